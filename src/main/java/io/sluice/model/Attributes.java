@@ -1,0 +1,26 @@
+package io.sluice.model;
+
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a message carries besides its body, as its producer set it.
+ *
+ * @param key RocketMQ's clients put several keys in it, separated by spaces
+ * @param flag a number that RocketMQ applications use as they like
+ * @param attempts how many earlier deliveries have failed
+ */
+public record Attributes(
+        String id,
+        long bornTimeMs,
+        @Nullable String tag,
+        @Nullable String key,
+        Map<String, String> properties,
+        int flag,
+        int attempts) {
+
+    /** The attributes of a message that is being sent for the first time. */
+    public static Attributes of(Message message, String id, long bornTimeMs) {
+        return new Attributes(id, bornTimeMs, message.tag(), message.key(), message.properties(), 0, 0);
+    }
+}

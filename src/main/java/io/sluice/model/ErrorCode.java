@@ -1,0 +1,70 @@
+package io.sluice.model;
+
+import org.jspecify.annotations.Nullable;
+
+/** Why something was refused or failed. The numbers travel on the wire and never change. */
+public enum ErrorCode {
+    /** A fault in Sluice itself, or a code that this version does not know. */
+    INTERNAL(1001, false),
+    UNSUPPORTED(1002, false),
+    INVALID_REQUEST(1003, false),
+    INVALID_NAME(1004, false),
+    RESERVED_NAME(1005, false),
+    /** A bound on a count, such as topics or group members, has been reached. */
+    LIMIT_REACHED(1006, false),
+    /** A change named a version of a record that is no longer the current one. */
+    STALE_VERSION(1007, false),
+
+    NO_SUCH_TOPIC(1101, false),
+    TOPIC_EXISTS(1102, false),
+    CREATION_DISABLED(1103, false),
+    NO_SUCH_QUEUE(1104, false),
+    NOT_WRITABLE(1105, false),
+    NOT_READABLE(1106, false),
+
+    INVALID_MESSAGE(1201, false),
+    MESSAGE_TOO_LARGE(1202, false),
+    /** A producer's batch does not follow the last one stored for it in that queue. */
+    OUT_OF_SEQUENCE(1203, false),
+    /** Bytes do not match their checksum, or cannot be decompressed. */
+    DAMAGED(1204, false),
+
+    /** A consumer acted on a queue that it no longer owns. */
+    NOT_OWNER(1301, false),
+
+    DISK_FULL(1401, true),
+    WRITE_FAILED(1402, true),
+    /** The broker's log has stopped for good; the broker must be restarted. */
+    STORE_FAILED(1403, true),
+    /** No server could be reached, or the one that was is stopping. */
+    UNAVAILABLE(1404, true),
+    TIMED_OUT(1405, true),
+    /** The client has been closed. */
+    CLOSED(1406, false);
+
+    private final int number;
+    private final boolean temporary;
+
+    ErrorCode(int number, boolean temporary) {
+        this.number = number;
+        this.temporary = temporary;
+    }
+
+    public int number() {
+        return number;
+    }
+
+    /** Whether the same request may succeed later without anyone changing it. */
+    public boolean isTemporary() {
+        return temporary;
+    }
+
+    public static @Nullable ErrorCode find(int number) {
+        for (ErrorCode code : values()) {
+            if (code.number == number) {
+                return code;
+            }
+        }
+        return null;
+    }
+}

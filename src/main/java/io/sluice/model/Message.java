@@ -1,0 +1,130 @@
+package io.sluice.model;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A message to send. It is immutable: each method that takes an argument returns a changed copy, and throws at once
+ * if the argument is not allowed.
+ *
+ * <pre>{@code Message.to("orders").key("o-17").tag("paid").property("region", "east").body(json)}</pre>
+ */
+public final class Message {
+    /** What {@link #queue()} returns when the producer is to choose. */
+    public static final int ANY_QUEUE = -1;
+
+    private static final byte[] EMPTY = {};
+
+    /** RocketMQ's clients read these three as the tag, the key and the id. */
+    private static final Set<String> RESERVED_PROPERTIES = Set.of("TAGS", "KEYS", "UNIQ_KEY");
+
+    private final String topic;
+    private final @Nullable String key;
+    private final @Nullable String tag;
+    private final Map<String, String> properties;
+    private final int queue;
+    private final byte[] body;
+
+    private Message(
+            String topic,
+            @Nullable String key,
+            @Nullable String tag,
+            Map<String, String> properties,
+            int queue,
+            byte[] body) {
+        this.topic = topic;
+        this.key = key;
+        this.tag = tag;
+        this.properties = properties;
+        this.queue = queue;
+        this.body = body;
+    }
+
+    public static Message to(String topic) {
+        return new Message(Names.checkTopic(topic), null, null, Map.of(), ANY_QUEUE, EMPTY);
+    }
+
+    public String topic() {
+        return topic;
+    }
+
+    /** Messages with one key go to one queue, and so keep their order. */
+    public Message key(String key) {
+        return new Message(topic, checkText("The key", key), tag, properties, queue, body);
+    }
+
+    public @Nullable String key() {
+        return key;
+    }
+
+    /** Consumers can subscribe to some tags only. */
+    public Message tag(String tag) {
+        return new Message(topic, key, checkText("The tag", tag), properties, queue, body);
+    }
+
+    public @Nullable String tag() {
+        return tag;
+    }
+
+    public Message property(String name, String value) {
+        if (RESERVED_PROPERTIES.contains(checkText("A property's name", name)) || name.indexOf('\1') >= 0) {
+            throw invalid("A property may not be named " + Text.quote(name) + ".");
+        }
+        Map<String, String> changed = new LinkedHashMap<>(properties);
+        changed.put(name, value.isEmpty() ? value : checkText("The property " + Text.quote(name), value));
+        return new Message(topic, key, tag, Collections.unmodifiableMap(changed), queue, body);
+    }
+
+    public Map<String, String> properties() {
+        return properties;
+    }
+
+    /** Names the queue, whatever the key: an index into the topic's writable queues, ordered by broker and number. */
+    public Message queue(int index) {
+        if (index < 0) {
+            throw invalid("The queue is " + index + ", but queues are numbered from 0.");
+        }
+        return new Message(topic, key, tag, properties, index, body);
+    }
+
+    public int queue() {
+        return queue;
+    }
+
+    /** The array is not copied, so leave it unchanged until the send has completed. */
+    public Message body(byte[] body) {
+        return new Message(topic, key, tag, properties, queue, Objects.requireNonNull(body, "body"));
+    }
+
+    /** The text, in UTF-8. */
+    public Message body(String text) {
+        return body(text.getBytes(UTF_8));
+    }
+
+    public byte[] body() {
+        return body;
+    }
+
+    @Override
+    public String toString() {
+        return "Message to " + topic + " with " + body.length + " bytes";
+    }
+
+    /** U+0002 ends a property for RocketMQ's clients, so they could not read text that contains it. */
+    private static String checkText(String what, String text) {
+        if (text.isEmpty() || text.indexOf('\2') >= 0) {
+            throw invalid(what + " may not be empty or contain U+0002.");
+        }
+        return text;
+    }
+
+    private static SluiceException invalid(String reason) {
+        return new SluiceException(ErrorCode.INVALID_MESSAGE, reason);
+    }
+}

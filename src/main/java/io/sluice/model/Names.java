@@ -1,0 +1,50 @@
+package io.sluice.model;
+
+/** The rules for names, which are RocketMQ's. Each check returns the name, or throws {@code INVALID_NAME}. */
+public final class Names {
+    /** The topic whose queues and permission a topic gets when it is created by its first send. */
+    public static final String TEMPLATE = "TBW102";
+
+    private Names() {}
+
+    public static String checkTopic(String name) {
+        return check("topic", name, Limits.MAX_TOPIC_NAME_LENGTH);
+    }
+
+    public static String checkGroup(String name) {
+        return check("group", name, Limits.MAX_GROUP_NAME_LENGTH);
+    }
+
+    /** A client's id is free text, because RocketMQ's clients put addresses and instance names in it. */
+    public static String checkClientId(String id) {
+        checkLength("client id", id, Limits.MAX_CLIENT_ID_LENGTH);
+        return id;
+    }
+
+    private static String check(String kind, String name, int maxLength) {
+        checkLength(kind + " name", name, maxLength);
+        for (int i = 0; i < name.length(); i++) {
+            if (!isAllowed(name.charAt(i))) {
+                throw new SluiceException(
+                        ErrorCode.INVALID_NAME,
+                        "The %s name %s contains %s. Only A-Z, a-z, 0-9, _, -, %% and | are allowed."
+                                .formatted(
+                                        kind, Text.quote(name), Text.quote(Character.toString(name.codePointAt(i)))));
+            }
+        }
+        return name;
+    }
+
+    private static void checkLength(String what, String text, int maxLength) {
+        if (text.isEmpty() || text.length() > maxLength) {
+            throw new SluiceException(
+                    ErrorCode.INVALID_NAME,
+                    "The %s %s has %s characters. It must have 1 to %s."
+                            .formatted(what, Text.quote(text), text.length(), maxLength));
+        }
+    }
+
+    private static boolean isAllowed(char c) {
+        return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || "_-%|".indexOf(c) >= 0;
+    }
+}

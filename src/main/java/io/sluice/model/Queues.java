@@ -1,0 +1,44 @@
+package io.sluice.model;
+
+/**
+ * A topic's queues on one broker, numbered from 0. Producers may use the first {@code writeQueues} and consumers the
+ * first {@code readQueues}, so that a queue can stop taking messages before it stops being read.
+ */
+public record Queues(int readQueues, int writeQueues, Permission permission) {
+    public Queues {
+        check("readQueues", readQueues);
+        check("writeQueues", writeQueues);
+    }
+
+    /** This many queues, for both reading and writing. */
+    public static Queues of(int count) {
+        return new Queues(count, count, Permission.READ_WRITE);
+    }
+
+    /** How many queues exist, whatever may be done with them. */
+    public int count() {
+        return Math.max(readQueues, writeQueues);
+    }
+
+    public int readable() {
+        return permission.canRead() ? readQueues : 0;
+    }
+
+    public int writable() {
+        return permission.canWrite() ? writeQueues : 0;
+    }
+
+    @Override
+    public String toString() {
+        return "%s read and %s write queues, perm %s".formatted(readQueues, writeQueues, permission.bits());
+    }
+
+    private static void check(String what, int count) {
+        if (count < 1 || count > Limits.MAX_QUEUES_PER_BROKER) {
+            throw new SluiceException(
+                    ErrorCode.INVALID_REQUEST,
+                    "%s is %s. A topic has 1 to %s queues on a broker."
+                            .formatted(what, count, Limits.MAX_QUEUES_PER_BROKER));
+        }
+    }
+}

@@ -1,0 +1,127 @@
+package io.sluice.wire;
+
+import io.netty.buffer.ByteBuf;
+import io.sluice.model.Compression;
+import io.sluice.model.ErrorCode;
+import io.sluice.model.Limits;
+import io.sluice.model.SluiceException;
+import io.sluice.model.Text;
+
+/**
+ * Messages for one queue, as their producer wrote them. The same bytes travel to the broker, into the log and on to
+ * consumers, so the producer's checksum covers the whole way.
+ *
+ * <pre>
+ * 0                    4         5             6       10                 14                    18
+ * | CRC32C of the rest | version | compression | count | directory length | bodies' full length | directory | bodies |
+ * </pre>
+ *
+ * The directory has a {@link DirectoryEntry} for each message, and is never compressed. The bodies lie end to end, and
+ * are compressed together.
+ *
+ * @param bytes exactly one batch, from index 0; this view neither retains nor releases it
+ */
+public record Batch(ByteBuf bytes) {
+    static final int VERSION = 1;
+
+    static final int CRC_AT = 0;
+    static final int VERSION_AT = CRC_AT + Integer.BYTES;
+    static final int COMPRESSION_AT = VERSION_AT + 1;
+    static final int COUNT_AT = COMPRESSION_AT + 1;
+    static final int DIRECTORY_LENGTH_AT = COUNT_AT + Integer.BYTES;
+    static final int BODIES_LENGTH_AT = DIRECTORY_LENGTH_AT + Integer.BYTES;
+    static final int DIRECTORY_AT = BODIES_LENGTH_AT + Integer.BYTES;
+
+    /** The fewest bytes that a message adds to a batch. */
+    public static final int MIN_MESSAGE_BYTES = DirectoryEntry.MIN_BYTES;
+
+    public int sizeBytes() {
+        return bytes.writerIndex();
+    }
+
+    public int count() {
+        return bytes.getInt(COUNT_AT);
+    }
+
+    public Compression compression() {
+        return Compression.ofNumber(bytes.getByte(COMPRESSION_AT));
+    }
+
+    /** The checksum as the producer wrote it. */
+    public int checksum() {
+        return bytes.getInt(CRC_AT);
+    }
+
+    public boolean matchesChecksum() {
+        return sizeBytes() >= DIRECTORY_AT && checksum() == computeChecksum(bytes);
+    }
+
+    /** A cursor that stands before the first message. */
+    public BatchCursor cursor() {
+        return new BatchCursor(this);
+    }
+
+    /** Checks everything that readers rely on, short of expanding compressed bodies. */
+    public void validate(int maxBodyBytes) {
+        if (!matchesChecksum()) {
+            throw new SluiceException(ErrorCode.DAMAGED, "The batch does not match its checksum.");
+        }
+        if (bytes.getByte(VERSION_AT) != VERSION) {
+            throw new SluiceException(
+                    ErrorCode.UNSUPPORTED, "Batches of version " + bytes.getByte(VERSION_AT) + " are not supported.");
+        }
+        if (directoryLength() < 0 || directoryLength() > sizeBytes() - DIRECTORY_AT || bodiesLength() < 0) {
+            throw Bytes.malformed("a batch's lengths do not fit it");
+        }
+        checkSize(count(), Math.max(sizeBytes(), (long) DIRECTORY_AT + directoryLength() + bodiesLength()));
+        ByteBuf directory = directory();
+        long total = 0;
+        for (int i = 0; i < count(); i++) {
+            total += checkBodySize(DirectoryEntry.validate(directory), maxBodyBytes);
+        }
+        boolean plain = compression() == Compression.NONE;
+        if (directory.isReadable() || total != bodiesLength() || (plain && total != sizeBytes() - bodiesAt())) {
+            throw Bytes.malformed("a batch's directory does not match its contents");
+        }
+    }
+
+    /** Returns the size, or throws {@code MESSAGE_TOO_LARGE}. */
+    public static int checkBodySize(int bodyBytes, int maxBodyBytes) {
+        if (bodyBytes > maxBodyBytes) {
+            throw new SluiceException(
+                    ErrorCode.MESSAGE_TOO_LARGE,
+                    "The body has %s bytes, over the limit of %s (maxMessageSize=%s)."
+                            .formatted(bodyBytes, Text.bytes(maxBodyBytes), maxBodyBytes));
+        }
+        return bodyBytes;
+    }
+
+    static void checkSize(int count, long sizeBytes) {
+        if (count < 1 || count > Limits.MAX_BATCH_MESSAGES || sizeBytes > Limits.MAX_BATCH_BYTES) {
+            throw new SluiceException(
+                    count < 1 ? ErrorCode.INVALID_MESSAGE : ErrorCode.MESSAGE_TOO_LARGE,
+                    "The batch has %s messages in %s bytes. It must have 1 to %s, in at most %s."
+                            .formatted(count, sizeBytes, Limits.MAX_BATCH_MESSAGES, Limits.MAX_BATCH_BYTES));
+        }
+    }
+
+    static int computeChecksum(ByteBuf bytes) {
+        return Bytes.crc32c(bytes, VERSION_AT, bytes.writerIndex() - VERSION_AT);
+    }
+
+    ByteBuf directory() {
+        return bytes.slice(DIRECTORY_AT, directoryLength());
+    }
+
+    int bodiesAt() {
+        return DIRECTORY_AT + directoryLength();
+    }
+
+    int bodiesLength() {
+        return bytes.getInt(BODIES_LENGTH_AT);
+    }
+
+    private int directoryLength() {
+        return bytes.getInt(DIRECTORY_LENGTH_AT);
+    }
+}

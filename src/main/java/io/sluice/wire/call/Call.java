@@ -1,0 +1,137 @@
+package io.sluice.wire.call;
+
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufAllocator;
+import io.sluice.model.ErrorCode;
+import io.sluice.model.SluiceException;
+import io.sluice.model.Text;
+import io.sluice.wire.Bytes;
+import io.sluice.wire.Fields;
+import io.sluice.wire.Frame;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** The request codes, far above RocketMQ's. A response has the code 0, or an {@link ErrorCode} and a remark. */
+public enum Call {
+    /** To a name server: {@link FindRoute}, answered by {@link RouteAnswer}. */
+    FIND_ROUTE(31_001),
+    /** To a broker: {@link CreateTopic}, answered by {@link RouteAnswer}. */
+    CREATE_TOPIC(31_002),
+    /** To a broker: {@link Produce}, answered by {@link Produced}. */
+    PRODUCE(31_003),
+    /** To a broker: {@link Subscribe}, answered with no body before any push for that subscription. */
+    SUBSCRIBE(31_004),
+    /** To a broker, one-way: {@link Credit}. */
+    CREDIT(31_005),
+    /** To a broker: {@link Commit}, answered with no body once it is durable. */
+    COMMIT(31_006),
+    /** To a broker: {@link Unsubscribe}, answered with no body. */
+    UNSUBSCRIBE(31_007),
+    /** To either, with no body, and answered with none. It shows each side that the other is alive. */
+    PING(31_008),
+
+    /** Pushed, one-way: {@link Grant}. */
+    GRANT(31_101),
+    /** Pushed, one-way: {@link Revoke}. */
+    REVOKE(31_102),
+    /** Pushed, one-way: {@link Deliver}. */
+    DELIVER(31_103),
+    /** Pushed, one-way: {@link Ended}. */
+    ENDED(31_104);
+
+    /** Travels in each frame's version field. */
+    public static final int VERSION = 1;
+
+    private static final int FIRST_CODE = 31_000;
+    private static final int LAST_CODE = 31_999;
+    private static final Call[] ALL = values();
+
+    private final int code;
+
+    Call(int code) {
+        this.code = code;
+    }
+
+    /** Whether the request is in the range kept for these calls, known to this version or not. */
+    public static boolean covers(Frame request) {
+        return request.code() >= FIRST_CODE && request.code() <= LAST_CODE;
+    }
+
+    /** Throws {@code UNSUPPORTED} for a call or a version that is newer than this code. */
+    public static Call of(Frame request) {
+        Call call = find(request.code());
+        if (call == null || request.version() > VERSION) {
+            throw new SluiceException(
+                    ErrorCode.UNSUPPORTED,
+                    "Request %s of version %s is not supported. This side speaks version %s."
+                            .formatted(request.code(), request.version(), VERSION));
+        }
+        return call;
+    }
+
+    public Frame request(int opaque, Body body, ByteBufAllocator allocator) {
+        return frame(Frame.Kind.REQUEST, opaque, body, allocator);
+    }
+
+    public Frame oneWay(Body body, ByteBufAllocator allocator) {
+        return frame(Frame.Kind.ONE_WAY, 0, body, allocator);
+    }
+
+    public static Frame success(Frame request, Body body, ByteBufAllocator allocator) {
+        return request.response(0, null, new Fields(), encode(body, allocator));
+    }
+
+    public static Frame failure(Frame request, SluiceException failure) {
+        return request.response(failure.code().number(), failure.getMessage());
+    }
+
+    /** The failure that a response reports, if any. */
+    public static @Nullable SluiceException failureIn(Frame response) {
+        if (response.code() == 0) {
+            return null;
+        }
+        ErrorCode code = ErrorCode.find(response.code());
+        String remark = response.remark() == null ? "" : response.remark();
+        if (code == null) {
+            return new SluiceException(
+                    ErrorCode.UNSUPPORTED,
+                    "The server answered %s (%s). Is it Sluice, and no newer than this client?"
+                            .formatted(response.code(), Text.quote(remark)));
+        }
+        return new SluiceException(code, remark);
+    }
+
+    /** Decodes a frame's body, and reports one that ends early as malformed. */
+    public static <T> T read(Frame frame, Function<ByteBuf, T> reader) {
+        try {
+            return reader.apply(frame.body());
+        } catch (IndexOutOfBoundsException | IllegalArgumentException e) {
+            throw Bytes.malformed("the body of frame " + frame.code() + " ends early or holds a bad value");
+        }
+    }
+
+    static ErrorCode readErrorCode(ByteBuf in) {
+        ErrorCode code = ErrorCode.find(Bytes.readCount(in));
+        return code == null ? ErrorCode.INTERNAL : code;
+    }
+
+    private static @Nullable Call find(int code) {
+        for (Call call : ALL) {
+            if (call.code == code) {
+                return call;
+            }
+        }
+        return null;
+    }
+
+    private Frame frame(Frame.Kind kind, int opaque, Body body, ByteBufAllocator allocator) {
+        return new Frame(
+                Frame.Encoding.BINARY, kind, code, VERSION, opaque, null, new Fields(), encode(body, allocator));
+    }
+
+    private static ByteBuf encode(Body body, ByteBufAllocator allocator) {
+        ByteBuf out = allocator.ioBuffer(body.expectedBytes());
+        body.write(out);
+        return out;
+    }
+}

@@ -1,0 +1,56 @@
+package io.sluice.wire.call;
+
+import io.netty.buffer.ByteBuf;
+import io.sluice.wire.Batch;
+import io.sluice.wire.Bytes;
+import java.util.List;
+
+/**
+ * The next stretch of a queue. The broker leaves out batches with no message for the subscription's filter, and those
+ * that are damaged or expired, so there may be gaps, or no batches at all. Within a batch the client filters, and
+ * skips what lies before the offset that it had reached.
+ *
+ * @param nextOffset where the stretch ends and the next begins
+ */
+public record Deliver(int subscription, int queue, long token, long nextOffset, List<Item> items) implements Body {
+    private static final int MAX_ITEMS = 100_000;
+    private static final int OVERHEAD_BYTES = 32;
+
+    /** A batch, and where and when it was stored. */
+    public record Item(long firstOffset, long storeTimeMs, Batch batch) {
+        private static Item read(ByteBuf in) {
+            return new Item(in.readLong(), in.readLong(), new Batch(in.readSlice(Bytes.readLength(in))));
+        }
+
+        private void write(ByteBuf out) {
+            Bytes.writeVarlong(out.writeLong(firstOffset).writeLong(storeTimeMs), batch.sizeBytes());
+            out.writeBytes(batch.bytes(), 0, batch.sizeBytes());
+        }
+    }
+
+    /** The batches are slices of {@code in}, and their checksums have not been checked. */
+    public static Deliver read(ByteBuf in) {
+        return new Deliver(
+                in.readInt(), in.readInt(), in.readLong(), in.readLong(), Bytes.readList(in, MAX_ITEMS, Item::read));
+    }
+
+    /** The credit that this uses up. */
+    public int costBytes() {
+        int bytes = OVERHEAD_BYTES;
+        for (Item item : items) {
+            bytes += OVERHEAD_BYTES + item.batch().sizeBytes();
+        }
+        return bytes;
+    }
+
+    @Override
+    public void write(ByteBuf out) {
+        out.writeInt(subscription).writeInt(queue).writeLong(token).writeLong(nextOffset);
+        Bytes.writeList(out, items, Item::write);
+    }
+
+    @Override
+    public int expectedBytes() {
+        return costBytes();
+    }
+}

@@ -1,0 +1,52 @@
+package io.sluice.wire.call;
+
+import io.netty.buffer.ByteBuf;
+import io.sluice.wire.Batch;
+import io.sluice.wire.Bytes;
+import io.sluice.wire.Sequence;
+import java.util.List;
+
+/** Batches to store, for any of a broker's queues. Each succeeds or fails by itself. */
+public record Produce(List<Item> items) implements Body {
+    public static final int MAX_ITEMS = 4096;
+
+    /** The most that an item adds to a request, besides its batch. */
+    public static final int ITEM_OVERHEAD_BYTES = 40;
+
+    /** The topic goes by its id, so that a retry cannot land in a new topic of the same name. */
+    public record Item(long topicId, int queue, Sequence sequence, Batch batch) {
+        private static Item read(ByteBuf in) {
+            long topicId = in.readLong();
+            int queue = in.readInt();
+            Sequence sequence = new Sequence(in.readLong(), in.readLong(), in.readUnsignedByte(), in.readBoolean());
+            return new Item(topicId, queue, sequence, new Batch(in.readSlice(Bytes.readLength(in))));
+        }
+
+        private void write(ByteBuf out) {
+            out.writeLong(topicId).writeInt(queue);
+            out.writeLong(sequence.producerId()).writeLong(sequence.number());
+            out.writeByte(sequence.unanswered()).writeBoolean(sequence.resent());
+            Bytes.writeVarlong(out, batch.sizeBytes());
+            out.writeBytes(batch.bytes(), 0, batch.sizeBytes());
+        }
+    }
+
+    /** The batches are slices of {@code in}, and have not been validated. */
+    public static Produce read(ByteBuf in) {
+        return new Produce(Bytes.readList(in, MAX_ITEMS, Item::read));
+    }
+
+    @Override
+    public void write(ByteBuf out) {
+        Bytes.writeList(out, items, Item::write);
+    }
+
+    @Override
+    public int expectedBytes() {
+        int bytes = Integer.BYTES;
+        for (Item item : items) {
+            bytes += ITEM_OVERHEAD_BYTES + item.batch().sizeBytes();
+        }
+        return bytes;
+    }
+}

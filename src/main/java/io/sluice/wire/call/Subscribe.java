@@ -1,0 +1,46 @@
+package io.sluice.wire.call;
+
+import io.netty.buffer.ByteBuf;
+import io.sluice.model.StartAt;
+import io.sluice.model.TagFilter;
+import io.sluice.wire.Bytes;
+
+/**
+ * Joins a group for one topic on one broker, which then grants queues and streams their messages. The subscription
+ * lasts until {@link Unsubscribe} or {@link Ended}, or until the connection closes or falls silent.
+ *
+ * @param subscription chosen by the client; not in use on this connection
+ * @param member the same on every broker, and unique in the group
+ * @param creditBytes the first {@link Credit}
+ */
+public record Subscribe(
+        int subscription, String group, String member, long topicId, TagFilter filter, StartAt start, int creditBytes)
+        implements Body {
+
+    /** A broker closes a connection with subscriptions when it has read nothing from it for this long. */
+    public static final long MAX_SILENCE_MS = 8_000;
+
+    /** The most subscriptions on one connection. */
+    public static final int MAX_PER_CONNECTION = 10_000;
+
+    public static Subscribe read(ByteBuf in) {
+        return new Subscribe(
+                in.readInt(),
+                Bytes.readText(in),
+                Bytes.readText(in),
+                in.readLong(),
+                TagFilter.parse(Bytes.readText(in)),
+                new StartAt(in.readLong()),
+                in.readInt());
+    }
+
+    @Override
+    public void write(ByteBuf out) {
+        out.writeInt(subscription);
+        Bytes.writeText(out, group);
+        Bytes.writeText(out, member);
+        out.writeLong(topicId);
+        Bytes.writeText(out, filter.toString());
+        out.writeLong(start.timeMs()).writeInt(creditBytes);
+    }
+}

@@ -1,0 +1,5 @@
+/** Frames, connections and batches: the bytes that clients and servers share. Internal. */
+@NullMarked
+package io.sluice.wire;
+
+import org.jspecify.annotations.NullMarked;
