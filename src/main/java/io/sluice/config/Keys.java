@@ -1,0 +1,140 @@
+package io.sluice.config;
+
+import io.sluice.model.Limits;
+import io.sluice.model.Permission;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** Every setting. Each has RocketMQ's name where RocketMQ has one. */
+public final class Keys {
+    private static final int MAX_PORT = 65_535;
+    private static final int MAX_FLUSH_INTERVAL_MS = 3_600_000;
+    private static final String OLD_SEGMENT_SIZE_KEY = "mapedFileSizeCommitLog";
+
+    public static final Setting<Set<Role>> ROLES =
+            Setting.of("roles", "namesrv,broker,admin", Parsers::roles, "The parts that this node runs.");
+
+    public static final Setting<Path> STORE_PATH_ROOT_DIR =
+            Setting.of("storePathRootDir", "./data", DirectoryParser::parse, "The directory that holds all data.");
+
+    public static final Setting<String> BIND_ADDRESS =
+            Setting.of("bindAddress", "127.0.0.1", HostParser::bound, "The address that every port listens on.");
+
+    public static final Setting<String> BROKER_IP1 =
+            Setting.withoutDefault("brokerIP1", HostParser::advertised, "The broker's address in routes.");
+
+    public static final Setting<Integer> NAMESRV_PORT = port("namesrvPort", "9876", "The name server's port.");
+
+    public static final Setting<Integer> LISTEN_PORT = port("listenPort", "10911", "The broker's port.");
+
+    public static final Setting<Integer> ADMIN_PORT = port("adminPort", "8080", "The port of the HTTP API.");
+
+    public static final Setting<String> BROKER_CLUSTER_NAME =
+            Setting.of("brokerClusterName", "DefaultCluster", Parsers::name, "The cluster's name.");
+
+    public static final Setting<String> BROKER_NAME =
+            Setting.of("brokerName", "broker-a", Parsers::name, "The broker's name.");
+
+    public static final Setting<Integer> BROKER_ID =
+            Setting.of("brokerId", "0", Parsers::brokerId, "The broker's id among those of its name.");
+
+    public static final Setting<Boolean> AUTO_CREATE_TOPIC_ENABLE = Setting.of(
+            "autoCreateTopicEnable", "true", Parsers::bool, "Whether a send to an unknown topic creates it.");
+
+    /** It has no fixed default: the rule is {@code client} until an operator sizes the template. */
+    public static final Setting<QueueRule> AUTO_CREATE_QUEUE_RULE = Setting.withoutDefault(
+            "autoCreateQueueRule",
+            Parsers.oneOf(QueueRule.class),
+            "Whether a client that creates a topic can ask for fewer queues than the template has.");
+
+    public static final Setting<Integer> DEFAULT_TOPIC_QUEUE_NUMS = Setting.of(
+            "defaultTopicQueueNums",
+            "8",
+            Parsers.integer(1, Limits.MAX_QUEUES_PER_BROKER),
+            "The template's queues on each broker.");
+
+    public static final Setting<Integer> READ_QUEUE_NUMS =
+            Setting.overriding(DEFAULT_TOPIC_QUEUE_NUMS, "readQueueNums", "The template's readable queues.");
+
+    public static final Setting<Integer> WRITE_QUEUE_NUMS =
+            Setting.overriding(DEFAULT_TOPIC_QUEUE_NUMS, "writeQueueNums", "The template's writable queues.");
+
+    public static final Setting<Permission> PERM =
+            Setting.of("perm", "6", Parsers::permission, "The template's permission.");
+
+    public static final Setting<FlushDiskType> FLUSH_DISK_TYPE = Setting.of(
+            "flushDiskType",
+            "SYNC_FLUSH",
+            Parsers.oneOf(FlushDiskType.class),
+            "Whether a send is acknowledged after the sync or before it.");
+
+    /** In milliseconds. */
+    public static final Setting<Integer> FLUSH_INTERVAL_COMMIT_LOG = Setting.of(
+            "flushIntervalCommitLog",
+            "500",
+            Parsers.millis(MAX_FLUSH_INTERVAL_MS),
+            "Milliseconds between background syncs under ASYNC_FLUSH.");
+
+    public static final Setting<Integer> MAX_MESSAGE_SIZE = Setting.of(
+            "maxMessageSize", "4MiB", Parsers.bytes(1 << 10, Limits.MAX_BODY_BYTES), "The largest message body.");
+
+    public static final Setting<Integer> MAPPED_FILE_SIZE_COMMIT_LOG = Setting.of(
+            "mappedFileSizeCommitLog", "256MiB", Parsers.bytes(64 << 10, 1 << 30), "The size of a log segment.");
+
+    public static final Setting<Duration> FILE_RESERVED_TIME =
+            Setting.of("fileReservedTime", "72h", Parsers::retention, "How long messages are kept.");
+
+    public static final Setting<Long> RETENTION_BYTES = Setting.of(
+            "retentionBytes", "0", Units::parseBytes, "The log size above which old segments go. 0 is no limit.");
+
+    public static final Setting<Long> DISK_RESERVE_BYTES = Setting.of(
+            "diskReserveBytes", "256MiB", Units::parseBytes, "Sends are refused while less than this is free.");
+
+    private static final List<Setting<?>> ALL = List.of(
+            ROLES,
+            STORE_PATH_ROOT_DIR,
+            BIND_ADDRESS,
+            BROKER_IP1,
+            NAMESRV_PORT,
+            LISTEN_PORT,
+            ADMIN_PORT,
+            BROKER_CLUSTER_NAME,
+            BROKER_NAME,
+            BROKER_ID,
+            AUTO_CREATE_TOPIC_ENABLE,
+            AUTO_CREATE_QUEUE_RULE,
+            DEFAULT_TOPIC_QUEUE_NUMS,
+            READ_QUEUE_NUMS,
+            WRITE_QUEUE_NUMS,
+            PERM,
+            FLUSH_DISK_TYPE,
+            FLUSH_INTERVAL_COMMIT_LOG,
+            MAX_MESSAGE_SIZE,
+            MAPPED_FILE_SIZE_COMMIT_LOG,
+            FILE_RESERVED_TIME,
+            RETENTION_BYTES,
+            DISK_RESERVE_BYTES);
+
+    private Keys() {}
+
+    public static List<Setting<?>> all() {
+        return ALL;
+    }
+
+    /** The setting with exactly this name, or with this as its old name in RocketMQ. */
+    public static Optional<Setting<?>> named(String key) {
+        for (Setting<?> setting : ALL) {
+            if (setting.name().equals(key)) {
+                return Optional.of(setting);
+            }
+        }
+        return key.equals(OLD_SEGMENT_SIZE_KEY) ? Optional.of(MAPPED_FILE_SIZE_COMMIT_LOG) : Optional.empty();
+    }
+
+    private static Setting<Integer> port(String name, String defaultText, String description) {
+        return Setting.of(name, defaultText, Parsers.integer(0, MAX_PORT), description);
+    }
+}

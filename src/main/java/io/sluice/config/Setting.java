@@ -1,0 +1,79 @@
+package io.sluice.config;
+
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** One setting: its key, its default and how its value is read. {@link Keys} has them all. */
+public final class Setting<T> {
+    private final String name;
+    private final @Nullable String defaultText;
+    private final @Nullable Setting<T> fallback;
+    private final Function<String, T> parser;
+    private final String description;
+
+    private Setting(
+            String name,
+            @Nullable String defaultText,
+            @Nullable Setting<T> fallback,
+            Function<String, T> parser,
+            String description) {
+        this.name = name;
+        this.defaultText = defaultText;
+        this.fallback = fallback;
+        this.parser = parser;
+        this.description = description;
+    }
+
+    static <T> Setting<T> of(String name, String defaultText, Function<String, T> parser, String description) {
+        return new Setting<>(name, defaultText, null, parser, description);
+    }
+
+    static <T> Setting<T> withoutDefault(String name, Function<String, T> parser, String description) {
+        return new Setting<>(name, null, null, parser, description);
+    }
+
+    /** A setting that has the value of {@code fallback} unless it is given. */
+    static <T> Setting<T> overriding(Setting<T> fallback, String name, String description) {
+        return new Setting<>(name, null, fallback, fallback.parser, description);
+    }
+
+    public String name() {
+        return name;
+    }
+
+    public String description() {
+        return description;
+    }
+
+    /** The default as a user would write it. Empty if there is none, or if it is another setting's value. */
+    public Optional<String> defaultText() {
+        return Optional.ofNullable(defaultText);
+    }
+
+    /** The variable that sets this: {@code SLUICE_LISTEN_PORT} for {@code listenPort}. */
+    public String environmentName() {
+        return Environment.variableFor(name);
+    }
+
+    /**
+     * Reads a value of this setting.
+     *
+     * @throws IllegalArgumentException with the value and what it should be
+     */
+    public T parse(String text) {
+        if (text.isBlank()) {
+            throw new IllegalArgumentException("The value is missing. Give one, or leave the setting out.");
+        }
+        return parser.apply(text);
+    }
+
+    Optional<Setting<T>> fallback() {
+        return Optional.ofNullable(fallback);
+    }
+
+    @Override
+    public String toString() {
+        return name;
+    }
+}

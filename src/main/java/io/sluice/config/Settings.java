@@ -1,0 +1,100 @@
+package io.sluice.config;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.NoSuchElementException;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A node's settings, all checked. Immutable.
+ *
+ * <p>It holds text and parses it at each call, so a part should read its values once, when it is built.
+ */
+public final class Settings {
+    private final Map<String, Assignment> given;
+    private final List<String> warnings;
+
+    private Settings(Map<String, Assignment> given, List<String> warnings) {
+        this.given = Map.copyOf(given);
+        this.warnings = warnings;
+    }
+
+    /**
+     * Reads the settings of a process. A flag beats the environment, which beats the file.
+     *
+     * @param flags each {@code --KEY=VALUE} or {@code KEY=VALUE}
+     * @throws SettingsException with every problem found
+     */
+    public static Settings load(@Nullable Path file, Map<String, String> environment, List<String> flags) {
+        Findings findings = new Findings();
+        List<Assignment> assignments = new ArrayList<>();
+        if (file != null) {
+            assignments.addAll(SettingsFile.read(file, findings));
+        }
+        assignments.addAll(Environment.read(environment, findings));
+        assignments.addAll(Flags.read(flags, findings));
+        return checked(assignments, findings);
+    }
+
+    /**
+     * The settings of an embedded node, which reads neither a file nor the environment.
+     *
+     * @throws SettingsException with every problem found
+     */
+    public static Settings of(Map<String, String> values) {
+        List<Assignment> assignments = new ArrayList<>();
+        new TreeMap<>(values).forEach((key, value) -> assignments.add(new Assignment(key, value, Source.CODE)));
+        return checked(assignments, new Findings());
+    }
+
+    /**
+     * The value that was given, or else the default.
+     *
+     * @throws NoSuchElementException if there is neither; use {@link #find} for a setting without a default
+     */
+    public <T> T get(Setting<T> setting) {
+        return setting.parse(text(setting)
+                .orElseThrow(() -> new NoSuchElementException(setting + " is not set and has no default")));
+    }
+
+    /** The value, only if it was given. */
+    public <T> Optional<T> find(Setting<T> setting) {
+        return assignment(setting).map(assignment -> setting.parse(assignment.value()));
+    }
+
+    /** The value that {@link #get} returns, as it was written. */
+    public Optional<String> text(Setting<?> setting) {
+        return assignment(setting)
+                .map(Assignment::value)
+                .or(setting::defaultText)
+                .or(() -> setting.fallback().flatMap(this::text));
+    }
+
+    /** Where the value that {@link #get} returns came from. */
+    public Source source(Setting<?> setting) {
+        return assignment(setting)
+                .map(Assignment::source)
+                .or(() -> setting.fallback().map(this::source))
+                .orElse(Source.DEFAULT);
+    }
+
+    /** What the operator should know but need not stop the start: one line each, beginning with its place. */
+    public List<String> warnings() {
+        return warnings;
+    }
+
+    private Optional<Assignment> assignment(Setting<?> setting) {
+        return Optional.ofNullable(given.get(setting.name()));
+    }
+
+    private static Settings checked(List<Assignment> assignments, Findings findings) {
+        Map<String, Assignment> given = Resolver.resolve(assignments, findings);
+        Combinations.check(new Settings(given, List.of()), findings);
+        findings.throwIfProblems();
+        return new Settings(given, findings.warnings());
+    }
+}

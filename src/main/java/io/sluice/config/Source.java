@@ -1,0 +1,40 @@
+package io.sluice.config;
+
+import io.sluice.model.Text;
+import java.nio.file.Path;
+
+/**
+ * Where a value came from.
+ *
+ * @param place for people, and safe to log: {@code broker.conf:12}, {@code SLUICE_LISTEN_PORT}, {@code command line}
+ */
+public record Source(Kind kind, String place) {
+    static final Source DEFAULT = new Source(Kind.DEFAULT, "default");
+    static final Source FLAG = new Source(Kind.FLAG, "command line");
+    static final Source CODE = new Source(Kind.CODE, "embedding code");
+
+    public enum Kind {
+        DEFAULT,
+        FILE,
+        ENVIRONMENT,
+        FLAG,
+        CODE
+    }
+
+    static Source file(Path file) {
+        return new Source(Kind.FILE, Text.escape(file.toString()));
+    }
+
+    static Source line(Path file, int number) {
+        return new Source(Kind.FILE, Text.escape(file.toString()) + ":" + number);
+    }
+
+    static Source variable(String name) {
+        return new Source(Kind.ENVIRONMENT, Text.escape(name));
+    }
+
+    @Override
+    public String toString() {
+        return place;
+    }
+}

@@ -1,0 +1,92 @@
+package io.sluice.config;
+
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/**
+ * Keys that can ask for a protection that Sluice does not give. Ignoring one would leave the operator believing in it,
+ * so a value that asks for it stops the start. Any other value is accepted without remark.
+ */
+final class UnsupportedKeys {
+    private static final Wish TRUE = new Wish(Parsers::bool, "Set it to false");
+    private static final Wish FALSE = new Wish(value -> !Parsers.bool(value), "Set it to true");
+    private static final Wish ANY = new Wish(value -> !value.isEmpty(), "Remove it");
+    private static final Wish SEVERAL =
+            new Wish(value -> Parsers.integer(value, 0, Integer.MAX_VALUE) > 1, "Set it to 1");
+
+    private static final Map<String, Rule> RULES = new LinkedHashMap<>();
+
+    static {
+        String access = "access control";
+        add(access, TRUE, "aclEnable", "authenticationEnabled", "authorizationEnabled");
+
+        String tls = "TLS";
+        add(tls, TRUE, "useTLS", "tls.enable", "tls.server.authClient", "tls.client.authServer");
+        add(tls, otherThan("disabled"), "tls.server.mode");
+        add(tls, otherThan("none"), "tls.server.need.client.auth");
+        add(tls, ANY, "tls.config.file");
+        for (String side : List.of("tls.server.", "tls.client.")) {
+            add(tls, ANY, side + "keyPath", side + "keyPassword", side + "certPath", side + "trustCertPath");
+        }
+
+        String replication = "replication";
+        add(replication, otherThan("ASYNC_MASTER"), "brokerRole");
+        add(replication, SEVERAL, "totalReplicas", "inSyncReplicas", "minInSyncReplicas");
+        add(replication, TRUE, "allAckInSyncStateSet", "asyncLearner", "duplicationEnable");
+        add(replication, ANY, "haMasterAddress");
+
+        String failover = "failover";
+        add(failover, TRUE, "enableDLegerCommitLog", "enableControllerMode", "enableControllerInNamesrv");
+        add(failover, TRUE, "enableSlaveActingMaster");
+
+        add("a cluster", ANY, "clusterMembers");
+        add("refusing unknown consumer groups", FALSE, "autoCreateSubscriptionGroup");
+        add("refusing pull consumers", TRUE, "rejectPullConsumerEnable");
+        add("closing a whole broker to reads or writes", otherThan("6", "7"), "brokerPermission");
+        add("refusing sends until a set time", otherThan("0"), "startAcceptSendRequestTimeStamp");
+        add("hiding the list of topics", FALSE, "enableAllTopicList", "enableTopicList");
+        add("delivery to light message queues", TRUE, "enableLmq", "enableMultiDispatch");
+        add("a store plug-in", ANY, "messageStorePlugIn");
+        add("several brokers in one process", ANY, "brokerConfigPaths");
+    }
+
+    private record Wish(Predicate<String> isMadeBy, String remedy) {}
+
+    private record Rule(String feature, Wish wish) {}
+
+    private UnsupportedKeys() {}
+
+    static Set<String> names() {
+        return RULES.keySet();
+    }
+
+    /**
+     * Why the node cannot start with this value, which is not repeated because it may be a secret.
+     *
+     * @throws IllegalArgumentException if the value is malformed, so that nobody can tell what it asks for
+     */
+    static Optional<String> refusal(String key, String value) {
+        Rule rule = RULES.get(key);
+        if (rule == null || !rule.wish().isMadeBy().test(Typography.toAscii(value))) {
+            return Optional.empty();
+        }
+        return Optional.of("%s asks for %s, which Sluice does not support. %s to run without."
+                .formatted(key, rule.feature(), rule.wish().remedy()));
+    }
+
+    private static Wish otherThan(String... harmless) {
+        return new Wish(
+                value -> Arrays.stream(harmless).noneMatch(value::equalsIgnoreCase), "Set it to " + harmless[0]);
+    }
+
+    private static void add(String feature, Wish wish, String... keys) {
+        for (String key : keys) {
+            RULES.put(key, new Rule(feature, wish));
+        }
+    }
+}
