@@ -1,0 +1,118 @@
+package io.sluice.store;
+
+import io.sluice.store.format.LogDirectory;
+import io.sluice.store.format.QueueKey;
+import io.sluice.store.log.CommitLog;
+import io.sluice.store.log.LogOptions;
+import io.sluice.store.log.LogReader;
+import io.sluice.store.log.RetentionPolicy;
+import io.sluice.store.log.Write;
+import io.sluice.store.state.LockTable;
+import io.sluice.store.state.OffsetTable;
+import io.sluice.store.state.QueueTable;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** A broker's commit log, with the three threads that write, sync and tidy it. Any thread may use it. */
+public final class Store implements Closeable {
+    private static final Duration MAINTAIN_EVERY = Duration.ofSeconds(1);
+
+    /** Closing a segment waits for its sync, so the background sync does not let much build up. */
+    private static final long SYNC_EARLY_AT_BYTES = 16 << 20;
+
+    /** What the store needs to know about topics. It is asked from the store's own threads. */
+    public record Topics(Supplier<Collection<QueueKey>> queues, Supplier<RetentionPolicy> retention) {}
+
+    private final Watchers watchers = new Watchers();
+    private final CommitLog log;
+    private final Repeater syncer;
+    private final WriterThread writer;
+    private final Repeater maintainer;
+
+    /** Recovers the log, which blocks. */
+    public Store(LogDirectory directory, LogOptions options, Duration syncEvery, Topics topics) throws IOException {
+        log = CommitLog.open(directory, options, topics.queues(), watchers::wake);
+        syncer = new Repeater("sluice-sync", syncEvery, log.writer()::sync);
+        writer = new WriterThread(log.writer(), this::syncIfBehind);
+        maintainer = new Repeater(
+                "sluice-retention",
+                MAINTAIN_EVERY,
+                () -> log.maintain(topics.retention().get(), this::writeAndWait));
+    }
+
+    /** Queues the writes, in order. {@code done} runs on the writer's thread once all have their outcome. */
+    public void submit(List<? extends Write> writes, Runnable done) {
+        writer.submit(writes, done);
+    }
+
+    public LogReader reader() {
+        return log.reader();
+    }
+
+    public QueueTable queues() {
+        return log.state().queues();
+    }
+
+    public OffsetTable offsets() {
+        return log.state().offsets();
+    }
+
+    public LockTable locks() {
+        return log.state().locks();
+    }
+
+    /** Runs {@code wake} once, on any thread, when the queue has a message at that offset, or perhaps sooner. */
+    public void watch(QueueKey queue, long offset, Runnable wake) {
+        watchers.watch(queue, offset, wake, queues());
+    }
+
+    public void unwatch(QueueKey queue, Runnable wake) {
+        watchers.unwatch(queue, wake);
+    }
+
+    public int epoch() {
+        return log.epoch();
+    }
+
+    public long sizeBytes() {
+        return log.sizeBytes();
+    }
+
+    /** Why writing has stopped for good, if it has. */
+    public @Nullable Throwable stoppedBy() {
+        return log.writer().stoppedBy();
+    }
+
+    /** Finishes what was submitted, and syncs it. */
+    @Override
+    public void close() throws IOException {
+        try {
+            maintainer.stop();
+            writer.stop();
+            syncer.stop();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new InterruptedIOException("Interrupted while the store was closing");
+        }
+        log.close();
+    }
+
+    private void syncIfBehind() {
+        if (log.writer().unsyncedBytes() >= SYNC_EARLY_AT_BYTES) {
+            syncer.nudge();
+        }
+    }
+
+    private void writeAndWait(Write write) {
+        CompletableFuture<Write> done = new CompletableFuture<>();
+        submit(List.of(write), () -> done.complete(write));
+        done.join();
+    }
+}

@@ -1,0 +1,58 @@
+package io.sluice.store.disk;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.util.List;
+
+/**
+ * A file system. Every method may block. What was written survives a power cut only after the file's {@link
+ * DiskFile#sync}, and a created, renamed or deleted name only after {@link #syncDirectory}.
+ */
+public interface Disk {
+    /** Fills a new file. */
+    interface Content {
+        void writeTo(DiskFile file) throws IOException;
+    }
+
+    DiskFile openToRead(Path file) throws IOException;
+
+    /** Creates the file if it is missing. */
+    DiskFile openToWrite(Path file) throws IOException;
+
+    /** The names in a directory, sorted; none if it is missing. */
+    List<String> list(Path directory) throws IOException;
+
+    /** Creates the directory and its parents, durably. */
+    void createDirectory(Path directory) throws IOException;
+
+    /** Replaces {@code to}, if it exists, in one step. */
+    void rename(Path from, Path to) throws IOException;
+
+    /** Does nothing if the file is missing. */
+    void delete(Path file) throws IOException;
+
+    void syncDirectory(Path directory) throws IOException;
+
+    long freeBytes(Path directory) throws IOException;
+
+    /** Durably gives the file this content. After a power cut it has all of it, or is as it was. */
+    default void replace(Path file, Content content) throws IOException {
+        Path partial = file.resolveSibling(file.getFileName() + ".partial");
+        try {
+            try (DiskFile out = openToWrite(partial)) {
+                out.truncate(0);
+                content.writeTo(out);
+                out.sync();
+            }
+            rename(partial, file);
+        } finally {
+            delete(partial);
+        }
+        syncDirectory(file.resolveSibling(""));
+    }
+
+    default void replace(Path file, byte[] content) throws IOException {
+        replace(file, out -> out.write(ByteBuffer.wrap(content), 0));
+    }
+}

@@ -1,0 +1,81 @@
+package io.sluice.store.format;
+
+import io.sluice.store.disk.Disk;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.security.SecureRandom;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+
+/**
+ * The files of one log. Each segment is named after the position of its first byte, and holds records and nothing else.
+ *
+ * @param salt mixed into the checksum of every header; kept in the directory's {@link Stamp}
+ * @param damage is told of all damage found in these files
+ */
+public record LogDirectory(Disk disk, Path path, int salt, Consumer<Damage> damage) {
+    private static final int NAME_DIGITS = 20;
+    private static final Pattern SEGMENT_NAME = Pattern.compile("0\\d{19}\\.log");
+
+    public static LogDirectory openOrCreate(Disk disk, Path path, Consumer<Damage> damage) throws IOException {
+        disk.createDirectory(path);
+        List<String> names = disk.list(path);
+        if (!names.contains(Stamp.FILE_NAME) && names.stream().allMatch(name -> name.startsWith(Stamp.FILE_NAME))) {
+            byte[] salt = new byte[Integer.BYTES];
+            new SecureRandom().nextBytes(salt);
+            Stamp.write(disk, path, salt);
+        }
+        // An earlier process may have died between naming a file and syncing the name.
+        disk.syncDirectory(path);
+        return open(disk, path, damage);
+    }
+
+    /** Changes nothing on the disk. */
+    public static LogDirectory open(Disk disk, Path path, Consumer<Damage> damage) throws IOException {
+        byte[] salt = Stamp.read(disk, path, damage);
+        if (salt == null) {
+            throw new UnreadableDataException(
+                    path + " is not a Sluice log: it has no file named " + Stamp.FILE_NAME + ".");
+        }
+        return new LogDirectory(disk, path, ByteBuffer.wrap(salt).getInt(), damage);
+    }
+
+    /** The first position of each segment, in order. */
+    public List<Long> bases() throws IOException {
+        return disk.list(path).stream()
+                .filter(SEGMENT_NAME.asMatchPredicate())
+                .map(name -> Long.parseLong(name.substring(0, NAME_DIGITS)))
+                .toList();
+    }
+
+    public Path segmentFile(long base) {
+        return file(base, ".log");
+    }
+
+    public Path indexFile(long base) {
+        return file(base, ".index");
+    }
+
+    /** Where a torn tail that began at this position is kept, for whoever wants to look at it. */
+    public Path tornFile(long position) {
+        return file(position, ".torn");
+    }
+
+    /** Deletes everything that is named after a position below this one, and what a crash left half written. */
+    public void deleteBefore(long position) throws IOException {
+        String limit = file(position, "").getFileName().toString();
+        for (String name : disk.list(path)) {
+            if (name.startsWith("0") && name.compareTo(limit) < 0) {
+                disk.delete(path.resolve(name));
+            }
+        }
+        disk.syncDirectory(path);
+    }
+
+    private Path file(long position, String suffix) {
+        String digits = Long.toString(position);
+        return path.resolve("0".repeat(NAME_DIGITS - digits.length()) + digits + suffix);
+    }
+}

@@ -1,0 +1,42 @@
+package io.sluice.store.format;
+
+import org.jspecify.annotations.Nullable;
+
+/** What a record holds. The numbers are stored, and never change. */
+public enum RecordType {
+    /** Messages. */
+    BATCH(1),
+    /** Nothing: it is written for its header, which says how far the log had been synced. */
+    MARKER(2),
+    /** Nothing: the writer has started, under the epoch in its header. */
+    EPOCH(3),
+    /** The whole state at this point. Every segment begins with one. */
+    SNAPSHOT(4),
+    OFFSETS(5),
+    LOCKS(6),
+    TRIM(7),
+    DROP_TOPIC(8),
+    /** A change to the catalog; only in its journal. */
+    CHANGE(9);
+
+    private static final RecordType[] ALL = values();
+
+    private final int number;
+
+    RecordType(int number) {
+        this.number = number;
+    }
+
+    int number() {
+        return number;
+    }
+
+    static @Nullable RecordType find(int number) {
+        for (RecordType type : ALL) {
+            if (type.number == number) {
+                return type;
+            }
+        }
+        return null;
+    }
+}

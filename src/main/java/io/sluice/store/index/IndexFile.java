@@ -1,0 +1,142 @@
+package io.sluice.store.index;
+
+import io.sluice.store.disk.DiskFile;
+import io.sluice.store.format.LogDirectory;
+import io.sluice.store.format.QueueKey;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The sealed index of a closed segment, open for one thread. It has three tables in {@link Pages}: a header, the {@link
+ * QueueRow}s in order, and each queue's {@link IndexEntry}s in the same order. The header is:
+ *
+ * <pre>
+ * 0        4              12            20            28           32            36
+ * | format | segment base | segment end | newest time | queue rows | entry count |
+ * </pre>
+ *
+ * A file of another format is treated as a damaged one, and so rebuilt.
+ */
+public final class IndexFile implements Closeable {
+    private static final int FORMAT = 1;
+    private static final int HEADER_BYTES = 36;
+
+    private final DiskFile file;
+    private final long newestTimeMs;
+    private final Rows<QueueRow> queues;
+    private final Rows<IndexEntry> entries;
+
+    private IndexFile(DiskFile file, LogDirectory directory, Segment segment) throws IOException {
+        this.file = file;
+        Pages pages = new Pages(file, salt(directory, segment));
+        ByteBuffer header = pages.read(0);
+        if (header.getInt() != FORMAT || header.getLong() != segment.base() || header.getLong() != segment.end()) {
+            throw new Pages.DamagedPageException(0);
+        }
+        newestTimeMs = header.getLong();
+        int queueCount = header.getInt();
+        int entriesPage = 1 + Pages.pagesFor(queueCount, QueueRow.SIZE_BYTES);
+        queues = pages.table(1, queueCount, QueueRow.SIZE_BYTES, QueueRow::read);
+        entries = pages.table(entriesPage, header.getInt(), IndexEntry.SIZE_BYTES, IndexEntry::read);
+    }
+
+    static IndexFile open(LogDirectory directory, Segment segment) throws IOException {
+        DiskFile file = directory.disk().openToRead(directory.indexFile(segment.base()));
+        try {
+            return new IndexFile(file, directory, segment);
+        } catch (IOException e) {
+            file.close();
+            throw e;
+        }
+    }
+
+    /** {@code carried} are the rows of the segment before, for the queues that still have messages there. */
+    static void write(LogDirectory directory, Segment segment, MemoryIndex index, List<QueueRow> carried)
+            throws IOException {
+        List<QueueRow> rows = merge(index, carried);
+        directory.disk().replace(directory.indexFile(segment.base()), file -> {
+            Pages pages = new Pages(file, salt(directory, segment));
+            ByteBuffer header = pages.append(HEADER_BYTES).putInt(FORMAT);
+            header.putLong(segment.base()).putLong(segment.end()).putLong(index.newestTimeMs());
+            header.putInt(rows.size()).putInt(index.size());
+            pages.endTable();
+            for (QueueRow row : rows) {
+                row.write(pages.append(QueueRow.SIZE_BYTES));
+            }
+            pages.endTable();
+            for (QueueRow row : rows) {
+                Rows<IndexEntry> entries = index.entries(row.queue());
+                for (int i = 0; i < entries.size(); i++) {
+                    entries.get(i).write(pages.append(IndexEntry.SIZE_BYTES));
+                }
+            }
+            pages.endTable();
+        });
+    }
+
+    /** Of the batches in this segment; {@link Long#MIN_VALUE} if it has none. */
+    public long newestTimeMs() {
+        return newestTimeMs;
+    }
+
+    public List<QueueRow> rows() throws IOException {
+        List<QueueRow> all = new ArrayList<>(queues.size());
+        for (int i = 0; i < queues.size(); i++) {
+            all.add(queues.get(i));
+        }
+        return all;
+    }
+
+    @Nullable
+    QueueRow findRow(QueueKey queue) throws IOException {
+        int index = queues.first(row -> row.queue().compareTo(queue) >= 0);
+        QueueRow row = index < queues.size() ? queues.get(index) : null;
+        return row != null && row.queue().equals(queue) ? row : null;
+    }
+
+    Rows<IndexEntry> entries(QueueKey queue) throws IOException {
+        QueueRow row = findRow(queue);
+        return row == null ? Rows.none() : entries.part(row.firstEntry(), row.entryCount());
+    }
+
+    /** Reads every page. */
+    void verify() throws IOException {
+        rows();
+        for (int i = 0; i < entries.size(); i++) {
+            entries.get(i);
+        }
+    }
+
+    @Override
+    public void close() throws IOException {
+        file.close();
+    }
+
+    private static List<QueueRow> merge(MemoryIndex index, List<QueueRow> carried) throws IOException {
+        Map<QueueKey, QueueRow> rows = new TreeMap<>();
+        for (QueueRow row : carried) {
+            rows.put(row.queue(), new QueueRow(row.queue(), row.endOffset(), row.latestTimeMs(), 0, 0));
+        }
+        int firstEntry = 0;
+        for (QueueKey queue : new TreeSet<>(index.queues())) {
+            Rows<IndexEntry> entries = index.entries(queue);
+            IndexEntry last = entries.get(entries.size() - 1);
+            QueueRow before = rows.get(queue);
+            long latestMs = before == null ? last.latestTimeMs() : Math.max(before.latestTimeMs(), last.latestTimeMs());
+            rows.put(queue, new QueueRow(queue, last.endOffset(), latestMs, firstEntry, entries.size()));
+            firstEntry += entries.size();
+        }
+        return List.copyOf(rows.values());
+    }
+
+    private static int salt(LogDirectory directory, Segment segment) {
+        return directory.salt() ^ Long.hashCode(segment.base() * 0x9E3779B97F4A7C15L);
+    }
+}

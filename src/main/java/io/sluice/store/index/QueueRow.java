@@ -1,0 +1,30 @@
+package io.sluice.store.index;
+
+import io.sluice.store.format.QueueKey;
+import java.nio.ByteBuffer;
+
+/**
+ * A queue in a sealed index. Every queue with retained messages has a row, even if none of them is in this segment:
+ * that is what makes finding the segment for an offset or a time a binary search.
+ *
+ * <pre>
+ * 0          8       12           20            28            32            36
+ * | topic id | queue | end offset | latest time | first entry | entry count |
+ * </pre>
+ *
+ * @param endOffset after the queue's last batch in this segment or an earlier one
+ * @param latestTimeMs of all those batches
+ */
+public record QueueRow(QueueKey queue, long endOffset, long latestTimeMs, int firstEntry, int entryCount) {
+    static final int SIZE_BYTES = 36;
+
+    static QueueRow read(ByteBuffer in) {
+        return new QueueRow(
+                new QueueKey(in.getLong(), in.getInt()), in.getLong(), in.getLong(), in.getInt(), in.getInt());
+    }
+
+    void write(ByteBuffer out) {
+        out.putLong(queue.topicId()).putInt(queue.queue());
+        out.putLong(endOffset).putLong(latestTimeMs).putInt(firstEntry).putInt(entryCount);
+    }
+}

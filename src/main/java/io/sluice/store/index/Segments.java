@@ -1,0 +1,42 @@
+package io.sluice.store.index;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/** The log's segments, oldest first. There is always at least one. Any thread may use it. */
+public final class Segments {
+    private volatile List<Segment> all;
+
+    public Segments(List<Segment> segments) {
+        all = List.copyOf(segments);
+    }
+
+    /** A list that does not change. */
+    public List<Segment> all() {
+        return all;
+    }
+
+    public Segment last() {
+        List<Segment> now = all;
+        return now.get(now.size() - 1);
+    }
+
+    public long sizeBytes() {
+        List<Segment> now = all;
+        return now.get(now.size() - 1).end() - now.get(0).base();
+    }
+
+    public boolean isRemoved(Segment segment) {
+        return segment.base() < all.get(0).base();
+    }
+
+    public synchronized void add(Segment segment) {
+        List<Segment> longer = new ArrayList<>(all);
+        longer.add(segment);
+        all = List.copyOf(longer);
+    }
+
+    public synchronized void removeOldest() {
+        all = List.copyOf(all.subList(1, all.size()));
+    }
+}

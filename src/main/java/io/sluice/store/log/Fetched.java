@@ -1,0 +1,24 @@
+package io.sluice.store.log;
+
+import io.netty.buffer.ByteBuf;
+import io.sluice.store.format.LogRecord;
+import io.sluice.store.state.OffsetRange;
+import java.util.List;
+
+/**
+ * The answer to a {@link Read}. Close it to free its memory.
+ *
+ * @param batches intact and in order. The first may begin before the offset that was asked for, and there are gaps
+ *     where batches were damaged.
+ * @param fromOffset the offset that was asked for, or the queue's first if that is higher
+ * @param nextOffset where to go on reading; beyond {@code fromOffset} unless that is at the end
+ * @param range the queue's offsets when the read began
+ */
+public record Fetched(List<LogRecord> batches, long fromOffset, long nextOffset, OffsetRange range, ByteBuf memory)
+        implements AutoCloseable {
+
+    @Override
+    public void close() {
+        memory.release();
+    }
+}

@@ -1,0 +1,74 @@
+package io.sluice.store.log;
+
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
+import io.sluice.store.format.LogRecord;
+import io.sluice.store.format.RecordType;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The records that will share one write and one sync, laid out as they will be in the file. For the writer only. */
+final class Group implements AutoCloseable {
+    private static final int INITIAL_BYTES = 64 << 10;
+    private static final int KEEP_BYTES = 16 << 20;
+
+    private final ByteBuf bytes = Unpooled.directBuffer(INITIAL_BYTES);
+    private final List<LogRecord> records = new ArrayList<>();
+    private final List<Write> writes = new ArrayList<>();
+    private int batches;
+    private boolean hasUpdates;
+
+    /** Starts a record that will be at {@code start} plus the size so far. */
+    LogRecord begin(RecordType type, long start) {
+        LogRecord record = LogRecord.begin(bytes, type, start + sizeBytes());
+        records.add(record);
+        return record;
+    }
+
+    /** Notes a write that succeeds or fails with this group. */
+    void add(Write write) {
+        writes.add(write);
+        batches += write instanceof Write.Append ? 1 : 0;
+        hasUpdates |= write instanceof Write.Update;
+    }
+
+    int sizeBytes() {
+        return bytes.writerIndex();
+    }
+
+    int batches() {
+        return batches;
+    }
+
+    boolean hasUpdates() {
+        return hasUpdates;
+    }
+
+    List<LogRecord> records() {
+        return records;
+    }
+
+    List<Write> writes() {
+        return writes;
+    }
+
+    ByteBuffer bytes() {
+        return bytes.nioBuffer();
+    }
+
+    void clear() {
+        records.clear();
+        writes.clear();
+        batches = 0;
+        hasUpdates = false;
+        if (bytes.clear().capacity() > KEEP_BYTES) {
+            bytes.capacity(INITIAL_BYTES);
+        }
+    }
+
+    @Override
+    public void close() {
+        bytes.release();
+    }
+}

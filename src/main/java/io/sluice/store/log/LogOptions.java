@@ -1,0 +1,25 @@
+package io.sluice.store.log;
+
+import java.time.InstantSource;
+
+/**
+ * How a commit log behaves.
+ *
+ * @param syncBeforeAck whether a write completes after the sync, or once the operating system has it
+ * @param segmentBytes a segment is closed once its records, not counting its snapshot, reach this size
+ * @param segmentBatches or once it has this many batches, which bounds its index in memory
+ * @param reserveBytes messages are refused when the disk has less free; other records are not
+ * @param recentBytes how much of the end of the log is kept in memory for live consumers
+ */
+public record LogOptions(
+        boolean syncBeforeAck,
+        int segmentBytes,
+        int segmentBatches,
+        long reserveBytes,
+        int recentBytes,
+        InstantSource clock) {
+
+    public static LogOptions of(boolean syncBeforeAck, int segmentBytes, long reserveBytes) {
+        return new LogOptions(syncBeforeAck, segmentBytes, 1 << 18, reserveBytes, 32 << 20, InstantSource.system());
+    }
+}

@@ -1,0 +1,195 @@
+package io.sluice.store.log;
+
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufAllocator;
+import io.netty.buffer.Unpooled;
+import io.sluice.store.disk.DiskFile;
+import io.sluice.store.format.Damage;
+import io.sluice.store.format.LogDirectory;
+import io.sluice.store.format.LogRecord;
+import io.sluice.store.format.QueueKey;
+import io.sluice.store.format.Scanned;
+import io.sluice.store.index.IndexEntry;
+import io.sluice.store.index.QueueIndex;
+import io.sluice.store.index.QueueIndex.Found;
+import io.sluice.store.index.QueueIndex.Search;
+import io.sluice.store.index.Segment;
+import io.sluice.store.index.Segments;
+import io.sluice.store.state.OffsetRange;
+import io.sluice.store.state.QueueTable;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads committed batches, on any thread. Each read from the disk opens the files that it needs, so a segment costs no
+ * file handle, and neither an interrupt nor retention can close a file under someone else.
+ */
+public final class LogReader {
+    private final LogDirectory directory;
+    private final QueueTable queues;
+    private final Segments segments;
+    private final QueueIndex index;
+    private final RecentBytes recent;
+
+    LogReader(Recovered log, QueueIndex index, RecentBytes recent) {
+        this.directory = log.directory();
+        this.queues = log.state().queues();
+        this.segments = log.segments();
+        this.index = index;
+        this.recent = recent;
+    }
+
+    /** Never blocks. Returns null if the read needs the disk. */
+    public @Nullable Fetched readRecent(Read read) {
+        OffsetRange range = queues.range(read.queue());
+        Search search = search(read, range);
+        if (search.offset() >= range.max()) {
+            return nothing(search, range);
+        }
+        Found found = findInMemory(search);
+        if (found == null || found.entries().isEmpty()) {
+            return null;
+        }
+        List<IndexEntry> entries = found.entries();
+        if (!recent.reachesBackTo(entries.get(0).position())) {
+            return null;
+        }
+        ByteBuf memory = allocate(entries);
+        ByteBuffer into = memory.nioBuffer();
+        List<LogRecord> batches = new ArrayList<>(entries.size());
+        int at = 0;
+        for (IndexEntry entry : entries) {
+            if (!recent.read(into.limit(at + entry.length()).position(at), entry.position())) {
+                memory.release();
+                return null;
+            }
+            batches.add(new LogRecord(memory, at));
+            at += entry.length();
+        }
+        return new Fetched(batches, search.offset(), endOffset(entries), range, memory);
+    }
+
+    /** May block. Checks every batch, and reports and leaves out those that are damaged. */
+    public Fetched read(Read read) throws IOException {
+        return despiteRetention(() -> {
+            OffsetRange range = queues.range(read.queue());
+            Search search = search(read, range);
+            Found found = search.offset() < range.max() ? index.find(search) : null;
+            return found == null ? nothing(search, range) : readFile(search, found, range);
+        });
+    }
+
+    /** May block. The offset of the first retained message stored at that time or later, or else the queue's end. */
+    public long offsetAt(QueueKey queue, long timeMs) throws IOException {
+        return despiteRetention(() -> {
+            OffsetRange range = queues.range(queue);
+            Found found =
+                    range.isEmpty() ? null : index.find(new Search(queue, range.min(), timeMs, range.max(), 1, 0));
+            return found == null
+                    ? range.max()
+                    : Math.max(range.min(), found.entries().get(0).firstOffset());
+        });
+    }
+
+    private Fetched readFile(Search search, Found found, OffsetRange range) throws IOException {
+        List<IndexEntry> entries = found.entries();
+        ByteBuf memory = allocate(entries);
+        try {
+            // What lies past the end of a file that was cut short must not pass for a batch read earlier.
+            int filled = fill(memory.nioBuffer(), found.segment(), entries);
+            memory.setZero(filled, memory.writerIndex() - filled);
+            List<LogRecord> batches = new ArrayList<>(entries.size());
+            int at = 0;
+            for (IndexEntry entry : entries) {
+                LogRecord record = new LogRecord(memory, at);
+                if (record.hasValidHeader(entry.position(), directory.salt()) && record.hasValidPayload()) {
+                    batches.add(record);
+                } else {
+                    report(search.queue(), found.segment(), entry);
+                }
+                at += entry.length();
+            }
+            return new Fetched(batches, search.offset(), endOffset(entries), range, memory);
+        } catch (IOException | RuntimeException e) {
+            memory.release();
+            throw e;
+        }
+    }
+
+    /** Reads neighbouring batches with one call. Returns how many bytes the file had. */
+    private int fill(ByteBuffer into, Segment segment, List<IndexEntry> entries) throws IOException {
+        try (DiskFile file = directory.disk().openToRead(directory.segmentFile(segment.base()))) {
+            into.limit(0);
+            for (int i = 0; i < entries.size() && !into.hasRemaining(); ) {
+                long from = entries.get(i).position();
+                long to = from;
+                while (i < entries.size() && entries.get(i).position() == to) {
+                    to += entries.get(i++).length();
+                }
+                file.read(into.limit(into.position() + (int) (to - from)), from - segment.base());
+            }
+            return into.position();
+        }
+    }
+
+    private void report(QueueKey queue, Segment segment, IndexEntry entry) {
+        Path file = directory.segmentFile(segment.base());
+        String consequence = Scanned.lostBatch(queue, entry.firstOffset(), entry.count());
+        long fileOffset = entry.position() - segment.base();
+        directory.damage().accept(new Damage(Damage.Kind.LOST, file, fileOffset, entry.length(), consequence));
+    }
+
+    private interface Attempt<T> {
+        T run() throws IOException;
+    }
+
+    /** Retention moves the queue's first offset before it deletes a segment, so a second attempt looks elsewhere. */
+    private <T> T despiteRetention(Attempt<T> attempt) throws IOException {
+        while (true) {
+            Segment oldest = segments.all().get(0);
+            try {
+                return attempt.run();
+            } catch (NoSuchFileException e) {
+                if (!segments.isRemoved(oldest)) {
+                    throw e;
+                }
+            }
+        }
+    }
+
+    private @Nullable Found findInMemory(Search search) {
+        try {
+            return index.findInMemory(search);
+        } catch (IOException e) {
+            throw new UncheckedIOException("An index in memory has no file to fail", e);
+        }
+    }
+
+    private static Search search(Read read, OffsetRange range) {
+        long offset = Math.max(read.offset(), range.min());
+        return new Search(read.queue(), offset, Long.MIN_VALUE, range.max(), read.maxMessages(), read.maxBytes());
+    }
+
+    private static Fetched nothing(Search search, OffsetRange range) {
+        long next = Math.max(search.offset(), range.max());
+        return new Fetched(List.of(), search.offset(), next, range, Unpooled.EMPTY_BUFFER);
+    }
+
+    private static ByteBuf allocate(List<IndexEntry> entries) {
+        int bytes = 0;
+        for (IndexEntry entry : entries) {
+            bytes += entry.length();
+        }
+        return ByteBufAllocator.DEFAULT.directBuffer(bytes).writerIndex(bytes);
+    }
+
+    private static long endOffset(List<IndexEntry> entries) {
+        return entries.get(entries.size() - 1).endOffset();
+    }
+}

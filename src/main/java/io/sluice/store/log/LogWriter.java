@@ -1,0 +1,297 @@
+package io.sluice.store.log;
+
+import io.sluice.model.ErrorCode;
+import io.sluice.model.SendFailure;
+import io.sluice.store.format.LogRecord;
+import io.sluice.store.format.QueueKey;
+import io.sluice.store.format.RecordType;
+import io.sluice.store.index.MemoryIndex;
+import io.sluice.store.index.Segment;
+import io.sluice.store.state.LogState;
+import io.sluice.store.state.Mutation;
+import io.sluice.store.state.OffsetTable;
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.Objects;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Appends to the log: {@link #add} whatever has queued up, then {@link #commit} it with one write and one sync.
+ *
+ * <p>One thread calls everything here, except {@link #sync} and the two getters beside it. The state, the index and so
+ * the readers see a record only after it is committed, and a group that fails leaves no trace in them.
+ */
+public final class LogWriter implements Closeable {
+    private static final Logger LOG = LoggerFactory.getLogger(LogWriter.class);
+    private static final int GROUP_BYTES = 2 << 20;
+
+    private final Recovered log;
+    private final LogState state;
+    private final LogOptions options;
+    private final RecentBytes recent;
+    private final Consumer<QueueKey> onAdvance;
+    private final Tail tail;
+    private final FreeSpace freeSpace;
+    private final Sequencer sequencer;
+    private final Group group = new Group();
+
+    private long groupTimeMs;
+    private long snapshotEnd;
+    private boolean rollNeeded;
+    private boolean failing;
+
+    /** The end of the last record that no header yet shows to be synced, or -1. */
+    private long unmarkedEnd = -1;
+
+    LogWriter(Recovered log, LogOptions options, RecentBytes recent, Consumer<QueueKey> onAdvance) throws IOException {
+        Segment last = log.segments().last();
+        this.log = log;
+        this.state = log.state();
+        this.options = options;
+        this.recent = recent;
+        this.onAdvance = onAdvance;
+        this.tail = new Tail(log.directory(), last.base(), last.end());
+        this.freeSpace = new FreeSpace(log.directory(), options.reserveBytes());
+        this.sequencer = new Sequencer(state);
+        this.snapshotEnd = last.base();
+        this.rollNeeded = log.needsSnapshot();
+    }
+
+    /** A failure is not fatal: a full disk must not keep a node from serving reads, and every header has the epoch. */
+    void start() {
+        try {
+            prepare();
+            begin(RecordType.EPOCH).seal(log.directory().salt());
+            commit();
+        } catch (IOException e) {
+            noteFailure(e);
+        }
+    }
+
+    /** Adds a write to the group. Its outcome is known after the next {@link #commit}, at the latest. */
+    public void add(Write write) {
+        try {
+            if (write instanceof Write.Append append) {
+                addAppend(append);
+            } else if (write instanceof Write.Update update) {
+                addUpdate(update);
+            } else if (write instanceof Write.Roll) {
+                rollNeeded = true;
+                prepare();
+            }
+        } catch (IOException e) {
+            write.fail(SendFailure.notStored(noteFailure(e), describe(e)));
+        }
+    }
+
+    /** Whether adding more would delay the writes in the group for no gain. */
+    public boolean isGroupFull() {
+        return group.sizeBytes() >= GROUP_BYTES;
+    }
+
+    public void commit() {
+        if (group.sizeBytes() == 0) {
+            return;
+        }
+        try {
+            writeGroup(options.syncBeforeAck());
+            unmarkedEnd = tail.written();
+            sequencer.stagedQueues().forEach(onAdvance);
+        } catch (IOException e) {
+            ErrorCode code = noteFailure(e);
+            // Only a write that was cut back is certain not to come back.
+            SendFailure failure = code == ErrorCode.STORE_FAILED
+                    ? SendFailure.unknown(code, describe(e))
+                    : SendFailure.notStored(code, describe(e));
+            group.writes().forEach(write -> write.fail(failure));
+        } finally {
+            group.clear();
+            sequencer.clear();
+        }
+    }
+
+    /** Whether {@link #mark} has anything to do, now or after a sync. */
+    public boolean isUnmarked() {
+        return unmarkedEnd >= 0 && tail.stoppedBy() == null;
+    }
+
+    /** Records how far the log is synced, so that damage to the last group is not taken for a torn tail. */
+    public void mark() {
+        if (isUnmarked() && tail.synced() >= unmarkedEnd) {
+            unmarkedEnd = -1;
+            try {
+                prepare();
+                begin(RecordType.MARKER).seal(log.directory().salt());
+                writeGroup(false);
+            } catch (IOException e) {
+                noteFailure(e);
+            } finally {
+                group.clear();
+            }
+        }
+    }
+
+    /** Any thread may call this. A failure stops the writer. */
+    public void sync() {
+        try {
+            tail.sync();
+        } catch (IOException e) {
+            tail.stop(e);
+        }
+    }
+
+    public long unsyncedBytes() {
+        return tail.written() - tail.synced();
+    }
+
+    /** Why the writer has stopped for good, if it has. */
+    public @Nullable Throwable stoppedBy() {
+        return tail.stoppedBy();
+    }
+
+    /** After an unexpected error the state may no longer be the fold of the log, so nothing more may be written. */
+    public void stop(Throwable cause) {
+        tail.stop(cause);
+        group.clear();
+        sequencer.clear();
+    }
+
+    @Override
+    public void close() throws IOException {
+        try (tail;
+                group) {
+            commit();
+            sync();
+            mark();
+            sync();
+        }
+    }
+
+    private void addAppend(Write.Append append) throws IOException {
+        if (sequencer.mayRepeatStaged(append)) {
+            commit();
+        }
+        prepare();
+        if (!sequencer.admit(append, groupTimeMs)) {
+            return;
+        }
+        SendFailure full =
+                freeSpace.take(LogRecord.HEADER_BYTES + append.batch().sizeBytes(), groupTimeMs);
+        if (full != null) {
+            append.fail(full);
+            return;
+        }
+        LogRecord record = begin(RecordType.BATCH);
+        sequencer.place(append, record.position());
+        record.queue(append.queue()).firstOffset(append.firstOffset()).sender(append.sender(), append.sequence());
+        record.batch(append.batch()).seal(log.directory().salt());
+        group.add(append);
+    }
+
+    private void addUpdate(Write.Update update) throws IOException {
+        Mutation mutation = update.mutation();
+        if (mutation instanceof Mutation.CommitOffsets commit) {
+            // Idle consumers commit the same offsets again every few seconds.
+            if (!group.hasUpdates() && state.offsets().alreadyHas(commit.offsets())) {
+                return;
+            }
+            if (!state.offsets().hasRoomFor(commit.offsets().keySet())) {
+                update.fail(SendFailure.notStored(
+                        ErrorCode.LIMIT_REACHED, "a broker keeps at most " + OffsetTable.MAX_ENTRIES + " offsets."));
+                return;
+            }
+        }
+        prepare();
+        begin(mutation.type()).content(mutation::write).seal(log.directory().salt());
+        group.add(update);
+    }
+
+    /** Makes the group and the segment ready for one more record. */
+    private void prepare() throws IOException {
+        rollNeeded |= isSegmentFull();
+        if (rollNeeded || group.sizeBytes() >= 2 * GROUP_BYTES) {
+            commit();
+        }
+        tail.checkRunning();
+        if (group.sizeBytes() > 0) {
+            return;
+        }
+        groupTimeMs = options.clock().millis();
+        if (rollNeeded && log.segments().last().sizeBytes() > 0) {
+            tail.roll();
+            log.segments().add(Segment.empty(tail.written()));
+        }
+        rollNeeded = false;
+        if (log.segments().last().sizeBytes() == 0) {
+            writeSnapshot();
+        }
+    }
+
+    private boolean isSegmentFull() {
+        return tail.written() + group.sizeBytes() - snapshotEnd >= options.segmentBytes()
+                || openIndex().size() + group.batches() >= options.segmentBatches();
+    }
+
+    /** Always synced, because retention deletes older segments on the strength of it. */
+    private void writeSnapshot() throws IOException {
+        try {
+            begin(RecordType.SNAPSHOT)
+                    .content(state::writeSnapshot)
+                    .seal(log.directory().salt());
+            writeGroup(true);
+        } finally {
+            group.clear();
+        }
+        log.segments().last().markSnapshot();
+        snapshotEnd = tail.written();
+        unmarkedEnd = snapshotEnd;
+    }
+
+    private LogRecord begin(RecordType type) {
+        return group.begin(type, tail.written()).stamp(tail.synced(), log.epoch(), groupTimeMs);
+    }
+
+    private void writeGroup(boolean sync) throws IOException {
+        long start = tail.written();
+        tail.append(group.bytes());
+        if (sync) {
+            tail.sync();
+        }
+        failing = false;
+        recent.add(start, group.bytes(), group.batches() > 0);
+        log.segments().last().extendTo(tail.written());
+        MemoryIndex index = openIndex();
+        for (LogRecord record : group.records()) {
+            // Readers go by the state, so the index must be ahead of it.
+            if (record.type() == RecordType.BATCH) {
+                index.add(record);
+            }
+            state.apply(record);
+        }
+    }
+
+    private MemoryIndex openIndex() {
+        return Objects.requireNonNull(log.segments().last().memoryIndex());
+    }
+
+    private ErrorCode noteFailure(IOException cause) {
+        if (tail.stoppedBy() != null) {
+            return ErrorCode.STORE_FAILED;
+        }
+        if (!failing) {
+            LOG.error("Writing to {} failed: {}", log.directory().path(), cause.toString());
+            failing = true;
+        }
+        return ErrorCode.WRITE_FAILED;
+    }
+
+    private String describe(IOException cause) {
+        Throwable stoppedBy = tail.stoppedBy();
+        return stoppedBy == null
+                ? "the broker could not write to its disk (" + cause.getMessage() + "). It tries again with each send."
+                : "the broker's log has stopped (" + stoppedBy + "). Check its disk, and restart it.";
+    }
+}

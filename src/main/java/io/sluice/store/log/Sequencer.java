@@ -1,0 +1,98 @@
+package io.sluice.store.log;
+
+import io.sluice.model.ErrorCode;
+import io.sluice.model.SendFailure;
+import io.sluice.store.format.QueueKey;
+import io.sluice.store.state.LogState;
+import io.sluice.store.state.ProducerTable;
+import io.sluice.wire.Sequence;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * Hands out offsets and enforces producers' sequences, over the committed state and the group that is being put
+ * together. If the group cannot be written it is just forgotten, because the state has not changed.
+ */
+final class Sequencer {
+    private final LogState state;
+    private final Map<QueueKey, Long> stagedOffsets = new HashMap<>();
+    private final Map<ProducerTable.Key, Long> stagedNumbers = new HashMap<>();
+
+    Sequencer(LogState state) {
+        this.state = state;
+    }
+
+    /** Whether this may repeat a batch in the group, whose fate must then be settled first. */
+    boolean mayRepeatStaged(Write.Append append) {
+        if (!append.sequence().isNumbered()) {
+            return false;
+        }
+        Long next = stagedNumbers.get(key(append));
+        return next != null && append.sequence().number() < next;
+    }
+
+    /** Returns true if the batch is to be stored. Otherwise it has been given its receipt or its refusal. */
+    boolean admit(Write.Append append, long nowMs) {
+        Sequence sequence = append.sequence();
+        if (!sequence.isNumbered()) {
+            return true;
+        }
+        ProducerTable.Key key = key(append);
+        Long staged = stagedNumbers.get(key);
+        long expected = staged != null ? staged : state.producers().next(key);
+        if (staged == null && sequence.resent() && state.producers().mayHaveForgotten(key, nowMs)) {
+            append.fail(SendFailure.unknown(
+                    ErrorCode.OUT_OF_SEQUENCE,
+                    "the broker tracks at most %s producers' queues, and may have forgotten this one."
+                            .formatted(ProducerTable.MAX_ENTRIES)));
+        } else if (sequence.number() > expected) {
+            append.fail(SendFailure.notStored(
+                    ErrorCode.OUT_OF_SEQUENCE,
+                    "this is the producer's batch %s in the queue, but batch %s must come first."
+                            .formatted(sequence.number(), expected)));
+        } else if (sequence.number() < expected) {
+            answerDuplicate(append, key);
+        } else {
+            return true;
+        }
+        return false;
+    }
+
+    /** Gives an admitted batch its offsets. */
+    void place(Write.Append append, long position) {
+        QueueKey queue = append.queue();
+        Long staged = stagedOffsets.get(queue);
+        long offset = staged != null ? staged : state.queues().range(queue).max();
+        append.place(offset, position);
+        stagedOffsets.put(queue, offset + append.batch().count());
+        if (append.sequence().isNumbered()) {
+            stagedNumbers.put(key(append), append.sequence().number() + 1);
+        }
+    }
+
+    Set<QueueKey> stagedQueues() {
+        return stagedOffsets.keySet();
+    }
+
+    void clear() {
+        stagedOffsets.clear();
+        stagedNumbers.clear();
+    }
+
+    private void answerDuplicate(Write.Append append, ProducerTable.Key key) {
+        Long offset = state.producers().findReceipt(key, append.sequence().number());
+        if (offset != null) {
+            append.place(offset, -1);
+        } else {
+            append.fail(SendFailure.unknown(
+                    ErrorCode.OUT_OF_SEQUENCE,
+                    "the producer's batch %s came before, and its receipt is no longer kept."
+                            .formatted(append.sequence().number())));
+        }
+    }
+
+    private static ProducerTable.Key key(Write.Append append) {
+        return new ProducerTable.Key(append.sequence().producerId(), append.queue());
+    }
+}

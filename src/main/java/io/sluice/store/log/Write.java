@@ -1,0 +1,92 @@
+package io.sluice.store.log;
+
+import io.sluice.model.SendFailure;
+import io.sluice.store.format.QueueKey;
+import io.sluice.store.state.Mutation;
+import io.sluice.wire.Batch;
+import io.sluice.wire.Sequence;
+import java.net.InetSocketAddress;
+import org.jspecify.annotations.Nullable;
+
+/** Something for the writer to do, and afterwards how it went. Whoever submits it leaves it alone until then. */
+public abstract sealed class Write {
+    private @Nullable SendFailure failure;
+
+    private Write() {}
+
+    /** Null if the write is committed. */
+    public @Nullable SendFailure failure() {
+        return failure;
+    }
+
+    public void fail(SendFailure reason) {
+        failure = reason;
+    }
+
+    /** Stores a valid batch, whose bytes the submitter keeps alive until the write is done. */
+    public static final class Append extends Write {
+        private final QueueKey queue;
+        private final Sequence sequence;
+        private final Batch batch;
+        private final InetSocketAddress sender;
+        private long firstOffset = -1;
+        private long position = -1;
+
+        public Append(QueueKey queue, Sequence sequence, Batch batch, InetSocketAddress sender) {
+            this.queue = queue;
+            this.sequence = sequence;
+            this.batch = batch;
+            this.sender = sender;
+        }
+
+        public QueueKey queue() {
+            return queue;
+        }
+
+        public Batch batch() {
+            return batch;
+        }
+
+        /** For a duplicate, this is the offset that the original got. */
+        public long firstOffset() {
+            return firstOffset;
+        }
+
+        /** Where the batch is in the log; -1 for a duplicate. */
+        public long position() {
+            return position;
+        }
+
+        Sequence sequence() {
+            return sequence;
+        }
+
+        InetSocketAddress sender() {
+            return sender;
+        }
+
+        void place(long offset, long logPosition) {
+            firstOffset = offset;
+            position = logPosition;
+        }
+    }
+
+    /** Changes the state. */
+    public static final class Update extends Write {
+        private final Mutation mutation;
+
+        public Update(Mutation mutation) {
+            this.mutation = mutation;
+        }
+
+        Mutation mutation() {
+            return mutation;
+        }
+    }
+
+    /** Writes nothing. Once it is done, so is every write that was submitted before it. */
+    public static final class Barrier extends Write {}
+
+    /** Closes the open segment, so that retention can remove it. */
+    static final class Roll extends Write {}
+}

@@ -1,0 +1,114 @@
+package io.sluice.store.state;
+
+import io.netty.buffer.ByteBuf;
+import io.sluice.store.format.QueueKey;
+import io.sluice.store.format.RecordType;
+import io.sluice.wire.Bytes;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A record that changes the state without adding messages. */
+public sealed interface Mutation {
+    RecordType type();
+
+    void write(ByteBuf out);
+
+    void applyTo(LogState state, long timeMs);
+
+    /** Returns null for a type that is not a mutation. */
+    static @Nullable Mutation read(RecordType type, ByteBuf in) {
+        return switch (type) {
+            case OFFSETS -> new CommitOffsets(Tables.read(in, GroupQueue::read, Bytes::readVarlong), in.readBoolean());
+            case LOCKS ->
+                new ChangeLocks(
+                        Bytes.readList(in, Integer.MAX_VALUE, GroupQueue::read), Bytes.readText(in), in.readBoolean());
+            case TRIM -> new Trim(Tables.read(in, QueueKey::read, Bytes::readVarlong));
+            case DROP_TOPIC -> new DropTopic(Bytes.readVarlong(in));
+            case BATCH, MARKER, EPOCH, SNAPSHOT, CHANGE -> null;
+        };
+    }
+
+    /** With {@code onlyIfAbsent}, it sets where a group starts, and loses a race with anything that it committed. */
+    record CommitOffsets(Map<GroupQueue, Long> offsets, boolean onlyIfAbsent) implements Mutation {
+        @Override
+        public RecordType type() {
+            return RecordType.OFFSETS;
+        }
+
+        @Override
+        public void write(ByteBuf out) {
+            Tables.write(out, offsets, GroupQueue::write, Tables::writeNumber);
+            out.writeBoolean(onlyIfAbsent);
+        }
+
+        @Override
+        public void applyTo(LogState state, long timeMs) {
+            offsets.forEach((key, offset) -> state.offsets().put(key, offset, onlyIfAbsent));
+        }
+    }
+
+    /** Takes, renews or gives up queue locks, as far as the {@link LockTable} allows. */
+    record ChangeLocks(List<GroupQueue> queues, String clientId, boolean acquire) implements Mutation {
+        @Override
+        public RecordType type() {
+            return RecordType.LOCKS;
+        }
+
+        @Override
+        public void write(ByteBuf out) {
+            Bytes.writeList(out, queues, GroupQueue::write);
+            Bytes.writeText(out, clientId);
+            out.writeBoolean(acquire);
+        }
+
+        @Override
+        public void applyTo(LogState state, long timeMs) {
+            if (acquire) {
+                state.locks().makeRoom(queues.size(), timeMs);
+                queues.forEach(queue -> state.locks().acquire(queue, clientId, timeMs));
+            } else {
+                queues.forEach(queue -> state.locks().release(queue, clientId));
+            }
+        }
+    }
+
+    /** Ends the retention of each queue's messages below an offset. */
+    record Trim(Map<QueueKey, Long> minOffsets) implements Mutation {
+        @Override
+        public RecordType type() {
+            return RecordType.TRIM;
+        }
+
+        @Override
+        public void write(ByteBuf out) {
+            Tables.write(out, minOffsets, QueueKey::write, Tables::writeNumber);
+        }
+
+        @Override
+        public void applyTo(LogState state, long timeMs) {
+            minOffsets.forEach(state.queues()::trimTo);
+        }
+    }
+
+    /** Forgets everything about a deleted topic. Its bytes go when their segments do. */
+    record DropTopic(long topicId) implements Mutation {
+        @Override
+        public RecordType type() {
+            return RecordType.DROP_TOPIC;
+        }
+
+        @Override
+        public void write(ByteBuf out) {
+            Bytes.writeVarlong(out, topicId);
+        }
+
+        @Override
+        public void applyTo(LogState state, long timeMs) {
+            state.queues().dropTopic(topicId);
+            state.producers().dropTopic(topicId);
+            state.offsets().dropTopic(topicId);
+            state.locks().dropTopic(topicId);
+        }
+    }
+}

@@ -1,0 +1,15 @@
+package io.sluice.store.state;
+
+/**
+ * The offsets that a queue has now.
+ *
+ * @param min the oldest that is retained
+ * @param max the one that the next message will get
+ */
+public record OffsetRange(long min, long max) {
+    public static final OffsetRange UNUSED = new OffsetRange(0, 0);
+
+    public boolean isEmpty() {
+        return min == max;
+    }
+}

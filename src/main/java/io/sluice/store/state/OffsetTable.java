@@ -1,0 +1,47 @@
+package io.sluice.store.state;
+
+import io.netty.buffer.ByteBuf;
+import io.sluice.wire.Bytes;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** The offsets that groups have committed. Any thread may read it. */
+public final class OffsetTable {
+    public static final int MAX_ENTRIES = 1_000_000;
+
+    private final Map<GroupQueue, Long> offsets = new ConcurrentHashMap<>();
+
+    OffsetTable() {}
+
+    public @Nullable Long find(GroupQueue key) {
+        return offsets.get(key);
+    }
+
+    public boolean alreadyHas(Map<GroupQueue, Long> entries) {
+        return offsets.entrySet().containsAll(entries.entrySet());
+    }
+
+    public boolean hasRoomFor(Set<GroupQueue> keys) {
+        return offsets.size() + keys.size() <= MAX_ENTRIES || offsets.keySet().containsAll(keys);
+    }
+
+    void put(GroupQueue key, long offset, boolean onlyIfAbsent) {
+        if (!onlyIfAbsent || !offsets.containsKey(key)) {
+            offsets.put(key, offset);
+        }
+    }
+
+    void dropTopic(long topicId) {
+        offsets.keySet().removeIf(key -> key.queue().topicId() == topicId);
+    }
+
+    void write(ByteBuf out) {
+        Tables.write(out, offsets, GroupQueue::write, Tables::writeNumber);
+    }
+
+    void read(ByteBuf in) {
+        offsets.putAll(Tables.read(in, GroupQueue::read, Bytes::readVarlong));
+    }
+}

@@ -1,0 +1,33 @@
+package io.sluice.store.state;
+
+import io.netty.buffer.ByteBuf;
+import io.sluice.wire.Bytes;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+
+/** How a map is stored: a varint count, and then each key and its value. */
+final class Tables {
+    private Tables() {}
+
+    static <K, V> void write(ByteBuf out, Map<K, V> table, BiConsumer<K, ByteBuf> keys, BiConsumer<V, ByteBuf> values) {
+        Bytes.writeVarlong(out, table.size());
+        table.forEach((key, value) -> {
+            keys.accept(key, out);
+            values.accept(value, out);
+        });
+    }
+
+    static <K, V> Map<K, V> read(ByteBuf in, Function<ByteBuf, K> keys, Function<ByteBuf, V> values) {
+        Map<K, V> table = new LinkedHashMap<>();
+        for (int left = Bytes.readLength(in); left > 0; left--) {
+            table.put(keys.apply(in), values.apply(in));
+        }
+        return table;
+    }
+
+    static void writeNumber(long number, ByteBuf out) {
+        Bytes.writeVarlong(out, number);
+    }
+}
