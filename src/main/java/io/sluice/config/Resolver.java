@@ -10,7 +10,8 @@ import java.util.regex.Pattern;
 
 /** Checks every assignment, and picks for each setting the one that counts. */
 final class Resolver {
-    private static final Pattern INNER_KEY = Pattern.compile("(?<![A-Za-z.])([A-Za-z][A-Za-z0-9.]*+)\\h*+=");
+    /** It matches every word, with or without an equals sign, so that no part of a long value is scanned twice. */
+    private static final Pattern WORD = Pattern.compile("([A-Za-z][A-Za-z0-9.]*+)\\h*+=?");
 
     private final Findings findings;
     private final Map<String, Assignment> winners = new HashMap<>();
@@ -63,9 +64,9 @@ final class Resolver {
 
     /** A value that takes any text could hide the setting after it: {@code deleteWhen=04 aclEnable=true}. */
     private void checkForLostLineBreak(Assignment assignment) {
-        Matcher inner = INNER_KEY.matcher(assignment.value());
+        Matcher inner = WORD.matcher(assignment.value());
         while (inner.find()) {
-            if (isKnown(inner.group(1))) {
+            if (inner.group().endsWith("=") && isKnown(inner.group(1))) {
                 findings.problem(
                         assignment.source(),
                         "The value of %s has %s in it. Give each setting by itself."

@@ -38,7 +38,7 @@ final class SettingsFile {
     }
 
     private List<Assignment> readLines() {
-        // U+0085 is not a line break here: it is a common byte of text that was read as Latin-1.
+        // Editors show these two as line breaks, so a comment must end at them.
         String text = content.text().replace('\u2028', '\n').replace('\u2029', '\n');
         List<String> lines = text.lines().map(Typography::strip).toList();
         int next = 0;
@@ -53,6 +53,9 @@ final class SettingsFile {
                 line.append(lines.get(next++));
             }
             readLine(line.toString(), source);
+        }
+        if (text.chars().allMatch(c -> Typography.isBlank((char) c))) {
+            findings.warning(Source.file(file), "The settings file is empty.");
         }
         return assignments;
     }

@@ -37,6 +37,9 @@ public final class Units {
         }
         String unit = size.group(2);
         long unitBytes = unit == null ? 1 : 1L << (10 * ("kmgt".indexOf(unit) + 1));
+        if (unit == null && size.group(1).contains(".")) {
+            throw new IllegalArgumentException(Text.quote(text) + " is not a whole number of bytes. Add a unit.");
+        }
         return whole(times(size.group(1), unitBytes), text, "bytes");
     }
 

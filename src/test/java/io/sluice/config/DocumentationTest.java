@@ -1,0 +1,66 @@
+package io.sluice.config;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class DocumentationTest {
+    private static final Path MANUAL = Path.of("docs/configuration.md");
+    private static final Pattern CODE = Pattern.compile("`([^`]+)`");
+
+    @Test
+    void theManualGivesEverySettingWithItsDefault() throws IOException {
+        String manual = Files.readString(MANUAL);
+
+        assertThat(Keys.all()).allSatisfy(setting -> {
+            String defaultCell =
+                    setting.defaultText().map(text -> "`" + text + "` |").orElse("");
+            assertThat(manual).contains("\n| `" + setting.name() + "` | " + defaultCell);
+        });
+    }
+
+    @Test
+    void theManualGivesEveryUnsupportedKeyWithAValueThatIsAccepted() throws IOException {
+        String manual = Files.readString(MANUAL);
+        Map<String, String> accepted = new HashMap<>();
+        for (String row :
+                manual.substring(manual.indexOf("| Asks for")).split("\n\n")[0].split("\n")) {
+            String[] cells = row.split("\\|");
+            Matcher keys = CODE.matcher(cells[2]);
+            while (keys.find()) {
+                accepted.put(
+                        keys.group(1),
+                        cells[3].replace("empty", "").replace("`", "").strip());
+            }
+        }
+
+        assertThat(accepted).containsOnlyKeys(UnsupportedKeys.names());
+        assertThat(Settings.of(accepted).warnings()).isEmpty();
+    }
+
+    @Test
+    void noKeyIsBothIgnoredAndUnderstood() {
+        assertThat(IgnoredKeys.names())
+                .doesNotContainAnyElementsOf(UnsupportedKeys.names())
+                .noneMatch(key -> Keys.named(key).isPresent());
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"conf/development.conf", "conf/production.conf"})
+    void theShippedFilesLoadWithoutWarnings(Path file) {
+        Settings settings = Settings.load(file, Map.of(), List.of());
+
+        assertThat(settings.warnings()).isEmpty();
+        assertThat(settings.source(Keys.FLUSH_DISK_TYPE).kind()).isEqualTo(Source.Kind.FILE);
+    }
+}
