@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** Walks the messages of a valid {@link Batch}, decoding only what it is asked for. */
 public final class BatchCursor {
     /** RocketMQ's clients limit a body before they compress it, and the broker cannot know to what. */
-    private static final int MAX_EXPANDED_BODY_BYTES = 64 << 20;
+    public static final int MAX_EXPANDED_BODY_BYTES = 64 << 20;
 
     private final Batch batch;
     private final ByteBuf directory;

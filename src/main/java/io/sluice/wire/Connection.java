@@ -24,7 +24,7 @@ import org.slf4j.LoggerFactory;
  * A socket that carries frames, for clients and servers alike. It belongs to the socket's event loop: call it there,
  * and it calls its listener there.
  *
- * <p>This is the only class that uses Vert.x's internal API. The public one copies every read to the heap.
+ * <p>It uses Vert.x's internal API, because the public one copies every read to the heap.
  */
 public final class Connection {
     private static final Logger LOG = LoggerFactory.getLogger(Connection.class);

@@ -1,0 +1,54 @@
+package io.sluice.client;
+
+import io.sluice.client.internal.consume.Taker;
+import io.sluice.client.internal.loop.Callers;
+import io.sluice.model.SluiceException;
+import io.vertx.core.Context;
+import io.vertx.core.Future;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * A member of a group for scripts and tests, which blocks until a message comes.
+ *
+ * <pre>{@code
+ * try (BlockingReceiver orders = client.consumer("billing").subscribe("orders").openReceiver()) {
+ *     Delivery delivery = orders.receive(Duration.ofSeconds(5)).orElseThrow();
+ *     System.out.println(delivery.bodyText());
+ *     delivery.ack().await().indefinitely();
+ * }
+ * }</pre>
+ */
+public final class BlockingReceiver implements AutoCloseable {
+    private final Taker taker;
+
+    BlockingReceiver(Taker taker) {
+        this.taker = taker;
+    }
+
+    /**
+     * The next message, or nothing if none comes in time. An interrupt ends the wait too, and stays set.
+     *
+     * @throws SluiceException if this or its client has been closed, or a server refused the subscription
+     * @throws IllegalStateException on an event loop
+     */
+    public Optional<Delivery> receive(Duration timeout) {
+        Callers.checkMayBlock("receive()", "deliveries()");
+        try {
+            return Optional.ofNullable(taker.take(Math.max(0, TimeUnit.NANOSECONDS.convert(timeout))));
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            return Optional.empty();
+        }
+    }
+
+    /** Commits what has been acknowledged, and leaves the group. On an event loop it returns without waiting. */
+    @Override
+    public void close() {
+        Future<Void> left = taker.close();
+        if (!Context.isOnEventLoopThread()) {
+            left.toCompletionStage().toCompletableFuture().join();
+        }
+    }
+}

@@ -1,0 +1,72 @@
+package io.sluice.client;
+
+import io.sluice.model.SluiceException;
+import io.smallrye.common.annotation.CheckReturnValue;
+import io.smallrye.mutiny.Uni;
+import java.time.Instant;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A message, as one member of a group received it. Answer each with {@link #ack} or {@link #nack}, from any thread and
+ * in any order. The first answer counts, and any other is ignored.
+ *
+ * <p>A delivery keeps the batch that it came in on the heap. Later versions may add methods to this interface.
+ */
+public interface Delivery {
+    /** The id that the producer gave it, as in its receipt. */
+    String id();
+
+    String topic();
+
+    String broker();
+
+    /** The queue's number on its broker. */
+    int queue();
+
+    long offset();
+
+    @Nullable
+    String key();
+
+    @Nullable
+    String tag();
+
+    /** The map cannot be changed. */
+    Map<String, String> properties();
+
+    /** When it was sent, by the producer's clock. */
+    Instant bornTime();
+
+    /** When it was stored, by the broker's clock. */
+    Instant storeTime();
+
+    /**
+     * The body as it was sent, in a new array at each call.
+     *
+     * @throws SluiceException {@code DAMAGED}, if its producer's compressed data cannot be expanded
+     */
+    byte[] body();
+
+    /** The {@link #body}, read as UTF-8. */
+    String bodyText();
+
+    /** 1 at first, and one more after each {@link #nack}. It starts again if the queue changes hands. */
+    int attempt();
+
+    /**
+     * Says that the group is done with the message. It completes at once, on the subscribing thread. The commit follows
+     * in the background, when all earlier messages of the queue have been acknowledged too.
+     */
+    @CheckReturnValue
+    Uni<Void> ack();
+
+    /**
+     * Asks for the message again: after 100 ms at first, doubling to 30 s, without end. Later messages keep coming
+     * meanwhile, but nothing is committed past this one. It completes at once, on the subscribing thread.
+     *
+     * @param cause for the log
+     */
+    @CheckReturnValue
+    Uni<Void> nack(Throwable cause);
+}

@@ -1,0 +1,111 @@
+package io.sluice.client;
+
+import io.sluice.client.internal.Checks;
+import io.sluice.client.internal.Engine;
+import io.sluice.model.Limits;
+import io.sluice.model.Names;
+import io.sluice.model.TopicRoute;
+import io.smallrye.common.annotation.CheckReturnValue;
+import io.smallrye.mutiny.Uni;
+import io.vertx.core.Context;
+import io.vertx.core.Vertx;
+import java.util.concurrent.CompletableFuture;
+
+/**
+ * A client of one Sluice cluster. An application needs only one. It connects when it is first used.
+ *
+ * <pre>{@code
+ * SluiceClient client = SluiceClient.create("127.0.0.1:9876");
+ *
+ * Uni<Receipt> receipt = client.producer().send(Message.to("orders").key("o-17").tag("paid").body(json));
+ *
+ * Multi<Delivery> paid = client.consumer("billing").subscribe("orders", "paid || refunded").deliveries();
+ * paid.call(delivery -> bill(delivery).chain(delivery::ack)).subscribe().with(delivery -> {});
+ * }</pre>
+ */
+public final class SluiceClient implements AutoCloseable {
+    private final Engine engine;
+    private final SluiceProducer producer;
+
+    private SluiceClient(Engine engine) {
+        this.engine = engine;
+        this.producer =
+                new SluiceProducer(engine.dispatcher(ProducerOptions.defaults().settings()));
+    }
+
+    /**
+     * A client with the default options.
+     *
+     * @param nameServers {@code HOST:PORT}, or several separated by {@code ;} or commas
+     */
+    public static SluiceClient create(String nameServers) {
+        return create(ClientOptions.of(nameServers));
+    }
+
+    /** A client with an event loop of its own, which keeps the JVM alive until the client is closed. */
+    public static SluiceClient create(ClientOptions options) {
+        return new SluiceClient(Engine.onOwnVertx(options.settings()));
+    }
+
+    /** A client on one of this Vert.x's event loops. Close it first: closing Vert.x ends it without a flush. */
+    public static SluiceClient create(Vertx vertx, ClientOptions options) {
+        return new SluiceClient(Engine.on(vertx, options.settings()));
+    }
+
+    /** The producer with the default options. */
+    @CheckReturnValue
+    public SluiceProducer producer() {
+        return producer;
+    }
+
+    /** A producer with these options. Those with equal options share one buffer, and one order. */
+    @CheckReturnValue
+    public SluiceProducer producer(ProducerOptions options) {
+        return new SluiceProducer(engine.dispatcher(options.settings()));
+    }
+
+    /** A consumer in this group, with the default options. */
+    @CheckReturnValue
+    public SluiceConsumer consumer(String group) {
+        return consumer(group, ConsumerOptions.defaults());
+    }
+
+    @CheckReturnValue
+    public SluiceConsumer consumer(String group, ConsumerOptions options) {
+        return new SluiceConsumer(engine.members(), Names.checkGroup(group), options.settings());
+    }
+
+    /**
+     * Where the topic's queues are, from the cache if it has them. It creates nothing, and fails with
+     * {@code NO_SUCH_TOPIC}, or with {@code UNAVAILABLE} if no name server answers.
+     */
+    @CheckReturnValue
+    public Uni<TopicRoute> route(String topic) {
+        return engine.route(Names.checkTopic(topic));
+    }
+
+    /** Creates the topic, even if creation on first send is off. One that exists is left as it is, with its route. */
+    @CheckReturnValue
+    public Uni<TopicRoute> createTopic(String topic, int queuesPerBroker) {
+        Checks.range("queuesPerBroker", queuesPerBroker, 1, Limits.MAX_QUEUES_PER_BROKER);
+        return engine.createTopic(Names.checkTopic(topic), queuesPerBroker);
+    }
+
+    /**
+     * Completes the streams of deliveries, commits what is acknowledged, lets the sends finish, and disconnects. A send
+     * that has not finished by {@link ClientOptions#closeTimeout} fails with {@code CLOSED}. This itself never fails.
+     */
+    @CheckReturnValue
+    public Uni<Void> closeAsync() {
+        return engine.closeOnSubscription();
+    }
+
+    /** Does what {@link #closeAsync} does, and waits for it. On an event loop it returns without waiting. */
+    @Override
+    public void close() {
+        CompletableFuture<Void> closed = engine.close();
+        if (!Context.isOnEventLoopThread()) {
+            closed.join();
+        }
+    }
+}

@@ -1,0 +1,8 @@
+package io.sluice.client.internal;
+
+import io.sluice.model.Address;
+import java.util.List;
+
+/** The values of {@code ClientOptions}, which checks and explains them. */
+public record ClientSettings(
+        List<Address> nameServers, String clientId, long routeRefreshMs, long requestTimeoutMs, long closeTimeoutMs) {}

@@ -1,0 +1,166 @@
+package io.sluice.client.internal;
+
+import io.sluice.client.internal.consume.Members;
+import io.sluice.client.internal.loop.Callers;
+import io.sluice.client.internal.loop.Loop;
+import io.sluice.client.internal.net.Network;
+import io.sluice.client.internal.produce.Dispatcher;
+import io.sluice.client.internal.produce.ProducerSettings;
+import io.sluice.client.internal.route.NameServers;
+import io.sluice.client.internal.route.Routes;
+import io.sluice.client.internal.route.TopicCreator;
+import io.sluice.model.TopicRoute;
+import io.smallrye.mutiny.Uni;
+import io.vertx.core.Closeable;
+import io.vertx.core.Context;
+import io.vertx.core.Future;
+import io.vertx.core.Promise;
+import io.vertx.core.Vertx;
+import io.vertx.core.VertxOptions;
+import io.vertx.core.file.FileSystemOptions;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+
+/** One client's parts, from their creation to their closing. Any thread may call its public methods. */
+public final class Engine {
+    private final Vertx vertx;
+    private final boolean ownsVertx;
+    private final long closeTimeoutMs;
+    private final Loop loop;
+    private final Network network;
+    private final Routes routes;
+    private final TopicCreator creator;
+    private final Members members;
+    private final Map<ProducerSettings, Dispatcher> dispatchers = new ConcurrentHashMap<>();
+    private final Set<Promise<TopicRoute>> lookups = new HashSet<>();
+    private final CompletableFuture<Void> closed = new CompletableFuture<>();
+    private final Closeable onVertxClose;
+
+    private boolean closing;
+    private boolean refusingSends;
+    private boolean aborted;
+
+    private Engine(Vertx vertx, boolean ownsVertx, ClientSettings settings) {
+        this.vertx = vertx;
+        this.ownsVertx = ownsVertx;
+        closeTimeoutMs = settings.closeTimeoutMs();
+        loop = new Loop(vertx);
+        network = new Network(vertx, loop, settings.requestTimeoutMs());
+        routes = new Routes(loop, new NameServers(network, settings.nameServers()), settings.routeRefreshMs());
+        creator = new TopicCreator(network, routes, settings.clientId());
+        members = new Members(loop, network, routes, settings.clientId());
+        onVertxClose = done -> loop.execute(() -> {
+            abort();
+            Future.fromCompletionStage(closed).onComplete(done);
+        });
+        if (!ownsVertx) {
+            loop.addCloseHook(onVertxClose);
+        }
+    }
+
+    public static Engine on(Vertx vertx, ClientSettings settings) {
+        return new Engine(vertx, false, settings);
+    }
+
+    public static Engine onOwnVertx(ClientSettings settings) {
+        // Otherwise Vert.x makes a cache directory, and a shutdown hook to delete it.
+        FileSystemOptions noFiles =
+                new FileSystemOptions().setClassPathResolvingEnabled(false).setFileCachingEnabled(false);
+        Vertx vertx = Vertx.vertx(new VertxOptions().setEventLoopPoolSize(1).setFileSystemOptions(noFiles));
+        return new Engine(vertx, true, settings);
+    }
+
+    public Uni<TopicRoute> route(String topic) {
+        return lookUp(() -> routes.get(topic));
+    }
+
+    public Uni<TopicRoute> createTopic(String topic, int queues) {
+        return lookUp(() -> creator.create(topic, queues));
+    }
+
+    public Dispatcher dispatcher(ProducerSettings settings) {
+        return dispatchers.computeIfAbsent(
+                settings, key -> new Dispatcher(loop, network, routes, creator, key, () -> refusingSends));
+    }
+
+    public Members members() {
+        return members;
+    }
+
+    /** Starts closing, unless that has begun. The result never fails. */
+    public CompletableFuture<Void> close() {
+        loop.execute(this::beginClosing);
+        return closed;
+    }
+
+    public Uni<Void> closeOnSubscription() {
+        return Uni.createFrom().emitter(emitter -> {
+            Context context = loop.callerContext();
+            Future.fromCompletionStage(close())
+                    .onComplete(done -> Callers.runOn(context, () -> emitter.complete(null)));
+        });
+    }
+
+    private Uni<TopicRoute> lookUp(Supplier<Future<TopicRoute>> request) {
+        return Uni.createFrom().emitter(emitter -> {
+            Context context = loop.callerContext();
+            Promise<TopicRoute> answer = Promise.promise();
+            answer.future()
+                    .onComplete(
+                            route -> Callers.runOn(context, () -> emitter.complete(route)),
+                            failure -> Callers.runOn(context, () -> emitter.fail(failure)));
+            loop.execute(() -> start(request, answer));
+        });
+    }
+
+    private void start(Supplier<Future<TopicRoute>> request, Promise<TopicRoute> answer) {
+        if (closing) {
+            answer.fail(Network.clientClosed());
+            return;
+        }
+        lookups.add(answer);
+        request.get().andThen(result -> lookups.remove(answer)).onComplete(answer::tryComplete, answer::tryFail);
+    }
+
+    /** Consumers go first, because finishing a delivery may take a send. */
+    private void beginClosing() {
+        if (!closing) {
+            closing = true;
+            loop.after(closeTimeoutMs, this::abort);
+            members.close().transform(left -> flushSends()).onComplete(flushed -> loop.defer(this::abort));
+        }
+    }
+
+    private Future<?> flushSends() {
+        refusingSends = true;
+        return Future.join(dispatchers.values().stream().map(Dispatcher::flush).toList());
+    }
+
+    private void abort() {
+        if (aborted) {
+            return;
+        }
+        aborted = true;
+        closing = true;
+        refusingSends = true;
+        members.abort();
+        dispatchers.values().forEach(Dispatcher::abort);
+        List.copyOf(lookups).forEach(answer -> answer.tryFail(Network.clientClosed()));
+        network.close().onComplete(disconnected -> stop());
+    }
+
+    private void stop() {
+        loop.stop();
+        if (ownsVertx) {
+            vertx.close().onComplete(stopped -> closed.complete(null));
+        } else {
+            loop.removeCloseHook(onVertxClose);
+            closed.complete(null);
+        }
+    }
+}

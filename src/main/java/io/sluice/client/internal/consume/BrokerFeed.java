@@ -1,0 +1,153 @@
+package io.sluice.client.internal.consume;
+
+import io.sluice.client.internal.loop.Backoff;
+import io.sluice.client.internal.loop.Loop;
+import io.sluice.client.internal.loop.Throttle;
+import io.sluice.model.Address;
+import io.sluice.model.ErrorCode;
+import io.sluice.model.SluiceException;
+import io.sluice.model.StartAt;
+import io.sluice.model.Text;
+import io.sluice.wire.call.Grant;
+import io.vertx.core.Future;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Keeps a member subscribed on one broker, through lost connections and changes of master. */
+final class BrokerFeed {
+    private static final Logger LOG = LoggerFactory.getLogger(BrokerFeed.class);
+
+    /** A session this old has had the queues that it is going to get back, and counts as having worked. */
+    private static final long SETTLED_AFTER_MS = 20_000;
+
+    private final Loop loop;
+    private final Member member;
+    private final String broker;
+    private final long topicId;
+    private final Backoff backoff = new Backoff();
+    private final Throttle warning = new Throttle();
+
+    /** The queues of lost sessions, in case they are granted again. */
+    private final Map<Integer, OwnedQueue> interrupted = new HashMap<>();
+
+    private StartAt start;
+    private @Nullable Address master;
+    private @Nullable Session session;
+    private boolean everSubscribed;
+    private boolean waiting;
+    private boolean left;
+
+    BrokerFeed(Loop loop, Member member, String broker, long topicId, StartAt start) {
+        this.loop = loop;
+        this.member = member;
+        this.broker = broker;
+        this.topicId = topicId;
+        this.start = start;
+    }
+
+    /** A session with a broker that the route calls offline is kept: if the broker is gone, the session will notice. */
+    void moveTo(@Nullable Address address) {
+        if (session != null && address != null && !Objects.equals(address, master)) {
+            session.leave();
+            session = null;
+        }
+        if (session == null) {
+            master = address;
+            subscribe();
+        }
+    }
+
+    OwnedQueue own(Grant grant) {
+        return new OwnedQueue(broker, grant, interrupted.remove(grant.queue()));
+    }
+
+    void onSubscribed(Session subscribed) {
+        everSubscribed = true;
+        loop.after(SETTLED_AFTER_MS, () -> {
+            if (session == subscribed) {
+                backoff.reset();
+                forgetInterrupted();
+            }
+        });
+    }
+
+    void onEnded(SluiceException cause, Collection<OwnedQueue> queues) {
+        session = null;
+        queues.forEach(queue -> interrupted.put(queue.number, queue));
+        if (cause.code() == ErrorCode.NO_SUCH_TOPIC) {
+            forgetInterrupted();
+        }
+        if (everSubscribed || mayPass(cause.code())) {
+            warn("will subscribe again", cause);
+            retryLater();
+        } else {
+            member.fail(cause);
+        }
+    }
+
+    void commitInBackground() {
+        if (session != null) {
+            session.commitInBackground();
+        }
+    }
+
+    boolean awaitsAnswers() {
+        return session != null && session.awaitsAnswers();
+    }
+
+    Future<Void> leave() {
+        left = true;
+        forgetInterrupted();
+        Session last = session;
+        session = null;
+        return last == null ? Future.succeededFuture() : last.leave();
+    }
+
+    void warn(String what, Throwable cause) {
+        if (warning.allows()) {
+            LOG.warn("{} {} on {}. {}", member, what, broker, Text.escape(String.valueOf(cause.getMessage())));
+        }
+    }
+
+    private void subscribe() {
+        if (left || session != null) {
+            return;
+        }
+        StartAt from = start;
+        start = member.startAfterDelay(start);
+        if (master == null) {
+            retryLater();
+            return;
+        }
+        Session next = member.newSession(this, master);
+        session = next;
+        next.start(id -> member.request(id, topicId, from));
+    }
+
+    private void retryLater() {
+        if (!waiting) {
+            waiting = true;
+            loop.after(backoff.nextMs(), () -> {
+                waiting = false;
+                if (!left && session == null) {
+                    member.refreshRoute();
+                    subscribe();
+                }
+            });
+        }
+    }
+
+    private void forgetInterrupted() {
+        interrupted.values().forEach(queue -> queue.progress.stop());
+        interrupted.clear();
+    }
+
+    private static boolean mayPass(ErrorCode code) {
+        return code.isTemporary() || code == ErrorCode.NO_SUCH_TOPIC || code == ErrorCode.NOT_READABLE;
+    }
+}

@@ -1,0 +1,108 @@
+package io.sluice.client.internal.consume;
+
+import io.sluice.client.internal.loop.Loop;
+import io.sluice.client.internal.net.Link;
+import io.sluice.client.internal.net.Network;
+import io.sluice.model.Address;
+import io.sluice.model.SluiceException;
+import io.sluice.wire.Frame;
+import io.sluice.wire.call.Body;
+import io.sluice.wire.call.Call;
+import io.sluice.wire.call.Deliver;
+import io.sluice.wire.call.Ended;
+import io.sluice.wire.call.Grant;
+import io.sluice.wire.call.Revoke;
+import io.vertx.core.Future;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+
+/**
+ * The connection that all of a client's sessions with one broker share. Producers do not, because a broker stops
+ * reading a connection that outruns its disk, and would then miss the heartbeats.
+ */
+final class ConsumerLink implements Link.Listener {
+    private static final long PING_INTERVAL_MS = 2_000;
+
+    private final Loop loop;
+    private final Future<Link> link;
+    private final Map<Integer, Session> sessions = new HashMap<>();
+    private int lastId;
+    private boolean gone;
+
+    ConsumerLink(Loop loop, Network network, Address address) {
+        this.loop = loop;
+        this.link = network.connect(address, this);
+        link.onComplete(this::keepPinging, failure -> gone = true);
+    }
+
+    /** Whether new sessions need another. */
+    boolean isGone() {
+        return gone;
+    }
+
+    Future<Link> link() {
+        return link;
+    }
+
+    /** Returns the session's id on this connection. */
+    int add(Session session) {
+        sessions.put(++lastId, session);
+        return lastId;
+    }
+
+    void remove(int id) {
+        sessions.remove(id);
+        if (sessions.isEmpty()) {
+            gone = true;
+            link.onSuccess(Link::close);
+        }
+    }
+
+    @Override
+    public void onPush(Frame frame) {
+        switch (Call.of(frame)) {
+            case DELIVER -> {
+                Deliver deliver = Call.read(frame, Deliver::read);
+                tell(deliver.subscription(), session -> session.onDeliver(deliver));
+            }
+            case GRANT -> {
+                Grant grant = Call.read(frame, Grant::read);
+                tell(grant.subscription(), session -> session.onGrant(grant));
+            }
+            case REVOKE -> {
+                Revoke revoke = Call.read(frame, Revoke::read);
+                tell(revoke.subscription(), session -> session.onRevoke(revoke));
+            }
+            case ENDED -> {
+                Ended ended = Call.read(frame, Ended::read);
+                tell(ended.subscription(), session -> session.end(new SluiceException(ended.code(), ended.reason())));
+            }
+            default -> {}
+        }
+    }
+
+    @Override
+    public void onClose(SluiceException why) {
+        gone = true;
+        List.copyOf(sessions.values()).forEach(session -> session.end(why));
+    }
+
+    private void tell(int id, Consumer<Session> news) {
+        Session session = sessions.get(id);
+        if (session != null) {
+            news.accept(session);
+        }
+    }
+
+    /** A ping that goes unanswered closes the link, as any request does. */
+    private void keepPinging(Link open) {
+        loop.after(PING_INTERVAL_MS, () -> {
+            if (open.isOpen()) {
+                open.call(Call.PING, Body.EMPTY);
+                keepPinging(open);
+            }
+        });
+    }
+}

@@ -1,0 +1,123 @@
+package io.sluice.client.internal.consume;
+
+import io.sluice.client.Delivery;
+import io.sluice.client.internal.loop.Callers;
+import io.sluice.client.internal.loop.Loop;
+import io.smallrye.mutiny.helpers.Subscriptions;
+import io.vertx.core.Context;
+import java.util.concurrent.Flow;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/** Takes from an inbox as far as a subscriber's demand goes, on the subscriber's context. */
+final class Emitter implements Flow.Subscription {
+    /** After this long it lets its event loop serve sockets and timers, heartbeats among them. */
+    private static final long SLICE_NS = TimeUnit.MILLISECONDS.toNanos(50);
+
+    private final Loop loop;
+    private final @Nullable Context context;
+    private final Flow.Subscriber<? super Delivery> subscriber;
+    private final Inbox inbox;
+    private final Member member;
+    private final AtomicLong demand = new AtomicLong();
+
+    /** Whoever raises this from 0 starts a drain, which runs until it has seen them all. */
+    private final AtomicInteger signals = new AtomicInteger();
+
+    private volatile boolean resting;
+    private volatile boolean done;
+
+    Emitter(Loop loop, Members members, Interest interest, Flow.Subscriber<? super Delivery> subscriber) {
+        this.loop = loop;
+        this.context = loop.callerContext();
+        this.subscriber = subscriber;
+        this.inbox = new Inbox(loop, interest, this::signal);
+        this.member = members.newMember(inbox, true);
+    }
+
+    void start() {
+        subscriber.onSubscribe(this);
+        loop.execute(member::join);
+    }
+
+    @Override
+    public void request(long count) {
+        if (count > 0) {
+            Subscriptions.add(demand, count);
+        } else {
+            inbox.end(Subscriptions.getInvalidRequestException());
+        }
+        signal();
+    }
+
+    @Override
+    public void cancel() {
+        if (!done) {
+            done = true;
+            inbox.end(null);
+            loop.execute(member::leave);
+        }
+    }
+
+    private void signal() {
+        if (signals.getAndIncrement() != 0) {
+            return;
+        }
+        if (context == null) {
+            loop.execute(this::drain);
+        } else {
+            Callers.runOn(context, this::drain);
+        }
+    }
+
+    private void drain() {
+        long restAtNs = System.nanoTime() + SLICE_NS;
+        try {
+            for (int seen = signals.get(); seen != 0; seen = signals.addAndGet(-seen)) {
+                emit(restAtNs);
+                if (inbox.hasEnded() && !done) {
+                    terminate();
+                }
+            }
+        } catch (RuntimeException | Error e) {
+            cancel();
+            throw e;
+        }
+    }
+
+    private void emit(long restAtNs) {
+        while (!resting && demand.get() > 0) {
+            Delivery delivery = inbox.poll();
+            if (delivery == null) {
+                return;
+            }
+            Subscriptions.produced(demand, 1);
+            subscriber.onNext(delivery);
+            if (System.nanoTime() - restAtNs > 0) {
+                rest();
+            }
+        }
+    }
+
+    /** By a timer, because an event loop runs the tasks that it is given before it looks at its sockets. */
+    private void rest() {
+        resting = true;
+        loop.execute(() -> loop.after(1, () -> {
+            resting = false;
+            signal();
+        }));
+    }
+
+    private void terminate() {
+        done = true;
+        loop.execute(member::leave);
+        Throwable failure = inbox.failure();
+        if (failure == null) {
+            subscriber.onComplete();
+        } else {
+            subscriber.onError(failure);
+        }
+    }
+}

@@ -1,0 +1,11 @@
+package io.sluice.client.internal.consume;
+
+import io.sluice.model.TagFilter;
+
+/** What a subscriber wants to read, as whom, and how. */
+public record Interest(String group, String topic, TagFilter filter, ConsumerSettings settings) {
+    @Override
+    public String toString() {
+        return "Group " + group + " on topic " + topic;
+    }
+}

@@ -1,0 +1,81 @@
+package io.sluice.client.internal.consume;
+
+import io.sluice.client.Delivery;
+import io.sluice.client.internal.loop.Loop;
+import io.sluice.client.internal.net.Network;
+import io.sluice.client.internal.route.Routes;
+import io.sluice.model.Address;
+import io.smallrye.mutiny.Multi;
+import io.vertx.core.Future;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+
+/** All of a client's subscribers, and the connections that they share. */
+public final class Members {
+    private final Loop loop;
+    private final Network network;
+    private final Routes routes;
+    private final String clientId;
+    private final Set<Member> members = new LinkedHashSet<>();
+    private final Map<Address, ConsumerLink> links = new HashMap<>();
+    private boolean closing;
+
+    public Members(Loop loop, Network network, Routes routes, String clientId) {
+        this.loop = loop;
+        this.network = network;
+        this.routes = routes;
+        this.clientId = clientId;
+    }
+
+    /** From any thread. Each subscriber becomes a member. */
+    public Multi<Delivery> deliveries(Interest interest) {
+        return Multi.createFrom().safePublisher(subscriber -> new Emitter(loop, this, interest, subscriber).start());
+    }
+
+    /** From any thread. */
+    public Taker taker(Interest interest) {
+        return new Taker(loop, this, interest);
+    }
+
+    /** Completes when every member has committed and left. */
+    public Future<Void> close() {
+        closing = true;
+        members.forEach(Member::hurry);
+        return Future.join(List.copyOf(members).stream().map(Member::leave).toList())
+                .mapEmpty();
+    }
+
+    public void abort() {
+        closing = true;
+        List.copyOf(members).forEach(Member::abort);
+    }
+
+    /** From any thread. */
+    Member newMember(Inbox inbox, boolean patient) {
+        return new Member(loop, routes, this, inbox, clientId + "#" + UUID.randomUUID(), patient);
+    }
+
+    boolean admit(Member member) {
+        if (closing) {
+            member.fail(Network.clientClosed());
+            return false;
+        }
+        // An application that cancels and subscribes again should not wait for its former self.
+        members.stream().filter(member::competesWith).forEach(Member::hurry);
+        members.add(member);
+        return true;
+    }
+
+    void remove(Member member) {
+        members.remove(member);
+    }
+
+    ConsumerLink linkTo(Address address) {
+        links.values().removeIf(ConsumerLink::isGone);
+        return links.computeIfAbsent(address, key -> new ConsumerLink(loop, network, key));
+    }
+}

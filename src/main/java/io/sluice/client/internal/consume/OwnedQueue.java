@@ -1,0 +1,67 @@
+package io.sluice.client.internal.consume;
+
+import io.sluice.client.internal.loop.Loop;
+import io.sluice.wire.call.Commit;
+import io.sluice.wire.call.Grant;
+import org.jspecify.annotations.Nullable;
+
+/** A queue under one grant. Its final fields may be read on any thread. */
+final class OwnedQueue {
+    private static final long STUCK_AFTER_MS = 60_000;
+
+    final String broker;
+    final int number;
+    final long token;
+    final Progress progress;
+    final int lease;
+
+    private final long grantedOffset;
+
+    /** Unknown at first, so that the offset at which a new group starts is committed too. */
+    private long committedOffset = -1;
+
+    private long watchedOffset = -1;
+    private long stuckAtMs;
+
+    /** Goes on from {@code earlier}, unless someone has moved the group back since, in order to read again. */
+    OwnedQueue(String broker, Grant grant, @Nullable OwnedQueue earlier) {
+        this.broker = broker;
+        this.number = grant.queue();
+        this.token = grant.token();
+        this.grantedOffset = grant.offset();
+        if (earlier != null && grant.offset() >= Math.max(earlier.grantedOffset, earlier.committedOffset)) {
+            progress = earlier.progress;
+        } else {
+            if (earlier != null) {
+                earlier.progress.stop();
+            }
+            progress = new Progress();
+        }
+        this.lease = progress.open(grant.offset());
+    }
+
+    Commit.Position position(boolean release) {
+        return new Commit.Position(number, token, progress.position(), release);
+    }
+
+    boolean hasUncommitted() {
+        return progress.position() != committedOffset;
+    }
+
+    void onCommitted(long offset) {
+        committedOffset = offset;
+    }
+
+    /** True once for each message that holds the position for a minute. */
+    boolean checkStuck() {
+        long offset = progress.isHeldBack() ? progress.position() : -1;
+        if (offset != watchedOffset) {
+            watchedOffset = offset;
+            stuckAtMs = Loop.nowMs() + STUCK_AFTER_MS;
+        } else if (offset >= 0 && Loop.nowMs() >= stuckAtMs) {
+            stuckAtMs = Long.MAX_VALUE;
+            return true;
+        }
+        return false;
+    }
+}

@@ -1,0 +1,159 @@
+package io.sluice.client.internal.consume;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Which messages of one queue have been emitted and are not yet acknowledged. Any thread may call it. Only those
+ * messages are remembered, so one that is never acknowledged costs one {@link Mark}, however many follow it.
+ *
+ * <p>It can outlive a connection. The broker then sends again from the committed offset, and what the subscriber has
+ * already had is passed over. Each grant is a <em>lease</em>, and nothing that came under an older one is emitted.
+ */
+final class Progress {
+    /** A message that has been emitted. */
+    static final class Mark {
+        private final long offset;
+        private @Nullable Mark lower;
+        private @Nullable Mark higher;
+        private boolean linked = true;
+        private boolean inHand = true;
+
+        private Mark(long offset) {
+            this.offset = offset;
+        }
+
+        long offset() {
+            return offset;
+        }
+    }
+
+    private @Nullable Mark lowest;
+    private @Nullable Mark highest;
+    private int inHand;
+    private int lease;
+    private boolean stopped;
+
+    /** How far this lease has got. */
+    private long passed;
+
+    private long emittedUpTo;
+    private long emittedStoreTimeMs = Long.MIN_VALUE;
+
+    /** Starts a lease at the offset that the broker granted. */
+    synchronized int open(long offset) {
+        forgetBelow(offset);
+        passed = offset;
+        return ++lease;
+    }
+
+    /** Ends the lease, but leaves room for another. */
+    synchronized void suspend() {
+        lease++;
+    }
+
+    /** Nothing more is emitted, not even again. Acknowledgements still count. */
+    synchronized void stop() {
+        lease++;
+        stopped = true;
+    }
+
+    /** Returns null if the message must not be emitted. */
+    synchronized @Nullable Mark take(int fromLease, long offset, long storeTimeMs) {
+        if (fromLease != lease || offset < passed) {
+            return null;
+        }
+        passed = offset + 1;
+        if (offset < emittedUpTo) {
+            if (storeTimeMs <= emittedStoreTimeMs) {
+                return null;
+            }
+            // A newer message at an old offset: the broker lost the end of its log, which ASYNC_FLUSH allows.
+            while (highest != null && highest.offset >= offset) {
+                unlink(highest);
+            }
+        }
+        emittedUpTo = offset + 1;
+        emittedStoreTimeMs = Math.max(emittedStoreTimeMs, storeTimeMs);
+        return link(new Mark(offset));
+    }
+
+    /** Moves past messages that were filtered out, and gaps. */
+    synchronized void pass(int fromLease, long nextOffset) {
+        if (fromLease == lease) {
+            passed = Math.max(passed, nextOffset);
+        }
+    }
+
+    synchronized void ack(Mark mark) {
+        if (mark.linked) {
+            unlink(mark);
+        }
+    }
+
+    /** The subscriber has given the message back. It goes on holding the position. */
+    synchronized void nack(Mark mark) {
+        if (mark.inHand) {
+            mark.inHand = false;
+            inHand--;
+        }
+    }
+
+    /** Whether a message that was given back may be emitted again. */
+    synchronized boolean retake(Mark mark) {
+        if (stopped || !mark.linked) {
+            return false;
+        }
+        mark.inHand = true;
+        inHand++;
+        return true;
+    }
+
+    /** The offset to commit: everything below it is acknowledged, or was not for this subscriber. */
+    synchronized long position() {
+        return lowest == null ? passed : Math.min(passed, lowest.offset);
+    }
+
+    synchronized boolean isHeldBack() {
+        return lowest != null;
+    }
+
+    /** Whether the subscriber owes an answer for any message. */
+    synchronized boolean awaitsAnswers() {
+        return inHand > 0;
+    }
+
+    private void forgetBelow(long offset) {
+        while (lowest != null && lowest.offset < offset) {
+            unlink(lowest);
+        }
+    }
+
+    private Mark link(Mark mark) {
+        mark.lower = highest;
+        if (highest == null) {
+            lowest = mark;
+        } else {
+            highest.higher = mark;
+        }
+        highest = mark;
+        inHand++;
+        return mark;
+    }
+
+    private void unlink(Mark mark) {
+        nack(mark);
+        mark.linked = false;
+        if (mark.lower == null) {
+            lowest = mark.higher;
+        } else {
+            mark.lower.higher = mark.higher;
+        }
+        if (mark.higher == null) {
+            highest = mark.lower;
+        } else {
+            mark.higher.lower = mark.lower;
+        }
+        mark.lower = null;
+        mark.higher = null;
+    }
+}

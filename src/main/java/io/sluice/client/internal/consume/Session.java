@@ -1,0 +1,205 @@
+package io.sluice.client.internal.consume;
+
+import io.sluice.client.internal.loop.Loop;
+import io.sluice.client.internal.net.Link;
+import io.sluice.model.ErrorCode;
+import io.sluice.model.SluiceException;
+import io.sluice.wire.call.Call;
+import io.sluice.wire.call.Commit;
+import io.sluice.wire.call.Credit;
+import io.sluice.wire.call.Deliver;
+import io.sluice.wire.call.Grant;
+import io.sluice.wire.call.Revoke;
+import io.sluice.wire.call.Subscribe;
+import io.sluice.wire.call.Unsubscribe;
+import io.vertx.core.Future;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.IntFunction;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One subscription on one connection: the queues that it was granted, their commits, and its credit. */
+final class Session {
+    /** How long emitted messages have to be acknowledged when their queue is given up. Brokers wait longer. */
+    static final long GRACE_MS = 5_000;
+
+    static final long GRACE_POLL_MS = 10;
+
+    private static final Logger LOG = LoggerFactory.getLogger(Session.class);
+
+    private final Loop loop;
+    private final BrokerFeed feed;
+    private final Inbox inbox;
+    private final ConsumerLink connection;
+    private final Map<Integer, OwnedQueue> owned = new HashMap<>();
+    private final Set<OwnedQueue> revoked = new HashSet<>();
+    private final AtomicInteger owedBytes = new AtomicInteger();
+
+    /** Set while the broker knows of this subscription. */
+    private @Nullable Link link;
+
+    private int id;
+    private boolean committing;
+    private boolean leaving;
+    private boolean ended;
+
+    Session(Loop loop, BrokerFeed feed, Inbox inbox, ConsumerLink connection) {
+        this.loop = loop;
+        this.feed = feed;
+        this.inbox = inbox;
+        this.connection = connection;
+    }
+
+    void start(IntFunction<Subscribe> request) {
+        id = connection.add(this);
+        connection.link().onComplete(open -> subscribe(open, request.apply(id)), this::end);
+    }
+
+    void onGrant(Grant grant) {
+        OwnedQueue replaced = owned.put(grant.queue(), feed.own(grant));
+        if (replaced != null) {
+            replaced.progress.stop();
+        }
+    }
+
+    void onDeliver(Deliver deliver) {
+        OwnedQueue queue = owned.get(deliver.queue());
+        if (queue != null && queue.token == deliver.token()) {
+            inbox.add(new Stretch(this, queue, deliver));
+        } else {
+            repay(deliver.costBytes());
+        }
+    }
+
+    void onRevoke(Revoke revoke) {
+        OwnedQueue queue = owned.get(revoke.queue());
+        if (queue != null && queue.token == revoke.token()) {
+            queue.progress.stop();
+            owned.remove(queue.number);
+            revoked.add(queue);
+            releaseWhenAnswered(queue, Loop.nowMs() + GRACE_MS);
+        }
+    }
+
+    /** From any thread. Credit goes back a quarter at a time, so the broker has the rest to go on with. */
+    void repay(int bytes) {
+        if (owedBytes.addAndGet(bytes) >= inbox.interest().settings().creditBytes() / 4) {
+            int due = owedBytes.getAndSet(0);
+            loop.execute(() -> {
+                if (link != null && due > 0) {
+                    link.tell(Call.CREDIT, new Credit(id, due));
+                }
+            });
+        }
+    }
+
+    void commitInBackground() {
+        if (link == null || committing || leaving) {
+            return;
+        }
+        owned.values().stream().filter(OwnedQueue::checkStuck).forEach(this::warnOfStuck);
+        List<OwnedQueue> moved =
+                owned.values().stream().filter(OwnedQueue::hasUncommitted).toList();
+        committing = true;
+        commit(link, moved, false).onComplete(answer -> committing = false);
+    }
+
+    boolean awaitsAnswers() {
+        return queues().anyMatch(queue -> queue.progress.awaitsAnswers());
+    }
+
+    /** Commits and unsubscribes. It never fails: the worst outcome is that messages are delivered again. */
+    Future<Void> leave() {
+        leaving = true;
+        queues().forEach(queue -> queue.progress.stop());
+        Future<?> told = Future.succeededFuture();
+        if (link != null) {
+            Future<Void> committed = commit(link, List.copyOf(owned.values()), false);
+            Future<Void> released = commit(link, List.copyOf(revoked), true);
+            told = Future.join(committed, released, link.call(Call.UNSUBSCRIBE, new Unsubscribe(id)));
+        }
+        return told.transform(answer -> {
+            close();
+            return Future.succeededFuture();
+        });
+    }
+
+    /** The broker refused or ended the subscription, or the connection is gone. */
+    void end(Throwable cause) {
+        if (!ended) {
+            close();
+            owned.values().forEach(queue -> queue.progress.suspend());
+            if (!leaving) {
+                feed.onEnded(SluiceException.from(cause), owned.values());
+            }
+        }
+    }
+
+    private void subscribe(Link open, Subscribe request) {
+        if (!ended) {
+            link = open;
+            open.call(Call.SUBSCRIBE, request).onComplete(answer -> feed.onSubscribed(this), this::end);
+        }
+    }
+
+    private void close() {
+        if (!ended) {
+            ended = true;
+            link = null;
+            inbox.discard(this);
+            connection.remove(id);
+        }
+    }
+
+    private void releaseWhenAnswered(OwnedQueue queue, long deadlineMs) {
+        if (link == null || leaving) {
+            return;
+        }
+        if (queue.progress.awaitsAnswers() && Loop.nowMs() < deadlineMs) {
+            loop.after(GRACE_POLL_MS, () -> releaseWhenAnswered(queue, deadlineMs));
+        } else {
+            revoked.remove(queue);
+            commit(link, List.of(queue), true);
+        }
+    }
+
+    private Future<Void> commit(Link open, Collection<OwnedQueue> queues, boolean release) {
+        if (queues.isEmpty()) {
+            return Future.succeededFuture();
+        }
+        Map<OwnedQueue, Commit.Position> positions = new HashMap<>();
+        queues.forEach(queue -> positions.put(queue, queue.position(release)));
+        return open.call(Call.COMMIT, new Commit(id, List.copyOf(positions.values())))
+                .andThen(answer -> {
+                    // NOT_OWNER means that the positions which can still be stored were.
+                    if (answer.succeeded()
+                            || SluiceException.from(answer.cause()).code() == ErrorCode.NOT_OWNER) {
+                        positions.forEach((queue, position) -> queue.onCommitted(position.offset()));
+                    } else {
+                        feed.warn("could not commit", answer.cause());
+                    }
+                });
+    }
+
+    private Stream<OwnedQueue> queues() {
+        return Stream.concat(owned.values().stream(), revoked.stream());
+    }
+
+    private void warnOfStuck(OwnedQueue queue) {
+        LOG.warn(
+                "{} has not acknowledged offset {} of queue {} on {} for a minute. Nothing after it can be committed,"
+                        + " so all of that will be delivered again if the queue changes hands.",
+                inbox.interest(),
+                queue.progress.position(),
+                queue.number,
+                queue.broker);
+    }
+}

@@ -1,0 +1,95 @@
+package io.sluice.client.internal.consume;
+
+import io.netty.buffer.ByteBufUtil;
+import io.netty.buffer.Unpooled;
+import io.sluice.model.Attributes;
+import io.sluice.model.ErrorCode;
+import io.sluice.model.SluiceException;
+import io.sluice.wire.Batch;
+import io.sluice.wire.BatchCursor;
+import io.sluice.wire.call.Deliver;
+import java.util.ArrayDeque;
+import java.util.Queue;
+import org.jspecify.annotations.Nullable;
+
+/** One push from a broker, decoded a message at a time. The loop makes it, and then only the taker touches it. */
+final class Stretch {
+    private final Session session;
+    private final OwnedQueue queue;
+    private final Queue<Deliver.Item> items;
+    private final long nextOffset;
+    private final int costBytes;
+
+    private @Nullable BatchCursor cursor;
+    private @Nullable Payload unreadable;
+
+    /** Throws {@code DAMAGED} if a batch does not match its checksum. */
+    Stretch(Session session, OwnedQueue queue, Deliver push) {
+        this.session = session;
+        this.queue = queue;
+        this.nextOffset = push.nextOffset();
+        this.costBytes = push.costBytes();
+        this.items = new ArrayDeque<>(push.items().size());
+        for (Deliver.Item item : push.items()) {
+            // A copy on the heap, because the application may keep a delivery for as long as it likes.
+            Batch batch = new Batch(
+                    Unpooled.wrappedBuffer(ByteBufUtil.getBytes(item.batch().bytes())));
+            if (!batch.matchesChecksum()) {
+                throw new SluiceException(
+                        ErrorCode.DAMAGED,
+                        "The batch at offset %s of queue %s does not match its checksum."
+                                .formatted(item.firstOffset(), queue.number));
+            }
+            items.add(new Deliver.Item(item.firstOffset(), item.storeTimeMs(), batch));
+        }
+    }
+
+    boolean cameIn(Session other) {
+        return session == other;
+    }
+
+    /** The next message to emit. At the end it returns null, and the broker gets its credit back. */
+    @Nullable
+    Received next(Inbox inbox) {
+        for (Deliver.Item item = items.peek(); item != null; item = items.peek()) {
+            if (cursor == null) {
+                cursor = item.batch().cursor();
+            }
+            Received received = nextIn(item, cursor, inbox);
+            if (received != null) {
+                return received;
+            }
+            items.remove();
+            cursor = null;
+            unreadable = null;
+        }
+        queue.progress.pass(queue.lease, nextOffset);
+        session.repay(costBytes);
+        return null;
+    }
+
+    private @Nullable Received nextIn(Deliver.Item item, BatchCursor at, Inbox inbox) {
+        while (at.next()) {
+            Progress.Mark mark = at.matches(inbox.interest().filter())
+                    ? queue.progress.take(queue.lease, item.firstOffset() + at.index(), item.storeTimeMs())
+                    : null;
+            if (mark != null) {
+                Attributes attributes = at.attributes();
+                Received.Content content = new Received.Content(attributes, payload(at), item.storeTimeMs());
+                return new Received(inbox, queue, mark, content, attributes.attempts() + 1);
+            }
+        }
+        return null;
+    }
+
+    private Payload payload(BatchCursor at) {
+        if (unreadable == null) {
+            try {
+                return new Payload.Stored(at.storedBody(), at.bodyCompression());
+            } catch (SluiceException damaged) {
+                unreadable = new Payload.Unreadable(damaged);
+            }
+        }
+        return unreadable;
+    }
+}

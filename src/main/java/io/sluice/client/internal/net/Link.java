@@ -1,0 +1,177 @@
+package io.sluice.client.internal.net;
+
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufAllocator;
+import io.sluice.client.internal.loop.Loop;
+import io.sluice.model.Address;
+import io.sluice.model.ErrorCode;
+import io.sluice.model.SluiceException;
+import io.sluice.wire.Connection;
+import io.sluice.wire.Frame;
+import io.sluice.wire.call.Body;
+import io.sluice.wire.call.Call;
+import io.vertx.core.Future;
+import io.vertx.core.Promise;
+import io.vertx.core.net.NetSocket;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One connection to a server. A request that is not answered in time closes it, and so fails all the others.
+ *
+ * <p>Time is counted in ticks of a timer, not read from a clock, so that a pause of this process or this event loop is
+ * not held against the server.
+ */
+public final class Link {
+    private static final long TICK_MS = 100;
+
+    /** What a link tells its owner. */
+    public interface Listener {
+        Listener NONE = why -> {};
+
+        /** The frame's body is only lent. */
+        default void onPush(Frame push) {}
+
+        /** Called before the unanswered requests fail. */
+        void onClose(SluiceException why);
+    }
+
+    private record Request<T>(Promise<T> answer, Function<ByteBuf, T> reader, long timeoutMs, long dueTick) {
+        void complete(Frame response) {
+            answer.complete(Call.read(response, reader));
+        }
+    }
+
+    private final Loop loop;
+    private final Address address;
+    private final Listener listener;
+    private final long requestTimeoutMs;
+    private final Connection connection;
+    private final Map<Integer, Request<?>> unanswered = new LinkedHashMap<>();
+
+    private @Nullable SluiceException closedBy;
+    private int lastOpaque;
+    private long ticks;
+    private boolean ticking;
+
+    Link(Loop loop, Address address, NetSocket socket, long requestTimeoutMs, Listener listener) {
+        this.loop = loop;
+        this.address = address;
+        this.listener = listener;
+        this.requestTimeoutMs = requestTimeoutMs;
+        this.connection = Connection.open(socket, opened -> new Inbound());
+    }
+
+    /** For a call whose answer has no body. */
+    public Future<Void> call(Call call, Body body) {
+        return call(call, body, in -> true).mapEmpty();
+    }
+
+    /** Fails with the server's refusal, or with {@code UNAVAILABLE} or {@code TIMED_OUT} if no answer came. */
+    public <T> Future<T> call(Call call, Body body, Function<ByteBuf, T> reader) {
+        return call(call, body, reader, requestTimeoutMs);
+    }
+
+    /** As the other {@code call}, waiting no longer than {@code maxWaitMs}. */
+    public <T> Future<T> call(Call call, Body body, Function<ByteBuf, T> reader, long maxWaitMs) {
+        if (closedBy != null) {
+            return Future.failedFuture(closedBy);
+        }
+        long timeoutMs = Math.min(maxWaitMs, requestTimeoutMs);
+        Frame frame = call.request(++lastOpaque, body, allocator());
+        Promise<T> answer = Promise.promise();
+        unanswered.put(frame.opaque(), new Request<>(answer, reader, timeoutMs, ticks + timeoutMs / TICK_MS + 1));
+        connection.sendPaced(frame);
+        keepTicking();
+        return answer.future();
+    }
+
+    /** Sends a request that is never answered. */
+    public void tell(Call call, Body body) {
+        connection.sendPaced(call.oneWay(body, allocator()));
+    }
+
+    public ByteBufAllocator allocator() {
+        return connection.allocator();
+    }
+
+    public boolean isOpen() {
+        return closedBy == null && connection.isOpen();
+    }
+
+    public void close() {
+        close(ErrorCode.UNAVAILABLE, "The client closed its connection to " + address + ".");
+    }
+
+    private void close(ErrorCode code, String reason) {
+        if (closedBy == null) {
+            closedBy = new SluiceException(code, reason);
+            connection.close();
+        }
+    }
+
+    private void keepTicking() {
+        if (!ticking && !unanswered.isEmpty()) {
+            ticking = true;
+            loop.after(TICK_MS, this::tick);
+        }
+    }
+
+    private void tick() {
+        ticking = false;
+        ticks++;
+        for (Request<?> request : unanswered.values()) {
+            if (request.dueTick() <= ticks) {
+                close(ErrorCode.TIMED_OUT, "%s did not answer within %s ms.".formatted(address, request.timeoutMs()));
+                return;
+            }
+        }
+        keepTicking();
+    }
+
+    private void onResponse(Frame response) {
+        Request<?> request = unanswered.get(response.opaque());
+        if (request == null) {
+            return;
+        }
+        SluiceException refusal = Call.failureIn(response);
+        if (refusal == null) {
+            request.complete(response);
+        } else {
+            request.answer().fail(refusal);
+        }
+        // Only now, so that a request whose answer cannot be read fails with the connection, as unanswered.
+        unanswered.remove(response.opaque());
+    }
+
+    private final class Inbound implements Connection.Listener {
+        @Override
+        public void onFrame(Frame frame) {
+            try {
+                if (frame.kind() == Frame.Kind.RESPONSE) {
+                    onResponse(frame);
+                } else {
+                    listener.onPush(frame);
+                }
+            } catch (SluiceException e) {
+                close(ErrorCode.UNAVAILABLE, "%s sent what cannot be used. %s".formatted(address, e.getMessage()));
+                throw e;
+            }
+        }
+
+        @Override
+        public void onClose() {
+            if (closedBy == null) {
+                closedBy = new SluiceException(ErrorCode.UNAVAILABLE, "The connection to " + address + " was lost.");
+            }
+            SluiceException why = closedBy;
+            List<Request<?>> lost = List.copyOf(unanswered.values());
+            unanswered.clear();
+            listener.onClose(why);
+            lost.forEach(request -> request.answer().tryFail(why));
+        }
+    }
+}

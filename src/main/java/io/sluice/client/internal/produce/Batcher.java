@@ -1,0 +1,65 @@
+package io.sluice.client.internal.produce;
+
+import io.netty.buffer.ByteBufAllocator;
+import io.sluice.model.Attributes;
+import io.sluice.model.ErrorCode;
+import io.sluice.model.SendFailure;
+import io.sluice.model.SluiceException;
+import io.sluice.wire.BatchBuilder;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Makes batches of queued sends. It is asked only when a request is about to leave, so nothing waits for a batch. */
+final class Batcher {
+    private final ProducerSettings settings;
+    private final Backlog backlog;
+
+    Batcher(ProducerSettings settings, Backlog backlog) {
+        this.settings = settings;
+        this.backlog = backlog;
+    }
+
+    /** No less than the size of the batch that {@link #cut} would make. */
+    long nextBytes(SendQueue queued) {
+        Send first = queued.peek();
+        return first == null ? 0 : Math.max(first.sizeBytes, Math.min(queued.sizeBytes(), settings.batchBytes()));
+    }
+
+    /** Takes sends from the front. One that cannot be encoded fails alone; if they all did, this returns null. */
+    @Nullable
+    NumberedBatch cut(SendQueue queued, Lane lane, long number, ByteBufAllocator allocator) {
+        BatchBuilder builder = new BatchBuilder();
+        List<Send> sends = take(queued, builder);
+        if (sends.isEmpty()) {
+            return null;
+        }
+        try {
+            return new NumberedBatch(lane, number, builder.build(allocator, settings.compression()), sends);
+        } catch (RuntimeException | LinkageError | OutOfMemoryError e) {
+            // A compressor's native library did not load, or direct memory has run out.
+            SendFailure failure = SendFailure.notStored(ErrorCode.INTERNAL, "The batch could not be built: " + e);
+            sends.forEach(send -> backlog.fail(send, failure));
+            return null;
+        }
+    }
+
+    private List<Send> take(SendQueue queued, BatchBuilder builder) {
+        List<Send> sends = new ArrayList<>();
+        long roomBytes = nextBytes(queued);
+        for (Send send = queued.peek(); send != null && send.sizeBytes <= roomBytes; send = queued.peek()) {
+            if (send.alone && !sends.isEmpty()) {
+                break;
+            }
+            queued.removeFirst();
+            try {
+                builder.add(Attributes.of(send.message, send.id, send.bornTimeMs), send.message.body());
+                sends.add(send);
+                roomBytes = send.alone ? 0 : roomBytes - send.sizeBytes;
+            } catch (SluiceException invalid) {
+                backlog.fail(send, SendFailure.notStored(invalid));
+            }
+        }
+        return sends;
+    }
+}

@@ -1,0 +1,203 @@
+package io.sluice.client.internal.produce;
+
+import io.sluice.client.internal.loop.Deferred;
+import io.sluice.client.internal.loop.Loop;
+import io.sluice.client.internal.net.Network;
+import io.sluice.client.internal.route.Routes;
+import io.sluice.client.internal.route.TopicCreator;
+import io.sluice.model.ErrorCode;
+import io.sluice.model.Limits;
+import io.sluice.model.Message;
+import io.sluice.model.Receipt;
+import io.sluice.model.SendFailure;
+import io.sluice.model.SluiceException;
+import io.sluice.model.Text;
+import io.smallrye.mutiny.Uni;
+import io.smallrye.mutiny.infrastructure.Infrastructure;
+import io.smallrye.mutiny.operators.AbstractUni;
+import io.smallrye.mutiny.subscription.UniSubscriber;
+import io.vertx.core.Future;
+import io.vertx.core.Promise;
+import java.security.SecureRandom;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** A producer's way in: it admits sends, hands them to their topics, and fails those that run out of time. */
+public final class Dispatcher {
+    private static final long DEADLINE_TICK_MS = 50;
+
+    /** A lane goes after one or two of these unused, which is before a broker forgets its producer id. */
+    private static final long IDLE_SWEEP_MS = 5 * 60_000;
+
+    private record Obstacle(
+            boolean accepted, boolean mayBeStored, @Nullable SluiceException trouble) {}
+
+    private final Loop loop;
+    private final Routes routes;
+    private final TopicCreator creator;
+    private final ProducerSettings settings;
+    private final BooleanSupplier closing;
+    private final Backlog backlog;
+    private final Parts parts;
+    private final MessageIds ids;
+    private final Map<String, TopicSender> topics = new HashMap<>();
+    private final Promise<Void> flushed = Promise.promise();
+
+    private long lastSerial;
+    private boolean watchingDeadlines;
+    private boolean sweeping;
+
+    /** From any thread. Sends are refused once {@code closing}, which is asked on the loop, is true. */
+    public Dispatcher(
+            Loop loop,
+            Network network,
+            Routes routes,
+            TopicCreator creator,
+            ProducerSettings settings,
+            BooleanSupplier closing) {
+        this.loop = loop;
+        this.routes = routes;
+        this.creator = creator;
+        this.settings = settings;
+        this.closing = closing;
+        SecureRandom random = new SecureRandom();
+        ids = new MessageIds(random);
+        backlog = new Backlog(settings, new Deferred(loop, this::onRoom)::request);
+        parts = new Parts(
+                loop, settings, backlog, new Batcher(settings, backlog), new Pipelines(loop, network), random);
+    }
+
+    /** From any thread. Without {@code onCallerContext} the result comes on the loop, for a caller that blocks. */
+    public Uni<Receipt> send(Message message, boolean onCallerContext) {
+        return Infrastructure.onUniCreation(new AbstractUni<Receipt>() {
+            @Override
+            public void subscribe(UniSubscriber<? super Receipt> subscriber) {
+                Send send =
+                        new Send(Dispatcher.this, message, subscriber, onCallerContext ? loop.callerContext() : null);
+                subscriber.onSubscribe(send);
+                submit(send);
+            }
+        });
+    }
+
+    /** Completes when the client is closing and no send is left. */
+    public Future<Void> flush() {
+        onRoom();
+        return flushed.future();
+    }
+
+    /** Fails every send that is left. */
+    public void abort() {
+        abandon(Long.MAX_VALUE, true);
+        List.copyOf(topics.values()).forEach(TopicSender::close);
+        flushed.tryComplete();
+    }
+
+    void onArrival(Send send) {
+        send.id = ids.next();
+        send.serial = ++lastSerial;
+        send.bornTimeMs = loop.turnWallTimeMs();
+        send.deadlineMs = loop.turnStartMs() + settings.sendTimeoutMs();
+        backlog.add(send);
+        if (closing.getAsBoolean()) {
+            backlog.fail(send, SendFailure.notStored(Network.clientClosed()));
+            return;
+        }
+        acceptWaiting();
+        watchDeadlines();
+    }
+
+    private void submit(Send send) {
+        int bodyBytes = send.message.body().length;
+        if (bodyBytes > Limits.MAX_BODY_BYTES) {
+            send.signal(SendFailure.notStored(
+                    ErrorCode.MESSAGE_TOO_LARGE,
+                    "The body has %s bytes, and no broker's maxMessageSize can be over %s."
+                            .formatted(bodyBytes, Text.bytes(Limits.MAX_BODY_BYTES))));
+        } else if (backlog.reserve(send)) {
+            loop.execute(send);
+        } else {
+            send.signal(SendFailure.notStored(
+                    ErrorCode.LIMIT_REACHED,
+                    "The producer's buffer of %s is full, and %s more is waiting. Let some sends finish first."
+                            .formatted(Text.bytes(settings.bufferBytes()), Text.bytes(settings.waitingBytes()))));
+        }
+    }
+
+    private void onRoom() {
+        acceptWaiting();
+        if (backlog.oldest() == null && closing.getAsBoolean()) {
+            flushed.tryComplete();
+        }
+    }
+
+    private void acceptWaiting() {
+        for (Send send = backlog.accept(); send != null; send = backlog.accept()) {
+            TopicSender topic = topics.get(send.message.topic());
+            (topic != null ? topic : open(send.message.topic())).add(send);
+        }
+    }
+
+    private TopicSender open(String topic) {
+        TopicSender sender = new TopicSender(parts, routes, creator, topic, () -> topics.remove(topic));
+        topics.put(topic, sender);
+        routes.watch(topic, sender);
+        sweepIdleTopics();
+        return sender;
+    }
+
+    private void watchDeadlines() {
+        if (!watchingDeadlines && backlog.oldest() != null) {
+            watchingDeadlines = true;
+            loop.after(DEADLINE_TICK_MS, () -> {
+                watchingDeadlines = false;
+                abandon(Loop.nowMs(), false);
+                watchDeadlines();
+            });
+        }
+    }
+
+    private void sweepIdleTopics() {
+        if (!sweeping && !topics.isEmpty()) {
+            sweeping = true;
+            loop.after(IDLE_SWEEP_MS, () -> {
+                sweeping = false;
+                List.copyOf(topics.values()).forEach(TopicSender::closeIfIdle);
+                sweepIdleTopics();
+            });
+        }
+    }
+
+    /** Sends fail by the thousand, so those with the same obstacle share an exception. */
+    private void abandon(long dueByMs, boolean closed) {
+        Map<Obstacle, SendFailure> failures = new HashMap<>();
+        for (Send send = backlog.oldest(); send != null && send.deadlineMs <= dueByMs; send = backlog.oldest()) {
+            Holder holder = send.holder;
+            Obstacle obstacle =
+                    new Obstacle(holder != null, send.mayBeStored(), holder == null ? null : holder.trouble());
+            backlog.fail(send, failures.computeIfAbsent(obstacle, key -> failureOf(key, closed)));
+            if (holder != null) {
+                holder.onAbandoned(send);
+            }
+        }
+    }
+
+    private SendFailure failureOf(Obstacle obstacle, boolean closed) {
+        SluiceException trouble = obstacle.trouble();
+        String what = closed
+                ? "The client was closed before the send finished."
+                : "The send did not finish within " + settings.sendTimeoutMs() + " ms.";
+        if (trouble != null) {
+            what += " " + (trouble instanceof SendFailure refusal ? refusal.reason() : trouble.getMessage());
+        } else if (!obstacle.accepted()) {
+            what += " It was still waiting for room in the producer's buffer.";
+        }
+        return new SendFailure(
+                obstacle.mayBeStored() ? SendFailure.Outcome.UNKNOWN : SendFailure.Outcome.NOT_STORED,
+                closed ? ErrorCode.CLOSED : trouble == null ? ErrorCode.TIMED_OUT : trouble.code(),
+                what);
+    }
+}

@@ -1,0 +1,14 @@
+package io.sluice.client.internal.produce;
+
+import io.sluice.model.SluiceException;
+import org.jspecify.annotations.Nullable;
+
+/** Where an accepted send is waiting. */
+interface Holder {
+    /** What is holding its sends up, if that is known. */
+    @Nullable
+    SluiceException trouble();
+
+    /** The send has been failed from outside, by its deadline or by the client closing. */
+    void onAbandoned(Send send);
+}

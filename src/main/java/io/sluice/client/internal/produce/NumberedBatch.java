@@ -1,0 +1,49 @@
+package io.sluice.client.internal.produce;
+
+import io.sluice.model.SendFailure;
+import io.sluice.wire.Batch;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A batch that has been sent at least once. Its number and bytes are the same in every attempt. */
+final class NumberedBatch {
+    final Lane lane;
+    final long number;
+    final Batch batch;
+    final List<Send> sends;
+
+    boolean inFlight;
+
+    /** An attempt went unanswered or ended unknown, so no later refusal can show that it was not stored. */
+    boolean inDoubt;
+
+    /** How the last attempt failed, until the lane has acted on it. */
+    @Nullable
+    SendFailure failure;
+
+    NumberedBatch(Lane lane, long number, Batch batch, List<Send> sends) {
+        this.lane = lane;
+        this.number = number;
+        this.batch = batch;
+        this.sends = sends;
+        sends.forEach(send -> send.batch = this);
+    }
+
+    boolean mayBeStored() {
+        return inFlight || inDoubt;
+    }
+
+    /** Whether nobody is waiting for it any more. */
+    boolean isAbandoned() {
+        for (int i = sends.size() - 1; i >= 0; i--) {
+            if (!sends.get(i).finished) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    void release() {
+        batch.bytes().release();
+    }
+}

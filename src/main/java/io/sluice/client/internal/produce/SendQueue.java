@@ -1,0 +1,76 @@
+package io.sluice.client.internal.produce;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Sends that wait in order for one holder. Those that have finished meanwhile are dropped as they reach the front. */
+final class SendQueue {
+    private final Holder holder;
+    private final Deque<Send> sends = new ArrayDeque<>();
+    private long sizeBytes;
+
+    SendQueue(Holder holder) {
+        this.holder = holder;
+    }
+
+    void add(Send send) {
+        send.holder = holder;
+        sends.addLast(send);
+        sizeBytes += send.sizeBytes;
+    }
+
+    void addFirst(Send send) {
+        sends.addFirst(send);
+        sizeBytes += send.sizeBytes;
+    }
+
+    @Nullable
+    Send peek() {
+        dropFinished();
+        return sends.peekFirst();
+    }
+
+    void removeFirst() {
+        sizeBytes -= sends.removeFirst().sizeBytes;
+    }
+
+    boolean isEmpty() {
+        return peek() == null;
+    }
+
+    long sizeBytes() {
+        return sizeBytes;
+    }
+
+    void dropFinished() {
+        while (!sends.isEmpty() && sends.getFirst().finished) {
+            removeFirst();
+        }
+    }
+
+    List<Send> takeAll() {
+        return take(send -> true);
+    }
+
+    List<Send> take(Predicate<Send> wanted) {
+        List<Send> all = List.copyOf(sends);
+        List<Send> taken = new ArrayList<>();
+        sends.clear();
+        sizeBytes = 0;
+        for (Send send : all) {
+            if (send.finished) {
+                continue;
+            }
+            if (wanted.test(send)) {
+                taken.add(send);
+            } else {
+                add(send);
+            }
+        }
+        return taken;
+    }
+}

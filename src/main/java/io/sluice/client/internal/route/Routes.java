@@ -1,0 +1,80 @@
+package io.sluice.client.internal.route;
+
+import io.sluice.client.internal.loop.Loop;
+import io.sluice.model.TopicRoute;
+import io.vertx.core.Future;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The route cache. A route that is being watched stays; the others go when idle, or when there are too many. */
+public final class Routes {
+    private static final int MAX_TOPICS = 10_000;
+    private static final long IDLE_MS = 5 * 60_000;
+    private static final long SWEEP_MS = 1_000;
+
+    private final Loop loop;
+    private final NameServers nameServers;
+    private final long refreshIntervalMs;
+
+    /** The least recently used comes first. */
+    private final Map<String, CachedRoute> topics = new LinkedHashMap<>(16, 0.75f, true);
+
+    private boolean sweeping;
+
+    public Routes(Loop loop, NameServers nameServers, long refreshIntervalMs) {
+        this.loop = loop;
+        this.nameServers = nameServers;
+        this.refreshIntervalMs = refreshIntervalMs;
+    }
+
+    /** The cached route, or else the answer to one lookup for all who are waiting. */
+    public Future<TopicRoute> get(String topic) {
+        return entry(topic).get();
+    }
+
+    /** Asks a name server again. If none answers, the result is the route that was known. */
+    public Future<TopicRoute> refresh(String topic) {
+        return entry(topic).refresh();
+    }
+
+    public void watch(String topic, RouteWatcher watcher) {
+        entry(topic).watch(watcher);
+    }
+
+    public void unwatch(String topic, RouteWatcher watcher) {
+        entry(topic).unwatch(watcher);
+    }
+
+    void put(TopicRoute route) {
+        entry(route.topic()).put(route);
+    }
+
+    private CachedRoute entry(String topic) {
+        keepSweeping();
+        return topics.computeIfAbsent(topic, name -> new CachedRoute(loop, nameServers, name));
+    }
+
+    private void keepSweeping() {
+        if (!sweeping) {
+            sweeping = true;
+            loop.after(Math.min(SWEEP_MS, refreshIntervalMs), this::sweep);
+        }
+    }
+
+    private void sweep() {
+        sweeping = false;
+        long nowMs = Loop.nowMs();
+        for (Iterator<CachedRoute> all = topics.values().iterator(); all.hasNext(); ) {
+            CachedRoute entry = all.next();
+            if (!entry.isWorthKeeping(nowMs - IDLE_MS) || (topics.size() > MAX_TOPICS && !entry.isInUse())) {
+                all.remove();
+            }
+        }
+        List.copyOf(topics.values()).forEach(entry -> entry.refreshIfOlderThan(nowMs - refreshIntervalMs));
+        if (!topics.isEmpty()) {
+            keepSweeping();
+        }
+    }
+}

@@ -1,0 +1,83 @@
+package io.sluice.client.internal.route;
+
+import io.sluice.client.internal.net.Network;
+import io.sluice.model.Address;
+import io.sluice.model.BrokerRoute;
+import io.sluice.model.ErrorCode;
+import io.sluice.model.Names;
+import io.sluice.model.SluiceException;
+import io.sluice.model.TopicRoute;
+import io.sluice.wire.call.Call;
+import io.sluice.wire.call.CreateTopic;
+import io.sluice.wire.call.RouteAnswer;
+import io.vertx.core.Future;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.ThreadLocalRandom;
+
+/** Asks one of the template's brokers to create a topic. Asking twice is harmless, so it may try several. */
+public final class TopicCreator {
+    private final Network network;
+    private final Routes routes;
+    private final String clientId;
+
+    public TopicCreator(Network network, Routes routes, String clientId) {
+        this.network = network;
+        this.routes = routes;
+        this.clientId = clientId;
+    }
+
+    /** Creates the topic because the application asked for it. */
+    public Future<TopicRoute> create(String topic, int queues) {
+        return request(new CreateTopic(topic, queues, false, clientId));
+    }
+
+    /** Creates the topic because a send needs it. With 0 queues, the template decides. */
+    public Future<TopicRoute> createForSend(String topic, int queues) {
+        return request(new CreateTopic(topic, queues, true, clientId));
+    }
+
+    private Future<TopicRoute> request(CreateTopic request) {
+        return routes.get(Names.TEMPLATE)
+                .recover(failure -> Future.failedFuture(isMissing(failure) ? noBroker(request) : failure))
+                .compose(template -> askBrokers(template, request).onFailure(this::doubtTemplate))
+                .andThen(answer -> {
+                    if (answer.succeeded()) {
+                        routes.put(answer.result());
+                    }
+                });
+    }
+
+    private Future<TopicRoute> askBrokers(TopicRoute template, CreateTopic request) {
+        List<Address> masters = template.brokers().stream()
+                .map(BrokerRoute::master)
+                .filter(Objects::nonNull)
+                .toList();
+        if (masters.isEmpty()) {
+            return Future.failedFuture(noBroker(request));
+        }
+        int first = ThreadLocalRandom.current().nextInt(masters.size());
+        return Failover.ask(
+                masters,
+                first,
+                master -> network.shared(master)
+                        .compose(link -> link.call(Call.CREATE_TOPIC, request, RouteAnswer::read))
+                        .map(RouteAnswer::route));
+    }
+
+    private void doubtTemplate(Throwable failure) {
+        if (Failover.isTemporary(failure)) {
+            routes.refresh(Names.TEMPLATE);
+        }
+    }
+
+    private static boolean isMissing(Throwable failure) {
+        return SluiceException.from(failure).code() == ErrorCode.NO_SUCH_TOPIC;
+    }
+
+    private static SluiceException noBroker(CreateTopic request) {
+        return new SluiceException(
+                ErrorCode.UNAVAILABLE,
+                "The name server knows no live broker that could create " + request.topic() + ".");
+    }
+}

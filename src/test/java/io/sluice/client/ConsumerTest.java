@@ -1,0 +1,345 @@
+package io.sluice.client;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import io.sluice.client.ScriptedServer.Request;
+import io.sluice.model.Compression;
+import io.sluice.model.ErrorCode;
+import io.sluice.model.SluiceException;
+import io.sluice.model.StartAt;
+import io.sluice.wire.Batch;
+import io.sluice.wire.Bytes;
+import io.sluice.wire.call.Body;
+import io.sluice.wire.call.Call;
+import io.sluice.wire.call.Commit;
+import io.sluice.wire.call.Credit;
+import io.sluice.wire.call.Deliver;
+import io.sluice.wire.call.Ended;
+import io.sluice.wire.call.Subscribe;
+import io.smallrye.mutiny.helpers.test.AssertSubscriber;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class ConsumerTest extends ScriptedTest {
+    private static final ConsumerOptions EAGER = ConsumerOptions.defaults().commitInterval(Duration.ofMillis(10));
+    private static final ConsumerOptions LAZY = ConsumerOptions.defaults().commitInterval(Duration.ofHours(1));
+
+    private final List<Commit.Position> commits = new CopyOnWriteArrayList<>();
+
+    @BeforeEach
+    void acceptCommits() {
+        server.on(Call.COMMIT, request -> {
+            commits.addAll(request.read(Commit::read).positions());
+            request.answer(Body.EMPTY);
+        });
+    }
+
+    @Test
+    void aDeliveryHasAllThatWasStored() throws Exception {
+        AssertSubscriber<Delivery> subscriber = subscribe(EAGER, 10);
+        ScriptedFeed.accept(server, 41).deliver(40, "before the grant", "é");
+
+        assertThat(items(subscriber, 1).get(0))
+                .returns("AB", Delivery::id)
+                .returns(ORDERS, Delivery::topic)
+                .returns("a", Delivery::broker)
+                .returns(41L, Delivery::offset)
+                .returns("key", Delivery::key)
+                .returns("é", Delivery::tag)
+                .returns("é", Delivery::bodyText)
+                .returns(Map.of("p", "v"), Delivery::properties)
+                .returns(Instant.ofEpochMilli(1_000), Delivery::bornTime)
+                .returns(Instant.ofEpochMilli(2_000), Delivery::storeTime)
+                .returns(1, Delivery::attempt);
+    }
+
+    @Test
+    void theLowestUnacknowledgedOffsetIsCommittedPastFilteredMessagesAndGaps() throws Exception {
+        AssertSubscriber<Delivery> subscriber = client().consumer("billing", EAGER)
+                .subscribe(ORDERS, "paid")
+                .deliveries()
+                .subscribe()
+                .withSubscriber(AssertSubscriber.create(10));
+        Batch batch = ScriptedFeed.batch("paid", "other", "paid", "paid", "other");
+        ScriptedFeed.accept(server, 0).deliver(20, new Deliver.Item(0, 1, batch));
+        List<Delivery> paid = items(subscriber, 3);
+
+        ack(paid.get(2));
+        ack(paid.get(0));
+        ack(paid.get(0));
+        awaitCommit(2);
+        ack(paid.get(1));
+        awaitCommit(20);
+
+        assertThat(commits).map(Commit.Position::offset).isSubsetOf(0L, 2L, 20L);
+    }
+
+    @Test
+    void creditReturnsOnlyAsMessagesAreTaken() throws Exception {
+        AssertSubscriber<Delivery> subscriber = subscribe(EAGER.creditBytes(1024), 1);
+        ScriptedFeed feed = ScriptedFeed.accept(server, 0);
+        Deliver first = feed.deliver(0, "a".repeat(300), "b".repeat(300));
+        feed.deliver(2, "c".repeat(300), "d".repeat(300));
+        ack(items(subscriber, 1).get(0));
+        awaitCommit(1);
+        assertThat(server.waiting(Call.CREDIT)).isEmpty();
+
+        subscriber.request(2);
+
+        assertThat(feed.subscribe().creditBytes()).isEqualTo(1024);
+        assertThat(server.next(Call.CREDIT).read(Credit::read).bytes()).isEqualTo(first.costBytes());
+    }
+
+    @Test
+    void tooManyUnansweredDeliveriesStopTheFlowUntilOneIsAnswered() throws Exception {
+        AssertSubscriber<Delivery> subscriber = subscribe(EAGER.maxUnacknowledged(2), 10);
+        ScriptedFeed.accept(server, 0).deliver(0, "a", "b", "c", "d");
+
+        ack(items(subscriber, 2).get(0));
+        awaitCommit(1);
+
+        assertThat(items(subscriber, 3)).hasSize(3);
+    }
+
+    @Test
+    void aNackedMessageComesAgainAndHoldsTheCommit() throws Exception {
+        AssertSubscriber<Delivery> subscriber = subscribe(EAGER, 10);
+        ScriptedFeed.accept(server, 0).deliver(0, "a", "b");
+        List<Delivery> first = items(subscriber, 2);
+
+        first.get(0).nack(new IllegalStateException("not now")).await().indefinitely();
+        first.forEach(ConsumerTest::ack);
+        Delivery again = items(subscriber, 3).get(2);
+
+        assertThat(again).returns("a", Delivery::bodyText).returns(2, Delivery::attempt);
+        assertThat(commits).allMatch(position -> position.offset() == 0);
+        ack(again);
+        awaitCommit(2);
+    }
+
+    @Test
+    void anAckJustAfterCancellingIsCommittedBeforeLeaving() throws Exception {
+        CompletableFuture<Delivery> first = client().consumer("billing", LAZY)
+                .subscribe(ORDERS)
+                .deliveries()
+                .toUni()
+                .subscribeAsCompletionStage();
+        ScriptedFeed.accept(server, 0).deliver(0, "a", "b");
+
+        ack(first.join());
+        server.next(Call.UNSUBSCRIBE);
+
+        assertThat(commits).containsExactly(new Commit.Position(0, 1, 1, false));
+    }
+
+    @Test
+    void takingTheFirstFewCommitsExactlyThose() throws Exception {
+        client().consumer("billing", LAZY)
+                .subscribe(ORDERS)
+                .deliveries()
+                .call(Delivery::ack)
+                .select()
+                .first(2)
+                .subscribe()
+                .with(delivery -> {});
+        ScriptedFeed.accept(server, 0).deliver(0, "a", "b", "c");
+
+        server.next(Call.UNSUBSCRIBE);
+
+        assertThat(commits).map(Commit.Position::offset).containsExactly(2L);
+    }
+
+    @Test
+    void aRevokedQueueIsReleasedOnceItsEmittedMessagesAreAcknowledged() throws Exception {
+        AssertSubscriber<Delivery> subscriber = subscribe(LAZY.creditBytes(1024), 1);
+        ScriptedFeed feed = ScriptedFeed.accept(server, 0);
+        feed.deliver(0, "emitted", "dropped");
+        Delivery emitted = items(subscriber, 1).get(0);
+
+        feed.revoke();
+        feed.deliver(2, "under the old token".repeat(20));
+        server.next(Call.CREDIT);
+        subscriber.request(5);
+        assertThat(commits).isEmpty();
+        ack(emitted);
+        await().until(() -> commits.equals(List.of(new Commit.Position(0, 1, 1, true))));
+
+        feed.grant(5).deliver(5, "granted again");
+        assertThat(items(subscriber, 2)).map(Delivery::bodyText).containsExactly("emitted", "granted again");
+    }
+
+    @Test
+    void aLaterGrantReplacesTheOlderTokenAndMayReadAgain() throws Exception {
+        AssertSubscriber<Delivery> subscriber = subscribe(EAGER, 10);
+        ScriptedFeed feed = ScriptedFeed.accept(server, 0);
+        feed.deliver(0, "a");
+        items(subscriber, 1);
+
+        feed.grant(0).deliver(0, "a");
+        ack(items(subscriber, 2).get(1));
+
+        await().until(() -> commits.contains(new Commit.Position(0, 2, 1, false)));
+    }
+
+    @Test
+    void afterAReconnectNothingIsEmittedTwiceAndEarlierDeliveriesCanStillBeAcknowledged() throws Exception {
+        AssertSubscriber<Delivery> subscriber = subscribe(EAGER, 2);
+        ScriptedFeed lost = ScriptedFeed.accept(server, 0);
+        lost.deliver(0, "a", "b", "c");
+        items(subscriber, 2);
+        lost.request().disconnect();
+
+        ScriptedFeed feed = ScriptedFeed.accept(server, 0);
+        feed.deliver(0, "a", "b", "c");
+        subscriber.request(10);
+        items(subscriber, 3).forEach(ConsumerTest::ack);
+        awaitCommit(3);
+
+        assertThat(subscriber.getItems()).map(Delivery::bodyText).containsExactly("a", "b", "c");
+        assertThat(feed.subscribe().member()).isEqualTo(lost.subscribe().member());
+    }
+
+    @Test
+    void newMessagesAtOffsetsThatTheBrokerLostAreNotMistakenForOldOnes() throws Exception {
+        AssertSubscriber<Delivery> subscriber = subscribe(LAZY, 10);
+        ScriptedFeed lost = ScriptedFeed.accept(server, 0);
+        lost.deliver(0, "kept", "lost");
+        items(subscriber, 2);
+        lost.request().disconnect();
+
+        ScriptedFeed feed = ScriptedFeed.accept(server, 0);
+        feed.deliver(0, "kept");
+        feed.deliver(2, new Deliver.Item(1, ScriptedFeed.STORE_TIME_MS + 1, ScriptedFeed.batch("new")));
+
+        assertThat(items(subscriber, 3)).map(Delivery::bodyText).containsExactly("kept", "lost", "new");
+    }
+
+    @Test
+    void aDamagedBatchIsNeverDeliveredAndIsFetchedAgain() throws Exception {
+        AssertSubscriber<Delivery> subscriber = subscribe(EAGER, 10);
+        Batch damaged = ScriptedFeed.batch("good");
+        damaged.bytes().setByte(damaged.sizeBytes() - 1, 'f');
+        ScriptedFeed.accept(server, 0).deliver(1, new Deliver.Item(0, 1, damaged));
+
+        ScriptedFeed.accept(server, 0).deliver(0, "good");
+
+        assertThat(items(subscriber, 1)).map(Delivery::bodyText).containsExactly("good");
+    }
+
+    @Test
+    void aBodyThatCannotBeExpandedIsDeliveredAndThrows() throws Exception {
+        AssertSubscriber<Delivery> subscriber = subscribe(EAGER, 10);
+        Batch lying = ScriptedFeed.batch("not", "compressed");
+        lying.bytes().setByte(5, Compression.LZ4.number());
+        lying.bytes().setInt(0, Bytes.crc32c(lying.bytes(), 4, lying.sizeBytes() - 4));
+        ScriptedFeed.accept(server, 0).deliver(2, new Deliver.Item(0, 1, lying));
+
+        assertThat(items(subscriber, 2))
+                .allSatisfy(delivery -> assertThatThrownBy(delivery::body).hasMessageContaining("LZ4"));
+    }
+
+    @Test
+    void aSilentBrokerCountsAsGone() throws Exception {
+        server.withhold(Call.PING);
+        client(options -> options.requestTimeout(Duration.ofMillis(500)))
+                .consumer("billing")
+                .subscribe(ORDERS)
+                .deliveries()
+                .subscribe()
+                .with(delivery -> {});
+        ScriptedFeed silent = ScriptedFeed.accept(server, 0);
+
+        assertThat(server.next(Call.SUBSCRIBE).connection())
+                .isNotSameAs(silent.request().connection());
+    }
+
+    @Test
+    void latestMissesNothingOfATopicThatAppearsLater() throws Exception {
+        server.withdraw(ORDERS);
+        server.withhold(Call.FIND_ROUTE);
+        subscribe(EAGER.startAt(StartAt.LATEST), 10);
+        Request lookup = server.next(Call.FIND_ROUTE);
+        server.on(Call.FIND_ROUTE, server::answerLookup);
+        server.answerLookup(lookup);
+
+        server.publish(ORDERS, ORDERS_ID, server.asBroker("a", 1));
+
+        assertThat(ScriptedFeed.accept(server, 0).subscribe().start()).isEqualTo(StartAt.EARLIEST);
+        assertThat(server.waiting(Call.CREATE_TOPIC)).isEmpty();
+    }
+
+    @Test
+    void latestMissesNothingOfATopicThatIsMadeAgain() throws Exception {
+        subscribe(EAGER.startAt(StartAt.LATEST), 10);
+        ScriptedFeed old = ScriptedFeed.accept(server, 0);
+        server.on(Call.SUBSCRIBE, request -> {
+            if (request.read(Subscribe::read).topicId() == ORDERS_ID) {
+                request.refuse(ErrorCode.NO_SUCH_TOPIC, "Deleted.");
+            } else {
+                server.waiting(Call.SUBSCRIBE).add(request);
+            }
+        });
+
+        server.publish(ORDERS, ORDERS_ID + 1, server.asBroker("a", 1));
+        old.request().push(Call.ENDED, new Ended(old.subscribe().subscription(), ErrorCode.NO_SUCH_TOPIC, "Deleted."));
+
+        assertThat(old.subscribe().start()).isEqualTo(StartAt.LATEST);
+        assertThat(ScriptedFeed.accept(server, 0).subscribe().start()).isEqualTo(StartAt.EARLIEST);
+    }
+
+    @Test
+    void aMemberJoinsANewBrokerUnderTheSameId() throws Exception {
+        client(options -> options.routeRefreshInterval(Duration.ofMillis(100)))
+                .consumer("billing")
+                .subscribe(ORDERS)
+                .deliveries()
+                .subscribe()
+                .with(delivery -> {});
+        String member = ScriptedFeed.accept(server, 0).subscribe().member();
+        ScriptedServer added = new ScriptedServer(vertx);
+
+        server.publish(ORDERS, ORDERS_ID, server.asBroker("a", 1), added.asBroker("b", 1));
+
+        assertThat(ScriptedFeed.accept(added, 0).subscribe().member()).isEqualTo(member);
+    }
+
+    @Test
+    void anOutrightRefusalFailsTheStream() throws Exception {
+        AssertSubscriber<Delivery> subscriber = subscribe(EAGER, 10);
+
+        server.next(Call.SUBSCRIBE).refuse(ErrorCode.LIMIT_REACHED, "Too many groups.");
+
+        subscriber.awaitFailure(PATIENCE).assertFailedWith(SluiceException.class, "Too many groups.");
+    }
+
+    private AssertSubscriber<Delivery> subscribe(ConsumerOptions options, long demand) {
+        return client().consumer("billing", options)
+                .subscribe(ORDERS)
+                .deliveries()
+                .subscribe()
+                .withSubscriber(AssertSubscriber.create(demand));
+    }
+
+    private void awaitCommit(long offset) {
+        await().pollInterval(Duration.ofMillis(10))
+                .until(() -> commits.stream().anyMatch(position -> position.offset() == offset));
+    }
+
+    private static List<Delivery> items(AssertSubscriber<Delivery> subscriber, int count) {
+        await().pollInterval(Duration.ofMillis(10))
+                .until(() -> subscriber.getItems().size() >= count);
+        return List.copyOf(subscriber.getItems());
+    }
+
+    private static void ack(Delivery delivery) {
+        delivery.ack().await().indefinitely();
+    }
+}

@@ -1,0 +1,131 @@
+package io.sluice.client;
+
+import static java.util.concurrent.TimeUnit.SECONDS;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufUtil;
+import io.netty.buffer.Unpooled;
+import io.sluice.model.Address;
+import io.sluice.model.BrokerRoute;
+import io.sluice.model.ErrorCode;
+import io.sluice.model.Queues;
+import io.sluice.model.SluiceException;
+import io.sluice.model.TopicRoute;
+import io.sluice.wire.Connection;
+import io.sluice.wire.Frame;
+import io.sluice.wire.call.Body;
+import io.sluice.wire.call.Call;
+import io.sluice.wire.call.FindRoute;
+import io.sluice.wire.call.RouteAnswer;
+import io.vertx.core.Context;
+import io.vertx.core.Vertx;
+import io.vertx.core.net.NetServer;
+import io.vertx.core.net.NetSocket;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/** A name server and broker on a real socket. It answers lookups and pings, and leaves the rest to the test. */
+final class ScriptedServer implements AutoCloseable {
+    private final NetServer server;
+    private final Map<String, TopicRoute> routes = new ConcurrentHashMap<>();
+    private final Map<Call, Consumer<Request>> handlers = new ConcurrentHashMap<>();
+    private final Map<Call, BlockingQueue<Request>> unhandled = new ConcurrentHashMap<>();
+
+    /** A request, and the connection that it came on. Any thread may use it. */
+    record Request(Context context, Connection connection, Frame frame, byte[] body) {
+        <T> T read(Function<ByteBuf, T> reader) {
+            return reader.apply(Unpooled.wrappedBuffer(body));
+        }
+
+        void answer(Body answer) {
+            context.runOnContext(v -> connection.send(Call.success(frame, answer, connection.allocator())));
+        }
+
+        void refuse(ErrorCode code, String reason) {
+            context.runOnContext(v -> connection.send(Call.failure(frame, new SluiceException(code, reason))));
+        }
+
+        void push(Call call, Body push) {
+            context.runOnContext(v -> connection.send(call.oneWay(push, connection.allocator())));
+        }
+
+        void disconnect() {
+            context.runOnContext(v -> connection.closeWhenWritten());
+        }
+    }
+
+    ScriptedServer(Vertx vertx) {
+        on(Call.PING, request -> request.answer(Body.EMPTY));
+        on(Call.FIND_ROUTE, this::answerLookup);
+        server = vertx.createNetServer()
+                .connectHandler(this::accept)
+                .listen(0, "127.0.0.1")
+                .await();
+    }
+
+    Address address() {
+        return new Address("127.0.0.1", server.actualPort());
+    }
+
+    BrokerRoute asBroker(String name, int queues) {
+        return new BrokerRoute("cluster", name, address(), Queues.of(queues));
+    }
+
+    TopicRoute publish(String topic, long id, BrokerRoute... brokers) {
+        TopicRoute route = new TopicRoute(topic, id, 1, List.of(brokers));
+        routes.put(topic, route);
+        return route;
+    }
+
+    void withdraw(String topic) {
+        routes.remove(topic);
+    }
+
+    void on(Call call, Consumer<Request> handler) {
+        handlers.put(call, handler);
+    }
+
+    /** Leaves this call to {@link #next} from now on. */
+    void withhold(Call call) {
+        handlers.remove(call);
+    }
+
+    Request next(Call call) throws InterruptedException {
+        Request request = waiting(call).poll(20, SECONDS);
+        assertThat(request).as("a %s request", call).isNotNull();
+        return request;
+    }
+
+    BlockingQueue<Request> waiting(Call call) {
+        return unhandled.computeIfAbsent(call, key -> new LinkedBlockingQueue<>());
+    }
+
+    void answerLookup(Request request) {
+        TopicRoute route = routes.get(request.read(FindRoute::read).topic());
+        if (route == null) {
+            request.refuse(ErrorCode.NO_SUCH_TOPIC, "There is no such topic.");
+        } else {
+            request.answer(new RouteAnswer(route));
+        }
+    }
+
+    @Override
+    public void close() {
+        server.close().await();
+    }
+
+    private void accept(NetSocket socket) {
+        Context context = Vertx.currentContext();
+        Connection.open(socket, connection -> frame -> {
+            Call call = Call.of(frame);
+            Request request = new Request(context, connection, frame, ByteBufUtil.getBytes(frame.body()));
+            handlers.getOrDefault(call, waiting(call)::add).accept(request);
+        });
+    }
+}
