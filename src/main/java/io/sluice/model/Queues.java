@@ -6,8 +6,8 @@ package io.sluice.model;
  */
 public record Queues(int readQueues, int writeQueues, Permission permission) {
     public Queues {
-        check("readQueues", readQueues);
-        check("writeQueues", writeQueues);
+        checkCount("readQueues", readQueues);
+        checkCount("writeQueues", writeQueues);
     }
 
     /** This many queues, for both reading and writing. */
@@ -33,7 +33,8 @@ public record Queues(int readQueues, int writeQueues, Permission permission) {
         return "%s read and %s write queues, perm %s".formatted(readQueues, writeQueues, permission.bits());
     }
 
-    private static void check(String what, int count) {
+    /** Throws {@code INVALID_REQUEST} unless a topic may have this many queues on a broker. */
+    public static void checkCount(String what, int count) {
         if (count < 1 || count > Limits.MAX_QUEUES_PER_BROKER) {
             throw new SluiceException(
                     ErrorCode.INVALID_REQUEST,

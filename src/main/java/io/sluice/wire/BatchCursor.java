@@ -64,6 +64,10 @@ public final class BatchCursor {
         return DirectoryEntry.compression(marks);
     }
 
+    public int storedBodyLength() {
+        return bodyLength;
+    }
+
     /**
      * The body as the producer gave it to the batch: a slice, valid as long as the batch is. The first call expands a
      * compressed batch, and throws {@code DAMAGED} if that cannot be done.

@@ -120,6 +120,16 @@ public final class Connection {
         dispatch();
     }
 
+    /** Makes later requests wait behind this step, which must complete on this connection's event loop. */
+    public <T> Future<T> holdUntil(Future<T> step) {
+        if (!step.isComplete()) {
+            hold();
+            // On a later turn, so that whatever the caller chains to the step comes first.
+            step.onComplete(done -> context.runOnContext(later -> resume()));
+        }
+        return step;
+    }
+
     /** Whether frames may be waiting unread because of a {@link #hold}. */
     public boolean isHeld() {
         return holds > 0;

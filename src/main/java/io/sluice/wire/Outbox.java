@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 final class Outbox {
     private static final int WRITABLE_BELOW_BYTES = 512 << 10;
     private static final int STOP_READING_AT_BYTES = 1 << 20;
-    private static final int GIVE_UP_AT_BYTES = 32 << 20;
+    private static final int GIVE_UP_AT_BYTES = 80 << 20;
 
     /** A larger body is handed to the socket as it is. */
     private static final int COPY_BELOW_BYTES = 8 << 10;

@@ -1,0 +1,29 @@
+package io.sluice.catalog;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The record of one change, stored in the same step as the change.
+ *
+ * @param subject the name of what was changed
+ * @param summary what happened and how it came about, as a sentence
+ * @param before the subject's record in JSON, or null if it did not exist; likewise {@code after}
+ */
+public record AuditEntry(
+        long index,
+        Cause cause,
+        Action action,
+        String subject,
+        String summary,
+        @Nullable String before,
+        @Nullable String after) {
+
+    public enum Action {
+        CREATE_TOPIC,
+        CHANGE_TOPIC,
+        DELETE_TOPIC,
+        CREATE_GROUP,
+        REGISTER_BROKER,
+        APPLY_SETTINGS
+    }
+}

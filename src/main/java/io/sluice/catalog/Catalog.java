@@ -1,0 +1,158 @@
+package io.sluice.catalog;
+
+import java.util.Collection;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.pcollections.AmortizedPQueue;
+import org.pcollections.PQueue;
+import org.pcollections.PSortedMap;
+import org.pcollections.TreePMap;
+
+/** The whole catalog at one index. It is immutable, and on persistent maps, so a change costs its own size. */
+public final class Catalog {
+    public static final int RECENT_AUDIT_ENTRIES = 1000;
+
+    public static final Catalog EMPTY = new Catalog(
+            new Snapshot(0, 1, CreationPolicy.DEFAULT, List.of(), List.of(), List.of(), List.of(), List.of()));
+
+    /** The catalog in the form in which it is stored. */
+    public record Snapshot(
+            long index,
+            long nextId,
+            CreationPolicy policy,
+            List<Topic> topics,
+            List<Group> groups,
+            List<Broker> brokers,
+            List<Node> nodes,
+            List<AuditEntry> audit) {}
+
+    private final long index;
+    private final long nextId;
+    private final long queueCount;
+    private final CreationPolicy policy;
+    private final PSortedMap<String, Topic> topics;
+    private final PSortedMap<String, Group> groups;
+    private final PSortedMap<String, Broker> brokers;
+    private final PSortedMap<String, Node> nodes;
+    private final PQueue<AuditEntry> audit;
+
+    public Catalog(Snapshot snapshot) {
+        index = snapshot.index();
+        nextId = snapshot.nextId();
+        queueCount = snapshot.topics().stream().mapToLong(Topic::queueCount).sum();
+        policy = snapshot.policy();
+        topics = put(TreePMap.empty(), snapshot.topics(), Topic::name);
+        groups = put(TreePMap.empty(), snapshot.groups(), Group::name);
+        brokers = put(TreePMap.empty(), snapshot.brokers(), Broker::name);
+        nodes = put(TreePMap.empty(), snapshot.nodes(), Node::id);
+        audit = AmortizedPQueue.<AuditEntry>empty().plusAll(snapshot.audit());
+    }
+
+    private Catalog(Catalog before, Change change) {
+        index = change.index();
+        nextId = change.nextId();
+        queueCount = before.queueCountAfter(change);
+        policy = change.policy() == null ? before.policy : change.policy();
+        topics = put(before.topics.minusAll(change.deletedTopics()), change.topics(), Topic::name);
+        groups = put(before.groups, change.groups(), Group::name);
+        brokers = put(before.brokers, change.brokers(), Broker::name);
+        nodes = put(before.nodes, change.nodes(), Node::id);
+        audit = (before.audit.size() < RECENT_AUDIT_ENTRIES ? before.audit : before.audit.minus()).plus(change.audit());
+    }
+
+    public Catalog apply(Change change) {
+        if (change.index() != index + 1) {
+            throw new IllegalStateException("Change " + change.index() + " does not follow " + index);
+        }
+        return new Catalog(this, change);
+    }
+
+    public Snapshot snapshot() {
+        return new Snapshot(
+                index,
+                nextId,
+                policy,
+                List.copyOf(topics()),
+                List.copyOf(groups()),
+                List.copyOf(brokers()),
+                List.copyOf(nodes.values()),
+                recentAudit());
+    }
+
+    /** The number of changes so far. */
+    public long index() {
+        return index;
+    }
+
+    public long nextId() {
+        return nextId;
+    }
+
+    /** Of all topics, on all brokers. */
+    public long queueCount() {
+        return queueCount;
+    }
+
+    public long queueCountAfter(Change change) {
+        long count = queueCount;
+        for (String name : change.deletedTopics()) {
+            count -= queueCountOf(name);
+        }
+        for (Topic topic : change.topics()) {
+            count += topic.queueCount() - queueCountOf(topic.name());
+        }
+        return count;
+    }
+
+    public CreationPolicy policy() {
+        return policy;
+    }
+
+    public @Nullable Topic findTopic(String name) {
+        return topics.get(name);
+    }
+
+    public @Nullable Group findGroup(String name) {
+        return groups.get(name);
+    }
+
+    public @Nullable Broker findBroker(String name) {
+        return brokers.get(name);
+    }
+
+    public @Nullable Node findNode(String id) {
+        return nodes.get(id);
+    }
+
+    /** In the order of their names, as are {@link #groups} and {@link #brokers}. */
+    public Collection<Topic> topics() {
+        return topics.values();
+    }
+
+    public Collection<Group> groups() {
+        return groups.values();
+    }
+
+    public Collection<Broker> brokers() {
+        return brokers.values();
+    }
+
+    /** Oldest first. */
+    public List<AuditEntry> recentAudit() {
+        return List.copyOf(audit);
+    }
+
+    private long queueCountOf(String name) {
+        Topic topic = topics.get(name);
+        return topic == null ? 0 : topic.queueCount();
+    }
+
+    private static <T> PSortedMap<String, T> put(PSortedMap<String, T> map, List<T> records, Function<T, String> key) {
+        PSortedMap<String, T> result = map;
+        for (T record : records) {
+            result = result.plus(key.apply(record), record);
+        }
+        return result;
+    }
+}

@@ -1,0 +1,25 @@
+package io.sluice.catalog;
+
+/**
+ * Who asked for a change, when and why. It travels in the command, which keeps the command a pure function.
+ *
+ * @param address where the request came from; empty if it came from the node itself
+ * @param reason in the caller's own words; may be empty
+ */
+public record Cause(String actor, String address, long timeMs, String reason) {
+    private static final int MAX_ACTOR_LENGTH = 512;
+    private static final int MAX_REASON_LENGTH = 1024;
+
+    public Cause {
+        actor = actor.substring(0, Math.min(actor.length(), MAX_ACTOR_LENGTH));
+        reason = reason.substring(0, Math.min(reason.length(), MAX_REASON_LENGTH));
+    }
+
+    public static Cause now(String actor, String address) {
+        return new Cause(actor, address, System.currentTimeMillis(), "");
+    }
+
+    public Cause because(String why) {
+        return new Cause(actor, address, timeMs, why);
+    }
+}

@@ -1,0 +1,26 @@
+package io.sluice.catalog;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a command did: records to put and to delete. The journal stores this and not the command, so that a later
+ * version, whose commands may decide otherwise, replays it exactly. It applies only to the catalog just before it.
+ *
+ * @param nextId the lowest id that has not been given out
+ * @param policy null if it stays as it is
+ */
+public record Change(
+        AuditEntry audit,
+        long nextId,
+        List<Topic> topics,
+        List<String> deletedTopics,
+        List<Group> groups,
+        List<Broker> brokers,
+        List<Node> nodes,
+        @Nullable CreationPolicy policy) {
+
+    public long index() {
+        return audit.index();
+    }
+}

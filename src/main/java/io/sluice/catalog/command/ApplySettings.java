@@ -1,0 +1,60 @@
+package io.sluice.catalog.command;
+
+import io.sluice.catalog.AuditEntry.Action;
+import io.sluice.catalog.Catalog;
+import io.sluice.catalog.Cause;
+import io.sluice.catalog.CreationPolicy;
+import io.sluice.catalog.Node;
+import io.sluice.model.ErrorCode;
+import io.sluice.model.Queues;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Run at each start: applies those of a node's cluster-wide settings that differ from its last start. One that was
+ * removed goes back to its default. The others are left alone, so a restart does not undo what an operator did since.
+ */
+public record ApplySettings(String nodeId, Node.Settings settings, Cause cause) implements Command {
+    @Override
+    public Transition applyTo(Catalog catalog) {
+        Node node = catalog.findNode(nodeId);
+        if (node == null) {
+            return new Transition.Refused(ErrorCode.INVALID_REQUEST, "The node " + nodeId + " is not registered.");
+        }
+        if (node.settings().equals(settings)) {
+            return new Transition.Unchanged();
+        }
+        CreationPolicy policy = merge(catalog.policy(), node.settings());
+        Draft draft = new Draft(catalog, cause);
+        draft.put(new Node(nodeId, draft.version(), node.broker(), settings));
+        draft.put(policy);
+        String summary =
+                "Applied the node's settings: autoCreateTopicEnable=%s, autoCreateQueueRule=%s, template of %s."
+                        .formatted(policy.enabled(), policy.rule().name().toLowerCase(Locale.ROOT), policy.template());
+        return draft.showing(catalog.policy(), policy).finish(Action.APPLY_SETTINGS, node.broker(), summary);
+    }
+
+    private CreationPolicy merge(CreationPolicy now, Node.Settings last) {
+        Queues template = now.template();
+        Queues standard = CreationPolicy.DEFAULT.template();
+        boolean resized = differs(last, Node.Settings::readQueues) || differs(last, Node.Settings::writeQueues);
+        return new CreationPolicy(
+                pick(last, Node.Settings::autoCreate, now.enabled(), CreationPolicy.DEFAULT.enabled()),
+                differs(last, Node.Settings::queueRule) ? settings.queueRule() : now.chosenRule(),
+                new Queues(
+                        pick(last, Node.Settings::readQueues, template.readQueues(), standard.readQueues()),
+                        pick(last, Node.Settings::writeQueues, template.writeQueues(), standard.writeQueues()),
+                        pick(last, Node.Settings::permission, template.permission(), standard.permission())),
+                resized ? settings.readQueues() != null || settings.writeQueues() != null : now.templateSized());
+    }
+
+    private <T> T pick(Node.Settings last, Function<Node.Settings, @Nullable T> setting, T current, T standard) {
+        return differs(last, setting) ? Objects.requireNonNullElse(setting.apply(settings), standard) : current;
+    }
+
+    private <T> boolean differs(Node.Settings last, Function<Node.Settings, @Nullable T> setting) {
+        return !Objects.equals(setting.apply(last), setting.apply(settings));
+    }
+}

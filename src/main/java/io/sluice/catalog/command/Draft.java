@@ -1,0 +1,130 @@
+package io.sluice.catalog.command;
+
+import io.sluice.catalog.AuditEntry;
+import io.sluice.catalog.Broker;
+import io.sluice.catalog.Catalog;
+import io.sluice.catalog.CatalogJson;
+import io.sluice.catalog.Cause;
+import io.sluice.catalog.Change;
+import io.sluice.catalog.CreationPolicy;
+import io.sluice.catalog.Group;
+import io.sluice.catalog.Node;
+import io.sluice.catalog.Topic;
+import io.sluice.model.ErrorCode;
+import io.sluice.model.Names;
+import io.sluice.model.Queues;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A change that a command is putting together. It holds the bounds that no command may take the catalog past. */
+final class Draft {
+    static final int MAX_TOPICS = 100_000;
+    static final int MAX_GROUPS = 100_000;
+    static final int MAX_QUEUES_PER_BROKER = 1_000_000;
+
+    private final Catalog catalog;
+    private final Cause cause;
+    private final List<Topic> topics = new ArrayList<>();
+    private final List<String> deletedTopics = new ArrayList<>();
+    private final List<Group> groups = new ArrayList<>();
+    private final List<Broker> brokers = new ArrayList<>();
+    private final List<Node> nodes = new ArrayList<>();
+    private @Nullable CreationPolicy policy;
+    private @Nullable Record before;
+    private @Nullable Record after;
+    private long nextId;
+    private int newTopics;
+
+    Draft(Catalog catalog, Cause cause) {
+        this.catalog = catalog;
+        this.cause = cause;
+        this.nextId = catalog.nextId();
+    }
+
+    /** The version of every record that this change puts. */
+    long version() {
+        return catalog.index() + 1;
+    }
+
+    Topic addTopic(String name, Topic.Origin origin, Map<String, Queues> placement, @Nullable Long retentionMs) {
+        Topic topic =
+                new Topic(nextId++, name, version(), origin, placement, retentionMs, cause.timeMs(), cause.actor());
+        topics.add(topic);
+        newTopics++;
+        return topic;
+    }
+
+    Group addGroup(String name) {
+        Group group = new Group(nextId++, name, version(), cause.timeMs());
+        groups.add(group);
+        return group;
+    }
+
+    void put(Topic topic) {
+        topics.add(topic);
+    }
+
+    void put(Broker broker) {
+        brokers.add(broker);
+    }
+
+    void put(Node node) {
+        nodes.add(node);
+    }
+
+    /** Also keeps the topic that shows the template equal to it. */
+    void put(CreationPolicy changed) {
+        policy = changed;
+        Topic template = catalog.findTopic(Names.TEMPLATE);
+        if (template != null) {
+            put(template.changed(version(), onEveryBroker(changed.template()), null));
+        }
+    }
+
+    void delete(Topic topic) {
+        deletedTopics.add(topic.name());
+    }
+
+    Map<String, Queues> onEveryBroker(Queues queues) {
+        Map<String, Queues> placement = new HashMap<>();
+        catalog.brokers().forEach(broker -> placement.put(broker.name(), queues));
+        return placement;
+    }
+
+    /** The record that the audit entry shows, as it was and as it will be. */
+    Draft showing(@Nullable Record was, @Nullable Record willBe) {
+        before = was;
+        after = willBe;
+        return this;
+    }
+
+    Transition finish(AuditEntry.Action action, String subject, String summary) {
+        AuditEntry audit = new AuditEntry(version(), cause, action, subject, summary, json(before), json(after));
+        Change change = new Change(audit, nextId, topics, deletedTopics, groups, brokers, nodes, policy);
+        if (newTopics > 0 && catalog.topics().size() + newTopics > MAX_TOPICS) {
+            return tooMany(subject, MAX_TOPICS, "topics");
+        }
+        if (catalog.groups().size() + groups.size() > MAX_GROUPS) {
+            return tooMany(subject, MAX_GROUPS, "groups");
+        }
+        long maxQueues =
+                (long) MAX_QUEUES_PER_BROKER * Math.max(1, catalog.brokers().size());
+        if (catalog.queueCountAfter(change) > Math.max(maxQueues, catalog.queueCount())) {
+            return tooMany(subject, maxQueues, "queues");
+        }
+        return new Transition.Applied(change);
+    }
+
+    private static Transition tooMany(String subject, long limit, String what) {
+        return new Transition.Refused(
+                ErrorCode.LIMIT_REACHED,
+                "'%s' would take the cluster past its limit of %s %s.".formatted(subject, limit, what));
+    }
+
+    private static @Nullable String json(@Nullable Record record) {
+        return record == null ? null : CatalogJson.text(record);
+    }
+}

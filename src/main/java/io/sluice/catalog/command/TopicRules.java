@@ -1,0 +1,68 @@
+package io.sluice.catalog.command;
+
+import io.sluice.catalog.Broker;
+import io.sluice.catalog.Catalog;
+import io.sluice.catalog.SystemTopics;
+import io.sluice.catalog.Topic;
+import io.sluice.catalog.command.Transition.Refused;
+import io.sluice.config.Units;
+import io.sluice.model.ErrorCode;
+import io.sluice.model.Names;
+import io.sluice.model.SluiceException;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/** The checks that several commands share. Each returns null if it passes. */
+final class TopicRules {
+    private static final long MIN_RETENTION_MS = 1000;
+
+    private TopicRules() {}
+
+    static @Nullable Refused checkNew(Catalog catalog, String name) {
+        try {
+            Names.checkTopic(name);
+        } catch (SluiceException e) {
+            return Refused.of(e);
+        }
+        if (SystemTopics.hasReservedPrefix(name)) {
+            return new Refused(
+                    ErrorCode.RESERVED_NAME,
+                    "The topic '" + name + "' cannot be created: rmq_sys_, %RETRY% and %DLQ% begin reserved names.");
+        }
+        if (catalog.brokers().isEmpty()) {
+            return new Refused(ErrorCode.UNAVAILABLE, "There is no broker to create the topic '" + name + "' on.");
+        }
+        return null;
+    }
+
+    static @Nullable Refused checkVersion(Topic topic, @Nullable Long expected) {
+        if (expected == null || expected == topic.version()) {
+            return null;
+        }
+        return new Refused(
+                ErrorCode.STALE_VERSION,
+                "The topic '%s' is at version %s, not %s: someone else has changed it. Read it again."
+                        .formatted(topic.name(), topic.version(), expected));
+    }
+
+    static @Nullable Refused checkRetention(Catalog catalog, @Nullable Long retentionMs) {
+        for (Broker broker : catalog.brokers()) {
+            if (retentionMs != null && (retentionMs < MIN_RETENTION_MS || retentionMs > broker.retentionMs())) {
+                return new Refused(
+                        ErrorCode.INVALID_REQUEST,
+                        "A topic's retention must be from 1s to %s, which is how long %s keeps messages (%s)."
+                                .formatted(describe(broker.retentionMs()), broker.name(), "fileReservedTime"));
+            }
+        }
+        return null;
+    }
+
+    static Refused isSystem(Topic topic, String verb) {
+        return new Refused(
+                ErrorCode.RESERVED_NAME, "'%s' is a system topic, and cannot be %s.".formatted(topic.name(), verb));
+    }
+
+    static String describe(long durationMs) {
+        return Units.formatDuration(Duration.ofMillis(durationMs));
+    }
+}

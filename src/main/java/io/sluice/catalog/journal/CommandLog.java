@@ -1,0 +1,45 @@
+package io.sluice.catalog.journal;
+
+import io.sluice.catalog.AuditEntry;
+import io.sluice.catalog.Cause;
+import io.sluice.catalog.command.Transition;
+import io.sluice.model.Text;
+import java.util.HashSet;
+import java.util.Set;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Writes one line for each change and each refusal. Clients repeat a refused send, some at full speed, so the same line
+ * is written once in ten seconds, and at most a thousand different ones. Thread-safe.
+ */
+final class CommandLog {
+    private static final Logger LOG = LoggerFactory.getLogger("io.sluice.catalog");
+    private static final long PERIOD_MS = 10_000;
+    private static final int MAX_REFUSALS_PER_PERIOD = 1000;
+
+    private final Set<String> refusals = new HashSet<>();
+    private long periodStartMs;
+
+    void applied(AuditEntry entry) {
+        LOG.info("{} {}", entry.summary(), describe(entry.cause()));
+    }
+
+    synchronized void refused(Transition.Refused refusal, Cause cause) {
+        if (Math.abs(cause.timeMs() - periodStartMs) >= PERIOD_MS) {
+            periodStartMs = cause.timeMs();
+            refusals.clear();
+        }
+        String line = refusal.reason() + " " + describe(cause);
+        if (refusals.size() < MAX_REFUSALS_PER_PERIOD && refusals.add(line)) {
+            LOG.warn("Refused: {}", line);
+        }
+    }
+
+    private static String describe(Cause cause) {
+        return "(by " + Text.quote(cause.actor())
+                + (cause.address().isEmpty() ? "" : " from " + cause.address())
+                + (cause.reason().isEmpty() ? "" : ", because " + Text.quote(cause.reason()))
+                + ")";
+    }
+}

@@ -1,0 +1,79 @@
+package io.sluice.wire.server;
+
+import io.sluice.wire.Connection;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import io.vertx.core.net.NetServer;
+import io.vertx.core.net.NetServerOptions;
+import io.vertx.core.net.NetSocket;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+
+/** Accepts connections for one verticle, on its event loop, and lets them finish when it stops. */
+public final class FrameServer {
+    /** Every client says something at least each 30 s. */
+    private static final int MAX_SILENCE_SECONDS = 120;
+
+    private static final int ACCEPT_BACKLOG = 1024;
+    private static final int STOP_WITHIN_SECONDS = 10;
+
+    private final Vertx vertx;
+    private final Function<Connection, Responder> responders;
+    private final Map<Connection, Responder> open = new HashMap<>();
+    private boolean stopping;
+
+    public FrameServer(Vertx vertx, Function<Connection, Responder> responders) {
+        this.vertx = vertx;
+        this.responders = responders;
+    }
+
+    /**
+     * Listens until the verticle is undeployed, and completes with the port. Verticles that ask for the same port share
+     * it; so do those that ask for the same negative one, which picks a free port.
+     *
+     * @param setting names the port in an error
+     */
+    public Future<Integer> listen(String host, int port, String setting) {
+        NetServerOptions options = new NetServerOptions()
+                .setAcceptBacklog(ACCEPT_BACKLOG)
+                .setReadIdleTimeout(MAX_SILENCE_SECONDS)
+                .setRegisterWriteHandler(false);
+        return vertx.createNetServer(options)
+                .connectHandler(this::accept)
+                .listen(port, host)
+                .map(NetServer::actualPort)
+                .recover(failure -> Future.failedFuture(cannotListen(host, port, setting, failure)));
+    }
+
+    public static IOException cannotListen(String host, int port, String setting, Throwable cause) {
+        return new IOException(
+                "Cannot listen on %s:%s (%s): %s".formatted(host, Math.max(port, 0), setting, cause.getMessage()),
+                cause);
+    }
+
+    /** Completes when every connection has had its answers, or a peer has been too slow to take them. */
+    public Future<?> stop() {
+        stopping = true;
+        List<Future<Void>> closed =
+                open.keySet().stream().map(Connection::closed).toList();
+        List.copyOf(open.values()).forEach(Responder::stop);
+        return Future.any(Future.join(closed), vertx.timer(STOP_WITHIN_SECONDS, TimeUnit.SECONDS));
+    }
+
+    private void accept(NetSocket socket) {
+        if (stopping) {
+            socket.close();
+            return;
+        }
+        Connection.open(socket, connection -> {
+            Responder responder = responders.apply(connection);
+            open.put(connection, responder);
+            connection.closed().onComplete(done -> open.remove(connection));
+            return responder;
+        });
+    }
+}

@@ -1,0 +1,88 @@
+package io.sluice.wire.server;
+
+import io.sluice.model.ErrorCode;
+import io.sluice.model.SluiceException;
+import io.sluice.wire.Connection;
+import io.sluice.wire.Frame;
+import io.sluice.wire.call.Call;
+import io.vertx.core.Future;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Gives each request to its protocol, and sees that it gets exactly one response, whatever happens. */
+public final class Responder implements Connection.Listener {
+    private static final Logger LOG = LoggerFactory.getLogger(Responder.class);
+
+    private final Connection connection;
+    private final Protocol sluice;
+    private final Protocol stock;
+    private int unanswered;
+    private boolean stopping;
+
+    /** {@code sluice} gets the Sluice client's calls, and {@code stock} all other requests. */
+    public Responder(Connection connection, Protocol sluice, Protocol stock) {
+        this.connection = connection;
+        this.sluice = sluice;
+        this.stock = stock;
+    }
+
+    @Override
+    public void onFrame(Frame request) {
+        if (request.kind() == Frame.Kind.RESPONSE) {
+            return; // the server asks nothing that needs one
+        }
+        Protocol protocol = Call.covers(request) ? sluice : stock;
+        unanswered++;
+        Frame head = request.head();
+        handle(protocol, request).onComplete((response, failure) -> answer(protocol, head, response, failure));
+    }
+
+    @Override
+    public void onWritable() {
+        sluice.onWritable();
+        stock.onWritable();
+    }
+
+    @Override
+    public void onClose() {
+        sluice.onClose();
+        stock.onClose();
+    }
+
+    /** Closes the connection once every request that was read has been answered. */
+    void stop() {
+        sluice.onStopping();
+        stock.onStopping();
+        stopping = true;
+        closeIfDone();
+    }
+
+    private static Future<Frame> handle(Protocol protocol, Frame request) {
+        try {
+            return protocol.handle(request);
+        } catch (RuntimeException e) {
+            return Future.failedFuture(e);
+        }
+    }
+
+    private void answer(Protocol protocol, Frame request, Frame response, @Nullable Throwable failure) {
+        if (failure == null) {
+            connection.answer(request, response);
+        } else {
+            SluiceException refusal = SluiceException.from(failure);
+            if (refusal.code() == ErrorCode.INTERNAL) {
+                LOG.error("Request {} from {} failed", request.code(), connection.remoteAddress(), failure);
+            }
+            connection.answer(request, protocol.refuse(request, refusal));
+        }
+        unanswered--;
+        closeIfDone();
+    }
+
+    private void closeIfDone() {
+        if (stopping && unanswered == 0) {
+            connection.closeWhenWritten();
+        }
+    }
+}
