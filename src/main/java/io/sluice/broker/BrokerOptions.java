@@ -1,0 +1,23 @@
+package io.sluice.broker;
+
+import java.net.InetAddress;
+import java.time.Duration;
+
+/**
+ * A broker's own settings.
+ *
+ * @param host to listen on
+ * @param advertisedHost what clients are told to connect to; {@code advertisedIp} is its address
+ * @param port 0 picks a free one
+ * @param retentionBytes 0 is no limit
+ */
+public record BrokerOptions(
+        String cluster,
+        String name,
+        String host,
+        String advertisedHost,
+        InetAddress advertisedIp,
+        int port,
+        int maxMessageBytes,
+        Duration retention,
+        long retentionBytes) {}

@@ -1,0 +1,41 @@
+package io.sluice.broker;
+
+import io.sluice.broker.group.Members;
+import io.sluice.broker.topic.OpenTopics;
+import io.sluice.broker.topic.StoredTopics;
+import io.sluice.catalog.journal.CatalogKeeper;
+import io.sluice.store.Store;
+import io.sluice.store.format.LogDirectory;
+import io.sluice.store.log.LogOptions;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.concurrent.atomic.AtomicLong;
+
+/**
+ * What all of a broker's event loops share. Every part is thread-safe.
+ *
+ * @param bytesInFlight of the writes that have been accepted and are not done
+ */
+public record BrokerState(
+        BrokerOptions options,
+        CatalogKeeper catalog,
+        Store store,
+        OpenTopics topics,
+        Members members,
+        BrokerStats stats,
+        AtomicLong bytesInFlight) {
+
+    /** Recovers the commit log, which blocks, and opens the queues that the catalog gives this broker. */
+    public static BrokerState open(
+            BrokerOptions options, CatalogKeeper catalog, LogDirectory directory, LogOptions log, Duration syncEvery)
+            throws IOException {
+        StoredTopics stored = new StoredTopics(options, catalog::current);
+        Store store = new Store(directory, log, syncEvery, new Store.Topics(stored::queues, stored::retention));
+        OpenTopics topics = new OpenTopics(options.name(), catalog.current());
+        Members members = new Members(options.name(), topics);
+        catalog.follow(topics);
+        topics.listen(members);
+        StoredTopics.dropDeleted(store, topics);
+        return new BrokerState(options, catalog, store, topics, members, new BrokerStats(), new AtomicLong());
+    }
+}

@@ -1,0 +1,12 @@
+package io.sluice.broker;
+
+import java.util.concurrent.atomic.LongAdder;
+
+/** What a broker has done since it started. Bytes are those of batches as they are stored. */
+public record BrokerStats(
+        LongAdder messagesIn, LongAdder bytesIn, LongAdder failedBatches, LongAdder bytesOut, LongAdder connections) {
+
+    public BrokerStats() {
+        this(new LongAdder(), new LongAdder(), new LongAdder(), new LongAdder(), new LongAdder());
+    }
+}

@@ -1,0 +1,39 @@
+package io.sluice.broker;
+
+import io.sluice.broker.fetch.Fetcher;
+import io.sluice.broker.fetch.ReadTurns;
+import io.sluice.broker.group.Groups;
+import io.sluice.broker.group.Members;
+import io.sluice.broker.group.Progress;
+import io.sluice.broker.send.Sender;
+import io.sluice.broker.topic.Topics;
+import io.sluice.catalog.Cause;
+import io.sluice.model.Address;
+import io.sluice.wire.Connection;
+import io.vertx.core.Context;
+import java.net.InetSocketAddress;
+
+/**
+ * The broker's features as one connection may use them, on that connection's event loop. This is all that a protocol is
+ * given, and it hands each of its parts only what that part uses.
+ *
+ * @param brokerAddress as it is advertised
+ */
+public record Session(
+        Context context,
+        Connection connection,
+        InetSocketAddress brokerAddress,
+        Topics topics,
+        Sender sender,
+        Fetcher fetcher,
+        ReadTurns turns,
+        Groups groups,
+        Members members,
+        Progress progress) {
+
+    /** Names this connection's client as the cause of a change. */
+    public static Cause causedBy(Connection connection, String actor) {
+        InetSocketAddress peer = connection.remoteAddress();
+        return Cause.now(actor, new Address(peer.getAddress().getHostAddress(), peer.getPort()).toString());
+    }
+}

@@ -1,0 +1,129 @@
+package io.sluice.broker.calls;
+
+import io.netty.buffer.ByteBuf;
+import io.sluice.broker.Session;
+import io.sluice.broker.topic.OpenTopic;
+import io.sluice.catalog.Cause;
+import io.sluice.catalog.command.Command;
+import io.sluice.catalog.command.CreateOnFirstSend;
+import io.sluice.catalog.command.CreateTopic;
+import io.sluice.catalog.command.TopicEdit;
+import io.sluice.model.ErrorCode;
+import io.sluice.model.SendFailure;
+import io.sluice.model.SluiceException;
+import io.sluice.wire.Frame;
+import io.sluice.wire.call.Body;
+import io.sluice.wire.call.Call;
+import io.sluice.wire.call.Commit;
+import io.sluice.wire.call.Credit;
+import io.sluice.wire.call.Produce;
+import io.sluice.wire.call.Produced;
+import io.sluice.wire.call.RouteAnswer;
+import io.sluice.wire.call.Subscribe;
+import io.sluice.wire.call.Unsubscribe;
+import io.sluice.wire.server.Protocol;
+import io.vertx.core.Future;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The Sluice protocol on one connection to a broker. */
+public final class BrokerCalls implements Protocol {
+    private final Session session;
+    private final Subscriptions subscriptions;
+
+    public BrokerCalls(Session session) {
+        this.session = session;
+        this.subscriptions = new Subscriptions(session);
+    }
+
+    @Override
+    public Future<Frame> handle(Frame request) {
+        subscriptions.noteSignOfLife();
+        Frame head = request.head();
+        return answer(request)
+                .map(body -> Call.success(head, body, session.connection().allocator()));
+    }
+
+    @Override
+    public Frame refuse(Frame request, SluiceException failure) {
+        return Call.failure(request, failure);
+    }
+
+    @Override
+    public void onWritable() {
+        session.turns().start();
+    }
+
+    @Override
+    public void onStopping() {
+        session.sender().stop();
+    }
+
+    @Override
+    public void onClose() {
+        subscriptions.close();
+    }
+
+    private Future<Body> answer(Frame request) {
+        Call call = Call.of(request);
+        return switch (call) {
+            case PRODUCE -> produce(Call.read(request, Produce::read), request.body());
+            case CREATE_TOPIC -> create(Call.read(request, io.sluice.wire.call.CreateTopic::read));
+            case SUBSCRIBE -> empty(subscriptions.subscribe(Call.read(request, Subscribe::read)));
+            case CREDIT -> empty(subscriptions.credit(Call.read(request, Credit::read)));
+            case COMMIT -> empty(subscriptions.commit(Call.read(request, Commit::read)));
+            case UNSUBSCRIBE -> empty(subscriptions.unsubscribe(Call.read(request, Unsubscribe::read)));
+            case PING -> Future.succeededFuture(Body.EMPTY);
+            case FIND_ROUTE, GRANT, REVOKE, DELIVER, ENDED ->
+                throw new SluiceException(
+                        ErrorCode.UNSUPPORTED,
+                        "This is a broker, which does not answer " + call + ". Clients start at a name server's port.");
+        };
+    }
+
+    /** The batches are written straight from the request's memory. */
+    private Future<Body> produce(Produce request, ByteBuf memory) {
+        memory.retain();
+        List<Future<Produced.Result>> results = new ArrayList<>(request.items().size());
+        for (Produce.Item item : request.items()) {
+            results.add(send(item)
+                    .map(Produced.Result::stored)
+                    .otherwise(failure -> Produced.Result.failed((SendFailure) failure)));
+        }
+        return Future.join(results)
+                .andThen(done -> memory.release())
+                .map(done -> new Produced(results.stream().map(Future::result).toList()));
+    }
+
+    private Future<Long> send(Produce.Item item) {
+        try {
+            OpenTopic topic = session.topics().get(item.topicId());
+            return session.sender()
+                    .send(
+                            topic,
+                            item.queue(),
+                            item.sequence(),
+                            item.batch(),
+                            session.connection().remoteAddress())
+                    .map(append -> append.firstOffset());
+        } catch (SluiceException refusal) {
+            return session.sender().refuse(refusal);
+        }
+    }
+
+    private Future<Body> create(io.sluice.wire.call.CreateTopic request) {
+        Cause cause = Session.causedBy(session.connection(), "client " + request.clientId());
+        Integer queues = request.queues() == 0 ? null : request.queues();
+        TopicEdit values = new TopicEdit(queues, queues, null, null);
+        Command command = request.firstSend()
+                ? new CreateOnFirstSend(request.topic(), request.queues(), false, cause)
+                : new CreateTopic(request.topic(), values, true, cause);
+        return session.connection()
+                .holdUntil(session.topics().apply(request.topic(), command))
+                .map(topic -> new RouteAnswer(session.topics().route(topic.name())));
+    }
+
+    private static Future<Body> empty(Future<?> done) {
+        return done.map(Body.EMPTY);
+    }
+}

@@ -1,0 +1,110 @@
+package io.sluice.broker.calls;
+
+import io.sluice.broker.Session;
+import io.sluice.broker.topic.OpenTopic;
+import io.sluice.catalog.Group;
+import io.sluice.model.ErrorCode;
+import io.sluice.model.Names;
+import io.sluice.model.SluiceException;
+import io.sluice.wire.call.Commit;
+import io.sluice.wire.call.Credit;
+import io.sluice.wire.call.Subscribe;
+import io.sluice.wire.call.Unsubscribe;
+import io.vertx.core.Future;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The subscriptions on one connection, and the watch on whether their client is still alive. */
+final class Subscriptions {
+    private static final Logger LOG = LoggerFactory.getLogger(Subscriptions.class);
+    private static final long TICK_MS = 1000;
+
+    private final Session session;
+    private final Map<Integer, Subscription> active = new HashMap<>();
+    private boolean watching;
+
+    /** Counted in ticks and not read off a clock, so that the broker's own pauses are not held against the client. */
+    private int silentTicks;
+
+    Subscriptions(Session session) {
+        this.session = session;
+    }
+
+    Future<?> subscribe(Subscribe request) {
+        Names.checkClientId(request.member());
+        if (active.containsKey(request.subscription()) || active.size() >= Subscribe.MAX_PER_CONNECTION) {
+            throw new SluiceException(
+                    ErrorCode.LIMIT_REACHED,
+                    "A connection has at most %s subscriptions, each with a number of its own."
+                            .formatted(Subscribe.MAX_PER_CONNECTION));
+        }
+        OpenTopic topic = session.topics().get(request.topicId());
+        topic.checkReadable();
+        Future<Group> ready = session.groups()
+                .findOrCreate(
+                        request.group(), () -> Session.causedBy(session.connection(), "client " + request.member()))
+                .compose(group ->
+                        session.progress().start(group, topic, request.start()).map(group));
+        return session.connection().holdUntil(ready).map(group -> join(group, request));
+    }
+
+    Future<?> credit(Credit credit) {
+        Subscription subscription = active.get(credit.subscription());
+        if (subscription != null) {
+            subscription.addCredit(credit.bytes());
+        }
+        return Future.succeededFuture();
+    }
+
+    Future<?> commit(Commit commit) {
+        Subscription subscription = active.get(commit.subscription());
+        if (subscription == null) {
+            throw new SluiceException(ErrorCode.NOT_OWNER, "The subscription has ended.");
+        }
+        return subscription.commit(commit.positions());
+    }
+
+    Future<?> unsubscribe(Unsubscribe request) {
+        Subscription subscription = active.get(request.subscription());
+        return subscription == null ? Future.succeededFuture() : subscription.leave();
+    }
+
+    void noteSignOfLife() {
+        silentTicks = 0;
+    }
+
+    void close() {
+        List.copyOf(active.values()).forEach(Subscription::leave);
+    }
+
+    private Subscription join(Group group, Subscribe request) {
+        Subscription subscription =
+                new Subscription(session, group, request, () -> active.remove(request.subscription()));
+        session.members().join(group, subscription);
+        active.put(request.subscription(), subscription);
+        if (!watching) {
+            tick();
+        }
+        return subscription;
+    }
+
+    private void tick() {
+        watching = !active.isEmpty();
+        if (!watching) {
+            return;
+        }
+        silentTicks += session.connection().isHeld() ? 0 : 1;
+        if (silentTicks * TICK_MS > Subscribe.MAX_SILENCE_MS) {
+            LOG.warn(
+                    "The consumer at {} has been silent for {} ms. Its queues go to others.",
+                    session.connection().remoteAddress(),
+                    Subscribe.MAX_SILENCE_MS);
+            session.connection().close();
+        } else {
+            session.context().owner().setTimer(TICK_MS, fired -> tick());
+        }
+    }
+}

@@ -1,0 +1,121 @@
+package io.sluice.broker.fetch;
+
+import io.sluice.broker.BrokerStats;
+import io.sluice.model.Compression;
+import io.sluice.model.ErrorCode;
+import io.sluice.model.SluiceException;
+import io.sluice.store.Store;
+import io.sluice.store.format.LogRecord;
+import io.sluice.store.format.QueueKey;
+import io.sluice.store.log.Fetched;
+import io.sluice.store.log.Read;
+import io.sluice.store.state.OffsetRange;
+import io.vertx.core.Context;
+import io.vertx.core.Future;
+import io.vertx.core.WorkerExecutor;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.function.Function;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Reads the log for one event loop: at once if the messages are recent, and on a worker if the disk may be needed. */
+public final class Fetcher {
+    private static final Logger LOG = LoggerFactory.getLogger(Fetcher.class);
+    private static final int DISK_THREADS = 8;
+
+    private final Store store;
+    private final BrokerStats stats;
+    private final Context context;
+    private final WorkerExecutor workers;
+
+    /** Call it from the verticle that owns the context, which then closes the workers. */
+    public Fetcher(Store store, BrokerStats stats, Context context) {
+        this.store = store;
+        this.stats = stats;
+        this.context = context;
+        this.workers = context.owner().createSharedWorkerExecutor("sluice-read", DISK_THREADS);
+    }
+
+    public OffsetRange range(QueueKey queue) {
+        return store.queues().range(queue);
+    }
+
+    /** Passes batches on as they are. {@code convert} runs on any thread, and must copy what it wants to keep. */
+    public <T> Future<T> readBatches(Read read, Function<Fetched, T> convert) {
+        return read(read, convert, false);
+    }
+
+    /** The same for a {@code convert} that opens batches. Expanding a compressed one is too slow for the loop. */
+    public <T> Future<T> readMessages(Read read, Function<Fetched, T> convert) {
+        return read(read, convert, true);
+    }
+
+    /** For each queue, the offset of its first message stored at that time or later, or else its end. */
+    public Future<Map<QueueKey, Long>> offsetsAt(List<QueueKey> queues, long timeMs) {
+        return onWorker(() -> {
+            Map<QueueKey, Long> offsets = new HashMap<>();
+            for (QueueKey queue : queues) {
+                offsets.put(queue, store.reader().offsetAt(queue, timeMs));
+            }
+            return offsets;
+        });
+    }
+
+    /**
+     * Runs {@code wake} on this event loop when the queue has a message at that offset, or perhaps sooner.
+     *
+     * @return cancels the wait, unless the wake-up is already on its way
+     */
+    public Runnable await(QueueKey queue, long offset, Runnable wake) {
+        Runnable watcher = () -> context.runOnContext(woken -> wake.run());
+        store.watch(queue, offset, watcher);
+        return () -> store.unwatch(queue, watcher);
+    }
+
+    private <T> Future<T> read(Read read, Function<Fetched, T> convert, boolean opensBatches) {
+        try {
+            Fetched recent = store.reader().readRecent(read);
+            if (recent == null) {
+                return onWorker(() -> finish(store.reader().read(read), convert));
+            }
+            if (opensBatches && hasCompressedBatch(recent)) {
+                return onWorker(() -> finish(recent, convert));
+            }
+            return Future.succeededFuture(finish(recent, convert));
+        } catch (RuntimeException e) {
+            return Future.failedFuture(e);
+        }
+    }
+
+    private <T> T finish(Fetched fetched, Function<Fetched, T> convert) {
+        try (fetched) {
+            stats.bytesOut().add(fetched.memory().readableBytes());
+            return convert.apply(fetched);
+        }
+    }
+
+    private <T> Future<T> onWorker(Callable<T> job) {
+        Callable<T> reporting = () -> {
+            try {
+                return job.call();
+            } catch (IOException e) {
+                LOG.error("Reading the commit log failed: {}", e.toString());
+                throw new SluiceException(ErrorCode.STORE_FAILED, "The broker could not read its disk: " + e, e);
+            }
+        };
+        return workers.executeBlocking(reporting, false);
+    }
+
+    private static boolean hasCompressedBatch(Fetched fetched) {
+        for (LogRecord record : fetched.batches()) {
+            if (record.batch().compression() != Compression.NONE) {
+                return true;
+            }
+        }
+        return false;
+    }
+}

@@ -1,0 +1,71 @@
+package io.sluice.broker.send;
+
+import io.sluice.broker.BrokerStats;
+import io.sluice.broker.topic.OpenTopic;
+import io.sluice.broker.write.Writes;
+import io.sluice.model.ErrorCode;
+import io.sluice.model.SendFailure;
+import io.sluice.model.SluiceException;
+import io.sluice.store.log.Write;
+import io.sluice.wire.Batch;
+import io.sluice.wire.Sequence;
+import io.vertx.core.Future;
+import java.net.InetSocketAddress;
+
+/** Stores one client's batches, in the order in which they are given. Every protocol's sends come through here. */
+public final class Sender {
+    private final Writes writes;
+    private final int maxMessageBytes;
+    private final BrokerStats stats;
+    private boolean stopping;
+
+    public Sender(Writes writes, int maxMessageBytes, BrokerStats stats) {
+        this.writes = writes;
+        this.maxMessageBytes = maxMessageBytes;
+        this.stats = stats;
+    }
+
+    /** The limit on a body, for protocols that build the batch and so can check before a topic is created. */
+    public int maxMessageBytes() {
+        return maxMessageBytes;
+    }
+
+    /**
+     * Completes once the batch may be acknowledged, or fails with a {@link SendFailure}. It never throws. The caller
+     * keeps the batch's bytes alive until then.
+     */
+    public Future<Write.Append> send(
+            OpenTopic topic, int queue, Sequence sequence, Batch batch, InetSocketAddress from) {
+        Write.Append append;
+        try {
+            if (stopping) {
+                throw new SluiceException(ErrorCode.UNAVAILABLE, "The broker is stopping.");
+            }
+            append = new Write.Append(topic.forWriting(queue), sequence, batch, from);
+            batch.validate(maxMessageBytes);
+        } catch (SluiceException refusal) {
+            return refuse(refusal);
+        }
+        return writes.submit(append, batch.sizeBytes()).andThen((stored, failure) -> count(append));
+    }
+
+    /** Fails a send that did not get as far as {@link #send}. */
+    public <T> Future<T> refuse(Throwable refusal) {
+        stats.failedBatches().increment();
+        return Future.failedFuture(SendFailure.notStored(SluiceException.from(refusal)));
+    }
+
+    /** From now on sends are refused, so that those in flight can finish. */
+    public void stop() {
+        stopping = true;
+    }
+
+    private void count(Write.Append append) {
+        if (append.failure() != null) {
+            stats.failedBatches().increment();
+        } else if (append.position() >= 0) {
+            stats.messagesIn().add(append.batch().count());
+            stats.bytesIn().add(append.batch().sizeBytes());
+        }
+    }
+}

@@ -1,0 +1,46 @@
+package io.sluice.broker.topic;
+
+import io.sluice.cluster.LiveBroker;
+import io.sluice.cluster.OpenQueues;
+import io.sluice.cluster.RouteMaps;
+
+/** Keeps this broker's entries in the shared maps equal to what it has open. */
+public final class RoutePublisher implements OpenTopics.Listener, AutoCloseable {
+    private final RouteMaps maps;
+    private final LiveBroker broker;
+
+    private RoutePublisher(RouteMaps maps, LiveBroker broker) {
+        this.maps = maps;
+        this.broker = broker;
+    }
+
+    /** The broker itself goes last, so that it enters the routes whole. */
+    public static RoutePublisher start(RouteMaps maps, LiveBroker broker, OpenTopics topics) {
+        RoutePublisher publisher = new RoutePublisher(maps, broker);
+        topics.listen(publisher);
+        maps.put(broker);
+        return publisher;
+    }
+
+    @Override
+    public void onOpen(OpenTopic open) {
+        maps.put(new OpenQueues(
+                broker.name(),
+                broker.epoch(),
+                open.name(),
+                open.id(),
+                open.topic().version(),
+                open.queues()));
+    }
+
+    @Override
+    public void onClose(OpenTopic topic) {
+        maps.removeQueues(broker.name(), topic.name());
+    }
+
+    /** Takes the broker out of the routes. */
+    @Override
+    public void close() {
+        maps.removeBroker(broker.name());
+    }
+}

@@ -1,0 +1,56 @@
+package io.sluice.broker.write;
+
+import io.sluice.store.Store;
+import io.sluice.store.log.Write;
+import io.vertx.core.Context;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * One event loop's way to the writer. All that the loop read in one turn crosses in one hand-off and comes back in one,
+ * so the cost of waking a thread is shared by the whole turn. It belongs to that loop.
+ */
+public final class LogPort {
+    private static final long UNHURRIED_WITHIN_MS = 100;
+
+    private final Store store;
+    private final Context context;
+    private List<Write> writes = new ArrayList<>();
+    private List<Runnable> callbacks = new ArrayList<>();
+    private boolean flushScheduled;
+    private boolean timerSet;
+
+    public LogPort(Store store, Context context) {
+        this.store = store;
+        this.context = context;
+    }
+
+    /** Writes go in the order in which they are added. One that is not urgent waits a little for company. */
+    void add(Write write, boolean urgent, Runnable done) {
+        writes.add(write);
+        callbacks.add(done);
+        if (urgent && !flushScheduled) {
+            flushScheduled = true;
+            context.runOnContext(turnEnded -> {
+                flushScheduled = false;
+                flush();
+            });
+        } else if (!urgent && !timerSet) {
+            timerSet = true;
+            context.owner().setTimer(UNHURRIED_WITHIN_MS, timer -> {
+                timerSet = false;
+                flush();
+            });
+        }
+    }
+
+    public void flush() {
+        if (writes.isEmpty()) {
+            return;
+        }
+        List<Runnable> submitted = callbacks;
+        store.submit(writes, () -> context.runOnContext(back -> submitted.forEach(Runnable::run)));
+        writes = new ArrayList<>();
+        callbacks = new ArrayList<>();
+    }
+}

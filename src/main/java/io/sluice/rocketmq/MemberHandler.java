@@ -1,0 +1,111 @@
+package io.sluice.rocketmq;
+
+import io.sluice.broker.Session;
+import io.sluice.catalog.Group;
+import io.sluice.model.ErrorCode;
+import io.sluice.model.Names;
+import io.sluice.model.SluiceException;
+import io.sluice.model.TagFilter;
+import io.sluice.model.Text;
+import io.sluice.wire.Frame;
+import io.vertx.core.Future;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Heartbeats and group membership. One connection carries all the groups of one client. */
+final class MemberHandler {
+    private static final int MAX_GROUPS = 1000;
+    private static final int MAX_SUBSCRIPTIONS = 20_000;
+
+    private record MemberList(List<String> consumerIdList) {}
+
+    private final Session session;
+    private final Map<String, StockMember> byGroup = new HashMap<>();
+
+    MemberHandler(Session session) {
+        this.session = session;
+    }
+
+    Future<Frame> heartbeat(Frame request) {
+        Heartbeat heartbeat = JsonBodies.read(request.body(), Heartbeat.class);
+        String clientId = Names.checkClientId(JsonBodies.required(heartbeat.clientID(), "clientID"));
+        List<Heartbeat.Consumer> consumers = JsonBodies.items(heartbeat.consumerDataSet());
+        checkLimits(consumers);
+        Frame head = request.head();
+        List<Future<StockMember>> joined = consumers.stream()
+                .map(consumer -> session.groups()
+                        .findOrCreate(
+                                groupOf(consumer), () -> Session.causedBy(session.connection(), "client " + clientId))
+                        .map(group -> join(group, clientId, consumer, head)))
+                .toList();
+        return session.connection().holdUntil(Future.join(joined)).map(done -> Responses.success(head));
+    }
+
+    Future<Frame> leave(Frame request) {
+        StockMember member = byGroup.remove(new Header(request.fields()).text("consumerGroup", ""));
+        Frame response = Responses.success(request);
+        return member == null ? Future.succeededFuture(response) : leave(member).map(response);
+    }
+
+    Frame list(Frame request) {
+        String name = new Header(request.fields()).text("consumerGroup");
+        Group group = session.groups().find(name);
+        List<String> ids = group == null ? List.of() : session.members().ids(group);
+        return ids.isEmpty()
+                ? request.response(Responses.SYSTEM_ERROR, "The group " + Text.quote(name) + " has no members here.")
+                : Responses.json(request, new MemberList(ids));
+    }
+
+    TagFilter filter(String group, String topic, long version) {
+        StockMember member = byGroup.get(group);
+        return member == null ? TagFilter.ALL : member.filter(topic, version);
+    }
+
+    void close() {
+        byGroup.values().forEach(this::leave);
+        byGroup.clear();
+    }
+
+    private StockMember join(Group group, String clientId, Heartbeat.Consumer consumer, Frame heartbeat) {
+        StockMember known = byGroup.get(group.name());
+        if (known != null && known.id().equals(clientId)) {
+            if (known.update(consumer, System.currentTimeMillis())) {
+                known.onMembersChanged();
+            }
+            return known;
+        }
+        StockMember member = new StockMember(clientId, group, heartbeat, session.connection(), session.context());
+        member.update(consumer, System.currentTimeMillis());
+        session.members().join(group, member);
+        byGroup.put(group.name(), member);
+        if (known != null) {
+            leave(known);
+        }
+        return member;
+    }
+
+    /** A consumer sends its last offsets one-way just before it goes. The others must not start without them. */
+    private Future<?> leave(StockMember member) {
+        return session.progress().settled().andThen(done -> session.members().leave(member.group(), member));
+    }
+
+    private void checkLimits(List<Heartbeat.Consumer> consumers) {
+        Map<String, Integer> counts = new HashMap<>();
+        byGroup.forEach((group, member) -> counts.put(group, member.subscriptionCount()));
+        consumers.forEach(consumer -> counts.put(
+                groupOf(consumer),
+                JsonBodies.items(consumer.subscriptionDataSet()).size()));
+        int subscriptions = counts.values().stream().mapToInt(Integer::intValue).sum();
+        if (Math.max(counts.size(), consumers.size()) > MAX_GROUPS || subscriptions > MAX_SUBSCRIPTIONS) {
+            throw new SluiceException(
+                    ErrorCode.LIMIT_REACHED,
+                    "A client may be in %s groups, with %s subscriptions in all."
+                            .formatted(MAX_GROUPS, MAX_SUBSCRIPTIONS));
+        }
+    }
+
+    private static String groupOf(Heartbeat.Consumer consumer) {
+        return JsonBodies.required(consumer.groupName(), "groupName");
+    }
+}

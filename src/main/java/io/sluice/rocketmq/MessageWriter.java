@@ -1,0 +1,65 @@
+package io.sluice.rocketmq;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import io.netty.buffer.ByteBuf;
+import io.sluice.model.Attributes;
+import io.sluice.store.format.LogRecord;
+import io.sluice.wire.BatchCursor;
+import java.net.Inet6Address;
+import java.net.InetSocketAddress;
+import java.util.zip.CRC32;
+
+/**
+ * Writes one topic's messages as RocketMQ's clients read them. A host is 4 or 16 bytes of address, and a 32-bit port.
+ *
+ * <pre>
+ * i32 size | i32 magic | i32 body CRC32 | i32 queue | i32 flag | i64 queue offset | i64 position | i32 sysFlag |
+ * i64 born time | born host | i64 store time | store host | i32 attempts | i64 prepared transaction |
+ * i32 length, body | u8 length, topic | i16 length, properties
+ * </pre>
+ */
+final class MessageWriter {
+    private static final int MAGIC = 0xDAA320A7;
+
+    private final byte[] topic;
+    private final InetSocketAddress storeHost;
+
+    MessageWriter(String topic, InetSocketAddress storeHost) {
+        this.topic = topic.getBytes(US_ASCII);
+        this.storeHost = storeHost;
+    }
+
+    /** Writes the message that the cursor is at. If its body cannot be expanded, this throws and writes nothing. */
+    void write(LogRecord record, BatchCursor message, ByteBuf out) {
+        ByteBuf body = message.storedBody();
+        Attributes attributes = message.attributes();
+        InetSocketAddress bornHost = record.sender();
+        int sysFlag = SysFlag.of(message.bodyCompression())
+                | (bornHost.getAddress() instanceof Inet6Address ? SysFlag.BORN_HOST_IPV6 : 0)
+                | (storeHost.getAddress() instanceof Inet6Address ? SysFlag.STORE_HOST_IPV6 : 0);
+        int start = out.writerIndex();
+        out.writeInt(0).writeInt(MAGIC).writeInt(checksum(body));
+        out.writeInt(record.queue().queue()).writeInt(attributes.flag());
+        out.writeLong(record.firstOffset() + message.index()).writeLong(record.position() + message.index());
+        writeHost(out.writeInt(sysFlag).writeLong(attributes.bornTimeMs()), bornHost);
+        writeHost(out.writeLong(record.storeTimeMs()), storeHost);
+        out.writeInt(attributes.attempts()).writeLong(0);
+        out.writeInt(body.readableBytes()).writeBytes(body);
+        out.writeByte(topic.length).writeBytes(topic);
+        int propertiesAt = out.writeShort(0).writerIndex();
+        StockProperties.write(attributes, out);
+        out.setShort(propertiesAt - Short.BYTES, out.writerIndex() - propertiesAt);
+        out.setInt(start, out.writerIndex() - start);
+    }
+
+    private static void writeHost(ByteBuf out, InetSocketAddress host) {
+        out.writeBytes(host.getAddress().getAddress()).writeInt(host.getPort());
+    }
+
+    private static int checksum(ByteBuf body) {
+        CRC32 crc = new CRC32();
+        crc.update(body.nioBuffer());
+        return (int) crc.getValue() & Integer.MAX_VALUE;
+    }
+}

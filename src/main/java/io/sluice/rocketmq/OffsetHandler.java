@@ -1,0 +1,123 @@
+package io.sluice.rocketmq;
+
+import io.sluice.broker.Session;
+import io.sluice.broker.topic.OpenTopic;
+import io.sluice.catalog.Group;
+import io.sluice.model.StartAt;
+import io.sluice.store.format.QueueKey;
+import io.sluice.store.log.Read;
+import io.sluice.wire.Fields;
+import io.sluice.wire.Frame;
+import io.vertx.core.Future;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** A group's offsets, and a queue's own. */
+final class OffsetHandler {
+    private static final long NO_TIME = -1;
+
+    private final Session session;
+
+    OffsetHandler(Session session) {
+        this.session = session;
+    }
+
+    Future<Frame> query(Frame request) {
+        Header header = new Header(request.fields());
+        OpenTopic topic = session.topics().get(header.text("topic"));
+        QueueKey queue = topic.queue(header.integer("queueId"));
+        Group group = session.groups().find(header.text("consumerGroup"));
+        Frame head = request.head();
+        if (group == null) {
+            return Future.succeededFuture(offsetOrNotFound(head, null));
+        }
+        StartAt start = session.members().startIn(group, topic.name());
+        if (start == null) {
+            return session.progress()
+                    .settled()
+                    .map(done -> offsetOrNotFound(head, session.progress().committed(group, queue)));
+        }
+        return session.connection()
+                .holdUntil(session.progress()
+                        .settled()
+                        .compose(done -> session.progress().start(group, topic, start)))
+                .map(done -> offset(
+                        head,
+                        Objects.requireNonNullElse(
+                                session.progress().committed(group, queue),
+                                session.fetcher().range(queue).min())));
+    }
+
+    Future<Frame> commit(Frame request) {
+        Header header = new Header(request.fields());
+        Map<QueueKey, Long> offsets = Map.of(queue(header), header.number("commitOffset"));
+        String name = header.text("consumerGroup");
+        Future<Group> group = session.groups()
+                .findOrCreate(name, () -> Session.causedBy(session.connection(), "consumer group " + name));
+        return session.connection()
+                .holdUntil(group)
+                .compose(found -> session.progress().commit(found, offsets))
+                .map(Responses.success(request));
+    }
+
+    Frame min(Frame request) {
+        return offset(
+                request,
+                session.fetcher().range(queue(new Header(request.fields()))).min());
+    }
+
+    Frame max(Frame request) {
+        return offset(
+                request,
+                session.fetcher().range(queue(new Header(request.fields()))).max());
+    }
+
+    /** The first message at or after the time; with a 5.x client's upper boundary, the last at or before it. */
+    Future<Frame> byTime(Frame request) {
+        Header header = new Header(request.fields());
+        QueueKey queue = queue(header);
+        boolean upper = header.text("boundaryType", "").equalsIgnoreCase("upper");
+        long timeMs = Math.min(header.number("timestamp"), Long.MAX_VALUE - 1);
+        Frame head = request.head();
+        return session.connection()
+                .holdUntil(session.fetcher().offsetsAt(List.of(queue), upper ? timeMs + 1 : timeMs))
+                .map(offsets -> Objects.requireNonNull(offsets.get(queue)))
+                .map(found -> offset(
+                        head,
+                        upper
+                                ? Math.max(
+                                        found - 1,
+                                        session.fetcher().range(queue).min())
+                                : found));
+    }
+
+    Future<Frame> earliestStoreTime(Frame request) {
+        Read first = new Read(queue(new Header(request.fields())), 0, 1, 0);
+        Frame head = request.head();
+        Future<Long> time = session.fetcher()
+                .readBatches(
+                        first,
+                        read -> read.batches().isEmpty()
+                                ? NO_TIME
+                                : read.batches().get(0).storeTimeMs());
+        return session.connection()
+                .holdUntil(time)
+                .map(timeMs -> Responses.success(head, new Fields().put("timestamp", timeMs)));
+    }
+
+    private QueueKey queue(Header header) {
+        return session.topics().get(header.text("topic")).queue(header.integer("queueId"));
+    }
+
+    private static Frame offsetOrNotFound(Frame request, @Nullable Long offset) {
+        return offset == null
+                ? request.response(Responses.NOT_FOUND, "The group has committed no offset in this queue.")
+                : offset(request, offset);
+    }
+
+    private static Frame offset(Frame request, long offset) {
+        return Responses.success(request, new Fields().put("offset", offset));
+    }
+}

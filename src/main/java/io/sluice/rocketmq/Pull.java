@@ -1,0 +1,91 @@
+package io.sluice.rocketmq;
+
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufAllocator;
+import io.netty.buffer.Unpooled;
+import io.sluice.model.SluiceException;
+import io.sluice.model.TagFilter;
+import io.sluice.store.format.LogRecord;
+import io.sluice.store.format.QueueKey;
+import io.sluice.store.log.Fetched;
+import io.sluice.store.log.Read;
+import io.sluice.store.state.OffsetRange;
+import io.sluice.wire.BatchCursor;
+import io.sluice.wire.Fields;
+import io.sluice.wire.Frame;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One pull, and how what was read for it becomes its response. The response always has room for one message. */
+record Pull(Frame head, QueueKey queue, long offset, int maxMessages, int maxBytes, TagFilter filter) {
+    private static final Logger LOG = LoggerFactory.getLogger(Pull.class);
+
+    /** With a filter, this many messages are looked at for each response, however few are wanted. */
+    private static final int MIN_FILTERED_MESSAGES = 1024;
+
+    /** A message grows by about this much in RocketMQ's layout. */
+    private static final int GROWTH_BYTES = 128;
+
+    Read read() {
+        int messages = filter.acceptsAll() ? maxMessages : Math.max(maxMessages, MIN_FILTERED_MESSAGES);
+        return new Read(queue, offset, messages, maxBytes);
+    }
+
+    Frame respond(Fetched fetched, MessageWriter writer, ByteBufAllocator allocator) {
+        if (fetched.batches().isEmpty()) {
+            int result = fetched.nextOffset() == offset ? Responses.NOTHING_NEW : Responses.NOTHING_MATCHED;
+            return respond(result, fetched.nextOffset(), fetched.range(), Unpooled.EMPTY_BUFFER);
+        }
+        ByteBuf out = allocator.ioBuffer(fetched.memory().readableBytes()
+                + GROWTH_BYTES * fetched.batches().size());
+        long next = writeMessages(fetched, writer, out);
+        return respond(out.isReadable() ? Responses.SUCCESS : Responses.NOTHING_MATCHED, next, fetched.range(), out);
+    }
+
+    Frame respond(int result, long nextOffset, OffsetRange range, ByteBuf messages) {
+        Fields fields = new Fields()
+                .put("nextBeginOffset", nextOffset)
+                .put("minOffset", range.min())
+                .put("maxOffset", range.max())
+                .put("suggestWhichBrokerId", 0);
+        return head.response(result, null, fields, messages);
+    }
+
+    /** Returns the offset to go on from. */
+    private long writeMessages(Fetched fetched, MessageWriter writer, ByteBuf out) {
+        int written = 0;
+        for (LogRecord record : fetched.batches()) {
+            for (BatchCursor message = record.batch().cursor(); message.next(); ) {
+                long at = record.firstOffset() + message.index();
+                if (at < fetched.fromOffset() || !message.matches(filter)) {
+                    continue;
+                }
+                boolean fits = out.readableBytes() + (long) message.storedBodyLength() <= maxBytes;
+                if (written == maxMessages || (written > 0 && !fits)) {
+                    return at;
+                }
+                if (!write(record, message, writer, out)) {
+                    break;
+                }
+                written++;
+            }
+        }
+        return fetched.nextOffset();
+    }
+
+    /** The broker never expanded the batch when it was sent, so this is where a producer's bad one shows. */
+    private static boolean write(LogRecord record, BatchCursor message, MessageWriter writer, ByteBuf out) {
+        try {
+            writer.write(record, message, out);
+            return true;
+        } catch (SluiceException e) {
+            LOG.error(
+                    "Offsets {} to {} in {} are skipped. {}",
+                    record.firstOffset(),
+                    record.endOffset() - 1,
+                    record.queue(),
+                    e.getMessage());
+            return false;
+        }
+    }
+}

@@ -1,0 +1,63 @@
+package io.sluice.rocketmq;
+
+import io.netty.buffer.Unpooled;
+import io.sluice.model.ErrorCode;
+import io.sluice.model.SluiceException;
+import io.sluice.wire.Fields;
+import io.sluice.wire.Frame;
+
+/** RocketMQ's result codes, and responses made with them. */
+final class Responses {
+    static final int SUCCESS = 0;
+    static final int SYSTEM_ERROR = 1;
+    static final int NOT_SUPPORTED = 3;
+    static final int MESSAGE_ILLEGAL = 13;
+    static final int NOT_AVAILABLE = 14;
+    static final int NO_PERMISSION = 16;
+    static final int TOPIC_NOT_EXIST = 17;
+    static final int NOTHING_NEW = 19;
+    static final int NOTHING_MATCHED = 20;
+    static final int OFFSET_MOVED = 21;
+    static final int NOT_FOUND = 22;
+    static final int BAD_PARAMETER = 29;
+
+    private Responses() {}
+
+    static Frame success(Frame request) {
+        return request.response(SUCCESS, null);
+    }
+
+    static Frame success(Frame request, Fields fields) {
+        return request.response(SUCCESS, null, fields, Unpooled.EMPTY_BUFFER);
+    }
+
+    static Frame json(Frame request, Record body) {
+        return request.response(SUCCESS, null, new Fields(), JsonBodies.write(body));
+    }
+
+    static Frame refusal(Frame request, SluiceException failure) {
+        return request.response(resultFor(failure.code()), failure.getMessage());
+    }
+
+    static SluiceException unsupported(Frame request, String role) {
+        return new SluiceException(
+                ErrorCode.UNSUPPORTED,
+                "Request code " + request.code() + " is not supported by Sluice's " + role + ".");
+    }
+
+    /**
+     * A synchronous send is tried again, on another queue, after 1, 14, 16 and 17. The codes for flush and replica
+     * trouble are never used: the client would hand them to the application as a result, without an exception.
+     */
+    private static int resultFor(ErrorCode code) {
+        return switch (code) {
+            case UNSUPPORTED -> NOT_SUPPORTED;
+            case INVALID_REQUEST, INVALID_NAME, STALE_VERSION, TOPIC_EXISTS -> BAD_PARAMETER;
+            case INVALID_MESSAGE, MESSAGE_TOO_LARGE -> MESSAGE_ILLEGAL;
+            case RESERVED_NAME, NOT_WRITABLE, NOT_READABLE -> NO_PERMISSION;
+            case NO_SUCH_TOPIC, CREATION_DISABLED -> TOPIC_NOT_EXIST;
+            case DISK_FULL, WRITE_FAILED, STORE_FAILED, UNAVAILABLE, TIMED_OUT, CLOSED -> NOT_AVAILABLE;
+            case INTERNAL, LIMIT_REACHED, NO_SUCH_QUEUE, OUT_OF_SEQUENCE, DAMAGED, NOT_OWNER -> SYSTEM_ERROR;
+        };
+    }
+}

@@ -1,0 +1,87 @@
+package io.sluice.rocketmq;
+
+import io.sluice.broker.Session;
+import io.sluice.broker.send.Sender;
+import io.sluice.broker.topic.OpenTopic;
+import io.sluice.broker.topic.Topics;
+import io.sluice.catalog.Cause;
+import io.sluice.catalog.command.CreateOnFirstSend;
+import io.sluice.model.Compression;
+import io.sluice.model.SluiceException;
+import io.sluice.store.log.Write;
+import io.sluice.wire.Batch;
+import io.sluice.wire.Connection;
+import io.sluice.wire.Fields;
+import io.sluice.wire.Frame;
+import io.sluice.wire.Sequence;
+import io.vertx.core.Future;
+import java.net.InetSocketAddress;
+import java.util.HexFormat;
+
+/** Sends, single and batched. */
+final class SendHandler {
+    private static final HexFormat HEX = HexFormat.of().withUpperCase();
+
+    private final Connection connection;
+    private final Topics topics;
+    private final Sender sender;
+
+    /** An offset id is the broker's address and port, and then the message's position, all in hex. */
+    private final String offsetIdPrefix;
+
+    private int nextQueue;
+
+    SendHandler(Session session) {
+        InetSocketAddress broker = session.brokerAddress();
+        this.connection = session.connection();
+        this.topics = session.topics();
+        this.sender = session.sender();
+        this.offsetIdPrefix = HEX.formatHex(broker.getAddress().getAddress()) + HEX.toHexDigits(broker.getPort());
+    }
+
+    Future<Frame> send(Frame request) {
+        SendRequest send;
+        Batch batch;
+        try {
+            send = SendRequest.read(request, sender.maxMessageBytes());
+            batch = send.messages().build(connection.allocator(), Compression.NONE);
+        } catch (SluiceException refusal) {
+            return sender.refuse(refusal);
+        }
+        int queue = send.queue();
+        OpenTopic topic = topics.find(send.topic());
+        Future<Write.Append> stored = topic != null
+                ? store(topic, queue, batch)
+                : create(send).compose(created -> store(created, queue, batch), sender::refuse);
+        Frame head = request.head();
+        int count = batch.count();
+        return stored.andThen(done -> batch.bytes().release()).map(append -> receipt(head, append, count));
+    }
+
+    /** Later requests wait behind the creation, which keeps this client's sends in order. */
+    private Future<OpenTopic> create(SendRequest send) {
+        Cause cause = Session.causedBy(connection, "producer group " + send.producerGroup());
+        CreateOnFirstSend command = new CreateOnFirstSend(send.topic(), send.askedQueues(), true, cause);
+        return connection.holdUntil(topics.apply(send.topic(), command));
+    }
+
+    /** A negative queue leaves the choice to the broker. */
+    private Future<Write.Append> store(OpenTopic topic, int queue, Batch batch) {
+        int chosen =
+                queue >= 0 ? queue : Math.floorMod(nextQueue++, topic.queues().writeQueues());
+        return sender.send(topic, chosen, Sequence.NONE, batch, connection.remoteAddress());
+    }
+
+    private Frame receipt(Frame request, Write.Append append, int count) {
+        StringBuilder ids = new StringBuilder(count * (offsetIdPrefix.length() + 2 * Long.BYTES + 1));
+        for (int i = 0; i < count; i++) {
+            ids.append(i == 0 ? "" : ",").append(offsetIdPrefix).append(HEX.toHexDigits(append.position() + i));
+        }
+        return Responses.success(
+                request,
+                new Fields()
+                        .put("msgId", ids.toString())
+                        .put("queueId", append.queue().queue())
+                        .put("queueOffset", append.firstOffset()));
+    }
+}

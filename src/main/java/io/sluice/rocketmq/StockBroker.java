@@ -1,0 +1,85 @@
+package io.sluice.rocketmq;
+
+import io.sluice.broker.Session;
+import io.sluice.catalog.command.PutTopic;
+import io.sluice.model.ErrorCode;
+import io.sluice.model.Permission;
+import io.sluice.model.Queues;
+import io.sluice.model.SluiceException;
+import io.sluice.wire.Frame;
+import io.sluice.wire.server.Protocol;
+import io.vertx.core.Future;
+import java.util.Locale;
+
+/** RocketMQ's requests on one connection to a broker. */
+public final class StockBroker implements Protocol {
+    private final Session session;
+    private final SendHandler sends;
+    private final MemberHandler members;
+    private final PullHandler pulls;
+    private final OffsetHandler offsets;
+    private final LockHandler locks;
+
+    public StockBroker(Session session) {
+        this.session = session;
+        this.sends = new SendHandler(session);
+        this.members = new MemberHandler(session);
+        this.pulls = new PullHandler(session, members);
+        this.offsets = new OffsetHandler(session);
+        this.locks = new LockHandler(session);
+    }
+
+    @Override
+    public Future<Frame> handle(Frame request) {
+        return switch (request.code()) {
+            case RequestCode.SEND, RequestCode.SEND_BATCH, RequestCode.SEND_WITH_LONG_NAMES -> sends.send(request);
+            case RequestCode.PULL, RequestCode.LITE_PULL -> pulls.pull(request);
+            case RequestCode.QUERY_OFFSET -> offsets.query(request);
+            case RequestCode.COMMIT_OFFSET -> offsets.commit(request);
+            case RequestCode.OFFSET_BY_TIME -> offsets.byTime(request);
+            case RequestCode.MIN_OFFSET -> Future.succeededFuture(offsets.min(request));
+            case RequestCode.MAX_OFFSET -> Future.succeededFuture(offsets.max(request));
+            case RequestCode.EARLIEST_STORE_TIME -> offsets.earliestStoreTime(request);
+            case RequestCode.HEARTBEAT -> members.heartbeat(request);
+            case RequestCode.LEAVE -> members.leave(request);
+            case RequestCode.LIST_MEMBERS -> Future.succeededFuture(members.list(request));
+            case RequestCode.LOCK -> locks.lock(request);
+            case RequestCode.UNLOCK -> locks.unlock(request);
+            case RequestCode.PUT_TOPIC -> putTopic(request);
+            default -> throw Responses.unsupported(request, "broker");
+        };
+    }
+
+    @Override
+    public Frame refuse(Frame request, SluiceException failure) {
+        return Responses.refusal(request, failure);
+    }
+
+    @Override
+    public void onStopping() {
+        pulls.stop();
+    }
+
+    @Override
+    public void onClose() {
+        pulls.stop();
+        members.close();
+    }
+
+    private Future<Frame> putTopic(Frame request) {
+        Header header = new Header(request.fields());
+        // The other attributes choose how RocketMQ stores or checks a topic, and change nothing that a client sees.
+        if (header.text("attributes", "").toLowerCase(Locale.ROOT).contains("+cleanup.policy=compaction")) {
+            throw new SluiceException(ErrorCode.UNSUPPORTED, "Sluice does not support compacted topics.");
+        }
+        String name = header.text("topic");
+        Queues queues = new Queues(
+                header.integer("readQueueNums"),
+                header.integer("writeQueueNums"),
+                Permission.ofBits(header.integer("perm")));
+        PutTopic command = new PutTopic(name, queues, Session.causedBy(session.connection(), "RocketMQ client"));
+        return session.connection()
+                .holdUntil(session.topics().apply(name, command))
+                .map(Responses.success(request));
+    }
+}

@@ -1,0 +1,117 @@
+package io.sluice.rocketmq;
+
+import io.netty.buffer.Unpooled;
+import io.sluice.broker.group.Member;
+import io.sluice.catalog.Group;
+import io.sluice.model.SluiceException;
+import io.sluice.model.StartAt;
+import io.sluice.model.TagFilter;
+import io.sluice.wire.Connection;
+import io.sluice.wire.Fields;
+import io.sluice.wire.Frame;
+import io.vertx.core.Context;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
+/** A RocketMQ consumer in one group, as its heartbeats describe it. */
+final class StockMember implements Member.SelfAssigning {
+    private record Subscribed(TagFilter filter, long version, long sinceMs) {}
+
+    private final String id;
+    private final Group group;
+    private final Frame heartbeat;
+    private final Connection connection;
+    private final Context context;
+    private final AtomicBoolean noticeDue = new AtomicBoolean();
+
+    private volatile Map<String, Subscribed> topics = Map.of();
+    private volatile boolean startsAtEnd;
+
+    /** Notices are written in the encoding of {@code heartbeat}. */
+    StockMember(String id, Group group, Frame heartbeat, Connection connection, Context context) {
+        this.id = id;
+        this.group = group;
+        this.heartbeat = heartbeat;
+        this.connection = connection;
+        this.context = context;
+    }
+
+    @Override
+    public String id() {
+        return id;
+    }
+
+    Group group() {
+        return group;
+    }
+
+    int subscriptionCount() {
+        return topics.size();
+    }
+
+    /** Returns whether its topics have changed. */
+    boolean update(Heartbeat.Consumer consumer, long nowMs) {
+        Map<String, Subscribed> before = topics;
+        Map<String, Subscribed> after = new HashMap<>();
+        for (Heartbeat.Subscription subscription : JsonBodies.items(consumer.subscriptionDataSet())) {
+            if (subscription.topic() != null) {
+                Subscribed known = before.get(subscription.topic());
+                long version = subscription.subVersion();
+                long sinceMs = known != null ? known.sinceMs() : version > 0 ? Math.min(version, nowMs) : nowMs;
+                after.put(subscription.topic(), new Subscribed(filterOf(subscription), version, sinceMs));
+            }
+        }
+        startsAtEnd = consumer.startsAtEnd();
+        topics = after;
+        return !after.keySet().equals(before.keySet());
+    }
+
+    /** Everything, unless the last heartbeat had this version of the subscription. */
+    TagFilter filter(String topic, long version) {
+        Subscribed subscribed = topics.get(topic);
+        return subscribed != null && subscribed.version() == version ? subscribed.filter() : TagFilter.ALL;
+    }
+
+    /**
+     * "The end" is where it was when the application subscribed. The client may find the topic, and this broker, half a
+     * minute later, and must not miss what was sent in between.
+     */
+    @Override
+    public @Nullable StartAt startIn(String topic) {
+        Subscribed subscribed = topics.get(topic);
+        return subscribed != null && startsAtEnd ? new StartAt(subscribed.sinceMs()) : null;
+    }
+
+    @Override
+    public void onMembersChanged() {
+        if (noticeDue.compareAndSet(false, true)) {
+            context.runOnContext(ignored -> {
+                noticeDue.set(false);
+                connection.send(notice());
+            });
+        }
+    }
+
+    private Frame notice() {
+        return new Frame(
+                heartbeat.encoding(),
+                Frame.Kind.ONE_WAY,
+                RequestCode.MEMBERS_CHANGED,
+                heartbeat.version(),
+                0,
+                null,
+                new Fields().put("consumerGroup", group.name()),
+                Unpooled.EMPTY_BUFFER);
+    }
+
+    /** A pull names its expression's type, and is refused there if that is not tags. */
+    private static TagFilter filterOf(Heartbeat.Subscription subscription) {
+        try {
+            return subscription.subString() == null ? TagFilter.ALL : TagFilter.parse(subscription.subString());
+        } catch (SluiceException e) {
+            return TagFilter.ALL; // the client filters for itself too
+        }
+    }
+}

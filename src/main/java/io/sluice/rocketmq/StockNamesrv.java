@@ -1,0 +1,89 @@
+package io.sluice.rocketmq;
+
+import io.sluice.cluster.LiveBroker;
+import io.sluice.cluster.RouteTable;
+import io.sluice.model.Address;
+import io.sluice.model.BrokerRoute;
+import io.sluice.model.ErrorCode;
+import io.sluice.model.Names;
+import io.sluice.model.Queues;
+import io.sluice.model.SluiceException;
+import io.sluice.wire.Frame;
+import io.sluice.wire.server.Protocol;
+import io.vertx.core.Future;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** RocketMQ's requests to a name server. Its routes have no way to mark a queue offline, so those are left out. */
+public final class StockNamesrv implements Protocol {
+    private static final long MASTER_ID = 0;
+    private static final int TEMPLATE_BIT = 1;
+
+    private record BrokerData(String cluster, String brokerName, Map<Long, String> brokerAddrs) {
+        BrokerData(String cluster, String brokerName, Address master) {
+            this(cluster, brokerName, Map.of(MASTER_ID, master.toString()));
+        }
+    }
+
+    private record QueueData(String brokerName, int readQueueNums, int writeQueueNums, int perm, int topicSysFlag) {}
+
+    private record Route(
+            List<BrokerData> brokerDatas, List<QueueData> queueDatas, Map<String, List<String>> filterServerTable) {}
+
+    private record ClusterInfo(Map<String, BrokerData> brokerAddrTable, Map<String, List<String>> clusterAddrTable) {}
+
+    private record TopicList(List<String> topicList) {}
+
+    private final RouteTable routes;
+
+    public StockNamesrv(RouteTable routes) {
+        this.routes = routes;
+    }
+
+    @Override
+    public Future<Frame> handle(Frame request) {
+        Record body = switch (request.code()) {
+            case RequestCode.ROUTE -> route(new Header(request.fields()).text("topic"));
+            case RequestCode.CLUSTER_INFO -> clusterInfo();
+            case RequestCode.LIST_TOPICS -> new TopicList(routes.topicNames());
+            default -> throw Responses.unsupported(request, "name server");
+        };
+        return Future.succeededFuture(Responses.json(request, body));
+    }
+
+    @Override
+    public Frame refuse(Frame request, SluiceException failure) {
+        return Responses.refusal(request, failure);
+    }
+
+    private Route route(String topic) {
+        Route route = new Route(new ArrayList<>(), new ArrayList<>(), Map.of());
+        for (BrokerRoute broker : routes.route(topic).brokers()) {
+            if (broker.master() != null) {
+                Queues queues = broker.queues();
+                int perm = queues.permission().bits() | (topic.equals(Names.TEMPLATE) ? TEMPLATE_BIT : 0);
+                route.brokerDatas().add(new BrokerData(broker.cluster(), broker.broker(), broker.master()));
+                route.queueDatas()
+                        .add(new QueueData(broker.broker(), queues.readQueues(), queues.writeQueues(), perm, 0));
+            }
+        }
+        if (route.brokerDatas().isEmpty()) {
+            throw new SluiceException(ErrorCode.NO_SUCH_TOPIC, "No broker of the topic '" + topic + "' is up.");
+        }
+        return route;
+    }
+
+    private ClusterInfo clusterInfo() {
+        ClusterInfo info = new ClusterInfo(new TreeMap<>(), new TreeMap<>());
+        for (LiveBroker broker : routes.liveBrokers()) {
+            info.brokerAddrTable()
+                    .put(broker.name(), new BrokerData(broker.cluster(), broker.name(), broker.address()));
+            info.clusterAddrTable()
+                    .computeIfAbsent(broker.cluster(), name -> new ArrayList<>())
+                    .add(broker.name());
+        }
+        return info;
+    }
+}

@@ -1,0 +1,92 @@
+package io.sluice.rocketmq;
+
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufUtil;
+import io.sluice.model.Attributes;
+import io.sluice.model.ErrorCode;
+import io.sluice.model.SluiceException;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** RocketMQ's properties, {@code name U+0001 value U+0002} repeated, in which it also keeps the id, tag and keys. */
+final class StockProperties {
+    private static final char NAME_END = '\1';
+    private static final char VALUE_END = '\2';
+    private static final String ID = "UNIQ_KEY";
+    private static final String TAG = "TAGS";
+    private static final String KEYS = "KEYS";
+
+    /** Asks RocketMQ not to wait for the disk. Here only {@code flushDiskType} decides that. */
+    private static final String WAIT = "WAIT";
+
+    private StockProperties() {}
+
+    /** Throws {@code UNSUPPORTED} for a message that must not be delivered at once, since it would be. */
+    static Attributes parse(String text, long bornTimeMs, int flag, int attempts) {
+        String id = "";
+        String tag = null;
+        String keys = null;
+        Map<String, String> others = new LinkedHashMap<>();
+        for (int start = 0, end; start < text.length(); start = end + 1) {
+            end = endOf(text, VALUE_END, start, text.length());
+            int split = endOf(text, NAME_END, start, end);
+            if (split == start || split >= end - 1) {
+                continue; // RocketMQ, too, drops a property with no name or no value
+            }
+            String name = text.substring(start, split);
+            String value = text.substring(split + 1, end);
+            switch (name) {
+                case ID -> id = value;
+                case TAG -> tag = value;
+                case KEYS -> keys = value;
+                case WAIT -> {}
+                default -> others.put(checkSupported(name, value), value);
+            }
+        }
+        return new Attributes(id, bornTimeMs, tag, keys, others, flag, attempts);
+    }
+
+    /** The id, tag and keys come last, where they win over a property with the same name. */
+    static void write(Attributes attributes, ByteBuf out) {
+        attributes.properties().forEach((name, value) -> write(name, value, out));
+        write(ID, attributes.id(), out);
+        write(TAG, attributes.tag(), out);
+        write(KEYS, attributes.key(), out);
+    }
+
+    static SluiceException unsupported(String kind) {
+        return new SluiceException(ErrorCode.UNSUPPORTED, "Sluice does not support " + kind + " messages.");
+    }
+
+    private static void write(String name, @Nullable String value, ByteBuf out) {
+        if (value != null && !value.isEmpty()) {
+            ByteBufUtil.writeUtf8(out, name);
+            ByteBufUtil.writeUtf8(out.writeByte(NAME_END), value);
+            out.writeByte(VALUE_END);
+        }
+    }
+
+    private static String checkSupported(String name, String value) {
+        boolean delayed = switch (name) {
+            case "DELAY" -> !value.equals("0") && !value.startsWith("-");
+            case "TIMER_DELIVER_MS", "TIMER_DELAY_SEC", "TIMER_DELAY_MS" -> true;
+            default -> false;
+        };
+        if (delayed) {
+            throw unsupported("delayed");
+        }
+        if (name.equals("TRAN_MSG") && Boolean.parseBoolean(value)) {
+            throw unsupported("transactional");
+        }
+        return name;
+    }
+
+    private static int endOf(String text, char mark, int from, int limit) {
+        int at = from;
+        while (at < limit && text.charAt(at) != mark) {
+            at++;
+        }
+        return at;
+    }
+}
