@@ -18,8 +18,8 @@ import java.util.Map;
 import java.util.function.Consumer;
 
 /**
- * Sluice's own client, through its public API. It never lingers, so {@code --linger} does not apply. {@code --set} takes
- * {@code compression}, {@code batchBytes}, {@code bufferBytes} and {@code sendTimeoutMs}.
+ * Sluice's own client, through its public API. It never lingers, so {@code --linger} does not apply.
+ * {@code --set} takes {@code compression}, {@code batchBytes}, {@code bufferBytes} and {@code sendTimeoutMs}.
  */
 public final class SluiceDriver implements Driver {
     private static final int CONCURRENT_CREATIONS = 16;
