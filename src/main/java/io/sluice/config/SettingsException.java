@@ -3,7 +3,7 @@ package io.sluice.config;
 import java.util.List;
 
 /** The settings cannot be used. The message has one line for each problem, which begins with its place. */
-public final class SettingsException extends RuntimeException {
+public final class SettingsException extends IllegalArgumentException {
     private final List<String> problems;
 
     SettingsException(List<String> problems) {

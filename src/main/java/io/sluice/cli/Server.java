@@ -1,0 +1,64 @@
+package io.sluice.cli;
+
+import ch.qos.logback.classic.Level;
+import io.sluice.config.Keys;
+import io.sluice.config.Role;
+import io.sluice.config.Settings;
+import io.sluice.model.SluiceException;
+import io.sluice.model.Text;
+import io.sluice.node.internal.Node;
+import io.sluice.store.disk.LocalDisk;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+
+/** Runs a node until the process is told to stop. */
+final class Server {
+    private Server() {}
+
+    static int run(List<String> words) {
+        return StopSignal.during(stop -> {
+            Settings settings;
+            try {
+                StartArguments arguments = StartArguments.parse(words);
+                settings = Settings.load(arguments.file(), System.getenv(), arguments.flags());
+            } catch (IllegalArgumentException e) {
+                System.err.println(e.getMessage());
+                return Exit.USAGE;
+            }
+            return serve(settings, stop);
+        });
+    }
+
+    private static int serve(Settings settings, StopSignal stop) {
+        Logging.toStandardError(Level.INFO);
+        Node node;
+        try {
+            node = Node.start(settings, new LocalDisk());
+        } catch (IOException | UncheckedIOException | SluiceException e) {
+            System.err.println("Sluice cannot start: " + Failures.describe(e));
+            return Exit.FAILED;
+        }
+        if (!stop.isReceived()) {
+            System.out.println(banner(node, settings));
+            stop.await();
+        }
+        boolean clean = node.stop();
+        System.out.println(clean ? "Sluice has stopped" : "Sluice has stopped, with errors");
+        return clean ? Exit.OK : Exit.FAILED;
+    }
+
+    private static String banner(Node node, Settings settings) {
+        Set<Role> roles = settings.get(Keys.ROLES);
+        Path data = settings.get(Keys.STORE_PATH_ROOT_DIR).toAbsolutePath().normalize();
+        StringBuilder text = new StringBuilder();
+        if (roles.contains(Role.NAMESRV)) {
+            text.append("  name server  ").append(node.namesrvAddress()).append('\n');
+        }
+        text.append("  broker       ").append(node.brokerAddress()).append('\n');
+        text.append("  data         ").append(Text.escape(data.toString())).append('\n');
+        return text.append("Sluice is ready").toString();
+    }
+}
