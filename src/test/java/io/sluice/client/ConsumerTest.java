@@ -177,6 +177,18 @@ class ConsumerTest extends ScriptedTest {
     }
 
     @Test
+    void aRevokedQueueIsReleasedInTheEndEvenIfNobodyAcknowledges() throws Exception {
+        AssertSubscriber<Delivery> subscriber = subscribe(LAZY, 10);
+        ScriptedFeed feed = ScriptedFeed.accept(server, 0);
+        feed.deliver(0, "ignored", "acknowledged");
+        ack(items(subscriber, 2).get(1));
+
+        feed.revoke();
+
+        await().atMost(PATIENCE).until(() -> commits.equals(List.of(new Commit.Position(0, 1, 0, true))));
+    }
+
+    @Test
     void aLaterGrantReplacesTheOlderTokenAndMayReadAgain() throws Exception {
         AssertSubscriber<Delivery> subscriber = subscribe(EAGER, 10);
         ScriptedFeed feed = ScriptedFeed.accept(server, 0);

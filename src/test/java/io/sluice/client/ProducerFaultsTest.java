@@ -92,7 +92,7 @@ class ProducerFaultsTest extends ScriptedTest {
     }
 
     @Test
-    void aDeadlineTellsARefusedSendFromAnUnansweredOne() throws Exception {
+    void aDeadlineTellsAnUnansweredSendFromOneThatNeverLeft() throws Exception {
         SluiceProducer producer = client().producer(ProducerOptions.defaults().sendTimeout(Duration.ofSeconds(1)));
         CompletableFuture<Receipt> unanswered = start(producer, order("1"));
         Request late = server.next(Call.PRODUCE);
@@ -101,17 +101,30 @@ class ProducerFaultsTest extends ScriptedTest {
                 .containsExactly(UNKNOWN, ErrorCode.TIMED_OUT);
         refuse(late, ErrorCode.DISK_FULL);
 
-        CompletableFuture<Receipt> refused = start(producer, order("2"));
+        CompletableFuture<Receipt> cutOff = start(producer, order("2"));
         Request attempt = server.next(Call.PRODUCE);
         server.close(); // with the attempt unanswered
         assertThat(texts(itemOf(attempt).batch())).containsExactly("2");
-        assertThat(failureOf(refused).outcome()).isEqualTo(UNKNOWN);
+        assertThat(failureOf(cutOff).outcome()).isEqualTo(UNKNOWN);
 
         SendFailure unsent = failureOf(start(producer, order("3")));
         assertThat(unsent)
                 .extracting(SendFailure::outcome, SendFailure::code)
                 .containsExactly(NOT_STORED, ErrorCode.UNAVAILABLE);
         assertThat(unsent).hasMessageContaining("Cannot connect to " + server.address());
+    }
+
+    @Test
+    void aTemporaryRefusalIsRetriedAndIsWhatTheDeadlineReports() {
+        server.on(Call.PRODUCE, request -> refuse(request, ErrorCode.DISK_FULL));
+        SluiceClient client = client();
+        CompletableFuture<Receipt> patient = start(client.producer(), order("1"));
+        SluiceProducer hasty = client.producer(ProducerOptions.defaults().sendTimeout(Duration.ofSeconds(1)));
+
+        assertThat(failureOf(start(hasty, order("2"))).code()).isEqualTo(ErrorCode.DISK_FULL);
+        server.on(Call.PRODUCE, broker::serve);
+
+        assertThat(patient).succeedsWithin(PATIENCE);
     }
 
     @Test
