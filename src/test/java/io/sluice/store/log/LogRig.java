@@ -1,0 +1,126 @@
+package io.sluice.store.log;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.sluice.store.format.Damage;
+import io.sluice.store.format.LogDirectory;
+import io.sluice.store.format.LogRecord;
+import io.sluice.store.format.QueueKey;
+import io.sluice.store.state.Mutation;
+import io.sluice.store.state.OffsetRange;
+import io.sluice.testing.Batches;
+import io.sluice.testing.SimulatedDisk;
+import io.sluice.wire.Sequence;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+
+/** The real commit log on a simulated disk, with a clock that moves when told to, and tiny segments. */
+final class LogRig {
+    static final Path DIRECTORY = Path.of("/commitlog");
+    static final QueueKey ORDERS = new QueueKey(1, 0);
+    static final QueueKey PAYMENTS = new QueueKey(2, 0);
+    static final List<QueueKey> QUEUES = List.of(ORDERS, new QueueKey(1, 1), PAYMENTS);
+
+    private static final InetSocketAddress SENDER = new InetSocketAddress(InetAddress.getLoopbackAddress(), 4711);
+
+    final SimulatedDisk disk;
+    final List<Damage> damage = new ArrayList<>();
+    boolean syncBeforeAck = true;
+    int segmentBytes = 2000;
+    int segmentBatches = 1 << 18;
+    long reserveBytes;
+    long nowMs = 1_700_000_000_000L;
+    CommitLog log;
+
+    LogRig(long seed) {
+        disk = new SimulatedDisk(seed);
+    }
+
+    LogRig open() throws IOException {
+        LogOptions options = new LogOptions(
+                syncBeforeAck, segmentBytes, segmentBatches, reserveBytes, 1500, () -> Instant.ofEpochMilli(nowMs));
+        log = CommitLog.open(directory(), options, () -> QUEUES, queue -> {});
+        return this;
+    }
+
+    LogDirectory directory() throws IOException {
+        return LogDirectory.openOrCreate(disk, DIRECTORY, damage::add);
+    }
+
+    void reopen() throws IOException {
+        log.close();
+        open();
+    }
+
+    /** The process dies now, and the disk waits for the next one. */
+    void kill() throws IOException {
+        disk.crashAfter(0);
+        if (log != null) {
+            log.close();
+            log = null;
+        }
+        disk.restartProcess();
+    }
+
+    static Write.Append append(QueueKey queue, Sequence sequence, List<String> bodies) {
+        return new Write.Append(queue, sequence, Batches.of(bodies), SENDER);
+    }
+
+    Write.Append send(QueueKey queue, String... bodies) {
+        return write(append(queue, Sequence.NONE, List.of(bodies)));
+    }
+
+    Write.Update update(Mutation mutation) {
+        return write(new Write.Update(mutation));
+    }
+
+    <W extends Write> W write(W write) {
+        log.writer().add(write);
+        log.writer().commit();
+        return write;
+    }
+
+    void maintain(RetentionPolicy policy) throws IOException {
+        log.maintain(policy, this::write);
+    }
+
+    OffsetRange range(QueueKey queue) {
+        return log.state().queues().range(queue);
+    }
+
+    /** Every retained message by its offset, read as a consumer would: from memory where that can be done. */
+    NavigableMap<Long, String> readAll(QueueKey queue) throws IOException {
+        NavigableMap<Long, String> messages = new TreeMap<>();
+        for (long offset = 0; offset < range(queue).max(); ) {
+            Read read = new Read(queue, offset, 5, 700);
+            Fetched recent = log.reader().readRecent(read);
+            try (Fetched fetched = recent != null ? recent : log.reader().read(read)) {
+                for (LogRecord record : fetched.batches()) {
+                    assertThat(record.queue()).isEqualTo(queue);
+                    long at = record.firstOffset();
+                    for (String body : Batches.bodies(record.batch())) {
+                        assertThat(messages.put(at++, body)).isNull();
+                    }
+                }
+                assertThat(fetched.nextOffset()).isGreaterThan(offset);
+                offset = fetched.nextOffset();
+            }
+        }
+        return messages;
+    }
+
+    List<String> bodies(QueueKey queue) throws IOException {
+        return List.copyOf(readAll(queue).values());
+    }
+
+    List<Path> files(String suffix) {
+        return disk.files().stream().filter(file -> file.toString().endsWith(suffix)).toList();
+    }
+}
