@@ -98,7 +98,8 @@ class JournalTest {
             disk.flipBit(file, random.nextInt(8 * disk.sizeOf(file)));
             damage.clear();
 
-            assertThat(open(disk).catalog().snapshot()).isEqualTo(journal.catalog().snapshot());
+            assertThat(open(disk).catalog().snapshot())
+                    .isEqualTo(journal.catalog().snapshot());
             assertThat(damage).extracting(Damage::file).containsOnly(file);
         });
     }

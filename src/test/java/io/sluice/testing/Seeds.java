@@ -13,7 +13,9 @@ public final class Seeds {
     public static void forEach(int count, Check check) {
         Long only = Long.getLong("seed");
         // Consecutive seeds would give Random's first draws nearly the same values.
-        long[] seeds = only != null ? new long[] {only} : new SplittableRandom(count).longs(count).toArray();
+        long[] seeds = only != null
+                ? new long[] {only}
+                : new SplittableRandom(count).longs(count).toArray();
         for (long seed : seeds) {
             try {
                 check.run(seed);

@@ -58,7 +58,9 @@ public final class SimulatedDisk implements Disk {
 
     /** The machine starts again, with some of what was not synced. */
     public void cutPower() {
-        unsynced.stream().filter(naming -> random.nextBoolean()).forEach(naming -> naming.change().accept(durable));
+        unsynced.stream()
+                .filter(naming -> random.nextBoolean())
+                .forEach(naming -> naming.change().accept(durable));
         unsynced.clear();
         durable.values().stream().distinct().forEach(file -> file.cutPower(random));
         visible.clear();
@@ -130,7 +132,9 @@ public final class SimulatedDisk implements Disk {
     @Override
     public void syncDirectory(Path directory) throws IOException {
         stepOrFail(syncFailures);
-        unsynced.stream().filter(naming -> naming.directory().equals(directory)).forEach(naming -> naming.change().accept(durable));
+        unsynced.stream()
+                .filter(naming -> naming.directory().equals(directory))
+                .forEach(naming -> naming.change().accept(durable));
         unsynced.removeIf(naming -> naming.directory().equals(directory));
     }
 

@@ -58,15 +58,22 @@ class DamageTest {
         long position = name.endsWith(".log") ? Long.parseLong(name.replace(".log", "")) + bit / 8 : -1;
 
         Inspection.walk(rig.directory(), record -> {});
-        assertThat(rig.damage).as("an inspection finds it").extracting(Damage::file).contains(file);
+        assertThat(rig.damage)
+                .as("an inspection finds it")
+                .extracting(Damage::file)
+                .contains(file);
         rig.damage.clear();
 
         rig.open();
-        Write.Append victim = sent.stream().filter(append -> covers(append, position)).findAny().orElse(null);
+        Write.Append victim = sent.stream()
+                .filter(append -> covers(append, position))
+                .findAny()
+                .orElse(null);
         for (QueueKey queue : LogRig.QUEUES) {
             Map<Long, String> expected = new TreeMap<>();
             long end = 0;
-            for (Write.Append append : sent.stream().filter(each -> each.queue().equals(queue)).toList()) {
+            for (Write.Append append :
+                    sent.stream().filter(each -> each.queue().equals(queue)).toList()) {
                 end = append.firstOffset();
                 for (String body : Batches.bodies(append.batch())) {
                     expected.put(end++, append == victim ? null : body);
@@ -74,10 +81,14 @@ class DamageTest {
             }
             expected.values().removeIf(body -> body == null);
             assertThat(rig.readAll(queue)).isEqualTo(expected);
-            assertThat(rig.send(queue, "later").firstOffset()).as("offsets are never reused").isGreaterThanOrEqualTo(end);
+            assertThat(rig.send(queue, "later").firstOffset())
+                    .as("offsets are never reused")
+                    .isGreaterThanOrEqualTo(end);
         }
         if (victim != null) {
-            assertThat(rig.damage).anyMatch(damage -> damage.kind() == Damage.Kind.LOST && damage.file().equals(file));
+            assertThat(rig.damage)
+                    .anyMatch(damage ->
+                            damage.kind() == Damage.Kind.LOST && damage.file().equals(file));
         }
         checkStable(rig);
         return victim != null ? "batch" : position >= 0 ? "other record" : name.replaceAll(".*\\.", "");
@@ -152,7 +163,10 @@ class DamageTest {
 
         assertThat(rig.open().bodies(ORDERS)).containsExactly("whole");
         assertThat(rig.damage).extracting(Damage::kind).containsExactly(Damage.Kind.TORN_TAIL);
-        assertThat(rig.files(".torn")).singleElement().extracting(rig.disk::sizeOf).isEqualTo(3);
+        assertThat(rig.files(".torn"))
+                .singleElement()
+                .extracting(rig.disk::sizeOf)
+                .isEqualTo(3);
     }
 
     @Test
@@ -176,10 +190,16 @@ class DamageTest {
         int end = rig.disk.sizeOf(segment);
         ByteBuf future = Unpooled.buffer();
         LogRecord.begin(future, RecordType.MARKER, end).seal(0);
-        future.setByte(5, 200).setInt(0, Bytes.crc32c(future, 4, LogRecord.HEADER_BYTES - 4) ^ rig.directory().salt());
+        future.setByte(5, 200)
+                .setInt(
+                        0,
+                        Bytes.crc32c(future, 4, LogRecord.HEADER_BYTES - 4)
+                                ^ rig.directory().salt());
         overwrite(end, future.nioBuffer());
 
-        assertThatThrownBy(rig::open).isInstanceOf(UnreadableDataException.class).hasMessageContaining("type 200");
+        assertThatThrownBy(rig::open)
+                .isInstanceOf(UnreadableDataException.class)
+                .hasMessageContaining("type 200");
         assertThat(rig.disk.sizeOf(segment)).isEqualTo(end + LogRecord.HEADER_BYTES);
     }
 

@@ -121,6 +121,8 @@ final class LogRig {
     }
 
     List<Path> files(String suffix) {
-        return disk.files().stream().filter(file -> file.toString().endsWith(suffix)).toList();
+        return disk.files().stream()
+                .filter(file -> file.toString().endsWith(suffix))
+                .toList();
     }
 }

@@ -145,7 +145,8 @@ class PowerCutTest {
 
         private void commitOffset() {
             long offset = nextBody++;
-            SendFailure failure = rig.update(new Mutation.CommitOffsets(Map.of(BILLING, offset), false)).failure();
+            SendFailure failure = rig.update(new Mutation.CommitOffsets(Map.of(BILLING, offset), false))
+                    .failure();
             if (failure == null && rig.syncBeforeAck) {
                 possibleOffsets.clear();
             }
@@ -164,7 +165,9 @@ class PowerCutTest {
                 unanswered = sent(LogRig.PAYMENTS, new Sequence(producerId, nextNumber++, 0, false), newBodies());
             }
             for (int copies = 1 + random.nextInt(2); copies > 0; copies--) {
-                group.add(random.nextInt(group.size() + 1), sent(LogRig.PAYMENTS, unanswered.sequence(), unanswered.bodies()));
+                group.add(
+                        random.nextInt(group.size() + 1),
+                        sent(LogRig.PAYMENTS, unanswered.sequence(), unanswered.bodies()));
             }
             group.forEach(each -> rig.log.writer().add(each.append()));
             rig.log.writer().commit();
@@ -188,7 +191,8 @@ class PowerCutTest {
             Write.Append append = sent.append();
             if (append.failure() != null) {
                 seen.add(append.failure().code().name());
-                if (append.failure().outcome() == SendFailure.Outcome.NOT_STORED && !sent.sequence().isNumbered()) {
+                if (append.failure().outcome() == SendFailure.Outcome.NOT_STORED
+                        && !sent.sequence().isNumbered()) {
                     refused.addAll(sent.bodies());
                 }
                 return;
@@ -248,9 +252,15 @@ class PowerCutTest {
 
         private void checkOrder(NavigableMap<Long, String> messages) {
             List<String> bodies = List.copyOf(messages.values());
-            assertThat(bodies).isSorted().doesNotHaveDuplicates().allMatch(attempted::contains).noneMatch(refused::contains);
+            assertThat(bodies)
+                    .isSorted()
+                    .doesNotHaveDuplicates()
+                    .allMatch(attempted::contains)
+                    .noneMatch(refused::contains);
             if (!messages.isEmpty()) {
-                assertThat(messages.lastKey() - messages.firstKey() + 1).as("no holes").isEqualTo(messages.size());
+                assertThat(messages.lastKey() - messages.firstKey() + 1)
+                        .as("no holes")
+                        .isEqualTo(messages.size());
             }
         }
     }

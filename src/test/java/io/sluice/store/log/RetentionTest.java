@@ -89,7 +89,9 @@ class RetentionTest {
         SendFailure failure = rig.send(ORDERS, "refused").failure();
         assertThat(failure.code()).isEqualTo(ErrorCode.DISK_FULL);
         assertThat(failure).hasMessageStartingWith("Not stored").hasMessageContainingAll("8.8 KiB free", "9.8 KiB");
-        assertThat(rig.update(new Mutation.CommitOffsets(Map.of(BILLING, 1L), false)).failure()).isNull();
+        assertThat(rig.update(new Mutation.CommitOffsets(Map.of(BILLING, 1L), false))
+                        .failure())
+                .isNull();
         assertThat(rig.bodies(ORDERS)).containsExactly("kept");
 
         rig.disk.leaveFree(20_000);

@@ -90,7 +90,8 @@ class SequenceTest {
 
         rig.log.writer().commit();
 
-        assertRefused(rig.write(LogRig.append(ORDERS, new Sequence(42, 0, 0, true), List.of("first"))), Outcome.UNKNOWN);
+        assertRefused(
+                rig.write(LogRig.append(ORDERS, new Sequence(42, 0, 0, true), List.of("first"))), Outcome.UNKNOWN);
         assertThat(rig.bodies(ORDERS)).containsExactly("first");
     }
 
