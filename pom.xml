@@ -20,6 +20,7 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <micrometer.version>1.18.0</micrometer.version>
+    <skip.rocketmq4>false</skip.rocketmq4>
     <test.jvm>-Xmx768m -XX:+UseSerialGC -XX:TieredStopAtLevel=1</test.jvm>
   </properties>
 
@@ -237,6 +238,41 @@
             <rocketmq.client.logLevel>OFF</rocketmq.client.logLevel>
           </systemPropertyVariables>
         </configuration>
+        <executions>
+          <execution>
+            <!-- One class path holds one version of the stock client, so its tests run again with the older one. -->
+            <id>rocketmq-4</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <skip>${skip.rocketmq4}</skip>
+              <includes>
+                <include>**/Stock*Test.java</include>
+              </includes>
+              <reportNameSuffix>4.9.4</reportNameSuffix>
+              <systemPropertyVariables>
+                <stock.version>V4_9_4</stock.version>
+              </systemPropertyVariables>
+              <classpathDependencyExcludes>
+                <exclude>org.apache.rocketmq:*</exclude>
+              </classpathDependencyExcludes>
+              <additionalClasspathDependencies>
+                <dependency>
+                  <groupId>org.apache.rocketmq</groupId>
+                  <artifactId>rocketmq-client</artifactId>
+                  <version>4.9.4</version>
+                  <exclusions>
+                    <exclusion>
+                      <groupId>io.netty</groupId>
+                      <artifactId>*</artifactId>
+                    </exclusion>
+                  </exclusions>
+                </dependency>
+              </additionalClasspathDependencies>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
@@ -390,6 +426,18 @@
           </plugin>
         </plugins>
       </build>
+    </profile>
+    <profile>
+      <!-- -Dtest=NAME overrides every execution's choice of tests, and most do not run with the older client. -->
+      <id>one-test</id>
+      <activation>
+        <property>
+          <name>test</name>
+        </property>
+      </activation>
+      <properties>
+        <skip.rocketmq4>true</skip.rocketmq4>
+      </properties>
     </profile>
   </profiles>
 </project>

@@ -1,0 +1,127 @@
+package io.sluice;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import io.sluice.client.internal.loop.Loop;
+import io.sluice.wire.Connection;
+import java.util.List;
+import org.jspecify.annotations.NullMarked;
+import org.junit.jupiter.api.Test;
+
+class ArchitectureTest {
+    /** Each line may use only the lines above it. */
+    private static final List<List<String>> LAYERS = List.of(
+            List.of("model"),
+            List.of("wire"),
+            List.of("client"),
+            List.of("config"),
+            List.of("store"),
+            List.of("catalog"),
+            List.of("cluster"),
+            List.of("security"),
+            List.of("namesrv", "broker"),
+            List.of("ops"),
+            List.of("rocketmq", "admin"),
+            List.of("node"),
+            List.of("cli"));
+
+    private static final JavaClasses SOURCE = new ClassFileImporter()
+            .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
+            .importPackages("io.sluice");
+
+    @Test
+    void aPackageUsesOnlyThoseAboveIt() {
+        List<String> violations = SOURCE.stream()
+                .flatMap(type -> type.getDirectDependenciesFromSelf().stream())
+                .filter(use -> use.getTargetClass().getPackageName().startsWith("io.sluice."))
+                .filter(use -> !top(use.getOriginClass()).equals(top(use.getTargetClass())))
+                .filter(use -> layer(use.getTargetClass()) >= layer(use.getOriginClass()))
+                .map(use -> use.getDescription())
+                .toList();
+
+        assertThat(violations).isEmpty();
+        assertThat(SOURCE).isNotEmpty().allMatch(type -> layer(type) >= 0, "is in a known package");
+    }
+
+    @Test
+    void theStoresPartsHaveNoCycles() {
+        slices().matching("io.sluice.store.(*)..").should().beFreeOfCycles().check(SOURCE);
+    }
+
+    @Test
+    void theClientNeedsNoOptionalDependency() {
+        classes()
+                .that()
+                .resideInAnyPackage("io.sluice.model..", "io.sluice.wire..", "io.sluice.client..")
+                .should()
+                .onlyDependOnClassesThat()
+                .resideOutsideOfPackages(
+                        "com.fasterxml.jackson.databind..",
+                        "com.hazelcast..",
+                        "io.vertx.ext..",
+                        "io.vertx.micrometer..",
+                        "io.micrometer..",
+                        "ch.qos.logback..",
+                        "org.pcollections..",
+                        "org.apache..",
+                        "picocli..")
+                .check(SOURCE);
+    }
+
+    @Test
+    void theStoreKnowsNoNetworkAndReachesFilesThroughItsDiskAlone() {
+        noClasses()
+                .that()
+                .resideInAPackage("io.sluice.store..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("io.vertx..", "io.netty.channel..")
+                .check(SOURCE);
+        noClasses()
+                .that()
+                .resideInAnyPackage("io.sluice.store..", "io.sluice.catalog..", "io.sluice.broker..")
+                .and()
+                .resideOutsideOfPackage("io.sluice.store.disk")
+                .should()
+                .dependOnClassesThat()
+                .haveNameMatching(
+                        "java\\.nio\\.file\\.Files|java\\.nio\\.channels\\..*|java\\.io\\.(RandomAccess)?File.*")
+                .check(SOURCE);
+    }
+
+    @Test
+    void onlyTwoClassesUseTheInternalsOfVertx() {
+        noClasses()
+                .that()
+                .haveNameNotMatching(Connection.class.getName() + ".*|" + Loop.class.getName())
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("io.vertx..internal..", "io.vertx..impl..")
+                .check(SOURCE);
+    }
+
+    @Test
+    void everyPackageIsCheckedForNulls() {
+        assertThat(SOURCE).allMatch(type -> type.getPackage().isAnnotatedWith(NullMarked.class));
+    }
+
+    private static String top(JavaClass type) {
+        return type.getPackageName().split("\\.")[2];
+    }
+
+    private static int layer(JavaClass type) {
+        for (int i = 0; i < LAYERS.size(); i++) {
+            if (LAYERS.get(i).contains(top(type))) {
+                return i;
+            }
+        }
+        return -1;
+    }
+}

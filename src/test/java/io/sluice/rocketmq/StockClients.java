@@ -1,0 +1,113 @@
+package io.sluice.rocketmq;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.awaitility.Awaitility.await;
+
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.apache.rocketmq.client.ClientConfig;
+import org.apache.rocketmq.client.consumer.DefaultLitePullConsumer;
+import org.apache.rocketmq.client.consumer.DefaultMQPushConsumer;
+import org.apache.rocketmq.client.consumer.listener.ConsumeConcurrentlyStatus;
+import org.apache.rocketmq.client.consumer.listener.MessageListenerConcurrently;
+import org.apache.rocketmq.client.exception.MQClientException;
+import org.apache.rocketmq.client.producer.DefaultMQProducer;
+import org.apache.rocketmq.common.consumer.ConsumeFromWhere;
+import org.apache.rocketmq.common.message.Message;
+import org.apache.rocketmq.common.message.MessageExt;
+import org.apache.rocketmq.common.message.MessageQueue;
+import org.awaitility.core.ConditionFactory;
+
+/** RocketMQ's own clients, through only those calls that 4.9.4 and 5.3.3 share. Each has its own connections. */
+final class StockClients implements AutoCloseable {
+    private final String namesrv;
+    private final Deque<Runnable> shutdowns = new ArrayDeque<>();
+
+    StockClients(String namesrv) {
+        this.namesrv = namesrv;
+    }
+
+    static ConditionFactory soon() {
+        return await().pollInSameThread().pollInterval(Duration.ofMillis(20)).atMost(Duration.ofSeconds(45));
+    }
+
+    static Message message(String topic, String body) {
+        return new Message(topic, body.getBytes(UTF_8));
+    }
+
+    static List<String> bodies(List<MessageExt> messages) {
+        return messages.stream()
+                .map(message -> new String(message.getBody(), UTF_8))
+                .toList();
+    }
+
+    DefaultMQProducer producer() throws MQClientException {
+        return start(new DefaultMQProducer("shop"));
+    }
+
+    <T extends DefaultMQProducer> T start(T producer) throws MQClientException {
+        connect(producer);
+        producer.setSendMsgTimeout(20_000);
+        shutdowns.push(producer::shutdown);
+        producer.start();
+        return producer;
+    }
+
+    /** Subscribed, but not started. */
+    DefaultMQPushConsumer pushConsumer(String group, String topic, String tags) throws MQClientException {
+        DefaultMQPushConsumer consumer = connect(new DefaultMQPushConsumer(group));
+        consumer.setConsumeFromWhere(ConsumeFromWhere.CONSUME_FROM_FIRST_OFFSET);
+        consumer.setAwaitTerminationMillisWhenShutdown(5000);
+        consumer.subscribe(topic, tags);
+        shutdowns.push(consumer::shutdown);
+        return consumer;
+    }
+
+    /** Starts the consumer, and returns the list that it fills. */
+    static List<MessageExt> listen(DefaultMQPushConsumer consumer) throws MQClientException {
+        List<MessageExt> received = new CopyOnWriteArrayList<>();
+        consumer.registerMessageListener((MessageListenerConcurrently) (messages, context) -> {
+            received.addAll(messages);
+            return ConsumeConcurrentlyStatus.CONSUME_SUCCESS;
+        });
+        consumer.start();
+        return received;
+    }
+
+    DefaultLitePullConsumer assigned(String group, MessageQueue queue) throws MQClientException {
+        DefaultLitePullConsumer consumer = connect(new DefaultLitePullConsumer(group));
+        consumer.setConsumeFromWhere(ConsumeFromWhere.CONSUME_FROM_FIRST_OFFSET);
+        consumer.setAutoCommit(false);
+        shutdowns.push(consumer::shutdown);
+        consumer.start();
+        consumer.assign(List.of(queue));
+        return consumer;
+    }
+
+    static List<MessageExt> poll(DefaultLitePullConsumer consumer, int count) {
+        List<MessageExt> messages = new ArrayList<>();
+        soon().until(() -> {
+            messages.addAll(consumer.poll(50));
+            return messages.size() >= count;
+        });
+        return messages;
+    }
+
+    @Override
+    public void close() {
+        shutdowns.forEach(Runnable::run);
+    }
+
+    private <T extends ClientConfig> T connect(T client) {
+        client.setNamesrvAddr(namesrv);
+        client.setInstanceName(UUID.randomUUID().toString());
+        client.setPollNameServerInterval(300);
+        client.setHeartbeatBrokerInterval(500);
+        return client;
+    }
+}

@@ -1,0 +1,127 @@
+package io.sluice.testing;
+
+import io.sluice.store.disk.Disk;
+import io.sluice.store.disk.DiskFile;
+import io.sluice.store.disk.LocalDisk;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** The real disk, on which a test can stall or fail the commit log's syncs, and pretend that space is short. */
+public final class TroubledDisk implements Disk {
+    public final AtomicInteger reads = new AtomicInteger();
+    public final AtomicInteger syncs = new AtomicInteger();
+    public final AtomicInteger stalledSyncs = new AtomicInteger();
+
+    /** The names of the threads that have touched a file. */
+    public final Set<String> threads = ConcurrentHashMap.newKeySet();
+
+    public volatile long freeBytes = Long.MAX_VALUE / 2;
+    public volatile boolean failSyncs;
+
+    private final Disk real = new LocalDisk();
+    private volatile CompletableFuture<Void> gate = CompletableFuture.completedFuture(null);
+
+    public void stallSyncs() {
+        gate = new CompletableFuture<>();
+    }
+
+    public void resumeSyncs() {
+        gate.complete(null);
+    }
+
+    @Override
+    public DiskFile openToRead(Path file) throws IOException {
+        threads.add(Thread.currentThread().getName());
+        reads.incrementAndGet();
+        return real.openToRead(file);
+    }
+
+    @Override
+    public DiskFile openToWrite(Path path) throws IOException {
+        threads.add(Thread.currentThread().getName());
+        DiskFile file = real.openToWrite(path);
+        return path.getParent().endsWith("commitlog") ? new LogFile(file) : file;
+    }
+
+    @Override
+    public List<String> list(Path directory) throws IOException {
+        return real.list(directory);
+    }
+
+    @Override
+    public void createDirectory(Path directory) throws IOException {
+        real.createDirectory(directory);
+    }
+
+    @Override
+    public void rename(Path from, Path to) throws IOException {
+        real.rename(from, to);
+    }
+
+    @Override
+    public void delete(Path file) throws IOException {
+        real.delete(file);
+    }
+
+    @Override
+    public void syncDirectory(Path directory) throws IOException {
+        real.syncDirectory(directory);
+    }
+
+    @Override
+    public long freeBytes(Path directory) {
+        return freeBytes;
+    }
+
+    private final class LogFile implements DiskFile {
+        private final DiskFile file;
+
+        LogFile(DiskFile file) {
+            this.file = file;
+        }
+
+        @Override
+        public long size() throws IOException {
+            return file.size();
+        }
+
+        @Override
+        public void read(ByteBuffer into, long position) throws IOException {
+            file.read(into, position);
+        }
+
+        @Override
+        public void write(ByteBuffer from, long position) throws IOException {
+            file.write(from, position);
+        }
+
+        @Override
+        public void truncate(long size) throws IOException {
+            file.truncate(size);
+        }
+
+        @Override
+        public void sync() throws IOException {
+            if (!gate.isDone()) {
+                stalledSyncs.incrementAndGet();
+                gate.join();
+            }
+            if (failSyncs) {
+                throw new IOException("Input/output error");
+            }
+            file.sync();
+            syncs.incrementAndGet();
+        }
+
+        @Override
+        public void close() throws IOException {
+            file.close();
+        }
+    }
+}
