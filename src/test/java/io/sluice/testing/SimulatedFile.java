@@ -75,7 +75,7 @@ final class SimulatedFile {
         double chance = new double[] {0, 0.5, 0.9, 1}[random.nextInt(4)];
         for (Step step : unsynced) {
             for (Step sector : sectors(step)) {
-                if (random.nextDouble() < chance) {
+                if (random.nextDouble() < (sector.bytes() == null ? 0.5 : chance)) {
                     durable = sector.applyTo(durable);
                 }
             }

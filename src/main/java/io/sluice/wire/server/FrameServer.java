@@ -18,6 +18,7 @@ public final class FrameServer {
     /** Every client says something at least each 30 s. */
     private static final int MAX_SILENCE_SECONDS = 120;
 
+    private static final int MAX_CONNECTIONS = 50_000;
     private static final int ACCEPT_BACKLOG = 1024;
     private static final int STOP_WITHIN_SECONDS = 10;
 
@@ -65,7 +66,7 @@ public final class FrameServer {
     }
 
     private void accept(NetSocket socket) {
-        if (stopping) {
+        if (stopping || open.size() >= MAX_CONNECTIONS) {
             socket.close();
             return;
         }

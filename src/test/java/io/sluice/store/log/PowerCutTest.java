@@ -191,6 +191,9 @@ class PowerCutTest {
             Write.Append append = sent.append();
             if (append.failure() != null) {
                 seen.add(append.failure().code().name());
+                if (random.nextInt(8) == 0) { // before a later sync can cover up what the failure left behind
+                    rig.disk.crashAfter(0);
+                }
                 if (append.failure().outcome() == SendFailure.Outcome.NOT_STORED
                         && !sent.sequence().isNumbered()) {
                     refused.addAll(sent.bodies());
