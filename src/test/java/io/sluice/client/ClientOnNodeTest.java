@@ -4,15 +4,23 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import io.sluice.catalog.Cause;
+import io.sluice.catalog.command.DeleteTopic;
+import io.sluice.catalog.journal.CatalogKeeper;
+import io.sluice.catalog.journal.LocalJournal;
 import io.sluice.model.Compression;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Message;
 import io.sluice.model.Receipt;
 import io.sluice.model.SendFailure;
 import io.sluice.model.StartAt;
+import io.sluice.store.DamageLog;
+import io.sluice.store.DataDirectory;
+import io.sluice.store.disk.LocalDisk;
 import io.sluice.testing.TestNode;
 import io.smallrye.mutiny.Multi;
 import io.smallrye.mutiny.helpers.test.AssertSubscriber;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -40,11 +48,15 @@ class ClientOnNodeTest {
     private static final int KEYS = 20;
 
     private final List<SluiceClient> clients = new ArrayList<>();
+
+    @TempDir
+    private Path directory;
+
     private TestNode node;
     private SluiceClient client;
 
     @BeforeEach
-    void start(@TempDir Path directory) {
+    void start() {
         node = TestNode.start(directory);
         client = newClient();
     }
@@ -217,6 +229,22 @@ class ClientOnNodeTest {
     }
 
     @Test
+    void producersAndSubscribersFollowATopicThatIsDeletedAndMadeAgain() throws IOException {
+        Message message = Message.to(ORDERS).queue(0);
+        try (BlockingReceiver receiver =
+                client.consumer("billing").subscribe(ORDERS).openReceiver()) {
+            client.producer().sendAndAwait(message.body("old"));
+            receiver.receive(PATIENCE).orElseThrow().ack().await().indefinitely();
+
+            deleteOrders();
+            Receipt receipt = client.producer().sendAndAwait(message.body("new"));
+
+            assertThat(receipt.offset()).isZero();
+            assertThat(receiver.receive(PATIENCE).map(Delivery::bodyText)).contains("new");
+        }
+    }
+
+    @Test
     void refusalsNameTheirSetting() {
         node.restart("autoCreateTopicEnable=false", "maxMessageSize=1024");
         SluiceProducer producer = client.producer();
@@ -234,6 +262,15 @@ class ClientOnNodeTest {
         assertThatThrownBy(tooLarge::join).hasMessageContaining("Not stored").hasMessageContaining("maxMessageSize");
         assertThat(before.join()).hasSize(50);
         assertThat(after.offset()).isEqualTo(50);
+    }
+
+    private void deleteOrders() throws IOException {
+        node.close();
+        try (DataDirectory data = DataDirectory.openExisting(new LocalDisk(), directory, new DamageLog());
+                CatalogKeeper catalog = new CatalogKeeper(LocalJournal.open(data.openCatalog()))) {
+            catalog.submit(new DeleteTopic(ORDERS, null, Cause.now("test", ""))).join();
+        }
+        node.startAgain();
     }
 
     private SluiceClient newClient() {
