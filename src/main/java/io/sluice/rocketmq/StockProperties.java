@@ -28,9 +28,11 @@ final class StockProperties {
         String tag = null;
         String keys = null;
         Map<String, String> others = new LinkedHashMap<>();
+        int split = -1;
         for (int start = 0, end; start < text.length(); start = end + 1) {
-            end = endOf(text, VALUE_END, start, text.length());
-            int split = endOf(text, NAME_END, start, end);
+            end = endOf(text, VALUE_END, start);
+            // It is searched for again only once it is behind us, so text without any is not scanned over and over.
+            split = split < start ? endOf(text, NAME_END, start) : split;
             if (split == start || split >= end - 1) {
                 continue; // RocketMQ, too, drops a property with no name or no value
             }
@@ -82,11 +84,8 @@ final class StockProperties {
         return name;
     }
 
-    private static int endOf(String text, char mark, int from, int limit) {
-        int at = from;
-        while (at < limit && text.charAt(at) != mark) {
-            at++;
-        }
-        return at;
+    private static int endOf(String text, char mark, int from) {
+        int at = text.indexOf(mark, from);
+        return at < 0 ? text.length() : at;
     }
 }
