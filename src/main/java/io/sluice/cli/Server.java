@@ -58,6 +58,9 @@ final class Server {
             text.append("  name server  ").append(node.namesrvAddress()).append('\n');
         }
         text.append("  broker       ").append(node.brokerAddress()).append('\n');
+        if (roles.contains(Role.ADMIN)) {
+            text.append("  HTTP API     http://").append(node.adminAddress()).append('\n');
+        }
         text.append("  data         ").append(Text.escape(data.toString())).append('\n');
         return text.append("Sluice is ready").toString();
     }

@@ -50,6 +50,11 @@ public final class SluiceNode implements AutoCloseable {
         return node.brokerAddress().port();
     }
 
+    /** The port of the HTTP API. Throws if the node does not have that role. */
+    public int adminPort() {
+        return node.adminAddress().port();
+    }
+
     /** Finishes what is in flight, syncs it and frees the ports and the data directory. */
     @Override
     public void close() {

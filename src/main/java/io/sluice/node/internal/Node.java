@@ -1,8 +1,12 @@
 package io.sluice.node.internal;
 
+import io.sluice.admin.AdminVerticle;
+import io.sluice.admin.Metrics;
+import io.sluice.admin.Phase;
 import io.sluice.broker.BrokerOptions;
 import io.sluice.broker.BrokerState;
 import io.sluice.broker.BrokerVerticle;
+import io.sluice.broker.operate.StorageProbe;
 import io.sluice.broker.topic.RoutePublisher;
 import io.sluice.cluster.LiveBroker;
 import io.sluice.cluster.LocalRouteMaps;
@@ -23,6 +27,7 @@ import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
 import io.vertx.core.file.FileSystemOptions;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -43,6 +48,8 @@ public final class Node implements AutoCloseable {
     private final Settings settings;
     private @Nullable Address namesrvAddress;
     private @Nullable Address brokerAddress;
+    private @Nullable Address adminAddress;
+    private volatile Phase phase = Phase.STARTING;
 
     private Node(Settings settings) {
         this.settings = settings;
@@ -54,6 +61,7 @@ public final class Node implements AutoCloseable {
         Node node = new Node(settings);
         try {
             node.startParts(disk);
+            node.phase = Phase.SERVING;
             return node;
         } catch (IOException | RuntimeException e) {
             node.close();
@@ -69,8 +77,14 @@ public final class Node implements AutoCloseable {
         return ofRole(brokerAddress, Role.BROKER);
     }
 
+    /** Where the HTTP API is reached: at the address that it is bound to, unless that is every address. */
+    public Address adminAddress() {
+        return ofRole(adminAddress, Role.ADMIN);
+    }
+
     /** Leaves the routes, answers what is in flight, and then syncs. Returns whether all of that went well. */
     public boolean stop() {
+        phase = Phase.STOPPING;
         return parts.close();
     }
 
@@ -80,9 +94,10 @@ public final class Node implements AutoCloseable {
     }
 
     private void startParts(Disk disk) throws IOException {
+        Metrics metrics = settings.get(Keys.ROLES).contains(Role.ADMIN) ? parts.add(new Metrics()) : null;
         // Vert.x takes as long to load as the storage does, and neither needs the other.
         CompletableFuture<Vertx> loading =
-                CompletableFuture.supplyAsync(Node::newVertx, job -> new Thread(job).start());
+                CompletableFuture.supplyAsync(() -> newVertx(metrics), job -> new Thread(job).start());
         parts.add(() -> await(loading.join().close()));
         Storage storage = Storage.open(settings, disk, parts);
         Vertx vertx = loading.join();
@@ -92,6 +107,10 @@ public final class Node implements AutoCloseable {
         maps.listen(routes);
         BrokerState broker = storage.broker();
         BrokerOptions options = broker.options();
+        if (metrics != null) {
+            // First to start and so last to stop, so that it can say that the node is not ready.
+            adminAddress = startAdmin(vertx, storage, routes, metrics);
+        }
         brokerAddress = startBroker(vertx, broker, routes);
         LiveBroker live = new LiveBroker(
                 options.cluster(), options.name(), brokerAddress, broker.store().epoch());
@@ -103,6 +122,16 @@ public final class Node implements AutoCloseable {
             namesrvAddress = new Address(options.advertisedHost(), namesrv.port());
         }
         parts.add(publisher);
+    }
+
+    private Address startAdmin(Vertx vertx, Storage storage, RouteTable routes, Metrics metrics) throws IOException {
+        StorageProbe probe = new StorageProbe(
+                storage.broker(), storage.directory(), storage.damage(), settings.get(Keys.DISK_RESERVE_BYTES));
+        AdminVerticle admin = new AdminVerticle(settings.get(Keys.ADMIN_PORT), probe, routes, metrics, () -> phase);
+        deploy(vertx, List.of(admin));
+        BrokerOptions options = storage.broker().options();
+        boolean everywhere = InetAddress.getByName(options.host()).isAnyLocalAddress();
+        return new Address(everywhere ? options.advertisedHost() : options.host(), admin.port());
     }
 
     private Address startBroker(Vertx vertx, BrokerState broker, RouteTable routes) throws IOException {
@@ -120,13 +149,16 @@ public final class Node implements AutoCloseable {
         parts.add(() -> await(vertx.undeploy(id)));
     }
 
-    private static Vertx newVertx() {
-        return Vertx.vertx(new VertxOptions()
+    private static Vertx newVertx(@Nullable Metrics metrics) {
+        VertxOptions options = new VertxOptions()
                 .setEventLoopPoolSize(BROKER_LOOPS + 2)
                 .setPreferNativeTransport(true)
                 .setFileSystemOptions(new FileSystemOptions()
                         .setClassPathResolvingEnabled(false)
-                        .setFileCachingEnabled(false)));
+                        .setFileCachingEnabled(false));
+        return metrics == null
+                ? Vertx.vertx(options)
+                : metrics.instrument(Vertx.builder(), options).build();
     }
 
     private static <T> T await(Future<T> future) throws IOException {

@@ -3,10 +3,10 @@ package io.sluice.client.internal.produce;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** Maps a key to a queue. Applications rely on the mapping for order, so it never changes. */
-final class KeyHash {
+public final class KeyHash {
     private KeyHash() {}
 
-    static int queueOf(String key, int queueCount) {
+    public static int queueOf(String key, int queueCount) {
         return Integer.remainderUnsigned(murmur3(key.getBytes(UTF_8)), queueCount);
     }
 

@@ -1,0 +1,117 @@
+package io.sluice.admin;
+
+import io.sluice.broker.BrokerOptions;
+import io.sluice.broker.operate.BrokerAccess;
+import io.sluice.broker.operate.LocalAccess;
+import io.sluice.broker.operate.StorageProbe;
+import io.sluice.cluster.RouteTable;
+import io.sluice.ops.Operations;
+import io.sluice.ops.UnreachableBroker;
+import io.sluice.wire.server.FrameServer;
+import io.vertx.core.Future;
+import io.vertx.core.VerticleBase;
+import io.vertx.core.http.HttpConnection;
+import io.vertx.core.http.HttpMethod;
+import io.vertx.core.http.HttpServer;
+import io.vertx.core.http.HttpServerOptions;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Serves the HTTP API, on one event loop. */
+public final class AdminVerticle extends VerticleBase {
+    private static final int MAX_CONNECTIONS = 1024;
+    private static final int MAX_IDLE_SECONDS = 60;
+    private static final Duration STOP_WITHIN = Duration.ofSeconds(10);
+
+    /** Each budget has room for the largest request of its kind. */
+    private static final int CHANGE_BUDGET_BYTES = 4 << 20;
+
+    private static final int SEND_BUDGET_BYTES = 32 << 20;
+    private static final int READ_BUDGET_BYTES = 5 * MessageApi.READ_BYTES;
+    private static final long MAX_BUDGET_WAIT_MS = 10_000;
+
+    /** What {@code GET /} answers. */
+    record Index(String name, String version, List<String> endpoints) {}
+
+    private final StorageProbe storage;
+    private final RouteTable routes;
+    private final Metrics metrics;
+    private final Supplier<Phase> phase;
+    private volatile int port;
+    private @Nullable HttpServer server;
+    private int connections;
+
+    /** Port 0 picks a free one. */
+    public AdminVerticle(int port, StorageProbe storage, RouteTable routes, Metrics metrics, Supplier<Phase> phase) {
+        this.port = port;
+        this.storage = storage;
+        this.routes = routes;
+        this.metrics = metrics;
+        this.phase = phase;
+    }
+
+    /** Known once it has started. */
+    public int port() {
+        return port;
+    }
+
+    @Override
+    public Future<?> start() {
+        String host = storage.broker().options().host();
+        HttpServerOptions options =
+                new HttpServerOptions().setHttp2ClearTextEnabled(false).setIdleTimeout(MAX_IDLE_SECONDS);
+        server = vertx.createHttpServer(options)
+                .connectionHandler(this::admit)
+                .requestHandler(new Routing(vertx, endpoints()));
+        return server.listen(port, host)
+                .recover(failure -> Future.failedFuture(FrameServer.cannotListen(host, port, "adminPort", failure)))
+                .andThen((listening, failure) -> port = failure == null ? listening.actualPort() : port);
+    }
+
+    /** Requests in flight get their answers first. */
+    @Override
+    public Future<?> stop() {
+        return server == null ? Future.succeededFuture() : server.shutdown(STOP_WITHIN);
+    }
+
+    private List<Endpoint> endpoints() {
+        Operations ops = operations();
+        List<Endpoint> all = new ArrayList<>();
+        all.addAll(new TopicApi(ops.topics(), budget(CHANGE_BUDGET_BYTES)).endpoints());
+        all.addAll(new MessageApi(ops.sends(), ops.reads(), budget(SEND_BUDGET_BYTES), budget(READ_BUDGET_BYTES))
+                .endpoints());
+        all.addAll(new ClusterApi(ops.brokers(), ops.audit()).endpoints());
+        all.addAll(new NodeApi(phase, storage, metrics).endpoints());
+        Index index = new Index(
+                "Sluice", Version.current(), all.stream().map(Endpoint::title).toList());
+        all.add(Endpoint.of(HttpMethod.GET, Endpoint.API, http -> http.answer(index)));
+        all.add(Endpoint.of(HttpMethod.GET, "/", http -> http.answer(index)));
+        return all;
+    }
+
+    private Operations operations() {
+        BrokerOptions own = storage.broker().options();
+        BrokerAccess local = new LocalAccess(storage, context);
+        return Operations.on(
+                context,
+                storage.broker().catalog(),
+                routes,
+                name -> name.equals(own.name()) ? local : new UnreachableBroker(name),
+                own.maxMessageBytes());
+    }
+
+    private Budget budget(int bytes) {
+        return new Budget(vertx, bytes, MAX_BUDGET_WAIT_MS);
+    }
+
+    private void admit(HttpConnection connection) {
+        connections++;
+        connection.closeHandler(closed -> connections--);
+        if (connections > MAX_CONNECTIONS) {
+            connection.close();
+        }
+    }
+}

@@ -1,0 +1,117 @@
+package io.sluice.admin;
+
+import io.sluice.admin.body.BadField;
+import io.sluice.admin.body.Json;
+import io.sluice.admin.body.StrictJson;
+import io.sluice.catalog.Cause;
+import io.sluice.model.Address;
+import io.sluice.model.ErrorCode;
+import io.vertx.core.Future;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.http.HttpHeaders;
+import io.vertx.core.http.HttpServerResponse;
+import io.vertx.core.net.SocketAddress;
+import io.vertx.ext.web.RoutingContext;
+import java.net.InetSocketAddress;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** One request and its answer. JSON is read and written on a worker, because a body can be megabytes long. */
+final class Exchange {
+    /** What a request costs in objects, whatever its size. It also bounds how many are in flight. */
+    private static final int OVERHEAD_BYTES = 16 << 10;
+
+    private final RoutingContext http;
+    private Budget.@Nullable Claim claim;
+
+    Exchange(RoutingContext http) {
+        this.http = http;
+    }
+
+    /** The {@code :name} in the path, decoded. */
+    String name() {
+        return http.pathParam("name");
+    }
+
+    Query query() {
+        return new Query(http.queryParams());
+    }
+
+    HttpServerResponse response() {
+        return http.response();
+    }
+
+    InetSocketAddress peer() {
+        SocketAddress peer = http.request().remoteAddress();
+        return new InetSocketAddress(peer.hostAddress(), peer.port());
+    }
+
+    /** Nobody logs in, so the actor is only what the caller's program says it is. */
+    Cause cause(@Nullable String reason) {
+        String agent = http.request().getHeader(HttpHeaders.USER_AGENT);
+        SocketAddress peer = http.request().remoteAddress();
+        return Cause.now(
+                        agent == null ? "HTTP client" : "HTTP client " + agent,
+                        new Address(peer.hostAddress(), peer.port()).toString())
+                .because(Objects.requireNonNullElse(reason, ""));
+    }
+
+    /** The version that {@code If-Match} names; null if any will do. */
+    @Nullable
+    Long expectedVersion() {
+        String tags = String.join(",", http.request().headers().getAll(HttpHeaders.IF_MATCH));
+        if (!http.request().headers().contains(HttpHeaders.IF_MATCH) || tags.equals("*")) {
+            return null;
+        }
+        if (!tags.matches("\"[0-9]{1,18}\"")) {
+            throw new BadField("If-Match", "If-Match must be * or one ETag, with its quotes, such as \"7\".");
+        }
+        return Long.parseLong(tags.substring(1, tags.length() - 1));
+    }
+
+    /** Waits for this much of the budget, which is held until the answer has been written. */
+    Future<Void> reserve(Budget budget, long bytes) {
+        return budget.claim(OVERHEAD_BYTES + bytes)
+                .andThen((granted, refusal) -> claim = granted)
+                .mapEmpty();
+    }
+
+    /** Reads the body once the budget has room for it. {@code convert} runs on a worker. */
+    <B extends Record, T> Future<T> body(
+            Budget budget, int maxBytes, ErrorCode tooLarge, Class<B> type, Function<B, T> convert) {
+        RequestBody body = new RequestBody(http.request(), maxBytes, tooLarge);
+        return reserve(budget, body.expectedBytes())
+                .compose(reserved -> body.read(http.vertx()))
+                .compose(bytes -> {
+                    keepOnly(OVERHEAD_BYTES + bytes.length());
+                    return onWorker(() -> convert.apply(StrictJson.read(RequestBody.decode(bytes), type)));
+                });
+    }
+
+    /** Completes when the answer has been written. */
+    Future<Void> answer(Record body) {
+        return onWorker(() -> Buffer.buffer(Json.write(body)).appendString("\n"))
+                .compose(json -> {
+                    keepOnly(json.length());
+                    return response()
+                            .putHeader(HttpHeaders.CONTENT_TYPE, "application/json")
+                            .end(json);
+                });
+    }
+
+    <T> Future<T> onWorker(Callable<T> job) {
+        return http.vertx().executeBlocking(job, false);
+    }
+
+    void release() {
+        keepOnly(0);
+    }
+
+    private void keepOnly(long bytes) {
+        if (claim != null) {
+            claim.shrinkTo(bytes);
+        }
+    }
+}

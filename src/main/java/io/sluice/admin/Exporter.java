@@ -1,0 +1,100 @@
+package io.sluice.admin;
+
+import io.micrometer.core.instrument.FunctionCounter;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.binder.jvm.JvmGcMetrics;
+import io.micrometer.core.instrument.binder.jvm.JvmInfoMetrics;
+import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
+import io.micrometer.core.instrument.binder.jvm.JvmThreadMetrics;
+import io.micrometer.core.instrument.binder.system.FileDescriptorMetrics;
+import io.micrometer.core.instrument.binder.system.ProcessorMetrics;
+import io.micrometer.core.instrument.binder.system.UptimeMetrics;
+import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
+import io.micrometer.prometheusmetrics.PrometheusConfig;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import io.sluice.broker.BrokerState;
+import io.sluice.broker.BrokerStats;
+import io.sluice.broker.operate.BrokerStatus;
+import io.sluice.broker.operate.StorageProbe;
+import io.sluice.store.DamageLog;
+import java.io.IOException;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Supplier;
+import java.util.function.ToDoubleFunction;
+
+/** Writes a node's metrics for Prometheus. Sluice's own are read from the broker's counters at each scrape. */
+final class Exporter implements AutoCloseable {
+    private final PrometheusMeterRegistry prometheus = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+    private final JvmGcMetrics collections = new JvmGcMetrics();
+    private final StorageProbe storage;
+
+    Exporter(CompositeMeterRegistry ofVertx, StorageProbe storage) {
+        this.storage = storage;
+        ofVertx.add(prometheus);
+        bindTraffic(storage.broker().stats());
+        bindStorage(storage.broker());
+        bindJvm();
+    }
+
+    String scrape() {
+        return prometheus.scrape();
+    }
+
+    @Override
+    public void close() {
+        collections.close();
+        prometheus.close();
+    }
+
+    private void bindTraffic(BrokerStats stats) {
+        counter("sluice.stored.messages", "Messages stored", stats.messagesIn());
+        counter("sluice.stored.bytes", "Bytes of the batches stored", stats.bytesIn());
+        counter("sluice.failed.batches", "Batches that the broker did not acknowledge", stats.failedBatches());
+        counter("sluice.read.bytes", "Bytes read from the log for consumers", stats.bytesOut());
+        gauge("sluice.connections", "Open connections to the broker", stats.connections()::sum);
+    }
+
+    private void bindStorage(BrokerState broker) {
+        gauge(
+                "sluice.topics",
+                "Topics, with the system's",
+                () -> broker.catalog().current().topics().size());
+        gauge("sluice.pending.write.bytes", "Bytes accepted and not yet committed", broker.bytesInFlight()::get);
+        gauge("sluice.log.size.bytes", "Size of the commit log", broker.store()::sizeBytes);
+        gauge("sluice.log.stopped", "1 if the log has stopped for good", () -> storage.logHasStopped() ? 1 : 0);
+        gauge("sluice.disk.reserve.bytes", "Free space at which sends are refused", storage::reserveBytes);
+        gauge("sluice.disk.free.bytes", "Free space for the log", () -> measured(BrokerStatus::freeBytes));
+        gauge("sluice.disk.full", "1 if the disk is full", () -> measured(status -> status.diskFull() ? 1 : 0));
+        FunctionCounter.builder("sluice.lost.places", storage.damage(), DamageLog::lostCount)
+                .description("Damaged places found in which data was lost")
+                .register(prometheus);
+    }
+
+    private void bindJvm() {
+        collections.bindTo(prometheus);
+        new JvmInfoMetrics().bindTo(prometheus);
+        new JvmMemoryMetrics().bindTo(prometheus);
+        new JvmThreadMetrics().bindTo(prometheus);
+        new ProcessorMetrics().bindTo(prometheus);
+        new FileDescriptorMetrics().bindTo(prometheus);
+        new UptimeMetrics().bindTo(prometheus);
+    }
+
+    private double measured(ToDoubleFunction<BrokerStatus> figure) {
+        try {
+            return figure.applyAsDouble(storage.measure());
+        } catch (IOException e) {
+            return Double.NaN;
+        }
+    }
+
+    private void counter(String name, String description, LongAdder count) {
+        FunctionCounter.builder(name, count, LongAdder::sum)
+                .description(description)
+                .register(prometheus);
+    }
+
+    private void gauge(String name, String description, Supplier<Number> value) {
+        Gauge.builder(name, value).description(description).register(prometheus);
+    }
+}

@@ -1,0 +1,47 @@
+package io.sluice.admin;
+
+import static io.vertx.core.http.HttpMethod.GET;
+
+import io.sluice.broker.operate.StorageProbe;
+import io.sluice.model.ErrorCode;
+import io.sluice.model.SluiceException;
+import io.vertx.core.Future;
+import io.vertx.core.http.HttpHeaders;
+import java.util.List;
+import java.util.function.Supplier;
+
+/** The endpoints about this node alone: its health and its metrics. */
+record NodeApi(Supplier<Phase> phase, StorageProbe storage, Metrics metrics) {
+    List<Endpoint> endpoints() {
+        return List.of(
+                Endpoint.of(GET, "/health/live", NodeApi::up),
+                Endpoint.of(GET, "/health/ready", this::ready),
+                Endpoint.of(GET, "/metrics", this::scrape));
+    }
+
+    /** A full disk leaves the node ready, because it still serves reads. */
+    private Future<Void> ready(Exchange http) {
+        if (storage.logHasStopped()) {
+            throw new SluiceException(ErrorCode.STORE_FAILED, "The log has stopped. Restart the node.");
+        }
+        return switch (phase.get()) {
+            case SERVING -> up(http);
+            case STARTING -> throw new SluiceException(ErrorCode.UNAVAILABLE, "The node is starting.");
+            case STOPPING -> throw new SluiceException(ErrorCode.UNAVAILABLE, "The node is stopping.");
+        };
+    }
+
+    /** It does not wait for a worker, which a slow disk could be holding. */
+    private static Future<Void> up(Exchange http) {
+        return http.response()
+                .putHeader(HttpHeaders.CONTENT_TYPE, "application/json")
+                .end("{\"status\":\"up\"}\n");
+    }
+
+    private Future<Void> scrape(Exchange http) {
+        return http.onWorker(() -> metrics.scrape(storage))
+                .compose(text -> http.response()
+                        .putHeader(HttpHeaders.CONTENT_TYPE, "text/plain; version=0.0.4; charset=utf-8")
+                        .end(text));
+    }
+}

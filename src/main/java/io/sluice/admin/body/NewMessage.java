@@ -1,0 +1,97 @@
+package io.sluice.admin.body;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.sluice.model.ErrorCode;
+import io.sluice.model.Message;
+import io.sluice.model.SluiceException;
+import io.sluice.model.Text;
+import io.sluice.ops.QueueName;
+import io.sluice.wire.Batch;
+import java.util.Base64;
+import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Sends a message. It has exactly one of {@code body} and {@code bodyBase64}. */
+public record NewMessage(
+        @Nullable String body,
+        @Nullable String bodyBase64,
+        @Nullable String key,
+        @Nullable String tag,
+        @Nullable Map<String, @Nullable String> properties,
+        @Nullable String broker,
+        @Nullable Integer queue) {
+    /** A message is copied for each property that it is given. */
+    private static final int MAX_PROPERTIES = 1000;
+
+    public Message toMessage(String topic, int maxBodyBytes) {
+        Message message = Message.to(topic).body(bytes(maxBodyBytes));
+        message = key == null ? message : text("key", key, message::key);
+        message = tag == null ? message : text("tag", tag, message::tag);
+        return properties == null ? message : withProperties(message, properties);
+    }
+
+    public @Nullable QueueName toQueue() {
+        if (queue == null && broker != null) {
+            throw new BadField("queue", "'broker' needs a 'queue' beside it.");
+        }
+        if (queue != null && queue < 0) {
+            throw new BadField("queue", "'queue' is " + queue + ", but queues are numbered from 0.");
+        }
+        return queue == null ? null : new QueueName(broker, queue);
+    }
+
+    private byte[] bytes(int maxBodyBytes) {
+        if (body != null && bodyBase64 == null) {
+            return text("body", body, text -> within(text.getBytes(UTF_8), maxBodyBytes));
+        }
+        if (body == null && bodyBase64 != null) {
+            return text("bodyBase64", bodyBase64, text -> within(decode(text), maxBodyBytes));
+        }
+        throw new BadField("body", "Give exactly one of 'body' and 'bodyBase64'.");
+    }
+
+    private static Message withProperties(Message bare, Map<String, @Nullable String> properties) {
+        if (properties.size() > MAX_PROPERTIES) {
+            throw new BadField("properties", "There are over " + MAX_PROPERTIES + " properties, which is the limit.");
+        }
+        Message message = bare;
+        for (Map.Entry<String, @Nullable String> property : properties.entrySet()) {
+            String field = "properties." + property.getKey();
+            String given = property.getValue();
+            if (given == null) {
+                throw new BadField(field, Text.quote(field) + " must be a string.");
+            }
+            Message before = message;
+            message = text(field, given, value -> before.property(wellFormed(property.getKey()), value));
+        }
+        return message;
+    }
+
+    private static <T> T text(String field, String value, Function<String, T> use) {
+        return BadField.blame(field, () -> use.apply(wellFormed(value)));
+    }
+
+    /** JSON can spell half of a surrogate pair, which would be stored as a question mark. */
+    private static String wellFormed(String text) {
+        if (text.codePoints().anyMatch(c -> c >= Character.MIN_SURROGATE && c <= Character.MAX_SURROGATE)) {
+            throw new SluiceException(ErrorCode.INVALID_MESSAGE, "The text has half of a surrogate pair.");
+        }
+        return text;
+    }
+
+    private static byte[] decode(String base64) {
+        try {
+            return Base64.getDecoder().decode(base64);
+        } catch (IllegalArgumentException e) {
+            throw new SluiceException(
+                    ErrorCode.INVALID_REQUEST, "'bodyBase64' is not base64 on one line: " + e.getMessage() + ".", e);
+        }
+    }
+
+    private static byte[] within(byte[] body, int maxBodyBytes) {
+        Batch.checkBodySize(body.length, maxBodyBytes);
+        return body;
+    }
+}

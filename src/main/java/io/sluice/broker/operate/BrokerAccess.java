@@ -1,0 +1,21 @@
+package io.sluice.broker.operate;
+
+import io.sluice.model.Attributes;
+import io.sluice.store.state.OffsetRange;
+import io.vertx.core.Future;
+import java.net.InetSocketAddress;
+import java.util.List;
+
+/** One broker, as an operator reaches it. Only plain values cross, and failures come in the future, never thrown. */
+public interface BrokerAccess {
+    Future<BrokerStatus> status();
+
+    /** Of each of the topic's queues here, by number. */
+    Future<List<OffsetRange>> offsets(long topicId);
+
+    /** Completes with the message's offset, or fails with a {@code SendFailure}. */
+    Future<Long> store(long topicId, int queue, Attributes attributes, byte[] body, InetSocketAddress from);
+
+    /** At most {@code limit} messages, and fewer if they are large. */
+    Future<QueueSlice> read(long topicId, int queue, long offset, int limit);
+}

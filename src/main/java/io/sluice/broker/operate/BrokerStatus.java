@@ -1,0 +1,20 @@
+package io.sluice.broker.operate;
+
+import io.sluice.store.format.Damage;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a broker's storage is doing.
+ *
+ * @param diskFull whether there is no room above the reserve for a message of the largest size
+ * @param stoppedBy why the log has stopped for good, if it has
+ * @param damage found since the broker started, oldest first
+ */
+public record BrokerStatus(
+        long logBytes,
+        long freeBytes,
+        long reserveBytes,
+        boolean diskFull,
+        @Nullable String stoppedBy,
+        List<Damage> damage) {}

@@ -1,0 +1,88 @@
+package io.sluice.broker.operate;
+
+import io.netty.buffer.ByteBufAllocator;
+import io.sluice.broker.BrokerState;
+import io.sluice.broker.fetch.Fetcher;
+import io.sluice.broker.send.Sender;
+import io.sluice.broker.topic.OpenTopic;
+import io.sluice.broker.write.LogPort;
+import io.sluice.broker.write.Writes;
+import io.sluice.model.Attributes;
+import io.sluice.model.Compression;
+import io.sluice.model.ErrorCode;
+import io.sluice.model.SluiceException;
+import io.sluice.store.log.Read;
+import io.sluice.store.log.Write;
+import io.sluice.store.state.OffsetRange;
+import io.sluice.wire.Batch;
+import io.sluice.wire.BatchBuilder;
+import io.sluice.wire.Sequence;
+import io.vertx.core.Context;
+import io.vertx.core.Future;
+import java.net.InetSocketAddress;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** The broker in this process, for one event loop. It has no connection to hold, so its caller bounds the sends. */
+public final class LocalAccess implements BrokerAccess {
+    private static final int MAX_READ_BYTES = 1 << 20;
+
+    private final BrokerState broker;
+    private final StorageProbe probe;
+    private final Context context;
+    private final Sender sender;
+    private final Fetcher fetcher;
+
+    /** Call it from the verticle that owns the context. */
+    public LocalAccess(StorageProbe probe, Context context) {
+        this.broker = probe.broker();
+        this.probe = probe;
+        this.context = context;
+        Writes writes = new Writes(new LogPort(broker.store(), context), broker.bytesInFlight(), () -> {}, () -> {});
+        this.sender = new Sender(writes, broker.options().maxMessageBytes(), broker.stats());
+        this.fetcher = new Fetcher(broker.store(), broker.stats(), context);
+    }
+
+    @Override
+    public Future<BrokerStatus> status() {
+        return context.executeBlocking(probe::measure, false);
+    }
+
+    @Override
+    public Future<List<OffsetRange>> offsets(long topicId) {
+        return find(topicId)
+                .map(topic -> IntStream.range(0, topic.queues().count())
+                        .mapToObj(queue -> fetcher.range(topic.queue(queue)))
+                        .toList());
+    }
+
+    @Override
+    public Future<Long> store(long topicId, int queue, Attributes attributes, byte[] body, InetSocketAddress from) {
+        return find(topicId).recover(sender::refuse).compose(topic -> {
+            Batch batch;
+            try {
+                batch = new BatchBuilder().add(attributes, body).build(ByteBufAllocator.DEFAULT, Compression.NONE);
+            } catch (SluiceException refusal) {
+                return sender.refuse(refusal);
+            }
+            return sender.send(topic, queue, Sequence.NONE, batch, from)
+                    .andThen(done -> batch.bytes().release())
+                    .map(Write.Append::firstOffset);
+        });
+    }
+
+    @Override
+    public Future<QueueSlice> read(long topicId, int queue, long offset, int limit) {
+        return find(topicId)
+                .map(topic -> new Read(topic.forReading(queue), offset, limit, MAX_READ_BYTES))
+                .compose(read -> fetcher.readBatches(read, CopiedBatches::of))
+                .compose(copies -> context.executeBlocking(() -> copies.open(limit, MAX_READ_BYTES), false));
+    }
+
+    private Future<OpenTopic> find(long topicId) {
+        OpenTopic topic = broker.topics().find(topicId);
+        return topic != null
+                ? Future.succeededFuture(topic)
+                : Future.failedFuture(new SluiceException(ErrorCode.NO_SUCH_TOPIC, "The topic has been deleted."));
+    }
+}

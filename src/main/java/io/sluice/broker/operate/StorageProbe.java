@@ -1,0 +1,26 @@
+package io.sluice.broker.operate;
+
+import io.sluice.broker.BrokerState;
+import io.sluice.store.DamageLog;
+import io.sluice.store.DataDirectory;
+import java.io.IOException;
+
+/** Looks at the storage of the broker in this process. Thread-safe. */
+public record StorageProbe(BrokerState broker, DataDirectory directory, DamageLog damage, long reserveBytes) {
+    public boolean logHasStopped() {
+        return broker.store().stoppedBy() != null;
+    }
+
+    /** Asks the file system, and so may block. The writer's own figure is only as new as the last send. */
+    public BrokerStatus measure() throws IOException {
+        long freeBytes = directory.disk().freeBytes(directory.commitLogPath());
+        Throwable stoppedBy = broker.store().stoppedBy();
+        return new BrokerStatus(
+                broker.store().sizeBytes(),
+                freeBytes,
+                reserveBytes,
+                freeBytes - broker.options().maxMessageBytes() < reserveBytes,
+                stoppedBy == null ? null : stoppedBy.toString(),
+                damage.latest());
+    }
+}

@@ -1,0 +1,37 @@
+package io.sluice.broker.operate;
+
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufUtil;
+import io.netty.buffer.Unpooled;
+import io.sluice.model.Attributes;
+import io.sluice.model.Compression;
+import io.sluice.model.Limits;
+import io.sluice.model.SluiceException;
+import io.sluice.wire.BatchCursor;
+import io.sluice.wire.Compressors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A message as it lies in a queue.
+ *
+ * @param body on the heap, with every compression undone; empty if {@code bodyError} says why that could not be done
+ */
+public record StoredMessage(
+        long offset,
+        long storeTimeMs,
+        Attributes attributes,
+        ByteBuf body,
+        @Nullable String bodyError) {
+    /** Copies the message at the cursor. Expanding it may be too slow for an event loop. */
+    public static StoredMessage at(BatchCursor cursor, long firstOffset, long storeTimeMs) {
+        long offset = firstOffset + cursor.index();
+        try {
+            byte[] body = cursor.bodyCompression() == Compression.NONE
+                    ? ByteBufUtil.getBytes(cursor.storedBody())
+                    : Compressors.expand(cursor.bodyCompression(), cursor.storedBody(), Limits.MAX_BODY_BYTES);
+            return new StoredMessage(offset, storeTimeMs, cursor.attributes(), Unpooled.wrappedBuffer(body), null);
+        } catch (SluiceException e) {
+            return new StoredMessage(offset, storeTimeMs, cursor.attributes(), Unpooled.EMPTY_BUFFER, e.getMessage());
+        }
+    }
+}

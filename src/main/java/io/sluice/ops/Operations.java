@@ -1,0 +1,25 @@
+package io.sluice.ops;
+
+import io.sluice.broker.operate.BrokerAccess;
+import io.sluice.catalog.journal.CatalogKeeper;
+import io.sluice.cluster.RouteTable;
+import io.vertx.core.Context;
+import java.util.function.Function;
+
+/** Every operation, for one event loop. A refusal is a {@code SluiceException}, thrown or in the future. */
+public record Operations(TopicOps topics, SendOps sends, ReadOps reads, BrokerOps brokers, AuditOps audit) {
+    /** {@code brokers} gives the way to a broker by its name. */
+    public static Operations on(
+            Context context,
+            CatalogKeeper catalog,
+            RouteTable routes,
+            Function<String, BrokerAccess> brokers,
+            int maxMessageBytes) {
+        return new Operations(
+                new TopicOps(catalog, routes, brokers, context),
+                new SendOps(catalog, routes, brokers, context, maxMessageBytes),
+                new ReadOps(routes, brokers, context),
+                new BrokerOps(catalog::current, routes, brokers),
+                new AuditOps(catalog::current));
+    }
+}

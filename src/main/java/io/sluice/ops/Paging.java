@@ -1,0 +1,30 @@
+package io.sluice.ops;
+
+import io.sluice.model.ErrorCode;
+import io.sluice.model.SluiceException;
+import io.sluice.model.Text;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Asks for one page of a list.
+ *
+ * @param cursor from the page before; null for the first
+ */
+public record Paging(@Nullable String cursor, int limit) {
+    /** For lists in the order of their names. */
+    boolean includes(String name) {
+        return cursor == null || name.compareTo(cursor) > 0;
+    }
+
+    /** For lists whose cursor is a number. */
+    long numberOr(long first) {
+        if (cursor == null) {
+            return first;
+        }
+        if (!cursor.matches("[0-9]{1,18}")) {
+            throw new SluiceException(
+                    ErrorCode.INVALID_REQUEST, "The cursor " + Text.quote(cursor) + " did not come from this list.");
+        }
+        return Long.parseLong(cursor);
+    }
+}

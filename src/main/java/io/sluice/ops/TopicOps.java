@@ -1,0 +1,129 @@
+package io.sluice.ops;
+
+import io.sluice.broker.operate.BrokerAccess;
+import io.sluice.catalog.Catalog;
+import io.sluice.catalog.Cause;
+import io.sluice.catalog.CreationPolicy;
+import io.sluice.catalog.Topic;
+import io.sluice.catalog.command.ChangeTopic;
+import io.sluice.catalog.command.CreateTopic;
+import io.sluice.catalog.command.DeleteTopic;
+import io.sluice.catalog.command.TopicEdit;
+import io.sluice.catalog.command.Transition;
+import io.sluice.catalog.journal.CatalogKeeper;
+import io.sluice.cluster.RouteTable;
+import io.sluice.model.Names;
+import io.sluice.model.Queues;
+import io.sluice.ops.view.Page;
+import io.sluice.ops.view.RouteView;
+import io.sluice.ops.view.TopicView;
+import io.sluice.ops.view.TopicView.Offsets;
+import io.sluice.ops.view.TopicView.Placement;
+import io.sluice.store.state.OffsetRange;
+import io.vertx.core.Context;
+import io.vertx.core.Future;
+import java.time.Instant;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Lists, shows, creates, changes and deletes topics. */
+public final class TopicOps {
+    private final CatalogKeeper catalog;
+    private final RouteTable routes;
+    private final Function<String, BrokerAccess> brokers;
+    private final Context context;
+
+    TopicOps(CatalogKeeper catalog, RouteTable routes, Function<String, BrokerAccess> brokers, Context context) {
+        this.catalog = catalog;
+        this.routes = routes;
+        this.brokers = brokers;
+        this.context = context;
+    }
+
+    /** In the order of their names, without asking any broker. */
+    public Page<TopicView> list(Paging paging) {
+        Catalog now = catalog.current();
+        Stream<TopicView> rest = now.topics().stream()
+                .filter(topic -> paging.includes(topic.name()))
+                .map(topic -> view(now, topic, placementsWithoutOffsets(topic)));
+        return Page.of(rest, paging.limit(), TopicView::name);
+    }
+
+    public Future<TopicView> show(String name) {
+        return show(catalog.current(), name);
+    }
+
+    /** Unlike {@link #show}, it has the template as writable whatever its permission, as clients do. */
+    public RouteView route(String name) {
+        return RouteView.of(routes.route(name));
+    }
+
+    public Future<TopicView> create(String name, TopicEdit values, Cause cause) {
+        return catalog.submit(new CreateTopic(name, values, false, cause), context)
+                .compose(after -> show(after, name));
+    }
+
+    public Future<TopicView> change(String name, TopicEdit edit, @Nullable Long expectedVersion, Cause cause) {
+        return catalog.submit(new ChangeTopic(name, edit, expectedVersion, cause), context)
+                .compose(after -> show(after, name));
+    }
+
+    public Future<Void> delete(String name, @Nullable Long expectedVersion, Cause cause) {
+        return catalog.submit(new DeleteTopic(name, expectedVersion, cause), context)
+                .mapEmpty();
+    }
+
+    private Future<TopicView> show(Catalog now, String name) {
+        Topic topic = now.findTopic(name);
+        if (topic == null) {
+            return Future.failedFuture(Transition.Refused.noSuchTopic(name).toException());
+        }
+        List<Future<Placement>> placements = topic.placement().entrySet().stream()
+                .map(placed -> placementWithOffsets(topic, placed.getKey(), placed.getValue()))
+                .toList();
+        return Future.all(placements).map(all -> view(now, topic, all.list()));
+    }
+
+    private Future<Placement> placementWithOffsets(Topic topic, String broker, Queues queues) {
+        return brokers.apply(broker)
+                .offsets(topic.id())
+                .map(ranges -> placement(broker, queues, numbered(ranges), null))
+                .otherwise(failure -> placement(broker, queues, null, failure.getMessage()));
+    }
+
+    private static List<Placement> placementsWithoutOffsets(Topic topic) {
+        return topic.placement().entrySet().stream()
+                .map(placed -> placement(placed.getKey(), placed.getValue(), null, null))
+                .toList();
+    }
+
+    private static Placement placement(
+            String broker, Queues queues, @Nullable List<Offsets> offsets, @Nullable String error) {
+        int perm = queues.permission().bits();
+        return new Placement(broker, queues.readQueues(), queues.writeQueues(), perm, offsets, error);
+    }
+
+    private static List<Offsets> numbered(List<OffsetRange> ranges) {
+        return IntStream.range(0, ranges.size())
+                .mapToObj(queue -> new Offsets(
+                        queue, ranges.get(queue).min(), ranges.get(queue).max()))
+                .toList();
+    }
+
+    private static TopicView view(Catalog now, Topic topic, List<Placement> placements) {
+        CreationPolicy policy = now.policy();
+        return new TopicView(
+                topic.name(),
+                topic.id(),
+                topic.version(),
+                topic.origin(),
+                Instant.ofEpochMilli(topic.createdAtMs()),
+                topic.createdBy(),
+                topic.retentionMs(),
+                placements,
+                topic.name().equals(Names.TEMPLATE) ? new TopicView.Creation(policy.enabled(), policy.rule()) : null);
+    }
+}

@@ -1,0 +1,40 @@
+package io.sluice.ops;
+
+import io.sluice.broker.operate.BrokerAccess;
+import io.sluice.broker.operate.BrokerStatus;
+import io.sluice.broker.operate.QueueSlice;
+import io.sluice.model.Attributes;
+import io.sluice.model.ErrorCode;
+import io.sluice.model.SendFailure;
+import io.sluice.model.SluiceException;
+import io.sluice.store.state.OffsetRange;
+import io.vertx.core.Future;
+import java.net.InetSocketAddress;
+import java.util.List;
+
+/** A broker that the catalog knows, and that this node has no way to. */
+public record UnreachableBroker(String name) implements BrokerAccess {
+    @Override
+    public Future<BrokerStatus> status() {
+        return Future.failedFuture(refusal());
+    }
+
+    @Override
+    public Future<List<OffsetRange>> offsets(long topicId) {
+        return Future.failedFuture(refusal());
+    }
+
+    @Override
+    public Future<Long> store(long topicId, int queue, Attributes attributes, byte[] body, InetSocketAddress from) {
+        return Future.failedFuture(SendFailure.notStored(refusal()));
+    }
+
+    @Override
+    public Future<QueueSlice> read(long topicId, int queue, long offset, int limit) {
+        return Future.failedFuture(refusal());
+    }
+
+    private SluiceException refusal() {
+        return new SluiceException(ErrorCode.UNAVAILABLE, "The broker " + name + " cannot be reached.");
+    }
+}

@@ -1,0 +1,43 @@
+package io.sluice.ops.view;
+
+import io.sluice.catalog.Topic;
+import io.sluice.config.QueueRule;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A topic.
+ *
+ * @param retentionMs null if it keeps messages as long as its brokers do
+ * @param creation only the template has it
+ */
+public record TopicView(
+        String name,
+        long id,
+        long version,
+        Topic.Origin origin,
+        Instant createdAt,
+        String createdBy,
+        @Nullable Long retentionMs,
+        List<Placement> brokers,
+        @Nullable Creation creation) {
+    /**
+     * The topic on one broker.
+     *
+     * @param offsets null in lists, and if {@code error} says why the broker did not give them
+     */
+    public record Placement(
+            String broker,
+            int readQueues,
+            int writeQueues,
+            int perm,
+            @Nullable List<Offsets> offsets,
+            @Nullable String error) {}
+
+    /** {@code maxOffset} is the one that the next message will get. */
+    public record Offsets(int queue, long minOffset, long maxOffset) {}
+
+    /** What a first send to an unknown topic does. */
+    public record Creation(boolean autoCreateTopicEnable, QueueRule autoCreateQueueRule) {}
+}
