@@ -1,15 +1,47 @@
 package io.sluice.cli;
 
+import io.sluice.model.SendFailure;
+import io.sluice.model.SluiceException;
 import io.sluice.model.Text;
+import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.NotDirectoryException;
 
-/** Says what went wrong in one line. */
+/** Says what went wrong in one line, and with which exit code. */
 final class Failures {
     private Failures() {}
+
+    /** Returns the exit code. Only a fault in Sluice itself gets a stack trace. */
+    static int report(Throwable failure) {
+        if (failure instanceof Output.PipeClosed) {
+            return Exit.OK;
+        }
+        System.err.println("sluice: " + describe(failure));
+        if (!isExpected(failure)) {
+            failure.printStackTrace(System.err);
+        }
+        return exitCode(failure);
+    }
+
+    static int exitCode(Throwable failure) {
+        if (failure instanceof CommandFailure command) {
+            return command.exitCode();
+        }
+        if (failure instanceof SendFailure send && send.outcome() == SendFailure.Outcome.UNKNOWN) {
+            return Exit.OUTCOME_UNKNOWN;
+        }
+        if (failure instanceof SluiceException refusal) {
+            return switch (refusal.code()) {
+                case UNAVAILABLE, TIMED_OUT -> Exit.UNREACHABLE;
+                case NO_SUCH_TOPIC, CREATION_DISABLED -> Exit.NOT_FOUND;
+                default -> Exit.FAILED;
+            };
+        }
+        return failure instanceof IllegalArgumentException ? Exit.USAGE : Exit.FAILED;
+    }
 
     /** The JDK's file exceptions carry only a path, and leave the reason to their class. */
     static String describe(Throwable failure) {
@@ -28,5 +60,13 @@ final class Failures {
             return message + " is not a directory.";
         }
         return message;
+    }
+
+    private static boolean isExpected(Throwable failure) {
+        return failure instanceof CommandFailure
+                || failure instanceof SluiceException
+                || failure instanceof IllegalArgumentException
+                || failure instanceof IOException
+                || failure instanceof UncheckedIOException;
     }
 }

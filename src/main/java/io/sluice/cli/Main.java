@@ -8,10 +8,7 @@ public final class Main {
 
     public static void main(String[] args) {
         List<String> words = List.of(args);
-        if (words.isEmpty() || !words.get(0).equals("start")) {
-            System.err.println("Usage: sluice start [-c FILE] [--KEY=VALUE ...]");
-            System.exit(Exit.USAGE);
-        }
-        System.exit(Server.run(words.subList(1, words.size())));
+        boolean starts = words.indexOf("start") == 0 && !words.contains("--help") && !words.contains("-h");
+        System.exit(starts ? Server.run(words.subList(1, words.size())) : Commands.run(args));
     }
 }

@@ -19,7 +19,7 @@ final class Server {
     private Server() {}
 
     static int run(List<String> words) {
-        return StopSignal.during(stop -> {
+        return StopSignal.during(StopSignal.FOR_EVER, stop -> {
             Settings settings;
             try {
                 StartArguments arguments = StartArguments.parse(words);

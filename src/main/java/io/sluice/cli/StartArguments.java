@@ -8,8 +8,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The words after {@code start}. They are read here because picocli would add a third to the time a node takes to
- * start.
+ * The words after {@code start}. They are read here so that a node starts without loading picocli.
  *
  * @param flags those that are settings, still unchecked
  */

@@ -1,0 +1,100 @@
+package io.sluice.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.type.TypeReference;
+import io.sluice.admin.Version;
+import io.sluice.admin.body.Json;
+import io.sluice.admin.body.Problem;
+import io.sluice.model.Address;
+import io.sluice.model.ErrorCode;
+import java.io.IOException;
+import java.net.ConnectException;
+import java.net.URI;
+import java.net.URLEncoder;
+import java.net.http.HttpClient;
+import java.net.http.HttpConnectTimeoutException;
+import java.net.http.HttpRequest;
+import java.net.http.HttpRequest.BodyPublishers;
+import java.net.http.HttpResponse;
+import java.net.http.HttpResponse.BodyHandlers;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/** Calls a node's HTTP API. Whatever goes wrong is a {@link CommandFailure}. */
+final class AdminClient {
+    private static final Duration CONNECT_WITHIN = Duration.ofSeconds(5);
+    private static final Duration ANSWER_WITHIN = Duration.ofSeconds(30);
+
+    private final Address node;
+    private final HttpClient http = HttpClient.newBuilder()
+            .version(HttpClient.Version.HTTP_1_1)
+            .connectTimeout(CONNECT_WITHIN)
+            .build();
+
+    AdminClient(Address node) {
+        this.node = node;
+    }
+
+    static String encode(String text) {
+        return URLEncoder.encode(text, UTF_8).replace("+", "%20");
+    }
+
+    <T> T get(String path, TypeReference<T> type) {
+        return parse(call("GET", path, null, null), type);
+    }
+
+    /** {@code path} is below {@code /api/v1}. The call is made only if the record is at {@code version}, if given. */
+    byte[] call(String method, String path, @Nullable Record body, @Nullable Long version) {
+        HttpRequest.Builder request = HttpRequest.newBuilder(URI.create("http://" + node + "/api/v1" + path))
+                .timeout(ANSWER_WITHIN)
+                .header("User-Agent", "sluice-cli/" + Version.current())
+                .header("Content-Type", "application/json")
+                .method(method, body == null ? BodyPublishers.noBody() : BodyPublishers.ofByteArray(Json.write(body)));
+        if (version != null) {
+            request.header("If-Match", "\"" + version + "\"");
+        }
+        HttpResponse<byte[]> response = exchange(request.build());
+        if (response.statusCode() / 100 == 2) {
+            return response.body();
+        }
+        if (!response.headers().firstValue("Content-Type").orElse("").equals("application/problem+json")) {
+            throw notSluice();
+        }
+        Problem problem = parse(response.body(), new TypeReference<>() {});
+        boolean missing = ErrorCode.NO_SUCH_TOPIC.name().equals(problem.code());
+        throw new CommandFailure(missing ? Exit.NOT_FOUND : Exit.FAILED, problem.detail());
+    }
+
+    <T> T parse(byte[] json, TypeReference<T> type) {
+        try {
+            return Json.readAnswer(json, type);
+        } catch (IOException e) {
+            throw notSluice();
+        }
+    }
+
+    private HttpResponse<byte[]> exchange(HttpRequest request) {
+        try {
+            return http.send(request, BodyHandlers.ofByteArray());
+        } catch (ConnectException | HttpConnectTimeoutException e) {
+            throw new CommandFailure(
+                    Exit.UNREACHABLE,
+                    "No node answers at " + node + ". Start one with 'sluice start', or give --admin HOST:PORT.");
+        } catch (IOException e) {
+            String doubt = request.method().equals("GET") ? "" : " The change may have been made all the same.";
+            throw new CommandFailure(
+                    Exit.UNREACHABLE,
+                    "%s gave no HTTP answer (%s). Is that a node's adminPort?%s"
+                            .formatted(node, e.getMessage(), doubt));
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new CommandFailure(Exit.FAILED, "Interrupted while waiting for " + node + ".");
+        }
+    }
+
+    private CommandFailure notSluice() {
+        return new CommandFailure(
+                Exit.UNREACHABLE, "What answers at " + node + " is not Sluice's HTTP API. Give --admin HOST:PORT.");
+    }
+}

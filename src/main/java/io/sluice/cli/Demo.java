@@ -1,0 +1,92 @@
+package io.sluice.cli;
+
+import io.sluice.client.BlockingReceiver;
+import io.sluice.client.Delivery;
+import io.sluice.client.SluiceClient;
+import io.sluice.model.Message;
+import io.sluice.model.Receipt;
+import io.sluice.model.TopicRoute;
+import io.sluice.ops.view.RouteView;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+
+@Command(name = "demo", description = "Start a node, send, show the route, consume and clean up.")
+final class Demo implements Callable<Integer> {
+    private static final String TOPIC = "orders";
+    private static final String INDENT = "   ";
+    private static final Duration PATIENCE = Duration.ofSeconds(30);
+
+    private final Output out = new Output();
+
+    @Override
+    public Integer call() {
+        return StopSignal.during(PATIENCE, stop -> {
+            try (ScratchNode scratch = ScratchNode.start();
+                    SluiceClient client = SluiceClient.create(scratch.node().namesrvAddress())) {
+                out.line("1. A node has started in this process, on free ports.");
+                show(new Table()
+                        .row("name server", scratch.node().namesrvAddress())
+                        .row("data", scratch.directory()));
+                int sent = send(client);
+                showRoute(client);
+                consume(client, sent);
+            }
+            out.line("5. The node has stopped, and its data is deleted. To run one of your own:");
+            show(new Table()
+                    .row("bin/sluice start")
+                    .row("bin/sluice send orders hello")
+                    .row("bin/sluice consume orders"));
+            return Exit.OK;
+        });
+    }
+
+    private int send(SluiceClient client) {
+        out.line("2. Sending to '" + TOPIC + "', which does not exist yet. A key always picks the same queue.");
+        List<Message> messages = List.of(
+                order("o-17", "placed", "2 kettles"),
+                order("o-18", "placed", "1 teapot"),
+                order("o-17", "paid", "48.00 EUR"),
+                order("o-18", "paid", "19.50 EUR"),
+                order("o-17", "shipped", "by post"));
+        Table table = new Table().row("KEY", "TAG", "QUEUE", "OFFSET");
+        for (Message message : messages) {
+            Receipt receipt = client.producer().sendAndAwait(message);
+            table.row(String.valueOf(message.key()), String.valueOf(message.tag()), receipt.queue(), receipt.offset());
+        }
+        show(table);
+        return messages.size();
+    }
+
+    private void showRoute(SluiceClient client) {
+        out.line("3. The first send created the topic from the template. The name server gives this route:");
+        TopicRoute route = client.route(TOPIC).await().atMost(PATIENCE);
+        show(TopicTables.route(RouteView.of(route)));
+    }
+
+    private void consume(SluiceClient client, int count) {
+        out.line("4. Consuming as the group 'billing'. Each key's messages come in the order they were sent.");
+        Table table = new Table().row("KEY", "TAG", "BODY");
+        try (BlockingReceiver receiver =
+                client.consumer("billing").subscribe(TOPIC).openReceiver()) {
+            for (int i = 0; i < count; i++) {
+                Delivery delivery = receiver.receive(PATIENCE)
+                        .orElseThrow(() -> new CommandFailure(Exit.FAILED, "A message that was sent did not arrive."));
+                table.row(String.valueOf(delivery.key()), String.valueOf(delivery.tag()), delivery.bodyText());
+                delivery.ack().await().indefinitely();
+            }
+        }
+        show(table);
+    }
+
+    private void show(Table table) {
+        table.printTo(out, INDENT);
+        out.line("");
+        out.flush();
+    }
+
+    private static Message order(String key, String tag, String body) {
+        return Message.to(TOPIC).key(key).tag(tag).body(body);
+    }
+}

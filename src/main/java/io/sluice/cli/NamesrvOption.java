@@ -1,0 +1,35 @@
+package io.sluice.cli;
+
+import io.sluice.client.ClientOptions;
+import io.sluice.client.SluiceClient;
+import io.sluice.model.ErrorCode;
+import io.sluice.model.SluiceException;
+import picocli.CommandLine.Option;
+
+/** The option of every command that works through the Sluice client. */
+final class NamesrvOption {
+    @Option(
+            names = {"-n", "--namesrv"},
+            paramLabel = "HOST:PORT",
+            defaultValue = "${env:NAMESRV_ADDR:-127.0.0.1:9876}",
+            description = "Name servers, separated by semicolons. Default: NAMESRV_ADDR, or else 127.0.0.1:9876.")
+    String addresses = "";
+
+    static SluiceClient client(String addresses) {
+        return SluiceClient.create(ClientOptions.of(addresses)
+                .clientId("sluice-cli-" + ProcessHandle.current().pid()));
+    }
+
+    /** Also fails at once if no name server answers. The client itself would keep trying, as a service should. */
+    static boolean topicExists(SluiceClient client, String topic) {
+        try {
+            client.route(topic).await().indefinitely();
+            return true;
+        } catch (SluiceException e) {
+            if (e.code() == ErrorCode.NO_SUCH_TOPIC) {
+                return false;
+            }
+            throw e;
+        }
+    }
+}

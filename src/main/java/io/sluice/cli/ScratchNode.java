@@ -1,0 +1,45 @@
+package io.sluice.cli;
+
+import io.sluice.node.SluiceNode;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** A node in this process, on free ports, whose data is deleted when it closes. */
+record ScratchNode(SluiceNode node, Path directory) implements AutoCloseable {
+    static ScratchNode start() throws IOException {
+        Path directory = Files.createTempDirectory("sluice-");
+        try {
+            Map<String, String> settings = Map.of(
+                    "storePathRootDir", directory.toString(),
+                    "namesrvPort", "0",
+                    "listenPort", "0",
+                    "adminPort", "0",
+                    "diskReserveBytes", "16MiB");
+            return new ScratchNode(SluiceNode.start(settings), directory);
+        } catch (RuntimeException e) {
+            delete(directory);
+            throw e;
+        }
+    }
+
+    @Override
+    public void close() {
+        node.close();
+        delete(directory);
+    }
+
+    private static void delete(Path directory) {
+        try (Stream<Path> files = Files.walk(directory)) {
+            for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
+                Files.delete(file);
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

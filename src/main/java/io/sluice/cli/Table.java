@@ -1,0 +1,33 @@
+package io.sluice.cli;
+
+import io.sluice.model.Text;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/** Rows of text in aligned columns. */
+final class Table {
+    private static final int GAP = 2;
+
+    private final List<List<String>> rows = new ArrayList<>();
+
+    /** Every row of a table has the same number of cells. */
+    Table row(Object... cells) {
+        rows.add(Arrays.stream(cells).map(cell -> Text.escape(cell.toString())).toList());
+        return this;
+    }
+
+    void printTo(Output out, String indent) {
+        int[] widths = new int[rows.isEmpty() ? 0 : rows.get(0).size()];
+        for (List<String> row : rows) {
+            Arrays.setAll(widths, i -> Math.max(widths[i], row.get(i).length()));
+        }
+        for (List<String> row : rows) {
+            StringBuilder line = new StringBuilder(indent);
+            for (int i = 0; i < widths.length; i++) {
+                line.append(row.get(i)).append(" ".repeat(widths[i] - row.get(i).length() + GAP));
+            }
+            out.line(line.toString().stripTrailing());
+        }
+    }
+}
