@@ -65,6 +65,7 @@ public final class AdminVerticle extends VerticleBase {
                 new HttpServerOptions().setHttp2ClearTextEnabled(false).setIdleTimeout(MAX_IDLE_SECONDS);
         server = vertx.createHttpServer(options)
                 .connectionHandler(this::admit)
+                .invalidRequestHandler(Routing::refuseUnreadable)
                 .requestHandler(new Routing(vertx, endpoints()));
         return server.listen(port, host)
                 .recover(failure -> Future.failedFuture(FrameServer.cannotListen(host, port, "adminPort", failure)))

@@ -6,12 +6,14 @@ import io.sluice.admin.body.StrictJson;
 import io.sluice.catalog.Cause;
 import io.sluice.model.Address;
 import io.sluice.model.ErrorCode;
+import io.sluice.model.SluiceException;
 import io.vertx.core.Future;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerResponse;
 import io.vertx.core.net.SocketAddress;
 import io.vertx.ext.web.RoutingContext;
+import io.vertx.ext.web.handler.HttpException;
 import java.net.InetSocketAddress;
 import java.util.Objects;
 import java.util.concurrent.Callable;
@@ -36,7 +38,11 @@ final class Exchange {
     }
 
     Query query() {
-        return new Query(http.queryParams());
+        try {
+            return new Query(http.queryParams());
+        } catch (HttpException e) {
+            throw new SluiceException(ErrorCode.INVALID_REQUEST, "The query is malformed. Write a % in it as %25.", e);
+        }
     }
 
     HttpServerResponse response() {

@@ -3,8 +3,12 @@ package io.sluice.admin;
 import static io.netty.handler.codec.http.HttpResponseStatus.BAD_REQUEST;
 import static io.netty.handler.codec.http.HttpResponseStatus.METHOD_NOT_ALLOWED;
 import static io.netty.handler.codec.http.HttpResponseStatus.NOT_FOUND;
+import static io.netty.handler.codec.http.HttpResponseStatus.REQUEST_HEADER_FIELDS_TOO_LARGE;
+import static io.netty.handler.codec.http.HttpResponseStatus.REQUEST_URI_TOO_LONG;
 
 import io.netty.handler.codec.http.HttpResponseStatus;
+import io.netty.handler.codec.http.TooLongHttpHeaderException;
+import io.netty.handler.codec.http.TooLongHttpLineException;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Text;
 import io.vertx.core.Future;
@@ -53,6 +57,17 @@ final class Routing implements Handler<HttpServerRequest> {
         request.response().putHeader(HttpHeaders.CACHE_CONTROL, "no-store");
         request.response().putHeader("X-Content-Type-Options", "nosniff");
         router.handle(request);
+    }
+
+    /** For a request that Netty could not decode. Nothing after it on the connection can be trusted. */
+    static void refuseUnreadable(HttpServerRequest request) {
+        Throwable cause = request.decoderResult().cause();
+        HttpResponseStatus status = cause instanceof TooLongHttpLineException
+                ? REQUEST_URI_TOO_LONG
+                : cause instanceof TooLongHttpHeaderException ? REQUEST_HEADER_FIELDS_TOO_LARGE : BAD_REQUEST;
+        String message = "The request cannot be read: " + Text.quote(String.valueOf(cause.getMessage()));
+        Problems.answer(request, new HttpRefusal(status, ErrorCode.INVALID_REQUEST, message), false)
+                .onComplete(done -> request.connection().close());
     }
 
     private static void serve(Endpoint endpoint, RoutingContext http) {

@@ -81,12 +81,13 @@ final class Bench implements Callable<Integer> {
             throws InterruptedException {
         try (SluiceClient client = NamesrvOption.client(address)) {
             NamesrvOption.topicExists(client, plan.topic());
-            System.err.println("Sending and consuming %s messages on '%s', %s in flight, for up to %s..."
-                    .formatted(
-                            Text.bytes(plan.bodyBytes()),
-                            plan.topic(),
-                            plan.inFlight(),
-                            Units.formatDuration(plan.duration())));
+            System.err.println(
+                    "Sending and consuming %s messages on '%s', %s in flight, for up to %s after a warm-up..."
+                            .formatted(
+                                    Text.bytes(plan.bodyBytes()),
+                                    plan.topic(),
+                                    plan.inFlight(),
+                                    Units.formatDuration(plan.duration())));
             return new BenchRun(client, plan).run(stop);
         }
     }

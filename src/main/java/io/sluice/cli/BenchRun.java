@@ -23,6 +23,9 @@ final class BenchRun {
 
     private static final int MAX_SILENCE_SECONDS = 30;
 
+    /** An uncounted round of half the length comes first, for the JIT compiler. */
+    private static final int WARM_UP_SHARE = 2;
+
     record Plan(String topic, int bodyBytes, int inFlight, long count, Duration duration) {}
 
     record Result(int bodyBytes, int inFlight, Figures produce, Figures consume) {}
@@ -57,21 +60,23 @@ final class BenchRun {
                 .with(delivery -> {}, this::fail);
         try {
             awaitDeliveries(1);
+            awaitDeliveries(
+                    produce(plan.count() / WARM_UP_SHARE, plan.duration().dividedBy(WARM_UP_SHARE), stop));
             acknowledged.restart();
             delivered.restart();
-            awaitDeliveries(produce(stop));
+            awaitDeliveries(produce(plan.count(), plan.duration(), stop));
             return new Result(plan.bodyBytes(), plan.inFlight(), acknowledged.figures(), delivered.figures());
         } finally {
             consumer.cancel();
         }
     }
 
-    private long produce(StopSignal stop) throws InterruptedException {
+    private long produce(long count, Duration duration, StopSignal stop) throws InterruptedException {
         Semaphore window = new Semaphore(plan.inFlight());
         long startNs = System.nanoTime();
-        long durationNs = TimeUnit.NANOSECONDS.convert(plan.duration());
+        long durationNs = TimeUnit.NANOSECONDS.convert(duration);
         long sent = 0;
-        while (sent < plan.count() && System.nanoTime() - startNs < durationNs && !stop.isReceived()) {
+        while (sent < count && System.nanoTime() - startNs < durationNs && !stop.isReceived()) {
             window.acquire();
             throwIfFailed();
             long sentNs = System.nanoTime();

@@ -36,6 +36,8 @@ final class Logging {
         Logger root = context.getLogger(Logger.ROOT_LOGGER_NAME);
         root.setLevel(level.isGreaterOrEqual(Level.WARN) ? level : Level.WARN);
         root.addAppender(appender);
+        // It warns of the registry that is filled in at the first scrape, and of a gauge that Vert.x registers twice.
+        context.getLogger("io.micrometer").setLevel(Level.ERROR);
         context.getLogger("io.sluice").setLevel(Level.toLevel(System.getProperty("sluice.log.level"), level));
     }
 }

@@ -104,33 +104,34 @@ final class Send implements Callable<Integer> {
             try {
                 Receipt receipt = send.get();
                 stored++;
-                print(receipt, out);
+                unlessQuiet(() -> print(receipt, out));
             } catch (ExecutionException e) {
                 pipeline.end();
                 fail(Objects.requireNonNullElse(e.getCause(), e));
             }
             if (!pipeline.nextIsDone()) {
-                print(null, out);
+                unlessQuiet(out::flush);
             }
         }
     }
 
-    /** Null flushes. Sending goes on when nobody reads the receipts any more, so that exit code 0 means all stored. */
-    private void print(@Nullable Receipt receipt, Output out) {
-        if (quiet) {
-            return;
-        }
+    /** Sending goes on when nobody reads the receipts any more, so that exit code 0 means that all was stored. */
+    private void unlessQuiet(Runnable write) {
         try {
-            if (receipt == null) {
-                out.flush();
-            } else if (json) {
-                out.json(receipt);
-            } else {
-                out.line("stored in %s on %s, queue %s, offset %s, id %s"
-                        .formatted(topic, receipt.broker(), receipt.queue(), receipt.offset(), receipt.messageId()));
+            if (!quiet) {
+                write.run();
             }
         } catch (Output.PipeClosed e) {
             quiet = true;
+        }
+    }
+
+    private void print(Receipt receipt, Output out) {
+        if (json) {
+            out.json(receipt);
+        } else {
+            out.line("stored in %s on %s, queue %s, offset %s, id %s"
+                    .formatted(topic, receipt.broker(), receipt.queue(), receipt.offset(), receipt.messageId()));
         }
     }
 

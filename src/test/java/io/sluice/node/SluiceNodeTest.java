@@ -1,0 +1,117 @@
+package io.sluice.node;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.sluice.testing.Http;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class SluiceNodeTest {
+    @TempDir
+    Path directory;
+
+    @Test
+    void twoNodesInOneProcessKeepTheirOwnMetrics() {
+        try (SluiceNode idle = start("idle", Map.of())) {
+            try (SluiceNode busy = start("busy", Map.of())) {
+                new Http(busy.adminPort()).post("topics/t/messages", "{'body':'x'}");
+
+                assertThat(metrics(busy)).contains("sluice_stored_messages_total 1.0", "jvm_memory_used_bytes");
+                assertThat(metrics(idle)).contains("sluice_stored_messages_total 0.0");
+            }
+            assertThat(metrics(idle)).contains("vertx_http_server_requests_total{code=\"200\",route=\"GET /metrics\"}");
+        }
+    }
+
+    @Test
+    void noLabelComesFromACaller() {
+        try (SluiceNode node = start("data", Map.of())) {
+            Http http = new Http(node.adminPort());
+            http.post("topics/CHOSEN/messages", "{'body':'x'}").expect(200);
+            http.get("/CHOSEN").expect(404);
+            http.call("CHOSEN", "topics", "").expect(405);
+
+            assertThat(metrics(node)).doesNotContain("CHOSEN", "vertx_net_", "vertx_eventbus_", "vertx_pool_");
+        }
+    }
+
+    @Test
+    void theManualHasEveryEndpointAndMetric() throws IOException {
+        try (SluiceNode node = start("data", Map.of())) {
+            List<String> endpoints = new Http(node.adminPort())
+                    .get("/")
+                    .json()
+                    .get("endpoints")
+                    .valueStream()
+                    .map(endpoint -> "`" + endpoint.asText() + "`")
+                    .toList();
+            List<String> names = metrics(node)
+                    .lines()
+                    .filter(line -> line.startsWith("sluice_"))
+                    .map(line -> "`" + line.split(" ")[0] + "`")
+                    .toList();
+
+            assertThat(Files.readString(Path.of("docs/http.md")))
+                    .contains(endpoints)
+                    .contains(names);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"adminPort", "namesrvPort"})
+    void aBusyPortIsNamedAndTheDirectoryIsFreed(String setting) throws IOException {
+        try (ServerSocket taken = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            assertThatThrownBy(() -> start("data", Map.of(setting, Integer.toString(taken.getLocalPort()))))
+                    .isInstanceOf(UncheckedIOException.class)
+                    .hasMessageContaining(taken.getLocalPort() + " (" + setting + ")");
+        }
+        start("data", Map.of()).close();
+    }
+
+    @Test
+    void aBadSettingIsAnIllegalArgument() {
+        assertThatThrownBy(() -> start("data", Map.of("listenProt", "1")))
+                .isInstanceOf(IllegalArgumentException.class)
+                .hasMessageContaining("Did you mean listenPort?");
+    }
+
+    @Test
+    void withoutTheAdminRoleThereIsNoHttpPort() {
+        try (SluiceNode node = start("data", Map.of("roles", "namesrv,broker"))) {
+            assertThatThrownBy(node::adminPort).isInstanceOf(IllegalStateException.class);
+        }
+    }
+
+    @Test
+    void withCreationOffAnHttpSendIsToldWhy() {
+        try (SluiceNode node = start("data", Map.of("autoCreateTopicEnable", "false"))) {
+            Http.Answer answer = new Http(node.adminPort()).post("topics/t/messages", "{'body':'x'}");
+
+            assertThat(answer.expectProblem(404, "CREATION_DISABLED").text("/detail"))
+                    .contains("autoCreateTopicEnable");
+        }
+    }
+
+    private SluiceNode start(String name, Map<String, String> overrides) {
+        Map<String, String> settings = new HashMap<>(Map.of("namesrvPort", "0", "listenPort", "0", "adminPort", "0"));
+        settings.put("storePathRootDir", directory.resolve(name).toString());
+        settings.putAll(overrides);
+        return SluiceNode.start(settings);
+    }
+
+    private static String metrics(SluiceNode node) {
+        return new Http(node.adminPort()).get("/metrics").expect(200).response().body();
+    }
+}

@@ -1,0 +1,100 @@
+package io.sluice.testing;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpRequest.BodyPublishers;
+import java.net.http.HttpResponse;
+import java.net.http.HttpResponse.BodyHandlers;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+
+/** Calls a node's HTTP API. It reads JSON as trees, so that the tests pin the names on the wire. */
+public record Http(int port) {
+    private static final ObjectMapper JSON = new ObjectMapper();
+    private static final HttpClient CLIENT =
+            HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+
+    public record Answer(HttpResponse<String> response) {
+        public int status() {
+            return response.statusCode();
+        }
+
+        public String header(String name) {
+            return response.headers().firstValue(name).orElse(null);
+        }
+
+        public JsonNode json() {
+            return parse(response.body());
+        }
+
+        public String text(String pointer) {
+            return json().at(pointer).asText(null);
+        }
+
+        public Answer expect(int status) {
+            assertThat(status()).as(response::body).isEqualTo(status);
+            return this;
+        }
+
+        public Answer expectProblem(int status, String code) {
+            expect(status);
+            assertThat(header("Content-Type")).isEqualTo("application/problem+json");
+            assertThat(text("/status")).isEqualTo(Integer.toString(status));
+            assertThat(text("/code")).as(response::body).isEqualTo(code);
+            return this;
+        }
+    }
+
+    public static Http to(TestNode node) {
+        return new Http(node.node().adminAddress().port());
+    }
+
+    public static JsonNode parse(String json) {
+        try {
+            return JSON.readTree(json);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    public Answer get(String path) {
+        return send(request(path)).join();
+    }
+
+    /** In {@code json}, single quotes stand for double ones. */
+    public Answer call(String method, String path, String json, String... headers) {
+        return callAsync(method, path, json, headers).join();
+    }
+
+    public Answer post(String path, String json) {
+        return call("POST", path, json);
+    }
+
+    public CompletableFuture<Answer> callAsync(String method, String path, String json, String... headers) {
+        HttpRequest.Builder request = request(path)
+                .header("Content-Type", "application/json")
+                .method(method, BodyPublishers.ofString(json.replace('\'', '"')));
+        for (int i = 0; i < headers.length; i += 2) {
+            request.setHeader(headers[i], headers[i + 1]);
+        }
+        return send(request);
+    }
+
+    /** A path that does not begin with a slash is below {@code /api/v1}. */
+    public HttpRequest.Builder request(String path) {
+        String full = path.startsWith("/") ? path : "/api/v1/" + path;
+        return HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + port + full))
+                .timeout(Duration.ofSeconds(45));
+    }
+
+    public CompletableFuture<Answer> send(HttpRequest.Builder request) {
+        return CLIENT.sendAsync(request.build(), BodyHandlers.ofString()).thenApply(Answer::new);
+    }
+}
