@@ -1,6 +1,7 @@
 package io.sluice.admin;
 
 import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
+import io.micrometer.core.instrument.config.MeterFilter;
 import io.sluice.broker.operate.StorageProbe;
 import io.vertx.core.VertxBuilder;
 import io.vertx.core.VertxOptions;
@@ -31,6 +32,8 @@ public final class Metrics implements AutoCloseable {
                 // Paths and methods are the caller's to choose, so as labels they would have no bound.
                 .setLabels(EnumSet.of(Label.HTTP_ROUTE, Label.HTTP_CODE));
         EnumSet.complementOf(EnumSet.of(MetricsDomain.HTTP_SERVER)).forEach(measured::addDisabledMetricsCategory);
+        // This gauge drifts below zero when clients reset their connections.
+        registry.config().meterFilter(MeterFilter.denyNameStartsWith("vertx.http.server.active.requests"));
         return builder.with(options.setMetricsOptions(measured)).withMetrics(new MicrometerMetricsFactory(registry));
     }
 

@@ -136,7 +136,7 @@ class TroubleTest {
                 .mapToObj(i -> http.callAsync("POST", MESSAGES, body))
                 .toList();
 
-        soon().until(() -> gauge("vertx_http_server_active_requests") > 14);
+        soon().until(() -> gauge("vertx_http_server_active_connections") > 14);
         soon().until(() -> gauge("sluice_pending_write_bytes") > 30 << 20);
         assertThat(gauge("sluice_pending_write_bytes")).isLessThan(32 << 20);
         http.post("topics", "{'name':'unaffected'}").expect(201);

@@ -1,6 +1,7 @@
 package io.sluice.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -8,6 +9,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.FileTime;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -73,6 +75,29 @@ class LauncherIT {
         Launched.start(version).exits(1);
 
         assertThat(Launched.start(version).exits(1).err()).contains("no compiler", "the build failed");
+    }
+
+    @Test
+    void anOldMavenIsNamed() throws Exception {
+        ProcessBuilder version = inCheckoutWhoseMavenRuns("echo 'Apache Maven 3.5.4 (1edded09)'; exit 1");
+
+        assertThat(Launched.start(version).exits(1).err()).contains("Apache Maven 3.5.4 is too old");
+    }
+
+    @Test
+    void aStartThatIsStoppedDuringItsBuildExitsZero() throws Exception {
+        ProcessBuilder start = inCheckoutWhoseMavenRuns("echo begun >begun; exec sleep 600");
+        start.command().set(1, "start");
+
+        try (Launched launcher = Launched.start(start)) {
+            await().until(() -> Files.exists(directory.resolve("a checkout/begun")));
+            List<ProcessHandle> maven = launcher.process().children().toList();
+
+            launcher.process().destroy();
+
+            launcher.exits(0);
+            assertThat(maven).isNotEmpty().noneMatch(ProcessHandle::isAlive);
+        }
     }
 
     private ProcessBuilder inCheckoutWhoseMavenRuns(String maven) throws IOException {

@@ -43,7 +43,8 @@ class SluiceNodeTest {
             http.get("/CHOSEN").expect(404);
             http.call("CHOSEN", "topics", "").expect(405);
 
-            assertThat(metrics(node)).doesNotContain("CHOSEN", "vertx_net_", "vertx_eventbus_", "vertx_pool_");
+            assertThat(metrics(node))
+                    .doesNotContain("CHOSEN", "vertx_net_", "vertx_eventbus_", "vertx_pool_", "active_requests");
         }
     }
 
