@@ -31,6 +31,12 @@ public record BrokerState(
             throws IOException {
         StoredTopics stored = new StoredTopics(options, catalog::current);
         Store store = new Store(directory, log, syncEvery, new Store.Topics(stored::queues, stored::retention));
+        try {
+            StoredTopics.checkCatalogCovers(store, catalog.current());
+        } catch (IOException e) {
+            store.close();
+            throw e;
+        }
         OpenTopics topics = new OpenTopics(options.name(), catalog.current());
         Members members = new Members(options.name(), topics);
         catalog.follow(topics);

@@ -19,12 +19,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * A snapshot and the numbered changes after it, in one segment. It blocks, and is for one thread.
  *
- * <p>Unlike a batch, a change cannot be skipped: those after it build on it. So everything is written twice, and a
- * marker after each sync gives the last index, which tells a lost change from a torn one. Nothing is ever cut back or
- * repaired in place. After any trouble the owner writes a new snapshot, which replaces the segment in one step.
+ * <p>Unlike a batch, a change cannot be skipped: those after it build on it. So everything is written twice, in
+ * different blocks, and a marker after each sync gives the last index, which tells a lost change from a torn one.
+ * Nothing is ever cut back or repaired in place. After any trouble the owner writes a new snapshot, which replaces the
+ * segment in one step.
  */
 public final class ChangeLog {
     private static final long MIN_CHANGE_BYTES_BEFORE_SNAPSHOT = 1 << 20;
+    private static final int BLOCK_BYTES = 4096;
 
     /** What a log holds: the snapshot, taken at {@code snapshotIndex}, and each change after it. */
     public record Contents(long snapshotIndex, ByteBuf snapshot, List<ByteBuf> changes) {
@@ -59,7 +61,7 @@ public final class ChangeLog {
                 end = next.end();
                 if (record == null || !next.intact()) {
                     bad.add(next);
-                } else {
+                } else if (record.type() != RecordType.PADDING) {
                     contents = take(contents, record);
                     marked = record.type() == RecordType.MARKER ? end : marked;
                 }
@@ -143,11 +145,16 @@ public final class ChangeLog {
     }
 
     private ByteBuf twice(RecordType type, long index, byte[] content) {
-        ByteBuf out = Unpooled.buffer(2 * content.length + 4 * LogRecord.HEADER_BYTES);
-        for (int copy = 0; copy < 2; copy++) {
-            begin(out, type, index).content(to -> to.writeBytes(content)).seal(directory.salt());
-        }
+        ByteBuf out = Unpooled.buffer(2 * (content.length + BLOCK_BYTES));
+        add(out, type, index, content);
+        long paddingAt = end - base + out.writerIndex() + LogRecord.HEADER_BYTES + Integer.BYTES;
+        add(out, RecordType.PADDING, index, new byte[Math.floorMod(-paddingAt, BLOCK_BYTES)]);
+        add(out, type, index, content);
         return out;
+    }
+
+    private void add(ByteBuf out, RecordType type, long index, byte[] content) {
+        begin(out, type, index).content(to -> to.writeBytes(content)).seal(directory.salt());
     }
 
     private void addMarker(ByteBuf out, long index) {

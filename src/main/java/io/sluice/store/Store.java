@@ -8,6 +8,7 @@ import io.sluice.store.log.LogReader;
 import io.sluice.store.log.RetentionPolicy;
 import io.sluice.store.log.Write;
 import io.sluice.store.state.LockTable;
+import io.sluice.store.state.Mutation;
 import io.sluice.store.state.OffsetTable;
 import io.sluice.store.state.QueueTable;
 import java.io.Closeable;
@@ -75,6 +76,11 @@ public final class Store implements Closeable {
 
     public void unwatch(QueueKey queue, Runnable wake) {
         watchers.unwatch(queue, wake);
+    }
+
+    /** Forgets a deleted topic, and wakes those who wait for it. If the write fails, the next start tries again. */
+    public void dropTopic(long topicId) {
+        submit(List.of(new Write.Update(new Mutation.DropTopic(topicId))), () -> watchers.wakeTopic(topicId));
     }
 
     public int epoch() {

@@ -27,6 +27,10 @@ final class Watchers {
         waiting.computeIfPresent(queue, (key, all) -> all.remove(wake) && all.isEmpty() ? null : all);
     }
 
+    void wakeTopic(long topicId) {
+        waiting.keySet().stream().filter(queue -> queue.topicId() == topicId).forEach(this::wake);
+    }
+
     void wake(QueueKey queue) {
         Set<Runnable> all = waiting.remove(queue);
         if (all != null) {

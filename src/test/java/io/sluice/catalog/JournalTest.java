@@ -105,6 +105,26 @@ class JournalTest {
     }
 
     @Test
+    void aWipedBlockCostsNothing() {
+        Seeds.forEach(100, seed -> {
+            Random random = new Random(seed);
+            SimulatedDisk disk = new SimulatedDisk(seed);
+            LocalJournal journal = open(disk);
+            for (int i = random.nextInt(8); i >= 0; i--) {
+                commit(journal, randomCommand(journal.catalog(), random));
+            }
+            Path file = disk.files().get(0);
+            int from = random.nextInt(disk.sizeOf(file)) / 4096 * 4096;
+            try (DiskFile out = disk.openToWrite(file)) {
+                out.write(ByteBuffer.allocate(Math.min(4096, disk.sizeOf(file) - from)), from);
+            }
+
+            assertThat(open(disk).catalog().snapshot())
+                    .isEqualTo(journal.catalog().snapshot());
+        });
+    }
+
+    @Test
     void losingBothCopiesOfAChangeStopsTheStart() throws IOException {
         SimulatedDisk disk = new SimulatedDisk(1);
         LocalJournal journal = open(disk);
@@ -124,7 +144,7 @@ class JournalTest {
         SimulatedDisk disk = new SimulatedDisk(1);
         LocalJournal journal = open(disk);
         commit(journal, REGISTER);
-        for (int i = 0; i < 1200; i++) {
+        for (int i = 0; i < 600; i++) {
             commit(journal, new CreateOnFirstSend("orders", 4, true, CAUSE));
             commit(journal, new DeleteTopic("orders", null, CAUSE));
         }

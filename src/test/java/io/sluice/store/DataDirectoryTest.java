@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
+import io.sluice.testing.RawClient;
 import io.sluice.testing.TestNode;
 import io.sluice.wire.Bytes;
 import java.io.IOException;
@@ -41,6 +42,27 @@ class DataDirectoryTest {
         Files.move(root.resolve("catalog"), root.resolve("elsewhere"));
 
         assertThatThrownBy(() -> TestNode.start(root)).hasMessageContaining("has a commit log but no catalog");
+    }
+
+    @Test
+    void oneWhoseCatalogHasLostItsEnd() throws IOException {
+        Path journal = root.resolve("catalog/00000000000000000000.log");
+        byte[] earlier;
+        try (TestNode node = TestNode.start(root);
+                RawClient client = new RawClient(node.brokerPort())) {
+            earlier = Files.readAllBytes(journal);
+            client.send("orders", 0, "kept");
+        }
+        byte[] whole = Files.readAllBytes(journal);
+        Files.write(journal, earlier);
+
+        assertThatThrownBy(() -> TestNode.start(root)).hasMessageContaining("older than the log or has lost its end");
+
+        Files.write(journal, whole);
+        try (TestNode node = TestNode.start(root);
+                RawClient client = new RawClient(node.brokerPort())) {
+            assertThat(client.maxOffset("orders", 0)).isEqualTo(1);
+        }
     }
 
     @Test

@@ -78,7 +78,7 @@ public final class Progress {
                 .mapToObj(topic::queue)
                 .toList();
         if (queues.stream().anyMatch(queue -> committed(group, queue) != null)) {
-            return Future.succeededFuture();
+            return settled(); // the writer may be halfway through applying another member's start
         }
         Future<Map<QueueKey, Long>> offsets = start.equals(StartAt.LATEST)
                 ? Future.succeededFuture(ends(queues))

@@ -6,9 +6,8 @@ import io.sluice.catalog.Topic;
 import io.sluice.model.Queues;
 import io.sluice.store.Store;
 import io.sluice.store.format.QueueKey;
+import io.sluice.store.format.UnreadableDataException;
 import io.sluice.store.log.RetentionPolicy;
-import io.sluice.store.log.Write;
-import io.sluice.store.state.Mutation;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -30,19 +29,35 @@ public final class StoredTopics {
         this.catalog = catalog;
     }
 
+    /** A catalog that has lost its latest changes would make their topics look deleted, and give out their ids again. */
+    public static void checkCatalogCovers(Store store, Catalog catalog) throws UnreadableDataException {
+        long highestId = Math.max(
+                store.queues().keys().stream()
+                        .mapToLong(QueueKey::topicId)
+                        .max()
+                        .orElse(0),
+                store.offsets().highestGroupId());
+        if (highestId >= catalog.nextId()) {
+            throw new UnreadableDataException("""
+                    The commit log has a topic or group with id %s, but the catalog ends at id %s, so it is older than \
+                    the log or has lost its end. Restore the whole data directory from a backup.\
+                    """.formatted(highestId, catalog.nextId() - 1));
+        }
+    }
+
     /** Makes the store forget each topic that is deleted, and those whose deletion it missed in a crash. */
     public static void dropDeleted(Store store, OpenTopics topics) {
         topics.listen(new OpenTopics.Listener() {
             @Override
             public void onClose(OpenTopic topic) {
-                drop(store, topic.id());
+                store.dropTopic(topic.id());
             }
         });
         store.queues().keys().stream()
                 .map(QueueKey::topicId)
                 .distinct()
                 .filter(id -> topics.find(id) == null)
-                .forEach(id -> drop(store, id));
+                .forEach(store::dropTopic);
     }
 
     public Collection<QueueKey> queues() {
@@ -70,10 +85,5 @@ public final class StoredTopics {
             retentionIndex = now.index();
         }
         return retention;
-    }
-
-    /** If this fails the next start tries again. Until then nobody can reach the topic, because its id is gone. */
-    private static void drop(Store store, long topicId) {
-        store.submit(List.of(new Write.Update(new Mutation.DropTopic(topicId))), () -> {});
     }
 }

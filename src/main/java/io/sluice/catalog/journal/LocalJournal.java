@@ -29,12 +29,7 @@ public final class LocalJournal implements Journal {
             return new LocalJournal(log, Catalog.EMPTY);
         }
         LocalJournal journal = new LocalJournal(log, replay(contents));
-        try {
-            journal.snapshotIfNeeded();
-        } catch (IOException e) {
-            // A full disk must not keep the node from serving what it has.
-            LOG.warn("The catalog could not be rewritten, and cannot change until it is: {}", e.toString());
-        }
+        journal.trySnapshot();
         return journal;
     }
 
@@ -53,8 +48,22 @@ public final class LocalJournal implements Journal {
     public void commit(Change change) throws IOException {
         Catalog next = catalog.apply(change);
         snapshotIfNeeded();
-        log.append(change.index(), CatalogJson.encode(change));
+        try {
+            log.append(change.index(), CatalogJson.encode(change));
+        } catch (IOException e) {
+            trySnapshot(); // or the change could still take effect, at a restart long after it failed
+            throw e;
+        }
         catalog = next;
+    }
+
+    /** A full disk must not keep the node from serving what it has. */
+    private void trySnapshot() {
+        try {
+            snapshotIfNeeded();
+        } catch (IOException e) {
+            LOG.warn("The catalog could not be rewritten, and cannot change until it is: {}", e.toString());
+        }
     }
 
     private void snapshotIfNeeded() throws IOException {

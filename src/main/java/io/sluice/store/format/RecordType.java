@@ -17,7 +17,9 @@ public enum RecordType {
     TRIM(7),
     DROP_TOPIC(8),
     /** A change to the catalog; only in its journal. */
-    CHANGE(9);
+    CHANGE(9),
+    /** Zeros that keep two copies of a record in different blocks of the disk; only in the catalog's journal. */
+    PADDING(10);
 
     private static final RecordType[] ALL = values();
 

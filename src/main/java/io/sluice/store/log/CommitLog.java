@@ -75,7 +75,6 @@ public final class CommitLog implements Closeable {
      * @param writeAndWait hands a write to the writer, and returns once it is done
      */
     public void maintain(RetentionPolicy policy, Consumer<Write> writeAndWait) throws IOException {
-        sealed.sealClosedSegments();
         retention.apply(policy, options.clock().millis(), writeAndWait);
     }
 

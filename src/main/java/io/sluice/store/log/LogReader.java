@@ -149,7 +149,7 @@ public final class LogReader {
         T run() throws IOException;
     }
 
-    /** Retention moves the queue's first offset before it deletes a segment, so a second attempt looks elsewhere. */
+    /** Retention takes a segment off the list before it deletes it, so a second attempt looks elsewhere. */
     private <T> T despiteRetention(Attempt<T> attempt) throws IOException {
         while (true) {
             Segment oldest = segments.all().get(0);

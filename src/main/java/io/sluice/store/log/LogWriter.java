@@ -38,7 +38,6 @@ public final class LogWriter implements Closeable {
     private final Sequencer sequencer;
     private final Group group = new Group();
 
-    private long groupTimeMs;
     private long snapshotEnd;
     private boolean rollNeeded;
     private boolean failing;
@@ -175,11 +174,12 @@ public final class LogWriter implements Closeable {
             commit();
         }
         prepare();
-        if (!sequencer.admit(append, groupTimeMs)) {
+        long nowMs = options.clock().millis();
+        if (!sequencer.admit(append, nowMs)) {
             return;
         }
         SendFailure full =
-                freeSpace.take(LogRecord.HEADER_BYTES + append.batch().sizeBytes(), groupTimeMs);
+                freeSpace.take(LogRecord.HEADER_BYTES + append.batch().sizeBytes(), nowMs);
         if (full != null) {
             append.fail(full);
             return;
@@ -219,7 +219,6 @@ public final class LogWriter implements Closeable {
         if (group.sizeBytes() > 0) {
             return;
         }
-        groupTimeMs = options.clock().millis();
         if (rollNeeded && log.segments().last().sizeBytes() > 0) {
             tail.roll();
             log.segments().add(Segment.empty(tail.written()));
@@ -251,7 +250,8 @@ public final class LogWriter implements Closeable {
     }
 
     private LogRecord begin(RecordType type) {
-        return group.begin(type, tail.written()).stamp(tail.synced(), log.epoch(), groupTimeMs);
+        return group.begin(type, tail.written())
+                .stamp(tail.synced(), log.epoch(), options.clock().millis());
     }
 
     private void writeGroup(boolean sync) throws IOException {

@@ -22,8 +22,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Removes what is no longer retained. Queues are trimmed by a record first, and a segment is deleted only afterwards,
- * and only once two later segments have snapshots, so that losing one snapshot loses nothing. For one thread.
+ * Seals closed segments, and removes what is no longer retained. A segment is deleted only once two later ones have
+ * snapshots, so that losing one snapshot loses nothing. Its queues are trimmed first if there is room to say so; if
+ * not, readers meanwhile see a gap. For one thread.
  */
 final class Retention {
     private static final Logger LOG = LoggerFactory.getLogger(Retention.class);
@@ -52,13 +53,17 @@ final class Retention {
     /** {@code writer} returns once the write is done. */
     void apply(RetentionPolicy policy, long nowMs, Consumer<Write> writer) throws IOException {
         long maxAgeMs = policy.maxAge().toMillis();
+        long cutoffMs = nowMs - maxAgeMs;
+        // Deleting comes before anything that needs room, so that a disk with none can get some.
+        boolean goOn = true;
+        while (goOn) {
+            goOn = removeOldest(cutoffMs, policy.maxBytes(), writer);
+        }
         MemoryIndex open = segments.last().memoryIndex();
         if (open != null && open.oldestTimeMs() < nowMs - maxAgeMs / SEGMENTS_PER_RETENTION) {
             write(new Write.Roll(), writer);
         }
-        while (removeOldest(nowMs - maxAgeMs, policy.maxBytes(), writer)) {
-            sealed.sealClosedSegments();
-        }
+        sealed.sealClosedSegments();
         trimTopics(policy.topicMaxAges(), nowMs, writer);
     }
 
@@ -83,9 +88,14 @@ final class Retention {
         for (QueueRow row : sealed.query(oldest, IndexFile::rows)) {
             minOffsets.put(row.queue(), row.endOffset());
         }
-        trim(minOffsets, writer);
+        try {
+            trim(minOffsets, writer);
+        } catch (IOException noRoom) {
+            LOG.warn("Deleting a segment before its queues could be trimmed: {}", noRoom.getMessage());
+        }
         segments.removeOldest();
         directory.deleteBefore(oldest.end());
+        trim(minOffsets, writer);
         LOG.info(
                 "Deleted the segment at {} ({}), because {}.",
                 oldest.base(),

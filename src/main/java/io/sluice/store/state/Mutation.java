@@ -25,7 +25,7 @@ public sealed interface Mutation {
                         Bytes.readList(in, Integer.MAX_VALUE, GroupQueue::read), Bytes.readText(in), in.readBoolean());
             case TRIM -> new Trim(Tables.read(in, QueueKey::read, Bytes::readVarlong));
             case DROP_TOPIC -> new DropTopic(Bytes.readVarlong(in));
-            case BATCH, MARKER, EPOCH, SNAPSHOT, CHANGE -> null;
+            case BATCH, MARKER, EPOCH, SNAPSHOT, CHANGE, PADDING -> null;
         };
     }
 

@@ -19,6 +19,10 @@ public final class OffsetTable {
         return offsets.get(key);
     }
 
+    public long highestGroupId() {
+        return offsets.keySet().stream().mapToLong(GroupQueue::groupId).max().orElse(0);
+    }
+
     public boolean alreadyHas(Map<GroupQueue, Long> entries) {
         return offsets.entrySet().containsAll(entries.entrySet());
     }

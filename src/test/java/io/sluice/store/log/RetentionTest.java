@@ -55,7 +55,7 @@ class RetentionTest {
             rig.send(ORDERS, "m" + i);
         }
 
-        rig.maintain(new RetentionPolicy(Duration.ofHours(72), 10_000, Map.of()));
+        passHours(2, new RetentionPolicy(Duration.ofHours(72), 10_000, Map.of()));
 
         assertThat(rig.log.sizeBytes()).isBetween(7_500L, 10_000L);
         long min = rig.range(ORDERS).min();
@@ -107,6 +107,22 @@ class RetentionTest {
         rig.disk.leaveFree(0);
 
         assertThat(rig.open().bodies(ORDERS)).containsExactly("kept");
+    }
+
+    @Test
+    void expiredSegmentsAreDeletedFromADiskWithNoRoomAtAll() throws IOException {
+        rig.open();
+        for (int i = 0; i < 200; i++) {
+            rig.send(ORDERS, "m" + i);
+        }
+        passHours(1, THREE_DAYS);
+        rig.disk.leaveFree(0);
+        rig.nowMs += 72 * HOUR_MS;
+
+        passHours(3, THREE_DAYS);
+
+        assertThat(rig.range(ORDERS)).isEqualTo(new OffsetRange(200, 200));
+        assertThat(rig.send(ORDERS, "room again").failure()).isNull();
     }
 
     private void passHours(int hours, RetentionPolicy policy) throws IOException {
