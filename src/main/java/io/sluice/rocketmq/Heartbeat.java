@@ -7,13 +7,29 @@ import org.jspecify.annotations.Nullable;
 record Heartbeat(@Nullable String clientID, @Nullable List<Consumer> consumerDataSet) {
     record Consumer(
             @Nullable String groupName,
+            @Nullable String consumeType,
             @Nullable String consumeFromWhere,
             @Nullable List<Subscription> subscriptionDataSet) {
 
-        /** The other choices the client applies by itself, when it is told that the group has no offset. */
+        /**
+         * The other choices the client applies by itself, when it is told that the group has no offset. Only a push
+         * consumer can be believed: pull consumers say "last offset" here whatever the application chose.
+         */
         boolean startsAtEnd() {
-            return !"CONSUME_FROM_FIRST_OFFSET".equals(consumeFromWhere)
+            return "CONSUME_PASSIVELY".equals(consumeType)
+                    && !"CONSUME_FROM_FIRST_OFFSET".equals(consumeFromWhere)
                     && !"CONSUME_FROM_TIMESTAMP".equals(consumeFromWhere);
+        }
+
+        /**
+         * The earliest time in any subscription. A 5.x client renews a topic's while it cannot find the topic, but
+         * never that of its retry topic, which so still says when the consumer started.
+         */
+        long startedAtMs(long nowMs) {
+            return JsonBodies.items(subscriptionDataSet).stream()
+                    .mapToLong(subscription -> subscription.madeAtMs(nowMs))
+                    .min()
+                    .orElse(nowMs);
         }
     }
 
@@ -22,5 +38,10 @@ record Heartbeat(@Nullable String clientID, @Nullable List<Consumer> consumerDat
             @Nullable String topic,
             @Nullable String subString,
             @Nullable String expressionType,
-            long subVersion) {}
+            long subVersion) {
+
+        long madeAtMs(long nowMs) {
+            return subVersion > 0 ? Math.min(subVersion, nowMs) : nowMs;
+        }
+    }
 }

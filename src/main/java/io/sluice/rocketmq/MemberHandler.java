@@ -32,6 +32,7 @@ final class MemberHandler {
         String clientId = Names.checkClientId(JsonBodies.required(heartbeat.clientID(), "clientID"));
         List<Heartbeat.Consumer> consumers = JsonBodies.items(heartbeat.consumerDataSet());
         checkLimits(consumers);
+        leaveAllBut(consumers);
         Frame head = request.head();
         List<Future<StockMember>> joined = consumers.stream()
                 .map(consumer -> session.groups()
@@ -63,8 +64,15 @@ final class MemberHandler {
     }
 
     void close() {
-        byGroup.values().forEach(this::leave);
-        byGroup.clear();
+        leaveAllBut(List.of());
+    }
+
+    /** A heartbeat lists all of a client's groups, so it also makes up for a request to leave that was lost. */
+    private void leaveAllBut(List<Heartbeat.Consumer> consumers) {
+        Map<String, StockMember> gone = new HashMap<>(byGroup);
+        consumers.forEach(consumer -> gone.remove(groupOf(consumer)));
+        byGroup.keySet().removeAll(gone.keySet());
+        gone.values().forEach(this::leave);
     }
 
     private StockMember join(Group group, String clientId, Heartbeat.Consumer consumer, Frame heartbeat) {
@@ -90,14 +98,12 @@ final class MemberHandler {
         return session.progress().settled().andThen(done -> session.members().leave(member.group(), member));
     }
 
-    private void checkLimits(List<Heartbeat.Consumer> consumers) {
-        Map<String, Integer> counts = new HashMap<>();
-        byGroup.forEach((group, member) -> counts.put(group, member.subscriptionCount()));
-        consumers.forEach(consumer -> counts.put(
-                groupOf(consumer),
-                JsonBodies.items(consumer.subscriptionDataSet()).size()));
-        int subscriptions = counts.values().stream().mapToInt(Integer::intValue).sum();
-        if (Math.max(counts.size(), consumers.size()) > MAX_GROUPS || subscriptions > MAX_SUBSCRIPTIONS) {
+    private static void checkLimits(List<Heartbeat.Consumer> consumers) {
+        int subscriptions = consumers.stream()
+                .mapToInt(consumer ->
+                        JsonBodies.items(consumer.subscriptionDataSet()).size())
+                .sum();
+        if (consumers.size() > MAX_GROUPS || subscriptions > MAX_SUBSCRIPTIONS) {
             throw new SluiceException(
                     ErrorCode.LIMIT_REACHED,
                     "A client may be in %s groups, with %s subscriptions in all."

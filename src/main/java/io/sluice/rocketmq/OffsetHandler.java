@@ -19,8 +19,10 @@ final class OffsetHandler {
     private static final long NO_TIME = -1;
 
     private final Session session;
+    private final StaleOffsets stale;
 
-    OffsetHandler(Session session) {
+    OffsetHandler(Session session, StaleOffsets stale) {
+        this.stale = stale;
         this.session = session;
     }
 
@@ -52,8 +54,11 @@ final class OffsetHandler {
 
     Future<Frame> commit(Frame request) {
         Header header = new Header(request.fields());
-        Map<QueueKey, Long> offsets = Map.of(queue(header), header.number("commitOffset"));
+        OpenTopic topic = session.topics().get(header.text("topic"));
+        QueueKey queue = topic.queue(header.integer("queueId"));
+        Map<QueueKey, Long> offsets = Map.of(queue, header.number("commitOffset"));
         String name = header.text("consumerGroup");
+        stale.checkCommit(name, topic, queue.queue());
         Future<Group> group = session.groups()
                 .findOrCreate(name, () -> Session.causedBy(session.connection(), "consumer group " + name));
         return session.connection()

@@ -36,9 +36,14 @@ record Pull(Frame head, QueueKey queue, long offset, int maxMessages, int maxByt
             int result = fetched.nextOffset() == offset ? Responses.NOTHING_NEW : Responses.NOTHING_MATCHED;
             return respond(result, fetched.nextOffset(), fetched.range(), Unpooled.EMPTY_BUFFER);
         }
-        ByteBuf out = allocator.ioBuffer(fetched.memory().readableBytes()
-                + GROWTH_BYTES * fetched.batches().size());
+        ByteBuf out = allocator.ioBuffer(expectedBytes(fetched));
         long next = writeMessages(fetched, writer, out);
+        // The response may wait a long time for its client, and is then counted by its size, not its capacity.
+        if (out.capacity() > 2 * out.readableBytes()) {
+            ByteBuf roomy = out;
+            out = allocator.ioBuffer(roomy.readableBytes()).writeBytes(roomy);
+            roomy.release();
+        }
         return respond(out.isReadable() ? Responses.SUCCESS : Responses.NOTHING_MATCHED, next, fetched.range(), out);
     }
 
@@ -49,6 +54,12 @@ record Pull(Frame head, QueueKey queue, long offset, int maxMessages, int maxByt
                 .put("maxOffset", range.max())
                 .put("suggestWhichBrokerId", 0);
         return head.response(result, null, fields, messages);
+    }
+
+    private int expectedBytes(Fetched fetched) {
+        long messages = fetched.batches().stream().mapToLong(LogRecord::count).sum();
+        long bytesEach = fetched.memory().readableBytes() / messages + GROWTH_BYTES;
+        return (int) (bytesEach * Math.min(messages, maxMessages));
     }
 
     /** Returns the offset to go on from. */

@@ -6,6 +6,7 @@ import io.sluice.broker.fetch.LongPolls;
 import io.sluice.broker.topic.OpenTopic;
 import io.sluice.catalog.Group;
 import io.sluice.model.ErrorCode;
+import io.sluice.model.Names;
 import io.sluice.model.SluiceException;
 import io.sluice.model.TagFilter;
 import io.sluice.model.Text;
@@ -33,10 +34,12 @@ final class PullHandler {
 
     private final Session session;
     private final MemberHandler members;
+    private final StaleOffsets stale;
     private final LongPolls polls;
     private long pendingBytes;
 
-    PullHandler(Session session, MemberHandler members) {
+    PullHandler(Session session, MemberHandler members, StaleOffsets stale) {
+        this.stale = stale;
         this.session = session;
         this.members = members;
         this.polls = new LongPolls(session.context().owner(), session.fetcher());
@@ -54,10 +57,12 @@ final class PullHandler {
                 within(header.integer("maxMsgNums"), MAX_MESSAGES),
                 within(header.integer("maxMsgBytes", MAX_BYTES), MAX_BYTES),
                 filter(header, flags));
-        Group group = session.groups().find(header.text("consumerGroup"));
+        String groupName = Names.checkGroup(header.text("consumerGroup"));
+        Group group = session.groups().find(groupName);
         OffsetRange range = session.fetcher().range(queue);
-        if (pull.offset() < range.min() || pull.offset() > range.max()) {
-            long next = pull.offset() < range.min() ? range.min() : fallBack(group, queue, range);
+        boolean foreign = stale.takePull(groupName, topic, queue.queue()) || pull.offset() > range.max();
+        long next = foreign ? fallBack(group, queue, range) : Math.max(pull.offset(), range.min());
+        if (next != pull.offset()) {
             return Future.succeededFuture(pull.respond(Responses.OFFSET_MOVED, next, range, Unpooled.EMPTY_BUFFER));
         }
         if (group != null && (flags & COMMITS_OFFSET) != 0) {
@@ -111,7 +116,7 @@ final class PullHandler {
         return members.filter(header.text("consumerGroup"), header.text("topic"), header.number("subVersion", 0));
     }
 
-    /** An offset past the end is from a topic that has been made again, say. Jumping to the end would skip messages. */
+    /** Where to go from an offset that is not this queue's. Jumping to the end would skip messages. */
     private long fallBack(@Nullable Group group, QueueKey queue, OffsetRange range) {
         Long committed = group == null ? null : session.progress().committed(group, queue);
         return committed == null ? range.min() : Math.max(range.min(), Math.min(committed, range.max()));

@@ -2,6 +2,7 @@ package io.sluice.rocketmq;
 
 import io.netty.buffer.Unpooled;
 import io.sluice.model.ErrorCode;
+import io.sluice.model.SendFailure;
 import io.sluice.model.SluiceException;
 import io.sluice.wire.Fields;
 import io.sluice.wire.Frame;
@@ -21,6 +22,9 @@ final class Responses {
     static final int NOT_FOUND = 22;
     static final int BAD_PARAMETER = 29;
 
+    /** Our own, which no client retries: the refusal of a later attempt would hide that this one may be stored. */
+    static final int OUTCOME_UNKNOWN = 1400;
+
     private Responses() {}
 
     static Frame success(Frame request) {
@@ -36,7 +40,8 @@ final class Responses {
     }
 
     static Frame refusal(Frame request, SluiceException failure) {
-        return request.response(resultFor(failure.code()), failure.getMessage());
+        boolean unknown = failure instanceof SendFailure send && send.outcome() == SendFailure.Outcome.UNKNOWN;
+        return request.response(unknown ? OUTCOME_UNKNOWN : resultFor(failure.code()), failure.getMessage());
     }
 
     static SluiceException unsupported(Frame request, String role) {

@@ -21,11 +21,12 @@ public final class StockBroker implements Protocol {
     private final LockHandler locks;
 
     public StockBroker(Session session) {
+        StaleOffsets stale = new StaleOffsets();
         this.session = session;
         this.sends = new SendHandler(session);
         this.members = new MemberHandler(session);
-        this.pulls = new PullHandler(session, members);
-        this.offsets = new OffsetHandler(session);
+        this.pulls = new PullHandler(session, members, stale);
+        this.offsets = new OffsetHandler(session, stale);
         this.locks = new LockHandler(session);
     }
 

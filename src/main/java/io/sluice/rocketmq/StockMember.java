@@ -47,20 +47,19 @@ final class StockMember implements Member.SelfAssigning {
         return group;
     }
 
-    int subscriptionCount() {
-        return topics.size();
-    }
-
     /** Returns whether its topics have changed. */
     boolean update(Heartbeat.Consumer consumer, long nowMs) {
         Map<String, Subscribed> before = topics;
         Map<String, Subscribed> after = new HashMap<>();
+        long startedAtMs = consumer.startedAtMs(nowMs);
         for (Heartbeat.Subscription subscription : JsonBodies.items(consumer.subscriptionDataSet())) {
             if (subscription.topic() != null) {
                 Subscribed known = before.get(subscription.topic());
-                long version = subscription.subVersion();
-                long sinceMs = known != null ? known.sinceMs() : version > 0 ? Math.min(version, nowMs) : nowMs;
-                after.put(subscription.topic(), new Subscribed(filterOf(subscription), version, sinceMs));
+                long firstMs = before.isEmpty() ? startedAtMs : subscription.madeAtMs(nowMs);
+                long sinceMs = known != null ? known.sinceMs() : firstMs;
+                after.put(
+                        subscription.topic(),
+                        new Subscribed(filterOf(subscription), subscription.subVersion(), sinceMs));
             }
         }
         startsAtEnd = consumer.startsAtEnd();

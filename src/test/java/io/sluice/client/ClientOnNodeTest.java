@@ -4,19 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import io.sluice.catalog.Cause;
-import io.sluice.catalog.command.DeleteTopic;
-import io.sluice.catalog.journal.CatalogKeeper;
-import io.sluice.catalog.journal.LocalJournal;
 import io.sluice.model.Compression;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Message;
 import io.sluice.model.Receipt;
 import io.sluice.model.SendFailure;
 import io.sluice.model.StartAt;
-import io.sluice.store.DamageLog;
-import io.sluice.store.DataDirectory;
-import io.sluice.store.disk.LocalDisk;
+import io.sluice.testing.Http;
 import io.sluice.testing.TestNode;
 import io.smallrye.mutiny.Multi;
 import io.smallrye.mutiny.helpers.test.AssertSubscriber;
@@ -264,13 +258,8 @@ class ClientOnNodeTest {
         assertThat(after.offset()).isEqualTo(50);
     }
 
-    private void deleteOrders() throws IOException {
-        node.close();
-        try (DataDirectory data = DataDirectory.openExisting(new LocalDisk(), directory, new DamageLog());
-                CatalogKeeper catalog = new CatalogKeeper(LocalJournal.open(data.openCatalog()))) {
-            catalog.submit(new DeleteTopic(ORDERS, null, Cause.now("test", ""))).join();
-        }
-        node.startAgain();
+    private void deleteOrders() {
+        Http.to(node).call("DELETE", "/api/v1/topics/" + ORDERS, "").expect(204);
     }
 
     private SluiceClient newClient() {

@@ -9,9 +9,12 @@ import io.sluice.model.Attributes;
 import io.sluice.model.Compression;
 import io.sluice.model.Limits;
 import io.sluice.model.SluiceException;
+import io.sluice.model.TagFilter;
 import io.sluice.store.format.LogRecord;
 import io.sluice.store.format.QueueKey;
 import io.sluice.store.format.RecordType;
+import io.sluice.store.log.Fetched;
+import io.sluice.store.state.OffsetRange;
 import io.sluice.testing.Batches;
 import io.sluice.testing.Samples;
 import io.sluice.wire.Batch;
@@ -113,6 +116,29 @@ class MessageCodecTest {
         assertThat(failure == null || failure instanceof SluiceException)
                 .as("%s", failure)
                 .isTrue();
+    }
+
+    @Example
+    void aFewMessagesFromALargeBatchHoldNoMoreMemoryThanTheyNeed() {
+        BatchBuilder builder = new BatchBuilder();
+        for (int i = 0; i < 1000; i++) {
+            builder.add(new Attributes("", 0, i == 0 ? "rare" : null, null, Map.of(), 0, 0), new byte[1000]);
+        }
+        ByteBuf memory = Unpooled.buffer();
+        InetSocketAddress host = new InetSocketAddress("127.0.0.1", 1);
+        LogRecord record = LogRecord.begin(memory, RecordType.BATCH, 0)
+                .sender(host, Sequence.NONE)
+                .batch(builder.build(Batches.HEAP, Compression.NONE))
+                .seal(0);
+        Fetched fetched = new Fetched(List.of(record), 0, 1000, new OffsetRange(0, 1000), memory);
+
+        for (TagFilter filter : List.of(TagFilter.ALL, TagFilter.parse("rare"))) {
+            Pull pull = new Pull(batchSend(Unpooled.EMPTY_BUFFER), record.queue(), 0, 32, 1 << 20, filter);
+            ByteBuf body = pull.respond(fetched, new MessageWriter("orders", host), Batches.HEAP)
+                    .body();
+
+            assertThat(body.capacity()).isBetween(1000, 2 * body.readableBytes());
+        }
     }
 
     private static MessageExt deliver(Batch batch, InetSocketAddress host) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
+import io.sluice.testing.Http;
 import io.sluice.testing.RawClient;
 import io.sluice.testing.TestNode;
 import io.sluice.wire.Fields;
@@ -205,6 +206,55 @@ class RequestsTest {
 
         assertThat(client.read().code()).isEqualTo(40);
         assertThat(text(client.call(38, "consumerGroup=billing"))).contains("[\"first\"]");
+    }
+
+    @Test
+    void aMemberLeavesAGroupThatItsHeartbeatNoLongerLists() throws IOException {
+        heartbeat(client, "first");
+        assertThat(client.call(38, "consumerGroup=billing").code()).isZero();
+
+        client.call(client.request(34, "{\"clientID\":\"first\"}".getBytes(UTF_8)));
+
+        StockClients.soon().until(() -> client.call(38, "consumerGroup=billing").code() == 1);
+    }
+
+    @Test
+    void aPushConsumersEndIsWhereItWasAtItsStartEvenIfItsTopicsVersionWasRenewed() throws IOException {
+        long startedAtMs = System.currentTimeMillis();
+        client.send("orders", 0, "sent while it looked for the topic");
+        long sentAtMs = System.currentTimeMillis();
+        StockClients.soon().until(() -> System.currentTimeMillis() > sentAtMs);
+        String heartbeat = """
+        {"clientID":"c","consumerDataSet":[{"groupName":"billing","consumeType":"CONSUME_PASSIVELY",
+        "subscriptionDataSet":[{"topic":"orders","subVersion":%s},{"topic":"%%RETRY%%billing","subVersion":%s}]}]}
+        """.formatted(sentAtMs + 1, startedAtMs);
+        client.call(client.request(34, heartbeat.getBytes(UTF_8)));
+
+        assertThat(client.call(14, "consumerGroup=billing", "topic=orders", "queueId=0")
+                        .fields()
+                        .find("offset"))
+                .isEqualTo("0");
+    }
+
+    @Test
+    void offsetsFromADeletedTopicAreKeptOutOfItsSuccessor() throws IOException {
+        String[] commit = {"consumerGroup=raw", "topic=orders", "queueId=0", "commitOffset=1"};
+        client.send("orders", 0, "old");
+        client.call(15, commit);
+        client.write(client.pullRequest("orders", 0, 1, 60_000));
+        client.maxOffset("orders", 0);
+
+        Http.to(node).call("DELETE", "/api/v1/topics/orders", "").expect(204);
+        assertRefused(client.read(), 17, "deleted");
+        client.send("orders", 0, "new");
+
+        assertThat(client.call(14, commit).code()).isEqualTo(22);
+        assertRefused(client.call(15, commit), 29, "made again");
+        assertThat(client.call(client.pullRequest("orders", 0, 1, 0)).fields().find("nextBeginOffset"))
+                .isEqualTo("0");
+        assertRefused(client.call(15, commit), 29, "made again");
+        assertThat(bodies(client.call(client.pullRequest("orders", 0, 0, 0)))).containsExactly("new");
+        assertThat(client.call(15, commit).code()).isZero();
     }
 
     @Test

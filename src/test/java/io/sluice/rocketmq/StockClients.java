@@ -80,12 +80,18 @@ final class StockClients implements AutoCloseable {
     }
 
     DefaultLitePullConsumer assigned(String group, MessageQueue queue) throws MQClientException {
+        DefaultLitePullConsumer consumer = litePull(group);
+        consumer.start();
+        consumer.assign(List.of(queue));
+        return consumer;
+    }
+
+    /** Not started. */
+    DefaultLitePullConsumer litePull(String group) {
         DefaultLitePullConsumer consumer = connect(new DefaultLitePullConsumer(group));
         consumer.setConsumeFromWhere(ConsumeFromWhere.CONSUME_FROM_FIRST_OFFSET);
         consumer.setAutoCommit(false);
         shutdowns.push(consumer::shutdown);
-        consumer.start();
-        consumer.assign(List.of(queue));
         return consumer;
     }
 

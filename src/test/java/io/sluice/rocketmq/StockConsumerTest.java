@@ -7,6 +7,7 @@ import static io.sluice.rocketmq.StockClients.poll;
 import static io.sluice.rocketmq.StockClients.soon;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sluice.testing.Http;
 import io.sluice.testing.RawClient;
 import io.sluice.testing.TestNode;
 import java.nio.file.Path;
@@ -140,6 +141,30 @@ class StockConsumerTest {
         producer.send(message("invoices", "first"));
 
         soon().untilAsserted(() -> assertThat(bodies(received)).containsExactly("first"));
+    }
+
+    @Test
+    void aLitePullSubscriberThatAsksForTheFirstOffsetGetsTheBacklog() throws Exception {
+        send(0, "a", "b");
+        long sentAtMs = System.currentTimeMillis();
+        soon().until(() -> System.currentTimeMillis() > sentAtMs);
+        DefaultLitePullConsumer consumer = clients.litePull("billing");
+        consumer.subscribe("orders", "*");
+        consumer.start();
+
+        assertThat(bodies(poll(consumer, 2))).containsExactly("a", "b");
+    }
+
+    @Test
+    void aRunningConsumerMissesNothingOfATopicThatIsMadeAgain() throws Exception {
+        send(0, "old 1", "old 2");
+        DefaultLitePullConsumer consumer = clients.assigned("billing", queue(0));
+        poll(consumer, 2);
+
+        Http.to(node).call("DELETE", "/api/v1/topics/orders", "").expect(204);
+        producer.send(List.of(message("orders", "a"), message("orders", "b"), message("orders", "c")), queue(0));
+
+        assertThat(bodies(poll(consumer, 3))).containsExactly("a", "b", "c");
     }
 
     /** The broker refuses to take the message back, so the client tries it again by itself. */

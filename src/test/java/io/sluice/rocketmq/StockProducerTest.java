@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.sluice.testing.RawClient;
 import io.sluice.testing.TestNode;
+import io.sluice.testing.TroubledDisk;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
@@ -35,13 +36,14 @@ import org.junit.jupiter.api.io.TempDir;
 class StockProducerTest {
     private static final MessageQueue QUEUE = new MessageQueue("orders", "broker-a", 0);
 
+    private final TroubledDisk disk = new TroubledDisk();
     private TestNode node;
     private StockClients clients;
     private DefaultMQProducer producer;
 
     @BeforeEach
     void start(@TempDir Path directory) throws Exception {
-        node = TestNode.start(directory);
+        node = TestNode.start(directory, disk, "flushIntervalCommitLog=60000");
         clients = new StockClients(node.namesrvAddress());
         producer = clients.producer();
     }
@@ -129,6 +131,15 @@ class StockProducerTest {
         assertThatThrownBy(() -> producer.send(delayed)).hasMessageContainingAll("CODE: 3", "Not stored", "delayed");
         assertThatThrownBy(() -> producer.send(prepared)).hasMessageContainingAll("CODE: 3", "transactional");
         assertThatThrownBy(() -> producer.fetchPublishMessageQueues("orders")).hasStackTraceContaining("CODE: 17");
+    }
+
+    @Test
+    void anUnknownOutcomeReachesTheApplicationAndIsNotHiddenByARetry() throws Exception {
+        producer.send(message("orders", "first"));
+        disk.failSyncs = true;
+
+        assertThatThrownBy(() -> producer.send(message("orders", "second")))
+                .hasMessageContainingAll("CODE: 1400", "Outcome unknown");
     }
 
     @Test
