@@ -29,7 +29,7 @@ public final class StoredTopics {
         this.catalog = catalog;
     }
 
-    /** A catalog that has lost its latest changes would make their topics look deleted, and give out their ids again. */
+    /** A catalog that has lost its last changes would make their topics look deleted, and reuse their ids. */
     public static void checkCatalogCovers(Store store, Catalog catalog) throws UnreadableDataException {
         long highestId = Math.max(
                 store.queues().keys().stream()
