@@ -108,6 +108,9 @@ public final class Store implements Closeable {
             throw new InterruptedIOException("Interrupted while the store was closing");
         }
         log.close();
+        if (stoppedBy() != null) {
+            throw new IOException("The commit log had stopped, so its end may not be synced", stoppedBy());
+        }
     }
 
     private void syncIfBehind() {

@@ -147,6 +147,7 @@ class OverloadTest {
                 .contains("restart");
         assertThat(client.call(client.pullRequest("orders", 0, 0, 0)).fields().find("nextBeginOffset"))
                 .isEqualTo("1");
+        assertThat(node.node().stop()).as("a clean stop").isFalse();
     }
 
     @Test

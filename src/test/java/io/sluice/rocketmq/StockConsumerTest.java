@@ -63,6 +63,7 @@ class StockConsumerTest {
     }
 
     @Test
+    @SuppressWarnings("deprecation") // 4.9.4 has only commitSync
     void committedOffsetsSurviveARestartOfTheNode() throws Exception {
         send(0, "a", "b");
         DefaultLitePullConsumer first = clients.assigned("billing", queue(0));
