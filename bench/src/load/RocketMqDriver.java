@@ -27,6 +27,7 @@ import org.apache.rocketmq.common.message.MessageQueue;
  */
 public class RocketMqDriver implements Driver {
     private static final int TIMEOUT_MILLIS = 15_000;
+    private static final int REGISTRATION_MILLIS = 45_000;
 
     /** The same client with autoBatch, writing to BatchCQ topics, which store a batch as one record. */
     public static final class Batching extends RocketMqDriver {
@@ -73,13 +74,7 @@ public class RocketMqDriver implements Driver {
     public void createTopics(List<String> topics, int queues) throws Exception {
         MQClientAPIImpl api =
                 producer.getDefaultMQProducerImpl().getMqClientFactory().getMQClientAPIImpl();
-        List<String> masters = api.getBrokerClusterInfo(TIMEOUT_MILLIS).getBrokerAddrTable().values().stream()
-                .map(broker -> broker.getBrokerAddrs().get(MixAll.MASTER_ID))
-                .filter(Objects::nonNull)
-                .toList();
-        if (masters.isEmpty()) {
-            throw new IllegalArgumentException("the name server at " + settings.server() + " knows no master broker");
-        }
+        List<String> masters = awaitMasters(api);
         int share = (queues + masters.size() - 1) / masters.size();
         for (String topic : topics) {
             TopicConfig config = new TopicConfig(topic, share, share);
@@ -93,6 +88,21 @@ public class RocketMqDriver implements Driver {
         for (String topic : topics) {
             routes.put(topic, awaitRoute(topic, share * masters.size()));
         }
+    }
+
+    /** RocketMQ's broker can say that it has started before the name server lists it. */
+    private List<String> awaitMasters(MQClientAPIImpl api) throws Exception {
+        for (int waited = 0; waited < REGISTRATION_MILLIS; waited += 50) {
+            List<String> masters = api.getBrokerClusterInfo(TIMEOUT_MILLIS).getBrokerAddrTable().values().stream()
+                    .map(broker -> broker.getBrokerAddrs().get(MixAll.MASTER_ID))
+                    .filter(Objects::nonNull)
+                    .toList();
+            if (!masters.isEmpty()) {
+                return masters;
+            }
+            Thread.sleep(50);
+        }
+        throw new IllegalArgumentException("the name server at " + settings.server() + " knows no master broker");
     }
 
     private List<MessageQueue> awaitRoute(String topic, int queues) throws Exception {

@@ -1,5 +1,7 @@
 package io.sluice.rocketmq;
 
+import io.netty.buffer.ByteBufAllocator;
+import io.netty.buffer.UnpooledByteBufAllocator;
 import io.sluice.broker.Session;
 import io.sluice.broker.send.Sender;
 import io.sluice.broker.topic.OpenTopic;
@@ -21,6 +23,9 @@ import java.util.HexFormat;
 /** Sends, single and batched. */
 final class SendHandler {
     private static final HexFormat HEX = HexFormat.of().withUpperCase();
+
+    /** Most batches are one small message, for which the heap is cheaper than a pool. */
+    private static final ByteBufAllocator HEAP = new UnpooledByteBufAllocator(false);
 
     private final Connection connection;
     private final Topics topics;
@@ -44,7 +49,7 @@ final class SendHandler {
         Batch batch;
         try {
             send = SendRequest.read(request, sender.maxMessageBytes());
-            batch = send.messages().build(connection.allocator(), Compression.NONE);
+            batch = send.messages().build(HEAP, Compression.NONE);
         } catch (SluiceException refusal) {
             return sender.refuse(refusal);
         }
@@ -54,8 +59,8 @@ final class SendHandler {
                 ? store(topic, queue, batch)
                 : create(send).compose(created -> store(created, queue, batch), sender::refuse);
         Frame head = request.head();
-        int count = batch.count();
-        return stored.andThen(done -> batch.bytes().release()).map(append -> receipt(head, append, count));
+
+        return stored.map(append -> receipt(head, append));
     }
 
     /** Later requests wait behind the creation, which keeps this client's sends in order. */
@@ -72,7 +77,8 @@ final class SendHandler {
         return sender.send(topic, chosen, Sequence.NONE, batch, connection.remoteAddress());
     }
 
-    private Frame receipt(Frame request, Write.Append append, int count) {
+    private Frame receipt(Frame request, Write.Append append) {
+        int count = append.batch().count();
         StringBuilder ids = new StringBuilder(count * (offsetIdPrefix.length() + 2 * Long.BYTES + 1));
         for (int i = 0; i < count; i++) {
             ids.append(i == 0 ? "" : ",").append(offsetIdPrefix).append(HEX.toHexDigits(append.position() + i));

@@ -10,7 +10,7 @@ import java.util.List;
 
 /** Puts messages into a {@link Batch}. It holds nothing that needs releasing, so it may be dropped at any time. */
 public final class BatchBuilder {
-    private final ByteBuf directory = Unpooled.buffer(64);
+    private final ByteBuf directory = Unpooled.buffer(128);
     private final List<ByteBuf> bodies = new ArrayList<>();
     private int bodiesLength;
 

@@ -1,7 +1,11 @@
 package io.sluice.wire;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
+import java.nio.BufferUnderflowException;
+import java.nio.ByteBuffer;
 import java.util.stream.IntStream;
 
 /**
@@ -13,7 +17,6 @@ import java.util.stream.IntStream;
  * </pre>
  */
 final class BinaryHeader {
-    private static final int FIXED_BYTES = 13;
     private static final int JAVA = 0;
 
     /** Nearly every name in a send, and half of the values, is one character. */
@@ -23,20 +26,27 @@ final class BinaryHeader {
 
     private BinaryHeader() {}
 
+    /** From a copy on the heap, because a send has some fifty parts and each read of pooled memory is checked. */
     static Frame read(ByteBuf header, ByteBuf body) {
-        Bytes.checkLength(header, FIXED_BYTES);
-        int code = header.readShort();
-        int version = header.skipBytes(1).readShort();
-        int opaque = header.readInt();
-        Frame.Kind kind = Frame.Kind.ofFlags(header.readInt());
-        String remark = readText(header, readInt(header));
-        int end = Bytes.checkLength(header, readInt(header)) + header.readerIndex();
-        header.writerIndex(end);
+        try {
+            return read(ByteBuffer.wrap(ByteBufUtil.getBytes(header)), body);
+        } catch (BufferUnderflowException e) {
+            throw Bytes.malformed("a header ends early");
+        }
+    }
+
+    private static Frame read(ByteBuffer header, ByteBuf body) {
+        int code = header.getShort();
+        header.get(); // the language
+        int version = header.getShort();
+        int opaque = header.getInt();
+        Frame.Kind kind = Frame.Kind.ofFlags(header.getInt());
+        String remark = readText(header, header.getInt());
+        header.limit(checkLength(header, header.getInt()) + header.position());
         Fields fields = new Fields();
-        while (header.isReadable()) {
-            Bytes.checkLength(header, Short.BYTES);
-            String name = readText(header, header.readShort());
-            fields.put(name, readText(header, readInt(header)));
+        while (header.hasRemaining()) {
+            String name = readText(header, header.getShort());
+            fields.put(name, readText(header, header.getInt()));
         }
         return new Frame(
                 Frame.Encoding.BINARY, kind, code, version, opaque, remark.isEmpty() ? null : remark, fields, body);
@@ -62,15 +72,17 @@ final class BinaryHeader {
         out.setInt(lengthAt, ByteBufUtil.writeUtf8(out.writeInt(0), text));
     }
 
-    private static int readInt(ByteBuf in) {
-        Bytes.checkLength(in, Integer.BYTES);
-        return in.readInt();
+    private static String readText(ByteBuffer in, int length) {
+        byte[] bytes = in.array();
+        int at = in.position();
+        in.position(at + checkLength(in, length));
+        return length == 1 && bytes[at] >= 0 ? ONE_CHARACTER[bytes[at]] : new String(bytes, at, length, UTF_8);
     }
 
-    private static String readText(ByteBuf in, int length) {
-        if (length == 1 && in.isReadable() && in.getByte(in.readerIndex()) >= 0) {
-            return ONE_CHARACTER[in.readByte()];
+    private static int checkLength(ByteBuffer in, int length) {
+        if (length < 0 || length > in.remaining()) {
+            throw new BufferUnderflowException();
         }
-        return Bytes.readText(in, length);
+        return length;
     }
 }

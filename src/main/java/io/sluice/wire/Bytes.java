@@ -6,7 +6,6 @@ import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -101,9 +100,7 @@ public final class Bytes {
         if (buffer.hasArray()) {
             crc.update(buffer.array(), buffer.arrayOffset() + from, length);
         } else {
-            for (ByteBuffer part : buffer.nioBuffers(from, length)) {
-                crc.update(part);
-            }
+            crc.update(buffer.nioBuffer(from, length));
         }
         return (int) crc.getValue();
     }
