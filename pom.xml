@@ -336,6 +336,33 @@
         </executions>
       </plugin>
       <plugin>
+        <!-- Records the classes that the demo loads, for bin/sluice to start from. Without that it only starts slower. -->
+        <artifactId>maven-antrun-plugin</artifactId>
+        <version>3.2.0</version>
+        <executions>
+          <execution>
+            <id>class-archive</id>
+            <phase>package</phase>
+            <goals>
+              <goal>run</goal>
+            </goals>
+            <configuration>
+              <target>
+                <property name="archive" value="${project.build.directory}/sluice.jsa"/>
+                <delete file="${archive}" quiet="true"/>
+                <java jar="${project.build.directory}/sluice.jar" fork="true" timeout="120000"
+                      output="${project.build.directory}/class-archive.log">
+                  <jvmarg value="-XX:ArchiveClassesAtExit=${archive}.partial"/>
+                  <jvmarg line="-XX:+UseSerialGC -XX:TieredStopAtLevel=1"/>
+                  <arg value="demo"/>
+                </java>
+                <move file="${archive}.partial" tofile="${archive}" failonerror="false" quiet="true"/>
+              </target>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <!-- Tests named *IT run the packaged jar as a process. -->
         <artifactId>maven-failsafe-plugin</artifactId>
         <version>3.6.1</version>
