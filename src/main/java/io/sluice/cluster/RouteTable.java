@@ -14,6 +14,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Supplier;
 
 /**
@@ -21,14 +22,27 @@ import java.util.function.Supplier;
  * them are being served. Thread-safe.
  */
 public final class RouteTable implements RouteChanges {
+    /** Is told, on any thread, once the table gives the new answer. */
+    public interface Listener {
+        void onTopicChanged(String topic);
+
+        /** Any route may have changed. */
+        void onBrokersChanged();
+    }
+
     private record Key(String broker, String topic) {}
 
     private final Supplier<Catalog> catalog;
     private final Map<String, LiveBroker> brokers = new ConcurrentHashMap<>();
     private final Map<Key, OpenQueues> queues = new ConcurrentHashMap<>();
+    private final List<Listener> listeners = new CopyOnWriteArrayList<>();
 
     public RouteTable(Supplier<Catalog> catalog) {
         this.catalog = catalog;
+    }
+
+    public void listen(Listener listener) {
+        listeners.add(listener);
     }
 
     /** Throws {@code NO_SUCH_TOPIC} if the topic does not exist. */
@@ -57,21 +71,25 @@ public final class RouteTable implements RouteChanges {
     @Override
     public void put(LiveBroker broker) {
         brokers.merge(broker.name(), broker, (known, next) -> next.epoch() >= known.epoch() ? next : known);
+        listeners.forEach(Listener::onBrokersChanged);
     }
 
     @Override
     public void put(OpenQueues open) {
         queues.merge(new Key(open.broker(), open.topic()), open, OpenQueues::newest);
+        listeners.forEach(listener -> listener.onTopicChanged(open.topic()));
     }
 
     @Override
     public void removeBroker(String broker) {
         brokers.remove(broker);
+        listeners.forEach(Listener::onBrokersChanged);
     }
 
     @Override
     public void removeQueues(String broker, String topic) {
         queues.remove(new Key(broker, topic));
+        listeners.forEach(listener -> listener.onTopicChanged(topic));
     }
 
     private BrokerRoute routeOn(Catalog now, Topic topic, String broker, Queues placed) {

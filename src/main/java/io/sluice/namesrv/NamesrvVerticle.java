@@ -8,7 +8,7 @@ import io.vertx.core.Future;
 import io.vertx.core.VerticleBase;
 import org.jspecify.annotations.Nullable;
 
-/** Serves routes to both kinds of client. */
+/** Serves routes to both kinds of client, and tells Sluice clients when they change. */
 public final class NamesrvVerticle extends VerticleBase {
     private final String host;
     private final RouteTable routes;
@@ -31,8 +31,20 @@ public final class NamesrvVerticle extends VerticleBase {
 
     @Override
     public Future<?> start() {
+        RouteWatches watches = new RouteWatches();
+        routes.listen(new RouteTable.Listener() {
+            @Override
+            public void onTopicChanged(String topic) {
+                context.runOnContext(ignored -> watches.changed(topic));
+            }
+
+            @Override
+            public void onBrokersChanged() {
+                context.runOnContext(ignored -> watches.allChanged());
+            }
+        });
         server = new FrameServer(
-                vertx, connection -> new Responder(connection, new RouteCalls(routes, connection.allocator()), stock));
+                vertx, connection -> new Responder(connection, new RouteCalls(routes, watches, connection), stock));
         return server.listen(host, port, "namesrvPort").onSuccess(actual -> port = actual);
     }
 

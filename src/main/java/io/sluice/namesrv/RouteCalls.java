@@ -1,9 +1,10 @@
 package io.sluice.namesrv;
 
-import io.netty.buffer.ByteBufAllocator;
 import io.sluice.cluster.RouteTable;
 import io.sluice.model.ErrorCode;
+import io.sluice.model.Names;
 import io.sluice.model.SluiceException;
+import io.sluice.wire.Connection;
 import io.sluice.wire.Frame;
 import io.sluice.wire.call.Body;
 import io.sluice.wire.call.Call;
@@ -13,23 +14,32 @@ import io.sluice.wire.server.Protocol;
 import io.vertx.core.Future;
 
 /** The Sluice client's calls to a name server. */
-record RouteCalls(RouteTable routes, ByteBufAllocator allocator) implements Protocol {
+record RouteCalls(RouteTable routes, RouteWatches watches, Connection connection) implements Protocol {
     @Override
     public Future<Frame> handle(Frame request) {
         Call call = Call.of(request);
         Body answer = switch (call) {
-            case FIND_ROUTE ->
-                new RouteAnswer(routes.route(Call.read(request, FindRoute::read).topic()));
+            case FIND_ROUTE -> find(Call.read(request, FindRoute::read).topic());
             case PING -> Body.EMPTY;
             default ->
                 throw new SluiceException(
                         ErrorCode.UNSUPPORTED, "This is a name server, which does not answer " + call + ".");
         };
-        return Future.succeededFuture(Call.success(request, answer, allocator));
+        return Future.succeededFuture(Call.success(request, answer, connection.allocator()));
     }
 
     @Override
     public Frame refuse(Frame request, SluiceException failure) {
         return Call.failure(request, failure);
+    }
+
+    @Override
+    public void onClose() {
+        watches.forget(connection);
+    }
+
+    private RouteAnswer find(String topic) {
+        watches.watch(connection, Names.checkTopic(topic));
+        return new RouteAnswer(routes.route(topic));
     }
 }

@@ -74,7 +74,7 @@ public final class BrokerCalls implements Protocol {
             case COMMIT -> empty(subscriptions.commit(Call.read(request, Commit::read)));
             case UNSUBSCRIBE -> empty(subscriptions.unsubscribe(Call.read(request, Unsubscribe::read)));
             case PING -> Future.succeededFuture(Body.EMPTY);
-            case FIND_ROUTE, GRANT, REVOKE, DELIVER, ENDED ->
+            case FIND_ROUTE, GRANT, REVOKE, DELIVER, ENDED, ROUTE_CHANGED ->
                 throw new SluiceException(
                         ErrorCode.UNSUPPORTED,
                         "This is a broker, which does not answer " + call + ". Clients start at a name server's port.");

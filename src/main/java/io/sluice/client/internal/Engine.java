@@ -6,7 +6,6 @@ import io.sluice.client.internal.loop.Loop;
 import io.sluice.client.internal.net.Network;
 import io.sluice.client.internal.produce.Dispatcher;
 import io.sluice.client.internal.produce.ProducerSettings;
-import io.sluice.client.internal.route.NameServers;
 import io.sluice.client.internal.route.Routes;
 import io.sluice.client.internal.route.TopicCreator;
 import io.sluice.model.TopicRoute;
@@ -51,7 +50,7 @@ public final class Engine {
         closeTimeoutMs = settings.closeTimeoutMs();
         loop = new Loop(vertx);
         network = new Network(vertx, loop, settings.requestTimeoutMs());
-        routes = new Routes(loop, new NameServers(network, settings.nameServers()), settings.routeRefreshMs());
+        routes = new Routes(loop, network, settings.nameServers(), settings.routeRefreshMs());
         creator = new TopicCreator(network, routes, settings.clientId());
         members = new Members(loop, network, routes, settings.clientId());
         onVertxClose = done -> loop.execute(() -> {

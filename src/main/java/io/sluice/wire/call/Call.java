@@ -37,7 +37,9 @@ public enum Call {
     /** Pushed, one-way: {@link Deliver}. */
     DELIVER(31_103),
     /** Pushed, one-way: {@link Ended}. */
-    ENDED(31_104);
+    ENDED(31_104),
+    /** Pushed by a name server, one-way: {@link RouteChanged}. */
+    ROUTE_CHANGED(31_105);
 
     /** Travels in each frame's version field. */
     public static final int VERSION = 1;

@@ -90,6 +90,7 @@ class CallTest {
         TagFilter filter = new TagFilter(flag ? Set.of("paid", "已付") : Set.of("*"));
         return List.of(
                 new Sample(new FindRoute(text), FindRoute::read),
+                new Sample(new RouteChanged(text), RouteChanged::read),
                 new Sample(new RouteAnswer(new TopicRoute(text, c, d, brokers)), RouteAnswer::read),
                 new Sample(new CreateTopic(text, a, flag, "id"), CreateTopic::read),
                 new Sample(new Produce(List.of(new Produce.Item(d, a, sequence, Batches.of(text)))), Produce::read),

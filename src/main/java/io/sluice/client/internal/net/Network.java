@@ -4,6 +4,7 @@ import io.sluice.client.internal.loop.Loop;
 import io.sluice.model.Address;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
+import io.sluice.wire.Frame;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.net.NetClient;
@@ -46,13 +47,27 @@ public final class Network {
                         : Future.failedFuture(unreachable(address, result.cause())));
     }
 
-    /** The connection for lookups and other small requests, which must not queue behind messages. */
-    public Future<Link> shared(Address address) {
+    /**
+     * The connection for lookups and other small requests, which must not queue behind messages. It keeps the listener
+     * of the caller who opened it.
+     */
+    public Future<Link> shared(Address address, Link.Listener listener) {
         Future<Link> known = shared.get(address);
         if (known != null) {
             return known;
         }
-        Future<Link> link = connect(address, why -> shared.remove(address));
+        Future<Link> link = connect(address, new Link.Listener() {
+            @Override
+            public void onPush(Frame push) {
+                listener.onPush(push);
+            }
+
+            @Override
+            public void onClose(SluiceException why) {
+                shared.remove(address);
+                listener.onClose(why);
+            }
+        });
         shared.put(address, link);
         return link.onFailure(failure -> shared.remove(address));
     }

@@ -27,6 +27,7 @@ final class CachedRoute {
     private @Nullable Promise<TopicRoute> current;
     private @Nullable Promise<TopicRoute> next;
     private boolean overtaken;
+    private boolean doubted;
     private long lookedUpAtMs = Loop.nowMs() - MIN_LOOKUP_GAP_MS;
     private long usedAtMs = Loop.nowMs();
 
@@ -62,6 +63,9 @@ final class CachedRoute {
         overtaken = true;
         usedAtMs = Loop.nowMs();
         change(created);
+        if (current == null) {
+            doubt(); // no name server may have been asked for it
+        }
     }
 
     void watch(RouteWatcher watcher) {
@@ -80,8 +84,13 @@ final class CachedRoute {
         return isInUse() || (route != null && usedAtMs >= usedSinceMs);
     }
 
-    void refreshIfOlderThan(long timeMs) {
-        if (lookedUpAtMs <= timeMs && current == null) {
+    /** Nobody will say if the route changes, until a name server has answered again. */
+    void doubt() {
+        doubted = true;
+    }
+
+    void refreshIfDoubtedOrOlderThan(long timeMs) {
+        if ((doubted || lookedUpAtMs <= timeMs) && current == null) {
             refresh();
         }
     }
@@ -105,6 +114,7 @@ final class CachedRoute {
         if (!overtaken && (answer.succeeded() || missing)) {
             change(missing ? null : answer.result());
         }
+        doubted = answer.failed() && !missing;
         TopicRoute known = route;
         current = null;
         if (next != null) {

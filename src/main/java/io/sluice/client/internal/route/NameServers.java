@@ -1,5 +1,6 @@
 package io.sluice.client.internal.route;
 
+import io.sluice.client.internal.net.Link;
 import io.sluice.client.internal.net.Network;
 import io.sluice.model.Address;
 import io.sluice.model.ErrorCode;
@@ -12,15 +13,17 @@ import io.vertx.core.Future;
 import java.util.List;
 
 /** Asks the name servers in the order given, and stays with the one that last answered. */
-public final class NameServers {
+final class NameServers {
     /** A name server answers from memory, so one that takes longer is not worth waiting for. */
     private static final long MAX_WAIT_MS = 3_000;
 
     private final Network network;
     private final List<Address> addresses;
+    private final Link.Listener listener;
     private int preferred;
 
-    public NameServers(Network network, List<Address> addresses) {
+    NameServers(Network network, List<Address> addresses, Link.Listener listener) {
+        this.listener = listener;
         this.network = network;
         this.addresses = addresses;
     }
@@ -32,7 +35,7 @@ public final class NameServers {
     }
 
     private Future<TopicRoute> ask(Address address, String topic) {
-        return network.shared(address)
+        return network.shared(address, listener)
                 .compose(link -> link.call(Call.FIND_ROUTE, new FindRoute(topic), RouteAnswer::read, MAX_WAIT_MS))
                 .map(RouteAnswer::route)
                 .andThen(answer -> {

@@ -1,7 +1,14 @@
 package io.sluice.client.internal.route;
 
 import io.sluice.client.internal.loop.Loop;
+import io.sluice.client.internal.net.Link;
+import io.sluice.client.internal.net.Network;
+import io.sluice.model.Address;
+import io.sluice.model.SluiceException;
 import io.sluice.model.TopicRoute;
+import io.sluice.wire.Frame;
+import io.sluice.wire.call.Call;
+import io.sluice.wire.call.RouteChanged;
 import io.vertx.core.Future;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -23,9 +30,9 @@ public final class Routes {
 
     private boolean sweeping;
 
-    public Routes(Loop loop, NameServers nameServers, long refreshIntervalMs) {
+    public Routes(Loop loop, Network network, List<Address> addresses, long refreshIntervalMs) {
         this.loop = loop;
-        this.nameServers = nameServers;
+        this.nameServers = new NameServers(network, addresses, new Notices());
         this.refreshIntervalMs = refreshIntervalMs;
     }
 
@@ -72,9 +79,28 @@ public final class Routes {
                 all.remove();
             }
         }
-        List.copyOf(topics.values()).forEach(entry -> entry.refreshIfOlderThan(nowMs - refreshIntervalMs));
+        List.copyOf(topics.values()).forEach(entry -> entry.refreshIfDoubtedOrOlderThan(nowMs - refreshIntervalMs));
         if (!topics.isEmpty()) {
             keepSweeping();
+        }
+    }
+
+    /** A name server says when a route that it gave has changed, for as long as the connection lasts. */
+    private final class Notices implements Link.Listener {
+        @Override
+        public void onPush(Frame push) {
+            if (Call.of(push) == Call.ROUTE_CHANGED) {
+                CachedRoute entry =
+                        topics.get(Call.read(push, RouteChanged::read).topic());
+                if (entry != null) {
+                    entry.refresh();
+                }
+            }
+        }
+
+        @Override
+        public void onClose(SluiceException why) {
+            topics.values().forEach(CachedRoute::doubt);
         }
     }
 }

@@ -1,5 +1,6 @@
 package io.sluice.client.internal.route;
 
+import io.sluice.client.internal.net.Link;
 import io.sluice.client.internal.net.Network;
 import io.sluice.model.Address;
 import io.sluice.model.BrokerRoute;
@@ -60,7 +61,7 @@ public final class TopicCreator {
         return Failover.ask(
                 masters,
                 first,
-                master -> network.shared(master)
+                master -> network.shared(master, Link.Listener.NONE)
                         .compose(link -> link.call(Call.CREATE_TOPIC, request, RouteAnswer::read))
                         .map(RouteAnswer::route));
     }
