@@ -74,8 +74,8 @@ final class BinaryHeader {
 
     private static String readText(ByteBuffer in, int length) {
         byte[] bytes = in.array();
-        int at = in.position();
-        in.position(at + checkLength(in, length));
+        int at = in.arrayOffset() + in.position();
+        in.position(in.position() + checkLength(in, length));
         return length == 1 && bytes[at] >= 0 ? ONE_CHARACTER[bytes[at]] : new String(bytes, at, length, UTF_8);
     }
 
