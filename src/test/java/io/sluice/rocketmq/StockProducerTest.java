@@ -81,12 +81,15 @@ class StockProducerTest {
     }
 
     @Test
+    @SuppressWarnings("deprecation")
     void everyWayToSendKeepsItsOrder() throws Exception {
         producer.send(message("orders", "selector"), (queues, message, key) -> QUEUE, "key");
         CompletableFuture<SendResult> async = new CompletableFuture<>();
         producer.send(message("orders", "async"), QUEUE, completing(async));
         async.get(30, TimeUnit.SECONDS);
         producer.sendOneway(message("orders", "one-way"), QUEUE);
+        // The 5.x client writes a one-way send from another thread, so its next send can leave first.
+        StockClients.soon().until(() -> producer.maxOffset(QUEUE) == 3);
         SendResult batch = producer.send(List.of(message("orders", "batch 1"), message("orders", "batch 2")), QUEUE);
 
         List<MessageExt> read = poll(clients.assigned("billing", QUEUE), 5);
