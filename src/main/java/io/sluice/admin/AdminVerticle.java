@@ -81,10 +81,11 @@ public final class AdminVerticle extends VerticleBase {
     private List<Endpoint> endpoints() {
         Operations ops = operations();
         List<Endpoint> all = new ArrayList<>();
-        all.addAll(new TopicApi(ops.topics(), budget(CHANGE_BUDGET_BYTES)).endpoints());
+        Budget changes = budget(CHANGE_BUDGET_BYTES);
+        all.addAll(new TopicApi(ops.topics(), changes).endpoints());
         all.addAll(new MessageApi(ops.sends(), ops.reads(), budget(SEND_BUDGET_BYTES), budget(READ_BUDGET_BYTES))
                 .endpoints());
-        all.addAll(new ClusterApi(ops.brokers(), ops.audit()).endpoints());
+        all.addAll(new ClusterApi(ops, changes).endpoints());
         all.addAll(new NodeApi(phase, storage, metrics).endpoints());
         Index index = new Index(
                 "Sluice", Version.current(), all.stream().map(Endpoint::title).toList());

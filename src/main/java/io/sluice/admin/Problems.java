@@ -56,13 +56,13 @@ final class Problems {
         return switch (code) {
             case INVALID_REQUEST, INVALID_NAME, INVALID_MESSAGE, NO_SUCH_QUEUE -> 400;
             case RESERVED_NAME, NOT_WRITABLE, NOT_READABLE -> 403;
-            case NO_SUCH_TOPIC, CREATION_DISABLED -> 404;
-            case TOPIC_EXISTS, LIMIT_REACHED, OUT_OF_SEQUENCE, NOT_OWNER -> 409;
+            case NO_SUCH_TOPIC, NO_SUCH_BROKER, NO_SUCH_NODE, CREATION_DISABLED -> 404;
+            case TOPIC_EXISTS, LIMIT_REACHED, OUT_OF_SEQUENCE, NOT_OWNER, NO_ELIGIBLE_BROKER -> 409;
             case STALE_VERSION -> 412;
             case MESSAGE_TOO_LARGE -> 413;
             case INTERNAL, DAMAGED -> 500;
             case UNSUPPORTED -> 501;
-            case WRITE_FAILED, STORE_FAILED, UNAVAILABLE, CLOSED -> 503;
+            case WRITE_FAILED, STORE_FAILED, UNAVAILABLE, CLOSED, NO_QUORUM -> 503;
             case TIMED_OUT -> 504;
             case DISK_FULL -> 507;
         };

@@ -2,6 +2,7 @@ package io.sluice.broker;
 
 import java.net.InetAddress;
 import java.time.Duration;
+import java.util.function.Supplier;
 
 /**
  * A broker's own settings.
@@ -10,6 +11,7 @@ import java.time.Duration;
  * @param advertisedHost what clients are told to connect to; {@code advertisedIp} is its address
  * @param port 0 picks a free one
  * @param retentionBytes 0 is no limit
+ * @param writeGrace how long a queue takes writes after routes stop offering it; it can change while the broker runs
  */
 public record BrokerOptions(
         String cluster,
@@ -20,4 +22,5 @@ public record BrokerOptions(
         int port,
         int maxMessageBytes,
         Duration retention,
-        long retentionBytes) {}
+        long retentionBytes,
+        Supplier<Duration> writeGrace) {}

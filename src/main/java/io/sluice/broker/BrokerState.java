@@ -7,6 +7,7 @@ import io.sluice.catalog.journal.CatalogKeeper;
 import io.sluice.store.Store;
 import io.sluice.store.format.LogDirectory;
 import io.sluice.store.log.LogOptions;
+import java.io.Closeable;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicLong;
@@ -23,7 +24,8 @@ public record BrokerState(
         OpenTopics topics,
         Members members,
         BrokerStats stats,
-        AtomicLong bytesInFlight) {
+        AtomicLong bytesInFlight)
+        implements Closeable {
 
     /** Recovers the commit log, which blocks, and opens the queues that the catalog gives this broker. */
     public static BrokerState open(
@@ -37,11 +39,17 @@ public record BrokerState(
             store.close();
             throw e;
         }
-        OpenTopics topics = new OpenTopics(options.name(), catalog.current());
+        OpenTopics topics = catalog.follow(now -> new OpenTopics(options.name(), now));
         Members members = new Members(options.name(), topics);
-        catalog.follow(topics);
+
         topics.listen(members);
         StoredTopics.dropDeleted(store, topics);
         return new BrokerState(options, catalog, store, topics, members, new BrokerStats(), new AtomicLong());
+    }
+
+    /** Finishes what was submitted, and syncs it. */
+    @Override
+    public void close() throws IOException {
+        store.close();
     }
 }

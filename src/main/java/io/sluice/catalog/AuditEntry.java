@@ -24,6 +24,9 @@ public record AuditEntry(
         DELETE_TOPIC,
         CREATE_GROUP,
         REGISTER_BROKER,
-        APPLY_SETTINGS
+        APPLY_SETTINGS,
+        JOIN_CLUSTER,
+        CHANGE_VOTE,
+        REMOVE_NODE
     }
 }

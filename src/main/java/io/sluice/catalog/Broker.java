@@ -1,8 +1,33 @@
 package io.sluice.catalog;
 
+import java.util.Objects;
+
 /**
  * A broker that topics can be placed on, whether or not it is up.
  *
  * @param retentionMs how long it keeps messages, which no topic can exceed
  */
-public record Broker(String name, long version, String cluster, long retentionMs) {}
+public record Broker(String name, long version, String cluster, long retentionMs, Kind kind, Mode mode) {
+    public enum Kind {
+        NORMAL,
+        /** It gets a topic only when it is named. */
+        SPECIAL
+    }
+
+    public enum Mode {
+        READ_WRITE,
+        READ_ONLY,
+        DISABLED
+    }
+
+    /** A stored record may have neither a kind nor a mode. */
+    public Broker {
+        kind = Objects.requireNonNullElse(kind, Kind.NORMAL);
+        mode = Objects.requireNonNullElse(mode, Mode.READ_WRITE);
+    }
+
+    /** Whether a topic that names no brokers may be placed on it. */
+    public boolean isEligible() {
+        return kind == Kind.NORMAL && mode == Mode.READ_WRITE;
+    }
+}

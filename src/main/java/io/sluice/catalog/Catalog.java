@@ -2,7 +2,9 @@ package io.sluice.catalog;
 
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.pcollections.AmortizedPQueue;
 import org.pcollections.PQueue;
@@ -56,8 +58,8 @@ public final class Catalog {
         policy = change.policy() == null ? before.policy : change.policy();
         topics = put(before.topics.minusAll(change.deletedTopics()), change.topics(), Topic::name);
         groups = put(before.groups, change.groups(), Group::name);
-        brokers = put(before.brokers, change.brokers(), Broker::name);
-        nodes = put(before.nodes, change.nodes(), Node::id);
+        brokers = put(before.brokers.minusAll(change.deletedBrokers()), change.brokers(), Broker::name);
+        nodes = put(before.nodes.minusAll(change.deletedNodes()), change.nodes(), Node::id);
         audit = (before.audit.size() < RECENT_AUDIT_ENTRIES ? before.audit : before.audit.minus()).plus(change.audit());
     }
 
@@ -66,6 +68,25 @@ public final class Catalog {
             throw new IllegalStateException("Change " + change.index() + " does not follow " + index);
         }
         return new Catalog(this, change);
+    }
+
+    /** What differs from an older catalog, as one change with the last audit entry. It is for followers only. */
+    public Change changeSince(Catalog older) {
+        List<String> deletedTopics = older.topics().stream()
+                .filter(was -> !holds(was))
+                .map(Topic::name)
+                .toList();
+        return new Change(
+                recentAudit().get(audit.size() - 1),
+                nextId,
+                changed(topics, older.topics),
+                deletedTopics,
+                changed(groups, older.groups),
+                changed(brokers, older.brokers),
+                missing(brokers, older.brokers),
+                changed(nodes, older.nodes),
+                missing(nodes, older.nodes),
+                policy.equals(older.policy) ? null : policy);
     }
 
     public Snapshot snapshot() {
@@ -138,9 +159,34 @@ public final class Catalog {
         return brokers.values();
     }
 
+    /** The nodes that have joined a cluster. */
+    public Stream<Node> members() {
+        return nodes.values().stream().filter(node -> node.membership() != null);
+    }
+
+    public Stream<Node> voters() {
+        return members().filter(Node::votes);
+    }
+
     /** Oldest first. */
     public List<AuditEntry> recentAudit() {
         return List.copyOf(audit);
+    }
+
+    private boolean holds(Topic topic) {
+        Topic named = topics.get(topic.name());
+        return named != null && named.id() == topic.id();
+    }
+
+    private static <T> List<T> changed(Map<String, T> now, Map<String, T> was) {
+        return now.entrySet().stream()
+                .filter(entry -> !entry.getValue().equals(was.get(entry.getKey())))
+                .map(Map.Entry::getValue)
+                .toList();
+    }
+
+    private static <T> List<String> missing(Map<String, T> now, Map<String, T> was) {
+        return was.keySet().stream().filter(key -> !now.containsKey(key)).toList();
     }
 
     private long queueCountOf(String name) {

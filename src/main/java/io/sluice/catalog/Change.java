@@ -1,6 +1,7 @@
 package io.sluice.catalog;
 
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,8 +18,15 @@ public record Change(
         List<String> deletedTopics,
         List<Group> groups,
         List<Broker> brokers,
+        List<String> deletedBrokers,
         List<Node> nodes,
+        List<String> deletedNodes,
         @Nullable CreationPolicy policy) {
+    /** A stored change may lack these lists. */
+    public Change {
+        deletedBrokers = Objects.requireNonNullElse(deletedBrokers, List.of());
+        deletedNodes = Objects.requireNonNullElse(deletedNodes, List.of());
+    }
 
     public long index() {
         return audit.index();

@@ -2,15 +2,22 @@ package io.sluice.catalog;
 
 import io.sluice.config.QueueRule;
 import io.sluice.model.Permission;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A data directory that has joined.
  *
- * @param broker whose messages it holds
- * @param settings what its own settings said at its last start
+ * @param broker whose messages it holds; null if it has never had that role
+ * @param settings what its own settings said when it last read them
+ * @param membership null while it is standalone
  */
-public record Node(String id, long version, String broker, Settings settings) {
+public record Node(
+        String id,
+        long version,
+        @Nullable String broker,
+        Settings settings,
+        @Nullable Membership membership) {
     /** The cluster-wide values in a node's settings. Each is null if it was not given. */
     public record Settings(
             @Nullable Boolean autoCreate,
@@ -20,5 +27,32 @@ public record Node(String id, long version, String broker, Settings settings) {
             @Nullable Permission permission) {
 
         public static final Settings NONE = new Settings(null, null, null, null, null);
+    }
+
+    /** A node of which nothing is known yet. */
+    public static Node first(String id) {
+        return new Node(id, 0, null, Settings.NONE, null);
+    }
+
+    /** Throws if the node is standalone. */
+    public Membership member() {
+        return Objects.requireNonNull(membership);
+    }
+
+    public boolean votes() {
+        return membership != null && membership.votes();
+    }
+
+    /** A node that starts without the broker role still holds its broker's messages. */
+    public Node joined(long newVersion, @Nullable String asBroker, @Nullable Membership newMembership) {
+        return new Node(id, newVersion, asBroker != null ? asBroker : broker, settings, newMembership);
+    }
+
+    public Node inSeat(long newVersion, long seat) {
+        return new Node(id, newVersion, broker, settings, member().inSeat(seat));
+    }
+
+    public Node withSettings(long newVersion, Settings newSettings) {
+        return new Node(id, newVersion, broker, newSettings, membership);
     }
 }

@@ -1,8 +1,10 @@
 package io.sluice.catalog;
 
+import io.sluice.model.Permission;
 import io.sluice.model.Queues;
 import java.util.Collections;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -37,6 +39,17 @@ public record Topic(
 
     public long queueCount() {
         return placement.values().stream().mapToLong(Queues::count).sum();
+    }
+
+    /** Its queues on one of its brokers as routes show them, which the broker's mode may restrict. */
+    public Queues routedOn(Broker broker) {
+        Queues placed = Objects.requireNonNull(placement.get(broker.name()));
+        Permission allowed = switch (broker.mode()) {
+            case READ_WRITE -> placed.permission();
+            case READ_ONLY -> placed.permission().canRead() ? Permission.READ : Permission.NONE;
+            case DISABLED -> Permission.NONE;
+        };
+        return new Queues(placed.readQueues(), placed.writeQueues(), allowed);
     }
 
     public Topic changed(long newVersion, Map<String, Queues> newPlacement, @Nullable Long newRetentionMs) {

@@ -93,6 +93,12 @@ public final class Keys {
     public static final Setting<Long> DISK_RESERVE_BYTES = Setting.of(
             "diskReserveBytes", "256MiB", Units::parseBytes, "Sends are refused while less than this is free.");
 
+    public static final Setting<Duration> QUEUE_WRITE_GRACE = Setting.of(
+            "queueWriteGrace",
+            "35s",
+            Parsers.duration(Duration.ZERO, Duration.ofHours(1)),
+            "How long a queue takes writes after routes stop offering it.");
+
     private static final List<Setting<?>> ALL = List.of(
             ROLES,
             STORE_PATH_ROOT_DIR,
@@ -110,6 +116,7 @@ public final class Keys {
             READ_QUEUE_NUMS,
             WRITE_QUEUE_NUMS,
             PERM,
+            QUEUE_WRITE_GRACE,
             FLUSH_DISK_TYPE,
             FLUSH_INTERVAL_COMMIT_LOG,
             MAX_MESSAGE_SIZE,

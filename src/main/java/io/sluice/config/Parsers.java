@@ -60,6 +60,11 @@ final class Parsers {
                 .toMillis());
     }
 
+    /** A bare number is milliseconds. */
+    static Function<String, Duration> duration(Duration min, Duration max) {
+        return text -> duration(text, ChronoUnit.MILLIS, min, max);
+    }
+
     static Duration retention(String text) {
         return duration(text, ChronoUnit.HOURS, Duration.ofSeconds(1), MAX_RETENTION);
     }

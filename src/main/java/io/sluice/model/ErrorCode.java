@@ -21,6 +21,10 @@ public enum ErrorCode {
     NO_SUCH_QUEUE(1104, false),
     NOT_WRITABLE(1105, false),
     NOT_READABLE(1106, false),
+    NO_SUCH_BROKER(1107, false),
+    NO_SUCH_NODE(1108, false),
+    /** Every broker is special, read-only or disabled. */
+    NO_ELIGIBLE_BROKER(1109, false),
 
     INVALID_MESSAGE(1201, false),
     MESSAGE_TOO_LARGE(1202, false),
@@ -40,7 +44,9 @@ public enum ErrorCode {
     UNAVAILABLE(1404, true),
     TIMED_OUT(1405, true),
     /** The client has been closed. */
-    CLOSED(1406, false);
+    CLOSED(1406, false),
+    /** The catalog cannot change, because most of its voters cannot be reached. */
+    NO_QUORUM(1407, true);
 
     private final int number;
     private final boolean temporary;

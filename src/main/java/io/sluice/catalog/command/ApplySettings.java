@@ -13,7 +13,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Run at each start: applies those of a node's cluster-wide settings that differ from its last start. One that was
+ * Run whenever a node reads its settings: applies the cluster-wide ones that differ from its last reading. One that was
  * removed goes back to its default. The others are left alone, so a restart does not undo what an operator did since.
  */
 public record ApplySettings(String nodeId, Node.Settings settings, Cause cause) implements Command {
@@ -28,12 +28,13 @@ public record ApplySettings(String nodeId, Node.Settings settings, Cause cause) 
         }
         CreationPolicy policy = merge(catalog.policy(), node.settings());
         Draft draft = new Draft(catalog, cause);
-        draft.put(new Node(nodeId, draft.version(), node.broker(), settings));
+        draft.put(node.withSettings(draft.version(), settings));
         draft.put(policy);
         String summary =
                 "Applied the node's settings: autoCreateTopicEnable=%s, autoCreateQueueRule=%s, template of %s."
                         .formatted(policy.enabled(), policy.rule().name().toLowerCase(Locale.ROOT), policy.template());
-        return draft.showing(catalog.policy(), policy).finish(Action.APPLY_SETTINGS, node.broker(), summary);
+        return draft.showing(catalog.policy(), policy)
+                .finish(Action.APPLY_SETTINGS, Objects.requireNonNullElse(node.broker(), nodeId), summary);
     }
 
     private CreationPolicy merge(CreationPolicy now, Node.Settings last) {

@@ -7,12 +7,15 @@ import io.sluice.catalog.Cause;
 public sealed interface Command
         permits ApplySettings,
                 ChangeTopic,
+                ChangeVote,
                 CreateGroup,
                 CreateOnFirstSend,
                 CreateTopic,
                 DeleteTopic,
+                JoinCluster,
                 PutTopic,
-                RegisterBroker {
+                RegisterBroker,
+                RemoveNode {
 
     Transition applyTo(Catalog catalog);
 

@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 final class Draft {
     static final int MAX_TOPICS = 100_000;
     static final int MAX_GROUPS = 100_000;
+    static final int MAX_NODES = 256;
     static final int MAX_QUEUES_PER_BROKER = 1_000_000;
 
     private final Catalog catalog;
@@ -32,6 +33,8 @@ final class Draft {
     private final List<Group> groups = new ArrayList<>();
     private final List<Broker> brokers = new ArrayList<>();
     private final List<Node> nodes = new ArrayList<>();
+    private final List<String> deletedBrokers = new ArrayList<>();
+    private final List<String> deletedNodes = new ArrayList<>();
     private @Nullable CreationPolicy policy;
     private @Nullable Record before;
     private @Nullable Record after;
@@ -88,6 +91,14 @@ final class Draft {
         deletedTopics.add(topic.name());
     }
 
+    void delete(Node node) {
+        deletedNodes.add(node.id());
+    }
+
+    void deleteBroker(String name) {
+        deletedBrokers.add(name);
+    }
+
     Map<String, Queues> onEveryBroker(Queues queues) {
         Map<String, Queues> placement = new HashMap<>();
         catalog.brokers().forEach(broker -> placement.put(broker.name(), queues));
@@ -103,12 +114,17 @@ final class Draft {
 
     Transition finish(AuditEntry.Action action, String subject, String summary) {
         AuditEntry audit = new AuditEntry(version(), cause, action, subject, summary, json(before), json(after));
-        Change change = new Change(audit, nextId, topics, deletedTopics, groups, brokers, nodes, policy);
+        Change change = new Change(
+                audit, nextId, topics, deletedTopics, groups, brokers, deletedBrokers, nodes, deletedNodes, policy);
         if (newTopics > 0 && catalog.topics().size() + newTopics > MAX_TOPICS) {
             return tooMany(subject, MAX_TOPICS, "topics");
         }
         if (catalog.groups().size() + groups.size() > MAX_GROUPS) {
             return tooMany(subject, MAX_GROUPS, "groups");
+        }
+        if (catalog.members().count() >= MAX_NODES + deletedNodes.size()
+                && nodes.stream().anyMatch(node -> catalog.findNode(node.id()) == null)) {
+            return tooMany(subject, MAX_NODES, "nodes");
         }
         long maxQueues =
                 (long) MAX_QUEUES_PER_BROKER * Math.max(1, catalog.brokers().size());

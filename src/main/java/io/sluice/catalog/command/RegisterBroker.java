@@ -7,39 +7,80 @@ import io.sluice.catalog.Cause;
 import io.sluice.catalog.Node;
 import io.sluice.catalog.SystemTopics;
 import io.sluice.catalog.Topic;
+import io.sluice.catalog.command.Transition.Refused;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Queues;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Run at each start: makes the catalog know this node's broker, and gives the broker its system topics. */
 public record RegisterBroker(String nodeId, String name, String cluster, long retentionMs, Cause cause)
         implements Command {
-
     @Override
     public Transition applyTo(Catalog catalog) {
+        Refused refused = checkName(catalog, List.of());
+        if (refused != null) {
+            return refused;
+        }
         Node node = catalog.findNode(nodeId);
-        if (node != null && !node.broker().equals(name)) {
-            return new Transition.Refused(ErrorCode.INVALID_REQUEST, """
+        Broker was = catalog.findBroker(name);
+        if (node != null && was != null && isAs(was)) {
+            return new Transition.Unchanged();
+        }
+        Draft draft = new Draft(catalog, cause);
+        Broker broker = addTo(catalog, draft);
+        if (node == null) {
+            draft.put(Node.first(nodeId).joined(draft.version(), name, null));
+        }
+        String summary = "Registered the broker %s in %s. It keeps messages for %s."
+                .formatted(name, cluster, TopicRules.describe(retentionMs));
+        return draft.showing(was, broker).finish(Action.REGISTER_BROKER, name, summary);
+    }
+
+    /** A data directory holds one broker's messages, and a broker's messages are in one data directory. */
+    @Nullable
+    Refused checkName(Catalog catalog, List<Node> leaving) {
+        Node node = catalog.findNode(nodeId);
+        if (node != null && node.broker() != null && !node.broker().equals(name)) {
+            return new Refused(ErrorCode.INVALID_REQUEST, """
                     This data directory holds the messages of %s, but brokerName is %s. \
                     Set brokerName=%s, or use another storePathRootDir.\
                     """.formatted(node.broker(), name, node.broker()));
         }
-        Broker was = catalog.findBroker(name);
-        if (node != null && was != null && was.cluster().equals(cluster) && was.retentionMs() == retentionMs) {
-            return new Transition.Unchanged();
-        }
-        Draft draft = new Draft(catalog, cause);
-        Broker broker = new Broker(name, draft.version(), cluster, retentionMs);
-        draft.put(broker);
-        if (node == null) {
-            draft.put(new Node(nodeId, draft.version(), name, Node.Settings.NONE));
-        }
+        return catalog.members()
+                .filter(other -> name.equals(other.broker()) && !other.id().equals(nodeId) && !leaving.contains(other))
+                .findAny()
+                .map(other -> other.member().address())
+                .map(address -> new Refused(ErrorCode.INVALID_REQUEST, """
+                        The broker %s is the node at %s. Give this node a brokerName of its own. \
+                        If that one is gone for good, first run: sluice node remove %s\
+                        """.formatted(name, address, address)))
+                .orElse(null);
+    }
+
+    /** Puts the broker's record, unless it is unchanged, and any system topic that it lacks. */
+    Broker addTo(Catalog catalog, Draft draft) {
         SystemTopics.on(cluster, name, catalog.policy().template())
                 .forEach((topic, queues) -> place(catalog, draft, topic, queues));
-        String summary = "Registered the broker %s in %s. It keeps messages for %s."
-                .formatted(name, cluster, TopicRules.describe(retentionMs));
-        return draft.showing(was, broker).finish(Action.REGISTER_BROKER, name, summary);
+        Broker was = catalog.findBroker(name);
+        if (was != null && isAs(was)) {
+            return was;
+        }
+        Broker broker = new Broker(
+                name,
+                draft.version(),
+                cluster,
+                retentionMs,
+                was == null ? Broker.Kind.NORMAL : was.kind(),
+                was == null ? Broker.Mode.READ_WRITE : was.mode());
+        draft.put(broker);
+        return broker;
+    }
+
+    private boolean isAs(Broker broker) {
+        return broker.cluster().equals(cluster) && broker.retentionMs() == retentionMs;
     }
 
     /** A user's topic that already has the name of a new cluster or broker is left as it is. */

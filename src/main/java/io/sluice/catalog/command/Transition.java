@@ -17,6 +17,10 @@ public sealed interface Transition {
             return new Refused(ErrorCode.NO_SUCH_TOPIC, "There is no topic " + Text.quote(name) + ".");
         }
 
+        public static Refused noSuchNode(String name) {
+            return new Refused(ErrorCode.NO_SUCH_NODE, "The cluster has no node " + Text.quote(name) + ".");
+        }
+
         static Refused of(SluiceException refusal) {
             return new Refused(refusal.code(), refusal.getMessage());
         }

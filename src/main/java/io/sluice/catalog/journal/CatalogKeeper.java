@@ -3,126 +3,30 @@ package io.sluice.catalog.journal;
 import io.sluice.catalog.Catalog;
 import io.sluice.catalog.Change;
 import io.sluice.catalog.command.Command;
-import io.sluice.catalog.command.Transition;
-import io.sluice.model.ErrorCode;
-import io.sluice.model.SluiceException;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
-import java.io.IOException;
-import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
+import java.util.function.Function;
 
-/** The node's way to the catalog. One thread evaluates commands, commits their changes and tells the followers. */
-public final class CatalogKeeper implements AutoCloseable {
-    private static final Logger LOG = LoggerFactory.getLogger(CatalogKeeper.class);
-    private static final int MAX_WAITING_COMMANDS = 10_000;
-
-    /** Is told of each change on the keeper's thread, before the command that made it completes. */
-    public interface Follower {
+/** A node's way to the catalog, whether it is standalone or in a cluster. Thread-safe. */
+public interface CatalogKeeper {
+    /** Is told of each change, one at a time and never on an event loop, before the command that made it completes. */
+    interface Follower {
+        /** After a long absence, one change stands for all that were missed. */
         void onChange(Catalog after, Change change);
     }
 
-    private final Journal journal;
-    private final CommandLog log = new CommandLog();
-    private final List<Follower> followers = new CopyOnWriteArrayList<>();
-    private final ExecutorService thread = new ThreadPoolExecutor(
-            1,
-            1,
-            0,
-            TimeUnit.SECONDS,
-            new LinkedBlockingQueue<>(MAX_WAITING_COMMANDS),
-            task -> new Thread(task, "sluice-catalog"));
+    /** This node's copy. It never blocks. */
+    Catalog current();
 
-    public CatalogKeeper(Journal journal) {
-        this.journal = journal;
-    }
+    /** Makes a follower from the catalog as it is, and tells it of every change from there. It may block. */
+    <F extends Follower> F follow(Function<Catalog, F> begin);
 
-    public Catalog current() {
-        return journal.catalog();
-    }
-
-    /** Add followers while no command is running, and let each begin from {@link #current}. */
-    public void follow(Follower follower) {
-        followers.add(follower);
-    }
-
-    /** Completes with the catalog as the command left it, or fails with a {@link SluiceException}. */
-    public CompletableFuture<Catalog> submit(Command command) {
-        CompletableFuture<Catalog> result = new CompletableFuture<>();
-        try {
-            thread.execute(() -> {
-                try {
-                    result.complete(run(command));
-                } catch (RuntimeException e) {
-                    result.completeExceptionally(SluiceException.from(e));
-                }
-            });
-        } catch (RejectedExecutionException e) {
-            result.completeExceptionally(new SluiceException(
-                    ErrorCode.UNAVAILABLE,
-                    thread.isShutdown()
-                            ? "The node is stopping."
-                            : MAX_WAITING_COMMANDS + " changes to the catalog are already waiting."));
-        }
-        return result;
-    }
+    /** Completes once this node's copy shows the command's outcome, or fails with a {@code SluiceException}. */
+    CompletableFuture<Catalog> submit(Command command);
 
     /** The same, with the result on a Vert.x context. */
-    public Future<Catalog> submit(Command command, Context context) {
+    default Future<Catalog> submit(Command command, Context context) {
         return Future.fromCompletionStage(submit(command), context);
-    }
-
-    /** Finishes the commands that are waiting. */
-    @Override
-    public void close() {
-        thread.shutdown();
-        try {
-            if (!thread.awaitTermination(1, TimeUnit.MINUTES)) {
-                LOG.warn("The catalog is still being written after a minute");
-            }
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-        }
-    }
-
-    private Catalog run(Command command) {
-        Transition transition = command.applyTo(current());
-        if (transition instanceof Transition.Refused refused) {
-            log.refused(refused, command.cause());
-            throw refused.toException();
-        }
-        if (transition instanceof Transition.Applied applied) {
-            commit(applied.change(), command);
-        }
-        return current();
-    }
-
-    private void commit(Change change, Command command) {
-        try {
-            journal.commit(change);
-        } catch (IOException e) {
-            Transition.Refused failure = new Transition.Refused(
-                    ErrorCode.WRITE_FAILED,
-                    "The catalog could not be written (%s), so the change to '%s' may not have been made."
-                            .formatted(e.getMessage(), change.audit().subject()));
-            log.refused(failure, command.cause());
-            throw failure.toException();
-        }
-        log.applied(change.audit());
-        for (Follower follower : followers) {
-            try {
-                follower.onChange(current(), change);
-            } catch (RuntimeException e) {
-                LOG.error("Change {} could not be followed", change.index(), e);
-            }
-        }
     }
 }

@@ -7,14 +7,18 @@ import io.sluice.catalog.Change;
 import io.sluice.store.ChangeLog;
 import io.sluice.store.format.LogDirectory;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A standalone node's journal, on its own disk. */
+/** The catalog on a node's own disk: a standalone node's journal, and a clustered one's copy. Thread-safe. */
 public final class LocalJournal implements Journal {
     private static final Logger LOG = LoggerFactory.getLogger(LocalJournal.class);
 
     private final ChangeLog log;
+    private final List<CatalogKeeper.Follower> followers = new ArrayList<>();
     private volatile Catalog catalog;
 
     private LocalJournal(ChangeLog log, Catalog catalog) {
@@ -45,16 +49,66 @@ public final class LocalJournal implements Journal {
     }
 
     @Override
-    public void commit(Change change) throws IOException {
+    public synchronized <F extends CatalogKeeper.Follower> F follow(Function<Catalog, F> begin) {
+        F follower = begin.apply(catalog);
+        followers.add(follower);
+        return follower;
+    }
+
+    @Override
+    public synchronized void commit(Change change) throws IOException {
         Catalog next = catalog.apply(change);
-        snapshotIfNeeded();
         try {
-            log.append(change.index(), CatalogJson.encode(change));
+            append(change);
         } catch (IOException e) {
             trySnapshot(); // or the change could still take effect, at a restart long after it failed
             throw e;
         }
+        moveTo(next, change);
+    }
+
+    /**
+     * Takes a change that the cluster has committed, unless the copy already has one with its index. It takes effect
+     * even if it cannot be written, because it is durable elsewhere, and the next snapshot will have it.
+     */
+    public synchronized void accept(Change change) {
+        if (change.index() <= catalog.index()) {
+            return;
+        }
+        Catalog next = catalog.apply(change);
+        try {
+            append(change);
+        } catch (IOException e) {
+            LOG.warn("This node's copy of the catalog could not be written: {}", e.toString());
+        }
+        moveTo(next, change);
+    }
+
+    /** Takes the cluster's whole catalog, if it is newer. As above, it takes effect even if this throws. */
+    public synchronized void accept(Catalog newer) throws IOException {
+        if (newer.index() > catalog.index()) {
+            try {
+                snapshot(newer);
+            } finally {
+                moveTo(newer, newer.changeSince(catalog));
+            }
+        }
+    }
+
+    private void append(Change change) throws IOException {
+        snapshotIfNeeded();
+        log.append(change.index(), CatalogJson.encode(change));
+    }
+
+    private void moveTo(Catalog next, Change change) {
         catalog = next;
+        for (CatalogKeeper.Follower follower : followers) {
+            try {
+                follower.onChange(next, change);
+            } catch (RuntimeException e) {
+                LOG.error("Change {} could not be followed", change.index(), e);
+            }
+        }
     }
 
     /** A full disk must not keep the node from serving what it has. */
@@ -68,8 +122,12 @@ public final class LocalJournal implements Journal {
 
     private void snapshotIfNeeded() throws IOException {
         if (log.needsSnapshot()) {
-            log.snapshot(catalog.index(), CatalogJson.encode(catalog.snapshot()));
+            snapshot(catalog);
         }
+    }
+
+    private void snapshot(Catalog state) throws IOException {
+        log.snapshot(state.index(), CatalogJson.encode(state.snapshot()));
     }
 
     private static Catalog replay(ChangeLog.Contents contents) throws IOException {

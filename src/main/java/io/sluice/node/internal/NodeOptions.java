@@ -32,7 +32,8 @@ final class NodeOptions {
                 settings.get(Keys.LISTEN_PORT),
                 settings.get(Keys.MAX_MESSAGE_SIZE),
                 settings.get(Keys.FILE_RESERVED_TIME),
-                settings.get(Keys.RETENTION_BYTES));
+                settings.get(Keys.RETENTION_BYTES),
+                () -> settings.get(Keys.QUEUE_WRITE_GRACE));
     }
 
     static LogOptions log(Settings settings) {

@@ -9,6 +9,7 @@ import io.sluice.catalog.command.RegisterBroker;
 import io.sluice.catalog.journal.AuditArchive;
 import io.sluice.catalog.journal.CatalogKeeper;
 import io.sluice.catalog.journal.LocalJournal;
+import io.sluice.catalog.journal.LocalKeeper;
 import io.sluice.config.Keys;
 import io.sluice.config.Settings;
 import io.sluice.store.DamageLog;
@@ -26,8 +27,9 @@ record Storage(DataDirectory directory, DamageLog damage, CatalogKeeper catalog,
         DamageLog damage = new DamageLog();
         DataDirectory directory =
                 parts.add(DataDirectory.openOrCreate(disk, settings.get(Keys.STORE_PATH_ROOT_DIR), damage));
-        CatalogKeeper catalog = parts.add(new CatalogKeeper(LocalJournal.open(directory.openCatalog())));
-        catalog.follow(new AuditArchive(disk, directory.auditPath()));
+        CatalogKeeper catalog = parts.add(new LocalKeeper(LocalJournal.open(directory.openCatalog())));
+        AuditArchive archive = new AuditArchive(disk, directory.auditPath());
+        catalog.follow(now -> archive);
 
         String nodeId = directory.nodeId().toString();
         Cause cause = Cause.now("settings of " + options.name(), "");
@@ -44,7 +46,7 @@ record Storage(DataDirectory directory, DamageLog damage, CatalogKeeper catalog,
         Duration syncEvery = Duration.ofMillis(settings.get(Keys.FLUSH_INTERVAL_COMMIT_LOG));
         BrokerState broker =
                 BrokerState.open(options, catalog, directory.openCommitLog(), NodeOptions.log(settings), syncEvery);
-        parts.add(broker.store());
+        parts.add(broker);
         return new Storage(directory, damage, catalog, broker);
     }
 

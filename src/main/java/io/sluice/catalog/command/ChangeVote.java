@@ -1,0 +1,50 @@
+package io.sluice.catalog.command;
+
+import io.sluice.catalog.AuditEntry.Action;
+import io.sluice.catalog.Catalog;
+import io.sluice.catalog.Cause;
+import io.sluice.catalog.Membership;
+import io.sluice.catalog.Node;
+import io.sluice.catalog.command.Transition.Refused;
+import io.sluice.model.ErrorCode;
+
+/** Gives a node a vote on the catalog, or takes it away. The leader then changes the voters, one at a time. */
+public record ChangeVote(String nodeId, boolean votes, Cause cause) implements Command {
+    @Override
+    public Transition applyTo(Catalog catalog) {
+        Node node = catalog.findNode(nodeId);
+        if (node == null || node.membership() == null) {
+            return Refused.noSuchNode(nodeId);
+        }
+        if (node.votes() == votes) {
+            return new Transition.Unchanged();
+        }
+        long voters = catalog.voters().count() + (votes ? 1 : -1);
+        if (voters > Membership.MAX_VOTERS) {
+            return tooManyVoters();
+        }
+        if (voters == 0) {
+            return onlyVoter(node);
+        }
+        Draft draft = new Draft(catalog, cause);
+        Node changed = node.inSeat(draft.version(), votes ? draft.version() : Membership.NO_SEAT);
+        draft.put(changed);
+        String address = node.member().address().toString();
+        String summary = "The node at %s %s. There are %s voters."
+                .formatted(address, votes ? "has a vote" : "no longer has a vote", voters);
+        return draft.showing(node, changed).finish(Action.CHANGE_VOTE, address, summary);
+    }
+
+    static Refused tooManyVoters() {
+        return new Refused(
+                ErrorCode.LIMIT_REACHED,
+                "The cluster has its limit of %s voters. Take one's vote away first.".formatted(Membership.MAX_VOTERS));
+    }
+
+    static Refused onlyVoter(Node node) {
+        return new Refused(
+                ErrorCode.INVALID_REQUEST,
+                "The node at %s is the only voter. Give another node a vote first."
+                        .formatted(node.member().address()));
+    }
+}

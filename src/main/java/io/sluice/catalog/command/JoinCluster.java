@@ -1,0 +1,93 @@
+package io.sluice.catalog.command;
+
+import io.sluice.catalog.AuditEntry.Action;
+import io.sluice.catalog.Catalog;
+import io.sluice.catalog.Cause;
+import io.sluice.catalog.Membership;
+import io.sluice.catalog.Node;
+import io.sluice.catalog.command.Transition.Refused;
+import io.sluice.config.Role;
+import io.sluice.model.Address;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Run at each start of a clustered node. It is always a change, so a node that has seen it has caught up.
+ *
+ * <p>A node that the catalog does not know takes the place, the vote and the broker name of one that had its address.
+ * That is how a machine comes back after losing its disk.
+ *
+ * @param broker null if the node does not have that role
+ */
+public record JoinCluster(
+        String nodeId,
+        Address address,
+        List<Role> roles,
+        Seat seat,
+        @Nullable RegisterBroker broker,
+        Cause cause) implements Command {
+    /** What the node asks for. */
+    public enum Seat {
+        /** The one that it has, if any. */
+        KEEP,
+        NEW,
+        /** A new one, and no other voters. */
+        ONLY
+    }
+
+    @Override
+    public Transition applyTo(Catalog catalog) {
+        Node known = catalog.findNode(nodeId);
+        List<Node> replaced = known != null
+                ? List.of()
+                : catalog.members()
+                        .filter(node -> node.member().address().equals(address))
+                        .toList();
+        Refused refused = broker == null ? null : broker.checkName(catalog, replaced);
+        if (refused != null) {
+            return refused;
+        }
+        Draft draft = new Draft(catalog, cause);
+        List<Node> otherVoters = catalog.voters()
+                .filter(node -> !node.id().equals(nodeId) && !replaced.contains(node))
+                .toList();
+        Membership membership = new Membership(address, roles, draft.version(), seat(known, replaced, draft));
+        if (seat == Seat.ONLY) {
+            otherVoters.forEach(node -> draft.put(node.inSeat(draft.version(), Membership.NO_SEAT)));
+        } else if (membership.votes() && otherVoters.size() >= Membership.MAX_VOTERS) {
+            return ChangeVote.tooManyVoters();
+        }
+        replaced.forEach(draft::delete);
+        if (broker != null) {
+            broker.addTo(catalog, draft);
+        }
+        Node node = (known != null ? known : Node.first(nodeId))
+                .joined(draft.version(), broker == null ? null : broker.name(), membership);
+        draft.put(node);
+        return draft.showing(known, node).finish(Action.JOIN_CLUSTER, address.toString(), summary(node, replaced));
+    }
+
+    private long seat(@Nullable Node known, List<Node> replaced, Draft draft) {
+        Membership was = known == null ? null : known.membership();
+        if (seat != Seat.KEEP || replaced.stream().anyMatch(Node::votes)) {
+            return draft.version();
+        }
+        if (was == null || !was.votes()) {
+            return Membership.NO_SEAT;
+        }
+        // At another address it may be a copy of the voter, which must not vote in the same name.
+        return was.address().equals(address) ? was.seat() : draft.version();
+    }
+
+    private String summary(Node node, List<Node> replaced) {
+        return "The node at %s %s the cluster%s, %s.%s"
+                .formatted(
+                        address,
+                        seat == Seat.ONLY ? "founded" : "joined",
+                        broker == null ? "" : " as " + broker.name(),
+                        node.votes() ? "with a vote" : "without a vote",
+                        replaced.isEmpty()
+                                ? ""
+                                : " It has another data directory than the last node there, and none of its messages.");
+    }
+}
