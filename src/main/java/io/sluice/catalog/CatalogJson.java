@@ -13,6 +13,7 @@ import io.sluice.store.format.UnreadableDataException;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
 
 /**
  * How changes and snapshots are stored: a format byte, and then JSON. Nulls are left out, so a later version can add
@@ -43,8 +44,17 @@ public final class CatalogJson {
         if (format != FORMAT) {
             throw UnreadableDataException.newer("The catalog has format " + format);
         }
+        return parse(ByteBufUtil.getBytes(stored), type);
+    }
+
+    /** Reads what {@link #text} wrote. */
+    public static <T extends Record> T parse(String text, Class<T> type) throws IOException {
+        return parse(text.getBytes(StandardCharsets.UTF_8), type);
+    }
+
+    private static <T extends Record> T parse(byte[] json, Class<T> type) throws IOException {
         try {
-            return JSON.readValue(ByteBufUtil.getBytes(stored), type);
+            return JSON.readValue(json, type);
         } catch (UnrecognizedPropertyException e) {
             throw UnreadableDataException.newer("The catalog has a record with '" + e.getPropertyName() + "'");
         } catch (InvalidFormatException e) {

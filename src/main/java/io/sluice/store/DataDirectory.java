@@ -19,13 +19,15 @@ public final class DataDirectory implements Closeable {
     private static final String COMMIT_LOG = "commitlog";
     private static final String CATALOG = "catalog";
     private static final String AUDIT = "audit";
+    private static final String RAFT = "raft";
 
     private final Disk disk;
     private final Path root;
     private final Consumer<Damage> damage;
     private final DirectoryLock lock;
-    private final UUID clusterId;
+
     private final UUID nodeId;
+    private volatile UUID clusterId;
 
     private DataDirectory(Disk disk, Path root, Consumer<Damage> damage, boolean create) throws IOException {
         this.disk = disk;
@@ -57,6 +59,12 @@ public final class DataDirectory implements Closeable {
         return clusterId;
     }
 
+    /** For a directory that is still empty, and so belongs to no cluster yet. */
+    public void joinCluster(UUID id) throws IOException {
+        Stamp.write(disk, root, identity(id, nodeId));
+        clusterId = id;
+    }
+
     public UUID nodeId() {
         return nodeId;
     }
@@ -79,6 +87,15 @@ public final class DataDirectory implements Closeable {
 
     public Path auditPath() {
         return root.resolve(AUDIT);
+    }
+
+    public Path raftPath() {
+        return root.resolve(RAFT);
+    }
+
+    /** Whether it has joined a cluster, whose catalog it must then never change by itself. */
+    public boolean isClustered() throws IOException {
+        return disk.list(raftPath()).contains(Stamp.FILE_NAME);
     }
 
     public LogDirectory openCommitLog() throws IOException {
@@ -120,13 +137,17 @@ public final class DataDirectory implements Closeable {
     private byte[] readIdentity() throws IOException {
         byte[] identity = Stamp.read(disk, root, damage);
         if (identity == null) {
-            ByteBuffer fresh = ByteBuffer.allocate(4 * Long.BYTES);
-            for (UUID id : List.of(UUID.randomUUID(), UUID.randomUUID())) {
-                fresh.putLong(id.getMostSignificantBits()).putLong(id.getLeastSignificantBits());
-            }
-            identity = fresh.array();
+            identity = identity(UUID.randomUUID(), UUID.randomUUID());
             Stamp.write(disk, root, identity);
         }
         return identity;
+    }
+
+    private static byte[] identity(UUID cluster, UUID node) {
+        ByteBuffer bytes = ByteBuffer.allocate(4 * Long.BYTES);
+        for (UUID id : List.of(cluster, node)) {
+            bytes.putLong(id.getMostSignificantBits()).putLong(id.getLeastSignificantBits());
+        }
+        return bytes.array();
     }
 }

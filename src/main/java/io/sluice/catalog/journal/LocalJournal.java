@@ -48,6 +48,11 @@ public final class LocalJournal implements Journal {
         return catalog;
     }
 
+    /** As {@link #catalog}, once every follower has been told of it. It may block. */
+    public synchronized Catalog settled() {
+        return catalog;
+    }
+
     @Override
     public synchronized <F extends CatalogKeeper.Follower> F follow(Function<Catalog, F> begin) {
         F follower = begin.apply(catalog);
@@ -70,10 +75,12 @@ public final class LocalJournal implements Journal {
     /**
      * Takes a change that the cluster has committed, unless the copy already has one with its index. It takes effect
      * even if it cannot be written, because it is durable elsewhere, and the next snapshot will have it.
+     *
+     * @return whether it was taken
      */
-    public synchronized void accept(Change change) {
+    public synchronized boolean accept(Change change) {
         if (change.index() <= catalog.index()) {
-            return;
+            return false;
         }
         Catalog next = catalog.apply(change);
         try {
@@ -82,6 +89,7 @@ public final class LocalJournal implements Journal {
             LOG.warn("This node's copy of the catalog could not be written: {}", e.toString());
         }
         moveTo(next, change);
+        return true;
     }
 
     /** Takes the cluster's whole catalog, if it is newer. As above, it takes effect even if this throws. */

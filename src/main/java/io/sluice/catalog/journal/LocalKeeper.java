@@ -5,33 +5,17 @@ import io.sluice.catalog.Change;
 import io.sluice.catalog.command.Command;
 import io.sluice.catalog.command.Transition;
 import io.sluice.model.ErrorCode;
-import io.sluice.model.SluiceException;
 import java.io.IOException;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Evaluates commands and commits their changes, on one thread: a standalone node's keeper, and a leader's. */
 public final class LocalKeeper implements CatalogKeeper, AutoCloseable {
-    private static final Logger LOG = LoggerFactory.getLogger(LocalKeeper.class);
-    private static final int MAX_WAITING_COMMANDS = 10_000;
 
     private final Journal journal;
     private final CommandLog log = new CommandLog();
 
-    private final ExecutorService thread = new ThreadPoolExecutor(
-            1,
-            1,
-            0,
-            TimeUnit.SECONDS,
-            new LinkedBlockingQueue<>(MAX_WAITING_COMMANDS),
-            task -> new Thread(task, "sluice-catalog"));
+    private final CommandQueue queue = new CommandQueue("sluice-catalog", 1);
 
     public LocalKeeper(Journal journal) {
         this.journal = journal;
@@ -49,36 +33,13 @@ public final class LocalKeeper implements CatalogKeeper, AutoCloseable {
 
     @Override
     public CompletableFuture<Catalog> submit(Command command) {
-        CompletableFuture<Catalog> result = new CompletableFuture<>();
-        try {
-            thread.execute(() -> {
-                try {
-                    result.complete(run(command));
-                } catch (RuntimeException e) {
-                    result.completeExceptionally(SluiceException.from(e));
-                }
-            });
-        } catch (RejectedExecutionException e) {
-            result.completeExceptionally(new SluiceException(
-                    ErrorCode.UNAVAILABLE,
-                    thread.isShutdown()
-                            ? "The node is stopping."
-                            : MAX_WAITING_COMMANDS + " changes to the catalog are already waiting."));
-        }
-        return result;
+        return queue.run(() -> run(command));
     }
 
     /** Finishes the commands that are waiting. */
     @Override
     public void close() {
-        thread.shutdown();
-        try {
-            if (!thread.awaitTermination(1, TimeUnit.MINUTES)) {
-                LOG.warn("The catalog is still being written after a minute");
-            }
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-        }
+        queue.finish();
     }
 
     private Catalog run(Command command) {

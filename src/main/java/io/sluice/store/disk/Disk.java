@@ -36,6 +36,15 @@ public interface Disk {
 
     long freeBytes(Path directory) throws IOException;
 
+    /** For a file that is known to be small. */
+    default byte[] readAll(Path file) throws IOException {
+        try (DiskFile in = openToRead(file)) {
+            byte[] content = new byte[Math.toIntExact(in.size())];
+            in.read(ByteBuffer.wrap(content), 0);
+            return content;
+        }
+    }
+
     /** Durably gives the file this content. After a power cut it has all of it, or is as it was. */
     default void replace(Path file, Content content) throws IOException {
         Path partial = file.resolveSibling(file.getFileName() + ".partial");

@@ -1,0 +1,49 @@
+package io.sluice.cluster;
+
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.ServerSocket;
+import java.security.SecureRandom;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+
+/** A node's three cluster ports: {@code clusterPort} for Hazelcast, then the event bus, then the catalog. */
+public final class ClusterPorts {
+    public static final int COUNT = 3;
+
+    /** Below the range from which systems pick ports for connections, so one that is found free stays free. */
+    private static final int FIRST_PICKED = 20_000;
+
+    private static final int PICKED_RUNS = 4000;
+    private static final AtomicInteger NEXT_RUN = new AtomicInteger(new SecureRandom().nextInt(PICKED_RUNS));
+
+    private ClusterPorts() {}
+
+    public static int eventBus(int clusterPort) {
+        return clusterPort + 1;
+    }
+
+    public static int catalog(int clusterPort) {
+        return clusterPort + 2;
+    }
+
+    /** A {@code clusterPort} whose three ports are free now. Successive calls give different ones. */
+    public static int pickFree(String host) throws IOException {
+        for (int tries = 0; tries < PICKED_RUNS; tries++) {
+            int first = FIRST_PICKED + COUNT * Math.floorMod(NEXT_RUN.getAndIncrement(), PICKED_RUNS);
+            if (IntStream.range(first, first + COUNT).allMatch(port -> isFree(host, port))) {
+                return first;
+            }
+        }
+        throw new IOException("There are no three free ports in a row on " + host + ", for clusterPort.");
+    }
+
+    private static boolean isFree(String host, int port) {
+        try (ServerSocket probe = new ServerSocket()) {
+            probe.bind(new InetSocketAddress(host, port));
+            return true;
+        } catch (IOException e) {
+            return false;
+        }
+    }
+}

@@ -1,0 +1,108 @@
+package io.sluice.cluster.member;
+
+import io.netty.buffer.Unpooled;
+import io.sluice.catalog.AuditEntry;
+import io.sluice.catalog.Catalog;
+import io.sluice.catalog.CatalogJson;
+import io.sluice.catalog.Change;
+import io.sluice.catalog.command.Command;
+import io.sluice.catalog.command.Transition;
+import io.sluice.cluster.Attendance;
+import io.sluice.model.Address;
+import io.sluice.model.ErrorCode;
+import io.sluice.model.SluiceException;
+import io.sluice.model.Text;
+import java.io.IOException;
+import java.util.List;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** The bodies of the calls between nodes, other than Raft's. They travel as {@link CatalogJson}. */
+final class Calls {
+    /** How long the leader holds a {@link Follow} that has nothing to fetch. */
+    static final int FOLLOW_WAIT_MS = 500;
+
+    private Calls() {}
+
+    /** A request that says nothing but whom it is for. */
+    record Ask(UUID clusterId) {}
+
+    /**
+     * What a node says of itself.
+     *
+     * @param process differs at each start, and between two copies of one data directory
+     * @param index of its copy of the catalog; 0 if it is empty, and then its {@code clusterId} means nothing
+     * @param clustered whether it has ever joined a cluster
+     * @param leader where it last found the leader
+     */
+    record Status(
+            Address address,
+            String nodeId,
+            UUID process,
+            UUID clusterId,
+            long index,
+            boolean clustered,
+            List<Address> seeds,
+            boolean leads,
+            @Nullable Address leader) {}
+
+    /**
+     * A point in a catalog's history.
+     *
+     * @param timeMs of the change with that index, which tells two histories apart
+     */
+    record Position(long index, long timeMs) {
+        static Position of(Catalog catalog) {
+            List<AuditEntry> audit = catalog.recentAudit();
+            return new Position(
+                    catalog.index(),
+                    audit.isEmpty() ? 0 : audit.get(audit.size() - 1).cause().timeMs());
+        }
+    }
+
+    /** @param joinsFrom where the copy of a starting node is, which must be on the way that the leader has come */
+    record Submit(
+            UUID clusterId,
+            String type,
+            String command,
+            @Nullable Position joinsFrom) {
+        static Submit of(UUID clusterId, Command command, @Nullable Position joinsFrom) {
+            return new Submit(
+                    clusterId, command.getClass().getSimpleName(), CatalogJson.text((Record) command), joinsFrom);
+        }
+
+        Command toCommand() throws IOException {
+            for (Class<?> known : Command.class.getPermittedSubclasses()) {
+                if (known.getSimpleName().equals(type)) {
+                    return (Command) CatalogJson.parse(command, known.asSubclass(Record.class));
+                }
+            }
+            throw new SluiceException(
+                    ErrorCode.UNSUPPORTED, "The leader is of an older version, without " + Text.quote(type) + ".");
+        }
+    }
+
+    /**
+     * What became of a {@link Submit}.
+     *
+     * @param evaluated false if nothing was done, and the leader is to be looked for again
+     * @param index of a catalog that shows the outcome
+     */
+    record Outcome(boolean evaluated, long index, Transition.@Nullable Refused refusal) {
+        static final Outcome TRY_AGAIN = new Outcome(false, 0, null);
+    }
+
+    /** Asks for the changes after {@code from}, and so also shows the leader that the node is there. */
+    record Follow(UUID clusterId, Attendance.Present from) {}
+
+    /**
+     * @param behind whether the changes are no longer kept, so that the node must fetch a snapshot
+     * @param voters as in {@link Attendance}; null while they are being changed
+     */
+    record Update(
+            List<Change> changes, boolean behind, @Nullable List<Long> voters) {}
+
+    static <T extends Record> T decode(byte[] bytes, Class<T> type) throws IOException {
+        return CatalogJson.decode(Unpooled.wrappedBuffer(bytes), type);
+    }
+}

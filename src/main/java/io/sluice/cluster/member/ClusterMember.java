@@ -1,0 +1,215 @@
+package io.sluice.cluster.member;
+
+import io.sluice.catalog.CatalogJson;
+import io.sluice.catalog.Membership;
+import io.sluice.catalog.command.RegisterBroker;
+import io.sluice.catalog.journal.CatalogKeeper;
+import io.sluice.catalog.journal.LocalJournal;
+import io.sluice.cluster.Attendance;
+import io.sluice.cluster.ClusterOptions;
+import io.sluice.cluster.ClusterPorts;
+import io.sluice.cluster.Threads;
+import io.sluice.cluster.member.Calls.Ask;
+import io.sluice.cluster.member.Calls.Follow;
+import io.sluice.cluster.member.Calls.Status;
+import io.sluice.cluster.member.Calls.Submit;
+import io.sluice.cluster.peer.PeerCall;
+import io.sluice.cluster.peer.PeerClient;
+import io.sluice.cluster.peer.PeerServer;
+import io.sluice.cluster.raft.RaftLimits;
+import io.sluice.cluster.raft.Seat;
+import io.sluice.cluster.raft.Voter;
+import io.sluice.model.Address;
+import io.sluice.store.DataDirectory;
+import io.sluice.store.format.Damage;
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.List;
+import java.util.Objects;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A node's part in its cluster's catalog, from joining to leaving. Joining and closing block. */
+public final class ClusterMember implements Closeable {
+    private static final Logger LOG = LoggerFactory.getLogger(ClusterMember.class);
+    private static final long SUPERVISE_EVERY_MS = 100;
+    private static final long SETTLE_WITHIN_MS = 15_000;
+
+    private final UUID process = UUID.randomUUID();
+    private final Self self;
+    private final Peers peers;
+    private final Seating seating;
+    private final Leader leader;
+    private final LeaderLink link;
+    private final ClusterKeeper keeper;
+    private final PeerServer server;
+    private final Thread supervisor = Threads.daemon("sluice-voters", this::supervise);
+    private final CompletableFuture<String> expelled = new CompletableFuture<>();
+    private volatile boolean closed;
+
+    /** Opens the catalog's port. {@code copy} is this node's own, and from now on only the cluster changes it. */
+    public ClusterMember(
+            ClusterOptions options,
+            RaftLimits limits,
+            DataDirectory directory,
+            LocalJournal copy,
+            Consumer<Damage> damage)
+            throws IOException {
+        self = new Self(options, directory, copy, damage);
+        PeerClient client = new PeerClient(options, this::answer);
+        RecentChanges recent = copy.follow(RecentChanges::new);
+        peers = new Peers(client);
+        seating = new Seating(self, client, limits);
+        leader = new Leader(copy, recent, seating);
+        link = new LeaderLink(self, peers, seating);
+        keeper = new ClusterKeeper(self, peers, link, recent);
+        server = PeerServer.listen(
+                options.bindHost(), ClusterPorts.catalog(options.address().port()), this::answer);
+    }
+
+    /**
+     * Returns once this node has caught up, with the number of its run: see {@link Membership#run}.
+     *
+     * @param broker null if the node does not have that role
+     * @throws IOException if it is refused, with the reason, or {@code cancelled}
+     */
+    public long join(@Nullable RegisterBroker broker, BooleanSupplier cancelled) throws IOException {
+        boolean first = !seating.isClustered();
+        Address leading = new Joining(self, peers, seating, link, this::status, broker).run(cancelled);
+        long run = Objects.requireNonNull(self.membership()).run();
+        seating.followCatalog(null);
+        keeper.follow(now -> (after, change) -> checkIsStillOurs(run));
+        link.start(leading);
+        supervisor.start();
+        Threads.poll(() -> cancelled.getAsBoolean() || isSettled(first), SETTLE_WITHIN_MS);
+        return run;
+    }
+
+    public CatalogKeeper catalog() {
+        return keeper;
+    }
+
+    /** Asks the leader, or fails with {@code NO_QUORUM}. */
+    public CompletableFuture<Attendance> attendance() {
+        return keeper.attendance();
+    }
+
+    /** Completes, with the reason, if the cluster no longer knows this process as the node. It must then stop. */
+    public CompletableFuture<String> expelled() {
+        return expelled;
+    }
+
+    @Override
+    public void close() throws IOException {
+        closed = true;
+        keeper.close();
+        leader.close();
+        Threads.join(supervisor);
+        try (server;
+                link) {
+            seating.close();
+        }
+    }
+
+    /** At a first start it also waits for the other seeds, so that the first topics are placed on all of them. */
+    private boolean isSettled(boolean first) {
+        List<Address> joined =
+                keeper.current().members().map(node -> node.member().address()).toList();
+        List<Long> counted = link.voters();
+        long seat = self.wantedSeat();
+        return (!first
+                        || !self.options().isSeed()
+                        || joined.containsAll(self.options().seeds()))
+                && (seat == Membership.NO_SEAT || (counted != null && counted.contains(seat)));
+    }
+
+    private void checkIsStillOurs(long run) {
+        Membership now = self.membership();
+        if (now == null) {
+            expelled.complete("This node has been removed from its cluster, or replaced by another at its address.");
+        } else if (now.run() != run) {
+            expelled.complete("A copy of this node's data directory has been started at " + now.address() + ".");
+        }
+    }
+
+    private void supervise() {
+        String lastFailure = "";
+        while (!closed && !expelled.isDone()) {
+            try {
+                seating.followCatalog(link.voters());
+                changeVotersIfLeading();
+                lastFailure = "";
+            } catch (IOException | RuntimeException e) {
+                if (!e.toString().equals(lastFailure)) {
+                    LOG.warn("The catalog's voters could not be changed yet: {}", e.toString());
+                }
+                lastFailure = e.toString();
+            }
+            Threads.pause(SUPERVISE_EVERY_MS);
+        }
+    }
+
+    private void changeVotersIfLeading() throws IOException {
+        Voter voter = seating.leading();
+        if (voter != null && voter.areVotersSettled()) {
+            List<Seat> wanted = keeper.current().voters().map(Seat::of).toList();
+            List<Seat> next = VoterChanges.next(voter.voters(), wanted, leader.attendance());
+            if (next != null) {
+                voter.changeVoters(next);
+                LOG.info(
+                        "The catalog's voters are {}",
+                        next.stream().map(Seat::address).toList());
+            }
+        }
+    }
+
+    private Status status() {
+        return new Status(
+                self.options().address(),
+                self.id(),
+                process,
+                self.directory().clusterId(),
+                self.copy().catalog().index(),
+                seating.isClustered(),
+                self.options().seeds(),
+                seating.leading() != null,
+                link.leader());
+    }
+
+    private byte[] answer(PeerCall call, byte[] request) throws IOException {
+        return switch (call) {
+            case STATUS -> CatalogJson.encode(status());
+            case SUBMIT -> CatalogJson.encode(leader.submit(read(request, Submit.class, Submit::clusterId)));
+            case FOLLOW -> CatalogJson.encode(leader.follow(read(request, Follow.class, Follow::clusterId)));
+            case SNAPSHOT -> {
+                read(request, Ask.class, Ask::clusterId);
+                yield CatalogJson.encode(keeper.current().snapshot());
+            }
+            case ATTENDANCE -> {
+                read(request, Ask.class, Ask::clusterId);
+                yield CatalogJson.encode(leader.attendance());
+            }
+            case REQUEST_VOTE, APPEND_ENTRIES, INSTALL_SNAPSHOT, START_ELECTION -> {
+                Voter voter = seating.voter();
+                if (voter == null) {
+                    throw new IOException("This node has no voter running");
+                }
+                yield voter.answer(call, request);
+            }
+        };
+    }
+
+    private <T extends Record> T read(byte[] bytes, Class<T> type, Function<T, UUID> clusterId) throws IOException {
+        T request = Calls.decode(bytes, type);
+        if (!self.directory().clusterId().equals(clusterId.apply(request))) {
+            throw new IOException("This node is of another cluster");
+        }
+        return request;
+    }
+}

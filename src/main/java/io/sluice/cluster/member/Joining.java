@@ -1,0 +1,147 @@
+package io.sluice.cluster.member;
+
+import io.sluice.catalog.Cause;
+import io.sluice.catalog.Change;
+import io.sluice.catalog.Membership;
+import io.sluice.catalog.command.JoinCluster;
+import io.sluice.catalog.command.RegisterBroker;
+import io.sluice.catalog.command.Transition;
+import io.sluice.cluster.ClusterOptions;
+import io.sluice.cluster.Threads;
+import io.sluice.cluster.member.Calls.Outcome;
+import io.sluice.cluster.member.Calls.Position;
+import io.sluice.cluster.member.Calls.Status;
+import io.sluice.cluster.member.Calls.Submit;
+import io.sluice.cluster.peer.PeerCall;
+import io.sluice.model.Address;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Takes a starting node into its cluster, or founds one. It blocks until the node has caught up. */
+final class Joining {
+    private static final Logger LOG = LoggerFactory.getLogger(Joining.class);
+    private static final long TRY_EVERY_MS = 100;
+    private static final long REPORT_EVERY_MS = 5000;
+    private static final int JOIN_PATIENCE_MS = 10_000;
+
+    private final Self self;
+    private final Peers peers;
+    private final Seating seating;
+    private final LeaderLink link;
+    private final Supplier<Status> status;
+    private final @Nullable RegisterBroker broker;
+    private final Position position;
+
+    Joining(
+            Self self,
+            Peers peers,
+            Seating seating,
+            LeaderLink link,
+            Supplier<Status> status,
+            @Nullable RegisterBroker broker) {
+        this.self = self;
+        this.peers = peers;
+        this.seating = seating;
+        this.link = link;
+        this.status = status;
+        this.broker = broker;
+        this.position = Position.of(self.copy().catalog());
+    }
+
+    /** Returns the leader's address. It waits for as long as it takes, unless it is {@code cancelled}. */
+    Address run(BooleanSupplier cancelled) throws IOException {
+        checkHasNoTwin();
+        seating.resume();
+        long reportAtMs = Threads.nowMs() + LeaderLink.ELECTION_MS;
+        while (!cancelled.getAsBoolean()) {
+            Survey survey = new Survey(status.get(), self.copy().catalog(), link.search(answer -> false));
+            String refusal = survey.refusal();
+            if (refusal != null) {
+                throw new IOException(refusal);
+            }
+            Status leader = survey.leader();
+            if (leader != null && join(leader)) {
+                return leader.address();
+            }
+            if (leader == null && (survey.mayFound() || wasTheOnlyVoter())) {
+                found();
+                return self.options().address();
+            }
+            if (Threads.nowMs() >= reportAtMs) {
+                reportAtMs = Threads.nowMs() + REPORT_EVERY_MS;
+                LOG.warn("Waiting for {}", survey.awaited());
+            }
+            Threads.pause(TRY_EVERY_MS);
+        }
+        throw new InterruptedIOException("The node was stopped before it had joined its cluster.");
+    }
+
+    private void checkHasNoTwin() throws IOException {
+        Membership last = self.membership();
+        Status there = last == null ? null : peers.status(last.address());
+        if (there != null
+                && there.nodeId().equals(self.id())
+                && !there.process().equals(status.get().process())) {
+            throw new IOException("""
+                    This data directory is a copy of that of the node at %s, which is running. \
+                    Give this node an empty storePathRootDir and a brokerName of its own.\
+                    """.formatted(there.address()));
+        }
+    }
+
+    /** Nothing was committed without it, and it showed nobody a change before its copy had it. */
+    private boolean wasTheOnlyVoter() {
+        return seating.hasLostItsSeat() && self.copy().catalog().voters().count() == 1;
+    }
+
+    private void found() throws IOException {
+        Transition transition =
+                command(JoinCluster.Seat.ONLY).applyTo(self.copy().catalog());
+        if (transition instanceof Transition.Refused refused) {
+            throw new IOException(refused.reason());
+        }
+        Change change = ((Transition.Applied) transition).change();
+        self.copy().commit(change);
+        seating.found();
+        LOG.info("{}", change.audit().summary());
+    }
+
+    /** Returns false if it should be tried again. */
+    private boolean join(Status leader) throws IOException {
+        if (!leader.clusterId().equals(self.directory().clusterId())) {
+            self.directory().joinCluster(leader.clusterId());
+        }
+        boolean needsSeat = seating.isClustered()
+                ? seating.hasLostItsSeat()
+                : self.options().isSeed();
+        Submit request = Submit.of(
+                leader.clusterId(), command(needsSeat ? JoinCluster.Seat.NEW : JoinCluster.Seat.KEEP), position);
+        Transition.Refused refusal;
+        try {
+            Outcome outcome = peers.call(leader.address(), PeerCall.SUBMIT, request, Outcome.class, JOIN_PATIENCE_MS);
+            refusal = outcome.refusal();
+            if (outcome.evaluated() && refusal == null) {
+                link.fetchSnapshot(leader.address());
+                return self.copy().catalog().index() >= outcome.index();
+            }
+        } catch (IOException e) {
+            LOG.warn("This node could not join at {}, and will try again: {}", leader.address(), e.getMessage());
+            return false;
+        }
+        if (refusal != null && !refusal.code().isTemporary()) {
+            throw new IOException(refusal.reason());
+        }
+        return false;
+    }
+
+    private JoinCluster command(JoinCluster.Seat seat) {
+        ClusterOptions options = self.options();
+        Cause cause = Cause.now("node " + options.address(), "");
+        return new JoinCluster(self.id(), options.address(), options.roles(), seat, broker, cause);
+    }
+}

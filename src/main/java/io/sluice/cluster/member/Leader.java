@@ -1,0 +1,123 @@
+package io.sluice.cluster.member;
+
+import io.sluice.catalog.Change;
+import io.sluice.catalog.command.Transition;
+import io.sluice.catalog.journal.LocalJournal;
+import io.sluice.catalog.journal.LocalKeeper;
+import io.sluice.cluster.Attendance;
+import io.sluice.cluster.Threads;
+import io.sluice.cluster.member.Calls.Follow;
+import io.sluice.cluster.member.Calls.Outcome;
+import io.sluice.cluster.member.Calls.Position;
+import io.sluice.cluster.member.Calls.Submit;
+import io.sluice.cluster.member.Calls.Update;
+import io.sluice.cluster.raft.Seat;
+import io.sluice.cluster.raft.Voter;
+import io.sluice.model.ErrorCode;
+import io.sluice.model.SluiceException;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** What a node does for the others while its voter leads. Thread-safe. */
+final class Leader implements AutoCloseable {
+    private static final long PRESENT_FOR_MS = 4L * Calls.FOLLOW_WAIT_MS;
+
+    private record Seen(Attendance.Present node, long atMs) {}
+
+    private final LocalJournal copy;
+    private final RecentChanges recent;
+    private final Seating seating;
+    private final LocalKeeper keeper;
+    private final Map<String, Seen> seen = new ConcurrentHashMap<>();
+
+    Leader(LocalJournal copy, RecentChanges recent, Seating seating) {
+        this.copy = copy;
+        this.recent = recent;
+        this.seating = seating;
+        this.keeper = new LocalKeeper(new RaftJournal(copy, seating));
+    }
+
+    Outcome submit(Submit request) throws IOException {
+        if (seating.leading() == null) {
+            return Outcome.TRY_AGAIN;
+        }
+        try {
+            checkHistory(request.joinsFrom());
+            return new Outcome(true, keeper.submit(request.toCommand()).join().index(), null);
+        } catch (CompletionException e) {
+            return refused(SluiceException.from(Objects.requireNonNull(e.getCause())));
+        } catch (SluiceException e) {
+            return refused(e);
+        }
+    }
+
+    Update follow(Follow request) throws IOException {
+        Attendance.Present node = request.from();
+        leading();
+        if (copy.catalog().findNode(node.nodeId()) != null) {
+            seen.put(node.nodeId(), new Seen(node, Threads.nowMs()));
+        }
+        recent.await(node.index() + 1, Calls.FOLLOW_WAIT_MS);
+        Voter voter = leading();
+        List<Change> changes = recent.after(node.index());
+        List<Long> voters = seats(voter);
+        return new Update(
+                changes == null ? List.of() : changes, changes == null, voter.areVotersSettled() ? voters : null);
+    }
+
+    Attendance attendance() throws IOException {
+        Voter voter = leading();
+        seen.values().removeIf(last -> Threads.nowMs() - last.atMs() > PRESENT_FOR_MS);
+        return new Attendance(
+                voter.seat().address(),
+                seats(voter),
+                seen.values().stream().map(Seen::node).toList());
+    }
+
+    @Override
+    public void close() {
+        keeper.close();
+    }
+
+    private Voter leading() throws IOException {
+        Voter voter = seating.leading();
+        if (voter == null) {
+            throw new IOException("This node does not lead");
+        }
+        return voter;
+    }
+
+    /** A cluster that was founded again from an older copy has forked from the nodes that had seen more. */
+    private void checkHistory(@Nullable Position position) {
+        if (position == null) {
+            return;
+        }
+        boolean ours = recent.await(position.index(), Calls.FOLLOW_WAIT_MS)
+                && copy.catalog().recentAudit().stream()
+                        .noneMatch(entry -> entry.index() == position.index()
+                                && entry.cause().timeMs() != position.timeMs());
+        if (!ours) {
+            throw new SluiceException(ErrorCode.STALE_VERSION, """
+                    This node's catalog has a change %s that the cluster's does not, so the cluster was restored or \
+                    founded again from an older copy. Found it again with this node among the clusterMembers, or give \
+                    this node an empty storePathRootDir.\
+                    """.formatted(position.index()));
+        }
+    }
+
+    private Outcome refused(SluiceException refusal) {
+        return refusal.code() == ErrorCode.UNAVAILABLE
+                ? Outcome.TRY_AGAIN
+                : new Outcome(
+                        true, copy.catalog().index(), new Transition.Refused(refusal.code(), refusal.getMessage()));
+    }
+
+    private static List<Long> seats(Voter voter) {
+        return voter.voters().stream().map(Seat::number).toList();
+    }
+}

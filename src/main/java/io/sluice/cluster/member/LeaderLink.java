@@ -1,0 +1,185 @@
+package io.sluice.cluster.member;
+
+import io.sluice.catalog.Catalog;
+import io.sluice.cluster.Attendance;
+import io.sluice.cluster.Threads;
+import io.sluice.cluster.member.Calls.Ask;
+import io.sluice.cluster.member.Calls.Follow;
+import io.sluice.cluster.member.Calls.Status;
+import io.sluice.cluster.member.Calls.Update;
+import io.sluice.cluster.peer.PeerCall;
+import io.sluice.model.Address;
+import java.io.IOException;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Finds the leader, and keeps this node's copy of the catalog up with it, on a thread of its own. Voters do so too: it
+ * brings a change to them a round sooner than Raft does, and it is how the leader knows who is there.
+ */
+final class LeaderLink implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(LeaderLink.class);
+    private static final int FOLLOW_PATIENCE_MS = Calls.FOLLOW_WAIT_MS + 1000;
+    private static final int SNAPSHOT_PATIENCE_MS = 60_000;
+    private static final long SEARCH_EVERY_MS = 100;
+
+    /** An election takes less. Once the leader has been missing for this long, nobody is kept waiting for one. */
+    static final long ELECTION_MS = 2000;
+
+    private final Self self;
+    private final Peers peers;
+    private final Seating seating;
+    private final Thread thread = Threads.daemon("sluice-follow", this::run);
+    private volatile @Nullable Address leader;
+    private volatile @Nullable List<Long> voters;
+    private volatile boolean closed;
+    private long lostAtMs = Threads.nowMs();
+    private List<Address> hints = List.of();
+    private @Nullable Address reported;
+
+    LeaderLink(Self self, Peers peers, Seating seating) {
+        this.self = self;
+        this.peers = peers;
+        this.seating = seating;
+    }
+
+    void start(Address first) {
+        found(first);
+        thread.start();
+    }
+
+    @Nullable
+    Address leader() {
+        return leader;
+    }
+
+    /** The seats that last counted in Raft; null while that is changing or not known. */
+    @Nullable
+    List<Long> voters() {
+        return voters;
+    }
+
+    /** Null if there is none in time. */
+    synchronized @Nullable Address awaitLeader(long untilMs) {
+        Threads.await(
+                this, () -> leader != null || closed, Math.min(untilMs, lostAtMs + ELECTION_MS) - Threads.nowMs());
+        return leader;
+    }
+
+    synchronized void doubt(Address node) {
+        if (node.equals(leader)) {
+            leader = null;
+            lostAtMs = Threads.nowMs();
+        }
+    }
+
+    /** Asks the voters, the seeds and whomever they last pointed to. It is for one thread at a time. */
+    Map<Address, Status> search(Predicate<Status> enough) {
+        Set<Address> contacts = new LinkedHashSet<>(self.options().seeds());
+        self.copy()
+                .catalog()
+                .voters()
+                .forEach(voter -> contacts.add(voter.member().address()));
+        contacts.addAll(hints);
+        contacts.add(self.options().address());
+        Map<Address, Status> answers = peers.statuses(contacts, enough);
+        hints = answers.values().stream()
+                .map(Status::leader)
+                .filter(Objects::nonNull)
+                .toList();
+        return answers;
+    }
+
+    void fetchSnapshot(Address from) throws IOException {
+        Ask ask = new Ask(self.directory().clusterId());
+        self.copy()
+                .accept(new Catalog(
+                        peers.call(from, PeerCall.SNAPSHOT, ask, Catalog.Snapshot.class, SNAPSHOT_PATIENCE_MS)));
+    }
+
+    /** The thread is not interrupted, because it writes the copy, and that would close the file. */
+    @Override
+    public void close() {
+        synchronized (this) {
+            closed = true;
+            leader = null;
+            notifyAll();
+        }
+        peers.close();
+        Threads.join(thread);
+    }
+
+    private void run() {
+        Address source = leader;
+        while (!closed) {
+            try {
+                source = source != null ? source : findLeader();
+                if (source != null) {
+                    follow(source);
+                }
+            } catch (IOException | RuntimeException e) {
+                LOG.debug("The catalog could not be followed at {}", source, e);
+                voters = null;
+                doubt(Objects.requireNonNullElse(source, self.options().address()));
+                source = null;
+            }
+            if (source == null && !closed) {
+                reportIfLong();
+                Threads.pause(SEARCH_EVERY_MS);
+            }
+        }
+    }
+
+    private @Nullable Address findLeader() {
+        Predicate<Status> ourLeader = status ->
+                status.leads() && status.clusterId().equals(self.directory().clusterId());
+        Address address = search(ourLeader).values().stream()
+                .filter(ourLeader)
+                .map(Status::address)
+                .findAny()
+                .orElse(null);
+        if (address != null) {
+            found(address);
+        }
+        return address;
+    }
+
+    private void follow(Address source) throws IOException {
+        Attendance.Present own =
+                new Attendance.Present(self.id(), self.copy().catalog().index(), seating.runningSeat());
+        Follow request = new Follow(self.directory().clusterId(), own);
+        Update update = peers.call(source, PeerCall.FOLLOW, request, Update.class, FOLLOW_PATIENCE_MS);
+        found(source);
+        update.changes().forEach(self.copy()::accept);
+        if (update.behind()) {
+            fetchSnapshot(source);
+        }
+        voters = update.voters();
+    }
+
+    private synchronized void found(Address address) {
+        if (closed) {
+            return;
+        }
+        if (!address.equals(reported)) {
+            LOG.info("The catalog's leader is {}", address);
+        }
+        reported = address;
+        leader = address;
+        notifyAll();
+    }
+
+    private synchronized void reportIfLong() {
+        if (reported != null && Threads.nowMs() - lostAtMs > ELECTION_MS) {
+            reported = null;
+            LOG.warn("This node cannot reach a leader of the catalog. Existing topics go on, but nothing can change");
+        }
+    }
+}

@@ -1,0 +1,76 @@
+package io.sluice.cluster.member;
+
+import io.sluice.catalog.CatalogJson;
+import io.sluice.cluster.Threads;
+import io.sluice.cluster.member.Calls.Status;
+import io.sluice.cluster.peer.PeerCall;
+import io.sluice.cluster.peer.PeerClient;
+import io.sluice.model.Address;
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.Collection;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Makes {@link Calls} to other nodes. Thread-safe. */
+final class Peers implements Closeable {
+    private static final int STATUS_PATIENCE_MS = 700;
+
+    private final PeerClient client;
+    private final ExecutorService probes = Executors.newCachedThreadPool(job -> Threads.daemon("sluice-probe", job));
+
+    Peers(PeerClient client) {
+        this.client = client;
+    }
+
+    <T extends Record> T call(Address node, PeerCall call, Record request, Class<T> answer, int patienceMs)
+            throws IOException {
+        return Calls.decode(client.call(node, call, CatalogJson.encode(request), patienceMs), answer);
+    }
+
+    /** Null if the node does not answer. */
+    @Nullable
+    Status status(Address node) {
+        try {
+            return Calls.decode(client.call(node, PeerCall.STATUS, new byte[0], STATUS_PATIENCE_MS), Status.class);
+        } catch (IOException e) {
+            return null;
+        }
+    }
+
+    /** Asks all at once, and returns the answers that have come when one is {@code enough} or no more will. */
+    Map<Address, Status> statuses(Collection<Address> nodes, Predicate<Status> enough) {
+        Map<Address, Status> answers = new ConcurrentHashMap<>();
+        CompletableFuture<Boolean> done = new CompletableFuture<>();
+        AtomicInteger waiting = new AtomicInteger(nodes.size());
+        for (Address node : nodes) {
+            probes.execute(() -> {
+                Status status = null;
+                try {
+                    status = status(node);
+                    if (status != null) {
+                        answers.put(node, status);
+                    }
+                } finally {
+                    if (waiting.decrementAndGet() == 0 || (status != null && enough.test(status))) {
+                        done.complete(true);
+                    }
+                }
+            });
+        }
+        done.join();
+        return Map.copyOf(answers);
+    }
+
+    @Override
+    public void close() {
+        probes.shutdownNow();
+        client.close();
+    }
+}

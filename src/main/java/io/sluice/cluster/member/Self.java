@@ -1,0 +1,33 @@
+package io.sluice.cluster.member;
+
+import io.sluice.catalog.Membership;
+import io.sluice.catalog.Node;
+import io.sluice.catalog.journal.LocalJournal;
+import io.sluice.cluster.ClusterOptions;
+import io.sluice.store.DataDirectory;
+import io.sluice.store.format.Damage;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * This node, as every part of its membership knows it.
+ *
+ * @param damage is told of damage in the voter's files
+ */
+record Self(ClusterOptions options, DataDirectory directory, LocalJournal copy, Consumer<Damage> damage) {
+    String id() {
+        return directory.nodeId().toString();
+    }
+
+    /** What its own copy of the catalog says of it. */
+    @Nullable
+    Membership membership() {
+        Node node = copy.catalog().findNode(id());
+        return node == null ? null : node.membership();
+    }
+
+    long wantedSeat() {
+        Membership membership = membership();
+        return membership == null ? Membership.NO_SEAT : membership.seat();
+    }
+}

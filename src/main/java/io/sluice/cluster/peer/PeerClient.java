@@ -1,0 +1,155 @@
+package io.sluice.cluster.peer;
+
+import io.sluice.cluster.ClusterOptions;
+import io.sluice.cluster.ClusterPorts;
+import io.sluice.cluster.Threads;
+import io.sluice.model.Address;
+import io.sluice.model.Text;
+import java.io.Closeable;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.nio.ByteBuffer;
+import java.nio.channels.SocketChannel;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Iterator;
+import java.util.Objects;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ScheduledFuture;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+
+/** Calls other nodes, over connections that it keeps for a while. Thread-safe. Interrupting a caller ends its call. */
+public final class PeerClient implements Closeable {
+    /** Room for the largest catalog. */
+    private static final int MAX_ANSWER_BYTES = 512 << 20;
+
+    private static final int MAX_CONNECT_MS = 1000;
+    private static final long KEEP_IDLE_NS = TimeUnit.MILLISECONDS.toNanos(PeerServer.MAX_IDLE_MS / 2);
+
+    private record Idle(Address node, SocketChannel channel, long sinceNs) {}
+
+    private final ClusterOptions options;
+    private final PeerCall.Handler self;
+    private final Deque<Idle> idle = new ArrayDeque<>();
+    private final ScheduledThreadPoolExecutor watchdog = Threads.timer("sluice-peer-watchdog");
+
+    /** {@code self} answers the calls that this node makes to itself. */
+    public PeerClient(ClusterOptions options, PeerCall.Handler self) {
+        this.options = options;
+        this.self = self;
+    }
+
+    /**
+     * @param node the address of its {@code clusterPort}
+     * @param patienceMs how long it may take to read the request, and then how long it may be silent
+     * @throws IOException never an {@code InterruptedIOException}, which Ratis would take for a reason to stop
+     */
+    public byte[] call(Address node, PeerCall call, byte[] request, int patienceMs) throws IOException {
+        if (node.equals(options.address())) {
+            return self.answer(call, request);
+        }
+        SocketChannel channel = borrow(node, patienceMs);
+        PeerFrame answer;
+        try {
+            answer = exchange(channel, new PeerFrame(call.number, request), patienceMs);
+        } catch (IOException | RejectedExecutionException e) {
+            channel.close();
+            throw new IOException(node + " did not answer: " + describe(e), e);
+        }
+        giveBack(node, channel);
+        if (answer.kind() != PeerFrame.ANSWER) {
+            throw new IOException(node + " answered " + Text.quote(new String(answer.body(), StandardCharsets.UTF_8)));
+        }
+        return answer.body();
+    }
+
+    @Override
+    public synchronized void close() {
+        watchdog.shutdownNow();
+        idle.forEach(kept -> discard(kept.channel()));
+        idle.clear();
+    }
+
+    /** A socket has no timeout for writing, so a frozen peer could hold a large request for ever. */
+    private PeerFrame exchange(SocketChannel channel, PeerFrame request, int patienceMs) throws IOException {
+        ScheduledFuture<?> guard = watchdog.schedule(() -> discard(channel), patienceMs, TimeUnit.MILLISECONDS);
+        try {
+            request.write(channel.socket().getOutputStream());
+        } finally {
+            guard.cancel(false);
+        }
+        channel.socket().setSoTimeout(patienceMs);
+        return PeerFrame.read(channel.socket().getInputStream(), MAX_ANSWER_BYTES);
+    }
+
+    private SocketChannel borrow(Address node, int patienceMs) throws IOException {
+        for (SocketChannel kept = takeIdle(node); kept != null; kept = takeIdle(node)) {
+            if (isStillOpen(kept)) {
+                return kept;
+            }
+            discard(kept);
+        }
+        SocketChannel channel = SocketChannel.open();
+        try {
+            channel.socket().setTcpNoDelay(true);
+            channel.bind(new InetSocketAddress(options.bindHost(), 0));
+            InetSocketAddress target = new InetSocketAddress(node.host(), ClusterPorts.catalog(node.port()));
+            channel.socket().connect(target, Math.min(patienceMs, MAX_CONNECT_MS));
+            return channel;
+        } catch (IOException e) {
+            channel.close();
+            throw new NotSentException(node + " cannot be reached: " + describe(e), e);
+        }
+    }
+
+    private synchronized @Nullable SocketChannel takeIdle(Address node) {
+        while (!idle.isEmpty() && System.nanoTime() - idle.getLast().sinceNs() > KEEP_IDLE_NS) {
+            discard(idle.removeLast().channel());
+        }
+        for (Iterator<Idle> all = idle.iterator(); all.hasNext(); ) {
+            Idle kept = all.next();
+            if (kept.node().equals(node)) {
+                all.remove();
+                return kept.channel();
+            }
+        }
+        return null;
+    }
+
+    private synchronized void giveBack(Address node, SocketChannel channel) {
+        if (watchdog.isShutdown()) {
+            discard(channel);
+        } else {
+            idle.addFirst(new Idle(node, channel, System.nanoTime()));
+        }
+    }
+
+    /** A call on a connection that the peer has closed would fail with its outcome unknown, for nothing. */
+    private static boolean isStillOpen(SocketChannel channel) {
+        try {
+            channel.configureBlocking(false);
+            int read = channel.read(ByteBuffer.allocate(1));
+            channel.configureBlocking(true);
+            return read == 0;
+        } catch (IOException e) {
+            return false;
+        }
+    }
+
+    private static void discard(SocketChannel channel) {
+        try {
+            channel.close();
+        } catch (IOException e) {
+            LoggerFactory.getLogger(PeerClient.class).debug("A connection did not close", e);
+        }
+    }
+
+    private static String describe(Exception failure) {
+        return Objects.requireNonNullElse(
+                failure.getMessage(), failure.getClass().getSimpleName());
+    }
+}

@@ -1,0 +1,71 @@
+package io.sluice.cluster.peer;
+
+import io.netty.buffer.Unpooled;
+import io.sluice.wire.Bytes;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.net.ProtocolException;
+import java.nio.ByteBuffer;
+
+/**
+ * A request or its answer. A connection carries one call at a time.
+ *
+ * <pre>
+ * 0        4         5      6        10               14
+ * | "SLCP" | version | kind | length | CRC32C of body | body |
+ * </pre>
+ *
+ * @param kind a request's {@link PeerCall}; in an answer, {@link #ANSWER} or {@link #FAILURE}, whose body is text
+ */
+@SuppressWarnings("ArrayRecordComponent") // frames are never compared
+record PeerFrame(int kind, byte[] body) {
+    static final int ANSWER = 0;
+    static final int FAILURE = 1;
+
+    private static final int MAGIC = 0x534C4350;
+    private static final int VERSION = 1;
+    private static final int HEADER_BYTES = 14;
+    private static final int PART_BYTES = 64 << 10;
+
+    static PeerFrame read(InputStream stream, int maxBytes) throws IOException {
+        ByteBuffer header = ByteBuffer.wrap(readFully(stream, HEADER_BYTES));
+        if (header.getInt() != MAGIC || header.get() != VERSION) {
+            throw new ProtocolException("The other side is not the catalog port of a Sluice node of this version");
+        }
+        int kind = header.get();
+        int length = header.getInt();
+        if (length < 0 || length > maxBytes) {
+            throw new ProtocolException("A frame of " + length + " bytes is over the limit of " + maxBytes);
+        }
+        byte[] body = readFully(stream, length);
+        if (header.getInt() != checksum(body)) {
+            throw new ProtocolException("A frame does not match its checksum");
+        }
+        return new PeerFrame(kind, body);
+    }
+
+    void write(OutputStream stream) throws IOException {
+        ByteBuffer frame = ByteBuffer.allocate(HEADER_BYTES + body.length);
+        frame.putInt(MAGIC).put((byte) VERSION).put((byte) kind);
+        frame.putInt(body.length).putInt(checksum(body)).put(body);
+        // The JDK passes each write through a direct buffer of its size, which the thread then keeps.
+        for (int at = 0; at < frame.capacity(); at += PART_BYTES) {
+            stream.write(frame.array(), at, Math.min(PART_BYTES, frame.capacity() - at));
+        }
+    }
+
+    /** Memory grows with what arrives, not with what is announced. */
+    private static byte[] readFully(InputStream stream, int length) throws IOException {
+        byte[] bytes = stream.readNBytes(length);
+        if (bytes.length < length) {
+            throw new EOFException("The connection was closed");
+        }
+        return bytes;
+    }
+
+    private static int checksum(byte[] body) {
+        return Bytes.crc32c(Unpooled.wrappedBuffer(body), 0, body.length);
+    }
+}

@@ -1,0 +1,199 @@
+package io.sluice.cluster.raft;
+
+import io.sluice.catalog.CatalogJson;
+import io.sluice.catalog.Change;
+import io.sluice.catalog.journal.LocalJournal;
+import io.sluice.cluster.peer.PeerCall;
+import io.sluice.cluster.peer.PeerClient;
+import io.sluice.model.ErrorCode;
+import io.sluice.model.SluiceException;
+import io.sluice.model.Text;
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.Comparator;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import org.apache.ratis.proto.RaftProtos.ServerRpcProto;
+import org.apache.ratis.protocol.ClientId;
+import org.apache.ratis.protocol.Message;
+import org.apache.ratis.protocol.RaftClientReply;
+import org.apache.ratis.protocol.RaftClientRequest;
+import org.apache.ratis.protocol.RaftGroup;
+import org.apache.ratis.protocol.RaftGroupId;
+import org.apache.ratis.protocol.RaftPeer;
+import org.apache.ratis.protocol.RaftPeerId;
+import org.apache.ratis.protocol.SetConfigurationRequest;
+import org.apache.ratis.protocol.TransferLeadershipRequest;
+import org.apache.ratis.rpc.CallId;
+import org.apache.ratis.server.RaftConfiguration;
+import org.apache.ratis.server.RaftServer;
+import org.apache.ratis.server.storage.RaftStorage.StartupOption;
+import org.apache.ratis.thirdparty.com.google.protobuf.ByteString;
+import org.apache.ratis.util.IOUtils;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A running Ratis server, in one seat. Thread-safe. */
+public final class Voter implements Closeable {
+    private static final Logger LOG = LoggerFactory.getLogger(Voter.class);
+    private static final long COMMIT_WITHIN_MS = 2000;
+    private static final long HAND_OVER_WITHIN_MS = 1000;
+
+    /** Leaves room for what Ratis wraps around it. */
+    private static final int MAX_CHANGE_BYTES = RaftLimits.MAX_ENTRY_BYTES - 1024;
+
+    public enum Start {
+        /** With new files, as the only voter. */
+        FOUND,
+        /** With new files, to wait for the leader. */
+        JOIN,
+        RESUME
+    }
+
+    private final Seat seat;
+    private final RaftTransport transport;
+    private final RaftServer server;
+    private final RaftServer.Division division;
+    private final ClientId clientId = ClientId.randomId();
+
+    private Voter(Seat seat, RaftTransport transport, RaftServer server, RaftServer.Division division) {
+        this.seat = seat;
+        this.transport = transport;
+        this.server = server;
+        this.division = division;
+    }
+
+    public static Voter start(
+            Seat seat, Start start, SeatFiles files, RaftLimits limits, LocalJournal copy, PeerClient client)
+            throws IOException {
+        RaftGroupId group = RaftGroupId.valueOf(files.clusterId());
+        RaftTransport transport = new RaftTransport(seat, client, files);
+        files.disk().createDirectory(files.root());
+        RaftServer server = RaftServer.newBuilder()
+                .setServerId(seat.id())
+                .setGroup(RaftGroup.valueOf(group, start == Start.FOUND ? List.of(seat.peer()) : List.of()))
+                .setOption(start == Start.RESUME ? StartupOption.RECOVER : StartupOption.FORMAT)
+                .setProperties(limits.toProperties(files.root()))
+                .setParameters(transport.parameters())
+                .setStateMachine(new CatalogMachine(copy, files))
+                .setThreadGroup(Thread.currentThread().getThreadGroup())
+                .build();
+        try {
+            server.start();
+            return new Voter(seat, transport, server, server.getDivision(group));
+        } catch (IOException | RuntimeException e) {
+            server.close();
+            throw new IOException("The catalog's log in " + files.root() + " cannot be used: " + e, e);
+        }
+    }
+
+    public Seat seat() {
+        return seat;
+    }
+
+    /** Ratis closes by itself after a failed write, and when it learns that it is no longer a voter. */
+    public boolean isAlive() {
+        return division.getInfo().isAlive();
+    }
+
+    /** Whether it has applied all that earlier leaders committed, and has just heard from most of the voters. */
+    public boolean leads() {
+        if (!division.getInfo().isLeaderReady()) {
+            return false;
+        }
+        List<RaftPeerId> heard = followersHeard();
+        List<Seat> voters = voters();
+        return 2
+                        * voters.stream()
+                                .filter(voter -> voter.equals(seat) || heard.contains(voter.id()))
+                                .count()
+                > voters.size();
+    }
+
+    /** While they are being changed, both the old and the new. */
+    public List<Seat> voters() {
+        return division.getRaftConf().getAllPeers().stream()
+                .map(Seat::of)
+                .distinct()
+                .toList();
+    }
+
+    /** Whether the last change to the {@link #voters} is committed. */
+    public boolean areVotersSettled() {
+        RaftConfiguration configuration = division.getRaftConf();
+        return configuration.getPreviousPeers().isEmpty()
+                && division.getInfo().getLastAppliedIndex() >= configuration.getLogEntryIndex();
+    }
+
+    /** Blocks until a new voter has caught up and the change is committed. */
+    public void changeVoters(List<Seat> voters) throws IOException {
+        List<RaftPeer> peers = voters.stream().map(Seat::peer).toList();
+        RaftClientReply reply = server.setConfiguration(
+                new SetConfigurationRequest(clientId, seat.id(), group(), CallId.getAndIncrement(), peers));
+        if (!reply.isSuccess()) {
+            throw reply.getException();
+        }
+    }
+
+    /**
+     * Blocks until the change is committed and applied. Returns false if another with its index came first.
+     *
+     * @throws IOException if the change may yet be committed
+     */
+    public boolean commit(Change change) throws IOException {
+        byte[] bytes = CatalogJson.encode(change);
+        if (bytes.length > MAX_CHANGE_BYTES) {
+            throw new SluiceException(
+                    ErrorCode.LIMIT_REACHED,
+                    "The change to '%s' takes %s, over the limit of %s."
+                            .formatted(
+                                    change.audit().subject(), Text.bytes(bytes.length), Text.bytes(MAX_CHANGE_BYTES)));
+        }
+        RaftClientRequest request = RaftClientRequest.newBuilder()
+                .setClientId(clientId)
+                .setServerId(seat.id())
+                .setGroupId(group())
+                .setCallId(CallId.getAndIncrement())
+                .setMessage(Message.valueOf(ByteString.copyFrom(bytes)))
+                .setType(RaftClientRequest.writeRequestType())
+                .build();
+        RaftClientReply reply = IOUtils.getFromFuture(
+                server.submitClientRequestAsync(request).orTimeout(COMMIT_WITHIN_MS, TimeUnit.MILLISECONDS),
+                () -> seat);
+        if (!reply.isSuccess()) {
+            throw reply.getException();
+        }
+        return reply.getMessage().getContent().equals(CatalogMachine.APPLIED.getContent());
+    }
+
+    public byte[] answer(PeerCall call, byte[] request) throws IOException {
+        return transport.answer(server, call, request);
+    }
+
+    /** A leader first hands over, which spares the others the wait for an election. */
+    @Override
+    public void close() throws IOException {
+        try (server) {
+            List<RaftPeerId> heard = leads() ? followersHeard() : List.of();
+            if (!heard.isEmpty()) {
+                server.transferLeadership(new TransferLeadershipRequest(
+                        clientId, seat.id(), group(), CallId.getAndIncrement(), heard.get(0), HAND_OVER_WITHIN_MS));
+            }
+        } catch (IOException e) {
+            LOG.debug("The catalog's leader did not hand over", e);
+        }
+    }
+
+    /** The one that answered last comes first. */
+    private List<RaftPeerId> followersHeard() {
+        return division.getInfo().getRoleInfoProto().getLeaderInfo().getFollowerInfoList().stream()
+                .filter(follower -> follower.getLastRpcElapsedTimeMs() < RaftLimits.MAX_ELECTION_MS)
+                .sorted(Comparator.comparingLong(ServerRpcProto::getLastRpcElapsedTimeMs))
+                .map(follower -> RaftPeerId.valueOf(follower.getId().getId()))
+                .toList();
+    }
+
+    private RaftGroupId group() {
+        return division.getMemberId().getGroupId();
+    }
+}
