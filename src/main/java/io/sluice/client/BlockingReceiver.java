@@ -43,7 +43,10 @@ public final class BlockingReceiver implements AutoCloseable {
         }
     }
 
-    /** Commits what has been acknowledged, and leaves the group. On an event loop it returns without waiting. */
+    /**
+     * Commits what has been acknowledged, and leaves the group. It waits up to 3 s for the brokers to confirm that, and
+     * on an event loop not at all.
+     */
     @Override
     public void close() {
         Future<Void> left = taker.close();

@@ -27,7 +27,7 @@ public final class ClientOptions {
     /**
      * The default options.
      *
-     * @param nameServers {@code HOST:PORT}, or several separated by {@code ;} or commas, to be tried in that order
+     * @param nameServers {@code HOST:PORT}, or several separated by {@code ;} or commas; the first one used is random
      */
     public static ClientOptions of(String nameServers) {
         String clientId = "sluice-" + ProcessHandle.current().pid();

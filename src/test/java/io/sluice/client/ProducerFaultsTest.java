@@ -14,7 +14,6 @@ import io.sluice.wire.call.Produce;
 import io.sluice.wire.call.Produced;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
@@ -264,11 +263,5 @@ class ProducerFaultsTest extends ScriptedTest {
         List<Produce.Item> items = request.read(Produce::read).items();
         assertThat(items).hasSize(1);
         return items.get(0);
-    }
-
-    private static void refuse(Request request, ErrorCode code) {
-        Produced.Result refusal = Produced.Result.failed(SendFailure.notStored(code, "Refused."));
-        request.answer(new Produced(
-                Collections.nCopies(request.read(Produce::read).items().size(), refusal)));
     }
 }

@@ -156,8 +156,4 @@ class ProducerQueuesTest extends ScriptedTest {
         assertThat(failureOf(start(producer, order("x"))))
                 .hasMessage("Not stored: The send did not finish within 300 ms. The queue is on b, which is offline.");
     }
-
-    private static BrokerRoute offline(String name, int queues) {
-        return new BrokerRoute("cluster", name, null, Queues.of(queues));
-    }
 }

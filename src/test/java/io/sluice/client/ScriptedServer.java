@@ -18,13 +18,18 @@ import io.sluice.wire.call.Body;
 import io.sluice.wire.call.Call;
 import io.sluice.wire.call.FindRoute;
 import io.sluice.wire.call.RouteAnswer;
+import io.sluice.wire.call.RouteChanged;
 import io.vertx.core.Context;
 import io.vertx.core.Vertx;
 import io.vertx.core.net.NetServer;
 import io.vertx.core.net.NetSocket;
+import java.util.ArrayDeque;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.function.Consumer;
@@ -36,6 +41,10 @@ final class ScriptedServer implements AutoCloseable {
     private final Map<String, TopicRoute> routes = new ConcurrentHashMap<>();
     private final Map<Call, Consumer<Request>> handlers = new ConcurrentHashMap<>();
     private final Map<Call, BlockingQueue<Request>> unhandled = new ConcurrentHashMap<>();
+
+    private final Map<String, Queue<Request>> watches = new HashMap<>();
+    private final Map<Connection, Context> connections = new HashMap<>();
+    private boolean frozen;
 
     /** A request, and the connection that it came on. Any thread may use it. */
     record Request(Context context, Connection connection, Frame frame, byte[] body) {
@@ -78,9 +87,29 @@ final class ScriptedServer implements AutoCloseable {
     }
 
     TopicRoute publish(String topic, long id, BrokerRoute... brokers) {
-        TopicRoute route = new TopicRoute(topic, id, 1, List.of(brokers));
-        routes.put(topic, route);
+        return publish(new TopicRoute(topic, id, 1, List.of(brokers)));
+    }
+
+    TopicRoute publish(TopicRoute route) {
+        routes.put(route.topic(), route);
         return route;
+    }
+
+    /** Tells those who have asked for the route since it was last announced, as a name server does. */
+    synchronized void announce(String topic) {
+        Queue<Request> askers = watches.remove(topic);
+        if (askers != null) {
+            askers.forEach(asker -> asker.push(Call.ROUTE_CHANGED, new RouteChanged(topic)));
+        }
+    }
+
+    /** As SIGSTOP does: connections are accepted and stay open, and nothing is read. */
+    void freeze() {
+        setFrozen(true);
+    }
+
+    void thaw() {
+        setFrozen(false);
     }
 
     void withdraw(String topic) {
@@ -106,8 +135,10 @@ final class ScriptedServer implements AutoCloseable {
         return unhandled.computeIfAbsent(call, key -> new LinkedBlockingQueue<>());
     }
 
-    void answerLookup(Request request) {
-        TopicRoute route = routes.get(request.read(FindRoute::read).topic());
+    synchronized void answerLookup(Request request) {
+        String topic = request.read(FindRoute::read).topic();
+        watches.computeIfAbsent(topic, key -> new ArrayDeque<>()).add(request);
+        TopicRoute route = routes.get(topic);
         if (route == null) {
             request.refuse(ErrorCode.NO_SUCH_TOPIC, "There is no such topic.");
         } else {
@@ -120,12 +151,27 @@ final class ScriptedServer implements AutoCloseable {
         server.close().await();
     }
 
-    private void accept(NetSocket socket) {
+    private void setFrozen(boolean now) {
+        Map<Connection, Context> affected;
+        synchronized (this) {
+            frozen = now;
+            affected = Map.copyOf(connections);
+        }
+        affected.forEach((connection, context) -> CompletableFuture.runAsync(
+                        now ? connection::hold : connection::resume, step -> context.runOnContext(v -> step.run()))
+                .join());
+    }
+
+    private synchronized void accept(NetSocket socket) {
         Context context = Vertx.currentContext();
-        Connection.open(socket, connection -> frame -> {
+        Connection opened = Connection.open(socket, connection -> frame -> {
             Call call = Call.of(frame);
             Request request = new Request(context, connection, frame, ByteBufUtil.getBytes(frame.body()));
             handlers.getOrDefault(call, waiting(call)::add).accept(request);
         });
+        connections.put(opened, context);
+        if (frozen) {
+            opened.hold();
+        }
     }
 }

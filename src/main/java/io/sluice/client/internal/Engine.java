@@ -27,9 +27,16 @@ import java.util.function.Supplier;
 
 /** One client's parts, from their creation to their closing. Any thread may call its public methods. */
 public final class Engine {
+    /**
+     * How long an unused route is kept. A producer's lane goes after one or two of these, which is before a broker
+     * forgets its producer id.
+     */
+    private static final long IDLE_MS = 5 * 60_000;
+
     private final Vertx vertx;
     private final boolean ownsVertx;
     private final long closeTimeoutMs;
+    private final long idleMs;
     private final Loop loop;
     private final Network network;
     private final Routes routes;
@@ -44,13 +51,14 @@ public final class Engine {
     private boolean refusingSends;
     private boolean aborted;
 
-    private Engine(Vertx vertx, boolean ownsVertx, ClientSettings settings) {
+    private Engine(Vertx vertx, boolean ownsVertx, ClientSettings settings, long idleMs) {
         this.vertx = vertx;
+        this.idleMs = idleMs;
         this.ownsVertx = ownsVertx;
         closeTimeoutMs = settings.closeTimeoutMs();
         loop = new Loop(vertx);
         network = new Network(vertx, loop, settings.requestTimeoutMs());
-        routes = new Routes(loop, network, settings.nameServers(), settings.routeRefreshMs());
+        routes = new Routes(loop, network, settings.nameServers(), settings.routeRefreshMs(), idleMs);
         creator = new TopicCreator(network, routes, settings.clientId());
         members = new Members(loop, network, routes, settings.clientId());
         onVertxClose = done -> loop.execute(() -> {
@@ -63,7 +71,11 @@ public final class Engine {
     }
 
     public static Engine on(Vertx vertx, ClientSettings settings) {
-        return new Engine(vertx, false, settings);
+        return on(vertx, settings, IDLE_MS);
+    }
+
+    public static Engine on(Vertx vertx, ClientSettings settings, long idleMs) {
+        return new Engine(vertx, false, settings, idleMs);
     }
 
     public static Engine onOwnVertx(ClientSettings settings) {
@@ -71,7 +83,7 @@ public final class Engine {
         FileSystemOptions noFiles =
                 new FileSystemOptions().setClassPathResolvingEnabled(false).setFileCachingEnabled(false);
         Vertx vertx = Vertx.vertx(new VertxOptions().setEventLoopPoolSize(1).setFileSystemOptions(noFiles));
-        return new Engine(vertx, true, settings);
+        return new Engine(vertx, true, settings, IDLE_MS);
     }
 
     public Uni<TopicRoute> route(String topic) {
@@ -84,7 +96,7 @@ public final class Engine {
 
     public Dispatcher dispatcher(ProducerSettings settings) {
         return dispatchers.computeIfAbsent(
-                settings, key -> new Dispatcher(loop, network, routes, creator, key, () -> refusingSends));
+                settings, key -> new Dispatcher(loop, network, routes, creator, key, idleMs, () -> refusingSends));
     }
 
     public Members members() {

@@ -13,7 +13,6 @@ import io.vertx.core.Future;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -38,7 +37,8 @@ final class BrokerFeed {
     private StartAt start;
     private @Nullable Address master;
     private @Nullable Session session;
-    private boolean everSubscribed;
+    private @Nullable Address subscribedAt;
+
     private boolean waiting;
     private boolean left;
 
@@ -52,14 +52,11 @@ final class BrokerFeed {
 
     /** A session with a broker that the route calls offline is kept: if the broker is gone, the session will notice. */
     void moveTo(@Nullable Address address) {
-        if (session != null && address != null && !Objects.equals(address, master)) {
-            session.leave();
-            session = null;
+        master = address;
+        if (session != null && address != null && !address.equals(subscribedAt)) {
+            session.abandon(new SluiceException(ErrorCode.UNAVAILABLE, "It has moved to " + address + "."));
         }
-        if (session == null) {
-            master = address;
-            subscribe();
-        }
+        subscribe();
     }
 
     OwnedQueue own(Grant grant) {
@@ -67,7 +64,7 @@ final class BrokerFeed {
     }
 
     void onSubscribed(Session subscribed) {
-        everSubscribed = true;
+        member.onSubscribed();
         loop.after(SETTLED_AFTER_MS, () -> {
             if (session == subscribed) {
                 backoff.reset();
@@ -82,7 +79,7 @@ final class BrokerFeed {
         if (cause.code() == ErrorCode.NO_SUCH_TOPIC) {
             forgetInterrupted();
         }
-        if (everSubscribed || mayPass(cause.code())) {
+        if (member.hasSubscribed() || mayPass(cause.code())) {
             warn("will subscribe again", cause);
             retryLater();
         } else {
@@ -126,6 +123,7 @@ final class BrokerFeed {
         }
         Session next = member.newSession(this, master);
         session = next;
+        subscribedAt = master;
         next.start(id -> member.request(id, topicId, from));
     }
 

@@ -45,6 +45,7 @@ final class Member implements RouteWatcher {
     private StartAt start;
 
     private boolean patient;
+    private boolean subscribed;
     private boolean leaving;
 
     /** A {@code patient} member, when it leaves, gives emitted messages time to be acknowledged. */
@@ -124,6 +125,15 @@ final class Member implements RouteWatcher {
             }
         }
         start = startOnNewQueues();
+    }
+
+    void onSubscribed() {
+        subscribed = true;
+    }
+
+    /** Once one broker has taken the subscription, no other's refusal ends it. */
+    boolean hasSubscribed() {
+        return subscribed;
     }
 
     void refreshRoute() {

@@ -13,6 +13,7 @@ import io.sluice.wire.call.Revoke;
 import io.sluice.wire.call.Subscribe;
 import io.sluice.wire.call.Unsubscribe;
 import io.vertx.core.Future;
+import io.vertx.core.Promise;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -32,6 +33,9 @@ final class Session {
     static final long GRACE_MS = 5_000;
 
     static final long GRACE_POLL_MS = 10;
+
+    /** How long leaving waits to hear that its commits are stored. A frozen broker would never say. */
+    private static final long FAREWELL_MS = 3_000;
 
     private static final Logger LOG = LoggerFactory.getLogger(Session.class);
 
@@ -120,16 +124,16 @@ final class Session {
     Future<Void> leave() {
         leaving = true;
         queues().forEach(queue -> queue.progress.stop());
-        Future<?> told = Future.succeededFuture();
-        if (link != null) {
-            Future<Void> committed = commit(link, List.copyOf(owned.values()), false);
-            Future<Void> released = commit(link, List.copyOf(revoked), true);
-            told = Future.join(committed, released, link.call(Call.UNSUBSCRIBE, new Unsubscribe(id)));
-        }
-        return told.transform(answer -> {
-            close();
-            return Future.succeededFuture();
-        });
+        Promise<Void> over = Promise.promise();
+        unsubscribe().onComplete(answer -> over.tryComplete());
+        loop.after(FAREWELL_MS, over::tryComplete);
+        return over.future().andThen(done -> close());
+    }
+
+    /** Ends as if the connection had been lost, so that the next session goes on from what the subscriber has had. */
+    void abandon(SluiceException why) {
+        unsubscribe();
+        end(why);
     }
 
     /** The broker refused or ended the subscription, or the connection is gone. */
@@ -148,6 +152,15 @@ final class Session {
             link = open;
             open.call(Call.SUBSCRIBE, request).onComplete(answer -> feed.onSubscribed(this), this::end);
         }
+    }
+
+    private Future<?> unsubscribe() {
+        if (link == null) {
+            return Future.succeededFuture();
+        }
+        Future<Void> committed = commit(link, List.copyOf(owned.values()), false);
+        Future<Void> released = commit(link, List.copyOf(revoked), true);
+        return Future.join(committed, released, link.call(Call.UNSUBSCRIBE, new Unsubscribe(id)));
     }
 
     private void close() {

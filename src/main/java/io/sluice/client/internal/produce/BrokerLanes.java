@@ -20,6 +20,7 @@ final class BrokerLanes {
 
     private @Nullable Pipeline pipeline;
     private @Nullable SluiceException offline;
+    private boolean listed;
 
     BrokerLanes(Parts parts, LaneListener listener, long topicId, BrokerRoute route) {
         this.parts = parts;
@@ -54,20 +55,54 @@ final class BrokerLanes {
         return lane;
     }
 
+    boolean hasLane(int queue) {
+        return lanes.containsKey(queue);
+    }
+
     Collection<Lane> lanes() {
         return lanes.values();
     }
 
-    /** Sends to this master from now on; with none, the lanes wait. */
+    /**
+     * Sends to this master from now on. With none, a connection that is open stays in use: closing it would leave its
+     * requests in doubt, and the name server may be the one that is cut off. No new one is made, because the address
+     * may be another broker's by then.
+     */
     void moveTo(@Nullable Address master) {
-        if (pipeline != null && pipeline.address().equals(master)) {
+        listed = master != null;
+        if (pipeline != null && (listed ? pipeline.address().equals(master) : pipeline.isConnected())) {
             return;
         }
-        if (pipeline != null) {
-            parts.pipelines().leave(pipeline, this);
-        }
+        close();
         pipeline = master == null ? null : parts.pipelines().join(master, this);
         lanes.values().forEach(Lane::offer);
+    }
+
+    /** Takes over the connection of the table that this one's replaces, whether or not the route lists it. */
+    void inherit(BrokerLanes former) {
+        if (pipeline == null && former.pipeline != null && former.pipeline.isConnected()) {
+            pipeline = parts.pipelines().join(former.pipeline.address(), this);
+        }
+    }
+
+    void onDisconnected() {
+        if (!listed) {
+            close();
+            listener.onHealthChanged();
+        }
+    }
+
+    void onRefused() {
+        if (pipeline != null) {
+            pipeline.onRefused();
+        }
+    }
+
+    void close() {
+        if (pipeline != null) {
+            parts.pipelines().leave(pipeline, this);
+            pipeline = null;
+        }
     }
 
     void offer(Lane lane) {
@@ -77,11 +112,23 @@ final class BrokerLanes {
     }
 
     boolean isOffline() {
-        return pipeline == null;
+        return !listed;
     }
 
-    boolean isReachable() {
-        return pipeline != null && pipeline.trouble() == null;
+    Health health() {
+        Health health = pipeline == null ? Health.UNREACHABLE : pipeline.health();
+        return health == Health.GOOD && !listed ? Health.UNLISTED : health;
+    }
+
+    boolean isSettled() {
+        return lanes.values().stream().allMatch(Lane::isSettled);
+    }
+
+    /** Whether batches are in flight that should soon be answered. */
+    boolean isAnswering() {
+        return pipeline != null
+                && !pipeline.isOverdue()
+                && lanes.values().stream().anyMatch(Lane::hasInFlight);
     }
 
     @Nullable

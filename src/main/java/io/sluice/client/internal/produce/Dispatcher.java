@@ -29,9 +29,6 @@ import org.jspecify.annotations.Nullable;
 public final class Dispatcher {
     private static final long DEADLINE_TICK_MS = 50;
 
-    /** A lane goes after one or two of these unused, which is before a broker forgets its producer id. */
-    private static final long IDLE_SWEEP_MS = 5 * 60_000;
-
     private record Obstacle(
             boolean accepted, boolean mayBeStored, @Nullable SluiceException trouble) {}
 
@@ -39,6 +36,7 @@ public final class Dispatcher {
     private final Routes routes;
     private final TopicCreator creator;
     private final ProducerSettings settings;
+    private final long idleMs;
     private final BooleanSupplier closing;
     private final Backlog backlog;
     private final Parts parts;
@@ -57,11 +55,13 @@ public final class Dispatcher {
             Routes routes,
             TopicCreator creator,
             ProducerSettings settings,
+            long idleMs,
             BooleanSupplier closing) {
         this.loop = loop;
         this.routes = routes;
         this.creator = creator;
         this.settings = settings;
+        this.idleMs = idleMs;
         this.closing = closing;
         SecureRandom random = new SecureRandom();
         ids = new MessageIds(random);
@@ -163,7 +163,7 @@ public final class Dispatcher {
     private void sweepIdleTopics() {
         if (!sweeping && !topics.isEmpty()) {
             sweeping = true;
-            loop.after(IDLE_SWEEP_MS, () -> {
+            loop.after(idleMs, () -> {
                 sweeping = false;
                 List.copyOf(topics.values()).forEach(TopicSender::closeIfIdle);
                 sweepIdleTopics();

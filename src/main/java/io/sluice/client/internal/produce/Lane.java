@@ -114,6 +114,9 @@ final class Lane implements Holder {
             halted = true;
             batch.failure = failure;
             batch.inDoubt |= failure.outcome() == SendFailure.Outcome.UNKNOWN;
+            if (isAboutTheRoute(failure.code()) || failure.code().isTemporary()) {
+                broker.onRefused();
+            }
         }
         if (halted || broken) {
             review();
@@ -151,9 +154,20 @@ final class Lane implements Holder {
         return window.isEmpty();
     }
 
-    /** Gives up the sends that are wanted and certainly not stored. */
+    boolean hasInFlight() {
+        return inFlight > 0;
+    }
+
+    /**
+     * Gives up the sends that are wanted and certainly not stored. That includes every batch behind one that was
+     * refused, answered or not: a broker allows no gap, and the refused number is never sent again.
+     */
     List<Send> take(Predicate<Send> wanted) {
-        if (!window.isEmpty() && window.stream().noneMatch(NumberedBatch::mayBeStored)) {
+        while (inFlight == 0 && !window.stream().allMatch(NumberedBatch::mayBeStored)) {
+            broken = true;
+            requeueLast();
+        }
+        if (broken && window.isEmpty()) {
             startAfresh();
         }
         return queued.take(wanted);
@@ -202,9 +216,7 @@ final class Lane implements Holder {
         if (broken && window.stream().noneMatch(NumberedBatch::mayBeStored)) {
             startAfresh();
         }
-        if (retired && isSettled()) {
-            broker.listener().onLaneSettled();
-        }
+        broker.listener().onLaneStopped();
         offer();
     }
 
@@ -244,15 +256,19 @@ final class Lane implements Holder {
         }
     }
 
+    private void requeueLast() {
+        NumberedBatch batch = window.removeLast();
+        batch.release();
+        for (int i = batch.sends.size() - 1; i >= 0; i--) {
+            Send send = batch.sends.get(i);
+            send.batch = null;
+            queued.addFirst(send);
+        }
+    }
+
     private void startAfresh() {
         while (!window.isEmpty()) {
-            NumberedBatch batch = window.removeLast();
-            batch.release();
-            for (int i = batch.sends.size() - 1; i >= 0; i--) {
-                Send send = batch.sends.get(i);
-                send.batch = null;
-                queued.addFirst(send);
-            }
+            requeueLast();
         }
         producerId = newProducerId();
         nextNumber = 0;

@@ -5,9 +5,9 @@ interface LaneListener {
     /** A broker refused a batch in a way that a newer route might explain. */
     void onRouteRefused();
 
-    /** A retired lane has no batch left. */
-    void onLaneSettled();
+    /** A lane that has failed or retired has nothing in flight, and may have sends to give up. */
+    void onLaneStopped();
 
-    /** A broker has stopped answering, or has started again. */
-    void onReachabilityChanged();
+    /** A broker has become more fit for messages, or less. */
+    void onHealthChanged();
 }

@@ -22,6 +22,7 @@ import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.DoubleSupplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -42,6 +43,7 @@ final class Pipeline {
     private final Network network;
     private final Address address;
     private final Deferred pump;
+    private final Vitals vitals;
     private final Backoff backoff = new Backoff();
     private final Set<BrokerLanes> users = new HashSet<>();
     private final Set<Lane> ready = new LinkedHashSet<>();
@@ -52,11 +54,12 @@ final class Pipeline {
     private boolean connecting;
     private boolean closed;
 
-    Pipeline(Loop loop, Network network, Address address) {
+    Pipeline(Loop loop, Network network, Address address, DoubleSupplier peersUsualMs) {
         this.loop = loop;
         this.network = network;
         this.address = address;
         this.pump = new Deferred(loop, this::pump);
+        this.vitals = new Vitals(loop, peersUsualMs, this::onHealthChanged);
     }
 
     Address address() {
@@ -67,6 +70,27 @@ final class Pipeline {
     @Nullable
     SluiceException trouble() {
         return trouble;
+    }
+
+    Health health() {
+        return trouble != null ? Health.UNREACHABLE : vitals.health();
+    }
+
+    double usualMs() {
+        return vitals.usualMs();
+    }
+
+    boolean isOverdue() {
+        return vitals.isOverdue();
+    }
+
+    boolean isConnected() {
+        return link != null;
+    }
+
+    /** The broker has turned a batch down for a reason that another broker may not have. */
+    void onRefused() {
+        vitals.refused();
     }
 
     void add(BrokerLanes user) {
@@ -132,9 +156,17 @@ final class Pipeline {
         List<Produce.Item> items = new ArrayList<>(batches.size());
         batches.forEach(batch -> items.add(batch.lane.itemOf(batch)));
         requestsInFlight++;
+        long beganMs = vitals.beginWait();
         open.call(Call.PRODUCE, new Produce(items), in -> readResults(in, items.size()))
-                .onComplete(answer -> onAnswer(
-                        batches, answer.succeeded() ? answer.result() : failedResults(answer.cause(), items.size())));
+                .onComplete(answer -> {
+                    if (answer.succeeded()) {
+                        vitals.answered(beganMs);
+                        onAnswer(batches, answer.result());
+                    } else {
+                        vitals.endWait(beganMs);
+                        onAnswer(batches, failedResults(answer.cause(), items.size()));
+                    }
+                });
     }
 
     private void onAnswer(List<NumberedBatch> batches, List<Produced.Result> results) {
@@ -153,7 +185,11 @@ final class Pipeline {
     private void connect() {
         connecting = !closed;
         if (connecting) {
-            network.connect(address, this::onClose).compose(this::probe).onComplete(this::onOpen, this::onUnreachable);
+            long beganMs = vitals.beginWait();
+            network.connect(address, this::onClose)
+                    .compose(this::probe)
+                    .andThen(done -> vitals.endWait(beganMs))
+                    .onComplete(this::onOpen, this::onUnreachable);
         }
     }
 
@@ -174,7 +210,7 @@ final class Pipeline {
         } else if (trouble != null) {
             LOG.info("The broker at {} can be reached again.", address);
             trouble = null;
-            users.forEach(user -> user.listener().onReachabilityChanged());
+            onHealthChanged();
         }
         pump.request();
     }
@@ -182,6 +218,7 @@ final class Pipeline {
     private void onClose(SluiceException why) {
         if (link != null && !link.isOpen()) {
             link = null;
+            List.copyOf(users).forEach(BrokerLanes::onDisconnected);
             if (requestsInFlight > 0 || !ready.isEmpty()) {
                 onUnreachable(why);
             }
@@ -198,7 +235,11 @@ final class Pipeline {
         trouble = SluiceException.from(failure);
         connecting = true;
         loop.after(backoff.nextMs(), this::connect);
-        users.forEach(user -> user.listener().onReachabilityChanged());
+        onHealthChanged();
+    }
+
+    private void onHealthChanged() {
+        users.forEach(user -> user.listener().onHealthChanged());
     }
 
     private static List<Produced.Result> readResults(ByteBuf in, int count) {

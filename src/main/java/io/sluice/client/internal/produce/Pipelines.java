@@ -8,9 +8,12 @@ import java.util.Map;
 
 /** A producer's pipelines: one for each broker that any of its topics is on. */
 final class Pipelines {
+    /** With the name, because another broker may take over an address, and must not get this one's batches. */
+    record Target(String broker, Address address) {}
+
     private final Loop loop;
     private final Network network;
-    private final Map<Address, Pipeline> byAddress = new HashMap<>();
+    private final Map<Target, Pipeline> byTarget = new HashMap<>();
 
     Pipelines(Loop loop, Network network) {
         this.loop = loop;
@@ -18,7 +21,9 @@ final class Pipelines {
     }
 
     Pipeline join(Address address, BrokerLanes user) {
-        Pipeline pipeline = byAddress.computeIfAbsent(address, key -> new Pipeline(loop, network, key));
+        Pipeline pipeline = byTarget.computeIfAbsent(
+                new Target(user.name(), address),
+                target -> new Pipeline(loop, network, address, () -> quickestMsBesides(target)));
         pipeline.add(user);
         return pipeline;
     }
@@ -26,8 +31,17 @@ final class Pipelines {
     void leave(Pipeline pipeline, BrokerLanes user) {
         pipeline.remove(user);
         if (!pipeline.hasUsers()) {
-            byAddress.remove(pipeline.address());
+            byTarget.remove(new Target(user.name(), pipeline.address()));
             pipeline.close();
         }
+    }
+
+    private double quickestMsBesides(Target target) {
+        return byTarget.entrySet().stream()
+                .filter(entry -> !entry.getKey().equals(target))
+                .mapToDouble(entry -> entry.getValue().usualMs())
+                .filter(Double::isFinite)
+                .min()
+                .orElse(0);
     }
 }

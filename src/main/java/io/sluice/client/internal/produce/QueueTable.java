@@ -7,6 +7,10 @@ import io.sluice.model.SendFailure;
 import io.sluice.model.TopicRoute;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -58,14 +62,15 @@ final class QueueTable {
     /** Returns null if there is no such queue. */
     @Nullable
     Lane choose(Send send) {
-        String key = send.message.key();
         if (queueCount == 0) {
             return null;
         }
-        if (send.message.queue() != Message.ANY_QUEUE) {
-            return laneAt(send.message.queue());
-        }
-        return key != null ? laneAt(KeyHash.queueOf(key, queueCount)) : nextInTurn(send);
+        return send.isFree() ? nextInTurn(send) : atQueueOf(send, BrokerLanes::lane);
+    }
+
+    /** Whether the queue of a send that has a key or an index has a lane. */
+    boolean hasLaneFor(Send send) {
+        return queueCount > 0 && Boolean.TRUE.equals(atQueueOf(send, BrokerLanes::hasLane));
     }
 
     /** Why {@link #choose} found no queue. */
@@ -78,24 +83,60 @@ final class QueueTable {
                                 .formatted(send.message.queue(), route.topic(), queueCount - 1));
     }
 
-    /** Takes the sends that wait for an unreachable broker, if another broker would do for them. */
+    /** Takes the sends that wait for one broker, if a fitter one would do for them. */
     List<Send> takeStranded() {
-        List<Send> stranded = new ArrayList<>();
-        if (brokers.stream().anyMatch(BrokerLanes::isReachable)) {
-            brokers.stream()
-                    .filter(broker -> !broker.isReachable())
-                    .flatMap(broker -> broker.lanes().stream())
-                    .forEach(lane -> stranded.addAll(lane.take(Send::isFree)));
-        }
-        return stranded;
+        return take(brokers.stream().filter(this::isAvoided), Send::isFree);
     }
 
-    /** Whether a send is waiting for a broker that only a newer route can help to reach. */
+    /** Takes every send that is certainly not stored. */
+    List<Send> takeAll() {
+        return take(brokers.stream(), send -> true);
+    }
+
+    /** Whether a send is waiting for a broker that a newer route may help to reach. */
     boolean awaitsBroker() {
         return brokers.stream()
-                .filter(broker -> !broker.isReachable())
+                .filter(broker -> broker.isOffline() || broker.health() == Health.UNREACHABLE)
                 .flatMap(broker -> broker.lanes().stream())
                 .anyMatch(lane -> lane.hasQueued() || !lane.isSettled());
+    }
+
+    /** Whether a broker is left that has not just refused a batch, and can be reached. */
+    boolean hasWillingBroker() {
+        return brokers.stream().anyMatch(broker -> broker.health().isBetterThan(Health.REFUSING));
+    }
+
+    /**
+     * Whether its lanes, which have retired, have been waited for long enough. Those on a broker that is not answering
+     * are left behind, unless the next route has no other broker to go on with.
+     */
+    boolean mayGiveWayTo(@Nullable TopicRoute next) {
+        Set<String> unsettled = brokers.stream()
+                .filter(broker -> !broker.isSettled())
+                .map(BrokerLanes::name)
+                .collect(Collectors.toSet());
+        if (unsettled.isEmpty()) {
+            return true;
+        }
+        return brokers.stream().noneMatch(BrokerLanes::isAnswering)
+                && (next == null || writable(next).anyMatch(broker -> !unsettled.contains(broker.broker())));
+    }
+
+    void inherit(QueueTable former) {
+        for (BrokerLanes broker : brokers) {
+            former.brokers.stream()
+                    .filter(other -> other.name().equals(broker.name()))
+                    .forEach(broker::inherit);
+        }
+    }
+
+    boolean hasLanes() {
+        return lanes().findAny().isPresent();
+    }
+
+    void dropSettledLanes() {
+        current = null;
+        brokers.forEach(broker -> broker.lanes().removeIf(Lane::isSettled));
     }
 
     boolean hasOfflineBroker() {
@@ -112,14 +153,31 @@ final class QueueTable {
     }
 
     void close() {
-        brokers.forEach(broker -> broker.moveTo(null));
+        brokers.forEach(BrokerLanes::close);
     }
 
-    private @Nullable Lane laneAt(int index) {
-        int rest = index;
+    private static List<Send> take(Stream<BrokerLanes> from, Predicate<Send> wanted) {
+        List<Send> taken = new ArrayList<>();
+        from.flatMap(broker -> broker.lanes().stream()).forEach(lane -> taken.addAll(lane.take(wanted)));
+        return taken;
+    }
+
+    private boolean isAvoided(BrokerLanes broker) {
+        Health health = broker.health();
+        return health != Health.GOOD
+                && brokers.stream().anyMatch(other -> other.health().isBetterThan(health));
+    }
+
+    /** Looks at the queue that a send's index or key names. Returns null if there is none. */
+    private <T> @Nullable T atQueueOf(Send send, BiFunction<BrokerLanes, Integer, T> look) {
+        String key = send.message.key();
+        int rest = send.message.queue();
+        if (rest == Message.ANY_QUEUE && key != null) {
+            rest = KeyHash.queueOf(key, queueCount);
+        }
         for (BrokerLanes broker : brokers) {
             if (rest < broker.queueCount()) {
-                return broker.lane(rest);
+                return look.apply(broker, rest);
             }
             rest -= broker.queueCount();
         }
@@ -131,10 +189,7 @@ final class QueueTable {
         runBytes += send.sizeBytes;
         runMessages++;
         boolean fits = runBytes <= batchBytes && runMessages <= MAX_RUN_MESSAGES;
-        if (current == null
-                || !fits
-                || !current.hasQueued()
-                || !brokers.get(brokerIndex).isReachable()) {
+        if (current == null || !fits || !current.hasQueued() || isAvoided(brokers.get(brokerIndex))) {
             advance();
             current = brokers.get(brokerIndex).lane(queue);
             runBytes = send.sizeBytes;
@@ -150,7 +205,7 @@ final class QueueTable {
         }
         for (int step = 0; step < brokers.size(); step++) {
             int index = (brokerIndex + step) % brokers.size();
-            if (brokers.get(index).isReachable()) {
+            if (!isAvoided(brokers.get(index))) {
                 queue = step == 0 ? queue : 0;
                 brokerIndex = index;
                 return;

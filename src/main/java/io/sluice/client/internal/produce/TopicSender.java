@@ -20,7 +20,8 @@ import org.jspecify.annotations.Nullable;
  * A producer's sends to one topic. It finds or creates the topic, and keeps its queue table in step with the route.
  *
  * <p>When the queues change, a key may move. So new sends are held until the old table's batches have settled, and all
- * that is left is then placed again in its original order.
+ * that is left is then placed again in its original order. A broker that is not answering holds up only the sends
+ * whose keys were on it: see {@link FormerTables}.
  */
 final class TopicSender implements Holder, LaneListener, RouteWatcher {
     private static final long OFFLINE_POLL_MS = 1_000;
@@ -32,6 +33,7 @@ final class TopicSender implements Holder, LaneListener, RouteWatcher {
     private final Runnable onClosed;
     private final Deferred advance;
     private final Backoff backoff = new Backoff();
+    private final FormerTables former = new FormerTables();
     private final SendQueue held = new SendQueue(this);
 
     /** Sends for a queue that the route does not have. They fail unless a fresh one does. */
@@ -41,6 +43,7 @@ final class TopicSender implements Holder, LaneListener, RouteWatcher {
     private @Nullable TopicRoute refusedRoute;
     private @Nullable QueueTable table;
     private @Nullable SluiceException trouble;
+    private int verifications;
     private boolean replacing;
     private boolean verifying;
     private boolean resolving;
@@ -57,7 +60,7 @@ final class TopicSender implements Holder, LaneListener, RouteWatcher {
     }
 
     void add(Send send) {
-        if (table == null || replacing) {
+        if (table == null || replacing || former.holdsBack(send)) {
             held.add(send);
             if (table == null) {
                 advance.request();
@@ -79,6 +82,10 @@ final class TopicSender implements Holder, LaneListener, RouteWatcher {
     @Override
     public void onRoute(@Nullable TopicRoute changed) {
         route = changed;
+        verifying &= Objects.equals(changed, refusedRoute);
+        if (changed != null) {
+            former.follow(changed);
+        }
         if (table != null) {
             replacing |= changed == null || !table.fits(changed);
             if (changed != null) {
@@ -94,22 +101,19 @@ final class TopicSender implements Holder, LaneListener, RouteWatcher {
         if (refusedRoute == null && table != null && route != null && table.fits(route)) {
             refusedRoute = route;
             verifying = true;
-            parts.loop()
-                    .defer(() -> routes.refresh(topic).onComplete(answer -> {
-                        verifying = false;
-                        advance.request();
-                    }));
+            int round = ++verifications;
+            parts.loop().defer(() -> verify(round));
         }
         advance.request();
     }
 
     @Override
-    public void onLaneSettled() {
+    public void onLaneStopped() {
         advance.request();
     }
 
     @Override
-    public void onReachabilityChanged() {
+    public void onHealthChanged() {
         parts.loop().defer(this::refreshIfWaiting);
         advance.request();
     }
@@ -128,7 +132,7 @@ final class TopicSender implements Holder, LaneListener, RouteWatcher {
     void closeIfIdle() {
         if (table != null) {
             table.dropIdleLanes();
-            if (table.lanes().findAny().isEmpty() && held.isEmpty() && misfits.isEmpty()) {
+            if (!table.hasLanes() && former.isEmpty() && held.isEmpty() && misfits.isEmpty()) {
                 close();
             }
         }
@@ -137,32 +141,47 @@ final class TopicSender implements Holder, LaneListener, RouteWatcher {
     void close() {
         closed = true;
         routes.unwatch(topic, this);
+        former.close();
         if (table != null) {
             table.close();
         }
         onClosed.run();
     }
 
+    /** Asks twice, a moment apart, because a broker acts on a change before the name servers hear of it. */
+    private void verify(int round) {
+        routes.refreshAfterRefusal(topic)
+                .compose(first -> verifying ? routes.refresh(topic) : Future.succeededFuture(first))
+                .onComplete(answer -> {
+                    verifying &= round != verifications;
+                    advance.request();
+                });
+    }
+
     private void advance() {
         if (closed) {
             return;
         }
+        List<Send> freed = new ArrayList<>();
+        if (former.collect(freed)) {
+            freed.addAll(held.takeAll());
+            place(freed, false);
+        }
         if (table != null && replacing) {
             table.lanes().forEach(Lane::retire);
-            if (!verifying && table.lanes().allMatch(Lane::isSettled)) {
+            if (!verifying && table.mayGiveWayTo(route)) {
                 replaceTable();
             }
         } else if (table != null) {
-            table.takeStranded().forEach(this::add);
+            place(table.takeStranded(), false);
         } else if (route != null) {
             replaceTable();
         }
-        if (table != null) {
-            pollWhileOffline();
-        } else if (!resolving && held.isEmpty()) {
-            close();
-        } else if (!resolving) {
+        pollWhileOffline();
+        if (table == null && !resolving && !held.isEmpty()) {
             resolve();
+        } else if (table == null && !resolving && former.isEmpty()) {
+            close();
         }
     }
 
@@ -172,16 +191,24 @@ final class TopicSender implements Holder, LaneListener, RouteWatcher {
         sends.addAll(held.takeAll());
         table = route == null ? null : new QueueTable(parts, this, route);
         if (old != null) {
-            old.lanes().forEach(lane -> sends.addAll(lane.take(send -> true)));
-            old.close();
+            if (table != null) {
+                table.inherit(old);
+            }
+            sends.addAll(old.takeAll());
+            former.add(old);
         }
         boolean refusalsStand = route != null && Objects.equals(route, refusedRoute);
         refusedRoute = null;
         replacing = false;
         trouble = null;
+        place(sends, refusalsStand);
+    }
+
+    private void place(List<Send> sends, boolean refusalsStand) {
+        boolean elsewhere = refusalsStand && table != null && table.hasWillingBroker();
         sends.sort(Comparator.comparingLong(send -> send.serial));
         for (Send send : sends) {
-            if (send.refusal != null && refusalsStand) {
+            if (send.refusal != null && refusalsStand && !(elsewhere && send.isFree())) {
                 parts.backlog().fail(send, send.refusal);
             } else {
                 send.refusal = null;
@@ -235,9 +262,9 @@ final class TopicSender implements Holder, LaneListener, RouteWatcher {
         }
     }
 
-    /** No connection fails for a broker that is offline, so nothing else would notice its return. */
+    /** A name server that is cut off will never say that the broker is back, so the others have to be asked. */
     private void pollWhileOffline() {
-        if (!polling && table != null && table.hasOfflineBroker()) {
+        if (!polling && (!former.isEmpty() || (table != null && table.hasOfflineBroker()))) {
             polling = true;
             parts.loop().after(OFFLINE_POLL_MS, () -> {
                 polling = false;
@@ -248,7 +275,7 @@ final class TopicSender implements Holder, LaneListener, RouteWatcher {
     }
 
     private void refreshIfWaiting() {
-        if (!closed && table != null && table.awaitsBroker()) {
+        if (!closed && (former.awaitsBroker() || (table != null && table.awaitsBroker()))) {
             routes.refresh(topic);
         }
     }

@@ -1,6 +1,7 @@
 package io.sluice.client.internal.route;
 
 import io.sluice.client.internal.loop.Loop;
+import io.sluice.model.Address;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
 import io.sluice.model.TopicRoute;
@@ -13,22 +14,37 @@ import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** What is known of one topic. At most one lookup is under way, and at most one more is waiting to start. */
+/**
+ * Keeps one topic's route up to date. At most one lookup is under way, and at most one more is waiting to start.
+ *
+ * <p>Lookups go to the topic's <em>source</em>, the name server that watches it for this client. When that one's answer
+ * does not help, the others are asked too, and one that knows more becomes the source.
+ */
 final class CachedRoute {
     /** Errors ask for lookups, and can come by the thousand. */
-    private static final long MIN_LOOKUP_GAP_MS = 100;
+    private static final long ERROR_GAP_MS = 100;
+
+    private static final long NOTICE_GAP_MS = 5;
+    private static final long SECOND_OPINION_GAP_MS = 500;
 
     private final Loop loop;
     private final NameServers nameServers;
     private final String topic;
     private final Set<RouteWatcher> watchers = new LinkedHashSet<>();
+    private final Belief belief = new Belief();
 
-    private @Nullable TopicRoute route;
+    private @Nullable Address source;
     private @Nullable Promise<TopicRoute> current;
     private @Nullable Promise<TopicRoute> next;
+    private long nextGapMs;
     private boolean overtaken;
+    private boolean troubled;
+
+    /** Nobody will say if the route changes, or the source is behind. */
     private boolean doubted;
-    private long lookedUpAtMs = Loop.nowMs() - MIN_LOOKUP_GAP_MS;
+
+    private long lookedUpAtMs = Loop.nowMs() - ERROR_GAP_MS;
+    private long askedOthersAtMs = Loop.nowMs() - SECOND_OPINION_GAP_MS;
     private long usedAtMs = Loop.nowMs();
 
     CachedRoute(Loop loop, NameServers nameServers, String topic) {
@@ -39,33 +55,44 @@ final class CachedRoute {
 
     Future<TopicRoute> get() {
         usedAtMs = Loop.nowMs();
+        TopicRoute route = belief.route();
         if (route != null) {
             return Future.succeededFuture(route);
         }
-        return current != null ? current.future() : refresh();
+        return current != null ? current.future() : lookUp(ERROR_GAP_MS);
     }
 
-    /** Never joins a lookup that is under way, whose answer may be older than the caller's reason to ask. */
+    /** For a caller whom the route has not helped. */
     Future<TopicRoute> refresh() {
-        if (next != null) {
-            return next.future();
+        troubled = true;
+        return lookUp(ERROR_GAP_MS);
+    }
+
+    Future<TopicRoute> refreshAfterRefusal() {
+        belief.noteRefusal();
+        return refresh();
+    }
+
+    void onNotice() {
+        lookUp(NOTICE_GAP_MS);
+    }
+
+    void onLost(Address server) {
+        belief.noteLost(server);
+        if (server.equals(source)) {
+            source = null;
+            if (current == null) {
+                lookUp(ERROR_GAP_MS);
+            }
         }
-        Promise<TopicRoute> promise = Promise.promise();
-        next = promise;
-        if (current == null) {
-            startNext(promise);
-        }
-        return promise.future();
     }
 
     /** Takes a route that a broker gave, which is newer than the answer to any lookup under way. */
     void put(TopicRoute created) {
         overtaken = true;
         usedAtMs = Loop.nowMs();
-        change(created);
-        if (current == null) {
-            doubt(); // no name server may have been asked for it
-        }
+        change(() -> belief.hearFromBroker(created));
+        lookUp(NOTICE_GAP_MS); // so that a name server watches it, and says when the other brokers have opened it
     }
 
     void watch(RouteWatcher watcher) {
@@ -81,56 +108,99 @@ final class CachedRoute {
     }
 
     boolean isWorthKeeping(long usedSinceMs) {
-        return isInUse() || (route != null && usedAtMs >= usedSinceMs);
-    }
-
-    /** Nobody will say if the route changes, until a name server has answered again. */
-    void doubt() {
-        doubted = true;
+        return isInUse() || (belief.route() != null && usedAtMs >= usedSinceMs);
     }
 
     void refreshIfDoubtedOrOlderThan(long timeMs) {
         if ((doubted || lookedUpAtMs <= timeMs) && current == null) {
-            refresh();
+            lookUp(ERROR_GAP_MS);
         }
     }
 
-    private void startNext(Promise<TopicRoute> promise) {
-        long earlyMs = lookedUpAtMs + MIN_LOOKUP_GAP_MS - Loop.nowMs();
+    /** Never joins a lookup that is under way, whose answer may be older than the caller's reason to ask. */
+    private Future<TopicRoute> lookUp(long gapMs) {
+        Promise<TopicRoute> promise = next != null ? next : Promise.promise();
+        if (next == null || gapMs < nextGapMs) {
+            next = promise;
+            nextGapMs = gapMs;
+            startIfNext(promise);
+        }
+        return promise.future();
+    }
+
+    private void startIfNext(Promise<TopicRoute> promise) {
+        if (next != promise || current != null) {
+            return;
+        }
+        long earlyMs = lookedUpAtMs + nextGapMs - Loop.nowMs();
         if (earlyMs > 0) {
-            loop.after(earlyMs, () -> startNext(promise));
+            loop.after(earlyMs, () -> startIfNext(promise));
             return;
         }
         current = promise;
         next = null;
         overtaken = false;
         lookedUpAtMs = Loop.nowMs();
-        nameServers.find(topic).onComplete(answer -> onAnswer(promise, answer));
+        nameServers.find(topic, source).onComplete(result -> onResult(promise, result));
     }
 
-    private void onAnswer(Promise<TopicRoute> promise, AsyncResult<TopicRoute> answer) {
-        boolean missing =
-                answer.failed() && SluiceException.from(answer.cause()).code() == ErrorCode.NO_SUCH_TOPIC;
-        if (!overtaken && (answer.succeeded() || missing)) {
-            change(missing ? null : answer.result());
+    private void onResult(Promise<TopicRoute> promise, AsyncResult<NameServers.Answer> result) {
+        if (result.succeeded() && !overtaken) {
+            follow(result.result());
+            askOthersIfWanting(result.result().server());
         }
-        doubted = answer.failed() && !missing;
-        TopicRoute known = route;
+        doubted = result.failed() || belief.isContradicted();
+        TopicRoute known = belief.route();
         current = null;
         if (next != null) {
-            startNext(next);
+            startIfNext(next);
         }
         if (known != null) {
             promise.complete(known);
         } else {
-            promise.fail(answer.cause());
+            promise.fail(result.failed() ? result.cause() : whyMissing(result.result()));
         }
     }
 
-    private void change(@Nullable TopicRoute changed) {
-        if (!Objects.equals(route, changed)) {
-            route = changed;
-            List.copyOf(watchers).forEach(watcher -> watcher.onRoute(changed));
+    private void askOthersIfWanting(Address answered) {
+        boolean wanting = troubled || belief.route() == null || belief.isContradicted() || belief.hasOfflineBroker();
+        troubled = false;
+        if (wanting && Loop.nowMs() - askedOthersAtMs >= SECOND_OPINION_GAP_MS) {
+            askedOthersAtMs = Loop.nowMs();
+            nameServers.askOthers(topic, answered, this::onSecondOpinion);
         }
+    }
+
+    private void onSecondOpinion(NameServers.Answer answer) {
+        TopicRoute said = answer.route();
+        if (said != null && belief.isImprovedBy(said)) {
+            overtaken = true;
+            nameServers.prefer(answer.server());
+            follow(answer);
+        }
+    }
+
+    private void follow(NameServers.Answer answer) {
+        source = answer.server();
+        change(() -> belief.hear(answer.server(), answer.route()));
+    }
+
+    private void change(Runnable news) {
+        TopicRoute before = belief.route();
+        news.run();
+        TopicRoute after = belief.route();
+        if (!Objects.equals(before, after)) {
+            List.copyOf(watchers).forEach(watcher -> watcher.onRoute(after));
+        }
+    }
+
+    private SluiceException whyMissing(NameServers.Answer answer) {
+        SluiceException missing = answer.missing();
+        return missing != null
+                ? missing
+                : new SluiceException(
+                        ErrorCode.NO_SUCH_TOPIC,
+                        "The topic %s was deleted, which the name server at %s has yet to learn."
+                                .formatted(topic, answer.server()));
     }
 }

@@ -1,14 +1,9 @@
 package io.sluice.client.internal.route;
 
 import io.sluice.client.internal.loop.Loop;
-import io.sluice.client.internal.net.Link;
 import io.sluice.client.internal.net.Network;
 import io.sluice.model.Address;
-import io.sluice.model.SluiceException;
 import io.sluice.model.TopicRoute;
-import io.sluice.wire.Frame;
-import io.sluice.wire.call.Call;
-import io.sluice.wire.call.RouteChanged;
 import io.vertx.core.Future;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -18,19 +13,21 @@ import java.util.Map;
 /** The route cache. A route that is being watched stays; the others go when idle, or when there are too many. */
 public final class Routes {
     private static final int MAX_TOPICS = 10_000;
-    private static final long IDLE_MS = 5 * 60_000;
+
     private static final long SWEEP_MS = 1_000;
 
     private final Loop loop;
     private final NameServers nameServers;
     private final long refreshIntervalMs;
+    private final long idleMs;
 
     /** The least recently used comes first. */
     private final Map<String, CachedRoute> topics = new LinkedHashMap<>(16, 0.75f, true);
 
     private boolean sweeping;
 
-    public Routes(Loop loop, Network network, List<Address> addresses, long refreshIntervalMs) {
+    public Routes(Loop loop, Network network, List<Address> addresses, long refreshIntervalMs, long idleMs) {
+        this.idleMs = idleMs;
         this.loop = loop;
         this.nameServers = new NameServers(network, addresses, new Notices());
         this.refreshIntervalMs = refreshIntervalMs;
@@ -41,9 +38,17 @@ public final class Routes {
         return entry(topic).get();
     }
 
-    /** Asks a name server again. If none answers, the result is the route that was known. */
+    /**
+     * Asks again, for a caller whom the route has not helped. If no name server answers, the result is the route that
+     * was known. A better answer from another name server may follow, and goes to the watchers.
+     */
     public Future<TopicRoute> refresh(String topic) {
         return entry(topic).refresh();
+    }
+
+    /** As {@link #refresh}, when a broker has refused what the route allows. */
+    public Future<TopicRoute> refreshAfterRefusal(String topic) {
+        return entry(topic).refreshAfterRefusal();
     }
 
     public void watch(String topic, RouteWatcher watcher) {
@@ -75,32 +80,29 @@ public final class Routes {
         long nowMs = Loop.nowMs();
         for (Iterator<CachedRoute> all = topics.values().iterator(); all.hasNext(); ) {
             CachedRoute entry = all.next();
-            if (!entry.isWorthKeeping(nowMs - IDLE_MS) || (topics.size() > MAX_TOPICS && !entry.isInUse())) {
+            if (!entry.isWorthKeeping(nowMs - idleMs) || (topics.size() > MAX_TOPICS && !entry.isInUse())) {
                 all.remove();
             }
         }
         List.copyOf(topics.values()).forEach(entry -> entry.refreshIfDoubtedOrOlderThan(nowMs - refreshIntervalMs));
         if (!topics.isEmpty()) {
+            nameServers.ping();
             keepSweeping();
         }
     }
 
-    /** A name server says when a route that it gave has changed, for as long as the connection lasts. */
-    private final class Notices implements Link.Listener {
+    private final class Notices implements NameServers.Listener {
         @Override
-        public void onPush(Frame push) {
-            if (Call.of(push) == Call.ROUTE_CHANGED) {
-                CachedRoute entry =
-                        topics.get(Call.read(push, RouteChanged::read).topic());
-                if (entry != null) {
-                    entry.refresh();
-                }
+        public void onChanged(String topic) {
+            CachedRoute entry = topics.get(topic);
+            if (entry != null) {
+                entry.onNotice();
             }
         }
 
         @Override
-        public void onClose(SluiceException why) {
-            topics.values().forEach(CachedRoute::doubt);
+        public void onLost(Address server) {
+            List.copyOf(topics.values()).forEach(entry -> entry.onLost(server));
         }
     }
 }
