@@ -138,7 +138,9 @@ public final class Connection {
     /** Closes at once, dropping what has not been written or handed over. */
     public void close() {
         discarding = true;
-        channel.close().addListener(ChannelFutureListener.CLOSE_ON_FAILURE);
+        // Past Vert.x's handler, which would first wait for a peer that may never read again.
+        ChannelHandlerContext first = channel.pipeline().firstContext();
+        (first == null ? channel.close() : first.close()).addListener(ChannelFutureListener.CLOSE_ON_FAILURE);
     }
 
     /** Closes once the socket has taken everything that was sent. */
