@@ -260,6 +260,7 @@
             <user.home>${project.build.directory}/test-home</user.home>
             <rocketmq.log.level>OFF</rocketmq.log.level>
             <rocketmq.client.logLevel>OFF</rocketmq.client.logLevel>
+            <hazelcast.logging.type>slf4j</hazelcast.logging.type>
           </systemPropertyVariables>
         </configuration>
         <executions>

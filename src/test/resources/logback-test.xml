@@ -8,6 +8,8 @@
       <level>${test.log:-OFF}</level>
     </filter>
   </appender>
+  <logger name="org.apache.ratis" level="${test.cluster.log:-ERROR}"/>
+  <logger name="com.hazelcast" level="${test.cluster.log:-ERROR}"/>
   <root level="INFO">
     <appender-ref ref="console"/>
   </root>

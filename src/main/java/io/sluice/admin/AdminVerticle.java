@@ -1,10 +1,11 @@
 package io.sluice.admin;
 
-import io.sluice.broker.BrokerOptions;
 import io.sluice.broker.operate.BrokerAccess;
 import io.sluice.broker.operate.LocalAccess;
+import io.sluice.broker.operate.RemoteAccess;
 import io.sluice.broker.operate.StorageProbe;
-import io.sluice.cluster.RouteTable;
+import io.sluice.cluster.LiveBroker;
+import io.sluice.ops.NodeOps;
 import io.sluice.ops.Operations;
 import io.sluice.ops.UnreachableBroker;
 import io.sluice.wire.server.FrameServer;
@@ -17,6 +18,7 @@ import io.vertx.core.http.HttpServerOptions;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -36,8 +38,8 @@ public final class AdminVerticle extends VerticleBase {
     /** What {@code GET /} answers. */
     record Index(String name, String version, List<String> endpoints) {}
 
-    private final StorageProbe storage;
-    private final RouteTable routes;
+    private final String host;
+    private final Administered node;
     private final Metrics metrics;
     private final Supplier<Phase> phase;
     private volatile int port;
@@ -45,10 +47,10 @@ public final class AdminVerticle extends VerticleBase {
     private int connections;
 
     /** Port 0 picks a free one. */
-    public AdminVerticle(int port, StorageProbe storage, RouteTable routes, Metrics metrics, Supplier<Phase> phase) {
+    public AdminVerticle(String host, int port, Administered node, Metrics metrics, Supplier<Phase> phase) {
         this.port = port;
-        this.storage = storage;
-        this.routes = routes;
+        this.host = host;
+        this.node = node;
         this.metrics = metrics;
         this.phase = phase;
     }
@@ -60,7 +62,7 @@ public final class AdminVerticle extends VerticleBase {
 
     @Override
     public Future<?> start() {
-        String host = storage.broker().options().host();
+
         HttpServerOptions options =
                 new HttpServerOptions().setHttp2ClearTextEnabled(false).setIdleTimeout(MAX_IDLE_SECONDS);
         server = vertx.createHttpServer(options)
@@ -86,7 +88,8 @@ public final class AdminVerticle extends VerticleBase {
         all.addAll(new MessageApi(ops.sends(), ops.reads(), budget(SEND_BUDGET_BYTES), budget(READ_BUDGET_BYTES))
                 .endpoints());
         all.addAll(new ClusterApi(ops, changes).endpoints());
-        all.addAll(new NodeApi(phase, storage, metrics).endpoints());
+        all.addAll(new MemberApi(new NodeOps(node.catalog(), node.attendance(), context), changes).endpoints());
+        all.addAll(new NodeApi(phase, node, metrics).endpoints());
         Index index = new Index(
                 "Sluice", Version.current(), all.stream().map(Endpoint::title).toList());
         all.add(Endpoint.of(HttpMethod.GET, Endpoint.API, http -> http.answer(index)));
@@ -95,14 +98,21 @@ public final class AdminVerticle extends VerticleBase {
     }
 
     private Operations operations() {
-        BrokerOptions own = storage.broker().options();
-        BrokerAccess local = new LocalAccess(storage, context);
+        StorageProbe storage = node.storage();
+        Map<String, BrokerAccess> local = storage == null
+                ? Map.of()
+                : Map.of(storage.broker().options().name(), new LocalAccess(storage, context));
         return Operations.on(
                 context,
-                storage.broker().catalog(),
-                routes,
-                name -> name.equals(own.name()) ? local : new UnreachableBroker(name),
-                own.maxMessageBytes());
+                node.catalog(),
+                node.routes(),
+                name -> local.getOrDefault(name, remote(name)),
+                node.maxMessageBytes());
+    }
+
+    private BrokerAccess remote(String name) {
+        LiveBroker live = node.routes().serving().findBroker(name);
+        return live == null ? new UnreachableBroker(name) : new RemoteAccess(live, context);
     }
 
     private Budget budget(int bytes) {

@@ -26,13 +26,22 @@ import java.util.function.ToDoubleFunction;
 final class Exporter implements AutoCloseable {
     private final PrometheusMeterRegistry prometheus = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
     private final JvmGcMetrics collections = new JvmGcMetrics();
-    private final StorageProbe storage;
 
-    Exporter(CompositeMeterRegistry ofVertx, StorageProbe storage) {
-        this.storage = storage;
+    Exporter(CompositeMeterRegistry ofVertx, Administered node) {
         ofVertx.add(prometheus);
-        bindTraffic(storage.broker().stats());
-        bindStorage(storage.broker());
+        gauge(
+                "sluice.topics",
+                "Topics, with the system's",
+                () -> node.catalog().current().topics().size());
+        gauge(
+                "sluice.live.brokers",
+                "Brokers in this node's routes",
+                () -> node.routes().serving().brokers().size());
+        StorageProbe storage = node.storage();
+        if (storage != null) {
+            bindTraffic(storage.broker().stats());
+            bindStorage(storage);
+        }
         bindJvm();
     }
 
@@ -54,17 +63,17 @@ final class Exporter implements AutoCloseable {
         gauge("sluice.connections", "Open connections to the broker", stats.connections()::sum);
     }
 
-    private void bindStorage(BrokerState broker) {
-        gauge(
-                "sluice.topics",
-                "Topics, with the system's",
-                () -> broker.catalog().current().topics().size());
+    private void bindStorage(StorageProbe storage) {
+        BrokerState broker = storage.broker();
         gauge("sluice.pending.write.bytes", "Bytes accepted and not yet committed", broker.bytesInFlight()::get);
         gauge("sluice.log.size.bytes", "Size of the commit log", broker.store()::sizeBytes);
         gauge("sluice.log.stopped", "1 if the log has stopped for good", () -> storage.logHasStopped() ? 1 : 0);
         gauge("sluice.disk.reserve.bytes", "Free space at which sends are refused", storage::reserveBytes);
-        gauge("sluice.disk.free.bytes", "Free space for the log", () -> measured(BrokerStatus::freeBytes));
-        gauge("sluice.disk.full", "1 if the disk is full", () -> measured(status -> status.diskFull() ? 1 : 0));
+        gauge("sluice.disk.free.bytes", "Free space for the log", () -> measured(storage, BrokerStatus::freeBytes));
+        gauge(
+                "sluice.disk.full",
+                "1 if the disk is full",
+                () -> measured(storage, status -> status.diskFull() ? 1 : 0));
         FunctionCounter.builder("sluice.lost.places", storage.damage(), DamageLog::lostCount)
                 .description("Damaged places found in which data was lost")
                 .register(prometheus);
@@ -80,7 +89,7 @@ final class Exporter implements AutoCloseable {
         new UptimeMetrics().bindTo(prometheus);
     }
 
-    private double measured(ToDoubleFunction<BrokerStatus> figure) {
+    private static double measured(StorageProbe storage, ToDoubleFunction<BrokerStatus> figure) {
         try {
             return figure.applyAsDouble(storage.measure());
         } catch (IOException e) {

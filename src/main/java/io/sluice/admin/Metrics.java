@@ -2,7 +2,6 @@ package io.sluice.admin;
 
 import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
 import io.micrometer.core.instrument.config.MeterFilter;
-import io.sluice.broker.operate.StorageProbe;
 import io.vertx.core.VertxBuilder;
 import io.vertx.core.VertxOptions;
 import io.vertx.micrometer.Label;
@@ -38,9 +37,9 @@ public final class Metrics implements AutoCloseable {
     }
 
     /** May block. */
-    synchronized String scrape(StorageProbe storage) {
+    synchronized String scrape(Administered node) {
         if (exporter == null) {
-            exporter = new Exporter(registry, storage);
+            exporter = new Exporter(registry, node);
         }
         return exporter.scrape();
     }

@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.function.Supplier;
 
 /** The endpoints about this node alone: its health and its metrics. */
-record NodeApi(Supplier<Phase> phase, StorageProbe storage, Metrics metrics) {
+record NodeApi(Supplier<Phase> phase, Administered node, Metrics metrics) {
     List<Endpoint> endpoints() {
         return List.of(
                 Endpoint.of(GET, "/health/live", NodeApi::up),
@@ -21,7 +21,8 @@ record NodeApi(Supplier<Phase> phase, StorageProbe storage, Metrics metrics) {
 
     /** A full disk leaves the node ready, because it still serves reads. */
     private Future<Void> ready(Exchange http) {
-        if (storage.logHasStopped()) {
+        StorageProbe storage = node.storage();
+        if (storage != null && storage.logHasStopped()) {
             throw new SluiceException(ErrorCode.STORE_FAILED, "The log has stopped. Restart the node.");
         }
         return switch (phase.get()) {
@@ -39,7 +40,7 @@ record NodeApi(Supplier<Phase> phase, StorageProbe storage, Metrics metrics) {
     }
 
     private Future<Void> scrape(Exchange http) {
-        return http.onWorker(() -> metrics.scrape(storage))
+        return http.onWorker(() -> metrics.scrape(node))
                 .compose(text -> http.response()
                         .putHeader(HttpHeaders.CONTENT_TYPE, "text/plain; version=0.0.4; charset=utf-8")
                         .end(text));

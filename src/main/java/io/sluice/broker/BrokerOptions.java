@@ -1,6 +1,5 @@
 package io.sluice.broker;
 
-import java.net.InetAddress;
 import java.time.Duration;
 import java.util.function.Supplier;
 
@@ -8,8 +7,6 @@ import java.util.function.Supplier;
  * A broker's own settings.
  *
  * @param host to listen on
- * @param advertisedHost what clients are told to connect to; {@code advertisedIp} is its address
- * @param port 0 picks a free one
  * @param retentionBytes 0 is no limit
  * @param writeGrace how long a queue takes writes after routes stop offering it; it can change while the broker runs
  */
@@ -17,9 +14,7 @@ public record BrokerOptions(
         String cluster,
         String name,
         String host,
-        String advertisedHost,
-        InetAddress advertisedIp,
-        int port,
+
         int maxMessageBytes,
         Duration retention,
         long retentionBytes,

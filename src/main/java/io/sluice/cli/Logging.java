@@ -7,6 +7,7 @@ import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.core.ConsoleAppender;
 import ch.qos.logback.core.encoder.LayoutWrappingEncoder;
 import java.nio.charset.StandardCharsets;
+import java.util.List;
 import org.slf4j.LoggerFactory;
 
 /** Sets logging up in code: the jar then imposes none on a program that embeds it, and no XML is parsed at start. */
@@ -20,6 +21,7 @@ final class Logging {
             return;
         }
         context.reset();
+        System.setProperty("hazelcast.logging.type", "slf4j"); // for what it says before it has read its configuration
 
         LayoutWrappingEncoder<ILoggingEvent> encoder = new LayoutWrappingEncoder<>();
         encoder.setContext(context);
@@ -38,6 +40,12 @@ final class Logging {
         root.addAppender(appender);
         // It warns of the registry that is filled in at the first scrape, and of a gauge that Vert.x registers twice.
         context.getLogger("io.micrometer").setLevel(Level.ERROR);
+        // These warn several times a second while a node is down, which Sluice says once.
+        for (String chatty :
+                List.of("org.apache.ratis", "com.hazelcast", "io.vertx.core.eventbus", "io.vertx.spi.cluster")) {
+            context.getLogger(chatty)
+                    .setLevel(Level.toLevel(System.getProperty("sluice.cluster.log.level"), Level.ERROR));
+        }
         context.getLogger("io.sluice").setLevel(Level.toLevel(System.getProperty("sluice.log.level"), level));
     }
 }

@@ -9,6 +9,7 @@ import io.sluice.model.Text;
 import io.sluice.node.internal.Node;
 import io.sluice.store.disk.LocalDisk;
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -36,16 +37,19 @@ final class Server {
         Logging.toStandardError(Level.INFO);
         Node node;
         try {
-            node = Node.start(settings, new LocalDisk());
+            node = Node.start(settings, new LocalDisk(), stop::isReceived);
+        } catch (InterruptedIOException stopped) {
+            System.out.println("Sluice has stopped");
+            return Exit.OK;
         } catch (IOException | UncheckedIOException | SluiceException e) {
             System.err.println("Sluice cannot start: " + Failures.describe(e));
             return Exit.FAILED;
         }
         if (!stop.isReceived()) {
             System.out.println(banner(node, settings));
-            stop.await();
+            stop.awaitOr(node.expelled());
         }
-        boolean clean = node.stop();
+        boolean clean = node.stop() && !node.expelled().isDone();
         System.out.println(clean ? "Sluice has stopped" : "Sluice has stopped, with errors");
         return clean ? Exit.OK : Exit.FAILED;
     }
@@ -57,9 +61,14 @@ final class Server {
         if (roles.contains(Role.NAMESRV)) {
             text.append("  name server  ").append(node.namesrvAddress()).append('\n');
         }
-        text.append("  broker       ").append(node.brokerAddress()).append('\n');
+        if (roles.contains(Role.BROKER)) {
+            text.append("  broker       ").append(node.brokerAddress()).append('\n');
+        }
         if (roles.contains(Role.ADMIN)) {
             text.append("  HTTP API     http://").append(node.adminAddress()).append('\n');
+        }
+        if (node.clusterAddress() != null) {
+            text.append("  cluster      ").append(node.clusterAddress()).append('\n');
         }
         text.append("  data         ").append(Text.escape(data.toString())).append('\n');
         return text.append("Sluice is ready").toString();

@@ -48,6 +48,10 @@ final class StopSignal {
         return received.isDone();
     }
 
+    void awaitOr(CompletableFuture<?> other) {
+        CompletableFuture.anyOf(received, other).join();
+    }
+
     void await() {
         received.join();
     }

@@ -1,11 +1,24 @@
 package io.sluice.cluster;
 
-import io.sluice.model.Queues;
+import io.sluice.catalog.Catalog;
+import io.sluice.catalog.Topic;
 
-/** A topic's queues that a broker has opened. Of two entries, the higher epoch wins, and then the higher version. */
-public record OpenQueues(String broker, int epoch, String topic, long topicId, long version, Queues queues) {
-    public OpenQueues newest(OpenQueues other) {
+/**
+ * A topic's queues that a broker has opened. Of two entries, the higher epoch wins, and then the higher version.
+ *
+ * @param version of the topic, which is the index of the change that made it so
+ */
+public record OpenQueues(String broker, long epoch, String topic, long topicId, long version, int count) {
+
+    OpenQueues newest(OpenQueues other) {
         boolean otherWins = other.epoch != epoch ? other.epoch > epoch : other.version >= version;
         return otherWins ? other : this;
+    }
+
+    /** Whether the catalog has since taken the topic from the broker. One that is not that far yet cannot tell. */
+    public boolean isObsoleteIn(Catalog catalog) {
+        Topic now = catalog.findTopic(topic);
+        return catalog.index() >= version
+                && (now == null || now.id() != topicId || !now.placement().containsKey(broker));
     }
 }

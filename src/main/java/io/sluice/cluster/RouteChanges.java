@@ -1,6 +1,6 @@
 package io.sluice.cluster;
 
-/** The changes that a broker makes to the {@link RouteMaps}, and that their listeners are told of. */
+/** What a broker says of itself. None of it is durable: brokers say it all again. */
 public interface RouteChanges {
     void put(LiveBroker broker);
 

@@ -9,105 +9,95 @@ import io.sluice.model.Names;
 import io.sluice.model.Permission;
 import io.sluice.model.Queues;
 import io.sluice.model.TopicRoute;
-import java.util.ArrayList;
+import io.vertx.core.Context;
+import io.vertx.core.Future;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.function.Supplier;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 
 /**
- * The shared maps, folded into memory. The catalog says which queues a topic should have, and the maps say which of
- * them are being served. Thread-safe.
+ * Routes, as the clients of one listener are to see them. Thread-safe.
+ *
+ * @param listener empty for the usual ports
  */
-public final class RouteTable implements RouteChanges {
-    /** Is told, on any thread, once the table gives the new answer. */
-    public interface Listener {
-        void onTopicChanged(String topic);
+public record RouteTable(Serving serving, String listener) {
 
-        /** Any route may have changed. */
-        void onBrokersChanged();
+    public RouteTable(Serving serving) {
+        this(serving, "");
     }
 
-    private record Key(String broker, String topic) {}
-
-    private final Supplier<Catalog> catalog;
-    private final Map<String, LiveBroker> brokers = new ConcurrentHashMap<>();
-    private final Map<Key, OpenQueues> queues = new ConcurrentHashMap<>();
-    private final List<Listener> listeners = new CopyOnWriteArrayList<>();
-
-    public RouteTable(Supplier<Catalog> catalog) {
-        this.catalog = catalog;
-    }
-
-    public void listen(Listener listener) {
-        listeners.add(listener);
+    public RouteTable forListener(String name) {
+        return new RouteTable(serving, name);
     }
 
     /** Throws {@code NO_SUCH_TOPIC} if the topic does not exist. */
     public TopicRoute route(String name) {
-        Catalog now = catalog.get();
+        Catalog now = serving.catalog();
         Topic topic = now.findTopic(name);
         if (topic == null) {
             throw Transition.Refused.noSuchTopic(name).toException();
         }
-        List<BrokerRoute> routes = new ArrayList<>();
-        topic.placement().forEach((broker, placed) -> routes.add(routeOn(now, topic, broker, placed)));
+        List<Broker> brokers = topic.placement().keySet().stream()
+                .map(broker -> Objects.requireNonNull(now.findBroker(broker)))
+                .toList();
+        List<BrokerRoute> routes = name.equals(Names.TEMPLATE)
+                ? templateRoutes(topic, brokers)
+                : brokers.stream()
+                        .map(broker -> routeOn(topic, broker, topic.routedOn(broker)))
+                        .toList();
         return new TopicRoute(name, topic.id(), topic.version(), routes);
+    }
+
+    /**
+     * The same, but a topic that has just changed is first given a moment to open on all its brokers. RocketMQ's
+     * clients would keep half a route for 30 s.
+     */
+    public Future<TopicRoute> settledRoute(String name, Context context) {
+        CompletableFuture<Void> settled = serving.whenSettled(name);
+        Future<Void> ready = settled.isDone() ? Future.succeededFuture() : Future.fromCompletionStage(settled, context);
+        return ready.map(done -> route(name));
     }
 
     /** In the order of their names. */
     public List<LiveBroker> liveBrokers() {
-        return brokers.values().stream()
+        return serving.brokers().stream()
                 .sorted(Comparator.comparing(LiveBroker::name))
                 .toList();
     }
 
     public List<String> topicNames() {
-        return catalog.get().topics().stream().map(Topic::name).toList();
+        return serving.catalog().topics().stream().map(Topic::name).toList();
     }
 
-    @Override
-    public void put(LiveBroker broker) {
-        brokers.merge(broker.name(), broker, (known, next) -> next.epoch() >= known.epoch() ? next : known);
-        listeners.forEach(Listener::onBrokersChanged);
+    /**
+     * RocketMQ's clients send a new topic's messages by this route, so it has the brokers that the topic will be on. It
+     * is always writable, and failing those has any brokers, so that a sender who is refused hears why.
+     */
+    private List<BrokerRoute> templateRoutes(Topic template, List<Broker> brokers) {
+        boolean anyEligible =
+                brokers.stream().anyMatch(broker -> broker.isEligible() && serving.findBroker(broker.name()) != null);
+        return brokers.stream()
+                .filter(broker -> broker.isEligible() || !anyEligible)
+                .map(broker -> routeOn(template, broker, writable(template.routedOn(broker))))
+                .toList();
     }
 
-    @Override
-    public void put(OpenQueues open) {
-        queues.merge(new Key(open.broker(), open.topic()), open, OpenQueues::newest);
-        listeners.forEach(listener -> listener.onTopicChanged(open.topic()));
-    }
-
-    @Override
-    public void removeBroker(String broker) {
-        brokers.remove(broker);
-        listeners.forEach(Listener::onBrokersChanged);
-    }
-
-    @Override
-    public void removeQueues(String broker, String topic) {
-        queues.remove(new Key(broker, topic));
-        listeners.forEach(listener -> listener.onTopicChanged(topic));
-    }
-
-    private BrokerRoute routeOn(Catalog now, Topic topic, String broker, Queues placed) {
-        LiveBroker live = brokers.get(broker);
-        OpenQueues open = queues.get(new Key(broker, topic.name()));
-        if (live != null && open != null && open.topicId() == topic.id() && open.epoch() == live.epoch()) {
-            return new BrokerRoute(live.cluster(), broker, live.address(), asRouted(topic, open.queues()));
+    private BrokerRoute routeOn(Topic topic, Broker broker, Queues routed) {
+        LiveBroker live = serving.findBroker(broker.name());
+        OpenQueues open = live == null ? null : serving.findQueues(live, topic);
+        if (live == null || open == null) {
+            return new BrokerRoute(broker.cluster(), broker.name(), null, routed);
         }
-        Broker known = now.findBroker(broker);
-        return new BrokerRoute(known == null ? "" : known.cluster(), broker, null, asRouted(topic, placed));
+        Queues served = new Queues(
+                Math.min(routed.readQueues(), open.count()),
+                Math.min(routed.writeQueues(), open.count()),
+                routed.permission());
+        return new BrokerRoute(broker.cluster(), broker.name(), live.addressFor(listener), served);
     }
 
-    /** The template is always writable, so that a sender who is refused reaches a broker and hears why. */
-    private static Queues asRouted(Topic topic, Queues queues) {
-        if (!topic.name().equals(Names.TEMPLATE)) {
-            return queues;
-        }
-        Permission writable = queues.permission().canRead() ? Permission.READ_WRITE : Permission.WRITE;
-        return new Queues(queues.readQueues(), queues.writeQueues(), writable);
+    private static Queues writable(Queues queues) {
+        Permission permission = queues.permission().canRead() ? Permission.READ_WRITE : Permission.WRITE;
+        return new Queues(queues.readQueues(), queues.writeQueues(), permission);
     }
 }

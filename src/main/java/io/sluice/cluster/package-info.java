@@ -1,4 +1,4 @@
-/** What is being served now, as brokers publish it and name servers read it. Internal. */
+/** Internal. What is being served now, as brokers publish it and name servers read it, and a node's cluster. */
 @NullMarked
 package io.sluice.cluster;
 

@@ -1,5 +1,6 @@
 package io.sluice.config;
 
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -9,7 +10,7 @@ final class Combinations {
     /** RocketMQ's clients find the VIP channel this far below the broker's port. */
     private static final int VIP_PORT_DISTANCE = 2;
 
-    private record Listener(String name, int port, Source source) {}
+    private record Port(String name, int port, Source source) {}
 
     private Combinations() {}
 
@@ -17,24 +18,29 @@ final class Combinations {
         checkPorts(settings, findings);
         checkReachable(settings, findings);
         checkQueues(settings, findings);
+        checkStandalone(settings, findings);
+        checkLease(settings, findings);
     }
 
     private static void checkPorts(Settings settings, Findings findings) {
-        List<Listener> listeners = new ArrayList<>();
+        List<Port> ports = new ArrayList<>();
         fixedPort(settings, Role.BROKER, Keys.LISTEN_PORT).ifPresent(broker -> {
             int vipPort = broker.port() - VIP_PORT_DISTANCE;
             if (vipPort < 1) {
                 findings.problem(broker.source(), "listenPort must be 0 or above 2: the VIP channel is 2 below it.");
             }
-            listeners.add(broker);
-            listeners.add(new Listener("the VIP channel (listenPort less 2)", vipPort, broker.source()));
+            ports.add(broker);
+            ports.add(new Port("the VIP channel (listenPort less 2)", vipPort, broker.source()));
         });
-        fixedPort(settings, Role.NAMESRV, Keys.NAMESRV_PORT).ifPresent(listeners::add);
-        fixedPort(settings, Role.ADMIN, Keys.ADMIN_PORT).ifPresent(listeners::add);
+        fixedPort(settings, Role.NAMESRV, Keys.NAMESRV_PORT).ifPresent(ports::add);
+        fixedPort(settings, Role.ADMIN, Keys.ADMIN_PORT).ifPresent(ports::add);
 
-        for (int i = 0; i < listeners.size(); i++) {
-            Listener later = listeners.get(i);
-            for (Listener earlier : listeners.subList(0, i)) {
+        addListeners(settings, Role.NAMESRV, Keys.NAMESRV_LISTENERS, ports);
+        addListeners(settings, Role.BROKER, Keys.BROKER_LISTENERS, ports);
+        addClusterPorts(settings, ports);
+        for (int i = 0; i < ports.size(); i++) {
+            Port later = ports.get(i);
+            for (Port earlier : ports.subList(0, i)) {
                 if (earlier.port() == later.port()) {
                     findings.problem(
                             later.source().equals(Source.DEFAULT) ? earlier.source() : later.source(),
@@ -70,12 +76,72 @@ final class Combinations {
         }
     }
 
-    private static Optional<Listener> fixedPort(Settings settings, Role role, Setting<Integer> setting) {
+    private static void checkStandalone(Settings settings, Findings findings) {
+        if (isClustered(settings)) {
+            return;
+        }
+        if (usable(settings, Keys.ROLES)
+                .filter(roles -> !roles.contains(Role.BROKER))
+                .isPresent()) {
+            findings.problem(
+                    settings.source(Keys.ROLES),
+                    "roles leaves out broker, which a node needs unless it has clusterMembers.");
+        }
+        for (Setting<?> setting : List.of(Keys.CLUSTER_PORT, Keys.CLUSTER_HOST)) {
+            if (!settings.source(setting).equals(Source.DEFAULT)) {
+                findings.warning(
+                        settings.source(setting),
+                        setting + " is ignored: a node without clusterMembers opens no cluster port.");
+            }
+        }
+    }
+
+    private static void checkLease(Settings settings, Findings findings) {
+        Optional<Duration> every = usable(settings, Keys.BROKER_HEARTBEAT_INTERVAL);
+        Optional<Duration> lasts = usable(settings, Keys.BROKER_NOT_ACTIVE_TIMEOUT);
+        if (every.isPresent()
+                && lasts.isPresent()
+                && every.get().multipliedBy(2).compareTo(lasts.get()) > 0) {
+            boolean timeoutGiven = settings.find(Keys.BROKER_NOT_ACTIVE_TIMEOUT).isPresent();
+            findings.problem(
+                    settings.source(timeoutGiven ? Keys.BROKER_NOT_ACTIVE_TIMEOUT : Keys.BROKER_HEARTBEAT_INTERVAL),
+                    "brokerNotActiveTimeoutMillis (%s) must be at least twice brokerHeartbeatInterval (%s)."
+                            .formatted(Units.formatDuration(lasts.get()), Units.formatDuration(every.get())));
+        }
+    }
+
+    private static void addListeners(Settings settings, Role role, Setting<List<Listener>> setting, List<Port> ports) {
+        for (Listener listener : usable(settings, setting).orElse(List.of())) {
+            if (hasRole(settings, role) && listener.port() != 0) {
+                ports.add(new Port(listener.name() + " in " + setting, listener.port(), settings.source(setting)));
+            }
+        }
+    }
+
+    private static void addClusterPorts(Settings settings, List<Port> ports) {
+        int first = usable(settings, Keys.CLUSTER_PORT).orElse(0);
+        if (isClustered(settings) && first != 0) {
+            Source source = settings.source(Keys.CLUSTER_PORT);
+            ports.add(new Port("clusterPort", first, source));
+            ports.add(new Port("the event bus (clusterPort plus 1)", first + 1, source));
+            ports.add(new Port("the catalog (clusterPort plus 2)", first + 2, source));
+        }
+    }
+
+    private static boolean isClustered(Settings settings) {
+        return settings.text(Keys.CLUSTER_MEMBERS).isPresent();
+    }
+
+    private static boolean hasRole(Settings settings, Role role) {
         return usable(settings, Keys.ROLES)
                 .filter(roles -> roles.contains(role))
-                .flatMap(roles -> usable(settings, setting))
-                .filter(port -> port != 0)
-                .map(port -> new Listener(setting.name(), port, settings.source(setting)));
+                .isPresent();
+    }
+
+    private static Optional<Port> fixedPort(Settings settings, Role role, Setting<Integer> setting) {
+        return usable(settings, setting)
+                .filter(port -> port != 0 && hasRole(settings, role))
+                .map(port -> new Port(setting.name(), port, settings.source(setting)));
     }
 
     private static <T> Optional<T> usable(Settings settings, Setting<T> setting) {

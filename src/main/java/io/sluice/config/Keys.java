@@ -1,5 +1,6 @@
 package io.sluice.config;
 
+import io.sluice.model.Address;
 import io.sluice.model.Limits;
 import io.sluice.model.Permission;
 import java.nio.file.Path;
@@ -11,6 +12,10 @@ import java.util.Set;
 /** Every setting. Each has RocketMQ's name where RocketMQ has one. */
 public final class Keys {
     private static final int MAX_PORT = 65_535;
+
+    /** A node uses the next two ports also. */
+    static final int MAX_CLUSTER_PORT = MAX_PORT - 2;
+
     private static final int MAX_FLUSH_INTERVAL_MS = 3_600_000;
     private static final String OLD_SEGMENT_SIZE_KEY = "mapedFileSizeCommitLog";
 
@@ -40,6 +45,28 @@ public final class Keys {
 
     public static final Setting<Integer> BROKER_ID =
             Setting.of("brokerId", "0", Parsers::brokerId, "The broker's id among those of its name.");
+
+    public static final Setting<List<Listener>> NAMESRV_LISTENERS = Setting.withoutDefault(
+            "namesrvListeners", AddressParser::namesrvListeners, "The name server's ports for other networks.");
+    public static final Setting<List<Listener>> BROKER_LISTENERS = Setting.withoutDefault(
+            "brokerListeners", AddressParser::brokerListeners, "The broker's ports and addresses for other networks.");
+
+    public static final Setting<List<Address>> CLUSTER_MEMBERS = Setting.withoutDefault(
+            "clusterMembers", AddressParser::members, "The clusterPort of each of the 1, 3 or 5 first voters.");
+    public static final Setting<Integer> CLUSTER_PORT = Setting.of(
+            "clusterPort", "5701", Parsers.integer(0, MAX_CLUSTER_PORT), "The first of three ports for other nodes.");
+    public static final Setting<String> CLUSTER_HOST =
+            Setting.withoutDefault("clusterHost", HostParser::advertised, "Where other nodes reach this one.");
+    public static final Setting<Duration> BROKER_HEARTBEAT_INTERVAL = Setting.of(
+            "brokerHeartbeatInterval",
+            "500ms",
+            Parsers.duration(Duration.ofMillis(100), Duration.ofMinutes(1)),
+            "How often the broker renews its place in the routes.");
+    public static final Setting<Duration> BROKER_NOT_ACTIVE_TIMEOUT = Setting.of(
+            "brokerNotActiveTimeoutMillis",
+            "3s",
+            Parsers.duration(Duration.ofMillis(500), Duration.ofMinutes(10)),
+            "How long the broker stays in the routes after a renewal.");
 
     public static final Setting<Boolean> AUTO_CREATE_TOPIC_ENABLE = Setting.of(
             "autoCreateTopicEnable", "true", Parsers::bool, "Whether a send to an unknown topic creates it.");
@@ -110,6 +137,13 @@ public final class Keys {
             BROKER_CLUSTER_NAME,
             BROKER_NAME,
             BROKER_ID,
+            NAMESRV_LISTENERS,
+            BROKER_LISTENERS,
+            CLUSTER_MEMBERS,
+            CLUSTER_PORT,
+            CLUSTER_HOST,
+            BROKER_HEARTBEAT_INTERVAL,
+            BROKER_NOT_ACTIVE_TIMEOUT,
             AUTO_CREATE_TOPIC_ENABLE,
             AUTO_CREATE_QUEUE_RULE,
             DEFAULT_TOPIC_QUEUE_NUMS,
@@ -125,7 +159,23 @@ public final class Keys {
             RETENTION_BYTES,
             DISK_RESERVE_BYTES);
 
+    private static final Set<Setting<?>> LIVE = Set.of(
+            BROKER_HEARTBEAT_INTERVAL,
+            BROKER_NOT_ACTIVE_TIMEOUT,
+            AUTO_CREATE_TOPIC_ENABLE,
+            AUTO_CREATE_QUEUE_RULE,
+            DEFAULT_TOPIC_QUEUE_NUMS,
+            READ_QUEUE_NUMS,
+            WRITE_QUEUE_NUMS,
+            PERM,
+            QUEUE_WRITE_GRACE);
+
     private Keys() {}
+
+    /** Whether a running node follows an edit to it. */
+    public static boolean isLive(Setting<?> setting) {
+        return LIVE.contains(setting);
+    }
 
     public static List<Setting<?>> all() {
         return ALL;

@@ -80,8 +80,8 @@ final class Parsers {
                 roles.add(constant(Role.class, word));
             }
         }
-        if (!roles.contains(Role.BROKER)) {
-            throw bad(text, "leaves out broker. A standalone node must have that role.");
+        if (roles.isEmpty()) {
+            throw bad(text, "names no role.");
         }
         return Collections.unmodifiableSet(roles);
     }

@@ -17,8 +17,18 @@ import org.jspecify.annotations.Nullable;
 public final class Settings {
     private final Map<String, Assignment> given;
     private final List<String> warnings;
+    private final @Nullable Origin origin;
 
-    private Settings(Map<String, Assignment> given, List<String> warnings) {
+    /** Where settings with a file came from, and can be read again. */
+    public record Origin(Path file, Map<String, String> environment, List<String> flags) {
+        /** Throws {@link SettingsException} with every problem found. */
+        public Settings load() {
+            return Settings.load(file, environment, flags);
+        }
+    }
+
+    private Settings(Map<String, Assignment> given, List<String> warnings, @Nullable Origin origin) {
+        this.origin = origin;
         this.given = Map.copyOf(given);
         this.warnings = warnings;
     }
@@ -37,7 +47,7 @@ public final class Settings {
         }
         assignments.addAll(Environment.read(environment, findings));
         assignments.addAll(Flags.read(flags, findings));
-        return checked(assignments, findings);
+        return checked(assignments, findings, file == null ? null : new Origin(file, environment, flags));
     }
 
     /**
@@ -48,7 +58,7 @@ public final class Settings {
     public static Settings of(Map<String, String> values) {
         List<Assignment> assignments = new ArrayList<>();
         new TreeMap<>(values).forEach((key, value) -> assignments.add(new Assignment(key, value, Source.CODE)));
-        return checked(assignments, new Findings());
+        return checked(assignments, new Findings(), null);
     }
 
     /**
@@ -87,14 +97,18 @@ public final class Settings {
         return warnings;
     }
 
+    public Optional<Origin> origin() {
+        return Optional.ofNullable(origin);
+    }
+
     private Optional<Assignment> assignment(Setting<?> setting) {
         return Optional.ofNullable(given.get(setting.name()));
     }
 
-    private static Settings checked(List<Assignment> assignments, Findings findings) {
+    private static Settings checked(List<Assignment> assignments, Findings findings, @Nullable Origin origin) {
         Map<String, Assignment> given = Resolver.resolve(assignments, findings);
-        Combinations.check(new Settings(given, List.of()), findings);
+        Combinations.check(new Settings(given, List.of(), null), findings);
         findings.throwIfProblems();
-        return new Settings(given, findings.warnings());
+        return new Settings(given, findings.warnings(), origin);
     }
 }

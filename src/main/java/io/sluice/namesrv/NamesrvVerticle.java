@@ -1,23 +1,26 @@
 package io.sluice.namesrv;
 
 import io.sluice.cluster.RouteTable;
+import io.sluice.cluster.Serving;
 import io.sluice.wire.server.FrameServer;
 import io.sluice.wire.server.Protocol;
 import io.sluice.wire.server.Responder;
+import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.VerticleBase;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Serves routes to both kinds of client, and tells Sluice clients when they change. */
 public final class NamesrvVerticle extends VerticleBase {
     private final String host;
     private final RouteTable routes;
-    private final Protocol stock;
+    private final BiFunction<RouteTable, Context, Protocol> stock;
     private @Nullable FrameServer server;
     private volatile int port;
 
-    /** {@code stock} answers RocketMQ's clients, on every connection. */
-    public NamesrvVerticle(String host, int port, RouteTable routes, Protocol stock) {
+    /** It serves one listener's routes on one port. {@code stock} makes the handler for RocketMQ's requests. */
+    public NamesrvVerticle(String host, int port, RouteTable routes, BiFunction<RouteTable, Context, Protocol> stock) {
         this.host = host;
         this.port = port;
         this.routes = routes;
@@ -32,7 +35,7 @@ public final class NamesrvVerticle extends VerticleBase {
     @Override
     public Future<?> start() {
         RouteWatches watches = new RouteWatches();
-        routes.listen(new RouteTable.Listener() {
+        routes.serving().listen(new Serving.Listener() {
             @Override
             public void onTopicChanged(String topic) {
                 context.runOnContext(ignored -> watches.changed(topic));
@@ -44,8 +47,13 @@ public final class NamesrvVerticle extends VerticleBase {
             }
         });
         server = new FrameServer(
-                vertx, connection -> new Responder(connection, new RouteCalls(routes, watches, connection), stock));
-        return server.listen(host, port, "namesrvPort").onSuccess(actual -> port = actual);
+                vertx,
+                connection -> new Responder(
+                        connection,
+                        new RouteCalls(routes, watches, connection, context),
+                        stock.apply(routes, context)));
+        return server.listen(host, port, routes.listener().isEmpty() ? "namesrvPort" : "namesrvListeners")
+                .onSuccess(actual -> port = actual);
     }
 
     @Override

@@ -11,21 +11,23 @@ import io.sluice.wire.call.Call;
 import io.sluice.wire.call.FindRoute;
 import io.sluice.wire.call.RouteAnswer;
 import io.sluice.wire.server.Protocol;
+import io.vertx.core.Context;
 import io.vertx.core.Future;
 
 /** The Sluice client's calls to a name server. */
-record RouteCalls(RouteTable routes, RouteWatches watches, Connection connection) implements Protocol {
+record RouteCalls(RouteTable routes, RouteWatches watches, Connection connection, Context context) implements Protocol {
     @Override
     public Future<Frame> handle(Frame request) {
         Call call = Call.of(request);
-        Body answer = switch (call) {
+        Future<? extends Body> answer = switch (call) {
             case FIND_ROUTE -> find(Call.read(request, FindRoute::read).topic());
-            case PING -> Body.EMPTY;
+            case PING -> Future.succeededFuture(Body.EMPTY);
             default ->
                 throw new SluiceException(
                         ErrorCode.UNSUPPORTED, "This is a name server, which does not answer " + call + ".");
         };
-        return Future.succeededFuture(Call.success(request, answer, connection.allocator()));
+        Frame head = request.head();
+        return answer.map(body -> Call.success(head, body, connection.allocator()));
     }
 
     @Override
@@ -38,8 +40,8 @@ record RouteCalls(RouteTable routes, RouteWatches watches, Connection connection
         watches.forget(connection);
     }
 
-    private RouteAnswer find(String topic) {
+    private Future<RouteAnswer> find(String topic) {
         watches.watch(connection, Names.checkTopic(topic));
-        return new RouteAnswer(routes.route(topic));
+        return routes.settledRoute(topic, context).map(RouteAnswer::new);
     }
 }

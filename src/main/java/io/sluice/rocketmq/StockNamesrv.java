@@ -8,8 +8,10 @@ import io.sluice.model.ErrorCode;
 import io.sluice.model.Names;
 import io.sluice.model.Queues;
 import io.sluice.model.SluiceException;
+import io.sluice.model.TopicRoute;
 import io.sluice.wire.Frame;
 import io.sluice.wire.server.Protocol;
+import io.vertx.core.Context;
 import io.vertx.core.Future;
 import java.util.ArrayList;
 import java.util.List;
@@ -38,19 +40,25 @@ public final class StockNamesrv implements Protocol {
 
     private final RouteTable routes;
 
-    public StockNamesrv(RouteTable routes) {
+    private final Context context;
+
+    public StockNamesrv(RouteTable routes, Context context) {
+        this.context = context;
         this.routes = routes;
     }
 
     @Override
     public Future<Frame> handle(Frame request) {
-        Record body = switch (request.code()) {
-            case RequestCode.ROUTE -> route(new Header(request.fields()).text("topic"));
-            case RequestCode.CLUSTER_INFO -> clusterInfo();
-            case RequestCode.LIST_TOPICS -> new TopicList(routes.topicNames());
+        Future<? extends Record> answer = switch (request.code()) {
+            case RequestCode.ROUTE ->
+                routes.settledRoute(new Header(request.fields()).text("topic"), context)
+                        .map(StockNamesrv::route);
+            case RequestCode.CLUSTER_INFO -> Future.succeededFuture(clusterInfo());
+            case RequestCode.LIST_TOPICS -> Future.succeededFuture(new TopicList(routes.topicNames()));
             default -> throw Responses.unsupported(request, "name server");
         };
-        return Future.succeededFuture(Responses.json(request, body));
+        Frame head = request.head();
+        return answer.map(body -> Responses.json(head, body));
     }
 
     @Override
@@ -58,9 +66,10 @@ public final class StockNamesrv implements Protocol {
         return Responses.refusal(request, failure);
     }
 
-    private Route route(String topic) {
+    private static Route route(TopicRoute whole) {
+        String topic = whole.topic();
         Route route = new Route(new ArrayList<>(), new ArrayList<>(), Map.of());
-        for (BrokerRoute broker : routes.route(topic).brokers()) {
+        for (BrokerRoute broker : whole.brokers()) {
             if (broker.master() != null) {
                 Queues queues = broker.queues();
                 int perm = queues.permission().bits() | (topic.equals(Names.TEMPLATE) ? TEMPLATE_BIT : 0);
@@ -79,7 +88,9 @@ public final class StockNamesrv implements Protocol {
         ClusterInfo info = new ClusterInfo(new TreeMap<>(), new TreeMap<>());
         for (LiveBroker broker : routes.liveBrokers()) {
             info.brokerAddrTable()
-                    .put(broker.name(), new BrokerData(broker.cluster(), broker.name(), broker.address()));
+                    .put(
+                            broker.name(),
+                            new BrokerData(broker.cluster(), broker.name(), broker.addressFor(routes.listener())));
             info.clusterAddrTable()
                     .computeIfAbsent(broker.cluster(), name -> new ArrayList<>())
                     .add(broker.name());

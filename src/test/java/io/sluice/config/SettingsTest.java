@@ -112,6 +112,18 @@ class SettingsTest {
             adminPort=9876                     | namesrvPort and adminPort are both 9876
             listenPort=8082                    | (listenPort less 2) and adminPort are both 8080
             roles=namesrv                      | leaves out broker
+            roles=,                            | names no role
+            clusterMembers=a:5701,b:5701       | 1, 3 or 5
+            clusterMembers=a:1,b:1,a:1         | an address twice
+            clusterMembers=node-1              | Write HOST:PORT
+            clusterMembers=0.0.0.0:5701        | set bindAddress
+            clusterMembers=a:65534             | the next two
+            brokerHeartbeatInterval=2s         | at least twice
+            brokerNotActiveTimeoutMillis=100   | from 500ms
+            brokerListeners=outside:20911      | NAME:PORT@HOST
+            brokerListeners=a:1@h,A:2@h        | a name twice
+            brokerListeners=outside:8080@h     | are both 8080
+            namesrvListeners=outside:1@h       | Write NAME:PORT.
             roles=broker,proxy                 | is not one of [NAMESRV, BROKER, ADMIN]
             autoCreateTopicEnable=yes          | neither true nor false
             defaultTopicQueueNums=0            | from 1 to 10000
@@ -199,7 +211,6 @@ class SettingsTest {
                 "brokerRole=SYNC_MASTER",
                 "minInSyncReplicas=2",
                 "enableDLegerCommitLog=true",
-                "clusterMembers=127.0.0.1:5701",
                 "autoCreateSubscriptionGroup=false",
                 "brokerPermission=4"
             })

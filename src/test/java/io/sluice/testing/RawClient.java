@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
+import io.sluice.model.Address;
 import io.sluice.wire.Fields;
 import io.sluice.wire.Frame;
 import io.sluice.wire.FrameCodec;
@@ -13,7 +14,6 @@ import io.sluice.wire.call.Body;
 import io.sluice.wire.call.Call;
 import java.io.DataInputStream;
 import java.io.IOException;
-import java.net.InetAddress;
 import java.net.Socket;
 import java.net.SocketException;
 import java.util.ArrayDeque;
@@ -29,7 +29,11 @@ public final class RawClient implements AutoCloseable {
     private int opaque;
 
     public RawClient(int port) throws IOException {
-        socket = new Socket(InetAddress.getLoopbackAddress(), port);
+        this(new Address("127.0.0.1", port));
+    }
+
+    public RawClient(Address server) throws IOException {
+        socket = new Socket(server.host(), server.port());
         socket.setSoTimeout(PATIENCE_MS);
         socket.setTcpNoDelay(true);
         in = new DataInputStream(socket.getInputStream());

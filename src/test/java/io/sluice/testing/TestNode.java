@@ -49,7 +49,9 @@ public final class TestNode implements AutoCloseable {
         } catch (IOException e) {
             throw new UncheckedIOException(e.getMessage(), e);
         }
-        settings.put("namesrvPort", Integer.toString(node.namesrvAddress().port()));
+        if (settings.getOrDefault("roles", "namesrv").contains("namesrv")) {
+            settings.put("namesrvPort", Integer.toString(node.namesrvAddress().port()));
+        }
     }
 
     public Node node() {

@@ -2,20 +2,20 @@ package io.sluice.broker.topic;
 
 import io.sluice.cluster.LiveBroker;
 import io.sluice.cluster.OpenQueues;
-import io.sluice.cluster.RouteMaps;
+import io.sluice.cluster.RouteChanges;
 
 /** Keeps this broker's entries in the shared maps equal to what it has open. */
 public final class RoutePublisher implements OpenTopics.Listener, AutoCloseable {
-    private final RouteMaps maps;
+    private final RouteChanges maps;
     private final LiveBroker broker;
 
-    private RoutePublisher(RouteMaps maps, LiveBroker broker) {
+    private RoutePublisher(RouteChanges maps, LiveBroker broker) {
         this.maps = maps;
         this.broker = broker;
     }
 
     /** The broker itself goes last, so that it enters the routes whole. */
-    public static RoutePublisher start(RouteMaps maps, LiveBroker broker, OpenTopics topics) {
+    public static RoutePublisher start(RouteChanges maps, LiveBroker broker, OpenTopics topics) {
         RoutePublisher publisher = new RoutePublisher(maps, broker);
         topics.listen(publisher);
         maps.put(broker);
@@ -30,7 +30,7 @@ public final class RoutePublisher implements OpenTopics.Listener, AutoCloseable 
                 open.name(),
                 open.id(),
                 open.topic().version(),
-                open.queues()));
+                open.queues().count()));
     }
 
     @Override

@@ -55,6 +55,7 @@ public final class Voter implements Closeable {
     private final RaftServer server;
     private final RaftServer.Division division;
     private final ClientId clientId = ClientId.randomId();
+    private volatile boolean closed;
 
     private Voter(Seat seat, RaftTransport transport, RaftServer server, RaftServer.Division division) {
         this.seat = seat;
@@ -167,13 +168,16 @@ public final class Voter implements Closeable {
     }
 
     public byte[] answer(PeerCall call, byte[] request) throws IOException {
+        if (closed) {
+            throw new IOException("This voter is stopping");
+        }
         return transport.answer(server, call, request);
     }
 
     /** A leader first hands over, which spares the others the wait for an election. */
     @Override
     public void close() throws IOException {
-        try (server) {
+        try {
             List<RaftPeerId> heard = leads() ? followersHeard() : List.of();
             if (!heard.isEmpty()) {
                 server.transferLeadership(new TransferLeadershipRequest(
@@ -181,6 +185,9 @@ public final class Voter implements Closeable {
             }
         } catch (IOException e) {
             LOG.debug("The catalog's leader did not hand over", e);
+        } finally {
+            closed = true;
+            server.close();
         }
     }
 

@@ -1,9 +1,15 @@
 package io.sluice.node.internal;
 
+import io.netty.util.NetUtil;
 import io.sluice.broker.BrokerOptions;
+import io.sluice.broker.BrokerPort;
+import io.sluice.catalog.Cause;
 import io.sluice.catalog.Node;
+import io.sluice.catalog.command.RegisterBroker;
 import io.sluice.config.FlushDiskType;
 import io.sluice.config.Keys;
+import io.sluice.config.Listener;
+import io.sluice.config.Role;
 import io.sluice.config.Settings;
 import io.sluice.store.log.LogOptions;
 import java.io.IOException;
@@ -11,29 +17,68 @@ import java.net.Inet4Address;
 import java.net.InetAddress;
 import java.net.NetworkInterface;
 import java.net.UnknownHostException;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /** Turns settings into the options that each part takes. */
 final class NodeOptions {
     private NodeOptions() {}
 
-    static BrokerOptions broker(Settings settings) throws IOException {
-        String host = settings.get(Keys.BIND_ADDRESS);
-        InetAddress bound = resolve(host, Keys.BIND_ADDRESS.name());
+    static InetAddress bound(Settings settings) throws IOException {
+        return resolve(settings.get(Keys.BIND_ADDRESS), Keys.BIND_ADDRESS.name());
+    }
+
+    /** What clients are told to connect to. */
+    static String advertised(Settings settings) throws IOException {
         Optional<String> given = settings.find(Keys.BROKER_IP1);
-        String advertised = given.isPresent() ? given.get() : bound.isAnyLocalAddress() ? ownAddress() : host;
+        if (given.isPresent()) {
+            return given.get();
+        }
+        return bound(settings).isAnyLocalAddress() ? ownAddress() : settings.get(Keys.BIND_ADDRESS);
+    }
+
+    static BrokerOptions broker(Settings settings, Supplier<Duration> writeGrace) throws IOException {
         return new BrokerOptions(
                 settings.get(Keys.BROKER_CLUSTER_NAME),
                 settings.get(Keys.BROKER_NAME),
-                bound.getHostAddress(),
-                advertised,
-                resolve(advertised, Keys.BROKER_IP1.name()),
-                settings.get(Keys.LISTEN_PORT),
+                bound(settings).getHostAddress(),
                 settings.get(Keys.MAX_MESSAGE_SIZE),
                 settings.get(Keys.FILE_RESERVED_TIME),
                 settings.get(Keys.RETENTION_BYTES),
-                () -> settings.get(Keys.QUEUE_WRITE_GRACE));
+                writeGrace);
+    }
+
+    static List<BrokerPort> brokerPorts(Settings settings) throws IOException {
+        String host = advertised(settings);
+        InetAddress ip = resolve(host, Keys.BROKER_IP1.name());
+        List<BrokerPort> ports =
+                new ArrayList<>(List.of(new BrokerPort("", settings.get(Keys.LISTEN_PORT), host, ip, 0)));
+        for (Listener listener : settings.find(Keys.BROKER_LISTENERS).orElse(List.of())) {
+            // A name for another network need not resolve on this one.
+            String outside = Objects.requireNonNull(listener.advertisedHost());
+            InetAddress literal = Objects.requireNonNullElse(NetUtil.createInetAddressFromIpAddressString(outside), ip);
+            ports.add(new BrokerPort(listener.name(), listener.port(), outside, literal, listener.advertisedPort()));
+        }
+        return ports;
+    }
+
+    static RegisterBroker registration(Settings settings, String nodeId) {
+        return new RegisterBroker(
+                nodeId,
+                settings.get(Keys.BROKER_NAME),
+                settings.get(Keys.BROKER_CLUSTER_NAME),
+                settings.get(Keys.FILE_RESERVED_TIME).toMillis(),
+                cause(settings));
+    }
+
+    static Cause cause(Settings settings) {
+        boolean isBroker = settings.get(Keys.ROLES).contains(Role.BROKER);
+        return Cause.now("settings of " + (isBroker ? settings.get(Keys.BROKER_NAME) : "a node"), "");
     }
 
     static LogOptions log(Settings settings) {

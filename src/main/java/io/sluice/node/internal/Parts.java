@@ -29,4 +29,9 @@ final class Parts {
         }
         return clean;
     }
+
+    synchronized void closeFirst(AutoCloseable part) {
+        started.remove(part);
+        started.push(part);
+    }
 }

@@ -1,0 +1,56 @@
+package io.sluice.broker.operate;
+
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufUtil;
+import io.netty.util.NetUtil;
+import io.sluice.model.Address;
+import io.sluice.model.Attributes;
+import io.sluice.store.state.OffsetRange;
+import io.vertx.core.Future;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.util.List;
+
+/** A call to {@link BrokerAccess}, in the form in which it travels to another node. */
+sealed interface BrokerRequest {
+    Future<? extends Record> askOf(BrokerAccess broker);
+
+    record Status() implements BrokerRequest {
+        @Override
+        public Future<BrokerStatus> askOf(BrokerAccess broker) {
+            return broker.status();
+        }
+    }
+
+    record Offsets(long topicId) implements BrokerRequest {
+        record Ranges(List<OffsetRange> ranges) {}
+
+        @Override
+        public Future<Ranges> askOf(BrokerAccess broker) {
+            return broker.offsets(topicId).map(Ranges::new);
+        }
+    }
+
+    record Store(long topicId, int queue, Attributes attributes, ByteBuf body, Address from) implements BrokerRequest {
+        record Stored(long offset) {}
+
+        @Override
+        public Future<Stored> askOf(BrokerAccess broker) {
+            InetAddress host = NetUtil.createInetAddressFromIpAddressString(from.host());
+            return broker.store(
+                            topicId,
+                            queue,
+                            attributes,
+                            ByteBufUtil.getBytes(body),
+                            new InetSocketAddress(host, from.port()))
+                    .map(Stored::new);
+        }
+    }
+
+    record Read(long topicId, int queue, long offset, int limit) implements BrokerRequest {
+        @Override
+        public Future<QueueSlice> askOf(BrokerAccess broker) {
+            return broker.read(topicId, queue, offset, limit);
+        }
+    }
+}

@@ -1,0 +1,79 @@
+package io.sluice.broker.operate;
+
+import io.netty.buffer.Unpooled;
+import io.netty.util.NetUtil;
+import io.sluice.cluster.LiveBroker;
+import io.sluice.model.Address;
+import io.sluice.model.Attributes;
+import io.sluice.model.ErrorCode;
+import io.sluice.model.SendFailure;
+import io.sluice.model.SluiceException;
+import io.sluice.store.state.OffsetRange;
+import io.vertx.core.Context;
+import io.vertx.core.Future;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.eventbus.DeliveryOptions;
+import io.vertx.core.eventbus.ReplyException;
+import io.vertx.core.eventbus.ReplyFailure;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.util.List;
+
+/** A broker on another node, over the event bus, for one event loop. */
+public record RemoteAccess(LiveBroker broker, Context context) implements BrokerAccess {
+    private static final Duration LOOK_WITHIN = Duration.ofSeconds(3);
+    private static final Duration MOVE_DATA_WITHIN = Duration.ofSeconds(15);
+
+    @Override
+    public Future<BrokerStatus> status() {
+        return ask(new BrokerRequest.Status(), BrokerStatus.class, LOOK_WITHIN);
+    }
+
+    @Override
+    public Future<List<OffsetRange>> offsets(long topicId) {
+        return ask(new BrokerRequest.Offsets(topicId), BrokerRequest.Offsets.Ranges.class, LOOK_WITHIN)
+                .map(BrokerRequest.Offsets.Ranges::ranges);
+    }
+
+    @Override
+    public Future<Long> store(long topicId, int queue, Attributes attributes, byte[] body, InetSocketAddress from) {
+        Address sender = new Address(NetUtil.toAddressString(from.getAddress()), from.getPort());
+        BrokerRequest request =
+                new BrokerRequest.Store(topicId, queue, attributes, Unpooled.wrappedBuffer(body), sender);
+        return ask(request, BrokerRequest.Store.Stored.class, MOVE_DATA_WITHIN)
+                .map(BrokerRequest.Store.Stored::offset)
+                .recover(failure -> {
+                    SluiceException refusal = SluiceException.from(failure);
+                    return Future.failedFuture(
+                            refusal instanceof SendFailure
+                                    ? refusal
+                                    : SendFailure.unknown(refusal.code(), refusal.getMessage()));
+                });
+    }
+
+    @Override
+    public Future<QueueSlice> read(long topicId, int queue, long offset, int limit) {
+        return ask(new BrokerRequest.Read(topicId, queue, offset, limit), QueueSlice.class, MOVE_DATA_WITHIN);
+    }
+
+    private <A extends Record> Future<A> ask(BrokerRequest request, Class<A> type, Duration patience) {
+        DeliveryOptions options = BusJson.typed(request).setSendTimeout(patience.toMillis());
+        return BusJson.write(request, context)
+                .compose(json -> context.owner().eventBus().<Buffer>request(BusJson.addressOf(broker), json, options))
+                .recover(failure -> Future.failedFuture(unanswered(failure)))
+                .compose(reply -> BusJson.Refusal.class
+                                .getSimpleName()
+                                .equals(reply.headers().get(BusJson.TYPE))
+                        ? BusJson.read(reply.body(), BusJson.Refusal.class, context)
+                                .compose(refusal -> Future.failedFuture(refusal.toException()))
+                        : BusJson.read(reply.body(), type, context));
+    }
+
+    private SluiceException unanswered(Throwable failure) {
+        boolean late = failure instanceof ReplyException reply && reply.failureType() == ReplyFailure.TIMEOUT;
+        return new SluiceException(
+                late ? ErrorCode.TIMED_OUT : ErrorCode.UNAVAILABLE,
+                "The broker " + broker.name() + (late ? " did not answer in time." : " cannot be reached."),
+                failure);
+    }
+}

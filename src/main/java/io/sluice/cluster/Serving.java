@@ -1,0 +1,170 @@
+package io.sluice.cluster;
+
+import io.sluice.catalog.Catalog;
+import io.sluice.catalog.Change;
+import io.sluice.catalog.Topic;
+import io.sluice.catalog.journal.CatalogKeeper;
+import io.vertx.core.Future;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What is being served now, in this node's memory. The catalog says which queues a topic should have, and the brokers
+ * say which of them are open. {@link RouteTable} makes routes of the two. Thread-safe, without locks.
+ */
+public final class Serving implements RouteChanges, CatalogKeeper.Follower {
+    /** Brokers need a few milliseconds. This is for when one is frozen, and its lease has not lapsed yet. */
+    private static final long SETTLE_WITHIN_MS = 300;
+
+    private static final CompletableFuture<Void> SETTLED = CompletableFuture.completedFuture(null);
+
+    /** Is told, on any thread, once routes give the new answer. */
+    public interface Listener {
+        void onTopicChanged(String topic);
+
+        /** Any route may have changed. */
+        void onBrokersChanged();
+    }
+
+    private record Key(String broker, String topic) {}
+
+    /** A topic that has just changed, and that some live broker has yet to publish. */
+    private record Unsettled(Topic topic, CompletableFuture<Void> settled) {}
+
+    private final Map<String, LiveBroker> brokers = new ConcurrentHashMap<>();
+    private final Map<Key, OpenQueues> queues = new ConcurrentHashMap<>();
+    private final Map<String, Unsettled> unsettled = new ConcurrentHashMap<>();
+    private final List<Listener> listeners = new CopyOnWriteArrayList<>();
+    private volatile Catalog catalog;
+
+    public Serving(Catalog catalog) {
+        this.catalog = catalog;
+    }
+
+    public void listen(Listener listener) {
+        listeners.add(listener);
+    }
+
+    public Catalog catalog() {
+        return catalog;
+    }
+
+    public Collection<LiveBroker> brokers() {
+        return brokers.values();
+    }
+
+    public @Nullable LiveBroker findBroker(String name) {
+        return brokers.get(name);
+    }
+
+    /** What this run of the broker has open of this very topic, and not of an earlier one with its name. */
+    public @Nullable OpenQueues findQueues(LiveBroker broker, Topic topic) {
+        OpenQueues open = queues.get(new Key(broker.name(), topic.name()));
+        return open != null && open.topicId() == topic.id() && open.epoch() == broker.epoch() ? open : null;
+    }
+
+    /** The live brokers that have not published the topic as the catalog has it. */
+    public Stream<String> behindOn(Topic topic) {
+        return topic.placement().keySet().stream().filter(name -> {
+            LiveBroker live = brokers.get(name);
+            OpenQueues open = live == null ? null : findQueues(live, topic);
+            return live != null && (open == null || open.version() < topic.version());
+        });
+    }
+
+    /** Completes, on any thread, once the live brokers have published the topic's last change, or have had time to. */
+    public CompletableFuture<Void> whenSettled(String topic) {
+        Unsettled waiting = unsettled.get(topic);
+        return waiting == null ? SETTLED : waiting.settled();
+    }
+
+    /** The same, for every change so far. */
+    CompletableFuture<Void> whenSettled() {
+        return CompletableFuture.allOf(
+                unsettled.values().stream().map(Unsettled::settled).toArray(CompletableFuture<?>[]::new));
+    }
+
+    /** Forgets entries whose removal was missed. */
+    public void dropObsolete() {
+        Catalog now = catalog;
+        queues.values().removeIf(open -> open.isObsoleteIn(now));
+    }
+
+    @Override
+    public void onChange(Catalog after, Change change) {
+        change.topics().forEach(this::awaitBrokers);
+        catalog = after;
+        change.deletedTopics().forEach(this::topicChanged);
+        change.topics().forEach(topic -> topicChanged(topic.name()));
+        if (!change.brokers().isEmpty() || !change.deletedBrokers().isEmpty()) {
+            brokersChanged();
+        }
+    }
+
+    @Override
+    public void put(LiveBroker broker) {
+        if (!broker.equals(brokers.put(broker.name(), broker))) {
+            brokersChanged();
+        }
+    }
+
+    @Override
+    public void put(OpenQueues open) {
+        Key key = new Key(open.broker(), open.topic());
+        if (!open.equals(queues.get(key))) {
+            queues.merge(key, open, OpenQueues::newest);
+            topicChanged(open.topic());
+        }
+    }
+
+    @Override
+    public void removeBroker(String broker) {
+        if (brokers.remove(broker) != null) {
+            brokersChanged();
+        }
+    }
+
+    @Override
+    public void removeQueues(String broker, String topic) {
+        if (queues.remove(new Key(broker, topic)) != null) {
+            topicChanged(topic);
+        }
+    }
+
+    private void awaitBrokers(Topic topic) {
+        Unsettled next = new Unsettled(topic, new CompletableFuture<>());
+        Unsettled earlier = unsettled.put(topic.name(), next);
+        Future.fromCompletionStage(next.settled().completeOnTimeout(null, SETTLE_WITHIN_MS, TimeUnit.MILLISECONDS))
+                .onComplete(done -> {
+                    unsettled.remove(topic.name(), next);
+                    if (earlier != null) {
+                        earlier.settled().complete(null);
+                    }
+                });
+    }
+
+    private void topicChanged(String topic) {
+        settle(unsettled.get(topic));
+        listeners.forEach(listener -> listener.onTopicChanged(topic));
+    }
+
+    private void brokersChanged() {
+        unsettled.values().forEach(this::settle);
+        listeners.forEach(Listener::onBrokersChanged);
+    }
+
+    private void settle(@Nullable Unsettled waiting) {
+        if (waiting != null
+                && catalog.index() >= waiting.topic().version()
+                && behindOn(waiting.topic()).findAny().isEmpty()) {
+            waiting.settled().complete(null);
+        }
+    }
+}

@@ -1,0 +1,67 @@
+package io.sluice.cluster.share;
+
+import io.sluice.catalog.Node;
+import io.sluice.catalog.Topic;
+import io.sluice.cluster.Serving;
+import io.sluice.config.Role;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Finds what the catalog says this node should have heard from other brokers, and it has not. */
+final class Gaps {
+    private static final int CHECKS_BETWEEN_CALLS = 3;
+
+    private record Gap(String broker, String topic) {}
+
+    private final Serving serving;
+    private final LeaseTable leases;
+    private final @Nullable String ownBroker;
+    private Set<Gap> earlier = Set.of();
+    private int checksWithSilence;
+
+    Gaps(Serving serving, LeaseTable leases, @Nullable String ownBroker) {
+        this.serving = serving;
+        this.leases = leases;
+        this.ownBroker = ownBroker;
+    }
+
+    /** The brokers that are alive and not wholly in the routes. Any thread may ask; the rest is for one thread. */
+    Set<String> incomplete() {
+        return brokersOf(find().stream());
+    }
+
+    /** The same, where it was so at the last check too, and so is not just a change on its way. */
+    Set<String> lasting() {
+        Set<Gap> now = find();
+        Set<String> brokers = brokersOf(now.stream().filter(earlier::contains));
+        earlier = brokers.isEmpty() ? now : Set.of();
+        return brokers;
+    }
+
+    /** True at every few checks while a broker has no lease here. It is down, or its renewals go astray. */
+    boolean isTimeToCallTheSilent() {
+        boolean silence = serving.catalog()
+                .members()
+                .filter(node -> node.member().roles().contains(Role.BROKER))
+                .map(Node::broker)
+                .anyMatch(broker -> broker != null && !broker.equals(ownBroker) && !leases.hasLease(broker));
+        checksWithSilence = silence ? checksWithSilence + 1 : 0;
+        return silence && checksWithSilence % CHECKS_BETWEEN_CALLS == 0;
+    }
+
+    private Set<Gap> find() {
+        Set<Gap> gaps = new HashSet<>();
+        leases.unpublished().forEach(broker -> gaps.add(new Gap(broker, "")));
+        for (Topic topic : serving.catalog().topics()) {
+            serving.behindOn(topic).forEach(broker -> gaps.add(new Gap(broker, topic.name())));
+        }
+        return gaps;
+    }
+
+    private static Set<String> brokersOf(Stream<Gap> gaps) {
+        return gaps.map(Gap::broker).collect(Collectors.toSet());
+    }
+}

@@ -1,0 +1,91 @@
+package io.sluice.cluster.share;
+
+import io.sluice.cluster.LiveBroker;
+import io.sluice.cluster.RouteChanges;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Keeps another node's broker in the routes for as long as its entry and its lease agree. Time is counted in ticks of
+ * this node's, so that a pause of its own does not make everyone else look dead. Thread-safe.
+ */
+final class LeaseTable {
+    static final long TICK_MS = 100;
+
+    private static final Logger LOG = LoggerFactory.getLogger(LeaseTable.class);
+
+    private record Held(long epoch, long untilMs) {}
+
+    private final RouteChanges routes;
+    private final Map<String, LiveBroker> published = new HashMap<>();
+    private final Map<String, Held> leases = new HashMap<>();
+    private final Set<String> routed = new HashSet<>();
+    private long awakeMs;
+
+    LeaseTable(RouteChanges routes) {
+        this.routes = routes;
+    }
+
+    synchronized void onPublished(LiveBroker broker) {
+        published.merge(broker.name(), broker, (known, next) -> next.epoch() >= known.epoch() ? next : known);
+        update(broker.name(), "");
+    }
+
+    synchronized void onLease(Lease lease) {
+        Held held = leases.get(lease.broker());
+        if (held != null && held.epoch() > lease.epoch()) {
+            return;
+        }
+        if (lease.durationMs() > 0) {
+            leases.put(lease.broker(), new Held(lease.epoch(), awakeMs + lease.durationMs()));
+        } else {
+            leases.remove(lease.broker());
+        }
+        update(lease.broker(), "it is stopping or has restarted");
+    }
+
+    synchronized void tick(long elapsedMs) {
+        awakeMs += Math.min(elapsedMs, 2 * TICK_MS);
+        for (String broker : List.copyOf(leases.keySet())) {
+            if (Objects.requireNonNull(leases.get(broker)).untilMs() <= awakeMs) {
+                leases.remove(broker);
+                update(broker, "its lease has lapsed");
+            }
+        }
+    }
+
+    synchronized boolean hasLease(String broker) {
+        return leases.containsKey(broker);
+    }
+
+    /** Those that renew their leases, and whose entries have not arrived. */
+    synchronized Set<String> unpublished() {
+        return leases.keySet().stream()
+                .filter(broker -> !routed.contains(broker))
+                .collect(Collectors.toSet());
+    }
+
+    private void update(String name, String causeIfGone) {
+        LiveBroker broker = published.get(name);
+        Held lease = leases.get(name);
+        if (broker != null && lease != null && lease.epoch() == broker.epoch()) {
+            routes.put(broker);
+            if (routed.add(name)) {
+                LOG.info("The broker {} is in the routes, at {}", name, broker.address());
+            }
+        } else if (routed.remove(name)) {
+            routes.removeBroker(name);
+            LOG.info(
+                    "The broker {} has left the routes: {}",
+                    name,
+                    causeIfGone.isEmpty() ? "it has restarted" : causeIfGone);
+        }
+    }
+}

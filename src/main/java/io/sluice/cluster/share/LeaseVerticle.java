@@ -1,0 +1,133 @@
+package io.sluice.cluster.share;
+
+import io.sluice.catalog.CatalogJson;
+import io.sluice.cluster.LiveBroker;
+import io.sluice.cluster.Threads;
+import io.sluice.model.Text;
+import io.vertx.core.Future;
+import io.vertx.core.Promise;
+import io.vertx.core.VerticleBase;
+import io.vertx.core.eventbus.MessageConsumer;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Renews this broker's lease and hears the others', on the event bus. In a map, one frozen member would stall every
+ * renewal, and all leases would lapse together.
+ */
+final class LeaseVerticle extends VerticleBase {
+    private static final Logger LOG = LoggerFactory.getLogger(LeaseVerticle.class);
+    private static final String LEASES = "sluice.leases";
+
+    /** Its body names a broker that is to write all its entries again. */
+    private static final String REPUBLISH = "sluice.republish";
+
+    private final @Nullable String ownBroker;
+    private final LeaseTable table;
+    private final Supplier<LeaseTimes> times;
+    private final Runnable republish;
+    private final List<MessageConsumer<?>> consumers = new ArrayList<>();
+    private volatile @Nullable LiveBroker serving;
+    private long tickedAtMs = Threads.nowMs();
+    private long renewedAtMs;
+    private boolean subscribing;
+
+    LeaseVerticle(@Nullable String ownBroker, LeaseTable table, Supplier<LeaseTimes> times, Runnable republish) {
+        this.ownBroker = ownBroker;
+        this.table = table;
+        this.times = times;
+        this.republish = republish;
+    }
+
+    @Override
+    public Future<?> start() {
+        vertx.setPeriodic(LeaseTable.TICK_MS, timer -> tick());
+        return subscribe();
+    }
+
+    /** This and the following may be called on any thread. */
+    void beginRenewing(LiveBroker broker) {
+        serving = broker;
+        context.runOnContext(now -> renew());
+    }
+
+    /** Completes when the other nodes have been sent word. */
+    Future<Void> giveUp() {
+        Promise<Void> sent = Promise.promise();
+        context.runOnContext(now -> {
+            LiveBroker broker = serving;
+            serving = null;
+            (broker == null ? Future.<Void>succeededFuture() : publish(broker, 0)).onComplete(sent);
+        });
+        return sent.future();
+    }
+
+    void askToRepublish(String broker) {
+        context.runOnContext(now -> vertx.eventBus().publish(REPUBLISH, broker));
+    }
+
+    /** A node that missed this one's subscription, or dropped it in a partition, looks again when a new one is made. */
+    void subscribeAgain() {
+        context.runOnContext(now -> {
+            if (!subscribing) {
+                subscribe();
+            }
+        });
+    }
+
+    private Future<?> subscribe() {
+        subscribing = true;
+        List<MessageConsumer<?>> earlier = List.copyOf(consumers);
+        consumers.clear();
+        consumers.add(vertx.eventBus().<String>consumer(LEASES, message -> onLease(message.body())));
+        consumers.add(vertx.eventBus().<String>consumer(REPUBLISH, message -> {
+            if (message.body().equals(ownBroker)) {
+                republish.run();
+            }
+        }));
+        return Future.join(consumers.stream().map(MessageConsumer::completion).toList())
+                .andThen(done -> {
+                    earlier.forEach(MessageConsumer::unregister);
+                    subscribing = false;
+                });
+    }
+
+    private void tick() {
+        long nowMs = Threads.nowMs();
+        table.tick(nowMs - tickedAtMs);
+        tickedAtMs = nowMs;
+        if (nowMs - renewedAtMs > times.get().renewEvery().toMillis() - LeaseTable.TICK_MS / 2) {
+            renew();
+        }
+    }
+
+    private void renew() {
+        LiveBroker broker = serving;
+        if (broker != null) {
+            renewedAtMs = Threads.nowMs();
+            publish(broker, times.get().duration().toMillis());
+        }
+    }
+
+    private Future<Void> publish(LiveBroker broker, long durationMs) {
+        return vertx.eventBus()
+                .publisher(LEASES)
+                .write(CatalogJson.text(new Lease(broker.name(), broker.epoch(), durationMs)));
+    }
+
+    private void onLease(String json) {
+        try {
+            Lease lease = CatalogJson.parse(json, Lease.class);
+            if (!lease.broker().equals(ownBroker)) {
+                table.onLease(lease);
+            }
+        } catch (IOException e) {
+            LOG.warn("A lease cannot be read: {}", Text.quote(e.toString()));
+        }
+    }
+}

@@ -1,0 +1,74 @@
+package io.sluice.cluster.share;
+
+import com.hazelcast.core.EntryAdapter;
+import com.hazelcast.core.EntryEvent;
+import com.hazelcast.core.EntryEventType;
+import com.hazelcast.map.IMap;
+import io.netty.buffer.Unpooled;
+import io.sluice.catalog.CatalogJson;
+import io.sluice.model.Text;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One of Hazelcast's maps, holding records as bytes. Its calls block, and stall while any member is silent. */
+final class SharedMap<T extends Record> {
+    private static final Logger LOG = LoggerFactory.getLogger(SharedMap.class);
+
+    private final IMap<String, byte[]> map;
+    private final Class<T> type;
+
+    SharedMap(Grid grid, String name, Class<T> type) {
+        this.map = grid.map(name);
+        this.type = type;
+    }
+
+    /** Both are told on Hazelcast's threads, and in order for each key. Events can be lost. */
+    void listen(Consumer<T> onPut, Consumer<T> onRemove) {
+        map.addEntryListener(
+                new EntryAdapter<String, byte[]>() {
+                    @Override
+                    public void onEntryEvent(EntryEvent<String, byte[]> event) {
+                        boolean removed = event.getEventType() == EntryEventType.REMOVED;
+                        read(event.getKey(), removed ? event.getOldValue() : event.getValue())
+                                .ifPresent(removed ? onRemove : onPut);
+                    }
+                },
+                true);
+    }
+
+    Map<String, T> readAll() {
+        Map<String, T> all = new HashMap<>();
+        map.entrySet()
+                .forEach(entry ->
+                        read(entry.getKey(), entry.getValue()).ifPresent(value -> all.put(entry.getKey(), value)));
+        return all;
+    }
+
+    void putAll(Map<String, T> values) {
+        Map<String, byte[]> encoded = new HashMap<>();
+        values.forEach((key, value) -> encoded.put(key, CatalogJson.encode(value)));
+        map.setAll(encoded);
+    }
+
+    /** Leaves an entry that has been replaced meanwhile. */
+    void remove(String key, T value) {
+        map.remove(key, CatalogJson.encode(value));
+    }
+
+    private Optional<T> read(String key, byte @Nullable [] bytes) {
+        try {
+            return bytes == null
+                    ? Optional.empty()
+                    : Optional.of(CatalogJson.decode(Unpooled.wrappedBuffer(bytes), type));
+        } catch (IOException | RuntimeException e) {
+            LOG.warn("The entry {} in {} cannot be read: {}", Text.quote(key), map.getName(), Text.quote(e.toString()));
+            return Optional.empty();
+        }
+    }
+}

@@ -1,0 +1,198 @@
+package io.sluice.cluster.share;
+
+import io.sluice.cluster.LiveBroker;
+import io.sluice.cluster.OpenQueues;
+import io.sluice.cluster.RouteChanges;
+import io.sluice.cluster.Serving;
+import io.sluice.cluster.Threads;
+import io.vertx.core.Deployable;
+import java.util.Collection;
+import java.util.Set;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Shares this node's broker with the cluster, and folds the other brokers into this node's {@link Serving}. Its own
+ * broker goes there directly, so nothing here waits for Hazelcast but the one thread that writes and reads the maps.
+ */
+public final class SharedRoutes implements RouteChanges, AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(SharedRoutes.class);
+    private static final long CHECK_EVERY_MS = 1000;
+    private static final long SAY_GOODBYE_WITHIN_MS = 1000;
+
+    private final @Nullable String ownBroker;
+    private final Grid grid;
+    private final Serving serving;
+    private final LeaseTable leases;
+    private final LeaseVerticle bus;
+    private final SharedMap<LiveBroker> brokers;
+    private final SharedMap<OpenQueues> queues;
+    private final OwnEntries<LiveBroker> ownBrokers;
+    private final OwnEntries<OpenQueues> ownQueues;
+    private final Gaps gaps;
+    private final Semaphore work = new Semaphore(0);
+    private final AtomicBoolean mustRead = new AtomicBoolean(true);
+    private final Thread thread = Threads.daemon("sluice-routes", this::run);
+    private volatile boolean closed;
+
+    /** {@code ownBroker} is null if the node does not have that role. */
+    public SharedRoutes(Grid grid, Serving serving, @Nullable String ownBroker, Supplier<LeaseTimes> times) {
+        this.ownBroker = ownBroker;
+        this.grid = grid;
+        this.serving = serving;
+        this.leases = new LeaseTable(serving);
+        this.bus = new LeaseVerticle(ownBroker, leases, times, this::republish);
+        this.brokers = new SharedMap<>(grid, "sluice.brokers", LiveBroker.class);
+        this.queues = new SharedMap<>(grid, "sluice.queues", OpenQueues.class);
+        this.ownBrokers = new OwnEntries<>(brokers);
+        this.ownQueues = new OwnEntries<>(queues);
+        this.gaps = new Gaps(serving, leases, ownBroker);
+    }
+
+    /** To be deployed before {@link #start}. */
+    public Deployable verticle() {
+        return bus;
+    }
+
+    public void start() {
+        brokers.listen(this::fold, gone -> {});
+        queues.listen(this::fold, gone -> {
+            if (!gone.broker().equals(ownBroker) && gone.isObsoleteIn(serving.catalog())) {
+                serving.removeQueues(gone.broker(), gone.topic());
+            }
+        });
+        grid.onUpheaval(() -> {
+            mustRead.set(true);
+            republish();
+        });
+        thread.start();
+    }
+
+    /** Whether these brokers are in this node's routes, and every broker that is has all its queues there. */
+    public boolean isCompleteWith(Collection<String> expected) {
+        return expected.stream().allMatch(broker -> serving.findBroker(broker) != null)
+                && gaps.incomplete().isEmpty();
+    }
+
+    @Override
+    public void put(LiveBroker broker) {
+        serving.put(broker);
+        ownBrokers.put(broker.name(), broker);
+        work.release();
+        bus.beginRenewing(broker);
+    }
+
+    @Override
+    public void put(OpenQueues open) {
+        serving.put(open);
+        ownQueues.put(key(open.broker(), open.topic()), open);
+        work.release();
+    }
+
+    /** Blocks until the other nodes have been sent word. */
+    @Override
+    public void removeBroker(String broker) {
+        serving.removeBroker(broker);
+        ownBrokers.remove(broker);
+        work.release();
+        Threads.poll(bus.giveUp()::isComplete, SAY_GOODBYE_WITHIN_MS);
+    }
+
+    @Override
+    public void removeQueues(String broker, String topic) {
+        serving.removeQueues(broker, topic);
+        ownQueues.remove(key(broker, topic));
+        work.release();
+    }
+
+    /** A call that is stalled ends when the grid closes. */
+    @Override
+    public void close() {
+        closed = true;
+        work.release();
+    }
+
+    private void republish() {
+        ownQueues.rewriteAll();
+        ownBrokers.rewriteAll();
+        work.release();
+    }
+
+    private void run() {
+        long checkAtMs = Threads.nowMs() + CHECK_EVERY_MS;
+        while (!closed) {
+            try {
+                // The broker's own entry goes last, so that it enters the routes whole.
+                ownQueues.write();
+                ownBrokers.write();
+                if (mustRead.getAndSet(false)) {
+                    readAll();
+                }
+                if (Threads.nowMs() >= checkAtMs) {
+                    checkAtMs = Threads.nowMs() + CHECK_EVERY_MS;
+                    repair();
+                }
+                if (work.tryAcquire(checkAtMs - Threads.nowMs(), TimeUnit.MILLISECONDS)) {
+                    work.drainPermits();
+                }
+            } catch (InterruptedException e) {
+                return;
+            } catch (RuntimeException e) {
+                LOG.debug("The shared maps could not be reached", e);
+                mustRead.set(true);
+                republish();
+                Threads.pause(LeaseTable.TICK_MS);
+            }
+        }
+    }
+
+    /**
+     * That an entry is missing proves nothing: the member that held it may have died. The catalog and leases decide.
+     */
+    private void readAll() {
+        queues.readAll().forEach((key, open) -> {
+            if (open.isObsoleteIn(serving.catalog())) {
+                queues.remove(key, open);
+            } else {
+                fold(open);
+            }
+        });
+        brokers.readAll().values().forEach(this::fold);
+    }
+
+    /** Hazelcast loses events and entries when members fail, and does not always say so. */
+    private void repair() {
+        serving.dropObsolete();
+        Set<String> lasting = gaps.lasting();
+        if (!lasting.isEmpty()) {
+            mustRead.set(true);
+            work.release();
+            lasting.forEach(bus::askToRepublish);
+        }
+        if (gaps.isTimeToCallTheSilent()) {
+            grid.announceBus();
+            bus.subscribeAgain();
+        }
+    }
+
+    private void fold(LiveBroker broker) {
+        if (!broker.name().equals(ownBroker)) {
+            leases.onPublished(broker);
+        }
+    }
+
+    private void fold(OpenQueues open) {
+        if (!open.broker().equals(ownBroker)) {
+            serving.put(open);
+        }
+    }
+
+    private static String key(String broker, String topic) {
+        return broker + "/" + topic; // neither name can have a slash
+    }
+}

@@ -1,0 +1,125 @@
+package io.sluice.node.internal;
+
+import io.sluice.broker.BrokerState;
+import io.sluice.broker.operate.StorageProbe;
+import io.sluice.catalog.command.RegisterBroker;
+import io.sluice.catalog.journal.AuditArchive;
+import io.sluice.catalog.journal.CatalogKeeper;
+import io.sluice.catalog.journal.LocalJournal;
+import io.sluice.catalog.journal.LocalKeeper;
+import io.sluice.cluster.Attendance;
+import io.sluice.cluster.ClusterOptions;
+import io.sluice.cluster.Threads;
+import io.sluice.cluster.member.ClusterMember;
+import io.sluice.cluster.raft.RaftLimits;
+import io.sluice.cluster.share.SharedRoutes;
+import io.sluice.config.Keys;
+import io.sluice.config.Role;
+import io.sluice.config.Settings;
+import io.sluice.store.DamageLog;
+import io.sluice.store.DataDirectory;
+import io.sluice.store.disk.Disk;
+import io.vertx.core.Future;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A node's data directory and its catalog, which in a cluster it has caught up with.
+ *
+ * @param member null if the node is standalone
+ * @param run see {@link Membership#run}
+ */
+record Home(
+        DataDirectory directory,
+        DamageLog damage,
+        CatalogKeeper keeper,
+        @Nullable ClusterMember member,
+        long run) {
+    private static final Logger LOG = LoggerFactory.getLogger(Home.class);
+
+    /** A broker that is following the catalog and takes longer than this is still recovering its log. */
+    private static final long ROUTES_WITHIN_MS = 15_000;
+
+    /** Blocks until the node has joined. What must be closed is added to {@code parts}. */
+    static Home open(
+            Settings settings, @Nullable ClusterOptions cluster, Disk disk, Parts parts, BooleanSupplier cancelled)
+            throws IOException {
+        DamageLog damage = new DamageLog();
+        DataDirectory directory =
+                parts.add(DataDirectory.openOrCreate(disk, settings.get(Keys.STORE_PATH_ROOT_DIR), damage));
+        if (cluster == null && directory.isClustered()) {
+            throw new IOException(
+                    directory.root() + " belongs to a node of a cluster. Start it with its clusterMembers.");
+        }
+        LocalJournal journal = LocalJournal.open(directory.openCatalog());
+        AuditArchive archive = new AuditArchive(disk, directory.auditPath());
+        journal.follow(now -> archive);
+        RegisterBroker broker =
+                NodeOptions.registration(settings, directory.nodeId().toString());
+        if (cluster == null) {
+            CatalogKeeper keeper = parts.add(new LocalKeeper(journal));
+            Blocking.await(keeper.submit(broker));
+            return new Home(directory, damage, keeper, null, 0);
+        }
+        ClusterMember member = parts.add(new ClusterMember(cluster, RaftLimits.DEFAULT, directory, journal, damage));
+        long run = member.join(cluster.roles().contains(Role.BROKER) ? broker : null, cancelled);
+        return new Home(directory, damage, member.catalog(), member, run);
+    }
+
+    /** Blocks while the log recovers. */
+    StorageProbe openBroker(LiveSettings live, CatalogKeeper catalog, Parts parts) throws IOException {
+        Settings settings = live.atStart();
+        BrokerState broker = BrokerState.open(
+                NodeOptions.broker(settings, live::writeGrace),
+                catalog,
+                directory.openCommitLog(),
+                NodeOptions.log(settings),
+                Duration.ofMillis(settings.get(Keys.FLUSH_INTERVAL_COMMIT_LOG)));
+        return new StorageProbe(parts.add(broker), directory, damage, settings.get(Keys.DISK_RESERVE_BYTES));
+    }
+
+    /** A log's own epoch begins again on a new disk, so in a cluster it would not tell two runs apart. */
+    long epochOf(StorageProbe storage) {
+        return member != null ? run : storage.broker().store().epoch();
+    }
+
+    /** Waits until this node has the routes of every broker that the leader sees. */
+    void awaitRoutes(SharedRoutes routes, BooleanSupplier cancelled) {
+        long untilMs = Threads.nowMs() + ROUTES_WITHIN_MS;
+        List<String> expected = runningBrokers();
+        while (!Threads.poll(cancelled, 20) && !routes.isCompleteWith(expected)) {
+            if (Threads.nowMs() > untilMs || Thread.currentThread().isInterrupted()) {
+                LOG.warn("Not all of {} are in this node's routes yet. Are its cluster ports open?", expected);
+                return;
+            }
+            expected = runningBrokers();
+        }
+    }
+
+    void onExpelled(Consumer<String> listener) {
+        if (member != null) {
+            Future.fromCompletionStage(member.expelled()).onSuccess(listener::accept);
+        }
+    }
+
+    /** Without a leader to ask, any may be. */
+    private List<String> runningBrokers() {
+        Attendance seen = Objects.requireNonNull(member)
+                .attendance()
+                .exceptionally(failure -> null)
+                .join();
+        return keeper.current()
+                .members()
+                .filter(node -> node.member().roles().contains(Role.BROKER))
+                .filter(node -> seen == null || seen.find(node.id()) != null)
+                .map(node -> Objects.requireNonNull(node.broker()))
+                .toList();
+    }
+}

@@ -1,0 +1,143 @@
+package io.sluice.node.internal;
+
+import io.sluice.catalog.command.ApplySettings;
+import io.sluice.catalog.command.Transition;
+import io.sluice.catalog.journal.CatalogKeeper;
+import io.sluice.cluster.Threads;
+import io.sluice.cluster.share.LeaseTimes;
+import io.sluice.config.FileWatch;
+import io.sluice.config.Keys;
+import io.sluice.config.Setting;
+import io.sluice.config.Settings;
+import io.sluice.config.SettingsException;
+import io.sluice.model.ErrorCode;
+import io.sluice.model.SluiceException;
+import io.sluice.model.Text;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ScheduledFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The settings that can change while a node runs, and the thread that follows edits to its file. */
+final class LiveSettings {
+    private static final Logger LOG = LoggerFactory.getLogger(LiveSettings.class);
+    private static final long LOOK_EVERY_MS = 400;
+
+    private record Values(LeaseTimes lease, Duration writeGrace) {
+        static Values of(Settings settings) {
+            return new Values(
+                    new LeaseTimes(
+                            settings.get(Keys.BROKER_HEARTBEAT_INTERVAL), settings.get(Keys.BROKER_NOT_ACTIVE_TIMEOUT)),
+                    settings.get(Keys.QUEUE_WRITE_GRACE));
+        }
+    }
+
+    private final Settings atStart;
+    private Settings latest;
+    private volatile Values values;
+    private BooleanSupplier shareLatest = () -> true;
+    private boolean shared = true;
+
+    LiveSettings(Settings atStart) {
+        this.atStart = atStart;
+        this.latest = atStart;
+        this.values = Values.of(atStart);
+    }
+
+    Settings atStart() {
+        return atStart;
+    }
+
+    LeaseTimes leaseTimes() {
+        return values.lease();
+    }
+
+    Duration writeGrace() {
+        return values.writeGrace();
+    }
+
+    /** Blocks until the catalog has this node's cluster-wide values. Later edits go there too. */
+    void share(CatalogKeeper catalog, String nodeId, BooleanSupplier cancelled) throws IOException {
+        shareLatest = () -> trySharing(catalog, nodeId) == null;
+        for (SluiceException failure = trySharing(catalog, nodeId);
+                failure != null;
+                failure = trySharing(catalog, nodeId)) {
+            if (failure.code() != ErrorCode.NO_QUORUM || Threads.poll(cancelled, LOOK_EVERY_MS)) {
+                throw new IOException(failure.getMessage(), failure);
+            }
+        }
+    }
+
+    /** A pipe can be read only once, so it is not watched. */
+    AutoCloseable watch() {
+        Settings.Origin origin = atStart.origin().orElse(null);
+        if (origin == null || !Files.isRegularFile(origin.file())) {
+            return () -> {};
+        }
+        FileWatch file = new FileWatch(origin.file());
+        ScheduledExecutorService timer = Threads.timer("sluice-settings");
+        ScheduledFuture<?> looking =
+                timer.scheduleWithFixedDelay(() -> look(file, origin), 0, LOOK_EVERY_MS, TimeUnit.MILLISECONDS);
+        return () -> {
+            looking.cancel(false);
+            timer.shutdown();
+        };
+    }
+
+    private void look(FileWatch file, Settings.Origin origin) {
+        boolean wasShared = shared;
+        if (file.hasChanged()) {
+            try {
+                adopt(origin.load());
+            } catch (SettingsException e) {
+                e.problems().forEach(problem -> LOG.error("The edited settings are not used. {}", problem));
+            }
+        }
+        shared = shared || shareLatest.getAsBoolean();
+        if (wasShared && !shared) {
+            LOG.warn("The edited cluster-wide settings wait until the catalog can be changed");
+        }
+    }
+
+    private void adopt(Settings next) {
+        next.warnings().stream()
+                .filter(warning -> !latest.warnings().contains(warning))
+                .forEach(warning -> LOG.warn("{}", warning));
+        for (Setting<?> setting : Keys.all()) {
+            Optional<?> value = next.find(setting);
+            if (!value.equals(latest.find(setting))) {
+                report(setting, next, value.equals(atStart.find(setting)));
+            }
+        }
+        latest = next;
+        values = Values.of(next);
+        shared = false;
+    }
+
+    private static void report(Setting<?> setting, Settings next, boolean isAsAtStart) {
+        String text = next.text(setting).map(Text::quote).orElse("not set");
+        if (Keys.isLive(setting)) {
+            LOG.info("{} is now {}", setting, text);
+        } else if (!isAsAtStart) {
+            LOG.warn("{} is now {}, which takes effect at the next start", setting, text);
+        }
+    }
+
+    /** Returns why not, or null. */
+    private @Nullable SluiceException trySharing(CatalogKeeper catalog, String nodeId) {
+        ApplySettings command = new ApplySettings(nodeId, NodeOptions.clusterWide(latest), NodeOptions.cause(atStart));
+        if (command.applyTo(catalog.current()) instanceof Transition.Unchanged) {
+            return null;
+        }
+        return catalog.submit(command)
+                .handle((after, failure) -> failure == null ? null : SluiceException.from(failure))
+                .join();
+    }
+}

@@ -1,0 +1,91 @@
+package io.sluice.node.internal;
+
+import io.sluice.admin.AdminVerticle;
+import io.sluice.admin.Administered;
+import io.sluice.admin.Metrics;
+import io.sluice.admin.Phase;
+import io.sluice.broker.BrokerPort;
+import io.sluice.broker.BrokerState;
+import io.sluice.broker.BrokerVerticle;
+import io.sluice.broker.operate.AccessVerticle;
+import io.sluice.broker.operate.StorageProbe;
+import io.sluice.catalog.journal.CatalogKeeper;
+import io.sluice.cluster.LiveBroker;
+import io.sluice.cluster.RouteTable;
+import io.sluice.cluster.member.ClusterMember;
+import io.sluice.config.Keys;
+import io.sluice.config.Listener;
+import io.sluice.config.Settings;
+import io.sluice.model.Address;
+import io.sluice.namesrv.NamesrvVerticle;
+import io.sluice.rocketmq.StockBroker;
+import io.sluice.rocketmq.StockNamesrv;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Deploys the verticles of each role, and says where they are reached. */
+record Roles(Settings settings, Verticles verticles, RouteTable routes) {
+
+    Address admin(
+            CatalogKeeper catalog,
+            @Nullable StorageProbe storage,
+            @Nullable ClusterMember member,
+            Metrics metrics,
+            Supplier<Phase> phase)
+            throws IOException {
+        Administered node = new Administered(
+                catalog,
+                routes,
+                storage,
+                member == null ? null : member::attendance,
+                settings.get(Keys.MAX_MESSAGE_SIZE));
+        InetAddress bound = NodeOptions.bound(settings);
+        AdminVerticle admin =
+                new AdminVerticle(bound.getHostAddress(), settings.get(Keys.ADMIN_PORT), node, metrics, phase);
+        verticles.deploy(List.of(admin));
+        return new Address(
+                bound.isAnyLocalAddress() ? NodeOptions.advertised(settings) : bound.getHostAddress(), admin.port());
+    }
+
+    LiveBroker broker(StorageProbe storage, long epoch, boolean clustered) throws IOException {
+        BrokerState broker = storage.broker();
+        List<BrokerPort> ports = NodeOptions.brokerPorts(settings);
+        List<BrokerVerticle> loops = Stream.generate(() -> new BrokerVerticle(broker, ports, routes, StockBroker::new))
+                .limit(Verticles.BROKER_LOOPS)
+                .toList();
+        verticles.deploy(loops);
+        Map<String, Address> listeners = new TreeMap<>(loops.get(0).addresses());
+        Address usual = Objects.requireNonNull(listeners.remove(""));
+        LiveBroker live =
+                new LiveBroker(broker.options().cluster(), broker.options().name(), usual, listeners, epoch);
+        if (clustered) {
+            verticles.deployOnBus(new AccessVerticle(storage, live));
+        }
+        return live;
+    }
+
+    /** By the names of their listeners; the usual one's is empty. */
+    Map<String, Address> nameServers() throws IOException {
+        Map<String, Address> addresses = new HashMap<>();
+        addresses.put("", nameServer("", settings.get(Keys.NAMESRV_PORT)));
+        for (Listener listener : settings.find(Keys.NAMESRV_LISTENERS).orElse(List.of())) {
+            addresses.put(listener.name(), nameServer(listener.name(), listener.port()));
+        }
+        return addresses;
+    }
+
+    private Address nameServer(String listener, int port) throws IOException {
+        String host = NodeOptions.bound(settings).getHostAddress();
+        NamesrvVerticle namesrv = new NamesrvVerticle(host, port, routes.forListener(listener), StockNamesrv::new);
+        verticles.deploy(List.of(namesrv));
+        return new Address(NodeOptions.advertised(settings), namesrv.port());
+    }
+}

@@ -1,0 +1,148 @@
+package io.sluice.ops;
+
+import io.sluice.catalog.Catalog;
+import io.sluice.catalog.Cause;
+import io.sluice.catalog.Membership;
+import io.sluice.catalog.Node;
+import io.sluice.catalog.command.ChangeVote;
+import io.sluice.catalog.command.RemoveNode;
+import io.sluice.catalog.command.Transition;
+import io.sluice.catalog.journal.CatalogKeeper;
+import io.sluice.cluster.Attendance;
+import io.sluice.model.ErrorCode;
+import io.sluice.model.SluiceException;
+import io.sluice.ops.view.NodeView;
+import io.vertx.core.Context;
+import io.vertx.core.Future;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Shows a cluster's nodes and changes its voters, but never so that those who are left could not elect a leader. */
+public final class NodeOps {
+    private final CatalogKeeper catalog;
+    private final @Nullable Supplier<CompletableFuture<Attendance>> attendance;
+    private final Context context;
+
+    /** {@code attendance} is null on a standalone node. */
+    public NodeOps(
+            CatalogKeeper catalog, @Nullable Supplier<CompletableFuture<Attendance>> attendance, Context context) {
+        this.catalog = catalog;
+        this.attendance = attendance;
+        this.context = context;
+    }
+
+    /** It works without a leader too, which is when it is needed most. */
+    public Future<NodeView.Listing> list() {
+        if (attendance == null) {
+            return Future.succeededFuture(new NodeView.Listing(List.of(), null, null));
+        }
+        return askLeader()
+                .map(seen -> new NodeView.Listing(views(seen), seen.leader().toString(), warning(seen)))
+                .otherwise(failure -> new NodeView.Listing(views(null), null, failure.getMessage()));
+    }
+
+    public Future<NodeView> changeVote(String name, boolean votes, Cause cause) {
+        Node node = find(name);
+        return askLeader()
+                .compose(seen -> {
+                    if (votes && !node.votes() && seen.find(node.id()) == null) {
+                        throw refusal(node, "is not running. Start it, and then give it a vote.");
+                    }
+                    if (!votes) {
+                        checkQuorumWithout(node, seen);
+                    }
+                    return catalog.submit(new ChangeVote(node.id(), votes, cause), context)
+                            .map(seen);
+                })
+                .map(seen -> view(find(name), seen));
+    }
+
+    public Future<Catalog> remove(String name, Cause cause) {
+        Node node = find(name);
+        return askLeader().compose(seen -> {
+            if (seen.find(node.id()) != null) {
+                throw refusal(node, "is running, or has only just stopped. Stop it, and try again.");
+            }
+            checkQuorumWithout(node, seen);
+            return catalog.submit(new RemoveNode(node.id(), cause), context);
+        });
+    }
+
+    private void checkQuorumWithout(Node leaving, Attendance seen) {
+        List<Long> left = catalog.current()
+                .voters()
+                .filter(voter -> !voter.id().equals(leaving.id()))
+                .map(voter -> voter.member().seat())
+                .toList();
+        if (leaving.votes() && !left.isEmpty() && !seen.hasMajorityOf(left)) {
+            throw refusal(leaving, "is needed: without it, too few voters would be running to elect a leader.");
+        }
+    }
+
+    private Node find(String name) {
+        return catalog.current()
+                .members()
+                .filter(node -> name.equals(node.id())
+                        || name.equals(node.broker())
+                        || name.equals(node.member().address().toString()))
+                .findFirst()
+                .orElseThrow(() -> Transition.Refused.noSuchNode(name).toException());
+    }
+
+    private Future<Attendance> askLeader() {
+        return Future.fromCompletionStage(Objects.requireNonNull(attendance).get(), context);
+    }
+
+    private List<NodeView> views(@Nullable Attendance seen) {
+        return catalog.current()
+                .members()
+                .map(node -> view(node, seen))
+                .sorted(Comparator.comparing(NodeView::address))
+                .toList();
+    }
+
+    private static NodeView view(Node node, @Nullable Attendance seen) {
+        Attendance.Present present = seen == null ? null : seen.find(node.id());
+        return new NodeView(
+                node.member().address().toString(),
+                node.id(),
+                node.member().roles(),
+                node.broker(),
+                vote(node.member(), seen),
+                seen == null ? null : present != null,
+                present == null ? null : present.index());
+    }
+
+    private static NodeView.Vote vote(Membership member, @Nullable Attendance seen) {
+        if (!member.votes()) {
+            return NodeView.Vote.NONE;
+        }
+        if (seen != null && !seen.voters().contains(member.seat())) {
+            return NodeView.Vote.JOINING;
+        }
+        return seen != null && seen.leader().equals(member.address()) ? NodeView.Vote.LEADER : NodeView.Vote.VOTER;
+    }
+
+    private @Nullable String warning(Attendance seen) {
+        List<Node> voters = catalog.current().voters().toList();
+        long absent =
+                voters.stream().filter(voter -> seen.find(voter.id()) == null).count();
+        if (absent > 0) {
+            return "%s of the %s voters cannot be reached. Changes stop when half or more cannot."
+                    .formatted(absent, voters.size());
+        }
+        return voters.size() % 2 == 1
+                ? null
+                : "%s voters survive no more failures than %s do. Add a vote, or take one away."
+                        .formatted(voters.size(), voters.size() - 1);
+    }
+
+    private static SluiceException refusal(Node node, String reason) {
+        return new SluiceException(
+                ErrorCode.INVALID_REQUEST, "The node at " + node.member().address() + " " + reason);
+    }
+}

@@ -1,0 +1,39 @@
+package io.sluice.ops.view;
+
+import io.sluice.config.Role;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A node of a cluster.
+ *
+ * @param address of its {@code clusterPort}
+ * @param present whether it is following the catalog; null if there is no leader to ask
+ * @param catalogIndex of its copy, if it is present
+ */
+public record NodeView(
+        String address,
+        String id,
+        List<Role> roles,
+        @Nullable String broker,
+        Vote vote,
+        @Nullable Boolean present,
+        @Nullable Long catalogIndex) {
+
+    public enum Vote {
+        NONE,
+        /** It has been given a vote, which will count once it has caught up. */
+        JOINING,
+        VOTER,
+        LEADER
+    }
+
+    /**
+     * @param items none on a standalone node
+     * @param warning what is wrong with the voters, if anything
+     */
+    public record Listing(
+            List<NodeView> items,
+            @Nullable String leader,
+            @Nullable String warning) {}
+}

@@ -1,0 +1,82 @@
+package io.sluice.cluster;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.sluice.client.SluiceClient;
+import io.sluice.model.Message;
+import io.sluice.testing.Http;
+import io.sluice.testing.TestCluster;
+import java.nio.file.Path;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** What a healthy cluster does. The tests share one, and each uses topics of its own. */
+class ClusterTest {
+    private static TestCluster cluster;
+
+    @BeforeAll
+    static void start(@TempDir Path directory) {
+        cluster = TestCluster.start(directory);
+    }
+
+    @AfterAll
+    static void stop() {
+        cluster.close();
+    }
+
+    @Test
+    void aFirstSendPutsTheTopicOnEveryBrokerForEveryNameServer() {
+        try (SluiceClient client = SluiceClient.create(cluster.node(1).namesrvAddress())) {
+            client.producer().sendAndAwait(Message.to("first").body("hello"));
+        }
+
+        for (int node = 0; node < 3; node++) {
+            cluster.awaitRoute(node, "first", 0, 1, 2);
+        }
+    }
+
+    @Test
+    void anyNodeSendsToAndReadsFromEveryBrokerOverHttp() {
+        cluster.http(0).post("topics", "{'name':'remote','queues':1}").expect(201);
+
+        for (int broker = 0; broker < 3; broker++) {
+            String name = TestCluster.brokerName(broker);
+            cluster.http(0)
+                    .post(
+                            "topics/remote/messages",
+                            "{'body':'to %s','tag':'t','broker':'%s','queue':0}".formatted(name, name))
+                    .expect(200);
+            Http.Answer read = cluster.http(1)
+                    .get("topics/remote/messages?queue=0&broker=" + name)
+                    .expect(200);
+            assertThat(read.json().findValuesAsText("body")).containsExactly("to " + name);
+            assertThat(read.json().findValuesAsText("tag")).containsExactly("t");
+        }
+        assertThat(cluster.http(2).get("brokers").json().findValues("logBytes")).hasSize(3);
+    }
+
+    @Test
+    void aRemoteBrokersRefusalKeepsItsCodeAndOutcome() {
+        cluster.http(0).post("topics", "{'name':'narrow','queues':1}").expect(201);
+
+        Http.Answer answer =
+                cluster.http(0).post("topics/narrow/messages", "{'body':'x','broker':'broker-c','queue':5}");
+
+        assertThat(answer.expectProblem(400, "NO_SUCH_QUEUE").text("/outcome")).isEqualToIgnoringCase("NOT_STORED");
+    }
+
+    @Test
+    void everyNodeListsTheSameVotersAndOneLeader() {
+        for (int node = 0; node < 3; node++) {
+            JsonNode nodes = cluster.http(node).get("nodes").expect(200).json();
+
+            assertThat(nodes.findValuesAsText("vote"))
+                    .map(String::toUpperCase)
+                    .containsExactlyInAnyOrder("LEADER", "VOTER", "VOTER");
+            assertThat(nodes.findValuesAsText("present")).containsOnly("true");
+        }
+    }
+}

@@ -1,0 +1,150 @@
+package io.sluice.testing;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import io.sluice.cluster.ClusterPorts;
+import io.sluice.model.Address;
+import io.sluice.wire.Frame;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.TimeUnit;
+import java.util.function.IntConsumer;
+import java.util.function.IntFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * Real nodes in the test's own process, as one cluster. Node 0 is {@code broker-a}, node 1 {@code broker-b}, and so on.
+ */
+public final class TestCluster implements AutoCloseable {
+    public static final Duration PATIENCE = Duration.ofSeconds(60);
+
+    private final Path directory;
+    private final List<Integer> ports = new ArrayList<>();
+    private final Map<Integer, TestNode> nodes = new ConcurrentSkipListMap<>();
+    private final int voters;
+    private final IntFunction<String> hosts;
+
+    /** Starts nothing yet. The first {@code voters} nodes are the {@code clusterMembers}. */
+    public TestCluster(Path directory, int voters, IntFunction<String> hosts) {
+        this.directory = directory;
+        this.voters = voters;
+        this.hosts = hosts;
+    }
+
+    public TestCluster(Path directory, int voters) {
+        this(directory, voters, index -> "127.0.0.1");
+    }
+
+    /** Three voters with every role. Each override is {@code KEY=VALUE}. */
+    public static TestCluster start(Path directory, String... overrides) {
+        TestCluster cluster = new TestCluster(directory, 3);
+        cluster.together(index -> cluster.add(index, overrides), 0, 1, 2);
+        return cluster;
+    }
+
+    public static String brokerName(int index) {
+        return "broker-" + (char) ('a' + index);
+    }
+
+    /** Nodes wait for one another as they start, so this does each on a thread of its own. */
+    public void together(IntConsumer action, int... indexes) {
+        CompletableFuture<?>[] all = Arrays.stream(indexes)
+                .mapToObj(
+                        index -> CompletableFuture.runAsync(() -> action.accept(index), job -> new Thread(job).start()))
+                .toArray(CompletableFuture<?>[]::new);
+        CompletableFuture.allOf(all)
+                .orTimeout(2 * PATIENCE.toSeconds(), TimeUnit.SECONDS)
+                .join();
+    }
+
+    /** Starts a node for the first time. Later, use {@link TestNode#close} and {@link TestNode#startAgain}. */
+    public TestNode add(int index, String... overrides) {
+        TestNode node = TestNode.start(
+                data(index),
+                Stream.concat(settings(index).stream(), Stream.of(overrides)).toArray(String[]::new));
+        nodes.put(index, node);
+        return node;
+    }
+
+    public List<String> settings(int index) {
+        String members = IntStream.range(0, voters)
+                .mapToObj(voter -> address(voter).toString())
+                .collect(Collectors.joining(","));
+        return List.of(
+                "clusterMembers=" + members, "clusterPort=" + address(index).port(), "brokerName=" + brokerName(index));
+    }
+
+    public synchronized Address address(int index) {
+        try {
+            while (ports.size() <= index) {
+                ports.add(ClusterPorts.pickFree("127.0.0.1"));
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return new Address(hosts.apply(index), ports.get(index));
+    }
+
+    public Path data(int index) {
+        return directory.resolve("node-" + index);
+    }
+
+    public TestNode node(int index) {
+        return nodes.get(index);
+    }
+
+    public Http http(int index) {
+        return Http.to(node(index));
+    }
+
+    /** Of every node, for either kind of client. */
+    public String namesrvAddresses() {
+        return nodes.values().stream().map(TestNode::namesrvAddress).collect(Collectors.joining(";"));
+    }
+
+    /** The index of the node that leads, once the one that is asked knows of one. */
+    public int leader(int asked) {
+        String address =
+                await().atMost(PATIENCE).until(() -> http(asked).get("nodes").text("/leader"), Objects::nonNull);
+        return ports.indexOf(Address.parse(address).port());
+    }
+
+    /** The brokers that the node's name server gives RocketMQ's clients for a topic. */
+    public List<String> routedBrokers(int index, String topic) throws IOException {
+        try (RawClient namesrv = new RawClient(node(index).node().namesrvAddress())) {
+            Frame answer = namesrv.call(105, "topic=" + topic);
+            return answer.code() != 0
+                    ? List.of()
+                    : Http.parse(answer.body().toString(StandardCharsets.UTF_8))
+                            .get("brokerDatas")
+                            .findValuesAsText("brokerName");
+        }
+    }
+
+    public void awaitRoute(int index, String topic, int... brokers) {
+        List<String> expected =
+                Arrays.stream(brokers).mapToObj(TestCluster::brokerName).toList();
+        await().atMost(PATIENCE)
+                .untilAsserted(() -> assertThat(routedBrokers(index, topic)).isEqualTo(expected));
+    }
+
+    @Override
+    public void close() {
+        together(
+                index -> node(index).close(),
+                nodes.keySet().stream().mapToInt(Integer::intValue).toArray());
+    }
+}
