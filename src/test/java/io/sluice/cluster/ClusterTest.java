@@ -65,7 +65,7 @@ class ClusterTest {
         Http.Answer answer =
                 cluster.http(0).post("topics/narrow/messages", "{'body':'x','broker':'broker-c','queue':5}");
 
-        assertThat(answer.expectProblem(400, "NO_SUCH_QUEUE").text("/outcome")).isEqualToIgnoringCase("NOT_STORED");
+        assertThat(answer.expectProblem(400, "NO_SUCH_QUEUE").text("/outcome")).isEqualTo("not-stored");
     }
 
     @Test
@@ -73,9 +73,8 @@ class ClusterTest {
         for (int node = 0; node < 3; node++) {
             JsonNode nodes = cluster.http(node).get("nodes").expect(200).json();
 
-            assertThat(nodes.findValuesAsText("vote"))
-                    .map(String::toUpperCase)
-                    .containsExactlyInAnyOrder("LEADER", "VOTER", "VOTER");
+            assertThat(nodes.findValuesAsText("vote")).containsExactlyInAnyOrder("leader", "voter", "voter");
+
             assertThat(nodes.findValuesAsText("present")).containsOnly("true");
         }
     }

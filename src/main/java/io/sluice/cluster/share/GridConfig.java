@@ -67,7 +67,7 @@ final class GridConfig {
         join.getAutoDetectionConfig().setEnabled(false);
         join.getTcpIpConfig()
                 .setEnabled(true)
-                .setConnectionTimeoutSeconds(2)
+                .setConnectionTimeoutSeconds(1)
                 .setMembers(members.stream().map(Address::toString).toList());
         set(config, ClusterProperty.SOCKET_BIND_ANY, false);
         set(config, ClusterProperty.SOCKET_SERVER_BIND_ANY, false);
