@@ -16,7 +16,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
 /** {@code bin/sluice} as a process, with its output in files. Closing it kills it. */
-record Launched(Process process, Path outFile, Path errFile) implements AutoCloseable {
+public record Launched(Process process, Path outFile, Path errFile) implements AutoCloseable {
     static final Path LAUNCHER = Path.of("bin/sluice").toAbsolutePath();
 
     private static final Duration PATIENCE = Duration.ofSeconds(60);
@@ -42,7 +42,7 @@ record Launched(Process process, Path outFile, Path errFile) implements AutoClos
     }
 
     /** A node on free ports, with its data in {@code directory/data}. It may not be ready yet. */
-    static Launched node(Path directory, String... settings) throws IOException {
+    public static Launched node(Path directory, String... settings) throws IOException {
         Stream<String> usual = Stream.of("start", "--namesrvPort=0", "--listenPort=0", "adminPort=0");
         return start(directory, Stream.concat(usual, Stream.of(settings)).toArray(String[]::new));
     }
@@ -54,7 +54,7 @@ record Launched(Process process, Path outFile, Path errFile) implements AutoClos
         return this;
     }
 
-    Launched awaitOutput(String text) {
+    public Launched awaitOutput(String text) {
         await().atMost(PATIENCE)
                 .pollInterval(Duration.ofMillis(20))
                 .until(() -> (out() + err()).contains(text) || !process.isAlive());
@@ -75,7 +75,7 @@ record Launched(Process process, Path outFile, Path errFile) implements AutoClos
     }
 
     /** The address that a node printed after this label. */
-    String address(String label) {
+    public String address(String label) {
         String line =
                 out().lines().filter(text -> text.contains(label)).findFirst().orElseThrow();
         return line.substring(line.indexOf("127.0.0.1"));

@@ -168,6 +168,62 @@ class NameServersTest extends ScriptedTest {
     }
 
     @Test
+    void aNameServerThatLosesItsBrokersOneByOneIsLeftForOneThatHasThem() {
+        SluiceClient client = clientOfTwo(server.asBroker("a", 1));
+        BrokerRoute dead = offline("dead", 1);
+        TopicRoute agreed = spare.publish(ORDERS, ORDERS_ID, server.asBroker("a", 1), dead);
+        inUse.publish(agreed);
+        inUse.announce(ORDERS);
+        until(() -> routeOf(client, ORDERS).equals(agreed));
+        // The spare has only just been asked, and announces nothing.
+        inUse.on(Call.FIND_ROUTE, request -> {
+            inUse.publish(ORDERS, ORDERS_ID, offline("a", 1), dead);
+            inUse.answerLookup(request);
+            spare.publish(ORDERS, ORDERS_ID, server.asBroker("a", 2), dead);
+        });
+
+        inUse.announce(ORDERS);
+
+        until(() -> routeOf(client, ORDERS).brokers().get(0).equals(server.asBroker("a", 2)));
+    }
+
+    @Test
+    void withEveryNameServerDownWorkGoesOnAndRoutesAreWatchedAgainAfterwards() throws Exception {
+        server.on(Call.PRODUCE, broker::serve);
+        SluiceClient client = clientOfTwo(server.asBroker("a", 1));
+        inUse.close();
+        spare.close();
+        assertThatThrownBy(() -> routeOf(client, "other")).hasMessageContaining("No name server");
+
+        assertThat(start(client.producer(), order("1"))).succeedsWithin(PATIENCE);
+        BlockingReceiver receiver = client.consumer("billing").subscribe(ORDERS).openReceiver();
+        ScriptedFeed.accept(server, 0).deliver(0, "1");
+        assertThat(receiver.receive(PATIENCE)).isPresent();
+
+        TopicRoute missed = spare.publish(ORDERS, ORDERS_ID, server.asBroker("a", 2));
+        spare.startAgain();
+        until(() -> routeOf(client, ORDERS).equals(missed));
+        TopicRoute pushed = spare.publish(ORDERS, ORDERS_ID, server.asBroker("a", 3));
+        spare.announce(ORDERS);
+        until(() -> routeOf(client, ORDERS).equals(pushed));
+    }
+
+    @Test
+    void aTopicThatItsNameServerMislaidIsFollowedOnceItIsFoundAgain() throws Exception {
+        SluiceClient client = client();
+        client.consumer("billing").subscribe(ORDERS).openReceiver();
+        ScriptedFeed.accept(server, 0);
+        server.withdraw(ORDERS);
+        awaitLookups(ORDERS);
+
+        ScriptedServer moved = new ScriptedServer(vertx);
+        server.publish(ORDERS, ORDERS_ID, moved.asBroker("a", 1));
+        server.announce(ORDERS);
+
+        assertThat(ScriptedFeed.accept(moved, 0).subscribe().topicId()).isEqualTo(ORDERS_ID);
+    }
+
+    @Test
     void aSubscriberFindsATopicThatOnlyAnotherNameServerKnows() throws Exception {
         SluiceClient client = clientOfTwo(server.asBroker("a", 1));
         spare.publish("fresh", 9, server.asBroker("a", 1));

@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
@@ -174,17 +175,32 @@ class ProducerFailoverTest extends ScriptedTest {
     }
 
     @Test
-    void aKeyFollowsARouteThatChangesJustAfterTheBrokerRefusedIt() throws Exception {
-        CompletableFuture<Receipt> keyed = start(producer, order("1").key("hello"));
-        Request request = b.next(Call.PRODUCE);
-        server.on(Call.FIND_ROUTE, lookup -> {
-            server.answerLookup(lookup);
-            server.publish(ORDERS, ORDERS_ID, server.asBroker("a", 1));
+    void aKeyThatIsRefusedWaitsForTheRouteToCatchUpWhileOthersGoOn() {
+        AtomicInteger refusals = new AtomicInteger();
+        b.on(Call.PRODUCE, request -> {
+            refusals.incrementAndGet();
+            refuse(request, ErrorCode.NOT_WRITABLE);
         });
+        CompletableFuture<Receipt> keyed = start(producer, order("1").key("hello"));
+        until(() -> refusals.get() >= 5);
+        assertThat(producer.sendAndAwait(order("free")).broker()).isEqualTo("a");
 
-        refuse(request, ErrorCode.NOT_WRITABLE);
+        reroute(client, server.asBroker("a", 1));
 
         assertThat(keyed.join().broker()).isEqualTo("a");
+    }
+
+    @Test
+    void aBrokerThatAnswersLateIsPassedOverUntilItIsQuickAgain() {
+        b.on(Call.PRODUCE, request -> vertx.setTimer(600, late -> onB.serve(request)));
+        producer.sendAndAwait(order("late").queue(1));
+        producer.sendAndAwait(order("late again").queue(1));
+
+        numbers(6).forEach(text -> producer.sendAndAwait(order(text)));
+        assertThat(onA.queue(0)).isEqualTo(numbers(6));
+
+        b.on(Call.PRODUCE, onB::serve);
+        until(() -> producer.sendAndAwait(order("later")).broker().equals("b"));
     }
 
     @Test

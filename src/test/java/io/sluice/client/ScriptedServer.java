@@ -37,13 +37,15 @@ import java.util.function.Function;
 
 /** A name server and broker on a real socket. It answers lookups and pings, and leaves the rest to the test. */
 final class ScriptedServer implements AutoCloseable {
-    private final NetServer server;
+    private final Vertx vertx;
+    private final int port;
     private final Map<String, TopicRoute> routes = new ConcurrentHashMap<>();
     private final Map<Call, Consumer<Request>> handlers = new ConcurrentHashMap<>();
     private final Map<Call, BlockingQueue<Request>> unhandled = new ConcurrentHashMap<>();
 
     private final Map<String, Queue<Request>> watches = new HashMap<>();
     private final Map<Connection, Context> connections = new HashMap<>();
+    private NetServer server;
     private boolean frozen;
 
     /** A request, and the connection that it came on. Any thread may use it. */
@@ -72,14 +74,18 @@ final class ScriptedServer implements AutoCloseable {
     ScriptedServer(Vertx vertx) {
         on(Call.PING, request -> request.answer(Body.EMPTY));
         on(Call.FIND_ROUTE, this::answerLookup);
-        server = vertx.createNetServer()
-                .connectHandler(this::accept)
-                .listen(0, "127.0.0.1")
-                .await();
+        this.vertx = vertx;
+        server = listen(0);
+        port = server.actualPort();
+    }
+
+    /** After {@link #close}, at the same address. Its watches went with their connections. */
+    void startAgain() {
+        server = listen(port);
     }
 
     Address address() {
-        return new Address("127.0.0.1", server.actualPort());
+        return new Address("127.0.0.1", port);
     }
 
     BrokerRoute asBroker(String name, int queues) {
@@ -149,6 +155,13 @@ final class ScriptedServer implements AutoCloseable {
     @Override
     public void close() {
         server.close().await();
+    }
+
+    private NetServer listen(int wanted) {
+        return vertx.createNetServer()
+                .connectHandler(this::accept)
+                .listen(wanted, "127.0.0.1")
+                .await();
     }
 
     private void setFrozen(boolean now) {

@@ -26,6 +26,9 @@ import org.jspecify.annotations.Nullable;
 final class TopicSender implements Holder, LaneListener, RouteWatcher {
     private static final long OFFLINE_POLL_MS = 1_000;
 
+    /** How long a refusal holds the topic's sends, unless a new route comes sooner. */
+    private static final long REFUSAL_PAUSE_MS = 100;
+
     private final Parts parts;
     private final Routes routes;
     private final TopicCreator creator;
@@ -34,6 +37,7 @@ final class TopicSender implements Holder, LaneListener, RouteWatcher {
     private final Deferred advance;
     private final Backoff backoff = new Backoff();
     private final FormerTables former = new FormerTables();
+    private final Dispute dispute = new Dispute();
     private final SendQueue held = new SendQueue(this);
 
     /** Sends for a queue that the route does not have. They fail unless a fresh one does. */
@@ -101,8 +105,8 @@ final class TopicSender implements Holder, LaneListener, RouteWatcher {
         if (refusedRoute == null && table != null && route != null && table.fits(route)) {
             refusedRoute = route;
             verifying = true;
-            int round = ++verifications;
-            parts.loop().defer(() -> verify(round));
+            dispute.noteRefusal(route);
+            verify(++verifications);
         }
         advance.request();
     }
@@ -148,14 +152,12 @@ final class TopicSender implements Holder, LaneListener, RouteWatcher {
         onClosed.run();
     }
 
-    /** Asks twice, a moment apart, because a broker acts on a change before the name servers hear of it. */
     private void verify(int round) {
-        routes.refreshAfterRefusal(topic)
-                .compose(first -> verifying ? routes.refresh(topic) : Future.succeededFuture(first))
-                .onComplete(answer -> {
-                    verifying &= round != verifications;
-                    advance.request();
-                });
+        parts.loop().defer(() -> routes.refreshAfterRefusal(topic));
+        parts.loop().after(REFUSAL_PAUSE_MS, () -> {
+            verifying &= round != verifications;
+            advance.request();
+        });
     }
 
     private void advance() {
@@ -197,7 +199,7 @@ final class TopicSender implements Holder, LaneListener, RouteWatcher {
             sends.addAll(old.takeAll());
             former.add(old);
         }
-        boolean refusalsStand = route != null && Objects.equals(route, refusedRoute);
+        boolean refusalsStand = route != null && route.equals(refusedRoute) && dispute.hasLasted();
         refusedRoute = null;
         replacing = false;
         trouble = null;

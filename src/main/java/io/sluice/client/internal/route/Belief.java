@@ -66,8 +66,10 @@ final class Belief {
         if (said != null && Age.of(said).compareTo(floor) >= 0) {
             accept(said, server);
         } else if (said != null) {
-            // A server goes back on its own word only if it was started again on empty data, where ids start again.
-            if (noteContradiction() && fromWitness && witnessWasLost) {
+            // A server goes back to an older route only if it was started again on empty data, where ids start again.
+            boolean startedAgain = fromWitness && witnessWasLost;
+            // With no route there is nothing to lose: if the topic is gone after all, its brokers will say so.
+            if ((route == null && fromWitness) || (noteContradiction() && (startedAgain || route == null))) {
                 accept(said, server);
             }
         } else if (route == null || fromWitness || refused || noteContradiction()) {

@@ -40,7 +40,7 @@ final class CachedRoute {
     private boolean overtaken;
     private boolean troubled;
 
-    /** Nobody will say if the route changes, or the source is behind. */
+    /** Nobody will say if the route changes, or the source may be behind. */
     private boolean doubted;
 
     private long lookedUpAtMs = Loop.nowMs() - ERROR_GAP_MS;
@@ -145,11 +145,12 @@ final class CachedRoute {
     }
 
     private void onResult(Promise<TopicRoute> promise, AsyncResult<NameServers.Answer> result) {
+        doubted = result.failed();
         if (result.succeeded() && !overtaken) {
             follow(result.result());
             askOthersIfWanting(result.result().server());
         }
-        doubted = result.failed() || belief.isContradicted();
+        doubted |= belief.isContradicted();
         TopicRoute known = belief.route();
         current = null;
         if (next != null) {
@@ -168,6 +169,8 @@ final class CachedRoute {
         if (wanting && Loop.nowMs() - askedOthersAtMs >= SECOND_OPINION_GAP_MS) {
             askedOthersAtMs = Loop.nowMs();
             nameServers.askOthers(topic, answered, this::onSecondOpinion);
+        } else if (belief.hasOfflineBroker()) {
+            doubted = true; // too soon to ask them, and a source that is cut off will give no other reason to
         }
     }
 

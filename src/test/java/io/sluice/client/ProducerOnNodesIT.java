@@ -2,29 +2,34 @@ package io.sluice.client;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sluice.cli.Launched;
 import io.sluice.model.BrokerRoute;
+import io.sluice.model.Message;
 import io.sluice.model.Receipt;
 import io.sluice.model.TopicRoute;
-import io.sluice.testing.TestNode;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
-/** Three real brokers, each a standalone node, behind a scripted name server. */
-class ProducerOnNodesTest extends ScriptedTest {
+/** Three real brokers, each a standalone node in its own process, behind a scripted name server. */
+@Timeout(180)
+class ProducerOnNodesIT extends ScriptedTest {
     private static final int MESSAGES_A_PHASE = 5_000;
 
-    private final List<TestNode> nodes = new ArrayList<>();
+    private final Map<String, Launched> nodes = new HashMap<>();
     private final Queue<CompletableFuture<Receipt>> sends = new ConcurrentLinkedQueue<>();
     private final AtomicInteger acknowledged = new AtomicInteger();
     private volatile boolean sending = true;
@@ -35,58 +40,79 @@ class ProducerOnNodesTest extends ScriptedTest {
     @AfterEach
     void stopNodes() {
         sending = false;
-        nodes.forEach(TestNode::close);
+        nodes.values().forEach(Launched::close);
     }
 
-    @ParameterizedTest(name = "announced: {0}")
-    @ValueSource(booleans = {true, false})
-    void noSendFailsOrIsStoredTwiceWhileOneOfThreeBrokersRestarts(boolean announced) {
+    @Test
+    void noSendFailsOrIsStoredTwiceWhileOneBrokerIsStoppedAndThenAnotherIsKilled() throws Exception {
+        for (String name : List.of("a", "b", "c")) {
+            launch(name);
+        }
         // The same commands give the topic the same id on each node.
-        List<TopicRoute> parts =
-                Stream.of("a", "b", "c").map(this::startWithOrders).toList();
-        BrokerRoute[] brokers =
-                parts.stream().map(part -> part.brokers().get(0)).toArray(BrokerRoute[]::new);
-        long id = parts.get(0).id();
-        server.publish(ORDERS, id, brokers);
+        long id = ordersOn("a").id();
+        BrokerRoute a = queuesOn("a");
+        BrokerRoute c = queuesOn("c");
+        server.publish(ORDERS, id, a, queuesOn("b"), c);
         SluiceClient client = client();
         CompletableFuture<Void> load = CompletableFuture.runAsync(() -> keepSending(client.producer()));
         awaitProgress();
 
-        if (announced) {
-            server.publish(ORDERS, id, brokers[0], offline("b", 2), brokers[2]);
-            server.announce(ORDERS);
-        }
-        nodes.get(1).close();
+        // One that stops cleanly leaves the route first.
+        announce(id, a, offline("b", 2), c);
+        nodes.get("b").process().destroy();
+        nodes.get("b").process().waitFor();
         awaitProgress();
-        nodes.get(1).startAgain();
-        brokers[1] = new BrokerRoute("cluster", "b", nodes.get(1).node().brokerAddress(), brokers[1].queues());
-        server.publish(ORDERS, id, brokers);
-        server.announce(ORDERS);
-        until(() -> client.producer()
-                .sendAndAwait(order("probe").tag("probe"))
-                .broker()
-                .equals("b"));
+        launch("b");
+        BrokerRoute b = queuesOn("b");
+        announce(id, a, b, c);
+        awaitUseOf("b", client);
+
+        nodes.get("c").close();
+        awaitProgress();
+        launch("c");
+        announce(id, a, b, queuesOn("c"));
+        awaitUseOf("c", client);
+
         sending = false;
         load.join();
-
         List<String> sent =
                 sends.stream().map(send -> send.join().messageId()).sorted().toList();
         assertThat(storedIds(client).stream().sorted().toList()).isEqualTo(sent);
     }
 
-    private TopicRoute startWithOrders(String name) {
-        TestNode node = TestNode.start(directory.resolve(name), "brokerName=" + name);
-        nodes.add(node);
-        try (SluiceClient direct = SluiceClient.create(node.namesrvAddress())) {
+    /** Each start is on new ports. */
+    private void launch(String name) throws IOException {
+        nodes.put(name, Launched.node(Files.createDirectories(directory.resolve(name)), "brokerName=" + name));
+    }
+
+    private TopicRoute ordersOn(String name) {
+        String address = nodes.get(name).awaitOutput("Sluice is ready").address("name server");
+        try (SluiceClient direct = SluiceClient.create(address)) {
             return direct.createTopic(ORDERS, 2).await().atMost(PATIENCE);
         }
+    }
+
+    private BrokerRoute queuesOn(String name) {
+        return ordersOn(name).brokers().get(0);
+    }
+
+    private void announce(long id, BrokerRoute... brokers) {
+        server.publish(ORDERS, id, brokers);
+        server.announce(ORDERS);
+    }
+
+    private void awaitUseOf(String name, SluiceClient client) {
+        Message probe = order("probe").tag("probe");
+        until(() -> client.producer().sendAndAwait(probe).broker().equals(name));
+        awaitProgress();
     }
 
     /** It sets the pace by the sends of a moment ago, but not by any that are waiting for their broker. */
     private void keepSending(SluiceProducer producer) {
         while (sending) {
-            for (int i = 0; i < 300; i++) {
-                sends.add(start(producer, order("x").tag("load"))
+            for (int i = 0; i < 50; i++) {
+                Message message = order("x").tag("load");
+                sends.add(start(producer, i == 0 ? message.key("k" + acknowledged.get() % 7) : message)
                         .whenComplete((receipt, failure) -> acknowledged.incrementAndGet()));
             }
             producer.sendAndAwait(order("pace").tag("probe").queue(0));
