@@ -34,6 +34,6 @@ record Endpoint(
 
     /** As the manual and the metrics name it. */
     String title() {
-        return method + " " + path.replace(":name", "{name}");
+        return method + " " + path.replaceAll(":(\\w+)", "{$1}");
     }
 }

@@ -1,5 +1,6 @@
 package io.sluice.admin;
 
+import io.netty.handler.codec.http.HttpResponseStatus;
 import io.sluice.admin.body.BadField;
 import io.sluice.admin.body.Json;
 import io.sluice.admin.body.StrictJson;
@@ -25,6 +26,8 @@ final class Exchange {
     /** What a request costs in objects, whatever its size. It also bounds how many are in flight. */
     private static final int OVERHEAD_BYTES = 16 << 10;
 
+    private static final int MAX_SMALL_BODY_BYTES = 64 << 10;
+
     private final RoutingContext http;
     private Budget.@Nullable Claim claim;
 
@@ -35,6 +38,11 @@ final class Exchange {
     /** The {@code :name} in the path, decoded. */
     String name() {
         return http.pathParam("name");
+    }
+
+    /** The {@code :broker} in the path, decoded. */
+    String broker() {
+        return http.pathParam("broker");
     }
 
     Query query() {
@@ -94,6 +102,21 @@ final class Exchange {
                     keepOnly(OVERHEAD_BYTES + bytes.length());
                     return onWorker(() -> convert.apply(StrictJson.read(RequestBody.decode(bytes), type)));
                 });
+    }
+
+    /** For every body but a message's. */
+    <B extends Record> Future<B> smallBody(Budget budget, Class<B> type) {
+        return body(budget, MAX_SMALL_BODY_BYTES, ErrorCode.INVALID_REQUEST, type, body -> body);
+    }
+
+    Future<Void> answerNothing() {
+        return response().setStatusCode(HttpResponseStatus.NO_CONTENT.code()).end();
+    }
+
+    /** With the version that {@code If-Match} may name. */
+    Future<Void> answer(Record body, long version) {
+        response().putHeader(HttpHeaders.ETAG, "\"" + version + "\"");
+        return answer(body);
     }
 
     /** Completes when the answer has been written. */

@@ -4,12 +4,14 @@ import static io.vertx.core.http.HttpMethod.DELETE;
 import static io.vertx.core.http.HttpMethod.GET;
 import static io.vertx.core.http.HttpMethod.PATCH;
 import static io.vertx.core.http.HttpMethod.POST;
+import static io.vertx.core.http.HttpMethod.PUT;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.sluice.admin.body.NewTopic;
 import io.sluice.admin.body.TopicChange;
-import io.sluice.model.ErrorCode;
+import io.sluice.admin.body.TopicShare;
+import io.sluice.catalog.Cause;
 import io.sluice.ops.TopicOps;
 import io.sluice.ops.view.TopicView;
 import io.vertx.core.Future;
@@ -22,7 +24,7 @@ record TopicApi(TopicOps topics, Budget budget) {
     static final String TOPICS = Endpoint.API + "/topics";
     static final String TOPIC = TOPICS + "/:name";
 
-    private static final int MAX_BODY_BYTES = 64 << 10;
+    private static final String SHARE = TOPIC + "/brokers/:broker";
 
     List<Endpoint> endpoints() {
         return List.of(
@@ -31,6 +33,8 @@ record TopicApi(TopicOps topics, Budget budget) {
                 Endpoint.of(GET, TOPIC, this::show),
                 Endpoint.of(PATCH, TOPIC, this::change),
                 Endpoint.of(DELETE, TOPIC, this::delete).taking(List.of("reason")),
+                Endpoint.of(PUT, SHARE, this::place),
+                Endpoint.of(DELETE, SHARE, this::withdraw).taking(List.of("reason")),
                 Endpoint.of(GET, TOPIC + "/route", http -> http.answer(topics.route(http.name()))));
     }
 
@@ -43,8 +47,12 @@ record TopicApi(TopicOps topics, Budget budget) {
     }
 
     private Future<Void> create(Exchange http) {
-        return body(http, NewTopic.class)
-                .compose(body -> topics.create(body.checkedName(), body.toEdit(), http.cause(body.reason())))
+        return http.smallBody(budget, NewTopic.class)
+                .compose(body -> topics.create(
+                        body.checkedName(),
+                        body.values().toEdit(),
+                        body.values().toPlacing(),
+                        http.cause(body.reason())))
                 .compose(topic -> {
                     http.response()
                             .setStatusCode(HttpResponseStatus.CREATED.code())
@@ -55,25 +63,33 @@ record TopicApi(TopicOps topics, Budget budget) {
 
     private Future<Void> change(Exchange http) {
         Long version = http.expectedVersion();
-        return body(http, TopicChange.class)
-                .compose(body -> topics.change(http.name(), body.toEdit(), version, http.cause(body.reason())))
+        return http.smallBody(budget, TopicChange.class)
+                .compose(body ->
+                        topics.change(http.name(), body.toEdit(), body.toPlacing(), version, http.cause(body.reason())))
                 .compose(topic -> answer(http, topic));
     }
 
     private Future<Void> delete(Exchange http) {
         String reason = http.query().text("reason");
         return topics.delete(http.name(), http.expectedVersion(), http.cause(reason))
-                .compose(deleted -> http.response()
-                        .setStatusCode(HttpResponseStatus.NO_CONTENT.code())
-                        .end());
+                .compose(deleted -> http.answerNothing());
     }
 
-    private <B extends Record> Future<B> body(Exchange http, Class<B> type) {
-        return http.body(budget, MAX_BODY_BYTES, ErrorCode.INVALID_REQUEST, type, body -> body);
+    private Future<Void> place(Exchange http) {
+        Long version = http.expectedVersion();
+        return http.smallBody(budget, TopicShare.class)
+                .compose(body ->
+                        topics.place(http.name(), http.broker(), body.toEdit(), version, http.cause(body.reason())))
+                .compose(topic -> answer(http, topic));
+    }
+
+    private Future<Void> withdraw(Exchange http) {
+        Cause cause = http.cause(http.query().text("reason"));
+        return topics.place(http.name(), http.broker(), null, http.expectedVersion(), cause)
+                .compose(topic -> answer(http, topic));
     }
 
     private static Future<Void> answer(Exchange http, TopicView topic) {
-        http.response().putHeader(HttpHeaders.ETAG, "\"" + topic.version() + "\"");
-        return http.answer(topic);
+        return http.answer(topic, topic.version());
     }
 }

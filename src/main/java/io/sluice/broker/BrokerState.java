@@ -1,8 +1,14 @@
 package io.sluice.broker;
 
 import io.sluice.broker.group.Members;
+import io.sluice.broker.group.Readers;
+import io.sluice.broker.move.Backlogs;
+import io.sluice.broker.move.Removals;
+import io.sluice.broker.topic.DeletedTopics;
 import io.sluice.broker.topic.OpenTopics;
 import io.sluice.broker.topic.StoredTopics;
+import io.sluice.broker.write.LogPorts;
+import io.sluice.catalog.Cause;
 import io.sluice.catalog.journal.CatalogKeeper;
 import io.sluice.store.Store;
 import io.sluice.store.format.LogDirectory;
@@ -10,6 +16,7 @@ import io.sluice.store.log.LogOptions;
 import java.io.Closeable;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
@@ -23,6 +30,10 @@ public record BrokerState(
         Store store,
         OpenTopics topics,
         Members members,
+        Readers readers,
+        LogPorts ports,
+        Removals removals,
+        Chores chores,
         BrokerStats stats,
         AtomicLong bytesInFlight)
         implements Closeable {
@@ -43,13 +54,31 @@ public record BrokerState(
         Members members = new Members(options.name(), topics);
 
         topics.listen(members);
-        StoredTopics.dropDeleted(store, topics);
-        return new BrokerState(options, catalog, store, topics, members, new BrokerStats(), new AtomicLong());
+        catalog.follow(now -> new DeletedTopics(store, now));
+        Readers readers = new Readers(catalog);
+        readers.adopt(store.offsets(), topics, Cause.now(options.name(), ""));
+        LogPorts ports = new LogPorts(store);
+        Removals removals = new Removals(options, catalog, topics, ports, new Backlogs(store, readers));
+        topics.listen(removals);
+        Chores chores = new Chores(List.of(readers::recordWaiting, removals::advance));
+        return new BrokerState(
+                options,
+                catalog,
+                store,
+                topics,
+                members,
+                readers,
+                ports,
+                removals,
+                chores,
+                new BrokerStats(),
+                new AtomicLong());
     }
 
     /** Finishes what was submitted, and syncs it. */
     @Override
     public void close() throws IOException {
+        chores.close();
         store.close();
     }
 }

@@ -53,7 +53,7 @@ public final class BrokerVerticle extends VerticleBase {
 
     @Override
     public Future<?> start() {
-        LogPort log = new LogPort(broker.store(), context);
+        LogPort log = broker.ports().open(context);
         Fetcher fetcher = new Fetcher(broker.store(), broker.stats(), context);
         return Future.all(ports.stream()
                 .map(port -> listen(port, connection -> accept(connection, port, log, fetcher)))
@@ -104,7 +104,7 @@ public final class BrokerVerticle extends VerticleBase {
                 new Sender(writes, broker.options().maxMessageBytes(), broker.stats()),
                 fetcher,
                 new ReadTurns(connection::isWritable),
-                new Groups(broker.catalog(), context),
+                new Groups(broker.catalog(), broker.readers(), context),
                 broker.members(),
                 new Progress(broker.store(), writes, fetcher));
         return new Responder(connection, new BrokerCalls(session), stock.apply(session));

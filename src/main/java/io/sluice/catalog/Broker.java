@@ -30,4 +30,8 @@ public record Broker(String name, long version, String cluster, long retentionMs
     public boolean isEligible() {
         return kind == Kind.NORMAL && mode == Mode.READ_WRITE;
     }
+
+    public Broker changed(long newVersion, Kind newKind, Mode newMode) {
+        return new Broker(name, newVersion, cluster, retentionMs, newKind, newMode);
+    }
 }

@@ -3,6 +3,7 @@ package io.sluice.catalog;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -15,8 +16,8 @@ import org.pcollections.TreePMap;
 public final class Catalog {
     public static final int RECENT_AUDIT_ENTRIES = 1000;
 
-    public static final Catalog EMPTY = new Catalog(
-            new Snapshot(0, 1, CreationPolicy.DEFAULT, List.of(), List.of(), List.of(), List.of(), List.of()));
+    public static final Catalog EMPTY = new Catalog(new Snapshot(
+            0, 1, CreationPolicy.DEFAULT, List.of(), List.of(), List.of(), List.of(), List.of(), List.of()));
 
     /** The catalog in the form in which it is stored. */
     public record Snapshot(
@@ -25,16 +26,25 @@ public final class Catalog {
             CreationPolicy policy,
             List<Topic> topics,
             List<Group> groups,
+            List<Subscription> subscriptions,
             List<Broker> brokers,
             List<Node> nodes,
-            List<AuditEntry> audit) {}
+            List<AuditEntry> audit) {
+
+        /** A stored snapshot may lack the subscriptions. */
+        public Snapshot {
+            subscriptions = Objects.requireNonNullElse(subscriptions, List.of());
+        }
+    }
 
     private final long index;
     private final long nextId;
-    private final long queueCount;
+    private final Loads loads;
     private final CreationPolicy policy;
     private final PSortedMap<String, Topic> topics;
     private final PSortedMap<String, Group> groups;
+    private final PSortedMap<Long, Group> groupsById;
+    private final Subscriptions subscriptions;
     private final PSortedMap<String, Broker> brokers;
     private final PSortedMap<String, Node> nodes;
     private final PQueue<AuditEntry> audit;
@@ -42,10 +52,16 @@ public final class Catalog {
     public Catalog(Snapshot snapshot) {
         index = snapshot.index();
         nextId = snapshot.nextId();
-        queueCount = snapshot.topics().stream().mapToLong(Topic::queueCount).sum();
+        Loads sum = Loads.NONE;
+        for (Topic topic : snapshot.topics()) {
+            sum = sum.plus(topic);
+        }
+        loads = sum;
         policy = snapshot.policy();
         topics = put(TreePMap.empty(), snapshot.topics(), Topic::name);
         groups = put(TreePMap.empty(), snapshot.groups(), Group::name);
+        groupsById = put(TreePMap.empty(), snapshot.groups(), Group::id);
+        subscriptions = Subscriptions.NONE.plus(snapshot.subscriptions());
         brokers = put(TreePMap.empty(), snapshot.brokers(), Broker::name);
         nodes = put(TreePMap.empty(), snapshot.nodes(), Node::id);
         audit = AmortizedPQueue.<AuditEntry>empty().plusAll(snapshot.audit());
@@ -54,10 +70,12 @@ public final class Catalog {
     private Catalog(Catalog before, Change change) {
         index = change.index();
         nextId = change.nextId();
-        queueCount = before.queueCountAfter(change);
+        loads = before.loadsAfter(change);
         policy = change.policy() == null ? before.policy : change.policy();
         topics = put(before.topics.minusAll(change.deletedTopics()), change.topics(), Topic::name);
         groups = put(before.groups, change.groups(), Group::name);
+        groupsById = put(before.groupsById, change.groups(), Group::id);
+        subscriptions = before.subscriptionsAfter(change);
         brokers = put(before.brokers.minusAll(change.deletedBrokers()), change.brokers(), Broker::name);
         nodes = put(before.nodes.minusAll(change.deletedNodes()), change.nodes(), Node::id);
         audit = (before.audit.size() < RECENT_AUDIT_ENTRIES ? before.audit : before.audit.minus()).plus(change.audit());
@@ -82,6 +100,7 @@ public final class Catalog {
                 changed(topics, older.topics),
                 deletedTopics,
                 changed(groups, older.groups),
+                subscriptions.all().filter(each -> each.version() > older.index).toList(),
                 changed(brokers, older.brokers),
                 missing(brokers, older.brokers),
                 changed(nodes, older.nodes),
@@ -96,6 +115,7 @@ public final class Catalog {
                 policy,
                 List.copyOf(topics()),
                 List.copyOf(groups()),
+                subscriptions.all().toList(),
                 List.copyOf(brokers()),
                 List.copyOf(nodes.values()),
                 recentAudit());
@@ -110,20 +130,23 @@ public final class Catalog {
         return nextId;
     }
 
-    /** Of all topics, on all brokers. */
-    public long queueCount() {
-        return queueCount;
+    public Loads loads() {
+        return loads;
     }
 
-    public long queueCountAfter(Change change) {
-        long count = queueCount;
+    public Loads loadsAfter(Change change) {
+        Loads after = loads;
         for (String name : change.deletedTopics()) {
-            count -= queueCountOf(name);
+            after = after.minus(topics.get(name));
         }
         for (Topic topic : change.topics()) {
-            count += topic.queueCount() - queueCountOf(topic.name());
+            after = after.minus(topics.get(topic.name())).plus(topic);
         }
-        return count;
+        return after;
+    }
+
+    public Subscriptions subscriptions() {
+        return subscriptions;
     }
 
     public CreationPolicy policy() {
@@ -136,6 +159,10 @@ public final class Catalog {
 
     public @Nullable Group findGroup(String name) {
         return groups.get(name);
+    }
+
+    public @Nullable Group findGroup(long id) {
+        return groupsById.get(id);
     }
 
     public @Nullable Broker findBroker(String name) {
@@ -189,13 +216,17 @@ public final class Catalog {
         return was.keySet().stream().filter(key -> !now.containsKey(key)).toList();
     }
 
-    private long queueCountOf(String name) {
-        Topic topic = topics.get(name);
-        return topic == null ? 0 : topic.queueCount();
+    private Subscriptions subscriptionsAfter(Change change) {
+        Subscriptions after = subscriptions;
+        for (String name : change.deletedTopics()) {
+            Topic deleted = topics.get(name);
+            after = deleted == null ? after : after.minusTopic(deleted.id());
+        }
+        return after.plus(change.subscriptions());
     }
 
-    private static <T> PSortedMap<String, T> put(PSortedMap<String, T> map, List<T> records, Function<T, String> key) {
-        PSortedMap<String, T> result = map;
+    private static <K, T> PSortedMap<K, T> put(PSortedMap<K, T> map, List<T> records, Function<T, K> key) {
+        PSortedMap<K, T> result = map;
         for (T record : records) {
             result = result.plus(key.apply(record), record);
         }

@@ -17,6 +17,7 @@ public record Change(
         List<Topic> topics,
         List<String> deletedTopics,
         List<Group> groups,
+        List<Subscription> subscriptions,
         List<Broker> brokers,
         List<String> deletedBrokers,
         List<Node> nodes,
@@ -24,6 +25,7 @@ public record Change(
         @Nullable CreationPolicy policy) {
     /** A stored change may lack these lists. */
     public Change {
+        subscriptions = Objects.requireNonNullElse(subscriptions, List.of());
         deletedBrokers = Objects.requireNonNullElse(deletedBrokers, List.of());
         deletedNodes = Objects.requireNonNullElse(deletedNodes, List.of());
     }

@@ -8,6 +8,7 @@ import io.sluice.admin.body.Json;
 import io.sluice.admin.body.Problem;
 import io.sluice.model.Address;
 import io.sluice.model.ErrorCode;
+import io.sluice.model.Text;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.URI;
@@ -38,6 +39,17 @@ final class AdminClient {
 
     static String encode(String text) {
         return URLEncoder.encode(text, UTF_8).replace("+", "%20");
+    }
+
+    /** Of a topic or a broker. Dots alone would turn into another path on the way. */
+    static String path(String kind, String name) {
+        CommandFailure.checkUsage(!name.matches("\\.{0,2}"), Text.quote(name) + " is not a " + kind + "'s name.");
+        return "/" + kind + "s/" + encode(name);
+    }
+
+    /** Adds a query parameter, unless its value is null. */
+    static String with(String path, String parameter, @Nullable String value) {
+        return value == null ? path : path + (path.contains("?") ? "&" : "?") + parameter + "=" + encode(value);
     }
 
     <T> T get(String path, TypeReference<T> type) {

@@ -1,6 +1,14 @@
 package io.sluice.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.type.TypeReference;
 import io.sluice.model.Address;
+import io.sluice.ops.view.Page;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The options of every command that works over HTTP. */
@@ -14,7 +22,52 @@ final class AdminOptions {
     @Option(names = "--json", description = "Print JSON, as the HTTP API gives it.")
     boolean json;
 
+    private @Nullable AdminClient client;
+
     AdminClient client() {
-        return new AdminClient(address);
+        if (client == null) {
+            client = new AdminClient(address);
+        }
+        return client;
+    }
+
+    /** Prints an answer as it came, or as a table. */
+    <T> void print(byte[] answer, TypeReference<T> type, BiConsumer<T, Output> table) {
+        T value = client().parse(answer, type);
+        try (Output out = new Output()) {
+            if (json) {
+                out.raw(new String(answer, UTF_8).strip().getBytes(UTF_8));
+            } else {
+                table.accept(value, out);
+            }
+        }
+    }
+
+    /** Fetches every page of a list, and prints them as one. */
+    <T> void printAll(String path, TypeReference<Page<T>> type, BiConsumer<List<T>, Output> table) {
+        List<T> items = new ArrayList<>();
+        String cursor = "";
+        while (cursor != null) {
+            Page<T> page =
+                    client().get(AdminClient.with(AdminClient.with(path, "limit", "1000"), "cursor", cursor), type);
+            items.addAll(page.items());
+            cursor = page.nextCursor();
+        }
+        try (Output out = new Output()) {
+            if (json) {
+                out.json(new Page<>(items, null));
+            } else {
+                table.accept(items, out);
+            }
+        }
+    }
+
+    /** A line for people, which JSON goes without. */
+    void say(String line) {
+        if (!json) {
+            try (Output out = new Output()) {
+                out.line(line);
+            }
+        }
     }
 }

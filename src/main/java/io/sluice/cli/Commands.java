@@ -32,6 +32,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             Send.class,
             Consume.class,
             TopicCommands.class,
+            BrokerCommands.class,
             Bench.class,
             StoreCommands.class
         },

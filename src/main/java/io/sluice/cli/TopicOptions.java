@@ -3,9 +3,11 @@ package io.sluice.cli;
 import io.sluice.admin.body.NewTopic;
 import io.sluice.admin.body.TopicChange;
 import java.time.Duration;
+import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** What can be given for a topic, new or old. */
@@ -33,19 +35,55 @@ final class TopicOptions {
     @Nullable
     Duration retention;
 
-    @Option(names = "--reason", paramLabel = "TEXT", description = "Why, for the audit log.")
+    @Option(names = "--brokers", split = ",", paramLabel = "NAME", description = "All the brokers that it is to be on.")
     @Nullable
-    String reason;
+    List<String> brokers;
+
+    @Option(names = "--cluster", paramLabel = "NAME", description = "Keep it to brokers with this brokerClusterName.")
+    @Nullable
+    String cluster;
+
+    @Option(names = "--total-queues", paramLabel = "N", description = "Queues in all, on the least loaded brokers.")
+    @Nullable
+    Integer totalQueues;
+
+    @Option(names = "--messages-per-day", paramLabel = "N", description = "Gives it a queue for each million.")
+    @Nullable
+    Long messagesPerDay;
+
+    @Mixin
+    ReasonOption reason = new ReasonOption();
 
     NewTopic toNewTopic(String name) {
-        return new NewTopic(name, queues, readQueues, writeQueues, perm, retentionMs(), reason);
+        return new NewTopic(
+                name,
+                queues,
+                readQueues,
+                writeQueues,
+                perm,
+                retentionMs(),
+                brokers,
+                cluster,
+                totalQueues,
+                messagesPerDay,
+                reason.text);
     }
 
     TopicChange toChange() {
         CommandFailure.checkUsage(
-                Stream.of(queues, readQueues, writeQueues, perm, retention).anyMatch(Objects::nonNull),
-                "Say what to change: --queues, --read-queues, --write-queues, --perm or --retention.");
-        return new TopicChange(queues, readQueues, writeQueues, perm, retentionMs(), reason);
+                Stream.of(
+                                queues,
+                                readQueues,
+                                writeQueues,
+                                perm,
+                                retention,
+                                brokers,
+                                cluster,
+                                totalQueues,
+                                messagesPerDay)
+                        .anyMatch(Objects::nonNull),
+                "Say what to change, such as --queues, --brokers, --perm or --retention.");
+        return toNewTopic("").values();
     }
 
     private @Nullable Long retentionMs() {

@@ -44,6 +44,9 @@ final class TopicTables {
                     "Queues",
                     "%s read and %s write on %s, perm %s"
                             .formatted(on.readQueues(), on.writeQueues(), on.broker(), on.perm()));
+            if (on.removal() != null) {
+                table.row("Shrinking", RemovalTables.describe(on.removal()));
+            }
         }
         TopicView.Creation creation = topic.creation();
         if (creation != null) {

@@ -25,6 +25,8 @@ public enum ErrorCode {
     NO_SUCH_NODE(1108, false),
     /** Every broker is special, read-only or disabled. */
     NO_ELIGIBLE_BROKER(1109, false),
+    /** A broker cannot be removed while it runs or holds queues. */
+    IN_USE(1110, false),
 
     INVALID_MESSAGE(1201, false),
     MESSAGE_TOO_LARGE(1202, false),

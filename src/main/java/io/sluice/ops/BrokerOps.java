@@ -2,42 +2,83 @@ package io.sluice.ops;
 
 import io.sluice.broker.operate.BrokerAccess;
 import io.sluice.catalog.Broker;
-import io.sluice.catalog.Catalog;
+import io.sluice.catalog.Cause;
+import io.sluice.catalog.Loads;
+import io.sluice.catalog.command.ChangeBroker;
+import io.sluice.catalog.command.DrainBroker;
+import io.sluice.catalog.command.RemoveBroker;
+import io.sluice.catalog.command.Transition;
+import io.sluice.catalog.journal.CatalogKeeper;
 import io.sluice.cluster.RouteTable;
+import io.sluice.model.ErrorCode;
+import io.sluice.model.SluiceException;
 import io.sluice.ops.view.Alert;
 import io.sluice.ops.view.BrokerView;
 import io.sluice.ops.view.Page;
+import io.vertx.core.Context;
 import io.vertx.core.Future;
 import java.util.List;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Shows the brokers, and what is wrong with them. */
+/** Shows the brokers and what is wrong with them, and changes, drains and removes them. */
 public final class BrokerOps {
-    private final Supplier<Catalog> catalog;
+    private final CatalogKeeper catalog;
     private final RouteTable routes;
     private final Function<String, BrokerAccess> brokers;
+    private final Context context;
 
-    BrokerOps(Supplier<Catalog> catalog, RouteTable routes, Function<String, BrokerAccess> brokers) {
+    BrokerOps(CatalogKeeper catalog, RouteTable routes, Function<String, BrokerAccess> brokers, Context context) {
+        this.context = context;
         this.catalog = catalog;
         this.routes = routes;
         this.brokers = brokers;
     }
 
     public Future<Page<BrokerView>> list(Paging paging) {
-        Stream<Broker> rest = catalog.get().brokers().stream().filter(broker -> paging.includes(broker.name()));
+        Stream<Broker> rest = catalog.current().brokers().stream().filter(broker -> paging.includes(broker.name()));
         Page<Broker> page = Page.of(rest, paging.limit(), Broker::name);
         return Future.all(page.items().stream().map(this::view).toList())
                 .map(all -> new Page<>(all.list(), page.nextCursor()));
+    }
+
+    public Future<BrokerView> show(String name) {
+        Broker broker = catalog.current().findBroker(name);
+        return broker == null
+                ? Future.failedFuture(Transition.Refused.noSuchBroker(name).toException())
+                : view(broker);
+    }
+
+    public Future<BrokerView> change(
+            String name,
+            Broker.@Nullable Kind kind,
+            Broker.@Nullable Mode mode,
+            @Nullable Long expectedVersion,
+            Cause cause) {
+        return catalog.submit(new ChangeBroker(name, kind, mode, expectedVersion, cause), context)
+                .compose(after -> show(name));
+    }
+
+    /** Completes once every queue there is being removed, which may be long before the last one is. */
+    public Future<BrokerView> drain(String name, List<String> to, Cause cause) {
+        return catalog.submit(new DrainBroker(name, to, cause), context)
+                .compose(after -> after.loads().of(name).queues() > 0 ? drain(name, to, cause) : show(name));
+    }
+
+    /** A broker that runs would stay in the name servers' tables, where clients would find it. */
+    public Future<Void> remove(String name, Cause cause) {
+        if (addressOf(name) != null && catalog.current().loads().of(name).hasOnlySystemTopics()) {
+            throw new SluiceException(ErrorCode.IN_USE, "The broker " + name + " is running. Stop its node first.");
+        }
+        return catalog.submit(new RemoveBroker(name, cause), context).mapEmpty();
     }
 
     /** Those that hold now, by broker. */
     public Future<Page<Alert>> alerts(Paging paging) {
         long skipped = paging.numberOr(0);
         List<Future<List<Alert>>> asked =
-                catalog.get().brokers().stream().map(this::alertsOf).toList();
+                catalog.current().brokers().stream().map(this::alertsOf).toList();
         return Future.all(asked).map(all -> {
             Stream<Alert> rest = all.<List<Alert>>list().stream().flatMap(List::stream);
             return Page.of(rest.skip(skipped), paging.limit(), last -> Long.toString(skipped + paging.limit()));
@@ -60,11 +101,26 @@ public final class BrokerOps {
     }
 
     private BrokerView view(Broker broker, BrokerView.@Nullable Storage storage, @Nullable String error) {
-        String address = routes.liveBrokers().stream()
-                .filter(live -> live.name().equals(broker.name()))
+        Loads.Load load = catalog.current().loads().of(broker.name());
+        return new BrokerView(
+                broker.name(),
+                broker.version(),
+                broker.cluster(),
+                broker.kind(),
+                broker.mode(),
+                addressOf(broker.name()),
+                broker.retentionMs(),
+                load.queues(),
+                load.leaving(),
+                storage,
+                error);
+    }
+
+    private @Nullable String addressOf(String broker) {
+        return routes.liveBrokers().stream()
+                .filter(live -> live.name().equals(broker))
                 .map(live -> live.address().toString())
                 .findFirst()
                 .orElse(null);
-        return new BrokerView(broker.name(), broker.cluster(), address, broker.retentionMs(), storage, error);
     }
 }

@@ -7,7 +7,8 @@ import io.vertx.core.Context;
 import java.util.function.Function;
 
 /** Every operation, for one event loop. A refusal is a {@code SluiceException}, thrown or in the future. */
-public record Operations(TopicOps topics, SendOps sends, ReadOps reads, BrokerOps brokers, AuditOps audit) {
+public record Operations(
+        TopicOps topics, SendOps sends, ReadOps reads, BrokerOps brokers, MoveOps moves, AuditOps audit) {
     /** {@code brokers} gives the way to a broker by its name. */
     public static Operations on(
             Context context,
@@ -19,7 +20,8 @@ public record Operations(TopicOps topics, SendOps sends, ReadOps reads, BrokerOp
                 new TopicOps(catalog, routes, brokers, context),
                 new SendOps(catalog, routes, brokers, context, maxMessageBytes),
                 new ReadOps(routes, brokers, context),
-                new BrokerOps(catalog::current, routes, brokers),
+                new BrokerOps(catalog, routes, brokers, context),
+                new MoveOps(catalog, brokers, context),
                 new AuditOps(catalog::current));
     }
 }

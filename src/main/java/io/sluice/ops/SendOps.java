@@ -119,7 +119,8 @@ public final class SendOps {
         }
         throw new SluiceException(
                 ErrorCode.NOT_WRITABLE,
-                "The topic '" + route.topic() + "' may not be written to: its perm is neither 2 nor 6.");
+                "The topic '%s' may not be written to: its perm is neither 2 nor 6, or no broker of it is read-write."
+                        .formatted(route.topic()));
     }
 
     private Future<Receipt> store(Target target, Message message, Attributes attributes, InetSocketAddress from) {

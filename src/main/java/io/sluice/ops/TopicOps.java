@@ -8,6 +8,8 @@ import io.sluice.catalog.Topic;
 import io.sluice.catalog.command.ChangeTopic;
 import io.sluice.catalog.command.CreateTopic;
 import io.sluice.catalog.command.DeleteTopic;
+import io.sluice.catalog.command.PlaceTopic;
+import io.sluice.catalog.command.Placing;
 import io.sluice.catalog.command.TopicEdit;
 import io.sluice.catalog.command.Transition;
 import io.sluice.catalog.journal.CatalogKeeper;
@@ -15,6 +17,7 @@ import io.sluice.cluster.RouteTable;
 import io.sluice.model.Names;
 import io.sluice.model.Queues;
 import io.sluice.ops.view.Page;
+import io.sluice.ops.view.RemovalView;
 import io.sluice.ops.view.RouteView;
 import io.sluice.ops.view.TopicView;
 import io.sluice.ops.view.TopicView.Offsets;
@@ -61,13 +64,21 @@ public final class TopicOps {
         return RouteView.of(routes.route(name));
     }
 
-    public Future<TopicView> create(String name, TopicEdit values, Cause cause) {
-        return catalog.submit(new CreateTopic(name, values, false, cause), context)
+    public Future<TopicView> create(String name, TopicEdit values, Placing placing, Cause cause) {
+        return catalog.submit(new CreateTopic(name, values, placing, false, cause), context)
                 .compose(after -> show(after, name));
     }
 
-    public Future<TopicView> change(String name, TopicEdit edit, @Nullable Long expectedVersion, Cause cause) {
-        return catalog.submit(new ChangeTopic(name, edit, expectedVersion, cause), context)
+    public Future<TopicView> change(
+            String name, TopicEdit edit, Placing placing, @Nullable Long expectedVersion, Cause cause) {
+        return catalog.submit(new ChangeTopic(name, edit, placing, expectedVersion, cause), context)
+                .compose(after -> show(after, name));
+    }
+
+    /** Without values, the topic leaves the broker. */
+    public Future<TopicView> place(
+            String name, String broker, @Nullable TopicEdit values, @Nullable Long expectedVersion, Cause cause) {
+        return catalog.submit(new PlaceTopic(name, broker, values, expectedVersion, cause), context)
                 .compose(after -> show(after, name));
     }
 
@@ -81,29 +92,37 @@ public final class TopicOps {
         if (topic == null) {
             return Future.failedFuture(Transition.Refused.noSuchTopic(name).toException());
         }
-        List<Future<Placement>> placements = topic.placement().entrySet().stream()
-                .map(placed -> placementWithOffsets(topic, placed.getKey(), placed.getValue()))
+        List<Future<Placement>> placements = topic.placement().keySet().stream()
+                .map(broker -> placementWithOffsets(topic, broker))
                 .toList();
         return Future.all(placements).map(all -> view(now, topic, all.list()));
     }
 
-    private Future<Placement> placementWithOffsets(Topic topic, String broker, Queues queues) {
-        return brokers.apply(broker)
-                .offsets(topic.id())
-                .map(ranges -> placement(broker, queues, numbered(ranges), null))
-                .otherwise(failure -> placement(broker, queues, null, failure.getMessage()));
+    private Future<Placement> placementWithOffsets(Topic topic, String broker) {
+        RemovalView begun = RemovalView.of(topic, broker);
+        Future<RemovalView> progress =
+                begun == null ? Future.succeededFuture() : MoveOps.withProgress(topic, begun, brokers);
+        Future<List<OffsetRange>> offsets = brokers.apply(broker).offsets(topic.id());
+        return progress.compose(
+                removal -> offsets.map(ranges -> placement(topic, broker, removal, numbered(ranges), null))
+                        .otherwise(failure -> placement(topic, broker, removal, null, failure.getMessage())));
     }
 
     private static List<Placement> placementsWithoutOffsets(Topic topic) {
-        return topic.placement().entrySet().stream()
-                .map(placed -> placement(placed.getKey(), placed.getValue(), null, null))
+        return topic.placement().keySet().stream()
+                .map(broker -> placement(topic, broker, RemovalView.of(topic, broker), null, null))
                 .toList();
     }
 
     private static Placement placement(
-            String broker, Queues queues, @Nullable List<Offsets> offsets, @Nullable String error) {
+            Topic topic,
+            String broker,
+            @Nullable RemovalView removal,
+            @Nullable List<Offsets> offsets,
+            @Nullable String error) {
+        Queues queues = topic.offeredOn(broker);
         int perm = queues.permission().bits();
-        return new Placement(broker, queues.readQueues(), queues.writeQueues(), perm, offsets, error);
+        return new Placement(broker, queues.readQueues(), queues.writeQueues(), perm, removal, offsets, error);
     }
 
     private static List<Offsets> numbered(List<OffsetRange> ranges) {

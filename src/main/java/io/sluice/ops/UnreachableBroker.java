@@ -1,5 +1,6 @@
 package io.sluice.ops;
 
+import io.sluice.broker.move.RemovalStatus;
 import io.sluice.broker.operate.BrokerAccess;
 import io.sluice.broker.operate.BrokerStatus;
 import io.sluice.broker.operate.QueueSlice;
@@ -31,6 +32,11 @@ public record UnreachableBroker(String name) implements BrokerAccess {
 
     @Override
     public Future<QueueSlice> read(long topicId, int queue, long offset, int limit) {
+        return Future.failedFuture(refusal());
+    }
+
+    @Override
+    public Future<RemovalStatus> removal(long topicId) {
         return Future.failedFuture(refusal());
     }
 

@@ -2,7 +2,9 @@ package io.sluice.rocketmq;
 
 import io.sluice.broker.Session;
 import io.sluice.broker.topic.OpenTopic;
+import io.sluice.catalog.Cause;
 import io.sluice.catalog.Group;
+import io.sluice.catalog.Subscription;
 import io.sluice.model.StartAt;
 import io.sluice.store.format.QueueKey;
 import io.sluice.store.log.Read;
@@ -12,6 +14,7 @@ import io.vertx.core.Future;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A group's offsets, and a queue's own. */
@@ -36,20 +39,37 @@ final class OffsetHandler {
             return Future.succeededFuture(offsetOrNotFound(head, null));
         }
         StartAt start = session.members().startIn(group, topic.name());
-        if (start == null) {
-            return session.progress()
-                    .settled()
-                    .map(done -> offsetOrNotFound(head, session.progress().committed(group, queue)));
-        }
         return session.connection()
-                .holdUntil(session.progress()
-                        .settled()
-                        .compose(done -> session.progress().start(group, topic, start)))
-                .map(done -> offset(
-                        head,
-                        Objects.requireNonNullElse(
-                                session.progress().committed(group, queue),
-                                session.fetcher().range(queue).min())));
+                .holdUntil(session.groups().subscribe(group, topic, start, causedBy(group.name())))
+                .compose(subscription -> position(group, topic, queue, subscription, start))
+                .map(offset -> offsetOrNotFound(head, offset));
+    }
+
+    /** Null leaves it to the client, which is safe only in a queue that was there when its group came. */
+    private Future<@Nullable Long> position(
+            Group group, OpenTopic topic, QueueKey queue, Subscription subscription, @Nullable StartAt asked) {
+        Future<?> settled = session.progress().settled();
+        if (asked == null && subscription.startMs() == null) {
+            boolean addedLater =
+                    queue.queue() >= subscription.firstQueuesOn(topic.broker().name());
+            return settled.map(done -> addedLater
+                    ? Long.valueOf(committedOrFirst(group, queue))
+                    : session.progress().committed(group, queue));
+        }
+        StartAt start = Objects.requireNonNullElse(asked, StartAt.LATEST);
+        return session.connection()
+                .holdUntil(settled.compose(done -> session.progress().start(group, topic, subscription, start)))
+                .map(done -> committedOrFirst(group, queue));
+    }
+
+    private long committedOrFirst(Group group, QueueKey queue) {
+        return Objects.requireNonNullElse(
+                session.progress().committed(group, queue),
+                session.fetcher().range(queue).min());
+    }
+
+    private Supplier<Cause> causedBy(String group) {
+        return () -> Session.causedBy(session.connection(), "consumer group " + group);
     }
 
     Future<Frame> commit(Frame request) {
@@ -60,7 +80,10 @@ final class OffsetHandler {
         String name = header.text("consumerGroup");
         stale.checkCommit(name, topic, queue.queue());
         Future<Group> group = session.groups()
-                .findOrCreate(name, () -> Session.causedBy(session.connection(), "consumer group " + name));
+                .findOrCreate(name, causedBy(name))
+                .compose(found -> session.groups()
+                        .subscribe(found, topic, null, causedBy(name))
+                        .map(found));
         return session.connection()
                 .holdUntil(group)
                 .compose(found -> session.progress().commit(found, offsets))

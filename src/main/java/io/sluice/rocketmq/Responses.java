@@ -57,7 +57,7 @@ final class Responses {
     private static int resultFor(ErrorCode code) {
         return switch (code) {
             case UNSUPPORTED -> NOT_SUPPORTED;
-            case INVALID_REQUEST, INVALID_NAME, STALE_VERSION, TOPIC_EXISTS, NO_SUCH_BROKER, NO_SUCH_NODE ->
+            case INVALID_REQUEST, INVALID_NAME, STALE_VERSION, TOPIC_EXISTS, IN_USE, NO_SUCH_BROKER, NO_SUCH_NODE ->
                 BAD_PARAMETER;
             case INVALID_MESSAGE, MESSAGE_TOO_LARGE -> MESSAGE_ILLEGAL;
             case RESERVED_NAME, NOT_WRITABLE, NOT_READABLE -> NO_PERMISSION;

@@ -57,17 +57,22 @@ final class SendHandler {
         OpenTopic topic = topics.find(send.topic());
         Future<Write.Append> stored = topic != null
                 ? store(topic, queue, batch)
-                : create(send).compose(created -> store(created, queue, batch), sender::refuse);
+                : create(send)
+                        .map(done -> topics.get(send.topic()))
+                        .compose(created -> store(created, queue, batch), sender::refuse);
         Frame head = request.head();
 
         return stored.map(append -> receipt(head, append));
     }
 
     /** Later requests wait behind the creation, which keeps this client's sends in order. */
-    private Future<OpenTopic> create(SendRequest send) {
+    private Future<?> create(SendRequest send) {
+        if (topics.isElsewhere(send.topic())) {
+            return Future.succeededFuture();
+        }
         Cause cause = Session.causedBy(connection, "producer group " + send.producerGroup());
         CreateOnFirstSend command = new CreateOnFirstSend(send.topic(), send.askedQueues(), true, cause);
-        return connection.holdUntil(topics.apply(send.topic(), command));
+        return connection.holdUntil(topics.apply(command));
     }
 
     /** A negative queue leaves the choice to the broker. */

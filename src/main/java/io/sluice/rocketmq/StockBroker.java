@@ -78,9 +78,8 @@ public final class StockBroker implements Protocol {
                 header.integer("readQueueNums"),
                 header.integer("writeQueueNums"),
                 Permission.ofBits(header.integer("perm")));
-        PutTopic command = new PutTopic(name, queues, Session.causedBy(session.connection(), "RocketMQ client"));
-        return session.connection()
-                .holdUntil(session.topics().apply(name, command))
-                .map(Responses.success(request));
+        PutTopic command = new PutTopic(
+                name, session.topics().broker(), queues, Session.causedBy(session.connection(), "RocketMQ client"));
+        return session.connection().holdUntil(session.topics().apply(command)).map(Responses.success(request));
     }
 }

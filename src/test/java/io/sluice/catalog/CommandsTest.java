@@ -2,13 +2,13 @@ package io.sluice.catalog;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.netty.buffer.Unpooled;
 import io.sluice.catalog.command.ApplySettings;
 import io.sluice.catalog.command.ChangeTopic;
 import io.sluice.catalog.command.Command;
 import io.sluice.catalog.command.CreateOnFirstSend;
 import io.sluice.catalog.command.CreateTopic;
 import io.sluice.catalog.command.DeleteTopic;
+import io.sluice.catalog.command.Placing;
 import io.sluice.catalog.command.PutTopic;
 import io.sluice.catalog.command.RegisterBroker;
 import io.sluice.catalog.command.TopicEdit;
@@ -21,7 +21,6 @@ import io.sluice.model.Permission;
 import io.sluice.model.Queues;
 import io.sluice.store.disk.LocalDisk;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -34,10 +33,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class CommandsTest {
-    private static final Cause CAUSE = new Cause("producer \"组\"\n", "127.0.0.1:4711", 1000, "");
-
-    private Catalog catalog = Catalog.EMPTY;
+class CommandsTest extends CatalogTest {
 
     @BeforeEach
     void registerTwoBrokers() {
@@ -87,7 +83,7 @@ class CommandsTest {
         assertRefused(
                 new CreateOnFirstSend("orders", 4, true, CAUSE), ErrorCode.CREATION_DISABLED, "autoCreateTopicEnable");
 
-        apply(new PutTopic(Names.TEMPLATE, new Queues(16, 16, Permission.ofBits(2)), CAUSE));
+        apply(new PutTopic(Names.TEMPLATE, "broker-a", new Queues(16, 16, Permission.ofBits(2)), CAUSE));
         apply(settings(true, null));
         apply(new CreateOnFirstSend("orders", 4, true, CAUSE));
 
@@ -98,7 +94,7 @@ class CommandsTest {
 
     @Test
     void changingOnlyTheTemplatesPermissionDoesNotCountAsSizingIt() {
-        apply(new PutTopic(Names.TEMPLATE, new Queues(8, 8, Permission.WRITE), CAUSE));
+        apply(new PutTopic(Names.TEMPLATE, "broker-a", new Queues(8, 8, Permission.WRITE), CAUSE));
 
         assertThat(catalog.policy().rule()).isEqualTo(QueueRule.CLIENT);
     }
@@ -106,7 +102,7 @@ class CommandsTest {
     @Test
     void aSettingIsAppliedOnlyWhenItDiffersFromTheLastStart() {
         apply(settings(null, 12));
-        apply(new PutTopic(Names.TEMPLATE, Queues.of(32), CAUSE));
+        apply(new PutTopic(Names.TEMPLATE, "broker-a", Queues.of(32), CAUSE));
 
         assertThat(settings(null, 12).applyTo(catalog)).isEqualTo(new Transition.Unchanged());
         apply(settings(false, 12));
@@ -118,14 +114,17 @@ class CommandsTest {
 
     @Test
     void aTopicMadeAgainHasANewIdAndAVersionThatTheOldOneNeverHad() {
-        apply(new CreateTopic("orders", TopicEdit.NONE, false, CAUSE));
+        apply(new CreateTopic("orders", TopicEdit.NONE, Placing.DEFAULT, false, CAUSE));
         Topic first = catalog.findTopic("orders");
         apply(new DeleteTopic("orders", first.version(), CAUSE));
-        apply(new CreateTopic("orders", TopicEdit.NONE, false, CAUSE));
+        apply(new CreateTopic("orders", TopicEdit.NONE, Placing.DEFAULT, false, CAUSE));
 
         assertThat(catalog.findTopic("orders").id()).isGreaterThan(first.id());
         assertRefused(new DeleteTopic("orders", first.version(), CAUSE), ErrorCode.STALE_VERSION, "has changed it");
-        assertRefused(new CreateTopic("orders", TopicEdit.NONE, false, CAUSE), ErrorCode.TOPIC_EXISTS, "orders");
+        assertRefused(
+                new CreateTopic("orders", TopicEdit.NONE, Placing.DEFAULT, false, CAUSE),
+                ErrorCode.TOPIC_EXISTS,
+                "orders");
     }
 
     @ParameterizedTest
@@ -133,7 +132,10 @@ class CommandsTest {
     void systemTopicsExistAndCannotBeCreatedOrDeleted(String name) {
         assertThat(catalog.findTopic(name).origin()).isEqualTo(Topic.Origin.SYSTEM);
         assertRefused(new DeleteTopic(name, null, CAUSE), ErrorCode.RESERVED_NAME, "system topic");
-        assertRefused(new CreateTopic(name, TopicEdit.NONE, true, CAUSE), ErrorCode.RESERVED_NAME, "system topic");
+        assertRefused(
+                new CreateTopic(name, TopicEdit.NONE, Placing.DEFAULT, true, CAUSE),
+                ErrorCode.RESERVED_NAME,
+                "system topic");
     }
 
     @Test
@@ -142,10 +144,12 @@ class CommandsTest {
         assertRefused(firstSend("a\nb"), ErrorCode.INVALID_NAME, "'a\\u000ab'");
         assertRefused(firstSend("a".repeat(128)), ErrorCode.INVALID_NAME, "1 to 127");
         assertRefused(firstSend("%DLQ%billing"), ErrorCode.RESERVED_NAME, "reserved");
-        assertRefused(new PutTopic("SELF_TEST_TOPIC", Queues.of(2), CAUSE), ErrorCode.RESERVED_NAME, "changed");
+        assertRefused(
+                new PutTopic("SELF_TEST_TOPIC", "broker-a", Queues.of(2), CAUSE), ErrorCode.RESERVED_NAME, "changed");
         apply(firstSend("a".repeat(127)));
         assertRefused(
-                new ChangeTopic("a".repeat(127), new TopicEdit(null, null, null, 3_600_001L), null, CAUSE),
+                new ChangeTopic(
+                        "a".repeat(127), new TopicEdit(null, null, null, 3_600_001L), Placing.DEFAULT, null, CAUSE),
                 ErrorCode.INVALID_REQUEST,
                 "from 1s to 1h");
     }
@@ -153,12 +157,15 @@ class CommandsTest {
     @Test
     void theNumberOfQueuesIsBounded() {
         for (int i = 0; i < 99; i++) {
-            apply(new PutTopic("wide-" + i, Queues.of(10_000), CAUSE));
+            apply(new PutTopic("wide-" + i, "broker-a", Queues.of(10_000), CAUSE));
         }
 
-        assertRefused(new PutTopic("one-more", Queues.of(10_000), CAUSE), ErrorCode.LIMIT_REACHED, "2000000 queues");
+        assertRefused(
+                new PutTopic("one-more", "broker-a", Queues.of(10_000), CAUSE),
+                ErrorCode.LIMIT_REACHED,
+                "1000000 queues on broker-a");
         apply(new DeleteTopic("wide-0", null, CAUSE));
-        apply(new PutTopic("one-more", Queues.of(10_000), CAUSE));
+        apply(new PutTopic("one-more", "broker-a", Queues.of(10_000), CAUSE));
     }
 
     @Test
@@ -194,33 +201,5 @@ class CommandsTest {
 
     private static Command settings(Boolean autoCreate, Integer queues) {
         return new ApplySettings("node-a", new Node.Settings(autoCreate, null, queues, queues, null), CAUSE);
-    }
-
-    private void applyIfChanged(Command command) {
-        if (!(command.applyTo(catalog) instanceof Transition.Unchanged)) {
-            apply(command);
-        }
-    }
-
-    /** Every change goes through its stored form, as it does after a restart. */
-    private Change apply(Command command) {
-        Transition transition = command.applyTo(catalog);
-        assertThat(transition).isInstanceOf(Transition.Applied.class);
-        Change change = ((Transition.Applied) transition).change();
-        try {
-            assertThat(CatalogJson.decode(Unpooled.wrappedBuffer(CatalogJson.encode(change)), Change.class))
-                    .isEqualTo(change);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-        catalog = catalog.apply(change);
-        return change;
-    }
-
-    private void assertRefused(Command command, ErrorCode code, String reason) {
-        assertThat(command.applyTo(catalog)).isInstanceOfSatisfying(Transition.Refused.class, refused -> {
-            assertThat(refused.code()).isEqualTo(code);
-            assertThat(refused.reason()).contains(reason);
-        });
     }
 }

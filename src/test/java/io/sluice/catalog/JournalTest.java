@@ -8,6 +8,7 @@ import io.sluice.catalog.command.Command;
 import io.sluice.catalog.command.CreateGroup;
 import io.sluice.catalog.command.CreateOnFirstSend;
 import io.sluice.catalog.command.DeleteTopic;
+import io.sluice.catalog.command.Placing;
 import io.sluice.catalog.command.RegisterBroker;
 import io.sluice.catalog.command.TopicEdit;
 import io.sluice.catalog.command.Transition;
@@ -160,7 +161,9 @@ class JournalTest {
         return switch (catalog.brokers().isEmpty() ? -1 : random.nextInt(5)) {
             case -1 -> REGISTER;
             case 0 -> new DeleteTopic(topic, null, CAUSE);
-            case 1 -> new ChangeTopic(topic, new TopicEdit(1 + random.nextInt(9), null, null, 60_000L), null, CAUSE);
+            case 1 ->
+                new ChangeTopic(
+                        topic, new TopicEdit(1 + random.nextInt(9), null, null, 60_000L), Placing.DEFAULT, null, CAUSE);
             case 2 -> new CreateGroup("group-" + random.nextInt(100), CAUSE);
             default -> new CreateOnFirstSend(topic, random.nextInt(10), true, CAUSE);
         };

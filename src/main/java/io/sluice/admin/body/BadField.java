@@ -2,7 +2,10 @@ package io.sluice.admin.body;
 
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
+import java.util.List;
+import java.util.Objects;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** A refusal that one field, query parameter or header is to blame for. */
 public final class BadField extends SluiceException {
@@ -24,6 +27,21 @@ public final class BadField extends SluiceException {
         } catch (SluiceException e) {
             throw new BadField(field, e.code(), e.getMessage());
         }
+    }
+
+    static String required(String field, @Nullable String value) {
+        if (value == null) {
+            throw new BadField(field, "'" + field + "' is missing.");
+        }
+        return value;
+    }
+
+    /** A list of brokers' names, which is empty only if it was left out. */
+    static List<String> brokers(String field, @Nullable List<String> names) {
+        if (names != null && (names.isEmpty() || names.stream().anyMatch(Objects::isNull))) {
+            throw new BadField(field, "'" + field + "' must name one broker or more.");
+        }
+        return names == null ? List.of() : names;
     }
 
     public String field() {

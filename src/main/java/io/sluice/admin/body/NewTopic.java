@@ -1,7 +1,7 @@
 package io.sluice.admin.body;
 
-import io.sluice.catalog.command.TopicEdit;
 import io.sluice.model.Names;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Creates a topic. The fields are those of a {@link TopicChange}, and what is left out comes from the template. */
@@ -12,16 +12,28 @@ public record NewTopic(
         @Nullable Integer writeQueues,
         @Nullable Integer perm,
         @Nullable Long retentionMs,
+        @Nullable List<String> brokers,
+        @Nullable String cluster,
+        @Nullable Integer totalQueues,
+        @Nullable Long messagesPerDay,
         @Nullable String reason) {
+
     public String checkedName() {
-        String given = name;
-        if (given == null) {
-            throw new BadField("name", "'name' is missing.");
-        }
+        String given = BadField.required("name", name);
         return BadField.blame("name", () -> Names.checkTopic(given));
     }
 
-    public TopicEdit toEdit() {
-        return new TopicChange(queues, readQueues, writeQueues, perm, retentionMs, reason).toEdit();
+    public TopicChange values() {
+        return new TopicChange(
+                queues,
+                readQueues,
+                writeQueues,
+                perm,
+                retentionMs,
+                brokers,
+                cluster,
+                totalQueues,
+                messagesPerDay,
+                reason);
     }
 }

@@ -24,7 +24,9 @@ import io.sluice.model.Text;
 import java.io.IOException;
 import java.lang.reflect.RecordComponent;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -75,6 +77,7 @@ public final class StrictJson {
     private static SluiceException refusal(JsonMappingException failure, Class<? extends Record> type) {
         String field = failure.getPath().stream()
                 .map(JsonMappingException.Reference::getFieldName)
+                .filter(Objects::nonNull)
                 .collect(Collectors.joining("."));
         if (failure instanceof UnrecognizedPropertyException) {
             String known = Arrays.stream(type.getRecordComponents())
@@ -83,7 +86,10 @@ public final class StrictJson {
             return new BadField(field, Text.quote(field) + " is not a field. The fields are " + known + ".");
         }
         if (failure instanceof MismatchedInputException mismatch) {
-            return new BadField(field, Text.quote(field) + " must be " + describe(mismatch.getTargetType()) + ".");
+            boolean inList = failure.getPath().stream().anyMatch(step -> step.getIndex() >= 0);
+            return new BadField(
+                    field,
+                    Text.quote(field) + " must be " + describe(inList ? List.class : mismatch.getTargetType()) + ".");
         }
         if (failure.getCause() instanceof InputCoercionException) {
             return new BadField(field, Text.quote(field) + " is out of range.");
@@ -94,6 +100,9 @@ public final class StrictJson {
     private static String describe(@Nullable Class<?> type) {
         if (type == String.class) {
             return "a string";
+        }
+        if (type != null && List.class.isAssignableFrom(type)) {
+            return "a list of strings";
         }
         return type != null && Map.class.isAssignableFrom(type) ? "an object of strings" : "a whole number";
     }

@@ -1,8 +1,10 @@
 package io.sluice.admin.body;
 
+import io.sluice.catalog.command.Placing;
 import io.sluice.catalog.command.TopicEdit;
 import io.sluice.model.Permission;
 import io.sluice.model.Queues;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param queues stands for both {@code readQueues} and {@code writeQueues}, unless they are given
  * @param retentionMs 0 goes back to the brokers' own
+ * @param brokers with the three fields after it, as in {@link Placing}
  */
 public record TopicChange(
         @Nullable Integer queues,
@@ -17,6 +20,10 @@ public record TopicChange(
         @Nullable Integer writeQueues,
         @Nullable Integer perm,
         @Nullable Long retentionMs,
+        @Nullable List<String> brokers,
+        @Nullable String cluster,
+        @Nullable Integer totalQueues,
+        @Nullable Long messagesPerDay,
         @Nullable String reason) {
     public TopicEdit toEdit() {
         Integer both = checked("queues", queues);
@@ -26,6 +33,13 @@ public record TopicChange(
                 writeQueues == null ? both : checked("writeQueues", writeQueues),
                 bits == null ? null : BadField.blame("perm", () -> Permission.ofBits(bits)),
                 retentionMs);
+    }
+
+    public Placing toPlacing() {
+        List<String> named = BadField.brokers("brokers", brokers);
+        return BadField.blame(
+                totalQueues == null ? "messagesPerDay" : "totalQueues",
+                () -> new Placing(named, cluster, totalQueues, messagesPerDay));
     }
 
     private static @Nullable Integer checked(String field, @Nullable Integer count) {

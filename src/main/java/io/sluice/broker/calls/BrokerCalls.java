@@ -7,6 +7,7 @@ import io.sluice.catalog.Cause;
 import io.sluice.catalog.command.Command;
 import io.sluice.catalog.command.CreateOnFirstSend;
 import io.sluice.catalog.command.CreateTopic;
+import io.sluice.catalog.command.Placing;
 import io.sluice.catalog.command.TopicEdit;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SendFailure;
@@ -117,10 +118,10 @@ public final class BrokerCalls implements Protocol {
         TopicEdit values = new TopicEdit(queues, queues, null, null);
         Command command = request.firstSend()
                 ? new CreateOnFirstSend(request.topic(), request.queues(), false, cause)
-                : new CreateTopic(request.topic(), values, true, cause);
+                : new CreateTopic(request.topic(), values, Placing.DEFAULT, true, cause);
         return session.connection()
-                .holdUntil(session.topics().apply(request.topic(), command))
-                .map(topic -> new RouteAnswer(session.topics().route(topic.name())));
+                .holdUntil(session.topics().apply(command))
+                .map(done -> new RouteAnswer(session.topics().route(request.topic())));
     }
 
     private static Future<Body> empty(Future<?> done) {

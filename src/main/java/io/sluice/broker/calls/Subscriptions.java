@@ -1,11 +1,14 @@
 package io.sluice.broker.calls;
 
 import io.sluice.broker.Session;
+import io.sluice.broker.group.Groups;
 import io.sluice.broker.topic.OpenTopic;
+import io.sluice.catalog.Cause;
 import io.sluice.catalog.Group;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Names;
 import io.sluice.model.SluiceException;
+import io.sluice.model.StartAt;
 import io.sluice.wire.call.Commit;
 import io.sluice.wire.call.Credit;
 import io.sluice.wire.call.Subscribe;
@@ -14,6 +17,7 @@ import io.vertx.core.Future;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -43,11 +47,14 @@ final class Subscriptions {
         }
         OpenTopic topic = session.topics().get(request.topicId());
         topic.checkReadable();
+        Supplier<Cause> cause = () -> Session.causedBy(session.connection(), "client " + request.member());
+        StartAt start = Groups.pinned(request.start());
         Future<Group> ready = session.groups()
-                .findOrCreate(
-                        request.group(), () -> Session.causedBy(session.connection(), "client " + request.member()))
-                .compose(group ->
-                        session.progress().start(group, topic, request.start()).map(group));
+                .findOrCreate(request.group(), cause)
+                .compose(group -> session.groups()
+                        .subscribe(group, topic, start, cause)
+                        .compose(record -> session.progress().start(group, topic, record, start))
+                        .map(group));
         return session.connection().holdUntil(ready).map(group -> join(group, request));
     }
 

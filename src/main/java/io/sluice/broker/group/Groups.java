@@ -1,21 +1,26 @@
 package io.sluice.broker.group;
 
+import io.sluice.broker.topic.OpenTopic;
 import io.sluice.catalog.Cause;
 import io.sluice.catalog.Group;
+import io.sluice.catalog.Subscription;
 import io.sluice.catalog.command.CreateGroup;
 import io.sluice.catalog.journal.CatalogKeeper;
+import io.sluice.model.StartAt;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import java.util.Objects;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Finds groups in the catalog, and creates them on their first use, for one event loop. */
+/** Finds groups and their subscriptions in the catalog, and creates them on their first use, for one event loop. */
 public final class Groups {
     private final CatalogKeeper catalog;
+    private final Readers readers;
     private final Context context;
 
-    public Groups(CatalogKeeper catalog, Context context) {
+    public Groups(CatalogKeeper catalog, Readers readers, Context context) {
+        this.readers = readers;
         this.catalog = catalog;
         this.context = context;
     }
@@ -32,5 +37,26 @@ public final class Groups {
         }
         return catalog.submit(new CreateGroup(name, cause.get()), context)
                 .map(after -> Objects.requireNonNull(after.findGroup(name)));
+    }
+
+    /**
+     * Notes that the group reads the topic. The future is already complete if that is known.
+     *
+     * @param start must be {@link #pinned}; null if the client chooses for itself
+     */
+    public Future<Subscription> subscribe(
+            Group group, OpenTopic topic, @Nullable StartAt start, Supplier<Cause> cause) {
+        Subscription known = readers.find(group.id(), topic.id());
+        if (known != null) {
+            return Future.succeededFuture(known);
+        }
+        Long startMs = start == null ? null : start.timeMs();
+        return Future.fromCompletionStage(readers.record(group.id(), topic.topic(), startMs, cause.get()), context)
+                .recover(failure -> Future.failedFuture(Readers.unwrap(failure)));
+    }
+
+    /** Turns "latest" into a time, which means the same on a broker that the group reaches only later. */
+    public static StartAt pinned(StartAt start) {
+        return start.equals(StartAt.LATEST) ? new StartAt(System.currentTimeMillis() + 1) : start;
     }
 }

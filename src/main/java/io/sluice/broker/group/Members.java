@@ -164,6 +164,6 @@ public final class Members implements OpenTopics.Listener {
     }
 
     private static SluiceException deleted() {
-        return new SluiceException(ErrorCode.NO_SUCH_TOPIC, "The topic has been deleted.");
+        return new SluiceException(ErrorCode.NO_SUCH_TOPIC, "The topic has been deleted, or has left this broker.");
     }
 }

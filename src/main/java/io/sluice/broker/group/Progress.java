@@ -4,6 +4,7 @@ import io.sluice.broker.fetch.Fetcher;
 import io.sluice.broker.topic.OpenTopic;
 import io.sluice.broker.write.Writes;
 import io.sluice.catalog.Group;
+import io.sluice.catalog.Subscription;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Names;
 import io.sluice.model.SluiceException;
@@ -17,7 +18,7 @@ import io.vertx.core.Future;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
+import java.util.Objects;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -67,22 +68,24 @@ public final class Progress {
     }
 
     /**
-     * Fixes where a group that has never consumed this topic starts, in all its queues at once. From then on a queue
-     * without an offset is one that was added later, and is read from its beginning.
+     * Fixes where a group starts that has never consumed this topic here, in all the queues that the topic had when the
+     * group came. A queue without an offset is then one that was added later, and is read from its beginning.
+     *
+     * @param asked by this member; the earlier of that and the subscription's start counts
      */
-    public Future<?> start(Group group, OpenTopic topic, StartAt start) {
-        if (start.equals(StartAt.EARLIEST)) {
+    public Future<?> start(Group group, OpenTopic topic, Subscription subscription, StartAt asked) {
+        long startMs = Math.min(asked.timeMs(), Objects.requireNonNullElse(subscription.startMs(), Long.MAX_VALUE));
+        int count = Math.min(
+                topic.queues().count(),
+                subscription.firstQueuesOn(topic.broker().name()));
+        if (startMs == StartAt.EARLIEST.timeMs() || count == 0) {
             return Future.succeededFuture();
         }
-        List<QueueKey> queues = IntStream.range(0, topic.queues().count())
-                .mapToObj(topic::queue)
-                .toList();
+        List<QueueKey> queues = IntStream.range(0, count).mapToObj(topic::queue).toList();
         if (queues.stream().anyMatch(queue -> committed(group, queue) != null)) {
             return settled(); // the writer may be halfway through applying another member's start
         }
-        Future<Map<QueueKey, Long>> offsets = start.equals(StartAt.LATEST)
-                ? Future.succeededFuture(ends(queues))
-                : fetcher.offsetsAt(queues, start.timeMs());
+        Future<Map<QueueKey, Long>> offsets = fetcher.offsetsAt(queues, startMs);
         return offsets.compose(found -> writes.submit(update(group, found, true), found.size() * BYTES_PER_QUEUE));
     }
 
@@ -103,12 +106,6 @@ public final class Progress {
                 queues.stream().map(queue -> new GroupQueue(group.id(), queue)).toList();
         Mutation change = new Mutation.ChangeLocks(keys, Names.checkClientId(clientId), acquire);
         return writes.submit(new Write.Update(change), keys.size() * BYTES_PER_QUEUE);
-    }
-
-    private Map<QueueKey, Long> ends(List<QueueKey> queues) {
-        return queues.stream()
-                .collect(Collectors.toMap(
-                        queue -> queue, queue -> fetcher.range(queue).max()));
     }
 
     private boolean isWithin(QueueKey queue, long offset) {

@@ -63,7 +63,9 @@ final class Share {
         int total = 0;
         for (Map.Entry<String, Queues> placed : topic.topic().placement().entrySet()) {
             first = placed.getKey().equals(broker) ? total : first;
-            total += placed.getValue().readable();
+            total += topic.disabledBrokers().contains(placed.getKey())
+                    ? 0
+                    : placed.getValue().readable();
         }
         List<String> hashed = Assignment.byHashing(topic.id(), total, List.copyOf(members.keySet()));
         List<String> ruled = selfAssigning.isEmpty() ? hashed : Assignment.byAveraging(total, everyone);

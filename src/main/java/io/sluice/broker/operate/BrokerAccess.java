@@ -1,5 +1,6 @@
 package io.sluice.broker.operate;
 
+import io.sluice.broker.move.RemovalStatus;
 import io.sluice.model.Attributes;
 import io.sluice.store.state.OffsetRange;
 import io.vertx.core.Future;
@@ -18,4 +19,7 @@ public interface BrokerAccess {
 
     /** At most {@code limit} messages, and fewer if they are large. */
     Future<QueueSlice> read(long topicId, int queue, long offset, int limit);
+
+    /** What the topic's shrink here is waiting for. */
+    Future<RemovalStatus> removal(long topicId);
 }

@@ -3,9 +3,9 @@ package io.sluice.broker.operate;
 import io.netty.buffer.ByteBufAllocator;
 import io.sluice.broker.BrokerState;
 import io.sluice.broker.fetch.Fetcher;
+import io.sluice.broker.move.RemovalStatus;
 import io.sluice.broker.send.Sender;
 import io.sluice.broker.topic.OpenTopic;
-import io.sluice.broker.write.LogPort;
 import io.sluice.broker.write.Writes;
 import io.sluice.model.Attributes;
 import io.sluice.model.Compression;
@@ -38,7 +38,7 @@ public final class LocalAccess implements BrokerAccess {
         this.broker = probe.broker();
         this.probe = probe;
         this.context = context;
-        Writes writes = new Writes(new LogPort(broker.store(), context), broker.bytesInFlight(), () -> {}, () -> {});
+        Writes writes = new Writes(broker.ports().open(context), broker.bytesInFlight(), () -> {}, () -> {});
         this.sender = new Sender(writes, broker.options().maxMessageBytes(), broker.stats());
         this.fetcher = new Fetcher(broker.store(), broker.stats(), context);
     }
@@ -79,10 +79,18 @@ public final class LocalAccess implements BrokerAccess {
                 .compose(copies -> context.executeBlocking(() -> copies.open(limit, MAX_READ_BYTES), false));
     }
 
+    @Override
+    public Future<RemovalStatus> removal(long topicId) {
+        return find(topicId)
+                .compose(
+                        topic -> context.executeBlocking(() -> broker.removals().status(topic), false));
+    }
+
     private Future<OpenTopic> find(long topicId) {
         OpenTopic topic = broker.topics().find(topicId);
         return topic != null
                 ? Future.succeededFuture(topic)
-                : Future.failedFuture(new SluiceException(ErrorCode.NO_SUCH_TOPIC, "The topic has been deleted."));
+                : Future.failedFuture(new SluiceException(
+                        ErrorCode.NO_SUCH_TOPIC, "The topic has been deleted, or is not on this broker."));
     }
 }

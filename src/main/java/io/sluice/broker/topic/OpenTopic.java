@@ -1,13 +1,24 @@
 package io.sluice.broker.topic;
 
+import io.sluice.catalog.Broker;
+import io.sluice.catalog.Shrink;
 import io.sluice.catalog.Topic;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Queues;
 import io.sluice.model.SluiceException;
 import io.sluice.store.format.QueueKey;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
-/** A topic and its queues on this broker. The methods that take a queue's number throw if it may not be used so. */
-public record OpenTopic(Topic topic, Queues queues) {
+/**
+ * A topic and its queues on this broker. The methods that take a queue's number throw if it may not be used so.
+ *
+ * @param queues as routes show them
+ * @param takingWrites how many queues take writes, which for a while is more than routes offer
+ * @param disabledBrokers all that are, whether or not the topic is on them
+ */
+public record OpenTopic(Topic topic, Broker broker, Queues queues, int takingWrites, Set<String> disabledBrokers) {
     public long id() {
         return topic.id();
     }
@@ -16,11 +27,26 @@ public record OpenTopic(Topic topic, Queues queues) {
         return topic.name();
     }
 
+    public @Nullable Shrink shrink() {
+        return topic.shrinks().get(broker.name());
+    }
+
     public QueueKey forWriting(int queue) {
-        if (!queues.permission().canWrite()) {
+        if (broker.mode() != Broker.Mode.READ_WRITE) {
+            throw shut(ErrorCode.NOT_WRITABLE);
+        }
+        Queues placed = placed();
+        if (!placed.permission().canWrite()) {
             throw forbidden(ErrorCode.NOT_WRITABLE, "written to");
         }
-        return within(queue, queues.writeQueues(), "write queues");
+        QueueKey key = within(queue, placed.writeQueues(), "write queues");
+        if (queue >= takingWrites) {
+            throw new SluiceException(
+                    ErrorCode.NOT_WRITABLE,
+                    "Queue %s of the topic '%s' is being removed from %s. Fetch the route again."
+                            .formatted(queue, name(), broker.name()));
+        }
+        return key;
     }
 
     public QueueKey forReading(int queue) {
@@ -34,6 +60,9 @@ public record OpenTopic(Topic topic, Queues queues) {
     }
 
     public void checkReadable() {
+        if (broker.mode() == Broker.Mode.DISABLED) {
+            throw shut(ErrorCode.NOT_READABLE);
+        }
         if (!queues.permission().canRead()) {
             throw forbidden(ErrorCode.NOT_READABLE, "read");
         }
@@ -53,6 +82,15 @@ public record OpenTopic(Topic topic, Queues queues) {
         return new SluiceException(
                 code,
                 "The topic '%s' may not be %s: its perm is %s (2 is write, 4 is read, 6 is both)."
-                        .formatted(name(), verb, queues.permission().bits()));
+                        .formatted(name(), verb, placed().permission().bits()));
+    }
+
+    private SluiceException shut(ErrorCode code) {
+        String mode = broker.mode() == Broker.Mode.DISABLED ? "disabled" : "read-only";
+        return new SluiceException(code, "The broker %s is %s.".formatted(broker.name(), mode));
+    }
+
+    private Queues placed() {
+        return Objects.requireNonNull(topic.placement().get(broker.name()));
     }
 }

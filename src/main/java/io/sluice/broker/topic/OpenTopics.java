@@ -1,14 +1,18 @@
 package io.sluice.broker.topic;
 
+import io.sluice.catalog.Broker;
 import io.sluice.catalog.Catalog;
 import io.sluice.catalog.Change;
+import io.sluice.catalog.Shrink;
 import io.sluice.catalog.Topic;
 import io.sluice.catalog.journal.CatalogKeeper;
 import io.sluice.model.Queues;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The topics that the catalog places on this broker. Looking one up takes no lock. */
@@ -26,9 +30,17 @@ public final class OpenTopics implements CatalogKeeper.Follower {
     private final Map<Long, OpenTopic> byId = new ConcurrentHashMap<>();
     private final List<Listener> listeners = new ArrayList<>();
 
+    private @Nullable Broker own;
+    private Set<String> disabled = Set.of();
+
     public OpenTopics(String broker, Catalog catalog) {
         this.broker = broker;
+        followBrokers(catalog);
         catalog.topics().forEach(this::follow);
+    }
+
+    public String broker() {
+        return broker;
     }
 
     public @Nullable OpenTopic find(String name) {
@@ -48,19 +60,54 @@ public final class OpenTopics implements CatalogKeeper.Follower {
     @Override
     public synchronized void onChange(Catalog after, Change change) {
         change.deletedTopics().forEach(this::close);
-        change.topics().forEach(this::follow);
+        boolean modesChanged =
+                (!change.brokers().isEmpty() || !change.deletedBrokers().isEmpty()) && followBrokers(after);
+        (modesChanged ? after.topics() : change.topics()).forEach(this::follow);
+    }
+
+    /** From now on the queues that this shrink takes away refuse writes. It does nothing if the shrink is over. */
+    public synchronized void endGrace(long topicId, Shrink shrink) {
+        OpenTopic was = byId.get(topicId);
+        if (was != null && shrink.equals(was.shrink())) {
+            put(new OpenTopic(was.topic(), was.broker(), was.queues(), shrink.writeQueues(), was.disabledBrokers()));
+        }
+    }
+
+    /** Returns whether the topics that are open must change with them. */
+    private boolean followBrokers(Catalog catalog) {
+        Broker was = own;
+        Set<String> wereDisabled = disabled;
+        own = catalog.findBroker(broker);
+        disabled = catalog.brokers().stream()
+                .filter(each -> each.mode() == Broker.Mode.DISABLED)
+                .map(Broker::name)
+                .collect(Collectors.toUnmodifiableSet());
+        return was == null || own == null || was.mode() != own.mode() || !disabled.equals(wereDisabled);
     }
 
     private void follow(Topic topic) {
-        Queues queues = topic.placement().get(broker);
-        if (queues == null) {
+        Queues placed = topic.placement().get(broker);
+        if (placed == null || own == null) {
             close(topic.name());
             return;
         }
-        OpenTopic open = new OpenTopic(topic, queues);
-        byId.put(topic.id(), open);
-        byName.put(topic.name(), open);
+        OpenTopic open = new OpenTopic(topic, own, topic.routedOn(own), takingWrites(topic, placed), disabled);
+        put(open);
         listeners.forEach(listener -> listener.onOpen(open));
+    }
+
+    /** A queue whose grace has ended stays closed, unless it is to be kept after all. */
+    private int takingWrites(Topic topic, Queues placed) {
+        Shrink shrink = topic.shrinks().get(broker);
+        OpenTopic was = byId.get(topic.id());
+        return shrink == null || was == null
+                ? placed.writeQueues()
+                : Math.min(placed.writeQueues(), Math.max(was.takingWrites(), shrink.writeQueues()));
+    }
+
+    private void put(OpenTopic open) {
+        byId.put(open.id(), open);
+        byName.put(open.name(), open);
     }
 
     private void close(String name) {

@@ -45,21 +45,6 @@ public final class StoredTopics {
         }
     }
 
-    /** Makes the store forget each topic that is deleted, and those whose deletion it missed in a crash. */
-    public static void dropDeleted(Store store, OpenTopics topics) {
-        topics.listen(new OpenTopics.Listener() {
-            @Override
-            public void onClose(OpenTopic topic) {
-                store.dropTopic(topic.id());
-            }
-        });
-        store.queues().keys().stream()
-                .map(QueueKey::topicId)
-                .distinct()
-                .filter(id -> topics.find(id) == null)
-                .forEach(store::dropTopic);
-    }
-
     public Collection<QueueKey> queues() {
         List<QueueKey> keys = new ArrayList<>();
         for (Topic topic : catalog.get().topics()) {

@@ -1,5 +1,6 @@
 package io.sluice.broker.topic;
 
+import io.sluice.catalog.Topic;
 import io.sluice.catalog.command.Command;
 import io.sluice.catalog.command.Transition;
 import io.sluice.catalog.journal.CatalogKeeper;
@@ -29,11 +30,25 @@ public final class Topics {
         return open.find(name);
     }
 
+    public String broker() {
+        return open.broker();
+    }
+
+    /** Whether the topic exists, on other brokers only. */
+    public boolean isElsewhere(String name) {
+        Topic topic = catalog.current().findTopic(name);
+        return topic != null && !topic.placement().containsKey(broker());
+    }
+
     /** Throws {@code NO_SUCH_TOPIC} if it is not on this broker. */
     public OpenTopic get(String name) {
         OpenTopic topic = open.find(name);
         if (topic == null) {
-            throw Transition.Refused.noSuchTopic(name).toException();
+            throw isElsewhere(name)
+                    ? new SluiceException(
+                            ErrorCode.NO_SUCH_TOPIC,
+                            "The topic '%s' is not on %s. Fetch its route again.".formatted(name, broker()))
+                    : Transition.Refused.noSuchTopic(name).toException();
         }
         return topic;
     }
@@ -53,8 +68,8 @@ public final class Topics {
         return routes.route(name);
     }
 
-    /** Runs a command that creates or changes this topic, and completes once the topic is open and in the routes. */
-    public Future<OpenTopic> apply(String name, Command command) {
-        return catalog.submit(command, context).map(after -> get(name));
+    /** Runs a command that creates or changes a topic, and completes once this broker has followed it. */
+    public Future<?> apply(Command command) {
+        return catalog.submit(command, context);
     }
 }

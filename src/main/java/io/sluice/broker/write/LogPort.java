@@ -5,6 +5,7 @@ import io.sluice.store.log.Write;
 import io.vertx.core.Context;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 
 /**
  * One event loop's way to the writer. All that the loop read in one turn crosses in one hand-off and comes back in one,
@@ -20,7 +21,7 @@ public final class LogPort {
     private boolean flushScheduled;
     private boolean timerSet;
 
-    public LogPort(Store store, Context context) {
+    LogPort(Store store, Context context) {
         this.store = store;
         this.context = context;
     }
@@ -42,6 +43,13 @@ public final class LogPort {
                 flush();
             });
         }
+    }
+
+    /** From any thread. Completes when all that the loop has accepted so far has had its outcome. */
+    CompletableFuture<Void> barrier() {
+        CompletableFuture<Void> passed = new CompletableFuture<>();
+        context.runOnContext(turn -> add(new Write.Barrier(), true, () -> passed.complete(null)));
+        return passed;
     }
 
     public void flush() {

@@ -8,20 +8,20 @@ import io.sluice.catalog.Topic;
 import io.sluice.catalog.command.Transition.Refused;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Names;
-import io.sluice.model.Queues;
-import java.util.HashMap;
-import java.util.Map;
-import java.util.Objects;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Changes a topic on all of its brokers. Of the system topics only the template can be changed.
+ * Changes a topic on all of its brokers, and perhaps which those are.
+ * Of the system topics only the template can be changed.
  *
  * @param expectedVersion null accepts any
  */
 public record ChangeTopic(
-        String name, TopicEdit edit, @Nullable Long expectedVersion, Cause cause) implements Command {
+        String name,
+        TopicEdit edit,
+        Placing placing,
+        @Nullable Long expectedVersion,
+        Cause cause) implements Command {
 
     @Override
     public Transition applyTo(Catalog catalog) {
@@ -37,30 +37,18 @@ public record ChangeTopic(
     }
 
     private Transition change(Catalog catalog, Topic topic) {
-        Map<String, Queues> placement = new HashMap<>(topic.placement());
-        placement.replaceAll((broker, queues) -> edit.applyTo(queues));
-        Long retentionMs = edit.applyToRetention(topic.retentionMs());
-        if (placement.equals(topic.placement()) && Objects.equals(retentionMs, topic.retentionMs())) {
-            return new Transition.Unchanged();
-        }
-        if (topic.origin() == Topic.Origin.SYSTEM) {
-            return TopicRules.isSystem(topic, "changed");
-        }
-        Refused refused = TopicRules.checkRetention(catalog, edit.applyToRetention(null));
-        if (refused != null) {
-            return refused;
-        }
-        Draft draft = new Draft(catalog, cause);
-        Topic changed = topic.changed(draft.version(), placement, retentionMs);
-        draft.put(changed);
-        String summary = "Changed the topic '%s' from %s to %s.".formatted(name, describe(topic), describe(changed));
-        return draft.showing(topic, changed).finish(Action.CHANGE_TOPIC, name, summary);
+        return Transition.orRefusal(() -> new TopicMove(catalog, topic, cause)
+                .to(new Placer(catalog, name).forChanged(topic, placing, edit), edit, placing.explain()));
     }
 
     private Transition changeTemplate(Catalog catalog) {
         if (edit.applyToRetention(null) != null) {
             return new Refused(
                     ErrorCode.INVALID_REQUEST, "The template has queues and a permission, but no retention.");
+        }
+        if (!placing.equals(Placing.DEFAULT)) {
+            return new Refused(
+                    ErrorCode.INVALID_REQUEST, "The template is always on every eligible broker, with equal queues.");
         }
         CreationPolicy was = catalog.policy();
         boolean sized = was.templateSized() || edit.readQueues() != null || edit.writeQueues() != null;
@@ -73,14 +61,5 @@ public record ChangeTopic(
         draft.put(policy);
         String summary = "Changed the template %s from %s to %s.".formatted(name, was.template(), policy.template());
         return draft.showing(was, policy).finish(Action.CHANGE_TOPIC, name, summary);
-    }
-
-    private static String describe(Topic topic) {
-        Long retentionMs = topic.retentionMs();
-        return topic.placement().values().stream()
-                        .distinct()
-                        .map(Queues::toString)
-                        .collect(Collectors.joining(" or "))
-                + (retentionMs == null ? "" : ", kept for " + TopicRules.describe(retentionMs));
     }
 }

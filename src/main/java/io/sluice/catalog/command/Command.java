@@ -6,15 +6,23 @@ import io.sluice.catalog.Cause;
 /** Decides, from the catalog and its own fields alone, what is to change. */
 public sealed interface Command
         permits ApplySettings,
+                ChangeBroker,
                 ChangeTopic,
                 ChangeVote,
                 CreateGroup,
                 CreateOnFirstSend,
+                CreateSubscription,
                 CreateTopic,
                 DeleteTopic,
+                DrainBroker,
+                FinishShrink,
+                ForceRemoval,
                 JoinCluster,
+                PlaceTopic,
                 PutTopic,
+                Rebalance,
                 RegisterBroker,
+                RemoveBroker,
                 RemoveNode {
 
     Transition applyTo(Catalog catalog);

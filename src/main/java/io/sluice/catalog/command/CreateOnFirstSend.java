@@ -9,10 +9,11 @@ import io.sluice.catalog.command.Transition.Refused;
 import io.sluice.config.QueueRule;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Queues;
+import java.util.Map;
 
 /**
- * Creates a topic from the template, on every broker, because a send needs it. Of many that race, the first creates it
- * and the rest find it.
+ * Creates a topic from the template, on every eligible broker, because a send needs it. Of many that race, the first
+ * creates it and the rest find it.
  *
  * @param askedQueues how many the client would like on each broker; 0 if it does not say
  * @param usesTemplateRoute whether the client will spread its sends, for a while, over the template's read queues, up
@@ -26,7 +27,7 @@ public record CreateOnFirstSend(String name, int askedQueues, boolean usesTempla
         if (catalog.findTopic(name) != null) {
             return new Transition.Unchanged();
         }
-        Refused refused = TopicRules.checkNew(catalog, name);
+        Refused refused = TopicRules.checkNew(name);
         if (refused != null) {
             return refused;
         }
@@ -37,11 +38,16 @@ public record CreateOnFirstSend(String name, int askedQueues, boolean usesTempla
                     Check the name, or create it with: sluice topic create %s\
                     """.formatted(name, name));
         }
-        Draft draft = new Draft(catalog, cause);
+        return Transition.orRefusal(() -> create(catalog, policy));
+    }
+
+    private Transition create(Catalog catalog, CreationPolicy policy) {
         Queues queues = size(policy);
-        Topic topic = draft.addTopic(name, Topic.Origin.AUTOMATIC, draft.onEveryBroker(queues), null);
-        String summary = "Created the topic '%s' on its first send with %s, on %s. %s"
-                .formatted(name, queues, String.join(", ", topic.placement().keySet()), explain(policy, queues));
+        Map<String, Queues> placement = new Placer(catalog, name).forNew(Placing.DEFAULT, TopicEdit.of(queues));
+        Draft draft = new Draft(catalog, cause);
+        Topic topic = draft.addTopic(name, Topic.Origin.AUTOMATIC, placement, null);
+        String summary = "Created the topic '%s' on its first send with %s. %s"
+                .formatted(name, Words.of(placement), explain(policy, queues));
         return draft.showing(null, topic).finish(Action.CREATE_TOPIC, name, summary);
     }
 

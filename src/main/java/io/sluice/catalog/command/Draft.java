@@ -8,29 +8,40 @@ import io.sluice.catalog.Cause;
 import io.sluice.catalog.Change;
 import io.sluice.catalog.CreationPolicy;
 import io.sluice.catalog.Group;
+import io.sluice.catalog.Loads;
 import io.sluice.catalog.Node;
+import io.sluice.catalog.Subscription;
 import io.sluice.catalog.Topic;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Names;
 import io.sluice.model.Queues;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A change that a command is putting together. It holds the bounds that no command may take the catalog past. */
 final class Draft {
     static final int MAX_TOPICS = 100_000;
     static final int MAX_GROUPS = 100_000;
+    static final int MAX_SUBSCRIPTIONS = 200_000;
     static final int MAX_NODES = 256;
     static final int MAX_QUEUES_PER_BROKER = 1_000_000;
 
+    /** A command that moves many topics takes no more once they fill this much, so that its change stays small. */
+    static final int ROOM_BYTES = 1 << 20;
+
     private final Catalog catalog;
     private final Cause cause;
-    private final List<Topic> topics = new ArrayList<>();
+    private final Map<String, Topic> topics = new LinkedHashMap<>();
     private final List<String> deletedTopics = new ArrayList<>();
     private final List<Group> groups = new ArrayList<>();
+    private final List<Subscription> subscriptions = new ArrayList<>();
     private final List<Broker> brokers = new ArrayList<>();
     private final List<Node> nodes = new ArrayList<>();
     private final List<String> deletedBrokers = new ArrayList<>();
@@ -40,6 +51,7 @@ final class Draft {
     private @Nullable Record after;
     private long nextId;
     private int newTopics;
+    private int topicBytes;
 
     Draft(Catalog catalog, Cause cause) {
         this.catalog = catalog;
@@ -53,9 +65,9 @@ final class Draft {
     }
 
     Topic addTopic(String name, Topic.Origin origin, Map<String, Queues> placement, @Nullable Long retentionMs) {
-        Topic topic =
-                new Topic(nextId++, name, version(), origin, placement, retentionMs, cause.timeMs(), cause.actor());
-        topics.add(topic);
+        Topic topic = new Topic(
+                nextId++, name, version(), origin, placement, Map.of(), retentionMs, cause.timeMs(), cause.actor());
+        put(topic);
         newTopics++;
         return topic;
     }
@@ -66,8 +78,22 @@ final class Draft {
         return group;
     }
 
+    void add(Subscription subscription) {
+        subscriptions.add(subscription);
+    }
+
     void put(Topic topic) {
-        topics.add(topic);
+        topics.put(topic.name(), topic);
+    }
+
+    /** Counts against {@link #hasRoom}. */
+    void putOneOfMany(Topic topic) {
+        put(topic);
+        topicBytes += CatalogJson.encode(topic).length;
+    }
+
+    boolean hasRoom() {
+        return topicBytes < ROOM_BYTES;
     }
 
     void put(Broker broker) {
@@ -78,13 +104,8 @@ final class Draft {
         nodes.add(node);
     }
 
-    /** Also keeps the topic that shows the template equal to it. */
     void put(CreationPolicy changed) {
         policy = changed;
-        Topic template = catalog.findTopic(Names.TEMPLATE);
-        if (template != null) {
-            put(template.changed(version(), onEveryBroker(changed.template()), null));
-        }
     }
 
     void delete(Topic topic) {
@@ -99,12 +120,6 @@ final class Draft {
         deletedBrokers.add(name);
     }
 
-    Map<String, Queues> onEveryBroker(Queues queues) {
-        Map<String, Queues> placement = new HashMap<>();
-        catalog.brokers().forEach(broker -> placement.put(broker.name(), queues));
-        return placement;
-    }
-
     /** The record that the audit entry shows, as it was and as it will be. */
     Draft showing(@Nullable Record was, @Nullable Record willBe) {
         before = was;
@@ -113,9 +128,22 @@ final class Draft {
     }
 
     Transition finish(AuditEntry.Action action, String subject, String summary) {
+        if (policy != null || !brokers.isEmpty() || !deletedBrokers.isEmpty()) {
+            placeTemplate();
+        }
         AuditEntry audit = new AuditEntry(version(), cause, action, subject, summary, json(before), json(after));
         Change change = new Change(
-                audit, nextId, topics, deletedTopics, groups, brokers, deletedBrokers, nodes, deletedNodes, policy);
+                audit,
+                nextId,
+                List.copyOf(topics.values()),
+                deletedTopics,
+                groups,
+                subscriptions,
+                brokers,
+                deletedBrokers,
+                nodes,
+                deletedNodes,
+                policy);
         if (newTopics > 0 && catalog.topics().size() + newTopics > MAX_TOPICS) {
             return tooMany(subject, MAX_TOPICS, "topics");
         }
@@ -126,12 +154,36 @@ final class Draft {
                 && nodes.stream().anyMatch(node -> catalog.findNode(node.id()) == null)) {
             return tooMany(subject, MAX_NODES, "nodes");
         }
-        long maxQueues =
-                (long) MAX_QUEUES_PER_BROKER * Math.max(1, catalog.brokers().size());
-        if (catalog.queueCountAfter(change) > Math.max(maxQueues, catalog.queueCount())) {
-            return tooMany(subject, maxQueues, "queues");
+        if (catalog.subscriptions().size() + subscriptions.size() > MAX_SUBSCRIPTIONS) {
+            return tooMany(subject, MAX_SUBSCRIPTIONS, "subscriptions");
+        }
+        Loads loads = catalog.loadsAfter(change);
+        for (Broker broker : catalog.brokers()) {
+            long held = catalog.loads().of(broker.name()).held();
+            if (loads.of(broker.name()).held() > Math.max(MAX_QUEUES_PER_BROKER, held)) {
+                return tooMany(subject, MAX_QUEUES_PER_BROKER, "queues on " + broker.name());
+            }
         }
         return new Transition.Applied(change);
+    }
+
+    /**
+     * RocketMQ's clients send a new topic's first messages by the template's route, so it is on the brokers that the
+     * topic will be on. If there are none it is on all, so that a sender reaches one and hears why it is refused.
+     */
+    private void placeTemplate() {
+        Topic template = topics.getOrDefault(Names.TEMPLATE, catalog.findTopic(Names.TEMPLATE));
+        Map<String, Broker> all = new HashMap<>();
+        Stream.concat(catalog.brokers().stream(), brokers.stream()).forEach(broker -> all.put(broker.name(), broker));
+        deletedBrokers.forEach(all::remove);
+        boolean anyEligible = all.values().stream().anyMatch(Broker::isEligible);
+        Queues queues = Objects.requireNonNullElse(policy, catalog.policy()).template();
+        Map<String, Queues> placement = all.values().stream()
+                .filter(broker -> broker.isEligible() || !anyEligible)
+                .collect(Collectors.toMap(Broker::name, broker -> queues));
+        if (template != null && !all.isEmpty() && (policy != null || !placement.equals(template.placement()))) {
+            put(template.changed(version(), placement, null));
+        }
     }
 
     private static Transition tooMany(String subject, long limit, String what) {

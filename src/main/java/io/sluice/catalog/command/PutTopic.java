@@ -2,23 +2,39 @@ package io.sluice.catalog.command;
 
 import io.sluice.catalog.Catalog;
 import io.sluice.catalog.Cause;
+import io.sluice.catalog.Topic;
 import io.sluice.model.Names;
 import io.sluice.model.Queues;
+import java.util.Map;
 
-/** Makes a topic have these queues, creating it if need be. Repeating it changes nothing. */
-public record PutTopic(String name, Queues queues, Cause cause) implements Command {
+/**
+ * Makes a topic have these queues on one broker, whatever that broker's kind and mode, and creates the topic if need
+ * be. Repeating it changes nothing. The template is one for all brokers.
+ */
+public record PutTopic(String name, String broker, Queues queues, Cause cause) implements Command {
     @Override
     public Transition applyTo(Catalog catalog) {
-        if (catalog.findTopic(name) == null) {
-            return new CreateTopic(name, TopicEdit.of(queues), false, cause).applyTo(catalog);
+        Topic topic = catalog.findTopic(name);
+        if (catalog.findBroker(broker) == null) {
+            return Transition.Refused.noSuchBroker(broker);
         }
-        // This request always carries the counts, so only different ones mean that the template is being sized.
+        if (topic == null) {
+            return new CreateTopic(name, TopicEdit.NONE, Placing.DEFAULT, false, cause)
+                    .create(catalog, Map.of(broker, queues));
+        }
+        if (name.equals(Names.TEMPLATE)) {
+            return new ChangeTopic(name, templateEdit(catalog), Placing.DEFAULT, null, cause).applyTo(catalog);
+        }
+        Map<String, Queues> wanted = topic.intended();
+        wanted.put(broker, queues);
+        return new TopicMove(catalog, topic, cause).to(wanted);
+    }
+
+    /** This request always carries the counts, so only different ones mean that the template is being sized. */
+    private TopicEdit templateEdit(Catalog catalog) {
         Queues template = catalog.policy().template();
-        boolean keepsTemplateSize = name.equals(Names.TEMPLATE)
-                && queues.readQueues() == template.readQueues()
-                && queues.writeQueues() == template.writeQueues();
-        TopicEdit edit =
-                keepsTemplateSize ? new TopicEdit(null, null, queues.permission(), null) : TopicEdit.of(queues);
-        return new ChangeTopic(name, edit, null, cause).applyTo(catalog);
+        boolean keepsSize =
+                queues.readQueues() == template.readQueues() && queues.writeQueues() == template.writeQueues();
+        return keepsSize ? new TopicEdit(null, null, queues.permission(), null) : TopicEdit.of(queues);
     }
 }

@@ -6,10 +6,6 @@ import io.sluice.catalog.Cause;
 import io.sluice.catalog.Node;
 import io.sluice.catalog.Topic;
 import io.sluice.catalog.command.Transition.Refused;
-import io.sluice.model.Queues;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
 
 /**
  * Forgets a node that is gone for good, and its vote. Its broker goes with it if no topic is placed there. Otherwise
@@ -34,25 +30,13 @@ public record RemoveNode(String nodeId, Cause cause) implements Command {
     }
 
     private static String removeBroker(Catalog catalog, Draft draft, String broker) {
-        List<Topic> placed = catalog.topics().stream()
-                .filter(topic -> topic.placement().containsKey(broker))
-                .toList();
-        long ofUsers = placed.stream()
-                .filter(topic -> topic.origin() != Topic.Origin.SYSTEM)
+        long ofUsers = catalog.topics().stream()
+                .filter(topic -> topic.placement().containsKey(broker) && topic.origin() != Topic.Origin.SYSTEM)
                 .count();
         if (ofUsers > 0) {
             return " The broker %s stays, because %s topics are placed on it.".formatted(broker, ofUsers);
         }
-        for (Topic topic : placed) {
-            Map<String, Queues> placement = new HashMap<>(topic.placement());
-            placement.remove(broker);
-            if (placement.isEmpty()) {
-                draft.delete(topic);
-            } else {
-                draft.put(topic.changed(draft.version(), placement, null));
-            }
-        }
-        draft.deleteBroker(broker);
+        RemoveBroker.removeFrom(catalog, draft, broker);
         return " The broker " + broker + " is gone with it.";
     }
 }

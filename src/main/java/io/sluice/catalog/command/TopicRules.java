@@ -10,6 +10,8 @@ import io.sluice.model.ErrorCode;
 import io.sluice.model.Names;
 import io.sluice.model.SluiceException;
 import java.time.Duration;
+import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The checks that several commands share. Each returns null if it passes. */
@@ -18,7 +20,7 @@ final class TopicRules {
 
     private TopicRules() {}
 
-    static @Nullable Refused checkNew(Catalog catalog, String name) {
+    static @Nullable Refused checkNew(String name) {
         try {
             Names.checkTopic(name);
         } catch (SluiceException e) {
@@ -29,9 +31,6 @@ final class TopicRules {
                     ErrorCode.RESERVED_NAME,
                     "The topic '" + name + "' cannot be created: rmq_sys_, %RETRY% and %DLQ% begin reserved names.");
         }
-        if (catalog.brokers().isEmpty()) {
-            return new Refused(ErrorCode.UNAVAILABLE, "There is no broker to create the topic '" + name + "' on.");
-        }
         return null;
     }
 
@@ -39,14 +38,12 @@ final class TopicRules {
         if (expected == null || expected == topic.version()) {
             return null;
         }
-        return new Refused(
-                ErrorCode.STALE_VERSION,
-                "The topic '%s' is at version %s, not %s: someone else has changed it. Read it again."
-                        .formatted(topic.name(), topic.version(), expected));
+        return Refused.stale("topic", topic.name(), topic.version(), expected);
     }
 
-    static @Nullable Refused checkRetention(Catalog catalog, @Nullable Long retentionMs) {
-        for (Broker broker : catalog.brokers()) {
+    static @Nullable Refused checkRetention(Catalog catalog, Set<String> brokers, @Nullable Long retentionMs) {
+        for (String name : brokers) {
+            Broker broker = Objects.requireNonNull(catalog.findBroker(name));
             if (retentionMs != null && (retentionMs < MIN_RETENTION_MS || retentionMs > broker.retentionMs())) {
                 return new Refused(
                         ErrorCode.INVALID_REQUEST,

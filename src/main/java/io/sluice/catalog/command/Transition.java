@@ -4,6 +4,7 @@ import io.sluice.catalog.Change;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
 import io.sluice.model.Text;
+import java.util.function.Supplier;
 
 /** What a command decided. */
 public sealed interface Transition {
@@ -21,12 +22,32 @@ public sealed interface Transition {
             return new Refused(ErrorCode.NO_SUCH_NODE, "The cluster has no node " + Text.quote(name) + ".");
         }
 
+        public static Refused noSuchBroker(String name) {
+            return new Refused(ErrorCode.NO_SUCH_BROKER, "There is no broker " + Text.quote(name) + ".");
+        }
+
+        static Refused stale(String kind, String name, long version, long expected) {
+            return new Refused(
+                    ErrorCode.STALE_VERSION,
+                    "The %s '%s' is at version %s, not %s: someone else has changed it. Read it again."
+                            .formatted(kind, name, version, expected));
+        }
+
         static Refused of(SluiceException refusal) {
             return new Refused(refusal.code(), refusal.getMessage());
         }
 
         public SluiceException toException() {
             return new SluiceException(code, reason);
+        }
+    }
+
+    /** For a decision whose steps throw their refusals. */
+    static Transition orRefusal(Supplier<Transition> decision) {
+        try {
+            return decision.get();
+        } catch (SluiceException refusal) {
+            return Refused.of(refusal);
         }
     }
 }

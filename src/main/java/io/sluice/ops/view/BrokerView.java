@@ -1,18 +1,26 @@
 package io.sluice.ops.view;
 
+import io.sluice.catalog.Broker;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A broker.
  *
  * @param address null while it is offline
+ * @param queues the write queues that are to stay, without the system topics'
+ * @param leavingQueues those that are being removed
  * @param storage null if {@code error} says why the broker did not tell
  */
 public record BrokerView(
         String name,
+        long version,
         String cluster,
+        Broker.Kind kind,
+        Broker.Mode mode,
         @Nullable String address,
         long retentionMs,
+        long queues,
+        long leavingQueues,
         @Nullable Storage storage,
         @Nullable String error) {
     public record Storage(long logBytes, long freeBytes, long reserveBytes) {}

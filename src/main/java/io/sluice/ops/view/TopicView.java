@@ -23,7 +23,9 @@ public record TopicView(
         List<Placement> brokers,
         @Nullable Creation creation) {
     /**
-     * The topic on one broker.
+     * The topic on one broker, as routes offer it.
+     *
+     * @param removal null unless it is to have fewer queues there
      *
      * @param offsets null in lists, and if {@code error} says why the broker did not give them
      */
@@ -32,6 +34,7 @@ public record TopicView(
             int readQueues,
             int writeQueues,
             int perm,
+            @Nullable RemovalView removal,
             @Nullable List<Offsets> offsets,
             @Nullable String error) {}
 

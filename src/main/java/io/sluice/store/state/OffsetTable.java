@@ -2,6 +2,7 @@ package io.sluice.store.state;
 
 import io.netty.buffer.ByteBuf;
 import io.sluice.wire.Bytes;
+import java.util.Collections;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -17,6 +18,10 @@ public final class OffsetTable {
 
     public @Nullable Long find(GroupQueue key) {
         return offsets.get(key);
+    }
+
+    public Set<GroupQueue> keys() {
+        return Collections.unmodifiableSet(offsets.keySet());
     }
 
     public long highestGroupId() {

@@ -1,0 +1,45 @@
+package io.sluice.broker.topic;
+
+import io.sluice.catalog.Catalog;
+import io.sluice.catalog.Change;
+import io.sluice.catalog.Topic;
+import io.sluice.catalog.journal.CatalogKeeper;
+import io.sluice.store.Store;
+import io.sluice.store.format.QueueKey;
+import io.sluice.store.state.GroupQueue;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * Makes the store forget each topic that is deleted. One that has only left this broker keeps its messages and offsets
+ * here until they expire, so that a queue which comes back goes on from where it was.
+ */
+public final class DeletedTopics implements CatalogKeeper.Follower {
+    private final Store store;
+    private Catalog last;
+
+    /** Begins with those whose deletion the store missed. */
+    public DeletedTopics(Store store, Catalog catalog) {
+        this.store = store;
+        this.last = catalog;
+        Set<Long> existing = catalog.topics().stream().map(Topic::id).collect(Collectors.toSet());
+        Stream.concat(
+                        store.queues().keys().stream(),
+                        store.offsets().keys().stream().map(GroupQueue::queue))
+                .map(QueueKey::topicId)
+                .distinct()
+                .filter(id -> !existing.contains(id))
+                .forEach(store::dropTopic);
+    }
+
+    @Override
+    public void onChange(Catalog after, Change change) {
+        change.deletedTopics().stream()
+                .map(last::findTopic)
+                .filter(Objects::nonNull)
+                .forEach(topic -> store.dropTopic(topic.id()));
+        last = after;
+    }
+}

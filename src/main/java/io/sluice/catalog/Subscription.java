@@ -1,0 +1,32 @@
+package io.sluice.catalog;
+
+import java.util.Collections;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Says that a group reads a topic, whether or not any member is running. It goes when the topic does.
+ *
+ * @param startMs as in {@link StartAt}; null if the group's clients choose where they start
+ * @param firstQueues how many queues the topic had on each broker when the group came. It reads any other from its
+ *     beginning.
+ */
+public record Subscription(
+        long groupId,
+        long topicId,
+        long version,
+        long createdAtMs,
+        @Nullable Long startMs,
+        Map<String, Integer> firstQueues) {
+
+    public static Subscription begin(long groupId, Topic topic, long version, long nowMs, @Nullable Long startMs) {
+        Map<String, Integer> counts = new TreeMap<>();
+        topic.placement().forEach((broker, queues) -> counts.put(broker, queues.count()));
+        return new Subscription(groupId, topic.id(), version, nowMs, startMs, Collections.unmodifiableMap(counts));
+    }
+
+    public int firstQueuesOn(String broker) {
+        return firstQueues.getOrDefault(broker, 0);
+    }
+}

@@ -1,0 +1,47 @@
+package io.sluice.catalog.command;
+
+import io.sluice.catalog.AuditEntry;
+import io.sluice.catalog.Broker;
+import io.sluice.catalog.Catalog;
+import io.sluice.catalog.Cause;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Sets a broker's kind or mode. Whatever is null stays as it is.
+ *
+ * @param expectedVersion null accepts any
+ */
+public record ChangeBroker(
+        String name,
+        Broker.@Nullable Kind kind,
+        Broker.@Nullable Mode mode,
+        @Nullable Long expectedVersion,
+        Cause cause)
+        implements Command {
+    @Override
+    public Transition applyTo(Catalog catalog) {
+        Broker was = catalog.findBroker(name);
+        if (was == null) {
+            return Transition.Refused.noSuchBroker(name);
+        }
+        if (expectedVersion != null && expectedVersion != was.version()) {
+            return Transition.Refused.stale("broker", name, was.version(), expectedVersion);
+        }
+        Draft draft = new Draft(catalog, cause);
+        Broker changed = was.changed(
+                draft.version(),
+                Objects.requireNonNullElse(kind, was.kind()),
+                Objects.requireNonNullElse(mode, was.mode()));
+        if (changed.kind() == was.kind() && changed.mode() == was.mode()) {
+            return new Transition.Unchanged();
+        }
+        draft.put(changed);
+        String summary = "Changed the broker %s from %s to %s.".formatted(name, describe(was), describe(changed));
+        return draft.showing(was, changed).finish(AuditEntry.Action.CHANGE_BROKER, name, summary);
+    }
+
+    private static String describe(Broker broker) {
+        return Words.of(broker.kind()) + " and " + Words.of(broker.mode());
+    }
+}

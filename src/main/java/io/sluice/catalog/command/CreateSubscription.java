@@ -1,0 +1,38 @@
+package io.sluice.catalog.command;
+
+import io.sluice.catalog.AuditEntry;
+import io.sluice.catalog.Catalog;
+import io.sluice.catalog.Cause;
+import io.sluice.catalog.Group;
+import io.sluice.catalog.Subscription;
+import io.sluice.catalog.Topic;
+import io.sluice.model.ErrorCode;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Records that a group reads a topic, on its first use of it, unless that is known.
+ *
+ * @param startMs as in {@link Subscription}
+ */
+public record CreateSubscription(
+        long groupId, String topic, long topicId, @Nullable Long startMs, Cause cause) implements Command {
+    @Override
+    public Transition applyTo(Catalog catalog) {
+        Topic read = catalog.findTopic(topic);
+        Group group = catalog.findGroup(groupId);
+        if (read == null || read.id() != topicId) {
+            return Transition.Refused.noSuchTopic(topic);
+        }
+        if (group == null) {
+            return new Transition.Refused(ErrorCode.INVALID_REQUEST, "There is no group with id " + groupId + ".");
+        }
+        if (catalog.subscriptions().find(groupId, topicId) != null) {
+            return new Transition.Unchanged();
+        }
+        Draft draft = new Draft(catalog, cause);
+        Subscription subscription = Subscription.begin(groupId, read, draft.version(), cause.timeMs(), startMs);
+        draft.add(subscription);
+        String summary = "The group '%s' began to read the topic '%s'.".formatted(group.name(), topic);
+        return draft.showing(null, subscription).finish(AuditEntry.Action.SUBSCRIBE, group.name(), summary);
+    }
+}

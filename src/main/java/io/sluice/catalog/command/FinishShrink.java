@@ -1,0 +1,43 @@
+package io.sluice.catalog.command;
+
+import io.sluice.catalog.AuditEntry;
+import io.sluice.catalog.Catalog;
+import io.sluice.catalog.Cause;
+import io.sluice.catalog.Shrink;
+import io.sluice.catalog.Topic;
+
+/**
+ * A broker's word that the queues of a shrink take no more writes and have been read to the end. It removes them,
+ * unless something has happened since that the broker could not know of; the broker then looks again.
+ *
+ * @param seenIndex of the catalog in which the broker found the shrink and the topic's readers
+ */
+public record FinishShrink(String topic, String broker, long shrinkIndex, long seenIndex, Cause cause)
+        implements Command {
+    @Override
+    public Transition applyTo(Catalog catalog) {
+        Topic was = catalog.findTopic(topic);
+        Shrink shrink = was == null ? null : was.shrinks().get(broker);
+        if (was == null || shrink == null || shrink.index() != shrinkIndex || isOvertaken(catalog, was)) {
+            return new Transition.Unchanged();
+        }
+        Draft draft = new Draft(catalog, cause);
+        Topic shrunk = was.shrunkOn(draft.version(), broker);
+        draft.put(shrunk);
+        int removed = was.offeredOn(broker).count() - shrink.count();
+        String summary = removed == 0
+                ? "The topic '%s' now takes writes in only %s on %s."
+                        .formatted(topic, Words.count(shrink.writeQueues(), "queue"), broker)
+                : "Removed %s of the topic '%s' from %s, with nothing left to read."
+                        .formatted(Words.count(removed, "queue"), topic, broker);
+        return draft.showing(was, shrunk).finish(AuditEntry.Action.REMOVE_QUEUES, topic, summary);
+    }
+
+    /** A new group has read nothing yet, and a broker that has started again takes writes for another grace. */
+    private boolean isOvertaken(Catalog catalog, Topic was) {
+        return catalog.subscriptions().to(was.id()).stream().anyMatch(reader -> reader.version() > seenIndex)
+                || catalog.members()
+                        .anyMatch(node ->
+                                broker.equals(node.broker()) && node.member().run() > seenIndex);
+    }
+}

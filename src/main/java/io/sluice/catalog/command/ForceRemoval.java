@@ -1,0 +1,77 @@
+package io.sluice.catalog.command;
+
+import io.sluice.catalog.AuditEntry;
+import io.sluice.catalog.Catalog;
+import io.sluice.catalog.Cause;
+import io.sluice.catalog.Shrink;
+import io.sluice.catalog.Topic;
+import io.sluice.model.ErrorCode;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Removes queues that are waiting to be read, read or not. Their messages stay in the broker's log until they expire.
+ * One change holds only so many topics: repeat it until {@link #covers} none.
+ *
+ * @param topic null for all on the broker
+ * @param broker null for all of the topic's
+ */
+public record ForceRemoval(@Nullable String topic, @Nullable String broker, Cause cause) implements Command {
+    @Override
+    public Transition applyTo(Catalog catalog) {
+        String subject = topic != null ? topic : broker;
+        if (subject == null) {
+            return new Transition.Refused(ErrorCode.INVALID_REQUEST, "Name a topic, a broker or both.");
+        }
+        if (topic != null && catalog.findTopic(topic) == null) {
+            return Transition.Refused.noSuchTopic(topic);
+        }
+        if (broker != null && catalog.findBroker(broker) == null) {
+            return Transition.Refused.noSuchBroker(broker);
+        }
+        Draft draft = new Draft(catalog, cause);
+        long queues = 0;
+        int topics = 0;
+        for (Topic was : catalog.topics()) {
+            if (covers(was) && draft.hasRoom()) {
+                queues += force(was, draft);
+                topics++;
+            }
+        }
+        String summary = "Removed %s of %s%s by force, without waiting for readers."
+                .formatted(
+                        Words.count(queues, "queue"),
+                        topic == null ? Words.count(topics, "topic") : "the topic '" + topic + "'",
+                        broker == null ? "" : " from " + broker);
+        return topics == 0
+                ? new Transition.Unchanged()
+                : draft.finish(AuditEntry.Action.REMOVE_QUEUES, subject, summary);
+    }
+
+    public boolean covers(Topic candidate) {
+        return (topic == null || topic.equals(candidate.name()))
+                && candidate.shrinks().keySet().stream().anyMatch(this::isOn);
+    }
+
+    /** Returns how many queues went. */
+    private long force(Topic was, Draft draft) {
+        Topic shrunk = was;
+        long removed = 0;
+        for (Map.Entry<String, Shrink> shrink : was.shrinks().entrySet()) {
+            if (isOn(shrink.getKey())) {
+                removed += was.offeredOn(shrink.getKey()).count()
+                        - shrink.getValue().count();
+                shrunk = shrunk.shrunkOn(draft.version(), shrink.getKey());
+            }
+        }
+        draft.putOneOfMany(shrunk);
+        if (topic != null) {
+            draft.showing(was, shrunk);
+        }
+        return removed;
+    }
+
+    private boolean isOn(String name) {
+        return broker == null || broker.equals(name);
+    }
+}

@@ -1,0 +1,53 @@
+package io.sluice.catalog.command;
+
+import io.sluice.catalog.Catalog;
+import io.sluice.catalog.Cause;
+import io.sluice.catalog.Topic;
+import io.sluice.model.ErrorCode;
+import io.sluice.model.Queues;
+import io.sluice.model.SluiceException;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Extends a topic to one broker, resizes it there, or takes it off that broker.
+ *
+ * @param values what is left out stays, or is as in the topic's largest share; null takes the topic off the broker
+ * @param expectedVersion null accepts any
+ */
+public record PlaceTopic(
+        String name,
+        String broker,
+        @Nullable TopicEdit values,
+        @Nullable Long expectedVersion,
+        Cause cause) implements Command {
+    @Override
+    public Transition applyTo(Catalog catalog) {
+        Topic topic = catalog.findTopic(name);
+        if (topic == null) {
+            return Transition.Refused.noSuchTopic(name);
+        }
+        Transition.Refused stale = TopicRules.checkVersion(topic, expectedVersion);
+        return stale != null
+                ? stale
+                : Transition.orRefusal(() -> new TopicMove(catalog, topic, cause).to(wanted(catalog, topic)));
+    }
+
+    private Map<String, Queues> wanted(Catalog catalog, Topic topic) {
+        Placer placer = new Placer(catalog, name);
+        placer.find(broker);
+        Map<String, Queues> wanted = topic.intended();
+        if (values != null) {
+            if (!topic.placement().containsKey(broker)) {
+                placer.checkTakesQueues(broker);
+            }
+            wanted.put(broker, values.applyTo(wanted.getOrDefault(broker, Placer.largestShare(topic))));
+        } else if (wanted.remove(broker) != null && wanted.isEmpty()) {
+            throw new SluiceException(
+                    ErrorCode.INVALID_REQUEST,
+                    "The topic '%s' would be left with no broker. Extend it to another before it leaves %s."
+                            .formatted(name, broker));
+        }
+        return wanted;
+    }
+}

@@ -1,0 +1,50 @@
+package io.sluice.catalog.command;
+
+import io.sluice.catalog.AuditEntry;
+import io.sluice.catalog.Catalog;
+import io.sluice.catalog.Cause;
+import io.sluice.catalog.Topic;
+import io.sluice.model.ErrorCode;
+import io.sluice.model.Text;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Makes the moves of a {@link RebalancePlan}, if it is still the plan for that cluster and topic. */
+public record Rebalance(
+        String planId, @Nullable String cluster, @Nullable String topic, Cause cause) implements Command {
+    @Override
+    public Transition applyTo(Catalog catalog) {
+        return Transition.orRefusal(() -> apply(catalog, new Planner(catalog, cluster, topic)));
+    }
+
+    public static Transition.Refused outdated(String planId) {
+        return new Transition.Refused(ErrorCode.STALE_VERSION, """
+                %s is not the current plan: brokers or topics have changed since it was made, \
+                or it was made for another cluster or topic. Look at the plan again.\
+                """.formatted(Text.quote(planId)));
+    }
+
+    private Transition apply(Catalog catalog, Planner planner) {
+        RebalancePlan plan = planner.plan();
+        if (!plan.id().equals(planId)) {
+            return outdated(planId);
+        }
+        if (plan.moves().isEmpty()) {
+            return new Transition.Unchanged();
+        }
+        Draft draft = new Draft(catalog, cause);
+        List<Topic> moved = planner.movedTopics(draft.version(), cause.timeMs());
+        moved.forEach(draft::put);
+        String summary = "Applied the rebalance plan %s, which moves %s of %s."
+                .formatted(
+                        planId,
+                        Words.count(
+                                plan.moves().stream()
+                                        .mapToLong(RebalancePlan.Move::queues)
+                                        .sum(),
+                                "queue"),
+                        Words.count(moved.size(), "topic"));
+        return draft.finish(AuditEntry.Action.REBALANCE, Objects.requireNonNullElse(topic, planId), summary);
+    }
+}

@@ -1,0 +1,57 @@
+package io.sluice.catalog.command;
+
+import io.sluice.catalog.AuditEntry;
+import io.sluice.catalog.Broker;
+import io.sluice.catalog.Catalog;
+import io.sluice.catalog.Cause;
+import io.sluice.catalog.Loads;
+import io.sluice.catalog.Topic;
+import io.sluice.model.ErrorCode;
+import io.sluice.model.Names;
+import io.sluice.model.Queues;
+import java.util.HashMap;
+import java.util.Map;
+
+/** Forgets a broker that holds no queues but the system topics'. If it starts again, it registers as a new one. */
+public record RemoveBroker(String name, Cause cause) implements Command {
+    @Override
+    public Transition applyTo(Catalog catalog) {
+        Broker broker = catalog.findBroker(name);
+        if (broker == null) {
+            return Transition.Refused.noSuchBroker(name);
+        }
+        Loads.Load load = catalog.loads().of(name);
+        if (!load.hasOnlySystemTopics()) {
+            return new Transition.Refused(
+                    ErrorCode.IN_USE,
+                    load.queues() > 0
+                            ? "The broker %s still has %s. First run: sluice broker drain %s"
+                                    .formatted(name, Words.count(load.queues(), "queue"), name)
+                            : "The broker %s still has %s waiting to be read. See: sluice topic removals --broker %s"
+                                    .formatted(name, Words.count(load.leaving(), "queue"), name));
+        }
+        Draft draft = new Draft(catalog, cause);
+        removeFrom(catalog, draft, name);
+        return draft.showing(broker, null)
+                .finish(AuditEntry.Action.REMOVE_BROKER, name, "Removed the broker " + name + ".");
+    }
+
+    /** Takes its share of the system topics with it. It must hold no others. */
+    static void removeFrom(Catalog catalog, Draft draft, String broker) {
+        for (Topic topic : catalog.topics()) {
+            if (topic.placement().containsKey(broker)) {
+                Map<String, Queues> placement = new HashMap<>(topic.placement());
+                placement.remove(broker);
+                // The draft puts the template on the brokers that are left.
+                boolean staysElsewhere =
+                        topic.name().equals(Names.TEMPLATE) && catalog.brokers().size() > 1;
+                if (placement.isEmpty() && !staysElsewhere) {
+                    draft.delete(topic);
+                } else {
+                    draft.put(topic.changed(draft.version(), placement, null));
+                }
+            }
+        }
+        draft.deleteBroker(broker);
+    }
+}

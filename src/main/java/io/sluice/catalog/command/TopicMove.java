@@ -1,0 +1,52 @@
+package io.sluice.catalog.command;
+
+import io.sluice.catalog.AuditEntry;
+import io.sluice.catalog.Catalog;
+import io.sluice.catalog.Cause;
+import io.sluice.catalog.Topic;
+import io.sluice.model.Queues;
+import java.util.HashMap;
+import java.util.Map;
+
+/** The change of one topic, as every command that edits one makes it. Queues that it takes away begin a shrink. */
+record TopicMove(Catalog catalog, Topic topic, Cause cause) {
+    Transition to(Map<String, Queues> wanted) {
+        return to(wanted, TopicEdit.NONE, "");
+    }
+
+    /** The edit's permission and retention hold for the queues that are being removed too. */
+    Transition to(Map<String, Queues> wanted, TopicEdit edit, String remark) {
+        Draft draft = new Draft(catalog, cause);
+        Map<String, Queues> held = new HashMap<>(topic.placement());
+        held.replaceAll((broker, queues) -> new TopicEdit(null, null, edit.permission(), null).applyTo(queues));
+        Topic moved = topic.changed(topic.version(), held, edit.applyToRetention(topic.retentionMs()))
+                .movedTo(draft.version(), wanted, cause.timeMs());
+        if (moved.equals(topic.changed(draft.version(), topic.placement(), topic.retentionMs()))) {
+            return new Transition.Unchanged();
+        }
+        if (topic.origin() == Topic.Origin.SYSTEM) {
+            return TopicRules.isSystem(topic, "changed");
+        }
+        Transition.Refused refused = TopicRules.checkRetention(catalog, wanted.keySet(), edit.applyToRetention(null));
+        if (refused != null) {
+            return refused;
+        }
+        draft.put(moved);
+        String summary = "Changed the topic '%s' from %s to %s.%s%s"
+                .formatted(topic.name(), describe(topic), describe(moved), remark, describeShrinks(moved));
+        return draft.showing(topic, moved).finish(AuditEntry.Action.CHANGE_TOPIC, topic.name(), summary);
+    }
+
+    private static String describe(Topic topic) {
+        Long retentionMs = topic.retentionMs();
+        return Words.of(topic.intended())
+                + (retentionMs == null ? "" : ", kept for " + TopicRules.describe(retentionMs));
+    }
+
+    private static String describeShrinks(Topic topic) {
+        return topic.shrinks().isEmpty()
+                ? ""
+                : " What it loses on %s goes once it has been read."
+                        .formatted(String.join(", ", topic.shrinks().keySet()));
+    }
+}
