@@ -3,6 +3,7 @@ package io.sluice.broker.operate;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.util.NetUtil;
+import io.sluice.broker.move.RemovalStatus;
 import io.sluice.model.Address;
 import io.sluice.model.Attributes;
 import io.sluice.store.state.OffsetRange;
@@ -51,6 +52,13 @@ sealed interface BrokerRequest {
         @Override
         public Future<QueueSlice> askOf(BrokerAccess broker) {
             return broker.read(topicId, queue, offset, limit);
+        }
+    }
+
+    record Removal(long topicId) implements BrokerRequest {
+        @Override
+        public Future<RemovalStatus> askOf(BrokerAccess broker) {
+            return broker.removal(topicId);
         }
     }
 }

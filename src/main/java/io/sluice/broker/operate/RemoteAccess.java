@@ -2,6 +2,7 @@ package io.sluice.broker.operate;
 
 import io.netty.buffer.Unpooled;
 import io.netty.util.NetUtil;
+import io.sluice.broker.move.RemovalStatus;
 import io.sluice.cluster.LiveBroker;
 import io.sluice.model.Address;
 import io.sluice.model.Attributes;
@@ -54,6 +55,11 @@ public record RemoteAccess(LiveBroker broker, Context context) implements Broker
     @Override
     public Future<QueueSlice> read(long topicId, int queue, long offset, int limit) {
         return ask(new BrokerRequest.Read(topicId, queue, offset, limit), QueueSlice.class, MOVE_DATA_WITHIN);
+    }
+
+    @Override
+    public Future<RemovalStatus> removal(long topicId) {
+        return ask(new BrokerRequest.Removal(topicId), RemovalStatus.class, LOOK_WITHIN);
     }
 
     private <A extends Record> Future<A> ask(BrokerRequest request, Class<A> type, Duration patience) {
