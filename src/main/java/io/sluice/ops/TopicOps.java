@@ -6,6 +6,7 @@ import io.sluice.catalog.Cause;
 import io.sluice.catalog.CreationPolicy;
 import io.sluice.catalog.Topic;
 import io.sluice.catalog.command.ChangeTopic;
+import io.sluice.catalog.command.Command;
 import io.sluice.catalog.command.CreateTopic;
 import io.sluice.catalog.command.DeleteTopic;
 import io.sluice.catalog.command.PlaceTopic;
@@ -65,26 +66,29 @@ public final class TopicOps {
     }
 
     public Future<TopicView> create(String name, TopicEdit values, Placing placing, Cause cause) {
-        return catalog.submit(new CreateTopic(name, values, placing, false, cause), context)
-                .compose(after -> show(after, name));
+        return applyAndShow(name, new CreateTopic(name, values, placing, false, cause));
     }
 
     public Future<TopicView> change(
             String name, TopicEdit edit, Placing placing, @Nullable Long expectedVersion, Cause cause) {
-        return catalog.submit(new ChangeTopic(name, edit, placing, expectedVersion, cause), context)
-                .compose(after -> show(after, name));
+        return applyAndShow(name, new ChangeTopic(name, edit, placing, expectedVersion, cause));
     }
 
     /** Without values, the topic leaves the broker. */
     public Future<TopicView> place(
             String name, String broker, @Nullable TopicEdit values, @Nullable Long expectedVersion, Cause cause) {
-        return catalog.submit(new PlaceTopic(name, broker, values, expectedVersion, cause), context)
-                .compose(after -> show(after, name));
+        return applyAndShow(name, new PlaceTopic(name, broker, values, expectedVersion, cause));
     }
 
     public Future<Void> delete(String name, @Nullable Long expectedVersion, Cause cause) {
         return catalog.submit(new DeleteTopic(name, expectedVersion, cause), context)
                 .mapEmpty();
+    }
+
+    /** The brokers are given a moment to follow, or they would say that they know nothing of it. */
+    private Future<TopicView> applyAndShow(String name, Command command) {
+        return catalog.submit(command, context)
+                .compose(after -> routes.settledRoute(name, context).transform(settled -> show(after, name)));
     }
 
     private Future<TopicView> show(Catalog now, String name) {

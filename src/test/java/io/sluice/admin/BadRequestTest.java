@@ -52,6 +52,14 @@ class BadRequestTest {
             topics;            {'name':'t','queues':0};              queues;       INVALID_REQUEST
             topics;            {'name':'t','readQueues':4294967297}; readQueues;   INVALID_REQUEST
             topics;            {'name':'t','perm':9};                perm;         INVALID_REQUEST
+            topics;            {'name':'t','brokers':'a'};           brokers;      INVALID_REQUEST
+            topics;            {'name':'t','brokers':[]};            brokers;      INVALID_REQUEST
+            topics;            {'name':'t','brokers':[null]};        brokers;      INVALID_REQUEST
+            topics;            {'name':'t','brokers':[['a']]};       brokers;      INVALID_REQUEST
+            topics;            {'name':'t','totalQueues':10001};     totalQueues;  INVALID_REQUEST
+            topics;            {'name':'t','messagesPerDay':-1};     messagesPerDay; INVALID_REQUEST
+            brokers/b/drain;   {'to':[7]};                           to;           INVALID_REQUEST
+            rebalance;         {};                                   plan;         INVALID_REQUEST
             topics/t/messages; {};                                   body;         INVALID_REQUEST
             topics/t/messages; {'body':'a','bodyBase64':'YQ=='};     body;         INVALID_REQUEST
             topics/t/messages; {'body':{'id':17}};                   body;         INVALID_REQUEST

@@ -1,7 +1,7 @@
 package io.sluice.broker;
 
+import static io.sluice.rocketmq.StockClients.soon;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.sluice.testing.Http;
@@ -12,7 +12,6 @@ import io.sluice.wire.Frame;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
-import org.awaitility.core.ConditionFactory;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -207,9 +206,5 @@ class ShrinkTest {
     private void awaitRemoved() {
         soon().untilAsserted(() -> assertThat(http.get("topics/orders").text("/brokers/0/readQueues"))
                 .isEqualTo("1"));
-    }
-
-    private static ConditionFactory soon() {
-        return await().pollInSameThread().pollInterval(Duration.ofMillis(20)).atMost(Duration.ofSeconds(30));
     }
 }

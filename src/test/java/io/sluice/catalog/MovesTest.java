@@ -23,7 +23,6 @@ import io.sluice.catalog.command.TopicEdit;
 import io.sluice.catalog.command.Transition;
 import io.sluice.model.Address;
 import io.sluice.model.ErrorCode;
-import io.sluice.model.Names;
 import io.sluice.model.Permission;
 import io.sluice.model.Queues;
 import io.sluice.testing.Seeds;
@@ -132,7 +131,7 @@ class MovesTest extends CatalogTest {
 
         assertThat(List.of(spread("wide"), spread("lone"), spread("apart")))
                 .containsExactly("a=6 b=6", "a=2 b=1", "s=4");
-        assertThat(spread(Names.TEMPLATE)).isEqualTo("a=8 b=8");
+        assertThat(catalog.findBroker("c").isEligible()).isFalse();
         assertThat(new DrainBroker("c", List.of(), CAUSE).applyTo(catalog)).isEqualTo(new Transition.Unchanged());
         assertRefused(new RemoveBroker("c", CAUSE), ErrorCode.IN_USE, "9 queues waiting to be read");
         apply(finish("wide", "c"));

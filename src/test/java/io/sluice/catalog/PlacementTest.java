@@ -32,22 +32,22 @@ class PlacementTest extends CatalogTest {
     }
 
     @Test
-    void aFirstSendAndTheTemplateUseExactlyTheEligibleBrokers() {
+    void aFirstSendUsesExactlyTheEligibleBrokers() {
         set("b", SPECIAL, null);
         set("c", null, READ_ONLY);
 
         apply(new CreateOnFirstSend("orders", 4, true, CAUSE));
 
         assertThat(spread("orders")).isEqualTo("a=4 w=4");
-        assertThat(spread(Names.TEMPLATE)).isEqualTo("a=8 w=8");
         register("east", "d");
         apply(new RegisterBroker("node-b", "b", "east", 7_200_000, CAUSE));
         set("c", null, READ_WRITE);
-        assertThat(spread(Names.TEMPLATE)).isEqualTo("a=8 c=8 d=8 w=8");
+        apply(new CreateOnFirstSend("later", 4, true, CAUSE));
+        assertThat(spread("later")).isEqualTo("a=4 c=4 d=4 w=4");
     }
 
     @Test
-    void withNoEligibleBrokerCreationIsRefusedAndTheTemplateStillLeadsToOne() {
+    void withNoEligibleBrokerCreationIsRefused() {
         set("w", null, DISABLED);
         assertRefused(
                 create("orders", 1, new Placing(List.of(), "west", null, null)),
@@ -56,9 +56,6 @@ class PlacementTest extends CatalogTest {
         List.of("a", "b", "c").forEach(broker -> set(broker, SPECIAL, null));
 
         assertRefused(new CreateOnFirstSend("orders", 4, true, CAUSE), ErrorCode.NO_ELIGIBLE_BROKER, "no eligible");
-        assertThat(catalog.findTopic(Names.TEMPLATE).placement()).containsOnlyKeys("a", "b", "c", "w");
-        set("a", NORMAL, null);
-        assertThat(spread(Names.TEMPLATE)).isEqualTo("a=8");
     }
 
     @Test
@@ -130,8 +127,7 @@ class PlacementTest extends CatalogTest {
     }
 
     @Test
-    void removingTheOnlyEligibleBrokerLeavesTheTemplateOnTheOthers() {
-        List.of("a", "b", "c").forEach(broker -> set(broker, SPECIAL, null));
+    void aBrokerThatIsRemovedTakesItsShareOfTheSystemTopicsWithIt() {
 
         apply(new RemoveBroker("w", CAUSE));
 

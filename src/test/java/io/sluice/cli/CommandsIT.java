@@ -57,6 +57,23 @@ class CommandsIT {
     }
 
     @Test
+    void aShrinkIsFollowedAndForcedAndABrokerIsShownAndRefusesWhatCannotBeDone() throws Exception {
+        topic("create narrow --brokers broker-a --messages-per-day 3000000").exits(0);
+
+        assertThat(topic("extend narrow broker-a --queues 1").exits(0).out())
+                .contains("3 read and 1 write", "To 1 read and 1 write on broker-a");
+        assertThat(topic("removals --broker broker-a").exits(0).out()).containsPattern("narrow +broker-a +2 .*senders");
+        assertThat(topic("force-removal narrow").input(new byte[0]).exits(2).err())
+                .contains("--yes");
+        topic("force-removal narrow --yes").exits(0);
+        assertThat(topic("withdraw narrow broker-a").exits(1).err()).contains("no broker");
+
+        assertThat(admin("broker update broker-a --kind normal").exits(0).out()).containsPattern("normal +read-write");
+        assertThat(admin("broker rebalance").exits(0).out()).contains("nothing to move");
+        assertThat(admin("broker drain broker-a").exits(1).err()).contains("no eligible broker");
+    }
+
+    @Test
     void linesPassThroughUnchangedAndAGroupResumesAfterWhatItPrinted() throws Exception {
         String lines = "héllo\n\n@file\r\nlast";
         client("send lines --key k --compression zstd --quiet")
@@ -142,7 +159,11 @@ class CommandsIT {
     }
 
     private static Launched topic(String words) throws IOException {
-        return Launched.start(directory, ("topic " + words + " --admin " + node.address("HTTP API")).split(" "));
+        return admin("topic " + words);
+    }
+
+    private static Launched admin(String words) throws IOException {
+        return Launched.start(directory, (words + " --admin " + node.address("HTTP API")).split(" "));
     }
 
     private static Launched client(String words) throws IOException {

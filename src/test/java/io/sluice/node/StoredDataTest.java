@@ -1,5 +1,6 @@
 package io.sluice.node;
 
+import static io.sluice.rocketmq.StockClients.soon;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sluice.client.BlockingReceiver;
@@ -57,6 +58,15 @@ class StoredDataTest {
             assertThat(http.get("topics/TBW102").text("/brokers/0/writeQueues")).isEqualTo("16");
             assertThat(http.get("audit").response().body()).contains("Deleted the topic 'gone'");
             assertThat(http.get("alerts").json().get("items")).isEmpty();
+        }
+    }
+
+    @Test
+    void aGroupFromBeforeThereWereSubscriptionsCountsAsAReader(@TempDir Path directory) throws IOException {
+        unzip("/stored/format-1.zip", directory);
+        try (TestNode node = TestNode.start(directory, FOR_EVER)) {
+            soon().untilAsserted(() -> assertThat(Http.to(node).get("audit").text("/items/0/summary"))
+                    .isEqualTo("The group 'billing' began to read the topic 'orders'."));
         }
     }
 

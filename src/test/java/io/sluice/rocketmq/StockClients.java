@@ -24,29 +24,29 @@ import org.apache.rocketmq.common.message.MessageQueue;
 import org.awaitility.core.ConditionFactory;
 
 /** RocketMQ's own clients, through only those calls that 4.9.4 and 5.3.3 share. Each has its own connections. */
-final class StockClients implements AutoCloseable {
+public final class StockClients implements AutoCloseable {
     private final String namesrv;
     private final Deque<Runnable> shutdowns = new ArrayDeque<>();
 
-    StockClients(String namesrv) {
+    public StockClients(String namesrv) {
         this.namesrv = namesrv;
     }
 
-    static ConditionFactory soon() {
+    public static ConditionFactory soon() {
         return await().pollInSameThread().pollInterval(Duration.ofMillis(20)).atMost(Duration.ofSeconds(45));
     }
 
-    static Message message(String topic, String body) {
+    public static Message message(String topic, String body) {
         return new Message(topic, body.getBytes(UTF_8));
     }
 
-    static List<String> bodies(List<MessageExt> messages) {
+    public static List<String> bodies(List<MessageExt> messages) {
         return messages.stream()
                 .map(message -> new String(message.getBody(), UTF_8))
                 .toList();
     }
 
-    DefaultMQProducer producer() throws MQClientException {
+    public DefaultMQProducer producer() throws MQClientException {
         return start(new DefaultMQProducer("shop"));
     }
 
@@ -59,7 +59,7 @@ final class StockClients implements AutoCloseable {
     }
 
     /** Subscribed, but not started. */
-    DefaultMQPushConsumer pushConsumer(String group, String topic, String tags) throws MQClientException {
+    public DefaultMQPushConsumer pushConsumer(String group, String topic, String tags) throws MQClientException {
         DefaultMQPushConsumer consumer = connect(new DefaultMQPushConsumer(group));
         consumer.setConsumeFromWhere(ConsumeFromWhere.CONSUME_FROM_FIRST_OFFSET);
         consumer.setAwaitTerminationMillisWhenShutdown(5000);
@@ -69,7 +69,7 @@ final class StockClients implements AutoCloseable {
     }
 
     /** Starts the consumer, and returns the list that it fills. */
-    static List<MessageExt> listen(DefaultMQPushConsumer consumer) throws MQClientException {
+    public static List<MessageExt> listen(DefaultMQPushConsumer consumer) throws MQClientException {
         List<MessageExt> received = new CopyOnWriteArrayList<>();
         consumer.registerMessageListener((MessageListenerConcurrently) (messages, context) -> {
             received.addAll(messages);

@@ -47,8 +47,7 @@ public record ChangeTopic(
                     ErrorCode.INVALID_REQUEST, "The template has queues and a permission, but no retention.");
         }
         if (!placing.equals(Placing.DEFAULT)) {
-            return new Refused(
-                    ErrorCode.INVALID_REQUEST, "The template is always on every eligible broker, with equal queues.");
+            return new Refused(ErrorCode.INVALID_REQUEST, "The template is always on every broker, with equal queues.");
         }
         CreationPolicy was = catalog.policy();
         boolean sized = was.templateSized() || edit.readQueues() != null || edit.writeQueues() != null;

@@ -17,12 +17,8 @@ import io.sluice.model.Names;
 import io.sluice.model.Queues;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A change that a command is putting together. It holds the bounds that no command may take the catalog past. */
@@ -38,7 +34,7 @@ final class Draft {
 
     private final Catalog catalog;
     private final Cause cause;
-    private final Map<String, Topic> topics = new LinkedHashMap<>();
+    private final List<Topic> topics = new ArrayList<>();
     private final List<String> deletedTopics = new ArrayList<>();
     private final List<Group> groups = new ArrayList<>();
     private final List<Subscription> subscriptions = new ArrayList<>();
@@ -83,7 +79,7 @@ final class Draft {
     }
 
     void put(Topic topic) {
-        topics.put(topic.name(), topic);
+        topics.add(topic);
     }
 
     /** Counts against {@link #hasRoom}. */
@@ -104,8 +100,15 @@ final class Draft {
         nodes.add(node);
     }
 
+    /** Also keeps the topic that shows the template equal to it. */
     void put(CreationPolicy changed) {
         policy = changed;
+        Topic template = catalog.findTopic(Names.TEMPLATE);
+        if (template != null) {
+            Map<String, Queues> placement = new HashMap<>(template.placement());
+            placement.replaceAll((broker, queues) -> changed.template());
+            put(template.changed(version(), placement, null));
+        }
     }
 
     void delete(Topic topic) {
@@ -128,14 +131,12 @@ final class Draft {
     }
 
     Transition finish(AuditEntry.Action action, String subject, String summary) {
-        if (policy != null || !brokers.isEmpty() || !deletedBrokers.isEmpty()) {
-            placeTemplate();
-        }
+
         AuditEntry audit = new AuditEntry(version(), cause, action, subject, summary, json(before), json(after));
         Change change = new Change(
                 audit,
                 nextId,
-                List.copyOf(topics.values()),
+                topics,
                 deletedTopics,
                 groups,
                 subscriptions,
@@ -165,25 +166,6 @@ final class Draft {
             }
         }
         return new Transition.Applied(change);
-    }
-
-    /**
-     * RocketMQ's clients send a new topic's first messages by the template's route, so it is on the brokers that the
-     * topic will be on. If there are none it is on all, so that a sender reaches one and hears why it is refused.
-     */
-    private void placeTemplate() {
-        Topic template = topics.getOrDefault(Names.TEMPLATE, catalog.findTopic(Names.TEMPLATE));
-        Map<String, Broker> all = new HashMap<>();
-        Stream.concat(catalog.brokers().stream(), brokers.stream()).forEach(broker -> all.put(broker.name(), broker));
-        deletedBrokers.forEach(all::remove);
-        boolean anyEligible = all.values().stream().anyMatch(Broker::isEligible);
-        Queues queues = Objects.requireNonNullElse(policy, catalog.policy()).template();
-        Map<String, Queues> placement = all.values().stream()
-                .filter(broker -> broker.isEligible() || !anyEligible)
-                .collect(Collectors.toMap(Broker::name, broker -> queues));
-        if (template != null && !all.isEmpty() && (policy != null || !placement.equals(template.placement()))) {
-            put(template.changed(version(), placement, null));
-        }
     }
 
     private static Transition tooMany(String subject, long limit, String what) {

@@ -9,7 +9,6 @@ import io.sluice.catalog.SystemTopics;
 import io.sluice.catalog.Topic;
 import io.sluice.catalog.command.Transition.Refused;
 import io.sluice.model.ErrorCode;
-import io.sluice.model.Names;
 import io.sluice.model.Queues;
 import java.util.HashMap;
 import java.util.List;
@@ -84,17 +83,13 @@ public record RegisterBroker(String nodeId, String name, String cluster, long re
         return broker.cluster().equals(cluster) && broker.retentionMs() == retentionMs;
     }
 
-    /**
-     * A user's topic that already has the name of a new cluster or broker is left as it is. The draft itself keeps the
-     * template on the right brokers.
-     */
+    /** A user's topic that already has the name of a new cluster or broker is left as it is. */
     private void place(Catalog catalog, Draft draft, String topicName, Queues queues) {
         Topic topic = catalog.findTopic(topicName);
         if (topic == null) {
             draft.addTopic(topicName, Topic.Origin.SYSTEM, Map.of(name, queues), null);
-        } else if (topic.origin() == Topic.Origin.SYSTEM
-                && !topicName.equals(Names.TEMPLATE)
-                && !topic.placement().containsKey(name)) {
+        } else if (topic.origin() == Topic.Origin.SYSTEM && !topic.placement().containsKey(name)) {
+
             Map<String, Queues> placement = new HashMap<>(topic.placement());
             placement.put(name, queues);
             draft.put(topic.changed(draft.version(), placement, null));

@@ -7,7 +7,6 @@ import io.sluice.catalog.Cause;
 import io.sluice.catalog.Loads;
 import io.sluice.catalog.Topic;
 import io.sluice.model.ErrorCode;
-import io.sluice.model.Names;
 import io.sluice.model.Queues;
 import java.util.HashMap;
 import java.util.Map;
@@ -42,10 +41,7 @@ public record RemoveBroker(String name, Cause cause) implements Command {
             if (topic.placement().containsKey(broker)) {
                 Map<String, Queues> placement = new HashMap<>(topic.placement());
                 placement.remove(broker);
-                // The draft puts the template on the brokers that are left.
-                boolean staysElsewhere =
-                        topic.name().equals(Names.TEMPLATE) && catalog.brokers().size() > 1;
-                if (placement.isEmpty() && !staysElsewhere) {
+                if (placement.isEmpty()) {
                     draft.delete(topic);
                 } else {
                     draft.put(topic.changed(draft.version(), placement, null));
