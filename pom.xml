@@ -21,7 +21,8 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <micrometer.version>1.18.0</micrometer.version>
     <ratis.version>3.3.0</ratis.version>
-    <skip.rocketmq4>false</skip.rocketmq4>
+    <maven.test.skip>false</maven.test.skip>
+    <skip.rocketmq4>${maven.test.skip}</skip.rocketmq4>
     <test.jvm>-Xmx768m -XX:+UseSerialGC -XX:TieredStopAtLevel=1</test.jvm>
   </properties>
 

@@ -41,7 +41,7 @@ final class AdminClient {
         return URLEncoder.encode(text, UTF_8).replace("+", "%20");
     }
 
-    /** Of a topic or a broker. Dots alone would turn into another path on the way. */
+    /** Of a topic, a broker or a node. Dots alone would turn into another path on the way. */
     static String path(String kind, String name) {
         CommandFailure.checkUsage(!name.matches("\\.{0,2}"), Text.quote(name) + " is not a " + kind + "'s name.");
         return "/" + kind + "s/" + encode(name);

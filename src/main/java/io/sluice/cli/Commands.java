@@ -33,6 +33,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             Consume.class,
             TopicCommands.class,
             BrokerCommands.class,
+            NodeCommands.class,
             Bench.class,
             StoreCommands.class
         },

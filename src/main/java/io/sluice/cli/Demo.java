@@ -11,22 +11,28 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 
 @Command(name = "demo", description = "Start a node, send, show the route, consume and clean up.")
 final class Demo implements Callable<Integer> {
     private static final String TOPIC = "orders";
-    private static final String INDENT = "   ";
     private static final Duration PATIENCE = Duration.ofSeconds(30);
 
     private final Output out = new Output();
 
+    @Option(names = "--cluster", description = "Start three nodes instead, and kill one while messages flow.")
+    boolean cluster;
+
     @Override
     public Integer call() {
+        if (cluster) {
+            return StopSignal.during(PATIENCE, ClusterDemo::run);
+        }
         return StopSignal.during(PATIENCE, stop -> {
             try (ScratchNode scratch = ScratchNode.start();
                     SluiceClient client = SluiceClient.create(scratch.node().namesrvAddress())) {
                 out.line("1. A node has started in this process, on free ports.");
-                show(new Table()
+                out.exhibit(new Table()
                         .row("name server", scratch.node().namesrvAddress())
                         .row("data", scratch.directory()));
                 int sent = send(client);
@@ -34,7 +40,7 @@ final class Demo implements Callable<Integer> {
                 consume(client, sent);
             }
             out.line("5. The node has stopped, and its data is deleted. To run one of your own:");
-            show(new Table()
+            out.exhibit(new Table()
                     .row("bin/sluice start")
                     .row("bin/sluice send orders hello")
                     .row("bin/sluice consume orders"));
@@ -55,14 +61,14 @@ final class Demo implements Callable<Integer> {
             Receipt receipt = client.producer().sendAndAwait(message);
             table.row(String.valueOf(message.key()), String.valueOf(message.tag()), receipt.queue(), receipt.offset());
         }
-        show(table);
+        out.exhibit(table);
         return messages.size();
     }
 
     private void showRoute(SluiceClient client) {
         out.line("3. The first send created the topic from the template. The name server gives this route:");
         TopicRoute route = client.route(TOPIC).await().atMost(PATIENCE);
-        show(TopicTables.route(RouteView.of(route)));
+        out.exhibit(TopicTables.route(RouteView.of(route)));
     }
 
     private void consume(SluiceClient client, int count) {
@@ -77,13 +83,7 @@ final class Demo implements Callable<Integer> {
                 delivery.ack().await().indefinitely();
             }
         }
-        show(table);
-    }
-
-    private void show(Table table) {
-        table.printTo(out, INDENT);
-        out.line("");
-        out.flush();
+        out.exhibit(table);
     }
 
     private static Message order(String key, String tag, String body) {

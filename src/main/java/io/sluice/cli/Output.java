@@ -28,6 +28,13 @@ final class Output implements AutoCloseable {
         raw(Text.escape(text).getBytes(UTF_8));
     }
 
+    /** Sets a table off below the line that introduces it, and shows both at once. */
+    void exhibit(Table table) {
+        table.printTo(this, "   ");
+        line("");
+        flush();
+    }
+
     void json(Record value) {
         raw(Json.write(value));
     }

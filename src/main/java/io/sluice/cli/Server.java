@@ -17,6 +17,8 @@ import java.util.Set;
 
 /** Runs a node until the process is told to stop. */
 final class Server {
+    static final String READY = "Sluice is ready";
+
     private Server() {}
 
     static int run(List<String> words) {
@@ -71,6 +73,6 @@ final class Server {
             text.append("  cluster      ").append(node.clusterAddress()).append('\n');
         }
         text.append("  data         ").append(Text.escape(data.toString())).append('\n');
-        return text.append("Sluice is ready").toString();
+        return text.append(READY).toString();
     }
 }

@@ -2,6 +2,7 @@ package io.sluice.config;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sluice.model.Address;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -10,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -56,11 +58,47 @@ class DocumentationTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"conf/development.conf", "conf/production.conf"})
+    @ValueSource(
+            strings = {
+                "conf/development.conf",
+                "conf/production.conf",
+                "conf/cluster/node-a.conf",
+                "conf/cluster/node-b.conf",
+                "conf/cluster/node-c.conf"
+            })
     void theShippedFilesLoadWithoutWarnings(Path file) {
         Settings settings = Settings.load(file, Map.of(), List.of());
 
         assertThat(settings.warnings()).isEmpty();
         assertThat(settings.source(Keys.FLUSH_DISK_TYPE).kind()).isEqualTo(Source.Kind.FILE);
+    }
+
+    @Test
+    void theClusterExampleListsItsOwnNodesAndTheyShareNothing() {
+        List<Settings> nodes = Stream.of("a", "b", "c")
+                .map(name -> Settings.load(Path.of("conf/cluster/node-" + name + ".conf"), Map.of(), List.of()))
+                .toList();
+        List<Address> members = nodes.stream()
+                .map(node -> new Address(node.get(Keys.BIND_ADDRESS), node.get(Keys.CLUSTER_PORT)))
+                .toList();
+
+        assertThat(nodes)
+                .allSatisfy(node -> assertThat(node.find(Keys.CLUSTER_MEMBERS)).contains(members));
+        assertThat(nodes).map(node -> node.get(Keys.BROKER_NAME)).doesNotHaveDuplicates();
+        assertThat(nodes).map(node -> node.get(Keys.STORE_PATH_ROOT_DIR)).doesNotHaveDuplicates();
+        assertThat(nodes).flatMap(DocumentationTest::ports).doesNotHaveDuplicates();
+    }
+
+    private static List<Integer> ports(Settings node) {
+        int broker = node.get(Keys.LISTEN_PORT);
+        int cluster = node.get(Keys.CLUSTER_PORT);
+        return List.of(
+                node.get(Keys.NAMESRV_PORT),
+                node.get(Keys.ADMIN_PORT),
+                broker,
+                broker - 2,
+                cluster,
+                cluster + 1,
+                cluster + 2);
     }
 }
