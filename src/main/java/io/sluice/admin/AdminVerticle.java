@@ -5,7 +5,6 @@ import io.sluice.broker.operate.LocalAccess;
 import io.sluice.broker.operate.RemoteAccess;
 import io.sluice.broker.operate.StorageProbe;
 import io.sluice.cluster.LiveBroker;
-import io.sluice.ops.NodeOps;
 import io.sluice.ops.Operations;
 import io.sluice.ops.UnreachableBroker;
 import io.sluice.wire.server.FrameServer;
@@ -88,7 +87,7 @@ public final class AdminVerticle extends VerticleBase {
         all.addAll(new MessageApi(ops.sends(), ops.reads(), budget(SEND_BUDGET_BYTES), budget(READ_BUDGET_BYTES))
                 .endpoints());
         all.addAll(new ClusterApi(ops, changes).endpoints());
-        all.addAll(new MemberApi(new NodeOps(node.catalog(), node.attendance(), context), changes).endpoints());
+        all.addAll(new MemberApi(ops.nodes(), changes).endpoints());
         all.addAll(new NodeApi(phase, node, metrics).endpoints());
         Index index = new Index(
                 "Sluice", Version.current(), all.stream().map(Endpoint::title).toList());
@@ -107,6 +106,7 @@ public final class AdminVerticle extends VerticleBase {
                 node.catalog(),
                 node.routes(),
                 name -> local.getOrDefault(name, remote(name)),
+                node.attendance(),
                 node.maxMessageBytes());
     }
 

@@ -14,7 +14,7 @@ record ClusterApi(Operations ops, Budget budget) {
     List<Endpoint> endpoints() {
         List<Endpoint> all = new ArrayList<>(List.of(
                 list("/brokers", ops.brokers()::list),
-                list("/alerts", ops.brokers()::alerts),
+                list("/alerts", ops.alerts()::list),
                 list("/audit", paging -> Future.succeededFuture(ops.audit().recent(paging)))));
         all.addAll(new BrokerApi(ops.brokers(), budget).endpoints());
         all.addAll(new MoveApi(ops.moves(), budget).endpoints());

@@ -38,6 +38,11 @@ public final class ClusterPorts {
         throw new IOException("There are no three free ports in a row on " + host + ", for clusterPort.");
     }
 
+    /** Whether the host is, or names, one of this machine's addresses. */
+    public static boolean isLocal(String host) {
+        return isFree(host, 0);
+    }
+
     private static boolean isFree(String host, int port) {
         try (ServerSocket probe = new ServerSocket()) {
             probe.bind(new InetSocketAddress(host, port));

@@ -74,15 +74,8 @@ public final class BrokerOps {
         return catalog.submit(new RemoveBroker(name, cause), context).mapEmpty();
     }
 
-    /** Those that hold now, by broker. */
-    public Future<Page<Alert>> alerts(Paging paging) {
-        long skipped = paging.numberOr(0);
-        List<Future<List<Alert>>> asked =
-                catalog.current().brokers().stream().map(this::alertsOf).toList();
-        return Future.all(asked).map(all -> {
-            Stream<Alert> rest = all.<List<Alert>>list().stream().flatMap(List::stream);
-            return Page.of(rest.skip(skipped), paging.limit(), last -> Long.toString(skipped + paging.limit()));
-        });
+    List<Future<List<Alert>>> alerts() {
+        return catalog.current().brokers().stream().map(this::alertsOf).toList();
     }
 
     private Future<List<Alert>> alertsOf(Broker broker) {

@@ -11,6 +11,7 @@ import io.sluice.catalog.journal.CatalogKeeper;
 import io.sluice.cluster.Attendance;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
+import io.sluice.ops.view.Alert;
 import io.sluice.ops.view.NodeView;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
@@ -27,9 +28,7 @@ public final class NodeOps {
     private final @Nullable Supplier<CompletableFuture<Attendance>> attendance;
     private final Context context;
 
-    /** {@code attendance} is null on a standalone node. */
-    public NodeOps(
-            CatalogKeeper catalog, @Nullable Supplier<CompletableFuture<Attendance>> attendance, Context context) {
+    NodeOps(CatalogKeeper catalog, @Nullable Supplier<CompletableFuture<Attendance>> attendance, Context context) {
         this.catalog = catalog;
         this.attendance = attendance;
         this.context = context;
@@ -69,6 +68,18 @@ public final class NodeOps {
             }
             checkQuorumWithout(node, seen);
             return catalog.submit(new RemoveNode(node.id(), cause), context);
+        });
+    }
+
+    Future<List<Alert>> alerts() {
+        return list().map(nodes -> {
+            if (nodes.warning() == null) {
+                return List.of();
+            }
+            return List.of(
+                    nodes.leader() == null
+                            ? new Alert(Alert.Kind.NO_QUORUM, Alert.Severity.CRITICAL, null, nodes.warning())
+                            : new Alert(Alert.Kind.VOTERS_AT_RISK, Alert.Severity.WARNING, null, nodes.warning()));
         });
     }
 

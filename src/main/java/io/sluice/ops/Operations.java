@@ -2,19 +2,30 @@ package io.sluice.ops;
 
 import io.sluice.broker.operate.BrokerAccess;
 import io.sluice.catalog.journal.CatalogKeeper;
+import io.sluice.cluster.Attendance;
 import io.sluice.cluster.RouteTable;
 import io.vertx.core.Context;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Every operation, for one event loop. A refusal is a {@code SluiceException}, thrown or in the future. */
 public record Operations(
-        TopicOps topics, SendOps sends, ReadOps reads, BrokerOps brokers, MoveOps moves, AuditOps audit) {
-    /** {@code brokers} gives the way to a broker by its name. */
+        TopicOps topics,
+        SendOps sends,
+        ReadOps reads,
+        BrokerOps brokers,
+        MoveOps moves,
+        NodeOps nodes,
+        AuditOps audit) {
+    /** {@code brokers} gives the way to a broker by its name. {@code attendance} is null if standalone. */
     public static Operations on(
             Context context,
             CatalogKeeper catalog,
             RouteTable routes,
             Function<String, BrokerAccess> brokers,
+            @Nullable Supplier<CompletableFuture<Attendance>> attendance,
             int maxMessageBytes) {
         return new Operations(
                 new TopicOps(catalog, routes, brokers, context),
@@ -22,6 +33,11 @@ public record Operations(
                 new ReadOps(routes, brokers, context),
                 new BrokerOps(catalog, routes, brokers, context),
                 new MoveOps(catalog, brokers, context),
+                new NodeOps(catalog, attendance, context),
                 new AuditOps(catalog::current));
+    }
+
+    public AlertOps alerts() {
+        return new AlertOps(nodes, brokers);
     }
 }

@@ -1,13 +1,19 @@
 package io.sluice.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.sluice.client.SluiceClient;
 import io.sluice.model.Message;
 import io.sluice.testing.Http;
 import io.sluice.testing.TestCluster;
+import io.sluice.testing.TestNode;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -77,5 +83,42 @@ class ClusterTest {
 
             assertThat(nodes.findValuesAsText("present")).containsOnly("true");
         }
+    }
+
+    @Test
+    void aSecondNodeWithABrokersNameIsRefused() {
+        assertThatThrownBy(() -> cluster.add(3, "brokerName=broker-b"))
+                .hasMessageContaining("The broker broker-b is the node at " + cluster.address(1));
+    }
+
+    @Test
+    void aCopyOfARunningNodesDirectoryIsRefused() throws IOException {
+        Path copy = cluster.data(4);
+        for (String part : List.of("identity", "catalog", "raft/identity")) {
+            try (Stream<Path> files = Files.walk(cluster.data(1).resolve(part))) {
+                for (Path file : files.filter(Files::isRegularFile).toList()) {
+                    Path target = copy.resolve(cluster.data(1).relativize(file));
+                    Files.createDirectories(target.getParent());
+                    Files.copy(file, target);
+                }
+            }
+        }
+
+        assertThatThrownBy(() -> cluster.add(4, "brokerName=broker-b"))
+                .hasMessageContaining("is a copy of that of the node at " + cluster.address(1));
+    }
+
+    @Test
+    void aDirectoryFromAnotherInstallationIsRefusedAndLeftWhole() {
+        try (TestNode alone = TestNode.start(cluster.data(5), "brokerName=broker-f")) {
+            Http.to(alone).post("topics", "{'name':'foreign'}").expect(201);
+            alone.close();
+
+            assertThatThrownBy(() -> cluster.add(5)).hasMessageContaining("from another installation");
+
+            alone.startAgain();
+            Http.to(alone).get("topics/foreign").expect(200);
+        }
+        cluster.http(0).get("topics/foreign").expect(404);
     }
 }

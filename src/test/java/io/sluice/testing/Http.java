@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.sluice.model.Address;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
@@ -16,7 +17,7 @@ import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 
 /** Calls a node's HTTP API. It reads JSON as trees, so that the tests pin the names on the wire. */
-public record Http(int port) {
+public record Http(Address node) {
     private static final ObjectMapper JSON = new ObjectMapper();
     private static final HttpClient CLIENT =
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
@@ -52,8 +53,16 @@ public record Http(int port) {
         }
     }
 
+    public Http(int port) {
+        this(new Address("127.0.0.1", port));
+    }
+
     public static Http to(TestNode node) {
-        return new Http(node.node().adminAddress().port());
+        return new Http(node.node().adminAddress());
+    }
+
+    public int port() {
+        return node.port();
     }
 
     public static JsonNode parse(String json) {
@@ -90,8 +99,7 @@ public record Http(int port) {
     /** A path that does not begin with a slash is below {@code /api/v1}. */
     public HttpRequest.Builder request(String path) {
         String full = path.startsWith("/") ? path : "/api/v1/" + path;
-        return HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + port + full))
-                .timeout(Duration.ofSeconds(45));
+        return HttpRequest.newBuilder(URI.create("http://" + node + full)).timeout(Duration.ofSeconds(45));
     }
 
     public CompletableFuture<Answer> send(HttpRequest.Builder request) {

@@ -51,7 +51,7 @@ public final class TestCluster implements AutoCloseable {
     /** Three voters with every role. Each override is {@code KEY=VALUE}. */
     public static TestCluster start(Path directory, String... overrides) {
         TestCluster cluster = new TestCluster(directory, 3);
-        cluster.together(index -> cluster.add(index, overrides), 0, 1, 2);
+        together(index -> cluster.add(index, overrides), 0, 1, 2);
         return cluster;
     }
 
@@ -60,7 +60,7 @@ public final class TestCluster implements AutoCloseable {
     }
 
     /** Nodes wait for one another as they start, so this does each on a thread of its own. */
-    public void together(IntConsumer action, int... indexes) {
+    public static void together(IntConsumer action, int... indexes) {
         CompletableFuture<?>[] all = Arrays.stream(indexes)
                 .mapToObj(
                         index -> CompletableFuture.runAsync(() -> action.accept(index), job -> new Thread(job).start()))

@@ -13,6 +13,7 @@ import com.hazelcast.spi.MemberAddressProvider;
 import com.hazelcast.spi.properties.ClusterProperty;
 import com.hazelcast.spi.properties.HazelcastProperty;
 import io.sluice.cluster.ClusterOptions;
+import io.sluice.cluster.ClusterPorts;
 import io.sluice.model.Address;
 import java.net.InetSocketAddress;
 import java.util.Collection;
@@ -71,7 +72,8 @@ final class GridConfig {
                 .setMembers(members.stream().map(Address::toString).toList());
         set(config, ClusterProperty.SOCKET_BIND_ANY, false);
         set(config, ClusterProperty.SOCKET_SERVER_BIND_ANY, false);
-        set(config, ClusterProperty.SOCKET_CLIENT_BIND_ANY, false);
+        // It connects from the advertised address, which behind NAT is not this machine's.
+        set(config, ClusterProperty.SOCKET_CLIENT_BIND_ANY, !ClusterPorts.isLocal(own.host()));
         set(config, ClusterProperty.PREFER_IPv4_STACK, false); // or it sets that for the whole process
     }
 

@@ -21,7 +21,7 @@ final class LeaseTable {
 
     private static final Logger LOG = LoggerFactory.getLogger(LeaseTable.class);
 
-    private record Held(long epoch, long untilMs) {}
+    private record Held(long epoch, long durationMs, long untilMs) {}
 
     private final RouteChanges routes;
     private final Map<String, LiveBroker> published = new HashMap<>();
@@ -35,7 +35,7 @@ final class LeaseTable {
 
     synchronized void onPublished(LiveBroker broker) {
         published.merge(broker.name(), broker, (known, next) -> next.epoch() >= known.epoch() ? next : known);
-        update(broker.name(), "");
+        update(broker.name(), "it has restarted");
     }
 
     synchronized void onLease(Lease lease) {
@@ -44,11 +44,14 @@ final class LeaseTable {
             return;
         }
         if (lease.durationMs() > 0) {
-            leases.put(lease.broker(), new Held(lease.epoch(), awakeMs + lease.durationMs()));
+            if (held != null && held.durationMs() != lease.durationMs()) {
+                LOG.info("The broker {} now has leases of {} ms", lease.broker(), lease.durationMs());
+            }
+            leases.put(lease.broker(), new Held(lease.epoch(), lease.durationMs(), awakeMs + lease.durationMs()));
         } else {
             leases.remove(lease.broker());
         }
-        update(lease.broker(), "it is stopping or has restarted");
+        update(lease.broker(), lease.durationMs() > 0 ? "it has restarted" : "it is stopping");
     }
 
     synchronized void tick(long elapsedMs) {
@@ -82,10 +85,7 @@ final class LeaseTable {
             }
         } else if (routed.remove(name)) {
             routes.removeBroker(name);
-            LOG.info(
-                    "The broker {} has left the routes: {}",
-                    name,
-                    causeIfGone.isEmpty() ? "it has restarted" : causeIfGone);
+            LOG.info("The broker {} has left the routes: {}", name, causeIfGone);
         }
     }
 }

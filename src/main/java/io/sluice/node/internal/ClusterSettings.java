@@ -7,7 +7,6 @@ import io.sluice.config.Settings;
 import io.sluice.model.Address;
 import java.io.IOException;
 import java.net.InetAddress;
-import java.net.NetworkInterface;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -44,10 +43,9 @@ final class ClusterSettings {
 
     private static boolean isHere(String host, InetAddress bound) {
         try {
-            InetAddress address = InetAddress.getByName(host);
             return bound.isAnyLocalAddress()
-                    ? NetworkInterface.getByInetAddress(address) != null
-                    : address.equals(bound);
+                    ? ClusterPorts.isLocal(host)
+                    : InetAddress.getByName(host).equals(bound);
         } catch (IOException notKnownYet) {
             return false;
         }

@@ -1,7 +1,13 @@
 package io.sluice.ops.view;
 
-/** Something that an operator should look at. */
-public record Alert(Kind kind, Severity severity, String broker, String message) {
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Something that an operator should look at.
+ *
+ * @param broker null if it is about the whole cluster
+ */
+public record Alert(Kind kind, Severity severity, @Nullable String broker, String message) {
     public enum Kind {
         BROKER_UNREACHABLE,
         LOG_STOPPED,
@@ -9,7 +15,10 @@ public record Alert(Kind kind, Severity severity, String broker, String message)
         DATA_LOST,
         /** Damage that cost nothing, because the bytes had a copy or could be worked out again. */
         REDUNDANT_DAMAGE,
-        TORN_TAIL
+        TORN_TAIL,
+        NO_QUORUM,
+        /** Some voters cannot be reached, or their number is even. */
+        VOTERS_AT_RISK
     }
 
     public enum Severity {

@@ -1,0 +1,198 @@
+package io.sluice.cluster;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import io.netty.buffer.Unpooled;
+import io.sluice.catalog.Cause;
+import io.sluice.catalog.command.ChangeVote;
+import io.sluice.cluster.raft.SeatFiles;
+import io.sluice.model.Address;
+import io.sluice.store.format.Damage;
+import io.sluice.testing.TestCluster;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The replicated journal, under damage to its files and changes to its voters. */
+@Execution(ExecutionMode.CONCURRENT)
+class RaftTest {
+    private final List<CatalogNode> nodes = new ArrayList<>();
+
+    @TempDir
+    Path directory;
+
+    @AfterEach
+    void stop() {
+        together(CatalogNode::close, nodes);
+    }
+
+    @Test
+    void aTornTailDoesNotStopAStartOrCostTheSeat() throws IOException {
+        CatalogNode node = start(1, 1).get(0);
+        node.addGroups("group", 5);
+        long seat = node.seat();
+        node.close();
+        Path segment = node.raftFiles("log_inprogress").get(0);
+        byte[] bytes = Files.readAllBytes(segment);
+        int end = Unpooled.wrappedBuffer(bytes).forEachByteDesc(value -> value == 0) + 1;
+        byte[] torn = Arrays.copyOf(bytes, Math.max(bytes.length, end + 40));
+        System.arraycopy(new byte[] {100, 8, 1, 16, 99, 26, 77}, 0, torn, end + 4, 7);
+        Files.write(segment, torn);
+
+        node.start();
+
+        assertThat(node.damage).extracting(Damage::kind).contains(Damage.Kind.TORN_TAIL);
+        assertThat(node.seat()).isEqualTo(seat);
+        node.addGroups("later", 1);
+        assertThat(node.catalog().groups()).hasSize(6);
+    }
+
+    @Test
+    void aFlippedBitInTheOnlyVotersLogDropsNothing() throws IOException {
+        CatalogNode node = start(1, 1).get(0);
+        node.addGroups("group", 4);
+        node.close();
+        flipBit(node.raftFiles("log_inprogress").get(0), 40);
+
+        node.start();
+
+        assertThat(node.damage).extracting(Damage::kind).containsExactly(Damage.Kind.REDUNDANT);
+        node.addGroups("later", 1);
+        assertThat(node.catalog().groups()).hasSize(5);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"log_", "snapshot."})
+    void aVoterWithAFlippedBitTakesANewSeatAndCatchesUp(String kind) throws IOException {
+        start(3, 3);
+        CatalogNode damaged = nodes.get(2);
+        damaged.addGroups("group", 30);
+        await().until(() -> !damaged.raftFiles("snapshot.").isEmpty());
+        damaged.addGroups("more", 3);
+        long seat = damaged.seat();
+        damaged.close();
+        for (Path file : damaged.raftFiles(kind)) {
+            if (Files.size(file) > 40 && !file.toString().endsWith(".md5")) {
+                flipBit(file, 20);
+            }
+        }
+
+        damaged.start();
+
+        assertThat(damaged.damage).extracting(Damage::kind).contains(Damage.Kind.REDUNDANT);
+        assertThat(damaged.seat()).isGreaterThan(seat);
+        awaitVoters(nodes);
+        nodes.get(0).close();
+        damaged.addGroups("with-its-vote", 1);
+        assertThat(damaged.catalog().groups()).hasSize(34);
+    }
+
+    @Test
+    void aVoterThatMissedThePurgedLogIsSentASnapshot() throws IOException {
+        start(3, 3);
+        CatalogNode absent = nodes.get(2);
+        long seat = absent.seat();
+        absent.close();
+        nodes.get(0).addGroups("group", 70);
+        await().until(() -> nodes.get(0).raftFiles("log_0-").isEmpty()
+                && nodes.get(1).raftFiles("log_0-").isEmpty());
+
+        absent.start();
+        nodes.get(0).close();
+        absent.addGroups("with-its-vote", 1);
+
+        assertThat(absent.raftFiles("snapshot.")).isNotEmpty();
+        assertThat(absent.seat()).isEqualTo(seat);
+        absent.close();
+        absent.start();
+        assertThat(absent.seat()).isEqualTo(seat);
+        assertThat(absent.catalog().groups()).hasSize(71);
+    }
+
+    @Test
+    void votersGoFromOneToFiveAndBackToAnotherWhileItChanges() {
+        start(1, 5);
+        CatalogNode last = nodes.get(4);
+        for (CatalogNode node : nodes) {
+            last.change(new ChangeVote(node.id(), true, Cause.now("test", "")));
+            node.addGroups("up-" + node.address().port(), 2);
+        }
+        awaitVoters(nodes);
+        together(CatalogNode::close, nodes.subList(0, 2));
+        last.addGroups("with-three-of-five", 1);
+        together(CatalogNode::start, nodes.subList(0, 2));
+
+        for (CatalogNode node : nodes.subList(0, 4)) {
+            last.change(new ChangeVote(node.id(), false, Cause.now("test", "")));
+        }
+        awaitVoters(List.of(last));
+
+        nodes.get(0).addGroups("through-a-follower", 1);
+        together(CatalogNode::close, nodes.subList(0, 4));
+        last.addGroups("alone", 1);
+        assertThat(last.catalog().groups()).hasSize(13);
+    }
+
+    @Test
+    void aWholeClusterStartsAgainAndOneThatLostItsQuorumForGoodIsFoundedAgain() throws IOException {
+        start(3, 3);
+        nodes.get(1).addGroups("group", 3);
+        together(CatalogNode::close, nodes);
+        together(CatalogNode::start, nodes);
+        nodes.get(2).addGroups("after-the-restart", 1);
+        together(CatalogNode::close, nodes);
+        SeatFiles.delete(nodes.get(0).root);
+        SeatFiles.delete(nodes.get(1).root);
+
+        SeatFiles.delete(nodes.get(2).root.resolve("raft"));
+        together(CatalogNode::start, nodes);
+
+        awaitVoters(nodes);
+        nodes.get(0).addGroups("after-the-loss", 1);
+        assertThat(nodes.get(0).catalog().groups()).hasSize(5);
+        assertThat(nodes.get(0).catalog().members()).hasSize(3);
+    }
+
+    private List<CatalogNode> start(int voters, int count) {
+        TestCluster places = new TestCluster(directory, voters);
+        List<Address> seeds =
+                IntStream.range(0, voters).mapToObj(places::address).toList();
+        for (int i = 0; i < count; i++) {
+            nodes.add(new CatalogNode(places.data(i), places.address(i), seeds));
+        }
+        together(CatalogNode::start, nodes);
+        return nodes;
+    }
+
+    private static void awaitVoters(List<CatalogNode> voters) {
+        await().atMost(TestCluster.PATIENCE)
+                .untilAsserted(() -> assertThat(voters.get(0).attendance().voters())
+                        .containsExactlyInAnyOrderElementsOf(
+                                voters.stream().map(CatalogNode::seat).toList()));
+    }
+
+    private static void together(Consumer<CatalogNode> action, List<CatalogNode> some) {
+        TestCluster.together(
+                index -> action.accept(some.get(index)),
+                IntStream.range(0, some.size()).toArray());
+    }
+
+    private static void flipBit(Path file, int at) throws IOException {
+        byte[] bytes = Files.readAllBytes(file);
+        bytes[at] ^= 4;
+        Files.write(file, bytes);
+    }
+}

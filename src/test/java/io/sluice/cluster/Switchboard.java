@@ -1,0 +1,120 @@
+package io.sluice.cluster;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.util.Arrays;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
+/**
+ * A network that can be cut. Each node listens on one loopback address and is known by another, where this relays its
+ * cluster ports. Across a cut nothing is refused or closed: bytes just stop, as when packets are dropped.
+ */
+final class Switchboard implements AutoCloseable {
+    private static final int NOBODY = -1;
+
+    private final Set<Closeable> open = ConcurrentHashMap.newKeySet();
+    private int isolated = NOBODY;
+
+    static String boundHost(int node) {
+        return "127.0.1." + (node + 1);
+    }
+
+    static String knownHost(int node) {
+        return "127.0.2." + (node + 1);
+    }
+
+    /** Linux answers on all of 127/8, and macOS only on 127.0.0.1. */
+    static boolean isPossible() {
+        try (ServerSocket probe = new ServerSocket(0, 1, InetAddress.getByName(knownHost(0)))) {
+            return probe.isBound();
+        } catch (IOException e) {
+            return false;
+        }
+    }
+
+    void relay(int node, int clusterPort) throws IOException {
+        for (int port = clusterPort; port < clusterPort + ClusterPorts.COUNT; port++) {
+            ServerSocket listener = new ServerSocket(port, 50, InetAddress.getByName(knownHost(node)));
+            open.add(listener);
+            run(() -> {
+                while (true) {
+                    Socket caller = listener.accept();
+                    open.add(caller);
+                    run(() -> connect(caller, node), caller);
+                }
+            });
+        }
+    }
+
+    synchronized void isolate(int node) {
+        isolated = node;
+        notifyAll();
+    }
+
+    void heal() {
+        isolate(NOBODY);
+    }
+
+    @Override
+    public void close() {
+        heal();
+        open.forEach(this::discard);
+    }
+
+    private void connect(Socket caller, int to) throws IOException, InterruptedException {
+        // A node connects from one of its two addresses.
+        int from = caller.getInetAddress().getAddress()[3] - 1;
+        awaitPassage(from, to);
+        Socket called = new Socket(boundHost(to), caller.getLocalPort());
+        open.add(called);
+        run(() -> pump(called, caller, from, to), caller, called);
+        pump(caller, called, from, to);
+    }
+
+    private void pump(Socket source, Socket sink, int from, int to) throws IOException, InterruptedException {
+        try (sink) {
+            sink.setTcpNoDelay(true);
+            byte[] bytes = new byte[16 << 10];
+            for (int count = 0; count >= 0; ) {
+                sink.getOutputStream().write(bytes, 0, count);
+                count = source.getInputStream().read(bytes);
+                awaitPassage(from, to);
+            }
+        }
+    }
+
+    private synchronized void awaitPassage(int from, int to) throws InterruptedException {
+        while ((from == isolated) != (to == isolated)) {
+            wait();
+        }
+    }
+
+    private interface Job {
+        void run() throws IOException, InterruptedException;
+    }
+
+    private void run(Job job, Closeable... owned) {
+        Runnable closing = () -> {
+            try {
+                job.run();
+            } catch (IOException | InterruptedException ended) {
+                Arrays.stream(owned).forEach(this::discard);
+            }
+        };
+        Threads.daemon("switchboard", closing).start();
+    }
+
+    private void discard(Closeable socket) {
+        open.remove(socket);
+        try {
+            socket.close();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}
