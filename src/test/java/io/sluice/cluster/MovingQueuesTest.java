@@ -18,6 +18,7 @@ import io.sluice.testing.TestCluster;
 import io.vertx.core.Vertx;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -49,7 +50,7 @@ class MovingQueuesTest {
     @BeforeAll
     static void start(@TempDir Path directory) {
         // The stock clients here fetch routes every 300 ms.
-        cluster = TestCluster.start(directory, "queueWriteGrace=3s");
+        cluster = TestCluster.start(directory, "queueWriteGrace=4s");
         http = cluster.http(0);
         IntStream.range(0, 3).forEach(node -> cluster.awaitRoute(node, Names.TEMPLATE, 0, 1, 2));
     }
@@ -133,6 +134,11 @@ class MovingQueuesTest {
             http.call("PATCH", "topics/shrunk", "{'queues':1,'brokers':['broker-a','broker-b']}")
                     .expect(200);
 
+            // As a stock client would, whose route is a second old.
+            try (RawClient stale = new RawClient(cluster.node(2).brokerPort())) {
+                soon().during(Duration.ofSeconds(1))
+                        .until(() -> stale.send("shrunk", 3, "stale").code() == 0);
+            }
             awaitSpread("shrunk", "a=1/1 b=1/1");
 
             traffic.assertNothingFailedOrWasLost();

@@ -25,7 +25,7 @@ class ReadersWithoutQuorumTest {
                         .expect(200);
             }
             assertThat(readOne(client, "first")).isEqualTo("first");
-            cluster.together(node -> cluster.node(node).close(), 1, 2);
+            TestCluster.together(node -> cluster.node(node).close(), 1, 2);
 
             assertThat(readOne(client, "second")).isEqualTo("second");
 

@@ -35,6 +35,7 @@ final class Traffic implements AutoCloseable {
     private final SluiceClient sluice;
     private final Set<String> acknowledged = ConcurrentHashMap.newKeySet();
     private final Set<String> readBySluice = ConcurrentHashMap.newKeySet();
+    private final DefaultMQPushConsumer stockConsumer;
     private final List<MessageExt> readByStock;
     private final List<Throwable> failures = new CopyOnWriteArrayList<>();
     private final List<Thread> senders = new ArrayList<>();
@@ -44,7 +45,9 @@ final class Traffic implements AutoCloseable {
         this.topic = topic;
         stock = new StockClients(cluster.namesrvAddresses());
         sluice = SluiceClient.create(cluster.namesrvAddresses());
-        readByStock = StockClients.listen(stockConsumer());
+        stockConsumer = stock.pushConsumer(topic + "-stock", topic, "*");
+        stockConsumer.setPersistConsumerOffsetInterval(200);
+        readByStock = StockClients.listen(stockConsumer);
         sluice.consumer(topic + "-sluice", ConsumerOptions.defaults().commitInterval(Duration.ofMillis(100)))
                 .subscribe(topic)
                 .deliveries()
@@ -68,7 +71,11 @@ final class Traffic implements AutoCloseable {
         stopSending();
         assertThat(failures).isEmpty();
         soon().until(() -> readBySluice.containsAll(acknowledged));
-        soon().until(() -> Set.copyOf(StockClients.bodies(readByStock)).containsAll(acknowledged));
+        soon().until(() -> {
+            // Resuming makes it take up new queues now, and not within its 20 s.
+            stockConsumer.resume();
+            return Set.copyOf(StockClients.bodies(readByStock)).containsAll(acknowledged);
+        });
     }
 
     @Override
@@ -76,12 +83,6 @@ final class Traffic implements AutoCloseable {
         stopSending();
         stock.close();
         sluice.close();
-    }
-
-    private DefaultMQPushConsumer stockConsumer() throws MQClientException {
-        DefaultMQPushConsumer consumer = stock.pushConsumer(topic + "-stock", topic, "*");
-        consumer.setPersistConsumerOffsetInterval(200);
-        return consumer;
     }
 
     /** RocketMQ's client does not retry these after a refusal, so one that comes too early shows. */
