@@ -7,7 +7,6 @@ import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.core.ConsoleAppender;
 import ch.qos.logback.core.encoder.LayoutWrappingEncoder;
 import java.nio.charset.StandardCharsets;
-import java.util.List;
 import org.slf4j.LoggerFactory;
 
 /** Sets logging up in code: the jar then imposes none on a program that embeds it, and no XML is parsed at start. */
@@ -41,11 +40,21 @@ final class Logging {
         // It warns of the registry that is filled in at the first scrape, and of a gauge that Vert.x registers twice.
         context.getLogger("io.micrometer").setLevel(Level.ERROR);
         // These warn several times a second while a node is down, which Sluice says once.
-        for (String chatty :
-                List.of("org.apache.ratis", "com.hazelcast", "io.vertx.core.eventbus", "io.vertx.spi.cluster")) {
-            context.getLogger(chatty)
-                    .setLevel(Level.toLevel(System.getProperty("sluice.cluster.log.level"), Level.ERROR));
-        }
+        quieten(context, Level.ERROR, "org.apache.ratis", "io.vertx.core.eventbus", "io.vertx.spi.cluster");
+        // These log errors that need nobody: a frozen member has come back, the event bus has lost a connection, a
+        // heartbeat has reached a voter that is stopping. Raft's log and state machine have loggers of their own.
+        quieten(
+                context,
+                Level.OFF,
+                "com.hazelcast",
+                "io.vertx.core.net.impl.ConnectionBase",
+                "org.apache.ratis.server.RaftServer$Division");
         context.getLogger("io.sluice").setLevel(Level.toLevel(System.getProperty("sluice.log.level"), level));
+    }
+
+    private static void quieten(LoggerContext context, Level level, String... clusterLibraries) {
+        for (String name : clusterLibraries) {
+            context.getLogger(name).setLevel(Level.toLevel(System.getProperty("sluice.cluster.log.level"), level));
+        }
     }
 }

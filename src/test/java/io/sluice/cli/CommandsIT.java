@@ -124,6 +124,16 @@ class CommandsIT {
     }
 
     @Test
+    void aStandaloneNodeHasNoNodesToListOrChange() throws Exception {
+        String admin = node.address("HTTP API");
+        Launched list = Launched.start(directory, "node", "list", "--admin", admin);
+        Launched vote = Launched.start(directory, "node", "vote", "broker-a", "--admin", admin);
+
+        assertThat(list.exits(0).out()).contains("standalone");
+        assertThat(vote.exits(1).err()).hasLineCount(1).contains("broker-a");
+    }
+
+    @Test
     void aRefusedSendSaysSoAndFails() throws Exception {
         assertThat(client("send SELF_TEST_TOPIC x").exits(1).err()).contains("Not stored");
     }

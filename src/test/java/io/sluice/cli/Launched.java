@@ -16,7 +16,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
 /** {@code bin/sluice} as a process, with its output in files. Closing it kills it. */
-public record Launched(Process process, Path outFile, Path errFile) implements AutoCloseable {
+record Launched(Process process, Path outFile, Path errFile) implements AutoCloseable {
     static final Path LAUNCHER = Path.of("bin/sluice").toAbsolutePath();
 
     private static final Duration PATIENCE = Duration.ofSeconds(60);
@@ -42,7 +42,7 @@ public record Launched(Process process, Path outFile, Path errFile) implements A
     }
 
     /** A node on free ports, with its data in {@code directory/data}. It may not be ready yet. */
-    public static Launched node(Path directory, String... settings) throws IOException {
+    static Launched node(Path directory, String... settings) throws IOException {
         Stream<String> usual = Stream.of("start", "--namesrvPort=0", "--listenPort=0", "adminPort=0");
         return start(directory, Stream.concat(usual, Stream.of(settings)).toArray(String[]::new));
     }
@@ -54,12 +54,18 @@ public record Launched(Process process, Path outFile, Path errFile) implements A
         return this;
     }
 
-    public Launched awaitOutput(String text) {
+    Launched awaitOutput(String text) {
         await().atMost(PATIENCE)
                 .pollInterval(Duration.ofMillis(20))
                 .until(() -> (out() + err()).contains(text) || !process.isAlive());
         assertThat(out() + err()).contains(text);
         return this;
+    }
+
+    /** By its name without SIG. Java itself can send only TERM and KILL. */
+    void signal(String name) throws IOException, InterruptedException {
+        Process kill = new ProcessBuilder("sh", "-c", "kill -s " + name + " " + process.pid()).start();
+        assertThat(kill.waitFor()).isZero();
     }
 
     /** Also checks that there was no stack trace. */
@@ -75,7 +81,7 @@ public record Launched(Process process, Path outFile, Path errFile) implements A
     }
 
     /** The address that a node printed after this label. */
-    public String address(String label) {
+    String address(String label) {
         String line =
                 out().lines().filter(text -> text.contains(label)).findFirst().orElseThrow();
         return line.substring(line.indexOf("127.0.0.1"));

@@ -1,0 +1,2 @@
+/** The measurements behind {@code bench/cluster}. Internal. */
+package cluster;

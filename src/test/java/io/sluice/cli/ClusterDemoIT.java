@@ -1,0 +1,60 @@
+package io.sluice.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class ClusterDemoIT {
+    @TempDir
+    Path directory;
+
+    private Path temp;
+
+    @Test
+    void itKillsABrokerAndLosesNothing() throws Exception {
+        try (Launched demo = start()) {
+            List<ProcessHandle> nodes = nodesOf(demo);
+            demo.awaitOutput("3. Killing").exits(0);
+
+            assertThat(demo.out())
+                    .containsPattern("broker-b +offline +8 +0\n")
+                    .containsPattern("sent +(\\d+)\n +acknowledged +\\1\n +received +\\1\n");
+            assertThat(demo.err()).isEmpty();
+            assertThat(nodes).noneMatch(ProcessHandle::isAlive);
+            assertThat(temp).isEmptyDirectory();
+        }
+    }
+
+    @Test
+    void aSignalStopsItsNodesAndDeletesTheirData() throws Exception {
+        try (Launched demo = start()) {
+            List<ProcessHandle> nodes = nodesOf(demo);
+
+            demo.signal("TERM");
+
+            assertThat(demo.exits(0).err()).hasLineCount(1).contains("Interrupted");
+            assertThat(nodes).noneMatch(ProcessHandle::isAlive);
+            assertThat(temp).isEmptyDirectory();
+        }
+    }
+
+    private Launched start() throws IOException {
+        temp = Files.createDirectory(directory.resolve("temp"));
+        ProcessBuilder demo = Launched.command(directory, "demo", "--cluster");
+        demo.environment().put("SLUICE_JAVA_OPTS", "-Djava.io.tmpdir=temp");
+        return Launched.start(demo);
+    }
+
+    private static List<ProcessHandle> nodesOf(Launched demo) {
+        demo.awaitOutput("1. Starting");
+        return await().atMost(Duration.ofSeconds(60))
+                .until(() -> demo.process().children().toList(), all -> all.size() == 3);
+    }
+}
