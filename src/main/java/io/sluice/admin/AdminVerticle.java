@@ -83,9 +83,10 @@ public final class AdminVerticle extends VerticleBase {
         Operations ops = operations();
         List<Endpoint> all = new ArrayList<>();
         Budget changes = budget(CHANGE_BUDGET_BYTES);
+        Budget reads = budget(READ_BUDGET_BYTES);
         all.addAll(new TopicApi(ops.topics(), changes).endpoints());
-        all.addAll(new MessageApi(ops.sends(), ops.reads(), budget(SEND_BUDGET_BYTES), budget(READ_BUDGET_BYTES))
-                .endpoints());
+        all.addAll(new MessageApi(ops.sends(), ops.reads(), budget(SEND_BUDGET_BYTES), reads).endpoints());
+        all.addAll(new DeadLetterApi(ops.deadLetters(), changes, reads).endpoints());
         all.addAll(new ClusterApi(ops, changes).endpoints());
         all.addAll(new MemberApi(ops.nodes(), changes).endpoints());
         all.addAll(new NodeApi(phase, node, metrics).endpoints());

@@ -40,9 +40,9 @@ final class Exchange {
         return http.pathParam("name");
     }
 
-    /** The {@code :broker} in the path, decoded. */
-    String broker() {
-        return http.pathParam("broker");
+    /** Any other part of the path, decoded. */
+    String path(String part) {
+        return http.pathParam(part);
     }
 
     Query query() {

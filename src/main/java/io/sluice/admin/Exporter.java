@@ -60,12 +60,22 @@ final class Exporter implements AutoCloseable {
         counter("sluice.stored.bytes", "Bytes of the batches stored", stats.bytesIn());
         counter("sluice.failed.batches", "Batches that the broker did not acknowledge", stats.failedBatches());
         counter("sluice.read.bytes", "Bytes read from the log for consumers", stats.bytesOut());
+        counter("sluice.retried.messages", "Failed messages kept for another attempt", stats.retries());
+        counter("sluice.dead.lettered.messages", "Failed messages that became dead letters", stats.deadLetters());
         gauge("sluice.connections", "Open connections to the broker", stats.connections()::sum);
     }
 
     private void bindStorage(StorageProbe storage) {
         BrokerState broker = storage.broker();
         gauge("sluice.pending.write.bytes", "Bytes accepted and not yet committed", broker.bytesInFlight()::get);
+        gauge(
+                "sluice.timers",
+                "Delayed batches and retries that are not due yet",
+                broker.store().timers()::pending);
+        gauge(
+                "sluice.dead.letters",
+                "Dead letters that are neither resent nor discarded",
+                broker.store().held()::count);
         gauge("sluice.log.size.bytes", "Size of the commit log", broker.store()::sizeBytes);
         gauge("sluice.log.stopped", "1 if the log has stopped for good", () -> storage.logHasStopped() ? 1 : 0);
         gauge("sluice.disk.reserve.bytes", "Free space at which sends are refused", storage::reserveBytes);

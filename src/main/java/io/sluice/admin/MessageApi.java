@@ -3,7 +3,6 @@ package io.sluice.admin;
 import static io.vertx.core.http.HttpMethod.GET;
 import static io.vertx.core.http.HttpMethod.POST;
 
-import io.sluice.admin.body.BadField;
 import io.sluice.admin.body.NewMessage;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Limits;
@@ -14,7 +13,6 @@ import io.sluice.ops.SendOps;
 import io.sluice.ops.view.MessageView.Encoding;
 import io.vertx.core.Future;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The endpoints that send and read messages. */
@@ -54,11 +52,7 @@ record MessageApi(SendOps sends, ReadOps reads, Budget sendBudget, Budget readBu
         QueueName queue = new QueueName(query.text("broker"), (int) query.number("queue", null, 0, Integer.MAX_VALUE));
         long offset = query.number("offset", 0L, 0, Long.MAX_VALUE);
         int limit = query.limit();
-        Encoding encoding = switch (Objects.requireNonNullElse(query.text("encoding"), "auto")) {
-            case "auto" -> Encoding.AUTO;
-            case "base64" -> Encoding.BASE64;
-            default -> throw new BadField("encoding", "'encoding' must be auto or base64.");
-        };
+        Encoding encoding = query.encoding();
         return http.reserve(readBudget, READ_BYTES)
                 .compose(reserved -> reads.read(http.name(), queue, offset, limit, encoding))
                 .compose(http::answer);

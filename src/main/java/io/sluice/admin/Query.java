@@ -3,8 +3,10 @@ package io.sluice.admin;
 import io.sluice.admin.body.BadField;
 import io.sluice.model.Text;
 import io.sluice.ops.Paging;
+import io.sluice.ops.view.MessageView.Encoding;
 import io.vertx.core.MultiMap;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A request's query parameters. One that is misspelt or repeated is refused, not ignored. */
@@ -51,5 +53,13 @@ record Query(MultiMap parameters) {
 
     Paging paging() {
         return new Paging(text("cursor"), limit());
+    }
+
+    Encoding encoding() {
+        return switch (Objects.requireNonNullElse(text("encoding"), "auto")) {
+            case "auto" -> Encoding.AUTO;
+            case "base64" -> Encoding.BASE64;
+            default -> throw new BadField("encoding", "'encoding' must be auto or base64.");
+        };
     }
 }

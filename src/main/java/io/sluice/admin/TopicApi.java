@@ -78,14 +78,14 @@ record TopicApi(TopicOps topics, Budget budget) {
     private Future<Void> place(Exchange http) {
         Long version = http.expectedVersion();
         return http.smallBody(budget, TopicShare.class)
-                .compose(body ->
-                        topics.place(http.name(), http.broker(), body.toEdit(), version, http.cause(body.reason())))
+                .compose(body -> topics.place(
+                        http.name(), http.path("broker"), body.toEdit(), version, http.cause(body.reason())))
                 .compose(topic -> answer(http, topic));
     }
 
     private Future<Void> withdraw(Exchange http) {
         Cause cause = http.cause(http.query().text("reason"));
-        return topics.place(http.name(), http.broker(), null, http.expectedVersion(), cause)
+        return topics.place(http.name(), http.path("broker"), null, http.expectedVersion(), cause)
                 .compose(topic -> answer(http, topic));
     }
 

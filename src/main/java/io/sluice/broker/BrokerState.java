@@ -4,6 +4,7 @@ import io.sluice.broker.group.Members;
 import io.sluice.broker.group.Readers;
 import io.sluice.broker.move.Backlogs;
 import io.sluice.broker.move.Removals;
+import io.sluice.broker.retry.RetryRelay;
 import io.sluice.broker.topic.DeletedTopics;
 import io.sluice.broker.topic.OpenTopics;
 import io.sluice.broker.topic.StoredTopics;
@@ -33,7 +34,8 @@ public record BrokerState(
         Readers readers,
         LogPorts ports,
         Removals removals,
-        Chores chores,
+        RetryRelay relay,
+        List<Chores> chores,
         BrokerStats stats,
         AtomicLong bytesInFlight)
         implements Closeable {
@@ -43,7 +45,8 @@ public record BrokerState(
             BrokerOptions options, CatalogKeeper catalog, LogDirectory directory, LogOptions log, Duration syncEvery)
             throws IOException {
         StoredTopics stored = new StoredTopics(options, catalog::current);
-        Store store = new Store(directory, log, syncEvery, new Store.Topics(stored::queues, stored::retention));
+        Store store = new Store(
+                directory, log, syncEvery, new Store.Topics(stored::queues, stored::retention, stored::destination));
         try {
             StoredTopics.checkCatalogCovers(store, catalog.current());
         } catch (IOException e) {
@@ -60,7 +63,11 @@ public record BrokerState(
         LogPorts ports = new LogPorts(store);
         Removals removals = new Removals(options, catalog, topics, ports, new Backlogs(store, readers));
         topics.listen(removals);
-        Chores chores = new Chores(List.of(readers::recordWaiting, removals::advance));
+        RetryRelay relay = new RetryRelay(store, topics);
+        List<Chores> chores = List.of(
+                new Chores(
+                        "record a subscription or remove a queue", List.of(readers::recordWaiting, removals::advance)),
+                new Chores("hand retries on", List.of(relay::advance)));
         return new BrokerState(
                 options,
                 catalog,
@@ -70,6 +77,7 @@ public record BrokerState(
                 readers,
                 ports,
                 removals,
+                relay,
                 chores,
                 new BrokerStats(),
                 new AtomicLong());
@@ -78,7 +86,7 @@ public record BrokerState(
     /** Finishes what was submitted, and syncs it. */
     @Override
     public void close() throws IOException {
-        chores.close();
+        chores.forEach(Chores::close);
         store.close();
     }
 }

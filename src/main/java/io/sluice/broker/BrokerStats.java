@@ -4,9 +4,22 @@ import java.util.concurrent.atomic.LongAdder;
 
 /** What a broker has done since it started. Bytes are those of batches as they are stored. */
 public record BrokerStats(
-        LongAdder messagesIn, LongAdder bytesIn, LongAdder failedBatches, LongAdder bytesOut, LongAdder connections) {
+        LongAdder messagesIn,
+        LongAdder bytesIn,
+        LongAdder failedBatches,
+        LongAdder bytesOut,
+        LongAdder connections,
+        LongAdder retries,
+        LongAdder deadLetters) {
 
     public BrokerStats() {
-        this(new LongAdder(), new LongAdder(), new LongAdder(), new LongAdder(), new LongAdder());
+        this(
+                new LongAdder(),
+                new LongAdder(),
+                new LongAdder(),
+                new LongAdder(),
+                new LongAdder(),
+                new LongAdder(),
+                new LongAdder());
     }
 }

@@ -5,6 +5,7 @@ import io.sluice.broker.fetch.Fetcher;
 import io.sluice.broker.fetch.ReadTurns;
 import io.sluice.broker.group.Groups;
 import io.sluice.broker.group.Progress;
+import io.sluice.broker.retry.Failures;
 import io.sluice.broker.send.Sender;
 import io.sluice.broker.topic.Topics;
 import io.sluice.broker.write.LogPort;
@@ -106,7 +107,9 @@ public final class BrokerVerticle extends VerticleBase {
                 new ReadTurns(connection::isWritable),
                 new Groups(broker.catalog(), broker.readers(), context),
                 broker.members(),
-                new Progress(broker.store(), writes, fetcher));
+                new Progress(broker.store(), writes, fetcher),
+                new Failures(broker.topics(), fetcher, writes, broker.stats()),
+                broker.relay());
         return new Responder(connection, new BrokerCalls(session), stock.apply(session));
     }
 }

@@ -1,5 +1,6 @@
 package io.sluice.broker;
 
+import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executors;
@@ -10,23 +11,25 @@ import java.util.concurrent.TimeoutException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Repeats, on one thread, the jobs by which a broker changes the catalog of its own accord. They may block. */
+/** Repeats, on one thread, jobs that a broker does of its own accord. They may block. */
 final class Chores implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Chores.class);
     private static final long EVERY_MS = 250;
     private static final long STOP_WITHIN_SECONDS = 10;
 
     interface Job {
-        void run() throws InterruptedException, ExecutionException, TimeoutException;
+        void run() throws IOException, InterruptedException, ExecutionException, TimeoutException;
     }
 
     private final ScheduledExecutorService thread =
             Executors.newSingleThreadScheduledExecutor(task -> new Thread(task, "sluice-chores"));
     private final ScheduledFuture<?> schedule;
+    private final String purpose;
     private String lastFailure = "";
 
-    /** The jobs run in order, and one that fails ends the round. */
-    Chores(List<Job> jobs) {
+    /** The jobs run in order, and one that fails ends the round. {@code purpose} completes "could not". */
+    Chores(String purpose, List<Job> jobs) {
+        this.purpose = purpose;
         schedule = thread.scheduleWithFixedDelay(() -> run(jobs), EVERY_MS, EVERY_MS, TimeUnit.MILLISECONDS);
     }
 
@@ -51,10 +54,10 @@ final class Chores implements AutoCloseable {
             lastFailure = "";
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
-        } catch (ExecutionException | TimeoutException | RuntimeException e) {
+        } catch (IOException | ExecutionException | TimeoutException | RuntimeException e) {
             String failure = String.valueOf(e instanceof ExecutionException ? e.getCause() : e);
             if (!failure.equals(lastFailure)) {
-                LOG.warn("The broker could not record a subscription or remove a queue, and keeps trying: {}", failure);
+                LOG.warn("The broker could not {}, and keeps trying: {}", purpose, failure);
             }
             lastFailure = failure;
         }

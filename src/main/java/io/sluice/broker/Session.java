@@ -5,6 +5,8 @@ import io.sluice.broker.fetch.ReadTurns;
 import io.sluice.broker.group.Groups;
 import io.sluice.broker.group.Members;
 import io.sluice.broker.group.Progress;
+import io.sluice.broker.retry.Failures;
+import io.sluice.broker.retry.RetryRelay;
 import io.sluice.broker.send.Sender;
 import io.sluice.broker.topic.Topics;
 import io.sluice.catalog.Cause;
@@ -29,7 +31,9 @@ public record Session(
         ReadTurns turns,
         Groups groups,
         Members members,
-        Progress progress) {
+        Progress progress,
+        Failures failures,
+        RetryRelay relay) {
 
     /** Names this connection's client as the cause of a change. */
     public static Cause causedBy(Connection connection, String actor) {

@@ -26,6 +26,8 @@ public record AuditEntry(
         REBALANCE,
         CREATE_GROUP,
         SUBSCRIBE,
+        RESEND_DEAD_LETTERS,
+        DISCARD_DEAD_LETTERS,
         REGISTER_BROKER,
         CHANGE_BROKER,
         DRAIN_BROKER,

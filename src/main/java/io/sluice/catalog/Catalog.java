@@ -42,6 +42,7 @@ public final class Catalog {
     private final Loads loads;
     private final CreationPolicy policy;
     private final PSortedMap<String, Topic> topics;
+    private final PSortedMap<Long, Topic> topicsById;
     private final PSortedMap<String, Group> groups;
     private final PSortedMap<Long, Group> groupsById;
     private final Subscriptions subscriptions;
@@ -59,6 +60,7 @@ public final class Catalog {
         loads = sum;
         policy = snapshot.policy();
         topics = put(TreePMap.empty(), snapshot.topics(), Topic::name);
+        topicsById = put(TreePMap.empty(), snapshot.topics(), Topic::id);
         groups = put(TreePMap.empty(), snapshot.groups(), Group::name);
         groupsById = put(TreePMap.empty(), snapshot.groups(), Group::id);
         subscriptions = Subscriptions.NONE.plus(snapshot.subscriptions());
@@ -73,6 +75,7 @@ public final class Catalog {
         loads = before.loadsAfter(change);
         policy = change.policy() == null ? before.policy : change.policy();
         topics = put(before.topics.minusAll(change.deletedTopics()), change.topics(), Topic::name);
+        topicsById = put(before.topicsById.minusAll(before.idsOf(change.deletedTopics())), change.topics(), Topic::id);
         groups = put(before.groups, change.groups(), Group::name);
         groupsById = put(before.groupsById, change.groups(), Group::id);
         subscriptions = before.subscriptionsAfter(change);
@@ -157,6 +160,10 @@ public final class Catalog {
         return topics.get(name);
     }
 
+    public @Nullable Topic findTopic(long id) {
+        return topicsById.get(id);
+    }
+
     public @Nullable Group findGroup(String name) {
         return groups.get(name);
     }
@@ -198,6 +205,14 @@ public final class Catalog {
     /** Oldest first. */
     public List<AuditEntry> recentAudit() {
         return List.copyOf(audit);
+    }
+
+    private List<Long> idsOf(List<String> names) {
+        return names.stream()
+                .map(topics::get)
+                .filter(Objects::nonNull)
+                .map(Topic::id)
+                .toList();
     }
 
     private boolean holds(Topic topic) {

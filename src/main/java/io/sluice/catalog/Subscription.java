@@ -1,7 +1,9 @@
 package io.sluice.catalog;
 
+import io.sluice.model.SubscriptionSettings;
 import java.util.Collections;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -18,12 +20,25 @@ public record Subscription(
         long version,
         long createdAtMs,
         @Nullable Long startMs,
-        Map<String, Integer> firstQueues) {
+        Map<String, Integer> firstQueues,
+        SubscriptionSettings settings) {
+
+    /** A stored record may lack the settings. */
+    public Subscription {
+        settings = Objects.requireNonNullElse(settings, SubscriptionSettings.NONE);
+    }
 
     public static Subscription begin(long groupId, Topic topic, long version, long nowMs, @Nullable Long startMs) {
         Map<String, Integer> counts = new TreeMap<>();
         topic.placement().forEach((broker, queues) -> counts.put(broker, queues.count()));
-        return new Subscription(groupId, topic.id(), version, nowMs, startMs, Collections.unmodifiableMap(counts));
+        return new Subscription(
+                groupId,
+                topic.id(),
+                version,
+                nowMs,
+                startMs,
+                Collections.unmodifiableMap(counts),
+                SubscriptionSettings.NONE);
     }
 
     public int firstQueuesOn(String broker) {

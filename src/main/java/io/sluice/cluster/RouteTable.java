@@ -2,6 +2,7 @@ package io.sluice.cluster;
 
 import io.sluice.catalog.Broker;
 import io.sluice.catalog.Catalog;
+import io.sluice.catalog.GroupTopics;
 import io.sluice.catalog.Topic;
 import io.sluice.catalog.command.Transition;
 import io.sluice.model.BrokerRoute;
@@ -34,7 +35,8 @@ public record RouteTable(Serving serving, String listener) {
     /** Throws {@code NO_SUCH_TOPIC} if the topic does not exist. */
     public TopicRoute route(String name) {
         Catalog now = serving.catalog();
-        Topic topic = now.findTopic(name);
+        Topic recorded = now.findTopic(name);
+        Topic topic = recorded != null ? recorded : GroupTopics.find(now, name);
         if (topic == null) {
             throw Transition.Refused.noSuchTopic(name).toException();
         }
@@ -85,6 +87,9 @@ public record RouteTable(Serving serving, String listener) {
 
     private BrokerRoute routeOn(Topic topic, Broker broker, Queues routed) {
         LiveBroker live = serving.findBroker(broker.name());
+        if (live != null && GroupTopics.isDerived(topic.id())) {
+            return new BrokerRoute(broker.cluster(), broker.name(), live.addressFor(listener), routed);
+        }
         OpenQueues open = live == null ? null : serving.findQueues(live, topic);
         if (live == null || open == null) {
             return new BrokerRoute(broker.cluster(), broker.name(), null, routed);

@@ -2,6 +2,7 @@ package io.sluice.cluster;
 
 import io.sluice.catalog.Catalog;
 import io.sluice.catalog.Change;
+import io.sluice.catalog.GroupTopics;
 import io.sluice.catalog.Topic;
 import io.sluice.catalog.journal.CatalogKeeper;
 import io.vertx.core.Future;
@@ -103,6 +104,7 @@ public final class Serving implements RouteChanges, CatalogKeeper.Follower {
         catalog = after;
         change.deletedTopics().forEach(this::topicChanged);
         change.topics().forEach(topic -> topicChanged(topic.name()));
+        change.groups().forEach(group -> topicChanged(GroupTopics.DEAD_PREFIX + group.name()));
         if (!change.brokers().isEmpty() || !change.deletedBrokers().isEmpty()) {
             brokersChanged();
         }

@@ -37,6 +37,9 @@ public enum ErrorCode {
 
     /** A consumer acted on a queue that it no longer owns. */
     NOT_OWNER(1301, false),
+    NO_SUCH_GROUP(1302, false),
+    /** The message has expired, or was never there. */
+    NO_SUCH_MESSAGE(1303, false),
 
     DISK_FULL(1401, true),
     WRITE_FAILED(1402, true),

@@ -30,5 +30,8 @@ public final class Limits {
     /** The longest that a producer may go on retrying a send. Brokers remember its sequence for longer. */
     public static final long MAX_SEND_TIMEOUT_MS = 10 * 60_000;
 
+    /** How far ahead a message may be due: a year. */
+    public static final long MAX_DELAY_MS = 366 * 86_400_000L;
+
     private Limits() {}
 }

@@ -18,6 +18,7 @@ public record Operations(
         BrokerOps brokers,
         MoveOps moves,
         NodeOps nodes,
+        DeadLetterOps deadLetters,
         AuditOps audit) {
     /** {@code brokers} gives the way to a broker by its name. {@code attendance} is null if standalone. */
     public static Operations on(
@@ -34,6 +35,7 @@ public record Operations(
                 new BrokerOps(catalog, routes, brokers, context),
                 new MoveOps(catalog, brokers, context),
                 new NodeOps(catalog, attendance, context),
+                new DeadLetterOps(catalog, brokers, context),
                 new AuditOps(catalog::current));
     }
 

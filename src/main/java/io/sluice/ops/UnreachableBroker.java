@@ -4,6 +4,7 @@ import io.sluice.broker.move.RemovalStatus;
 import io.sluice.broker.operate.BrokerAccess;
 import io.sluice.broker.operate.BrokerStatus;
 import io.sluice.broker.operate.QueueSlice;
+import io.sluice.broker.retry.DeadLetters;
 import io.sluice.model.Attributes;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SendFailure;
@@ -37,6 +38,16 @@ public record UnreachableBroker(String name) implements BrokerAccess {
 
     @Override
     public Future<RemovalStatus> removal(long topicId) {
+        return Future.failedFuture(refusal());
+    }
+
+    @Override
+    public Future<DeadLetters.Page> deadLetters(DeadLetters.Choice choice, int limit) {
+        return Future.failedFuture(refusal());
+    }
+
+    @Override
+    public Future<DeadLetters.Settled> settleDeadLetters(DeadLetters.Choice choice, boolean resend) {
         return Future.failedFuture(refusal());
     }
 

@@ -12,6 +12,7 @@ import io.vertx.core.Future;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** Heartbeats and group membership. One connection carries all the groups of one client. */
 final class MemberHandler {
@@ -61,6 +62,11 @@ final class MemberHandler {
     TagFilter filter(String group, String topic, long version) {
         StockMember member = byGroup.get(group);
         return member == null ? TagFilter.ALL : member.filter(topic, version);
+    }
+
+    Set<String> topics(String group) {
+        StockMember member = byGroup.get(group);
+        return member == null ? Set.of() : member.topics();
     }
 
     void close() {

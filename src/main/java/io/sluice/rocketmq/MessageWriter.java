@@ -22,6 +22,9 @@ import java.util.zip.CRC32;
 final class MessageWriter {
     private static final int MAGIC = 0xDAA320A7;
 
+    /** Says that the topic's length is an i16. A long group's retry topic needs it, and only 5.x clients know it. */
+    private static final int LONG_TOPIC_MAGIC = 0xDAA320AB;
+
     private final byte[] topic;
     private final InetSocketAddress storeHost;
 
@@ -39,14 +42,15 @@ final class MessageWriter {
                 | (bornHost.getAddress() instanceof Inet6Address ? SysFlag.BORN_HOST_IPV6 : 0)
                 | (storeHost.getAddress() instanceof Inet6Address ? SysFlag.STORE_HOST_IPV6 : 0);
         int start = out.writerIndex();
-        out.writeInt(0).writeInt(MAGIC).writeInt(checksum(body));
+        boolean longTopic = topic.length > Byte.MAX_VALUE;
+        out.writeInt(0).writeInt(longTopic ? LONG_TOPIC_MAGIC : MAGIC).writeInt(checksum(body));
         out.writeInt(record.queue().queue()).writeInt(attributes.flag());
         out.writeLong(record.firstOffset() + message.index()).writeLong(record.position() + message.index());
         writeHost(out.writeInt(sysFlag).writeLong(attributes.bornTimeMs()), bornHost);
         writeHost(out.writeLong(record.storeTimeMs()), storeHost);
         out.writeInt(attributes.attempts()).writeLong(0);
         out.writeInt(body.readableBytes()).writeBytes(body);
-        out.writeByte(topic.length).writeBytes(topic);
+        (longTopic ? out.writeShort(topic.length) : out.writeByte(topic.length)).writeBytes(topic);
         int propertiesAt = out.writeShort(0).writerIndex();
         StockProperties.write(attributes, out);
         out.setShort(propertiesAt - Short.BYTES, out.writerIndex() - propertiesAt);

@@ -5,6 +5,7 @@ import io.sluice.broker.Session;
 import io.sluice.broker.fetch.LongPolls;
 import io.sluice.broker.topic.OpenTopic;
 import io.sluice.catalog.Group;
+import io.sluice.catalog.GroupTopics;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Names;
 import io.sluice.model.SluiceException;
@@ -69,6 +70,9 @@ final class PullHandler {
             session.progress().note(group, queue, header.number("commitOffset"));
         }
         long waitMs = (flags & MAY_WAIT) == 0 ? 0 : header.number("suspendTimeoutMillis", 0);
+        if (group != null && queue.equals(GroupTopics.stockRetries(group.id()))) {
+            session.relay().notePull(group, members.topics(groupName), Math.min(waitMs, LongPolls.MAX_WAIT_MS));
+        }
         long cost = reserve(header.text("subscription", "").length());
         return polls.await(queue, pull.offset(), waitMs)
                 .compose(ready -> readInTurn(pull, topic.name()))

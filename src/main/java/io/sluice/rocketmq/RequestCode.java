@@ -13,6 +13,7 @@ final class RequestCode {
     static final int EARLIEST_STORE_TIME = 32;
     static final int HEARTBEAT = 34;
     static final int LEAVE = 35;
+    static final int SEND_BACK = 36;
     static final int LIST_MEMBERS = 38;
     static final int MEMBERS_CHANGED = 40;
     static final int LOCK = 41;

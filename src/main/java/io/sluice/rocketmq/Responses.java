@@ -20,6 +20,7 @@ final class Responses {
     static final int NOTHING_MATCHED = 20;
     static final int OFFSET_MOVED = 21;
     static final int NOT_FOUND = 22;
+    static final int GROUP_NOT_EXIST = 26;
     static final int BAD_PARAMETER = 29;
 
     /** Our own, which no client retries: the refusal of a later attempt would hide that this one may be stored. */
@@ -57,6 +58,8 @@ final class Responses {
     private static int resultFor(ErrorCode code) {
         return switch (code) {
             case UNSUPPORTED -> NOT_SUPPORTED;
+            case NO_SUCH_GROUP -> GROUP_NOT_EXIST;
+            case NO_SUCH_MESSAGE -> NOT_FOUND;
             case INVALID_REQUEST, INVALID_NAME, STALE_VERSION, TOPIC_EXISTS, IN_USE, NO_SUCH_BROKER, NO_SUCH_NODE ->
                 BAD_PARAMETER;
             case INVALID_MESSAGE, MESSAGE_TOO_LARGE -> MESSAGE_ILLEGAL;

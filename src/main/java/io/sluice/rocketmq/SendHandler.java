@@ -7,6 +7,7 @@ import io.sluice.broker.send.Sender;
 import io.sluice.broker.topic.OpenTopic;
 import io.sluice.broker.topic.Topics;
 import io.sluice.catalog.Cause;
+import io.sluice.catalog.GroupTopics;
 import io.sluice.catalog.command.CreateOnFirstSend;
 import io.sluice.model.Compression;
 import io.sluice.model.SluiceException;
@@ -30,13 +31,15 @@ final class SendHandler {
     private final Connection connection;
     private final Topics topics;
     private final Sender sender;
+    private final RetryHandler retries;
 
     /** An offset id is the broker's address and port, and then the message's position, all in hex. */
     private final String offsetIdPrefix;
 
     private int nextQueue;
 
-    SendHandler(Session session) {
+    SendHandler(Session session, RetryHandler retries) {
+        this.retries = retries;
         InetSocketAddress broker = session.brokerAddress();
         this.connection = session.connection();
         this.topics = session.topics();
@@ -45,22 +48,27 @@ final class SendHandler {
     }
 
     Future<Frame> send(Frame request) {
+        Frame head = request.head();
         SendRequest send;
         Batch batch;
         try {
             send = SendRequest.read(request, sender.maxMessageBytes());
             batch = send.messages().build(HEAP, Compression.NONE);
+            if (send.topic().startsWith(GroupTopics.RETRY_PREFIX)) {
+                batch.validate(sender.maxMessageBytes());
+                return retries.receive(send, batch, request.version()).map(append -> receipt(head, append));
+            }
         } catch (SluiceException refusal) {
             return sender.refuse(refusal);
         }
         int queue = send.queue();
+        long dueMs = send.dueMs();
         OpenTopic topic = topics.find(send.topic());
         Future<Write.Append> stored = topic != null
-                ? store(topic, queue, batch)
+                ? store(topic, queue, dueMs, batch)
                 : create(send)
                         .map(done -> topics.get(send.topic()))
-                        .compose(created -> store(created, queue, batch), sender::refuse);
-        Frame head = request.head();
+                        .compose(created -> store(created, queue, dueMs, batch), sender::refuse);
 
         return stored.map(append -> receipt(head, append));
     }
@@ -76,10 +84,10 @@ final class SendHandler {
     }
 
     /** A negative queue leaves the choice to the broker. */
-    private Future<Write.Append> store(OpenTopic topic, int queue, Batch batch) {
+    private Future<Write.Append> store(OpenTopic topic, int queue, long dueMs, Batch batch) {
         int chosen =
                 queue >= 0 ? queue : Math.floorMod(nextQueue++, topic.queues().writeQueues());
-        return sender.send(topic, chosen, Sequence.NONE, batch, connection.remoteAddress());
+        return sender.send(topic, chosen, Sequence.NONE, dueMs, batch, connection.remoteAddress());
     }
 
     private Frame receipt(Frame request, Write.Append append) {

@@ -3,6 +3,7 @@ package io.sluice.rocketmq;
 import io.netty.buffer.ByteBuf;
 import io.sluice.model.Attributes;
 import io.sluice.model.Compression;
+import io.sluice.model.SubscriptionSettings;
 import io.sluice.wire.Batch;
 import io.sluice.wire.BatchBuilder;
 import io.sluice.wire.Bytes;
@@ -12,9 +13,18 @@ import io.sluice.wire.Frame;
  * A send, decoded. The template that it names is ignored: there is only one.
  *
  * @param askedQueues for a topic that this send creates
+ * @param maxAttempts for a send to a retry topic
+ * @param dueMs 0 is at once
  * @param messages they point into the frame's body, so build the batch before the handler returns
  */
-record SendRequest(String producerGroup, String topic, int askedQueues, int queue, BatchBuilder messages) {
+record SendRequest(
+        String producerGroup,
+        String topic,
+        int askedQueues,
+        int queue,
+        int maxAttempts,
+        long dueMs,
+        BatchBuilder messages) {
     /** The names of the fields. Code 10 spells them out, and the others use a letter each. */
     private record Names(
             String group,
@@ -26,9 +36,10 @@ record SendRequest(String producerGroup, String topic, int askedQueues, int queu
             String flag,
             String properties,
             String attempts,
+            String maxAttempts,
             String isBatch) {}
 
-    private static final Names SHORT = new Names("a", "b", "d", "e", "f", "g", "h", "i", "j", "m");
+    private static final Names SHORT = new Names("a", "b", "d", "e", "f", "g", "h", "i", "j", "l", "m");
     private static final Names LONG = new Names(
             "producerGroup",
             "topic",
@@ -39,6 +50,7 @@ record SendRequest(String producerGroup, String topic, int askedQueues, int queu
             "flag",
             "properties",
             "reconsumeTimes",
+            "maxReconsumeTimes",
             "batch");
 
     /** In a batch's body, each message begins with its size, two unused numbers, its flag and its body's length. */
@@ -56,6 +68,7 @@ record SendRequest(String producerGroup, String topic, int askedQueues, int queu
                 header.number(names.bornTime()),
                 header.integer(names.flag(), 0),
                 Math.max(0, header.integer(names.attempts(), 0)));
+        long dueMs = Delay.takeDueMs(attributes.properties());
         Compression compression = SysFlag.compression(sysFlag);
         BatchBuilder messages = new BatchBuilder();
         if (request.code() != RequestCode.SEND_BATCH && !Boolean.parseBoolean(header.text(names.isBatch(), ""))) {
@@ -71,6 +84,8 @@ record SendRequest(String producerGroup, String topic, int askedQueues, int queu
                 header.text(names.topic()),
                 header.integer(names.askedQueues(), 0),
                 header.integer(names.queue()),
+                header.integer(names.maxAttempts(), SubscriptionSettings.DEFAULT_RETRIES),
+                dueMs,
                 messages);
     }
 
@@ -84,6 +99,9 @@ record SendRequest(String producerGroup, String topic, int askedQueues, int queu
             Bytes.checkLength(body, Short.BYTES);
             String properties = Bytes.readText(body, body.readUnsignedShort());
             Attributes attributes = StockProperties.parse(properties, shared.bornTimeMs(), flag, shared.attempts());
+            if (Delay.takeDueMs(attributes.properties()) != 0) {
+                throw StockProperties.unsupported("a batch of delayed");
+            }
             messages.add(attributes, content, Compression.NONE);
         }
     }

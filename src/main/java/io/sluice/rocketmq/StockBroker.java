@@ -19,11 +19,13 @@ public final class StockBroker implements Protocol {
     private final PullHandler pulls;
     private final OffsetHandler offsets;
     private final LockHandler locks;
+    private final RetryHandler retries;
 
     public StockBroker(Session session) {
         StaleOffsets stale = new StaleOffsets();
         this.session = session;
-        this.sends = new SendHandler(session);
+        this.retries = new RetryHandler(session.connection(), session.groups(), session.failures());
+        this.sends = new SendHandler(session, retries);
         this.members = new MemberHandler(session);
         this.pulls = new PullHandler(session, members, stale);
         this.offsets = new OffsetHandler(session, stale);
@@ -44,6 +46,7 @@ public final class StockBroker implements Protocol {
             case RequestCode.HEARTBEAT -> members.heartbeat(request);
             case RequestCode.LEAVE -> members.leave(request);
             case RequestCode.LIST_MEMBERS -> Future.succeededFuture(members.list(request));
+            case RequestCode.SEND_BACK -> retries.sendBack(request);
             case RequestCode.LOCK -> locks.lock(request);
             case RequestCode.UNLOCK -> locks.unlock(request);
             case RequestCode.PUT_TOPIC -> putTopic(request);

@@ -12,6 +12,7 @@ import io.sluice.wire.Frame;
 import io.vertx.core.Context;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
@@ -45,6 +46,10 @@ final class StockMember implements Member.SelfAssigning {
 
     Group group() {
         return group;
+    }
+
+    Set<String> topics() {
+        return topics.keySet();
     }
 
     /** Returns whether its topics have changed. */

@@ -22,7 +22,9 @@ final class StockProperties {
 
     private StockProperties() {}
 
-    /** Throws {@code UNSUPPORTED} for a message that must not be delivered at once, since it would be. */
+    /**
+     * Throws {@code UNSUPPORTED} for a transactional message. The properties are in a map that the caller may change.
+     */
     static Attributes parse(String text, long bornTimeMs, int flag, int attempts) {
         String id = "";
         String tag = null;
@@ -70,14 +72,6 @@ final class StockProperties {
     }
 
     private static String checkSupported(String name, String value) {
-        boolean delayed = switch (name) {
-            case "DELAY" -> !value.equals("0") && !value.startsWith("-");
-            case "TIMER_DELIVER_MS", "TIMER_DELAY_SEC", "TIMER_DELAY_MS" -> true;
-            default -> false;
-        };
-        if (delayed) {
-            throw unsupported("delayed");
-        }
         if (name.equals("TRAN_MSG") && Boolean.parseBoolean(value)) {
             throw unsupported("transactional");
         }

@@ -14,13 +14,26 @@ final class Repeater {
         void run() throws Exception;
     }
 
+    /** A job that says how many milliseconds it can wait before its next run. */
+    interface PacedJob {
+        long run() throws Exception;
+    }
+
     private final Semaphore nudges = new Semaphore(0);
     private final Thread thread;
     private volatile boolean stopping;
 
-    Repeater(String name, Duration interval, Job job) {
+    /** It runs at least as often as {@code interval}. */
+    Repeater(String name, Duration interval, PacedJob job) {
         thread = new Thread(() -> repeat(interval, job), name);
         thread.start();
+    }
+
+    static Repeater every(String name, Duration interval, Job job) {
+        return new Repeater(name, interval, () -> {
+            job.run();
+            return Long.MAX_VALUE;
+        });
     }
 
     /** Runs the job without waiting for the rest of the interval. */
@@ -34,15 +47,17 @@ final class Repeater {
         thread.join();
     }
 
-    private void repeat(Duration interval, Job job) {
+    private void repeat(Duration interval, PacedJob job) {
         String lastFailure = "";
+        long waitMs = interval.toMillis();
         while (!stopping) {
             try {
-                if (nudges.tryAcquire(interval.toMillis(), TimeUnit.MILLISECONDS)) {
+                if (nudges.tryAcquire(waitMs, TimeUnit.MILLISECONDS)) {
                     nudges.drainPermits();
                 }
+                waitMs = interval.toMillis();
                 if (!stopping) {
-                    job.run();
+                    waitMs = Math.min(waitMs, job.run());
                 }
                 lastFailure = "";
             } catch (Exception e) {

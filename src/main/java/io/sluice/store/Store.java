@@ -5,23 +5,29 @@ import io.sluice.store.format.QueueKey;
 import io.sluice.store.log.CommitLog;
 import io.sluice.store.log.LogOptions;
 import io.sluice.store.log.LogReader;
+import io.sluice.store.log.RecordReader;
 import io.sluice.store.log.RetentionPolicy;
+import io.sluice.store.log.Timers;
 import io.sluice.store.log.Write;
+import io.sluice.store.log.Writer;
+import io.sluice.store.state.HeldTable;
 import io.sluice.store.state.LockTable;
 import io.sluice.store.state.Mutation;
 import io.sluice.store.state.OffsetTable;
 import io.sluice.store.state.QueueTable;
+import io.sluice.store.state.TimerTable;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** A broker's commit log, with the three threads that write, sync and tidy it. Any thread may use it. */
+/** A broker's commit log, with the threads that write, sync and tidy it, and fire its timers. Any thread may use it. */
 public final class Store implements Closeable {
     private static final Duration MAINTAIN_EVERY = Duration.ofSeconds(1);
 
@@ -29,23 +35,31 @@ public final class Store implements Closeable {
     private static final long SYNC_EARLY_AT_BYTES = 16 << 20;
 
     /** What the store needs to know about topics. It is asked from the store's own threads. */
-    public record Topics(Supplier<Collection<QueueKey>> queues, Supplier<RetentionPolicy> retention) {}
+    public record Topics(
+            Supplier<Collection<QueueKey>> queues,
+            Supplier<RetentionPolicy> retention,
+            Timers.Destinations destinations) {}
 
     private final Watchers watchers = new Watchers();
     private final CommitLog log;
     private final Repeater syncer;
     private final WriterThread writer;
     private final Repeater maintainer;
+    private final Repeater firer;
+    private long lastTimerSeen;
 
     /** Recovers the log, which blocks. */
     public Store(LogDirectory directory, LogOptions options, Duration syncEvery, Topics topics) throws IOException {
         log = CommitLog.open(directory, options, topics.queues(), watchers::wake);
-        syncer = new Repeater("sluice-sync", syncEvery, log.writer()::sync);
-        writer = new WriterThread(log.writer(), this::syncIfBehind);
-        maintainer = new Repeater(
+        syncer = Repeater.every("sluice-sync", syncEvery, log.writer()::sync);
+        firer = new Repeater(
+                "sluice-timers", MAINTAIN_EVERY, () -> log.timers().fire(topics.destinations(), this::writeAndWait));
+        writer = new WriterThread(log.writer(), this::afterCommit);
+        maintainer = Repeater.every(
                 "sluice-retention",
                 MAINTAIN_EVERY,
-                () -> log.maintain(topics.retention().get(), this::writeAndWait));
+                () -> log.maintain(topics.retention().get(), topics.destinations(), this::writeAndWait));
+        firer.nudge();
     }
 
     /** Queues the writes, in order. {@code done} runs on the writer's thread once all have their outcome. */
@@ -53,8 +67,30 @@ public final class Store implements Closeable {
         writer.submit(writes, done);
     }
 
+    /** For a thread that may wait for its writes. */
+    public Writer blocking() {
+        return this::writeAndWait;
+    }
+
     public LogReader reader() {
         return log.reader();
+    }
+
+    public RecordReader records() {
+        return log.records();
+    }
+
+    public TimerTable timers() {
+        return log.state().timers();
+    }
+
+    public HeldTable held() {
+        return log.state().held();
+    }
+
+    /** Blocks until timers that had been given their destinations before this call have landed there. */
+    public void awaitFiring() {
+        log.timers().awaitRound();
     }
 
     public QueueTable queues() {
@@ -101,6 +137,7 @@ public final class Store implements Closeable {
     public void close() throws IOException {
         try {
             maintainer.stop();
+            firer.stop();
             writer.stop();
             syncer.stop();
         } catch (InterruptedException e) {
@@ -113,15 +150,21 @@ public final class Store implements Closeable {
         }
     }
 
-    private void syncIfBehind() {
+    /** On the writer's thread. */
+    private void afterCommit() {
+        Map.Entry<Long, TimerTable.Run> newest = timers().runs().lastEntry();
+        if (newest != null && newest.getValue().lastPosition() != lastTimerSeen) {
+            lastTimerSeen = newest.getValue().lastPosition();
+            firer.nudge();
+        }
         if (log.writer().unsyncedBytes() >= SYNC_EARLY_AT_BYTES) {
             syncer.nudge();
         }
     }
 
-    private void writeAndWait(Write write) {
-        CompletableFuture<Write> done = new CompletableFuture<>();
-        submit(List.of(write), () -> done.complete(write));
+    private void writeAndWait(List<? extends Write> writes) {
+        CompletableFuture<Boolean> done = new CompletableFuture<>();
+        submit(writes, () -> done.complete(true));
         done.join();
     }
 }

@@ -115,7 +115,8 @@ class HandoverTest {
     }
 
     private void subscribe(RawClient client, String member) throws IOException {
-        Subscribe subscribe = new Subscribe(1, "billing", member, topicId, TagFilter.ALL, StartAt.EARLIEST, 0);
+        Subscribe subscribe =
+                new Subscribe(1, "billing", member, member, false, topicId, TagFilter.ALL, StartAt.EARLIEST, 0);
         assertThat(client.call(Call.SUBSCRIBE, subscribe).code()).isZero();
     }
 

@@ -71,7 +71,8 @@ class RequestsTest {
                 "maxMessageSize=4194304");
         assertRefused(client.send("no spaces", 0, "x"), 29, "Not stored", "Only A-Z");
         assertRefused(client.send("t".repeat(128), 0, "x"), 29, "1 to 127");
-        assertRefused(client.send("%RETRY%billing", 0, "x"), 16, "reserved");
+        assertRefused(client.send("%DLQ%nobody", 0, "x"), 16, "reserved");
+        assertRefused(client.send("%RETRY%nobody", 0, "x"), 26, "no group 'nobody'");
         assertRefused(client.send("orders", 2, "x"), 1, "Not stored", "Queue 2 is out of range", "2 write queues");
         assertRefused(client.call(310, "b=orders", "g=1", "e=one"), 29, "Not stored", "'e' is 'one'");
         assertRefused(client.call(30, "topic=big", "queueId=0"), 17, "no topic 'big'");
@@ -82,7 +83,7 @@ class RequestsTest {
     @Test
     void everyOtherRequestIsAnsweredAsUnsupported() throws IOException {
         try (RawClient namesrv = new RawClient(node.node().namesrvAddress().port())) {
-            for (int code : List.of(0, 12, 36, 37, 46, 103, 200, 325, 400, 200_050, -1)) {
+            for (int code : List.of(0, 12, 37, 46, 103, 200, 325, 400, 200_050, -1)) {
                 assertRefused(client.call(code), 3, "code " + code, "broker");
                 assertRefused(namesrv.call(code), 3, "code " + code, "name server");
             }

@@ -127,11 +127,12 @@ class StockProducerTest {
     @Test
     void whatWouldBeDeliveredWronglyIsRefused() throws Exception {
         Message delayed = message("orders", "later");
-        delayed.setDelayTimeLevel(3);
+        MessageAccessor.putProperty(delayed, "DELAY", "soon");
         Message prepared = message("orders", "undecided");
         MessageAccessor.putProperty(prepared, "TRAN_MSG", "true");
 
-        assertThatThrownBy(() -> producer.send(delayed)).hasMessageContainingAll("CODE: 3", "Not stored", "delayed");
+        assertThatThrownBy(() -> producer.send(delayed))
+                .hasMessageContainingAll("CODE: 13", "Not stored", "DELAY is 'soon'");
         assertThatThrownBy(() -> producer.send(prepared)).hasMessageContainingAll("CODE: 3", "transactional");
         assertThatThrownBy(() -> producer.fetchPublishMessageQueues("orders")).hasStackTraceContaining("CODE: 17");
     }

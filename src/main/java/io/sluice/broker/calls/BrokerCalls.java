@@ -75,7 +75,7 @@ public final class BrokerCalls implements Protocol {
             case COMMIT -> empty(subscriptions.commit(Call.read(request, Commit::read)));
             case UNSUBSCRIBE -> empty(subscriptions.unsubscribe(Call.read(request, Unsubscribe::read)));
             case PING -> Future.succeededFuture(Body.EMPTY);
-            case FIND_ROUTE, GRANT, REVOKE, DELIVER, ENDED, ROUTE_CHANGED ->
+            case FIND_ROUTE, FAIL, STEER, GRANT, REVOKE, DELIVER, ENDED, ROUTE_CHANGED ->
                 throw new SluiceException(
                         ErrorCode.UNSUPPORTED,
                         "This is a broker, which does not answer " + call + ". Clients start at a name server's port.");
@@ -104,6 +104,7 @@ public final class BrokerCalls implements Protocol {
                             topic,
                             item.queue(),
                             item.sequence(),
+                            item.dueMs(),
                             item.batch(),
                             session.connection().remoteAddress())
                     .map(append -> append.firstOffset());

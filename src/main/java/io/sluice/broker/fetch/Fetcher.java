@@ -54,6 +54,18 @@ public final class Fetcher {
         return read(read, convert, true);
     }
 
+    /** Converts the batch that has the message at this position, on a worker, or fails with {@code NO_SUCH_MESSAGE}. */
+    public <T> Future<T> readAt(long position, Function<LogRecord, T> convert) {
+        return onWorker(() -> {
+            LogRecord batch = store.records().batchWith(position);
+            if (batch == null) {
+                throw new SluiceException(
+                        ErrorCode.NO_SUCH_MESSAGE, "This broker has no message at position " + position + ".");
+            }
+            return convert.apply(batch);
+        });
+    }
+
     /** For each queue, the offset of its first message stored at that time or later, or else its end. */
     public Future<Map<QueueKey, Long>> offsetsAt(List<QueueKey> queues, long timeMs) {
         return onWorker(() -> {

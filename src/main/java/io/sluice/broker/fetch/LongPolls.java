@@ -10,7 +10,7 @@ import java.util.Set;
 
 /** One connection's requests that wait for a message. */
 public final class LongPolls {
-    private static final long MAX_WAIT_MS = 60_000;
+    public static final long MAX_WAIT_MS = 60_000;
 
     private final Vertx vertx;
     private final Fetcher fetcher;

@@ -3,10 +3,12 @@ package io.sluice.broker.group;
 import io.sluice.broker.topic.OpenTopic;
 import io.sluice.catalog.Cause;
 import io.sluice.catalog.Group;
+import io.sluice.catalog.GroupTopics;
 import io.sluice.catalog.Subscription;
 import io.sluice.catalog.command.CreateGroup;
 import io.sluice.catalog.journal.CatalogKeeper;
 import io.sluice.model.StartAt;
+import io.sluice.model.SubscriptionSettings;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import java.util.Objects;
@@ -46,6 +48,10 @@ public final class Groups {
      */
     public Future<Subscription> subscribe(
             Group group, OpenTopic topic, @Nullable StartAt start, Supplier<Cause> cause) {
+        if (GroupTopics.isDerived(topic.id())) { // they have no record, and are read from the beginning
+            return Future.succeededFuture(
+                    Subscription.begin(group.id(), topic.topic(), 0, 0, StartAt.EARLIEST.timeMs()));
+        }
         Subscription known = readers.find(group.id(), topic.id());
         if (known != null) {
             return Future.succeededFuture(known);
@@ -53,6 +59,11 @@ public final class Groups {
         Long startMs = start == null ? null : start.timeMs();
         return Future.fromCompletionStage(readers.record(group.id(), topic.topic(), startMs, cause.get()), context)
                 .recover(failure -> Future.failedFuture(Readers.unwrap(failure)));
+    }
+
+    public SubscriptionSettings settings(Group group, long topicId) {
+        Subscription subscription = readers.find(group.id(), topicId);
+        return subscription == null ? SubscriptionSettings.NONE : subscription.settings();
     }
 
     /** Turns "latest" into a time, which means the same on a broker that the group reaches only later. */

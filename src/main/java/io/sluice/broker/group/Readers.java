@@ -3,6 +3,7 @@ package io.sluice.broker.group;
 import io.sluice.broker.topic.OpenTopic;
 import io.sluice.broker.topic.OpenTopics;
 import io.sluice.catalog.Cause;
+import io.sluice.catalog.GroupTopics;
 import io.sluice.catalog.Subscription;
 import io.sluice.catalog.Topic;
 import io.sluice.catalog.command.CreateSubscription;
@@ -47,7 +48,7 @@ public final class Readers {
     public void adopt(OffsetTable offsets, OpenTopics topics, Cause cause) {
         for (GroupQueue key : offsets.keys()) {
             OpenTopic topic = topics.find(key.queue().topicId());
-            if (topic != null && find(key.groupId(), topic.id()) == null) {
+            if (topic != null && !GroupTopics.isDerived(topic.id()) && find(key.groupId(), topic.id()) == null) {
                 postpone(new CreateSubscription(key.groupId(), topic.name(), topic.id(), null, cause), topic.topic());
             }
         }

@@ -2,6 +2,7 @@ package io.sluice.broker.move;
 
 import io.sluice.broker.group.Readers;
 import io.sluice.broker.topic.OpenTopic;
+import io.sluice.catalog.GroupTopics;
 import io.sluice.catalog.Shrink;
 import io.sluice.store.Store;
 import io.sluice.store.format.QueueKey;
@@ -10,19 +11,25 @@ import io.sluice.store.state.OffsetRange;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.LongStream;
 
 /** Counts what is left to read in the queues that a shrink removes. It costs queues times groups: not for a loop. */
 public record Backlogs(Store store, Readers readers) {
-    /** @param unreadByGroup by the group's id, for those that have not read everything */
-    record Backlog(long messages, boolean hasReaders, Map<Long, Long> unreadByGroup) {
+    /**
+     * @param unreadByGroup by the group's id, for those that have not read everything
+     * @param timers that would fire here after the topic has left
+     */
+    record Backlog(long messages, boolean hasReaders, Map<Long, Long> unreadByGroup, long timers) {
         /** Messages that no group has asked for yet count as unread. */
         boolean isRead() {
-            return messages == 0 || (hasReaders && unreadByGroup.isEmpty());
+            return timers == 0 && unreadByGroup.isEmpty() && (messages == 0 || hasReaders);
         }
     }
 
+    /** A retry goes back and forth between a timer and a queue, so timers are counted both before and after. */
     Backlog of(OpenTopic topic, Shrink shrink) {
         Set<Long> groups = readers.of(topic.id());
+        long timers = timers(topic, shrink, groups);
         Map<Long, Long> unread = new HashMap<>();
         long messages = 0;
         for (int number = shrink.count(); number < topic.queues().count(); number++) {
@@ -30,18 +37,42 @@ public record Backlogs(Store store, Readers readers) {
             OffsetRange range = store.queues().range(queue);
             messages += range.max() - range.min();
             for (long group : range.isEmpty() ? Set.<Long>of() : groups) {
-                Long committed = store.offsets().find(new GroupQueue(group, queue));
-                long left = range.max() - Math.max(range.min(), committed == null ? 0 : committed);
-                if (left > 0) {
-                    unread.merge(group, left, Long::sum);
-                }
+                addUnread(group, queue, unread);
             }
         }
-        return new Backlog(messages, !groups.isEmpty(), unread);
+        for (long group : shrink.leavesBroker() ? groups : Set.<Long>of()) {
+            addUnread(group, GroupTopics.stockRetries(group), unread);
+            addUnread(group, GroupTopics.retries(group, topic.id()), unread);
+        }
+        return new Backlog(messages, !groups.isEmpty(), unread, Math.max(timers, timers(topic, shrink, groups)));
+    }
+
+    /** Blocks until timers that were aimed at a queue before its shrink have landed. Later ones go to another. */
+    void awaitFiring() {
+        store.awaitFiring();
     }
 
     /** After a failed sync, messages that the state does not show may still come back at the next start. */
     boolean areCertain() {
         return store.stoppedBy() == null;
+    }
+
+    private void addUnread(long group, QueueKey queue, Map<Long, Long> unread) {
+        OffsetRange range = store.queues().range(queue);
+        Long committed = store.offsets().find(new GroupQueue(group, queue));
+        long left = range.max() - Math.max(range.min(), committed == null ? 0 : committed);
+        if (left > 0) {
+            unread.merge(group, left, Long::sum);
+        }
+    }
+
+    private long timers(OpenTopic topic, Shrink shrink, Set<Long> groups) {
+        if (!shrink.leavesBroker()) {
+            return 0;
+        }
+        LongStream retryTopics = groups.stream()
+                .mapToLong(group -> GroupTopics.stockRetries(group).topicId());
+        return store.timers().pendingIn(topic.id())
+                + retryTopics.map(store.timers()::pendingIn).sum();
     }
 }

@@ -19,6 +19,8 @@ public record RemovalStatus(Wait waitsFor, long graceLeftMs, long messages, List
         /** The queues hold messages, and no group reads the topic. */
         FIRST_READER,
         READERS,
+        /** The topic is leaving the broker, which still has delayed messages or retries for it. */
+        TIMERS,
         /** Nothing is left to read; the catalog has yet to record it. */
         CATALOG
     }

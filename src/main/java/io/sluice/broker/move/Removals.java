@@ -115,6 +115,7 @@ public final class Removals implements OpenTopics.Listener {
         });
         if (!due.isEmpty()) {
             ports.barrier().get(BARRIER_WITHIN_SECONDS, TimeUnit.SECONDS);
+            backlogs.awaitFiring();
             due.forEach(removal -> removal.sealed = true);
         }
     }
@@ -139,6 +140,9 @@ public final class Removals implements OpenTopics.Listener {
     private static RemovalStatus.Wait waitOf(Backlogs.Backlog backlog) {
         if (backlog.isRead()) {
             return RemovalStatus.Wait.CATALOG;
+        }
+        if (backlog.timers() > 0 && backlog.unreadByGroup().isEmpty()) {
+            return RemovalStatus.Wait.TIMERS;
         }
         return backlog.hasReaders() ? RemovalStatus.Wait.READERS : RemovalStatus.Wait.FIRST_READER;
     }

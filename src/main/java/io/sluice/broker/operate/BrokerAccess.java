@@ -1,6 +1,7 @@
 package io.sluice.broker.operate;
 
 import io.sluice.broker.move.RemovalStatus;
+import io.sluice.broker.retry.DeadLetters;
 import io.sluice.model.Attributes;
 import io.sluice.store.state.OffsetRange;
 import io.vertx.core.Future;
@@ -22,4 +23,9 @@ public interface BrokerAccess {
 
     /** What the topic's shrink here is waiting for. */
     Future<RemovalStatus> removal(long topicId);
+
+    Future<DeadLetters.Page> deadLetters(DeadLetters.Choice choice, int limit);
+
+    /** One round; its result says what is left. */
+    Future<DeadLetters.Settled> settleDeadLetters(DeadLetters.Choice choice, boolean resend);
 }

@@ -4,6 +4,7 @@ import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.util.NetUtil;
 import io.sluice.broker.move.RemovalStatus;
+import io.sluice.broker.retry.DeadLetters;
 import io.sluice.model.Address;
 import io.sluice.model.Attributes;
 import io.sluice.store.state.OffsetRange;
@@ -59,6 +60,20 @@ sealed interface BrokerRequest {
         @Override
         public Future<RemovalStatus> askOf(BrokerAccess broker) {
             return broker.removal(topicId);
+        }
+    }
+
+    record ListDeadLetters(DeadLetters.Choice choice, int limit) implements BrokerRequest {
+        @Override
+        public Future<DeadLetters.Page> askOf(BrokerAccess broker) {
+            return broker.deadLetters(choice, limit);
+        }
+    }
+
+    record SettleDeadLetters(DeadLetters.Choice choice, boolean resend) implements BrokerRequest {
+        @Override
+        public Future<DeadLetters.Settled> askOf(BrokerAccess broker) {
+            return broker.settleDeadLetters(choice, resend);
         }
     }
 }

@@ -4,6 +4,7 @@ import io.netty.buffer.ByteBufAllocator;
 import io.sluice.broker.BrokerState;
 import io.sluice.broker.fetch.Fetcher;
 import io.sluice.broker.move.RemovalStatus;
+import io.sluice.broker.retry.DeadLetters;
 import io.sluice.broker.send.Sender;
 import io.sluice.broker.topic.OpenTopic;
 import io.sluice.broker.write.Writes;
@@ -65,7 +66,7 @@ public final class LocalAccess implements BrokerAccess {
             } catch (SluiceException refusal) {
                 return sender.refuse(refusal);
             }
-            return sender.send(topic, queue, Sequence.NONE, batch, from)
+            return sender.send(topic, queue, Sequence.NONE, 0, batch, from)
                     .andThen(done -> batch.bytes().release())
                     .map(Write.Append::firstOffset);
         });
@@ -84,6 +85,17 @@ public final class LocalAccess implements BrokerAccess {
         return find(topicId)
                 .compose(
                         topic -> context.executeBlocking(() -> broker.removals().status(topic), false));
+    }
+
+    @Override
+    public Future<DeadLetters.Page> deadLetters(DeadLetters.Choice choice, int limit) {
+        return context.executeBlocking(
+                () -> new DeadLetters(broker.store(), broker.topics()).list(choice, limit), false);
+    }
+
+    @Override
+    public Future<DeadLetters.Settled> settleDeadLetters(DeadLetters.Choice choice, boolean resend) {
+        return context.executeBlocking(() -> new DeadLetters(broker.store(), broker.topics()).settle(choice, resend));
     }
 
     private Future<OpenTopic> find(long topicId) {

@@ -3,6 +3,7 @@ package io.sluice.broker.operate;
 import io.netty.buffer.Unpooled;
 import io.netty.util.NetUtil;
 import io.sluice.broker.move.RemovalStatus;
+import io.sluice.broker.retry.DeadLetters;
 import io.sluice.cluster.LiveBroker;
 import io.sluice.model.Address;
 import io.sluice.model.Attributes;
@@ -60,6 +61,19 @@ public record RemoteAccess(LiveBroker broker, Context context) implements Broker
     @Override
     public Future<RemovalStatus> removal(long topicId) {
         return ask(new BrokerRequest.Removal(topicId), RemovalStatus.class, LOOK_WITHIN);
+    }
+
+    @Override
+    public Future<DeadLetters.Page> deadLetters(DeadLetters.Choice choice, int limit) {
+        return ask(
+                new BrokerRequest.ListDeadLetters(choice, limit),
+                DeadLetters.Page.class,
+                limit == 0 ? LOOK_WITHIN : MOVE_DATA_WITHIN);
+    }
+
+    @Override
+    public Future<DeadLetters.Settled> settleDeadLetters(DeadLetters.Choice choice, boolean resend) {
+        return ask(new BrokerRequest.SettleDeadLetters(choice, resend), DeadLetters.Settled.class, MOVE_DATA_WITHIN);
     }
 
     private <A extends Record> Future<A> ask(BrokerRequest request, Class<A> type, Duration patience) {

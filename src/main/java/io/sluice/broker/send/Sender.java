@@ -4,6 +4,7 @@ import io.sluice.broker.BrokerStats;
 import io.sluice.broker.topic.OpenTopic;
 import io.sluice.broker.write.Writes;
 import io.sluice.model.ErrorCode;
+import io.sluice.model.Limits;
 import io.sluice.model.SendFailure;
 import io.sluice.model.SluiceException;
 import io.sluice.store.log.Write;
@@ -11,6 +12,7 @@ import io.sluice.wire.Batch;
 import io.sluice.wire.Sequence;
 import io.vertx.core.Future;
 import java.net.InetSocketAddress;
+import java.time.Instant;
 
 /** Stores one client's batches, in the order in which they are given. Every protocol's sends come through here. */
 public final class Sender {
@@ -33,15 +35,17 @@ public final class Sender {
     /**
      * Completes once the batch may be acknowledged, or fails with a {@link SendFailure}. It never throws. The caller
      * keeps the batch's bytes alive until then.
+     *
+     * @param dueMs before which it is not delivered, or 0
      */
     public Future<Write.Append> send(
-            OpenTopic topic, int queue, Sequence sequence, Batch batch, InetSocketAddress from) {
+            OpenTopic topic, int queue, Sequence sequence, long dueMs, Batch batch, InetSocketAddress from) {
         Write.Append append;
         try {
             if (stopping) {
                 throw new SluiceException(ErrorCode.UNAVAILABLE, "The broker is stopping.");
             }
-            append = new Write.Append(topic.forWriting(queue), sequence, batch, from);
+            append = new Write.Append(topic.forWriting(queue), sequence, batch, from).dueAt(checkDue(dueMs));
             batch.validate(maxMessageBytes);
         } catch (SluiceException refusal) {
             return refuse(refusal);
@@ -58,6 +62,16 @@ public final class Sender {
     /** From now on sends are refused, so that those in flight can finish. */
     public void stop() {
         stopping = true;
+    }
+
+    private static long checkDue(long dueMs) {
+        if (dueMs > 0 && dueMs - System.currentTimeMillis() > Limits.MAX_DELAY_MS) {
+            throw new SluiceException(
+                    ErrorCode.INVALID_MESSAGE,
+                    "The message is due at %s, which is more than a year ahead."
+                            .formatted(Instant.ofEpochMilli(dueMs)));
+        }
+        return dueMs;
     }
 
     private void count(Write.Append append) {

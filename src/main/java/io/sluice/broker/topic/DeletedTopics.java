@@ -2,14 +2,12 @@ package io.sluice.broker.topic;
 
 import io.sluice.catalog.Catalog;
 import io.sluice.catalog.Change;
-import io.sluice.catalog.Topic;
+import io.sluice.catalog.GroupTopics;
 import io.sluice.catalog.journal.CatalogKeeper;
 import io.sluice.store.Store;
 import io.sluice.store.format.QueueKey;
 import io.sluice.store.state.GroupQueue;
 import java.util.Objects;
-import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -24,13 +22,13 @@ public final class DeletedTopics implements CatalogKeeper.Follower {
     public DeletedTopics(Store store, Catalog catalog) {
         this.store = store;
         this.last = catalog;
-        Set<Long> existing = catalog.topics().stream().map(Topic::id).collect(Collectors.toSet());
+
         Stream.concat(
                         store.queues().keys().stream(),
                         store.offsets().keys().stream().map(GroupQueue::queue))
                 .map(QueueKey::topicId)
                 .distinct()
-                .filter(id -> !existing.contains(id))
+                .filter(id -> catalog.findTopic(id) == null && GroupTopics.find(catalog, id) == null)
                 .forEach(store::dropTopic);
     }
 

@@ -3,6 +3,7 @@ package io.sluice.broker.topic;
 import io.sluice.catalog.Broker;
 import io.sluice.catalog.Catalog;
 import io.sluice.catalog.Change;
+import io.sluice.catalog.GroupTopics;
 import io.sluice.catalog.Shrink;
 import io.sluice.catalog.Topic;
 import io.sluice.catalog.journal.CatalogKeeper;
@@ -30,11 +31,13 @@ public final class OpenTopics implements CatalogKeeper.Follower {
     private final Map<Long, OpenTopic> byId = new ConcurrentHashMap<>();
     private final List<Listener> listeners = new ArrayList<>();
 
-    private @Nullable Broker own;
-    private Set<String> disabled = Set.of();
+    private volatile Catalog catalog;
+    private volatile @Nullable Broker own;
+    private volatile Set<String> disabled = Set.of();
 
     public OpenTopics(String broker, Catalog catalog) {
         this.broker = broker;
+        this.catalog = catalog;
         followBrokers(catalog);
         catalog.topics().forEach(this::follow);
     }
@@ -44,11 +47,13 @@ public final class OpenTopics implements CatalogKeeper.Follower {
     }
 
     public @Nullable OpenTopic find(String name) {
-        return byName.get(name);
+        OpenTopic open = byName.get(name);
+        return open != null ? open : derived(GroupTopics.find(catalog, name));
     }
 
     public @Nullable OpenTopic find(long id) {
-        return byId.get(id);
+        OpenTopic open = byId.get(id);
+        return open != null ? open : derived(GroupTopics.find(catalog, id));
     }
 
     /** The listener is first told of every topic that is open. */
@@ -59,6 +64,7 @@ public final class OpenTopics implements CatalogKeeper.Follower {
 
     @Override
     public synchronized void onChange(Catalog after, Change change) {
+        catalog = after;
         change.deletedTopics().forEach(this::close);
         boolean modesChanged =
                 (!change.brokers().isEmpty() || !change.deletedBrokers().isEmpty()) && followBrokers(after);
@@ -83,6 +89,14 @@ public final class OpenTopics implements CatalogKeeper.Follower {
                 .map(Broker::name)
                 .collect(Collectors.toUnmodifiableSet());
         return was == null || own == null || was.mode() != own.mode() || !disabled.equals(wereDisabled);
+    }
+
+    /** A group's own topics are on every broker, and listeners are not told of them. */
+    private @Nullable OpenTopic derived(@Nullable Topic topic) {
+        Broker here = own;
+        return topic == null || here == null || !topic.placement().containsKey(broker)
+                ? null
+                : new OpenTopic(topic, here, topic.routedOn(here), 1, disabled);
     }
 
     private void follow(Topic topic) {

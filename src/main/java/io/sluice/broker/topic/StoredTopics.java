@@ -2,6 +2,7 @@ package io.sluice.broker.topic;
 
 import io.sluice.broker.BrokerOptions;
 import io.sluice.catalog.Catalog;
+import io.sluice.catalog.GroupTopics;
 import io.sluice.catalog.Topic;
 import io.sluice.model.Queues;
 import io.sluice.store.Store;
@@ -33,7 +34,7 @@ public final class StoredTopics {
     public static void checkCatalogCovers(Store store, Catalog catalog) throws UnreadableDataException {
         long highestId = Math.max(
                 store.queues().keys().stream()
-                        .mapToLong(QueueKey::topicId)
+                        .mapToLong(queue -> GroupTopics.recordId(queue.topicId()))
                         .max()
                         .orElse(0),
                 store.offsets().highestGroupId());
@@ -53,7 +54,31 @@ public final class StoredTopics {
                 keys.add(new QueueKey(topic.id(), queue));
             }
         }
+        Catalog now = catalog.get();
+        now.groups()
+                .forEach(group -> keys.addAll(
+                        List.of(GroupTopics.stockRetries(group.id()), GroupTopics.deadLetters(group.id()))));
+        now.subscriptions().all().forEach(each -> keys.add(GroupTopics.retries(each.groupId(), each.topicId())));
         return keys;
+    }
+
+    /** A timer for a queue that is being removed, or has been, fires into one that stays. */
+    public @Nullable QueueKey destination(QueueKey queue) {
+        Catalog now = catalog.get();
+        long group = GroupTopics.groupOf(queue);
+        Topic topic = now.findTopic(queue.topicId());
+        if (group != 0) {
+            return now.findGroup(group) != null && (topic != null || GroupTopics.isDerived(queue.topicId()))
+                    ? queue
+                    : null;
+        }
+        if (topic == null) {
+            return null;
+        }
+        Queues staying = topic.intendedOn(options.name());
+        return staying == null || queue.queue() < staying.count()
+                ? queue
+                : new QueueKey(queue.topicId(), queue.queue() % staying.writeQueues());
     }
 
     /** Asked every second, so it is worked out only when the catalog has changed. */

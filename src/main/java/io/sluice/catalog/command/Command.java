@@ -21,6 +21,7 @@ public sealed interface Command
                 PlaceTopic,
                 PutTopic,
                 Rebalance,
+                RecordAction,
                 RegisterBroker,
                 RemoveBroker,
                 RemoveNode {

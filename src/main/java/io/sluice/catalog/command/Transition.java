@@ -14,6 +14,10 @@ public sealed interface Transition {
     record Unchanged() implements Transition {}
 
     record Refused(ErrorCode code, String reason) implements Transition {
+        public static Refused noSuchGroup(String name) {
+            return new Refused(ErrorCode.NO_SUCH_GROUP, "There is no group " + Text.quote(name) + ".");
+        }
+
         public static Refused noSuchTopic(String name) {
             return new Refused(ErrorCode.NO_SUCH_TOPIC, "There is no topic " + Text.quote(name) + ".");
         }

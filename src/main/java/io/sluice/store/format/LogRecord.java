@@ -9,6 +9,7 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.UnknownHostException;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A view of one record in a buffer: a header of fixed size, and a payload. Big-endian. Fields that mean nothing for a
@@ -21,12 +22,12 @@ import java.util.function.Consumer;
  *  24 | position up to which the log was synced when this was written        |
  *  32 | epoch                 | queue                                        |
  *  40 | topic id                                                             |
- *  48 | first offset; in the catalog's journal, the index                    |
+ *  48 | first offset; a timer's segment; the catalog's index                 |
  *  56 | store time                                                           |
- *  64 | due time; 0 is at once                                               |
+ *  64 | due time; for a kept message, when it was first stored               |
  *  72 | producer id                                                          |
- *  80 | sequence number                                                      |
- *  88 | count                 | sender's port  | zero                        |
+ *  80 | sequence number; or the position of a timer taken; or a label        |
+ *  88 | count                 | sender's port  | held | zero                 |
  *  96 | sender's address, 16 bytes                                           |
  * 112 | payload ...
  * </pre>
@@ -36,6 +37,9 @@ import java.util.function.Consumer;
  */
 public final class LogRecord {
     public static final int HEADER_BYTES = 112;
+
+    /** What messages that are not due yet have for an offset. */
+    public static final long NO_OFFSET = -1;
 
     private static final int VERSION = 1;
 
@@ -53,10 +57,12 @@ public final class LogRecord {
     private static final int TOPIC_ID_AT = 40;
     private static final int FIRST_OFFSET_AT = 48;
     private static final int STORE_TIME_AT = 56;
+    private static final int DUE_AT = 64;
     private static final int PRODUCER_ID_AT = 72;
     private static final int SEQUENCE_AT = 80;
     private static final int COUNT_AT = 88;
     private static final int PORT_AT = 92;
+    private static final int HELD_AT = 94;
     private static final int ADDRESS_AT = 96;
 
     private final ByteBuf buffer;
@@ -100,6 +106,25 @@ public final class LogRecord {
         buffer.setShort(at + PORT_AT, sender.getPort());
         buffer.setLong(at + PRODUCER_ID_AT, sequence.producerId()).setLong(at + SEQUENCE_AT, sequence.number());
         buffer.setByte(at + UNANSWERED_AT, sequence.unanswered());
+        return this;
+    }
+
+    public LogRecord timer(long segmentBase, long dueMs) {
+        buffer.setLong(at + FIRST_OFFSET_AT, segmentBase).setLong(at + DUE_AT, dueMs);
+        return this;
+    }
+
+    /**
+     * Says that the timer has left its segment. This and {@link #held} come after {@link #sender}, with no sequence.
+     */
+    public LogRecord taking(TimerKey timer) {
+        buffer.setLong(at + DUE_AT, timer.dueMs()).setLong(at + SEQUENCE_AT, timer.position());
+        return this;
+    }
+
+    /** {@code firstStoredAtMs} is 0 unless this is a copy. */
+    public LogRecord held(long label, long firstStoredAtMs) {
+        buffer.setBoolean(at + HELD_AT, true).setLong(at + SEQUENCE_AT, label).setLong(at + DUE_AT, firstStoredAtMs);
         return this;
     }
 
@@ -198,6 +223,29 @@ public final class LogRecord {
         return producerId == 0
                 ? Sequence.NONE
                 : new Sequence(producerId, buffer.getLong(at + SEQUENCE_AT), buffer.getByte(at + UNANSWERED_AT), false);
+    }
+
+    public long dueMs() {
+        return buffer.getLong(at + DUE_AT);
+    }
+
+    public long segmentBase() {
+        return firstOffset();
+    }
+
+    /** The timer that this record fires, skips or copies forward. */
+    public @Nullable TimerKey takenTimer() {
+        long position = buffer.getLong(at + SEQUENCE_AT);
+        boolean takes = position != 0 && !isHeld() && buffer.getLong(at + PRODUCER_ID_AT) == 0;
+        return takes ? new TimerKey(dueMs(), position) : null;
+    }
+
+    public boolean isHeld() {
+        return buffer.getBoolean(at + HELD_AT);
+    }
+
+    public long label() {
+        return buffer.getLong(at + SEQUENCE_AT);
     }
 
     public InetSocketAddress sender() {

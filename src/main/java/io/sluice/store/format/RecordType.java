@@ -19,7 +19,15 @@ public enum RecordType {
     /** A change to the catalog; only in its journal. */
     CHANGE(9),
     /** Zeros that keep two copies of a record in different blocks of the disk; only in the catalog's journal. */
-    PADDING(10);
+    PADDING(10),
+    /** Messages that are not due yet, and have no offsets. */
+    TIMER(11),
+    /** Nothing: the timer that its header names will never fire, because it is damaged or its topic is gone. */
+    SKIP_TIMER(12),
+    FORGET_TIMERS(13),
+    /** A held message, copied forward. */
+    KEPT(14),
+    RELEASE(15);
 
     private static final RecordType[] ALL = values();
 
@@ -27,6 +35,10 @@ public enum RecordType {
 
     RecordType(int number) {
         this.number = number;
+    }
+
+    public boolean hasMessages() {
+        return this == BATCH || this == TIMER || this == KEPT;
     }
 
     int number() {

@@ -17,6 +17,8 @@ public record Scanned(
         @Nullable LogRecord header,
         boolean intact) {
 
+    public static final String DELAYED = "a delayed message or a retry, which will not be delivered";
+
     /** Whether this has a valid header of that type, whatever the state of its payload. */
     public boolean is(RecordType type) throws IOException {
         return header != null && header.type() == type;
@@ -29,6 +31,8 @@ public record Scanned(
         }
         return switch (header.type()) {
             case BATCH -> asDamage(Damage.Kind.LOST, lostBatch(header.queue(), header.firstOffset(), header.count()));
+            case TIMER -> asDamage(Damage.Kind.LOST, "They held " + DELAYED + ".");
+            case KEPT -> asDamage(Damage.Kind.LOST, "They held a dead letter.");
             case SNAPSHOT -> asDamage(Damage.Kind.REDUNDANT, "They held a snapshot, which another can stand in for.");
             default -> asDamage(Damage.Kind.LOST, "They held no messages, but a record of type " + header.type() + ".");
         };

@@ -6,6 +6,7 @@ import io.sluice.store.format.QueueKey;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.file.NoSuchFileException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -14,37 +15,48 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The sealed index of a closed segment, open for one thread. It has three tables in {@link Pages}: a header, the {@link
- * QueueRow}s in order, and each queue's {@link IndexEntry}s in the same order. The header is:
+ * The sealed index of a closed segment, open for one thread. It has five tables in {@link Pages}: a header, the {@link
+ * QueueRow}s in order, each queue's {@link IndexEntry}s in the same order, the batches' {@link Extent}s in the order of
+ * the log, and the {@link TimerEntry}s in order. The header is:
  *
  * <pre>
- * 0        4              12            20            28           32            36
- * | format | segment base | segment end | newest time | queue rows | entry count |
+ * 0        4              12            20            28           32        36       40
+ * | format | segment base | segment end | newest time | queue rows | batches | timers |
  * </pre>
  *
- * A file of another format is treated as a damaged one, and so rebuilt.
+ * A file of another format is treated as a missing one, and so rebuilt.
  */
 public final class IndexFile implements Closeable {
-    private static final int FORMAT = 1;
-    private static final int HEADER_BYTES = 36;
+    private static final int FORMAT = 2;
+    private static final int HEADER_BYTES = 40;
 
     private final DiskFile file;
     private final long newestTimeMs;
     private final Rows<QueueRow> queues;
     private final Rows<IndexEntry> entries;
+    private final Rows<Extent> batches;
+    private final Rows<TimerEntry> timers;
 
     private IndexFile(DiskFile file, LogDirectory directory, Segment segment) throws IOException {
         this.file = file;
         Pages pages = new Pages(file, salt(directory, segment));
         ByteBuffer header = pages.read(0);
-        if (header.getInt() != FORMAT || header.getLong() != segment.base() || header.getLong() != segment.end()) {
+        if (header.getInt() != FORMAT) {
+            throw new NoSuchFileException(directory.indexFile(segment.base()) + " in format " + FORMAT);
+        }
+        if (header.getLong() != segment.base() || header.getLong() != segment.end()) {
             throw new Pages.DamagedPageException(0);
         }
         newestTimeMs = header.getLong();
         int queueCount = header.getInt();
         int entriesPage = 1 + Pages.pagesFor(queueCount, QueueRow.SIZE_BYTES);
         queues = pages.table(1, queueCount, QueueRow.SIZE_BYTES, QueueRow::read);
-        entries = pages.table(entriesPage, header.getInt(), IndexEntry.SIZE_BYTES, IndexEntry::read);
+        int batchCount = header.getInt();
+        int batchesPage = entriesPage + Pages.pagesFor(batchCount, IndexEntry.SIZE_BYTES);
+        int timersPage = batchesPage + Pages.pagesFor(batchCount, Extent.SIZE_BYTES);
+        entries = pages.table(entriesPage, batchCount, IndexEntry.SIZE_BYTES, IndexEntry::read);
+        batches = pages.table(batchesPage, batchCount, Extent.SIZE_BYTES, Extent::read);
+        timers = pages.table(timersPage, header.getInt(), TimerEntry.SIZE_BYTES, TimerEntry::read);
     }
 
     static IndexFile open(LogDirectory directory, Segment segment) throws IOException {
@@ -65,7 +77,10 @@ public final class IndexFile implements Closeable {
             Pages pages = new Pages(file, salt(directory, segment));
             ByteBuffer header = pages.append(HEADER_BYTES).putInt(FORMAT);
             header.putLong(segment.base()).putLong(segment.end()).putLong(index.newestTimeMs());
-            header.putInt(rows.size()).putInt(index.size());
+            Rows<Extent> batches = index.batches();
+            header.putInt(rows.size())
+                    .putInt(batches.size())
+                    .putInt(index.timers().size());
             pages.endTable();
             for (QueueRow row : rows) {
                 row.write(pages.append(QueueRow.SIZE_BYTES));
@@ -78,10 +93,18 @@ public final class IndexFile implements Closeable {
                 }
             }
             pages.endTable();
+            for (int i = 0; i < batches.size(); i++) {
+                batches.get(i).write(pages.append(Extent.SIZE_BYTES));
+            }
+            pages.endTable();
+            for (TimerEntry timer : index.timers().values()) {
+                timer.write(pages.append(TimerEntry.SIZE_BYTES));
+            }
+            pages.endTable();
         });
     }
 
-    /** Of the batches in this segment; {@link Long#MIN_VALUE} if it has none. */
+    /** Of the messages in this segment; {@link Long#MIN_VALUE} if it has none. */
     public long newestTimeMs() {
         return newestTimeMs;
     }
@@ -106,11 +129,20 @@ public final class IndexFile implements Closeable {
         return row == null ? Rows.none() : entries.part(row.firstEntry(), row.entryCount());
     }
 
+    Rows<Extent> batches() {
+        return batches;
+    }
+
+    Rows<TimerEntry> timers() {
+        return timers;
+    }
+
     /** Reads every page. */
     void verify() throws IOException {
-        rows();
-        for (int i = 0; i < entries.size(); i++) {
-            entries.get(i);
+        for (Rows<?> table : List.of(queues, entries, batches, timers)) {
+            for (int i = 0; i < table.size(); i++) {
+                table.get(i);
+            }
         }
     }
 

@@ -2,22 +2,39 @@ package io.sluice.store.index;
 
 import io.sluice.store.format.LogRecord;
 import io.sluice.store.format.QueueKey;
+import io.sluice.store.format.RecordType;
+import io.sluice.store.format.TimerKey;
+import io.sluice.store.format.UnreadableDataException;
 import java.util.Arrays;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListMap;
 
 /** The index of a segment that has not been sealed. One thread adds to it, and any may read it without a lock. */
 public final class MemoryIndex {
     private final Map<QueueKey, Entries> queues = new ConcurrentHashMap<>();
+    private final NavigableMap<TimerKey, TimerEntry> timers = new ConcurrentSkipListMap<>();
+    private final Extents batches = new Extents();
     private volatile int size;
     private volatile long oldestTimeMs = Long.MAX_VALUE;
     private volatile long newestTimeMs = Long.MIN_VALUE;
 
+    /** Passes over a record that has no messages. */
     @SuppressWarnings("NonAtomicVolatileUpdate") // there is one writer
-    public void add(LogRecord batch) {
-        queues.computeIfAbsent(batch.queue(), queue -> new Entries()).add(batch);
-        long timeMs = batch.storeTimeMs();
+    public void add(LogRecord record) throws UnreadableDataException {
+        RecordType type = record.type();
+        if (type == RecordType.BATCH) {
+            queues.computeIfAbsent(record.queue(), queue -> new Entries()).add(record);
+            batches.add(record);
+        } else if (type == RecordType.TIMER) {
+            TimerKey key = new TimerKey(record.dueMs(), record.position());
+            timers.put(key, new TimerEntry(key, record.length(), record.queue()));
+        } else if (!type.hasMessages()) {
+            return;
+        }
+        long timeMs = record.storeTimeMs();
         if (timeMs < oldestTimeMs) {
             oldestTimeMs = timeMs;
         }
@@ -32,19 +49,27 @@ public final class MemoryIndex {
         return entries == null ? Rows.none() : new Rows<>(entries.size, entries::get);
     }
 
-    /** The number of batches. */
+    /** The number of records with messages. */
     public int size() {
         return size;
     }
 
-    /** {@link Long#MAX_VALUE} if there are no batches. */
+    /** {@link Long#MAX_VALUE} if there are none. */
     public long oldestTimeMs() {
         return oldestTimeMs;
     }
 
-    /** {@link Long#MIN_VALUE} if there are no batches. */
+    /** {@link Long#MIN_VALUE} if there are none. */
     public long newestTimeMs() {
         return newestTimeMs;
+    }
+
+    Rows<Extent> batches() {
+        return new Rows<>(batches.size, batches::get);
+    }
+
+    NavigableMap<TimerKey, TimerEntry> timers() {
+        return timers;
     }
 
     Set<QueueKey> queues() {
@@ -78,6 +103,29 @@ public final class MemoryIndex {
             int at = index * WIDTH;
             long sizes = from[at + 2];
             return new IndexEntry(from[at], from[at + 1], (int) (sizes >>> Integer.SIZE), (int) sizes, from[at + 3]);
+        }
+    }
+
+    /** Every batch in the order of the log: its distance from the first, and its length, in one long. */
+    private static final class Extents {
+        private volatile long[] cells = new long[64];
+        private volatile long firstPosition;
+        private volatile int size;
+
+        void add(LogRecord batch) {
+            int count = size;
+            if (count == 0) {
+                firstPosition = batch.position();
+            } else if (count == cells.length) {
+                cells = Arrays.copyOf(cells, 2 * count);
+            }
+            cells[count] = ((batch.position() - firstPosition) << Integer.SIZE) | batch.length();
+            size = count + 1;
+        }
+
+        Extent get(int index) {
+            long cell = cells[index];
+            return new Extent(firstPosition + (cell >>> Integer.SIZE), (int) cell);
         }
     }
 }

@@ -2,7 +2,6 @@ package io.sluice.store.index;
 
 import io.sluice.store.format.Damage;
 import io.sluice.store.format.LogDirectory;
-import io.sluice.store.format.RecordType;
 import io.sluice.store.format.Scanned;
 import io.sluice.store.format.SegmentScanner;
 import io.sluice.store.state.QueueTable;
@@ -118,7 +117,7 @@ public final class SealedIndexes {
             for (Scanned next = scanner.next(); next != null; next = scanner.next()) {
                 if (!next.intact()) {
                     directory.damage().accept(next.asDamage());
-                } else if (next.header() != null && next.is(RecordType.BATCH)) {
+                } else if (next.header() != null) {
                     index.add(next.header());
                 }
             }

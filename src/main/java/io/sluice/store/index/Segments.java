@@ -1,7 +1,10 @@
 package io.sluice.store.index;
 
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The log's segments, oldest first. There is always at least one. Any thread may use it. */
 public final class Segments {
@@ -19,6 +22,15 @@ public final class Segments {
     public Segment last() {
         List<Segment> now = all;
         return now.get(now.size() - 1);
+    }
+
+    /** Null if the position is before the first; one past the end counts as the last one's. */
+    public @Nullable Segment containing(long position) {
+        List<Segment> now = all;
+        int found = Collections.binarySearch(
+                now, Segment.sealed(position, position, false), Comparator.comparingLong(Segment::base));
+        int index = found >= 0 ? found : -found - 2;
+        return index < 0 ? null : now.get(index);
     }
 
     public long sizeBytes() {

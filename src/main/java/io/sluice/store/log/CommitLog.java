@@ -3,6 +3,7 @@ package io.sluice.store.log;
 import io.sluice.store.format.LogDirectory;
 import io.sluice.store.format.QueueKey;
 import io.sluice.store.index.QueueIndex;
+import io.sluice.store.index.RecordIndex;
 import io.sluice.store.index.SealedIndexes;
 import io.sluice.store.state.LogState;
 import java.io.Closeable;
@@ -18,6 +19,8 @@ public final class CommitLog implements Closeable {
     private final LogWriter writer;
     private final LogReader reader;
     private final SealedIndexes sealed;
+    private final RecordReader records;
+    private final Timers timers;
     private final Retention retention;
 
     private CommitLog(Recovered log, LogOptions options, Consumer<QueueKey> onAdvance) throws IOException {
@@ -28,6 +31,8 @@ public final class CommitLog implements Closeable {
                 new SealedIndexes(log.directory(), log.segments(), log.state().queues());
         this.reader = new LogReader(log, new QueueIndex(log.segments(), sealed), recent);
         this.writer = new LogWriter(log, options, recent, onAdvance);
+        this.records = new RecordReader(log, new RecordIndex(sealed));
+        this.timers = new Timers(log, new RecordIndex(sealed), options.clock());
         this.retention = new Retention(log, sealed, reader);
     }
 
@@ -56,6 +61,14 @@ public final class CommitLog implements Closeable {
         return reader;
     }
 
+    public RecordReader records() {
+        return records;
+    }
+
+    public Timers timers() {
+        return timers;
+    }
+
     public LogState state() {
         return log.state();
     }
@@ -69,13 +82,17 @@ public final class CommitLog implements Closeable {
         return log.segments().sizeBytes();
     }
 
-    /**
-     * Seals closed segments and applies retention. Call it now and then, from one thread.
-     *
-     * @param writeAndWait hands a write to the writer, and returns once it is done
-     */
-    public void maintain(RetentionPolicy policy, Consumer<Write> writeAndWait) throws IOException {
-        retention.apply(policy, options.clock().millis(), writeAndWait);
+    /** Seals closed segments and applies retention. Call it now and then, from one thread. */
+    public void maintain(RetentionPolicy policy, Timers.Destinations destinations, Writer writes) throws IOException {
+        Retention.Rescue rescue = segment -> {
+            timers.carryForward(segment, destinations, writes);
+            new Keeper(log).carryForward(segment, writes);
+            writer.sync();
+            if (writer.stoppedBy() != null) {
+                throw new IOException("The log has stopped, so what was copied forward may not be on the disk");
+            }
+        };
+        retention.apply(policy, options.clock().millis(), rescue, writes);
     }
 
     @Override

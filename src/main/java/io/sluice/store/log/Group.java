@@ -29,7 +29,7 @@ final class Group implements AutoCloseable {
     /** Notes a write that succeeds or fails with this group. */
     void add(Write write) {
         writes.add(write);
-        batches += write instanceof Write.Append ? 1 : 0;
+        batches += write instanceof Write.Update ? 0 : 1;
         hasUpdates |= write instanceof Write.Update;
     }
 

@@ -7,9 +7,11 @@ import io.sluice.store.format.QueueKey;
 import io.sluice.store.format.RecordType;
 import io.sluice.store.index.MemoryIndex;
 import io.sluice.store.index.Segment;
+import io.sluice.store.state.HeldTable;
 import io.sluice.store.state.LogState;
 import io.sluice.store.state.Mutation;
 import io.sluice.store.state.OffsetTable;
+import io.sluice.wire.Sequence;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.Objects;
@@ -36,6 +38,7 @@ public final class LogWriter implements Closeable {
     private final Tail tail;
     private final FreeSpace freeSpace;
     private final Sequencer sequencer;
+    private final TimerFloor floor;
     private final Group group = new Group();
 
     private long snapshotEnd;
@@ -55,6 +58,7 @@ public final class LogWriter implements Closeable {
         this.tail = new Tail(log.directory(), last.base(), last.end());
         this.freeSpace = new FreeSpace(log.directory(), options.reserveBytes());
         this.sequencer = new Sequencer(state);
+        this.floor = new TimerFloor(state.timers());
         this.snapshotEnd = last.base();
         this.rollNeeded = log.needsSnapshot();
     }
@@ -77,6 +81,13 @@ public final class LogWriter implements Closeable {
                 addAppend(append);
             } else if (write instanceof Write.Update update) {
                 addUpdate(update);
+            } else if (write instanceof Write.Take take) {
+                addTake(take);
+            } else if (write instanceof Write.Keep keep) {
+                addKeep(keep);
+            } else if (write instanceof Write.Horizon horizon) {
+                horizon.segmentBase = openBase();
+                floor.raise(horizon.segmentBase, horizon.timeMs);
             } else if (write instanceof Write.Roll) {
                 rollNeeded = true;
                 prepare();
@@ -173,8 +184,10 @@ public final class LogWriter implements Closeable {
         if (sequencer.mayRepeatStaged(append)) {
             commit();
         }
-        prepare();
         long nowMs = options.clock().millis();
+        boolean waits = append.dueMs() > nowMs;
+        rollNeeded |= waits && floor.isTooHigh(openBase(), append.dueMs(), nowMs);
+        prepare();
         if (!sequencer.admit(append, nowMs)) {
             return;
         }
@@ -184,11 +197,55 @@ public final class LogWriter implements Closeable {
             append.fail(full);
             return;
         }
-        LogRecord record = begin(RecordType.BATCH);
-        sequencer.place(append, record.position());
+        LogRecord record = begin(waits ? RecordType.TIMER : RecordType.BATCH);
+        sequencer.place(append, record.position(), waits);
         record.queue(append.queue()).firstOffset(append.firstOffset()).sender(append.sender(), append.sequence());
+        if (waits) {
+            record.timer(openBase(), Math.max(append.dueMs(), floor.of(openBase())));
+        } else if (append.heldLabel() != null) {
+            record.held(append.heldLabel(), 0);
+        }
         record.batch(append.batch()).seal(log.directory().salt());
         group.add(append);
+    }
+
+    /** This and {@link #addKeep} may use the reserve: retention waits for them, and it is what frees space. */
+    private void addTake(Write.Take take) throws IOException {
+        rollNeeded |= take.type == RecordType.TIMER && take.timer.dueMs() < floor.of(openBase());
+        prepare();
+        SendFailure earlier = take.previous == null ? null : take.previous.failure();
+        if (earlier != null) {
+            take.fail(earlier);
+            return;
+        }
+        LogRecord record = begin(take.type).queue(take.queue);
+        if (take.messages != null) {
+            record.firstOffset(
+                    take.type == RecordType.TIMER
+                            ? openBase()
+                            : sequencer.takeOffsets(take.queue, take.messages.count()));
+            record.sender(take.messages.sender(), Sequence.NONE).batch(take.messages.batch());
+        }
+        record.taking(take.timer).seal(log.directory().salt());
+        group.add(take);
+    }
+
+    private void addKeep(Write.Keep keep) throws IOException {
+        if (group.hasUpdates()) {
+            commit(); // one of them may release it
+        }
+        HeldTable.Held held = keep.held;
+        if (state.held().in(held.queue()).containsKey(held.offset())) {
+            prepare();
+            begin(RecordType.KEPT)
+                    .queue(held.queue())
+                    .firstOffset(held.offset())
+                    .sender(keep.message.sender(), Sequence.NONE)
+                    .held(held.label(), held.storedAtMs())
+                    .batch(keep.message.batch())
+                    .seal(log.directory().salt());
+            group.add(keep);
+        }
     }
 
     private void addUpdate(Write.Update update) throws IOException {
@@ -266,11 +323,13 @@ public final class LogWriter implements Closeable {
         MemoryIndex index = openIndex();
         for (LogRecord record : group.records()) {
             // Readers go by the state, so the index must be ahead of it.
-            if (record.type() == RecordType.BATCH) {
-                index.add(record);
-            }
+            index.add(record);
             state.apply(record);
         }
+    }
+
+    private long openBase() {
+        return log.segments().last().base();
     }
 
     private MemoryIndex openIndex() {

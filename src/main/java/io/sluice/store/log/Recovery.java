@@ -138,7 +138,7 @@ final class Recovery {
         if (next.intact() || isBatch) { // a damaged batch's header still says which offsets are used
             state.apply(record);
         }
-        if (isBatch && next.intact()) {
+        if (next.intact()) {
             index.add(record);
         }
         if (isBatch && doubtfulOffsets > 0) {

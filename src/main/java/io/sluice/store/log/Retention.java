@@ -9,6 +9,7 @@ import io.sluice.store.index.QueueRow;
 import io.sluice.store.index.SealedIndexes;
 import io.sluice.store.index.Segment;
 import io.sluice.store.index.Segments;
+import io.sluice.store.state.LogState;
 import io.sluice.store.state.Mutation;
 import io.sluice.store.state.QueueTable;
 import java.io.IOException;
@@ -17,7 +18,6 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -35,6 +35,12 @@ final class Retention {
     private static final int TRIMS_PER_RETENTION = 20;
     private static final long MAX_TRIM_INTERVAL_MS = 60_000;
 
+    /** Takes what must outlive the segment out of it, durably. */
+    interface Rescue {
+        void from(Segment segment) throws IOException;
+    }
+
+    private final LogState state;
     private final LogDirectory directory;
     private final Segments segments;
     private final QueueTable queues;
@@ -43,6 +49,7 @@ final class Retention {
     private final Map<Long, Long> trimmedAtMs = new HashMap<>();
 
     Retention(Recovered log, SealedIndexes sealed, LogReader reader) {
+        this.state = log.state();
         this.directory = log.directory();
         this.segments = log.segments();
         this.queues = log.state().queues();
@@ -50,40 +57,44 @@ final class Retention {
         this.reader = reader;
     }
 
-    /** {@code writer} returns once the write is done. */
-    void apply(RetentionPolicy policy, long nowMs, Consumer<Write> writer) throws IOException {
+    void apply(RetentionPolicy policy, long nowMs, Rescue rescue, Writer writer) throws IOException {
         long maxAgeMs = policy.maxAge().toMillis();
         long cutoffMs = nowMs - maxAgeMs;
         // Deleting comes before anything that needs room, so that a disk with none can get some.
         boolean goOn = true;
         while (goOn) {
-            goOn = removeOldest(cutoffMs, policy.maxBytes(), writer);
+            goOn = removeOldest(cutoffMs, policy.maxBytes(), rescue, writer);
         }
         MemoryIndex open = segments.last().memoryIndex();
         if (open != null && open.oldestTimeMs() < nowMs - maxAgeMs / SEGMENTS_PER_RETENTION) {
-            write(new Write.Roll(), writer);
+            writer.write(new Write.Roll());
         }
         sealed.sealClosedSegments();
         trimTopics(policy.topicMaxAges(), nowMs, writer);
     }
 
-    private boolean removeOldest(long cutoffMs, long maxBytes, Consumer<Write> writer) throws IOException {
+    private boolean removeOldest(long cutoffMs, long maxBytes, Rescue rescue, Writer writer) throws IOException {
         Segment oldest = segments.all().get(0);
         if (oldest.memoryIndex() != null) {
             return false;
         }
         long newestMs = sealed.query(oldest, IndexFile::newestTimeMs);
         boolean expired = newestMs < cutoffMs;
-        if (!expired && (maxBytes == 0 || segments.sizeBytes() <= maxBytes)) {
+        // What would only be copied forward does not count, or a log full of it would be rewritten for ever.
+        long removableBytes = segments.sizeBytes()
+                - state.timers().pendingBytes()
+                - state.held().bytes();
+        if (!expired && (maxBytes == 0 || removableBytes <= maxBytes)) {
             return false;
         }
         if (segments.all().stream().skip(1).filter(Segment::hasSnapshot).count() < 2) {
             boolean worthRolling = expired && newestMs != Long.MIN_VALUE;
             if (worthRolling) {
-                write(new Write.Roll(), writer);
+                writer.write(new Write.Roll());
             }
             return worthRolling;
         }
+        rescue.from(oldest);
         Map<QueueKey, Long> minOffsets = new HashMap<>();
         for (QueueRow row : sealed.query(oldest, IndexFile::rows)) {
             minOffsets.put(row.queue(), row.endOffset());
@@ -104,7 +115,7 @@ final class Retention {
         return true;
     }
 
-    private void trimTopics(Map<Long, Duration> maxAges, long nowMs, Consumer<Write> writer) throws IOException {
+    private void trimTopics(Map<Long, Duration> maxAges, long nowMs, Writer writer) throws IOException {
         trimmedAtMs.keySet().retainAll(maxAges.keySet());
         Set<Long> due = new HashSet<>();
         maxAges.forEach((topicId, maxAge) -> {
@@ -127,20 +138,13 @@ final class Retention {
         trim(minOffsets, writer);
     }
 
-    private void trim(Map<QueueKey, Long> minOffsets, Consumer<Write> writer) throws IOException {
+    private void trim(Map<QueueKey, Long> minOffsets, Writer writer) throws IOException {
         minOffsets
                 .entrySet()
                 .removeIf(wanted -> queues.range(wanted.getKey()).isEmpty()
                         || queues.range(wanted.getKey()).min() >= wanted.getValue());
         if (!minOffsets.isEmpty()) {
-            write(new Write.Update(new Mutation.Trim(minOffsets)), writer);
-        }
-    }
-
-    private static void write(Write write, Consumer<Write> writer) throws IOException {
-        writer.accept(write);
-        if (write.failure() != null) {
-            throw new IOException(write.failure().reason());
+            writer.write(new Write.Update(new Mutation.Trim(minOffsets)));
         }
     }
 }

@@ -2,6 +2,7 @@ package io.sluice.store.log;
 
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SendFailure;
+import io.sluice.store.format.LogRecord;
 import io.sluice.store.format.QueueKey;
 import io.sluice.store.state.LogState;
 import io.sluice.store.state.ProducerTable;
@@ -59,13 +60,21 @@ final class Sequencer {
         return false;
     }
 
-    /** Gives an admitted batch its offsets. */
-    void place(Write.Append append, long position) {
-        QueueKey queue = append.queue();
+    /** Returns the first of the queue's next offsets. */
+    long takeOffsets(QueueKey queue, int count) {
         Long staged = stagedOffsets.get(queue);
         long offset = staged != null ? staged : state.queues().range(queue).max();
-        append.place(offset, position);
-        stagedOffsets.put(queue, offset + append.batch().count());
+        stagedOffsets.put(queue, offset + count);
+        return offset;
+    }
+
+    /** Gives an admitted batch its offsets, unless it has to wait. */
+    void place(Write.Append append, long position, boolean waits) {
+        append.place(
+                waits
+                        ? LogRecord.NO_OFFSET
+                        : takeOffsets(append.queue(), append.batch().count()),
+                position);
         if (append.sequence().isNumbered()) {
             stagedNumbers.put(key(append), append.sequence().number() + 1);
         }

@@ -1,7 +1,11 @@
 package io.sluice.store.log;
 
 import io.sluice.model.SendFailure;
+import io.sluice.store.format.LogRecord;
 import io.sluice.store.format.QueueKey;
+import io.sluice.store.format.RecordType;
+import io.sluice.store.format.TimerKey;
+import io.sluice.store.state.HeldTable;
 import io.sluice.store.state.Mutation;
 import io.sluice.wire.Batch;
 import io.sluice.wire.Sequence;
@@ -29,7 +33,9 @@ public abstract sealed class Write {
         private final Sequence sequence;
         private final Batch batch;
         private final InetSocketAddress sender;
-        private long firstOffset = -1;
+        private long dueMs;
+        private @Nullable Long heldLabel;
+        private long firstOffset = LogRecord.NO_OFFSET;
         private long position = -1;
 
         public Append(QueueKey queue, Sequence sequence, Batch batch, InetSocketAddress sender) {
@@ -37,6 +43,27 @@ public abstract sealed class Write {
             this.sequence = sequence;
             this.batch = batch;
             this.sender = sender;
+        }
+
+        /** The batch waits until then, and gets its offsets only then. 0, or a time that has come, is at once. */
+        public Append dueAt(long timeMs) {
+            dueMs = timeMs;
+            return this;
+        }
+
+        /** The batch, which must be one message with no sequence or due time, is also {@link HeldTable held}. */
+        public Append heldAs(long label) {
+            heldLabel = label;
+            return this;
+        }
+
+        long dueMs() {
+            return dueMs;
+        }
+
+        @Nullable
+        Long heldLabel() {
+            return heldLabel;
         }
 
         public QueueKey queue() {
@@ -89,4 +116,45 @@ public abstract sealed class Write {
 
     /** Closes the open segment, so that retention can remove it. */
     static final class Roll extends Write {}
+
+    /**
+     * Takes a timer from its segment, with a record of that type. They must go in order, so it fails if the one before
+     * it has.
+     */
+    static final class Take extends Write {
+        final TimerKey timer;
+        final RecordType type;
+        final QueueKey queue;
+        final @Nullable LogRecord messages;
+        final @Nullable Take previous;
+
+        Take(TimerKey timer, RecordType type, QueueKey queue, @Nullable LogRecord messages, @Nullable Take previous) {
+            this.timer = timer;
+            this.type = type;
+            this.queue = queue;
+            this.messages = messages;
+            this.previous = previous;
+        }
+    }
+
+    /** Copies a held message forward, unless it has been released meanwhile. */
+    static final class Keep extends Write {
+        final HeldTable.Held held;
+        final LogRecord message;
+
+        Keep(HeldTable.Held held, LogRecord message) {
+            this.held = held;
+            this.message = message;
+        }
+    }
+
+    /** Writes nothing. Afterwards, no segment up to {@code segmentBase} gains a timer that is due by that time. */
+    static final class Horizon extends Write {
+        final long timeMs;
+        long segmentBase;
+
+        Horizon(long timeMs) {
+            this.timeMs = timeMs;
+        }
+    }
 }

@@ -3,20 +3,35 @@ package io.sluice.store.state;
 import io.netty.buffer.ByteBuf;
 import io.sluice.store.format.LogRecord;
 import io.sluice.store.format.RecordType;
+import io.sluice.store.format.TimerKey;
 import io.sluice.store.format.UnreadableDataException;
 import io.sluice.wire.Sequence;
 
 /** All of the state. The writer and recovery feed it the same records through the same method. */
-public record LogState(QueueTable queues, ProducerTable producers, OffsetTable offsets, LockTable locks) {
-    private static final int SNAPSHOT_FORMAT = 1;
+public record LogState(
+        QueueTable queues,
+        ProducerTable producers,
+        OffsetTable offsets,
+        LockTable locks,
+        TimerTable timers,
+        HeldTable held) {
+
+    /** Format 1 ends after the locks. */
+    private static final int SNAPSHOT_FORMAT = 2;
 
     public static LogState empty() {
-        return new LogState(new QueueTable(), new ProducerTable(), new OffsetTable(), new LockTable());
+        return new LogState(
+                new QueueTable(),
+                new ProducerTable(),
+                new OffsetTable(),
+                new LockTable(),
+                new TimerTable(),
+                new HeldTable());
     }
 
     public static LogState fromSnapshot(ByteBuf in) throws UnreadableDataException {
         int format = in.readUnsignedByte();
-        if (format != SNAPSHOT_FORMAT) {
+        if (format < 1 || format > SNAPSHOT_FORMAT) {
             throw UnreadableDataException.newer("A snapshot has format " + format);
         }
         LogState state = empty();
@@ -24,6 +39,10 @@ public record LogState(QueueTable queues, ProducerTable producers, OffsetTable o
         state.producers.read(in);
         state.offsets.read(in);
         state.locks.read(in);
+        if (format >= 2) {
+            state.timers.read(in);
+            state.held.read(in);
+        }
         return state;
     }
 
@@ -33,22 +52,56 @@ public record LogState(QueueTable queues, ProducerTable producers, OffsetTable o
         producers.write(out);
         offsets.write(out);
         locks.write(out);
+        timers.write(out);
+        held.write(out);
     }
 
     /** Of a batch, this needs only the header. */
     public void apply(LogRecord record) throws UnreadableDataException {
         RecordType type = record.type();
-        if (type == RecordType.BATCH) {
-            queues.extendTo(record.queue(), record.endOffset());
-            Sequence sequence = record.sequence();
-            if (sequence.isNumbered()) {
-                producers.record(record.queue(), sequence, record.firstOffset(), record.storeTimeMs());
+        switch (type) {
+            case BATCH -> {
+                queues.extendTo(record.queue(), record.endOffset());
+                noteSender(record, record.firstOffset());
+                if (record.isHeld()) {
+                    hold(record, record.storeTimeMs());
+                }
             }
-        } else if (record.length() > LogRecord.HEADER_BYTES) {
-            Mutation mutation = Mutation.read(type, record.content());
-            if (mutation != null) {
-                mutation.applyTo(this, record.storeTimeMs());
+            case TIMER -> {
+                timers.add(record);
+                noteSender(record, LogRecord.NO_OFFSET);
+            }
+            case KEPT -> hold(record, record.dueMs());
+            case SKIP_TIMER -> takeTimer(record);
+            default -> {
+                Mutation mutation =
+                        record.length() > LogRecord.HEADER_BYTES ? Mutation.read(type, record.content()) : null;
+                if (mutation != null) {
+                    mutation.applyTo(this, record.storeTimeMs());
+                }
             }
         }
+    }
+
+    /** Messages come from a producer, or from a timer. */
+    private void noteSender(LogRecord record, long firstOffset) {
+        Sequence sequence = record.sequence();
+        if (sequence.isNumbered()) {
+            producers.record(record.queue(), sequence, firstOffset, record.storeTimeMs());
+        } else {
+            takeTimer(record);
+        }
+    }
+
+    private void takeTimer(LogRecord record) {
+        TimerKey taken = record.takenTimer();
+        if (taken != null) {
+            timers.take(taken, record.queue().topicId());
+        }
+    }
+
+    private void hold(LogRecord record, long storedAtMs) {
+        held.put(new HeldTable.Held(
+                record.queue(), record.firstOffset(), record.label(), storedAtMs, record.position(), record.length()));
     }
 }

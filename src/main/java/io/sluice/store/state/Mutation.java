@@ -25,7 +25,9 @@ public sealed interface Mutation {
                         Bytes.readList(in, Integer.MAX_VALUE, GroupQueue::read), Bytes.readText(in), in.readBoolean());
             case TRIM -> new Trim(Tables.read(in, QueueKey::read, Bytes::readVarlong));
             case DROP_TOPIC -> new DropTopic(Bytes.readVarlong(in));
-            case BATCH, MARKER, EPOCH, SNAPSHOT, CHANGE, PADDING -> null;
+            case FORGET_TIMERS -> new ForgetTimers(Bytes.readVarlong(in));
+            case RELEASE -> new Release(QueueKey.read(in), Bytes.readList(in, Integer.MAX_VALUE, Bytes::readVarlong));
+            case BATCH, MARKER, EPOCH, SNAPSHOT, CHANGE, PADDING, TIMER, SKIP_TIMER, KEPT -> null;
         };
     }
 
@@ -109,6 +111,44 @@ public sealed interface Mutation {
             state.producers().dropTopic(topicId);
             state.offsets().dropTopic(topicId);
             state.locks().dropTopic(topicId);
+            state.held().dropTopic(topicId);
+        }
+    }
+
+    /** Says that a segment has no timers left. */
+    record ForgetTimers(long segmentBase) implements Mutation {
+        @Override
+        public RecordType type() {
+            return RecordType.FORGET_TIMERS;
+        }
+
+        @Override
+        public void write(ByteBuf out) {
+            Bytes.writeVarlong(out, segmentBase);
+        }
+
+        @Override
+        public void applyTo(LogState state, long timeMs) {
+            state.timers().forget(segmentBase);
+        }
+    }
+
+    /** Lets held messages expire like any others. */
+    record Release(QueueKey queue, List<Long> offsets) implements Mutation {
+        @Override
+        public RecordType type() {
+            return RecordType.RELEASE;
+        }
+
+        @Override
+        public void write(ByteBuf out) {
+            queue.write(out);
+            Bytes.writeList(out, offsets, Tables::writeNumber);
+        }
+
+        @Override
+        public void applyTo(LogState state, long timeMs) {
+            offsets.forEach(offset -> state.held().release(queue, offset));
         }
     }
 }

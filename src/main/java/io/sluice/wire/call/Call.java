@@ -29,6 +29,8 @@ public enum Call {
     UNSUBSCRIBE(31_007),
     /** To either, with no body, and answered with none. It shows each side that the other is alive. */
     PING(31_008),
+    /** To a broker: {@link Fail}, answered with no body once the copy is durable. */
+    FAIL(31_009),
 
     /** Pushed, one-way: {@link Grant}. */
     GRANT(31_101),
@@ -39,7 +41,9 @@ public enum Call {
     /** Pushed, one-way: {@link Ended}. */
     ENDED(31_104),
     /** Pushed by a name server, one-way: {@link RouteChanged}. */
-    ROUTE_CHANGED(31_105);
+    ROUTE_CHANGED(31_105),
+    /** Pushed, one-way: {@link Steer}. */
+    STEER(31_106);
 
     /** Travels in each frame's version field. */
     public static final int VERSION = 1;

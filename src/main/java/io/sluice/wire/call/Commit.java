@@ -1,7 +1,6 @@
 package io.sluice.wire.call;
 
 import io.netty.buffer.ByteBuf;
-import io.sluice.model.Limits;
 import io.sluice.wire.Bytes;
 import java.util.List;
 
@@ -27,7 +26,7 @@ public record Commit(int subscription, List<Position> positions) implements Body
     }
 
     public static Commit read(ByteBuf in) {
-        return new Commit(in.readInt(), Bytes.readList(in, Limits.MAX_QUEUES_PER_BROKER, Position::read));
+        return new Commit(in.readInt(), Bytes.readList(in, Grant.RETRY_QUEUE + 1, Position::read));
     }
 
     @Override

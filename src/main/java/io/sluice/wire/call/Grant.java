@@ -1,9 +1,13 @@
 package io.sluice.wire.call;
 
 import io.netty.buffer.ByteBuf;
+import io.sluice.model.Limits;
 
 /** The member now owns the queue, under this token, and will be sent its messages from this offset on. */
 public record Grant(int subscription, int queue, long token, long offset) implements Body {
+    /** The number of the queue, one on each broker, in which a subscription's failed messages come back. */
+    public static final int RETRY_QUEUE = Limits.MAX_QUEUES_PER_BROKER;
+
     public static Grant read(ByteBuf in) {
         return new Grant(in.readInt(), in.readInt(), in.readLong(), in.readLong());
     }

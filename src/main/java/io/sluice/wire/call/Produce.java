@@ -11,21 +11,32 @@ public record Produce(List<Item> items) implements Body {
     public static final int MAX_ITEMS = 4096;
 
     /** The most that an item adds to a request, besides its batch. */
-    public static final int ITEM_OVERHEAD_BYTES = 40;
+    public static final int ITEM_OVERHEAD_BYTES = 48;
 
-    /** The topic goes by its id, so that a retry cannot land in a new topic of the same name. */
-    public record Item(long topicId, int queue, Sequence sequence, Batch batch) {
+    /**
+     * The topic goes by its id, so that a retry cannot land in a new topic of the same name.
+     *
+     * @param dueMs before which the batch is not delivered, or 0. If it has to wait, its receipt has the offset -1.
+     */
+    public record Item(long topicId, int queue, Sequence sequence, long dueMs, Batch batch) {
+
+        public Item(long topicId, int queue, Sequence sequence, Batch batch) {
+            this(topicId, queue, sequence, 0, batch);
+        }
+
         private static Item read(ByteBuf in) {
             long topicId = in.readLong();
             int queue = in.readInt();
             Sequence sequence = new Sequence(in.readLong(), in.readLong(), in.readUnsignedByte(), in.readBoolean());
-            return new Item(topicId, queue, sequence, new Batch(in.readSlice(Bytes.readLength(in))));
+            return new Item(
+                    topicId, queue, sequence, Bytes.readVarlong(in), new Batch(in.readSlice(Bytes.readLength(in))));
         }
 
         private void write(ByteBuf out) {
             out.writeLong(topicId).writeInt(queue);
             out.writeLong(sequence.producerId()).writeLong(sequence.number());
             out.writeByte(sequence.unanswered()).writeBoolean(sequence.resent());
+            Bytes.writeVarlong(out, dueMs);
             Bytes.writeVarlong(out, batch.sizeBytes());
             out.writeBytes(batch.bytes(), 0, batch.sizeBytes());
         }

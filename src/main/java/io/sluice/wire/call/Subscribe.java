@@ -11,10 +11,20 @@ import io.sluice.wire.Bytes;
  *
  * @param subscription chosen by the client; not in use on this connection
  * @param member the same on every broker, and unique in the group
+ * @param name the same after a restart; a broadcast group keeps the member's offsets under it
+ * @param broadcast the mode of the group, if this creates it
  * @param creditBytes the first {@link Credit}
  */
 public record Subscribe(
-        int subscription, String group, String member, long topicId, TagFilter filter, StartAt start, int creditBytes)
+        int subscription,
+        String group,
+        String member,
+        String name,
+        boolean broadcast,
+        long topicId,
+        TagFilter filter,
+        StartAt start,
+        int creditBytes)
         implements Body {
 
     /** A broker closes a connection with subscriptions when it has read nothing from it for this long. */
@@ -28,6 +38,8 @@ public record Subscribe(
                 in.readInt(),
                 Bytes.readText(in),
                 Bytes.readText(in),
+                Bytes.readText(in),
+                in.readBoolean(),
                 in.readLong(),
                 TagFilter.parse(Bytes.readText(in)),
                 new StartAt(in.readLong()),
@@ -39,7 +51,8 @@ public record Subscribe(
         out.writeInt(subscription);
         Bytes.writeText(out, group);
         Bytes.writeText(out, member);
-        out.writeLong(topicId);
+        Bytes.writeText(out, name);
+        out.writeBoolean(broadcast).writeLong(topicId);
         Bytes.writeText(out, filter.toString());
         out.writeLong(start.timeMs()).writeInt(creditBytes);
     }

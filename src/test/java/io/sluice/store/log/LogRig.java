@@ -36,6 +36,7 @@ final class LogRig {
     int segmentBytes = 2000;
     int segmentBatches = 1 << 18;
     long reserveBytes;
+    Timers.Destinations destinations = queue -> queue;
     long nowMs = 1_700_000_000_000L;
     CommitLog log;
 
@@ -88,7 +89,20 @@ final class LogRig {
     }
 
     void maintain(RetentionPolicy policy) throws IOException {
-        log.maintain(policy, this::write);
+        log.maintain(policy, destinations, this::writeAll);
+    }
+
+    /** Fires every timer that is due. */
+    void fire() throws IOException {
+        long waitMs = 0;
+        while (waitMs == 0) {
+            waitMs = log.timers().fire(destinations, this::writeAll);
+        }
+    }
+
+    void writeAll(List<? extends Write> writes) {
+        writes.forEach(log.writer()::add);
+        log.writer().commit();
     }
 
     OffsetRange range(QueueKey queue) {

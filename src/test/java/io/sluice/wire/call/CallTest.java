@@ -12,6 +12,7 @@ import io.sluice.model.Queues;
 import io.sluice.model.SendFailure;
 import io.sluice.model.SluiceException;
 import io.sluice.model.StartAt;
+import io.sluice.model.SubscriptionSettings;
 import io.sluice.model.TagFilter;
 import io.sluice.model.TopicRoute;
 import io.sluice.testing.Batches;
@@ -95,7 +96,18 @@ class CallTest {
                 new Sample(new CreateTopic(text, a, flag, "id"), CreateTopic::read),
                 new Sample(new Produce(List.of(new Produce.Item(d, a, sequence, Batches.of(text)))), Produce::read),
                 new Sample(new Produced(List.of(Produced.Result.stored(c))), Produced::read),
-                new Sample(new Subscribe(a, text, "member", c, filter, new StartAt(d), b), Subscribe::read),
+                new Sample(new Fail(a, b, c, d, 3, Fail.GIVE_UP, text), Fail::read),
+                new Sample(new Steer(a, c, flag, SubscriptionSettings.NONE), Steer::read),
+                new Sample(
+                        new Steer(
+                                a,
+                                c,
+                                flag,
+                                new SubscriptionSettings(
+                                        text, 1, 2L, 3L, 4, 5, 6, 7L, 8L, 9L, SubscriptionSettings.Order.KEY, flag)),
+                        Steer::read),
+                new Sample(
+                        new Subscribe(a, text, "member", "name", flag, c, filter, new StartAt(d), b), Subscribe::read),
                 new Sample(new Credit(a, b), Credit::read),
                 new Sample(new Commit(a, List.of(new Commit.Position(b, c, d, flag))), Commit::read),
                 new Sample(new Unsubscribe(a), Unsubscribe::read),

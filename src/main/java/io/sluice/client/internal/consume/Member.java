@@ -146,7 +146,8 @@ final class Member implements RouteWatcher {
 
     Subscribe request(int subscription, long topicId, StartAt from) {
         int creditBytes = interest.settings().creditBytes();
-        return new Subscribe(subscription, interest.group(), id, topicId, interest.filter(), from, creditBytes);
+        return new Subscribe(
+                subscription, interest.group(), id, id, false, topicId, interest.filter(), from, creditBytes);
     }
 
     /** After a failed attempt, "latest" would skip what has been stored since the application subscribed. */

@@ -1,0 +1,117 @@
+package io.sluice.broker.retry;
+
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufAllocator;
+import io.netty.buffer.ByteBufUtil;
+import io.netty.buffer.Unpooled;
+import io.netty.buffer.UnpooledByteBufAllocator;
+import io.sluice.catalog.GroupTopics;
+import io.sluice.model.Attributes;
+import io.sluice.model.Compression;
+import io.sluice.model.SluiceException;
+import io.sluice.store.format.LogRecord;
+import io.sluice.store.format.QueueKey;
+import io.sluice.store.log.Write;
+import io.sluice.wire.Batch;
+import io.sluice.wire.BatchBuilder;
+import io.sluice.wire.BatchCursor;
+import io.sluice.wire.Sequence;
+import java.net.InetSocketAddress;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One message on the heap, on its way to another queue.
+ *
+ * @param compression of the body, as its producer left it
+ */
+public record Copy(Attributes attributes, ByteBuf body, Compression compression, InetSocketAddress from) {
+    /** RocketMQ's clients show this in place of the retry topic. */
+    public static final String TOPIC = "RETRY_TOPIC";
+
+    /** {@code BROKER:QUEUE:OFFSET} of the first delivery. */
+    public static final String ORIGIN = "SLUICE_ORIGIN";
+
+    public static final String ERROR = "SLUICE_ERROR";
+
+    private static final int MAX_ERROR_LENGTH = 1024;
+    private static final ByteBufAllocator HEAP = new UnpooledByteBufAllocator(false);
+
+    /** It may have to expand the batch, which is too slow for an event loop. */
+    static Copy at(BatchCursor cursor, LogRecord record) {
+        ByteBuf body = Unpooled.wrappedBuffer(ByteBufUtil.getBytes(cursor.storedBody()));
+        return new Copy(cursor.attributes(), body, cursor.bodyCompression(), record.sender());
+    }
+
+    static Copy of(LogRecord record, long index) {
+        BatchCursor cursor = record.batch().cursor();
+        for (long i = 0; i <= index; i++) {
+            cursor.next();
+        }
+        return at(cursor, record);
+    }
+
+    /** The topic that it was first delivered from, once it has been {@link #marked}. */
+    public @Nullable String topic() {
+        return attributes.properties().get(TOPIC);
+    }
+
+    Copy marked(String topic, String origin) {
+        return with(attributes.attempts(), Map.of(TOPIC, topic, ORIGIN, origin));
+    }
+
+    Copy failed(Verdict verdict) {
+        String error = verdict.error().substring(0, Math.min(verdict.error().length(), MAX_ERROR_LENGTH));
+        return with(verdict.failures(), Map.of(ERROR, error.replace('\2', ' ')));
+    }
+
+    Copy with(int attempts, Map<String, String> more) {
+        Map<String, String> properties = new LinkedHashMap<>(attributes.properties());
+        properties.putAll(more);
+        return with(attempts, properties, List.of());
+    }
+
+    /** Null if its attributes no longer fit, not even without the error and the origin. */
+    Write.@Nullable Append to(QueueKey queue) {
+        Write.Append whole = tryTo(queue);
+        return whole != null ? whole : without(ERROR, ORIGIN).tryTo(queue);
+    }
+
+    /** A dead letter's topic is also its label, so it can do without any of the marks. */
+    Write.Append toDeadLetters(long groupId, long topicId) {
+        QueueKey queue = GroupTopics.deadLetters(groupId);
+        Write.Append append = to(queue);
+        return Objects.requireNonNull(
+                        append != null ? append : without(ERROR, ORIGIN, TOPIC).tryTo(queue))
+                .heldAs(topicId);
+    }
+
+    private Copy without(String... names) {
+        return with(attributes.attempts(), new LinkedHashMap<>(attributes.properties()), List.of(names));
+    }
+
+    private Copy with(int attempts, Map<String, String> properties, List<String> leftOut) {
+        leftOut.forEach(properties::remove);
+        Attributes changed = new Attributes(
+                attributes.id(),
+                attributes.bornTimeMs(),
+                attributes.tag(),
+                attributes.key(),
+                properties,
+                attributes.flag(),
+                attempts);
+        return new Copy(changed, body, compression, from);
+    }
+
+    private Write.@Nullable Append tryTo(QueueKey queue) {
+        try {
+            Batch batch = new BatchBuilder().add(attributes, body, compression).build(HEAP, Compression.NONE);
+            return new Write.Append(queue, Sequence.NONE, batch, from);
+        } catch (SluiceException tooLarge) {
+            return null;
+        }
+    }
+}

@@ -1,0 +1,13 @@
+package io.sluice.catalog.command;
+
+import io.sluice.catalog.AuditEntry;
+import io.sluice.catalog.Catalog;
+import io.sluice.catalog.Cause;
+
+/** Changes nothing but the audit log: it records what an operator did on the brokers. */
+public record RecordAction(AuditEntry.Action action, String subject, String summary, Cause cause) implements Command {
+    @Override
+    public Transition applyTo(Catalog catalog) {
+        return new Draft(catalog, cause).finish(action, subject, summary);
+    }
+}

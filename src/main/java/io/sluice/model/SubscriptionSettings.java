@@ -1,0 +1,77 @@
+package io.sluice.model;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a group consumes one topic, as its operators have set it. A value that is null is left to the application, and
+ * failing that to the default.
+ *
+ * @param tags an expression that replaces the application's, as in {@link TagFilter#parse}
+ * @param retries further attempts after the first has failed, before the message is a dead letter
+ * @param backoffMs before the first retry; each later one waits twice as long, up to {@code maxBackoffMs}
+ * @param concurrency handler calls in progress at once, in each member
+ * @param pullBatch the most messages that a broker reads from one queue at a time
+ * @param consumeBatch the most messages in one call of a handler that takes batches
+ * @param timeoutMs after which a handler's call counts as failed; 0 is never
+ * @param delayMs how old a message must be before it is delivered
+ * @param lagAlarm the number of unread messages at which an alert is raised; 0 is never
+ */
+public record SubscriptionSettings(
+        @Nullable String tags,
+        @Nullable Integer retries,
+        @Nullable Long backoffMs,
+        @Nullable Long maxBackoffMs,
+        @Nullable Integer concurrency,
+        @Nullable Integer pullBatch,
+        @Nullable Integer consumeBatch,
+        @Nullable Long timeoutMs,
+        @Nullable Long delayMs,
+        @Nullable Long lagAlarm,
+        @Nullable Order order,
+        @Nullable Boolean paused) {
+
+    public static final SubscriptionSettings NONE =
+            new SubscriptionSettings(null, null, null, null, null, null, null, null, null, null, null, null);
+
+    /** As in RocketMQ. */
+    public static final int DEFAULT_RETRIES = 16;
+
+    private static final long DEFAULT_BACKOFF_MS = 10_000;
+    private static final long DEFAULT_MAX_BACKOFF_MS = 2 * 3_600_000;
+
+    /** Which messages must be handled one after another. */
+    public enum Order {
+        NONE,
+        QUEUE,
+        KEY
+    }
+
+    /** These values, and the other's where there are none. */
+    public SubscriptionSettings over(SubscriptionSettings other) {
+        return new SubscriptionSettings(
+                tags != null ? tags : other.tags,
+                retries != null ? retries : other.retries,
+                backoffMs != null ? backoffMs : other.backoffMs,
+                maxBackoffMs != null ? maxBackoffMs : other.maxBackoffMs,
+                concurrency != null ? concurrency : other.concurrency,
+                pullBatch != null ? pullBatch : other.pullBatch,
+                consumeBatch != null ? consumeBatch : other.consumeBatch,
+                timeoutMs != null ? timeoutMs : other.timeoutMs,
+                delayMs != null ? delayMs : other.delayMs,
+                lagAlarm != null ? lagAlarm : other.lagAlarm,
+                order != null ? order : other.order,
+                paused != null ? paused : other.paused);
+    }
+
+    /** Whether a message that has failed this many times is tried again. */
+    public boolean retriesAfter(int failures) {
+        return failures <= (retries != null ? retries : DEFAULT_RETRIES);
+    }
+
+    /** How long a message that has failed this many times, from 1, waits for its next attempt. */
+    public long backoffAfter(int failures) {
+        long firstMs = backoffMs != null ? backoffMs : DEFAULT_BACKOFF_MS;
+        long maxMs = maxBackoffMs != null ? maxBackoffMs : Math.max(firstMs, DEFAULT_MAX_BACKOFF_MS);
+        return (long) Math.min((double) maxMs, Math.scalb((double) firstMs, failures - 1));
+    }
+}

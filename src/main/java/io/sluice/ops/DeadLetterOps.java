@@ -1,0 +1,177 @@
+package io.sluice.ops;
+
+import io.sluice.broker.operate.BrokerAccess;
+import io.sluice.broker.retry.DeadLetters;
+import io.sluice.broker.retry.DeadLetters.Choice;
+import io.sluice.catalog.AuditEntry.Action;
+import io.sluice.catalog.Broker;
+import io.sluice.catalog.Cause;
+import io.sluice.catalog.Group;
+import io.sluice.catalog.Topic;
+import io.sluice.catalog.command.RecordAction;
+import io.sluice.catalog.command.Transition;
+import io.sluice.catalog.journal.CatalogKeeper;
+import io.sluice.model.ErrorCode;
+import io.sluice.model.SluiceException;
+import io.sluice.ops.view.DeadLetterView;
+import io.sluice.ops.view.MessageView.Encoding;
+import io.sluice.ops.view.Page;
+import io.vertx.core.Context;
+import io.vertx.core.Future;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+
+/** Lists, resends and discards a group's dead letters, on all brokers. A topic narrows each to one subscription. */
+public record DeadLetterOps(CatalogKeeper catalog, Function<String, BrokerAccess> brokers, Context context) {
+
+    /** A page has one broker's, oldest first. */
+    public Future<DeadLetterView.Listing> list(String group, @Nullable String topic, Paging paging, Encoding encoding) {
+        Choice all = choose(group, topic);
+        LetterId from = paging.cursor() == null ? new LetterId("", 0) : LetterId.parse(paging.cursor());
+        Map<String, Future<DeadLetters.Page>> counts = new TreeMap<>();
+        for (Broker broker : catalog.current().brokers()) {
+            long offset = broker.name().equals(from.broker()) ? from.offset() : 0;
+            counts.put(broker.name(), brokers.apply(broker.name()).deadLetters(all.from(offset), 0));
+        }
+        return Future.join(List.copyOf(counts.values())).transform(done -> {
+            List<String> unreachable = counts.keySet().stream()
+                    .filter(name -> get(counts, name).failed())
+                    .toList();
+            counts.keySet().removeAll(unreachable);
+            long total = counts.values().stream()
+                    .mapToLong(count -> count.result().total())
+                    .sum();
+            List<LetterId> starts = counts.keySet().stream()
+                    .filter(name -> name.compareTo(from.broker()) >= 0)
+                    .flatMap(
+                            name -> Stream.ofNullable(get(counts, name).result().nextOffset())
+                                    .map(offset -> new LetterId(name, offset)))
+                    .toList();
+            return page(all, starts, paging.limit(), encoding)
+                    .map(page -> new DeadLetterView.Listing(page.items(), page.nextCursor(), total, unreachable));
+        });
+    }
+
+    public Future<DeadLetterView> show(String group, String id, Encoding encoding) {
+        LetterId letter = LetterId.parse(id);
+        return page(choose(group, null).only(List.of(letter.offset())), List.of(letter), 1, encoding)
+                .map(page -> page.items().stream()
+                        .findFirst()
+                        .orElseThrow(() -> new SluiceException(
+                                ErrorCode.NO_SUCH_MESSAGE,
+                                "The group '%s' has no dead letter %s.".formatted(group, letter))));
+    }
+
+    /**
+     * Gives them back to this group alone, with no attempts, or else discards them.
+     *
+     * @param ids null is all
+     */
+    public Future<DeadLetterView.Settled> settle(
+            String group, @Nullable String topic, @Nullable List<String> ids, boolean resend, Cause cause) {
+        Choice all = choose(group, topic);
+        Map<String, Choice> chosen = new TreeMap<>();
+        if (ids == null) {
+            catalog.current().brokers().forEach(broker -> chosen.put(broker.name(), all));
+        } else {
+            ids.stream()
+                    .map(LetterId::parse)
+                    .collect(Collectors.groupingBy(
+                            LetterId::broker, Collectors.mapping(LetterId::offset, Collectors.toList())))
+                    .forEach((broker, offsets) -> chosen.put(broker, all.only(offsets)));
+        }
+        Tally tally = new Tally();
+        List<Future<Void>> rounds = chosen.entrySet().stream()
+                .map(each -> settleOn(each.getKey(), each.getValue(), resend, tally))
+                .toList();
+        return Future.join(rounds)
+                .compose(done ->
+                        tally.count == 0 ? Future.succeededFuture() : audit(group, topic, resend, tally.count, cause))
+                .map(done -> new DeadLetterView.Settled(tally.count, tally.stranded, tally.unreachable));
+    }
+
+    private static final class Tally {
+        final List<String> unreachable = new ArrayList<>();
+        long count;
+        long stranded;
+    }
+
+    private Future<Void> settleOn(String broker, Choice choice, boolean resend, Tally tally) {
+        return brokers.apply(broker)
+                .settleDeadLetters(choice, resend)
+                .compose(
+                        round -> {
+                            tally.count += round.count();
+                            tally.stranded += round.stranded();
+                            Choice rest = round.rest();
+                            return rest == null ? Future.succeededFuture() : settleOn(broker, rest, resend, tally);
+                        },
+                        failure -> {
+                            tally.unreachable.add(broker);
+                            return Future.succeededFuture();
+                        });
+    }
+
+    /** It has been done, so a catalog without a quorum is no reason to say that it failed. */
+    private Future<Void> audit(String group, @Nullable String topic, boolean resend, long count, Cause cause) {
+        String summary = "%s %s dead letters of the group '%s'%s."
+                .formatted(resend ? "Resent" : "Discarded", count, group, topic == null ? "" : " in '" + topic + "'");
+        Action action = resend ? Action.RESEND_DEAD_LETTERS : Action.DISCARD_DEAD_LETTERS;
+        return catalog.submit(new RecordAction(action, group, summary, cause), context)
+                .onFailure(failure ->
+                        LoggerFactory.getLogger(DeadLetterOps.class).warn("Not in the audit log: {}", summary))
+                .<Void>mapEmpty()
+                .otherwiseEmpty();
+    }
+
+    private Future<Page<DeadLetterView>> page(Choice choice, List<LetterId> starts, int limit, Encoding encoding) {
+        if (starts.isEmpty()) {
+            return Future.succeededFuture(new Page<>(List.of(), null));
+        }
+        LetterId first = starts.get(0);
+        return brokers.apply(first.broker())
+                .deadLetters(choice.from(first.offset()), limit)
+                .compose(page -> {
+                    Long more = page.nextOffset();
+                    LetterId next = more != null
+                            ? new LetterId(first.broker(), more)
+                            : starts.size() > 1 ? starts.get(1) : null;
+                    return context.executeBlocking(
+                            () -> new Page<>(
+                                    page.letters().stream()
+                                            .map(letter -> view(first.broker(), letter, encoding))
+                                            .toList(),
+                                    next == null ? null : next.toString()),
+                            false);
+                });
+    }
+
+    private DeadLetterView view(String broker, DeadLetters.Letter letter, Encoding encoding) {
+        Topic topic = catalog.current().findTopic(letter.topicId());
+        return DeadLetterView.of(broker, topic == null ? null : topic.name(), letter.message(), encoding);
+    }
+
+    private Choice choose(String groupName, @Nullable String topicName) {
+        Group group = catalog.current().findGroup(groupName);
+        if (group == null) {
+            throw Transition.Refused.noSuchGroup(groupName).toException();
+        }
+        Topic topic = topicName == null ? null : catalog.current().findTopic(topicName);
+        if (topicName != null && topic == null) {
+            throw Transition.Refused.noSuchTopic(topicName).toException();
+        }
+        return new Choice(group.id(), topic == null ? 0 : topic.id(), 0, Long.MAX_VALUE, null);
+    }
+
+    private static <T> T get(Map<String, T> map, String key) {
+        return Objects.requireNonNull(map.get(key));
+    }
+}

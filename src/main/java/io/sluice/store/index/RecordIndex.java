@@ -1,0 +1,51 @@
+package io.sluice.store.index;
+
+import io.sluice.store.format.TimerKey;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Finds batches by their positions, and timers by their due times, in one segment at a time. It may block. */
+public record RecordIndex(SealedIndexes sealed) {
+
+    /** The last batch that begins at or before the position. */
+    public @Nullable Extent batchAround(Segment segment, long position) throws IOException {
+        MemoryIndex index = segment.memoryIndex();
+        return index != null
+                ? around(index.batches(), position)
+                : sealed.query(segment, file -> Optional.ofNullable(around(file.batches(), position)))
+                        .orElse(null);
+    }
+
+    /** In order, and at most {@code limit}. */
+    public List<TimerEntry> timersAfter(Segment segment, TimerKey key, int limit) throws IOException {
+        MemoryIndex index = segment.memoryIndex();
+        if (index != null) {
+            List<TimerEntry> next = new ArrayList<>();
+            Iterator<TimerEntry> all =
+                    index.timers().tailMap(key, false).values().iterator();
+            while (next.size() < limit && all.hasNext()) {
+                next.add(all.next());
+            }
+            return next;
+        }
+        return sealed.query(segment, file -> {
+            Rows<TimerEntry> rows = file.timers();
+            List<TimerEntry> next = new ArrayList<>();
+            for (int i = rows.first(entry -> entry.key().compareTo(key) > 0);
+                    i < rows.size() && next.size() < limit;
+                    i++) {
+                next.add(rows.get(i));
+            }
+            return next;
+        });
+    }
+
+    private static @Nullable Extent around(Rows<Extent> batches, long position) throws IOException {
+        int after = batches.first(batch -> batch.position() > position);
+        return after == 0 ? null : batches.get(after - 1);
+    }
+}

@@ -1,0 +1,68 @@
+package io.sluice.store.log;
+
+import io.netty.buffer.Unpooled;
+import io.sluice.store.disk.DiskFile;
+import io.sluice.store.format.Damage;
+import io.sluice.store.format.LogDirectory;
+import io.sluice.store.format.LogRecord;
+import io.sluice.store.index.Extent;
+import io.sluice.store.index.Segment;
+import io.sluice.store.index.Segments;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Reads single records from the disk and checks them, keeping each segment's file open until it is closed. */
+final class RecordFiles implements Closeable {
+    private final LogDirectory directory;
+    private final Segments segments;
+    private final Map<Long, DiskFile> open = new HashMap<>();
+
+    RecordFiles(Recovered log) {
+        this.directory = log.directory();
+        this.segments = log.segments();
+    }
+
+    /**
+     * The record, on the heap; or null if it is damaged, which is reported.
+     *
+     * @param what it holds, for the report
+     * @throws NoSuchFileException if retention has removed its segment
+     */
+    @Nullable
+    LogRecord read(Extent extent, String what) throws IOException {
+        Segment segment = segments.containing(extent.position());
+        if (segment == null) {
+            throw new NoSuchFileException("The segment with position " + extent.position());
+        }
+        Path path = directory.segmentFile(segment.base());
+        DiskFile file = open.get(segment.base());
+        if (file == null) {
+            file = directory.disk().openToRead(path);
+            open.put(segment.base(), file);
+        }
+        byte[] bytes = new byte[extent.length()];
+        long fileOffset = extent.position() - segment.base();
+        file.read(ByteBuffer.wrap(bytes), fileOffset);
+        LogRecord record = new LogRecord(Unpooled.wrappedBuffer(bytes), 0);
+        if (record.hasValidHeader(extent.position(), directory.salt()) && record.hasValidPayload()) {
+            return record;
+        }
+        directory
+                .damage()
+                .accept(new Damage(Damage.Kind.LOST, path, fileOffset, bytes.length, "They held " + what + "."));
+        return null;
+    }
+
+    @Override
+    public void close() throws IOException {
+        for (DiskFile file : open.values()) {
+            file.close();
+        }
+    }
+}

@@ -1,0 +1,35 @@
+package io.sluice.wire.call;
+
+import io.netty.buffer.ByteBuf;
+import io.sluice.wire.Bytes;
+
+/**
+ * Hands a message that could not be handled back to its broker, which keeps a copy for a later attempt or as a dead
+ * letter. Once that is answered, the member treats the message as acknowledged.
+ *
+ * @param failures in all, with those that the message's attempts already count
+ * @param retryAfterMs {@link #GIVE_UP} makes it a dead letter
+ */
+public record Fail(int subscription, int queue, long token, long offset, int failures, long retryAfterMs, String error)
+        implements Body {
+
+    public static final long GIVE_UP = -1;
+
+    public static Fail read(ByteBuf in) {
+        return new Fail(
+                in.readInt(),
+                in.readInt(),
+                in.readLong(),
+                in.readLong(),
+                Bytes.readCount(in),
+                in.readLong(),
+                Bytes.readText(in));
+    }
+
+    @Override
+    public void write(ByteBuf out) {
+        out.writeInt(subscription).writeInt(queue).writeLong(token).writeLong(offset);
+        Bytes.writeVarlong(out, failures);
+        Bytes.writeText(out.writeLong(retryAfterMs), error);
+    }
+}
