@@ -59,6 +59,9 @@ final class Send implements Callable<Integer> {
     @Nullable
     Integer queue;
 
+    @Option(names = "--delay", paramLabel = "TIME", description = "Deliver each this much later, such as 10m.")
+    Duration delay = Duration.ZERO;
+
     @Option(names = "--compression", paramLabel = "KIND", description = "none, lz4, zstd or zlib.")
     Compression compression = Compression.NONE;
 
@@ -130,8 +133,9 @@ final class Send implements Callable<Integer> {
         if (json) {
             out.json(receipt);
         } else {
-            out.line("stored in %s on %s, queue %s, offset %s, id %s"
-                    .formatted(topic, receipt.broker(), receipt.queue(), receipt.offset(), receipt.messageId()));
+            String place = receipt.offset() < 0 ? "delayed" : "offset " + receipt.offset();
+            out.line("stored in %s on %s, queue %s, %s, id %s"
+                    .formatted(topic, receipt.broker(), receipt.queue(), place, receipt.messageId()));
         }
     }
 
@@ -144,7 +148,7 @@ final class Send implements Callable<Integer> {
     }
 
     private Message pattern() {
-        Message message = Message.to(topic);
+        Message message = Message.to(topic).delay(delay);
         message = key == null ? message : message.key(decoded(key));
         message = tag == null ? message : message.tag(decoded(tag));
         for (Map.Entry<String, String> property : properties.entrySet()) {

@@ -2,6 +2,8 @@ package io.sluice.model;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.time.Duration;
+import java.time.Instant;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -24,11 +26,16 @@ public final class Message {
     /** RocketMQ's clients read these three as the tag, the key and the id. */
     private static final Set<String> RESERVED_PROPERTIES = Set.of("TAGS", "KEYS", "UNIQ_KEY");
 
+    private record Due(long ms, boolean afterSend) {
+        static final Due AT_ONCE = new Due(0, false);
+    }
+
     private final String topic;
     private final @Nullable String key;
     private final @Nullable String tag;
     private final Map<String, String> properties;
     private final int queue;
+    private final Due due;
     private final byte[] body;
 
     private Message(
@@ -37,17 +44,19 @@ public final class Message {
             @Nullable String tag,
             Map<String, String> properties,
             int queue,
+            Due due,
             byte[] body) {
         this.topic = topic;
         this.key = key;
         this.tag = tag;
         this.properties = properties;
         this.queue = queue;
+        this.due = due;
         this.body = body;
     }
 
     public static Message to(String topic) {
-        return new Message(Names.checkTopic(topic), null, null, Map.of(), ANY_QUEUE, EMPTY);
+        return new Message(Names.checkTopic(topic), null, null, Map.of(), ANY_QUEUE, Due.AT_ONCE, EMPTY);
     }
 
     public String topic() {
@@ -56,7 +65,7 @@ public final class Message {
 
     /** Messages with one key go to one queue, and so keep their order. */
     public Message key(String key) {
-        return new Message(topic, checkText("The key", key), tag, properties, queue, body);
+        return new Message(topic, checkText("The key", key), tag, properties, queue, due, body);
     }
 
     public @Nullable String key() {
@@ -65,7 +74,7 @@ public final class Message {
 
     /** Consumers can subscribe to some tags only. */
     public Message tag(String tag) {
-        return new Message(topic, key, checkText("The tag", tag), properties, queue, body);
+        return new Message(topic, key, checkText("The tag", tag), properties, queue, due, body);
     }
 
     public @Nullable String tag() {
@@ -78,7 +87,7 @@ public final class Message {
         }
         Map<String, String> changed = new LinkedHashMap<>(properties);
         changed.put(name, value.isEmpty() ? value : checkText("The property " + Text.quote(name), value));
-        return new Message(topic, key, tag, Collections.unmodifiableMap(changed), queue, body);
+        return new Message(topic, key, tag, Collections.unmodifiableMap(changed), queue, due, body);
     }
 
     public Map<String, String> properties() {
@@ -90,16 +99,38 @@ public final class Message {
         if (index < 0) {
             throw invalid("The queue is " + index + ", but queues are numbered from 0.");
         }
-        return new Message(topic, key, tag, properties, index, body);
+        return new Message(topic, key, tag, properties, index, due, body);
     }
 
     public int queue() {
         return queue;
     }
 
+    /** Consumers do not get it before then, by the broker's clock. That may be up to a year ahead. */
+    public Message deliverAt(Instant time) {
+        if (time.isAfter(Instant.now().plusMillis(Limits.MAX_DELAY_MS))) {
+            throw invalid("The message is due at " + time + ", which is more than a year ahead.");
+        }
+        long ms = time.isBefore(Instant.EPOCH) ? 0 : time.plusNanos(999_999).toEpochMilli();
+        return new Message(topic, key, tag, properties, queue, new Due(ms, false), body);
+    }
+
+    /** As {@link #deliverAt}, counting from each send by the sender's clock. */
+    public Message delay(Duration delay) {
+        if (delay.isNegative() || delay.compareTo(Duration.ofMillis(Limits.MAX_DELAY_MS)) > 0) {
+            throw invalid("A delay must be from 0 to a year.");
+        }
+        return new Message(topic, key, tag, properties, queue, new Due(delay.toMillis(), !delay.isZero()), body);
+    }
+
+    /** When it is due if it is sent at that time, in epoch milliseconds; 0 is at once. */
+    public long dueMs(long sentAtMs) {
+        return due.afterSend ? sentAtMs + due.ms : due.ms;
+    }
+
     /** The array is not copied, so leave it unchanged until the send has completed. */
     public Message body(byte[] body) {
-        return new Message(topic, key, tag, properties, queue, Objects.requireNonNull(body, "body"));
+        return new Message(topic, key, tag, properties, queue, due, Objects.requireNonNull(body, "body"));
     }
 
     /** The text, in UTF-8. */

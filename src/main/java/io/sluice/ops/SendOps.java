@@ -126,7 +126,13 @@ public final class SendOps {
     private Future<Receipt> store(Target target, Message message, Attributes attributes, InetSocketAddress from) {
         String broker = target.broker().broker();
         return brokers.apply(broker)
-                .store(target.topicId(), target.queue(), attributes, message.body(), from)
+                .store(
+                        target.topicId(),
+                        target.queue(),
+                        message.dueMs(attributes.bornTimeMs()),
+                        attributes,
+                        message.body(),
+                        from)
                 .map(offset -> new Receipt(attributes.id(), message.topic(), broker, target.queue(), offset));
     }
 }

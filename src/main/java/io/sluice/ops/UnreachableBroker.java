@@ -27,7 +27,8 @@ public record UnreachableBroker(String name) implements BrokerAccess {
     }
 
     @Override
-    public Future<Long> store(long topicId, int queue, Attributes attributes, byte[] body, InetSocketAddress from) {
+    public Future<Long> store(
+            long topicId, int queue, long dueMs, Attributes attributes, byte[] body, InetSocketAddress from) {
         return Future.failedFuture(SendFailure.notStored(refusal()));
     }
 

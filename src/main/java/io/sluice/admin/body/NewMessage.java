@@ -8,6 +8,9 @@ import io.sluice.model.SluiceException;
 import io.sluice.model.Text;
 import io.sluice.ops.QueueName;
 import io.sluice.wire.Batch;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.format.DateTimeParseException;
 import java.util.Base64;
 import java.util.Map;
 import java.util.function.Function;
@@ -21,12 +24,14 @@ public record NewMessage(
         @Nullable String tag,
         @Nullable Map<String, @Nullable String> properties,
         @Nullable String broker,
-        @Nullable Integer queue) {
+        @Nullable Integer queue,
+        @Nullable String deliverAt,
+        @Nullable Long delayMs) {
     /** A message is copied for each property that it is given. */
     private static final int MAX_PROPERTIES = 1000;
 
     public Message toMessage(String topic, int maxBodyBytes) {
-        Message message = Message.to(topic).body(bytes(maxBodyBytes));
+        Message message = timed(Message.to(topic).body(bytes(maxBodyBytes)));
         message = key == null ? message : text("key", key, message::key);
         message = tag == null ? message : text("tag", tag, message::tag);
         return properties == null ? message : withProperties(message, properties);
@@ -40,6 +45,23 @@ public record NewMessage(
             throw new BadField("queue", "'queue' is " + queue + ", but queues are numbered from 0.");
         }
         return queue == null ? null : new QueueName(broker, queue);
+    }
+
+    private Message timed(Message message) {
+        if (deliverAt != null && delayMs != null) {
+            throw new BadField("delayMs", "Give at most one of 'deliverAt' and 'delayMs'.");
+        }
+        if (delayMs != null) {
+            Duration delay = Duration.ofMillis(delayMs);
+            return BadField.blame("delayMs", () -> message.delay(delay));
+        }
+        try {
+            return deliverAt == null
+                    ? message
+                    : text("deliverAt", deliverAt, time -> message.deliverAt(Instant.parse(time)));
+        } catch (DateTimeParseException e) {
+            throw new BadField("deliverAt", "'deliverAt' must be a time such as 2026-01-31T09:00:00Z.");
+        }
     }
 
     private byte[] bytes(int maxBodyBytes) {

@@ -16,7 +16,7 @@ public interface BrokerAccess {
     Future<List<OffsetRange>> offsets(long topicId);
 
     /** Completes with the message's offset, or fails with a {@code SendFailure}. */
-    Future<Long> store(long topicId, int queue, Attributes attributes, byte[] body, InetSocketAddress from);
+    Future<Long> store(long topicId, int queue, long dueMs, Attributes attributes, byte[] body, InetSocketAddress from);
 
     /** At most {@code limit} messages, and fewer if they are large. */
     Future<QueueSlice> read(long topicId, int queue, long offset, int limit);

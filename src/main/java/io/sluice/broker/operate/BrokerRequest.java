@@ -33,7 +33,8 @@ sealed interface BrokerRequest {
         }
     }
 
-    record Store(long topicId, int queue, Attributes attributes, ByteBuf body, Address from) implements BrokerRequest {
+    record Store(long topicId, int queue, long dueMs, Attributes attributes, ByteBuf body, Address from)
+            implements BrokerRequest {
         record Stored(long offset) {}
 
         @Override
@@ -42,6 +43,7 @@ sealed interface BrokerRequest {
             return broker.store(
                             topicId,
                             queue,
+                            dueMs,
                             attributes,
                             ByteBufUtil.getBytes(body),
                             new InetSocketAddress(host, from.port()))

@@ -58,7 +58,8 @@ public final class LocalAccess implements BrokerAccess {
     }
 
     @Override
-    public Future<Long> store(long topicId, int queue, Attributes attributes, byte[] body, InetSocketAddress from) {
+    public Future<Long> store(
+            long topicId, int queue, long dueMs, Attributes attributes, byte[] body, InetSocketAddress from) {
         return find(topicId).recover(sender::refuse).compose(topic -> {
             Batch batch;
             try {
@@ -66,7 +67,7 @@ public final class LocalAccess implements BrokerAccess {
             } catch (SluiceException refusal) {
                 return sender.refuse(refusal);
             }
-            return sender.send(topic, queue, Sequence.NONE, 0, batch, from)
+            return sender.send(topic, queue, Sequence.NONE, dueMs, batch, from)
                     .andThen(done -> batch.bytes().release())
                     .map(Write.Append::firstOffset);
         });

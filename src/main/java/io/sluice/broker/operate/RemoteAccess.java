@@ -38,10 +38,11 @@ public record RemoteAccess(LiveBroker broker, Context context) implements Broker
     }
 
     @Override
-    public Future<Long> store(long topicId, int queue, Attributes attributes, byte[] body, InetSocketAddress from) {
+    public Future<Long> store(
+            long topicId, int queue, long dueMs, Attributes attributes, byte[] body, InetSocketAddress from) {
         Address sender = new Address(NetUtil.toAddressString(from.getAddress()), from.getPort());
         BrokerRequest request =
-                new BrokerRequest.Store(topicId, queue, attributes, Unpooled.wrappedBuffer(body), sender);
+                new BrokerRequest.Store(topicId, queue, dueMs, attributes, Unpooled.wrappedBuffer(body), sender);
         return ask(request, BrokerRequest.Store.Stored.class, MOVE_DATA_WITHIN)
                 .map(BrokerRequest.Store.Stored::offset)
                 .recover(failure -> {

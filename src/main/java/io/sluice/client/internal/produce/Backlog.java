@@ -93,7 +93,8 @@ final class Backlog {
             if (!send.finished) {
                 remove(send);
                 freedBytes += send.sizeBytes;
-                receipts[i] = new Receipt(send.id, send.message.topic(), broker, queue, firstOffset + i);
+                receipts[i] = new Receipt(
+                        send.id, send.message.topic(), broker, queue, firstOffset < 0 ? firstOffset : firstOffset + i);
             }
         }
         reservedBytes.addAndGet(-freedBytes);

@@ -48,7 +48,7 @@ final class Batcher {
         List<Send> sends = new ArrayList<>();
         long roomBytes = nextBytes(queued);
         for (Send send = queued.peek(); send != null && send.sizeBytes <= roomBytes; send = queued.peek()) {
-            if (send.alone && !sends.isEmpty()) {
+            if (!sends.isEmpty() && (send.alone || send.dueMs() != sends.get(0).dueMs())) {
                 break;
             }
             queued.removeFirst();

@@ -98,7 +98,8 @@ final class Lane implements Holder {
     Produce.Item itemOf(NumberedBatch batch) {
         int unanswered = (int) (batch.number - window.getFirst().number);
         Sequence sequence = new Sequence(producerId, batch.number, unanswered, batch.inDoubt);
-        return new Produce.Item(broker.topicId(), queue, sequence, batch.batch);
+        return new Produce.Item(
+                broker.topicId(), queue, sequence, batch.sends.get(0).dueMs(), batch.batch);
     }
 
     void onResult(NumberedBatch batch, Produced.Result result) {

@@ -78,6 +78,10 @@ final class Send implements UniSubscription, Runnable {
         return message.key() == null && message.queue() == Message.ANY_QUEUE;
     }
 
+    long dueMs() {
+        return message.dueMs(bornTimeMs);
+    }
+
     boolean mayBeStored() {
         return batch != null && batch.mayBeStored();
     }
