@@ -81,7 +81,9 @@ final class GridConfig {
     private static void setTimes(Config config) {
         set(config, ClusterProperty.HEARTBEAT_INTERVAL_SECONDS, 1);
         set(config, ClusterProperty.MAX_NO_HEARTBEAT_SECONDS, 3);
-        set(config, ClusterProperty.MASTERSHIP_CLAIM_TIMEOUT_SECONDS, 3);
+        // Hazelcast also takes this as a number of tries, the first five of them without a pause. With too few, a new
+        // master expels a healthy member that has not yet missed the old one. A silent member does not hold it up.
+        set(config, ClusterProperty.MASTERSHIP_CLAIM_TIMEOUT_SECONDS, 20);
         set(config, ClusterProperty.SOCKET_CONNECT_TIMEOUT_SECONDS, 2);
         set(config, ClusterProperty.WAIT_SECONDS_BEFORE_JOIN, 0);
         set(config, ClusterProperty.MAX_JOIN_SECONDS, 15);
