@@ -1,6 +1,5 @@
 package cluster;
 
-import io.sluice.broker.group.Member;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Future;
@@ -38,7 +37,7 @@ final class Failure {
         Timings stays = new Timings();
         long drops = 0;
         for (int round = 0; round < rounds; round++) {
-            Member victim = nodes.pick(leader);
+            NodeProcess victim = nodes.pick(leader);
             long dropsBefore = nodes.dropsBeside(victim);
             stays.add(fail(nodes, victim, signal));
             drops += nodes.dropsBeside(victim) - dropsBefore;
@@ -74,8 +73,8 @@ final class Failure {
         return frozen;
     }
 
-    private static long fail(Nodes nodes, Member victim, String signal) throws Exception {
-        List<Member> others = nodes.without(victim);
+    private static long fail(Nodes nodes, NodeProcess victim, String signal) throws Exception {
+        List<NodeProcess> others = nodes.without(victim);
         long stayNs;
         try (StockClient first = new StockClient(others.get(0).namesrv());
                 StockClient second = new StockClient(others.get(1).namesrv())) {

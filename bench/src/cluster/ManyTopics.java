@@ -1,6 +1,5 @@
 package cluster;
 
-import io.sluice.broker.group.Member;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -45,10 +44,10 @@ final class ManyTopics {
             return tookNs;
         });
         long largestMib = 0;
-        for (Member node : nodes.all()) {
+        for (NodeProcess node : nodes.all()) {
             largestMib = Math.max(largestMib, node.residentMib());
         }
-        Member follower = nodes.pick(false);
+        NodeProcess follower = nodes.pick(false);
         follower.signal("TERM");
         Duration restart = follower.startAgain();
         report.row(
@@ -75,7 +74,7 @@ final class ManyTopics {
         Report.progress("there are " + to + " topics");
     }
 
-    private static CompletableFuture<String> create(Member through, String name) {
+    private static CompletableFuture<String> create(NodeProcess through, String name) {
         return through.callAsync("POST", "topics", "{\"name\":\"" + name + "\"}");
     }
 }

@@ -2,7 +2,6 @@ package cluster;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.sluice.broker.group.Member;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -11,18 +10,18 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** A Sluice cluster of three voters. Closing it kills them. */
-record Nodes(List<Member> all) implements AutoCloseable {
+record Nodes(List<NodeProcess> all) implements AutoCloseable {
     private static final ObjectMapper JSON = new ObjectMapper();
 
     static Nodes start(Site site, String name) throws Exception {
         Path directory = Files.createTempDirectory(site.directory(), name + "-");
         Nodes nodes = new Nodes(IntStream.range(0, Site.BROKERS.size())
-                .mapToObj(index -> new Member(site, directory, index))
+                .mapToObj(index -> new NodeProcess(site, directory, index))
                 .toList());
-        for (Member node : nodes.all) {
+        for (NodeProcess node : nodes.all) {
             node.launch();
         }
-        for (Member node : nodes.all) {
+        for (NodeProcess node : nodes.all) {
             node.awaitReady();
         }
         nodes.awaitWhole();
@@ -30,20 +29,20 @@ record Nodes(List<Member> all) implements AutoCloseable {
     }
 
     /** Takes them in turn. */
-    Member get(int number) {
+    NodeProcess get(int number) {
         return all.get(number % all.size());
     }
 
-    List<Member> without(Member absent) {
+    List<NodeProcess> without(NodeProcess absent) {
         return all.stream().filter(node -> node != absent).toList();
     }
 
     String nameServers() {
-        return all.stream().map(Member::namesrv).collect(Collectors.joining(";"));
+        return all.stream().map(NodeProcess::namesrv).collect(Collectors.joining(";"));
     }
 
     /** The catalog's leader, or else a follower. */
-    Member pick(boolean leader) throws Exception {
+    NodeProcess pick(boolean leader) throws Exception {
         awaitWhole();
         String listing = get(0).call("GET", "nodes", "");
         String leading = JSON.readTree(listing).path("leader").asText();
@@ -54,15 +53,15 @@ record Nodes(List<Member> all) implements AutoCloseable {
     }
 
     /** How often the others have dropped one another from their routes so far. The victim should give them no cause. */
-    long dropsBeside(Member victim) throws IOException {
-        List<Member> others = without(victim);
+    long dropsBeside(NodeProcess victim) throws IOException {
+        List<NodeProcess> others = without(victim);
         return others.get(0).timesDropped(others.get(1).broker())
                 + others.get(1).timesDropped(others.get(0).broker());
     }
 
     /** Waits until there is a leader, all three vote, and every node has every broker in its routes. */
     void awaitWhole() throws Exception {
-        for (Member node : all) {
+        for (NodeProcess node : all) {
             Wait.until("a whole cluster", () -> {
                 JsonNode members = JSON.readTree(node.call("GET", "nodes", ""));
                 JsonNode route = JSON.readTree(node.call("GET", "topics/TBW102/route", ""));
@@ -75,6 +74,6 @@ record Nodes(List<Member> all) implements AutoCloseable {
 
     @Override
     public void close() {
-        all.forEach(Member::kill);
+        all.forEach(NodeProcess::kill);
     }
 }

@@ -1,6 +1,5 @@
 package cluster;
 
-import io.sluice.broker.group.Member;
 import io.sluice.client.SluiceClient;
 import java.util.List;
 
@@ -40,7 +39,8 @@ final class Restart {
         }
     }
 
-    private static Traffic.Result restart(Nodes nodes, Member victim, String signal, String topic) throws Exception {
+    private static Traffic.Result restart(Nodes nodes, NodeProcess victim, String signal, String topic)
+            throws Exception {
         try (SluiceClient client = SluiceClient.create(nodes.nameServers())) {
             Traffic traffic = new Traffic(client, topic);
             traffic.awaitMore(victim.broker(), STEADY_SENDS_A_BROKER);

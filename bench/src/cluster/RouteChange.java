@@ -1,6 +1,5 @@
 package cluster;
 
-import io.sluice.broker.group.Member;
 import io.sluice.client.SluiceClient;
 import java.time.Duration;
 import java.util.List;
@@ -36,7 +35,7 @@ final class RouteChange {
         }
     }
 
-    private static long grow(Member through, SluiceClient client, String topic, int queues) throws Exception {
+    private static long grow(NodeProcess through, SluiceClient client, String topic, int queues) throws Exception {
         long beganNs = System.nanoTime();
         CompletableFuture<String> answer = through.callAsync("PATCH", "topics/" + topic, "{\"queues\":" + queues + "}");
         Wait.until("a new route", LOOK_EVERY, () -> answer.isCompletedExceptionally() || has(client, topic, queues));

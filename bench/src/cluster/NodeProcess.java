@@ -14,7 +14,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** One of the three Sluice nodes: {@code bin/sluice start} with every role, and the default settings. */
-final class Member {
+final class NodeProcess {
     private static final HttpClient HTTP =
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
@@ -29,7 +29,7 @@ final class Member {
     private final int index;
     private Process process;
 
-    Member(Site site, Path directory, int index) {
+    NodeProcess(Site site, Path directory, int index) {
         this.site = site;
         this.directory = directory;
         this.index = index;
