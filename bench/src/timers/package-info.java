@@ -1,0 +1,2 @@
+/** The client of {@code bench/timers}. */
+package timers;
