@@ -4,6 +4,7 @@ import io.netty.handler.codec.http.HttpResponseStatus;
 import io.sluice.admin.body.BadField;
 import io.sluice.admin.body.Json;
 import io.sluice.admin.body.Problem;
+import io.sluice.catalog.command.BadSetting;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SendFailure;
 import io.sluice.model.SluiceException;
@@ -12,6 +13,7 @@ import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.HttpServerResponse;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -38,11 +40,18 @@ final class Problems {
                 status,
                 refusal.getMessage(),
                 refusal.code().name(),
-                refusal instanceof BadField bad ? bad.field() : null,
+                fieldOf(refusal),
                 isSend ? outcomeOf(refusal) : null);
         return response.setStatusCode(status)
                 .putHeader(HttpHeaders.CONTENT_TYPE, "application/problem+json")
                 .end(Buffer.buffer(Json.write(problem)).appendString("\n"));
+    }
+
+    private static @Nullable String fieldOf(SluiceException refusal) {
+        if (refusal instanceof BadSetting bad) {
+            return bad.field();
+        }
+        return refusal instanceof BadField bad ? bad.field() : null;
     }
 
     private static SendFailure.Outcome outcomeOf(SluiceException refusal) {
@@ -56,8 +65,15 @@ final class Problems {
         return switch (code) {
             case INVALID_REQUEST, INVALID_NAME, INVALID_MESSAGE, NO_SUCH_QUEUE -> 400;
             case RESERVED_NAME, NOT_WRITABLE, NOT_READABLE -> 403;
-            case NO_SUCH_TOPIC, NO_SUCH_GROUP, NO_SUCH_MESSAGE, NO_SUCH_BROKER, NO_SUCH_NODE, CREATION_DISABLED -> 404;
-            case TOPIC_EXISTS, LIMIT_REACHED, OUT_OF_SEQUENCE, NOT_OWNER, NO_ELIGIBLE_BROKER, IN_USE -> 409;
+            case NO_SUCH_TOPIC,
+                    NO_SUCH_GROUP,
+                    NO_SUCH_SUBSCRIPTION,
+                    NO_SUCH_MESSAGE,
+                    NO_SUCH_BROKER,
+                    NO_SUCH_NODE,
+                    CREATION_DISABLED -> 404;
+            case TOPIC_EXISTS, GROUP_EXISTS, LIMIT_REACHED, OUT_OF_SEQUENCE, NOT_OWNER, NO_ELIGIBLE_BROKER, IN_USE ->
+                409;
             case STALE_VERSION -> 412;
             case MESSAGE_TOO_LARGE -> 413;
             case INTERNAL, DAMAGED -> 500;

@@ -54,7 +54,7 @@ public record BrokerState(
             throw e;
         }
         OpenTopics topics = catalog.follow(now -> new OpenTopics(options.name(), now));
-        Members members = new Members(options.name(), topics);
+        Members members = catalog.follow(now -> new Members(topics, now));
 
         topics.listen(members);
         catalog.follow(now -> new DeletedTopics(store, now));
@@ -67,6 +67,7 @@ public record BrokerState(
         List<Chores> chores = List.of(
                 new Chores(
                         "record a subscription or remove a queue", List.of(readers::recordWaiting, removals::advance)),
+                new Chores("look after its groups", List.of(members::readmit)),
                 new Chores("hand retries on", List.of(relay::advance)));
         return new BrokerState(
                 options,

@@ -105,7 +105,7 @@ public final class BrokerVerticle extends VerticleBase {
                 new Sender(writes, broker.options().maxMessageBytes(), broker.stats()),
                 fetcher,
                 new ReadTurns(connection::isWritable),
-                new Groups(broker.catalog(), broker.readers(), context),
+                new Groups(broker.options().name(), broker.catalog(), broker.readers(), context),
                 broker.members(),
                 new Progress(broker.store(), writes, fetcher),
                 new Failures(broker.topics(), fetcher, writes, broker.stats()),

@@ -76,8 +76,8 @@ public final class Catalog {
         policy = change.policy() == null ? before.policy : change.policy();
         topics = put(before.topics.minusAll(change.deletedTopics()), change.topics(), Topic::name);
         topicsById = put(before.topicsById.minusAll(before.idsOf(change.deletedTopics())), change.topics(), Topic::id);
-        groups = put(before.groups, change.groups(), Group::name);
-        groupsById = put(before.groupsById, change.groups(), Group::id);
+        groups = put(before.groups.minusAll(before.namesOf(change.deletedGroups())), change.groups(), Group::name);
+        groupsById = put(before.groupsById.minusAll(change.deletedGroups()), change.groups(), Group::id);
         subscriptions = before.subscriptionsAfter(change);
         brokers = put(before.brokers.minusAll(change.deletedBrokers()), change.brokers(), Broker::name);
         nodes = put(before.nodes.minusAll(change.deletedNodes()), change.nodes(), Node::id);
@@ -103,6 +103,7 @@ public final class Catalog {
                 changed(topics, older.topics),
                 deletedTopics,
                 changed(groups, older.groups),
+                missing(groupsById, older.groupsById),
                 subscriptions.all().filter(each -> each.version() > older.index).toList(),
                 changed(brokers, older.brokers),
                 missing(brokers, older.brokers),
@@ -215,6 +216,14 @@ public final class Catalog {
                 .toList();
     }
 
+    private List<String> namesOf(List<Long> groupIds) {
+        return groupIds.stream()
+                .map(groupsById::get)
+                .filter(Objects::nonNull)
+                .map(Group::name)
+                .toList();
+    }
+
     private boolean holds(Topic topic) {
         Topic named = topics.get(topic.name());
         return named != null && named.id() == topic.id();
@@ -227,7 +236,7 @@ public final class Catalog {
                 .toList();
     }
 
-    private static <T> List<String> missing(Map<String, T> now, Map<String, T> was) {
+    private static <K, T> List<K> missing(Map<K, T> now, Map<K, T> was) {
         return was.keySet().stream().filter(key -> !now.containsKey(key)).toList();
     }
 
@@ -235,7 +244,16 @@ public final class Catalog {
         Subscriptions after = subscriptions;
         for (String name : change.deletedTopics()) {
             Topic deleted = topics.get(name);
-            after = deleted == null ? after : after.minusTopic(deleted.id());
+            after = deleted == null ? after : after.minus(after.to(deleted.id()));
+        }
+        for (long groupId : change.deletedGroups()) {
+            after = after.minus(after.of(groupId));
+        }
+        for (Group group : change.groups()) {
+            List<Long> topicIds = group.unsubscribedAfter(index);
+            after = after.minus(after.of(group.id()).stream()
+                    .filter(each -> topicIds.contains(each.topicId()))
+                    .toList());
         }
         return after.plus(change.subscriptions());
     }

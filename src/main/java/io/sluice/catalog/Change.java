@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  * version, whose commands may decide otherwise, replays it exactly. It applies only to the catalog just before it.
  *
  * @param nextId the lowest id that has not been given out
+ * @param groups one whose orders say so has also lost subscriptions
  * @param policy null if it stays as it is
  */
 public record Change(
@@ -17,6 +18,7 @@ public record Change(
         List<Topic> topics,
         List<String> deletedTopics,
         List<Group> groups,
+        List<Long> deletedGroups,
         List<Subscription> subscriptions,
         List<Broker> brokers,
         List<String> deletedBrokers,
@@ -25,6 +27,7 @@ public record Change(
         @Nullable CreationPolicy policy) {
     /** A stored change may lack these lists. */
     public Change {
+        deletedGroups = Objects.requireNonNullElse(deletedGroups, List.of());
         subscriptions = Objects.requireNonNullElse(subscriptions, List.of());
         deletedBrokers = Objects.requireNonNullElse(deletedBrokers, List.of());
         deletedNodes = Objects.requireNonNullElse(deletedNodes, List.of());

@@ -24,9 +24,10 @@ public record Node(
             @Nullable QueueRule queueRule,
             @Nullable Integer readQueues,
             @Nullable Integer writeQueues,
-            @Nullable Permission permission) {
+            @Nullable Permission permission,
+            @Nullable Boolean autoCreateGroups) {
 
-        public static final Settings NONE = new Settings(null, null, null, null, null);
+        public static final Settings NONE = new Settings(null, null, null, null, null, null);
     }
 
     /** A node of which nothing is known yet. */

@@ -4,6 +4,7 @@ import io.sluice.model.SubscriptionSettings;
 import java.util.Collections;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param startMs as in {@link StartAt}; null if the group's clients choose where they start
  * @param firstQueues how many queues the topic had on each broker when the group came. It reads any other from its
  *     beginning.
+ * @param pausedQueues by broker
  */
 public record Subscription(
         long groupId,
@@ -21,10 +23,12 @@ public record Subscription(
         long createdAtMs,
         @Nullable Long startMs,
         Map<String, Integer> firstQueues,
-        SubscriptionSettings settings) {
+        SubscriptionSettings settings,
+        Map<String, Set<Integer>> pausedQueues) {
 
-    /** A stored record may lack the settings. */
+    /** A stored record may lack the settings and the paused queues. */
     public Subscription {
+        pausedQueues = Objects.requireNonNullElse(pausedQueues, Map.of());
         settings = Objects.requireNonNullElse(settings, SubscriptionSettings.NONE);
     }
 
@@ -38,10 +42,19 @@ public record Subscription(
                 nowMs,
                 startMs,
                 Collections.unmodifiableMap(counts),
-                SubscriptionSettings.NONE);
+                SubscriptionSettings.NONE,
+                Map.of());
     }
 
     public int firstQueuesOn(String broker) {
         return firstQueues.getOrDefault(broker, 0);
+    }
+
+    public Set<Integer> pausedOn(String broker) {
+        return pausedQueues.getOrDefault(broker, Set.of());
+    }
+
+    public Subscription with(long newVersion, SubscriptionSettings newSettings, Map<String, Set<Integer>> paused) {
+        return new Subscription(groupId, topicId, newVersion, createdAtMs, startMs, firstQueues, newSettings, paused);
     }
 }

@@ -71,6 +71,12 @@ public final class Keys {
     public static final Setting<Boolean> AUTO_CREATE_TOPIC_ENABLE = Setting.of(
             "autoCreateTopicEnable", "true", Parsers::bool, "Whether a send to an unknown topic creates it.");
 
+    public static final Setting<Boolean> AUTO_CREATE_SUBSCRIPTION_GROUP = Setting.of(
+            "autoCreateSubscriptionGroup",
+            "true",
+            Parsers::bool,
+            "Whether a group or a subscription is created on its first use.");
+
     /** It has no fixed default: the rule is {@code client} until an operator sizes the template. */
     public static final Setting<QueueRule> AUTO_CREATE_QUEUE_RULE = Setting.withoutDefault(
             "autoCreateQueueRule",
@@ -145,6 +151,7 @@ public final class Keys {
             BROKER_HEARTBEAT_INTERVAL,
             BROKER_NOT_ACTIVE_TIMEOUT,
             AUTO_CREATE_TOPIC_ENABLE,
+            AUTO_CREATE_SUBSCRIPTION_GROUP,
             AUTO_CREATE_QUEUE_RULE,
             DEFAULT_TOPIC_QUEUE_NUMS,
             READ_QUEUE_NUMS,
@@ -163,6 +170,7 @@ public final class Keys {
             BROKER_HEARTBEAT_INTERVAL,
             BROKER_NOT_ACTIVE_TIMEOUT,
             AUTO_CREATE_TOPIC_ENABLE,
+            AUTO_CREATE_SUBSCRIPTION_GROUP,
             AUTO_CREATE_QUEUE_RULE,
             DEFAULT_TOPIC_QUEUE_NUMS,
             READ_QUEUE_NUMS,

@@ -44,7 +44,6 @@ final class UnsupportedKeys {
         add(failover, TRUE, "enableDLegerCommitLog", "enableControllerMode", "enableControllerInNamesrv");
         add(failover, TRUE, "enableSlaveActingMaster");
 
-        add("refusing unknown consumer groups", FALSE, "autoCreateSubscriptionGroup");
         add("refusing pull consumers", TRUE, "rejectPullConsumerEnable");
         add("closing a whole broker to reads or writes", otherThan("6", "7"), "brokerPermission");
         add("refusing sends until a set time", otherThan("0"), "startAcceptSendRequestTimeStamp");

@@ -40,6 +40,8 @@ public enum ErrorCode {
     NO_SUCH_GROUP(1302, false),
     /** The message has expired, or was never there. */
     NO_SUCH_MESSAGE(1303, false),
+    GROUP_EXISTS(1304, false),
+    NO_SUCH_SUBSCRIPTION(1305, false),
 
     DISK_FULL(1401, true),
     WRITE_FAILED(1402, true),

@@ -18,6 +18,7 @@ public record Operations(
         BrokerOps brokers,
         MoveOps moves,
         NodeOps nodes,
+        GroupOps groups,
         DeadLetterOps deadLetters,
         AuditOps audit) {
     /** {@code brokers} gives the way to a broker by its name. {@code attendance} is null if standalone. */
@@ -35,6 +36,7 @@ public record Operations(
                 new BrokerOps(catalog, routes, brokers, context),
                 new MoveOps(catalog, brokers, context),
                 new NodeOps(catalog, attendance, context),
+                new GroupOps(catalog, context),
                 new DeadLetterOps(catalog, brokers, context),
                 new AuditOps(catalog::current));
     }

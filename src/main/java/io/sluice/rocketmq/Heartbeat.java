@@ -8,8 +8,12 @@ record Heartbeat(@Nullable String clientID, @Nullable List<Consumer> consumerDat
     record Consumer(
             @Nullable String groupName,
             @Nullable String consumeType,
+            @Nullable String messageModel,
             @Nullable String consumeFromWhere,
             @Nullable List<Subscription> subscriptionDataSet) {
+        boolean isBroadcast() {
+            return "BROADCASTING".equals(messageModel);
+        }
 
         /**
          * The other choices the client applies by itself, when it is told that the group has no offset. Only a push

@@ -1,6 +1,7 @@
 package io.sluice.rocketmq;
 
 import io.sluice.broker.Session;
+import io.sluice.broker.group.Standing;
 import io.sluice.catalog.Group;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Names;
@@ -13,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Heartbeats and group membership. One connection carries all the groups of one client. */
 final class MemberHandler {
@@ -38,7 +40,9 @@ final class MemberHandler {
         List<Future<StockMember>> joined = consumers.stream()
                 .map(consumer -> session.groups()
                         .findOrCreate(
-                                groupOf(consumer), () -> Session.causedBy(session.connection(), "client " + clientId))
+                                groupOf(consumer),
+                                consumer.isBroadcast(),
+                                () -> Session.causedBy(session.connection(), "client " + clientId))
                         .map(group -> join(group, clientId, consumer, head)))
                 .toList();
         return session.connection().holdUntil(Future.join(joined)).map(done -> Responses.success(head));
@@ -53,7 +57,7 @@ final class MemberHandler {
     Frame list(Frame request) {
         String name = new Header(request.fields()).text("consumerGroup");
         Group group = session.groups().find(name);
-        List<String> ids = group == null ? List.of() : session.members().ids(group);
+        List<String> ids = group == null ? List.of() : session.members().ids(group, find(name));
         return ids.isEmpty()
                 ? request.response(Responses.SYSTEM_ERROR, "The group " + Text.quote(name) + " has no members here.")
                 : Responses.json(request, new MemberList(ids));
@@ -62,6 +66,20 @@ final class MemberHandler {
     TagFilter filter(String group, String topic, long version) {
         StockMember member = byGroup.get(group);
         return member == null ? TagFilter.ALL : member.filter(topic, version);
+    }
+
+    @Nullable
+    StockMember find(String group) {
+        StockMember member = byGroup.get(group);
+        return member == null || member.hasEnded() ? null : member;
+    }
+
+    /** Whether this connection's client may read for the group, be it a member or not. */
+    Standing standingIn(Group group) {
+        StockMember member = find(group.name());
+        return member != null
+                ? member.standing()
+                : Standing.of(group, "", session.connection().remoteAddress());
     }
 
     Set<String> topics(String group) {
@@ -82,10 +100,10 @@ final class MemberHandler {
     }
 
     private StockMember join(Group group, String clientId, Heartbeat.Consumer consumer, Frame heartbeat) {
-        StockMember known = byGroup.get(group.name());
+        StockMember known = find(group.name());
         if (known != null && known.id().equals(clientId)) {
             if (known.update(consumer, System.currentTimeMillis())) {
-                known.onMembersChanged();
+                session.members().update(group, known);
             }
             return known;
         }

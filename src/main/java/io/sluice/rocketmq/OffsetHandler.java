@@ -8,6 +8,7 @@ import io.sluice.catalog.Subscription;
 import io.sluice.model.StartAt;
 import io.sluice.store.format.QueueKey;
 import io.sluice.store.log.Read;
+import io.sluice.store.state.Reader;
 import io.sluice.wire.Fields;
 import io.sluice.wire.Frame;
 import io.vertx.core.Future;
@@ -76,7 +77,7 @@ final class OffsetHandler {
         Header header = new Header(request.fields());
         OpenTopic topic = session.topics().get(header.text("topic"));
         QueueKey queue = topic.queue(header.integer("queueId"));
-        Map<QueueKey, Long> offsets = Map.of(queue, header.number("commitOffset"));
+        Map<Integer, Long> offsets = Map.of(queue.queue(), header.number("commitOffset"));
         String name = header.text("consumerGroup");
         stale.checkCommit(name, topic, queue.queue());
         Future<Group> group = session.groups()
@@ -86,7 +87,7 @@ final class OffsetHandler {
                         .map(found));
         return session.connection()
                 .holdUntil(group)
-                .compose(found -> session.progress().commit(found, offsets))
+                .compose(found -> session.progress().commit(Reader.group(found.id(), topic.id()), offsets))
                 .map(Responses.success(request));
     }
 

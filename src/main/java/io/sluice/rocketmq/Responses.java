@@ -58,10 +58,16 @@ final class Responses {
     private static int resultFor(ErrorCode code) {
         return switch (code) {
             case UNSUPPORTED -> NOT_SUPPORTED;
-            case NO_SUCH_GROUP -> GROUP_NOT_EXIST;
+            case NO_SUCH_GROUP, NO_SUCH_SUBSCRIPTION -> GROUP_NOT_EXIST;
             case NO_SUCH_MESSAGE -> NOT_FOUND;
-            case INVALID_REQUEST, INVALID_NAME, STALE_VERSION, TOPIC_EXISTS, IN_USE, NO_SUCH_BROKER, NO_SUCH_NODE ->
-                BAD_PARAMETER;
+            case INVALID_REQUEST,
+                    INVALID_NAME,
+                    STALE_VERSION,
+                    TOPIC_EXISTS,
+                    GROUP_EXISTS,
+                    IN_USE,
+                    NO_SUCH_BROKER,
+                    NO_SUCH_NODE -> BAD_PARAMETER;
             case INVALID_MESSAGE, MESSAGE_TOO_LARGE -> MESSAGE_ILLEGAL;
             case RESERVED_NAME, NOT_WRITABLE, NOT_READABLE -> NO_PERMISSION;
             case NO_SUCH_TOPIC, CREATION_DISABLED, NO_ELIGIBLE_BROKER -> TOPIC_NOT_EXIST;

@@ -2,18 +2,24 @@ package io.sluice.rocketmq;
 
 import io.netty.buffer.Unpooled;
 import io.sluice.broker.group.Member;
+import io.sluice.broker.group.Standing;
 import io.sluice.catalog.Group;
+import io.sluice.catalog.GroupTopics;
 import io.sluice.model.SluiceException;
 import io.sluice.model.StartAt;
 import io.sluice.model.TagFilter;
+import io.sluice.store.format.QueueKey;
 import io.sluice.wire.Connection;
 import io.sluice.wire.Fields;
 import io.sluice.wire.Frame;
 import io.vertx.core.Context;
+import java.net.InetSocketAddress;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A RocketMQ consumer in one group, as its heartbeats describe it. */
@@ -28,7 +34,12 @@ final class StockMember implements Member.SelfAssigning {
     private final AtomicBoolean noticeDue = new AtomicBoolean();
 
     private volatile Map<String, Subscribed> topics = Map.of();
+    private final Map<QueueKey, Long> readAtMs = new ConcurrentHashMap<>();
+    private volatile Map<String, TagFilter> interests = Map.of();
     private volatile boolean startsAtEnd;
+    private volatile boolean readsAlone;
+    private volatile boolean ended;
+    private volatile Standing standing = Standing.ACTIVE;
 
     /** Notices are written in the encoding of {@code heartbeat}. */
     StockMember(String id, Group group, Frame heartbeat, Connection connection, Context context) {
@@ -44,6 +55,44 @@ final class StockMember implements Member.SelfAssigning {
         return id;
     }
 
+    @Override
+    public InetSocketAddress address() {
+        return connection.remoteAddress();
+    }
+
+    @Override
+    public Map<String, TagFilter> interests() {
+        return interests;
+    }
+
+    @Override
+    public boolean readsAlone() {
+        return readsAlone;
+    }
+
+    @Override
+    public long readAtMs(QueueKey queue) {
+        return readAtMs.getOrDefault(queue, 0L);
+    }
+
+    void noteRead(QueueKey queue) {
+        readAtMs.put(queue, System.currentTimeMillis());
+    }
+
+    Standing standing() {
+        return standing;
+    }
+
+    boolean hasEnded() {
+        return ended;
+    }
+
+    /** The protocol cannot say so. The client's next heartbeat makes it a member again, if it may be one. */
+    @Override
+    public void onEnded(SluiceException reason) {
+        ended = true;
+    }
+
     Group group() {
         return group;
     }
@@ -52,7 +101,7 @@ final class StockMember implements Member.SelfAssigning {
         return topics.keySet();
     }
 
-    /** Returns whether its topics have changed. */
+    /** Returns whether its topics or tags have changed. */
     boolean update(Heartbeat.Consumer consumer, long nowMs) {
         Map<String, Subscribed> before = topics;
         Map<String, Subscribed> after = new HashMap<>();
@@ -69,7 +118,13 @@ final class StockMember implements Member.SelfAssigning {
         }
         startsAtEnd = consumer.startsAtEnd();
         topics = after;
-        return !after.keySet().equals(before.keySet());
+        readsAlone = consumer.isBroadcast();
+        Map<String, TagFilter> was = interests;
+        interests = after.entrySet().stream()
+                .filter(each -> !each.getKey().startsWith(GroupTopics.RETRY_PREFIX))
+                .collect(Collectors.toUnmodifiableMap(
+                        Map.Entry::getKey, each -> each.getValue().filter()));
+        return !interests.equals(was) || !after.keySet().equals(before.keySet());
     }
 
     /** Everything, unless the last heartbeat had this version of the subscription. */
@@ -89,7 +144,8 @@ final class StockMember implements Member.SelfAssigning {
     }
 
     @Override
-    public void onMembersChanged() {
+    public void onMembersChanged(Standing now) {
+        standing = now;
         if (noticeDue.compareAndSet(false, true)) {
             context.runOnContext(ignored -> {
                 noticeDue.set(false);

@@ -10,7 +10,9 @@ import io.sluice.store.log.RetentionPolicy;
 import io.sluice.store.log.Timers;
 import io.sluice.store.log.Write;
 import io.sluice.store.log.Writer;
+import io.sluice.store.state.BroadcastTable;
 import io.sluice.store.state.HeldTable;
+import io.sluice.store.state.JumpTable;
 import io.sluice.store.state.LockTable;
 import io.sluice.store.state.Mutation;
 import io.sluice.store.state.OffsetTable;
@@ -99,6 +101,19 @@ public final class Store implements Closeable {
 
     public OffsetTable offsets() {
         return log.state().offsets();
+    }
+
+    public BroadcastTable broadcast() {
+        return log.state().broadcast();
+    }
+
+    public JumpTable jumps() {
+        return log.state().jumps();
+    }
+
+    /** Wakes all who wait for the topic's queues, so that they look again at why they wait. */
+    public void wake(long topicId) {
+        watchers.wakeTopic(topicId);
     }
 
     public LockTable locks() {

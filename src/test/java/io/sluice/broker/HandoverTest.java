@@ -88,7 +88,8 @@ class HandoverTest {
         assertThat(first.isClosedByPeer()).isTrue();
 
         subscribe(second, "second");
-        assertThat(List.of(Call.of(second.read()), Call.of(second.read()))).containsOnly(Call.GRANT);
+        assertThat(List.of(Call.of(second.read()), Call.of(second.read()), Call.of(second.read())))
+                .containsExactly(Call.STEER, Call.GRANT, Call.GRANT);
     }
 
     @Test

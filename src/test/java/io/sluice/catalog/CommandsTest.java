@@ -56,7 +56,7 @@ class CommandsTest extends CatalogTest {
     })
     void aFirstSendSizesItsTopicByTheRuleOnEveryBroker(
             QueueRule rule, Integer read, Integer write, int asked, boolean stock, int gotRead, int gotWrite) {
-        applyIfChanged(new ApplySettings("node-a", new Node.Settings(null, rule, read, write, null), CAUSE));
+        applyIfChanged(new ApplySettings("node-a", new Node.Settings(null, rule, read, write, null, null), CAUSE));
 
         apply(new CreateOnFirstSend("orders", asked, stock, CAUSE));
 
@@ -200,6 +200,6 @@ class CommandsTest extends CatalogTest {
     }
 
     private static Command settings(Boolean autoCreate, Integer queues) {
-        return new ApplySettings("node-a", new Node.Settings(autoCreate, null, queues, queues, null), CAUSE);
+        return new ApplySettings("node-a", new Node.Settings(autoCreate, null, queues, queues, null, null), CAUSE);
     }
 }

@@ -211,7 +211,6 @@ class SettingsTest {
                 "brokerRole=SYNC_MASTER",
                 "minInSyncReplicas=2",
                 "enableDLegerCommitLog=true",
-                "autoCreateSubscriptionGroup=false",
                 "brokerPermission=4"
             })
     void aWishForSafetyStopsTheStartFromEverySource(String flag) throws IOException {

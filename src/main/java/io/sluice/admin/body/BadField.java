@@ -2,6 +2,11 @@ package io.sluice.admin.body;
 
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
+import io.sluice.model.StartAt;
+import io.sluice.model.Text;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Supplier;
@@ -42,6 +47,34 @@ public final class BadField extends SluiceException {
             throw new BadField(field, "'" + field + "' must name one broker or more.");
         }
         return names == null ? List.of() : names;
+    }
+
+    /** A constant, by the name that answers give it. */
+    static <E extends Enum<E>> @Nullable E constant(String field, @Nullable String name, Class<E> type) {
+        List<String> names =
+                Arrays.stream(type.getEnumConstants()).map(Json::name).toList();
+        if (name != null && !names.contains(name)) {
+            throw new BadField(
+                    field,
+                    "'%s' is %s. It must be one of %s.".formatted(field, Text.quote(name), String.join(", ", names)));
+        }
+        return name == null ? null : type.getEnumConstants()[names.indexOf(name)];
+    }
+
+    /** {@code earliest}, {@code latest} or a time in RFC 3339. */
+    static StartAt moment(String field, String text) {
+        try {
+            return switch (text) {
+                case "earliest" -> StartAt.EARLIEST;
+                case "latest" -> StartAt.LATEST;
+                default -> StartAt.time(Instant.parse(text));
+            };
+        } catch (DateTimeException | ArithmeticException e) {
+            throw new BadField(
+                    field,
+                    "'%s' is %s. It must be earliest, latest or a time such as 2026-03-01T09:00:00Z."
+                            .formatted(field, Text.quote(text)));
+        }
     }
 
     public String field() {

@@ -98,6 +98,9 @@ public final class StrictJson {
     }
 
     private static String describe(@Nullable Class<?> type) {
+        if (type == Boolean.class) {
+            return "true or false";
+        }
         if (type == String.class) {
             return "a string";
         }

@@ -17,6 +17,7 @@ import io.sluice.wire.call.Body;
 import io.sluice.wire.call.Call;
 import io.sluice.wire.call.Commit;
 import io.sluice.wire.call.Credit;
+import io.sluice.wire.call.Fail;
 import io.sluice.wire.call.Produce;
 import io.sluice.wire.call.Produced;
 import io.sluice.wire.call.RouteAnswer;
@@ -73,9 +74,10 @@ public final class BrokerCalls implements Protocol {
             case SUBSCRIBE -> empty(subscriptions.subscribe(Call.read(request, Subscribe::read)));
             case CREDIT -> empty(subscriptions.credit(Call.read(request, Credit::read)));
             case COMMIT -> empty(subscriptions.commit(Call.read(request, Commit::read)));
+            case FAIL -> empty(subscriptions.fail(Call.read(request, Fail::read)));
             case UNSUBSCRIBE -> empty(subscriptions.unsubscribe(Call.read(request, Unsubscribe::read)));
             case PING -> Future.succeededFuture(Body.EMPTY);
-            case FIND_ROUTE, FAIL, STEER, GRANT, REVOKE, DELIVER, ENDED, ROUTE_CHANGED ->
+            case FIND_ROUTE, STEER, GRANT, REVOKE, DELIVER, ENDED, ROUTE_CHANGED ->
                 throw new SluiceException(
                         ErrorCode.UNSUPPORTED,
                         "This is a broker, which does not answer " + call + ". Clients start at a name server's port.");

@@ -1,6 +1,10 @@
 package io.sluice.broker.calls;
 
 import io.sluice.broker.Session;
+import io.sluice.broker.fetch.Ripe;
+import io.sluice.broker.group.Holdings;
+import io.sluice.broker.group.Terms;
+import io.sluice.model.TagFilter;
 import io.sluice.store.format.LogRecord;
 import io.sluice.store.format.QueueKey;
 import io.sluice.store.log.Fetched;
@@ -12,6 +16,7 @@ import io.sluice.wire.call.Call;
 import io.sluice.wire.call.Deliver;
 import io.sluice.wire.call.Subscribe;
 import io.vertx.core.Future;
+import io.vertx.core.Vertx;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -22,47 +27,61 @@ import java.util.function.Consumer;
 
 /**
  * Streams one subscription's queues against its credit. Queues with messages take turns, one read at a time; the
- * others wait on the store and cost nothing.
+ * others wait on the store or on a timer, and cost nothing.
  */
 final class Streams {
     private static final int MAX_READ_BYTES = 512 << 10;
 
-    /** One queue under one token. */
+    /** One queue under one token and one set of terms. What a closed one has read is thrown away. */
     private static final class Stream {
-        final QueueKey queue;
-        final long token;
+        final Holdings.Held held;
+        final Terms terms;
+        final TagFilter filter;
         long offset;
         boolean closed;
         Runnable cancelWait = () -> {};
 
-        Stream(QueueKey queue, long token, long offset) {
-            this.queue = queue;
-            this.token = token;
+        Stream(Holdings.Held held, Terms terms, TagFilter filter, long offset) {
+            this.held = held;
+            this.terms = terms;
+            this.filter = filter;
             this.offset = offset;
         }
     }
 
-    private record Stretch(Frame frame, int costBytes, long nextOffset) {}
+    /** {@code waitMs} is as in {@link Ripe}. */
+    private record Stretch(Frame frame, int costBytes, long fromOffset, long nextOffset, long waitMs) {}
 
     private final Session session;
     private final Subscribe request;
+    private final Holdings holdings;
     private final Consumer<Throwable> onFailure;
     private final Map<Integer, Stream> open = new HashMap<>();
     private final Queue<Stream> ready = new ArrayDeque<>();
     private long creditBytes;
     private boolean reading;
 
-    Streams(Session session, Subscribe request, Consumer<Throwable> onFailure) {
+    Streams(Session session, Subscribe request, Holdings holdings, Consumer<Throwable> onFailure) {
         this.session = session;
         this.request = request;
+        this.holdings = holdings;
         this.onFailure = onFailure;
         this.creditBytes = request.creditBytes();
     }
 
-    void open(QueueKey queue, long token, long offset) {
-        Stream stream = new Stream(queue, token, offset);
-        open.put(queue.queue(), stream);
-        schedule(stream);
+    void open(Holdings.Held held, Terms terms, long offset) {
+        Stream stream = new Stream(held, terms, terms.filter(held.number(), request.filter()), offset);
+        open.put(held.number(), stream);
+        if (!terms.isPaused(held.number())) {
+            schedule(stream);
+        }
+    }
+
+    /** Every queue goes on from where it is, under the new terms. */
+    void steer(Terms terms) {
+        List<Stream> were = List.copyOf(open.values());
+        closeAll();
+        were.forEach(stream -> open(stream.held, terms, stream.offset));
     }
 
     void close(int queue) {
@@ -88,11 +107,12 @@ final class Streams {
         if (stream.closed) {
             return;
         }
-        if (session.fetcher().range(stream.queue).max() > stream.offset) {
+        QueueKey queue = stream.held.queue();
+        if (session.fetcher().range(queue).max() > stream.offset) {
             ready.add(stream);
             pump();
         } else {
-            stream.cancelWait = session.fetcher().await(stream.queue, stream.offset, () -> schedule(stream));
+            stream.cancelWait = session.fetcher().await(queue, stream.offset, () -> schedule(stream));
         }
     }
 
@@ -115,40 +135,51 @@ final class Streams {
     }
 
     private Future<?> read(Stream stream) {
-        Read read =
-                new Read(stream.queue, stream.offset, Integer.MAX_VALUE, (int) Math.min(creditBytes, MAX_READ_BYTES));
+        Read read = new Read(stream.held.queue(), stream.offset, stream.terms.pullBatch(), (int)
+                Math.min(creditBytes, MAX_READ_BYTES));
         return session.fetcher()
                 .readBatches(read, fetched -> encode(stream, fetched))
-                .onSuccess(stretch -> {
-                    if (stream.closed) {
-                        stretch.frame().body().release();
-                        return;
-                    }
-                    creditBytes -= stretch.costBytes();
-                    stream.offset = stretch.nextOffset();
-                    session.connection().sendPaced(stretch.frame());
-                    schedule(stream);
-                });
+                .onSuccess(stretch -> send(stream, stretch));
+    }
+
+    private void send(Stream stream, Stretch stretch) {
+        if (stream.closed || stretch.nextOffset() == stream.offset) {
+            stretch.frame().body().release();
+        } else {
+            holdings.noteSkip(stream.held, stream.offset, stretch.fromOffset());
+            creditBytes -= stretch.costBytes();
+            stream.offset = stretch.nextOffset();
+            session.connection().sendPaced(stretch.frame());
+        }
+        if (stretch.waitMs() > 0 && !stream.closed) {
+            Vertx vertx = session.context().owner();
+            long timer = vertx.setTimer(stretch.waitMs(), ripe -> schedule(stream));
+            stream.cancelWait = () -> vertx.cancelTimer(timer);
+        } else {
+            schedule(stream);
+        }
     }
 
     /** May run on a worker, so it uses only what never changes. */
-    private Stretch encode(Stream stream, Fetched fetched) {
+    private Stretch encode(Stream stream, Fetched all) {
+        Ripe ripe = Ripe.of(all, stream.terms.delayMs(stream.held.number()));
+        Fetched fetched = ripe.fetched();
         List<Deliver.Item> items = new ArrayList<>(fetched.batches().size());
         for (LogRecord record : fetched.batches()) {
             Batch batch = record.batch();
-            if (request.filter().acceptsAll() || hasMatch(batch)) {
+            if (stream.filter.acceptsAll() || hasMatch(batch, stream.filter)) {
                 items.add(new Deliver.Item(record.firstOffset(), record.storeTimeMs(), batch));
             }
         }
-        Deliver deliver =
-                new Deliver(request.subscription(), stream.queue.queue(), stream.token, fetched.nextOffset(), items);
+        Deliver deliver = new Deliver(
+                request.subscription(), stream.held.number(), stream.held.token(), fetched.nextOffset(), items);
         Frame frame = Call.DELIVER.oneWay(deliver, session.connection().allocator());
-        return new Stretch(frame, deliver.costBytes(), fetched.nextOffset());
+        return new Stretch(frame, deliver.costBytes(), fetched.fromOffset(), fetched.nextOffset(), ripe.waitMs());
     }
 
-    private boolean hasMatch(Batch batch) {
+    private static boolean hasMatch(Batch batch, TagFilter filter) {
         for (BatchCursor cursor = batch.cursor(); cursor.next(); ) {
-            if (cursor.matches(request.filter())) {
+            if (cursor.matches(filter)) {
                 return true;
             }
         }

@@ -1,42 +1,44 @@
 package io.sluice.broker.calls;
 
 import io.sluice.broker.Session;
+import io.sluice.broker.group.Holdings;
 import io.sluice.broker.group.Member;
+import io.sluice.broker.group.Terms;
+import io.sluice.broker.retry.Verdict;
 import io.sluice.catalog.Group;
-import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
-import io.sluice.store.format.QueueKey;
+import io.sluice.model.TagFilter;
 import io.sluice.wire.call.Body;
 import io.sluice.wire.call.Call;
 import io.sluice.wire.call.Commit;
 import io.sluice.wire.call.Ended;
+import io.sluice.wire.call.Fail;
 import io.sluice.wire.call.Grant;
 import io.sluice.wire.call.Revoke;
+import io.sluice.wire.call.Steer;
 import io.sluice.wire.call.Subscribe;
 import io.vertx.core.Future;
-import java.util.HashMap;
+import java.net.InetSocketAddress;
 import java.util.List;
-import java.util.Map;
 
-/** A Sluice consumer as a member of its group: which queues it owns, and how they change hands. */
+/** A Sluice consumer as a member of its group: what the broker decides for it goes out as pushes. */
 final class Subscription implements Member.Assigned {
     private final Session session;
-    private final Group group;
     private final Subscribe request;
     private final Runnable onOver;
+    private final Holdings holdings;
     private final Streams streams;
-
-    /** By queue. A revoked queue stays here, so that it can be committed, until it is released. */
-    private final Map<Integer, Long> tokens = new HashMap<>();
-
+    private Terms terms;
     private boolean over;
 
     Subscription(Session session, Group group, Subscribe request, Runnable onOver) {
         this.session = session;
-        this.group = group;
         this.request = request;
         this.onOver = onOver;
-        this.streams = new Streams(session, request, failure -> end(SluiceException.from(failure)));
+        this.terms = session.groups().terms(group, request.topicId());
+        this.holdings =
+                new Holdings(group, this, session.members(), session.progress(), session.failures(), session.relay());
+        this.streams = new Streams(session, request, holdings, failure -> end(SluiceException.from(failure)));
     }
 
     @Override
@@ -45,30 +47,51 @@ final class Subscription implements Member.Assigned {
     }
 
     @Override
+    public String name() {
+        return request.name();
+    }
+
+    @Override
+    public InetSocketAddress address() {
+        return session.connection().remoteAddress();
+    }
+
+    @Override
     public long topicId() {
         return request.topicId();
     }
 
     @Override
+    public TagFilter filter() {
+        return request.filter();
+    }
+
+    @Override
+    public void onSteer(Terms next) {
+        onOwnLoop(() -> {
+            terms = next;
+            push(Call.STEER, new Steer(request.subscription(), next.version(), next.isBroadcast(), next.settings()));
+            streams.steer(next);
+        });
+    }
+
+    @Override
     public void onGrant(int queue, long token) {
         onOwnLoop(() -> {
-            QueueKey key = new QueueKey(topicId(), queue);
-            Long committed = session.progress().committed(group, key);
-            long offset = Math.max(
-                    committed == null ? 0 : committed,
-                    session.fetcher().range(key).min());
-            tokens.put(queue, token);
-            push(Call.GRANT, new Grant(request.subscription(), queue, token, offset));
-            streams.open(key, token, offset);
+            Holdings.Held held = holdings.take(queue, token, terms);
+            push(Call.GRANT, new Grant(request.subscription(), queue, token, held.offset()));
+            streams.open(held, terms, held.offset());
         });
     }
 
     @Override
     public void onRevoke(int queue, long token) {
         onOwnLoop(() -> {
-            streams.close(queue);
-            push(Call.REVOKE, new Revoke(request.subscription(), queue, token));
-            session.context().owner().setTimer(Revoke.MAX_WAIT_MS, late -> release(queue, token));
+            if (holdings.find(queue, token) != null) {
+                streams.close(queue);
+                push(Call.REVOKE, new Revoke(request.subscription(), queue, token));
+                session.context().owner().setTimer(Revoke.MAX_WAIT_MS, late -> holdings.release(queue, token));
+            }
         });
     }
 
@@ -82,41 +105,36 @@ final class Subscription implements Member.Assigned {
     }
 
     Future<?> commit(List<Commit.Position> positions) {
-        List<Commit.Position> current = positions.stream()
-                .filter(position -> Long.valueOf(position.token()).equals(tokens.get(position.queue())))
+        List<Commit.Position> released = positions.stream()
+                .filter(each -> each.release() && holdings.find(each.queue(), each.token()) != null)
                 .toList();
-        Map<QueueKey, Long> offsets = new HashMap<>();
-        current.forEach(position -> offsets.put(new QueueKey(topicId(), position.queue()), position.offset()));
-        Future<?> stored = session.progress().commit(group, offsets);
-        current.stream().filter(Commit.Position::release).forEach(each -> release(each.queue(), each.token()));
-        if (current.size() == positions.size()) {
-            return stored;
-        }
-        return stored.compose(done -> Future.failedFuture(new SluiceException(
-                ErrorCode.NOT_OWNER, "Some of these queues have passed to another member, and were not committed.")));
+        Future<?> stored = holdings.commit(positions);
+        released.forEach(each -> streams.close(each.queue()));
+        return stored;
     }
 
-    /** Completes once the queues have passed on, which is after this member's last commit. */
-    Future<?> leave() {
+    Future<?> fail(Fail fail) {
+        return holdings.fail(
+                fail.queue(),
+                fail.token(),
+                fail.offset(),
+                new Verdict(fail.failures(), fail.retryAfterMs(), fail.error()));
+    }
+
+    /** As {@link Holdings#leave}. */
+    Future<?> leave(String how) {
         if (!over) {
             over = true;
             streams.closeAll();
             onOver.run();
         }
-        return session.progress().settled().andThen(done -> session.members().leave(group, this));
-    }
-
-    private void release(int queue, long token) {
-        if (!over && tokens.remove(queue, token)) {
-            streams.close(queue);
-            session.progress().settled().onComplete(done -> session.members().release(group, topicId(), queue, token));
-        }
+        return holdings.leave(how);
     }
 
     private void end(SluiceException reason) {
         if (!over) {
             push(Call.ENDED, new Ended(request.subscription(), reason.code(), reason.getMessage()));
-            leave();
+            leave("was ended: " + reason.getMessage());
         }
     }
 

@@ -2,15 +2,19 @@ package io.sluice.broker.calls;
 
 import io.sluice.broker.Session;
 import io.sluice.broker.group.Groups;
+import io.sluice.broker.group.Standing;
 import io.sluice.broker.topic.OpenTopic;
 import io.sluice.catalog.Cause;
 import io.sluice.catalog.Group;
+import io.sluice.catalog.GroupSettings;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Names;
 import io.sluice.model.SluiceException;
 import io.sluice.model.StartAt;
+import io.sluice.store.state.Reader;
 import io.sluice.wire.call.Commit;
 import io.sluice.wire.call.Credit;
+import io.sluice.wire.call.Fail;
 import io.sluice.wire.call.Subscribe;
 import io.sluice.wire.call.Unsubscribe;
 import io.vertx.core.Future;
@@ -25,10 +29,12 @@ import org.slf4j.LoggerFactory;
 final class Subscriptions {
     private static final Logger LOG = LoggerFactory.getLogger(Subscriptions.class);
     private static final long TICK_MS = 1000;
+    private static final int MAX_FAILING = 32;
 
     private final Session session;
     private final Map<Integer, Subscription> active = new HashMap<>();
     private boolean watching;
+    private int failing;
 
     /** Counted in ticks and not read off a clock, so that the broker's own pauses are not held against the client. */
     private int silentTicks;
@@ -39,6 +45,7 @@ final class Subscriptions {
 
     Future<?> subscribe(Subscribe request) {
         Names.checkClientId(request.member());
+        Names.checkClientId(request.name());
         if (active.containsKey(request.subscription()) || active.size() >= Subscribe.MAX_PER_CONNECTION) {
             throw new SluiceException(
                     ErrorCode.LIMIT_REACHED,
@@ -50,11 +57,21 @@ final class Subscriptions {
         Supplier<Cause> cause = () -> Session.causedBy(session.connection(), "client " + request.member());
         StartAt start = Groups.pinned(request.start());
         Future<Group> ready = session.groups()
-                .findOrCreate(request.group(), cause)
-                .compose(group -> session.groups()
-                        .subscribe(group, topic, start, cause)
-                        .compose(record -> session.progress().start(group, topic, record, start))
-                        .map(group));
+                .findOrCreate(request.group(), request.broadcast(), cause)
+                .compose(group -> {
+                    Standing.of(group, request.member(), session.connection().remoteAddress())
+                            .check(group);
+                    return session.groups()
+                            .subscribe(group, topic, start, cause)
+                            .compose(record -> group.mode() == GroupSettings.Mode.BROADCAST
+                                    ? session.progress()
+                                            .startMember(
+                                                    new Reader(group.id(), topic.id(), request.name()), topic, start)
+                                            .map(group)
+                                    : session.progress()
+                                            .start(group, topic, record, start)
+                                            .map(group));
+                });
         return session.connection().holdUntil(ready).map(group -> join(group, request));
     }
 
@@ -67,16 +84,20 @@ final class Subscriptions {
     }
 
     Future<?> commit(Commit commit) {
-        Subscription subscription = active.get(commit.subscription());
-        if (subscription == null) {
-            throw new SluiceException(ErrorCode.NOT_OWNER, "The subscription has ended.");
-        }
-        return subscription.commit(commit.positions());
+        return get(commit.subscription()).commit(commit.positions());
+    }
+
+    Future<?> fail(Fail fail) {
+        Future<?> kept = get(fail.subscription()).fail(fail);
+        // Each may read a whole batch from the disk, so only so many run at once.
+        return ++failing > MAX_FAILING
+                ? session.connection().holdUntil(kept).andThen(done -> failing--)
+                : kept.andThen(done -> failing--);
     }
 
     Future<?> unsubscribe(Unsubscribe request) {
         Subscription subscription = active.get(request.subscription());
-        return subscription == null ? Future.succeededFuture() : subscription.leave();
+        return subscription == null ? Future.succeededFuture() : subscription.leave("left");
     }
 
     void noteSignOfLife() {
@@ -84,7 +105,20 @@ final class Subscriptions {
     }
 
     void close() {
-        List.copyOf(active.values()).forEach(Subscription::leave);
+        List.copyOf(active.values())
+                .forEach(subscription -> subscription.leave(isSilent() ? "fell silent" : "disconnected"));
+    }
+
+    private boolean isSilent() {
+        return silentTicks * TICK_MS > Subscribe.MAX_SILENCE_MS;
+    }
+
+    private Subscription get(int number) {
+        Subscription subscription = active.get(number);
+        if (subscription == null) {
+            throw new SluiceException(ErrorCode.NOT_OWNER, "The subscription has ended.");
+        }
+        return subscription;
     }
 
     private Subscription join(Group group, Subscribe request) {
@@ -104,7 +138,7 @@ final class Subscriptions {
             return;
         }
         silentTicks += session.connection().isHeld() ? 0 : 1;
-        if (silentTicks * TICK_MS > Subscribe.MAX_SILENCE_MS) {
+        if (isSilent()) {
             LOG.warn(
                     "The consumer at {} has been silent for {} ms. Its queues go to others.",
                     session.connection().remoteAddress(),

@@ -3,25 +3,29 @@ package io.sluice.broker.group;
 import io.sluice.broker.topic.OpenTopic;
 import io.sluice.catalog.Cause;
 import io.sluice.catalog.Group;
+import io.sluice.catalog.GroupSettings;
 import io.sluice.catalog.GroupTopics;
 import io.sluice.catalog.Subscription;
 import io.sluice.catalog.command.CreateGroup;
+import io.sluice.catalog.command.GroupEdit;
+import io.sluice.catalog.command.GroupRules;
 import io.sluice.catalog.journal.CatalogKeeper;
 import io.sluice.model.StartAt;
 import io.sluice.model.SubscriptionSettings;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
-import java.util.Objects;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Finds groups and their subscriptions in the catalog, and creates them on their first use, for one event loop. */
 public final class Groups {
+    private final String broker;
     private final CatalogKeeper catalog;
     private final Readers readers;
     private final Context context;
 
-    public Groups(CatalogKeeper catalog, Readers readers, Context context) {
+    public Groups(String broker, CatalogKeeper catalog, Readers readers, Context context) {
+        this.broker = broker;
         this.readers = readers;
         this.catalog = catalog;
         this.context = context;
@@ -33,12 +37,18 @@ public final class Groups {
 
     /** The future is already complete if the group exists. */
     public Future<Group> findOrCreate(String name, Supplier<Cause> cause) {
+        return findOrCreate(name, false, cause);
+    }
+
+    /** The same, for a client that may want a new group to be a broadcast group. */
+    public Future<Group> findOrCreate(String name, boolean broadcast, Supplier<Cause> cause) {
         Group group = find(name);
         if (group != null) {
             return Future.succeededFuture(group);
         }
-        return catalog.submit(new CreateGroup(name, cause.get()), context)
-                .map(after -> Objects.requireNonNull(after.findGroup(name)));
+        GroupEdit values = GroupEdit.of(broadcast ? GroupSettings.Mode.BROADCAST : GroupSettings.Mode.CLUSTER);
+        return catalog.submit(new CreateGroup(name, values, true, cause.get()), context)
+                .map(after -> GroupRules.group(after, name));
     }
 
     /**
@@ -56,9 +66,24 @@ public final class Groups {
         if (known != null) {
             return Future.succeededFuture(known);
         }
+        GroupRules.checkFirstUse(catalog.current(), group, topic.name());
         Long startMs = start == null ? null : start.timeMs();
         return Future.fromCompletionStage(readers.record(group.id(), topic.topic(), startMs, cause.get()), context)
                 .recover(failure -> Future.failedFuture(Readers.unwrap(failure)));
+    }
+
+    /** Throws if the group, or its subscription, does not exist and would not be created on its first use. */
+    public void checkMayRead(String name, OpenTopic topic) {
+        Group group = find(name);
+        if (group == null) {
+            GroupRules.checkFirstUse(catalog.current(), name);
+        } else if (!GroupTopics.isDerived(topic.id()) && readers.find(group.id(), topic.id()) == null) {
+            GroupRules.checkFirstUse(catalog.current(), group, topic.name());
+        }
+    }
+
+    public Terms terms(Group group, long topicId) {
+        return Terms.of(group, readers.find(group.id(), topicId), broker);
     }
 
     public SubscriptionSettings settings(Group group, long topicId) {

@@ -2,6 +2,10 @@ package io.sluice.broker.group;
 
 import io.sluice.model.SluiceException;
 import io.sluice.model.StartAt;
+import io.sluice.model.TagFilter;
+import io.sluice.store.format.QueueKey;
+import java.net.InetSocketAddress;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,25 +15,48 @@ import org.jspecify.annotations.Nullable;
 public sealed interface Member {
     String id();
 
+    /** Where it connects from; null for the broker's own, which reads for a group in proxy mode. */
+    @Nullable
+    InetSocketAddress address();
+
+    /** It is no longer a member. */
+    void onEnded(SluiceException reason);
+
     /** One that picks its own queues from the list of members, as RocketMQ's clients do. It is never fenced. */
     non-sealed interface SelfAssigning extends Member {
-        void onMembersChanged();
+        /** What it asks for, by topic, without the group's own topics. */
+        Map<String, TagFilter> interests();
+
+        /** Whether it reads every queue and keeps its offsets to itself, whatever the group's mode. */
+        boolean readsAlone();
+
+        /** When it last read the queue; 0 if it never has. */
+        long readAtMs(QueueKey queue);
+
+        void onMembersChanged(Standing standing);
 
         /** Where it wants its group to start in a topic, if the broker is to decide that. */
         @Nullable
         StartAt startIn(String topic);
     }
 
-    /** One that the broker gives queues of one topic to. */
+    /** One that the broker gives queues of one topic to. {@link Holdings} keeps track of them. */
     non-sealed interface Assigned extends Member {
         long topicId();
 
+        /** The same after a restart. A broadcast group keeps its offsets under it. */
+        String name();
+
+        /** What its application asks for. The {@link Terms} say what it gets. */
+        TagFilter filter();
+
+        /** Comes before the first grant, and at each change. */
+        void onSteer(Terms terms);
+
+        /** The queue is one of the topic's, or {@link Grant#RETRY_QUEUE}. */
         void onGrant(int queue, long token);
 
         /** The member is to stop reading the queue, commit, and then {@link Members#release} it. */
         void onRevoke(int queue, long token);
-
-        /** It is no longer a member. */
-        void onEnded(SluiceException reason);
     }
 }

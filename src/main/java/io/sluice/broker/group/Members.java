@@ -2,100 +2,108 @@ package io.sluice.broker.group;
 
 import io.sluice.broker.topic.OpenTopic;
 import io.sluice.broker.topic.OpenTopics;
+import io.sluice.catalog.Catalog;
+import io.sluice.catalog.Change;
 import io.sluice.catalog.Group;
+import io.sluice.catalog.Subscription;
+import io.sluice.catalog.command.GroupEdit;
+import io.sluice.catalog.journal.CatalogKeeper;
+import io.sluice.cluster.Serving;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Names;
 import io.sluice.model.SluiceException;
 import io.sluice.model.StartAt;
+import io.sluice.model.Text;
+import io.sluice.store.format.QueueKey;
+import java.util.ArrayDeque;
+import java.util.Collections;
 import java.util.Comparator;
+import java.util.Deque;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The members of every group, as this broker sees them. None of it is durable: members join again when they reconnect.
  * One lock guards it, which no send or fetch ever takes.
  */
-public final class Members implements OpenTopics.Listener {
-    private static final int MAX_PER_GROUP = 10_000;
+public final class Members implements OpenTopics.Listener, CatalogKeeper.Follower, Serving.Listener {
+    /** Of all groups together. */
+    private static final int MAX_REMEMBERED_REBALANCES = 10_000;
 
-    /** One group. Its shares go by topic id, and each has at least one member. */
-    private record Roster(Set<Member.SelfAssigning> selfAssigning, Map<Long, Share> shares) {
-        Stream<Member> members() {
-            return Stream.concat(
-                    selfAssigning.stream(), shares.values().stream().flatMap(share -> share.members().stream()));
-        }
-
-        List<String> ids() {
-            return members().map(Member::id).distinct().sorted().toList();
-        }
-    }
-
-    private final String broker;
     private final OpenTopics topics;
     private final Map<Long, Roster> rosters = new HashMap<>();
+    private final Deque<Rebalanced> history = new ArrayDeque<>();
+    private Catalog catalog;
+    private Predicate<String> isLive = broker -> true;
     private long lastToken;
+    private long lastVersion;
 
-    public Members(String broker, OpenTopics topics) {
-        this.broker = broker;
+    public Members(OpenTopics topics, Catalog catalog) {
         this.topics = topics;
+        this.catalog = catalog;
     }
 
-    /** An assigned member takes the place of one with the same id, which is its own earlier connection. */
+    /** RocketMQ's clients divide only the queues of live brokers, and members that share with them must do the same. */
+    public synchronized void watch(Serving serving) {
+        isLive = broker -> serving.findBroker(broker) != null;
+        serving.listen(this);
+    }
+
+    /** One that may not read now is a member all the same, and is given queues when it may. */
     public synchronized void join(Group group, Member member) {
         Names.checkClientId(member.id());
         if (member instanceof Member.Assigned assigned && topics.find(assigned.topicId()) == null) {
-            throw deleted();
+            throw topicGone();
         }
-        Roster roster = rosters.computeIfAbsent(group.id(), id -> new Roster(new HashSet<>(), new HashMap<>()));
-        if (roster.members().count() >= MAX_PER_GROUP) {
+        Roster roster = rosterOf(group);
+        if (roster.members().count() >= GroupEdit.MAX_MEMBERS) {
             throw new SluiceException(
                     ErrorCode.LIMIT_REACHED,
-                    "The group '%s' has its limit of %s members.".formatted(group.name(), MAX_PER_GROUP));
+                    "The group '%s' has its limit of %s members.".formatted(group.name(), GroupEdit.MAX_MEMBERS));
         }
-        if (member instanceof Member.Assigned assigned) {
-            Share share =
-                    roster.shares().computeIfAbsent(assigned.topicId(), id -> new Share(broker, () -> ++lastToken));
-            Member.Assigned replaced = share.add(assigned);
-            if (replaced != null) {
-                replaced.onEnded(new SluiceException(ErrorCode.NOT_OWNER, "The member has subscribed again."));
-            }
-        } else {
-            roster.selfAssigning().add((Member.SelfAssigning) member);
-        }
-        changed(roster, member);
+        roster.add(member, () -> ++lastToken);
+        changed(roster, member, "joined");
     }
 
     /** The member's last commits must be done, because the next owners start from them. */
     public synchronized void leave(Group group, Member member) {
+        leave(group, member, "left");
+    }
+
+    /** {@code how} follows the member's id in the cause of the rebalance. */
+    public synchronized void leave(Group group, Member member, String how) {
         Roster roster = rosters.get(group.id());
-        if (roster != null && remove(roster, member)) {
-            changed(roster, member);
-            if (roster.members().findAny().isEmpty()) {
-                rosters.remove(group.id());
-            }
+        if (roster != null && roster.remove(member)) {
+            changed(roster, member, how);
+        }
+    }
+
+    /** The member now asks for other topics or tags. */
+    public synchronized void update(Group group, Member.SelfAssigning member) {
+        Roster roster = rosters.get(group.id());
+        if (roster != null) {
+            changed(roster, member, "changed its subscriptions");
         }
     }
 
     /** Gives back a queue that was revoked. As with {@link #leave}, its last commit must be done. */
     public synchronized void release(Group group, long topicId, int queue, long token) {
         Roster roster = rosters.get(group.id());
-        Share share = roster == null ? null : roster.shares().get(topicId);
-        if (share != null) {
-            share.release(queue, token);
+        if (roster != null) {
+            roster.release(topicId, queue, token);
         }
     }
 
-    /** Sorted, each once. */
-    public synchronized List<String> ids(Group group) {
+    /** Those among whom a self-assigning member is to divide its topics. */
+    public synchronized List<String> ids(Group group, Member.@Nullable SelfAssigning asker) {
         Roster roster = rosters.get(group.id());
-        return roster == null ? List.of() : roster.ids();
+        return roster == null ? List.of() : roster.lineup().idsFor(asker);
     }
 
     /** The earliest start in the topic that any self-assigning member has left to the broker. */
@@ -110,60 +118,164 @@ public final class Members implements OpenTopics.Listener {
                         .orElse(null);
     }
 
+    /** Gives queues to members whose eviction is over. Call it every so often. */
+    public synchronized void readmit() {
+        for (Roster roster : List.copyOf(rosters.values())) {
+            Group group = roster.group();
+            if (!group.orders().evictedUntilMs().isEmpty()
+                    && roster.members()
+                            .anyMatch(member -> roster.lineup().standingOf(member) == Standing.EVICTED
+                                    && Standing.of(group, member.id(), member.address()) != Standing.EVICTED)) {
+                rebalance(roster, roster.topicIds(), "an eviction ended", true);
+            }
+        }
+    }
+
+    @Override
+    public synchronized void onChange(Catalog after, Change change) {
+        Catalog before = catalog;
+        catalog = after;
+        for (long groupId : change.deletedGroups()) {
+            Roster roster = rosters.remove(groupId);
+            if (roster != null) {
+                roster.members().forEach(member -> member.onEnded(groupGone(roster.group())));
+            }
+        }
+        for (Group group : change.groups()) {
+            Roster roster = rosters.get(group.id());
+            if (roster != null) {
+                follow(roster, group, before.index(), change.audit().summary());
+            }
+        }
+        for (Subscription subscription : change.subscriptions()) {
+            Roster roster = rosters.get(subscription.groupId());
+            if (roster != null) {
+                rebalance(roster, Set.of(subscription.topicId()), change.audit().summary(), false);
+            }
+        }
+    }
+
     @Override
     public synchronized void onOpen(OpenTopic topic) {
-        rosters.values().forEach(roster -> rebalance(roster, topic.id()));
+        for (Roster roster : List.copyOf(rosters.values())) {
+            if (roster.topicIds().contains(topic.id())) {
+                rebalance(roster, Set.of(topic.id()), "the topic '" + topic.name() + "' changed", false);
+            }
+        }
     }
 
     @Override
     public synchronized void onClose(OpenTopic topic) {
-        for (Roster roster : rosters.values()) {
-            Share share = roster.shares().remove(topic.id());
-            if (share != null) {
-                share.members().forEach(member -> member.onEnded(deleted()));
-                changedForAll(roster);
+        for (Roster roster : List.copyOf(rosters.values())) {
+            if (roster.end(topic.id(), topicGone())) {
+                rebalance(roster, Set.of(), "the topic '" + topic.name() + "' left the broker", true);
             }
         }
-        rosters.values().removeIf(roster -> roster.members().findAny().isEmpty());
     }
 
-    private static boolean remove(Roster roster, Member member) {
-        if (!(member instanceof Member.Assigned assigned)) {
-            return roster.selfAssigning().remove((Member.SelfAssigning) member);
-        }
-        Share share = roster.shares().get(assigned.topicId());
-        boolean removed = share != null && share.remove(assigned);
-        if (share != null && share.members().isEmpty()) {
-            roster.shares().remove(assigned.topicId());
-        }
-        return removed;
+    @Override
+    public void onTopicChanged(String topic) {
+        // What matters of a topic comes through onOpen.
     }
 
-    /** The averaging rule counts the members of every topic; hashing counts only those of one. */
-    private void changed(Roster roster, Member member) {
-        if (member instanceof Member.Assigned assigned && roster.selfAssigning().isEmpty()) {
-            rebalance(roster, assigned.topicId());
-        } else {
-            changedForAll(roster);
+    @Override
+    public synchronized void onBrokersChanged() {
+        for (Roster roster : List.copyOf(rosters.values())) {
+            if (!roster.selfAssigning().isEmpty() && !roster.topicIds().isEmpty()) {
+                rebalance(roster, Set.of(), "a broker came or went", false);
+            }
         }
     }
 
-    private void changedForAll(Roster roster) {
-        roster.shares().keySet().forEach(topicId -> rebalance(roster, topicId));
-        roster.selfAssigning().forEach(Member.SelfAssigning::onMembersChanged);
+    /** Revokes the queues, and grants them to nobody until {@link #restore}. */
+    synchronized void withhold(Group group, Set<QueueKey> queues) {
+        Roster roster = rosterOf(group);
+        if (!Collections.disjoint(roster.withheld(), queues)) {
+            throw new SluiceException(ErrorCode.IN_USE, "Another reset of these queues is under way.");
+        }
+        roster.withheld().addAll(queues);
+        roster.rebalance(roster.topicIds(), catalog, isLive);
     }
 
-    private void rebalance(Roster roster, long topicId) {
-        Share share = roster.shares().get(topicId);
-        OpenTopic topic = topics.find(topicId);
-        if (share != null && topic != null) {
-            Set<String> selfAssigning =
-                    roster.selfAssigning().stream().map(Member::id).collect(Collectors.toSet());
-            share.rebalance(topic, roster.ids(), selfAssigning);
+    synchronized void restore(Group group, Set<QueueKey> queues) {
+        Roster roster = rosters.get(group.id());
+        if (roster != null) {
+            roster.withheld().removeAll(queues);
+            rebalance(roster, roster.topicIds(), "offsets were reset", true);
         }
     }
 
-    private static SluiceException deleted() {
+    /** Reads a group's roster under the lock. It is an empty one if the group has no members. */
+    synchronized <T> T inspect(Group group, Function<Roster, T> reader) {
+        Roster roster = rosters.get(group.id());
+        return reader.apply(roster == null ? new Roster(group, topics) : roster);
+    }
+
+    synchronized List<Group> groups() {
+        return rosters.values().stream().map(Roster::group).toList();
+    }
+
+    /** Newest first. */
+    synchronized List<Rebalanced> rebalances(Group group, int limit) {
+        return history.stream()
+                .filter(each -> each.groupId() == group.id())
+                .limit(limit)
+                .toList();
+    }
+
+    /** The caller's record may be newer than the last change that has come here, or older. */
+    private Roster rosterOf(Group group) {
+        Group known = group.version() > catalog.index() ? group : catalog.findGroup(group.id());
+        if (known == null) {
+            throw groupGone(group);
+        }
+        return rosters.computeIfAbsent(group.id(), id -> new Roster(known, topics));
+    }
+
+    private void follow(Roster roster, Group group, long sinceIndex, String cause) {
+        Group was = roster.group();
+        for (long topicId : group.unsubscribedAfter(Math.max(sinceIndex, was.version()))) {
+            roster.end(
+                    topicId, new SluiceException(ErrorCode.NO_SUCH_SUBSCRIPTION, "The subscription has been deleted."));
+        }
+        if (group.version() > was.version()) {
+            roster.follow(group);
+            rebalance(roster, roster.topicIds(), cause, true);
+        }
+    }
+
+    private void changed(Roster roster, Member member, String how) {
+        Set<Long> topicIds =
+                member instanceof Member.Assigned assigned ? Set.of(assigned.topicId()) : roster.topicIds();
+        rebalance(roster, topicIds, Text.quote(member.id()) + " " + how, true);
+    }
+
+    /** Unless it is {@code notable}, it is remembered only if it moves a queue. */
+    private void rebalance(Roster roster, Set<Long> topicIds, String cause, boolean notable) {
+        int moved = roster.rebalance(topicIds, catalog, isLive);
+        if (notable || moved > 0) {
+            Lineup lineup = roster.lineup();
+            long active = lineup.members().stream()
+                    .filter(member -> lineup.standingOf(member) == Standing.ACTIVE)
+                    .map(Member::id)
+                    .distinct()
+                    .count();
+            history.addFirst(new Rebalanced(
+                    roster.group().id(), ++lastVersion, System.currentTimeMillis(), cause, (int) active, moved));
+        }
+        if (history.size() > MAX_REMEMBERED_REBALANCES) {
+            history.removeLast();
+        }
+        if (roster.isUnused()) {
+            rosters.remove(roster.group().id());
+        }
+    }
+
+    private static SluiceException topicGone() {
         return new SluiceException(ErrorCode.NO_SUCH_TOPIC, "The topic has been deleted, or has left this broker.");
+    }
+
+    private static SluiceException groupGone(Group group) {
+        return new SluiceException(ErrorCode.NO_SUCH_GROUP, "The group '" + group.name() + "' has been deleted.");
     }
 }

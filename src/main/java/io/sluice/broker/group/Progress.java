@@ -12,8 +12,11 @@ import io.sluice.model.StartAt;
 import io.sluice.store.Store;
 import io.sluice.store.format.QueueKey;
 import io.sluice.store.log.Write;
+import io.sluice.store.state.BroadcastTable;
 import io.sluice.store.state.GroupQueue;
 import io.sluice.store.state.Mutation;
+import io.sluice.store.state.Reader;
+import io.sluice.store.state.ReaderMutation;
 import io.vertx.core.Future;
 import java.util.HashMap;
 import java.util.List;
@@ -28,18 +31,42 @@ public final class Progress {
     private static final int BYTES_PER_QUEUE = 128;
 
     private final Store store;
+    private final Positions positions;
     private final Writes writes;
     private final Fetcher fetcher;
 
     public Progress(Store store, Writes writes, Fetcher fetcher) {
         this.store = store;
+        this.positions = new Positions(store);
         this.writes = writes;
         this.fetcher = fetcher;
     }
 
-    /** What is durable now. Wait for {@link #settled} first to see this client's own commits. */
+    /** As {@link Positions#committed}. Wait for {@link #settled} first to see this client's own commits. */
     public @Nullable Long committed(Group group, QueueKey queue) {
-        return store.offsets().find(new GroupQueue(group.id(), queue));
+        return positions.committed(readerOf(group, queue), queue.queue());
+    }
+
+    /**
+     * Where the reader goes on: at its offset, or at the first message if it has none or retention has overtaken it.
+     */
+    public long resume(Reader reader, int queue) {
+        long first = fetcher.range(new QueueKey(reader.topicId(), queue)).min();
+        long committed = Objects.requireNonNullElse(positions.committed(reader, queue), first);
+        noteSkip(reader, queue, committed, first);
+        return Math.max(committed, first);
+    }
+
+    /** Records that the messages between these offsets, if there are any, expired before the reader had them. */
+    public void noteSkip(Reader reader, int queue, long from, long to) {
+        if (from < to && store.jumps().of(reader, queue).skippedTo() < to) {
+            writes.submit(new Write.Update(new ReaderMutation.Skip(reader, queue, from, to)), BYTES_PER_QUEUE);
+        }
+    }
+
+    /** When an operator last reset the group's offset in the queue; 0 if none has. */
+    public long resetAtMs(Group group, QueueKey queue) {
+        return store.jumps().of(readerOf(group, queue), queue.queue()).resetAtMs();
     }
 
     /** Completes when everything that this event loop has written so far has had its outcome. */
@@ -47,23 +74,25 @@ public final class Progress {
         return writes.submit(new Write.Barrier(), 0);
     }
 
-    /** Throws if an offset lies past the end of its queue: the group would skip messages that are yet to come. */
-    public Future<?> commit(Group group, Map<QueueKey, Long> offsets) {
-        offsets.forEach((queue, offset) -> {
+    /** Throws if an offset lies past the end of its queue: the reader would skip messages that are yet to come. */
+    public Future<?> commit(Reader reader, Map<Integer, Long> offsets) {
+        offsets.forEach((number, offset) -> {
+            QueueKey queue = new QueueKey(reader.topicId(), number);
             if (!isWithin(queue, offset)) {
                 throw new SluiceException(
                         ErrorCode.INVALID_REQUEST,
                         "The offset %s cannot be committed: it must be from 0 to %s, the end of queue %s."
-                                .formatted(offset, fetcher.range(queue).max(), queue.queue()));
+                                .formatted(offset, fetcher.range(queue).max(), number));
             }
         });
-        return writes.submit(update(group, offsets, false), offsets.size() * BYTES_PER_QUEUE);
+        return writes.submit(update(reader, offsets, false), offsets.size() * BYTES_PER_QUEUE);
     }
 
     /** For an offset that is mentioned in passing, and that the client will also commit outright. */
     public void note(Group group, QueueKey queue, long offset) {
         if (isWithin(queue, offset)) {
-            writes.submitUnhurried(update(group, Map.of(queue, offset), false), BYTES_PER_QUEUE);
+            writes.submitUnhurried(
+                    update(readerOf(group, queue), Map.of(queue.queue(), offset), false), BYTES_PER_QUEUE);
         }
     }
 
@@ -81,12 +110,19 @@ public final class Progress {
         if (startMs == StartAt.EARLIEST.timeMs() || count == 0) {
             return Future.succeededFuture();
         }
-        List<QueueKey> queues = IntStream.range(0, count).mapToObj(topic::queue).toList();
-        if (queues.stream().anyMatch(queue -> committed(group, queue) != null)) {
+        Reader reader = Reader.group(group.id(), topic.id());
+        if (store.jumps().droppedThrough() >= group.orders().unsubscribed().getOrDefault(topic.id(), 0L)
+                && IntStream.range(0, count).anyMatch(queue -> positions.committed(reader, queue) != null)) {
             return settled(); // the writer may be halfway through applying another member's start
         }
-        Future<Map<QueueKey, Long>> offsets = fetcher.offsetsAt(queues, startMs);
-        return offsets.compose(found -> writes.submit(update(group, found, true), found.size() * BYTES_PER_QUEUE));
+        return startAt(reader, count, startMs);
+    }
+
+    /** Fixes where a broadcast member starts whose name is new here. Queues that are added later it reads whole. */
+    public Future<?> startMember(Reader member, OpenTopic topic, StartAt asked) {
+        return store.broadcast().offsets(member).isEmpty()
+                ? startAt(member, topic.queues().count(), asked.timeMs())
+                : writes.submit(update(member, Map.of(), true), BYTES_PER_QUEUE);
     }
 
     /** Takes or renews locks, and completes with the queues that the client now holds. */
@@ -112,9 +148,32 @@ public final class Progress {
         return offset >= 0 && offset <= fetcher.range(queue).max();
     }
 
-    private static Write.Update update(Group group, Map<QueueKey, Long> offsets, boolean onlyIfAbsent) {
-        Map<GroupQueue, Long> keyed = new HashMap<>();
-        offsets.forEach((queue, offset) -> keyed.put(new GroupQueue(group.id(), queue), offset));
-        return new Write.Update(new Mutation.CommitOffsets(keyed, onlyIfAbsent));
+    private Future<?> startAt(Reader reader, int queueCount, long timeMs) {
+        List<QueueKey> queues = IntStream.range(0, queueCount)
+                .mapToObj(queue -> new QueueKey(reader.topicId(), queue))
+                .toList();
+        return fetcher.offsetsAt(queues, timeMs).compose(found -> {
+            Map<Integer, Long> offsets = new HashMap<>();
+            found.forEach((queue, offset) -> offsets.put(queue.queue(), offset));
+            return writes.submit(update(reader, offsets, true), offsets.size() * BYTES_PER_QUEUE);
+        });
+    }
+
+    private Write.Update update(Reader reader, Map<Integer, Long> offsets, boolean onlyIfAbsent) {
+        if (reader.isGroup()) {
+            Map<GroupQueue, Long> keyed = new HashMap<>();
+            offsets.forEach((queue, offset) -> keyed.put(reader.in(queue), offset));
+            return new Write.Update(new Mutation.CommitOffsets(keyed, onlyIfAbsent));
+        }
+        if (!store.broadcast().hasRoomFor(reader, offsets.keySet())) {
+            throw new SluiceException(
+                    ErrorCode.LIMIT_REACHED,
+                    "A broker keeps at most %s offsets of broadcast members.".formatted(BroadcastTable.MAX_OFFSETS));
+        }
+        return new Write.Update(new ReaderMutation.CommitNamed(reader, offsets, onlyIfAbsent));
+    }
+
+    private static Reader readerOf(Group group, QueueKey queue) {
+        return Reader.group(group.id(), queue.topicId());
     }
 }

@@ -1,94 +1,101 @@
 package io.sluice.broker.group;
 
-import io.sluice.broker.topic.OpenTopic;
-import io.sluice.model.Queues;
-import java.util.Collection;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableMap;
-import java.util.TreeMap;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.LongSupplier;
-import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
-/** One group's hold on this broker's queues of one topic. A queue changes hands by revoke, release, grant. */
+/** Who holds this broker's queues of one topic, for one group. A queue changes hands by revoke, release, grant. */
 final class Share {
-    private record Ownership(Member.Assigned owner, long token, boolean revoked) {}
+    private record Hold(long token, boolean revoked) {}
 
-    private final String broker;
     private final LongSupplier tokens;
-    private final NavigableMap<String, Member.Assigned> members = new TreeMap<>();
-    private final Map<Integer, Ownership> owned = new HashMap<>();
+    /** In the order in which they joined, each with what it was last told. */
+    private final Map<Member.Assigned, Optional<Terms>> members = new LinkedHashMap<>();
 
-    /** Who should have each queue; null leaves it to a member that assigns for itself. */
-    private List<Member.@Nullable Assigned> wanted = List.of();
+    private final Map<Integer, Map<Member.Assigned, Hold>> holders = new HashMap<>();
+    private Map<Integer, List<Member.Assigned>> wanted = Map.of();
 
-    Share(String broker, LongSupplier tokens) {
-        this.broker = broker;
+    Share(LongSupplier tokens) {
         this.tokens = tokens;
     }
 
-    Collection<Member.Assigned> members() {
-        return members.values();
+    Set<Member.Assigned> members() {
+        return members.keySet();
     }
 
-    /** Returns the member that had the same id, if any. Call {@link #rebalance} afterwards. */
-    Member.@Nullable Assigned add(Member.Assigned member) {
-        Member.Assigned replaced = members.put(member.id(), member);
-        owned.values().removeIf(ownership -> ownership.owner().equals(replaced));
-        return replaced;
+    Set<Member.Assigned> holdersOf(int queue) {
+        return holders.getOrDefault(queue, Map.of()).keySet();
     }
 
-    /** Call {@link #rebalance} afterwards, if it returns true. */
+    /** Call {@link #deal} afterwards. */
+    void add(Member.Assigned member) {
+        members.put(member, Optional.empty());
+    }
+
+    /** Call {@link #deal} afterwards, if it returns true. */
     boolean remove(Member.Assigned member) {
-        owned.values().removeIf(ownership -> ownership.owner().equals(member));
-        return members.remove(member.id(), member);
+        holders.values().forEach(holds -> holds.remove(member));
+        return members.remove(member) != null;
+    }
+
+    void steer(Terms terms) {
+        members.replaceAll((member, told) -> {
+            if (!terms.equals(told.orElse(null))) {
+                member.onSteer(terms);
+            }
+            return Optional.of(terms);
+        });
+    }
+
+    /** Takes who should have each queue, and returns for how many that has changed. */
+    int deal(Map<Integer, List<Member.Assigned>> next) {
+        Set<Integer> queues = new TreeSet<>(wanted.keySet());
+        queues.addAll(next.keySet());
+        long moved = queues.stream()
+                .filter(queue -> !Objects.equals(wanted.get(queue), next.get(queue)))
+                .count();
+        wanted = next;
+        queues.forEach(this::settle);
+        return (int) moved;
+    }
+
+    /** Takes back every queue. Each is granted again, under a new token, by the next {@link #deal}. */
+    void revokeAll() {
+        deal(Map.of());
     }
 
     void release(int queue, long token) {
-        Ownership ownership = owned.get(queue);
-        if (ownership != null && ownership.token() == token) {
-            owned.remove(queue);
+        if (holders.containsKey(queue) && holders.get(queue).values().removeIf(hold -> hold.token() == token)) {
             settle(queue);
         }
     }
 
-    /**
-     * @param everyone the ids of the whole group, sorted
-     * @param selfAssigning those among them that assign for themselves
-     */
-    void rebalance(OpenTopic topic, List<String> everyone, Collection<String> selfAssigning) {
-        int first = 0;
-        int total = 0;
-        for (Map.Entry<String, Queues> placed : topic.topic().placement().entrySet()) {
-            first = placed.getKey().equals(broker) ? total : first;
-            total += topic.disabledBrokers().contains(placed.getKey())
-                    ? 0
-                    : placed.getValue().readable();
-        }
-        List<String> hashed = Assignment.byHashing(topic.id(), total, List.copyOf(members.keySet()));
-        List<String> ruled = selfAssigning.isEmpty() ? hashed : Assignment.byAveraging(total, everyone);
-        // The averaging rule also deals queues to members of other topics, who would never read them.
-        wanted = IntStream.range(first, first + topic.queues().readable())
-                .mapToObj(i -> selfAssigning.contains(ruled.get(i))
-                        ? null
-                        : members.getOrDefault(ruled.get(i), members.get(hashed.get(i))))
-                .toList();
-        List.copyOf(owned.keySet()).forEach(this::settle);
-        IntStream.range(0, wanted.size()).forEach(this::settle);
-    }
-
     private void settle(int queue) {
-        Member.Assigned next = queue < wanted.size() ? wanted.get(queue) : null;
-        Ownership now = owned.get(queue);
-        if (now == null && next != null) {
-            long token = tokens.getAsLong();
-            owned.put(queue, new Ownership(next, token, false));
-            next.onGrant(queue, token);
-        } else if (now != null && !now.revoked() && !now.owner().equals(next)) {
-            owned.put(queue, new Ownership(now.owner(), now.token(), true));
-            now.owner().onRevoke(queue, now.token());
+        List<Member.Assigned> next = wanted.getOrDefault(queue, List.of());
+        Set<Member.Assigned> staying = Set.copyOf(next);
+        Map<Member.Assigned, Hold> holds = holders.computeIfAbsent(queue, first -> new HashMap<>());
+        holds.replaceAll((member, hold) -> {
+            if (hold.revoked() || staying.contains(member)) {
+                return hold;
+            }
+            member.onRevoke(queue, hold.token());
+            return new Hold(hold.token(), true);
+        });
+        if (holds.values().stream().anyMatch(Hold::revoked)) {
+            return;
+        }
+        for (Member.Assigned member : next) {
+            if (!holds.containsKey(member)) {
+                long token = tokens.getAsLong();
+                holds.put(member, new Hold(token, false));
+                member.onGrant(queue, token);
+            }
         }
     }
 }

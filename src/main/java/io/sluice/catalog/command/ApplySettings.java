@@ -7,7 +7,6 @@ import io.sluice.catalog.CreationPolicy;
 import io.sluice.catalog.Node;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Queues;
-import java.util.Locale;
 import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -31,8 +30,10 @@ public record ApplySettings(String nodeId, Node.Settings settings, Cause cause) 
         draft.put(node.withSettings(draft.version(), settings));
         draft.put(policy);
         String summary =
-                "Applied the node's settings: autoCreateTopicEnable=%s, autoCreateQueueRule=%s, template of %s."
-                        .formatted(policy.enabled(), policy.rule().name().toLowerCase(Locale.ROOT), policy.template());
+                """
+                Applied the node's settings: autoCreateTopicEnable=%s, autoCreateQueueRule=%s, template of %s, \
+                autoCreateSubscriptionGroup=%s.\
+                """.formatted(policy.enabled(), Words.of(policy.rule()), policy.template(), policy.createsGroups());
         return draft.showing(catalog.policy(), policy)
                 .finish(Action.APPLY_SETTINGS, Objects.requireNonNullElse(node.broker(), nodeId), summary);
     }
@@ -48,7 +49,8 @@ public record ApplySettings(String nodeId, Node.Settings settings, Cause cause) 
                         pick(last, Node.Settings::readQueues, template.readQueues(), standard.readQueues()),
                         pick(last, Node.Settings::writeQueues, template.writeQueues(), standard.writeQueues()),
                         pick(last, Node.Settings::permission, template.permission(), standard.permission())),
-                resized ? settings.readQueues() != null || settings.writeQueues() != null : now.templateSized());
+                resized ? settings.readQueues() != null || settings.writeQueues() != null : now.templateSized(),
+                !pick(last, Node.Settings::autoCreateGroups, now.createsGroups(), true));
     }
 
     private <T> T pick(Node.Settings last, Function<Node.Settings, @Nullable T> setting, T current, T standard) {

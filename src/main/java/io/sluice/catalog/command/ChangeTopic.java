@@ -51,8 +51,8 @@ public record ChangeTopic(
         }
         CreationPolicy was = catalog.policy();
         boolean sized = was.templateSized() || edit.readQueues() != null || edit.writeQueues() != null;
-        CreationPolicy policy =
-                new CreationPolicy(was.enabled(), was.chosenRule(), edit.applyTo(was.template()), sized);
+        CreationPolicy policy = new CreationPolicy(
+                was.enabled(), was.chosenRule(), edit.applyTo(was.template()), sized, was.refusesNewGroups());
         if (policy.equals(was)) {
             return new Transition.Unchanged();
         }

@@ -1,25 +1,39 @@
 package io.sluice.catalog.command;
 
-import io.sluice.catalog.AuditEntry.Action;
+import io.sluice.catalog.AuditEntry;
 import io.sluice.catalog.Catalog;
 import io.sluice.catalog.Cause;
+import io.sluice.catalog.GroupSettings;
+import io.sluice.model.ErrorCode;
 import io.sluice.model.Names;
-import io.sluice.model.SluiceException;
 
-/** Creates a consumer group on its first use, unless it exists. */
-public record CreateGroup(String name, Cause cause) implements Command {
+/**
+ * Creates a consumer group.
+ *
+ * @param firstUse a client asks, and is content if the group exists
+ */
+public record CreateGroup(String name, GroupEdit values, boolean firstUse, Cause cause) implements Command {
+    /** On the first use by a member of a cluster. */
+    public CreateGroup(String name, Cause cause) {
+        this(name, GroupEdit.of(GroupSettings.Mode.CLUSTER), true, cause);
+    }
+
     @Override
     public Transition applyTo(Catalog catalog) {
         if (catalog.findGroup(name) != null) {
-            return new Transition.Unchanged();
+            return firstUse
+                    ? new Transition.Unchanged()
+                    : new Transition.Refused(ErrorCode.GROUP_EXISTS, "The group '" + name + "' already exists.");
         }
-        try {
+        return Transition.orRefusal(() -> {
             Names.checkGroup(name);
-        } catch (SluiceException e) {
-            return Transition.Refused.of(e);
-        }
-        Draft draft = new Draft(catalog, cause);
-        return draft.showing(null, draft.addGroup(name))
-                .finish(Action.CREATE_GROUP, name, "Created the group '" + name + "' on its first use.");
+            if (firstUse) {
+                GroupRules.checkFirstUse(catalog, name);
+            }
+            Draft draft = new Draft(catalog, cause);
+            String summary = "Created the group '%s'%s.".formatted(name, firstUse ? " on its first use" : "");
+            return draft.showing(null, draft.addGroup(name, values.applyTo(GroupSettings.DEFAULT)))
+                    .finish(AuditEntry.Action.CREATE_GROUP, name, summary);
+        });
     }
 }

@@ -24,11 +24,16 @@ public record CreateSubscription(
             return Transition.Refused.noSuchTopic(topic);
         }
         if (group == null) {
-            return new Transition.Refused(ErrorCode.INVALID_REQUEST, "There is no group with id " + groupId + ".");
+            return new Transition.Refused(ErrorCode.NO_SUCH_GROUP, "The group has been deleted.");
         }
         if (catalog.subscriptions().find(groupId, topicId) != null) {
             return new Transition.Unchanged();
         }
+        return Transition.orRefusal(() -> create(catalog, group, read));
+    }
+
+    private Transition create(Catalog catalog, Group group, Topic read) {
+        GroupRules.checkFirstUse(catalog, group, topic);
         Draft draft = new Draft(catalog, cause);
         Subscription subscription = Subscription.begin(groupId, read, draft.version(), cause.timeMs(), startMs);
         draft.add(subscription);

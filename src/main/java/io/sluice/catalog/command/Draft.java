@@ -8,6 +8,7 @@ import io.sluice.catalog.Cause;
 import io.sluice.catalog.Change;
 import io.sluice.catalog.CreationPolicy;
 import io.sluice.catalog.Group;
+import io.sluice.catalog.GroupSettings;
 import io.sluice.catalog.Loads;
 import io.sluice.catalog.Node;
 import io.sluice.catalog.Subscription;
@@ -37,6 +38,7 @@ final class Draft {
     private final List<Topic> topics = new ArrayList<>();
     private final List<String> deletedTopics = new ArrayList<>();
     private final List<Group> groups = new ArrayList<>();
+    private final List<Long> deletedGroups = new ArrayList<>();
     private final List<Subscription> subscriptions = new ArrayList<>();
     private final List<Broker> brokers = new ArrayList<>();
     private final List<Node> nodes = new ArrayList<>();
@@ -47,6 +49,8 @@ final class Draft {
     private @Nullable Record after;
     private long nextId;
     private int newTopics;
+    private int newGroups;
+    private int newSubscriptions;
     private int topicBytes;
 
     Draft(Catalog catalog, Cause cause) {
@@ -68,14 +72,28 @@ final class Draft {
         return topic;
     }
 
-    Group addGroup(String name) {
-        Group group = new Group(nextId++, name, version(), cause.timeMs());
-        groups.add(group);
+    Group addGroup(String name, GroupSettings settings) {
+        Group group = new Group(nextId++, name, version(), cause.timeMs(), settings, Group.Orders.NONE);
+        put(group);
+        newGroups++;
         return group;
     }
 
     void add(Subscription subscription) {
+        put(subscription);
+        newSubscriptions++;
+    }
+
+    void put(Subscription subscription) {
         subscriptions.add(subscription);
+    }
+
+    void put(Group group) {
+        groups.add(group);
+    }
+
+    void delete(Group group) {
+        deletedGroups.add(group.id());
     }
 
     void put(Topic topic) {
@@ -139,6 +157,7 @@ final class Draft {
                 topics,
                 deletedTopics,
                 groups,
+                deletedGroups,
                 subscriptions,
                 brokers,
                 deletedBrokers,
@@ -148,14 +167,14 @@ final class Draft {
         if (newTopics > 0 && catalog.topics().size() + newTopics > MAX_TOPICS) {
             return tooMany(subject, MAX_TOPICS, "topics");
         }
-        if (catalog.groups().size() + groups.size() > MAX_GROUPS) {
+        if (catalog.groups().size() + newGroups > MAX_GROUPS) {
             return tooMany(subject, MAX_GROUPS, "groups");
         }
         if (catalog.members().count() >= MAX_NODES + deletedNodes.size()
                 && nodes.stream().anyMatch(node -> catalog.findNode(node.id()) == null)) {
             return tooMany(subject, MAX_NODES, "nodes");
         }
-        if (catalog.subscriptions().size() + subscriptions.size() > MAX_SUBSCRIPTIONS) {
+        if (catalog.subscriptions().size() + newSubscriptions > MAX_SUBSCRIPTIONS) {
             return tooMany(subject, MAX_SUBSCRIPTIONS, "subscriptions");
         }
         Loads loads = catalog.loadsAfter(change);

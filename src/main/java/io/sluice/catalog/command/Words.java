@@ -1,5 +1,7 @@
 package io.sluice.catalog.command;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import io.sluice.model.Queues;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -11,6 +13,8 @@ import java.util.stream.Collectors;
 
 /** Records as audit entries and refusals put them. */
 final class Words {
+    private static final ObjectMapper JSON = new ObjectMapper();
+
     private Words() {}
 
     static String of(Enum<?> constant) {
@@ -30,5 +34,15 @@ final class Words {
 
     static String count(long number, String noun) {
         return number + " " + noun + (number == 1 ? "" : "s");
+    }
+
+    /** Names the components in which two records of one type differ. */
+    static String difference(Record was, Record now) {
+        JsonNode before = JSON.valueToTree(was);
+        JsonNode after = JSON.valueToTree(now);
+        return after.propertyStream()
+                .filter(field -> !field.getValue().equals(before.get(field.getKey())))
+                .map(Map.Entry::getKey)
+                .collect(Collectors.joining(", "));
     }
 }

@@ -95,7 +95,8 @@ final class NodeOptions {
                 settings.find(Keys.AUTO_CREATE_QUEUE_RULE).orElse(null),
                 settings.find(Keys.READ_QUEUE_NUMS).or(() -> both).orElse(null),
                 settings.find(Keys.WRITE_QUEUE_NUMS).or(() -> both).orElse(null),
-                settings.find(Keys.PERM).orElse(null));
+                settings.find(Keys.PERM).orElse(null),
+                settings.find(Keys.AUTO_CREATE_SUBSCRIPTION_GROUP).orElse(null));
     }
 
     private static InetAddress resolve(String host, String setting) throws IOException {

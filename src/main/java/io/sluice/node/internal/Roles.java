@@ -57,6 +57,7 @@ record Roles(Settings settings, Verticles verticles, RouteTable routes) {
 
     LiveBroker broker(StorageProbe storage, long epoch, boolean clustered) throws IOException {
         BrokerState broker = storage.broker();
+        broker.members().watch(routes.serving());
         List<BrokerPort> ports = NodeOptions.brokerPorts(settings);
         List<BrokerVerticle> loops = Stream.generate(() -> new BrokerVerticle(broker, ports, routes, StockBroker::new))
                 .limit(Verticles.BROKER_LOOPS)

@@ -27,7 +27,13 @@ public enum RecordType {
     FORGET_TIMERS(13),
     /** A held message, copied forward. */
     KEPT(14),
-    RELEASE(15);
+    RELEASE(15),
+    /** Those of a broadcast member. */
+    NAMED_OFFSETS(16),
+    EXPIRE_NAMES(17),
+    SKIP(18),
+    RESET(19),
+    DROP_READERS(20);
 
     private static final RecordType[] ALL = values();
 

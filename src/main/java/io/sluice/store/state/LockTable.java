@@ -4,6 +4,7 @@ import io.netty.buffer.ByteBuf;
 import io.sluice.wire.Bytes;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 
 /**
  * The queue locks of orderly consumers. A request is logged and then decided here, by its record's time, so that a
@@ -49,8 +50,8 @@ public final class LockTable {
         }
     }
 
-    void dropTopic(long topicId) {
-        locks.keySet().removeIf(key -> key.queue().topicId() == topicId);
+    void drop(Predicate<GroupQueue> gone) {
+        locks.keySet().removeIf(gone);
     }
 
     void write(ByteBuf out) {

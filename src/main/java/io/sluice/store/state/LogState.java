@@ -14,7 +14,9 @@ public record LogState(
         OffsetTable offsets,
         LockTable locks,
         TimerTable timers,
-        HeldTable held) {
+        HeldTable held,
+        BroadcastTable broadcast,
+        JumpTable jumps) {
 
     /** Format 1 ends after the locks. */
     private static final int SNAPSHOT_FORMAT = 2;
@@ -26,7 +28,9 @@ public record LogState(
                 new OffsetTable(),
                 new LockTable(),
                 new TimerTable(),
-                new HeldTable());
+                new HeldTable(),
+                new BroadcastTable(),
+                new JumpTable());
     }
 
     public static LogState fromSnapshot(ByteBuf in) throws UnreadableDataException {
@@ -42,6 +46,8 @@ public record LogState(
         if (format >= 2) {
             state.timers.read(in);
             state.held.read(in);
+            state.broadcast.read(in);
+            state.jumps.read(in);
         }
         return state;
     }
@@ -54,6 +60,8 @@ public record LogState(
         locks.write(out);
         timers.write(out);
         held.write(out);
+        broadcast.write(out);
+        jumps.write(out);
     }
 
     /** Of a batch, this needs only the header. */

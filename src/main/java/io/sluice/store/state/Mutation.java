@@ -9,7 +9,14 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A record that changes the state without adding messages. */
-public sealed interface Mutation {
+public sealed interface Mutation
+        permits Mutation.CommitOffsets,
+                Mutation.ChangeLocks,
+                Mutation.Trim,
+                Mutation.DropTopic,
+                Mutation.ForgetTimers,
+                Mutation.Release,
+                ReaderMutation {
     RecordType type();
 
     void write(ByteBuf out);
@@ -27,6 +34,11 @@ public sealed interface Mutation {
             case DROP_TOPIC -> new DropTopic(Bytes.readVarlong(in));
             case FORGET_TIMERS -> new ForgetTimers(Bytes.readVarlong(in));
             case RELEASE -> new Release(QueueKey.read(in), Bytes.readList(in, Integer.MAX_VALUE, Bytes::readVarlong));
+            case NAMED_OFFSETS -> ReaderMutation.CommitNamed.read(in);
+            case EXPIRE_NAMES -> ReaderMutation.Expire.read(in);
+            case SKIP -> ReaderMutation.Skip.read(in);
+            case RESET -> ReaderMutation.Reset.read(in);
+            case DROP_READERS -> ReaderMutation.Drop.read(in);
             case BATCH, MARKER, EPOCH, SNAPSHOT, CHANGE, PADDING, TIMER, SKIP_TIMER, KEPT -> null;
         };
     }
@@ -109,8 +121,10 @@ public sealed interface Mutation {
         public void applyTo(LogState state, long timeMs) {
             state.queues().dropTopic(topicId);
             state.producers().dropTopic(topicId);
-            state.offsets().dropTopic(topicId);
-            state.locks().dropTopic(topicId);
+            state.offsets().drop(key -> key.queue().topicId() == topicId);
+            state.locks().drop(key -> key.queue().topicId() == topicId);
+            state.broadcast().drop(reader -> reader.topicId() == topicId);
+            state.jumps().drop(reader -> reader.topicId() == topicId);
             state.held().dropTopic(topicId);
         }
     }

@@ -6,6 +6,7 @@ import java.util.Collections;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The offsets that groups have committed. Any thread may read it. */
@@ -42,8 +43,8 @@ public final class OffsetTable {
         }
     }
 
-    void dropTopic(long topicId) {
-        offsets.keySet().removeIf(key -> key.queue().topicId() == topicId);
+    void drop(Predicate<GroupQueue> gone) {
+        offsets.keySet().removeIf(gone);
     }
 
     void write(ByteBuf out) {

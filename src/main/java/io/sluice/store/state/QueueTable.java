@@ -34,6 +34,10 @@ public final class QueueTable {
         }
     }
 
+    void drop(QueueKey queue) {
+        ranges.remove(queue);
+    }
+
     void dropTopic(long topicId) {
         ranges.keySet().removeIf(queue -> queue.topicId() == topicId);
     }

@@ -30,4 +30,13 @@ final class Tables {
     static void writeNumber(long number, ByteBuf out) {
         Bytes.writeVarlong(out, number);
     }
+
+    /** Offsets by queue. */
+    static void writeOffsets(Map<Integer, Long> offsets, ByteBuf out) {
+        write(out, offsets, (queue, to) -> writeNumber(queue, to), Tables::writeNumber);
+    }
+
+    static Map<Integer, Long> readOffsets(ByteBuf in) {
+        return read(in, Bytes::readCount, Bytes::readVarlong);
+    }
 }

@@ -1,0 +1,160 @@
+package io.sluice.broker.group;
+
+import io.sluice.broker.topic.OpenTopic;
+import io.sluice.broker.topic.OpenTopics;
+import io.sluice.catalog.Group;
+import io.sluice.catalog.GroupSettings;
+import io.sluice.model.TagFilter;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A group's members at one moment: who may read, and what those that assign for themselves are told of the others.
+ *
+ * <p>RocketMQ's clients divide a topic among all the members that they are told of, so one that wants other topics or
+ * tags would leave its part unread. Each is therefore told only of those that read all that it reads. Where members
+ * disagree some messages come twice, and none is left out.
+ */
+final class Lineup {
+    /** Self-assigning members that want the same, and the sorted ids of all among whom they divide it. */
+    record Cohort(Map<String, TagFilter> interests, Set<String> ids, List<String> told) {}
+
+    private final Map<Member, Standing> standings = new HashMap<>();
+    private final Map<Member, Map<String, TagFilter>> interests = new LinkedHashMap<>();
+    private final Map<Map<String, TagFilter>, Cohort> cohorts = new HashMap<>();
+    private final Group group;
+    private final OpenTopics topics;
+
+    Lineup(Group group, Stream<Member> members, OpenTopics topics) {
+        this.group = group;
+        this.topics = topics;
+        members.sorted(Comparator.comparing(Member::id)).forEach(member -> interests.put(member, interestsOf(member)));
+        Map<String, Set<String>> activeByTopic = new HashMap<>();
+        interests.keySet().forEach(member -> standings.put(member, admit(member, activeByTopic)));
+        sharing()
+                .filter(Member.SelfAssigning.class::isInstance)
+                .forEach(member -> cohorts.computeIfAbsent(wants(member), this::cohort));
+    }
+
+    /** By id. */
+    Set<Member> members() {
+        return interests.keySet();
+    }
+
+    Standing standingOf(Member member) {
+        return Objects.requireNonNull(standings.get(member));
+    }
+
+    Map<String, TagFilter> wants(Member member) {
+        return interests.getOrDefault(member, Map.of());
+    }
+
+    /** The active members that divide the group's messages among them. */
+    Stream<Member> sharing() {
+        return members().stream()
+                .filter(member -> standingOf(member) == Standing.ACTIVE)
+                .filter(member -> member instanceof Member.SelfAssigning stock
+                        ? !stock.readsAlone()
+                        : group.mode() != GroupSettings.Mode.BROADCAST);
+    }
+
+    /** Sorted, each once. {@code asker} is null for a client that is no member. */
+    List<String> idsFor(@Nullable Member asker) {
+        Cohort cohort = asker == null || standings.get(asker) != Standing.ACTIVE ? null : cohorts.get(wants(asker));
+        return cohort != null
+                ? cohort.told()
+                : sharing().map(Member::id).distinct().toList();
+    }
+
+    List<Cohort> cohortsOf(String topic) {
+        return cohorts.values().stream()
+                .filter(cohort -> cohort.interests().containsKey(topic))
+                .toList();
+    }
+
+    /** The filters of those that share the topic, each once. */
+    List<TagFilter> filtersOf(String topic) {
+        return sharing()
+                .map(member -> wants(member).get(topic))
+                .filter(Objects::nonNull)
+                .distinct()
+                .toList();
+    }
+
+    static TagFilter union(List<TagFilter> filters) {
+        return filters.stream().anyMatch(TagFilter::acceptsAll)
+                ? TagFilter.ALL
+                : new TagFilter(filters.stream()
+                        .flatMap(filter -> filter.tags().stream())
+                        .collect(Collectors.toSet()));
+    }
+
+    static boolean covers(@Nullable TagFilter wide, TagFilter narrow) {
+        return wide != null
+                && (wide.acceptsAll() || (!narrow.acceptsAll() && wide.tags().containsAll(narrow.tags())));
+    }
+
+    private Map<String, TagFilter> interestsOf(Member member) {
+        if (member instanceof Member.Assigned assigned) {
+            OpenTopic topic = topics.find(assigned.topicId());
+            return topic == null ? Map.of() : Map.of(topic.name(), assigned.filter());
+        }
+        return ((Member.SelfAssigning) member).interests();
+    }
+
+    /** Members come in the order of their ids, so that every broker lets the same ones stand by. */
+    private Standing admit(Member member, Map<String, Set<String>> activeByTopic) {
+        Standing standing = Standing.of(group, member.id(), member.address());
+        int cap = group.settings().maxMembers();
+        if (standing != Standing.ACTIVE || cap == 0) {
+            return standing;
+        }
+        List<Set<String>> rivals = wants(member).keySet().stream()
+                .map(topic -> activeByTopic.computeIfAbsent(topic, first -> new HashSet<>()))
+                .toList();
+        if (!rivals.isEmpty() && rivals.stream().allMatch(ids -> ids.size() >= cap && !ids.contains(member.id()))) {
+            return Standing.STANDBY;
+        }
+        rivals.forEach(ids -> ids.add(member.id()));
+        return Standing.ACTIVE;
+    }
+
+    private Cohort cohort(Map<String, TagFilter> wanted) {
+        Set<String> ids = new HashSet<>();
+        Set<String> told = new TreeSet<>();
+        Map<String, Set<String>> assignedTopics = new HashMap<>();
+        for (Member member : sharing().toList()) {
+            Map<String, TagFilter> its = wants(member);
+            if (member instanceof Member.Assigned) {
+                assignedTopics
+                        .computeIfAbsent(member.id(), first -> new HashSet<>())
+                        .addAll(its.keySet());
+            } else if (wanted.entrySet().stream().allMatch(each -> covers(its.get(each.getKey()), each.getValue()))) {
+                told.add(member.id());
+                if (its.equals(wanted)) {
+                    ids.add(member.id());
+                }
+            }
+        }
+        // An assigned member is seen only in the topics that are here, and is given every tag that anyone wants.
+        List<String> here = wanted.keySet().stream()
+                .filter(topic -> topics.find(topic) != null)
+                .toList();
+        assignedTopics.forEach((id, read) -> {
+            if (read.containsAll(here)) {
+                told.add(id);
+            }
+        });
+        return new Cohort(wanted, ids, List.copyOf(told));
+    }
+}

@@ -1,0 +1,159 @@
+package io.sluice.broker.group;
+
+import io.sluice.broker.topic.OpenTopic;
+import io.sluice.broker.topic.OpenTopics;
+import io.sluice.catalog.Catalog;
+import io.sluice.catalog.Group;
+import io.sluice.catalog.GroupSettings;
+import io.sluice.model.SluiceException;
+import io.sluice.model.TagFilter;
+import io.sluice.store.format.QueueKey;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.LongSupplier;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** One group's members on this broker. It belongs to the lock of {@link Members}. */
+final class Roster {
+    private final OpenTopics topics;
+    private final Set<Member.SelfAssigning> selfAssigning = new LinkedHashSet<>();
+    /** By the topic's id. Each has at least one member. */
+    private final Map<Long, Share> shares = new HashMap<>();
+    /** The queues that nobody is to have while their offsets are reset. */
+    private final Set<QueueKey> withheld = new HashSet<>();
+
+    private Group group;
+    private Lineup lineup;
+
+    Roster(Group group, OpenTopics topics) {
+        this.group = group;
+        this.topics = topics;
+        this.lineup = new Lineup(group, Stream.of(), topics);
+    }
+
+    Group group() {
+        return group;
+    }
+
+    /** As of the last {@link #rebalance}. */
+    Lineup lineup() {
+        return lineup;
+    }
+
+    Set<Member.SelfAssigning> selfAssigning() {
+        return selfAssigning;
+    }
+
+    Set<QueueKey> withheld() {
+        return withheld;
+    }
+
+    Set<Long> topicIds() {
+        return Set.copyOf(shares.keySet());
+    }
+
+    Stream<Member> members() {
+        return Stream.concat(
+                selfAssigning.stream(), shares.values().stream().flatMap(share -> share.members().stream()));
+    }
+
+    boolean isUnused() {
+        return selfAssigning.isEmpty() && shares.isEmpty() && withheld.isEmpty();
+    }
+
+    Set<Member.Assigned> holdersOf(long topicId, int queue) {
+        Share share = shares.get(topicId);
+        return share == null ? Set.of() : share.holdersOf(queue);
+    }
+
+    void add(Member member, LongSupplier tokens) {
+        if (member instanceof Member.Assigned assigned) {
+            shares.computeIfAbsent(assigned.topicId(), id -> new Share(tokens)).add(assigned);
+        } else {
+            selfAssigning.add((Member.SelfAssigning) member);
+        }
+    }
+
+    boolean remove(Member member) {
+        if (!(member instanceof Member.Assigned assigned)) {
+            return selfAssigning.remove((Member.SelfAssigning) member);
+        }
+        Share share = shares.get(assigned.topicId());
+        boolean removed = share != null && share.remove(assigned);
+        if (share != null && share.members().isEmpty()) {
+            shares.remove(assigned.topicId());
+        }
+        return removed;
+    }
+
+    void release(long topicId, int queue, long token) {
+        Share share = shares.get(topicId);
+        if (share != null) {
+            share.release(queue, token);
+        }
+    }
+
+    /** Ends the assigned members of one topic, and returns whether there were any. */
+    boolean end(long topicId, SluiceException reason) {
+        Share share = shares.remove(topicId);
+        if (share != null) {
+            share.members().forEach(member -> member.onEnded(reason));
+        }
+        return share != null;
+    }
+
+    /** Call {@link #rebalance} afterwards. A new mode needs new grants, because the offsets are kept elsewhere. */
+    void follow(Group changed) {
+        if (changed.mode() != group.mode()
+                || changed.orders().rebalance() != group.orders().rebalance()) {
+            shares.values().forEach(Share::revokeAll);
+        }
+        group = changed;
+    }
+
+    /**
+     * Deals the queues of these topics again, and returns how many moved. The averaging rule counts the members of
+     * every topic, so while anyone follows it all are dealt.
+     */
+    int rebalance(Set<Long> topicIds, Catalog catalog, Predicate<String> isLive) {
+        lineup = new Lineup(group, members(), topics);
+        int moved = 0;
+        for (long topicId : selfAssigning.isEmpty() ? topicIds : shares.keySet()) {
+            Share share = shares.get(topicId);
+            OpenTopic topic = topics.find(topicId);
+            if (share != null && topic != null) {
+                share.steer(terms(topic, catalog));
+                moved += share.deal(wanted(share, topic, isLive));
+            }
+        }
+        selfAssigning.forEach(member -> member.onMembersChanged(lineup.standingOf(member)));
+        return moved;
+    }
+
+    /** Members that disagree about tags are each given all that any wants, or the owner of a queue would drop some. */
+    private Terms terms(OpenTopic topic, Catalog catalog) {
+        Terms terms = Terms.of(group, catalog.subscriptions().find(group.id(), topic.id()), topics.broker());
+        List<TagFilter> filters = lineup.filtersOf(topic.name());
+        return filters.size() > 1 && !terms.isBroadcast() ? terms.orTags(Lineup.union(filters)) : terms;
+    }
+
+    private Map<Integer, List<Member.Assigned>> wanted(Share share, OpenTopic topic, Predicate<String> isLive) {
+        List<Member.Assigned> active = share.members().stream()
+                .filter(member -> lineup.standingOf(member) == Standing.ACTIVE)
+                .toList();
+        if (active.isEmpty()) {
+            return Map.of();
+        }
+        Map<Integer, List<Member.Assigned>> wanted = new HashMap<>(
+                group.mode() == GroupSettings.Mode.BROADCAST
+                        ? Dealer.toEveryone(topic, active)
+                        : new Dealer(topic, isLive).share(active, lineup));
+        wanted.keySet().removeIf(queue -> withheld.contains(new QueueKey(topic.id(), queue)));
+        return wanted;
+    }
+}

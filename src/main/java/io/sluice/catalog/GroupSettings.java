@@ -1,0 +1,55 @@
+package io.sluice.catalog;
+
+import java.net.InetAddress;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What operators have set for a group.
+ *
+ * @param proxyUrl where messages go in {@link Mode#PROXY}, which needs it
+ * @param maxMembers how many members may read one topic, while the rest stand by; 0 is any number
+ * @param allow empty allows every address that is not denied
+ * @param broadcastExpiryMs how long the offsets of a broadcast member outlive its last use of them
+ * @param autoSubscribe whether it may read a new topic even while {@code autoCreateSubscriptionGroup} is off
+ */
+public record GroupSettings(
+        Mode mode,
+        @Nullable String proxyUrl,
+        List<String> owners,
+        Map<String, String> labels,
+        int maxMembers,
+        List<AddressRange> allow,
+        List<AddressRange> deny,
+        long broadcastExpiryMs,
+        boolean autoSubscribe) {
+    public static final GroupSettings DEFAULT = new GroupSettings(
+            Mode.CLUSTER,
+            null,
+            List.of(),
+            Map.of(),
+            0,
+            List.of(),
+            List.of(),
+            Duration.ofDays(7).toMillis(),
+            false);
+
+    public enum Mode {
+        /** Each queue has one owner among the members. */
+        CLUSTER,
+        /** Every member reads every queue. */
+        BROADCAST,
+        /** The brokers read for the group, and post to its URL. */
+        PROXY
+    }
+
+    public boolean admits(InetAddress address) {
+        return !covers(deny, address) && (allow.isEmpty() || covers(allow, address));
+    }
+
+    private static boolean covers(List<AddressRange> ranges, InetAddress address) {
+        return ranges.stream().anyMatch(range -> range.contains(address));
+    }
+}

@@ -1,0 +1,48 @@
+package io.sluice.catalog.command;
+
+import io.sluice.model.ErrorCode;
+import io.sluice.model.SluiceException;
+import io.sluice.model.Text;
+import java.util.Collection;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** A value that a setting of a group or a subscription cannot have. */
+public final class BadSetting extends SluiceException {
+    private final String field;
+
+    /** {@code complaint} follows the field's name. */
+    BadSetting(String field, String complaint) {
+        super(ErrorCode.INVALID_REQUEST, Text.quote(field) + " " + complaint);
+        this.field = field;
+    }
+
+    static void checkRange(String field, @Nullable Number value, long min, long max) {
+        if (value != null && (value.longValue() < min || value.longValue() > max)) {
+            throw new BadSetting(field, "is %s. It must be from %s to %s.".formatted(value, min, max));
+        }
+    }
+
+    static void checkTexts(String field, @Nullable Collection<String> texts, int maxCount, int maxLength) {
+        if (texts != null
+                && (texts.size() > maxCount
+                        || texts.stream()
+                                .anyMatch(text -> text == null || text.isBlank() || text.length() > maxLength))) {
+            throw new BadSetting(
+                    field, "may have up to %s entries, each of 1 to %s characters.".formatted(maxCount, maxLength));
+        }
+    }
+
+    /** Blames the field for whatever the parser refuses. */
+    static <T> T parse(String field, String text, Function<String, T> parser) {
+        try {
+            return parser.apply(text);
+        } catch (SluiceException e) {
+            throw new BadSetting(field, "is refused: " + e.getMessage());
+        }
+    }
+
+    public String field() {
+        return field;
+    }
+}

@@ -1,0 +1,34 @@
+package io.sluice.catalog.command;
+
+import io.sluice.catalog.AuditEntry;
+import io.sluice.catalog.Catalog;
+import io.sluice.catalog.Cause;
+import io.sluice.catalog.Group;
+import io.sluice.catalog.GroupSettings;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Changes a group's settings.
+ *
+ * @param expectedVersion null accepts any
+ */
+public record ChangeGroup(
+        String name, GroupEdit edit, @Nullable Long expectedVersion, Cause cause) implements Command {
+    @Override
+    public Transition applyTo(Catalog catalog) {
+        return Transition.orRefusal(() -> {
+            Group group = GroupRules.group(catalog, name);
+            GroupRules.checkVersion("group", name, group.version(), expectedVersion);
+            GroupSettings settings = edit.applyTo(group.settings());
+            if (settings.equals(group.settings())) {
+                return new Transition.Unchanged();
+            }
+            Draft draft = new Draft(catalog, cause);
+            Group changed = group.with(draft.version(), settings);
+            draft.put(changed);
+            String summary =
+                    "Changed the group '%s': %s.".formatted(name, Words.difference(group.settings(), settings));
+            return draft.showing(group, changed).finish(AuditEntry.Action.CHANGE_GROUP, name, summary);
+        });
+    }
+}

@@ -1,0 +1,42 @@
+package io.sluice.catalog.command;
+
+import io.sluice.catalog.AuditEntry;
+import io.sluice.catalog.Catalog;
+import io.sluice.catalog.Cause;
+import io.sluice.catalog.Subscription;
+import io.sluice.model.SubscriptionSettings;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Changes some of a subscription's settings.
+ *
+ * @param expectedVersion null accepts any
+ */
+public record ChangeSubscription(
+        String group,
+        String topic,
+        SubscriptionEdit edit,
+        @Nullable Long expectedVersion,
+        Cause cause) implements Command {
+    @Override
+    public Transition applyTo(Catalog catalog) {
+        return Transition.orRefusal(() -> decide(catalog, edit::applyTo));
+    }
+
+    Transition decide(Catalog catalog, UnaryOperator<SubscriptionSettings> change) {
+        Subscription was =
+                GroupRules.subscription(catalog, GroupRules.group(catalog, group), GroupRules.topic(catalog, topic));
+        GroupRules.checkVersion("subscription to", topic, was.version(), expectedVersion);
+        SubscriptionSettings settings = change.apply(was.settings());
+        if (settings.equals(was.settings())) {
+            return new Transition.Unchanged();
+        }
+        Draft draft = new Draft(catalog, cause);
+        Subscription changed = was.with(draft.version(), settings, was.pausedQueues());
+        draft.put(changed);
+        String summary = "Changed how the group '%s' reads the topic '%s': %s."
+                .formatted(group, topic, Words.difference(was.settings(), settings));
+        return draft.showing(was, changed).finish(AuditEntry.Action.CHANGE_SUBSCRIPTION, group, summary);
+    }
+}

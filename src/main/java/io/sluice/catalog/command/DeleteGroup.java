@@ -1,0 +1,26 @@
+package io.sluice.catalog.command;
+
+import io.sluice.catalog.AuditEntry;
+import io.sluice.catalog.Catalog;
+import io.sluice.catalog.Cause;
+import io.sluice.catalog.Group;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Deletes a group, with its subscriptions, offsets, retries and dead letters.
+ *
+ * @param expectedVersion null accepts any
+ */
+public record DeleteGroup(String name, @Nullable Long expectedVersion, Cause cause) implements Command {
+    @Override
+    public Transition applyTo(Catalog catalog) {
+        return Transition.orRefusal(() -> {
+            Group group = GroupRules.group(catalog, name);
+            GroupRules.checkVersion("group", name, group.version(), expectedVersion);
+            Draft draft = new Draft(catalog, cause);
+            draft.delete(group);
+            return draft.showing(group, null)
+                    .finish(AuditEntry.Action.DELETE_GROUP, name, "Deleted the group '" + name + "'.");
+        });
+    }
+}

@@ -1,0 +1,110 @@
+package io.sluice.catalog.command;
+
+import io.sluice.catalog.AddressRange;
+import io.sluice.catalog.GroupSettings;
+import io.sluice.model.Limits;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What an operator gives for a group, as in {@link GroupSettings}. Whatever is null stays as it is, and a value that is
+ * empty or 0 goes back to its default.
+ */
+public record GroupEdit(
+        GroupSettings.@Nullable Mode mode,
+        @Nullable String proxyUrl,
+        @Nullable List<String> owners,
+        @Nullable Map<String, String> labels,
+        @Nullable Integer maxMembers,
+        @Nullable List<String> allow,
+        @Nullable List<String> deny,
+        @Nullable Long broadcastExpiryMs,
+        @Nullable Boolean autoSubscribe) {
+    public static final int MAX_MEMBERS = 10_000;
+
+    private static final int MAX_ENTRIES = 32;
+    private static final int MAX_RANGES = 256;
+    private static final int MAX_TEXT_LENGTH = 128;
+    private static final int MAX_URL_LENGTH = 2048;
+    private static final int MAX_PORT = 65_535;
+    private static final long MIN_EXPIRY_MS = 1000;
+
+    public static GroupEdit of(GroupSettings.Mode mode) {
+        return new GroupEdit(mode, null, null, null, null, null, null, null, null);
+    }
+
+    /** Throws a {@link BadSetting}. */
+    public GroupSettings applyTo(GroupSettings was) {
+        BadSetting.checkTexts("owners", owners, MAX_ENTRIES, MAX_TEXT_LENGTH);
+        BadSetting.checkRange("maxMembers", maxMembers, 0, MAX_MEMBERS);
+        GroupSettings settings = new GroupSettings(
+                Objects.requireNonNullElse(mode, was.mode()),
+                proxyUrl == null ? was.proxyUrl() : checkedUrl(proxyUrl),
+                owners == null ? was.owners() : owners.stream().distinct().toList(),
+                labels == null ? was.labels() : checkedLabels(labels),
+                Objects.requireNonNullElse(maxMembers, was.maxMembers()),
+                allow == null ? was.allow() : ranges("allow", allow),
+                deny == null ? was.deny() : ranges("deny", deny),
+                broadcastExpiryMs == null ? was.broadcastExpiryMs() : checkedExpiry(broadcastExpiryMs),
+                Objects.requireNonNullElse(autoSubscribe, was.autoSubscribe()));
+        if (settings.mode() == GroupSettings.Mode.PROXY && settings.proxyUrl() == null) {
+            throw new BadSetting("proxyUrl", "is missing. A group in proxy mode needs it.");
+        }
+        return settings;
+    }
+
+    private static Map<String, String> checkedLabels(Map<String, String> labels) {
+        BadSetting.checkTexts("labels", labels.keySet(), MAX_ENTRIES, MAX_TEXT_LENGTH);
+        BadSetting.checkTexts("labels", labels.values(), MAX_ENTRIES, MAX_TEXT_LENGTH);
+        return Collections.unmodifiableMap(new TreeMap<>(labels));
+    }
+
+    private static long checkedExpiry(long expiryMs) {
+        if (expiryMs == 0) {
+            return GroupSettings.DEFAULT.broadcastExpiryMs();
+        }
+        BadSetting.checkRange("broadcastExpiryMs", expiryMs, MIN_EXPIRY_MS, Limits.MAX_DELAY_MS);
+        return expiryMs;
+    }
+
+    private static List<AddressRange> ranges(String field, List<String> texts) {
+        BadSetting.checkTexts(field, texts, MAX_RANGES, MAX_TEXT_LENGTH);
+        return texts.stream()
+                .map(text -> BadSetting.parse(field, text, AddressRange::parse))
+                .distinct()
+                .toList();
+    }
+
+    /** The refusal does not repeat the URL, which may hold a password. */
+    private static @Nullable String checkedUrl(String text) {
+        if (text.isEmpty()) {
+            return null;
+        }
+        if (text.length() > MAX_URL_LENGTH || !isPlainHttp(text)) {
+            throw new BadSetting(
+                    "proxyUrl",
+                    "must be an http or https URL of up to %s characters, with no user or fragment."
+                            .formatted(MAX_URL_LENGTH));
+        }
+        return text;
+    }
+
+    private static boolean isPlainHttp(String text) {
+        try {
+            URI url = new URI(text);
+            return ("http".equals(url.getScheme()) || "https".equals(url.getScheme()))
+                    && url.getHost() != null
+                    && url.getPort() <= MAX_PORT
+                    && url.getRawUserInfo() == null
+                    && url.getRawFragment() == null;
+        } catch (URISyntaxException e) {
+            return false;
+        }
+    }
+}

@@ -1,0 +1,45 @@
+package io.sluice.catalog.command;
+
+import io.sluice.catalog.AuditEntry;
+import io.sluice.catalog.Catalog;
+import io.sluice.catalog.Cause;
+import io.sluice.catalog.Group;
+import io.sluice.catalog.Subscription;
+import io.sluice.catalog.Topic;
+import io.sluice.model.SubscriptionSettings;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Subscribes a group to a topic, or replaces all the settings of the subscription that it has.
+ *
+ * @param startMs as in {@link Subscription}; it counts only for a new one
+ * @param expectedVersion null accepts any, and none
+ */
+public record PutSubscription(
+        String group,
+        String topic,
+        @Nullable Long startMs,
+        SubscriptionEdit values,
+        @Nullable Long expectedVersion,
+        Cause cause)
+        implements Command {
+    @Override
+    public Transition applyTo(Catalog catalog) {
+        return Transition.orRefusal(() -> {
+            Group reader = GroupRules.group(catalog, group);
+            Topic read = GroupRules.topic(catalog, topic);
+            SubscriptionSettings settings = values.applyTo(SubscriptionSettings.NONE);
+            if (expectedVersion != null || catalog.subscriptions().find(reader.id(), read.id()) != null) {
+                return new ChangeSubscription(group, topic, values, expectedVersion, cause)
+                        .decide(catalog, was -> settings);
+            }
+            Draft draft = new Draft(catalog, cause);
+            Subscription subscription = Subscription.begin(reader.id(), read, draft.version(), cause.timeMs(), startMs)
+                    .with(draft.version(), settings, Map.of());
+            draft.add(subscription);
+            String summary = "Subscribed the group '%s' to the topic '%s'.".formatted(group, topic);
+            return draft.showing(null, subscription).finish(AuditEntry.Action.SUBSCRIBE, group, summary);
+        });
+    }
+}

@@ -1,0 +1,62 @@
+package io.sluice.ops.view;
+
+import io.sluice.catalog.AddressRange;
+import io.sluice.catalog.Catalog;
+import io.sluice.catalog.Group;
+import io.sluice.catalog.GroupSettings;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A group's record, as in {@link GroupSettings}.
+ *
+ * @param evictedUntil by the member's id
+ */
+public record GroupView(
+        String name,
+        long id,
+        long version,
+        Instant createdAt,
+        GroupSettings.Mode mode,
+        @Nullable String proxyUrl,
+        List<String> owners,
+        Map<String, String> labels,
+        int maxMembers,
+        List<AddressRange> allow,
+        List<AddressRange> deny,
+        long broadcastExpiryMs,
+        boolean autoSubscribe,
+        Map<String, Instant> evictedUntil,
+        List<SubscriptionView> subscriptions) {
+    public static GroupView of(Catalog catalog, Group group) {
+        GroupSettings settings = group.settings();
+        Map<String, Instant> evicted = new TreeMap<>();
+        group.orders()
+                .evictedUntilMs()
+                .forEach((member, untilMs) -> evicted.put(member, Instant.ofEpochMilli(untilMs)));
+        evicted.values().removeIf(Instant.now()::isAfter);
+        return new GroupView(
+                group.name(),
+                group.id(),
+                group.version(),
+                Instant.ofEpochMilli(group.createdAtMs()),
+                settings.mode(),
+                settings.proxyUrl(),
+                settings.owners(),
+                settings.labels(),
+                settings.maxMembers(),
+                settings.allow(),
+                settings.deny(),
+                settings.broadcastExpiryMs(),
+                settings.autoSubscribe(),
+                evicted,
+                catalog.subscriptions().of(group.id()).stream()
+                        .map(each -> SubscriptionView.of(catalog, each))
+                        .sorted(Comparator.comparing(SubscriptionView::topic))
+                        .toList());
+    }
+}

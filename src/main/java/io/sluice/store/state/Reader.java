@@ -1,0 +1,45 @@
+package io.sluice.store.state;
+
+import io.netty.buffer.ByteBuf;
+import io.sluice.store.format.QueueKey;
+import io.sluice.wire.Bytes;
+import java.util.Comparator;
+
+/**
+ * Whose offsets in a topic: a group's, or those of one member of a broadcast group.
+ *
+ * @param member its stable name; empty for the group as a whole
+ */
+public record Reader(long groupId, long topicId, String member) implements Comparable<Reader> {
+    private static final Comparator<Reader> ORDER = Comparator.comparingLong(Reader::groupId)
+            .thenComparingLong(Reader::topicId)
+            .thenComparing(Reader::member);
+
+    public static Reader group(long groupId, long topicId) {
+        return new Reader(groupId, topicId, "");
+    }
+
+    static Reader read(ByteBuf in) {
+        return new Reader(Bytes.readVarlong(in), Bytes.readVarlong(in), Bytes.readText(in));
+    }
+
+    public boolean isGroup() {
+        return member.isEmpty();
+    }
+
+    /** The key of the whole group's offset in a queue. */
+    public GroupQueue in(int queue) {
+        return new GroupQueue(groupId, new QueueKey(topicId, queue));
+    }
+
+    @Override
+    public int compareTo(Reader other) {
+        return ORDER.compare(this, other);
+    }
+
+    void write(ByteBuf out) {
+        Bytes.writeVarlong(out, groupId);
+        Bytes.writeVarlong(out, topicId);
+        Bytes.writeText(out, member);
+    }
+}
