@@ -4,6 +4,7 @@ import io.sluice.broker.group.Members;
 import io.sluice.broker.group.Readers;
 import io.sluice.broker.move.Backlogs;
 import io.sluice.broker.move.Removals;
+import io.sluice.broker.proxy.ProxyTroubles;
 import io.sluice.broker.retry.RetryRelay;
 import io.sluice.broker.topic.DeletedTopics;
 import io.sluice.broker.topic.OpenTopics;
@@ -35,6 +36,7 @@ public record BrokerState(
         LogPorts ports,
         Removals removals,
         RetryRelay relay,
+        ProxyTroubles proxyTroubles,
         List<Chores> chores,
         BrokerStats stats,
         AtomicLong bytesInFlight)
@@ -79,6 +81,7 @@ public record BrokerState(
                 ports,
                 removals,
                 relay,
+                new ProxyTroubles(),
                 chores,
                 new BrokerStats(),
                 new AtomicLong());

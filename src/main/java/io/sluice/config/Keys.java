@@ -132,6 +132,9 @@ public final class Keys {
             Parsers.duration(Duration.ZERO, Duration.ofHours(1)),
             "How long a queue takes writes after routes stop offering it.");
 
+    public static final Setting<UrlAllowList> PROXY_ALLOWED_URLS = Setting.withoutDefault(
+            "proxyAllowedUrls", UrlAllowList::parse, "Where groups in proxy mode may have messages posted.");
+
     private static final List<Setting<?>> ALL = List.of(
             ROLES,
             STORE_PATH_ROOT_DIR,
@@ -158,6 +161,7 @@ public final class Keys {
             WRITE_QUEUE_NUMS,
             PERM,
             QUEUE_WRITE_GRACE,
+            PROXY_ALLOWED_URLS,
             FLUSH_DISK_TYPE,
             FLUSH_INTERVAL_COMMIT_LOG,
             MAX_MESSAGE_SIZE,
@@ -176,7 +180,8 @@ public final class Keys {
             READ_QUEUE_NUMS,
             WRITE_QUEUE_NUMS,
             PERM,
-            QUEUE_WRITE_GRACE);
+            QUEUE_WRITE_GRACE,
+            PROXY_ALLOWED_URLS);
 
     private Keys() {}
 

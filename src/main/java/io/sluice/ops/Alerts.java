@@ -39,6 +39,8 @@ public final class Alerts {
             Severity severity = damage.kind() == Damage.Kind.LOST ? Severity.CRITICAL : Severity.WARNING;
             alerts.add(new Alert(kindOf(damage), severity, broker, damage.toString()));
         }
+        status.proxyTroubles()
+                .forEach(trouble -> alerts.add(new Alert(Kind.PROXY_FAILING, Severity.WARNING, broker, trouble)));
         return alerts;
     }
 

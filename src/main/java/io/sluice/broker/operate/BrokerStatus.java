@@ -17,4 +17,5 @@ public record BrokerStatus(
         long reserveBytes,
         boolean diskFull,
         @Nullable String stoppedBy,
-        List<Damage> damage) {}
+        List<Damage> damage,
+        List<String> proxyTroubles) {}

@@ -11,16 +11,16 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** What a read found, copied to the heap so that it can be opened away from the event loop. */
-record CopiedBatches(List<Copy> batches, long fromOffset, long nextOffset, OffsetRange range) {
-    record Copy(long firstOffset, long storeTimeMs, Batch batch) {}
+public record CopiedBatches(List<Copy> batches, long fromOffset, long nextOffset, OffsetRange range) {
+    public record Copy(long firstOffset, long storeTimeMs, Batch batch) {}
 
-    static CopiedBatches of(Fetched fetched) {
+    public static CopiedBatches of(Fetched fetched) {
         List<Copy> copies = fetched.batches().stream().map(CopiedBatches::copy).toList();
         return new CopiedBatches(copies, fetched.fromOffset(), fetched.nextOffset(), fetched.range());
     }
 
     /** Stops after the message with which the expanded bodies reach {@code maxBytes}. */
-    QueueSlice open(int limit, int maxBytes) {
+    public QueueSlice open(int limit, int maxBytes) {
         List<StoredMessage> messages = new ArrayList<>();
         long bytes = 0;
         for (Copy copy : batches) {

@@ -21,6 +21,7 @@ public record StorageProbe(BrokerState broker, DataDirectory directory, DamageLo
                 reserveBytes,
                 freeBytes - broker.options().maxMessageBytes() < reserveBytes,
                 stoppedBy == null ? null : stoppedBy.toString(),
-                damage.latest());
+                damage.latest(),
+                broker.proxyTroubles().list());
     }
 }

@@ -1,5 +1,7 @@
 package io.sluice.broker.operate;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
@@ -9,6 +11,7 @@ import io.sluice.model.Limits;
 import io.sluice.model.SluiceException;
 import io.sluice.wire.BatchCursor;
 import io.sluice.wire.Compressors;
+import java.util.Base64;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,5 +36,18 @@ public record StoredMessage(
         } catch (SluiceException e) {
             return new StoredMessage(offset, storeTimeMs, cursor.attributes(), Unpooled.EMPTY_BUFFER, e.getMessage());
         }
+    }
+
+    /**
+     * The body, if it is text. Much binary data is valid UTF-8, but has control characters, which take six each in
+     * JSON.
+     */
+    public @Nullable String text() {
+        int control = body.forEachByte(b -> b < 0 || b >= ' ' || b == '\n' || b == '\r' || b == '\t');
+        return bodyError == null && control < 0 && ByteBufUtil.isText(body, UTF_8) ? body.toString(UTF_8) : null;
+    }
+
+    public String base64() {
+        return Base64.getEncoder().encodeToString(ByteBufUtil.getBytes(body));
     }
 }

@@ -10,6 +10,7 @@ import io.sluice.config.Keys;
 import io.sluice.config.Setting;
 import io.sluice.config.Settings;
 import io.sluice.config.SettingsException;
+import io.sluice.config.UrlAllowList;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
 import io.sluice.model.Text;
@@ -30,12 +31,13 @@ final class LiveSettings {
     private static final Logger LOG = LoggerFactory.getLogger(LiveSettings.class);
     private static final long LOOK_EVERY_MS = 400;
 
-    private record Values(LeaseTimes lease, Duration writeGrace) {
+    private record Values(LeaseTimes lease, Duration writeGrace, UrlAllowList proxyUrls) {
         static Values of(Settings settings) {
             return new Values(
                     new LeaseTimes(
                             settings.get(Keys.BROKER_HEARTBEAT_INTERVAL), settings.get(Keys.BROKER_NOT_ACTIVE_TIMEOUT)),
-                    settings.get(Keys.QUEUE_WRITE_GRACE));
+                    settings.get(Keys.QUEUE_WRITE_GRACE),
+                    settings.find(Keys.PROXY_ALLOWED_URLS).orElse(UrlAllowList.NONE));
         }
     }
 
@@ -57,6 +59,10 @@ final class LiveSettings {
 
     LeaseTimes leaseTimes() {
         return values.lease();
+    }
+
+    UrlAllowList proxyUrls() {
+        return values.proxyUrls();
     }
 
     Duration writeGrace() {

@@ -134,7 +134,7 @@ public final class Node implements AutoCloseable {
         }
         RoutePublisher publisher = null;
         if (storage != null) {
-            broker = starter.broker(storage, home.epochOf(storage), shared != null);
+            broker = starter.broker(storage, home.epochOf(storage), shared != null, settings::proxyUrls);
             publisher = parts.add(RoutePublisher.start(
                     shared != null ? shared : serving, broker, storage.broker().topics()));
         }

@@ -9,6 +9,7 @@ import io.sluice.broker.BrokerState;
 import io.sluice.broker.BrokerVerticle;
 import io.sluice.broker.operate.AccessVerticle;
 import io.sluice.broker.operate.StorageProbe;
+import io.sluice.broker.proxy.ProxyVerticle;
 import io.sluice.catalog.journal.CatalogKeeper;
 import io.sluice.cluster.LiveBroker;
 import io.sluice.cluster.RouteTable;
@@ -16,6 +17,7 @@ import io.sluice.cluster.member.ClusterMember;
 import io.sluice.config.Keys;
 import io.sluice.config.Listener;
 import io.sluice.config.Settings;
+import io.sluice.config.UrlAllowList;
 import io.sluice.model.Address;
 import io.sluice.namesrv.NamesrvVerticle;
 import io.sluice.rocketmq.StockBroker;
@@ -55,7 +57,8 @@ record Roles(Settings settings, Verticles verticles, RouteTable routes) {
                 bound.isAnyLocalAddress() ? NodeOptions.advertised(settings) : bound.getHostAddress(), admin.port());
     }
 
-    LiveBroker broker(StorageProbe storage, long epoch, boolean clustered) throws IOException {
+    LiveBroker broker(StorageProbe storage, long epoch, boolean clustered, Supplier<UrlAllowList> proxyUrls)
+            throws IOException {
         BrokerState broker = storage.broker();
         broker.members().watch(routes.serving());
         List<BrokerPort> ports = NodeOptions.brokerPorts(settings);
@@ -63,6 +66,7 @@ record Roles(Settings settings, Verticles verticles, RouteTable routes) {
                 .limit(Verticles.BROKER_LOOPS)
                 .toList();
         verticles.deploy(loops);
+        verticles.deploy(List.of(new ProxyVerticle(broker, proxyUrls)));
         Map<String, Address> listeners = new TreeMap<>(loops.get(0).addresses());
         Address usual = Objects.requireNonNull(listeners.remove(""));
         LiveBroker live =

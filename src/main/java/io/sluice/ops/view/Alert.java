@@ -11,6 +11,7 @@ public record Alert(Kind kind, Severity severity, @Nullable String broker, Strin
     public enum Kind {
         BROKER_UNREACHABLE,
         LOG_STOPPED,
+        PROXY_FAILING,
         DISK_FULL,
         DATA_LOST,
         /** Damage that cost nothing, because the bytes had a copy or could be worked out again. */

@@ -1,13 +1,8 @@
 package io.sluice.ops.view;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import io.netty.buffer.ByteBuf;
-import io.netty.buffer.ByteBufUtil;
 import io.sluice.broker.operate.StoredMessage;
 import io.sluice.model.Attributes;
 import java.time.Instant;
-import java.util.Base64;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -36,7 +31,7 @@ public record MessageView(
             String topic, @Nullable String broker, int queue, StoredMessage message, Encoding encoding) {
         Attributes attributes = message.attributes();
         boolean readable = message.bodyError() == null;
-        boolean text = readable && encoding == Encoding.AUTO && isText(message.body());
+        String text = encoding == Encoding.AUTO ? message.text() : null;
         return new MessageView(
                 attributes.id(),
                 topic,
@@ -48,14 +43,8 @@ public record MessageView(
                 attributes.properties(),
                 Instant.ofEpochMilli(attributes.bornTimeMs()),
                 Instant.ofEpochMilli(message.storeTimeMs()),
-                text ? message.body().toString(UTF_8) : null,
-                readable && !text ? Base64.getEncoder().encodeToString(ByteBufUtil.getBytes(message.body())) : null,
+                text,
+                readable && text == null ? message.base64() : null,
                 message.bodyError());
-    }
-
-    /** Much binary data is valid UTF-8, but it has control characters, each of which takes six in JSON. */
-    private static boolean isText(ByteBuf body) {
-        int control = body.forEachByte(b -> b < 0 || b >= ' ' || b == '\n' || b == '\r' || b == '\t');
-        return control < 0 && ByteBufUtil.isText(body, UTF_8);
     }
 }

@@ -1,0 +1,95 @@
+package io.sluice.broker.proxy;
+
+import io.sluice.config.UrlAllowList;
+import io.sluice.model.Text;
+import io.vertx.core.Future;
+import io.vertx.core.Handler;
+import io.vertx.core.Promise;
+import io.vertx.core.Vertx;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.http.HttpClient;
+import io.vertx.core.http.HttpClientOptions;
+import io.vertx.core.http.HttpClientRequest;
+import io.vertx.core.http.HttpHeaders;
+import io.vertx.core.http.HttpMethod;
+import io.vertx.core.http.PoolOptions;
+import io.vertx.core.http.RequestOptions;
+import java.net.URI;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Makes a broker's HTTP requests, for one event loop. Nothing else in a broker calls a URL. */
+final class Poster {
+    static final int MAX_IN_FLIGHT = 64;
+
+    private static final int CONNECT_WITHIN_MS = 5000;
+    private static final int MAX_ANSWER_BYTES = 1 << 20;
+
+    private final Vertx vertx;
+    private final Supplier<UrlAllowList> allowed;
+    private @Nullable HttpClient client;
+
+    Poster(Vertx vertx, Supplier<UrlAllowList> allowed) {
+        this.vertx = vertx;
+        this.allowed = allowed;
+    }
+
+    /** It never fails: the reply says what went wrong. */
+    Future<Reply> post(String url, Parcel parcel, long timeoutMs) {
+        if (!allowed.get().allows(url)) {
+            return Future.succeededFuture(new Reply.Unavailable("it is not in this broker's proxyAllowedUrls"));
+        }
+        URI target = URI.create(url); // parsed as the allow list did, and not again by Vert.x
+        boolean secure = target.getScheme().equalsIgnoreCase("https");
+        RequestOptions options = new RequestOptions()
+                .setMethod(HttpMethod.POST)
+                .setSsl(secure)
+                .setHost(target.getHost().replaceAll("[\\[\\]]", ""))
+                .setPort(target.getPort() >= 0 ? target.getPort() : secure ? 443 : 80)
+                .setURI((target.getRawPath().isEmpty() ? "/" : target.getRawPath())
+                        + (target.getRawQuery() == null ? "" : "?" + target.getRawQuery()))
+                .setFollowRedirects(false)
+                .setConnectTimeout(CONNECT_WITHIN_MS)
+                .putHeader(HttpHeaders.CONTENT_TYPE, "application/json");
+        return client().request(options)
+                .compose(
+                        request -> exchange(request, parcel, timeoutMs),
+                        failure -> Future.succeededFuture(
+                                new Reply.Unavailable("it cannot be reached: " + failure.getMessage())));
+    }
+
+    private Future<Reply> exchange(HttpClientRequest request, Parcel parcel, long timeoutMs) {
+        Promise<Reply> reply = Promise.promise();
+        Consumer<String> giveUp = error -> {
+            if (reply.tryComplete(new Reply.Failed(error))) {
+                request.reset();
+            }
+        };
+        Handler<Throwable> broken = failure -> giveUp.accept("the connection broke: " + failure.getMessage());
+        long timer = vertx.setTimer(timeoutMs, late -> giveUp.accept("it did not answer within " + timeoutMs + " ms"));
+        request.exceptionHandler(broken).send(parcel.json()).onFailure(broken).onSuccess(response -> {
+            Buffer body = Buffer.buffer();
+            response.exceptionHandler(broken);
+            response.handler(chunk -> {
+                if (body.length() + chunk.length() > MAX_ANSWER_BYTES) {
+                    giveUp.accept("its answer is over " + Text.bytes(MAX_ANSWER_BYTES));
+                } else {
+                    body.appendBuffer(chunk);
+                }
+            });
+            response.endHandler(end -> reply.tryComplete(Reply.of(response.statusCode(), body, parcel)));
+        });
+        return reply.future().andThen(done -> vertx.cancelTimer(timer));
+    }
+
+    /** Made on first use, because most brokers have none. It closes with its verticle. */
+    private HttpClient client() {
+        if (client == null) {
+            // Below most servers' own, so that a request is seldom sent on a connection that they are closing.
+            HttpClientOptions options = new HttpClientOptions().setKeepAliveTimeout(4);
+            client = vertx.createHttpClient(options, new PoolOptions().setHttp1MaxSize(MAX_IN_FLIGHT));
+        }
+        return client;
+    }
+}

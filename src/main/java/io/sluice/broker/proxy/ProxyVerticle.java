@@ -1,0 +1,134 @@
+package io.sluice.broker.proxy;
+
+import io.sluice.broker.BrokerState;
+import io.sluice.broker.fetch.Fetcher;
+import io.sluice.broker.group.Holdings;
+import io.sluice.broker.group.Progress;
+import io.sluice.broker.group.Terms;
+import io.sluice.broker.retry.Failures;
+import io.sluice.broker.topic.OpenTopic;
+import io.sluice.broker.write.Writes;
+import io.sluice.catalog.Catalog;
+import io.sluice.catalog.Group;
+import io.sluice.catalog.GroupSettings;
+import io.sluice.catalog.Subscription;
+import io.sluice.config.UrlAllowList;
+import io.sluice.model.StartAt;
+import io.vertx.core.Future;
+import io.vertx.core.VerticleBase;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Keeps a {@link Proxy} running for each subscription of a group in proxy mode whose topic is on this broker. */
+public final class ProxyVerticle extends VerticleBase {
+    private static final Logger LOG = LoggerFactory.getLogger(ProxyVerticle.class);
+    private static final long CHECK_EVERY_MS = 250;
+
+    private record Key(long groupId, long topicId) {}
+
+    private final BrokerState broker;
+    private final Supplier<UrlAllowList> allowed;
+
+    /** Perhaps also some that have left that mode since. */
+    private final Set<Long> groupIds = ConcurrentHashMap.newKeySet();
+
+    private final Map<Key, Future<Proxy>> proxies = new HashMap<>();
+    private long timer;
+
+    /** It may block. */
+    public ProxyVerticle(BrokerState broker, Supplier<UrlAllowList> allowed) {
+        this.broker = broker;
+        this.allowed = allowed;
+        broker.catalog().follow(now -> {
+            now.groups().forEach(this::note);
+            return (after, change) -> {
+                change.groups().forEach(this::note);
+                change.deletedGroups().forEach(groupIds::remove);
+            };
+        });
+    }
+
+    @Override
+    public Future<?> start() {
+        Fetcher fetcher = new Fetcher(broker.store(), broker.stats(), context);
+        Writes writes = new Writes(broker.ports().open(context), broker.bytesInFlight(), () -> {}, () -> {});
+        Tools tools = new Tools(
+                context,
+                fetcher,
+                new Poster(vertx, allowed),
+                new Turns(context, () -> Poster.MAX_IN_FLIGHT),
+                broker.proxyTroubles());
+        Progress progress = new Progress(broker.store(), writes, fetcher);
+        Failures failures = new Failures(broker.topics(), fetcher, writes, broker.stats());
+        timer = vertx.setPeriodic(CHECK_EVERY_MS, tick -> reconcile(tools, progress, failures));
+        return Future.succeededFuture();
+    }
+
+    @Override
+    public Future<?> stop() {
+        vertx.cancelTimer(timer);
+        return Future.join(proxies.values().stream()
+                .map(proxy -> proxy.compose(Proxy::leave).otherwiseEmpty())
+                .toList());
+    }
+
+    private void note(Group group) {
+        if (group.mode() == GroupSettings.Mode.PROXY) {
+            groupIds.add(group.id());
+        } else {
+            groupIds.remove(group.id());
+        }
+    }
+
+    private void reconcile(Tools tools, Progress progress, Failures failures) {
+        proxies.values()
+                .removeIf(proxy ->
+                        proxy.failed() || (proxy.succeeded() && proxy.result().isOver()));
+        Catalog now = broker.catalog().current();
+        Set<Key> unwanted = new HashSet<>(proxies.keySet());
+        for (long groupId : groupIds) {
+            Group group = now.findGroup(groupId);
+            for (Subscription subscription : now.subscriptions().of(groupId)) {
+                Key key = new Key(groupId, subscription.topicId());
+                OpenTopic topic = broker.topics().find(key.topicId());
+                if (group != null && topic != null && !unwanted.remove(key)) {
+                    proxies.put(key, join(group, subscription, topic, tools, progress, failures));
+                }
+            }
+        }
+        unwanted.forEach(key -> Objects.requireNonNull(proxies.remove(key)).onSuccess(Proxy::leave));
+    }
+
+    private Future<Proxy> join(
+            Group group,
+            Subscription subscription,
+            OpenTopic topic,
+            Tools tools,
+            Progress progress,
+            Failures failures) {
+        String name = broker.options().name();
+        StartAt start = new StartAt(Objects.requireNonNullElse(subscription.startMs(), subscription.createdAtMs()));
+        return Future.succeededFuture()
+                .compose(begun -> progress.start(group, topic, subscription, start))
+                .map(started -> {
+                    Parcel.Label label = new Parcel.Label(group.name(), topic.name(), name);
+                    Proxy proxy = new Proxy(
+                            topic.id(),
+                            new Endpoint(label, Terms.of(group, subscription, name), tools),
+                            tools,
+                            member ->
+                                    new Holdings(group, member, broker.members(), progress, failures, broker.relay()));
+                    broker.members().join(group, proxy);
+                    return proxy;
+                })
+                .onFailure(failure ->
+                        LOG.debug("The proxy of {} could not start, and will try again", group.name(), failure));
+    }
+}

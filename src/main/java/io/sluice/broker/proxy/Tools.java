@@ -1,0 +1,11 @@
+package io.sluice.broker.proxy;
+
+import io.sluice.broker.fetch.Fetcher;
+import io.vertx.core.Context;
+
+/**
+ * What a broker's proxies share, on their event loop.
+ *
+ * @param turns for all of their requests together
+ */
+record Tools(Context context, Fetcher fetcher, Poster poster, Turns turns, ProxyTroubles troubles) {}

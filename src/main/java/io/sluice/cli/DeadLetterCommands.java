@@ -1,0 +1,160 @@
+package io.sluice.cli;
+
+import com.fasterxml.jackson.core.type.TypeReference;
+import io.sluice.admin.body.LetterChoice;
+import io.sluice.model.Text;
+import io.sluice.ops.view.DeadLetterView;
+import io.sluice.ops.view.MessageView;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "dead-letters", description = "List, show, resend and discard a group's dead letters.", footer = """
+
+                Examples:
+                  sluice group dead-letters list billing --topic orders
+                  sluice group dead-letters show billing broker-a:17
+                  sluice group dead-letters resend billing --all
+                  sluice group dead-letters discard billing broker-a:17 --yes\
+                """)
+final class DeadLetterCommands {
+    private static final TypeReference<DeadLetterView.Listing> LISTING = new TypeReference<>() {};
+    private static final String TOPIC_HELP = "Only this subscription's.";
+
+    /** Which of a group's. */
+    static final class Which {
+        @Parameters(index = "0", paramLabel = "GROUP")
+        String group = "";
+
+        @Parameters(index = "1..*", paramLabel = "ID")
+        List<String> ids = new ArrayList<>();
+
+        @Option(names = "--all", description = "In place of ids.")
+        boolean all;
+
+        @Option(names = "--topic", paramLabel = "NAME", description = TOPIC_HELP)
+        @Nullable
+        String topic;
+
+        LetterChoice toChoice(ReasonOption reason) {
+            CommandFailure.checkUsage(all == ids.isEmpty(), "Give either ids or --all.");
+            return new LetterChoice(all ? null : ids, all, topic, reason.text);
+        }
+    }
+
+    @Command(name = "list", description = "List them, broker by broker and oldest first.")
+    void list(
+            @Parameters(paramLabel = "GROUP") String group,
+            @Option(names = "--topic", paramLabel = "NAME", description = TOPIC_HELP) @Nullable String topic,
+            @Option(names = "--limit", paramLabel = "N", defaultValue = "100", description = "Default: 100.") int limit,
+            @Mixin AdminOptions admin) {
+        CommandFailure.checkUsage(limit > 0, "--limit must be at least 1.");
+        String path = AdminClient.with(path(group), "topic", topic);
+        List<DeadLetterView> letters = new ArrayList<>();
+        DeadLetterView.Listing page = null;
+        while (page == null || (page.nextCursor() != null && letters.size() < limit)) {
+            String next = AdminClient.with(path, "cursor", page == null ? null : page.nextCursor());
+            page = admin.client()
+                    .get(
+                            AdminClient.with(next, "limit", Integer.toString(Math.min(limit - letters.size(), 1000))),
+                            LISTING);
+            letters.addAll(page.items());
+        }
+        try (Output out = new Output()) {
+            if (admin.json) {
+                out.json(new DeadLetterView.Listing(letters, page.nextCursor(), page.total(), page.unreachable()));
+            } else {
+                table(letters).printTo(out, "");
+                out.line(letters.size() + " of " + page.total() + ".");
+            }
+        }
+        checkReached(page.unreachable());
+    }
+
+    @Command(name = "show", description = "Show one, with its message.")
+    void show(
+            @Parameters(paramLabel = "GROUP") String group,
+            @Parameters(paramLabel = "ID") String id,
+            @Mixin AdminOptions admin) {
+        byte[] answer = admin.client().call("GET", path(group) + "/" + AdminClient.encode(id), null, null);
+        admin.print(answer, new TypeReference<DeadLetterView>() {}, DeadLetterCommands::details);
+    }
+
+    @Command(name = "resend", description = "Give them back to this group alone, with their attempts at 0.")
+    void resend(@Mixin Which which, @Mixin ReasonOption reason, @Mixin AdminOptions admin) {
+        settle(path(which.group) + "/resend", which.toChoice(reason), "Resent", admin);
+    }
+
+    @Command(name = "discard", description = "Take them off the list for good.")
+    void discard(@Mixin Which which, @Mixin Confirmation yes, @Mixin ReasonOption reason, @Mixin AdminOptions admin) {
+        LetterChoice choice = which.toChoice(reason);
+        yes.ask(
+                "Discard these dead letters of " + Text.quote(which.group) + "?",
+                "Discarding cannot be undone.",
+                "Nothing was discarded.");
+        settle(path(which.group) + "/discard", choice, "Discarded", admin);
+    }
+
+    private static void settle(String path, LetterChoice choice, String verb, AdminOptions admin) {
+        TypeReference<DeadLetterView.Settled> type = new TypeReference<>() {};
+        byte[] answer = admin.client().call("POST", path, choice, null);
+        admin.print(answer, type, (done, out) -> out.line(verb + " " + done.count() + "."));
+        DeadLetterView.Settled settled = admin.client().parse(answer, type);
+        checkReached(settled.unreachable());
+        if (settled.stranded() > 0) {
+            throw new CommandFailure(
+                    Exit.FAILED, settled.stranded() + " were not resent: their topic is no longer on their broker.");
+        }
+    }
+
+    private static void checkReached(List<String> unreachable) {
+        if (!unreachable.isEmpty()) {
+            throw new CommandFailure(Exit.FAILED, "That leaves out " + unreachable + ", which could not be reached.");
+        }
+    }
+
+    private static Table table(List<DeadLetterView> letters) {
+        Table table = new Table().row("ID", "TOPIC", "KEY", "ATTEMPTS", "SINCE", "LAST ERROR");
+        for (DeadLetterView letter : letters) {
+            MessageView message = letter.message();
+            String error = letter.lastError();
+            table.row(
+                    letter.id(),
+                    message.topic(),
+                    Objects.toString(message.key(), "-"),
+                    letter.attempts(),
+                    message.storedAt(),
+                    error == null ? "-" : Text.quote(error));
+        }
+        return table;
+    }
+
+    private static void details(DeadLetterView letter, Output out) {
+        MessageView message = letter.message();
+        Table table = new Table()
+                .row("message id", message.messageId())
+                .row("topic", message.topic())
+                .row("key", Objects.toString(message.key(), "-"))
+                .row("tag", Objects.toString(message.tag(), "-"))
+                .row("attempts", letter.attempts())
+                .row("since", message.storedAt());
+        message.properties().forEach(table::row);
+        table.row(
+                        message.bodyBase64() != null ? "body, base64" : "body",
+                        Stream.of(message.body(), message.bodyBase64(), message.bodyError())
+                                .filter(Objects::nonNull)
+                                .findFirst()
+                                .orElse(""))
+                .printTo(out, "");
+    }
+
+    private static String path(String group) {
+        return AdminClient.path("group", group) + "/dead-letters";
+    }
+}
