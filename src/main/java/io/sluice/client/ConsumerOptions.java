@@ -2,7 +2,9 @@ package io.sluice.client;
 
 import io.sluice.client.internal.Checks;
 import io.sluice.client.internal.consume.ConsumerSettings;
+import io.sluice.model.Names;
 import io.sluice.model.StartAt;
+import io.sluice.model.SubscriptionSettings;
 import io.smallrye.common.annotation.CheckReturnValue;
 import java.time.Duration;
 import java.util.Objects;
@@ -14,8 +16,10 @@ import java.util.Objects;
  * <pre>{@code ConsumerOptions.defaults().startAt(StartAt.LATEST)}</pre>
  */
 public final class ConsumerOptions {
-    private static final ConsumerOptions DEFAULTS =
-            new ConsumerOptions(new ConsumerSettings(StartAt.EARLIEST, 4 << 20, 1_000, 100_000));
+    private static final ConsumerOptions DEFAULTS = new ConsumerOptions(
+            new ConsumerSettings(StartAt.EARLIEST, 4 << 20, 1_000, 100_000, SubscriptionSettings.NONE, null));
+
+    private static final long DAY_MS = 86_400_000;
 
     private final ConsumerSettings now;
 
@@ -34,30 +38,99 @@ public final class ConsumerOptions {
                 Objects.requireNonNull(start, "start"),
                 now.creditBytes(),
                 now.commitIntervalMs(),
-                now.maxUnacknowledged()));
+                now.maxUnacknowledged(),
+                now.wishes(),
+                now.broadcastName()));
     }
 
     /** How far each broker may send ahead of a subscriber's demand. 1 KiB to 256 MiB; 4 MiB by default. */
     @CheckReturnValue
     public ConsumerOptions creditBytes(int bytes) {
         Checks.range("creditBytes", bytes, 1 << 10, 256 << 20);
-        return new ConsumerOptions(
-                new ConsumerSettings(now.startAt(), bytes, now.commitIntervalMs(), now.maxUnacknowledged()));
+        return new ConsumerOptions(new ConsumerSettings(
+                now.startAt(),
+                bytes,
+                now.commitIntervalMs(),
+                now.maxUnacknowledged(),
+                now.wishes(),
+                now.broadcastName()));
     }
 
     /** How often acknowledgements are committed. 10 ms to an hour; 1 s by default. */
     @CheckReturnValue
     public ConsumerOptions commitInterval(Duration interval) {
         long ms = Checks.millis("commitInterval", interval, 10, 3_600_000);
-        return new ConsumerOptions(new ConsumerSettings(now.startAt(), now.creditBytes(), ms, now.maxUnacknowledged()));
+        return new ConsumerOptions(new ConsumerSettings(
+                now.startAt(), now.creditBytes(), ms, now.maxUnacknowledged(), now.wishes(), now.broadcastName()));
     }
 
     /** How many deliveries a subscriber may leave unanswered before it gets no new ones. 100,000 by default. */
     @CheckReturnValue
     public ConsumerOptions maxUnacknowledged(int count) {
         Checks.range("maxUnacknowledged", count, 1, 10_000_000);
-        return new ConsumerOptions(
-                new ConsumerSettings(now.startAt(), now.creditBytes(), now.commitIntervalMs(), count));
+        return new ConsumerOptions(new ConsumerSettings(
+                now.startAt(), now.creditBytes(), now.commitIntervalMs(), count, now.wishes(), now.broadcastName()));
+    }
+
+    /**
+     * Makes a new group a broadcast group, in which every member gets every message.
+     *
+     * @param memberName under which brokers keep this member's offsets: unique in the group, and the same after a
+     *     restart
+     */
+    @CheckReturnValue
+    public ConsumerOptions broadcast(String memberName) {
+        return new ConsumerOptions(new ConsumerSettings(
+                now.startAt(),
+                now.creditBytes(),
+                now.commitIntervalMs(),
+                now.maxUnacknowledged(),
+                now.wishes(),
+                Names.checkClientId(memberName)));
+    }
+
+    /** Which messages wait for the answer to the one before. This and the rest yield to what operators set. */
+    @CheckReturnValue
+    public ConsumerOptions order(SubscriptionSettings.Order order) {
+        return wishing(now.wishes().withOrder(Objects.requireNonNull(order, "order")));
+    }
+
+    /** Attempts after the first, before a message is a dead letter. Up to 1,000; 16 by default. */
+    @CheckReturnValue
+    public ConsumerOptions retries(int count) {
+        Checks.range("retries", count, 0, 1000);
+        return wishing(now.wishes().withRetries(count));
+    }
+
+    /**
+     * The wait before the first retry, which doubles up to the longest. 10 s to 2 h by default, or 1 s to 10 s in
+     * place.
+     */
+    @CheckReturnValue
+    public ConsumerOptions backoff(Duration first, Duration longest) {
+        long firstMs = Checks.millis("The first back-off", first, 1, DAY_MS);
+        return wishing(
+                now.wishes().withBackoff(firstMs, Checks.millis("The longest back-off", longest, firstMs, 7 * DAY_MS)));
+    }
+
+    /** How many calls of a handler may be in progress. 1 to 1,024; 16 by default. */
+    @CheckReturnValue
+    public ConsumerOptions concurrency(int calls) {
+        Checks.range("concurrency", calls, 1, 1024);
+        return wishing(now.wishes().withConcurrency(calls));
+    }
+
+    /** The most messages in one call of a handler that takes batches. 1 to 4,096; 32 by default. */
+    @CheckReturnValue
+    public ConsumerOptions consumeBatch(int messages) {
+        Checks.range("consumeBatch", messages, 1, 4096);
+        return wishing(now.wishes().withConsumeBatch(messages));
+    }
+
+    /** After which a handler's call has failed. Up to a day; by default 0, which is never. */
+    @CheckReturnValue
+    public ConsumerOptions timeout(Duration timeout) {
+        return wishing(now.wishes().withTimeout(Checks.millis("timeout", timeout, 0, DAY_MS)));
     }
 
     @Override
@@ -67,5 +140,15 @@ public final class ConsumerOptions {
 
     ConsumerSettings settings() {
         return now;
+    }
+
+    private ConsumerOptions wishing(SubscriptionSettings wishes) {
+        return new ConsumerOptions(new ConsumerSettings(
+                now.startAt(),
+                now.creditBytes(),
+                now.commitIntervalMs(),
+                now.maxUnacknowledged(),
+                wishes,
+                now.broadcastName()));
     }
 }

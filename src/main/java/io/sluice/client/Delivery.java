@@ -21,7 +21,7 @@ public interface Delivery {
 
     String broker();
 
-    /** The queue's number on its broker. */
+    /** The queue's number on its broker. A retry that the broker kept comes in queue 10,000, with an offset there. */
     int queue();
 
     long offset();
@@ -51,7 +51,7 @@ public interface Delivery {
     /** The {@link #body}, read as UTF-8. */
     String bodyText();
 
-    /** 1 at first, and one more after each {@link #nack}. It starts again if the queue changes hands. */
+    /** 1 at first, and one more after each {@link #nack}. Retries in place are forgotten if the queue changes hands. */
     int attempt();
 
     /**
@@ -62,10 +62,10 @@ public interface Delivery {
     Uni<Void> ack();
 
     /**
-     * Asks for the message again: after 100 ms at first, doubling to 30 s, without end. Later messages keep coming
-     * meanwhile, but nothing is committed past this one. It completes at once, on the subscribing thread.
+     * Says that the message could not be handled. It comes again after the subscription's back-off, and after its last
+     * retry becomes a dead letter. It completes at once, on the subscribing thread.
      *
-     * @param cause for the log
+     * @param cause for the log and the dead letter
      */
     @CheckReturnValue
     Uni<Void> nack(Throwable cause);

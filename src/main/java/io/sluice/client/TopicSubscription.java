@@ -4,6 +4,10 @@ import io.sluice.client.internal.consume.Interest;
 import io.sluice.client.internal.consume.Members;
 import io.smallrye.common.annotation.CheckReturnValue;
 import io.smallrye.mutiny.Multi;
+import io.smallrye.mutiny.Uni;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
 
 /** A group, a topic and tags. It holds nothing open: the streams and receivers that it makes do. */
 public final class TopicSubscription {
@@ -25,6 +29,26 @@ public final class TopicSubscription {
     @CheckReturnValue
     public Multi<Delivery> deliveries() {
         return members.deliveries(interest);
+    }
+
+    /**
+     * Joins the group now, and calls the handler for each message, as the subscription's settings allow. A result
+     * acknowledges the message, and a failure or an exception has it retried. The handler runs on the caller's Vert.x
+     * context, or else on the client's event loop, and must not block.
+     */
+    public RunningHandler handle(Function<Delivery, Uni<Void>> handler) {
+        Objects.requireNonNull(handler, "handler");
+        return new RunningHandler(members.run(interest, batch -> handler.apply(batch.get(0)), false));
+    }
+
+    /** The same for as many messages as have arrived, up to {@code consumeBatch}. To fail only some, nack those. */
+    public RunningHandler handleBatches(Function<List<Delivery>, Uni<Void>> handler) {
+        return new RunningHandler(members.run(interest, Objects.requireNonNull(handler, "handler"), true));
+    }
+
+    /** As {@link #handle}, with a thread for each call in progress. */
+    public RunningHandler handleBlocking(BlockingHandler handler) {
+        return new RunningHandler(members.runBlocking(interest, Objects.requireNonNull(handler, "handler")));
     }
 
     /** Joins the group now, as a member that is read by blocking calls. */

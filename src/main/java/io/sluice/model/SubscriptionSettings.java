@@ -63,6 +63,102 @@ public record SubscriptionSettings(
                 paused != null ? paused : other.paused);
     }
 
+    public SubscriptionSettings withRetries(int count) {
+        return new SubscriptionSettings(
+                tags,
+                count,
+                backoffMs,
+                maxBackoffMs,
+                concurrency,
+                pullBatch,
+                consumeBatch,
+                timeoutMs,
+                delayMs,
+                lagAlarm,
+                order,
+                paused);
+    }
+
+    public SubscriptionSettings withBackoff(long firstMs, long longestMs) {
+        return new SubscriptionSettings(
+                tags,
+                retries,
+                firstMs,
+                longestMs,
+                concurrency,
+                pullBatch,
+                consumeBatch,
+                timeoutMs,
+                delayMs,
+                lagAlarm,
+                order,
+                paused);
+    }
+
+    public SubscriptionSettings withConcurrency(int calls) {
+        return new SubscriptionSettings(
+                tags,
+                retries,
+                backoffMs,
+                maxBackoffMs,
+                calls,
+                pullBatch,
+                consumeBatch,
+                timeoutMs,
+                delayMs,
+                lagAlarm,
+                order,
+                paused);
+    }
+
+    public SubscriptionSettings withConsumeBatch(int messages) {
+        return new SubscriptionSettings(
+                tags,
+                retries,
+                backoffMs,
+                maxBackoffMs,
+                concurrency,
+                pullBatch,
+                messages,
+                timeoutMs,
+                delayMs,
+                lagAlarm,
+                order,
+                paused);
+    }
+
+    public SubscriptionSettings withTimeout(long ms) {
+        return new SubscriptionSettings(
+                tags,
+                retries,
+                backoffMs,
+                maxBackoffMs,
+                concurrency,
+                pullBatch,
+                consumeBatch,
+                ms,
+                delayMs,
+                lagAlarm,
+                order,
+                paused);
+    }
+
+    public SubscriptionSettings withOrder(Order wanted) {
+        return new SubscriptionSettings(
+                tags,
+                retries,
+                backoffMs,
+                maxBackoffMs,
+                concurrency,
+                pullBatch,
+                consumeBatch,
+                timeoutMs,
+                delayMs,
+                lagAlarm,
+                wanted,
+                paused);
+    }
+
     /** Whether a message that has failed this many times is tried again. */
     public boolean retriesAfter(int failures) {
         return failures <= (retries != null ? retries : DEFAULT_RETRIES);

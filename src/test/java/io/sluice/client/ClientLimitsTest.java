@@ -9,12 +9,14 @@ import io.sluice.client.internal.Engine;
 import io.sluice.client.internal.produce.Dispatcher;
 import io.sluice.model.Attributes;
 import io.sluice.model.Compression;
+import io.sluice.model.SubscriptionSettings;
 import io.sluice.model.TopicRoute;
 import io.sluice.wire.Batch;
 import io.sluice.wire.BatchBuilder;
 import io.sluice.wire.call.Call;
 import io.sluice.wire.call.Deliver;
 import io.sluice.wire.call.Produce;
+import io.sluice.wire.call.Steer;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.Iterator;
@@ -76,9 +78,15 @@ class ClientLimitsTest extends ScriptedTest {
 
     @Test
     void noNewMessageComesWhile32MibAwaitAnotherAttempt() throws Exception {
-        BlockingReceiver receiver =
-                client().consumer("billing").subscribe(ORDERS).openReceiver();
+        BlockingReceiver receiver = client().consumer(
+                        "billing", ConsumerOptions.defaults().backoff(Duration.ofMillis(100), Duration.ofSeconds(1)))
+                .subscribe(ORDERS)
+                .openReceiver();
         ScriptedFeed feed = ScriptedFeed.accept(server, 0);
+        feed.request()
+                .push(
+                        Call.STEER,
+                        new Steer(feed.subscribe().subscription(), 1, true, SubscriptionSettings.NONE, List.of()));
         for (int offset = 0; offset < 9; offset++) {
             BatchBuilder builder = new BatchBuilder();
             builder.add(new Attributes("AB", 1_000, null, null, Map.of(), 0, 0), new byte[4 << 20]);

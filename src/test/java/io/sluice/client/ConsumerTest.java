@@ -9,6 +9,7 @@ import io.sluice.model.Compression;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
 import io.sluice.model.StartAt;
+import io.sluice.model.SubscriptionSettings;
 import io.sluice.wire.Batch;
 import io.sluice.wire.Bytes;
 import io.sluice.wire.call.Body;
@@ -110,13 +111,14 @@ class ConsumerTest extends ScriptedTest {
     }
 
     @Test
-    void aNackedMessageComesAgainAndHoldsTheCommit() throws Exception {
+    void aNackedMessageThatTheBrokerDoesNotTakeComesAgainAndHoldsTheCommit() throws Exception {
         AssertSubscriber<Delivery> subscriber = subscribe(EAGER, 10);
         ScriptedFeed.accept(server, 0).deliver(0, "a", "b");
         List<Delivery> first = items(subscriber, 2);
 
         first.get(0).nack(new IllegalStateException("not now")).await().indefinitely();
         first.forEach(ConsumerTest::ack);
+        server.next(Call.FAIL).refuse(ErrorCode.DISK_FULL, "No room.");
         Delivery again = items(subscriber, 3).get(2);
 
         assertThat(again).returns("a", Delivery::bodyText).returns(2, Delivery::attempt);
@@ -353,5 +355,22 @@ class ConsumerTest extends ScriptedTest {
 
     private static void ack(Delivery delivery) {
         delivery.ack().await().indefinitely();
+    }
+
+    @Test
+    void whatWaitsForItsTurnIsNotEmittedAfterALostConnectionUntilTheQueueIsGrantedAgain() throws Exception {
+        AssertSubscriber<Delivery> subscriber = subscribe(EAGER.order(SubscriptionSettings.Order.QUEUE), 10);
+        ScriptedFeed lost = ScriptedFeed.accept(server, 0);
+        lost.deliver(0, "a", "b", "c");
+        Delivery first = items(subscriber, 1).get(0);
+
+        lost.request().disconnect();
+        ScriptedServer.Request again = server.next(Call.SUBSCRIBE);
+        ack(first);
+        again.answer(Body.EMPTY);
+        new ScriptedFeed(again, again.read(Subscribe::read), 5).grant(0).deliver(0, "a", "resent b", "resent c");
+
+        ack(items(subscriber, 2).get(1));
+        assertThat(items(subscriber, 3)).map(Delivery::bodyText).containsExactly("a", "resent b", "resent c");
     }
 }

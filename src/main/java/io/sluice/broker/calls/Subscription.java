@@ -70,7 +70,14 @@ final class Subscription implements Member.Assigned {
     public void onSteer(Terms next) {
         onOwnLoop(() -> {
             terms = next;
-            push(Call.STEER, new Steer(request.subscription(), next.version(), next.isBroadcast(), next.settings()));
+            push(
+                    Call.STEER,
+                    new Steer(
+                            request.subscription(),
+                            next.version(),
+                            next.isBroadcast(),
+                            next.settings(),
+                            List.copyOf(next.pausedQueues())));
             streams.steer(next);
         });
     }

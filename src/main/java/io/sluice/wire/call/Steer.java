@@ -4,6 +4,7 @@ import io.netty.buffer.ByteBuf;
 import io.sluice.model.SubscriptionSettings;
 import io.sluice.wire.Bytes;
 import java.util.Arrays;
+import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -13,7 +14,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param broadcast whether the group is; it then has no retry queue, and members retry by themselves
  */
-public record Steer(int subscription, long version, boolean broadcast, SubscriptionSettings settings) implements Body {
+public record Steer(
+        int subscription, long version, boolean broadcast, SubscriptionSettings settings, List<Integer> pausedQueues)
+        implements Body {
 
     public static Steer read(ByteBuf in) {
         return new Steer(
@@ -32,7 +35,8 @@ public record Steer(int subscription, long version, boolean broadcast, Subscript
                         optional(in, Bytes::readVarlong),
                         optional(in, Bytes::readVarlong),
                         optional(in, from -> SubscriptionSettings.Order.valueOf(Bytes.readText(from))),
-                        optional(in, ByteBuf::readBoolean)));
+                        optional(in, ByteBuf::readBoolean)),
+                Bytes.readList(in, Grant.RETRY_QUEUE + 1, Bytes::readCount));
     }
 
     @Override
@@ -53,6 +57,7 @@ public record Steer(int subscription, long version, boolean broadcast, Subscript
         }
         write(out, settings.order(), (to, order) -> Bytes.writeText(to, order.name()));
         write(out, settings.paused(), ByteBuf::writeBoolean);
+        Bytes.writeList(out, pausedQueues, (queue, to) -> Bytes.writeVarlong(to, queue));
     }
 
     private static <T> @Nullable T optional(ByteBuf in, Function<ByteBuf, T> reader) {

@@ -97,14 +97,15 @@ class CallTest {
                 new Sample(new Produce(List.of(new Produce.Item(d, a, sequence, Batches.of(text)))), Produce::read),
                 new Sample(new Produced(List.of(Produced.Result.stored(c))), Produced::read),
                 new Sample(new Fail(a, b, c, d, 3, Fail.GIVE_UP, text), Fail::read),
-                new Sample(new Steer(a, c, flag, SubscriptionSettings.NONE), Steer::read),
+                new Sample(new Steer(a, c, flag, SubscriptionSettings.NONE, List.of()), Steer::read),
                 new Sample(
                         new Steer(
                                 a,
                                 c,
                                 flag,
                                 new SubscriptionSettings(
-                                        text, 1, 2L, 3L, 4, 5, 6, 7L, 8L, 9L, SubscriptionSettings.Order.KEY, flag)),
+                                        text, 1, 2L, 3L, 4, 5, 6, 7L, 8L, 9L, SubscriptionSettings.Order.KEY, flag),
+                                List.of(0, 7)),
                         Steer::read),
                 new Sample(
                         new Subscribe(a, text, "member", "name", flag, c, filter, new StartAt(d), b), Subscribe::read),

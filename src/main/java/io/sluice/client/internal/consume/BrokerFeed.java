@@ -13,6 +13,7 @@ import io.vertx.core.Future;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -34,6 +35,7 @@ final class BrokerFeed {
     /** The queues of lost sessions, in case they are granted again. */
     private final Map<Integer, OwnedQueue> interrupted = new HashMap<>();
 
+    private volatile Set<Integer> paused = Set.of();
     private StartAt start;
     private @Nullable Address master;
     private @Nullable Session session;
@@ -60,7 +62,21 @@ final class BrokerFeed {
     }
 
     OwnedQueue own(Grant grant) {
-        return new OwnedQueue(broker, grant, interrupted.remove(grant.queue()));
+        return new OwnedQueue(this, broker, grant, interrupted.remove(grant.queue()));
+    }
+
+    void pause(Set<Integer> queues) {
+        paused = queues;
+    }
+
+    /** From any thread. */
+    boolean isPaused(int queue) {
+        return !paused.isEmpty() && paused.contains(queue);
+    }
+
+    @Nullable
+    Session session() {
+        return session;
     }
 
     void onSubscribed(Session subscribed) {

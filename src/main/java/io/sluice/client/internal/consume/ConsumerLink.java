@@ -12,6 +12,7 @@ import io.sluice.wire.call.Deliver;
 import io.sluice.wire.call.Ended;
 import io.sluice.wire.call.Grant;
 import io.sluice.wire.call.Revoke;
+import io.sluice.wire.call.Steer;
 import io.vertx.core.Future;
 import java.util.HashMap;
 import java.util.List;
@@ -70,6 +71,10 @@ final class ConsumerLink implements Link.Listener {
             case GRANT -> {
                 Grant grant = Call.read(frame, Grant::read);
                 tell(grant.subscription(), session -> session.onGrant(grant));
+            }
+            case STEER -> {
+                Steer steer = Call.read(frame, Steer::read);
+                tell(steer.subscription(), session -> session.onSteer(steer));
             }
             case REVOKE -> {
                 Revoke revoke = Call.read(frame, Revoke::read);

@@ -1,6 +1,19 @@
 package io.sluice.client.internal.consume;
 
 import io.sluice.model.StartAt;
+import io.sluice.model.SubscriptionSettings;
+import org.jspecify.annotations.Nullable;
 
-/** The values of {@code ConsumerOptions}, which checks and explains them. */
-public record ConsumerSettings(StartAt startAt, int creditBytes, long commitIntervalMs, int maxUnacknowledged) {}
+/**
+ * The values of {@code ConsumerOptions}, which checks and explains them.
+ *
+ * @param wishes for what operators have not set
+ * @param broadcastName null unless it asks for a broadcast group
+ */
+public record ConsumerSettings(
+        StartAt startAt,
+        int creditBytes,
+        long commitIntervalMs,
+        int maxUnacknowledged,
+        SubscriptionSettings wishes,
+        @Nullable String broadcastName) {}

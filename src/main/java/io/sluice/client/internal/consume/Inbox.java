@@ -5,10 +5,10 @@ import io.sluice.client.internal.loop.Loop;
 import io.sluice.client.internal.loop.Throttle;
 import io.sluice.model.SluiceException;
 import io.sluice.model.Text;
+import io.sluice.wire.call.Steer;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -19,34 +19,51 @@ import org.slf4j.LoggerFactory;
  */
 final class Inbox {
     private static final Logger LOG = LoggerFactory.getLogger(Inbox.class);
+    private static final long MAX_HELD_BYTES = 32 << 20;
 
-    private static final long MAX_RETRY_BYTES = 32 << 20;
-    private static final long FIRST_RETRY_MS = 100;
-    private static final long LONGEST_RETRY_MS = 30_000;
-
-    private final Loop loop;
     private final Interest interest;
     private final Runnable onChange;
     private final Queue<Stretch> arrived = new ConcurrentLinkedQueue<>();
-    private final Queue<Received> dueAgain = new ConcurrentLinkedQueue<>();
+    private final Lines lines = new Lines();
+    private final Retries retries;
     private final AtomicInteger unanswered = new AtomicInteger();
-    private final AtomicLong retryBytes = new AtomicLong();
     private final Throttle fullWarning = new Throttle();
-    private final Throttle nackWarning = new Throttle();
-
     private @Nullable Stretch current;
+    private volatile Rules rules;
     private volatile @Nullable Throwable failure;
     private volatile boolean ended;
 
     /** {@code onChange} runs, on any thread, when the taker should look again. */
     Inbox(Loop loop, Interest interest, Runnable onChange) {
-        this.loop = loop;
         this.interest = interest;
         this.onChange = onChange;
+        this.retries = new Retries(loop, interest, lines, onChange);
+        this.rules = new Rules(0, false, interest.settings().wishes());
     }
 
     Interest interest() {
         return interest;
+    }
+
+    Rules rules() {
+        return rules;
+    }
+
+    /** Each broker says the same, but one may be behind. */
+    void steer(Steer steer) {
+        if (steer.version() >= rules.version()) {
+            rules = new Rules(
+                    steer.version(),
+                    steer.broadcast(),
+                    steer.settings().over(interest.settings().wishes()));
+        }
+        lookAgain();
+    }
+
+    /** For when something that was held back may be free to go, or no longer wanted. */
+    void lookAgain() {
+        lines.lookAgain();
+        onChange.run();
     }
 
     void add(Stretch stretch) {
@@ -59,6 +76,11 @@ final class Inbox {
     /** Each new session brings new credit, so what an old one left must not wait for a slow taker. */
     void discard(Session session) {
         arrived.removeIf(stretch -> stretch.cameIn(session));
+    }
+
+    void interrupt(Progress progress) {
+        progress.suspend();
+        lines.interrupt(progress);
     }
 
     /** Nothing more can be taken. Only the first call counts. */
@@ -87,12 +109,20 @@ final class Inbox {
 
     @Nullable
     Delivery poll() {
-        if (ended) {
+        return poll(new Object());
+    }
+
+    /** Messages that are polled for one {@code call} are handled together, and so need not wait for one another. */
+    @Nullable
+    Delivery poll(Object call) {
+        Rules now = rules;
+        if (ended || now.isPaused()) {
             return null;
         }
-        Received next = pollRetry();
+        Received next = retries.pollDue();
         try {
-            next = next != null || isFull() ? next : pollNew();
+            next = next != null ? next : lines.poll(now, call);
+            next = next != null ? next : pollNew(now, call);
         } catch (RuntimeException undecodable) {
             end(SluiceException.from(undecodable));
         }
@@ -102,59 +132,39 @@ final class Inbox {
         return next;
     }
 
-    void onAnswered() {
-        if (unanswered.getAndDecrement() == interest.settings().maxUnacknowledged()) {
+    void onFailed(Received message, Throwable cause) {
+        retries.fail(message, cause, rules);
+    }
+
+    /** {@code key} is the one that it has occupied in its line, if any. */
+    void onSettled(Received message, @Nullable Object key) {
+        if (key != null) {
+            lines.vacate(message, key);
+        }
+        if (unanswered.getAndDecrement() == interest.settings().maxUnacknowledged() || key != null) {
             onChange.run();
         }
     }
 
-    void retryLater(Received again, Throwable cause) {
-        retryBytes.addAndGet(again.heapBytes());
-        long delayMs = Math.min(LONGEST_RETRY_MS, FIRST_RETRY_MS << Math.min(again.attempt() - 2, 16));
-        loop.execute(() -> {
-            if (nackWarning.allows()) {
-                LOG.warn(
-                        "{}: attempt {} at {} failed with {}. It will be repeated. (Logged once a minute.)",
-                        interest,
-                        again.attempt() - 1,
-                        again,
-                        Text.escape(cause.toString()));
+    private @Nullable Received pollNew(Rules now, Object call) {
+        while (!isFull()) {
+            Received next = current == null ? null : current.next(this);
+            if (next != null && lines.admit(next, now, call)) {
+                return next;
             }
-            loop.after(delayMs, () -> {
-                dueAgain.add(again);
-                onChange.run();
-            });
-        });
-    }
-
-    private @Nullable Received pollRetry() {
-        for (Received again = dueAgain.poll(); again != null; again = dueAgain.poll()) {
-            retryBytes.addAndGet(-again.heapBytes());
-            if (again.retake()) {
-                return again;
+            current = next != null ? current : arrived.poll();
+            if (current == null) {
+                break;
             }
         }
         return null;
     }
 
-    private @Nullable Received pollNew() {
-        while (true) {
-            Received next = current == null ? null : current.next(this);
-            if (next != null) {
-                return next;
-            }
-            current = arrived.poll();
-            if (current == null) {
-                return null;
-            }
-        }
-    }
-
     private boolean isFull() {
         int count = unanswered.get();
-        long bytes = retryBytes.get();
-        boolean full = count >= interest.settings().maxUnacknowledged() || bytes >= MAX_RETRY_BYTES;
-        if (full && fullWarning.allows()) {
+        long bytes = retries.heldBytes();
+        boolean tooMany = count >= interest.settings().maxUnacknowledged() || bytes >= MAX_HELD_BYTES;
+        if (tooMany && fullWarning.allows()) {
             LOG.warn(
                     "{} takes no new messages until some are acknowledged. {} await ack() or nack(), of at most {},"
                             + " and {} await another attempt, of at most {}.",
@@ -162,8 +172,8 @@ final class Inbox {
                     count,
                     interest.settings().maxUnacknowledged(),
                     Text.bytes(bytes),
-                    Text.bytes(MAX_RETRY_BYTES));
+                    Text.bytes(MAX_HELD_BYTES));
         }
-        return full;
+        return tooMany || lines.waitingBytes() >= MAX_HELD_BYTES;
     }
 }

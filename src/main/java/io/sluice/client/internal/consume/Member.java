@@ -146,8 +146,17 @@ final class Member implements RouteWatcher {
 
     Subscribe request(int subscription, long topicId, StartAt from) {
         int creditBytes = interest.settings().creditBytes();
+        String name = interest.settings().broadcastName();
         return new Subscribe(
-                subscription, interest.group(), id, id, false, topicId, interest.filter(), from, creditBytes);
+                subscription,
+                interest.group(),
+                id,
+                name != null ? name : members.clientId(),
+                name != null,
+                topicId,
+                interest.filter(),
+                from,
+                creditBytes);
     }
 
     /** After a failed attempt, "latest" would skip what has been stored since the application subscribed. */

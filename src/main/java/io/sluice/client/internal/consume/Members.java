@@ -1,11 +1,13 @@
 package io.sluice.client.internal.consume;
 
+import io.sluice.client.BlockingHandler;
 import io.sluice.client.Delivery;
 import io.sluice.client.internal.loop.Loop;
 import io.sluice.client.internal.net.Network;
 import io.sluice.client.internal.route.Routes;
 import io.sluice.model.Address;
 import io.smallrye.mutiny.Multi;
+import io.smallrye.mutiny.Uni;
 import io.vertx.core.Future;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -13,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.Function;
 
 /** All of a client's subscribers, and the connections that they share. */
 public final class Members {
@@ -41,6 +44,17 @@ public final class Members {
         return new Taker(loop, this, interest);
     }
 
+    /** From any thread. */
+    public Runner run(Interest interest, Function<List<Delivery>, Uni<Void>> handler, boolean takesBatches) {
+        return new Runner(
+                loop, this, interest, Handlers.reactive(interest.group(), loop.callerContext(), handler), takesBatches);
+    }
+
+    /** From any thread. */
+    public Runner runBlocking(Interest interest, BlockingHandler handler) {
+        return new Runner(loop, this, interest, Handlers.blocking(interest.group(), handler), false);
+    }
+
     /** Completes when every member has committed and left. */
     public Future<Void> close() {
         closing = true;
@@ -57,6 +71,10 @@ public final class Members {
     /** From any thread. */
     Member newMember(Inbox inbox, boolean patient) {
         return new Member(loop, routes, this, inbox, clientId + "#" + UUID.randomUUID(), patient);
+    }
+
+    String clientId() {
+        return clientId;
     }
 
     boolean admit(Member member) {

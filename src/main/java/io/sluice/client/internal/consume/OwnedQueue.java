@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 final class OwnedQueue {
     private static final long STUCK_AFTER_MS = 60_000;
 
+    final BrokerFeed feed;
     final String broker;
     final int number;
     final long token;
@@ -24,7 +25,8 @@ final class OwnedQueue {
     private long stuckAtMs;
 
     /** Goes on from {@code earlier}, unless someone has moved the group back since, in order to read again. */
-    OwnedQueue(String broker, Grant grant, @Nullable OwnedQueue earlier) {
+    OwnedQueue(BrokerFeed feed, String broker, Grant grant, @Nullable OwnedQueue earlier) {
+        this.feed = feed;
         this.broker = broker;
         this.number = grant.queue();
         this.token = grant.token();

@@ -68,13 +68,18 @@ final class Progress {
                 return null;
             }
             // A newer message at an old offset: the broker lost the end of its log, which ASYNC_FLUSH allows.
-            while (highest != null && highest.offset >= offset) {
-                unlink(highest);
-            }
+            forgetFrom(offset);
         }
         emittedUpTo = offset + 1;
         emittedStoreTimeMs = Math.max(emittedStoreTimeMs, storeTimeMs);
         return link(new Mark(offset));
+    }
+
+    /** The messages from this offset on count as never taken, so the next lease brings them again. */
+    synchronized void rewindTo(long offset) {
+        forgetFrom(offset);
+        passed = Math.min(passed, offset);
+        emittedUpTo = Math.min(emittedUpTo, offset);
     }
 
     /** Moves past messages that were filtered out, and gaps. */
@@ -98,9 +103,13 @@ final class Progress {
         }
     }
 
+    synchronized boolean isWanted(Mark mark) {
+        return !stopped && mark.linked;
+    }
+
     /** Whether a message that was given back may be emitted again. */
     synchronized boolean retake(Mark mark) {
-        if (stopped || !mark.linked) {
+        if (!isWanted(mark)) {
             return false;
         }
         mark.inHand = true;
@@ -120,6 +129,12 @@ final class Progress {
     /** Whether the subscriber owes an answer for any message. */
     synchronized boolean awaitsAnswers() {
         return inHand > 0;
+    }
+
+    private void forgetFrom(long offset) {
+        while (highest != null && highest.offset >= offset) {
+            unlink(highest);
+        }
     }
 
     private void forgetBelow(long offset) {

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.sluice.client.Delivery;
 import io.sluice.model.Attributes;
 import io.smallrye.mutiny.Uni;
+import io.vertx.core.Future;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Objects;
@@ -22,6 +23,7 @@ final class Received implements Delivery {
     private final Content content;
     private final int attempt;
     private final AtomicBoolean answered = new AtomicBoolean();
+    private volatile @Nullable Object occupied;
 
     /** What is the same in every attempt. */
     record Content(Attributes attributes, Payload payload, long storeTimeMs) {}
@@ -101,28 +103,13 @@ final class Received implements Delivery {
 
     @Override
     public Uni<Void> ack() {
-        return Uni.createFrom().item(() -> {
-            if (answered.compareAndSet(false, true)) {
-                queue.progress.ack(mark);
-                inbox.onAnswered();
-            }
-            return null;
-        });
+        return Uni.createFrom().voidItem().invoke(() -> answer(null));
     }
 
     @Override
     public Uni<Void> nack(Throwable cause) {
         Objects.requireNonNull(cause, "cause");
-        return Uni.createFrom().item(() -> {
-            if (answered.compareAndSet(false, true)) {
-                queue.progress.nack(mark);
-                Content kept =
-                        new Content(content.attributes(), content.payload().detached(), content.storeTimeMs());
-                inbox.retryLater(new Received(inbox, queue, mark, kept, attempt + 1), cause);
-                inbox.onAnswered();
-            }
-            return null;
-        });
+        return Uni.createFrom().voidItem().invoke(() -> answer(cause));
     }
 
     @Override
@@ -130,7 +117,60 @@ final class Received implements Delivery {
         return "offset %s of %s in queue %s on %s".formatted(offset(), topic(), queue(), broker());
     }
 
-    /** Whether this later attempt is still wanted. */
+    /** With null, acknowledges it. */
+    void answer(@Nullable Throwable failure) {
+        if (!answered.compareAndSet(false, true)) {
+            return;
+        }
+        if (failure == null) {
+            queue.progress.ack(mark);
+            settle();
+        } else {
+            inbox.onFailed(this, failure);
+        }
+    }
+
+    /** It has been acknowledged, handed back or put aside. */
+    void settle() {
+        inbox.onSettled(this, occupied);
+    }
+
+    /** Takes it out of the subscriber's hands, and returns it as it will come again, without the rest of its batch. */
+    Received putAside(int failures) {
+        queue.progress.nack(mark);
+        Content kept = new Content(content.attributes(), content.payload().detached(), content.storeTimeMs());
+        return new Received(inbox, queue, mark, kept, attempt + failures);
+    }
+
+    /** On the loop. Completes with whether the broker has taken it. */
+    Future<Boolean> handBack(long retryAfterMs, String error) {
+        Session session = queue.feed.session();
+        return session == null
+                ? Future.succeededFuture(false)
+                : session.handBack(queue.progress, offset(), attempt, retryAfterMs, error);
+    }
+
+    void occupy(Object key) {
+        occupied = key;
+    }
+
+    Progress progress() {
+        return queue.progress;
+    }
+
+    Progress.Mark mark() {
+        return mark;
+    }
+
+    boolean isPaused() {
+        return queue.feed.isPaused(queue.number);
+    }
+
+    boolean isWanted() {
+        return queue.progress.isWanted(mark);
+    }
+
+    /** Puts one that was put aside in the subscriber's hands, if it is still wanted. */
     boolean retake() {
         return queue.progress.retake(mark);
     }

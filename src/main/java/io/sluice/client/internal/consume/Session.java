@@ -4,12 +4,15 @@ import io.sluice.client.internal.loop.Loop;
 import io.sluice.client.internal.net.Link;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
+import io.sluice.model.TagFilter;
 import io.sluice.wire.call.Call;
 import io.sluice.wire.call.Commit;
 import io.sluice.wire.call.Credit;
 import io.sluice.wire.call.Deliver;
+import io.sluice.wire.call.Fail;
 import io.sluice.wire.call.Grant;
 import io.sluice.wire.call.Revoke;
+import io.sluice.wire.call.Steer;
 import io.sluice.wire.call.Subscribe;
 import io.sluice.wire.call.Unsubscribe;
 import io.vertx.core.Future;
@@ -50,6 +53,7 @@ final class Session {
     /** Set while the broker knows of this subscription. */
     private @Nullable Link link;
 
+    private TagFilter filter;
     private int id;
     private boolean committing;
     private boolean leaving;
@@ -60,6 +64,7 @@ final class Session {
         this.feed = feed;
         this.inbox = inbox;
         this.connection = connection;
+        this.filter = inbox.interest().filter();
     }
 
     void start(IntFunction<Subscribe> request) {
@@ -67,17 +72,38 @@ final class Session {
         connection.link().onComplete(open -> subscribe(open, request.apply(id)), this::end);
     }
 
+    void onSteer(Steer steer) {
+        String tags = steer.settings().tags();
+        filter = tags == null ? inbox.interest().filter() : TagFilter.parse(tags);
+        feed.pause(Set.copyOf(steer.pausedQueues()));
+        inbox.steer(steer);
+    }
+
+    /** Completes with whether the broker has taken the message, under the grant that the progress has now. */
+    Future<Boolean> handBack(Progress progress, long offset, int failures, long retryAfterMs, String error) {
+        OwnedQueue queue = queues().filter(each -> each.progress.equals(progress))
+                .findAny()
+                .orElse(null);
+        if (link == null || queue == null) {
+            return Future.succeededFuture(false);
+        }
+        return link.call(Call.FAIL, new Fail(id, queue.number, queue.token, offset, failures, retryAfterMs, error))
+                .onFailure(cause -> feed.warn("could not hand a failed message back", cause))
+                .transform(answer -> Future.succeededFuture(answer.succeeded()));
+    }
+
     void onGrant(Grant grant) {
         OwnedQueue replaced = owned.put(grant.queue(), feed.own(grant));
         if (replaced != null) {
             replaced.progress.stop();
         }
+        inbox.lookAgain();
     }
 
     void onDeliver(Deliver deliver) {
         OwnedQueue queue = owned.get(deliver.queue());
         if (queue != null && queue.token == deliver.token()) {
-            inbox.add(new Stretch(this, queue, deliver));
+            inbox.add(new Stretch(this, queue, deliver, queue.number == Grant.RETRY_QUEUE ? TagFilter.ALL : filter));
         } else {
             repay(deliver.costBytes());
         }
@@ -89,6 +115,7 @@ final class Session {
             queue.progress.stop();
             owned.remove(queue.number);
             revoked.add(queue);
+            inbox.lookAgain();
             releaseWhenAnswered(queue, Loop.nowMs() + GRACE_MS);
         }
     }
@@ -140,7 +167,7 @@ final class Session {
     void end(Throwable cause) {
         if (!ended) {
             close();
-            owned.values().forEach(queue -> queue.progress.suspend());
+            owned.values().forEach(queue -> inbox.interrupt(queue.progress));
             if (!leaving) {
                 feed.onEnded(SluiceException.from(cause), owned.values());
             }

@@ -5,6 +5,7 @@ import io.netty.buffer.Unpooled;
 import io.sluice.model.Attributes;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
+import io.sluice.model.TagFilter;
 import io.sluice.wire.Batch;
 import io.sluice.wire.BatchCursor;
 import io.sluice.wire.call.Deliver;
@@ -17,6 +18,7 @@ final class Stretch {
     private final Session session;
     private final OwnedQueue queue;
     private final Queue<Deliver.Item> items;
+    private final TagFilter filter;
     private final long nextOffset;
     private final int costBytes;
 
@@ -24,7 +26,8 @@ final class Stretch {
     private @Nullable Payload unreadable;
 
     /** Throws {@code DAMAGED} if a batch does not match its checksum. */
-    Stretch(Session session, OwnedQueue queue, Deliver push) {
+    Stretch(Session session, OwnedQueue queue, Deliver push, TagFilter filter) {
+        this.filter = filter;
         this.session = session;
         this.queue = queue;
         this.nextOffset = push.nextOffset();
@@ -70,7 +73,7 @@ final class Stretch {
 
     private @Nullable Received nextIn(Deliver.Item item, BatchCursor at, Inbox inbox) {
         while (at.next()) {
-            Progress.Mark mark = at.matches(inbox.interest().filter())
+            Progress.Mark mark = at.matches(filter)
                     ? queue.progress.take(queue.lease, item.firstOffset() + at.index(), item.storeTimeMs())
                     : null;
             if (mark != null) {

@@ -1,0 +1,40 @@
+package io.sluice.client;
+
+import io.sluice.client.internal.consume.Runner;
+import io.smallrye.common.annotation.CheckReturnValue;
+import io.smallrye.mutiny.Uni;
+import io.vertx.core.Context;
+
+/** A handler that is a member of its group, until this or its client is closed. */
+public final class RunningHandler implements AutoCloseable {
+    private final Runner runner;
+
+    RunningHandler(Runner runner) {
+        this.runner = runner;
+    }
+
+    /** Completes once it has left its group. It fails if a server refused the subscription outright. */
+    @CheckReturnValue
+    public Uni<Void> ended() {
+        return Uni.createFrom().completionStage(runner.ended()::toCompletionStage);
+    }
+
+    /** Begins no more calls, gives those in progress 5 s, commits and leaves. This itself never fails. */
+    @CheckReturnValue
+    public Uni<Void> closeAsync() {
+        return ended().onSubscription().invoke(runner::stop).onFailure().recoverWithNull();
+    }
+
+    /** Does what {@link #closeAsync} does, and waits for it. On an event loop it returns without waiting. */
+    @Override
+    public void close() {
+        runner.stop();
+        if (!Context.isOnEventLoopThread()) {
+            runner.ended()
+                    .otherwiseEmpty()
+                    .toCompletionStage()
+                    .toCompletableFuture()
+                    .join();
+        }
+    }
+}

@@ -1,0 +1,89 @@
+package io.sluice.client.internal.consume;
+
+import io.sluice.client.BlockingHandler;
+import io.sluice.client.Delivery;
+import io.sluice.client.internal.loop.Callers;
+import io.smallrye.mutiny.Uni;
+import io.smallrye.mutiny.subscription.Cancellable;
+import io.vertx.core.Context;
+import io.vertx.core.Future;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.MDC;
+
+/** The ways of calling an application. Each puts the group, the topic and the first message's id in the MDC. */
+public final class Handlers {
+    /** Its threads end when they have been idle for a minute. Each runner's concurrency bounds its share. */
+    private static final ExecutorService THREADS = Executors.newCachedThreadPool(job -> {
+        Thread thread = new Thread(job, "sluice-handler");
+        thread.setDaemon(true);
+        return thread;
+    });
+
+    private Handlers() {}
+
+    /** It runs on {@code context}, or if that is null on the client's loop. */
+    public static Runner.Handler reactive(
+            String group, @Nullable Context context, Function<List<Delivery>, Uni<Void>> handler) {
+        return (deliveries, done) -> {
+            CompletableFuture<Boolean> stopped = new CompletableFuture<>();
+            Uni<Void> call = Uni.createFrom()
+                    .deferred(() -> handler.apply(deliveries))
+                    .onTermination()
+                    .invoke((item, failure, cancelled) ->
+                            done.accept(cancelled ? new CancellationException() : failure));
+            Callers.runOn(
+                    context,
+                    () -> inContext(group, deliveries.get(0), () -> {
+                        Cancellable subscription = call.subscribe().with(item -> {}, reported -> {});
+                        Future.fromCompletionStage(stopped)
+                                .onSuccess(yes -> Callers.runOn(context, subscription::cancel));
+                    }));
+            return () -> stopped.complete(true);
+        };
+    }
+
+    /** It is stopped by an interrupt. */
+    public static Runner.Handler blocking(String group, BlockingHandler handler) {
+        return (deliveries, done) -> {
+            AtomicReference<@Nullable Throwable> failure = new AtomicReference<>(new CancellationException());
+            FutureTask<Boolean> call = new FutureTask<>(
+                    () -> inContext(group, deliveries.get(0), () -> failure.set(attempt(handler, deliveries.get(0)))),
+                    true);
+            THREADS.execute(() -> {
+                call.run();
+                done.accept(failure.get());
+            });
+            return () -> call.cancel(true);
+        };
+    }
+
+    private static @Nullable Throwable attempt(BlockingHandler handler, Delivery delivery) {
+        try {
+            handler.handle(delivery);
+            return null;
+        } catch (Exception | Error e) {
+            return e;
+        }
+    }
+
+    private static void inContext(String group, Delivery first, Runnable call) {
+        Map<String, String> before = MDC.getCopyOfContextMap();
+        MDC.put("group", group);
+        MDC.put("topic", first.topic());
+        MDC.put("messageId", first.id());
+        try {
+            call.run();
+        } finally {
+            MDC.setContextMap(before == null ? Map.of() : before);
+        }
+    }
+}

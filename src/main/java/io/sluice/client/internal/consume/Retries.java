@@ -1,0 +1,102 @@
+package io.sluice.client.internal.consume;
+
+import io.sluice.client.internal.loop.Loop;
+import io.sluice.client.internal.loop.Throttle;
+import io.sluice.model.Text;
+import io.sluice.wire.call.Fail;
+import io.vertx.core.Future;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Decides what becomes of the messages that one subscriber has failed. Any thread may call it. */
+final class Retries {
+    private static final Logger LOG = LoggerFactory.getLogger(Retries.class);
+    private static final int MAX_ERROR_LENGTH = 1024;
+
+    /** When the broker could not be given a message. */
+    private static final long WITHOUT_BROKER_MS = 1000;
+
+    private final Loop loop;
+    private final Interest interest;
+    private final Lines lines;
+    private final Runnable onChange;
+    private final Queue<Received> dueAgain = new ConcurrentLinkedQueue<>();
+    private final AtomicLong heldBytes = new AtomicLong();
+    private final Throttle warning = new Throttle();
+
+    Retries(Loop loop, Interest interest, Lines lines, Runnable onChange) {
+        this.loop = loop;
+        this.interest = interest;
+        this.lines = lines;
+        this.onChange = onChange;
+    }
+
+    /** Of those that wait for another attempt here, or for the broker to take them. */
+    long heldBytes() {
+        return heldBytes.get();
+    }
+
+    /** The message counts as unanswered until its fate is settled, so its queue is not handed over before. */
+    void fail(Received message, Throwable cause, Rules rules) {
+        int failures = message.attempt();
+        long afterMs = rules.settings().retriesAfter(failures) ? rules.backoffAfter(failures) : Fail.GIVE_UP;
+        String error = cause.toString().substring(0, Math.min(cause.toString().length(), MAX_ERROR_LENGTH));
+        heldBytes.addAndGet(message.heapBytes());
+        loop.execute(() -> {
+            warn(message, afterMs, error);
+            boolean inPlace = rules.retriesInPlace() && afterMs != Fail.GIVE_UP;
+            Future<Boolean> handedBack = inPlace ? Future.succeededFuture(false) : message.handBack(afterMs, error);
+            handedBack.onSuccess(taken -> {
+                heldBytes.addAndGet(-message.heapBytes());
+                if (taken) {
+                    message.progress().ack(message.mark());
+                } else {
+                    repeat(message.putAside(1), inPlace ? afterMs : WITHOUT_BROKER_MS, rules);
+                }
+                message.settle();
+                onChange.run();
+            });
+        });
+    }
+
+    @Nullable
+    Received pollDue() {
+        for (Received again = dueAgain.poll(); again != null; again = dueAgain.poll()) {
+            heldBytes.addAndGet(-again.heapBytes());
+            if (again.retake()) {
+                return again;
+            }
+        }
+        return null;
+    }
+
+    private void repeat(Received again, long afterMs, Rules rules) {
+        Runnable release;
+        if (rules.isOrdered()) {
+            release = lines.putBack(again);
+        } else {
+            heldBytes.addAndGet(again.heapBytes());
+            release = () -> dueAgain.add(again);
+        }
+        loop.after(afterMs, () -> {
+            release.run();
+            onChange.run();
+        });
+    }
+
+    private void warn(Received message, long afterMs, String error) {
+        if (warning.allows()) {
+            LOG.warn(
+                    "{}: attempt {} at {} failed with {}. {} (Logged once a minute.)",
+                    interest,
+                    message.attempt(),
+                    message,
+                    Text.escape(error),
+                    afterMs == Fail.GIVE_UP ? "It becomes a dead letter." : "It comes again in " + afterMs + " ms.");
+        }
+    }
+}

@@ -1,0 +1,48 @@
+package io.sluice.client.internal.consume;
+
+import io.sluice.model.SubscriptionSettings;
+import java.util.Objects;
+
+/** How a subscriber is to behave now: its operators' settings, over its application's, over the defaults. */
+record Rules(long version, boolean broadcast, SubscriptionSettings settings) {
+    private static final int DEFAULT_CONCURRENCY = 16;
+    private static final int DEFAULT_BATCH = 32;
+
+    /** A retry in place holds up what is behind it, so by default all of them take under three minutes. */
+    private static final SubscriptionSettings IN_PLACE = SubscriptionSettings.NONE.withBackoff(1000, 10_000);
+
+    SubscriptionSettings.Order order() {
+        return Objects.requireNonNullElse(settings.order(), SubscriptionSettings.Order.NONE);
+    }
+
+    boolean isOrdered() {
+        return order() != SubscriptionSettings.Order.NONE;
+    }
+
+    boolean isPaused() {
+        return Boolean.TRUE.equals(settings.paused());
+    }
+
+    /** Whether the member repeats a failed message itself, and hands it back only to give it up. */
+    boolean retriesInPlace() {
+        return broadcast || isOrdered();
+    }
+
+    long backoffAfter(int failures) {
+        boolean unset = settings.backoffMs() == null && settings.maxBackoffMs() == null;
+        return (unset && retriesInPlace() ? IN_PLACE : settings).backoffAfter(failures);
+    }
+
+    int concurrency() {
+        return Objects.requireNonNullElse(settings.concurrency(), DEFAULT_CONCURRENCY);
+    }
+
+    int consumeBatch() {
+        return Objects.requireNonNullElse(settings.consumeBatch(), DEFAULT_BATCH);
+    }
+
+    /** 0 is none. */
+    long timeoutMs() {
+        return Objects.requireNonNullElse(settings.timeoutMs(), 0L);
+    }
+}

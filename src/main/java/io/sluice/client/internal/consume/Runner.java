@@ -1,0 +1,163 @@
+package io.sluice.client.internal.consume;
+
+import io.sluice.client.Delivery;
+import io.sluice.client.internal.loop.Loop;
+import io.sluice.model.Text;
+import io.vertx.core.Future;
+import io.vertx.core.Promise;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Calls a handler with what an inbox has, as its rules allow. It keeps its books on the client's loop. */
+public final class Runner {
+    private static final Logger LOG = LoggerFactory.getLogger(Runner.class);
+    private static final long CHECK_TIMEOUTS_EVERY_MS = 25;
+
+    /** After this long it lets its event loop serve sockets and timers, heartbeats among them. */
+    private static final long SLICE_MS = 50;
+
+    /** One way of calling an application. */
+    public interface Handler {
+        /**
+         * Begins a call, and returns what stops it. {@code done} must be told once, on any thread, with null or the
+         * failure, when the call is over; also after it has been stopped.
+         */
+        Runnable begin(List<Delivery> deliveries, Consumer<@Nullable Throwable> done);
+    }
+
+    private static final class Call {
+        final List<Delivery> deliveries = new ArrayList<>();
+        final long beganAtMs = Loop.nowMs();
+        Runnable stop = () -> {};
+        boolean timedOut;
+    }
+
+    private final Loop loop;
+    private final Inbox inbox;
+    private final Member member;
+    private final Handler handler;
+    private final boolean takesBatches;
+    private final Set<Call> running = new LinkedHashSet<>();
+    private final AtomicBoolean signalled = new AtomicBoolean();
+    private final Promise<Void> ended = Promise.promise();
+    private long busySinceMs = -1;
+    private boolean resting;
+    private boolean watching;
+    private boolean leaving;
+
+    Runner(Loop loop, Members members, Interest interest, Handler handler, boolean takesBatches) {
+        this.loop = loop;
+        this.handler = handler;
+        this.takesBatches = takesBatches;
+        this.inbox = new Inbox(loop, interest, this::signal);
+        this.member = members.newMember(inbox, true);
+        loop.execute(member::join);
+    }
+
+    /** From any thread. */
+    public void stop() {
+        inbox.endAndSignal(null);
+    }
+
+    /** Completes once it has left its group, or fails if a server refused it. */
+    public Future<Void> ended() {
+        return ended.future();
+    }
+
+    private void signal() {
+        if (!signalled.getAndSet(true)) {
+            loop.execute(this::pump);
+        }
+    }
+
+    private void pump() {
+        signalled.set(false);
+        boolean more = true;
+        while (more && !resting && running.size() < inbox.rules().concurrency()) {
+            more = beginCall();
+            busySinceMs = !more ? -1 : busySinceMs < 0 ? Loop.nowMs() : busySinceMs;
+            if (more && Loop.nowMs() - busySinceMs > SLICE_MS) {
+                rest();
+            }
+        }
+        if (inbox.hasEnded() && !leaving) {
+            leave();
+        }
+    }
+
+    private boolean beginCall() {
+        Call call = new Call();
+        int limit = takesBatches ? inbox.rules().consumeBatch() : 1;
+        for (Delivery next; call.deliveries.size() < limit && (next = inbox.poll(call)) != null; ) {
+            call.deliveries.add(next);
+        }
+        if (call.deliveries.isEmpty()) {
+            return false;
+        }
+        running.add(call);
+        call.stop = handler.begin(
+                Collections.unmodifiableList(call.deliveries), failure -> loop.execute(() -> finish(call, failure)));
+        if (!watching) {
+            watchTimeouts();
+        }
+        return true;
+    }
+
+    /** What the handler has answered by itself stays as it is. */
+    private void finish(Call call, @Nullable Throwable failure) {
+        answer(call, failure);
+        running.remove(call);
+        signal();
+    }
+
+    private static void answer(Call call, @Nullable Throwable failure) {
+        call.deliveries.forEach(delivery -> ((Received) delivery).answer(failure));
+    }
+
+    /** A call that does not stop keeps its place among those running, so that threads cannot pile up. */
+    private void watchTimeouts() {
+        long timeoutMs = inbox.rules().timeoutMs();
+        for (Call call : timeoutMs == 0 ? List.<Call>of() : List.copyOf(running)) {
+            if (!call.timedOut && Loop.nowMs() - call.beganAtMs >= timeoutMs) {
+                call.timedOut = true;
+                answer(call, new TimeoutException("The handler took over " + timeoutMs + " ms."));
+                call.stop.run();
+            }
+        }
+        watching = !running.isEmpty();
+        if (watching) {
+            loop.after(CHECK_TIMEOUTS_EVERY_MS, this::watchTimeouts);
+        }
+    }
+
+    /** By a timer, because an event loop runs the tasks that it is given before it looks at its sockets. */
+    private void rest() {
+        resting = true;
+        loop.after(1, () -> {
+            resting = false;
+            busySinceMs = -1;
+            signal();
+        });
+    }
+
+    private void leave() {
+        leaving = true;
+        Throwable failure = inbox.failure();
+        if (failure != null) {
+            LOG.error("{} has stopped. {}", inbox.interest(), Text.escape(String.valueOf(failure.getMessage())));
+        }
+        member.leave().onComplete(left -> {
+            running.forEach(call -> call.stop.run());
+            ended.complete(null, failure);
+        });
+    }
+}
