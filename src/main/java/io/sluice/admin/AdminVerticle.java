@@ -87,6 +87,7 @@ public final class AdminVerticle extends VerticleBase {
         all.addAll(new TopicApi(ops.topics(), changes).endpoints());
         all.addAll(new MessageApi(ops.sends(), ops.reads(), budget(SEND_BUDGET_BYTES), reads).endpoints());
         all.addAll(new GroupApi(ops.groups(), changes).endpoints());
+        all.addAll(new ConsumerApi(ops.groups(), ops.consumers(), ops.resets(), changes, reads).endpoints());
         all.addAll(new DeadLetterApi(ops.deadLetters(), changes, reads).endpoints());
         all.addAll(new ClusterApi(ops, changes).endpoints());
         all.addAll(new MemberApi(ops.nodes(), changes).endpoints());

@@ -47,6 +47,14 @@ record Query(MultiMap parameters) {
         return Long.parseLong(text);
     }
 
+    boolean flag(String name) {
+        return switch (Objects.requireNonNullElse(text(name), "false")) {
+            case "true" -> true;
+            case "false" -> false;
+            default -> throw new BadField(name, "'" + name + "' must be true or false.");
+        };
+    }
+
     int limit() {
         return (int) number("limit", (long) DEFAULT_LIMIT, 1, MAX_LIMIT);
     }

@@ -32,7 +32,7 @@ record TopicApi(TopicOps topics, Budget budget) {
                 Endpoint.of(POST, TOPICS, this::create),
                 Endpoint.of(GET, TOPIC, this::show),
                 Endpoint.of(PATCH, TOPIC, this::change),
-                Endpoint.of(DELETE, TOPIC, this::delete).taking(List.of("reason")),
+                Endpoint.of(DELETE, TOPIC, this::delete).taking(List.of("force", "reason")),
                 Endpoint.of(PUT, SHARE, this::place),
                 Endpoint.of(DELETE, SHARE, this::withdraw).taking(List.of("reason")),
                 Endpoint.of(GET, TOPIC + "/route", http -> http.answer(topics.route(http.name()))));
@@ -71,7 +71,7 @@ record TopicApi(TopicOps topics, Budget budget) {
 
     private Future<Void> delete(Exchange http) {
         String reason = http.query().text("reason");
-        return topics.delete(http.name(), http.expectedVersion(), http.cause(reason))
+        return topics.delete(http.name(), http.query().flag("force"), http.expectedVersion(), http.cause(reason))
                 .compose(deleted -> http.answerNothing());
     }
 

@@ -1,6 +1,8 @@
 package io.sluice.broker;
 
+import io.sluice.broker.group.DeletedReaders;
 import io.sluice.broker.group.Members;
+import io.sluice.broker.group.NameExpiry;
 import io.sluice.broker.group.Readers;
 import io.sluice.broker.move.Backlogs;
 import io.sluice.broker.move.Removals;
@@ -60,6 +62,7 @@ public record BrokerState(
 
         topics.listen(members);
         catalog.follow(now -> new DeletedTopics(store, now));
+        catalog.follow(now -> new DeletedReaders(store, now));
         Readers readers = new Readers(catalog);
         readers.adopt(store.offsets(), topics, Cause.now(options.name(), ""));
         LogPorts ports = new LogPorts(store);
@@ -69,7 +72,9 @@ public record BrokerState(
         List<Chores> chores = List.of(
                 new Chores(
                         "record a subscription or remove a queue", List.of(readers::recordWaiting, removals::advance)),
-                new Chores("look after its groups", List.of(members::readmit)),
+                new Chores(
+                        "look after its groups",
+                        List.of(members::readmit, new NameExpiry(store, catalog::current, members)::advance)),
                 new Chores("hand retries on", List.of(relay::advance)));
         return new BrokerState(
                 options,

@@ -32,6 +32,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             Send.class,
             Consume.class,
             TopicCommands.class,
+            GroupCommands.class,
             BrokerCommands.class,
             NodeCommands.class,
             Bench.class,

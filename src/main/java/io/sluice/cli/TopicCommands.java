@@ -108,6 +108,7 @@ final class TopicCommands {
     @Command(name = "delete", description = "Delete a topic, with its messages and its groups' offsets.")
     void delete(
             @Parameters(paramLabel = "NAME") String name,
+            @Option(names = "--force", description = "Even if groups subscribe to it.") boolean force,
             @Mixin Confirmation yes,
             @Mixin ReasonOption reason,
             @Option(names = "--if-version", paramLabel = "N", description = IF_VERSION) @Nullable Long version,
@@ -121,7 +122,8 @@ final class TopicCommands {
                     "Nothing was deleted.");
             expected = version == null ? Long.valueOf(topic.version()) : version;
         }
-        admin.client().call("DELETE", AdminClient.with(path(name), "reason", reason.text), null, expected);
+        String path = AdminClient.with(path(name), "force", force ? "true" : null);
+        admin.client().call("DELETE", AdminClient.with(path, "reason", reason.text), null, expected);
         admin.say("Deleted the topic " + name + ".");
     }
 

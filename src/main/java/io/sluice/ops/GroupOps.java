@@ -98,9 +98,11 @@ public record GroupOps(CatalogKeeper catalog, Context context) {
         return apply(group, topic, new ChangeSubscription(group, topic, edit, expectedVersion, cause));
     }
 
-    public Future<SubscriptionView> pause(
-            String group, String topic, String broker, int queue, boolean paused, Cause cause) {
-        return apply(group, topic, new PauseQueue(group, topic, broker, queue, paused, cause));
+    public Future<SubscriptionView> pause(String group, String topic, QueueName queue, boolean paused, Cause cause) {
+        String broker = queue.broker() != null
+                ? queue.broker()
+                : QueueName.brokerOf(GroupRules.topic(catalog.current(), topic), null);
+        return apply(group, topic, new PauseQueue(group, topic, broker, queue.queue(), paused, cause));
     }
 
     public Future<?> unsubscribe(String group, String topic, @Nullable Long expectedVersion, Cause cause) {

@@ -19,6 +19,9 @@ public record Operations(
         MoveOps moves,
         NodeOps nodes,
         GroupOps groups,
+        ConsumerOps consumers,
+        ResetOps resets,
+        GroupAlerts groupAlerts,
         DeadLetterOps deadLetters,
         AuditOps audit) {
     /** {@code brokers} gives the way to a broker by its name. {@code attendance} is null if standalone. */
@@ -37,11 +40,14 @@ public record Operations(
                 new MoveOps(catalog, brokers, context),
                 new NodeOps(catalog, attendance, context),
                 new GroupOps(catalog, context),
+                new ConsumerOps(catalog, brokers),
+                new ResetOps(catalog, brokers, context),
+                new GroupAlerts(catalog, brokers),
                 new DeadLetterOps(catalog, brokers, context),
                 new AuditOps(catalog::current));
     }
 
     public AlertOps alerts() {
-        return new AlertOps(nodes, brokers);
+        return new AlertOps(nodes, brokers, groupAlerts);
     }
 }

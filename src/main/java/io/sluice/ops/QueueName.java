@@ -1,5 +1,6 @@
 package io.sluice.ops;
 
+import io.sluice.catalog.Topic;
 import io.sluice.model.BrokerRoute;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
@@ -16,20 +17,24 @@ import org.jspecify.annotations.Nullable;
  */
 public record QueueName(@Nullable String broker, int queue) {
     BrokerRoute brokerIn(TopicRoute route) {
-        List<BrokerRoute> matching = route.brokers().stream()
-                .filter(entry -> broker == null || entry.broker().equals(broker))
-                .toList();
-        if (matching.size() != 1) {
-            List<String> names =
-                    route.brokers().stream().map(BrokerRoute::broker).toList();
+        List<String> names = route.brokers().stream().map(BrokerRoute::broker).toList();
+        return route.brokers().get(names.indexOf(choose(route.topic(), names, broker)));
+    }
+
+    static String brokerOf(Topic topic, @Nullable String broker) {
+        return choose(topic.name(), List.copyOf(topic.placement().keySet()), broker);
+    }
+
+    private static String choose(String topic, List<String> names, @Nullable String broker) {
+        if (broker == null ? names.size() != 1 : !names.contains(broker)) {
             throw new SluiceException(
                     ErrorCode.NO_SUCH_QUEUE,
                     "The topic '%s' is on %s%s."
                             .formatted(
-                                    route.topic(),
+                                    topic,
                                     String.join(", ", names),
                                     broker == null ? ", so name the broker" : ", not on " + Text.quote(broker)));
         }
-        return matching.get(0);
+        return broker == null ? names.get(0) : broker;
     }
 }

@@ -80,8 +80,8 @@ public final class TopicOps {
         return applyAndShow(name, new PlaceTopic(name, broker, values, expectedVersion, cause));
     }
 
-    public Future<Void> delete(String name, @Nullable Long expectedVersion, Cause cause) {
-        return catalog.submit(new DeleteTopic(name, expectedVersion, cause), context)
+    public Future<Void> delete(String name, boolean force, @Nullable Long expectedVersion, Cause cause) {
+        return catalog.submit(new DeleteTopic(name, force, expectedVersion, cause), context)
                 .mapEmpty();
     }
 

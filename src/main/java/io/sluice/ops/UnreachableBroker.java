@@ -1,5 +1,9 @@
 package io.sluice.ops;
 
+import io.sluice.broker.group.Lags;
+import io.sluice.broker.group.Presence;
+import io.sluice.broker.group.Resets;
+import io.sluice.broker.group.Troubles;
 import io.sluice.broker.move.RemovalStatus;
 import io.sluice.broker.operate.BrokerAccess;
 import io.sluice.broker.operate.BrokerStatus;
@@ -49,6 +53,26 @@ public record UnreachableBroker(String name) implements BrokerAccess {
 
     @Override
     public Future<DeadLetters.Settled> settleDeadLetters(DeadLetters.Choice choice, boolean resend) {
+        return Future.failedFuture(refusal());
+    }
+
+    @Override
+    public Future<Presence> presence(long index, long groupId) {
+        return Future.failedFuture(refusal());
+    }
+
+    @Override
+    public Future<Lags.Report> lag(long index, long groupId, long topicId) {
+        return Future.failedFuture(refusal());
+    }
+
+    @Override
+    public Future<Resets.Moves> reset(long index, Resets.Order order, boolean preview) {
+        return Future.failedFuture(refusal());
+    }
+
+    @Override
+    public Future<Troubles> groupTroubles() {
         return Future.failedFuture(refusal());
     }
 

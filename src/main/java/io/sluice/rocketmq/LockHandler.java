@@ -1,6 +1,7 @@
 package io.sluice.rocketmq;
 
 import io.sluice.broker.Session;
+import io.sluice.broker.group.Standing;
 import io.sluice.broker.topic.OpenTopic;
 import io.sluice.catalog.Group;
 import io.sluice.store.format.QueueKey;
@@ -29,8 +30,10 @@ final class LockHandler {
     private record Locked(List<MessageQueue> lockOKMQSet) {}
 
     private final Session session;
+    private final MemberHandler members;
 
-    LockHandler(Session session) {
+    LockHandler(Session session, MemberHandler members) {
+        this.members = members;
         this.session = session;
     }
 
@@ -39,7 +42,9 @@ final class LockHandler {
         Map<QueueKey, MessageQueue> queues = knownQueues(request);
         Frame head = frame.head();
         return group(request)
-                .compose(group -> session.progress().lock(group, request.client(), List.copyOf(queues.keySet())))
+                .compose(group -> members.standingIn(group) == Standing.ACTIVE
+                        ? session.progress().lock(group, request.client(), List.copyOf(queues.keySet()))
+                        : Future.succeededFuture(List.<QueueKey>of()))
                 .map(held -> Responses.json(
                         head, new Locked(held.stream().map(queues::get).toList())));
     }

@@ -5,6 +5,8 @@ import io.sluice.broker.topic.OpenTopic;
 import io.sluice.catalog.Cause;
 import io.sluice.catalog.Group;
 import io.sluice.catalog.Subscription;
+import io.sluice.model.ErrorCode;
+import io.sluice.model.SluiceException;
 import io.sluice.model.StartAt;
 import io.sluice.store.format.QueueKey;
 import io.sluice.store.log.Read;
@@ -23,9 +25,13 @@ final class OffsetHandler {
     private static final long NO_TIME = -1;
 
     private final Session session;
+    private final MemberHandler members;
     private final StaleOffsets stale;
+    private final ResetOffsets resets;
 
-    OffsetHandler(Session session, StaleOffsets stale) {
+    OffsetHandler(Session session, MemberHandler members, StaleOffsets stale, ResetOffsets resets) {
+        this.members = members;
+        this.resets = resets;
         this.stale = stale;
         this.session = session;
     }
@@ -53,9 +59,9 @@ final class OffsetHandler {
         if (asked == null && subscription.startMs() == null) {
             boolean addedLater =
                     queue.queue() >= subscription.firstQueuesOn(topic.broker().name());
-            return settled.map(done -> addedLater
+            return settled.map(done -> addedLater || session.progress().committed(group, queue) != null
                     ? Long.valueOf(committedOrFirst(group, queue))
-                    : session.progress().committed(group, queue));
+                    : null);
         }
         StartAt start = Objects.requireNonNullElse(asked, StartAt.LATEST);
         return session.connection()
@@ -64,9 +70,22 @@ final class OffsetHandler {
     }
 
     private long committedOrFirst(Group group, QueueKey queue) {
-        return Objects.requireNonNullElse(
-                session.progress().committed(group, queue),
-                session.fetcher().range(queue).min());
+        long offset = session.progress().resume(Reader.group(group.id(), queue.topicId()), queue.queue());
+        resets.noteAnswer(group, queue, offset);
+        return offset;
+    }
+
+    /** A member that may no longer read still stores its last offsets. */
+    private Future<?> commit(Group group, QueueKey queue, long offset) {
+        StockMember member = members.find(group.name());
+        if (member == null || member.readAtMs(queue) == 0) {
+            members.standingIn(group).check(group);
+        }
+        if (!resets.allowsCommit(group, queue, offset)) {
+            throw new SluiceException(
+                    ErrorCode.NOT_OWNER, "An operator has reset this offset. Pull from the new one before committing.");
+        }
+        return session.progress().commit(Reader.group(group.id(), queue.topicId()), Map.of(queue.queue(), offset));
     }
 
     private Supplier<Cause> causedBy(String group) {
@@ -77,7 +96,7 @@ final class OffsetHandler {
         Header header = new Header(request.fields());
         OpenTopic topic = session.topics().get(header.text("topic"));
         QueueKey queue = topic.queue(header.integer("queueId"));
-        Map<Integer, Long> offsets = Map.of(queue.queue(), header.number("commitOffset"));
+        long offset = header.number("commitOffset");
         String name = header.text("consumerGroup");
         stale.checkCommit(name, topic, queue.queue());
         Future<Group> group = session.groups()
@@ -87,7 +106,7 @@ final class OffsetHandler {
                         .map(found));
         return session.connection()
                 .holdUntil(group)
-                .compose(found -> session.progress().commit(Reader.group(found.id(), topic.id()), offsets))
+                .compose(found -> commit(found, queue, offset))
                 .map(Responses.success(request));
     }
 

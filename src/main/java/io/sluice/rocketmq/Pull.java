@@ -3,6 +3,7 @@ package io.sluice.rocketmq;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufAllocator;
 import io.netty.buffer.Unpooled;
+import io.sluice.broker.group.Terms;
 import io.sluice.model.SluiceException;
 import io.sluice.model.TagFilter;
 import io.sluice.store.format.LogRecord;
@@ -25,6 +26,17 @@ record Pull(Frame head, QueueKey queue, long offset, int maxMessages, int maxByt
 
     /** A message grows by about this much in RocketMQ's layout. */
     private static final int GROWTH_BYTES = 128;
+
+    /** As the group's operators want it. Retries are neither filtered nor delayed, having no subscription. */
+    Pull under(Terms terms) {
+        return new Pull(
+                head,
+                queue,
+                offset,
+                Math.min(maxMessages, terms.pullBatch()),
+                maxBytes,
+                terms.filter(queue.queue(), filter));
+    }
 
     Read read() {
         int messages = filter.acceptsAll() ? maxMessages : Math.max(maxMessages, MIN_FILTERED_MESSAGES);

@@ -3,6 +3,8 @@ package io.sluice.rocketmq;
 import io.netty.buffer.Unpooled;
 import io.sluice.broker.Session;
 import io.sluice.broker.fetch.LongPolls;
+import io.sluice.broker.fetch.Ripe;
+import io.sluice.broker.group.Terms;
 import io.sluice.broker.topic.OpenTopic;
 import io.sluice.catalog.Group;
 import io.sluice.catalog.GroupTopics;
@@ -13,9 +15,13 @@ import io.sluice.model.TagFilter;
 import io.sluice.model.Text;
 import io.sluice.store.format.QueueKey;
 import io.sluice.store.state.OffsetRange;
+import io.sluice.store.state.Reader;
 import io.sluice.wire.Frame;
+import io.sluice.wire.call.Grant;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
+import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Pulls, from push and lite-pull consumers alike, with long polling. */
@@ -33,13 +39,21 @@ final class PullHandler {
     private static final int BYTES_PER_PULL = 1024;
     private static final int BYTES_PER_FILTER_CHARACTER = 32;
 
+    /** A pull that is held back by a pause or a delay comes again after this long, and so finds any change. */
+    private static final long MAX_REST_MS = 500;
+
+    /** A response, and how long it is worth keeping the client from asking again. */
+    private record Answer(Frame frame, long restMs) {}
+
     private final Session session;
     private final MemberHandler members;
     private final StaleOffsets stale;
+    private final ResetOffsets resets;
     private final LongPolls polls;
     private long pendingBytes;
 
-    PullHandler(Session session, MemberHandler members, StaleOffsets stale) {
+    PullHandler(Session session, MemberHandler members, StaleOffsets stale, ResetOffsets resets) {
+        this.resets = resets;
         this.stale = stale;
         this.session = session;
         this.members = members;
@@ -59,23 +73,36 @@ final class PullHandler {
                 within(header.integer("maxMsgBytes", MAX_BYTES), MAX_BYTES),
                 filter(header, flags));
         String groupName = Names.checkGroup(header.text("consumerGroup"));
+        session.groups().checkMayRead(groupName, topic);
         Group group = session.groups().find(groupName);
-        OffsetRange range = session.fetcher().range(queue);
-        boolean foreign = stale.takePull(groupName, topic, queue.queue()) || pull.offset() > range.max();
-        long next = foreign ? fallBack(group, queue, range) : Math.max(pull.offset(), range.min());
-        if (next != pull.offset()) {
-            return Future.succeededFuture(pull.respond(Responses.OFFSET_MOVED, next, range, Unpooled.EMPTY_BUFFER));
+        if (group != null) {
+            members.standingIn(group).check(group);
         }
-        if (group != null && (flags & COMMITS_OFFSET) != 0) {
+
+        OffsetRange range = session.fetcher().range(queue);
+        boolean foreign = stale.takePull(groupName, topic, queue.queue());
+        long wanted = afterReset(group, pull);
+        long next = foreign || wanted > range.max() ? fallBack(group, queue, range) : Math.max(wanted, range.min());
+        if (group != null) {
+            noteProgress(group, pull, !foreign && wanted == pull.offset(), range);
+        }
+        if (next != pull.offset()) {
+            return Future.succeededFuture(empty(pull, Responses.OFFSET_MOVED, next));
+        }
+        if (group != null
+                && (flags & COMMITS_OFFSET) != 0
+                && resets.allowsCommit(group, queue, header.number("commitOffset"))) {
             session.progress().note(group, queue, header.number("commitOffset"));
         }
+
         long waitMs = (flags & MAY_WAIT) == 0 ? 0 : header.number("suspendTimeoutMillis", 0);
         if (group != null && queue.equals(GroupTopics.stockRetries(group.id()))) {
             session.relay().notePull(group, members.topics(groupName), Math.min(waitMs, LongPolls.MAX_WAIT_MS));
         }
         long cost = reserve(header.text("subscription", "").length());
         return polls.await(queue, pull.offset(), waitMs)
-                .compose(ready -> readInTurn(pull, topic.name()))
+                .compose(ready -> readInTurn(pull, groupName))
+                .compose(answer -> polls.rest(Math.min(answer.restMs(), waitMs)).map(answer.frame()))
                 .andThen(done -> pendingBytes -= cost);
     }
 
@@ -84,27 +111,89 @@ final class PullHandler {
         polls.end();
     }
 
-    private Future<Frame> readInTurn(Pull pull, String topic) {
-        Promise<Frame> response = Promise.promise();
-        session.turns().add(() -> read(pull, topic).onComplete(response));
-        return response.future();
+    /** Notes who reads the queue, and what has expired before the group came to it. */
+    private void noteProgress(Group group, Pull pull, boolean offsetCounts, OffsetRange range) {
+        StockMember member = members.find(group.name());
+        if (member != null) {
+            member.noteRead(pull.queue());
+        }
+        Long committed =
+                offsetCounts && pull.offset() < range.min() ? session.progress().committed(group, pull.queue()) : null;
+        if (committed != null) {
+            session.progress()
+                    .noteSkip(
+                            Reader.group(group.id(), pull.queue().topicId()),
+                            pull.queue().queue(),
+                            Math.max(committed, pull.offset()),
+                            range.min());
+        }
     }
 
-    private Future<Frame> read(Pull pull, String topic) {
+    private long afterReset(@Nullable Group group, Pull pull) {
+        StockMember member = group == null ? null : members.find(group.name());
+        return group == null || (member != null && member.readsAlone())
+                ? pull.offset()
+                : resets.takePull(group, pull.queue(), pull.offset());
+    }
+
+    private Future<Answer> readInTurn(Pull pull, String group) {
+        Promise<Answer> answer = Promise.promise();
+        session.turns()
+                .add(() -> Future.succeededFuture()
+                        .compose(turn -> read(pull, group))
+                        .onComplete(answer));
+        return answer.future();
+    }
+
+    /** Anything may have changed while the pull waited. */
+    private Future<Answer> read(Pull pull, String groupName) {
         if (!session.connection().isOpen()) {
-            return Future.failedFuture(new SluiceException(ErrorCode.CLOSED, "The client has gone."));
+            throw new SluiceException(ErrorCode.CLOSED, "The client has gone.");
         }
-        try {
-            session.topics().get(pull.queue().topicId()).forReading(pull.queue().queue()); // may have changed by now
-        } catch (SluiceException e) {
-            return Future.failedFuture(e);
+        OpenTopic topic = session.topics().get(pull.queue().topicId());
+        int queue = topic.forReading(pull.queue().queue()).queue();
+        Group group = session.groups().find(groupName);
+        if (group == null) {
+            return read(pull, topic, 0);
         }
-        MessageWriter writer = new MessageWriter(topic, session.brokerAddress());
-        return session.fetcher()
-                .readMessages(
-                        pull.read(),
-                        fetched -> pull.respond(
-                                fetched, writer, session.connection().allocator()));
+        members.standingIn(group).check(group);
+        long wanted = afterReset(group, pull);
+        if (wanted != pull.offset()) {
+            return Future.succeededFuture(new Answer(empty(pull, Responses.OFFSET_MOVED, wanted), 0));
+        }
+        Terms terms = session.groups().terms(group, topic.id());
+        if (terms.isPaused(queue) || (GroupTopics.isStockRetries(topic.id()) && isAllPaused(group))) {
+            return Future.succeededFuture(new Answer(empty(pull, Responses.NOTHING_NEW, wanted), MAX_REST_MS));
+        }
+        return read(pull.under(terms), topic, terms.delayMs(queue));
+    }
+
+    private Future<Answer> read(Pull pull, OpenTopic topic, long delayMs) {
+        MessageWriter writer = new MessageWriter(topic.name(), session.brokerAddress());
+        return session.fetcher().readMessages(pull.read(), fetched -> {
+            Ripe ripe = Ripe.of(fetched, delayMs);
+            Frame frame =
+                    pull.respond(ripe.fetched(), writer, session.connection().allocator());
+            return new Answer(frame, ripe.fetched().batches().isEmpty() ? Math.min(ripe.waitMs(), MAX_REST_MS) : 0);
+        });
+    }
+
+    /** The retries of all a member's topics come through one queue, which stops only when they all have. */
+    private boolean isAllPaused(Group group) {
+        StockMember member = members.find(group.name());
+        List<OpenTopic> topics = member == null
+                ? List.of()
+                : member.interests().keySet().stream()
+                        .flatMap(name -> Stream.ofNullable(session.topics().find(name)))
+                        .toList();
+        return !topics.isEmpty()
+                && topics.stream()
+                        .allMatch(topic ->
+                                session.groups().terms(group, topic.id()).isPaused(Grant.RETRY_QUEUE));
+    }
+
+    private Frame empty(Pull pull, int result, long nextOffset) {
+        return pull.respond(result, nextOffset, session.fetcher().range(pull.queue()), Unpooled.EMPTY_BUFFER);
     }
 
     /** The client filters by tag again, so a pull whose subscription we have not heard of yet just gets everything. */

@@ -23,13 +23,14 @@ public final class StockBroker implements Protocol {
 
     public StockBroker(Session session) {
         StaleOffsets stale = new StaleOffsets();
+        ResetOffsets resets = new ResetOffsets(session.progress(), session.members());
         this.session = session;
         this.retries = new RetryHandler(session.connection(), session.groups(), session.failures());
         this.sends = new SendHandler(session, retries);
         this.members = new MemberHandler(session);
-        this.pulls = new PullHandler(session, members, stale);
-        this.offsets = new OffsetHandler(session, stale);
-        this.locks = new LockHandler(session);
+        this.pulls = new PullHandler(session, members, stale, resets);
+        this.offsets = new OffsetHandler(session, members, stale, resets);
+        this.locks = new LockHandler(session, members);
     }
 
     @Override

@@ -116,11 +116,12 @@ class CommandsTest extends CatalogTest {
     void aTopicMadeAgainHasANewIdAndAVersionThatTheOldOneNeverHad() {
         apply(new CreateTopic("orders", TopicEdit.NONE, Placing.DEFAULT, false, CAUSE));
         Topic first = catalog.findTopic("orders");
-        apply(new DeleteTopic("orders", first.version(), CAUSE));
+        apply(new DeleteTopic("orders", true, first.version(), CAUSE));
         apply(new CreateTopic("orders", TopicEdit.NONE, Placing.DEFAULT, false, CAUSE));
 
         assertThat(catalog.findTopic("orders").id()).isGreaterThan(first.id());
-        assertRefused(new DeleteTopic("orders", first.version(), CAUSE), ErrorCode.STALE_VERSION, "has changed it");
+        assertRefused(
+                new DeleteTopic("orders", true, first.version(), CAUSE), ErrorCode.STALE_VERSION, "has changed it");
         assertRefused(
                 new CreateTopic("orders", TopicEdit.NONE, Placing.DEFAULT, false, CAUSE),
                 ErrorCode.TOPIC_EXISTS,
@@ -131,7 +132,7 @@ class CommandsTest extends CatalogTest {
     @ValueSource(strings = {"TBW102", "SCHEDULE_TOPIC_XXXX", "RMQ_SYS_TRACE_TOPIC", "DefaultCluster", "broker-b"})
     void systemTopicsExistAndCannotBeCreatedOrDeleted(String name) {
         assertThat(catalog.findTopic(name).origin()).isEqualTo(Topic.Origin.SYSTEM);
-        assertRefused(new DeleteTopic(name, null, CAUSE), ErrorCode.RESERVED_NAME, "system topic");
+        assertRefused(new DeleteTopic(name, true, null, CAUSE), ErrorCode.RESERVED_NAME, "system topic");
         assertRefused(
                 new CreateTopic(name, TopicEdit.NONE, Placing.DEFAULT, true, CAUSE),
                 ErrorCode.RESERVED_NAME,
@@ -164,7 +165,7 @@ class CommandsTest extends CatalogTest {
                 new PutTopic("one-more", "broker-a", Queues.of(10_000), CAUSE),
                 ErrorCode.LIMIT_REACHED,
                 "1000000 queues on broker-a");
-        apply(new DeleteTopic("wide-0", null, CAUSE));
+        apply(new DeleteTopic("wide-0", true, null, CAUSE));
         apply(new PutTopic("one-more", "broker-a", Queues.of(10_000), CAUSE));
     }
 

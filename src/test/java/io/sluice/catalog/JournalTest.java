@@ -147,7 +147,7 @@ class JournalTest {
         commit(journal, REGISTER);
         for (int i = 0; i < 600; i++) {
             commit(journal, new CreateOnFirstSend("orders", 4, true, CAUSE));
-            commit(journal, new DeleteTopic("orders", null, CAUSE));
+            commit(journal, new DeleteTopic("orders", true, null, CAUSE));
         }
 
         assertThat(disk.files()).hasSize(2);
@@ -160,7 +160,7 @@ class JournalTest {
         String topic = "topic-" + random.nextInt(3);
         return switch (catalog.brokers().isEmpty() ? -1 : random.nextInt(5)) {
             case -1 -> REGISTER;
-            case 0 -> new DeleteTopic(topic, null, CAUSE);
+            case 0 -> new DeleteTopic(topic, true, null, CAUSE);
             case 1 ->
                 new ChangeTopic(
                         topic, new TopicEdit(1 + random.nextInt(9), null, null, 60_000L), Placing.DEFAULT, null, CAUSE);

@@ -114,7 +114,7 @@ class MovesTest extends CatalogTest {
                 .singleElement()
                 .extracting(Subscription::firstQueues)
                 .isEqualTo(Map.of("a", 2));
-        apply(new DeleteTopic("orders", null, CAUSE));
+        apply(new DeleteTopic("orders", true, null, CAUSE));
         assertThat(catalog.subscriptions().size()).isZero();
     }
 

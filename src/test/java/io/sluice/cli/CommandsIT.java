@@ -57,6 +57,39 @@ class CommandsIT {
     }
 
     @Test
+    void aGroupIsCreatedSteeredResetAndDeleted() throws Exception {
+        topic("create invoices --queues 1").exits(0);
+        client("send invoices one two").exits(0);
+        assertThat(admin("group create audit --labels application=shop --deny 10.0.0.0/8,::1")
+                        .exits(0)
+                        .out())
+                .contains("application=shop", "10.0.0.0/8,::1");
+        assertThat(admin("group update audit --deny= --max-members 2").exits(0).out())
+                .containsPattern("Deny +-");
+        admin("group subscribe audit invoices --start earliest --max-backoff 5m")
+                .exits(0);
+        assertThat(admin("group set audit invoices --delay 2s --clear max-backoff")
+                        .exits(0)
+                        .out())
+                .containsPattern("Delay +2s")
+                .doesNotContain("Max backoff");
+        admin("group pause audit invoices --queue 0").exits(0);
+        assertThat(admin("group lag audit").exits(0).out()).containsPattern("invoices +broker-a +0 +0 +2 +2 .*paused");
+        assertThat(admin("group reset audit invoices --to latest")
+                        .input(new byte[0])
+                        .exits(2)
+                        .out())
+                .contains("would skip 2");
+        assertThat(admin("group reset audit invoices --to latest --yes")
+                        .exits(0)
+                        .out())
+                .contains("skips 2");
+        assertThat(topic("delete invoices --yes").exits(1).err()).contains("audit", "force");
+        topic("delete invoices --yes --force").exits(0);
+        admin("group delete audit --yes").exits(0);
+    }
+
+    @Test
     void aShrinkIsFollowedAndForcedAndABrokerIsShownAndRefusesWhatCannotBeDone() throws Exception {
         topic("create narrow --brokers broker-a --messages-per-day 3000000").exits(0);
 

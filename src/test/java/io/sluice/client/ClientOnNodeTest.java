@@ -259,7 +259,9 @@ class ClientOnNodeTest {
     }
 
     private void deleteOrders() {
-        Http.to(node).call("DELETE", "/api/v1/topics/" + ORDERS, "").expect(204);
+        Http.to(node)
+                .call("DELETE", "/api/v1/topics/" + ORDERS + "?force=true", "")
+                .expect(204);
     }
 
     private SluiceClient newClient() {

@@ -42,8 +42,8 @@ class FailureTest {
             cluster.node(2).close();
             cluster.awaitRoute(0, "deleted", 0, 1);
             Numbered.createOnceThereIsALeader(cluster.http(0), "new");
-            cluster.http(0).call("DELETE", "topics/deleted", "").expect(204);
-            cluster.http(1).call("DELETE", "topics/remade", "").expect(204);
+            cluster.http(0).call("DELETE", "topics/deleted?force=true", "").expect(204);
+            cluster.http(1).call("DELETE", "topics/remade?force=true", "").expect(204);
             cluster.http(0).post("topics", "{'name':'remade','queues':1}").expect(201);
 
             cluster.node(2).startAgain();
@@ -163,7 +163,9 @@ class FailureTest {
             cluster.awaitRoute(others[0], "kept", others);
             cluster.awaitRoute(alone, "kept", alone);
             Numbered.createOnceThereIsALeader(cluster.http(others[0]), "created");
-            cluster.http(others[1]).call("DELETE", "topics/deleted", "").expect(204);
+            cluster.http(others[1])
+                    .call("DELETE", "topics/deleted?force=true", "")
+                    .expect(204);
             cluster.awaitRoute(others[1], "created", others);
             cluster.http(alone).post("topics", "{'name':'refused'}").expectProblem(503, "NO_QUORUM");
             String toItself = "{'body':'x','queue':0,'broker':'%s'}".formatted(TestCluster.brokerName(alone));

@@ -64,7 +64,8 @@ class MovingQueuesTest {
     void reset() {
         for (JsonNode topic : http.get("topics").json().get("items")) {
             if (!topic.get("origin").asText().equals("system")) {
-                http.call("DELETE", "topics/" + topic.get("name").asText(), "").expect(204);
+                http.call("DELETE", "topics/" + topic.get("name").asText() + "?force=true", "")
+                        .expect(204);
             }
         }
         http.call("PATCH", "brokers/broker-c", "{'kind':'normal','mode':'read-write'}")

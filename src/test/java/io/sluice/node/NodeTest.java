@@ -59,7 +59,7 @@ class NodeTest {
                 client.send("orders", 0, "old");
                 assertThat(client.call(15, offset).code()).isZero();
             }
-            Http.to(node).call("DELETE", "/api/v1/topics/orders", "").expect(204);
+            Http.to(node).call("DELETE", "/api/v1/topics/orders?force=true", "").expect(204);
 
             node.restart();
 

@@ -245,7 +245,7 @@ class RequestsTest {
         client.write(client.pullRequest("orders", 0, 1, 60_000));
         client.maxOffset("orders", 0);
 
-        Http.to(node).call("DELETE", "/api/v1/topics/orders", "").expect(204);
+        Http.to(node).call("DELETE", "/api/v1/topics/orders?force=true", "").expect(204);
         assertRefused(client.read(), 17, "deleted");
         client.send("orders", 0, "new");
 

@@ -162,7 +162,7 @@ class StockConsumerTest {
         DefaultLitePullConsumer consumer = clients.assigned("billing", queue(0));
         poll(consumer, 2);
 
-        Http.to(node).call("DELETE", "/api/v1/topics/orders", "").expect(204);
+        Http.to(node).call("DELETE", "/api/v1/topics/orders?force=true", "").expect(204);
         producer.send(List.of(message("orders", "a"), message("orders", "b"), message("orders", "c")), queue(0));
 
         assertThat(bodies(poll(consumer, 3))).containsExactly("a", "b", "c");

@@ -76,6 +76,10 @@ final class Lineup {
                 : sharing().map(Member::id).distinct().toList();
     }
 
+    boolean isHere(String topic) {
+        return topics.find(topic) != null;
+    }
+
     List<Cohort> cohortsOf(String topic) {
         return cohorts.values().stream()
                 .filter(cohort -> cohort.interests().containsKey(topic))
@@ -147,9 +151,7 @@ final class Lineup {
             }
         }
         // An assigned member is seen only in the topics that are here, and is given every tag that anyone wants.
-        List<String> here = wanted.keySet().stream()
-                .filter(topic -> topics.find(topic) != null)
-                .toList();
+        List<String> here = wanted.keySet().stream().filter(this::isHere).toList();
         assignedTopics.forEach((id, read) -> {
             if (read.containsAll(here)) {
                 told.add(id);

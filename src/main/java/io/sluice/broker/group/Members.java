@@ -15,8 +15,8 @@ import io.sluice.model.SluiceException;
 import io.sluice.model.StartAt;
 import io.sluice.model.Text;
 import io.sluice.store.format.QueueKey;
+import io.sluice.store.state.GroupQueue;
 import java.util.ArrayDeque;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
@@ -24,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -39,6 +40,7 @@ public final class Members implements OpenTopics.Listener, CatalogKeeper.Followe
     private final OpenTopics topics;
     private final Map<Long, Roster> rosters = new HashMap<>();
     private final Deque<Rebalanced> history = new ArrayDeque<>();
+    private final Set<GroupQueue> withheld = ConcurrentHashMap.newKeySet();
     private Catalog catalog;
     private Predicate<String> isLive = broker -> true;
     private long lastToken;
@@ -187,20 +189,27 @@ public final class Members implements OpenTopics.Listener, CatalogKeeper.Followe
         }
     }
 
+    /** Whether the group's offset in the queue is being reset. It takes no lock. */
+    public boolean isWithheld(Group group, QueueKey queue) {
+        return !withheld.isEmpty() && withheld.contains(new GroupQueue(group.id(), queue));
+    }
+
     /** Revokes the queues, and grants them to nobody until {@link #restore}. */
     synchronized void withhold(Group group, Set<QueueKey> queues) {
-        Roster roster = rosterOf(group);
-        if (!Collections.disjoint(roster.withheld(), queues)) {
+        if (queues.stream().anyMatch(queue -> isWithheld(group, queue))) {
             throw new SluiceException(ErrorCode.IN_USE, "Another reset of these queues is under way.");
         }
-        roster.withheld().addAll(queues);
-        roster.rebalance(roster.topicIds(), catalog, isLive);
+        queues.forEach(queue -> withheld.add(new GroupQueue(group.id(), queue)));
+        Roster roster = rosters.get(group.id());
+        if (roster != null) {
+            roster.rebalance(roster.topicIds(), catalog, isLive);
+        }
     }
 
     synchronized void restore(Group group, Set<QueueKey> queues) {
+        queues.forEach(queue -> withheld.remove(new GroupQueue(group.id(), queue)));
         Roster roster = rosters.get(group.id());
         if (roster != null) {
-            roster.withheld().removeAll(queues);
             rebalance(roster, roster.topicIds(), "offsets were reset", true);
         }
     }
@@ -208,7 +217,7 @@ public final class Members implements OpenTopics.Listener, CatalogKeeper.Followe
     /** Reads a group's roster under the lock. It is an empty one if the group has no members. */
     synchronized <T> T inspect(Group group, Function<Roster, T> reader) {
         Roster roster = rosters.get(group.id());
-        return reader.apply(roster == null ? new Roster(group, topics) : roster);
+        return reader.apply(roster == null ? new Roster(group, topics, withheld) : roster);
     }
 
     synchronized List<Group> groups() {
@@ -229,7 +238,7 @@ public final class Members implements OpenTopics.Listener, CatalogKeeper.Followe
         if (known == null) {
             throw groupGone(group);
         }
-        return rosters.computeIfAbsent(group.id(), id -> new Roster(known, topics));
+        return rosters.computeIfAbsent(group.id(), id -> new Roster(known, topics, withheld));
     }
 
     private void follow(Roster roster, Group group, long sinceIndex, String cause) {

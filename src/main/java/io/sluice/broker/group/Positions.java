@@ -1,14 +1,18 @@
 package io.sluice.broker.group;
 
+import io.sluice.broker.topic.OpenTopic;
 import io.sluice.catalog.Group;
 import io.sluice.catalog.GroupSettings;
+import io.sluice.catalog.Subscription;
 import io.sluice.store.Store;
 import io.sluice.store.format.QueueKey;
 import io.sluice.store.state.OffsetRange;
 import io.sluice.store.state.Reader;
+import java.io.IOException;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads where groups and broadcast members are in their queues. Thread-safe. */
@@ -36,6 +40,37 @@ public record Positions(Store store) {
         OffsetRange range = store.queues().range(new QueueKey(reader.topicId(), queue));
         return Math.max(
                 0, range.max() - Math.max(range.min(), Objects.requireNonNullElse(committed(reader, queue), 0L)));
+    }
+
+    /**
+     * By queue, where the reader would go on if it began now. It may read the disk. One whose client has yet to choose
+     * is taken to be at the beginning.
+     */
+    long[] next(Reader reader, Subscription subscription, OpenTopic topic) throws IOException {
+        Long startMs = hasStarted(reader, topic) ? null : subscription.startMs();
+        long[] offsets = new long[topic.queues().count()];
+        for (int queue = 0; queue < offsets.length; queue++) {
+            QueueKey key = topic.queue(queue);
+            offsets[queue] = startMs != null
+                            && queue < subscription.firstQueuesOn(topic.broker().name())
+                    ? store.reader().offsetAt(key, startMs)
+                    : Math.max(
+                            store.queues().range(key).min(), Objects.requireNonNullElse(committed(reader, queue), 0L));
+        }
+        return offsets;
+    }
+
+    boolean hasStarted(Reader reader, OpenTopic topic) {
+        return IntStream.range(0, topic.queues().count()).anyMatch(queue -> committed(reader, queue) != null);
+    }
+
+    /** Those that have been recorded, and those that the reader will find gone when it comes back. */
+    long skipped(Reader reader, int queue) {
+        long first = store.queues().range(new QueueKey(reader.topicId(), queue)).min();
+        return store.jumps()
+                .of(reader, queue)
+                .plusSkip(Objects.requireNonNullElse(committed(reader, queue), first), first)
+                .skipped();
     }
 
     private @Nullable Long slowestMember(Reader group, int queue) {

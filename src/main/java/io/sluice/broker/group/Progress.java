@@ -111,8 +111,9 @@ public final class Progress {
             return Future.succeededFuture();
         }
         Reader reader = Reader.group(group.id(), topic.id());
+        // The offsets of a deleted subscription may still be on their way out.
         if (store.jumps().droppedThrough() >= group.orders().unsubscribed().getOrDefault(topic.id(), 0L)
-                && IntStream.range(0, count).anyMatch(queue -> positions.committed(reader, queue) != null)) {
+                && positions.hasStarted(reader, topic)) {
             return settled(); // the writer may be halfway through applying another member's start
         }
         return startAt(reader, count, startMs);

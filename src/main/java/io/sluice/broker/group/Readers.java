@@ -3,6 +3,7 @@ package io.sluice.broker.group;
 import io.sluice.broker.topic.OpenTopic;
 import io.sluice.broker.topic.OpenTopics;
 import io.sluice.catalog.Cause;
+import io.sluice.catalog.Group;
 import io.sluice.catalog.GroupTopics;
 import io.sluice.catalog.Subscription;
 import io.sluice.catalog.Topic;
@@ -10,9 +11,12 @@ import io.sluice.catalog.command.CreateSubscription;
 import io.sluice.catalog.command.Transition;
 import io.sluice.catalog.journal.CatalogKeeper;
 import io.sluice.model.SluiceException;
+import io.sluice.store.format.QueueKey;
 import io.sluice.store.state.GroupQueue;
 import io.sluice.store.state.OffsetTable;
+import io.sluice.store.state.Reader;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
@@ -61,6 +65,14 @@ public final class Readers {
         waiting.subMap(new Key(topicId, 0), new Key(topicId + 1, 0)).keySet().forEach(key -> groups.add(key.groupId()));
         catalog.current().subscriptions().to(topicId).forEach(subscription -> groups.add(subscription.groupId()));
         return groups;
+    }
+
+    /** Whose offsets say how far the group has read in the queue. Retries are the whole group's in every mode. */
+    public List<Reader> behind(long groupId, QueueKey queue, Positions positions) {
+        Group group = catalog.current().findGroup(groupId);
+        return group == null || GroupTopics.groupOf(queue) != 0
+                ? List.of(Reader.group(groupId, queue.topicId()))
+                : positions.readersOf(group, queue.topicId());
     }
 
     /** Blocks while it submits those that wait, and throws if the catalog still cannot change. */

@@ -8,14 +8,18 @@ import io.sluice.catalog.GroupSettings;
 import io.sluice.model.SluiceException;
 import io.sluice.model.TagFilter;
 import io.sluice.store.format.QueueKey;
+import io.sluice.store.state.GroupQueue;
+import io.sluice.store.state.Reader;
+import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.LongSupplier;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** One group's members on this broker. It belongs to the lock of {@link Members}. */
@@ -25,12 +29,13 @@ final class Roster {
     /** By the topic's id. Each has at least one member. */
     private final Map<Long, Share> shares = new HashMap<>();
     /** The queues that nobody is to have while their offsets are reset. */
-    private final Set<QueueKey> withheld = new HashSet<>();
+    private final Set<GroupQueue> withheld;
 
     private Group group;
     private Lineup lineup;
 
-    Roster(Group group, OpenTopics topics) {
+    Roster(Group group, OpenTopics topics, Set<GroupQueue> withheld) {
+        this.withheld = withheld;
         this.group = group;
         this.topics = topics;
         this.lineup = new Lineup(group, Stream.of(), topics);
@@ -49,10 +54,6 @@ final class Roster {
         return selfAssigning;
     }
 
-    Set<QueueKey> withheld() {
-        return withheld;
-    }
-
     Set<Long> topicIds() {
         return Set.copyOf(shares.keySet());
     }
@@ -63,12 +64,32 @@ final class Roster {
     }
 
     boolean isUnused() {
-        return selfAssigning.isEmpty() && shares.isEmpty() && withheld.isEmpty();
+        return selfAssigning.isEmpty() && shares.isEmpty();
     }
 
-    Set<Member.Assigned> holdersOf(long topicId, int queue) {
-        Share share = shares.get(topicId);
-        return share == null ? Set.of() : share.holdersOf(queue);
+    /** The readers that its assigned members are in broadcast mode. */
+    Set<Reader> names() {
+        return shares.values().stream()
+                .flatMap(share -> share.members().stream())
+                .map(member -> new Reader(group.id(), member.topicId(), member.name()))
+                .collect(Collectors.toSet());
+    }
+
+    boolean isHeld(QueueKey queue) {
+        return !holdersOf(queue).isEmpty();
+    }
+
+    /** The id of the member that holds the queue, or else of the self-assigning one that read it last. */
+    Optional<String> ownerOf(Reader reader, QueueKey queue) {
+        Optional<String> holder = holdersOf(queue).stream()
+                .filter(member -> reader.isGroup() || member.name().equals(reader.member()))
+                .map(Member::id)
+                .findFirst();
+        return holder.or(() -> selfAssigning.stream()
+                .filter(member ->
+                        reader.isGroup() && member.readAtMs(queue) > 0 && lineup.standingOf(member) == Standing.ACTIVE)
+                .max(Comparator.comparingLong(member -> member.readAtMs(queue)))
+                .map(Member::id));
     }
 
     void add(Member member, LongSupplier tokens) {
@@ -135,6 +156,11 @@ final class Roster {
         return moved;
     }
 
+    private Set<Member.Assigned> holdersOf(QueueKey queue) {
+        Share share = shares.get(queue.topicId());
+        return share == null ? Set.of() : share.holdersOf(queue.queue());
+    }
+
     /** Members that disagree about tags are each given all that any wants, or the owner of a queue would drop some. */
     private Terms terms(OpenTopic topic, Catalog catalog) {
         Terms terms = Terms.of(group, catalog.subscriptions().find(group.id(), topic.id()), topics.broker());
@@ -153,7 +179,9 @@ final class Roster {
                 group.mode() == GroupSettings.Mode.BROADCAST
                         ? Dealer.toEveryone(topic, active)
                         : new Dealer(topic, isLive).share(active, lineup));
-        wanted.keySet().removeIf(queue -> withheld.contains(new QueueKey(topic.id(), queue)));
+        wanted.keySet()
+                .removeIf(queue ->
+                        withheld.contains(Reader.group(group.id(), topic.id()).in(queue)));
         return wanted;
     }
 }

@@ -1,12 +1,12 @@
 package io.sluice.broker.move;
 
+import io.sluice.broker.group.Positions;
 import io.sluice.broker.group.Readers;
 import io.sluice.broker.topic.OpenTopic;
 import io.sluice.catalog.GroupTopics;
 import io.sluice.catalog.Shrink;
 import io.sluice.store.Store;
 import io.sluice.store.format.QueueKey;
-import io.sluice.store.state.GroupQueue;
 import io.sluice.store.state.OffsetRange;
 import java.util.HashMap;
 import java.util.Map;
@@ -58,9 +58,11 @@ public record Backlogs(Store store, Readers readers) {
     }
 
     private void addUnread(long group, QueueKey queue, Map<Long, Long> unread) {
-        OffsetRange range = store.queues().range(queue);
-        Long committed = store.offsets().find(new GroupQueue(group, queue));
-        long left = range.max() - Math.max(range.min(), committed == null ? 0 : committed);
+        Positions positions = new Positions(store);
+        long left = readers.behind(group, queue, positions).stream()
+                .mapToLong(reader -> positions.unread(reader, queue.queue()))
+                .max()
+                .orElse(0);
         if (left > 0) {
             unread.merge(group, left, Long::sum);
         }

@@ -1,5 +1,9 @@
 package io.sluice.broker.operate;
 
+import io.sluice.broker.group.Lags;
+import io.sluice.broker.group.Presence;
+import io.sluice.broker.group.Resets;
+import io.sluice.broker.group.Troubles;
 import io.sluice.broker.move.RemovalStatus;
 import io.sluice.broker.retry.DeadLetters;
 import io.sluice.model.Attributes;
@@ -28,4 +32,14 @@ public interface BrokerAccess {
 
     /** One round; its result says what is left. */
     Future<DeadLetters.Settled> settleDeadLetters(DeadLetters.Choice choice, boolean resend);
+
+    /** This and the next two first wait for the broker's copy of the catalog to reach the caller's index. */
+    Future<Presence> presence(long index, long groupId);
+
+    /** {@code topicId} 0 is all of the group's topics. */
+    Future<Lags.Report> lag(long index, long groupId, long topicId);
+
+    Future<Resets.Moves> reset(long index, Resets.Order order, boolean preview);
+
+    Future<Troubles> groupTroubles();
 }

@@ -3,6 +3,10 @@ package io.sluice.broker.operate;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.util.NetUtil;
+import io.sluice.broker.group.Lags;
+import io.sluice.broker.group.Presence;
+import io.sluice.broker.group.Resets;
+import io.sluice.broker.group.Troubles;
 import io.sluice.broker.move.RemovalStatus;
 import io.sluice.broker.retry.DeadLetters;
 import io.sluice.model.Address;
@@ -76,6 +80,34 @@ sealed interface BrokerRequest {
         @Override
         public Future<DeadLetters.Settled> askOf(BrokerAccess broker) {
             return broker.settleDeadLetters(choice, resend);
+        }
+    }
+
+    record GroupPresence(long index, long groupId) implements BrokerRequest {
+        @Override
+        public Future<Presence> askOf(BrokerAccess broker) {
+            return broker.presence(index, groupId);
+        }
+    }
+
+    record GroupLag(long index, long groupId, long topicId) implements BrokerRequest {
+        @Override
+        public Future<Lags.Report> askOf(BrokerAccess broker) {
+            return broker.lag(index, groupId, topicId);
+        }
+    }
+
+    record ResetOffsets(long index, Resets.Order order, boolean preview) implements BrokerRequest {
+        @Override
+        public Future<Resets.Moves> askOf(BrokerAccess broker) {
+            return broker.reset(index, order, preview);
+        }
+    }
+
+    record GroupTroubles() implements BrokerRequest {
+        @Override
+        public Future<Troubles> askOf(BrokerAccess broker) {
+            return broker.groupTroubles();
         }
     }
 }

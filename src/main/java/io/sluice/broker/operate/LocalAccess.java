@@ -3,11 +3,19 @@ package io.sluice.broker.operate;
 import io.netty.buffer.ByteBufAllocator;
 import io.sluice.broker.BrokerState;
 import io.sluice.broker.fetch.Fetcher;
+import io.sluice.broker.group.Conflict;
+import io.sluice.broker.group.Lags;
+import io.sluice.broker.group.Presence;
+import io.sluice.broker.group.Resets;
+import io.sluice.broker.group.Troubles;
 import io.sluice.broker.move.RemovalStatus;
 import io.sluice.broker.retry.DeadLetters;
 import io.sluice.broker.send.Sender;
 import io.sluice.broker.topic.OpenTopic;
 import io.sluice.broker.write.Writes;
+import io.sluice.catalog.Catalog;
+import io.sluice.catalog.Group;
+import io.sluice.cluster.Threads;
 import io.sluice.model.Attributes;
 import io.sluice.model.Compression;
 import io.sluice.model.ErrorCode;
@@ -27,6 +35,7 @@ import java.util.stream.IntStream;
 /** The broker in this process, for one event loop. It has no connection to hold, so its caller bounds the sends. */
 public final class LocalAccess implements BrokerAccess {
     private static final int MAX_READ_BYTES = 1 << 20;
+    private static final long CATCH_UP_WITHIN_MS = 2000;
 
     private final BrokerState broker;
     private final StorageProbe probe;
@@ -97,6 +106,63 @@ public final class LocalAccess implements BrokerAccess {
     @Override
     public Future<DeadLetters.Settled> settleDeadLetters(DeadLetters.Choice choice, boolean resend) {
         return context.executeBlocking(() -> new DeadLetters(broker.store(), broker.topics()).settle(choice, resend));
+    }
+
+    @Override
+    public Future<Presence> presence(long index, long groupId) {
+        return context.executeBlocking(() -> Presence.of(group(catalogAt(index), groupId), broker.members()), false);
+    }
+
+    @Override
+    public Future<Lags.Report> lag(long index, long groupId, long topicId) {
+        return context.executeBlocking(
+                () -> {
+                    Catalog now = catalogAt(index);
+                    return lags(now).of(group(now, groupId), topicId);
+                },
+                false);
+    }
+
+    @Override
+    public Future<Resets.Moves> reset(long index, Resets.Order order, boolean preview) {
+        return context.executeBlocking(
+                () -> {
+                    Resets resets = new Resets(
+                            broker.store(), broker.topics(), broker.members(), broker.ports(), catalogAt(index));
+                    return preview ? resets.preview(order) : resets.apply(order);
+                },
+                false);
+    }
+
+    @Override
+    public Future<Troubles> groupTroubles() {
+        return context.executeBlocking(
+                () -> new Troubles(
+                        Conflict.findAll(broker.members()),
+                        lags(broker.catalog().current()).watched()),
+                false);
+    }
+
+    private Lags lags(Catalog now) {
+        return new Lags(broker.store(), broker.topics(), broker.members(), now);
+    }
+
+    /** Blocks. */
+    private Catalog catalogAt(long index) {
+        Threads.poll(() -> broker.catalog().current().index() >= index, CATCH_UP_WITHIN_MS);
+        Catalog now = broker.catalog().current();
+        if (now.index() < index) {
+            throw new SluiceException(ErrorCode.UNAVAILABLE, "The broker's copy of the catalog is behind.");
+        }
+        return now;
+    }
+
+    private static Group group(Catalog now, long id) {
+        Group group = now.findGroup(id);
+        if (group == null) {
+            throw new SluiceException(ErrorCode.NO_SUCH_GROUP, "The group has been deleted.");
+        }
+        return group;
     }
 
     private Future<OpenTopic> find(long topicId) {

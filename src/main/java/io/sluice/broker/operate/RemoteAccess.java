@@ -2,6 +2,10 @@ package io.sluice.broker.operate;
 
 import io.netty.buffer.Unpooled;
 import io.netty.util.NetUtil;
+import io.sluice.broker.group.Lags;
+import io.sluice.broker.group.Presence;
+import io.sluice.broker.group.Resets;
+import io.sluice.broker.group.Troubles;
 import io.sluice.broker.move.RemovalStatus;
 import io.sluice.broker.retry.DeadLetters;
 import io.sluice.cluster.LiveBroker;
@@ -75,6 +79,29 @@ public record RemoteAccess(LiveBroker broker, Context context) implements Broker
     @Override
     public Future<DeadLetters.Settled> settleDeadLetters(DeadLetters.Choice choice, boolean resend) {
         return ask(new BrokerRequest.SettleDeadLetters(choice, resend), DeadLetters.Settled.class, MOVE_DATA_WITHIN);
+    }
+
+    @Override
+    public Future<Presence> presence(long index, long groupId) {
+        return ask(new BrokerRequest.GroupPresence(index, groupId), Presence.class, LOOK_WITHIN);
+    }
+
+    @Override
+    public Future<Lags.Report> lag(long index, long groupId, long topicId) {
+        return ask(new BrokerRequest.GroupLag(index, groupId, topicId), Lags.Report.class, MOVE_DATA_WITHIN);
+    }
+
+    @Override
+    public Future<Resets.Moves> reset(long index, Resets.Order order, boolean preview) {
+        return ask(
+                new BrokerRequest.ResetOffsets(index, order, preview),
+                Resets.Moves.class,
+                preview ? LOOK_WITHIN : MOVE_DATA_WITHIN);
+    }
+
+    @Override
+    public Future<Troubles> groupTroubles() {
+        return ask(new BrokerRequest.GroupTroubles(), Troubles.class, LOOK_WITHIN);
     }
 
     private <A extends Record> Future<A> ask(BrokerRequest request, Class<A> type, Duration patience) {

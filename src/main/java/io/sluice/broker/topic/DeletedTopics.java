@@ -38,6 +38,10 @@ public final class DeletedTopics implements CatalogKeeper.Follower {
                 .map(last::findTopic)
                 .filter(Objects::nonNull)
                 .forEach(topic -> store.dropTopic(topic.id()));
+        for (long groupId : change.deletedGroups()) {
+            store.dropTopic(GroupTopics.stockRetries(groupId).topicId());
+            store.dropTopic(GroupTopics.deadLetters(groupId).topicId());
+        }
         last = after;
     }
 }

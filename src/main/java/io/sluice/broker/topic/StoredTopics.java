@@ -2,6 +2,7 @@ package io.sluice.broker.topic;
 
 import io.sluice.broker.BrokerOptions;
 import io.sluice.catalog.Catalog;
+import io.sluice.catalog.Group;
 import io.sluice.catalog.GroupTopics;
 import io.sluice.catalog.Topic;
 import io.sluice.model.Queues;
@@ -67,6 +68,9 @@ public final class StoredTopics {
         Catalog now = catalog.get();
         long group = GroupTopics.groupOf(queue);
         Topic topic = now.findTopic(queue.topicId());
+        if (group != 0 && wasUnsubscribed(now, group, queue.topicId())) {
+            return null;
+        }
         if (group != 0) {
             return now.findGroup(group) != null && (topic != null || GroupTopics.isDerived(queue.topicId()))
                     ? queue
@@ -95,5 +99,13 @@ public final class StoredTopics {
             retentionIndex = now.index();
         }
         return retention;
+    }
+
+    /** A subscription that is only missing may be one that waits for a quorum. */
+    private static boolean wasUnsubscribed(Catalog now, long groupId, long topicId) {
+        Group group = now.findGroup(groupId);
+        return group != null
+                && group.orders().unsubscribed().containsKey(topicId)
+                && now.subscriptions().find(groupId, topicId) == null;
     }
 }

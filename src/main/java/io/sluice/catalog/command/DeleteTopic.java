@@ -3,16 +3,25 @@ package io.sluice.catalog.command;
 import io.sluice.catalog.AuditEntry.Action;
 import io.sluice.catalog.Catalog;
 import io.sluice.catalog.Cause;
+import io.sluice.catalog.Subscription;
 import io.sluice.catalog.Topic;
 import io.sluice.catalog.command.Transition.Refused;
+import io.sluice.model.ErrorCode;
+import java.util.Collection;
+import java.util.Objects;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Deletes a topic, with its messages and its groups' offsets.
  *
+ * @param force even if groups subscribe to it
  * @param expectedVersion null accepts any
  */
-public record DeleteTopic(String name, @Nullable Long expectedVersion, Cause cause) implements Command {
+public record DeleteTopic(
+        String name, boolean force, @Nullable Long expectedVersion, Cause cause) implements Command {
+    private static final int MAX_NAMED = 5;
+
     @Override
     public Transition applyTo(Catalog catalog) {
         Topic topic = catalog.findTopic(name);
@@ -26,8 +35,24 @@ public record DeleteTopic(String name, @Nullable Long expectedVersion, Cause cau
         if (stale != null) {
             return stale;
         }
+        Collection<Subscription> readers = catalog.subscriptions().to(topic.id());
+        if (!force && !readers.isEmpty()) {
+            return subscribed(catalog, readers);
+        }
         Draft draft = new Draft(catalog, cause);
         draft.delete(topic);
         return draft.showing(topic, null).finish(Action.DELETE_TOPIC, name, "Deleted the topic '" + name + "'.");
+    }
+
+    private Refused subscribed(Catalog catalog, Collection<Subscription> readers) {
+        String named = readers.stream()
+                .limit(MAX_NAMED)
+                .map(each -> Objects.requireNonNull(catalog.findGroup(each.groupId()))
+                        .name())
+                .collect(Collectors.joining(", ", "", readers.size() > MAX_NAMED ? ", ..." : ""));
+        return new Refused(
+                ErrorCode.IN_USE,
+                "The topic '%s' is read by %s (%s). Unsubscribe them, or delete it with force."
+                        .formatted(name, Words.count(readers.size(), "group"), named));
     }
 }

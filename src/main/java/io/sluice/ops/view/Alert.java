@@ -19,7 +19,11 @@ public record Alert(Kind kind, Severity severity, @Nullable String broker, Strin
         TORN_TAIL,
         NO_QUORUM,
         /** Some voters cannot be reached, or their number is even. */
-        VOTERS_AT_RISK
+        VOTERS_AT_RISK,
+        GROUP_LAG,
+        /** Two members of a group have one id, or in a broadcast group one name. */
+        DUPLICATE_MEMBER,
+        SUBSCRIPTIONS_DIFFER
     }
 
     public enum Severity {

@@ -28,6 +28,12 @@ public final class BroadcastTable {
         return named == null ? Map.of() : Collections.unmodifiableMap(named.offsets());
     }
 
+    /** The end of time for a name that has no offsets. */
+    public long usedAtMs(Reader member) {
+        Named named = members.get(member);
+        return named == null ? Long.MAX_VALUE : named.usedAtMs();
+    }
+
     public Map<Reader, Named> all() {
         return Collections.unmodifiableMap(members);
     }

@@ -104,7 +104,7 @@ public record LogState(
     private void takeTimer(LogRecord record) {
         TimerKey taken = record.takenTimer();
         if (taken != null) {
-            timers.take(taken, record.queue().topicId());
+            timers.take(taken, record.queue());
         }
     }
 

@@ -57,10 +57,7 @@ public sealed interface ReaderMutation extends Mutation {
         @Override
         public void applyTo(LogState state, long timeMs) {
             Set<Reader> unused = members.stream()
-                    .filter(member -> {
-                        BroadcastTable.Named named = state.broadcast().all().get(member);
-                        return named != null && named.usedAtMs() < usedBeforeMs;
-                    })
+                    .filter(member -> state.broadcast().usedAtMs(member) < usedBeforeMs)
                     .collect(Collectors.toSet());
             unused.forEach(state.broadcast()::drop);
             state.jumps().drop(unused::contains);

@@ -1,7 +1,9 @@
 package io.sluice.store.state;
 
 import io.netty.buffer.ByteBuf;
+import io.sluice.model.Limits;
 import io.sluice.store.format.LogRecord;
+import io.sluice.store.format.QueueKey;
 import io.sluice.store.format.TimerKey;
 import io.sluice.wire.Bytes;
 import java.util.Collections;
@@ -31,6 +33,8 @@ public final class TimerTable {
     private final ConcurrentNavigableMap<Long, Run> runs = new ConcurrentSkipListMap<>();
     private final Map<Long, Long> pendingByTopic = new ConcurrentHashMap<>();
 
+    private final Map<QueueKey, Long> pendingByRetryQueue = new ConcurrentHashMap<>();
+
     TimerTable() {}
 
     /** By the first position of their segment. */
@@ -50,7 +54,15 @@ public final class TimerTable {
         return pendingByTopic.getOrDefault(topicId, 0L);
     }
 
+    /** For a queue that is numbered above any that a route can show. */
+    public long pendingRetries(QueueKey queue) {
+        return pendingByRetryQueue.getOrDefault(queue, 0L);
+    }
+
     void add(LogRecord timer) {
+        if (timer.queue().queue() >= Limits.MAX_QUEUES_PER_BROKER) {
+            pendingByRetryQueue.merge(timer.queue(), 1L, Long::sum);
+        }
         Run run = runs.getOrDefault(timer.segmentBase(), Run.EMPTY);
         pendingByTopic.merge(timer.queue().topicId(), 1L, Long::sum);
         runs.put(
@@ -59,7 +71,7 @@ public final class TimerTable {
     }
 
     /** A key that no run covers is that of a timer whose own record was lost. */
-    void take(TimerKey key, long topicId) {
+    void take(TimerKey key, QueueKey queue) {
         Map.Entry<Long, Run> entry = runs.floorEntry(key.position());
         if (entry == null || entry.getValue().lastPosition < key.position()) {
             return;
@@ -68,13 +80,15 @@ public final class TimerTable {
         long left = Math.max(run.pending - 1, 0);
         long bytesLeft = left == 0 ? 0 : run.pendingBytes - run.pendingBytes / run.pending;
         runs.put(entry.getKey(), new Run(run.lastPosition, key, left, bytesLeft));
-        pendingByTopic.computeIfPresent(topicId, (id, count) -> count > 1 ? count - 1 : null);
+        pendingByTopic.computeIfPresent(queue.topicId(), (id, count) -> count > 1 ? count - 1 : null);
+        pendingByRetryQueue.computeIfPresent(queue, (same, count) -> count > 1 ? count - 1 : null);
     }
 
     void forget(long segmentBase) {
         runs.remove(segmentBase);
         if (pending() == 0) {
             pendingByTopic.clear();
+            pendingByRetryQueue.clear();
         }
     }
 
@@ -91,6 +105,7 @@ public final class TimerTable {
                                 run.pendingBytes)
                         .forEach(number -> Bytes.writeVarlong(to, number)));
         Tables.write(out, pendingByTopic, Tables::writeNumber, Tables::writeNumber);
+        Tables.write(out, pendingByRetryQueue, QueueKey::write, Tables::writeNumber);
     }
 
     void read(ByteBuf in) {
@@ -103,5 +118,6 @@ public final class TimerTable {
                         Bytes.readVarlong(from),
                         Bytes.readVarlong(from))));
         pendingByTopic.putAll(Tables.read(in, Bytes::readVarlong, Bytes::readVarlong));
+        pendingByRetryQueue.putAll(Tables.read(in, QueueKey::read, Bytes::readVarlong));
     }
 }

@@ -1,0 +1,150 @@
+package io.sluice.broker.group;
+
+import io.sluice.broker.topic.OpenTopic;
+import io.sluice.broker.topic.OpenTopics;
+import io.sluice.catalog.Catalog;
+import io.sluice.catalog.Group;
+import io.sluice.catalog.GroupTopics;
+import io.sluice.catalog.Subscription;
+import io.sluice.model.ErrorCode;
+import io.sluice.model.SluiceException;
+import io.sluice.store.Store;
+import io.sluice.store.format.QueueKey;
+import io.sluice.store.log.Fetched;
+import io.sluice.store.log.Read;
+import io.sluice.store.state.OffsetRange;
+import io.sluice.store.state.Reader;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Works out how far groups are behind on this broker. It reads the disk, so it is not for an event loop. */
+public record Lags(Store store, OpenTopics topics, Members members, Catalog catalog) {
+    private static final int MAX_ROWS = 50_000;
+
+    /**
+     * One reader in one queue.
+     *
+     * @param member a broadcast member's name; null for the group as a whole
+     * @param offset where it goes on
+     * @param ageMs of the oldest unread message; 0 if there is none
+     * @param owner null if nobody reads the queue
+     * @param skipped messages that expired before they were read
+     */
+    public record Row(
+            String topic,
+            int queue,
+            @Nullable String member,
+            long offset,
+            long endOffset,
+            long ageMs,
+            @Nullable String owner,
+            long skipped,
+            boolean paused) {}
+
+    /**
+     * Failed messages that will come again.
+     *
+     * @param topic null for those of RocketMQ's consumers, which are kept together
+     * @param waiting for their back-off to end
+     * @param due and not yet acknowledged
+     */
+    public record Retries(@Nullable String topic, long waiting, long due) {}
+
+    public record Report(List<Row> rows, List<Retries> retries) {}
+
+    /** The lag of a reader over this broker's queues. */
+    public record Total(Reader reader, long messages) {}
+
+    /** {@code topicId} 0 is all of the group's. */
+    public Report of(Group group, long topicId) throws IOException {
+        List<Row> rows = new ArrayList<>();
+        List<Retries> retries = new ArrayList<>();
+        for (Subscription subscription : catalog.subscriptions().of(group.id())) {
+            OpenTopic topic = topics.find(subscription.topicId());
+            if (topic != null && (topicId == 0 || topicId == topic.id())) {
+                addRows(group, subscription, topic, rows);
+                QueueKey queue = GroupTopics.retries(group.id(), topic.id());
+                retries.add(retries(group, topic.name(), queue, store.timers().pendingRetries(queue)));
+            }
+        }
+        QueueKey stock = GroupTopics.stockRetries(group.id());
+        retries.add(retries(group, null, stock, store.timers().pendingIn(stock.topicId())));
+        return new Report(rows, retries);
+    }
+
+    /** For the subscriptions that have an alarm. */
+    public List<Total> watched() throws IOException {
+        Positions positions = new Positions(store);
+        List<Total> totals = new ArrayList<>();
+        for (Subscription subscription :
+                catalog.subscriptions().all().filter(Lags::hasAlarm).toList()) {
+            Group group = Objects.requireNonNull(catalog.findGroup(subscription.groupId()));
+            OpenTopic topic = topics.find(subscription.topicId());
+            if (topic == null) {
+                continue;
+            }
+            for (Reader reader : positions.readersOf(group, topic.id())) {
+                long[] offsets = positions.next(reader, subscription, topic);
+                long messages = IntStream.range(0, offsets.length)
+                        .mapToLong(queue -> Math.max(0, range(topic, queue).max() - offsets[queue]))
+                        .sum();
+                totals.add(new Total(reader, messages));
+            }
+        }
+        return totals;
+    }
+
+    private void addRows(Group group, Subscription subscription, OpenTopic topic, List<Row> rows) throws IOException {
+        Positions positions = new Positions(store);
+        Terms terms = Terms.of(group, subscription, topics.broker());
+        for (Reader reader : positions.readersOf(group, topic.id())) {
+            long[] offsets = positions.next(reader, subscription, topic);
+            if (rows.size() + offsets.length > MAX_ROWS) {
+                throw new SluiceException(
+                        ErrorCode.LIMIT_REACHED,
+                        "The lag has more than " + MAX_ROWS + " rows here. Ask for one topic.");
+            }
+            for (int queue = 0; queue < offsets.length; queue++) {
+                QueueKey key = topic.queue(queue);
+                rows.add(new Row(
+                        topic.name(),
+                        queue,
+                        reader.isGroup() ? null : reader.member(),
+                        offsets[queue],
+                        Math.max(offsets[queue], range(topic, queue).max()),
+                        ageMs(key, offsets[queue]),
+                        members.inspect(group, roster -> roster.ownerOf(reader, key))
+                                .orElse(null),
+                        positions.skipped(reader, queue),
+                        terms.isPaused(queue)));
+            }
+        }
+    }
+
+    private Retries retries(Group group, @Nullable String topic, QueueKey queue, long waiting) {
+        return new Retries(
+                topic, waiting, new Positions(store).unread(Reader.group(group.id(), queue.topicId()), queue.queue()));
+    }
+
+    private long ageMs(QueueKey queue, long offset) throws IOException {
+        try (Fetched first = store.reader().read(new Read(queue, offset, 1, 0))) {
+            return first.batches().isEmpty()
+                    ? 0
+                    : Math.max(
+                            0,
+                            System.currentTimeMillis() - first.batches().get(0).storeTimeMs());
+        }
+    }
+
+    private OffsetRange range(OpenTopic topic, int queue) {
+        return store.queues().range(topic.queue(queue));
+    }
+
+    private static boolean hasAlarm(Subscription subscription) {
+        return Objects.requireNonNullElse(subscription.settings().lagAlarm(), 0L) > 0;
+    }
+}

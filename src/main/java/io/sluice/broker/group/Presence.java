@@ -1,0 +1,62 @@
+package io.sluice.broker.group;
+
+import io.sluice.catalog.Group;
+import io.sluice.model.Address;
+import java.net.InetSocketAddress;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A group's members on one broker.
+ *
+ * @param version of the assignment, as in {@link Rebalanced}; 0 if none is remembered
+ * @param rebalances newest first
+ */
+public record Presence(long version, List<Seen> members, List<Rebalanced> rebalances) {
+    private static final int MAX_REBALANCES = 50;
+
+    public enum Kind {
+        SLUICE,
+        ROCKETMQ,
+        PROXY
+    }
+
+    /**
+     * A member. A Sluice consumer of several topics is one for each.
+     *
+     * @param name null if it has none that outlives it
+     * @param subscriptions tag expressions, by topic
+     */
+    public record Seen(
+            String id,
+            @Nullable String name,
+            Kind kind,
+            @Nullable String address,
+            Standing standing,
+            Map<String, String> subscriptions) {}
+
+    public static Presence of(Group group, Members members) {
+        List<Rebalanced> rebalances = members.rebalances(group, MAX_REBALANCES);
+        Lineup lineup = members.inspect(group, Roster::lineup);
+        return new Presence(
+                rebalances.isEmpty() ? 0 : rebalances.get(0).version(),
+                lineup.members().stream().map(member -> seen(member, lineup)).toList(),
+                rebalances);
+    }
+
+    private static Seen seen(Member member, Lineup lineup) {
+        InetSocketAddress from = member.address();
+        Map<String, String> subscriptions = new TreeMap<>();
+        lineup.wants(member).forEach((topic, filter) -> subscriptions.put(topic, filter.toString()));
+        Kind kind = member instanceof Member.Assigned ? Kind.SLUICE : Kind.ROCKETMQ;
+        return new Seen(
+                member.id(),
+                member instanceof Member.Assigned assigned ? assigned.name() : null,
+                from == null ? Kind.PROXY : kind,
+                from == null ? null : new Address(from.getAddress().getHostAddress(), from.getPort()).toString(),
+                lineup.standingOf(member),
+                subscriptions);
+    }
+}

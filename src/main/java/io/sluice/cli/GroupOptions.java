@@ -1,0 +1,109 @@
+package io.sluice.cli;
+
+import io.sluice.admin.body.GroupChange;
+import io.sluice.admin.body.NewGroup;
+import io.sluice.model.Text;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** What can be given for a group, new or old. A list replaces the one that was there, and '' empties it. */
+final class GroupOptions {
+    @Option(names = "--mode", paramLabel = "MODE", description = "cluster, broadcast or proxy.")
+    @Nullable
+    String mode;
+
+    @Option(names = "--proxy-url", paramLabel = "URL", description = "Where brokers post messages in proxy mode.")
+    @Nullable
+    String proxyUrl;
+
+    @Option(names = "--owners", split = ",", paramLabel = "NAME", description = "Who to ask about it.")
+    @Nullable
+    List<String> owners;
+
+    @Option(names = "--labels", split = ",", paramLabel = "KEY=VALUE", description = "Such as application=shop.")
+    @Nullable
+    List<String> labels;
+
+    @Option(names = "--max-members", paramLabel = "N", description = "Active members of a topic. 0 is any number.")
+    @Nullable
+    Integer maxMembers;
+
+    @Option(names = "--allow", split = ",", paramLabel = "CIDR", description = "The only addresses that may read.")
+    @Nullable
+    List<String> allow;
+
+    @Option(names = "--deny", split = ",", paramLabel = "CIDR", description = "Addresses that may not read.")
+    @Nullable
+    List<String> deny;
+
+    @Option(
+            names = "--broadcast-expiry",
+            paramLabel = "TIME",
+            description = "Keep an absent member's offsets this long.")
+    @Nullable
+    Duration broadcastExpiry;
+
+    @Option(
+            names = "--auto-subscribe",
+            arity = "1",
+            paramLabel = "true|false",
+            description = "Let it read any topic while autoCreateSubscriptionGroup is off.")
+    @Nullable
+    Boolean autoSubscribe;
+
+    @Mixin
+    ReasonOption reason = new ReasonOption();
+
+    NewGroup toNewGroup(String name) {
+        return new NewGroup(
+                name,
+                mode,
+                proxyUrl,
+                given(owners),
+                labelMap(),
+                maxMembers,
+                given(allow),
+                given(deny),
+                broadcastExpiry == null ? null : broadcastExpiry.toMillis(),
+                autoSubscribe,
+                reason.text);
+    }
+
+    GroupChange toChange(@Nullable Long version) {
+        CommandFailure.checkUsage(
+                Stream.of(mode, proxyUrl, owners, labels, maxMembers, allow, deny, broadcastExpiry, autoSubscribe)
+                        .anyMatch(Objects::nonNull),
+                "Say what to change, such as --mode, --owners, --max-members or --deny.");
+        return toNewGroup("").values(version);
+    }
+
+    private @Nullable Map<String, String> labelMap() {
+        List<String> pairs = given(labels);
+        if (pairs == null) {
+            return null;
+        }
+        Map<String, String> map = new TreeMap<>();
+        for (String pair : pairs) {
+            String[] parts = pair.split("=", 2);
+            CommandFailure.checkUsage(parts.length == 2, "The label " + Text.quote(pair) + " is not KEY=VALUE.");
+            map.put(parts[0], parts[1]);
+        }
+        return map;
+    }
+
+    private static @Nullable List<String> given(@Nullable List<String> entries) {
+        return entries == null
+                ? null
+                : entries.stream()
+                        .map(String::strip)
+                        .filter(entry -> !entry.isEmpty())
+                        .toList();
+    }
+}

@@ -1,0 +1,44 @@
+package io.sluice.ops;
+
+import io.sluice.model.SluiceException;
+import io.sluice.ops.view.BrokerError;
+import io.vertx.core.Future;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** What several brokers said to one question, by their names, and why the others said nothing. */
+record Answers<T>(Map<String, T> given, Map<String, SluiceException> failures) {
+    /** Never fails. */
+    static <T> Future<Answers<T>> gather(Collection<String> brokers, Function<String, Future<T>> question) {
+        Answers<T> answers = new Answers<>(new TreeMap<>(), new TreeMap<>());
+        List<Future<T>> asked = brokers.stream()
+                .map(broker -> question.apply(broker).andThen((answer, failure) -> {
+                    if (failure == null) {
+                        answers.given.put(broker, answer);
+                    } else {
+                        answers.failures.put(broker, SluiceException.from(failure));
+                    }
+                }))
+                .toList();
+        return Future.join(asked).transform(done -> Future.succeededFuture(answers));
+    }
+
+    /** Every item of every answer, with its broker's name. */
+    <I, R> Stream<R> flatten(Function<T, List<I>> items, BiFunction<String, I, R> convert) {
+        return given.entrySet().stream()
+                .flatMap(answer ->
+                        items.apply(answer.getValue()).stream().map(item -> convert.apply(answer.getKey(), item)));
+    }
+
+    List<BrokerError> errors() {
+        return failures.entrySet().stream()
+                .map(failure ->
+                        new BrokerError(failure.getKey(), failure.getValue().getMessage()))
+                .toList();
+    }
+}

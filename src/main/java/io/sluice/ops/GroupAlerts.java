@@ -1,0 +1,71 @@
+package io.sluice.ops;
+
+import io.sluice.broker.group.Lags;
+import io.sluice.broker.group.Troubles;
+import io.sluice.broker.operate.BrokerAccess;
+import io.sluice.catalog.Broker;
+import io.sluice.catalog.Catalog;
+import io.sluice.catalog.Group;
+import io.sluice.catalog.Subscription;
+import io.sluice.catalog.Topic;
+import io.sluice.catalog.journal.CatalogKeeper;
+import io.sluice.model.Text;
+import io.sluice.ops.view.Alert;
+import io.sluice.store.state.Reader;
+import io.vertx.core.Future;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The alerts about groups. A broker that does not answer has an alert of its own, and its lag is not counted. */
+public record GroupAlerts(CatalogKeeper catalog, Function<String, BrokerAccess> brokers) {
+    Future<List<Alert>> list() {
+        Catalog now = catalog.current();
+        return Answers.gather(
+                        now.brokers().stream().map(Broker::name).toList(),
+                        broker -> brokers.apply(broker).groupTroubles())
+                .map(answers ->
+                        Stream.concat(conflicts(answers), lags(now, answers)).toList());
+    }
+
+    private static Stream<Alert> conflicts(Answers<Troubles> answers) {
+        return answers.flatten(Troubles::conflicts, (broker, conflict) -> conflict)
+                .distinct()
+                .map(conflict -> {
+                    Alert.Kind kind = switch (conflict.kind()) {
+                        case SAME_ID -> Alert.Kind.DUPLICATE_MEMBER;
+                        case DIFFERENT_SUBSCRIPTIONS -> Alert.Kind.SUBSCRIPTIONS_DIFFER;
+                    };
+                    return new Alert(kind, Alert.Severity.WARNING, null, conflict.message());
+                });
+    }
+
+    private static Stream<Alert> lags(Catalog now, Answers<Troubles> answers) {
+        Map<Reader, Long> totals = answers.flatten(Troubles::lags, (broker, total) -> total)
+                .collect(Collectors.groupingBy(
+                        Lags.Total::reader, TreeMap::new, Collectors.summingLong(Lags.Total::messages)));
+        return totals.entrySet().stream()
+                .flatMap(total -> Stream.ofNullable(lagAlert(now, total.getKey(), total.getValue())));
+    }
+
+    private static @Nullable Alert lagAlert(Catalog now, Reader reader, long lag) {
+        Group group = now.findGroup(reader.groupId());
+        Topic topic = now.findTopic(reader.topicId());
+        Subscription subscription = now.subscriptions().find(reader.groupId(), reader.topicId());
+        long alarm = subscription == null
+                ? 0
+                : Objects.requireNonNullElse(subscription.settings().lagAlarm(), 0L);
+        if (group == null || topic == null || alarm == 0 || lag < alarm) {
+            return null;
+        }
+        String who = reader.isGroup() ? "The group" : Text.quote(reader.member()) + " of the group";
+        String message = "%s '%s' is %s messages behind in the topic '%s'. Its lagAlarm is %s."
+                .formatted(who, group.name(), lag, topic.name(), alarm);
+        return new Alert(Alert.Kind.GROUP_LAG, Alert.Severity.WARNING, null, message);
+    }
+}

@@ -1,0 +1,10 @@
+package io.sluice.ops.view;
+
+import java.time.Instant;
+import java.util.List;
+
+/** A group's recent rebalances, newest first. */
+public record RebalancesView(List<Entry> items, List<BrokerError> unreachable) {
+    /** As in {@link Rebalanced}. */
+    public record Entry(Instant at, String broker, long version, String cause, int activeMembers, int moved) {}
+}

@@ -1,0 +1,116 @@
+package io.sluice.testing;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import io.sluice.model.SluiceException;
+import io.sluice.model.StartAt;
+import io.sluice.model.TagFilter;
+import io.sluice.wire.Frame;
+import io.sluice.wire.call.Body;
+import io.sluice.wire.call.Call;
+import io.sluice.wire.call.Commit;
+import io.sluice.wire.call.Deliver;
+import io.sluice.wire.call.Ended;
+import io.sluice.wire.call.Grant;
+import io.sluice.wire.call.Revoke;
+import io.sluice.wire.call.Steer;
+import io.sluice.wire.call.Subscribe;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.awaitility.core.ThrowingRunnable;
+
+/** A Sluice member that does only what it is told, and keeps what its broker pushes. It gives revoked queues back. */
+public final class RawMember implements AutoCloseable {
+    public final RawClient client;
+    public final Map<Integer, Grant> held = new TreeMap<>();
+    /** Each as {@code QUEUE:OFFSET}. */
+    public final List<String> delivered = new ArrayList<>();
+
+    public final List<Integer> batchesPerPush = new ArrayList<>();
+    public Steer steer;
+    public Ended ended;
+
+    public RawMember(TestNode node) throws IOException {
+        client = new RawClient(node.brokerPort());
+    }
+
+    public static Subscribe request(String group, String id, long topicId, String tags, StartAt start) {
+        return new Subscribe(1, group, id, id, false, topicId, TagFilter.parse(tags), start, 1 << 20);
+    }
+
+    /** Returns the refusal, if there is one. */
+    public SluiceException subscribe(Subscribe request) throws IOException {
+        return Call.failureIn(client.call(Call.SUBSCRIBE, request));
+    }
+
+    /** Without the retry queue. */
+    public Set<Integer> queues() {
+        return held.keySet().stream()
+                .filter(queue -> queue != Grant.RETRY_QUEUE)
+                .collect(Collectors.toSet());
+    }
+
+    public SluiceException commit(Grant grant, long offset) throws IOException {
+        return Call.failureIn(client.call(
+                Call.COMMIT, new Commit(1, List.of(new Commit.Position(grant.queue(), grant.token(), offset, false)))));
+    }
+
+    /** Keeps all the members listening until the check passes. */
+    public static void eventually(List<RawMember> members, ThrowingRunnable check) {
+        await().pollInSameThread()
+                .pollInterval(Duration.ofMillis(10))
+                .atMost(Duration.ofSeconds(45))
+                .untilAsserted(() -> {
+                    for (RawMember member : members) {
+                        member.listen();
+                    }
+                    check.run();
+                });
+    }
+
+    public void listen() throws IOException {
+        client.call(Call.PING, Body.EMPTY);
+        while (client.hasPushes()) {
+            take(client.read());
+        }
+    }
+
+    @Override
+    public void close() throws IOException {
+        client.close();
+    }
+
+    private void take(Frame push) throws IOException {
+        switch (Call.of(push)) {
+            case STEER -> steer = Call.read(push, Steer::read);
+            case ENDED -> {
+                ended = Call.read(push, Ended::read);
+                held.clear();
+            }
+            case GRANT -> {
+                assertThat(steer).as("the terms, before the first grant").isNotNull();
+                Grant grant = Call.read(push, Grant::read);
+                held.put(grant.queue(), grant);
+            }
+            case REVOKE -> {
+                Grant grant = held.remove(Call.read(push, Revoke::read).queue());
+                client.call(
+                        Call.COMMIT,
+                        new Commit(
+                                1, List.of(new Commit.Position(grant.queue(), grant.token(), grant.offset(), true))));
+            }
+            default -> {
+                Deliver deliver = Call.read(push, Deliver::read);
+                deliver.items().forEach(item -> delivered.add(deliver.queue() + ":" + item.firstOffset()));
+                batchesPerPush.add(deliver.items().size());
+            }
+        }
+    }
+}
