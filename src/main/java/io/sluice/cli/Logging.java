@@ -40,13 +40,14 @@ final class Logging {
         // It warns of the registry that is filled in at the first scrape, and of a gauge that Vert.x registers twice.
         context.getLogger("io.micrometer").setLevel(Level.ERROR);
         // These warn several times a second while a node is down, which Sluice says once.
-        quieten(context, Level.ERROR, "org.apache.ratis", "io.vertx.core.eventbus", "io.vertx.spi.cluster");
+        quieten(context, Level.ERROR, "org.apache.ratis", "io.vertx.core.eventbus");
         // These log errors that need nobody: a frozen member has come back, the event bus has lost a connection, a
         // heartbeat has reached a voter that is stopping. Raft's log and state machine have loggers of their own.
         quieten(
                 context,
                 Level.OFF,
                 "com.hazelcast",
+                "io.vertx.spi.cluster",
                 "io.vertx.core.net.impl.ConnectionBase",
                 "org.apache.ratis.server.RaftServer$Division");
         context.getLogger("io.sluice").setLevel(Level.toLevel(System.getProperty("sluice.log.level"), level));

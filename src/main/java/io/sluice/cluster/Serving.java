@@ -9,6 +9,7 @@ import io.vertx.core.Future;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -102,6 +103,11 @@ public final class Serving implements RouteChanges, CatalogKeeper.Follower {
     public void onChange(Catalog after, Change change) {
         change.topics().forEach(this::awaitBrokers);
         catalog = after;
+        // No broker will publish these now, and every command waits for what is unsettled.
+        change.deletedTopics().stream()
+                .map(unsettled::get)
+                .filter(Objects::nonNull)
+                .forEach(gone -> gone.settled().complete(null));
         change.deletedTopics().forEach(this::topicChanged);
         change.topics().forEach(topic -> topicChanged(topic.name()));
         change.groups().forEach(group -> topicChanged(GroupTopics.DEAD_PREFIX + group.name()));
