@@ -32,7 +32,8 @@ public final class Main {
 
     private static void run(Site site, int rounds, boolean withPeer, List<String> cases, Report report)
             throws Exception {
-        Future<?> peerFrozen = withPeer ? runPeer(site, cases, report) : CompletableFuture.completedFuture(null);
+        Future<?> peerFrozen =
+                withPeer ? runPeer(site, rounds, cases, report) : CompletableFuture.completedFuture(null);
         for (String name : cases) {
             Report.progress(name + " on Sluice");
             try (Nodes nodes = Nodes.start(site, name)) {
@@ -41,6 +42,7 @@ public final class Main {
                     case "route" -> RouteChange.run(nodes, report);
                     case "failure" -> Failure.onSluice(nodes, rounds, report);
                     case "restart" -> Restart.run(nodes, report);
+                    case "rebalance" -> Rebalance.onSluice(nodes, rounds, report);
                     case "topics" -> ManyTopics.run(nodes, report);
                     default -> throw new IllegalArgumentException("there is no case " + name);
                 }
@@ -50,8 +52,8 @@ public final class Main {
     }
 
     /** Returns while its last broker is frozen. Only its idle name server runs then, so Sluice need not wait. */
-    private static Future<?> runPeer(Site site, List<String> cases, Report report) throws Exception {
-        if (!cases.contains("first-send") && !cases.contains("failure")) {
+    private static Future<?> runPeer(Site site, int rounds, List<String> cases, Report report) throws Exception {
+        if (!cases.contains("first-send") && !cases.contains("failure") && !cases.contains("rebalance")) {
             return CompletableFuture.completedFuture(null);
         }
         Report.progress("starting RocketMQ");
@@ -59,6 +61,10 @@ public final class Main {
         if (cases.contains("first-send")) {
             Report.progress("first-send on RocketMQ");
             FirstSend.onRocketMq(peer, report);
+        }
+        if (cases.contains("rebalance")) {
+            Report.progress("rebalance on RocketMQ");
+            Rebalance.onRocketMq(peer, rounds, report);
         }
         if (cases.contains("failure")) {
             Report.progress("failure on RocketMQ");

@@ -1,6 +1,7 @@
 package cluster;
 
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import org.apache.rocketmq.client.exception.MQClientException;
 import org.apache.rocketmq.client.impl.MQClientAPIImpl;
@@ -34,6 +35,10 @@ final class StockClient implements AutoCloseable {
             throw new IllegalStateException("a send to " + topic + " gave " + result.getSendStatus());
         }
         return result;
+    }
+
+    void createTopic(String topic, int queuesPerBroker) throws MQClientException {
+        producer.createTopic(TEMPLATE, topic, queuesPerBroker, Map.of());
     }
 
     /** What the name server says now. */
