@@ -24,6 +24,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A RocketMQ consumer in one group, as its heartbeats describe it. */
 final class StockMember implements Member.SelfAssigning {
+    private static final int MAX_QUEUES_NOTED = 100_000;
+
     private record Subscribed(TagFilter filter, long version, long sinceMs) {}
 
     private final String id;
@@ -76,6 +78,9 @@ final class StockMember implements Member.SelfAssigning {
     }
 
     void noteRead(QueueKey queue) {
+        if (readAtMs.size() >= MAX_QUEUES_NOTED) {
+            readAtMs.clear(); // those that it still reads are soon back
+        }
         readAtMs.put(queue, System.currentTimeMillis());
     }
 

@@ -188,10 +188,9 @@ class StockConsumerTest {
 
     @SuppressWarnings("deprecation")
     private static long queueCount(DefaultMQPushConsumer consumer) {
-        return consumer.getDefaultMQPushConsumerImpl()
-                .getRebalanceImpl()
-                .getProcessQueueTable()
-                .size();
+        return consumer.getDefaultMQPushConsumerImpl().getRebalanceImpl().getProcessQueueTable().keySet().stream()
+                .filter(queue -> queue.getTopic().equals("orders"))
+                .count();
     }
 
     private void sendTagged(String... tags) throws Exception {

@@ -41,9 +41,6 @@ final class Lineup {
         members.sorted(Comparator.comparing(Member::id)).forEach(member -> interests.put(member, interestsOf(member)));
         Map<String, Set<String>> activeByTopic = new HashMap<>();
         interests.keySet().forEach(member -> standings.put(member, admit(member, activeByTopic)));
-        sharing()
-                .filter(Member.SelfAssigning.class::isInstance)
-                .forEach(member -> cohorts.computeIfAbsent(wants(member), this::cohort));
     }
 
     /** By id. */
@@ -70,9 +67,8 @@ final class Lineup {
 
     /** Sorted, each once. {@code asker} is null for a client that is no member. */
     List<String> idsFor(@Nullable Member asker) {
-        Cohort cohort = asker == null || standings.get(asker) != Standing.ACTIVE ? null : cohorts.get(wants(asker));
-        return cohort != null
-                ? cohort.told()
+        return asker != null && standings.get(asker) == Standing.ACTIVE
+                ? cohortOf(wants(asker)).told()
                 : sharing().map(Member::id).distinct().toList();
     }
 
@@ -81,8 +77,12 @@ final class Lineup {
     }
 
     List<Cohort> cohortsOf(String topic) {
-        return cohorts.values().stream()
-                .filter(cohort -> cohort.interests().containsKey(topic))
+        return sharing()
+                .filter(Member.SelfAssigning.class::isInstance)
+                .map(this::wants)
+                .filter(wanted -> wanted.containsKey(topic))
+                .distinct()
+                .map(this::cohortOf)
                 .toList();
     }
 
@@ -131,6 +131,14 @@ final class Lineup {
         }
         rivals.forEach(ids -> ids.add(member.id()));
         return Standing.ACTIVE;
+    }
+
+    /**
+     * Worked out only when it is needed, because each costs a pass over the members. It needs the lock of {@link
+     * Members}.
+     */
+    private Cohort cohortOf(Map<String, TagFilter> wanted) {
+        return cohorts.computeIfAbsent(wanted, this::cohort);
     }
 
     private Cohort cohort(Map<String, TagFilter> wanted) {

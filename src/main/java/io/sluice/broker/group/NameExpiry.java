@@ -23,11 +23,14 @@ import java.util.stream.Collectors;
 public final class NameExpiry {
     private static final long SWEEP_EVERY_MS = 1000;
     private static final long MAX_RENEWAL_MS = 3_600_000;
+    /** Members get this long to come back to a broker that has been down. */
+    private static final long RETURN_WITHIN_MS = 60_000;
 
     private final Store store;
     private final Supplier<Catalog> catalog;
     private final Members members;
-    private long sweptAtMs = Threads.nowMs();
+    private final long startedAtMs = Threads.nowMs();
+    private long sweptAtMs = startedAtMs;
 
     public NameExpiry(Store store, Supplier<Catalog> catalog, Members members) {
         this.store = store;
@@ -59,7 +62,7 @@ public final class NameExpiry {
         List<Reader> idle = readers.stream()
                 .filter(reader -> store.broadcast().usedAtMs(reader) < renewBeforeMs)
                 .toList();
-        if (idle.isEmpty()) {
+        if (idle.isEmpty() || Threads.nowMs() - startedAtMs < Math.min(expiryMs, RETURN_WITHIN_MS)) {
             return;
         }
         Set<Reader> present =

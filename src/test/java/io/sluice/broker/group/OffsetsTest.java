@@ -3,6 +3,7 @@ package io.sluice.broker.group;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.sluice.client.SluiceClient;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.StartAt;
 import io.sluice.testing.Http;
@@ -17,6 +18,7 @@ import java.io.IOException;
 import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
 
 class OffsetsTest extends OnOneNode {
@@ -75,6 +77,28 @@ class OffsetsTest extends OnOneNode {
         assertThat(member.commit(old, 3).code()).isEqualTo(ErrorCode.NOT_OWNER);
         assertThat(lag("offset")).containsExactly("1", "0");
         assertThat(http().get("audit").json().findValuesAsText("action")).contains("reset-offsets");
+    }
+
+    @Test
+    void theSluiceClientFollowsAResetInEitherDirection() throws IOException {
+        List<String> seen = new CopyOnWriteArrayList<>();
+        try (SluiceClient client = SluiceClient.create(node.namesrvAddress())) {
+            client.consumer("billing").subscribe("orders").handleBlocking(delivery -> seen.add(delivery.bodyText()));
+            eventually(() -> assertThat(http().get(GROUP + "/lag").json().findValues("owner"))
+                    .hasSize(2));
+            send(0, "x");
+            eventually(() -> assertThat(seen).containsExactly("x"));
+
+            http().post(RESET, "{'to': 'earliest'}").expect(200);
+            eventually(() -> assertThat(seen).containsExactly("x", "x"));
+
+            patch(SUBSCRIPTION, "{'paused': true}");
+            send(0, "skipped");
+            http().post(RESET, "{'to': 'latest'}").expect(200);
+            patch(SUBSCRIPTION, "{'paused': false}");
+            send(0, "y");
+            eventually(() -> assertThat(seen).containsExactly("x", "x", "y"));
+        }
     }
 
     @Test

@@ -1,0 +1,109 @@
+package io.sluice.catalog;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.sluice.catalog.command.ChangeGroup;
+import io.sluice.catalog.command.ChangeSubscription;
+import io.sluice.catalog.command.Command;
+import io.sluice.catalog.command.CreateGroup;
+import io.sluice.catalog.command.DeleteGroup;
+import io.sluice.catalog.command.DeleteSubscription;
+import io.sluice.catalog.command.DeleteTopic;
+import io.sluice.catalog.command.EvictMember;
+import io.sluice.catalog.command.GroupEdit;
+import io.sluice.catalog.command.PauseQueue;
+import io.sluice.catalog.command.Placing;
+import io.sluice.catalog.command.PutSubscription;
+import io.sluice.catalog.command.SubscriptionEdit;
+import io.sluice.catalog.command.Transition;
+import io.sluice.model.ErrorCode;
+import io.sluice.model.SubscriptionSettings;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class GroupCommandsTest extends CatalogTest {
+    private static final SubscriptionEdit NOTHING = new SubscriptionEdit(SubscriptionSettings.NONE, List.of());
+
+    @BeforeEach
+    void registerBroker() {
+        register("DefaultCluster", "a");
+    }
+
+    @Test
+    void theCommandItselfChecksRangesAgainstWhatIsAlreadySet() {
+        apply(create("orders", 1, Placing.DEFAULT));
+        apply(new CreateGroup("billing", CAUSE));
+        apply(new PutSubscription("billing", "orders", null, backoff(500L, null), null, CAUSE));
+
+        assertRefused(
+                new ChangeSubscription("billing", "orders", backoff(null, 100L), null, CAUSE),
+                ErrorCode.INVALID_REQUEST,
+                "'maxBackoffMs' is 100. It must be from 500");
+        assertRefused(
+                new ChangeGroup("billing", GroupEdit.of(GroupSettings.Mode.PROXY), null, CAUSE),
+                ErrorCode.INVALID_REQUEST,
+                "'proxyUrl' is missing");
+        assertRefused(new PauseQueue("billing", "orders", "a", 1, true, CAUSE), ErrorCode.NO_SUCH_QUEUE, "no queue 1");
+    }
+
+    @ParameterizedTest(name = "seed {0}")
+    @ValueSource(longs = {1, 2, 3, 4, 5})
+    void aNodeThatMissedChangesCatchesUpWithOne(long seed) {
+        Random random = new Random(seed);
+        List<Catalog> history = new ArrayList<>();
+        while (history.size() < 200) {
+            Command command = anyCommand(random);
+            if (command.applyTo(catalog) instanceof Transition.Applied) {
+                history.add(catalog);
+                apply(command);
+                Catalog older = history.get(random.nextInt(history.size()));
+                Change missed = catalog.changeSince(older);
+                Catalog caughtUp = new Catalog(justBefore(older.snapshot(), missed)).apply(missed);
+
+                assertThat(caughtUp.snapshot().groups())
+                        .isEqualTo(catalog.snapshot().groups());
+                assertThat(caughtUp.snapshot().subscriptions())
+                        .isEqualTo(catalog.snapshot().subscriptions());
+            }
+        }
+    }
+
+    private static Catalog.Snapshot justBefore(Catalog.Snapshot old, Change change) {
+        return new Catalog.Snapshot(
+                change.index() - 1,
+                old.nextId(),
+                old.policy(),
+                old.topics(),
+                old.groups(),
+                old.subscriptions(),
+                old.brokers(),
+                old.nodes(),
+                old.audit());
+    }
+
+    private static Command anyCommand(Random random) {
+        String group = "group-" + random.nextInt(3);
+        String topic = "topic-" + random.nextInt(3);
+        return switch (random.nextInt(10)) {
+            case 0 -> create(topic, 1, Placing.DEFAULT);
+            case 1 -> new DeleteTopic(topic, random.nextBoolean(), null, CAUSE);
+            case 2 -> new CreateGroup(group, CAUSE);
+            case 3 -> new DeleteGroup(group, null, CAUSE);
+            case 4 -> new DeleteSubscription(group, topic, null, CAUSE);
+            case 5 -> new PauseQueue(group, topic, "a", 0, random.nextBoolean(), CAUSE);
+            case 6 -> new EvictMember(group, "member", 1000, CAUSE);
+            default -> new PutSubscription(group, topic, null, NOTHING, null, CAUSE);
+        };
+    }
+
+    private static SubscriptionEdit backoff(Long firstMs, Long maxMs) {
+        return new SubscriptionEdit(
+                new SubscriptionSettings(null, null, firstMs, maxMs, null, null, null, null, null, null, null, null),
+                List.of());
+    }
+}
