@@ -21,6 +21,7 @@ import io.sluice.model.SubscriptionSettings;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -53,7 +54,7 @@ class GroupCommandsTest extends CatalogTest {
 
     @ParameterizedTest(name = "seed {0}")
     @ValueSource(longs = {1, 2, 3, 4, 5})
-    void aNodeThatMissedChangesCatchesUpWithOne(long seed) {
+    void aNodeThatMissedChangesIsToldOfEverySubscriptionThatEndedAndOfNoOther(long seed) {
         Random random = new Random(seed);
         List<Catalog> history = new ArrayList<>();
         while (history.size() < 200) {
@@ -61,29 +62,29 @@ class GroupCommandsTest extends CatalogTest {
             if (command.applyTo(catalog) instanceof Transition.Applied) {
                 history.add(catalog);
                 apply(command);
-                Catalog older = history.get(random.nextInt(history.size()));
-                Change missed = catalog.changeSince(older);
-                Catalog caughtUp = new Catalog(justBefore(older.snapshot(), missed)).apply(missed);
-
-                assertThat(caughtUp.snapshot().groups())
-                        .isEqualTo(catalog.snapshot().groups());
-                assertThat(caughtUp.snapshot().subscriptions())
-                        .isEqualTo(catalog.snapshot().subscriptions());
+            }
+            for (int from = Math.max(0, history.size() - 10); from < history.size(); from++) {
+                Catalog older = history.get(from);
+                List<Catalog> since = Stream.concat(history.stream().skip(from), Stream.of(catalog))
+                        .toList();
+                for (Subscription each : older.subscriptions().all().toList()) {
+                    boolean ended = since.stream()
+                            .anyMatch(later -> later.subscriptions().find(each.groupId(), each.topicId()) == null);
+                    assertThat(announcesEnd(catalog.changeSince(older), older, each))
+                            .isEqualTo(ended);
+                }
             }
         }
     }
 
-    private static Catalog.Snapshot justBefore(Catalog.Snapshot old, Change change) {
-        return new Catalog.Snapshot(
-                change.index() - 1,
-                old.nextId(),
-                old.policy(),
-                old.topics(),
-                old.groups(),
-                old.subscriptions(),
-                old.brokers(),
-                old.nodes(),
-                old.audit());
+    private static boolean announcesEnd(Change missed, Catalog older, Subscription subscription) {
+        return missed.deletedGroups().contains(subscription.groupId())
+                || missed.deletedTopics()
+                        .contains(older.findTopic(subscription.topicId()).name())
+                || missed.groups().stream()
+                        .filter(group -> group.id() == subscription.groupId())
+                        .anyMatch(
+                                group -> group.unsubscribedAfter(older.index()).contains(subscription.topicId()));
     }
 
     private static Command anyCommand(Random random) {
