@@ -23,7 +23,11 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "group", description = "Manage, watch and steer consumer groups.", footer = """
+@Command(
+        name = "group",
+        subcommands = DeadLetterCommands.class,
+        description = "Manage, watch and steer consumer groups.",
+        footer = """
 
                 Examples:
                   sluice group create billing --owners ada --labels application=shop

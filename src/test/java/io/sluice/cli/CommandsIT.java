@@ -4,6 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.sluice.client.BlockingReceiver;
+import io.sluice.client.ConsumerOptions;
+import io.sluice.client.Delivery;
+import io.sluice.client.SluiceClient;
 import io.sluice.testing.Http;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -11,6 +15,7 @@ import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -87,6 +92,38 @@ class CommandsIT {
         assertThat(topic("delete invoices --yes").exits(1).err()).contains("audit", "force");
         topic("delete invoices --yes --force").exits(0);
         admin("group delete audit --yes").exits(0);
+    }
+
+    @Test
+    void deadLettersAreListedShownResentAndDiscarded() throws Exception {
+        client("send refunds one two --delay 1ms").exits(0);
+        try (SluiceClient client = SluiceClient.create(node.address("name server"));
+                BlockingReceiver receiver = client.consumer(
+                                "payer", ConsumerOptions.defaults().retries(0))
+                        .subscribe("refunds")
+                        .openReceiver()) {
+            for (int count = 0; count < 2; count++) {
+                Delivery delivery = receiver.receive(Duration.ofSeconds(30)).orElseThrow();
+                delivery.nack(new IOException("no\naccount")).await().indefinitely();
+            }
+        }
+
+        assertThat(admin("group dead-letters list payer --topic refunds")
+                        .exits(0)
+                        .out())
+                .hasLineCount(4)
+                .contains("broker-a:1", "2 of 2.");
+        assertThat(admin("group dead-letters show payer broker-a:0").exits(0).out())
+                .containsPattern("body +(one|two)");
+        assertThat(admin("group dead-letters resend payer broker-a:0").exits(0).out())
+                .contains("Resent 1.");
+        assertThat(client("consume refunds --group payer --count 1").exits(0).out())
+                .containsPattern("one|two");
+        assertThat(admin("group dead-letters discard payer --all --yes")
+                        .exits(0)
+                        .out())
+                .contains("Discarded 1.");
+        admin("group dead-letters show payer broker-a:1").exits(4);
     }
 
     @Test

@@ -187,6 +187,15 @@ class FailureTest {
                         .untilAsserted(
                                 () -> assertThat(Numbered.stored(http, "kept")).isOne());
             }
+
+            // Longer than a lease, and no renewal gets through.
+            network.passOnlyTheCatalog();
+            long untilMs = Threads.nowMs() + 4000;
+            await().atMost(PATIENCE).until(() -> {
+                assertThat(cluster.routedBrokers(alone, "kept")).hasSize(3);
+                return Threads.nowMs() > untilMs;
+            });
+            network.heal();
         }
     }
 }

@@ -17,8 +17,11 @@ import java.util.concurrent.ConcurrentHashMap;
 final class Switchboard implements AutoCloseable {
     private static final int NOBODY = -1;
 
+    private record Line(int from, int to, boolean catalog) {}
+
     private final Set<Closeable> open = ConcurrentHashMap.newKeySet();
     private int isolated = NOBODY;
+    private boolean onlyCatalog;
 
     static String boundHost(int node) {
         return "127.0.1." + (node + 1);
@@ -41,11 +44,12 @@ final class Switchboard implements AutoCloseable {
         for (int port = clusterPort; port < clusterPort + ClusterPorts.COUNT; port++) {
             ServerSocket listener = new ServerSocket(port, 50, InetAddress.getByName(knownHost(node)));
             open.add(listener);
+            boolean catalog = port == ClusterPorts.catalog(clusterPort);
             run(() -> {
                 while (true) {
                     Socket caller = listener.accept();
                     open.add(caller);
-                    run(() -> connect(caller, node), caller);
+                    run(() -> connect(caller, node, catalog), caller);
                 }
             });
         }
@@ -56,7 +60,13 @@ final class Switchboard implements AutoCloseable {
         notifyAll();
     }
 
-    void heal() {
+    /** Stops Hazelcast and the event bus between all nodes. */
+    synchronized void passOnlyTheCatalog() {
+        onlyCatalog = true;
+    }
+
+    synchronized void heal() {
+        onlyCatalog = false;
         isolate(NOBODY);
     }
 
@@ -66,30 +76,30 @@ final class Switchboard implements AutoCloseable {
         open.forEach(this::discard);
     }
 
-    private void connect(Socket caller, int to) throws IOException, InterruptedException {
+    private void connect(Socket caller, int to, boolean catalog) throws IOException, InterruptedException {
         // A node connects from one of its two addresses.
-        int from = caller.getInetAddress().getAddress()[3] - 1;
-        awaitPassage(from, to);
+        Line line = new Line(caller.getInetAddress().getAddress()[3] - 1, to, catalog);
+        awaitPassage(line);
         Socket called = new Socket(boundHost(to), caller.getLocalPort());
         open.add(called);
-        run(() -> pump(called, caller, from, to), caller, called);
-        pump(caller, called, from, to);
+        run(() -> pump(called, caller, line), caller, called);
+        pump(caller, called, line);
     }
 
-    private void pump(Socket source, Socket sink, int from, int to) throws IOException, InterruptedException {
+    private void pump(Socket source, Socket sink, Line line) throws IOException, InterruptedException {
         try (sink) {
             sink.setTcpNoDelay(true);
             byte[] bytes = new byte[16 << 10];
             for (int count = 0; count >= 0; ) {
                 sink.getOutputStream().write(bytes, 0, count);
                 count = source.getInputStream().read(bytes);
-                awaitPassage(from, to);
+                awaitPassage(line);
             }
         }
     }
 
-    private synchronized void awaitPassage(int from, int to) throws InterruptedException {
-        while ((from == isolated) != (to == isolated)) {
+    private synchronized void awaitPassage(Line line) throws InterruptedException {
+        while ((line.from() == isolated) != (line.to() == isolated) || (onlyCatalog && !line.catalog())) {
             wait();
         }
     }

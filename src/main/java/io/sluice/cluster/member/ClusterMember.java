@@ -8,6 +8,8 @@ import io.sluice.catalog.journal.LocalJournal;
 import io.sluice.cluster.Attendance;
 import io.sluice.cluster.ClusterOptions;
 import io.sluice.cluster.ClusterPorts;
+import io.sluice.cluster.Lease;
+import io.sluice.cluster.LeaseLine;
 import io.sluice.cluster.Threads;
 import io.sluice.cluster.member.Calls.Ask;
 import io.sluice.cluster.member.Calls.Follow;
@@ -31,15 +33,17 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** A node's part in its cluster's catalog, from joining to leaving. Joining and closing block. */
-public final class ClusterMember implements Closeable {
+public final class ClusterMember implements LeaseLine, Closeable {
     private static final Logger LOG = LoggerFactory.getLogger(ClusterMember.class);
     private static final long SUPERVISE_EVERY_MS = 100;
     private static final long SETTLE_WITHIN_MS = 15_000;
+    private static final int LEASE_PATIENCE_MS = 700;
 
     private final UUID process = UUID.randomUUID();
     private final Self self;
@@ -51,6 +55,7 @@ public final class ClusterMember implements Closeable {
     private final PeerServer server;
     private final Thread supervisor = Threads.daemon("sluice-voters", this::supervise);
     private final CompletableFuture<String> expelled = new CompletableFuture<>();
+    private volatile Supplier<@Nullable Lease> ownLease = () -> null;
     private volatile boolean closed;
 
     /** Opens the catalog's port. {@code copy} is this node's own, and from now on only the cluster changes it. */
@@ -98,6 +103,16 @@ public final class ClusterMember implements Closeable {
     /** Asks the leader, or fails with {@code NO_QUORUM}. */
     public CompletableFuture<Attendance> attendance() {
         return keeper.attendance();
+    }
+
+    @Override
+    public void answerWith(Supplier<@Nullable Lease> own) {
+        ownLease = own;
+    }
+
+    @Override
+    public Lease ask(Address node) throws IOException {
+        return peers.call(node, PeerCall.LEASE, new Ask(self.directory().clusterId()), Lease.class, LEASE_PATIENCE_MS);
     }
 
     /** Completes, with the reason, if the cluster no longer knows this process as the node. It must then stop. */
@@ -194,6 +209,14 @@ public final class ClusterMember implements Closeable {
             case ATTENDANCE -> {
                 read(request, Ask.class, Ask::clusterId);
                 yield CatalogJson.encode(leader.attendance());
+            }
+            case LEASE -> {
+                read(request, Ask.class, Ask::clusterId);
+                Lease left = ownLease.get();
+                if (left == null) {
+                    throw new IOException("This node has no broker serving");
+                }
+                yield CatalogJson.encode(left);
             }
             case REQUEST_VOTE, APPEND_ENTRIES, INSTALL_SNAPSHOT, START_ELECTION -> {
                 Voter voter = seating.voter();

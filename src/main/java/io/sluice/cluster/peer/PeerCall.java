@@ -14,7 +14,8 @@ public enum PeerCall {
     REQUEST_VOTE(6),
     APPEND_ENTRIES(7),
     INSTALL_SNAPSHOT(8),
-    START_ELECTION(9);
+    START_ELECTION(9),
+    LEASE(10);
 
     /** Answers calls, on many threads at once. What it throws reaches the caller as an {@link IOException}. */
     public interface Handler {

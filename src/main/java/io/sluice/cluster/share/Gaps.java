@@ -41,13 +41,13 @@ final class Gaps {
         return brokers;
     }
 
-    /** True at every few checks while a broker has no lease here. It is down, or its renewals go astray. */
+    /** True at every few checks while a broker is not heard here. It is down, or its renewals go astray. */
     boolean isTimeToCallTheSilent() {
         boolean silence = serving.catalog()
                 .members()
                 .filter(node -> node.member().roles().contains(Role.BROKER))
                 .map(Node::broker)
-                .anyMatch(broker -> broker != null && !broker.equals(ownBroker) && !leases.hasLease(broker));
+                .anyMatch(broker -> broker != null && !broker.equals(ownBroker) && !leases.isRenewed(broker));
         checksWithSilence = silence ? checksWithSilence + 1 : 0;
         return silence && checksWithSilence % CHECKS_BETWEEN_CALLS == 0;
     }

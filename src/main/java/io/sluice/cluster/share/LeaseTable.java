@@ -1,5 +1,6 @@
 package io.sluice.cluster.share;
 
+import io.sluice.cluster.Lease;
 import io.sluice.cluster.LiveBroker;
 import io.sluice.cluster.RouteChanges;
 import java.util.HashMap;
@@ -21,7 +22,8 @@ final class LeaseTable {
 
     private static final Logger LOG = LoggerFactory.getLogger(LeaseTable.class);
 
-    private record Held(long epoch, long durationMs, long untilMs) {}
+    /** {@code untilMs} is later than {@code renewedUntilMs} once the lease has been extended. */
+    private record Held(long epoch, long durationMs, long renewedUntilMs, long untilMs) {}
 
     private final RouteChanges routes;
     private final Map<String, LiveBroker> published = new HashMap<>();
@@ -47,7 +49,8 @@ final class LeaseTable {
             if (held != null && held.durationMs() != lease.durationMs()) {
                 LOG.info("The broker {} now has leases of {} ms", lease.broker(), lease.durationMs());
             }
-            leases.put(lease.broker(), new Held(lease.epoch(), lease.durationMs(), awakeMs + lease.durationMs()));
+            long untilMs = awakeMs + lease.durationMs();
+            leases.put(lease.broker(), new Held(lease.epoch(), lease.durationMs(), untilMs, untilMs));
         } else {
             leases.remove(lease.broker());
         }
@@ -64,8 +67,28 @@ final class LeaseTable {
         }
     }
 
-    synchronized boolean hasLease(String broker) {
-        return leases.containsKey(broker);
+    /** Those with under half of their leases left. */
+    synchronized List<String> overdue() {
+        return leases.entrySet().stream()
+                .filter(each ->
+                        each.getValue().untilMs() - awakeMs < each.getValue().durationMs() / 2)
+                .map(Map.Entry::getKey)
+                .toList();
+    }
+
+    /** Takes what a broker says is left. That may have crossed its goodbye, so it never brings a lease back. */
+    synchronized void extend(Lease left) {
+        Held held = leases.get(left.broker());
+        if (held != null && held.epoch() == left.epoch()) {
+            long untilMs = Math.max(held.untilMs(), awakeMs + left.durationMs());
+            leases.put(left.broker(), new Held(held.epoch(), held.durationMs(), held.renewedUntilMs(), untilMs));
+        }
+    }
+
+    /** Whether its renewals are arriving. */
+    synchronized boolean isRenewed(String broker) {
+        Held held = leases.get(broker);
+        return held != null && held.renewedUntilMs() > awakeMs;
     }
 
     /** Those that renew their leases, and whose entries have not arrived. */

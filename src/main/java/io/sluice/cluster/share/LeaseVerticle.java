@@ -1,6 +1,7 @@
 package io.sluice.cluster.share;
 
 import io.sluice.catalog.CatalogJson;
+import io.sluice.cluster.Lease;
 import io.sluice.cluster.LiveBroker;
 import io.sluice.cluster.Threads;
 import io.sluice.model.Text;
@@ -29,17 +30,24 @@ final class LeaseVerticle extends VerticleBase {
 
     private final @Nullable String ownBroker;
     private final LeaseTable table;
+    private final LeaseChecks checks;
     private final Supplier<LeaseTimes> times;
     private final Runnable republish;
     private final List<MessageConsumer<?>> consumers = new ArrayList<>();
     private volatile @Nullable LiveBroker serving;
     private long tickedAtMs = Threads.nowMs();
-    private long renewedAtMs;
+    private volatile long renewedAtMs;
     private boolean subscribing;
 
-    LeaseVerticle(@Nullable String ownBroker, LeaseTable table, Supplier<LeaseTimes> times, Runnable republish) {
+    LeaseVerticle(
+            @Nullable String ownBroker,
+            LeaseTable table,
+            LeaseChecks checks,
+            Supplier<LeaseTimes> times,
+            Runnable republish) {
         this.ownBroker = ownBroker;
         this.table = table;
+        this.checks = checks;
         this.times = times;
         this.republish = republish;
     }
@@ -54,6 +62,14 @@ final class LeaseVerticle extends VerticleBase {
     void beginRenewing(LiveBroker broker) {
         serving = broker;
         context.runOnContext(now -> renew());
+    }
+
+    /** Of the last renewal, so a node whose event loop is stuck runs out of it here too. */
+    @Nullable
+    Lease left() {
+        LiveBroker broker = serving;
+        long leftMs = renewedAtMs + times.get().duration().toMillis() - Threads.nowMs();
+        return broker == null || leftMs <= 0 ? null : new Lease(broker.name(), broker.epoch(), leftMs);
     }
 
     /** Completes when the other nodes have been sent word. */
@@ -101,6 +117,7 @@ final class LeaseVerticle extends VerticleBase {
         long nowMs = Threads.nowMs();
         table.tick(nowMs - tickedAtMs);
         tickedAtMs = nowMs;
+        checks.askTheOverdue();
         if (nowMs - renewedAtMs > times.get().renewEvery().toMillis() - LeaseTable.TICK_MS / 2) {
             renew();
         }

@@ -1,5 +1,6 @@
 package io.sluice.cluster.share;
 
+import io.sluice.cluster.LeaseLine;
 import io.sluice.cluster.LiveBroker;
 import io.sluice.cluster.OpenQueues;
 import io.sluice.cluster.RouteChanges;
@@ -29,6 +30,7 @@ public final class SharedRoutes implements RouteChanges, AutoCloseable {
     private final Grid grid;
     private final Serving serving;
     private final LeaseTable leases;
+    private final LeaseChecks checks;
     private final LeaseVerticle bus;
     private final SharedMap<LiveBroker> brokers;
     private final SharedMap<OpenQueues> queues;
@@ -41,17 +43,20 @@ public final class SharedRoutes implements RouteChanges, AutoCloseable {
     private volatile boolean closed;
 
     /** {@code ownBroker} is null if the node does not have that role. */
-    public SharedRoutes(Grid grid, Serving serving, @Nullable String ownBroker, Supplier<LeaseTimes> times) {
+    public SharedRoutes(
+            Grid grid, LeaseLine line, Serving serving, @Nullable String ownBroker, Supplier<LeaseTimes> times) {
         this.ownBroker = ownBroker;
         this.grid = grid;
         this.serving = serving;
         this.leases = new LeaseTable(serving);
-        this.bus = new LeaseVerticle(ownBroker, leases, times, this::republish);
+        this.checks = new LeaseChecks(serving, leases, line);
+        this.bus = new LeaseVerticle(ownBroker, leases, checks, times, this::republish);
         this.brokers = new SharedMap<>(grid, "sluice.brokers", LiveBroker.class);
         this.queues = new SharedMap<>(grid, "sluice.queues", OpenQueues.class);
         this.ownBrokers = new OwnEntries<>(brokers);
         this.ownQueues = new OwnEntries<>(queues);
         this.gaps = new Gaps(serving, leases, ownBroker);
+        line.answerWith(bus::left);
     }
 
     /** To be deployed before {@link #start}. */
@@ -114,6 +119,7 @@ public final class SharedRoutes implements RouteChanges, AutoCloseable {
     @Override
     public void close() {
         closed = true;
+        checks.close();
         work.release();
     }
 

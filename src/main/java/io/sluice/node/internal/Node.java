@@ -6,6 +6,7 @@ import io.sluice.broker.operate.StorageProbe;
 import io.sluice.broker.topic.RoutePublisher;
 import io.sluice.catalog.journal.CatalogKeeper;
 import io.sluice.cluster.ClusterOptions;
+import io.sluice.cluster.LeaseLine;
 import io.sluice.cluster.LiveBroker;
 import io.sluice.cluster.RouteTable;
 import io.sluice.cluster.Serving;
@@ -127,7 +128,7 @@ public final class Node implements AutoCloseable {
         StorageProbe storage = roles.contains(Role.BROKER) ? home.openBroker(settings, catalog, parts) : null;
 
         Roles starter = new Roles(given, verticles, routes);
-        SharedRoutes shared = cluster == null ? null : share(verticles, serving, storage);
+        SharedRoutes shared = home.member() == null ? null : share(verticles, home.member(), serving, storage);
         if (metrics != null) {
             // First to start and so last to stop, so that it can say that the node is not ready.
             adminAddress = starter.admin(catalog, storage, home.member(), metrics, () -> phase);
@@ -151,10 +152,10 @@ public final class Node implements AutoCloseable {
         home.onExpelled(this::stopBecause);
     }
 
-    private SharedRoutes share(Verticles verticles, Serving serving, @Nullable StorageProbe storage)
+    private SharedRoutes share(Verticles verticles, LeaseLine line, Serving serving, @Nullable StorageProbe storage)
             throws IOException {
         String own = storage == null ? null : storage.broker().options().name();
-        SharedRoutes shared = new SharedRoutes(verticles.grid(), serving, own, settings::leaseTimes);
+        SharedRoutes shared = new SharedRoutes(verticles.grid(), line, serving, own, settings::leaseTimes);
         verticles.deployOnBus(shared.verticle());
         parts.add(shared).start();
         return shared;

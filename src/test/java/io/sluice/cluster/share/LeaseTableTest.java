@@ -3,6 +3,7 @@ package io.sluice.cluster.share;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sluice.catalog.Catalog;
+import io.sluice.cluster.Lease;
 import io.sluice.cluster.LiveBroker;
 import io.sluice.cluster.Serving;
 import io.sluice.model.Address;
@@ -53,6 +54,27 @@ class LeaseTableTest {
         table.onLease(new Lease("a", 7, 0));
 
         assertThat(serving.brokers()).containsExactly(broker(9));
+    }
+
+    @Test
+    void aDirectAnswerExtendsALeaseAndNeverBringsOneBack() {
+        table.onPublished(broker(7));
+        table.onLease(new Lease("a", 7, 1000));
+        pass(500);
+        assertThat(table.overdue()).isEmpty();
+        pass(100);
+        assertThat(table.overdue()).containsExactly("a");
+
+        table.extend(new Lease("a", 7, 900));
+        table.extend(new Lease("a", 6, 5000));
+        pass(800);
+        assertThat(serving.brokers()).containsExactly(broker(7));
+        assertThat(table.isRenewed("a")).isFalse();
+        pass(100);
+        table.extend(new Lease("a", 7, 900));
+
+        assertThat(serving.brokers()).isEmpty();
+        assertThat(table.unpublished()).isEmpty();
     }
 
     private void pass(long ms) {

@@ -1,8 +1,8 @@
-package io.sluice.cluster.share;
+package io.sluice.cluster;
 
 /**
  * A broker's word that it is serving.
  *
  * @param durationMs for how long to believe it; 0 takes it back
  */
-record Lease(String broker, long epoch, long durationMs) {}
+public record Lease(String broker, long epoch, long durationMs) {}
