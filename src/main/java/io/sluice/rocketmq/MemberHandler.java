@@ -8,11 +8,13 @@ import io.sluice.model.Names;
 import io.sluice.model.SluiceException;
 import io.sluice.model.TagFilter;
 import io.sluice.model.Text;
+import io.sluice.store.format.QueueKey;
 import io.sluice.wire.Frame;
 import io.vertx.core.Future;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -80,6 +82,21 @@ final class MemberHandler {
         return member != null
                 ? member.standing()
                 : Standing.of(group, "", session.connection().remoteAddress());
+    }
+
+    /**
+     * What may be stored of an offset that this client commits; null if nothing. One that passes over tags which
+     * another member wants must not take the group past them before that member has read them.
+     */
+    @Nullable
+    Long storable(Group group, String topic, QueueKey queue, long offset) {
+        StockMember member = find(group.name());
+        if (member == null || !member.readsInPart(topic)) {
+            return offset;
+        }
+        member.noteReached(queue, offset);
+        long reached = session.members().reachedByAll(group, topic, queue);
+        return reached > Objects.requireNonNullElse(session.progress().committed(group, queue), -1L) ? reached : null;
     }
 
     Set<String> topics(String group) {

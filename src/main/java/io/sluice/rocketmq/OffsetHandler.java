@@ -76,7 +76,7 @@ final class OffsetHandler {
     }
 
     /** A member that may no longer read still stores its last offsets. */
-    private Future<?> commit(Group group, QueueKey queue, long offset) {
+    private Future<?> commit(Group group, String topic, QueueKey queue, long offset) {
         StockMember member = members.find(group.name());
         if (member == null || member.readAtMs(queue) == 0) {
             members.standingIn(group).check(group);
@@ -85,7 +85,10 @@ final class OffsetHandler {
             throw new SluiceException(
                     ErrorCode.NOT_OWNER, "An operator has reset this offset. Pull from the new one before committing.");
         }
-        return session.progress().commit(Reader.group(group.id(), queue.topicId()), Map.of(queue.queue(), offset));
+        Long storable = members.storable(group, topic, queue, offset);
+        return storable == null
+                ? Future.succeededFuture()
+                : session.progress().commit(Reader.group(group.id(), queue.topicId()), Map.of(queue.queue(), storable));
     }
 
     private Supplier<Cause> causedBy(String group) {
@@ -106,7 +109,7 @@ final class OffsetHandler {
                         .map(found));
         return session.connection()
                 .holdUntil(group)
-                .compose(found -> commit(found, queue, offset))
+                .compose(found -> commit(found, topic.name(), queue, offset))
                 .map(Responses.success(request));
     }
 

@@ -89,10 +89,8 @@ final class PullHandler {
         if (next != pull.offset()) {
             return Future.succeededFuture(empty(pull, Responses.OFFSET_MOVED, next));
         }
-        if (group != null
-                && (flags & COMMITS_OFFSET) != 0
-                && resets.allowsCommit(group, queue, header.number("commitOffset"))) {
-            session.progress().note(group, queue, header.number("commitOffset"));
+        if (group != null && (flags & COMMITS_OFFSET) != 0) {
+            noteCommit(group, topic.name(), queue, header.number("commitOffset"));
         }
 
         long waitMs = (flags & MAY_WAIT) == 0 ? 0 : header.number("suspendTimeoutMillis", 0);
@@ -126,6 +124,14 @@ final class PullHandler {
                             pull.queue().queue(),
                             Math.max(committed, pull.offset()),
                             range.min());
+        }
+    }
+
+    private void noteCommit(Group group, String topic, QueueKey queue, long offset) {
+        Long storable =
+                resets.allowsCommit(group, queue, offset) ? members.storable(group, topic, queue, offset) : null;
+        if (storable != null) {
+            session.progress().note(group, queue, storable);
         }
     }
 

@@ -38,6 +38,8 @@ final class StockMember implements Member.SelfAssigning {
     private volatile Map<String, Subscribed> topics = Map.of();
     private final Map<QueueKey, Long> readAtMs = new ConcurrentHashMap<>();
     private volatile Map<String, TagFilter> interests = Map.of();
+    private final Map<QueueKey, Long> reached = new ConcurrentHashMap<>();
+    private volatile Set<String> readInPart = Set.of();
     private volatile boolean startsAtEnd;
     private volatile boolean readsAlone;
     private volatile boolean ended;
@@ -82,6 +84,19 @@ final class StockMember implements Member.SelfAssigning {
             readAtMs.clear(); // those that it still reads are soon back
         }
         readAtMs.put(queue, System.currentTimeMillis());
+    }
+
+    @Override
+    public @Nullable Long reached(QueueKey queue) {
+        return reached.get(queue);
+    }
+
+    boolean readsInPart(String topic) {
+        return readInPart.contains(topic);
+    }
+
+    void noteReached(QueueKey queue, long offset) {
+        reached.put(queue, offset);
     }
 
     Standing standing() {
@@ -149,8 +164,12 @@ final class StockMember implements Member.SelfAssigning {
     }
 
     @Override
-    public void onMembersChanged(Standing now) {
+    public void onMembersChanged(Standing now, Set<String> inPart) {
         standing = now;
+        readInPart = inPart;
+        if (inPart.isEmpty()) {
+            reached.clear();
+        }
         if (noticeDue.compareAndSet(false, true)) {
             context.runOnContext(ignored -> {
                 noticeDue.set(false);

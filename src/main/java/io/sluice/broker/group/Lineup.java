@@ -5,6 +5,7 @@ import io.sluice.broker.topic.OpenTopics;
 import io.sluice.catalog.Group;
 import io.sluice.catalog.GroupSettings;
 import io.sluice.model.TagFilter;
+import io.sluice.store.format.QueueKey;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -32,6 +33,7 @@ final class Lineup {
     private final Map<Member, Standing> standings = new HashMap<>();
     private final Map<Member, Map<String, TagFilter>> interests = new LinkedHashMap<>();
     private final Map<Map<String, TagFilter>, Cohort> cohorts = new HashMap<>();
+    private final Map<String, Set<TagFilter>> filters = new HashMap<>();
     private final Group group;
     private final OpenTopics topics;
 
@@ -41,6 +43,10 @@ final class Lineup {
         members.sorted(Comparator.comparing(Member::id)).forEach(member -> interests.put(member, interestsOf(member)));
         Map<String, Set<String>> activeByTopic = new HashMap<>();
         interests.keySet().forEach(member -> standings.put(member, admit(member, activeByTopic)));
+        sharing()
+                .forEach(member -> wants(member)
+                        .forEach((topic, filter) -> filters.computeIfAbsent(topic, first -> new HashSet<>())
+                                .add(filter)));
     }
 
     /** By id. */
@@ -88,11 +94,32 @@ final class Lineup {
 
     /** The filters of those that share the topic, each once. */
     List<TagFilter> filtersOf(String topic) {
-        return sharing()
-                .map(member -> wants(member).get(topic))
-                .filter(Objects::nonNull)
-                .distinct()
-                .toList();
+        return List.copyOf(filters.getOrDefault(topic, Set.of()));
+    }
+
+    /** The topics in which the member passes over tags that others want. */
+    Set<String> readInPartBy(Member member) {
+        Map<String, TagFilter> own = wants(member);
+        return own.keySet().stream()
+                .filter(topic -> filters.getOrDefault(topic, Set.of()).stream()
+                        .anyMatch(other -> !covers(own.get(topic), other)))
+                .collect(Collectors.toSet());
+    }
+
+    /**
+     * How far the queue has been read for every tag, by those who read it in part; -1 if some tag is unaccounted for.
+     */
+    long reachedByAll(String topic, QueueKey queue) {
+        return filtersOf(topic).stream()
+                .mapToLong(filter -> sharing()
+                        .filter(member -> covers(wants(member).get(topic), filter))
+                        .flatMap(member -> Stream.ofNullable(
+                                member instanceof Member.SelfAssigning stock ? stock.reached(queue) : null))
+                        .mapToLong(Long::longValue)
+                        .max()
+                        .orElse(-1))
+                .min()
+                .orElse(-1);
     }
 
     static TagFilter union(List<TagFilter> filters) {

@@ -6,6 +6,7 @@ import io.sluice.model.TagFilter;
 import io.sluice.store.format.QueueKey;
 import java.net.InetSocketAddress;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,7 +34,12 @@ public sealed interface Member {
         /** When it last read the queue; 0 if it never has. */
         long readAtMs(QueueKey queue);
 
-        void onMembersChanged(Standing standing);
+        /** The last offset that it wanted to commit in a queue that it reads only in part. */
+        @Nullable
+        Long reached(QueueKey queue);
+
+        /** {@code readInPart} has the topics in which it passes over tags that other members want. */
+        void onMembersChanged(Standing standing, Set<String> readInPart);
 
         /** Where it wants its group to start in a topic, if the broker is to decide that. */
         @Nullable

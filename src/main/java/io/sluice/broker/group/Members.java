@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The members of every group, as this broker sees them. None of it is durable: members join again when they reconnect.
- * One lock guards it, which no send or fetch ever takes.
+ * One lock guards it, which no send takes, nor any fetch by members that agree about tags.
  */
 public final class Members implements OpenTopics.Listener, CatalogKeeper.Follower, Serving.Listener {
     /** Of all groups together. */
@@ -106,6 +106,11 @@ public final class Members implements OpenTopics.Listener, CatalogKeeper.Followe
     public synchronized List<String> ids(Group group, Member.@Nullable SelfAssigning asker) {
         Roster roster = rosters.get(group.id());
         return roster == null ? List.of() : roster.lineup().idsFor(asker);
+    }
+
+    /** As {@link Lineup#reachedByAll}: the most that a member which reads the queue in part may commit. */
+    public synchronized long reachedByAll(Group group, String topic, QueueKey queue) {
+        return inspect(group, roster -> roster.lineup().reachedByAll(topic, queue));
     }
 
     /** The earliest start in the topic that any self-assigning member has left to the broker. */

@@ -152,7 +152,8 @@ final class Roster {
                 moved += share.deal(wanted(share, topic, isLive));
             }
         }
-        selfAssigning.forEach(member -> member.onMembersChanged(lineup.standingOf(member)));
+        selfAssigning.forEach(
+                member -> member.onMembersChanged(lineup.standingOf(member), lineup.readInPartBy(member)));
         return moved;
     }
 

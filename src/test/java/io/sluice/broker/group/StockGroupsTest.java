@@ -108,15 +108,21 @@ class StockGroupsTest extends OnOneNode {
     }
 
     @Test
+    void theOffsetOfConsumersWithDifferentTagsIsThatOfTheSlower() throws IOException {
+        send(0, "paid", "sent", "paid");
+        RawClient paid = heartbeat("a", "paid");
+        RawClient sent = heartbeat("b", "sent");
+
+        commit(paid, 3);
+        assertThat(lag("offset")).startsWith("0");
+        commit(sent, 2);
+        assertThat(lag("offset")).startsWith("2");
+    }
+
+    @Test
     void twoConnectionsWithOneIdAreListedOnceAndRaiseAnAlert() throws IOException {
-        byte[] heartbeat = """
-                {"clientID": "twin", "consumerDataSet": [
-                  {"groupName": "billing", "subscriptionDataSet": [{"topic": "orders", "subString": "*"}]}]}
-                """.getBytes(StandardCharsets.UTF_8);
-        RawClient first = connect().client;
-        RawClient second = connect().client;
-        first.call(first.request(34, heartbeat));
-        second.call(second.request(34, heartbeat));
+        RawClient first = heartbeat("twin", "*");
+        heartbeat("twin", "*");
 
         assertThat(first.call(38, "consumerGroup=billing").body().toString(StandardCharsets.UTF_8))
                 .contains("[\"twin\"]");
@@ -139,6 +145,24 @@ class StockGroupsTest extends OnOneNode {
         patch("groups/raw", "{'autoSubscribe': true}");
         assertThat(client.call(client.pullRequest("orders", 0, 0, 0)).code()).isEqualTo(19);
         assertThat(member.subscribe(request)).isNull();
+    }
+
+    private RawClient heartbeat(String id, String tags) throws IOException {
+        String heartbeat = """
+                {"clientID": "%s", "consumerDataSet": [
+                  {"groupName": "billing", "subscriptionDataSet": [{"topic": "orders", "subString": "%s"}]}]}
+                """.formatted(id, tags);
+        RawClient client = connect().client;
+        assertThat(client.call(client.request(34, heartbeat.getBytes(StandardCharsets.UTF_8)))
+                        .code())
+                .isZero();
+        return client;
+    }
+
+    private static void commit(RawClient client, long offset) throws IOException {
+        assertThat(client.call(15, "consumerGroup=billing", "topic=orders", "queueId=0", "commitOffset=" + offset)
+                        .code())
+                .isZero();
     }
 
     private DefaultMQPushConsumer consumer(String tags) throws MQClientException {
