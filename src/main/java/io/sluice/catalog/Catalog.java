@@ -153,6 +153,14 @@ public final class Catalog {
         return subscriptions;
     }
 
+    /** Whether the subscription is deleted. One that is only missing may be one that waits for a quorum. */
+    public boolean wasUnsubscribed(long groupId, long topicId) {
+        Group group = findGroup(groupId);
+        return group != null
+                && group.orders().unsubscribed().containsKey(topicId)
+                && subscriptions().find(groupId, topicId) == null;
+    }
+
     public CreationPolicy policy() {
         return policy;
     }

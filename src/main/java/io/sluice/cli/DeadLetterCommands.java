@@ -109,7 +109,8 @@ final class DeadLetterCommands {
         checkReached(settled.unreachable());
         if (settled.stranded() > 0) {
             throw new CommandFailure(
-                    Exit.FAILED, settled.stranded() + " were not resent: their topic is no longer on their broker.");
+                    Exit.FAILED,
+                    settled.stranded() + " were not resent: their topic has left their broker, or is unsubscribed.");
         }
     }
 

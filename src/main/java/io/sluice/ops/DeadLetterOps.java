@@ -7,6 +7,7 @@ import io.sluice.catalog.AuditEntry.Action;
 import io.sluice.catalog.Broker;
 import io.sluice.catalog.Cause;
 import io.sluice.catalog.Group;
+import io.sluice.catalog.GroupSettings;
 import io.sluice.catalog.Topic;
 import io.sluice.catalog.command.RecordAction;
 import io.sluice.catalog.command.Transition;
@@ -78,6 +79,12 @@ public record DeadLetterOps(CatalogKeeper catalog, Function<String, BrokerAccess
     public Future<DeadLetterView.Settled> settle(
             String group, @Nullable String topic, @Nullable List<String> ids, boolean resend, Cause cause) {
         Choice all = choose(group, topic);
+        if (resend && group(group).mode() == GroupSettings.Mode.BROADCAST) {
+            throw new SluiceException(
+                    ErrorCode.INVALID_REQUEST,
+                    "Nothing was resent: '%s' is a broadcast group, whose members get no retries from the broker."
+                            .formatted(group));
+        }
         Map<String, Choice> chosen = new TreeMap<>();
         if (ids == null) {
             catalog.current().brokers().forEach(broker -> chosen.put(broker.name(), all));
@@ -159,11 +166,16 @@ public record DeadLetterOps(CatalogKeeper catalog, Function<String, BrokerAccess
         return DeadLetterView.of(broker, topic == null ? null : topic.name(), letter.message(), encoding);
     }
 
-    private Choice choose(String groupName, @Nullable String topicName) {
-        Group group = catalog.current().findGroup(groupName);
+    private Group group(String name) {
+        Group group = catalog.current().findGroup(name);
         if (group == null) {
-            throw Transition.Refused.noSuchGroup(groupName).toException();
+            throw Transition.Refused.noSuchGroup(name).toException();
         }
+        return group;
+    }
+
+    private Choice choose(String groupName, @Nullable String topicName) {
+        Group group = group(groupName);
         Topic topic = topicName == null ? null : catalog.current().findTopic(topicName);
         if (topicName != null && topic == null) {
             throw Transition.Refused.noSuchTopic(topicName).toException();

@@ -4,6 +4,9 @@ import static io.sluice.rocketmq.StockClients.soon;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.sluice.client.BlockingReceiver;
+import io.sluice.client.ConsumerOptions;
+import io.sluice.client.SluiceClient;
 import io.sluice.testing.Http;
 import io.sluice.testing.RawClient;
 import io.sluice.testing.TestNode;
@@ -12,6 +15,7 @@ import io.sluice.wire.Frame;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -20,6 +24,7 @@ import org.junit.jupiter.api.io.TempDir;
 class ShrinkTest {
     private static final int NO_PERMISSION = 16;
     private static final int NOT_FOUND = 22;
+    private static final Duration PATIENCE = Duration.ofSeconds(30);
 
     @TempDir
     Path directory;
@@ -137,6 +142,34 @@ class ShrinkTest {
 
         assertThat(query("billing", 1).code()).isEqualTo(NOT_FOUND);
         assertThat(query("billing", 2).fields().find("offset")).isEqualTo("0");
+    }
+
+    @Test
+    void aDelayedMessageAndARetryOutliveTheirQueue() throws IOException {
+        start("0s");
+        client.send("orders", 1, "flaky");
+        Duration later = Duration.ofSeconds(2);
+        try (SluiceClient sluice = SluiceClient.create(node.namesrvAddress());
+                BlockingReceiver billing = sluice.consumer(
+                                "billing", ConsumerOptions.defaults().backoff(later, later))
+                        .subscribe("orders")
+                        .openReceiver()) {
+            billing.receive(PATIENCE)
+                    .orElseThrow()
+                    .nack(new IOException("later"))
+                    .await()
+                    .indefinitely();
+            http.post("topics/orders/messages", "{'body':'delayed','queue':1,'delayMs':2000}")
+                    .expect(200);
+
+            resize(1);
+
+            awaitRemoved();
+            assertThat(Stream.generate(() -> billing.receive(PATIENCE).orElseThrow())
+                            .limit(2))
+                    .map(delivery -> delivery.bodyText() + " " + delivery.attempt())
+                    .containsExactlyInAnyOrder("flaky 2", "delayed 1");
+        }
     }
 
     @Test

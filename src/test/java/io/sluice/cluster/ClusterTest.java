@@ -4,8 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.sluice.client.BlockingReceiver;
+import io.sluice.client.ConsumerOptions;
+import io.sluice.client.Delivery;
 import io.sluice.client.SluiceClient;
 import io.sluice.model.Message;
+import io.sluice.rocketmq.StockClients;
 import io.sluice.testing.Http;
 import io.sluice.testing.TestCluster;
 import io.sluice.testing.TestNode;
@@ -72,6 +76,47 @@ class ClusterTest {
                 cluster.http(0).post("topics/narrow/messages", "{'body':'x','broker':'broker-c','queue':5}");
 
         assertThat(answer.expectProblem(400, "NO_SUCH_QUEUE").text("/outcome")).isEqualTo("not-stored");
+    }
+
+    @Test
+    void anyNodeListsResendsAndDiscardsTheDeadLettersOfEveryBroker() {
+        String letters = "groups/strict/dead-letters";
+        Http http = cluster.http(0);
+        http.post("topics", "{'name':'poison','queues':1}").expect(201);
+        for (String broker : List.of("broker-b", "broker-c")) {
+            http.post("topics/poison/messages", "{'body':'on %s','broker':'%s','queue':0}".formatted(broker, broker))
+                    .expect(200);
+        }
+        try (SluiceClient client = SluiceClient.create(cluster.namesrvAddresses());
+                BlockingReceiver strict = client.consumer(
+                                "strict", ConsumerOptions.defaults().retries(0))
+                        .subscribe("poison")
+                        .openReceiver()) {
+            for (int i = 0; i < 2; i++) {
+                strict.receive(TestCluster.PATIENCE)
+                        .orElseThrow()
+                        .nack(new IOException("no"))
+                        .await()
+                        .indefinitely();
+            }
+            StockClients.soon().until(() -> "2".equals(http.get(letters).text("/total")));
+
+            Http.Answer first = http.get(letters + "?topic=poison").expect(200);
+            assertThat(first.json().findValuesAsText("body")).containsExactly("on broker-b");
+            Http.Answer second =
+                    http.get(letters + "?cursor=" + first.text("/nextCursor")).expect(200);
+            assertThat(second.json().findValuesAsText("body")).containsExactly("on broker-c");
+            assertThat(http.get(letters + "/broker-c:0").text("/lastError")).isEqualTo("java.io.IOException: no");
+
+            assertThat(http.post(letters + "/resend", "{'ids':['broker-c:0']}").text("/count"))
+                    .isEqualTo("1");
+            Delivery resent = strict.receive(TestCluster.PATIENCE).orElseThrow();
+            assertThat(resent.bodyText()).isEqualTo("on broker-c");
+            assertThat(resent.attempt()).isOne();
+            assertThat(http.post(letters + "/discard", "{'all':true}").text("/count"))
+                    .isEqualTo("1");
+            assertThat(http.get(letters).text("/total")).isEqualTo("0");
+        }
     }
 
     @Test

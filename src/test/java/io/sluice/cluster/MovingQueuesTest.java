@@ -238,6 +238,40 @@ class MovingQueuesTest {
     }
 
     @Test
+    void aTopicLeavesABrokerOnlyWithItsRetriesAndTheDelayedMessagesOfQueuesThatWentEarlier() {
+        http.post("topics", "{'name':'timed','queues':2,'brokers':['broker-a','broker-c']}")
+                .expect(201);
+        send("timed", "broker-c", 0, "flaky");
+        Duration pastTheGrace = Duration.ofSeconds(6);
+        ConsumerOptions options = ConsumerOptions.defaults().backoff(pastTheGrace, pastTheGrace);
+        try (SluiceClient client = SluiceClient.create(cluster.namesrvAddresses());
+                BlockingReceiver reader =
+                        client.consumer("patient", options).subscribe("timed").openReceiver()) {
+            reader.receive(TestCluster.PATIENCE)
+                    .orElseThrow()
+                    .nack(new IOException("later"))
+                    .await()
+                    .indefinitely();
+            http.post("topics/timed/messages", "{'broker':'broker-c','queue':1,'body':'delayed','delayMs':5000}")
+                    .expect(200);
+
+            http.call("PUT", "topics/timed/brokers/broker-c", "{'queues':1}").expect(200);
+            http.post("removals/force", "{'topic':'timed'}").expect(204);
+            http.call("DELETE", "topics/timed/brokers/broker-c", "").expect(200);
+
+            List<String> received = new ArrayList<>();
+            soon().until(() -> {
+                reader.receive(Duration.ofMillis(10)).ifPresent(delivery -> {
+                    received.add(delivery.bodyText());
+                    delivery.ack().await().indefinitely();
+                });
+                return spread(http, "timed").equals("a=2/2");
+            });
+            assertThat(received).containsExactlyInAnyOrder("delayed", "flaky");
+        }
+    }
+
+    @Test
     void aStockRequestPlacesATopicOnTheBrokerThatGetsIt() throws IOException {
         try (RawClient broker = new RawClient(cluster.node(2).brokerPort())) {
             assertThat(broker.putTopic("put", 3, 3, 6).code()).isZero();

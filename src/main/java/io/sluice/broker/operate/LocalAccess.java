@@ -99,13 +99,12 @@ public final class LocalAccess implements BrokerAccess {
 
     @Override
     public Future<DeadLetters.Page> deadLetters(DeadLetters.Choice choice, int limit) {
-        return context.executeBlocking(
-                () -> new DeadLetters(broker.store(), broker.topics()).list(choice, limit), false);
+        return context.executeBlocking(() -> letters().list(choice, limit), false);
     }
 
     @Override
     public Future<DeadLetters.Settled> settleDeadLetters(DeadLetters.Choice choice, boolean resend) {
-        return context.executeBlocking(() -> new DeadLetters(broker.store(), broker.topics()).settle(choice, resend));
+        return context.executeBlocking(() -> letters().settle(choice, resend));
     }
 
     @Override
@@ -141,6 +140,10 @@ public final class LocalAccess implements BrokerAccess {
                         Conflict.findAll(broker.members()),
                         lags(broker.catalog().current()).watched()),
                 false);
+    }
+
+    private DeadLetters letters() {
+        return new DeadLetters(broker.store(), broker.topics(), broker.catalog().current());
     }
 
     private Lags lags(Catalog now) {

@@ -27,8 +27,10 @@ import org.jspecify.annotations.Nullable;
  * One message on the heap, on its way to another queue.
  *
  * @param compression of the body, as its producer left it
+ * @param hasBody false if its batch could not be expanded, which leaves it fit only for the dead letters
  */
-public record Copy(Attributes attributes, ByteBuf body, Compression compression, InetSocketAddress from) {
+public record Copy(
+        Attributes attributes, ByteBuf body, Compression compression, InetSocketAddress from, boolean hasBody) {
     /** RocketMQ's clients show this in place of the retry topic. */
     public static final String TOPIC = "RETRY_TOPIC";
 
@@ -40,10 +42,20 @@ public record Copy(Attributes attributes, ByteBuf body, Compression compression,
     private static final int MAX_ERROR_LENGTH = 1024;
     private static final ByteBufAllocator HEAP = new UnpooledByteBufAllocator(false);
 
+    public Copy(Attributes attributes, ByteBuf body, Compression compression, InetSocketAddress from) {
+        this(attributes, body, compression, from, true);
+    }
+
     /** It may have to expand the batch, which is too slow for an event loop. */
     static Copy at(BatchCursor cursor, LogRecord record) {
-        ByteBuf body = Unpooled.wrappedBuffer(ByteBufUtil.getBytes(cursor.storedBody()));
-        return new Copy(cursor.attributes(), body, cursor.bodyCompression(), record.sender());
+        Attributes attributes = cursor.attributes();
+        try {
+            ByteBuf body = Unpooled.wrappedBuffer(ByteBufUtil.getBytes(cursor.storedBody()));
+            return new Copy(attributes, body, cursor.bodyCompression(), record.sender());
+        } catch (SluiceException unreadable) {
+            return new Copy(attributes, Unpooled.EMPTY_BUFFER, Compression.NONE, record.sender(), false)
+                    .with(attributes.attempts(), error("Kept without its body. " + unreadable.getMessage()));
+        }
     }
 
     static Copy of(LogRecord record, long index) {
@@ -64,8 +76,7 @@ public record Copy(Attributes attributes, ByteBuf body, Compression compression,
     }
 
     Copy failed(Verdict verdict) {
-        String error = verdict.error().substring(0, Math.min(verdict.error().length(), MAX_ERROR_LENGTH));
-        return with(verdict.failures(), Map.of(ERROR, error.replace('\2', ' ')));
+        return with(verdict.failures(), hasBody ? error(verdict.error()) : Map.of());
     }
 
     Copy with(int attempts, Map<String, String> more) {
@@ -74,19 +85,29 @@ public record Copy(Attributes attributes, ByteBuf body, Compression compression,
         return with(attempts, properties, List.of());
     }
 
-    /** Null if its attributes no longer fit, not even without the error and the origin. */
+    /** Null if it has no body, or its attributes no longer fit, not even without the error and the origin. */
     Write.@Nullable Append to(QueueKey queue) {
-        Write.Append whole = tryTo(queue);
-        return whole != null ? whole : without(ERROR, ORIGIN).tryTo(queue);
+        return hasBody ? fitTo(queue) : null;
     }
 
     /** A dead letter's topic is also its label, so it can do without any of the marks. */
     Write.Append toDeadLetters(long groupId, long topicId) {
         QueueKey queue = GroupTopics.deadLetters(groupId);
-        Write.Append append = to(queue);
+        Write.Append append = fitTo(queue);
         return Objects.requireNonNull(
                         append != null ? append : without(ERROR, ORIGIN, TOPIC).tryTo(queue))
                 .heldAs(topicId);
+    }
+
+    private static Map<String, String> error(String text) {
+        return Map.of(
+                ERROR,
+                text.substring(0, Math.min(text.length(), MAX_ERROR_LENGTH)).replace('\2', ' '));
+    }
+
+    private Write.@Nullable Append fitTo(QueueKey queue) {
+        Write.Append whole = tryTo(queue);
+        return whole != null ? whole : without(ERROR, ORIGIN).tryTo(queue);
     }
 
     private Copy without(String... names) {
@@ -103,7 +124,7 @@ public record Copy(Attributes attributes, ByteBuf body, Compression compression,
                 properties,
                 attributes.flag(),
                 attempts);
-        return new Copy(changed, body, compression, from);
+        return new Copy(changed, body, compression, from, hasBody);
     }
 
     private Write.@Nullable Append tryTo(QueueKey queue) {

@@ -3,6 +3,7 @@ package io.sluice.broker.retry;
 import io.sluice.broker.operate.StoredMessage;
 import io.sluice.broker.topic.OpenTopic;
 import io.sluice.broker.topic.OpenTopics;
+import io.sluice.catalog.Catalog;
 import io.sluice.catalog.GroupTopics;
 import io.sluice.store.Store;
 import io.sluice.store.format.LogRecord;
@@ -22,7 +23,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The dead letters on this broker. Every method may block. */
-public record DeadLetters(Store store, OpenTopics topics) {
+public record DeadLetters(Store store, OpenTopics topics, Catalog catalog) {
     private static final int MAX_ROUND = 1000;
     private static final int MAX_ROUND_BYTES = 4 << 20;
 
@@ -58,7 +59,8 @@ public record DeadLetters(Store store, OpenTopics topics) {
             List<Letter> letters, long total, @Nullable Long nextOffset) {}
 
     /**
-     * @param stranded those that could not be resent, because their topic is no longer on this broker
+     * @param stranded those that could not be resent, because their topic has left this broker or their group has
+     *     left their topic
      * @param rest for the next round, if any. It leaves out later ones, such as those that were resent and failed
      *     again.
      */
@@ -122,7 +124,9 @@ public record DeadLetters(Store store, OpenTopics topics) {
         OpenTopic topic = held.label() != 0 || copy == null || copy.topic() == null
                 ? topics.find(held.label())
                 : topics.find(copy.topic());
-        return copy == null || topic == null ? null : copy.to(GroupTopics.retries(groupId, topic.id()));
+        return copy == null || topic == null || catalog.wasUnsubscribed(groupId, topic.id())
+                ? null
+                : copy.to(GroupTopics.retries(groupId, topic.id()));
     }
 
     private Stream<Held> chosen(Choice choice) {

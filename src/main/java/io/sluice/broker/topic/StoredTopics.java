@@ -2,7 +2,6 @@ package io.sluice.broker.topic;
 
 import io.sluice.broker.BrokerOptions;
 import io.sluice.catalog.Catalog;
-import io.sluice.catalog.Group;
 import io.sluice.catalog.GroupTopics;
 import io.sluice.catalog.Topic;
 import io.sluice.model.Queues;
@@ -68,7 +67,7 @@ public final class StoredTopics {
         Catalog now = catalog.get();
         long group = GroupTopics.groupOf(queue);
         Topic topic = now.findTopic(queue.topicId());
-        if (group != 0 && wasUnsubscribed(now, group, queue.topicId())) {
+        if (group != 0 && now.wasUnsubscribed(group, queue.topicId())) {
             return null;
         }
         if (group != 0) {
@@ -79,7 +78,9 @@ public final class StoredTopics {
         if (topic == null) {
             return null;
         }
-        Queues staying = topic.intendedOn(options.name());
+        Queues intended = topic.intendedOn(options.name());
+        // A topic that is leaving waits for the queues that it still has here, and for no others.
+        Queues staying = intended != null ? intended : topic.placement().get(options.name());
         return staying == null || queue.queue() < staying.count()
                 ? queue
                 : new QueueKey(queue.topicId(), queue.queue() % staying.writeQueues());
@@ -99,13 +100,5 @@ public final class StoredTopics {
             retentionIndex = now.index();
         }
         return retention;
-    }
-
-    /** A subscription that is only missing may be one that waits for a quorum. */
-    private static boolean wasUnsubscribed(Catalog now, long groupId, long topicId) {
-        Group group = now.findGroup(groupId);
-        return group != null
-                && group.orders().unsubscribed().containsKey(topicId)
-                && now.subscriptions().find(groupId, topicId) == null;
     }
 }

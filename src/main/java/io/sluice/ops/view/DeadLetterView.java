@@ -27,7 +27,7 @@ public record DeadLetterView(
     public record Listing(
             List<DeadLetterView> items, @Nullable String nextCursor, long total, List<String> unreachable) {}
 
-    /** @param stranded those that were not resent, because their topic is no longer on their broker */
+    /** @param stranded those that were not resent, because their topic has left their broker or is unsubscribed */
     public record Settled(long count, long stranded, List<String> unreachable) {}
 
     public static DeadLetterView of(
