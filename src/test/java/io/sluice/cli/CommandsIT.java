@@ -123,7 +123,8 @@ class CommandsIT {
                         .exits(0)
                         .out())
                 .contains("Discarded 1.");
-        admin("group dead-letters show payer broker-a:1").exits(4);
+        assertThat(admin("group dead-letters show payer broker-a:1").exits(1).err())
+                .contains("no dead letter");
     }
 
     @Test
