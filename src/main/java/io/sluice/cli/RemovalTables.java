@@ -42,6 +42,7 @@ final class RemovalTables {
             case FIRST_READER -> "a group to read the topic (%s unread)".formatted(progress.messages());
             case READERS -> groups(progress);
             case TIMERS -> "delayed messages and retries";
+            case DEAD_LETTERS -> "dead letters to be resent or discarded";
             case CATALOG -> "the catalog to record it";
         };
     }

@@ -100,7 +100,7 @@ public record DeadLetterOps(CatalogKeeper catalog, Function<String, BrokerAccess
                 .map(each -> settleOn(each.getKey(), each.getValue(), resend, tally))
                 .toList();
         return Future.join(rounds)
-                .compose(done ->
+                .eventually(() ->
                         tally.count == 0 ? Future.succeededFuture() : audit(group, topic, resend, tally.count, cause))
                 .map(done -> new DeadLetterView.Settled(tally.count, tally.stranded, tally.unreachable));
     }
@@ -122,6 +122,10 @@ public record DeadLetterOps(CatalogKeeper catalog, Function<String, BrokerAccess
                             return rest == null ? Future.succeededFuture() : settleOn(broker, rest, resend, tally);
                         },
                         failure -> {
+                            ErrorCode code = SluiceException.from(failure).code();
+                            if (code != ErrorCode.UNAVAILABLE && code != ErrorCode.TIMED_OUT) {
+                                return Future.failedFuture(failure);
+                            }
                             tally.unreachable.add(broker);
                             return Future.succeededFuture();
                         });

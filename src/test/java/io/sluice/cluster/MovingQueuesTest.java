@@ -272,6 +272,33 @@ class MovingQueuesTest {
     }
 
     @Test
+    void aTopicLeavesABrokerOnlyOnceItsDeadLettersHaveBeenDealtWith() {
+        http.post("topics", "{'name':'bitter','queues':1,'brokers':['broker-a','broker-c']}")
+                .expect(201);
+        send("bitter", "broker-c", 0, "poison");
+        try (SluiceClient client = SluiceClient.create(cluster.namesrvAddresses());
+                BlockingReceiver reader = client.consumer(
+                                "hasty", ConsumerOptions.defaults().retries(0))
+                        .subscribe("bitter")
+                        .openReceiver()) {
+            reader.receive(TestCluster.PATIENCE)
+                    .orElseThrow()
+                    .nack(new IOException("never"))
+                    .await()
+                    .indefinitely();
+
+            http.call("DELETE", "topics/bitter/brokers/broker-c", "").expect(200);
+
+            soon().untilAsserted(() -> assertThat(
+                            http.get("removals?broker=broker-c").text("/items/0/progress/waitsFor"))
+                    .isEqualTo("dead-letters"));
+            http.post("groups/hasty/dead-letters/resend", "{'all':true}").expect(200);
+            Numbered.expect(reader, List.of("poison"));
+            awaitSpread("bitter", "a=1/1");
+        }
+    }
+
+    @Test
     void aStockRequestPlacesATopicOnTheBrokerThatGetsIt() throws IOException {
         try (RawClient broker = new RawClient(cluster.node(2).brokerPort())) {
             assertThat(broker.putTopic("put", 3, 3, 6).code()).isZero();

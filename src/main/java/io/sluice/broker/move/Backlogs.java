@@ -18,17 +18,20 @@ public record Backlogs(Store store, Readers readers) {
     /**
      * @param unreadByGroup by the group's id, for those that have not read everything
      * @param timers that would fire here after the topic has left
+     * @param hasDeadLetters which could not be resent after the topic has left
      */
-    record Backlog(long messages, boolean hasReaders, Map<Long, Long> unreadByGroup, long timers) {
+    record Backlog(
+            long messages, boolean hasReaders, Map<Long, Long> unreadByGroup, long timers, boolean hasDeadLetters) {
         /** Messages that no group has asked for yet count as unread. */
         boolean isRead() {
-            return timers == 0 && unreadByGroup.isEmpty() && (messages == 0 || hasReaders);
+            return timers == 0 && !hasDeadLetters && unreadByGroup.isEmpty() && (messages == 0 || hasReaders);
         }
     }
 
-    /** A retry goes back and forth between a timer and a queue, so timers are counted both before and after. */
+    /** A failing message moves among timers, queues and dead letters, so those are looked at before and after. */
     Backlog of(OpenTopic topic, Shrink shrink) {
         Set<Long> groups = readers.of(topic.id());
+        boolean hadDeadLetters = hasDeadLetters(topic, shrink, groups);
         long timers = timers(topic, shrink, groups);
         Map<Long, Long> unread = new HashMap<>();
         long messages = 0;
@@ -44,7 +47,12 @@ public record Backlogs(Store store, Readers readers) {
             addUnread(group, GroupTopics.stockRetries(group), unread);
             addUnread(group, GroupTopics.retries(group, topic.id()), unread);
         }
-        return new Backlog(messages, !groups.isEmpty(), unread, Math.max(timers, timers(topic, shrink, groups)));
+        return new Backlog(
+                messages,
+                !groups.isEmpty(),
+                unread,
+                Math.max(timers, timers(topic, shrink, groups)),
+                hadDeadLetters || hasDeadLetters(topic, shrink, groups));
     }
 
     /** Blocks until timers that were aimed at a queue before its shrink have landed. Later ones go to another. */
@@ -66,6 +74,13 @@ public record Backlogs(Store store, Readers readers) {
         if (left > 0) {
             unread.merge(group, left, Long::sum);
         }
+    }
+
+    private boolean hasDeadLetters(OpenTopic topic, Shrink shrink, Set<Long> groups) {
+        return shrink.leavesBroker()
+                && groups.stream()
+                        .anyMatch(group -> store.held().in(GroupTopics.deadLetters(group)).values().stream()
+                                .anyMatch(held -> held.label() == topic.id()));
     }
 
     private long timers(OpenTopic topic, Shrink shrink, Set<Long> groups) {

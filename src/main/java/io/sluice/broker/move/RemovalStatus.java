@@ -21,6 +21,9 @@ public record RemovalStatus(Wait waitsFor, long graceLeftMs, long messages, List
         READERS,
         /** The topic is leaving the broker, which still has delayed messages or retries for it. */
         TIMERS,
+
+        /** The topic is leaving the broker, which has dead letters of it for an operator to resend or discard. */
+        DEAD_LETTERS,
         /** Nothing is left to read; the catalog has yet to record it. */
         CATALOG
     }

@@ -144,6 +144,9 @@ public final class Removals implements OpenTopics.Listener {
         if (backlog.timers() > 0 && backlog.unreadByGroup().isEmpty()) {
             return RemovalStatus.Wait.TIMERS;
         }
+        if (backlog.hasDeadLetters() && backlog.unreadByGroup().isEmpty()) {
+            return RemovalStatus.Wait.DEAD_LETTERS;
+        }
         return backlog.hasReaders() ? RemovalStatus.Wait.READERS : RemovalStatus.Wait.FIRST_READER;
     }
 

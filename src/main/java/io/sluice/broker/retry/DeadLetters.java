@@ -95,13 +95,13 @@ public record DeadLetters(Store store, OpenTopics topics, Catalog catalog) {
         long stranded = 0;
         long bytes = 0;
         Iterator<Held> rest = chosen(choice).iterator();
-        while (rest.hasNext() && offsets.size() < MAX_ROUND && bytes < MAX_ROUND_BYTES) {
+        while (rest.hasNext() && offsets.size() + stranded < MAX_ROUND && bytes < MAX_ROUND_BYTES) {
             Held held = rest.next();
             Write.Append copy = resend ? copyOf(held, choice.groupId()) : null;
             if (copy != null) {
                 copies.add(copy);
-                bytes += held.length();
             }
+            bytes += resend ? held.length() : 0;
             if (copy != null || !resend) {
                 offsets.add(held.offset());
             } else {
