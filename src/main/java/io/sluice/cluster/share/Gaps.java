@@ -6,12 +6,13 @@ import io.sluice.cluster.Serving;
 import io.sluice.config.Role;
 import java.util.HashSet;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds what the catalog says this node should have heard from other brokers, and it has not. */
-final class Gaps {
+final class Gaps implements Serving.Listener {
     private static final int CHECKS_BETWEEN_CALLS = 3;
 
     private record Gap(String broker, String topic) {}
@@ -19,6 +20,8 @@ final class Gaps {
     private final Serving serving;
     private final LeaseTable leases;
     private final @Nullable String ownBroker;
+    private final AtomicBoolean changed = new AtomicBoolean(true);
+    private boolean whole;
     private Set<Gap> earlier = Set.of();
     private int checksWithSilence;
 
@@ -26,6 +29,21 @@ final class Gaps {
         this.serving = serving;
         this.leases = leases;
         this.ownBroker = ownBroker;
+    }
+
+    @Override
+    public void onTopicChanged(String topic) {
+        changed.set(true);
+    }
+
+    @Override
+    public void onBrokersChanged() {
+        changed.set(true);
+    }
+
+    /** False if there were none at the last check and nothing has happened since. A check visits every topic. */
+    boolean isWorthChecking() {
+        return changed.getAndSet(false) || !whole || !leases.unpublished().isEmpty();
     }
 
     /** The brokers that are alive and not wholly in the routes. Any thread may ask; the rest is for one thread. */
@@ -36,6 +54,7 @@ final class Gaps {
     /** The same, where it was so at the last check too, and so is not just a change on its way. */
     Set<String> lasting() {
         Set<Gap> now = find();
+        whole = now.isEmpty();
         Set<String> brokers = brokersOf(now.stream().filter(earlier::contains));
         earlier = brokers.isEmpty() ? now : Set.of();
         return brokers;

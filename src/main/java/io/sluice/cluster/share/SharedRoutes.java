@@ -65,6 +65,7 @@ public final class SharedRoutes implements RouteChanges, AutoCloseable {
     }
 
     public void start() {
+        serving.listen(gaps);
         brokers.listen(this::fold, gone -> {});
         queues.listen(this::fold, gone -> {
             if (!gone.broker().equals(ownBroker) && gone.isObsoleteIn(serving.catalog())) {
@@ -173,8 +174,11 @@ public final class SharedRoutes implements RouteChanges, AutoCloseable {
 
     /** Hazelcast loses events and entries when members fail, and does not always say so. */
     private void repair() {
-        serving.dropObsolete();
-        Set<String> lasting = gaps.lasting();
+        Set<String> lasting = Set.of();
+        if (gaps.isWorthChecking()) {
+            serving.dropObsolete();
+            lasting = gaps.lasting();
+        }
         if (!lasting.isEmpty()) {
             mustRead.set(true);
             work.release();
