@@ -51,12 +51,14 @@ final class Retries {
             boolean inPlace = rules.retriesInPlace() && afterMs != Fail.GIVE_UP;
             Future<Boolean> handedBack = inPlace ? Future.succeededFuture(false) : message.handBack(afterMs, error);
             handedBack.onSuccess(taken -> {
-                heldBytes.addAndGet(-message.heapBytes());
+                long kept = 0;
                 if (taken) {
                     message.progress().ack(message.mark());
                 } else {
-                    repeat(message.putAside(1), inPlace ? afterMs : WITHOUT_BROKER_MS, rules);
+                    kept = repeat(message.putAside(1), inPlace ? afterMs : WITHOUT_BROKER_MS, rules);
                 }
+                // In one step, or the taker could see room that is not there.
+                heldBytes.addAndGet(kept - message.heapBytes());
                 message.settle();
                 onChange.run();
             });
@@ -74,18 +76,14 @@ final class Retries {
         return null;
     }
 
-    private void repeat(Received again, long afterMs, Rules rules) {
-        Runnable release;
-        if (rules.isOrdered()) {
-            release = lines.putBack(again);
-        } else {
-            heldBytes.addAndGet(again.heapBytes());
-            release = () -> dueAgain.add(again);
-        }
+    /** Returns the bytes that wait here, which those that go back to their line do not. */
+    private long repeat(Received again, long afterMs, Rules rules) {
+        Runnable release = rules.isOrdered() ? lines.putBack(again) : () -> dueAgain.add(again);
         loop.after(afterMs, () -> {
             release.run();
             onChange.run();
         });
+        return rules.isOrdered() ? 0 : again.heapBytes();
     }
 
     private void warn(Received message, long afterMs, String error) {
