@@ -11,7 +11,7 @@ import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import io.sluice.client.internal.loop.Loop;
 import io.sluice.client.internal.trace.Spans;
-import io.sluice.wire.Connection;
+import io.sluice.wire.frame.Connection;
 import java.util.List;
 import org.jspecify.annotations.NullMarked;
 import org.junit.jupiter.api.Test;
@@ -19,7 +19,7 @@ import org.junit.jupiter.api.Test;
 class ArchitectureTest {
     /** Each line may use only the lines above it. */
     private static final List<List<String>> LAYERS = List.of(
-            List.of("model"),
+            List.of("model", "thread"),
             List.of("wire"),
             List.of("client"),
             List.of("config"),
@@ -60,7 +60,7 @@ class ArchitectureTest {
     void theClientNeedsNoOptionalDependency() {
         classes()
                 .that()
-                .resideInAnyPackage("io.sluice.model..", "io.sluice.wire..", "io.sluice.client..")
+                .resideInAnyPackage("io.sluice.model..", "io.sluice.thread..", "io.sluice.wire..", "io.sluice.client..")
                 .should()
                 .onlyDependOnClassesThat()
                 .resideOutsideOfPackages(

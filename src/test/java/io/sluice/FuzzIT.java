@@ -9,7 +9,7 @@ import io.sluice.rocketmq.BatchFuzzer;
 import io.sluice.rocketmq.HeaderFuzzer;
 import io.sluice.store.log.RecoveryFuzzer;
 import io.sluice.testing.Fuzzer;
-import io.sluice.wire.FrameFuzzer;
+import io.sluice.wire.frame.FrameFuzzer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;

@@ -19,7 +19,7 @@ import io.sluice.cluster.RouteTable;
 import io.sluice.model.Address;
 import io.sluice.security.Entrance;
 import io.sluice.security.Visitor;
-import io.sluice.wire.Connection;
+import io.sluice.wire.frame.Connection;
 import io.sluice.wire.server.Protocol;
 import io.vertx.core.Future;
 import io.vertx.core.VerticleBase;

@@ -16,7 +16,7 @@ import io.sluice.broker.topic.Topics;
 import io.sluice.broker.transaction.Transactions;
 import io.sluice.catalog.Cause;
 import io.sluice.security.Visitor;
-import io.sluice.wire.Connection;
+import io.sluice.wire.frame.Connection;
 import io.vertx.core.Context;
 import java.net.InetSocketAddress;
 

@@ -9,7 +9,7 @@ import io.sluice.config.Role;
 import io.sluice.config.Settings;
 import io.sluice.model.SluiceException;
 import io.sluice.model.Text;
-import io.sluice.node.internal.Node;
+import io.sluice.node.internal.RunningNode;
 import io.sluice.store.disk.LocalDisk;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -51,9 +51,9 @@ public final class Server {
                 ? text -> log.info("{}", text.strip().replaceAll("\n *", "; ").replaceAll(" +", " "))
                 : System.out::println;
         Consumer<String> complain = json ? text -> log.error("{}", text) : System.err::println;
-        Node node;
+        RunningNode node;
         try {
-            node = Node.start(settings, new LocalDisk(), stop::isReceived);
+            node = RunningNode.start(settings, new LocalDisk(), stop::isReceived);
         } catch (InterruptedIOException stopped) {
             say.accept("Sluice has stopped");
             return Exit.OK;
@@ -70,7 +70,7 @@ public final class Server {
         return clean ? Exit.OK : Exit.FAILED;
     }
 
-    private static String banner(Node node, Settings settings) {
+    private static String banner(RunningNode node, Settings settings) {
         Set<Role> roles = settings.get(Keys.ROLES);
         Path data = settings.get(Keys.STORE_PATH_ROOT_DIR).toAbsolutePath().normalize();
         StringBuilder text = new StringBuilder();

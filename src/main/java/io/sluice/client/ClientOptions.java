@@ -5,7 +5,7 @@ import io.sluice.client.internal.ClientSettings;
 import io.sluice.client.internal.Namespace;
 import io.sluice.client.internal.net.Security;
 import io.sluice.model.Address;
-import io.sluice.wire.Pem;
+import io.sluice.wire.crypto.Pem;
 import io.smallrye.common.annotation.CheckReturnValue;
 import java.io.IOException;
 import java.nio.file.Path;

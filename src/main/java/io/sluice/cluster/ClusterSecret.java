@@ -3,8 +3,8 @@ package io.sluice.cluster;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.sluice.wire.Hmac;
-import io.sluice.wire.Pem;
+import io.sluice.wire.crypto.Hmac;
+import io.sluice.wire.crypto.Pem;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.eventbus.EventBusOptions;
 import io.vertx.core.http.ClientAuth;

@@ -12,8 +12,10 @@ import io.sluice.model.Names;
 import io.sluice.model.Permission;
 import io.sluice.model.Queues;
 import io.sluice.model.TopicRoute;
+import io.sluice.thread.Steady;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
+import io.vertx.core.Vertx;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -27,6 +29,8 @@ import java.util.concurrent.CompletableFuture;
  * @param listener empty for the usual ports
  */
 public record RouteTable(Serving serving, String listener, RouteRequests requests) {
+    private static final long OPEN_WITHIN_MS = 3_000;
+    private static final long OPEN_POLL_MS = 20;
 
     public RouteTable(Serving serving) {
         this(serving, "", new RouteRequests());
@@ -65,7 +69,15 @@ public record RouteTable(Serving serving, String listener, RouteRequests request
         return ready.map(done -> route(name));
     }
 
-    /** The same for a name server's client, which is counted. */
+    /**
+     * For a sender that will not ask again. It waits longer than {@link #settledRoute} for a live broker that has yet
+     * to open the topic, as one that has just started may.
+     */
+    public Future<TopicRoute> openedRoute(String name, Vertx vertx) {
+        return openedRoute(name, vertx, Steady.nowMs() + OPEN_WITHIN_MS);
+    }
+
+    /** As {@link #settledRoute}, for a name server's client, which is counted. */
     public Future<TopicRoute> requestedRoute(String name, Context context) {
         return settledRoute(name, context)
                 .andThen((route, failure) -> (failure == null ? requests.found() : requests.missing()).increment());
@@ -98,6 +110,15 @@ public record RouteTable(Serving serving, String listener, RouteRequests request
 
     public List<String> topicNames() {
         return serving.catalog().topics().stream().map(Topic::name).toList();
+    }
+
+    private Future<TopicRoute> openedRoute(String name, Vertx vertx, long untilMs) {
+        TopicRoute route = route(name);
+        boolean isOpening =
+                route.brokers().stream().anyMatch(on -> on.master() == null && serving.findBroker(on.broker()) != null);
+        return isOpening && Steady.nowMs() < untilMs
+                ? vertx.timer(OPEN_POLL_MS).compose(later -> openedRoute(name, vertx, untilMs))
+                : Future.succeededFuture(route);
     }
 
     /**

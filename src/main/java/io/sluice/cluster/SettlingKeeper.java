@@ -3,27 +3,12 @@ package io.sluice.cluster;
 import io.sluice.catalog.Catalog;
 import io.sluice.catalog.command.Command;
 import io.sluice.catalog.journal.CatalogKeeper;
+import io.sluice.catalog.journal.ForwardingKeeper;
 import io.vertx.core.Future;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Function;
 
 /** A keeper whose commands complete only once the routes show them, so that a caller can use what it has just made. */
-public record SettlingKeeper(CatalogKeeper keeper, Serving serving) implements CatalogKeeper {
-
-    @Override
-    public Catalog current() {
-        return keeper.current();
-    }
-
-    @Override
-    public <F extends Follower> F follow(Function<Catalog, F> begin) {
-        return keeper.follow(begin);
-    }
-
-    @Override
-    public void unfollow(Follower follower) {
-        keeper.unfollow(follower);
-    }
+public record SettlingKeeper(CatalogKeeper keeper, Serving serving) implements ForwardingKeeper {
 
     @Override
     public CompletableFuture<Catalog> submit(Command command) {

@@ -68,6 +68,10 @@ public final class Setting<T> {
         return parser.apply(text);
     }
 
+    boolean isReadBy(Function<String, ?> other) {
+        return parser.equals(other);
+    }
+
     Optional<Setting<T>> fallback() {
         return Optional.ofNullable(fallback);
     }

@@ -67,7 +67,7 @@ final class SettingsFile {
             return;
         }
         String key = Typography.toAscii(start.group(1));
-        boolean isPath = key.equals(Keys.STORE_PATH_ROOT_DIR.name());
+        boolean isPath = Keys.isPath(key);
         try {
             String value = FileValue.read(line.substring(start.end()), isPath);
             if (isPath

@@ -3,7 +3,7 @@ package io.sluice.namesrv;
 import io.sluice.cluster.RouteTable;
 import io.sluice.cluster.Serving;
 import io.sluice.security.Entrance;
-import io.sluice.wire.Connection;
+import io.sluice.wire.frame.Connection;
 import io.sluice.wire.server.FrameServer;
 import io.sluice.wire.server.Protocol;
 import io.vertx.core.Context;

@@ -1,8 +1,8 @@
 package io.sluice.namesrv;
 
-import io.sluice.wire.Connection;
 import io.sluice.wire.call.Call;
 import io.sluice.wire.call.RouteChanged;
+import io.sluice.wire.frame.Connection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;

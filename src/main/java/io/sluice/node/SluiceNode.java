@@ -2,7 +2,7 @@ package io.sluice.node;
 
 import io.sluice.config.Keys;
 import io.sluice.config.Settings;
-import io.sluice.node.internal.Node;
+import io.sluice.node.internal.RunningNode;
 import io.sluice.node.internal.Scratch;
 import io.sluice.store.disk.LocalDisk;
 import java.io.IOException;
@@ -22,12 +22,12 @@ import java.util.Map;
  * Starting and closing block, so call neither on an event loop. It needs the artifact with the classifier {@code all}.
  */
 public final class SluiceNode implements AutoCloseable {
-    private final Node node;
+    private final RunningNode node;
     private final Path directory;
     private final boolean temporary;
 
     private SluiceNode(Settings settings, boolean temporary) throws IOException {
-        this.node = Node.start(settings, new LocalDisk());
+        this.node = RunningNode.start(settings, new LocalDisk());
         this.directory = settings.get(Keys.STORE_PATH_ROOT_DIR);
         this.temporary = temporary;
     }

@@ -11,7 +11,7 @@ import io.sluice.model.SluiceException;
 import io.sluice.model.TopicRoute;
 import io.sluice.rocketmq.codec.JsonBodies;
 import io.sluice.rocketmq.codec.Responses;
-import io.sluice.wire.Frame;
+import io.sluice.wire.frame.Frame;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;

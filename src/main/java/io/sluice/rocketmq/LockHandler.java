@@ -9,7 +9,7 @@ import io.sluice.rocketmq.codec.JsonBodies;
 import io.sluice.rocketmq.codec.Responses;
 import io.sluice.security.Need;
 import io.sluice.store.format.QueueKey;
-import io.sluice.wire.Frame;
+import io.sluice.wire.frame.Frame;
 import io.vertx.core.Future;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -16,7 +16,7 @@ import io.sluice.rocketmq.codec.Header;
 import io.sluice.rocketmq.codec.JsonBodies;
 import io.sluice.rocketmq.codec.Responses;
 import io.sluice.store.format.QueueKey;
-import io.sluice.wire.Frame;
+import io.sluice.wire.frame.Frame;
 import io.vertx.core.Future;
 import java.util.HashMap;
 import java.util.List;

@@ -9,7 +9,6 @@ import io.sluice.broker.lease.Borrow;
 import io.sluice.broker.lease.Loans;
 import io.sluice.broker.topic.OpenTopic;
 import io.sluice.catalog.Group;
-import io.sluice.cluster.Threads;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
 import io.sluice.model.StartAt;
@@ -18,10 +17,11 @@ import io.sluice.rocketmq.codec.MessageWriter;
 import io.sluice.rocketmq.codec.PopHandle;
 import io.sluice.rocketmq.codec.Responses;
 import io.sluice.rocketmq.codec.StockProperties;
-import io.sluice.wire.Fields;
-import io.sluice.wire.Frame;
+import io.sluice.thread.Steady;
 import io.sluice.wire.call.Settlement;
 import io.sluice.wire.call.Take;
+import io.sluice.wire.frame.Fields;
+import io.sluice.wire.frame.Frame;
 import io.vertx.core.Future;
 import java.util.List;
 import java.util.Map;
@@ -56,7 +56,7 @@ record PopHandler(Session session, MemberHandler members) {
         // One connection carries all of a client's groups, so it outlasts a consumer that has left with a pop waiting.
         boolean wasMember = members.find(group) != null;
         BooleanSupplier there = () -> !wasMember || members.find(group) != null;
-        return poll(new Pop(request.head(), topic.name(), borrow, Threads.nowMs() + waitMs), there);
+        return poll(new Pop(request.head(), topic.name(), borrow, Steady.nowMs() + waitMs), there);
     }
 
     Future<Frame> acknowledge(Frame request) {
@@ -96,7 +96,7 @@ record PopHandler(Session session, MemberHandler members) {
         Group group = session.groups().get(pop.borrow().group());
         members.standingIn(group).check(group);
         return session.borrower().take(pop.borrow(), there).compose(lent -> {
-            long leftMs = pop.untilMs() - Threads.nowMs();
+            long leftMs = pop.untilMs() - Steady.nowMs();
             return !lent.loans().isEmpty() || leftMs <= 0 || !there.getAsBoolean()
                     ? Future.succeededFuture(respond(pop, lent))
                     : session.borrower().await(pop.borrow(), leftMs).compose(ready -> poll(pop, there));

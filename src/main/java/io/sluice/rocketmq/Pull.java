@@ -13,9 +13,9 @@ import io.sluice.store.format.QueueKey;
 import io.sluice.store.log.Fetched;
 import io.sluice.store.log.Read;
 import io.sluice.store.state.OffsetRange;
-import io.sluice.wire.BatchCursor;
-import io.sluice.wire.Fields;
-import io.sluice.wire.Frame;
+import io.sluice.wire.batch.BatchCursor;
+import io.sluice.wire.frame.Fields;
+import io.sluice.wire.frame.Frame;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 

@@ -10,9 +10,9 @@ import io.sluice.rocketmq.codec.Header;
 import io.sluice.rocketmq.codec.MessageWriter;
 import io.sluice.rocketmq.codec.Responses;
 import io.sluice.store.format.LogRecord;
-import io.sluice.wire.BatchCursor;
-import io.sluice.wire.Fields;
-import io.sluice.wire.Frame;
+import io.sluice.wire.batch.BatchCursor;
+import io.sluice.wire.frame.Fields;
+import io.sluice.wire.frame.Frame;
 import io.vertx.core.Future;
 
 /** Finding messages by key, by unique key and by offset id. */

@@ -15,10 +15,10 @@ import io.sluice.rocketmq.codec.Responses;
 import io.sluice.rocketmq.codec.SendRequest;
 import io.sluice.security.Visitor;
 import io.sluice.store.log.Write;
-import io.sluice.wire.Batch;
-import io.sluice.wire.BatchCursor;
-import io.sluice.wire.Connection;
-import io.sluice.wire.Frame;
+import io.sluice.wire.batch.Batch;
+import io.sluice.wire.batch.BatchCursor;
+import io.sluice.wire.frame.Connection;
+import io.sluice.wire.frame.Frame;
 import io.vertx.core.Future;
 
 /**

@@ -7,7 +7,7 @@ import io.sluice.model.SluiceException;
 import io.sluice.rocketmq.codec.ReplyWriter;
 import io.sluice.rocketmq.codec.RequestCode;
 import io.sluice.rocketmq.codec.Responses;
-import io.sluice.wire.Frame;
+import io.sluice.wire.frame.Frame;
 import io.sluice.wire.server.Protocol;
 import io.vertx.core.Future;
 

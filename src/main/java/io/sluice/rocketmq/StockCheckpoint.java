@@ -10,7 +10,7 @@ import io.sluice.rocketmq.codec.Signatures;
 import io.sluice.security.Checkpoint;
 import io.sluice.security.Need;
 import io.sluice.security.Visitor;
-import io.sluice.wire.Frame;
+import io.sluice.wire.frame.Frame;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;

@@ -8,7 +8,7 @@ import io.sluice.model.TagFilter;
 import io.sluice.model.Text;
 import io.sluice.rocketmq.codec.JsonBodies;
 import io.sluice.rocketmq.codec.Responses;
-import io.sluice.wire.Frame;
+import io.sluice.wire.frame.Frame;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 

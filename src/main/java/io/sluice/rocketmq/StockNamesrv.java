@@ -14,7 +14,7 @@ import io.sluice.model.TopicRoute;
 import io.sluice.rocketmq.codec.Header;
 import io.sluice.rocketmq.codec.RequestCode;
 import io.sluice.rocketmq.codec.Responses;
-import io.sluice.wire.Frame;
+import io.sluice.wire.frame.Frame;
 import io.sluice.wire.server.Protocol;
 import io.vertx.core.Context;
 import io.vertx.core.Future;

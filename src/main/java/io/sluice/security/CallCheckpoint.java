@@ -8,8 +8,6 @@ import io.sluice.catalog.access.Right;
 import io.sluice.catalog.access.Secret;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
-import io.sluice.wire.Frame;
-import io.sluice.wire.Hmac;
 import io.sluice.wire.call.Authenticate;
 import io.sluice.wire.call.Body;
 import io.sluice.wire.call.Call;
@@ -18,6 +16,8 @@ import io.sluice.wire.call.CreateTopic;
 import io.sluice.wire.call.Recall;
 import io.sluice.wire.call.Settlement;
 import io.sluice.wire.call.Subscribe;
+import io.sluice.wire.crypto.Hmac;
+import io.sluice.wire.frame.Frame;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

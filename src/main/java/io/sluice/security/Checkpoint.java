@@ -1,6 +1,6 @@
 package io.sluice.security;
 
-import io.sluice.wire.Frame;
+import io.sluice.wire.frame.Frame;
 import org.jspecify.annotations.Nullable;
 
 /** One protocol's way of saying who is calling, and what each of its requests needs. */

@@ -4,8 +4,8 @@ import io.sluice.catalog.AuditEntry;
 import io.sluice.catalog.Cause;
 import io.sluice.catalog.command.RecordAction;
 import io.sluice.catalog.journal.CatalogKeeper;
-import io.sluice.cluster.Threads;
 import io.sluice.model.Address;
+import io.sluice.thread.Steady;
 import io.vertx.core.Future;
 import java.net.InetSocketAddress;
 import java.util.HashSet;
@@ -29,7 +29,7 @@ final class Denials {
 
     private final CatalogKeeper catalog;
     private final Set<String> recorded = new HashSet<>();
-    private long sinceMs = Threads.nowMs();
+    private long sinceMs = Steady.nowMs();
     private long unrecorded;
     private int ofNobody;
 
@@ -38,8 +38,8 @@ final class Denials {
     }
 
     synchronized void record(@Nullable String user, InetSocketAddress from, String subject, String sentence) {
-        if (Threads.nowMs() - sinceMs >= MINUTE_MS) {
-            sinceMs = Threads.nowMs();
+        if (Steady.nowMs() - sinceMs >= MINUTE_MS) {
+            sinceMs = Steady.nowMs();
             recorded.clear();
             ofNobody = 0;
         }

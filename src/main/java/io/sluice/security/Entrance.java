@@ -1,6 +1,6 @@
 package io.sluice.security;
 
-import io.sluice.wire.Connection;
+import io.sluice.wire.frame.Connection;
 import io.sluice.wire.server.Door;
 import io.sluice.wire.server.FrameServer;
 import io.sluice.wire.server.Protocol;

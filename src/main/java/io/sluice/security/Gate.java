@@ -1,8 +1,8 @@
 package io.sluice.security;
 
 import io.sluice.model.SluiceException;
-import io.sluice.wire.Connection;
-import io.sluice.wire.Frame;
+import io.sluice.wire.frame.Connection;
+import io.sluice.wire.frame.Frame;
 import io.sluice.wire.server.Protocol;
 import io.vertx.core.Future;
 

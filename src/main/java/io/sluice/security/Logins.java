@@ -4,10 +4,10 @@ import io.sluice.catalog.Catalog;
 import io.sluice.catalog.access.Secret;
 import io.sluice.catalog.access.Token;
 import io.sluice.catalog.access.User;
-import io.sluice.cluster.Threads;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
-import io.sluice.wire.Hmac;
+import io.sluice.thread.Steady;
+import io.sluice.wire.crypto.Hmac;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.WorkerExecutor;
@@ -30,7 +30,7 @@ public final class Logins {
     private static final int MAX_WAITING = 16;
 
     private final WorkerExecutor hasher;
-    private final GuessLimit guesses = new GuessLimit(Threads::nowMs);
+    private final GuessLimit guesses = new GuessLimit(Steady::nowMs);
 
     /** By the hashes of their ids, oldest first. */
     private final Map<Secret, Caller> sessions = new LinkedHashMap<>();
@@ -80,8 +80,8 @@ public final class Logins {
         }
         String id = Secret.random().text();
         Secret key = Token.hashOf(id);
-        long endsAtMs = Threads.nowMs() + SESSION_LASTS.toMillis();
-        Predicate<Catalog> lasts = later -> sessions.containsKey(key) && Threads.nowMs() < endsAtMs;
+        long endsAtMs = Steady.nowMs() + SESSION_LASTS.toMillis();
+        Predicate<Catalog> lasts = later -> sessions.containsKey(key) && Steady.nowMs() < endsAtMs;
         sessions.put(key, new Caller(user.name(), lasts.and(user.isStillProved())));
         return id;
     }

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.sluice.catalog.access.Secret;
 import io.sluice.catalog.command.BadSetting;
-import io.sluice.wire.Hmac;
+import io.sluice.wire.crypto.Hmac;
 import java.security.GeneralSecurityException;
 import java.text.Normalizer;
 import java.util.HexFormat;

@@ -6,7 +6,7 @@ import io.sluice.catalog.access.SendToken;
 import io.sluice.catalog.access.Token;
 import io.sluice.catalog.access.User;
 import io.sluice.model.Text;
-import io.sluice.wire.Hmac;
+import io.sluice.wire.crypto.Hmac;
 import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;

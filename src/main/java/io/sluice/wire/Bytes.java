@@ -44,7 +44,7 @@ public final class Bytes {
         return checkCount(readVarlong(in));
     }
 
-    static int checkCount(long value) {
+    public static int checkCount(long value) {
         if (value < 0 || value > Integer.MAX_VALUE) {
             throw malformed("a count is " + value);
         }
@@ -60,7 +60,7 @@ public final class Bytes {
         return checkLength(in.readableBytes(), length);
     }
 
-    static int checkLength(int bytesLeft, int length) {
+    public static int checkLength(int bytesLeft, int length) {
         if (length < 0 || length > bytesLeft) {
             throw malformed("a length is " + length + " with " + bytesLeft + " bytes left");
         }

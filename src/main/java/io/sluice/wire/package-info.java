@@ -1,4 +1,4 @@
-/** Frames, connections and batches: the bytes that clients and servers share. Internal. */
+/** The bytes that clients and servers share. Internal. */
 @NullMarked
 package io.sluice.wire;
 

@@ -21,6 +21,20 @@ class MessagesOnClusterTest {
     private static final List<String> NUMBERS =
             IntStream.range(0, 10).mapToObj(Integer::toString).toList();
 
+    @Test
+    void aRefusalThatTheLeaderMadeNamesItsFieldOnEveryNode(@TempDir Path directory) throws Exception {
+        try (TestCluster cluster = new TestCluster(directory, 1)) {
+            TestCluster.together(index -> cluster.add(index), 0, 1);
+
+            for (Http http : List.of(cluster.http(0), cluster.http(1))) {
+                assertThat(http.post("groups", "{'name':'billing','maxMembers':-1}")
+                                .expect(400)
+                                .text("/field"))
+                        .isEqualTo("maxMembers");
+            }
+        }
+    }
+
     /** Nodes 0 and 1 have the brokers, and node 2 only the API. */
     @Test
     void anyNodeServesAllBrokersAndSaysWhichDoNotAnswer(@TempDir Path directory) throws Exception {

@@ -6,7 +6,7 @@ import static org.awaitility.Awaitility.await;
 import io.sluice.testing.RawClient;
 import io.sluice.testing.TestNode;
 import io.sluice.testing.TroubledDisk;
-import io.sluice.wire.Frame;
+import io.sluice.wire.frame.Frame;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;

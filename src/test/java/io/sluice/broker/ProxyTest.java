@@ -13,7 +13,7 @@ import io.sluice.testing.Batches;
 import io.sluice.testing.Http;
 import io.sluice.testing.RawClient;
 import io.sluice.testing.TestNode;
-import io.sluice.wire.Sequence;
+import io.sluice.wire.batch.Sequence;
 import io.sluice.wire.call.Call;
 import io.sluice.wire.call.Produce;
 import java.io.IOException;

@@ -11,7 +11,7 @@ import io.sluice.testing.Http;
 import io.sluice.testing.RawClient;
 import io.sluice.testing.TestNode;
 import io.sluice.testing.TroubledDisk;
-import io.sluice.wire.Frame;
+import io.sluice.wire.frame.Frame;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;

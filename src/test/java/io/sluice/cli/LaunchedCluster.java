@@ -9,7 +9,7 @@ import io.sluice.testing.Http;
 import io.sluice.testing.RawClient;
 import io.sluice.testing.TestCluster;
 import io.sluice.testing.TestPorts;
-import io.sluice.wire.Frame;
+import io.sluice.wire.frame.Frame;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;

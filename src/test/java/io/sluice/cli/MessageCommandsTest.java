@@ -45,6 +45,10 @@ class MessageCommandsTest {
                 .at("/results/0/receipt/messageId")
                 .asText();
         assertThat(cli.ok("message publish orders third --tag paid --queue 1")).contains("stored", "broker-a:1:2");
+        assertThat(cli.run("message publish orders x --key o-\uFFFD")
+                        .expect(Exit.USAGE)
+                        .err())
+                .contains("locale");
         assertThat(cli.run("message publish orders x --queue 99")
                         .expect(Exit.FAILED)
                         .out())

@@ -11,7 +11,7 @@ import io.sluice.rocketmq.StockClients;
 import io.sluice.testing.Http;
 import io.sluice.testing.RawClient;
 import io.sluice.testing.TestNode;
-import io.sluice.wire.Frame;
+import io.sluice.wire.frame.Frame;
 import io.smallrye.mutiny.Uni;
 import java.io.IOException;
 import java.nio.file.Path;

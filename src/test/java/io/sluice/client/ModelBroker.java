@@ -3,7 +3,7 @@ package io.sluice.client;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SendFailure;
 import io.sluice.model.SluiceException;
-import io.sluice.wire.Sequence;
+import io.sluice.wire.batch.Sequence;
 import io.sluice.wire.call.Produce;
 import io.sluice.wire.call.Produced;
 import java.util.ArrayList;

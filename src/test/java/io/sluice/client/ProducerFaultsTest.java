@@ -8,7 +8,7 @@ import io.sluice.client.ScriptedServer.Request;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Receipt;
 import io.sluice.model.SendFailure;
-import io.sluice.wire.Sequence;
+import io.sluice.wire.batch.Sequence;
 import io.sluice.wire.call.Call;
 import io.sluice.wire.call.Produce;
 import io.sluice.wire.call.Produced;

@@ -15,6 +15,7 @@ import io.sluice.store.DataDirectory;
 import io.sluice.store.disk.LocalDisk;
 import io.sluice.store.format.Damage;
 import io.sluice.testing.TestCluster;
+import io.sluice.thread.Steady;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -42,12 +43,12 @@ final class CatalogNode implements AutoCloseable {
     }
 
     void start() {
-        long untilMs = Threads.nowMs() + TestCluster.PATIENCE.toMillis();
+        long untilMs = Steady.nowMs() + TestCluster.PATIENCE.toMillis();
         try {
             directory = DataDirectory.openOrCreate(new LocalDisk(), root, damage::add);
             member = new ClusterMember(
                     options, SMALL, directory, LocalJournal.open(directory.openCatalog()), damage::add);
-            member.join(null, () -> Threads.nowMs() > untilMs);
+            member.join(null, () -> Steady.nowMs() > untilMs);
         } catch (IOException e) {
             close();
             throw new UncheckedIOException(e.getMessage(), e);

@@ -11,6 +11,7 @@ import io.sluice.client.SluiceClient;
 import io.sluice.cluster.raft.SeatFiles;
 import io.sluice.testing.Http;
 import io.sluice.testing.TestCluster;
+import io.sluice.thread.Steady;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -190,10 +191,10 @@ class FailureTest {
 
             // Longer than a lease, and no renewal gets through.
             network.passOnlyTheCatalog();
-            long untilMs = Threads.nowMs() + 4000;
+            long untilMs = Steady.nowMs() + 4000;
             await().atMost(PATIENCE).until(() -> {
                 assertThat(cluster.routedBrokers(alone, "kept")).hasSize(3);
-                return Threads.nowMs() > untilMs;
+                return Steady.nowMs() > untilMs;
             });
             network.heal();
         }

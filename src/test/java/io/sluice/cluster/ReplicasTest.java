@@ -13,6 +13,7 @@ import io.sluice.rocketmq.StockClients;
 import io.sluice.testing.Http;
 import io.sluice.testing.TestCluster;
 import io.sluice.testing.TroubledDisk;
+import io.sluice.thread.Threads;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Files;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sluice.testing.RawClient;
 import io.sluice.testing.TestCluster;
-import io.sluice.wire.Frame;
+import io.sluice.wire.frame.Frame;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;

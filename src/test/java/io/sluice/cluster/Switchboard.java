@@ -1,5 +1,6 @@
 package io.sluice.cluster;
 
+import io.sluice.thread.Threads;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.UncheckedIOException;

@@ -148,6 +148,10 @@ class SettingsFileTest {
             brokerName="a" b                  | goes on after its closing quote
             brokerName= # none                | The value is missing
             storePathRootDir=/data#1          | put the path in quotes
+            clusterSecretFile=/keys/a#1       | put the path in quotes
+            tls.server.certPath=/keys/a#1     | put the path in quotes
+            tls.server.keyPath=/keys/a#1      | put the path in quotes
+            tls.server.trustCertPath=/a#1     | put the path in quotes
             deleteWhen=04 aclEnable=true      | Give each setting by itself
             deleteWhen=04aclEnable=true       | Give each setting by itself
             deleteWhen=04; aclEnable=true     | Give each setting by itself

@@ -4,11 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.sluice.client.ConsumerOptions;
 import io.sluice.client.SluiceClient;
-import io.sluice.cluster.Threads;
 import io.sluice.faults.History.Stored;
 import io.sluice.model.Message;
 import io.sluice.model.StartAt;
 import io.sluice.rocketmq.StockClients;
+import io.sluice.thread.Steady;
+import io.sluice.thread.Threads;
 import io.smallrye.mutiny.Uni;
 import java.util.ArrayList;
 import java.util.List;
@@ -34,13 +35,13 @@ final class Workload implements AutoCloseable {
 
     /** The acknowledgements to one kind of client. */
     static final class Pulse {
-        private long lastMs = Threads.nowMs();
+        private long lastMs = Steady.nowMs();
         private long longestGapMs;
         private long count;
 
         synchronized void beat() {
-            longestGapMs = Math.max(longestGapMs, Threads.nowMs() - lastMs);
-            lastMs = Threads.nowMs();
+            longestGapMs = Math.max(longestGapMs, Steady.nowMs() - lastMs);
+            lastMs = Steady.nowMs();
             count++;
         }
 

@@ -7,7 +7,7 @@ import ch.qos.logback.classic.Logger;
 import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.core.AppenderBase;
 import io.sluice.config.Settings;
-import io.sluice.node.internal.Node;
+import io.sluice.node.internal.RunningNode;
 import io.sluice.store.disk.LocalDisk;
 import io.sluice.testing.Http;
 import io.sluice.testing.TestCluster;
@@ -55,7 +55,7 @@ class LiveSettingsTest {
     @Test
     void anEditIsAppliedAndABadOneIsReportedAndChangesNothing() throws IOException {
         edit("defaultTopicQueueNums=3");
-        try (Node node = start("autoCreateQueueRule=template")) {
+        try (RunningNode node = start("autoCreateQueueRule=template")) {
             Http http = new Http(node.adminAddress());
 
             edit("defaultTopicQueueNums=5\nmaxMessageSize=1MiB\nautoCreateQueueRule=client");
@@ -81,7 +81,7 @@ class LiveSettingsTest {
         edit("");
         try (TestCluster cluster = new TestCluster(directory, 1)) {
             cluster.add(0, "roles=namesrv");
-            try (Node broker = start(cluster.settings(1).toArray(String[]::new))) {
+            try (RunningNode broker = start(cluster.settings(1).toArray(String[]::new))) {
                 cluster.awaitRoute(0, "TBW102", 1);
 
                 edit("brokerHeartbeatInterval=100ms\nbrokerNotActiveTimeoutMillis=1500");
@@ -93,10 +93,10 @@ class LiveSettingsTest {
         }
     }
 
-    private Node start(String... flags) throws IOException {
+    private RunningNode start(String... flags) throws IOException {
         List<String> all = new ArrayList<>(List.of(flags));
         all.add("storePathRootDir=" + directory.resolve("data"));
-        return Node.start(Settings.load(file(), Map.of(), all), new LocalDisk());
+        return RunningNode.start(Settings.load(file(), Map.of(), all), new LocalDisk());
     }
 
     private void edit(String lines) throws IOException {

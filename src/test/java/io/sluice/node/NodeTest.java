@@ -10,7 +10,7 @@ import ch.qos.logback.core.read.ListAppender;
 import io.sluice.testing.Http;
 import io.sluice.testing.RawClient;
 import io.sluice.testing.TestNode;
-import io.sluice.wire.Frame;
+import io.sluice.wire.frame.Frame;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -13,7 +13,7 @@ import io.sluice.testing.Certificates;
 import io.sluice.testing.GuardedNode;
 import io.sluice.testing.RawClient;
 import io.sluice.testing.TestNode;
-import io.sluice.wire.Frame;
+import io.sluice.wire.frame.Frame;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

@@ -15,7 +15,7 @@ import io.sluice.model.Receipt;
 import io.sluice.testing.Http;
 import io.sluice.testing.RawClient;
 import io.sluice.testing.TestNode;
-import io.sluice.wire.Frame;
+import io.sluice.wire.frame.Frame;
 import io.smallrye.mutiny.Uni;
 import java.nio.file.Path;
 import java.time.Duration;

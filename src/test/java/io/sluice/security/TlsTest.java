@@ -14,7 +14,7 @@ import io.sluice.testing.Certificates;
 import io.sluice.testing.RawClient;
 import io.sluice.testing.TestCluster;
 import io.sluice.testing.TestNode;
-import io.sluice.wire.Pem;
+import io.sluice.wire.crypto.Pem;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -6,7 +6,7 @@ import static org.awaitility.Awaitility.await;
 import io.sluice.model.Address;
 import io.sluice.store.disk.Disk;
 import io.sluice.store.disk.LocalDisk;
-import io.sluice.wire.Frame;
+import io.sluice.wire.frame.Frame;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;

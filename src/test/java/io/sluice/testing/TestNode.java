@@ -1,7 +1,7 @@
 package io.sluice.testing;
 
 import io.sluice.config.Settings;
-import io.sluice.node.internal.Node;
+import io.sluice.node.internal.RunningNode;
 import io.sluice.store.disk.Disk;
 import io.sluice.store.disk.LocalDisk;
 import java.io.IOException;
@@ -14,7 +14,7 @@ import java.util.Map;
 public final class TestNode implements AutoCloseable {
     private final Map<String, String> settings = new HashMap<>();
     private final Disk disk;
-    private Node node;
+    private RunningNode node;
 
     private TestNode(Path directory, Disk disk, String... overrides) {
         this.disk = disk;
@@ -46,13 +46,13 @@ public final class TestNode implements AutoCloseable {
             settings.compute(pair[0], (key, old) -> pair[1].isEmpty() ? null : pair[1]);
         }
         try {
-            node = Node.start(Settings.of(settings), disk);
+            node = RunningNode.start(Settings.of(settings), disk);
         } catch (IOException e) {
             throw new UncheckedIOException(e.getMessage(), e);
         }
     }
 
-    public Node node() {
+    public RunningNode node() {
         return node;
     }
 

@@ -1,5 +1,7 @@
 package io.sluice.admin.api;
 
+import static io.sluice.admin.api.GroupApi.SUBSCRIPTION;
+
 import io.sluice.admin.body.Acknowledgement;
 import io.sluice.admin.body.Extension;
 import io.sluice.admin.body.Receive;
@@ -22,7 +24,6 @@ import java.util.Objects;
 
 /** The endpoints that consume as a group. */
 final class ReceiveApi {
-    private static final String SUBSCRIPTION = GroupApi.SUBSCRIPTION;
     private static final int MAX_RECEIPTS_BYTES = 256 << 10;
 
     /** Half of the connections, so that the rest of the API stays within reach. */

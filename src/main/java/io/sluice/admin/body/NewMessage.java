@@ -7,7 +7,7 @@ import io.sluice.model.Message;
 import io.sluice.model.SluiceException;
 import io.sluice.ops.QueueName;
 import io.sluice.ops.message.SendOps;
-import io.sluice.wire.Batch;
+import io.sluice.wire.batch.Batch;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.format.DateTimeParseException;

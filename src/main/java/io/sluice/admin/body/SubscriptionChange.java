@@ -30,6 +30,14 @@ public record SubscriptionChange(
         @Nullable String start,
         @Nullable Long version,
         @Nullable String reason) {
+    /** Resuming clears the setting. */
+    public static SubscriptionChange pausing(boolean paused, @Nullable String reason) {
+        Boolean value = paused ? true : null;
+        List<String> clear = paused ? null : List.of("paused");
+        return new SubscriptionChange(
+                null, null, null, null, null, null, null, null, null, null, null, value, clear, null, null, reason);
+    }
+
     public SubscriptionEdit toEdit() {
         SubscriptionSettings values = new SubscriptionSettings(
                 tags,

@@ -1,6 +1,6 @@
 package io.sluice.admin.http;
 
-import io.sluice.cluster.Threads;
+import io.sluice.thread.Steady;
 import io.sluice.wire.server.Door;
 import io.vertx.core.http.HttpConnection;
 import io.vertx.core.http.HttpServerRequest;
@@ -16,7 +16,7 @@ public final class HttpConnections {
 
     private static final class Use {
         int requests;
-        long idleSinceMs = Threads.nowMs();
+        long idleSinceMs = Steady.nowMs();
     }
 
     private final Door door;
@@ -47,13 +47,13 @@ public final class HttpConnections {
         use.requests++;
         return () -> {
             use.requests--;
-            use.idleSinceMs = Threads.nowMs();
+            use.idleSinceMs = Steady.nowMs();
         };
     }
 
     /** A socket's own idle timeout starts again with each byte of a header. */
     public void closeIdle() {
-        long nowMs = Threads.nowMs();
+        long nowMs = Steady.nowMs();
         Map.copyOf(open).forEach((connection, use) -> {
             if (use.requests == 0 && nowMs - use.idleSinceMs > maxIdleMs) {
                 connection.close();

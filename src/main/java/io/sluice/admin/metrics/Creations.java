@@ -6,6 +6,7 @@ import io.sluice.catalog.Topic;
 import io.sluice.catalog.command.Command;
 import io.sluice.catalog.command.CreateOnFirstSend;
 import io.sluice.catalog.journal.CatalogKeeper;
+import io.sluice.catalog.journal.ForwardingKeeper;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
 import io.vertx.core.Future;
@@ -14,7 +15,6 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.LongAdder;
-import java.util.function.Function;
 
 /** Counts the topics that come into a node's catalog, and the first sends through that node that create none. */
 final class Creations {
@@ -39,7 +39,7 @@ final class Creations {
     /** Returns the keeper through which the node is to submit its commands. */
     CatalogKeeper watch(CatalogKeeper keeper) {
         keeper.follow(Arrivals::new);
-        return new Watched(keeper);
+        return new Watched(keeper, refused);
     }
 
     private final class Arrivals implements CatalogKeeper.Follower {
@@ -61,28 +61,7 @@ final class Creations {
         }
     }
 
-    private final class Watched implements CatalogKeeper {
-        private final CatalogKeeper keeper;
-
-        Watched(CatalogKeeper keeper) {
-            this.keeper = keeper;
-        }
-
-        @Override
-        public Catalog current() {
-            return keeper.current();
-        }
-
-        @Override
-        public <F extends Follower> F follow(Function<Catalog, F> begin) {
-            return keeper.follow(begin);
-        }
-
-        @Override
-        public void unfollow(Follower follower) {
-            keeper.unfollow(follower);
-        }
-
+    private record Watched(CatalogKeeper keeper, Map<ErrorCode, LongAdder> refused) implements ForwardingKeeper {
         @Override
         public CompletableFuture<Catalog> submit(Command command) {
             if (!(command instanceof CreateOnFirstSend)) {

@@ -11,7 +11,6 @@ import io.sluice.model.Names;
 import io.sluice.model.SendFailure;
 import io.sluice.store.format.LogRecord;
 import io.sluice.store.format.Prepared;
-import io.sluice.wire.Frame;
 import io.sluice.wire.call.Body;
 import io.sluice.wire.call.Call;
 import io.sluice.wire.call.Check;
@@ -19,6 +18,7 @@ import io.sluice.wire.call.Decide;
 import io.sluice.wire.call.Decided;
 import io.sluice.wire.call.Prepare;
 import io.sluice.wire.call.Produced;
+import io.sluice.wire.frame.Frame;
 import io.vertx.core.Future;
 import java.util.List;
 

@@ -2,8 +2,8 @@ package io.sluice.broker.client;
 
 import io.sluice.model.Address;
 import io.sluice.model.Names;
-import io.sluice.wire.Frame;
-import io.sluice.wire.Language;
+import io.sluice.wire.frame.Frame;
+import io.sluice.wire.frame.Language;
 import java.net.InetSocketAddress;
 import java.util.List;
 import java.util.Map;

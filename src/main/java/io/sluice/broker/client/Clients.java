@@ -1,6 +1,6 @@
 package io.sluice.broker.client;
 
-import io.sluice.wire.Connection;
+import io.sluice.wire.frame.Connection;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ConcurrentNavigableMap;

@@ -3,7 +3,7 @@ package io.sluice.broker.find;
 import io.sluice.broker.operate.StoredMessage;
 import io.sluice.store.format.LogRecord;
 import io.sluice.store.log.LogSearch;
-import io.sluice.wire.BatchCursor;
+import io.sluice.wire.batch.BatchCursor;
 import java.util.ArrayList;
 import java.util.List;
 

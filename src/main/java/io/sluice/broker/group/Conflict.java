@@ -58,9 +58,12 @@ public record Conflict(Kind kind, String group, String message) {
                         .putAll(lineup.wants(member)));
         Set<String> topics = new TreeSet<>();
         byId.values().forEach(wants -> topics.addAll(wants.keySet()));
+        // The broker deals each topic among those that read it. Only a member that picks for itself minds the others.
+        boolean mustAllRead = lineup.sharing().anyMatch(Member.SelfAssigning.class::isInstance);
         return topics.stream()
                 .filter(lineup::isHere)
                 .filter(topic -> byId.values().stream()
+                                .filter(wants -> mustAllRead || wants.containsKey(topic))
                                 .map(wants -> wants.get(topic))
                                 .distinct()
                                 .count()

@@ -7,8 +7,9 @@ import io.sluice.catalog.GroupSettings;
 import io.sluice.catalog.GroupTopics;
 import io.sluice.catalog.Subscription;
 import io.sluice.catalog.command.CreateGroup;
+import io.sluice.catalog.command.Existing;
+import io.sluice.catalog.command.FirstUse;
 import io.sluice.catalog.command.GroupEdit;
-import io.sluice.catalog.command.GroupRules;
 import io.sluice.catalog.journal.CatalogKeeper;
 import io.sluice.model.StartAt;
 import io.sluice.model.SubscriptionSettings;
@@ -37,7 +38,7 @@ public final class Groups {
 
     /** Throws {@code NO_SUCH_GROUP}. */
     public Group get(String name) {
-        return GroupRules.group(catalog.current(), name);
+        return Existing.group(catalog.current(), name);
     }
 
     /** The future is already complete if the group exists. */
@@ -53,7 +54,7 @@ public final class Groups {
         }
 
         return catalog.submit(new CreateGroup(name, GroupEdit.of(mode), true, cause.get()), context)
-                .map(after -> GroupRules.group(after, name));
+                .map(after -> Existing.group(after, name));
     }
 
     /**
@@ -71,7 +72,7 @@ public final class Groups {
         if (known != null) {
             return Future.succeededFuture(known);
         }
-        GroupRules.checkFirstUse(catalog.current(), group, topic.name());
+        FirstUse.checkSubscription(catalog.current(), group, topic.name());
         Long startMs = start == null ? null : start.timeMs();
         return Future.fromCompletionStage(readers.record(group.id(), topic.topic(), startMs, cause.get()), context)
                 .recover(failure -> Future.failedFuture(Readers.unwrap(failure)));
@@ -81,9 +82,9 @@ public final class Groups {
     public void checkMayRead(String name, OpenTopic topic) {
         Group group = find(name);
         if (group == null) {
-            GroupRules.checkFirstUse(catalog.current(), name);
+            FirstUse.checkGroup(catalog.current(), name);
         } else if (!GroupTopics.isDerived(topic.id()) && readers.find(group.id(), topic.id()) == null) {
-            GroupRules.checkFirstUse(catalog.current(), group, topic.name());
+            FirstUse.checkSubscription(catalog.current(), group, topic.name());
         }
     }
 

@@ -3,11 +3,11 @@ package io.sluice.broker.group;
 import io.sluice.catalog.Catalog;
 import io.sluice.catalog.Group;
 import io.sluice.catalog.GroupSettings;
-import io.sluice.cluster.Threads;
 import io.sluice.store.Store;
 import io.sluice.store.log.Write;
 import io.sluice.store.state.Reader;
 import io.sluice.store.state.ReaderMutation;
+import io.sluice.thread.Steady;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,7 +29,7 @@ public final class NameExpiry {
     private final Store store;
     private final Supplier<Catalog> catalog;
     private final Members members;
-    private final long startedAtMs = Threads.nowMs();
+    private final long startedAtMs = Steady.nowMs();
     private long sweptAtMs = startedAtMs;
 
     public NameExpiry(Store store, Supplier<Catalog> catalog, Members members) {
@@ -40,10 +40,10 @@ public final class NameExpiry {
 
     /** Blocks. */
     public void advance() throws IOException {
-        if (Threads.nowMs() - sweptAtMs < SWEEP_EVERY_MS) {
+        if (Steady.nowMs() - sweptAtMs < SWEEP_EVERY_MS) {
             return;
         }
-        sweptAtMs = Threads.nowMs();
+        sweptAtMs = Steady.nowMs();
         Map<Long, List<Reader>> byGroup =
                 store.broadcast().all().keySet().stream().collect(Collectors.groupingBy(Reader::groupId));
         for (Map.Entry<Long, List<Reader>> named : byGroup.entrySet()) {
@@ -62,7 +62,7 @@ public final class NameExpiry {
         List<Reader> idle = readers.stream()
                 .filter(reader -> store.broadcast().usedAtMs(reader) < renewBeforeMs)
                 .toList();
-        if (idle.isEmpty() || Threads.nowMs() - startedAtMs < Math.min(expiryMs, RETURN_WITHIN_MS)) {
+        if (idle.isEmpty() || Steady.nowMs() - startedAtMs < Math.min(expiryMs, RETURN_WITHIN_MS)) {
             return;
         }
         Set<Reader> present =

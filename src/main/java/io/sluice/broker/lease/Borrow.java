@@ -5,8 +5,8 @@ import io.sluice.broker.client.Client;
 import io.sluice.model.Address;
 import io.sluice.model.Filter;
 import io.sluice.model.StartAt;
-import io.sluice.wire.Connection;
 import io.sluice.wire.call.Take;
+import io.sluice.wire.frame.Connection;
 import java.net.InetSocketAddress;
 import org.jspecify.annotations.Nullable;
 

@@ -9,8 +9,8 @@ import io.sluice.model.Attributes;
 import io.sluice.model.Compression;
 import io.sluice.model.Limits;
 import io.sluice.model.SluiceException;
-import io.sluice.wire.BatchCursor;
-import io.sluice.wire.Compressors;
+import io.sluice.wire.batch.BatchCursor;
+import io.sluice.wire.batch.Compressors;
 import java.util.Base64;
 import org.jspecify.annotations.Nullable;
 

@@ -1,7 +1,7 @@
 package io.sluice.broker.reply;
 
 import io.sluice.model.Address;
-import io.sluice.wire.Batch;
+import io.sluice.wire.batch.Batch;
 
 /** A reply on its way. The batch is one valid message, on the heap. */
 public record PassedReply(String to, Address from, Batch batch) {

@@ -1,8 +1,8 @@
 package io.sluice.broker.reply;
 
 import io.sluice.broker.client.Directory;
-import io.sluice.wire.Connection;
-import io.sluice.wire.Frame;
+import io.sluice.wire.frame.Connection;
+import io.sluice.wire.frame.Frame;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;

@@ -11,7 +11,7 @@ import io.sluice.store.format.QueueKey;
 import io.sluice.store.log.Write;
 import io.sluice.store.state.HeldTable.Held;
 import io.sluice.store.state.Mutation;
-import io.sluice.wire.BatchCursor;
+import io.sluice.wire.batch.BatchCursor;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Iterator;

@@ -4,7 +4,6 @@ import io.sluice.broker.topic.OpenTopic;
 import io.sluice.broker.topic.OpenTopics;
 import io.sluice.catalog.Group;
 import io.sluice.catalog.GroupTopics;
-import io.sluice.cluster.Threads;
 import io.sluice.store.Store;
 import io.sluice.store.format.LogRecord;
 import io.sluice.store.format.QueueKey;
@@ -13,7 +12,8 @@ import io.sluice.store.log.Read;
 import io.sluice.store.log.Write;
 import io.sluice.store.state.GroupQueue;
 import io.sluice.store.state.Mutation;
-import io.sluice.wire.BatchCursor;
+import io.sluice.thread.Steady;
+import io.sluice.wire.batch.BatchCursor;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -50,7 +50,7 @@ public final class RetryRelay {
 
     /** A RocketMQ consumer of these topics is pulling the group's retry topic, and may wait for this long. */
     public void notePull(Group group, Set<String> subscribed, long waitMs) {
-        stockReaders.put(group.id(), new StockReader(subscribed, Threads.nowMs() + waitMs + PULL_GAP_MS));
+        stockReaders.put(group.id(), new StockReader(subscribed, Steady.nowMs() + waitMs + PULL_GAP_MS));
     }
 
     /**
@@ -64,7 +64,7 @@ public final class RetryRelay {
 
     /** One round for each queue that needs it. It blocks, and is for one thread. */
     public void advance() throws IOException {
-        stockReaders.values().removeIf(reader -> reader.untilMs() < Threads.nowMs());
+        stockReaders.values().removeIf(reader -> reader.untilMs() < Steady.nowMs());
         for (long group :
                 assignedReaders.keySet().stream().map(GroupTopics::groupOf).collect(Collectors.toSet())) {
             if (!stockReaders.containsKey(group)) {

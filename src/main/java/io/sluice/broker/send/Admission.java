@@ -3,8 +3,8 @@ package io.sluice.broker.send;
 import io.sluice.catalog.access.Right;
 import io.sluice.security.Need;
 import io.sluice.security.Visitor;
-import io.sluice.wire.Batch;
-import io.sluice.wire.Connection;
+import io.sluice.wire.batch.Batch;
+import io.sluice.wire.frame.Connection;
 import io.vertx.core.Vertx;
 
 /** Holds one connection's sends to its rights and quotas. It slows a sender down by not reading its next request. */

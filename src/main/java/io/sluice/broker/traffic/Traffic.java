@@ -1,9 +1,9 @@
 package io.sluice.broker.traffic;
 
 import io.sluice.store.format.QueueKey;
+import io.sluice.thread.Steady;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
@@ -36,7 +36,7 @@ public final class Traffic {
     private volatile Window window;
 
     public Traffic() {
-        this(() -> TimeUnit.NANOSECONDS.toMillis(System.nanoTime()));
+        this(Steady::nowMs);
     }
 
     Traffic(LongSupplier clockMs) {

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record ApplySettings(String nodeId, Node.Settings settings, Cause cause) implements Command {
     @Override
-    public Transition applyTo(Catalog catalog) {
+    public Transition decide(Catalog catalog) {
         Node node = catalog.findNode(nodeId);
         if (node == null) {
             return new Transition.Refused(ErrorCode.INVALID_REQUEST, "The node " + nodeId + " is not registered.");

@@ -15,19 +15,17 @@ public record ApplyTopic(String name, TopicEdit values, Placing placing, Map<Str
         implements Command {
 
     @Override
-    public Transition applyTo(Catalog catalog) {
+    public Transition decide(Catalog catalog) {
         Topic topic = catalog.findTopic(name);
         CreateTopic create = new CreateTopic(name, values, placing, false, cause);
         if (placement.isEmpty()) {
             return (topic == null ? create : new ChangeTopic(name, values, placing, null, cause)).applyTo(catalog);
         }
-        return Transition.orRefusal(() -> {
-            placement.keySet().stream()
-                    .filter(broker -> topic == null || !topic.placement().containsKey(broker))
-                    .forEach(new Placer(catalog, name)::checkTakesQueues);
-            return topic == null
-                    ? create.create(catalog, placement)
-                    : new TopicMove(catalog, topic, cause).to(placement, values, "");
-        });
+        placement.keySet().stream()
+                .filter(broker -> topic == null || !topic.placement().containsKey(broker))
+                .forEach(new Placer(catalog, name)::checkTakesQueues);
+        return topic == null
+                ? create.create(catalog, placement)
+                : new TopicMove(catalog, topic, cause).to(placement, values, "");
     }
 }

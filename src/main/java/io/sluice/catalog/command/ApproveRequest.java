@@ -24,8 +24,8 @@ public record ApproveRequest(
         Cause cause) implements Command {
 
     @Override
-    public Transition applyTo(Catalog catalog) {
-        return Transition.orRefusal(() -> approve(catalog, Requests.find(catalog, name, expectedVersion)));
+    public Transition decide(Catalog catalog) {
+        return approve(catalog, Requests.find(catalog, name, expectedVersion));
     }
 
     private Transition approve(Catalog catalog, TopicRequest request) {

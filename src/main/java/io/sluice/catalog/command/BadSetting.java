@@ -13,7 +13,11 @@ public final class BadSetting extends SluiceException {
 
     /** {@code complaint} follows the field's name. */
     public BadSetting(String field, String complaint) {
-        super(ErrorCode.INVALID_REQUEST, Text.quote(field) + " " + complaint);
+        this(ErrorCode.INVALID_REQUEST, Text.quote(field) + " " + complaint, field);
+    }
+
+    BadSetting(ErrorCode code, String message, String field) {
+        super(code, message);
         this.field = field;
     }
 

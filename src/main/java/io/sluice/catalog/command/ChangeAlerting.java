@@ -33,21 +33,19 @@ public record ChangeAlerting(
     }
 
     @Override
-    public Transition applyTo(Catalog catalog) {
+    public Transition decide(Catalog catalog) {
         Alerting was = catalog.governance().alerting();
-        return Transition.orRefusal(() -> {
-            Records.checkVersion("record", "alerting", was.version(), expectedVersion);
-            Alerting same = at(was.version(), was);
-            if (same.equals(was)) {
-                return new Transition.Unchanged();
-            }
-            Draft draft = new Draft(catalog, cause);
-            Alerting alerting = at(draft.version(), was);
-            draft.governance().put(alerting);
-            String summary = "Changed the alerts' settings: " + Words.difference(was, same) + ".";
-            return draft.showing(was.masked(), alerting.masked())
-                    .finish(AuditEntry.Action.CHANGE_ALERTING, "alerting", summary);
-        });
+        Records.checkVersion("record", "alerting", was.version(), expectedVersion);
+        Alerting same = at(was.version(), was);
+        if (same.equals(was)) {
+            return new Transition.Unchanged();
+        }
+        Draft draft = new Draft(catalog, cause);
+        Alerting alerting = at(draft.version(), was);
+        draft.governance().put(alerting);
+        String summary = "Changed the alerts' settings: " + Words.difference(was, same) + ".";
+        return draft.showing(was.masked(), alerting.masked())
+                .finish(AuditEntry.Action.CHANGE_ALERTING, "alerting", summary);
     }
 
     private Alerting at(long version, Alerting was) {

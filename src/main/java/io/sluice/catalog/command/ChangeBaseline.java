@@ -29,9 +29,8 @@ public record ChangeBaseline(
     record Shown(int size, List<String> names) {}
 
     @Override
-    public Transition applyTo(Catalog catalog) {
-        return Transition.orRefusal(
-                () -> change(catalog, catalog.governance().baseline().keySet()));
+    public Transition decide(Catalog catalog) {
+        return change(catalog, catalog.governance().baseline().keySet());
     }
 
     private Transition change(Catalog catalog, Set<String> was) {

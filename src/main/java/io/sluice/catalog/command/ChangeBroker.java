@@ -20,11 +20,8 @@ public record ChangeBroker(
         Cause cause)
         implements Command {
     @Override
-    public Transition applyTo(Catalog catalog) {
-        Broker was = catalog.findBroker(name);
-        if (was == null) {
-            return Transition.Refused.noSuchBroker(name);
-        }
+    public Transition decide(Catalog catalog) {
+        Broker was = Existing.broker(catalog, name);
         if (expectedVersion != null && expectedVersion != was.version()) {
             return Transition.Refused.stale("broker", name, was.version(), expectedVersion);
         }

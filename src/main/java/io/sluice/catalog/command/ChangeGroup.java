@@ -15,20 +15,17 @@ import org.jspecify.annotations.Nullable;
 public record ChangeGroup(
         String name, GroupEdit edit, @Nullable Long expectedVersion, Cause cause) implements Command {
     @Override
-    public Transition applyTo(Catalog catalog) {
-        return Transition.orRefusal(() -> {
-            Group group = GroupRules.group(catalog, name);
-            Records.checkVersion("group", name, group.version(), expectedVersion);
-            GroupSettings settings = edit.applyTo(group.settings());
-            if (settings.equals(group.settings())) {
-                return new Transition.Unchanged();
-            }
-            Draft draft = new Draft(catalog, cause);
-            Group changed = group.with(draft.version(), settings);
-            draft.put(changed);
-            String summary =
-                    "Changed the group '%s': %s.".formatted(name, Words.difference(group.settings(), settings));
-            return draft.showing(group, changed).finish(AuditEntry.Action.CHANGE_GROUP, name, summary);
-        });
+    public Transition decide(Catalog catalog) {
+        Group group = Existing.group(catalog, name);
+        Records.checkVersion("group", name, group.version(), expectedVersion);
+        GroupSettings settings = edit.applyTo(group.settings());
+        if (settings.equals(group.settings())) {
+            return new Transition.Unchanged();
+        }
+        Draft draft = new Draft(catalog, cause);
+        Group changed = group.with(draft.version(), settings);
+        draft.put(changed);
+        String summary = "Changed the group '%s': %s.".formatted(name, Words.difference(group.settings(), settings));
+        return draft.showing(group, changed).finish(AuditEntry.Action.CHANGE_GROUP, name, summary);
     }
 }

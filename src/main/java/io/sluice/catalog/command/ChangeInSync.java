@@ -21,11 +21,8 @@ import java.util.stream.Collectors;
  */
 public record ChangeInSync(String broker, long basis, Map<String, Standing> standings, Cause cause) implements Command {
     @Override
-    public Transition applyTo(Catalog catalog) {
-        Broker was = catalog.findBroker(broker);
-        if (was == null) {
-            return Refused.noSuchBroker(broker);
-        }
+    public Transition decide(Catalog catalog) {
+        Broker was = Existing.broker(catalog, broker);
         ReplicaSet replicas = was.replicas();
         if (replicas.version() != basis) {
             return Refused.stale("broker", broker, replicas.version(), basis);

@@ -20,20 +20,18 @@ public record ChangeLimits(
     }
 
     @Override
-    public Transition applyTo(Catalog catalog) {
+    public Transition decide(Catalog catalog) {
         CreationLimits was = catalog.governance().limits();
-        return Transition.orRefusal(() -> {
-            Records.checkVersion("record", "limits", was.version(), expectedVersion);
-            if (at(was.version(), was).equals(was)) {
-                return new Transition.Unchanged();
-            }
-            Draft draft = new Draft(catalog, cause);
-            CreationLimits limits = at(draft.version(), was);
-            draft.governance().put(limits);
-            String summary = "Limited the cluster to %s, and first sends to creating %s a minute."
-                    .formatted(Words.count(limits.maxTopics(), "topic"), limits.maxPerMinute());
-            return draft.showing(was, limits).finish(AuditEntry.Action.CHANGE_LIMITS, "limits", summary);
-        });
+        Records.checkVersion("record", "limits", was.version(), expectedVersion);
+        if (at(was.version(), was).equals(was)) {
+            return new Transition.Unchanged();
+        }
+        Draft draft = new Draft(catalog, cause);
+        CreationLimits limits = at(draft.version(), was);
+        draft.governance().put(limits);
+        String summary = "Limited the cluster to %s, and first sends to creating %s a minute."
+                .formatted(Words.count(limits.maxTopics(), "topic"), limits.maxPerMinute());
+        return draft.showing(was, limits).finish(AuditEntry.Action.CHANGE_LIMITS, "limits", summary);
     }
 
     private CreationLimits at(long version, CreationLimits was) {

@@ -38,7 +38,7 @@ public record ChangeSettings(
     }
 
     @Override
-    public Transition applyTo(Catalog catalog) {
+    public Transition decide(Catalog catalog) {
         Node node = catalog.findNode(nodeId);
         if (node == null) {
             return Transition.Refused.noSuchNode(nodeId);
@@ -46,7 +46,7 @@ public record ChangeSettings(
         if (expectedVersion != null && expectedVersion != versionOf(catalog, node)) {
             return Transition.Refused.stale("configuration of", node.name(), versionOf(catalog, node), expectedVersion);
         }
-        return Transition.orRefusal(() -> change(catalog, node));
+        return change(catalog, node);
     }
 
     private Transition change(Catalog catalog, Node node) {

@@ -20,13 +20,13 @@ public record ChangeSubscription(
         @Nullable Long expectedVersion,
         Cause cause) implements Command {
     @Override
-    public Transition applyTo(Catalog catalog) {
-        return Transition.orRefusal(() -> decide(catalog, edit::applyTo));
+    public Transition decide(Catalog catalog) {
+        return change(catalog, edit::applyTo);
     }
 
-    Transition decide(Catalog catalog, UnaryOperator<SubscriptionSettings> change) {
+    Transition change(Catalog catalog, UnaryOperator<SubscriptionSettings> change) {
         Subscription was =
-                GroupRules.subscription(catalog, GroupRules.group(catalog, group), GroupRules.topic(catalog, topic));
+                Existing.subscription(catalog, Existing.group(catalog, group), Existing.topic(catalog, topic));
         Records.checkVersion("subscription to", topic, was.version(), expectedVersion);
         SubscriptionSettings settings = change.apply(was.settings());
         if (settings.equals(was.settings())) {

@@ -24,11 +24,8 @@ public record ChangeTopic(
         Cause cause) implements Command {
 
     @Override
-    public Transition applyTo(Catalog catalog) {
-        Topic topic = catalog.findTopic(name);
-        if (topic == null) {
-            return Refused.noSuchTopic(name);
-        }
+    public Transition decide(Catalog catalog) {
+        Topic topic = Existing.topic(catalog, name);
         Refused stale = TopicRules.checkVersion(topic, expectedVersion);
         if (stale != null) {
             return stale;
@@ -37,8 +34,8 @@ public record ChangeTopic(
     }
 
     private Transition change(Catalog catalog, Topic topic) {
-        return Transition.orRefusal(() -> new TopicMove(catalog, topic, cause)
-                .to(new Placer(catalog, name).forChanged(topic, placing, edit), edit, placing.explain()));
+        return new TopicMove(catalog, topic, cause)
+                .to(new Placer(catalog, name).forChanged(topic, placing, edit), edit, placing.explain());
     }
 
     private Transition changeTemplate(Catalog catalog) {

@@ -17,7 +17,7 @@ public record ChangeVote(
     }
 
     @Override
-    public Transition applyTo(Catalog catalog) {
+    public Transition decide(Catalog catalog) {
         Node node = catalog.findNode(nodeId);
         if (node == null || node.membership() == null) {
             return Refused.noSuchNode(nodeId);

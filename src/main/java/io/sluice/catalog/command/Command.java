@@ -2,6 +2,7 @@ package io.sluice.catalog.command;
 
 import io.sluice.catalog.Catalog;
 import io.sluice.catalog.Cause;
+import io.sluice.model.SluiceException;
 
 /** Decides, from the catalog and its own fields alone, what is to change. */
 public sealed interface Command
@@ -56,7 +57,16 @@ public sealed interface Command
                 RevokeToken,
                 TakeTopicOff {
 
-    Transition applyTo(Catalog catalog);
+    /** Use {@link #applyTo}. This may return its refusal, or let a look-up or a check throw it. */
+    Transition decide(Catalog catalog);
+
+    default Transition applyTo(Catalog catalog) {
+        try {
+            return decide(catalog);
+        } catch (SluiceException refusal) {
+            return Transition.Refused.of(refusal);
+        }
+    }
 
     Cause cause();
 }

@@ -19,21 +19,19 @@ public record CreateGroup(String name, GroupEdit values, boolean firstUse, Cause
     }
 
     @Override
-    public Transition applyTo(Catalog catalog) {
+    public Transition decide(Catalog catalog) {
         if (catalog.findGroup(name) != null) {
             return firstUse
                     ? new Transition.Unchanged()
                     : new Transition.Refused(ErrorCode.GROUP_EXISTS, "The group '" + name + "' already exists.");
         }
-        return Transition.orRefusal(() -> {
-            Names.checkGroup(name);
-            if (firstUse) {
-                GroupRules.checkFirstUse(catalog, name);
-            }
-            Draft draft = new Draft(catalog, cause);
-            String summary = "Created the group '%s'%s.".formatted(name, firstUse ? " on its first use" : "");
-            return draft.showing(null, draft.addGroup(name, values.applyTo(GroupSettings.DEFAULT)))
-                    .finish(AuditEntry.Action.CREATE_GROUP, name, summary);
-        });
+        Names.checkGroup(name);
+        if (firstUse) {
+            FirstUse.checkGroup(catalog, name);
+        }
+        Draft draft = new Draft(catalog, cause);
+        String summary = "Created the group '%s'%s.".formatted(name, firstUse ? " on its first use" : "");
+        return draft.showing(null, draft.addGroup(name, values.applyTo(GroupSettings.DEFAULT)))
+                .finish(AuditEntry.Action.CREATE_GROUP, name, summary);
     }
 }

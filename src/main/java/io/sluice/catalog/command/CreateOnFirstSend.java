@@ -27,7 +27,7 @@ public record CreateOnFirstSend(String name, int askedQueues, boolean usesTempla
         implements Command {
 
     @Override
-    public Transition applyTo(Catalog catalog) {
+    public Transition decide(Catalog catalog) {
         if (catalog.findTopic(name) != null) {
             return new Transition.Unchanged();
         }
@@ -41,7 +41,7 @@ public record CreateOnFirstSend(String name, int askedQueues, boolean usesTempla
             return refuse(send, obstacle);
         }
         Refused tooFast = send.tooFast(cause.timeMs());
-        return tooFast != null ? tooFast : Transition.orRefusal(() -> create(send));
+        return tooFast != null ? tooFast : create(send);
     }
 
     private Transition create(FirstSend send) {

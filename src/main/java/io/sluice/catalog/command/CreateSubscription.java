@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 public record CreateSubscription(
         long groupId, String topic, long topicId, @Nullable Long startMs, Cause cause) implements Command {
     @Override
-    public Transition applyTo(Catalog catalog) {
+    public Transition decide(Catalog catalog) {
         Topic read = catalog.findTopic(topic);
         Group group = catalog.findGroup(groupId);
         if (read == null || read.id() != topicId) {
@@ -29,11 +29,11 @@ public record CreateSubscription(
         if (catalog.subscriptions().find(groupId, topicId) != null) {
             return new Transition.Unchanged();
         }
-        return Transition.orRefusal(() -> create(catalog, group, read));
+        return create(catalog, group, read);
     }
 
     private Transition create(Catalog catalog, Group group, Topic read) {
-        GroupRules.checkFirstUse(catalog, group, topic);
+        FirstUse.checkSubscription(catalog, group, topic);
         Draft draft = new Draft(catalog, cause);
         Subscription subscription = Subscription.begin(groupId, read, draft.version(), cause.timeMs(), startMs);
         draft.add(subscription);

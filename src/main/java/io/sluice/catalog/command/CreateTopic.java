@@ -12,7 +12,7 @@ import java.util.Map;
 public record CreateTopic(String name, TopicEdit values, Placing placing, boolean mayExist, Cause cause)
         implements Command {
     @Override
-    public Transition applyTo(Catalog catalog) {
+    public Transition decide(Catalog catalog) {
         Topic existing = catalog.findTopic(name);
         if (existing != null && existing.origin() == Topic.Origin.SYSTEM) {
             return TopicRules.isSystem(existing, "created");
@@ -20,7 +20,7 @@ public record CreateTopic(String name, TopicEdit values, Placing placing, boolea
         if (existing != null) {
             return mayExist ? new Transition.Unchanged() : Transition.Refused.topicExists(name);
         }
-        return Transition.orRefusal(() -> create(catalog, new Placer(catalog, name).forNew(placing, values)));
+        return create(catalog, new Placer(catalog, name).forNew(placing, values));
     }
 
     Transition create(Catalog catalog, Map<String, Queues> placement) {

@@ -13,14 +13,12 @@ import org.jspecify.annotations.Nullable;
  */
 public record DeleteGroup(String name, @Nullable Long expectedVersion, Cause cause) implements Command {
     @Override
-    public Transition applyTo(Catalog catalog) {
-        return Transition.orRefusal(() -> {
-            Group group = GroupRules.group(catalog, name);
-            Records.checkVersion("group", name, group.version(), expectedVersion);
-            Draft draft = new Draft(catalog, cause);
-            draft.delete(group);
-            return draft.showing(group, null)
-                    .finish(AuditEntry.Action.DELETE_GROUP, name, "Deleted the group '" + name + "'.");
-        });
+    public Transition decide(Catalog catalog) {
+        Group group = Existing.group(catalog, name);
+        Records.checkVersion("group", name, group.version(), expectedVersion);
+        Draft draft = new Draft(catalog, cause);
+        draft.delete(group);
+        return draft.showing(group, null)
+                .finish(AuditEntry.Action.DELETE_GROUP, name, "Deleted the group '" + name + "'.");
     }
 }

@@ -9,16 +9,11 @@ import org.jspecify.annotations.Nullable;
 /** Forgets a request. A producer that is still sending files another. */
 public record DeleteRequest(String name, @Nullable Long expectedVersion, Cause cause) implements Command {
     @Override
-    public Transition applyTo(Catalog catalog) {
-        return Transition.orRefusal(() -> {
-            TopicRequest request = Requests.find(catalog, name, expectedVersion);
-            Draft draft = new Draft(catalog, cause);
-            draft.governance().requests().delete(name);
-            return draft.showing(request, null)
-                    .finish(
-                            AuditEntry.Action.DELETE_REQUEST,
-                            name,
-                            "Deleted the request for the topic '" + name + "'.");
-        });
+    public Transition decide(Catalog catalog) {
+        TopicRequest request = Requests.find(catalog, name, expectedVersion);
+        Draft draft = new Draft(catalog, cause);
+        draft.governance().requests().delete(name);
+        return draft.showing(request, null)
+                .finish(AuditEntry.Action.DELETE_REQUEST, name, "Deleted the request for the topic '" + name + "'.");
     }
 }

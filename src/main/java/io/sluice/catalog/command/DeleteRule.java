@@ -9,13 +9,11 @@ import org.jspecify.annotations.Nullable;
 /** Deletes a rule, and so also lifts the block that deleting a topic may have left. */
 public record DeleteRule(String pattern, @Nullable Long expectedVersion, Cause cause) implements Command {
     @Override
-    public Transition applyTo(Catalog catalog) {
-        return Transition.orRefusal(() -> {
-            Rule rule = Records.find("rule", pattern, catalog.governance().rules(), Rule::version, expectedVersion);
-            Draft draft = new Draft(catalog, cause);
-            draft.governance().rules().delete(pattern);
-            return draft.showing(rule, null)
-                    .finish(AuditEntry.Action.DELETE_RULE, pattern, "Deleted the rule '" + pattern + "'.");
-        });
+    public Transition decide(Catalog catalog) {
+        Rule rule = Records.find("rule", pattern, catalog.governance().rules(), Rule::version, expectedVersion);
+        Draft draft = new Draft(catalog, cause);
+        draft.governance().rules().delete(pattern);
+        return draft.showing(rule, null)
+                .finish(AuditEntry.Action.DELETE_RULE, pattern, "Deleted the rule '" + pattern + "'.");
     }
 }

@@ -18,23 +18,20 @@ import org.jspecify.annotations.Nullable;
 public record DeleteSubscription(
         String group, String topic, @Nullable Long expectedVersion, Cause cause) implements Command {
     @Override
-    public Transition applyTo(Catalog catalog) {
-        return Transition.orRefusal(() -> {
-            Group reader = GroupRules.group(catalog, group);
-            Subscription subscription = GroupRules.subscription(catalog, reader, GroupRules.topic(catalog, topic));
-            Records.checkVersion("subscription to", topic, subscription.version(), expectedVersion);
+    public Transition decide(Catalog catalog) {
+        Group reader = Existing.group(catalog, group);
+        Subscription subscription = Existing.subscription(catalog, reader, Existing.topic(catalog, topic));
+        Records.checkVersion("subscription to", topic, subscription.version(), expectedVersion);
 
-            Draft draft = new Draft(catalog, cause);
-            Group.Orders was = reader.orders();
-            Map<Long, Long> unsubscribed = new TreeMap<>(was.unsubscribed());
-            unsubscribed.keySet().removeIf(topicId -> catalog.findTopic(topicId) == null);
-            unsubscribed.put(subscription.topicId(), draft.version());
-            draft.put(reader.with(
-                    draft.version(),
-                    new Group.Orders(
-                            was.rebalance(), was.evictedUntilMs(), Collections.unmodifiableMap(unsubscribed))));
-            String summary = "Unsubscribed the group '%s' from the topic '%s'.".formatted(group, topic);
-            return draft.showing(subscription, null).finish(AuditEntry.Action.UNSUBSCRIBE, group, summary);
-        });
+        Draft draft = new Draft(catalog, cause);
+        Group.Orders was = reader.orders();
+        Map<Long, Long> unsubscribed = new TreeMap<>(was.unsubscribed());
+        unsubscribed.keySet().removeIf(topicId -> catalog.findTopic(topicId) == null);
+        unsubscribed.put(subscription.topicId(), draft.version());
+        draft.put(reader.with(
+                draft.version(),
+                new Group.Orders(was.rebalance(), was.evictedUntilMs(), Collections.unmodifiableMap(unsubscribed))));
+        String summary = "Unsubscribed the group '%s' from the topic '%s'.".formatted(group, topic);
+        return draft.showing(subscription, null).finish(AuditEntry.Action.UNSUBSCRIBE, group, summary);
     }
 }

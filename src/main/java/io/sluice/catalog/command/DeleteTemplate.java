@@ -12,22 +12,19 @@ import org.jspecify.annotations.Nullable;
 /** Deletes a template that no rule names. */
 public record DeleteTemplate(String name, @Nullable Long expectedVersion, Cause cause) implements Command {
     @Override
-    public Transition applyTo(Catalog catalog) {
+    public Transition decide(Catalog catalog) {
         Governance now = catalog.governance();
-        return Transition.orRefusal(() -> {
-            Template template = Records.find("template", name, now.templates(), Template::version, expectedVersion);
-            for (Rule rule : now.rules().values()) {
-                if (name.equals(rule.template())) {
-                    return new Transition.Refused(
-                            ErrorCode.IN_USE,
-                            "The rule '%s' names the template '%s'. Change that first."
-                                    .formatted(rule.pattern(), name));
-                }
+        Template template = Records.find("template", name, now.templates(), Template::version, expectedVersion);
+        for (Rule rule : now.rules().values()) {
+            if (name.equals(rule.template())) {
+                return new Transition.Refused(
+                        ErrorCode.IN_USE,
+                        "The rule '%s' names the template '%s'. Change that first.".formatted(rule.pattern(), name));
             }
-            Draft draft = new Draft(catalog, cause);
-            draft.governance().templates().delete(name);
-            return draft.showing(template, null)
-                    .finish(AuditEntry.Action.DELETE_TEMPLATE, name, "Deleted the template '" + name + "'.");
-        });
+        }
+        Draft draft = new Draft(catalog, cause);
+        draft.governance().templates().delete(name);
+        return draft.showing(template, null)
+                .finish(AuditEntry.Action.DELETE_TEMPLATE, name, "Deleted the template '" + name + "'.");
     }
 }

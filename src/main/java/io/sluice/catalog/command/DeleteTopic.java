@@ -29,11 +29,8 @@ public record DeleteTopic(
     }
 
     @Override
-    public Transition applyTo(Catalog catalog) {
-        Topic topic = catalog.findTopic(name);
-        if (topic == null) {
-            return Refused.noSuchTopic(name);
-        }
+    public Transition decide(Catalog catalog) {
+        Topic topic = Existing.topic(catalog, name);
         if (topic.origin() == Topic.Origin.SYSTEM) {
             return TopicRules.isSystem(topic, "deleted");
         }
@@ -45,7 +42,7 @@ public record DeleteTopic(
         if (!force && !readers.isEmpty()) {
             return subscribed(catalog, readers);
         }
-        return Transition.orRefusal(() -> delete(catalog, topic));
+        return delete(catalog, topic);
     }
 
     private Transition delete(Catalog catalog, Topic topic) {

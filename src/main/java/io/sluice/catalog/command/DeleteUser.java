@@ -9,14 +9,12 @@ import org.jspecify.annotations.Nullable;
 /** Deletes a user, and with it its keys and tokens. */
 public record DeleteUser(String name, @Nullable Long expectedVersion, Cause cause) implements Command {
     @Override
-    public Transition applyTo(Catalog catalog) {
-        return Transition.orRefusal(() -> {
-            User user = PutUser.find(catalog, name, expectedVersion);
-            PutUser.checkIsNotLastAdmin(catalog, user);
-            Draft draft = new Draft(catalog, cause);
-            draft.governance().users().delete(name);
-            return draft.showing(user.withoutSecrets(), null)
-                    .finish(AuditEntry.Action.DELETE_USER, name, "Deleted the user '" + name + "'.");
-        });
+    public Transition decide(Catalog catalog) {
+        User user = PutUser.find(catalog, name, expectedVersion);
+        PutUser.checkIsNotLastAdmin(catalog, user);
+        Draft draft = new Draft(catalog, cause);
+        draft.governance().users().delete(name);
+        return draft.showing(user.withoutSecrets(), null)
+                .finish(AuditEntry.Action.DELETE_USER, name, "Deleted the user '" + name + "'.");
     }
 }

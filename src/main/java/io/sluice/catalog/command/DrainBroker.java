@@ -17,15 +17,12 @@ import java.util.List;
  */
 public record DrainBroker(String name, List<String> to, Cause cause) implements Command {
     @Override
-    public Transition applyTo(Catalog catalog) {
-        Broker was = catalog.findBroker(name);
-        if (was == null) {
-            return Transition.Refused.noSuchBroker(name);
-        }
+    public Transition decide(Catalog catalog) {
+        Broker was = Existing.broker(catalog, name);
         if (to.contains(name)) {
             return new Transition.Refused(ErrorCode.INVALID_REQUEST, name + " cannot be drained into itself.");
         }
-        return Transition.orRefusal(() -> drain(catalog, was));
+        return drain(catalog, was);
     }
 
     private Transition drain(Catalog catalog, Broker was) {

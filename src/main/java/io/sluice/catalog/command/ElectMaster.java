@@ -24,11 +24,8 @@ public record ElectMaster(
         implements Command {
 
     @Override
-    public Transition applyTo(Catalog catalog) {
-        Broker was = catalog.findBroker(broker);
-        if (was == null) {
-            return Refused.noSuchBroker(broker);
-        }
+    public Transition decide(Catalog catalog) {
+        Broker was = Existing.broker(catalog, broker);
         ReplicaSet replicas = was.replicas();
         if (replicas.version() != basis) {
             return Refused.stale("broker", broker, replicas.version(), basis);

@@ -23,18 +23,15 @@ public record EvictMember(String group, String member, long forMs, Cause cause) 
     private static final long MAX_MS = 86_400_000;
 
     @Override
-    public Transition applyTo(Catalog catalog) {
-        return Transition.orRefusal(() -> {
-            Group found = GroupRules.group(catalog, group);
-            Group.Orders was = found.orders();
-            Draft draft = new Draft(catalog, cause);
-            draft.put(found.with(draft.version(), new Group.Orders(was.rebalance(), evicted(was), was.unsubscribed())));
-            String summary = forMs == 0
-                    ? "Let %s back into the group '%s'.".formatted(Text.quote(member), group)
-                    : "Evicted %s from the group '%s' for %s."
-                            .formatted(Text.quote(member), group, Words.duration(forMs));
-            return draft.finish(AuditEntry.Action.EVICT_MEMBER, group, summary);
-        });
+    public Transition decide(Catalog catalog) {
+        Group found = Existing.group(catalog, group);
+        Group.Orders was = found.orders();
+        Draft draft = new Draft(catalog, cause);
+        draft.put(found.with(draft.version(), new Group.Orders(was.rebalance(), evicted(was), was.unsubscribed())));
+        String summary = forMs == 0
+                ? "Let %s back into the group '%s'.".formatted(Text.quote(member), group)
+                : "Evicted %s from the group '%s' for %s.".formatted(Text.quote(member), group, Words.duration(forMs));
+        return draft.finish(AuditEntry.Action.EVICT_MEMBER, group, summary);
     }
 
     private Map<String, Long> evicted(Group.Orders was) {

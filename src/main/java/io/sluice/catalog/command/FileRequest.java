@@ -19,7 +19,7 @@ public record FileRequest(String name, ProfileEdit profile, long messagesPerDay,
     }
 
     @Override
-    public Transition applyTo(Catalog catalog) {
+    public Transition decide(Catalog catalog) {
         if (catalog.findTopic(name) != null) {
             return Transition.Refused.topicExists(name);
         }

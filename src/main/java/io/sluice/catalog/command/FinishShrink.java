@@ -15,7 +15,7 @@ import io.sluice.catalog.Topic;
 public record FinishShrink(String topic, String broker, long shrinkIndex, long seenIndex, Cause cause)
         implements Command {
     @Override
-    public Transition applyTo(Catalog catalog) {
+    public Transition decide(Catalog catalog) {
         Topic was = catalog.findTopic(topic);
         Shrink shrink = was == null ? null : was.shrinks().get(broker);
         if (was == null || shrink == null || shrink.index() != shrinkIndex || isOvertaken(catalog, was)) {

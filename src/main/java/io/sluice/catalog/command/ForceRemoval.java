@@ -18,16 +18,16 @@ import org.jspecify.annotations.Nullable;
  */
 public record ForceRemoval(@Nullable String topic, @Nullable String broker, Cause cause) implements Command {
     @Override
-    public Transition applyTo(Catalog catalog) {
+    public Transition decide(Catalog catalog) {
         String subject = topic != null ? topic : broker;
         if (subject == null) {
             return new Transition.Refused(ErrorCode.INVALID_REQUEST, "Name a topic, a broker or both.");
         }
-        if (topic != null && catalog.findTopic(topic) == null) {
-            return Transition.Refused.noSuchTopic(topic);
+        if (topic != null) {
+            Existing.topic(catalog, topic);
         }
-        if (broker != null && catalog.findBroker(broker) == null) {
-            return Transition.Refused.noSuchBroker(broker);
+        if (broker != null) {
+            Existing.broker(catalog, broker);
         }
         Draft draft = new Draft(catalog, cause);
         long queues = 0;

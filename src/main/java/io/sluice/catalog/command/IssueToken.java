@@ -22,20 +22,18 @@ public record IssueToken(String user, String label, Secret hash, long validForMs
     }
 
     @Override
-    public Transition applyTo(Catalog catalog) {
-        return Transition.orRefusal(() -> {
-            User was = PutUser.find(catalog, user, null);
-            List<Token> tokens = new ArrayList<>(was.tokens());
-            tokens.removeIf(token -> token.expiresAtMs() <= cause.timeMs());
-            Records.checkRoom("tokens of that user", tokens.size(), MAX_PER_USER);
-            Draft draft = new Draft(catalog, cause);
-            tokens.add(new Token(draft.version(), label, hash, cause.timeMs() + validForMs));
-            User next = was.withTokens(draft.version(), List.copyOf(tokens));
-            draft.governance().users().put(next);
-            String summary = "Issued token %s to '%s', valid until %s."
-                    .formatted(draft.version(), user, Instant.ofEpochMilli(cause.timeMs() + validForMs));
-            return draft.showing(was.withoutSecrets(), next.withoutSecrets())
-                    .finish(AuditEntry.Action.ISSUE_TOKEN, user, summary);
-        });
+    public Transition decide(Catalog catalog) {
+        User was = PutUser.find(catalog, user, null);
+        List<Token> tokens = new ArrayList<>(was.tokens());
+        tokens.removeIf(token -> token.expiresAtMs() <= cause.timeMs());
+        Records.checkRoom("tokens of that user", tokens.size(), MAX_PER_USER);
+        Draft draft = new Draft(catalog, cause);
+        tokens.add(new Token(draft.version(), label, hash, cause.timeMs() + validForMs));
+        User next = was.withTokens(draft.version(), List.copyOf(tokens));
+        draft.governance().users().put(next);
+        String summary = "Issued token %s to '%s', valid until %s."
+                .formatted(draft.version(), user, Instant.ofEpochMilli(cause.timeMs() + validForMs));
+        return draft.showing(was.withoutSecrets(), next.withoutSecrets())
+                .finish(AuditEntry.Action.ISSUE_TOKEN, user, summary);
     }
 }

@@ -38,7 +38,7 @@ public record JoinCluster(
     }
 
     @Override
-    public Transition applyTo(Catalog catalog) {
+    public Transition decide(Catalog catalog) {
         Node known = catalog.findNode(nodeId);
         List<Node> replaced = known != null
                 ? List.of()

@@ -19,23 +19,21 @@ import java.util.TreeSet;
 public record PauseQueue(String group, String topic, String broker, int queue, boolean paused, Cause cause)
         implements Command {
     @Override
-    public Transition applyTo(Catalog catalog) {
-        return Transition.orRefusal(() -> {
-            Topic read = GroupRules.topic(catalog, topic);
-            Subscription was = GroupRules.subscription(catalog, GroupRules.group(catalog, group), read);
-            if (paused || !was.pausedOn(broker).contains(queue)) {
-                checkExists(read);
-            }
-            if (was.pausedOn(broker).contains(queue) == paused) {
-                return new Transition.Unchanged();
-            }
-            Draft draft = new Draft(catalog, cause);
-            Subscription changed = was.with(draft.version(), was.settings(), pausedQueues(was));
-            draft.put(changed);
-            String summary = "%s queue %s of the topic '%s' on %s for the group '%s'."
-                    .formatted(paused ? "Paused" : "Resumed", queue, topic, broker, group);
-            return draft.showing(was, changed).finish(AuditEntry.Action.CHANGE_SUBSCRIPTION, group, summary);
-        });
+    public Transition decide(Catalog catalog) {
+        Topic read = Existing.topic(catalog, topic);
+        Subscription was = Existing.subscription(catalog, Existing.group(catalog, group), read);
+        if (paused || !was.pausedOn(broker).contains(queue)) {
+            checkExists(read);
+        }
+        if (was.pausedOn(broker).contains(queue) == paused) {
+            return new Transition.Unchanged();
+        }
+        Draft draft = new Draft(catalog, cause);
+        Subscription changed = was.with(draft.version(), was.settings(), pausedQueues(was));
+        draft.put(changed);
+        String summary = "%s queue %s of the topic '%s' on %s for the group '%s'."
+                .formatted(paused ? "Paused" : "Resumed", queue, topic, broker, group);
+        return draft.showing(was, changed).finish(AuditEntry.Action.CHANGE_SUBSCRIPTION, group, summary);
     }
 
     private void checkExists(Topic read) {

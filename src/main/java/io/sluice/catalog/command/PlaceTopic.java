@@ -22,15 +22,10 @@ public record PlaceTopic(
         @Nullable Long expectedVersion,
         Cause cause) implements Command {
     @Override
-    public Transition applyTo(Catalog catalog) {
-        Topic topic = catalog.findTopic(name);
-        if (topic == null) {
-            return Transition.Refused.noSuchTopic(name);
-        }
+    public Transition decide(Catalog catalog) {
+        Topic topic = Existing.topic(catalog, name);
         Transition.Refused stale = TopicRules.checkVersion(topic, expectedVersion);
-        return stale != null
-                ? stale
-                : Transition.orRefusal(() -> new TopicMove(catalog, topic, cause).to(wanted(catalog, topic)));
+        return stale != null ? stale : new TopicMove(catalog, topic, cause).to(wanted(catalog, topic));
     }
 
     private Map<String, Queues> wanted(Catalog catalog, Topic topic) {

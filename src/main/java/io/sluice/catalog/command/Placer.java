@@ -83,11 +83,7 @@ record Placer(Catalog catalog, String topic) {
     }
 
     Broker find(String name) {
-        Broker broker = catalog.findBroker(name);
-        if (broker == null) {
-            throw Transition.Refused.noSuchBroker(name).toException();
-        }
-        return broker;
+        return Existing.broker(catalog, name);
     }
 
     static Queues largestShare(Topic topic) {

@@ -48,8 +48,8 @@ final class Planner {
                     "There is no eligible broker%s to rebalance."
                             .formatted(cluster == null ? "" : " in the cluster " + Text.quote(cluster)));
         }
-        if (only != null && catalog.findTopic(only) == null) {
-            throw Transition.Refused.noSuchTopic(only).toException();
+        if (only != null) {
+            Existing.topic(catalog, only);
         }
         catalog.topics().stream()
                 .filter(topic -> topic.origin() != Topic.Origin.SYSTEM && (only == null || only.equals(topic.name())))

@@ -32,26 +32,23 @@ public record PutQuota(
     }
 
     @Override
-    public Transition applyTo(Catalog catalog) {
-        return Transition.orRefusal(() -> {
-            Map<String, Quota> all = catalog.access().quotas();
-            boolean deletes = messagesPerSecond == 0 && bytesPerSecond == 0;
-            Quota was = deletes || expectedVersion != null
-                    ? Records.find("quota", name, all, Quota::version, expectedVersion)
-                    : all.get(name);
-            Draft draft = new Draft(catalog, cause);
-            if (deletes) {
-                draft.governance().quotas().delete(name);
-                return draft.showing(was, null)
-                        .finish(AuditEntry.Action.CHANGE_QUOTA, name, "Lifted the quota of " + name + ".");
-            }
-            if (was == null) {
-                Records.checkRoom("quotas", all.size(), MAX_QUOTAS);
-            }
-            Quota quota = new Quota(name, draft.version(), messagesPerSecond, bytesPerSecond);
-            draft.governance().quotas().put(quota);
-            return draft.showing(was, quota)
-                    .finish(AuditEntry.Action.CHANGE_QUOTA, name, "Set the quota of " + name + ".");
-        });
+    public Transition decide(Catalog catalog) {
+        Map<String, Quota> all = catalog.access().quotas();
+        boolean deletes = messagesPerSecond == 0 && bytesPerSecond == 0;
+        Quota was = deletes || expectedVersion != null
+                ? Records.find("quota", name, all, Quota::version, expectedVersion)
+                : all.get(name);
+        Draft draft = new Draft(catalog, cause);
+        if (deletes) {
+            draft.governance().quotas().delete(name);
+            return draft.showing(was, null)
+                    .finish(AuditEntry.Action.CHANGE_QUOTA, name, "Lifted the quota of " + name + ".");
+        }
+        if (was == null) {
+            Records.checkRoom("quotas", all.size(), MAX_QUOTAS);
+        }
+        Quota quota = new Quota(name, draft.version(), messagesPerSecond, bytesPerSecond);
+        draft.governance().quotas().put(quota);
+        return draft.showing(was, quota).finish(AuditEntry.Action.CHANGE_QUOTA, name, "Set the quota of " + name + ".");
     }
 }

@@ -31,21 +31,16 @@ public record PutRule(
     }
 
     @Override
-    public Transition applyTo(Catalog catalog) {
-        return Transition.orRefusal(() -> {
-            Draft draft = new Draft(catalog, cause);
-            Rule was = catalog.governance().rules().get(pattern);
-            Rule rule = putInto(draft, catalog);
-            if (was != null && was.equals(new Rule(pattern, was.version(), effect, template, note))) {
-                return new Transition.Unchanged();
-            }
-            String summary = "Set the rule '%s' to %s%s."
-                    .formatted(
-                            pattern,
-                            Words.of(effect),
-                            template == null ? "" : ", with the template '" + template + "'");
-            return draft.showing(was, rule).finish(AuditEntry.Action.CHANGE_RULE, pattern, summary);
-        });
+    public Transition decide(Catalog catalog) {
+        Draft draft = new Draft(catalog, cause);
+        Rule was = catalog.governance().rules().get(pattern);
+        Rule rule = putInto(draft, catalog);
+        if (was != null && was.equals(new Rule(pattern, was.version(), effect, template, note))) {
+            return new Transition.Unchanged();
+        }
+        String summary = "Set the rule '%s' to %s%s."
+                .formatted(pattern, Words.of(effect), template == null ? "" : ", with the template '" + template + "'");
+        return draft.showing(was, rule).finish(AuditEntry.Action.CHANGE_RULE, pattern, summary);
     }
 
     Rule putInto(Draft draft, Catalog catalog) {

@@ -22,10 +22,8 @@ public record PutSendToken(String topic, @Nullable Secret token, long graceMs, C
     }
 
     @Override
-    public Transition applyTo(Catalog catalog) {
-        if (catalog.findTopic(topic) == null) {
-            return Transition.Refused.noSuchTopic(topic);
-        }
+    public Transition decide(Catalog catalog) {
+        Existing.topic(catalog, topic);
         SendToken was = catalog.access().sendTokens().get(topic);
         Draft draft = new Draft(catalog, cause);
         if (token != null) {

@@ -25,21 +25,19 @@ public record PutSubscription(
         Cause cause)
         implements Command {
     @Override
-    public Transition applyTo(Catalog catalog) {
-        return Transition.orRefusal(() -> {
-            Group reader = GroupRules.group(catalog, group);
-            Topic read = GroupRules.topic(catalog, topic);
-            SubscriptionSettings settings = values.applyTo(SubscriptionSettings.NONE);
-            if (expectedVersion != null || catalog.subscriptions().find(reader.id(), read.id()) != null) {
-                return new ChangeSubscription(group, topic, values, expectedVersion, cause)
-                        .decide(catalog, was -> settings);
-            }
-            Draft draft = new Draft(catalog, cause);
-            Subscription subscription = Subscription.begin(reader.id(), read, draft.version(), cause.timeMs(), startMs)
-                    .with(draft.version(), settings, Map.of());
-            draft.add(subscription);
-            String summary = "Subscribed the group '%s' to the topic '%s'.".formatted(group, topic);
-            return draft.showing(null, subscription).finish(AuditEntry.Action.SUBSCRIBE, group, summary);
-        });
+    public Transition decide(Catalog catalog) {
+        Group reader = Existing.group(catalog, group);
+        Topic read = Existing.topic(catalog, topic);
+        SubscriptionSettings settings = values.applyTo(SubscriptionSettings.NONE);
+        if (expectedVersion != null || catalog.subscriptions().find(reader.id(), read.id()) != null) {
+            return new ChangeSubscription(group, topic, values, expectedVersion, cause)
+                    .change(catalog, was -> settings);
+        }
+        Draft draft = new Draft(catalog, cause);
+        Subscription subscription = Subscription.begin(reader.id(), read, draft.version(), cause.timeMs(), startMs)
+                .with(draft.version(), settings, Map.of());
+        draft.add(subscription);
+        String summary = "Subscribed the group '%s' to the topic '%s'.".formatted(group, topic);
+        return draft.showing(null, subscription).finish(AuditEntry.Action.SUBSCRIBE, group, summary);
     }
 }

@@ -26,8 +26,8 @@ public record PutTemplate(
     }
 
     @Override
-    public Transition applyTo(Catalog catalog) {
-        return Transition.orRefusal(() -> put(catalog, catalog.governance().templates()));
+    public Transition decide(Catalog catalog) {
+        return put(catalog, catalog.governance().templates());
     }
 
     private Transition put(Catalog catalog, Map<String, Template> all) {

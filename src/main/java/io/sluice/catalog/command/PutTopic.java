@@ -13,11 +13,9 @@ import java.util.Map;
  */
 public record PutTopic(String name, String broker, Queues queues, Cause cause) implements Command {
     @Override
-    public Transition applyTo(Catalog catalog) {
+    public Transition decide(Catalog catalog) {
         Topic topic = catalog.findTopic(name);
-        if (catalog.findBroker(broker) == null) {
-            return Transition.Refused.noSuchBroker(broker);
-        }
+        Existing.broker(catalog, broker);
         if (topic == null) {
             return new CreateTopic(name, TopicEdit.NONE, Placing.DEFAULT, false, cause)
                     .create(catalog, Map.of(broker, queues));

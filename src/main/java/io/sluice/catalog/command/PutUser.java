@@ -50,12 +50,11 @@ public record PutUser(
     }
 
     @Override
-    public Transition applyTo(Catalog catalog) {
+    public Transition decide(Catalog catalog) {
         if (mode == Mode.FIRST_ADMIN && catalog.access().admins() > 0) {
             return new Transition.Unchanged();
         }
-        return Transition.orRefusal(
-                () -> mode == Mode.CHANGE ? change(catalog, find(catalog, name, expectedVersion)) : create(catalog));
+        return mode == Mode.CHANGE ? change(catalog, find(catalog, name, expectedVersion)) : create(catalog);
     }
 
     private Transition create(Catalog catalog) {

@@ -14,8 +14,8 @@ import org.jspecify.annotations.Nullable;
 public record Rebalance(
         String planId, @Nullable String cluster, @Nullable String topic, Cause cause) implements Command {
     @Override
-    public Transition applyTo(Catalog catalog) {
-        return Transition.orRefusal(() -> apply(catalog, new Planner(catalog, cluster, topic)));
+    public Transition decide(Catalog catalog) {
+        return apply(catalog, new Planner(catalog, cluster, topic));
     }
 
     public static Transition.Refused outdated(String planId) {

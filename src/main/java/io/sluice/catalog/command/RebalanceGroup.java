@@ -8,15 +8,12 @@ import io.sluice.catalog.Group;
 /** Has every broker take back a group's queues and deal them again. */
 public record RebalanceGroup(String name, Cause cause) implements Command {
     @Override
-    public Transition applyTo(Catalog catalog) {
-        return Transition.orRefusal(() -> {
-            Group group = GroupRules.group(catalog, name);
-            Group.Orders was = group.orders();
-            Draft draft = new Draft(catalog, cause);
-            draft.put(group.with(
-                    draft.version(), new Group.Orders(draft.version(), was.evictedUntilMs(), was.unsubscribed())));
-            return draft.finish(
-                    AuditEntry.Action.REBALANCE_GROUP, name, "Forced a rebalance of the group '" + name + "'.");
-        });
+    public Transition decide(Catalog catalog) {
+        Group group = Existing.group(catalog, name);
+        Group.Orders was = group.orders();
+        Draft draft = new Draft(catalog, cause);
+        draft.put(group.with(
+                draft.version(), new Group.Orders(draft.version(), was.evictedUntilMs(), was.unsubscribed())));
+        return draft.finish(AuditEntry.Action.REBALANCE_GROUP, name, "Forced a rebalance of the group '" + name + "'.");
     }
 }

@@ -7,7 +7,7 @@ import io.sluice.catalog.Cause;
 /** Changes nothing but the audit log: it records what an operator did on the brokers. */
 public record RecordAction(AuditEntry.Action action, String subject, String summary, Cause cause) implements Command {
     @Override
-    public Transition applyTo(Catalog catalog) {
+    public Transition decide(Catalog catalog) {
         return new Draft(catalog, cause).finish(action, subject, summary);
     }
 }

@@ -30,7 +30,7 @@ public record RegisterBroker(
     }
 
     @Override
-    public Transition applyTo(Catalog catalog) {
+    public Transition decide(Catalog catalog) {
         // A standalone node has no fellows, whatever a catalog from a cluster's backup says.
         Refused refused = checkName(catalog, catalog.members().toList());
         if (refused != null) {

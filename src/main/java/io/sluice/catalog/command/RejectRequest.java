@@ -16,22 +16,17 @@ public record RejectRequest(String name, @Nullable Long expectedVersion, Cause c
     }
 
     @Override
-    public Transition applyTo(Catalog catalog) {
-        return Transition.orRefusal(() -> {
-            TopicRequest request = Requests.find(catalog, name, expectedVersion);
-            if (request.status() != TopicRequest.Status.PENDING) {
-                return new Transition.Refused(
-                        ErrorCode.IN_USE,
-                        "The request for '%s' is not pending, but %s.".formatted(name, Words.of(request.status())));
-            }
-            Draft draft = new Draft(catalog, cause);
-            TopicRequest rejected = request.closed(draft.version(), TopicRequest.Status.REJECTED, cause);
-            draft.governance().requests().put(rejected);
-            return draft.showing(request, rejected)
-                    .finish(
-                            AuditEntry.Action.REJECT_REQUEST,
-                            name,
-                            "Rejected the request for the topic '" + name + "'.");
-        });
+    public Transition decide(Catalog catalog) {
+        TopicRequest request = Requests.find(catalog, name, expectedVersion);
+        if (request.status() != TopicRequest.Status.PENDING) {
+            return new Transition.Refused(
+                    ErrorCode.IN_USE,
+                    "The request for '%s' is not pending, but %s.".formatted(name, Words.of(request.status())));
+        }
+        Draft draft = new Draft(catalog, cause);
+        TopicRequest rejected = request.closed(draft.version(), TopicRequest.Status.REJECTED, cause);
+        draft.governance().requests().put(rejected);
+        return draft.showing(request, rejected)
+                .finish(AuditEntry.Action.REJECT_REQUEST, name, "Rejected the request for the topic '" + name + "'.");
     }
 }

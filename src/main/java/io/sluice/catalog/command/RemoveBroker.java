@@ -14,11 +14,8 @@ import java.util.Map;
 /** Forgets a broker that holds no queues but the system topics'. If it starts again, it registers as a new one. */
 public record RemoveBroker(String name, Cause cause) implements Command {
     @Override
-    public Transition applyTo(Catalog catalog) {
-        Broker broker = catalog.findBroker(name);
-        if (broker == null) {
-            return Transition.Refused.noSuchBroker(name);
-        }
+    public Transition decide(Catalog catalog) {
+        Broker broker = Existing.broker(catalog, name);
         Loads.Load load = catalog.loads().of(name);
         if (!load.hasOnlySystemTopics()) {
             return new Transition.Refused(

@@ -14,7 +14,7 @@ import io.sluice.catalog.command.Transition.Refused;
  */
 public record RemoveNode(String nodeId, Cause cause) implements Command {
     @Override
-    public Transition applyTo(Catalog catalog) {
+    public Transition decide(Catalog catalog) {
         Node node = catalog.findNode(nodeId);
         if (node == null || node.membership() == null) {
             return Refused.noSuchNode(nodeId);

@@ -12,21 +12,19 @@ import java.util.List;
 /** Ends one of a user's API tokens. */
 public record RevokeToken(String user, String id, Cause cause) implements Command {
     @Override
-    public Transition applyTo(Catalog catalog) {
-        return Transition.orRefusal(() -> {
-            User was = PutUser.find(catalog, user, null);
-            List<Token> others = was.tokens().stream()
-                    .filter(token -> !id.equals(Long.toString(token.id())))
-                    .toList();
-            if (others.size() == was.tokens().size()) {
-                return new Transition.Refused(
-                        ErrorCode.NO_SUCH_RECORD, "'%s' has no token %s.".formatted(user, Text.quote(id)));
-            }
-            Draft draft = new Draft(catalog, cause);
-            User next = was.withTokens(draft.version(), others);
-            draft.governance().users().put(next);
-            return draft.showing(was.withoutSecrets(), next.withoutSecrets())
-                    .finish(AuditEntry.Action.REVOKE_TOKEN, user, "Revoked token %s of '%s'.".formatted(id, user));
-        });
+    public Transition decide(Catalog catalog) {
+        User was = PutUser.find(catalog, user, null);
+        List<Token> others = was.tokens().stream()
+                .filter(token -> !id.equals(Long.toString(token.id())))
+                .toList();
+        if (others.size() == was.tokens().size()) {
+            return new Transition.Refused(
+                    ErrorCode.NO_SUCH_RECORD, "'%s' has no token %s.".formatted(user, Text.quote(id)));
+        }
+        Draft draft = new Draft(catalog, cause);
+        User next = was.withTokens(draft.version(), others);
+        draft.governance().users().put(next);
+        return draft.showing(was.withoutSecrets(), next.withoutSecrets())
+                .finish(AuditEntry.Action.REVOKE_TOKEN, user, "Revoked token %s of '%s'.".formatted(id, user));
     }
 }

@@ -15,7 +15,7 @@ import java.util.Set;
  */
 public record TakeTopicOff(String name, Set<String> brokers, Cause cause) implements Command {
     @Override
-    public Transition applyTo(Catalog catalog) {
+    public Transition decide(Catalog catalog) {
         if (GroupTopics.find(catalog, name) != null) {
             return new Transition.Refused(
                     ErrorCode.RESERVED_NAME, "The topic '" + name + "' goes only with its group.");

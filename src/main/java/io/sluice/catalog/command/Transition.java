@@ -4,7 +4,6 @@ import io.sluice.catalog.Change;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
 import io.sluice.model.Text;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** What a command decided. */
@@ -19,7 +18,12 @@ public sealed interface Transition {
     /** The catalog is already as the command wants it. */
     record Unchanged() implements Transition {}
 
-    record Refused(ErrorCode code, String reason) implements Transition {
+    /** {@code field} is the one to blame, if there is one. */
+    record Refused(ErrorCode code, String reason, @Nullable String field) implements Transition {
+        public Refused(ErrorCode code, String reason) {
+            this(code, reason, null);
+        }
+
         public static Refused noSuchGroup(String name) {
             return new Refused(ErrorCode.NO_SUCH_GROUP, "There is no group " + Text.quote(name) + ".");
         }
@@ -30,10 +34,6 @@ public sealed interface Transition {
 
         public static Refused noSuchNode(String name) {
             return new Refused(ErrorCode.NO_SUCH_NODE, "The cluster has no node " + Text.quote(name) + ".");
-        }
-
-        public static Refused noSuchBroker(String name) {
-            return new Refused(ErrorCode.NO_SUCH_BROKER, "There is no broker " + Text.quote(name) + ".");
         }
 
         static Refused topicExists(String name) {
@@ -47,21 +47,13 @@ public sealed interface Transition {
                             .formatted(kind, name, version, expected));
         }
 
-        static Refused of(SluiceException refusal) {
-            return new Refused(refusal.code(), refusal.getMessage());
+        public static Refused of(SluiceException refusal) {
+            String field = refusal instanceof BadSetting bad ? bad.field() : null;
+            return new Refused(refusal.code(), refusal.getMessage(), field);
         }
 
         public SluiceException toException() {
-            return new SluiceException(code, reason);
-        }
-    }
-
-    /** For a decision whose steps throw their refusals. */
-    static Transition orRefusal(Supplier<Transition> decision) {
-        try {
-            return decision.get();
-        } catch (SluiceException refusal) {
-            return Refused.of(refusal);
+            return field == null ? new SluiceException(code, reason) : new BadSetting(code, reason, field);
         }
     }
 }

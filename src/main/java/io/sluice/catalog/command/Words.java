@@ -42,13 +42,20 @@ final class Words {
         return number + " " + noun + (number == 1 ? "" : "s");
     }
 
-    /** Names the components in which two records of one type differ. */
+    /** Names the components in which two records of one type differ. A switch also says which way it went. */
     static String difference(Record was, Record now) {
         JsonNode before = JSON.valueToTree(was);
         JsonNode after = JSON.valueToTree(now);
         return after.propertyStream()
                 .filter(field -> !field.getValue().equals(before.get(field.getKey())))
-                .map(Map.Entry::getKey)
+                .map(field -> field.getKey() + direction(before.get(field.getKey()), field.getValue()))
                 .collect(Collectors.joining(", "));
+    }
+
+    private static String direction(JsonNode before, JsonNode after) {
+        if (after.isBoolean()) {
+            return after.asBoolean() ? " (on)" : " (off)";
+        }
+        return before.isBoolean() ? " (cleared)" : "";
     }
 }

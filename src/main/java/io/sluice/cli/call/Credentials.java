@@ -7,7 +7,7 @@ import io.sluice.cli.terminal.CommandFailure;
 import io.sluice.cli.terminal.TextFile;
 import io.sluice.client.ClientOptions;
 import io.sluice.client.internal.net.Security;
-import io.sluice.wire.Pem;
+import io.sluice.wire.crypto.Pem;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Base64;

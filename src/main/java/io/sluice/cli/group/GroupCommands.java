@@ -286,7 +286,7 @@ public final class GroupCommands {
             SubscriptionName name, QueueOptions only, boolean paused, ReasonOption reason, ChangeOptions admin) {
         CommandFailure.checkUsage(only.broker == null || only.queue != null, "--broker needs --queue.");
         ApiChange change = only.queue == null
-                ? ApiChange.patch(name.path(), SubscriptionOptions.onlyPaused(paused, reason.text))
+                ? ApiChange.patch(name.path(), SubscriptionChange.pausing(paused, reason.text))
                 : ApiChange.post(
                         name.path() + (paused ? "/pause" : "/resume"),
                         new QueueChoice(only.broker, only.queue, reason.text));

@@ -102,26 +102,6 @@ final class SubscriptionOptions {
                 .anyMatch(Objects::nonNull);
     }
 
-    static SubscriptionChange onlyPaused(boolean paused, @Nullable String reason) {
-        return new SubscriptionChange(
-                null,
-                null,
-                null,
-                null,
-                null,
-                null,
-                null,
-                null,
-                null,
-                null,
-                null,
-                paused ? true : null,
-                paused ? null : List.of("paused"),
-                null,
-                null,
-                reason);
-    }
-
     private static String fieldFor(String option) {
         if (option.equals("filter")) {
             return "tags";

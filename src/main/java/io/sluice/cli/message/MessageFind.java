@@ -46,12 +46,8 @@ final class MessageFind implements Runnable {
     @Nullable
     String id;
 
-    @Option(
-            names = {"--filter", "--tags"},
-            paramLabel = "FILTER",
-            description = "Only these tags, such as 'paid || refunded', or a condition, such as 'sql: amount > 100'.")
-    @Nullable
-    String tags;
+    @Mixin
+    FilterOption filter = new FilterOption();
 
     @Option(names = "--from", paramLabel = "WHEN", description = "Stored then or later: " + When.HELP + ".")
     @Nullable
@@ -89,7 +85,7 @@ final class MessageFind implements Runnable {
     }
 
     private FoundMessages search() {
-        String path = AdminClient.with(AdminClient.path("topic", topic) + "/search", "tags", tags);
+        String path = AdminClient.with(AdminClient.path("topic", topic) + "/search", "tags", filter.text);
         path = AdminClient.with(AdminClient.with(path, "key", key), "id", id);
         path = When.addTo(When.addTo(path, "from", from), "to", to);
         List<MessageView> messages = new ArrayList<>();

@@ -7,12 +7,10 @@ import io.sluice.cli.Exit;
 import io.sluice.cli.call.AdminClient;
 import io.sluice.cli.call.AdminOptions;
 import io.sluice.cli.table.MessageTables;
+import io.sluice.model.Message;
 import io.sluice.ops.view.SendResults;
-import java.time.Duration;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -36,16 +34,8 @@ final class MessagePublish implements Callable<Integer> {
     @Parameters(index = "1..*", arity = "1..*", paramLabel = "BODY")
     List<String> bodies = new ArrayList<>();
 
-    @Option(names = "--key", paramLabel = "KEY", description = "Messages with one key keep their order.")
-    @Nullable
-    String key;
-
-    @Option(names = "--tag", paramLabel = "TAG", description = "Consumers can ask for some tags only.")
-    @Nullable
-    String tag;
-
-    @Option(names = "--property", paramLabel = "NAME=VALUE", description = "May be given several times.")
-    Map<String, String> properties = new LinkedHashMap<>();
+    @Mixin
+    MessageOptions each = new MessageOptions();
 
     @Option(names = "--queue", paramLabel = "N", description = "Its number on its broker, whatever the key.")
     @Nullable
@@ -55,17 +45,23 @@ final class MessagePublish implements Callable<Integer> {
     @Nullable
     String broker;
 
-    @Option(names = "--delay", paramLabel = "TIME", description = "Deliver each this much later, such as 10m.")
-    Duration delay = Duration.ZERO;
-
     @Mixin
     AdminOptions admin = new AdminOptions();
 
     @Override
     public Integer call() {
+        Message pattern = each.to(topic);
         List<NewMessage> messages = bodies.stream()
                 .map(body -> new NewMessage(
-                        Send.decoded(body), null, key, tag, properties, broker, queue, null, delay.toMillis()))
+                        MessageOptions.decoded(body),
+                        null,
+                        pattern.key(),
+                        pattern.tag(),
+                        pattern.properties(),
+                        broker,
+                        queue,
+                        null,
+                        each.delay.toMillis()))
                 .toList();
         TypeReference<SendResults> type = new TypeReference<>() {};
         byte[] answer = admin.client()

@@ -50,12 +50,8 @@ final class MessageTail implements Callable<Integer> {
     @Parameters(paramLabel = "TOPIC")
     String topic = "";
 
-    @Option(
-            names = {"--filter", "--tags"},
-            paramLabel = "FILTER",
-            description = "Only these tags, such as 'paid || refunded', or a condition, such as 'sql: amount > 100'.")
-    @Nullable
-    String tags;
+    @Mixin
+    FilterOption filter = new FilterOption();
 
     @Option(names = "--from", paramLabel = "WHEN", description = "Begin earlier than now: " + When.HELP + ".")
     @Nullable
@@ -73,8 +69,8 @@ final class MessageTail implements Callable<Integer> {
     @Override
     public Integer call() throws InterruptedException {
         CommandFailure.checkUsage(count > 0, "--count must be 1 or more.");
-        String path =
-                When.addTo(AdminClient.with(AdminClient.path("topic", topic) + "/tail", "tags", tags), "from", from);
+        String path = When.addTo(
+                AdminClient.with(AdminClient.path("topic", topic) + "/tail", "tags", filter.text), "from", from);
         for (int failures = 0; ; failures++) {
             try (InputStream events = admin.client().stream(AdminClient.with(path, "after", cursor))) {
                 failures = 0;

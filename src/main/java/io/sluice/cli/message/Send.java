@@ -2,7 +2,6 @@ package io.sluice.cli.message;
 
 import io.sluice.cli.Exit;
 import io.sluice.cli.call.NamesrvOption;
-import io.sluice.cli.terminal.CommandFailure;
 import io.sluice.cli.terminal.Failures;
 import io.sluice.cli.terminal.Output;
 import io.sluice.cli.terminal.Terminal;
@@ -15,9 +14,7 @@ import io.sluice.model.Receipt;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Iterator;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
@@ -50,23 +47,12 @@ public final class Send implements Callable<Integer> {
     @Mixin
     NamesrvOption namesrv = new NamesrvOption();
 
-    @Option(names = "--key", paramLabel = "KEY", description = "Messages with one key keep their order.")
-    @Nullable
-    String key;
-
-    @Option(names = "--tag", paramLabel = "TAG", description = "Consumers can ask for some tags only.")
-    @Nullable
-    String tag;
-
-    @Option(names = "--property", paramLabel = "NAME=VALUE", description = "May be given several times.")
-    Map<String, String> properties = new LinkedHashMap<>();
+    @Mixin
+    MessageOptions each = new MessageOptions();
 
     @Option(names = "--queue", paramLabel = "N", description = "The queue, whatever the key.")
     @Nullable
     Integer queue;
-
-    @Option(names = "--delay", paramLabel = "TIME", description = "Deliver each this much later, such as 10m.")
-    Duration delay = Duration.ZERO;
 
     @Option(names = "--compression", paramLabel = "KIND", description = "none, lz4, zstd or zlib.")
     Compression compression = Compression.NONE;
@@ -158,18 +144,14 @@ public final class Send implements Callable<Integer> {
     }
 
     private Message pattern() {
-        Message message = Message.to(topic).delay(delay);
-        message = key == null ? message : message.key(decoded(key));
-        message = tag == null ? message : message.tag(decoded(tag));
-        for (Map.Entry<String, String> property : properties.entrySet()) {
-            message = message.property(decoded(property.getKey()), decoded(property.getValue()));
-        }
+        Message message = each.to(topic);
         return queue == null ? message : message.queue(queue);
     }
 
     private SendPipeline.Source source(Message pattern) {
         if (!bodies.isEmpty()) {
-            Iterator<String> rest = bodies.stream().map(Send::decoded).toList().iterator();
+            Iterator<String> rest =
+                    bodies.stream().map(MessageOptions::decoded).toList().iterator();
             return () -> rest.hasNext() ? pattern.body(rest.next()) : null;
         }
         LineReader lines = new LineReader(Terminal.current().in(), Limits.MAX_BODY_BYTES);
@@ -177,13 +159,5 @@ public final class Send implements Callable<Integer> {
             byte[] line = lines.next();
             return line == null ? null : pattern.body(line);
         };
-    }
-
-    /** Java has already replaced the bytes of an argument that the locale has no character for. */
-    static String decoded(String argument) {
-        CommandFailure.checkUsage(
-                argument.indexOf('\uFFFD') < 0,
-                "An argument is not text in this locale. Set LC_ALL=C.UTF-8, or give the body on standard input.");
-        return argument;
     }
 }

@@ -2,12 +2,12 @@ package io.sluice.cli.store;
 
 import io.sluice.cli.terminal.Output;
 import io.sluice.cli.terminal.Terminal;
-import io.sluice.cluster.Threads;
 import io.sluice.model.Text;
 import io.sluice.store.Backup;
 import io.sluice.store.DataDirectory;
 import io.sluice.store.disk.LocalDisk;
 import io.sluice.store.format.Damage;
+import io.sluice.thread.Steady;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.concurrent.atomic.AtomicLong;
@@ -52,10 +52,10 @@ public final class StoreCommands {
     }
 
     private static void copy(Path from, Path to) throws IOException {
-        AtomicLong reportedMs = new AtomicLong(Threads.nowMs());
+        AtomicLong reportedMs = new AtomicLong(Steady.nowMs());
         long bytes = new Backup(new LocalDisk(), from.toAbsolutePath(), to.toAbsolutePath()).run(copied -> {
-            if (Threads.nowMs() - reportedMs.get() >= REPORT_EVERY_MS) {
-                reportedMs.set(Threads.nowMs());
+            if (Steady.nowMs() - reportedMs.get() >= REPORT_EVERY_MS) {
+                reportedMs.set(Steady.nowMs());
                 Terminal.warn("Copied " + Text.bytes(copied) + " so far.");
             }
         });

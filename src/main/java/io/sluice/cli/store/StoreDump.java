@@ -3,7 +3,7 @@ package io.sluice.cli.store;
 import io.sluice.broker.operate.StoredMessage;
 import io.sluice.catalog.Catalog;
 import io.sluice.catalog.Topic;
-import io.sluice.catalog.command.Transition;
+import io.sluice.catalog.command.Existing;
 import io.sluice.catalog.journal.LocalJournal;
 import io.sluice.cli.Exit;
 import io.sluice.cli.terminal.Failures;
@@ -18,7 +18,7 @@ import io.sluice.store.format.LogDirectory;
 import io.sluice.store.format.LogRecord;
 import io.sluice.store.format.RecordType;
 import io.sluice.store.format.UnreadableDataException;
-import io.sluice.wire.BatchCursor;
+import io.sluice.wire.batch.BatchCursor;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -50,8 +50,8 @@ final class StoreDump implements Callable<Integer> {
         try (out;
                 DataDirectory directory = StoreCommands.open(root, this::report)) {
             Catalog catalog = readCatalog(directory);
-            if (topic != null && catalog.findTopic(topic) == null) {
-                throw Transition.Refused.noSuchTopic(topic).toException();
+            if (topic != null) {
+                Existing.topic(catalog, topic);
             }
             for (Topic known : catalog.topics()) {
                 topicNames.put(known.id(), known.name());

@@ -6,7 +6,6 @@ import io.sluice.catalog.command.Transition;
 import io.sluice.catalog.journal.CatalogKeeper;
 import io.sluice.catalog.journal.CommandQueue;
 import io.sluice.cluster.Attendance;
-import io.sluice.cluster.Threads;
 import io.sluice.cluster.member.Calls.Ask;
 import io.sluice.cluster.member.Calls.Outcome;
 import io.sluice.cluster.member.Calls.Submit;
@@ -15,6 +14,7 @@ import io.sluice.cluster.peer.PeerCall;
 import io.sluice.model.Address;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
+import io.sluice.thread.Steady;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -63,7 +63,7 @@ final class ClusterKeeper implements CatalogKeeper, AutoCloseable {
     CompletableFuture<Attendance> attendance() {
         Ask ask = new Ask(self.directory().clusterId());
         return senders.run(() -> {
-            long untilMs = Threads.nowMs() + PATIENCE_MS;
+            long untilMs = Steady.nowMs() + PATIENCE_MS;
             while (true) {
                 Address leader = awaitLeader(untilMs, "");
                 try {
@@ -95,7 +95,7 @@ final class ClusterKeeper implements CatalogKeeper, AutoCloseable {
     }
 
     private Outcome evaluate(Submit request) {
-        long untilMs = Threads.nowMs() + PATIENCE_MS;
+        long untilMs = Steady.nowMs() + PATIENCE_MS;
         while (true) {
             Address leader = awaitLeader(untilMs, " Nothing was changed. Existing topics and groups go on working.");
             Outcome outcome = send(leader, request);
@@ -121,7 +121,7 @@ final class ClusterKeeper implements CatalogKeeper, AutoCloseable {
     }
 
     private Address awaitLeader(long untilMs, String consequence) {
-        Address leader = Threads.nowMs() < untilMs ? link.awaitLeader(untilMs) : null;
+        Address leader = Steady.nowMs() < untilMs ? link.awaitLeader(untilMs) : null;
         if (leader == null) {
             List<Address> voters =
                     current().voters().map(voter -> voter.member().address()).toList();

@@ -8,10 +8,11 @@ import io.sluice.catalog.ReplicaSet;
 import io.sluice.catalog.ReplicaSet.Standing;
 import io.sluice.catalog.command.ElectMaster;
 import io.sluice.cluster.Attendance;
-import io.sluice.cluster.Threads;
 import io.sluice.cluster.peer.PeerClient;
 import io.sluice.cluster.replica.Election;
 import io.sluice.store.log.LogEnd;
+import io.sluice.thread.Steady;
+import io.sluice.thread.Threads;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -61,10 +62,10 @@ final class Elector implements AutoCloseable {
 
     private void run() {
         while (!closed) {
-            long beforeMs = Threads.nowMs();
+            long beforeMs = Steady.nowMs();
             Threads.pause(LOOK_EVERY_MS);
-            boolean wasPaused = Threads.nowMs() - beforeMs > OVERDUE_AFTER_MS;
-            watchedMs = seating.leading() == null || wasPaused ? 0 : watchedMs + Threads.nowMs() - beforeMs;
+            boolean wasPaused = Steady.nowMs() - beforeMs > OVERDUE_AFTER_MS;
+            watchedMs = seating.leading() == null || wasPaused ? 0 : watchedMs + Steady.nowMs() - beforeMs;
             Catalog now = self.copy().catalog();
             for (Broker broker : now.brokers()) {
                 if (watchedMs > 0 && needsMaster(now, broker.replicas())) {

@@ -7,13 +7,14 @@ import io.sluice.catalog.command.JoinCluster;
 import io.sluice.catalog.command.RegisterBroker;
 import io.sluice.catalog.command.Transition;
 import io.sluice.cluster.ClusterOptions;
-import io.sluice.cluster.Threads;
 import io.sluice.cluster.member.Calls.Outcome;
 import io.sluice.cluster.member.Calls.Position;
 import io.sluice.cluster.member.Calls.Status;
 import io.sluice.cluster.member.Calls.Submit;
 import io.sluice.cluster.peer.PeerCall;
 import io.sluice.model.Address;
+import io.sluice.thread.Steady;
+import io.sluice.thread.Threads;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.util.function.BooleanSupplier;
@@ -57,7 +58,7 @@ final class Joining {
     Address run(BooleanSupplier cancelled) throws IOException {
         checkHasNoTwin();
         seating.resume();
-        long reportAtMs = Threads.nowMs() + LeaderLink.ELECTION_MS;
+        long reportAtMs = Steady.nowMs() + LeaderLink.ELECTION_MS;
         while (!cancelled.getAsBoolean()) {
             Survey survey = new Survey(status.get(), self.copy().catalog(), link.search(answer -> false));
             String refusal = survey.refusal();
@@ -72,8 +73,8 @@ final class Joining {
                 found();
                 return self.options().address();
             }
-            if (Threads.nowMs() >= reportAtMs) {
-                reportAtMs = Threads.nowMs() + REPORT_EVERY_MS;
+            if (Steady.nowMs() >= reportAtMs) {
+                reportAtMs = Steady.nowMs() + REPORT_EVERY_MS;
                 LOG.warn("Waiting for {}", survey.awaited());
             }
             Threads.pause(TRY_EVERY_MS);

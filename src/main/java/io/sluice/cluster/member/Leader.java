@@ -5,7 +5,6 @@ import io.sluice.catalog.command.Transition;
 import io.sluice.catalog.journal.LocalJournal;
 import io.sluice.catalog.journal.LocalKeeper;
 import io.sluice.cluster.Attendance;
-import io.sluice.cluster.Threads;
 import io.sluice.cluster.member.Calls.Follow;
 import io.sluice.cluster.member.Calls.Outcome;
 import io.sluice.cluster.member.Calls.Position;
@@ -15,6 +14,7 @@ import io.sluice.cluster.raft.Seat;
 import io.sluice.cluster.raft.Voter;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
+import io.sluice.thread.Steady;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -60,7 +60,7 @@ final class Leader implements AutoCloseable {
         Attendance.Present node = request.from();
         leading();
         if (copy.catalog().findNode(node.nodeId()) != null) {
-            seen.put(node.nodeId(), new Seen(node, Threads.nowMs()));
+            seen.put(node.nodeId(), new Seen(node, Steady.nowMs()));
         }
         recent.await(node.index() + 1, Calls.FOLLOW_WAIT_MS);
         Voter voter = leading();
@@ -72,7 +72,7 @@ final class Leader implements AutoCloseable {
 
     Attendance attendance() throws IOException {
         Voter voter = leading();
-        seen.values().removeIf(last -> Threads.nowMs() - last.atMs() > PRESENT_FOR_MS);
+        seen.values().removeIf(last -> Steady.nowMs() - last.atMs() > PRESENT_FOR_MS);
         return new Attendance(
                 voter.seat().address(),
                 seats(voter),
@@ -82,12 +82,12 @@ final class Leader implements AutoCloseable {
     /** For as long as can be, if it has not been heard here. */
     long silenceOf(String nodeId) {
         Seen last = seen.get(nodeId);
-        return last == null ? Long.MAX_VALUE : Threads.nowMs() - last.atMs();
+        return last == null ? Long.MAX_VALUE : Steady.nowMs() - last.atMs();
     }
 
     List<Attendance.Present> heardWithin(long ms) {
         return seen.values().stream()
-                .filter(last -> Threads.nowMs() - last.atMs() <= ms)
+                .filter(last -> Steady.nowMs() - last.atMs() <= ms)
                 .map(Seen::node)
                 .toList();
     }
@@ -126,8 +126,7 @@ final class Leader implements AutoCloseable {
     private Outcome refused(SluiceException refusal) {
         return refusal.code() == ErrorCode.UNAVAILABLE
                 ? Outcome.TRY_AGAIN
-                : new Outcome(
-                        true, copy.catalog().index(), new Transition.Refused(refusal.code(), refusal.getMessage()));
+                : new Outcome(true, copy.catalog().index(), Transition.Refused.of(refusal));
     }
 
     private static List<Long> seats(Voter voter) {

@@ -2,13 +2,14 @@ package io.sluice.cluster.member;
 
 import io.sluice.catalog.Catalog;
 import io.sluice.cluster.Attendance;
-import io.sluice.cluster.Threads;
 import io.sluice.cluster.member.Calls.Ask;
 import io.sluice.cluster.member.Calls.Follow;
 import io.sluice.cluster.member.Calls.Status;
 import io.sluice.cluster.member.Calls.Update;
 import io.sluice.cluster.peer.PeerCall;
 import io.sluice.model.Address;
+import io.sluice.thread.Steady;
+import io.sluice.thread.Threads;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -45,7 +46,7 @@ final class LeaderLink implements AutoCloseable {
     private volatile @Nullable Address leader;
     private volatile @Nullable List<Long> voters;
     private volatile boolean closed;
-    private long lostAtMs = Threads.nowMs();
+    private long lostAtMs = Steady.nowMs();
     private List<Address> hints = List.of();
     private @Nullable Address reported;
 
@@ -74,15 +75,14 @@ final class LeaderLink implements AutoCloseable {
 
     /** Null if there is none in time. */
     synchronized @Nullable Address awaitLeader(long untilMs) {
-        Threads.await(
-                this, () -> leader != null || closed, Math.min(untilMs, lostAtMs + ELECTION_MS) - Threads.nowMs());
+        Threads.await(this, () -> leader != null || closed, Math.min(untilMs, lostAtMs + ELECTION_MS) - Steady.nowMs());
         return leader;
     }
 
     synchronized void doubt(Address node) {
         if (node.equals(leader)) {
             leader = null;
-            lostAtMs = Threads.nowMs();
+            lostAtMs = Steady.nowMs();
         }
     }
 
@@ -200,7 +200,7 @@ final class LeaderLink implements AutoCloseable {
     }
 
     private synchronized void reportIfLong() {
-        if (reported != null && Threads.nowMs() - lostAtMs > ELECTION_MS) {
+        if (reported != null && Steady.nowMs() - lostAtMs > ELECTION_MS) {
             reported = null;
             LOG.warn("This node cannot reach a leader of the catalog. Existing topics go on, but nothing can change");
         }

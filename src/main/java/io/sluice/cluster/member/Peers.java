@@ -1,11 +1,11 @@
 package io.sluice.cluster.member;
 
 import io.sluice.catalog.CatalogJson;
-import io.sluice.cluster.Threads;
 import io.sluice.cluster.member.Calls.Status;
 import io.sluice.cluster.peer.PeerCall;
 import io.sluice.cluster.peer.PeerClient;
 import io.sluice.model.Address;
+import io.sluice.thread.Threads;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.Collection;

@@ -6,10 +6,10 @@ import io.sluice.catalog.Change;
 import io.sluice.catalog.journal.CatalogKeeper;
 import io.sluice.catalog.journal.Journal;
 import io.sluice.catalog.journal.LocalJournal;
-import io.sluice.cluster.Threads;
 import io.sluice.cluster.raft.Voter;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
+import io.sluice.thread.Steady;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
@@ -39,12 +39,12 @@ record RaftJournal(LocalJournal copy, RecentChanges recent, Seating seating) imp
     @Override
     public void commit(Change change) {
         Voter leader = seating.leading();
-        long untilMs = Threads.nowMs() + DECIDE_WITHIN_MS;
+        long untilMs = Steady.nowMs() + DECIDE_WITHIN_MS;
         boolean made;
         try {
             made = leader != null && leader.commit(change);
         } catch (IOException e) {
-            made = turnedOutMade(change, untilMs - Threads.nowMs(), e);
+            made = turnedOutMade(change, untilMs - Steady.nowMs(), e);
         }
         if (!made) {
             throw new SluiceException(ErrorCode.UNAVAILABLE, "The leader has changed.");

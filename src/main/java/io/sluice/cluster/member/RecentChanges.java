@@ -3,7 +3,7 @@ package io.sluice.cluster.member;
 import io.sluice.catalog.Catalog;
 import io.sluice.catalog.Change;
 import io.sluice.catalog.journal.CatalogKeeper;
-import io.sluice.cluster.Threads;
+import io.sluice.thread.Threads;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Iterator;

@@ -1,7 +1,6 @@
 package io.sluice.cluster.member;
 
 import io.sluice.catalog.Membership;
-import io.sluice.cluster.Threads;
 import io.sluice.cluster.peer.PeerClient;
 import io.sluice.cluster.raft.RaftLimits;
 import io.sluice.cluster.raft.Seat;
@@ -9,6 +8,8 @@ import io.sluice.cluster.raft.SeatFiles;
 import io.sluice.cluster.raft.Voter;
 import io.sluice.store.disk.Disk;
 import io.sluice.store.format.Stamp;
+import io.sluice.thread.Steady;
+import io.sluice.thread.Threads;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -80,7 +81,7 @@ final class Seating implements Closeable {
 
     /** Starts the voter that was there before, if its files are whole and the others still know it by this address. */
     void resume() throws IOException {
-        resumedAtMs = Threads.nowMs();
+        resumedAtMs = Steady.nowMs();
         Membership membership = self.membership();
         boolean moved = membership == null
                 || !membership.address().equals(self.options().address());
@@ -115,9 +116,7 @@ final class Seating implements Closeable {
                 close();
                 deleteSeats();
             }
-        } else if (wanted == stampedSeat
-                && wanted != runningSeat()
-                && Threads.nowMs() - resumedAtMs > RESUME_EVERY_MS) {
+        } else if (wanted == stampedSeat && wanted != runningSeat() && Steady.nowMs() - resumedAtMs > RESUME_EVERY_MS) {
             close();
             resume();
         }

@@ -1,8 +1,8 @@
 package io.sluice.cluster.member;
 
-import io.sluice.cluster.Threads;
 import io.sluice.cluster.raft.Seat;
 import io.sluice.cluster.raft.Voter;
+import io.sluice.thread.Threads;
 import java.io.IOException;
 import java.util.List;
 import java.util.function.BooleanSupplier;

@@ -1,7 +1,7 @@
 package io.sluice.cluster.peer;
 
 import io.sluice.cluster.ClusterSecret;
-import io.sluice.cluster.Threads;
+import io.sluice.thread.Threads;
 import io.sluice.wire.server.FrameServer;
 import java.io.Closeable;
 import java.io.IOException;

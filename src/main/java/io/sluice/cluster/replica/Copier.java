@@ -1,13 +1,14 @@
 package io.sluice.cluster.replica;
 
 import io.sluice.catalog.ReplicaSet.Standing;
-import io.sluice.cluster.Threads;
 import io.sluice.cluster.replica.CopyCalls.Chunk;
 import io.sluice.cluster.replica.CopyCalls.Fetch;
 import io.sluice.cluster.replica.CopyCalls.Match;
 import io.sluice.cluster.replica.CopyCalls.Matched;
 import io.sluice.store.log.LogCopy;
 import io.sluice.store.log.LogEnd;
+import io.sluice.thread.Steady;
+import io.sluice.thread.Threads;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.UUID;
@@ -114,14 +115,14 @@ public final class Copier implements AutoCloseable {
     }
 
     private long copy(long position) throws IOException {
-        long beganMs = Threads.nowMs();
+        long beganMs = Steady.nowMs();
         Chunk chunk = master.fetch(new Fetch(
                 options.clusterId, options.broker, options.masterEpoch, options.nodeId, options.run, position));
         int size = chunk.bytes().remaining();
         long end = onFiles(() -> store(chunk));
         long rate = options.bytesPerSecond;
         if (rate > 0 && standing.get() == Standing.BEHIND) {
-            Threads.pause(Math.max(0, beganMs + 1000L * size / rate - Threads.nowMs()));
+            Threads.pause(Math.max(0, beganMs + 1000L * size / rate - Steady.nowMs()));
         }
         return end;
     }
@@ -132,9 +133,9 @@ public final class Copier implements AutoCloseable {
         } else if (chunk.bytes().hasRemaining()) {
             log.append(chunk.base(), chunk.bytes());
         }
-        if (chunk.mustSync() || Threads.nowMs() - syncedAtMs >= SYNC_EVERY_MS) {
+        if (chunk.mustSync() || Steady.nowMs() - syncedAtMs >= SYNC_EVERY_MS) {
             log.sync();
-            syncedAtMs = Threads.nowMs();
+            syncedAtMs = Steady.nowMs();
         }
         if (chunk.firstBase() != firstBase) {
             log.deleteBefore(chunk.firstBase());

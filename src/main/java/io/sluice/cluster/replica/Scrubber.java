@@ -1,9 +1,9 @@
 package io.sluice.cluster.replica;
 
-import io.sluice.cluster.Threads;
 import io.sluice.store.format.LogDirectory;
 import io.sluice.store.format.Scanned;
 import io.sluice.store.format.SegmentScanner;
+import io.sluice.thread.Threads;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.time.Duration;

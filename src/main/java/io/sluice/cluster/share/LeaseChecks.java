@@ -4,7 +4,7 @@ import io.sluice.catalog.Catalog;
 import io.sluice.catalog.Node;
 import io.sluice.cluster.LeaseLine;
 import io.sluice.cluster.Serving;
-import io.sluice.cluster.Threads;
+import io.sluice.thread.Threads;
 import java.io.IOException;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;

@@ -3,8 +3,8 @@ package io.sluice.cluster.share;
 import io.sluice.catalog.CatalogJson;
 import io.sluice.cluster.Lease;
 import io.sluice.cluster.LiveBroker;
-import io.sluice.cluster.Threads;
 import io.sluice.model.Text;
+import io.sluice.thread.Steady;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.VerticleBase;
@@ -34,7 +34,7 @@ final class LeaseVerticle extends VerticleBase {
     private final Runnable republish;
     private final List<MessageConsumer<?>> consumers = new ArrayList<>();
     private volatile @Nullable LiveBroker serving;
-    private long tickedAtMs = Threads.nowMs();
+    private long tickedAtMs = Steady.nowMs();
     private volatile long renewedAtMs;
     private boolean subscribing;
 
@@ -61,7 +61,7 @@ final class LeaseVerticle extends VerticleBase {
     @Nullable
     Lease left() {
         LiveBroker broker = serving;
-        long leftMs = renewedAtMs + times.get().duration().toMillis() - Threads.nowMs();
+        long leftMs = renewedAtMs + times.get().duration().toMillis() - Steady.nowMs();
         return broker == null || leftMs <= 0 ? null : new Lease(broker.name(), broker.epoch(), leftMs);
     }
 
@@ -108,7 +108,7 @@ final class LeaseVerticle extends VerticleBase {
     }
 
     private void tick() {
-        long nowMs = Threads.nowMs();
+        long nowMs = Steady.nowMs();
         table.tick(nowMs - tickedAtMs);
         tickedAtMs = nowMs;
         checks.askTheOverdue();
@@ -120,7 +120,7 @@ final class LeaseVerticle extends VerticleBase {
     private void renew() {
         LiveBroker broker = serving;
         if (broker != null) {
-            renewedAtMs = Threads.nowMs();
+            renewedAtMs = Steady.nowMs();
             publish(broker, times.get().duration().toMillis());
         }
     }

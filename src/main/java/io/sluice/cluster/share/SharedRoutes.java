@@ -6,7 +6,8 @@ import io.sluice.cluster.OpenQueues;
 import io.sluice.cluster.RouteChanges;
 import io.sluice.cluster.Serving;
 import io.sluice.cluster.Standby;
-import io.sluice.cluster.Threads;
+import io.sluice.thread.Steady;
+import io.sluice.thread.Threads;
 import io.vertx.core.Deployable;
 import io.vertx.core.Future;
 import java.util.Collection;
@@ -152,7 +153,7 @@ public final class SharedRoutes implements RouteChanges, AutoCloseable {
     }
 
     private void run() {
-        long checkAtMs = Threads.nowMs() + CHECK_EVERY_MS;
+        long checkAtMs = Steady.nowMs() + CHECK_EVERY_MS;
         while (!closed) {
             try {
                 // The broker's own entry goes last, so that it enters the routes whole.
@@ -162,11 +163,11 @@ public final class SharedRoutes implements RouteChanges, AutoCloseable {
                 if (mustRead.getAndSet(false)) {
                     readAll();
                 }
-                if (Threads.nowMs() >= checkAtMs) {
-                    checkAtMs = Threads.nowMs() + CHECK_EVERY_MS;
+                if (Steady.nowMs() >= checkAtMs) {
+                    checkAtMs = Steady.nowMs() + CHECK_EVERY_MS;
                     repair();
                 }
-                if (work.tryAcquire(checkAtMs - Threads.nowMs(), TimeUnit.MILLISECONDS)) {
+                if (work.tryAcquire(checkAtMs - Steady.nowMs(), TimeUnit.MILLISECONDS)) {
                     work.drainPermits();
                 }
             } catch (InterruptedException e) {

@@ -2,9 +2,9 @@ package io.sluice.node.internal;
 
 import io.sluice.catalog.command.Command;
 import io.sluice.catalog.journal.CatalogKeeper;
-import io.sluice.cluster.Threads;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
+import io.sluice.thread.Threads;
 import io.vertx.core.Future;
 import java.io.IOException;
 import java.util.concurrent.CompletableFuture;

@@ -5,6 +5,7 @@ import io.sluice.broker.Chores;
 import io.sluice.broker.operate.StorageProbe;
 import io.sluice.catalog.Broker;
 import io.sluice.catalog.Catalog;
+import io.sluice.catalog.Node;
 import io.sluice.catalog.ReplicaSet;
 import io.sluice.catalog.command.RegisterBroker;
 import io.sluice.catalog.journal.AuditArchive;
@@ -13,7 +14,6 @@ import io.sluice.catalog.journal.LocalJournal;
 import io.sluice.catalog.journal.LocalKeeper;
 import io.sluice.cluster.Attendance;
 import io.sluice.cluster.ClusterOptions;
-import io.sluice.cluster.Threads;
 import io.sluice.cluster.member.ClusterMember;
 import io.sluice.cluster.raft.RaftLimits;
 import io.sluice.cluster.share.SharedRoutes;
@@ -28,6 +28,8 @@ import io.sluice.store.format.OtherCopy;
 import io.sluice.store.log.LogCopy;
 import io.sluice.store.log.LogEnd;
 import io.sluice.store.log.Replication;
+import io.sluice.thread.Steady;
+import io.sluice.thread.Threads;
 import io.vertx.core.Future;
 import java.io.IOException;
 import java.time.Duration;
@@ -118,10 +120,10 @@ record Home(
 
     /** Waits until this node has the routes of every broker that the leader sees. */
     void awaitRoutes(SharedRoutes routes, BooleanSupplier cancelled) {
-        long untilMs = Threads.nowMs() + ROUTES_WITHIN_MS;
+        long untilMs = Steady.nowMs() + ROUTES_WITHIN_MS;
         List<String> expected = runningBrokers();
         while (!Threads.poll(cancelled, 20) && !routes.isCompleteWith(expected)) {
-            if (Threads.nowMs() > untilMs || Thread.currentThread().isInterrupted()) {
+            if (Steady.nowMs() > untilMs || Thread.currentThread().isInterrupted()) {
                 LOG.warn("Not all of {} are in this node's routes yet. Are its cluster ports open?", expected);
                 return;
             }
@@ -138,7 +140,7 @@ record Home(
     /** Those in sync come first: the others may not answer. */
     private List<OtherCopy> otherCopies() {
         Catalog now = keeper.current();
-        io.sluice.catalog.Node self = now.findNode(directory.nodeId().toString());
+        Node self = now.findNode(directory.nodeId().toString());
         if (member == null || self == null || self.broker() == null) {
             return List.of();
         }

@@ -1,9 +1,9 @@
 package io.sluice.node.internal;
 
+import io.sluice.catalog.Node;
 import io.sluice.catalog.command.ApplySettings;
 import io.sluice.catalog.command.Transition;
 import io.sluice.catalog.journal.CatalogKeeper;
-import io.sluice.cluster.Threads;
 import io.sluice.cluster.share.LeaseTimes;
 import io.sluice.config.FileWatch;
 import io.sluice.config.Keys;
@@ -14,6 +14,7 @@ import io.sluice.config.UrlAllowList;
 import io.sluice.model.SluiceException;
 import io.sluice.model.Text;
 import io.sluice.ops.settings.OwnSettings;
+import io.sluice.thread.Threads;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Duration;
@@ -86,7 +87,7 @@ final class LiveSettings implements OwnSettings {
         synchronized (this) {
             nodeId = id;
             overridesInCatalog = () -> {
-                io.sluice.catalog.Node own = catalog.current().findNode(id);
+                Node own = catalog.current().findNode(id);
                 return own == null ? Map.of() : own.overrides();
             };
         }

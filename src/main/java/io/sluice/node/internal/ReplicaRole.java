@@ -2,13 +2,13 @@ package io.sluice.node.internal;
 
 import io.sluice.broker.operate.StorageProbe;
 import io.sluice.catalog.Cause;
+import io.sluice.catalog.Node;
 import io.sluice.catalog.ReplicaSet;
 import io.sluice.catalog.ReplicaSet.Standing;
 import io.sluice.catalog.command.ChangeInSync;
 import io.sluice.catalog.command.Command;
 import io.sluice.catalog.command.ElectMaster;
 import io.sluice.cluster.Attendance;
-import io.sluice.cluster.Threads;
 import io.sluice.cluster.member.Replicas;
 import io.sluice.cluster.replica.Copier;
 import io.sluice.cluster.replica.Election;
@@ -19,6 +19,7 @@ import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
 import io.sluice.store.log.LogCopy;
 import io.sluice.store.log.Replication;
+import io.sluice.thread.Threads;
 import java.io.IOException;
 import java.util.Map;
 import java.util.Objects;
@@ -196,7 +197,7 @@ final class ReplicaRole implements AutoCloseable {
     }
 
     private void copy(ReplicaSet set, String masterId) throws IOException {
-        io.sluice.catalog.Node source = home.keeper().current().findNode(masterId);
+        Node source = home.keeper().current().findNode(masterId);
         if (source == null) {
             return; // it has just been removed, and the next version says so
         }

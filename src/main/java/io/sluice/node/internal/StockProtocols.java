@@ -10,7 +10,7 @@ import io.sluice.rocketmq.StockBroker;
 import io.sluice.rocketmq.StockNamesrv;
 import io.sluice.rocketmq.StockStandby;
 import io.sluice.rocketmq.admin.AdminProtocol;
-import io.sluice.wire.Connection;
+import io.sluice.wire.frame.Connection;
 import io.sluice.wire.server.Protocol;
 import io.vertx.core.Context;
 import java.util.Map;

@@ -1,15 +1,14 @@
 package io.sluice.node.internal;
 
 import io.sluice.catalog.Catalog;
-import io.sluice.catalog.command.Command;
 import io.sluice.catalog.journal.CatalogKeeper;
+import io.sluice.catalog.journal.ForwardingKeeper;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
 
 /** The catalog, for the parts of one term as master. When that ends they hear no more, and can be collected. */
-final class TermKeeper implements CatalogKeeper, AutoCloseable {
+final class TermKeeper implements ForwardingKeeper, AutoCloseable {
     private final CatalogKeeper keeper;
     private final List<Follower> followers = new CopyOnWriteArrayList<>();
 
@@ -18,8 +17,8 @@ final class TermKeeper implements CatalogKeeper, AutoCloseable {
     }
 
     @Override
-    public Catalog current() {
-        return keeper.current();
+    public CatalogKeeper keeper() {
+        return keeper;
     }
 
     @Override
@@ -27,16 +26,6 @@ final class TermKeeper implements CatalogKeeper, AutoCloseable {
         F follower = keeper.follow(begin);
         followers.add(follower);
         return follower;
-    }
-
-    @Override
-    public void unfollow(Follower follower) {
-        keeper.unfollow(follower);
-    }
-
-    @Override
-    public CompletableFuture<Catalog> submit(Command command) {
-        return keeper.submit(command);
     }
 
     @Override

@@ -9,12 +9,11 @@ import io.sluice.catalog.Loads;
 import io.sluice.catalog.ReplicaSet;
 import io.sluice.catalog.command.ChangeBroker;
 import io.sluice.catalog.command.DrainBroker;
+import io.sluice.catalog.command.Existing;
 import io.sluice.catalog.command.RemoveBroker;
-import io.sluice.catalog.command.Transition;
 import io.sluice.catalog.journal.CatalogKeeper;
 import io.sluice.cluster.LiveBroker;
 import io.sluice.cluster.RouteTable;
-import io.sluice.cluster.Threads;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
 import io.sluice.ops.Action;
@@ -22,6 +21,7 @@ import io.sluice.ops.Paging;
 import io.sluice.ops.view.Alert;
 import io.sluice.ops.view.BrokerView;
 import io.sluice.ops.view.Page;
+import io.sluice.thread.Threads;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import java.util.ArrayList;
@@ -62,10 +62,7 @@ public final class BrokerOps {
     }
 
     public Future<BrokerView> show(String name) {
-        Broker broker = catalog.current().findBroker(name);
-        return broker == null
-                ? Future.failedFuture(Transition.Refused.noSuchBroker(name).toException())
-                : view(broker);
+        return view(Existing.broker(catalog.current(), name));
     }
 
     /** Gives the master that was elected at that index a few seconds to be in this node's routes. */

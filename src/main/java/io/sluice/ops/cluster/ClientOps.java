@@ -5,8 +5,8 @@ import io.sluice.broker.client.Clients;
 import io.sluice.broker.operate.BrokerAccess;
 import io.sluice.catalog.Broker;
 import io.sluice.catalog.Catalog;
+import io.sluice.catalog.command.Existing;
 import io.sluice.catalog.command.GroupEdit;
-import io.sluice.catalog.command.Transition;
 import io.sluice.catalog.journal.CatalogKeeper;
 import io.sluice.ops.Answers;
 import io.sluice.ops.Paging;
@@ -31,8 +31,8 @@ public record ClientOps(CatalogKeeper catalog, Function<String, BrokerAccess> br
     /** By broker, and there in the order in which they connected. {@code broker} null is all. */
     public Future<ClientView.Listing> list(@Nullable String broker, Clients.Filter filter, Paging paging) {
         Catalog now = catalog.current();
-        if (broker != null && now.findBroker(broker) == null) {
-            throw Transition.Refused.noSuchBroker(broker).toException();
+        if (broker != null) {
+            Existing.broker(now, broker);
         }
         Matcher cursor = CURSOR.matcher(Objects.requireNonNullElse(paging.cursor(), ""));
         boolean goesOn = cursor.matches();

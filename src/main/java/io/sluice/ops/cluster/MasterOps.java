@@ -4,7 +4,7 @@ import io.sluice.catalog.Cause;
 import io.sluice.catalog.ReplicaSet;
 import io.sluice.catalog.ReplicaSet.Standing;
 import io.sluice.catalog.command.ElectMaster;
-import io.sluice.catalog.command.Transition;
+import io.sluice.catalog.command.Existing;
 import io.sluice.catalog.journal.CatalogKeeper;
 import io.sluice.cluster.Attendance;
 import io.sluice.model.ErrorCode;
@@ -81,10 +81,7 @@ public record MasterOps(CatalogKeeper catalog, NodeOps nodes, BrokerOps brokers,
     }
 
     private ReplicaSet replicas(String broker) {
-        if (catalog.current().findBroker(broker) == null) {
-            throw Transition.Refused.noSuchBroker(broker).toException();
-        }
-        return catalog.current().replicasOf(broker);
+        return Existing.broker(catalog.current(), broker).replicas();
     }
 
     private String running(String broker, ReplicaSet set, String name, Attendance seen) {

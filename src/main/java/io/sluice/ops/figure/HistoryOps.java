@@ -3,8 +3,7 @@ package io.sluice.ops.figure;
 import io.sluice.broker.history.History;
 import io.sluice.broker.history.Sample;
 import io.sluice.broker.operate.BrokerAccess;
-import io.sluice.catalog.command.GroupRules;
-import io.sluice.catalog.command.Transition;
+import io.sluice.catalog.command.Existing;
 import io.sluice.catalog.journal.CatalogKeeper;
 import io.sluice.ops.Answers;
 import io.sluice.ops.view.HistoryView;
@@ -22,8 +21,8 @@ import org.jspecify.annotations.Nullable;
 public record HistoryOps(CatalogKeeper catalog, Function<String, BrokerAccess> brokers, Context context) {
     /** Of one broker, or without a name of all. */
     public Future<HistoryView> ofBrokers(@Nullable String name, long fromMs) {
-        if (name != null && catalog.current().findBroker(name) == null) {
-            throw Transition.Refused.noSuchBroker(name).toException();
+        if (name != null) {
+            Existing.broker(catalog.current(), name);
         }
         return gather(
                 name == null ? Answers.everyBroker(catalog.current()) : List.of(name),
@@ -36,7 +35,7 @@ public record HistoryOps(CatalogKeeper catalog, Function<String, BrokerAccess> b
         return gather(
                 Answers.everyBroker(catalog.current()),
                 fromMs,
-                GroupRules.group(catalog.current(), name).id(),
+                Existing.group(catalog.current(), name).id(),
                 answers -> new LagHistory(History.STEP_MS, points(answers, LagHistory.Point::of), answers.errors()));
     }
 

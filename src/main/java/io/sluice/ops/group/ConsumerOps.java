@@ -6,7 +6,7 @@ import io.sluice.broker.operate.BrokerAccess;
 import io.sluice.catalog.Catalog;
 import io.sluice.catalog.Group;
 import io.sluice.catalog.Topic;
-import io.sluice.catalog.command.GroupRules;
+import io.sluice.catalog.command.Existing;
 import io.sluice.catalog.journal.CatalogKeeper;
 import io.sluice.ops.Answers;
 import io.sluice.ops.view.LagView;
@@ -67,11 +67,10 @@ public record ConsumerOps(CatalogKeeper catalog, Function<String, BrokerAccess> 
     /** {@code topic} narrows it to one subscription. */
     public Future<LagView> lag(String group, @Nullable String topic) {
         Catalog now = catalog.current();
-        Group found = GroupRules.group(now, group);
+        Group found = Existing.group(now, group);
         long topicId = topic == null
                 ? 0
-                : GroupRules.subscription(now, found, GroupRules.topic(now, topic))
-                        .topicId();
+                : Existing.subscription(now, found, Existing.topic(now, topic)).topicId();
         Set<String> hosts = now.subscriptions().of(found.id()).stream()
                 .filter(each -> topicId == 0 || each.topicId() == topicId)
                 .flatMap(each -> Objects.requireNonNull(now.findTopic(each.topicId())).placement().keySet().stream())
@@ -83,7 +82,7 @@ public record ConsumerOps(CatalogKeeper catalog, Function<String, BrokerAccess> 
     /** The same on one broker. It has no rows for a topic that does not exist, or that the group does not read. */
     public Future<List<Lags.Row>> lagOn(String broker, String group, @Nullable String topic) {
         Catalog now = catalog.current();
-        long groupId = GroupRules.group(now, group).id();
+        long groupId = Existing.group(now, group).id();
         Topic found = topic == null ? null : now.findTopic(topic);
         return topic != null && found == null
                 ? Future.succeededFuture(List.of())
@@ -94,7 +93,7 @@ public record ConsumerOps(CatalogKeeper catalog, Function<String, BrokerAccess> 
 
     private Future<Answers<Presence>> presence(String group) {
         Catalog now = catalog.current();
-        long groupId = GroupRules.group(now, group).id();
+        long groupId = Existing.group(now, group).id();
         return Answers.gather(
                 Answers.everyBroker(now), broker -> brokers.apply(broker).presence(now.index(), groupId));
     }

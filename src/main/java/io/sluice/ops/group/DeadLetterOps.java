@@ -9,7 +9,7 @@ import io.sluice.catalog.Cause;
 import io.sluice.catalog.Group;
 import io.sluice.catalog.GroupSettings;
 import io.sluice.catalog.Topic;
-import io.sluice.catalog.command.GroupRules;
+import io.sluice.catalog.command.Existing;
 import io.sluice.catalog.command.RecordAction;
 import io.sluice.catalog.journal.CatalogKeeper;
 import io.sluice.model.ErrorCode;
@@ -83,7 +83,7 @@ public record DeadLetterOps(CatalogKeeper catalog, Function<String, BrokerAccess
     public Action<DeadLetterView.Settled> settle(
             String group, @Nullable String topic, @Nullable List<String> ids, boolean resend, Cause cause) {
         Choice all = choose(group, topic);
-        if (resend && GroupRules.group(catalog.current(), group).mode() == GroupSettings.Mode.BROADCAST) {
+        if (resend && Existing.group(catalog.current(), group).mode() == GroupSettings.Mode.BROADCAST) {
             throw new SluiceException(
                     ErrorCode.INVALID_REQUEST,
                     "Nothing was resent: '%s' is a broadcast group, whose members get no retries from the broker."
@@ -201,8 +201,8 @@ public record DeadLetterOps(CatalogKeeper catalog, Function<String, BrokerAccess
     }
 
     private Choice choose(String groupName, @Nullable String topicName) {
-        Group group = GroupRules.group(catalog.current(), groupName);
-        Topic topic = topicName == null ? null : GroupRules.topic(catalog.current(), topicName);
+        Group group = Existing.group(catalog.current(), groupName);
+        Topic topic = topicName == null ? null : Existing.topic(catalog.current(), topicName);
         return new Choice(group.id(), topic == null ? 0 : topic.id(), 0, Long.MAX_VALUE, null);
     }
 

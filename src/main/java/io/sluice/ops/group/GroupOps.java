@@ -3,7 +3,6 @@ package io.sluice.ops.group;
 import io.sluice.broker.group.Groups;
 import io.sluice.catalog.Catalog;
 import io.sluice.catalog.Cause;
-import io.sluice.catalog.Group;
 import io.sluice.catalog.GroupSettings;
 import io.sluice.catalog.Topic;
 import io.sluice.catalog.command.ChangeGroup;
@@ -13,15 +12,14 @@ import io.sluice.catalog.command.CreateGroup;
 import io.sluice.catalog.command.DeleteGroup;
 import io.sluice.catalog.command.DeleteSubscription;
 import io.sluice.catalog.command.EvictMember;
+import io.sluice.catalog.command.Existing;
 import io.sluice.catalog.command.GroupEdit;
-import io.sluice.catalog.command.GroupRules;
 import io.sluice.catalog.command.PauseQueue;
 import io.sluice.catalog.command.PutSubscription;
 import io.sluice.catalog.command.RebalanceGroup;
 import io.sluice.catalog.command.SubscriptionEdit;
 import io.sluice.catalog.journal.CatalogKeeper;
 import io.sluice.model.StartAt;
-import io.sluice.model.SubscriptionSettings;
 import io.sluice.ops.Action;
 import io.sluice.ops.Paging;
 import io.sluice.ops.QueueName;
@@ -53,7 +51,7 @@ public record GroupOps(CatalogKeeper catalog, Context context) {
     public Page<GroupView> list(Filter filter, Paging paging) {
         String topic = filter.topic();
         Catalog now = catalog.current();
-        Topic read = topic == null ? null : GroupRules.topic(now, topic);
+        Topic read = topic == null ? null : Existing.topic(now, topic);
         Stream<GroupView> rest = now.groups().stream()
                 .filter(group -> paging.includes(group.name()) && filter.admits(group.settings()))
                 .filter(group -> read == null || now.subscriptions().find(group.id(), read.id()) != null)
@@ -66,15 +64,10 @@ public record GroupOps(CatalogKeeper catalog, Context context) {
     }
 
     public Action<GroupView> create(String name, GroupEdit values, Cause cause) {
-        values.applyTo(GroupSettings.DEFAULT);
         return apply(name, new CreateGroup(name, values, false, cause));
     }
 
     public Action<GroupView> change(String name, GroupEdit edit, @Nullable Long expectedVersion, Cause cause) {
-        Group known = catalog.current().findGroup(name);
-        if (known != null) {
-            edit.applyTo(known.settings());
-        }
         return apply(name, new ChangeGroup(name, edit, expectedVersion, cause));
     }
 
@@ -102,21 +95,19 @@ public record GroupOps(CatalogKeeper catalog, Context context) {
             SubscriptionEdit values,
             @Nullable Long expectedVersion,
             Cause cause) {
-        values.applyTo(SubscriptionSettings.NONE);
         Long startMs = start == null ? null : Groups.pinned(start).timeMs();
         return apply(group, topic, new PutSubscription(group, topic, startMs, values, expectedVersion, cause));
     }
 
     public Action<SubscriptionView> change(
             String group, String topic, SubscriptionEdit edit, @Nullable Long expectedVersion, Cause cause) {
-        edit.applyTo(SubscriptionSettings.NONE);
         return apply(group, topic, new ChangeSubscription(group, topic, edit, expectedVersion, cause));
     }
 
     public Action<SubscriptionView> pause(String group, String topic, QueueName queue, boolean paused, Cause cause) {
         String broker = queue.broker() != null
                 ? queue.broker()
-                : QueueName.brokerOf(GroupRules.topic(catalog.current(), topic), null);
+                : QueueName.brokerOf(Existing.topic(catalog.current(), topic), null);
         return apply(group, topic, new PauseQueue(group, topic, broker, queue.queue(), paused, cause));
     }
 
@@ -133,11 +124,11 @@ public record GroupOps(CatalogKeeper catalog, Context context) {
     }
 
     private static GroupView view(Catalog now, String group) {
-        return GroupView.of(now, GroupRules.group(now, group));
+        return GroupView.of(now, Existing.group(now, group));
     }
 
     private static SubscriptionView view(Catalog now, String group, String topic) {
         return SubscriptionView.of(
-                now, GroupRules.subscription(now, GroupRules.group(now, group), GroupRules.topic(now, topic)));
+                now, Existing.subscription(now, Existing.group(now, group), Existing.topic(now, topic)));
     }
 }

@@ -7,7 +7,7 @@ import io.sluice.catalog.Catalog;
 import io.sluice.catalog.Cause;
 import io.sluice.catalog.Group;
 import io.sluice.catalog.Topic;
-import io.sluice.catalog.command.GroupRules;
+import io.sluice.catalog.command.Existing;
 import io.sluice.catalog.command.RecordAction;
 import io.sluice.catalog.journal.CatalogKeeper;
 import io.sluice.model.ErrorCode;
@@ -119,9 +119,9 @@ public record ResetOps(CatalogKeeper catalog, Function<String, BrokerAccess> bro
 
     private Future<Answers<Resets.Moves>> ask(Request request, boolean preview) {
         Catalog now = catalog.current();
-        Group group = GroupRules.group(now, request.group());
-        Topic topic = GroupRules.topic(now, request.topic());
-        long topicId = GroupRules.subscription(now, group, topic).topicId();
+        Group group = Existing.group(now, request.group());
+        Topic topic = Existing.topic(now, request.topic());
+        long topicId = Existing.subscription(now, group, topic).topicId();
         Resets.Order order = new Resets.Order(
                 group.id(),
                 topicId,

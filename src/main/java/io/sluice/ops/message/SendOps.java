@@ -22,8 +22,8 @@ import io.sluice.model.SluiceException;
 import io.sluice.model.TopicRoute;
 import io.sluice.ops.QueueName;
 import io.sluice.ops.view.SendResults;
-import io.sluice.wire.Batch;
-import io.sluice.wire.BatchBuilder;
+import io.sluice.wire.batch.Batch;
+import io.sluice.wire.batch.BatchBuilder;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import java.net.InetSocketAddress;
@@ -100,7 +100,7 @@ public final class SendOps {
         Addressed first = all.get(0);
         return Future.succeededFuture()
                 .compose(begun -> createIfMissing(first.message(), first.queue(), cause))
-                .map(exists -> routes.route(first.message().topic()))
+                .compose(exists -> routes.openedRoute(first.message().topic(), context.owner()))
                 .recover(refusal -> Future.failedFuture(SendFailure.notStored(SluiceException.from(refusal))))
                 .map(route -> {
                     Map<Target, QueueRun> runs = new HashMap<>();

@@ -9,7 +9,7 @@ import io.sluice.catalog.Catalog;
 import io.sluice.catalog.Group;
 import io.sluice.catalog.GroupTopics;
 import io.sluice.catalog.Topic;
-import io.sluice.catalog.command.GroupRules;
+import io.sluice.catalog.command.Existing;
 import io.sluice.catalog.journal.CatalogKeeper;
 import io.sluice.model.Names;
 import io.sluice.model.TagFilter;
@@ -18,9 +18,9 @@ import io.sluice.ops.message.TraceSteps.Report;
 import io.sluice.ops.view.BrokerError;
 import io.sluice.ops.view.TraceView;
 import io.sluice.ops.view.TraceView.Step;
-import io.sluice.wire.SearchTerms;
 import io.sluice.wire.TraceEntry;
 import io.sluice.wire.TraceEntry.Field;
+import io.sluice.wire.batch.SearchTerms;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import java.util.ArrayList;
@@ -52,7 +52,7 @@ public record TraceOps(CatalogKeeper catalog, Function<String, BrokerAccess> bro
 
     /** Without a topic, it looks in those that the senders' reports name. */
     public Future<TraceView> trace(Lookup.By by, String text, @Nullable String topicName) {
-        Topic topic = topicName == null ? null : GroupRules.topic(catalog.current(), topicName);
+        Topic topic = topicName == null ? null : Existing.topic(catalog.current(), topicName);
         return new Inquiry(catalog.current(), by, text, topic).run();
     }
 

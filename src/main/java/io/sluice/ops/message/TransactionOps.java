@@ -6,9 +6,8 @@ import io.sluice.catalog.AuditEntry;
 import io.sluice.catalog.Broker;
 import io.sluice.catalog.Cause;
 import io.sluice.catalog.Topic;
-import io.sluice.catalog.command.GroupRules;
+import io.sluice.catalog.command.Existing;
 import io.sluice.catalog.command.RecordAction;
-import io.sluice.catalog.command.Transition;
 import io.sluice.catalog.journal.CatalogKeeper;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
@@ -142,7 +141,7 @@ public record TransactionOps(CatalogKeeper catalog, Function<String, BrokerAcces
 
     /** By broker. */
     private Map<String, Undecideds.Choice> choose(Filter filter, @Nullable List<String> ids) {
-        Topic topic = filter.topic == null ? null : GroupRules.topic(catalog.current(), filter.topic);
+        Topic topic = filter.topic == null ? null : Existing.topic(catalog.current(), filter.topic);
         Undecideds.Choice all =
                 new Undecideds.Choice(filter.group, topic == null ? 0 : topic.id(), filter.onlyStuck, null);
         if (ids == null) {
@@ -158,9 +157,7 @@ public record TransactionOps(CatalogKeeper catalog, Function<String, BrokerAcces
 
     private TransactionId parse(String text) {
         TransactionId id = TransactionId.parse(text);
-        if (catalog.current().findBroker(id.broker()) == null) {
-            throw Transition.Refused.noSuchBroker(id.broker()).toException();
-        }
+        Existing.broker(catalog.current(), id.broker());
         return id;
     }
 

@@ -2,8 +2,8 @@ package io.sluice.ops.settings;
 
 import io.sluice.catalog.Node;
 import io.sluice.catalog.journal.CatalogKeeper;
-import io.sluice.cluster.Threads;
 import io.sluice.ops.NodeQuestion;
+import io.sluice.thread.Threads;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import java.util.Map;

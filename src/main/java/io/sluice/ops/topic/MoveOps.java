@@ -4,10 +4,10 @@ import io.sluice.broker.operate.BrokerAccess;
 import io.sluice.catalog.Catalog;
 import io.sluice.catalog.Cause;
 import io.sluice.catalog.Topic;
+import io.sluice.catalog.command.Existing;
 import io.sluice.catalog.command.ForceRemoval;
 import io.sluice.catalog.command.Rebalance;
 import io.sluice.catalog.command.RebalancePlan;
-import io.sluice.catalog.command.Transition;
 import io.sluice.catalog.journal.CatalogKeeper;
 import io.sluice.ops.Action;
 import io.sluice.ops.Paging;
@@ -37,11 +37,11 @@ public final class MoveOps {
     /** By topic and then broker, each with what it waits for. A filter that is null lets all through. */
     public Future<Page<RemovalView>> removals(@Nullable String topic, @Nullable String broker, Paging paging) {
         Catalog now = catalog.current();
-        if (topic != null && now.findTopic(topic) == null) {
-            throw Transition.Refused.noSuchTopic(topic).toException();
+        if (topic != null) {
+            Existing.topic(now, topic);
         }
-        if (broker != null && now.findBroker(broker) == null) {
-            throw Transition.Refused.noSuchBroker(broker).toException();
+        if (broker != null) {
+            Existing.broker(now, broker);
         }
         Stream<RemovalView> rest = now.topics().stream()
                 .filter(each -> topic == null || topic.equals(each.name()))

@@ -8,11 +8,10 @@ import io.sluice.catalog.command.ChangeTopic;
 import io.sluice.catalog.command.Command;
 import io.sluice.catalog.command.CreateTopic;
 import io.sluice.catalog.command.DeleteTopic;
-import io.sluice.catalog.command.GroupRules;
+import io.sluice.catalog.command.Existing;
 import io.sluice.catalog.command.PlaceTopic;
 import io.sluice.catalog.command.Placing;
 import io.sluice.catalog.command.TopicEdit;
-import io.sluice.catalog.command.Transition;
 import io.sluice.catalog.journal.CatalogKeeper;
 import io.sluice.cluster.RouteTable;
 import io.sluice.model.Text;
@@ -91,14 +90,11 @@ public final class TopicOps {
     }
 
     private Future<TopicView> show(Catalog now, String name) {
-        Topic topic = now.findTopic(name);
-        return topic == null
-                ? Future.failedFuture(Transition.Refused.noSuchTopic(name).toException())
-                : views.show(now, topic);
+        return views.show(now, Existing.topic(now, name));
     }
 
     private Future<List<String>> losses(String name) {
-        Topic topic = GroupRules.topic(catalog.current(), name);
+        Topic topic = Existing.topic(catalog.current(), name);
         return figures.of(List.of(topic)).map(report -> {
             List<String> losses = new ArrayList<>();
             TopicFigures held = report.find(topic);

@@ -6,7 +6,7 @@ import io.sluice.rocketmq.codec.Header;
 import io.sluice.rocketmq.codec.JsonBodies;
 import io.sluice.security.Need;
 import io.sluice.security.Visitor;
-import io.sluice.wire.Frame;
+import io.sluice.wire.frame.Frame;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -3,7 +3,7 @@ package io.sluice.rocketmq.admin;
 import io.sluice.broker.Session;
 import io.sluice.broker.client.Client;
 import io.sluice.ops.Operations;
-import io.sluice.wire.Frame;
+import io.sluice.wire.frame.Frame;
 import io.vertx.core.Future;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;

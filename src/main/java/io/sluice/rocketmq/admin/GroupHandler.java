@@ -15,7 +15,7 @@ import io.sluice.ops.group.GroupOps;
 import io.sluice.rocketmq.codec.Header;
 import io.sluice.rocketmq.codec.JsonBodies;
 import io.sluice.rocketmq.codec.Responses;
-import io.sluice.wire.Frame;
+import io.sluice.wire.frame.Frame;
 import io.vertx.core.Future;
 import java.util.List;
 import java.util.Map;

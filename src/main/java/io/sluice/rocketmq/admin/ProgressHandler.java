@@ -15,7 +15,7 @@ import io.sluice.ops.view.ResetView;
 import io.sluice.rocketmq.codec.Header;
 import io.sluice.store.format.QueueKey;
 import io.sluice.store.state.OffsetRange;
-import io.sluice.wire.Frame;
+import io.sluice.wire.frame.Frame;
 import io.vertx.core.Future;
 import java.util.Arrays;
 import java.util.Comparator;

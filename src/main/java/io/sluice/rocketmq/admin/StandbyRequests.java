@@ -1,8 +1,8 @@
 package io.sluice.rocketmq.admin;
 
 import io.sluice.ops.Operations;
-import io.sluice.wire.Connection;
-import io.sluice.wire.Frame;
+import io.sluice.wire.frame.Connection;
+import io.sluice.wire.frame.Frame;
 import io.vertx.core.Future;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;

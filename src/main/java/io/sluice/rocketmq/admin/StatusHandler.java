@@ -13,7 +13,7 @@ import io.sluice.ops.cluster.BrokerOps;
 import io.sluice.ops.figure.FigureOps;
 import io.sluice.rocketmq.codec.Header;
 import io.sluice.rocketmq.codec.Responses;
-import io.sluice.wire.Frame;
+import io.sluice.wire.frame.Frame;
 import io.vertx.core.Future;
 import java.util.Collections;
 import java.util.List;

@@ -3,7 +3,7 @@ package io.sluice.rocketmq.codec;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
 import io.sluice.model.Text;
-import io.sluice.wire.Fields;
+import io.sluice.wire.frame.Fields;
 
 /** Reads a request's fields. One that is missing or malformed is refused by its name. */
 public record Header(Fields fields) {

@@ -8,9 +8,9 @@ import io.sluice.broker.reply.PassedReply;
 import io.sluice.model.Attributes;
 import io.sluice.model.Names;
 import io.sluice.model.RequestProperties;
-import io.sluice.wire.BatchCursor;
-import io.sluice.wire.Fields;
-import io.sluice.wire.Frame;
+import io.sluice.wire.batch.BatchCursor;
+import io.sluice.wire.frame.Fields;
+import io.sluice.wire.frame.Frame;
 import java.net.InetSocketAddress;
 
 /** Puts a reply in the request that gives it to one of RocketMQ's clients. */

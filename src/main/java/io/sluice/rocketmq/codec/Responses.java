@@ -4,8 +4,8 @@ import io.netty.buffer.Unpooled;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SendFailure;
 import io.sluice.model.SluiceException;
-import io.sluice.wire.Fields;
-import io.sluice.wire.Frame;
+import io.sluice.wire.frame.Fields;
+import io.sluice.wire.frame.Frame;
 
 /** RocketMQ's result codes, and responses made with them. */
 public final class Responses {

@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.sluice.security.Proofs;
 import io.sluice.security.Visitor;
-import io.sluice.wire.Fields;
-import io.sluice.wire.Frame;
-import io.sluice.wire.Hmac;
+import io.sluice.wire.crypto.Hmac;
+import io.sluice.wire.frame.Fields;
+import io.sluice.wire.frame.Frame;
 import java.util.Base64;
 import java.util.SortedMap;
 import java.util.TreeMap;

@@ -5,8 +5,8 @@ import io.sluice.rocketmq.codec.MessageReader;
 import io.sluice.rocketmq.codec.RequestCode;
 import io.sluice.rocketmq.codec.Responses;
 import io.sluice.store.state.OffsetRange;
-import io.sluice.wire.Fields;
-import io.sluice.wire.Frame;
+import io.sluice.wire.frame.Fields;
+import io.sluice.wire.frame.Frame;
 import java.util.List;
 
 /** One queue of a broker that speaks RocketMQ's protocol. */

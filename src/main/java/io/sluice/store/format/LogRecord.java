@@ -2,9 +2,9 @@ package io.sluice.store.format;
 
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
-import io.sluice.wire.Batch;
 import io.sluice.wire.Bytes;
-import io.sluice.wire.Sequence;
+import io.sluice.wire.batch.Batch;
+import io.sluice.wire.batch.Sequence;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.UnknownHostException;

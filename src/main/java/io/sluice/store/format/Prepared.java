@@ -1,9 +1,9 @@
 package io.sluice.store.format;
 
 import io.netty.buffer.ByteBuf;
-import io.sluice.wire.Batch;
-import io.sluice.wire.BatchCursor;
 import io.sluice.wire.Bytes;
+import io.sluice.wire.batch.Batch;
+import io.sluice.wire.batch.BatchCursor;
 
 /**
  * A transaction's message, as it waits for the verdict. The id is in its record's header, and the rest is the payload.

@@ -2,7 +2,7 @@ package io.sluice.store.index;
 
 import io.sluice.model.Limits;
 import io.sluice.store.format.LogRecord;
-import io.sluice.wire.SearchTerms;
+import io.sluice.wire.batch.SearchTerms;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.BitSet;

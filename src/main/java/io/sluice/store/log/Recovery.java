@@ -12,7 +12,7 @@ import io.sluice.store.index.MemoryIndex;
 import io.sluice.store.index.Segment;
 import io.sluice.store.index.Segments;
 import io.sluice.store.state.LogState;
-import io.sluice.wire.Batch;
+import io.sluice.wire.batch.Batch;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;

@@ -6,7 +6,7 @@ import io.sluice.store.format.LogRecord;
 import io.sluice.store.format.QueueKey;
 import io.sluice.store.state.LogState;
 import io.sluice.store.state.ProducerTable;
-import io.sluice.wire.Sequence;
+import io.sluice.wire.batch.Sequence;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;

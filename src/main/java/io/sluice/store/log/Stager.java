@@ -13,7 +13,7 @@ import io.sluice.store.state.RecallMutation;
 import io.sluice.store.state.RecallTable;
 import io.sluice.store.state.TransactionTable;
 import io.sluice.store.state.Undecided;
-import io.sluice.wire.Sequence;
+import io.sluice.wire.batch.Sequence;
 import java.io.IOException;
 import java.time.Instant;
 import java.time.InstantSource;

@@ -15,7 +15,7 @@ import io.sluice.store.state.Mutation;
 import io.sluice.store.state.RecallMutation;
 import io.sluice.store.state.RecallTable;
 import io.sluice.store.state.TimerTable;
-import io.sluice.wire.Batch;
+import io.sluice.wire.batch.Batch;
 import java.io.IOException;
 import java.time.InstantSource;
 import java.util.ArrayDeque;

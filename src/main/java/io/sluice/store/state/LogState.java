@@ -5,7 +5,7 @@ import io.sluice.store.format.LogRecord;
 import io.sluice.store.format.RecordType;
 import io.sluice.store.format.TimerKey;
 import io.sluice.store.format.UnreadableDataException;
-import io.sluice.wire.Sequence;
+import io.sluice.wire.batch.Sequence;
 
 /** All of the state. The writer and recovery feed it the same records through the same method. */
 public record LogState(

@@ -4,7 +4,7 @@ import io.netty.buffer.ByteBuf;
 import io.sluice.model.Limits;
 import io.sluice.store.format.QueueKey;
 import io.sluice.wire.Bytes;
-import io.sluice.wire.Sequence;
+import io.sluice.wire.batch.Sequence;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.LinkedHashMap;

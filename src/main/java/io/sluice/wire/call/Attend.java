@@ -2,7 +2,7 @@ package io.sluice.wire.call;
 
 import io.netty.buffer.ByteBuf;
 import io.sluice.wire.Bytes;
-import io.sluice.wire.Hmac;
+import io.sluice.wire.crypto.Hmac;
 import java.util.HexFormat;
 import java.util.List;
 

@@ -6,8 +6,8 @@ import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
 import io.sluice.model.Text;
 import io.sluice.wire.Bytes;
-import io.sluice.wire.Fields;
-import io.sluice.wire.Frame;
+import io.sluice.wire.frame.Fields;
+import io.sluice.wire.frame.Frame;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.netty.buffer.ByteBuf;
 import io.sluice.wire.Bytes;
-import io.sluice.wire.Hmac;
+import io.sluice.wire.crypto.Hmac;
 import java.util.HexFormat;
 
 /** What a client must sign to say who it is. It is new each time, so that an overheard answer is of no use. */

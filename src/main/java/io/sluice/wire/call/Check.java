@@ -1,8 +1,8 @@
 package io.sluice.wire.call;
 
 import io.netty.buffer.ByteBuf;
-import io.sluice.wire.Batch;
 import io.sluice.wire.Bytes;
+import io.sluice.wire.batch.Batch;
 
 /**
  * Asks about an undecided transaction. A producer that knows the verdict sends a {@link Decide}.

@@ -1,8 +1,8 @@
 package io.sluice.wire.call;
 
 import io.netty.buffer.ByteBuf;
-import io.sluice.wire.Batch;
 import io.sluice.wire.Bytes;
+import io.sluice.wire.batch.Batch;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,19 +32,14 @@ public record CopyIn(
     /** The batch is a slice of {@code in}, and has not been validated. */
     public static CopyIn read(ByteBuf in) {
         return new CopyIn(
-                in.readLong(),
-                in.readInt(),
-                in.readLong(),
-                in.readLong(),
-                in.readBoolean() ? new Batch(in.readSlice(Bytes.readLength(in))) : null);
+                in.readLong(), in.readInt(), in.readLong(), in.readLong(), in.readBoolean() ? Batch.read(in) : null);
     }
 
     @Override
     public void write(ByteBuf out) {
         out.writeLong(topicId).writeInt(queue).writeLong(end).writeLong(offset).writeBoolean(batch != null);
         if (batch != null) {
-            Bytes.writeVarlong(out, batch.sizeBytes());
-            out.writeBytes(batch.bytes(), 0, batch.sizeBytes());
+            batch.write(out);
         }
     }
 }

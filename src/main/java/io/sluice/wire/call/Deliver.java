@@ -2,8 +2,8 @@ package io.sluice.wire.call;
 
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufAllocator;
-import io.sluice.wire.Batch;
 import io.sluice.wire.Bytes;
+import io.sluice.wire.batch.Batch;
 import java.util.List;
 import java.util.function.BiConsumer;
 

@@ -1,8 +1,8 @@
 package io.sluice.wire.call;
 
 import io.netty.buffer.ByteBuf;
-import io.sluice.wire.Batch;
 import io.sluice.wire.Bytes;
+import io.sluice.wire.batch.Batch;
 
 /**
  * Begins a transaction with one message. Sending it again to the same broker changes nothing.

@@ -1,6 +1,6 @@
 package io.sluice.wire.server;
 
-import io.sluice.wire.Connection;
+import io.sluice.wire.frame.Connection;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.net.NetServer;

@@ -1,7 +1,7 @@
 package io.sluice.wire.server;
 
 import io.sluice.model.SluiceException;
-import io.sluice.wire.Frame;
+import io.sluice.wire.frame.Frame;
 import io.vertx.core.Future;
 
 /** One protocol's requests on one connection. Everything here runs on that connection's event loop. */

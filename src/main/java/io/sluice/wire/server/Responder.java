@@ -2,9 +2,9 @@ package io.sluice.wire.server;
 
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
-import io.sluice.wire.Connection;
-import io.sluice.wire.Frame;
 import io.sluice.wire.call.Call;
+import io.sluice.wire.frame.Connection;
+import io.sluice.wire.frame.Frame;
 import io.vertx.core.Future;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;

@@ -1,7 +1,7 @@
 package io.sluice.wire.server;
 
 import io.sluice.model.Limits;
-import io.sluice.wire.Connection;
+import io.sluice.wire.frame.Connection;
 import java.util.Comparator;
 import java.util.PriorityQueue;
 import java.util.Queue;

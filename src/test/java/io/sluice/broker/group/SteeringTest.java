@@ -185,6 +185,42 @@ class SteeringTest extends OnOneNode {
         assertThat(alerts()).containsExactly("subscriptions-differ");
     }
 
+    @Test
+    void membersThatEachReadATopicOfTheirOwnRaiseNoAlert() throws IOException {
+        long refunds = http().post("topics", "{'name': 'refunds', 'queues': 1}")
+                .json()
+                .get("id")
+                .asLong();
+        joinAlone("a");
+        RawMember other = join(RawMember.request("billing", "b", refunds, "*", StartAt.EARLIEST));
+        eventually(() -> assertThat(other.queues()).hasSize(1));
+
+        assertThat(alerts()).isEmpty();
+    }
+
+    @Test
+    void theAuditLogTellsAPauseFromItsEnd() throws IOException {
+        joinAlone("a");
+        patch(SUBSCRIPTION, "{'paused': true}");
+        patch(SUBSCRIPTION, "{'clear': ['paused']}");
+        patch(GROUP, "{'paused': true}");
+        patch(GROUP, "{'paused': false}");
+
+        assertThat(http().get("audit?limit=4").json().findValuesAsText("summary"))
+                .map(summary -> summary.replaceAll(".*: ", ""))
+                .containsExactly("paused (off).", "paused (on).", "paused (cleared).", "paused (on).");
+    }
+
+    @Test
+    void aDeadLetterTopicIsSaidToBelongToItsGroup() throws IOException {
+        joinAlone("a");
+
+        assertThat(http().get("topics/%25DLQ%25billing").expect(404).text("/detail"))
+                .contains("part of its group");
+        assertThat(http().get("topics/%25DLQ%25nobody").expect(404).text("/detail"))
+                .contains("There is no topic");
+    }
+
     private static SluiceException fail(RawMember member, long token, long offset, long retryAfterMs)
             throws IOException {
         return Call.failureIn(member.client.call(Call.FAIL, new Fail(1, 0, token, offset, 1, retryAfterMs, "no")));

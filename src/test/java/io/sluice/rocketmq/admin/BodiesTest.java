@@ -4,8 +4,8 @@ import static io.sluice.testing.Bounds.assertMost;
 import static io.sluice.testing.Bounds.text;
 
 import io.netty.buffer.Unpooled;
-import io.sluice.wire.Fields;
-import io.sluice.wire.Frame;
+import io.sluice.wire.frame.Fields;
+import io.sluice.wire.frame.Frame;
 import io.vertx.core.Vertx;
 import io.vertx.junit5.VertxExtension;
 import org.junit.jupiter.api.Test;

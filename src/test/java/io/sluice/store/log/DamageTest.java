@@ -19,7 +19,7 @@ import io.sluice.store.state.Mutation;
 import io.sluice.testing.Batches;
 import io.sluice.testing.Seeds;
 import io.sluice.wire.Bytes;
-import io.sluice.wire.Sequence;
+import io.sluice.wire.batch.Sequence;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sluice.store.format.QueueKey;
 import io.sluice.testing.Seeds;
-import io.sluice.wire.Sequence;
+import io.sluice.wire.batch.Sequence;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;

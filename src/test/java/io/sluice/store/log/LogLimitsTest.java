@@ -7,7 +7,7 @@ import io.sluice.store.state.GroupQueue;
 import io.sluice.store.state.Mutation;
 import io.sluice.store.state.RecallMutation;
 import io.sluice.testing.Batches;
-import io.sluice.wire.Batch;
+import io.sluice.wire.batch.Batch;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;

@@ -8,7 +8,7 @@ import io.sluice.store.format.QueueKey;
 import io.sluice.store.state.GroupQueue;
 import io.sluice.store.state.Mutation;
 import io.sluice.testing.Seeds;
-import io.sluice.wire.Sequence;
+import io.sluice.wire.batch.Sequence;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;

@@ -12,7 +12,7 @@ import io.sluice.store.state.GroupQueue;
 import io.sluice.store.state.Mutation;
 import io.sluice.testing.Batches;
 import io.sluice.testing.Fuzzer;
-import io.sluice.wire.Sequence;
+import io.sluice.wire.batch.Sequence;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sluice.store.format.QueueKey;
 import io.sluice.testing.Seeds;
-import io.sluice.wire.SearchTerms;
+import io.sluice.wire.batch.SearchTerms;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;

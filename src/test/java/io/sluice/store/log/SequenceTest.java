@@ -8,7 +8,7 @@ import io.sluice.model.ErrorCode;
 import io.sluice.model.SendFailure.Outcome;
 import io.sluice.store.format.QueueKey;
 import io.sluice.store.state.ProducerTable;
-import io.sluice.wire.Sequence;
+import io.sluice.wire.batch.Sequence;
 import java.io.IOException;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;

@@ -11,7 +11,7 @@ import io.sluice.store.format.RecordType;
 import io.sluice.store.state.Mutation;
 import io.sluice.testing.Batches;
 import io.sluice.testing.Seeds;
-import io.sluice.wire.Sequence;
+import io.sluice.wire.batch.Sequence;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -6,7 +6,7 @@ import io.sluice.store.format.Prepared;
 import io.sluice.store.state.TransactionMutation;
 import io.sluice.store.state.Undecided;
 import io.sluice.testing.Batches;
-import io.sluice.wire.Sequence;
+import io.sluice.wire.batch.Sequence;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;

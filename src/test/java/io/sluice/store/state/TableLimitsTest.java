@@ -4,7 +4,7 @@ import static io.sluice.testing.Bounds.many;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sluice.store.format.QueueKey;
-import io.sluice.wire.Sequence;
+import io.sluice.wire.batch.Sequence;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;

@@ -12,7 +12,7 @@ import io.sluice.model.SubscriptionSettings;
 import io.sluice.model.TagFilter;
 import io.sluice.model.TopicRoute;
 import io.sluice.testing.Batches;
-import io.sluice.wire.Sequence;
+import io.sluice.wire.batch.Sequence;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;

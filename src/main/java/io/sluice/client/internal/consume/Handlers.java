@@ -3,6 +3,7 @@ package io.sluice.client.internal.consume;
 import io.sluice.client.BlockingHandler;
 import io.sluice.client.Delivery;
 import io.sluice.client.internal.loop.Callers;
+import io.sluice.thread.Threads;
 import io.smallrye.mutiny.Uni;
 import io.smallrye.mutiny.subscription.Cancellable;
 import io.vertx.core.Context;
@@ -22,11 +23,8 @@ import org.slf4j.MDC;
 /** The ways of calling an application. Each puts the group, the topic and the first message's id in the MDC. */
 public final class Handlers {
     /** Its threads end when they have been idle for a minute. Each runner's concurrency bounds its share. */
-    private static final ExecutorService THREADS = Executors.newCachedThreadPool(job -> {
-        Thread thread = new Thread(job, "sluice-handler");
-        thread.setDaemon(true);
-        return thread;
-    });
+    private static final ExecutorService THREADS =
+            Executors.newCachedThreadPool(job -> Threads.daemon("sluice-handler", job));
 
     private Handlers() {}
 

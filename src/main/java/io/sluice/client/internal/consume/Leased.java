@@ -1,12 +1,12 @@
 package io.sluice.client.internal.consume;
 
 import io.sluice.client.internal.Checks;
-import io.sluice.client.internal.loop.Loop;
 import io.sluice.model.Attributes;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Limits;
 import io.sluice.model.SluiceException;
-import io.sluice.wire.BatchCursor;
+import io.sluice.thread.Steady;
+import io.sluice.wire.batch.BatchCursor;
 import io.sluice.wire.call.Settlement;
 import io.sluice.wire.call.Taken;
 import io.smallrye.mutiny.Uni;
@@ -32,7 +32,7 @@ final class Leased extends Attempt {
         this.queue = loan.queue();
         this.offset = loan.message().firstOffset();
         this.leaseMs = Math.max(1, loan.leftMs());
-        this.lapsesAtMs = Loop.nowMs() + leaseMs;
+        this.lapsesAtMs = Steady.nowMs() + leaseMs;
     }
 
     /** Throws {@code DAMAGED} if the message does not match its checksum. */
@@ -93,15 +93,15 @@ final class Leased extends Attempt {
     }
 
     boolean isHalfOver() {
-        return lapsesAtMs - Loop.nowMs() <= leaseMs / 2;
+        return lapsesAtMs - Steady.nowMs() <= leaseMs / 2;
     }
 
     boolean hasLapsed() {
-        return lapsesAtMs <= Loop.nowMs();
+        return lapsesAtMs <= Steady.nowMs();
     }
 
     private Future<Void> extend(long forMs) {
-        long askedAtMs = Loop.nowMs();
+        long askedAtMs = Steady.nowMs();
         return source.settle(List.of(this), Settlement.Answer.extend(forMs)).compose(result -> {
             boolean kept = result.lapsed().isEmpty();
             lapsesAtMs = kept ? askedAtMs + forMs : askedAtMs;

@@ -12,6 +12,7 @@ import io.sluice.model.SluiceException;
 import io.sluice.model.StartAt;
 import io.sluice.model.Text;
 import io.sluice.model.TopicRoute;
+import io.sluice.thread.Steady;
 import io.sluice.wire.call.Subscribe;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
@@ -74,7 +75,7 @@ final class Member implements RouteWatcher {
             leaving = true;
             inbox.endAndSignal(null);
             routes.unwatch(interest.topic(), this);
-            leaveWhenAnswered(Loop.nowMs() + Session.GRACE_MS);
+            leaveWhenAnswered(Steady.nowMs() + Session.GRACE_MS);
         }
         return left.future();
     }
@@ -207,7 +208,7 @@ final class Member implements RouteWatcher {
     }
 
     private void leaveWhenAnswered(long deadlineMs) {
-        if (patient && Loop.nowMs() < deadlineMs && feeds.values().stream().anyMatch(BrokerFeed::awaitsAnswers)) {
+        if (patient && Steady.nowMs() < deadlineMs && feeds.values().stream().anyMatch(BrokerFeed::awaitsAnswers)) {
             loop.after(Session.GRACE_POLL_MS, () -> leaveWhenAnswered(deadlineMs));
             return;
         }

@@ -1,6 +1,6 @@
 package io.sluice.client.internal.consume;
 
-import io.sluice.client.internal.loop.Loop;
+import io.sluice.thread.Steady;
 import io.sluice.wire.call.Commit;
 import io.sluice.wire.call.Grant;
 import org.jspecify.annotations.Nullable;
@@ -59,8 +59,8 @@ final class OwnedQueue {
         long offset = progress.isHeldBack() ? progress.position() : -1;
         if (offset != watchedOffset) {
             watchedOffset = offset;
-            stuckAtMs = Loop.nowMs() + STUCK_AFTER_MS;
-        } else if (offset >= 0 && Loop.nowMs() >= stuckAtMs) {
+            stuckAtMs = Steady.nowMs() + STUCK_AFTER_MS;
+        } else if (offset >= 0 && Steady.nowMs() >= stuckAtMs) {
             stuckAtMs = Long.MAX_VALUE;
             return true;
         }

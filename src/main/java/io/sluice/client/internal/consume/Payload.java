@@ -5,8 +5,8 @@ import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
 import io.sluice.model.Compression;
 import io.sluice.model.SluiceException;
-import io.sluice.wire.BatchCursor;
-import io.sluice.wire.Compressors;
+import io.sluice.wire.batch.BatchCursor;
+import io.sluice.wire.batch.Compressors;
 
 /** A message's body, until someone asks for it. */
 sealed interface Payload {

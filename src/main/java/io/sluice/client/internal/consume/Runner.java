@@ -3,6 +3,7 @@ package io.sluice.client.internal.consume;
 import io.sluice.client.Delivery;
 import io.sluice.client.internal.loop.Loop;
 import io.sluice.model.Text;
+import io.sluice.thread.Steady;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import java.util.ArrayList;
@@ -36,7 +37,7 @@ public final class Runner {
 
     private static final class Call {
         final List<Delivery> deliveries = new ArrayList<>();
-        final long beganAtMs = Loop.nowMs();
+        final long beganAtMs = Steady.nowMs();
         Runnable stop = () -> {};
         boolean timedOut;
     }
@@ -84,8 +85,8 @@ public final class Runner {
         boolean more = true;
         while (more && !resting && running.size() < inbox.rules().concurrency()) {
             more = beginCall();
-            busySinceMs = !more ? -1 : busySinceMs < 0 ? Loop.nowMs() : busySinceMs;
-            if (more && Loop.nowMs() - busySinceMs > SLICE_MS) {
+            busySinceMs = !more ? -1 : busySinceMs < 0 ? Steady.nowMs() : busySinceMs;
+            if (more && Steady.nowMs() - busySinceMs > SLICE_MS) {
                 rest();
             }
         }
@@ -128,7 +129,7 @@ public final class Runner {
     private void watchTimeouts() {
         long timeoutMs = inbox.rules().timeoutMs();
         for (Call call : timeoutMs == 0 ? List.<Call>of() : List.copyOf(running)) {
-            if (!call.timedOut && Loop.nowMs() - call.beganAtMs >= timeoutMs) {
+            if (!call.timedOut && Steady.nowMs() - call.beganAtMs >= timeoutMs) {
                 call.timedOut = true;
                 answer(call, new TimeoutException("The handler took over " + timeoutMs + " ms."));
                 call.stop.run();

@@ -5,6 +5,7 @@ import io.sluice.client.internal.net.Link;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Filter;
 import io.sluice.model.SluiceException;
+import io.sluice.thread.Steady;
 import io.sluice.wire.call.Call;
 import io.sluice.wire.call.Commit;
 import io.sluice.wire.call.Credit;
@@ -133,7 +134,7 @@ final class Session {
             owned.remove(queue.number);
             revoked.add(queue);
             inbox.lookAgain();
-            releaseWhenAnswered(queue, Loop.nowMs() + GRACE_MS);
+            releaseWhenAnswered(queue, Steady.nowMs() + GRACE_MS);
         }
     }
 
@@ -226,7 +227,7 @@ final class Session {
         if (link == null || leaving) {
             return;
         }
-        if (queue.progress.awaitsAnswers() && Loop.nowMs() < deadlineMs) {
+        if (queue.progress.awaitsAnswers() && Steady.nowMs() < deadlineMs) {
             loop.after(GRACE_POLL_MS, () -> releaseWhenAnswered(queue, deadlineMs));
         } else {
             revoked.remove(queue);

@@ -7,6 +7,7 @@ import io.sluice.client.internal.net.Network;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
 import io.sluice.model.Text;
+import io.sluice.thread.Steady;
 import io.smallrye.mutiny.Uni;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
@@ -75,7 +76,7 @@ public final class Errands {
     }
 
     private void timeOutOverdue() {
-        long nowMs = Loop.nowMs();
+        long nowMs = Steady.nowMs();
         running.stream()
                 .filter(run -> nowMs - run.beganMs >= run.timeoutMs)
                 .toList()
@@ -88,7 +89,7 @@ public final class Errands {
     private final class Run<T> {
         final Errand<T> errand;
         final long timeoutMs;
-        final long beganMs = Loop.nowMs();
+        final long beganMs = Steady.nowMs();
         final Promise<T> result = Promise.promise();
         final Backoff backoff = new Backoff();
 

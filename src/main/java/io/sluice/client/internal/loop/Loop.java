@@ -1,5 +1,6 @@
 package io.sluice.client.internal.loop;
 
+import io.sluice.thread.Steady;
 import io.smallrye.mutiny.Uni;
 import io.smallrye.mutiny.helpers.queues.Queues;
 import io.vertx.core.Closeable;
@@ -11,7 +12,6 @@ import io.vertx.core.internal.ContextInternal;
 import io.vertx.core.internal.VertxInternal;
 import java.util.Queue;
 import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -37,11 +37,6 @@ public final class Loop {
     public Loop(Vertx vertx) {
         // The public getOrCreateContext() would tie the client to its creator's context, which may be a worker's.
         context = ((VertxInternal) vertx).createEventLoopContext();
-    }
-
-    /** A clock that never steps back. */
-    public static long nowMs() {
-        return TimeUnit.NANOSECONDS.toMillis(System.nanoTime());
     }
 
     /** From any thread. After {@link #stop} tasks still run one at a time, on their callers' threads. */
@@ -77,7 +72,7 @@ public final class Loop {
         }
     }
 
-    /** For a task given to {@link #execute}: {@link #nowMs} when this turn began, which saves reading the clock. */
+    /** For a task given to {@link #execute}: {@link Steady#nowMs} when this turn began. It costs no clock read. */
     public long turnStartMs() {
         return turnStartMs;
     }
@@ -131,7 +126,7 @@ public final class Loop {
 
     private void takeTurn() {
         do {
-            turnStartMs = nowMs();
+            turnStartMs = Steady.nowMs();
             turnWallTimeMs = System.currentTimeMillis();
             for (int i = 0; i < MAX_TASKS_PER_TURN; i++) {
                 Runnable task = mailbox.poll();

@@ -4,7 +4,7 @@ import io.sluice.client.internal.loop.Loop;
 import io.sluice.model.Address;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
-import io.sluice.wire.Frame;
+import io.sluice.wire.frame.Frame;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.net.NetClient;

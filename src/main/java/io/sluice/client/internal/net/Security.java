@@ -1,10 +1,10 @@
 package io.sluice.client.internal.net;
 
-import io.sluice.wire.Pem;
 import io.sluice.wire.call.Authenticate;
 import io.sluice.wire.call.Body;
 import io.sluice.wire.call.Call;
 import io.sluice.wire.call.Challenge;
+import io.sluice.wire.crypto.Pem;
 import io.vertx.core.Future;
 import io.vertx.core.net.NetClientOptions;
 import org.jspecify.annotations.Nullable;

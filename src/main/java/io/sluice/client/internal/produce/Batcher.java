@@ -5,7 +5,7 @@ import io.sluice.model.Attributes;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SendFailure;
 import io.sluice.model.SluiceException;
-import io.sluice.wire.BatchBuilder;
+import io.sluice.wire.batch.BatchBuilder;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -12,6 +12,7 @@ import io.sluice.model.Receipt;
 import io.sluice.model.SendFailure;
 import io.sluice.model.SluiceException;
 import io.sluice.model.Text;
+import io.sluice.thread.Steady;
 import io.smallrye.mutiny.Uni;
 import io.smallrye.mutiny.infrastructure.Infrastructure;
 import io.smallrye.mutiny.operators.AbstractUni;
@@ -156,7 +157,7 @@ public final class Dispatcher {
     }
 
     private void abandonOverdue() {
-        abandon(Loop.nowMs(), false);
+        abandon(Steady.nowMs(), false);
         watchDeadlines();
     }
 

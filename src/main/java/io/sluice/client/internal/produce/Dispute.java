@@ -1,7 +1,7 @@
 package io.sluice.client.internal.produce;
 
-import io.sluice.client.internal.loop.Loop;
 import io.sluice.model.TopicRoute;
+import io.sluice.thread.Steady;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,7 +20,7 @@ final class Dispute {
     private long lastMs;
 
     void noteRefusal(TopicRoute refused) {
-        long nowMs = Loop.nowMs();
+        long nowMs = Steady.nowMs();
         if (!refused.equals(route) || nowMs - lastMs > QUIET_MS) {
             route = refused;
             firstMs = nowMs;

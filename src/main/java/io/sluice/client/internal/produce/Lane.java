@@ -6,7 +6,7 @@ import io.sluice.model.ErrorCode;
 import io.sluice.model.Limits;
 import io.sluice.model.SendFailure;
 import io.sluice.model.SluiceException;
-import io.sluice.wire.Sequence;
+import io.sluice.wire.batch.Sequence;
 import io.sluice.wire.call.Produce;
 import io.sluice.wire.call.Produced;
 import java.util.ArrayDeque;

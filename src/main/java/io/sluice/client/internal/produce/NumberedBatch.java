@@ -1,7 +1,7 @@
 package io.sluice.client.internal.produce;
 
 import io.sluice.model.SendFailure;
-import io.sluice.wire.Batch;
+import io.sluice.wire.batch.Batch;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -12,7 +12,7 @@ import io.sluice.model.Receipt;
 import io.sluice.model.RequestProperties;
 import io.sluice.model.SendFailure;
 import io.sluice.model.SluiceException;
-import io.sluice.wire.BatchCursor;
+import io.sluice.wire.batch.BatchCursor;
 import io.sluice.wire.call.Attend;
 import io.sluice.wire.call.Call;
 import io.sluice.wire.call.Reply;

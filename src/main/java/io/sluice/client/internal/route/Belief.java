@@ -1,8 +1,8 @@
 package io.sluice.client.internal.route;
 
-import io.sluice.client.internal.loop.Loop;
 import io.sluice.model.Address;
 import io.sluice.model.TopicRoute;
+import io.sluice.thread.Steady;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -110,9 +110,9 @@ final class Belief {
     private boolean noteContradiction() {
         if (!contradicted) {
             contradicted = true;
-            contradictedAtMs = Loop.nowMs();
+            contradictedAtMs = Steady.nowMs();
         }
-        return Loop.nowMs() - contradictedAtMs >= PATIENCE_MS;
+        return Steady.nowMs() - contradictedAtMs >= PATIENCE_MS;
     }
 
     private static long onlineBrokers(TopicRoute route) {

@@ -5,6 +5,7 @@ import io.sluice.model.Address;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
 import io.sluice.model.TopicRoute;
+import io.sluice.thread.Steady;
 import io.vertx.core.AsyncResult;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
@@ -43,9 +44,9 @@ final class CachedRoute {
     /** Nobody will say if the route changes, or the source may be behind. */
     private boolean doubted;
 
-    private long lookedUpAtMs = Loop.nowMs() - ERROR_GAP_MS;
-    private long askedOthersAtMs = Loop.nowMs() - SECOND_OPINION_GAP_MS;
-    private long usedAtMs = Loop.nowMs();
+    private long lookedUpAtMs = Steady.nowMs() - ERROR_GAP_MS;
+    private long askedOthersAtMs = Steady.nowMs() - SECOND_OPINION_GAP_MS;
+    private long usedAtMs = Steady.nowMs();
 
     CachedRoute(Loop loop, NameServers nameServers, String topic) {
         this.loop = loop;
@@ -54,7 +55,7 @@ final class CachedRoute {
     }
 
     Future<TopicRoute> get() {
-        usedAtMs = Loop.nowMs();
+        usedAtMs = Steady.nowMs();
         TopicRoute route = belief.route();
         if (route != null) {
             return Future.succeededFuture(route);
@@ -90,7 +91,7 @@ final class CachedRoute {
     /** Takes a route that a broker gave, which is newer than the answer to any lookup under way. */
     void put(TopicRoute created) {
         overtaken = true;
-        usedAtMs = Loop.nowMs();
+        usedAtMs = Steady.nowMs();
         change(() -> belief.hearFromBroker(created));
         lookUp(NOTICE_GAP_MS); // so that a name server watches it, and says when the other brokers have opened it
     }
@@ -132,7 +133,7 @@ final class CachedRoute {
         if (next != promise || current != null) {
             return;
         }
-        long earlyMs = lookedUpAtMs + nextGapMs - Loop.nowMs();
+        long earlyMs = lookedUpAtMs + nextGapMs - Steady.nowMs();
         if (earlyMs > 0) {
             loop.after(earlyMs, () -> startIfNext(promise));
             return;
@@ -140,7 +141,7 @@ final class CachedRoute {
         current = promise;
         next = null;
         overtaken = false;
-        lookedUpAtMs = Loop.nowMs();
+        lookedUpAtMs = Steady.nowMs();
         nameServers.find(topic, source).onComplete(result -> onResult(promise, result));
     }
 
@@ -166,8 +167,8 @@ final class CachedRoute {
     private void askOthersIfWanting(Address answered) {
         boolean wanting = troubled || belief.route() == null || belief.isContradicted() || belief.hasOfflineBroker();
         troubled = false;
-        if (wanting && Loop.nowMs() - askedOthersAtMs >= SECOND_OPINION_GAP_MS) {
-            askedOthersAtMs = Loop.nowMs();
+        if (wanting && Steady.nowMs() - askedOthersAtMs >= SECOND_OPINION_GAP_MS) {
+            askedOthersAtMs = Steady.nowMs();
             nameServers.askOthers(topic, answered, this::onSecondOpinion);
         } else if (belief.hasOfflineBroker()) {
             doubted = true; // too soon to ask them, and a source that is cut off will give no other reason to

@@ -14,7 +14,7 @@ import io.sluice.model.ErrorCode;
 import io.sluice.model.Message;
 import io.sluice.model.SluiceException;
 import io.sluice.model.Text;
-import io.sluice.wire.BatchCursor;
+import io.sluice.wire.batch.BatchCursor;
 import io.sluice.wire.call.Attend;
 import io.sluice.wire.call.Call;
 import io.sluice.wire.call.Check;

@@ -2,7 +2,6 @@ package io.sluice.client.internal.transaction;
 
 import io.sluice.client.internal.errand.BrokerLinks;
 import io.sluice.client.internal.errand.Errand;
-import io.sluice.client.internal.loop.Loop;
 import io.sluice.client.internal.net.Link;
 import io.sluice.client.internal.net.Network;
 import io.sluice.client.internal.produce.ProducerSettings;
@@ -13,8 +12,9 @@ import io.sluice.model.Limits;
 import io.sluice.model.Message;
 import io.sluice.model.SendFailure;
 import io.sluice.model.SluiceException;
-import io.sluice.wire.Batch;
-import io.sluice.wire.BatchBuilder;
+import io.sluice.thread.Steady;
+import io.sluice.wire.batch.Batch;
+import io.sluice.wire.batch.BatchBuilder;
 import io.sluice.wire.call.Call;
 import io.sluice.wire.call.Prepare;
 import io.sluice.wire.call.Produced;
@@ -37,7 +37,7 @@ public final class Preparing implements Errand<Pending> {
     private final String group;
     private final Message message;
     private final long bornTimeMs = System.currentTimeMillis();
-    private final long beganMs = Loop.nowMs();
+    private final long beganMs = Steady.nowMs();
     private @Nullable Content content;
     private Placer.@Nullable Place inDoubt;
     private boolean ended;
@@ -64,7 +64,7 @@ public final class Preparing implements Errand<Pending> {
     @Override
     public boolean mayRepeatAfter(SluiceException failure) {
         boolean routeMayLag = failure instanceof SendFailure && RouteRefusals.include(failure.code());
-        return failure.code().isTemporary() || (routeMayLag && Loop.nowMs() - beganMs < ROUTE_LAG_MS);
+        return failure.code().isTemporary() || (routeMayLag && Steady.nowMs() - beganMs < ROUTE_LAG_MS);
     }
 
     @Override

@@ -1,0 +1,31 @@
+package io.sluice.catalog.journal;
+
+import io.sluice.catalog.Catalog;
+import io.sluice.catalog.command.Command;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+
+/** Leaves to another keeper whatever it does not override. */
+public interface ForwardingKeeper extends CatalogKeeper {
+    CatalogKeeper keeper();
+
+    @Override
+    default Catalog current() {
+        return keeper().current();
+    }
+
+    @Override
+    default <F extends Follower> F follow(Function<Catalog, F> begin) {
+        return keeper().follow(begin);
+    }
+
+    @Override
+    default void unfollow(Follower follower) {
+        keeper().unfollow(follower);
+    }
+
+    @Override
+    default CompletableFuture<Catalog> submit(Command command) {
+        return keeper().submit(command);
+    }
+}

@@ -1,0 +1,273 @@
+package io.sluice.node.internal;
+
+import io.sluice.admin.AdminVerticle;
+import io.sluice.admin.Administered;
+import io.sluice.admin.Phase;
+import io.sluice.admin.metrics.Metrics;
+import io.sluice.broker.operate.StorageProbe;
+import io.sluice.broker.topic.RoutePublisher;
+import io.sluice.catalog.journal.AuditFiles;
+import io.sluice.catalog.journal.CatalogKeeper;
+import io.sluice.cluster.ClusterOptions;
+import io.sluice.cluster.LeaseLine;
+import io.sluice.cluster.LiveBroker;
+import io.sluice.cluster.RouteTable;
+import io.sluice.cluster.Serving;
+import io.sluice.cluster.SettlingKeeper;
+import io.sluice.cluster.member.ClusterMember;
+import io.sluice.cluster.share.SharedRoutes;
+import io.sluice.config.Keys;
+import io.sluice.config.Role;
+import io.sluice.config.Settings;
+import io.sluice.model.Address;
+import io.sluice.ops.explain.RouteVerticle;
+import io.sluice.ops.settings.SettingsVerticle;
+import io.sluice.security.ServerTls;
+import io.sluice.store.disk.Disk;
+import io.sluice.store.log.Replication;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A running node: it builds the parts, in order, and closes them in the opposite one. Starting and closing block. */
+public final class RunningNode implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(RunningNode.class);
+
+    private final Parts parts = new Parts();
+    private final LiveSettings settings;
+    private final BooleanSupplier cancelled;
+    private final Map<String, Address> namesrvAddresses = new HashMap<>();
+    private final CompletableFuture<String> expelled = new CompletableFuture<>();
+    private final OwnBroker own = new OwnBroker();
+    private @Nullable Address adminAddress;
+    private @Nullable Address metricsAddress;
+    private @Nullable Address clusterAddress;
+    private boolean encrypted;
+    private volatile Phase phase = Phase.STARTING;
+
+    private RunningNode(Settings settings, BooleanSupplier cancelled) {
+        this.settings = new LiveSettings(settings);
+        this.cancelled = cancelled;
+    }
+
+    public static RunningNode start(Settings settings, Disk disk) throws IOException {
+        return start(settings, disk, Thread.currentThread()::isInterrupted);
+    }
+
+    /**
+     * Returns once every role serves. If it throws, nothing is left running.
+     *
+     * @param cancelled ends the wait for the rest of a cluster, which has no other end
+     */
+    public static RunningNode start(Settings settings, Disk disk, BooleanSupplier cancelled) throws IOException {
+        settings.warnings().forEach(warning -> LOG.warn("{}", warning));
+        RunningNode node = new RunningNode(settings, cancelled);
+        try {
+            node.startParts(settings, disk);
+            node.phase = Phase.SERVING;
+            return node;
+        } catch (IOException | RuntimeException e) {
+            node.close();
+            throw e;
+        }
+    }
+
+    public Address namesrvAddress() {
+        return namesrvAddress("");
+    }
+
+    public Address namesrvAddress(String listener) {
+        return ofRole(namesrvAddresses.get(listener), Role.NAMESRV);
+    }
+
+    public Address brokerAddress() {
+        return ofRole(own.live(), Role.BROKER).address();
+    }
+
+    /** False also for a replica that is not its broker's master. */
+    public boolean servesBroker() {
+        return own.live() != null;
+    }
+
+    /** Where the HTTP API is reached: at the address that it is bound to, unless that is every address. */
+    public Address adminAddress() {
+        return ofRole(adminAddress, Role.ADMIN);
+    }
+
+    /** With its scheme, and no path. */
+    public String adminUrl() {
+        return (encrypted ? "https://" : "http://") + adminAddress();
+    }
+
+    /** Null without a {@code metricsPort}. */
+    public @Nullable Address metricsAddress() {
+        return metricsAddress;
+    }
+
+    /** Null if it is standalone. */
+    public @Nullable Address clusterAddress() {
+        return clusterAddress;
+    }
+
+    /** Completes, with the reason, when the node has stopped by itself because it cannot go on in its cluster. */
+    public CompletableFuture<String> expelled() {
+        return expelled;
+    }
+
+    /** Leaves the routes, answers what is in flight, and then syncs. Returns whether all of that went well. */
+    public boolean stop() {
+        phase = Phase.STOPPING;
+        return parts.close();
+    }
+
+    @Override
+    public void close() {
+        stop();
+    }
+
+    private void startParts(Settings given, Disk disk) throws IOException {
+        Metrics metrics = startMetrics(given);
+        ServerTls tls = startTls(given);
+        Verticles verticles = parts.add(new Verticles(metrics, parts));
+        Home home = openHome(given, disk, verticles);
+        Administered administered = administer(given, home, metrics, tls);
+        Roles roles = new Roles(given, verticles, administered);
+
+        ClusterMember member = home.member();
+        SharedRoutes shared = member == null ? null : joinBus(roles, member);
+        if (metrics != null) {
+            serveHttp(roles, metrics); // first to start and so last to stop, to say that the node is not ready
+        }
+        AutoCloseable broker = shared == null ? serveAlone(roles) : serveInCluster(roles, home, shared);
+        if (has(Role.NAMESRV)) {
+            namesrvAddresses.putAll(roles.nameServers());
+            if (member != null) {
+                verticles.deployOnBus(new RouteVerticle(roles.routes(), settings.nodeId()));
+            }
+        }
+        if (broker != null) {
+            parts.closeFirst(broker); // while the name server is still there to tell its clients
+        }
+        parts.add(settings.watch());
+        home.onExpelled(this::stopBecause);
+    }
+
+    private @Nullable Metrics startMetrics(Settings given) {
+        if (has(Role.ADMIN) || given.find(Keys.METRICS_PORT).isPresent()) {
+            return parts.add(new Metrics());
+        }
+        LOG.warn("This node serves no metrics or health checks. Give it the admin role, or a metricsPort.");
+        return null;
+    }
+
+    private @Nullable ServerTls startTls(Settings given) throws IOException {
+        ServerTls tls = ServerTls.start(given);
+        encrypted = tls != null;
+        return tls == null ? null : parts.add(tls);
+    }
+
+    /** Vert.x takes as long to load as the storage does, so it begins as soon as it can: in a cluster, once joined. */
+    private Home openHome(Settings given, Disk disk, Verticles verticles) throws IOException {
+        ClusterOptions cluster = ClusterSettings.read(given);
+        if (cluster == null) {
+            verticles.loadAlone();
+        }
+        Home home = Home.open(given, cluster, disk, parts, cancelled);
+        if (cluster != null) {
+            clusterAddress = cluster.address();
+            verticles.loadClustered(
+                    cluster, home.directory().clusterId(), home.keeper().current());
+        }
+        return home;
+    }
+
+    /** Readies all that the roles stand on: the routes, the settings, a standalone node's log, and access control. */
+    private Administered administer(Settings given, Home home, @Nullable Metrics metrics, @Nullable ServerTls tls)
+            throws IOException {
+        Serving serving = home.keeper().follow(Serving::new);
+        CatalogKeeper settling = new SettlingKeeper(home.keeper(), serving);
+        CatalogKeeper catalog = metrics == null ? settling : metrics.instrument(settling);
+        settings.follow(catalog, home.directory().nodeId().toString());
+        settings.share(catalog, cancelled);
+        ClusterMember member = home.member();
+        if (member == null) {
+            own.hold(home.openBroker(settings, catalog, Replication.NONE, parts), parts);
+        }
+        return new Administered(
+                catalog,
+                new RouteTable(serving),
+                own::storage,
+                member == null ? null : member::attendance,
+                settings,
+                new AuditFiles(home.directory().disk(), home.directory().auditPath()),
+                Guarding.start(given, catalog, home.directory().root(), cancelled),
+                tls,
+                given.get(Keys.MAX_MESSAGE_SIZE));
+    }
+
+    private SharedRoutes joinBus(Roles roles, LeaseLine line) throws IOException {
+        Verticles verticles = roles.verticles();
+        SharedRoutes shared =
+                new SharedRoutes(verticles.grid(), line, roles.routes().serving(), settings::leaseTimes);
+        verticles.deployOnBus(shared.verticle());
+        parts.add(shared).start();
+        verticles.deployOnBus(
+                new SettingsVerticle(settings, roles.administered().catalog()));
+        return shared;
+    }
+
+    private void serveHttp(Roles roles, Metrics metrics) throws IOException {
+        if (has(Role.ADMIN)) {
+            adminAddress = roles.http(AdminVerticle.Scope.ALL, metrics, () -> phase);
+        }
+        if (settings.atStart().find(Keys.METRICS_PORT).isPresent()) {
+            metricsAddress = roles.http(AdminVerticle.Scope.MONITORING, metrics, () -> phase);
+        }
+    }
+
+    /** Returns what takes the broker out of the routes. */
+    private AutoCloseable serveAlone(Roles roles) throws IOException {
+        StorageProbe storage = Objects.requireNonNull(own.storage());
+        LiveBroker live = roles.broker(storage, storage.broker().store().epoch(), settings::proxyUrls, parts);
+        own.serving(live);
+        return parts.add(RoutePublisher.start(
+                roles.routes().serving(), live, storage.broker().topics()));
+    }
+
+    /** The same, or null without that role. It also waits for the other brokers' routes. */
+    private @Nullable AutoCloseable serveInCluster(Roles roles, Home home, SharedRoutes shared) throws IOException {
+        ReplicaRole replica = null;
+        if (has(Role.BROKER)) {
+            replica = parts.add(new ReplicaRole(new Mastering(home, settings, roles, shared, own), this::stopBecause));
+            replica.start();
+        }
+        home.awaitRoutes(shared, cancelled);
+        return replica;
+    }
+
+    private boolean has(Role role) {
+        return settings.atStart().get(Keys.ROLES).contains(role);
+    }
+
+    private void stopBecause(String reason) {
+        LOG.error("{} It is stopping.", reason);
+        Runnable stopping = () -> {
+            stop();
+            expelled.complete(reason);
+        };
+        new Thread(stopping, "sluice-expelled").start();
+    }
+
+    private static <T> T ofRole(@Nullable T part, Role role) {
+        if (part == null) {
+            throw new IllegalStateException("This node does not have the role " + role + ".");
+        }
+        return part;
+    }
+}

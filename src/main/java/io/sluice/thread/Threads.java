@@ -1,0 +1,67 @@
+package io.sluice.thread;
+
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.function.BooleanSupplier;
+
+/** Named daemon threads, and the waits of blocking work. */
+public final class Threads {
+    private static final long POLL_EVERY_MS = 10;
+
+    private Threads() {}
+
+    /** Not yet started. */
+    public static Thread daemon(String name, Runnable job) {
+        Thread thread = new Thread(job, name);
+        thread.setDaemon(true);
+        return thread;
+    }
+
+    public static ScheduledThreadPoolExecutor timer(String name) {
+        ScheduledThreadPoolExecutor timer = new ScheduledThreadPoolExecutor(1, job -> daemon(name, job));
+        timer.setRemoveOnCancelPolicy(true);
+        timer.setExecuteExistingDelayedTasksAfterShutdownPolicy(false);
+        return timer;
+    }
+
+    /** An interrupt ends it early, and is kept. So it is with {@link #join}. */
+    public static void pause(long ms) {
+        try {
+            Thread.sleep(ms);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    public static void join(Thread thread) {
+        try {
+            thread.join();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    /** Waits on a monitor that the caller holds, and returns whether the condition came to hold in time. */
+    public static boolean await(Object monitor, BooleanSupplier condition, long patienceMs) {
+        long untilMs = Steady.nowMs() + patienceMs;
+        try {
+            for (long leftMs = patienceMs; leftMs > 0 && !condition.getAsBoolean(); leftMs = untilMs - Steady.nowMs()) {
+                monitor.wait(leftMs);
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+        return condition.getAsBoolean();
+    }
+
+    /** The same, for a condition that nobody signals. */
+    public static boolean poll(BooleanSupplier condition, long patienceMs) {
+        long untilMs = Steady.nowMs() + patienceMs;
+        while (!condition.getAsBoolean()) {
+            if (Steady.nowMs() >= untilMs || Thread.currentThread().isInterrupted()) {
+                return false;
+            }
+            pause(POLL_EVERY_MS);
+        }
+        return true;
+    }
+}

@@ -1,0 +1,121 @@
+package io.sluice.wire.batch;
+
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufUtil;
+import io.netty.buffer.Unpooled;
+import io.sluice.model.Attributes;
+import io.sluice.model.Compression;
+import io.sluice.model.ErrorCode;
+import io.sluice.model.Filter;
+import io.sluice.model.SluiceException;
+import io.sluice.model.TagFilter;
+import org.jspecify.annotations.Nullable;
+
+/** Walks the messages of a valid {@link Batch}, decoding only what it is asked for. */
+public final class BatchCursor {
+    /** RocketMQ's clients limit a body before they compress it, and the broker cannot know to what. */
+    public static final int MAX_EXPANDED_BODY_BYTES = 64 << 20;
+
+    /** A message that a cursor has been at. */
+    public record Mark(int index, int entryAt, int bodyAt) {}
+
+    private final Batch batch;
+    private final DirectoryReader directory;
+    private @Nullable ByteBuf bodies;
+
+    private int index = -1;
+    private int marks;
+    private int entryAt;
+    private int attributesAt;
+    private int nextEntryAt;
+    private int bodyAt;
+    private int bodyLength;
+
+    BatchCursor(Batch batch) {
+        this.batch = batch;
+        this.directory = batch.directory();
+        this.nextEntryAt = directory.position();
+    }
+
+    /** Moves to the next message, if there is one. */
+    public boolean next() {
+        if (!directory.moveTo(nextEntryAt).hasMore()) {
+            return false;
+        }
+        index++;
+        entryAt = nextEntryAt;
+        bodyAt += bodyLength;
+        bodyLength = directory.readCount();
+        marks = directory.readCount();
+        attributesAt = directory.position();
+        DirectoryEntry.skipAttributes(directory);
+        nextEntryAt = directory.position();
+        return true;
+    }
+
+    public Mark mark() {
+        return new Mark(index, entryAt, bodyAt);
+    }
+
+    public void returnTo(Mark mark) {
+        index = mark.index() - 1;
+        nextEntryAt = mark.entryAt();
+        bodyAt = mark.bodyAt();
+        bodyLength = 0;
+        next();
+    }
+
+    /** The message's place in the batch, from 0. */
+    public int index() {
+        return index;
+    }
+
+    public boolean matches(Filter filter) {
+        return filter instanceof TagFilter tags
+                ? tags.acceptsAll() || tags.acceptsTag(DirectoryEntry.readOptional(directory.moveTo(attributesAt)))
+                : filter.accepts(attributes());
+    }
+
+    public Attributes attributes() {
+        return DirectoryEntry.readAttributes(directory.moveTo(attributesAt), marks);
+    }
+
+    /** How the producer compressed this one body, apart from any compression of the whole batch. */
+    public Compression bodyCompression() {
+        return DirectoryEntry.compression(marks);
+    }
+
+    public int storedBodyLength() {
+        return bodyLength;
+    }
+
+    /**
+     * The body as the producer gave it to the batch: a slice, valid as long as the batch is. The first call expands a
+     * compressed batch, and throws {@code DAMAGED} if that cannot be done.
+     */
+    public ByteBuf storedBody() {
+        if (bodies == null) {
+            bodies = expandBodies();
+        }
+        return bodies.slice(bodyAt, bodyLength);
+    }
+
+    /** A copy of the body as the application sent it, with every compression undone. */
+    public byte[] body() {
+        return bodyCompression() == Compression.NONE
+                ? ByteBufUtil.getBytes(storedBody())
+                : Compressors.expand(bodyCompression(), storedBody(), MAX_EXPANDED_BODY_BYTES);
+    }
+
+    private ByteBuf expandBodies() {
+        ByteBuf stored = batch.bytes().slice(batch.bodiesAt(), batch.sizeBytes() - batch.bodiesAt());
+        if (batch.compression() == Compression.NONE) {
+            return stored;
+        }
+        byte[] plain = Compressors.expand(batch.compression(), stored, batch.bodiesLength());
+        if (plain.length != batch.bodiesLength()) {
+            throw new SluiceException(ErrorCode.DAMAGED, "The producer's compressed bodies end early.");
+        }
+        return Unpooled.wrappedBuffer(plain);
+    }
+}

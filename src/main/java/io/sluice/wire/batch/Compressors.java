@@ -1,0 +1,71 @@
+package io.sluice.wire.batch;
+
+import com.github.luben.zstd.Zstd;
+import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufInputStream;
+import io.sluice.model.Compression;
+import io.sluice.model.ErrorCode;
+import io.sluice.model.SluiceException;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.util.zip.DeflaterOutputStream;
+import java.util.zip.InflaterInputStream;
+import net.jpountz.lz4.LZ4FrameInputStream;
+import net.jpountz.lz4.LZ4FrameOutputStream;
+
+/** Compresses and expands bodies. */
+public final class Compressors {
+    private static final int ZSTD_LEVEL = 3;
+
+    /** 32 MiB covers the largest batch, and keeps a frame's own header from asking for more memory. */
+    private static final int ZSTD_MAX_WINDOW_LOG = 25;
+
+    private Compressors() {}
+
+    public static byte[] compress(Compression compression, byte[] plain) {
+        return switch (compression) {
+            case NONE -> plain;
+            case ZSTD -> Zstd.compress(plain, ZSTD_LEVEL);
+            case LZ4, ZLIB -> compressByStream(compression, plain);
+        };
+    }
+
+    /** Throws {@code DAMAGED} if the bytes are not in that format, or hold more than {@code maxBytes}. */
+    public static byte[] expand(Compression compression, ByteBuf compressed, int maxBytes) {
+        try (InputStream in = expanding(compression, new ByteBufInputStream(compressed.duplicate()))) {
+            byte[] plain = in.readNBytes(maxBytes);
+            if (in.read() >= 0) {
+                throw new IOException("it expands to over " + maxBytes + " bytes");
+            }
+            return plain;
+        } catch (IOException | RuntimeException e) {
+            throw new SluiceException(
+                    ErrorCode.DAMAGED, "The producer's " + compression + " data cannot be read: " + e.getMessage(), e);
+        }
+    }
+
+    private static byte[] compressByStream(Compression compression, byte[] plain) {
+        ByteArrayOutputStream compressed = new ByteArrayOutputStream(plain.length / 2 + 64);
+        try (OutputStream out = compression == Compression.LZ4
+                ? new LZ4FrameOutputStream(compressed, LZ4FrameOutputStream.BLOCKSIZE.SIZE_64KB)
+                : new DeflaterOutputStream(compressed)) {
+            out.write(plain);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return compressed.toByteArray();
+    }
+
+    private static InputStream expanding(Compression compression, InputStream in) throws IOException {
+        return switch (compression) {
+            case NONE -> in;
+            case LZ4 -> new LZ4FrameInputStream(in);
+            case ZSTD -> new ZstdInputStreamNoFinalizer(in).setLongMax(ZSTD_MAX_WINDOW_LOG);
+            case ZLIB -> new InflaterInputStream(in);
+        };
+    }
+}

@@ -1,0 +1,36 @@
+package io.sluice.wire.frame;
+
+import org.jspecify.annotations.Nullable;
+
+/** What a frame's sender says that it is written in. The order gives their numbers in a binary header. */
+public enum Language {
+    JAVA,
+    CPP,
+    DOTNET,
+    PYTHON,
+    DELPHI,
+    ERLANG,
+    RUBY,
+    OTHER,
+    HTTP,
+    GO,
+    PHP,
+    OMS,
+    RUST,
+    NODE_JS;
+
+    private static final Language[] ALL = values();
+
+    static Language numbered(int number) {
+        return number >= 0 && number < ALL.length ? ALL[number] : OTHER;
+    }
+
+    static Language named(@Nullable String name) {
+        for (Language language : ALL) {
+            if (language.name().equals(name)) {
+                return language;
+            }
+        }
+        return OTHER;
+    }
+}
