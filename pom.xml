@@ -476,10 +476,37 @@
                     <exclude>META-INF/*.SF</exclude>
                     <exclude>META-INF/*.RSA</exclude>
                     <exclude>META-INF/INDEX.LIST</exclude>
+                    <!-- These describe one library's jar, and are wrong about this one. -->
+                    <exclude>META-INF/DEPENDENCIES</exclude>
+                    <exclude>META-INF/jandex.idx</exclude>
+                    <exclude>META-INF/native-image/**</exclude>
                     <!-- An application that embeds a node keeps its own providers. The commands name Logback themselves. -->
                     <exclude>META-INF/services/org.slf4j.spi.SLF4JServiceProvider</exclude>
                     <exclude>META-INF/services/jakarta.*</exclude>
                     <exclude>META-INF/services/javax.*</exclude>
+                  </excludes>
+                </filter>
+                <filter>
+                  <!-- This and the next two hold copies of other libraries, whose files would hide the originals'. -->
+                  <artifact>org.apache.ratis:ratis-thirdparty-misc</artifact>
+                  <excludes>
+                    <exclude>META-INF/io.netty.versions.properties</exclude>
+                    <exclude>META-INF/maven/io.netty/**</exclude>
+                    <exclude>META-INF/maven/org.jctools/**</exclude>
+                    <exclude>org/jspecify/**</exclude>
+                  </excludes>
+                </filter>
+                <filter>
+                  <artifact>com.hazelcast:hazelcast</artifact>
+                  <excludes>
+                    <exclude>META-INF/FastDoubleParser-LICENSE</exclude>
+                    <exclude>META-INF/maven/com.fasterxml.*/**</exclude>
+                  </excludes>
+                </filter>
+                <filter>
+                  <artifact>io.netty:netty-common</artifact>
+                  <excludes>
+                    <exclude>META-INF/maven/org.jctools/**</exclude>
                   </excludes>
                 </filter>
                 <filter>
@@ -502,6 +529,18 @@
                 </filter>
               </filters>
               <transformers>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                  <resource>META-INF/LICENSE</resource>
+                </transformer>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                  <resource>META-INF/LICENSE.txt</resource>
+                </transformer>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                  <resource>META-INF/io.netty.versions.properties</resource>
+                </transformer>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                  <resource>ratis-version.properties</resource>
+                </transformer>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ApacheNoticeResourceTransformer">
                   <addHeader>false</addHeader>

@@ -194,6 +194,7 @@ class ReplicasTest {
     }
 
     @Test
+    @SuppressWarnings("deprecation") // the only way to the client's own view of a route
     void routesHaveTheMasterAsZeroAndTheOthersAboveItAndOnlyTheMasterTakesSends() throws Exception {
         start();
         try (StockClients stock = new StockClients(cluster.namesrvAddresses())) {
