@@ -40,6 +40,21 @@ public final class Threads {
         }
     }
 
+    /**
+     * Runs a job that may hang, on a thread of its own, and returns whether it ended in time. If not it is interrupted,
+     * and waited for as long again.
+     */
+    public static boolean runWithin(String name, Runnable job, long patienceMs) {
+        Thread thread = daemon(name, job);
+        thread.start();
+        if (poll(() -> !thread.isAlive(), patienceMs)) {
+            return true;
+        }
+        thread.interrupt();
+        poll(() -> !thread.isAlive(), patienceMs);
+        return false;
+    }
+
     /** Waits on a monitor that the caller holds, and returns whether the condition came to hold in time. */
     public static boolean await(Object monitor, BooleanSupplier condition, long patienceMs) {
         long untilMs = Steady.nowMs() + patienceMs;

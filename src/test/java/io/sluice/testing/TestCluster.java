@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 import io.sluice.model.Address;
 import io.sluice.store.disk.Disk;
 import io.sluice.store.disk.LocalDisk;
+import io.sluice.thread.Threads;
 import io.sluice.wire.frame.Frame;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -18,7 +19,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentSkipListMap;
-import java.util.concurrent.TimeUnit;
 import java.util.function.IntConsumer;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
@@ -71,9 +71,11 @@ public final class TestCluster implements AutoCloseable {
                 .mapToObj(
                         index -> CompletableFuture.runAsync(() -> action.accept(index), job -> new Thread(job).start()))
                 .toArray(CompletableFuture<?>[]::new);
-        CompletableFuture.allOf(all)
-                .orTimeout(2 * PATIENCE.toSeconds(), TimeUnit.SECONDS)
-                .join();
+        CompletableFuture<Void> done = CompletableFuture.allOf(all);
+        if (!Threads.poll(done::isDone, 2 * PATIENCE.toMillis())) {
+            throw new AssertionError("A node hangs. These are all the threads:\n" + stacks());
+        }
+        done.join();
     }
 
     /** Starts a node for the first time. Later, use {@link TestNode#close} and {@link TestNode#startAgain}. */
@@ -153,5 +155,11 @@ public final class TestCluster implements AutoCloseable {
         together(
                 index -> node(index).close(),
                 nodes.keySet().stream().mapToInt(Integer::intValue).toArray());
+    }
+
+    private static String stacks() {
+        return Thread.getAllStackTraces().entrySet().stream()
+                .map(thread -> thread.getKey().getName() + " " + Arrays.toString(thread.getValue()))
+                .collect(Collectors.joining("\n"));
     }
 }

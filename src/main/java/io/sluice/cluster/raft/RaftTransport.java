@@ -7,7 +7,9 @@ import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.util.Collection;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
 import org.apache.ratis.conf.Parameters;
 import org.apache.ratis.proto.RaftProtos.AppendEntriesReplyProto;
 import org.apache.ratis.proto.RaftProtos.AppendEntriesRequestProto;
@@ -25,12 +27,14 @@ import org.apache.ratis.rpc.RpcType;
 import org.apache.ratis.server.RaftServer;
 import org.apache.ratis.server.RaftServerRpc;
 import org.apache.ratis.server.ServerFactory;
+import org.apache.ratis.util.IOUtils;
 
 /** Carries Raft's four calls over the catalog's port, in place of Ratis's gRPC server. */
 final class RaftTransport implements RaftServerRpc {
     private static final String PARAMETER = "sluice.transport";
     private static final int PATIENCE_MS = 2 * RaftLimits.MAX_ELECTION_MS;
     private static final int SNAPSHOT_PATIENCE_MS = 30_000;
+    private static final int APPEND_WITHIN_MS = 30_000;
 
     /** Ratis makes this by its class name, and gives it the {@link #parameters}. */
     public static final class Type implements RpcType {
@@ -79,7 +83,10 @@ final class RaftTransport implements RaftServerRpc {
             case APPEND_ENTRIES -> {
                 AppendEntriesRequestProto request = AppendEntriesRequestProto.parseFrom(bytes);
                 checkIsForUs(request.getServerRequest());
-                return server.appendEntries(request).toByteArray();
+                // An append that a closing log has taken is never answered, and would keep this thread for good.
+                CompletableFuture<AppendEntriesReplyProto> reply =
+                        server.appendEntriesAsync(request).orTimeout(APPEND_WITHIN_MS, TimeUnit.MILLISECONDS);
+                return IOUtils.getFromFuture(reply, () -> own).toByteArray();
             }
             case REQUEST_VOTE -> {
                 RequestVoteRequestProto request = RequestVoteRequestProto.parseFrom(bytes);

@@ -7,6 +7,7 @@ import io.sluice.cluster.peer.PeerCall;
 import io.sluice.cluster.peer.PeerClient;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
+import io.sluice.thread.Threads;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.Comparator;
@@ -37,6 +38,7 @@ public final class Voter implements Closeable {
     private static final Logger LOG = LoggerFactory.getLogger(Voter.class);
     private static final long COMMIT_WITHIN_MS = 2000;
     private static final long HAND_OVER_WITHIN_MS = 1000;
+    private static final long CLOSE_WITHIN_MS = 5000;
 
     /** Leaves room for what Ratis wraps around it. */
     private static final int MAX_CHANGE_BYTES = RaftLimits.MAX_ENTRY_BYTES - 1024;
@@ -217,7 +219,18 @@ public final class Voter implements Closeable {
             LOG.debug("The catalog's leader did not hand over", e);
         } finally {
             closed = true;
+            closeDivision();
             server.close();
+        }
+    }
+
+    /**
+     * Ratis 3.3 holds its log's lock while it waits for the thread that trims the log's cache, which just after an
+     * election may be waiting for that lock. An interrupt ends the wait, and what was promised is on the disk already.
+     */
+    private void closeDivision() {
+        if (!Threads.runWithin("sluice-voter-stop", division::close, CLOSE_WITHIN_MS)) {
+            LOG.info("The catalog's log did not close in {} ms, and was made to", CLOSE_WITHIN_MS);
         }
     }
 
