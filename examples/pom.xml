@@ -50,7 +50,7 @@
         <version>3.5.1</version>
         <configuration>
           <executable>${java.home}/bin/java</executable>
-          <commandlineArgs>-classpath %classpath ${example}</commandlineArgs>
+          <commandlineArgs>--enable-native-access=ALL-UNNAMED -classpath %classpath ${example}</commandlineArgs>
         </configuration>
       </plugin>
     </plugins>

@@ -11,6 +11,11 @@
       <fileMode>0755</fileMode>
     </file>
     <file>
+      <source>examples/curl.sh</source>
+      <outputDirectory>examples</outputDirectory>
+      <fileMode>0755</fileMode>
+    </file>
+    <file>
       <source>${project.build.directory}/sluice.jar</source>
       <outputDirectory>lib</outputDirectory>
       <fileMode>0644</fileMode>
@@ -20,10 +25,15 @@
     <fileSet>
       <includes>
         <include>LICENSE</include>
-        <include>README.md</include>
+        <include>*.md</include>
+        <include>bench/README.md</include>
         <include>conf/**</include>
-        <include>deploy/sluice.service</include>
+        <include>deploy/*.service</include>
+        <include>deploy/*.yaml</include>
         <include>docs/**</include>
+        <include>examples/*.java</include>
+        <include>examples/README.md</include>
+        <include>examples/pom.xml</include>
       </includes>
       <fileMode>0644</fileMode>
       <directoryMode>0755</directoryMode>

@@ -48,8 +48,11 @@ import io.sluice.ops.view.Alert;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
+import org.apache.commons.text.similarity.LevenshteinDistance;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
@@ -76,6 +79,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
                 3 node unreachable, 4 nothing found, 5 a message may or may not be stored.\
                 """)
 final class Commands {
+    private static final int MAX_TYPOS = 2;
     private static final List<Class<?>> ALL = List.of(
             StartHelp.class,
             Demo.class,
@@ -192,8 +196,26 @@ final class Commands {
             return Exit.USAGE;
         }
         err.println("sluice: " + Text.escape(String.valueOf(failure.getMessage())));
-        UnmatchedArgumentException.printSuggestions(failure, err);
+        Optional<String> meant = nearestCommand(failure);
+        if (meant.isPresent()) {
+            err.println("Did you mean: " + command.getCommandSpec().qualifiedName() + " " + meant.get() + "?");
+        } else {
+            UnmatchedArgumentException.printSuggestions(failure, err);
+        }
         err.println("See: " + command.getCommandSpec().qualifiedName() + " --help");
         return Exit.USAGE;
+    }
+
+    /** Picocli compares pairs of letters, and so misses two that were swapped. */
+    private static Optional<String> nearestCommand(ParameterException failure) {
+        if (!(failure instanceof UnmatchedArgumentException unmatched)
+                || unmatched.getUnmatched().isEmpty()) {
+            return Optional.empty();
+        }
+        String typed = unmatched.getUnmatched().get(0);
+        LevenshteinDistance edits = new LevenshteinDistance(MAX_TYPOS);
+        return failure.getCommandLine().getSubcommands().keySet().stream()
+                .filter(name -> edits.apply(typed, name) >= 0)
+                .min(Comparator.comparing(name -> edits.apply(typed, name)));
     }
 }

@@ -9,12 +9,15 @@ import ch.qos.logback.core.ConsoleAppender;
 import ch.qos.logback.core.encoder.Encoder;
 import ch.qos.logback.core.encoder.LayoutWrappingEncoder;
 import io.sluice.config.LogFormat;
+import java.io.File;
 import java.nio.charset.StandardCharsets;
 import java.util.concurrent.RejectedExecutionException;
 import org.slf4j.LoggerFactory;
 
 /** Sets logging up in code: the jar then imposes none on a program that embeds it, and no XML is parsed at start. */
 final class Logging {
+    private static final String SET_UP_PROPERTY = "logback.configurationFile";
+
     private Logging() {}
 
     /** Call it before anything logs. The jar hides Logback from SLF4J, or it would take over in applications. */
@@ -23,10 +26,17 @@ final class Logging {
         System.getProperties().putIfAbsent("slf4j.internal.verbosity", "WARN");
     }
 
+    /** Call it once logging is set up. Logback itself says nothing of a file that is not there. */
+    static void warnOfMissingSetUp() {
+        String named = System.getProperty(SET_UP_PROPERTY);
+        if (named != null && !hasOwnSetUp()) {
+            LoggerFactory.getLogger(Logging.class).warn("{} is ignored: there is no file {}.", SET_UP_PROPERTY, named);
+        }
+    }
+
     /** Libraries log only warnings. {@code -Dlogback.configurationFile} replaces all of this. */
     static void toStandardError(Level level, LogFormat format) {
-        if (System.getProperty("logback.configurationFile") != null
-                || !(LoggerFactory.getILoggerFactory() instanceof LoggerContext context)) {
+        if (hasOwnSetUp() || !(LoggerFactory.getILoggerFactory() instanceof LoggerContext context)) {
             return;
         }
         context.reset();
@@ -60,6 +70,12 @@ final class Logging {
                 "org.apache.ratis.server.RaftServer$Division");
         context.getLogger("io.sluice").setLevel(Level.toLevel(System.getProperty("sluice.log.level"), level));
         Thread.setDefaultUncaughtExceptionHandler(Logging::report);
+    }
+
+    /** Logback also takes a URL. */
+    private static boolean hasOwnSetUp() {
+        String named = System.getProperty(SET_UP_PROPERTY);
+        return named != null && (named.contains(":") || new File(named).isFile());
     }
 
     private static void report(Thread thread, Throwable failure) {

@@ -14,6 +14,7 @@ import io.sluice.store.disk.LocalDisk;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.io.UncheckedIOException;
+import java.nio.file.FileSystemException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
@@ -28,6 +29,8 @@ public final class Server {
     private Server() {}
 
     static int run(List<String> words) {
+        // Reading the settings loads libraries, which Logback would let chatter until it is set up.
+        Logging.toStandardError(Level.WARN, LogFormat.TEXT);
         return StopSignal.during(StopSignal.FOR_EVER, stop -> {
             Settings settings;
             try {
@@ -44,6 +47,7 @@ public final class Server {
     private static int serve(Settings settings, StopSignal stop) {
         LogFormat format = settings.get(Keys.LOG_FORMAT);
         Logging.toStandardError(Level.INFO, format);
+        Logging.warnOfMissingSetUp();
         // A collector reads both streams, so beside a log in JSON nothing else may be printed.
         Logger log = LoggerFactory.getLogger(Server.class);
         boolean json = format == LogFormat.JSON;
@@ -58,7 +62,8 @@ public final class Server {
             say.accept("Sluice has stopped");
             return Exit.OK;
         } catch (IOException | UncheckedIOException | SluiceException e) {
-            complain.accept("Sluice cannot start: " + Failures.describe(e));
+            String where = e instanceof FileSystemException ? " The data directory is set by storePathRootDir." : "";
+            complain.accept("Sluice cannot start: " + Failures.describe(e) + where);
             return Exit.FAILED;
         }
         if (!stop.isReceived()) {

@@ -1,5 +1,7 @@
 package io.sluice.cluster;
 
+import io.sluice.thread.Threads;
+import io.sluice.wire.server.FrameServer;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
@@ -15,6 +17,7 @@ public final class ClusterPorts {
     private static final int FIRST_PICKED = 20_000;
 
     private static final int PICKED_RUNS = 4000;
+    private static final long FREE_WITHIN_MS = 1000;
     private static final AtomicInteger NEXT_RUN = new AtomicInteger(new SecureRandom().nextInt(PICKED_RUNS));
 
     private ClusterPorts() {}
@@ -38,17 +41,44 @@ public final class ClusterPorts {
         throw new IOException("There are no three free ports in a row on " + host + ", for clusterPort.");
     }
 
+    /**
+     * Throws unless the two ports that are opened only after the catalog has been joined are free now. A node that
+     * failed on them so late would have made the others wait for it, and could keep them from starting.
+     */
+    public static void checkFree(String host, int clusterPort) throws IOException {
+        checkFree(host, clusterPort, "clusterPort");
+        checkFree(host, eventBus(clusterPort), "clusterPort plus 1, for the event bus");
+    }
+
+    /** {@code setting} names the port in the error. */
+    public static void checkFree(String host, int port, String setting) throws IOException {
+        // A node that has just stopped in this process may still be closing it.
+        if (!Threads.poll(() -> isFree(host, port), FREE_WITHIN_MS)) {
+            try {
+                probe(host, port);
+            } catch (IOException e) {
+                throw FrameServer.cannotListen(host, port, setting, e);
+            }
+        }
+    }
+
     /** Whether the host is, or names, one of this machine's addresses. */
     public static boolean isLocal(String host) {
         return isFree(host, 0);
     }
 
     private static boolean isFree(String host, int port) {
-        try (ServerSocket probe = new ServerSocket()) {
-            probe.bind(new InetSocketAddress(host, port));
+        try {
+            probe(host, port);
             return true;
         } catch (IOException e) {
             return false;
+        }
+    }
+
+    private static void probe(String host, int port) throws IOException {
+        try (ServerSocket socket = new ServerSocket()) {
+            socket.bind(new InetSocketAddress(host, port));
         }
     }
 }

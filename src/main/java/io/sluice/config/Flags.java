@@ -14,7 +14,8 @@ final class Flags {
             int start = flag.startsWith("--") ? 2 : 0;
             int equals = flag.indexOf('=');
             if (equals <= start) {
-                findings.problem(Source.FLAG, Text.quote(flag) + " is not --KEY=VALUE.");
+                String advice = flag.startsWith("-") ? "" : " A settings file is given with -c FILE.";
+                findings.problem(Source.FLAG, Text.quote(flag) + " is not --KEY=VALUE." + advice);
             } else {
                 String key = Typography.strip(flag.substring(start, equals));
                 assignments.add(new Assignment(key, Typography.strip(flag.substring(equals + 1)), Source.FLAG));

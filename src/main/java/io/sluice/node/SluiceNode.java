@@ -2,6 +2,7 @@ package io.sluice.node;
 
 import io.sluice.config.Keys;
 import io.sluice.config.Settings;
+import io.sluice.node.internal.MissingLibrary;
 import io.sluice.node.internal.RunningNode;
 import io.sluice.node.internal.Scratch;
 import io.sluice.store.disk.LocalDisk;
@@ -37,14 +38,10 @@ public final class SluiceNode implements AutoCloseable {
      *
      * @param settings by the names that a settings file uses; the environment is not read
      * @throws IllegalArgumentException if a setting is unknown or has a bad value
-     * @throws UncheckedIOException if the data directory or a port cannot be used
+     * @throws UncheckedIOException if the data directory or a port cannot be used, or a library is missing
      */
     public static SluiceNode start(Map<String, String> settings) {
-        try {
-            return new SluiceNode(Settings.of(settings), false);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e.getMessage(), e);
-        }
+        return unchecked(() -> new SluiceNode(Settings.of(settings), false));
     }
 
     /** Starts a node for a test: on free ports, with its data in a directory that is deleted when it closes. */
@@ -58,11 +55,7 @@ public final class SluiceNode implements AutoCloseable {
      * @throws IllegalArgumentException also if they name a {@code storePathRootDir}
      */
     public static SluiceNode startTemporary(Map<String, String> settings) {
-        try {
-            return Scratch.start(settings, all -> new SluiceNode(all, true));
-        } catch (IOException e) {
-            throw new UncheckedIOException(e.getMessage(), e);
-        }
+        return unchecked(() -> Scratch.start(settings, all -> new SluiceNode(all, true)));
     }
 
     public Path dataDirectory() {
@@ -90,5 +83,21 @@ public final class SluiceNode implements AutoCloseable {
         if (temporary) {
             Scratch.delete(directory);
         }
+    }
+
+    private static SluiceNode unchecked(Start start) {
+        IOException failure;
+        try {
+            return start.run();
+        } catch (IOException e) {
+            failure = e;
+        } catch (LinkageError e) {
+            failure = new MissingLibrary(e);
+        }
+        throw new UncheckedIOException(failure.getMessage(), failure);
+    }
+
+    private interface Start {
+        SluiceNode run() throws IOException;
     }
 }

@@ -9,6 +9,9 @@ import io.sluice.client.SluiceClient;
 import io.sluice.client.SluiceProducer;
 import io.sluice.model.Message;
 import io.sluice.testing.Http;
+import io.sluice.testing.TestPorts;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -18,6 +21,8 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class StartIT {
     @TempDir
@@ -75,6 +80,44 @@ class StartIT {
 
         assertThat(node.err()).hasLineCount(2).contains("broker.conf:2: useTLS", "Did you mean flushDiskType?");
         assertThat(directory.resolve("data")).doesNotExist();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            2 | start brokerIP1=127.0.0.1:10911              | brokerIP1
+            2 | start broker.conf                            | -c FILE
+            1 | start storePathRootDir=/dev/null/data        | set by storePathRootDir
+            1 | start namesrvPort=0 adminPort=BUSY           | (adminPort): Address already in use. Stop what
+            1 | start clusterPort=BUSY clusterMembers=ITSELF | (clusterPort): Address already in use
+            1 | demo --serve --port BUSY                     | (--port): Address already in use
+            2 | strat                                        | Did you mean: sluice start?
+            2 | topic lsit                                   | Did you mean: sluice topic list?
+            3 | send orders hello -n 127.0.0.1:FREE          | Start a node with 'sluice start'
+            """)
+    void aNewcomersMistakeGetsItsAdviceAndNothingElse(int exit, String line, String advice) throws Exception {
+        int port = TestPorts.pick();
+        try (ServerSocket busy = new ServerSocket(port, 1, InetAddress.getLoopbackAddress())) {
+            String[] words = line.replace("ITSELF", "127.0.0.1:BUSY")
+                    .replace("BUSY", Integer.toString(busy.getLocalPort()))
+                    .replace("FREE", Integer.toString(TestPorts.pick()))
+                    .split(" ");
+
+            Launched mistaken = Launched.start(directory, words).exits(exit);
+
+            assertThat(mistaken.err()).contains(advice).doesNotContain("DEBUG", "Exception");
+            assertThat(mistaken.out()).isEmpty();
+        }
+    }
+
+    @Test
+    void aLogbackFileThatIsNotThereIsReported() throws Exception {
+        ProcessBuilder start = Launched.command(directory, "start", "namesrvPort=0", "listenPort=0", "adminPort=0");
+        start.environment().put("SLUICE_JAVA_OPTS", "-Dlogback.configurationFile=nope.xml");
+
+        try (Launched node = Launched.start(start).awaitOutput(Server.READY)) {
+            assertThat(node.err()).contains("there is no file nope.xml");
+            assertThat(node.out()).doesNotContain("DEBUG");
+        }
     }
 
     private void keepSending(SluiceProducer producer) {

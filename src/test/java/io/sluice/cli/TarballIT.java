@@ -3,11 +3,15 @@ package io.sluice.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sluice.testing.Http;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -15,6 +19,8 @@ import org.junit.jupiter.api.io.TempDir;
 /** The tarball, unpacked at a path with spaces, and run from elsewhere through a link to a link. */
 class TarballIT {
     private static final String NAME = "sluice-" + System.getProperty("sluice.version");
+
+    private static final Pattern RELATIVE_LINK = Pattern.compile("]\\(([^:#)]+)[#)]");
 
     private static Path home;
     private static Path link;
@@ -25,10 +31,7 @@ class TarballIT {
     @BeforeAll
     static void unpack(@TempDir Path directory) throws Exception {
         Path programs = Files.createDirectory(directory.resolve("my programs"));
-        Path tarball = Path.of("target", NAME + ".tar.gz").toAbsolutePath();
-        Launched.start(Launched.command(programs).command("tar", "xzf", tarball.toString()))
-                .exits(0);
-        home = programs.resolve(NAME);
+        home = unpackIn(programs);
         Files.createSymbolicLink(programs.resolve("current"), Path.of(NAME));
         link = Files.createSymbolicLink(directory.resolve("sluice"), Path.of("my programs/current/bin/sluice"));
     }
@@ -53,8 +56,36 @@ class TarballIT {
                     .endsWith("Sluice has stopped");
         }
         assertThat(elsewhere.resolve("data/commitlog")).isNotEmptyDirectory();
-        assertThat(home.toFile().list())
-                .containsExactlyInAnyOrder("bin", "lib", "conf", "deploy", "docs", "LICENSE", "README.md");
+        assertThat(home.resolve("data")).doesNotExist();
+    }
+
+    @Test
+    void theManualsLinksLeadToFilesInIt() throws IOException {
+        List<Path> targets = new ArrayList<>();
+        try (Stream<Path> files = Files.walk(home)) {
+            for (Path page :
+                    files.filter(file -> file.toString().endsWith(".md")).toList()) {
+                RELATIVE_LINK
+                        .matcher(Files.readString(page))
+                        .results()
+                        .forEach(found -> targets.add(page.resolveSibling(found.group(1))));
+            }
+        }
+
+        assertThat(targets).isNotEmpty().allMatch(Files::exists);
+    }
+
+    @Test
+    void aClassArchiveThatIsRecordedBesideTheJarIsUsed() throws Exception {
+        Path plain = unpackIn(elsewhere); // Java 17 uses no archive for a path with spaces
+        ProcessBuilder record = Launched.command(plain).command("bin/sluice", "demo");
+        record.environment().put("SLUICE_JAVA_OPTS", "-XX:ArchiveClassesAtExit=lib/sluice.jsa -Xlog:cds*=off");
+        Launched.start(record).exits(0);
+
+        ProcessBuilder use = Launched.command(elsewhere).command(NAME + "/bin/sluice", "--version");
+        use.environment().put("SLUICE_JAVA_OPTS", "-Xlog:class+load");
+
+        assertThat(Launched.start(use).exits(0).out()).contains("io.sluice.cli.Main source: shared objects file");
     }
 
     @Test
@@ -66,5 +97,12 @@ class TarballIT {
                             name -> name.matches("META-INF/services/(org\\.slf4j|java|jakarta).*|(logback|log4j).*"))
                     .isEmpty();
         }
+    }
+
+    private static Path unpackIn(Path directory) throws Exception {
+        Path tarball = Path.of("target", NAME + ".tar.gz").toAbsolutePath();
+        Launched.start(Launched.command(directory).command("tar", "xzf", tarball.toString()))
+                .exits(0);
+        return directory.resolve(NAME);
     }
 }

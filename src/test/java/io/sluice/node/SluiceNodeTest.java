@@ -4,12 +4,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.sluice.testing.Http;
+import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.lang.reflect.Method;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.net.URL;
+import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -100,6 +105,22 @@ class SluiceNodeTest {
         assertThatThrownBy(() -> start("data", Map.of("listenProt", "1")))
                 .isInstanceOf(IllegalArgumentException.class)
                 .hasMessageContaining("Did you mean listenPort?");
+    }
+
+    @Test
+    void withoutItsLibrariesItNamesTheArtifactThatHasThem() throws Exception {
+        List<URL> thin = new ArrayList<>();
+        for (String entry : System.getProperty("java.class.path").split(File.pathSeparator)) {
+            if (!entry.contains("micrometer")) {
+                thin.add(Path.of(entry).toUri().toURL());
+            }
+        }
+        try (URLClassLoader loader =
+                new URLClassLoader(thin.toArray(URL[]::new), ClassLoader.getPlatformClassLoader())) {
+            Method start = loader.loadClass(SluiceNode.class.getName()).getMethod("startTemporary");
+
+            assertThatThrownBy(() -> start.invoke(null)).cause().hasMessageContaining("the classifier 'all'");
+        }
     }
 
     @Test

@@ -38,6 +38,12 @@ public final class NamesrvOption {
             if (e.code() == ErrorCode.NO_SUCH_TOPIC) {
                 return false;
             }
+            if (e.code() == ErrorCode.UNAVAILABLE) {
+                throw new SluiceException(
+                        e.code(),
+                        e.getMessage() + " Start a node with 'sluice start', or give --namesrv HOST:PORT.",
+                        e);
+            }
             throw e;
         }
     }

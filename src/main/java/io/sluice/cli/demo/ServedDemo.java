@@ -24,7 +24,7 @@ record ServedDemo(int adminPort, StopSignal stop) {
     private static final Map<String, String> SETTINGS =
             Map.of("fileReservedTime", "1h", "mappedFileSizeCommitLog", "16MiB");
 
-    private static final String HOST = "127.0.0.1";
+    static final String HOST = "127.0.0.1";
 
     int onOneNode() throws IOException {
         Map<String, String> settings = new HashMap<>(SETTINGS);

@@ -48,7 +48,10 @@ public final class Grid implements Closeable {
         try {
             return new Grid(options, Hazelcast.newHazelcastInstance(GridConfig.of(options, clusterId, members)));
         } catch (RuntimeException e) {
-            throw new IOException("The shared maps at " + options.address() + " could not be joined: " + e, e);
+            throw new IOException(
+                    "The shared maps could not be joined (%s). Check that %s reach one another on those ports."
+                            .formatted(e.getMessage(), members),
+                    e);
         }
     }
 
@@ -100,10 +103,7 @@ public final class Grid implements Closeable {
     /** Handing the maps over spares the others a stall, but nothing in them is worth a long wait. */
     @Override
     public void close() {
-        Thread leaving = Threads.daemon("sluice-grid-leave", hazelcast::shutdown);
-        leaving.start();
-        if (!Threads.poll(() -> !leaving.isAlive(), LEAVE_WITHIN_MS)) {
-            leaving.interrupt();
+        if (!Threads.runWithin("sluice-grid-leave", hazelcast::shutdown, LEAVE_WITHIN_MS)) {
             hazelcast.getLifecycleService().terminate();
         }
     }

@@ -14,6 +14,7 @@ import io.sluice.catalog.journal.LocalJournal;
 import io.sluice.catalog.journal.LocalKeeper;
 import io.sluice.cluster.Attendance;
 import io.sluice.cluster.ClusterOptions;
+import io.sluice.cluster.ClusterPorts;
 import io.sluice.cluster.member.ClusterMember;
 import io.sluice.cluster.raft.RaftLimits;
 import io.sluice.cluster.share.SharedRoutes;
@@ -79,6 +80,7 @@ record Home(
             Blocking.await(keeper.submit(NodeOptions.registration(settings, nodeId, 0)));
             return new Home(directory, damage, keeper, null, 0);
         }
+        ClusterPorts.checkFree(cluster.bindHost(), cluster.address().port());
         ClusterMember member = parts.add(new ClusterMember(cluster, RaftLimits.DEFAULT, directory, journal, damage));
         RegisterBroker broker = null;
         if (cluster.roles().contains(Role.BROKER)) {

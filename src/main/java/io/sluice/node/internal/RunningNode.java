@@ -72,7 +72,7 @@ public final class RunningNode implements AutoCloseable {
             node.startParts(settings, disk);
             node.phase = Phase.SERVING;
             return node;
-        } catch (IOException | RuntimeException e) {
+        } catch (IOException | RuntimeException | LinkageError e) {
             node.close();
             throw e;
         }

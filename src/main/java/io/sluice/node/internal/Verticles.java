@@ -116,9 +116,7 @@ final class Verticles implements AutoCloseable {
             try {
                 loading.complete(job.call());
             } catch (LinkageError e) {
-                String advice = "A library on the class path is missing, or is not the version that a node needs. "
-                        + "Put Sluice's artifact with the classifier 'all' before the others. ";
-                loading.completeExceptionally(new IOException(advice + e, e));
+                loading.completeExceptionally(new MissingLibrary(e));
             } catch (Exception | Error e) {
                 loading.completeExceptionally(e);
             }

@@ -58,8 +58,11 @@ public final class FrameServer {
     }
 
     public static IOException cannotListen(String host, int port, String setting, Throwable cause) {
+        // The native transport puts the call and its errno before the reason.
+        String reason = String.valueOf(cause.getMessage()).replaceFirst("^bind\\(\\.\\.\\) failed[^:]*: ", "");
+        String advice = reason.contains("in use") ? " Stop what is using the port, or choose another." : "";
         return new IOException(
-                "Cannot listen on %s:%s (%s): %s".formatted(host, Math.max(port, 0), setting, cause.getMessage()),
+                "Cannot listen on %s:%s (%s): %s.%s".formatted(host, Math.max(port, 0), setting, reason, advice),
                 cause);
     }
 
