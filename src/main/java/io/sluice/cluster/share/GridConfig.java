@@ -41,6 +41,12 @@ final class GridConfig {
         config.getMetricsConfig().setEnabled(false);
         config.getManagementCenterConfig().setDataAccessEnabled(false);
         config.addMapConfig(new MapConfig("*").setBackupCount(BACKUPS).setStatisticsEnabled(false));
+        // Just after a member has joined, a backup can go astray. A write that waited for it would hold up all of a
+        // broker's later routes for 5 s, and brokers write their entries again anyway if any are lost.
+        config.addMapConfig(new MapConfig("sluice.*")
+                .setBackupCount(0)
+                .setAsyncBackupCount(BACKUPS)
+                .setStatisticsEnabled(false));
         config.addMultiMapConfig(new MultiMapConfig("*").setBackupCount(BACKUPS).setStatisticsEnabled(false));
         setNetwork(config, options, members);
         setTimes(config);
