@@ -22,6 +22,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Predicate;
 
 /**
  * Routes, as the clients of one listener are to see them. Thread-safe.
@@ -71,10 +72,10 @@ public record RouteTable(Serving serving, String listener, RouteRequests request
 
     /**
      * For a sender that will not ask again. It waits longer than {@link #settledRoute} for a live broker that has yet
-     * to open the topic, as one that has just started may.
+     * to open the topic, as one that has just started may, unless the route will do without it.
      */
-    public Future<TopicRoute> openedRoute(String name, Vertx vertx) {
-        return openedRoute(name, vertx, Steady.nowMs() + OPEN_WITHIN_MS);
+    public Future<TopicRoute> openedRoute(String name, Predicate<TopicRoute> willDo, Vertx vertx) {
+        return openedRoute(name, willDo, vertx, Steady.nowMs() + OPEN_WITHIN_MS);
     }
 
     /** As {@link #settledRoute}, for a name server's client, which is counted. */
@@ -112,12 +113,12 @@ public record RouteTable(Serving serving, String listener, RouteRequests request
         return serving.catalog().topics().stream().map(Topic::name).toList();
     }
 
-    private Future<TopicRoute> openedRoute(String name, Vertx vertx, long untilMs) {
+    private Future<TopicRoute> openedRoute(String name, Predicate<TopicRoute> willDo, Vertx vertx, long untilMs) {
         TopicRoute route = route(name);
         boolean isOpening =
                 route.brokers().stream().anyMatch(on -> on.master() == null && serving.findBroker(on.broker()) != null);
-        return isOpening && Steady.nowMs() < untilMs
-                ? vertx.timer(OPEN_POLL_MS).compose(later -> openedRoute(name, vertx, untilMs))
+        return isOpening && !willDo.test(route) && Steady.nowMs() < untilMs
+                ? vertx.timer(OPEN_POLL_MS).compose(later -> openedRoute(name, willDo, vertx, untilMs))
                 : Future.succeededFuture(route);
     }
 

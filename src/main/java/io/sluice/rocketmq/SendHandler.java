@@ -35,6 +35,7 @@ import io.vertx.core.Future;
 import java.net.InetSocketAddress;
 import java.util.HexFormat;
 import java.util.Map;
+import java.util.concurrent.ThreadLocalRandom;
 
 /** Sends, single and batched. */
 final class SendHandler {
@@ -53,8 +54,6 @@ final class SendHandler {
 
     /** An offset id is the broker's address and port, and then the message's position, all in hex. */
     private final String offsetIdPrefix;
-
-    private int nextQueue;
 
     SendHandler(
             Session session,
@@ -140,7 +139,7 @@ final class SendHandler {
     private Future<Frame> store(Frame request, OpenTopic topic, SendRequest send, Batch batch) {
         int queue = send.queue() >= 0
                 ? send.queue()
-                : Math.floorMod(nextQueue++, topic.queues().writeQueues());
+                : ThreadLocalRandom.current().nextInt(topic.queues().writeQueues());
         TransactionTerms terms = send.transaction();
         if (terms == null) {
             return sender.send(topic, queue, Sequence.NONE, send.dueMs(), batch, connection.remoteAddress())

@@ -36,7 +36,7 @@ class OpeningRouteTest extends CatalogTest {
     @Test
     void aLiveBrokerIsWaitedFor(Vertx vertx) throws TimeoutException {
         serving.put(BROKER);
-        Future<TopicRoute> route = new RouteTable(serving).openedRoute("orders", vertx);
+        Future<TopicRoute> route = new RouteTable(serving).openedRoute("orders", any -> false, vertx);
 
         Topic topic = catalog.findTopic("orders");
         serving.put(new OpenQueues("a", 1, "orders", topic.id(), topic.version(), 8));
@@ -48,13 +48,25 @@ class OpeningRouteTest extends CatalogTest {
     void oneThatNeverOpensItIsOfflineInTheEnd(Vertx vertx) throws TimeoutException {
         serving.put(BROKER);
 
-        assertThat(masterIn(new RouteTable(serving).openedRoute("orders", vertx)))
+        assertThat(masterIn(new RouteTable(serving).openedRoute("orders", any -> false, vertx)))
                 .isNull();
     }
 
     @Test
     void aBrokerThatIsDownIsNotWaitedFor(Vertx vertx) {
-        assertThat(new RouteTable(serving).openedRoute("orders", vertx).succeeded())
+        assertThat(new RouteTable(serving)
+                        .openedRoute("orders", any -> false, vertx)
+                        .succeeded())
+                .isTrue();
+    }
+
+    @Test
+    void norIsOneThatTheSendCanDoWithout(Vertx vertx) {
+        serving.put(BROKER);
+
+        assertThat(new RouteTable(serving)
+                        .openedRoute("orders", any -> true, vertx)
+                        .succeeded())
                 .isTrue();
     }
 

@@ -61,6 +61,24 @@ class FailureTest {
     }
 
     @Test
+    void sendsOverHttpPassOverABrokerThatIsDownUnlessTheyAreBoundToIt() {
+        try (TestCluster cluster = TestCluster.start(directory)) {
+            Http http = cluster.http(0);
+            http.post("topics", "{'name':'orders','queues':1}").expect(201);
+            cluster.node(2).close();
+            cluster.awaitRoute(0, "orders", 0, 1);
+
+            assertThat(IntStream.range(0, 4)
+                            .mapToObj(each -> http.post("topics/orders/messages", "{'body':'free'}")
+                                    .expect(200)
+                                    .text("/broker")))
+                    .containsExactlyInAnyOrder("broker-a", "broker-a", "broker-b", "broker-b");
+            http.post("topics/orders/messages", "{'body':'bound','broker':'broker-c','queue':0}")
+                    .expectProblem(503, "UNAVAILABLE");
+        }
+    }
+
+    @Test
     void changesSurviveTheLeaderAndMessagesSurviveTheQuorum() {
         try (TestCluster cluster = TestCluster.start(directory);
                 SluiceClient client = SluiceClient.create(cluster.namesrvAddresses())) {

@@ -12,7 +12,9 @@ import io.sluice.testing.TestPorts;
 import io.sluice.testing.TroubledDisk;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
@@ -105,6 +107,23 @@ class StockProducerTest {
         clients.producer().send(message("orders", "first"));
 
         assertThat(producer.fetchPublishMessageQueues("orders")).hasSize(16);
+    }
+
+    @Test
+    void aSenderThatLeavesTheQueueToTheBrokerReachesAllOfEachTopic() throws Exception {
+        Set<String> reached = new HashSet<>();
+        putTopic("orders", 2, 2, 6);
+        putTopic("refunds", 2, 2, 6);
+
+        for (int round = 0; round < 50; round++) {
+            for (String topic : List.of("orders", "refunds")) {
+                SendResult sent =
+                        producer.send(new Message(topic, new byte[1]), new MessageQueue(topic, "broker-a", -1));
+                reached.add(topic + sent.getMessageQueue().getQueueId());
+            }
+        }
+
+        assertThat(reached).containsExactlyInAnyOrder("orders0", "orders1", "refunds0", "refunds1");
     }
 
     @Test

@@ -8,11 +8,10 @@ import io.sluice.catalog.Catalog;
 import io.sluice.catalog.Cause;
 import io.sluice.catalog.command.CreateOnFirstSend;
 import io.sluice.catalog.journal.CatalogKeeper;
-import io.sluice.client.internal.produce.KeyHash;
 import io.sluice.client.internal.produce.MessageIds;
+import io.sluice.client.internal.produce.WritableQueues.Place;
 import io.sluice.cluster.RouteTable;
 import io.sluice.model.Attributes;
-import io.sluice.model.BrokerRoute;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Message;
 import io.sluice.model.Names;
@@ -50,15 +49,13 @@ public final class SendOps {
         }
     }
 
-    private record Target(long topicId, BrokerRoute broker, int queue) {}
-
     private final CatalogKeeper catalog;
     private final RouteTable routes;
     private final Function<String, BrokerAccess> brokers;
     private final Context context;
     private final int maxMessageBytes;
     private final MessageIds ids = new MessageIds(new SecureRandom());
-    private int turn;
+    private final QueuePicker picker = new QueuePicker();
 
     public SendOps(
             CatalogKeeper catalog,
@@ -100,37 +97,39 @@ public final class SendOps {
         Addressed first = all.get(0);
         return Future.succeededFuture()
                 .compose(begun -> createIfMissing(first.message(), first.queue(), cause))
-                .compose(exists -> routes.openedRoute(first.message().topic(), context.owner()))
+                .compose(exists ->
+                        routes.openedRoute(first.message().topic(), route -> isOnline(all, route), context.owner()))
                 .recover(refusal -> Future.failedFuture(SendFailure.notStored(SluiceException.from(refusal))))
                 .map(route -> {
-                    Map<Target, QueueRun> runs = new HashMap<>();
+                    Map<Place, QueueRun> runs = new HashMap<>();
                     List<Future<Receipt>> sends = all.stream()
                             .map(each -> add(each, route, cause.timeMs(), runs))
                             .toList();
-                    runs.forEach((target, run) -> run.storeIn(
-                            (dueMs, messages) -> brokers.apply(target.broker().broker())
-                                    .store(target.topicId(), target.queue(), dueMs, messages, from)));
+                    runs.forEach((place, run) -> run.storeIn(
+                            (dueMs, messages) -> brokers.apply(place.broker().broker())
+                                    .store(place.topicId(), place.queue(), dueMs, messages, from)));
                     return sends;
                 });
     }
 
-    private Future<Receipt> add(Addressed one, TopicRoute route, long nowMs, Map<Target, QueueRun> runs) {
+    private boolean isOnline(List<Addressed> all, TopicRoute route) {
+        return all.stream()
+                .noneMatch(one -> picker.isOffline(route, one.message().key(), one.queue()));
+    }
+
+    private Future<Receipt> add(Addressed one, TopicRoute route, long nowMs, Map<Place, QueueRun> runs) {
         Message message = one.message();
-        Target target;
+        Place place;
         try {
-            target = choose(route, message.key(), one.queue());
+            place = picker.choose(route, message.key(), one.queue());
         } catch (SluiceException refusal) {
             return Future.failedFuture(SendFailure.notStored(refusal));
         }
         Attributes attributes = Attributes.of(message, ids.next(), nowMs);
-        return runs.computeIfAbsent(target, first -> new QueueRun())
+        return runs.computeIfAbsent(place, first -> new QueueRun())
                 .add(new Outgoing(attributes, Unpooled.wrappedBuffer(message.body())), message.dueMs(nowMs))
                 .map(offset -> new Receipt(
-                                attributes.id(),
-                                message.topic(),
-                                target.broker().broker(),
-                                target.queue(),
-                                offset)
+                                attributes.id(), message.topic(), place.broker().broker(), place.queue(), offset)
                         .due(message.dueMs(nowMs)));
     }
 
@@ -155,34 +154,5 @@ public final class SendOps {
                     "Queue %s is out of range: the topic '%s' would be created with %s write queues, numbered from 0."
                             .formatted(queue.queue(), topic, count));
         }
-    }
-
-    private Target choose(TopicRoute route, @Nullable String key, @Nullable QueueName named) {
-        Target target =
-                named != null ? new Target(route.id(), named.brokerIn(route), named.queue()) : spread(route, key);
-        if (target.broker().master() == null) {
-            throw new SluiceException(
-                    ErrorCode.UNAVAILABLE, "The broker " + target.broker().broker() + " is offline.");
-        }
-        return target;
-    }
-
-    private Target spread(TopicRoute route, @Nullable String key) {
-        int count = route.brokers().stream()
-                .mapToInt(broker -> broker.queues().writable())
-                .sum();
-        if (count > 0) {
-            int index = key != null ? KeyHash.queueOf(key, count) : Integer.remainderUnsigned(turn++, count);
-            for (BrokerRoute broker : route.brokers()) {
-                if (index < broker.queues().writable()) {
-                    return new Target(route.id(), broker, index);
-                }
-                index -= broker.queues().writable();
-            }
-        }
-        throw new SluiceException(
-                ErrorCode.NOT_WRITABLE,
-                "The topic '%s' may not be written to: its perm is neither 2 nor 6, or no broker of it is read-write."
-                        .formatted(route.topic()));
     }
 }

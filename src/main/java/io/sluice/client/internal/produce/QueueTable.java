@@ -214,6 +214,6 @@ final class QueueTable {
     }
 
     private static Stream<BrokerRoute> writable(TopicRoute route) {
-        return route.brokers().stream().filter(broker -> broker.queues().writable() > 0);
+        return WritableQueues.of(route).brokers().stream();
     }
 }

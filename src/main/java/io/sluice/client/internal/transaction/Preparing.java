@@ -6,6 +6,7 @@ import io.sluice.client.internal.net.Link;
 import io.sluice.client.internal.net.Network;
 import io.sluice.client.internal.produce.ProducerSettings;
 import io.sluice.client.internal.produce.RouteRefusals;
+import io.sluice.client.internal.produce.WritableQueues.Place;
 import io.sluice.model.Attributes;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Limits;
@@ -39,7 +40,7 @@ public final class Preparing implements Errand<Pending> {
     private final long bornTimeMs = System.currentTimeMillis();
     private final long beganMs = Steady.nowMs();
     private @Nullable Content content;
-    private Placer.@Nullable Place inDoubt;
+    private @Nullable Place inDoubt;
     private boolean ended;
 
     public Preparing(BrokerLinks links, Placer placer, ProducerSettings settings, String group, Message message) {
@@ -55,7 +56,7 @@ public final class Preparing implements Errand<Pending> {
         boolean isRepeat = content != null;
         Content made = content != null ? content : make();
         content = made;
-        Future<Placer.Place> placed = inDoubt != null
+        Future<Place> placed = inDoubt != null
                 ? Future.succeededFuture(inDoubt)
                 : placer.place(message, settings.queuesOnCreation(), isRepeat);
         return placed.compose(place -> links.to(place.broker().broker()).compose(link -> send(link, place, made)));
@@ -94,11 +95,11 @@ public final class Preparing implements Errand<Pending> {
         return new Content(placer.newTransactionId(), messageId, batch);
     }
 
-    private Future<Pending> send(Link link, Placer.Place place, Content made) {
+    private Future<Pending> send(Link link, Place place, Content made) {
         if (ended) {
             return Future.failedFuture(Network.clientClosed());
         }
-        Placer.Place before = inDoubt;
+        Place before = inDoubt;
         inDoubt = place;
         Prepare request =
                 new Prepare(made.id, group, place.topicId(), place.queue(), message.dueMs(bornTimeMs), made.batch);

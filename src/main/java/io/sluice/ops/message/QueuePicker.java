@@ -1,0 +1,61 @@
+package io.sluice.ops.message;
+
+import io.sluice.client.internal.produce.WritableQueues;
+import io.sluice.client.internal.produce.WritableQueues.Place;
+import io.sluice.model.ErrorCode;
+import io.sluice.model.SluiceException;
+import io.sluice.model.TopicRoute;
+import io.sluice.ops.QueueName;
+import org.jspecify.annotations.Nullable;
+
+/** Picks a message's queue as the Sluice client would. It belongs to one context. */
+final class QueuePicker {
+    private static final int TURN_SLOTS = 4096;
+
+    /** By topic id. With one turn for all, a sender that alternates two topics would use half the queues of each. */
+    private final int[] turns = new int[TURN_SLOTS];
+
+    /** Throws unless that queue is online. Only a message with neither key nor queue passes over those that are not. */
+    Place choose(TopicRoute route, @Nullable String key, @Nullable QueueName named) {
+        Place place = find(route, key, named);
+        if (place.broker().master() == null) {
+            throw new SluiceException(
+                    ErrorCode.UNAVAILABLE, "The broker " + place.broker().broker() + " is offline.");
+        }
+        if (key == null && named == null) {
+            turns[slotOf(route)]++;
+        }
+        return place;
+    }
+
+    /** Whether {@link #choose} would throw because a broker is offline. */
+    boolean isOffline(TopicRoute route, @Nullable String key, @Nullable QueueName named) {
+        try {
+            return find(route, key, named).broker().master() == null;
+        } catch (SluiceException noSuchQueue) {
+            return false;
+        }
+    }
+
+    private Place find(TopicRoute route, @Nullable String key, @Nullable QueueName named) {
+        if (named != null) {
+            return new Place(route.id(), named.brokerIn(route), named.queue());
+        }
+        WritableQueues queues = WritableQueues.of(route);
+        if (queues.count() == 0) {
+            throw new SluiceException(
+                    ErrorCode.NOT_WRITABLE,
+                    "The topic '%s' may not be written to: its perm is neither 2 nor 6, or no broker of it is read-write."
+                            .formatted(route.topic()));
+        }
+        if (key != null) {
+            return queues.forKey(key);
+        }
+        WritableQueues inTurn = queues.preferOnline();
+        return inTurn.at(Integer.remainderUnsigned(turns[slotOf(route)], inTurn.count()));
+    }
+
+    private static int slotOf(TopicRoute route) {
+        return Math.floorMod(route.id(), TURN_SLOTS);
+    }
+}
