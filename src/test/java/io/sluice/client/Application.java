@@ -2,9 +2,11 @@ package io.sluice.client;
 
 import static org.awaitility.Awaitility.await;
 
+import io.opentelemetry.api.OpenTelemetry;
 import io.sluice.model.Message;
 import io.smallrye.mutiny.Multi;
 import io.smallrye.mutiny.Uni;
+import io.vertx.core.Vertx;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -36,11 +38,13 @@ public abstract class Application implements AutoCloseable {
     protected final Database orders = database;
     protected final Executor executor = ForkJoinPool.commonPool();
     protected final DefaultMQProducer producer = new DefaultMQProducer("shop");
+    protected final OpenTelemetry openTelemetry = OpenTelemetry.noop();
     protected SluiceClient client;
     protected TopicSubscription paid;
     protected Multi<Delivery> deliveries;
 
     private final List<SluiceClient> opened = new ArrayList<>();
+    private final List<Vertx> lent = new ArrayList<>();
     private final AtomicInteger handled = new AtomicInteger();
 
     protected abstract void run() throws Exception;
@@ -64,8 +68,12 @@ public abstract class Application implements AutoCloseable {
     }
 
     protected SluiceClient open(ClientOptions options) {
-        opened.add(SluiceClient.create(options));
-        return opened.get(opened.size() - 1);
+        return keep(SluiceClient.create(options));
+    }
+
+    protected SluiceClient open(Vertx vertx, ClientOptions options) {
+        lent.add(vertx);
+        return keep(SluiceClient.create(vertx, options));
     }
 
     protected Uni<Void> bill(Object what) {
@@ -90,5 +98,11 @@ public abstract class Application implements AutoCloseable {
     @Override
     public void close() {
         opened.forEach(SluiceClient::close);
+        lent.forEach(vertx -> vertx.close().await());
+    }
+
+    private SluiceClient keep(SluiceClient created) {
+        opened.add(created);
+        return created;
     }
 }

@@ -28,6 +28,8 @@ class ManualCodeTest {
             import io.sluice.model.*;
             import io.sluice.node.*;
             import io.smallrye.mutiny.*;
+            import io.vertx.core.Vertx;
+            import io.vertx.tracing.opentelemetry.*;
             import java.time.*;
 
             public class Example extends Application {
@@ -38,11 +40,8 @@ class ManualCodeTest {
             }
             """;
 
-    /** OpenTelemetry is not among the build's libraries. */
     static List<Listing> listings() throws IOException {
-        return Listing.in("java").stream()
-                .filter(listing -> !listing.text().contains("OpenTelemetry"))
-                .toList();
+        return Listing.in("java");
     }
 
     @ParameterizedTest

@@ -3,108 +3,151 @@ package io.sluice.client;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.opentelemetry.api.common.AttributeKey;
+import io.opentelemetry.api.trace.Span;
+import io.opentelemetry.api.trace.propagation.W3CTraceContextPropagator;
+import io.opentelemetry.context.Context;
+import io.opentelemetry.context.Scope;
+import io.opentelemetry.context.propagation.ContextPropagators;
+import io.opentelemetry.sdk.OpenTelemetrySdk;
+import io.opentelemetry.sdk.testing.exporter.InMemorySpanExporter;
+import io.opentelemetry.sdk.trace.SdkTracerProvider;
+import io.opentelemetry.sdk.trace.data.SpanData;
+import io.opentelemetry.sdk.trace.export.SimpleSpanProcessor;
 import io.sluice.model.Message;
 import io.sluice.testing.TestNode;
-import io.vertx.core.Context;
 import io.vertx.core.Vertx;
-import io.vertx.core.spi.tracing.SpanKind;
-import io.vertx.core.spi.tracing.TagExtractor;
-import io.vertx.core.spi.tracing.VertxTracer;
-import io.vertx.core.tracing.TracingPolicy;
+import io.vertx.tracing.opentelemetry.OpenTelemetryTracingFactory;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Collections;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.Queue;
-import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.function.BiConsumer;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Trace context from one service to the next, with a tracer that names each span after its parent. */
+/** Trace context from one service to the next, through OpenTelemetry. */
 class SpansTest {
-    private static final String PARENT = "traceparent";
+    private static final Duration PATIENCE = Duration.ofSeconds(30);
+    private static final AttributeKey<String> GROUP = AttributeKey.stringKey("messaging.consumer.group.name");
 
-    private static final class Tracer implements VertxTracer<String, String> {
-        final Map<Context, String> current = Collections.synchronizedMap(new IdentityHashMap<>());
-        final Queue<String> ended = new ConcurrentLinkedQueue<>();
+    private final InMemorySpanExporter ended = InMemorySpanExporter.create();
+    private final OpenTelemetrySdk telemetry = OpenTelemetrySdk.builder()
+            .setTracerProvider(SdkTracerProvider.builder()
+                    .addSpanProcessor(SimpleSpanProcessor.create(ended))
+                    .build())
+            .setPropagators(ContextPropagators.create(W3CTraceContextPropagator.getInstance()))
+            .build();
+    private final Vertx vertx = Vertx.builder()
+            .withTracer(new OpenTelemetryTracingFactory(telemetry))
+            .build();
+    private TestNode node;
+    private SluiceClient client;
 
-        @Override
-        public <R> String sendRequest(
-                Context context,
-                SpanKind kind,
-                TracingPolicy policy,
-                R request,
-                String operation,
-                BiConsumer<String, String> headers,
-                TagExtractor<R> tags) {
-            String span = current.getOrDefault(context, "") + "/" + operation;
-            headers.accept(PARENT, span);
-            return span;
-        }
+    @BeforeEach
+    void start(@TempDir Path directory) {
+        node = TestNode.start(directory);
+        client = SluiceClient.create(vertx, ClientOptions.of(node.namesrvAddress()));
+    }
 
-        @Override
-        public <R> String receiveRequest(
-                Context context,
-                SpanKind kind,
-                TracingPolicy policy,
-                R request,
-                String operation,
-                Iterable<Map.Entry<String, String>> headers,
-                TagExtractor<R> tags) {
-            headers.forEach(header -> current.put(
-                    context,
-                    header.getValue() + "/" + operation + " as "
-                            + tags.extract(request).get("messaging.consumer.group.name")));
-            return current.get(context);
-        }
+    @AfterEach
+    void stop() {
+        client.close();
+        node.close();
+        vertx.close().await();
+        telemetry.close();
+    }
 
-        @Override
-        public <R> void receiveResponse(
-                Context context, R response, String span, Throwable failure, TagExtractor<R> tags) {
-            sendResponse(context, response, span, failure, tags);
-        }
+    @Test
+    void theContextFollowsAMessageThroughEveryKindOfHandler() {
+        SluiceProducer producer = client.producer();
+        client.consumer("x")
+                .subscribe("a")
+                .handle(each -> producer.send(Message.to("b")).replaceWithVoid());
+        client.consumer("y").subscribe("b").handleBlocking(each -> producer.sendAndAwait(Message.to("c")));
+        client.consumer("z")
+                .subscribe("c")
+                .deliveries()
+                .call(each -> each.nack(new IOException()))
+                .subscribe()
+                .with(each -> {});
 
-        @Override
-        public <R> void sendResponse(
-                Context context, R response, String span, Throwable failure, TagExtractor<R> tags) {
-            ended.add(failure == null ? span : span + " failed");
+        inTrace(() -> producer.sendAndAwait(Message.to("a")));
+
+        await().atMost(PATIENCE)
+                .untilAsserted(() -> assertThat(paths())
+                        .containsExactlyInAnyOrder(
+                                "/root",
+                                "/root/send a",
+                                "/root/send a/process a as x",
+                                "/root/send a/process a as x/send b",
+                                "/root/send a/process a as x/send b/process b as y",
+                                "/root/send a/process a as x/send b/process b as y/send c",
+                                "/root/send a/process a as x/send b/process b as y/send c/process c as z failed"));
+    }
+
+    @Test
+    void onlyAMessageThatIsSentWithinATraceCarriesOne() {
+        client.producer().sendAndAwait(Message.to("a").key("k"));
+        assertThat(paths()).isEmpty();
+        String trace =
+                inTrace(() -> client.producer().sendAndAwait(Message.to("a").key("k")));
+
+        try (BlockingReceiver receiver = client.consumer("x").subscribe("a").openReceiver()) {
+            assertThat(receiver.receive(PATIENCE).orElseThrow().properties()).doesNotContainKey("traceparent");
+            assertThat(receiver.receive(PATIENCE).orElseThrow().properties().get("traceparent"))
+                    .startsWith("00-" + trace + "-");
         }
     }
 
     @Test
-    void theContextFollowsAMessageThroughEveryKindOfHandler(@TempDir Path directory) {
-        Tracer tracer = new Tracer();
-        Vertx vertx = Vertx.builder().withTracer(options -> tracer).build();
-        try (TestNode node = TestNode.start(directory);
-                SluiceClient client = SluiceClient.create(vertx, ClientOptions.of(node.namesrvAddress()))) {
-            SluiceProducer producer = client.producer();
-            client.consumer("x")
-                    .subscribe("a")
-                    .handle(each -> producer.send(Message.to("b")).replaceWithVoid());
-            client.consumer("y").subscribe("b").handleBlocking(each -> producer.sendAndAwait(Message.to("c")));
-            client.consumer("z")
-                    .subscribe("c")
-                    .deliveries()
-                    .call(each -> each.nack(new IOException()))
-                    .subscribe()
-                    .with(each -> {});
+    void aThreadOutsideVertxPassesItsTraceOnAsAProperty() {
+        client.consumer("x").subscribe("a").handleBlocking(each -> {});
 
-            producer.sendAndAwait(Message.to("a"));
+        inTraceOnThisThread(() -> {
+            Map<String, String> carried = new HashMap<>();
+            telemetry.getPropagators().getTextMapPropagator().inject(Context.current(), carried, Map::put);
+            client.producer().sendAndAwait(Message.to("a").property("traceparent", carried.get("traceparent")));
+        });
 
-            await().atMost(Duration.ofSeconds(30))
-                    .untilAsserted(() -> assertThat(tracer.ended)
-                            .containsExactlyInAnyOrder(
-                                    "/send a",
-                                    "/send a/process a as x",
-                                    "/send a/process a as x/send b",
-                                    "/send a/process a as x/send b/process b as y",
-                                    "/send a/process a as x/send b/process b as y/send c",
-                                    "/send a/process a as x/send b/process b as y/send c/process c as z failed"));
+        await().atMost(PATIENCE)
+                .untilAsserted(() -> assertThat(paths()).containsExactlyInAnyOrder("/root", "/root/process a as x"));
+    }
+
+    /** On a context of Vert.x, where its tracer looks. Returns the trace's id. */
+    private String inTrace(Runnable work) {
+        return vertx.executeBlocking(() -> inTraceOnThisThread(work)).await();
+    }
+
+    private String inTraceOnThisThread(Runnable work) {
+        Span root = telemetry.getTracer("shop").spanBuilder("root").startSpan();
+        Scope scope = root.makeCurrent();
+        try (scope) {
+            work.run();
         } finally {
-            vertx.close().await();
+            root.end();
         }
+        return root.getSpanContext().getTraceId();
+    }
+
+    /** Each span that has ended, named after its parents. */
+    private Stream<String> paths() {
+        List<SpanData> spans = ended.getFinishedSpanItems();
+        return spans.stream().map(span -> pathOf(span, spans));
+    }
+
+    private static String pathOf(SpanData span, List<SpanData> all) {
+        String parent = all.stream()
+                .filter(other -> other.getSpanId().equals(span.getParentSpanId()))
+                .map(other -> pathOf(other, all))
+                .findFirst()
+                .orElse("");
+        String group = span.getAttributes().get(GROUP);
+        return parent + "/" + span.getName() + (group == null ? "" : " as " + group)
+                + (span.getEvents().isEmpty() ? "" : " failed");
     }
 }
