@@ -3,6 +3,7 @@ package io.sluice.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sluice.testing.Http;
+import io.sluice.testing.Listing;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,6 +20,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** The tarball, unpacked at a path with spaces, and run from elsewhere through a link to a link. */
 class TarballIT {
     private static final String NAME = "sluice-" + System.getProperty("sluice.version");
+    private static final Path TARBALL = Path.of("target", NAME + ".tar.gz").toAbsolutePath();
 
     private static final Pattern RELATIVE_LINK = Pattern.compile("]\\(([^:#)]+)[#)]");
 
@@ -31,7 +33,9 @@ class TarballIT {
     @BeforeAll
     static void unpack(@TempDir Path directory) throws Exception {
         Path programs = Files.createDirectory(directory.resolve("my programs"));
-        home = unpackIn(programs);
+        Launched.start(Launched.command(programs).command("tar", "xzf", TARBALL.toString()))
+                .exits(0);
+        home = programs.resolve(NAME);
         Files.createSymbolicLink(programs.resolve("current"), Path.of(NAME));
         link = Files.createSymbolicLink(directory.resolve("sluice"), Path.of("my programs/current/bin/sluice"));
     }
@@ -76,11 +80,16 @@ class TarballIT {
     }
 
     @Test
-    void aClassArchiveThatIsRecordedBesideTheJarIsUsed() throws Exception {
-        Path plain = unpackIn(elsewhere); // Java 17 uses no archive for a path with spaces
-        ProcessBuilder record = Launched.command(plain).command("bin/sluice", "demo");
-        record.environment().put("SLUICE_JAVA_OPTS", "-XX:ArchiveClassesAtExit=lib/sluice.jsa -Xlog:cds*=off");
-        Launched.start(record).exits(0);
+    void theManualsStepsRunTheDemoAndRecordAClassArchiveThatIsUsed() throws Exception {
+        // Not where the others are, since Java 17 uses no archive for a path with spaces.
+        Files.copy(TARBALL, elsewhere.resolve(TARBALL.getFileName()));
+        List<Listing> steps = Listing.in("sh").stream()
+                .filter(listing -> listing.isOn("install.md"))
+                .toList();
+        assertThat(steps).hasSize(2);
+
+        inShell(elsewhere, steps.get(0));
+        inShell(elsewhere.resolve(NAME), steps.get(1));
 
         ProcessBuilder use = Launched.command(elsewhere).command(NAME + "/bin/sluice", "--version");
         use.environment().put("SLUICE_JAVA_OPTS", "-Xlog:class+load");
@@ -99,10 +108,9 @@ class TarballIT {
         }
     }
 
-    private static Path unpackIn(Path directory) throws Exception {
-        Path tarball = Path.of("target", NAME + ".tar.gz").toAbsolutePath();
-        Launched.start(Launched.command(directory).command("tar", "xzf", tarball.toString()))
-                .exits(0);
-        return directory.resolve(NAME);
+    private static void inShell(Path directory, Listing listing) throws Exception {
+        ProcessBuilder bash = Launched.command(directory).command("bash", "-e", "-c", listing.text());
+
+        assertThat(Launched.start(bash).exits(0).out()).contains("The node has stopped");
     }
 }
