@@ -12,7 +12,7 @@ import io.sluice.config.Setting;
 import io.sluice.config.Settings;
 import io.sluice.security.Logins;
 import io.sluice.security.ServerTls;
-import io.sluice.wire.server.FrameServer;
+import io.sluice.wire.server.Ports;
 import io.vertx.core.Future;
 import io.vertx.core.VerticleBase;
 import io.vertx.core.http.HttpServer;
@@ -92,7 +92,7 @@ public final class AdminVerticle extends VerticleBase {
                 .requestHandler(new Routing(vertx, connections, porter, endpoints));
         return server.listen(port, host)
                 .recover(failure -> Future.failedFuture(
-                        FrameServer.cannotListen(host, port, scope.port().name(), failure)))
+                        Ports.cannotListen(host, port, scope.port().name(), failure)))
                 .andThen((listening, failure) -> port = failure == null ? listening.actualPort() : port);
     }
 

@@ -40,6 +40,7 @@ import io.sluice.cli.topic.TopicCommands;
 import io.sluice.cli.user.QuotaCommands;
 import io.sluice.cli.user.UserCommands;
 import io.sluice.config.LogFormat;
+import io.sluice.config.Nearest;
 import io.sluice.config.Units;
 import io.sluice.model.Address;
 import io.sluice.model.Text;
@@ -48,11 +49,9 @@ import io.sluice.ops.view.Alert;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.apache.commons.text.similarity.LevenshteinDistance;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
@@ -213,9 +212,6 @@ final class Commands {
             return Optional.empty();
         }
         String typed = unmatched.getUnmatched().get(0);
-        LevenshteinDistance edits = new LevenshteinDistance(MAX_TYPOS);
-        return failure.getCommandLine().getSubcommands().keySet().stream()
-                .filter(name -> edits.apply(typed, name) >= 0)
-                .min(Comparator.comparing(name -> edits.apply(typed, name)));
+        return Nearest.to(typed, failure.getCommandLine().getSubcommands().keySet(), length -> MAX_TYPOS);
     }
 }

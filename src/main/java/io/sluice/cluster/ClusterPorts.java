@@ -1,10 +1,7 @@
 package io.sluice.cluster;
 
-import io.sluice.thread.Threads;
-import io.sluice.wire.server.FrameServer;
+import io.sluice.wire.server.Ports;
 import java.io.IOException;
-import java.net.InetSocketAddress;
-import java.net.ServerSocket;
 import java.security.SecureRandom;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
@@ -17,7 +14,6 @@ public final class ClusterPorts {
     private static final int FIRST_PICKED = 20_000;
 
     private static final int PICKED_RUNS = 4000;
-    private static final long FREE_WITHIN_MS = 1000;
     private static final AtomicInteger NEXT_RUN = new AtomicInteger(new SecureRandom().nextInt(PICKED_RUNS));
 
     private ClusterPorts() {}
@@ -34,7 +30,7 @@ public final class ClusterPorts {
     public static int pickFree(String host) throws IOException {
         for (int tries = 0; tries < PICKED_RUNS; tries++) {
             int first = FIRST_PICKED + COUNT * Math.floorMod(NEXT_RUN.getAndIncrement(), PICKED_RUNS);
-            if (IntStream.range(first, first + COUNT).allMatch(port -> isFree(host, port))) {
+            if (IntStream.range(first, first + COUNT).allMatch(port -> Ports.isFree(host, port))) {
                 return first;
             }
         }
@@ -46,39 +42,12 @@ public final class ClusterPorts {
      * failed on them so late would have made the others wait for it, and could keep them from starting.
      */
     public static void checkFree(String host, int clusterPort) throws IOException {
-        checkFree(host, clusterPort, "clusterPort");
-        checkFree(host, eventBus(clusterPort), "clusterPort plus 1, for the event bus");
-    }
-
-    /** {@code setting} names the port in the error. */
-    public static void checkFree(String host, int port, String setting) throws IOException {
-        // A node that has just stopped in this process may still be closing it.
-        if (!Threads.poll(() -> isFree(host, port), FREE_WITHIN_MS)) {
-            try {
-                probe(host, port);
-            } catch (IOException e) {
-                throw FrameServer.cannotListen(host, port, setting, e);
-            }
-        }
+        Ports.checkFree(host, clusterPort, "clusterPort");
+        Ports.checkFree(host, eventBus(clusterPort), "clusterPort plus 1, for the event bus");
     }
 
     /** Whether the host is, or names, one of this machine's addresses. */
     public static boolean isLocal(String host) {
-        return isFree(host, 0);
-    }
-
-    private static boolean isFree(String host, int port) {
-        try {
-            probe(host, port);
-            return true;
-        } catch (IOException e) {
-            return false;
-        }
-    }
-
-    private static void probe(String host, int port) throws IOException {
-        try (ServerSocket socket = new ServerSocket()) {
-            socket.bind(new InetSocketAddress(host, port));
-        }
+        return Ports.isFree(host, 0);
     }
 }

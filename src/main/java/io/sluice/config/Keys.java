@@ -8,7 +8,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
 
 /** Every setting. Each has RocketMQ's name where RocketMQ has one. */
 public final class Keys {
@@ -19,13 +18,12 @@ public final class Keys {
 
     private static final int MAX_FLUSH_INTERVAL_MS = 3_600_000;
     private static final String OLD_SEGMENT_SIZE_KEY = "mapedFileSizeCommitLog";
-    private static final Function<String, Path> PATH = PathParser::parse;
 
     public static final Setting<Set<Role>> ROLES =
             Setting.of("roles", "namesrv,broker,admin", Parsers::roles, "The parts that this node runs.");
 
     public static final Setting<Path> STORE_PATH_ROOT_DIR =
-            Setting.of("storePathRootDir", "./data", PATH, "The directory that holds all data.");
+            Setting.path("storePathRootDir", "./data", "The directory that holds all data.");
 
     public static final Setting<String> BIND_ADDRESS =
             Setting.of("bindAddress", "127.0.0.1", HostParser::bound, "The address that every port listens on.");
@@ -314,11 +312,6 @@ public final class Keys {
         return OF_FILE.contains(setting) ? Scope.FILE : Scope.START;
     }
 
-    /** Whether that key's value names a file or a directory. */
-    static boolean isPath(String key) {
-        return named(key).filter(setting -> setting.isReadBy(PATH)).isPresent();
-    }
-
     public static List<Setting<?>> all() {
         return ALL;
     }
@@ -338,6 +331,6 @@ public final class Keys {
     }
 
     private static Setting<Path> file(String name, String description) {
-        return Setting.withoutDefault(name, PATH, description);
+        return Setting.path(name, null, description);
     }
 }

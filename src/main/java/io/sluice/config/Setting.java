@@ -1,5 +1,6 @@
 package io.sluice.config;
 
+import java.nio.file.Path;
 import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -10,6 +11,7 @@ public final class Setting<T> {
     private final @Nullable String defaultText;
     private final @Nullable Setting<T> fallback;
     private final Function<String, T> parser;
+    private final boolean isPath;
     private final String description;
 
     private Setting(
@@ -17,25 +19,31 @@ public final class Setting<T> {
             @Nullable String defaultText,
             @Nullable Setting<T> fallback,
             Function<String, T> parser,
+            boolean isPath,
             String description) {
         this.name = name;
         this.defaultText = defaultText;
         this.fallback = fallback;
         this.parser = parser;
+        this.isPath = isPath;
         this.description = description;
     }
 
     static <T> Setting<T> of(String name, String defaultText, Function<String, T> parser, String description) {
-        return new Setting<>(name, defaultText, null, parser, description);
+        return new Setting<>(name, defaultText, null, parser, false, description);
     }
 
     static <T> Setting<T> withoutDefault(String name, Function<String, T> parser, String description) {
-        return new Setting<>(name, null, null, parser, description);
+        return new Setting<>(name, null, null, parser, false, description);
+    }
+
+    static Setting<Path> path(String name, @Nullable String defaultText, String description) {
+        return new Setting<>(name, defaultText, null, PathParser::parse, true, description);
     }
 
     /** A setting that has the value of {@code fallback} unless it is given. */
     static <T> Setting<T> overriding(Setting<T> fallback, String name, String description) {
-        return new Setting<>(name, null, fallback, fallback.parser, description);
+        return new Setting<>(name, null, fallback, fallback.parser, fallback.isPath, description);
     }
 
     public String name() {
@@ -68,8 +76,9 @@ public final class Setting<T> {
         return parser.apply(text);
     }
 
-    boolean isReadBy(Function<String, ?> other) {
-        return parser.equals(other);
+    /** Whether its value names a file or a directory. */
+    boolean isPath() {
+        return isPath;
     }
 
     Optional<Setting<T>> fallback() {

@@ -67,7 +67,7 @@ final class SettingsFile {
             return;
         }
         String key = Typography.toAscii(start.group(1));
-        boolean isPath = Keys.isPath(key);
+        boolean isPath = Keys.named(key).filter(Setting::isPath).isPresent();
         try {
             String value = FileValue.read(line.substring(start.end()), isPath);
             if (isPath

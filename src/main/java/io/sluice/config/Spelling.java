@@ -1,10 +1,10 @@
 package io.sluice.config;
 
+import static io.sluice.config.Nearest.fold;
+
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
-import org.apache.commons.text.similarity.LevenshteinDistance;
 
 /** Finds the real key that some text was meant to be. Case and punctuation count for nothing here. */
 final class Spelling {
@@ -25,15 +25,7 @@ final class Spelling {
             return Optional.empty();
         }
         String wanted = fold(text);
-        Optional<String> nearest = Optional.empty();
-        int fewestEdits = Math.max(2, wanted.length() / 3) + 1;
-        for (String key : allKeys()) {
-            int edits = LevenshteinDistance.getDefaultInstance().apply(wanted, fold(key));
-            if (edits < fewestEdits && edits < wanted.length()) {
-                fewestEdits = edits;
-                nearest = Optional.of(key);
-            }
-        }
+        Optional<String> nearest = Nearest.to(text, allKeys(), length -> Math.max(2, length / 3));
         if (nearest.isPresent() || wanted.length() < MIN_FRAGMENT_LENGTH) {
             return nearest;
         }
@@ -53,9 +45,5 @@ final class Spelling {
         keys.addAll(UnsupportedKeys.names());
         keys.addAll(IgnoredKeys.names());
         return keys;
-    }
-
-    private static String fold(String text) {
-        return text.replace("_", "").replace("-", "").replace(".", "").toLowerCase(Locale.ROOT);
     }
 }

@@ -5,9 +5,9 @@ import io.sluice.catalog.Cause;
 import io.sluice.catalog.Profile;
 import io.sluice.catalog.Topic;
 import io.sluice.catalog.govern.TopicRequest;
+import io.sluice.config.Nearest;
 import java.time.Duration;
-import java.util.Locale;
-import org.apache.commons.text.similarity.LevenshteinDistance;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What the commands about topic requests share. */
@@ -24,21 +24,13 @@ public final class Requests {
 
     /** The topic whose name is fewest edits away, if that is few. Case, hyphens and underscores count for nothing. */
     public static @Nullable String similar(Catalog catalog, String name) {
-        String wanted = fold(name);
-        int allowed = Math.min(MAX_EDITS, wanted.length() / CHARACTERS_PER_EDIT + 1);
-        String nearest = null;
-        for (Topic topic : catalog.topics()) {
-            if (allowed >= 0
-                    && topic.origin() != Topic.Origin.SYSTEM
-                    && !topic.name().equals(name)) {
-                int edits = new LevenshteinDistance(allowed).apply(wanted, fold(topic.name()));
-                if (edits >= 0 && edits < wanted.length()) {
-                    nearest = topic.name();
-                    allowed = edits - 1;
-                }
-            }
-        }
-        return nearest;
+        List<String> others = catalog.topics().stream()
+                .filter(topic ->
+                        topic.origin() != Topic.Origin.SYSTEM && !topic.name().equals(name))
+                .map(Topic::name)
+                .toList();
+        return Nearest.to(name, others, length -> Math.min(MAX_EDITS, length / CHARACTERS_PER_EDIT + 1))
+                .orElse(null);
     }
 
     static TopicRequest open(
@@ -73,9 +65,5 @@ public final class Requests {
     public static TopicRequest find(Catalog catalog, String name, @Nullable Long expectedVersion) {
         return Records.find(
                 "topic request", name, catalog.governance().requests(), TopicRequest::version, expectedVersion);
-    }
-
-    private static String fold(String name) {
-        return name.replace("-", "").replace("_", "").toLowerCase(Locale.ROOT);
     }
 }

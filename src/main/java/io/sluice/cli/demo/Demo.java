@@ -10,12 +10,12 @@ import io.sluice.cli.terminal.Table;
 import io.sluice.client.BlockingReceiver;
 import io.sluice.client.Delivery;
 import io.sluice.client.SluiceClient;
-import io.sluice.cluster.ClusterPorts;
 import io.sluice.model.Message;
 import io.sluice.model.Receipt;
 import io.sluice.model.TopicRoute;
 import io.sluice.node.SluiceNode;
 import io.sluice.ops.view.RouteView;
+import io.sluice.wire.server.Ports;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
@@ -53,7 +53,7 @@ public final class Demo implements Callable<Integer> {
             int adminPort = Objects.requireNonNullElse(port, AdminOptions.DEFAULT_PORT);
             CommandFailure.checkUsage(adminPort >= 0 && adminPort <= 0xFFFF, "--port must be from 0 to 65535.");
             return StopSignal.during(PATIENCE, stop -> {
-                ClusterPorts.checkFree(ServedDemo.HOST, adminPort, "--port");
+                Ports.checkFree(ServedDemo.HOST, adminPort, "--port");
                 ServedDemo demo = new ServedDemo(adminPort, stop);
                 return cluster ? demo.onThreeNodes() : demo.onOneNode();
             });

@@ -2,7 +2,7 @@ package io.sluice.cluster.peer;
 
 import io.sluice.cluster.ClusterSecret;
 import io.sluice.thread.Threads;
-import io.sluice.wire.server.FrameServer;
+import io.sluice.wire.server.Ports;
 import java.io.Closeable;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -43,7 +43,7 @@ public final class PeerServer implements Closeable {
             listener.bind(new InetSocketAddress(host, port), MAX_CONNECTIONS);
         } catch (IOException e) {
             listener.close();
-            throw FrameServer.cannotListen(host, port, "clusterPort plus 2, for the catalog", e);
+            throw Ports.cannotListen(host, port, "clusterPort plus 2, for the catalog", e);
         }
         PeerServer server = new PeerServer(listener, secret, handler);
         server.acceptor.start();

@@ -6,7 +6,6 @@ import io.vertx.core.Vertx;
 import io.vertx.core.net.NetServer;
 import io.vertx.core.net.NetServerOptions;
 import io.vertx.core.net.NetSocket;
-import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -54,16 +53,7 @@ public final class FrameServer {
                 .connectHandler(this::accept)
                 .listen(port, host)
                 .map(NetServer::actualPort)
-                .recover(failure -> Future.failedFuture(cannotListen(host, port, setting, failure)));
-    }
-
-    public static IOException cannotListen(String host, int port, String setting, Throwable cause) {
-        // The native transport puts the call and its errno before the reason.
-        String reason = String.valueOf(cause.getMessage()).replaceFirst("^bind\\(\\.\\.\\) failed[^:]*: ", "");
-        String advice = reason.contains("in use") ? " Stop what is using the port, or choose another." : "";
-        return new IOException(
-                "Cannot listen on %s:%s (%s): %s.%s".formatted(host, Math.max(port, 0), setting, reason, advice),
-                cause);
+                .recover(failure -> Future.failedFuture(Ports.cannotListen(host, port, setting, failure)));
     }
 
     /** Completes when every connection has had its answers, or a peer has been too slow to take them. */
