@@ -34,8 +34,7 @@ public record SubscriptionSettings(
     public static final SubscriptionSettings NONE =
             new SubscriptionSettings(null, null, null, null, null, null, null, null, null, null, null, null);
 
-    public static final SubscriptionSettings PAUSED =
-            new SubscriptionSettings(null, null, null, null, null, null, null, null, null, null, null, true);
+    public static final SubscriptionSettings PAUSED = NONE.with(next -> next.paused = true);
 
     /** As in RocketMQ. */
     public static final int DEFAULT_RETRIES = 16;
@@ -65,6 +64,10 @@ public record SubscriptionSettings(
                 lagAlarm != null ? lagAlarm : other.lagAlarm,
                 order != null ? order : other.order,
                 paused != null ? paused : other.paused);
+    }
+
+    public SubscriptionSettings withTags(String expression) {
+        return with(next -> next.tags = expression);
     }
 
     public SubscriptionSettings withRetries(int count) {
@@ -110,7 +113,7 @@ public record SubscriptionSettings(
         Draft next = new Draft();
         change.accept(next);
         return new SubscriptionSettings(
-                tags,
+                next.tags,
                 next.retries,
                 next.backoffMs,
                 next.maxBackoffMs,
@@ -121,11 +124,14 @@ public record SubscriptionSettings(
                 delayMs,
                 lagAlarm,
                 next.order,
-                paused);
+                next.paused);
     }
 
-    /** The values of a copy that an application can set, which begin as these are. */
+    /** The values of a copy that can be set, which begin as these are. */
     private final class Draft {
+        @Nullable
+        String tags = tags();
+
         @Nullable
         Integer retries = retries();
 
@@ -146,5 +152,8 @@ public record SubscriptionSettings(
 
         @Nullable
         Order order = order();
+
+        @Nullable
+        Boolean paused = paused();
     }
 }

@@ -60,8 +60,7 @@ public record Terms(Group group, long version, SubscriptionSettings settings, Se
 
     /** With these tags, unless an operator has set some. */
     Terms orTags(Filter tags) {
-        SubscriptionSettings onlyTags = new SubscriptionSettings(
-                tags.toString(), null, null, null, null, null, null, null, null, null, null, null);
+        SubscriptionSettings onlyTags = SubscriptionSettings.NONE.withTags(tags.toString());
         return new Terms(group, version, settings.over(onlyTags), pausedQueues);
     }
 }

@@ -128,7 +128,8 @@ final class DeadLetterCommands {
 
     private static void checkReached(List<String> unreachable) {
         if (!unreachable.isEmpty()) {
-            throw new CommandFailure(Exit.FAILED, "That leaves out " + unreachable + ", which could not be reached.");
+            throw new CommandFailure(
+                    Exit.FAILED, "That leaves out " + String.join(", ", unreachable) + ", which could not be reached.");
         }
     }
 

@@ -6,14 +6,18 @@ import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
 import io.sluice.model.TopicRoute;
 import io.sluice.ops.QueueName;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Picks a message's queue as the Sluice client would. It belongs to one context. */
 final class QueuePicker {
     private static final int TURN_SLOTS = 4096;
 
-    /** By topic id. With one turn for all, a sender that alternates two topics would use half the queues of each. */
-    private final int[] turns = new int[TURN_SLOTS];
+    /**
+     * By topic id: with one turn for all, a sender that alternates two topics would use half the queues of each. They
+     * begin apart, or every quiet topic would favour the first broker.
+     */
+    private final int[] turns = IntStream.range(0, TURN_SLOTS).toArray();
 
     /** Throws unless that queue is online. Only a message with neither key nor queue passes over those that are not. */
     Place choose(TopicRoute route, @Nullable String key, @Nullable QueueName named) {

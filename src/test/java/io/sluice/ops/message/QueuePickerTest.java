@@ -46,6 +46,14 @@ class QueuePickerTest {
     }
 
     @Test
+    void newTopicsBeginAtDifferentQueues() {
+        List<BrokerRoute> brokers = List.of(online("a", Queues.of(1)), online("b", Queues.of(2)));
+
+        assertThat(Stream.of(7, 8, 9).map(id -> queueOf(new TopicRoute("t" + id, id, 1, brokers), null)))
+                .containsExactlyInAnyOrder("a0", "b0", "b1");
+    }
+
+    @Test
     void aKeyKeepsItsQueueWhateverIsOffline() {
         assertThat(queueOf(route(offline("a", Queues.of(4)), online("b", Queues.of(4))), KEY))
                 .isEqualTo("b3");
@@ -76,7 +84,7 @@ class QueuePickerTest {
     }
 
     private static TopicRoute route(BrokerRoute... brokers) {
-        return new TopicRoute("orders", 1, 1, List.of(brokers));
+        return new TopicRoute("orders", 0, 1, List.of(brokers));
     }
 
     private static BrokerRoute online(String name, Queues queues) {
