@@ -245,7 +245,9 @@ class EveryCommandTest {
         run("node vote broker-c", "broker-c");
         cluster.node(2).close();
         await().atMost(TestCluster.PATIENCE).untilAsserted(() -> run("alert list", "broker-unreachable"));
-        run("topic explain orders", "do not all agree", "cannot be reached");
+        await().atMost(TestCluster.PATIENCE)
+                .untilAsserted(
+                        () -> run("topic explain orders", "Not every name server answered", "cannot be reached"));
         await().atMost(TestCluster.PATIENCE).untilAsserted(() -> run("broker remove broker-c --dry-run", "broker-c"));
         await().atMost(TestCluster.PATIENCE).untilAsserted(() -> run("node remove broker-c --yes", "Removed"));
     }

@@ -23,7 +23,7 @@ public final class ExplanationTables {
         }
         findings.printTo(out);
         out.line("");
-        out.line(explanation.nameServersAgree() ? "The name servers agree." : "The name servers do not all agree.");
+        out.line(verdict(explanation));
         Table servers = new Table();
         explanation.nameServers().forEach(server -> servers.row(server.node(), describe(server)));
         servers.printTo(out, "  ");
@@ -31,6 +31,14 @@ public final class ExplanationTables {
             out.line("");
             AuditTables.list(explanation.history(), out);
         }
+    }
+
+    private static String verdict(Explanation explanation) {
+        if (!explanation.nameServersAgree()) {
+            return "The name servers do not all agree.";
+        }
+        boolean allAnswered = explanation.nameServers().stream().allMatch(server -> server.error() == null);
+        return allAnswered ? "The name servers agree." : "Not every name server answered. No two answers differ.";
     }
 
     private static String describe(Explanation.NameServer server) {

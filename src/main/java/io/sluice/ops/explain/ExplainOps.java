@@ -69,13 +69,17 @@ public record ExplainOps(
             findings = withAccess(existence.findings(), history);
             summary = existence.summary();
         }
-        boolean agree = servers.stream().allMatch(server -> server.error() == null)
-                && servers.stream()
-                                .map(server -> Optional.ofNullable(server.route()))
-                                .distinct()
-                                .count()
-                        <= 1;
-        return new Explanation(name, topic != null, summary, findings, firstSend(now, name), agree, servers, history);
+        return new Explanation(
+                name, topic != null, summary, findings, firstSend(now, name), agree(servers), servers, history);
+    }
+
+    static boolean agree(List<NameServer> servers) {
+        long answers = servers.stream()
+                .filter(server -> server.error() == null)
+                .map(server -> Optional.ofNullable(server.route()))
+                .distinct()
+                .count();
+        return answers <= 1;
     }
 
     private List<Finding> withAccess(List<Finding> others, List<AuditView> history) {

@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
  * Why a topic is as it is, or why there is none.
  *
  * @param firstSend the send that created it or was refused; null if no send did either
+ * @param nameServersAgree whether those that answered all gave the same route, or all none
  * @param history its latest audit entries, newest first
  */
 public record Explanation(
