@@ -1,5 +1,6 @@
 package io.sluice.admin.body;
 
+import io.sluice.catalog.command.ProfileEdit;
 import io.sluice.catalog.command.TopicEdit;
 import java.util.List;
 import java.util.Map;
@@ -18,20 +19,7 @@ public record TemplateChange(
         @Nullable String reason) {
 
     public TopicEdit toEdit() {
-        return new TopicChange(
-                        queues,
-                        readQueues,
-                        writeQueues,
-                        perm,
-                        retentionMs,
-                        null,
-                        null,
-                        null,
-                        null,
-                        owners,
-                        description,
-                        labels,
-                        reason)
-                .toEdit();
+        TopicShare share = new TopicShare(queues, readQueues, writeQueues, perm, reason);
+        return share.toEdit(retentionMs, new ProfileEdit(owners, description, labels));
     }
 }

@@ -3,8 +3,6 @@ package io.sluice.admin.body;
 import io.sluice.catalog.command.Placing;
 import io.sluice.catalog.command.ProfileEdit;
 import io.sluice.catalog.command.TopicEdit;
-import io.sluice.model.Permission;
-import io.sluice.model.Queues;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -32,14 +30,8 @@ public record TopicChange(
         @Nullable Map<String, String> labels,
         @Nullable String reason) {
     public TopicEdit toEdit() {
-        Integer both = checked("queues", queues);
-        Integer bits = perm;
-        return new TopicEdit(
-                readQueues == null ? both : checked("readQueues", readQueues),
-                writeQueues == null ? both : checked("writeQueues", writeQueues),
-                bits == null ? null : BadField.blame("perm", () -> Permission.ofBits(bits)),
-                retentionMs,
-                new ProfileEdit(owners, description, labels));
+        TopicShare share = new TopicShare(queues, readQueues, writeQueues, perm, reason);
+        return share.toEdit(retentionMs, new ProfileEdit(owners, description, labels));
     }
 
     public Placing toPlacing() {
@@ -47,15 +39,5 @@ public record TopicChange(
         return BadField.blame(
                 totalQueues == null ? "messagesPerDay" : "totalQueues",
                 () -> new Placing(named, cluster, totalQueues, messagesPerDay));
-    }
-
-    private static @Nullable Integer checked(String field, @Nullable Integer count) {
-        if (count == null) {
-            return null;
-        }
-        return BadField.blame(field, () -> {
-            Queues.checkCount(field, count);
-            return count;
-        });
     }
 }

@@ -1,6 +1,9 @@
 package io.sluice.admin.body;
 
+import io.sluice.catalog.command.ProfileEdit;
 import io.sluice.catalog.command.TopicEdit;
+import io.sluice.model.Permission;
+import io.sluice.model.Queues;
 import org.jspecify.annotations.Nullable;
 
 /** A topic's queues on one broker. The fields are those of a {@link TopicChange}. */
@@ -11,9 +14,32 @@ public record TopicShare(
         @Nullable Integer perm,
         @Nullable String reason) {
 
+    public static TopicShare of(@Nullable Integer queues, @Nullable String reason) {
+        return new TopicShare(queues, null, null, null, reason);
+    }
+
     public TopicEdit toEdit() {
-        return new TopicChange(
-                        queues, readQueues, writeQueues, perm, null, null, null, null, null, null, null, null, reason)
-                .toEdit();
+        return toEdit(null, ProfileEdit.NONE);
+    }
+
+    TopicEdit toEdit(@Nullable Long retentionMs, ProfileEdit profile) {
+        Integer both = checked("queues", queues);
+        Integer bits = perm;
+        return new TopicEdit(
+                readQueues == null ? both : checked("readQueues", readQueues),
+                writeQueues == null ? both : checked("writeQueues", writeQueues),
+                bits == null ? null : BadField.blame("perm", () -> Permission.ofBits(bits)),
+                retentionMs,
+                profile);
+    }
+
+    private static @Nullable Integer checked(String field, @Nullable Integer count) {
+        if (count == null) {
+            return null;
+        }
+        return BadField.blame(field, () -> {
+            Queues.checkCount(field, count);
+            return count;
+        });
     }
 }

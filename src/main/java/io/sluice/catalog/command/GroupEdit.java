@@ -41,9 +41,12 @@ public record GroupEdit(
         return new GroupEdit(mode, null, null, null, null, null, null, null, null, null, null);
     }
 
+    public static GroupEdit autoSubscribing(int retries, boolean paused) {
+        return new GroupEdit(null, null, null, null, null, null, null, null, true, retries, paused);
+    }
+
     /** Throws a {@link BadSetting}. */
     public GroupSettings applyTo(GroupSettings was) {
-
         BadSetting.checkRange("maxMembers", maxMembers, 0, MAX_MEMBERS);
         GroupSettings settings = new GroupSettings(
                 Objects.requireNonNullElse(mode, was.mode()),

@@ -95,10 +95,7 @@ final class ImportRun {
                 exists = true;
             } else if (count != topic.placed().getOrDefault(share.getKey(), 0)) {
                 sluice.call(
-                        "PUT",
-                        path + AdminClient.path("broker", share.getKey()),
-                        new TopicShare(count, null, null, null, REASON),
-                        null);
+                        "PUT", path + AdminClient.path("broker", share.getKey()), TopicShare.of(count, REASON), null);
             }
         }
         RouteView route = sluice.get(path + "/route", new TypeReference<>() {});

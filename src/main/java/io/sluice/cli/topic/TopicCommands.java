@@ -79,7 +79,7 @@ public final class TopicCommands {
             @Mixin VersionOption version,
             @Mixin ReasonOption reason,
             @Mixin ChangeOptions admin) {
-        TopicShare share = new TopicShare(queues, null, null, null, reason.text);
+        TopicShare share = TopicShare.of(queues, reason.text);
         ApiChange change = ApiChange.put(path(name) + AdminClient.path("broker", broker), share);
         admin.make(change.at(version.number), TOPIC, TopicTables::summary);
     }

@@ -49,7 +49,7 @@ final class QueuePicker {
         if (queues.count() == 0) {
             throw new SluiceException(
                     ErrorCode.NOT_WRITABLE,
-                    "The topic '%s' may not be written to: its perm is neither 2 nor 6, or no broker of it is read-write."
+                    "The topic '%s' takes no sends: its perm is neither 2 nor 6, or no broker of it is read-write."
                             .formatted(route.topic()));
         }
         if (key != null) {

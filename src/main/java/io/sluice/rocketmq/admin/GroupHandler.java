@@ -44,8 +44,7 @@ record GroupHandler(Session session, GroupOps groups) {
             int retries = retryMaxTimes == null || retryMaxTimes == SubscriptionSettings.DEFAULT_RETRIES
                     ? GroupEdit.NO_RETRIES_SET
                     : retryMaxTimes;
-            return new GroupEdit(
-                    null, null, null, null, null, null, null, null, true, retries, Boolean.FALSE.equals(consumeEnable));
+            return GroupEdit.autoSubscribing(retries, Boolean.FALSE.equals(consumeEnable));
         }
     }
 
