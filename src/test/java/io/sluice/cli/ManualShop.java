@@ -20,9 +20,13 @@ import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The four nodes, topics, groups and files that the manual's commands speak of. */
@@ -90,15 +94,17 @@ final class ManualShop implements AutoCloseable {
         }
     }
 
-    /** Puts real addresses, ids and paths in the place of the manual's. */
+    /** Puts real addresses, ids and paths in the place of the manual's, in one pass: a real id may match a blank. */
     String fill(String command) {
-        String filled = command;
-        for (Map.Entry<String, Supplier<Object>> blank : blanks()) {
-            if (filled.contains(blank.getKey())) {
-                filled = filled.replace(blank.getKey(), blank.getValue().get().toString());
-            }
-        }
-        return filled;
+        Map<String, Supplier<Object>> blanks = blanks();
+        String anyBlank = blanks.keySet().stream()
+                .sorted(Comparator.comparing(String::length).reversed())
+                .map(Pattern::quote)
+                .collect(Collectors.joining("|"));
+        return Pattern.compile(anyBlank)
+                .matcher(command)
+                .replaceAll(found ->
+                        Matcher.quoteReplacement(blanks.get(found.group()).get().toString()));
     }
 
     @Override
@@ -107,13 +113,15 @@ final class ManualShop implements AutoCloseable {
         hooks.stop(0);
     }
 
-    private List<Map.Entry<String, Supplier<Object>>> blanks() {
-        return List.of(
+    private Map<String, Supplier<Object>> blanks() {
+        return Map.ofEntries(
                 Map.entry("localhost:8080", cli::admin),
                 Map.entry("127.0.0.1:9876", this::namesrv),
                 Map.entry("127.0.0.1:9000", this::hooks),
                 Map.entry("127.0.0.1:5721", () -> cluster.address(2)),
-                Map.entry("monday /var/lib/sluice", () -> "monday " + directory.resolve("restored")),
+                Map.entry(
+                        "/backups/monday /var/lib/sluice",
+                        () -> directory.resolve("monday") + " " + directory.resolve("restored")),
                 Map.entry("/backups/monday", () -> directory.resolve("monday")),
                 Map.entry("/var/lib/sluice", () -> directory.resolve("data")),
                 Map.entry("dump data", () -> "dump " + directory.resolve("data")),
