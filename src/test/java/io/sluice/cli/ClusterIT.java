@@ -118,7 +118,7 @@ class ClusterIT {
             int victim = (cluster.leader() + (role.equals("leader") ? 0 : 1)) % ALL.size();
             List<Integer> others = ALL.stream().filter(index -> index != victim).toList();
 
-            cluster.node(victim).signal(signal);
+            cluster.signal(victim, signal);
 
             cluster.awaitRoute(topic, others);
             load.awaitProgressOn(others);

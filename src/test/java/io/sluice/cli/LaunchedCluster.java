@@ -33,6 +33,7 @@ final class LaunchedCluster implements AutoCloseable {
     private final List<Address> nameServers = new ArrayList<>();
     private final Map<Integer, Launched> nodes = new HashMap<>();
     private final List<Launched> everLaunched = new ArrayList<>();
+    private final List<Launched> everFrozen = new ArrayList<>();
 
     /** Starts nothing yet. */
     LaunchedCluster(Path directory) {
@@ -114,8 +115,20 @@ final class LaunchedCluster implements AutoCloseable {
     }
 
     /** What every process has written to standard error, the ones that have ended too. */
+    void signal(int index, String name) throws IOException, InterruptedException {
+        if (name.equals("STOP")) {
+            everFrozen.add(node(index));
+        }
+        node(index).signal(name);
+    }
+
+    /** A node that was frozen in the middle of a task may report its thread as blocked. Those lines are left out. */
     List<String> logLines() {
-        return everLaunched.stream().flatMap(node -> node.err().lines()).toList();
+        return everLaunched.stream()
+                .flatMap(node -> node.err()
+                        .lines()
+                        .filter(line -> !(everFrozen.contains(node) && line.contains(" BlockedThreadChecker: "))))
+                .toList();
     }
 
     @Override
