@@ -114,7 +114,6 @@ final class LaunchedCluster implements AutoCloseable {
         }
     }
 
-    /** What every process has written to standard error, the ones that have ended too. */
     void signal(int index, String name) throws IOException, InterruptedException {
         if (name.equals("STOP")) {
             everFrozen.add(node(index));
@@ -122,7 +121,10 @@ final class LaunchedCluster implements AutoCloseable {
         node(index).signal(name);
     }
 
-    /** A node that was frozen in the middle of a task may report its thread as blocked. Those lines are left out. */
+    /**
+     * What every process has written to standard error, the ones that have ended too. One that was frozen in the middle
+     * of a task may report its thread as blocked, and those lines are left out.
+     */
     List<String> logLines() {
         return everLaunched.stream()
                 .flatMap(node -> node.err()
