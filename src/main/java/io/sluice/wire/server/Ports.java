@@ -22,7 +22,9 @@ public final class Ports {
 
     /** It waits a moment, since a node that has just stopped in this process may still be closing the port. */
     public static void checkFree(String host, int port, String setting) throws IOException {
-        Threads.poll(() -> isFree(host, port), FREE_WITHIN_MS);
+        if (Threads.poll(() -> isFree(host, port), FREE_WITHIN_MS)) {
+            return;
+        }
         try {
             probe(host, port);
         } catch (IOException e) {
