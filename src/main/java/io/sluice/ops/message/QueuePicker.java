@@ -49,8 +49,8 @@ final class QueuePicker {
         if (queues.count() == 0) {
             throw new SluiceException(
                     ErrorCode.NOT_WRITABLE,
-                    "The topic '%s' takes no sends: its perm is neither 2 nor 6, or no broker of it is read-write."
-                            .formatted(route.topic()));
+                    "The topic '" + route.topic() + "' may not be written to: its perm is neither 2 nor 6,"
+                            + " or no broker of it is read-write.");
         }
         if (key != null) {
             return queues.forKey(key);
