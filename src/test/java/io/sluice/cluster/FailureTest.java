@@ -214,6 +214,11 @@ class FailureTest {
                 assertThat(cluster.routedBrokers(alone, "kept")).hasSize(3);
                 return Steady.nowMs() > untilMs;
             });
+            // Nor does any entry of the maps.
+            Numbered.createOnceThereIsALeader(cluster.http(alone), "without-the-maps");
+            for (int node = 0; node < 3; node++) {
+                cluster.awaitRoute(node, "without-the-maps", 0, 1, 2);
+            }
             network.heal();
         }
     }

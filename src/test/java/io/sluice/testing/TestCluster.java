@@ -147,7 +147,9 @@ public final class TestCluster implements AutoCloseable {
         List<String> expected =
                 Arrays.stream(brokers).mapToObj(TestCluster::brokerName).toList();
         await().atMost(PATIENCE)
-                .untilAsserted(() -> assertThat(routedBrokers(index, topic)).isEqualTo(expected));
+                .untilAsserted(() -> assertThat(routedBrokers(index, topic))
+                        .as("%s at node %d", topic, index)
+                        .isEqualTo(expected));
     }
 
     @Override

@@ -6,10 +6,11 @@ import io.sluice.catalog.command.RegisterBroker;
 import io.sluice.catalog.journal.CatalogKeeper;
 import io.sluice.catalog.journal.LocalJournal;
 import io.sluice.cluster.Attendance;
+import io.sluice.cluster.BrokerLine;
 import io.sluice.cluster.ClusterOptions;
 import io.sluice.cluster.ClusterPorts;
 import io.sluice.cluster.Lease;
-import io.sluice.cluster.LeaseLine;
+import io.sluice.cluster.Published;
 import io.sluice.cluster.member.Calls.Ask;
 import io.sluice.cluster.member.Calls.Follow;
 import io.sluice.cluster.member.Calls.Status;
@@ -39,9 +40,10 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A node's part in its cluster's catalog, from joining to leaving. Joining and closing block. */
-public final class ClusterMember implements LeaseLine, Closeable {
+public final class ClusterMember implements BrokerLine, Closeable {
     private static final long SETTLE_WITHIN_MS = 15_000;
     private static final int LEASE_PATIENCE_MS = 700;
+    private static final int ENTRIES_PATIENCE_MS = 5000;
 
     private final UUID process = UUID.randomUUID();
     private final Self self;
@@ -56,6 +58,7 @@ public final class ClusterMember implements LeaseLine, Closeable {
     private final Thread supervisor;
     private final CompletableFuture<String> expelled = new CompletableFuture<>();
     private volatile Supplier<@Nullable Lease> ownLease = () -> null;
+    private volatile Supplier<@Nullable Published> ownEntries = () -> null;
     private volatile boolean closed;
 
     /** Opens the catalog's port. {@code copy} is this node's own, and from now on only the cluster changes it. */
@@ -115,13 +118,20 @@ public final class ClusterMember implements LeaseLine, Closeable {
     }
 
     @Override
-    public void answerWith(Supplier<@Nullable Lease> own) {
-        ownLease = own;
+    public void answerWith(Supplier<@Nullable Lease> leaseLeft, Supplier<@Nullable Published> published) {
+        ownLease = leaseLeft;
+        ownEntries = published;
     }
 
     @Override
-    public Lease ask(Address node) throws IOException {
+    public Lease askForLease(Address node) throws IOException {
         return peers.call(node, PeerCall.LEASE, new Ask(self.directory().clusterId()), Lease.class, LEASE_PATIENCE_MS);
+    }
+
+    @Override
+    public Published askForEntries(Address node) throws IOException {
+        Ask ask = new Ask(self.directory().clusterId());
+        return peers.call(node, PeerCall.ENTRIES, ask, Published.class, ENTRIES_PATIENCE_MS);
     }
 
     /** Completes, with the reason, if the cluster no longer knows this process as the node. It must then stop. */
@@ -189,14 +199,8 @@ public final class ClusterMember implements LeaseLine, Closeable {
                 read(request, Ask.class, Ask::clusterId);
                 yield CatalogJson.encode(leader.attendance());
             }
-            case LEASE -> {
-                read(request, Ask.class, Ask::clusterId);
-                Lease left = ownLease.get();
-                if (left == null) {
-                    throw new IOException("This node has no broker serving");
-                }
-                yield CatalogJson.encode(left);
-            }
+            case LEASE -> answerForBroker(request, ownLease);
+            case ENTRIES -> answerForBroker(request, ownEntries);
             case MATCH_LOG -> CatalogJson.encode(replicas.own().match(read(request, Match.class, Match::clusterId)));
             case FETCH_LOG ->
                 replicas.own()
@@ -211,6 +215,15 @@ public final class ClusterMember implements LeaseLine, Closeable {
                 yield voter.answer(call, request);
             }
         };
+    }
+
+    private byte[] answerForBroker(byte[] request, Supplier<? extends @Nullable Record> own) throws IOException {
+        read(request, Ask.class, Ask::clusterId);
+        Record answer = own.get();
+        if (answer == null) {
+            throw new IOException("This node has no broker serving");
+        }
+        return CatalogJson.encode(answer);
     }
 
     private <T extends Record> T read(byte[] bytes, Class<T> type, Function<T, UUID> clusterId) throws IOException {

@@ -18,7 +18,8 @@ public enum PeerCall {
     LEASE(10),
     MATCH_LOG(11),
     FETCH_LOG(12),
-    READ_LOG(13);
+    READ_LOG(13),
+    ENTRIES(14);
 
     /** Answers calls, on many threads at once. What it throws reaches the caller as an {@link IOException}. */
     public interface Handler {

@@ -1,9 +1,7 @@
 package io.sluice.cluster.share;
 
-import io.sluice.catalog.Node;
 import io.sluice.catalog.Topic;
 import io.sluice.cluster.Serving;
-import io.sluice.config.Role;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -12,8 +10,6 @@ import java.util.stream.Stream;
 
 /** Finds what the catalog says this node should have heard from other brokers, and it has not. */
 final class Gaps implements Serving.Listener {
-    private static final int CHECKS_BETWEEN_CALLS = 3;
-
     private record Gap(String broker, String topic) {}
 
     private final Serving serving;
@@ -21,7 +17,6 @@ final class Gaps implements Serving.Listener {
     private final AtomicBoolean changed = new AtomicBoolean(true);
     private boolean whole;
     private Set<Gap> earlier = Set.of();
-    private int checksWithSilence;
 
     Gaps(Serving serving, LeaseTable leases) {
         this.serving = serving;
@@ -55,17 +50,6 @@ final class Gaps implements Serving.Listener {
         Set<String> brokers = brokersOf(now.stream().filter(earlier::contains));
         earlier = brokers.isEmpty() ? now : Set.of();
         return brokers;
-    }
-
-    /** True at every few checks while a broker is not heard here. It is down, or its renewals go astray. */
-    boolean isTimeToCallTheSilent() {
-        boolean silence = serving.catalog()
-                .members()
-                .filter(node -> node.member().roles().contains(Role.BROKER))
-                .map(Node::broker)
-                .anyMatch(broker -> broker != null && !leases.isRenewed(broker));
-        checksWithSilence = silence ? checksWithSilence + 1 : 0;
-        return silence && checksWithSilence % CHECKS_BETWEEN_CALLS == 0;
     }
 
     private Set<Gap> find() {

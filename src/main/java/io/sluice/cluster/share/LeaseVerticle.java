@@ -10,8 +10,6 @@ import io.vertx.core.Promise;
 import io.vertx.core.VerticleBase;
 import io.vertx.core.eventbus.MessageConsumer;
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -25,24 +23,19 @@ final class LeaseVerticle extends VerticleBase {
     private static final Logger LOG = LoggerFactory.getLogger(LeaseVerticle.class);
     private static final String LEASES = "sluice.leases";
 
-    /** Its body names a broker that is to write all its entries again. */
-    private static final String REPUBLISH = "sluice.republish";
-
     private final LeaseTable table;
-    private final LeaseChecks checks;
+    private final DirectChecks checks;
     private final Supplier<LeaseTimes> times;
-    private final Runnable republish;
-    private final List<MessageConsumer<?>> consumers = new ArrayList<>();
     private volatile @Nullable LiveBroker serving;
     private long tickedAtMs = Steady.nowMs();
     private volatile long renewedAtMs;
+    private @Nullable MessageConsumer<String> consumer;
     private boolean subscribing;
 
-    LeaseVerticle(LeaseTable table, LeaseChecks checks, Supplier<LeaseTimes> times, Runnable republish) {
+    LeaseVerticle(LeaseTable table, DirectChecks checks, Supplier<LeaseTimes> times) {
         this.table = table;
         this.checks = checks;
         this.times = times;
-        this.republish = republish;
     }
 
     @Override
@@ -76,10 +69,6 @@ final class LeaseVerticle extends VerticleBase {
         return sent.future();
     }
 
-    void askToRepublish(String broker) {
-        context.runOnContext(now -> vertx.eventBus().publish(REPUBLISH, broker));
-    }
-
     /** A node that missed this one's subscription, or dropped it in a partition, looks again when a new one is made. */
     void subscribeAgain() {
         context.runOnContext(now -> {
@@ -91,20 +80,14 @@ final class LeaseVerticle extends VerticleBase {
 
     private Future<?> subscribe() {
         subscribing = true;
-        List<MessageConsumer<?>> earlier = List.copyOf(consumers);
-        consumers.clear();
-        consumers.add(vertx.eventBus().<String>consumer(LEASES, message -> onLease(message.body())));
-        consumers.add(vertx.eventBus().<String>consumer(REPUBLISH, message -> {
-            LiveBroker own = serving;
-            if (own != null && message.body().equals(own.name())) {
-                republish.run();
+        MessageConsumer<String> earlier = consumer;
+        consumer = vertx.eventBus().consumer(LEASES, message -> onLease(message.body()));
+        return consumer.completion().andThen(done -> {
+            if (earlier != null) {
+                earlier.unregister();
             }
-        }));
-        return Future.join(consumers.stream().map(MessageConsumer::completion).toList())
-                .andThen(done -> {
-                    earlier.forEach(MessageConsumer::unregister);
-                    subscribing = false;
-                });
+            subscribing = false;
+        });
     }
 
     private void tick() {

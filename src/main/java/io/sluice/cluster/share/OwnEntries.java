@@ -3,6 +3,7 @@ package io.sluice.cluster.share;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
@@ -35,6 +36,10 @@ final class OwnEntries<T extends Record> {
     /** Leaves the entries in the map to the broker's next master, and never writes them again. */
     synchronized void abandon() {
         entries.clear();
+    }
+
+    synchronized List<T> values() {
+        return List.copyOf(entries.values());
     }
 
     synchronized void rewriteAll() {

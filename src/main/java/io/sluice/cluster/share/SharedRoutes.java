@@ -1,8 +1,9 @@
 package io.sluice.cluster.share;
 
-import io.sluice.cluster.LeaseLine;
+import io.sluice.cluster.BrokerLine;
 import io.sluice.cluster.LiveBroker;
 import io.sluice.cluster.OpenQueues;
+import io.sluice.cluster.Published;
 import io.sluice.cluster.RouteChanges;
 import io.sluice.cluster.Serving;
 import io.sluice.cluster.Standby;
@@ -11,12 +12,14 @@ import io.sluice.thread.Threads;
 import io.vertx.core.Deployable;
 import io.vertx.core.Future;
 import java.util.Collection;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -32,7 +35,7 @@ public final class SharedRoutes implements RouteChanges, AutoCloseable {
     private final Grid grid;
     private final Serving serving;
     private final LeaseTable leases;
-    private final LeaseChecks checks;
+    private final DirectChecks checks;
     private final LeaseVerticle bus;
     private final SharedMap<LiveBroker> brokers;
     private final SharedMap<OpenQueues> queues;
@@ -41,18 +44,20 @@ public final class SharedRoutes implements RouteChanges, AutoCloseable {
     private final OwnEntries<LiveBroker> ownBrokers;
     private final OwnEntries<OpenQueues> ownQueues;
     private final Gaps gaps;
+    private final Silence silence;
     private final Semaphore work = new Semaphore(0);
     private final AtomicBoolean mustRead = new AtomicBoolean(true);
     private final AtomicLong checksSinceUpheaval = new AtomicLong();
     private final Thread thread = Threads.daemon("sluice-routes", this::run);
+    private final Thread mender = Threads.daemon("sluice-gaps", this::mend);
     private volatile boolean closed;
 
-    public SharedRoutes(Grid grid, LeaseLine line, Serving serving, Supplier<LeaseTimes> times) {
+    public SharedRoutes(Grid grid, BrokerLine line, Serving serving, Supplier<LeaseTimes> times) {
         this.grid = grid;
         this.serving = serving;
         this.leases = new LeaseTable(serving);
-        this.checks = new LeaseChecks(serving, leases, line);
-        this.bus = new LeaseVerticle(leases, checks, times, this::republish);
+        this.checks = new DirectChecks(serving, leases, line);
+        this.bus = new LeaseVerticle(leases, checks, times);
         this.brokers = new SharedMap<>(grid, "sluice.brokers", LiveBroker.class);
         this.queues = new SharedMap<>(grid, "sluice.queues", OpenQueues.class);
         this.standbys = new SharedMap<>(grid, "sluice.standbys", Standby.class);
@@ -60,7 +65,8 @@ public final class SharedRoutes implements RouteChanges, AutoCloseable {
         this.ownBrokers = new OwnEntries<>(brokers);
         this.ownQueues = new OwnEntries<>(queues);
         this.gaps = new Gaps(serving, leases);
-        line.answerWith(bus::left);
+        this.silence = new Silence(serving, leases);
+        line.answerWith(bus::left, this::published);
     }
 
     /** To be deployed before {@link #start}. */
@@ -83,6 +89,7 @@ public final class SharedRoutes implements RouteChanges, AutoCloseable {
             republish();
         });
         thread.start();
+        mender.start();
     }
 
     /** Whether these brokers are in this node's routes, and every broker that is has all its queues there. */
@@ -141,8 +148,14 @@ public final class SharedRoutes implements RouteChanges, AutoCloseable {
     @Override
     public void close() {
         closed = true;
+        mender.interrupt();
         checks.close();
         work.release();
+    }
+
+    private @Nullable Published published() {
+        List<LiveBroker> own = ownBrokers.values();
+        return own.isEmpty() ? null : new Published(own.get(0), ownQueues.values());
     }
 
     private void republish() {
@@ -165,7 +178,7 @@ public final class SharedRoutes implements RouteChanges, AutoCloseable {
                 }
                 if (Steady.nowMs() >= checkAtMs) {
                     checkAtMs = Steady.nowMs() + CHECK_EVERY_MS;
-                    repair();
+                    keepBusReachable();
                 }
                 if (work.tryAcquire(checkAtMs - Steady.nowMs(), TimeUnit.MILLISECONDS)) {
                     work.drainPermits();
@@ -196,24 +209,32 @@ public final class SharedRoutes implements RouteChanges, AutoCloseable {
         standbys.readAll().values().forEach(serving::put);
     }
 
-    /** Hazelcast loses events and entries when members fail, and does not always say so. */
-    private void repair() {
-        Set<String> lasting = Set.of();
-        if (gaps.isWorthChecking()) {
-            serving.dropObsolete();
-            lasting = gaps.lasting();
+    /**
+     * Hazelcast loses events and entries when members fail, and does not always say so. This never calls it, so routes
+     * become whole even while it is split, or the thread that writes to it is stalled.
+     */
+    private void mend() {
+        while (!closed) {
+            Threads.pause(CHECK_EVERY_MS);
+            if (gaps.isWorthChecking()) {
+                serving.dropObsolete();
+                Set<String> lasting = gaps.lasting();
+                lasting.forEach(checks::askForEntries);
+                if (!lasting.isEmpty()) {
+                    mustRead.set(true); // for the standbys, which no gap shows
+                    work.release();
+                }
+            }
         }
-        if (!lasting.isEmpty()) {
-            mustRead.set(true);
-            work.release();
-            lasting.forEach(bus::askToRepublish);
-        }
-        // Nobody tells a node that it cannot be reached, so it speaks up unasked: soon, and then ever more rarely.
-        boolean silence = gaps.isTimeToCallTheSilent();
-        if (Long.bitCount(checksSinceUpheaval.incrementAndGet()) == 1 || silence) {
+    }
+
+    /** Nobody tells a node that it cannot be reached, so it speaks up unasked: soon, and then ever more rarely. */
+    private void keepBusReachable() {
+        boolean calling = silence.isTimeToCall();
+        if (Long.bitCount(checksSinceUpheaval.incrementAndGet()) == 1 || calling) {
             grid.announceBus();
         }
-        if (silence) {
+        if (calling) {
             bus.subscribeAgain();
         }
     }

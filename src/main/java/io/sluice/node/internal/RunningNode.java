@@ -8,8 +8,8 @@ import io.sluice.broker.operate.StorageProbe;
 import io.sluice.broker.topic.RoutePublisher;
 import io.sluice.catalog.journal.AuditFiles;
 import io.sluice.catalog.journal.CatalogKeeper;
+import io.sluice.cluster.BrokerLine;
 import io.sluice.cluster.ClusterOptions;
-import io.sluice.cluster.LeaseLine;
 import io.sluice.cluster.LiveBroker;
 import io.sluice.cluster.RouteTable;
 import io.sluice.cluster.Serving;
@@ -211,7 +211,7 @@ public final class RunningNode implements AutoCloseable {
                 given.get(Keys.MAX_MESSAGE_SIZE));
     }
 
-    private SharedRoutes joinBus(Roles roles, LeaseLine line) throws IOException {
+    private SharedRoutes joinBus(Roles roles, BrokerLine line) throws IOException {
         Verticles verticles = roles.verticles();
         SharedRoutes shared =
                 new SharedRoutes(verticles.grid(), line, roles.routes().serving(), settings::leaseTimes);

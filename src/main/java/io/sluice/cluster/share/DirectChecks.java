@@ -1,0 +1,88 @@
+package io.sluice.cluster.share;
+
+import io.sluice.catalog.Catalog;
+import io.sluice.catalog.Node;
+import io.sluice.cluster.BrokerLine;
+import io.sluice.cluster.Published;
+import io.sluice.cluster.Serving;
+import io.sluice.model.Address;
+import io.sluice.thread.Threads;
+import java.io.IOException;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Asks a broker directly for what Hazelcast has not brought. While that splits or merges, its calls stall, and renewals
+ * between two healthy nodes can go astray for longer than a lease lasts, since the event bus depends on it too.
+ *
+ * <p>No method waits. Each question has a thread of its own, so a broker that is frozen holds up no other.
+ */
+final class DirectChecks implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(DirectChecks.class);
+
+    private record Question(String broker, String subject) {}
+
+    private interface Call {
+        void to(Address node) throws IOException;
+    }
+
+    private final Serving serving;
+    private final LeaseTable table;
+    private final BrokerLine line;
+    private final Set<Question> asking = ConcurrentHashMap.newKeySet();
+    private final ExecutorService askers = Executors.newCachedThreadPool(job -> Threads.daemon("sluice-check", job));
+
+    DirectChecks(Serving serving, LeaseTable table, BrokerLine line) {
+        this.serving = serving;
+        this.table = table;
+        this.line = line;
+    }
+
+    void askTheOverdue() {
+        for (String broker : table.overdue()) {
+            begin(new Question(broker, "lease"), node -> table.extend(line.askForLease(node)));
+        }
+    }
+
+    void askForEntries(String broker) {
+        begin(new Question(broker, "entries"), node -> fold(line.askForEntries(node)));
+    }
+
+    @Override
+    public synchronized void close() {
+        askers.shutdownNow();
+    }
+
+    private synchronized void begin(Question question, Call call) {
+        if (!askers.isShutdown() && asking.add(question)) {
+            askers.execute(() -> ask(question, call));
+        }
+    }
+
+    private void ask(Question question, Call call) {
+        try {
+            Catalog now = serving.catalog();
+            String master = now.replicasOf(question.broker()).master();
+            Node home = master == null ? null : now.findNode(master);
+            if (home != null) {
+                call.to(home.member().address());
+            }
+        } catch (IOException e) {
+            LOG.debug("The broker {} did not give its {}: {}", question.broker(), question.subject(), e.toString());
+        } finally {
+            asking.remove(question);
+        }
+    }
+
+    /** The broker itself goes last, so that it enters the routes whole. */
+    private void fold(Published published) {
+        if (!table.isOwn(published.broker().name(), published.broker().epoch())) {
+            published.queues().forEach(serving::put);
+            table.onPublished(published.broker());
+        }
+    }
+}
