@@ -71,11 +71,17 @@ public record RouteTable(Serving serving, String listener, RouteRequests request
     }
 
     /**
-     * For a sender that will not ask again. It waits longer than {@link #settledRoute} for a live broker that has yet
+     * For a caller that will not ask again. It waits longer than {@link #settledRoute} for a live broker that has yet
      * to open the topic, as one that has just started may, unless the route will do without it.
      */
-    public Future<TopicRoute> openedRoute(String name, Predicate<TopicRoute> willDo, Vertx vertx) {
-        return openedRoute(name, willDo, vertx, Steady.nowMs() + OPEN_WITHIN_MS);
+    public Future<TopicRoute> openedRoute(String name, Predicate<TopicRoute> willDo, Context context) {
+        long untilMs = Steady.nowMs() + OPEN_WITHIN_MS;
+        return settledRoute(name, context).compose(route -> awaitOpening(route, willDo, context.owner(), untilMs));
+    }
+
+    /** The same, for one who can do with any of its brokers. */
+    public Future<TopicRoute> openedRoute(String name, Context context) {
+        return openedRoute(name, route -> route.brokers().stream().anyMatch(on -> on.master() != null), context);
     }
 
     /** As {@link #settledRoute}, for a name server's client, which is counted. */
@@ -113,12 +119,11 @@ public record RouteTable(Serving serving, String listener, RouteRequests request
         return serving.catalog().topics().stream().map(Topic::name).toList();
     }
 
-    private Future<TopicRoute> openedRoute(String name, Predicate<TopicRoute> willDo, Vertx vertx, long untilMs) {
-        TopicRoute route = route(name);
+    private Future<TopicRoute> awaitOpening(TopicRoute route, Predicate<TopicRoute> willDo, Vertx vertx, long untilMs) {
         boolean isOpening =
                 route.brokers().stream().anyMatch(on -> on.master() == null && serving.findBroker(on.broker()) != null);
         return isOpening && !willDo.test(route) && Steady.nowMs() < untilMs
-                ? vertx.timer(OPEN_POLL_MS).compose(later -> openedRoute(name, willDo, vertx, untilMs))
+                ? vertx.timer(OPEN_POLL_MS).compose(later -> awaitOpening(route(route.topic()), willDo, vertx, untilMs))
                 : Future.succeededFuture(route);
     }
 

@@ -115,10 +115,15 @@ public final class Serving implements RouteChanges, CatalogKeeper.Follower {
         standbys.keySet().removeIf(nodeId -> now.findNode(nodeId) == null);
     }
 
+    /** So whoever finds a topic in the catalog finds its route, and can wait for its brokers. */
     @Override
-    public void onChange(Catalog after, Change change) {
+    public void prepare(Catalog after, Change change) {
         change.topics().forEach(this::awaitBrokers);
         catalog = after;
+    }
+
+    @Override
+    public void onChange(Catalog after, Change change) {
         // No broker will publish these now, and every command waits for what is unsettled.
         change.deletedTopics().stream()
                 .map(unsettled::get)

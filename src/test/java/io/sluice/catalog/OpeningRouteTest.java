@@ -36,7 +36,8 @@ class OpeningRouteTest extends CatalogTest {
     @Test
     void aLiveBrokerIsWaitedFor(Vertx vertx) throws TimeoutException {
         serving.put(BROKER);
-        Future<TopicRoute> route = new RouteTable(serving).openedRoute("orders", any -> false, vertx);
+        Future<TopicRoute> route =
+                new RouteTable(serving).openedRoute("orders", any -> false, vertx.getOrCreateContext());
 
         Topic topic = catalog.findTopic("orders");
         serving.put(new OpenQueues("a", 1, "orders", topic.id(), topic.version(), 8));
@@ -48,14 +49,14 @@ class OpeningRouteTest extends CatalogTest {
     void oneThatNeverOpensItIsOfflineInTheEnd(Vertx vertx) throws TimeoutException {
         serving.put(BROKER);
 
-        assertThat(masterIn(new RouteTable(serving).openedRoute("orders", any -> false, vertx)))
+        assertThat(masterIn(new RouteTable(serving).openedRoute("orders", any -> false, vertx.getOrCreateContext())))
                 .isNull();
     }
 
     @Test
     void aBrokerThatIsDownIsNotWaitedFor(Vertx vertx) {
         assertThat(new RouteTable(serving)
-                        .openedRoute("orders", any -> false, vertx)
+                        .openedRoute("orders", any -> false, vertx.getOrCreateContext())
                         .succeeded())
                 .isTrue();
     }
@@ -65,7 +66,7 @@ class OpeningRouteTest extends CatalogTest {
         serving.put(BROKER);
 
         assertThat(new RouteTable(serving)
-                        .openedRoute("orders", any -> true, vertx)
+                        .openedRoute("orders", any -> true, vertx.getOrCreateContext())
                         .succeeded())
                 .isTrue();
     }

@@ -24,8 +24,18 @@ public final class TroubledDisk implements Disk {
     public volatile long freeBytes = Long.MAX_VALUE / 2;
     public volatile boolean failSyncs;
 
+    private final String troubled;
     private final Disk real = new LocalDisk();
     private volatile CompletableFuture<Void> gate = CompletableFuture.completedFuture(null);
+
+    public TroubledDisk() {
+        this("commitlog");
+    }
+
+    /** It troubles the syncs in the directory of that name instead. */
+    public TroubledDisk(String troubled) {
+        this.troubled = troubled;
+    }
 
     public void stallSyncs() {
         gate = new CompletableFuture<>();
@@ -46,7 +56,7 @@ public final class TroubledDisk implements Disk {
     public DiskFile openToWrite(Path path) throws IOException {
         threads.add(Thread.currentThread().getName());
         DiskFile file = real.openToWrite(path);
-        return path.getParent().endsWith("commitlog") ? new LogFile(file) : file;
+        return path.getParent().endsWith(troubled) ? new TroubledFile(file) : file;
     }
 
     @Override
@@ -85,10 +95,10 @@ public final class TroubledDisk implements Disk {
         return freeBytes;
     }
 
-    private final class LogFile implements DiskFile {
+    private final class TroubledFile implements DiskFile {
         private final DiskFile file;
 
-        LogFile(DiskFile file) {
+        TroubledFile(DiskFile file) {
             this.file = file;
         }
 

@@ -70,7 +70,7 @@ record TopicApi(TopicOps topics, ExplainOps explain, Budget budget) {
                         .conditional()
                         .changing(TopicView.class, this::withdraw),
                 Endpoint.get(TOPIC + "/route", "Shows the route as clients get it.")
-                        .showing(RouteView.class, http -> topics.route(http.name())),
+                        .answering(RouteView.class, http -> topics.route(http.name())),
                 Endpoint.get(TOPIC + "/explanation", "Says why a topic is as it is, or why there is none.")
                         .answering(Explanation.class, http -> explain.explain(http.name())));
     }

@@ -12,6 +12,12 @@ import java.util.function.Function;
 public interface CatalogKeeper {
     /** Is told of each change, one at a time and never on an event loop, before the command that made it completes. */
     interface Follower {
+        /**
+         * Comes before {@link CatalogKeeper#current} shows the change, which is before any {@link #onChange}. It is for
+         * what a reader of the catalog looks at next, and only writes to memory.
+         */
+        default void prepare(Catalog after, Change change) {}
+
         /** After a long absence, one change stands for all that were missed. */
         void onChange(Catalog after, Change change);
     }

@@ -9,6 +9,7 @@ import io.sluice.store.format.LogDirectory;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -114,10 +115,15 @@ public final class LocalJournal implements Journal {
     }
 
     private void moveTo(Catalog next, Change change) {
+        tellFollowers(change, follower -> follower.prepare(next, change));
         catalog = next;
+        tellFollowers(change, follower -> follower.onChange(next, change));
+    }
+
+    private void tellFollowers(Change change, Consumer<CatalogKeeper.Follower> tell) {
         for (CatalogKeeper.Follower follower : followers) {
             try {
-                follower.onChange(next, change);
+                tell.accept(follower);
             } catch (RuntimeException e) {
                 LOG.error("Change {} could not be followed", change.index(), e);
             }

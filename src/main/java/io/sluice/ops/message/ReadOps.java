@@ -37,23 +37,42 @@ public final class ReadOps {
 
     /** An offset that is no longer retained reads from the oldest one that is. */
     public Future<MessagePage> read(String topic, QueueName queue, long offset, int limit, Encoding encoding) {
-        TopicRoute route = routes.route(topic);
-        String broker = queue.brokerIn(route).broker();
-        return brokers.apply(broker)
-                .read(route.id(), queue.queue(), offset, limit)
-                .compose(slice ->
-                        context.executeBlocking(() -> page(topic, broker, queue.queue(), slice, encoding), false));
+        return routeTo(topic, queue).compose(route -> {
+            String broker = queue.brokerIn(route).broker();
+            return brokers.apply(broker)
+                    .read(route.id(), queue.queue(), offset, limit)
+                    .compose(slice ->
+                            context.executeBlocking(() -> page(topic, broker, queue.queue(), slice, encoding), false));
+        });
     }
 
     /** The offset of the queue's first message that was stored at that time or later, or else its end. */
     public Future<Long> offsetAt(String topic, QueueName queue, long timeMs) {
-        TopicRoute route = routes.route(topic);
-        return brokers.apply(queue.brokerIn(route).broker()).offsetAt(route.id(), queue.queue(), timeMs);
+        return routeTo(topic, queue)
+                .compose(route ->
+                        brokers.apply(queue.brokerIn(route).broker()).offsetAt(route.id(), queue.queue(), timeMs));
     }
 
     /** From all the topic's queues: by time the oldest come first, and by key or id the newest. */
     public Future<FoundMessages> search(String topic, Search search, Paging paging, Encoding encoding) {
-        TopicRoute route = routes.route(topic);
+        return routes.openedRoute(topic, context).compose(route -> search(route, search, paging, encoding));
+    }
+
+    /** The tail is yet to be started. */
+    public Future<Tail> tail(Tail.Request request) {
+        return routes.openedRoute(request.topic(), context)
+                .compose(opened -> new Tail(request, routes, brokers, context).pin());
+    }
+
+    static List<String> brokersOf(TopicRoute route) {
+        return route.brokers().stream().map(BrokerRoute::broker).toList();
+    }
+
+    private Future<TopicRoute> routeTo(String topic, QueueName queue) {
+        return routes.openedRoute(topic, route -> queue.brokerIn(route).master() != null, context);
+    }
+
+    private Future<FoundMessages> search(TopicRoute route, Search search, Paging paging, Encoding encoding) {
         Bookmark bookmark = paging.cursor() == null ? Bookmark.since(0) : Bookmark.parse(paging.cursor());
         Map<String, Lookup> lookups = byOffsetId(route, search);
         if (lookups.isEmpty()) {
@@ -71,7 +90,7 @@ public final class ReadOps {
                             Merge merge = new Merge(answers.given(), search.by() == Lookup.By.TIME);
                             List<MessageView> items = merge.take(paging.limit()).stream()
                                     .map(item -> MessageView.of(
-                                            topic,
+                                            route.topic(),
                                             item.broker(),
                                             item.found().queue(),
                                             item.found().message(),
@@ -81,15 +100,6 @@ public final class ReadOps {
                                     items, merge.advance(bookmark) ? bookmark.toString() : null, answers.errors());
                         },
                         false));
-    }
-
-    /** The tail is yet to be started. */
-    public Future<Tail> tail(Tail.Request request) {
-        return new Tail(request, routes, brokers, context).pin();
-    }
-
-    static List<String> brokersOf(TopicRoute route) {
-        return route.brokers().stream().map(BrokerRoute::broker).toList();
     }
 
     /** Empty unless the search is for an offset id that names one of the topic's live brokers. */

@@ -85,7 +85,10 @@ public final class ReceiveOps {
 
     /** From the first broker that has any, without waiting. It fails only if every broker does. */
     public Future<Deliveries> take(Consumer consumer, int limit, Encoding encoding) {
-        TopicRoute route = routes.route(consumer.topic());
+        return routes.openedRoute(consumer.topic(), context).compose(route -> take(route, consumer, limit, encoding));
+    }
+
+    private Future<Deliveries> take(TopicRoute route, Consumer consumer, int limit, Encoding encoding) {
         List<String> names = new ArrayList<>(ReadOps.brokersOf(route));
         Collections.shuffle(names);
         Borrow request = consumer.borrow(route.id(), limit, 0);

@@ -97,8 +97,7 @@ public final class SendOps {
         Addressed first = all.get(0);
         return Future.succeededFuture()
                 .compose(begun -> createIfMissing(first.message(), first.queue(), cause))
-                .compose(exists ->
-                        routes.openedRoute(first.message().topic(), route -> isOnline(all, route), context.owner()))
+                .compose(exists -> routes.openedRoute(first.message().topic(), route -> isOnline(all, route), context))
                 .recover(refusal -> Future.failedFuture(SendFailure.notStored(SluiceException.from(refusal))))
                 .map(route -> {
                     Map<Place, QueueRun> runs = new HashMap<>();

@@ -60,8 +60,8 @@ public final class TopicOps {
     }
 
     /** Unlike {@link #show}, it has the template as writable whatever its permission, as clients do. */
-    public RouteView route(String name) {
-        return RouteView.of(routes.route(name));
+    public Future<RouteView> route(String name) {
+        return routes.settledRoute(name, context).map(RouteView::of);
     }
 
     public Action<TopicView> create(String name, TopicEdit values, Placing placing, Cause cause) {
@@ -83,14 +83,14 @@ public final class TopicOps {
         return Action.of(command, catalog, context).losing(() -> losses(command.name()));
     }
 
-    /** The brokers are given a moment to follow, or they would say that they know nothing of it. */
     Action<TopicView> applyAndShow(String name, Command command) {
-        return Action.of(command, catalog, context)
-                .then(after -> routes.settledRoute(name, context).transform(settled -> show(after, name)));
+        return Action.of(command, catalog, context).then(after -> show(after, name));
     }
 
+    /** The brokers are given a moment to follow a change, or they would say that they know nothing of it. */
     private Future<TopicView> show(Catalog now, String name) {
-        return views.show(now, Existing.topic(now, name));
+        Topic topic = Existing.topic(now, name);
+        return routes.settledRoute(name, context).transform(settled -> views.show(now, topic));
     }
 
     private Future<List<String>> losses(String name) {
