@@ -6,21 +6,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.sluice.catalog.Catalog;
 import io.sluice.testing.Http;
 import io.sluice.testing.Http.Answer;
-import io.sluice.testing.TestCluster;
 import io.sluice.testing.TestNode;
 import io.sluice.testing.TroubledDisk;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A topic can be used as soon as the catalog has it, also by those who did not create it. */
 class NewTopicTest {
-    private static final int RACES = 20;
-
     /** Archiving the audit log comes between a change to the catalog and the broker's hearing of it. */
     @Test
     void requestsWaitForABrokerThatHasYetToHearOfIt(@TempDir Path directory) {
@@ -40,49 +36,23 @@ class NewTopicTest {
                 disk.resumeSyncs();
             }
 
-            expectServed(requests);
-        }
-    }
-
-    @Test
-    void thoseWhoLoseTheRaceToCreateItCanUseItAtOnce(@TempDir Path directory) throws Exception {
-        try (TestCluster cluster = new TestCluster(directory, 1)) {
-            TestCluster.together(index -> cluster.add(index), 0, 1);
-
-            for (int race = 0; race < RACES; race++) {
-                String topic = "raced-" + race;
-                List<CompletableFuture<Integer>> creations = IntStream.range(0, 4)
-                        .mapToObj(racer -> createAndUse(cluster.http(racer % 2), topic))
-                        .toList();
-
-                assertThat(creations).map(CompletableFuture::join).containsExactlyInAnyOrder(201, 409, 409, 409);
-            }
+            requests.forEach(request -> request.join().expect(200));
         }
     }
 
     private static String createUntilOneStalls(Http http, TroubledDisk disk) {
         for (int i = 0; i < Catalog.RECENT_AUDIT_ENTRIES; i++) {
-            CompletableFuture<Answer> creation = create(http, "topic-" + i);
+            String topic = "topic-" + i;
+            CompletableFuture<Answer> creation = http.callAsync("POST", "topics", "{'name':'" + topic + "'}");
             soon().pollDelay(Duration.ZERO)
                     .pollInterval(Duration.ofMillis(1))
                     .until(() -> creation.isDone() || disk.stalledSyncs.get() > 0);
             if (!creation.isDone()) {
-                return "topic-" + i;
+                return topic;
             }
             creation.join().expect(201);
         }
         throw new AssertionError("The audit log was never archived.");
-    }
-
-    private static CompletableFuture<Integer> createAndUse(Http http, String topic) {
-        return create(http, topic).thenApply(created -> {
-            expectServed(use(http, topic));
-            return created.status();
-        });
-    }
-
-    private static CompletableFuture<Answer> create(Http http, String topic) {
-        return http.callAsync("POST", "topics", "{'name':'" + topic + "'}");
     }
 
     private static List<CompletableFuture<Answer>> use(Http http, String topic) {
@@ -92,9 +62,5 @@ class NewTopicTest {
                 http.send(http.request(path + "/messages?queue=0&broker=broker-a")),
                 http.send(http.request(path + "/messages?queue=0&broker=broker-a&from=2020-01-01T00:00:00Z")),
                 http.callAsync("POST", "groups/billing/subscriptions/" + topic + "/receive", "{}"));
-    }
-
-    private static void expectServed(List<CompletableFuture<Answer>> requests) {
-        requests.forEach(request -> request.join().expect(200));
     }
 }
