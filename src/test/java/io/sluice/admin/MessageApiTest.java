@@ -31,6 +31,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.RepeatedTest;
+import org.junit.jupiter.api.RepetitionInfo;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -87,16 +89,18 @@ class MessageApiTest {
         }
     }
 
-    @Test
-    void racingFirstSendsAreAllStoredInOneTopic() {
+    /** In most rounds no send arrives just as the topic appears. */
+    @RepeatedTest(30)
+    void racingFirstSendsAreAllStoredInOneTopic(RepetitionInfo round) {
+        String topic = "topics/raced-" + round.getCurrentRepetition();
         List<CompletableFuture<Answer>> sends = IntStream.range(0, 40)
-                .mapToObj(i -> http.callAsync("POST", "topics/raced/messages", "{'body':'" + i + "'}"))
+                .mapToObj(i -> http.callAsync("POST", topic + "/messages", "{'body':'" + i + "'}"))
                 .toList();
 
         assertThat(sends.stream().map(send -> send.join().expect(200)))
                 .extracting(receipt -> receipt.text("/queue") + "/" + receipt.text("/offset"))
                 .doesNotHaveDuplicates();
-        assertThat(http.get("topics/raced").json().findValuesAsText("maxOffset"))
+        assertThat(http.get(topic).json().findValuesAsText("maxOffset"))
                 .hasSize(8)
                 .containsOnly("5");
     }
