@@ -16,9 +16,9 @@ import io.sluice.store.disk.LocalDisk;
 import io.sluice.store.format.Damage;
 import io.sluice.testing.TestCluster;
 import io.sluice.thread.Steady;
+import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -98,12 +98,18 @@ final class CatalogNode implements AutoCloseable {
     }
 
     /** Of Ratis's, with this in their names. */
-    List<Path> raftFiles(String prefix) throws IOException {
-        try (Stream<Path> files = Files.walk(root.resolve("raft"))) {
-            return files.filter(file -> file.getFileName().toString().startsWith(prefix))
-                    .sorted()
-                    .toList();
-        }
+    List<Path> raftFiles(String prefix) {
+        return walk(root.resolve("raft").toFile())
+                .filter(file -> file.getName().startsWith(prefix))
+                .map(File::toPath)
+                .sorted()
+                .toList();
+    }
+
+    /** Unlike {@link java.nio.file.Files#walk}, it bears with a running node that deletes a file meanwhile. */
+    private static Stream<File> walk(File file) {
+        Stream<File> inside = Stream.ofNullable(file.listFiles()).flatMap(Stream::of);
+        return Stream.concat(Stream.of(file), inside.flatMap(CatalogNode::walk));
     }
 
     @Override
