@@ -21,8 +21,10 @@ public record LogState(
         RecallTable recalls,
         LoanTable leases) {
 
-    /** Format 1 ends after the locks, 2 after the jumps, 3 after the transactions, and 4 after the recalls. */
-    private static final int SNAPSHOT_FORMAT = 5;
+    private static final int SNAPSHOT_FORMAT = 6;
+
+    /** What version 0.1.0 wrote. It ends after the leases. */
+    private static final int OLDEST_SNAPSHOT_FORMAT = 5;
 
     public static LogState empty() {
         return new LogState(
@@ -41,7 +43,7 @@ public record LogState(
 
     public static LogState fromSnapshot(ByteBuf in) throws UnreadableDataException {
         int format = in.readUnsignedByte();
-        if (format < 1 || format > SNAPSHOT_FORMAT) {
+        if (format < OLDEST_SNAPSHOT_FORMAT || format > SNAPSHOT_FORMAT) {
             throw UnreadableDataException.newer("A snapshot has format " + format);
         }
         LogState state = empty();
@@ -49,20 +51,15 @@ public record LogState(
         state.producers.read(in);
         state.offsets.read(in);
         state.locks.read(in);
-        if (format >= 2) {
-            state.timers.read(in);
-            state.held.read(in);
-            state.broadcast.read(in);
-            state.jumps.read(in);
-        }
-        if (format >= 3) {
-            state.transactions.read(in);
-        }
-        if (format >= 4) {
-            state.recalls.read(in);
-        }
-        if (format >= 5) {
-            state.leases.read(in);
+        state.timers.read(in);
+        state.held.read(in);
+        state.broadcast.read(in);
+        state.jumps.read(in);
+        state.transactions.read(in);
+        state.recalls.read(in);
+        state.leases.read(in);
+        if (format > OLDEST_SNAPSHOT_FORMAT) {
+            state.queues.readFirstTimes(in);
         }
         return state;
     }
@@ -80,6 +77,7 @@ public record LogState(
         transactions.write(out);
         recalls.write(out);
         leases.write(out);
+        queues.writeFirstTimes(out);
     }
 
     /** Of a batch, this needs only the header. */
@@ -87,7 +85,7 @@ public record LogState(
         RecordType type = record.type();
         switch (type) {
             case BATCH -> {
-                queues.extendTo(record.queue(), record.endOffset());
+                queues.append(record.queue(), record.endOffset(), record.storeTimeMs());
                 noteSender(record, record.firstOffset());
                 if (record.isHeld()) {
                     hold(record, record.storeTimeMs());

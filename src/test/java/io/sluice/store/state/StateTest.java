@@ -81,6 +81,25 @@ class StateTest {
         assertThat(state.locks().isHeldBy(BILLING, "second")).isTrue();
     }
 
+    @Example
+    void aQueueRemembersWhenItsFirstMessageWasStoredAfterThatHasExpired() throws IOException {
+        LogState state = LogState.empty();
+        QueueKey queue = BILLING.queue();
+        assertThat(state.queues().firstStoredAtMs(queue)).isZero();
+
+        for (long offset = 0; offset < 2; offset++) {
+            state.apply(LogRecord.begin(Unpooled.buffer(), RecordType.BATCH, 0)
+                    .stamp(0, 1, 5000 + offset)
+                    .queue(queue)
+                    .firstOffset(offset)
+                    .batch(Batches.of("m"))
+                    .seal(0));
+            new Mutation.Trim(Map.of(queue, offset + 1)).applyTo(state, 6000);
+        }
+
+        assertThat(state.queues().firstStoredAtMs(queue)).isEqualTo(5000);
+    }
+
     private static LogRecord randomRecord(Random random, LogState state, long timeMs) {
         QueueKey queue = new QueueKey(random.nextInt(2), random.nextInt(2));
         GroupQueue key = new GroupQueue(random.nextInt(2), queue);
@@ -115,6 +134,7 @@ class StateTest {
             GroupQueue key = new GroupQueue(i / 4, new QueueKey(i / 2 % 2, i % 2));
             ProducerTable.Key producer = new ProducerTable.Key(1, key.queue());
             view.add(state.queues().range(key.queue()));
+            view.add(state.queues().firstStoredAtMs(key.queue()));
             view.add(state.offsets().find(key));
             view.add(state.locks().isHeldBy(key, "客户0"));
             view.add(state.locks().isHeldBy(key, "客户1"));
