@@ -19,7 +19,7 @@ import org.junit.jupiter.api.Test;
 class ArchitectureTest {
     /** Each line may use only the lines above it. */
     private static final List<List<String>> LAYERS = List.of(
-            List.of("model", "thread"),
+            List.of("model", "thread", "heap"),
             List.of("wire"),
             List.of("client"),
             List.of("config"),

@@ -1,0 +1,87 @@
+package io.sluice.heap;
+
+/**
+ * The limits that follow from the maximum heap. Each has a share of it, and the shares add up to 80%, so all can be
+ * reached at once. The rest is for the node's own objects and for garbage.
+ *
+ * <p>Another replica, or the next start, may have another heap. So these limits decide only what is accepted: whatever
+ * is already in a log is loaded whole.
+ */
+public enum HeapLimit {
+    /** In bytes. The share holds two: the open segment's, and that of the one being sealed. */
+    SEGMENT_INDEX("bytes of a segment's index", 10, 2, 48 << 20),
+    QUEUES("queues that have had messages", 5, 130, 1_000_000),
+    OFFSETS("offsets", 10, 120, 1_000_000),
+    BROADCAST_OFFSETS("offsets of broadcast members", 1.5, 90, 200_000),
+    JUMPS("records of resets and skipped messages", 2, 150, 1_000_000),
+    SEQUENCES("sequences of producers", 5, 200, 100_000),
+    LOCKS("queue locks", 1.5, 260, 100_000),
+    LEASES("leases and runs of acknowledged messages", 2, 110, 500_000),
+    RECALLS("recalls that are not due yet", 2, 260, 200_000),
+    TRANSACTIONS("undecided transactions", 3, 480, 100_000),
+    TRANSACTION_OUTCOMES("outcomes of transactions", 1, 110, 50_000),
+    RELEASED_RANGES("ranges of settled dead letters", 0.5, 110, 100_000),
+    /** What the broker keeps for each queue that a connected group reads. */
+    GROUP_QUEUES("queues being read by groups", 8, 200, 10_000_000),
+    CONNECTIONS("connections", 11.5, 6000, 1_000_000),
+    /** In bytes. */
+    CATALOG("bytes of topics, groups and subscriptions", 12, 1, Integer.MAX_VALUE),
+    /** In bytes. */
+    WRITES_IN_FLIGHT("bytes of writes in flight", 5, 1, 64 << 20);
+
+    /** The size of an entry includes this much text, such as ids and names. */
+    private static final int INCLUDED_TEXT_BYTES = 96;
+
+    private static final long HEAP_BYTES = Runtime.getRuntime().maxMemory();
+
+    private final String what;
+    private final double percent;
+    private final int entryBytes;
+    private final int ceiling;
+
+    /**
+     * @param entryBytes as measured with compressed references, and rounded up
+     * @param ceiling for a heap of any size
+     */
+    HeapLimit(String what, double percent, int entryBytes, int ceiling) {
+        this.what = what;
+        this.percent = percent;
+        this.entryBytes = entryBytes;
+        this.ceiling = ceiling;
+    }
+
+    /** The limit in this process. */
+    public int max() {
+        return maxIn(HEAP_BYTES);
+    }
+
+    public int maxIn(long heapBytes) {
+        return (int) Math.min(ceiling, heapBytes / 100.0 * percent / entryBytes);
+    }
+
+    /** The limit for a heap of any size. */
+    public int ceiling() {
+        return ceiling;
+    }
+
+    public int entryBytes() {
+        return entryBytes;
+    }
+
+    /** How many entries one with this text counts as: one, unless the text is long. */
+    public int weigh(String... texts) {
+        int extraBytes = -INCLUDED_TEXT_BYTES;
+        for (String text : texts) {
+            extraBytes += text.chars().allMatch(c -> c <= 0xFF) ? text.length() : 2 * text.length();
+        }
+        return 1 + (Math.max(extraBytes, 0) + entryBytes - 1) / entryBytes;
+    }
+
+    /** The reason for a refusal, as the end of a sentence. It says how to raise the limit, if that can be done. */
+    public String describe() {
+        return max() == ceiling
+                ? "a broker keeps at most %s %s.".formatted(ceiling, what)
+                : "a broker with a heap of %s MiB keeps at most %s %s. A larger heap (-Xmx) allows more."
+                        .formatted(HEAP_BYTES >> 20, max(), what);
+    }
+}
