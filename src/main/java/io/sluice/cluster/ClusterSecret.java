@@ -1,8 +1,8 @@
 package io.sluice.cluster;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.sluice.config.FileText;
 import io.sluice.wire.crypto.Hmac;
 import io.sluice.wire.crypto.Pem;
 import io.vertx.core.buffer.Buffer;
@@ -11,9 +11,7 @@ import io.vertx.core.http.ClientAuth;
 import io.vertx.core.net.PfxOptions;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.net.Socket;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
@@ -55,21 +53,15 @@ public final class ClusterSecret {
 
     /** White space around it, and a byte order mark, do not count. */
     public static ClusterSecret read(Path file) throws IOException {
-        byte[] bytes;
-        try (InputStream in = Files.newInputStream(file)) {
-            bytes = in.readNBytes(MAX_BYTES + 1);
+        String text;
+        try {
+            text = FileText.read(file, MAX_BYTES).strip();
         } catch (IOException e) {
-            throw new IOException(
-                    "clusterSecretFile %s cannot be read (%s)."
-                            .formatted(file, e.getClass().getSimpleName()),
-                    e);
+            throw new IOException("clusterSecretFile %s cannot be read. %s.".formatted(file, e.getMessage()), e);
         }
-        if (bytes.length > MAX_BYTES) {
-            throw new IOException("clusterSecretFile %s is over the limit of %s bytes.".formatted(file, MAX_BYTES));
+        if (FileText.isUndecoded(text)) {
+            throw new IOException("clusterSecretFile " + file + " " + FileText.UNDECODED);
         }
-        String text = new String(bytes, ISO_8859_1)
-                .replaceFirst("^\u00EF\u00BB\u00BF", "")
-                .strip();
         if (text.length() < MIN_LENGTH) {
             throw new IOException("clusterSecretFile %s must hold at least %s characters, as from: openssl rand -hex 32"
                     .formatted(file, MIN_LENGTH));

@@ -1,5 +1,6 @@
 package io.sluice.config;
 
+import java.io.IOException;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
@@ -24,12 +25,20 @@ public final class FileWatch {
      * the same at two calls in a row, because a file that is half written can be valid, and mean something else.
      */
     public boolean hasChanged() {
-        String now = FileText.read(file, new Findings()).map(FileText::text).orElse(UNREADABLE);
+        String now = read();
         boolean changed = now.equals(previous) && !now.equals(reported);
         previous = now;
         if (changed) {
             reported = now;
         }
         return changed;
+    }
+
+    private String read() {
+        try {
+            return FileText.read(file, SettingsFile.MAX_BYTES);
+        } catch (IOException reportedWhenLoaded) {
+            return UNREADABLE;
+        }
     }
 }

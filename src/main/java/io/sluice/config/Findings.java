@@ -19,9 +19,9 @@ final class Findings {
         warnings.add(source + ": " + message);
     }
 
-    /** Whether further problems will only be counted, so that a costly hint for one is wasted. */
+    /** Whether so much is wrong that a costly hint would be wasted. */
     boolean isFull() {
-        return problems.size() >= MAX_REPORTED;
+        return problems.size() >= MAX_REPORTED || warnings.size() >= MAX_REPORTED;
     }
 
     List<String> warnings() {

@@ -17,7 +17,7 @@ public final class Keys {
     static final int MAX_CLUSTER_PORT = MAX_PORT - 2;
 
     private static final int MAX_FLUSH_INTERVAL_MS = 3_600_000;
-    private static final String OLD_SEGMENT_SIZE_KEY = "mapedFileSizeCommitLog";
+    static final String OLD_SEGMENT_SIZE_KEY = "mapedFileSizeCommitLog";
 
     public static final Setting<Set<Role>> ROLES =
             Setting.of("roles", "namesrv,broker,admin", Parsers::roles, "The parts that this node runs.");

@@ -38,13 +38,36 @@ final class Resolver {
     private void check(Assignment assignment) {
         String key = assignment.key();
         if (!isKnown(key)) {
-            findings.problem(assignment.source(), Text.quote(key) + " is not a setting." + hint(key));
+            checkUnknown(assignment);
         } else if (Keys.named(key).isPresent() || UnsupportedKeys.names().contains(key)) {
             checkValue(assignment);
         } else {
             findings.warning(assignment.source(), IgnoredKeys.warning(key));
         }
         checkForLostLineBreak(assignment);
+    }
+
+    /**
+     * RocketMQ ignores a key that it does not know, so files in use have many. In a file one stops the start only if
+     * it was surely meant to change what this node does.
+     */
+    private void checkUnknown(Assignment assignment) {
+        String key = assignment.key();
+        String sentence = Text.quote(key) + " is not a setting";
+        if (assignment.source().kind() != Source.Kind.FILE) {
+            findings.problem(assignment.source(), sentence + "." + hint(key));
+            return;
+        }
+        Optional<String> meant = Spelling.nearMiss(key);
+        if (meant.isPresent() && wouldCount(new Assignment(meant.get(), assignment.value(), assignment.source()))) {
+            findings.problem(assignment.source(), sentence + ". Did you mean " + meant.get() + "?");
+        } else {
+            findings.warning(assignment.source(), sentence + ", and is ignored." + hint(key));
+        }
+    }
+
+    private static boolean wouldCount(Assignment meant) {
+        return Keys.named(meant.key()).isPresent() || complaint(meant).isPresent();
     }
 
     private void checkValue(Assignment assignment) {
@@ -66,7 +89,8 @@ final class Resolver {
     private void checkForLostLineBreak(Assignment assignment) {
         Matcher inner = WORD.matcher(assignment.value());
         while (inner.find()) {
-            if (inner.group().endsWith("=") && isKnown(inner.group(1))) {
+            if (inner.group().endsWith("=")
+                    && Spelling.inAnyCase(inner.group(1)).isPresent()) {
                 findings.problem(
                         assignment.source(),
                         "The value of %s has %s in it. Give each setting by itself."

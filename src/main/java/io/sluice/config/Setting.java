@@ -73,6 +73,9 @@ public final class Setting<T> {
         if (text.isBlank()) {
             throw new IllegalArgumentException("The value is missing. Give one, or leave the setting out.");
         }
+        if (FileText.isUndecoded(text)) {
+            throw new IllegalArgumentException("The value " + FileText.UNDECODED);
+        }
         return parser.apply(text);
     }
 

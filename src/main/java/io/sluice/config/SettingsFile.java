@@ -1,10 +1,10 @@
 package io.sluice.config;
 
 import io.sluice.model.Text;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -15,6 +15,8 @@ import java.util.regex.Pattern;
  * the value, and turns {@code D:\new\table} into a newline and a tab.
  */
 final class SettingsFile {
+    static final int MAX_BYTES = 1 << 20;
+
     private static final String BLANK = "[\\h\\p{Cf}]";
     private static final Pattern KEY_AND_SEPARATOR =
             Pattern.compile("([^=:＝：\\h]++)(?:" + BLANK + "*+[=:＝：]|" + BLANK + "++)");
@@ -22,24 +24,27 @@ final class SettingsFile {
     private static final List<String> COMMENT_MARKS = List.of("#", "＃", "!", ";", "//");
 
     private final Path file;
-    private final FileText content;
     private final Findings findings;
     private final List<Assignment> assignments = new ArrayList<>();
 
-    private SettingsFile(Path file, FileText content, Findings findings) {
+    private SettingsFile(Path file, Findings findings) {
         this.file = file;
-        this.content = content;
         this.findings = findings;
     }
 
     static List<Assignment> read(Path file, Findings findings) {
-        Optional<FileText> content = FileText.read(file, findings);
-        return content.isEmpty() ? List.of() : new SettingsFile(file, content.get(), findings).readLines();
+        try {
+            return new SettingsFile(file, findings).readLines(FileText.read(file, MAX_BYTES));
+        } catch (IOException e) {
+            String reason = Text.escape(String.valueOf(e.getMessage()));
+            findings.problem(Source.file(file), "The settings file cannot be read. " + reason + ".");
+            return List.of();
+        }
     }
 
-    private List<Assignment> readLines() {
+    private List<Assignment> readLines(String content) {
         // Editors show these two as line breaks, so a comment must end at them.
-        String text = content.text().replace('\u2028', '\n').replace('\u2029', '\n');
+        String text = content.replace('\u2028', '\n').replace('\u2029', '\n');
         List<String> lines = text.lines().map(Typography::strip).toList();
         int next = 0;
         while (next < lines.size()) {
@@ -63,22 +68,21 @@ final class SettingsFile {
     private void readLine(String line, Source source) {
         Matcher start = KEY_AND_SEPARATOR.matcher(line);
         if (!start.lookingAt()) {
-            findings.problem(source, Text.quote(line) + " is not KEY=VALUE. Begin a comment with #.");
+            findings.problem(
+                    source,
+                    FileText.isUndecoded(line)
+                            ? "The line " + FileText.UNDECODED
+                            : Text.quote(line) + " is not KEY=VALUE. Begin a comment with #.");
             return;
         }
-        String key = Typography.toAscii(start.group(1));
+        String typed = Typography.toAscii(start.group(1));
+        String key = Spelling.inAnyCase(typed).orElse(typed);
+        if (!key.equals(typed) && Keys.named(key).isPresent()) {
+            findings.warning(source, Text.quote(typed) + " is read as " + key + ". RocketMQ would ignore it.");
+        }
         boolean isPath = Keys.named(key).filter(Setting::isPath).isPresent();
         try {
-            String value = FileValue.read(line.substring(start.end()), isPath);
-            if (isPath
-                    && !Typography.isAscii(value)
-                    && content.guessedEncoding().isPresent()) {
-                findings.warning(
-                        source,
-                        "The file is not UTF-8. Taken as %s, %s is %s. If that is wrong, save the file as UTF-8."
-                                .formatted(content.guessedEncoding().get(), key, Text.quote(value)));
-            }
-            assignments.add(new Assignment(key, value, source));
+            assignments.add(new Assignment(key, FileValue.read(line.substring(start.end()), isPath), source));
         } catch (IllegalArgumentException e) {
             findings.problem(source, "The value of " + Text.quote(key) + " " + e.getMessage());
         }

@@ -6,6 +6,7 @@ import io.sluice.testing.GuardedNode;
 import io.sluice.testing.Http;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -61,6 +62,41 @@ class UserImportTest {
                     .with("Authorization", GuardedNode.basic("operator", "a secret: with a colon"))
                     .get("audit")
                     .expect(200);
+        }
+    }
+
+    @Test
+    void whatIsTakenInMeansWhatWasTypedOrIsNamed(@TempDir Path directory) throws IOException {
+        try (GuardedNode node = GuardedNode.start(directory)) {
+            Cli cli = Cli.to(node.node());
+            String command = "user import - --credentials " + directory.resolve("admin.credentials");
+            for (String secret :
+                    List.of("0123456701", "2024_0815", "0x1234abcd", "12345.67800", "+12345678", "1234567e10")) {
+                cli.pipe("accounts:\n- accessKey: 007\n  secretKey: " + secret, command)
+                        .expect(0);
+                node.nobody()
+                        .with("Authorization", GuardedNode.basic("007", secret))
+                        .get("topics")
+                        .expect(200);
+            }
+            String account = "accounts:\n- accessKey: shop\n  secretKey: 12345678\n";
+
+            String twice = account + "  topicPerms: [a=PUB, a=DENY]\nglobalWhiteRemoteAddresses: 10.0.0.1\nmore: 1";
+            assertThat(cli.pipe(twice, command).expect(0).err())
+                    .contains("'a' twice", "globalWhite", "'more' is left out");
+            node.nobody()
+                    .with("Authorization", GuardedNode.basic("shop", "12345678"))
+                    .post("topics/a/messages", "{'body':'x'}")
+                    .expect(403);
+            assertThat(cli.pipe(account + "  defaultTopicPerm: [PUB]", command)
+                            .expect(2)
+                            .err())
+                    .contains("defaultTopicPerm must be one value");
+            assertThat(cli.pipe(account.replace("12345678", "!first second-half"), command)
+                            .expect(2)
+                            .err())
+                    .contains("line 3", "in quotes")
+                    .doesNotContain("first");
         }
     }
 

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.text.Normalizer;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -38,7 +39,10 @@ class SettingsFilePropertyTest {
                 text.append(pick(random, "", " \t", "# 注释 aclEnable=true", "! C:\\", "; \""))
                         .append(newline);
             }
-            text.append(typed(entry.getKey().name(), entry.getValue(), random)).append(newline);
+            String setting = typed(entry.getKey().name(), entry.getValue(), random);
+            // In GBK only comments may have more than ASCII.
+            text.append(encoding.equals("GBK") ? Normalizer.normalize(setting, Normalizer.Form.NFKC) : setting)
+                    .append(newline);
             lineOf.put(entry.getKey(), ++line);
         }
 

@@ -67,13 +67,58 @@ class SettingsFileTest {
     }
 
     @Test
-    void aPathInAGuessedEncodingIsShownToTheOperator() throws IOException {
-        Findings findings = new Findings();
+    void aValueThatDidNotDecodeIsRefusedWithItsLine() {
+        assertThatThrownBy(() -> load("# 数据\nstorePathRootDir=/数据".getBytes("GBK")))
+                .hasMessageContainingAll("broker.conf:2: storePathRootDir", "not UTF-8");
+        assertThatThrownBy(() -> load("\u3000aclEnable=true".getBytes("GBK"))).hasMessageContaining("broker.conf:1: ");
+    }
 
-        List<Assignment> read = SettingsFile.read(write("storePathRootDir=/数据".getBytes("GBK")), findings);
+    @Test
+    void aKeyInAnotherLetterCaseIsThatSetting() throws IOException {
+        Settings settings = load("transactionTimeout=9000\nACLENABLE=true\nNamesrvAddr=a:1".getBytes(UTF_8));
 
-        assertThat(read).extracting(Assignment::value).containsExactly("/数据");
-        assertThat(findings.warnings()).singleElement().asString().contains("GBK", "'/数据'");
+        assertThat(settings.get(Keys.TRANSACTION_TIMEOUT)).hasSeconds(9);
+        assertThat(settings.get(Keys.ACL_ENABLE)).isTrue();
+        assertThat(settings.warnings()).anyMatch(line -> line.contains("namesrvAddr has no meaning"));
+        assertThatThrownBy(() -> load("usetls=true".getBytes(UTF_8))).hasMessageContaining("useTLS asks for");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "aclEnabled, aclEnable",
+        "enableAcl, aclEnable",
+        "acl.enable, aclEnable",
+        "SLUICE_ACL_ENABLE, aclEnable",
+        "-DaclEnable, aclEnable",
+        "rocketmq.broker.flushDiskType, flushDiskType",
+        "fileReserveTime, fileReservedTime",
+        "autoCreateTopic, autoCreateTopicEnable",
+        "tls.server.cert, tls.server.certPath",
+        "prem, perm",
+        "authenticationEnable, authenticationEnabled"
+    })
+    void aNearMissOfASettingThatCountsStopsTheStart(String typed, String meant) {
+        assertThatThrownBy(() -> load((typed + "=true").getBytes(UTF_8)))
+                .hasMessageEndingWith("broker.conf:1: '%s' is not a setting. Did you mean %s?", typed, meant);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "storePathConsumerQueue=consumequeue",
+                "enableNameServerAddressResolve=true",
+                "enableIncrementalTopicCreation=true",
+                "transactionCheckMaxTimeInMs=14400000",
+                "fastListenPort=10909",
+                "maxReconsumeTimes=3",
+                "authenticationEnable=false",
+                "port=1"
+            })
+    void anyOtherUnknownKeyIsAWarning(String line) throws IOException {
+        assertThat(load(line.getBytes(UTF_8)).warnings())
+                .singleElement()
+                .asString()
+                .contains("broker.conf:1: '" + line.split("=", 2)[0] + "' is not a setting, and is ignored.");
     }
 
     @ParameterizedTest
@@ -153,6 +198,7 @@ class SettingsFileTest {
             tls.server.keyPath=/keys/a#1      | put the path in quotes
             tls.server.trustCertPath=/a#1     | put the path in quotes
             deleteWhen=04 aclEnable=true      | Give each setting by itself
+            export ACLenable=true             | Give each setting by itself
             deleteWhen=04aclEnable=true       | Give each setting by itself
             deleteWhen=04; aclEnable=true     | Give each setting by itself
             """)
@@ -169,7 +215,7 @@ class SettingsFileTest {
 
     @Test
     void whatIsNotASettingsFileIsRefused() {
-        assertThatThrownBy(() -> load(new byte[FileText.MAX_BYTES + 1])).hasMessageContaining("limit of 1 MiB");
+        assertThatThrownBy(() -> load(new byte[SettingsFile.MAX_BYTES + 1])).hasMessageContaining("limit of 1 MiB");
         assertThatThrownBy(() -> load("perm=6".getBytes(UTF_16LE))).hasMessageContaining("Save it as UTF-8");
         assertThatThrownBy(() -> Settings.load(directory.resolve("none"), Map.of(), List.of()))
                 .hasMessageEndingWith("none: The settings file cannot be read. It does not exist.");

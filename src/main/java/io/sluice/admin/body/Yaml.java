@@ -7,19 +7,24 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
-import com.fasterxml.jackson.core.util.JsonParserDelegate;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.BooleanNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.NullNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import com.fasterxml.jackson.dataformat.yaml.YAMLFactory;
 import com.fasterxml.jackson.dataformat.yaml.YAMLGenerator;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import com.fasterxml.jackson.dataformat.yaml.YAMLParser;
+import io.sluice.config.FileText;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
 import io.sluice.model.Text;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.util.Objects;
+import java.util.regex.Pattern;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
 
@@ -32,22 +37,36 @@ public final class Yaml {
             .build();
 
     private static final int MAX_DEPTH = 16;
+    private static final Pattern JSON_NUMBER = Pattern.compile("-?(0|[1-9][0-9]*)(\\.[0-9]+)?([eE][-+]?[0-9]+)?");
+    private static final String STANDARD_TAGS = "tag:yaml.org,2002:";
 
     private Yaml() {}
 
-    /** One document, which may also be JSON. Throws {@code INVALID_REQUEST}, with the line. */
+    /**
+     * One document, which may also be JSON. Only what JSON calls a number is one. Others, such as {@code 010} and
+     * {@code 1_0}, differ between versions of YAML, and stay text. Throws {@code INVALID_REQUEST}, with the line.
+     */
     public static JsonNode read(String text) {
+        return read(text, true);
+    }
+
+    /** The same, with every value but null as the text that was typed. */
+    public static JsonNode readAsText(String text) {
+        return read(text, false);
+    }
+
+    private static JsonNode read(String text, boolean typed) {
         // JSON may be indented with tabs, which YAML forbids.
         JsonFactory format = text.stripLeading().startsWith("{") ? new JsonFactory() : yaml();
         format.setStreamReadConstraints(
                 StreamReadConstraints.builder().maxNestingDepth(MAX_DEPTH).build());
         try (JsonParser parser =
                 format.enable(JsonParser.Feature.STRICT_DUPLICATE_DETECTION).createParser(text)) {
-            JsonNode tree = MAPPER.readTree(new WithoutAliases(parser));
+            JsonNode tree = parser.nextToken() == null ? MissingNode.getInstance() : tree(parser, typed);
             if (parser.nextToken() != null) {
                 throw new JsonParseException(parser, "there is more than one document");
             }
-            return Objects.requireNonNullElse(tree, MissingNode.getInstance());
+            return tree;
         } catch (StreamConstraintsException e) {
             throw new SluiceException(
                     ErrorCode.INVALID_REQUEST, "It is past a limit: " + StrictJson.describe(e) + ".", e);
@@ -88,19 +107,52 @@ public final class Yaml {
                 failure);
     }
 
-    /** Jackson would take an alias for a string, with the anchor's name as its text. */
-    private static final class WithoutAliases extends JsonParserDelegate {
-        WithoutAliases(JsonParser parser) {
-            super(parser);
-        }
-
-        @Override
-        public JsonToken nextToken() throws IOException {
-            JsonToken token = super.nextToken();
-            if (delegate instanceof YAMLParser yaml && yaml.isCurrentAlias()) {
-                throw new JsonParseException(delegate, "aliases are not supported, so write the value out");
+    private static JsonNode tree(JsonParser parser, boolean typed) throws IOException {
+        checkToken(parser);
+        JsonToken token = parser.currentToken();
+        if (token == JsonToken.START_OBJECT) {
+            ObjectNode object = MAPPER.createObjectNode();
+            while (parser.nextToken() == JsonToken.FIELD_NAME) {
+                checkToken(parser);
+                String name = parser.getText();
+                parser.nextToken();
+                object.set(name, tree(parser, typed));
             }
-            return token;
+            return object;
+        }
+        if (token == JsonToken.START_ARRAY) {
+            ArrayNode array = MAPPER.createArrayNode();
+            while (parser.nextToken() != JsonToken.END_ARRAY) {
+                array.add(tree(parser, typed));
+            }
+            return array;
+        }
+        if (token == JsonToken.VALUE_NULL) {
+            return NullNode.getInstance();
+        }
+        String text = parser.getText();
+        if (typed && token.isBoolean()) {
+            return BooleanNode.valueOf(token == JsonToken.VALUE_TRUE);
+        }
+        boolean isNumber =
+                typed && token.isNumeric() && JSON_NUMBER.matcher(text).matches();
+        return isNumber ? MAPPER.readTree(parser) : TextNode.valueOf(text);
+    }
+
+    /** Jackson would take an alias for its anchor's name, and drop a tag, which may be the first word of a value. */
+    private static void checkToken(JsonParser parser) throws IOException {
+        if (parser instanceof YAMLParser yaml && yaml.isCurrentAlias()) {
+            throw new JsonParseException(parser, "aliases are not supported, so write the value out");
+        }
+        Object tag = parser.getTypeId();
+        if (parser.currentToken() == JsonToken.VALUE_EMBEDDED_OBJECT
+                || (tag != null && !tag.toString().startsWith(STANDARD_TAGS))) {
+            throw new JsonParseException(parser, "tags are not supported, so put a value that begins with ! in quotes");
+        }
+        if (FileText.isUndecoded(parser.getText())) {
+            throw new SluiceException(
+                    ErrorCode.INVALID_REQUEST,
+                    "Line " + parser.currentTokenLocation().getLineNr() + " " + FileText.UNDECODED);
         }
     }
 }

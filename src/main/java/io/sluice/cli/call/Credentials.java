@@ -31,15 +31,16 @@ public record Credentials(Map<String, String> values, Path directory) {
     /** Lines of {@code KEY=VALUE}. No value is repeated in an error. */
     public static Credentials read(String name) {
         TextFile file = TextFile.read(name);
-        List<String> lines = file.text()
-                .orElseThrow(() -> file.fault("It is not UTF-8."))
-                .lines()
-                .toList();
+        List<String> lines = file.text().lines().toList();
         Map<String, String> values = new HashMap<>();
         for (int i = 0; i < lines.size(); i++) {
             String[] pair = lines.get(i).strip().split("\\s*=\\s*", 2);
             if (pair.length == 2 && KEYS.contains(pair[0]) && !pair[1].isEmpty()) {
-                values.put(pair[0], pair[1]);
+                String value = valueOf(file.decoded(pair[1], i + 1), file, i + 1);
+                String before = values.put(pair[0], value);
+                if (before != null && !before.equals(value)) {
+                    throw file.fault("Line %s gives %s a second value. Keep one.".formatted(i + 1, pair[0]));
+                }
             } else if (!lines.get(i).isBlank() && !pair[0].startsWith("#")) {
                 throw file.fault("Line %s is not KEY=VALUE, with one of %s.".formatted(i + 1, String.join(", ", KEYS)));
             }
@@ -48,10 +49,22 @@ public record Credentials(Map<String, String> values, Path directory) {
                 || values.containsKey("certPath") != values.containsKey("keyPath")) {
             throw file.fault("accessKey goes with secretKey, and certPath with keyPath.");
         }
-        if (!values.getOrDefault("tls", "true").matches("true|false")) {
+        if (!values.getOrDefault("tls", "true").matches("(?i)true|false")) {
             throw file.fault("tls is neither true nor false.");
         }
         return new Credentials(values, Path.of(name).toAbsolutePath().resolveSibling(""));
+    }
+
+    /** A secret may have a # in it, so one after a space is neither taken for a comment nor for a part of the value. */
+    private static String valueOf(String typed, TextFile file, int line) {
+        if (typed.matches("\".+\"")) {
+            return typed.substring(1, typed.length() - 1);
+        }
+        if (typed.matches(".*\\s#.*")) {
+            throw file.fault("Line %s has a # after its value. Give a comment its own line, or put the value in quotes."
+                    .formatted(line));
+        }
+        return typed;
     }
 
     Credentials withToken(String token) {
@@ -61,7 +74,7 @@ public record Credentials(Map<String, String> values, Path directory) {
     }
 
     boolean usesTls() {
-        return "true".equals(values.get("tls"))
+        return Boolean.parseBoolean(values.get("tls"))
                 || values.containsKey("trustCertPath")
                 || values.containsKey("certPath");
     }

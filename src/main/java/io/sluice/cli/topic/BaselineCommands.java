@@ -12,6 +12,7 @@ import io.sluice.cli.call.VersionOption;
 import io.sluice.cli.terminal.Confirmation;
 import io.sluice.cli.terminal.Output;
 import io.sluice.cli.terminal.Table;
+import io.sluice.cli.terminal.Terminal;
 import io.sluice.cli.terminal.TextFile;
 import io.sluice.ops.view.BaselineView;
 import io.sluice.ops.view.Page;
@@ -68,7 +69,8 @@ public final class BaselineCommands {
             @Mixin VersionOption version,
             @Mixin ReasonOption reason,
             @Mixin ChangeOptions admin) {
-        NewBaseline baseline = new NewBaseline(new NameList(TextFile.read(file), column).read(), reason.text);
+        NewBaseline baseline =
+                new NewBaseline(new NameList(TextFile.read(file), column, Terminal::warn).read(), reason.text);
         admin.make(ApiChange.put(PATH, baseline).at(version.number), BASELINE, BaselineCommands::print);
     }
 

@@ -20,9 +20,8 @@ final class ManifestFile {
     }
 
     static Manifest parse(TextFile file) {
-        String text = file.text().orElseThrow(() -> file.fault("It is not UTF-8. Save it as that."));
         try {
-            JsonNode tree = Yaml.read(text);
+            JsonNode tree = Yaml.read(file.text());
             if (!tree.isObject()) {
                 throw file.fault("It has neither 'topics:' nor 'groups:'. See what 'sluice topic export' prints.");
             }

@@ -11,10 +11,10 @@ import io.sluice.model.SluiceException;
 import io.sluice.model.Text;
 import io.sluice.ops.manifest.TopicSpec;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -22,14 +22,20 @@ import org.jspecify.annotations.Nullable;
  * The topics' names in a file: a manifest, one a line, or a column of a table as a spreadsheet saves it.
  *
  * @param column a heading, or a number from 1; null looks for a heading that says topic or name
+ * @param warnings hears of each row that has something in it and gives no name
  */
-record NameList(TextFile file, @Nullable String column) {
+record NameList(TextFile file, @Nullable String column, Consumer<String> warnings) {
     private static final Pattern TOPIC_HEADING = Pattern.compile("(?i)topics?([ _-]?names?)?|主题(名称?)?");
     private static final Pattern NAME_HEADING = Pattern.compile("(?i)names?|名称");
     private static final int MAX_TITLE_ROWS = 20;
     private static final List<Character> SEPARATORS = List.of(',', ';', '\t');
 
     private record Row(int line, List<String> cells) {
+        /** A table may number its rows as "#12", under the heading "#". */
+        boolean isComment() {
+            return cell(0).startsWith("#") && (filled() == 1 || !cell(0).matches("#[0-9]*"));
+        }
+
         String cell(int index) {
             return index < cells.size() ? cells.get(index) : "";
         }
@@ -43,8 +49,7 @@ record NameList(TextFile file, @Nullable String column) {
     private record Start(int row, int column) {}
 
     List<String> read() {
-        // Names are ASCII, so it does not matter which other encoding the rest of a table has.
-        String text = file.text().orElseGet(() -> new String(file.bytes(), StandardCharsets.ISO_8859_1));
+        String text = file.text();
         List<String> names = ManifestFile.looksLikeOne(text)
                 ? ManifestFile.parse(file).allTopics().stream()
                         .map(TopicSpec::name)
@@ -128,16 +133,23 @@ record NameList(TextFile file, @Nullable String column) {
     private List<String> names(List<Row> rows, Start start) {
         List<String> names = new ArrayList<>();
         for (Row row : rows.subList(start.row, rows.size())) {
-            String name = row.cell(start.column);
-            try {
-                if (!name.isEmpty()) {
-                    names.add(Names.checkTopic(name));
-                }
-            } catch (SluiceException e) {
-                throw file.fault("Line " + row.line + ": " + e.getMessage());
+            String name = file.decoded(row.cell(start.column), row.line);
+            if (name.isEmpty()) {
+                warnings.accept(
+                        "Line %s is left out: it has no name in column %s.".formatted(row.line, start.column + 1));
+            } else {
+                names.add(checked(name, row.line));
             }
         }
         return names;
+    }
+
+    private String checked(String name, int line) {
+        try {
+            return Names.checkTopic(name);
+        } catch (SluiceException e) {
+            throw file.fault("Line " + line + ": " + e.getMessage());
+        }
     }
 
     /** Without those that are empty, and without comments. */
@@ -153,9 +165,7 @@ record NameList(TextFile file, @Nullable String column) {
                     cells.add(parser.getText().replace('\u00a0', ' ').strip());
                 }
                 Row row = new Row(line, cells);
-                // A heading may begin with "#" too, for the rows' numbers.
-                boolean isComment = row.cell(0).startsWith("#") && !row.cell(0).equals("#");
-                if (row.filled() > 0 && !isComment && !cells.equals(List.of("#"))) {
+                if (row.filled() > 0 && !row.isComment()) {
                     rows.add(row);
                 }
             }

@@ -140,9 +140,7 @@ public final class UserCommands {
     void password(@Parameters(paramLabel = "NAME") String name, @Mixin ReasonOption reason, @Mixin AdminOptions admin) {
         Console console = System.console();
         char[] typed = console == null ? null : console.readPassword("New password: ");
-        String password = typed != null
-                ? new String(typed)
-                : TextFile.read("-").text().orElse("").lines().findFirst().orElse("");
+        String password = typed != null ? new String(typed) : firstLine(TextFile.read("-"));
         ApiChange.put(path(name) + "/password", new NewPassword(password, null, reason.text))
                 .make(admin.client());
         admin.say("Set the password of " + name + ".");
@@ -193,5 +191,9 @@ public final class UserCommands {
         UserChange body =
                 new UserChange(null, edit.apply(was.grants().stream()).toList(), null, null, null, reason.text);
         admin.make(ApiChange.patch(path(name), body).at(was.version()), USER, UserTables::show);
+    }
+
+    private static String firstLine(TextFile file) {
+        return file.decoded(file.text().lines().findFirst().orElse(""), 1);
     }
 }

@@ -6,8 +6,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.sluice.cli.terminal.CommandFailure;
 import io.sluice.cli.terminal.TextFile;
+import io.sluice.config.FileText;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -15,6 +20,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class NameListTest {
+    private final List<String> warnings = new ArrayList<>();
+
     @ParameterizedTest
     @ValueSource(
             strings = {
@@ -63,7 +70,31 @@ class NameListTest {
                         .hasMessageContaining(complaint));
     }
 
-    private static List<String> read(byte[] bytes, String column) {
-        return new NameList(new TextFile("names", bytes), column).read();
+    @Test
+    void aRowWithoutANameIsNamedAndANumberedRowIsNoComment() {
+        assertThat(read("#,topic,team\n#1,orders,shop\n#2,,pay\n".getBytes(UTF_8), null))
+                .containsExactly("orders");
+        assertThat(warnings).containsExactly("Line 3 is left out: it has no name in column 2.");
+    }
+
+    @Test
+    void aManifestsValuesMeanWhatWasTyped() {
+        Charset gbk = Charset.forName("GBK");
+
+        assertThat(read("# 主题\ntopics:\n  - name: 0123\n  - name: 2024_08\n".getBytes(gbk), null))
+                .containsExactly("0123", "2024_08");
+        assertThatThrownBy(() -> read("topics:\n  - name: a\n    description: 订单\n".getBytes(gbk), null))
+                .hasMessageContaining("Line 3 has bytes that are not UTF-8");
+        assertThatThrownBy(() -> read("topics:\n  - name: a\n    retentionMs: 0100000\n".getBytes(UTF_8), null))
+                .hasMessageContaining("retentionMs' must be a whole number");
+    }
+
+    private List<String> read(byte[] bytes, String column) {
+        try {
+            TextFile file = new TextFile("names", FileText.read(new ByteArrayInputStream(bytes), bytes.length));
+            return new NameList(file, column, warnings::add).read();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 }
