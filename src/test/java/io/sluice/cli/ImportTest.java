@@ -15,6 +15,7 @@ import io.sluice.wire.frame.Frame;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -70,7 +71,9 @@ class ImportTest {
         assertThat(copyIn(source, 1003, 1010, Batches.of("after a gap")).code()).isZero();
         commit(target, 1003);
 
-        assertThat(run().expect(0).out()).contains("Copied 1 messages, and moved 0 positions");
+        Cli.Result second = run().expect(1);
+        assertThat(second.out()).contains("Copied 1 messages, and moved 0 positions");
+        assertThat(second.err()).contains("no longer has 7 messages", "--leave expired");
         assertCopied();
     }
 
@@ -99,6 +102,77 @@ class ImportTest {
 
         assertThat(run().expect(1).err()).contains("not from RocketMQ's queue 0 of old");
         assertThat(read(to, 0)).hasSize(2);
+    }
+
+    @Test
+    void aReadOnlyTopicStaysSoAndStillGetsWhatIsNew() throws Exception {
+        send(0, "a");
+        from.call("PATCH", "topics/" + topic, "{'perm':4}").expect(200);
+
+        run().expect(0);
+        assertThat(copyIn(source, 1, 1, Batches.of("b")).code()).isZero();
+        assertThat(run().expect(0).out()).contains("Copied 1 messages");
+
+        assertCopied();
+        assertThat(to.get("topics/" + topic).text("/brokers/0/perm")).isEqualTo("4");
+        to.call("PATCH", "topics/" + topic, "{'perm':6}").expect(200);
+        assertThat(run().expect(1).err()).contains("has queues with perm 4", "--leave settings");
+    }
+
+    @Test
+    void queuesThatAreOnlyReadStaySo() {
+        from.post("topics", "{'name':'draining','readQueues':4,'writeQueues':3}")
+                .expect(201);
+
+        Cli.to(target).ok("import --topics draining --from " + source.namesrvAddress());
+
+        assertThat(to.get("topics/draining").text("/brokers/0/readQueues")).isEqualTo("4");
+        assertThat(to.get("topics/draining").text("/brokers/0/writeQueues")).isEqualTo("3");
+    }
+
+    @Test
+    void aBrokerThatIsDownIsNamed() throws IOException {
+        String both;
+        try (ScriptedRocketMq other = new ScriptedRocketMq()) {
+            both = "import --topics %s --from %s;%s".formatted(topic, source.namesrvAddress(), other.address());
+            other.bodies.put(
+                    21, "{'topicConfigTable':{'" + topic + "':{'readQueueNums':1,'writeQueueNums':1,'perm':6}}}");
+            assertThat(run("--brokers", "old,scripted").expect(1).err()).contains("does not list RocketMQ's scripted");
+            to.get("topics/" + topic).expect(404);
+            Cli.to(target).ok(both);
+        }
+
+        assertThat(Cli.to(target).run(both).expect(1).err()).contains("does not list RocketMQ's scripted");
+    }
+
+    @Test
+    void whatStaysInRocketMqFailsTheImportUnlessItIsLeftOnPurpose(@TempDir Path directory) throws IOException {
+        try (ScriptedRocketMq old = new ScriptedRocketMq();
+                TestNode fresh = TestNode.start(directory)) {
+            String one = "{'readQueueNums':1,'writeQueueNums':1,'perm':6}";
+            old.bodies.put(21, """
+                    {'topicConfigTable':{'%DLQ%g':ONE,'%RETRY%g_t':ONE,'SCHEDULE_TOPIC_XXXX':ONE,'t':{'readQueueNums':1,
+                    'writeQueueNums':1,'perm':6,'attributes':{'message.type':'FIFO','cleanup.policy':'COMPACTION'}}}}
+                    """.replace("ONE", one));
+            old.bodies.put(402, "{'messageRequestModeMap':{'t':{'g':{'mode':'POP'}}}}");
+            old.bodies.put(28, "{'table':{'timerCongestNum':'2'}}");
+            old.bodies.put(43, "{'offsetTable':{'RMQ_SYS_TRANS_HALF_TOPIC@CID_RMQ_SYS_TRANS':{0:4}}}");
+            old.ends.putAll(
+                    Map.of("%DLQ%g", 3L, "%RETRY%g_t", 4L, "SCHEDULE_TOPIC_XXXX", 5L, "RMQ_SYS_TRANS_HALF_TOPIC", 10L));
+            String command = "import --from " + old.address();
+
+            assertThat(Cli.to(fresh).run(command).expect(1).err())
+                    .contains("2 timers", "3 dead letters", "4 unread retries", "5 delayed", "6 transactions")
+                    .contains("g has popped and not acknowledged", "[cleanup.policy=COMPACTION]");
+            assertThat(Cli.to(fresh)
+                            .run(command + " --leave delayed,transactions,retries,settings")
+                            .expect(1)
+                            .err())
+                    .contains("--leave pops,dead-letters.");
+            Cli.to(fresh)
+                    .run(command + " --leave delayed,transactions,retries,settings,pops,dead-letters")
+                    .expect(0);
+        }
     }
 
     @Test

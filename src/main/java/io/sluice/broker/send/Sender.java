@@ -95,9 +95,9 @@ public final class Sender {
         Batch batch = copy.batch();
         try {
             if (batch == null) {
-                return skipTo(topic.forWriting(copy.queue()), copy.end(), copy.offset());
+                return skipTo(topic.forImport(copy.queue()), copy.end(), copy.offset());
             }
-            QueueKey queue = admit(topic, copy.queue(), 0, batch);
+            QueueKey queue = admit(topic, topic.forImport(copy.queue()), 0, batch);
             return store(new Write.Append(queue, Sequence.NONE, batch, from).placedAt(copy.offset(), copy.end()));
         } catch (SluiceException refusal) {
             return refuse(refusal);
@@ -106,6 +106,10 @@ public final class Sender {
 
     /** Throws unless the batch may be written to that queue now. */
     public QueueKey admit(OpenTopic topic, int queue, long dueMs, Batch batch) {
+        return admit(topic, topic.forWriting(queue), dueMs, batch);
+    }
+
+    private QueueKey admit(OpenTopic topic, QueueKey key, long dueMs, Batch batch) {
         if (stopping) {
             throw new SluiceException(ErrorCode.UNAVAILABLE, "The broker is stopping.");
         }
@@ -113,7 +117,6 @@ public final class Sender {
             throw new SluiceException(
                     ErrorCode.NOT_WRITABLE, "The broker takes no traces: its traceTopicEnable is false.");
         }
-        QueueKey key = topic.forWriting(queue);
         checkDue(dueMs);
         batch.validate(maxMessageBytes);
         toll.take(topic.name(), batch);

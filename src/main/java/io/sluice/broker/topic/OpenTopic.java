@@ -49,6 +49,11 @@ public record OpenTopic(Topic topic, Broker broker, Queues queues, int takingWri
         return key;
     }
 
+    /** An import fills queues that are closed to producers too, but none that a shrink may have to remove. */
+    public QueueKey forImport(int queue) {
+        return broker.mode() == Broker.Mode.READ_WRITE && shrink() == null ? queue(queue) : forWriting(queue);
+    }
+
     public QueueKey forReading(int queue) {
         checkReadable();
         return within(queue, queues.readQueues(), "read queues");

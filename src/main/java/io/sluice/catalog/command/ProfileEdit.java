@@ -18,8 +18,8 @@ public record ProfileEdit(
     public static final ProfileEdit NONE = new ProfileEdit(null, null, null);
 
     private static final int MAX_DESCRIPTION_LENGTH = 1024;
-    private static final int MAX_ENTRIES = 32;
-    private static final int MAX_TEXT_LENGTH = 128;
+    public static final int MAX_ENTRIES = 32;
+    public static final int MAX_TEXT_LENGTH = 128;
 
     /** Throws a {@link BadSetting}. */
     public ProfileEdit {

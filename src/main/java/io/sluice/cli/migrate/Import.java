@@ -1,5 +1,6 @@
 package io.sluice.cli.migrate;
 
+import com.fasterxml.jackson.core.type.TypeReference;
 import io.sluice.cli.Exit;
 import io.sluice.cli.call.AdminClient;
 import io.sluice.cli.call.AdminOptions;
@@ -12,11 +13,17 @@ import io.sluice.client.internal.net.Security;
 import io.sluice.model.Address;
 import io.sluice.model.SluiceException;
 import io.sluice.model.Text;
+import io.sluice.ops.view.Page;
+import io.sluice.ops.view.TopicView;
 import io.sluice.rocketmq.remote.Inventory;
+import io.sluice.rocketmq.remote.Omission;
 import io.sluice.rocketmq.remote.Remotes;
 import java.util.ArrayList;
-import java.util.Iterator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.Callable;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -36,8 +43,6 @@ import picocli.CommandLine.Option;
                   sluice import --from 127.0.0.1:19876 --topics orders,payments\
                 """)
 public final class Import implements Callable<Integer> {
-    private static final int MAX_FAILURES_SHOWN = 20;
-
     @Option(
             names = "--from",
             required = true,
@@ -51,6 +56,20 @@ public final class Import implements Callable<Integer> {
 
     @Option(names = "--topics", split = ",", paramLabel = "TOPIC", description = "Only these, and their groups.")
     List<String> topics = new ArrayList<>();
+
+    @Option(
+            names = "--brokers",
+            split = ",",
+            paramLabel = "NAME",
+            description = "RocketMQ's brokers, which must all be up. Default: those of earlier imports.")
+    List<String> brokers = new ArrayList<>();
+
+    @Option(
+            names = "--leave",
+            split = ",",
+            paramLabel = "KIND",
+            description = "What may stay behind without failing the import: ${COMPLETION-CANDIDATES}.")
+    List<Omission.Kind> leave = new ArrayList<>();
 
     @Option(names = "--dry-run", description = "Say what would be copied, and change nothing.")
     boolean dryRun;
@@ -77,10 +96,11 @@ public final class Import implements Callable<Integer> {
         ImportPlan plan;
         List<Inventory> sources;
         try (Remotes remotes = connections.get()) {
-            sources = sources(remotes);
+            sources = sources(remotes, sluice);
             plan = new ImportPlanner(sources, sluice, remotes).plan(topics);
         }
         List<String> failures = new ArrayList<>(plan.refusals());
+        List<Omission> omissions = new ArrayList<>(plan.omissions());
         try (Output out = new Output()) {
             out.line(
                     sources.stream().map(Inventory::broker).collect(Collectors.joining(", ", "From RocketMQ's ", ".")));
@@ -89,37 +109,81 @@ public final class Import implements Callable<Integer> {
             if (dryRun) {
                 out.line("This would copy %s messages. Nothing was changed.".formatted(plan.toCopy()));
             } else {
-                failures.addAll(new ImportRun(plan, sluice, connections).run(out));
+                ImportRun run = new ImportRun(plan, sluice, connections);
+                run.run(out);
+                failures.addAll(run.failures());
+                omissions.addAll(run.omissions());
             }
         }
-        failures.stream().limit(MAX_FAILURES_SHOWN).forEach(Terminal::warn);
+        omissions.forEach(omission -> Terminal.warn("Not copied (" + omission.kind() + "): " + omission.sentence()));
+        failures.forEach(Terminal::warn);
         if (!failures.isEmpty()) {
             throw new CommandFailure(
                     Exit.FAILED,
                     "The import is incomplete (failures: %s). Another run goes on from here."
                             .formatted(failures.size()));
         }
+        checkAllAreLeftOnPurpose(omissions);
         return Exit.OK;
     }
 
-    /** From the first name server that answers. */
-    private List<Inventory> sources(Remotes remotes) {
-        Iterator<Address> nameServers = Address.parseList(from).iterator();
-        while (true) {
+    private void checkAllAreLeftOnPurpose(List<Omission> omissions) {
+        String kinds = omissions.stream()
+                .map(Omission::kind)
+                .filter(kind -> !leave.contains(kind))
+                .distinct()
+                .map(Omission.Kind::toString)
+                .collect(Collectors.joining(","));
+        if (!kinds.isEmpty()) {
+            throw new CommandFailure(
+                    Exit.FAILED,
+                    "The import is incomplete. Run it again when RocketMQ has finished with those, or give --leave %s."
+                            .formatted(kinds));
+        }
+    }
+
+    private List<Inventory> sources(Remotes remotes, AdminClient sluice) {
+        Map<String, Inventory.Listed> listed = listed(remotes);
+        Set<String> missing = new TreeSet<>(brokers.isEmpty() ? importedBefore(sluice) : brokers);
+        missing.removeAll(listed.keySet());
+        List<Inventory> sources = Inventory.ofAll(remotes, listed, cluster);
+        if (sources.isEmpty()) {
+            throw new CommandFailure(
+                    Exit.NOT_FOUND,
+                    "%s knows no broker%s. Is it a name server?"
+                            .formatted(from, cluster == null ? "" : " in " + Text.quote(cluster)));
+        }
+        // Going on without one would also put the others' queues in the wrong places.
+        if (!missing.isEmpty()) {
+            throw new CommandFailure(Exit.FAILED, """
+                    Nothing was imported: %s does not list RocketMQ's %s. Start what is down. If it is gone for good, \
+                    name the others with --brokers.\
+                    """.formatted(from, String.join(", ", missing)));
+        }
+        return sources;
+    }
+
+    private Set<String> importedBefore(AdminClient sluice) {
+        return sluice.list("/topics", Integer.MAX_VALUE, new TypeReference<Page<TopicView>>() {}).items().stream()
+                .filter(topic -> topics.isEmpty() || topics.contains(topic.name()))
+                .flatMap(topic -> SourceLabels.brokersIn(topic.labels()).stream())
+                .collect(Collectors.toSet());
+    }
+
+    /** By any name server that answers, since one that has just started knows only some of the brokers. */
+    private Map<String, Inventory.Listed> listed(Remotes remotes) {
+        Map<String, Inventory.Listed> listed = new HashMap<>();
+        SluiceException failure = null;
+        for (Address nameServer : Address.parseList(from)) {
             try {
-                List<Inventory> sources = Inventory.ofAll(remotes, nameServers.next(), cluster);
-                if (sources.isEmpty()) {
-                    throw new CommandFailure(
-                            Exit.NOT_FOUND,
-                            "%s knows no broker%s. Is it a name server?"
-                                    .formatted(from, cluster == null ? "" : " in " + Text.quote(cluster)));
-                }
-                return sources;
-            } catch (SluiceException failure) {
-                if (!nameServers.hasNext()) {
-                    throw failure;
-                }
+                Inventory.listedBy(remotes.source(nameServer)).forEach(listed::putIfAbsent);
+            } catch (SluiceException e) {
+                failure = e;
             }
         }
+        if (listed.isEmpty() && failure != null) {
+            throw failure;
+        }
+        return listed;
     }
 }

@@ -4,7 +4,10 @@ import io.sluice.admin.body.NewGroup;
 import io.sluice.catalog.GroupSettings;
 import io.sluice.cli.terminal.Output;
 import io.sluice.cli.terminal.Table;
+import io.sluice.model.Permission;
+import io.sluice.model.Queues;
 import io.sluice.rocketmq.remote.Inventory;
+import io.sluice.rocketmq.remote.Omission;
 import io.sluice.store.state.OffsetRange;
 import java.util.List;
 import java.util.Map;
@@ -16,19 +19,21 @@ import java.util.stream.Collectors;
 /**
  * What an import is to do, worked out from both sides as they are now.
  *
- * @param notes what is left behind, or changes on the way
+ * @param omissions what is left behind
  * @param refusals why a topic is left out
  */
-record ImportPlan(List<Topic> topics, List<NewGroup> groups, List<String> notes, List<String> refusals) {
+record ImportPlan(List<Topic> topics, List<NewGroup> groups, List<Omission> omissions, List<String> refusals) {
     /**
      * A queue of RocketMQ's and its place in Sluice.
      *
+     * @param permission what RocketMQ lets clients do with it
      * @param wanted what RocketMQ has, and {@code held} what Sluice has
      * @param positions by group. They are read before the messages, so none is past the copy's end.
      */
     record Queue(
             Inventory source,
             int sourceQueue,
+            Permission permission,
             OffsetRange wanted,
             String broker,
             int queue,
@@ -50,7 +55,30 @@ record ImportPlan(List<Topic> topics, List<NewGroup> groups, List<String> notes,
     }
 
     /** {@code placed} is how many queues it has on each of Sluice's brokers now; empty if it does not exist. */
-    record Topic(String name, List<Queue> queues, Map<String, Integer> placed) {
+    record Topic(String name, List<Queue> queues, Map<String, Integer> placed, Map<String, String> labels) {
+        /** Its queues on one of Sluice's brokers. Only the last of them can be closed to writes by themselves. */
+        Queues share(String broker) {
+            List<Permission> each = queues.stream()
+                    .filter(queue -> queue.broker().equals(broker))
+                    .map(Queue::permission)
+                    .toList();
+            int writable = each.size();
+            while (writable > 0 && !each.get(writable - 1).canWrite()) {
+                writable--;
+            }
+            int bits = each.stream().mapToInt(Permission::bits).reduce(0, (one, other) -> one | other);
+            return new Queues(each.size(), writable == 0 ? each.size() : writable, Permission.ofBits(bits));
+        }
+
+        /** Its labels once they name the brokers that it comes from. */
+        Map<String, String> neededLabels() {
+            return SourceLabels.naming(
+                    queues.stream()
+                            .map(queue -> queue.source().broker())
+                            .collect(Collectors.toCollection(TreeSet::new)),
+                    labels);
+        }
+
         /** How many queues it is to have on each broker. */
         Map<String, Integer> needed() {
             return queues.stream().collect(Collectors.toMap(Queue::broker, queue -> 1, Integer::sum, TreeMap::new));
@@ -89,7 +117,6 @@ record ImportPlan(List<Topic> topics, List<NewGroup> groups, List<String> notes,
             out.line(
                     "New groups: " + groups.stream().map(ImportPlan::describe).collect(Collectors.joining(", ")) + ".");
         }
-        notes.forEach(note -> out.line("Note: " + note));
     }
 
     private static String describe(NewGroup group) {

@@ -9,6 +9,7 @@ import io.sluice.cli.Exit;
 import io.sluice.cli.call.AdminClient;
 import io.sluice.cli.terminal.CommandFailure;
 import io.sluice.model.Permission;
+import io.sluice.model.Queues;
 import io.sluice.model.SluiceException;
 import io.sluice.model.SubscriptionSettings;
 import io.sluice.model.Text;
@@ -20,6 +21,7 @@ import io.sluice.ops.view.Page;
 import io.sluice.ops.view.TopicView;
 import io.sluice.rocketmq.codec.MessageReader;
 import io.sluice.rocketmq.remote.Inventory;
+import io.sluice.rocketmq.remote.Omission;
 import io.sluice.rocketmq.remote.RemoteQueue;
 import io.sluice.rocketmq.remote.Remotes;
 import io.sluice.store.state.OffsetRange;
@@ -28,6 +30,7 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -41,7 +44,7 @@ final class ImportPlanner {
     private final AdminClient sluice;
     private final Remotes remotes;
     private final List<String> brokers;
-    private final Set<String> notes = new LinkedHashSet<>();
+    private final Set<Omission> omissions = new LinkedHashSet<>();
 
     ImportPlanner(List<Inventory> sources, AdminClient sluice, Remotes remotes) {
         this.sources = sources;
@@ -82,28 +85,27 @@ final class ImportPlanner {
         if (named.isEmpty()) {
             sources.forEach(source -> groups.addAll(source.groups().keySet()));
         }
-        groups.stream()
-                .filter(this::pops)
-                .forEach(group -> notes.add(
-                        "The group %s pops, so its positions are past any message that it has yet to acknowledge."
-                                .formatted(group)));
+        sources.stream()
+                .flatMap(source -> source.pending().stream())
+                .filter(omission -> named.isEmpty() || omission.concernsAnyOf(groups))
+                .forEach(omissions::add);
         sluice.list("/groups", Integer.MAX_VALUE, new TypeReference<Page<GroupView>>() {})
                 .items()
                 .forEach(group -> groups.remove(group.name()));
-        sources.forEach(source -> source.leftBehind().forEach(what -> notes.add(what + " They are not copied.")));
-        return new ImportPlan(topics, groups.stream().map(this::group).toList(), List.copyOf(notes), refusals);
+        List<NewGroup> created = groups.stream().map(this::group).toList();
+        return new ImportPlan(topics, created, List.copyOf(omissions), refusals);
     }
 
     private ImportPlan.Topic topic(String name) {
-        Map<String, TopicView.Placement> placed = placements(name);
+        Optional<TopicView> existing = find(name);
+        Map<String, TopicView.Placement> placed = existing.map(TopicView::brokers).orElse(List.of()).stream()
+                .collect(Collectors.toMap(TopicView.Placement::broker, placement -> placement));
         Map<String, Integer> counts = new HashMap<>();
         List<ImportPlan.Queue> queues = new ArrayList<>();
         for (Inventory source : sources) {
             Inventory.TopicConfig config = source.topics().get(name);
-            if (config != null
-                    && (config.readQueueNums() != config.writeQueueNums()
-                            || !Permission.ofBits(config.perm() & 7).canWrite())) {
-                notes.add("Not every queue of %s takes writes in RocketMQ. In Sluice all will.".formatted(name));
+            if (config != null && !config.unusualAttributes().isEmpty()) {
+                omit(Omission.Kind.SETTINGS, "%s has the attributes %s.".formatted(name, config.unusualAttributes()));
             }
             for (int number = 0; config != null && number < config.queues(); number++) {
                 String broker = brokerFor(source);
@@ -112,6 +114,7 @@ final class ImportPlanner {
                 queues.add(new ImportPlan.Queue(
                         source,
                         number,
+                        permissionOf(config, number),
                         wanted,
                         broker,
                         queue,
@@ -121,10 +124,43 @@ final class ImportPlanner {
         }
         Map<String, Integer> now = new TreeMap<>();
         placed.forEach((broker, placement) -> now.put(broker, placement.readQueues()));
-        ImportPlan.Topic topic = new ImportPlan.Topic(name, queues, now);
+        ImportPlan.Topic topic = new ImportPlan.Topic(
+                name, queues, now, existing.map(TopicView::labels).orElse(Map.of()));
         checkQueues(topic);
         queues.forEach(queue -> checkHeld(name, queue));
+        checkPermissions(topic, placed);
         return topic;
+    }
+
+    /** Every queue that exists stays readable, so that none of its messages is stranded. */
+    private static Permission permissionOf(Inventory.TopicConfig config, int queue) {
+        int allowed = queue < config.writeQueueNums() ? Permission.READ_WRITE.bits() : Permission.READ.bits();
+        return Permission.ofBits(config.permission().bits() & allowed);
+    }
+
+    /** A topic that exists keeps its own permission, which its operator may have opened for the move. */
+    private void checkPermissions(ImportPlan.Topic topic, Map<String, TopicView.Placement> placed) {
+        Map<String, Queues> shares = new HashMap<>();
+        placed.forEach((broker, now) ->
+                shares.put(broker, new Queues(now.readQueues(), now.writeQueues(), Permission.ofBits(now.perm()))));
+        for (ImportPlan.Queue queue : topic.queues()) {
+            Queues share = shares.computeIfAbsent(queue.broker(), topic::share);
+            if ((queue.queue() < share.writable() && !queue.permission().canWrite())
+                    || (queue.queue() < share.readable() && !queue.permission().canRead())) {
+                omit(
+                        Omission.Kind.SETTINGS,
+                        "%s has queues with perm %s on RocketMQ's %s, and they allow more on Sluice's %s."
+                                .formatted(
+                                        topic.name(),
+                                        queue.permission().bits(),
+                                        queue.source().broker(),
+                                        queue.broker()));
+            }
+        }
+    }
+
+    private void omit(Omission.Kind kind, String sentence) {
+        omissions.add(new Omission(kind, sentence));
     }
 
     /**
@@ -138,13 +174,12 @@ final class ImportPlanner {
                 : brokers.get(names.indexOf(source.broker()) * brokers.size() / names.size());
     }
 
-    private Map<String, TopicView.Placement> placements(String topic) {
+    private Optional<TopicView> find(String topic) {
         try {
-            return sluice.get(AdminClient.path("topic", topic), new TypeReference<TopicView>() {}).brokers().stream()
-                    .collect(Collectors.toMap(TopicView.Placement::broker, placement -> placement));
+            return Optional.of(sluice.get(AdminClient.path("topic", topic), new TypeReference<TopicView>() {}));
         } catch (CommandFailure failure) {
             if (failure.exitCode() == Exit.NOT_FOUND) {
-                return Map.of();
+                return Optional.empty();
             }
             throw failure;
         }
@@ -199,8 +234,10 @@ final class ImportPlanner {
                             .formatted(queue.queue(), queue.broker(), queue));
         }
         if (end > 0 && end < queue.wanted().min()) {
-            notes.add("%s messages of %s, in %s, have expired in RocketMQ since the last import."
-                    .formatted(queue.wanted().min() - end, topic, queue));
+            omit(
+                    Omission.Kind.EXPIRED,
+                    "%s messages of %s, in %s, have expired in RocketMQ since the last import."
+                            .formatted(queue.wanted().min() - end, topic, queue));
         }
     }
 
@@ -234,6 +271,12 @@ final class ImportPlanner {
         Integer retries = config.retryMaxTimes() == SubscriptionSettings.DEFAULT_RETRIES
                 ? null
                 : Math.max(0, Math.min(config.retryMaxTimes(), SubscriptionEdit.MAX_RETRIES));
+        if (config.retryMaxTimes() > SubscriptionEdit.MAX_RETRIES) {
+            omit(
+                    Omission.Kind.SETTINGS,
+                    "The group %s has retryMaxTimes %s, and gets the limit of %s."
+                            .formatted(name, config.retryMaxTimes(), SubscriptionEdit.MAX_RETRIES));
+        }
         GroupSettings.Mode mode = pops(name) ? GroupSettings.Mode.SHARED : GroupSettings.Mode.CLUSTER;
         return new NewGroup(
                 name,

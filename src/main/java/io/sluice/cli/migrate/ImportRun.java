@@ -9,9 +9,10 @@ import io.sluice.cli.terminal.CommandFailure;
 import io.sluice.cli.terminal.Output;
 import io.sluice.cli.terminal.Terminal;
 import io.sluice.model.Address;
-import io.sluice.model.Permission;
+import io.sluice.model.Queues;
 import io.sluice.model.SluiceException;
 import io.sluice.ops.view.RouteView;
+import io.sluice.rocketmq.remote.Omission;
 import io.sluice.rocketmq.remote.QueueCopy;
 import io.sluice.rocketmq.remote.RemoteQueue;
 import io.sluice.rocketmq.remote.Remotes;
@@ -35,6 +36,8 @@ final class ImportRun {
     private static final int THREADS = 8;
     private static final long REPORT_EVERY_MS = 1000;
 
+    private record Relabelling(Map<String, String> labels, String reason) {}
+
     private record Job(String topic, RouteView route, ImportPlan.Queue queue) {}
 
     private final ImportPlan plan;
@@ -42,6 +45,7 @@ final class ImportRun {
     private final Supplier<Remotes> connections;
     private final Queue<Job> jobs = new ConcurrentLinkedQueue<>();
     private final Queue<String> failures = new ConcurrentLinkedQueue<>();
+    private final Queue<Omission> omissions = new ConcurrentLinkedQueue<>();
     private final AtomicLong copied = new AtomicLong();
     private final AtomicLong moved = new AtomicLong();
 
@@ -51,8 +55,16 @@ final class ImportRun {
         this.sluice = sluice;
     }
 
-    /** Returns what failed. */
-    List<String> run(Output out) throws InterruptedException {
+    List<String> failures() {
+        return List.copyOf(failures);
+    }
+
+    /** What was gone from RocketMQ by the time that the copy came to it. */
+    List<Omission> omissions() {
+        return List.copyOf(omissions);
+    }
+
+    void run(Output out) throws InterruptedException {
         plan.groups().forEach(group -> attempt(group.name(), () -> sluice.call("POST", "/groups", group, null)));
         plan.topics().forEach(topic -> attempt(topic.name(), () -> prepare(topic)));
         ExecutorService threads = Executors.newFixedThreadPool(THREADS);
@@ -67,39 +79,47 @@ final class ImportRun {
         }
         workers.forEach(CompletableFuture::join);
         out.line("Copied %s messages, and moved %s positions.".formatted(copied.get(), moved.get()));
-        return List.copyOf(failures);
     }
 
     private void prepare(ImportPlan.Topic topic) {
         String path = AdminClient.path("topic", topic.name());
         boolean exists = !topic.placed().isEmpty();
-        for (Map.Entry<String, Integer> share : topic.needed().entrySet()) {
-            int count = share.getValue();
+        if (exists && !topic.neededLabels().equals(topic.labels())) {
+            sluice.call("PATCH", path, new Relabelling(topic.neededLabels(), REASON), null);
+        }
+        for (String broker : topic.needed().keySet()) {
+            Queues share = topic.share(broker);
+            Integer placed = topic.placed().get(broker);
             if (!exists) {
-                NewTopic created = new NewTopic(
-                        topic.name(),
-                        count,
-                        null,
-                        null,
-                        Permission.READ_WRITE.bits(),
-                        null,
-                        List.of(share.getKey()),
-                        null,
-                        null,
-                        null,
-                        null,
-                        null,
-                        null,
-                        REASON);
-                sluice.call("POST", "/topics", created, null);
+                sluice.call("POST", "/topics", newTopic(topic, broker), null);
                 exists = true;
-            } else if (count != topic.placed().getOrDefault(share.getKey(), 0)) {
-                sluice.call(
-                        "PUT", path + AdminClient.path("broker", share.getKey()), TopicShare.of(count, REASON), null);
+            } else if (placed == null || placed != share.count()) {
+                Integer perm = placed == null ? share.permission().bits() : null;
+                TopicShare grown = new TopicShare(null, share.readQueues(), share.writeQueues(), perm, REASON);
+                sluice.call("PUT", path + AdminClient.path("broker", broker), grown, null);
             }
         }
         RouteView route = sluice.get(path + "/route", new TypeReference<>() {});
         topic.queues().forEach(queue -> jobs.add(new Job(topic.name(), route, queue)));
+    }
+
+    private static NewTopic newTopic(ImportPlan.Topic topic, String broker) {
+        Queues share = topic.share(broker);
+        return new NewTopic(
+                topic.name(),
+                null,
+                share.readQueues(),
+                share.writeQueues(),
+                share.permission().bits(),
+                null,
+                List.of(broker),
+                null,
+                null,
+                null,
+                null,
+                null,
+                topic.neededLabels(),
+                REASON);
     }
 
     private void work() {
@@ -117,7 +137,13 @@ final class ImportRun {
         RemoteQueue from = new RemoteQueue(remotes.source(queue.source().address()), job.topic(), queue.sourceQueue());
         RemoteQueue to =
                 new RemoteQueue(remotes.target(addressOf(queue.broker(), job.route())), job.topic(), queue.queue());
-        long end = new QueueCopy(from, to, job.route().id(), queue.held(), copied::addAndGet).run(queue.wanted());
+        QueueCopy copy = new QueueCopy(from, to, job.route().id(), queue.held(), copied::addAndGet);
+        long end = copy.run(queue.wanted());
+        if (copy.missed() > 0) {
+            omissions.add(new Omission(
+                    Omission.Kind.EXPIRED,
+                    "RocketMQ no longer has %s messages of %s, in %s.".formatted(copy.missed(), job.topic(), queue)));
+        }
         queue.positions()
                 .forEach((group, offset) -> attempt(job.topic() + ", group " + group, () -> {
                     if (to.advance(group, Math.min(end, Math.max(offset, queue.first())))) {

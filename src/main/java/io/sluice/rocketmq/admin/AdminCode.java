@@ -5,7 +5,7 @@ public final class AdminCode {
     static final int PUT_TOPIC = 17;
     public static final int ALL_TOPIC_CONFIGS = 21;
     static final int SET_BROKER_CONFIG = 25;
-    static final int GET_BROKER_CONFIG = 26;
+    public static final int GET_BROKER_CONFIG = 26;
     public static final int BROKER_STATUS = 28;
     public static final int ALL_OFFSETS = 43;
     static final int PUT_KEY = 100;

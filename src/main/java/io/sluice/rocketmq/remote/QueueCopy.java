@@ -30,6 +30,7 @@ public final class QueueCopy {
     private long batchOffset;
     private long end;
     private boolean isEmpty;
+    private long missed;
 
     /** {@code held} is what {@code to} has now. {@code onCopied} hears of each batch, once it is durable. */
     public QueueCopy(RemoteQueue from, RemoteQueue to, long topicId, OffsetRange held, LongConsumer onCopied) {
@@ -51,10 +52,16 @@ public final class QueueCopy {
                         ErrorCode.NO_SUCH_MESSAGE, "RocketMQ gives no message at offset " + next + ".");
             }
             pulled.messages().forEach(this::add);
+            missed += pulled.nextOffset() - next - pulled.messages().size();
             next = pulled.nextOffset();
         }
         flush();
         return end;
+    }
+
+    /** How many offsets of the range RocketMQ gave no message for. */
+    public long missed() {
+        return missed;
     }
 
     private void add(MessageReader.Read message) {
