@@ -60,6 +60,7 @@ final class NodeProcess {
                         "start",
                         "brokerName=" + broker(),
                         "brokerId=" + (replica ? index : 0),
+                        "minInSyncReplicas=1", // so that the master can be measured alone
                         "storePathRootDir=" + file(""),
                         "clusterMembers=" + members,
                         "clusterPort=" + (first + CLUSTER),

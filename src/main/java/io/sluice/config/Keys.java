@@ -55,11 +55,11 @@ public final class Keys {
     public static final Setting<BrokerRole> BROKER_ROLE = Setting.withoutDefault(
             "brokerRole", Parsers.oneOf(BrokerRole.class), "As in RocketMQ. SYNC_MASTER asks for two copies.");
 
-    public static final Setting<Integer> MIN_IN_SYNC_REPLICAS = Setting.of(
+    /** It has no fixed default: that is a majority of three or more replicas, and otherwise 1. */
+    public static final Setting<Integer> MIN_IN_SYNC_REPLICAS = Setting.withoutDefault(
             "minInSyncReplicas",
-            "1",
             Parsers.integer(1, 16),
-            "Sends are refused while fewer are in sync, with the master.");
+            "Sends are refused while fewer are in sync. Default: a majority of three or more.");
 
     public static final Setting<Long> REPLICA_COPY_RATE = Setting.of(
             "replicaCopyRate",

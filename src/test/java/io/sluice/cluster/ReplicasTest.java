@@ -59,7 +59,7 @@ class ReplicasTest {
 
     @Test
     void handoversAndARollingRestartFailNoSendAndStoreEachOnceInOrder() throws Exception {
-        start("minInSyncReplicas=2", "mappedFileSizeCommitLog=64k");
+        start("mappedFileSizeCommitLog=64k");
         AtomicBoolean sending = new AtomicBoolean(true);
         AtomicInteger sent = new AtomicInteger();
         try (SluiceClient client = SluiceClient.create(cluster.namesrvAddresses())) {
@@ -98,7 +98,7 @@ class ReplicasTest {
 
     @Test
     void nothingIsAcknowledgedOrReadBeforeEveryMemberHasItAndOneThatStallsIsDropped() throws Exception {
-        start("minInSyncReplicas=2");
+        start();
         send(0, "first").expect(200);
 
         disks.get(1).stallSyncs();
@@ -114,6 +114,8 @@ class ReplicasTest {
         }
         waiting.get(1, TimeUnit.MINUTES).expect(200);
         assertThat(standings(0)).containsExactly("in-sync", "behind", "in-sync");
+        assertThat(cluster.http(0).get("alerts").json().findValuesAsText("severity"))
+                .containsOnly("warning");
 
         disks.get(2).stallSyncs();
         assertThat(send(0, "doubtful").expect(503).text("/outcome")).isEqualTo("unknown");
@@ -238,6 +240,10 @@ class ReplicasTest {
         send(1, "shared").expect(200);
         cluster.node(2).close();
         send(1, "lost").expect(200);
+        assertThat(cluster.http(1).get("alerts").json().get("items")).anySatisfy(alert -> {
+            assertThat(alert.get("severity").asText()).isEqualTo("critical");
+            assertThat(alert.get("message").asText()).contains("1 of the 2 replicas", "on one disk");
+        });
         cluster.node(1).close();
         cluster.node(2).startAgain();
         Cli cli = Cli.to(cluster.node(0));

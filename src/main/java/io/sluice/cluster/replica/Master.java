@@ -37,7 +37,7 @@ public final class Master implements Replication, CopyCalls.Source, AutoCloseabl
     private static final long CUT_OFF_AFTER_MS = 3000;
 
     /** {@code mustSync} is whether the other replicas sync a record before it is committed. */
-    public record Options(String broker, String nodeId, int minInSync, boolean mustSync) {}
+    public record Options(String broker, String nodeId, InSyncMinimum minInSync, boolean mustSync) {}
 
     private final Options options;
     private final CatalogKeeper catalog;
@@ -204,13 +204,14 @@ public final class Master implements Replication, CopyCalls.Source, AutoCloseabl
     }
 
     private void count(Followers all) {
-        shortage = all.members() >= options.minInSync
+        int needed = options.minInSync.of(set.replicas().size());
+        shortage = all.members() >= needed
                 ? null
                 : "%s has %s in sync, and minInSyncReplicas is %s. Sends resume when a replica has caught up."
                         .formatted(
                                 options.broker,
                                 all.members() == 1 ? "only its master" : all.members() + " replicas",
-                                options.minInSync);
+                                needed);
     }
 
     private Followers begun() {

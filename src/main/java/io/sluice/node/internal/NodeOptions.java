@@ -7,6 +7,7 @@ import io.sluice.broker.transaction.CheckPolicy;
 import io.sluice.catalog.Cause;
 import io.sluice.catalog.Node;
 import io.sluice.catalog.command.RegisterBroker;
+import io.sluice.cluster.replica.InSyncMinimum;
 import io.sluice.cluster.replica.Master;
 import io.sluice.config.BrokerRole;
 import io.sluice.config.FlushDiskType;
@@ -97,7 +98,7 @@ final class NodeOptions {
         return new Master.Options(
                 settings.get(Keys.BROKER_NAME),
                 nodeId,
-                settings.find(Keys.MIN_IN_SYNC_REPLICAS).orElse(asksForTwo ? 2 : 1),
+                new InSyncMinimum(settings.find(Keys.MIN_IN_SYNC_REPLICAS).orElse(null), asksForTwo ? 2 : 1),
                 settings.get(Keys.FLUSH_DISK_TYPE) == FlushDiskType.SYNC_FLUSH);
     }
 

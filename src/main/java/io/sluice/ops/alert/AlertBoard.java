@@ -23,15 +23,17 @@ final class AlertBoard {
     private static final Set<Kind> TOLD_APART_BY_WORDS = EnumSet.of(
             Kind.DATA_LOST, Kind.REDUNDANT_DAMAGE, Kind.TORN_TAIL, Kind.DUPLICATE_MEMBER, Kind.SUBSCRIPTIONS_DIFFER);
 
+    /** An alert that becomes critical is a new one, so that the webhook hears of it. */
     private record Key(
             Kind kind,
+            Alert.Severity severity,
             @Nullable String broker,
             @Nullable String topic,
             @Nullable String group,
             String words) {
         static Key of(Alert alert) {
             String words = TOLD_APART_BY_WORDS.contains(alert.kind()) ? alert.message() : "";
-            return new Key(alert.kind(), alert.broker(), alert.topic(), alert.group(), words);
+            return new Key(alert.kind(), alert.severity(), alert.broker(), alert.topic(), alert.group(), words);
         }
     }
 

@@ -38,9 +38,17 @@ record ReplicaViews(
         int inSync = set.standing(Standing.IN_SYNC).size();
         String message = "%s of the %s replicas of %s are in sync."
                 .formatted(inSync, set.replicas().size(), broker.name());
-        return inSync < set.replicas().size() && set.replicas().size() > 1
-                ? List.of(new Alert(Alert.Kind.REPLICA_BEHIND, Alert.Severity.WARNING, broker.name(), message))
-                : List.of();
+        if (inSync == set.replicas().size() || set.replicas().size() == 1) {
+            return List.of();
+        }
+        return List.of(
+                inSync > 1
+                        ? new Alert(Alert.Kind.REPLICA_BEHIND, Alert.Severity.WARNING, broker.name(), message)
+                        : new Alert(
+                                Alert.Kind.REPLICA_BEHIND,
+                                Alert.Severity.CRITICAL,
+                                broker.name(),
+                                message + " What it acknowledges now is on one disk. Bring another replica back."));
     }
 
     private @Nullable String trouble() {
