@@ -23,6 +23,7 @@ import io.sluice.store.state.OffsetTable;
 import io.sluice.store.state.QueueTable;
 import io.sluice.store.state.TimerTable;
 import io.sluice.store.state.TransactionTable;
+import io.sluice.thread.BrokerClock;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -149,6 +150,11 @@ public final class Store implements Closeable {
     /** Forgets a deleted topic, and wakes those who wait for it. If the write fails, the next start tries again. */
     public void dropTopic(long topicId) {
         submit(List.of(new Write.Update(new Mutation.DropTopic(topicId))), () -> watchers.wakeTopic(topicId));
+    }
+
+    /** What store times and due times go by. Use it for anything that is compared with them. */
+    public BrokerClock clock() {
+        return log.clock();
     }
 
     public int epoch() {

@@ -21,6 +21,7 @@ import io.sluice.broker.operate.StorageProbe;
 import io.sluice.catalog.ReplicaSet;
 import io.sluice.cluster.RouteRequests;
 import io.sluice.store.DamageLog;
+import io.sluice.thread.BrokerClock;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -154,6 +155,10 @@ final class Exporter implements AutoCloseable {
                 "Transactions that have no verdict yet",
                 broker.store().transactions()::count);
         gauge("sluice.stuck.transactions", "Those that wait for an operator", broker.checks()::countStuck);
+        gauge("sluice.clock.jump.seconds", "How far the system clock has jumped, for an hour afterwards", () -> {
+            BrokerClock.Jump jump = broker.store().clock().recentJump();
+            return jump == null ? 0 : jump.byMs() / 1000;
+        });
         gauge("sluice.log.size.bytes", "Size of the commit log", broker.store()::sizeBytes);
         gauge("sluice.log.stopped", "1 if the log has stopped for good", () -> storage.logHasStopped() ? 1 : 0);
         gauge("sluice.disk.reserve.bytes", "Free space at which sends are refused", storage::reserveBytes);

@@ -57,7 +57,7 @@ public final class NameExpiry {
     /** A name may have been in use for a whole renewal after its record says so, and is given that much longer. */
     private void sweep(Group group, List<Reader> readers) throws IOException {
         long expiryMs = group.settings().broadcastExpiryMs();
-        long renewBeforeMs = System.currentTimeMillis() - Math.min(expiryMs / 4, MAX_RENEWAL_MS);
+        long renewBeforeMs = store.clock().runningMs() - Math.min(expiryMs / 4, MAX_RENEWAL_MS);
         long expireBeforeMs = renewBeforeMs - expiryMs;
         List<Reader> idle = readers.stream()
                 .filter(reader -> store.broadcast().usedAtMs(reader) < renewBeforeMs)

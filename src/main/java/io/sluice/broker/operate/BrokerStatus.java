@@ -2,6 +2,7 @@ package io.sluice.broker.operate;
 
 import io.sluice.broker.traffic.Flow;
 import io.sluice.store.format.Damage;
+import io.sluice.thread.BrokerClock;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -14,6 +15,8 @@ import org.jspecify.annotations.Nullable;
  * @param damage found since the broker started, oldest first
  * @param replicaLagBytes by the nodes' ids
  * @param shortage why sends are refused for want of replicas, if they are
+ * @param clockJump of the system clock, if there has been one in the last hour
+ *
  */
 public record BrokerStatus(
         long logBytes,
@@ -26,6 +29,7 @@ public record BrokerStatus(
         Map<String, Long> replicaLagBytes,
         @Nullable String shortage,
         long stuckTransactions,
+        BrokerClock.@Nullable Jump clockJump,
         Activity activity) {
     /** Bytes in are as stored, and bytes out as sent. */
     public record Activity(Flow in, Flow out, long connections, long pendingTimers, long startedAtMs) {}

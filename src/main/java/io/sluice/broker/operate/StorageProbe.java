@@ -59,6 +59,7 @@ public record StorageProbe(
                 broker.store().replication().lagBytes(),
                 broker.store().replication().shortage(),
                 broker.checks().countStuck(),
+                broker.store().clock().recentJump(),
                 new BrokerStatus.Activity(
                         broker.stats().traffic().in(),
                         broker.stats().traffic().out(),

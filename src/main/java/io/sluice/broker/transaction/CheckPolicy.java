@@ -1,11 +1,16 @@
 package io.sluice.broker.transaction;
 
 import io.sluice.store.state.Undecided;
+import io.sluice.thread.BrokerClock;
 
 /** When producers are asked about an undecided transaction, and when it becomes an operator's business. */
 public record CheckPolicy(long firstAfterMs, long intervalMs, int maxChecks) {
     boolean isDue(Undecided transaction, long nowMs) {
-        return transaction.checks() < maxChecks && nowMs >= nextAtMs(transaction);
+        long lastMs = transaction.checks() > 0
+                ? transaction.checkedAtMs()
+                : transaction.subject().preparedAtMs();
+        boolean clockWentBack = lastMs > nowMs + BrokerClock.TOLERANCE_MS;
+        return transaction.checks() < maxChecks && (nowMs >= nextAtMs(transaction) || clockWentBack);
     }
 
     /** Its checks are used up, or would be by now if there had been a producer to ask. */

@@ -61,7 +61,7 @@ public record Checks(Store store, Supplier<Catalog> catalog, CheckPolicy policy,
     }
 
     public long countStuck() {
-        long nowMs = System.currentTimeMillis();
+        long nowMs = store.clock().millis();
         return store.transactions()
                 .all()
                 .filter(each -> policy.isStuck(each, nowMs))
@@ -69,7 +69,7 @@ public record Checks(Store store, Supplier<Catalog> catalog, CheckPolicy policy,
     }
 
     private Stream<Undecided> due() {
-        long nowMs = System.currentTimeMillis();
+        long nowMs = store.clock().millis();
         return store.transactions()
                 .all()
                 .filter(each -> policy.isDue(each, nowMs) && !checkersOf(each).isEmpty())

@@ -59,7 +59,7 @@ public record Undecideds(Checks checks, Transactions transactions, Context conte
     public Future<Page> list(Choice choice, Place after, int limit) {
         return context.executeBlocking(
                 () -> {
-                    long nowMs = System.currentTimeMillis();
+                    long nowMs = checks.store().clock().millis();
                     List<Undecided> chosen = chosen(choice);
                     List<Item> items = chosen.stream()
                             .filter(each -> Place.of(each).compareTo(after) > 0)
@@ -111,7 +111,7 @@ public record Undecideds(Checks checks, Transactions transactions, Context conte
     }
 
     private List<Undecided> chosen(Choice choice) {
-        long nowMs = System.currentTimeMillis();
+        long nowMs = checks.store().clock().millis();
         TransactionTable table = checks.store().transactions();
         Stream<Undecided> named = choice.ids() == null
                 ? table.all()

@@ -1,5 +1,6 @@
 package io.sluice.store.format;
 
+import io.netty.buffer.Unpooled;
 import io.sluice.store.disk.Disk;
 import io.sluice.store.disk.DiskFile;
 import java.io.IOException;
@@ -11,6 +12,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The files of one log. Each segment is named after the position of its first byte, and holds records and nothing else.
@@ -59,6 +61,13 @@ public record LogDirectory(Disk disk, Path path, int salt, Consumer<Damage> dama
         return Arrays.copyOf(bytes.array(), bytes.position());
     }
 
+    /** The header of a segment's first record, without its payload; null if it is damaged. */
+    public @Nullable LogRecord firstHeader(long base) throws IOException {
+        byte[] bytes = Arrays.copyOf(read(base, base, LogRecord.HEADER_BYTES), LogRecord.HEADER_BYTES);
+        LogRecord first = new LogRecord(Unpooled.wrappedBuffer(bytes), 0);
+        return first.hasValidHeader(base, salt) ? first : null;
+    }
+
     /** The first position of each segment, in order. */
     public List<Long> bases() throws IOException {
         return disk.list(path).stream()
@@ -85,6 +94,10 @@ public record LogDirectory(Disk disk, Path path, int salt, Consumer<Damage> dama
         String limit = file(position, "").getFileName().toString();
         for (String name : disk.list(path)) {
             if (name.startsWith("0") && name.compareTo(limit) < 0) {
+                if (SEGMENT_NAME.matcher(name).matches()) {
+                    // Otherwise a power cut could bring an older segment back without this one, and leave a hole.
+                    disk.syncDirectory(path);
+                }
                 disk.delete(path.resolve(name));
             }
         }

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  *  40 | topic id                                                             |
  *  48 | first offset; a timer's segment; a transaction; the catalog's index  |
  *  56 | store time                                                           |
- *  64 | due time; in a kept or prepared copy, when it was first stored       |
+ *  64 | due time; when a copy was first stored; the running time             |
  *  72 | producer id                                                          |
  *  80 | sequence number; a taken timer's position; a label; a transaction    |
  *  88 | count                 | sender's port  | held | commits              |
@@ -88,6 +88,12 @@ public final class LogRecord {
     public LogRecord stamp(long syncedPosition, int epoch, long storeTimeMs) {
         buffer.setLong(at + SYNCED_AT, syncedPosition).setInt(at + EPOCH_AT, epoch);
         buffer.setLong(at + STORE_TIME_AT, storeTimeMs);
+        return this;
+    }
+
+    /** For a type that {@link RecordType#hasRunningTime has one}. */
+    public LogRecord runningTime(long runningMs) {
+        buffer.setLong(at + DUE_AT, runningMs);
         return this;
     }
 
@@ -230,6 +236,11 @@ public final class LogRecord {
 
     public long storeTimeMs() {
         return buffer.getLong(at + STORE_TIME_AT);
+    }
+
+    /** It is 0 if the type has none, or version 0.1.0 wrote the record. */
+    public long runningMs() throws UnreadableDataException {
+        return type().hasRunningTime() ? buffer.getLong(at + DUE_AT) : 0;
     }
 
     public QueueKey queue() {

@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 public enum RecordType {
     /** Messages. */
     BATCH(1),
-    /** Nothing: it is written for its header, which says how far the log had been synced. */
+    /** Nothing: it is written for its header, which says how far the log had been synced, and the running time. */
     MARKER(2),
     /** Nothing: the writer has started, under the epoch in its header. */
     EPOCH(3),
@@ -52,6 +52,11 @@ public enum RecordType {
 
     public boolean hasMessages() {
         return this == BATCH || this == TIMER || this == KEPT || this == PREPARED;
+    }
+
+    /** The other types need that field of the header for a time of their own. */
+    public boolean hasRunningTime() {
+        return !hasMessages() && this != SKIP_TIMER;
     }
 
     int number() {

@@ -20,6 +20,7 @@ public final class MemoryIndex implements Searchable {
     private final BatchRows batches = new BatchRows();
     private final KeyCells keys = new KeyCells();
     private volatile int size;
+    private volatile long firstPosition = Long.MAX_VALUE;
     private volatile long oldestTimeMs = Long.MAX_VALUE;
     private volatile long newestTimeMs = Long.MIN_VALUE;
 
@@ -29,6 +30,9 @@ public final class MemoryIndex implements Searchable {
         RecordType type = record.type();
         if (!type.hasMessages()) {
             return;
+        }
+        if (size == 0) {
+            firstPosition = record.position();
         }
         // The times come first: a search passes over the batches that it sees if these say that none can match.
         long timeMs = record.storeTimeMs();
@@ -57,6 +61,11 @@ public final class MemoryIndex implements Searchable {
     /** The number of records with messages. */
     public int size() {
         return size;
+    }
+
+    /** Of the first record with messages; {@link Long#MAX_VALUE} if there is none. */
+    public long firstPosition() {
+        return firstPosition;
     }
 
     /** The number of keys and ids. */

@@ -63,6 +63,39 @@ public final class QueueIndex {
         return null;
     }
 
+    /** May block. The offset after the queue's last batch that begins before the position; 0 if it has none. */
+    public long endOffsetBefore(QueueKey queue, long position) throws IOException {
+        List<Segment> all = segments.all();
+        for (int i = all.size() - 1; i >= 0; i--) {
+            Segment segment = all.get(i);
+            if (segment.base() >= position) {
+                continue;
+            }
+            MemoryIndex index = segment.memoryIndex();
+            long end = index != null
+                    ? endOffsetBefore(index.entries(queue), position)
+                    : sealed.query(segment, file -> endOffsetBefore(file, queue, position));
+            if (end >= 0) {
+                return end;
+            }
+        }
+        return 0;
+    }
+
+    /** A segment's row also speaks for the segments before it, so the search can end here. */
+    private static long endOffsetBefore(IndexFile file, QueueKey queue, long position) throws IOException {
+        QueueRow row = file.findRow(queue);
+        return row == null
+                ? 0
+                : row.entryCount() == 0 ? row.endOffset() : endOffsetBefore(file.entries(queue), position);
+    }
+
+    /** Returns -1 if the segment has none of the queue's batches before the position. */
+    private static long endOffsetBefore(Rows<IndexEntry> rows, long position) throws IOException {
+        int after = rows.first(entry -> entry.position() >= position);
+        return after == 0 ? -1 : rows.get(after - 1).endOffset();
+    }
+
     private boolean mayHaveReached(Segment segment, Search search) throws IOException {
         return segment.memoryIndex() != null
                 || sealed.query(segment, file -> {

@@ -6,6 +6,7 @@ import io.sluice.store.index.QueueIndex;
 import io.sluice.store.index.RecordIndex;
 import io.sluice.store.index.SealedIndexes;
 import io.sluice.store.state.LogState;
+import io.sluice.thread.BrokerClock;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.Collection;
@@ -32,8 +33,8 @@ public final class CommitLog implements Closeable {
         this.reader = new LogReader(log, new QueueIndex(log.segments(), sealed), recent);
         this.writer = new LogWriter(log, options, recent, onAdvance);
         this.records = new RecordReader(log, new RecordIndex(sealed));
-        this.timers = new Timers(log, new RecordIndex(sealed), options.clock());
-        this.retention = new Retention(log, sealed, reader);
+        this.timers = new Timers(log, new RecordIndex(sealed));
+        this.retention = new Retention(log, sealed);
     }
 
     /**
@@ -48,7 +49,7 @@ public final class CommitLog implements Closeable {
             Supplier<Collection<QueueKey>> knownQueues,
             Consumer<QueueKey> onAdvance)
             throws IOException {
-        CommitLog opened = new CommitLog(Recovery.run(directory, knownQueues), options, onAdvance);
+        CommitLog opened = new CommitLog(Recovery.run(directory, options.clocks(), knownQueues), options, onAdvance);
         try {
             opened.writer.start();
         } catch (IOException e) {
@@ -82,6 +83,10 @@ public final class CommitLog implements Closeable {
         return log.state();
     }
 
+    public BrokerClock clock() {
+        return log.clock();
+    }
+
     /** Higher at each start. */
     public int epoch() {
         return writer.epoch();
@@ -106,7 +111,7 @@ public final class CommitLog implements Closeable {
                 throw new IOException("The log has stopped, so what was copied forward may not be on the disk");
             }
         };
-        retention.apply(policy, options.clock().millis(), rescue, writes);
+        retention.apply(policy, rescue, writes);
     }
 
     @Override

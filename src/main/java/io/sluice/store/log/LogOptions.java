@@ -1,6 +1,6 @@
 package io.sluice.store.log;
 
-import java.time.InstantSource;
+import io.sluice.thread.BrokerClock;
 
 /**
  * How a commit log behaves.
@@ -17,11 +17,11 @@ public record LogOptions(
         int segmentBatches,
         long reserveBytes,
         int recentBytes,
-        InstantSource clock,
+        BrokerClock.Source clocks,
         Replication replication) {
 
     public static LogOptions of(boolean syncBeforeAck, int segmentBytes, long reserveBytes, Replication replication) {
         return new LogOptions(
-                syncBeforeAck, segmentBytes, 1 << 18, reserveBytes, 32 << 20, InstantSource.system(), replication);
+                syncBeforeAck, segmentBytes, 1 << 18, reserveBytes, 32 << 20, BrokerClock.Source.SYSTEM, replication);
     }
 }

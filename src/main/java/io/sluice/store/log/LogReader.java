@@ -110,13 +110,8 @@ public final class LogReader {
     /** May block. When the oldest record that the log has was written; 0 if that cannot be told. */
     public long startTimeMs() throws IOException {
         return despiteRetention(() -> {
-            long base = segments.all().get(0).base();
-            ByteBuf header = Unpooled.wrappedBuffer(new byte[LogRecord.HEADER_BYTES]);
-            try (DiskFile file = directory.disk().openToRead(directory.segmentFile(base))) {
-                file.read(header.nioBuffer(), 0);
-            }
-            LogRecord first = new LogRecord(header, 0);
-            return first.hasValidHeader(base, directory.salt()) ? first.storeTimeMs() : 0;
+            LogRecord first = directory.firstHeader(segments.all().get(0).base());
+            return first == null ? 0 : first.storeTimeMs();
         });
     }
 

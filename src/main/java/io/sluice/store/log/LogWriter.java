@@ -240,8 +240,9 @@ public final class LogWriter implements Closeable {
     }
 
     LogRecord begin(RecordType type) {
-        return group.begin(type, tail.written())
-                .stamp(tail.synced(), epoch, options.clock().millis());
+        LogRecord record = group.begin(type, tail.written())
+                .stamp(tail.synced(), epoch, log.clock().millis());
+        return type.hasRunningTime() ? record.runningTime(log.clock().runningMs()) : record;
     }
 
     /** The other copies take the group while this one syncs it. */

@@ -12,6 +12,7 @@ import io.sluice.store.index.MemoryIndex;
 import io.sluice.store.index.Segment;
 import io.sluice.store.index.Segments;
 import io.sluice.store.state.LogState;
+import io.sluice.thread.BrokerClock;
 import io.sluice.wire.batch.Batch;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -45,6 +46,8 @@ final class Recovery {
     private int epoch;
     private long synced;
     private boolean damaged;
+    private long lastStoreTimeMs;
+    private long runningMs;
 
     /** The most offsets that records without a readable header can have used, so far and at each queue's last batch. */
     private long doubtfulOffsets;
@@ -57,17 +60,22 @@ final class Recovery {
     }
 
     /** {@code knownQueues} are all that may have had messages. It is asked only after damage. */
-    static Recovered run(LogDirectory directory, Supplier<Collection<QueueKey>> knownQueues) throws IOException {
+    static Recovered run(LogDirectory directory, BrokerClock.Source clocks, Supplier<Collection<QueueKey>> knownQueues)
+            throws IOException {
         List<Long> bases = directory.bases();
         if (bases.isEmpty()) {
             directory.disk().replace(directory.segmentFile(0), new byte[0]);
             bases = List.of(0L);
         }
-        return new Recovery(directory, bases).recover(knownQueues);
+        return new Recovery(directory, bases).recover(clocks, knownQueues);
     }
 
-    private Recovered recover(Supplier<Collection<QueueKey>> knownQueues) throws IOException {
+    private Recovered recover(BrokerClock.Source clocks, Supplier<Collection<QueueKey>> knownQueues)
+            throws IOException {
         int first = loadNewestSnapshot();
+        if (state.ages().latestMs() == 0) {
+            estimateAges(first);
+        }
         List<Segment> segments = new ArrayList<>();
         for (int i = 0; i < bases.size(); i++) {
             segments.add(i < first ? Segment.sealed(bases.get(i), end(i), true) : replay(i));
@@ -76,7 +84,27 @@ final class Recovery {
         if (doubtfulOffsets > 0) {
             skipDoubtfulOffsets(knownQueues.get());
         }
-        return new Recovered(directory, new Segments(segments), state, epoch, damaged);
+        // Version 0.1.0 kept no running time, and wrote nothing while it was idle.
+        boolean hasRunningTime = runningMs != 0;
+        BrokerClock clock = new BrokerClock(
+                clocks,
+                lastStoreTimeMs,
+                hasRunningTime
+                        ? runningMs
+                        : Math.min(lastStoreTimeMs, clocks.wallMs().getAsLong()));
+        state.ages().note(segments.get(segments.size() - 1).end(), clock.runningMs());
+        long downtimeMs = hasRunningTime ? clock.millis() - lastStoreTimeMs : 0;
+        return new Recovered(directory, new Segments(segments), state, epoch, damaged, clock, downtimeMs);
+    }
+
+    /** A snapshot of format 5 has no ages. A segment is then as old as the store time at which the next one began. */
+    private void estimateAges(int last) throws IOException {
+        for (long base : bases.subList(1, last + 1)) {
+            LogRecord first = directory.firstHeader(base);
+            if (first != null) {
+                state.ages().note(base, Math.max(state.ages().latestMs(), first.storeTimeMs()));
+            }
+        }
     }
 
     /** Returns the segment to replay from. */
@@ -137,6 +165,8 @@ final class Recovery {
         }
         epoch = Math.max(epoch, record.epoch());
         synced = Math.max(synced, record.syncedPosition());
+        lastStoreTimeMs = record.storeTimeMs();
+        runningMs = Math.max(runningMs, record.runningMs());
         boolean isBatch = record.type() == RecordType.BATCH;
         if (next.intact() || isBatch) { // a damaged batch's header still says which offsets are used
             state.apply(record);

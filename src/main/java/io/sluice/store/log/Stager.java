@@ -39,7 +39,7 @@ final class Stager {
         this.writer = writer;
         this.state = log.state();
         this.salt = log.directory().salt();
-        this.clock = options.clock();
+        this.clock = log.clock();
         this.replication = options.replication();
         this.group = group;
         this.sequencer = sequencer;
@@ -64,6 +64,9 @@ final class Stager {
         } else if (write instanceof Write.Horizon horizon) {
             horizon.segmentBase = writer.openBase();
             floor.raise(horizon.segmentBase, horizon.timeMs);
+        } else if (write instanceof Write.Heartbeat) {
+            writer.prepare();
+            writer.begin(RecordType.MARKER).seal(salt);
         } else if (write instanceof Write.Roll) {
             writer.requestRoll();
             writer.prepare();

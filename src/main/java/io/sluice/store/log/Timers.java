@@ -83,10 +83,10 @@ public final class Timers {
     /** Of sealed segments only: the others gain timers. */
     private final Map<Long, Cursor> cursors = new HashMap<>();
 
-    Timers(Recovered log, RecordIndex index, InstantSource clock) {
+    Timers(Recovered log, RecordIndex index) {
         this.log = log;
         this.index = index;
-        this.clock = clock;
+        this.clock = log.clock();
     }
 
     /** Fires some of those that are due, and returns how long it is until the next is. */

@@ -216,6 +216,9 @@ public abstract sealed class Write {
     /** Writes nothing. Once it is done, so is every write that was submitted before it. */
     public static final class Barrier extends Write {}
 
+    /** Records the running time in an idle log, so that a restart loses little of it. */
+    static final class Heartbeat extends Write {}
+
     /** Closes the open segment, so that retention can remove it. */
     static final class Roll extends Write {}
 

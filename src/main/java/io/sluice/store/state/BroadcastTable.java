@@ -15,7 +15,7 @@ import java.util.function.Predicate;
 public final class BroadcastTable {
     public static final int MAX_OFFSETS = 200_000;
 
-    /** The offsets go by queue. */
+    /** The time is a running time, and the offsets go by queue. */
     public record Named(long usedAtMs, Map<Integer, Long> offsets) {}
 
     private final ConcurrentNavigableMap<Reader, Named> members = new ConcurrentSkipListMap<>();

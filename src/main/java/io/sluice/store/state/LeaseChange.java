@@ -34,7 +34,7 @@ public record LeaseChange(GroupQueue queue, Map<Long, Lease> leases, Map<Long, L
     }
 
     @Override
-    public void applyTo(LogState state, long timeMs) {
+    public void applyTo(LogState state, Time time) {
         long offset = Objects.requireNonNullElse(state.offsets().find(queue), 0L);
         state.offsets().put(queue, state.leases().apply(this, offset), false);
     }

@@ -7,7 +7,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 
 /**
- * The queue locks of orderly consumers. A request is logged and then decided here, by its record's time, so that a
+ * The queue locks of orderly consumers. A request is logged and then decided here, by its record's running time, so that a
  * replay decides it the same way. Any thread may read it.
  */
 public final class LockTable {

@@ -19,7 +19,8 @@ public record LogState(
         JumpTable jumps,
         TransactionTable transactions,
         RecallTable recalls,
-        LoanTable leases) {
+        LoanTable leases,
+        AgeTable ages) {
 
     private static final int SNAPSHOT_FORMAT = 6;
 
@@ -38,7 +39,8 @@ public record LogState(
                 new JumpTable(),
                 new TransactionTable(),
                 new RecallTable(),
-                new LoanTable());
+                new LoanTable(),
+                new AgeTable());
     }
 
     public static LogState fromSnapshot(ByteBuf in) throws UnreadableDataException {
@@ -60,6 +62,8 @@ public record LogState(
         state.leases.read(in);
         if (format > OLDEST_SNAPSHOT_FORMAT) {
             state.queues.readFirstTimes(in);
+            state.ages.read(in);
+            state.producers.readClock(in);
         }
         return state;
     }
@@ -78,6 +82,8 @@ public record LogState(
         recalls.write(out);
         leases.write(out);
         queues.writeFirstTimes(out);
+        ages.write(out);
+        producers.writeClock(out);
     }
 
     /** Of a batch, this needs only the header. */
@@ -98,11 +104,18 @@ public record LogState(
             case KEPT -> hold(record, record.dueMs());
             case PREPARED -> transactions.put(Undecided.of(record));
             case SKIP_TIMER -> takeTimer(record);
+            case MARKER, EPOCH, SNAPSHOT -> {
+                if (record.runningMs() != 0) {
+                    ages.note(record.position() + record.length(), record.runningMs());
+                }
+            }
             default -> {
                 Mutation mutation =
                         record.length() > LogRecord.HEADER_BYTES ? Mutation.read(type, record.content()) : null;
                 if (mutation != null) {
-                    mutation.applyTo(this, record.storeTimeMs());
+                    // Running times go on from the last store time of a log that had none.
+                    long runningMs = record.runningMs() != 0 ? record.runningMs() : record.storeTimeMs();
+                    mutation.applyTo(this, new Mutation.Time(record.storeTimeMs(), runningMs));
                 }
             }
         }

@@ -20,11 +20,14 @@ public sealed interface Mutation
                 ReaderMutation,
                 RecallMutation,
                 TransactionMutation {
+    /** When a record was written: by the time of day, and by the running time, which is for what expires. */
+    record Time(long storeMs, long runningMs) {}
+
     RecordType type();
 
     void write(ByteBuf out);
 
-    void applyTo(LogState state, long timeMs);
+    void applyTo(LogState state, Time time);
 
     /** Returns null for a type that is not a mutation. */
     static @Nullable Mutation read(RecordType type, ByteBuf in) {
@@ -65,7 +68,7 @@ public sealed interface Mutation
         }
 
         @Override
-        public void applyTo(LogState state, long timeMs) {
+        public void applyTo(LogState state, Time time) {
             offsets.forEach((key, offset) -> state.offsets().put(key, offset, onlyIfAbsent));
             if (!onlyIfAbsent) {
                 offsets.keySet().forEach(state.leases()::forget);
@@ -88,10 +91,10 @@ public sealed interface Mutation
         }
 
         @Override
-        public void applyTo(LogState state, long timeMs) {
+        public void applyTo(LogState state, Time time) {
             if (acquire) {
-                state.locks().makeRoom(queues.size(), timeMs);
-                queues.forEach(queue -> state.locks().acquire(queue, clientId, timeMs));
+                state.locks().makeRoom(queues.size(), time.runningMs());
+                queues.forEach(queue -> state.locks().acquire(queue, clientId, time.runningMs()));
             } else {
                 queues.forEach(queue -> state.locks().release(queue, clientId));
             }
@@ -111,7 +114,7 @@ public sealed interface Mutation
         }
 
         @Override
-        public void applyTo(LogState state, long timeMs) {
+        public void applyTo(LogState state, Time time) {
             minOffsets.forEach(state.queues()::trimTo);
         }
     }
@@ -129,7 +132,7 @@ public sealed interface Mutation
         }
 
         @Override
-        public void applyTo(LogState state, long timeMs) {
+        public void applyTo(LogState state, Time time) {
             state.queues().dropTopic(topicId);
             state.producers().dropTopic(topicId);
             state.offsets().drop(key -> key.queue().topicId() == topicId);
@@ -156,7 +159,7 @@ public sealed interface Mutation
         }
 
         @Override
-        public void applyTo(LogState state, long timeMs) {
+        public void applyTo(LogState state, Time time) {
             state.timers().forget(segmentBase);
         }
     }
@@ -175,7 +178,7 @@ public sealed interface Mutation
         }
 
         @Override
-        public void applyTo(LogState state, long timeMs) {
+        public void applyTo(LogState state, Time time) {
             offsets.forEach(offset -> state.held().release(queue, offset));
         }
     }

@@ -19,6 +19,9 @@ public final class ProducerTable {
     /** Longer than any producer retries, so that expiry never lets a duplicate in. */
     static final long LIFE_MS = Limits.MAX_SEND_TIMEOUT_MS + 5 * 60_000;
 
+    /** The most that the time between two batches counts for, so that a jump of the clock expires nothing early. */
+    private static final long MAX_STEP_MS = 60_000;
+
     /** One producer in one queue. */
     public record Key(long producerId, QueueKey queue) {}
 
@@ -58,6 +61,11 @@ public final class ProducerTable {
     /** When the last entry that was pushed out by the cap would have expired. */
     private long unsureUntilMs;
 
+    /** The table's own clock, which follows store times in steps of bounded size, and the store time it last saw. */
+    private long clockMs;
+
+    private long lastStoreTimeMs;
+
     ProducerTable() {}
 
     /** The number of the batch that must come next. */
@@ -78,10 +86,12 @@ public final class ProducerTable {
 
     /** Whether this producer, of which nothing is known, may have been forgotten while it could still retry. */
     public boolean mayHaveForgotten(Key key, long nowMs) {
-        return nowMs < unsureUntilMs && !producers.containsKey(key);
+        return clockAt(nowMs) < unsureUntilMs && !producers.containsKey(key);
     }
 
-    void record(QueueKey queue, Sequence sequence, long firstOffset, long timeMs) {
+    void record(QueueKey queue, Sequence sequence, long firstOffset, long storeTimeMs) {
+        clockMs = clockAt(storeTimeMs);
+        lastStoreTimeMs = storeTimeMs;
         Key key = new Key(sequence.producerId(), queue);
         Progress before = producers.remove(key);
         Progress progress = before == null ? new Progress(key) : before;
@@ -89,9 +99,9 @@ public final class ProducerTable {
         progress.keepLast(progress.next == sequence.number() ? sequence.unanswered() : 0);
         progress.add(firstOffset);
         progress.next = sequence.number() + 1;
-        progress.lastTimeMs = timeMs;
+        progress.lastTimeMs = clockMs;
         producers.put(progress.key, progress);
-        forgetOldest(timeMs);
+        forgetOldest(clockMs);
     }
 
     void dropTopic(long topicId) {
@@ -108,7 +118,23 @@ public final class ProducerTable {
         for (int left = Bytes.readLength(in); left > 0; left--) {
             Progress progress = readProgress(in);
             producers.put(progress.key, progress);
+            clockMs = Math.max(clockMs, progress.lastTimeMs); // for format 5, which has no clock
+            lastStoreTimeMs = clockMs;
         }
+    }
+
+    void writeClock(ByteBuf out) {
+        Bytes.writeVarlong(out, clockMs);
+        Bytes.writeVarlong(out, lastStoreTimeMs);
+    }
+
+    void readClock(ByteBuf in) {
+        clockMs = Bytes.readVarlong(in);
+        lastStoreTimeMs = Bytes.readVarlong(in);
+    }
+
+    private long clockAt(long storeTimeMs) {
+        return clockMs + Math.max(0, Math.min(storeTimeMs - lastStoreTimeMs, MAX_STEP_MS));
     }
 
     private void forgetOldest(long nowMs) {

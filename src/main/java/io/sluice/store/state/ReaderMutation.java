@@ -32,8 +32,8 @@ public sealed interface ReaderMutation extends Mutation {
         }
 
         @Override
-        public void applyTo(LogState state, long timeMs) {
-            state.broadcast().put(member, offsets, onlyIfAbsent, timeMs);
+        public void applyTo(LogState state, Time time) {
+            state.broadcast().put(member, offsets, onlyIfAbsent, time.runningMs());
         }
     }
 
@@ -55,7 +55,7 @@ public sealed interface ReaderMutation extends Mutation {
         }
 
         @Override
-        public void applyTo(LogState state, long timeMs) {
+        public void applyTo(LogState state, Time time) {
             Set<Reader> unused = members.stream()
                     .filter(member -> state.broadcast().usedAtMs(member) < usedBeforeMs)
                     .collect(Collectors.toSet());
@@ -82,7 +82,7 @@ public sealed interface ReaderMutation extends Mutation {
         }
 
         @Override
-        public void applyTo(LogState state, long timeMs) {
+        public void applyTo(LogState state, Time time) {
             state.jumps().skip(reader, queue, from, to);
         }
     }
@@ -105,14 +105,14 @@ public sealed interface ReaderMutation extends Mutation {
         }
 
         @Override
-        public void applyTo(LogState state, long timeMs) {
+        public void applyTo(LogState state, Time time) {
             if (reader.isGroup()) {
                 offsets.forEach((queue, offset) -> state.offsets().put(reader.in(queue), offset, false));
                 offsets.keySet().forEach(queue -> state.leases().forget(reader.in(queue)));
             } else {
-                state.broadcast().put(reader, offsets, false, timeMs);
+                state.broadcast().put(reader, offsets, false, time.runningMs());
             }
-            offsets.keySet().forEach(queue -> state.jumps().reset(reader, queue, timeMs));
+            offsets.keySet().forEach(queue -> state.jumps().reset(reader, queue, time.storeMs()));
         }
     }
 
@@ -147,7 +147,7 @@ public sealed interface ReaderMutation extends Mutation {
         }
 
         @Override
-        public void applyTo(LogState state, long timeMs) {
+        public void applyTo(LogState state, Time time) {
             Set<Long> whole = Set.copyOf(groups);
             Set<Reader> partial = Set.copyOf(subscriptions);
             Predicate<Reader> gone = reader -> whole.contains(reader.groupId())

@@ -25,7 +25,7 @@ public sealed interface RecallMutation extends Mutation {
         }
 
         @Override
-        public void applyTo(LogState state, long timeMs) {
+        public void applyTo(LogState state, Time time) {
             state.recalls().add(this);
         }
     }
@@ -43,7 +43,7 @@ public sealed interface RecallMutation extends Mutation {
         }
 
         @Override
-        public void applyTo(LogState state, long timeMs) {
+        public void applyTo(LogState state, Time time) {
             state.recalls().forgetBefore(beforeMs);
         }
     }

@@ -20,7 +20,7 @@ public sealed interface TransactionMutation extends Mutation {
         }
 
         @Override
-        public void applyTo(LogState state, long timeMs) {
+        public void applyTo(LogState state, Time time) {
             state.transactions().end(id, TransactionTable.Outcome.ROLLED_BACK);
         }
     }
@@ -38,8 +38,8 @@ public sealed interface TransactionMutation extends Mutation {
         }
 
         @Override
-        public void applyTo(LogState state, long timeMs) {
-            ids.forEach(id -> state.transactions().noteCheck(id, timeMs));
+        public void applyTo(LogState state, Time time) {
+            ids.forEach(id -> state.transactions().noteCheck(id, time.storeMs()));
         }
     }
 }

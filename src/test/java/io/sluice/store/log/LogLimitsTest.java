@@ -40,7 +40,7 @@ class LogLimitsTest {
     @Test
     void offsets() {
         for (int group = 1; group < 1_000_000; group++) {
-            new Mutation.CommitOffsets(Map.of(key(group), 0L), true).applyTo(rig.log.state(), 0);
+            new Mutation.CommitOffsets(Map.of(key(group), 0L), true).applyTo(rig.log.state(), new Mutation.Time(0, 0));
         }
 
         assertOnlyFirstFits(
@@ -52,7 +52,7 @@ class LogLimitsTest {
 
     @Test
     void recalls() {
-        IntStream.range(1, 200_000).forEach(number -> recall(number).applyTo(rig.log.state(), 0));
+        IntStream.range(1, 200_000).forEach(number -> recall(number).applyTo(rig.log.state(), new Mutation.Time(0, 0)));
 
         assertOnlyFirstFits(new Write.Update(recall(200_000)), new Write.Update(recall(200_001)), "200000 recalls");
         rig.update(new Mutation.DropTopic(recall(1).topicId()));

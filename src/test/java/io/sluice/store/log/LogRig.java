@@ -12,13 +12,13 @@ import io.sluice.store.state.Mutation;
 import io.sluice.store.state.OffsetRange;
 import io.sluice.testing.Batches;
 import io.sluice.testing.SimulatedDisk;
+import io.sluice.thread.BrokerClock;
 import io.sluice.wire.batch.BatchBuilder;
 import io.sluice.wire.batch.Sequence;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -42,6 +42,10 @@ final class LogRig {
     long reserveBytes;
     Timers.Destinations destinations = queue -> queue;
     long nowMs = 1_700_000_000_000L;
+
+    /** How far the system clock is ahead of the true time. */
+    long clockErrorMs;
+
     CommitLog log;
 
     LogRig(long seed) {
@@ -55,7 +59,7 @@ final class LogRig {
                 segmentBatches,
                 reserveBytes,
                 1500,
-                () -> Instant.ofEpochMilli(nowMs),
+                new BrokerClock.Source(() -> nowMs + clockErrorMs, () -> nowMs),
                 Replication.NONE);
         log = CommitLog.open(directory(), options, () -> QUEUES, queue -> {});
         return this;

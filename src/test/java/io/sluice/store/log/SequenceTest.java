@@ -69,13 +69,14 @@ class SequenceTest {
     @Test
     void anIdleProducerIsForgottenAfterAQuarterOfAnHour() {
         send(ORDERS, 0, 0, "first");
-        rig.nowMs += 14 * 60_000;
-        send(PAYMENTS, 0, 0, "other");
+        for (int minute = 0; minute < 14; minute++) {
+            rig.nowMs += 60_000;
+            send(PAYMENTS, minute, 0, "other");
+        }
         assertThat(send(ORDERS, 0, 0, "first").position()).isEqualTo(-1);
 
         rig.nowMs += 60_000;
-        send(PAYMENTS, 1, 0, "other");
-
+        send(PAYMENTS, 14, 0, "other");
         assertRefused(send(ORDERS, 1, 0, "second"), Outcome.NOT_STORED);
     }
 

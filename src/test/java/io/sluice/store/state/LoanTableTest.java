@@ -26,13 +26,13 @@ class LoanTableTest {
         LogState state = LogState.empty();
         NavigableMap<Long, Lease> leases = new TreeMap<>();
         LongStream.range(0, MESSAGES).forEach(offset -> leases.put(offset, new Lease(random.nextLong(), offset, 1)));
-        new LeaseChange(KEY, leases, Map.of(0L, 0L)).applyTo(state, 0);
+        new LeaseChange(KEY, leases, Map.of(0L, 0L)).applyTo(state, new Mutation.Time(0, 0));
 
         while (!leases.isEmpty()) {
             long from = random.nextInt(MESSAGES);
             long to = Math.min(MESSAGES, from + 1 + random.nextInt(4));
             leases.subMap(from, to).clear();
-            new LeaseChange(KEY, Map.of(), Map.of(from, to)).applyTo(state, 0);
+            new LeaseChange(KEY, Map.of(), Map.of(from, to)).applyTo(state, new Mutation.Time(0, 0));
             ByteBuf snapshot = Unpooled.buffer();
             state.writeSnapshot(snapshot);
             state = LogState.fromSnapshot(snapshot);
@@ -54,10 +54,11 @@ class LoanTableTest {
                 new ReaderMutation.Drop(List.of(), List.of(reader), List.of(), 1),
                 new Mutation.DropTopic(3))) {
             LogState state = LogState.empty();
-            new LeaseChange(KEY, Map.of(1L, new Lease(9, 9, 0)), Map.of(0L, 1L, 2L, 5L)).applyTo(state, 0);
+            new LeaseChange(KEY, Map.of(1L, new Lease(9, 9, 0)), Map.of(0L, 1L, 2L, 5L))
+                    .applyTo(state, new Mutation.Time(0, 0));
             assertThat(state.leases().count(KEY)).isEqualTo(new LoanTable.Counts(1, 3));
 
-            other.applyTo(state, 0);
+            other.applyTo(state, new Mutation.Time(0, 0));
 
             assertThat(state.leases().hasAny(7, 3)).as("after %s", other).isFalse();
         }

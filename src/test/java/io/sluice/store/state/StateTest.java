@@ -71,13 +71,13 @@ class StateTest {
     @Example
     void aLockPassesToAnotherOnlyOnceItIsReleasedOrAMinuteOld() {
         LogState state = LogState.empty();
-        new Mutation.ChangeLocks(List.of(BILLING), "first", true).applyTo(state, 0);
+        new Mutation.ChangeLocks(List.of(BILLING), "first", true).applyTo(state, new Mutation.Time(0, 0));
 
-        new Mutation.ChangeLocks(List.of(BILLING), "second", false).applyTo(state, 1);
-        new Mutation.ChangeLocks(List.of(BILLING), "second", true).applyTo(state, 60_000);
+        new Mutation.ChangeLocks(List.of(BILLING), "second", false).applyTo(state, new Mutation.Time(0, 1));
+        new Mutation.ChangeLocks(List.of(BILLING), "second", true).applyTo(state, new Mutation.Time(0, 60_000));
         assertThat(state.locks().isHeldBy(BILLING, "first")).isTrue();
 
-        new Mutation.ChangeLocks(List.of(BILLING), "second", true).applyTo(state, 60_001);
+        new Mutation.ChangeLocks(List.of(BILLING), "second", true).applyTo(state, new Mutation.Time(0, 60_001));
         assertThat(state.locks().isHeldBy(BILLING, "second")).isTrue();
     }
 
@@ -94,7 +94,7 @@ class StateTest {
                     .firstOffset(offset)
                     .batch(Batches.of("m"))
                     .seal(0));
-            new Mutation.Trim(Map.of(queue, offset + 1)).applyTo(state, 6000);
+            new Mutation.Trim(Map.of(queue, offset + 1)).applyTo(state, new Mutation.Time(0, 6000));
         }
 
         assertThat(state.queues().firstStoredAtMs(queue)).isEqualTo(5000);

@@ -24,13 +24,13 @@ class TableLimitsTest {
         List<GroupQueue> queues = many(100_001, group -> new GroupQueue(group, ORDERS));
         GroupQueue last = queues.get(100_000);
 
-        new Mutation.ChangeLocks(queues, "first", true).applyTo(state, 0);
+        new Mutation.ChangeLocks(queues, "first", true).applyTo(state, new Mutation.Time(0, 0));
         assertThat(state.locks().isHeldBy(queues.get(99_999), "first")).isTrue();
         assertThat(state.locks().isHeldBy(last, "first")).isFalse();
 
-        new Mutation.ChangeLocks(List.of(last), "second", true).applyTo(state, 60_000);
+        new Mutation.ChangeLocks(List.of(last), "second", true).applyTo(state, new Mutation.Time(0, 60_000));
         assertThat(state.locks().isHeldBy(last, "second")).isFalse();
-        new Mutation.ChangeLocks(List.of(last), "second", true).applyTo(state, 60_001);
+        new Mutation.ChangeLocks(List.of(last), "second", true).applyTo(state, new Mutation.Time(0, 60_001));
         assertThat(state.locks().isHeldBy(last, "second")).isTrue();
     }
 
@@ -49,10 +49,11 @@ class TableLimitsTest {
 
     @Test
     void verdicts() {
-        IntStream.rangeClosed(1, 50_000).forEach(id -> new TransactionMutation.RollBack(id).applyTo(state, 0));
+        IntStream.rangeClosed(1, 50_000)
+                .forEach(id -> new TransactionMutation.RollBack(id).applyTo(state, new Mutation.Time(0, 0)));
         assertThat(state.transactions().outcomeOf(1)).isNotNull();
 
-        new TransactionMutation.RollBack(50_001).applyTo(state, 0);
+        new TransactionMutation.RollBack(50_001).applyTo(state, new Mutation.Time(0, 0));
 
         assertThat(state.transactions().outcomeOf(1)).isNull();
         assertThat(state.transactions().outcomeOf(2)).isNotNull();
