@@ -5,6 +5,7 @@ import io.sluice.store.format.LogDirectory;
 import io.sluice.store.format.QueueKey;
 import io.sluice.store.log.BlockingWriter;
 import io.sluice.store.log.CommitLog;
+import io.sluice.store.log.HeldMessages;
 import io.sluice.store.log.LogOptions;
 import io.sluice.store.log.LogReader;
 import io.sluice.store.log.LogSearch;
@@ -102,6 +103,10 @@ public final class Store implements Closeable {
 
     public HeldTable held() {
         return log.state().held();
+    }
+
+    public HeldMessages heldMessages() {
+        return log.held();
     }
 
     /** Blocks until timers that had been given their destinations before this call have landed there. */

@@ -32,9 +32,7 @@ public record Troubles(
 
     private static List<Letters> deadLetters(Store store, Catalog catalog) {
         return catalog.groups().stream()
-                .map(group -> new Letters(
-                        group.id(),
-                        store.held().in(GroupTopics.deadLetters(group.id())).size()))
+                .map(group -> new Letters(group.id(), store.held().count(GroupTopics.deadLetters(group.id()))))
                 .filter(letters -> letters.count() > 0)
                 .toList();
     }

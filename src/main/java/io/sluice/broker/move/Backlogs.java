@@ -79,8 +79,7 @@ public record Backlogs(Store store, Readers readers) {
     private boolean hasDeadLetters(OpenTopic topic, Shrink shrink, Set<Long> groups) {
         return shrink.leavesBroker()
                 && groups.stream()
-                        .anyMatch(group -> store.held().in(GroupTopics.deadLetters(group)).values().stream()
-                                .anyMatch(held -> held.label() == topic.id()));
+                        .anyMatch(group -> store.held().count(GroupTopics.deadLetters(group), topic.id()) > 0);
     }
 
     private long timers(OpenTopic topic, Shrink shrink, Set<Long> groups) {

@@ -6,26 +6,24 @@ import io.sluice.broker.topic.OpenTopics;
 import io.sluice.catalog.Catalog;
 import io.sluice.catalog.GroupTopics;
 import io.sluice.store.Store;
+import io.sluice.store.format.Held;
 import io.sluice.store.format.LogRecord;
 import io.sluice.store.format.QueueKey;
+import io.sluice.store.log.HeldMessages;
 import io.sluice.store.log.Write;
-import io.sluice.store.state.HeldTable.Held;
-import io.sluice.store.state.Mutation;
 import io.sluice.wire.batch.BatchCursor;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableMap;
-import java.util.Objects;
-import java.util.stream.Stream;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** The dead letters on this broker. Every method may block. */
 public record DeadLetters(Store store, OpenTopics topics, Catalog catalog) {
-    private static final int MAX_ROUND = 1000;
-    private static final int MAX_ROUND_BYTES = 4 << 20;
+
+    private static final int MAX_PAGE_BYTES = 4 << 20;
 
     /**
      * Some of one group's.
@@ -45,6 +43,15 @@ public record DeadLetters(Store store, OpenTopics topics, Catalog catalog) {
 
         public Choice only(List<Long> named) {
             return new Choice(groupId, topicId, fromOffset, endOffset, named);
+        }
+
+        private HeldMessages.Selection selection() {
+            return new HeldMessages.Selection(
+                    GroupTopics.deadLetters(groupId),
+                    topicId == 0 ? null : topicId,
+                    fromOffset,
+                    endOffset,
+                    offsets == null ? null : new TreeSet<>(offsets));
         }
     }
 
@@ -71,71 +78,51 @@ public record DeadLetters(Store store, OpenTopics topics, Catalog catalog) {
     public Page list(Choice choice, int limit) throws IOException {
         List<Letter> letters = new ArrayList<>();
         long bytes = 0;
-        Iterator<Held> rest = chosen(choice).iterator();
-        while (rest.hasNext() && letters.size() < limit && bytes < MAX_ROUND_BYTES) {
+        Iterator<Held> rest =
+                store.heldMessages().find(choice.selection(), limit + 1).iterator();
+        for (int count = 0; rest.hasNext() && count < limit && bytes < MAX_PAGE_BYTES; count++) {
             Held held = rest.next();
-            LogRecord record = store.records().held(held.queue(), held.offset());
+            LogRecord record = store.heldMessages().read(held);
             BatchCursor cursor = record == null ? null : record.batch().cursor();
             if (cursor != null && cursor.next()) {
-                StoredMessage message = StoredMessage.at(cursor, held.offset(), held.storedAtMs());
-                letters.add(new Letter(held.label(), message));
+                StoredMessage message = StoredMessage.at(cursor, held.key().offset(), held.storedAtMs());
+                letters.add(new Letter(held.key().label(), message));
                 bytes += held.length() + message.body().readableBytes();
             }
         }
-        long total = chosen(choice.from(0)).count();
-        return new Page(letters, total, rest.hasNext() ? rest.next().offset() : null);
+        return new Page(
+                letters, count(choice), rest.hasNext() ? rest.next().key().offset() : null);
     }
 
     /** Gives one round of them back to their group alone, with no attempts, or else discards them. */
     public Settled settle(Choice choice, boolean resend) throws IOException {
-        QueueKey queue = GroupTopics.deadLetters(choice.groupId());
-        long end = Math.min(choice.endOffset(), store.queues().range(queue).max());
-        List<Write> copies = new ArrayList<>();
-        List<Long> offsets = new ArrayList<>();
-        long stranded = 0;
-        long bytes = 0;
-        Iterator<Held> rest = chosen(choice).iterator();
-        while (rest.hasNext() && offsets.size() + stranded < MAX_ROUND && bytes < MAX_ROUND_BYTES) {
-            Held held = rest.next();
-            Write.Append copy = resend ? copyOf(held, choice.groupId()) : null;
-            if (copy != null) {
-                copies.add(copy);
-            }
-            bytes += resend ? held.length() : 0;
-            if (copy != null || !resend) {
-                offsets.add(held.offset());
-            } else {
-                stranded++;
-            }
-        }
-        if (!offsets.isEmpty()) {
-            store.blocking().write(copies);
-            store.blocking().write(new Write.Update(new Mutation.Release(queue, offsets)));
-        }
-        Choice next = rest.hasNext()
-                ? new Choice(choice.groupId(), choice.topicId(), rest.next().offset(), end, choice.offsets())
-                : null;
-        return new Settled(offsets.size(), stranded, next);
+        long end = Math.min(
+                choice.endOffset(),
+                store.queues().range(GroupTopics.deadLetters(choice.groupId())).max());
+        HeldMessages.Forwarder forwarder =
+                (held, message) -> copyOf(message, held.key().label(), choice.groupId());
+        HeldMessages.Round round =
+                store.heldMessages().release(choice.selection(), resend ? forwarder : null, store.blocking());
+        Long next = round.nextOffset();
+        Choice rest = next == null ? null : new Choice(choice.groupId(), choice.topicId(), next, end, choice.offsets());
+        return new Settled(round.released(), round.stranded(), rest);
     }
 
-    private Write.@Nullable Append copyOf(Held held, long groupId) throws IOException {
-        LogRecord record = store.records().held(held.queue(), held.offset());
-        Copy copy = record == null ? null : Copy.of(record, 0).with(0, Map.of());
-        OpenTopic topic = held.label() != 0 || copy == null || copy.topic() == null
-                ? topics.find(held.label())
-                : topics.find(copy.topic());
-        return copy == null || topic == null || catalog.wasUnsubscribed(groupId, topic.id())
+    private Write.@Nullable Append copyOf(LogRecord message, long topicId, long groupId) {
+        Copy copy = Copy.of(message, 0).with(0, Map.of());
+        OpenTopic topic = topicId != 0 || copy.topic() == null ? topics.find(topicId) : topics.find(copy.topic());
+        return topic == null || catalog.wasUnsubscribed(groupId, topic.id())
                 ? null
                 : copy.to(GroupTopics.retries(groupId, topic.id()));
     }
 
-    private Stream<Held> chosen(Choice choice) {
-        NavigableMap<Long, Held> all =
-                store.held().in(GroupTopics.deadLetters(choice.groupId())).tailMap(choice.fromOffset(), true);
-        Stream<Held> named = choice.offsets() == null
-                ? all.values().stream()
-                : choice.offsets().stream().sorted().distinct().map(all::get).filter(Objects::nonNull);
-        return named.takeWhile(held -> held.offset() < choice.endOffset())
-                .filter(held -> choice.topicId() == 0 || held.label() == choice.topicId());
+    private long count(Choice choice) throws IOException {
+        if (choice.offsets() != null) {
+            return store.heldMessages()
+                    .find(choice.from(0).selection(), choice.offsets().size() + 1)
+                    .size();
+        }
+        QueueKey queue = GroupTopics.deadLetters(choice.groupId());
+        return choice.topicId() == 0 ? store.held().count(queue) : store.held().count(queue, choice.topicId());
     }
 }

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  *  48 | first offset; a timer's segment; a transaction; the catalog's index  |
  *  56 | store time                                                           |
  *  64 | due time; when a copy was first stored; the running time             |
- *  72 | producer id                                                          |
+ *  72 | producer id; in a kept copy, the segment that it came from           |
  *  80 | sequence number; a taken timer's position; a label; a transaction    |
  *  88 | count                 | sender's port  | held | commits              |
  *  96 | sender's address, 16 bytes                                           |
@@ -41,7 +41,10 @@ public final class LogRecord {
     /** What messages that are not due yet have for an offset. */
     public static final long NO_OFFSET = -1;
 
-    private static final int VERSION = 1;
+    private static final int VERSION = 2;
+
+    /** What Sluice 0.1.0 wrote. */
+    private static final int FIRST_VERSION = 1;
 
     private static final int CRC_AT = 0;
     private static final int VERSION_AT = 4;
@@ -135,6 +138,12 @@ public final class LogRecord {
         return this;
     }
 
+    /** For a kept copy: the first position of the segment that it is taken out of. As {@link #taking}. */
+    public LogRecord copiedFrom(long segmentBase) {
+        buffer.setLong(at + PRODUCER_ID_AT, segmentBase);
+        return this;
+    }
+
     /** Says that these are the messages of a transaction, which is now committed. As {@link #taking}. */
     public LogRecord committing(long transactionId) {
         buffer.setBoolean(at + COMMITS_AT, true).setLong(at + SEQUENCE_AT, transactionId);
@@ -198,7 +207,7 @@ public final class LogRecord {
         int version = buffer.getUnsignedByte(at + VERSION_AT);
         int number = buffer.getUnsignedByte(at + TYPE_AT);
         RecordType type = RecordType.find(number);
-        if (version != VERSION || type == null) {
+        if (version < FIRST_VERSION || version > VERSION || type == null) {
             throw UnreadableDataException.newer(
                     "The record at position " + position() + " has type " + number + " and format " + version);
         }
@@ -295,6 +304,15 @@ public final class LogRecord {
         return buffer.getBoolean(at + HELD_AT);
     }
 
+    /** Whether the message is held, and found through its segment's index. The first version listed them in the state. */
+    public boolean isHeldInIndex() {
+        return isHeld() && !isFirstVersion();
+    }
+
+    public long copiedFrom() {
+        return buffer.getLong(at + PRODUCER_ID_AT);
+    }
+
     public long label() {
         return buffer.getLong(at + SEQUENCE_AT);
     }
@@ -315,6 +333,10 @@ public final class LogRecord {
     /** The payload after its checksum. */
     public ByteBuf content() {
         return buffer.slice(at + HEADER_BYTES + Integer.BYTES, length() - HEADER_BYTES - Integer.BYTES);
+    }
+
+    private boolean isFirstVersion() {
+        return buffer.getByte(at + VERSION_AT) == FIRST_VERSION;
     }
 
     /** A CRC is linear, so masking it is the same as starting it from the salt. */

@@ -27,7 +27,8 @@ public enum RecordType {
     FORGET_TIMERS(13),
     /** A held message, copied forward. */
     KEPT(14),
-    RELEASE(15),
+    /** Only version 0.1.0 wrote it. */
+    RELEASE_LISTED(15),
     /** Those of a broadcast member. */
     NAMED_OFFSETS(16),
     EXPIRE_NAMES(17),
@@ -40,6 +41,8 @@ public enum RecordType {
     CHECKED(23),
     RECALL(24),
     FORGET_RECALLS(25),
+    RELEASE(26),
+    FORGET_HELD(27),
     LEASES(31);
 
     private static final RecordType[] ALL = values();

@@ -1,6 +1,7 @@
 package io.sluice.store.index;
 
 import io.sluice.store.disk.DiskFile;
+import io.sluice.store.format.Held;
 import io.sluice.store.format.LogDirectory;
 import io.sluice.store.format.QueueKey;
 import java.io.Closeable;
@@ -16,20 +17,21 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The sealed index of a closed segment, open for one thread. It has six tables in {@link Pages}: a header, the {@link
+ * The sealed index of a closed segment, open for one thread. It has seven tables in {@link Pages}: a header, the {@link
  * QueueRow}s in order, each queue's {@link IndexEntry}s in the same order, the batches' {@link BatchRow}s in the order
- * of the log, the {@link TimerEntry}s in order, and the {@link KeyCells}. The header is:
+ * of the log, the {@link TimerEntry}s in order, the {@link KeyCells}, and the {@link Held} messages in order. The header is:
  *
  * <pre>
- * 0        4              12            20            28           32        36       40      44            52
- * | format | segment base | segment end | newest time | queue rows | batches | timers | cells | oldest time |
+ * 0        4              12            20            28           32        36       40      44            52     56
+ * | format | segment base | segment end | newest time | queue rows | batches | timers | cells | oldest time | held |
  * </pre>
  *
- * A file of another format is treated as a missing one, and so rebuilt.
+ * Format 3 has no held messages, and no cells for its timers. A file of any other format is treated as a missing one, and so rebuilt.
  */
 public final class IndexFile implements Searchable, Closeable {
-    private static final int FORMAT = 3;
-    private static final int HEADER_BYTES = 52;
+    private static final int FORMAT = 4;
+    private static final int OLDEST_FORMAT = 3;
+    private static final int HEADER_BYTES = 56;
 
     private final DiskFile file;
     private final long newestTimeMs;
@@ -39,12 +41,18 @@ public final class IndexFile implements Searchable, Closeable {
     private final Rows<BatchRow> batches;
     private final Rows<TimerEntry> timers;
     private final Rows<Long> keys;
+    private final Rows<Held> held;
+    private final int format;
+
+    /** Where {@link #heldFrom} last ended, since it is mostly asked for the next. */
+    private int heldAt;
 
     private IndexFile(DiskFile file, LogDirectory directory, Segment segment) throws IOException {
         this.file = file;
         Pages pages = new Pages(file, salt(directory, segment));
         ByteBuffer header = pages.read(0);
-        if (header.getInt() != FORMAT) {
+        format = header.getInt();
+        if (format < OLDEST_FORMAT || format > FORMAT) {
             throw new NoSuchFileException(directory.indexFile(segment.base()) + " in format " + FORMAT);
         }
         if (header.getLong() != segment.base() || header.getLong() != segment.end()) {
@@ -63,6 +71,8 @@ public final class IndexFile implements Searchable, Closeable {
         int keysPage = timersPage + Pages.pagesFor(timers.size(), TimerEntry.SIZE_BYTES);
         keys = pages.table(keysPage, header.getInt(), KeyCells.SIZE_BYTES, ByteBuffer::getLong);
         oldestTimeMs = header.getLong();
+        int heldPage = keysPage + Pages.pagesFor(keys.size(), KeyCells.SIZE_BYTES);
+        held = pages.table(heldPage, header.getInt(), Held.SIZE_BYTES, Held::read);
     }
 
     static IndexFile open(LogDirectory directory, Segment segment) throws IOException {
@@ -87,7 +97,9 @@ public final class IndexFile implements Searchable, Closeable {
             header.putInt(rows.size())
                     .putInt(batches.size())
                     .putInt(index.timers().size());
-            header.putInt(index.terms()).putLong(index.oldestTimeMs());
+            header.putInt(index.terms())
+                    .putLong(index.oldestTimeMs())
+                    .putInt(index.held().size());
             pages.endTable();
             for (QueueRow row : rows) {
                 row.write(pages.append(QueueRow.SIZE_BYTES));
@@ -110,6 +122,10 @@ public final class IndexFile implements Searchable, Closeable {
             pages.endTable();
             for (long cell : index.keys().inBuckets()) {
                 pages.append(KeyCells.SIZE_BYTES).putLong(cell);
+            }
+            pages.endTable();
+            for (Held message : index.held()) {
+                message.write(pages.append(Held.SIZE_BYTES));
             }
             pages.endTable();
         });
@@ -155,13 +171,22 @@ public final class IndexFile implements Searchable, Closeable {
         return KeyCells.find(keys, topicId, term);
     }
 
+    @Override
+    public @Nullable Held heldFrom(Held.Key key) throws IOException {
+        boolean isNext = heldAt + 1 < held.size()
+                && held.get(heldAt).key().compareTo(key) < 0
+                && held.get(heldAt + 1).key().compareTo(key) >= 0;
+        heldAt = isNext ? heldAt + 1 : held.first(message -> message.key().compareTo(key) >= 0);
+        return heldAt < held.size() ? held.get(heldAt) : null;
+    }
+
     Rows<TimerEntry> timers() {
         return timers;
     }
 
     /** Reads every page. */
     void verify() throws IOException {
-        for (Rows<?> table : List.of(queues, entries, batches, timers, keys)) {
+        for (Rows<?> table : List.of(queues, entries, batches, timers, keys, held)) {
             for (int i = 0; i < table.size(); i++) {
                 table.get(i);
             }

@@ -1,5 +1,6 @@
 package io.sluice.store.index;
 
+import io.sluice.store.format.Held;
 import io.sluice.store.format.LogRecord;
 import io.sluice.store.format.QueueKey;
 import io.sluice.store.format.RecordType;
@@ -7,16 +8,19 @@ import io.sluice.store.format.TimerKey;
 import io.sluice.store.format.UnreadableDataException;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Collection;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
+import org.jspecify.annotations.Nullable;
 
 /** The index of a segment that has not been sealed. One thread adds to it, and any may read it without a lock. */
 public final class MemoryIndex implements Searchable {
     private final Map<QueueKey, Entries> queues = new ConcurrentHashMap<>();
     private final NavigableMap<TimerKey, TimerEntry> timers = new ConcurrentSkipListMap<>();
+    private final NavigableMap<Held.Key, Held> held = new ConcurrentSkipListMap<>();
     private final BatchRows batches = new BatchRows();
     private final KeyCells keys = new KeyCells();
     private volatile int size;
@@ -49,6 +53,10 @@ public final class MemoryIndex implements Searchable {
         } else if (type == RecordType.TIMER) {
             TimerKey key = new TimerKey(record.dueMs(), record.position());
             timers.put(key, new TimerEntry(key, record.length(), record.queue()));
+        }
+        if (record.isHeldInIndex()) {
+            Held message = Held.of(record);
+            held.put(message.key(), message);
         }
         size++;
     }
@@ -91,6 +99,16 @@ public final class MemoryIndex implements Searchable {
     @Override
     public BitSet batchesWith(long topicId, long term) {
         return keys.find(topicId, term);
+    }
+
+    @Override
+    public @Nullable Held heldFrom(Held.Key key) {
+        Map.Entry<Held.Key, Held> entry = held.ceilingEntry(key);
+        return entry == null ? null : entry.getValue();
+    }
+
+    Collection<Held> held() {
+        return held.values();
     }
 
     KeyCells keys() {

@@ -7,6 +7,7 @@ public final class Segment {
     private final long base;
     private volatile long end;
     private volatile boolean hasSnapshot;
+    private volatile boolean mayHaveHeld = true;
     private volatile @Nullable MemoryIndex memoryIndex;
 
     private Segment(long base, long end, boolean hasSnapshot, @Nullable MemoryIndex memoryIndex) {
@@ -50,6 +51,15 @@ public final class Segment {
 
     public void extendTo(long position) {
         end = position;
+    }
+
+    /** False once its sealed index has been seen to have no held messages, so that it need not be opened again. */
+    public boolean mayHaveHeld() {
+        return mayHaveHeld;
+    }
+
+    public void markNoneHeld() {
+        mayHaveHeld = false;
     }
 
     public void markSnapshot() {

@@ -22,6 +22,7 @@ public final class CommitLog implements Closeable {
     private final SealedIndexes sealed;
     private final RecordReader records;
     private final Timers timers;
+    private final HeldMessages held;
     private final Retention retention;
 
     private CommitLog(Recovered log, LogOptions options, Consumer<QueueKey> onAdvance) throws IOException {
@@ -34,6 +35,7 @@ public final class CommitLog implements Closeable {
         this.writer = new LogWriter(log, options, recent, onAdvance);
         this.records = new RecordReader(log, new RecordIndex(sealed));
         this.timers = new Timers(log, new RecordIndex(sealed));
+        this.held = new HeldMessages(log, new RecordIndex(sealed));
         this.retention = new Retention(log, sealed);
     }
 
@@ -79,6 +81,10 @@ public final class CommitLog implements Closeable {
         return timers;
     }
 
+    public HeldMessages held() {
+        return held;
+    }
+
     public LogState state() {
         return log.state();
     }
@@ -105,6 +111,7 @@ public final class CommitLog implements Closeable {
             throws IOException {
         Retention.Rescue rescue = segment -> {
             timers.carryForward(segment, destinations, writes);
+            held.carryForward(segment, writes);
             new Keeper(log, writes).carryForward(segment);
             writer.sync();
             if (writer.stoppedBy() != null) {

@@ -4,8 +4,6 @@ import io.sluice.store.format.LogRecord;
 import io.sluice.store.format.Scanned;
 import io.sluice.store.index.Extent;
 import io.sluice.store.index.Segment;
-import io.sluice.store.state.HeldTable;
-import io.sluice.store.state.Mutation;
 import io.sluice.store.state.TransactionMutation;
 import io.sluice.store.state.Undecided;
 import java.io.IOException;
@@ -13,7 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Copies held messages and undecided transactions forward, out of a segment that is to be deleted. */
+/** Copies undecided transactions forward, out of a segment that is to be deleted. */
 final class Keeper {
     private static final int ROUND_BYTES = 2 << 20;
 
@@ -28,25 +26,14 @@ final class Keeper {
     }
 
     void carryForward(Segment segment) throws IOException {
-        List<HeldTable.Held> due = log.state()
-                .held()
-                .all()
-                .filter(held -> held.position() < segment.end())
-                .toList();
+
         List<Undecided> undecided = log.state()
                 .transactions()
                 .all()
                 .filter(each -> each.position() < segment.end())
                 .toList();
         try (RecordFiles files = new RecordFiles(log)) {
-            for (HeldTable.Held held : due) {
-                LogRecord record = read(files, held);
-                add(
-                        record == null
-                                ? new Write.Update(new Mutation.Release(held.queue(), List.of(held.offset())))
-                                : new Write.Keep(held, record),
-                        held.length());
-            }
+
             for (Undecided each : undecided) {
                 LogRecord record = read(files, each);
                 add(
@@ -57,11 +44,6 @@ final class Keeper {
             }
         }
         writer.write(round);
-    }
-
-    static @Nullable LogRecord read(RecordFiles files, HeldTable.Held held) throws IOException {
-        return files.read(
-                new Extent(held.position(), held.length()), "the dead letter " + held.offset() + " in " + held.queue());
     }
 
     static @Nullable LogRecord read(RecordFiles files, Undecided transaction) throws IOException {

@@ -1,11 +1,9 @@
 package io.sluice.store.log;
 
 import io.sluice.store.format.LogRecord;
-import io.sluice.store.format.QueueKey;
 import io.sluice.store.index.Extent;
 import io.sluice.store.index.RecordIndex;
 import io.sluice.store.index.Segment;
-import io.sluice.store.state.HeldTable;
 import io.sluice.store.state.OffsetRange;
 import io.sluice.store.state.Undecided;
 import java.io.IOException;
@@ -40,20 +38,6 @@ public final class RecordReader {
             return offset >= range.min() && offset < range.max() ? batch : null;
         } catch (NoSuchFileException expired) {
             return null;
-        }
-    }
-
-    /** On the heap. Null if it has been released, or is damaged. */
-    public @Nullable LogRecord held(QueueKey queue, long offset) throws IOException {
-        while (true) {
-            HeldTable.Held held = log.state().held().in(queue).get(offset);
-            try (RecordFiles files = new RecordFiles(log)) {
-                return held == null ? null : Keeper.read(files, held);
-            } catch (NoSuchFileException e) {
-                if (log.state().held().in(queue).containsValue(held)) { // or else it has just been copied forward
-                    throw e;
-                }
-            }
         }
     }
 

@@ -2,10 +2,10 @@ package io.sluice.store.log;
 
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SendFailure;
+import io.sluice.store.format.Held;
 import io.sluice.store.format.LogRecord;
 import io.sluice.store.format.Prepared;
 import io.sluice.store.format.RecordType;
-import io.sluice.store.state.HeldTable;
 import io.sluice.store.state.LogState;
 import io.sluice.store.state.Mutation;
 import io.sluice.store.state.OffsetTable;
@@ -169,10 +169,7 @@ final class Stager {
         if (take.type == RecordType.TIMER && take.timer.dueMs() < floor.of(writer.openBase())) {
             writer.requestRoll();
         }
-        writer.prepare();
-        SendFailure earlier = take.previous == null ? null : take.previous.failure();
-        if (earlier != null) {
-            take.fail(earlier);
+        if (!prepareInOrder(take)) {
             return;
         }
         LogRecord record = writer.begin(take.type).queue(take.queue);
@@ -189,21 +186,28 @@ final class Stager {
     }
 
     private void addKeep(Write.Keep keep) throws IOException {
-        if (group.hasUpdates()) {
-            writer.commit(); // one of them may release it
-        }
-        HeldTable.Held held = keep.held;
-        if (state.held().in(held.queue()).containsKey(held.offset())) {
-            writer.prepare();
+        if (prepareInOrder(keep)) {
+            Held.Key key = keep.held.key();
             writer.begin(RecordType.KEPT)
-                    .queue(held.queue())
-                    .firstOffset(held.offset())
+                    .queue(key.queue())
+                    .firstOffset(key.offset())
                     .sender(keep.message.sender(), Sequence.NONE)
-                    .held(held.label(), held.storedAtMs())
+                    .held(key.label(), keep.held.storedAtMs())
+                    .copiedFrom(keep.segmentBase)
                     .batch(keep.message.batch())
                     .seal(salt);
             group.add(keep);
         }
+    }
+
+    /** Returns false, and fails the write, if the one that it must follow has failed. Making room may be what fails that. */
+    private boolean prepareInOrder(Write write) throws IOException {
+        writer.prepare();
+        SendFailure earlier = write.previousFailure();
+        if (earlier != null) {
+            write.fail(earlier);
+        }
+        return earlier == null;
     }
 
     private void addIfAllowed(Write.Update update) throws IOException {
@@ -242,9 +246,10 @@ final class Stager {
             update.fail(refusal);
             return;
         }
-        writer.prepare();
-        writer.begin(mutation.type()).content(mutation::write).seal(salt);
-        group.add(update);
+        if (prepareInOrder(update)) {
+            writer.begin(mutation.type()).content(mutation::write).seal(salt);
+            group.add(update);
+        }
     }
 
     /** Whoever fires a timer first waits for the writes before that moment, so it sees each recall that gets past. */

@@ -171,7 +171,7 @@ public final class Timers {
     private void take(
             PriorityQueue<Cursor> open, long nowMs, long untilMs, Destinations destinations, BlockingWriter writer)
             throws IOException {
-        List<Write.Take> round = new ArrayList<>();
+        List<Write> round = new ArrayList<>();
         boolean written = false;
         try (RecordFiles files = new RecordFiles(log)) {
             for (long bytes = 0; round.size() < ROUND_TIMERS && bytes < ROUND_BYTES; ) {
@@ -180,8 +180,9 @@ public final class Timers {
                     break;
                 }
                 TimerEntry timer = first.next.removeFirst();
-                Write.Take previous = round.isEmpty() ? null : round.get(round.size() - 1);
-                round.add(take(timer, timer.key().dueMs() <= nowMs, destinations.of(timer.queue()), files, previous));
+
+                round.add(take(timer, timer.key().dueMs() <= nowMs, destinations.of(timer.queue()), files)
+                        .after(round));
                 bytes += timer.length();
                 if (first.hasNext()) {
                     open.add(first);
@@ -196,12 +197,7 @@ public final class Timers {
         }
     }
 
-    private Write.Take take(
-            TimerEntry timer,
-            boolean due,
-            @Nullable QueueKey destination,
-            RecordFiles files,
-            Write.@Nullable Take previous)
+    private Write.Take take(TimerEntry timer, boolean due, @Nullable QueueKey destination, RecordFiles files)
             throws IOException {
         LogRecord record = destination == null
                 ? null
@@ -210,8 +206,7 @@ public final class Timers {
         Write.Take.Messages messages =
                 record == null || batch == null ? null : new Write.Take.Messages(record.sender(), batch);
         RecordType type = messages == null ? RecordType.SKIP_TIMER : due ? RecordType.BATCH : RecordType.TIMER;
-        return new Write.Take(
-                timer.key(), type, destination == null || !due ? timer.queue() : destination, messages, previous);
+        return new Write.Take(timer.key(), type, destination == null || !due ? timer.queue() : destination, messages);
     }
 
     /** Null if no message is left. A retry is in its topic too, in a queue that routes do not show. */

@@ -1,18 +1,19 @@
 package io.sluice.store.log;
 
 import io.sluice.model.SendFailure;
+import io.sluice.store.format.Held;
 import io.sluice.store.format.LogRecord;
 import io.sluice.store.format.Prepared;
 import io.sluice.store.format.QueueKey;
 import io.sluice.store.format.RecordType;
 import io.sluice.store.format.TimerKey;
-import io.sluice.store.state.HeldTable;
 import io.sluice.store.state.LogState;
 import io.sluice.store.state.Mutation;
 import io.sluice.store.state.TransactionMutation;
 import io.sluice.wire.batch.Batch;
 import io.sluice.wire.batch.Sequence;
 import java.net.InetSocketAddress;
+import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +22,7 @@ public abstract sealed class Write {
     private @Nullable SendFailure failure;
 
     private boolean passedOver;
+    private @Nullable Write previous;
 
     private Write() {}
 
@@ -36,6 +38,17 @@ public abstract sealed class Write {
     /** Whether nothing was written, because its transaction had got further already. That is no failure. */
     public boolean isPassedOver() {
         return passedOver;
+    }
+
+    /** Makes it fail if the last of those does, for writes that must reach the log in order or not at all. */
+    Write after(List<Write> earlier) {
+        previous = earlier.isEmpty() ? null : earlier.get(earlier.size() - 1);
+        return this;
+    }
+
+    @Nullable
+    SendFailure previousFailure() {
+        return previous == null ? null : previous.failure;
     }
 
     void passOver() {
@@ -74,7 +87,7 @@ public abstract sealed class Write {
             return this;
         }
 
-        /** The batch, which must be one message with no sequence or due time, is also {@link HeldTable held}. */
+        /** The batch, which must be one message with no sequence or due time, is also {@link Held}. */
         public Append heldAs(long label) {
             heldLabel = label;
             return this;
@@ -223,9 +236,7 @@ public abstract sealed class Write {
     static final class Roll extends Write {}
 
     /**
-     * Takes a timer from its segment, with a record of that type. They must go in order, so it fails if the one before
-     * it has.
-     */
+     * Takes a timer from its segment, with a record of that type. They must go in order. */
     static final class Take extends Write {
         record Messages(InetSocketAddress sender, Batch batch) {}
 
@@ -233,25 +244,25 @@ public abstract sealed class Write {
         final RecordType type;
         final QueueKey queue;
         final @Nullable Messages messages;
-        final @Nullable Take previous;
 
-        Take(TimerKey timer, RecordType type, QueueKey queue, @Nullable Messages messages, @Nullable Take previous) {
+        Take(TimerKey timer, RecordType type, QueueKey queue, @Nullable Messages messages) {
             this.timer = timer;
             this.type = type;
             this.queue = queue;
             this.messages = messages;
-            this.previous = previous;
         }
     }
 
-    /** Copies a held message forward, unless it has been released meanwhile. */
+    /** Copies a held message out of a segment. They must go in order. */
     static final class Keep extends Write {
-        final HeldTable.Held held;
+        final Held held;
         final LogRecord message;
+        final long segmentBase;
 
-        Keep(HeldTable.Held held, LogRecord message) {
+        Keep(Held held, LogRecord message, long segmentBase) {
             this.held = held;
             this.message = message;
+            this.segmentBase = segmentBase;
         }
     }
 

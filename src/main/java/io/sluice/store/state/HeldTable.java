@@ -1,107 +1,189 @@
 package io.sluice.store.state;
 
 import io.netty.buffer.ByteBuf;
+import io.sluice.store.format.Held;
+import io.sluice.store.format.LogRecord;
 import io.sluice.store.format.QueueKey;
+import io.sluice.store.format.RecordType;
+import io.sluice.store.format.UnreadableDataException;
 import io.sluice.wire.Bytes;
 import java.util.Collections;
-import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
-import java.util.concurrent.ConcurrentNavigableMap;
 import java.util.concurrent.ConcurrentSkipListMap;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /**
- * The messages that are kept until they are released, whatever the retention, under the offsets that they first got.
- * Any thread may read it.
+ * What the state knows of {@link Held} messages. Each segment's index has those that lie in it, so this only counts
+ * them and says which offsets are released, and does not grow with their number. Any thread may read it.
  */
 public final class HeldTable {
-    /** Beyond this, the queue that holds most lets go of its oldest, which then expires like any other message. */
-    public static final int MAX_ENTRIES = 200_000;
+    /** How far copying a segment's messages forward has got. They are copied in the order of their keys. */
+    private record Progress(long segmentBase, Held.Key next) {}
 
-    /**
-     * Where a message is now.
-     *
-     * @param label the caller's own
-     * @param storedAtMs when it was first stored
-     */
-    public record Held(QueueKey queue, long offset, long label, long storedAtMs, long position, int length) {}
+    /** By queue and label. */
+    private final Map<QueueKey, Map<Long, HeldTally>> tallies = new HashMap<>();
 
-    private final Map<QueueKey, ConcurrentNavigableMap<Long, Held>> queues = new ConcurrentSkipListMap<>();
-    private final AtomicInteger count = new AtomicInteger();
-    private final AtomicLong bytes = new AtomicLong();
+    /** Those that version 0.1.0 stored, which are in no index until retention has copied them forward. */
+    private final NavigableMap<Held.Key, Held> listed = new ConcurrentSkipListMap<>();
+
+    private Progress progress = new Progress(0, Held.Key.FIRST);
+    private long lastPosition;
 
     HeldTable() {}
 
-    /** By offset. */
-    public NavigableMap<Long, Held> in(QueueKey queue) {
-        NavigableMap<Long, Held> held = queues.get(queue);
-        return held == null ? Collections.emptyNavigableMap() : Collections.unmodifiableNavigableMap(held);
+    public synchronized long count() {
+        return all().mapToLong(HeldTally::count).sum();
     }
 
-    public Stream<Held> all() {
-        return queues.values().stream().flatMap(queue -> queue.values().stream());
+    public synchronized long count(QueueKey queue) {
+        return in(queue).values().stream().mapToLong(HeldTally::count).sum();
     }
 
-    public int count() {
-        return count.get();
+    public synchronized long count(QueueKey queue, long label) {
+        HeldTally tally = in(queue).get(label);
+        return tally == null ? 0 : tally.count();
     }
 
-    public long bytes() {
-        return bytes.get();
+    public synchronized long bytes() {
+        return all().mapToLong(HeldTally::bytes).sum();
     }
 
-    void put(Held held) {
-        release(held.queue, held.offset);
-        queues.computeIfAbsent(held.queue, queue -> new ConcurrentSkipListMap<>())
-                .put(held.offset, held);
-        bytes.addAndGet(held.length);
-        if (count.incrementAndGet() > MAX_ENTRIES) {
-            Held oldest = Collections.max(queues.values(), Comparator.comparingInt(Map::size))
-                    .firstEntry()
-                    .getValue();
-            release(oldest.queue, oldest.offset);
+    public synchronized int releasedRanges() {
+        return all().mapToInt(HeldTally::ranges).sum();
+    }
+
+    /** Whether it knows of no message, held or released. */
+    public synchronized boolean isEmpty() {
+        return tallies.isEmpty();
+    }
+
+    /** Those that the queue's held messages have. */
+    public synchronized List<Long> labels(QueueKey queue) {
+        return in(queue).keySet().stream()
+                .filter(label -> count(queue, label) > 0)
+                .toList();
+    }
+
+    /** The first offset from the key's on that its label has not released; {@link Long#MAX_VALUE} if there is none. */
+    public synchronized long skipReleased(Held.Key key) {
+        HeldTally tally = in(key.queue()).get(key.label());
+        return tally == null ? Long.MAX_VALUE : tally.skipReleased(key.offset());
+    }
+
+    public NavigableMap<Held.Key, Held> listed() {
+        return Collections.unmodifiableNavigableMap(listed);
+    }
+
+    /** The segments before this position have no message left that is not also in a later one. */
+    public synchronized long firstPosition() {
+        return progress.segmentBase;
+    }
+
+    /** The first of the segment's messages that has not been copied forward. */
+    public synchronized Held.Key nextToCopy(long segmentBase) {
+        return segmentBase == progress.segmentBase ? progress.next : Held.Key.FIRST;
+    }
+
+    /** Takes a held batch, or a copy of one. */
+    synchronized void add(LogRecord record) throws UnreadableDataException {
+        Held held = Held.of(record);
+        lastPosition = held.position();
+        if (!record.isHeldInIndex()) {
+            list(held);
+        } else if (record.type() == RecordType.KEPT) {
+            listed.remove(held.key());
+            progress =
+                    new Progress(record.copiedFrom(), held.key().at(held.key().offset() + 1));
+        } else {
+            tally(held.key()).add(held);
         }
     }
 
-    void release(QueueKey queue, long offset) {
-        Map<Long, Held> held = queues.get(queue);
-        Held was = held == null ? null : held.remove(offset);
-        if (was != null) {
-            count.decrementAndGet();
-            bytes.addAndGet(-was.length);
-            queues.computeIfPresent(queue, (key, left) -> left.isEmpty() ? null : left);
+    synchronized void release(QueueKey queue, HeldMutation.Span span) {
+        Held.Key first = new Held.Key(queue, span.label(), span.from());
+        listed.subMap(first, first.at(span.to())).clear();
+        HeldTally tally = in(queue).get(span.label());
+        if (tally != null) {
+            tally.release(span, lastPosition);
         }
     }
 
-    void dropTopic(long topicId) {
-        for (QueueKey queue : queues.keySet()) {
-            if (queue.topicId() == topicId) {
-                in(queue).keySet().forEach(offset -> release(queue, offset));
+    synchronized void releaseListed(QueueKey queue, long offset) {
+        in(queue).forEach((label, tally) -> {
+            Held was = listed.remove(new Held.Key(queue, label, offset));
+            if (was != null) {
+                tally.subtract(1, was.length());
             }
-        }
+        });
     }
 
-    void write(ByteBuf out) {
-        Bytes.writeList(out, all().toList(), (held, to) -> {
-            held.queue.write(to);
-            LongStream.of(held.offset, held.label, held.storedAtMs, held.position, held.length)
+    synchronized void forgetBefore(long position) {
+        progress = position > progress.segmentBase ? new Progress(position, Held.Key.FIRST) : progress;
+        tallies.values().forEach(labels -> labels.values().removeIf(tally -> tally.forgetBefore(position)));
+        tallies.values().removeIf(Map::isEmpty);
+    }
+
+    synchronized void dropTopic(long topicId) {
+        tallies.keySet().removeIf(queue -> queue.topicId() == topicId);
+        listed.keySet().removeIf(key -> key.queue().topicId() == topicId);
+    }
+
+    synchronized void writeListed(ByteBuf out) {
+        Bytes.writeList(out, listed.values(), (held, to) -> {
+            held.key().queue().write(to);
+            LongStream.of(held.key().offset(), held.key().label(), held.storedAtMs(), held.position(), held.length())
                     .forEach(number -> Bytes.writeVarlong(to, number));
         });
     }
 
-    void read(ByteBuf in) {
+    /** This also counts them, since a snapshot of format 5 has nothing else. */
+    synchronized void readListed(ByteBuf in) {
         for (int left = Bytes.readLength(in); left > 0; left--) {
-            put(new Held(
-                    QueueKey.read(in),
-                    Bytes.readVarlong(in),
-                    Bytes.readVarlong(in),
-                    Bytes.readVarlong(in),
-                    Bytes.readVarlong(in),
-                    Bytes.readCount(in)));
+            QueueKey queue = QueueKey.read(in);
+            long offset = Bytes.readVarlong(in);
+            Held.Key key = new Held.Key(queue, Bytes.readVarlong(in), offset);
+            list(new Held(key, Bytes.readVarlong(in), Bytes.readVarlong(in), Bytes.readCount(in)));
         }
+    }
+
+    synchronized void write(ByteBuf out) {
+        Tables.write(
+                out,
+                tallies,
+                QueueKey::write,
+                (labels, to) -> Tables.write(to, labels, Tables::writeNumber, HeldTally::write));
+        progress.next.queue().write(out);
+        LongStream.of(progress.next.label(), progress.next.offset(), progress.segmentBase, lastPosition)
+                .forEach(number -> Bytes.writeVarlong(out, number));
+    }
+
+    synchronized void read(ByteBuf in) {
+        tallies.putAll(Tables.read(in, QueueKey::read, from -> Tables.read(from, Bytes::readVarlong, HeldTally::read)));
+        Held.Key next = new Held.Key(QueueKey.read(in), Bytes.readVarlong(in), Bytes.readVarlong(in));
+        progress = new Progress(Bytes.readVarlong(in), next);
+        lastPosition = Bytes.readVarlong(in);
+    }
+
+    private void list(Held held) {
+        if (listed.put(held.key(), held) == null) {
+            tally(held.key()).add(held);
+        }
+    }
+
+    private HeldTally tally(Held.Key key) {
+        return tallies.computeIfAbsent(key.queue(), queue -> new HashMap<>())
+                .computeIfAbsent(key.label(), label -> new HeldTally());
+    }
+
+    private Map<Long, HeldTally> in(QueueKey queue) {
+        return tallies.getOrDefault(queue, Map.of());
+    }
+
+    private Stream<HeldTally> all() {
+        return tallies.values().stream().flatMap(labels -> labels.values().stream());
     }
 }

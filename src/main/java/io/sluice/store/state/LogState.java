@@ -54,7 +54,7 @@ public record LogState(
         state.offsets.read(in);
         state.locks.read(in);
         state.timers.read(in);
-        state.held.read(in);
+        state.held.readListed(in);
         state.broadcast.read(in);
         state.jumps.read(in);
         state.transactions.read(in);
@@ -64,6 +64,7 @@ public record LogState(
             state.queues.readFirstTimes(in);
             state.ages.read(in);
             state.producers.readClock(in);
+            state.held.read(in);
         }
         return state;
     }
@@ -75,7 +76,7 @@ public record LogState(
         offsets.write(out);
         locks.write(out);
         timers.write(out);
-        held.write(out);
+        held.writeListed(out);
         broadcast.write(out);
         jumps.write(out);
         transactions.write(out);
@@ -84,6 +85,7 @@ public record LogState(
         queues.writeFirstTimes(out);
         ages.write(out);
         producers.writeClock(out);
+        held.write(out);
     }
 
     /** Of a batch, this needs only the header. */
@@ -91,17 +93,17 @@ public record LogState(
         RecordType type = record.type();
         switch (type) {
             case BATCH -> {
+                if (record.isHeld()) { // first, because a release takes all below the queue's end to be known
+                    held.add(record);
+                }
                 queues.append(record.queue(), record.endOffset(), record.storeTimeMs());
                 noteSender(record, record.firstOffset());
-                if (record.isHeld()) {
-                    hold(record, record.storeTimeMs());
-                }
             }
             case TIMER -> {
                 timers.add(record);
                 noteSender(record, LogRecord.NO_OFFSET);
             }
-            case KEPT -> hold(record, record.dueMs());
+            case KEPT -> held.add(record);
             case PREPARED -> transactions.put(Undecided.of(record));
             case SKIP_TIMER -> takeTimer(record);
             case MARKER, EPOCH, SNAPSHOT -> {
@@ -140,10 +142,5 @@ public record LogState(
         if (taken != null) {
             timers.take(taken, record.queue());
         }
-    }
-
-    private void hold(LogRecord record, long storedAtMs) {
-        held.put(new HeldTable.Held(
-                record.queue(), record.firstOffset(), record.label(), storedAtMs, record.position(), record.length()));
     }
 }

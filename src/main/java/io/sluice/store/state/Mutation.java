@@ -15,7 +15,7 @@ public sealed interface Mutation
                 Mutation.Trim,
                 Mutation.DropTopic,
                 Mutation.ForgetTimers,
-                Mutation.Release,
+                HeldMutation,
                 LeaseChange,
                 ReaderMutation,
                 RecallMutation,
@@ -39,7 +39,9 @@ public sealed interface Mutation
             case TRIM -> new Trim(Tables.read(in, QueueKey::read, Bytes::readVarlong));
             case DROP_TOPIC -> new DropTopic(Bytes.readVarlong(in));
             case FORGET_TIMERS -> new ForgetTimers(Bytes.readVarlong(in));
-            case RELEASE -> new Release(QueueKey.read(in), Bytes.readList(in, Integer.MAX_VALUE, Bytes::readVarlong));
+            case RELEASE -> HeldMutation.Release.read(in);
+            case RELEASE_LISTED -> HeldMutation.ReleaseListed.read(in);
+            case FORGET_HELD -> new HeldMutation.Forget(Bytes.readVarlong(in));
             case NAMED_OFFSETS -> ReaderMutation.CommitNamed.read(in);
             case EXPIRE_NAMES -> ReaderMutation.Expire.read(in);
             case SKIP -> ReaderMutation.Skip.read(in);
@@ -161,25 +163,6 @@ public sealed interface Mutation
         @Override
         public void applyTo(LogState state, Time time) {
             state.timers().forget(segmentBase);
-        }
-    }
-
-    /** Lets held messages expire like any others. */
-    record Release(QueueKey queue, List<Long> offsets) implements Mutation {
-        @Override
-        public RecordType type() {
-            return RecordType.RELEASE;
-        }
-
-        @Override
-        public void write(ByteBuf out) {
-            queue.write(out);
-            Bytes.writeList(out, offsets, Tables::writeNumber);
-        }
-
-        @Override
-        public void applyTo(LogState state, Time time) {
-            offsets.forEach(offset -> state.held().release(queue, offset));
         }
     }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.sluice.model.Attributes;
 import io.sluice.model.Compression;
 import io.sluice.store.format.Damage;
+import io.sluice.store.format.Held;
 import io.sluice.store.format.LogDirectory;
 import io.sluice.store.format.LogRecord;
 import io.sluice.store.format.QueueKey;
@@ -24,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import java.util.TreeSet;
 
 /** The real commit log on a simulated disk, with a clock that moves when told to, and tiny segments. */
 final class LogRig {
@@ -32,7 +34,7 @@ final class LogRig {
     static final QueueKey PAYMENTS = new QueueKey(2, 0);
     static final List<QueueKey> QUEUES = List.of(ORDERS, new QueueKey(1, 1), PAYMENTS);
 
-    private static final InetSocketAddress SENDER = new InetSocketAddress(InetAddress.getLoopbackAddress(), 4711);
+    static final InetSocketAddress SENDER = new InetSocketAddress(InetAddress.getLoopbackAddress(), 4711);
 
     final SimulatedDisk disk;
     final List<Damage> damage = new ArrayList<>();
@@ -123,6 +125,25 @@ final class LogRig {
     void writeAll(List<? extends Write> writes) {
         writes.forEach(log.writer()::add);
         log.writer().commit();
+    }
+
+    /** The bodies of the queue's held messages, by offset. */
+    NavigableMap<Long, String> held(QueueKey queue) throws IOException {
+        NavigableMap<Long, String> bodies = new TreeMap<>();
+        for (Held held : log.held().find(new HeldMessages.Selection(queue, null, 0, Long.MAX_VALUE, null), 1000)) {
+            bodies.put(
+                    held.key().offset(),
+                    Batches.bodies(log.held().read(held).batch()).get(0));
+        }
+        return bodies;
+    }
+
+    HeldMessages.Round release(QueueKey queue, Long... offsets) throws IOException {
+        return log.held()
+                .release(
+                        new HeldMessages.Selection(queue, null, 0, Long.MAX_VALUE, new TreeSet<>(List.of(offsets))),
+                        null,
+                        this::writeAll);
     }
 
     OffsetRange range(QueueKey queue) {

@@ -7,8 +7,6 @@ import io.sluice.model.SendFailure;
 import io.sluice.store.format.Damage;
 import io.sluice.store.format.LogRecord;
 import io.sluice.store.format.QueueKey;
-import io.sluice.store.format.RecordType;
-import io.sluice.store.state.Mutation;
 import io.sluice.testing.Batches;
 import io.sluice.testing.Seeds;
 import io.sluice.wire.batch.Sequence;
@@ -247,19 +245,18 @@ class TimerTest {
         private void hold() {
             String body = "letter " + random.nextInt();
             Write.Append append = log.write(
-                    LogRig.append(LETTERS, Sequence.NONE, List.of(body)).heldAs(7));
+                    LogRig.append(LETTERS, Sequence.NONE, List.of(body)).heldAs(random.nextInt(3)));
             if (append.failure() == null) {
                 held.put(append.firstOffset(), body);
             }
         }
 
-        private void release() {
+        private void release() throws IOException {
             if (!held.isEmpty() && random.nextBoolean()) {
-                long offset = Collections.max(held.keySet());
+                long offset = List.copyOf(held.keySet()).get(random.nextInt(held.size()));
                 held.remove(offset);
-                if (log.update(new Mutation.Release(LETTERS, List.of(offset))).failure() == null) {
-                    released.add(offset);
-                }
+                assertThat(log.release(LETTERS, offset).released()).isOne();
+                released.add(offset);
             }
         }
 
@@ -271,15 +268,14 @@ class TimerTest {
                     seen.add("timer outlived its segment");
                 }
             });
-            for (Map.Entry<Long, String> letter : held.entrySet()) {
-                LogRecord record = log.log.records().held(LETTERS, letter.getKey());
-                assertThat(Batches.bodies(record.batch())).containsExactly(letter.getValue());
-                assertThat(record.label()).isEqualTo(7);
-                if (record.type() == RecordType.KEPT) {
-                    seen.add("letter outlived its segment");
-                }
+            Map<Long, String> found = log.held(LETTERS);
+            assertThat(found.entrySet()).containsAll(held.entrySet());
+            assertThat(found.keySet()).noneMatch(released::contains).hasSize((int)
+                    log.log.state().held().count());
+            if (held.keySet().stream()
+                    .anyMatch(offset -> offset < log.range(LETTERS).min())) {
+                seen.add("letter outlived its segment");
             }
-            assertThat(log.log.state().held().in(LETTERS).keySet()).noneMatch(released::contains);
             assertThat(log.damage).allMatch(damage -> damage.kind() == Damage.Kind.TORN_TAIL);
         }
     }

@@ -35,19 +35,6 @@ class TableLimitsTest {
     }
 
     @Test
-    void deadLetters() {
-        QueueKey few = new QueueKey(2, 0);
-        state.held().put(new HeldTable.Held(few, 0, 0, 0, 0, 1));
-        IntStream.range(0, 199_999).forEach(offset -> state.held().put(new HeldTable.Held(ORDERS, offset, 0, 0, 0, 1)));
-        assertThat(state.held().count()).isEqualTo(200_000);
-
-        state.held().put(new HeldTable.Held(few, 1, 0, 0, 0, 1));
-
-        assertThat(state.held().count()).isEqualTo(200_000);
-        assertThat(state.held().in(ORDERS).firstKey()).isEqualTo(1);
-    }
-
-    @Test
     void verdicts() {
         IntStream.rangeClosed(1, 50_000)
                 .forEach(id -> new TransactionMutation.RollBack(id).applyTo(state, new Mutation.Time(0, 0)));
