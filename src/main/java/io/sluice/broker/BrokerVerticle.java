@@ -7,6 +7,7 @@ import io.sluice.broker.find.Finder;
 import io.sluice.broker.group.Groups;
 import io.sluice.broker.group.Progress;
 import io.sluice.broker.lease.Borrower;
+import io.sluice.broker.recall.Recalls;
 import io.sluice.broker.reply.Replies;
 import io.sluice.broker.retry.Failures;
 import io.sluice.broker.send.Admission;
@@ -99,6 +100,7 @@ public final class BrokerVerticle extends VerticleBase {
                 new Failures(broker.topics(), fetcher, writes, broker.stats()),
                 broker.relay(),
                 new Transactions(broker, sender, writes, fetcher, connection::holdUntil),
+                new Recalls(broker.store(), writes, fetcher, connection::holdUntil),
                 new Replies(broker, routes, connection, context));
         return new Entrance.Protocols(new BrokerCalls(session), stock.apply(session));
     }

@@ -8,6 +8,7 @@ import io.sluice.broker.group.Groups;
 import io.sluice.broker.group.Members;
 import io.sluice.broker.group.Progress;
 import io.sluice.broker.lease.Borrower;
+import io.sluice.broker.recall.Recalls;
 import io.sluice.broker.reply.Replies;
 import io.sluice.broker.retry.Failures;
 import io.sluice.broker.retry.RetryRelay;
@@ -44,6 +45,7 @@ public record Session(
         Failures failures,
         RetryRelay relay,
         Transactions transactions,
+        Recalls recalls,
         Replies replies) {
 
     /** Names this connection's client as the cause of a change. */

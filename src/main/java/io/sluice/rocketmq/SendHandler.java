@@ -4,6 +4,7 @@ import io.netty.buffer.ByteBufAllocator;
 import io.netty.buffer.UnpooledByteBufAllocator;
 import io.sluice.broker.Session;
 import io.sluice.broker.client.Directory;
+import io.sluice.broker.recall.Recalls;
 import io.sluice.broker.reply.Replies;
 import io.sluice.broker.reply.Requester;
 import io.sluice.broker.send.Sender;
@@ -23,6 +24,7 @@ import io.sluice.rocketmq.codec.RecallHandle;
 import io.sluice.rocketmq.codec.Responses;
 import io.sluice.rocketmq.codec.SendRequest;
 import io.sluice.rocketmq.codec.TransactionTerms;
+import io.sluice.security.Visitor;
 import io.sluice.store.format.LogRecord;
 import io.sluice.store.format.Prepared;
 import io.sluice.store.log.Write;
@@ -47,6 +49,8 @@ final class SendHandler {
     private final Connection connection;
     private final Topics topics;
     private final Sender sender;
+    private final Recalls recalls;
+    private final Visitor visitor;
     private final RetryHandler retries;
     private final TransactionHandler transactions;
     private final Replies replies;
@@ -68,6 +72,8 @@ final class SendHandler {
         this.connection = session.connection();
         this.topics = session.topics();
         this.sender = session.sender();
+        this.recalls = session.recalls();
+        this.visitor = session.visitor();
         this.offsetIdPrefix = HEX.formatHex(broker.getAddress().getAddress()) + HEX.toHexDigits(broker.getPort());
     }
 
@@ -109,7 +115,7 @@ final class SendHandler {
                     "Not recalled: the handle is for the topic %s on %s."
                             .formatted(Text.quote(handle.topic()), Text.quote(handle.broker())));
         }
-        return sender.recall(topics.get(handle.topic()), handle.messageId(), handle.dueMs())
+        return recalls.recall(topics.get(handle.topic()), handle.messageId(), handle.dueMs(), visitor.name())
                 .map(Responses.success(request, new Fields().put("msgId", handle.messageId())));
     }
 

@@ -45,7 +45,12 @@ final class TransactionHandler {
     Future<Write.Prepare> prepare(OpenTopic topic, int queue, Prepared prepared) {
         groups.add(prepared.group());
         return session.transactions()
-                .prepare(topic, queue, prepared, session.connection().remoteAddress());
+                .prepare(
+                        session.visitor(),
+                        topic,
+                        queue,
+                        prepared,
+                        session.connection().remoteAddress());
     }
 
     Future<Frame> end(Frame request) {

@@ -22,6 +22,7 @@ import io.sluice.store.state.LockTable;
 import io.sluice.store.state.Mutation;
 import io.sluice.store.state.OffsetTable;
 import io.sluice.store.state.QueueTable;
+import io.sluice.store.state.RecallTable;
 import io.sluice.store.state.TimerTable;
 import io.sluice.store.state.TransactionTable;
 import io.sluice.thread.BrokerClock;
@@ -99,6 +100,10 @@ public final class Store implements Closeable {
 
     public TransactionTable transactions() {
         return log.state().transactions();
+    }
+
+    public RecallTable recalls() {
+        return log.state().recalls();
     }
 
     public HeldTable held() {

@@ -24,6 +24,7 @@ import io.sluice.testing.Http;
 import io.sluice.testing.RawClient;
 import io.sluice.testing.TestNode;
 import io.sluice.wire.TraceEntry;
+import io.sluice.wire.batch.Batch;
 import io.sluice.wire.batch.BatchBuilder;
 import io.sluice.wire.batch.Sequence;
 import io.sluice.wire.call.Body;
@@ -104,12 +105,15 @@ class BrokerLimitsTest {
 
     @Test
     void aRecalledId() {
-        create(topic, 1);
+        long topicId = create(topic, 1);
+        long dueMs = System.currentTimeMillis() + DAY_MS;
 
-        assertRange(
-                1,
-                128,
-                length -> call(Call.RECALL, new Recall(topic, text(length), System.currentTimeMillis() + DAY_MS)));
+        assertRange(1, 128, length -> {
+            Attributes delayed = new Attributes(text(length), 0, null, null, Map.of(), 0, 0);
+            Batch batch = new BatchBuilder().add(delayed, new byte[1]).buildOnHeap(Compression.NONE);
+            produce(new Produce.Item(topicId, 0, Sequence.NONE, dueMs, batch));
+            call(Call.RECALL, new Recall(topic, text(length), dueMs));
+        });
     }
 
     @Test

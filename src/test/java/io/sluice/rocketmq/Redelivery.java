@@ -28,7 +28,7 @@ final class Redelivery {
 
     static void check(Batch batch) {
         List<Long> terms = new ArrayList<>();
-        SearchTerms.forEach(batch, terms::add);
+        SearchTerms.forEach(batch, terms::add, terms::add);
         LogRecord record = LogRecord.begin(Unpooled.buffer(), RecordType.BATCH, 0)
                 .sender(HOST, Sequence.NONE)
                 .batch(batch)

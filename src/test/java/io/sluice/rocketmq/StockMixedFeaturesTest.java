@@ -127,10 +127,12 @@ class StockMixedFeaturesTest {
                     .contains("not a recall handle");
 
             Http.Answer posted = http.post("topics/reminders/messages", "{'body':'http','deliverAt':'" + due + "'}");
-            http.post(
-                            "topics/reminders/recall",
-                            "{'messageId':'%s','broker':'broker-a','dueAt':'%s'}"
-                                    .formatted(posted.text("/messageId"), posted.text("/dueAt")))
+            String order = "{'messageId':'%s','broker':'broker-a','dueAt':'%s'}";
+            http.post("topics/reminders/recall", order.formatted("mistyped", posted.text("/dueAt")))
+                    .expectProblem(404, "NO_SUCH_MESSAGE");
+            http.post("topics/reminders/recall", order.formatted(posted.text("/messageId"), due.plusSeconds(60)))
+                    .expectProblem(404, "NO_SUCH_MESSAGE");
+            http.post("topics/reminders/recall", order.formatted(posted.text("/messageId"), posted.text("/dueAt")))
                     .expect(200);
         }
         Receipt kept = client.producer()

@@ -180,8 +180,12 @@ public final class BrokerCalls implements Protocol {
     }
 
     private Future<Body> recall(Recall request) {
-        return empty(
-                session.sender().recall(session.topics().get(request.topic()), request.messageId(), request.dueMs()));
+        return empty(session.recalls()
+                .recall(
+                        session.topics().get(request.topic()),
+                        request.messageId(),
+                        request.dueMs(),
+                        session.visitor().name()));
     }
 
     private Future<Body> attend(Attend request) {

@@ -55,6 +55,7 @@ final class TransactionCalls {
                 .compose(
                         topic -> session.transactions()
                                 .prepare(
+                                        session.visitor(),
                                         topic,
                                         request.queue(),
                                         prepared,

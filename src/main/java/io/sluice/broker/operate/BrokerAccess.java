@@ -80,7 +80,7 @@ public interface BrokerAccess {
     Future<Undecideds.Settled> settleTransactions(Undecideds.Choice choice, boolean commit);
 
     /** Completes with the message's id, once that is durable. */
-    Future<Recalled> recall(long topicId, String messageId, long dueMs);
+    Future<Recalled> recall(long topicId, String messageId, long dueMs, @Nullable String user);
 
     /** To a requester that is connected to this broker. */
     Future<PassedReply.Outcome> handOver(PassedReply reply);

@@ -190,10 +190,14 @@ sealed interface BrokerRequest {
         }
     }
 
-    record Recall(long topicId, String messageId, long dueMs) implements BrokerRequest {
+    record Recall(
+            long topicId,
+            String messageId,
+            long dueMs,
+            @Nullable String user) implements BrokerRequest {
         @Override
         public Future<Recalled> askOf(BrokerAccess broker) {
-            return broker.recall(topicId, messageId, dueMs);
+            return broker.recall(topicId, messageId, dueMs, user);
         }
     }
 

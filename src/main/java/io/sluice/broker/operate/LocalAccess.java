@@ -15,6 +15,7 @@ import io.sluice.broker.history.Sample;
 import io.sluice.broker.lease.Borrow;
 import io.sluice.broker.lease.Loans;
 import io.sluice.broker.move.RemovalStatus;
+import io.sluice.broker.recall.Recalls;
 import io.sluice.broker.reply.PassedReply;
 import io.sluice.broker.reply.Requester;
 import io.sluice.broker.retry.DeadLetters;
@@ -56,6 +57,7 @@ public final class LocalAccess implements BrokerAccess {
     private final Fetcher fetcher;
     private final Finder finder;
     private final Undecideds undecideds;
+    private final Recalls recalls;
 
     /** Call it from the verticle that owns the context. */
     public LocalAccess(StorageProbe probe, Context context) {
@@ -66,6 +68,7 @@ public final class LocalAccess implements BrokerAccess {
         this.sender = new Sender(Sender.Toll.PAID, writes, broker.options(), broker.stats());
         this.fetcher = new Fetcher(broker.store(), broker.stats(), context);
         this.finder = new Finder(broker.store(), fetcher, context.owner());
+        this.recalls = new Recalls(broker.store(), writes, fetcher, look -> look);
         this.undecideds = new Undecideds(
                 broker.checks(), new Transactions(broker, sender, writes, fetcher, read -> read), context);
     }
@@ -219,9 +222,9 @@ public final class LocalAccess implements BrokerAccess {
     }
 
     @Override
-    public Future<Recalled> recall(long topicId, String messageId, long dueMs) {
+    public Future<Recalled> recall(long topicId, String messageId, long dueMs, @Nullable String user) {
         return topic(topicId)
-                .compose(topic -> sender.recall(topic, messageId, dueMs))
+                .compose(topic -> recalls.recall(topic, messageId, dueMs, user))
                 .map(new Recalled(messageId));
     }
 

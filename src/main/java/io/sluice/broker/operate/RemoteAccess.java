@@ -176,8 +176,8 @@ public record RemoteAccess(LiveBroker broker, Context context) implements Broker
     }
 
     @Override
-    public Future<Recalled> recall(long topicId, String messageId, long dueMs) {
-        return ask(new BrokerRequest.Recall(topicId, messageId, dueMs), Recalled.class, MOVE_DATA_WITHIN);
+    public Future<Recalled> recall(long topicId, String messageId, long dueMs, @Nullable String user) {
+        return ask(new BrokerRequest.Recall(topicId, messageId, dueMs, user), Recalled.class, MOVE_DATA_WITHIN);
     }
 
     @Override

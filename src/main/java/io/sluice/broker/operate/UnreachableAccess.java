@@ -137,7 +137,7 @@ public record UnreachableAccess(String name) implements BrokerAccess {
     }
 
     @Override
-    public Future<Recalled> recall(long topicId, String messageId, long dueMs) {
+    public Future<Recalled> recall(long topicId, String messageId, long dueMs, @Nullable String user) {
         return Future.failedFuture(refusal());
     }
 

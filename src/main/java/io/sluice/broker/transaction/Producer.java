@@ -3,15 +3,24 @@ package io.sluice.broker.transaction;
 import io.sluice.catalog.access.Right;
 import io.sluice.security.Need;
 import io.sluice.security.Visitor;
+import io.sluice.store.format.Owner;
 import io.sluice.store.state.Undecided;
 
-/** A connection that answers to a producer group. Anyone can name a group, so it is asked only about its own topics. */
+/** A connection that answers to a producer group. Anyone can name a group, so it is asked only about what its user prepared. */
 public record Producer(Visitor visitor, Checker checker) {
     boolean mayDecide(Undecided transaction) {
         return visitor.meets(needOf(transaction, visitor));
     }
 
+    static Owner ownerOf(Visitor visitor) {
+        String name = visitor.name();
+        return name == null ? Owner.NOBODY : new Owner(name, visitor.catalog().index());
+    }
+
+    /** The user that prepared it must still be allowed to publish there. Anyone else must be an admin. */
     static Need needOf(Undecided transaction, Visitor visitor) {
-        return Need.topic(Right.PUBLISH, visitor.catalog(), transaction.topicId());
+        return transaction.subject().owner().user().equals(visitor.name())
+                ? Need.topic(Right.PUBLISH, visitor.catalog(), transaction.topicId())
+                : Need.Rank.ADMIN;
     }
 }

@@ -74,10 +74,13 @@ public final class Transactions {
     }
 
     /** As {@link Sender#send}. Preparing a transaction again changes nothing. */
-    public Future<Write.Prepare> prepare(OpenTopic topic, int queue, Prepared prepared, InetSocketAddress from) {
+    public Future<Write.Prepare> prepare(
+            Visitor producer, OpenTopic topic, int queue, Prepared prepared, InetSocketAddress from) {
         Write.Prepare write;
         try {
-            write = new Write.Prepare(sender.admit(topic, queue, prepared.dueMs(), prepared.batch()), prepared, from);
+            checkMayDecide(producer, prepared.id());
+            QueueKey key = sender.admit(topic, queue, prepared.dueMs(), prepared.batch());
+            write = new Write.Prepare(key, prepared.by(Producer.ownerOf(producer)), from);
             check(topic, prepared);
         } catch (SluiceException refusal) {
             return sender.refuse(refusal);
@@ -92,12 +95,9 @@ public final class Transactions {
         });
     }
 
-    /** A producer's verdict. It throws unless that producer may publish to the transaction's topic. */
+    /** A producer's verdict. It throws unless that producer's user prepared the transaction, or is an admin. */
     public Future<Decision> decide(Visitor producer, long id, String group, boolean commit) {
-        Undecided transaction = store.transactions().find(id);
-        if (transaction != null) {
-            producer.check(Producer.needOf(transaction, producer));
-        }
+        checkMayDecide(producer, id);
         return decide(id, group, commit);
     }
 
@@ -119,6 +119,13 @@ public final class Transactions {
         }
         Future<? extends Write> written = commit ? read(transaction).compose(found -> commit(id, found)) : rollBack(id);
         return written.map(write -> decision(id, !write.isPassedOver()));
+    }
+
+    private void checkMayDecide(Visitor producer, long id) {
+        Undecided transaction = store.transactions().find(id);
+        if (transaction != null) {
+            producer.check(Producer.needOf(transaction, producer));
+        }
     }
 
     private Future<Optional<LogRecord>> read(Undecided transaction) {

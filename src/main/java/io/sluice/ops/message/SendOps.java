@@ -87,10 +87,15 @@ public final class SendOps {
                                 sends.stream().map(SendResults.Result::of).toList()))));
     }
 
-    /** As {@link io.sluice.broker.send.Sender#recall}. */
     public Future<Recalled> recall(String topic, String broker, String messageId, long dueMs) {
+        return recall(topic, broker, messageId, dueMs, null);
+    }
+
+    /** As {@link io.sluice.broker.recall.Recalls#recall}. */
+    public Future<Recalled> recall(String topic, String broker, String messageId, long dueMs, @Nullable String user) {
         TopicRoute route = routes.route(topic);
-        return brokers.apply(new QueueName(broker, 0).brokerIn(route).broker()).recall(route.id(), messageId, dueMs);
+        return brokers.apply(new QueueName(broker, 0).brokerIn(route).broker())
+                .recall(route.id(), messageId, dueMs, user);
     }
 
     private Future<List<Future<Receipt>>> start(List<Addressed> all, Cause cause, InetSocketAddress from) {

@@ -297,7 +297,7 @@ public final class LogRecord {
     }
 
     public Prepared prepared() {
-        return Prepared.read(firstOffset(), content());
+        return Prepared.read(firstOffset(), !isFirstVersion(), content());
     }
 
     public boolean isHeld() {

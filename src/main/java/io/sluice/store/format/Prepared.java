@@ -9,7 +9,7 @@ import io.sluice.wire.batch.BatchCursor;
  * A transaction's message, as it waits for the verdict. The id is in its record's header, and the rest is the payload.
  *
  * <pre>
- * | group | check after | due time | batch |
+ * | owner | group | check after | due time | batch |
  * </pre>
  *
  * @param id random and above 0, so that it means the same after the record is copied, and nothing if it is cut off
@@ -18,10 +18,24 @@ import io.sluice.wire.batch.BatchCursor;
  * @param dueMs before which the message is not delivered, even if it is committed; or 0
  * @param batch of one message
  */
-public record Prepared(long id, String group, long checkAfterMs, long dueMs, Batch batch) {
-    static Prepared read(long id, ByteBuf in) {
+public record Prepared(long id, Owner owner, String group, long checkAfterMs, long dueMs, Batch batch) {
+    public Prepared(long id, String group, long checkAfterMs, long dueMs, Batch batch) {
+        this(id, Owner.NOBODY, group, checkAfterMs, dueMs, batch);
+    }
+
+    /** A record of format 1 has no owner. */
+    static Prepared read(long id, boolean hasOwner, ByteBuf in) {
         return new Prepared(
-                id, Bytes.readText(in), Bytes.readVarlong(in), Bytes.readVarlong(in), new Batch(in.slice()));
+                id,
+                hasOwner ? Owner.read(in) : Owner.NOBODY,
+                Bytes.readText(in),
+                Bytes.readVarlong(in),
+                Bytes.readVarlong(in),
+                new Batch(in.slice()));
+    }
+
+    public Prepared by(Owner user) {
+        return new Prepared(id, user, group, checkAfterMs, dueMs, batch);
     }
 
     /** A cursor that is at the message. */
@@ -32,6 +46,7 @@ public record Prepared(long id, String group, long checkAfterMs, long dueMs, Bat
     }
 
     void write(ByteBuf out) {
+        owner.write(out);
         Bytes.writeText(out, group);
         Bytes.writeVarlong(out, checkAfterMs);
         Bytes.writeVarlong(out, dueMs);

@@ -1,6 +1,7 @@
 package io.sluice.store.format;
 
 import io.netty.buffer.ByteBuf;
+import io.sluice.model.Limits;
 import io.sluice.wire.Bytes;
 
 /** One of this broker's queues. The store knows topics only by their ids, which are never reused. */
@@ -12,6 +13,11 @@ public record QueueKey(long topicId, int queue) implements Comparable<QueueKey> 
     public void write(ByteBuf out) {
         Bytes.writeVarlong(out, topicId);
         Bytes.writeVarlong(out, queue);
+    }
+
+    /** False for a queue of retries, which is numbered above any that a route can show. */
+    public boolean isOrdinary() {
+        return queue < Limits.MAX_QUEUES_PER_BROKER;
     }
 
     @Override

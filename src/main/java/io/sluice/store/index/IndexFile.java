@@ -180,6 +180,12 @@ public final class IndexFile implements Searchable, Closeable {
         return heldAt < held.size() ? held.get(heldAt) : null;
     }
 
+    /** Null if the format has no cells for timers. */
+    @Nullable
+    Boolean hasTimerCell(long cell) throws IOException {
+        return format == OLDEST_FORMAT ? null : KeyCells.has(keys, cell);
+    }
+
     Rows<TimerEntry> timers() {
         return timers;
     }

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.function.LongConsumer;
 
 /**
  * Which of a segment's batches have which keys and ids. A cell is one long:
@@ -15,7 +16,9 @@ import java.util.List;
  * | hash of the topic's id and the term (40 bits) | the batch's number in the segment (24 bits) |
  * </pre>
  *
- * Cells are only appended, which is all that the writer pays for; a search in memory looks at each. One thread adds,
+ * A delayed message has one cell, for its recall: all 64 bits are a hash of its topic, due time and id.
+ *
+ * <p>Cells are only appended, which is all that the writer pays for; a search in memory looks at each. One thread adds,
  * and any may read.
  */
 final class KeyCells {
@@ -40,12 +43,45 @@ final class KeyCells {
     void add(LogRecord batch, int number) {
         long topicId = batch.queue().topicId();
         int last = filled + MAX_PER_BATCH;
-        SearchTerms.forEach(batch.batch(), term -> {
+        LongConsumer add = term -> {
             if (filled <= last) {
                 append(prefix(topicId, filled < last ? term : ANY) | number);
             }
-        });
+        };
+        SearchTerms.forEach(batch.batch(), add, add);
         size = filled;
+    }
+
+    void addTimer(LogRecord timer) {
+        long topicId = timer.queue().topicId();
+        long dueMs = timer.dueMs();
+        SearchTerms.forEach(timer.batch(), key -> {}, id -> append(timerCell(topicId, dueMs, id)));
+        size = filled;
+    }
+
+    static long timerCell(long topicId, long dueMs, long idTerm) {
+        return SearchTerms.mix(SearchTerms.mix(idTerm, dueMs), topicId);
+    }
+
+    boolean has(long cell) {
+        for (int i = size - 1; i >= 0; i--) {
+            if (get(i) == cell) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** The same, in cells that are {@link #inBuckets}. */
+    static boolean has(Rows<Long> cells, long cell) throws IOException {
+        for (int i = cells.first(other -> bucket(other) >= bucket(cell));
+                i < cells.size() && bucket(cells.get(i)) == bucket(cell);
+                i++) {
+            if (cells.get(i) == cell) {
+                return true;
+            }
+        }
+        return false;
     }
 
     int size() {

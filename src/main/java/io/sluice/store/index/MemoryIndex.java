@@ -53,6 +53,9 @@ public final class MemoryIndex implements Searchable {
         } else if (type == RecordType.TIMER) {
             TimerKey key = new TimerKey(record.dueMs(), record.position());
             timers.put(key, new TimerEntry(key, record.length(), record.queue()));
+            if (record.queue().isOrdinary()) {
+                keys.addTimer(record);
+            }
         }
         if (record.isHeldInIndex()) {
             Held message = Held.of(record);

@@ -1,6 +1,7 @@
 package io.sluice.store.index;
 
 import io.sluice.store.format.TimerKey;
+import io.sluice.wire.batch.SearchTerms;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -49,6 +50,16 @@ public record RecordIndex(SealedIndexes sealed) {
             }
             return next;
         });
+    }
+
+    /** Whether the segment has had a timer for that message. Null if its index is too old to tell. */
+    public @Nullable Boolean hasTimer(Segment segment, long topicId, long dueMs, String messageId) throws IOException {
+        long cell = KeyCells.timerCell(topicId, dueMs, SearchTerms.ofId(messageId));
+        MemoryIndex index = segment.memoryIndex();
+        if (index != null) {
+            return index.keys().has(cell);
+        }
+        return sealed.<@Nullable Boolean>query(segment, file -> file.hasTimerCell(cell));
     }
 
     private static @Nullable Extent around(Rows<BatchRow> batches, long position) throws IOException {

@@ -4,14 +4,12 @@ import io.sluice.model.ErrorCode;
 import io.sluice.model.SendFailure;
 import io.sluice.store.format.Held;
 import io.sluice.store.format.LogRecord;
-import io.sluice.store.format.Prepared;
 import io.sluice.store.format.RecordType;
 import io.sluice.store.state.LogState;
 import io.sluice.store.state.Mutation;
 import io.sluice.store.state.OffsetTable;
 import io.sluice.store.state.RecallMutation;
-import io.sluice.store.state.RecallTable;
-import io.sluice.store.state.TransactionTable;
+import io.sluice.store.state.Shares;
 import io.sluice.store.state.Undecided;
 import io.sluice.wire.batch.Sequence;
 import java.io.IOException;
@@ -133,13 +131,13 @@ final class Stager {
     }
 
     private void addPrepare(Write.Prepare write) throws IOException {
-        writer.prepare();
         Undecided original = state.transactions().find(write.transactionId());
-        SendFailure refusal = original == null ? refusalOf(write.prepared) : null;
+        SendFailure refusal = original == null ? refusalOf(write) : null;
         if (refusal != null) {
             write.fail(refusal);
             return;
         }
+        writer.prepare();
         writer.begin(RecordType.PREPARED)
                 .queue(write.queue)
                 .sender(write.sender, Sequence.NONE)
@@ -150,18 +148,19 @@ final class Stager {
         group.add(write);
     }
 
-    private @Nullable SendFailure refusalOf(Prepared fresh) throws IOException {
+    private @Nullable SendFailure refusalOf(Write.Prepare fresh) throws IOException {
         String shortage = replication.shortage();
         if (shortage != null) {
             return SendFailure.notStored(ErrorCode.UNAVAILABLE, shortage);
         }
-        if (state.transactions().count() + group.transactions().size() >= TransactionTable.MAX_UNDECIDED) {
+        Shares shares = state.transactions().shares();
+        Shares.Claim claim =
+                Undecided.Subject.of(fresh.queue, fresh.prepared, 0).claim();
+        if (!fits(shares, claim)) {
             return SendFailure.notStored(
-                    ErrorCode.LIMIT_REACHED,
-                    "a broker keeps at most %s undecided transactions. Settle some: sluice transaction list"
-                            .formatted(TransactionTable.MAX_UNDECIDED));
+                    ErrorCode.LIMIT_REACHED, shares.describe(claim) + " Settle some: sluice transaction list");
         }
-        return freeSpace.take(LogRecord.HEADER_BYTES + fresh.batch().sizeBytes(), clock.millis());
+        return freeSpace.take(LogRecord.HEADER_BYTES + fresh.prepared.batch().sizeBytes(), clock.millis());
     }
 
     /** This and {@link #addKeep} may use the reserve: retention waits for them, and it is what frees space. */
@@ -254,9 +253,8 @@ final class Stager {
 
     /** Whoever fires a timer first waits for the writes before that moment, so it sees each recall that gets past. */
     private @Nullable SendFailure refusalOf(RecallMutation.Recall recall) {
-        if (state.recalls().count() + group.entries() >= RecallTable.MAX_ENTRIES) {
-            writer.commit(); // only then is the count exact
-        }
+        Shares shares = state.recalls().shares();
+        boolean fits = fits(shares, recall.claim());
         String shortage = replication.shortage();
         if (shortage != null) {
             return SendFailure.notStored(ErrorCode.UNAVAILABLE, shortage);
@@ -268,10 +266,13 @@ final class Stager {
             return SendFailure.notStored(
                     ErrorCode.TOO_LATE, "the message came due at " + Instant.ofEpochMilli(recall.dueMs()) + ".");
         }
-        return state.recalls().count() < RecallTable.MAX_ENTRIES
-                ? null
-                : SendFailure.notStored(
-                        ErrorCode.LIMIT_REACHED,
-                        "a broker keeps at most " + RecallTable.MAX_ENTRIES + " recalls that are not due yet.");
+        return fits ? null : SendFailure.notStored(ErrorCode.LIMIT_REACHED, shares.describe(recall.claim()));
+    }
+
+    private boolean fits(Shares shares, Shares.Claim claim) {
+        if (shares.fits(claim, 0) && !shares.fits(claim, group.writes().size())) {
+            writer.commit(); // only then is the count exact
+        }
+        return shares.fits(claim, 0);
     }
 }

@@ -1,6 +1,5 @@
 package io.sluice.store.log;
 
-import io.sluice.model.Limits;
 import io.sluice.model.SluiceException;
 import io.sluice.store.format.LogRecord;
 import io.sluice.store.format.QueueKey;
@@ -214,7 +213,7 @@ public final class Timers {
         RecallTable recalls = log.state().recalls();
         long dueMs = timer.key().dueMs();
         long topicId = timer.queue().topicId();
-        if (timer.queue().queue() >= Limits.MAX_QUEUES_PER_BROKER || !recalls.hasAny(dueMs, topicId)) {
+        if (!timer.queue().isOrdinary() || !recalls.hasAny(dueMs, topicId)) {
             return batch;
         }
         try {

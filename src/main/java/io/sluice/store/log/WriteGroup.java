@@ -39,7 +39,7 @@ final class WriteGroup implements AutoCloseable {
             hasUpdates = true;
             entries += update.mutation() instanceof Mutation.CommitOffsets commit
                     ? commit.offsets().size()
-                    : 1;
+                    : 0;
         }
         if (write.transactionId() != 0) {
             transactions.add(write.transactionId());
@@ -54,7 +54,7 @@ final class WriteGroup implements AutoCloseable {
         return batches;
     }
 
-    /** The most that its updates can add to the offsets or the recalls, once it is committed. */
+    /** The most that its updates can add to the offsets, once it is committed. */
     int entries() {
         return entries;
     }

@@ -48,6 +48,7 @@ public record LogState(
         if (format < OLDEST_SNAPSHOT_FORMAT || format > SNAPSHOT_FORMAT) {
             throw UnreadableDataException.newer("A snapshot has format " + format);
         }
+        boolean isCurrent = format == SNAPSHOT_FORMAT;
         LogState state = empty();
         state.queues.read(in);
         state.producers.read(in);
@@ -57,10 +58,10 @@ public record LogState(
         state.held.readListed(in);
         state.broadcast.read(in);
         state.jumps.read(in);
-        state.transactions.read(in);
-        state.recalls.read(in);
+        state.transactions.read(in, isCurrent);
+        state.recalls.read(in, isCurrent);
         state.leases.read(in);
-        if (format > OLDEST_SNAPSHOT_FORMAT) {
+        if (isCurrent) {
             state.queues.readFirstTimes(in);
             state.ages.read(in);
             state.producers.readClock(in);

@@ -48,7 +48,7 @@ public sealed interface Mutation
             case RESET -> ReaderMutation.Reset.read(in);
             case DROP_READERS -> ReaderMutation.Drop.read(in);
             case LEASES -> LeaseChange.read(in);
-            case RECALL -> RecallMutation.Recall.read(in);
+            case RECALL -> RecallMutation.Recall.read(in, true);
             case FORGET_RECALLS -> new RecallMutation.Forget(Bytes.readVarlong(in));
             case ROLL_BACK -> new TransactionMutation.RollBack(in.readLong());
             case CHECKED -> new TransactionMutation.Checked(Bytes.readList(in, Integer.MAX_VALUE, ByteBuf::readLong));

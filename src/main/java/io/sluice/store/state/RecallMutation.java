@@ -1,15 +1,33 @@
 package io.sluice.store.state;
 
 import io.netty.buffer.ByteBuf;
+import io.sluice.heap.HeapLimit;
 import io.sluice.store.format.RecordType;
 import io.sluice.wire.Bytes;
 
 /** The mutations that concern recalled messages. */
 public sealed interface RecallMutation extends Mutation {
-    /** Names a delayed message by what stays the same when its timer is copied forward. */
-    record Recall(long dueMs, long topicId, String messageId) implements RecallMutation {
-        static Recall read(ByteBuf in) {
-            return new Recall(Bytes.readVarlong(in), Bytes.readVarlong(in), Bytes.readText(in));
+    /**
+     * Names a delayed message by what stays the same when its timer is copied forward.
+     *
+     * @param user who recalled it; empty if access was not controlled
+     */
+    record Recall(long dueMs, long topicId, String messageId, String user) implements RecallMutation {
+        public Recall(long dueMs, long topicId, String messageId) {
+            this(dueMs, topicId, messageId, "");
+        }
+
+        /** Version 0.1.0 wrote no user. */
+        static Recall read(ByteBuf in, boolean mayHaveUser) {
+            return new Recall(
+                    Bytes.readVarlong(in),
+                    Bytes.readVarlong(in),
+                    Bytes.readText(in),
+                    mayHaveUser && in.isReadable() ? Bytes.readText(in) : "");
+        }
+
+        public Shares.Claim claim() {
+            return new Shares.Claim(user, topicId, HeapLimit.RECALLS.weigh(messageId, user));
         }
 
         @Override
@@ -22,6 +40,7 @@ public sealed interface RecallMutation extends Mutation {
             Bytes.writeVarlong(out, dueMs);
             Bytes.writeVarlong(out, topicId);
             Bytes.writeText(out, messageId);
+            Bytes.writeText(out, user);
         }
 
         @Override

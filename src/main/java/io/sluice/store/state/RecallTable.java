@@ -1,6 +1,7 @@
 package io.sluice.store.state;
 
 import io.netty.buffer.ByteBuf;
+import io.sluice.heap.HeapLimit;
 import io.sluice.store.state.RecallMutation.Recall;
 import io.sluice.wire.Bytes;
 import java.util.Comparator;
@@ -10,7 +11,6 @@ import java.util.concurrent.ConcurrentSkipListSet;
 
 /** The delayed messages that are to be dropped when they come due. Any thread may read it. */
 public final class RecallTable {
-    public static final int MAX_ENTRIES = 200_000;
 
     private static final Comparator<Recall> SOONEST_FIRST = Comparator.comparingLong(Recall::dueMs)
             .thenComparingLong(Recall::topicId)
@@ -18,8 +18,15 @@ public final class RecallTable {
 
     private final NavigableSet<Recall> recalls = new ConcurrentSkipListSet<>(SOONEST_FIRST);
 
+    private final Shares shares = new Shares(HeapLimit.RECALLS);
+
     RecallTable() {}
 
+    public Shares shares() {
+        return shares;
+    }
+
+    /** Whoever recalled it. */
     public boolean has(Recall recall) {
         return recalls.contains(recall);
     }
@@ -38,23 +45,31 @@ public final class RecallTable {
     }
 
     void add(Recall recall) {
-        recalls.add(recall);
+        if (recalls.add(recall)) {
+            shares.add(recall.claim());
+        }
     }
 
     void forgetBefore(long timeMs) {
-        before(timeMs).clear();
+        before(timeMs).forEach(this::remove);
     }
 
     void dropTopic(long topicId) {
-        recalls.removeIf(recall -> recall.topicId() == topicId);
+        recalls.stream().filter(recall -> recall.topicId() == topicId).toList().forEach(this::remove);
     }
 
     void write(ByteBuf out) {
         Bytes.writeList(out, recalls, Recall::write);
     }
 
-    void read(ByteBuf in) {
-        recalls.addAll(Bytes.readList(in, Integer.MAX_VALUE, Recall::read));
+    void read(ByteBuf in, boolean hasUsers) {
+        Bytes.readList(in, Integer.MAX_VALUE, from -> Recall.read(from, hasUsers))
+                .forEach(this::add);
+    }
+
+    private void remove(Recall recall) {
+        recalls.remove(recall);
+        shares.remove(recall.claim());
     }
 
     private Set<Recall> before(long timeMs) {

@@ -1,7 +1,6 @@
 package io.sluice.store.state;
 
 import io.netty.buffer.ByteBuf;
-import io.sluice.model.Limits;
 import io.sluice.store.format.LogRecord;
 import io.sluice.store.format.QueueKey;
 import io.sluice.store.format.TimerKey;
@@ -60,7 +59,7 @@ public final class TimerTable {
     }
 
     void add(LogRecord timer) {
-        if (timer.queue().queue() >= Limits.MAX_QUEUES_PER_BROKER) {
+        if (!timer.queue().isOrdinary()) {
             pendingByRetryQueue.merge(timer.queue(), 1L, Long::sum);
         }
         Run run = runs.getOrDefault(timer.segmentBase(), Run.EMPTY);

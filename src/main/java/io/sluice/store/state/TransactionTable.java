@@ -1,6 +1,7 @@
 package io.sluice.store.state;
 
 import io.netty.buffer.ByteBuf;
+import io.sluice.heap.HeapLimit;
 import io.sluice.wire.Bytes;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -11,10 +12,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The transactions that wait for a verdict, and the latest verdicts. Any thread may read it. */
 public final class TransactionTable {
-    public static final int MAX_UNDECIDED = 100_000;
 
     /** They are kept so that a request which is repeated, or comes second, can be told what stands. */
-    private static final int MAX_OUTCOMES = 50_000;
+    private static final int MAX_OUTCOMES = HeapLimit.TRANSACTION_OUTCOMES.max();
 
     /** How a transaction ended, and if it was committed, where its message went. A delayed one has no offset. */
     public record Outcome(boolean committed, int queue, long offset) {
@@ -26,7 +26,13 @@ public final class TransactionTable {
     /** Oldest first. */
     private final Map<Long, Outcome> outcomes = Collections.synchronizedMap(new LinkedHashMap<>());
 
+    private final Shares shares = new Shares(HeapLimit.TRANSACTIONS);
+
     TransactionTable() {}
+
+    public Shares shares() {
+        return shares;
+    }
 
     public @Nullable Undecided find(long id) {
         return undecided.get(id);
@@ -55,6 +61,9 @@ public final class TransactionTable {
     }
 
     void put(Undecided prepared) {
+        if (!undecided.containsKey(prepared.id())) {
+            shares.add(prepared.subject().claim());
+        }
         undecided.merge(prepared.id(), prepared, (was, copy) -> was.movedTo(copy.position()));
     }
 
@@ -64,8 +73,11 @@ public final class TransactionTable {
 
     void end(long id, Outcome outcome) {
         outcomes.putIfAbsent(id, outcome);
-        undecided.remove(id);
-        if (outcomes.size() > MAX_OUTCOMES) {
+        Undecided ended = undecided.remove(id);
+        if (ended != null) {
+            shares.remove(ended.subject().claim());
+        }
+        while (outcomes.size() > MAX_OUTCOMES) {
             outcomes.remove(outcomes.keySet().iterator().next());
         }
     }
@@ -82,8 +94,9 @@ public final class TransactionTable {
         });
     }
 
-    void read(ByteBuf in) {
-        Bytes.readList(in, Integer.MAX_VALUE, Undecided::read).forEach(this::put);
+    void read(ByteBuf in, boolean hasOwners) {
+        Bytes.readList(in, Integer.MAX_VALUE, from -> Undecided.read(from, hasOwners))
+                .forEach(this::put);
         outcomes.putAll(Tables.read(
                 in,
                 ByteBuf::readLong,

@@ -1,8 +1,10 @@
 package io.sluice.store.state;
 
 import io.netty.buffer.ByteBuf;
+import io.sluice.heap.HeapLimit;
 import io.sluice.model.Attributes;
 import io.sluice.store.format.LogRecord;
+import io.sluice.store.format.Owner;
 import io.sluice.store.format.Prepared;
 import io.sluice.store.format.QueueKey;
 import io.sluice.wire.Bytes;
@@ -26,26 +28,45 @@ public record Undecided(long id, Subject subject, int checks, long checkedAtMs, 
      * @param messageId cut short if it is long, as is {@code key}, which is empty if the message has none
      */
     public record Subject(
-            QueueKey queue, String group, String messageId, String key, long preparedAtMs, long checkAfterMs) {}
+            QueueKey queue,
+            Owner owner,
+            String group,
+            String messageId,
+            String key,
+            long preparedAtMs,
+            long checkAfterMs) {
+        public static Subject of(QueueKey queue, Prepared prepared, long preparedAtMs) {
+            Attributes message = prepared.message().attributes();
+            return new Subject(
+                    queue,
+                    prepared.owner(),
+                    prepared.group(),
+                    shown(message.id()),
+                    shown(Objects.requireNonNullElse(message.key(), "")),
+                    preparedAtMs,
+                    prepared.checkAfterMs());
+        }
+
+        public Shares.Claim claim() {
+            return new Shares.Claim(
+                    owner.user(), queue.topicId(), HeapLimit.TRANSACTIONS.weigh(owner.user(), group, messageId, key));
+        }
+    }
 
     static Undecided of(LogRecord record) {
         Prepared prepared = record.prepared();
-        Attributes message = prepared.message().attributes();
-        Subject subject = new Subject(
-                record.queue(),
-                prepared.group(),
-                shown(message.id()),
-                shown(Objects.requireNonNullElse(message.key(), "")),
-                record.dueMs() == 0 ? record.storeTimeMs() : record.dueMs(),
-                prepared.checkAfterMs());
+        Subject subject =
+                Subject.of(record.queue(), prepared, record.dueMs() == 0 ? record.storeTimeMs() : record.dueMs());
         return new Undecided(prepared.id(), subject, 0, 0, record.position(), record.length());
     }
 
-    static Undecided read(ByteBuf in) {
+    /** A snapshot of format 5 has no owners. */
+    static Undecided read(ByteBuf in, boolean hasOwner) {
         return new Undecided(
                 in.readLong(),
                 new Subject(
                         QueueKey.read(in),
+                        hasOwner ? Owner.read(in) : Owner.NOBODY,
                         Bytes.readText(in),
                         Bytes.readText(in),
                         Bytes.readText(in),
@@ -71,6 +92,7 @@ public record Undecided(long id, Subject subject, int checks, long checkedAtMs, 
 
     void write(ByteBuf out) {
         subject.queue.write(out.writeLong(id));
+        subject.owner.write(out);
         Stream.of(subject.group, subject.messageId, subject.key).forEach(text -> Bytes.writeText(out, text));
         LongStream.of(subject.preparedAtMs, subject.checkAfterMs, checks, checkedAtMs, position, length)
                 .forEach(number -> Bytes.writeVarlong(out, number));

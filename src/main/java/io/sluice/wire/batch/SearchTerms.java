@@ -21,7 +21,7 @@ public final class SearchTerms {
     private SearchTerms() {}
 
     /** Gives the hash of every term in a valid batch. It decodes no text, because the log's writer calls it. */
-    public static void forEach(Batch batch, LongConsumer each) {
+    public static void forEach(Batch batch, LongConsumer keys, LongConsumer ids) {
         DirectoryReader directory = batch.directory();
         byte[] bytes = directory.array();
         long lastKey = 0;
@@ -33,13 +33,13 @@ public final class SearchTerms {
                 end = endOfWord(bytes, at, keyEnd);
                 long word = hash(bytes, at, end);
                 if (end > at && word != lastKey) {
-                    each.accept(word);
+                    keys.accept(word);
                     lastKey = word;
                 }
             }
             int idLength = directory.skipText();
             if (idLength > 0) {
-                each.accept(hash(bytes, directory.position() - idLength, directory.position()));
+                ids.accept(hash(bytes, directory.position() - idLength, directory.position()));
             }
             DirectoryEntry.skipAfterId(directory);
         }

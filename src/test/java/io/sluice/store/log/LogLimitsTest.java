@@ -2,18 +2,19 @@ package io.sluice.store.log;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sluice.heap.HeapLimit;
+import io.sluice.store.format.Owner;
 import io.sluice.store.format.Prepared;
 import io.sluice.store.state.GroupQueue;
 import io.sluice.store.state.Mutation;
 import io.sluice.store.state.RecallMutation;
+import io.sluice.store.state.TransactionMutation;
 import io.sluice.testing.Batches;
-import io.sluice.wire.batch.Batch;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.List;
 import java.util.Map;
-import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
@@ -52,21 +53,39 @@ class LogLimitsTest {
 
     @Test
     void recalls() {
-        IntStream.range(1, 200_000).forEach(number -> recall(number).applyTo(rig.log.state(), new Mutation.Time(0, 0)));
+        int half = HeapLimit.RECALLS.max() / 2;
+        IntStream.range(1, half)
+                .forEach(number -> recall("greedy", number).applyTo(rig.log.state(), new Mutation.Time(0, 0)));
 
-        assertOnlyFirstFits(new Write.Update(recall(200_000)), new Write.Update(recall(200_001)), "200000 recalls");
-        rig.update(new Mutation.DropTopic(recall(1).topicId()));
+        assertOnlyFirstFits(
+                new Write.Update(recall("greedy", half)),
+                new Write.Update(recall("greedy", half + 1)),
+                HeapLimit.RECALLS.describe());
+
+        assertThat(rig.update(recall("other", half + 1)).failure()).isNull();
+        rig.update(new Mutation.DropTopic(LogRig.ORDERS.topicId()));
         assertThat(rig.log.state().recalls().count()).isZero();
+        assertThat(rig.update(recall("greedy", half + 1)).failure()).isNull();
     }
 
     @Test
-    void undecidedTransactions() {
-        Batch message = Batches.of("");
-        IntFunction<Write> prepare =
-                id -> new Write.Prepare(LogRig.ORDERS, new Prepared(id, "g", 0, 0, message), SENDER);
-        rig.writeAll(IntStream.range(1, 100_000).mapToObj(prepare).toList());
+    void undecidedTransactions() throws IOException {
+        int half = HeapLimit.TRANSACTIONS.max() / 2;
+        rig.writeAll(
+                IntStream.range(1, half).mapToObj(id -> prepare("greedy", id)).toList());
+        rig.write(new Write.Roll());
+        rig.reopen();
 
-        assertOnlyFirstFits(prepare.apply(100_000), prepare.apply(100_001), "100000 undecided");
+        assertOnlyFirstFits(prepare("greedy", half), prepare("greedy", half + 1), "'greedy' has " + half);
+
+        assertThat(rig.write(prepare("other", half + 1)).failure()).isNull();
+        List.of(1L, 2L).forEach(id -> rig.update(new TransactionMutation.RollBack(id)));
+        assertThat(rig.write(prepare("greedy", half + 2)).failure()).isNull();
+    }
+
+    private static Write prepare(String user, long id) {
+        return new Write.Prepare(
+                LogRig.ORDERS, new Prepared(id, new Owner(user, 1), "g", 0, 0, Batches.of("")), SENDER);
     }
 
     private void assertOnlyFirstFits(Write last, Write past, String named) {
@@ -76,8 +95,8 @@ class LogLimitsTest {
         assertThat(past.failure()).hasMessageContainingAll("Not stored", named);
     }
 
-    private RecallMutation.Recall recall(int number) {
-        return new RecallMutation.Recall(rig.nowMs + 60_000 + number, 1, "id");
+    private RecallMutation.Recall recall(String user, int number) {
+        return new RecallMutation.Recall(rig.nowMs + 60_000 + number, 1, "id", user);
     }
 
     private static Mutation commit(int... groups) {

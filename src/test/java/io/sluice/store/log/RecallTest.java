@@ -10,6 +10,7 @@ import io.sluice.store.state.RecallMutation;
 import io.sluice.wire.batch.BatchBuilder;
 import io.sluice.wire.batch.Sequence;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
@@ -17,6 +18,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** Recalled timers, through crashes and retention. */
@@ -41,6 +43,10 @@ class RecallTest {
             rig.maintain(new RetentionPolicy(Duration.ofDays(1), 0, Map.of()));
             rig.kill();
             rig.open();
+            if (rig.nowMs < dueMs) {
+                assertThat(Stream.of("first", "last", "never sent").filter(id -> isDelayed(rig, dueMs, id)))
+                        .containsExactly("first", "last");
+            }
         }
         rig.fire();
 
@@ -64,10 +70,35 @@ class RecallTest {
         assertThat(rig.bodies(LogRig.ORDERS)).hasSize(1);
     }
 
+    @Test
+    void aDelayedMessageIsFoundOnlyByItsTopicIdAndDueTime() throws IOException {
+        LogRig rig = new LogRig(1).open();
+        long dueMs = rig.nowMs + DAY_MS;
+        delay(rig, dueMs, "a", "b");
+        delay(rig, dueMs + 1, "c");
+
+        for (int sealed = 0; sealed < 2; sealed++) {
+            assertThat(Stream.of("a", "b", "c", "key").filter(id -> isDelayed(rig, dueMs, id)))
+                    .containsExactly("a", "b");
+            assertThat(rig.log.records().hasDelayed(LogRig.PAYMENTS.topicId(), dueMs, "a"))
+                    .isFalse();
+            rig.write(new Write.Roll());
+            rig.reopen();
+        }
+    }
+
+    private static boolean isDelayed(LogRig rig, long dueMs, String id) {
+        try {
+            return rig.log.records().hasDelayed(LogRig.ORDERS.topicId(), dueMs, id);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
     private static void delay(LogRig rig, long dueMs, String... ids) {
         BatchBuilder builder = new BatchBuilder();
         for (String id : ids) {
-            builder.add(new Attributes(id, 0, null, null, Map.of(), 0, 0), (id + " ".repeat(100)).getBytes(UTF_8));
+            builder.add(new Attributes(id, 0, null, "key", Map.of(), 0, 0), (id + " ".repeat(100)).getBytes(UTF_8));
         }
         rig.write(new Write.Append(LogRig.ORDERS, Sequence.NONE, builder.buildOnHeap(Compression.LZ4), SENDER)
                 .dueAt(dueMs));

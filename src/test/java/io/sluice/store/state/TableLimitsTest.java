@@ -3,6 +3,7 @@ package io.sluice.store.state;
 import static io.sluice.testing.Bounds.many;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sluice.heap.HeapLimit;
 import io.sluice.store.format.QueueKey;
 import io.sluice.wire.batch.Sequence;
 import java.util.List;
@@ -36,11 +37,11 @@ class TableLimitsTest {
 
     @Test
     void verdicts() {
-        IntStream.rangeClosed(1, 50_000)
+        IntStream.rangeClosed(1, HeapLimit.TRANSACTION_OUTCOMES.max())
                 .forEach(id -> new TransactionMutation.RollBack(id).applyTo(state, new Mutation.Time(0, 0)));
         assertThat(state.transactions().outcomeOf(1)).isNotNull();
 
-        new TransactionMutation.RollBack(50_001).applyTo(state, new Mutation.Time(0, 0));
+        new TransactionMutation.RollBack(Long.MAX_VALUE).applyTo(state, new Mutation.Time(0, 0));
 
         assertThat(state.transactions().outcomeOf(1)).isNull();
         assertThat(state.transactions().outcomeOf(2)).isNotNull();

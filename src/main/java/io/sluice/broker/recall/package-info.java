@@ -1,0 +1,5 @@
+/** Recalling delayed messages. */
+@NullMarked
+package io.sluice.broker.recall;
+
+import org.jspecify.annotations.NullMarked;
