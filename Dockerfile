@@ -17,6 +17,7 @@ COPY --from=build /build/target/sluice.jar /opt/sluice/lib/
 # A class archive halves the time to start. Only the JVM that recorded it can use it.
 RUN SLUICE_JAVA_OPTS='-XX:ArchiveClassesAtExit=/opt/sluice/lib/sluice.jsa -Xlog:cds*=off' /opt/sluice/bin/sluice demo
 
+# It listens on every address, so it starts only when SLUICE_ACL_ENABLE or SLUICE_ALLOW_OPEN_ACCESS is true.
 # The data is one level down, because the root of a mounted volume may not be the node's to close to others.
 # The heap gets 40% of the container's memory. Direct buffers may take as much, and the JVM needs the rest.
 ENV PATH=/opt/sluice/bin:$PATH \

@@ -15,6 +15,8 @@ x-node: &node
 x-settings: &settings
   SLUICE_CLUSTER_MEMBERS: broker-a:5701,broker-b:5701,broker-c:5701
   SLUICE_CLUSTER_SECRET_FILE: /run/secrets/cluster
+  # The ports are published on loopback only. Before you publish them elsewhere, put SLUICE_ACL_ENABLE here instead.
+  SLUICE_ALLOW_OPEN_ACCESS: "true"
   # Whoever asks on this port is sent to the brokers' published ports.
   SLUICE_NAMESRV_LISTENERS: host:19876
 

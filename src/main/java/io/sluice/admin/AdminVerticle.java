@@ -10,11 +10,13 @@ import io.sluice.admin.metrics.Metrics;
 import io.sluice.config.Keys;
 import io.sluice.config.Setting;
 import io.sluice.config.Settings;
+import io.sluice.config.TrustedProxies;
 import io.sluice.security.Logins;
 import io.sluice.security.ServerTls;
 import io.sluice.wire.server.Ports;
 import io.vertx.core.Future;
 import io.vertx.core.VerticleBase;
+import io.vertx.core.http.ClientAuth;
 import io.vertx.core.http.HttpServer;
 import io.vertx.core.http.HttpServerOptions;
 import io.vertx.core.net.ServerSSLOptions;
@@ -74,7 +76,7 @@ public final class AdminVerticle extends VerticleBase {
         HttpServerOptions options =
                 new HttpServerOptions().setHttp2ClearTextEnabled(false).setIdleTimeout(MAX_IDLE_SECONDS);
         ServerTls tls = node.tls();
-        if (tls != null && scope == Scope.ALL) {
+        if (tls != null) {
             secure(options, tls);
         }
         Settings settings = node.settings().atStart();
@@ -83,7 +85,11 @@ public final class AdminVerticle extends VerticleBase {
                 Math.min(MAX_IDLE_SECONDS, settings.get(Keys.MAX_IDLE_SECONDS)));
         vertx.setPeriodic(SWEEP_EVERY_MS, tick -> connections.closeIdle());
         Logins logins = new Logins(context);
-        Porter porter = new Porter(node.guard(), logins, scope == Scope.ALL ? new SiteCheck(ownNames(settings)) : null);
+        Porter porter = new Porter(
+                node.guard(),
+                logins,
+                settings.find(Keys.ADMIN_TRUSTED_PROXIES).orElse(TrustedProxies.NONE),
+                scope == Scope.ALL ? new SiteCheck(ownNames(settings)) : null);
         Endpoints api = new Endpoints(node, metrics, phase, context);
         List<Endpoint> endpoints = scope == Scope.ALL ? api.all(logins) : api.monitoring();
         server = vertx.createHttpServer(options)
@@ -112,12 +118,17 @@ public final class AdminVerticle extends VerticleBase {
     }
 
     private void secure(HttpServerOptions options, ServerTls tls) {
-        ServerSSLOptions ssl = tls.forHttp();
+        ServerSSLOptions ssl = sslOptions(tls);
         options.setSsl(true)
                 .setKeyCertOptions(ssl.getKeyCertOptions())
                 .setTrustOptions(ssl.getTrustOptions())
                 .setClientAuth(ssl.getClientAuth());
         tls.onRenewal(() ->
-                context.runOnContext(now -> Objects.requireNonNull(server).updateSSLOptions(tls.forHttp(), true)));
+                context.runOnContext(now -> Objects.requireNonNull(server).updateSSLOptions(sslOptions(tls), true)));
+    }
+
+    /** A health probe has no certificate to show. */
+    private ServerSSLOptions sslOptions(ServerTls tls) {
+        return scope == Scope.ALL ? tls.forHttp() : tls.forHttp().copy().setClientAuth(ClientAuth.NONE);
     }
 }

@@ -36,6 +36,12 @@ public record Cause(
         return user == null ? program : user + " (" + program + ")";
     }
 
+    /** The user in an {@link #actor(String, String)}. No user's name has a space, and every program's begins with words. */
+    public @Nullable String provedUser() {
+        int end = actor.indexOf(' ');
+        return end > 0 && actor.startsWith(" (", end) ? actor.substring(0, end) : null;
+    }
+
     public Cause because(String why) {
         return new Cause(actor, address, timeMs, why, requestId);
     }

@@ -1,5 +1,6 @@
 package io.sluice.catalog;
 
+import io.sluice.catalog.access.Sponsor;
 import io.sluice.model.SubscriptionSettings;
 import java.net.InetAddress;
 import java.time.Duration;
@@ -11,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * What operators have set for a group.
  *
  * @param proxyUrl where messages go in {@link Mode#PROXY}, which needs it
+ * @param proxySponsor who had them posted there
  * @param maxMembers how many members may read one topic, while the rest stand by; 0 is any number
  * @param allow empty allows every address that is not denied
  * @param broadcastExpiryMs how long the offsets of a broadcast member outlive its last use of them
@@ -21,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 public record GroupSettings(
         Mode mode,
         @Nullable String proxyUrl,
+        @Nullable Sponsor proxySponsor,
         List<String> owners,
         Map<String, String> labels,
         int maxMembers,
@@ -32,6 +35,7 @@ public record GroupSettings(
         boolean paused) {
     public static final GroupSettings DEFAULT = new GroupSettings(
             Mode.CLUSTER,
+            null,
             null,
             List.of(),
             Map.of(),
@@ -52,6 +56,22 @@ public record GroupSettings(
         PROXY,
         /** Any member may have any message, under a lease. */
         SHARED
+    }
+
+    public GroupSettings with(List<String> newOwners, @Nullable Sponsor newSponsor) {
+        return new GroupSettings(
+                mode,
+                proxyUrl,
+                newSponsor,
+                newOwners,
+                labels,
+                maxMembers,
+                allow,
+                deny,
+                broadcastExpiryMs,
+                autoSubscribe,
+                retries,
+                paused);
     }
 
     public boolean admits(InetAddress address) {

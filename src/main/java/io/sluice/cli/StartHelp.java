@@ -21,7 +21,7 @@ import picocli.CommandLine.Unmatched;
                 Examples:
                   sluice start
                   sluice start -c conf/production.conf
-                  sluice start --storePathRootDir=/var/lib/sluice --bindAddress=0.0.0.0\
+                  sluice start --storePathRootDir=/var/lib/sluice --bindAddress=0.0.0.0 --aclEnable=true\
                 """)
 final class StartHelp implements Callable<Integer> {
     @Unmatched

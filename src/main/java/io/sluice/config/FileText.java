@@ -38,7 +38,8 @@ public final class FileText {
     public static String read(InputStream in, int maxBytes) throws IOException {
         byte[] bytes = in.readNBytes(maxBytes + 1);
         if (bytes.length > maxBytes) {
-            throw new IOException("It is larger than the limit of " + Text.bytes(maxBytes));
+            throw new IOException(
+                    "It is larger than the limit of %s (%s bytes)".formatted(Text.bytes(maxBytes), maxBytes));
         }
         // Despite its name, this is the library's reader for any text that may begin with a byte order mark.
         String text =

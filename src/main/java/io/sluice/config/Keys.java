@@ -186,6 +186,13 @@ public final class Keys {
     public static final Setting<Boolean> ACL_ENABLE =
             Setting.of("aclEnable", "false", Parsers::bool, "Whether every caller must be a user, with permission.");
 
+    public static final Setting<Boolean> ALLOW_OPEN_ACCESS = Setting.of(
+            "allowOpenAccess",
+            "false",
+            Parsers::bool,
+            "Whether the node may listen beyond loopback without aclEnable.");
+    public static final Setting<TrustedProxies> ADMIN_TRUSTED_PROXIES = Setting.withoutDefault(
+            "adminTrustedProxies", TrustedProxies::parse, "The reverse proxies whose X-Forwarded-For is believed.");
     public static final Setting<List<String>> ADMIN_ALLOWED_HOSTS = Setting.withoutDefault(
             "adminAllowedHosts", HostParser::names, "Further host names by which the HTTP API may be called.");
 
@@ -270,7 +277,9 @@ public final class Keys {
             RETENTION_BYTES,
             DISK_RESERVE_BYTES,
             ACL_ENABLE,
+            ALLOW_OPEN_ACCESS,
             ADMIN_ALLOWED_HOSTS,
+            ADMIN_TRUSTED_PROXIES,
             CLUSTER_SECRET_FILE,
             TLS_MODE,
             TLS_CERT_PATH,

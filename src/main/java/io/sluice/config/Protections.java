@@ -17,10 +17,20 @@ final class Protections {
         }
         settings.usable(Keys.BIND_ADDRESS)
                 .filter(host -> !guarded && !HostParser.isLoopback(host))
-                .ifPresent(host -> findings.warning(
-                        settings.source(Keys.BIND_ADDRESS),
-                        "NO ACCESS CONTROL: whoever can reach %s may read, send and delete everything. %s"
-                                .formatted(host, "Set aclEnable=true, as docs/security.md says.")));
+                .ifPresent(host -> reportOpenAccess(host, settings, findings));
+    }
+
+    private static void reportOpenAccess(String host, Settings settings, Findings findings) {
+        Source source = settings.source(Keys.BIND_ADDRESS);
+        String danger = "whoever can reach " + host + " may read, send and delete everything.";
+        if (settings.usable(Keys.ALLOW_OPEN_ACCESS).orElse(false)) {
+            findings.warning(source, "NO ACCESS CONTROL: " + danger);
+        } else {
+            findings.problem(
+                    source,
+                    "Without access control, %s Set aclEnable=true%s, as docs/security.md says, or allowOpenAccess=true to run open."
+                            .formatted(danger, settings.has(Keys.CLUSTER_MEMBERS) ? " and clusterSecretFile" : ""));
+        }
     }
 
     private static void checkTls(Settings settings, Findings findings) {

@@ -4,6 +4,7 @@ import java.net.URI;
 import java.net.URISyntaxException;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The URLs that a broker may call: those with an entry's scheme, host and port, at or below its path. */
@@ -21,6 +22,14 @@ public record UrlAllowList(List<URI> entries) {
             throw new IllegalArgumentException("There are more than " + MAX_ENTRIES + " URLs.");
         }
         return new UrlAllowList(entries);
+    }
+
+    /** As it may be shown. An entry's path can be a webhook's secret, or a group's whole URL. */
+    public String withoutPaths() {
+        return entries.stream()
+                .map(entry -> entry.getScheme() + "://" + entry.getRawAuthority()
+                        + (entry.getRawPath().length() > 1 ? "/..." : ""))
+                .collect(Collectors.joining(","));
     }
 
     public boolean allows(String url) {

@@ -55,8 +55,15 @@ public record AccessOps(CatalogKeeper catalog, Context context) {
         });
     }
 
+    /** One that owns very much takes several changes. */
     public Action<Catalog> delete(DeleteUser command) {
-        return act(command);
+        return act(command).then(after -> {
+            User left = after.access().users().get(command.name());
+            return left == null
+                    ? Future.succeededFuture(after)
+                    : delete(new DeleteUser(left.name(), left.version(), command.cause()))
+                            .run();
+        });
     }
 
     public Action<IssuedToken> issueToken(String user, String label, long validForMs, Cause cause) {

@@ -43,11 +43,10 @@ public final class StockCheckpoint implements Checkpoint {
                     RequestCode.EARLIEST_STORE_TIME -> List.of(Need.Rank.USER);
             case RequestCode.SEND, RequestCode.SEND_BATCH, RequestCode.SEND_WITH_LONG_NAMES ->
                 Need.toSend(visitor.catalog(), SendRequest.topicOf(request));
-            case RequestCode.PULL,
-                    RequestCode.LITE_PULL,
-                    RequestCode.POP,
-                    RequestCode.QUERY_OFFSET,
-                    RequestCode.COMMIT_OFFSET -> Need.toConsume(header.text("consumerGroup"), header.text("topic"));
+            case RequestCode.PULL, RequestCode.LITE_PULL, RequestCode.POP ->
+                Need.toConsume(header.text("consumerGroup"), header.text("topic"));
+            case RequestCode.QUERY_OFFSET, RequestCode.COMMIT_OFFSET ->
+                List.of(Need.group(Right.CONSUME, header.text("consumerGroup")), Need.toFollow(header.text("topic")));
             case RequestCode.ACK, RequestCode.CHANGE_INVISIBLE_TIME ->
                 List.of(Need.group(Right.CONSUME, header.text("consumerGroup")));
             case RequestCode.RECALL -> List.of(Need.topic(Right.PUBLISH, header.text("topic")));
@@ -70,7 +69,7 @@ public final class StockCheckpoint implements Checkpoint {
             needs.add(Need.group(Right.CONSUME, JsonBodies.required(consumer.groupName(), "groupName")));
             JsonBodies.items(consumer.subscriptionDataSet()).stream()
                     .flatMap(subscription -> Stream.ofNullable(subscription.topic()))
-                    .forEach(topic -> needs.add(Need.topic(Right.CONSUME, topic)));
+                    .forEach(topic -> needs.add(Need.toFollow(topic)));
         }
         return needs;
     }

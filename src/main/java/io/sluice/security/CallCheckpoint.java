@@ -56,11 +56,9 @@ final class CallCheckpoint implements Checkpoint {
     private void authenticate(Authenticate answer, Visitor visitor) {
         Challenge asked = challenge;
         challenge = null;
-        visitor.identify(
-                Proofs.byKey(
-                        visitor.catalog(),
-                        answer.accessKey(),
-                        key -> asked != null && Hmac.areEqual(asked.proofWith(key), answer.proof())),
+        visitor.identifyByKey(
+                answer.accessKey(),
+                key -> asked != null && Hmac.areEqual(asked.proofWith(key), answer.proof()),
                 "The secret key for " + Proofs.quoteClaimed(answer.accessKey()));
     }
 

@@ -13,6 +13,8 @@ import io.vertx.core.Future;
 import io.vertx.core.WorkerExecutor;
 import java.net.InetAddress;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,43 +31,54 @@ public final class Logins {
     /** Passwords are hashed one at a time, so that guessing takes at most one core. */
     private static final int MAX_WAITING = 16;
 
+    /** So that one guesser cannot take every place. */
+    private static final int MAX_WAITING_FROM_ONE_ADDRESS = 8;
+
     private final WorkerExecutor hasher;
-    private final GuessLimit guesses = new GuessLimit(Steady::nowMs);
 
     /** By the hashes of their ids, oldest first. */
     private final Map<Secret, Caller> sessions = new LinkedHashMap<>();
 
-    private int waiting;
+    /** Where the passwords that are being checked came from. */
+    private final List<InetAddress> waiting = new ArrayList<>();
 
     public Logins(Context context) {
         this.hasher = context.owner().createSharedWorkerExecutor("sluice-passwords", 1);
     }
 
     /** Completes if the password is that user's, who the visitor then is. */
-    public Future<Caller> checkPassword(Visitor visitor, InetAddress from, String name, String password) {
-        if (waiting >= MAX_WAITING) {
+    public Future<Caller> checkPassword(Visitor visitor, String name, String password) {
+        InetAddress from = visitor.address();
+        if (waiting.size() >= MAX_WAITING || Collections.frequency(waiting, from) >= MAX_WAITING_FROM_ONE_ADDRESS) {
             throw new SluiceException(
-                    ErrorCode.UNAVAILABLE, MAX_WAITING + " are logging in at once, which is the limit. Try again.");
+                    ErrorCode.UNAVAILABLE,
+                    "Too many are logging in at once: the limit is %s, and %s from one address. Try again."
+                            .formatted(MAX_WAITING, MAX_WAITING_FROM_ONE_ADDRESS));
         }
-        guesses.attempt(from, name);
+        visitor.guesses().attempt(from, name);
         Secret hash = passwordOf(visitor.catalog(), name);
-        waiting++;
+        waiting.add(from);
         return hasher.executeBlocking(() -> Passwords.fits(password, hash), false)
-                .andThen(done -> waiting--)
+                .andThen(done -> waiting.remove(from))
                 .map(fits -> {
                     Caller caller = new Caller(name, later -> Objects.equals(hash, passwordOf(later, name)));
                     visitor.identify(fits ? caller : null, "The password for " + Proofs.quoteClaimed(name));
-                    guesses.onSuccess(from, name);
+                    visitor.guesses().onSuccess(from, name);
                     return caller;
                 });
     }
 
-    public void checkSecretKey(Visitor visitor, InetAddress from, String name, String secretKey) {
-        guesses.attempt(from, name);
-        visitor.identify(
-                Proofs.byKey(visitor.catalog(), name, key -> Hmac.areEqual(key, secretKey)),
+    public void checkSecretKey(Visitor visitor, String name, String secretKey) {
+        visitor.identifyBy(
+                name,
+                () -> Proofs.byKey(visitor.catalog(), name, key -> Hmac.areEqual(key, secretKey)),
                 "The secret key for " + Proofs.quoteClaimed(name));
-        guesses.onSuccess(from, name);
+    }
+
+    /** Guesses count against the part that says whose token it is, apart from those at that user's key. */
+    public void checkToken(Visitor visitor, String token) {
+        String owner = token.substring(0, token.lastIndexOf('.') + 1);
+        visitor.identifyBy(owner, () -> Proofs.byToken(visitor.catalog(), token), "The token");
     }
 
     /** Returns the session's id. It ends early if the user's password changes. */

@@ -10,6 +10,7 @@ import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
 import io.sluice.model.Text;
 import io.sluice.store.format.QueueKey;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -56,6 +57,31 @@ public sealed interface Need {
         }
     }
 
+    /**
+     * To read a group's retries or dead letters. They are copies of the messages of all its topics, so the right to
+     * consume as the group is not enough.
+     *
+     * @param outliveSubscriptions dead letters stay when their topic is unsubscribed
+     */
+    record CopiesOf(String group, boolean outliveSubscriptions) implements Need {
+        @Override
+        public String describe() {
+            return "read the retries and dead letters of the group " + Text.quote(group);
+        }
+
+        List<Need> parts(Catalog now) {
+            List<Need> parts = new ArrayList<>(List.of(Need.group(Right.CONSUME, group)));
+            parts.addAll(toReadAllOf(now, group));
+            Group found = now.findGroup(group);
+            if (outliveSubscriptions && found != null) {
+                found.orders().unsubscribed().keySet().stream()
+                        .flatMap(id -> Stream.ofNullable(now.findTopic(id)))
+                        .forEach(topic -> parts.add(topic(Right.CONSUME, topic.name())));
+            }
+            return parts;
+        }
+    }
+
     /** For a request that nobody may make. Tools take this as they do any other that is not supported. */
     static SluiceException withoutRule(String request) {
         return new SluiceException(ErrorCode.UNSUPPORTED, request + " is not supported, and has no rule of access.");
@@ -67,8 +93,24 @@ public sealed interface Need {
         if (!name.startsWith(prefix)) {
             return new On(right, Grant.Kind.TOPIC, name);
         }
-        boolean reads = right == Right.PUBLISH || right == Right.CONSUME;
-        return group(reads ? Right.CONSUME : Right.ADMINISTER, name.substring(prefix.length()));
+        String group = name.substring(prefix.length());
+        return switch (right) {
+            case CONSUME -> new CopiesOf(group, prefix.equals(GroupTopics.DEAD_PREFIX));
+            case PUBLISH -> group(Right.CONSUME, group);
+            case CREATE, ADMINISTER -> group(Right.ADMINISTER, group);
+        };
+    }
+
+    /** To subscribe to a topic and keep offsets in it. Every RocketMQ consumer does so for its group's retry topic. */
+    static Need toFollow(String topic) {
+        return topic.startsWith(GroupTopics.RETRY_PREFIX)
+                ? group(Right.CONSUME, topic.substring(GroupTopics.RETRY_PREFIX.length()))
+                : topic(Right.CONSUME, topic);
+    }
+
+    /** It takes publishing too, or else an owner who is denied that could do it with a token. */
+    static List<Need> toMakeSendToken(String topic) {
+        return List.of(topic(Right.ADMINISTER, topic), topic(Right.PUBLISH, topic));
     }
 
     /** What has been deleted is nobody's. */
@@ -123,7 +165,9 @@ public sealed interface Need {
         long groupId = GroupTopics.groupOf(queue);
         if (groupId != 0) {
             Group group = now.findGroup(groupId);
-            return group == null ? Rank.ADMIN : group(Right.CONSUME, group.name());
+            return group == null
+                    ? Rank.ADMIN
+                    : new CopiesOf(group.name(), queue.equals(GroupTopics.deadLetters(groupId)));
         }
         return topic(Right.CONSUME, now, queue.topicId());
     }

@@ -6,6 +6,7 @@ import io.sluice.catalog.Group;
 import io.sluice.catalog.Topic;
 import io.sluice.catalog.access.Grant;
 import io.sluice.catalog.access.Right;
+import io.sluice.catalog.access.Sponsor;
 import io.sluice.catalog.access.User;
 import io.sluice.model.Names;
 import java.net.InetAddress;
@@ -23,12 +24,27 @@ final class Policy {
         if (ownTopic != null) {
             return need == Need.Rank.KNOWN || need.equals(Need.topic(Right.PUBLISH, ownTopic)) || isSideSend(now, need);
         }
-        User user = now.access().users().get(caller.name());
+        return allows(now, caller.name(), from, need);
+    }
+
+    /** Whether what that sponsor set up may go on. What has none was set up by whoever ran the cluster. */
+    static boolean stillAllows(Catalog now, @Nullable Sponsor sponsor, List<Need> needs) {
+        return sponsor == null
+                || needs.stream()
+                        .allMatch(need ->
+                                allows(now, sponsor.user(), sponsor.from().network(), need));
+    }
+
+    private static boolean allows(Catalog now, String name, InetAddress from, Need need) {
+        User user = now.access().users().get(name);
         if (user == null || !AddressRange.admit(user.networks(), from)) {
             return false;
         }
         if (user.role() == User.Role.ADMIN) {
             return true;
+        }
+        if (need instanceof Need.CopiesOf copies) {
+            return copies.parts(now).stream().allMatch(part -> allows(now, name, from, part));
         }
         if (need instanceof Need.On on) {
             boolean onlyReads = on.right() == Right.CONSUME && on.kind() == Grant.Kind.TOPIC;

@@ -64,8 +64,13 @@ public final class Proofs {
 
     private static List<Secret> keysOf(Catalog now, String accessKey) {
         if (accessKey.startsWith(Caller.HOLDER_OF)) {
-            SendToken token = now.access().sendTokens().get(accessKey.substring(Caller.HOLDER_OF.length()));
-            return token == null ? List.of() : token.validAt(System.currentTimeMillis());
+            String topic = accessKey.substring(Caller.HOLDER_OF.length());
+            SendToken token = now.access().sendTokens().get(topic);
+            return token == null
+                    ? List.of()
+                    : token.validAt(
+                            System.currentTimeMillis(),
+                            sponsor -> Policy.stillAllows(now, sponsor, Need.toMakeSendToken(topic)));
         }
         User user = now.access().users().get(accessKey);
         return user == null ? List.of() : List.of(user.secretKey());

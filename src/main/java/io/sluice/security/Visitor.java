@@ -7,10 +7,13 @@ import io.sluice.model.Limits;
 import io.sluice.model.SluiceException;
 import io.sluice.model.Text;
 import io.sluice.store.format.QueueKey;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -57,6 +60,47 @@ public final class Visitor {
         return known == null ? null : known.name();
     }
 
+    /** Checks a secret that the peer has sent, unless it has been guessing: that throws {@code OVER_QUOTA}. */
+    void identifyBy(String claimed, Supplier<@Nullable Caller> proof, String claim) {
+        guesses().check(peer.getAddress(), claimed);
+        Caller proved = proof.get();
+        if (proved == null) {
+            guesses().onFailure(peer.getAddress(), claimed);
+        }
+        identify(proved, claim);
+    }
+
+    /**
+     * As {@link #identifyBy}, for a connection that signs with a secret key. One that has proved this key already has
+     * nothing to guess, so it takes no lock, and the guesses of others at its address do not stop it.
+     *
+     * @param fits whether the signature was made with that key
+     */
+    public void identifyByKey(String accessKey, Predicate<String> fits, String claim) {
+        Catalog now = catalog();
+        Caller known = caller;
+        if (known != null
+                && known.name().equals(accessKey)
+                && known.isStillProved().test(now)) {
+            identify(Proofs.byKey(now, accessKey, fits), claim);
+            return;
+        }
+        try {
+            identifyBy(accessKey, () -> Proofs.byKey(now, accessKey, fits), claim);
+        } catch (SluiceException refusal) {
+            // Clients take a quota for a reason to send again, and this is a reason to look at their keys.
+            throw new SluiceException(ErrorCode.UNAUTHENTICATED, String.valueOf(refusal.getMessage()), refusal);
+        }
+    }
+
+    GuessLimit guesses() {
+        return guard.guesses();
+    }
+
+    InetAddress address() {
+        return peer.getAddress();
+    }
+
     /**
      * Takes the result of a proof, and throws if that is null.
      *
@@ -83,6 +127,10 @@ public final class Visitor {
         Caller known = caller;
         if (known == null || !known.isStillProved().test(now)) {
             throw unknown();
+        }
+        if (need instanceof Need.CopiesOf copies) {
+            copies.parts(now).forEach(this::check); // so that a refusal names the right that is missing
+            return;
         }
         if (isOverlong(need) || !Policy.allows(now, known, peer.getAddress(), need)) {
             String subject = need instanceof Need.On on && !isOverlong(need) ? on.name() : "";

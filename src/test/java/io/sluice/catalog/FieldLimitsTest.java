@@ -172,7 +172,7 @@ class FieldLimitsTest extends CatalogTest {
     }
 
     private static void group(String field, Object value) {
-        JSON.convertValue(Map.of(field, value), GroupEdit.class).applyTo(GroupSettings.DEFAULT);
+        JSON.convertValue(Map.of(field, value), GroupEdit.class).applyTo(GroupSettings.DEFAULT, CatalogTest.CAUSE);
     }
 
     private static void subscription(String field, Object value) {

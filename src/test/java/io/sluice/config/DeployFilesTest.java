@@ -1,6 +1,7 @@
 package io.sluice.config;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -44,6 +45,12 @@ class DeployFilesTest {
         }
 
         assertOneCluster(nodes);
+    }
+
+    @Test
+    void theImageStartsOnlyWhenItIsToldWhoMayComeIn() {
+        assertThatThrownBy(() -> Settings.load(null, ofTheImage(), List.of()))
+                .hasMessageContaining("Set aclEnable=true");
     }
 
     @Test

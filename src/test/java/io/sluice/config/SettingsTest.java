@@ -100,7 +100,7 @@ class SettingsTest {
     void readsAValue(String flag, String expected) {
         Setting<?> setting = Keys.named(flag.split("=")[0]).orElseThrow();
 
-        assertThat(flags(flag).get(setting)).hasToString(expected);
+        assertThat(flags(flag, "allowOpenAccess=true").get(setting)).hasToString(expected);
     }
 
     @ParameterizedTest
@@ -237,8 +237,18 @@ class SettingsTest {
     }
 
     @Test
-    void aNodeThatOthersCanReachSaysSoIfItLetsEveryoneIn() {
-        assertThat(Settings.of(Map.of("bindAddress", "0.0.0.0")).warnings())
+    void aNodeThatOthersCanReachNeedsAccessControlOrItsOperatorsWord() {
+        for (String host : List.of("0.0.0.0", "::", "192.0.2.7", "broker.example")) {
+            assertThat(problems("bindAddress=" + host))
+                    .singleElement()
+                    .asString()
+                    .contains("aclEnable=true", "allowOpenAccess=true");
+        }
+        assertThat(problems("bindAddress=0.0.0.0", "aclEnable=true", "clusterMembers=192.0.2.7:5701"))
+                .singleElement()
+                .asString()
+                .contains("needs clusterSecretFile");
+        assertThat(flags("bindAddress=0.0.0.0", "allowOpenAccess=true").warnings())
                 .singleElement()
                 .asString()
                 .contains("NO ACCESS CONTROL");

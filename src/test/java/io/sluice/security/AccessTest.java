@@ -174,7 +174,7 @@ class AccessTest {
             greedy.get("topics/" + topic + "/messages?queue=0").expect(403);
         }
         greedy.call("PATCH", "topics/TBW102", "{'queues':1}").expect(403);
-        greedy.post("topics/RMQ_SYS_TRACE_TOPIC/messages", "{'body':'x'}").expect(200);
+        greedy.post("topics/RMQ_SYS_TRACE_TOPIC/messages", "{'body':'x'}").expect(403);
         node.as("owner").get("groups/billing/dead-letters").expect(200);
     }
 

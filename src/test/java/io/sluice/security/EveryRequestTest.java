@@ -105,6 +105,7 @@ class EveryRequestTest {
     @BeforeAll
     static void start(@TempDir Path directory) throws IOException {
         node = GuardedNode.start(directory);
+        node.addUser("guessed", "admin", ""); // wrong keys lock this one out, and none of the others
     }
 
     @AfterAll
@@ -129,9 +130,9 @@ class EveryRequestTest {
 
             assertThat(String.join(" ", admitted)).as(route).isEqualTo(expected(ROUTES, route));
             assertThat(refusal(node.admin(), route)).as(route).isZero();
-            assertThat(refusal(node.nobody().with("Authorization", "Bearer sluice-user.owner.00"), route))
+            assertThat(refusal(node.nobody().with("Authorization", "Bearer sluice-user.guessed.00"), route))
                     .as(route)
-                    .isEqualTo(401);
+                    .isIn(401, 429);
         });
     }
 
@@ -158,7 +159,7 @@ class EveryRequestTest {
                 assertThat(isAdmitted(port, code, "admin", node.keyOf("admin")))
                         .as(name)
                         .isEqualTo(!PUSHES.contains(name));
-                assertThat(isAdmitted(port, code, "owner", "a-wrong-key"))
+                assertThat(isAdmitted(port, code, "guessed", "a-wrong-key"))
                         .as(name)
                         .isFalse();
                 assertThat(isAdmitted(port, code, null, "")).as(name).isFalse();
@@ -180,7 +181,9 @@ class EveryRequestTest {
             assertThat(admitted)
                     .as("%s", call)
                     .isEqualTo(PUSHES.contains(call.name()) ? "" : expected(CALLS, call.name()));
-            assertThat(isAdmitted(call, "owner", "a-wrong-key")).as("%s", call).isFalse();
+            assertThat(isAdmitted(call, "guessed", "a-wrong-key"))
+                    .as("%s", call)
+                    .isFalse();
             assertThat(isAdmitted(call, null, "")).as("%s", call).isFalse();
         });
     }
@@ -207,7 +210,7 @@ class EveryRequestTest {
     private static int refusal(Http http, String route) {
         String[] parts = route.split(" ");
         Http.Answer answer = http.call(parts[0], parts[1] + "?unknown=1", "{}");
-        assertThat(answer.status()).as(route).isIn(400, 401, 403);
+        assertThat(answer.status()).as(route).isIn(400, 401, 403, 429);
         return answer.status() == 400 ? 0 : answer.status();
     }
 

@@ -87,7 +87,21 @@ class SecurityLimitsTest {
         Logins logins = stalledLogins();
 
         assertHolds(
-                16, number -> logins.checkPassword(guard.visitorFrom(PEER), address(number), "admin", "a password"));
+                16,
+                number -> logins.checkPassword(
+                        guard.visitorFrom(new InetSocketAddress(address(number), 1)), "admin", "a password"));
+    }
+
+    @Test
+    void loginsAtOnceFromOneAddress() {
+        Logins logins = stalledLogins();
+
+        assertHolds(8, number -> logins.checkPassword(guard.visitorFrom(PEER), "user-" + number, "a password"));
+    }
+
+    @Test
+    void anIpv6NetworkGuessesAsOne() {
+        assertHolds(5, number -> guesses.attempt(InetAddress.getByName("fd00::" + (number + 1)), "admin"));
     }
 
     @Test

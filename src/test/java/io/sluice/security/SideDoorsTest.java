@@ -65,11 +65,21 @@ class SideDoorsTest {
     }
 
     @Test
-    void anExplanationShowsNothingOfAUserWithThatName() {
-        assertThat(node.as("stranger").get("topics/viewer/explanation").json().get("history"))
+    void anExplanationShowsOthersAuditEntriesOnlyToViewersAndOwnersAndNothingOfAUserWithThatName() {
+        assertThat(node.as("stranger")
+                        .get("topics/orders/explanation")
+                        .json()
+                        .get("history")
+                        .findValuesAsText("actor"))
+                .allMatch(actor -> actor.startsWith("stranger"));
+        assertThat(node.as("viewer").get("topics/viewer/explanation").json().get("history"))
                 .isEmpty();
-        assertThat(node.as("stranger").get("topics/orders/explanation").json().get("history"))
-                .isNotEmpty();
+        assertThat(node.as("owner")
+                        .get("topics/orders/explanation")
+                        .json()
+                        .get("history")
+                        .findValuesAsText("actor"))
+                .anyMatch(actor -> actor.startsWith("admin"));
     }
 
     @Test

@@ -1,12 +1,14 @@
 package io.sluice.admin.api;
 
 import io.sluice.admin.http.Endpoint;
+import io.sluice.admin.http.Exchange;
 import io.sluice.admin.http.Parameter;
 import io.sluice.admin.http.Query;
 import io.sluice.catalog.AuditEntry;
 import io.sluice.ops.AuditOps;
 import io.sluice.ops.view.AuditView;
 import io.sluice.ops.view.Page;
+import io.sluice.security.Need;
 import io.vertx.core.Future;
 import java.time.Instant;
 import java.util.List;
@@ -24,12 +26,14 @@ record AuditApi(AuditOps audit) {
     List<Endpoint> endpoints() {
         return List.of(Endpoint.get(Endpoint.API + "/audit", "Lists changes, newest first.")
                 .taking(SUBJECT, ACTOR, ACTION, FROM, TO, WORDS)
-                .listing(AuditView.class, http -> search(http.query())));
+                .listing(AuditView.class, this::search));
     }
 
-    private Future<Page<AuditView>> search(Query query) {
+    private Future<Page<AuditView>> search(Exchange http) {
+        Query query = http.query();
         AuditOps.Filter filter = new AuditOps.Filter(
                 query.find(SUBJECT), query.find(ACTOR), query.find(ACTION), query.find(FROM), query.find(TO));
-        return audit.search(filter, query.paging());
+        return audit.search(filter, query.paging())
+                .map(page -> http.visitor().meets(Need.Rank.ADMIN) ? page : page.map(AuditView::withoutProxyUrls));
     }
 }

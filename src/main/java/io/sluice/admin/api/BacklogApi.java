@@ -2,6 +2,7 @@ package io.sluice.admin.api;
 
 import io.sluice.admin.http.Budget;
 import io.sluice.admin.http.Endpoint;
+import io.sluice.admin.http.Exchange;
 import io.sluice.admin.http.Parameter;
 import io.sluice.admin.http.Query;
 import io.sluice.ops.group.BacklogOps;
@@ -20,10 +21,13 @@ record BacklogApi(BacklogOps backlogs, Budget budget) {
         return List.of(Endpoint.get(Endpoint.API + "/backlogs", "Lists groups with their lag and their rate.")
                 .taking(Parameter.SEARCH, Parameter.OWNER, Parameter.LABEL, SORT)
                 .reserving(budget, MessageApi.READ_BYTES)
-                .listing(BacklogView.class, http -> list(http.query())));
+                .listing(BacklogView.class, this::list));
     }
 
-    private Future<Page<BacklogView>> list(Query query) {
-        return backlogs.list(query.find(Parameter.OWNER), query.find(Parameter.LABEL), query.get(SORT), query.paging());
+    private Future<Page<BacklogView>> list(Exchange http) {
+        Query query = http.query();
+        return backlogs.list(query.find(Parameter.OWNER), query.find(Parameter.LABEL), query.get(SORT), query.paging())
+                .map(page -> page.map(each -> new BacklogView(
+                        GroupApi.shownTo(http, each.group()), each.out(), each.backlog(), each.missingBrokers())));
     }
 }

@@ -15,12 +15,11 @@ import java.util.List;
 /** The endpoints for a group's dead letters. */
 record DeadLetterApi(DeadLetterOps letters, Budget changes, Budget reads) {
     private static final String LETTERS = GroupApi.GROUP + "/dead-letters";
-    private static final Parameter<String> TOPIC = Parameter.text("topic", "Only those from this topic.");
 
     List<Endpoint> endpoints() {
         return List.of(
                 Endpoint.get(LETTERS, "Lists a group's dead letters.")
-                        .taking(TOPIC, Parameter.LIMIT, Parameter.CURSOR, Parameter.ENCODING)
+                        .taking(Parameter.DEAD_LETTERS_TOPIC, Parameter.LIMIT, Parameter.CURSOR, Parameter.ENCODING)
                         .reserving(reads, MessageApi.READ_BYTES)
                         .answering(DeadLetterView.Listing.class, this::list),
                 settling("/resend", "Gives dead letters back to their group alone.", true),
@@ -33,7 +32,8 @@ record DeadLetterApi(DeadLetterOps letters, Budget changes, Budget reads) {
 
     private Future<DeadLetterView.Listing> list(Exchange http) {
         Query query = http.query();
-        return letters.list(http.name(), query.find(TOPIC), query.paging(), query.get(Parameter.ENCODING));
+        return letters.list(
+                http.name(), query.find(Parameter.DEAD_LETTERS_TOPIC), query.paging(), query.get(Parameter.ENCODING));
     }
 
     private Future<DeadLetterView> show(Exchange http) {

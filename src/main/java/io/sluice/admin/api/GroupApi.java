@@ -15,6 +15,7 @@ import io.sluice.catalog.Catalog;
 import io.sluice.catalog.Cause;
 import io.sluice.catalog.GroupSettings;
 import io.sluice.catalog.access.Grant;
+import io.sluice.catalog.access.Right;
 import io.sluice.model.ErrorCode;
 import io.sluice.ops.Action;
 import io.sluice.ops.group.GroupOps;
@@ -44,7 +45,7 @@ record GroupApi(GroupOps groups, Budget budget) {
                         .accepting(NewGroup.class, budget)
                         .creating(GroupView.class, GroupView::name, post -> create(post.http(), post.body())),
                 Endpoint.get(GROUP, "Shows a group, with its subscriptions.")
-                        .showing(GroupView.class, http -> groups.show(http.name())),
+                        .showing(GroupView.class, http -> shownTo(http, groups.show(http.name()))),
                 Endpoint.patch(GROUP, "Changes a group.")
                         .conditional()
                         .accepting(GroupChange.class, budget)
@@ -73,7 +74,11 @@ record GroupApi(GroupOps groups, Budget budget) {
         Query query = http.query();
         GroupOps.Filter filter =
                 new GroupOps.Filter(query.find(TOPIC), query.find(Parameter.OWNER), query.find(Parameter.LABEL));
-        return Future.succeededFuture(groups.list(filter, query.paging()));
+        return Future.succeededFuture(groups.list(filter, query.paging()).map(group -> shownTo(http, group)));
+    }
+
+    static GroupView shownTo(Exchange http, GroupView group) {
+        return http.visitor().meets(Need.group(Right.ADMINISTER, group.name())) ? group : group.withoutProxyUrl();
     }
 
     private Action<GroupView> create(Exchange http, NewGroup body) {

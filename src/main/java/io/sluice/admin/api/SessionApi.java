@@ -34,12 +34,11 @@ record SessionApi(Logins logins, Budget budget) {
 
     private Future<State> logIn(Exchange http, Login login) {
         Visitor visitor = http.visitor().asStranger();
-        return logins.checkPassword(visitor, http.peer().getAddress(), login.name(), login.password())
-                .map(user -> {
-                    visitor.check(Need.Rank.USER);
-                    SessionCookie.set(http, logins.begin(user, visitor.catalog()));
-                    return stateOf(visitor);
-                });
+        return logins.checkPassword(visitor, login.name(), login.password()).map(user -> {
+            visitor.check(Need.Rank.USER);
+            SessionCookie.set(http, logins.begin(user, visitor.catalog()));
+            return stateOf(visitor);
+        });
     }
 
     private State logOut(Exchange http) {

@@ -11,6 +11,7 @@ import io.sluice.admin.http.Query;
 import io.sluice.catalog.Catalog;
 import io.sluice.catalog.Topic;
 import io.sluice.catalog.access.Grant;
+import io.sluice.catalog.access.Right;
 import io.sluice.catalog.command.DeleteTopic;
 import io.sluice.ops.Action;
 import io.sluice.ops.explain.ExplainOps;
@@ -21,6 +22,7 @@ import io.sluice.ops.view.Page;
 import io.sluice.ops.view.RouteView;
 import io.sluice.ops.view.TopicView;
 import io.sluice.security.Need;
+import io.sluice.security.Visitor;
 import io.vertx.core.Future;
 import java.util.List;
 
@@ -72,7 +74,13 @@ record TopicApi(TopicOps topics, ExplainOps explain, Budget budget) {
                 Endpoint.get(TOPIC + "/route", "Shows the route as clients get it.")
                         .answering(RouteView.class, http -> topics.route(http.name())),
                 Endpoint.get(TOPIC + "/explanation", "Says why a topic is as it is, or why there is none.")
-                        .answering(Explanation.class, http -> explain.explain(http.name())));
+                        .answering(Explanation.class, this::explain));
+    }
+
+    private Future<Explanation> explain(Exchange http) {
+        Visitor visitor = http.visitor();
+        boolean seesAll = visitor.meets(Need.Rank.VIEWER) || visitor.meets(Need.topic(Right.ADMINISTER, http.name()));
+        return explain.explain(http.name(), seesAll ? null : visitor.name());
     }
 
     private Future<Page<TopicView>> list(Query query) {

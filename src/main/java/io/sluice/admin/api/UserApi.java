@@ -111,7 +111,7 @@ record UserApi(AccessOps access, Logins logins, Budget budget) {
         if (body.current() == null) {
             http.visitor().check(Need.Rank.ADMIN);
         } else {
-            entitled = logins.checkPassword(http.visitor(), http.peer().getAddress(), http.name(), body.current());
+            entitled = logins.checkPassword(http.visitor(), http.name(), body.current());
         }
         return entitled.compose(checked -> access.setPassword(http.name(), body.password(), http.cause(body.reason())));
     }

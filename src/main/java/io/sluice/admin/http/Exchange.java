@@ -7,6 +7,7 @@ import io.sluice.admin.body.BadField;
 import io.sluice.admin.body.Json;
 import io.sluice.admin.body.StrictJson;
 import io.sluice.catalog.Cause;
+import io.sluice.config.TrustedProxies;
 import io.sluice.model.Address;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
@@ -38,13 +39,18 @@ public final class Exchange {
     private static final int OVERHEAD_BYTES = 16 << 10;
 
     private final RoutingContext http;
+    private final InetSocketAddress peer;
     private final Visitor visitor;
     private Supplier<List<Need>> needs = List::of;
     private Budget.@Nullable Claim claim;
 
-    Exchange(RoutingContext http, Guard guard) {
+    Exchange(RoutingContext http, Guard guard, TrustedProxies proxies) {
         this.http = http;
-        this.visitor = guard.visitorFrom(peer(http.request()));
+        SocketAddress socket = http.request().remoteAddress();
+        this.peer = proxies.clientOf(
+                new InetSocketAddress(socket.hostAddress(), socket.port()),
+                http.request().headers().getAll("X-Forwarded-For"));
+        this.visitor = guard.visitorFrom(peer);
     }
 
     public Visitor visitor() {
@@ -102,17 +108,12 @@ public final class Exchange {
     }
 
     public Address peerAddress() {
-        SocketAddress peer = http.request().remoteAddress();
-        return new Address(peer.hostAddress(), peer.port());
+        return new Address(peer.getAddress().getHostAddress(), peer.getPort());
     }
 
+    /** Behind a trusted proxy it is the client, and not the proxy. */
     public InetSocketAddress peer() {
-        return peer(http.request());
-    }
-
-    private static InetSocketAddress peer(HttpServerRequest request) {
-        SocketAddress peer = request.remoteAddress();
-        return new InetSocketAddress(peer.hostAddress(), peer.port());
+        return peer;
     }
 
     /** With the reason that the query gives, if any. */

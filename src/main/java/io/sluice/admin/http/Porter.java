@@ -2,10 +2,10 @@ package io.sluice.admin.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.sluice.config.TrustedProxies;
 import io.sluice.security.Caller;
 import io.sluice.security.Guard;
 import io.sluice.security.Logins;
-import io.sluice.security.Proofs;
 import io.sluice.security.Visitor;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
@@ -16,17 +16,20 @@ import org.jspecify.annotations.Nullable;
 /**
  * Lets HTTP requests in: it finds who is calling, and holds them to what the route needs.
  *
- * @param sites null for the port of health and metrics, which is open to all
+ * @param sites null for the port of health and metrics, which is called by any name
  */
-public record Porter(Guard guard, Logins logins, @Nullable SiteCheck sites) {
+public record Porter(
+        Guard guard,
+        Logins logins,
+        TrustedProxies proxies,
+        @Nullable SiteCheck sites) {
     private static final long REVIEW_EVERY_MS = 500;
 
     /** Runs the action if the request may be made, and cuts off an answer that outlasts the right to it. */
     Future<Void> admit(Contract contract, Exchange http, Supplier<Future<Void>> action) {
-        if (sites == null) {
-            return action.get();
+        if (sites != null) {
+            sites.check(http.request());
         }
-        sites.check(http.request());
         if (!guard.isEnforced()) {
             return action.get();
         }
@@ -64,10 +67,9 @@ public record Porter(Guard guard, Logins logins, @Nullable SiteCheck sites) {
             int colon = pair.indexOf(':');
             String name =
                     pair.substring(0, Math.max(0, colon)); // without a colon it may be a secret, and is not logged
-            logins.checkSecretKey(visitor, http.peer().getAddress(), name, pair.substring(colon + 1));
+            logins.checkSecretKey(visitor, name, pair.substring(colon + 1));
         } else {
-            boolean isToken = parts[0].equalsIgnoreCase("Bearer");
-            visitor.identify(isToken ? Proofs.byToken(visitor.catalog(), parts[1].strip()) : null, "The token");
+            logins.checkToken(visitor, parts[0].equalsIgnoreCase("Bearer") ? parts[1].strip() : "");
         }
     }
 

@@ -1,6 +1,7 @@
 package io.sluice.admin.http;
 
 import io.sluice.catalog.access.Right;
+import io.sluice.model.Names;
 import io.sluice.security.Need;
 import java.util.List;
 import java.util.Set;
@@ -36,15 +37,17 @@ final class RouteNeeds {
         String route = routeOf(contract).replace("groups/{name}/subscriptions/{topic}", "SUBSCRIPTION");
         return switch (route) {
             case "POST topics/{name}/messages", "POST topics/{name}/batches" ->
-                Need.toSend(http.visitor().catalog(), http.name());
+                // Only a broker's port marks a trace with the user that wrote it.
+                http.name().equals(Names.TRACES)
+                        ? List.of(Need.Rank.ADMIN)
+                        : Need.toSend(http.visitor().catalog(), http.name());
             case "POST SUBSCRIPTION/receive",
                     "POST SUBSCRIPTION/ack",
                     "POST SUBSCRIPTION/nack",
                     "POST SUBSCRIPTION/extend" -> Need.toConsume(http.name(), http.path("topic"));
             case "PUT SUBSCRIPTION" -> Need.toSubscribe(http.name(), http.path("topic"));
-            // Or else an owner who is denied publishing could do it with a token.
-            case "POST topics/{name}/send-token" ->
-                List.of(Need.topic(Right.ADMINISTER, http.name()), Need.topic(Right.PUBLISH, http.name()));
+            case "POST topics/{name}/send-token" -> Need.toMakeSendToken(http.name());
+            case "GET groups/{name}/dead-letters" -> toListDeadLetters(http);
             default -> List.of(one(route, http));
         };
     }
@@ -82,8 +85,7 @@ final class RouteNeeds {
             case "GET topics/{name}/messages", "GET topics/{name}/search", "GET topics/{name}/tail" ->
                 Need.topic(Right.CONSUME, http.name());
             case "POST topics/{name}/recall" -> Need.topic(Right.PUBLISH, http.name());
-            case "GET groups/{name}/dead-letters", "GET groups/{name}/dead-letters/{id}" ->
-                Need.group(Right.CONSUME, http.name());
+            case "GET groups/{name}/dead-letters/{id}" -> new Need.CopiesOf(http.name(), true);
             // A topic or a group is checked again for the name in its body.
             case "POST topics", "POST groups", "POST topic-requests" -> Need.Rank.MEMBER;
             case "PUT users/{name}/password" -> isOwn(http) ? Need.Rank.USER : Need.Rank.ADMIN;
@@ -149,6 +151,11 @@ final class RouteNeeds {
                     "PATCH config" -> Need.Rank.ADMIN;
             default -> throw Need.withoutRule(route);
         };
+    }
+
+    private static List<Need> toListDeadLetters(Exchange http) {
+        String topic = http.query().find(Parameter.DEAD_LETTERS_TOPIC);
+        return topic == null ? List.of(new Need.CopiesOf(http.name(), true)) : Need.toConsume(http.name(), topic);
     }
 
     private static boolean isOwn(Exchange http) {

@@ -101,7 +101,7 @@ public final class Routing implements Handler<HttpServerRequest> {
 
     private static void serve(Porter porter, Endpoint endpoint, RoutingContext http) {
         HttpServerRequest request = http.request().pause();
-        Exchange exchange = new Exchange(http, porter.guard());
+        Exchange exchange = new Exchange(http, porter.guard(), porter.proxies());
         Future.succeededFuture()
                 .compose(begun -> porter.admit(endpoint.contract(), exchange, () -> {
                     check(endpoint.contract(), exchange);

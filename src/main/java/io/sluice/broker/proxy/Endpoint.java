@@ -2,6 +2,8 @@ package io.sluice.broker.proxy;
 
 import io.sluice.broker.fetch.Turns;
 import io.sluice.broker.group.Terms;
+import io.sluice.catalog.access.Sponsor;
+import io.sluice.security.Need;
 import io.vertx.core.Future;
 import java.util.Objects;
 import java.util.function.Supplier;
@@ -54,6 +56,14 @@ final class Endpoint {
     /** A request with no end would hold its turn for ever, so a timeout of 0 means the default here. */
     Future<PostResult> post(Parcel parcel) {
         long timeoutMs = Objects.requireNonNullElse(terms.settings().timeoutMs(), 0L);
+        Sponsor sponsor = terms.group().settings().proxySponsor();
+        if (sponsor != null && !tools.guard().stillAllows(sponsor, Need.toConsume(label.group(), label.topic()))) {
+            PostResult refusal = new PostResult.Unavailable(
+                    "the user '%s', who set it, may not consume that. Grant it, or set the URL as another user"
+                            .formatted(sponsor.user()));
+            note(refusal);
+            return Future.succeededFuture(refusal);
+        }
         String url = Objects.requireNonNullElse(terms.group().settings().proxyUrl(), "");
         return tools.poster()
                 .post(url, parcel, timeoutMs > 0 ? timeoutMs : DEFAULT_TIMEOUT_MS)

@@ -11,14 +11,20 @@ import io.vertx.core.http.HttpClient;
 import io.vertx.core.http.HttpClientOptions;
 import io.vertx.core.http.HttpClientRequest;
 import io.vertx.core.http.PoolOptions;
+import java.net.ConnectException;
+import java.net.UnknownHostException;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Makes a broker's HTTP requests, for one event loop. Nothing else in a broker calls a URL. */
 final class Poster {
     static final int MAX_IN_FLIGHT = 64;
 
+    private static final Logger LOG = LoggerFactory.getLogger(Poster.class);
     private static final int MAX_ANSWER_BYTES = 1 << 20;
 
     private final Vertx vertx;
@@ -39,7 +45,7 @@ final class Poster {
                 .compose(
                         request -> exchange(request, parcel, timeoutMs),
                         failure -> Future.succeededFuture(
-                                new PostResult.Unavailable("it cannot be reached: " + failure.getMessage())));
+                                new PostResult.Unavailable("it cannot be reached: " + withoutHost(failure))));
     }
 
     private Future<PostResult> exchange(HttpClientRequest request, Parcel parcel, long timeoutMs) {
@@ -49,7 +55,7 @@ final class Poster {
                 request.reset();
             }
         };
-        Handler<Throwable> broken = failure -> giveUp.accept("the connection broke: " + failure.getMessage());
+        Handler<Throwable> broken = failure -> giveUp.accept("the connection broke: " + withoutHost(failure));
         long timer = vertx.setTimer(timeoutMs, late -> giveUp.accept("it did not answer within " + timeoutMs + " ms"));
         request.exceptionHandler(broken).send(parcel.json()).onFailure(broken).onSuccess(response -> {
             Buffer body = Buffer.buffer();
@@ -64,6 +70,20 @@ final class Poster {
             response.endHandler(end -> reply.tryComplete(PostResult.of(response.statusCode(), body, parcel)));
         });
         return reply.future().andThen(done -> vertx.cancelTimer(timer));
+    }
+
+    /** Every user sees the alert, and a failure's message may name the URL's host. */
+    private static String withoutHost(Throwable failure) {
+        LOG.debug("A post failed", failure);
+        if (failure instanceof ConnectException) {
+            return "the connection was refused or timed out";
+        }
+        if (failure instanceof UnknownHostException) {
+            return "its host is unknown";
+        }
+        return failure instanceof SSLException
+                ? "TLS failed"
+                : "it was closed (" + failure.getClass().getSimpleName() + ")";
     }
 
     /** Made on first use, because most brokers have none. It closes with its verticle. */

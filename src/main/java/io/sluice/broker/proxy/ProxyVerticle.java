@@ -15,6 +15,7 @@ import io.sluice.catalog.GroupSettings;
 import io.sluice.catalog.Subscription;
 import io.sluice.config.UrlAllowList;
 import io.sluice.model.StartAt;
+import io.sluice.security.Guard;
 import io.vertx.core.Future;
 import io.vertx.core.VerticleBase;
 import java.util.HashMap;
@@ -35,6 +36,7 @@ public final class ProxyVerticle extends VerticleBase {
     private record Key(long groupId, long topicId) {}
 
     private final BrokerState broker;
+    private final Guard guard;
     private final Supplier<UrlAllowList> allowed;
 
     /** Perhaps also some that have left that mode since. */
@@ -44,8 +46,9 @@ public final class ProxyVerticle extends VerticleBase {
     private long timer;
 
     /** It may block. */
-    public ProxyVerticle(BrokerState broker, Supplier<UrlAllowList> allowed) {
+    public ProxyVerticle(BrokerState broker, Guard guard, Supplier<UrlAllowList> allowed) {
         this.broker = broker;
+        this.guard = guard;
         this.allowed = allowed;
         broker.catalog().follow(now -> {
             now.groups().forEach(this::note);
@@ -62,6 +65,7 @@ public final class ProxyVerticle extends VerticleBase {
         Writes writes = broker.openWrites(context);
         Tools tools = new Tools(
                 context,
+                guard,
                 fetcher,
                 new Poster(vertx, allowed),
                 new Turns(context, () -> Poster.MAX_IN_FLIGHT),

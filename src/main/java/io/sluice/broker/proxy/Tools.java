@@ -2,6 +2,7 @@ package io.sluice.broker.proxy;
 
 import io.sluice.broker.fetch.Fetcher;
 import io.sluice.broker.fetch.Turns;
+import io.sluice.security.Guard;
 import io.vertx.core.Context;
 
 /**
@@ -9,4 +10,4 @@ import io.vertx.core.Context;
  *
  * @param turns for all of their requests together
  */
-record Tools(Context context, Fetcher fetcher, Poster poster, Turns turns, ProxyTroubles troubles) {}
+record Tools(Context context, Guard guard, Fetcher fetcher, Poster poster, Turns turns, ProxyTroubles troubles) {}

@@ -6,6 +6,7 @@ import io.sluice.security.Visitor;
 import io.sluice.wire.batch.Batch;
 import io.sluice.wire.frame.Connection;
 import io.vertx.core.Vertx;
+import org.jspecify.annotations.Nullable;
 
 /** Holds one connection's sends to its rights and quotas. It slows a sender down by not reading its next request. */
 public final class Admission implements Sender.Toll {
@@ -29,5 +30,10 @@ public final class Admission implements Sender.Toll {
             connection.hold();
             vertx.setTimer(waitMs, paid -> connection.resume());
         }
+    }
+
+    @Override
+    public @Nullable String user() {
+        return visitor.name();
     }
 }

@@ -21,6 +21,7 @@ import io.vertx.core.Future;
 import java.net.InetSocketAddress;
 import java.time.Instant;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Stores one client's batches, in the order in which they are given. Every protocol's sends come through here. */
 public final class Sender {
@@ -32,6 +33,11 @@ public final class Sender {
         Toll PAID = (topic, batch) -> {};
 
         void take(String topic, Batch batch);
+
+        /** Who the sender has proved to be, if it has. */
+        default @Nullable String user() {
+            return null;
+        }
     }
 
     private final Toll toll;
@@ -63,12 +69,14 @@ public final class Sender {
     public Future<Write.Append> send(
             OpenTopic topic, int queue, Sequence sequence, long dueMs, Batch batch, InetSocketAddress from) {
         QueueKey key;
+        Batch stored;
         try {
-            key = admit(topic, queue, dueMs, batch);
+            key = admit(topic, topic.forWriting(queue), dueMs, batch);
+            stored = topic.name().equals(Names.TRACES) ? TraceAuthors.mark(batch, toll.user()) : batch;
         } catch (SluiceException refusal) {
             return refuse(refusal);
         }
-        return store(new Write.Append(key, sequence, batch, from).dueAt(dueMs));
+        return store(new Write.Append(key, sequence, stored, from).dueAt(dueMs));
     }
 
     /**
@@ -104,8 +112,11 @@ public final class Sender {
         }
     }
 
-    /** Throws unless the batch may be written to that queue now. */
+    /** Throws unless the batch of a transaction may be written to that queue now. */
     public QueueKey admit(OpenTopic topic, int queue, long dueMs, Batch batch) {
+        if (topic.name().equals(Names.TRACES)) { // it would not be marked with its author
+            throw new SluiceException(ErrorCode.NOT_WRITABLE, "A trace cannot be sent in a transaction.");
+        }
         return admit(topic, topic.forWriting(queue), dueMs, batch);
     }
 

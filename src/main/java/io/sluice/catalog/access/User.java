@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A person or an application. Its name is its access key.
  *
+ * @param createdIndex of the change that made it, which tells it from an earlier user of its name; 0 if not stored
  * @param networks that it may come from; all, if there are none
  * @param secretKey as it is, because RocketMQ's signatures can be checked in no other way
  * @param password a slow hash; null if it cannot log in to the console
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 public record User(
         String name,
         long version,
+        long createdIndex,
         Role role,
         List<Grant> grants,
         List<AddressRange> networks,
@@ -31,7 +33,7 @@ public record User(
     }
 
     public User withTokens(long nextVersion, List<Token> next) {
-        return new User(name, nextVersion, role, grants, networks, secretKey, password, next);
+        return new User(name, nextVersion, createdIndex, role, grants, networks, secretKey, password, next);
     }
 
     /** As the audit log may have it. */
@@ -40,6 +42,14 @@ public record User(
                 .map(token -> new Token(token.id(), token.label(), Secret.HIDDEN, token.expiresAtMs()))
                 .toList();
         return new User(
-                name, version, role, grants, networks, Secret.HIDDEN, password == null ? null : Secret.HIDDEN, hidden);
+                name,
+                version,
+                createdIndex,
+                role,
+                grants,
+                networks,
+                Secret.HIDDEN,
+                password == null ? null : Secret.HIDDEN,
+                hidden);
     }
 }

@@ -18,7 +18,7 @@ public record ChangeGroup(
     public Transition decide(Catalog catalog) {
         Group group = Existing.group(catalog, name);
         Records.checkVersion("group", name, group.version(), expectedVersion);
-        GroupSettings settings = edit.applyTo(group.settings());
+        GroupSettings settings = edit.applyTo(group.settings(), cause);
         if (settings.equals(group.settings())) {
             return new Transition.Unchanged();
         }

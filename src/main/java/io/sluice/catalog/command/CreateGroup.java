@@ -31,7 +31,7 @@ public record CreateGroup(String name, GroupEdit values, boolean firstUse, Cause
         }
         Draft draft = new Draft(catalog, cause);
         String summary = "Created the group '%s'%s.".formatted(name, firstUse ? " on its first use" : "");
-        return draft.showing(null, draft.addGroup(name, values.applyTo(GroupSettings.DEFAULT)))
+        return draft.showing(null, draft.addGroup(name, values.applyTo(GroupSettings.DEFAULT, cause)))
                 .finish(AuditEntry.Action.CREATE_GROUP, name, summary);
     }
 }

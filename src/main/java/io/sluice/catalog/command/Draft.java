@@ -33,7 +33,7 @@ final class Draft {
     static final int MAX_NODES = 256;
     static final int MAX_QUEUES_PER_BROKER = 1_000_000;
 
-    /** A command that moves many topics takes no more once they fill this much, so that its change stays small. */
+    /** A command that changes many records takes no more once they fill this much, so that its change stays small. */
     static final int ROOM_BYTES = 1 << 20;
 
     private final Catalog catalog;
@@ -55,7 +55,7 @@ final class Draft {
     private boolean addsUsersTopic;
     private int newGroups;
     private int newSubscriptions;
-    private int topicBytes;
+    private int bulkBytes;
 
     Draft(Catalog catalog, Cause cause) {
         this.catalog = catalog;
@@ -133,11 +133,15 @@ final class Draft {
     /** Counts against {@link #hasRoom}. */
     void putOneOfMany(Topic topic) {
         put(topic);
-        topicBytes += CatalogJson.encode(topic).length;
+        countAgainstRoom(topic);
+    }
+
+    void countAgainstRoom(Record oneOfMany) {
+        bulkBytes += CatalogJson.encode(oneOfMany).length;
     }
 
     boolean hasRoom() {
-        return topicBytes < ROOM_BYTES;
+        return bulkBytes < ROOM_BYTES;
     }
 
     void put(Broker broker) {

@@ -1,7 +1,9 @@
 package io.sluice.catalog.command;
 
 import io.sluice.catalog.AddressRange;
+import io.sluice.catalog.Cause;
 import io.sluice.catalog.GroupSettings;
+import io.sluice.catalog.access.Sponsor;
 import io.sluice.model.Limits;
 import java.net.URI;
 import java.net.URISyntaxException;
@@ -46,11 +48,12 @@ public record GroupEdit(
     }
 
     /** Throws a {@link BadSetting}. */
-    public GroupSettings applyTo(GroupSettings was) {
+    public GroupSettings applyTo(GroupSettings was, Cause cause) {
         BadSetting.checkRange("maxMembers", maxMembers, 0, MAX_MEMBERS);
         GroupSettings settings = new GroupSettings(
                 Objects.requireNonNullElse(mode, was.mode()),
                 proxyUrl == null ? was.proxyUrl() : checkedUrl(proxyUrl),
+                sponsor(was, cause),
                 owners == null ? was.owners() : ProfileEdit.checkedOwners(owners),
                 labels == null ? was.labels() : ProfileEdit.checkedLabels(labels),
                 Objects.requireNonNullElse(maxMembers, was.maxMembers()),
@@ -64,6 +67,19 @@ public record GroupEdit(
             throw new BadSetting("proxyUrl", "is missing. A group in proxy mode needs it.");
         }
         return settings;
+    }
+
+    /**
+     * Whoever starts the posting, or says where it goes. A URL that is given by itself counts even if it is the same, so
+     * that another user can take over; a manifest, which repeats everything, takes nothing over.
+     */
+    private @Nullable Sponsor sponsor(GroupSettings was, Cause cause) {
+        if ("".equals(proxyUrl)) {
+            return null;
+        }
+        boolean starts = mode == GroupSettings.Mode.PROXY && was.mode() != mode;
+        boolean directs = proxyUrl != null && (mode == null || !proxyUrl.equals(was.proxyUrl()));
+        return starts || directs ? Sponsor.of(cause) : was.proxySponsor();
     }
 
     private static @Nullable Integer checkedRetries(int retries) {

@@ -5,6 +5,7 @@ import io.sluice.catalog.Catalog;
 import io.sluice.catalog.Cause;
 import io.sluice.catalog.access.Secret;
 import io.sluice.catalog.access.SendToken;
+import io.sluice.catalog.access.Sponsor;
 import io.sluice.model.ErrorCode;
 import org.jspecify.annotations.Nullable;
 
@@ -27,8 +28,16 @@ public record PutSendToken(String topic, @Nullable Secret token, long graceMs, C
         SendToken was = catalog.access().sendTokens().get(topic);
         Draft draft = new Draft(catalog, cause);
         if (token != null) {
-            Secret former = was == null || graceMs == 0 ? null : was.current();
-            draft.governance().sendTokens().put(new SendToken(topic, token, former, cause.timeMs() + graceMs));
+            SendToken former = graceMs == 0 ? null : was;
+            draft.governance()
+                    .sendTokens()
+                    .put(new SendToken(
+                            topic,
+                            token,
+                            Sponsor.of(cause),
+                            former == null ? null : former.current(),
+                            former == null ? null : former.sponsor(),
+                            cause.timeMs() + graceMs));
             return draft.finish(
                     AuditEntry.Action.ISSUE_TOKEN, topic, "Gave the topic '" + topic + "' a new send token.");
         }

@@ -64,11 +64,26 @@ public record PutUser(
         Records.checkRoom("users", catalog.access().users().size(), MAX_USERS);
         Draft draft = new Draft(catalog, cause);
         Secret key = Objects.requireNonNull(edit.secretKey());
-        User blank = new User(name, 0, User.Role.MEMBER, List.of(), List.of(), key, null, List.of());
+        User blank = new User(name, 0, draft.version(), User.Role.MEMBER, List.of(), List.of(), key, null, List.of());
         User user = edit.applyTo(blank, draft.version());
         draft.governance().users().put(user);
-        String summary = "Created the user '%s', as %s.".formatted(name, Words.of(user.role()));
+        String summary =
+                "Created the user '%s', as %s.%s".formatted(name, Words.of(user.role()), ownedAlready(catalog));
         return draft.showing(null, user.withoutSecrets()).finish(AuditEntry.Action.CREATE_USER, name, summary);
+    }
+
+    /** Owners may be named before their users exist, and whoever creates one should know what it gets. */
+    private String ownedAlready(Catalog catalog) {
+        long topics = catalog.topics().stream()
+                .filter(topic -> topic.profile().owners().contains(name))
+                .count();
+        long groups = catalog.groups().stream()
+                .filter(group -> group.settings().owners().contains(name))
+                .count();
+        return topics + groups == 0
+                ? ""
+                : " It is already named as an owner of %s and %s."
+                        .formatted(Words.count(topics, "topic"), Words.count(groups, "group"));
     }
 
     private Transition change(Catalog catalog, User was) {

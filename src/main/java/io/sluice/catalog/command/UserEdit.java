@@ -47,6 +47,7 @@ public record UserEdit(
         return new User(
                 was.name(),
                 version,
+                was.createdIndex(),
                 Objects.requireNonNullElse(role, was.role()),
                 Objects.requireNonNullElse(grants, was.grants()),
                 Objects.requireNonNullElse(networks, was.networks()),

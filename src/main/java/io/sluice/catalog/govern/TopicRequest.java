@@ -32,6 +32,11 @@ public record TopicRequest(
         OVERTAKEN
     }
 
+    public TopicRequest described(long newVersion, Profile newProfile) {
+        return new TopicRequest(
+                name, newVersion, status, firstSend, filed, newProfile, messagesPerDay, similar, decided);
+    }
+
     public TopicRequest closed(long newVersion, Status outcome, Cause cause) {
         return new TopicRequest(name, newVersion, outcome, firstSend, filed, profile, messagesPerDay, similar, cause);
     }

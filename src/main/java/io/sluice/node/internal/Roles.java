@@ -64,7 +64,10 @@ record Roles(Settings settings, Verticles verticles, Administered administered, 
                 .toList();
         verticles.deploy(loops, owner);
         verticles.deploy(
-                List.of(new ProxyVerticle(broker, proxyUrls), broker.loans().verticle(broker)), owner);
+                List.of(
+                        new ProxyVerticle(broker, administered.guard(), proxyUrls),
+                        broker.loans().verticle(broker)),
+                owner);
         Map<String, Address> listeners = new TreeMap<>(loops.get(0).addresses());
         Address usual = Objects.requireNonNull(listeners.remove(""));
         return new LiveBroker(broker.options().cluster(), broker.options().name(), usual, listeners, epoch);

@@ -44,11 +44,14 @@ public record ExplainOps(
             AuditEntry.Action.REMOVE_QUEUES,
             AuditEntry.Action.DENY);
 
-    public Future<Explanation> explain(String name) {
+    /** {@code onlyBy} is the user whose own audit entries are all that the caller may see; null shows everyone's. */
+    public Future<Explanation> explain(String name, @Nullable String onlyBy) {
         Future<List<AuditView>> history = audit.search(
                         new AuditOps.Filter(name, null, null, null, null), new Paging(null, HISTORY, null))
                 .map(page -> page.items().stream()
                         .filter(entry -> ABOUT_TOPICS.contains(entry.action()))
+                        .filter(entry ->
+                                onlyBy == null || onlyBy.equals(entry.actor().split(" ", 2)[0]))
                         .toList());
         return nameServers(name)
                 .compose(servers -> history.compose(

@@ -7,6 +7,7 @@ import io.sluice.catalog.Group;
 import io.sluice.catalog.GroupSettings;
 import io.sluice.catalog.Subscription;
 import io.sluice.catalog.Topic;
+import io.sluice.catalog.access.Secret;
 import io.sluice.catalog.command.ChangeGroup;
 import io.sluice.catalog.command.Command;
 import io.sluice.catalog.command.CreateGroup;
@@ -46,7 +47,7 @@ public record GroupSpec(
             @Nullable Boolean fromEarliest,
             @Nullable SubscriptionSettings settings) {}
 
-    static GroupSpec of(Catalog now, Group group) {
+    static GroupSpec of(Catalog now, Group group, boolean showsUrl) {
         GroupSettings usual = GroupSettings.DEFAULT;
         GroupSettings own = group.settings();
         List<Reading> readings = now.subscriptions().of(group.id()).stream()
@@ -56,7 +57,7 @@ public record GroupSpec(
         return new GroupSpec(
                 group.name(),
                 Manifest.unless(usual.mode(), own.mode()),
-                own.proxyUrl(),
+                showsUrl || own.proxyUrl() == null ? own.proxyUrl() : Secret.HIDDEN.text(),
                 Manifest.unless(usual.owners(), own.owners()),
                 Manifest.unless(usual.labels(), own.labels()),
                 Manifest.unless(usual.maxMembers(), own.maxMembers()),

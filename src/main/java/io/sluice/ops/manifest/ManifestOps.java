@@ -21,7 +21,8 @@ public record ManifestOps(CatalogKeeper catalog, Context context) {
 
     private static final int MAX_SHOWN = 1000;
 
-    public Future<Manifest> export() {
+    /** {@code showsUrls} is whether the caller may see where groups in proxy mode post. */
+    public Future<Manifest> export(boolean showsUrls) {
         Catalog now = catalog.current();
         Set<String> eligible = now.brokers().stream()
                 .filter(Broker::isEligible)
@@ -30,7 +31,9 @@ public record ManifestOps(CatalogKeeper catalog, Context context) {
         return context.executeBlocking(() -> new Manifest(
                 Manifest.FORMAT,
                 now.usersTopics().map(topic -> TopicSpec.of(topic, eligible)).toList(),
-                now.groups().stream().map(group -> GroupSpec.of(now, group)).toList()));
+                now.groups().stream()
+                        .map(group -> GroupSpec.of(now, group, showsUrls))
+                        .toList()));
     }
 
     /** Each change is a command of its own. If one fails, those before it stand, and applying again goes on. */

@@ -1,10 +1,12 @@
 package io.sluice.ops.settings;
 
 import io.sluice.config.Keys;
+import io.sluice.config.Scope;
 import io.sluice.config.Setting;
 import io.sluice.config.Settings;
 import io.sluice.config.SettingsException;
 import io.sluice.config.Source;
+import io.sluice.config.UrlAllowList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -35,9 +37,18 @@ public record SettingsReport(Map<String, Value> values, List<String> problems) {
             boolean waits = !next.equals(used.text(setting));
             values.put(
                     setting.name(),
-                    new Value(used.text(setting).orElse(null), used.source(setting), waits ? next.orElse("") : null));
+                    new Value(
+                            used.text(setting).map(text -> shown(setting, text)).orElse(null),
+                            used.source(setting),
+                            waits ? next.orElse("") : null));
         }
         return new SettingsReport(values, tried == null ? List.of() : problems(own.latest(), tried));
+    }
+
+    private static String shown(Setting<?> setting, String text) {
+        return Keys.scopeOf(setting) == Scope.FILE && setting.parse(text) instanceof UrlAllowList urls
+                ? urls.withoutPaths()
+                : text;
     }
 
     private static List<String> problems(Settings settings, Map<String, String> overrides) {

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.sluice.catalog.AuditEntry;
 import io.sluice.catalog.CatalogJson;
 import io.sluice.catalog.Cause;
+import io.sluice.catalog.access.Secret;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +29,8 @@ public record AuditView(
         @Nullable JsonNode after,
         List<Difference> differences) {
 
+    private static final String PROXY_URL = "proxyUrl";
+
     public static AuditView of(AuditEntry entry) {
         Cause cause = entry.cause();
         JsonNode before = CatalogJson.tree(entry.before());
@@ -45,5 +48,24 @@ public record AuditView(
                 before.isMissingNode() ? null : before,
                 after.isMissingNode() ? null : after,
                 Difference.between(before, after));
+    }
+
+    /** For a caller who is no admin. The summary still says whether the URL changed. */
+    public AuditView withoutProxyUrls() {
+        JsonNode was = withoutProxyUrl(before);
+        JsonNode now = withoutProxyUrl(after);
+        List<Difference> shown = differences.stream()
+                .filter(each -> !each.field().equals("settings." + PROXY_URL))
+                .toList();
+        return new AuditView(index, at, actor, address, requestId, action, subject, summary, reason, was, now, shown);
+    }
+
+    private static @Nullable JsonNode withoutProxyUrl(@Nullable JsonNode record) {
+        if (record == null || !record.path("settings").has(PROXY_URL)) {
+            return record;
+        }
+        JsonNode copy = record.deepCopy();
+        copy.withObjectProperty("settings").put(PROXY_URL, Secret.HIDDEN.text());
+        return copy;
     }
 }

@@ -4,6 +4,7 @@ import io.sluice.catalog.AddressRange;
 import io.sluice.catalog.Catalog;
 import io.sluice.catalog.Group;
 import io.sluice.catalog.GroupSettings;
+import io.sluice.catalog.access.Secret;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
@@ -35,6 +36,30 @@ public record GroupView(
         Map<String, Instant> evictedUntil,
         List<SubscriptionView> subscriptions)
         implements Versioned {
+    /** For a caller who may not administer the group: a URL can hold a secret. */
+    public GroupView withoutProxyUrl() {
+        return proxyUrl == null
+                ? this
+                : new GroupView(
+                        name,
+                        id,
+                        version,
+                        createdAt,
+                        mode,
+                        Secret.HIDDEN.text(),
+                        owners,
+                        labels,
+                        maxMembers,
+                        allow,
+                        deny,
+                        broadcastExpiryMs,
+                        autoSubscribe,
+                        retries,
+                        paused,
+                        evictedUntil,
+                        subscriptions);
+    }
+
     public static GroupView of(Catalog catalog, Group group) {
         GroupSettings settings = group.settings();
         Map<String, Instant> evicted = new TreeMap<>();

@@ -18,4 +18,8 @@ public record Page<T>(List<T> items, @Nullable String nextCursor) {
                 ? new Page<>(items, null)
                 : new Page<>(items.subList(0, limit), cursorAfter.apply(items.get(limit - 1)));
     }
+
+    public <R> Page<R> map(Function<T, R> change) {
+        return new Page<>(items.stream().map(change).toList(), nextCursor);
+    }
 }

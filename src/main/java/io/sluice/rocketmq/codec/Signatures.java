@@ -36,8 +36,9 @@ public final class Signatures {
         if (accessKey == null || signature == null) {
             throw visitor.unknown();
         }
-        visitor.identify(
-                Proofs.byKey(visitor.catalog(), accessKey, key -> Hmac.areEqual(sign(request, key), signature)),
+        visitor.identifyByKey(
+                accessKey,
+                key -> Hmac.areEqual(sign(request, key), signature),
                 "The signature of " + Proofs.quoteClaimed(accessKey));
     }
 

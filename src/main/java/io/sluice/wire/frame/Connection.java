@@ -46,6 +46,9 @@ public final class Connection {
         /** {@link #isWritable} may have become true again. */
         default void onWritable() {}
 
+        /** {@link #bufferedBytes} may have grown. */
+        default void onBuffered() {}
+
         /** Called once, after the last frame. Frames that the peer sent just before it closed are not dropped. */
         default void onClose() {}
     }
@@ -113,11 +116,13 @@ public final class Connection {
     /** Sends an answer or a notice, and releases its body. While too many go unread, no more requests are read. */
     public void send(Frame frame) {
         outbox.add(frame, false);
+        reportBuffers();
     }
 
     /** As {@link #send}, for a caller that bounds what it sends by itself, such as by {@link #isWritable}. */
     public void sendPaced(Frame frame) {
         outbox.add(frame, true);
+        reportBuffers();
     }
 
     /** Sends the response, unless the request was one-way. */
@@ -132,6 +137,11 @@ public final class Connection {
     /** Whether the peer is keeping up with what it is sent. */
     public boolean isWritable() {
         return outbox.isWritable();
+    }
+
+    /** What waits to be written or handed over. A frame of more than two reads has the listener's leave to come. */
+    public long bufferedBytes() {
+        return discarding ? 0 : outbox.backlogBytes() + Math.min(unread.capacity(), 2 * READ_BYTES);
     }
 
     public boolean isOpen() {
@@ -182,6 +192,12 @@ public final class Connection {
         return closed.future();
     }
 
+    private void reportBuffers() {
+        if (listener != null) {
+            listener.onBuffered();
+        }
+    }
+
     private void onDrained() {
         dispatch();
         if (listener != null && outbox.isWritable()) {
@@ -224,6 +240,7 @@ public final class Connection {
                 makeRoomForFrame();
             }
             channel.config().setAutoRead(mayDispatch());
+            target.onBuffered();
         }
     }
 

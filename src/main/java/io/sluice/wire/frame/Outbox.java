@@ -42,6 +42,10 @@ final class Outbox {
         return backlogBytes < WRITABLE_BELOW_BYTES;
     }
 
+    long backlogBytes() {
+        return backlogBytes;
+    }
+
     boolean hasTooManyAnswers() {
         return unpacedBytes >= STOP_READING_AT_BYTES;
     }

@@ -23,15 +23,22 @@ public final class FrameServer {
     private final Function<Connection, Responder> responders;
     private final Map<Connection, Intake> open = new HashMap<>();
     private final int maxConnections;
+    private final BufferBudget budget;
     private final Room room = new Room();
     private boolean ticking;
     private boolean stopping;
 
     public FrameServer(Vertx vertx, Door door, Function<Connection, Responder> responders) {
-        this(vertx, door, responders, MAX_CONNECTIONS);
+        this(vertx, door, responders, MAX_CONNECTIONS, BufferBudget.DEFAULT_BYTES);
     }
 
-    FrameServer(Vertx vertx, Door door, Function<Connection, Responder> responders, int maxConnections) {
+    FrameServer(
+            Vertx vertx,
+            Door door,
+            Function<Connection, Responder> responders,
+            int maxConnections,
+            long maxBufferedBytes) {
+        this.budget = new BufferBudget(maxBufferedBytes);
         this.maxConnections = maxConnections;
         this.vertx = vertx;
         this.door = door;
@@ -72,7 +79,7 @@ public final class FrameServer {
             return;
         }
         Connection.open(socket, connection -> {
-            Intake intake = new Intake(connection, responders.apply(connection), room, door);
+            Intake intake = new Intake(connection, responders.apply(connection), room, budget, door);
             open.put(connection, intake);
             connection.closed().onComplete(done -> {
                 open.remove(connection);

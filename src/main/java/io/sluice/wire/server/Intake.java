@@ -22,6 +22,7 @@ final class Intake implements Connection.Listener {
     private final Connection connection;
     private final Responder responder;
     private final Room room;
+    private final BufferBudget.Account buffers;
     private final int maxHalfSentTicks;
     private boolean needsTls;
     private Room.@Nullable Claim claim;
@@ -30,10 +31,11 @@ final class Intake implements Connection.Listener {
     private int halfSentTicks;
     private int slowTicks;
 
-    Intake(Connection connection, Responder responder, Room room, Door door) {
+    Intake(Connection connection, Responder responder, Room room, BufferBudget budget, Door door) {
         this.connection = connection;
         this.responder = responder;
         this.room = room;
+        this.buffers = budget.open(connection);
         this.maxHalfSentTicks = door.idleSeconds() * 1000 / 2 / TICK_MS;
         Door.Tls tls = door.tls();
         if (tls != null) {
@@ -69,7 +71,13 @@ final class Intake implements Connection.Listener {
     }
 
     @Override
+    public void onBuffered() {
+        buffers.onBuffered();
+    }
+
+    @Override
     public void onClose() {
+        buffers.close();
         forgetPart();
         responder.onClose();
     }
@@ -80,6 +88,7 @@ final class Intake implements Connection.Listener {
         } else if (arrivedBytes > 0 && !connection.isHeld()) {
             watchPart();
         }
+        buffers.onTick();
         responder.onTick();
     }
 

@@ -1,0 +1,87 @@
+package io.sluice.catalog.command;
+
+import io.sluice.catalog.Catalog;
+import io.sluice.catalog.Group;
+import io.sluice.catalog.GroupSettings;
+import io.sluice.catalog.Profile;
+import io.sluice.catalog.Topic;
+import io.sluice.catalog.access.SendToken;
+import io.sluice.catalog.access.Sponsor;
+import io.sluice.catalog.govern.Template;
+import io.sluice.catalog.govern.TopicRequest;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** Takes a user's name off the records that would give rights to a user of that name, while the draft has room. */
+final class Disowning {
+    private final String user;
+    private final Draft draft;
+    private int records;
+
+    Disowning(String user, Draft draft) {
+        this.user = user;
+        this.draft = draft;
+    }
+
+    /** Returns how many records it changed. */
+    int takeOff(Catalog catalog) {
+        long version = draft.version();
+        Amending governance = draft.governance();
+        for (Topic topic : catalog.topics()) {
+            if (topic.profile().owners().contains(user)) {
+                put(
+                        topic.changed(version, topic.placement(), topic.retentionMs())
+                                .described(without(topic.profile())),
+                        draft::put);
+            }
+        }
+        for (Group group : catalog.groups()) {
+            GroupSettings was = group.settings();
+            Sponsor sponsor = was.proxySponsor();
+            GroupSettings settings = was.with(without(was.owners()), sponsor == null ? null : ended(sponsor));
+            if (!settings.equals(was)) {
+                put(group.with(version, settings), draft::put);
+            }
+        }
+        // The owners of these two become a topic's.
+        for (Template was : catalog.governance().templates().values()) {
+            if (was.profile().owners().contains(user)) {
+                put(
+                        new Template(was.name(), version, was.queues(), was.retentionMs(), without(was.profile())),
+                        governance.templates()::put);
+            }
+        }
+        for (TopicRequest was : catalog.governance().requests().values()) {
+            if (was.profile().owners().contains(user)) {
+                put(was.described(version, without(was.profile())), governance.requests()::put);
+            }
+        }
+        for (SendToken was : catalog.access().sendTokens().values()) {
+            SendToken token = was.withSponsors(this::ended);
+            if (!token.equals(was)) {
+                put(token, governance.sendTokens()::put);
+            }
+        }
+        return records;
+    }
+
+    private <T extends Record> void put(T changed, Consumer<T> into) {
+        if (draft.hasRoom()) {
+            into.accept(changed);
+            draft.countAgainstRoom(changed);
+            records++;
+        }
+    }
+
+    private Sponsor ended(Sponsor sponsor) {
+        return sponsor.user().equals(user) ? sponsor.deleted() : sponsor;
+    }
+
+    private Profile without(Profile profile) {
+        return new Profile(without(profile.owners()), profile.description(), profile.labels());
+    }
+
+    private List<String> without(List<String> owners) {
+        return owners.stream().filter(owner -> !owner.equals(user)).toList();
+    }
+}

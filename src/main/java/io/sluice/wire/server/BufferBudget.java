@@ -1,0 +1,117 @@
+package io.sluice.wire.server;
+
+import io.sluice.model.Limits;
+import io.sluice.model.Text;
+import io.sluice.wire.frame.Connection;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Bounds the buffers of all of one server's connections together. Each connection has a bound of its own, but thousands
+ * whose peers stop reading would still use up the node's memory. Past the budget, those that have stalled longest are
+ * closed. It belongs to the server's event loop.
+ */
+final class BufferBudget {
+    private static final Logger LOG = LoggerFactory.getLogger(BufferBudget.class);
+
+    /** A node has a name server's event loop, and a broker's for each two cores, up to 16. */
+    private static final int EVENT_LOOPS =
+            1 + Math.max(1, Math.min(Runtime.getRuntime().availableProcessors() / 2, 16));
+
+    /** Buffers are direct memory, whose limit is that of the heap by default. All servers together get half of it. */
+    static final long DEFAULT_BYTES =
+            Math.max(2L * Limits.MAX_FRAME_BYTES, Runtime.getRuntime().maxMemory() / 2 / EVENT_LOOPS);
+
+    private static final Comparator<Account> WORST_FIRST = Comparator.<Account>comparingInt(
+                    account -> account.stalledTicks)
+            .thenComparingLong(account -> account.bytes)
+            .reversed();
+
+    /** One connection's part. */
+    final class Account {
+        private final Connection connection;
+        private long bytes;
+        private int stalledTicks;
+
+        private Account(Connection connection) {
+            this.connection = connection;
+        }
+
+        void onBuffered() {
+            count();
+            if (usedBytes > recountAboveBytes) {
+                enforce();
+            }
+        }
+
+        void onTick() {
+            count();
+            stalledTicks += bytes > 0 ? 1 : 0;
+        }
+
+        void close() {
+            accounts.remove(this);
+            usedBytes -= bytes;
+            bytes = 0;
+        }
+
+        private void count() {
+            long now = connection.bufferedBytes();
+            if (now < bytes) {
+                stalledTicks = 0;
+            }
+            usedBytes += now - bytes;
+            bytes = now;
+        }
+    }
+
+    private final long maxBytes;
+    private final Set<Account> accounts = new HashSet<>();
+
+    /** It may be too high, since a buffer that drains tells nobody. */
+    private long usedBytes;
+
+    private long recountAboveBytes;
+
+    BufferBudget(long maxBytes) {
+        this.maxBytes = maxBytes;
+        this.recountAboveBytes = maxBytes;
+    }
+
+    Account open(Connection connection) {
+        Account account = new Account(connection);
+        accounts.add(account);
+        return account;
+    }
+
+    /** It leaves some room each time, so that a server at its budget does not look at every connection for each frame. */
+    private void enforce() {
+        long slackBytes = maxBytes / 16;
+        accounts.forEach(Account::count);
+        if (usedBytes > maxBytes) {
+            closeWorstDownTo(maxBytes - slackBytes);
+        }
+        recountAboveBytes = Math.max(maxBytes, usedBytes + slackBytes);
+    }
+
+    private void closeWorstDownTo(long targetBytes) {
+        List<Account> worst = accounts.stream()
+                .filter(account -> account.bytes > 0)
+                .sorted(WORST_FIRST)
+                .toList();
+        int closed = 0;
+        for (; closed < worst.size() && usedBytes > targetBytes; closed++) {
+            worst.get(closed).connection.close();
+            worst.get(closed).count();
+        }
+        LOG.warn(
+                "Closed {} connections that were not keeping up, first of all {}. An event loop buffers {} for its peers, and more with a larger heap.",
+                closed,
+                worst.get(0).connection.remoteAddress(),
+                Text.bytes(maxBytes));
+    }
+}
