@@ -1,11 +1,13 @@
 package io.sluice.config;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.List;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -27,5 +29,13 @@ class TrustedProxiesTest {
         assertThat(proxies.clientOf(new InetSocketAddress(peer, 1), List.of(header))
                         .getAddress())
                 .isEqualTo(InetAddress.getByName(client));
+    }
+
+    @Test
+    void blocks() {
+        assertThat(Keys.ADMIN_TRUSTED_PROXIES.parse("10.0.0.1,".repeat(256)).blocks())
+                .hasSize(256);
+        assertThatThrownBy(() -> Keys.ADMIN_TRUSTED_PROXIES.parse("10.0.0.1,".repeat(257)))
+                .hasMessageContaining("256");
     }
 }

@@ -3,6 +3,7 @@ package io.sluice.testing;
 import io.sluice.store.disk.Disk;
 import io.sluice.store.disk.DiskFile;
 import io.sluice.store.disk.LocalDisk;
+import io.sluice.thread.Threads;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
@@ -23,6 +24,7 @@ public final class TroubledDisk implements Disk {
 
     public volatile long freeBytes = Long.MAX_VALUE / 2;
     public volatile boolean failSyncs;
+    public volatile long syncMs;
 
     private final String troubled;
     private final Disk real = new LocalDisk();
@@ -124,6 +126,9 @@ public final class TroubledDisk implements Disk {
 
         @Override
         public void sync() throws IOException {
+            if (syncMs > 0) {
+                Threads.pause(syncMs);
+            }
             if (!gate.isDone()) {
                 stalledSyncs.incrementAndGet();
                 gate.join();

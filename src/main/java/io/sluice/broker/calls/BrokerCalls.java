@@ -5,9 +5,9 @@ import io.sluice.broker.Session;
 import io.sluice.broker.client.Client;
 import io.sluice.broker.client.Directory;
 import io.sluice.broker.reply.Requester;
+import io.sluice.broker.topic.FirstSendQueue;
 import io.sluice.broker.topic.OpenTopic;
 import io.sluice.catalog.Cause;
-import io.sluice.catalog.command.Command;
 import io.sluice.catalog.command.CreateOnFirstSend;
 import io.sluice.catalog.command.CreateTopic;
 import io.sluice.catalog.command.Placing;
@@ -42,12 +42,14 @@ import java.util.List;
 /** The Sluice protocol on one connection to a broker. */
 public final class BrokerCalls implements Protocol {
     private final Session session;
+    private final FirstSendQueue firstSends;
     private final Subscribers subscribers;
     private final TransactionCalls transactions;
     private final Directory<Requester>.Entry requester;
 
     public BrokerCalls(Session session) {
         this.session = session;
+        this.firstSends = session.topics().firstSendsOf(session.connection());
         this.subscribers = new Subscribers(session);
         this.transactions = new TransactionCalls(session);
         this.requester = session.replies()
@@ -171,12 +173,12 @@ public final class BrokerCalls implements Protocol {
         Cause cause = Session.causedBy(session.connection(), "client " + request.clientId());
         Integer queues = request.queues() == 0 ? null : request.queues();
         TopicEdit values = new TopicEdit(queues, queues, null, null);
-        Command command = request.firstSend()
-                ? new CreateOnFirstSend(request.topic(), request.queues(), false, cause)
-                : new CreateTopic(request.topic(), values, Placing.DEFAULT, true, cause);
-        return session.connection()
-                .holdUntil(session.topics().apply(command))
-                .map(done -> new RouteAnswer(session.topics().route(request.topic())));
+        Future<?> created = request.firstSend()
+                ? firstSends.create(new CreateOnFirstSend(request.topic(), request.queues(), false, cause))
+                : session.connection()
+                        .holdUntil(session.topics()
+                                .apply(new CreateTopic(request.topic(), values, Placing.DEFAULT, true, cause)));
+        return created.map(done -> new RouteAnswer(session.topics().route(request.topic())));
     }
 
     private Future<Body> recall(Recall request) {

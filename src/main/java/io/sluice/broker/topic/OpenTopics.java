@@ -31,6 +31,7 @@ public final class OpenTopics implements CatalogKeeper.Follower {
     private final Map<Long, OpenTopic> byId = new ConcurrentHashMap<>();
     private final List<Listener> listeners = new ArrayList<>();
 
+    private final PendingFirstSends firstSends;
     private volatile Catalog catalog;
     private volatile @Nullable Broker own;
     private volatile Set<String> disabled = Set.of();
@@ -38,12 +39,17 @@ public final class OpenTopics implements CatalogKeeper.Follower {
     public OpenTopics(String broker, Catalog catalog) {
         this.broker = broker;
         this.catalog = catalog;
+        this.firstSends = new PendingFirstSends(catalog);
         followBrokers(catalog);
         catalog.topics().forEach(this::follow);
     }
 
     public String broker() {
         return broker;
+    }
+
+    PendingFirstSends firstSends() {
+        return firstSends;
     }
 
     public @Nullable OpenTopic find(String name) {
@@ -65,6 +71,7 @@ public final class OpenTopics implements CatalogKeeper.Follower {
     @Override
     public synchronized void onChange(Catalog after, Change change) {
         catalog = after;
+        firstSends.onChange(after, change);
         change.deletedTopics().forEach(this::close);
         boolean modesChanged =
                 (!change.brokers().isEmpty() || !change.deletedBrokers().isEmpty()) && followBrokers(after);

@@ -8,6 +8,7 @@ import io.sluice.cluster.RouteTable;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
 import io.sluice.model.TopicRoute;
+import io.sluice.wire.frame.Connection;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import org.jspecify.annotations.Nullable;
@@ -71,5 +72,9 @@ public final class Topics {
     /** Runs a command that creates or changes a topic, and completes once this broker has followed it. */
     public Future<?> apply(Command command) {
         return catalog.submit(command, context);
+    }
+
+    public FirstSendQueue firstSendsOf(Connection connection) {
+        return new FirstSendQueue(catalog, open.firstSends(), connection, context);
     }
 }

@@ -40,7 +40,7 @@ public record CreateOnFirstSend(String name, int askedQueues, boolean usesTempla
         if (obstacle != null) {
             return refuse(send, obstacle);
         }
-        Refused tooFast = send.tooFast(cause.timeMs());
+        Refused tooFast = send.tooFast(cause.timeMs(), 0);
         return tooFast != null ? tooFast : create(send);
     }
 

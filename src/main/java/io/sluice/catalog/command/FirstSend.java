@@ -49,14 +49,19 @@ public record FirstSend(Catalog catalog, String name, int askedQueues, boolean u
                         + catalog.governance().limits().maxTopics();
     }
 
-    /** Null unless too many have been created in this minute. */
-    public @Nullable Refused tooFast(long nowMs) {
+    /** Whether nothing but the rate of creations could keep the topic from being created. */
+    public boolean wouldCreate() {
+        return catalog.findTopic(name) == null && TopicRules.checkNew(name) == null && obstacle() == null;
+    }
+
+    /** Null unless too many have been created in this minute, with those that are {@code ahead} of this one. */
+    public @Nullable Refused tooFast(long nowMs, int ahead) {
         int most = catalog.governance().limits().maxPerMinute();
-        if (catalog.governance().pace().plusOne(nowMs).count() <= most) {
+        if (catalog.governance().pace().plusOne(nowMs).count() + ahead <= most) {
             return null;
         }
         return new Refused(ErrorCode.LIMIT_REACHED, """
-                The topic '%s' does not exist, and was not created because first sends have created %s in a minute, \
+                The topic '%s' does not exist, and was not created because first sends may create %s in a minute, \
                 which is maxPerMinute. Send again in a minute.\
                 """.formatted(name, Words.count(most, "topic")));
     }

@@ -3,6 +3,8 @@ package io.sluice.catalog.journal;
 import io.sluice.catalog.Catalog;
 import io.sluice.catalog.Change;
 import io.sluice.catalog.command.Command;
+import io.sluice.catalog.command.Transition;
+import io.sluice.model.SluiceException;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import java.util.concurrent.CompletableFuture;
@@ -34,7 +36,12 @@ public interface CatalogKeeper {
     /** Completes once this node's copy shows the command's outcome, or fails with a {@code SluiceException}. */
     CompletableFuture<Catalog> submit(Command command);
 
-    /** The same, with the result on a Vert.x context. */
+    /** Hears of a command that was refused on this node without being submitted, so that it is logged and counted too. */
+    default void noteRefusal(Command command, SluiceException refusal) {
+        CommandLog.UNSUBMITTED.refused(Transition.Refused.of(refusal), command.cause());
+    }
+
+    /** As {@link #submit(Command)}, with the result on a Vert.x context. */
     default Future<Catalog> submit(Command command, Context context) {
         return Future.fromCompletionStage(submit(command), context);
     }

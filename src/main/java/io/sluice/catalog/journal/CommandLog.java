@@ -14,6 +14,9 @@ import org.slf4j.LoggerFactory;
  * is written once in ten seconds, and at most a thousand different ones. Thread-safe.
  */
 final class CommandLog {
+    /** For the refusals that never reach a keeper's thread. */
+    static final CommandLog UNSUBMITTED = new CommandLog();
+
     private static final Logger LOG = LoggerFactory.getLogger("io.sluice.catalog");
     private static final long PERIOD_MS = 10_000;
     private static final int MAX_REFUSALS_PER_PERIOD = 1000;

@@ -2,6 +2,7 @@ package io.sluice.catalog.journal;
 
 import io.sluice.catalog.Catalog;
 import io.sluice.catalog.command.Command;
+import io.sluice.model.SluiceException;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 
@@ -27,5 +28,10 @@ public interface ForwardingKeeper extends CatalogKeeper {
     @Override
     default CompletableFuture<Catalog> submit(Command command) {
         return keeper().submit(command);
+    }
+
+    @Override
+    default void noteRefusal(Command command, SluiceException refusal) {
+        keeper().noteRefusal(command, refusal);
     }
 }

@@ -75,7 +75,7 @@ record Absence(Catalog catalog, String name) {
 
     private Finding limits(FirstSend send) {
         CreationLimits limits = catalog.governance().limits();
-        if (send.tooFast(System.currentTimeMillis()) != null) {
+        if (send.tooFast(System.currentTimeMillis(), 0) != null) {
             return new Finding(
                     Aspect.LIMITS,
                     true,

@@ -14,9 +14,11 @@ import io.sluice.wire.frame.Frame;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.net.NetSocket;
+import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +31,9 @@ import org.jspecify.annotations.Nullable;
 public final class Link {
     private static final long TICK_MS = 100;
 
+    /** A client may make these by the thousand, and they wait for each other. Each answer starts their time again. */
+    private static final Set<Call> QUEUEING = EnumSet.of(Call.FIND_ROUTE, Call.CREATE_TOPIC);
+
     /** What a link tells its owner. */
     public interface Listener {
         Listener NONE = why -> {};
@@ -40,7 +45,8 @@ public final class Link {
         void onClose(SluiceException why);
     }
 
-    private record Request<T>(Promise<T> answer, Function<ByteBuf, T> reader, long timeoutMs, long dueTick) {
+    private record Request<T>(
+            Promise<T> answer, Function<ByteBuf, T> reader, long timeoutMs, long sentTick, boolean queues) {
         void complete(Frame response) {
             answer.complete(Call.read(response, reader));
         }
@@ -58,6 +64,7 @@ public final class Link {
     private boolean named = true;
     private int lastOpaque;
     private long ticks;
+    private long queueMovedTick;
 
     Link(Loop loop, Address address, NetSocket socket, String clientId, long requestTimeoutMs) {
         this.clientId = clientId;
@@ -96,7 +103,7 @@ public final class Link {
             frame.fields().put(Call.CLIENT_ID_FIELD, clientId);
         }
         Promise<T> answer = Promise.promise();
-        unanswered.put(frame.opaque(), new Request<>(answer, reader, timeoutMs, ticks + timeoutMs / TICK_MS + 1));
+        unanswered.put(frame.opaque(), new Request<>(answer, reader, timeoutMs, ticks, QUEUEING.contains(call)));
         connection.sendPaced(frame);
         keepTicking();
         return answer.future();
@@ -140,7 +147,8 @@ public final class Link {
     private void tick() {
         ticks++;
         for (Request<?> request : unanswered.values()) {
-            if (request.dueTick() <= ticks) {
+            long sinceTick = request.queues() ? Math.max(request.sentTick(), queueMovedTick) : request.sentTick();
+            if (ticks - sinceTick > request.timeoutMs() / TICK_MS) {
                 close(ErrorCode.TIMED_OUT, "%s did not answer within %s ms.".formatted(address, request.timeoutMs()));
                 return;
             }
@@ -152,6 +160,9 @@ public final class Link {
         Request<?> request = unanswered.get(response.opaque());
         if (request == null) {
             return;
+        }
+        if (request.queues()) {
+            queueMovedTick = ticks;
         }
         SluiceException refusal = Call.failureIn(response);
         if (refusal == null) {

@@ -29,6 +29,9 @@ final class TopicSender implements Holder, LaneListener, RouteWatcher {
     /** How long a refusal holds the topic's sends, unless a new route comes sooner. */
     private static final long REFUSAL_PAUSE_MS = 100;
 
+    private static final SluiceException AWAITING_CREATION = new SluiceException(
+            ErrorCode.TIMED_OUT, "Its topic was still waiting to be created. Send again, or create topics beforehand.");
+
     private final Parts parts;
     private final Routes routes;
     private final TopicCreator creator;
@@ -52,6 +55,7 @@ final class TopicSender implements Holder, LaneListener, RouteWatcher {
     private boolean replacing;
     private boolean verifying;
     private boolean resolving;
+    private boolean creating;
     private boolean closed;
 
     TopicSender(Parts parts, Routes routes, TopicCreator creator, String topic, Runnable onClosed) {
@@ -125,7 +129,7 @@ final class TopicSender implements Holder, LaneListener, RouteWatcher {
 
     @Override
     public @Nullable SluiceException trouble() {
-        return trouble;
+        return trouble == null && creating ? AWAITING_CREATION : trouble;
     }
 
     @Override
@@ -226,9 +230,11 @@ final class TopicSender implements Holder, LaneListener, RouteWatcher {
     }
 
     private Future<TopicRoute> createIfMissing(Throwable failure) {
-        return SluiceException.from(failure).code() == ErrorCode.NO_SUCH_TOPIC && !held.isEmpty()
-                ? creator.createForSend(topic, parts.settings().queuesOnCreation())
-                : Future.failedFuture(failure);
+        if (SluiceException.from(failure).code() != ErrorCode.NO_SUCH_TOPIC || held.isEmpty()) {
+            return Future.failedFuture(failure);
+        }
+        creating = true;
+        return creator.createForSend(topic, parts.settings().queuesOnCreation()).andThen(done -> creating = false);
     }
 
     private void onResolved(TopicRoute found) {

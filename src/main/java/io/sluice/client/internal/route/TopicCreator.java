@@ -22,6 +22,9 @@ public final class TopicCreator {
     private final Routes routes;
     private final String clientId;
 
+    /** One broker gets all of a client's requests, so that it can tell when a burst of them will pass the limit. */
+    private final int preferred = ThreadLocalRandom.current().nextInt(Integer.MAX_VALUE);
+
     public TopicCreator(Network network, Routes routes, String clientId) {
         this.network = network;
         this.routes = routes;
@@ -57,7 +60,7 @@ public final class TopicCreator {
         if (masters.isEmpty()) {
             return Future.failedFuture(noBroker(request));
         }
-        int first = ThreadLocalRandom.current().nextInt(masters.size());
+        int first = preferred % masters.size();
         return Failover.ask(
                 masters,
                 first,

@@ -1,0 +1,53 @@
+package io.sluice.broker.topic;
+
+import io.sluice.broker.fetch.Turns;
+import io.sluice.catalog.command.CreateOnFirstSend;
+import io.sluice.catalog.journal.CatalogKeeper;
+import io.sluice.model.ErrorCode;
+import io.sluice.model.SluiceException;
+import io.sluice.wire.frame.Connection;
+import io.vertx.core.Context;
+import io.vertx.core.Future;
+
+/**
+ * One connection's requests to create a topic for a send, where their order does not matter. The connection is read on
+ * while they wait, so that a refusal need not wait behind them.
+ */
+public final class FirstSendQueue {
+    /** Enough to hide the way to a cluster's leader, and few enough that other commands get their turn at the catalog. */
+    private static final int MAX_SUBMITTED = 8;
+
+    private final CatalogKeeper catalog;
+    private final Context context;
+    private final PendingFirstSends pending;
+    private final Connection connection;
+    private final Turns turns;
+
+    FirstSendQueue(CatalogKeeper catalog, PendingFirstSends pending, Connection connection, Context context) {
+        this.catalog = catalog;
+        this.context = context;
+        this.pending = pending;
+        this.connection = connection;
+        this.turns = new Turns(context, () -> MAX_SUBMITTED);
+    }
+
+    /** Completes once this broker has the topic. */
+    public Future<?> create(CreateOnFirstSend command) {
+        boolean hasRoom;
+        try {
+            hasRoom = pending.enter(command);
+        } catch (SluiceException refusal) {
+            catalog.noteRefusal(command, refusal);
+            return Future.failedFuture(refusal);
+        }
+        return hasRoom
+                ? turns.take(() -> submit(command)).andThen(done -> pending.leave(command))
+                : connection.holdUntil(catalog.submit(command, context));
+    }
+
+    private Future<?> submit(CreateOnFirstSend command) {
+        return connection.isOpen()
+                ? catalog.submit(command, context)
+                : Future.failedFuture(new SluiceException(ErrorCode.CLOSED, "The sender has gone."));
+    }
+}
