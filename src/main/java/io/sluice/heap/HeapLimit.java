@@ -9,25 +9,27 @@ package io.sluice.heap;
  */
 public enum HeapLimit {
     /** In bytes. The share holds two: the open segment's, and that of the one being sealed. */
-    SEGMENT_INDEX("bytes of a segment's index", 10, 2, 48 << 20),
+    SEGMENT_INDEX("bytes of a segment's index", 10, 2, 24 << 20),
     QUEUES("queues that have had messages", 5, 130, 1_000_000),
-    OFFSETS("offsets", 10, 120, 1_000_000),
-    BROADCAST_OFFSETS("offsets of broadcast members", 1.5, 90, 200_000),
-    JUMPS("records of resets and skipped messages", 2, 150, 1_000_000),
+    /** This and the next include what is remembered of a reset or of skipped messages, which each offset may have. */
+    OFFSETS("offsets", 12, 280, 1_000_000),
+    BROADCAST_OFFSETS("offsets of broadcast members", 2.5, 290, 200_000),
+
     SEQUENCES("sequences of producers", 5, 200, 100_000),
     LOCKS("queue locks", 1.5, 260, 100_000),
-    LEASES("leases and runs of acknowledged messages", 2, 110, 500_000),
-    RECALLS("recalls that are not due yet", 2, 260, 200_000),
-    TRANSACTIONS("undecided transactions", 3, 480, 100_000),
+    /** Each has a timer, and entries in its queue and in the log's state. */
+    LEASES("leases", 4, 650, 100_000),
+    RECALLS("recalls that are not due yet", 1.5, 260, 200_000),
+    TRANSACTIONS("undecided transactions", 2.5, 480, 100_000),
     TRANSACTION_OUTCOMES("outcomes of transactions", 1, 110, 50_000),
     RELEASED_RANGES("ranges of settled dead letters", 0.5, 110, 100_000),
     /** What the broker keeps for each queue that a connected group reads. */
     GROUP_QUEUES("queues being read by groups", 8, 200, 10_000_000),
     CONNECTIONS("connections", 11.5, 6000, 1_000_000),
     /** In bytes. */
-    CATALOG("bytes of topics, groups and subscriptions", 12, 1, Integer.MAX_VALUE),
+    CATALOG("bytes of topics, groups and subscriptions", 11, 1, Integer.MAX_VALUE),
     /** In bytes. */
-    WRITES_IN_FLIGHT("bytes of writes in flight", 5, 1, 64 << 20);
+    WRITES_IN_FLIGHT("bytes of writes in flight", 4, 1, 64 << 20);
 
     /** The size of an entry includes this much text, such as ids and names. */
     private static final int INCLUDED_TEXT_BYTES = 96;

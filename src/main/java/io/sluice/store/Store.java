@@ -183,6 +183,11 @@ public final class Store implements Closeable {
         return log.sizeBytes();
     }
 
+    /** As {@link CommitLog#committedBytes}. */
+    public long committedBytes() {
+        return log.committedBytes();
+    }
+
     /** Why writing has stopped for good, if it has. */
     public @Nullable Throwable stoppedBy() {
         return log.writer().stoppedBy();

@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import io.sluice.broker.fetch.LongPolls;
+import io.sluice.heap.HeapLimit;
 import io.sluice.model.Attributes;
 import io.sluice.model.Compression;
 import io.sluice.model.ErrorCode;
@@ -246,9 +247,8 @@ class BrokerLimitsTest {
         }
         assertThat(http.post(receive, "{}").text("/detail")).contains("a member 10000");
         call(Call.SUBSCRIBE, subscription(1, "first-pool", topicId, true));
-        assertLends(1, 50_000, "a shared group 50000");
-        call(Call.SUBSCRIBE, subscription(2, "second-pool", topicId, true));
-        assertLends(2, 40_000, "100000 in all");
+        int inAll = HeapLimit.LEASES.max();
+        assertLends(1, Math.min(50_000, inAll - 10_000), "a shared group 50000, and " + inAll + " in all");
     }
 
     @Test

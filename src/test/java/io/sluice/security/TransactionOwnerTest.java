@@ -71,6 +71,16 @@ class TransactionOwnerTest {
         assertThat(guarded.admin().get("transactions").text("/total")).isEqualTo("0");
     }
 
+    @Test
+    void aNewUserOfTheSameNameDoesNotInheritIt() throws IOException {
+        long id = prepareAs("ada");
+        guarded.admin().call("DELETE", "users/ada", "").expect(204);
+        addPublisher("ada");
+
+        assertThat(commitAs("ada", id)).contains("'ada' may not");
+        assertThat(commitAs("admin", id)).isNull();
+    }
+
     private void addPublisher(String name) {
         guarded.addUser(name, "member", GuardedNode.grant("topic", "orders", "publish"));
     }

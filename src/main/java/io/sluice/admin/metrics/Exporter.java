@@ -162,6 +162,10 @@ final class Exporter implements AutoCloseable {
         gauge("sluice.log.size.bytes", "Size of the commit log", broker.store()::sizeBytes);
         gauge("sluice.log.stopped", "1 if the log has stopped for good", () -> storage.logHasStopped() ? 1 : 0);
         gauge("sluice.disk.reserve.bytes", "Free space at which sends are refused", storage::reserveBytes);
+        gauge(
+                "sluice.disk.committed.bytes",
+                "Free space set aside for timers, transactions and dead letters",
+                broker.store()::committedBytes);
         gauge("sluice.disk.free.bytes", "Free space for the log", () -> measured(storage, BrokerStatus::freeBytes));
         gauge(
                 "sluice.disk.full",

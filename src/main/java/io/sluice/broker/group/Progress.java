@@ -6,6 +6,7 @@ import io.sluice.broker.write.Writes;
 import io.sluice.catalog.Group;
 import io.sluice.catalog.GroupSettings;
 import io.sluice.catalog.Subscription;
+import io.sluice.heap.HeapLimit;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Names;
 import io.sluice.model.SluiceException;
@@ -13,11 +14,9 @@ import io.sluice.model.StartAt;
 import io.sluice.store.Store;
 import io.sluice.store.format.QueueKey;
 import io.sluice.store.log.Write;
-import io.sluice.store.state.BroadcastTable;
 import io.sluice.store.state.GroupQueue;
 import io.sluice.store.state.LeaseChange;
 import io.sluice.store.state.Mutation;
-import io.sluice.store.state.OffsetTable;
 import io.sluice.store.state.Reader;
 import io.sluice.store.state.ReaderMutation;
 import io.vertx.core.Future;
@@ -104,8 +103,8 @@ public final class Progress {
 
     Future<?> keep(LeaseChange change) {
         if (!store.offsets().hasRoomFor(Set.of(change.queue()))) {
-            return Future.failedFuture(new SluiceException(
-                    ErrorCode.LIMIT_REACHED, "A broker keeps at most %s offsets.".formatted(OffsetTable.MAX_ENTRIES)));
+            return Future.failedFuture(
+                    new SluiceException(ErrorCode.LIMIT_REACHED, "Not stored: " + HeapLimit.OFFSETS.describe()));
         }
         return writes.submit(
                 new Write.Update(change),
@@ -198,9 +197,7 @@ public final class Progress {
             return new Write.Update(new Mutation.CommitOffsets(keyed, onlyIfAbsent));
         }
         if (!store.broadcast().hasRoomFor(reader, offsets.keySet())) {
-            throw new SluiceException(
-                    ErrorCode.LIMIT_REACHED,
-                    "A broker keeps at most %s offsets of broadcast members.".formatted(BroadcastTable.MAX_OFFSETS));
+            throw new SluiceException(ErrorCode.LIMIT_REACHED, "Not stored: " + HeapLimit.BROADCAST_OFFSETS.describe());
         }
         return new Write.Update(new ReaderMutation.CommitNamed(reader, offsets, onlyIfAbsent));
     }

@@ -1,5 +1,6 @@
 package io.sluice.broker.lease;
 
+import io.sluice.heap.HeapLimit;
 import io.sluice.store.state.Lease;
 import io.vertx.core.Vertx;
 import java.security.SecureRandom;
@@ -9,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The loans that are out on one broker, for the lenders' event loop. */
 final class Ledger {
-    static final int MAX_LOANS = 100_000;
+    static final int MAX_LOANS = HeapLimit.LEASES.max();
 
     /** One message that is out. */
     record Entry(Line line, long offset, long timer) {}

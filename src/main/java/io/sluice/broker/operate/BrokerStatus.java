@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * How a broker and its storage are doing.
  *
- * @param diskFull whether there is no room above the reserve for a message of the largest size
+ * @param diskFull whether there is no room, beside the reserve and what is set aside, for a message of the largest size
  * @param stoppedBy why the log has stopped for good, if it has
  * @param damage found since the broker started, oldest first
  * @param replicaLagBytes by the nodes' ids

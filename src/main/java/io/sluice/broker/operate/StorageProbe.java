@@ -52,7 +52,7 @@ public record StorageProbe(
                 broker.store().sizeBytes(),
                 freeBytes,
                 reserveBytes,
-                freeBytes - broker.options().maxMessageBytes() < reserveBytes,
+                freeBytes - broker.store().committedBytes() - broker.options().maxMessageBytes() < reserveBytes,
                 stoppedBy == null ? null : stoppedBy.toString(),
                 damage.latest(),
                 broker.proxyTroubles().list(),

@@ -1,6 +1,7 @@
 package io.sluice.broker.transaction;
 
 import io.sluice.catalog.access.Right;
+import io.sluice.catalog.access.User;
 import io.sluice.security.Need;
 import io.sluice.security.Visitor;
 import io.sluice.store.format.Owner;
@@ -19,8 +20,10 @@ public record Producer(Visitor visitor, Checker checker) {
 
     /** The user that prepared it must still be allowed to publish there. Anyone else must be an admin. */
     static Need needOf(Undecided transaction, Visitor visitor) {
-        return transaction.subject().owner().user().equals(visitor.name())
-                ? Need.topic(Right.PUBLISH, visitor.catalog(), transaction.topicId())
-                : Need.Rank.ADMIN;
+        Owner owner = transaction.subject().owner();
+        User user = visitor.catalog().access().users().get(owner.user()); // null for the holder of a send token
+        boolean isOwner =
+                owner.user().equals(visitor.name()) && (user == null || user.createdIndex() <= owner.catalogIndex());
+        return isOwner ? Need.topic(Right.PUBLISH, visitor.catalog(), transaction.topicId()) : Need.Rank.ADMIN;
     }
 }

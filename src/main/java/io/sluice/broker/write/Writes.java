@@ -1,5 +1,6 @@
 package io.sluice.broker.write;
 
+import io.sluice.heap.HeapLimit;
 import io.sluice.model.SendFailure;
 import io.sluice.store.log.Write;
 import io.vertx.core.Future;
@@ -12,7 +13,7 @@ import java.util.concurrent.atomic.AtomicLong;
  */
 public final class Writes {
     private static final long MAX_CLIENT_BYTES = 8 << 20;
-    private static final long MAX_BROKER_BYTES = 64 << 20;
+    private static final long MAX_BROKER_BYTES = HeapLimit.WRITES_IN_FLIGHT.max();
 
     /** What a write costs in objects, whatever its size. */
     private static final int OVERHEAD_BYTES = 1024;

@@ -39,6 +39,11 @@ public interface Disk {
 
     long freeBytes(Path directory) throws IOException;
 
+    /** Whether a write may fail for want of room: the largest, an index or a snapshot, takes a few tens of MiB. */
+    default boolean isNearlyFull(Path directory) throws IOException {
+        return freeBytes(directory) < 64 << 20;
+    }
+
     /** For a file that is known to be small. */
     default byte[] readAll(Path file) throws IOException {
         try (DiskFile in = openToRead(file)) {

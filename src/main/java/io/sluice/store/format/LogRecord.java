@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  *  24 | position up to which the log was synced when this was written        |
  *  32 | epoch                 | queue                                        |
  *  40 | topic id                                                             |
- *  48 | first offset; a timer's segment; a transaction; the catalog's index  |
+ *  48 | first offset; a timer's segment or length; a transaction; an index   |
  *  56 | store time                                                           |
  *  64 | due time; when a copy was first stored; the running time             |
  *  72 | producer id; in a kept copy, the segment that it came from           |
@@ -132,6 +132,11 @@ public final class LogRecord {
         return this;
     }
 
+    /** For a record that skips a timer, and so does not show how long that was. */
+    public LogRecord skipping(int timerLength) {
+        return firstOffset(timerLength);
+    }
+
     /** {@code firstStoredAtMs} is 0 unless this is a copy. */
     public LogRecord held(long label, long firstStoredAtMs) {
         buffer.setBoolean(at + HELD_AT, true).setLong(at + SEQUENCE_AT, label).setLong(at + DUE_AT, firstStoredAtMs);
@@ -184,8 +189,9 @@ public final class LogRecord {
         return position() == position && length() >= HEADER_BYTES && buffer.getInt(at + CRC_AT) == headerChecksum(salt);
     }
 
+    /** Whether this is the record that was written at this position, unchanged. */
     public boolean isWhole(long position, int salt) {
-        return hasValidHeader(position, salt) && hasValidPayload();
+        return hasValidHeader(position, salt) && hasValidPayload() && !isCut();
     }
 
     /** Whether the whole payload is in the buffer, unchanged. The header must be valid. */
@@ -289,6 +295,16 @@ public final class LogRecord {
         boolean takes =
                 position != 0 && !isHeld() && committedTransaction() == 0 && buffer.getLong(at + PRODUCER_ID_AT) == 0;
         return takes ? new TimerKey(dueMs(), position) : null;
+    }
+
+    /** The length of the {@link #takenTimer}. It can be too low, if messages were recalled or the format is 1. */
+    public long takenLength() throws UnreadableDataException {
+        return type() == RecordType.SKIP_TIMER ? firstOffset() : length();
+    }
+
+    /** Whether the rest of the segment has been cut off. */
+    public boolean isCut() {
+        return buffer.getUnsignedByte(at + TYPE_AT) == RecordType.CUT.number();
     }
 
     /** The transaction that this record commits, or 0. */

@@ -43,6 +43,8 @@ public enum RecordType {
     FORGET_RECALLS(25),
     RELEASE(26),
     FORGET_HELD(27),
+    /** Nothing: what followed in this segment had expired, and was cut off to make room. The segment is about to go. */
+    CUT(28),
     LEASES(31);
 
     private static final RecordType[] ALL = values();

@@ -99,7 +99,7 @@ public final class SegmentScanner implements Closeable {
             position = position < fileEnd ? position : end;
             return new Scanned(path, base, start, position, null, false);
         }
-        position = Math.min(start + header.length(), end);
+        position = header.isCut() ? end : Math.min(start + header.length(), end);
         LogRecord record = load(start, (int) Math.min(header.length(), fileEnd - start));
         return new Scanned(path, base, start, position, record, record.hasValidPayload());
     }

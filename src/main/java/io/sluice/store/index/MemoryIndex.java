@@ -18,24 +18,31 @@ import org.jspecify.annotations.Nullable;
 
 /** The index of a segment that has not been sealed. One thread adds to it, and any may read it without a lock. */
 public final class MemoryIndex implements Searchable {
+    /** Heap for each, as measured. Arrays may be half empty, and a term is copied while its segment is being sealed. */
+    private static final int BATCH_BYTES = 112;
+
+    private static final int QUEUE_BYTES = 120;
+    private static final int TIMER_BYTES = 120;
+    private static final int HELD_BYTES = 140;
+    private static final int TERM_BYTES = 12;
+
     private final Map<QueueKey, Entries> queues = new ConcurrentHashMap<>();
     private final NavigableMap<TimerKey, TimerEntry> timers = new ConcurrentSkipListMap<>();
     private final NavigableMap<Held.Key, Held> held = new ConcurrentSkipListMap<>();
     private final BatchRows batches = new BatchRows();
     private final KeyCells keys = new KeyCells();
-    private volatile int size;
+    private long heapBytes;
     private volatile long firstPosition = Long.MAX_VALUE;
     private volatile long oldestTimeMs = Long.MAX_VALUE;
     private volatile long newestTimeMs = Long.MIN_VALUE;
 
     /** Passes over a record that has no messages. */
-    @SuppressWarnings("NonAtomicVolatileUpdate") // there is one writer
     public void add(LogRecord record) throws UnreadableDataException {
         RecordType type = record.type();
         if (!type.hasMessages()) {
             return;
         }
-        if (size == 0) {
+        if (firstPosition == Long.MAX_VALUE) {
             firstPosition = record.position();
         }
         // The times come first: a search passes over the batches that it sees if these say that none can match.
@@ -47,11 +54,14 @@ public final class MemoryIndex implements Searchable {
             newestTimeMs = timeMs;
         }
         if (type == RecordType.BATCH) {
-            queues.computeIfAbsent(record.queue(), queue -> new Entries()).add(record);
+            Entries entries = queues.computeIfAbsent(record.queue(), queue -> new Entries());
+            heapBytes += BATCH_BYTES + (entries.size == 0 ? QUEUE_BYTES : 0);
+            entries.add(record);
             batches.add(record);
             keys.add(record, batches.size - 1);
         } else if (type == RecordType.TIMER) {
             TimerKey key = new TimerKey(record.dueMs(), record.position());
+            heapBytes += TIMER_BYTES;
             timers.put(key, new TimerEntry(key, record.length(), record.queue()));
             if (record.queue().isOrdinary()) {
                 keys.addTimer(record);
@@ -60,8 +70,8 @@ public final class MemoryIndex implements Searchable {
         if (record.isHeldInIndex()) {
             Held message = Held.of(record);
             held.put(message.key(), message);
+            heapBytes += HELD_BYTES;
         }
-        size++;
     }
 
     public Rows<IndexEntry> entries(QueueKey queue) {
@@ -69,18 +79,18 @@ public final class MemoryIndex implements Searchable {
         return entries == null ? Rows.none() : new Rows<>(entries.size, entries::get);
     }
 
-    /** The number of records with messages. */
-    public int size() {
-        return size;
-    }
-
     /** Of the first record with messages; {@link Long#MAX_VALUE} if there is none. */
     public long firstPosition() {
         return firstPosition;
     }
 
+    /** The most that it takes once it has that many more records, without their keys. For the thread that adds to it. */
+    public long heapBytesAfter(int records) {
+        return heapBytes + (long) TERM_BYTES * keys.size() + (long) records * (BATCH_BYTES + HELD_BYTES);
+    }
+
     /** The number of keys and ids. */
-    public int terms() {
+    int terms() {
         return keys.size();
     }
 

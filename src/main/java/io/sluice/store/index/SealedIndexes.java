@@ -1,5 +1,6 @@
 package io.sluice.store.index;
 
+import io.sluice.heap.HeapLimit;
 import io.sluice.store.format.Damage;
 import io.sluice.store.format.LogDirectory;
 import io.sluice.store.format.Scanned;
@@ -36,6 +37,26 @@ public final class SealedIndexes {
             if (segment.memoryIndex() != null) {
                 build(segment);
                 segment.markSealed();
+            }
+        }
+    }
+
+    /**
+     * For a start on a full disk, where no index can be written: reads into memory the last closed segments that had not
+     * been sealed, as far as the heap allows, so that their messages and timers can be found.
+     */
+    public synchronized void loadUnsealed() throws IOException {
+        List<Segment> all = segments.all();
+        long bytes = 0;
+        for (int i = all.size() - 2; i >= 0 && bytes < HeapLimit.SEGMENT_INDEX.max(); i--) {
+            Segment segment = all.get(i);
+            if (segment.memoryIndex() == null) {
+                if (verify(directory, segment)) {
+                    return;
+                }
+                MemoryIndex index = scan(segment);
+                segment.markUnsealed(index);
+                bytes += index.heapBytesAfter(0);
             }
         }
     }

@@ -6,6 +6,7 @@ import org.jspecify.annotations.Nullable;
 public final class Segment {
     private final long base;
     private volatile long end;
+    private volatile long cutAt = Long.MAX_VALUE;
     private volatile boolean hasSnapshot;
     private volatile boolean mayHaveHeld = true;
     private volatile @Nullable MemoryIndex memoryIndex;
@@ -62,8 +63,21 @@ public final class Segment {
         mayHaveHeld = false;
     }
 
+    /** Whether the record at this position had expired and has been cut off, which is no damage. */
+    public boolean isCutOff(long position) {
+        return position >= cutAt;
+    }
+
+    public void markCut(long position) {
+        cutAt = position;
+    }
+
     public void markSnapshot() {
         hasSnapshot = true;
+    }
+
+    void markUnsealed(MemoryIndex index) {
+        memoryIndex = index;
     }
 
     void markSealed() {

@@ -38,6 +38,12 @@ public final class Segments {
         return now.get(now.size() - 1).end() - now.get(0).base();
     }
 
+    public long snapshotsAfter(Segment segment) {
+        return all.stream()
+                .filter(later -> later.base() > segment.base() && later.hasSnapshot())
+                .count();
+    }
+
     public boolean isRemoved(Segment segment) {
         return segment.base() < all.get(0).base();
     }

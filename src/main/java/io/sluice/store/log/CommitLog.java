@@ -53,6 +53,9 @@ public final class CommitLog implements Closeable {
             throws IOException {
         CommitLog opened = new CommitLog(Recovery.run(directory, options.clocks(), knownQueues), options, onAdvance);
         try {
+            if (directory.disk().isNearlyFull(directory.path())) {
+                opened.sealed.loadUnsealed();
+            }
             opened.writer.start();
         } catch (IOException e) {
             opened.close();
@@ -106,19 +109,15 @@ public final class CommitLog implements Closeable {
         return log.segments().sizeBytes();
     }
 
+    /** The free space that is set aside, on top of the reserve, to finish what has been accepted. */
+    public long committedBytes() {
+        return Commitments.of(log.state()).bytes(options.segmentBytes());
+    }
+
     /** Seals closed segments and applies retention. Call it now and then, from one thread. */
     public void maintain(RetentionPolicy policy, Timers.Destinations destinations, BlockingWriter writes)
             throws IOException {
-        Retention.Rescue rescue = segment -> {
-            timers.carryForward(segment, destinations, writes);
-            held.carryForward(segment, writes);
-            new Keeper(log, writes).carryForward(segment);
-            writer.sync();
-            if (writer.stoppedBy() != null) {
-                throw new IOException("The log has stopped, so what was copied forward may not be on the disk");
-            }
-        };
-        retention.apply(policy, rescue, writes);
+        retention.apply(policy, new Rescue(log, timers, destinations, held, writer, writes), writes);
     }
 
     @Override

@@ -4,39 +4,55 @@ import io.sluice.model.ErrorCode;
 import io.sluice.model.SendFailure;
 import io.sluice.model.Text;
 import io.sluice.store.format.LogDirectory;
+import io.sluice.store.state.LogState;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Keeps messages out of the disk's reserve. For the writer only. */
+/** Keeps new messages out of the disk's reserve, and out of the room that the log's {@link Commitments} need. For the writer only. */
 final class FreeSpace {
     private static final Logger LOG = LoggerFactory.getLogger(FreeSpace.class);
     private static final long MEASURE_EVERY_MS = 100;
 
     private final LogDirectory directory;
-    private final long reserveBytes;
+    private final LogState state;
+    private final LogOptions options;
     private long freeBytes;
+    private Commitments commitments = Commitments.NONE;
     private long measuredAtMs = Long.MIN_VALUE / 2;
     private boolean full;
 
-    FreeSpace(LogDirectory directory, long reserveBytes) {
-        this.directory = directory;
-        this.reserveBytes = reserveBytes;
+    FreeSpace(Recovered log, LogOptions options) {
+        this.directory = log.directory();
+        this.state = log.state();
+        this.options = options;
     }
 
-    /** Counts the bytes as used, or returns why they cannot be. */
+    /** Whether the next {@link #take} asks the disk and the state, which must then show all that has been counted. */
+    boolean isStale(long nowMs) {
+        return Math.abs(nowMs - measuredAtMs) >= MEASURE_EVERY_MS;
+    }
+
+    /** Counts a record as written and its commitments as made, or returns why they cannot be. */
     @Nullable
-    SendFailure take(int bytes, long nowMs) throws IOException {
-        if (Math.abs(nowMs - measuredAtMs) >= MEASURE_EVERY_MS) {
+    SendFailure take(int bytes, Commitments more, long nowMs) throws IOException {
+        boolean measures = isStale(nowMs);
+        if (measures) {
             freeBytes = directory.disk().freeBytes(directory.path());
+            commitments = Commitments.of(state);
             measuredAtMs = nowMs;
-            note(freeBytes - bytes < reserveBytes);
         }
-        if (freeBytes - bytes < reserveBytes) {
+        Commitments after = commitments.plus(more);
+        boolean fits = freeBytes - bytes - after.bytes(options.segmentBytes()) >= options.reserveBytes();
+        if (measures) {
+            note(!fits);
+        }
+        if (!fits) {
             return SendFailure.notStored(ErrorCode.DISK_FULL, describe());
         }
         freeBytes -= bytes;
+        commitments = after;
         return null;
     }
 
@@ -50,9 +66,14 @@ final class FreeSpace {
     }
 
     private String describe() {
+        long committedBytes = commitments.bytes(options.segmentBytes());
+        String committed = committedBytes == 0
+                ? ""
+                : " It needs %s more for the delayed messages, transactions and dead letters that it has."
+                        .formatted(Text.bytes(committedBytes));
         return """
-                the disk is full. %s has %s free, and keeps a reserve of %s (diskReserveBytes). \
+                the disk is full. %s has %s free, and keeps a reserve of %s (diskReserveBytes).%s \
                 Free some space or shorten retention; sends then resume by themselves.\
-                """.formatted(directory.path(), Text.bytes(freeBytes), Text.bytes(reserveBytes));
+                """.formatted(directory.path(), Text.bytes(freeBytes), Text.bytes(options.reserveBytes()), committed);
     }
 }

@@ -1,5 +1,6 @@
 package io.sluice.store.log;
 
+import io.sluice.heap.HeapLimit;
 import io.sluice.thread.BrokerClock;
 
 /**
@@ -7,14 +8,14 @@ import io.sluice.thread.BrokerClock;
  *
  * @param syncBeforeAck whether a write completes after the sync, or once the operating system has it
  * @param segmentBytes a segment is closed once its records, not counting its snapshot, reach this size
- * @param segmentBatches or once it has this many batches, which bounds its index in memory
+ * @param indexBytes or once its index takes this much of the heap
  * @param reserveBytes messages are refused when the disk has less free; other records are not
  * @param recentBytes how much of the end of the log is kept in memory for live consumers
  */
 public record LogOptions(
         boolean syncBeforeAck,
         int segmentBytes,
-        int segmentBatches,
+        int indexBytes,
         long reserveBytes,
         int recentBytes,
         BrokerClock.Source clocks,
@@ -22,6 +23,12 @@ public record LogOptions(
 
     public static LogOptions of(boolean syncBeforeAck, int segmentBytes, long reserveBytes, Replication replication) {
         return new LogOptions(
-                syncBeforeAck, segmentBytes, 1 << 18, reserveBytes, 32 << 20, BrokerClock.Source.SYSTEM, replication);
+                syncBeforeAck,
+                segmentBytes,
+                HeapLimit.SEGMENT_INDEX.max(),
+                reserveBytes,
+                32 << 20,
+                BrokerClock.Source.SYSTEM,
+                replication);
     }
 }

@@ -137,6 +137,9 @@ public final class LogReader {
             int at = 0;
             for (IndexEntry entry : entries) {
                 LogRecord record = new LogRecord(memory, at);
+                if (found.segment().isCutOff(entry.position())) {
+                    break;
+                }
                 if (record.isWhole(entry.position(), directory.salt())
                         || mend(found.segment(), entry, memory.nioBuffer(at, entry.length()), record)) {
                     batches.add(record);

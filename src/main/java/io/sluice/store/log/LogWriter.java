@@ -28,9 +28,6 @@ public final class LogWriter implements Closeable {
     private static final Logger LOG = LoggerFactory.getLogger(LogWriter.class);
     private static final int GROUP_BYTES = 2 << 20;
 
-    /** A segment is closed once it has this many keys and ids, which take 16 MiB in its index. */
-    private static final int SEGMENT_TERMS = 1 << 21;
-
     private final Recovered log;
     private final LogState state;
     private final LogOptions options;
@@ -220,8 +217,7 @@ public final class LogWriter implements Closeable {
 
     private boolean isSegmentFull() {
         return tail.written() + group.sizeBytes() - snapshotEnd >= options.segmentBytes()
-                || openIndex().size() + group.batches() >= options.segmentBatches()
-                || openIndex().terms() >= SEGMENT_TERMS;
+                || openIndex().heapBytesAfter(group.batches()) >= options.indexBytes();
     }
 
     /** Always synced, because retention deletes older segments on the strength of it. */

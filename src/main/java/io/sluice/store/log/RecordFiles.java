@@ -30,7 +30,7 @@ final class RecordFiles implements Closeable {
     }
 
     /**
-     * The record, on the heap; or null if it is damaged, which is reported.
+     * The record, on the heap; or null if it has been cut off, or is damaged, which is reported.
      *
      * @param what it holds, for the report
      * @throws NoSuchFileException if retention has removed its segment
@@ -51,6 +51,9 @@ final class RecordFiles implements Closeable {
         long fileOffset = extent.position() - segment.base();
         file.read(ByteBuffer.wrap(bytes), fileOffset);
         LogRecord record = new LogRecord(Unpooled.wrappedBuffer(bytes), 0);
+        if (segment.isCutOff(extent.position())) {
+            return null;
+        }
         boolean whole = record.isWhole(extent.position(), directory.salt());
         if (!whole && SegmentScanner.mend(directory, segment.base(), segment.end(), extent.position())) {
             file.read(ByteBuffer.wrap(bytes), fileOffset);

@@ -156,7 +156,7 @@ final class Recovery {
             directory.damage().accept(next.asDamage());
         }
         LogRecord record = next.header();
-        if (record == null) {
+        if (record == null || record.isCut()) {
             doubtfulOffsets += (next.end() - next.position()) / Batch.MIN_MESSAGE_BYTES;
             return;
         }

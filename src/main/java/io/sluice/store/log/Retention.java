@@ -37,17 +37,22 @@ final class Retention {
     /** A quiet log's segment is closed at this fraction of the retention, so that its messages can expire. */
     private static final int SEGMENTS_PER_RETENTION = 4;
 
+    static final int LATER_SNAPSHOTS = 2;
+
     private static final int TRIMS_PER_RETENTION = 20;
     private static final long MAX_TRIM_INTERVAL_MS = 60_000;
 
     private static final long HEARTBEAT_EVERY_MS = 60_000;
     private static final long MIN_REPORTED_DOWNTIME_MS = 3_600_000;
 
-    /** Takes what must outlive the segment out of it, durably. */
-    interface Rescue {
-        void from(Segment segment) throws IOException;
+    /** Reclaiming reads whole segments, so while it does not help it takes only this fraction of the time. */
+    private static final int RECLAIM_DUTY = 20;
+
+    interface Job {
+        void run() throws IOException;
     }
 
+    private final Recovered log;
     private final LogState state;
     private final LogDirectory directory;
     private final Segments segments;
@@ -57,10 +62,12 @@ final class Retention {
     private final BrokerClock clock;
     private final Map<Long, Long> trimmedAtMs = new HashMap<>();
 
+    private long reclaimAtMs;
     private long heartbeatAtMs;
     private long uncheckedDowntimeMs;
 
     Retention(Recovered log, SealedIndexes sealed) {
+        this.log = log;
         this.state = log.state();
         this.directory = log.directory();
         this.segments = log.segments();
@@ -76,24 +83,54 @@ final class Retention {
         long end = segments.last().end();
         long nowMs = clock.runningMs();
         state.ages().note(end, nowMs);
-        long maxAgeMs = policy.maxAge().toMillis();
-        checkDowntime(maxAgeMs);
-        long expiredBefore = state.ages().positionAt(nowMs - maxAgeMs);
-        // Deleting comes before anything that needs room, so that a disk with none can get some.
-        boolean goOn = true;
-        while (goOn) {
-            goOn = removeOldest(expiredBefore, policy.maxBytes(), rescue, writer);
-        }
-        MemoryIndex open = segments.last().memoryIndex();
-        if (open != null && open.firstPosition() < state.ages().positionAt(nowMs - maxAgeMs / SEGMENTS_PER_RETENTION)) {
-            writer.write(new Write.Roll());
+        checkDowntime(policy.maxAge().toMillis());
+        Expiry expiry = new Expiry(log, policy, nowMs);
+        try {
+            tidy(policy, expiry, nowMs, rescue, writer);
+        } catch (IOException e) {
+            if (nowMs < reclaimAtMs || !directory.disk().isNearlyFull(directory.path())) {
+                throw e;
+            }
+            rescue.timers().pauseFor(() -> {
+                reclaim(expiry, rescue, writer);
+                tidy(policy, expiry, nowMs, rescue, writer);
+            });
         }
         if (nowMs - heartbeatAtMs >= HEARTBEAT_EVERY_MS && hasAnythingToExpire()) {
             heartbeatAtMs = nowMs;
             writer.submitAndWait(List.of(new Write.Heartbeat()));
         }
-        sealed.sealClosedSegments();
         trimTopics(policy.topicMaxAges(), nowMs, writer);
+    }
+
+    private void tidy(RetentionPolicy policy, Expiry expiry, long nowMs, Rescue rescue, BlockingWriter writer)
+            throws IOException {
+        // Deleting comes before anything that needs room, so that a disk with none can get some.
+        while (removeOldest(expiry, rescue, writer)) {
+            sealIfRoom();
+        }
+        MemoryIndex open = segments.last().memoryIndex();
+        long quietBefore = state.ages().positionAt(nowMs - policy.maxAge().toMillis() / SEGMENTS_PER_RETENTION);
+        if (open != null && open.firstPosition() < quietBefore) {
+            writer.write(new Write.Roll());
+        }
+        sealed.sealClosedSegments();
+    }
+
+    /** Indexes must not pile up in memory while many segments are being deleted. */
+    private void sealIfRoom() throws IOException {
+        if (!directory.disk().isNearlyFull(directory.path())) {
+            sealed.sealClosedSegments();
+        }
+    }
+
+    private void reclaim(Expiry expiry, Rescue rescue, BlockingWriter writer) throws IOException {
+        long startMs = clock.runningMs();
+        try {
+            new Reclaimer(log).cutExpired(expiry, rescue, writer);
+        } finally {
+            reclaimAtMs = startMs + RECLAIM_DUTY * (clock.runningMs() - startMs);
+        }
     }
 
     /** A log with anything to expire has heartbeats, so a long silence means downtime or a clock that jumped. */
@@ -110,24 +147,22 @@ final class Retention {
                 || queues.keys().stream().anyMatch(queue -> !queues.range(queue).isEmpty());
     }
 
-    private boolean removeOldest(long expiredBefore, long maxBytes, Rescue rescue, BlockingWriter writer)
-            throws IOException {
+    private boolean removeOldest(Expiry expiry, Rescue rescue, BlockingWriter writer) throws IOException {
         Segment oldest = segments.all().get(0);
+        if (segments.all().size() == 1) {
+            return false;
+        }
         if (oldest.memoryIndex() != null) {
+            sealed.sealClosedSegments();
+        }
+        long endOfBatches = sealed.query(oldest, Retention::endOfBatches);
+        boolean hasHeld = endOfBatches == 0 && rescue.held().hasAnyIn(oldest);
+        boolean expired = expiry.hasExpired(oldest, new Expiry.Contents(endOfBatches, hasHeld));
+        if (!expired && !expiry.isExcess(oldest)) {
             return false;
         }
-        boolean hasMessages = sealed.query(oldest, IndexFile::newestTimeMs) != Long.MIN_VALUE;
-        boolean expired = !hasMessages || sealed.query(oldest, file -> endOfBatches(file, oldest)) <= expiredBefore;
-        // What would only be copied forward does not count, or a log full of it would be rewritten for ever.
-        long removableBytes = segments.sizeBytes()
-                - state.timers().pendingBytes()
-                - state.held().bytes()
-                - state.transactions().bytes();
-        if (!expired && (maxBytes == 0 || removableBytes <= maxBytes)) {
-            return false;
-        }
-        if (segments.all().stream().skip(1).filter(Segment::hasSnapshot).count() < 2) {
-            boolean worthRolling = expired && hasMessages;
+        if (segments.snapshotsAfter(oldest) < LATER_SNAPSHOTS) {
+            boolean worthRolling = sealed.query(oldest, IndexFile::newestTimeMs) != Long.MIN_VALUE;
             if (worthRolling) {
                 writer.write(new Write.Roll());
             }
@@ -155,12 +190,9 @@ final class Retention {
         return true;
     }
 
-    /** A segment that has only timers and copies goes by its own end. */
-    private static long endOfBatches(IndexFile file, Segment segment) throws IOException {
+    private static long endOfBatches(IndexFile file) throws IOException {
         Rows<BatchRow> batches = file.batches();
-        return batches.size() == 0
-                ? segment.end()
-                : batches.get(batches.size() - 1).end();
+        return batches.size() == 0 ? 0 : batches.get(batches.size() - 1).end();
     }
 
     private void trimTopics(Map<Long, Duration> maxAges, long nowMs, BlockingWriter writer) throws IOException {
@@ -189,12 +221,18 @@ final class Retention {
     }
 
     private void trim(Map<QueueKey, Long> minOffsets, BlockingWriter writer) throws IOException {
-        minOffsets
-                .entrySet()
+        List<Write> trims = trims(queues, minOffsets);
+        if (!trims.isEmpty()) {
+            writer.write(trims);
+        }
+    }
+
+    /** The write that trims the queues to these offsets; none if that would change nothing. */
+    static List<Write> trims(QueueTable queues, Map<QueueKey, Long> minOffsets) {
+        Map<QueueKey, Long> changes = new HashMap<>(minOffsets);
+        changes.entrySet()
                 .removeIf(wanted -> queues.range(wanted.getKey()).isEmpty()
                         || queues.range(wanted.getKey()).min() >= wanted.getValue());
-        if (!minOffsets.isEmpty()) {
-            writer.write(new Write.Update(new Mutation.Trim(minOffsets)));
-        }
+        return changes.isEmpty() ? List.of() : List.of(new Write.Update(new Mutation.Trim(changes)));
     }
 }

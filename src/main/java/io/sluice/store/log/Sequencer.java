@@ -20,6 +20,8 @@ final class Sequencer {
     private final Map<QueueKey, Long> stagedOffsets = new HashMap<>();
     private final Map<ProducerTable.Key, Long> stagedNumbers = new HashMap<>();
 
+    private int newQueues;
+
     Sequencer(LogState state) {
         this.state = state;
     }
@@ -70,6 +72,7 @@ final class Sequencer {
     /** Returns the first of the queue's next offsets. */
     long takeOffsets(QueueKey queue, int count) {
         long offset = end(queue);
+        newQueues += offset == 0 ? 1 : 0;
         stagedOffsets.put(queue, offset + count);
         return offset;
     }
@@ -89,11 +92,21 @@ final class Sequencer {
         }
     }
 
+    boolean isUsed(QueueKey queue) {
+        return end(queue) > 0;
+    }
+
+    /** How many queues have their first batch in the group. */
+    int newQueues() {
+        return newQueues;
+    }
+
     Set<QueueKey> stagedQueues() {
         return stagedOffsets.keySet();
     }
 
     void clear() {
+        newQueues = 0;
         stagedOffsets.clear();
         stagedNumbers.clear();
     }

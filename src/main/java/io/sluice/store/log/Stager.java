@@ -1,20 +1,21 @@
 package io.sluice.store.log;
 
+import io.sluice.heap.HeapLimit;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SendFailure;
 import io.sluice.store.format.Held;
 import io.sluice.store.format.LogRecord;
 import io.sluice.store.format.RecordType;
+import io.sluice.store.state.LockTable;
 import io.sluice.store.state.LogState;
 import io.sluice.store.state.Mutation;
-import io.sluice.store.state.OffsetTable;
 import io.sluice.store.state.RecallMutation;
 import io.sluice.store.state.Shares;
 import io.sluice.store.state.Undecided;
+import io.sluice.thread.BrokerClock;
 import io.sluice.wire.batch.Sequence;
 import java.io.IOException;
 import java.time.Instant;
-import java.time.InstantSource;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -23,10 +24,12 @@ import org.jspecify.annotations.Nullable;
  * so where a decision depends on the group, that is committed first. For the writer only.
  */
 final class Stager {
+    private static final int MAX_QUEUES = HeapLimit.QUEUES.max();
+
     private final LogWriter writer;
     private final LogState state;
     private final int salt;
-    private final InstantSource clock;
+    private final BrokerClock clock;
     private final Replication replication;
     private final WriteGroup group;
     private final Sequencer sequencer;
@@ -41,7 +44,7 @@ final class Stager {
         this.replication = options.replication();
         this.group = group;
         this.sequencer = sequencer;
-        this.freeSpace = new FreeSpace(log.directory(), options.reserveBytes());
+        this.freeSpace = new FreeSpace(log, options);
         this.floor = new TimerFloor(state.timers());
     }
 
@@ -72,10 +75,10 @@ final class Stager {
     }
 
     private void addAppend(Write.Append append) throws IOException {
-        if (sequencer.mayRepeatStaged(append)) {
+        long nowMs = clock.millis();
+        if (sequencer.mayRepeatStaged(append) || freeSpace.isStale(nowMs)) {
             writer.commit();
         }
-        long nowMs = clock.millis();
         boolean waits = append.dueMs() > nowMs;
         if (waits && floor.isTooHigh(writer.openBase(), append.dueMs(), nowMs)) {
             writer.requestRoll();
@@ -90,8 +93,13 @@ final class Stager {
         if (!sequencer.admit(append, nowMs)) {
             return;
         }
-        SendFailure full =
-                freeSpace.take(LogRecord.HEADER_BYTES + append.batch().sizeBytes(), nowMs);
+        if (!hasRoomForQueue(append)) {
+            append.fail(SendFailure.notStored(
+                    ErrorCode.LIMIT_REACHED, HeapLimit.QUEUES.describe() + " Delete topics that are unused."));
+            return;
+        }
+        // The room for a commit was set aside when its transaction was prepared.
+        SendFailure full = append.transactionId() != 0 ? null : takeRoom(append, waits, nowMs);
         if (full != null) {
             append.fail(full);
             return;
@@ -109,6 +117,22 @@ final class Stager {
         }
         record.batch(append.batch()).seal(salt);
         group.add(append);
+    }
+
+    /** Retries, dead letters and commits are of messages that have been accepted, so they always have room. */
+    private boolean hasRoomForQueue(Write.Append append) {
+        return state.queues().count() + sequencer.newQueues() < MAX_QUEUES
+                || sequencer.isUsed(append.queue())
+                || !append.queue().isOrdinary()
+                || append.heldLabel() != null
+                || append.transactionId() != 0;
+    }
+
+    private @Nullable SendFailure takeRoom(Write.Append append, boolean waits, long nowMs) throws IOException {
+        int bytes = LogRecord.HEADER_BYTES + append.batch().sizeBytes();
+        Commitments more =
+                waits ? Commitments.ofTimers(1, bytes) : Commitments.ofHeld(append.heldLabel() == null ? 0 : bytes);
+        return freeSpace.take(bytes, more, nowMs);
     }
 
     /**
@@ -160,10 +184,15 @@ final class Stager {
             return SendFailure.notStored(
                     ErrorCode.LIMIT_REACHED, shares.describe(claim) + " Settle some: sluice transaction list");
         }
-        return freeSpace.take(LogRecord.HEADER_BYTES + fresh.prepared.batch().sizeBytes(), clock.millis());
+        long nowMs = clock.millis();
+        if (freeSpace.isStale(nowMs)) {
+            writer.commit();
+        }
+        int bytes = LogRecord.HEADER_BYTES + fresh.prepared.batch().sizeBytes();
+        return freeSpace.take(bytes, Commitments.ofTransactions(1, bytes), nowMs);
     }
 
-    /** This and {@link #addKeep} may use the reserve: retention waits for them, and it is what frees space. */
+    /** This and {@link #addKeep} use the room that was set aside for them, and if need be the reserve. */
     private void addTake(Write.Take take) throws IOException {
         if (take.type == RecordType.TIMER && take.timer.dueMs() < floor.of(writer.openBase())) {
             writer.requestRoll();
@@ -179,6 +208,8 @@ final class Stager {
                             : sequencer.takeOffsets(
                                     take.queue, take.messages.batch().count()));
             record.sender(take.messages.sender(), Sequence.NONE).batch(take.messages.batch());
+        } else {
+            record.skipping(take.length);
         }
         record.taking(take.timer).seal(salt);
         group.add(take);
@@ -225,7 +256,9 @@ final class Stager {
     }
 
     private void addUpdate(Write.Update update) throws IOException {
-        Mutation mutation = update.mutation();
+        Mutation mutation = update.mutation() instanceof Mutation.ChangeLocks locks && locks.acquire()
+                ? withinLimit(locks)
+                : update.mutation();
         if (mutation instanceof Mutation.CommitOffsets commit) {
             // Idle consumers commit the same offsets again every few seconds.
             if (!group.hasUpdates() && state.offsets().alreadyHas(commit.offsets())) {
@@ -235,8 +268,7 @@ final class Stager {
                 writer.commit(); // only then is the count exact
             }
             if (!state.offsets().hasRoomFor(commit.offsets().keySet())) {
-                update.fail(SendFailure.notStored(
-                        ErrorCode.LIMIT_REACHED, "a broker keeps at most " + OffsetTable.MAX_ENTRIES + " offsets."));
+                update.fail(SendFailure.notStored(ErrorCode.LIMIT_REACHED, HeapLimit.OFFSETS.describe()));
                 return;
             }
         }
@@ -249,6 +281,16 @@ final class Stager {
             writer.begin(mutation.type()).content(mutation::write).seal(salt);
             group.add(update);
         }
+    }
+
+    /** Leaves out the locks that there is no room for. The log must not have them: a replica may have more heap. */
+    private Mutation withinLimit(Mutation.ChangeLocks request) {
+        LockTable locks = state.locks();
+        if (!locks.hasRoomFor(request.queues().size() + group.entries(), request.clientId())) {
+            writer.commit(); // only then is the count exact
+        }
+        return new Mutation.ChangeLocks(
+                locks.fitting(request.queues(), request.clientId(), clock.runningMs()), request.clientId(), true);
     }
 
     /** Whoever fires a timer first waits for the writes before that moment, so it sees each recall that gets past. */

@@ -115,6 +115,16 @@ public final class Timers {
         lock.unlock();
     }
 
+    /** Fires nothing while the job runs, so that it has whatever room it frees. */
+    void pauseFor(Retention.Job job) throws IOException {
+        lock.lock();
+        try {
+            job.run();
+        } finally {
+            lock.unlock();
+        }
+    }
+
     /** The segment must be the oldest, and sealed. */
     void carryForward(Segment segment, Destinations destinations, BlockingWriter writer) throws IOException {
         for (boolean more = true; more; ) {
@@ -205,7 +215,7 @@ public final class Timers {
         Write.Take.Messages messages =
                 record == null || batch == null ? null : new Write.Take.Messages(record.sender(), batch);
         RecordType type = messages == null ? RecordType.SKIP_TIMER : due ? RecordType.BATCH : RecordType.TIMER;
-        return new Write.Take(timer.key(), type, destination == null || !due ? timer.queue() : destination, messages);
+        return new Write.Take(timer, type, destination == null || !due ? timer.queue() : destination, messages);
     }
 
     /** Null if no message is left. A retry is in its topic too, in a queue that routes do not show. */

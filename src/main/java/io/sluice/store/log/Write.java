@@ -7,6 +7,7 @@ import io.sluice.store.format.Prepared;
 import io.sluice.store.format.QueueKey;
 import io.sluice.store.format.RecordType;
 import io.sluice.store.format.TimerKey;
+import io.sluice.store.index.TimerEntry;
 import io.sluice.store.state.LogState;
 import io.sluice.store.state.Mutation;
 import io.sluice.store.state.TransactionMutation;
@@ -241,12 +242,14 @@ public abstract sealed class Write {
         record Messages(InetSocketAddress sender, Batch batch) {}
 
         final TimerKey timer;
+        final int length;
         final RecordType type;
         final QueueKey queue;
         final @Nullable Messages messages;
 
-        Take(TimerKey timer, RecordType type, QueueKey queue, @Nullable Messages messages) {
-            this.timer = timer;
+        Take(TimerEntry timer, RecordType type, QueueKey queue, @Nullable Messages messages) {
+            this.timer = timer.key();
+            this.length = timer.length();
             this.type = type;
             this.queue = queue;
             this.messages = messages;

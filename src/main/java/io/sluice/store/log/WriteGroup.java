@@ -2,6 +2,7 @@ package io.sluice.store.log;
 
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
+import io.sluice.heap.HeapLimit;
 import io.sluice.store.format.LogRecord;
 import io.sluice.store.format.RecordType;
 import io.sluice.store.state.Mutation;
@@ -37,9 +38,11 @@ final class WriteGroup implements AutoCloseable {
         batches += write instanceof Write.Update ? 0 : 1;
         if (write instanceof Write.Update update) {
             hasUpdates = true;
-            entries += update.mutation() instanceof Mutation.CommitOffsets commit
-                    ? commit.offsets().size()
-                    : 0;
+            if (update.mutation() instanceof Mutation.CommitOffsets commit) {
+                entries += commit.offsets().size();
+            } else if (update.mutation() instanceof Mutation.ChangeLocks locks) {
+                entries += locks.queues().size() * HeapLimit.LOCKS.weigh(locks.clientId());
+            }
         }
         if (write.transactionId() != 0) {
             transactions.add(write.transactionId());
@@ -54,7 +57,7 @@ final class WriteGroup implements AutoCloseable {
         return batches;
     }
 
-    /** The most that its updates can add to the offsets, once it is committed. */
+    /** The most that its updates can add to the offsets or the locks, once it is committed. */
     int entries() {
         return entries;
     }

@@ -1,6 +1,7 @@
 package io.sluice.store.state;
 
 import io.netty.buffer.ByteBuf;
+import io.sluice.heap.HeapLimit;
 import io.sluice.wire.Bytes;
 import java.util.Collections;
 import java.util.Map;
@@ -13,13 +14,14 @@ import java.util.function.Predicate;
 
 /** The offsets of the members of broadcast groups, and when each last used them. Any thread may read it. */
 public final class BroadcastTable {
-    public static final int MAX_OFFSETS = 200_000;
+    /** A member itself takes as much heap as this many offsets, and more if its name is long. */
+    private static final int MEMBER_WEIGHT = 4;
 
     /** The time is a running time, and the offsets go by queue. */
     public record Named(long usedAtMs, Map<Integer, Long> offsets) {}
 
     private final ConcurrentNavigableMap<Reader, Named> members = new ConcurrentSkipListMap<>();
-    private final AtomicInteger offsetCount = new AtomicInteger();
+    private final AtomicInteger weight = new AtomicInteger();
 
     BroadcastTable() {}
 
@@ -45,7 +47,12 @@ public final class BroadcastTable {
     }
 
     public boolean hasRoomFor(Reader member, Set<Integer> queues) {
-        return Tables.fits(queues, offsets(member).keySet(), MAX_OFFSETS - offsetCount.get());
+        return Tables.fits(
+                queues,
+                offsets(member).keySet(),
+                HeapLimit.BROADCAST_OFFSETS.max()
+                        - weight.get()
+                        - (members.containsKey(member) ? 0 : weightOf(member)));
     }
 
     void put(Reader member, Map<Integer, Long> offsets, boolean onlyIfAbsent, long timeMs) {
@@ -53,7 +60,7 @@ public final class BroadcastTable {
         Map<Integer, Long> all = was == null ? new ConcurrentHashMap<>() : was.offsets();
         int before = all.size();
         offsets.forEach(onlyIfAbsent ? all::putIfAbsent : all::put);
-        offsetCount.addAndGet(all.size() - before);
+        weight.addAndGet(all.size() - before + (was == null ? weightOf(member) : 0));
         members.put(member, new Named(timeMs, all));
     }
 
@@ -62,8 +69,10 @@ public final class BroadcastTable {
     }
 
     void drop(Reader member) {
-        offsetCount.addAndGet(-offsets(member).size());
-        members.remove(member);
+        Named was = members.remove(member);
+        if (was != null) {
+            weight.addAndGet(-was.offsets().size() - weightOf(member));
+        }
     }
 
     void write(ByteBuf out) {
@@ -77,5 +86,9 @@ public final class BroadcastTable {
         for (int left = Bytes.readLength(in); left > 0; left--) {
             put(Reader.read(in), Tables.readOffsets(in), false, Bytes.readVarlong(in));
         }
+    }
+
+    private static int weightOf(Reader member) {
+        return MEMBER_WEIGHT + HeapLimit.BROADCAST_OFFSETS.weigh(member.member());
     }
 }

@@ -74,6 +74,12 @@ public final class HeldTable {
         return tally == null ? Long.MAX_VALUE : tally.skipReleased(key.offset());
     }
 
+    /** Whether the message of a held batch, or of a copy, has not been released. */
+    public boolean isHeld(LogRecord record) throws UnreadableDataException {
+        Held.Key key = Held.of(record).key();
+        return record.isHeldInIndex() ? skipReleased(key) == key.offset() : listed.containsKey(key);
+    }
+
     public NavigableMap<Held.Key, Held> listed() {
         return Collections.unmodifiableNavigableMap(listed);
     }

@@ -1,6 +1,7 @@
 package io.sluice.store.state;
 
 import io.netty.buffer.ByteBuf;
+import io.sluice.heap.HeapLimit;
 import io.sluice.wire.Bytes;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -13,7 +14,7 @@ import java.util.stream.LongStream;
  */
 public final class JumpTable {
     /** Beyond this, only queues that have an entry are followed. */
-    private static final int MAX_ENTRIES = OffsetTable.MAX_ENTRIES;
+    private static final int MAX_ENTRIES = HeapLimit.OFFSETS.ceiling();
 
     /**
      * What has happened to one reader in one queue.

@@ -50,7 +50,7 @@ public record LogState(
         }
         boolean isCurrent = format == SNAPSHOT_FORMAT;
         LogState state = empty();
-        state.queues.read(in);
+        state.queues.read(in, isCurrent);
         state.producers.read(in);
         state.offsets.read(in);
         state.locks.read(in);
@@ -62,7 +62,7 @@ public record LogState(
         state.recalls.read(in, isCurrent);
         state.leases.read(in);
         if (isCurrent) {
-            state.queues.readFirstTimes(in);
+
             state.ages.read(in);
             state.producers.readClock(in);
             state.held.read(in);
@@ -83,7 +83,7 @@ public record LogState(
         transactions.write(out);
         recalls.write(out);
         leases.write(out);
-        queues.writeFirstTimes(out);
+
         ages.write(out);
         producers.writeClock(out);
         held.write(out);
@@ -125,7 +125,7 @@ public record LogState(
     }
 
     /** Messages come from a producer, a transaction or a timer. */
-    private void noteSender(LogRecord record, long firstOffset) {
+    private void noteSender(LogRecord record, long firstOffset) throws UnreadableDataException {
         Sequence sequence = record.sequence();
         if (sequence.isNumbered()) {
             producers.record(record.queue(), sequence, firstOffset, record.storeTimeMs());
@@ -138,10 +138,10 @@ public record LogState(
         }
     }
 
-    private void takeTimer(LogRecord record) {
+    private void takeTimer(LogRecord record) throws UnreadableDataException {
         TimerKey taken = record.takenTimer();
         if (taken != null) {
-            timers.take(taken, record.queue());
+            timers.take(taken, record.queue(), record.takenLength());
         }
     }
 }

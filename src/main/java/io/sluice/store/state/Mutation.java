@@ -52,7 +52,7 @@ public sealed interface Mutation
             case FORGET_RECALLS -> new RecallMutation.Forget(Bytes.readVarlong(in));
             case ROLL_BACK -> new TransactionMutation.RollBack(in.readLong());
             case CHECKED -> new TransactionMutation.Checked(Bytes.readList(in, Integer.MAX_VALUE, ByteBuf::readLong));
-            case BATCH, MARKER, EPOCH, SNAPSHOT, CHANGE, PADDING, TIMER, SKIP_TIMER, KEPT, PREPARED -> null;
+            case BATCH, MARKER, EPOCH, SNAPSHOT, CHANGE, PADDING, TIMER, SKIP_TIMER, KEPT, PREPARED, CUT -> null;
         };
     }
 
@@ -95,7 +95,7 @@ public sealed interface Mutation
         @Override
         public void applyTo(LogState state, Time time) {
             if (acquire) {
-                state.locks().makeRoom(queues.size(), time.runningMs());
+                state.locks().makeRoom(queues.size(), clientId, time.runningMs());
                 queues.forEach(queue -> state.locks().acquire(queue, clientId, time.runningMs()));
             } else {
                 queues.forEach(queue -> state.locks().release(queue, clientId));

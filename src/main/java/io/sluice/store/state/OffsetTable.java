@@ -1,6 +1,7 @@
 package io.sluice.store.state;
 
 import io.netty.buffer.ByteBuf;
+import io.sluice.heap.HeapLimit;
 import io.sluice.wire.Bytes;
 import java.util.Collections;
 import java.util.Map;
@@ -11,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The offsets that groups have committed. Any thread may read it. */
 public final class OffsetTable {
-    public static final int MAX_ENTRIES = 1_000_000;
+    private static final int MAX_ENTRIES = HeapLimit.OFFSETS.max();
 
     private final Map<GroupQueue, Long> offsets = new ConcurrentHashMap<>();
 
@@ -61,6 +62,6 @@ public final class OffsetTable {
     }
 
     void read(ByteBuf in) {
-        offsets.putAll(Tables.read(in, GroupQueue::read, Bytes::readVarlong));
+        Tables.readInto(offsets, in, GroupQueue::read, Bytes::readVarlong);
     }
 }

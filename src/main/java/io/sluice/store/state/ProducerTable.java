@@ -1,6 +1,7 @@
 package io.sluice.store.state;
 
 import io.netty.buffer.ByteBuf;
+import io.sluice.heap.HeapLimit;
 import io.sluice.model.Limits;
 import io.sluice.store.format.QueueKey;
 import io.sluice.wire.Bytes;
@@ -14,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** How far each producer has got in each queue, and the receipts that it may not have seen. For the writer only. */
 public final class ProducerTable {
-    public static final int MAX_ENTRIES = 100_000;
+    public static final int MAX_ENTRIES = HeapLimit.SEQUENCES.max();
 
     /** Longer than any producer retries, so that expiry never lets a duplicate in. */
     static final long LIFE_MS = Limits.MAX_SEND_TIMEOUT_MS + 5 * 60_000;

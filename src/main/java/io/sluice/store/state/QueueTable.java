@@ -10,13 +10,16 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** Each queue's offsets. A queue that has never had a message has no entry. Any thread may read it. */
 public final class QueueTable {
-    private final Map<QueueKey, OffsetRange> ranges = new ConcurrentHashMap<>();
-    private final Map<QueueKey, Long> firstStoredAtMs = new ConcurrentHashMap<>();
+    private record Entry(OffsetRange range, long firstStoredAtMs) {
+        static final Entry UNUSED = new Entry(OffsetRange.UNUSED, 0);
+    }
+
+    private final Map<QueueKey, Entry> queues = new ConcurrentHashMap<>();
 
     QueueTable() {}
 
     public OffsetRange range(QueueKey queue) {
-        return ranges.getOrDefault(queue, OffsetRange.UNUSED);
+        return queues.getOrDefault(queue, Entry.UNUSED).range;
     }
 
     /**
@@ -24,61 +27,62 @@ public final class QueueTable {
      * if the time is unknown: the queue comes from a snapshot of format 5, or its offsets began on another broker.
      */
     public long firstStoredAtMs(QueueKey queue) {
-        return firstStoredAtMs.getOrDefault(queue, 0L);
+        return queues.getOrDefault(queue, Entry.UNUSED).firstStoredAtMs;
     }
 
     public Set<QueueKey> keys() {
-        return Collections.unmodifiableSet(ranges.keySet());
+        return Collections.unmodifiableSet(queues.keySet());
     }
 
-    /** Also skips offsets that may have been used by messages that are lost. */
+    public int count() {
+        return queues.size();
+    }
+
+    /** Skips offsets that may have been used by messages that are lost. */
     public void extendTo(QueueKey queue, long max) {
-        ranges.put(queue, new OffsetRange(range(queue).min(), max));
+        append(queue, max, 0);
     }
 
     void append(QueueKey queue, long max, long storeTimeMs) {
-        OffsetRange range = range(queue);
-        if (range.max() == 0) {
-            // Before the range, so that whoever sees a message also sees the time.
-            firstStoredAtMs.put(queue, storeTimeMs);
-        }
-        ranges.put(queue, new OffsetRange(range.min(), max));
+        Entry was = queues.getOrDefault(queue, Entry.UNUSED);
+        queues.put(
+                queue,
+                new Entry(
+                        new OffsetRange(was.range.min(), max),
+                        was.range.max() == 0 ? storeTimeMs : was.firstStoredAtMs));
     }
 
     void trimTo(QueueKey queue, long min) {
-        OffsetRange range = range(queue);
-        if (min > range.min()) {
-            ranges.put(queue, new OffsetRange(min, Math.max(min, range.max())));
+        Entry was = queues.getOrDefault(queue, Entry.UNUSED);
+        if (min > was.range.min()) {
+            queues.put(queue, new Entry(new OffsetRange(min, Math.max(min, was.range.max())), was.firstStoredAtMs));
         }
     }
 
     void drop(QueueKey queue) {
-        ranges.remove(queue);
-        firstStoredAtMs.remove(queue);
+        queues.remove(queue);
     }
 
     void dropTopic(long topicId) {
-        ranges.keySet().removeIf(queue -> queue.topicId() == topicId);
-        firstStoredAtMs.keySet().removeIf(queue -> queue.topicId() == topicId);
+        queues.keySet().removeIf(queue -> queue.topicId() == topicId);
     }
 
     void write(ByteBuf out) {
-        Tables.write(out, ranges, QueueKey::write, (range, to) -> {
-            Bytes.writeVarlong(to, range.min());
-            Bytes.writeVarlong(to, range.max());
+        Tables.write(out, queues, QueueKey::write, (entry, to) -> {
+            Bytes.writeVarlong(to, entry.range.min());
+            Bytes.writeVarlong(to, entry.range.max());
+            Bytes.writeVarlong(to, entry.firstStoredAtMs);
         });
     }
 
-    void read(ByteBuf in) {
-        ranges.putAll(Tables.read(
-                in, QueueKey::read, from -> new OffsetRange(Bytes.readVarlong(from), Bytes.readVarlong(from))));
-    }
-
-    void writeFirstTimes(ByteBuf out) {
-        Tables.write(out, firstStoredAtMs, QueueKey::write, Tables::writeNumber);
-    }
-
-    void readFirstTimes(ByteBuf in) {
-        firstStoredAtMs.putAll(Tables.read(in, QueueKey::read, Bytes::readVarlong));
+    /** A snapshot of format 5 has no times. */
+    void read(ByteBuf in, boolean hasTimes) {
+        Tables.readInto(
+                queues,
+                in,
+                QueueKey::read,
+                from -> new Entry(
+                        new OffsetRange(Bytes.readVarlong(from), Bytes.readVarlong(from)),
+                        hasTimes ? Bytes.readVarlong(from) : 0));
     }
 }

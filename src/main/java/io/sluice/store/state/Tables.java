@@ -28,10 +28,15 @@ final class Tables {
 
     static <K, V> Map<K, V> read(ByteBuf in, Function<ByteBuf, K> keys, Function<ByteBuf, V> values) {
         Map<K, V> table = new LinkedHashMap<>();
+        readInto(table, in, keys, values);
+        return table;
+    }
+
+    /** For a table that the heap may not have room for twice. */
+    static <K, V> void readInto(Map<K, V> table, ByteBuf in, Function<ByteBuf, K> keys, Function<ByteBuf, V> values) {
         for (int left = Bytes.readLength(in); left > 0; left--) {
             table.put(keys.apply(in), values.apply(in));
         }
-        return table;
     }
 
     static void writeNumber(long number, ByteBuf out) {

@@ -70,14 +70,14 @@ public final class TimerTable {
     }
 
     /** A key that no run covers is that of a timer whose own record was lost. */
-    void take(TimerKey key, QueueKey queue) {
+    void take(TimerKey key, QueueKey queue, long length) {
         Map.Entry<Long, Run> entry = runs.floorEntry(key.position());
         if (entry == null || entry.getValue().lastPosition < key.position()) {
             return;
         }
         Run run = entry.getValue();
         long left = Math.max(run.pending - 1, 0);
-        long bytesLeft = left == 0 ? 0 : run.pendingBytes - run.pendingBytes / run.pending;
+        long bytesLeft = left == 0 ? 0 : Math.max(run.pendingBytes - length, 0);
         runs.put(entry.getKey(), new Run(run.lastPosition, key, left, bytesLeft));
         pendingByTopic.computeIfPresent(queue.topicId(), (id, count) -> count > 1 ? count - 1 : null);
         pendingByRetryQueue.computeIfPresent(queue, (same, count) -> count > 1 ? count - 1 : null);

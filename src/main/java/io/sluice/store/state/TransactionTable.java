@@ -7,6 +7,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +27,7 @@ public final class TransactionTable {
     /** Oldest first. */
     private final Map<Long, Outcome> outcomes = Collections.synchronizedMap(new LinkedHashMap<>());
 
+    private final AtomicLong bytes = new AtomicLong();
     private final Shares shares = new Shares(HeapLimit.TRANSACTIONS);
 
     TransactionTable() {}
@@ -53,7 +55,7 @@ public final class TransactionTable {
     }
 
     public long bytes() {
-        return all().mapToLong(Undecided::length).sum();
+        return bytes.get();
     }
 
     public long countIn(long topicId) {
@@ -63,6 +65,7 @@ public final class TransactionTable {
     void put(Undecided prepared) {
         if (!undecided.containsKey(prepared.id())) {
             shares.add(prepared.subject().claim());
+            bytes.addAndGet(prepared.length());
         }
         undecided.merge(prepared.id(), prepared, (was, copy) -> was.movedTo(copy.position()));
     }
@@ -76,6 +79,7 @@ public final class TransactionTable {
         Undecided ended = undecided.remove(id);
         if (ended != null) {
             shares.remove(ended.subject().claim());
+            bytes.addAndGet(-ended.length());
         }
         while (outcomes.size() > MAX_OUTCOMES) {
             outcomes.remove(outcomes.keySet().iterator().next());

@@ -1,6 +1,7 @@
 package io.sluice.wire.server;
 
 import io.netty.handler.ssl.SslContext;
+import io.sluice.heap.HeapLimit;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
@@ -21,6 +22,8 @@ public final class Door {
     private final int idleSeconds;
     private final @Nullable Tls tls;
     private final Map<String, Integer> counts = new HashMap<>();
+    private final int maxInAll = HeapLimit.CONNECTIONS.max();
+    private int inAll;
     private long warnedAtNs = System.nanoTime() - WARN_EVERY_NS;
 
     public Door(int maxPerAddress, int idleSeconds, @Nullable Tls tls) {
@@ -31,21 +34,27 @@ public final class Door {
 
     /** Whether there is room for one more from there, which must then {@link #leave}. */
     public synchronized boolean enter(String host) {
-        if (counts.getOrDefault(host, 0) < maxPerAddress) {
+        if (inAll < maxInAll && counts.getOrDefault(host, 0) < maxPerAddress) {
+            inAll++;
             counts.merge(host, 1, Integer::sum);
             return true;
         }
         if (System.nanoTime() - warnedAtNs >= WARN_EVERY_NS) {
             warnedAtNs = System.nanoTime();
-            LOG.warn(
-                    "{} has {} connections, which is the limit for one address. More are refused.",
-                    host,
-                    maxPerAddress);
+            if (inAll < maxInAll) {
+                LOG.warn(
+                        "{} has {} connections, which is the limit for one address. More are refused.",
+                        host,
+                        maxPerAddress);
+            } else {
+                LOG.warn("Connections are being refused: {}", HeapLimit.CONNECTIONS.describe());
+            }
         }
         return false;
     }
 
     public synchronized void leave(String host) {
+        inAll--;
         counts.computeIfPresent(host, (same, count) -> count == 1 ? null : count - 1);
     }
 

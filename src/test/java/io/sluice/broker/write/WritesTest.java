@@ -2,6 +2,7 @@ package io.sluice.broker.write;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sluice.heap.HeapLimit;
 import io.sluice.store.log.Write;
 import io.sluice.testing.Stub;
 import io.vertx.core.Context;
@@ -18,8 +19,9 @@ class WritesTest {
     void aConnectionIsHeldAtItsOwnLimitOrTheBrokers() {
         assertThat(isHeld(0, (8 << 20) - 1)).isFalse();
         assertThat(isHeld(0, 8 << 20)).isTrue();
-        assertThat(isHeld(63 << 20, (1 << 20) - 1)).isFalse();
-        assertThat(isHeld(63 << 20, 1 << 20)).isTrue();
+        long othersBytes = HeapLimit.WRITES_IN_FLIGHT.max() - (1 << 20);
+        assertThat(isHeld(othersBytes, (1 << 20) - 1)).isFalse();
+        assertThat(isHeld(othersBytes, 1 << 20)).isTrue();
     }
 
     private boolean isHeld(long othersBytes, int ownBytes) {

@@ -171,7 +171,7 @@ class DamageTest {
 
     @Test
     void aMissingSegmentCostsOnlyItsOwnMessages() throws IOException {
-        rig.segmentBatches = 1;
+        rig.indexBytes = 1;
         rig.open();
         List.of("a", "b", "c", "d").forEach(body -> rig.send(ORDERS, body));
         rig.maintain(KEEP);

@@ -5,11 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.sluice.heap.HeapLimit;
 import io.sluice.store.format.Owner;
 import io.sluice.store.format.Prepared;
+import io.sluice.store.format.QueueKey;
 import io.sluice.store.state.GroupQueue;
+import io.sluice.store.state.LockTable;
 import io.sluice.store.state.Mutation;
 import io.sluice.store.state.RecallMutation;
 import io.sluice.store.state.TransactionMutation;
 import io.sluice.testing.Batches;
+import io.sluice.wire.batch.Sequence;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -40,15 +43,60 @@ class LogLimitsTest {
 
     @Test
     void offsets() {
-        for (int group = 1; group < 1_000_000; group++) {
+        int max = HeapLimit.OFFSETS.max();
+        for (int group = 1; group < max; group++) {
             new Mutation.CommitOffsets(Map.of(key(group), 0L), true).applyTo(rig.log.state(), new Mutation.Time(0, 0));
         }
 
         assertOnlyFirstFits(
-                new Write.Update(commit(1, 1_000_000)), new Write.Update(commit(1_000_001)), "1000000 offsets");
+                new Write.Update(commit(1, max)), new Write.Update(commit(max + 1)), HeapLimit.OFFSETS.describe());
         assertThat(rig.update(new Mutation.CommitOffsets(Map.of(key(1), 7L), false))
                         .failure())
                 .isNull();
+    }
+
+    @Test
+    void queues() {
+        int max = HeapLimit.QUEUES.max();
+        IntStream.range(1, max).forEach(topic -> rig.log.state().queues().extendTo(new QueueKey(topic, 0), 1));
+
+        assertOnlyFirstFits(sendTo(new QueueKey(max, 0)), sendTo(new QueueKey(max, 1)), HeapLimit.QUEUES.describe());
+
+        assertThat(rig.write(sendTo(LogRig.ORDERS)).failure()).isNull();
+        assertThat(rig.write(sendTo(new QueueKey(max, 1)).heldAs(1)).failure()).isNull();
+    }
+
+    @Test
+    void locks() {
+        int max = HeapLimit.LOCKS.max();
+        List<GroupQueue> all =
+                IntStream.range(0, max + 1).mapToObj(LogLimitsTest::key).toList();
+        LockTable locks = rig.log.state().locks();
+
+        rig.writeAll(List.of(lock(all.subList(0, max - 1), "first"), lock(all.subList(max - 1, max + 1), "first")));
+        assertThat(locks.isHeldBy(key(max - 1), "first")).isTrue();
+        assertThat(locks.isHeldBy(key(max), "first")).isFalse();
+
+        rig.nowMs += 60_000;
+        rig.write(lock(List.of(key(max)), "second"));
+        assertThat(locks.isHeldBy(key(max), "second")).isFalse();
+        rig.nowMs++;
+        rig.write(lock(List.of(key(max)), "second"));
+        assertThat(locks.isHeldBy(key(max), "second")).isTrue();
+    }
+
+    @Test
+    void whatANodeWithMoreHeapAcceptedIsLoadedWhole() throws IOException {
+        List<GroupQueue> all = IntStream.range(0, HeapLimit.LOCKS.ceiling())
+                .mapToObj(LogLimitsTest::key)
+                .toList();
+        new Mutation.ChangeLocks(all, "first", true)
+                .applyTo(rig.log.state(), new Mutation.Time(0, rig.log.clock().runningMs()));
+        rig.write(new Write.Roll());
+
+        rig.reopen();
+
+        assertThat(all).allMatch(queue -> rig.log.state().locks().isHeldBy(queue, "first"));
     }
 
     @Test
@@ -81,6 +129,14 @@ class LogLimitsTest {
         assertThat(rig.write(prepare("other", half + 1)).failure()).isNull();
         List.of(1L, 2L).forEach(id -> rig.update(new TransactionMutation.RollBack(id)));
         assertThat(rig.write(prepare("greedy", half + 2)).failure()).isNull();
+    }
+
+    private static Write.Append sendTo(QueueKey queue) {
+        return LogRig.append(queue, Sequence.NONE, List.of(""));
+    }
+
+    private static Write lock(List<GroupQueue> queues, String clientId) {
+        return new Write.Update(new Mutation.ChangeLocks(queues, clientId, true));
     }
 
     private static Write prepare(String user, long id) {

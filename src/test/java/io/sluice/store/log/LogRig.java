@@ -2,6 +2,7 @@ package io.sluice.store.log;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sluice.heap.HeapLimit;
 import io.sluice.model.Attributes;
 import io.sluice.model.Compression;
 import io.sluice.store.format.Damage;
@@ -40,7 +41,7 @@ final class LogRig {
     final List<Damage> damage = new ArrayList<>();
     boolean syncBeforeAck = true;
     int segmentBytes = 2000;
-    int segmentBatches = 1 << 18;
+    int indexBytes = HeapLimit.SEGMENT_INDEX.ceiling();
     long reserveBytes;
     Timers.Destinations destinations = queue -> queue;
     long nowMs = 1_700_000_000_000L;
@@ -58,7 +59,7 @@ final class LogRig {
         LogOptions options = new LogOptions(
                 syncBeforeAck,
                 segmentBytes,
-                segmentBatches,
+                indexBytes,
                 reserveBytes,
                 1500,
                 new BrokerClock.Source(() -> nowMs + clockErrorMs, () -> nowMs),

@@ -79,7 +79,7 @@ class PowerCutTest {
             rig = new LogRig(seed);
             rig.syncBeforeAck = syncBeforeAck;
             rig.segmentBytes = 500 + random.nextInt(4000);
-            rig.segmentBatches = 3 + random.nextInt(30);
+            rig.indexBytes = 600 + random.nextInt(4000);
             rig.reserveBytes = random.nextBoolean() ? 0 : 600;
             possibleOffsets.add(null);
         }

@@ -35,7 +35,7 @@ class SequenceTest {
 
     @Test
     void everyUnansweredBatchGetsItsOriginalReceiptAgainAfterARestart() throws IOException {
-        rig.segmentBatches = 2;
+        rig.indexBytes = 300; // two batches
         rig.reopen();
         for (int number = 0; number < 5; number++) {
             rig.send(ORDERS, "someone else's");

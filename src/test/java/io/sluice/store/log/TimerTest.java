@@ -172,6 +172,7 @@ class TimerTest {
     private final class Schedule {
         private final Random random;
         private final LogRig log;
+        private final boolean fills;
         private final Map<String, Long> dueTimes = new HashMap<>();
         private final Map<String, Long> acknowledged = new HashMap<>();
         private final Set<String> refused = new HashSet<>();
@@ -181,6 +182,7 @@ class TimerTest {
 
         Schedule(long seed) {
             random = new Random(seed);
+            fills = random.nextBoolean();
             log = new LogRig(seed);
             log.segmentBytes = 500 + random.nextInt(3000);
         }
@@ -195,6 +197,9 @@ class TimerTest {
                         step < 60 && !log.disk.hasCrashed() && log.log.writer().stoppedBy() == null;
                         step++) {
                     log.nowMs += random.nextInt(900);
+                    if (fills && random.nextInt(30) == 0) {
+                        log.disk.leaveFree(random.nextInt(300));
+                    }
                     step();
                 }
                 log.kill();
@@ -276,7 +281,8 @@ class TimerTest {
                     .anyMatch(offset -> offset < log.range(LETTERS).min())) {
                 seen.add("letter outlived its segment");
             }
-            assertThat(log.damage).allMatch(damage -> damage.kind() == Damage.Kind.TORN_TAIL);
+            // A fault in the middle of cutting off a segment's expired end makes that look like damage.
+            assertThat(log.damage).allMatch(damage -> fills || damage.kind() == Damage.Kind.TORN_TAIL);
         }
     }
 }

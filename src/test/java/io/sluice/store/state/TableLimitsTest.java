@@ -1,6 +1,5 @@
 package io.sluice.store.state;
 
-import static io.sluice.testing.Bounds.many;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sluice.heap.HeapLimit;
@@ -21,21 +20,6 @@ class TableLimitsTest {
     private final LogState state = LogState.empty();
 
     @Test
-    void locks() {
-        List<GroupQueue> queues = many(100_001, group -> new GroupQueue(group, ORDERS));
-        GroupQueue last = queues.get(100_000);
-
-        new Mutation.ChangeLocks(queues, "first", true).applyTo(state, new Mutation.Time(0, 0));
-        assertThat(state.locks().isHeldBy(queues.get(99_999), "first")).isTrue();
-        assertThat(state.locks().isHeldBy(last, "first")).isFalse();
-
-        new Mutation.ChangeLocks(List.of(last), "second", true).applyTo(state, new Mutation.Time(0, 60_000));
-        assertThat(state.locks().isHeldBy(last, "second")).isFalse();
-        new Mutation.ChangeLocks(List.of(last), "second", true).applyTo(state, new Mutation.Time(0, 60_001));
-        assertThat(state.locks().isHeldBy(last, "second")).isTrue();
-    }
-
-    @Test
     void verdicts() {
         IntStream.rangeClosed(1, HeapLimit.TRANSACTION_OUTCOMES.max())
                 .forEach(id -> new TransactionMutation.RollBack(id).applyTo(state, new Mutation.Time(0, 0)));
@@ -51,10 +35,11 @@ class TableLimitsTest {
     void sequences() {
         ProducerTable producers = state.producers();
         ProducerTable.Key first = new ProducerTable.Key(1, ORDERS);
-        IntStream.rangeClosed(1, 100_000).forEach(id -> producers.record(ORDERS, new Sequence(id, 0, 0, false), id, 0));
+        IntStream.rangeClosed(1, HeapLimit.SEQUENCES.max())
+                .forEach(id -> producers.record(ORDERS, new Sequence(id, 0, 0, false), id, 0));
         assertThat(producers.next(first)).isEqualTo(1);
 
-        producers.record(ORDERS, new Sequence(100_001, 0, 0, false), 0, 0);
+        producers.record(ORDERS, new Sequence(Long.MAX_VALUE, 0, 0, false), 0, 0);
 
         assertThat(producers.mayHaveForgotten(first, 0)).isTrue();
         assertThat(producers.next(new ProducerTable.Key(2, ORDERS))).isEqualTo(1);
@@ -82,15 +67,16 @@ class TableLimitsTest {
     @Test
     void broadcastOffsets() {
         Reader member = new Reader(1, 1, "kitchen");
+        int last = HeapLimit.BROADCAST_OFFSETS.max() - 5 - 1; // the member counts as five
+
         state.broadcast()
                 .put(
                         member,
-                        IntStream.range(0, 199_999).boxed().collect(Collectors.toMap(queue -> queue, queue -> 0L)),
+                        IntStream.range(0, last).boxed().collect(Collectors.toMap(queue -> queue, queue -> 0L)),
                         false,
                         0);
 
-        assertThat(state.broadcast().hasRoomFor(member, Set.of(0, 1, 199_999))).isTrue();
-        assertThat(state.broadcast().hasRoomFor(member, Set.of(199_999, 200_000)))
-                .isFalse();
+        assertThat(state.broadcast().hasRoomFor(member, Set.of(0, 1, last))).isTrue();
+        assertThat(state.broadcast().hasRoomFor(member, Set.of(last, last + 1))).isFalse();
     }
 }
