@@ -180,7 +180,7 @@ class CommandsTest extends CatalogTest {
     @Test
     void olderAuditEntriesRollToFilesThatExpire(@TempDir Path directory) throws IOException {
         LocalDisk disk = new LocalDisk();
-        for (int day : List.of(0, 80, 100)) {
+        for (int day : List.of(0, 80, 100, 101)) {
             AuditArchive archive = new AuditArchive(disk, directory);
             Cause cause = new Cause("test", "", Duration.ofDays(day).toMillis(), "");
             for (int i = 0; i < 500; i++) {
@@ -189,7 +189,7 @@ class CommandsTest extends CatalogTest {
             }
         }
 
-        assertThat(disk.list(directory)).hasSize(2);
+        assertThat(disk.list(directory)).hasSize(3);
         List<String> lines =
                 Files.readAllLines(directory.resolve(disk.list(directory).get(0)));
         assertThat(lines).hasSize(501).first().isEqualTo("{\"format\":1}");

@@ -16,6 +16,10 @@ import io.sluice.testing.TestCluster;
 import io.sluice.testing.TestNode;
 import io.sluice.wire.crypto.Pem;
 import java.io.IOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse.BodyHandlers;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -60,6 +64,30 @@ class TlsTest {
                             .tlsTrusting(first.certificate())))
                     .as("by a name that is not in the certificate")
                     .isFalse();
+        }
+    }
+
+    @Test
+    void theMetricsPortTakesOnlyTlsAndAsksProbesForNoCertificate() throws Exception {
+        String[] settings = first.settings(
+                "metricsPort=0",
+                "tls.server.need.client.auth=require",
+                "tls.server.trustCertPath=" + second.certificate());
+        try (TestNode node = TestNode.start(directory.resolve("data"), settings)) {
+            HttpClient probe = HttpClient.newBuilder()
+                    .sslContext(Pem.NONE.trusting(first.certificate()).toContext())
+                    .build();
+            String ready = "://" + node.node().metricsAddress() + "/health/ready";
+
+            assertThat(probe.send(
+                                    HttpRequest.newBuilder(URI.create("https" + ready))
+                                            .build(),
+                                    BodyHandlers.discarding())
+                            .statusCode())
+                    .isEqualTo(200);
+            assertThatThrownBy(() -> probe.send(
+                            HttpRequest.newBuilder(URI.create("http" + ready)).build(), BodyHandlers.discarding()))
+                    .isInstanceOf(IOException.class);
         }
     }
 

@@ -81,7 +81,12 @@ record MessageApi(SendOps sends, ReadOps reads, Budget sendBudget, Budget readBu
     }
 
     private Future<Recalled> recall(Exchange http, RecallOrder order) {
-        return sends.recall(http.name(), order.broker(), order.messageId(), order.dueMs());
+        return sends.recall(
+                http.name(),
+                order.broker(),
+                order.messageId(),
+                order.dueMs(),
+                http.visitor().name());
     }
 
     private Future<MessagePage> read(Exchange http) {

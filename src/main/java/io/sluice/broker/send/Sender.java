@@ -13,7 +13,6 @@ import io.sluice.store.format.QueueKey;
 import io.sluice.store.log.Write;
 import io.sluice.store.state.Mutation;
 import io.sluice.store.state.OffsetRange;
-import io.sluice.store.state.RecallMutation;
 import io.sluice.wire.batch.Batch;
 import io.sluice.wire.batch.Sequence;
 import io.sluice.wire.call.CopyIn;
@@ -25,8 +24,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Stores one client's batches, in the order in which they are given. Every protocol's sends come through here. */
 public final class Sender {
-    private static final int MAX_RECALLED_ID_LENGTH = 128;
-
     /** What a batch must get past. It throws to refuse it. */
     public interface Toll {
         /** For sends that the node which took them has let through. */
@@ -77,25 +74,6 @@ public final class Sender {
             return refuse(refusal);
         }
         return store(new Write.Append(key, sequence, stored, from).dueAt(dueMs));
-    }
-
-    /**
-     * Has every copy of that delayed message dropped when it comes due. It does not look whether there is one, which
-     * could take a read of all that are due at that moment. It never throws.
-     */
-    public Future<Void> recall(OpenTopic topic, String messageId, long dueMs) {
-        return Future.succeededFuture()
-                .compose(now -> {
-                    checkDue(dueMs);
-                    if (messageId.isEmpty() || messageId.length() > MAX_RECALLED_ID_LENGTH) {
-                        throw new SluiceException(
-                                ErrorCode.INVALID_REQUEST,
-                                "A recall names an id of 1 to " + MAX_RECALLED_ID_LENGTH + " characters.");
-                    }
-                    return writes.submit(new Write.Update(new RecallMutation.Recall(dueMs, topic.id(), messageId)), 0);
-                })
-                .recover(failure -> Future.failedFuture(asRecallFailure(failure)))
-                .mapEmpty();
     }
 
     /** As {@link #send}, for messages that keep the offsets which they had on another broker. */
@@ -160,13 +138,6 @@ public final class Sender {
     private Future<?> skipTo(QueueKey queue, long end, long offset) {
         Write.Update trim = new Write.Update(new Mutation.Trim(Map.of(queue, offset)));
         return writes.submit(trim.onlyIf(state -> state.queues().range(queue).equals(new OffsetRange(end, end))), 0);
-    }
-
-    /** "Not stored" would seem to be about the message. */
-    private static Throwable asRecallFailure(Throwable failure) {
-        return failure instanceof SendFailure refusal && refusal.outcome() == SendFailure.Outcome.NOT_STORED
-                ? new SluiceException(refusal.code(), "Not recalled: " + refusal.reason())
-                : failure;
     }
 
     private static void checkDue(long dueMs) {

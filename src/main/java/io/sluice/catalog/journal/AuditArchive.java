@@ -42,14 +42,20 @@ public final class AuditArchive implements CatalogKeeper.Follower {
                     after.index(),
                     nowMs);
             archivedIndex = after.index();
-            deleteExpired(nowMs);
+            deleteExpired();
         } catch (IOException e) {
             LOG.warn("Audit entries could not be archived in {}: {}", files.directory(), e.toString());
         }
     }
 
-    private void deleteExpired(long nowMs) throws IOException {
+    /** It goes by the earlier of the last two files' times, so a wrong clock deletes nothing unless it lasts a whole file. */
+    private void deleteExpired() throws IOException {
         List<AuditFiles.Part> parts = files.list();
+        long nowMs = parts.stream()
+                .skip(Math.max(0, parts.size() - 2))
+                .mapToLong(AuditFiles.Part::lastTimeMs)
+                .min()
+                .orElse(0);
         for (int i = 0; i < parts.size(); i++) {
             if (parts.size() - i > MAX_FILES || parts.get(i).lastTimeMs() < nowMs - RETENTION.toMillis()) {
                 files.delete(parts.get(i));

@@ -2,11 +2,14 @@ package io.sluice.ops.cluster;
 
 import io.sluice.broker.operate.BrokerStatus;
 import io.sluice.catalog.govern.Alerting;
+import io.sluice.config.Units;
 import io.sluice.model.Text;
 import io.sluice.ops.view.Alert;
 import io.sluice.ops.view.Alert.Kind;
 import io.sluice.ops.view.Alert.Severity;
 import io.sluice.store.format.Damage;
+import io.sluice.thread.BrokerClock;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -52,6 +55,9 @@ public final class BrokerAlerts {
                     .formatted(status.stuckTransactions());
             alerts.add(new Alert(Kind.STUCK_TRANSACTIONS, Severity.WARNING, broker, message));
         }
+        if (status.clockJump() != null) {
+            alerts.add(new Alert(Kind.CLOCK_JUMP, Severity.WARNING, broker, describe(status.clockJump())));
+        }
         status.proxyTroubles()
                 .forEach(trouble -> alerts.add(new Alert(Kind.PROXY_FAILING, Severity.WARNING, broker, trouble)));
         return alerts;
@@ -60,6 +66,16 @@ public final class BrokerAlerts {
     static Alert unreachable(String broker, Throwable failure) {
         String message = "The broker did not give its status: " + failure.getMessage();
         return new Alert(Kind.BROKER_UNREACHABLE, Severity.CRITICAL, broker, message);
+    }
+
+    private static String describe(BrokerClock.Jump jump) {
+        return "The system clock has jumped %s %s. %s Check the machine's time service."
+                .formatted(
+                        Units.formatDuration(Duration.ofSeconds(Math.abs(jump.byMs()) / 1000)),
+                        jump.byMs() > 0 ? "forward" : "back",
+                        jump.followed()
+                                ? "The broker goes by the new time, or was stopped for that long. Nothing expires early because of it."
+                                : "The broker keeps its own time, and takes the new one if it holds for 10 minutes.");
     }
 
     /** The share is of the space that the log can have, since others may use most of a disk that is large enough. */

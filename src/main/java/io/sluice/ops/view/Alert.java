@@ -32,6 +32,7 @@ public record Alert(
         /** Damage that cost nothing, because the bytes had a copy or could be worked out again. */
         REDUNDANT_DAMAGE,
         TORN_TAIL,
+        CLOCK_JUMP,
         NO_QUORUM,
         /** Some voters cannot be reached, or their number is even. */
         VOTERS_AT_RISK,

@@ -54,10 +54,21 @@ class JournalLimitsTest {
         AuditArchive archive = new AuditArchive(files.disk(), files.directory());
         record(500, 0, archive);
 
-        record(500, 90 * DAY_MS, archive);
-        assertThat(files.list()).extracting(AuditFiles.Part::lastIndex).containsExactly(500L, 1000L);
-        record(500, 90 * DAY_MS + 1, archive);
-        assertThat(files.list()).extracting(AuditFiles.Part::lastIndex).containsExactly(1000L, 1500L);
+        record(1000, 90 * DAY_MS, archive);
+        assertThat(files.list()).extracting(AuditFiles.Part::lastIndex).containsExactly(500L, 1000L, 1500L);
+        record(1000, 90 * DAY_MS + 1, archive);
+        assertThat(files.list()).extracting(AuditFiles.Part::lastIndex).containsExactly(1000L, 1500L, 2000L, 2500L);
+    }
+
+    @Test
+    void aJumpOfTheClockDeletesNoAuditFile() throws IOException {
+        AuditArchive archive = new AuditArchive(files.disk(), files.directory());
+        record(500, 0, archive);
+
+        record(500, 365 * DAY_MS, archive);
+        record(500, 1, archive);
+
+        assertThat(files.list()).hasSize(3);
     }
 
     @Test

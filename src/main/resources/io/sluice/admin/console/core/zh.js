@@ -118,6 +118,7 @@ export default {
   "Client": "客户端",
   "Clients": "客户端",
   "Clients that have the last one are cut off.": "使用原密钥的客户端将被断开。",
+  "Clock jump": "时钟跳变",
   "Close": "关闭",
   "Close to {name}": "与 {name} 相近",
   "Cluster": "集群",

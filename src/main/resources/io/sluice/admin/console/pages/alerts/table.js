@@ -13,6 +13,7 @@ export const ALERT_KINDS = {
   "data-lost": t("Data lost"),
   "redundant-damage": t("Damage repaired"),
   "torn-tail": t("Torn write"),
+  "clock-jump": t("Clock jump"),
   "no-quorum": t("No quorum"),
   "voters-at-risk": t("Voters at risk"),
   "group-lag": t("Group lagging"),
