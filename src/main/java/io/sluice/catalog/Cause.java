@@ -36,7 +36,7 @@ public record Cause(
         return user == null ? program : user + " (" + program + ")";
     }
 
-    /** The user in an {@link #actor(String, String)}. No user's name has a space, and every program's begins with words. */
+    /** The user that {@link #actor(String, String)} put first, if any. A user's name has no space in it. */
     public @Nullable String provedUser() {
         int end = actor.indexOf(' ');
         return end > 0 && actor.startsWith(" (", end) ? actor.substring(0, end) : null;

@@ -28,7 +28,7 @@ final class Protections {
         } else {
             findings.problem(
                     source,
-                    "Without access control, %s Set aclEnable=true%s, as docs/security.md says, or allowOpenAccess=true to run open."
+                    "Without access control, %s Set aclEnable=true%s, or allowOpenAccess=true to run open."
                             .formatted(danger, settings.has(Keys.CLUSTER_MEMBERS) ? " and clusterSecretFile" : ""));
         }
     }

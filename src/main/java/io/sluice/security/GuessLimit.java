@@ -56,11 +56,11 @@ final class GuessLimit {
                 && leftMs > 0
                 && (failures.nameHashes.size() >= MAX_FOR_ALL_NAMES
                         || Collections.frequency(failures.nameHashes, name.hashCode()) >= MAX_FOR_ONE_NAME)) {
-            throw new SluiceException(
-                    ErrorCode.OVER_QUOTA,
-                    "Too many keys or passwords from %s were wrong: a minute allows %s for a name, and %s in all. Try again in %s s."
-                            .formatted(
-                                    from.getHostAddress(), MAX_FOR_ONE_NAME, MAX_FOR_ALL_NAMES, (leftMs + 999) / 1000));
+            throw new SluiceException(ErrorCode.OVER_QUOTA, """
+                    Too many keys or passwords from %s were wrong: a minute allows %s for a name, and %s in all. \
+                    Try again in %s s.\
+                    """.formatted(
+                            from.getHostAddress(), MAX_FOR_ONE_NAME, MAX_FOR_ALL_NAMES, (leftMs + 999) / 1000));
         }
     }
 

@@ -14,7 +14,7 @@ import io.vertx.core.Future;
  * while they wait, so that a refusal need not wait behind them.
  */
 public final class FirstSendQueue {
-    /** Enough to hide the way to a cluster's leader, and few enough that other commands get their turn at the catalog. */
+    /** Enough to hide the round trip to a cluster's leader, and few enough that other commands get their turn. */
     private static final int MAX_SUBMITTED = 8;
 
     private final CatalogKeeper catalog;

@@ -31,8 +31,8 @@ final class PendingFirstSends {
     }
 
     /**
-     * Throws {@code LIMIT_REACHED} if those that are ahead use up this minute. Otherwise it returns whether there is room
-     * for it to wait, and then the caller must {@link #leave}.
+     * Throws {@code LIMIT_REACHED} if those that are ahead use up this minute. Otherwise it returns whether there is
+     * room for it to wait, and then the caller must {@link #leave}.
      */
     synchronized boolean enter(CreateOnFirstSend command) {
         String name = command.name();

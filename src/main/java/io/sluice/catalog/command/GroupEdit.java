@@ -70,8 +70,8 @@ public record GroupEdit(
     }
 
     /**
-     * Whoever starts the posting, or says where it goes. A URL that is given by itself counts even if it is the same, so
-     * that another user can take over; a manifest, which repeats everything, takes nothing over.
+     * Whoever starts the posting, or says where it goes. A URL that is given by itself counts even if it is the same,
+     * so that another user can take over; a manifest, which repeats everything, takes nothing over.
      */
     private @Nullable Sponsor sponsor(GroupSettings was, Cause cause) {
         if ("".equals(proxyUrl)) {

@@ -48,7 +48,7 @@ public final class AuditArchive implements CatalogKeeper.Follower {
         }
     }
 
-    /** It goes by the earlier of the last two files' times, so a wrong clock deletes nothing unless it lasts a whole file. */
+    /** It goes by the earlier of the last two files' times, so a brief jump of the clock deletes nothing. */
     private void deleteExpired() throws IOException {
         List<AuditFiles.Part> parts = files.list();
         long nowMs = parts.stream()

@@ -36,7 +36,7 @@ public interface CatalogKeeper {
     /** Completes once this node's copy shows the command's outcome, or fails with a {@code SluiceException}. */
     CompletableFuture<Catalog> submit(Command command);
 
-    /** Hears of a command that was refused on this node without being submitted, so that it is logged and counted too. */
+    /** Logs and counts a command that this node has refused without submitting it. */
     default void noteRefusal(Command command, SluiceException refusal) {
         CommandLog.UNSUBMITTED.refused(Transition.Refused.of(refusal), command.cause());
     }

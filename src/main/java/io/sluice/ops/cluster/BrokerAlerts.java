@@ -74,7 +74,7 @@ public final class BrokerAlerts {
                         Units.formatDuration(Duration.ofSeconds(Math.abs(jump.byMs()) / 1000)),
                         jump.byMs() > 0 ? "forward" : "back",
                         jump.followed()
-                                ? "The broker goes by the new time, or was stopped for that long. Nothing expires early because of it."
+                                ? "The broker follows it, or was stopped for that long. Nothing expires early."
                                 : "The broker keeps its own time, and takes the new one if it holds for 10 minutes.");
     }
 

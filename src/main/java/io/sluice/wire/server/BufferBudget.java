@@ -88,7 +88,7 @@ final class BufferBudget {
         return account;
     }
 
-    /** It leaves some room each time, so that a server at its budget does not look at every connection for each frame. */
+    /** It leaves some room, so that a server at its budget does not look at every connection for each frame. */
     private void enforce() {
         long slackBytes = maxBytes / 16;
         accounts.forEach(Account::count);
@@ -109,7 +109,7 @@ final class BufferBudget {
             worst.get(closed).count();
         }
         LOG.warn(
-                "Closed {} connections that were not keeping up, first of all {}. An event loop buffers {} for its peers, and more with a larger heap.",
+                "Closed {} connections that had stalled, such as {}. An event loop buffers {} with this heap.",
                 closed,
                 worst.get(0).connection.remoteAddress(),
                 Text.bytes(maxBytes));

@@ -13,7 +13,8 @@ class BrokerAlertsTest {
     @Test
     void aJumpOfTheClockIsNamedWithItsSize() throws IOException {
         BrokerStatus status = new ObjectMapper().readValue("""
-                {"freeBytes": 1000, "damage": [], "proxyTroubles": [], "clockJump": {"byMs": -432000000, "followed": false}}
+                {"freeBytes": 1000, "damage": [], "proxyTroubles": [],
+                 "clockJump": {"byMs": -432000000, "followed": false}}
                 """, BrokerStatus.class);
 
         assertThat(BrokerAlerts.of("broker-a", status, Alerting.DEFAULT))
