@@ -18,8 +18,8 @@ public final class BrokerClock implements InstantSource {
     /** A smaller step is an ordinary correction, and is followed at once. */
     public static final long TOLERANCE_MS = 10_000;
 
-    static final long PROBATION_MS = 600_000;
-    static final long REPORT_FOR_MS = 3_600_000;
+    private static final long PROBATION_MS = 600_000;
+    private static final long REPORT_FOR_MS = 3_600_000;
 
     /** The system's clocks. {@code steadyMs} never steps, and has any origin. */
     public record Source(LongSupplier wallMs, LongSupplier steadyMs) {
@@ -30,9 +30,17 @@ public final class BrokerClock implements InstantSource {
      * The system clock's latest jump.
      *
      * @param byMs negative if it went back
-     * @param followed whether the broker now goes by the system clock
      */
-    public record Jump(long byMs, boolean followed) {}
+    public record Jump(long byMs, Outcome outcome) {}
+
+    /** What has come of a jump. */
+    public enum Outcome {
+        /** The broker keeps its own time for now. */
+        IGNORED,
+        /** The system clock has come back to the broker's time. */
+        UNDONE,
+        FOLLOWED
+    }
 
     private record Reading(long wallMs, long timeMs) {}
 
@@ -50,6 +58,7 @@ public final class BrokerClock implements InstantSource {
 
     private long wallOffsetMs;
     private long jumpedByMs;
+    private Outcome outcome = Outcome.FOLLOWED;
     private long jumpedAtSteadyMs;
 
     /** Goes on from a log's last store time and running time, which are 0 for a new log. */
@@ -87,7 +96,7 @@ public final class BrokerClock implements InstantSource {
     public synchronized @Nullable Jump recentJump() {
         read();
         boolean isRecent = jumpedByMs != 0 && source.steadyMs.getAsLong() - jumpedAtSteadyMs < REPORT_FOR_MS;
-        return isRecent ? new Jump(jumpedByMs, offsetMs == wallOffsetMs) : null;
+        return isRecent ? new Jump(jumpedByMs, outcome) : null;
     }
 
     /** For a start so long after the log's end that the system clock is as likely to be wrong. */
@@ -107,9 +116,11 @@ public final class BrokerClock implements InstantSource {
         boolean agrees = Math.abs(wallOffsetMs - offsetMs) <= TOLERANCE_MS;
         if (Math.abs(stepMs) > TOLERANCE_MS) {
             jumpedByMs = agrees ? jumpedByMs : wallOffsetMs - offsetMs;
+            outcome = agrees ? Outcome.UNDONE : Outcome.IGNORED;
             jumpedAtSteadyMs = steadyMs;
         }
         if (agrees || steadyMs - jumpedAtSteadyMs >= PROBATION_MS || correctsTheStart(steadyMs)) {
+            outcome = outcome == Outcome.IGNORED ? Outcome.FOLLOWED : outcome;
             offsetMs = wallOffsetMs;
         }
         last = new Reading(wallMs, steadyMs + offsetMs);

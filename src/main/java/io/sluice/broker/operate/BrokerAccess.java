@@ -28,8 +28,8 @@ public interface BrokerAccess {
     /** Of each of the topic's queues here, by number. */
     Future<List<OffsetRange>> offsets(long topicId);
 
-    /** Stores them as one batch. Completes with its first offset, or fails with a {@code SendFailure}. */
-    Future<Long> store(long topicId, int queue, long dueMs, List<Outgoing> messages, InetSocketAddress from);
+    /** Stores them as one batch, or fails with a {@code SendFailure}. */
+    Future<Stored> store(long topicId, int queue, Due due, List<Outgoing> messages, InetSocketAddress from);
 
     /** At most {@code limit} messages, and fewer if they are large. */
     Future<QueueSlice> read(long topicId, int queue, long offset, int limit);

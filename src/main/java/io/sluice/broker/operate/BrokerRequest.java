@@ -44,14 +44,14 @@ sealed interface BrokerRequest {
         }
     }
 
-    record Store(long topicId, int queue, long dueMs, List<Outgoing> messages, Address from) implements BrokerRequest {
-        record Stored(long offset) {}
+    record Store(long topicId, int queue, long dueMs, long delayMs, List<Outgoing> messages, Address from)
+            implements BrokerRequest {
 
         @Override
         public Future<Stored> askOf(BrokerAccess broker) {
             InetAddress host = NetUtil.createInetAddressFromIpAddressString(from.host());
-            return broker.store(topicId, queue, dueMs, messages, new InetSocketAddress(host, from.port()))
-                    .map(Stored::new);
+            return broker.store(
+                    topicId, queue, new Due(dueMs, delayMs), messages, new InetSocketAddress(host, from.port()));
         }
     }
 

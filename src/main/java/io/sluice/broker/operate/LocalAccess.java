@@ -30,7 +30,6 @@ import io.sluice.model.Compression;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
 import io.sluice.store.log.Read;
-import io.sluice.store.log.Write;
 import io.sluice.store.state.OffsetRange;
 import io.sluice.thread.Threads;
 import io.sluice.wire.batch.Batch;
@@ -87,7 +86,7 @@ public final class LocalAccess implements BrokerAccess {
     }
 
     @Override
-    public Future<Long> store(long topicId, int queue, long dueMs, List<Outgoing> messages, InetSocketAddress from) {
+    public Future<Stored> store(long topicId, int queue, Due due, List<Outgoing> messages, InetSocketAddress from) {
         return topic(topicId).recover(sender::refuse).compose(topic -> {
             Batch batch;
             try {
@@ -97,9 +96,10 @@ public final class LocalAccess implements BrokerAccess {
             } catch (SluiceException refusal) {
                 return sender.refuse(refusal);
             }
+            long dueMs = due.resolve(broker.store().clock());
             return sender.send(topic, queue, Sequence.NONE, dueMs, batch, from)
                     .andThen(done -> batch.bytes().release())
-                    .map(Write.Append::firstOffset);
+                    .map(append -> new Stored(append.firstOffset(), dueMs));
         });
     }
 

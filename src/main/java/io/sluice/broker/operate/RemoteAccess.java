@@ -50,18 +50,16 @@ public record RemoteAccess(LiveBroker broker, Context context) implements Broker
     }
 
     @Override
-    public Future<Long> store(long topicId, int queue, long dueMs, List<Outgoing> messages, InetSocketAddress from) {
+    public Future<Stored> store(long topicId, int queue, Due due, List<Outgoing> messages, InetSocketAddress from) {
         Address sender = new Address(NetUtil.toAddressString(from.getAddress()), from.getPort());
-        BrokerRequest request = new BrokerRequest.Store(topicId, queue, dueMs, messages, sender);
-        return ask(request, BrokerRequest.Store.Stored.class, MOVE_DATA_WITHIN)
-                .map(BrokerRequest.Store.Stored::offset)
-                .recover(failure -> {
-                    SluiceException refusal = SluiceException.from(failure);
-                    return Future.failedFuture(
-                            refusal instanceof SendFailure
-                                    ? refusal
-                                    : SendFailure.unknown(refusal.code(), refusal.getMessage()));
-                });
+        BrokerRequest request = new BrokerRequest.Store(topicId, queue, due.atMs(), due.delayMs(), messages, sender);
+        return ask(request, Stored.class, MOVE_DATA_WITHIN).recover(failure -> {
+            SluiceException refusal = SluiceException.from(failure);
+            return Future.failedFuture(
+                    refusal instanceof SendFailure
+                            ? refusal
+                            : SendFailure.unknown(refusal.code(), refusal.getMessage()));
+        });
     }
 
     @Override

@@ -37,7 +37,7 @@ public record UnreachableAccess(String name) implements BrokerAccess {
     }
 
     @Override
-    public Future<Long> store(long topicId, int queue, long dueMs, List<Outgoing> messages, InetSocketAddress from) {
+    public Future<Stored> store(long topicId, int queue, Due due, List<Outgoing> messages, InetSocketAddress from) {
         return Future.failedFuture(SendFailure.notStored(refusal()));
     }
 

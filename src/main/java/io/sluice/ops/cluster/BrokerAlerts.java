@@ -73,9 +73,13 @@ public final class BrokerAlerts {
                 .formatted(
                         Units.formatDuration(Duration.ofSeconds(Math.abs(jump.byMs()) / 1000)),
                         jump.byMs() > 0 ? "forward" : "back",
-                        jump.followed()
-                                ? "The broker follows it, or was stopped for that long. Nothing expires early."
-                                : "The broker keeps its own time, and takes the new one if it holds for 10 minutes.");
+                        switch (jump.outcome()) {
+                            case FOLLOWED ->
+                                "The broker follows it, or was stopped for that long. Nothing expires early.";
+                            case IGNORED ->
+                                "The broker keeps its own time, and takes the new one if it holds for 10 minutes.";
+                            case UNDONE -> "It has since come back, and the broker kept its own time.";
+                        });
     }
 
     /** The share is of the space that the log can have, since others may use most of a disk that is large enough. */

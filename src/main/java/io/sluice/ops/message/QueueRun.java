@@ -1,6 +1,8 @@
 package io.sluice.ops.message;
 
+import io.sluice.broker.operate.Due;
 import io.sluice.broker.operate.Outgoing;
+import io.sluice.broker.operate.Stored;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SendFailure;
 import io.sluice.model.SluiceException;
@@ -20,34 +22,34 @@ final class QueueRun {
 
     /** Stores one batch, and completes with its first offset. */
     interface Store {
-        Future<Long> store(long dueMs, List<Outgoing> messages);
+        Future<Stored> store(Due due, List<Outgoing> messages);
     }
 
     private static final class Part {
-        final long dueMs;
+        final Due due;
         final List<Outgoing> messages = new ArrayList<>();
-        final Promise<Long> firstOffset = Promise.promise();
+        final Promise<Stored> stored = Promise.promise();
         long bytes;
 
-        Part(long dueMs) {
-            this.dueMs = dueMs;
+        Part(Due due) {
+            this.due = due;
         }
     }
 
     private final Deque<Part> parts = new ArrayDeque<>();
 
     /** Completes with the message's offset, which is negative if it is not due yet. */
-    Future<Long> add(Outgoing message, long dueMs) {
+    Future<Stored> add(Outgoing message, Due due) {
         long bytes = (long) message.body().readableBytes()
                 + message.attributes().toString().length();
-        if (parts.isEmpty() || parts.getLast().dueMs != dueMs || parts.getLast().bytes + bytes > BATCH_BYTES) {
-            parts.add(new Part(dueMs));
+        if (parts.isEmpty() || !parts.getLast().due.equals(due) || parts.getLast().bytes + bytes > BATCH_BYTES) {
+            parts.add(new Part(due));
         }
         Part part = parts.getLast();
         int index = part.messages.size();
         part.messages.add(message);
         part.bytes += bytes;
-        return part.firstOffset.future().map(first -> first < 0 ? first : first + index);
+        return part.stored.future().map(first -> first.at(index));
     }
 
     /** Call it once all have been added. */
@@ -56,12 +58,12 @@ final class QueueRun {
         if (part == null) {
             return;
         }
-        store.store(part.dueMs, part.messages).onComplete(part.firstOffset).onComplete((stored, failure) -> {
+        store.store(part.due, part.messages).onComplete(part.stored).onComplete((stored, failure) -> {
             if (failure == null) {
                 storeIn(store);
             } else {
                 ErrorCode code = SluiceException.from(failure).code();
-                parts.forEach(later -> later.firstOffset.fail(
+                parts.forEach(later -> later.stored.fail(
                         SendFailure.notStored(code, "an earlier message for the same queue has failed.")));
             }
         });

@@ -2,6 +2,7 @@ package io.sluice.ops.message;
 
 import io.netty.buffer.Unpooled;
 import io.sluice.broker.operate.BrokerAccess;
+import io.sluice.broker.operate.Due;
 import io.sluice.broker.operate.Outgoing;
 import io.sluice.broker.operate.Recalled;
 import io.sluice.catalog.Catalog;
@@ -110,8 +111,8 @@ public final class SendOps {
                             .map(each -> add(each, route, cause.timeMs(), runs))
                             .toList();
                     runs.forEach((place, run) -> run.storeIn(
-                            (dueMs, messages) -> brokers.apply(place.broker().broker())
-                                    .store(place.topicId(), place.queue(), dueMs, messages, from)));
+                            (due, messages) -> brokers.apply(place.broker().broker())
+                                    .store(place.topicId(), place.queue(), due, messages, from)));
                     return sends;
                 });
     }
@@ -131,10 +132,14 @@ public final class SendOps {
         }
         Attributes attributes = Attributes.of(message, ids.next(), nowMs);
         return runs.computeIfAbsent(place, first -> new QueueRun())
-                .add(new Outgoing(attributes, Unpooled.wrappedBuffer(message.body())), message.dueMs(nowMs))
-                .map(offset -> new Receipt(
-                                attributes.id(), message.topic(), place.broker().broker(), place.queue(), offset)
-                        .due(message.dueMs(nowMs)));
+                .add(new Outgoing(attributes, Unpooled.wrappedBuffer(message.body())), Due.of(message, nowMs))
+                .map(stored -> new Receipt(
+                                attributes.id(),
+                                message.topic(),
+                                place.broker().broker(),
+                                place.queue(),
+                                stored.offset())
+                        .due(stored.dueMs()));
     }
 
     private Future<Catalog> createIfMissing(Message message, @Nullable QueueName queue, Cause cause) {

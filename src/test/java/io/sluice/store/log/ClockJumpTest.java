@@ -75,7 +75,10 @@ class ClockJumpTest {
 
         assertThat(rig.bodies(ORDERS)).containsExactly("in a minute");
         assertThat(rig.log.reader().storeTimeMs(ORDERS, 0)).isEqualTo(rig.nowMs);
-        assertThat(rig.log.clock().recentJump()).isEqualTo(new BrokerClock.Jump(days * DAY_MS, false));
+        assertThat(rig.log.clock().recentJump())
+                .isEqualTo(new BrokerClock.Jump(days * DAY_MS, BrokerClock.Outcome.IGNORED));
+        rig.clockErrorMs = 0;
+        assertThat(rig.log.clock().recentJump().outcome()).isEqualTo(BrokerClock.Outcome.UNDONE);
     }
 
     @Test
@@ -88,7 +91,7 @@ class ClockJumpTest {
         pass(MINUTE_MS);
 
         assertThat(rig.log.clock().millis()).isEqualTo(rig.nowMs + DAY_MS);
-        assertThat(rig.log.clock().recentJump()).isEqualTo(new BrokerClock.Jump(DAY_MS, true));
+        assertThat(rig.log.clock().recentJump()).isEqualTo(new BrokerClock.Jump(DAY_MS, BrokerClock.Outcome.FOLLOWED));
     }
 
     @ParameterizedTest
