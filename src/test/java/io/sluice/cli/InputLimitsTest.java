@@ -16,7 +16,7 @@ class InputLimitsTest {
         assertMost(
                 16 << 20,
                 "16 MiB",
-                bytes -> TextFile.read(Files.write(directory.resolve("topics.yaml"), new byte[bytes])
+                bytes -> TextFile.read(Files.writeString(directory.resolve("topics.yaml"), "#".repeat(bytes))
                         .toString()));
     }
 

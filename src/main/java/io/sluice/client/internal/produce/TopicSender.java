@@ -29,9 +29,6 @@ final class TopicSender implements Holder, LaneListener, RouteWatcher {
     /** How long a refusal holds the topic's sends, unless a new route comes sooner. */
     private static final long REFUSAL_PAUSE_MS = 100;
 
-    private static final SluiceException AWAITING_CREATION = new SluiceException(
-            ErrorCode.TIMED_OUT, "Its topic was still waiting to be created. Send again, or create topics beforehand.");
-
     private final Parts parts;
     private final Routes routes;
     private final TopicCreator creator;
@@ -129,7 +126,9 @@ final class TopicSender implements Holder, LaneListener, RouteWatcher {
 
     @Override
     public @Nullable SluiceException trouble() {
-        return trouble == null && creating ? AWAITING_CREATION : trouble;
+        return trouble == null && creating
+                ? new SluiceException(ErrorCode.TIMED_OUT, "Its topic was still waiting to be created. Send again.")
+                : trouble;
     }
 
     @Override
