@@ -25,6 +25,7 @@ class LimitsPageTest {
                     .collect(Collectors.toMap(file -> file.getFileName().toString(), file -> file));
         }
         List<String> rows = Files.readAllLines(Path.of("docs/limits.md")).stream()
+                .takeWhile(line -> !line.startsWith("## "))
                 .filter(line -> line.startsWith("|") && !line.startsWith("| **"))
                 .skip(2)
                 .toList();

@@ -8,8 +8,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * A broker's two times, which a wrong system clock must not disturb. Any thread may use it.
  *
- * <p>The <em>time of day</em> is for store times and due times. It follows the system clock, except through a jump: then
- * it goes on from where it was, and takes the new time only once that has held for ten minutes.
+ * <p>The <em>time of day</em> is for store times and due times. It follows the system clock, except through a jump:
+ * then it goes on from where it was, and takes the new time only once that has held for ten minutes.
  *
  * <p>The <em>running time</em> is for whatever expires. It advances only while a broker has the log open, and never
  * jumps. The time between two runs is left out, since nothing tells it from a clock that was set forward.

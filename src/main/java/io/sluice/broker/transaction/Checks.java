@@ -77,7 +77,7 @@ public record Checks(Store store, Supplier<Catalog> catalog, CheckPolicy policy,
                 .limit(ROUND_CHECKS);
     }
 
-    private List<Checker> checkersOf(Undecided transaction) {
+    List<Checker> checkersOf(Undecided transaction) {
         return producers.find(transaction.subject().group()).stream()
                 .filter(producer -> producer.mayDecide(transaction))
                 .map(Producer::checker)

@@ -7,7 +7,10 @@ import io.sluice.security.Visitor;
 import io.sluice.store.format.Owner;
 import io.sluice.store.state.Undecided;
 
-/** A connection that answers to a producer group. Anyone can name a group, so it is asked only about what its user prepared. */
+/**
+ * A connection that answers to a producer group. Anyone can name a group, so it is asked only about what its user
+ * prepared.
+ */
 public record Producer(Visitor visitor, Checker checker) {
     boolean mayDecide(Undecided transaction) {
         return visitor.meets(needOf(transaction, visitor));

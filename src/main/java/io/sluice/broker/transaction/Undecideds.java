@@ -44,7 +44,7 @@ public record Undecideds(Checks checks, Transactions transactions, Context conte
         }
     }
 
-    /** {@code producers} are those of its group that are connected to this broker. */
+    /** {@code producers} are those of its group that are connected to this broker, and may be asked. */
     public record Item(Undecided transaction, boolean stuck, int producers) {}
 
     /** {@code total} are chosen, wherever the page begins. */
@@ -67,9 +67,7 @@ public record Undecideds(Checks checks, Transactions transactions, Context conte
                             .map(each -> new Item(
                                     each,
                                     checks.policy().isStuck(each, nowMs),
-                                    checks.producers()
-                                            .find(each.subject().group())
-                                            .size()))
+                                    checks.checkersOf(each).size()))
                             .toList();
                     return new Page(items, chosen.size());
                 },

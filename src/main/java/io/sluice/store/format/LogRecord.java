@@ -320,7 +320,9 @@ public final class LogRecord {
         return buffer.getBoolean(at + HELD_AT);
     }
 
-    /** Whether the message is held, and found through its segment's index. The first version listed them in the state. */
+    /**
+     * Whether the message is held, and found through its segment's index. The first version listed them in the state.
+     */
     public boolean isHeldInIndex() {
         return isHeld() && !isFirstVersion();
     }

@@ -19,14 +19,16 @@ import org.jspecify.annotations.Nullable;
 /**
  * The sealed index of a closed segment, open for one thread. It has seven tables in {@link Pages}: a header, the {@link
  * QueueRow}s in order, each queue's {@link IndexEntry}s in the same order, the batches' {@link BatchRow}s in the order
- * of the log, the {@link TimerEntry}s in order, the {@link KeyCells}, and the {@link Held} messages in order. The header is:
+ * of the log, the {@link TimerEntry}s in order, the {@link KeyCells}, and the {@link Held} messages in order. The
+ * header is:
  *
  * <pre>
  * 0        4              12            20            28           32        36       40      44            52     56
  * | format | segment base | segment end | newest time | queue rows | batches | timers | cells | oldest time | held |
  * </pre>
  *
- * Format 3 has no held messages, and no cells for its timers. A file of any other format is treated as a missing one, and so rebuilt.
+ * Format 3 has no held messages, and no cells for its timers. A file of any other format is treated as a missing one,
+ * and so rebuilt.
  */
 public final class IndexFile implements Searchable, Closeable {
     private static final int FORMAT = 4;

@@ -84,7 +84,9 @@ public final class MemoryIndex implements Searchable {
         return firstPosition;
     }
 
-    /** The most that it takes once it has that many more records, without their keys. For the thread that adds to it. */
+    /**
+     * The most that it takes once it has that many more records, without their keys. For the thread that adds to it.
+     */
     public long heapBytesAfter(int records) {
         return heapBytes + (long) TERM_BYTES * keys.size() + (long) records * (BATCH_BYTES + HELD_BYTES);
     }

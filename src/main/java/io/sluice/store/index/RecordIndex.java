@@ -59,7 +59,8 @@ public record RecordIndex(SealedIndexes sealed) {
         if (index != null) {
             return index.keys().has(cell);
         }
-        return sealed.<@Nullable Boolean>query(segment, file -> file.hasTimerCell(cell));
+        return sealed.query(segment, file -> Optional.ofNullable(file.hasTimerCell(cell)))
+                .orElse(null);
     }
 
     private static @Nullable Extent around(Rows<BatchRow> batches, long position) throws IOException {

@@ -42,8 +42,8 @@ public final class SealedIndexes {
     }
 
     /**
-     * For a start on a full disk, where no index can be written: reads into memory the last closed segments that had not
-     * been sealed, as far as the heap allows, so that their messages and timers can be found.
+     * For a start on a full disk, where no index can be written: reads into memory the last closed segments that had
+     * not been sealed, as far as the heap allows, so that their messages and timers can be found.
      */
     public synchronized void loadUnsealed() throws IOException {
         List<Segment> all = segments.all();

@@ -10,7 +10,10 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Keeps new messages out of the disk's reserve, and out of the room that the log's {@link Commitments} need. For the writer only. */
+/**
+ * Keeps new messages out of the disk's reserve, and out of the room that the log's {@link Commitments} need. For the
+ * writer only.
+ */
 final class FreeSpace {
     private static final Logger LOG = LoggerFactory.getLogger(FreeSpace.class);
     private static final long MEASURE_EVERY_MS = 100;
@@ -21,6 +24,7 @@ final class FreeSpace {
     private long freeBytes;
     private Commitments commitments = Commitments.NONE;
     private long measuredAtMs = Long.MIN_VALUE / 2;
+    private boolean isFresh;
     private boolean full;
 
     FreeSpace(Recovered log, LogOptions options) {
@@ -29,24 +33,24 @@ final class FreeSpace {
         this.options = options;
     }
 
-    /** Whether the next {@link #take} asks the disk and the state, which must then show all that has been counted. */
-    boolean isStale(long nowMs) {
-        return Math.abs(nowMs - measuredAtMs) >= MEASURE_EVERY_MS;
+    /** Asks the disk and the state again, unless that was done a moment ago. */
+    void measure(long runningMs) throws IOException {
+        if (runningMs - measuredAtMs >= MEASURE_EVERY_MS) {
+            freeBytes = directory.disk().freeBytes(directory.path());
+            commitments = Commitments.of(state);
+            measuredAtMs = runningMs;
+            isFresh = true;
+        }
     }
 
     /** Counts a record as written and its commitments as made, or returns why they cannot be. */
     @Nullable
-    SendFailure take(int bytes, Commitments more, long nowMs) throws IOException {
-        boolean measures = isStale(nowMs);
-        if (measures) {
-            freeBytes = directory.disk().freeBytes(directory.path());
-            commitments = Commitments.of(state);
-            measuredAtMs = nowMs;
-        }
+    SendFailure take(int bytes, Commitments more) {
         Commitments after = commitments.plus(more);
         boolean fits = freeBytes - bytes - after.bytes(options.segmentBytes()) >= options.reserveBytes();
-        if (measures) {
+        if (isFresh) { // once for each measurement, or small and large messages in turn would flood the log
             note(!fits);
+            isFresh = false;
         }
         if (!fits) {
             return SendFailure.notStored(ErrorCode.DISK_FULL, describe());

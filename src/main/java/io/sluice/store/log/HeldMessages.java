@@ -74,7 +74,9 @@ public final class HeldMessages {
     private final HeldTable table;
     private final HeldIndex index;
 
-    /** Held for each round of releasing or copying, so that no message is released twice. Fair, so that they take turns. */
+    /**
+     * Held for each round of releasing or copying, so that no message is released twice. Fair, so that they take turns.
+     */
     private final Lock lock = new ReentrantLock(true);
 
     HeldMessages(Recovered log, RecordIndex index) {

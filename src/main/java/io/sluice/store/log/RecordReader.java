@@ -114,7 +114,9 @@ public final class RecordReader {
         while (true) {
             Undecided transaction = log.state().transactions().find(id);
             try (RecordFiles files = new RecordFiles(log)) {
-                return transaction == null ? null : Keeper.read(files, transaction);
+                return transaction == null
+                        ? null
+                        : files.read(new Extent(transaction.position(), transaction.length()), Scanned.UNDECIDED);
             } catch (NoSuchFileException e) {
                 if (Objects.equals(transaction, log.state().transactions().find(id))) {
                     throw e;

@@ -1,7 +1,14 @@
 package io.sluice.store.log;
 
+import io.sluice.store.format.LogRecord;
+import io.sluice.store.format.Scanned;
+import io.sluice.store.index.Extent;
 import io.sluice.store.index.Segment;
+import io.sluice.store.state.TransactionMutation;
+import io.sluice.store.state.Undecided;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
 
 /** Takes what must outlive a segment out of it: timers, held messages and undecided transactions. For one thread. */
 record Rescue(
@@ -11,11 +18,13 @@ record Rescue(
         HeldMessages held,
         LogWriter writer,
         BlockingWriter writes) {
+    private static final int ROUND_BYTES = 2 << 20;
+
     /** The segment must be the oldest, and sealed. */
     void from(Segment segment) throws IOException {
         timers.carryForward(segment, destinations, writes);
         held.carryForward(segment, writes);
-        new Keeper(log, writes).carryForward(segment);
+        copyTransactions(segment);
         sync();
     }
 
@@ -24,5 +33,32 @@ record Rescue(
         if (writer.stoppedBy() != null) {
             throw new IOException("The log has stopped, so what was copied forward may not be on the disk");
         }
+    }
+
+    /** One whose record is damaged is rolled back. */
+    private void copyTransactions(Segment segment) throws IOException {
+        List<Undecided> undecided = log.state()
+                .transactions()
+                .all()
+                .filter(each -> each.position() < segment.end())
+                .toList();
+        List<Write> round = new ArrayList<>();
+        long bytes = 0;
+        try (RecordFiles files = new RecordFiles(log)) {
+            for (Undecided each : undecided) {
+                LogRecord record = files.read(new Extent(each.position(), each.length()), Scanned.UNDECIDED);
+                round.add(
+                        record == null
+                                ? new Write.Update(new TransactionMutation.RollBack(each.id()))
+                                : Write.Prepare.copyOf(record));
+                bytes += each.length();
+                if (bytes >= ROUND_BYTES) {
+                    writes.write(round);
+                    round = new ArrayList<>();
+                    bytes = 0;
+                }
+            }
+        }
+        writes.write(round);
     }
 }

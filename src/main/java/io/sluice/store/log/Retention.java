@@ -27,9 +27,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Seals closed segments, and removes what is no longer retained, going by the {@link AgeTable}. A segment is deleted only once two later ones have
- * snapshots, so that losing one snapshot loses nothing. Its queues are trimmed first if there is room to say so; if
- * not, readers meanwhile see a gap. For one thread.
+ * Seals closed segments, and removes what is no longer retained, going by the {@link AgeTable}. A segment is deleted
+ * only once two later ones have snapshots, so that losing one snapshot loses nothing. Its queues are trimmed first if
+ * there is room to say so; if not, readers meanwhile see a gap. For one thread.
  */
 final class Retention {
     private static final Logger LOG = LoggerFactory.getLogger(Retention.class);

@@ -1,16 +1,13 @@
 package io.sluice.store.log;
 
-import io.sluice.heap.HeapLimit;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SendFailure;
 import io.sluice.store.format.Held;
 import io.sluice.store.format.LogRecord;
 import io.sluice.store.format.RecordType;
-import io.sluice.store.state.LockTable;
 import io.sluice.store.state.LogState;
 import io.sluice.store.state.Mutation;
 import io.sluice.store.state.RecallMutation;
-import io.sluice.store.state.Shares;
 import io.sluice.store.state.Undecided;
 import io.sluice.thread.BrokerClock;
 import io.sluice.wire.batch.Sequence;
@@ -24,7 +21,6 @@ import org.jspecify.annotations.Nullable;
  * so where a decision depends on the group, that is committed first. For the writer only.
  */
 final class Stager {
-    private static final int MAX_QUEUES = HeapLimit.QUEUES.max();
 
     private final LogWriter writer;
     private final LogState state;
@@ -33,7 +29,7 @@ final class Stager {
     private final Replication replication;
     private final WriteGroup group;
     private final Sequencer sequencer;
-    private final FreeSpace freeSpace;
+    private final Capacity capacity;
     private final TimerFloor floor;
 
     Stager(LogWriter writer, Recovered log, LogOptions options, WriteGroup group, Sequencer sequencer) {
@@ -44,11 +40,12 @@ final class Stager {
         this.replication = options.replication();
         this.group = group;
         this.sequencer = sequencer;
-        this.freeSpace = new FreeSpace(log, options);
+        this.capacity = new Capacity(log, options, group, sequencer, writer::commit);
         this.floor = new TimerFloor(state.timers());
     }
 
     void add(Write write) throws IOException {
+        capacity.refresh();
         if (write.transactionId() != 0 && !isInTurn(write)) {
             return;
         }
@@ -75,10 +72,10 @@ final class Stager {
     }
 
     private void addAppend(Write.Append append) throws IOException {
-        long nowMs = clock.millis();
-        if (sequencer.mayRepeatStaged(append) || freeSpace.isStale(nowMs)) {
+        if (sequencer.mayRepeatStaged(append)) {
             writer.commit();
         }
+        long nowMs = clock.millis();
         boolean waits = append.dueMs() > nowMs;
         if (waits && floor.isTooHigh(writer.openBase(), append.dueMs(), nowMs)) {
             writer.requestRoll();
@@ -93,13 +90,7 @@ final class Stager {
         if (!sequencer.admit(append, nowMs)) {
             return;
         }
-        if (!hasRoomForQueue(append)) {
-            append.fail(SendFailure.notStored(
-                    ErrorCode.LIMIT_REACHED, HeapLimit.QUEUES.describe() + " Delete topics that are unused."));
-            return;
-        }
-        // The room for a commit was set aside when its transaction was prepared.
-        SendFailure full = append.transactionId() != 0 ? null : takeRoom(append, waits, nowMs);
+        SendFailure full = capacity.take(append, waits);
         if (full != null) {
             append.fail(full);
             return;
@@ -117,22 +108,6 @@ final class Stager {
         }
         record.batch(append.batch()).seal(salt);
         group.add(append);
-    }
-
-    /** Retries, dead letters and commits are of messages that have been accepted, so they always have room. */
-    private boolean hasRoomForQueue(Write.Append append) {
-        return state.queues().count() + sequencer.newQueues() < MAX_QUEUES
-                || sequencer.isUsed(append.queue())
-                || !append.queue().isOrdinary()
-                || append.heldLabel() != null
-                || append.transactionId() != 0;
-    }
-
-    private @Nullable SendFailure takeRoom(Write.Append append, boolean waits, long nowMs) throws IOException {
-        int bytes = LogRecord.HEADER_BYTES + append.batch().sizeBytes();
-        Commitments more =
-                waits ? Commitments.ofTimers(1, bytes) : Commitments.ofHeld(append.heldLabel() == null ? 0 : bytes);
-        return freeSpace.take(bytes, more, nowMs);
     }
 
     /**
@@ -172,24 +147,9 @@ final class Stager {
         group.add(write);
     }
 
-    private @Nullable SendFailure refusalOf(Write.Prepare fresh) throws IOException {
+    private @Nullable SendFailure refusalOf(Write.Prepare fresh) {
         String shortage = replication.shortage();
-        if (shortage != null) {
-            return SendFailure.notStored(ErrorCode.UNAVAILABLE, shortage);
-        }
-        Shares shares = state.transactions().shares();
-        Shares.Claim claim =
-                Undecided.Subject.of(fresh.queue, fresh.prepared, 0).claim();
-        if (!fits(shares, claim)) {
-            return SendFailure.notStored(
-                    ErrorCode.LIMIT_REACHED, shares.describe(claim) + " Settle some: sluice transaction list");
-        }
-        long nowMs = clock.millis();
-        if (freeSpace.isStale(nowMs)) {
-            writer.commit();
-        }
-        int bytes = LogRecord.HEADER_BYTES + fresh.prepared.batch().sizeBytes();
-        return freeSpace.take(bytes, Commitments.ofTransactions(1, bytes), nowMs);
+        return shortage != null ? SendFailure.notStored(ErrorCode.UNAVAILABLE, shortage) : capacity.take(fresh);
     }
 
     /** This and {@link #addKeep} use the room that was set aside for them, and if need be the reserve. */
@@ -230,7 +190,7 @@ final class Stager {
         }
     }
 
-    /** Returns false, and fails the write, if the one that it must follow has failed. Making room may be what fails that. */
+    /** Fails the write, and returns false, if the one that it follows has failed by the time there is room. */
     private boolean prepareInOrder(Write write) throws IOException {
         writer.prepare();
         SendFailure earlier = write.previousFailure();
@@ -257,22 +217,18 @@ final class Stager {
 
     private void addUpdate(Write.Update update) throws IOException {
         Mutation mutation = update.mutation() instanceof Mutation.ChangeLocks locks && locks.acquire()
-                ? withinLimit(locks)
+                ? capacity.fitting(locks)
                 : update.mutation();
+        SendFailure refusal = null;
         if (mutation instanceof Mutation.CommitOffsets commit) {
             // Idle consumers commit the same offsets again every few seconds.
             if (!group.hasUpdates() && state.offsets().alreadyHas(commit.offsets())) {
                 return;
             }
-            if (!state.offsets().hasRoomFor(commit.offsets().keySet(), group.entries())) {
-                writer.commit(); // only then is the count exact
-            }
-            if (!state.offsets().hasRoomFor(commit.offsets().keySet())) {
-                update.fail(SendFailure.notStored(ErrorCode.LIMIT_REACHED, HeapLimit.OFFSETS.describe()));
-                return;
-            }
+            refusal = capacity.take(commit);
+        } else if (mutation instanceof RecallMutation.Recall recall) {
+            refusal = refusalOf(recall);
         }
-        SendFailure refusal = mutation instanceof RecallMutation.Recall recall ? refusalOf(recall) : null;
         if (refusal != null) {
             update.fail(refusal);
             return;
@@ -283,20 +239,10 @@ final class Stager {
         }
     }
 
-    /** Leaves out the locks that there is no room for. The log must not have them: a replica may have more heap. */
-    private Mutation withinLimit(Mutation.ChangeLocks request) {
-        LockTable locks = state.locks();
-        if (!locks.hasRoomFor(request.queues().size() + group.entries(), request.clientId())) {
-            writer.commit(); // only then is the count exact
-        }
-        return new Mutation.ChangeLocks(
-                locks.fitting(request.queues(), request.clientId(), clock.runningMs()), request.clientId(), true);
-    }
-
     /** Whoever fires a timer first waits for the writes before that moment, so it sees each recall that gets past. */
     private @Nullable SendFailure refusalOf(RecallMutation.Recall recall) {
-        Shares shares = state.recalls().shares();
-        boolean fits = fits(shares, recall.claim());
+        SendFailure full = capacity.take(recall); // first, since it may commit the same recall
+
         String shortage = replication.shortage();
         if (shortage != null) {
             return SendFailure.notStored(ErrorCode.UNAVAILABLE, shortage);
@@ -308,13 +254,6 @@ final class Stager {
             return SendFailure.notStored(
                     ErrorCode.TOO_LATE, "the message came due at " + Instant.ofEpochMilli(recall.dueMs()) + ".");
         }
-        return fits ? null : SendFailure.notStored(ErrorCode.LIMIT_REACHED, shares.describe(recall.claim()));
-    }
-
-    private boolean fits(Shares shares, Shares.Claim claim) {
-        if (shares.fits(claim, 0) && !shares.fits(claim, group.writes().size())) {
-            writer.commit(); // only then is the count exact
-        }
-        return shares.fits(claim, 0);
+        return full;
     }
 }

@@ -10,7 +10,9 @@ import java.util.stream.LongStream;
 
 /** The held messages of one label in one queue: how many there are, and which offsets have been released. */
 final class HeldTally {
-    /** {@code lastPosition} is at or after every copy of the messages, so the range is needed until the log is past it. */
+    /**
+     * {@code lastPosition} is at or after every copy of the messages, so the range is needed until the log is past it.
+     */
     private record Range(long end, long lastPosition) {}
 
     /** By first offset. No two touch. */

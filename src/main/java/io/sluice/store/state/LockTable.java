@@ -11,8 +11,8 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The queue locks of orderly consumers. A request is logged and then decided here, by its record's running time, so that a
- * replay decides it the same way. Any thread may read it.
+ * The queue locks of orderly consumers. A request is logged and then decided here, by its record's running time, so
+ * that a replay decides it the same way. Any thread may read it.
  */
 public final class LockTable {
     /** Holders renew every 20 s and trust a lock for 30 s. */

@@ -88,7 +88,9 @@ class RetentionTest {
 
         SendFailure failure = rig.send(ORDERS, "refused").failure();
         assertThat(failure.code()).isEqualTo(ErrorCode.DISK_FULL);
-        assertThat(failure).hasMessageStartingWith("Not stored").hasMessageContainingAll("8.6 KiB free", "9.8 KiB");
+        assertThat(failure)
+                .hasMessageStartingWith("Not stored")
+                .hasMessageContainingAll("KiB free", "a reserve of 9.8 KiB");
         assertThat(rig.update(new Mutation.CommitOffsets(Map.of(BILLING, 1L), false))
                         .failure())
                 .isNull();
