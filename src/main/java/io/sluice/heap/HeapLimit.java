@@ -18,14 +18,14 @@ public enum HeapLimit {
     SEQUENCES("sequences of producers", 5, 200, 100_000),
     LOCKS("queue locks", 1.5, 260, 100_000),
     /** Each has a timer, and entries in its queue and in the log's state. */
-    LEASES("leases", 4, 650, 100_000),
+    LEASES("leases", 4, 850, 100_000),
     RECALLS("recalls that are not due yet", 1.5, 260, 200_000),
     TRANSACTIONS("undecided transactions", 2.5, 480, 100_000),
     TRANSACTION_OUTCOMES("outcomes of transactions", 1, 110, 50_000),
     RELEASED_RANGES("ranges of settled dead letters", 0.5, 110, 100_000),
     /** What the broker keeps for each queue that a connected group reads. */
     GROUP_QUEUES("queues being read by groups", 8, 200, 10_000_000),
-    CONNECTIONS("connections", 11.5, 6000, 1_000_000),
+    CONNECTIONS("connections", 11.5, 6500, 1_000_000),
     /** In bytes. */
     CATALOG("bytes of topics, groups and subscriptions", 11, 1, Integer.MAX_VALUE),
     /** In bytes. */
