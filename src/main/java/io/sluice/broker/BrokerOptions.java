@@ -2,6 +2,7 @@ package io.sluice.broker;
 
 import io.sluice.broker.transaction.CheckPolicy;
 import java.time.Duration;
+import java.util.List;
 import java.util.function.Supplier;
 
 /**
@@ -21,4 +22,6 @@ public record BrokerOptions(
         long retentionBytes,
         Supplier<Duration> writeGrace,
         CheckPolicy checks,
-        boolean takesTraces) {}
+        boolean takesTraces,
+        List<Duration> delayLevels,
+        Duration filterGrace) {}

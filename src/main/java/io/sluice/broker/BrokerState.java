@@ -5,6 +5,9 @@ import io.sluice.broker.group.DeletedReaders;
 import io.sluice.broker.group.Members;
 import io.sluice.broker.group.NameExpiry;
 import io.sluice.broker.group.Readers;
+import io.sluice.broker.group.SelectorExpiry;
+import io.sluice.broker.group.Skips;
+import io.sluice.broker.group.StartRecorder;
 import io.sluice.broker.lease.LoanDesk;
 import io.sluice.broker.move.Backlogs;
 import io.sluice.broker.move.Removals;
@@ -68,7 +71,8 @@ public record BrokerState(
             throw e;
         }
         OpenTopics topics = catalog.follow(now -> new OpenTopics(options.name(), now));
-        Members members = catalog.follow(now -> new Members(topics, now));
+        Members members = catalog.follow(
+                now -> new Members(topics, now, store.broadcast().all().keySet()));
 
         topics.listen(members);
         catalog.follow(now -> new DeletedTopics(store, now));
@@ -91,7 +95,13 @@ public record BrokerState(
                                 () -> stats.traffic().advance(existing),
                                 members::readmit,
                                 new NameExpiry(store, catalog::current, members)::advance)),
-                new Chores("hand retries on", List.of(relay::advance)),
+                new Chores(
+                        "hand retries on, or account for skipped messages",
+                        List.of(
+                                relay::advance,
+                                new SelectorExpiry(store, topics, catalog::current, members, options.filterGrace())
+                                        ::advance,
+                                new StartRecorder(() -> new Skips(store, topics, catalog.current()))::advance)),
                 new Chores("check transactions", List.of(checks::advance)));
         return new BrokerState(
                 options,

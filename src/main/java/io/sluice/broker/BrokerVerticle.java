@@ -1,11 +1,13 @@
 package io.sluice.broker;
 
 import io.sluice.broker.calls.BrokerCalls;
+import io.sluice.broker.delivery.CursorServices;
 import io.sluice.broker.fetch.Fetcher;
 import io.sluice.broker.fetch.ReadTurns;
 import io.sluice.broker.find.Finder;
 import io.sluice.broker.group.Groups;
 import io.sluice.broker.group.Progress;
+import io.sluice.broker.group.Starts;
 import io.sluice.broker.lease.Borrower;
 import io.sluice.broker.recall.Recalls;
 import io.sluice.broker.reply.Replies;
@@ -80,24 +82,31 @@ public final class BrokerVerticle extends VerticleBase {
         Writes writes = new Writes(log, broker.bytesInFlight(), connection::hold, connection::resume);
         Sender sender = new Sender(new Admission(visitor, connection, vertx), writes, broker.options(), broker.stats());
         ReadTurns turns = new ReadTurns(connection::isWritable);
+        Progress progress = new Progress(broker.store(), broker.readers(), writes, fetcher);
+        Failures failures = new Failures(broker.topics(), fetcher, writes, broker.stats());
         Session session = new Session(
                 context,
+                broker.options(),
                 connection,
                 visitor,
                 broker.stats().clients().add(connection),
                 new InetSocketAddress(
                         port.advertisedIp(),
                         Objects.requireNonNull(addresses().get(port.listener())).port()),
+                listeners.isVipChannel(port, connection.localPort()),
                 new Topics(broker.topics(), broker.catalog(), routes.forListener(port.listener()), context),
                 sender,
                 fetcher,
                 new Finder(broker.store(), fetcher, vertx),
                 turns,
+                broker.members().budget(),
                 new Borrower(broker.loans(), connection, turns, context),
                 new Groups(broker.options().name(), broker.catalog(), broker.readers(), context),
                 broker.members(),
-                new Progress(broker.store(), writes, fetcher),
-                new Failures(broker.topics(), fetcher, writes, broker.stats()),
+                progress,
+                failures,
+                new CursorServices(fetcher, progress, failures),
+                new Starts(broker.store(), progress, fetcher),
                 broker.relay(),
                 new Transactions(broker, sender, writes, fetcher, connection::holdUntil),
                 new Recalls(broker.store(), writes, fetcher, connection::holdUntil),

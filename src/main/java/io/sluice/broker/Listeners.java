@@ -29,6 +29,10 @@ final class Listeners {
         return addresses;
     }
 
+    boolean isVipChannel(BrokerPort port, int localPort) {
+        return port.listener().isEmpty() && localPort == port.port() - VIP_PORT_BELOW;
+    }
+
     Future<?> start(Function<BrokerPort, FrameServer> serverFor) {
         return Future.all(
                 ports.stream().map(port -> listen(port, serverFor.apply(port))).toList());

@@ -1,12 +1,15 @@
 package io.sluice.broker;
 
 import io.sluice.broker.client.Client;
+import io.sluice.broker.delivery.CursorServices;
 import io.sluice.broker.fetch.Fetcher;
 import io.sluice.broker.fetch.ReadTurns;
+import io.sluice.broker.fetch.ReaderBudget;
 import io.sluice.broker.find.Finder;
 import io.sluice.broker.group.Groups;
 import io.sluice.broker.group.Members;
 import io.sluice.broker.group.Progress;
+import io.sluice.broker.group.Starts;
 import io.sluice.broker.lease.Borrower;
 import io.sluice.broker.recall.Recalls;
 import io.sluice.broker.reply.Replies;
@@ -26,23 +29,29 @@ import java.net.InetSocketAddress;
  * given, and it hands each of its parts only what that part uses.
  *
  * @param brokerAddress as it is advertised
+ * @param isVipChannel whether the connection came to the port that RocketMQ's clients use beside the usual one
  */
 public record Session(
         Context context,
+        BrokerOptions options,
         Connection connection,
         Visitor visitor,
         Client client,
         InetSocketAddress brokerAddress,
+        boolean isVipChannel,
         Topics topics,
         Sender sender,
         Fetcher fetcher,
         Finder finder,
         ReadTurns turns,
+        ReaderBudget waiting,
         Borrower borrower,
         Groups groups,
         Members members,
         Progress progress,
         Failures failures,
+        CursorServices cursors,
+        Starts starts,
         RetryRelay relay,
         Transactions transactions,
         Recalls recalls,

@@ -9,8 +9,8 @@ import io.sluice.config.Role;
 import io.sluice.config.Settings;
 import io.sluice.model.SluiceException;
 import io.sluice.model.Text;
+import io.sluice.node.internal.Machine;
 import io.sluice.node.internal.RunningNode;
-import io.sluice.store.disk.LocalDisk;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.io.UncheckedIOException;
@@ -57,7 +57,7 @@ public final class Server {
         Consumer<String> complain = json ? text -> log.error("{}", text) : System.err::println;
         RunningNode node;
         try {
-            node = RunningNode.start(settings, new LocalDisk(), stop::isReceived);
+            node = RunningNode.start(settings, Machine.local(), stop::isReceived);
         } catch (InterruptedIOException stopped) {
             say.accept("Sluice has stopped");
             return Exit.OK;

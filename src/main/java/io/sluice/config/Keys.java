@@ -153,6 +153,17 @@ public final class Keys {
             Parsers.duration(Duration.ZERO, Duration.ofHours(1)),
             "How long a queue takes writes after routes stop offering it.");
 
+    public static final Setting<Duration> FILTER_GRACE = Setting.of(
+            "filterGrace",
+            "5m",
+            Parsers.duration(Duration.ZERO, Duration.ofDays(7)),
+            "How long a group whose members have different filters keeps messages for a member that has left.");
+    public static final Setting<List<Duration>> MESSAGE_DELAY_LEVEL = Setting.of(
+            "messageDelayLevel",
+            "1s 5s 10s 30s 1m 2m 3m 4m 5m 6m 7m 8m 9m 10m 20m 30m 1h 2h",
+            Parsers::delayLevels,
+            "The delays that RocketMQ's clients name by level, for messages and for retries.");
+
     public static final Setting<UrlAllowList> PROXY_ALLOWED_URLS = Setting.withoutDefault(
             "proxyAllowedUrls", UrlAllowList::parse, "Where groups in proxy mode may have messages posted.");
 
@@ -269,6 +280,8 @@ public final class Keys {
             TRANSACTION_TIMEOUT,
             TRANSACTION_CHECK_INTERVAL,
             TRANSACTION_CHECK_MAX,
+            MESSAGE_DELAY_LEVEL,
+            FILTER_GRACE,
             FLUSH_DISK_TYPE,
             FLUSH_INTERVAL_COMMIT_LOG,
             MAX_MESSAGE_SIZE,

@@ -1,5 +1,6 @@
 package io.sluice.config;
 
+import io.sluice.model.Limits;
 import io.sluice.model.Permission;
 import io.sluice.model.Text;
 import java.time.Duration;
@@ -7,6 +8,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.EnumSet;
+import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.function.Function;
@@ -15,6 +17,7 @@ import java.util.stream.Stream;
 /** Reads values. Each failure is an {@link IllegalArgumentException} that quotes the value and says what to write. */
 final class Parsers {
     private static final int MAX_NAME_LENGTH = 100;
+    private static final int MAX_DELAY_LEVELS = 1000;
     private static final int MAX_PERMISSION_BITS = 7;
 
     /** The most that RocketMQ takes, and so what some files say for "never delete". */
@@ -64,6 +67,18 @@ final class Parsers {
     /** A bare number is milliseconds. */
     static Function<String, Duration> duration(Duration min, Duration max) {
         return text -> duration(text, ChronoUnit.MILLIS, min, max);
+    }
+
+    /** Each needs its unit, as in RocketMQ. */
+    static List<Duration> delayLevels(String text) {
+        List<Duration> levels = words(text).map(Units::parseDuration).toList();
+        if (levels.isEmpty() || levels.size() > MAX_DELAY_LEVELS) {
+            throw bad(text, "must have 1 to " + MAX_DELAY_LEVELS + " delays, such as 1s 30s 5m.");
+        }
+        if (Collections.max(levels).toMillis() > Limits.MAX_DELAY_MS) {
+            throw bad(text, "has a delay of over 366 days.");
+        }
+        return levels;
     }
 
     static Duration retention(String text) {

@@ -23,8 +23,8 @@ public enum HeapLimit {
     TRANSACTIONS("undecided transactions", 2.5, 480, 100_000),
     TRANSACTION_OUTCOMES("outcomes of transactions", 1, 110, 50_000),
     RELEASED_RANGES("ranges of settled dead letters", 0.5, 110, 100_000),
-    /** What the broker keeps for each queue that a connected group reads. */
-    GROUP_QUEUES("queues being read by groups", 8, 200, 10_000_000),
+    /** What the broker keeps for each queue that a connected group reads. A pull that waits counts as two. */
+    GROUP_QUEUES("queues being read by groups", 8, 640, 10_000_000),
     CONNECTIONS("connections", 11.5, 6500, 1_000_000),
     /** In bytes. */
     CATALOG("bytes of topics, groups and subscriptions", 11, 1, Integer.MAX_VALUE),

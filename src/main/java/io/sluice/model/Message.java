@@ -126,12 +126,17 @@ public final class Message {
         return new Message(topic, key, tag, properties, queue, new Due(ms, false), body);
     }
 
-    /** As {@link #deliverAt}, counting from each send by the sender's clock. */
+    /** As {@link #deliverAt}, counting from when the broker gets the message. The sender's clock plays no part. */
     public Message delay(Duration delay) {
         if (delay.isNegative() || delay.compareTo(Duration.ofMillis(Limits.MAX_DELAY_MS)) > 0) {
             throw invalid("A delay must be from 0 to a year.");
         }
         return new Message(topic, key, tag, properties, queue, new Due(delay.toMillis(), !delay.isZero()), body);
+    }
+
+    /** Its {@link #delay} in milliseconds; 0 if it has none, or has a time instead. */
+    public long delayMs() {
+        return due.afterSend ? due.ms : 0;
     }
 
     /** When it is due if it is sent at that time, in epoch milliseconds; 0 is at once. */

@@ -2,12 +2,14 @@ package io.sluice.model;
 
 /**
  * A topic's queues on one broker, numbered from 0. Producers may use the first {@code writeQueues} and consumers the
- * first {@code readQueues}, so that a queue can stop taking messages before it stops being read.
+ * first {@code readQueues}, so that a queue can stop taking messages before it stops being read. A queue that
+ * takes messages can always be read: {@code readQueues} is raised to {@code writeQueues}.
  */
 public record Queues(int readQueues, int writeQueues, Permission permission) {
     public Queues {
         checkCount("readQueues", readQueues);
         checkCount("writeQueues", writeQueues);
+        readQueues = Math.max(readQueues, writeQueues);
     }
 
     /** This many queues, for both reading and writing. */
@@ -17,7 +19,7 @@ public record Queues(int readQueues, int writeQueues, Permission permission) {
 
     /** How many queues exist, whatever may be done with them. */
     public int count() {
-        return Math.max(readQueues, writeQueues);
+        return readQueues;
     }
 
     public int readable() {

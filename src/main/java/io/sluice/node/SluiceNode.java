@@ -2,10 +2,10 @@ package io.sluice.node;
 
 import io.sluice.config.Keys;
 import io.sluice.config.Settings;
+import io.sluice.node.internal.Machine;
 import io.sluice.node.internal.MissingLibrary;
 import io.sluice.node.internal.RunningNode;
 import io.sluice.node.internal.Scratch;
-import io.sluice.store.disk.LocalDisk;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -28,7 +28,7 @@ public final class SluiceNode implements AutoCloseable {
     private final boolean temporary;
 
     private SluiceNode(Settings settings, boolean temporary) throws IOException {
-        this.node = RunningNode.start(settings, new LocalDisk());
+        this.node = RunningNode.start(settings, Machine.local());
         this.directory = settings.get(Keys.STORE_PATH_ROOT_DIR);
         this.temporary = temporary;
     }

@@ -58,7 +58,7 @@ record AssignmentHandler(Session session, MemberHandler members) {
 
     /** By the rule that the group's other members follow, whatever strategy the client names. */
     private List<Assigned> toPull(TopicRoute route, Group group, String clientId) {
-        List<String> ids = session.members().ids(group, members.find(group.name()));
+        List<String> ids = session.members().ids(group, members.find(group, null));
         if (!ids.contains(clientId)) {
             if (members.standingIn(group) != Standing.ACTIVE) {
                 return List.of();

@@ -29,6 +29,7 @@ record Heartbeat(
                 .toList();
     }
 
+    /** The C++ client, and Python's on top of it, give each of the three choices by its number. */
     record Consumer(
             @Nullable String groupName,
             @Nullable String consumeType,
@@ -39,14 +40,14 @@ record Heartbeat(
             return new Client.Reading(isPushed(), isBroadcast(), start(), spellings());
         }
 
-        private boolean isPushed() {
-            return "CONSUME_PASSIVELY".equals(consumeType);
+        boolean isPushed() {
+            return "CONSUME_PASSIVELY".equals(consumeType) || "1".equals(consumeType);
         }
 
         private Client.Start start() {
             return switch (String.valueOf(consumeFromWhere)) {
-                case "CONSUME_FROM_FIRST_OFFSET" -> Client.Start.EARLIEST;
-                case "CONSUME_FROM_TIMESTAMP" -> Client.Start.TIME;
+                case "CONSUME_FROM_FIRST_OFFSET", "4" -> Client.Start.EARLIEST;
+                case "CONSUME_FROM_TIMESTAMP", "5" -> Client.Start.TIME;
                 default -> Client.Start.LATEST;
             };
         }
@@ -67,26 +68,15 @@ record Heartbeat(
         }
 
         boolean isBroadcast() {
-            return "BROADCASTING".equals(messageModel);
+            return "BROADCASTING".equals(messageModel) || "0".equals(messageModel);
         }
 
         /**
-         * The other choices the client applies by itself, when it is told that the group has no offset. Only a push
-         * consumer can be believed: pull consumers say "last offset" here whatever the application chose.
+         * Whether it is sure to have the default start. Pull consumers say "last offset" here whatever the application
+         * chose.
          */
         boolean startsAtEnd() {
             return isPushed() && start() == Client.Start.LATEST;
-        }
-
-        /**
-         * The earliest time in any subscription. A 5.x client renews a topic's while it cannot find the topic, but
-         * never that of its retry topic, which so still says when the consumer started.
-         */
-        long startedAtMs(long nowMs) {
-            return JsonBodies.items(subscriptionDataSet).stream()
-                    .mapToLong(subscription -> subscription.madeAtMs(nowMs))
-                    .min()
-                    .orElse(nowMs);
         }
     }
 
@@ -95,10 +85,5 @@ record Heartbeat(
             @Nullable String topic,
             @Nullable String subString,
             @Nullable String expressionType,
-            long subVersion) {
-
-        long madeAtMs(long nowMs) {
-            return subVersion > 0 ? Math.min(subVersion, nowMs) : nowMs;
-        }
-    }
+            long subVersion) {}
 }

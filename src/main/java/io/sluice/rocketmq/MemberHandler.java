@@ -21,8 +21,6 @@ import io.vertx.core.Future;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Heartbeats and group membership. One connection carries all the groups of one client. */
@@ -36,9 +34,18 @@ final class MemberHandler {
     private final Session session;
     private final Directory<Producer>.Entry producing;
     private final Directory<Requester>.Entry requester;
+    private final CommitGuard commits;
+    private final @Nullable VipChannel vip;
     private final Map<String, StockMember> byGroup = new HashMap<>();
 
-    MemberHandler(Session session, Directory<Producer>.Entry producing, Directory<Requester>.Entry requester) {
+    MemberHandler(
+            Session session,
+            Directory<Producer>.Entry producing,
+            Directory<Requester>.Entry requester,
+            CommitGuard commits,
+            RunningInfos infos) {
+        this.commits = commits;
+        this.vip = session.isVipChannel() ? new VipChannel(session, infos) : null;
         this.requester = requester;
         this.producing = producing;
         this.session = session;
@@ -54,6 +61,7 @@ final class MemberHandler {
         requester.add(session.replies().qualify(clientId));
         leaveAllBut(consumers);
         Frame head = request.head();
+
         List<Future<StockMember>> joined = consumers.stream()
                 .map(consumer -> session.groups()
                         .findOrCreate(
@@ -75,13 +83,34 @@ final class MemberHandler {
         return member == null ? Future.succeededFuture(response) : leave(member).map(response);
     }
 
-    Frame list(Frame request) {
+    Future<Frame> list(Frame request) {
         String name = new Header(request.fields()).text("consumerGroup");
         Group group = session.groups().find(name);
-        List<String> ids = group == null ? List.of() : session.members().ids(group, find(name));
-        return ids.isEmpty()
-                ? request.response(Responses.SYSTEM_ERROR, "The group " + Text.quote(name) + " has no members here.")
-                : Responses.json(request, new MemberList(ids));
+        Frame head = request.head();
+        Future<List<String>> ids = group == null ? Future.succeededFuture(List.of()) : idsIn(group, head);
+        return ids.map(found -> found.isEmpty()
+                ? head.response(Responses.SYSTEM_ERROR, "The group " + Text.quote(name) + " has no members here.")
+                : Responses.json(head, new MemberList(found)));
+    }
+
+    /** Those among whom this connection's client is to divide the group's queues. */
+    Future<List<String>> idsIn(Group group, Frame request) {
+        Future<@Nullable StockMember> asker = vip == null || find(group.name()) != null
+                ? Future.succeededFuture(find(group.name()))
+                : vip.identify(group, request);
+        return asker.map(member -> session.members().ids(group, member));
+    }
+
+    /** The member that a request about the queue comes from, be it on that member's VIP channel. */
+    @Nullable
+    StockMember find(Group group, @Nullable QueueKey queue) {
+        StockMember own = find(group.name());
+        return own != null || vip == null ? own : vip.find(group, queue);
+    }
+
+    /** Of the connection on which the client pulls. */
+    CommitGuard commitsOf(@Nullable StockMember member) {
+        return member == null ? commits : member.commits();
     }
 
     @Nullable
@@ -92,30 +121,10 @@ final class MemberHandler {
 
     /** Whether this connection's client may read for the group, be it a member or not. */
     Standing standingIn(Group group) {
-        StockMember member = find(group.name());
+        StockMember member = find(group, null);
         return member != null
                 ? member.standing()
                 : Standing.of(group, "", session.connection().remoteAddress());
-    }
-
-    /**
-     * What may be stored of an offset that this client commits; null if nothing. One that passes over tags which
-     * another member wants must not take the group past them before that member has read them.
-     */
-    @Nullable
-    Long storable(Group group, String topic, QueueKey queue, long offset) {
-        StockMember member = find(group.name());
-        if (member == null || !member.readsInPart(topic)) {
-            return offset;
-        }
-        member.noteReached(queue, offset);
-        long reached = session.members().reachedByAll(group, topic, queue);
-        return reached > Objects.requireNonNullElse(session.progress().committed(group, queue), -1L) ? reached : null;
-    }
-
-    Set<String> topics(String group) {
-        StockMember member = byGroup.get(group);
-        return member == null ? Set.of() : member.topics();
     }
 
     void close() {
@@ -147,13 +156,13 @@ final class MemberHandler {
     private StockMember join(Group group, String clientId, Heartbeat.Consumer consumer, Frame heartbeat) {
         StockMember known = find(group.name());
         if (known != null && known.id().equals(clientId)) {
-            if (known.update(consumer, System.currentTimeMillis())) {
+            if (known.update(consumer, session.fetcher().nowMs())) {
                 session.members().update(group, known);
             }
             return known;
         }
-        StockMember member = new StockMember(clientId, group, heartbeat, session.connection(), session.context());
-        member.update(consumer, System.currentTimeMillis());
+        StockMember member = new StockMember(clientId, group, heartbeat, session, commits);
+        member.update(consumer, session.fetcher().nowMs());
         session.members().join(group, member);
         byGroup.put(group.name(), member);
         if (known != null) {

@@ -1,13 +1,12 @@
 package io.sluice.rocketmq;
 
 import io.sluice.broker.Session;
+import io.sluice.broker.group.Selector;
 import io.sluice.broker.topic.OpenTopic;
 import io.sluice.catalog.Cause;
 import io.sluice.catalog.Group;
-import io.sluice.catalog.Subscription;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
-import io.sluice.model.StartAt;
 import io.sluice.rocketmq.codec.Header;
 import io.sluice.rocketmq.codec.Responses;
 import io.sluice.store.format.QueueKey;
@@ -19,78 +18,54 @@ import io.vertx.core.Future;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
-/** A group's offsets, and a queue's own. */
+/** A group's commits, and a queue's own offsets. */
 final class OffsetHandler {
     private static final long NO_TIME = -1;
 
     private final Session session;
     private final MemberHandler members;
-    private final StaleOffsets stale;
-    private final ResetOffsets resets;
+    private final StartHandler starts;
 
-    OffsetHandler(Session session, MemberHandler members, StaleOffsets stale, ResetOffsets resets) {
+    OffsetHandler(Session session, MemberHandler members, StartHandler starts) {
         this.members = members;
-        this.resets = resets;
-        this.stale = stale;
+        this.starts = starts;
         this.session = session;
     }
 
-    Future<Frame> query(Frame request) {
-        Header header = new Header(request.fields());
-        OpenTopic topic = session.topics().get(header.text("topic"));
-        QueueKey queue = topic.queue(header.integer("queueId"));
-        Group group = session.groups().find(header.text("consumerGroup"));
-        Frame head = request.head();
-        if (group == null) {
-            return Future.succeededFuture(offsetOrNotFound(head, null));
-        }
-        StartAt start = session.members().startIn(group, topic.name());
-        return session.connection()
-                .holdUntil(session.groups().subscribe(group, topic, start, causedBy(group.name())))
-                .compose(subscription -> position(group, topic, queue, subscription, start))
-                .map(offset -> offsetOrNotFound(head, offset));
-    }
-
-    /** Null leaves it to the client, which is safe only in a queue that was there when its group came. */
-    private Future<@Nullable Long> position(
-            Group group, OpenTopic topic, QueueKey queue, Subscription subscription, @Nullable StartAt asked) {
-        Future<?> settled = session.progress().settled();
-        if (asked == null && subscription.startMs() == null) {
-            boolean addedLater =
-                    queue.queue() >= subscription.firstQueuesOn(topic.broker().name());
-            return settled.map(done -> addedLater || session.progress().committed(group, queue) != null
-                    ? Long.valueOf(committedOrFirst(group, queue))
-                    : null);
-        }
-        StartAt start = Objects.requireNonNullElse(asked, StartAt.LATEST);
-        return session.connection()
-                .holdUntil(settled.compose(done -> session.progress().start(group, topic, subscription, start)))
-                .map(done -> committedOrFirst(group, queue));
-    }
-
-    private long committedOrFirst(Group group, QueueKey queue) {
-        long offset = session.progress().resume(Reader.group(group.id(), queue.topicId()), queue.queue());
-        resets.noteAnswer(group, queue, offset);
-        return offset;
-    }
-
     /** A member that may no longer read still stores its last offsets. */
-    private Future<?> commit(Group group, String topic, QueueKey queue, long offset) {
-        StockMember member = members.find(group.name());
+    private Future<?> commit(Group group, OpenTopic topic, QueueKey queue, long offset) {
+        StockMember member = members.find(group, queue);
         if (member == null || member.readAtMs(queue) == 0) {
             members.standingIn(group).check(group);
         }
-        if (!resets.allowsCommit(group, queue, offset)) {
+        CommitGuard guard = members.commitsOf(member);
+        guard.stale().checkCommit(group.name(), topic, queue.queue());
+        if (!guard.resets().allowsCommit(group, queue, offset)) {
             throw new SluiceException(
                     ErrorCode.NOT_OWNER, "An operator has reset this offset. Pull from the new one before committing.");
         }
-        Long storable = members.storable(group, topic, queue, offset);
-        return storable == null
-                ? Future.succeededFuture()
-                : session.progress().commit(Reader.group(group.id(), queue.topicId()), Map.of(queue.queue(), storable));
+        Reader reader = Reader.group(group.id(), queue.topicId());
+        Set<Selector> selectors = session.members().selectors(group, topic.id());
+        if (selectors.isEmpty()) {
+            return session.progress().commit(reader, Map.of(queue.queue(), offset));
+        }
+        if (member == null) {
+            throw new SluiceException(
+                    ErrorCode.NOT_OWNER,
+                    "The group's members read different messages, so only a member can commit. Send a heartbeat first.");
+        }
+        return session.progress().commit(reader, queue.queue(), offset, selectors, member.interests());
+    }
+
+    /** For the offset that a pull mentions in passing, and that its client will also commit outright. */
+    void note(Group group, QueueKey queue, long offset) {
+        if (session.members().selectors(group, queue.topicId()).isEmpty()
+                && members.commitsOf(null).resets().allowsCommit(group, queue, offset)) {
+            session.progress().note(Reader.group(group.id(), queue.topicId()), queue.queue(), offset);
+        }
     }
 
     private Supplier<Cause> causedBy(String group) {
@@ -103,15 +78,13 @@ final class OffsetHandler {
         QueueKey queue = topic.queue(header.integer("queueId"));
         long offset = header.number("commitOffset");
         String name = header.text("consumerGroup");
-        stale.checkCommit(name, topic, queue.queue());
+        members.commitsOf(null).stale().checkCommit(name, topic, queue.queue());
         Future<Group> group = session.groups()
                 .findOrCreate(name, causedBy(name))
-                .compose(found -> session.groups()
-                        .subscribe(found, topic, null, causedBy(name))
-                        .map(found));
+                .compose(found -> starts.subscribe(found, topic).map(found));
         return session.connection()
                 .holdUntil(group)
-                .compose(found -> commit(found, topic.name(), queue, offset))
+                .compose(found -> commit(found, topic, queue, offset))
                 .map(Responses.success(request));
     }
 
@@ -122,15 +95,17 @@ final class OffsetHandler {
     }
 
     Frame max(Frame request) {
-        return offset(
-                request,
-                session.fetcher().range(queue(new Header(request.fields()))).max());
+        QueueKey queue = queue(new Header(request.fields()));
+        long end = session.fetcher().range(queue).max();
+        starts.noteEnd(queue, end);
+        return offset(request, end);
     }
 
     /** The first message at or after the time; with a 5.x client's upper boundary, the last at or before it. */
     Future<Frame> byTime(Frame request) {
         Header header = new Header(request.fields());
         QueueKey queue = queue(header);
+        starts.noteTimeQuery(queue);
         boolean upper = header.text("boundaryType", "").equalsIgnoreCase("upper");
         long timeMs = Math.min(header.number("timestamp"), Long.MAX_VALUE - 1);
         Frame head = request.head();
@@ -162,12 +137,6 @@ final class OffsetHandler {
 
     private QueueKey queue(Header header) {
         return session.topics().get(header.text("topic")).queue(header.integer("queueId"));
-    }
-
-    private static Frame offsetOrNotFound(Frame request, @Nullable Long offset) {
-        return offset == null
-                ? request.response(Responses.NOT_FOUND, "The group has committed no offset in this queue.")
-                : offset(request, offset);
     }
 
     private static Frame offset(Frame request, long offset) {

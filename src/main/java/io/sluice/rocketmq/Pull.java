@@ -3,62 +3,75 @@ package io.sluice.rocketmq;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufAllocator;
 import io.netty.buffer.Unpooled;
-import io.sluice.broker.group.Terms;
-import io.sluice.model.Filter;
+import io.sluice.broker.delivery.DeliverableRecords;
+import io.sluice.broker.delivery.FetchChunk;
+import io.sluice.broker.delivery.FetchLimits;
+import io.sluice.broker.group.RetryRouting;
+import io.sluice.model.Names;
 import io.sluice.model.SluiceException;
+import io.sluice.rocketmq.codec.Dialect;
+import io.sluice.rocketmq.codec.Header;
 import io.sluice.rocketmq.codec.MessageWriter;
 import io.sluice.rocketmq.codec.Responses;
-import io.sluice.store.format.LogRecord;
 import io.sluice.store.format.QueueKey;
-import io.sluice.store.log.Fetched;
-import io.sluice.store.log.Read;
 import io.sluice.store.state.OffsetRange;
-import io.sluice.wire.batch.BatchCursor;
 import io.sluice.wire.frame.Fields;
 import io.sluice.wire.frame.Frame;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
+import org.jspecify.annotations.Nullable;
 
 /** One pull, and how what was read for it becomes its response. The response always has room for one message. */
-record Pull(Frame head, QueueKey queue, long offset, int maxMessages, int maxBytes, Filter filter) {
-    private static final Logger LOG = LoggerFactory.getLogger(Pull.class);
+record Pull(Frame head, Dialect dialect, String group, QueueKey queue, long offset, FetchLimits limits) {
+    private static final int MAX_MESSAGES = 4096;
+    private static final int MAX_BYTES = 1 << 20;
 
-    /** With a filter, this many messages are looked at for each response, however few are wanted. */
-    private static final int MIN_FILTERED_MESSAGES = 1024;
+    /** The messages of a response. */
+    record Encoded(ByteBuf body, int messages) {}
 
-    /** A message grows by about this much in RocketMQ's layout. */
-    private static final int GROWTH_BYTES = 128;
-
-    /** As the group's operators want it. Retries are neither filtered nor delayed, having no subscription. */
-    Pull under(Terms terms) {
+    static Pull read(Frame request, QueueKey queue) {
+        Header header = new Header(request.fields());
         return new Pull(
-                head,
+                request.head(),
+                Dialect.of(request),
+                Names.checkGroup(header.text("consumerGroup")),
                 queue,
-                offset,
-                Math.min(maxMessages, terms.pullBatch()),
-                maxBytes,
-                terms.filter(queue.queue(), filter));
+                header.number("queueOffset"),
+                new FetchLimits(
+                        within(header.integer("maxMsgNums"), MAX_MESSAGES),
+                        within(header.integer("maxMsgBytes", MAX_BYTES), MAX_BYTES)));
     }
 
-    Read read() {
-        int messages = filter.acceptsAll() ? maxMessages : Math.max(maxMessages, MIN_FILTERED_MESSAGES);
-        return new Read(queue, offset, messages, maxBytes);
-    }
-
-    Frame respond(Fetched fetched, MessageWriter writer, ByteBufAllocator allocator) {
-        if (fetched.batches().isEmpty()) {
-            int result = fetched.nextOffset() == offset ? Responses.NOTHING_NEW : Responses.NOTHING_MATCHED;
-            return respond(result, fetched.nextOffset(), fetched.range(), Unpooled.EMPTY_BUFFER);
+    /** It may run on a worker. {@code retries} is null unless the queue has the group's own retries. */
+    static Encoded encode(
+            DeliverableRecords records,
+            MessageWriter writer,
+            @Nullable RetryRouting retries,
+            ByteBufAllocator allocator) {
+        if (!records.next()) {
+            return new Encoded(Unpooled.EMPTY_BUFFER, 0);
         }
-        ByteBuf out = allocator.ioBuffer(expectedBytes(fetched));
-        long next = writeMessages(fetched, writer, out);
+        ByteBuf out = allocator.ioBuffer(records.expectedBytes(MessageWriter.GROWTH_BYTES));
+        do {
+            switch (retries == null
+                    ? RetryRouting.Route.THIS_MEMBER
+                    : retries.of(records.message().attributes())) {
+                case THIS_MEMBER -> write(records, writer, out);
+                case ANOTHER_MEMBER -> records.passOver();
+                case NOBODY -> records.divert();
+            }
+        } while (records.next());
         // The response may wait a long time for its client, and is then counted by its size, not its capacity.
         if (out.capacity() > 2 * out.readableBytes()) {
             ByteBuf roomy = out;
             out = allocator.ioBuffer(roomy.readableBytes()).writeBytes(roomy);
             roomy.release();
         }
-        return respond(out.isReadable() ? Responses.SUCCESS : Responses.NOTHING_MATCHED, next, fetched.range(), out);
+        return new Encoded(out, writer.written());
+    }
+
+    Frame respond(FetchChunk<Encoded> chunk, OffsetRange range) {
+        int nothing = chunk.nextOffset() == offset ? Responses.NOTHING_NEW : Responses.NOTHING_MATCHED;
+        Encoded found = chunk.content();
+        return respond(found.messages() > 0 ? Responses.SUCCESS : nothing, chunk.nextOffset(), range, found.body());
     }
 
     Frame respond(int result, long nextOffset, OffsetRange range, ByteBuf messages) {
@@ -70,47 +83,17 @@ record Pull(Frame head, QueueKey queue, long offset, int maxMessages, int maxByt
         return head.response(result, null, fields, messages);
     }
 
-    private int expectedBytes(Fetched fetched) {
-        long messages = fetched.batches().stream().mapToLong(LogRecord::count).sum();
-        long bytesEach = fetched.memory().readableBytes() / messages + GROWTH_BYTES;
-        return (int) (bytesEach * Math.min(messages, maxMessages));
-    }
-
-    /** Returns the offset to go on from. */
-    private long writeMessages(Fetched fetched, MessageWriter writer, ByteBuf out) {
-        int written = 0;
-        for (LogRecord record : fetched.batches()) {
-            for (BatchCursor message = record.batch().cursor(); message.next(); ) {
-                long at = record.firstOffset() + message.index();
-                if (at < fetched.fromOffset() || !message.matches(filter)) {
-                    continue;
-                }
-                boolean fits = out.readableBytes() + (long) message.storedBodyLength() <= maxBytes;
-                if (written == maxMessages || (written > 0 && !fits)) {
-                    return at;
-                }
-                if (!write(record, message, writer, out)) {
-                    break;
-                }
-                written++;
-            }
-        }
-        return fetched.nextOffset();
-    }
-
-    /** The broker never expanded the batch when it was sent, so this is where a producer's bad one shows. */
-    private static boolean write(LogRecord record, BatchCursor message, MessageWriter writer, ByteBuf out) {
+    private static void write(DeliverableRecords records, MessageWriter writer, ByteBuf out) {
         try {
-            writer.write(record, message, out);
-            return true;
-        } catch (SluiceException e) {
-            LOG.error(
-                    "Offsets {} to {} in {} are skipped. {}",
-                    record.firstOffset(),
-                    record.endOffset() - 1,
-                    record.queue(),
-                    e.getMessage());
-            return false;
+            int before = out.writerIndex();
+            writer.write(records.batch(), records.message(), out);
+            records.resize(out.writerIndex() - before);
+        } catch (SluiceException notForThisClient) {
+            records.reject(notForThisClient.getMessage());
         }
+    }
+
+    private static int within(int value, int max) {
+        return Math.max(1, Math.min(value, max));
     }
 }

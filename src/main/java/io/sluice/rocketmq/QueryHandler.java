@@ -6,6 +6,7 @@ import io.sluice.broker.Session;
 import io.sluice.broker.find.Finder;
 import io.sluice.broker.find.Lookup;
 import io.sluice.broker.topic.OpenTopic;
+import io.sluice.rocketmq.codec.Dialect;
 import io.sluice.rocketmq.codec.Header;
 import io.sluice.rocketmq.codec.MessageWriter;
 import io.sluice.rocketmq.codec.Responses;
@@ -22,7 +23,10 @@ final class QueryHandler {
 
     private final Session session;
 
-    QueryHandler(Session session) {
+    private final MessageWriter.Host host;
+
+    QueryHandler(Session session, MessageWriter.Host host) {
+        this.host = host;
         this.session = session;
     }
 
@@ -43,7 +47,7 @@ final class QueryHandler {
                 by.start(),
                 Math.max(1, Math.min(header.integer("maxNum"), MAX_MESSAGES)),
                 0);
-        MessageWriter writer = new MessageWriter(topic.name(), session.brokerAddress());
+        MessageWriter writer = new MessageWriter(topic.name(), host, Dialect.of(request));
         ByteBuf found = Unpooled.buffer();
         Finder.Sink sink = (batch, message) -> {
             boolean fits =
@@ -60,14 +64,15 @@ final class QueryHandler {
 
     Future<Frame> byPosition(Frame request) {
         Frame head = request.head();
+        Dialect dialect = Dialect.of(request);
         long position = new Header(request.fields()).number("offset");
         return session.connection()
                 .holdUntil(session.fetcher()
-                        .readAt(position, batch -> encode(batch, position))
+                        .readAt(position, batch -> encode(batch, position, dialect))
                         .map(message -> head.response(Responses.SUCCESS, null, new Fields(), message)));
     }
 
-    private ByteBuf encode(LogRecord batch, long position) {
+    private ByteBuf encode(LogRecord batch, long position, Dialect dialect) {
         session.visitor().checkMayRead(batch.queue());
         OpenTopic topic = session.topics().get(batch.queue().topicId());
         topic.checkReadable();
@@ -76,7 +81,7 @@ final class QueryHandler {
             message.next();
         }
         ByteBuf out = Unpooled.buffer();
-        new MessageWriter(topic.name(), session.brokerAddress()).write(batch, message, out);
+        new MessageWriter(topic.name(), host, dialect).write(batch, message, out);
         return out;
     }
 

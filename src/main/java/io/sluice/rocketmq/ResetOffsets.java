@@ -25,16 +25,17 @@ final class ResetOffsets {
 
     private final Progress progress;
     private final Members members;
-    private final long sinceMs = System.currentTimeMillis() - REMEMBERED_MS;
+    private final long sinceMs;
     private final Map<GroupQueue, Told> told = new LinkedHashMap<>(16, 0.75f, true);
 
-    ResetOffsets(Progress progress, Members members) {
+    ResetOffsets(Progress progress, Members members, long nowMs) {
+        this.sinceMs = nowMs - REMEMBERED_MS;
         this.progress = progress;
         this.members = members;
     }
 
     /** Notes a pull, and returns the offset that it must go on from: its own, unless it has yet to follow a reset. */
-    long takePull(Group group, QueueKey queue, long offset) {
+    synchronized long takePull(Group group, QueueKey queue, long offset) {
         long resetAtMs = progress.resetAtMs(group, queue);
         if (resetAtMs < sinceMs) {
             return offset;
@@ -50,7 +51,7 @@ final class ResetOffsets {
     }
 
     /** The consumer has asked for the group's offset, and may well pull from there. */
-    void noteAnswer(Group group, QueueKey queue, long offset) {
+    synchronized void noteAnswer(Group group, QueueKey queue, long offset) {
         long resetAtMs = progress.resetAtMs(group, queue);
         Told was = find(group, queue, resetAtMs);
         if (resetAtMs >= sinceMs && (was == null || !was.followed())) {
@@ -59,7 +60,7 @@ final class ResetOffsets {
     }
 
     /** Ask in the same turn of the event loop as the commit is submitted. */
-    boolean allowsCommit(Group group, QueueKey queue, long offset) {
+    synchronized boolean allowsCommit(Group group, QueueKey queue, long offset) {
         if (members.isWithheld(group, queue)) {
             return false;
         }

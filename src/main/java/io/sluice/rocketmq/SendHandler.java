@@ -4,6 +4,7 @@ import io.netty.buffer.ByteBufAllocator;
 import io.netty.buffer.UnpooledByteBufAllocator;
 import io.sluice.broker.Session;
 import io.sluice.broker.client.Directory;
+import io.sluice.broker.fetch.Fetcher;
 import io.sluice.broker.recall.Recalls;
 import io.sluice.broker.reply.Replies;
 import io.sluice.broker.reply.Requester;
@@ -19,6 +20,8 @@ import io.sluice.model.ErrorCode;
 import io.sluice.model.RequestProperties;
 import io.sluice.model.SluiceException;
 import io.sluice.model.Text;
+import io.sluice.rocketmq.codec.DeliveryProperties;
+import io.sluice.rocketmq.codec.Dialect;
 import io.sluice.rocketmq.codec.Header;
 import io.sluice.rocketmq.codec.RecallHandle;
 import io.sluice.rocketmq.codec.Responses;
@@ -34,7 +37,6 @@ import io.sluice.wire.frame.Connection;
 import io.sluice.wire.frame.Fields;
 import io.sluice.wire.frame.Frame;
 import io.vertx.core.Future;
-import java.net.InetSocketAddress;
 import java.util.HexFormat;
 import java.util.Map;
 import java.util.concurrent.ThreadLocalRandom;
@@ -48,6 +50,7 @@ final class SendHandler {
 
     private final Connection connection;
     private final Topics topics;
+    private final Fetcher fetcher;
     private final Sender sender;
     private final Recalls recalls;
     private final Visitor visitor;
@@ -56,7 +59,6 @@ final class SendHandler {
     private final Replies replies;
     private final Directory<Requester>.Entry requester;
 
-    /** An offset id is the broker's address and port, and then the message's position, all in hex. */
     private final String offsetIdPrefix;
 
     SendHandler(
@@ -68,13 +70,13 @@ final class SendHandler {
         this.requester = requester;
         this.transactions = transactions;
         this.retries = retries;
-        InetSocketAddress broker = session.brokerAddress();
+        this.fetcher = session.fetcher();
         this.connection = session.connection();
         this.topics = session.topics();
         this.sender = session.sender();
         this.recalls = session.recalls();
         this.visitor = session.visitor();
-        this.offsetIdPrefix = HEX.formatHex(broker.getAddress().getAddress()) + HEX.toHexDigits(broker.getPort());
+        this.offsetIdPrefix = retries.host().offsetIdPrefix();
     }
 
     Future<Frame> send(Frame request) {
@@ -82,11 +84,12 @@ final class SendHandler {
         SendRequest send;
         Batch batch;
         try {
-            send = SendRequest.read(request, sender.maxMessageBytes(), this::noteRequest);
+            send = SendRequest.read(
+                    request, sender.maxMessageBytes(), retries.levels(), fetcher.nowMs(), this::noteRequest);
             batch = send.messages().build(HEAP, Compression.NONE);
             if (send.topic().startsWith(GroupTopics.RETRY_PREFIX)) {
                 sender.admitRetry(send.topic(), batch);
-                return retries.receive(send, batch, request.version()).map(append -> receipt(head, append));
+                return retries.receive(send, batch, Dialect.of(request)).map(append -> receipt(head, send, append));
             }
         } catch (SluiceException refusal) {
             return sender.refuse(refusal);
@@ -100,8 +103,9 @@ final class SendHandler {
     }
 
     Future<Frame> reply(Frame request) {
-        SendRequest send = SendRequest.read(request, sender.maxMessageBytes(), properties -> {});
-        Frame receipt = receipt(request, 0, 1, send.queue(), LogRecord.NO_OFFSET);
+        SendRequest send = SendRequest.read(
+                request, sender.maxMessageBytes(), retries.levels(), fetcher.nowMs(), properties -> {});
+        Frame receipt = receipt(request, send, 0, 1, send.queue(), LogRecord.NO_OFFSET);
         return replies.pass(send.messages().buildOnHeap(Compression.NONE)).map(receipt);
     }
 
@@ -149,12 +153,12 @@ final class SendHandler {
         TransactionTerms terms = send.transaction();
         if (terms == null) {
             return sender.send(topic, queue, Sequence.NONE, send.dueMs(), batch, connection.remoteAddress())
-                    .map(append -> withRecallHandle(receipt(request, append), send, append));
+                    .map(append -> withRecallHandle(receipt(request, send, append), send, append));
         }
         long id = Transactions.newId();
         return transactions
                 .prepare(topic, queue, new Prepared(id, terms.group(), terms.checkAfterMs(), send.dueMs(), batch))
-                .map(done -> receipt(request, id, 1, queue, LogRecord.NO_OFFSET));
+                .map(done -> receipt(request, send, id, 1, queue, LogRecord.NO_OFFSET));
     }
 
     private Frame withRecallHandle(Frame receipt, SendRequest send, Write.Append append) {
@@ -168,22 +172,28 @@ final class SendHandler {
         return receipt;
     }
 
-    private Frame receipt(Frame request, Write.Append append) {
+    private Frame receipt(Frame request, SendRequest send, Write.Append append) {
         return receipt(
                 request,
+                send,
                 append.position(),
                 append.batch().count(),
                 append.queue().queue(),
                 append.firstOffset());
     }
 
-    private Frame receipt(Frame request, long position, int count, int queue, long offset) {
+    private Frame receipt(Frame request, SendRequest send, long position, int count, int queue, long offset) {
         StringBuilder ids = new StringBuilder(count * (offsetIdPrefix.length() + 2 * Long.BYTES + 1));
         for (int i = 0; i < count; i++) {
             ids.append(i == 0 ? "" : ",").append(offsetIdPrefix).append(HEX.toHexDigits(position + i));
         }
         return Responses.success(
                 request,
-                new Fields().put("msgId", ids.toString()).put("queueId", queue).put("queueOffset", offset));
+                DeliveryProperties.inReceipt(
+                        new Fields()
+                                .put("msgId", ids.toString())
+                                .put("queueId", queue)
+                                .put("queueOffset", offset),
+                        send.id()));
     }
 }

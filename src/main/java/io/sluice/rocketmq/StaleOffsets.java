@@ -23,7 +23,7 @@ final class StaleOffsets {
     private final Map<Key, Pulled> pulled = new LinkedHashMap<>(16, 0.75f, true);
 
     /** Notes a pull, and returns whether its offset may be one from the deleted topic. */
-    boolean takePull(String group, OpenTopic topic, int queue) {
+    synchronized boolean takePull(String group, OpenTopic topic, int queue) {
         Key key = new Key(group, topic.name());
         Pulled known = pulled.get(key);
         if (known == null || known.topicId() != topic.id()) {
@@ -39,7 +39,7 @@ final class StaleOffsets {
         return stale;
     }
 
-    void checkCommit(String group, OpenTopic topic, int queue) {
+    synchronized void checkCommit(String group, OpenTopic topic, int queue) {
         Pulled known = pulled.get(new Key(group, topic.name()));
         if (known != null && (known.topicId() != topic.id() || known.toPull().get(queue))) {
             throw new SluiceException(

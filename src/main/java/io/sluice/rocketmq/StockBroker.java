@@ -4,6 +4,9 @@ import io.sluice.broker.Session;
 import io.sluice.broker.client.Directory;
 import io.sluice.broker.reply.Requester;
 import io.sluice.model.SluiceException;
+import io.sluice.rocketmq.codec.DelayLevels;
+import io.sluice.rocketmq.codec.DeliveryProperties;
+import io.sluice.rocketmq.codec.MessageWriter;
 import io.sluice.rocketmq.codec.ReplyWriter;
 import io.sluice.rocketmq.codec.RequestCode;
 import io.sluice.rocketmq.codec.Responses;
@@ -18,6 +21,8 @@ public final class StockBroker implements Protocol {
     private final MemberHandler members;
     private final PullHandler pulls;
     private final OffsetHandler offsets;
+    private final StartHandler starts;
+    private final RunningInfos infos;
     private final LockHandler locks;
     private final PopHandler pops;
     private final AssignmentHandler assignments;
@@ -25,22 +30,29 @@ public final class StockBroker implements Protocol {
     private final RetryHandler retries;
     private final TransactionHandler transactions;
 
-    public StockBroker(Session session) {
-        StaleOffsets stale = new StaleOffsets();
-        ResetOffsets resets = new ResetOffsets(session.progress(), session.members());
-
-        this.retries = new RetryHandler(session.connection(), session.visitor(), session.groups(), session.failures());
-        this.transactions = new TransactionHandler(session);
+    public StockBroker(Session session, EndQueries ends) {
+        CommitGuard commits = new CommitGuard(
+                new StaleOffsets(),
+                new ResetOffsets(
+                        session.progress(), session.members(), session.fetcher().nowMs()));
+        MessageWriter.Host host = new MessageWriter.Host(
+                session.brokerAddress(),
+                new DeliveryProperties(session.options().cluster()));
+        this.infos = new RunningInfos(session.connection(), session.fetcher());
+        this.retries =
+                new RetryHandler(session, new DelayLevels(session.options().delayLevels()), host);
+        this.transactions = new TransactionHandler(session, host);
         Directory<Requester>.Entry requester =
                 session.replies().attend(new ReplyWriter(session.replies().cluster(), session.brokerAddress())::write);
         this.sends = new SendHandler(session, retries, transactions, requester);
-        this.members = new MemberHandler(session, transactions.groups(), requester);
-        this.pulls = new PullHandler(session, members, stale, resets);
-        this.offsets = new OffsetHandler(session, members, stale, resets);
+        this.members = new MemberHandler(session, transactions.groups(), requester, commits, infos);
+        this.starts = new StartHandler(session, members, ends);
+        this.offsets = new OffsetHandler(session, members, starts);
+        this.pulls = new PullHandler(session, members, starts, offsets, host);
         this.locks = new LockHandler(session, members);
-        this.pops = new PopHandler(session, members);
+        this.pops = new PopHandler(session, members, starts, infos, host);
         this.assignments = new AssignmentHandler(session, members);
-        this.queries = new QueryHandler(session);
+        this.queries = new QueryHandler(session, host);
     }
 
     @Override
@@ -52,7 +64,7 @@ public final class StockBroker implements Protocol {
             case RequestCode.PULL, RequestCode.LITE_PULL -> pulls.pull(request);
             case RequestCode.FIND_BY_KEY -> queries.byKey(request);
             case RequestCode.FIND_BY_POSITION -> queries.byPosition(request);
-            case RequestCode.QUERY_OFFSET -> offsets.query(request);
+            case RequestCode.QUERY_OFFSET -> starts.query(request);
             case RequestCode.COMMIT_OFFSET -> offsets.commit(request);
             case RequestCode.OFFSET_BY_TIME -> offsets.byTime(request);
             case RequestCode.MIN_OFFSET -> Future.succeededFuture(offsets.min(request));
@@ -61,7 +73,7 @@ public final class StockBroker implements Protocol {
             case RequestCode.CHECK_FILTER -> Future.succeededFuture(StockFilters.check(request));
             case RequestCode.HEARTBEAT -> members.heartbeat(request);
             case RequestCode.LEAVE -> members.leave(request);
-            case RequestCode.LIST_MEMBERS -> Future.succeededFuture(members.list(request));
+            case RequestCode.LIST_MEMBERS -> members.list(request);
             case RequestCode.SEND_BACK -> retries.sendBack(request);
             case RequestCode.END_TRANSACTION -> transactions.end(request);
             case RequestCode.QUERY_ASSIGNMENT -> Future.succeededFuture(assignments.query(request));
@@ -78,6 +90,11 @@ public final class StockBroker implements Protocol {
     @Override
     public Frame refuse(Frame request, SluiceException failure) {
         return Responses.refusal(request, failure);
+    }
+
+    @Override
+    public void onResponse(Frame response) {
+        infos.onResponse(response);
     }
 
     @Override

@@ -30,6 +30,15 @@ final class StockFilters {
         return isSql(type) ? SqlFilter.parse(text) : TagFilter.parse(text);
     }
 
+    static boolean readsAsSql(String expression) {
+        try {
+            SqlFilter.parse(expression);
+            return true;
+        } catch (SluiceException notSql) {
+            return false;
+        }
+    }
+
     static void checkType(@Nullable String type) {
         if (type != null && !type.isEmpty() && !type.equals("TAG") && !isSql(type)) {
             throw new SluiceException(

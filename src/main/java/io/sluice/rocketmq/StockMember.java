@@ -1,6 +1,7 @@
 package io.sluice.rocketmq;
 
 import io.netty.buffer.Unpooled;
+import io.sluice.broker.Session;
 import io.sluice.broker.group.Member;
 import io.sluice.broker.group.Standing;
 import io.sluice.catalog.Group;
@@ -8,7 +9,6 @@ import io.sluice.catalog.GroupTopics;
 import io.sluice.model.Filter;
 import io.sluice.model.SluiceException;
 import io.sluice.model.SqlFilter;
-import io.sluice.model.StartAt;
 import io.sluice.rocketmq.codec.JsonBodies;
 import io.sluice.rocketmq.codec.RequestCode;
 import io.sluice.store.format.QueueKey;
@@ -18,57 +18,78 @@ import io.sluice.wire.frame.Frame;
 import io.vertx.core.Context;
 import java.net.InetSocketAddress;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** A RocketMQ consumer in one group, as its heartbeats describe it. */
+/** A RocketMQ consumer in one group, as its heartbeats describe it. Its VIP channel reads it from another event loop. */
 final class StockMember implements Member.SelfAssigning {
     private static final int MAX_QUEUES_NOTED = 100_000;
-
     private static final Filter NOTHING = SqlFilter.parse("FALSE");
 
-    /** {@code refusal} says what is wrong with its SQL, if anything is. */
-    private record Subscribed(Filter filter, @Nullable SluiceException refusal, long version, long sinceMs) {
-        static Subscribed of(Heartbeat.Subscription told, long sinceMs) {
+    /**
+     * One topic of its last heartbeat.
+     *
+     * @param refusal says what is wrong with its SQL, if anything is
+     * @param firstVersion the one that it had when its filter last changed; 0 if that never has
+     * @param sinceMs when the first heartbeat with the topic came
+     */
+    record Subscribed(Filter filter, @Nullable SluiceException refusal, long version, long firstVersion, long sinceMs) {
+        static Subscribed of(Heartbeat.Subscription told, @Nullable Subscribed before, long nowMs) {
+            Filter filter = Filter.ALL; // for tags that cannot be read, which the client then applies itself
+            SluiceException refusal = null;
             try {
-                Filter filter = StockFilters.parse(told.expressionType(), told.subString());
-                return new Subscribed(filter, null, told.subVersion(), sinceMs);
-            } catch (SluiceException refusal) {
-                return StockFilters.isSql(told.expressionType())
-                        ? new Subscribed(NOTHING, refusal, told.subVersion(), sinceMs)
-                        : new Subscribed(Filter.ALL, null, told.subVersion(), sinceMs); // the client applies its tags
+                filter = StockFilters.parse(told.expressionType(), told.subString());
+            } catch (SluiceException unreadable) {
+                if (StockFilters.isSql(told.expressionType())) {
+                    filter = NOTHING;
+                    refusal = unreadable;
+                }
             }
+            long version = told.subVersion();
+            return before == null
+                    ? new Subscribed(filter, refusal, version, 0, nowMs)
+                    : new Subscribed(
+                            filter,
+                            refusal,
+                            version,
+                            filter.equals(before.filter) ? before.firstVersion : version,
+                            before.sinceMs);
         }
     }
 
     private final String id;
     private final Group group;
     private final Frame heartbeat;
-    private final Connection connection;
-    private final Context context;
-    private final AtomicBoolean noticeDue = new AtomicBoolean();
 
-    private volatile Map<String, Subscribed> topics = Map.of();
+    private final Connection connection;
+    private final @Nullable String user;
+    private final Context context;
+    private final CommitGuard commits;
+    private final AtomicBoolean noticeDue = new AtomicBoolean();
     private final Map<QueueKey, Long> readAtMs = new ConcurrentHashMap<>();
+    private volatile Map<String, Subscribed> topics = Map.of();
     private volatile Map<String, Filter> interests = Map.of();
-    private final Map<QueueKey, Long> reached = new ConcurrentHashMap<>();
-    private volatile Set<String> readInPart = Set.of();
     private volatile boolean startsAtEnd;
+    private volatile boolean isPushed;
     private volatile boolean readsAlone;
     private volatile boolean ended;
     private volatile Standing standing = Standing.ACTIVE;
 
     /** Notices are written in the encoding of {@code heartbeat}. */
-    StockMember(String id, Group group, Frame heartbeat, Connection connection, Context context) {
+    StockMember(String id, Group group, Frame heartbeat, Session session, CommitGuard commits) {
         this.id = id;
         this.group = group;
         this.heartbeat = heartbeat;
-        this.connection = connection;
-        this.context = context;
+
+        this.connection = session.connection();
+        this.user = connection.user();
+        this.context = session.context();
+        this.commits = commits;
     }
 
     @Override
@@ -92,8 +113,36 @@ final class StockMember implements Member.SelfAssigning {
     }
 
     @Override
+    public boolean readsRetries() {
+        return topics.containsKey(GroupTopics.RETRY_PREFIX + group.name());
+    }
+
+    @Override
     public long readAtMs(QueueKey queue) {
         return readAtMs.getOrDefault(queue, 0L);
+    }
+
+    @Override
+    public long subscribedAtMs(String topic) {
+        Subscribed subscribed = topics.get(topic);
+        return subscribed == null ? Long.MAX_VALUE : subscribed.sinceMs();
+    }
+
+    /** The protocol cannot say so. The client's next heartbeat makes it a member again, if it may be one. */
+    @Override
+    public void onEnded(SluiceException reason) {
+        ended = true;
+    }
+
+    @Override
+    public void onMembersChanged(Standing now) {
+        standing = now;
+        if (noticeDue.compareAndSet(false, true)) {
+            context.runOnContext(ignored -> {
+                noticeDue.set(false);
+                connection.send(notice());
+            });
+        }
     }
 
     void noteRead(QueueKey queue) {
@@ -101,19 +150,6 @@ final class StockMember implements Member.SelfAssigning {
             readAtMs.clear(); // those that it still reads are soon back
         }
         readAtMs.put(queue, System.currentTimeMillis());
-    }
-
-    @Override
-    public @Nullable Long reached(QueueKey queue) {
-        return reached.get(queue);
-    }
-
-    boolean readsInPart(String topic) {
-        return readInPart.contains(topic);
-    }
-
-    void noteReached(QueueKey queue, long offset) {
-        reached.put(queue, offset);
     }
 
     Standing standing() {
@@ -124,80 +160,63 @@ final class StockMember implements Member.SelfAssigning {
         return ended;
     }
 
-    /** The protocol cannot say so. The client's next heartbeat makes it a member again, if it may be one. */
-    @Override
-    public void onEnded(SluiceException reason) {
-        ended = true;
-    }
-
     Group group() {
         return group;
     }
 
-    Set<String> topics() {
-        return topics.keySet();
+    /** Of the connection that it pulls on. */
+    CommitGuard commits() {
+        return commits;
+    }
+
+    boolean isPushed() {
+        return isPushed;
+    }
+
+    /** As {@link Heartbeat.Consumer#startsAtEnd}. */
+    boolean startsAtEnd() {
+        return startsAtEnd;
+    }
+
+    /** Whether that connection may be this member's VIP channel. */
+    boolean mayOwn(Connection other) {
+        return address().getAddress().equals(other.remoteAddress().getAddress()) && Objects.equals(user, other.user());
+    }
+
+    @Nullable
+    Subscribed subscribed(String topic) {
+        return topics.get(topic);
     }
 
     /** Returns whether its topics or tags have changed. */
     boolean update(Heartbeat.Consumer consumer, long nowMs) {
         Map<String, Subscribed> before = topics;
-        Map<String, Subscribed> after = new HashMap<>();
-        long startedAtMs = consumer.startedAtMs(nowMs);
-        for (Heartbeat.Subscription subscription : JsonBodies.items(consumer.subscriptionDataSet())) {
-            if (subscription.topic() != null) {
-                Subscribed known = before.get(subscription.topic());
-                long firstMs = before.isEmpty() ? startedAtMs : subscription.madeAtMs(nowMs);
-                long sinceMs = known != null ? known.sinceMs() : firstMs;
-                after.put(subscription.topic(), Subscribed.of(subscription, sinceMs));
+        Map<String, Filter> was = interests;
+        topics = subscriptions(JsonBodies.items(consumer.subscriptionDataSet()), before, nowMs);
+        interests = interestsOf(topics);
+        startsAtEnd = consumer.startsAtEnd();
+        isPushed = consumer.isPushed();
+        readsAlone = consumer.isBroadcast();
+        return !interests.equals(was) || !topics.keySet().equals(before.keySet());
+    }
+
+    static Map<String, Subscribed> subscriptions(
+            List<Heartbeat.Subscription> told, Map<String, Subscribed> before, long nowMs) {
+        Map<String, Subscribed> byTopic = new HashMap<>();
+        for (Heartbeat.Subscription subscription : told) {
+            String topic = subscription.topic();
+            if (topic != null) {
+                byTopic.put(topic, Subscribed.of(subscription, before.get(topic), nowMs));
             }
         }
-        startsAtEnd = consumer.startsAtEnd();
-        topics = after;
-        readsAlone = consumer.isBroadcast();
-        Map<String, Filter> was = interests;
-        interests = after.entrySet().stream()
+        return byTopic;
+    }
+
+    static Map<String, Filter> interestsOf(Map<String, Subscribed> topics) {
+        return topics.entrySet().stream()
                 .filter(each -> !each.getKey().startsWith(GroupTopics.RETRY_PREFIX))
                 .collect(Collectors.toUnmodifiableMap(
                         Map.Entry::getKey, each -> each.getValue().filter()));
-        return !interests.equals(was) || !after.keySet().equals(before.keySet());
-    }
-
-    /** Null unless the last heartbeat had this version of the subscription. Throws if its SQL is wrong. */
-    @Nullable
-    Filter filter(String topic, long version) {
-        Subscribed subscribed = topics.get(topic);
-        if (subscribed == null || subscribed.version() != version) {
-            return null;
-        }
-        if (subscribed.refusal() != null) {
-            throw subscribed.refusal();
-        }
-        return subscribed.filter();
-    }
-
-    /**
-     * "The end" is where it was when the application subscribed. The client may find the topic, and this broker, half a
-     * minute later, and must not miss what was sent in between.
-     */
-    @Override
-    public @Nullable StartAt startIn(String topic) {
-        Subscribed subscribed = topics.get(topic);
-        return subscribed != null && startsAtEnd ? new StartAt(subscribed.sinceMs()) : null;
-    }
-
-    @Override
-    public void onMembersChanged(Standing now, Set<String> inPart) {
-        standing = now;
-        readInPart = inPart;
-        if (inPart.isEmpty()) {
-            reached.clear();
-        }
-        if (noticeDue.compareAndSet(false, true)) {
-            context.runOnContext(ignored -> {
-                noticeDue.set(false);
-                connection.send(notice());
-            });
-        }
     }
 
     private Frame notice() {

@@ -3,9 +3,11 @@ package io.sluice.rocketmq;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.sluice.broker.Session;
+import io.sluice.broker.client.Client;
 import io.sluice.broker.client.Directory;
 import io.sluice.broker.topic.OpenTopic;
 import io.sluice.broker.transaction.Producer;
+import io.sluice.rocketmq.codec.Dialect;
 import io.sluice.rocketmq.codec.Header;
 import io.sluice.rocketmq.codec.MessageWriter;
 import io.sluice.rocketmq.codec.RequestCode;
@@ -19,7 +21,6 @@ import io.sluice.wire.batch.BatchCursor;
 import io.sluice.wire.frame.Fields;
 import io.sluice.wire.frame.Frame;
 import io.vertx.core.Future;
-import java.net.InetSocketAddress;
 import java.util.Map;
 
 /** Transactions. A client takes the position in its receipt for the transaction's name, so it is given the id there. */
@@ -27,11 +28,13 @@ final class TransactionHandler {
     private final Session session;
     private final Directory<Producer>.Entry groups;
 
-    TransactionHandler(Session session) {
+    TransactionHandler(Session session, MessageWriter.Host host) {
         this.session = session;
         this.groups = session.transactions()
                 .attend(session.connection(), session.visitor(), (topic, record, number) -> {
-                    Frame question = check(session.brokerAddress(), topic, record, number);
+                    Client.Seen client = session.client().seen();
+                    Dialect dialect = new Dialect(client.language(), client.version());
+                    Frame question = check(new MessageWriter(topic, host, dialect), topic, record, number);
                     session.context().runOnContext(turn -> session.connection().send(question));
                 });
     }
@@ -69,14 +72,14 @@ final class TransactionHandler {
                 .map(done);
     }
 
-    private static Frame check(InetSocketAddress broker, String topic, LogRecord record, int number) {
+    private static Frame check(MessageWriter writer, String topic, LogRecord record, int number) {
         Prepared prepared = record.prepared();
         BatchCursor message = prepared.message();
         String messageId = message.attributes().id();
         Map<String, String> more =
                 Map.of(TransactionTerms.GROUP, prepared.group(), "TRANSACTION_CHECK_TIMES", Integer.toString(number));
         ByteBuf body = Unpooled.buffer();
-        new MessageWriter(topic, broker).write(record, message, more, body);
+        writer.write(record, message, more, body);
         Fields fields = new Fields()
                 .put("topic", topic)
                 .put("commitLogOffset", prepared.id())

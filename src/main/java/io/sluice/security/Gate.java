@@ -36,6 +36,11 @@ record Gate(Connection connection, Visitor visitor, Checkpoint checkpoint, Proto
     }
 
     @Override
+    public void onResponse(Frame response) {
+        inside.onResponse(response);
+    }
+
+    @Override
     public void onWritable() {
         inside.onWritable();
     }

@@ -202,7 +202,7 @@ class BrokerLimitsTest {
     @Test
     void aPullsWait() {
         FakeTimers timers = new FakeTimers();
-        Future<Void> wait = new LongPolls(timers.vertx(), null).rest(60_001);
+        Future<Void> wait = new LongPolls(timers.vertx(), null, null).rest(60_001);
 
         timers.advanceTo(59_999);
         assertThat(wait.isComplete()).isFalse();
@@ -391,7 +391,8 @@ class BrokerLimitsTest {
                 topicId,
                 Filter.ALL,
                 StartAt.EARLIEST,
-                1 << 20);
+                1 << 20,
+                0);
     }
 
     private static long create(String name, int queues) {

@@ -9,6 +9,7 @@ import io.sluice.client.ConsumerOptions;
 import io.sluice.client.SluiceClient;
 import io.sluice.testing.Http;
 import io.sluice.testing.RawClient;
+import io.sluice.testing.RawConsumer;
 import io.sluice.testing.TestNode;
 import io.sluice.testing.TroubledDisk;
 import io.sluice.wire.frame.Frame;
@@ -189,6 +190,40 @@ class ShrinkTest {
 
         http.call("PATCH", "brokers/broker-a", "{'mode':'read-write'}").expect(200);
         assertThat(client.send("orders", 0, "yes").code()).isZero();
+    }
+
+    @Test
+    void aQueueWaitsForARocketMqConsumerThatBroadcasts() throws IOException {
+        start("0");
+        client.send("orders", 1, "a");
+        commit("billing", 1, 1);
+        try (RawConsumer cache = new RawConsumer(node, "cache", "one")) {
+            cache.heartbeat("'CONSUME_PASSIVELY'", "'BROADCASTING'", "'CONSUME_FROM_FIRST_OFFSET'", 1, "orders=*");
+            assertThat(cache.pull("orders", 1, 0).bodies()).containsExactly("a");
+            soon().until(() -> http.get("groups/cache/lag")
+                    .json()
+                    .findValuesAsText("member")
+                    .contains("rocketmq@one"));
+
+            resize(1);
+
+            awaitWaitFor("readers");
+            cache.pull("orders", 1, 1);
+            awaitRemoved();
+        }
+    }
+
+    @Test
+    void aQueueThatTakesWritesCanBeReadHoweverItsCountsWereGiven() throws IOException {
+        start("0");
+        client.putTopic("orders", 2, 4, 6);
+        client.putTopic("TBW102", 1, 3, 7);
+        client.send("orders", 3, "a");
+        client.send("fresh", 2, "b");
+        http.call("PATCH", "topics/orders", "{'readQueues': 1}");
+
+        assertThat(client.call(client.pullRequest("orders", 3, 0, 0)).code()).isZero();
+        assertThat(client.call(client.pullRequest("fresh", 2, 0, 0)).code()).isZero();
     }
 
     private void start(String grace) throws IOException {

@@ -10,8 +10,14 @@ import io.sluice.model.Message;
 import io.sluice.model.Receipt;
 import io.sluice.model.SendFailure;
 import io.sluice.model.StartAt;
+import io.sluice.testing.Batches;
 import io.sluice.testing.Http;
+import io.sluice.testing.RawClient;
 import io.sluice.testing.TestNode;
+import io.sluice.wire.batch.Sequence;
+import io.sluice.wire.call.Call;
+import io.sluice.wire.call.Produce;
+import io.sluice.wire.call.Produced;
 import io.smallrye.mutiny.Multi;
 import io.smallrye.mutiny.helpers.test.AssertSubscriber;
 import java.io.IOException;
@@ -302,5 +308,30 @@ class ClientOnNodeTest {
                 .map(delivery -> Integer.parseInt(delivery.bodyText()))
                 .collect(Collectors.groupingBy(i -> i % KEYS));
         assertThat(actual).isEqualTo(IntStream.range(0, count).boxed().collect(Collectors.groupingBy(i -> i % KEYS)));
+    }
+
+    @Test
+    void aDelayTravelsAsALengthOfTimeAndARepeatedBatchGetsTheSameDueTime() throws IOException {
+        long topicId = client.createTopic("orders", 1).await().indefinitely().id();
+        Message message = Message.to("orders").delay(Duration.ofMinutes(4));
+        Produce produce = new Produce(List.of(new Produce.Item(
+                topicId, 0, new Sequence(7, 0, 0, false), Produce.Item.dueMsOf(message), Batches.of("a"))));
+        long beforeMs = System.currentTimeMillis();
+
+        long dueMs = -firstOffset(produce);
+        node.restart();
+
+        assertThat(Produce.Item.dueMsOf(message)).isEqualTo(-240_000);
+        assertThat(dueMs - 240_000).isBetween(beforeMs, System.currentTimeMillis());
+        assertThat(-firstOffset(produce)).isEqualTo(dueMs);
+    }
+
+    private long firstOffset(Produce produce) throws IOException {
+        try (RawClient raw = new RawClient(node.brokerPort())) {
+            return Call.read(raw.call(Call.PRODUCE, produce), Produced::read)
+                    .results()
+                    .get(0)
+                    .firstOffset();
+        }
     }
 }

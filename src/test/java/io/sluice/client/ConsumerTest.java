@@ -111,7 +111,7 @@ class ConsumerTest extends ScriptedTest {
     }
 
     @Test
-    void aNackedMessageThatTheBrokerDoesNotTakeComesAgainAndHoldsTheCommit() throws Exception {
+    void aNackedMessageThatTheBrokerDoesNotTakeIsHandedBackAgainAndHoldsTheCommit() throws Exception {
         AssertSubscriber<Delivery> subscriber = subscribe(EAGER, 10);
         ScriptedFeed.accept(server, 0).deliver(0, "a", "b");
         List<Delivery> first = items(subscriber, 2);
@@ -119,12 +119,12 @@ class ConsumerTest extends ScriptedTest {
         first.get(0).nack(new IllegalStateException("not now")).await().indefinitely();
         first.forEach(ConsumerTest::ack);
         server.next(Call.FAIL).refuse(ErrorCode.DISK_FULL, "No room.");
-        Delivery again = items(subscriber, 3).get(2);
+        ScriptedServer.Request again = server.next(Call.FAIL);
 
-        assertThat(again).returns("a", Delivery::bodyText).returns(2, Delivery::attempt);
         assertThat(commits).allMatch(position -> position.offset() == 0);
-        ack(again);
+        again.answer(Body.EMPTY);
         awaitCommit(2);
+        assertThat(subscriber.getItems()).hasSize(2);
     }
 
     @Test

@@ -7,8 +7,8 @@ import ch.qos.logback.classic.Logger;
 import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.core.AppenderBase;
 import io.sluice.config.Settings;
+import io.sluice.node.internal.Machine;
 import io.sluice.node.internal.RunningNode;
-import io.sluice.store.disk.LocalDisk;
 import io.sluice.testing.Http;
 import io.sluice.testing.TestCluster;
 import java.io.IOException;
@@ -96,7 +96,7 @@ class LiveSettingsTest {
     private RunningNode start(String... flags) throws IOException {
         List<String> all = new ArrayList<>(List.of(flags));
         all.add("storePathRootDir=" + directory.resolve("data"));
-        return RunningNode.start(Settings.load(file(), Map.of(), all), new LocalDisk());
+        return RunningNode.start(Settings.load(file(), Map.of(), all), Machine.local());
     }
 
     private void edit(String lines) throws IOException {

@@ -64,7 +64,9 @@ public final class HeaderFuzzer implements Fuzzer {
     }
 
     private static Batch batchIn(Frame send) {
-        Batch batch = SendRequest.read(send, 1000, properties -> {}).messages().build(Batches.HEAP, Compression.NONE);
+        Batch batch = SendRequest.read(send, 1000, Redelivery.LEVELS, 0, properties -> {})
+                .messages()
+                .build(Batches.HEAP, Compression.NONE);
         batch.validate(1000);
         return batch;
     }

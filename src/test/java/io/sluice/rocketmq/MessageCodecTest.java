@@ -5,12 +5,12 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
+import io.sluice.broker.delivery.Records;
 import io.sluice.model.Attributes;
 import io.sluice.model.Compression;
 import io.sluice.model.Filter;
 import io.sluice.model.Limits;
 import io.sluice.model.SluiceException;
-import io.sluice.rocketmq.codec.MessageWriter;
 import io.sluice.rocketmq.codec.RequestCode;
 import io.sluice.rocketmq.codec.SendRequest;
 import io.sluice.store.format.LogRecord;
@@ -31,6 +31,7 @@ import java.net.InetSocketAddress;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
@@ -69,7 +70,8 @@ class MessageCodecTest {
         MessageExt read = deliver(builder.build(Batches.HEAP, whole), host);
 
         assertThat(read.getBody()).isEqualTo(body);
-        assertThat(read.getProperties().remove("MSG_REGION")).isEqualTo("DefaultRegion");
+        assertThat(Stream.of("MSG_REGION", "TRACE_ON", "CLUSTER", "WAIT").map(read.getProperties()::remove))
+                .containsExactly("DefaultRegion", "true", "DefaultCluster", "true");
         assertThat(read.getProperties()).isEqualTo(stockProperties(attributes));
         assertThat(List.of(read.getTopic(), read.getQueueId(), read.getQueueOffset(), read.getCommitLogOffset()))
                 .isEqualTo(List.of("orders", 3, 17L, 4096L));
@@ -91,7 +93,7 @@ class MessageCodecTest {
     @Property(seed = "2")
     void weReadTheBatchesThatItSends(
             @ForAll @Size(min = 1, max = 4) List<@From("attributes") Attributes> all, @ForAll("body") byte[] body) {
-        Batch batch = SendRequest.read(batchSend(encode(all, body)), 10_000, properties -> {})
+        Batch batch = SendRequest.read(batchSend(encode(all, body)), 10_000, Redelivery.LEVELS, 0, properties -> {})
                 .messages()
                 .build(Batches.HEAP, Compression.NONE);
 
@@ -110,7 +112,7 @@ class MessageCodecTest {
             @ForAll @Size(min = 1, max = 4) List<@From("attributes") Attributes> all, @ForAll long seed) {
         Frame send = batchSend(Samples.mangle(encode(all, new byte[3]), seed));
 
-        Throwable failure = catchThrowable(() -> SendRequest.read(send, 10_000, properties -> {})
+        Throwable failure = catchThrowable(() -> SendRequest.read(send, 10_000, Redelivery.LEVELS, 0, properties -> {})
                 .messages()
                 .build(Batches.HEAP, Compression.NONE)
                 .validate(10_000));
@@ -135,8 +137,7 @@ class MessageCodecTest {
         Fetched fetched = new Fetched(List.of(record), 0, 1000, new OffsetRange(0, 1000), memory);
 
         for (Filter filter : List.of(Filter.ALL, Filter.parse("rare"))) {
-            Pull pull = new Pull(batchSend(Unpooled.EMPTY_BUFFER), record.queue(), 0, 32, 1 << 20, filter);
-            ByteBuf body = pull.respond(fetched, new MessageWriter("orders", host), Batches.HEAP)
+            ByteBuf body = Pull.encode(Records.of(fetched, filter, 32), Redelivery.writer(host), null, Batches.HEAP)
                     .body();
 
             assertThat(body.capacity()).isBetween(1000, 2 * body.readableBytes());
@@ -154,7 +155,7 @@ class MessageCodecTest {
         BatchCursor cursor = record.batch().cursor();
         cursor.next();
         ByteBuf out = Unpooled.buffer();
-        new MessageWriter("orders", host).write(record, cursor, out);
+        Redelivery.writer(host).write(record, cursor, out);
         assertThat(out.getInt(0)).isEqualTo(out.readableBytes());
         return MessageDecoder.decode(out.nioBuffer(), true, true, true, false, true);
     }

@@ -7,19 +7,32 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import io.sluice.testing.Http;
 import io.sluice.testing.RawClient;
 import io.sluice.testing.TestNode;
+import io.sluice.wire.frame.Fields;
 import io.sluice.wire.frame.Frame;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.lang.reflect.Field;
 import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
 import org.apache.rocketmq.client.consumer.DefaultMQPushConsumer;
+import org.apache.rocketmq.client.consumer.listener.ConsumeConcurrentlyStatus;
+import org.apache.rocketmq.client.consumer.listener.MessageListenerConcurrently;
+import org.apache.rocketmq.client.impl.consumer.DefaultMQPushConsumerImpl;
 import org.apache.rocketmq.common.message.MessageDecoder;
 import org.apache.rocketmq.common.message.MessageExt;
+import org.apache.rocketmq.remoting.protocol.header.ExtraInfoUtil;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class PopTest {
     private static TestNode node;
@@ -92,6 +105,116 @@ class PopTest {
                             .remark())
                     .contains("not the handle");
         }
+    }
+
+    @ParameterizedTest(name = "sent {0} hours ago")
+    @CsvSource({"0, 0 1 2", "5, 0 1 1"})
+    void aMessageThatKeepsFailingIsADeadLetterWhateverTheClientWouldDo(int ageHours, String shown) throws Exception {
+        String name = "failing" + ageHours;
+        http.post("topics", "{'name':'" + name + "','queues':1}").expect(201);
+        setMode(name, "POP");
+        DefaultMQPushConsumer consumer = clients.pushConsumer(name, name, "*");
+        StockClients.leaveQueuesToBroker(consumer);
+        consumer.setMaxReconsumeTimes(2);
+
+        Field levels = DefaultMQPushConsumerImpl.class.getDeclaredField("popDelayLevel");
+        levels.setAccessible(true);
+        Field inner = DefaultMQPushConsumer.class.getDeclaredField("defaultMQPushConsumerImpl");
+        inner.setAccessible(true);
+        int[] backoffSeconds = (int[]) levels.get(inner.get(consumer));
+        Arrays.setAll(backoffSeconds, level -> level < backoffSeconds.length - 1 ? level : 7200);
+
+        List<String> counts = new CopyOnWriteArrayList<>();
+        consumer.registerMessageListener((MessageListenerConcurrently) (messages, context) -> {
+            counts.add(Integer.toString(messages.get(0).getReconsumeTimes()));
+            return ConsumeConcurrentlyStatus.RECONSUME_LATER;
+        });
+
+        consumer.start();
+        try (RawClient client = new RawClient(node.brokerPort())) {
+            long bornMs = System.currentTimeMillis() - ageHours * 3_600_000L;
+            client.call(client.request(310, new byte[1], "b=" + name, "e=0", "g=" + bornMs));
+        }
+
+        StockClients.soon()
+                .until(() -> http.get("groups/" + name + "/dead-letters")
+                        .text("/total")
+                        .equals("1"));
+        assertThat(String.join(" ", counts)).isEqualTo(shown);
+    }
+
+    @Test
+    void aHandleThatTheClientBuildsAcknowledgesItsMessage() throws Exception {
+        try (RawClient client = new RawClient(node.brokerPort())) {
+            client.putTopic("built", 1, 1, 6);
+            setMode("built", "POP");
+            Frame crowded = client.sendRequest("built", 0, "a".getBytes(UTF_8));
+            crowded.fields().put("i", "p\1" + "x".repeat(32_740));
+            assertThat(client.call(crowded).code()).isZero();
+
+            Frame popped = client.call(
+                    200_050,
+                    "consumerGroup=built",
+                    "topic=built",
+                    "maxMsgNums=32",
+                    "invisibleTime=60000",
+                    "pollTime=20000");
+            assertThat(only(popped).getProperty("POP_CK"))
+                    .as("there is no room for it")
+                    .isNull();
+            Frame extended = client.call(
+                    200_053, "consumerGroup=built", "topic=built", "invisibleTime=60000", handleFrom(popped));
+
+            assertThat(client.call(200_051, "consumerGroup=built", "topic=built", handleFrom(extended))
+                            .code())
+                    .isZero();
+            assertThat(http.get("groups/built/lag").text("/lag")).isEqualTo("0");
+        }
+    }
+
+    @Test
+    void membersWithDifferentTagsEachGetTheirOwnAndDropNone() throws Exception {
+        http.post("topics", "{'name':'tagged','queues':1}").expect(201);
+        setMode("tagged", "POP");
+        Map<String, List<MessageExt>> received = new HashMap<>();
+        for (String tag : List.of("a", "b")) {
+            DefaultMQPushConsumer consumer = clients.pushConsumer("tagged", "tagged", tag);
+            StockClients.leaveQueuesToBroker(consumer);
+            received.put(tag, StockClients.listen(consumer));
+        }
+        StockClients.soon()
+                .until(() -> http.get("groups/tagged/members")
+                                .json()
+                                .findValues("standing")
+                                .size()
+                        == 2);
+
+        try (RawClient client = new RawClient(node.brokerPort())) {
+            for (int i = 0; i < 10; i++) {
+                client.sendTagged("tagged", 0, "a", "b", "c");
+            }
+        }
+
+        StockClients.soon()
+                .untilAsserted(() -> received.forEach((tag, messages) ->
+                        assertThat(StockClients.bodies(messages)).isEqualTo(Collections.nCopies(10, tag))));
+        StockClients.soon()
+                .until(() -> http.get("groups/tagged/lag").text("/lag").equals("0"));
+    }
+
+    /** As the client builds one for the first message of queue 0. */
+    private static String handleFrom(Frame response) {
+        Fields fields = response.fields();
+        return "extraInfo="
+                + ExtraInfoUtil.buildExtraInfo(
+                        0,
+                        Long.parseLong(fields.find("popTime")),
+                        Long.parseLong(fields.find("invisibleTime")),
+                        Integer.parseInt(fields.find("reviveQid")),
+                        "built",
+                        "broker-a",
+                        0,
+                        0);
     }
 
     private static void setMode(String group, String mode) throws IOException {

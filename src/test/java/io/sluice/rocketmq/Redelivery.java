@@ -5,6 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.sluice.model.Filter;
+import io.sluice.rocketmq.codec.DelayLevels;
+import io.sluice.rocketmq.codec.DeliveryProperties;
+import io.sluice.rocketmq.codec.Dialect;
 import io.sluice.rocketmq.codec.MessageReader;
 import io.sluice.rocketmq.codec.MessageWriter;
 import io.sluice.store.format.LogRecord;
@@ -14,8 +17,10 @@ import io.sluice.wire.batch.Batch;
 import io.sluice.wire.batch.BatchCursor;
 import io.sluice.wire.batch.SearchTerms;
 import io.sluice.wire.batch.Sequence;
+import io.sluice.wire.frame.Language;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -24,7 +29,16 @@ final class Redelivery {
     private static final InetSocketAddress HOST = new InetSocketAddress(InetAddress.getLoopbackAddress(), 1);
     private static final List<Filter> FILTERS = List.of(Filter.parse("paid"), Filter.parse("sql: a > 1 OR KEYS = 'k'"));
 
+    static final DelayLevels LEVELS = new DelayLevels(List.of(Duration.ofSeconds(1)));
+
     private Redelivery() {}
+
+    static MessageWriter writer(InetSocketAddress host) {
+        return new MessageWriter(
+                "orders",
+                new MessageWriter.Host(host, new DeliveryProperties("DefaultCluster")),
+                new Dialect(Language.JAVA, 479));
+    }
 
     static void check(Batch batch) {
         List<Long> terms = new ArrayList<>();
@@ -54,7 +68,7 @@ final class Redelivery {
 
     private static void pull(LogRecord record, BatchCursor message) {
         ByteBuf out = Unpooled.buffer();
-        new MessageWriter("orders", HOST).write(record, message, out);
+        writer(HOST).write(record, message, out);
         List<MessageReader.Read> pulled = MessageReader.readAll(out);
         assertThat(pulled.size()).isOne();
         if (message.storedBodyLength() > 0) {

@@ -89,16 +89,23 @@ class RequestsTest {
             }
         }
         assertRefused(
-                client.call(11, "topic=orders", "queueId=0", "queueOffset=0", "maxMsgNums=1", "expressionType=XPATH"),
+                client.call(
+                        11,
+                        "consumerGroup=raw",
+                        "topic=orders",
+                        "queueId=0",
+                        "queueOffset=0",
+                        "maxMsgNums=1",
+                        "expressionType=XPATH"),
                 3,
                 "XPATH");
     }
 
     @Test
     void queueCountsAndPermissionsAreEnforced() throws IOException {
-        client.putTopic("orders", 1, 2, 6);
+        client.putTopic("orders", 2, 2, 6);
         assertThat(client.send("orders", 1, "x").code()).isZero();
-        assertRefused(client.call(client.pullRequest("orders", 1, 0, 0)), 1, "1 read queues");
+        assertRefused(client.call(client.pullRequest("orders", 2, 0, 0)), 1, "2 read queues");
 
         client.putTopic("orders", 2, 2, 4);
         assertRefused(client.send("orders", 0, "x"), 16, "may not be written to", "perm is 4");

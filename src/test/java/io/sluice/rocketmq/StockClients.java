@@ -144,6 +144,15 @@ public final class StockClients implements AutoCloseable {
         }
     }
 
+    /** The type of that setting is in another package in each version. */
+    static void broadcast(DefaultMQPushConsumer consumer) throws ReflectiveOperationException {
+        Class<?> model =
+                DefaultMQPushConsumer.class.getMethod("getMessageModel").getReturnType();
+        DefaultMQPushConsumer.class
+                .getMethod("setMessageModel", model)
+                .invoke(consumer, model.getField("BROADCASTING").get(null));
+    }
+
     /** Starts the consumer, and returns the list that it fills. */
     public static List<MessageExt> listen(DefaultMQPushConsumer consumer) throws MQClientException {
         List<MessageExt> received = new CopyOnWriteArrayList<>();

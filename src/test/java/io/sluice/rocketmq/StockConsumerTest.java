@@ -117,23 +117,6 @@ class StockConsumerTest {
     }
 
     @Test
-    void aGroupThatStartsAtTheEndGetsOnlyWhatWasSentAfterItSubscribed() throws Exception {
-        send(0, "before");
-        long sentAtMs = System.currentTimeMillis();
-        soon().until(() -> System.currentTimeMillis() > sentAtMs);
-        DefaultMQPushConsumer consumer = clients.pushConsumer("billing", "orders", "*");
-        consumer.setConsumeFromWhere(ConsumeFromWhere.CONSUME_FROM_LAST_OFFSET);
-        consumer.setConsumeThreadMin(1);
-        consumer.setConsumeThreadMax(1);
-        List<MessageExt> received = listen(consumer);
-
-        send(0, "after");
-
-        soon().until(() -> !received.isEmpty());
-        assertThat(bodies(received)).containsExactly("after");
-    }
-
-    @Test
     void aGroupThatSubscribedBeforeItsTopicExistedMissesNothing() throws Exception {
         DefaultMQPushConsumer consumer = clients.pushConsumer("billing", "invoices", "*");
         consumer.setConsumeFromWhere(ConsumeFromWhere.CONSUME_FROM_LAST_OFFSET);

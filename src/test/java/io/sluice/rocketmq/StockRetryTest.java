@@ -179,7 +179,7 @@ class StockRetryTest {
                 .toList();
         assertThat(bodies(stored)).containsExactly("level", "sluice", "http");
         assertThat(stored.get(0).getStoreTimestamp()).isGreaterThanOrEqualTo(startMs + 1000);
-        assertThat(stored.get(0).getDelayTimeLevel()).isZero();
+        assertThat(stored.get(0).getDelayTimeLevel()).isOne();
         assertThat(stored.get(1).getStoreTimestamp()).isGreaterThanOrEqualTo(laterMs);
         assertThat(Http.to(node).get("/metrics").response().body()).contains("sluice_timers 1.0");
     }

@@ -51,7 +51,8 @@ class StockTransactionTest {
                     StockClients.poll(clients.assigned("billing", new MessageQueue("orders", "broker-a", 0)), 2);
             assertThat(read).map(MessageExt::getMsgId).containsExactly(ids.get("commit"), ids.get("keep"));
             assertThat(read)
-                    .allMatch(message -> message.getBody().length == 10_000 && message.getProperty("TRAN_MSG") == null);
+                    .allMatch(message -> message.getBody().length == 10_000
+                            && message.getMsgId().equals(message.getTransactionId()));
             assertThat(checked)
                     .containsOnlyKeys("keep", "drop")
                     .containsEntry("keep", "orders " + ids.get("keep") + " 10000");

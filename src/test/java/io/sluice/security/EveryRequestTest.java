@@ -9,6 +9,7 @@ import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
 import io.sluice.model.StartAt;
 import io.sluice.model.TagFilter;
+import io.sluice.rocketmq.codec.Responses;
 import io.sluice.testing.Batches;
 import io.sluice.testing.GuardedNode;
 import io.sluice.testing.Http;
@@ -80,6 +81,7 @@ class EveryRequestTest {
     private static final Set<String> PUSHES = Set.of(
             "MEMBERS_CHANGED",
             "CHECK_TRANSACTION",
+            "RUNNING_INFO",
             "DELIVER_REPLY",
             "GRANT",
             "REVOKE",
@@ -233,7 +235,11 @@ class EveryRequestTest {
             if (answer.code() == 0) {
                 node.restore();
             }
-            return answer.code() != 16 && !String.valueOf(answer.remark()).contains(NO_RULE);
+            boolean isPutOff = Long.toString(Responses.UNKNOWN_OFFSET)
+                    .equals(answer.fields().find("offset"));
+            return answer.code() != 16
+                    && !isPutOff
+                    && !String.valueOf(answer.remark()).contains(NO_RULE);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -267,7 +273,8 @@ class EveryRequestTest {
             case RECALL -> new Recall("orders", "id", 1);
             case CREATE_TOPIC -> new CreateTopic("orders", 0, true, "test");
             case SUBSCRIBE ->
-                new Subscribe(1, "billing", "test", "test", false, false, orders, TagFilter.ALL, StartAt.LATEST, 1024);
+                new Subscribe(
+                        1, "billing", "test", "test", false, false, orders, TagFilter.ALL, StartAt.LATEST, 1024, 0);
             case SETTLE -> new Settlement("billing", orders, List.of(1L), Settlement.Answer.ACK);
             default -> Body.EMPTY;
         };

@@ -79,6 +79,15 @@ public final class RawClient implements AutoCloseable {
         return call(sendRequest(topic, queue, body.getBytes(UTF_8)));
     }
 
+    /** Each has its tag for a body. */
+    public void sendTagged(String topic, int queue, String... tags) throws IOException {
+        for (String tag : tags) {
+            Frame send = sendRequest(topic, queue, tag.getBytes(UTF_8));
+            send.fields().put("i", "TAGS\u0001" + tag);
+            assertThat(call(send).code()).isZero();
+        }
+    }
+
     public Frame putTopic(String topic, int read, int write, int perm) throws IOException {
         return call(17, "topic=" + topic, "readQueueNums=" + read, "writeQueueNums=" + write, "perm=" + perm);
     }

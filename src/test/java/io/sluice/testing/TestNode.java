@@ -1,9 +1,11 @@
 package io.sluice.testing;
 
+import io.sluice.broker.BrokerState;
 import io.sluice.config.Settings;
+import io.sluice.node.internal.Machine;
 import io.sluice.node.internal.RunningNode;
 import io.sluice.store.disk.Disk;
-import io.sluice.store.disk.LocalDisk;
+import io.sluice.thread.BrokerClock;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -13,11 +15,11 @@ import java.util.Map;
 /** A real node in the test's own process, on free ports. */
 public final class TestNode implements AutoCloseable {
     private final Map<String, String> settings = new HashMap<>();
-    private final Disk disk;
+    private final Machine machine;
     private RunningNode node;
 
-    private TestNode(Path directory, Disk disk, String... overrides) {
-        this.disk = disk;
+    private TestNode(Path directory, Machine machine, String... overrides) {
+        this.machine = machine;
         settings.put("storePathRootDir", directory.toString());
         settings.put("namesrvPort", Integer.toString(TestPorts.pick()));
         settings.putAll(Map.of("listenPort", "0", "adminPort", "0", "diskReserveBytes", "1MiB"));
@@ -26,11 +28,19 @@ public final class TestNode implements AutoCloseable {
 
     /** Each override is {@code KEY=VALUE}. */
     public static TestNode start(Path directory, String... overrides) {
-        return new TestNode(directory, new LocalDisk(), overrides);
+        return new TestNode(directory, Machine.local(), overrides);
     }
 
     public static TestNode start(Path directory, Disk disk, String... overrides) {
-        return new TestNode(directory, disk, overrides);
+        return start(directory, disk, BrokerClock.Source.SYSTEM, overrides);
+    }
+
+    public static TestNode start(Path directory, Disk disk, BrokerClock.Source clocks, String... overrides) {
+        return new TestNode(directory, new Machine(disk, clocks), overrides);
+    }
+
+    public BrokerState broker() {
+        return node.storage().broker();
     }
 
     /** The name server keeps its port, so that clients find the node again. {@code KEY=} removes a setting. */
@@ -46,7 +56,7 @@ public final class TestNode implements AutoCloseable {
             settings.compute(pair[0], (key, old) -> pair[1].isEmpty() ? null : pair[1]);
         }
         try {
-            node = RunningNode.start(Settings.of(settings), disk);
+            node = RunningNode.start(Settings.of(settings), machine);
         } catch (IOException e) {
             throw new UncheckedIOException(e.getMessage(), e);
         }

@@ -10,6 +10,7 @@ import io.prometheus.metrics.model.snapshots.MetricSnapshot;
 import io.prometheus.metrics.model.snapshots.MetricSnapshots;
 import io.sluice.admin.Administered;
 import io.sluice.admin.body.Json;
+import io.sluice.broker.group.Skips;
 import io.sluice.broker.operate.Figures;
 import io.sluice.broker.operate.StorageProbe;
 import io.sluice.catalog.Catalog;
@@ -84,6 +85,11 @@ record LabelledMetrics(Administered node, Creations creations) implements MultiC
         List<Labelled<Figures.OfTopic>> busiest = top(
                 topics, topic -> topic.in().messagesPerSecond() + topic.out().messagesPerSecond());
         List<Labelled<Figures.OfGroup>> slowest = top(groups, Figures.OfGroup::backlog);
+        List<Labelled<Skips.Skipped>> skipped = new Skips(
+                        storage.broker().store(), storage.broker().topics(), now)
+                .count().stream()
+                        .map(each -> new Labelled<>(Labels.of("group", each.group(), "topic", each.topic()), each))
+                        .toList();
         List<Labelled<Integer>> omitted = List.of(
                 new Labelled<>(Labels.of("kind", "topic"), topics.size() - busiest.size()),
                 new Labelled<>(Labels.of("kind", "subscription"), groups.size() - slowest.size()));
@@ -113,6 +119,11 @@ record LabelledMetrics(Administered node, Creations creations) implements MultiC
                         "Messages on this broker that the group has yet to commit",
                         slowest,
                         Figures.OfGroup::backlog),
+                gauge(
+                        "sluice_group_skipped_messages",
+                        "Messages on this broker that the group never got, and did not ask to skip",
+                        top(skipped, Skips.Skipped::messages),
+                        Skips.Skipped::messages),
                 gauge(
                         "sluice_omitted_series",
                         "Topics and subscriptions beyond the limit on series",

@@ -160,10 +160,10 @@ public final class BrokerCalls implements Protocol {
                             topic,
                             item.queue(),
                             item.sequence(),
-                            item.dueMs(),
+                            Produce.Item.resolve(item.dueMs(), session.fetcher().nowMs()),
                             item.batch(),
                             session.connection().remoteAddress())
-                    .map(append -> append.firstOffset());
+                    .map(append -> item.dueMs() < 0 ? append.receipt() : append.firstOffset());
         } catch (SluiceException refusal) {
             return session.sender().refuse(refusal);
         }

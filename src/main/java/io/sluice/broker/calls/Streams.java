@@ -1,23 +1,18 @@
 package io.sluice.broker.calls;
 
 import io.sluice.broker.Session;
-import io.sluice.broker.fetch.Ripe;
+import io.sluice.broker.delivery.DeliverableRecords;
+import io.sluice.broker.delivery.FetchChunk;
+import io.sluice.broker.delivery.QueueCursor;
 import io.sluice.broker.group.Holdings;
 import io.sluice.broker.group.Terms;
-import io.sluice.model.Filter;
 import io.sluice.store.format.LogRecord;
-import io.sluice.store.format.QueueKey;
-import io.sluice.store.log.Fetched;
-import io.sluice.store.log.Read;
-import io.sluice.wire.batch.Batch;
-import io.sluice.wire.batch.BatchCursor;
 import io.sluice.wire.call.Body;
 import io.sluice.wire.call.Call;
 import io.sluice.wire.call.Deliver;
 import io.sluice.wire.call.Subscribe;
 import io.sluice.wire.frame.Frame;
 import io.vertx.core.Future;
-import io.vertx.core.Vertx;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -28,68 +23,81 @@ import java.util.function.Consumer;
 
 /**
  * Streams one subscription's queues against its credit. Queues with messages take turns, one read at a time; the
- * others wait on the store or on a timer, and cost nothing.
+ * others wait on their cursors, and cost nothing.
  */
 final class Streams {
     private static final int MAX_READ_BYTES = 512 << 10;
 
-    /** One queue under one token and one set of terms. What a closed one has read is thrown away. */
-    private static final class Stream {
+    /** One queue under one token. It is also its own wake-up, which saves an object for each idle queue. */
+    private final class Stream implements Runnable {
         final Holdings.Held held;
-        final Terms terms;
-        final Filter filter;
-        long offset;
-        boolean closed;
-        Runnable cancelWait = () -> {};
+        final QueueCursor cursor;
+        /** Whether it is among those that are ready, or is being read. */
+        boolean isQueued;
 
-        Stream(Holdings.Held held, Terms terms, Filter filter, long offset) {
+        Stream(Holdings.Held held) {
             this.held = held;
-            this.terms = terms;
-            this.filter = filter;
-            this.offset = offset;
+            this.cursor = session.cursors().open(held);
+        }
+
+        boolean isOpen() {
+            return open.get(held.number()) == this;
+        }
+
+        @Override
+        public void run() {
+            if (isQueued || !isOpen()) {
+                return;
+            }
+            if (cursor.isReady(terms)) {
+                cursor.cancelWait();
+                isQueued = true;
+                ready.add(this);
+                pump();
+            } else {
+                cursor.await(terms, this);
+            }
         }
     }
 
-    /** {@code waitMs} is as in {@link Ripe}. */
-    private record Stretch(Frame frame, int messages, int costBytes, long fromOffset, long nextOffset, long waitMs) {}
+    private record Push(Frame frame, int messages, int costBytes) {}
 
     private final Session session;
     private final Subscribe request;
-    private final Holdings holdings;
     private final Consumer<Throwable> onFailure;
     private final Map<Integer, Stream> open = new HashMap<>();
     private final Queue<Stream> ready = new ArrayDeque<>();
+    private Terms terms;
     private long creditBytes;
     private boolean reading;
 
-    Streams(Session session, Subscribe request, Holdings holdings, Consumer<Throwable> onFailure) {
+    Streams(Session session, Subscribe request, Terms terms, Consumer<Throwable> onFailure) {
         this.session = session;
         this.request = request;
-        this.holdings = holdings;
+        this.terms = terms;
         this.onFailure = onFailure;
         this.creditBytes = request.creditBytes();
     }
 
-    void open(Holdings.Held held, Terms terms, long offset) {
-        Stream stream = new Stream(held, terms, terms.filter(held.number(), request.filter()), offset);
+    void open(Holdings.Held held) {
+        Stream stream = new Stream(held);
         open.put(held.number(), stream);
-        if (!terms.isPaused(held.number())) {
-            schedule(stream);
-        }
+        stream.run();
     }
 
     /** Every queue goes on from where it is, under the new terms. */
-    void steer(Terms terms) {
-        List<Stream> were = List.copyOf(open.values());
-        closeAll();
-        were.forEach(stream -> open(stream.held, terms, stream.offset));
+    void steer(Terms next) {
+        terms = next;
+        for (Stream stream : List.copyOf(open.values())) {
+            stream.cursor.forgetDelay();
+            stream.run();
+        }
     }
 
     void close(int queue) {
         Stream stream = open.remove(queue);
         if (stream != null) {
-            stream.closed = true;
-            stream.cancelWait.run();
+            stream.cursor.cancelWait();
             ready.remove(stream);
         }
     }
@@ -102,19 +110,6 @@ final class Streams {
     void addCredit(int bytes) {
         creditBytes += Math.max(bytes, 0);
         pump();
-    }
-
-    private void schedule(Stream stream) {
-        if (stream.closed) {
-            return;
-        }
-        QueueKey queue = stream.held.queue();
-        if (session.fetcher().range(queue).max() > stream.offset) {
-            ready.add(stream);
-            pump();
-        } else {
-            stream.cancelWait = session.fetcher().await(queue, stream.offset, () -> schedule(stream));
-        }
     }
 
     private void pump() {
@@ -135,66 +130,48 @@ final class Streams {
         }));
     }
 
+    /** What was read under terms that have changed meanwhile is thrown away, and read again. */
     private Future<?> read(Stream stream) {
-        Read read = new Read(stream.held.queue(), stream.offset, stream.terms.pullBatch(), (int)
-                Math.min(creditBytes, MAX_READ_BYTES));
-        return session.fetcher()
-                .readBatches(read, stream.filter, fetched -> encode(stream, fetched))
-                .onSuccess(stretch -> send(stream, stretch));
+        Terms readUnder = terms;
+        int maxBytes = (int) Math.min(creditBytes, MAX_READ_BYTES);
+        return stream.cursor
+                .readBatches(readUnder, request.filter(), maxBytes, records -> encode(stream.held, records))
+                .onSuccess(chunk -> {
+                    if (stream.isOpen() && readUnder.equals(terms) && !terms.isPaused(stream.held.number())) {
+                        send(stream.cursor, chunk);
+                    } else {
+                        chunk.content().frame().body().release();
+                    }
+                    stream.isQueued = false;
+                    stream.run();
+                });
     }
 
-    private void send(Stream stream, Stretch stretch) {
-        if (stream.closed || stretch.nextOffset() == stream.offset) {
-            stretch.frame().body().release();
+    private void send(QueueCursor cursor, FetchChunk<Push> chunk) {
+        Push push = chunk.content();
+        boolean moves = chunk.nextOffset() != cursor.offset();
+        cursor.advance(chunk);
+        if (moves) {
+            cursor.countDelivered(push.messages(), push.frame().body().readableBytes());
+            creditBytes -= push.costBytes();
+            session.connection().sendPaced(push.frame());
         } else {
-            holdings.noteSkip(stream.held, stream.offset, stretch.fromOffset());
-            session.fetcher()
-                    .countDelivery(
-                            stream.held.reader().groupId(),
-                            stream.held.queue(),
-                            stretch.messages(),
-                            stretch.frame().body().readableBytes());
-            creditBytes -= stretch.costBytes();
-            stream.offset = stretch.nextOffset();
-            session.connection().sendPaced(stretch.frame());
-        }
-        if (stretch.waitMs() > 0 && !stream.closed) {
-            Vertx vertx = session.context().owner();
-            long timer = vertx.setTimer(stretch.waitMs(), ripe -> schedule(stream));
-            stream.cancelWait = () -> vertx.cancelTimer(timer);
-        } else {
-            schedule(stream);
+            push.frame().body().release();
         }
     }
 
     /** May run on a worker, so it uses only what never changes. */
-    private Stretch encode(Stream stream, Fetched all) {
-        Ripe ripe = Ripe.of(all, stream.terms.delayMs(stream.held.number()));
-        Fetched fetched = ripe.fetched();
-        List<Deliver.Item> items = new ArrayList<>(fetched.batches().size());
+    private Push encode(Holdings.Held held, DeliverableRecords records) {
+        List<LogRecord> batches = records.batches();
+        List<Deliver.Item> items = new ArrayList<>(batches.size());
         int messages = 0;
-        for (LogRecord record : fetched.batches()) {
-            Batch batch = record.batch();
-            if (stream.filter.acceptsAll() || hasMatch(batch, stream.filter)) {
-                items.add(new Deliver.Item(record.firstOffset(), record.storeTimeMs(), batch));
-                messages += (int) (record.endOffset() - Math.max(record.firstOffset(), fetched.fromOffset()));
-            }
+        for (LogRecord record : batches) {
+            items.add(new Deliver.Item(record.firstOffset(), record.storeTimeMs(), record.batch()));
+            messages += (int) (record.endOffset() - Math.max(record.firstOffset(), records.fromOffset()));
         }
-        Deliver deliver = new Deliver(
-                request.subscription(), stream.held.number(), stream.held.token(), fetched.nextOffset(), items);
+        Deliver deliver = new Deliver(request.subscription(), held.number(), held.token(), records.nextOffset(), items);
         // A few batches must not keep all of a read's memory for a consumer that has stopped reading.
-        Body body = items.size() == all.batches().size() ? deliver.spliced() : deliver;
-        Frame frame = Call.DELIVER.oneWay(body, session.connection().allocator());
-        return new Stretch(
-                frame, messages, deliver.costBytes(), fetched.fromOffset(), fetched.nextOffset(), ripe.waitMs());
-    }
-
-    private static boolean hasMatch(Batch batch, Filter filter) {
-        for (BatchCursor cursor = batch.cursor(); cursor.next(); ) {
-            if (cursor.matches(filter)) {
-                return true;
-            }
-        }
-        return false;
+        Body body = records.isWholeRead(batches) ? deliver.spliced() : deliver;
+        return new Push(Call.DELIVER.oneWay(body, session.connection().allocator()), messages, deliver.costBytes());
     }
 }

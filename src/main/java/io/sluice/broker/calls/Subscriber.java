@@ -3,7 +3,6 @@ package io.sluice.broker.calls;
 import io.netty.buffer.ByteBufAllocator;
 import io.netty.buffer.UnpooledByteBufAllocator;
 import io.sluice.broker.Session;
-import io.sluice.broker.group.Groups;
 import io.sluice.broker.group.Holdings;
 import io.sluice.broker.group.Member;
 import io.sluice.broker.group.Terms;
@@ -33,7 +32,6 @@ import io.sluice.wire.call.Taken;
 import io.vertx.core.Future;
 import java.net.InetSocketAddress;
 import java.util.List;
-import java.util.Objects;
 
 /** A Sluice consumer as a member of its group: what the broker decides for it goes out as pushes. */
 final class Subscriber implements Member.Assigned {
@@ -48,15 +46,15 @@ final class Subscriber implements Member.Assigned {
     private Terms terms;
     private boolean over;
 
-    Subscriber(Session session, Group group, Subscribe request, Runnable onOver) {
+    Subscriber(Session session, Group group, Subscribe request, StartAt start, Runnable onOver) {
         this.session = session;
         this.request = request;
-        this.start = Groups.pinned(request.start());
+        this.start = start;
         this.onOver = onOver;
         this.terms = session.groups().terms(group, request.topicId());
         this.holdings =
                 new Holdings(group, this, session.members(), session.progress(), session.failures(), session.relay());
-        this.streams = new Streams(session, request, holdings, failure -> end(SluiceException.from(failure)));
+        this.streams = new Streams(session, request, terms, failure -> end(SluiceException.from(failure)));
     }
 
     @Override
@@ -106,7 +104,7 @@ final class Subscriber implements Member.Assigned {
         onOwnLoop(() -> {
             Holdings.Held held = holdings.take(queue, token, terms);
             push(Call.GRANT, new Grant(request.subscription(), queue, token, held.offset()));
-            streams.open(held, terms, held.offset());
+            streams.open(held);
         });
     }
 
@@ -150,7 +148,7 @@ final class Subscriber implements Member.Assigned {
     Future<Body> take(Take take) {
         session.members().checkActive(terms.group(), this);
         Borrow borrow = Borrow.over(
-                session.connection(), request.group(), topicId(), filter(), start, take.limit(), take.leaseMs());
+                session.connection(), request.group(), topicId(), filter(), start, take.limit(), take.leaseMs(), null);
         return take.limit() == 0
                 ? session.borrower().await(borrow, take.waitMs()).map(new Taken(List.of()))
                 : session.borrower()
@@ -179,13 +177,13 @@ final class Subscriber implements Member.Assigned {
     private static Taken.Loan onWire(Loans.Loan loan) {
         StoredMessage message = loan.message();
         Batch batch = new BatchBuilder()
-                .add(loan.attributes(), message.body(), Compression.NONE)
+                .add(loan.attributes(), message.body(), message.compression())
                 .build(HEAP, Compression.NONE);
         return new Taken.Loan(
                 loan.id(),
                 loan.queue(),
                 loan.expiresAtMs() - System.currentTimeMillis(),
-                Objects.requireNonNullElse(message.bodyError(), ""),
+                "",
                 new Deliver.Item(message.offset(), message.storeTimeMs(), batch));
     }
 

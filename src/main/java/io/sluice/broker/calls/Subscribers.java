@@ -2,7 +2,6 @@ package io.sluice.broker.calls;
 
 import io.sluice.broker.Session;
 import io.sluice.broker.client.Client;
-import io.sluice.broker.group.Groups;
 import io.sluice.broker.group.Standing;
 import io.sluice.broker.topic.OpenTopic;
 import io.sluice.catalog.Cause;
@@ -31,7 +30,7 @@ import org.slf4j.LoggerFactory;
 final class Subscribers {
     private static final Logger LOG = LoggerFactory.getLogger(Subscribers.class);
     private static final long TICK_MS = 1000;
-    private static final int MAX_FAILING = 32;
+    private static final int MAX_FAILING = 4 * Fail.MAX_IN_FLIGHT;
 
     private final Session session;
     private final Map<Integer, Subscriber> active = new HashMap<>();
@@ -57,7 +56,7 @@ final class Subscribers {
         OpenTopic topic = session.topics().get(request.topicId());
         topic.checkReadable();
         Supplier<Cause> cause = () -> Session.causedBy(session.connection(), "client " + request.member());
-        StartAt start = Groups.pinned(request.start());
+        StartAt start = session.starts().pin(request.start(), request.startedMsAgo());
         Future<Group> ready = session.groups()
                 .findOrCreate(request.group(), modeOf(request), cause)
                 .compose(group -> {
@@ -65,11 +64,11 @@ final class Subscribers {
                             .check(group);
                     return session.groups()
                             .subscribe(group, topic, start, cause)
-                            .compose(record -> session.progress()
+                            .compose(record -> session.starts()
                                     .startMember(group, request.name(), topic, record, start)
                                     .map(group));
                 });
-        return session.connection().holdUntil(ready).map(group -> join(group, request));
+        return session.connection().holdUntil(ready).map(group -> join(group, request, start));
     }
 
     Future<?> credit(Credit credit) {
@@ -86,7 +85,7 @@ final class Subscribers {
 
     Future<?> fail(Fail fail) {
         Future<?> kept = get(fail.subscription()).fail(fail);
-        // Each may read a whole batch from the disk, so only so many run at once.
+        // A client keeps below this by itself, because its pings would go unread too.
         return ++failing > MAX_FAILING
                 ? session.connection().holdUntil(kept).andThen(done -> failing--)
                 : kept.andThen(done -> failing--);
@@ -122,8 +121,8 @@ final class Subscribers {
         return subscriber;
     }
 
-    private Subscriber join(Group group, Subscribe request) {
-        Subscriber subscriber = new Subscriber(session, group, request, () -> forget(request));
+    private Subscriber join(Group group, Subscribe request, StartAt start) {
+        Subscriber subscriber = new Subscriber(session, group, request, start, () -> forget(request));
         session.members().join(group, subscriber);
         active.put(request.subscription(), subscriber);
         boolean broadcast = group.mode() == GroupSettings.Mode.BROADCAST;

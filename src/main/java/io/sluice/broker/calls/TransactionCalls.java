@@ -17,6 +17,7 @@ import io.sluice.wire.call.Check;
 import io.sluice.wire.call.Decide;
 import io.sluice.wire.call.Decided;
 import io.sluice.wire.call.Prepare;
+import io.sluice.wire.call.Produce;
 import io.sluice.wire.call.Produced;
 import io.sluice.wire.frame.Frame;
 import io.vertx.core.Future;
@@ -48,7 +49,8 @@ final class TransactionCalls {
 
     /** The batch is written straight from the request's memory. */
     Future<Body> prepare(Prepare request, ByteBuf memory) {
-        Prepared prepared = new Prepared(request.id(), request.group(), 0, request.dueMs(), request.batch());
+        long dueMs = Produce.Item.resolve(request.dueMs(), session.fetcher().nowMs());
+        Prepared prepared = new Prepared(request.id(), request.group(), 0, dueMs, request.batch());
         memory.retain();
         return Future.succeededFuture()
                 .map(now -> session.topics().get(request.topicId()))

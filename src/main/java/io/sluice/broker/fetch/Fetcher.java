@@ -1,7 +1,6 @@
 package io.sluice.broker.fetch;
 
 import io.sluice.broker.BrokerStats;
-import io.sluice.model.Compression;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Filter;
 import io.sluice.model.SluiceException;
@@ -34,6 +33,7 @@ public final class Fetcher {
     private final BrokerStats stats;
     private final Context context;
     private final WorkerExecutor workers;
+    private final BatchCache batches;
 
     /** Call it from the verticle that owns the context, which then closes the workers. */
     public Fetcher(Store store, BrokerStats stats, Context context) {
@@ -41,6 +41,28 @@ public final class Fetcher {
         this.stats = stats;
         this.context = context;
         this.workers = context.owner().createSharedWorkerExecutor("sluice-read", DISK_THREADS);
+        this.batches = new BatchCache(this, context);
+    }
+
+    /** The time of day by which messages are stored and come due. */
+    public long nowMs() {
+        return store.clock().millis();
+    }
+
+    /** When the queue's first message ever was stored; 0 if it has had none, or that is not known. */
+    public long firstStoredAtMs(QueueKey queue) {
+        return store.queues().firstStoredAtMs(queue);
+    }
+
+    /** For reading single messages. */
+    public BatchCache batches() {
+        return batches;
+    }
+
+    /** Runs {@code wake} on this event loop after that time, unless the result is run first. */
+    public Runnable after(long waitMs, Runnable wake) {
+        long timer = context.owner().setTimer(Math.max(1, waitMs), fired -> wake.run());
+        return () -> context.owner().cancelTimer(timer);
     }
 
     public OffsetRange range(QueueKey queue) {
@@ -69,7 +91,7 @@ public final class Fetcher {
 
     /** For a {@code convert} that opens batches and applies a filter. */
     public <T> Future<T> readMessages(Read read, Filter filter, Function<Fetched, T> convert) {
-        return read(read, convert, fetched -> filter instanceof SqlFilter || hasCompressedBatch(fetched));
+        return read(read, convert, fetched -> filter instanceof SqlFilter || hasCompression(fetched));
     }
 
     /** Converts the batch that has the message at this position, on a worker, or fails with {@code NO_SUCH_MESSAGE}. */
@@ -157,9 +179,9 @@ public final class Fetcher {
         return workers.executeBlocking(reporting, false);
     }
 
-    private static boolean hasCompressedBatch(Fetched fetched) {
+    private static boolean hasCompression(Fetched fetched) {
         for (LogRecord record : fetched.batches()) {
-            if (record.batch().compression() != Compression.NONE) {
+            if (record.batch().hasCompression()) {
                 return true;
             }
         }

@@ -1,5 +1,8 @@
 package io.sluice.broker.fetch;
 
+import io.sluice.model.ErrorCode;
+import io.sluice.model.SluiceException;
+import io.sluice.model.Text;
 import io.sluice.store.format.QueueKey;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
@@ -7,20 +10,47 @@ import io.vertx.core.Vertx;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 
 /** One connection's requests that wait for a message. */
 public final class LongPolls {
     public static final long MAX_WAIT_MS = 60_000;
 
+    /** The memory that one connection's unanswered pulls may hold: some 30,000 with ordinary filters. */
+    private static final long MAX_PENDING_BYTES = 32 << 20;
+
+    private static final int BYTES_PER_PULL = 1024;
+    private static final int BYTES_PER_FILTER_CHARACTER = 32;
+
+    private final ReaderBudget budget;
     private final Vertx vertx;
     private final Fetcher fetcher;
     private final Set<Promise<Void>> waiting = new HashSet<>();
+    private long pendingBytes;
     private boolean ended;
 
-    public LongPolls(Vertx vertx, Fetcher fetcher) {
+    public LongPolls(Vertx vertx, Fetcher fetcher, ReaderBudget budget) {
+        this.budget = budget;
         this.vertx = vertx;
         this.fetcher = fetcher;
+    }
+
+    /** Runs a request, which counts towards this connection's limit and the broker's until it is answered. */
+    public <T> Future<T> admit(int filterLength, Supplier<Future<T>> request) {
+        long cost = BYTES_PER_PULL + (long) BYTES_PER_FILTER_CHARACTER * filterLength;
+        if (pendingBytes + cost > MAX_PENDING_BYTES) {
+            throw new SluiceException(
+                    ErrorCode.LIMIT_REACHED,
+                    "This connection's unanswered pulls have reached their limit of " + Text.bytes(MAX_PENDING_BYTES)
+                            + ".");
+        }
+        budget.reserve(cost);
+        pendingBytes += cost;
+        return Future.succeededFuture().compose(begun -> request.get()).andThen(done -> {
+            pendingBytes -= cost;
+            budget.release(cost);
+        });
     }
 
     /** Completes when the queue may have a message at that offset, or when the time is up. */

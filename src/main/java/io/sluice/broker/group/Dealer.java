@@ -68,7 +68,7 @@ record Dealer(OpenTopic topic, Predicate<String> isLive) {
     /** Changes the owners to those that RocketMQ's clients expect, and returns the queues that they take themselves. */
     private Set<Integer> followAveraging(List<String> owners, Set<String> assigned, Lineup lineup) {
         Span routed = span(isLive);
-        Filter needed = Filter.union(lineup.filtersOf(topic.name()));
+        Filter needed = Filter.union(lineup.filtersOf(topic));
         Set<Integer> taken = new HashSet<>();
         for (Lineup.Cohort cohort : lineup.cohortsOf(topic.name())) {
             List<String> ruled = here(Assignment.byAveraging(routed.total(), cohort.told()), routed);

@@ -60,7 +60,7 @@ public final class Groups {
     /**
      * Notes that the group reads the topic. The future is already complete if that is known.
      *
-     * @param start must be {@link #pinned}; null if the client chooses for itself
+     * @param start must be {@link Starts#pin pinned}; null if the client chooses for itself
      */
     public Future<Subscription> subscribe(
             Group group, OpenTopic topic, @Nullable StartAt start, Supplier<Cause> cause) {
@@ -94,10 +94,5 @@ public final class Groups {
 
     public SubscriptionSettings settings(Group group, long topicId) {
         return terms(group, topicId).settings();
-    }
-
-    /** Turns "latest" into a time, which means the same on a broker that the group reaches only later. */
-    public static StartAt pinned(StartAt start) {
-        return start.equals(StartAt.LATEST) ? new StartAt(System.currentTimeMillis() + 1) : start;
     }
 }

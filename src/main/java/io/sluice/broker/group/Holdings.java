@@ -76,11 +76,6 @@ public final class Holdings {
         return taken;
     }
 
-    /** Records that a read which was to begin at {@code from} found nothing retained before {@code to}. */
-    public void noteSkip(Held queue, long from, long to) {
-        progress.noteSkip(queue.reader(), queue.queue().queue(), from, to);
-    }
-
     /** As {@link Commit} describes it. */
     public Future<?> commit(List<Commit.Position> positions) {
         Map<Reader, Map<Integer, Long>> offsets = new HashMap<>();
@@ -125,7 +120,11 @@ public final class Holdings {
                     ErrorCode.INVALID_REQUEST,
                     "A broadcast group has no retry queue: its members retry by themselves.");
         }
-        return failures.fail(group, queue.queue(), offset, verdict);
+        return failures.fail(group.id(), queue.queue(), offset, verdict).andThen((kept, failure) -> {
+            if (failure == null && !kept) {
+                progress.notePassedOver(queue.reader(), queue.queue().queue());
+            }
+        });
     }
 
     /** Gives the queue back once what has been committed is durable. Returns whether it was held under that token. */

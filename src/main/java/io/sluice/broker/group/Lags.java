@@ -33,7 +33,7 @@ public record Lags(Store store, OpenTopics topics, Members members, Catalog cata
      * @param offset where it goes on
      * @param ageMs of the oldest unread message; 0 if there is none
      * @param owner null if nobody reads the queue
-     * @param skipped messages that expired before they were read
+     * @param skipped messages that it never got, as {@link Skips} counts them
      * @param leases of a shared group
      */
     public record Row(
@@ -136,7 +136,7 @@ public record Lags(Store store, OpenTopics topics, Members members, Catalog cata
                         ageMs(key, offsets[queue]),
                         members.inspect(group, roster -> roster.ownerOf(reader, key))
                                 .orElse(null),
-                        positions.skipped(reader, queue),
+                        store.jumps().of(reader, queue).skipped() + positions.skippedAhead(reader, queue, subscription),
                         terms.isPaused(queue),
                         leases(reader, queue)));
             }
@@ -161,8 +161,7 @@ public record Lags(Store store, OpenTopics topics, Members members, Catalog cata
             return first.batches().isEmpty()
                     ? 0
                     : Math.max(
-                            0,
-                            System.currentTimeMillis() - first.batches().get(0).storeTimeMs());
+                            0, store.clock().millis() - first.batches().get(0).storeTimeMs());
         }
     }
 

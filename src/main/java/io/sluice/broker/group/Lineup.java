@@ -4,8 +4,9 @@ import io.sluice.broker.topic.OpenTopic;
 import io.sluice.broker.topic.OpenTopics;
 import io.sluice.catalog.Group;
 import io.sluice.catalog.GroupSettings;
+import io.sluice.catalog.GroupTopics;
 import io.sluice.model.Filter;
-import io.sluice.store.format.QueueKey;
+import io.sluice.store.state.Reader;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -15,7 +16,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -36,9 +36,11 @@ final class Lineup {
     private final Map<String, Set<Filter>> filters = new HashMap<>();
     private final Group group;
     private final OpenTopics topics;
+    private final GroupSelectors selectors;
 
-    Lineup(Group group, Stream<Member> members, OpenTopics topics) {
+    Lineup(Group group, Stream<Member> members, OpenTopics topics, GroupSelectors selectors) {
         this.group = group;
+        this.selectors = selectors;
         this.topics = topics;
         members.sorted(Comparator.comparing(Member::id)).forEach(member -> interests.put(member, interestsOf(member)));
         Map<String, Set<String>> activeByTopic = new HashMap<>();
@@ -78,6 +80,10 @@ final class Lineup {
                 : sharing().map(Member::id).distinct().toList();
     }
 
+    boolean isWanted(String topic) {
+        return filters.containsKey(topic);
+    }
+
     boolean isHere(String topic) {
         return topics.find(topic) != null;
     }
@@ -92,34 +98,36 @@ final class Lineup {
                 .toList();
     }
 
-    /** The filters of those that share the topic, each once. */
-    List<Filter> filtersOf(String topic) {
-        return List.copyOf(filters.getOrDefault(topic, Set.of()));
+    /** The filters of those that share the topic, and of those that are expected back, each once. */
+    List<Filter> filtersOf(OpenTopic topic) {
+        Set<Filter> all = new HashSet<>(filters.getOrDefault(topic.name(), Set.of()));
+        selectors.of(Reader.group(group.id(), topic.id())).forEach(selector -> all.add(selector.filter()));
+        return List.copyOf(all);
     }
 
-    /** The topics in which the member passes over tags that others want. */
-    Set<String> readInPartBy(Member member) {
-        Map<String, Filter> own = wants(member);
-        return own.keySet().stream()
-                .filter(topic -> filters.getOrDefault(topic, Set.of()).stream()
-                        .anyMatch(other -> !covers(own.get(topic), other)))
-                .collect(Collectors.toSet());
-    }
-
-    /**
-     * How far the queue has been read for every tag, by those who read it in part; -1 if some tag is unaccounted for.
-     */
-    long reachedByAll(String topic, QueueKey queue) {
-        return filtersOf(topic).stream()
-                .mapToLong(filter -> sharing()
-                        .filter(member -> covers(wants(member).get(topic), filter))
-                        .flatMap(member -> Stream.ofNullable(
-                                member instanceof Member.SelfAssigning stock ? stock.reached(queue) : null))
-                        .mapToLong(Long::longValue)
-                        .max()
-                        .orElse(-1))
-                .min()
-                .orElse(-1);
+    /** By the id of each topic here, the different sets of selectors that the members have in it. */
+    Map<Long, Set<Set<Selector>>> selections() {
+        Map<Long, Set<Set<Selector>>> selections = new HashMap<>();
+        long retryTopicId = GroupTopics.stockRetries(group.id()).topicId();
+        sharing().forEach(member -> {
+            Set<Selector> all = new HashSet<>();
+            wants(member).forEach((name, filter) -> {
+                OpenTopic topic = topics.find(name);
+                Selector selector = new Selector(name, filter);
+                all.add(selector);
+                if (topic != null) {
+                    selections
+                            .computeIfAbsent(topic.id(), first -> new HashSet<>())
+                            .add(Set.of(selector));
+                }
+            });
+            if (member instanceof Member.SelfAssigning stock && stock.readsRetries()) {
+                selections
+                        .computeIfAbsent(retryTopicId, first -> new HashSet<>())
+                        .add(all);
+            }
+        });
+        return selections;
     }
 
     static boolean covers(@Nullable Filter wide, Filter narrow) {

@@ -2,11 +2,10 @@ package io.sluice.broker.group;
 
 import io.sluice.model.Filter;
 import io.sluice.model.SluiceException;
-import io.sluice.model.StartAt;
 import io.sluice.store.format.QueueKey;
+import io.sluice.wire.call.Grant;
 import java.net.InetSocketAddress;
 import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,16 +33,13 @@ public sealed interface Member {
         /** When it last read the queue; 0 if it never has. */
         long readAtMs(QueueKey queue);
 
-        /** The last offset that it wanted to commit in a queue that it reads only in part. */
-        @Nullable
-        Long reached(QueueKey queue);
+        /** Whether it subscribes to the group's retry topic. */
+        boolean readsRetries();
 
-        /** {@code readInPart} has the topics in which it passes over tags that other members want. */
-        void onMembersChanged(Standing standing, Set<String> readInPart);
+        void onMembersChanged(Standing standing);
 
-        /** Where it wants its group to start in a topic, if the broker is to decide that. */
-        @Nullable
-        StartAt startIn(String topic);
+        /** When this broker first heard that it reads the topic, by the broker's clock; the end of time if never. */
+        long subscribedAtMs(String topic);
     }
 
     /** One that the broker gives queues of one topic to. {@link Holdings} keeps track of them. */

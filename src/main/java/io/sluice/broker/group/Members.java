@@ -1,5 +1,6 @@
 package io.sluice.broker.group;
 
+import io.sluice.broker.fetch.ReaderBudget;
 import io.sluice.broker.topic.OpenTopic;
 import io.sluice.broker.topic.OpenTopics;
 import io.sluice.catalog.Catalog;
@@ -12,17 +13,15 @@ import io.sluice.cluster.Serving;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Names;
 import io.sluice.model.SluiceException;
-import io.sluice.model.StartAt;
 import io.sluice.model.Text;
 import io.sluice.store.format.QueueKey;
 import io.sluice.store.state.GroupQueue;
+import io.sluice.store.state.Reader;
 import java.util.ArrayDeque;
-import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
@@ -39,6 +38,8 @@ public final class Members implements OpenTopics.Listener, CatalogKeeper.Followe
 
     private final OpenTopics topics;
     private final int maxMembers;
+    private final GroupSelectors selectors;
+    private final ReaderBudget budget = new ReaderBudget();
     private final Map<Long, Roster> rosters = new HashMap<>();
     private final Deque<Rebalanced> history = new ArrayDeque<>();
     private final Set<GroupQueue> withheld = ConcurrentHashMap.newKeySet();
@@ -47,11 +48,13 @@ public final class Members implements OpenTopics.Listener, CatalogKeeper.Followe
     private long lastToken;
     private long lastVersion;
 
-    public Members(OpenTopics topics, Catalog catalog) {
-        this(topics, catalog, GroupEdit.MAX_MEMBERS);
+    /** {@code stored} has the readers that the log keeps offsets for by name. */
+    public Members(OpenTopics topics, Catalog catalog, Set<Reader> stored) {
+        this(topics, catalog, stored, GroupEdit.MAX_MEMBERS);
     }
 
-    Members(OpenTopics topics, Catalog catalog, int maxMembers) {
+    Members(OpenTopics topics, Catalog catalog, Set<Reader> stored, int maxMembers) {
+        this.selectors = new GroupSelectors(stored);
         this.maxMembers = maxMembers;
         this.topics = topics;
         this.catalog = catalog;
@@ -76,6 +79,13 @@ public final class Members implements OpenTopics.Listener, CatalogKeeper.Followe
                     "The group '%s' has its limit of %s members.".formatted(group.name(), maxMembers));
         }
         roster.add(member, () -> ++lastToken);
+        try {
+            roster.account(budget);
+        } catch (SluiceException noRoom) {
+            roster.remove(member);
+            rosters.computeIfPresent(group.id(), (id, same) -> same.isUnused() ? null : same);
+            throw noRoom;
+        }
         changed(roster, member, "joined");
     }
 
@@ -96,6 +106,7 @@ public final class Members implements OpenTopics.Listener, CatalogKeeper.Followe
     public synchronized void update(Group group, Member.SelfAssigning member) {
         Roster roster = rosters.get(group.id());
         if (roster != null) {
+            roster.lineUp(true);
             changed(roster, member, "changed its subscriptions");
         }
     }
@@ -117,27 +128,29 @@ public final class Members implements OpenTopics.Listener, CatalogKeeper.Followe
         lineup.standingOf(member).check(group);
     }
 
+    public synchronized List<Member.SelfAssigning> selfAssigning(Group group) {
+        return inspect(group, roster -> List.copyOf(roster.selfAssigning()));
+    }
+
     /** Those among whom a self-assigning member is to divide its topics. */
     public synchronized List<String> ids(Group group, Member.@Nullable SelfAssigning asker) {
         Roster roster = rosters.get(group.id());
         return roster == null ? List.of() : roster.lineup().idsFor(asker);
     }
 
-    /** As {@link Lineup#reachedByAll}: the most that a member which reads the queue in part may commit. */
-    public synchronized long reachedByAll(Group group, String topic, QueueKey queue) {
-        return inspect(group, roster -> roster.lineup().reachedByAll(topic, queue));
+    /** What the group's members select in the topic, absent ones too; empty while they agree. It takes no lock. */
+    public Set<Selector> selectors(Group group, long topicId) {
+        return selectors.of(Reader.group(group.id(), topicId));
     }
 
-    /** The earliest start in the topic that any self-assigning member has left to the broker. */
-    public synchronized @Nullable StartAt startIn(Group group, String topic) {
-        Roster roster = rosters.get(group.id());
-        return roster == null
-                ? null
-                : roster.selfAssigning().stream()
-                        .map(member -> member.startIn(topic))
-                        .filter(Objects::nonNull)
-                        .min(Comparator.comparingLong(StartAt::timeMs))
-                        .orElse(null);
+    /** The earliest of {@link Member.SelfAssigning#subscribedAtMs}. */
+    public synchronized long subscribedAtMs(Group group, String topic) {
+        return inspect(
+                group,
+                roster -> roster.selfAssigning().stream()
+                        .mapToLong(member -> member.subscribedAtMs(topic))
+                        .min()
+                        .orElse(Long.MAX_VALUE));
     }
 
     /** Gives queues to members whose eviction is over. Call it every so often. */
@@ -160,10 +173,12 @@ public final class Members implements OpenTopics.Listener, CatalogKeeper.Followe
         for (long groupId : change.deletedGroups()) {
             Roster roster = rosters.remove(groupId);
             if (roster != null) {
-                roster.members().forEach(member -> member.onEnded(groupGone(roster.group())));
+                roster.close(groupGone(roster.group()), budget);
             }
         }
         for (Group group : change.groups()) {
+            group.unsubscribedAfter(before.index())
+                    .forEach(topicId -> selectors.drop(Reader.group(group.id(), topicId)));
             Roster roster = rosters.get(group.id());
             if (roster != null) {
                 follow(roster, group, before.index(), change.audit().summary());
@@ -180,7 +195,7 @@ public final class Members implements OpenTopics.Listener, CatalogKeeper.Followe
     @Override
     public synchronized void onOpen(OpenTopic topic) {
         for (Roster roster : List.copyOf(rosters.values())) {
-            if (roster.topicIds().contains(topic.id())) {
+            if (roster.topicIds().contains(topic.id()) || roster.lineup().isWanted(topic.name())) {
                 rebalance(roster, Set.of(topic.id()), "the topic '" + topic.name() + "' changed", false);
             }
         }
@@ -237,7 +252,24 @@ public final class Members implements OpenTopics.Listener, CatalogKeeper.Followe
     /** Reads a group's roster under the lock. It is an empty one if the group has no members. */
     synchronized <T> T inspect(Group group, Function<Roster, T> reader) {
         Roster roster = rosters.get(group.id());
-        return reader.apply(roster == null ? new Roster(group, topics, withheld) : roster);
+        return reader.apply(roster == null ? new Roster(group, topics, withheld, selectors) : roster);
+    }
+
+    public ReaderBudget budget() {
+        return budget;
+    }
+
+    GroupSelectors selectors() {
+        return selectors;
+    }
+
+    /** As {@link GroupSelectors#forget}. Assigned members then stop getting what those selected. */
+    synchronized void forgetSelectors(Reader group, Set<Selector> absent) {
+        selectors.forget(group, absent);
+        Roster roster = rosters.get(group.groupId());
+        if (roster != null && roster.topicIds().contains(group.topicId())) {
+            rebalance(roster, Set.of(group.topicId()), "a filter was given up", false);
+        }
     }
 
     synchronized List<Group> groups() {
@@ -258,7 +290,7 @@ public final class Members implements OpenTopics.Listener, CatalogKeeper.Followe
         if (known == null) {
             throw groupGone(group);
         }
-        return rosters.computeIfAbsent(group.id(), id -> new Roster(known, topics, withheld));
+        return rosters.computeIfAbsent(group.id(), id -> new Roster(known, topics, withheld, selectors));
     }
 
     private void follow(Roster roster, Group group, long sinceIndex, String cause) {
@@ -281,6 +313,12 @@ public final class Members implements OpenTopics.Listener, CatalogKeeper.Followe
 
     /** Unless it is {@code notable}, it is remembered only if it moves a queue. */
     private void rebalance(Roster roster, Set<Long> topicIds, String cause, boolean notable) {
+        try {
+            roster.account(budget);
+        } catch (SluiceException noRoom) { // a topic has grown, or the group has begun to broadcast
+            roster.topicIds().forEach(topicId -> roster.end(topicId, noRoom));
+            roster.account(budget);
+        }
         int moved = roster.rebalance(topicIds, catalog, isLive);
         if (notable || moved > 0) {
             Lineup lineup = roster.lineup();

@@ -2,7 +2,6 @@ package io.sluice.broker.group;
 
 import io.sluice.catalog.Catalog;
 import io.sluice.catalog.Group;
-import io.sluice.catalog.GroupSettings;
 import io.sluice.store.Store;
 import io.sluice.store.log.Write;
 import io.sluice.store.state.Reader;
@@ -44,8 +43,9 @@ public final class NameExpiry {
             return;
         }
         sweptAtMs = Steady.nowMs();
-        Map<Long, List<Reader>> byGroup =
-                store.broadcast().all().keySet().stream().collect(Collectors.groupingBy(Reader::groupId));
+        Map<Long, List<Reader>> byGroup = store.broadcast().all().keySet().stream()
+                .filter(reader -> !reader.isFilter())
+                .collect(Collectors.groupingBy(Reader::groupId));
         for (Map.Entry<Long, List<Reader>> named : byGroup.entrySet()) {
             Group group = catalog.get().findGroup(named.getKey());
             if (group != null) {
@@ -65,8 +65,7 @@ public final class NameExpiry {
         if (idle.isEmpty() || Steady.nowMs() - startedAtMs < Math.min(expiryMs, RETURN_WITHIN_MS)) {
             return;
         }
-        Set<Reader> present =
-                group.mode() == GroupSettings.Mode.BROADCAST ? members.inspect(group, Roster::names) : Set.of();
+        Set<Reader> present = members.inspect(group, Roster::names);
         List<Write> writes = new ArrayList<>();
         List<Reader> expired = new ArrayList<>();
         for (Reader reader : idle) {

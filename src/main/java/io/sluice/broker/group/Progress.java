@@ -1,16 +1,13 @@
 package io.sluice.broker.group;
 
 import io.sluice.broker.fetch.Fetcher;
-import io.sluice.broker.topic.OpenTopic;
 import io.sluice.broker.write.Writes;
 import io.sluice.catalog.Group;
-import io.sluice.catalog.GroupSettings;
-import io.sluice.catalog.Subscription;
 import io.sluice.heap.HeapLimit;
 import io.sluice.model.ErrorCode;
+import io.sluice.model.Filter;
 import io.sluice.model.Names;
 import io.sluice.model.SluiceException;
-import io.sluice.model.StartAt;
 import io.sluice.store.Store;
 import io.sluice.store.format.QueueKey;
 import io.sluice.store.log.Write;
@@ -20,12 +17,12 @@ import io.sluice.store.state.Mutation;
 import io.sluice.store.state.Reader;
 import io.sluice.store.state.ReaderMutation;
 import io.vertx.core.Future;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Groups' offsets and queue locks, as one client reads and writes them. All of it is kept in the commit log. */
@@ -34,11 +31,13 @@ public final class Progress {
     private static final int BYTES_PER_QUEUE = 128;
 
     private final Store store;
+    private final Readers readers;
     private final Positions positions;
     private final Writes writes;
     private final Fetcher fetcher;
 
-    public Progress(Store store, Writes writes, Fetcher fetcher) {
+    public Progress(Store store, Readers readers, Writes writes, Fetcher fetcher) {
+        this.readers = readers;
         this.store = store;
         this.positions = new Positions(store);
         this.writes = writes;
@@ -61,11 +60,36 @@ public final class Progress {
     public long resume(Reader reader, int queue) {
         long first = fetcher.range(new QueueKey(reader.topicId(), queue)).min();
         long committed = Objects.requireNonNullElse(positions.committed(reader, queue), first);
-        noteSkip(reader, queue, committed, first);
+        noteExpired(reader, queue, 0);
         return Math.max(committed, first);
     }
 
-    /** Records that the messages between these offsets, if there are any, expired before the reader had them. */
+    /** The same for members that have these selectors, which may be ahead of their group. */
+    public long resume(Reader group, int queue, Set<Selector> own) {
+        long offset = own.stream()
+                .mapToLong(selector -> positions.of(selector, group, queue))
+                .min()
+                .orElse(0);
+        return Math.max(offset, resume(group, queue));
+    }
+
+    /** Records what has expired ahead of the reader, which has at least got as far as {@code reached}. */
+    public void noteExpired(Reader reader, int queue, long reached) {
+        long first = fetcher.range(new QueueKey(reader.topicId(), queue)).min();
+        Long expected = first <= reached
+                ? null
+                : positions.expected(reader, queue, readers.find(reader.groupId(), reader.topicId()));
+        if (expected != null) {
+            noteSkip(reader, queue, Math.max(expected, reached), first);
+        }
+    }
+
+    /** Records one message that the reader wanted, and will never get. */
+    public void notePassedOver(Reader reader, int queue) {
+        writes.submit(new Write.Update(new ReaderMutation.PassOver(reader, queue, 1)), BYTES_PER_QUEUE);
+    }
+
+    /** Records that the messages between these offsets, if there are any, were gone when the reader came. */
     public void noteSkip(Reader reader, int queue, long from, long to) {
         if (from < to && store.jumps().of(reader, queue).skippedTo() < to) {
             writes.submit(new Write.Update(new ReaderMutation.Skip(reader, queue, from, to)), BYTES_PER_QUEUE);
@@ -84,16 +108,39 @@ public final class Progress {
 
     /** Throws if an offset lies past the end of its queue: the reader would skip messages that are yet to come. */
     public Future<?> commit(Reader reader, Map<Integer, Long> offsets) {
-        offsets.forEach((number, offset) -> {
-            QueueKey queue = new QueueKey(reader.topicId(), number);
-            if (!isWithin(queue, offset)) {
-                throw new SluiceException(
-                        ErrorCode.INVALID_REQUEST,
-                        "The offset %s cannot be committed: it must be from 0 to %s, the end of queue %s."
-                                .formatted(offset, fetcher.range(queue).max(), number));
-            }
-        });
+        offsets.forEach((queue, offset) -> checkWithin(new QueueKey(reader.topicId(), queue), offset));
         return writes.submit(update(reader, offsets, false), offsets.size() * BYTES_PER_QUEUE);
+    }
+
+    /**
+     * For a member of a group that disagrees. The offset counts for the selectors that the member covers, and the
+     * group's own follows the slowest of all.
+     */
+    public Future<?> commit(Reader group, int queue, long offset, Set<Selector> all, Map<String, Filter> interests) {
+        checkWithin(new QueueKey(group.topicId(), queue), offset);
+        List<Future<?>> stored = new ArrayList<>();
+        long slowest = offset;
+        for (Selector selector : all) {
+            long reached = positions.of(selector, group, queue);
+            if (!selector.isCoveredBy(interests)) {
+                slowest = Math.min(slowest, reached);
+                if (!store.broadcast().all().containsKey(selector.readerIn(group))) {
+                    stored.add(begin(selector.readerIn(group), Map.of())); // so that a restart knows who is waited for
+                }
+            } else if (reached != offset) {
+                stored.add(commit(selector.readerIn(group), Map.of(queue, offset)));
+            }
+        }
+        Long committed = positions.committed(group, queue);
+        if (committed == null || slowest > committed) {
+            stored.add(commit(group, Map.of(queue, slowest)));
+        }
+        return Future.all(stored);
+    }
+
+    /** Sets offsets only where the reader has none. */
+    Future<?> begin(Reader reader, Map<Integer, Long> offsets) {
+        return writes.submit(update(reader, offsets, true), offsets.size() * BYTES_PER_QUEUE);
     }
 
     /** What a shared group has leased and acknowledged beyond its offset. */
@@ -111,49 +158,13 @@ public final class Progress {
                 (change.leases().size() + change.done().size()) * BYTES_PER_QUEUE);
     }
 
-    /** For an offset that is mentioned in passing, and that the client will also commit outright. */
-    public void note(Group group, QueueKey queue, long offset) {
-        if (isWithin(queue, offset)) {
-            writes.submitUnhurried(
-                    update(readerOf(group, queue), Map.of(queue.queue(), offset), false), BYTES_PER_QUEUE);
+    /** For an offset that is mentioned in passing, and that the client will mention again. */
+    public void note(Reader reader, int queue, long offset) {
+        boolean isKnown = !reader.isGroup()
+                && Objects.equals(store.broadcast().offsets(reader).get(queue), offset);
+        if (!isKnown && isWithin(new QueueKey(reader.topicId(), queue), offset)) {
+            writes.submitUnhurried(update(reader, Map.of(queue, offset), false), BYTES_PER_QUEUE);
         }
-    }
-
-    /**
-     * Fixes where a group starts that has never consumed this topic here, in all the queues that the topic had when the
-     * group came. A queue without an offset is then one that was added later, and is read from its beginning.
-     *
-     * @param asked by this member; the earlier of that and the subscription's start counts
-     */
-    public Future<?> start(Group group, OpenTopic topic, Subscription subscription, StartAt asked) {
-        long startMs = Math.min(asked.timeMs(), Objects.requireNonNullElse(subscription.startMs(), Long.MAX_VALUE));
-        int count = Math.min(
-                topic.queues().count(),
-                subscription.firstQueuesOn(topic.broker().name()));
-        if (startMs == StartAt.EARLIEST.timeMs() || count == 0) {
-            return Future.succeededFuture();
-        }
-        Reader reader = Reader.group(group.id(), topic.id());
-        // The offsets of a deleted subscription may still be on their way out.
-        if (store.jumps().droppedThrough() >= group.orders().unsubscribed().getOrDefault(topic.id(), 0L)
-                && positions.hasStarted(reader, topic)) {
-            return settled(); // the writer may be halfway through applying another member's start
-        }
-        return startAt(reader, count, startMs);
-    }
-
-    /**
-     * As {@link #start}, except that in a broadcast group it fixes where the member starts, if its name is new here.
-     * Queues that are added later it reads whole.
-     */
-    public Future<?> startMember(Group group, String name, OpenTopic topic, Subscription subscription, StartAt asked) {
-        if (group.mode() != GroupSettings.Mode.BROADCAST) {
-            return start(group, topic, subscription, asked);
-        }
-        Reader member = new Reader(group.id(), topic.id(), name);
-        return store.broadcast().offsets(member).isEmpty()
-                ? startAt(member, topic.queues().count(), asked.timeMs())
-                : writes.submit(update(member, Map.of(), true), BYTES_PER_QUEUE);
     }
 
     /** Takes or renews locks, and completes with the queues that the client now holds. */
@@ -179,15 +190,13 @@ public final class Progress {
         return offset >= 0 && offset <= fetcher.range(queue).max();
     }
 
-    private Future<?> startAt(Reader reader, int queueCount, long timeMs) {
-        List<QueueKey> queues = IntStream.range(0, queueCount)
-                .mapToObj(queue -> new QueueKey(reader.topicId(), queue))
-                .toList();
-        return fetcher.offsetsAt(queues, timeMs).compose(found -> {
-            Map<Integer, Long> offsets = new HashMap<>();
-            found.forEach((queue, offset) -> offsets.put(queue.queue(), offset));
-            return writes.submit(update(reader, offsets, true), offsets.size() * BYTES_PER_QUEUE);
-        });
+    private void checkWithin(QueueKey queue, long offset) {
+        if (!isWithin(queue, offset)) {
+            throw new SluiceException(
+                    ErrorCode.INVALID_REQUEST,
+                    "The offset %s cannot be committed: it must be from 0 to %s, the end of queue %s."
+                            .formatted(offset, fetcher.range(queue).max(), queue.queue()));
+        }
     }
 
     private Write.Update update(Reader reader, Map<Integer, Long> offsets, boolean onlyIfAbsent) {

@@ -1,10 +1,12 @@
 package io.sluice.broker.group;
 
+import io.sluice.broker.fetch.ReaderBudget;
 import io.sluice.broker.topic.OpenTopic;
 import io.sluice.broker.topic.OpenTopics;
 import io.sluice.catalog.Catalog;
 import io.sluice.catalog.Group;
 import io.sluice.catalog.GroupSettings;
+import io.sluice.heap.HeapLimit;
 import io.sluice.model.Filter;
 import io.sluice.model.SluiceException;
 import io.sluice.store.format.QueueKey;
@@ -24,6 +26,9 @@ import java.util.stream.Stream;
 
 /** One group's members on this broker. It belongs to the lock of {@link Members}. */
 final class Roster {
+    /** What a member takes of the heap by itself, in queues. */
+    private static final int QUEUES_PER_MEMBER = 4;
+
     private final OpenTopics topics;
     private final Set<Member.SelfAssigning> selfAssigning = new LinkedHashSet<>();
     /** By the topic's id. Each has at least one member. */
@@ -31,14 +36,18 @@ final class Roster {
     /** The queues that nobody is to have while their offsets are reset. */
     private final Set<GroupQueue> withheld;
 
+    private final GroupSelectors selectors;
+
     private Group group;
     private Lineup lineup;
+    private long reservedBytes;
 
-    Roster(Group group, OpenTopics topics, Set<GroupQueue> withheld) {
+    Roster(Group group, OpenTopics topics, Set<GroupQueue> withheld, GroupSelectors selectors) {
         this.withheld = withheld;
+        this.selectors = selectors;
         this.group = group;
         this.topics = topics;
-        this.lineup = new Lineup(group, Stream.of(), topics);
+        this.lineup = new Lineup(group, Stream.of(), topics, selectors);
     }
 
     Group group() {
@@ -63,16 +72,42 @@ final class Roster {
                 selfAssigning.stream(), shares.values().stream().flatMap(share -> share.members().stream()));
     }
 
+    /** Takes or gives back its part of the budget. Throws, and changes nothing, if there is no room. */
+    void account(ReaderBudget budget) {
+        long queues = 0;
+        for (Map.Entry<Long, Share> each : shares.entrySet()) {
+            OpenTopic topic = topics.find(each.getKey());
+            int members = each.getValue().members().size();
+            long holders = group.mode() == GroupSettings.Mode.BROADCAST ? members : 1;
+            queues += (topic == null ? 0 : holders * topic.queues().readable()) + (long) members * QUEUES_PER_MEMBER;
+        }
+        long bytes = queues * HeapLimit.GROUP_QUEUES.entryBytes();
+        budget.reserve(bytes - reservedBytes);
+        reservedBytes = bytes;
+    }
+
+    /** For a group that has been deleted. */
+    void close(SluiceException reason, ReaderBudget budget) {
+        members().forEach(member -> member.onEnded(reason));
+        budget.release(reservedBytes);
+    }
+
     boolean isUnused() {
         return selfAssigning.isEmpty() && shares.isEmpty();
     }
 
-    /** The readers that its assigned members are in broadcast mode. */
+    /** The readers that its members are when each keeps offsets of its own. */
     Set<Reader> names() {
-        return shares.values().stream()
+        Stream<Reader> assigned = shares.values().stream()
+                .filter(share -> group.mode() == GroupSettings.Mode.BROADCAST)
                 .flatMap(share -> share.members().stream())
-                .map(member -> new Reader(group.id(), member.topicId(), member.name()))
-                .collect(Collectors.toSet());
+                .map(member -> new Reader(group.id(), member.topicId(), member.name()));
+        Stream<Reader> alone = selfAssigning.stream()
+                .filter(Member.SelfAssigning::readsAlone)
+                .flatMap(member -> member.interests().keySet().stream()
+                        .flatMap(name -> Stream.ofNullable(topics.find(name)))
+                        .map(topic -> Positions.readingAlone(group, topic.id(), member.id())));
+        return Stream.concat(assigned, alone).collect(Collectors.toSet());
     }
 
     boolean isHeld(QueueKey queue) {
@@ -86,8 +121,10 @@ final class Roster {
                 .map(Member::id)
                 .findFirst();
         return holder.or(() -> selfAssigning.stream()
-                .filter(member ->
-                        reader.isGroup() && member.readAtMs(queue) > 0 && lineup.standingOf(member) == Standing.ACTIVE)
+                .filter(member -> member.readsAlone()
+                        ? reader.equals(Positions.readingAlone(group, queue.topicId(), member.id()))
+                        : reader.isGroup())
+                .filter(member -> member.readAtMs(queue) > 0 && lineup.standingOf(member) == Standing.ACTIVE)
                 .max(Comparator.comparingLong(member -> member.readAtMs(queue)))
                 .map(Member::id));
     }
@@ -137,13 +174,19 @@ final class Roster {
         group = changed;
     }
 
+    /** Works out anew who may read what. As in {@link GroupSelectors#update}. */
+    void lineUp(boolean isWithdrawal) {
+        Stream<Member> listed = members().filter(member -> !(member instanceof Member.Assigned own && own.isPool()));
+        lineup = new Lineup(group, listed, topics, selectors);
+        selectors.update(group.id(), lineup.selections(), isWithdrawal);
+    }
+
     /**
      * Deals the queues of these topics again, and returns how many moved. The averaging rule counts the members of
      * every topic, so while anyone follows it all are dealt.
      */
     int rebalance(Set<Long> topicIds, Catalog catalog, Predicate<String> isLive) {
-        lineup = new Lineup(
-                group, members().filter(member -> !(member instanceof Member.Assigned own && own.isPool())), topics);
+        lineUp(false);
         int moved = 0;
         for (long topicId : selfAssigning.isEmpty() ? topicIds : shares.keySet()) {
             Share share = shares.get(topicId);
@@ -153,8 +196,7 @@ final class Roster {
                 moved += share.deal(wanted(share, topic, isLive));
             }
         }
-        selfAssigning.forEach(
-                member -> member.onMembersChanged(lineup.standingOf(member), lineup.readInPartBy(member)));
+        selfAssigning.forEach(member -> member.onMembersChanged(lineup.standingOf(member)));
         return moved;
     }
 
@@ -166,8 +208,8 @@ final class Roster {
     /** Members that disagree about tags are each given all that any wants, or the owner of a queue would drop some. */
     private Terms terms(OpenTopic topic, Catalog catalog) {
         Terms terms = Terms.of(group, catalog.subscriptions().find(group.id(), topic.id()), topics.broker());
-        List<Filter> filters = lineup.filtersOf(topic.name());
-        return filters.size() > 1 && !terms.isBroadcast() ? terms.orTags(Filter.union(filters)) : terms;
+        List<Filter> filters = lineup.filtersOf(topic);
+        return filters.size() > 1 && !terms.isBroadcast() ? terms.wanting(Filter.union(filters)) : terms;
     }
 
     private Map<Integer, List<Member.Assigned>> wanted(Share share, OpenTopic topic, Predicate<String> isLive) {

@@ -13,7 +13,11 @@ import java.util.List;
  * @param attended the ids of the groups that have a member here
  */
 public record Troubles(
-        List<Conflict> conflicts, List<Lags.Total> lags, List<Letters> deadLetters, List<Long> attended) {
+        List<Conflict> conflicts,
+        List<Lags.Total> lags,
+        List<Letters> deadLetters,
+        List<Long> attended,
+        List<Skips.Skipped> skipped) {
     public record Letters(long groupId, long count) {}
 
     /** It reads the disk. */
@@ -27,7 +31,8 @@ public record Troubles(
                         .filter(group -> members.inspect(
                                 group, roster -> roster.members().findAny().isPresent()))
                         .map(Group::id)
-                        .toList());
+                        .toList(),
+                new Skips(lags.store(), lags.topics(), lags.catalog()).count());
     }
 
     private static List<Letters> deadLetters(Store store, Catalog catalog) {

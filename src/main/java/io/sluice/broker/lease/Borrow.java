@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param member all who give one name are one member, and share its messages; null for a member of a shared group
  *     that has joined it over a connection
  * @param tags an expression, as in {@link Filter#parse}
- * @param startMs as in {@link StartAt}, and already {@link Groups#pinned}
+ * @param startMs as in {@link StartAt}
  * @param limit 0 takes none, and waits up to {@code waitMs} until there may be some
  * @param timeoutMs after which a message that is not acknowledged has failed; 0 leaves it to the subscription
  */
@@ -29,11 +29,19 @@ public record Borrow(
         int limit,
         long waitMs,
         long timeoutMs,
-        Address from) {
+        Address from,
+        @Nullable PopTerms pop) {
 
     /** For a member of a shared group. */
     public static Borrow over(
-            Connection connection, String group, long topicId, Filter filter, StartAt start, int limit, long leaseMs) {
+            Connection connection,
+            String group,
+            long topicId,
+            Filter filter,
+            StartAt start,
+            int limit,
+            long leaseMs,
+            @Nullable PopTerms pop) {
         return new Borrow(
                 group,
                 topicId,
@@ -43,11 +51,12 @@ public record Borrow(
                 Math.min(limit, Take.MAX_MESSAGES),
                 0,
                 leaseMs,
-                Client.addressOf(connection.remoteAddress()));
+                Client.addressOf(connection.remoteAddress()),
+                pop);
     }
 
     Borrow waiting(long forMs) {
-        return new Borrow(group, topicId, member, tags, startMs, 0, forMs, timeoutMs, from);
+        return new Borrow(group, topicId, member, tags, startMs, 0, forMs, timeoutMs, from, pop);
     }
 
     InetSocketAddress caller() {

@@ -6,20 +6,28 @@ import io.vertx.core.Vertx;
 import java.security.SecureRandom;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The loans that are out on one broker, for the lenders' event loop. */
 final class Ledger {
     static final int MAX_LOANS = HeapLimit.LEASES.max();
 
-    /** One message that is out. */
-    record Entry(Line line, long offset, long timer) {}
+    /**
+     * One message that is out.
+     *
+     * @param pop null unless it went to a RocketMQ pop
+     */
+    record Entry(Line line, long id, long offset, @Nullable Popped pop, long timer) {}
+
+    /** {@code atMs} is when the message was first popped. */
+    record Popped(PopTerms terms, String atMs) {}
 
     private final Vertx vertx;
     private final Map<Long, Entry> entries = new HashMap<>();
 
     /** It starts at random, so that a receipt from before a restart names no other loan. */
-    private long lastId = new SecureRandom().nextLong();
+    private int lastSerial = new SecureRandom().nextInt();
 
     Ledger(Vertx vertx) {
         this.vertx = vertx;
@@ -29,17 +37,19 @@ final class Ledger {
         return entries.size();
     }
 
-    long newId() {
-        return ++lastId == Lease.NOBODY ? ++lastId : lastId;
+    long newId(int queue, long offset) {
+        long id;
+        do {
+            id = Loans.idOf(queue, offset, ++lastSerial & Integer.MAX_VALUE);
+        } while (id == Lease.NOBODY || entries.containsKey(id));
+        return id;
     }
 
     /** If the loan is not ended in time, it lapses. */
-    void lend(long id, Line line, long offset, long timeoutMs) {
-        long timer = vertx.setTimer(Math.max(1, timeoutMs), late -> {
-            entries.remove(id);
-            line.lapse(offset);
-        });
-        entries.put(id, new Entry(line, offset, timer));
+    void lend(long id, Line line, long offset, @Nullable Popped pop, long timeoutMs) {
+        long timer =
+                vertx.setTimer(Math.max(1, timeoutMs), late -> line.lapse(Objects.requireNonNull(entries.remove(id))));
+        entries.put(id, new Entry(line, id, offset, pop, timer));
     }
 
     /** Null if no such loan is out in that group and topic. */

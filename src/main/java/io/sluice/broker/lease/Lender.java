@@ -117,7 +117,7 @@ final class Lender implements Member.Assigned {
     public void onSteer(Terms next) {
         onOwnLoop(() -> {
             terms = next;
-            lines.values().forEach(Line::refresh);
+            lines.values().forEach(Line::steer);
         });
     }
 
@@ -157,12 +157,13 @@ final class Lender implements Member.Assigned {
 
     Future<Loans> serve(Borrow request) {
         usedAtNs = System.nanoTime();
+        int bytes = request.member() == null ? MAX_FRAME_BYTES : MAX_BYTES;
+        Wanted wanted =
+                new Wanted(Filter.parse(request.tags()), request.limit(), bytes, timeoutMs(request), request.pop());
         if (request.limit() == 0) {
             checkRoom();
-            return await(request.waitMs());
+            return await(wanted.takes(), request.waitMs());
         }
-        int bytes = request.member() == null ? MAX_FRAME_BYTES : MAX_BYTES;
-        Wanted wanted = new Wanted(Filter.parse(request.tags()), request.limit(), bytes, timeoutMs(request));
         List<Line.Lent> lent = new ArrayList<>();
         Future<?> read = lastRequest.transform(done -> lend(wanted, lent, MAX_READS_PER_REQUEST));
         lastRequest = read;
@@ -208,11 +209,11 @@ final class Lender implements Member.Assigned {
 
     private Future<Void> lend(Wanted wanted, List<Line.Lent> lent, int readsLeft) {
         int room = Math.min(wanted.count(), lent.isEmpty() ? checkRoom() : room());
-        Line line = room <= 0 || readsLeft == 0 || wanted.bytes() <= 0 ? null : nextReady();
+        Line line = room <= 0 || readsLeft == 0 || wanted.bytes() <= 0 ? null : nextReady(wanted.takes());
         if (line == null) {
             return Future.succeededFuture();
         }
-        return line.lend(new Wanted(wanted.filter(), room, wanted.bytes(), wanted.leaseMs()))
+        return line.lend(wanted.atMost(room))
                 .compose(
                         more -> {
                             if (!more.loans().isEmpty()) {
@@ -223,10 +224,10 @@ final class Lender implements Member.Assigned {
                         failure -> lent.isEmpty() ? Future.failedFuture(failure) : Future.succeededFuture());
     }
 
-    private @Nullable Line nextReady() {
+    private @Nullable Line nextReady(Filter takes) {
         for (Map.Entry<Integer, Line> each : lines.entrySet()) {
             Line line = each.getValue();
-            if (line.isReady()) {
+            if (line.isReady(takes)) {
                 int queue = each.getKey();
                 lines.remove(queue);
                 lines.put(queue, line);
@@ -236,8 +237,8 @@ final class Lender implements Member.Assigned {
         return null;
     }
 
-    private Future<Loans> await(long waitMs) {
-        if (over || lines.values().stream().anyMatch(Line::isReady)) {
+    private Future<Loans> await(Filter takes, long waitMs) {
+        if (over || lines.values().stream().anyMatch(line -> line.isReady(takes))) {
             return Future.succeededFuture(Loans.NONE);
         }
         Vertx vertx = tools.context().owner();

@@ -1,12 +1,14 @@
 package io.sluice.broker.lease;
 
 import io.sluice.broker.BrokerState;
+import io.sluice.broker.delivery.CursorServices;
 import io.sluice.broker.fetch.Fetcher;
 import io.sluice.broker.fetch.Turns;
 import io.sluice.broker.group.Groups;
 import io.sluice.broker.group.Holdings;
 import io.sluice.broker.group.Progress;
 import io.sluice.broker.group.Standing;
+import io.sluice.broker.group.Starts;
 import io.sluice.broker.retry.Failures;
 import io.sluice.broker.topic.OpenTopic;
 import io.sluice.broker.write.Writes;
@@ -38,16 +40,22 @@ final class Lenders {
     private final Groups groups;
     private final Progress progress;
     private final Failures failures;
+    private final Starts starts;
     private final Map<Key, Future<Lender>> lenders = new HashMap<>();
 
     Lenders(BrokerState broker, Context context) {
         Fetcher fetcher = new Fetcher(broker.store(), broker.stats(), context);
         Writes writes = broker.openWrites(context);
         this.broker = broker;
-        this.tools = new Tools(context, fetcher, new Ledger(context.owner()), new Turns(context, () -> MAX_FAILING));
         this.groups = new Groups(broker.options().name(), broker.catalog(), broker.readers(), context);
-        this.progress = new Progress(broker.store(), writes, fetcher);
+        this.progress = new Progress(broker.store(), broker.readers(), writes, fetcher);
         this.failures = new Failures(broker.topics(), fetcher, writes, broker.stats());
+        this.starts = new Starts(broker.store(), progress, fetcher);
+        this.tools = new Tools(
+                context,
+                new CursorServices(fetcher, progress, failures),
+                new Ledger(context.owner()),
+                new Turns(context, () -> MAX_FAILING));
     }
 
     Context context() {
@@ -105,17 +113,17 @@ final class Lenders {
 
     private Future<Settlement.Result> end(Settlement settlement) {
         List<Long> lapsed = new ArrayList<>();
-        Map<Line, List<Long>> offsets = new HashMap<>();
+        Map<Line, List<Ledger.Entry>> ended = new HashMap<>();
         for (long id : settlement.loans()) {
             Ledger.Entry loan = tools.ledger().end(id, settlement.group(), settlement.topicId());
             if (loan == null) {
                 lapsed.add(id);
             } else {
-                offsets.computeIfAbsent(loan.line(), first -> new ArrayList<>()).add(loan.offset());
+                ended.computeIfAbsent(loan.line(), first -> new ArrayList<>()).add(loan);
             }
         }
         List<Future<?>> writes = new ArrayList<>();
-        offsets.forEach((line, own) -> writes.add(line.settle(own, settlement.answer())));
+        ended.forEach((line, own) -> writes.add(line.settle(own, settlement.answer())));
         return Future.join(writes).map(new Settlement.Result(lapsed));
     }
 
@@ -173,9 +181,9 @@ final class Lenders {
 
     private Future<?> start(
             Group group, OpenTopic topic, Lender.Identity identity, Borrow request, Supplier<Cause> cause) {
-        StartAt start = new StartAt(request.startMs());
+        StartAt start = starts.pin(new StartAt(request.startMs()), 0);
         return groups.subscribe(group, topic, start, cause)
-                .compose(record -> progress.startMember(group, identity.name(), topic, record, start)
+                .compose(record -> starts.startMember(group, identity.name(), topic, record, start)
                         .map(group));
     }
 

@@ -1,16 +1,24 @@
 package io.sluice.broker.lease;
 
-import io.sluice.broker.fetch.Fetcher;
+import io.sluice.broker.delivery.DeliverableRecords;
+import io.sluice.broker.delivery.FetchChunk;
+import io.sluice.broker.delivery.FetchLimits;
+import io.sluice.broker.delivery.QueueCursor;
 import io.sluice.broker.fetch.Turns;
 import io.sluice.broker.group.Holdings;
-import io.sluice.broker.group.Terms;
+import io.sluice.broker.group.ReadRules;
+import io.sluice.broker.operate.StoredMessage;
 import io.sluice.broker.retry.Verdict;
+import io.sluice.model.Attributes;
 import io.sluice.model.Filter;
 import io.sluice.model.Limits;
 import io.sluice.model.SubscriptionSettings;
+import io.sluice.store.format.LogRecord;
 import io.sluice.store.state.Lease;
 import io.sluice.store.state.LeaseChange;
 import io.sluice.wire.call.Commit;
+import io.sluice.wire.call.Fail;
+import io.sluice.wire.call.Grant;
 import io.sluice.wire.call.Revoke;
 import io.sluice.wire.call.Settlement;
 import io.vertx.core.Context;
@@ -19,11 +27,9 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableSet;
-import java.util.Objects;
-import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One queue that a {@link Lender} holds. It commits up to the first message that is not done. For a shared group it
@@ -33,6 +39,7 @@ final class Line {
     private static final int MAX_UNDONE = 10_000;
     private static final long AFTER_A_FAULT_MS = 1000;
     private static final String LATE = "It was not acknowledged before its lease lapsed.";
+    private static final String UNWANTED = "No member's filter accepts it any more.";
 
     /** {@code kept} completes once the leases are durable, if they are to be. */
     record Lent(List<Loans.Loan> loans, Future<?> kept) {
@@ -41,28 +48,23 @@ final class Line {
 
     private final Holdings.Held held;
     private final Lender lender;
-    private final Fetcher fetcher;
+    private final QueueCursor cursor;
     private final Ledger ledger;
     private final Context context;
     private final Turns failing;
     private final Undone undone;
-
     /** The ids of those that are out, by offset. */
     private final Map<Long, Long> loans = new HashMap<>();
 
-    /** Those that have failed in place or were given back, and are due again. */
-    private final NavigableSet<Long> again = new TreeSet<>();
-
+    private final Redeliveries again = new Redeliveries();
     private int beingKept;
-    private boolean unripe;
     private boolean revoked;
     private boolean closed;
-    private Runnable cancelWait = () -> {};
 
     Line(Holdings.Held held, Lender lender, Tools tools) {
         this.held = held;
         this.lender = lender;
-        this.fetcher = tools.fetcher();
+        this.cursor = tools.cursors().open(held);
         this.ledger = tools.ledger();
         this.context = tools.context();
         this.failing = tools.failing();
@@ -76,9 +78,10 @@ final class Line {
                 if (lease.id() == Lease.NOBODY) {
                     lendAgainAfter(offset, lease.untilMs() - nowMs);
                 } else {
-                    lease(lease.id(), offset, lease.untilMs() - nowMs);
+                    lease(lease.id(), offset, null, lease.untilMs() - nowMs);
                 }
             });
+            cursor.moveTo(undone.next());
         }
         refresh();
     }
@@ -91,56 +94,61 @@ final class Line {
         return loans.size();
     }
 
-    boolean isReady() {
-        boolean hasNew = !unripe && !isAtEnd() && undone.size() < (isOrdered() ? 1 : MAX_UNDONE);
-        return mayLend() && (hasNew || !again.isEmpty());
+    /** For a client that takes only what that filter accepts. */
+    boolean isReady(Filter takes) {
+        boolean hasNew = cursor.isReady(lender.terms()) && undone.size() < (isOrdered() ? 1 : MAX_UNDONE);
+        return mayLend() && (hasNew || again.hasAnyFor(takes));
     }
 
-    /** Looks again at what it is waiting for. Call it when the terms change. */
-    void refresh() {
-        cancelWait.run();
-        unripe = false;
-        if (!closed && isAtEnd()) {
-            cancelWait = fetcher.await(held.queue(), undone.next(), this::refresh);
-        }
-        announce();
+    /** Call it when the terms change. */
+    void steer() {
+        cursor.forgetDelay();
+        again.forgetRefusals();
+        refresh();
     }
 
     /** One call at a time. It may find nothing, though it {@link #isReady}. */
-    Future<Lent> lend(Wanted asked) {
-        if (!again.isEmpty()) {
-            long offset = again.first();
-            return LineRead.read(fetcher, held.queue(), offset, new Wanted(Filter.ALL, 1, asked.bytes(), 0), 0)
-                    .map(read -> mayLend() ? lendAgain(offset, read.messages(), asked.leaseMs()) : Lent.NONE);
+    Future<Lent> lend(Wanted wanted) {
+        Long offset = again.firstFor(wanted.takes());
+        if (offset != null) {
+            QueueCursor earlier = cursor.at(offset);
+            return earlier.readMessages(
+                            ReadRules.NONE,
+                            Filter.ALL,
+                            new FetchLimits(1, 0),
+                            records -> copy(records, offset + 1),
+                            none -> {})
+                    .map(chunk -> mayLend() ? lendAgain(offset, chunk, wanted) : Lent.NONE);
         }
-        Terms terms = lender.terms();
-        Wanted wanted = new Wanted(
-                terms.filter(held.number(), asked.filter()),
-                isOrdered() ? 1 : Math.min(asked.count(), terms.pullBatch()),
-                asked.bytes(),
-                asked.leaseMs());
-        return LineRead.read(fetcher, held.queue(), undone.next(), wanted, terms.delayMs(held.number()))
-                .map(read -> mayLend() ? lendNew(read, wanted.leaseMs()) : Lent.NONE);
+        FetchLimits limits = new FetchLimits(isOrdered() ? 1 : wanted.count(), wanted.bytes());
+        return cursor.readMessages(
+                        lender.terms(), wanted.filter(), limits, records -> copy(records, Long.MAX_VALUE), none -> {})
+                .map(chunk -> mayLend() ? lendNew(chunk, wanted) : Lent.NONE);
     }
 
     /** For loans that the ledger has just ended. Completes once what comes of it is durable. */
-    Future<?> settle(List<Long> offsets, Settlement.Answer answer) {
+    Future<?> settle(List<Ledger.Entry> ended, Settlement.Answer answer) {
         return switch (answer.kind()) {
-            case ACK -> acknowledge(offsets);
+            case ACK -> acknowledge(ended.stream().map(Ledger.Entry::offset).toList());
             case FAIL ->
-                Future.join(offsets.stream()
-                        .map(offset -> fail(offset, answer.error(), answer.ms()))
+                Future.join(ended.stream()
+                        .map(loan -> fail(loan, answer.error(), answer.ms()))
                         .toList());
-            case EXTEND ->
-                keep(offsets, offset -> lease(Objects.requireNonNull(loans.get(offset)), offset, answer.ms()));
-            case GIVE_BACK -> keep(offsets, offset -> lendAgainAfter(offset, 0));
+            case EXTEND -> keep(ended, loan -> lease(loan.id(), loan.offset(), loan.pop(), answer.ms()));
+            case GIVE_BACK -> keep(ended, loan -> lendAgainAfter(loan.offset(), 0));
         };
     }
 
     /** In a shared group the lease was the wait, so no back-off follows it. */
-    void lapse(long offset) {
-        boolean atOnce = lender.isPool() && lender.terms().settings().retriesAfter(undone.failures(offset) + 1);
-        fail(offset, LATE, atOnce ? 0 : Settlement.Answer.AS_SUBSCRIBED);
+    void lapse(Ledger.Entry loan) {
+        SubscriptionSettings settings = lender.terms().settings();
+        int failures = undone.failures(loan.offset()) + 1;
+        Ledger.Popped pop = loan.pop();
+        boolean retries = pop != null && settings.retries() == null
+                ? failures <= pop.terms().retries()
+                : settings.retriesAfter(failures);
+        long retryAfterMs = lender.isPool() ? 0 : Settlement.Answer.AS_SUBSCRIBED;
+        fail(loan, LATE, retries ? retryAfterMs : Fail.GIVE_UP);
     }
 
     /** Gives the queue back once its loans have ended, or when it must. */
@@ -153,10 +161,18 @@ final class Line {
     /** What is not done will be delivered again, to the queue's next owner. */
     void close() {
         closed = true;
-        cancelWait.run();
+        cursor.cancelWait();
         loans.values().forEach(ledger::cancel);
         loans.clear();
         lender.holdings().release(held.number(), held.token());
+    }
+
+    private void refresh() {
+        cursor.cancelWait();
+        if (!closed && !cursor.isReady(lender.terms())) {
+            cursor.await(lender.terms(), this::refresh);
+        }
+        announce();
     }
 
     private Future<?> acknowledge(List<Long> offsets) {
@@ -174,79 +190,136 @@ final class Line {
     }
 
     /** Completes once the message is sure to come again, or is a dead letter. */
-    private Future<?> fail(long offset, String error, long retryAfterMs) {
+    private Future<?> fail(Ledger.Entry loan, String error, long retryAfterMs) {
+        long offset = loan.offset();
         loans.remove(offset);
         int failures = undone.fail(offset);
         Verdict verdict = retryAfterMs == Settlement.Answer.AS_SUBSCRIBED
                 ? Verdict.under(lender.terms().settings(), failures, error)
                 : new Verdict(failures, Math.min(retryAfterMs, Limits.MAX_DELAY_MS), error);
-        if (verdict.retryAfterMs() >= 0 && (isOrdered() || !held.reader().isGroup())) {
-            return keep(List.of(offset), same -> lendAgainAfter(offset, verdict.retryAfterMs()));
+        if (!verdict.givesUp() && (isOrdered() || !held.reader().isGroup())) {
+            return keep(List.of(loan), same -> lendAgainAfter(offset, verdict.retryAfterMs()));
         }
+        Ledger.Popped pop = loan.pop();
+        return handBack(offset, pop == null ? verdict : verdict.setting(Map.of(PopTerms.FIRST_POP_TIME, pop.atMs())));
+    }
+
+    /** If the copy cannot be stored, only that is tried again: another delivery would use up an attempt. */
+    private Future<?> handBack(long offset, Verdict verdict) {
         beingKept++;
         return failing.take(() -> lender.holdings()
                         .fail(held.number(), held.token(), offset, verdict)
                         .mapEmpty())
                 .transform(kept -> {
                     beingKept--;
-                    if (kept.failed()) {
-                        keep(List.of(offset), same -> lendAgainAfter(offset, AFTER_A_FAULT_MS));
-                        return Future.succeededFuture();
+                    if (kept.succeeded()) {
+                        return acknowledge(List.of(offset));
                     }
-                    return acknowledge(List.of(offset));
+                    if (!closed) {
+                        context.owner().setTimer(AFTER_A_FAULT_MS, later -> handBack(offset, verdict));
+                    }
+                    announce();
+                    return Future.succeededFuture();
                 });
     }
 
-    private Lent lendNew(LineRead read, long leaseMs) {
+    private static List<Loans.Found> copy(DeliverableRecords records, long beforeOffset) {
+        List<Loans.Found> found = new ArrayList<>();
+        while (records.next() && records.offset() < beforeOffset) {
+            LogRecord batch = records.batch();
+            found.add(new Loans.Found(
+                    records.copy(), batch.position() + records.message().index(), batch.sender()));
+        }
+        return found;
+    }
+
+    private Lent lendNew(FetchChunk<List<Loans.Found>> chunk, Wanted wanted) {
         long before = undone.next();
-        lender.holdings().noteSkip(held, before, read.fromOffset());
+        cursor.advance(chunk);
         List<Loans.Found> fresh = new ArrayList<>();
-        for (Loans.Found found : read.messages()) {
-            if (undone.add(
-                    found.message().offset(), found.message().attributes().attempts())) {
-                fresh.add(found);
+        List<Loans.Found> refused = new ArrayList<>();
+        for (Loans.Found found : chunk.content()) {
+            Attributes message = found.message().attributes();
+            boolean isTaken = wanted.takes().accepts(message);
+            boolean matters = isTaken || isWantedByAnother(message) || held.number() == Grant.RETRY_QUEUE;
+            if (matters && undone.add(found.message().offset(), message.attempts())) {
+                (isTaken ? fresh : refused).add(found);
             }
         }
-        undone.readTo(read.nextOffset());
-        Lent lent = lend(fresh, leaseMs);
+        undone.readTo(chunk.nextOffset());
+        cursor.moveTo(undone.next());
+        refused.forEach(found -> setAside(found.message(), wanted.takes()));
+        Lent lent = lend(fresh, wanted);
         if (undone.next() > before && undone.size() == 0) {
             acknowledge(List.of());
         }
-        if (read.waitMs() > 0) {
-            awaitRipe(read.waitMs());
-        } else {
-            refresh();
-        }
+        refresh();
         return lent;
     }
 
-    private Lent lendAgain(long offset, List<Loans.Found> found, long leaseMs) {
-        again.remove(offset);
-        if (found.isEmpty() || found.get(0).message().offset() != offset) {
-            acknowledge(List.of(offset)); // it has expired meanwhile
+    private Lent lendAgain(long offset, FetchChunk<List<Loans.Found>> chunk, Wanted wanted) {
+        if (chunk.content().isEmpty()) { // it has expired meanwhile
+            again.remove(offset);
+            cursor.countPassedOver();
+            acknowledge(List.of(offset));
             return Lent.NONE;
         }
-        return lend(found, leaseMs);
+        StoredMessage message = chunk.content().get(0).message();
+        if (!wanted.takes().accepts(message.attributes())) {
+            setAside(message, wanted.takes());
+            return Lent.NONE;
+        }
+        again.remove(offset);
+        return lend(chunk.content(), wanted);
     }
 
-    private Lent lend(List<Loans.Found> messages, long leaseMs) {
+    /** Keeps a message for a member that wants it. If none does any more, it is a dead letter or counts as skipped. */
+    private void setAside(StoredMessage message, Filter refusedBy) {
+        long offset = message.offset();
+        if (isWantedByAnother(message.attributes())) {
+            again.addRefused(offset, refusedBy);
+            announce();
+            return;
+        }
+        again.remove(offset);
+        if (undone.failures(offset) > 0 || held.number() == Grant.RETRY_QUEUE) {
+            handBack(offset, new Verdict(undone.failures(offset), Fail.GIVE_UP, UNWANTED));
+        } else {
+            cursor.countPassedOver();
+            acknowledge(List.of(offset));
+        }
+    }
+
+    private boolean isWantedByAnother(Attributes message) {
+        Filter wanted = lender.terms().wanted();
+        return wanted != null && wanted.accepts(message);
+    }
+
+    private Lent lend(List<Loans.Found> messages, Wanted wanted) {
         List<Loans.Loan> lent = new ArrayList<>();
         Map<Long, Lease> leases = new HashMap<>();
         for (Loans.Found found : messages) {
-            Lease lease = lease(ledger.newId(), found.message().offset(), leaseMs);
-            leases.put(found.message().offset(), lease);
-            lent.add(new Loans.Loan(lease.id(), held.number(), lease.failures() + 1, lease.untilMs(), found));
-            fetcher.countDelivery(
-                    held.reader().groupId(),
-                    held.queue(),
-                    1,
-                    found.message().body().readableBytes());
+            StoredMessage message = found.message();
+            long id = ledger.newId(held.number(), message.offset());
+            Lease lease = lease(id, message.offset(), popped(message, wanted.pop()), wanted.leaseMs());
+            leases.put(message.offset(), lease);
+            lent.add(new Loans.Loan(id, held.number(), lease.failures() + 1, lease.untilMs(), found));
+            cursor.countDelivered(1, message.body().readableBytes());
         }
         return new Lent(lent, keep(leases));
     }
 
-    private Lease lease(long id, long offset, long forMs) {
-        ledger.lend(id, this, offset, forMs);
+    private static Ledger.@Nullable Popped popped(StoredMessage message, @Nullable PopTerms terms) {
+        Map<String, String> properties = message.attributes().properties();
+        return terms == null
+                ? null
+                : new Ledger.Popped(
+                        terms,
+                        properties.getOrDefault(PopTerms.FIRST_POP_TIME, Long.toString(System.currentTimeMillis())));
+    }
+
+    private Lease lease(long id, long offset, Ledger.@Nullable Popped pop, long forMs) {
+        ledger.lend(id, this, offset, pop, forMs);
         loans.put(offset, id);
         return new Lease(id, System.currentTimeMillis() + forMs, undone.failures(offset));
     }
@@ -260,8 +333,8 @@ final class Line {
         return new Lease(Lease.NOBODY, System.currentTimeMillis() + afterMs, undone.failures(offset));
     }
 
-    private Future<?> keep(List<Long> offsets, Function<Long, Lease> change) {
-        Future<?> kept = keep(offsets.stream().collect(Collectors.toMap(offset -> offset, change)));
+    private Future<?> keep(List<Ledger.Entry> ended, Function<Ledger.Entry, Lease> change) {
+        Future<?> kept = keep(ended.stream().collect(Collectors.toMap(Ledger.Entry::offset, change)));
         announce();
         return kept;
     }
@@ -272,27 +345,16 @@ final class Line {
                 : Future.succeededFuture();
     }
 
-    private void awaitRipe(long waitMs) {
-        cancelWait.run();
-        unripe = true;
-        long timer = context.owner().setTimer(waitMs, ripe -> refresh());
-        cancelWait = () -> context.owner().cancelTimer(timer);
-    }
-
     private void announce() {
         if (revoked && !closed && loans.isEmpty() && beingKept == 0) {
             close();
-        } else if (isReady()) {
+        } else if (isReady(Filter.ALL)) {
             lender.wake();
         }
     }
 
     private boolean mayLend() {
         return !revoked && !closed && !lender.terms().isPaused(held.number());
-    }
-
-    private boolean isAtEnd() {
-        return fetcher.range(held.queue()).max() <= undone.next();
     }
 
     /** One message of a queue at a time also keeps the order of each key. */

@@ -2,12 +2,18 @@ package io.sluice.broker.lease;
 
 import io.sluice.broker.operate.StoredMessage;
 import io.sluice.model.Attributes;
+import io.sluice.wire.call.Grant;
 import java.net.InetSocketAddress;
 import java.util.List;
 
 /** Messages that have been lent out. */
 public record Loans(List<Loan> loans) {
     static final Loans NONE = new Loans(List.of());
+
+    /** A loan's id follows from its message and a serial number, which is all that RocketMQ's handles have room for. */
+    public static long idOf(int queue, long offset, int serial) {
+        return ((offset * 31 + queue) << 31) | serial;
+    }
 
     /** A message, where it lies in the log, and who sent it. */
     public record Found(StoredMessage message, long position, InetSocketAddress sender) {}
@@ -23,8 +29,16 @@ public record Loans(List<Loan> loans) {
             return found.message();
         }
 
+        public int serial() {
+            return (int) id & Integer.MAX_VALUE;
+        }
+
         /** The message's own, but with all the failures so far as its attempts. */
         public Attributes attributes() {
+            return attributes(attempt - 1);
+        }
+
+        public Attributes attributes(int failures) {
             Attributes stored = message().attributes();
 
             return new Attributes(
@@ -34,7 +48,7 @@ public record Loans(List<Loan> loans) {
                     stored.key(),
                     stored.properties(),
                     stored.flag(),
-                    attempt - 1);
+                    failures);
         }
     }
 }

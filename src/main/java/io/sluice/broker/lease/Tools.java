@@ -1,12 +1,12 @@
 package io.sluice.broker.lease;
 
-import io.sluice.broker.fetch.Fetcher;
+import io.sluice.broker.delivery.CursorServices;
 import io.sluice.broker.fetch.Turns;
 import io.vertx.core.Context;
 
 /**
  * What a broker's lenders share, on their event loop.
  *
- * @param failing for keeping failed messages, each of which reads a whole batch
+ * @param failing for keeping failed messages, each of which is on the heap meanwhile
  */
-record Tools(Context context, Fetcher fetcher, Ledger ledger, Turns failing) {}
+record Tools(Context context, CursorServices cursors, Ledger ledger, Turns failing) {}

@@ -1,18 +1,19 @@
 package io.sluice.broker.proxy;
 
+import io.sluice.broker.delivery.DeliverableRecords;
+import io.sluice.broker.delivery.FetchChunk;
+import io.sluice.broker.delivery.FetchLimits;
+import io.sluice.broker.delivery.QueueCursor;
 import io.sluice.broker.group.Holdings;
 import io.sluice.broker.group.Terms;
-import io.sluice.broker.operate.QueueSlice;
-import io.sluice.broker.operate.RipeCopy;
 import io.sluice.broker.operate.StoredMessage;
 import io.sluice.broker.retry.Verdict;
 import io.sluice.model.Filter;
 import io.sluice.model.SubscriptionSettings;
-import io.sluice.store.log.Read;
 import io.sluice.wire.call.Commit;
 import io.sluice.wire.call.Grant;
 import io.vertx.core.Future;
-import io.vertx.core.Vertx;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -31,37 +32,44 @@ final class Feed {
     private final Holdings holdings;
     private final Endpoint endpoint;
     private final Tools tools;
-    private long offset;
+    private final QueueCursor cursor;
 
     /** How often the message at the offset has failed, where order keeps it in its place. */
     private int failedInPlace;
 
     private boolean busy;
     private boolean closed;
-    private Runnable cancelWait = () -> {};
+    private Runnable cancelRest = () -> {};
 
     Feed(Holdings.Held held, Holdings holdings, Endpoint endpoint, Tools tools) {
         this.held = held;
         this.holdings = holdings;
         this.endpoint = endpoint;
         this.tools = tools;
-        this.offset = held.offset();
+        this.cursor = tools.cursors().open(held);
     }
 
-    /** Goes on, unless a request is in flight. Call it at first, and when the terms change. */
+    /** Goes on, unless a request is in flight. */
     void run() {
-        cancelWait.run();
+        cancelRest.run();
+        cursor.cancelWait();
         if (busy) {
             return;
         }
         if (closed) {
             holdings.release(held.number(), held.token());
-        } else if (tools.fetcher().range(held.queue()).max() <= offset) {
-            cancelWait = tools.fetcher().await(held.queue(), offset, this::run);
-        } else if (!isPaused()) {
+        } else if (cursor.isReady(endpoint.terms())) {
             busy = true;
             endpoint.inTurn(this::step).otherwise(this::report).onSuccess(this::rest);
+        } else {
+            cursor.await(endpoint.terms(), this::run);
         }
+    }
+
+    /** Call it when the terms change. */
+    void steer() {
+        cursor.forgetDelay();
+        run();
     }
 
     /** Gives the queue back, after the request in flight. */
@@ -72,10 +80,8 @@ final class Feed {
 
     private void rest(long waitMs) {
         busy = false;
-        Vertx vertx = tools.context().owner();
         if (waitMs > 0 && !closed) {
-            long timer = vertx.setTimer(waitMs, over -> run());
-            cancelWait = () -> vertx.cancelTimer(timer);
+            cancelRest = tools.cursors().fetcher().after(waitMs, this::run);
         } else {
             tools.context().runOnContext(later -> run());
         }
@@ -83,55 +89,40 @@ final class Feed {
 
     /** Completes with how long to wait before the next. */
     private Future<Long> step() {
-        return read().compose(parcel -> {
-            if (closed || isPaused()) {
-                return Future.succeededFuture(0L);
+        return read().compose(chunk -> {
+            List<StoredMessage> messages = chunk.content();
+            if (closed || isPaused() || messages.isEmpty()) {
+                return (closed || isPaused() ? Future.succeededFuture() : advance(chunk, chunk.nextOffset())).map(0L);
             }
-            holdings.noteSkip(held, offset, parcel.fromOffset());
-            tools.fetcher()
-                    .countDelivery(
-                            held.reader().groupId(),
-                            held.queue(),
-                            parcel.items().size(),
-                            parcel.json().length());
-            return parcel.items().isEmpty()
-                    ? advance(parcel.nextOffset()).map(parcel.waitMs())
-                    : endpoint.post(parcel).compose(reply -> settle(parcel, reply));
+            int failures = failedInPlace;
+            long first = cursor.offset();
+            return tools.context()
+                    .executeBlocking(() -> Parcel.pack(endpoint.label, messages, failures, first), false)
+                    .compose(parcel -> {
+                        cursor.countDelivered(messages.size(), parcel.json().length());
+                        return endpoint.post(parcel).compose(reply -> settle(chunk, parcel, reply));
+                    });
         });
     }
 
-    private Future<Parcel> read() {
+    private Future<FetchChunk<List<StoredMessage>>> read() {
         Terms terms = endpoint.terms();
-        int failures = failedInPlace;
         // One bad message must not make the same others fail at every attempt.
-        int limit = failures > 0 || held.number() == Grant.RETRY_QUEUE
+        int limit = failedInPlace > 0 || held.number() == Grant.RETRY_QUEUE
                 ? 1
                 : Objects.requireNonNullElse(terms.settings().consumeBatch(), DEFAULT_BATCH);
-        Filter filter = terms.filter(held.number(), Filter.ALL);
-        return tools.fetcher()
-                .readBatches(
-                        new Read(held.queue(), offset, limit, MAX_BATCH_BYTES),
-                        fetched -> RipeCopy.of(fetched, terms.delayMs(held.number())))
-                .compose(copied -> tools.context()
-                        .executeBlocking(
-                                () -> {
-                                    QueueSlice slice = copied.batches().open(limit, MAX_BATCH_BYTES);
-                                    List<StoredMessage> wanted = slice.messages().stream()
-                                            .filter(message -> filter.accepts(message.attributes()))
-                                            .toList();
-                                    long waitMs = slice.messages().isEmpty() ? copied.waitMs() : 0;
-                                    return Parcel.pack(
-                                            endpoint.label,
-                                            wanted,
-                                            failures,
-                                            copied.batches().fromOffset(),
-                                            slice.nextOffset(),
-                                            waitMs);
-                                },
-                                false));
+        return cursor.readMessages(terms, Filter.ALL, new FetchLimits(limit, MAX_BATCH_BYTES), Feed::copy, none -> {});
     }
 
-    private Future<Long> settle(Parcel parcel, PostResult reply) {
+    private static List<StoredMessage> copy(DeliverableRecords records) {
+        List<StoredMessage> messages = new ArrayList<>();
+        while (records.next()) {
+            messages.add(records.copy());
+        }
+        return messages;
+    }
+
+    private Future<Long> settle(FetchChunk<?> chunk, Parcel parcel, PostResult reply) {
         if (reply instanceof PostResult.Unavailable) {
             return Future.succeededFuture(0L);
         }
@@ -149,23 +140,23 @@ final class Feed {
             Map.Entry<Parcel.Item, Verdict> first = failed.entrySet().iterator().next();
             boolean toBlame =
                     reply instanceof PostResult.Handled || parcel.items().size() == 1;
-            return retryInPlace(first.getKey(), toBlame ? first.getValue() : new Verdict(1, 0, ""));
+            return retryInPlace(chunk, first.getKey(), toBlame ? first.getValue() : new Verdict(1, 0, ""));
         }
         Future<?> kept = Future.succeededFuture();
         for (Map.Entry<Parcel.Item, Verdict> each : failed.entrySet()) {
             kept = kept.compose(done -> fail(each.getKey(), each.getValue()));
         }
-        return kept.compose(done -> advance(parcel.nextOffset())).map(0L);
+        return kept.compose(done -> advance(chunk, chunk.nextOffset())).map(0L);
     }
 
     /** Those behind it are posted again after it. */
-    private Future<Long> retryInPlace(Parcel.Item item, Verdict verdict) {
+    private Future<Long> retryInPlace(FetchChunk<?> chunk, Parcel.Item item, Verdict verdict) {
         if (verdict.retryAfterMs() < 0) {
             return fail(item, verdict)
-                    .compose(done -> advance(item.offset() + 1))
+                    .compose(done -> advance(chunk, item.offset() + 1))
                     .map(0L);
         }
-        return advance(item.offset()).map(done -> {
+        return advance(chunk, item.offset()).map(done -> {
             failedInPlace++;
             return verdict.retryAfterMs();
         });
@@ -175,11 +166,17 @@ final class Feed {
         return holdings.fail(held.number(), held.token(), item.offset(), verdict);
     }
 
-    private Future<?> advance(long next) {
-        if (next == offset) {
+    /** {@code next} lies within the chunk, or at its end. */
+    private Future<?> advance(FetchChunk<?> chunk, long next) {
+        long before = cursor.offset();
+        cursor.advance(chunk);
+        if (next < chunk.nextOffset()) {
+            cursor.moveTo(next);
+            cursor.forgetDelay();
+        }
+        if (next == before) {
             return Future.succeededFuture();
         }
-        offset = next;
         failedInPlace = 0;
         return holdings.commit(List.of(new Commit.Position(held.number(), held.token(), next, false)));
     }

@@ -16,10 +16,9 @@ import org.jspecify.annotations.Nullable;
  * One request's messages, ready to be posted.
  *
  * @param items none if the filter took them all, or they are not old enough
- * @param fromOffset the offset that was asked for, or the queue's first if that is higher
- * @param waitMs as in {@link Ripe}
+ *
  */
-record Parcel(List<Item> items, Buffer json, long fromOffset, long nextOffset, long waitMs) {
+record Parcel(List<Item> items, Buffer json) {
     private static final ObjectMapper JSON =
             new ObjectMapper().setDefaultPropertyInclusion(JsonInclude.Include.NON_NULL);
 
@@ -41,15 +40,15 @@ record Parcel(List<Item> items, Buffer json, long fromOffset, long nextOffset, l
             String storedAt,
             @Nullable String body,
             @Nullable String bodyBase64,
-            @Nullable String bodyError) {}
+            @Nullable String bodyError,
+            StoredMessage.@Nullable CompressedBody compressedBody) {}
 
     /**
      * For a worker.
      *
      * @param failedInPlace how often the message at the first offset has just failed, which it does not itself show
      */
-    static Parcel pack(
-            Label label, List<StoredMessage> messages, int failedInPlace, long fromOffset, long nextOffset, long waitMs)
+    static Parcel pack(Label label, List<StoredMessage> messages, int failedInPlace, long fromOffset)
             throws JsonProcessingException {
         List<Item> items = new ArrayList<>();
         List<Posted> posted = new ArrayList<>();
@@ -72,10 +71,11 @@ record Parcel(List<Item> items, Buffer json, long fromOffset, long nextOffset, l
                     Instant.ofEpochMilli(message.storeTimeMs()).toString(),
                     text,
                     readable && text == null ? message.base64() : null,
-                    message.bodyError()));
+                    message.bodyError(),
+                    message.compressedBody()));
         }
         Buffer json =
                 Buffer.buffer(JSON.writeValueAsBytes(new Body(label.group(), label.topic(), label.broker(), posted)));
-        return new Parcel(items, json, fromOffset, nextOffset, waitMs);
+        return new Parcel(items, json);
     }
 }

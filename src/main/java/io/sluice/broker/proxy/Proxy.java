@@ -58,7 +58,7 @@ final class Proxy implements Member.Assigned {
     public void onSteer(Terms terms) {
         onOwnLoop(() -> {
             endpoint.steer(terms);
-            feeds.values().forEach(Feed::run);
+            feeds.values().forEach(Feed::steer);
         });
     }
 

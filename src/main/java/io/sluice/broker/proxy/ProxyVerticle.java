@@ -1,10 +1,12 @@
 package io.sluice.broker.proxy;
 
 import io.sluice.broker.BrokerState;
+import io.sluice.broker.delivery.CursorServices;
 import io.sluice.broker.fetch.Fetcher;
 import io.sluice.broker.fetch.Turns;
 import io.sluice.broker.group.Holdings;
 import io.sluice.broker.group.Progress;
+import io.sluice.broker.group.Starts;
 import io.sluice.broker.group.Terms;
 import io.sluice.broker.retry.Failures;
 import io.sluice.broker.topic.OpenTopic;
@@ -63,15 +65,15 @@ public final class ProxyVerticle extends VerticleBase {
     public Future<?> start() {
         Fetcher fetcher = new Fetcher(broker.store(), broker.stats(), context);
         Writes writes = broker.openWrites(context);
+        Progress progress = new Progress(broker.store(), broker.readers(), writes, fetcher);
+        Failures failures = new Failures(broker.topics(), fetcher, writes, broker.stats());
         Tools tools = new Tools(
                 context,
                 guard,
-                fetcher,
+                new CursorServices(fetcher, progress, failures),
                 new Poster(vertx, allowed),
                 new Turns(context, () -> Poster.MAX_IN_FLIGHT),
                 broker.proxyTroubles());
-        Progress progress = new Progress(broker.store(), writes, fetcher);
-        Failures failures = new Failures(broker.topics(), fetcher, writes, broker.stats());
         timer = vertx.setPeriodic(CHECK_EVERY_MS, tick -> reconcile(tools, progress, failures));
         return Future.succeededFuture();
     }
@@ -121,7 +123,9 @@ public final class ProxyVerticle extends VerticleBase {
         String name = broker.options().name();
         StartAt start = new StartAt(Objects.requireNonNullElse(subscription.startMs(), subscription.createdAtMs()));
         return Future.succeededFuture()
-                .compose(begun -> progress.start(group, topic, subscription, start))
+                .compose(begun -> new Starts(
+                                broker.store(), progress, tools.cursors().fetcher())
+                        .start(group, topic, subscription, start))
                 .map(started -> {
                     Parcel.Label label = new Parcel.Label(group.name(), topic.name(), name);
                     Proxy proxy = new Proxy(

@@ -1,6 +1,6 @@
 package io.sluice.broker.proxy;
 
-import io.sluice.broker.fetch.Fetcher;
+import io.sluice.broker.delivery.CursorServices;
 import io.sluice.broker.fetch.Turns;
 import io.sluice.security.Guard;
 import io.vertx.core.Context;
@@ -10,4 +10,5 @@ import io.vertx.core.Context;
  *
  * @param turns for all of their requests together
  */
-record Tools(Context context, Guard guard, Fetcher fetcher, Poster poster, Turns turns, ProxyTroubles troubles) {}
+record Tools(
+        Context context, Guard guard, CursorServices cursors, Poster poster, Turns turns, ProxyTroubles troubles) {}

@@ -15,31 +15,40 @@ import io.sluice.store.log.Write;
 import io.sluice.wire.batch.Batch;
 import io.sluice.wire.batch.BatchBuilder;
 import io.sluice.wire.batch.BatchCursor;
+import io.sluice.wire.batch.Compressors;
 import io.sluice.wire.batch.Sequence;
 import java.net.InetSocketAddress;
+import java.util.Arrays;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One message on the heap, on its way to another queue.
  *
  * @param compression of the body, as its producer left it
- * @param hasBody false if its batch could not be expanded, which leaves it fit only for the dead letters
+ * @param isReadable false if the body cannot be expanded, which leaves it fit only for the dead letters
  */
 public record Copy(
-        Attributes attributes, ByteBuf body, Compression compression, InetSocketAddress from, boolean hasBody) {
+        Attributes attributes, ByteBuf body, Compression compression, InetSocketAddress from, boolean isReadable) {
     /** RocketMQ's clients show this in place of the retry topic. */
     public static final String TOPIC = "RETRY_TOPIC";
-
     /** {@code BROKER:QUEUE:OFFSET} of the first delivery. */
     public static final String ORIGIN = "SLUICE_ORIGIN";
 
     public static final String ERROR = "SLUICE_ERROR";
+    /** On a dead letter whose body is the stored bytes: the compression that they claimed to have. */
+    public static final String COMPRESSION = "SLUICE_COMPRESSION";
 
     private static final int MAX_ERROR_LENGTH = 1024;
+    /** The dead letters of a batch that cannot be expanded each have all its bytes, up to this much together. */
+    private static final long MAX_REPEATED_BYTES = 64 << 20;
+
     private static final ByteBufAllocator HEAP = new UnpooledByteBufAllocator(false);
 
     public Copy(Attributes attributes, ByteBuf body, Compression compression, InetSocketAddress from) {
@@ -47,23 +56,32 @@ public record Copy(
     }
 
     /** It may have to expand the batch, which is too slow for an event loop. */
-    static Copy at(BatchCursor cursor, LogRecord record) {
+    public static Copy at(LogRecord record, BatchCursor cursor) {
         Attributes attributes = cursor.attributes();
         try {
-            ByteBuf body = Unpooled.wrappedBuffer(ByteBufUtil.getBytes(cursor.storedBody()));
-            return new Copy(attributes, body, cursor.bodyCompression(), record.sender());
+            return new Copy(attributes, onHeap(cursor.storedBody()), cursor.bodyCompression(), record.sender());
         } catch (SluiceException unreadable) {
-            return new Copy(attributes, Unpooled.EMPTY_BUFFER, Compression.NONE, record.sender(), false)
-                    .with(attributes.attempts(), error("Kept without its body. " + unreadable.getMessage()));
+            Batch batch = record.batch();
+            boolean keepsBytes = cursor.index() == 0 || (long) batch.sizeBytes() * batch.count() <= MAX_REPEATED_BYTES;
+            ByteBuf stored = keepsBytes ? onHeap(batch.storedBodies()) : Unpooled.EMPTY_BUFFER;
+            String note = keepsBytes
+                    ? "The body is the stored bytes of its whole batch. "
+                    : "The stored bytes are with the first message of its batch, at offset %s. "
+                            .formatted(record.firstOffset());
+            return new Copy(attributes, stored, batch.compression(), record.sender())
+                    .unreadable(note + unreadable.getMessage());
         }
     }
 
-    static Copy of(LogRecord record, long index) {
-        BatchCursor cursor = record.batch().cursor();
-        for (long i = 0; i <= index; i++) {
-            cursor.next();
-        }
-        return at(cursor, record);
+    /** A dead letter as it was before it failed. Stored bytes claim their compression again, so nobody gets them. */
+    static Copy revived(LogRecord deadLetter) {
+        Copy copy = at(deadLetter, deadLetter.batch().only());
+        String claimed = copy.attributes.properties().get(COMPRESSION);
+        Compression compression = Arrays.stream(Compression.values())
+                .filter(each -> each.name().equals(claimed))
+                .findAny()
+                .orElse(copy.compression);
+        return new Copy(copy.attributes, copy.body, compression, copy.from).with(0, Map.of(COMPRESSION, ""));
     }
 
     /** The topic that it was first delivered from, once it has been {@link #marked}. */
@@ -71,51 +89,40 @@ public record Copy(
         return attributes.properties().get(TOPIC);
     }
 
+    /** The same bytes as a plain body, which any reader of dead letters can get. */
+    public Copy unreadable(String error) {
+        return isReadable
+                ? new Copy(attributes, body, Compression.NONE, from, false)
+                        .with(attributes.attempts(), Map.of(ERROR, cut(error), COMPRESSION, compression.name()))
+                : this;
+    }
+
+    /** It expands a compressed body, which is too slow for an event loop. */
+    Copy verified() {
+        try {
+            Compressors.verify(compression, body, BatchCursor.MAX_EXPANDED_BODY_BYTES);
+            return this;
+        } catch (SluiceException damaged) {
+            return unreadable("The body is the stored bytes. " + damaged.getMessage());
+        }
+    }
+
     Copy marked(String topic, String origin) {
         return with(attributes.attempts(), Map.of(TOPIC, topic, ORIGIN, origin));
     }
 
     Copy failed(Verdict verdict) {
-        return with(verdict.failures(), hasBody ? error(verdict.error()) : Map.of());
+        Map<String, String> changes = new HashMap<>(verdict.properties());
+        if (isReadable) {
+            changes.put(ERROR, cut(verdict.error()));
+        }
+        return with(verdict.failures(), changes);
     }
 
-    Copy with(int attempts, Map<String, String> more) {
+    /** An empty value removes its property. */
+    Copy with(int attempts, Map<String, String> changes) {
         Map<String, String> properties = new LinkedHashMap<>(attributes.properties());
-        properties.putAll(more);
-        return with(attempts, properties, List.of());
-    }
-
-    /** Null if it has no body, or its attributes no longer fit, not even without the error and the origin. */
-    Write.@Nullable Append to(QueueKey queue) {
-        return hasBody ? fitTo(queue) : null;
-    }
-
-    /** A dead letter's topic is also its label, so it can do without any of the marks. */
-    Write.Append toDeadLetters(long groupId, long topicId) {
-        QueueKey queue = GroupTopics.deadLetters(groupId);
-        Write.Append append = fitTo(queue);
-        return Objects.requireNonNull(
-                        append != null ? append : without(ERROR, ORIGIN, TOPIC).tryTo(queue))
-                .heldAs(topicId);
-    }
-
-    private static Map<String, String> error(String text) {
-        return Map.of(
-                ERROR,
-                text.substring(0, Math.min(text.length(), MAX_ERROR_LENGTH)).replace('\2', ' '));
-    }
-
-    private Write.@Nullable Append fitTo(QueueKey queue) {
-        Write.Append whole = tryTo(queue);
-        return whole != null ? whole : without(ERROR, ORIGIN).tryTo(queue);
-    }
-
-    private Copy without(String... names) {
-        return with(attributes.attempts(), new LinkedHashMap<>(attributes.properties()), List.of(names));
-    }
-
-    private Copy with(int attempts, Map<String, String> properties, List<String> leftOut) {
-        leftOut.forEach(properties::remove);
+        changes.forEach((name, value) -> properties.compute(name, (same, was) -> value.isEmpty() ? null : value));
         Attributes changed = new Attributes(
                 attributes.id(),
                 attributes.bornTimeMs(),
@@ -124,7 +131,38 @@ public record Copy(
                 properties,
                 attributes.flag(),
                 attempts);
-        return new Copy(changed, body, compression, from, hasBody);
+        return new Copy(changed, body, compression, from, isReadable);
+    }
+
+    /** Null if it is not readable, or its attributes no longer fit, not even without the error and the origin. */
+    Write.@Nullable Append to(QueueKey queue) {
+        return isReadable ? fitTo(queue) : null;
+    }
+
+    /** A dead letter's topic is also its label, so it can do without every property that it has gained. */
+    Write.Append toDeadLetters(long groupId, long topicId, Set<String> gained) {
+        QueueKey queue = GroupTopics.deadLetters(groupId);
+        Write.Append append = fitTo(queue);
+        Stream<String> marks = Stream.concat(Stream.of(ERROR, ORIGIN, TOPIC, COMPRESSION), gained.stream());
+        return Objects.requireNonNull(append != null ? append : without(marks).tryTo(queue))
+                .heldAs(topicId);
+    }
+
+    private static ByteBuf onHeap(ByteBuf bytes) {
+        return Unpooled.wrappedBuffer(ByteBufUtil.getBytes(bytes));
+    }
+
+    private static String cut(String error) {
+        return error.substring(0, Math.min(error.length(), MAX_ERROR_LENGTH)).replace('\2', ' ');
+    }
+
+    private Write.@Nullable Append fitTo(QueueKey queue) {
+        Write.Append whole = tryTo(queue);
+        return whole != null ? whole : without(Stream.of(ERROR, ORIGIN)).tryTo(queue);
+    }
+
+    private Copy without(Stream<String> names) {
+        return with(attributes.attempts(), names.distinct().collect(Collectors.toMap(name -> name, name -> "")));
     }
 
     private Write.@Nullable Append tryTo(QueueKey queue) {

@@ -16,7 +16,6 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
@@ -109,7 +108,7 @@ public record DeadLetters(Store store, OpenTopics topics, Catalog catalog) {
     }
 
     private Write.@Nullable Append copyOf(LogRecord message, long topicId, long groupId) {
-        Copy copy = Copy.of(message, 0).with(0, Map.of());
+        Copy copy = Copy.revived(message);
         OpenTopic topic = topicId != 0 || copy.topic() == null ? topics.find(topicId) : topics.find(copy.topic());
         return topic == null || catalog.wasUnsubscribed(groupId, topic.id())
                 ? null

@@ -5,17 +5,17 @@ import io.sluice.broker.fetch.Fetcher;
 import io.sluice.broker.topic.OpenTopic;
 import io.sluice.broker.topic.OpenTopics;
 import io.sluice.broker.write.Writes;
-import io.sluice.catalog.Group;
 import io.sluice.catalog.GroupTopics;
 import io.sluice.model.Attributes;
+import io.sluice.model.Compression;
 import io.sluice.model.Limits;
 import io.sluice.security.Visitor;
 import io.sluice.store.format.LogRecord;
 import io.sluice.store.format.QueueKey;
-import io.sluice.store.log.Read;
 import io.sluice.store.log.Write;
+import io.sluice.wire.batch.BatchCursor;
 import io.vertx.core.Future;
-import java.util.Optional;
+import java.util.concurrent.atomic.LongAdder;
 
 /**
  * Takes one client's failed messages, for its event loop. Each future completes once the copy is durable, and only then
@@ -42,61 +42,81 @@ public final class Failures {
 
     /**
      * For a member that the broker assigns queues to. {@code queue} is one of the topic's, or the group's {@link
-     * GroupTopics#retries} in it. A message that has expired meanwhile is passed over.
+     * GroupTopics#retries} in it. Completes with false if the message is no longer there to be copied.
      */
-    public Future<?> fail(Group group, QueueKey queue, long offset, Verdict verdict) {
-        Read read = new Read(queue, offset, 1, 0);
-        return fetcher.<Optional<Copy>>readMessages(
-                        read,
-                        fetched -> fetched.batches().stream()
-                                .filter(batch -> batch.firstOffset() <= offset && offset < batch.endOffset())
-                                .map(batch -> copy(batch, offset - batch.firstOffset()))
-                                .findAny())
-                .compose(found -> found.isEmpty()
-                        ? Future.succeededFuture()
-                        : store(
-                                group,
-                                found.get(),
-                                queue.topicId(),
-                                GroupTopics.retries(group.id(), queue.topicId()),
-                                verdict));
+    public Future<Boolean> fail(long groupId, QueueKey queue, long offset, Verdict verdict) {
+        QueueKey retries = GroupTopics.retries(groupId, queue.topicId());
+        return fetcher.batches()
+                .atOffset(queue, offset, this::copy)
+                .compose(found -> found.map(copy -> store(groupId, copy, queue.topicId(), retries, verdict)
+                                .map(true))
+                        .orElse(Future.succeededFuture(false)));
     }
 
     /** For a RocketMQ consumer, which names a message by its position. */
-    public Future<?> sendBack(Group group, long position, Visitor sender, Judge judge) {
-        return fetcher.readAt(position, batch -> {
+    public Future<?> sendBack(long groupId, long position, Visitor sender, Judge judge) {
+        return fetcher.batches()
+                .atPosition(position, (batch, message) -> {
                     sender.checkMayRead(batch.queue());
-                    return copy(batch, position - batch.position());
+                    return copy(batch, message);
                 })
-                .compose(copy -> receive(group, copy, judge));
+                .compose(copy -> receive(groupId, copy, judge));
     }
 
     /** For a RocketMQ consumer that sends the message itself. */
-    public Future<Write.Append> receive(Group group, Copy copy, Judge judge) {
-        OpenTopic topic = copy.topic() == null ? null : topics.find(copy.topic());
-        long topicId = topic == null ? 0 : topic.id();
-        return store(group, copy, topicId, GroupTopics.stockRetries(group.id()), judge.on(copy.attributes(), topicId));
+    public Future<Write.Append> receive(long groupId, Copy copy, Judge judge) {
+        long topicId = topicIdOf(copy);
+        return store(groupId, copy, topicId, GroupTopics.stockRetries(groupId), judge.on(copy.attributes(), topicId));
+    }
+
+    /**
+     * For a message that the group cannot be given where it is. A retry waits with its topic for a member that reads
+     * that, and an unreadable message becomes a dead letter.
+     */
+    public Future<?> divert(long groupId, Copy copy) {
+        Write.Append append = RetryRelay.toAssigned(topics, groupId, copy);
+        return append.queue().equals(GroupTopics.deadLetters(groupId))
+                ? submit(append, stats.deadLetters())
+                : writes.submit(append, append.batch().sizeBytes());
     }
 
     /** Runs on any thread. A retry keeps the marks of its first failure. */
-    private Copy copy(LogRecord batch, long index) {
-        Copy copy = Copy.of(batch, index);
+    public Copy copy(LogRecord batch, BatchCursor message) {
+        Copy copy = Copy.at(batch, message);
         QueueKey queue = batch.queue();
         OpenTopic topic = topics.find(queue.topicId());
         boolean isRetry = GroupTopics.isStockRetries(queue.topicId()) || queue.queue() >= Limits.MAX_QUEUES_PER_BROKER;
         return isRetry || topic == null
                 ? copy
                 : copy.marked(
-                        topic.name(), topics.broker() + ":" + queue.queue() + ":" + (batch.firstOffset() + index));
+                        topic.name(),
+                        topics.broker() + ":" + queue.queue() + ":" + (batch.firstOffset() + message.index()));
     }
 
-    private Future<Write.Append> store(Group group, Copy copy, long topicId, QueueKey retries, Verdict verdict) {
-        Copy failed = copy.failed(verdict);
-        Write.Append retry = verdict.givesUp() ? null : failed.to(retries);
-        Write.Append append = retry != null
-                ? retry.dueAt(System.currentTimeMillis() + Math.min(verdict.retryAfterMs(), Limits.MAX_DELAY_MS))
-                : failed.toDeadLetters(group.id(), topicId);
-        return writes.submit(append, append.batch().sizeBytes())
-                .onSuccess(stored -> (retry != null ? stats.retries() : stats.deadLetters()).increment());
+    private long topicIdOf(Copy copy) {
+        OpenTopic topic = copy.topic() == null ? null : topics.find(copy.topic());
+        return topic == null ? 0 : topic.id();
+    }
+
+    private Future<Write.Append> store(long groupId, Copy copy, long topicId, QueueKey retries, Verdict verdict) {
+        Future<Copy> verified = copy.compression() == Compression.NONE
+                ? Future.succeededFuture(copy)
+                : fetcher.onWorker(copy::verified);
+        return verified.compose(checked -> {
+            Copy failed = checked.failed(verdict);
+            Write.Append retry = verdict.givesUp() ? null : failed.to(retries);
+            return retry == null
+                    ? submit(
+                            failed.toDeadLetters(
+                                    groupId, topicId, verdict.properties().keySet()),
+                            stats.deadLetters())
+                    : submit(
+                            retry.dueAt(fetcher.nowMs() + Math.min(verdict.retryAfterMs(), Limits.MAX_DELAY_MS)),
+                            stats.retries());
+        });
+    }
+
+    private Future<Write.Append> submit(Write.Append append, LongAdder counter) {
+        return writes.submit(append, append.batch().sizeBytes()).onSuccess(stored -> counter.increment());
     }
 }

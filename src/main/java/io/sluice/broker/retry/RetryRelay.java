@@ -36,11 +36,11 @@ public final class RetryRelay {
     private static final int ROUND_MESSAGES = 1000;
     private static final int ROUND_BYTES = 2 << 20;
 
-    private record StockReader(Set<String> topics, long untilMs) {}
-
     private final Store store;
     private final OpenTopics topics;
-    private final Map<Long, StockReader> stockReaders = new ConcurrentHashMap<>();
+    /** By group: the topics whose retries RocketMQ consumers are pulling, and until when. */
+    private final Map<Long, Map<String, Long>> stockReaders = new ConcurrentHashMap<>();
+
     private final Map<QueueKey, Integer> assignedReaders = new ConcurrentHashMap<>();
 
     public RetryRelay(Store store, OpenTopics topics) {
@@ -50,7 +50,12 @@ public final class RetryRelay {
 
     /** A RocketMQ consumer of these topics is pulling the group's retry topic, and may wait for this long. */
     public void notePull(Group group, Set<String> subscribed, long waitMs) {
-        stockReaders.put(group.id(), new StockReader(subscribed, Steady.nowMs() + waitMs + PULL_GAP_MS));
+        long untilMs = Steady.nowMs() + waitMs + PULL_GAP_MS;
+        stockReaders.compute(group.id(), (id, known) -> {
+            Map<String, Long> pulled = known == null ? new ConcurrentHashMap<>() : known;
+            subscribed.forEach(topic -> pulled.put(topic, untilMs));
+            return pulled;
+        });
     }
 
     /**
@@ -64,16 +69,21 @@ public final class RetryRelay {
 
     /** One round for each queue that needs it. It blocks, and is for one thread. */
     public void advance() throws IOException {
-        stockReaders.values().removeIf(reader -> reader.untilMs() < Steady.nowMs());
+        for (long group : stockReaders.keySet()) {
+            stockReaders.computeIfPresent(group, (id, pulled) -> {
+                pulled.values().removeIf(untilMs -> untilMs < Steady.nowMs());
+                return pulled.isEmpty() ? null : pulled;
+            });
+        }
         for (long group :
                 assignedReaders.keySet().stream().map(GroupTopics::groupOf).collect(Collectors.toSet())) {
             if (!stockReaders.containsKey(group)) {
-                move(group, GroupTopics.stockRetries(group), copy -> toAssigned(group, copy));
+                move(group, GroupTopics.stockRetries(group), copy -> toAssigned(topics, group, copy));
             }
         }
-        for (Map.Entry<Long, StockReader> reader : stockReaders.entrySet()) {
+        for (Map.Entry<Long, Map<String, Long>> reader : stockReaders.entrySet()) {
             long group = reader.getKey();
-            for (String name : reader.getValue().topics()) {
+            for (String name : reader.getValue().keySet()) {
                 OpenTopic topic = topics.find(name);
                 QueueKey queue = topic == null ? null : GroupTopics.retries(group, topic.id());
                 if (queue != null && !assignedReaders.containsKey(queue)) {
@@ -83,16 +93,17 @@ public final class RetryRelay {
         }
     }
 
-    private Write.Append toAssigned(long group, Copy copy) {
+    /** To the retry queue of its own topic, or else to the dead letters. */
+    public static Write.Append toAssigned(OpenTopics topics, long group, Copy copy) {
         OpenTopic topic = copy.topic() == null ? null : topics.find(copy.topic());
         Write.Append moved = topic == null ? null : copy.to(GroupTopics.retries(group, topic.id()));
-        return moved != null ? moved : copy.toDeadLetters(group, 0);
+        return moved != null ? moved : copy.toDeadLetters(group, topic == null ? 0 : topic.id(), Set.of());
     }
 
     private static Write.Append toStock(long group, Copy copy, long topicId, String topic) {
         Write.Append moved = copy.with(copy.attributes().attempts(), Map.of(Copy.TOPIC, topic))
                 .to(GroupTopics.stockRetries(group));
-        return moved != null ? moved : copy.toDeadLetters(group, topicId);
+        return moved != null ? moved : copy.toDeadLetters(group, topicId, Set.of());
     }
 
     private void move(long group, QueueKey from, Function<Copy, Write.Append> destination) throws IOException {
@@ -106,7 +117,7 @@ public final class RetryRelay {
             for (LogRecord batch : fetched.batches()) {
                 for (BatchCursor cursor = batch.batch().cursor(); cursor.next(); ) {
                     if (batch.firstOffset() + cursor.index() >= offset) {
-                        copies.add(destination.apply(Copy.at(cursor, batch)));
+                        copies.add(destination.apply(Copy.at(batch, cursor)));
                     }
                 }
             }

@@ -5,6 +5,7 @@ import io.sluice.broker.Chores;
 import io.sluice.broker.operate.StorageProbe;
 import io.sluice.catalog.Broker;
 import io.sluice.catalog.Catalog;
+import io.sluice.catalog.Membership;
 import io.sluice.catalog.Node;
 import io.sluice.catalog.ReplicaSet;
 import io.sluice.catalog.command.RegisterBroker;
@@ -23,12 +24,12 @@ import io.sluice.config.Role;
 import io.sluice.config.Settings;
 import io.sluice.store.DamageLog;
 import io.sluice.store.DataDirectory;
-import io.sluice.store.disk.Disk;
 import io.sluice.store.format.LogDirectory;
 import io.sluice.store.format.OtherCopy;
 import io.sluice.store.log.LogCopy;
 import io.sluice.store.log.LogEnd;
 import io.sluice.store.log.Replication;
+import io.sluice.thread.BrokerClock;
 import io.sluice.thread.Steady;
 import io.sluice.thread.Threads;
 import io.vertx.core.Future;
@@ -50,6 +51,7 @@ import org.slf4j.LoggerFactory;
  * @param run see {@link Membership#run}
  */
 record Home(
+        BrokerClock.Source clocks,
         DataDirectory directory,
         DamageLog damage,
         CatalogKeeper keeper,
@@ -62,23 +64,27 @@ record Home(
 
     /** Blocks until the node has joined. What must be closed is added to {@code parts}. */
     static Home open(
-            Settings settings, @Nullable ClusterOptions cluster, Disk disk, Parts parts, BooleanSupplier cancelled)
+            Settings settings,
+            @Nullable ClusterOptions cluster,
+            Machine machine,
+            Parts parts,
+            BooleanSupplier cancelled)
             throws IOException {
         DamageLog damage = new DamageLog();
         DataDirectory directory =
-                parts.add(DataDirectory.openOrCreate(disk, settings.get(Keys.STORE_PATH_ROOT_DIR), damage));
+                parts.add(DataDirectory.openOrCreate(machine.disk(), settings.get(Keys.STORE_PATH_ROOT_DIR), damage));
         if (cluster == null && directory.isClustered()) {
             throw new IOException(
                     directory.root() + " belongs to a node of a cluster. Start it with its clusterMembers.");
         }
         LocalJournal journal = LocalJournal.open(directory.openCatalog());
-        AuditArchive archive = new AuditArchive(disk, directory.auditPath());
+        AuditArchive archive = new AuditArchive(machine.disk(), directory.auditPath());
         journal.follow(now -> archive);
         String nodeId = directory.nodeId().toString();
         if (cluster == null) {
             CatalogKeeper keeper = parts.add(new LocalKeeper(journal));
             Blocking.await(keeper.submit(NodeOptions.registration(settings, nodeId, 0)));
-            return new Home(directory, damage, keeper, null, 0);
+            return new Home(machine.clocks(), directory, damage, keeper, null, 0);
         }
         ClusterPorts.checkFree(cluster.bindHost(), cluster.address().port());
         ClusterMember member = parts.add(new ClusterMember(cluster, RaftLimits.DEFAULT, directory, journal, damage));
@@ -88,7 +94,7 @@ record Home(
             broker = NodeOptions.registration(settings, nodeId, end.epoch());
         }
         long run = member.join(broker, cancelled);
-        return new Home(directory, damage, member.catalog(), member, run);
+        return new Home(machine.clocks(), directory, damage, member.catalog(), member, run);
     }
 
     /** Blocks while the log recovers. */
@@ -99,7 +105,7 @@ record Home(
                 NodeOptions.broker(settings, live::writeGrace),
                 catalog,
                 directory.openCommitLog().mendedFrom(this::otherCopies),
-                NodeOptions.log(settings, replication),
+                NodeOptions.log(settings, clocks, replication),
                 Duration.ofMillis(settings.get(Keys.FLUSH_INTERVAL_COMMIT_LOG)));
         StorageProbe probe =
                 new StorageProbe(parts.add(broker), directory, damage, settings.get(Keys.DISK_RESERVE_BYTES));

@@ -17,6 +17,7 @@ import io.sluice.config.Role;
 import io.sluice.config.Settings;
 import io.sluice.store.log.LogOptions;
 import io.sluice.store.log.Replication;
+import io.sluice.thread.BrokerClock;
 import java.io.IOException;
 import java.net.Inet4Address;
 import java.net.InetAddress;
@@ -60,7 +61,9 @@ final class NodeOptions {
                         settings.get(Keys.TRANSACTION_TIMEOUT).toMillis(),
                         settings.get(Keys.TRANSACTION_CHECK_INTERVAL).toMillis(),
                         settings.get(Keys.TRANSACTION_CHECK_MAX)),
-                settings.get(Keys.TRACE_TOPIC_ENABLE));
+                settings.get(Keys.TRACE_TOPIC_ENABLE),
+                settings.get(Keys.MESSAGE_DELAY_LEVEL),
+                settings.get(Keys.FILTER_GRACE));
     }
 
     static List<BrokerPort> brokerPorts(Settings settings) throws IOException {
@@ -102,11 +105,12 @@ final class NodeOptions {
                 settings.get(Keys.FLUSH_DISK_TYPE) == FlushDiskType.SYNC_FLUSH);
     }
 
-    static LogOptions log(Settings settings, Replication replication) {
+    static LogOptions log(Settings settings, BrokerClock.Source clocks, Replication replication) {
         return LogOptions.of(
                 settings.get(Keys.FLUSH_DISK_TYPE) == FlushDiskType.SYNC_FLUSH,
                 settings.get(Keys.MAPPED_FILE_SIZE_COMMIT_LOG),
                 settings.get(Keys.DISK_RESERVE_BYTES),
+                clocks,
                 replication);
     }
 

@@ -23,7 +23,6 @@ import io.sluice.model.Address;
 import io.sluice.ops.explain.RouteVerticle;
 import io.sluice.ops.settings.SettingsVerticle;
 import io.sluice.security.ServerTls;
-import io.sluice.store.disk.Disk;
 import io.sluice.store.log.Replication;
 import java.io.IOException;
 import java.util.HashMap;
@@ -56,8 +55,8 @@ public final class RunningNode implements AutoCloseable {
         this.cancelled = cancelled;
     }
 
-    public static RunningNode start(Settings settings, Disk disk) throws IOException {
-        return start(settings, disk, Thread.currentThread()::isInterrupted);
+    public static RunningNode start(Settings settings, Machine machine) throws IOException {
+        return start(settings, machine, Thread.currentThread()::isInterrupted);
     }
 
     /**
@@ -65,11 +64,11 @@ public final class RunningNode implements AutoCloseable {
      *
      * @param cancelled ends the wait for the rest of a cluster, which has no other end
      */
-    public static RunningNode start(Settings settings, Disk disk, BooleanSupplier cancelled) throws IOException {
+    public static RunningNode start(Settings settings, Machine machine, BooleanSupplier cancelled) throws IOException {
         settings.warnings().forEach(warning -> LOG.warn("{}", warning));
         RunningNode node = new RunningNode(settings, cancelled);
         try {
-            node.startParts(settings, disk);
+            node.startParts(settings, machine);
             node.phase = Phase.SERVING;
             return node;
         } catch (IOException | RuntimeException | LinkageError e) {
@@ -88,6 +87,11 @@ public final class RunningNode implements AutoCloseable {
 
     public Address brokerAddress() {
         return ofRole(own.live(), Role.BROKER).address();
+    }
+
+    /** Null unless it serves a broker now. */
+    public @Nullable StorageProbe storage() {
+        return own.storage();
     }
 
     /** False also for a replica that is not its broker's master. */
@@ -131,11 +135,11 @@ public final class RunningNode implements AutoCloseable {
         stop();
     }
 
-    private void startParts(Settings given, Disk disk) throws IOException {
+    private void startParts(Settings given, Machine machine) throws IOException {
         Metrics metrics = startMetrics(given);
         ServerTls tls = startTls(given);
         Verticles verticles = parts.add(new Verticles(metrics, parts));
-        Home home = openHome(given, disk, verticles);
+        Home home = openHome(given, machine, verticles);
         Administered administered = administer(given, home, metrics, tls);
         Roles roles = new Roles(given, verticles, administered);
 
@@ -173,12 +177,12 @@ public final class RunningNode implements AutoCloseable {
     }
 
     /** Vert.x takes as long to load as the storage does, so it begins as soon as it can: in a cluster, once joined. */
-    private Home openHome(Settings given, Disk disk, Verticles verticles) throws IOException {
+    private Home openHome(Settings given, Machine machine, Verticles verticles) throws IOException {
         ClusterOptions cluster = ClusterSettings.read(given);
         if (cluster == null) {
             verticles.loadAlone();
         }
-        Home home = Home.open(given, cluster, disk, parts, cancelled);
+        Home home = Home.open(given, cluster, machine, parts, cancelled);
         if (cluster != null) {
             clusterAddress = cluster.address();
             verticles.loadClustered(

@@ -6,6 +6,7 @@ import io.sluice.broker.Session;
 import io.sluice.cluster.RouteTable;
 import io.sluice.model.SluiceException;
 import io.sluice.ops.Operations;
+import io.sluice.rocketmq.EndQueries;
 import io.sluice.rocketmq.StockBroker;
 import io.sluice.rocketmq.StockNamesrv;
 import io.sluice.rocketmq.StockStandby;
@@ -20,6 +21,7 @@ import java.util.function.Supplier;
 /** Makes the handlers for RocketMQ's requests on each connection. Thread-safe. */
 final class StockProtocols {
     private final Administered node;
+    private final EndQueries ends = new EndQueries();
 
     /** By event loop, and made when that loop gets its first admin request. */
     private final Map<Context, Operations> operations = new ConcurrentHashMap<>();
@@ -29,7 +31,8 @@ final class StockProtocols {
     }
 
     Protocol onBroker(Session session) {
-        return AdminProtocol.onBroker(session, on(session.context()), Version.current(), new StockBroker(session));
+        return AdminProtocol.onBroker(
+                session, on(session.context()), Version.current(), new StockBroker(session, ends));
     }
 
     Protocol onStandby(Connection connection, Context context, Supplier<SluiceException> refusal) {

@@ -1,6 +1,7 @@
 package io.sluice.ops.alert;
 
 import io.sluice.broker.group.Lags;
+import io.sluice.broker.group.Skips;
 import io.sluice.broker.group.Troubles;
 import io.sluice.broker.operate.BrokerAccess;
 import io.sluice.catalog.Catalog;
@@ -13,6 +14,8 @@ import io.sluice.ops.Answers;
 import io.sluice.ops.view.Alert;
 import io.sluice.store.state.Reader;
 import io.vertx.core.Future;
+import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -27,7 +30,8 @@ import org.jspecify.annotations.Nullable;
 public record GroupAlerts(CatalogKeeper catalog, Function<String, BrokerAccess> brokers) {
     Future<List<Alert>> list() {
         Catalog now = catalog.current();
-        return ask(now).map(answers -> Stream.of(conflicts(answers), lags(now, answers), deadLetters(now, answers))
+        return ask(now).map(answers -> Stream.of(
+                        conflicts(answers), lags(now, answers), deadLetters(now, answers), skipped(answers))
                 .flatMap(Function.identity())
                 .toList());
     }
@@ -54,6 +58,21 @@ public record GroupAlerts(CatalogKeeper catalog, Function<String, BrokerAccess> 
                             .formatted(group.name(), counts.get(group.id()));
                     return Alert.about(null, group.name(), Alert.Kind.DEAD_LETTERS, message);
                 });
+    }
+
+    private static Stream<Alert> skipped(Answers<Troubles> answers) {
+        Collection<List<Skips.Skipped>> bySubscription = answers.flatten(Troubles::skipped, (broker, each) -> each)
+                .collect(Collectors.groupingBy(
+                        each -> List.of(each.group(), each.topic()), LinkedHashMap::new, Collectors.toList()))
+                .values();
+        return bySubscription.stream()
+                .filter(shares -> shares.stream().anyMatch(Skips.Skipped::isRecent))
+                .map(shares -> shares.stream().reduce(Skips.Skipped::plus).orElseThrow())
+                .map(total -> Alert.about(total.topic(), total.group(), Alert.Kind.MESSAGES_SKIPPED, """
+                        The group '%1$s' has missed %2$s messages of the topic '%3$s'. They expired before it read \
+                        them, are damaged, or were wanted only by a member that left. See: sluice group lag %1$s\
+                        """.formatted(
+                                total.group(), total.messages(), total.topic())));
     }
 
     private static Stream<Alert> conflicts(Answers<Troubles> answers) {

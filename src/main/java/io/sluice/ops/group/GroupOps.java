@@ -1,6 +1,5 @@
 package io.sluice.ops.group;
 
-import io.sluice.broker.group.Groups;
 import io.sluice.catalog.Catalog;
 import io.sluice.catalog.Cause;
 import io.sluice.catalog.GroupSettings;
@@ -95,7 +94,8 @@ public record GroupOps(CatalogKeeper catalog, Context context) {
             SubscriptionEdit values,
             @Nullable Long expectedVersion,
             Cause cause) {
-        Long startMs = start == null ? null : Groups.pinned(start).timeMs();
+        Long startMs =
+                start == null ? null : start.equals(StartAt.LATEST) ? System.currentTimeMillis() + 1 : start.timeMs();
         return apply(group, topic, new PutSubscription(group, topic, startMs, values, expectedVersion, cause));
     }
 

@@ -1,6 +1,5 @@
 package io.sluice.ops.message;
 
-import io.sluice.broker.group.Groups;
 import io.sluice.broker.lease.Borrow;
 import io.sluice.broker.lease.Loans;
 import io.sluice.broker.operate.BrokerAccess;
@@ -56,11 +55,11 @@ public final class ReceiveOps {
             String group, String topic, String member, Filter tags, StartAt start, long timeoutMs, Address from) {
         public Consumer {
             Names.checkGroup(group);
-            start = Groups.pinned(start);
         }
 
         private Borrow borrow(long topicId, int limit, long waitMs) {
-            return new Borrow(group, topicId, member, tags.toString(), start.timeMs(), limit, waitMs, timeoutMs, from);
+            return new Borrow(
+                    group, topicId, member, tags.toString(), start.timeMs(), limit, waitMs, timeoutMs, from, null);
         }
     }
 

@@ -38,6 +38,8 @@ public record Alert(
         VOTERS_AT_RISK,
         GROUP_LAG,
         DEAD_LETTERS,
+        /** A group has passed over messages that it did not ask to skip. */
+        MESSAGES_SKIPPED,
         STUCK_TRANSACTIONS,
         NO_CONSUMERS,
         /** Two members of a group have one id, or in a broadcast group one name. */

@@ -20,7 +20,8 @@ public record MessageView(
         Instant storedAt,
         @Nullable String body,
         @Nullable String bodyBase64,
-        @Nullable String bodyError) {
+        @Nullable String bodyError,
+        StoredMessage.@Nullable CompressedBody compressedBody) {
     public enum Encoding {
         /** Text if the body is text, and otherwise base64. */
         AUTO,
@@ -45,6 +46,7 @@ public record MessageView(
                 Instant.ofEpochMilli(message.storeTimeMs()),
                 text,
                 readable && text == null ? message.base64() : null,
-                message.bodyError());
+                message.bodyError(),
+                message.compressedBody());
     }
 }

@@ -61,6 +61,11 @@ public final class AdminProtocol implements Protocol {
     }
 
     @Override
+    public void onResponse(Frame response) {
+        others.onResponse(response);
+    }
+
+    @Override
     public void onWritable() {
         others.onWritable();
     }

@@ -1,15 +1,17 @@
 package io.sluice.rocketmq.codec;
 
-/** RocketMQ's 18 delays, numbered from 1. */
-public final class DelayLevels {
-    private static final int[] SECONDS = {
-        1, 5, 10, 30, 60, 120, 180, 240, 300, 360, 420, 480, 540, 600, 1200, 1800, 3600, 7200
-    };
+import java.time.Duration;
+import java.util.List;
 
-    private DelayLevels() {}
+/** The delays that RocketMQ's clients name by number, from 1. */
+public record DelayLevels(List<Duration> delays) {
+    /** As in RocketMQ, a level above the last is the last. */
+    public int effective(long level) {
+        return (int) Math.min(level, delays.size());
+    }
 
-    /** As in RocketMQ, a level below 1 is no delay, and one above the last is the last. */
-    public static long millis(long level) {
-        return level < 1 ? 0 : 1000L * SECONDS[(int) Math.min(level, SECONDS.length) - 1];
+    /** A level below 1 is no delay. */
+    public long millis(long level) {
+        return level < 1 ? 0 : delays.get(effective(level) - 1).toMillis();
     }
 }

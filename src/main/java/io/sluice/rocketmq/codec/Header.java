@@ -20,6 +20,12 @@ public record Header(Fields fields) {
         return value == null ? fallback : value;
     }
 
+    /** Some builds of the C++ client write a truth value as a digit. */
+    public boolean flag(String name) {
+        String value = text(name, "");
+        return value.equals("1") || Boolean.parseBoolean(value);
+    }
+
     public long number(String name) {
         return parse(name, text(name), Long.MAX_VALUE);
     }

@@ -1,5 +1,7 @@
 package io.sluice.rocketmq.codec;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -25,6 +27,10 @@ public final class JsonBodies {
     private JsonBodies() {}
 
     public static <T extends Record> T read(ByteBuf body, Class<T> type) {
+        return parse(body, type);
+    }
+
+    private static <T> T parse(ByteBuf body, Class<T> type) {
         if (body.readableBytes() > MAX_BYTES) {
             throw Bytes.malformed("a JSON body is over the limit of " + Text.bytes(MAX_BYTES));
         }
@@ -34,6 +40,20 @@ public final class JsonBodies {
             String cause = e instanceof JsonProcessingException bad ? bad.getOriginalMessage() : e.toString();
             throw Bytes.malformed("the body is not the JSON that was expected: " + Text.quote(cause));
         }
+    }
+
+    /**
+     * Reads the value under one key of a body that is not all JSON, because fastjson writes objects as keys. The key
+     * must occur nowhere before it.
+     */
+    public static <T> T readMember(ByteBuf body, String key, Class<T> type) {
+        ByteBuf mark = Unpooled.copiedBuffer("\"" + key + "\":", UTF_8);
+        int at = ByteBufUtil.indexOf(mark, body);
+        if (at < 0) {
+            throw Bytes.malformed("the body has no " + key);
+        }
+        int from = at + mark.readableBytes();
+        return parse(body.slice(from, body.writerIndex() - from), type);
     }
 
     static ByteBuf write(Record body) {

@@ -18,6 +18,7 @@ public final class RequestCode {
     public static final int END_TRANSACTION = 37;
     public static final int LIST_MEMBERS = 38;
     public static final int CHECK_TRANSACTION = 39;
+    public static final int RUNNING_INFO = 307;
     public static final int MEMBERS_CHANGED = 40;
     public static final int LOCK = 41;
     public static final int UNLOCK = 42;

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A send, decoded. The template that it names is ignored: there is only one.
  *
+ * @param id of the message, or of the batch as a whole; empty if it has none
  * @param askedQueues for a topic that this send creates
  * @param maxAttempts for a send to a retry topic
  * @param dueMs 0 is at once
@@ -23,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 public record SendRequest(
         String producerGroup,
         String topic,
+        String id,
         int askedQueues,
         int queue,
         int maxAttempts,
@@ -65,7 +67,12 @@ public record SendRequest(
     }
 
     /** {@code onProperties} may change those of a single message. */
-    public static SendRequest read(Frame request, int maxBodyBytes, Consumer<Map<String, String>> onProperties) {
+    public static SendRequest read(
+            Frame request,
+            int maxBodyBytes,
+            DelayLevels levels,
+            long nowMs,
+            Consumer<Map<String, String>> onProperties) {
         Names names = namesIn(request);
         Header header = new Header(request.fields());
         int sysFlag = header.integer(names.sysFlag(), 0);
@@ -75,23 +82,24 @@ public record SendRequest(
                 header.number(names.bornTime()),
                 header.integer(names.flag(), 0),
                 Math.max(0, header.integer(names.attempts(), 0)));
-        long dueMs = Delay.takeDueMs(attributes.properties());
+        long dueMs = Delay.noteDueMs(attributes.properties(), levels, nowMs);
         onProperties.accept(attributes.properties());
         String group = header.text(names.group(), "");
         TransactionTerms transaction = TransactionTerms.take(attributes.properties(), sysFlag, group);
         Compression compression = SysFlag.compression(sysFlag);
         BatchBuilder messages = new BatchBuilder();
-        if (request.code() != RequestCode.SEND_BATCH && !Boolean.parseBoolean(header.text(names.isBatch(), ""))) {
+        if (request.code() != RequestCode.SEND_BATCH && !header.flag(names.isBatch())) {
             Batch.checkBodySize(request.body().readableBytes(), maxBodyBytes);
             messages.add(attributes, request.body(), compression);
         } else if (compression == Compression.NONE) {
-            addAll(messages, request.body(), attributes, maxBodyBytes);
+            addAll(messages, request.body(), attributes, maxBodyBytes, levels);
         } else {
             throw StockProperties.unsupported("a compressed batch of");
         }
         return new SendRequest(
                 group,
                 topicOf(request),
+                attributes.id(),
                 header.integer(names.askedQueues(), 0),
                 header.integer(names.queue()),
                 header.integer(names.maxAttempts(), SubscriptionSettings.DEFAULT_RETRIES),
@@ -106,7 +114,8 @@ public record SendRequest(
     }
 
     /** Each message keeps its own id, although a 5.x client also puts one in the header. */
-    private static void addAll(BatchBuilder messages, ByteBuf body, Attributes shared, int maxBodyBytes) {
+    private static void addAll(
+            BatchBuilder messages, ByteBuf body, Attributes shared, int maxBodyBytes, DelayLevels levels) {
         while (body.isReadable()) {
             Bytes.checkLength(body, UNUSED_BYTES + 2 * Integer.BYTES);
             int flag = body.skipBytes(UNUSED_BYTES).readInt();
@@ -115,7 +124,7 @@ public record SendRequest(
             Bytes.checkLength(body, Short.BYTES);
             String properties = Bytes.readText(body, body.readUnsignedShort());
             Attributes attributes = StockProperties.parse(properties, shared.bornTimeMs(), flag, shared.attempts());
-            if (Delay.takeDueMs(attributes.properties()) != 0) {
+            if (Delay.noteDueMs(attributes.properties(), levels, 0) != 0) {
                 throw StockProperties.unsupported("a batch of delayed");
             }
             if (TransactionTerms.take(attributes.properties(), 0, "") != null) {

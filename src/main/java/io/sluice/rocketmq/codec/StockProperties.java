@@ -18,7 +18,7 @@ public final class StockProperties {
     private static final String TAG = "TAGS";
     private static final String KEYS = "KEYS";
 
-    /** Asks RocketMQ not to wait for the disk. Here only {@code flushDiskType} decides that. */
+    /** Says whether RocketMQ waits for the disk, which here only {@code flushDiskType} decides. Its default is not stored. */
     private static final String WAIT = "WAIT";
 
     private StockProperties() {}
@@ -43,7 +43,11 @@ public final class StockProperties {
                 case ID -> id = value;
                 case TAG -> tag = value;
                 case KEYS -> keys = value;
-                case WAIT -> {}
+                case WAIT -> {
+                    if (!value.equals("true")) {
+                        others.put(name, value);
+                    }
+                }
                 default -> others.put(name, value);
             }
         }

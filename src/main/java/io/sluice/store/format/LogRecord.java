@@ -2,6 +2,7 @@ package io.sluice.store.format;
 
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
+import io.netty.buffer.Unpooled;
 import io.sluice.wire.Bytes;
 import io.sluice.wire.batch.Batch;
 import io.sluice.wire.batch.Sequence;
@@ -360,5 +361,10 @@ public final class LogRecord {
     /** A CRC is linear, so masking it is the same as starting it from the salt. */
     private int headerChecksum(int salt) {
         return Bytes.crc32c(buffer, at + VERSION_AT, HEADER_BYTES - VERSION_AT) ^ salt;
+    }
+
+    /** A copy that outlasts the memory that this one was read into. */
+    public LogRecord onHeap() {
+        return new LogRecord(Unpooled.wrappedBuffer(ByteBufUtil.getBytes(buffer, at, length())), 0);
     }
 }

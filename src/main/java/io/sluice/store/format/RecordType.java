@@ -45,7 +45,8 @@ public enum RecordType {
     FORGET_HELD(27),
     /** Nothing: what followed in this segment had expired, and was cut off to make room. The segment is about to go. */
     CUT(28),
-    LEASES(31);
+    LEASES(31),
+    PASS_OVER(32);
 
     private static final RecordType[] ALL = values();
 

@@ -21,14 +21,19 @@ public record LogOptions(
         BrokerClock.Source clocks,
         Replication replication) {
 
-    public static LogOptions of(boolean syncBeforeAck, int segmentBytes, long reserveBytes, Replication replication) {
+    public static LogOptions of(
+            boolean syncBeforeAck,
+            int segmentBytes,
+            long reserveBytes,
+            BrokerClock.Source clocks,
+            Replication replication) {
         return new LogOptions(
                 syncBeforeAck,
                 segmentBytes,
                 HeapLimit.SEGMENT_INDEX.max(),
                 reserveBytes,
                 32 << 20,
-                BrokerClock.Source.SYSTEM,
+                clocks,
                 replication);
     }
 }

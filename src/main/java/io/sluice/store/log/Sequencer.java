@@ -84,7 +84,7 @@ final class Sequencer {
         }
         append.place(
                 waits
-                        ? LogRecord.NO_OFFSET
+                        ? -append.dueMs()
                         : takeOffsets(append.queue(), append.batch().count()),
                 position);
         if (append.sequence().isNumbered()) {

@@ -141,6 +141,11 @@ public abstract sealed class Write {
 
         /** For a duplicate, this is the offset that the original got. */
         public long firstOffset() {
+            return Math.max(firstOffset, LogRecord.NO_OFFSET);
+        }
+
+        /** What a producer's sequence remembers: the first offset, or the negated due time of a batch that waits. */
+        public long receipt() {
             return firstOffset;
         }
 

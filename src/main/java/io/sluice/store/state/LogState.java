@@ -57,7 +57,7 @@ public record LogState(
         state.timers.read(in);
         state.held.readListed(in);
         state.broadcast.read(in);
-        state.jumps.read(in);
+        state.jumps.read(in, format);
         state.transactions.read(in, isCurrent);
         state.recalls.read(in, isCurrent);
         state.leases.read(in);
@@ -102,7 +102,7 @@ public record LogState(
             }
             case TIMER -> {
                 timers.add(record);
-                noteSender(record, LogRecord.NO_OFFSET);
+                noteSender(record, -record.dueMs());
             }
             case KEPT -> held.add(record);
             case PREPARED -> transactions.put(Undecided.of(record));
@@ -132,7 +132,8 @@ public record LogState(
         } else if (record.committedTransaction() != 0) {
             transactions.end(
                     record.committedTransaction(),
-                    new TransactionTable.Outcome(true, record.queue().queue(), firstOffset));
+                    new TransactionTable.Outcome(
+                            true, record.queue().queue(), Math.max(firstOffset, LogRecord.NO_OFFSET)));
         } else {
             takeTimer(record);
         }

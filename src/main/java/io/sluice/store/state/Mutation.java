@@ -45,6 +45,7 @@ public sealed interface Mutation
             case NAMED_OFFSETS -> ReaderMutation.CommitNamed.read(in);
             case EXPIRE_NAMES -> ReaderMutation.Expire.read(in);
             case SKIP -> ReaderMutation.Skip.read(in);
+            case PASS_OVER -> ReaderMutation.PassOver.read(in);
             case RESET -> ReaderMutation.Reset.read(in);
             case DROP_READERS -> ReaderMutation.Drop.read(in);
             case LEASES -> LeaseChange.read(in);

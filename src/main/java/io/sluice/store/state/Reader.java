@@ -6,11 +6,14 @@ import io.sluice.wire.Bytes;
 import java.util.Comparator;
 
 /**
- * Whose offsets in a topic: a group's, or those of one member of a broadcast group.
+ * Whose offsets in a topic: a group's, those of one broadcast member, or those of the members that share a filter.
  *
  * @param member its stable name; empty for the group as a whole
  */
 public record Reader(long groupId, long topicId, String member) implements Comparable<Reader> {
+    /** Begins the name of a filter's offsets, and of no member's. */
+    public static final String FILTER_PREFIX = "\0";
+
     private static final Comparator<Reader> ORDER = Comparator.comparingLong(Reader::groupId)
             .thenComparingLong(Reader::topicId)
             .thenComparing(Reader::member);
@@ -25,6 +28,10 @@ public record Reader(long groupId, long topicId, String member) implements Compa
 
     public boolean isGroup() {
         return member.isEmpty();
+    }
+
+    public boolean isFilter() {
+        return member.startsWith(FILTER_PREFIX);
     }
 
     /** The key of the whole group's offset in a queue. */

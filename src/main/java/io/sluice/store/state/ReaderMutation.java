@@ -64,7 +64,10 @@ public sealed interface ReaderMutation extends Mutation {
         }
     }
 
-    /** Counts messages that expired before they were read. */
+    /**
+     * Counts a range of messages that expired before they were read, or are damaged. An empty range says from where
+     * they count for a reader that has no offset yet.
+     */
     record Skip(Reader reader, int queue, long from, long to) implements ReaderMutation {
         static Skip read(ByteBuf in) {
             return new Skip(Reader.read(in), Bytes.readCount(in), Bytes.readVarlong(in), Bytes.readVarlong(in));
@@ -83,7 +86,30 @@ public sealed interface ReaderMutation extends Mutation {
 
         @Override
         public void applyTo(LogState state, Time time) {
-            state.jumps().skip(reader, queue, from, to);
+            state.jumps().skip(reader, queue, from, to, time.storeMs());
+        }
+    }
+
+    /** Counts messages that a reader will never get, and that are not one range of offsets. */
+    record PassOver(Reader reader, int queue, long count) implements ReaderMutation {
+        static PassOver read(ByteBuf in) {
+            return new PassOver(Reader.read(in), Bytes.readCount(in), Bytes.readVarlong(in));
+        }
+
+        @Override
+        public RecordType type() {
+            return RecordType.PASS_OVER;
+        }
+
+        @Override
+        public void write(ByteBuf out) {
+            reader.write(out);
+            LongStream.of(queue, count).forEach(number -> Bytes.writeVarlong(out, number));
+        }
+
+        @Override
+        public void applyTo(LogState state, Time time) {
+            state.jumps().passOver(reader, queue, count, time.storeMs());
         }
     }
 
@@ -109,6 +135,9 @@ public sealed interface ReaderMutation extends Mutation {
             if (reader.isGroup()) {
                 offsets.forEach((queue, offset) -> state.offsets().put(reader.in(queue), offset, false));
                 offsets.keySet().forEach(queue -> state.leases().forget(reader.in(queue)));
+                state.broadcast().membersOf(reader.groupId(), reader.topicId()).stream()
+                        .filter(Reader::isFilter)
+                        .forEach(filter -> state.broadcast().put(filter, offsets, false, time.runningMs()));
             } else {
                 state.broadcast().put(reader, offsets, false, time.runningMs());
             }

@@ -82,6 +82,20 @@ public record Batch(ByteBuf bytes) {
         return Compression.ofNumber(bytes.getByte(COMPRESSION_AT));
     }
 
+    /** All the bodies, end to end and under the batch's compression. */
+    public ByteBuf storedBodies() {
+        return bytes.slice(bodiesAt(), sizeBytes() - bodiesAt());
+    }
+
+    /** Whether reading a body may need anything expanded. */
+    public boolean hasCompression() {
+        boolean found = compression() != Compression.NONE;
+        for (BatchCursor message = cursor(); !found && message.next(); ) {
+            found = message.bodyCompression() != Compression.NONE;
+        }
+        return found;
+    }
+
     /** The checksum as the producer wrote it. */
     public int checksum() {
         return bytes.getInt(CRC_AT);

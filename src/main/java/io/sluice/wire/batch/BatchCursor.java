@@ -22,6 +22,7 @@ public final class BatchCursor {
     private final Batch batch;
     private final DirectoryReader directory;
     private @Nullable ByteBuf bodies;
+    private @Nullable SluiceException unreadable;
 
     private int index = -1;
     private int marks;
@@ -91,13 +92,31 @@ public final class BatchCursor {
 
     /**
      * The body as the producer gave it to the batch: a slice, valid as long as the batch is. The first call expands a
-     * compressed batch, and throws {@code DAMAGED} if that cannot be done.
+     * compressed batch. Every call throws {@code DAMAGED} if that cannot be done.
      */
     public ByteBuf storedBody() {
+        if (unreadable != null) {
+            throw unreadable;
+        }
         if (bodies == null) {
-            bodies = expandBodies();
+            try {
+                bodies = expandBodies();
+            } catch (SluiceException damaged) {
+                unreadable = damaged;
+                throw damaged;
+            }
         }
         return bodies.slice(bodyAt, bodyLength);
+    }
+
+    /** Throws {@code DAMAGED} unless a consumer could read the body. It expands whatever is compressed. */
+    public void verifyBody() {
+        if (batch.compression() != Compression.NONE || bodyCompression() != Compression.NONE) {
+            ByteBuf stored = storedBody();
+            if (bodyCompression() != Compression.NONE) {
+                Compressors.verify(bodyCompression(), stored, MAX_EXPANDED_BODY_BYTES);
+            }
+        }
     }
 
     /** A copy of the body as the application sent it, with every compression undone. */
@@ -108,7 +127,7 @@ public final class BatchCursor {
     }
 
     private ByteBuf expandBodies() {
-        ByteBuf stored = batch.bytes().slice(batch.bodiesAt(), batch.sizeBytes() - batch.bodiesAt());
+        ByteBuf stored = batch.storedBodies();
         if (batch.compression() == Compression.NONE) {
             return stored;
         }

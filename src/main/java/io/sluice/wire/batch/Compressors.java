@@ -24,6 +24,8 @@ public final class Compressors {
     /** 32 MiB covers the largest batch, and keeps a frame's own header from asking for more memory. */
     private static final int ZSTD_MAX_WINDOW_LOG = 25;
 
+    private static final int SCRATCH_BYTES = 8192;
+
     private Compressors() {}
 
     public static byte[] compress(Compression compression, byte[] plain) {
@@ -36,12 +38,32 @@ public final class Compressors {
 
     /** Throws {@code DAMAGED} if the bytes are not in that format, or hold more than {@code maxBytes}. */
     public static byte[] expand(Compression compression, ByteBuf compressed, int maxBytes) {
+        return read(compression, compressed, maxBytes, in -> in.readNBytes(maxBytes));
+    }
+
+    /** Throws as {@link #expand} would, without keeping what it expands. */
+    public static void verify(Compression compression, ByteBuf compressed, int maxBytes) {
+        read(compression, compressed, maxBytes, in -> {
+            byte[] scratch = new byte[SCRATCH_BYTES];
+            int left = maxBytes;
+            for (int read = 1; left > 0 && read > 0; left -= read) {
+                read = in.readNBytes(scratch, 0, Math.min(left, scratch.length));
+            }
+            return left;
+        });
+    }
+
+    private interface StreamReader<T> {
+        T read(InputStream in) throws IOException;
+    }
+
+    private static <T> T read(Compression compression, ByteBuf compressed, int maxBytes, StreamReader<T> reader) {
         try (InputStream in = expanding(compression, new ByteBufInputStream(compressed.duplicate()))) {
-            byte[] plain = in.readNBytes(maxBytes);
+            T result = reader.read(in);
             if (in.read() >= 0) {
                 throw new IOException("it expands to over " + maxBytes + " bytes");
             }
-            return plain;
+            return result;
         } catch (IOException | RuntimeException e) {
             throw new SluiceException(
                     ErrorCode.DAMAGED, "The producer's " + compression + " data cannot be read: " + e.getMessage(), e);

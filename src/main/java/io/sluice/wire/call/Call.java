@@ -18,9 +18,9 @@ public enum Call {
     /** To a broker: {@link CreateTopic}, answered by {@link RouteAnswer}. */
     CREATE_TOPIC(31_002),
     /** To a broker: {@link Produce}, answered by {@link Produced}. */
-    PRODUCE(31_003),
+    PRODUCE(31_003, 2),
     /** To a broker: {@link Subscribe}, answered with no body before any push for that subscription. */
-    SUBSCRIBE(31_004),
+    SUBSCRIBE(31_004, 2),
     /** To a broker, one-way: {@link Credit}. */
     CREDIT(31_005),
     /** To a broker: {@link Commit}, answered with no body once it is durable. */
@@ -32,7 +32,7 @@ public enum Call {
     /** To a broker: {@link Fail}, answered with no body once the copy is durable. */
     FAIL(31_009),
     /** To a broker: {@link Prepare}, answered by a {@link Produced} with one result, which has no offset. */
-    PREPARE(31_010),
+    PREPARE(31_010, 2),
     /** To a broker: {@link Decide}, answered by {@link Decided} once the verdict is durable. */
     DECIDE(31_011),
     /** To a broker: {@link Attend}, answered with no body. */
@@ -70,8 +70,8 @@ public enum Call {
     /** Pushed, one-way: {@link Reply}. */
     REPLIED(31_108);
 
-    /** Travels in each frame's version field. */
-    public static final int VERSION = 1;
+    /** The newest that this side reads. A frame has the oldest version that can read its call. */
+    public static final int VERSION = 2;
 
     /** The header field in which a connection's first request may name its client. */
     public static final String CLIENT_ID_FIELD = "clientId";
@@ -81,9 +81,15 @@ public enum Call {
     private static final Call[] ALL = values();
 
     private final int code;
+    private final int version;
 
     Call(int code) {
+        this(code, 1);
+    }
+
+    Call(int code, int version) {
         this.code = code;
+        this.version = version;
     }
 
     /** Whether the request is in the range kept for these calls, known to this version or not. */
@@ -160,6 +166,6 @@ public enum Call {
 
     private Frame frame(Frame.Kind kind, int opaque, Body body, ByteBufAllocator allocator) {
         return new Frame(
-                Frame.Encoding.BINARY, kind, code, VERSION, opaque, null, new Fields(), body.encode(allocator));
+                Frame.Encoding.BINARY, kind, code, version, opaque, null, new Fields(), body.encode(allocator));
     }
 }

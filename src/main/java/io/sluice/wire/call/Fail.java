@@ -14,6 +14,8 @@ public record Fail(int subscription, int queue, long token, long offset, int fai
         implements Body {
 
     public static final long GIVE_UP = -1;
+    /** A client has at most this many unanswered on a connection. */
+    public static final int MAX_IN_FLIGHT = 512;
 
     public static Fail read(ByteBuf in) {
         return new Fail(

@@ -2,6 +2,8 @@ package io.sluice.wire.call;
 
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufAllocator;
+import io.sluice.model.Limits;
+import io.sluice.model.Message;
 import io.sluice.wire.Bytes;
 import io.sluice.wire.batch.Batch;
 import io.sluice.wire.batch.Sequence;
@@ -18,9 +20,18 @@ public record Produce(List<Item> items) implements Body {
     /**
      * The topic goes by its id, so that a retry cannot land in a new topic of the same name.
      *
-     * @param dueMs before which the batch is not delivered, or 0. If it has to wait, its receipt has the offset -1.
+     * @param dueMs before which the batch is not delivered, or 0. A negative one is a delay, by the broker's clock. If
+     *     the batch has to wait its receipt has the offset -1, or after a delay the negated due time.
      */
     public record Item(long topicId, int queue, Sequence sequence, long dueMs, Batch batch) {
+        public static long dueMsOf(Message message) {
+            return message.delayMs() > 0 ? -message.delayMs() : message.dueMs(0);
+        }
+
+        /** The time that a due time on the wire means. */
+        public static long resolve(long dueMs, long nowMs) {
+            return dueMs < 0 ? nowMs - Math.max(dueMs, -2 * Limits.MAX_DELAY_MS) : dueMs;
+        }
 
         public Item(long topicId, int queue, Sequence sequence, Batch batch) {
             this(topicId, queue, sequence, 0, batch);

@@ -14,6 +14,7 @@ import io.sluice.wire.Bytes;
  * @param name the same after a restart; a broadcast group keeps the member's offsets under it
  * @param broadcast the mode of the group, if this creates it; so is {@code shared}
  * @param creditBytes the first {@link Credit}
+ * @param startedMsAgo how far back {@link StartAt#LATEST} lies, if the application had to wait for this broker
  */
 public record Subscribe(
         int subscription,
@@ -25,7 +26,8 @@ public record Subscribe(
         long topicId,
         Filter filter,
         StartAt start,
-        int creditBytes)
+        int creditBytes,
+        long startedMsAgo)
         implements Body {
 
     /** A broker closes a connection with subscriptions when it has read nothing from it for this long. */
@@ -45,7 +47,8 @@ public record Subscribe(
                 in.readLong(),
                 Filter.parse(Bytes.readText(in)),
                 new StartAt(in.readLong()),
-                in.readInt());
+                in.readInt(),
+                in.isReadable() ? Bytes.readVarlong(in) : 0);
     }
 
     @Override
@@ -56,6 +59,6 @@ public record Subscribe(
         Bytes.writeText(out, name);
         out.writeBoolean(broadcast).writeBoolean(shared).writeLong(topicId);
         Bytes.writeText(out, filter.toString());
-        out.writeLong(start.timeMs()).writeInt(creditBytes);
+        Bytes.writeVarlong(out.writeLong(start.timeMs()).writeInt(creditBytes), startedMsAgo);
     }
 }

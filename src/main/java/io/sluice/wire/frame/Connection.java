@@ -91,6 +91,10 @@ public final class Connection {
         return remoteAddress;
     }
 
+    public int localPort() {
+        return ((InetSocketAddress) channel.localAddress()).getPort();
+    }
+
     /** For a server, before anything is read: a peer that begins with a TLS handshake gets one. */
     public void offerTls(SslContext tls) {
         channel.pipeline().addFirst(new OptionalSslHandler(tls));

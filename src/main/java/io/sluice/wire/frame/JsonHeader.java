@@ -84,7 +84,7 @@ final class JsonHeader {
         try (JsonGenerator json = JSON.createGenerator(stream)) {
             json.writeStartObject();
             json.writeNumberField("code", frame.code());
-            json.writeStringField("language", "JAVA");
+            json.writeStringField("language", frame.language().name());
             json.writeNumberField("version", frame.version());
             json.writeNumberField("opaque", frame.opaque());
             json.writeNumberField("flag", frame.kind().flags());

@@ -12,6 +12,9 @@ public interface Protocol {
     /** The response that reports this failure. */
     Frame refuse(Frame request, SluiceException failure);
 
+    /** The client has answered a request of the server's. The body is only lent. */
+    default void onResponse(Frame response) {}
+
     default void onWritable() {}
 
     /** Twice a second. */

@@ -30,7 +30,8 @@ public final class Responder implements Connection.Listener {
     @Override
     public void onFrame(Frame request) {
         if (request.kind() == Frame.Kind.RESPONSE) {
-            return; // the server asks nothing that needs one
+            stock.onResponse(request); // the Sluice client is asked nothing that needs one
+            return;
         }
         Protocol protocol = Call.covers(request) ? sluice : stock;
         unanswered++;

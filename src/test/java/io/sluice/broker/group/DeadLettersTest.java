@@ -61,7 +61,8 @@ class DeadLettersTest extends OnOneNode {
         failFirst(1);
 
         JsonNode letter = http().get(LETTERS + "/broker-a:0").expect(200).json();
-        assertThat(letter.get("lastError").asText()).contains("without its body", "LZ4");
+        assertThat(letter.get("lastError").asText()).contains("stored bytes of its whole batch", "LZ4");
+        assertThat(letter.at("/message/body").asText()).isEqualTo("not compressed");
         assertThat(letter.get("origin").asText()).isEqualTo("broker-a:0:0");
     }
 

@@ -8,11 +8,12 @@ import io.sluice.catalog.Group;
 import io.sluice.catalog.GroupSettings;
 import io.sluice.testing.Stub;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class MembersTest {
-    private final Members members = new Members(null, Catalog.EMPTY, 3);
+    private final Members members = new Members(null, Catalog.EMPTY, Set.of(), 3);
 
     @Test
     void aGroupTakesOnlySoMany() {

@@ -1,12 +1,12 @@
 package io.sluice.broker.group;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.sluice.model.StartAt;
 import io.sluice.testing.Http;
 import io.sluice.testing.RawClient;
+import io.sluice.testing.RawConsumer;
 import io.sluice.testing.RawMember;
 import io.sluice.testing.TestNode;
 import io.sluice.wire.call.Subscribe;
@@ -25,6 +25,7 @@ abstract class OnOneNode {
     static final String SUBSCRIPTION = GROUP + "/subscriptions/orders";
 
     final List<RawMember> members = new ArrayList<>();
+    final List<RawConsumer> consumers = new ArrayList<>();
     TestNode node;
     long topicId;
 
@@ -41,6 +42,9 @@ abstract class OnOneNode {
     @AfterEach
     void stop() throws IOException {
         leaveAll();
+        for (RawConsumer consumer : consumers) {
+            consumer.close();
+        }
         node.close();
     }
 
@@ -54,20 +58,7 @@ abstract class OnOneNode {
 
     void send(int queue, String... tags) throws IOException {
         try (RawClient producer = new RawClient(node.brokerPort())) {
-            for (String tag : tags) {
-                assertThat(producer.call(producer.request(
-                                        310,
-                                        tag.getBytes(UTF_8),
-                                        "a=raw",
-                                        "b=orders",
-                                        "e=" + queue,
-                                        "f=0",
-                                        "g=1",
-                                        "h=0",
-                                        "i=TAGS\u0001" + tag))
-                                .code())
-                        .isZero();
-            }
+            producer.sendTagged("orders", queue, tags);
         }
     }
 
@@ -111,6 +102,23 @@ abstract class OnOneNode {
 
     void eventually(ThrowingRunnable check) {
         RawMember.eventually(members, check);
+    }
+
+    RawConsumer stock(String id) throws IOException {
+        RawConsumer consumer = new RawConsumer(node, "billing", id);
+        consumers.add(consumer);
+        return consumer;
+    }
+
+    /** The value of the metric of skipped messages; 0 if there is none. */
+    long skipped() {
+        return http().get("/metrics")
+                .response()
+                .body()
+                .lines()
+                .filter(line -> line.startsWith("sluice_group_skipped_messages{group=\"billing\",topic=\"orders\"}"))
+                .mapToLong(line -> (long) Double.parseDouble(line.substring(line.lastIndexOf(' '))))
+                .sum();
     }
 
     JsonNode lag() {

@@ -25,7 +25,7 @@ class ReaderStateTest {
 
         assertThat(state.broadcast().all())
                 .isEqualTo(Map.of(MEMBER, new BroadcastTable.Named(10, Map.of(0, 5L, 1, 6L))));
-        assertThat(state.jumps().of(GROUP, 1)).isEqualTo(new JumpTable.Jumps(10, 12, 13));
+        assertThat(state.jumps().of(GROUP, 1)).isEqualTo(new JumpTable.Jumps(10, 12, 12, 13));
         assertThat(state.offsets().find(GROUP.in(1))).isEqualTo(20);
     }
 

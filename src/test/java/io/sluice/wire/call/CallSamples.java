@@ -64,7 +64,7 @@ public final class CallSamples {
                                 List.of(0, 7)),
                         Steer::read),
                 new Sample(
-                        new Subscribe(a, text, "member", "name", flag, !flag, c, filter, new StartAt(d), b),
+                        new Subscribe(a, text, "member", "name", flag, !flag, c, filter, new StartAt(d), b, d >>> 1),
                         Subscribe::read),
                 new Sample(new Authenticate(text, "proof"), Authenticate::read),
                 new Sample(new Challenge(text), Challenge::read),

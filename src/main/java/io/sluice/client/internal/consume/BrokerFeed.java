@@ -29,6 +29,7 @@ final class BrokerFeed {
     private final Member member;
     private final String broker;
     private final long topicId;
+    private final StartAt start;
     private final Borrowing borrowing;
     private final Backoff backoff = new Backoff();
     private final Throttle warning = new Throttle();
@@ -37,7 +38,7 @@ final class BrokerFeed {
     private final Map<Integer, OwnedQueue> interrupted = new HashMap<>();
 
     private volatile Set<Integer> paused = Set.of();
-    private StartAt start;
+    private boolean hasTried;
     private @Nullable Address master;
     private @Nullable Session session;
     private @Nullable Address subscribedAt;
@@ -138,8 +139,8 @@ final class BrokerFeed {
         if (left || session != null) {
             return;
         }
-        StartAt from = start;
-        start = member.startAfterDelay(start);
+        boolean isLate = hasTried;
+        hasTried = true;
         if (master == null) {
             retryLater();
             return;
@@ -147,7 +148,7 @@ final class BrokerFeed {
         Session next = member.newSession(this, master);
         session = next;
         subscribedAt = master;
-        next.start(id -> member.request(id, topicId, from));
+        next.start(id -> member.request(id, topicId, start, isLate));
     }
 
     private void retryLater() {

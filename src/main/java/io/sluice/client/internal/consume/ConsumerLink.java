@@ -9,15 +9,20 @@ import io.sluice.wire.call.Body;
 import io.sluice.wire.call.Call;
 import io.sluice.wire.call.Deliver;
 import io.sluice.wire.call.Ended;
+import io.sluice.wire.call.Fail;
 import io.sluice.wire.call.Grant;
 import io.sluice.wire.call.Revoke;
 import io.sluice.wire.call.Steer;
 import io.sluice.wire.frame.Frame;
 import io.vertx.core.Future;
+import io.vertx.core.Promise;
+import java.util.ArrayDeque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /**
  * The connection that all of a client's sessions with one broker share. Producers do not, because a broker stops
@@ -29,6 +34,9 @@ final class ConsumerLink implements Link.Listener {
     private final Loop loop;
     private final Future<Link> link;
     private final Map<Integer, Session> sessions = new HashMap<>();
+    private final Queue<Runnable> waitingCalls = new ArrayDeque<>();
+    private int callsInFlight;
+    private boolean isStartingCalls;
     private int lastId;
     private boolean gone;
 
@@ -45,6 +53,32 @@ final class ConsumerLink implements Link.Listener {
 
     Future<Link> link() {
         return link;
+    }
+
+    /**
+     * For handing back failed messages, of which only so many are under way. A broker stops reading a connection that
+     * has more, and would then miss its pings.
+     */
+    Future<Void> inTurn(Supplier<Future<Void>> call) {
+        Promise<Void> done = Promise.promise();
+        waitingCalls.add(() -> call.get().onComplete(result -> {
+            callsInFlight--;
+            done.handle(result);
+            startCalls();
+        }));
+        startCalls();
+        return done.future();
+    }
+
+    private void startCalls() {
+        if (!isStartingCalls) {
+            isStartingCalls = true;
+            while (callsInFlight < Fail.MAX_IN_FLIGHT && !waitingCalls.isEmpty()) {
+                callsInFlight++;
+                waitingCalls.remove().run();
+            }
+            isStartingCalls = false;
+        }
     }
 
     /** Returns the session's id on this connection. */

@@ -34,7 +34,7 @@ final class Member implements RouteWatcher {
     private final Inbox inbox;
     private final Interest interest;
     private final String id;
-    private final long joinTimeMs = System.currentTimeMillis();
+    private final long joinedAtMs = Steady.nowMs();
     private final Backoff backoff = new Backoff();
     private final Throttle waitNotice = new Throttle();
     private final Map<String, BrokerFeed> feeds = new HashMap<>();
@@ -45,6 +45,7 @@ final class Member implements RouteWatcher {
     /** Where to start on the brokers that the next route adds. */
     private StartAt start;
 
+    private boolean hasWaited;
     private boolean patient;
     private boolean subscribed;
     private boolean leaving;
@@ -146,7 +147,8 @@ final class Member implements RouteWatcher {
         return new Session(loop, feed, inbox, members.linkTo(master));
     }
 
-    Subscribe request(int subscription, long topicId, StartAt from) {
+    /** After a failed attempt, "latest" goes back to when the application subscribed, by no clock's time of day. */
+    Subscribe request(int subscription, long topicId, StartAt from, boolean isLate) {
         int creditBytes = interest.settings().creditBytes();
         String name = interest.settings().broadcastName();
         return new Subscribe(
@@ -159,12 +161,8 @@ final class Member implements RouteWatcher {
                 topicId,
                 interest.filter(),
                 from,
-                creditBytes);
-    }
-
-    /** After a failed attempt, "latest" would skip what has been stored since the application subscribed. */
-    StartAt startAfterDelay(StartAt wanted) {
-        return wanted.equals(StartAt.LATEST) ? new StartAt(joinTimeMs) : wanted;
+                creditBytes,
+                isLate || hasWaited ? Steady.nowMs() - joinedAtMs : 0);
     }
 
     @Override
@@ -194,7 +192,8 @@ final class Member implements RouteWatcher {
         if (waitNotice.allows()) {
             LOG.warn("{} is waiting for the topic's route. {}", this, Text.escape(cause.getMessage()));
         }
-        start = missing ? startOnNewQueues() : startAfterDelay(start);
+        start = missing ? startOnNewQueues() : start;
+        hasWaited = true;
         loop.after(backoff.nextMs(), this::findRoute);
     }
 

@@ -4,7 +4,6 @@ import io.sluice.client.internal.loop.Loop;
 import io.sluice.client.internal.loop.Throttle;
 import io.sluice.model.Text;
 import io.sluice.wire.call.Fail;
-import io.vertx.core.Future;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicLong;
@@ -17,7 +16,7 @@ final class Retries {
     private static final Logger LOG = LoggerFactory.getLogger(Retries.class);
     private static final int MAX_ERROR_LENGTH = 1024;
 
-    /** When the broker could not be given a message. */
+    /** Between attempts to give a message to a broker that did not take it. */
     private static final long WITHOUT_BROKER_MS = 1000;
 
     private final Loop loop;
@@ -52,20 +51,36 @@ final class Retries {
         loop.execute(() -> {
             warn(message, afterMs, error);
             boolean inPlace = rules.retriesInPlace() && afterMs != Fail.GIVE_UP;
-            Future<Boolean> handedBack = inPlace ? Future.succeededFuture(false) : message.handBack(afterMs, error);
-            handedBack.onSuccess(taken -> {
-                long kept = 0;
+            if (inPlace) {
+                // In one step, or the taker could see room that is not there.
+                heldBytes.addAndGet(repeat(message.putAside(1), afterMs, rules) - message.heapBytes());
+                settle(message);
+            } else {
+                handBack(message, afterMs, error);
+            }
+        });
+    }
+
+    /** While the broker cannot take the message, only that is tried again: another delivery would use up an attempt. */
+    private void handBack(Received message, long afterMs, String error) {
+        message.handBack(afterMs, error).onSuccess(taken -> {
+            if (taken || !message.isWanted()) {
                 if (taken) {
                     message.progress().ack(message.mark());
                 } else {
-                    kept = repeat(message.putAside(1), inPlace ? afterMs : WITHOUT_BROKER_MS, rules);
+                    message.progress().nack(message.mark()); // the queue's next owner gets it again
                 }
-                // In one step, or the taker could see room that is not there.
-                heldBytes.addAndGet(kept - message.heapBytes());
-                message.settle();
-                onChange.run();
-            });
+                heldBytes.addAndGet(-message.heapBytes());
+                settle(message);
+            } else {
+                loop.after(WITHOUT_BROKER_MS, () -> handBack(message, afterMs, error));
+            }
         });
+    }
+
+    private void settle(Received message) {
+        message.settle();
+        onChange.run();
     }
 
     @Nullable

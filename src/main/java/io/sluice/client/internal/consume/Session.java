@@ -93,7 +93,9 @@ final class Session {
         if (link == null || queue == null) {
             return Future.succeededFuture(false);
         }
-        return link.call(Call.FAIL, new Fail(id, queue.number, queue.token, offset, failures, retryAfterMs, error))
+        Fail fail = new Fail(id, queue.number, queue.token, offset, failures, retryAfterMs, error);
+        return connection
+                .inTurn(() -> onLink(to -> to.call(Call.FAIL, fail)))
                 .onFailure(cause -> feed.warn("could not hand a failed message back", cause))
                 .transform(answer -> Future.succeededFuture(answer.succeeded()));
     }

@@ -23,7 +23,6 @@ final class Stretch {
     private final int costBytes;
 
     private @Nullable BatchCursor cursor;
-    private @Nullable Payload unreadable;
 
     /** Throws {@code DAMAGED} if a batch does not match its checksum. */
     Stretch(Session session, OwnedQueue queue, Deliver push, Filter filter) {
@@ -68,7 +67,6 @@ final class Stretch {
             }
             items.remove();
             cursor = null;
-            unreadable = null;
         }
         queue.progress.pass(queue.tenure, nextOffset);
         session.repay(costBytes);
@@ -89,14 +87,11 @@ final class Stretch {
         return null;
     }
 
-    private Payload payload(BatchCursor at) {
-        if (unreadable == null) {
-            try {
-                return new Payload.Stored(at.storedBody(), at.bodyCompression());
-            } catch (SluiceException damaged) {
-                unreadable = new Payload.Unreadable(damaged);
-            }
+    private static Payload payload(BatchCursor at) {
+        try {
+            return new Payload.Stored(at.storedBody(), at.bodyCompression());
+        } catch (SluiceException damaged) {
+            return new Payload.Unreadable(damaged);
         }
-        return unreadable;
     }
 }

@@ -94,12 +94,8 @@ final class Backlog {
                 remove(send);
                 freedBytes += send.sizeBytes;
                 receipts[i] = new Receipt(
-                                send.id,
-                                send.message.topic(),
-                                broker,
-                                queue,
-                                firstOffset < 0 ? firstOffset : firstOffset + i)
-                        .due(send.dueMs());
+                                send.id, send.message.topic(), broker, queue, firstOffset < 0 ? -1 : firstOffset + i)
+                        .due(send.dueMs() < 0 ? -firstOffset : send.dueMs());
             }
         }
         reservedBytes.addAndGet(-freedBytes);

@@ -5,6 +5,7 @@ import io.sluice.client.internal.loop.Callers;
 import io.sluice.model.Message;
 import io.sluice.model.Receipt;
 import io.sluice.model.SendFailure;
+import io.sluice.wire.call.Produce;
 import io.smallrye.mutiny.subscription.UniSubscriber;
 import io.smallrye.mutiny.subscription.UniSubscription;
 import io.vertx.core.Context;
@@ -78,8 +79,9 @@ final class Send implements UniSubscription, Runnable {
         return message.key() == null && message.queue() == Message.ANY_QUEUE;
     }
 
+    /** As in {@link Produce.Item}. */
     long dueMs() {
-        return message.dueMs(bornTimeMs);
+        return Produce.Item.dueMsOf(message);
     }
 
     boolean mayBeStored() {

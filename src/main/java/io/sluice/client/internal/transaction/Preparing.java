@@ -18,6 +18,7 @@ import io.sluice.wire.batch.Batch;
 import io.sluice.wire.batch.BatchBuilder;
 import io.sluice.wire.call.Call;
 import io.sluice.wire.call.Prepare;
+import io.sluice.wire.call.Produce;
 import io.sluice.wire.call.Produced;
 import io.vertx.core.Future;
 import org.jspecify.annotations.Nullable;
@@ -102,7 +103,7 @@ public final class Preparing implements Errand<Pending> {
         Place before = inDoubt;
         inDoubt = place;
         Prepare request =
-                new Prepare(made.id, group, place.topicId(), place.queue(), message.dueMs(bornTimeMs), made.batch);
+                new Prepare(made.id, group, place.topicId(), place.queue(), Produce.Item.dueMsOf(message), made.batch);
         return link.call(
                         Call.PREPARE, request, in -> Produced.read(in).results().get(0))
                 .map(result -> {

@@ -329,6 +329,7 @@ export default {
   "Messages in a handler call": "每次处理条数",
   "Messages in a pull": "每次拉取条数",
   "Messages in them that have not been read will not be delivered.": "其中未读的消息将不再投递。",
+  "Messages skipped": "消息被跳过",
   "Messages that no consumer sees until they are committed. Stuck ones wait for you.":
     "提交之前消费者看不到这些消息。悬挂的事务需要你来处理。",
   "Missing": "缺失",

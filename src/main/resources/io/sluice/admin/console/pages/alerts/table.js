@@ -18,6 +18,7 @@ export const ALERT_KINDS = {
   "voters-at-risk": t("Voters at risk"),
   "group-lag": t("Group lagging"),
   "dead-letters": t("Dead letters"),
+  "messages-skipped": t("Messages skipped"),
   "stuck-transactions": t("Stuck transactions"),
   "no-consumers": t("No consumers"),
   "duplicate-member": t("Duplicate member"),

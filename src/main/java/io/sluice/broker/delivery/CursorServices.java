@@ -1,0 +1,21 @@
+package io.sluice.broker.delivery;
+
+import io.sluice.broker.fetch.Fetcher;
+import io.sluice.broker.group.Holdings;
+import io.sluice.broker.group.Progress;
+import io.sluice.broker.retry.Failures;
+import io.sluice.store.format.QueueKey;
+import io.sluice.store.state.Reader;
+
+/** What one client's cursors use, on its event loop. */
+public record CursorServices(Fetcher fetcher, Progress progress, Failures failures) {
+    /** For a queue that the broker has assigned. */
+    public QueueCursor open(Holdings.Held held) {
+        return new QueueCursor(this, held.reader(), held.queue(), held.number(), held.offset());
+    }
+
+    /** For one request. {@code reader} has the group id 0 if the client reads for no group. */
+    public QueueCursor open(Reader reader, QueueKey queue, long offset) {
+        return new QueueCursor(this, reader, queue, queue.queue(), offset);
+    }
+}

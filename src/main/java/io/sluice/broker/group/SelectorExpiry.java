@@ -1,0 +1,199 @@
+package io.sluice.broker.group;
+
+import io.sluice.broker.retry.Copy;
+import io.sluice.broker.retry.RetryRelay;
+import io.sluice.broker.topic.OpenTopic;
+import io.sluice.broker.topic.OpenTopics;
+import io.sluice.catalog.Catalog;
+import io.sluice.catalog.Group;
+import io.sluice.catalog.GroupSettings;
+import io.sluice.catalog.GroupTopics;
+import io.sluice.model.Attributes;
+import io.sluice.store.Store;
+import io.sluice.store.format.LogRecord;
+import io.sluice.store.format.QueueKey;
+import io.sluice.store.log.Fetched;
+import io.sluice.store.log.Read;
+import io.sluice.store.log.Write;
+import io.sluice.store.state.Reader;
+import io.sluice.store.state.ReaderMutation;
+import io.sluice.thread.Steady;
+import io.sluice.wire.batch.BatchCursor;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.BiFunction;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps {@link GroupSelectors} in the log, and ends the wait for one whose members have not come back. The messages
+ * that only it wanted are then counted as skipped, and its retries go to wait with their topic. It is for one thread.
+ */
+public final class SelectorExpiry {
+    /** Of one group in one topic. Beyond it they all expire at once. */
+    private static final int MAX_ABSENT = 1000;
+
+    private static final int SCAN_MESSAGES = 10_000;
+    private static final int SCAN_BYTES = 2 << 20;
+
+    private final Store store;
+    private final OpenTopics topics;
+    private final Supplier<Catalog> catalog;
+    private final Members members;
+    private final long graceMs;
+    private long agedAtMs = Steady.nowMs();
+
+    public SelectorExpiry(Store store, OpenTopics topics, Supplier<Catalog> catalog, Members members, Duration grace) {
+        this.store = store;
+        this.topics = topics;
+        this.catalog = catalog;
+        this.members = members;
+        this.graceMs = grace.toMillis();
+    }
+
+    /** Blocks. */
+    public void advance() throws IOException {
+        long nowMs = Steady.nowMs();
+        GroupSelectors selectors = members.selectors();
+        selectors.age(nowMs - agedAtMs);
+        agedAtMs = nowMs;
+        for (Map.Entry<Reader, GroupSelectors.Known> each : selectors.all().entrySet()) {
+            Reader group = each.getKey();
+            OpenTopic topic = topics.find(group.topicId());
+            if (topic == null || catalog.get().findGroup(group.groupId()) == null) {
+                selectors.drop(group);
+            } else {
+                expire(group, topic, each.getValue());
+            }
+            store(group, selectors.of(group));
+        }
+    }
+
+    private void expire(Reader group, OpenTopic topic, GroupSelectors.Known known) throws IOException {
+        Set<Selector> over = known.absentMs().keySet().stream()
+                .filter(selector -> known.absentMs().getOrDefault(selector, 0L) > graceMs
+                        || known.absentMs().size() > MAX_ABSENT)
+                .collect(Collectors.toSet());
+        if (over.isEmpty() && !(known.agree() && known.absentMs().isEmpty())) {
+            return;
+        }
+        Set<Selector> staying = known.all();
+        staying.removeAll(over);
+        Runnable forget = () -> members.forgetSelectors(group, over);
+        if (GroupTopics.isStockRetries(topic.id())) {
+            // Once before, in case of a crash, and once after, for what members passed over meanwhile.
+            long movedTo = moveRetries(group, over, staying, 0);
+            forget.run();
+            moveRetries(group, over, staying, movedTo);
+        } else {
+            List<Write> counts = new ArrayList<>();
+            Set<Selector> missed = new HashSet<>(over);
+            missed.removeIf(selector -> known.absentMs().getOrDefault(selector, 0L) == GroupSelectors.WITHDRAWN);
+            for (int queue = 0; queue < topic.queues().count() && !isShared(group); queue++) {
+                long count = countMissed(group, queue, missed, staying);
+                if (count > 0) {
+                    counts.add(new Write.Update(new ReaderMutation.PassOver(group, queue, count)));
+                }
+            }
+            write(counts);
+            forget.run();
+        }
+    }
+
+    /** A shared group's leases say which messages were done, so it counts for itself. */
+    private boolean isShared(Reader reader) {
+        Group group = catalog.get().findGroup(reader.groupId());
+        return group != null && group.mode() == GroupSettings.Mode.SHARED;
+    }
+
+    private long countMissed(Reader group, int queue, Set<Selector> over, Set<Selector> staying) throws IOException {
+        LongAdder count = new LongAdder();
+        Positions positions = new Positions(store);
+        Map<Selector, Long> from = over.stream()
+                .collect(Collectors.toMap(selector -> selector, selector -> positions.of(selector, group, queue)));
+        scan(new QueueKey(group.topicId(), queue), lowest(from.values()), (batch, message) -> {
+            long offset = batch.firstOffset() + message.index();
+            if (staying.stream().noneMatch(selector -> message.matches(selector.filter()))
+                    && from.entrySet().stream()
+                            .anyMatch(each -> offset >= each.getValue()
+                                    && message.matches(each.getKey().filter()))) {
+                count.increment();
+            }
+            return null;
+        });
+        return count.sum();
+    }
+
+    /** Returns the offset that it got to. */
+    private long moveRetries(Reader group, Set<Selector> over, Set<Selector> staying, long fromOffset)
+            throws IOException {
+        Positions positions = new Positions(store);
+        long first = lowest(
+                over.stream().map(selector -> positions.of(selector, group, 0)).toList());
+        return scan(new QueueKey(group.topicId(), 0), Math.max(first, fromOffset), (batch, message) -> {
+            Attributes retry = message.attributes();
+            return RetryRouting.isFor(over, retry) && !RetryRouting.isAskedForBy(staying, retry)
+                    ? RetryRelay.toAssigned(topics, group.groupId(), Copy.at(batch, message))
+                    : null;
+        });
+    }
+
+    /** Reads to the queue's present end, writes what the visitor returns, and returns that end. */
+    private long scan(QueueKey queue, long from, BiFunction<LogRecord, BatchCursor, @Nullable Write> visitor)
+            throws IOException {
+        long end = store.queues().range(queue).max();
+        for (long next = from; next < end; ) {
+            List<Write> writes = new ArrayList<>();
+            try (Fetched fetched = store.reader().read(new Read(queue, next, SCAN_MESSAGES, SCAN_BYTES))) {
+                for (LogRecord batch : fetched.batches()) {
+                    for (BatchCursor message = batch.batch().cursor(); message.next(); ) {
+                        long offset = batch.firstOffset() + message.index();
+                        Write write = offset >= next && offset < end ? visitor.apply(batch, message) : null;
+                        if (write != null) {
+                            writes.add(write);
+                        }
+                    }
+                }
+                next = fetched.nextOffset();
+            }
+            write(writes);
+        }
+        return end;
+    }
+
+    /** Makes the log name just these. */
+    private void store(Reader group, Set<Selector> selectors) throws IOException {
+        Set<Reader> wanted =
+                selectors.stream().map(selector -> selector.readerIn(group)).collect(Collectors.toSet());
+        List<Reader> stored = store.broadcast().membersOf(group.groupId(), group.topicId()).stream()
+                .filter(Reader::isFilter)
+                .toList();
+        List<Reader> stale =
+                stored.stream().filter(reader -> !wanted.contains(reader)).toList();
+        stored.forEach(wanted::remove);
+        List<Write> writes = new ArrayList<>();
+        wanted.forEach(reader -> writes.add(new Write.Update(new ReaderMutation.CommitNamed(reader, Map.of(), true))));
+        if (!stale.isEmpty()) {
+            writes.add(new Write.Update(new ReaderMutation.Expire(stale, Long.MAX_VALUE)));
+        }
+        write(writes);
+    }
+
+    private void write(List<Write> writes) throws IOException {
+        if (!writes.isEmpty()) {
+            store.blocking().write(writes);
+        }
+    }
+
+    private static long lowest(Collection<Long> offsets) {
+        return offsets.stream().mapToLong(Long::longValue).min().orElse(Long.MAX_VALUE);
+    }
+}
