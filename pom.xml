@@ -410,11 +410,11 @@
             <configuration>
               <skip>${skip.rocketmq4}</skip>
               <includes>
-                <include>**/Stock*Test.java</include>
+                <include>**/Remoting*Test.java</include>
               </includes>
               <reportNameSuffix>4.9.4</reportNameSuffix>
               <systemPropertyVariables>
-                <stock.version>V4_9_4</stock.version>
+                <remoting.client.version>V4_9_4</remoting.client.version>
               </systemPropertyVariables>
               <classpathDependencyExcludes>
                 <exclude>org.apache.rocketmq:*</exclude>

@@ -29,7 +29,7 @@ class ArchitectureTest {
             List.of("security"),
             List.of("namesrv", "broker"),
             List.of("ops"),
-            List.of("rocketmq", "admin"),
+            List.of("protocol", "admin"),
             List.of("node"),
             List.of("cli"));
 

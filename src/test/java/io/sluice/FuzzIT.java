@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sluice.config.SettingsFuzzer;
 import io.sluice.model.FilterFuzzer;
-import io.sluice.rocketmq.BatchFuzzer;
-import io.sluice.rocketmq.HeaderFuzzer;
+import io.sluice.protocol.remoting.BatchFuzzer;
+import io.sluice.protocol.remoting.HeaderFuzzer;
 import io.sluice.store.log.RecoveryFuzzer;
 import io.sluice.testing.Fuzzer;
 import io.sluice.wire.frame.FrameFuzzer;

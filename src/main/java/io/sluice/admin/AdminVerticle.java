@@ -2,8 +2,8 @@ package io.sluice.admin;
 
 import io.sluice.admin.api.Endpoints;
 import io.sluice.admin.http.Endpoint;
+import io.sluice.admin.http.HttpAuthHandler;
 import io.sluice.admin.http.HttpConnections;
-import io.sluice.admin.http.Porter;
 import io.sluice.admin.http.Routing;
 import io.sluice.admin.http.SiteCheck;
 import io.sluice.admin.metrics.Metrics;
@@ -85,7 +85,7 @@ public final class AdminVerticle extends VerticleBase {
                 Math.min(MAX_IDLE_SECONDS, settings.get(Keys.MAX_IDLE_SECONDS)));
         vertx.setPeriodic(SWEEP_EVERY_MS, tick -> connections.closeIdle());
         Logins logins = new Logins(context);
-        Porter porter = new Porter(
+        HttpAuthHandler porter = new HttpAuthHandler(
                 node.guard(),
                 logins,
                 settings.find(Keys.ADMIN_TRUSTED_PROXIES).orElse(TrustedProxies.NONE),

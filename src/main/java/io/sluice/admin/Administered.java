@@ -2,8 +2,8 @@ package io.sluice.admin;
 
 import io.sluice.broker.operate.StorageProbe;
 import io.sluice.catalog.journal.AuditFiles;
-import io.sluice.catalog.journal.CatalogKeeper;
-import io.sluice.cluster.Attendance;
+import io.sluice.catalog.journal.CatalogStore;
+import io.sluice.cluster.QuorumStatus;
 import io.sluice.cluster.RouteTable;
 import io.sluice.config.Keys;
 import io.sluice.config.UrlAllowList;
@@ -24,10 +24,10 @@ import org.jspecify.annotations.Nullable;
  * @param attendance asks the cluster's leader; null on a standalone node
  */
 public record Administered(
-        CatalogKeeper catalog,
+        CatalogStore catalog,
         RouteTable routes,
         Supplier<@Nullable StorageProbe> broker,
-        @Nullable Supplier<CompletableFuture<Attendance>> attendance,
+        @Nullable Supplier<CompletableFuture<QuorumStatus>> attendance,
         OwnSettings settings,
         AuditFiles audit,
         Guard guard,

@@ -2,27 +2,27 @@ package io.sluice.broker;
 
 import io.sluice.broker.client.Directory;
 import io.sluice.broker.group.DeletedReaders;
-import io.sluice.broker.group.Members;
+import io.sluice.broker.group.GroupCoordinator;
 import io.sluice.broker.group.NameExpiry;
 import io.sluice.broker.group.Readers;
 import io.sluice.broker.group.SelectorExpiry;
 import io.sluice.broker.group.Skips;
 import io.sluice.broker.group.StartRecorder;
-import io.sluice.broker.lease.LoanDesk;
+import io.sluice.broker.lease.LeaseRouter;
 import io.sluice.broker.move.Backlogs;
 import io.sluice.broker.move.Removals;
-import io.sluice.broker.proxy.ProxyTroubles;
 import io.sluice.broker.reply.Requester;
 import io.sluice.broker.retry.RetryRelay;
 import io.sluice.broker.topic.DeletedTopics;
 import io.sluice.broker.topic.OpenTopics;
 import io.sluice.broker.topic.StoredTopics;
 import io.sluice.broker.traffic.InCatalog;
-import io.sluice.broker.transaction.Checks;
+import io.sluice.broker.transaction.TransactionChecks;
+import io.sluice.broker.webhook.WebhookFailures;
 import io.sluice.broker.write.LogPorts;
 import io.sluice.broker.write.Writes;
-import io.sluice.catalog.Cause;
-import io.sluice.catalog.journal.CatalogKeeper;
+import io.sluice.catalog.RequestContext;
+import io.sluice.catalog.journal.CatalogStore;
 import io.sluice.store.Store;
 import io.sluice.store.format.LogDirectory;
 import io.sluice.store.log.LogOptions;
@@ -40,26 +40,26 @@ import java.util.concurrent.atomic.AtomicLong;
  */
 public record BrokerState(
         BrokerOptions options,
-        CatalogKeeper catalog,
+        CatalogStore catalog,
         Store store,
         OpenTopics topics,
-        Members members,
+        GroupCoordinator members,
         Readers readers,
         LogPorts ports,
         Removals removals,
         RetryRelay relay,
-        Checks checks,
+        TransactionChecks checks,
         Directory<Requester> requesters,
-        ProxyTroubles proxyTroubles,
-        LoanDesk loans,
-        List<Chores> chores,
+        WebhookFailures proxyTroubles,
+        LeaseRouter loans,
+        List<ScheduledTasks> chores,
         BrokerStats stats,
         AtomicLong bytesInFlight)
         implements Closeable {
 
     /** Recovers the commit log, which blocks, and opens the queues that the catalog gives this broker. */
     public static BrokerState open(
-            BrokerOptions options, CatalogKeeper catalog, LogDirectory directory, LogOptions log, Duration syncEvery)
+            BrokerOptions options, CatalogStore catalog, LogDirectory directory, LogOptions log, Duration syncEvery)
             throws IOException {
         StoredTopics stored = new StoredTopics(options, catalog::current);
         Store store = new Store(
@@ -71,38 +71,38 @@ public record BrokerState(
             throw e;
         }
         OpenTopics topics = catalog.follow(now -> new OpenTopics(options.name(), now));
-        Members members = catalog.follow(
-                now -> new Members(topics, now, store.broadcast().all().keySet()));
+        GroupCoordinator members = catalog.follow(
+                now -> new GroupCoordinator(topics, now, store.broadcast().all().keySet()));
 
         topics.listen(members);
         catalog.follow(now -> new DeletedTopics(store, now));
         catalog.follow(now -> new DeletedReaders(store, now));
         Readers readers = new Readers(catalog);
-        readers.adopt(store.offsets(), topics, Cause.now(options.name(), ""));
+        readers.adopt(store.offsets(), topics, RequestContext.now(options.name(), ""));
         LogPorts ports = new LogPorts(store);
         Removals removals = new Removals(options, catalog, topics, ports, new Backlogs(store, readers));
         topics.listen(removals);
         RetryRelay relay = new RetryRelay(store, topics);
-        Checks checks = new Checks(store, catalog::current, options.checks(), new Directory<>());
+        TransactionChecks checks = new TransactionChecks(store, catalog::current, options.checks(), new Directory<>());
         BrokerStats stats = new BrokerStats();
         InCatalog existing = new InCatalog(catalog::current);
-        List<Chores> chores = List.of(
-                new Chores(
+        List<ScheduledTasks> chores = List.of(
+                new ScheduledTasks(
                         "record a subscription or remove a queue", List.of(readers::recordWaiting, removals::advance)),
-                new Chores(
+                new ScheduledTasks(
                         "look after its groups",
                         List.of(
                                 () -> stats.traffic().advance(existing),
                                 members::readmit,
                                 new NameExpiry(store, catalog::current, members)::advance)),
-                new Chores(
+                new ScheduledTasks(
                         "hand retries on, or account for skipped messages",
                         List.of(
                                 relay::advance,
                                 new SelectorExpiry(store, topics, catalog::current, members, options.filterGrace())
                                         ::advance,
                                 new StartRecorder(() -> new Skips(store, topics, catalog.current()))::advance)),
-                new Chores("check transactions", List.of(checks::advance)));
+                new ScheduledTasks("check transactions", List.of(checks::advance)));
         return new BrokerState(
                 options,
                 catalog,
@@ -115,8 +115,8 @@ public record BrokerState(
                 relay,
                 checks,
                 new Directory<>(),
-                new ProxyTroubles(),
-                new LoanDesk(),
+                new WebhookFailures(),
+                new LeaseRouter(),
                 chores,
                 stats,
                 new AtomicLong());
@@ -130,7 +130,7 @@ public record BrokerState(
     /** Finishes what was submitted, and syncs it. */
     @Override
     public void close() throws IOException {
-        chores.forEach(Chores::close);
+        chores.forEach(ScheduledTasks::close);
         store.close();
     }
 }

@@ -5,10 +5,10 @@ import io.sluice.broker.delivery.CursorServices;
 import io.sluice.broker.fetch.Fetcher;
 import io.sluice.broker.fetch.ReadTurns;
 import io.sluice.broker.find.Finder;
+import io.sluice.broker.group.ConsumerOffsets;
 import io.sluice.broker.group.Groups;
-import io.sluice.broker.group.Progress;
 import io.sluice.broker.group.Starts;
-import io.sluice.broker.lease.Borrower;
+import io.sluice.broker.lease.ShareConsumer;
 import io.sluice.broker.recall.Recalls;
 import io.sluice.broker.reply.Replies;
 import io.sluice.broker.retry.Failures;
@@ -20,8 +20,8 @@ import io.sluice.broker.write.LogPort;
 import io.sluice.broker.write.Writes;
 import io.sluice.cluster.RouteTable;
 import io.sluice.model.Address;
-import io.sluice.security.Entrance;
-import io.sluice.security.Visitor;
+import io.sluice.security.SecureListener;
+import io.sluice.security.SecurityContext;
 import io.sluice.wire.frame.Connection;
 import io.sluice.wire.server.Protocol;
 import io.vertx.core.Future;
@@ -37,7 +37,7 @@ public final class BrokerVerticle extends VerticleBase {
     private final BrokerState broker;
     private final Listeners listeners;
     private final RouteTable routes;
-    private final Entrance entrance;
+    private final SecureListener entrance;
     private final Function<Session, Protocol> stock;
 
     /** {@code stock} makes the handler for RocketMQ's requests on a connection. */
@@ -45,7 +45,7 @@ public final class BrokerVerticle extends VerticleBase {
             BrokerState broker,
             List<BrokerPort> ports,
             RouteTable routes,
-            Entrance entrance,
+            SecureListener entrance,
             Function<Session, Protocol> stock) {
         this.entrance = entrance;
         this.broker = broker;
@@ -72,8 +72,8 @@ public final class BrokerVerticle extends VerticleBase {
         return listeners.stop();
     }
 
-    private Entrance.Protocols accept(
-            Connection connection, Visitor visitor, BrokerPort port, LogPort log, Fetcher fetcher) {
+    private SecureListener.Protocols accept(
+            Connection connection, SecurityContext visitor, BrokerPort port, LogPort log, Fetcher fetcher) {
         broker.stats().connections().increment();
         connection.closed().onComplete(done -> {
             broker.stats().connections().decrement();
@@ -82,7 +82,7 @@ public final class BrokerVerticle extends VerticleBase {
         Writes writes = new Writes(log, broker.bytesInFlight(), connection::hold, connection::resume);
         Sender sender = new Sender(new Admission(visitor, connection, vertx), writes, broker.options(), broker.stats());
         ReadTurns turns = new ReadTurns(connection::isWritable);
-        Progress progress = new Progress(broker.store(), broker.readers(), writes, fetcher);
+        ConsumerOffsets progress = new ConsumerOffsets(broker.store(), broker.readers(), writes, fetcher);
         Failures failures = new Failures(broker.topics(), fetcher, writes, broker.stats());
         Session session = new Session(
                 context,
@@ -100,7 +100,7 @@ public final class BrokerVerticle extends VerticleBase {
                 new Finder(broker.store(), fetcher, vertx),
                 turns,
                 broker.members().budget(),
-                new Borrower(broker.loans(), connection, turns, context),
+                new ShareConsumer(broker.loans(), connection, turns, context),
                 new Groups(broker.options().name(), broker.catalog(), broker.readers(), context),
                 broker.members(),
                 progress,
@@ -111,6 +111,6 @@ public final class BrokerVerticle extends VerticleBase {
                 new Transactions(broker, sender, writes, fetcher, connection::holdUntil),
                 new Recalls(broker.store(), writes, fetcher, connection::holdUntil),
                 new Replies(broker, routes, connection, context));
-        return new Entrance.Protocols(new BrokerCalls(session), stock.apply(session));
+        return new SecureListener.Protocols(new BrokerCalls(session), stock.apply(session));
     }
 }

@@ -6,11 +6,11 @@ import io.sluice.broker.fetch.Fetcher;
 import io.sluice.broker.fetch.ReadTurns;
 import io.sluice.broker.fetch.ReaderBudget;
 import io.sluice.broker.find.Finder;
+import io.sluice.broker.group.ConsumerOffsets;
+import io.sluice.broker.group.GroupCoordinator;
 import io.sluice.broker.group.Groups;
-import io.sluice.broker.group.Members;
-import io.sluice.broker.group.Progress;
 import io.sluice.broker.group.Starts;
-import io.sluice.broker.lease.Borrower;
+import io.sluice.broker.lease.ShareConsumer;
 import io.sluice.broker.recall.Recalls;
 import io.sluice.broker.reply.Replies;
 import io.sluice.broker.retry.Failures;
@@ -18,8 +18,8 @@ import io.sluice.broker.retry.RetryRelay;
 import io.sluice.broker.send.Sender;
 import io.sluice.broker.topic.Topics;
 import io.sluice.broker.transaction.Transactions;
-import io.sluice.catalog.Cause;
-import io.sluice.security.Visitor;
+import io.sluice.catalog.RequestContext;
+import io.sluice.security.SecurityContext;
 import io.sluice.wire.frame.Connection;
 import io.vertx.core.Context;
 import java.net.InetSocketAddress;
@@ -35,7 +35,7 @@ public record Session(
         Context context,
         BrokerOptions options,
         Connection connection,
-        Visitor visitor,
+        SecurityContext visitor,
         Client client,
         InetSocketAddress brokerAddress,
         boolean isVipChannel,
@@ -45,10 +45,10 @@ public record Session(
         Finder finder,
         ReadTurns turns,
         ReaderBudget waiting,
-        Borrower borrower,
+        ShareConsumer borrower,
         Groups groups,
-        Members members,
-        Progress progress,
+        GroupCoordinator members,
+        ConsumerOffsets progress,
         Failures failures,
         CursorServices cursors,
         Starts starts,
@@ -58,9 +58,9 @@ public record Session(
         Replies replies) {
 
     /** Names this connection's client as the cause of a change. */
-    public static Cause causedBy(Connection connection, String actor) {
-        return Cause.now(
-                Cause.actor(connection.user(), actor),
+    public static RequestContext causedBy(Connection connection, String actor) {
+        return RequestContext.now(
+                RequestContext.actor(connection.user(), actor),
                 Client.addressOf(connection.remoteAddress()).toString());
     }
 }

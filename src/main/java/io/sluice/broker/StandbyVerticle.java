@@ -3,7 +3,7 @@ package io.sluice.broker;
 import io.sluice.model.Address;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
-import io.sluice.security.Entrance;
+import io.sluice.security.SecureListener;
 import io.sluice.wire.call.Call;
 import io.sluice.wire.frame.Connection;
 import io.sluice.wire.frame.Frame;
@@ -39,10 +39,10 @@ public final class StandbyVerticle extends VerticleBase {
 
     private final String broker;
     private final Listeners listeners;
-    private final Entrance entrance;
+    private final SecureListener entrance;
     private final Stock stock;
 
-    public StandbyVerticle(String broker, String host, List<BrokerPort> ports, Entrance entrance, Stock stock) {
+    public StandbyVerticle(String broker, String host, List<BrokerPort> ports, SecureListener entrance, Stock stock) {
         this.entrance = entrance;
         this.broker = broker;
         this.listeners = new Listeners(host, ports);
@@ -58,7 +58,7 @@ public final class StandbyVerticle extends VerticleBase {
     public Future<?> start() {
         return listeners.start(port -> entrance.server(
                 vertx,
-                (connection, visitor) -> new Entrance.Protocols(
+                (connection, visitor) -> new SecureListener.Protocols(
                         new Refusing(connection, context, this::refusal),
                         stock.on(connection, context, this::refusal))));
     }

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record AuditEntry(
         long index,
-        Cause cause,
+        RequestContext cause,
         Action action,
         String subject,
         String summary,

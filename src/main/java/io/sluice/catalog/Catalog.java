@@ -1,8 +1,8 @@
 package io.sluice.catalog;
 
 import io.sluice.catalog.access.Access;
-import io.sluice.catalog.govern.Amendment;
-import io.sluice.catalog.govern.Governance;
+import io.sluice.catalog.policy.Governance;
+import io.sluice.catalog.policy.PolicyChange;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
@@ -31,7 +31,7 @@ public final class Catalog {
             List<Broker> brokers,
             List<Node> nodes,
             List<AuditEntry> audit,
-            @Nullable Amendment governance) {
+            @Nullable PolicyChange governance) {
 
         /** A stored snapshot may lack the subscriptions. */
         public Snapshot {

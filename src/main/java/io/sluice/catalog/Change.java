@@ -1,6 +1,6 @@
 package io.sluice.catalog;
 
-import io.sluice.catalog.govern.Amendment;
+import io.sluice.catalog.policy.PolicyChange;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -26,7 +26,7 @@ public record Change(
         List<Node> nodes,
         List<String> deletedNodes,
         @Nullable CreationPolicy policy,
-        @Nullable Amendment governance) {
+        @Nullable PolicyChange governance) {
     /** A stored change may lack these lists. */
     public Change {
         deletedGroups = Objects.requireNonNullElse(deletedGroups, List.of());

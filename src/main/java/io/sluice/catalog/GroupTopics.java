@@ -80,7 +80,7 @@ public final class GroupTopics {
                 null,
                 group.createdAtMs(),
                 "the group " + group.name(),
-                Birth.UNKNOWN,
+                CreationInfo.UNKNOWN,
                 Profile.NONE);
     }
 }

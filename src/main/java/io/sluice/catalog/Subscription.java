@@ -1,5 +1,6 @@
 package io.sluice.catalog;
 
+import io.sluice.model.StartAt;
 import io.sluice.model.SubscriptionSettings;
 import java.util.Collections;
 import java.util.Map;

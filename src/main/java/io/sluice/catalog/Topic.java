@@ -27,7 +27,7 @@ public record Topic(
         @Nullable Long retentionMs,
         long createdAtMs,
         String createdBy,
-        Birth birth,
+        CreationInfo birth,
         Profile profile) {
 
     /** How a topic came to be. */
@@ -42,7 +42,7 @@ public record Topic(
 
     /** A stored record may lack the shrinks, the birth and the profile. */
     public Topic {
-        birth = Objects.requireNonNullElse(birth, Birth.UNKNOWN);
+        birth = Objects.requireNonNullElse(birth, CreationInfo.UNKNOWN);
         profile = Objects.requireNonNullElse(profile, Profile.NONE);
         placement = Collections.unmodifiableMap(new TreeMap<>(placement));
         shrinks = shrinks == null || shrinks.isEmpty() ? Map.of() : Collections.unmodifiableMap(new TreeMap<>(shrinks));

@@ -12,8 +12,8 @@ import io.sluice.catalog.Topic;
 import io.sluice.catalog.access.Grant;
 import io.sluice.catalog.access.Right;
 import io.sluice.catalog.access.User;
-import io.sluice.catalog.govern.Rule;
-import io.sluice.catalog.govern.TopicRequest;
+import io.sluice.catalog.policy.Rule;
+import io.sluice.catalog.policy.TopicRequest;
 import io.sluice.cli.bench.Bench;
 import io.sluice.cli.cluster.AlertCommands;
 import io.sluice.cli.cluster.Audit;
@@ -30,7 +30,7 @@ import io.sluice.cli.message.TransactionCommands;
 import io.sluice.cli.migrate.Import;
 import io.sluice.cli.store.StoreCommands;
 import io.sluice.cli.terminal.Converter;
-import io.sluice.cli.terminal.Failures;
+import io.sluice.cli.terminal.FailureReporter;
 import io.sluice.cli.terminal.Terminal;
 import io.sluice.cli.topic.BaselineCommands;
 import io.sluice.cli.topic.RequestCommands;
@@ -142,7 +142,7 @@ final class Commands {
                 .setOut(new PrintWriter(Terminal.current().out(), true, UTF_8))
                 .setErr(new PrintWriter(Terminal.current().err(), true, UTF_8))
                 .setParameterExceptionHandler((failure, given) -> misused(failure))
-                .setExecutionExceptionHandler((failure, command, parsed) -> Failures.report(failure));
+                .setExecutionExceptionHandler((failure, command, parsed) -> FailureReporter.report(failure));
         Stream.of(
                         Broker.Kind.class,
                         Broker.Mode.class,

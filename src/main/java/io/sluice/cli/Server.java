@@ -1,7 +1,7 @@
 package io.sluice.cli;
 
 import ch.qos.logback.classic.Level;
-import io.sluice.cli.terminal.Failures;
+import io.sluice.cli.terminal.FailureReporter;
 import io.sluice.cli.terminal.StopSignal;
 import io.sluice.config.Keys;
 import io.sluice.config.LogFormat;
@@ -63,7 +63,7 @@ public final class Server {
             return Exit.OK;
         } catch (IOException | UncheckedIOException | SluiceException e) {
             String where = e instanceof FileSystemException ? " The data directory is set by storePathRootDir." : "";
-            complain.accept("Sluice cannot start: " + Failures.describe(e) + where);
+            complain.accept("Sluice cannot start: " + FailureReporter.describe(e) + where);
             return Exit.FAILED;
         }
         if (!stop.isReceived()) {

@@ -1,8 +1,7 @@
 package io.sluice.client;
 
-import io.sluice.client.internal.consume.Taker;
+import io.sluice.client.internal.consume.InboxPoller;
 import io.sluice.client.internal.loop.Callers;
-import io.sluice.model.SluiceException;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import java.time.Duration;
@@ -21,9 +20,9 @@ import java.util.concurrent.TimeUnit;
  * }</pre>
  */
 public final class BlockingReceiver implements AutoCloseable {
-    private final Taker taker;
+    private final InboxPoller taker;
 
-    BlockingReceiver(Taker taker) {
+    BlockingReceiver(InboxPoller taker) {
         this.taker = taker;
     }
 

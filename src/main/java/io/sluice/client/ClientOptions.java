@@ -1,8 +1,8 @@
 package io.sluice.client;
 
-import io.sluice.client.internal.Checks;
 import io.sluice.client.internal.ClientSettings;
 import io.sluice.client.internal.Namespace;
+import io.sluice.client.internal.Preconditions;
 import io.sluice.client.internal.net.Security;
 import io.sluice.model.Address;
 import io.sluice.wire.crypto.Pem;
@@ -54,28 +54,28 @@ public final class ClientOptions {
     /** What audit entries and lists of members call this client. It need not be unique. By default, sluice-PID. */
     @CheckReturnValue
     public ClientOptions clientId(String id) {
-        Checks.range("The length of clientId", id.length(), 1, MAX_CLIENT_ID_LENGTH);
+        Preconditions.range("The length of clientId", id.length(), 1, MAX_CLIENT_ID_LENGTH);
         return with(next -> next.clientId = id);
     }
 
     /** How often a cached route is fetched again, besides after an error. 100 ms to an hour; 30 s by default. */
     @CheckReturnValue
     public ClientOptions routeRefreshInterval(Duration interval) {
-        long ms = Checks.millis("routeRefreshInterval", interval, 100, HOUR_MS);
+        long ms = Preconditions.millis("routeRefreshInterval", interval, 100, HOUR_MS);
         return with(next -> next.routeRefreshMs = ms);
     }
 
     /** How long a server may take to answer before its connection is replaced. 100 ms to an hour; 10 s by default. */
     @CheckReturnValue
     public ClientOptions requestTimeout(Duration timeout) {
-        long ms = Checks.millis("requestTimeout", timeout, 100, HOUR_MS);
+        long ms = Preconditions.millis("requestTimeout", timeout, 100, HOUR_MS);
         return with(next -> next.requestTimeoutMs = ms);
     }
 
     /** How long closing waits for sends and commits. Up to an hour; 10 s by default. */
     @CheckReturnValue
     public ClientOptions closeTimeout(Duration timeout) {
-        long ms = Checks.millis("closeTimeout", timeout, 0, HOUR_MS);
+        long ms = Preconditions.millis("closeTimeout", timeout, 0, HOUR_MS);
         return with(next -> next.closeTimeoutMs = ms);
     }
 
@@ -97,8 +97,8 @@ public final class ClientOptions {
     /** Who the client is, where access is controlled. The secret key never leaves this process. */
     @CheckReturnValue
     public ClientOptions credentials(String accessKey, String secretKey) {
-        Checks.range("The length of accessKey", accessKey.length(), 1, MAX_KEY_LENGTH);
-        Checks.range("The length of secretKey", secretKey.length(), 1, MAX_KEY_LENGTH);
+        Preconditions.range("The length of accessKey", accessKey.length(), 1, MAX_KEY_LENGTH);
+        Preconditions.range("The length of secretKey", secretKey.length(), 1, MAX_KEY_LENGTH);
         Security.Keys keys = new Security.Keys(accessKey, secretKey);
         return with(next -> next.security = new Security(keys, now.security().tls()));
     }

@@ -1,6 +1,6 @@
 package io.sluice.client;
 
-import io.sluice.client.internal.Checks;
+import io.sluice.client.internal.Preconditions;
 import io.sluice.client.internal.consume.ConsumerSettings;
 import io.sluice.model.Limits;
 import io.sluice.model.Names;
@@ -43,21 +43,21 @@ public final class ConsumerOptions {
     /** How far each broker may send ahead of a subscriber's demand. 1 KiB to 256 MiB; 4 MiB by default. */
     @CheckReturnValue
     public ConsumerOptions creditBytes(int bytes) {
-        Checks.range("creditBytes", bytes, 1 << 10, 256 << 20);
+        Preconditions.range("creditBytes", bytes, 1 << 10, 256 << 20);
         return with(next -> next.creditBytes = bytes);
     }
 
     /** How often acknowledgements are committed. 10 ms to an hour; 1 s by default. */
     @CheckReturnValue
     public ConsumerOptions commitInterval(Duration interval) {
-        long ms = Checks.millis("commitInterval", interval, 10, 3_600_000);
+        long ms = Preconditions.millis("commitInterval", interval, 10, 3_600_000);
         return with(next -> next.commitIntervalMs = ms);
     }
 
     /** How many deliveries a subscriber may leave unanswered before it gets no new ones. 100,000 by default. */
     @CheckReturnValue
     public ConsumerOptions maxUnacknowledged(int count) {
-        Checks.range("maxUnacknowledged", count, 1, 10_000_000);
+        Preconditions.range("maxUnacknowledged", count, 1, 10_000_000);
         return with(next -> next.maxUnacknowledged = count);
     }
 
@@ -85,7 +85,7 @@ public final class ConsumerOptions {
     public ConsumerOptions shared(Duration lease) {
         return with(next -> {
             next.broadcastName = null;
-            next.leaseMs = Checks.millis("The lease", lease, 1000, Limits.MAX_LEASE_MS);
+            next.leaseMs = Preconditions.millis("The lease", lease, 1000, Limits.MAX_LEASE_MS);
         });
     }
 
@@ -98,7 +98,7 @@ public final class ConsumerOptions {
     /** Attempts after the first, before a message is a dead letter. Up to 1,000; 16 by default. */
     @CheckReturnValue
     public ConsumerOptions retries(int count) {
-        Checks.range("retries", count, 0, 1000);
+        Preconditions.range("retries", count, 0, 1000);
         return wishing(now.wishes().withRetries(count));
     }
 
@@ -108,29 +108,29 @@ public final class ConsumerOptions {
      */
     @CheckReturnValue
     public ConsumerOptions backoff(Duration first, Duration longest) {
-        long firstMs = Checks.millis("The first back-off", first, 1, DAY_MS);
-        return wishing(
-                now.wishes().withBackoff(firstMs, Checks.millis("The longest back-off", longest, firstMs, 7 * DAY_MS)));
+        long firstMs = Preconditions.millis("The first back-off", first, 1, DAY_MS);
+        return wishing(now.wishes()
+                .withBackoff(firstMs, Preconditions.millis("The longest back-off", longest, firstMs, 7 * DAY_MS)));
     }
 
     /** How many calls of a handler may be in progress. 1 to 1,024; 16 by default. */
     @CheckReturnValue
     public ConsumerOptions concurrency(int calls) {
-        Checks.range("concurrency", calls, 1, 1024);
+        Preconditions.range("concurrency", calls, 1, 1024);
         return wishing(now.wishes().withConcurrency(calls));
     }
 
     /** The most messages in one call of a handler that takes batches. 1 to 4,096; 32 by default. */
     @CheckReturnValue
     public ConsumerOptions consumeBatch(int messages) {
-        Checks.range("consumeBatch", messages, 1, 4096);
+        Preconditions.range("consumeBatch", messages, 1, 4096);
         return wishing(now.wishes().withConsumeBatch(messages));
     }
 
     /** After which a handler's call has failed. Up to a day; by default 0, which is never. */
     @CheckReturnValue
     public ConsumerOptions timeout(Duration timeout) {
-        return wishing(now.wishes().withTimeout(Checks.millis("timeout", timeout, 0, DAY_MS)));
+        return wishing(now.wishes().withTimeout(Preconditions.millis("timeout", timeout, 0, DAY_MS)));
     }
 
     @Override

@@ -1,6 +1,5 @@
 package io.sluice.client;
 
-import io.sluice.model.SluiceException;
 import io.smallrye.common.annotation.CheckReturnValue;
 import io.smallrye.mutiny.Uni;
 import java.time.Duration;

@@ -1,6 +1,6 @@
 package io.sluice.client;
 
-import io.sluice.client.internal.Checks;
+import io.sluice.client.internal.Preconditions;
 import io.sluice.client.internal.produce.ProducerSettings;
 import io.sluice.model.Compression;
 import io.sluice.model.Limits;
@@ -42,21 +42,21 @@ public final class ProducerOptions {
     /** How long a send may take, with all its waiting and retries. 1 ms to 10 minutes; 30 s by default. */
     @CheckReturnValue
     public ProducerOptions sendTimeout(Duration timeout) {
-        long ms = Checks.millis("sendTimeout", timeout, 1, Limits.MAX_SEND_TIMEOUT_MS);
+        long ms = Preconditions.millis("sendTimeout", timeout, 1, Limits.MAX_SEND_TIMEOUT_MS);
         return with(next -> next.sendTimeoutMs = ms);
     }
 
     /** The most in a batch; a larger message goes alone. 1 KiB to 8 MiB; 256 KiB by default. */
     @CheckReturnValue
     public ProducerOptions batchBytes(int bytes) {
-        Checks.range("batchBytes", bytes, MIN_BYTES, MAX_BATCH_BYTES);
+        Preconditions.range("batchBytes", bytes, MIN_BYTES, MAX_BATCH_BYTES);
         return with(next -> next.batchBytes = bytes);
     }
 
     /** The most that is being sent at once. Further sends wait, in order. At least 1 KiB; 32 MiB by default. */
     @CheckReturnValue
     public ProducerOptions bufferBytes(long bytes) {
-        Checks.range("bufferBytes", bytes, MIN_BYTES, MAX_MEMORY_BYTES);
+        Preconditions.range("bufferBytes", bytes, MIN_BYTES, MAX_MEMORY_BYTES);
         return with(next -> next.bufferBytes = bytes);
     }
 
@@ -66,14 +66,14 @@ public final class ProducerOptions {
      */
     @CheckReturnValue
     public ProducerOptions waitingBytes(long bytes) {
-        Checks.range("waitingBytes", bytes, 0, MAX_MEMORY_BYTES);
+        Preconditions.range("waitingBytes", bytes, 0, MAX_MEMORY_BYTES);
         return with(next -> next.waitingBytes = bytes);
     }
 
     /** How many queues a broker to ask for when a send creates its topic. By default 0: the template decides. */
     @CheckReturnValue
     public ProducerOptions queuesOnCreation(int queues) {
-        Checks.range("queuesOnCreation", queues, 0, Limits.MAX_QUEUES_PER_BROKER);
+        Preconditions.range("queuesOnCreation", queues, 0, Limits.MAX_QUEUES_PER_BROKER);
         return with(next -> next.queuesOnCreation = queues);
     }
 

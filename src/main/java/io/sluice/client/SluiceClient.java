@@ -1,7 +1,7 @@
 package io.sluice.client;
 
-import io.sluice.client.internal.Checks;
 import io.sluice.client.internal.Engine;
+import io.sluice.client.internal.Preconditions;
 import io.sluice.model.Limits;
 import io.sluice.model.TopicRoute;
 import io.smallrye.common.annotation.CheckReturnValue;
@@ -86,7 +86,7 @@ public final class SluiceClient implements AutoCloseable {
     /** Creates the topic, even if creation on first send is off. One that exists is left as it is, with its route. */
     @CheckReturnValue
     public Uni<TopicRoute> createTopic(String topic, int queuesPerBroker) {
-        Checks.range("queuesPerBroker", queuesPerBroker, 1, Limits.MAX_QUEUES_PER_BROKER);
+        Preconditions.range("queuesPerBroker", queuesPerBroker, 1, Limits.MAX_QUEUES_PER_BROKER);
         return engine.createTopic(topic, queuesPerBroker);
     }
 

@@ -1,7 +1,7 @@
 package io.sluice.client;
 
-import io.sluice.client.internal.Checks;
-import io.sluice.client.internal.Producer;
+import io.sluice.client.internal.Preconditions;
+import io.sluice.client.internal.ProducerEngine;
 import io.sluice.client.internal.loop.Callers;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Limits;
@@ -26,9 +26,9 @@ import java.util.function.Function;
  * }</pre>
  */
 public final class SluiceProducer {
-    private final Producer producer;
+    private final ProducerEngine producer;
 
-    SluiceProducer(Producer producer) {
+    SluiceProducer(ProducerEngine producer) {
         this.producer = producer;
     }
 
@@ -82,7 +82,7 @@ public final class SluiceProducer {
      */
     @CheckReturnValue
     public Uni<Message> request(Message message, Duration timeout) {
-        return producer.request(message, Checks.millis("timeout", timeout, 1, Limits.MAX_SEND_TIMEOUT_MS));
+        return producer.request(message, Preconditions.millis("timeout", timeout, 1, Limits.MAX_SEND_TIMEOUT_MS));
     }
 
     /**

@@ -1,7 +1,7 @@
 package io.sluice.client;
 
+import io.sluice.client.internal.consume.ConsumerMembers;
 import io.sluice.client.internal.consume.Interest;
-import io.sluice.client.internal.consume.Members;
 import io.smallrye.common.annotation.CheckReturnValue;
 import io.smallrye.mutiny.Multi;
 import io.smallrye.mutiny.Uni;
@@ -11,10 +11,10 @@ import java.util.function.Function;
 
 /** A group, a topic and tags. It holds nothing open: the streams and receivers that it makes do. */
 public final class TopicSubscription {
-    private final Members members;
+    private final ConsumerMembers members;
     private final Interest interest;
 
-    TopicSubscription(Members members, Interest interest) {
+    TopicSubscription(ConsumerMembers members, Interest interest) {
         this.members = members;
         this.interest = interest;
     }

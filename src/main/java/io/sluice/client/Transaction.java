@@ -1,6 +1,6 @@
 package io.sluice.client;
 
-import io.sluice.client.internal.Producer;
+import io.sluice.client.internal.ProducerEngine;
 import io.sluice.client.internal.transaction.Pending;
 import io.sluice.model.Receipt;
 import io.sluice.model.SendFailure;
@@ -12,10 +12,10 @@ import io.smallrye.mutiny.Uni;
  * from here, from a check or from an operator. Giving the same one again changes nothing.
  */
 public final class Transaction {
-    private final Producer producer;
+    private final ProducerEngine producer;
     private final Pending pending;
 
-    Transaction(Producer producer, Pending pending) {
+    Transaction(ProducerEngine producer, Pending pending) {
         this.producer = producer;
         this.pending = pending;
     }

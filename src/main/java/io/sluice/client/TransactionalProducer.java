@@ -1,6 +1,6 @@
 package io.sluice.client;
 
-import io.sluice.client.internal.Producer;
+import io.sluice.client.internal.ProducerEngine;
 import io.sluice.model.Message;
 import io.sluice.model.SendFailure;
 import io.smallrye.common.annotation.CheckReturnValue;
@@ -21,11 +21,11 @@ import java.util.function.Function;
  * }</pre>
  */
 public final class TransactionalProducer implements AutoCloseable {
-    private final Producer producer;
+    private final ProducerEngine producer;
     private final String group;
     private final Runnable stopAnswering;
 
-    TransactionalProducer(Producer producer, String group, Function<TransactionCheck, Uni<Verdict>> checker) {
+    TransactionalProducer(ProducerEngine producer, String group, Function<TransactionCheck, Uni<Verdict>> checker) {
         this.producer = producer;
         this.group = group;
         this.stopAnswering = producer.answerChecks(group, checker);

@@ -11,10 +11,10 @@ import org.jspecify.annotations.Nullable;
  */
 public interface BrokerLine {
     /** Both give null while this node's broker is not serving. */
-    void answerWith(Supplier<@Nullable Lease> leaseLeft, Supplier<@Nullable Published> published);
+    void answerWith(Supplier<@Nullable LivenessLease> leaseLeft, Supplier<@Nullable Published> published);
 
     /** What is left of the lease. It takes under a second. */
-    Lease askForLease(Address node) throws IOException;
+    LivenessLease askForLease(Address node) throws IOException;
 
     Published askForEntries(Address node) throws IOException;
 }

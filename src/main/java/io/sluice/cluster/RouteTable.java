@@ -12,7 +12,7 @@ import io.sluice.model.Names;
 import io.sluice.model.Permission;
 import io.sluice.model.Queues;
 import io.sluice.model.TopicRoute;
-import io.sluice.thread.Steady;
+import io.sluice.thread.MonotonicClock;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
@@ -75,7 +75,7 @@ public record RouteTable(Serving serving, String listener, RouteRequests request
      * to open the topic, as one that has just started may, unless the route will do without it.
      */
     public Future<TopicRoute> openedRoute(String name, Predicate<TopicRoute> willDo, Context context) {
-        long untilMs = Steady.nowMs() + OPEN_WITHIN_MS;
+        long untilMs = MonotonicClock.nowMs() + OPEN_WITHIN_MS;
         return settledRoute(name, context).compose(route -> awaitOpening(route, willDo, context.owner(), untilMs));
     }
 
@@ -122,7 +122,7 @@ public record RouteTable(Serving serving, String listener, RouteRequests request
     private Future<TopicRoute> awaitOpening(TopicRoute route, Predicate<TopicRoute> willDo, Vertx vertx, long untilMs) {
         boolean isOpening =
                 route.brokers().stream().anyMatch(on -> on.master() == null && serving.findBroker(on.broker()) != null);
-        return isOpening && !willDo.test(route) && Steady.nowMs() < untilMs
+        return isOpening && !willDo.test(route) && MonotonicClock.nowMs() < untilMs
                 ? vertx.timer(OPEN_POLL_MS).compose(later -> awaitOpening(route(route.topic()), willDo, vertx, untilMs))
                 : Future.succeededFuture(route);
     }

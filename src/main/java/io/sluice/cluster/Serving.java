@@ -4,7 +4,7 @@ import io.sluice.catalog.Catalog;
 import io.sluice.catalog.Change;
 import io.sluice.catalog.GroupTopics;
 import io.sluice.catalog.Topic;
-import io.sluice.catalog.journal.CatalogKeeper;
+import io.sluice.catalog.journal.CatalogStore;
 import io.vertx.core.Future;
 import java.util.Collection;
 import java.util.List;
@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * What is being served now, in this node's memory. The catalog says which queues a topic should have, and the brokers
  * say which of them are open. {@link RouteTable} makes routes of the two. Thread-safe, without locks.
  */
-public final class Serving implements RouteChanges, CatalogKeeper.Follower {
+public final class Serving implements RouteChanges, CatalogStore.Follower {
     /** Brokers need a few milliseconds. This is for when one is frozen, and its lease has not lapsed yet. */
     private static final long SETTLE_WITHIN_MS = 300;
 

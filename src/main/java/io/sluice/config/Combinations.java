@@ -15,7 +15,7 @@ final class Combinations {
 
     private Combinations() {}
 
-    static void check(Settings settings, Findings findings) {
+    static void check(Settings settings, SettingProblems findings) {
         checkPorts(settings, findings);
         checkReachable(settings, findings);
         checkQueues(settings, findings);
@@ -25,7 +25,7 @@ final class Combinations {
         Protections.check(settings, findings);
     }
 
-    private static void checkPorts(Settings settings, Findings findings) {
+    private static void checkPorts(Settings settings, SettingProblems findings) {
         List<Port> ports = new ArrayList<>();
         fixedPort(settings, Role.BROKER, Keys.LISTEN_PORT).ifPresent(broker -> {
             int vipPort = broker.port() - VIP_PORT_DISTANCE;
@@ -58,7 +58,7 @@ final class Combinations {
     }
 
     /** RocketMQ listens on every interface unless told otherwise, so a file from there often has only brokerIP1. */
-    private static void checkReachable(Settings settings, Findings findings) {
+    private static void checkReachable(Settings settings, SettingProblems findings) {
         Optional<String> advertised = settings.usable(Keys.BROKER_IP1);
         if (advertised.isPresent()
                 && !HostParser.isLoopback(advertised.get())
@@ -70,7 +70,7 @@ final class Combinations {
         }
     }
 
-    private static void checkQueues(Settings settings, Findings findings) {
+    private static void checkQueues(Settings settings, SettingProblems findings) {
         Optional<Integer> read = settings.usable(Keys.READ_QUEUE_NUMS);
         Optional<Integer> write = settings.usable(Keys.WRITE_QUEUE_NUMS);
         if (read.isPresent() && write.isPresent() && write.get() > read.get()) {
@@ -82,7 +82,7 @@ final class Combinations {
         }
     }
 
-    private static void checkStandalone(Settings settings, Findings findings) {
+    private static void checkStandalone(Settings settings, SettingProblems findings) {
         if (settings.has(Keys.CLUSTER_MEMBERS)) {
             return;
         }
@@ -102,7 +102,7 @@ final class Combinations {
         }
     }
 
-    private static void checkReplicas(Settings settings, Findings findings) {
+    private static void checkReplicas(Settings settings, SettingProblems findings) {
         int id = settings.usable(Keys.BROKER_ID).orElse(0);
         BrokerRole role = settings.usable(Keys.BROKER_ROLE).orElse(null);
         if (role != null && (role == BrokerRole.SLAVE) != (id > 0)) {
@@ -123,7 +123,7 @@ final class Combinations {
                 settings.usable(Keys.MIN_IN_SYNC_REPLICAS).orElse(1) > 1);
     }
 
-    private static void checkLease(Settings settings, Findings findings) {
+    private static void checkLease(Settings settings, SettingProblems findings) {
         Optional<Duration> every = settings.usable(Keys.BROKER_HEARTBEAT_INTERVAL);
         Optional<Duration> lasts = settings.usable(Keys.BROKER_NOT_ACTIVE_TIMEOUT);
         if (every.isPresent()

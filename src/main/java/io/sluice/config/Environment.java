@@ -20,7 +20,7 @@ final class Environment {
         return PREFIX + key.replaceAll("(?<=[a-z0-9])(?=[A-Z])|\\.", "_").toUpperCase(Locale.ROOT);
     }
 
-    static List<Assignment> read(Map<String, String> environment, Findings findings) {
+    static List<Assignment> read(Map<String, String> environment, SettingProblems findings) {
         List<Assignment> assignments = new ArrayList<>();
         for (Map.Entry<String, String> variable : new TreeMap<>(environment).entrySet()) {
             String name = variable.getKey();

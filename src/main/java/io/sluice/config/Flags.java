@@ -8,7 +8,7 @@ import java.util.List;
 final class Flags {
     private Flags() {}
 
-    static List<Assignment> read(List<String> flags, Findings findings) {
+    static List<Assignment> read(List<String> flags, SettingProblems findings) {
         List<Assignment> assignments = new ArrayList<>();
         for (String flag : flags) {
             int start = flag.startsWith("--") ? 2 : 0;

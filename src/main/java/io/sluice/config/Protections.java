@@ -6,7 +6,7 @@ import java.util.function.BiConsumer;
 final class Protections {
     private Protections() {}
 
-    static void check(Settings settings, Findings findings) {
+    static void check(Settings settings, SettingProblems findings) {
         checkTls(settings, findings);
         boolean guarded = settings.usable(Keys.ACL_ENABLE).orElse(false);
         boolean clusterIsOpen = settings.has(Keys.CLUSTER_MEMBERS) && !settings.has(Keys.CLUSTER_SECRET_FILE);
@@ -20,7 +20,7 @@ final class Protections {
                 .ifPresent(host -> reportOpenAccess(host, settings, findings));
     }
 
-    private static void reportOpenAccess(String host, Settings settings, Findings findings) {
+    private static void reportOpenAccess(String host, Settings settings, SettingProblems findings) {
         Source source = settings.source(Keys.BIND_ADDRESS);
         String danger = "whoever can reach " + host + " may read, send and delete everything.";
         if (settings.usable(Keys.ALLOW_OPEN_ACCESS).orElse(false)) {
@@ -33,7 +33,7 @@ final class Protections {
         }
     }
 
-    private static void checkTls(Settings settings, Findings findings) {
+    private static void checkTls(Settings settings, SettingProblems findings) {
         TlsMode mode = settings.usable(Keys.TLS_MODE).orElse(null);
         ClientCertificates asked = settings.usable(Keys.TLS_CLIENT_AUTH).orElse(ClientCertificates.NONE);
         BiConsumer<Setting<?>, Setting<?>> needs = (asker, needed) -> {

@@ -13,10 +13,10 @@ final class Resolver {
     /** It matches every word, with or without an equals sign, so that no part of a long value is scanned twice. */
     private static final Pattern WORD = Pattern.compile("([A-Za-z][A-Za-z0-9.]*+)\\h*+=?");
 
-    private final Findings findings;
+    private final SettingProblems findings;
     private final Map<String, Assignment> winners = new HashMap<>();
 
-    private Resolver(Findings findings) {
+    private Resolver(SettingProblems findings) {
         this.findings = findings;
     }
 
@@ -24,7 +24,7 @@ final class Resolver {
      * @param assignments weakest first
      * @return the last assignment of each key, by the key's present name; usable only if there is no problem
      */
-    static Map<String, Assignment> resolve(List<Assignment> assignments, Findings findings) {
+    static Map<String, Assignment> resolve(List<Assignment> assignments, SettingProblems findings) {
         Resolver resolver = new Resolver(findings);
         for (Assignment assignment : assignments) {
             resolver.winners.put(presentName(assignment), assignment);

@@ -40,7 +40,7 @@ public final class Settings {
      * @throws SettingsException with every problem found
      */
     public static Settings load(@Nullable Path file, Map<String, String> environment, List<String> flags) {
-        Findings findings = new Findings();
+        SettingProblems findings = new SettingProblems();
         List<Assignment> assignments = new ArrayList<>();
         if (file != null) {
             assignments.addAll(SettingsFile.read(file, findings));
@@ -58,7 +58,7 @@ public final class Settings {
     public static Settings of(Map<String, String> values) {
         List<Assignment> assignments = new ArrayList<>();
         new TreeMap<>(values).forEach((key, value) -> assignments.add(new Assignment(key, value, Source.CODE)));
-        return checked(assignments, new Findings(), null);
+        return checked(assignments, new SettingProblems(), null);
     }
 
     /**
@@ -78,7 +78,7 @@ public final class Settings {
         }
         List<Assignment> assignments = new ArrayList<>(given.values());
         overrides.forEach((key, value) -> assignments.add(new Assignment(key, value, Source.OVERRIDE)));
-        return checked(assignments, new Findings(), origin);
+        return checked(assignments, new SettingProblems(), origin);
     }
 
     /** The value, only if it was given. */
@@ -129,7 +129,7 @@ public final class Settings {
         return Optional.ofNullable(given.get(setting.name()));
     }
 
-    private static Settings checked(List<Assignment> assignments, Findings findings, @Nullable Origin origin) {
+    private static Settings checked(List<Assignment> assignments, SettingProblems findings, @Nullable Origin origin) {
         Map<String, Assignment> given = Resolver.resolve(assignments, findings);
         Combinations.check(new Settings(given, List.of(), null), findings);
         findings.throwIfProblems();

@@ -24,15 +24,15 @@ final class SettingsFile {
     private static final List<String> COMMENT_MARKS = List.of("#", "＃", "!", ";", "//");
 
     private final Path file;
-    private final Findings findings;
+    private final SettingProblems findings;
     private final List<Assignment> assignments = new ArrayList<>();
 
-    private SettingsFile(Path file, Findings findings) {
+    private SettingsFile(Path file, SettingProblems findings) {
         this.file = file;
         this.findings = findings;
     }
 
-    static List<Assignment> read(Path file, Findings findings) {
+    static List<Assignment> read(Path file, SettingProblems findings) {
         try {
             return new SettingsFile(file, findings).readLines(FileText.read(file, MAX_BYTES));
         } catch (IOException e) {

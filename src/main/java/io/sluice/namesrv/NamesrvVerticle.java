@@ -2,7 +2,7 @@ package io.sluice.namesrv;
 
 import io.sluice.cluster.RouteTable;
 import io.sluice.cluster.Serving;
-import io.sluice.security.Entrance;
+import io.sluice.security.SecureListener;
 import io.sluice.wire.frame.Connection;
 import io.sluice.wire.server.FrameServer;
 import io.sluice.wire.server.Protocol;
@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 public final class NamesrvVerticle extends VerticleBase {
     private final String host;
     private final RouteTable routes;
-    private final Entrance entrance;
+    private final SecureListener entrance;
     private final BiFunction<Connection, Context, Protocol> stock;
     private @Nullable FrameServer server;
     private volatile int port;
@@ -26,7 +26,7 @@ public final class NamesrvVerticle extends VerticleBase {
             String host,
             int port,
             RouteTable routes,
-            Entrance entrance,
+            SecureListener entrance,
             BiFunction<Connection, Context, Protocol> stock) {
         this.entrance = entrance;
         this.host = host;
@@ -56,7 +56,7 @@ public final class NamesrvVerticle extends VerticleBase {
         });
         server = entrance.server(
                 vertx,
-                (connection, visitor) -> new Entrance.Protocols(
+                (connection, visitor) -> new SecureListener.Protocols(
                         new RouteCalls(routes, watches, connection, context), stock.apply(connection, context)));
         return server.listen(host, port, routes.listener().isEmpty() ? "namesrvPort" : "namesrvListeners")
                 .onSuccess(actual -> port = actual);

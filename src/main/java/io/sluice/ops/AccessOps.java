@@ -1,7 +1,7 @@
 package io.sluice.ops;
 
 import io.sluice.catalog.Catalog;
-import io.sluice.catalog.Cause;
+import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.access.Quota;
 import io.sluice.catalog.access.Secret;
 import io.sluice.catalog.access.Token;
@@ -15,23 +15,23 @@ import io.sluice.catalog.command.PutUser;
 import io.sluice.catalog.command.Records;
 import io.sluice.catalog.command.RevokeToken;
 import io.sluice.catalog.command.UserEdit;
-import io.sluice.catalog.journal.CatalogKeeper;
+import io.sluice.catalog.journal.CatalogStore;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
 import io.sluice.ops.view.IssuedToken;
 import io.sluice.ops.view.Page;
 import io.sluice.ops.view.QuotaView;
 import io.sluice.ops.view.UserView;
+import io.sluice.security.Authenticator;
 import io.sluice.security.Caller;
 import io.sluice.security.Passwords;
-import io.sluice.security.Proofs;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /** Shows and changes users, tokens and quotas. A secret is made here, and told once, to whoever asked for it. */
-public record AccessOps(CatalogKeeper catalog, Context context) {
+public record AccessOps(CatalogStore catalog, Context context) {
     public Page<UserView> users(Paging paging) {
         return paging.byName(
                 catalog.current().access().users().values().stream().map(user -> UserView.of(user, null)),
@@ -47,7 +47,7 @@ public record AccessOps(CatalogKeeper catalog, Context context) {
         return act(command).map(after -> UserView.of(find(after, command.name()), newKey));
     }
 
-    public Future<UserView> setPassword(String name, String password, Cause cause) {
+    public Future<UserView> setPassword(String name, String password, RequestContext cause) {
         return context.executeBlocking(() -> Passwords.hash(password), false).compose(hash -> {
             UserEdit edit = new UserEdit(null, null, null, null, hash);
             return put(new PutUser(name, PutUser.Mode.CHANGE, edit, null, cause), null)
@@ -66,8 +66,8 @@ public record AccessOps(CatalogKeeper catalog, Context context) {
         });
     }
 
-    public Action<IssuedToken> issueToken(String user, String label, long validForMs, Cause cause) {
-        Secret token = Proofs.newUserToken(user);
+    public Action<IssuedToken> issueToken(String user, String label, long validForMs, RequestContext cause) {
+        Secret token = Authenticator.newUserToken(user);
         Secret hash = Token.hashOf(token.text());
         return act(new IssueToken(user, label, hash, validForMs, cause)).map(after -> {
             Token kept = find(after, user).tokens().stream()
@@ -82,13 +82,13 @@ public record AccessOps(CatalogKeeper catalog, Context context) {
         return act(command);
     }
 
-    public Action<IssuedToken> rotateSendToken(String topic, long graceMs, Cause cause) {
-        Secret token = Proofs.newSendToken(topic);
+    public Action<IssuedToken> rotateSendToken(String topic, long graceMs, RequestContext cause) {
+        Secret token = Authenticator.newSendToken(topic);
         return act(new PutSendToken(topic, token, graceMs, cause))
                 .map(after -> new IssuedToken(token.text(), null, null, Caller.HOLDER_OF + topic));
     }
 
-    public Action<Catalog> revokeSendToken(String topic, Cause cause) {
+    public Action<Catalog> revokeSendToken(String topic, RequestContext cause) {
         return act(new PutSendToken(topic, null, 0, cause));
     }
 
@@ -103,7 +103,7 @@ public record AccessOps(CatalogKeeper catalog, Context context) {
                         Records.find("quota", command.name(), after.access().quotas(), Quota::version, null)));
     }
 
-    public Action<Catalog> deleteQuota(String name, @Nullable Long expectedVersion, Cause cause) {
+    public Action<Catalog> deleteQuota(String name, @Nullable Long expectedVersion, RequestContext cause) {
         return act(new PutQuota(name, 0, 0, expectedVersion, cause));
     }
 

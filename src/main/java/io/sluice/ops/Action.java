@@ -3,7 +3,7 @@ package io.sluice.ops;
 import io.sluice.catalog.Catalog;
 import io.sluice.catalog.command.Command;
 import io.sluice.catalog.command.Transition;
-import io.sluice.catalog.journal.CatalogKeeper;
+import io.sluice.catalog.journal.CatalogStore;
 import io.sluice.model.SluiceException;
 import io.sluice.ops.view.Preview;
 import io.vertx.core.Context;
@@ -24,7 +24,7 @@ public final class Action<T> {
     }
 
     /** A command is a pure function, so its dry run is the same code on this node's copy of the catalog. */
-    public static Action<Catalog> of(Command command, CatalogKeeper catalog, Context context) {
+    public static Action<Catalog> of(Command command, CatalogStore catalog, Context context) {
         return new Action<>(
                 () -> context.executeBlocking(() -> previewOf(command.applyTo(catalog.current())), false),
                 () -> catalog.submit(command, context));

@@ -2,10 +2,10 @@ package io.sluice.ops;
 
 import io.sluice.catalog.AuditEntry;
 import io.sluice.catalog.Catalog;
-import io.sluice.catalog.Cause;
+import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.command.RecordAction;
 import io.sluice.catalog.journal.AuditFiles;
-import io.sluice.catalog.journal.CatalogKeeper;
+import io.sluice.catalog.journal.CatalogStore;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
 import io.sluice.ops.view.AuditView;
@@ -34,7 +34,7 @@ public final class AuditOps {
             @Nullable Instant to) {
 
         boolean admits(AuditEntry entry) {
-            Cause cause = entry.cause();
+            RequestContext cause = entry.cause();
             return (subject == null || subject.equals(entry.subject()))
                     && (actor == null || Paging.has(cause.actor() + " " + cause.address(), actor))
                     && (action == null || action == entry.action())
@@ -54,7 +54,7 @@ public final class AuditOps {
     }
 
     /** For what has been done on the brokers, so a catalog without a quorum is no reason to say that it failed. */
-    public static Future<Void> record(RecordAction action, CatalogKeeper catalog, Context context) {
+    public static Future<Void> record(RecordAction action, CatalogStore catalog, Context context) {
         return catalog.submit(action, context)
                 .onFailure(failure ->
                         LoggerFactory.getLogger(AuditOps.class).warn("Not in the audit log: {}", action.summary()))

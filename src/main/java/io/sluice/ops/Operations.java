@@ -1,15 +1,13 @@
 package io.sluice.ops;
 
 import io.sluice.broker.operate.BrokerAccess;
-import io.sluice.catalog.journal.CatalogKeeper;
-import io.sluice.cluster.Attendance;
+import io.sluice.catalog.journal.CatalogStore;
+import io.sluice.cluster.QuorumStatus;
 import io.sluice.cluster.RouteTable;
 import io.sluice.ops.alert.GroupAlerts;
 import io.sluice.ops.cluster.BrokerOps;
 import io.sluice.ops.cluster.ClientOps;
 import io.sluice.ops.cluster.NodeOps;
-import io.sluice.ops.figure.FigureOps;
-import io.sluice.ops.figure.HistoryOps;
 import io.sluice.ops.group.BacklogOps;
 import io.sluice.ops.group.ConsumerOps;
 import io.sluice.ops.group.DeadLetterOps;
@@ -23,6 +21,8 @@ import io.sluice.ops.message.TransactionOps;
 import io.sluice.ops.settings.ConfigOps;
 import io.sluice.ops.settings.OwnSettings;
 import io.sluice.ops.settings.SettingsAccess;
+import io.sluice.ops.stats.HistoryOps;
+import io.sluice.ops.stats.StatsOps;
 import io.sluice.ops.topic.MoveOps;
 import io.sluice.ops.topic.RetireOps;
 import io.sluice.ops.topic.TopicOps;
@@ -35,7 +35,7 @@ import org.jspecify.annotations.Nullable;
 /** Every operation, for one event loop. A refusal is a {@code SluiceException}, thrown or in the future. */
 public record Operations(
         TopicOps topics,
-        FigureOps figures,
+        StatsOps figures,
         SendOps sends,
         ReadOps reads,
         ReceiveOps receives,
@@ -57,13 +57,13 @@ public record Operations(
     /** {@code brokers} gives the way to a broker by its name. {@code attendance} is null if standalone. */
     public static Operations on(
             Context context,
-            CatalogKeeper catalog,
+            CatalogStore catalog,
             RouteTable routes,
             Function<String, BrokerAccess> brokers,
-            @Nullable Supplier<CompletableFuture<Attendance>> attendance,
+            @Nullable Supplier<CompletableFuture<QuorumStatus>> attendance,
             OwnSettings settings,
             int maxMessageBytes) {
-        FigureOps figures = new FigureOps(catalog, brokers, context);
+        StatsOps figures = new StatsOps(catalog, brokers, context);
         return new Operations(
                 new TopicOps(catalog, routes, brokers, figures, context),
                 figures,

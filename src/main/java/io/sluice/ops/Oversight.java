@@ -1,7 +1,7 @@
 package io.sluice.ops;
 
 import io.sluice.catalog.journal.AuditFiles;
-import io.sluice.catalog.journal.CatalogKeeper;
+import io.sluice.catalog.journal.CatalogStore;
 import io.sluice.cluster.RouteTable;
 import io.sluice.ops.alert.AlertOps;
 import io.sluice.ops.cluster.MasterOps;
@@ -26,7 +26,7 @@ public record Oversight(
 
     public static Oversight of(
             Operations ops,
-            CatalogKeeper catalog,
+            CatalogStore catalog,
             RouteTable routes,
             AuditFiles archive,
             String nodeId,

@@ -1,11 +1,11 @@
 package io.sluice.security;
 
 import io.sluice.catalog.AuditEntry;
-import io.sluice.catalog.Cause;
+import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.command.RecordAction;
-import io.sluice.catalog.journal.CatalogKeeper;
+import io.sluice.catalog.journal.CatalogStore;
 import io.sluice.model.Address;
-import io.sluice.thread.Steady;
+import io.sluice.thread.MonotonicClock;
 import io.vertx.core.Future;
 import java.net.InetSocketAddress;
 import java.util.HashSet;
@@ -27,19 +27,19 @@ final class Denials {
     private static final Logger LOG = LoggerFactory.getLogger(Denials.class);
     private static final long MINUTE_MS = 60_000;
 
-    private final CatalogKeeper catalog;
+    private final CatalogStore catalog;
     private final Set<String> recorded = new HashSet<>();
-    private long sinceMs = Steady.nowMs();
+    private long sinceMs = MonotonicClock.nowMs();
     private long unrecorded;
     private int ofNobody;
 
-    Denials(CatalogKeeper catalog) {
+    Denials(CatalogStore catalog) {
         this.catalog = catalog;
     }
 
     synchronized void record(@Nullable String user, InetSocketAddress from, String subject, String sentence) {
-        if (Steady.nowMs() - sinceMs >= MINUTE_MS) {
-            sinceMs = Steady.nowMs();
+        if (MonotonicClock.nowMs() - sinceMs >= MINUTE_MS) {
+            sinceMs = MonotonicClock.nowMs();
             recorded.clear();
             ofNobody = 0;
         }
@@ -56,7 +56,8 @@ final class Denials {
             return;
         }
         unrecorded = 0;
-        Cause cause = Cause.now(user == null ? "nobody" : user, new Address(host, from.getPort()).toString());
+        RequestContext cause =
+                RequestContext.now(user == null ? "nobody" : user, new Address(host, from.getPort()).toString());
         Future.fromCompletionStage(catalog.submit(new RecordAction(AuditEntry.Action.DENY, subject, summary, cause)))
                 .onFailure(failure -> LOG.debug("A denial is missing from the audit log", failure));
     }

@@ -2,8 +2,8 @@ package io.sluice.security;
 
 import io.sluice.catalog.Catalog;
 import io.sluice.catalog.access.Sponsor;
-import io.sluice.catalog.journal.CatalogKeeper;
-import io.sluice.thread.Steady;
+import io.sluice.catalog.journal.CatalogStore;
+import io.sluice.thread.MonotonicClock;
 import java.net.InetSocketAddress;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -11,12 +11,12 @@ import org.jspecify.annotations.Nullable;
 /** A node's access control. Thread-safe. */
 public final class Guard {
     private final boolean enforced;
-    private final CatalogKeeper catalog;
+    private final CatalogStore catalog;
     private final Denials denials;
-    private final GuessLimit guesses = new GuessLimit(Steady::nowMs);
+    private final LoginThrottle guesses = new LoginThrottle(MonotonicClock::nowMs);
     private final Quotas quotas = new Quotas(System::nanoTime);
 
-    public Guard(boolean enforced, CatalogKeeper catalog) {
+    public Guard(boolean enforced, CatalogStore catalog) {
         this.enforced = enforced;
         this.catalog = catalog;
         this.denials = new Denials(catalog);
@@ -27,12 +27,12 @@ public final class Guard {
     }
 
     /** For a connection, or an HTTP request. */
-    public Visitor visitorFrom(InetSocketAddress peer) {
-        return new Visitor(this, peer);
+    public SecurityContext visitorFrom(InetSocketAddress peer) {
+        return new SecurityContext(this, peer);
     }
 
     /** Whether what that sponsor set up may go on. */
-    public boolean stillAllows(@Nullable Sponsor sponsor, List<Need> needs) {
+    public boolean stillAllows(@Nullable Sponsor sponsor, List<RequiredPermission> needs) {
         return !enforced || Policy.stillAllows(catalog(), sponsor, needs);
     }
 
@@ -44,7 +44,7 @@ public final class Guard {
         return denials;
     }
 
-    GuessLimit guesses() {
+    LoginThrottle guesses() {
         return guesses;
     }
 

@@ -6,7 +6,7 @@ import io.sluice.catalog.access.Token;
 import io.sluice.catalog.access.User;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
-import io.sluice.thread.Steady;
+import io.sluice.thread.MonotonicClock;
 import io.sluice.wire.crypto.Hmac;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
@@ -47,7 +47,7 @@ public final class Logins {
     }
 
     /** Completes if the password is that user's, who the visitor then is. */
-    public Future<Caller> checkPassword(Visitor visitor, String name, String password) {
+    public Future<Caller> checkPassword(SecurityContext visitor, String name, String password) {
         InetAddress from = visitor.address();
         if (waiting.size() >= MAX_WAITING || Collections.frequency(waiting, from) >= MAX_WAITING_FROM_ONE_ADDRESS) {
             throw new SluiceException(
@@ -62,23 +62,23 @@ public final class Logins {
                 .andThen(done -> waiting.remove(from))
                 .map(fits -> {
                     Caller caller = new Caller(name, later -> Objects.equals(hash, passwordOf(later, name)));
-                    visitor.identify(fits ? caller : null, "The password for " + Proofs.quoteClaimed(name));
+                    visitor.identify(fits ? caller : null, "The password for " + Authenticator.quoteClaimed(name));
                     visitor.guesses().onSuccess(from, name);
                     return caller;
                 });
     }
 
-    public void checkSecretKey(Visitor visitor, String name, String secretKey) {
+    public void checkSecretKey(SecurityContext visitor, String name, String secretKey) {
         visitor.identifyBy(
                 name,
-                () -> Proofs.byKey(visitor.catalog(), name, key -> Hmac.areEqual(key, secretKey)),
-                "The secret key for " + Proofs.quoteClaimed(name));
+                () -> Authenticator.byKey(visitor.catalog(), name, key -> Hmac.areEqual(key, secretKey)),
+                "The secret key for " + Authenticator.quoteClaimed(name));
     }
 
     /** Guesses count against the part that says whose token it is, apart from those at that user's key. */
-    public void checkToken(Visitor visitor, String token) {
+    public void checkToken(SecurityContext visitor, String token) {
         String owner = token.substring(0, token.lastIndexOf('.') + 1);
-        visitor.identifyBy(owner, () -> Proofs.byToken(visitor.catalog(), token), "The token");
+        visitor.identifyBy(owner, () -> Authenticator.byToken(visitor.catalog(), token), "The token");
     }
 
     /** Returns the session's id. It ends early if the user's password changes. */
@@ -93,8 +93,8 @@ public final class Logins {
         }
         String id = Secret.random().text();
         Secret key = Token.hashOf(id);
-        long endsAtMs = Steady.nowMs() + SESSION_LASTS.toMillis();
-        Predicate<Catalog> lasts = later -> sessions.containsKey(key) && Steady.nowMs() < endsAtMs;
+        long endsAtMs = MonotonicClock.nowMs() + SESSION_LASTS.toMillis();
+        Predicate<Catalog> lasts = later -> sessions.containsKey(key) && MonotonicClock.nowMs() < endsAtMs;
         sessions.put(key, new Caller(user.name(), lasts.and(user.isStillProved())));
         return id;
     }

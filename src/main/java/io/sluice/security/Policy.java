@@ -19,23 +19,25 @@ final class Policy {
 
     private Policy() {}
 
-    static boolean allows(Catalog now, Caller caller, InetAddress from, Need need) {
+    static boolean allows(Catalog now, Caller caller, InetAddress from, RequiredPermission need) {
         String ownTopic = caller.topic();
         if (ownTopic != null) {
-            return need == Need.Rank.KNOWN || need.equals(Need.topic(Right.PUBLISH, ownTopic)) || isSideSend(now, need);
+            return need == RequiredPermission.Rank.KNOWN
+                    || need.equals(RequiredPermission.topic(Right.PUBLISH, ownTopic))
+                    || isSideSend(now, need);
         }
         return allows(now, caller.name(), from, need);
     }
 
     /** Whether what that sponsor set up may go on. What has none was set up by whoever ran the cluster. */
-    static boolean stillAllows(Catalog now, @Nullable Sponsor sponsor, List<Need> needs) {
+    static boolean stillAllows(Catalog now, @Nullable Sponsor sponsor, List<RequiredPermission> needs) {
         return sponsor == null
                 || needs.stream()
                         .allMatch(need ->
                                 allows(now, sponsor.user(), sponsor.from().network(), need));
     }
 
-    private static boolean allows(Catalog now, String name, InetAddress from, Need need) {
+    private static boolean allows(Catalog now, String name, InetAddress from, RequiredPermission need) {
         User user = now.access().users().get(name);
         if (user == null || !AddressRange.admit(user.networks(), from)) {
             return false;
@@ -43,16 +45,16 @@ final class Policy {
         if (user.role() == User.Role.ADMIN) {
             return true;
         }
-        if (need instanceof Need.CopiesOf copies) {
+        if (need instanceof RequiredPermission.CopiesOf copies) {
             return copies.parts(now).stream().allMatch(part -> allows(now, name, from, part));
         }
-        if (need instanceof Need.On on) {
+        if (need instanceof RequiredPermission.On on) {
             boolean onlyReads = on.right() == Right.CONSUME && on.kind() == Grant.Kind.TOPIC;
             return user.role() == User.Role.VIEWER
                     ? onlyReads && holds(now, user, from, on)
                     : holds(now, user, from, on) || isSideSend(now, need);
         }
-        return switch ((Need.Rank) need) {
+        return switch ((RequiredPermission.Rank) need) {
             case KNOWN, USER -> true;
             case MEMBER -> user.role() == User.Role.MEMBER;
             case VIEWER -> user.role() == User.Role.VIEWER;
@@ -61,7 +63,7 @@ final class Policy {
     }
 
     /** A pattern gives nothing on the system's topics, which hold what all teams sent. They must be named. */
-    private static boolean holds(Catalog now, User user, InetAddress from, Need.On need) {
+    private static boolean holds(Catalog now, User user, InetAddress from, RequiredPermission.On need) {
         Topic topic = need.kind() == Grant.Kind.TOPIC ? now.findTopic(need.name()) : null;
         boolean mustBeNamed = topic != null && topic.origin() == Topic.Origin.SYSTEM;
         boolean granted = false;
@@ -79,7 +81,7 @@ final class Policy {
         return granted || owners(now, need, topic).contains(user.name());
     }
 
-    private static List<String> owners(Catalog now, Need.On need, @Nullable Topic topic) {
+    private static List<String> owners(Catalog now, RequiredPermission.On need, @Nullable Topic topic) {
         if (topic != null) {
             return topic.profile().owners();
         }
@@ -88,8 +90,8 @@ final class Policy {
     }
 
     /** Clients send their traces and replies by themselves, beside what they were given rights for. */
-    private static boolean isSideSend(Catalog now, Need need) {
-        if (!(need instanceof Need.On on) || on.right() != Right.PUBLISH) {
+    private static boolean isSideSend(Catalog now, RequiredPermission need) {
+        if (!(need instanceof RequiredPermission.On on) || on.right() != Right.PUBLISH) {
             return false;
         }
         Topic topic = now.findTopic(on.name());

@@ -10,7 +10,7 @@ import io.sluice.config.Settings;
 import io.sluice.config.TlsMode;
 import io.sluice.thread.Threads;
 import io.sluice.wire.crypto.Pem;
-import io.sluice.wire.server.Door;
+import io.sluice.wire.server.ConnectionLimiter;
 import io.vertx.core.http.ClientAuth;
 import io.vertx.core.net.ServerSSLOptions;
 import java.io.IOException;
@@ -68,8 +68,8 @@ public final class ServerTls implements AutoCloseable {
                 : new ServerTls(settings, mode);
     }
 
-    public Door.Tls forFrames() {
-        return new Door.Tls(() -> loaded.forFrames(), isRequired);
+    public ConnectionLimiter.Tls forFrames() {
+        return new ConnectionLimiter.Tls(() -> loaded.forFrames(), isRequired);
     }
 
     public ServerSSLOptions forHttp() {

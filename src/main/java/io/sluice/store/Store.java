@@ -17,7 +17,7 @@ import io.sluice.store.log.Write;
 import io.sluice.store.state.BroadcastTable;
 import io.sluice.store.state.HeldTable;
 import io.sluice.store.state.JumpTable;
-import io.sluice.store.state.LoanTable;
+import io.sluice.store.state.LeaseTable;
 import io.sluice.store.state.LockTable;
 import io.sluice.store.state.Mutation;
 import io.sluice.store.state.OffsetTable;
@@ -135,7 +135,7 @@ public final class Store implements Closeable {
         return log.state().jumps();
     }
 
-    public LoanTable leases() {
+    public LeaseTable leases() {
         return log.state().leases();
     }
 

@@ -23,7 +23,7 @@ public final class BrokerClock implements InstantSource {
 
     /** The system's clocks. {@code steadyMs} never steps, and has any origin. */
     public record Source(LongSupplier wallMs, LongSupplier steadyMs) {
-        public static final Source SYSTEM = new Source(System::currentTimeMillis, Steady::nowMs);
+        public static final Source SYSTEM = new Source(System::currentTimeMillis, MonotonicClock::nowMs);
     }
 
     /**

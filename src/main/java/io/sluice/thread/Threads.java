@@ -57,9 +57,11 @@ public final class Threads {
 
     /** Waits on a monitor that the caller holds, and returns whether the condition came to hold in time. */
     public static boolean await(Object monitor, BooleanSupplier condition, long patienceMs) {
-        long untilMs = Steady.nowMs() + patienceMs;
+        long untilMs = MonotonicClock.nowMs() + patienceMs;
         try {
-            for (long leftMs = patienceMs; leftMs > 0 && !condition.getAsBoolean(); leftMs = untilMs - Steady.nowMs()) {
+            for (long leftMs = patienceMs;
+                    leftMs > 0 && !condition.getAsBoolean();
+                    leftMs = untilMs - MonotonicClock.nowMs()) {
                 monitor.wait(leftMs);
             }
         } catch (InterruptedException e) {
@@ -70,9 +72,9 @@ public final class Threads {
 
     /** The same, for a condition that nobody signals. */
     public static boolean poll(BooleanSupplier condition, long patienceMs) {
-        long untilMs = Steady.nowMs() + patienceMs;
+        long untilMs = MonotonicClock.nowMs() + patienceMs;
         while (!condition.getAsBoolean()) {
-            if (Steady.nowMs() >= untilMs || Thread.currentThread().isInterrupted()) {
+            if (MonotonicClock.nowMs() >= untilMs || Thread.currentThread().isInterrupted()) {
                 return false;
             }
             pause(POLL_EVERY_MS);

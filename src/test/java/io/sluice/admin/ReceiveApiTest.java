@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.sluice.client.BlockingReceiver;
 import io.sluice.client.SluiceClient;
-import io.sluice.rocketmq.StockClients;
+import io.sluice.protocol.remoting.RemotingClients;
 import io.sluice.testing.Http;
 import io.sluice.testing.TestCluster;
 import io.sluice.testing.TestNode;
@@ -200,7 +200,7 @@ class ReceiveApiTest {
     }
 
     private void consumeCarelessly(Random random, String member, Set<String> handled) {
-        StockClients.soon().until(() -> {
+        RemotingClients.soon().until(() -> {
             String request = "{'limit':20,'waitMs':50,'ackTimeoutMs':300,'member':'" + member + "'}";
             for (JsonNode item : receive(request).json().get("items")) {
                 int fate = random.nextInt(20);

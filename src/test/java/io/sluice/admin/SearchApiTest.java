@@ -2,7 +2,7 @@ package io.sluice.admin;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.sluice.rocketmq.StockClients;
+import io.sluice.protocol.remoting.RemotingClients;
 import io.sluice.testing.Events;
 import io.sluice.testing.Http;
 import io.sluice.testing.TestNode;
@@ -187,7 +187,7 @@ class SearchApiTest {
                             .text("/detail"))
                     .contains("64 tails");
             tails.remove(0).close();
-            StockClients.soon()
+            RemotingClients.soon()
                     .until(() -> busy.call("HEAD", "topics/t/tail", "").status() == 200);
         }
         for (Events tail : tails) {
@@ -211,7 +211,7 @@ class SearchApiTest {
 
     private static Instant nextMillisecond() {
         long next = System.currentTimeMillis() + 1;
-        StockClients.soon().until(() -> System.currentTimeMillis() >= next);
+        RemotingClients.soon().until(() -> System.currentTimeMillis() >= next);
         return Instant.ofEpochMilli(next);
     }
 

@@ -35,11 +35,11 @@ import io.sluice.wire.call.Prepare;
 import io.sluice.wire.call.Produce;
 import io.sluice.wire.call.Produced;
 import io.sluice.wire.call.Recall;
+import io.sluice.wire.call.Receive;
+import io.sluice.wire.call.ReceiveResult;
 import io.sluice.wire.call.RouteChanged;
 import io.sluice.wire.call.Settlement;
 import io.sluice.wire.call.Subscribe;
-import io.sluice.wire.call.Take;
-import io.sluice.wire.call.Taken;
 import io.sluice.wire.frame.Frame;
 import io.vertx.core.Future;
 import java.io.IOException;
@@ -216,15 +216,15 @@ class BrokerLimitsTest {
         call(Call.SUBSCRIBE, subscription(1, topic, topicId, true));
         // Until the broker has seen that the queue is empty, it wakes whoever waits.
         produce(new Produce.Item(topicId, 0, Sequence.NONE, Batches.of("x")));
-        List<Taken.Loan> lent = await().until(
-                        () -> Call.read(call(Call.TAKE, new Take(1, 2, 0, 600_000)), Taken::read)
+        List<ReceiveResult.Loan> lent = await().until(
+                        () -> Call.read(call(Call.TAKE, new Receive(1, 2, 0, 600_000)), ReceiveResult::read)
                                 .loans(),
                         loans -> !loans.isEmpty());
         call(Call.SETTLE, new Settlement(topic, topicId, List.of(lent.get(0).id()), Settlement.Answer.ACK));
-        call(Call.TAKE, new Take(1, 1, 0, 0));
+        call(Call.TAKE, new Receive(1, 1, 0, 0));
 
         Frame refusal = firstAnswerTo(
-                many(10_001, number -> Call.TAKE.request(1000 + number, new Take(1, 0, 10_000, 0), Batches.HEAP)));
+                many(10_001, number -> Call.TAKE.request(1000 + number, new Receive(1, 0, 10_000, 0), Batches.HEAP)));
 
         assertThat(Call.failureIn(refusal)).hasMessageContaining("10000 requests");
     }
@@ -347,10 +347,12 @@ class BrokerLimitsTest {
     }
 
     private void assertLends(int subscription, int most, String named) throws IOException {
-        Take take = new Take(subscription, 1001, 0, 600_000);
+        Receive take = new Receive(subscription, 1001, 0, 600_000);
         int lent = 0;
         while (lent < most) {
-            lent += Call.read(call(Call.TAKE, take), Taken::read).loans().size();
+            lent += Call.read(call(Call.TAKE, take), ReceiveResult::read)
+                    .loans()
+                    .size();
         }
         assertThat(lent).isEqualTo(most);
         assertThatThrownBy(() -> call(Call.TAKE, take)).hasMessageContaining(named);

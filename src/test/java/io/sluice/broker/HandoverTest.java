@@ -10,10 +10,10 @@ import io.sluice.testing.TestNode;
 import io.sluice.wire.call.Body;
 import io.sluice.wire.call.Call;
 import io.sluice.wire.call.Commit;
-import io.sluice.wire.call.CreateTopic;
+import io.sluice.wire.call.CreateTopicRequest;
 import io.sluice.wire.call.Credit;
 import io.sluice.wire.call.Deliver;
-import io.sluice.wire.call.Grant;
+import io.sluice.wire.call.QueueGrant;
 import io.sluice.wire.call.Revoke;
 import io.sluice.wire.call.RouteAnswer;
 import io.sluice.wire.call.Subscribe;
@@ -40,7 +40,7 @@ class HandoverTest {
         node = TestNode.start(directory);
         first = new RawClient(node.brokerPort());
         second = new RawClient(node.brokerPort());
-        Frame created = first.call(Call.CREATE_TOPIC, new CreateTopic("orders", 2, false, "test"));
+        Frame created = first.call(Call.CREATE_TOPIC, new CreateTopicRequest("orders", 2, false, "test"));
         topicId = Call.read(created, RouteAnswer::read).route().id();
         for (int i = 0; i < 6; i++) {
             first.send("orders", i % 2, "m" + i);
@@ -60,7 +60,7 @@ class HandoverTest {
 
         assertThat(commit(revoke, 2, true).code()).isZero();
 
-        Grant grant = Call.read(next(second, Call.GRANT), Grant::read);
+        QueueGrant grant = Call.read(next(second, Call.GRANT), QueueGrant::read);
         assertThat(List.of(grant.queue(), grant.offset())).isEqualTo(List.of(revoke.queue(), 2L));
         assertThat(Call.failureIn(commit(revoke, 3, false)).code()).isEqualTo(ErrorCode.NOT_OWNER);
         assertThat(first.call(14, "consumerGroup=billing", "topic=orders", "queueId=" + revoke.queue())
@@ -78,7 +78,8 @@ class HandoverTest {
             return commit(revoke, 1, false).code() == ErrorCode.NOT_OWNER.number();
         });
 
-        assertThat(Call.read(next(second, Call.GRANT), Grant::read).offset()).isEqualTo(1);
+        assertThat(Call.read(next(second, Call.GRANT), QueueGrant::read).offset())
+                .isEqualTo(1);
     }
 
     @Test

@@ -1,6 +1,6 @@
 package io.sluice.broker;
 
-import static io.sluice.rocketmq.StockClients.soon;
+import static io.sluice.protocol.remoting.RemotingClients.soon;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 

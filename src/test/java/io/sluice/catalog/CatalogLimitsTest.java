@@ -27,7 +27,7 @@ import io.sluice.catalog.command.RegisterBroker;
 import io.sluice.catalog.command.TopicEdit;
 import io.sluice.catalog.command.Transition;
 import io.sluice.catalog.command.UserEdit;
-import io.sluice.catalog.govern.Rule;
+import io.sluice.catalog.policy.Rule;
 import io.sluice.config.Role;
 import io.sluice.model.Address;
 import io.sluice.model.ErrorCode;
@@ -162,12 +162,12 @@ class CatalogLimitsTest extends CatalogTest {
                 "n" + number, new Address("127.0.0.1", number), List.of(Role.BROKER), seat, broker, CAUSE);
     }
 
-    private static Command request(String topic, Cause cause) {
+    private static Command request(String topic, RequestContext cause) {
         return new FileRequest(topic, new ProfileEdit(List.of("payments"), null, null), 0, cause);
     }
 
-    private static Cause after(long ms) {
-        return new Cause("operator", "", CAUSE.timeMs() + ms, "");
+    private static RequestContext after(long ms) {
+        return new RequestContext("operator", "", CAUSE.timeMs() + ms, "");
     }
 
     private static Topic topic(long id) {
@@ -181,7 +181,7 @@ class CatalogLimitsTest extends CatalogTest {
                 null,
                 0,
                 "",
-                Birth.UNKNOWN,
+                CreationInfo.UNKNOWN,
                 Profile.NONE);
     }
 

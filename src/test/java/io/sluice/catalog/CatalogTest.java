@@ -19,7 +19,7 @@ import java.util.stream.Collectors;
 
 /** A catalog that commands are applied to. */
 abstract class CatalogTest {
-    static final Cause CAUSE = new Cause("producer \"组\"\n", "127.0.0.1:4711", 1000, "");
+    static final RequestContext CAUSE = new RequestContext("producer \"组\"\n", "127.0.0.1:4711", 1000, "");
 
     Catalog catalog = Catalog.EMPTY;
 

@@ -182,7 +182,8 @@ class CommandsTest extends CatalogTest {
         LocalDisk disk = new LocalDisk();
         for (int day : List.of(0, 80, 100, 101)) {
             AuditArchive archive = new AuditArchive(disk, directory);
-            Cause cause = new Cause("test", "", Duration.ofDays(day).toMillis(), "");
+            RequestContext cause =
+                    new RequestContext("test", "", Duration.ofDays(day).toMillis(), "");
             for (int i = 0; i < 500; i++) {
                 Change change = apply(new CreateOnFirstSend("t" + day + "-" + i, 1, true, cause));
                 archive.onChange(catalog, change);

@@ -27,7 +27,7 @@ import io.sluice.catalog.command.SubscriptionEdit;
 import io.sluice.catalog.command.TopicEdit;
 import io.sluice.catalog.command.Transition;
 import io.sluice.catalog.command.UserEdit;
-import io.sluice.catalog.govern.Rule;
+import io.sluice.catalog.policy.Rule;
 import io.sluice.model.Names;
 import io.sluice.model.SqlFilter;
 import io.sluice.model.SubscriptionSettings;
@@ -101,7 +101,7 @@ class FieldLimitsTest extends CatalogTest {
     @Test
     void aCauseIsCut() {
         for (int more : List.of(0, 1)) {
-            Cause cause = new Cause(text(512 + more), "", 0, text(1024 + more));
+            RequestContext cause = new RequestContext(text(512 + more), "", 0, text(1024 + more));
 
             assertThat(cause.actor()).hasSize(512);
             assertThat(cause.reason()).hasSize(1024);

@@ -20,8 +20,8 @@ import io.sluice.catalog.command.PutTemplate;
 import io.sluice.catalog.command.Requests;
 import io.sluice.catalog.command.TopicEdit;
 import io.sluice.catalog.command.Transition;
-import io.sluice.catalog.govern.Rule;
-import io.sluice.catalog.govern.TopicRequest;
+import io.sluice.catalog.policy.Rule;
+import io.sluice.catalog.policy.TopicRequest;
 import io.sluice.model.ErrorCode;
 import java.io.IOException;
 import java.util.List;
@@ -158,7 +158,7 @@ class GovernanceTest extends CatalogTest {
     }
 
     private static Command send(String topic, long timeMs) {
-        return new CreateOnFirstSend(topic, 0, false, new Cause("producer", "127.0.0.1:1", timeMs, ""));
+        return new CreateOnFirstSend(topic, 0, false, new RequestContext("producer", "127.0.0.1:1", timeMs, ""));
     }
 
     private static Command rule(String pattern, Rule.Effect effect, String template) {

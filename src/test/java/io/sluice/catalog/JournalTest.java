@@ -31,7 +31,7 @@ import java.util.TreeSet;
 import org.junit.jupiter.api.Test;
 
 class JournalTest {
-    private static final Cause CAUSE = new Cause("test", "", 1000, "");
+    private static final RequestContext CAUSE = new RequestContext("test", "", 1000, "");
     private static final Command REGISTER = new RegisterBroker("node", "broker-a", "DefaultCluster", 3_600_000, CAUSE);
 
     private final List<Damage> damage = new ArrayList<>();

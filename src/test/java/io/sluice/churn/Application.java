@@ -4,7 +4,7 @@ import io.sluice.client.ClientOptions;
 import io.sluice.client.ConsumerOptions;
 import io.sluice.client.SluiceClient;
 import io.sluice.model.SubscriptionSettings.Order;
-import io.sluice.rocketmq.StockClients;
+import io.sluice.protocol.remoting.RemotingClients;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -62,7 +62,7 @@ final class Application {
     }
 
     private AutoCloseable stock(String namesrv) throws MQClientException {
-        StockClients clients = new StockClients(namesrv);
+        RemotingClients clients = new RemotingClients(namesrv);
         DefaultMQPushConsumer mixed = clients.pushConsumer(Team.MIXED.name(), TOPIC, "*");
         mixed.registerMessageListener((MessageListenerConcurrently) (messages, context) -> {
             context.setDelayLevelWhenNextConsume(1);

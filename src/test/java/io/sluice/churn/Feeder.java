@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.sluice.client.SluiceClient;
 import io.sluice.model.Message;
 import io.sluice.model.Receipt;
-import io.sluice.rocketmq.StockClients;
+import io.sluice.protocol.remoting.RemotingClients;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -42,7 +42,7 @@ final class Feeder implements AutoCloseable {
 
     void awaitRounds(int more) {
         int target = rounds() + more;
-        StockClients.soon().until(() -> rounds() >= target);
+        RemotingClients.soon().until(() -> rounds() >= target);
     }
 
     /** Throws if a send has failed. */

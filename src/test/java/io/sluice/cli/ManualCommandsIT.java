@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sluice.config.Settings;
 import io.sluice.model.SqlFilter;
-import io.sluice.rocketmq.Mqadmin;
+import io.sluice.protocol.remoting.Mqadmin;
 import io.sluice.testing.Listing;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sluice.cli.terminal.Terminal;
-import io.sluice.rocketmq.StockClients;
+import io.sluice.protocol.remoting.RemotingClients;
 import io.sluice.testing.Http;
 import io.sluice.testing.TestNode;
 import io.sluice.testing.TestPorts;
@@ -95,7 +95,7 @@ class MessageCommandsTest {
             CompletableFuture<Integer> tail = CompletableFuture.supplyAsync(
                     () -> run("", out, "message tail live --from 1h --count 2 --admin " + its.admin()),
                     job -> new Thread(job).start());
-            StockClients.soon().until(() -> out.size() > 0);
+            RemotingClients.soon().until(() -> out.size() > 0);
 
             own.restart();
             its.ok("message publish live after");

@@ -14,9 +14,9 @@ import io.sluice.model.TopicRoute;
 import io.sluice.wire.batch.Batch;
 import io.sluice.wire.batch.BatchBuilder;
 import io.sluice.wire.call.Call;
+import io.sluice.wire.call.ConfigPush;
 import io.sluice.wire.call.Deliver;
 import io.sluice.wire.call.Produce;
-import io.sluice.wire.call.Steer;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.Iterator;
@@ -86,7 +86,7 @@ class ClientLimitsTest extends ScriptedTest {
         feed.request()
                 .push(
                         Call.STEER,
-                        new Steer(
+                        new ConfigPush(
                                 feed.subscribe().subscription(), 1, true, false, SubscriptionSettings.NONE, List.of()));
         for (int offset = 0; offset < 9; offset++) {
             BatchBuilder builder = new BatchBuilder();

@@ -1,13 +1,13 @@
 package io.sluice.client;
 
-import static io.sluice.rocketmq.StockClients.soon;
+import static io.sluice.protocol.remoting.RemotingClients.soon;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.sluice.model.Message;
 import io.sluice.model.SubscriptionSettings.Order;
-import io.sluice.rocketmq.StockClients;
+import io.sluice.protocol.remoting.RemotingClients;
 import io.sluice.testing.Http;
 import io.sluice.testing.RawClient;
 import io.sluice.testing.TestNode;
@@ -87,8 +87,8 @@ class HandlerTest {
         failing.close();
         node.restart();
 
-        try (StockClients stock = new StockClients(node.namesrvAddress())) {
-            List<MessageExt> received = StockClients.listen(stock.pushConsumer("billing", "orders", "*"));
+        try (RemotingClients stock = new RemotingClients(node.namesrvAddress())) {
+            List<MessageExt> received = RemotingClients.listen(stock.pushConsumer("billing", "orders", "*"));
             soon().until(() -> !received.isEmpty());
 
             assertThat(received.get(0).getTopic()).isEqualTo("orders");

@@ -6,7 +6,7 @@ import static io.sluice.testing.Bounds.assertRange;
 import static io.sluice.testing.Bounds.text;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.sluice.client.internal.errand.Allowance;
+import io.sluice.client.internal.retry.MemoryLimiter;
 import io.sluice.testing.Bounds;
 import io.smallrye.mutiny.Uni;
 import java.time.Duration;
@@ -83,7 +83,7 @@ class OptionLimitsTest extends ScriptedTest {
 
     @Test
     void callsUnderWay() {
-        Allowance allowance = new Allowance();
+        MemoryLimiter allowance = new MemoryLimiter();
 
         assertThat(allowance.take((64 << 20) - 1024 + 1)).isFalse();
         assertThat(allowance.take((64 << 20) - 1024)).isTrue();

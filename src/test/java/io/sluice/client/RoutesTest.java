@@ -13,7 +13,7 @@ import io.sluice.model.SendFailure;
 import io.sluice.model.SluiceException;
 import io.sluice.model.TopicRoute;
 import io.sluice.wire.call.Call;
-import io.sluice.wire.call.CreateTopic;
+import io.sluice.wire.call.CreateTopicRequest;
 import io.sluice.wire.call.RouteAnswer;
 import java.time.Duration;
 import java.util.List;
@@ -95,7 +95,7 @@ class RoutesTest extends ScriptedTest {
         creation.answer(new RouteAnswer(new TopicRoute("fresh", 9, 1, List.of(server.asBroker("a", 1)))));
         sends.forEach(CompletableFuture::join);
 
-        assertThat(creation.read(CreateTopic::read)).isEqualTo(new CreateTopic("fresh", 0, true, "me"));
+        assertThat(creation.read(CreateTopicRequest::read)).isEqualTo(new CreateTopicRequest("fresh", 0, true, "me"));
         assertThat(server.waiting(Call.CREATE_TOPIC)).isEmpty();
         assertThat(broker.queue(0)).isEqualTo(texts);
     }
@@ -121,7 +121,7 @@ class RoutesTest extends ScriptedTest {
         Request creation = server.next(Call.CREATE_TOPIC);
         creation.answer(new RouteAnswer(route));
 
-        assertThat(creation.read(CreateTopic::read)).isEqualTo(new CreateTopic("fresh", 3, false, "me"));
+        assertThat(creation.read(CreateTopicRequest::read)).isEqualTo(new CreateTopicRequest("fresh", 3, false, "me"));
         assertThat(created.join()).isEqualTo(route);
         assertThat(routeOf(client, "fresh")).isEqualTo(route);
     }

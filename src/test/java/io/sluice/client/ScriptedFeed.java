@@ -11,7 +11,7 @@ import io.sluice.wire.batch.BatchBuilder;
 import io.sluice.wire.call.Body;
 import io.sluice.wire.call.Call;
 import io.sluice.wire.call.Deliver;
-import io.sluice.wire.call.Grant;
+import io.sluice.wire.call.QueueGrant;
 import io.sluice.wire.call.Revoke;
 import io.sluice.wire.call.Subscribe;
 import java.util.List;
@@ -37,7 +37,7 @@ record ScriptedFeed(Request request, Subscribe subscribe, long token) {
     }
 
     ScriptedFeed grant(long offset) {
-        request.push(Call.GRANT, new Grant(subscribe.subscription(), 0, token + 1, offset));
+        request.push(Call.GRANT, new QueueGrant(subscribe.subscription(), 0, token + 1, offset));
         return new ScriptedFeed(request, subscribe, token + 1);
     }
 

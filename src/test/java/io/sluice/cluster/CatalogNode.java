@@ -3,7 +3,7 @@ package io.sluice.cluster;
 import static org.awaitility.Awaitility.await;
 
 import io.sluice.catalog.Catalog;
-import io.sluice.catalog.Cause;
+import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.command.Command;
 import io.sluice.catalog.command.CreateGroup;
 import io.sluice.catalog.journal.LocalJournal;
@@ -15,7 +15,7 @@ import io.sluice.store.DataDirectory;
 import io.sluice.store.disk.LocalDisk;
 import io.sluice.store.format.Damage;
 import io.sluice.testing.TestCluster;
-import io.sluice.thread.Steady;
+import io.sluice.thread.MonotonicClock;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -43,12 +43,12 @@ final class CatalogNode implements AutoCloseable {
     }
 
     void start() {
-        long untilMs = Steady.nowMs() + TestCluster.PATIENCE.toMillis();
+        long untilMs = MonotonicClock.nowMs() + TestCluster.PATIENCE.toMillis();
         try {
             directory = DataDirectory.openOrCreate(new LocalDisk(), root, damage::add);
             member = new ClusterMember(
                     options, SMALL, directory, LocalJournal.open(directory.openCatalog()), damage::add);
-            member.join(null, () -> Steady.nowMs() > untilMs);
+            member.join(null, () -> MonotonicClock.nowMs() > untilMs);
         } catch (IOException e) {
             close();
             throw new UncheckedIOException(e.getMessage(), e);
@@ -71,7 +71,7 @@ final class CatalogNode implements AutoCloseable {
         return member.catalog().current();
     }
 
-    Attendance attendance() {
+    QuorumStatus attendance() {
         return await().atMost(TestCluster.PATIENCE)
                 .ignoreExceptions()
                 .until(() -> member.attendance().join(), Objects::nonNull);
@@ -93,7 +93,7 @@ final class CatalogNode implements AutoCloseable {
 
     void addGroups(String prefix, int count) {
         for (int i = 0; i < count; i++) {
-            change(new CreateGroup(prefix + i, Cause.now("test", "")));
+            change(new CreateGroup(prefix + i, RequestContext.now("test", "")));
         }
     }
 

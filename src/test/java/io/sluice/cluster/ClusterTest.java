@@ -9,7 +9,7 @@ import io.sluice.client.ConsumerOptions;
 import io.sluice.client.Delivery;
 import io.sluice.client.SluiceClient;
 import io.sluice.model.Message;
-import io.sluice.rocketmq.StockClients;
+import io.sluice.protocol.remoting.RemotingClients;
 import io.sluice.testing.Http;
 import io.sluice.testing.TestCluster;
 import io.sluice.testing.TestNode;
@@ -99,7 +99,7 @@ class ClusterTest {
                         .await()
                         .indefinitely();
             }
-            StockClients.soon().until(() -> "2".equals(http.get(letters).text("/total")));
+            RemotingClients.soon().until(() -> "2".equals(http.get(letters).text("/total")));
 
             Http.Answer first = http.get(letters + "?topic=poison").expect(200);
             assertThat(first.json().findValuesAsText("body")).containsExactly("on broker-b");

@@ -8,10 +8,10 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.sluice.client.BlockingReceiver;
 import io.sluice.client.SluiceClient;
-import io.sluice.cluster.raft.SeatFiles;
+import io.sluice.cluster.raft.IncarnationFiles;
 import io.sluice.testing.Http;
 import io.sluice.testing.TestCluster;
-import io.sluice.thread.Steady;
+import io.sluice.thread.MonotonicClock;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -117,7 +117,7 @@ class FailureTest {
             cluster.http(0).post("topics", "{'name':'kept','queues':1}").expect(201);
             int lost = cluster.leader(0);
             cluster.node(lost).close();
-            SeatFiles.delete(cluster.data(lost));
+            IncarnationFiles.delete(cluster.data(lost));
 
             cluster.node(lost).startAgain();
 
@@ -209,10 +209,10 @@ class FailureTest {
 
             // Longer than a lease, and no renewal gets through.
             network.passOnlyTheCatalog();
-            long untilMs = Steady.nowMs() + 4000;
+            long untilMs = MonotonicClock.nowMs() + 4000;
             await().atMost(PATIENCE).until(() -> {
                 assertThat(cluster.routedBrokers(alone, "kept")).hasSize(3);
-                return Steady.nowMs() > untilMs;
+                return MonotonicClock.nowMs() > untilMs;
             });
             // Nor does any entry of the maps.
             Numbered.createOnceThereIsALeader(cluster.http(alone), "without-the-maps");

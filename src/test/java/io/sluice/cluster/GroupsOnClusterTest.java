@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.sluice.model.StartAt;
-import io.sluice.rocketmq.StockClients;
+import io.sluice.protocol.remoting.RemotingClients;
 import io.sluice.testing.Http;
 import io.sluice.testing.RawMember;
 import io.sluice.testing.TestCluster;
@@ -72,12 +72,12 @@ class GroupsOnClusterTest {
                             .text("/detail"))
                     .contains("broker-c", "Nothing was reset");
 
-            StockClients.soon().until(() -> http.call("DELETE", ORDERS, "").status() != 503);
+            RemotingClients.soon().until(() -> http.call("DELETE", ORDERS, "").status() != 503);
             http.call("PUT", ORDERS, "{'start': 'earliest'}").expect(200);
         } finally {
             startAgain(2);
         }
-        StockClients.soon()
+        RemotingClients.soon()
                 .untilAsserted(() -> assertThat(http.get("groups/billing/lag").text("/lag"))
                         .as("the old offsets are gone")
                         .isEqualTo("2"));
@@ -90,14 +90,14 @@ class GroupsOnClusterTest {
                 .json()
                 .get("id")
                 .asLong();
-        try (StockClients stock = new StockClients(cluster.node(0).namesrvAddress());
+        try (RemotingClients stock = new RemotingClients(cluster.node(0).namesrvAddress());
                 RawMember onA = new RawMember(cluster.node(0));
                 RawMember onB = new RawMember(cluster.node(1));
                 RawMember onC = new RawMember(cluster.node(2))) {
             for (RawMember link : List.of(onA, onB, onC)) {
                 link.subscribe(RawMember.request("mixed", "~last", mixedId, "*", StartAt.EARLIEST));
             }
-            List<MessageExt> received = StockClients.listen(stock.pushConsumer("mixed", "mixed", "*"));
+            List<MessageExt> received = RemotingClients.listen(stock.pushConsumer("mixed", "mixed", "*"));
             RawMember.eventually(
                     List.of(onA, onB, onC),
                     () -> assertThat(List.of(onA.queues(), onB.queues(), onC.queues()))
@@ -111,7 +111,7 @@ class GroupsOnClusterTest {
             onA.client.send("mixed", 1, "for the stock member");
             onB.client.send("mixed", 0, "for the other");
             RawMember.eventually(List.of(onA, onB), () -> {
-                assertThat(StockClients.bodies(received)).contains("for the stock member");
+                assertThat(RemotingClients.bodies(received)).contains("for the stock member");
                 assertThat(onB.delivered).containsExactly("0:0");
             });
         } finally {

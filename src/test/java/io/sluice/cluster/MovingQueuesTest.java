@@ -1,6 +1,6 @@
 package io.sluice.cluster;
 
-import static io.sluice.rocketmq.StockClients.soon;
+import static io.sluice.protocol.remoting.RemotingClients.soon;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -11,7 +11,7 @@ import io.sluice.client.SluiceClient;
 import io.sluice.model.Message;
 import io.sluice.model.Names;
 import io.sluice.model.StartAt;
-import io.sluice.rocketmq.StockClients;
+import io.sluice.protocol.remoting.RemotingClients;
 import io.sluice.testing.Http;
 import io.sluice.testing.RawClient;
 import io.sluice.testing.TestCluster;
@@ -78,7 +78,7 @@ class MovingQueuesTest {
         Vertx vertx = Vertx.vertx();
         List<SluiceClient> clients = new ArrayList<>();
         ExecutorService threads = Executors.newCachedThreadPool();
-        try (StockClients stock = new StockClients(cluster.namesrvAddresses())) {
+        try (RemotingClients stock = new RemotingClients(cluster.namesrvAddresses())) {
             List<Callable<String>> sends = new ArrayList<>();
             CyclicBarrier go = new CyclicBarrier(2 * PRODUCERS_OF_EACH_KIND);
             for (int i = 0; i < PRODUCERS_OF_EACH_KIND; i++) {
@@ -90,7 +90,7 @@ class MovingQueuesTest {
                 sends.add(() -> {
                     go.await();
                     return producer.send(
-                                    StockClients.message("race", "stock"),
+                                    RemotingClients.message("race", "stock"),
                                     (queues, message, none) -> queues.get(turn % queues.size()),
                                     null)
                             .getMessageQueue()
@@ -150,7 +150,7 @@ class MovingQueuesTest {
     void aDrainUnderLoadEmptiesTheBrokerAndKeepsNewTopicsOffIt() throws Exception {
         http.post("topics", "{'name':'drained','queues':2}").expect(201);
         try (Traffic traffic = new Traffic(cluster, "drained");
-                StockClients stock = new StockClients(cluster.namesrvAddresses())) {
+                RemotingClients stock = new RemotingClients(cluster.namesrvAddresses())) {
             assertThat(http.post("brokers/broker-c/drain", "{}").expect(200).text("/leavingQueues"))
                     .isEqualTo("2");
             http.call("DELETE", "brokers/broker-c", "").expectProblem(409, "IN_USE");
@@ -158,7 +158,7 @@ class MovingQueuesTest {
             awaitSpread("drained", "a=3/3 b=3/3");
 
             traffic.assertNothingFailedOrWasLost();
-            stock.producer().send(StockClients.message("afterwards", "first"));
+            stock.producer().send(RemotingClients.message("afterwards", "first"));
             awaitSpread("afterwards", "a=4/4 b=4/4");
         }
         assertThat(http.call("DELETE", "brokers/broker-c", "")
@@ -177,14 +177,14 @@ class MovingQueuesTest {
         send("grown", "broker-a", 0, "before");
         for (boolean firstRun : List.of(true, false)) {
             ConsumerOptions latest = ConsumerOptions.defaults().startAt(StartAt.LATEST);
-            try (StockClients stock = new StockClients(cluster.namesrvAddresses());
+            try (RemotingClients stock = new RemotingClients(cluster.namesrvAddresses());
                     SluiceClient client = SluiceClient.create(cluster.namesrvAddresses());
                     BlockingReceiver sluice = client.consumer("late-sluice", latest)
                             .subscribe("grown")
                             .openReceiver()) {
                 DefaultMQPushConsumer consumer = stock.pushConsumer("late-stock", "grown", "*");
                 consumer.setConsumeFromWhere(ConsumeFromWhere.CONSUME_FROM_LAST_OFFSET);
-                List<MessageExt> received = StockClients.listen(consumer);
+                List<MessageExt> received = RemotingClients.listen(consumer);
                 if (firstRun) {
                     soon().untilAsserted(() -> assertThat(
                                     http.get("audit").response().body())
@@ -195,7 +195,7 @@ class MovingQueuesTest {
                                             .bodyText())
                                     .limit(2))
                             .containsExactlyInAnyOrder("new queue", "new broker");
-                    soon().untilAsserted(() -> assertThat(StockClients.bodies(received))
+                    soon().untilAsserted(() -> assertThat(RemotingClients.bodies(received))
                             .containsExactlyInAnyOrder("new queue", "new broker"));
                 }
             }

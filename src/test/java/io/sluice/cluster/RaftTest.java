@@ -6,13 +6,13 @@ import static org.awaitility.Awaitility.await;
 import io.netty.buffer.Unpooled;
 import io.sluice.catalog.AuditEntry;
 import io.sluice.catalog.CatalogJson;
-import io.sluice.catalog.Cause;
+import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.command.ChangeVote;
 import io.sluice.catalog.command.Command;
 import io.sluice.catalog.command.CreateGroup;
 import io.sluice.catalog.command.RecordAction;
 import io.sluice.catalog.command.Transition;
-import io.sluice.cluster.raft.SeatFiles;
+import io.sluice.cluster.raft.IncarnationFiles;
 import io.sluice.model.Address;
 import io.sluice.store.format.Damage;
 import io.sluice.testing.Bounds;
@@ -157,7 +157,7 @@ class RaftTest {
         start(1, 5);
         CatalogNode last = nodes.get(4);
         for (CatalogNode node : nodes) {
-            last.change(new ChangeVote(node.id(), true, Cause.now("test", "")));
+            last.change(new ChangeVote(node.id(), true, RequestContext.now("test", "")));
             node.addGroups("up-" + node.address().port(), 2);
         }
         awaitVoters(nodes);
@@ -166,7 +166,7 @@ class RaftTest {
         together(CatalogNode::start, nodes.subList(0, 2));
 
         for (CatalogNode node : nodes.subList(0, 4)) {
-            last.change(new ChangeVote(node.id(), false, Cause.now("test", "")));
+            last.change(new ChangeVote(node.id(), false, RequestContext.now("test", "")));
         }
         awaitVoters(List.of(last));
 
@@ -180,11 +180,12 @@ class RaftTest {
     void changesMadeWhileTheLeadIsHandedOverAreEachMadeOnceAndNoneIsInDoubt() {
         List<CatalogNode> all = start(3, 3);
         for (CatalogNode leaving : all) {
-            leaving.change(new ChangeVote(leaving.id(), false, Cause.now("test", "")));
+            leaving.change(new ChangeVote(leaving.id(), false, RequestContext.now("test", "")));
             for (int number = 0; number < 25; number++) {
-                leaving.changeOnce(new CreateGroup("g" + all.indexOf(leaving) + "-" + number, Cause.now("test", "")));
+                leaving.changeOnce(
+                        new CreateGroup("g" + all.indexOf(leaving) + "-" + number, RequestContext.now("test", "")));
             }
-            leaving.change(new ChangeVote(leaving.id(), true, Cause.now("test", "")));
+            leaving.change(new ChangeVote(leaving.id(), true, RequestContext.now("test", "")));
             awaitVoters(all);
         }
 
@@ -197,13 +198,13 @@ class RaftTest {
         CatalogNode seed = nodes.get(0);
         CatalogNode leaving = nodes.get(1);
         CatalogNode successor = nodes.get(2);
-        seed.change(new ChangeVote(leaving.id(), true, Cause.now("test", "")));
-        seed.change(new ChangeVote(seed.id(), false, Cause.now("test", "")));
+        seed.change(new ChangeVote(leaving.id(), true, RequestContext.now("test", "")));
+        seed.change(new ChangeVote(seed.id(), false, RequestContext.now("test", "")));
         awaitVoters(List.of(leaving));
         String successorId = successor.id();
         successor.close();
-        seed.change(new ChangeVote(successorId, true, Cause.now("test", "")));
-        seed.change(new ChangeVote(leaving.id(), false, Cause.now("test", "")));
+        seed.change(new ChangeVote(successorId, true, RequestContext.now("test", "")));
+        seed.change(new ChangeVote(leaving.id(), false, RequestContext.now("test", "")));
         seed.close();
 
         seed.start();
@@ -220,10 +221,10 @@ class RaftTest {
         together(CatalogNode::start, nodes);
         nodes.get(2).addGroups("after-the-restart", 1);
         together(CatalogNode::close, nodes);
-        SeatFiles.delete(nodes.get(0).root);
-        SeatFiles.delete(nodes.get(1).root);
+        IncarnationFiles.delete(nodes.get(0).root);
+        IncarnationFiles.delete(nodes.get(1).root);
 
-        SeatFiles.delete(nodes.get(2).root.resolve("raft"));
+        IncarnationFiles.delete(nodes.get(2).root.resolve("raft"));
         together(CatalogNode::start, nodes);
 
         awaitVoters(nodes);
@@ -235,8 +236,8 @@ class RaftTest {
     @Test
     void aChangeTakesUpToFourMib() {
         CatalogNode node = start(1, 1).get(0);
-        IntFunction<Command> ofBytes =
-                bytes -> new RecordAction(AuditEntry.Action.DENY, "large", "x".repeat(bytes), Cause.now("test", ""));
+        IntFunction<Command> ofBytes = bytes ->
+                new RecordAction(AuditEntry.Action.DENY, "large", "x".repeat(bytes), RequestContext.now("test", ""));
         int overhead =
                 CatalogJson.encode(((Transition.Applied) ofBytes.apply(0).applyTo(node.catalog())).change()).length;
 

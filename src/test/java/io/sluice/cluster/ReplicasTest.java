@@ -8,8 +8,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.sluice.cli.Cli;
 import io.sluice.client.SluiceClient;
 import io.sluice.model.Message;
-import io.sluice.rocketmq.Mqadmin;
-import io.sluice.rocketmq.StockClients;
+import io.sluice.protocol.remoting.Mqadmin;
+import io.sluice.protocol.remoting.RemotingClients;
 import io.sluice.testing.Http;
 import io.sluice.testing.TestCluster;
 import io.sluice.testing.TroubledDisk;
@@ -199,7 +199,7 @@ class ReplicasTest {
     @SuppressWarnings("deprecation") // the only way to the client's own view of a route
     void routesHaveTheMasterAsZeroAndTheOthersAboveItAndOnlyTheMasterTakesSends() throws Exception {
         start();
-        try (StockClients stock = new StockClients(cluster.namesrvAddresses())) {
+        try (RemotingClients stock = new RemotingClients(cluster.namesrvAddresses())) {
             MQClientAPIImpl api = stock.producer()
                     .getDefaultMQProducerImpl()
                     .getMqClientFactory()

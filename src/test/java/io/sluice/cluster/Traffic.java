@@ -1,13 +1,13 @@
 package io.sluice.cluster;
 
-import static io.sluice.rocketmq.StockClients.soon;
+import static io.sluice.protocol.remoting.RemotingClients.soon;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sluice.client.ConsumerOptions;
 import io.sluice.client.Delivery;
 import io.sluice.client.SluiceClient;
 import io.sluice.model.Message;
-import io.sluice.rocketmq.StockClients;
+import io.sluice.protocol.remoting.RemotingClients;
 import io.sluice.testing.TestCluster;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -31,7 +31,7 @@ final class Traffic implements AutoCloseable {
     private static final int IN_FLIGHT = 8;
 
     private final String topic;
-    private final StockClients stock;
+    private final RemotingClients stock;
     private final SluiceClient sluice;
     private final Set<String> acknowledged = ConcurrentHashMap.newKeySet();
     private final Set<String> readBySluice = ConcurrentHashMap.newKeySet();
@@ -43,11 +43,11 @@ final class Traffic implements AutoCloseable {
 
     Traffic(TestCluster cluster, String topic) throws MQClientException {
         this.topic = topic;
-        stock = new StockClients(cluster.namesrvAddresses());
+        stock = new RemotingClients(cluster.namesrvAddresses());
         sluice = SluiceClient.create(cluster.namesrvAddresses());
         stockConsumer = stock.pushConsumer(topic + "-stock", topic, "*");
         stockConsumer.setPersistConsumerOffsetInterval(200);
-        readByStock = StockClients.listen(stockConsumer);
+        readByStock = RemotingClients.listen(stockConsumer);
         sluice.consumer(topic + "-sluice", ConsumerOptions.defaults().commitInterval(Duration.ofMillis(100)))
                 .subscribe(topic)
                 .deliveries()
@@ -74,7 +74,7 @@ final class Traffic implements AutoCloseable {
         soon().until(() -> {
             // Resuming makes it take up new queues now, and not within its 20 s.
             stockConsumer.resume();
-            return Set.copyOf(StockClients.bodies(readByStock)).containsAll(acknowledged);
+            return Set.copyOf(RemotingClients.bodies(readByStock)).containsAll(acknowledged);
         });
     }
 
@@ -89,7 +89,7 @@ final class Traffic implements AutoCloseable {
     private CompletableFuture<?> sendAsync(DefaultMQProducer producer, String body) {
         CompletableFuture<SendResult> result = new CompletableFuture<>();
         try {
-            producer.send(StockClients.message(topic, body), new SendCallback() {
+            producer.send(RemotingClients.message(topic, body), new SendCallback() {
                 @Override
                 public void onSuccess(SendResult sent) {
                     result.complete(sent);

@@ -137,7 +137,7 @@ class SettingsFileTest {
     void backslashesAreEscapesOnlyWhereAllOfThemAre(String written, String meant) throws IOException {
         Path file = write(("storePathRootDir=" + written).getBytes(UTF_8));
 
-        assertThat(SettingsFile.read(file, new Findings()))
+        assertThat(SettingsFile.read(file, new SettingProblems()))
                 .extracting(Assignment::value)
                 .containsExactly(meant);
     }
@@ -151,7 +151,7 @@ class SettingsFileTest {
             properties.store(out, "stored");
         }
 
-        assertThat(SettingsFile.read(file, new Findings()))
+        assertThat(SettingsFile.read(file, new SettingProblems()))
                 .extracting(Assignment::value)
                 .containsExactly("D:\\new\\数据 #1=!");
     }

@@ -309,7 +309,7 @@ class SettingsTest {
     void theReportIsBounded() {
         List<String> problems = problems(Collections.nCopies(250, "nonsense").toArray(String[]::new));
 
-        assertThat(problems).hasSize(Findings.MAX_REPORTED + 1).endsWith("... and 150 more problems.");
+        assertThat(problems).hasSize(SettingProblems.MAX_REPORTED + 1).endsWith("... and 150 more problems.");
     }
 
     private Path file(String... lines) throws IOException {

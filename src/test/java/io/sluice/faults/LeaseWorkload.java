@@ -7,7 +7,7 @@ import static org.awaitility.Awaitility.await;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.sluice.client.ConsumerOptions;
 import io.sluice.client.SluiceClient;
-import io.sluice.rocketmq.StockClients;
+import io.sluice.protocol.remoting.RemotingClients;
 import io.sluice.thread.Threads;
 import io.smallrye.mutiny.Uni;
 import java.time.Duration;
@@ -36,7 +36,7 @@ final class LeaseWorkload implements AutoCloseable {
     private final LeaseHistory history = new LeaseHistory();
     private final Site site;
     private final SluiceClient client;
-    private final StockClients stockClients;
+    private final RemotingClients stockClients;
     private final Thread overHttp = new Thread(this::consumeOverHttp);
     private volatile boolean stopping;
 
@@ -53,7 +53,7 @@ final class LeaseWorkload implements AutoCloseable {
                             new LeaseHistory.Lent(each.queue(), each.offset(), each.attempt(), each.bodyText()));
                     return Uni.createFrom().voidItem();
                 });
-        stockClients = new StockClients(site.nameServers());
+        stockClients = new RemotingClients(site.nameServers());
         DefaultMQPushConsumer consumer = stockClients.pushConsumer(GROUP, Workload.TOPIC, "*");
         consumer.registerMessageListener((MessageListenerConcurrently) (messages, context) -> {
             messages.forEach(each -> history.onHandled(new LeaseHistory.Lent(
@@ -63,7 +63,7 @@ final class LeaseWorkload implements AutoCloseable {
                     new String(each.getBody(), UTF_8))));
             return ConsumeConcurrentlyStatus.CONSUME_SUCCESS;
         });
-        if (StockClients.leaveQueuesToBroker(consumer)) {
+        if (RemotingClients.leaveQueuesToBroker(consumer)) {
             consumer.start();
         }
         overHttp.start();

@@ -15,7 +15,7 @@ import io.sluice.model.Message;
 import io.sluice.model.Receipt;
 import io.sluice.model.SendFailure;
 import io.sluice.model.SluiceException;
-import io.sluice.rocketmq.StockClients;
+import io.sluice.protocol.remoting.RemotingClients;
 import io.sluice.thread.Threads;
 import io.smallrye.mutiny.Uni;
 import java.time.Duration;
@@ -44,7 +44,7 @@ final class Postponing implements AutoCloseable {
     private final Site site;
     private final Outcomes outcomes = new Outcomes();
     private final SluiceClient client;
-    private final StockClients stock;
+    private final RemotingClients stock;
     private final List<Thread> senders = new ArrayList<>();
     private volatile boolean stopping;
 
@@ -52,7 +52,7 @@ final class Postponing implements AutoCloseable {
         this.site = site;
         site.http(0).post("topics", "{'name':'" + TOPIC + "','queues':1}").expect(201);
         client = SluiceClient.create(site.nameServers());
-        stock = new StockClients(site.nameServers());
+        stock = new RemotingClients(site.nameServers());
         TransactionalProducer own = client.producer()
                 .transactions(
                         GROUP,
@@ -129,7 +129,7 @@ final class Postponing implements AutoCloseable {
 
     private void transact(TransactionMQProducer producer, String body) {
         try {
-            producer.sendMessageInTransaction(StockClients.message(TOPIC, body), null);
+            producer.sendMessageInTransaction(RemotingClients.message(TOPIC, body), null);
         } catch (MQClientException notPrepared) {
             outcomes.fates.putIfAbsent(body, Fate.NEVER);
         }
@@ -170,7 +170,7 @@ final class Postponing implements AutoCloseable {
     }
 
     private void delay(DefaultMQProducer producer, String body) {
-        var message = StockClients.message(TOPIC, body);
+        var message = RemotingClients.message(TOPIC, body);
         message.setDelayTimeLevel(1);
         outcomes.dueTimes.put(body, Instant.ofEpochMilli(System.currentTimeMillis() + 1000));
         try {

@@ -7,8 +7,8 @@ import io.sluice.client.SluiceClient;
 import io.sluice.faults.History.Stored;
 import io.sluice.model.Message;
 import io.sluice.model.StartAt;
-import io.sluice.rocketmq.StockClients;
-import io.sluice.thread.Steady;
+import io.sluice.protocol.remoting.RemotingClients;
+import io.sluice.thread.MonotonicClock;
 import io.sluice.thread.Threads;
 import io.smallrye.mutiny.Uni;
 import java.util.ArrayList;
@@ -35,13 +35,13 @@ final class Workload implements AutoCloseable {
 
     /** The acknowledgements to one kind of client. */
     static final class Pulse {
-        private long lastMs = Steady.nowMs();
+        private long lastMs = MonotonicClock.nowMs();
         private long longestGapMs;
         private long count;
 
         synchronized void beat() {
-            longestGapMs = Math.max(longestGapMs, Steady.nowMs() - lastMs);
-            lastMs = Steady.nowMs();
+            longestGapMs = Math.max(longestGapMs, MonotonicClock.nowMs() - lastMs);
+            lastMs = MonotonicClock.nowMs();
             count++;
         }
 
@@ -62,14 +62,14 @@ final class Workload implements AutoCloseable {
 
     private final History history;
     private final SluiceClient client;
-    private final StockClients stockClients;
+    private final RemotingClients stockClients;
     private final List<Thread> senders = new ArrayList<>();
     private volatile boolean stopping;
 
     Workload(String nameServers, History history) throws MQClientException {
         this.history = history;
         client = SluiceClient.create(nameServers);
-        stockClients = new StockClients(nameServers);
+        stockClients = new RemotingClients(nameServers);
         client.consumer(GROUP, ConsumerOptions.defaults().startAt(StartAt.EARLIEST))
                 .subscribe(TOPIC)
                 .handle(each -> {
@@ -126,7 +126,7 @@ final class Workload implements AutoCloseable {
         for (long number = 0; !stopping; number++) {
             String body = "stock-" + number;
             try {
-                SendResult result = producer.send(StockClients.message(TOPIC, body), queue, 3000);
+                SendResult result = producer.send(RemotingClients.message(TOPIC, body), queue, 3000);
                 acknowledge(stock, new Stored(2, result.getQueueOffset(), body));
             } catch (MQClientException | MQBrokerException | RemotingException | InterruptedException e) {
                 fail(body, e);

@@ -268,7 +268,7 @@ class AccessTest {
     void guessingIsThrottledForThatNameAlone() {
         node.addUser("target", "member", "");
         Http guesser = node.nobody().with("Authorization", GuardedNode.basic("target", "a guess"));
-        for (int guess = 0; guess < GuessLimit.MAX_FOR_ONE_NAME; guess++) {
+        for (int guess = 0; guess < LoginThrottle.MAX_FOR_ONE_NAME; guess++) {
             guesser.get("topics").expect(401);
         }
 

@@ -9,7 +9,7 @@ import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
 import io.sluice.model.StartAt;
 import io.sluice.model.TagFilter;
-import io.sluice.rocketmq.codec.Responses;
+import io.sluice.protocol.remoting.codec.Responses;
 import io.sluice.testing.Batches;
 import io.sluice.testing.GuardedNode;
 import io.sluice.testing.Http;
@@ -20,7 +20,7 @@ import io.sluice.wire.call.Authenticate;
 import io.sluice.wire.call.Body;
 import io.sluice.wire.call.Call;
 import io.sluice.wire.call.Challenge;
-import io.sluice.wire.call.CreateTopic;
+import io.sluice.wire.call.CreateTopicRequest;
 import io.sluice.wire.call.Prepare;
 import io.sluice.wire.call.Produce;
 import io.sluice.wire.call.Produced;
@@ -142,7 +142,8 @@ class EveryRequestTest {
     void everyRequestCodeOfRocketMq() throws Exception {
         Map<String, Integer> codes = new TreeMap<>();
         for (String type : List.of("codec.RequestCode", "admin.AdminCode")) {
-            for (Field field : Class.forName("io.sluice.rocketmq." + type).getDeclaredFields()) {
+            for (Field field :
+                    Class.forName("io.sluice.protocol.remoting." + type).getDeclaredFields()) {
                 field.setAccessible(true);
                 codes.put(field.getName(), field.getInt(null));
             }
@@ -271,7 +272,7 @@ class EveryRequestTest {
             case PRODUCE -> new Produce(List.of(new Produce.Item(orders, 0, Sequence.NONE, batch)));
             case PREPARE -> new Prepare(7, "shop", orders, 0, 0, batch);
             case RECALL -> new Recall("orders", "id", 1);
-            case CREATE_TOPIC -> new CreateTopic("orders", 0, true, "test");
+            case CREATE_TOPIC -> new CreateTopicRequest("orders", 0, true, "test");
             case SUBSCRIBE ->
                 new Subscribe(
                         1, "billing", "test", "test", false, false, orders, TagFilter.ALL, StartAt.LATEST, 1024, 0);

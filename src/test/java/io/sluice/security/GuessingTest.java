@@ -69,17 +69,17 @@ class GuessingTest {
             guessThrough(node.nobody().with("X-Forwarded-For", "192.0.2.1"));
             node.as("owner").with("X-Forwarded-For", "192.0.2.2").get("topics").expect(429);
 
-            for (int guess = 0; guess <= GuessLimit.MAX_FOR_ONE_NAME; guess++) {
+            for (int guess = 0; guess <= LoginThrottle.MAX_FOR_ONE_NAME; guess++) {
                 node.nobody()
                         .with("Authorization", "Bearer sluice-user.viewer." + guess)
                         .get("topics")
-                        .expect(guess < GuessLimit.MAX_FOR_ONE_NAME ? 401 : 429);
+                        .expect(guess < LoginThrottle.MAX_FOR_ONE_NAME ? 401 : 429);
             }
         }
     }
 
     private static void guessThrough(Http http) {
-        for (int guess = 0; guess < GuessLimit.MAX_FOR_ONE_NAME; guess++) {
+        for (int guess = 0; guess < LoginThrottle.MAX_FOR_ONE_NAME; guess++) {
             http.with("Authorization", GuardedNode.basic("owner", "a guess"))
                     .get("topics")
                     .expect(401);

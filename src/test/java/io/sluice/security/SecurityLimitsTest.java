@@ -8,7 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.sluice.catalog.Catalog;
-import io.sluice.catalog.Cause;
+import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.access.Right;
 import io.sluice.catalog.access.Secret;
 import io.sluice.catalog.access.User;
@@ -16,7 +16,7 @@ import io.sluice.catalog.command.Command;
 import io.sluice.catalog.command.PutUser;
 import io.sluice.catalog.command.Transition;
 import io.sluice.catalog.command.UserEdit;
-import io.sluice.catalog.journal.CatalogKeeper;
+import io.sluice.catalog.journal.CatalogStore;
 import io.sluice.cluster.ClusterSecret;
 import io.sluice.testing.Stub;
 import io.vertx.core.Context;
@@ -42,13 +42,13 @@ class SecurityLimitsTest {
     private static final Caller ADMIN = new Caller("admin", any -> true);
 
     private final AtomicLong nowMs = new AtomicLong();
-    private final GuessLimit guesses = new GuessLimit(nowMs::get);
+    private final LoginThrottle guesses = new LoginThrottle(nowMs::get);
     private final Catalog catalog = withAdmin();
     private final AtomicInteger audited = new AtomicInteger();
     private final Guard guard = new Guard(
             true,
             Stub.of(
-                    CatalogKeeper.class,
+                    CatalogStore.class,
                     Map.of(
                             "current", none -> catalog,
                             "submit", command -> CompletableFuture.completedFuture(audited.incrementAndGet()))));
@@ -132,10 +132,10 @@ class SecurityLimitsTest {
 
     @Test
     void namesOnAConnection() {
-        Visitor visitor = guard.visitorFrom(PEER);
+        SecurityContext visitor = guard.visitorFrom(PEER);
         visitor.identify(ADMIN, "The key");
 
-        assertHolds(25_000, number -> visitor.check(Need.topic(Right.CONSUME, "t" + number)));
+        assertHolds(25_000, number -> visitor.check(RequiredPermission.topic(Right.CONSUME, "t" + number)));
     }
 
     @Test
@@ -160,7 +160,7 @@ class SecurityLimitsTest {
 
     private static Catalog withAdmin() {
         UserEdit edit = new UserEdit(User.Role.ADMIN, null, null, Secret.random(), null);
-        Command command = new PutUser("admin", PutUser.Mode.CREATE, edit, null, Cause.now("test", ""));
+        Command command = new PutUser("admin", PutUser.Mode.CREATE, edit, null, RequestContext.now("test", ""));
         return Catalog.EMPTY.apply(((Transition.Applied) command.applyTo(Catalog.EMPTY)).change());
     }
 }

@@ -13,11 +13,11 @@ import io.sluice.model.StartAt;
 import io.sluice.testing.GuardedNode;
 import io.sluice.testing.Http;
 import io.sluice.testing.RawClient;
-import io.sluice.wire.call.Attend;
 import io.sluice.wire.call.Authenticate;
 import io.sluice.wire.call.Body;
 import io.sluice.wire.call.Call;
 import io.sluice.wire.call.Challenge;
+import io.sluice.wire.call.RegisterProducer;
 import io.sluice.wire.frame.Frame;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -109,7 +109,8 @@ class SideDoorsTest {
             Challenge challenge =
                     Challenge.read(reader.call(Call.CHALLENGE, Body.EMPTY).body());
             reader.call(Call.AUTHENTICATE, new Authenticate("viewer", challenge.proofWith(node.keyOf("viewer"))));
-            Attend claim = new Attend(List.of(), request.properties().get(RequestProperties.REPLY_TO));
+            RegisterProducer claim =
+                    new RegisterProducer(List.of(), request.properties().get(RequestProperties.REPLY_TO));
             assertThat(reader.call(Call.ATTEND, claim).code()).isZero();
 
             client.producer().reply(request, new byte[] {7}).await().atMost(PATIENCE);

@@ -1,6 +1,6 @@
 package io.sluice.security;
 
-import static io.sluice.rocketmq.StockClients.soon;
+import static io.sluice.protocol.remoting.RemotingClients.soon;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sluice.client.SluiceClient;

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.sluice.client.ClientOptions;
 import io.sluice.client.SluiceClient;
-import io.sluice.rocketmq.codec.Signatures;
+import io.sluice.protocol.remoting.codec.Signatures;
 import io.sluice.wire.frame.Frame;
 import java.io.IOException;
 import java.io.StringReader;

@@ -3,7 +3,7 @@ package io.sluice.testing;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.sluice.rocketmq.StockClients;
+import io.sluice.protocol.remoting.RemotingClients;
 import io.sluice.wire.frame.Frame;
 import io.sluice.wire.frame.Language;
 import java.io.IOException;
@@ -25,7 +25,7 @@ public final class RawConsumer implements AutoCloseable {
     /** The answer to a pull. */
     public record Pulled(int code, long next, List<MessageExt> messages, String remark) {
         public List<String> bodies() {
-            return StockClients.bodies(messages);
+            return RemotingClients.bodies(messages);
         }
     }
 

@@ -9,11 +9,11 @@ import io.sluice.model.StartAt;
 import io.sluice.wire.call.Body;
 import io.sluice.wire.call.Call;
 import io.sluice.wire.call.Commit;
+import io.sluice.wire.call.ConfigPush;
 import io.sluice.wire.call.Deliver;
 import io.sluice.wire.call.Ended;
-import io.sluice.wire.call.Grant;
+import io.sluice.wire.call.QueueGrant;
 import io.sluice.wire.call.Revoke;
-import io.sluice.wire.call.Steer;
 import io.sluice.wire.call.Subscribe;
 import io.sluice.wire.frame.Frame;
 import java.io.IOException;
@@ -29,12 +29,12 @@ import org.awaitility.core.ThrowingRunnable;
 /** A Sluice member that does only what it is told, and keeps what its broker pushes. It gives revoked queues back. */
 public final class RawMember implements AutoCloseable {
     public final RawClient client;
-    public final Map<Integer, Grant> held = new TreeMap<>();
+    public final Map<Integer, QueueGrant> held = new TreeMap<>();
     /** Each as {@code QUEUE:OFFSET}. */
     public final List<String> delivered = new ArrayList<>();
 
     public final List<Integer> batchesPerPush = new ArrayList<>();
-    public Steer steer;
+    public ConfigPush steer;
     public Ended ended;
 
     public RawMember(TestNode node) throws IOException {
@@ -53,11 +53,11 @@ public final class RawMember implements AutoCloseable {
     /** Without the retry queue. */
     public Set<Integer> queues() {
         return held.keySet().stream()
-                .filter(queue -> queue != Grant.RETRY_QUEUE)
+                .filter(queue -> queue != QueueGrant.RETRY_QUEUE)
                 .collect(Collectors.toSet());
     }
 
-    public SluiceException commit(Grant grant, long offset) throws IOException {
+    public SluiceException commit(QueueGrant grant, long offset) throws IOException {
         return Call.failureIn(client.call(
                 Call.COMMIT, new Commit(1, List.of(new Commit.Position(grant.queue(), grant.token(), offset, false)))));
     }
@@ -89,18 +89,18 @@ public final class RawMember implements AutoCloseable {
 
     private void take(Frame push) throws IOException {
         switch (Call.of(push)) {
-            case STEER -> steer = Call.read(push, Steer::read);
+            case STEER -> steer = Call.read(push, ConfigPush::read);
             case ENDED -> {
                 ended = Call.read(push, Ended::read);
                 held.clear();
             }
             case GRANT -> {
                 assertThat(steer).as("the terms, before the first grant").isNotNull();
-                Grant grant = Call.read(push, Grant::read);
+                QueueGrant grant = Call.read(push, QueueGrant::read);
                 held.put(grant.queue(), grant);
             }
             case REVOKE -> {
-                Grant grant = held.remove(Call.read(push, Revoke::read).queue());
+                QueueGrant grant = held.remove(Call.read(push, Revoke::read).queue());
                 client.call(
                         Call.COMMIT,
                         new Commit(

@@ -8,7 +8,7 @@ import io.sluice.catalog.AuditEntry;
 import io.sluice.ops.AuditOps;
 import io.sluice.ops.view.AuditView;
 import io.sluice.ops.view.Page;
-import io.sluice.security.Need;
+import io.sluice.security.RequiredPermission;
 import io.vertx.core.Future;
 import java.time.Instant;
 import java.util.List;
@@ -34,6 +34,8 @@ record AuditApi(AuditOps audit) {
         AuditOps.Filter filter = new AuditOps.Filter(
                 query.find(SUBJECT), query.find(ACTOR), query.find(ACTION), query.find(FROM), query.find(TO));
         return audit.search(filter, query.paging())
-                .map(page -> http.visitor().meets(Need.Rank.ADMIN) ? page : page.map(AuditView::withoutProxyUrls));
+                .map(page -> http.visitor().meets(RequiredPermission.Rank.ADMIN)
+                        ? page
+                        : page.map(AuditView::withoutProxyUrls));
     }
 }

@@ -4,7 +4,7 @@ import io.sluice.admin.body.Json;
 import io.sluice.admin.http.Budget;
 import io.sluice.admin.http.Exchange;
 import io.sluice.model.SluiceException;
-import io.sluice.ops.message.Tail;
+import io.sluice.ops.message.TopicTail;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
@@ -14,8 +14,8 @@ import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** A {@link Tail} as server-sent events. A round is read only when the one before has reached the socket. */
-final class EventStream implements Tail.Listener {
+/** A {@link TopicTail} as server-sent events. A round is read only when the one before has reached the socket. */
+final class EventStream implements TopicTail.Listener {
     static final String MEDIA_TYPE = "text/event-stream";
 
     private static final long KEEP_ALIVE_MS = 15_000;
@@ -26,7 +26,7 @@ final class EventStream implements Tail.Listener {
     private record Ended(String code, String detail) {}
 
     private final Exchange http;
-    private final Tail tail;
+    private final TopicTail tail;
     private final Budget budget;
     private final Vertx vertx;
     private final Promise<Void> over = Promise.promise();
@@ -34,7 +34,7 @@ final class EventStream implements Tail.Listener {
     /** The tail's own is ahead of this while a round is on its way. */
     private String writtenCursor;
 
-    EventStream(Exchange http, Tail tail, Budget budget, Vertx vertx) {
+    EventStream(Exchange http, TopicTail tail, Budget budget, Vertx vertx) {
         this.http = http;
         this.tail = tail;
         this.budget = budget;
@@ -59,7 +59,7 @@ final class EventStream implements Tail.Listener {
     }
 
     @Override
-    public Future<?> onReadable(Supplier<Future<List<Tail.Event>>> read) {
+    public Future<?> onReadable(Supplier<Future<List<TopicTail.Event>>> read) {
         return budget.claim(MessageApi.READ_BYTES)
                 .compose(claim -> read.get()
                         .compose(events -> http.onWorker(() -> encode(events)))
@@ -102,7 +102,7 @@ final class EventStream implements Tail.Listener {
         }
     }
 
-    private static Buffer encode(List<Tail.Event> events) {
+    private static Buffer encode(List<TopicTail.Event> events) {
         Buffer text = Buffer.buffer();
         events.forEach(each -> event(text.appendString("id: " + each.cursor() + "\n"), each.message()));
         return text;

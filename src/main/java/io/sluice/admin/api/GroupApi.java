@@ -12,8 +12,8 @@ import io.sluice.admin.http.HttpRefusal;
 import io.sluice.admin.http.Parameter;
 import io.sluice.admin.http.Query;
 import io.sluice.catalog.Catalog;
-import io.sluice.catalog.Cause;
 import io.sluice.catalog.GroupSettings;
+import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.access.Grant;
 import io.sluice.catalog.access.Right;
 import io.sluice.model.ErrorCode;
@@ -22,7 +22,7 @@ import io.sluice.ops.group.GroupOps;
 import io.sluice.ops.view.GroupView;
 import io.sluice.ops.view.Page;
 import io.sluice.ops.view.SubscriptionView;
-import io.sluice.security.Need;
+import io.sluice.security.RequiredPermission;
 import io.vertx.core.Future;
 import java.util.List;
 import java.util.function.Function;
@@ -78,19 +78,21 @@ record GroupApi(GroupOps groups, Budget budget) {
     }
 
     static GroupView shownTo(Exchange http, GroupView group) {
-        return http.visitor().meets(Need.group(Right.ADMINISTER, group.name())) ? group : group.withoutProxyUrl();
+        return http.visitor().meets(RequiredPermission.group(Right.ADMINISTER, group.name()))
+                ? group
+                : group.withoutProxyUrl();
     }
 
     private Action<GroupView> create(Exchange http, NewGroup body) {
-        http.visitor().check(Need.toCreate(Grant.Kind.GROUP, body.checkedName(), body.owners()));
+        http.visitor().check(RequiredPermission.toCreate(Grant.Kind.GROUP, body.checkedName(), body.owners()));
         return groups.create(body.checkedName(), body.values(null).toEdit(), http.cause(body.reason()));
     }
 
     private Action<GroupView> change(Exchange http, GroupChange body) {
         if (body.mode() == GroupSettings.Mode.PROXY || body.proxyUrl() != null) {
-            http.visitor().check(Need.toReadAllOf(http.visitor().catalog(), http.name()));
+            http.visitor().check(RequiredPermission.toReadAllOf(http.visitor().catalog(), http.name()));
         }
-        Cause cause = http.cause(body.reason());
+        RequestContext cause = http.cause(body.reason());
         return atVersion(http, body.version(), version -> groups.change(http.name(), body.toEdit(), version, cause));
     }
 
@@ -98,7 +100,7 @@ record GroupApi(GroupOps groups, Budget budget) {
         if (body.start() != null) {
             throw new BadField("start", "'start' is only for a new subscription. Reset its offsets instead.");
         }
-        Cause cause = http.cause(body.reason());
+        RequestContext cause = http.cause(body.reason());
         return atVersion(
                 http,
                 body.version(),
@@ -106,7 +108,7 @@ record GroupApi(GroupOps groups, Budget budget) {
     }
 
     private Action<SubscriptionView> subscribe(Exchange http, SubscriptionChange body) {
-        Cause cause = http.cause(body.reason());
+        RequestContext cause = http.cause(body.reason());
         return atVersion(
                 http,
                 body.version(),

@@ -5,7 +5,7 @@ import io.sluice.admin.http.Declaration;
 import io.sluice.admin.http.Endpoint;
 import io.sluice.admin.http.Exchange;
 import io.sluice.admin.http.Parameter;
-import io.sluice.ops.figure.HistoryOps;
+import io.sluice.ops.stats.HistoryOps;
 import io.sluice.ops.view.HistoryView;
 import io.sluice.ops.view.LagHistory;
 import java.time.Instant;

@@ -13,7 +13,7 @@ import io.sluice.ops.manifest.ManifestOps;
 import io.sluice.ops.topic.BaselineOps;
 import io.sluice.ops.view.Applied;
 import io.sluice.ops.view.BaselineView;
-import io.sluice.security.Need;
+import io.sluice.security.RequiredPermission;
 import io.vertx.core.Future;
 import java.util.List;
 
@@ -47,7 +47,7 @@ record InventoryApi(BaselineOps baseline, ManifestOps manifests, Budget budget) 
                         .reserving(budget, MAX_BODY_BYTES)
                         .answering(
                                 Manifest.class,
-                                http -> manifests.export(http.visitor().meets(Need.Rank.ADMIN))),
+                                http -> manifests.export(http.visitor().meets(RequiredPermission.Rank.ADMIN))),
                 Endpoint.post(MANIFEST + "/apply", "Creates and changes topics and groups to fit a manifest.")
                         .taking(Parameter.DRY_RUN, Parameter.REASON)
                         .accepting(Manifest.class, budget, MAX_BODY_BYTES, ErrorCode.INVALID_REQUEST)

@@ -11,7 +11,7 @@ import io.sluice.admin.http.Query;
 import io.sluice.catalog.command.ApproveRequest;
 import io.sluice.catalog.command.DeleteRequest;
 import io.sluice.catalog.command.RejectRequest;
-import io.sluice.catalog.govern.TopicRequest;
+import io.sluice.catalog.policy.TopicRequest;
 import io.sluice.ops.Action;
 import io.sluice.ops.topic.RequestOps;
 import io.sluice.ops.view.Page;

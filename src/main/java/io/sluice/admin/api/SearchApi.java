@@ -12,7 +12,7 @@ import io.sluice.model.Filter;
 import io.sluice.model.SluiceException;
 import io.sluice.ops.message.ReadOps;
 import io.sluice.ops.message.Search;
-import io.sluice.ops.message.Tail;
+import io.sluice.ops.message.TopicTail;
 import io.sluice.ops.view.FoundMessages;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
@@ -73,8 +73,8 @@ final class SearchApi {
         Query query = http.query();
         String resumed = http.header("Last-Event-ID");
         String cursor = resumed == null || resumed.isEmpty() ? query.find(AFTER) : resumed;
-        Future<Tail> tail =
-                reads.tail(new Tail.Request(http.name(), searchIn(query), cursor, query.get(Parameter.ENCODING)));
+        Future<TopicTail> tail =
+                reads.tail(new TopicTail.Request(http.name(), searchIn(query), cursor, query.get(Parameter.ENCODING)));
         tails++;
         return tail.compose(pinned -> new EventStream(http, pinned, tailBudget, vertx).run())
                 .andThen(done -> tails--);

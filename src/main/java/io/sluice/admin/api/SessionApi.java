@@ -8,8 +8,8 @@ import io.sluice.admin.http.SessionCookie;
 import io.sluice.catalog.access.User;
 import io.sluice.model.ErrorCode;
 import io.sluice.security.Logins;
-import io.sluice.security.Need;
-import io.sluice.security.Visitor;
+import io.sluice.security.RequiredPermission;
+import io.sluice.security.SecurityContext;
 import io.vertx.core.Future;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -33,9 +33,9 @@ record SessionApi(Logins logins, Budget budget) {
     }
 
     private Future<State> logIn(Exchange http, Login login) {
-        Visitor visitor = http.visitor().asStranger();
+        SecurityContext visitor = http.visitor().asStranger();
         return logins.checkPassword(visitor, login.name(), login.password()).map(user -> {
-            visitor.check(Need.Rank.USER);
+            visitor.check(RequiredPermission.Rank.USER);
             SessionCookie.set(http, logins.begin(user, visitor.catalog()));
             return stateOf(visitor);
         });
@@ -50,7 +50,7 @@ record SessionApi(Logins logins, Budget budget) {
         return stateOf(http.visitor().asStranger());
     }
 
-    private static State stateOf(Visitor visitor) {
+    private static State stateOf(SecurityContext visitor) {
         String name = visitor.name();
         User user = name == null ? null : visitor.catalog().access().users().get(name);
         return new State(visitor.isGuarded(), name, user == null ? null : user.role());

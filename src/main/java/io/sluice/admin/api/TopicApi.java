@@ -21,8 +21,8 @@ import io.sluice.ops.view.Explanation;
 import io.sluice.ops.view.Page;
 import io.sluice.ops.view.RouteView;
 import io.sluice.ops.view.TopicView;
-import io.sluice.security.Need;
-import io.sluice.security.Visitor;
+import io.sluice.security.RequiredPermission;
+import io.sluice.security.SecurityContext;
 import io.vertx.core.Future;
 import java.util.List;
 
@@ -78,8 +78,9 @@ record TopicApi(TopicOps topics, ExplainOps explain, Budget budget) {
     }
 
     private Future<Explanation> explain(Exchange http) {
-        Visitor visitor = http.visitor();
-        boolean seesAll = visitor.meets(Need.Rank.VIEWER) || visitor.meets(Need.topic(Right.ADMINISTER, http.name()));
+        SecurityContext visitor = http.visitor();
+        boolean seesAll = visitor.meets(RequiredPermission.Rank.VIEWER)
+                || visitor.meets(RequiredPermission.topic(Right.ADMINISTER, http.name()));
         return explain.explain(http.name(), seesAll ? null : visitor.name());
     }
 
@@ -96,7 +97,7 @@ record TopicApi(TopicOps topics, ExplainOps explain, Budget budget) {
     }
 
     private Action<TopicView> create(Exchange http, NewTopic body) {
-        http.visitor().check(Need.toCreate(Grant.Kind.TOPIC, body.checkedName(), body.owners()));
+        http.visitor().check(RequiredPermission.toCreate(Grant.Kind.TOPIC, body.checkedName(), body.owners()));
         return topics.create(
                 body.checkedName(), body.values().toEdit(), body.values().toPlacing(), http.cause(body.reason()));
     }

@@ -22,7 +22,7 @@ import io.sluice.ops.view.IssuedToken;
 import io.sluice.ops.view.QuotaView;
 import io.sluice.ops.view.UserView;
 import io.sluice.security.Logins;
-import io.sluice.security.Need;
+import io.sluice.security.RequiredPermission;
 import io.vertx.core.Future;
 import java.util.List;
 import java.util.Objects;
@@ -109,7 +109,7 @@ record UserApi(AccessOps access, Logins logins, Budget budget) {
     private Future<UserView> setPassword(Exchange http, NewPassword body) {
         Future<?> entitled = Future.succeededFuture();
         if (body.current() == null) {
-            http.visitor().check(Need.Rank.ADMIN);
+            http.visitor().check(RequiredPermission.Rank.ADMIN);
         } else {
             entitled = logins.checkPassword(http.visitor(), http.name(), body.current());
         }

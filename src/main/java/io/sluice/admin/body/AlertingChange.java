@@ -1,8 +1,8 @@
 package io.sluice.admin.body;
 
-import io.sluice.catalog.Cause;
+import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.command.ChangeAlerting;
-import io.sluice.catalog.govern.Alerting;
+import io.sluice.catalog.policy.Alerting;
 import org.jspecify.annotations.Nullable;
 
 /** Changes the {@link Alerting}. What is left out stays as it is, and an empty {@code webhookUrl} is none. */
@@ -14,7 +14,7 @@ public record AlertingChange(
         @Nullable Integer diskPercent,
         @Nullable String reason) {
 
-    public ChangeAlerting toCommand(@Nullable Long expectedVersion, Cause cause) {
+    public ChangeAlerting toCommand(@Nullable Long expectedVersion, RequestContext cause) {
         return new ChangeAlerting(webhookUrl, hotQueueRate, skewRatio, lag, diskPercent, expectedVersion, cause);
     }
 }

@@ -1,6 +1,6 @@
 package io.sluice.admin.body;
 
-import io.sluice.catalog.Cause;
+import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.command.ChangeBaseline;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -10,7 +10,7 @@ public record BaselineChange(
         @Nullable List<String> add,
         @Nullable List<String> remove,
         @Nullable String reason) {
-    public ChangeBaseline toCommand(@Nullable Long expectedVersion, Cause cause) {
+    public ChangeBaseline toCommand(@Nullable Long expectedVersion, RequestContext cause) {
         return new ChangeBaseline(
                 BadField.topics("add", add), BadField.topics("remove", remove), false, expectedVersion, cause);
     }

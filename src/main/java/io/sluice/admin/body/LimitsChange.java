@@ -1,8 +1,8 @@
 package io.sluice.admin.body;
 
-import io.sluice.catalog.Cause;
+import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.command.ChangeLimits;
-import io.sluice.catalog.govern.CreationLimits;
+import io.sluice.catalog.policy.CreationLimits;
 import org.jspecify.annotations.Nullable;
 
 /** Changes the {@link CreationLimits}. What is left out stays as it is. */
@@ -10,7 +10,7 @@ public record LimitsChange(
         @Nullable Integer maxTopics,
         @Nullable Integer maxPerMinute,
         @Nullable String reason) {
-    public ChangeLimits toCommand(@Nullable Long expectedVersion, Cause cause) {
+    public ChangeLimits toCommand(@Nullable Long expectedVersion, RequestContext cause) {
         return new ChangeLimits(maxTopics, maxPerMinute, expectedVersion, cause);
     }
 }

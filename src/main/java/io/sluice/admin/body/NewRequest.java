@@ -1,6 +1,6 @@
 package io.sluice.admin.body;
 
-import io.sluice.catalog.Cause;
+import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.command.FileRequest;
 import io.sluice.catalog.command.ProfileEdit;
 import io.sluice.model.Names;
@@ -17,7 +17,7 @@ public record NewRequest(
         @Nullable Map<String, String> labels,
         @Nullable String reason) {
 
-    public FileRequest toCommand(Cause cause) {
+    public FileRequest toCommand(RequestContext cause) {
         String checked = BadField.blame("name", () -> Names.checkTopic(name));
         return new FileRequest(checked, new ProfileEdit(owners, description, labels), messagesPerDay, cause);
     }

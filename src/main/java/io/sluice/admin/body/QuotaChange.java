@@ -1,6 +1,6 @@
 package io.sluice.admin.body;
 
-import io.sluice.catalog.Cause;
+import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.command.PutQuota;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -10,7 +10,7 @@ public record QuotaChange(
         @Nullable Long messagesPerSecond,
         @Nullable Long bytesPerSecond,
         @Nullable String reason) {
-    public PutQuota toCommand(String name, @Nullable Long expectedVersion, Cause cause) {
+    public PutQuota toCommand(String name, @Nullable Long expectedVersion, RequestContext cause) {
         long messages = Objects.requireNonNullElse(messagesPerSecond, 0L);
         long bytes = Objects.requireNonNullElse(bytesPerSecond, 0L);
         if (messages == 0 && bytes == 0) {

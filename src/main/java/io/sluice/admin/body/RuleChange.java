@@ -1,8 +1,8 @@
 package io.sluice.admin.body;
 
-import io.sluice.catalog.Cause;
+import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.command.PutRule;
-import io.sluice.catalog.govern.Rule;
+import io.sluice.catalog.policy.Rule;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -12,7 +12,7 @@ public record RuleChange(
         @Nullable String template,
         @Nullable String note,
         @Nullable String reason) {
-    public PutRule toCommand(String pattern, @Nullable Long expectedVersion, Cause cause) {
+    public PutRule toCommand(String pattern, @Nullable Long expectedVersion, RequestContext cause) {
         return new PutRule(pattern, effect, template, Objects.requireNonNullElse(note, ""), expectedVersion, cause);
     }
 }

@@ -6,15 +6,15 @@ import io.netty.handler.codec.http.HttpResponseStatus;
 import io.sluice.admin.body.BadField;
 import io.sluice.admin.body.Json;
 import io.sluice.admin.body.StrictJson;
-import io.sluice.catalog.Cause;
+import io.sluice.catalog.RequestContext;
 import io.sluice.config.TrustedProxies;
 import io.sluice.model.Address;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
 import io.sluice.ops.view.Versioned;
 import io.sluice.security.Guard;
-import io.sluice.security.Need;
-import io.sluice.security.Visitor;
+import io.sluice.security.RequiredPermission;
+import io.sluice.security.SecurityContext;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
@@ -40,8 +40,8 @@ public final class Exchange {
 
     private final RoutingContext http;
     private final InetSocketAddress peer;
-    private final Visitor visitor;
-    private Supplier<List<Need>> needs = List::of;
+    private final SecurityContext visitor;
+    private Supplier<List<RequiredPermission>> needs = List::of;
     private Budget.@Nullable Claim claim;
 
     Exchange(RoutingContext http, Guard guard, TrustedProxies proxies) {
@@ -53,12 +53,12 @@ public final class Exchange {
         this.visitor = guard.visitorFrom(peer);
     }
 
-    public Visitor visitor() {
+    public SecurityContext visitor() {
         return visitor;
     }
 
     /** Checks these now, and again once the body is there, which a client can put off. */
-    void requireThroughout(Supplier<List<Need>> needed) {
+    void requireThroughout(Supplier<List<RequiredPermission>> needed) {
         needs = needed;
         visitor.check(needed.get());
     }
@@ -117,15 +117,15 @@ public final class Exchange {
     }
 
     /** With the reason that the query gives, if any. */
-    public Cause cause() {
+    public RequestContext cause() {
         return cause(query().find(Parameter.REASON));
     }
 
-    public Cause cause(@Nullable String reason) {
+    public RequestContext cause(@Nullable String reason) {
         // A page cannot set its User-Agent.
         String agent = header("X-User-Agent") != null ? header("X-User-Agent") : header("User-Agent");
-        return Cause.now(
-                        Cause.actor(visitor.name(), agent == null ? "HTTP client" : "HTTP client " + agent),
+        return RequestContext.now(
+                        RequestContext.actor(visitor.name(), agent == null ? "HTTP client" : "HTTP client " + agent),
                         peerAddress().toString())
                 .because(Objects.requireNonNullElse(reason, ""))
                 .inRequest(RequestId.of(http.request()));

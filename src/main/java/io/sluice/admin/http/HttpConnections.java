@@ -1,7 +1,7 @@
 package io.sluice.admin.http;
 
-import io.sluice.thread.Steady;
-import io.sluice.wire.server.Door;
+import io.sluice.thread.MonotonicClock;
+import io.sluice.wire.server.ConnectionLimiter;
 import io.vertx.core.http.HttpConnection;
 import io.vertx.core.http.HttpServerRequest;
 import java.util.HashMap;
@@ -16,15 +16,15 @@ public final class HttpConnections {
 
     private static final class Use {
         int requests;
-        long idleSinceMs = Steady.nowMs();
+        long idleSinceMs = MonotonicClock.nowMs();
     }
 
-    private final Door door;
+    private final ConnectionLimiter door;
     private final long maxIdleMs;
     private final Map<HttpConnection, Use> open = new HashMap<>();
 
     public HttpConnections(int maxPerAddress, int idleSeconds) {
-        this.door = new Door(Math.min(maxPerAddress, MAX_PER_ADDRESS), idleSeconds, null);
+        this.door = new ConnectionLimiter(Math.min(maxPerAddress, MAX_PER_ADDRESS), idleSeconds, null);
         this.maxIdleMs = 1000L * idleSeconds;
     }
 
@@ -47,13 +47,13 @@ public final class HttpConnections {
         use.requests++;
         return () -> {
             use.requests--;
-            use.idleSinceMs = Steady.nowMs();
+            use.idleSinceMs = MonotonicClock.nowMs();
         };
     }
 
     /** A socket's own idle timeout starts again with each byte of a header. */
     public void closeIdle() {
-        long nowMs = Steady.nowMs();
+        long nowMs = MonotonicClock.nowMs();
         Map.copyOf(open).forEach((connection, use) -> {
             if (use.requests == 0 && nowMs - use.idleSinceMs > maxIdleMs) {
                 connection.close();

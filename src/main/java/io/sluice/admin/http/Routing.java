@@ -43,7 +43,7 @@ public final class Routing implements Handler<HttpServerRequest> {
     private final HttpConnections connections;
     private final Router router;
 
-    public Routing(Vertx vertx, HttpConnections connections, Porter porter, List<Endpoint> endpoints) {
+    public Routing(Vertx vertx, HttpConnections connections, HttpAuthHandler porter, List<Endpoint> endpoints) {
         this.connections = connections;
         router = Router.router(vertx);
         for (Endpoint endpoint : endpoints) {
@@ -99,7 +99,7 @@ public final class Routing implements Handler<HttpServerRequest> {
                 .onComplete(done -> request.connection().close());
     }
 
-    private static void serve(Porter porter, Endpoint endpoint, RoutingContext http) {
+    private static void serve(HttpAuthHandler porter, Endpoint endpoint, RoutingContext http) {
         HttpServerRequest request = http.request().pause();
         Exchange exchange = new Exchange(http, porter.guard(), porter.proxies());
         Future.succeededFuture()

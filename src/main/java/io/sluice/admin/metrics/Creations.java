@@ -5,8 +5,8 @@ import io.sluice.catalog.Change;
 import io.sluice.catalog.Topic;
 import io.sluice.catalog.command.Command;
 import io.sluice.catalog.command.CreateOnFirstSend;
-import io.sluice.catalog.journal.CatalogKeeper;
-import io.sluice.catalog.journal.ForwardingKeeper;
+import io.sluice.catalog.journal.CatalogStore;
+import io.sluice.catalog.journal.ForwardingCatalogStore;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
 import io.vertx.core.Future;
@@ -37,12 +37,12 @@ final class Creations {
     }
 
     /** Returns the keeper through which the node is to submit its commands. */
-    CatalogKeeper watch(CatalogKeeper keeper) {
+    CatalogStore watch(CatalogStore keeper) {
         keeper.follow(Arrivals::new);
         return new Watched(keeper, refused);
     }
 
-    private final class Arrivals implements CatalogKeeper.Follower {
+    private final class Arrivals implements CatalogStore.Follower {
         private Catalog before;
 
         Arrivals(Catalog now) {
@@ -61,7 +61,7 @@ final class Creations {
         }
     }
 
-    private record Watched(CatalogKeeper keeper, Map<ErrorCode, LongAdder> refused) implements ForwardingKeeper {
+    private record Watched(CatalogStore keeper, Map<ErrorCode, LongAdder> refused) implements ForwardingCatalogStore {
         @Override
         public CompletableFuture<Catalog> submit(Command command) {
             if (!(command instanceof CreateOnFirstSend)) {

@@ -11,7 +11,7 @@ import io.prometheus.metrics.model.snapshots.MetricSnapshots;
 import io.sluice.admin.Administered;
 import io.sluice.admin.body.Json;
 import io.sluice.broker.group.Skips;
-import io.sluice.broker.operate.Figures;
+import io.sluice.broker.operate.StatsReport;
 import io.sluice.broker.operate.StorageProbe;
 import io.sluice.catalog.Catalog;
 import io.sluice.store.disk.Latencies;
@@ -71,20 +71,20 @@ record LabelledMetrics(Administered node, Creations creations) implements MultiC
 
     private void addTopics(StorageProbe storage, List<MetricSnapshot> all) throws IOException {
         Catalog now = node.catalog().current();
-        List<Labelled<Figures.OfTopic>> topics = new ArrayList<>();
-        List<Labelled<Figures.OfGroup>> groups = new ArrayList<>();
-        for (Figures.OfTopic topic : storage.census(now).topics()) {
+        List<Labelled<StatsReport.OfTopic>> topics = new ArrayList<>();
+        List<Labelled<StatsReport.OfGroup>> groups = new ArrayList<>();
+        for (StatsReport.OfTopic topic : storage.census(now).topics()) {
             String name = Objects.requireNonNull(now.findTopic(topic.id())).name();
             topics.add(new Labelled<>(Labels.of("topic", name), topic));
-            for (Figures.OfGroup group : topic.groups()) {
+            for (StatsReport.OfGroup group : topic.groups()) {
                 String groupName =
                         Objects.requireNonNull(now.findGroup(group.id())).name();
                 groups.add(new Labelled<>(Labels.of("group", groupName, "topic", name), group));
             }
         }
-        List<Labelled<Figures.OfTopic>> busiest = top(
+        List<Labelled<StatsReport.OfTopic>> busiest = top(
                 topics, topic -> topic.in().messagesPerSecond() + topic.out().messagesPerSecond());
-        List<Labelled<Figures.OfGroup>> slowest = top(groups, Figures.OfGroup::backlog);
+        List<Labelled<StatsReport.OfGroup>> slowest = top(groups, StatsReport.OfGroup::backlog);
         List<Labelled<Skips.Skipped>> skipped = new Skips(
                         storage.broker().store(), storage.broker().topics(), now)
                 .count().stream()
@@ -118,7 +118,7 @@ record LabelledMetrics(Administered node, Creations creations) implements MultiC
                         "sluice_group_lag_messages",
                         "Messages on this broker that the group has yet to commit",
                         slowest,
-                        Figures.OfGroup::backlog),
+                        StatsReport.OfGroup::backlog),
                 gauge(
                         "sluice_group_skipped_messages",
                         "Messages on this broker that the group never got, and did not ask to skip",

@@ -3,7 +3,7 @@ package io.sluice.admin.metrics;
 import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
 import io.micrometer.core.instrument.config.MeterFilter;
 import io.sluice.admin.Administered;
-import io.sluice.catalog.journal.CatalogKeeper;
+import io.sluice.catalog.journal.CatalogStore;
 import io.vertx.core.VertxBuilder;
 import io.vertx.core.VertxOptions;
 import io.vertx.micrometer.Label;
@@ -40,7 +40,7 @@ public final class Metrics implements AutoCloseable {
     }
 
     /** Returns the keeper through which the node is to submit its commands, so that refusals are counted. */
-    public CatalogKeeper instrument(CatalogKeeper keeper) {
+    public CatalogStore instrument(CatalogStore keeper) {
         return creations.watch(keeper);
     }
 

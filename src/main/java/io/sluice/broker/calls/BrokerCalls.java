@@ -7,7 +7,7 @@ import io.sluice.broker.client.Directory;
 import io.sluice.broker.reply.Requester;
 import io.sluice.broker.topic.FirstSendQueue;
 import io.sluice.broker.topic.OpenTopic;
-import io.sluice.catalog.Cause;
+import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.command.CreateOnFirstSend;
 import io.sluice.catalog.command.CreateTopic;
 import io.sluice.catalog.command.Placing;
@@ -15,7 +15,6 @@ import io.sluice.catalog.command.TopicEdit;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SendFailure;
 import io.sluice.model.SluiceException;
-import io.sluice.wire.call.Attend;
 import io.sluice.wire.call.Body;
 import io.sluice.wire.call.Call;
 import io.sluice.wire.call.Commit;
@@ -27,11 +26,12 @@ import io.sluice.wire.call.Prepare;
 import io.sluice.wire.call.Produce;
 import io.sluice.wire.call.Produced;
 import io.sluice.wire.call.Recall;
+import io.sluice.wire.call.Receive;
+import io.sluice.wire.call.RegisterProducer;
 import io.sluice.wire.call.Reply;
 import io.sluice.wire.call.RouteAnswer;
 import io.sluice.wire.call.Settlement;
 import io.sluice.wire.call.Subscribe;
-import io.sluice.wire.call.Take;
 import io.sluice.wire.call.Unsubscribe;
 import io.sluice.wire.frame.Frame;
 import io.sluice.wire.server.Protocol;
@@ -96,7 +96,7 @@ public final class BrokerCalls implements Protocol {
         Call call = Call.of(request);
         return switch (call) {
             case PRODUCE -> produce(Call.read(request, Produce::read), request.body());
-            case CREATE_TOPIC -> create(Call.read(request, io.sluice.wire.call.CreateTopic::read));
+            case CREATE_TOPIC -> create(Call.read(request, io.sluice.wire.call.CreateTopicRequest::read));
             case SUBSCRIBE -> empty(subscribers.subscribe(Call.read(request, Subscribe::read)));
             case CREDIT -> empty(subscribers.credit(Call.read(request, Credit::read)));
             case COMMIT -> empty(subscribers.commit(Call.read(request, Commit::read)));
@@ -104,11 +104,11 @@ public final class BrokerCalls implements Protocol {
             case UNSUBSCRIBE -> empty(subscribers.unsubscribe(Call.read(request, Unsubscribe::read)));
             case PREPARE -> transactions.prepare(Call.read(request, Prepare::read), request.body());
             case DECIDE -> transactions.decide(Call.read(request, Decide::read));
-            case ATTEND -> attend(Call.read(request, Attend::read));
+            case ATTEND -> attend(Call.read(request, RegisterProducer::read));
             case RECALL -> recall(Call.read(request, Recall::read));
             case REPLY ->
                 empty(session.replies().pass(Call.read(request, Reply::read).batch()));
-            case TAKE -> subscribers.take(Call.read(request, Take::read));
+            case TAKE -> subscribers.take(Call.read(request, Receive::read));
             case SETTLE ->
                 session.borrower().settle(Call.read(request, Settlement::read)).map(result -> result);
             case COPY_IN -> empty(copyIn(Call.read(request, CopyIn::read), request.body()));
@@ -169,8 +169,8 @@ public final class BrokerCalls implements Protocol {
         }
     }
 
-    private Future<Body> create(io.sluice.wire.call.CreateTopic request) {
-        Cause cause = Session.causedBy(session.connection(), "client " + request.clientId());
+    private Future<Body> create(io.sluice.wire.call.CreateTopicRequest request) {
+        RequestContext cause = Session.causedBy(session.connection(), "client " + request.clientId());
         Integer queues = request.queues() == 0 ? null : request.queues();
         TopicEdit values = new TopicEdit(queues, queues, null, null);
         Future<?> created = request.firstSend()
@@ -190,9 +190,9 @@ public final class BrokerCalls implements Protocol {
                         session.visitor().name()));
     }
 
-    private Future<Body> attend(Attend request) {
+    private Future<Body> attend(RegisterProducer request) {
         transactions.attend(request.groups());
-        requester.set(request.replyTo().isEmpty() ? List.of() : List.of(Attend.addressOf(request.replyTo())));
+        requester.set(request.replyTo().isEmpty() ? List.of() : List.of(RegisterProducer.addressOf(request.replyTo())));
         return Future.succeededFuture(Body.EMPTY);
     }
 

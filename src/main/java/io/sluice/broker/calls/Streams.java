@@ -4,8 +4,8 @@ import io.sluice.broker.Session;
 import io.sluice.broker.delivery.DeliverableRecords;
 import io.sluice.broker.delivery.FetchChunk;
 import io.sluice.broker.delivery.QueueCursor;
-import io.sluice.broker.group.Holdings;
-import io.sluice.broker.group.Terms;
+import io.sluice.broker.group.OwnedQueues;
+import io.sluice.broker.group.SubscriptionConfig;
 import io.sluice.store.format.LogRecord;
 import io.sluice.wire.call.Body;
 import io.sluice.wire.call.Call;
@@ -30,12 +30,12 @@ final class Streams {
 
     /** One queue under one token. It is also its own wake-up, which saves an object for each idle queue. */
     private final class Stream implements Runnable {
-        final Holdings.Held held;
+        final OwnedQueues.Held held;
         final QueueCursor cursor;
         /** Whether it is among those that are ready, or is being read. */
         boolean isQueued;
 
-        Stream(Holdings.Held held) {
+        Stream(OwnedQueues.Held held) {
             this.held = held;
             this.cursor = session.cursors().open(held);
         }
@@ -67,11 +67,11 @@ final class Streams {
     private final Consumer<Throwable> onFailure;
     private final Map<Integer, Stream> open = new HashMap<>();
     private final Queue<Stream> ready = new ArrayDeque<>();
-    private Terms terms;
+    private SubscriptionConfig terms;
     private long creditBytes;
     private boolean reading;
 
-    Streams(Session session, Subscribe request, Terms terms, Consumer<Throwable> onFailure) {
+    Streams(Session session, Subscribe request, SubscriptionConfig terms, Consumer<Throwable> onFailure) {
         this.session = session;
         this.request = request;
         this.terms = terms;
@@ -79,14 +79,14 @@ final class Streams {
         this.creditBytes = request.creditBytes();
     }
 
-    void open(Holdings.Held held) {
+    void open(OwnedQueues.Held held) {
         Stream stream = new Stream(held);
         open.put(held.number(), stream);
         stream.run();
     }
 
     /** Every queue goes on from where it is, under the new terms. */
-    void steer(Terms next) {
+    void steer(SubscriptionConfig next) {
         terms = next;
         for (Stream stream : List.copyOf(open.values())) {
             stream.cursor.forgetDelay();
@@ -132,7 +132,7 @@ final class Streams {
 
     /** What was read under terms that have changed meanwhile is thrown away, and read again. */
     private Future<?> read(Stream stream) {
-        Terms readUnder = terms;
+        SubscriptionConfig readUnder = terms;
         int maxBytes = (int) Math.min(creditBytes, MAX_READ_BYTES);
         return stream.cursor
                 .readBatches(readUnder, request.filter(), maxBytes, records -> encode(stream.held, records))
@@ -161,7 +161,7 @@ final class Streams {
     }
 
     /** May run on a worker, so it uses only what never changes. */
-    private Push encode(Holdings.Held held, DeliverableRecords records) {
+    private Push encode(OwnedQueues.Held held, DeliverableRecords records) {
         List<LogRecord> batches = records.batches();
         List<Deliver.Item> items = new ArrayList<>(batches.size());
         int messages = 0;

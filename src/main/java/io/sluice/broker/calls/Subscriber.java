@@ -3,13 +3,13 @@ package io.sluice.broker.calls;
 import io.netty.buffer.ByteBufAllocator;
 import io.netty.buffer.UnpooledByteBufAllocator;
 import io.sluice.broker.Session;
-import io.sluice.broker.group.Holdings;
 import io.sluice.broker.group.Member;
-import io.sluice.broker.group.Terms;
-import io.sluice.broker.lease.Borrow;
-import io.sluice.broker.lease.Loans;
+import io.sluice.broker.group.OwnedQueues;
+import io.sluice.broker.group.SubscriptionConfig;
+import io.sluice.broker.lease.MessageLeases;
+import io.sluice.broker.lease.ReceiveRequest;
 import io.sluice.broker.operate.StoredMessage;
-import io.sluice.broker.retry.Verdict;
+import io.sluice.broker.retry.RetryDecision;
 import io.sluice.catalog.Group;
 import io.sluice.model.Compression;
 import io.sluice.model.Filter;
@@ -20,15 +20,15 @@ import io.sluice.wire.batch.BatchBuilder;
 import io.sluice.wire.call.Body;
 import io.sluice.wire.call.Call;
 import io.sluice.wire.call.Commit;
+import io.sluice.wire.call.ConfigPush;
 import io.sluice.wire.call.Deliver;
 import io.sluice.wire.call.Ended;
 import io.sluice.wire.call.Fail;
-import io.sluice.wire.call.Grant;
+import io.sluice.wire.call.QueueGrant;
+import io.sluice.wire.call.Receive;
+import io.sluice.wire.call.ReceiveResult;
 import io.sluice.wire.call.Revoke;
-import io.sluice.wire.call.Steer;
 import io.sluice.wire.call.Subscribe;
-import io.sluice.wire.call.Take;
-import io.sluice.wire.call.Taken;
 import io.vertx.core.Future;
 import java.net.InetSocketAddress;
 import java.util.List;
@@ -41,9 +41,9 @@ final class Subscriber implements Member.Assigned {
     private final Subscribe request;
     private final StartAt start;
     private final Runnable onOver;
-    private final Holdings holdings;
+    private final OwnedQueues holdings;
     private final Streams streams;
-    private Terms terms;
+    private SubscriptionConfig terms;
     private boolean over;
 
     Subscriber(Session session, Group group, Subscribe request, StartAt start, Runnable onOver) {
@@ -52,8 +52,8 @@ final class Subscriber implements Member.Assigned {
         this.start = start;
         this.onOver = onOver;
         this.terms = session.groups().terms(group, request.topicId());
-        this.holdings =
-                new Holdings(group, this, session.members(), session.progress(), session.failures(), session.relay());
+        this.holdings = new OwnedQueues(
+                group, this, session.members(), session.progress(), session.failures(), session.relay());
         this.streams = new Streams(session, request, terms, failure -> end(SluiceException.from(failure)));
     }
 
@@ -83,12 +83,12 @@ final class Subscriber implements Member.Assigned {
     }
 
     @Override
-    public void onSteer(Terms next) {
+    public void onSteer(SubscriptionConfig next) {
         onOwnLoop(() -> {
             terms = next;
             push(
                     Call.STEER,
-                    new Steer(
+                    new ConfigPush(
                             request.subscription(),
                             next.version(),
                             next.isBroadcast(),
@@ -102,8 +102,8 @@ final class Subscriber implements Member.Assigned {
     @Override
     public void onGrant(int queue, long token) {
         onOwnLoop(() -> {
-            Holdings.Held held = holdings.take(queue, token, terms);
-            push(Call.GRANT, new Grant(request.subscription(), queue, token, held.offset()));
+            OwnedQueues.Held held = holdings.take(queue, token, terms);
+            push(Call.GRANT, new QueueGrant(request.subscription(), queue, token, held.offset()));
             streams.open(held);
         });
     }
@@ -142,22 +142,22 @@ final class Subscriber implements Member.Assigned {
                 fail.queue(),
                 fail.token(),
                 fail.offset(),
-                new Verdict(fail.failures(), fail.retryAfterMs(), fail.error()));
+                new RetryDecision(fail.failures(), fail.retryAfterMs(), fail.error()));
     }
 
-    Future<Body> take(Take take) {
+    Future<Body> take(Receive take) {
         session.members().checkActive(terms.group(), this);
-        Borrow borrow = Borrow.over(
+        ReceiveRequest borrow = ReceiveRequest.over(
                 session.connection(), request.group(), topicId(), filter(), start, take.limit(), take.leaseMs(), null);
         return take.limit() == 0
-                ? session.borrower().await(borrow, take.waitMs()).map(new Taken(List.of()))
+                ? session.borrower().await(borrow, take.waitMs()).map(new ReceiveResult(List.of()))
                 : session.borrower()
                         .take(borrow, () -> !over)
-                        .map(lent -> new Taken(
+                        .map(lent -> new ReceiveResult(
                                 lent.loans().stream().map(Subscriber::onWire).toList()));
     }
 
-    /** As {@link Holdings#leave}. */
+    /** As {@link OwnedQueues#leave}. */
     Future<?> leave(String how) {
         if (!over) {
             over = true;
@@ -174,12 +174,12 @@ final class Subscriber implements Member.Assigned {
         }
     }
 
-    private static Taken.Loan onWire(Loans.Loan loan) {
+    private static ReceiveResult.Loan onWire(MessageLeases.Loan loan) {
         StoredMessage message = loan.message();
         Batch batch = new BatchBuilder()
                 .add(loan.attributes(), message.body(), message.compression())
                 .build(HEAP, Compression.NONE);
-        return new Taken.Loan(
+        return new ReceiveResult.Loan(
                 loan.id(),
                 loan.queue(),
                 loan.expiresAtMs() - System.currentTimeMillis(),

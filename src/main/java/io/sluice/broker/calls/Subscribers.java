@@ -2,11 +2,11 @@ package io.sluice.broker.calls;
 
 import io.sluice.broker.Session;
 import io.sluice.broker.client.Client;
-import io.sluice.broker.group.Standing;
+import io.sluice.broker.group.MemberState;
 import io.sluice.broker.topic.OpenTopic;
-import io.sluice.catalog.Cause;
 import io.sluice.catalog.Group;
 import io.sluice.catalog.GroupSettings;
+import io.sluice.catalog.RequestContext;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Names;
 import io.sluice.model.SluiceException;
@@ -15,8 +15,8 @@ import io.sluice.wire.call.Body;
 import io.sluice.wire.call.Commit;
 import io.sluice.wire.call.Credit;
 import io.sluice.wire.call.Fail;
+import io.sluice.wire.call.Receive;
 import io.sluice.wire.call.Subscribe;
-import io.sluice.wire.call.Take;
 import io.sluice.wire.call.Unsubscribe;
 import io.vertx.core.Future;
 import java.util.HashMap;
@@ -55,12 +55,12 @@ final class Subscribers {
         }
         OpenTopic topic = session.topics().get(request.topicId());
         topic.checkReadable();
-        Supplier<Cause> cause = () -> Session.causedBy(session.connection(), "client " + request.member());
+        Supplier<RequestContext> cause = () -> Session.causedBy(session.connection(), "client " + request.member());
         StartAt start = session.starts().pin(request.start(), request.startedMsAgo());
         Future<Group> ready = session.groups()
                 .findOrCreate(request.group(), modeOf(request), cause)
                 .compose(group -> {
-                    Standing.of(group, request.member(), session.connection().remoteAddress())
+                    MemberState.of(group, request.member(), session.connection().remoteAddress())
                             .check(group);
                     return session.groups()
                             .subscribe(group, topic, start, cause)
@@ -91,7 +91,7 @@ final class Subscribers {
                 : kept.andThen(done -> failing--);
     }
 
-    Future<Body> take(Take take) {
+    Future<Body> take(Receive take) {
         return get(take.subscription()).take(take);
     }
 

@@ -5,7 +5,7 @@ import io.netty.buffer.ByteBufAllocator;
 import io.netty.buffer.UnpooledByteBufAllocator;
 import io.sluice.broker.Session;
 import io.sluice.broker.client.Directory;
-import io.sluice.broker.transaction.Producer;
+import io.sluice.broker.transaction.TransactionProducer;
 import io.sluice.broker.transaction.Transactions;
 import io.sluice.model.Names;
 import io.sluice.model.SendFailure;
@@ -28,7 +28,7 @@ final class TransactionCalls {
     private static final ByteBufAllocator HEAP = new UnpooledByteBufAllocator(false);
 
     private final Session session;
-    private final Directory<Producer>.Entry groups;
+    private final Directory<TransactionProducer>.Entry groups;
 
     TransactionCalls(Session session) {
         this.session = session;

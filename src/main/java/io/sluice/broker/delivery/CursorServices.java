@@ -1,16 +1,16 @@
 package io.sluice.broker.delivery;
 
 import io.sluice.broker.fetch.Fetcher;
-import io.sluice.broker.group.Holdings;
-import io.sluice.broker.group.Progress;
+import io.sluice.broker.group.ConsumerOffsets;
+import io.sluice.broker.group.OwnedQueues;
 import io.sluice.broker.retry.Failures;
 import io.sluice.store.format.QueueKey;
 import io.sluice.store.state.Reader;
 
 /** What one client's cursors use, on its event loop. */
-public record CursorServices(Fetcher fetcher, Progress progress, Failures failures) {
+public record CursorServices(Fetcher fetcher, ConsumerOffsets progress, Failures failures) {
     /** For a queue that the broker has assigned. */
-    public QueueCursor open(Holdings.Held held) {
+    public QueueCursor open(OwnedQueues.Held held) {
         return new QueueCursor(this, held.reader(), held.queue(), held.number(), held.offset());
     }
 

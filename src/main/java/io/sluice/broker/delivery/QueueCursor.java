@@ -7,7 +7,7 @@ import io.sluice.store.format.QueueKey;
 import io.sluice.store.log.Fetched;
 import io.sluice.store.log.Read;
 import io.sluice.store.state.Reader;
-import io.sluice.thread.Steady;
+import io.sluice.thread.MonotonicClock;
 import io.vertx.core.Future;
 import java.util.List;
 import java.util.function.Consumer;
@@ -130,7 +130,7 @@ public final class QueueCursor {
             chunk.gaps().forEach(gap -> services.progress().noteSkip(reader, queue.queue(), gap.min(), gap.max()));
         }
         offset = chunk.nextOffset();
-        delayedUntilMs = chunk.delayMs() == 0 ? 0 : Steady.nowMs() + chunk.delayMs();
+        delayedUntilMs = chunk.delayMs() == 0 ? 0 : MonotonicClock.nowMs() + chunk.delayMs();
     }
 
     public void countDelivered(int messages, long bytes) {
@@ -143,7 +143,7 @@ public final class QueueCursor {
     }
 
     public long delayLeftMs() {
-        return delayedUntilMs == 0 ? 0 : Math.max(0, delayedUntilMs - Steady.nowMs());
+        return delayedUntilMs == 0 ? 0 : Math.max(0, delayedUntilMs - MonotonicClock.nowMs());
     }
 
     private boolean isAtEnd() {

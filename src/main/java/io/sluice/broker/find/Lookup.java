@@ -1,5 +1,7 @@
 package io.sluice.broker.find;
 
+import io.sluice.model.Filter;
+
 /**
  * Asks a broker for messages from all of a topic's queues.
  *

@@ -21,17 +21,17 @@ public record Conflict(Kind kind, String group, String message) {
         DIFFERENT_SUBSCRIPTIONS
     }
 
-    public static List<Conflict> findAll(Members members) {
+    public static List<Conflict> findAll(GroupCoordinator members) {
         return members.groups().stream()
                 .flatMap(group -> {
-                    Lineup lineup = members.inspect(group, Roster::lineup);
+                    GroupMembership lineup = members.inspect(group, GroupState::lineup);
                     return Stream.of(sameId(group, lineup), differentSubscriptions(group, lineup))
                             .flatMap(Optional::stream);
                 })
                 .toList();
     }
 
-    private static Optional<Conflict> sameId(Group group, Lineup lineup) {
+    private static Optional<Conflict> sameId(Group group, GroupMembership lineup) {
         Set<List<String>> seen = new HashSet<>();
         for (Member member : lineup.members()) {
             boolean byName = member instanceof Member.Assigned && group.mode() == GroupSettings.Mode.BROADCAST;
@@ -51,7 +51,7 @@ public record Conflict(Kind kind, String group, String message) {
         return Optional.empty();
     }
 
-    private static Optional<Conflict> differentSubscriptions(Group group, Lineup lineup) {
+    private static Optional<Conflict> differentSubscriptions(Group group, GroupMembership lineup) {
         Map<String, Map<String, Filter>> byId = new TreeMap<>();
         lineup.sharing()
                 .forEach(member -> byId.computeIfAbsent(member.id(), first -> new HashMap<>())

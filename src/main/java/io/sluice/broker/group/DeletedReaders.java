@@ -4,7 +4,7 @@ import io.sluice.catalog.Catalog;
 import io.sluice.catalog.Change;
 import io.sluice.catalog.Group;
 import io.sluice.catalog.GroupTopics;
-import io.sluice.catalog.journal.CatalogKeeper;
+import io.sluice.catalog.journal.CatalogStore;
 import io.sluice.store.Store;
 import io.sluice.store.format.QueueKey;
 import io.sluice.store.log.Write;
@@ -21,7 +21,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Makes the store forget the offsets, locks and retries of each group and subscription that is deleted. */
-public final class DeletedReaders implements CatalogKeeper.Follower {
+public final class DeletedReaders implements CatalogStore.Follower {
     private final Store store;
     private long followedIndex;
 

@@ -1,16 +1,16 @@
 package io.sluice.broker.group;
 
 import io.sluice.broker.topic.OpenTopic;
-import io.sluice.catalog.Cause;
 import io.sluice.catalog.Group;
 import io.sluice.catalog.GroupSettings;
 import io.sluice.catalog.GroupTopics;
+import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.Subscription;
 import io.sluice.catalog.command.CreateGroup;
 import io.sluice.catalog.command.Existing;
 import io.sluice.catalog.command.FirstUse;
 import io.sluice.catalog.command.GroupEdit;
-import io.sluice.catalog.journal.CatalogKeeper;
+import io.sluice.catalog.journal.CatalogStore;
 import io.sluice.model.StartAt;
 import io.sluice.model.SubscriptionSettings;
 import io.vertx.core.Context;
@@ -21,11 +21,11 @@ import org.jspecify.annotations.Nullable;
 /** Finds groups and their subscriptions in the catalog, and creates them on their first use, for one event loop. */
 public final class Groups {
     private final String broker;
-    private final CatalogKeeper catalog;
+    private final CatalogStore catalog;
     private final Readers readers;
     private final Context context;
 
-    public Groups(String broker, CatalogKeeper catalog, Readers readers, Context context) {
+    public Groups(String broker, CatalogStore catalog, Readers readers, Context context) {
         this.broker = broker;
         this.readers = readers;
         this.catalog = catalog;
@@ -42,12 +42,12 @@ public final class Groups {
     }
 
     /** The future is already complete if the group exists. */
-    public Future<Group> findOrCreate(String name, Supplier<Cause> cause) {
+    public Future<Group> findOrCreate(String name, Supplier<RequestContext> cause) {
         return findOrCreate(name, GroupSettings.Mode.CLUSTER, cause);
     }
 
     /** The same, for a client that chooses the mode of a new group. */
-    public Future<Group> findOrCreate(String name, GroupSettings.Mode mode, Supplier<Cause> cause) {
+    public Future<Group> findOrCreate(String name, GroupSettings.Mode mode, Supplier<RequestContext> cause) {
         Group group = find(name);
         if (group != null) {
             return Future.succeededFuture(group);
@@ -63,7 +63,7 @@ public final class Groups {
      * @param start must be {@link Starts#pin pinned}; null if the client chooses for itself
      */
     public Future<Subscription> subscribe(
-            Group group, OpenTopic topic, @Nullable StartAt start, Supplier<Cause> cause) {
+            Group group, OpenTopic topic, @Nullable StartAt start, Supplier<RequestContext> cause) {
         if (GroupTopics.isDerived(topic.id())) { // they have no record, and are read from the beginning
             return Future.succeededFuture(
                     Subscription.begin(group.id(), topic.topic(), 0, 0, StartAt.EARLIEST.timeMs()));
@@ -88,8 +88,8 @@ public final class Groups {
         }
     }
 
-    public Terms terms(Group group, long topicId) {
-        return Terms.of(group, readers.find(group.id(), topicId), broker);
+    public SubscriptionConfig terms(Group group, long topicId) {
+        return SubscriptionConfig.of(group, readers.find(group.id(), topicId), broker);
     }
 
     public SubscriptionSettings settings(Group group, long topicId) {

@@ -12,7 +12,7 @@ import io.sluice.store.Store;
 import io.sluice.store.format.QueueKey;
 import io.sluice.store.log.Fetched;
 import io.sluice.store.log.Read;
-import io.sluice.store.state.LoanTable;
+import io.sluice.store.state.LeaseTable;
 import io.sluice.store.state.OffsetRange;
 import io.sluice.store.state.Reader;
 import java.io.IOException;
@@ -23,7 +23,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Works out how far groups are behind on this broker. It reads the disk, so it is not for an event loop. */
-public record Lags(Store store, OpenTopics topics, Members members, Catalog catalog) {
+public record Lags(Store store, OpenTopics topics, GroupCoordinator members, Catalog catalog) {
     private static final int MAX_ROWS = 50_000;
 
     /**
@@ -46,7 +46,7 @@ public record Lags(Store store, OpenTopics topics, Members members, Catalog cata
             @Nullable String owner,
             long skipped,
             boolean paused,
-            LoanTable.Counts leases) {
+            LeaseTable.Counts leases) {
         public long lag() {
             return Math.max(0, endOffset - offset - leases.acknowledged());
         }
@@ -117,7 +117,7 @@ public record Lags(Store store, OpenTopics topics, Members members, Catalog cata
 
     private void addRows(Group group, Subscription subscription, OpenTopic topic, List<Row> rows) throws IOException {
         Positions positions = new Positions(store);
-        Terms terms = Terms.of(group, subscription, topics.broker());
+        SubscriptionConfig terms = SubscriptionConfig.of(group, subscription, topics.broker());
         for (Reader reader : positions.readersOf(group, topic.id())) {
             long[] offsets = positions.next(reader, subscription, topic);
             if (rows.size() + offsets.length > MAX_ROWS) {
@@ -152,8 +152,8 @@ public record Lags(Store store, OpenTopics topics, Members members, Catalog cata
                 Math.max(0, unread - leases(reader, queue.queue()).acknowledged()));
     }
 
-    private LoanTable.Counts leases(Reader reader, int queue) {
-        return reader.isGroup() ? store.leases().count(reader.in(queue)) : LoanTable.Counts.NONE;
+    private LeaseTable.Counts leases(Reader reader, int queue) {
+        return reader.isGroup() ? store.leases().count(reader.in(queue)) : LeaseTable.Counts.NONE;
     }
 
     private long ageMs(QueueKey queue, long offset) throws IOException {

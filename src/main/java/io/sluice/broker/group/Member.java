@@ -3,13 +3,13 @@ package io.sluice.broker.group;
 import io.sluice.model.Filter;
 import io.sluice.model.SluiceException;
 import io.sluice.store.format.QueueKey;
-import io.sluice.wire.call.Grant;
+import io.sluice.wire.call.QueueGrant;
 import java.net.InetSocketAddress;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A consumer in a group. {@link Members} calls it from any thread and under its lock, so a member only passes the
+ * A consumer in a group. {@link GroupCoordinator} calls it from any thread and under its lock, so a member only passes the
  * call on to its own event loop.
  */
 public sealed interface Member {
@@ -36,20 +36,20 @@ public sealed interface Member {
         /** Whether it subscribes to the group's retry topic. */
         boolean readsRetries();
 
-        void onMembersChanged(Standing standing);
+        void onMembersChanged(MemberState standing);
 
         /** When this broker first heard that it reads the topic, by the broker's clock; the end of time if never. */
         long subscribedAtMs(String topic);
     }
 
-    /** One that the broker gives queues of one topic to. {@link Holdings} keeps track of them. */
+    /** One that the broker gives queues of one topic to. {@link OwnedQueues} keeps track of them. */
     non-sealed interface Assigned extends Member {
         long topicId();
 
         /** The same after a restart. A broadcast group keeps its offsets under it. */
         String name();
 
-        /** What its application asks for. The {@link Terms} say what it gets. */
+        /** What its application asks for. The {@link SubscriptionConfig} say what it gets. */
         Filter filter();
 
         default Presence.Kind kind() {
@@ -62,12 +62,12 @@ public sealed interface Member {
         }
 
         /** Comes before the first grant, and at each change. */
-        void onSteer(Terms terms);
+        void onSteer(SubscriptionConfig terms);
 
-        /** The queue is one of the topic's, or {@link Grant#RETRY_QUEUE}. */
+        /** The queue is one of the topic's, or {@link QueueGrant#RETRY_QUEUE}. */
         void onGrant(int queue, long token);
 
-        /** The member is to stop reading the queue, commit, and then {@link Members#release} it. */
+        /** The member is to stop reading the queue, commit, and then {@link GroupCoordinator#release} it. */
         void onRevoke(int queue, long token);
     }
 }

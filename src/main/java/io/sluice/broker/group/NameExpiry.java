@@ -6,7 +6,7 @@ import io.sluice.store.Store;
 import io.sluice.store.log.Write;
 import io.sluice.store.state.Reader;
 import io.sluice.store.state.ReaderMutation;
-import io.sluice.thread.Steady;
+import io.sluice.thread.MonotonicClock;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,11 +27,11 @@ public final class NameExpiry {
 
     private final Store store;
     private final Supplier<Catalog> catalog;
-    private final Members members;
-    private final long startedAtMs = Steady.nowMs();
+    private final GroupCoordinator members;
+    private final long startedAtMs = MonotonicClock.nowMs();
     private long sweptAtMs = startedAtMs;
 
-    public NameExpiry(Store store, Supplier<Catalog> catalog, Members members) {
+    public NameExpiry(Store store, Supplier<Catalog> catalog, GroupCoordinator members) {
         this.store = store;
         this.catalog = catalog;
         this.members = members;
@@ -39,10 +39,10 @@ public final class NameExpiry {
 
     /** Blocks. */
     public void advance() throws IOException {
-        if (Steady.nowMs() - sweptAtMs < SWEEP_EVERY_MS) {
+        if (MonotonicClock.nowMs() - sweptAtMs < SWEEP_EVERY_MS) {
             return;
         }
-        sweptAtMs = Steady.nowMs();
+        sweptAtMs = MonotonicClock.nowMs();
         Map<Long, List<Reader>> byGroup = store.broadcast().all().keySet().stream()
                 .filter(reader -> !reader.isFilter())
                 .collect(Collectors.groupingBy(Reader::groupId));
@@ -62,10 +62,10 @@ public final class NameExpiry {
         List<Reader> idle = readers.stream()
                 .filter(reader -> store.broadcast().usedAtMs(reader) < renewBeforeMs)
                 .toList();
-        if (idle.isEmpty() || Steady.nowMs() - startedAtMs < Math.min(expiryMs, RETURN_WITHIN_MS)) {
+        if (idle.isEmpty() || MonotonicClock.nowMs() - startedAtMs < Math.min(expiryMs, RETURN_WITHIN_MS)) {
             return;
         }
-        Set<Reader> present = members.inspect(group, Roster::names);
+        Set<Reader> present = members.inspect(group, GroupState::names);
         List<Write> writes = new ArrayList<>();
         List<Reader> expired = new ArrayList<>();
         for (Reader reader : idle) {

@@ -35,19 +35,19 @@ public record Presence(long version, List<Seen> members, List<Rebalanced> rebala
             @Nullable String name,
             Kind kind,
             @Nullable String address,
-            Standing standing,
+            MemberState standing,
             Map<String, String> subscriptions) {}
 
-    public static Presence of(Group group, Members members) {
+    public static Presence of(Group group, GroupCoordinator members) {
         List<Rebalanced> rebalances = members.rebalances(group, MAX_REBALANCES);
-        Lineup lineup = members.inspect(group, Roster::lineup);
+        GroupMembership lineup = members.inspect(group, GroupState::lineup);
         return new Presence(
                 rebalances.isEmpty() ? 0 : rebalances.get(0).version(),
                 lineup.members().stream().map(member -> seen(member, lineup)).toList(),
                 rebalances);
     }
 
-    private static Seen seen(Member member, Lineup lineup) {
+    private static Seen seen(Member member, GroupMembership lineup) {
         InetSocketAddress from = member.address();
         Map<String, String> subscriptions = new TreeMap<>();
         lineup.wants(member).forEach((topic, filter) -> subscriptions.put(topic, filter.toString()));

@@ -2,14 +2,14 @@ package io.sluice.broker.group;
 
 import io.sluice.broker.topic.OpenTopic;
 import io.sluice.broker.topic.OpenTopics;
-import io.sluice.catalog.Cause;
 import io.sluice.catalog.Group;
 import io.sluice.catalog.GroupTopics;
+import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.Subscription;
 import io.sluice.catalog.Topic;
 import io.sluice.catalog.command.CreateSubscription;
 import io.sluice.catalog.command.Transition;
-import io.sluice.catalog.journal.CatalogKeeper;
+import io.sluice.catalog.journal.CatalogStore;
 import io.sluice.model.SluiceException;
 import io.sluice.store.format.QueueKey;
 import io.sluice.store.state.GroupQueue;
@@ -39,17 +39,17 @@ public final class Readers {
 
     private record Key(long topicId, long groupId) {}
 
-    private final CatalogKeeper catalog;
+    private final CatalogStore catalog;
     private final ConcurrentNavigableMap<Key, Waiting> waiting =
             new ConcurrentSkipListMap<>(Comparator.comparingLong(Key::topicId).thenComparingLong(Key::groupId));
     private final AtomicInteger waitingCount = new AtomicInteger();
 
-    public Readers(CatalogKeeper catalog) {
+    public Readers(CatalogStore catalog) {
         this.catalog = catalog;
     }
 
     /** A group that has offsets in a topic reads it, even if the catalog never heard. */
-    public void adopt(OffsetTable offsets, OpenTopics topics, Cause cause) {
+    public void adopt(OffsetTable offsets, OpenTopics topics, RequestContext cause) {
         for (GroupQueue key : offsets.keys()) {
             OpenTopic topic = topics.find(key.queue().topicId());
             if (topic != null && !GroupTopics.isDerived(topic.id()) && find(key.groupId(), topic.id()) == null) {
@@ -97,7 +97,7 @@ public final class Readers {
         return recorded != null || unrecorded == null ? recorded : unrecorded.meanwhile();
     }
 
-    CompletableFuture<Subscription> record(long groupId, Topic topic, @Nullable Long startMs, Cause cause) {
+    CompletableFuture<Subscription> record(long groupId, Topic topic, @Nullable Long startMs, RequestContext cause) {
         CreateSubscription command = new CreateSubscription(groupId, topic.name(), topic.id(), startMs, cause);
         return catalog.submit(command).handle((after, failure) -> {
             if (failure != null && mayPass(failure) && waitingCount.get() < MAX_WAITING) {

@@ -8,6 +8,7 @@ import io.sluice.catalog.Group;
 import io.sluice.catalog.Subscription;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
+import io.sluice.model.StartAt;
 import io.sluice.store.Store;
 import io.sluice.store.format.QueueKey;
 import io.sluice.store.log.Write;
@@ -32,7 +33,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Moves a group's offsets on this broker while its members run. It blocks, so it is not for an event loop. */
-public record Resets(Store store, OpenTopics topics, Members members, LogPorts ports, Catalog catalog) {
+public record Resets(Store store, OpenTopics topics, GroupCoordinator members, LogPorts ports, Catalog catalog) {
     /** Members lose a revoked queue in any case a little before this. */
     private static final long RELEASE_WITHIN_MS = Revoke.MAX_WAIT_MS + 2000;
 

@@ -22,6 +22,6 @@ public record Selector(String topic, Filter filter) {
 
     /** Whether a member with these filters, by topic, is sure to get all that this selects. */
     public boolean isCoveredBy(Map<String, Filter> interests) {
-        return Lineup.covers(interests.get(topic), filter);
+        return GroupMembership.covers(interests.get(topic), filter);
     }
 }

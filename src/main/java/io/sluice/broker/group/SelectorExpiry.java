@@ -17,7 +17,7 @@ import io.sluice.store.log.Read;
 import io.sluice.store.log.Write;
 import io.sluice.store.state.Reader;
 import io.sluice.store.state.ReaderMutation;
-import io.sluice.thread.Steady;
+import io.sluice.thread.MonotonicClock;
 import io.sluice.wire.batch.BatchCursor;
 import java.io.IOException;
 import java.time.Duration;
@@ -47,11 +47,12 @@ public final class SelectorExpiry {
     private final Store store;
     private final OpenTopics topics;
     private final Supplier<Catalog> catalog;
-    private final Members members;
+    private final GroupCoordinator members;
     private final long graceMs;
-    private long agedAtMs = Steady.nowMs();
+    private long agedAtMs = MonotonicClock.nowMs();
 
-    public SelectorExpiry(Store store, OpenTopics topics, Supplier<Catalog> catalog, Members members, Duration grace) {
+    public SelectorExpiry(
+            Store store, OpenTopics topics, Supplier<Catalog> catalog, GroupCoordinator members, Duration grace) {
         this.store = store;
         this.topics = topics;
         this.catalog = catalog;
@@ -61,7 +62,7 @@ public final class SelectorExpiry {
 
     /** Blocks. */
     public void advance() throws IOException {
-        long nowMs = Steady.nowMs();
+        long nowMs = MonotonicClock.nowMs();
         GroupSelectors selectors = members.selectors();
         selectors.age(nowMs - agedAtMs);
         agedAtMs = nowMs;

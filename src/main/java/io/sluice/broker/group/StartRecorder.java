@@ -1,6 +1,6 @@
 package io.sluice.broker.group;
 
-import io.sluice.thread.Steady;
+import io.sluice.thread.MonotonicClock;
 import java.io.IOException;
 import java.util.function.Supplier;
 
@@ -10,7 +10,7 @@ public final class StartRecorder {
 
     private final Supplier<Skips> skips;
     private long doneIndex = -1;
-    private long nextAtMs = Steady.nowMs();
+    private long nextAtMs = MonotonicClock.nowMs();
 
     public StartRecorder(Supplier<Skips> skips) {
         this.skips = skips;
@@ -18,8 +18,8 @@ public final class StartRecorder {
 
     public void advance() throws IOException {
         Skips now = skips.get();
-        if (now.catalog().index() != doneIndex && Steady.nowMs() >= nextAtMs) {
-            nextAtMs = Steady.nowMs() + EVERY_MS;
+        if (now.catalog().index() != doneIndex && MonotonicClock.nowMs() >= nextAtMs) {
+            nextAtMs = MonotonicClock.nowMs() + EVERY_MS;
             doneIndex = now.recordStarts() ? -1 : now.catalog().index();
         }
     }

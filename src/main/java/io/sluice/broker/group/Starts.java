@@ -34,10 +34,10 @@ public final class Starts {
 
     private final Store store;
     private final Positions positions;
-    private final Progress progress;
+    private final ConsumerOffsets progress;
     private final Fetcher fetcher;
 
-    public Starts(Store store, Progress progress, Fetcher fetcher) {
+    public Starts(Store store, ConsumerOffsets progress, Fetcher fetcher) {
         this.store = store;
         this.positions = new Positions(store);
         this.progress = progress;

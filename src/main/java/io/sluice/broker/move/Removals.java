@@ -5,11 +5,11 @@ import io.sluice.broker.topic.OpenTopic;
 import io.sluice.broker.topic.OpenTopics;
 import io.sluice.broker.write.LogPorts;
 import io.sluice.catalog.Catalog;
-import io.sluice.catalog.Cause;
 import io.sluice.catalog.Group;
+import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.Shrink;
 import io.sluice.catalog.command.FinishShrink;
-import io.sluice.catalog.journal.CatalogKeeper;
+import io.sluice.catalog.journal.CatalogStore;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -41,14 +41,13 @@ public final class Removals implements OpenTopics.Listener {
     }
 
     private final BrokerOptions options;
-    private final CatalogKeeper catalog;
+    private final CatalogStore catalog;
     private final OpenTopics topics;
     private final LogPorts ports;
     private final Backlogs backlogs;
     private final Map<Long, Removal> byTopic = new ConcurrentHashMap<>();
 
-    public Removals(
-            BrokerOptions options, CatalogKeeper catalog, OpenTopics topics, LogPorts ports, Backlogs backlogs) {
+    public Removals(BrokerOptions options, CatalogStore catalog, OpenTopics topics, LogPorts ports, Backlogs backlogs) {
         this.options = options;
         this.catalog = catalog;
         this.topics = topics;
@@ -126,7 +125,7 @@ public final class Removals implements OpenTopics.Listener {
         if (topic != null
                 && shrink.equals(topic.shrink())
                 && backlogs.of(topic, shrink).isRead()) {
-            Cause cause = Cause.now(options.name(), "");
+            RequestContext cause = RequestContext.now(options.name(), "");
             catalog.submit(new FinishShrink(topic.name(), options.name(), shrink.index(), seenIndex, cause))
                     .get();
         }

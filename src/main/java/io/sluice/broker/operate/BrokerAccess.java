@@ -3,17 +3,17 @@ package io.sluice.broker.operate;
 import io.sluice.broker.client.Clients;
 import io.sluice.broker.find.Findings;
 import io.sluice.broker.find.Lookup;
+import io.sluice.broker.group.GroupHealth;
 import io.sluice.broker.group.Lags;
 import io.sluice.broker.group.Presence;
 import io.sluice.broker.group.Resets;
-import io.sluice.broker.group.Troubles;
 import io.sluice.broker.history.Sample;
-import io.sluice.broker.lease.Borrow;
-import io.sluice.broker.lease.Loans;
+import io.sluice.broker.lease.MessageLeases;
+import io.sluice.broker.lease.ReceiveRequest;
 import io.sluice.broker.move.RemovalStatus;
 import io.sluice.broker.reply.PassedReply;
 import io.sluice.broker.retry.DeadLetters;
-import io.sluice.broker.transaction.Undecideds;
+import io.sluice.broker.transaction.HalfMessages;
 import io.sluice.store.state.OffsetRange;
 import io.sluice.wire.call.Settlement;
 import io.vertx.core.Future;
@@ -39,7 +39,7 @@ public interface BrokerAccess {
 
     Future<Findings> find(Lookup lookup);
 
-    Future<Loans> borrow(Borrow request);
+    Future<MessageLeases> borrow(ReceiveRequest request);
 
     Future<Settlement.Result> settle(Settlement settlement);
 
@@ -59,7 +59,7 @@ public interface BrokerAccess {
 
     Future<Resets.Moves> reset(long index, Resets.Order order, boolean preview);
 
-    Future<Troubles> groupTroubles();
+    Future<GroupHealth> groupTroubles();
 
     Future<Clients.Found> clients(Clients.Filter filter, long afterNumber, int limit);
 
@@ -67,17 +67,17 @@ public interface BrokerAccess {
     Future<Sample.Series> history(long fromMs, long groupId);
 
     /** Null stands for all topics but the system's. The index is as in {@link #presence}. */
-    Future<Figures> figures(long index, @Nullable List<Long> topicIds);
+    Future<StatsReport> figures(long index, @Nullable List<Long> topicIds);
 
     /** The index is as in {@link #presence}. */
-    Future<Weights> weights(long index, Weights.Measure measure);
+    Future<SortKeys> weights(long index, SortKeys.Measure measure);
 
-    Future<Undecideds.Page> transactions(Undecideds.Choice choice, Undecideds.Place after, int limit);
+    Future<HalfMessages.Page> transactions(HalfMessages.Choice choice, HalfMessages.Place after, int limit);
 
-    Future<Undecideds.Content> readTransaction(long id);
+    Future<HalfMessages.Content> readTransaction(long id);
 
     /** One round; its result says whether any are left. */
-    Future<Undecideds.Settled> settleTransactions(Undecideds.Choice choice, boolean commit);
+    Future<HalfMessages.Settled> settleTransactions(HalfMessages.Choice choice, boolean commit);
 
     /** Completes with the message's id, once that is durable. */
     Future<Recalled> recall(long topicId, String messageId, long dueMs, @Nullable String user);

@@ -4,17 +4,17 @@ import io.netty.util.NetUtil;
 import io.sluice.broker.client.Clients;
 import io.sluice.broker.find.Findings;
 import io.sluice.broker.find.Lookup;
+import io.sluice.broker.group.GroupHealth;
 import io.sluice.broker.group.Lags;
 import io.sluice.broker.group.Presence;
 import io.sluice.broker.group.Resets;
-import io.sluice.broker.group.Troubles;
 import io.sluice.broker.history.Sample;
-import io.sluice.broker.lease.Borrow;
-import io.sluice.broker.lease.Loans;
+import io.sluice.broker.lease.MessageLeases;
+import io.sluice.broker.lease.ReceiveRequest;
 import io.sluice.broker.move.RemovalStatus;
 import io.sluice.broker.reply.PassedReply;
 import io.sluice.broker.retry.DeadLetters;
-import io.sluice.broker.transaction.Undecideds;
+import io.sluice.broker.transaction.HalfMessages;
 import io.sluice.model.Address;
 import io.sluice.store.state.OffsetRange;
 import io.sluice.wire.call.Settlement;
@@ -78,9 +78,9 @@ sealed interface BrokerRequest {
         }
     }
 
-    record Lend(Borrow request) implements BrokerRequest {
+    record Lend(ReceiveRequest request) implements BrokerRequest {
         @Override
-        public Future<Loans> askOf(BrokerAccess broker) {
+        public Future<MessageLeases> askOf(BrokerAccess broker) {
             return broker.borrow(request);
         }
     }
@@ -136,14 +136,14 @@ sealed interface BrokerRequest {
 
     record TopicFigures(long index, @Nullable List<Long> topicIds) implements BrokerRequest {
         @Override
-        public Future<Figures> askOf(BrokerAccess broker) {
+        public Future<StatsReport> askOf(BrokerAccess broker) {
             return broker.figures(index, topicIds);
         }
     }
 
-    record Weigh(long index, Weights.Measure measure) implements BrokerRequest {
+    record Weigh(long index, SortKeys.Measure measure) implements BrokerRequest {
         @Override
-        public Future<Weights> askOf(BrokerAccess broker) {
+        public Future<SortKeys> askOf(BrokerAccess broker) {
             return broker.weights(index, measure);
         }
     }
@@ -164,28 +164,28 @@ sealed interface BrokerRequest {
 
     record GroupTroubles() implements BrokerRequest {
         @Override
-        public Future<Troubles> askOf(BrokerAccess broker) {
+        public Future<GroupHealth> askOf(BrokerAccess broker) {
             return broker.groupTroubles();
         }
     }
 
-    record ListTransactions(Undecideds.Choice choice, Undecideds.Place after, int limit) implements BrokerRequest {
+    record ListTransactions(HalfMessages.Choice choice, HalfMessages.Place after, int limit) implements BrokerRequest {
         @Override
-        public Future<Undecideds.Page> askOf(BrokerAccess broker) {
+        public Future<HalfMessages.Page> askOf(BrokerAccess broker) {
             return broker.transactions(choice, after, limit);
         }
     }
 
     record ReadTransaction(long id) implements BrokerRequest {
         @Override
-        public Future<Undecideds.Content> askOf(BrokerAccess broker) {
+        public Future<HalfMessages.Content> askOf(BrokerAccess broker) {
             return broker.readTransaction(id);
         }
     }
 
-    record SettleTransactions(Undecideds.Choice choice, boolean commit) implements BrokerRequest {
+    record SettleTransactions(HalfMessages.Choice choice, boolean commit) implements BrokerRequest {
         @Override
-        public Future<Undecideds.Settled> askOf(BrokerAccess broker) {
+        public Future<HalfMessages.Settled> askOf(BrokerAccess broker) {
             return broker.settleTransactions(choice, commit);
         }
     }

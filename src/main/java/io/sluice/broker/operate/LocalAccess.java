@@ -7,13 +7,13 @@ import io.sluice.broker.fetch.Fetcher;
 import io.sluice.broker.find.Finder;
 import io.sluice.broker.find.Findings;
 import io.sluice.broker.find.Lookup;
+import io.sluice.broker.group.GroupHealth;
 import io.sluice.broker.group.Lags;
 import io.sluice.broker.group.Presence;
 import io.sluice.broker.group.Resets;
-import io.sluice.broker.group.Troubles;
 import io.sluice.broker.history.Sample;
-import io.sluice.broker.lease.Borrow;
-import io.sluice.broker.lease.Loans;
+import io.sluice.broker.lease.MessageLeases;
+import io.sluice.broker.lease.ReceiveRequest;
 import io.sluice.broker.move.RemovalStatus;
 import io.sluice.broker.recall.Recalls;
 import io.sluice.broker.reply.PassedReply;
@@ -21,8 +21,8 @@ import io.sluice.broker.reply.Requester;
 import io.sluice.broker.retry.DeadLetters;
 import io.sluice.broker.send.Sender;
 import io.sluice.broker.topic.OpenTopic;
+import io.sluice.broker.transaction.HalfMessages;
 import io.sluice.broker.transaction.Transactions;
-import io.sluice.broker.transaction.Undecideds;
 import io.sluice.broker.write.Writes;
 import io.sluice.catalog.Catalog;
 import io.sluice.catalog.Group;
@@ -55,7 +55,7 @@ public final class LocalAccess implements BrokerAccess {
     private final Sender sender;
     private final Fetcher fetcher;
     private final Finder finder;
-    private final Undecideds undecideds;
+    private final HalfMessages undecideds;
     private final Recalls recalls;
 
     /** Call it from the verticle that owns the context. */
@@ -68,7 +68,7 @@ public final class LocalAccess implements BrokerAccess {
         this.fetcher = new Fetcher(broker.store(), broker.stats(), context);
         this.finder = new Finder(broker.store(), fetcher, context.owner());
         this.recalls = new Recalls(broker.store(), writes, fetcher, look -> look);
-        this.undecideds = new Undecideds(
+        this.undecideds = new HalfMessages(
                 broker.checks(), new Transactions(broker, sender, writes, fetcher, read -> read), context);
     }
 
@@ -125,7 +125,7 @@ public final class LocalAccess implements BrokerAccess {
     }
 
     @Override
-    public Future<Loans> borrow(Borrow request) {
+    public Future<MessageLeases> borrow(ReceiveRequest request) {
         return broker.loans().borrow(request, context);
     }
 
@@ -183,8 +183,9 @@ public final class LocalAccess implements BrokerAccess {
     }
 
     @Override
-    public Future<Troubles> groupTroubles() {
-        return context.executeBlocking(() -> Troubles.find(lags(broker.catalog().current())), false);
+    public Future<GroupHealth> groupTroubles() {
+        return context.executeBlocking(
+                () -> GroupHealth.find(lags(broker.catalog().current())), false);
     }
 
     @Override
@@ -193,31 +194,31 @@ public final class LocalAccess implements BrokerAccess {
     }
 
     @Override
-    public Future<Figures> figures(long index, @Nullable List<Long> topicIds) {
+    public Future<StatsReport> figures(long index, @Nullable List<Long> topicIds) {
         return context.executeBlocking(() -> census(index).of(topicIds), false);
     }
 
     @Override
-    public Future<Weights> weights(long index, Weights.Measure measure) {
+    public Future<SortKeys> weights(long index, SortKeys.Measure measure) {
         return context.executeBlocking(() -> census(index).weigh(measure), false);
     }
 
-    private Census census(long index) {
-        return new Census(broker, probe.sizes(), lags(catalogAt(index)));
+    private StatsCollector census(long index) {
+        return new StatsCollector(broker, probe.sizes(), lags(catalogAt(index)));
     }
 
     @Override
-    public Future<Undecideds.Page> transactions(Undecideds.Choice choice, Undecideds.Place after, int limit) {
+    public Future<HalfMessages.Page> transactions(HalfMessages.Choice choice, HalfMessages.Place after, int limit) {
         return undecideds.list(choice, after, limit);
     }
 
     @Override
-    public Future<Undecideds.Content> readTransaction(long id) {
+    public Future<HalfMessages.Content> readTransaction(long id) {
         return undecideds.read(id);
     }
 
     @Override
-    public Future<Undecideds.Settled> settleTransactions(Undecideds.Choice choice, boolean commit) {
+    public Future<HalfMessages.Settled> settleTransactions(HalfMessages.Choice choice, boolean commit) {
         return undecideds.settle(choice, commit);
     }
 

@@ -4,17 +4,17 @@ import io.netty.util.NetUtil;
 import io.sluice.broker.client.Clients;
 import io.sluice.broker.find.Findings;
 import io.sluice.broker.find.Lookup;
+import io.sluice.broker.group.GroupHealth;
 import io.sluice.broker.group.Lags;
 import io.sluice.broker.group.Presence;
 import io.sluice.broker.group.Resets;
-import io.sluice.broker.group.Troubles;
 import io.sluice.broker.history.Sample;
-import io.sluice.broker.lease.Borrow;
-import io.sluice.broker.lease.Loans;
+import io.sluice.broker.lease.MessageLeases;
+import io.sluice.broker.lease.ReceiveRequest;
 import io.sluice.broker.move.RemovalStatus;
 import io.sluice.broker.reply.PassedReply;
 import io.sluice.broker.retry.DeadLetters;
-import io.sluice.broker.transaction.Undecideds;
+import io.sluice.broker.transaction.HalfMessages;
 import io.sluice.cluster.LiveBroker;
 import io.sluice.model.Address;
 import io.sluice.model.ErrorCode;
@@ -82,10 +82,10 @@ public record RemoteAccess(LiveBroker broker, Context context) implements Broker
     }
 
     @Override
-    public Future<Loans> borrow(Borrow request) {
+    public Future<MessageLeases> borrow(ReceiveRequest request) {
         return ask(
                 new BrokerRequest.Lend(request),
-                Loans.class,
+                MessageLeases.class,
                 request.limit() == 0 ? LOOK_WITHIN.plusMillis(request.waitMs()) : MOVE_DATA_WITHIN);
     }
 
@@ -136,8 +136,8 @@ public record RemoteAccess(LiveBroker broker, Context context) implements Broker
     }
 
     @Override
-    public Future<Troubles> groupTroubles() {
-        return ask(new BrokerRequest.GroupTroubles(), Troubles.class, LOOK_WITHIN);
+    public Future<GroupHealth> groupTroubles() {
+        return ask(new BrokerRequest.GroupTroubles(), GroupHealth.class, LOOK_WITHIN);
     }
 
     @Override
@@ -146,31 +146,31 @@ public record RemoteAccess(LiveBroker broker, Context context) implements Broker
     }
 
     @Override
-    public Future<Figures> figures(long index, @Nullable List<Long> topicIds) {
+    public Future<StatsReport> figures(long index, @Nullable List<Long> topicIds) {
         return ask(
                 new BrokerRequest.TopicFigures(index, topicIds),
-                Figures.class,
+                StatsReport.class,
                 topicIds == null ? MOVE_DATA_WITHIN : LOOK_WITHIN);
     }
 
     @Override
-    public Future<Weights> weights(long index, Weights.Measure measure) {
-        return ask(new BrokerRequest.Weigh(index, measure), Weights.class, MOVE_DATA_WITHIN);
+    public Future<SortKeys> weights(long index, SortKeys.Measure measure) {
+        return ask(new BrokerRequest.Weigh(index, measure), SortKeys.class, MOVE_DATA_WITHIN);
     }
 
     @Override
-    public Future<Undecideds.Page> transactions(Undecideds.Choice choice, Undecideds.Place after, int limit) {
-        return ask(new BrokerRequest.ListTransactions(choice, after, limit), Undecideds.Page.class, LOOK_WITHIN);
+    public Future<HalfMessages.Page> transactions(HalfMessages.Choice choice, HalfMessages.Place after, int limit) {
+        return ask(new BrokerRequest.ListTransactions(choice, after, limit), HalfMessages.Page.class, LOOK_WITHIN);
     }
 
     @Override
-    public Future<Undecideds.Content> readTransaction(long id) {
-        return ask(new BrokerRequest.ReadTransaction(id), Undecideds.Content.class, MOVE_DATA_WITHIN);
+    public Future<HalfMessages.Content> readTransaction(long id) {
+        return ask(new BrokerRequest.ReadTransaction(id), HalfMessages.Content.class, MOVE_DATA_WITHIN);
     }
 
     @Override
-    public Future<Undecideds.Settled> settleTransactions(Undecideds.Choice choice, boolean commit) {
-        return ask(new BrokerRequest.SettleTransactions(choice, commit), Undecideds.Settled.class, MOVE_DATA_WITHIN);
+    public Future<HalfMessages.Settled> settleTransactions(HalfMessages.Choice choice, boolean commit) {
+        return ask(new BrokerRequest.SettleTransactions(choice, commit), HalfMessages.Settled.class, MOVE_DATA_WITHIN);
     }
 
     @Override

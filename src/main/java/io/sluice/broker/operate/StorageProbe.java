@@ -26,7 +26,7 @@ public record StorageProbe(
     }
 
     /** Of all topics but the system's. It may block. */
-    public Figures census(Catalog now) throws IOException {
+    public StatsReport census(Catalog now) throws IOException {
         return censusAt(now).of(null);
     }
 
@@ -68,7 +68,7 @@ public record StorageProbe(
                         broker.stats().startedAtMs()));
     }
 
-    private Census censusAt(Catalog now) {
-        return new Census(broker, sizes, new Lags(broker.store(), broker.topics(), broker.members(), now));
+    private StatsCollector censusAt(Catalog now) {
+        return new StatsCollector(broker, sizes, new Lags(broker.store(), broker.topics(), broker.members(), now));
     }
 }

@@ -3,17 +3,17 @@ package io.sluice.broker.operate;
 import io.sluice.broker.client.Clients;
 import io.sluice.broker.find.Findings;
 import io.sluice.broker.find.Lookup;
+import io.sluice.broker.group.GroupHealth;
 import io.sluice.broker.group.Lags;
 import io.sluice.broker.group.Presence;
 import io.sluice.broker.group.Resets;
-import io.sluice.broker.group.Troubles;
 import io.sluice.broker.history.Sample;
-import io.sluice.broker.lease.Borrow;
-import io.sluice.broker.lease.Loans;
+import io.sluice.broker.lease.MessageLeases;
+import io.sluice.broker.lease.ReceiveRequest;
 import io.sluice.broker.move.RemovalStatus;
 import io.sluice.broker.reply.PassedReply;
 import io.sluice.broker.retry.DeadLetters;
-import io.sluice.broker.transaction.Undecideds;
+import io.sluice.broker.transaction.HalfMessages;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SendFailure;
 import io.sluice.model.SluiceException;
@@ -57,7 +57,7 @@ public record UnreachableAccess(String name) implements BrokerAccess {
     }
 
     @Override
-    public Future<Loans> borrow(Borrow request) {
+    public Future<MessageLeases> borrow(ReceiveRequest request) {
         return Future.failedFuture(refusal());
     }
 
@@ -102,7 +102,7 @@ public record UnreachableAccess(String name) implements BrokerAccess {
     }
 
     @Override
-    public Future<Troubles> groupTroubles() {
+    public Future<GroupHealth> groupTroubles() {
         return Future.failedFuture(refusal());
     }
 
@@ -112,27 +112,27 @@ public record UnreachableAccess(String name) implements BrokerAccess {
     }
 
     @Override
-    public Future<Figures> figures(long index, @Nullable List<Long> topicIds) {
+    public Future<StatsReport> figures(long index, @Nullable List<Long> topicIds) {
         return Future.failedFuture(refusal());
     }
 
     @Override
-    public Future<Weights> weights(long index, Weights.Measure measure) {
+    public Future<SortKeys> weights(long index, SortKeys.Measure measure) {
         return Future.failedFuture(refusal());
     }
 
     @Override
-    public Future<Undecideds.Page> transactions(Undecideds.Choice choice, Undecideds.Place after, int limit) {
+    public Future<HalfMessages.Page> transactions(HalfMessages.Choice choice, HalfMessages.Place after, int limit) {
         return Future.failedFuture(refusal());
     }
 
     @Override
-    public Future<Undecideds.Content> readTransaction(long id) {
+    public Future<HalfMessages.Content> readTransaction(long id) {
         return Future.failedFuture(refusal());
     }
 
     @Override
-    public Future<Undecideds.Settled> settleTransactions(Undecideds.Choice choice, boolean commit) {
+    public Future<HalfMessages.Settled> settleTransactions(HalfMessages.Choice choice, boolean commit) {
         return Future.failedFuture(refusal());
     }
 

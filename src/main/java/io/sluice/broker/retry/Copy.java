@@ -111,7 +111,7 @@ public record Copy(
         return with(attributes.attempts(), Map.of(TOPIC, topic, ORIGIN, origin));
     }
 
-    Copy failed(Verdict verdict) {
+    Copy failed(RetryDecision verdict) {
         Map<String, String> changes = new HashMap<>(verdict.properties());
         if (isReadable) {
             changes.put(ERROR, cut(verdict.error()));

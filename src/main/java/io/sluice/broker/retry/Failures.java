@@ -9,7 +9,7 @@ import io.sluice.catalog.GroupTopics;
 import io.sluice.model.Attributes;
 import io.sluice.model.Compression;
 import io.sluice.model.Limits;
-import io.sluice.security.Visitor;
+import io.sluice.security.SecurityContext;
 import io.sluice.store.format.LogRecord;
 import io.sluice.store.format.QueueKey;
 import io.sluice.store.log.Write;
@@ -30,7 +30,7 @@ public final class Failures {
     /** Gives the verdict on a RocketMQ consumer's message, which only the broker can look up. */
     public interface Judge {
         /** {@code topicId} is that of the topic that it was first delivered from, or 0 if that is not here. */
-        Verdict on(Attributes message, long topicId);
+        RetryDecision on(Attributes message, long topicId);
     }
 
     public Failures(OpenTopics topics, Fetcher fetcher, Writes writes, BrokerStats stats) {
@@ -44,7 +44,7 @@ public final class Failures {
      * For a member that the broker assigns queues to. {@code queue} is one of the topic's, or the group's {@link
      * GroupTopics#retries} in it. Completes with false if the message is no longer there to be copied.
      */
-    public Future<Boolean> fail(long groupId, QueueKey queue, long offset, Verdict verdict) {
+    public Future<Boolean> fail(long groupId, QueueKey queue, long offset, RetryDecision verdict) {
         QueueKey retries = GroupTopics.retries(groupId, queue.topicId());
         return fetcher.batches()
                 .atOffset(queue, offset, this::copy)
@@ -54,7 +54,7 @@ public final class Failures {
     }
 
     /** For a RocketMQ consumer, which names a message by its position. */
-    public Future<?> sendBack(long groupId, long position, Visitor sender, Judge judge) {
+    public Future<?> sendBack(long groupId, long position, SecurityContext sender, Judge judge) {
         return fetcher.batches()
                 .atPosition(position, (batch, message) -> {
                     sender.checkMayRead(batch.queue());
@@ -98,7 +98,7 @@ public final class Failures {
         return topic == null ? 0 : topic.id();
     }
 
-    private Future<Write.Append> store(long groupId, Copy copy, long topicId, QueueKey retries, Verdict verdict) {
+    private Future<Write.Append> store(long groupId, Copy copy, long topicId, QueueKey retries, RetryDecision verdict) {
         Future<Copy> verified = copy.compression() == Compression.NONE
                 ? Future.succeededFuture(copy)
                 : fetcher.onWorker(copy::verified);

@@ -12,7 +12,7 @@ import io.sluice.store.log.Read;
 import io.sluice.store.log.Write;
 import io.sluice.store.state.GroupQueue;
 import io.sluice.store.state.Mutation;
-import io.sluice.thread.Steady;
+import io.sluice.thread.MonotonicClock;
 import io.sluice.wire.batch.BatchCursor;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -50,7 +50,7 @@ public final class RetryRelay {
 
     /** A RocketMQ consumer of these topics is pulling the group's retry topic, and may wait for this long. */
     public void notePull(Group group, Set<String> subscribed, long waitMs) {
-        long untilMs = Steady.nowMs() + waitMs + PULL_GAP_MS;
+        long untilMs = MonotonicClock.nowMs() + waitMs + PULL_GAP_MS;
         stockReaders.compute(group.id(), (id, known) -> {
             Map<String, Long> pulled = known == null ? new ConcurrentHashMap<>() : known;
             subscribed.forEach(topic -> pulled.put(topic, untilMs));
@@ -71,7 +71,7 @@ public final class RetryRelay {
     public void advance() throws IOException {
         for (long group : stockReaders.keySet()) {
             stockReaders.computeIfPresent(group, (id, pulled) -> {
-                pulled.values().removeIf(untilMs -> untilMs < Steady.nowMs());
+                pulled.values().removeIf(untilMs -> untilMs < MonotonicClock.nowMs());
                 return pulled.isEmpty() ? null : pulled;
             });
         }

@@ -3,7 +3,7 @@ package io.sluice.broker.topic;
 import io.sluice.catalog.Catalog;
 import io.sluice.catalog.Change;
 import io.sluice.catalog.GroupTopics;
-import io.sluice.catalog.journal.CatalogKeeper;
+import io.sluice.catalog.journal.CatalogStore;
 import io.sluice.store.Store;
 import io.sluice.store.format.QueueKey;
 import io.sluice.store.state.GroupQueue;
@@ -14,7 +14,7 @@ import java.util.stream.Stream;
  * Makes the store forget each topic that is deleted. One that has only left this broker keeps its messages and offsets
  * here until they expire, so that a queue which comes back goes on from where it was.
  */
-public final class DeletedTopics implements CatalogKeeper.Follower {
+public final class DeletedTopics implements CatalogStore.Follower {
     private final Store store;
     private Catalog last;
 

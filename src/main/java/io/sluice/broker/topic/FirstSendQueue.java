@@ -2,7 +2,7 @@ package io.sluice.broker.topic;
 
 import io.sluice.broker.fetch.Turns;
 import io.sluice.catalog.command.CreateOnFirstSend;
-import io.sluice.catalog.journal.CatalogKeeper;
+import io.sluice.catalog.journal.CatalogStore;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
 import io.sluice.wire.frame.Connection;
@@ -17,13 +17,13 @@ public final class FirstSendQueue {
     /** Enough to hide the round trip to a cluster's leader, and few enough that other commands get their turn. */
     private static final int MAX_SUBMITTED = 8;
 
-    private final CatalogKeeper catalog;
+    private final CatalogStore catalog;
     private final Context context;
     private final PendingFirstSends pending;
     private final Connection connection;
     private final Turns turns;
 
-    FirstSendQueue(CatalogKeeper catalog, PendingFirstSends pending, Connection connection, Context context) {
+    FirstSendQueue(CatalogStore catalog, PendingFirstSends pending, Connection connection, Context context) {
         this.catalog = catalog;
         this.context = context;
         this.pending = pending;

@@ -6,7 +6,7 @@ import io.sluice.catalog.Change;
 import io.sluice.catalog.GroupTopics;
 import io.sluice.catalog.Shrink;
 import io.sluice.catalog.Topic;
-import io.sluice.catalog.journal.CatalogKeeper;
+import io.sluice.catalog.journal.CatalogStore;
 import io.sluice.model.Queues;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,7 +17,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The topics that the catalog places on this broker. Looking one up takes no lock. */
-public final class OpenTopics implements CatalogKeeper.Follower {
+public final class OpenTopics implements CatalogStore.Follower {
     /** Is told of a topic after sends and fetches have begun to see it that way. */
     public interface Listener {
         /** The topic is new here, or has changed. */

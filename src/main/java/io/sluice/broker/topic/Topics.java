@@ -3,7 +3,7 @@ package io.sluice.broker.topic;
 import io.sluice.catalog.Topic;
 import io.sluice.catalog.command.Command;
 import io.sluice.catalog.command.Transition;
-import io.sluice.catalog.journal.CatalogKeeper;
+import io.sluice.catalog.journal.CatalogStore;
 import io.sluice.cluster.RouteTable;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
@@ -16,11 +16,11 @@ import org.jspecify.annotations.Nullable;
 /** Finds, creates and changes this broker's topics, for one event loop. */
 public final class Topics {
     private final OpenTopics open;
-    private final CatalogKeeper catalog;
+    private final CatalogStore catalog;
     private final RouteTable routes;
     private final Context context;
 
-    public Topics(OpenTopics open, CatalogKeeper catalog, RouteTable routes, Context context) {
+    public Topics(OpenTopics open, CatalogStore catalog, RouteTable routes, Context context) {
         this.routes = routes;
         this.open = open;
         this.catalog = catalog;

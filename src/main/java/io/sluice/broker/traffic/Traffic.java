@@ -1,7 +1,7 @@
 package io.sluice.broker.traffic;
 
 import io.sluice.store.format.QueueKey;
-import io.sluice.thread.Steady;
+import io.sluice.thread.MonotonicClock;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
@@ -36,7 +36,7 @@ public final class Traffic {
     private volatile Window window;
 
     public Traffic() {
-        this(Steady::nowMs);
+        this(MonotonicClock::nowMs);
     }
 
     Traffic(LongSupplier clockMs) {

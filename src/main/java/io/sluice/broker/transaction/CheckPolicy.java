@@ -1,11 +1,11 @@
 package io.sluice.broker.transaction;
 
-import io.sluice.store.state.Undecided;
+import io.sluice.store.state.HalfMessage;
 import io.sluice.thread.BrokerClock;
 
 /** When producers are asked about an undecided transaction, and when it becomes an operator's business. */
 public record CheckPolicy(long firstAfterMs, long intervalMs, int maxChecks) {
-    boolean isDue(Undecided transaction, long nowMs) {
+    boolean isDue(HalfMessage transaction, long nowMs) {
         long lastMs = transaction.checks() > 0
                 ? transaction.checkedAtMs()
                 : transaction.subject().preparedAtMs();
@@ -14,12 +14,12 @@ public record CheckPolicy(long firstAfterMs, long intervalMs, int maxChecks) {
     }
 
     /** Its checks are used up, or would be by now if there had been a producer to ask. */
-    public boolean isStuck(Undecided transaction, long nowMs) {
+    public boolean isStuck(HalfMessage transaction, long nowMs) {
         return nowMs >= nextAtMs(transaction) + Math.max(0, maxChecks - transaction.checks()) * intervalMs;
     }
 
-    private long nextAtMs(Undecided transaction) {
-        Undecided.Subject subject = transaction.subject();
+    private long nextAtMs(HalfMessage transaction) {
+        HalfMessage.Subject subject = transaction.subject();
         return transaction.checks() > 0
                 ? transaction.checkedAtMs() + intervalMs
                 : subject.preparedAtMs() + (subject.checkAfterMs() > 0 ? subject.checkAfterMs() : firstAfterMs);

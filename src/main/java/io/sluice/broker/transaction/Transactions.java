@@ -13,16 +13,16 @@ import io.sluice.model.Names;
 import io.sluice.model.SendFailure;
 import io.sluice.model.SluiceException;
 import io.sluice.model.Text;
-import io.sluice.security.Visitor;
+import io.sluice.security.SecurityContext;
 import io.sluice.store.Store;
 import io.sluice.store.format.LogRecord;
 import io.sluice.store.format.Prepared;
 import io.sluice.store.format.QueueKey;
 import io.sluice.store.log.Timers;
 import io.sluice.store.log.Write;
+import io.sluice.store.state.HalfMessage;
 import io.sluice.store.state.TransactionMutation;
 import io.sluice.store.state.TransactionTable;
-import io.sluice.store.state.Undecided;
 import io.sluice.wire.batch.Sequence;
 import io.sluice.wire.frame.Connection;
 import io.vertx.core.Future;
@@ -41,7 +41,7 @@ public final class Transactions {
 
     private final Store store;
     private final Timers.Destinations destinations;
-    private final Directory<Producer> producers;
+    private final Directory<TransactionProducer> producers;
     private final Sender sender;
     private final Writes writes;
     private final Fetcher fetcher;
@@ -69,18 +69,19 @@ public final class Transactions {
     }
 
     /** The connection is asked about the transactions of the groups that are added to the result. */
-    public Directory<Producer>.Entry attend(Connection connection, Visitor visitor, Checker checker) {
-        return producers.enter(connection, new Producer(visitor, checker));
+    public Directory<TransactionProducer>.Entry attend(
+            Connection connection, SecurityContext visitor, Checker checker) {
+        return producers.enter(connection, new TransactionProducer(visitor, checker));
     }
 
     /** As {@link Sender#send}. Preparing a transaction again changes nothing. */
     public Future<Write.Prepare> prepare(
-            Visitor producer, OpenTopic topic, int queue, Prepared prepared, InetSocketAddress from) {
+            SecurityContext producer, OpenTopic topic, int queue, Prepared prepared, InetSocketAddress from) {
         Write.Prepare write;
         try {
             checkMayDecide(producer, prepared.id());
             QueueKey key = sender.admit(topic, queue, prepared.dueMs(), prepared.batch());
-            write = new Write.Prepare(key, prepared.by(Producer.ownerOf(producer)), from);
+            write = new Write.Prepare(key, prepared.by(TransactionProducer.ownerOf(producer)), from);
             check(topic, prepared);
         } catch (SluiceException refusal) {
             return sender.refuse(refusal);
@@ -96,7 +97,7 @@ public final class Transactions {
     }
 
     /** A producer's verdict. It throws unless that producer's user prepared the transaction, or is an admin. */
-    public Future<Decision> decide(Visitor producer, long id, String group, boolean commit) {
+    public Future<Decision> decide(SecurityContext producer, long id, String group, boolean commit) {
         checkMayDecide(producer, id);
         return decide(id, group, commit);
     }
@@ -107,7 +108,7 @@ public final class Transactions {
      * @param group must be the transaction's; null is an operator
      */
     public Future<Decision> decide(long id, @Nullable String group, boolean commit) {
-        Undecided transaction = store.transactions().find(id);
+        HalfMessage transaction = store.transactions().find(id);
         if (transaction != null
                 && group != null
                 && !group.equals(transaction.subject().group())) {
@@ -121,14 +122,14 @@ public final class Transactions {
         return written.map(write -> decision(id, !write.isPassedOver()));
     }
 
-    private void checkMayDecide(Visitor producer, long id) {
-        Undecided transaction = store.transactions().find(id);
+    private void checkMayDecide(SecurityContext producer, long id) {
+        HalfMessage transaction = store.transactions().find(id);
         if (transaction != null) {
-            producer.check(Producer.needOf(transaction, producer));
+            producer.check(TransactionProducer.needOf(transaction, producer));
         }
     }
 
-    private Future<Optional<LogRecord>> read(Undecided transaction) {
+    private Future<Optional<LogRecord>> read(HalfMessage transaction) {
         LogRecord recent = store.reader().readRecent(transaction.position(), transaction.length());
         return recent != null
                 ? Future.succeededFuture(Optional.of(recent))

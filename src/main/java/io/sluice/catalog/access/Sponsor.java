@@ -1,7 +1,7 @@
 package io.sluice.catalog.access;
 
 import io.sluice.catalog.AddressRange;
-import io.sluice.catalog.Cause;
+import io.sluice.catalog.RequestContext;
 import io.sluice.model.Address;
 import org.jspecify.annotations.Nullable;
 
@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Sponsor(String user, AddressRange from) {
     /** Null if no user is the cause. */
-    public static @Nullable Sponsor of(Cause cause) {
+    public static @Nullable Sponsor of(RequestContext cause) {
         String user = cause.provedUser();
         if (user == null) {
             return null;

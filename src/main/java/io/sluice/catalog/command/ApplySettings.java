@@ -2,9 +2,9 @@ package io.sluice.catalog.command;
 
 import io.sluice.catalog.AuditEntry.Action;
 import io.sluice.catalog.Catalog;
-import io.sluice.catalog.Cause;
 import io.sluice.catalog.CreationPolicy;
 import io.sluice.catalog.Node;
+import io.sluice.catalog.RequestContext;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Queues;
 import java.util.Objects;
@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * Run whenever a node reads its settings: applies the cluster-wide ones that differ from its last reading. One that was
  * removed goes back to its default. The others are left alone, so a restart does not undo what an operator did since.
  */
-public record ApplySettings(String nodeId, Node.Settings settings, Cause cause) implements Command {
+public record ApplySettings(String nodeId, Node.Settings settings, RequestContext cause) implements Command {
     @Override
     public Transition decide(Catalog catalog) {
         Node node = catalog.findNode(nodeId);
@@ -29,11 +29,11 @@ public record ApplySettings(String nodeId, Node.Settings settings, Cause cause) 
         Draft draft = new Draft(catalog, cause);
         draft.put(node.withSettings(draft.version(), settings));
         draft.put(policy);
-        String summary =
-                """
+        String summary = """
                 Applied the node's settings: autoCreateTopicEnable=%s, autoCreateQueueRule=%s, template of %s, \
                 autoCreateSubscriptionGroup=%s.\
-                """.formatted(policy.enabled(), Words.of(policy.rule()), policy.template(), policy.createsGroups());
+                """.formatted(
+                        policy.enabled(), Formatting.of(policy.rule()), policy.template(), policy.createsGroups());
         return draft.showing(catalog.policy(), policy)
                 .finish(Action.APPLY_SETTINGS, Objects.requireNonNullElse(node.broker(), nodeId), summary);
     }

@@ -1,7 +1,7 @@
 package io.sluice.catalog.command;
 
 import io.sluice.catalog.Catalog;
-import io.sluice.catalog.Cause;
+import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.Topic;
 import io.sluice.model.Queues;
 import java.util.Map;
@@ -11,7 +11,8 @@ import java.util.Map;
  *
  * @param placement exactly this on each broker; empty leaves that to {@code values} and {@code placing}
  */
-public record ApplyTopic(String name, TopicEdit values, Placing placing, Map<String, Queues> placement, Cause cause)
+public record ApplyTopic(
+        String name, TopicEdit values, Placing placing, Map<String, Queues> placement, RequestContext cause)
         implements Command {
 
     @Override

@@ -2,11 +2,11 @@ package io.sluice.catalog.command;
 
 import io.sluice.catalog.AuditEntry;
 import io.sluice.catalog.Catalog;
-import io.sluice.catalog.Cause;
 import io.sluice.catalog.Profile;
+import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.Topic;
-import io.sluice.catalog.govern.Template;
-import io.sluice.catalog.govern.TopicRequest;
+import io.sluice.catalog.policy.Template;
+import io.sluice.catalog.policy.TopicRequest;
 import io.sluice.model.Queues;
 import java.util.Map;
 import java.util.Objects;
@@ -21,7 +21,7 @@ public record ApproveRequest(
         TopicEdit values,
         Placing placing,
         @Nullable Long expectedVersion,
-        Cause cause) implements Command {
+        RequestContext cause) implements Command {
 
     @Override
     public Transition decide(Catalog catalog) {
@@ -60,8 +60,8 @@ public record ApproveRequest(
         if (!catalog.governance().baseline().isEmpty()) {
             draft.governance().baseline().put(name);
         }
-        String summary =
-                "Approved the topic '%s', and created it with %s. %s".formatted(name, Words.of(placement), account);
+        String summary = "Approved the topic '%s', and created it with %s. %s"
+                .formatted(name, Formatting.of(placement), account);
         return draft.showing(null, topic).finish(AuditEntry.Action.APPROVE_REQUEST, name, summary);
     }
 

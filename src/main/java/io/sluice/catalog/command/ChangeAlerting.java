@@ -2,8 +2,8 @@ package io.sluice.catalog.command;
 
 import io.sluice.catalog.AuditEntry;
 import io.sluice.catalog.Catalog;
-import io.sluice.catalog.Cause;
-import io.sluice.catalog.govern.Alerting;
+import io.sluice.catalog.RequestContext;
+import io.sluice.catalog.policy.Alerting;
 import io.sluice.model.Limits;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -16,7 +16,7 @@ public record ChangeAlerting(
         @Nullable Long lag,
         @Nullable Integer diskPercent,
         @Nullable Long expectedVersion,
-        Cause cause)
+        RequestContext cause)
         implements Command {
 
     private static final int MAX_URL_LENGTH = 2048;
@@ -43,7 +43,7 @@ public record ChangeAlerting(
         Draft draft = new Draft(catalog, cause);
         Alerting alerting = at(draft.version(), was);
         draft.governance().put(alerting);
-        String summary = "Changed the alerts' settings: " + Words.difference(was, same) + ".";
+        String summary = "Changed the alerts' settings: " + Formatting.difference(was, same) + ".";
         return draft.showing(was.masked(), alerting.masked())
                 .finish(AuditEntry.Action.CHANGE_ALERTING, "alerting", summary);
     }

@@ -2,8 +2,8 @@ package io.sluice.catalog.command;
 
 import io.sluice.catalog.AuditEntry;
 import io.sluice.catalog.Catalog;
-import io.sluice.catalog.Cause;
-import io.sluice.catalog.govern.CreationLimits;
+import io.sluice.catalog.RequestContext;
+import io.sluice.catalog.policy.CreationLimits;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Names;
 import java.util.List;
@@ -21,7 +21,7 @@ public record ChangeBaseline(
         List<String> remove,
         boolean replace,
         @Nullable Long expectedVersion,
-        Cause cause) implements Command {
+        RequestContext cause) implements Command {
 
     private static final int MAX_SHOWN = 20;
 
@@ -58,7 +58,7 @@ public record ChangeBaseline(
                         .filter(topic -> !wanted.contains(topic.name()))
                         .count();
         String summary = "Added %s to the baseline and removed %s. That leaves %s wild."
-                .formatted(Words.count(added.size(), "name"), removed.size(), Words.count(wild, "topic"));
+                .formatted(Formatting.count(added.size(), "name"), removed.size(), Formatting.count(wild, "topic"));
         return draft.showing(shown(was, removed), shown(wanted, added))
                 .finish(AuditEntry.Action.CHANGE_BASELINE, "baseline", summary);
     }

@@ -3,7 +3,7 @@ package io.sluice.catalog.command;
 import io.sluice.catalog.AuditEntry;
 import io.sluice.catalog.Broker;
 import io.sluice.catalog.Catalog;
-import io.sluice.catalog.Cause;
+import io.sluice.catalog.RequestContext;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -17,7 +17,7 @@ public record ChangeBroker(
         Broker.@Nullable Kind kind,
         Broker.@Nullable Mode mode,
         @Nullable Long expectedVersion,
-        Cause cause)
+        RequestContext cause)
         implements Command {
     @Override
     public Transition decide(Catalog catalog) {
@@ -39,6 +39,6 @@ public record ChangeBroker(
     }
 
     private static String describe(Broker broker) {
-        return Words.of(broker.kind()) + " and " + Words.of(broker.mode());
+        return Formatting.of(broker.kind()) + " and " + Formatting.of(broker.mode());
     }
 }

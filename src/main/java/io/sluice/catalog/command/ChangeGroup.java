@@ -2,9 +2,9 @@ package io.sluice.catalog.command;
 
 import io.sluice.catalog.AuditEntry;
 import io.sluice.catalog.Catalog;
-import io.sluice.catalog.Cause;
 import io.sluice.catalog.Group;
 import io.sluice.catalog.GroupSettings;
+import io.sluice.catalog.RequestContext;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param expectedVersion null accepts any
  */
 public record ChangeGroup(
-        String name, GroupEdit edit, @Nullable Long expectedVersion, Cause cause) implements Command {
+        String name, GroupEdit edit, @Nullable Long expectedVersion, RequestContext cause) implements Command {
     @Override
     public Transition decide(Catalog catalog) {
         Group group = Existing.group(catalog, name);
@@ -25,7 +25,8 @@ public record ChangeGroup(
         Draft draft = new Draft(catalog, cause);
         Group changed = group.with(draft.version(), settings);
         draft.put(changed);
-        String summary = "Changed the group '%s': %s.".formatted(name, Words.difference(group.settings(), settings));
+        String summary =
+                "Changed the group '%s': %s.".formatted(name, Formatting.difference(group.settings(), settings));
         return draft.showing(group, changed).finish(AuditEntry.Action.CHANGE_GROUP, name, summary);
     }
 }

@@ -3,9 +3,9 @@ package io.sluice.catalog.command;
 import io.sluice.catalog.AuditEntry;
 import io.sluice.catalog.Broker;
 import io.sluice.catalog.Catalog;
-import io.sluice.catalog.Cause;
 import io.sluice.catalog.ReplicaSet;
 import io.sluice.catalog.ReplicaSet.Standing;
+import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.command.Transition.Refused;
 import io.sluice.model.ErrorCode;
 import java.util.Map;
@@ -19,7 +19,8 @@ import java.util.stream.Collectors;
  * @param basis the version of the {@link ReplicaSet}. An election changes it, so a deposed master is refused.
  * @param standings by the nodes' ids; the others stay as they are
  */
-public record ChangeInSync(String broker, long basis, Map<String, Standing> standings, Cause cause) implements Command {
+public record ChangeInSync(String broker, long basis, Map<String, Standing> standings, RequestContext cause)
+        implements Command {
     @Override
     public Transition decide(Catalog catalog) {
         Broker was = Existing.broker(catalog, broker);

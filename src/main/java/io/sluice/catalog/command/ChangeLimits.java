@@ -2,8 +2,8 @@ package io.sluice.catalog.command;
 
 import io.sluice.catalog.AuditEntry;
 import io.sluice.catalog.Catalog;
-import io.sluice.catalog.Cause;
-import io.sluice.catalog.govern.CreationLimits;
+import io.sluice.catalog.RequestContext;
+import io.sluice.catalog.policy.CreationLimits;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -12,7 +12,8 @@ public record ChangeLimits(
         @Nullable Integer maxTopics,
         @Nullable Integer maxPerMinute,
         @Nullable Long expectedVersion,
-        Cause cause) implements Command {
+        RequestContext cause)
+        implements Command {
 
     public ChangeLimits {
         BadSetting.checkRange("maxTopics", maxTopics, 1, CreationLimits.MAX_TOPICS);
@@ -30,7 +31,7 @@ public record ChangeLimits(
         CreationLimits limits = at(draft.version(), was);
         draft.governance().put(limits);
         String summary = "Limited the cluster to %s, and first sends to creating %s a minute."
-                .formatted(Words.count(limits.maxTopics(), "topic"), limits.maxPerMinute());
+                .formatted(Formatting.count(limits.maxTopics(), "topic"), limits.maxPerMinute());
         return draft.showing(was, limits).finish(AuditEntry.Action.CHANGE_LIMITS, "limits", summary);
     }
 

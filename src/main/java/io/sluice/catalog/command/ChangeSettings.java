@@ -2,9 +2,9 @@ package io.sluice.catalog.command;
 
 import io.sluice.catalog.AuditEntry;
 import io.sluice.catalog.Catalog;
-import io.sluice.catalog.Cause;
 import io.sluice.catalog.CreationPolicy;
 import io.sluice.catalog.Node;
+import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.Topic;
 import io.sluice.config.Keys;
 import io.sluice.config.LiveEdit;
@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * @param expectedVersion as {@link #versionOf} gives it; null accepts any
  */
 public record ChangeSettings(
-        String nodeId, LiveEdit edit, @Nullable Long expectedVersion, Cause cause) implements Command {
+        String nodeId, LiveEdit edit, @Nullable Long expectedVersion, RequestContext cause) implements Command {
     /** What the audit entry shows. */
     private record Shown(Map<String, String> cluster, Map<String, String> node) {}
 

@@ -2,7 +2,7 @@ package io.sluice.catalog.command;
 
 import io.sluice.catalog.AuditEntry;
 import io.sluice.catalog.Catalog;
-import io.sluice.catalog.Cause;
+import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.Subscription;
 import io.sluice.model.SubscriptionSettings;
 import java.util.function.UnaryOperator;
@@ -18,7 +18,7 @@ public record ChangeSubscription(
         String topic,
         SubscriptionEdit edit,
         @Nullable Long expectedVersion,
-        Cause cause) implements Command {
+        RequestContext cause) implements Command {
     @Override
     public Transition decide(Catalog catalog) {
         return change(catalog, edit::applyTo);
@@ -36,7 +36,7 @@ public record ChangeSubscription(
         Subscription changed = was.with(draft.version(), settings, was.pausedQueues());
         draft.put(changed);
         String summary = "Changed how the group '%s' reads the topic '%s': %s."
-                .formatted(group, topic, Words.difference(was.settings(), settings));
+                .formatted(group, topic, Formatting.difference(was.settings(), settings));
         return draft.showing(was, changed).finish(AuditEntry.Action.CHANGE_SUBSCRIPTION, group, summary);
     }
 }

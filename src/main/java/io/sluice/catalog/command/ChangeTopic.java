@@ -2,8 +2,8 @@ package io.sluice.catalog.command;
 
 import io.sluice.catalog.AuditEntry.Action;
 import io.sluice.catalog.Catalog;
-import io.sluice.catalog.Cause;
 import io.sluice.catalog.CreationPolicy;
+import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.Topic;
 import io.sluice.catalog.command.Transition.Refused;
 import io.sluice.model.ErrorCode;
@@ -21,7 +21,7 @@ public record ChangeTopic(
         TopicEdit edit,
         Placing placing,
         @Nullable Long expectedVersion,
-        Cause cause) implements Command {
+        RequestContext cause) implements Command {
 
     @Override
     public Transition decide(Catalog catalog) {

@@ -2,17 +2,17 @@ package io.sluice.catalog.command;
 
 import io.sluice.catalog.AuditEntry.Action;
 import io.sluice.catalog.Catalog;
-import io.sluice.catalog.Cause;
 import io.sluice.catalog.Membership;
 import io.sluice.catalog.Node;
+import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.command.Transition.Refused;
 import io.sluice.model.ErrorCode;
 import org.jspecify.annotations.Nullable;
 
 /** Gives a node a vote on the catalog, or takes it away. The leader then changes the voters, one at a time. */
 public record ChangeVote(
-        String nodeId, boolean votes, @Nullable Long expectedVersion, Cause cause) implements Command {
-    public ChangeVote(String nodeId, boolean votes, Cause cause) {
+        String nodeId, boolean votes, @Nullable Long expectedVersion, RequestContext cause) implements Command {
+    public ChangeVote(String nodeId, boolean votes, RequestContext cause) {
         this(nodeId, votes, null, cause);
     }
 

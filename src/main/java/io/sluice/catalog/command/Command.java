@@ -1,7 +1,7 @@
 package io.sluice.catalog.command;
 
 import io.sluice.catalog.Catalog;
-import io.sluice.catalog.Cause;
+import io.sluice.catalog.RequestContext;
 import io.sluice.model.SluiceException;
 
 /** Decides, from the catalog and its own fields alone, what is to change. */
@@ -68,5 +68,5 @@ public sealed interface Command
         }
     }
 
-    Cause cause();
+    RequestContext cause();
 }

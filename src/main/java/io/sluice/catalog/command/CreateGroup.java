@@ -2,8 +2,8 @@ package io.sluice.catalog.command;
 
 import io.sluice.catalog.AuditEntry;
 import io.sluice.catalog.Catalog;
-import io.sluice.catalog.Cause;
 import io.sluice.catalog.GroupSettings;
+import io.sluice.catalog.RequestContext;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Names;
 
@@ -12,9 +12,9 @@ import io.sluice.model.Names;
  *
  * @param firstUse a client asks, and is content if the group exists
  */
-public record CreateGroup(String name, GroupEdit values, boolean firstUse, Cause cause) implements Command {
+public record CreateGroup(String name, GroupEdit values, boolean firstUse, RequestContext cause) implements Command {
     /** On the first use by a member of a cluster. */
-    public CreateGroup(String name, Cause cause) {
+    public CreateGroup(String name, RequestContext cause) {
         this(name, GroupEdit.of(GroupSettings.Mode.CLUSTER), true, cause);
     }
 

@@ -2,13 +2,13 @@ package io.sluice.catalog.command;
 
 import io.sluice.catalog.AuditEntry.Action;
 import io.sluice.catalog.Catalog;
-import io.sluice.catalog.Cause;
 import io.sluice.catalog.Profile;
+import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.Topic;
 import io.sluice.catalog.command.Transition.Refused;
-import io.sluice.catalog.govern.Rule;
-import io.sluice.catalog.govern.Template;
-import io.sluice.catalog.govern.TopicRequest;
+import io.sluice.catalog.policy.Rule;
+import io.sluice.catalog.policy.Template;
+import io.sluice.catalog.policy.TopicRequest;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Queues;
 import io.sluice.model.Text;
@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param usesTemplateRoute whether the client will spread its sends, for a while, over the template's read queues, up
  *     to the number that it asked for. The topic must cover those.
  */
-public record CreateOnFirstSend(String name, int askedQueues, boolean usesTemplateRoute, Cause cause)
+public record CreateOnFirstSend(String name, int askedQueues, boolean usesTemplateRoute, RequestContext cause)
         implements Command {
 
     @Override
@@ -57,7 +57,7 @@ public record CreateOnFirstSend(String name, int askedQueues, boolean usesTempla
                 send.account());
         draft.governance().put(send.catalog().governance().pace().plusOne(cause.timeMs()));
         String summary = "Created the topic '%s' on its first send with %s. %s"
-                .formatted(name, Words.of(placement), send.account());
+                .formatted(name, Formatting.of(placement), send.account());
         return draft.showing(null, topic).finish(Action.CREATE_TOPIC, name, summary);
     }
 
@@ -75,7 +75,8 @@ public record CreateOnFirstSend(String name, int askedQueues, boolean usesTempla
         }
         TopicRequest request = Requests.open(catalog, name, true, cause, Profile.NONE, null);
         if (rule != null && blocked) {
-            Cause byRule = new Cause("the rule '" + rule.pattern() + "'", "", cause.timeMs(), rule.note());
+            RequestContext byRule =
+                    new RequestContext("the rule '" + rule.pattern() + "'", "", cause.timeMs(), rule.note());
             request = request.closed(request.version(), TopicRequest.Status.BLOCKED, byRule);
         }
         draft.governance().requests().put(request);
@@ -102,7 +103,7 @@ public record CreateOnFirstSend(String name, int askedQueues, boolean usesTempla
             return "Sends file up to %s requests, and so many are open. Create it with: sluice topic create %s"
                     .formatted(Requests.MAX_FOR_FIRST_SENDS, name);
         }
-        Cause decided = request.decided();
+        RequestContext decided = request.decided();
         if (decided == null) {
             return "A request for it is pending. An operator can grant it with: sluice request approve " + name;
         }

@@ -2,8 +2,8 @@ package io.sluice.catalog.command;
 
 import io.sluice.catalog.AuditEntry;
 import io.sluice.catalog.Catalog;
-import io.sluice.catalog.Cause;
 import io.sluice.catalog.Group;
+import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.Subscription;
 import io.sluice.catalog.Topic;
 import io.sluice.model.ErrorCode;
@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param startMs as in {@link Subscription}
  */
 public record CreateSubscription(
-        long groupId, String topic, long topicId, @Nullable Long startMs, Cause cause) implements Command {
+        long groupId, String topic, long topicId, @Nullable Long startMs, RequestContext cause) implements Command {
     @Override
     public Transition decide(Catalog catalog) {
         Topic read = catalog.findTopic(topic);

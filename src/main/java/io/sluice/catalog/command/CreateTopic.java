@@ -2,14 +2,14 @@ package io.sluice.catalog.command;
 
 import io.sluice.catalog.AuditEntry;
 import io.sluice.catalog.Catalog;
-import io.sluice.catalog.Cause;
 import io.sluice.catalog.Profile;
+import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.Topic;
 import io.sluice.model.Queues;
 import java.util.Map;
 
 /** Creates a topic because someone asked for it outright, which {@code autoCreateTopicEnable} has no say in. */
-public record CreateTopic(String name, TopicEdit values, Placing placing, boolean mayExist, Cause cause)
+public record CreateTopic(String name, TopicEdit values, Placing placing, boolean mayExist, RequestContext cause)
         implements Command {
     @Override
     public Transition decide(Catalog catalog) {
@@ -38,7 +38,8 @@ public record CreateTopic(String name, TopicEdit values, Placing placing, boolea
                 retentionMs,
                 values.profile().applyTo(Profile.NONE),
                 placing.explain().strip());
-        String summary = "Created the topic '%s' with %s.%s".formatted(name, Words.of(placement), placing.explain());
+        String summary =
+                "Created the topic '%s' with %s.%s".formatted(name, Formatting.of(placement), placing.explain());
         return draft.showing(null, topic).finish(AuditEntry.Action.CREATE_TOPIC, name, summary);
     }
 }

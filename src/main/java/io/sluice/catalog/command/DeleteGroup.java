@@ -2,8 +2,8 @@ package io.sluice.catalog.command;
 
 import io.sluice.catalog.AuditEntry;
 import io.sluice.catalog.Catalog;
-import io.sluice.catalog.Cause;
 import io.sluice.catalog.Group;
+import io.sluice.catalog.RequestContext;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param expectedVersion null accepts any
  */
-public record DeleteGroup(String name, @Nullable Long expectedVersion, Cause cause) implements Command {
+public record DeleteGroup(String name, @Nullable Long expectedVersion, RequestContext cause) implements Command {
     @Override
     public Transition decide(Catalog catalog) {
         Group group = Existing.group(catalog, name);

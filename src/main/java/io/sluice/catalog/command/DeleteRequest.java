@@ -2,12 +2,12 @@ package io.sluice.catalog.command;
 
 import io.sluice.catalog.AuditEntry;
 import io.sluice.catalog.Catalog;
-import io.sluice.catalog.Cause;
-import io.sluice.catalog.govern.TopicRequest;
+import io.sluice.catalog.RequestContext;
+import io.sluice.catalog.policy.TopicRequest;
 import org.jspecify.annotations.Nullable;
 
 /** Forgets a request. A producer that is still sending files another. */
-public record DeleteRequest(String name, @Nullable Long expectedVersion, Cause cause) implements Command {
+public record DeleteRequest(String name, @Nullable Long expectedVersion, RequestContext cause) implements Command {
     @Override
     public Transition decide(Catalog catalog) {
         TopicRequest request = Requests.find(catalog, name, expectedVersion);

@@ -2,12 +2,12 @@ package io.sluice.catalog.command;
 
 import io.sluice.catalog.AuditEntry;
 import io.sluice.catalog.Catalog;
-import io.sluice.catalog.Cause;
-import io.sluice.catalog.govern.Rule;
+import io.sluice.catalog.RequestContext;
+import io.sluice.catalog.policy.Rule;
 import org.jspecify.annotations.Nullable;
 
 /** Deletes a rule, and so also lifts the block that deleting a topic may have left. */
-public record DeleteRule(String pattern, @Nullable Long expectedVersion, Cause cause) implements Command {
+public record DeleteRule(String pattern, @Nullable Long expectedVersion, RequestContext cause) implements Command {
     @Override
     public Transition decide(Catalog catalog) {
         Rule rule = Records.find("rule", pattern, catalog.governance().rules(), Rule::version, expectedVersion);

@@ -2,8 +2,8 @@ package io.sluice.catalog.command;
 
 import io.sluice.catalog.AuditEntry;
 import io.sluice.catalog.Catalog;
-import io.sluice.catalog.Cause;
 import io.sluice.catalog.Group;
+import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.Subscription;
 import java.util.Collections;
 import java.util.Map;
@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param expectedVersion null accepts any
  */
 public record DeleteSubscription(
-        String group, String topic, @Nullable Long expectedVersion, Cause cause) implements Command {
+        String group, String topic, @Nullable Long expectedVersion, RequestContext cause) implements Command {
     @Override
     public Transition decide(Catalog catalog) {
         Group reader = Existing.group(catalog, group);

@@ -2,15 +2,15 @@ package io.sluice.catalog.command;
 
 import io.sluice.catalog.AuditEntry;
 import io.sluice.catalog.Catalog;
-import io.sluice.catalog.Cause;
-import io.sluice.catalog.govern.Governance;
-import io.sluice.catalog.govern.Rule;
-import io.sluice.catalog.govern.Template;
+import io.sluice.catalog.RequestContext;
+import io.sluice.catalog.policy.Governance;
+import io.sluice.catalog.policy.Rule;
+import io.sluice.catalog.policy.Template;
 import io.sluice.model.ErrorCode;
 import org.jspecify.annotations.Nullable;
 
 /** Deletes a template that no rule names. */
-public record DeleteTemplate(String name, @Nullable Long expectedVersion, Cause cause) implements Command {
+public record DeleteTemplate(String name, @Nullable Long expectedVersion, RequestContext cause) implements Command {
     @Override
     public Transition decide(Catalog catalog) {
         Governance now = catalog.governance();

@@ -2,11 +2,11 @@ package io.sluice.catalog.command;
 
 import io.sluice.catalog.AuditEntry.Action;
 import io.sluice.catalog.Catalog;
-import io.sluice.catalog.Cause;
+import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.Subscription;
 import io.sluice.catalog.Topic;
 import io.sluice.catalog.command.Transition.Refused;
-import io.sluice.catalog.govern.Rule;
+import io.sluice.catalog.policy.Rule;
 import io.sluice.model.ErrorCode;
 import java.util.Collection;
 import java.util.Objects;
@@ -21,10 +21,11 @@ import org.jspecify.annotations.Nullable;
  * @param expectedVersion null accepts any
  */
 public record DeleteTopic(
-        String name, boolean force, boolean block, @Nullable Long expectedVersion, Cause cause) implements Command {
+        String name, boolean force, boolean block, @Nullable Long expectedVersion, RequestContext cause)
+        implements Command {
     private static final int MAX_NAMED = 5;
 
-    public DeleteTopic(String name, boolean force, @Nullable Long expectedVersion, Cause cause) {
+    public DeleteTopic(String name, boolean force, @Nullable Long expectedVersion, RequestContext cause) {
         this(name, force, false, expectedVersion, cause);
     }
 
@@ -66,6 +67,6 @@ public record DeleteTopic(
         return new Refused(
                 ErrorCode.IN_USE,
                 "The topic '%s' is read by %s (%s). Unsubscribe them, or delete it with force."
-                        .formatted(name, Words.count(readers.size(), "group"), named));
+                        .formatted(name, Formatting.count(readers.size(), "group"), named));
     }
 }

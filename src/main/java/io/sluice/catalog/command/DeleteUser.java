@@ -2,7 +2,7 @@ package io.sluice.catalog.command;
 
 import io.sluice.catalog.AuditEntry;
 import io.sluice.catalog.Catalog;
-import io.sluice.catalog.Cause;
+import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.access.User;
 import org.jspecify.annotations.Nullable;
 
@@ -13,14 +13,14 @@ import org.jspecify.annotations.Nullable;
  * <p>If that is too much for one change, it takes the name off as much as fits and leaves the user, and the caller
  * gives the command again. So the name is never free while something still answers to it.
  */
-public record DeleteUser(String name, @Nullable Long expectedVersion, Cause cause) implements Command {
+public record DeleteUser(String name, @Nullable Long expectedVersion, RequestContext cause) implements Command {
     @Override
     public Transition decide(Catalog catalog) {
         User user = PutUser.find(catalog, name, expectedVersion);
         PutUser.checkIsNotLastAdmin(catalog, user);
         Draft draft = new Draft(catalog, cause);
         int records = new Disowning(name, draft).takeOff(catalog);
-        String disowned = records == 0 ? "" : " Took its name off " + Words.count(records, "record") + ".";
+        String disowned = records == 0 ? "" : " Took its name off " + Formatting.count(records, "record") + ".";
         if (!draft.hasRoom()) {
             return draft.finish(AuditEntry.Action.CHANGE_USER, name, "Deleting the user '" + name + "'." + disowned);
         }

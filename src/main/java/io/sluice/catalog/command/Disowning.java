@@ -7,8 +7,8 @@ import io.sluice.catalog.Profile;
 import io.sluice.catalog.Topic;
 import io.sluice.catalog.access.SendToken;
 import io.sluice.catalog.access.Sponsor;
-import io.sluice.catalog.govern.Template;
-import io.sluice.catalog.govern.TopicRequest;
+import io.sluice.catalog.policy.Template;
+import io.sluice.catalog.policy.TopicRequest;
 import java.util.List;
 import java.util.function.Consumer;
 
@@ -26,7 +26,7 @@ final class Disowning {
     /** Returns how many records it changed. */
     int takeOff(Catalog catalog) {
         long version = draft.version();
-        Amending governance = draft.governance();
+        PolicyEdit governance = draft.governance();
         for (Topic topic : catalog.topics()) {
             if (topic.profile().owners().contains(user)) {
                 put(

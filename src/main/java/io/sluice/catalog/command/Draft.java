@@ -1,21 +1,21 @@
 package io.sluice.catalog.command;
 
 import io.sluice.catalog.AuditEntry;
-import io.sluice.catalog.Birth;
 import io.sluice.catalog.Broker;
 import io.sluice.catalog.Catalog;
 import io.sluice.catalog.CatalogJson;
-import io.sluice.catalog.Cause;
 import io.sluice.catalog.Change;
+import io.sluice.catalog.CreationInfo;
 import io.sluice.catalog.CreationPolicy;
 import io.sluice.catalog.Group;
 import io.sluice.catalog.GroupSettings;
 import io.sluice.catalog.Loads;
 import io.sluice.catalog.Node;
 import io.sluice.catalog.Profile;
+import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.Subscription;
 import io.sluice.catalog.Topic;
-import io.sluice.catalog.govern.TopicRequest;
+import io.sluice.catalog.policy.TopicRequest;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Names;
 import io.sluice.model.Queues;
@@ -37,7 +37,7 @@ final class Draft {
     static final int ROOM_BYTES = 1 << 20;
 
     private final Catalog catalog;
-    private final Cause cause;
+    private final RequestContext cause;
     private final List<Topic> topics = new ArrayList<>();
     private final List<String> deletedTopics = new ArrayList<>();
     private final List<Group> groups = new ArrayList<>();
@@ -47,7 +47,7 @@ final class Draft {
     private final List<Node> nodes = new ArrayList<>();
     private final List<String> deletedBrokers = new ArrayList<>();
     private final List<String> deletedNodes = new ArrayList<>();
-    private final Amending governance = new Amending();
+    private final PolicyEdit governance = new PolicyEdit();
     private @Nullable CreationPolicy policy;
     private @Nullable Record before;
     private @Nullable Record after;
@@ -57,7 +57,7 @@ final class Draft {
     private int newSubscriptions;
     private int bulkBytes;
 
-    Draft(Catalog catalog, Cause cause) {
+    Draft(Catalog catalog, RequestContext cause) {
         this.catalog = catalog;
         this.cause = cause;
         this.nextId = catalog.nextId();
@@ -68,11 +68,11 @@ final class Draft {
         return catalog.index() + 1;
     }
 
-    Amending governance() {
+    PolicyEdit governance() {
         return governance;
     }
 
-    /** {@code account} is for its {@link Birth}. */
+    /** {@code account} is for its {@link CreationInfo}. */
     Topic addTopic(
             String name,
             Topic.Origin origin,
@@ -80,7 +80,7 @@ final class Draft {
             @Nullable Long retentionMs,
             Profile profile,
             String account) {
-        Birth birth = new Birth(cause.address(), account);
+        CreationInfo birth = new CreationInfo(cause.address(), account);
         Topic topic = new Topic(
                 nextId++,
                 name,

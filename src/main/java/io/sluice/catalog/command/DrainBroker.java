@@ -3,7 +3,7 @@ package io.sluice.catalog.command;
 import io.sluice.catalog.AuditEntry;
 import io.sluice.catalog.Broker;
 import io.sluice.catalog.Catalog;
-import io.sluice.catalog.Cause;
+import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.Topic;
 import io.sluice.model.ErrorCode;
 import java.util.List;
@@ -15,7 +15,7 @@ import java.util.List;
  *
  * @param to the brokers that get the queues; if it is empty, each topic's own choice of homes does
  */
-public record DrainBroker(String name, List<String> to, Cause cause) implements Command {
+public record DrainBroker(String name, List<String> to, RequestContext cause) implements Command {
     @Override
     public Transition decide(Catalog catalog) {
         Broker was = Existing.broker(catalog, name);
@@ -50,8 +50,8 @@ public record DrainBroker(String name, List<String> to, Cause cause) implements 
         String summary = "Began to drain the broker %s, which is now special: moved %s of %s elsewhere."
                 .formatted(
                         name,
-                        Words.count(catalog.loads().of(name).queues() - loads.of(name), "queue"),
-                        Words.count(moved, "topic"));
+                        Formatting.count(catalog.loads().of(name).queues() - loads.of(name), "queue"),
+                        Formatting.count(moved, "topic"));
         return draft.finish(AuditEntry.Action.DRAIN_BROKER, name, summary);
     }
 

@@ -3,10 +3,10 @@ package io.sluice.catalog.command;
 import io.sluice.catalog.AuditEntry;
 import io.sluice.catalog.Broker;
 import io.sluice.catalog.Catalog;
-import io.sluice.catalog.Cause;
 import io.sluice.catalog.Node;
 import io.sluice.catalog.ReplicaSet;
 import io.sluice.catalog.ReplicaSet.Standing;
+import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.command.Transition.Refused;
 import io.sluice.model.ErrorCode;
 import java.util.List;
@@ -20,7 +20,13 @@ import java.util.List;
  * @param force even a replica that may lack acknowledged messages
  */
 public record ElectMaster(
-        String broker, long basis, String nodeId, List<String> others, int logEpoch, boolean force, Cause cause)
+        String broker,
+        long basis,
+        String nodeId,
+        List<String> others,
+        int logEpoch,
+        boolean force,
+        RequestContext cause)
         implements Command {
 
     @Override

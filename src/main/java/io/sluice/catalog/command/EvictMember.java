@@ -2,8 +2,8 @@ package io.sluice.catalog.command;
 
 import io.sluice.catalog.AuditEntry;
 import io.sluice.catalog.Catalog;
-import io.sluice.catalog.Cause;
 import io.sluice.catalog.Group;
+import io.sluice.catalog.RequestContext;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Names;
 import io.sluice.model.SluiceException;
@@ -18,7 +18,7 @@ import java.util.TreeMap;
  *
  * @param forMs 0 ends an eviction
  */
-public record EvictMember(String group, String member, long forMs, Cause cause) implements Command {
+public record EvictMember(String group, String member, long forMs, RequestContext cause) implements Command {
     private static final int MAX_EVICTED = 100;
     private static final long MAX_MS = 86_400_000;
 
@@ -30,7 +30,8 @@ public record EvictMember(String group, String member, long forMs, Cause cause) 
         draft.put(found.with(draft.version(), new Group.Orders(was.rebalance(), evicted(was), was.unsubscribed())));
         String summary = forMs == 0
                 ? "Let %s back into the group '%s'.".formatted(Text.quote(member), group)
-                : "Evicted %s from the group '%s' for %s.".formatted(Text.quote(member), group, Words.duration(forMs));
+                : "Evicted %s from the group '%s' for %s."
+                        .formatted(Text.quote(member), group, Formatting.duration(forMs));
         return draft.finish(AuditEntry.Action.EVICT_MEMBER, group, summary);
     }
 

@@ -2,14 +2,15 @@ package io.sluice.catalog.command;
 
 import io.sluice.catalog.AuditEntry;
 import io.sluice.catalog.Catalog;
-import io.sluice.catalog.Cause;
 import io.sluice.catalog.Profile;
-import io.sluice.catalog.govern.TopicRequest;
+import io.sluice.catalog.RequestContext;
+import io.sluice.catalog.policy.TopicRequest;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Text;
 
 /** Files a person's request for a topic. It takes the place of one that a send filed, or that was rejected. */
-public record FileRequest(String name, ProfileEdit profile, long messagesPerDay, Cause cause) implements Command {
+public record FileRequest(String name, ProfileEdit profile, long messagesPerDay, RequestContext cause)
+        implements Command {
     public FileRequest {
         BadSetting.checkRange(
                 "messagesPerDay", messagesPerDay, 0, Placing.MAX_TOTAL_QUEUES * Placing.MESSAGES_PER_QUEUE);

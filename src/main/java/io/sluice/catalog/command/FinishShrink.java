@@ -2,7 +2,7 @@ package io.sluice.catalog.command;
 
 import io.sluice.catalog.AuditEntry;
 import io.sluice.catalog.Catalog;
-import io.sluice.catalog.Cause;
+import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.Shrink;
 import io.sluice.catalog.Topic;
 
@@ -12,7 +12,7 @@ import io.sluice.catalog.Topic;
  *
  * @param seenIndex of the catalog in which the broker found the shrink and the topic's readers
  */
-public record FinishShrink(String topic, String broker, long shrinkIndex, long seenIndex, Cause cause)
+public record FinishShrink(String topic, String broker, long shrinkIndex, long seenIndex, RequestContext cause)
         implements Command {
     @Override
     public Transition decide(Catalog catalog) {
@@ -27,9 +27,9 @@ public record FinishShrink(String topic, String broker, long shrinkIndex, long s
         int removed = was.offeredOn(broker).count() - shrink.count();
         String summary = removed == 0
                 ? "The topic '%s' now takes writes in only %s on %s."
-                        .formatted(topic, Words.count(shrink.writeQueues(), "queue"), broker)
+                        .formatted(topic, Formatting.count(shrink.writeQueues(), "queue"), broker)
                 : "Removed %s of the topic '%s' from %s, with nothing left to read."
-                        .formatted(Words.count(removed, "queue"), topic, broker);
+                        .formatted(Formatting.count(removed, "queue"), topic, broker);
         return draft.showing(was, shrunk).finish(AuditEntry.Action.REMOVE_QUEUES, topic, summary);
     }
 

@@ -2,8 +2,8 @@ package io.sluice.catalog.command;
 
 import io.sluice.catalog.Catalog;
 import io.sluice.catalog.command.Transition.Refused;
-import io.sluice.catalog.govern.Rule;
-import io.sluice.catalog.govern.Template;
+import io.sluice.catalog.policy.Rule;
+import io.sluice.catalog.policy.Template;
 import io.sluice.config.QueueRule;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Queues;
@@ -63,7 +63,7 @@ public record FirstSend(Catalog catalog, String name, int askedQueues, boolean u
         return new Refused(ErrorCode.LIMIT_REACHED, """
                 The topic '%s' does not exist, and was not created because first sends may create %s in a minute, \
                 which is maxPerMinute. Send again in a minute.\
-                """.formatted(name, Words.count(most, "topic")));
+                """.formatted(name, Formatting.count(most, "topic")));
     }
 
     /** Throws {@code NO_ELIGIBLE_BROKER}. */

@@ -2,7 +2,7 @@ package io.sluice.catalog.command;
 
 import io.sluice.catalog.AuditEntry;
 import io.sluice.catalog.Catalog;
-import io.sluice.catalog.Cause;
+import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.Shrink;
 import io.sluice.catalog.Topic;
 import io.sluice.model.ErrorCode;
@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param topic null for all on the broker
  * @param broker null for all of the topic's
  */
-public record ForceRemoval(@Nullable String topic, @Nullable String broker, Cause cause) implements Command {
+public record ForceRemoval(@Nullable String topic, @Nullable String broker, RequestContext cause) implements Command {
     @Override
     public Transition decide(Catalog catalog) {
         String subject = topic != null ? topic : broker;
@@ -40,8 +40,8 @@ public record ForceRemoval(@Nullable String topic, @Nullable String broker, Caus
         }
         String summary = "Removed %s of %s%s by force, without waiting for readers."
                 .formatted(
-                        Words.count(queues, "queue"),
-                        topic == null ? Words.count(topics, "topic") : "the topic '" + topic + "'",
+                        Formatting.count(queues, "queue"),
+                        topic == null ? Formatting.count(topics, "topic") : "the topic '" + topic + "'",
                         broker == null ? "" : " from " + broker);
         return topics == 0
                 ? new Transition.Unchanged()

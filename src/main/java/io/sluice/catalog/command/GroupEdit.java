@@ -1,8 +1,8 @@
 package io.sluice.catalog.command;
 
 import io.sluice.catalog.AddressRange;
-import io.sluice.catalog.Cause;
 import io.sluice.catalog.GroupSettings;
+import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.access.Sponsor;
 import io.sluice.model.Limits;
 import java.net.URI;
@@ -48,7 +48,7 @@ public record GroupEdit(
     }
 
     /** Throws a {@link BadSetting}. */
-    public GroupSettings applyTo(GroupSettings was, Cause cause) {
+    public GroupSettings applyTo(GroupSettings was, RequestContext cause) {
         BadSetting.checkRange("maxMembers", maxMembers, 0, MAX_MEMBERS);
         GroupSettings settings = new GroupSettings(
                 Objects.requireNonNullElse(mode, was.mode()),
@@ -73,7 +73,7 @@ public record GroupEdit(
      * Whoever starts the posting, or says where it goes. A URL that is given by itself counts even if it is the same,
      * so that another user can take over; a manifest, which repeats everything, takes nothing over.
      */
-    private @Nullable Sponsor sponsor(GroupSettings was, Cause cause) {
+    private @Nullable Sponsor sponsor(GroupSettings was, RequestContext cause) {
         if ("".equals(proxyUrl)) {
             return null;
         }

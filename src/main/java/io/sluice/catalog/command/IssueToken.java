@@ -2,7 +2,7 @@ package io.sluice.catalog.command;
 
 import io.sluice.catalog.AuditEntry;
 import io.sluice.catalog.Catalog;
-import io.sluice.catalog.Cause;
+import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.access.Secret;
 import io.sluice.catalog.access.Token;
 import io.sluice.catalog.access.User;
@@ -11,7 +11,8 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Gives a user one more API token, and forgets those that have expired. */
-public record IssueToken(String user, String label, Secret hash, long validForMs, Cause cause) implements Command {
+public record IssueToken(String user, String label, Secret hash, long validForMs, RequestContext cause)
+        implements Command {
     static final int MAX_PER_USER = 100;
     static final int MAX_LABEL_LENGTH = 128;
     static final long MAX_VALID_MS = 3660 * 86_400_000L;

@@ -2,10 +2,10 @@ package io.sluice.catalog.command;
 
 import io.sluice.catalog.AuditEntry.Action;
 import io.sluice.catalog.Catalog;
-import io.sluice.catalog.Cause;
 import io.sluice.catalog.Membership;
 import io.sluice.catalog.Node;
 import io.sluice.catalog.ReplicaSet;
+import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.command.Transition.Refused;
 import io.sluice.config.Role;
 import io.sluice.model.Address;
@@ -27,7 +27,8 @@ public record JoinCluster(
         List<Role> roles,
         Seat seat,
         @Nullable RegisterBroker broker,
-        Cause cause) implements Command {
+        RequestContext cause)
+        implements Command {
     /** What the node asks for. */
     public enum Seat {
         /** The one that it has, if any. */

@@ -2,7 +2,7 @@ package io.sluice.catalog.command;
 
 import io.sluice.catalog.AuditEntry;
 import io.sluice.catalog.Catalog;
-import io.sluice.catalog.Cause;
+import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.Subscription;
 import io.sluice.catalog.Topic;
 import io.sluice.model.ErrorCode;
@@ -16,7 +16,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 
 /** Stops or resumes a group's reading of one queue. */
-public record PauseQueue(String group, String topic, String broker, int queue, boolean paused, Cause cause)
+public record PauseQueue(String group, String topic, String broker, int queue, boolean paused, RequestContext cause)
         implements Command {
     @Override
     public Transition decide(Catalog catalog) {

@@ -1,7 +1,7 @@
 package io.sluice.catalog.command;
 
 import io.sluice.catalog.Catalog;
-import io.sluice.catalog.Cause;
+import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.Topic;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Queues;
@@ -20,7 +20,7 @@ public record PlaceTopic(
         String broker,
         @Nullable TopicEdit values,
         @Nullable Long expectedVersion,
-        Cause cause) implements Command {
+        RequestContext cause) implements Command {
     @Override
     public Transition decide(Catalog catalog) {
         Topic topic = Existing.topic(catalog, name);

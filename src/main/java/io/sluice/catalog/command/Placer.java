@@ -78,7 +78,7 @@ record Placer(Catalog catalog, String topic) {
             throw new SluiceException(
                     ErrorCode.NO_ELIGIBLE_BROKER,
                     "The topic '%s' cannot be placed on %s, which is %s."
-                            .formatted(topic, name, Words.of(broker.mode())));
+                            .formatted(topic, name, Formatting.of(broker.mode())));
         }
     }
 

@@ -2,7 +2,7 @@ package io.sluice.catalog.command;
 
 import io.sluice.catalog.AuditEntry;
 import io.sluice.catalog.Catalog;
-import io.sluice.catalog.Cause;
+import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.access.Quota;
 import io.sluice.model.Names;
 import java.util.Map;
@@ -14,7 +14,7 @@ public record PutQuota(
         long messagesPerSecond,
         long bytesPerSecond,
         @Nullable Long expectedVersion,
-        Cause cause) implements Command {
+        RequestContext cause) implements Command {
 
     static final int MAX_QUOTAS = 20_000;
     static final long MAX_RATE = 1L << 40;

@@ -2,10 +2,10 @@ package io.sluice.catalog.command;
 
 import io.sluice.catalog.AuditEntry;
 import io.sluice.catalog.Catalog;
-import io.sluice.catalog.Cause;
-import io.sluice.catalog.govern.Governance;
-import io.sluice.catalog.govern.Rule;
-import io.sluice.catalog.govern.Template;
+import io.sluice.catalog.RequestContext;
+import io.sluice.catalog.policy.Governance;
+import io.sluice.catalog.policy.Rule;
+import io.sluice.catalog.policy.Template;
 import io.sluice.model.Names;
 import org.jspecify.annotations.Nullable;
 
@@ -16,7 +16,7 @@ public record PutRule(
         @Nullable String template,
         String note,
         @Nullable Long expectedVersion,
-        Cause cause)
+        RequestContext cause)
         implements Command {
 
     static final int MAX_RULES = 2000;
@@ -39,7 +39,10 @@ public record PutRule(
             return new Transition.Unchanged();
         }
         String summary = "Set the rule '%s' to %s%s."
-                .formatted(pattern, Words.of(effect), template == null ? "" : ", with the template '" + template + "'");
+                .formatted(
+                        pattern,
+                        Formatting.of(effect),
+                        template == null ? "" : ", with the template '" + template + "'");
         return draft.showing(was, rule).finish(AuditEntry.Action.CHANGE_RULE, pattern, summary);
     }
 

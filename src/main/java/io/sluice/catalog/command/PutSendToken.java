@@ -2,7 +2,7 @@ package io.sluice.catalog.command;
 
 import io.sluice.catalog.AuditEntry;
 import io.sluice.catalog.Catalog;
-import io.sluice.catalog.Cause;
+import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.access.Secret;
 import io.sluice.catalog.access.SendToken;
 import io.sluice.catalog.access.Sponsor;
@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
  * @param token null takes it away
  * @param graceMs for which the one before still works
  */
-public record PutSendToken(String topic, @Nullable Secret token, long graceMs, Cause cause) implements Command {
+public record PutSendToken(String topic, @Nullable Secret token, long graceMs, RequestContext cause)
+        implements Command {
     static final long MAX_GRACE_MS = 30 * 86_400_000L;
 
     public PutSendToken {

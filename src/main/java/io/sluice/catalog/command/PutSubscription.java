@@ -2,8 +2,8 @@ package io.sluice.catalog.command;
 
 import io.sluice.catalog.AuditEntry;
 import io.sluice.catalog.Catalog;
-import io.sluice.catalog.Cause;
 import io.sluice.catalog.Group;
+import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.Subscription;
 import io.sluice.catalog.Topic;
 import io.sluice.model.SubscriptionSettings;
@@ -22,7 +22,7 @@ public record PutSubscription(
         @Nullable Long startMs,
         SubscriptionEdit values,
         @Nullable Long expectedVersion,
-        Cause cause)
+        RequestContext cause)
         implements Command {
     @Override
     public Transition decide(Catalog catalog) {

@@ -3,9 +3,9 @@ package io.sluice.catalog.command;
 import io.sluice.catalog.AuditEntry;
 import io.sluice.catalog.Broker;
 import io.sluice.catalog.Catalog;
-import io.sluice.catalog.Cause;
 import io.sluice.catalog.Profile;
-import io.sluice.catalog.govern.Template;
+import io.sluice.catalog.RequestContext;
+import io.sluice.catalog.policy.Template;
 import io.sluice.model.Names;
 import java.util.Map;
 import java.util.Set;
@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Sets a named template. What is not given is as {@code TBW102} has it now. Topics that exist stay as they are. */
 public record PutTemplate(
-        String name, TopicEdit values, @Nullable Long expectedVersion, Cause cause) implements Command {
+        String name, TopicEdit values, @Nullable Long expectedVersion, RequestContext cause) implements Command {
 
     private static final int MAX_TEMPLATES = 256;
 

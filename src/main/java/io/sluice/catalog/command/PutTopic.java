@@ -1,7 +1,7 @@
 package io.sluice.catalog.command;
 
 import io.sluice.catalog.Catalog;
-import io.sluice.catalog.Cause;
+import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.Topic;
 import io.sluice.model.Names;
 import io.sluice.model.Queues;
@@ -11,7 +11,7 @@ import java.util.Map;
  * Makes a topic have these queues on one broker, whatever that broker's kind and mode, and creates the topic if need
  * be. Repeating it changes nothing. The template is one for all brokers.
  */
-public record PutTopic(String name, String broker, Queues queues, Cause cause) implements Command {
+public record PutTopic(String name, String broker, Queues queues, RequestContext cause) implements Command {
     @Override
     public Transition decide(Catalog catalog) {
         Topic topic = catalog.findTopic(name);

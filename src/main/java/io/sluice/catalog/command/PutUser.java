@@ -2,7 +2,7 @@ package io.sluice.catalog.command;
 
 import io.sluice.catalog.AuditEntry;
 import io.sluice.catalog.Catalog;
-import io.sluice.catalog.Cause;
+import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.access.Secret;
 import io.sluice.catalog.access.User;
 import io.sluice.model.ErrorCode;
@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Creates a user, whose edit must then have a secret key, or changes one. */
 public record PutUser(
-        String name, Mode mode, UserEdit edit, @Nullable Long expectedVersion, Cause cause) implements Command {
+        String name, Mode mode, UserEdit edit, @Nullable Long expectedVersion, RequestContext cause)
+        implements Command {
 
     static final int MAX_USERS = 10_000;
 
@@ -68,7 +69,7 @@ public record PutUser(
         User user = edit.applyTo(blank, draft.version());
         draft.governance().users().put(user);
         String summary =
-                "Created the user '%s', as %s.%s".formatted(name, Words.of(user.role()), ownedAlready(catalog));
+                "Created the user '%s', as %s.%s".formatted(name, Formatting.of(user.role()), ownedAlready(catalog));
         return draft.showing(null, user.withoutSecrets()).finish(AuditEntry.Action.CREATE_USER, name, summary);
     }
 
@@ -83,7 +84,7 @@ public record PutUser(
         return topics + groups == 0
                 ? ""
                 : " It is already named as an owner of %s and %s."
-                        .formatted(Words.count(topics, "topic"), Words.count(groups, "group"));
+                        .formatted(Formatting.count(topics, "topic"), Formatting.count(groups, "group"));
     }
 
     private Transition change(Catalog catalog, User was) {

@@ -2,7 +2,7 @@ package io.sluice.catalog.command;
 
 import io.sluice.catalog.AuditEntry;
 import io.sluice.catalog.Catalog;
-import io.sluice.catalog.Cause;
+import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.Topic;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Text;
@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes the moves of a {@link RebalancePlan}, if it is still the plan for that cluster and topic. */
 public record Rebalance(
-        String planId, @Nullable String cluster, @Nullable String topic, Cause cause) implements Command {
+        String planId, @Nullable String cluster, @Nullable String topic, RequestContext cause) implements Command {
     @Override
     public Transition decide(Catalog catalog) {
         return apply(catalog, new Planner(catalog, cluster, topic));
@@ -39,12 +39,12 @@ public record Rebalance(
         String summary = "Applied the rebalance plan %s, which moves %s of %s."
                 .formatted(
                         planId,
-                        Words.count(
+                        Formatting.count(
                                 plan.moves().stream()
                                         .mapToLong(RebalancePlan.Move::queues)
                                         .sum(),
                                 "queue"),
-                        Words.count(moved.size(), "topic"));
+                        Formatting.count(moved.size(), "topic"));
         return draft.finish(AuditEntry.Action.REBALANCE, Objects.requireNonNullElse(topic, planId), summary);
     }
 }

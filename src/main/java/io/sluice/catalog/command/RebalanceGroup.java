@@ -2,11 +2,11 @@ package io.sluice.catalog.command;
 
 import io.sluice.catalog.AuditEntry;
 import io.sluice.catalog.Catalog;
-import io.sluice.catalog.Cause;
 import io.sluice.catalog.Group;
+import io.sluice.catalog.RequestContext;
 
 /** Has every broker take back a group's queues and deal them again. */
-public record RebalanceGroup(String name, Cause cause) implements Command {
+public record RebalanceGroup(String name, RequestContext cause) implements Command {
     @Override
     public Transition decide(Catalog catalog) {
         Group group = Existing.group(catalog, name);

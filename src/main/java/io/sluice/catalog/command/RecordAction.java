@@ -2,10 +2,11 @@ package io.sluice.catalog.command;
 
 import io.sluice.catalog.AuditEntry;
 import io.sluice.catalog.Catalog;
-import io.sluice.catalog.Cause;
+import io.sluice.catalog.RequestContext;
 
 /** Changes nothing but the audit log: it records what an operator did on the brokers. */
-public record RecordAction(AuditEntry.Action action, String subject, String summary, Cause cause) implements Command {
+public record RecordAction(AuditEntry.Action action, String subject, String summary, RequestContext cause)
+        implements Command {
     @Override
     public Transition decide(Catalog catalog) {
         return new Draft(catalog, cause).finish(action, subject, summary);

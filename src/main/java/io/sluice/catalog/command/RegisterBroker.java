@@ -3,10 +3,10 @@ package io.sluice.catalog.command;
 import io.sluice.catalog.AuditEntry.Action;
 import io.sluice.catalog.Broker;
 import io.sluice.catalog.Catalog;
-import io.sluice.catalog.Cause;
 import io.sluice.catalog.Node;
 import io.sluice.catalog.Profile;
 import io.sluice.catalog.ReplicaSet;
+import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.SystemTopics;
 import io.sluice.catalog.Topic;
 import io.sluice.catalog.command.Transition.Refused;
@@ -23,9 +23,9 @@ import org.jspecify.annotations.Nullable;
  * @param logEpoch the highest in the node's log. Like {@code brokerId}, it counts only in a cluster.
  */
 public record RegisterBroker(
-        String nodeId, String name, String cluster, long retentionMs, int brokerId, int logEpoch, Cause cause)
+        String nodeId, String name, String cluster, long retentionMs, int brokerId, int logEpoch, RequestContext cause)
         implements Command {
-    public RegisterBroker(String nodeId, String name, String cluster, long retentionMs, Cause cause) {
+    public RegisterBroker(String nodeId, String name, String cluster, long retentionMs, RequestContext cause) {
         this(nodeId, name, cluster, retentionMs, 0, 0, cause);
     }
 
@@ -47,7 +47,7 @@ public record RegisterBroker(
             draft.put(Node.first(nodeId).joined(draft.version(), name, null));
         }
         String summary = "Registered the broker %s in %s. It keeps messages for %s."
-                .formatted(name, cluster, Words.duration(retentionMs));
+                .formatted(name, cluster, Formatting.duration(retentionMs));
         return draft.showing(was, broker).finish(Action.REGISTER_BROKER, name, summary);
     }
 

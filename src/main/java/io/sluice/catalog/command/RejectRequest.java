@@ -2,13 +2,13 @@ package io.sluice.catalog.command;
 
 import io.sluice.catalog.AuditEntry;
 import io.sluice.catalog.Catalog;
-import io.sluice.catalog.Cause;
-import io.sluice.catalog.govern.TopicRequest;
+import io.sluice.catalog.RequestContext;
+import io.sluice.catalog.policy.TopicRequest;
 import io.sluice.model.ErrorCode;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a pending request down. Its senders are told the cause's reason, which it must have. */
-public record RejectRequest(String name, @Nullable Long expectedVersion, Cause cause) implements Command {
+public record RejectRequest(String name, @Nullable Long expectedVersion, RequestContext cause) implements Command {
     public RejectRequest {
         if (cause.reason().isBlank()) {
             throw new BadSetting("reason", "is empty. Whoever asked for the topic will be told it.");
@@ -21,7 +21,7 @@ public record RejectRequest(String name, @Nullable Long expectedVersion, Cause c
         if (request.status() != TopicRequest.Status.PENDING) {
             return new Transition.Refused(
                     ErrorCode.IN_USE,
-                    "The request for '%s' is not pending, but %s.".formatted(name, Words.of(request.status())));
+                    "The request for '%s' is not pending, but %s.".formatted(name, Formatting.of(request.status())));
         }
         Draft draft = new Draft(catalog, cause);
         TopicRequest rejected = request.closed(draft.version(), TopicRequest.Status.REJECTED, cause);

@@ -3,8 +3,8 @@ package io.sluice.catalog.command;
 import io.sluice.catalog.AuditEntry;
 import io.sluice.catalog.Broker;
 import io.sluice.catalog.Catalog;
-import io.sluice.catalog.Cause;
 import io.sluice.catalog.Loads;
+import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.Topic;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Queues;
@@ -12,7 +12,7 @@ import java.util.HashMap;
 import java.util.Map;
 
 /** Forgets a broker that holds no queues but the system topics'. If it starts again, it registers as a new one. */
-public record RemoveBroker(String name, Cause cause) implements Command {
+public record RemoveBroker(String name, RequestContext cause) implements Command {
     @Override
     public Transition decide(Catalog catalog) {
         Broker broker = Existing.broker(catalog, name);
@@ -22,9 +22,9 @@ public record RemoveBroker(String name, Cause cause) implements Command {
                     ErrorCode.IN_USE,
                     load.queues() > 0
                             ? "The broker %s still has %s. First run: sluice broker drain %s"
-                                    .formatted(name, Words.count(load.queues(), "queue"), name)
+                                    .formatted(name, Formatting.count(load.queues(), "queue"), name)
                             : "The broker %s still has %s waiting to be read. See: sluice topic removals --broker %s"
-                                    .formatted(name, Words.count(load.leaving(), "queue"), name));
+                                    .formatted(name, Formatting.count(load.leaving(), "queue"), name));
         }
         Draft draft = new Draft(catalog, cause);
         removeFrom(catalog, draft, name);

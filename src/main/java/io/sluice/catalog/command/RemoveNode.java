@@ -3,8 +3,8 @@ package io.sluice.catalog.command;
 import io.sluice.catalog.AuditEntry.Action;
 import io.sluice.catalog.Broker;
 import io.sluice.catalog.Catalog;
-import io.sluice.catalog.Cause;
 import io.sluice.catalog.Node;
+import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.Topic;
 import io.sluice.catalog.command.Transition.Refused;
 
@@ -12,7 +12,7 @@ import io.sluice.catalog.command.Transition.Refused;
  * Forgets a node that is gone for good, and its vote. Its broker goes with it if it has no other node and no topic.
  * Otherwise the broker stays, and a new node may take its place.
  */
-public record RemoveNode(String nodeId, Cause cause) implements Command {
+public record RemoveNode(String nodeId, RequestContext cause) implements Command {
     @Override
     public Transition decide(Catalog catalog) {
         Node node = catalog.findNode(nodeId);

@@ -1,10 +1,10 @@
 package io.sluice.catalog.command;
 
 import io.sluice.catalog.Catalog;
-import io.sluice.catalog.Cause;
 import io.sluice.catalog.Profile;
+import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.Topic;
-import io.sluice.catalog.govern.TopicRequest;
+import io.sluice.catalog.policy.TopicRequest;
 import io.sluice.config.Nearest;
 import java.time.Duration;
 import java.util.List;
@@ -34,7 +34,12 @@ public final class Requests {
     }
 
     static TopicRequest open(
-            Catalog catalog, String name, boolean firstSend, Cause cause, Profile profile, @Nullable Long perDay) {
+            Catalog catalog,
+            String name,
+            boolean firstSend,
+            RequestContext cause,
+            Profile profile,
+            @Nullable Long perDay) {
         return new TopicRequest(
                 name,
                 catalog.index() + 1,
@@ -48,10 +53,10 @@ public final class Requests {
     }
 
     /** Drops those that were closed long ago, and says whether one more then fits. */
-    static boolean makeRoom(Draft draft, Catalog catalog, Cause cause, int limit) {
+    static boolean makeRoom(Draft draft, Catalog catalog, RequestContext cause, int limit) {
         int kept = 0;
         for (TopicRequest request : catalog.governance().requests().values()) {
-            Cause decided = request.decided();
+            RequestContext decided = request.decided();
             if (decided != null && cause.timeMs() - decided.timeMs() > KEEP_CLOSED_MS) {
                 draft.governance().requests().delete(request.name());
             } else {

@@ -2,7 +2,7 @@ package io.sluice.catalog.command;
 
 import io.sluice.catalog.AuditEntry;
 import io.sluice.catalog.Catalog;
-import io.sluice.catalog.Cause;
+import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.access.Token;
 import io.sluice.catalog.access.User;
 import io.sluice.model.ErrorCode;
@@ -10,7 +10,7 @@ import io.sluice.model.Text;
 import java.util.List;
 
 /** Ends one of a user's API tokens. */
-public record RevokeToken(String user, String id, Cause cause) implements Command {
+public record RevokeToken(String user, String id, RequestContext cause) implements Command {
     @Override
     public Transition decide(Catalog catalog) {
         User was = PutUser.find(catalog, user, null);

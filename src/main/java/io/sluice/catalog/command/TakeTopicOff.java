@@ -1,8 +1,8 @@
 package io.sluice.catalog.command;
 
 import io.sluice.catalog.Catalog;
-import io.sluice.catalog.Cause;
 import io.sluice.catalog.GroupTopics;
+import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.Topic;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Queues;
@@ -13,7 +13,7 @@ import java.util.Set;
  * Takes a topic off some brokers, as {@link PlaceTopic} does. If that leaves it none, it is deleted, whoever reads it.
  * Repeating it changes nothing.
  */
-public record TakeTopicOff(String name, Set<String> brokers, Cause cause) implements Command {
+public record TakeTopicOff(String name, Set<String> brokers, RequestContext cause) implements Command {
     @Override
     public Transition decide(Catalog catalog) {
         if (GroupTopics.find(catalog, name) != null) {

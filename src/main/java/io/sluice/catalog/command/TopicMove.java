@@ -2,14 +2,14 @@ package io.sluice.catalog.command;
 
 import io.sluice.catalog.AuditEntry;
 import io.sluice.catalog.Catalog;
-import io.sluice.catalog.Cause;
+import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.Topic;
 import io.sluice.model.Queues;
 import java.util.HashMap;
 import java.util.Map;
 
 /** The change of one topic, as every command that edits one makes it. Queues that it takes away begin a shrink. */
-record TopicMove(Catalog catalog, Topic topic, Cause cause) {
+record TopicMove(Catalog catalog, Topic topic, RequestContext cause) {
     Transition to(Map<String, Queues> wanted) {
         return to(wanted, TopicEdit.NONE, "");
     }
@@ -38,7 +38,7 @@ record TopicMove(Catalog catalog, Topic topic, Cause cause) {
     }
 
     private String summary(Topic moved, String remark) {
-        String described = Words.difference(topic.profile(), moved.profile());
+        String described = Formatting.difference(topic.profile(), moved.profile());
         if (!described.isEmpty() && describe(topic).equals(describe(moved))) {
             return "Changed the topic '%s': %s.".formatted(topic.name(), described);
         }
@@ -48,7 +48,8 @@ record TopicMove(Catalog catalog, Topic topic, Cause cause) {
 
     private static String describe(Topic topic) {
         Long retentionMs = topic.retentionMs();
-        return Words.of(topic.intended()) + (retentionMs == null ? "" : ", kept for " + Words.duration(retentionMs));
+        return Formatting.of(topic.intended())
+                + (retentionMs == null ? "" : ", kept for " + Formatting.duration(retentionMs));
     }
 
     private static String describeShrinks(Topic topic) {

@@ -46,7 +46,8 @@ public final class TopicRules {
                 return new Refused(
                         ErrorCode.INVALID_REQUEST,
                         "A topic's retention must be from 1s to %s, which is how long %s keeps messages (%s)."
-                                .formatted(Words.duration(broker.retentionMs()), broker.name(), "fileReservedTime"));
+                                .formatted(
+                                        Formatting.duration(broker.retentionMs()), broker.name(), "fileReservedTime"));
             }
         }
         return null;

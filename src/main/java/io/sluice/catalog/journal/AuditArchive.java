@@ -11,7 +11,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Copies audit entries to files well before they fall out of the catalog, so a crash or a failed write loses none. */
-public final class AuditArchive implements CatalogKeeper.Follower {
+public final class AuditArchive implements CatalogStore.Follower {
     private static final Logger LOG = LoggerFactory.getLogger(AuditArchive.class);
     private static final int ENTRIES_PER_FILE = Catalog.RECENT_AUDIT_ENTRIES / 2;
     private static final Duration RETENTION = Duration.ofDays(90);

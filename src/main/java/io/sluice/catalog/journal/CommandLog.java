@@ -1,7 +1,7 @@
 package io.sluice.catalog.journal;
 
 import io.sluice.catalog.AuditEntry;
-import io.sluice.catalog.Cause;
+import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.command.Transition;
 import io.sluice.model.Text;
 import java.util.HashSet;
@@ -28,7 +28,7 @@ final class CommandLog {
         LOG.info("{} {}{}", entry.summary(), describe(entry.cause()), requestOf(entry.cause()));
     }
 
-    synchronized void refused(Transition.Refused refusal, Cause cause) {
+    synchronized void refused(Transition.Refused refusal, RequestContext cause) {
         if (Math.abs(cause.timeMs() - periodStartMs) >= PERIOD_MS) {
             periodStartMs = cause.timeMs();
             refusals.clear();
@@ -39,14 +39,14 @@ final class CommandLog {
         }
     }
 
-    private static String describe(Cause cause) {
+    private static String describe(RequestContext cause) {
         return "(by " + Text.quote(cause.actor())
                 + (cause.address().isEmpty() ? "" : " from " + cause.address())
                 + (cause.reason().isEmpty() ? "" : ", because " + Text.quote(cause.reason()))
                 + ")";
     }
 
-    private static String requestOf(Cause cause) {
+    private static String requestOf(RequestContext cause) {
         return cause.requestId() == null ? "" : " (request " + cause.requestId() + ")";
     }
 }

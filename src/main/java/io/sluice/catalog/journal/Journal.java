@@ -10,10 +10,10 @@ public interface Journal {
     /** The catalog with every committed change. It never blocks, and any thread may call it. */
     Catalog catalog();
 
-    /** As {@link CatalogKeeper#follow}. */
-    <F extends CatalogKeeper.Follower> F follow(Function<Catalog, F> begin);
+    /** As {@link CatalogStore#follow}. */
+    <F extends CatalogStore.Follower> F follow(Function<Catalog, F> begin);
 
-    void unfollow(CatalogKeeper.Follower follower);
+    void unfollow(CatalogStore.Follower follower);
 
     /**
      * Blocks until the change is durable, applied and followed.

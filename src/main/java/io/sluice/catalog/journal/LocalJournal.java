@@ -19,7 +19,7 @@ public final class LocalJournal implements Journal {
     private static final Logger LOG = LoggerFactory.getLogger(LocalJournal.class);
 
     private final ChangeLog log;
-    private final List<CatalogKeeper.Follower> followers = new ArrayList<>();
+    private final List<CatalogStore.Follower> followers = new ArrayList<>();
     private volatile Catalog catalog;
 
     private LocalJournal(ChangeLog log, Catalog catalog) {
@@ -55,14 +55,14 @@ public final class LocalJournal implements Journal {
     }
 
     @Override
-    public synchronized <F extends CatalogKeeper.Follower> F follow(Function<Catalog, F> begin) {
+    public synchronized <F extends CatalogStore.Follower> F follow(Function<Catalog, F> begin) {
         F follower = begin.apply(catalog);
         followers.add(follower);
         return follower;
     }
 
     @Override
-    public synchronized void unfollow(CatalogKeeper.Follower follower) {
+    public synchronized void unfollow(CatalogStore.Follower follower) {
         followers.remove(follower);
     }
 
@@ -120,8 +120,8 @@ public final class LocalJournal implements Journal {
         tellFollowers(change, follower -> follower.onChange(next, change));
     }
 
-    private void tellFollowers(Change change, Consumer<CatalogKeeper.Follower> tell) {
-        for (CatalogKeeper.Follower follower : followers) {
+    private void tellFollowers(Change change, Consumer<CatalogStore.Follower> tell) {
+        for (CatalogStore.Follower follower : followers) {
             try {
                 tell.accept(follower);
             } catch (RuntimeException e) {

@@ -11,7 +11,7 @@ import io.sluice.client.SluiceClient;
 import io.sluice.model.BrokerRoute;
 import io.sluice.model.TopicRoute;
 import io.sluice.ops.view.RouteView;
-import io.sluice.thread.Steady;
+import io.sluice.thread.MonotonicClock;
 import io.sluice.thread.Threads;
 import java.io.IOException;
 import java.time.Duration;
@@ -91,7 +91,7 @@ final class ClusterDemo {
 
     private void killBroker(SluiceClient client, DemoTraffic traffic) {
         say("3. Killing " + VICTIM + " without warning, as kill -9 does.");
-        long killedAtMs = Steady.nowMs();
+        long killedAtMs = MonotonicClock.nowMs();
         cluster.kill(VICTIM);
         traffic.beginRound();
         // The route that is shown is the one that was waited for: asked again, another name server may still list it.
@@ -101,7 +101,7 @@ final class ClusterDemo {
                 traffic,
                 () -> !online(seen.updateAndGet(old -> route(client))).contains(VICTIM));
         say("   It left the route after %s ms. Meanwhile the others took the sends:"
-                .formatted(Steady.nowMs() - killedAtMs));
+                .formatted(MonotonicClock.nowMs() - killedAtMs));
         showRoute(Objects.requireNonNull(seen.get()), traffic);
     }
 
@@ -162,9 +162,9 @@ final class ClusterDemo {
     }
 
     private void await(String what, BooleanSupplier done) {
-        long untilMs = Steady.nowMs() + PATIENCE.toMillis();
+        long untilMs = MonotonicClock.nowMs() + PATIENCE.toMillis();
         while (!done.getAsBoolean()) {
-            if (stop.isReceived() || Steady.nowMs() > untilMs) {
+            if (stop.isReceived() || MonotonicClock.nowMs() > untilMs) {
                 throw new CommandFailure(Exit.FAILED, "The demo gave up waiting for " + what + ".");
             }
             Threads.pause(TICK_MS);

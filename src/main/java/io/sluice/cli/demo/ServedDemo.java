@@ -3,7 +3,7 @@ package io.sluice.cli.demo;
 import io.sluice.cli.Exit;
 import io.sluice.cli.call.AdminClient;
 import io.sluice.cli.call.Credentials;
-import io.sluice.cli.terminal.Failures;
+import io.sluice.cli.terminal.FailureReporter;
 import io.sluice.cli.terminal.Output;
 import io.sluice.cli.terminal.StopSignal;
 import io.sluice.cli.terminal.Table;
@@ -64,7 +64,7 @@ record ServedDemo(int adminPort, StopSignal stop) {
                 Throwable failure = shop.takeFailure();
                 if (failure != null && !Objects.equals(told, failure.getMessage())) {
                     told = failure.getMessage();
-                    System.err.println("sluice: A sample send failed. " + Failures.describe(failure));
+                    System.err.println("sluice: A sample send failed. " + FailureReporter.describe(failure));
                 }
                 Threads.pause(SampleShop.TICK_MS);
             }

@@ -6,7 +6,7 @@ import io.sluice.cli.Exit;
 import io.sluice.cli.call.NamesrvOption;
 import io.sluice.cli.call.When;
 import io.sluice.cli.terminal.CommandFailure;
-import io.sluice.cli.terminal.Failures;
+import io.sluice.cli.terminal.FailureReporter;
 import io.sluice.cli.terminal.Output;
 import io.sluice.cli.terminal.StopSignal;
 import io.sluice.cli.terminal.Terminal;
@@ -137,7 +137,7 @@ public final class Consume implements Callable<Integer> {
             Terminal.current()
                     .err()
                     .println("sluice: queue %s, offset %s: %s"
-                            .formatted(delivery.queue(), delivery.offset(), Failures.describe(e)));
+                            .formatted(delivery.queue(), delivery.offset(), FailureReporter.describe(e)));
             exitCode = Exit.FAILED;
             return false;
         }

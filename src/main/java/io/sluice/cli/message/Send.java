@@ -2,7 +2,7 @@ package io.sluice.cli.message;
 
 import io.sluice.cli.Exit;
 import io.sluice.cli.call.NamesrvOption;
-import io.sluice.cli.terminal.Failures;
+import io.sluice.cli.terminal.FailureReporter;
 import io.sluice.cli.terminal.Output;
 import io.sluice.cli.terminal.Terminal;
 import io.sluice.client.ProducerOptions;
@@ -84,7 +84,7 @@ public final class Send implements Callable<Integer> {
             collect(pipeline);
             Exception unreadable = pipeline.sourceFailure();
             if (unreadable != null) {
-                exitCode = Math.max(exitCode, Failures.report(unreadable));
+                exitCode = Math.max(exitCode, FailureReporter.report(unreadable));
             }
         }
         if (exitCode != Exit.OK && stored + failed > 1) {
@@ -135,11 +135,11 @@ public final class Send implements Callable<Integer> {
 
     private void fail(Throwable failure) {
         failed++;
-        exitCode = Math.max(exitCode, Failures.exitCode(failure));
+        exitCode = Math.max(exitCode, FailureReporter.exitCode(failure));
         if (failed <= MAX_FAILURES_SHOWN) {
             Terminal.current()
                     .err()
-                    .println("sluice: message " + (stored + failed) + ": " + Failures.describe(failure));
+                    .println("sluice: message " + (stored + failed) + ": " + FailureReporter.describe(failure));
         }
     }
 

@@ -7,7 +7,7 @@ import io.sluice.store.Backup;
 import io.sluice.store.DataDirectory;
 import io.sluice.store.disk.LocalDisk;
 import io.sluice.store.format.Damage;
-import io.sluice.thread.Steady;
+import io.sluice.thread.MonotonicClock;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.concurrent.atomic.AtomicLong;
@@ -52,10 +52,10 @@ public final class StoreCommands {
     }
 
     private static void copy(Path from, Path to) throws IOException {
-        AtomicLong reportedMs = new AtomicLong(Steady.nowMs());
+        AtomicLong reportedMs = new AtomicLong(MonotonicClock.nowMs());
         long bytes = new Backup(new LocalDisk(), from.toAbsolutePath(), to.toAbsolutePath()).run(copied -> {
-            if (Steady.nowMs() - reportedMs.get() >= REPORT_EVERY_MS) {
-                reportedMs.set(Steady.nowMs());
+            if (MonotonicClock.nowMs() - reportedMs.get() >= REPORT_EVERY_MS) {
+                reportedMs.set(MonotonicClock.nowMs());
                 Terminal.warn("Copied " + Text.bytes(copied) + " so far.");
             }
         });

@@ -6,7 +6,7 @@ import io.sluice.catalog.Topic;
 import io.sluice.catalog.command.Existing;
 import io.sluice.catalog.journal.LocalJournal;
 import io.sluice.cli.Exit;
-import io.sluice.cli.terminal.Failures;
+import io.sluice.cli.terminal.FailureReporter;
 import io.sluice.cli.terminal.Output;
 import io.sluice.cli.terminal.Terminal;
 import io.sluice.model.Text;
@@ -66,7 +66,7 @@ final class StoreDump implements Callable<Integer> {
         try {
             return LocalJournal.read(LogDirectory.open(directory.disk(), directory.catalogPath(), this::report));
         } catch (UnreadableDataException e) {
-            exitCode = Failures.report(e);
+            exitCode = FailureReporter.report(e);
             return Catalog.EMPTY;
         }
     }

@@ -2,7 +2,7 @@ package io.sluice.cli.store;
 
 import io.sluice.catalog.journal.LocalJournal;
 import io.sluice.cli.Exit;
-import io.sluice.cli.terminal.Failures;
+import io.sluice.cli.terminal.FailureReporter;
 import io.sluice.cli.terminal.Output;
 import io.sluice.cli.terminal.Table;
 import io.sluice.model.Text;
@@ -79,7 +79,7 @@ final class StoreVerify implements Callable<Integer> {
             }
             return topics;
         } catch (UnreadableDataException e) {
-            note(new Finding(Alert.Kind.DATA_LOST, Failures.describe(e)));
+            note(new Finding(Alert.Kind.DATA_LOST, FailureReporter.describe(e)));
             return 0;
         }
     }

@@ -38,7 +38,7 @@ public final class StopSignal {
         try {
             exitCode.complete(work.run(signal));
         } catch (Exception e) {
-            exitCode.complete(Failures.report(e));
+            exitCode.complete(FailureReporter.report(e));
         } finally {
             exitCode.complete(Exit.FAILED);
         }

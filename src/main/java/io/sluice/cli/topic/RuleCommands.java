@@ -4,7 +4,7 @@ import com.fasterxml.jackson.core.type.TypeReference;
 import io.sluice.admin.body.Json;
 import io.sluice.admin.body.LimitsChange;
 import io.sluice.admin.body.RuleChange;
-import io.sluice.catalog.govern.Rule;
+import io.sluice.catalog.policy.Rule;
 import io.sluice.cli.call.AdminClient;
 import io.sluice.cli.call.AdminOptions;
 import io.sluice.cli.call.ApiChange;

@@ -1,12 +1,12 @@
 package io.sluice.client.internal;
 
-import io.sluice.client.internal.consume.Members;
-import io.sluice.client.internal.errand.Errands;
+import io.sluice.client.internal.consume.ConsumerMembers;
 import io.sluice.client.internal.loop.Callers;
 import io.sluice.client.internal.loop.Loop;
 import io.sluice.client.internal.net.Network;
 import io.sluice.client.internal.produce.Dispatcher;
 import io.sluice.client.internal.produce.ProducerSettings;
+import io.sluice.client.internal.retry.RetryExecutor;
 import io.sluice.client.internal.route.Routes;
 import io.sluice.client.internal.route.TopicCreator;
 import io.sluice.client.internal.trace.Spans;
@@ -47,8 +47,8 @@ public final class Engine {
     private final Network network;
     private final Routes routes;
     private final TopicCreator creator;
-    private final Members members;
-    private final Errands errands;
+    private final ConsumerMembers members;
+    private final RetryExecutor errands;
     private final Services services;
     private final @Nullable TraceLog traceLog;
     private final Map<ProducerSettings, Dispatcher> dispatchers = new ConcurrentHashMap<>();
@@ -69,8 +69,8 @@ public final class Engine {
         network = new Network(vertx, loop, settings.clientId(), settings.requestTimeoutMs(), settings.security());
         routes = new Routes(loop, network, settings.nameServers(), settings.routeRefreshMs(), idleMs);
         creator = new TopicCreator(network, routes, settings.clientId());
-        members = new Members(loop, network, routes, settings.clientId());
-        errands = new Errands(loop);
+        members = new ConsumerMembers(loop, network, routes, settings.clientId());
+        errands = new RetryExecutor(loop);
         traceLog = settings.traces() ? new TraceLog(loop, settings.clientId(), this::newDispatcher) : null;
         services = Services.create(
                 loop, network, routes, creator, errands, settings.namespace(), new Tracing(Spans.of(loop), traceLog));
@@ -113,8 +113,8 @@ public final class Engine {
         return dispatchers.computeIfAbsent(settings, key -> newDispatcher(key, () -> refusingSends));
     }
 
-    public Producer producer(ProducerSettings settings) {
-        return new Producer(dispatcher(settings), settings, services);
+    public ProducerEngine producer(ProducerSettings settings) {
+        return new ProducerEngine(dispatcher(settings), settings, services);
     }
 
     public Namespace namespace() {
@@ -125,7 +125,7 @@ public final class Engine {
         return services.tracing();
     }
 
-    public Members members() {
+    public ConsumerMembers members() {
         return members;
     }
 

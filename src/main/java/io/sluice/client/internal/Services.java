@@ -1,24 +1,24 @@
 package io.sluice.client.internal;
 
-import io.sluice.client.internal.errand.Attendance;
-import io.sluice.client.internal.errand.BrokerLinks;
-import io.sluice.client.internal.errand.Errands;
 import io.sluice.client.internal.loop.Loop;
 import io.sluice.client.internal.net.Network;
-import io.sluice.client.internal.request.Requests;
+import io.sluice.client.internal.request.PendingRequests;
+import io.sluice.client.internal.retry.BrokerLinks;
+import io.sluice.client.internal.retry.ProducerRegistration;
+import io.sluice.client.internal.retry.RetryExecutor;
 import io.sluice.client.internal.route.Routes;
 import io.sluice.client.internal.route.TopicCreator;
 import io.sluice.client.internal.trace.Tracing;
 import io.sluice.client.internal.transaction.Checkers;
-import io.sluice.client.internal.transaction.Placer;
+import io.sluice.client.internal.transaction.TransactionRouter;
 
 /** What all of a client's producers share, besides their plain sends. */
 record Services(
-        Errands errands,
+        RetryExecutor errands,
         BrokerLinks links,
-        Placer placer,
+        TransactionRouter placer,
         Checkers checkers,
-        Requests requests,
+        PendingRequests requests,
         Namespace namespace,
         Tracing tracing) {
     static Services create(
@@ -26,17 +26,17 @@ record Services(
             Network network,
             Routes routes,
             TopicCreator creator,
-            Errands errands,
+            RetryExecutor errands,
             Namespace namespace,
             Tracing tracing) {
         BrokerLinks links = new BrokerLinks(network, routes);
-        Attendance attendance = new Attendance(loop, links);
+        ProducerRegistration attendance = new ProducerRegistration(loop, links);
         return new Services(
                 errands,
                 links,
-                new Placer(routes, creator),
+                new TransactionRouter(routes, creator),
                 new Checkers(loop, errands, links, attendance, tracing),
-                new Requests(loop, links, attendance),
+                new PendingRequests(loop, links, attendance),
                 namespace,
                 tracing);
     }

@@ -7,7 +7,7 @@ import io.sluice.catalog.CatalogJson;
 import io.sluice.catalog.Change;
 import io.sluice.catalog.command.Command;
 import io.sluice.catalog.command.Transition;
-import io.sluice.cluster.Attendance;
+import io.sluice.cluster.QuorumStatus;
 import io.sluice.model.Address;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
@@ -93,11 +93,11 @@ final class Calls {
     }
 
     /** Asks for the changes after {@code from}, and so also shows the leader that the node is there. */
-    record Follow(UUID clusterId, Attendance.Present from) {}
+    record Follow(UUID clusterId, QuorumStatus.Present from) {}
 
     /**
      * @param behind whether the changes are no longer kept, so that the node must fetch a snapshot
-     * @param voters as in {@link Attendance}; null while they are being changed
+     * @param voters as in {@link QuorumStatus}; null while they are being changed
      */
     record Update(
             List<Change> changes, boolean behind, @Nullable List<Long> voters) {}

@@ -3,14 +3,14 @@ package io.sluice.cluster.member;
 import io.sluice.catalog.CatalogJson;
 import io.sluice.catalog.Membership;
 import io.sluice.catalog.command.RegisterBroker;
-import io.sluice.catalog.journal.CatalogKeeper;
+import io.sluice.catalog.journal.CatalogStore;
 import io.sluice.catalog.journal.LocalJournal;
-import io.sluice.cluster.Attendance;
 import io.sluice.cluster.BrokerLine;
 import io.sluice.cluster.ClusterOptions;
 import io.sluice.cluster.ClusterPorts;
-import io.sluice.cluster.Lease;
+import io.sluice.cluster.LivenessLease;
 import io.sluice.cluster.Published;
+import io.sluice.cluster.QuorumStatus;
 import io.sluice.cluster.member.Calls.Ask;
 import io.sluice.cluster.member.Calls.Follow;
 import io.sluice.cluster.member.Calls.Status;
@@ -48,16 +48,16 @@ public final class ClusterMember implements BrokerLine, Closeable {
     private final UUID process = UUID.randomUUID();
     private final Self self;
     private final Peers peers;
-    private final Seating seating;
+    private final VoterLifecycle seating;
     private final Leader leader;
     private final Replicas replicas;
     private final Elector elector;
     private final LeaderLink link;
-    private final ClusterKeeper keeper;
+    private final ClusterCatalogStore keeper;
     private final PeerServer server;
     private final Thread supervisor;
     private final CompletableFuture<String> expelled = new CompletableFuture<>();
-    private volatile Supplier<@Nullable Lease> ownLease = () -> null;
+    private volatile Supplier<@Nullable LivenessLease> ownLease = () -> null;
     private volatile Supplier<@Nullable Published> ownEntries = () -> null;
     private volatile boolean closed;
 
@@ -73,12 +73,12 @@ public final class ClusterMember implements BrokerLine, Closeable {
         PeerClient client = new PeerClient(options, this::answer);
         RecentChanges recent = copy.follow(RecentChanges::new);
         peers = new Peers(client);
-        seating = new Seating(self, client, limits);
+        seating = new VoterLifecycle(self, client, limits);
         leader = new Leader(copy, recent, seating);
         replicas = new Replicas(client, directory);
         elector = new Elector(self, seating, leader, client);
         link = new LeaderLink(self, peers, seating, replicas);
-        keeper = new ClusterKeeper(self, peers, link, recent);
+        keeper = new ClusterCatalogStore(self, peers, link, recent);
         supervisor = Threads.daemon(
                 "sluice-voters", new VoterSupervisor(self, seating, leader, link, () -> closed || expelled.isDone()));
         server = PeerServer.listen(
@@ -104,7 +104,7 @@ public final class ClusterMember implements BrokerLine, Closeable {
         return run;
     }
 
-    public CatalogKeeper catalog() {
+    public CatalogStore catalog() {
         return keeper;
     }
 
@@ -113,19 +113,20 @@ public final class ClusterMember implements BrokerLine, Closeable {
     }
 
     /** Asks the leader, or fails with {@code NO_QUORUM}. */
-    public CompletableFuture<Attendance> attendance() {
+    public CompletableFuture<QuorumStatus> attendance() {
         return keeper.attendance();
     }
 
     @Override
-    public void answerWith(Supplier<@Nullable Lease> leaseLeft, Supplier<@Nullable Published> published) {
+    public void answerWith(Supplier<@Nullable LivenessLease> leaseLeft, Supplier<@Nullable Published> published) {
         ownLease = leaseLeft;
         ownEntries = published;
     }
 
     @Override
-    public Lease askForLease(Address node) throws IOException {
-        return peers.call(node, PeerCall.LEASE, new Ask(self.directory().clusterId()), Lease.class, LEASE_PATIENCE_MS);
+    public LivenessLease askForLease(Address node) throws IOException {
+        return peers.call(
+                node, PeerCall.LEASE, new Ask(self.directory().clusterId()), LivenessLease.class, LEASE_PATIENCE_MS);
     }
 
     @Override

@@ -2,16 +2,16 @@ package io.sluice.cluster.member;
 
 import io.sluice.catalog.Broker;
 import io.sluice.catalog.Catalog;
-import io.sluice.catalog.Cause;
 import io.sluice.catalog.Node;
 import io.sluice.catalog.ReplicaSet;
 import io.sluice.catalog.ReplicaSet.Standing;
+import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.command.ElectMaster;
-import io.sluice.cluster.Attendance;
+import io.sluice.cluster.QuorumStatus;
 import io.sluice.cluster.peer.PeerClient;
 import io.sluice.cluster.replica.Election;
 import io.sluice.store.log.LogEnd;
-import io.sluice.thread.Steady;
+import io.sluice.thread.MonotonicClock;
 import io.sluice.thread.Threads;
 import java.io.IOException;
 import java.util.HashMap;
@@ -34,7 +34,7 @@ final class Elector implements AutoCloseable {
     private static final long OVERDUE_AFTER_MS = Calls.FOLLOW_WAIT_MS + 200;
 
     private final Self self;
-    private final Seating seating;
+    private final VoterLifecycle seating;
     private final Leader leader;
     private final PeerClient client;
     private final Thread thread = Threads.daemon("sluice-elect", this::run);
@@ -43,7 +43,7 @@ final class Elector implements AutoCloseable {
     /** How long this node has led and been awake. It cannot have heard from anyone for longer. */
     private long watchedMs;
 
-    Elector(Self self, Seating seating, Leader leader, PeerClient client) {
+    Elector(Self self, VoterLifecycle seating, Leader leader, PeerClient client) {
         this.self = self;
         this.seating = seating;
         this.leader = leader;
@@ -62,10 +62,10 @@ final class Elector implements AutoCloseable {
 
     private void run() {
         while (!closed) {
-            long beforeMs = Steady.nowMs();
+            long beforeMs = MonotonicClock.nowMs();
             Threads.pause(LOOK_EVERY_MS);
-            boolean wasPaused = Steady.nowMs() - beforeMs > OVERDUE_AFTER_MS;
-            watchedMs = seating.leading() == null || wasPaused ? 0 : watchedMs + Steady.nowMs() - beforeMs;
+            boolean wasPaused = MonotonicClock.nowMs() - beforeMs > OVERDUE_AFTER_MS;
+            watchedMs = seating.leading() == null || wasPaused ? 0 : watchedMs + MonotonicClock.nowMs() - beforeMs;
             Catalog now = self.copy().catalog();
             for (Broker broker : now.brokers()) {
                 if (watchedMs > 0 && needsMaster(now, broker.replicas())) {
@@ -92,16 +92,18 @@ final class Elector implements AutoCloseable {
         ReplicaSet set = broker.replicas();
         Set<String> running = new HashSet<>();
         Map<String, LogEnd> logs = new HashMap<>();
-        for (Attendance.Present node : leader.heardWithin(OVERDUE_AFTER_MS)) {
+        for (QuorumStatus.Present node : leader.heardWithin(OVERDUE_AFTER_MS)) {
             running.add(node.nodeId());
-            Attendance.IdleLog log = node.idleLog();
+            QuorumStatus.IdleLog log = node.idleLog();
             if (log != null && log.version() == set.version() && set.find(node.nodeId()) != null) {
                 logs.put(node.nodeId(), log.end());
             }
         }
         String why = set.master() == null ? "it had no master" : "its master was not heard from";
         ElectMaster command = new Election(set, running, logs)
-                .decide(broker.name(), Cause.now("the catalog's leader", "").because(why));
+                .decide(
+                        broker.name(),
+                        RequestContext.now("the catalog's leader", "").because(why));
         try {
             if (command != null) {
                 leader.submit(Calls.Submit.of(self.directory().clusterId(), command, null));

@@ -1,8 +1,8 @@
 package io.sluice.cluster.member;
 
-import io.sluice.catalog.Cause;
 import io.sluice.catalog.Change;
 import io.sluice.catalog.Membership;
+import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.command.JoinCluster;
 import io.sluice.catalog.command.RegisterBroker;
 import io.sluice.catalog.command.Transition;
@@ -13,7 +13,7 @@ import io.sluice.cluster.member.Calls.Status;
 import io.sluice.cluster.member.Calls.Submit;
 import io.sluice.cluster.peer.PeerCall;
 import io.sluice.model.Address;
-import io.sluice.thread.Steady;
+import io.sluice.thread.MonotonicClock;
 import io.sluice.thread.Threads;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -32,7 +32,7 @@ final class Joining {
 
     private final Self self;
     private final Peers peers;
-    private final Seating seating;
+    private final VoterLifecycle seating;
     private final LeaderLink link;
     private final Supplier<Status> status;
     private final @Nullable RegisterBroker broker;
@@ -41,7 +41,7 @@ final class Joining {
     Joining(
             Self self,
             Peers peers,
-            Seating seating,
+            VoterLifecycle seating,
             LeaderLink link,
             Supplier<Status> status,
             @Nullable RegisterBroker broker) {
@@ -58,7 +58,7 @@ final class Joining {
     Address run(BooleanSupplier cancelled) throws IOException {
         checkHasNoTwin();
         seating.resume();
-        long reportAtMs = Steady.nowMs() + LeaderLink.ELECTION_MS;
+        long reportAtMs = MonotonicClock.nowMs() + LeaderLink.ELECTION_MS;
         while (!cancelled.getAsBoolean()) {
             Survey survey = new Survey(status.get(), self.copy().catalog(), link.search(answer -> false));
             String refusal = survey.refusal();
@@ -73,8 +73,8 @@ final class Joining {
                 found();
                 return self.options().address();
             }
-            if (Steady.nowMs() >= reportAtMs) {
-                reportAtMs = Steady.nowMs() + REPORT_EVERY_MS;
+            if (MonotonicClock.nowMs() >= reportAtMs) {
+                reportAtMs = MonotonicClock.nowMs() + REPORT_EVERY_MS;
                 LOG.warn("Waiting for {}", survey.awaited());
             }
             Threads.pause(TRY_EVERY_MS);
@@ -142,7 +142,7 @@ final class Joining {
 
     private JoinCluster command(JoinCluster.Seat seat) {
         ClusterOptions options = self.options();
-        Cause cause = Cause.now("node " + options.address(), "");
+        RequestContext cause = RequestContext.now("node " + options.address(), "");
         return new JoinCluster(self.id(), options.address(), options.roles(), seat, broker, cause);
     }
 }

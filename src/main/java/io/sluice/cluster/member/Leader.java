@@ -2,19 +2,19 @@ package io.sluice.cluster.member;
 
 import io.sluice.catalog.Change;
 import io.sluice.catalog.command.Transition;
+import io.sluice.catalog.journal.LocalCatalogStore;
 import io.sluice.catalog.journal.LocalJournal;
-import io.sluice.catalog.journal.LocalKeeper;
-import io.sluice.cluster.Attendance;
+import io.sluice.cluster.QuorumStatus;
 import io.sluice.cluster.member.Calls.Follow;
 import io.sluice.cluster.member.Calls.Outcome;
 import io.sluice.cluster.member.Calls.Position;
 import io.sluice.cluster.member.Calls.Submit;
 import io.sluice.cluster.member.Calls.Update;
-import io.sluice.cluster.raft.Seat;
 import io.sluice.cluster.raft.Voter;
+import io.sluice.cluster.raft.VoterIncarnation;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
-import io.sluice.thread.Steady;
+import io.sluice.thread.MonotonicClock;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -27,19 +27,19 @@ import org.jspecify.annotations.Nullable;
 final class Leader implements AutoCloseable {
     private static final long PRESENT_FOR_MS = 4L * Calls.FOLLOW_WAIT_MS;
 
-    private record Seen(Attendance.Present node, long atMs) {}
+    private record Seen(QuorumStatus.Present node, long atMs) {}
 
     private final LocalJournal copy;
     private final RecentChanges recent;
-    private final Seating seating;
-    private final LocalKeeper keeper;
+    private final VoterLifecycle seating;
+    private final LocalCatalogStore keeper;
     private final Map<String, Seen> seen = new ConcurrentHashMap<>();
 
-    Leader(LocalJournal copy, RecentChanges recent, Seating seating) {
+    Leader(LocalJournal copy, RecentChanges recent, VoterLifecycle seating) {
         this.copy = copy;
         this.recent = recent;
         this.seating = seating;
-        this.keeper = new LocalKeeper(new RaftJournal(copy, recent, seating));
+        this.keeper = new LocalCatalogStore(new RaftJournal(copy, recent, seating));
     }
 
     Outcome submit(Submit request) throws IOException {
@@ -57,10 +57,10 @@ final class Leader implements AutoCloseable {
     }
 
     Update follow(Follow request) throws IOException {
-        Attendance.Present node = request.from();
+        QuorumStatus.Present node = request.from();
         leading();
         if (copy.catalog().findNode(node.nodeId()) != null) {
-            seen.put(node.nodeId(), new Seen(node, Steady.nowMs()));
+            seen.put(node.nodeId(), new Seen(node, MonotonicClock.nowMs()));
         }
         recent.await(node.index() + 1, Calls.FOLLOW_WAIT_MS);
         Voter voter = leading();
@@ -70,10 +70,10 @@ final class Leader implements AutoCloseable {
                 changes == null ? List.of() : changes, changes == null, voter.areVotersSettled() ? voters : null);
     }
 
-    Attendance attendance() throws IOException {
+    QuorumStatus attendance() throws IOException {
         Voter voter = leading();
-        seen.values().removeIf(last -> Steady.nowMs() - last.atMs() > PRESENT_FOR_MS);
-        return new Attendance(
+        seen.values().removeIf(last -> MonotonicClock.nowMs() - last.atMs() > PRESENT_FOR_MS);
+        return new QuorumStatus(
                 voter.seat().address(),
                 seats(voter),
                 seen.values().stream().map(Seen::node).toList());
@@ -82,12 +82,12 @@ final class Leader implements AutoCloseable {
     /** For as long as can be, if it has not been heard here. */
     long silenceOf(String nodeId) {
         Seen last = seen.get(nodeId);
-        return last == null ? Long.MAX_VALUE : Steady.nowMs() - last.atMs();
+        return last == null ? Long.MAX_VALUE : MonotonicClock.nowMs() - last.atMs();
     }
 
-    List<Attendance.Present> heardWithin(long ms) {
+    List<QuorumStatus.Present> heardWithin(long ms) {
         return seen.values().stream()
-                .filter(last -> Steady.nowMs() - last.atMs() <= ms)
+                .filter(last -> MonotonicClock.nowMs() - last.atMs() <= ms)
                 .map(Seen::node)
                 .toList();
     }
@@ -130,6 +130,6 @@ final class Leader implements AutoCloseable {
     }
 
     private static List<Long> seats(Voter voter) {
-        return voter.voters().stream().map(Seat::number).toList();
+        return voter.voters().stream().map(VoterIncarnation::number).toList();
     }
 }

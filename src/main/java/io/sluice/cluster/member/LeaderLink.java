@@ -1,14 +1,14 @@
 package io.sluice.cluster.member;
 
 import io.sluice.catalog.Catalog;
-import io.sluice.cluster.Attendance;
+import io.sluice.cluster.QuorumStatus;
 import io.sluice.cluster.member.Calls.Ask;
 import io.sluice.cluster.member.Calls.Follow;
 import io.sluice.cluster.member.Calls.Status;
 import io.sluice.cluster.member.Calls.Update;
 import io.sluice.cluster.peer.PeerCall;
 import io.sluice.model.Address;
-import io.sluice.thread.Steady;
+import io.sluice.thread.MonotonicClock;
 import io.sluice.thread.Threads;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -40,17 +40,17 @@ final class LeaderLink implements AutoCloseable {
 
     private final Self self;
     private final Peers peers;
-    private final Seating seating;
+    private final VoterLifecycle seating;
     private final Replicas replicas;
     private final Thread thread = Threads.daemon("sluice-follow", this::run);
     private volatile @Nullable Address leader;
     private volatile @Nullable List<Long> voters;
     private volatile boolean closed;
-    private long lostAtMs = Steady.nowMs();
+    private long lostAtMs = MonotonicClock.nowMs();
     private List<Address> hints = List.of();
     private @Nullable Address reported;
 
-    LeaderLink(Self self, Peers peers, Seating seating, Replicas replicas) {
+    LeaderLink(Self self, Peers peers, VoterLifecycle seating, Replicas replicas) {
         this.self = self;
         this.peers = peers;
         this.seating = seating;
@@ -75,14 +75,17 @@ final class LeaderLink implements AutoCloseable {
 
     /** Null if there is none in time. */
     synchronized @Nullable Address awaitLeader(long untilMs) {
-        Threads.await(this, () -> leader != null || closed, Math.min(untilMs, lostAtMs + ELECTION_MS) - Steady.nowMs());
+        Threads.await(
+                this,
+                () -> leader != null || closed,
+                Math.min(untilMs, lostAtMs + ELECTION_MS) - MonotonicClock.nowMs());
         return leader;
     }
 
     synchronized void doubt(Address node) {
         if (node.equals(leader)) {
             leader = null;
-            lostAtMs = Steady.nowMs();
+            lostAtMs = MonotonicClock.nowMs();
         }
     }
 
@@ -175,7 +178,7 @@ final class LeaderLink implements AutoCloseable {
     }
 
     private void follow(Address source) throws IOException {
-        Attendance.Present own = new Attendance.Present(
+        QuorumStatus.Present own = new QuorumStatus.Present(
                 self.id(), self.copy().catalog().index(), seating.runningSeat(), replicas.idleLog());
         Follow request = new Follow(self.directory().clusterId(), own);
         Update update = peers.call(source, PeerCall.FOLLOW, request, Update.class, FOLLOW_PATIENCE_MS);
@@ -200,7 +203,7 @@ final class LeaderLink implements AutoCloseable {
     }
 
     private synchronized void reportIfLong() {
-        if (reported != null && Steady.nowMs() - lostAtMs > ELECTION_MS) {
+        if (reported != null && MonotonicClock.nowMs() - lostAtMs > ELECTION_MS) {
             reported = null;
             LOG.warn("This node cannot reach a leader of the catalog. Existing topics go on, but nothing can change");
         }

@@ -3,20 +3,20 @@ package io.sluice.cluster.member;
 import io.sluice.catalog.Catalog;
 import io.sluice.catalog.CatalogJson;
 import io.sluice.catalog.Change;
-import io.sluice.catalog.journal.CatalogKeeper;
+import io.sluice.catalog.journal.CatalogStore;
 import io.sluice.catalog.journal.Journal;
 import io.sluice.catalog.journal.LocalJournal;
 import io.sluice.cluster.raft.Voter;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
-import io.sluice.thread.Steady;
+import io.sluice.thread.MonotonicClock;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
 
 /** The leader's journal: changes go through this node's voter, and come back to its copy. */
-record RaftJournal(LocalJournal copy, RecentChanges recent, Seating seating) implements Journal {
+record RaftJournal(LocalJournal copy, RecentChanges recent, VoterLifecycle seating) implements Journal {
     /** Just under what the node that asked will wait. */
     private static final long DECIDE_WITHIN_MS = 2300;
 
@@ -26,12 +26,12 @@ record RaftJournal(LocalJournal copy, RecentChanges recent, Seating seating) imp
     }
 
     @Override
-    public <F extends CatalogKeeper.Follower> F follow(Function<Catalog, F> begin) {
+    public <F extends CatalogStore.Follower> F follow(Function<Catalog, F> begin) {
         return copy.follow(begin);
     }
 
     @Override
-    public void unfollow(CatalogKeeper.Follower follower) {
+    public void unfollow(CatalogStore.Follower follower) {
         copy.unfollow(follower);
     }
 
@@ -39,12 +39,12 @@ record RaftJournal(LocalJournal copy, RecentChanges recent, Seating seating) imp
     @Override
     public void commit(Change change) {
         Voter leader = seating.leading();
-        long untilMs = Steady.nowMs() + DECIDE_WITHIN_MS;
+        long untilMs = MonotonicClock.nowMs() + DECIDE_WITHIN_MS;
         boolean made;
         try {
             made = leader != null && leader.commit(change);
         } catch (IOException e) {
-            made = turnedOutMade(change, untilMs - Steady.nowMs(), e);
+            made = turnedOutMade(change, untilMs - MonotonicClock.nowMs(), e);
         }
         if (!made) {
             throw new SluiceException(ErrorCode.UNAVAILABLE, "The leader has changed.");

@@ -2,7 +2,7 @@ package io.sluice.cluster.member;
 
 import io.sluice.catalog.Catalog;
 import io.sluice.catalog.Change;
-import io.sluice.catalog.journal.CatalogKeeper;
+import io.sluice.catalog.journal.CatalogStore;
 import io.sluice.thread.Threads;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -11,7 +11,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The last changes to this node's copy, for whoever waits for the next. Thread-safe. */
-final class RecentChanges implements CatalogKeeper.Follower {
+final class RecentChanges implements CatalogStore.Follower {
     /** Counting each change and each of its topics. A node that is further behind takes a snapshot. */
     private static final int MAX_RECORDS = 5000;
 

@@ -1,7 +1,7 @@
 package io.sluice.cluster.member;
 
 import io.sluice.catalog.CatalogJson;
-import io.sluice.cluster.Attendance;
+import io.sluice.cluster.QuorumStatus;
 import io.sluice.cluster.peer.PeerCall;
 import io.sluice.cluster.peer.PeerClient;
 import io.sluice.cluster.replica.CopyCalls;
@@ -28,7 +28,7 @@ public final class Replicas {
     private final PeerClient client;
     private final DataDirectory directory;
     private volatile CopyCalls.@Nullable Source own;
-    private volatile Attendance.@Nullable IdleLog idleLog;
+    private volatile QuorumStatus.@Nullable IdleLog idleLog;
 
     Replicas(PeerClient client, DataDirectory directory) {
         this.client = client;
@@ -41,7 +41,7 @@ public final class Replicas {
     }
 
     /** The catalog's leader is told it. */
-    public void report(Attendance.@Nullable IdleLog log) {
+    public void report(QuorumStatus.@Nullable IdleLog log) {
         idleLog = log;
     }
 
@@ -84,7 +84,7 @@ public final class Replicas {
                 .read(request.base(), request.position(), request.length());
     }
 
-    Attendance.@Nullable IdleLog idleLog() {
+    QuorumStatus.@Nullable IdleLog idleLog() {
         return idleLog;
     }
 

@@ -1,7 +1,7 @@
 package io.sluice.cluster.member;
 
-import io.sluice.cluster.Attendance;
-import io.sluice.cluster.raft.Seat;
+import io.sluice.cluster.QuorumStatus;
+import io.sluice.cluster.raft.VoterIncarnation;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Function;
@@ -14,14 +14,18 @@ final class VoterChanges {
     private VoterChanges() {}
 
     /** The voters after the next step, or null if there is none that is safe now. The leader goes last. */
-    static @Nullable List<Seat> next(List<Seat> voters, List<Seat> wanted, Seat leader, Attendance attendance) {
-        Predicate<Seat> isUp = seat -> attendance.hasMajorityOf(List.of(seat.number()));
-        List<Seat> leaving = voters.stream()
+    static @Nullable List<VoterIncarnation> next(
+            List<VoterIncarnation> voters,
+            List<VoterIncarnation> wanted,
+            VoterIncarnation leader,
+            QuorumStatus attendance) {
+        Predicate<VoterIncarnation> isUp = seat -> attendance.hasMajorityOf(List.of(seat.number()));
+        List<VoterIncarnation> leaving = voters.stream()
                 .filter(seat -> !wanted.contains(seat))
                 .sorted(Comparator.comparing(leader::equals))
                 .toList();
         // A voter that is gone only raises the majority, and one that is there holds it up until its successor votes.
-        Stream<List<Seat>> steps = Stream.of(
+        Stream<List<VoterIncarnation>> steps = Stream.of(
                         leaving.stream().filter(isUp.negate()).map(seat -> without(voters, seat)),
                         wanted.stream()
                                 .filter(seat -> !voters.contains(seat))
@@ -29,17 +33,17 @@ final class VoterChanges {
                                 .map(seat -> with(voters, seat)),
                         leaving.stream().filter(isUp).map(seat -> without(voters, seat)))
                 .flatMap(Function.identity());
-        return steps.filter(step ->
-                        attendance.hasMajorityOf(step.stream().map(Seat::number).toList()))
+        return steps.filter(step -> attendance.hasMajorityOf(
+                        step.stream().map(VoterIncarnation::number).toList()))
                 .findFirst()
                 .orElse(null);
     }
 
-    private static List<Seat> with(List<Seat> voters, Seat seat) {
+    private static List<VoterIncarnation> with(List<VoterIncarnation> voters, VoterIncarnation seat) {
         return Stream.concat(voters.stream(), Stream.of(seat)).toList();
     }
 
-    private static List<Seat> without(List<Seat> voters, Seat seat) {
+    private static List<VoterIncarnation> without(List<VoterIncarnation> voters, VoterIncarnation seat) {
         return voters.stream().filter(other -> !other.equals(seat)).toList();
     }
 }

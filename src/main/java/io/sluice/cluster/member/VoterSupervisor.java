@@ -1,7 +1,7 @@
 package io.sluice.cluster.member;
 
-import io.sluice.cluster.raft.Seat;
 import io.sluice.cluster.raft.Voter;
+import io.sluice.cluster.raft.VoterIncarnation;
 import io.sluice.thread.Threads;
 import java.io.IOException;
 import java.util.List;
@@ -13,7 +13,7 @@ import org.slf4j.LoggerFactory;
  * Keeps this node's seat, and while it leads all of Raft's voters, as the catalog wants them. It runs on a thread of
  * its own until {@code ended}.
  */
-record VoterSupervisor(Self self, Seating seating, Leader leader, LeaderLink link, BooleanSupplier ended)
+record VoterSupervisor(Self self, VoterLifecycle seating, Leader leader, LeaderLink link, BooleanSupplier ended)
         implements Runnable {
     private static final Logger LOG = LoggerFactory.getLogger(VoterSupervisor.class);
     private static final long LOOK_EVERY_MS = 100;
@@ -39,15 +39,16 @@ record VoterSupervisor(Self self, Seating seating, Leader leader, LeaderLink lin
     private void changeVotersIfLeading() throws IOException {
         Voter voter = seating.leading();
         if (voter != null && voter.areVotersSettled()) {
-            List<Seat> wanted = self.copy().catalog().voters().map(Seat::of).toList();
-            List<Seat> next = VoterChanges.next(voter.voters(), wanted, voter.seat(), leader.attendance());
+            List<VoterIncarnation> wanted =
+                    self.copy().catalog().voters().map(VoterIncarnation::of).toList();
+            List<VoterIncarnation> next = VoterChanges.next(voter.voters(), wanted, voter.seat(), leader.attendance());
             if (next != null && !next.contains(voter.seat())) {
                 voter.handOver(next);
             } else if (next != null) {
                 voter.changeVoters(next);
                 LOG.info(
                         "The catalog's voters are {}",
-                        next.stream().map(Seat::address).toList());
+                        next.stream().map(VoterIncarnation::address).toList());
             }
         }
     }

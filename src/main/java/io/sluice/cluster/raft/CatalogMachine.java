@@ -31,11 +31,11 @@ final class CatalogMachine extends BaseStateMachine {
     private static final Message SUPERSEDED = Message.valueOf("superseded");
 
     private final LocalJournal copy;
-    private final SeatFiles files;
+    private final IncarnationFiles files;
     private final SnapshotFiles snapshots;
     private volatile boolean logFailed;
 
-    CatalogMachine(LocalJournal copy, SeatFiles files) {
+    CatalogMachine(LocalJournal copy, IncarnationFiles files) {
         this.copy = copy;
         this.files = files;
         this.snapshots = new SnapshotFiles(files.disk(), files.snapshotDirectory());

@@ -60,12 +60,12 @@ final class RaftTransport implements RaftServerRpc {
         }
     }
 
-    private final Seat own;
+    private final VoterIncarnation own;
     private final PeerClient client;
-    private final SeatFiles files;
+    private final IncarnationFiles files;
     private final Map<RaftPeerId, Address> addresses = new ConcurrentHashMap<>();
 
-    RaftTransport(Seat own, PeerClient client, SeatFiles files) {
+    RaftTransport(VoterIncarnation own, PeerClient client, IncarnationFiles files) {
         this.own = own;
         this.client = client;
         this.files = files;
@@ -141,7 +141,8 @@ final class RaftTransport implements RaftServerRpc {
 
     @Override
     public void addRaftPeers(Collection<RaftPeer> peers) {
-        peers.forEach(peer -> addresses.put(peer.getId(), Seat.of(peer).address()));
+        peers.forEach(
+                peer -> addresses.put(peer.getId(), VoterIncarnation.of(peer).address()));
     }
 
     @Override

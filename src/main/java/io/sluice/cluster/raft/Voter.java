@@ -51,7 +51,7 @@ public final class Voter implements Closeable {
         RESUME
     }
 
-    private final Seat seat;
+    private final VoterIncarnation seat;
     private final RaftTransport transport;
     private final RaftServer server;
     private final RaftServer.Division division;
@@ -62,7 +62,7 @@ public final class Voter implements Closeable {
 
     private volatile boolean closed;
 
-    private Voter(Seat seat, RaftTransport transport, RaftServer server, RaftServer.Division division) {
+    private Voter(VoterIncarnation seat, RaftTransport transport, RaftServer server, RaftServer.Division division) {
         this.seat = seat;
         this.transport = transport;
         this.server = server;
@@ -70,7 +70,12 @@ public final class Voter implements Closeable {
     }
 
     public static Voter start(
-            Seat seat, Start start, SeatFiles files, RaftLimits limits, LocalJournal copy, PeerClient client)
+            VoterIncarnation seat,
+            Start start,
+            IncarnationFiles files,
+            RaftLimits limits,
+            LocalJournal copy,
+            PeerClient client)
             throws IOException {
         RaftGroupId group = RaftGroupId.valueOf(files.clusterId());
         RaftTransport transport = new RaftTransport(seat, client, files);
@@ -93,7 +98,7 @@ public final class Voter implements Closeable {
         }
     }
 
-    public Seat seat() {
+    public VoterIncarnation seat() {
         return seat;
     }
 
@@ -111,7 +116,7 @@ public final class Voter implements Closeable {
             return false;
         }
         List<RaftPeerId> heard = followersHeard();
-        List<Seat> voters = voters();
+        List<VoterIncarnation> voters = voters();
         return 2
                         * voters.stream()
                                 .filter(voter -> voter.equals(seat) || heard.contains(voter.id()))
@@ -120,9 +125,9 @@ public final class Voter implements Closeable {
     }
 
     /** While they are being changed, both the old and the new. */
-    public List<Seat> voters() {
+    public List<VoterIncarnation> voters() {
         return division.getRaftConf().getAllPeers().stream()
-                .map(Seat::of)
+                .map(VoterIncarnation::of)
                 .distinct()
                 .toList();
     }
@@ -135,7 +140,7 @@ public final class Voter implements Closeable {
     }
 
     /** If it leads, it passes the lead to the one of these that it heard from last. It blocks, and may not succeed. */
-    public void handOver(List<Seat> successors) throws IOException {
+    public void handOver(List<VoterIncarnation> successors) throws IOException {
         List<RaftPeerId> heard = leads() ? followersHeard() : List.of();
         RaftPeerId successor = heard.stream()
                 .filter(id -> successors.stream().anyMatch(each -> each.id().equals(id)))
@@ -153,8 +158,8 @@ public final class Voter implements Closeable {
      * Blocks until a new voter has caught up and the change is committed. This one must be among them: a leader that
      * removes itself closes while it holds Ratis's lock, and waits for good on any commit that needs that lock.
      */
-    public void changeVoters(List<Seat> voters) throws IOException {
-        List<RaftPeer> peers = voters.stream().map(Seat::peer).toList();
+    public void changeVoters(List<VoterIncarnation> voters) throws IOException {
+        List<RaftPeer> peers = voters.stream().map(VoterIncarnation::peer).toList();
         RaftClientReply reply = server.setConfiguration(
                 new SetConfigurationRequest(clientId, seat.id(), group(), CallId.getAndIncrement(), peers));
         if (!reply.isSuccess()) {

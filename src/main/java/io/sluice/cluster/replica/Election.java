@@ -1,8 +1,8 @@
 package io.sluice.cluster.replica;
 
-import io.sluice.catalog.Cause;
 import io.sluice.catalog.ReplicaSet;
 import io.sluice.catalog.ReplicaSet.Standing;
+import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.command.ElectMaster;
 import io.sluice.store.log.LogEnd;
 import java.util.Comparator;
@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Election(ReplicaSet set, Set<String> running, Map<String, LogEnd> logs) {
     /** Null if no replica that is running is certain to have every acknowledged message. */
-    public @Nullable ElectMaster decide(String broker, Cause cause) {
+    public @Nullable ElectMaster decide(String broker, RequestContext cause) {
         List<String> inSync = set.standing(Standing.IN_SYNC).stream()
                 .filter(nodeId -> running.contains(nodeId) && !nodeId.equals(set.master()))
                 .toList();

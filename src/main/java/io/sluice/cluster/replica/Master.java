@@ -1,10 +1,10 @@
 package io.sluice.cluster.replica;
 
-import io.sluice.catalog.Cause;
 import io.sluice.catalog.ReplicaSet;
 import io.sluice.catalog.ReplicaSet.Standing;
+import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.command.ChangeInSync;
-import io.sluice.catalog.journal.CatalogKeeper;
+import io.sluice.catalog.journal.CatalogStore;
 import io.sluice.cluster.replica.CopyCalls.Chunk;
 import io.sluice.cluster.replica.CopyCalls.Fetch;
 import io.sluice.cluster.replica.CopyCalls.Match;
@@ -40,7 +40,7 @@ public final class Master implements Replication, CopyCalls.Source, AutoCloseabl
     public record Options(String broker, String nodeId, InSyncMinimum minInSync, boolean mustSync) {}
 
     private final Options options;
-    private final CatalogKeeper catalog;
+    private final CatalogStore catalog;
     private final int epoch;
     private final ScheduledThreadPoolExecutor ticker = Threads.timer("sluice-in-sync");
     private @Nullable ScheduledFuture<?> ticking;
@@ -53,7 +53,7 @@ public final class Master implements Replication, CopyCalls.Source, AutoCloseabl
     private volatile @Nullable String shortage;
 
     /** Call {@link #follow} with every later version of the set. */
-    public Master(Options options, CatalogKeeper catalog, ReplicaSet set) {
+    public Master(Options options, CatalogStore catalog, ReplicaSet set) {
         this.options = options;
         this.catalog = catalog;
         this.set = set;
@@ -197,7 +197,7 @@ public final class Master implements Replication, CopyCalls.Source, AutoCloseabl
         unansweredMs = begun().isHeldUp() ? unansweredMs + TICK_MS : 0;
         Map<String, Standing> changes = proposal.isDone() ? begun().propose() : null;
         if (changes != null) {
-            Cause cause = Cause.now("master of " + options.broker, "");
+            RequestContext cause = RequestContext.now("master of " + options.broker, "");
             proposal = catalog.submit(new ChangeInSync(options.broker, begun().basis(), changes, cause))
                     .whenComplete((after, failure) -> LOG.debug("Proposed {}", changes, failure));
         }

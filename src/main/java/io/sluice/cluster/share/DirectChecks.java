@@ -31,12 +31,12 @@ final class DirectChecks implements AutoCloseable {
     }
 
     private final Serving serving;
-    private final LeaseTable table;
+    private final LivenessTable table;
     private final BrokerLine line;
     private final Set<Question> asking = ConcurrentHashMap.newKeySet();
     private final ExecutorService askers = Executors.newCachedThreadPool(job -> Threads.daemon("sluice-check", job));
 
-    DirectChecks(Serving serving, LeaseTable table, BrokerLine line) {
+    DirectChecks(Serving serving, LivenessTable table, BrokerLine line) {
         this.serving = serving;
         this.table = table;
         this.line = line;

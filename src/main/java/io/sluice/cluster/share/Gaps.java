@@ -13,12 +13,12 @@ final class Gaps implements Serving.Listener {
     private record Gap(String broker, String topic) {}
 
     private final Serving serving;
-    private final LeaseTable leases;
+    private final LivenessTable leases;
     private final AtomicBoolean changed = new AtomicBoolean(true);
     private boolean whole;
     private Set<Gap> earlier = Set.of();
 
-    Gaps(Serving serving, LeaseTable leases) {
+    Gaps(Serving serving, LivenessTable leases) {
         this.serving = serving;
         this.leases = leases;
     }

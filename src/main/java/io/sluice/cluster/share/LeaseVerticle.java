@@ -1,10 +1,10 @@
 package io.sluice.cluster.share;
 
 import io.sluice.catalog.CatalogJson;
-import io.sluice.cluster.Lease;
 import io.sluice.cluster.LiveBroker;
+import io.sluice.cluster.LivenessLease;
 import io.sluice.model.Text;
-import io.sluice.thread.Steady;
+import io.sluice.thread.MonotonicClock;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.VerticleBase;
@@ -23,16 +23,16 @@ final class LeaseVerticle extends VerticleBase {
     private static final Logger LOG = LoggerFactory.getLogger(LeaseVerticle.class);
     private static final String LEASES = "sluice.leases";
 
-    private final LeaseTable table;
+    private final LivenessTable table;
     private final DirectChecks checks;
     private final Supplier<LeaseTimes> times;
     private volatile @Nullable LiveBroker serving;
-    private long tickedAtMs = Steady.nowMs();
+    private long tickedAtMs = MonotonicClock.nowMs();
     private volatile long renewedAtMs;
     private @Nullable MessageConsumer<String> consumer;
     private boolean subscribing;
 
-    LeaseVerticle(LeaseTable table, DirectChecks checks, Supplier<LeaseTimes> times) {
+    LeaseVerticle(LivenessTable table, DirectChecks checks, Supplier<LeaseTimes> times) {
         this.table = table;
         this.checks = checks;
         this.times = times;
@@ -40,7 +40,7 @@ final class LeaseVerticle extends VerticleBase {
 
     @Override
     public Future<?> start() {
-        vertx.setPeriodic(LeaseTable.TICK_MS, timer -> tick());
+        vertx.setPeriodic(LivenessTable.TICK_MS, timer -> tick());
         return subscribe();
     }
 
@@ -52,10 +52,10 @@ final class LeaseVerticle extends VerticleBase {
 
     /** Of the last renewal, so a node whose event loop is stuck runs out of it here too. */
     @Nullable
-    Lease left() {
+    LivenessLease left() {
         LiveBroker broker = serving;
-        long leftMs = renewedAtMs + times.get().duration().toMillis() - Steady.nowMs();
-        return broker == null || leftMs <= 0 ? null : new Lease(broker.name(), broker.epoch(), leftMs);
+        long leftMs = renewedAtMs + times.get().duration().toMillis() - MonotonicClock.nowMs();
+        return broker == null || leftMs <= 0 ? null : new LivenessLease(broker.name(), broker.epoch(), leftMs);
     }
 
     /** Completes when the other nodes have been sent word. */
@@ -91,11 +91,11 @@ final class LeaseVerticle extends VerticleBase {
     }
 
     private void tick() {
-        long nowMs = Steady.nowMs();
+        long nowMs = MonotonicClock.nowMs();
         table.tick(nowMs - tickedAtMs);
         tickedAtMs = nowMs;
         checks.askTheOverdue();
-        if (nowMs - renewedAtMs > times.get().renewEvery().toMillis() - LeaseTable.TICK_MS / 2) {
+        if (nowMs - renewedAtMs > times.get().renewEvery().toMillis() - LivenessTable.TICK_MS / 2) {
             renew();
         }
     }
@@ -103,7 +103,7 @@ final class LeaseVerticle extends VerticleBase {
     private void renew() {
         LiveBroker broker = serving;
         if (broker != null) {
-            renewedAtMs = Steady.nowMs();
+            renewedAtMs = MonotonicClock.nowMs();
             publish(broker, times.get().duration().toMillis());
         }
     }
@@ -111,12 +111,12 @@ final class LeaseVerticle extends VerticleBase {
     private Future<Void> publish(LiveBroker broker, long durationMs) {
         return vertx.eventBus()
                 .publisher(LEASES)
-                .write(CatalogJson.text(new Lease(broker.name(), broker.epoch(), durationMs)));
+                .write(CatalogJson.text(new LivenessLease(broker.name(), broker.epoch(), durationMs)));
     }
 
     private void onLease(String json) {
         try {
-            table.onLease(CatalogJson.parse(json, Lease.class));
+            table.onLease(CatalogJson.parse(json, LivenessLease.class));
         } catch (IOException e) {
             LOG.warn("A lease cannot be read: {}", Text.quote(e.toString()));
         }

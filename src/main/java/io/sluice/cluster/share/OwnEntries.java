@@ -1,5 +1,6 @@
 package io.sluice.cluster.share;
 
+import io.sluice.cluster.OpenQueues;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashSet;

@@ -7,7 +7,7 @@ import io.sluice.cluster.Published;
 import io.sluice.cluster.RouteChanges;
 import io.sluice.cluster.Serving;
 import io.sluice.cluster.Standby;
-import io.sluice.thread.Steady;
+import io.sluice.thread.MonotonicClock;
 import io.sluice.thread.Threads;
 import io.vertx.core.Deployable;
 import io.vertx.core.Future;
@@ -34,7 +34,7 @@ public final class SharedRoutes implements RouteChanges, AutoCloseable {
 
     private final Grid grid;
     private final Serving serving;
-    private final LeaseTable leases;
+    private final LivenessTable leases;
     private final DirectChecks checks;
     private final LeaseVerticle bus;
     private final SharedMap<LiveBroker> brokers;
@@ -55,7 +55,7 @@ public final class SharedRoutes implements RouteChanges, AutoCloseable {
     public SharedRoutes(Grid grid, BrokerLine line, Serving serving, Supplier<LeaseTimes> times) {
         this.grid = grid;
         this.serving = serving;
-        this.leases = new LeaseTable(serving);
+        this.leases = new LivenessTable(serving);
         this.checks = new DirectChecks(serving, leases, line);
         this.bus = new LeaseVerticle(leases, checks, times);
         this.brokers = new SharedMap<>(grid, "sluice.brokers", LiveBroker.class);
@@ -166,7 +166,7 @@ public final class SharedRoutes implements RouteChanges, AutoCloseable {
     }
 
     private void run() {
-        long checkAtMs = Steady.nowMs() + CHECK_EVERY_MS;
+        long checkAtMs = MonotonicClock.nowMs() + CHECK_EVERY_MS;
         while (!closed) {
             try {
                 // The broker's own entry goes last, so that it enters the routes whole.
@@ -176,11 +176,11 @@ public final class SharedRoutes implements RouteChanges, AutoCloseable {
                 if (mustRead.getAndSet(false)) {
                     readAll();
                 }
-                if (Steady.nowMs() >= checkAtMs) {
-                    checkAtMs = Steady.nowMs() + CHECK_EVERY_MS;
+                if (MonotonicClock.nowMs() >= checkAtMs) {
+                    checkAtMs = MonotonicClock.nowMs() + CHECK_EVERY_MS;
                     keepBusReachable();
                 }
-                if (work.tryAcquire(checkAtMs - Steady.nowMs(), TimeUnit.MILLISECONDS)) {
+                if (work.tryAcquire(checkAtMs - MonotonicClock.nowMs(), TimeUnit.MILLISECONDS)) {
                     work.drainPermits();
                 }
             } catch (InterruptedException e) {
@@ -189,7 +189,7 @@ public final class SharedRoutes implements RouteChanges, AutoCloseable {
                 LOG.debug("The shared maps could not be reached", e);
                 mustRead.set(true);
                 republish();
-                Threads.pause(LeaseTable.TICK_MS);
+                Threads.pause(LivenessTable.TICK_MS);
             }
         }
     }

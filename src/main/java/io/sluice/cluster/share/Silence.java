@@ -9,10 +9,10 @@ final class Silence {
     private static final int CHECKS_BETWEEN_CALLS = 3;
 
     private final Serving serving;
-    private final LeaseTable leases;
+    private final LivenessTable leases;
     private int checksWithSilence;
 
-    Silence(Serving serving, LeaseTable leases) {
+    Silence(Serving serving, LivenessTable leases) {
         this.serving = serving;
         this.leases = leases;
     }

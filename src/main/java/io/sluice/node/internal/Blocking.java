@@ -1,7 +1,7 @@
 package io.sluice.node.internal;
 
 import io.sluice.catalog.command.Command;
-import io.sluice.catalog.journal.CatalogKeeper;
+import io.sluice.catalog.journal.CatalogStore;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
 import io.sluice.thread.Threads;
@@ -33,7 +33,7 @@ final class Blocking {
     }
 
     /** Returns why not, or null. */
-    static @Nullable SluiceException submit(CatalogKeeper catalog, Command command) {
+    static @Nullable SluiceException submit(CatalogStore catalog, Command command) {
         return catalog.submit(command)
                 .handle((after, failure) -> failure == null ? null : SluiceException.from(failure))
                 .join();

@@ -1,12 +1,12 @@
 package io.sluice.node.internal;
 
-import io.sluice.catalog.Cause;
+import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.access.Secret;
 import io.sluice.catalog.access.User;
 import io.sluice.catalog.command.Command;
 import io.sluice.catalog.command.PutUser;
 import io.sluice.catalog.command.UserEdit;
-import io.sluice.catalog.journal.CatalogKeeper;
+import io.sluice.catalog.journal.CatalogStore;
 import io.sluice.config.Keys;
 import io.sluice.config.Role;
 import io.sluice.config.Settings;
@@ -32,7 +32,7 @@ final class Guarding {
 
     private Guarding() {}
 
-    static Guard start(Settings settings, CatalogKeeper catalog, Path data, BooleanSupplier cancelled)
+    static Guard start(Settings settings, CatalogStore catalog, Path data, BooleanSupplier cancelled)
             throws IOException {
         boolean enforced = settings.get(Keys.ACL_ENABLE);
         if (enforced) {
@@ -48,7 +48,7 @@ final class Guarding {
     }
 
     /** The file comes first, so that no crash leaves an admin whose key nobody has. Of several nodes, one wins. */
-    private static void makeFirstAdmin(CatalogKeeper catalog, Path file, Cause cause, BooleanSupplier cancelled)
+    private static void makeFirstAdmin(CatalogStore catalog, Path file, RequestContext cause, BooleanSupplier cancelled)
             throws IOException {
         Secret key = Secret.random();
         String password = Secret.random().text().substring(0, 24);

@@ -3,7 +3,7 @@ package io.sluice.node.internal;
 import io.sluice.catalog.Node;
 import io.sluice.catalog.command.ApplySettings;
 import io.sluice.catalog.command.Transition;
-import io.sluice.catalog.journal.CatalogKeeper;
+import io.sluice.catalog.journal.CatalogStore;
 import io.sluice.cluster.share.LeaseTimes;
 import io.sluice.config.FileWatch;
 import io.sluice.config.Keys;
@@ -83,7 +83,7 @@ final class LiveSettings implements OwnSettings {
     }
 
     /** From now on the overrides in this node's record count. */
-    void follow(CatalogKeeper catalog, String id) {
+    void follow(CatalogStore catalog, String id) {
         synchronized (this) {
             nodeId = id;
             overridesInCatalog = () -> {
@@ -91,7 +91,7 @@ final class LiveSettings implements OwnSettings {
                 return own == null ? Map.of() : own.overrides();
             };
         }
-        CatalogKeeper.Follower follower = (after, change) -> followOverrides();
+        CatalogStore.Follower follower = (after, change) -> followOverrides();
         catalog.follow(now -> follower);
         followOverrides();
     }
@@ -109,7 +109,7 @@ final class LiveSettings implements OwnSettings {
     }
 
     /** Blocks until the catalog has this node's cluster-wide values. Later edits go there too. */
-    void share(CatalogKeeper catalog, BooleanSupplier cancelled) throws IOException {
+    void share(CatalogStore catalog, BooleanSupplier cancelled) throws IOException {
         shareLatest = () -> trySharing(catalog) == null;
         SluiceException failure = Blocking.untilQuorum(() -> trySharing(catalog), cancelled);
         if (failure != null) {
@@ -194,7 +194,7 @@ final class LiveSettings implements OwnSettings {
     }
 
     /** Returns why not, or null. */
-    private @Nullable SluiceException trySharing(CatalogKeeper catalog) {
+    private @Nullable SluiceException trySharing(CatalogStore catalog) {
         ApplySettings command = new ApplySettings(nodeId, NodeOptions.clusterWide(latest), NodeOptions.cause(atStart));
         if (command.applyTo(catalog.current()) instanceof Transition.Unchanged) {
             return null;

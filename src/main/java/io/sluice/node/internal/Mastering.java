@@ -16,14 +16,14 @@ import java.io.IOException;
 import java.util.Objects;
 
 /** Starts a clustered node's broker each time that the node becomes its master, and its standby otherwise. */
-record Mastering(Home home, LiveSettings settings, Roles roles, SharedRoutes shared, OwnBroker own) {
+record Mastering(NodeStorage home, LiveSettings settings, Roles roles, SharedRoutes shared, OwnBroker own) {
     /** Longer than it takes to drop a replica that does not answer. */
     private static final long LAST_WRITES_WITHIN_MS = 5000;
 
     private static final long ON_BUS_WITHIN_MS = 10_000;
 
     /** Blocks until the log is recovered, the other members have all of it, and the broker is in the routes. */
-    void start(Master master, ReplicaSet set, Parts parts) throws IOException {
+    void start(Master master, ReplicaSet set, Closeables parts) throws IOException {
         Replicas replicas = Objects.requireNonNull(home.member()).replicas();
         parts.add(master);
         replicas.serve(master);
@@ -45,7 +45,7 @@ record Mastering(Home home, LiveSettings settings, Roles roles, SharedRoutes sha
     }
 
     /** Blocks until this node listens as a replica of that master. */
-    void standBy(String broker, String nodeId, ReplicaSet set, Parts parts) throws IOException {
+    void standBy(String broker, String nodeId, ReplicaSet set, Closeables parts) throws IOException {
         shared.put(new Standby(broker, nodeId, set.electedAt(), roles.standby(broker, parts)));
     }
 }

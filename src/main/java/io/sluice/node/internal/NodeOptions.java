@@ -4,8 +4,8 @@ import io.netty.util.NetUtil;
 import io.sluice.broker.BrokerOptions;
 import io.sluice.broker.BrokerPort;
 import io.sluice.broker.transaction.CheckPolicy;
-import io.sluice.catalog.Cause;
 import io.sluice.catalog.Node;
+import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.command.RegisterBroker;
 import io.sluice.cluster.replica.InSyncMinimum;
 import io.sluice.cluster.replica.Master;
@@ -91,9 +91,9 @@ final class NodeOptions {
                 cause(settings));
     }
 
-    static Cause cause(Settings settings) {
+    static RequestContext cause(Settings settings) {
         boolean isBroker = settings.get(Keys.ROLES).contains(Role.BROKER);
-        return Cause.now("settings of " + (isBroker ? settings.get(Keys.BROKER_NAME) : "a node"), "");
+        return RequestContext.now("settings of " + (isBroker ? settings.get(Keys.BROKER_NAME) : "a node"), "");
     }
 
     static Master.Options master(Settings settings, String nodeId) {

@@ -20,7 +20,7 @@ final class OwnBroker {
     }
 
     /** Until the parts close. */
-    void hold(StorageProbe opened, Parts parts) {
+    void hold(StorageProbe opened, Closeables parts) {
         storage = opened;
         parts.add(() -> {
             storage = null;

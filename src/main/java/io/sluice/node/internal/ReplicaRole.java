@@ -1,18 +1,18 @@
 package io.sluice.node.internal;
 
 import io.sluice.broker.operate.StorageProbe;
-import io.sluice.catalog.Cause;
 import io.sluice.catalog.Node;
 import io.sluice.catalog.ReplicaSet;
 import io.sluice.catalog.ReplicaSet.Standing;
+import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.command.ChangeInSync;
 import io.sluice.catalog.command.Command;
 import io.sluice.catalog.command.ElectMaster;
-import io.sluice.cluster.Attendance;
+import io.sluice.cluster.QuorumStatus;
 import io.sluice.cluster.member.Replicas;
-import io.sluice.cluster.replica.Copier;
 import io.sluice.cluster.replica.Election;
 import io.sluice.cluster.replica.Master;
+import io.sluice.cluster.replica.ReplicaFetcher;
 import io.sluice.cluster.replica.Scrubber;
 import io.sluice.config.Keys;
 import io.sluice.model.ErrorCode;
@@ -41,16 +41,16 @@ final class ReplicaRole implements AutoCloseable {
     private static final int LEAVE_ATTEMPTS = 3;
 
     private final Mastering mastering;
-    private final Home home;
+    private final NodeStorage home;
     private final Replicas replicas;
     private final Master.Options options;
     private final Consumer<String> stopNode;
     private final Semaphore changes = new Semaphore(0);
     private final Thread thread = Threads.daemon("sluice-replica", this::run);
     private ReplicaSet acted = ReplicaSet.NONE;
-    private Parts parts = new Parts();
+    private Closeables parts = new Closeables();
     private volatile @Nullable Master master;
-    private @Nullable Copier copier;
+    private @Nullable ReplicaFetcher copier;
     private volatile boolean closed;
 
     /** {@code stopNode} is told why, if this node cannot be what the catalog says. */
@@ -137,7 +137,7 @@ final class ReplicaRole implements AutoCloseable {
 
     private void endTerm() {
         parts.close();
-        parts = new Parts();
+        parts = new Closeables();
         master = null;
         copier = null;
     }
@@ -201,14 +201,14 @@ final class ReplicaRole implements AutoCloseable {
         if (source == null) {
             return; // it has just been removed, and the next version says so
         }
-        Copier.Options copying = new Copier.Options(
+        ReplicaFetcher.Options copying = new ReplicaFetcher.Options(
                 home.directory().clusterId(),
                 options.broker(),
                 options.nodeId(),
                 home.run(),
                 set.epoch(),
                 mastering.settings().atStart().get(Keys.REPLICA_COPY_RATE));
-        Copier started = parts.add(new Copier(
+        ReplicaFetcher started = parts.add(new ReplicaFetcher(
                         copying,
                         replicas.at(source.member().address()),
                         home.copyOfLog(),
@@ -225,7 +225,7 @@ final class ReplicaRole implements AutoCloseable {
     private void report(ReplicaSet set) throws IOException {
         try (LogCopy log = home.copyOfLog()) {
             long limit = set.standingOf(options.nodeId()) == Standing.BEHIND ? log.wholeUpTo() : Long.MAX_VALUE;
-            replicas.report(new Attendance.IdleLog(set.version(), log.endOf(Integer.MAX_VALUE, limit)));
+            replicas.report(new QuorumStatus.IdleLog(set.version(), log.endOf(Integer.MAX_VALUE, limit)));
         }
     }
 
@@ -240,7 +240,7 @@ final class ReplicaRole implements AutoCloseable {
         }
     }
 
-    private @Nullable Command farewell(ReplicaSet set, Cause cause) {
+    private @Nullable Command farewell(ReplicaSet set, RequestContext cause) {
         ReplicaSet.Replica self = set.find(options.nodeId());
         if (self == null || self.run() != home.run() || !self.isMember() || set.master() == null) {
             return null;
@@ -251,8 +251,8 @@ final class ReplicaRole implements AutoCloseable {
         return new Election(set, Set.copyOf(set.standing(Standing.IN_SYNC)), Map.of()).decide(options.broker(), cause);
     }
 
-    private Cause cause(String reason) {
-        return Cause.now("replica of " + options.broker(), "").because(reason);
+    private RequestContext cause(String reason) {
+        return RequestContext.now("replica of " + options.broker(), "").because(reason);
     }
 
     private ReplicaSet current() {

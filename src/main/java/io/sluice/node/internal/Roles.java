@@ -9,7 +9,7 @@ import io.sluice.broker.BrokerState;
 import io.sluice.broker.BrokerVerticle;
 import io.sluice.broker.StandbyVerticle;
 import io.sluice.broker.operate.StorageProbe;
-import io.sluice.broker.proxy.ProxyVerticle;
+import io.sluice.broker.webhook.WebhookVerticle;
 import io.sluice.cluster.LiveBroker;
 import io.sluice.cluster.RouteTable;
 import io.sluice.config.Keys;
@@ -18,10 +18,10 @@ import io.sluice.config.Settings;
 import io.sluice.config.UrlAllowList;
 import io.sluice.model.Address;
 import io.sluice.namesrv.NamesrvVerticle;
-import io.sluice.rocketmq.StockCheckpoint;
-import io.sluice.security.Entrance;
+import io.sluice.protocol.remoting.RemotingAuthorizer;
+import io.sluice.security.SecureListener;
 import io.sluice.security.ServerTls;
-import io.sluice.wire.server.Door;
+import io.sluice.wire.server.ConnectionLimiter;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.util.HashMap;
@@ -33,7 +33,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Deploys the verticles of each role, and says where they are reached. */
-record Roles(Settings settings, Verticles verticles, Administered administered, Entrance entrance) {
+record Roles(Settings settings, Verticles verticles, Administered administered, SecureListener entrance) {
     Roles(Settings settings, Verticles verticles, Administered administered) {
         this(settings, verticles, administered, entranceTo(administered, settings));
     }
@@ -51,13 +51,13 @@ record Roles(Settings settings, Verticles verticles, Administered administered, 
                 bound.isAnyLocalAddress() ? NodeOptions.advertised(settings) : bound.getHostAddress(), admin.port());
     }
 
-    LiveBroker broker(StorageProbe storage, long epoch, Supplier<UrlAllowList> proxyUrls, Parts owner)
+    LiveBroker broker(StorageProbe storage, long epoch, Supplier<UrlAllowList> proxyUrls, Closeables owner)
             throws IOException {
         BrokerState broker = storage.broker();
         broker.members().watch(routes().serving());
         owner.add(() -> routes().serving().unlisten(broker.members()));
         List<BrokerPort> ports = NodeOptions.brokerPorts(settings);
-        StockProtocols stock = new StockProtocols(administered);
+        RemotingProtocols stock = new RemotingProtocols(administered);
         List<BrokerVerticle> loops = Stream.generate(
                         () -> new BrokerVerticle(broker, ports, routes(), entrance, stock::onBroker))
                 .limit(Verticles.BROKER_LOOPS)
@@ -65,7 +65,7 @@ record Roles(Settings settings, Verticles verticles, Administered administered, 
         verticles.deploy(loops, owner);
         verticles.deploy(
                 List.of(
-                        new ProxyVerticle(broker, administered.guard(), proxyUrls),
+                        new WebhookVerticle(broker, administered.guard(), proxyUrls),
                         broker.loans().verticle(broker)),
                 owner);
         Map<String, Address> listeners = new TreeMap<>(loops.get(0).addresses());
@@ -74,13 +74,13 @@ record Roles(Settings settings, Verticles verticles, Administered administered, 
     }
 
     /** Returns its addresses, by listener. */
-    Map<String, Address> standby(String broker, Parts owner) throws IOException {
+    Map<String, Address> standby(String broker, Closeables owner) throws IOException {
         StandbyVerticle standby = new StandbyVerticle(
                 broker,
                 NodeOptions.bound(settings).getHostAddress(),
                 NodeOptions.brokerPorts(settings),
                 entrance,
-                new StockProtocols(administered)::onStandby);
+                new RemotingProtocols(administered)::onStandby);
         verticles.deploy(List.of(standby), owner);
         return Map.copyOf(standby.addresses());
     }
@@ -98,19 +98,19 @@ record Roles(Settings settings, Verticles verticles, Administered administered, 
     private Address nameServer(String listener, int port) throws IOException {
         String host = NodeOptions.bound(settings).getHostAddress();
         RouteTable own = routes().forListener(listener);
-        StockProtocols stock = new StockProtocols(administered);
+        RemotingProtocols stock = new RemotingProtocols(administered);
         NamesrvVerticle namesrv = new NamesrvVerticle(
                 host, port, own, entrance, (connection, context) -> stock.onNamesrv(own, connection, context));
         verticles.deploy(List.of(namesrv));
         return new Address(NodeOptions.advertised(settings), namesrv.port());
     }
 
-    private static Entrance entranceTo(Administered administered, Settings settings) {
+    private static SecureListener entranceTo(Administered administered, Settings settings) {
         ServerTls tls = administered.tls();
-        Door door = new Door(
+        ConnectionLimiter door = new ConnectionLimiter(
                 settings.get(Keys.MAX_CONNECTIONS_PER_ADDRESS),
                 settings.get(Keys.MAX_IDLE_SECONDS),
                 tls == null ? null : tls.forFrames());
-        return new Entrance(door, administered.guard(), new StockCheckpoint());
+        return new SecureListener(door, administered.guard(), new RemotingAuthorizer());
     }
 }

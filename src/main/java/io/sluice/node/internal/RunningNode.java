@@ -7,13 +7,13 @@ import io.sluice.admin.metrics.Metrics;
 import io.sluice.broker.operate.StorageProbe;
 import io.sluice.broker.topic.RoutePublisher;
 import io.sluice.catalog.journal.AuditFiles;
-import io.sluice.catalog.journal.CatalogKeeper;
+import io.sluice.catalog.journal.CatalogStore;
 import io.sluice.cluster.BrokerLine;
 import io.sluice.cluster.ClusterOptions;
 import io.sluice.cluster.LiveBroker;
 import io.sluice.cluster.RouteTable;
 import io.sluice.cluster.Serving;
-import io.sluice.cluster.SettlingKeeper;
+import io.sluice.cluster.SettlingCatalogStore;
 import io.sluice.cluster.member.ClusterMember;
 import io.sluice.cluster.share.SharedRoutes;
 import io.sluice.config.Keys;
@@ -38,7 +38,7 @@ import org.slf4j.LoggerFactory;
 public final class RunningNode implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(RunningNode.class);
 
-    private final Parts parts = new Parts();
+    private final Closeables parts = new Closeables();
     private final LiveSettings settings;
     private final BooleanSupplier cancelled;
     private final Map<String, Address> namesrvAddresses = new HashMap<>();
@@ -139,7 +139,7 @@ public final class RunningNode implements AutoCloseable {
         Metrics metrics = startMetrics(given);
         ServerTls tls = startTls(given);
         Verticles verticles = parts.add(new Verticles(metrics, parts));
-        Home home = openHome(given, machine, verticles);
+        NodeStorage home = openHome(given, machine, verticles);
         Administered administered = administer(given, home, metrics, tls);
         Roles roles = new Roles(given, verticles, administered);
 
@@ -177,12 +177,12 @@ public final class RunningNode implements AutoCloseable {
     }
 
     /** Vert.x takes as long to load as the storage does, so it begins as soon as it can: in a cluster, once joined. */
-    private Home openHome(Settings given, Machine machine, Verticles verticles) throws IOException {
+    private NodeStorage openHome(Settings given, Machine machine, Verticles verticles) throws IOException {
         ClusterOptions cluster = ClusterSettings.read(given);
         if (cluster == null) {
             verticles.loadAlone();
         }
-        Home home = Home.open(given, cluster, machine, parts, cancelled);
+        NodeStorage home = NodeStorage.open(given, cluster, machine, parts, cancelled);
         if (cluster != null) {
             clusterAddress = cluster.address();
             verticles.loadClustered(
@@ -192,11 +192,11 @@ public final class RunningNode implements AutoCloseable {
     }
 
     /** Readies all that the roles stand on: the routes, the settings, a standalone node's log, and access control. */
-    private Administered administer(Settings given, Home home, @Nullable Metrics metrics, @Nullable ServerTls tls)
-            throws IOException {
+    private Administered administer(
+            Settings given, NodeStorage home, @Nullable Metrics metrics, @Nullable ServerTls tls) throws IOException {
         Serving serving = home.keeper().follow(Serving::new);
-        CatalogKeeper settling = new SettlingKeeper(home.keeper(), serving);
-        CatalogKeeper catalog = metrics == null ? settling : metrics.instrument(settling);
+        CatalogStore settling = new SettlingCatalogStore(home.keeper(), serving);
+        CatalogStore catalog = metrics == null ? settling : metrics.instrument(settling);
         settings.follow(catalog, home.directory().nodeId().toString());
         settings.share(catalog, cancelled);
         ClusterMember member = home.member();
@@ -245,7 +245,8 @@ public final class RunningNode implements AutoCloseable {
     }
 
     /** The same, or null without that role. It also waits for the other brokers' routes. */
-    private @Nullable AutoCloseable serveInCluster(Roles roles, Home home, SharedRoutes shared) throws IOException {
+    private @Nullable AutoCloseable serveInCluster(Roles roles, NodeStorage home, SharedRoutes shared)
+            throws IOException {
         ReplicaRole replica = null;
         if (has(Role.BROKER)) {
             replica = parts.add(new ReplicaRole(new Mastering(home, settings, roles, shared, own), this::stopBecause));

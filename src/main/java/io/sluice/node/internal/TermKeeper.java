@@ -1,23 +1,23 @@
 package io.sluice.node.internal;
 
 import io.sluice.catalog.Catalog;
-import io.sluice.catalog.journal.CatalogKeeper;
-import io.sluice.catalog.journal.ForwardingKeeper;
+import io.sluice.catalog.journal.CatalogStore;
+import io.sluice.catalog.journal.ForwardingCatalogStore;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
 
 /** The catalog, for the parts of one term as master. When that ends they hear no more, and can be collected. */
-final class TermKeeper implements ForwardingKeeper, AutoCloseable {
-    private final CatalogKeeper keeper;
+final class TermKeeper implements ForwardingCatalogStore, AutoCloseable {
+    private final CatalogStore keeper;
     private final List<Follower> followers = new CopyOnWriteArrayList<>();
 
-    TermKeeper(CatalogKeeper keeper) {
+    TermKeeper(CatalogStore keeper) {
         this.keeper = keeper;
     }
 
     @Override
-    public CatalogKeeper keeper() {
+    public CatalogStore keeper() {
         return keeper;
     }
 

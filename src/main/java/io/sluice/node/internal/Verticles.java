@@ -29,11 +29,11 @@ final class Verticles implements AutoCloseable {
     private static final long LEAVE_BUS_WITHIN_MS = 3000;
 
     private final @Nullable Metrics metrics;
-    private final Parts parts;
+    private final Closeables parts;
     private @Nullable CompletableFuture<Vertx> vertx;
     private volatile @Nullable Grid grid;
 
-    Verticles(@Nullable Metrics metrics, Parts parts) {
+    Verticles(@Nullable Metrics metrics, Closeables parts) {
         this.metrics = metrics;
         this.parts = parts;
     }
@@ -65,7 +65,7 @@ final class Verticles implements AutoCloseable {
     }
 
     /** For those that may stop before the node does. */
-    void deploy(List<? extends Deployable> instances, Parts owner) throws IOException {
+    void deploy(List<? extends Deployable> instances, Closeables owner) throws IOException {
         Vertx running = loaded();
         DeploymentOptions options = new DeploymentOptions().setInstances(instances.size());
         String id = Blocking.await(running.deployVerticle(instances.iterator()::next, options));
@@ -82,7 +82,7 @@ final class Verticles implements AutoCloseable {
     /**
      * The same, but its start does not wait either. A broker that takes over does so when a node has just been lost.
      */
-    Future<String> deployOnBusSoon(Deployable verticle, Parts owner) throws IOException {
+    Future<String> deployOnBusSoon(Deployable verticle, Closeables owner) throws IOException {
         Vertx running = loaded();
         Future<String> deployed = running.deployVerticle(verticle);
         owner.add(() -> deployed.compose(running::undeploy));

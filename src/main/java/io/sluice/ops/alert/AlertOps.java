@@ -2,12 +2,12 @@ package io.sluice.ops.alert;
 
 import io.sluice.catalog.command.BadSetting;
 import io.sluice.catalog.command.ChangeAlerting;
-import io.sluice.catalog.journal.CatalogKeeper;
+import io.sluice.catalog.journal.CatalogStore;
 import io.sluice.config.UrlAllowList;
 import io.sluice.ops.Action;
 import io.sluice.ops.cluster.BrokerOps;
 import io.sluice.ops.cluster.NodeOps;
-import io.sluice.ops.figure.FigureOps;
+import io.sluice.ops.stats.StatsOps;
 import io.sluice.ops.view.Alert;
 import io.sluice.ops.view.AlertingView;
 import io.vertx.core.Context;
@@ -20,12 +20,7 @@ import java.util.stream.Stream;
 
 /** Finds what needs an operator now, and changes the thresholds. It remembers nothing. */
 public record AlertOps(
-        CatalogKeeper catalog,
-        NodeOps nodes,
-        BrokerOps brokers,
-        GroupAlerts groups,
-        FigureOps figures,
-        Context context) {
+        CatalogStore catalog, NodeOps nodes, BrokerOps brokers, GroupAlerts groups, StatsOps figures, Context context) {
     /** More of one kind would say nothing new. */
     private static final int MAX_OF_A_KIND = 1000;
 

@@ -1,14 +1,14 @@
 package io.sluice.ops.alert;
 
+import io.sluice.broker.group.GroupHealth;
 import io.sluice.broker.group.Lags;
 import io.sluice.broker.group.Skips;
-import io.sluice.broker.group.Troubles;
 import io.sluice.broker.operate.BrokerAccess;
 import io.sluice.catalog.Catalog;
 import io.sluice.catalog.Group;
 import io.sluice.catalog.Subscription;
 import io.sluice.catalog.Topic;
-import io.sluice.catalog.journal.CatalogKeeper;
+import io.sluice.catalog.journal.CatalogStore;
 import io.sluice.model.Text;
 import io.sluice.ops.Answers;
 import io.sluice.ops.view.Alert;
@@ -27,7 +27,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The alerts about groups. A broker that does not answer has an alert of its own, and its lag is not counted. */
-public record GroupAlerts(CatalogKeeper catalog, Function<String, BrokerAccess> brokers) {
+public record GroupAlerts(CatalogStore catalog, Function<String, BrokerAccess> brokers) {
     Future<List<Alert>> list() {
         Catalog now = catalog.current();
         return ask(now).map(answers -> Stream.of(
@@ -39,18 +39,18 @@ public record GroupAlerts(CatalogKeeper catalog, Function<String, BrokerAccess> 
     /** The ids of the groups that have a member on a broker that answers. */
     Future<Set<Long>> attended() {
         return ask(catalog.current())
-                .map(answers ->
-                        answers.flatten(Troubles::attended, (broker, id) -> id).collect(Collectors.toSet()));
+                .map(answers -> answers.flatten(GroupHealth::attended, (broker, id) -> id)
+                        .collect(Collectors.toSet()));
     }
 
-    private Future<Answers<Troubles>> ask(Catalog now) {
+    private Future<Answers<GroupHealth>> ask(Catalog now) {
         return Answers.gather(
                 Answers.everyBroker(now), broker -> brokers.apply(broker).groupTroubles());
     }
 
-    private static Stream<Alert> deadLetters(Catalog now, Answers<Troubles> answers) {
-        Map<Long, Long> counts = answers.flatten(Troubles::deadLetters, (broker, letters) -> letters)
-                .collect(Collectors.toMap(Troubles.Letters::groupId, Troubles.Letters::count, Long::sum));
+    private static Stream<Alert> deadLetters(Catalog now, Answers<GroupHealth> answers) {
+        Map<Long, Long> counts = answers.flatten(GroupHealth::deadLetters, (broker, letters) -> letters)
+                .collect(Collectors.toMap(GroupHealth.Letters::groupId, GroupHealth.Letters::count, Long::sum));
         return now.groups().stream()
                 .filter(group -> counts.containsKey(group.id()))
                 .map(group -> {
@@ -60,8 +60,8 @@ public record GroupAlerts(CatalogKeeper catalog, Function<String, BrokerAccess> 
                 });
     }
 
-    private static Stream<Alert> skipped(Answers<Troubles> answers) {
-        Collection<List<Skips.Skipped>> bySubscription = answers.flatten(Troubles::skipped, (broker, each) -> each)
+    private static Stream<Alert> skipped(Answers<GroupHealth> answers) {
+        Collection<List<Skips.Skipped>> bySubscription = answers.flatten(GroupHealth::skipped, (broker, each) -> each)
                 .collect(Collectors.groupingBy(
                         each -> List.of(each.group(), each.topic()), LinkedHashMap::new, Collectors.toList()))
                 .values();
@@ -75,8 +75,8 @@ public record GroupAlerts(CatalogKeeper catalog, Function<String, BrokerAccess> 
                                 total.group(), total.messages(), total.topic())));
     }
 
-    private static Stream<Alert> conflicts(Answers<Troubles> answers) {
-        return answers.flatten(Troubles::conflicts, (broker, conflict) -> conflict)
+    private static Stream<Alert> conflicts(Answers<GroupHealth> answers) {
+        return answers.flatten(GroupHealth::conflicts, (broker, conflict) -> conflict)
                 .distinct()
                 .map(conflict -> {
                     Alert.Kind kind = switch (conflict.kind()) {
@@ -87,8 +87,8 @@ public record GroupAlerts(CatalogKeeper catalog, Function<String, BrokerAccess> 
                 });
     }
 
-    private static Stream<Alert> lags(Catalog now, Answers<Troubles> answers) {
-        Map<Reader, Long> totals = answers.flatten(Troubles::lags, (broker, total) -> total)
+    private static Stream<Alert> lags(Catalog now, Answers<GroupHealth> answers) {
+        Map<Reader, Long> totals = answers.flatten(GroupHealth::lags, (broker, total) -> total)
                 .collect(Collectors.groupingBy(
                         Lags.Total::reader, TreeMap::new, Collectors.summingLong(Lags.Total::messages)));
         return totals.entrySet().stream()

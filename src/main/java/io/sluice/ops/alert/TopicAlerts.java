@@ -6,8 +6,8 @@ import io.sluice.catalog.Subscription;
 import io.sluice.catalog.Topic;
 import io.sluice.model.SubscriptionSettings;
 import io.sluice.model.Text;
-import io.sluice.ops.figure.FigureOps;
-import io.sluice.ops.figure.Spread;
+import io.sluice.ops.stats.Spread;
+import io.sluice.ops.stats.StatsOps;
 import io.sluice.ops.view.Alert;
 import io.sluice.ops.view.Alert.Kind;
 import io.sluice.ops.view.TopicFigures;
@@ -27,7 +27,7 @@ record TopicAlerts(Catalog catalog) {
     }
 
     /** {@code attended} are the ids of the groups that have a member. */
-    Stream<Alert> ofTraffic(FigureOps.Report report, Set<Long> attended) {
+    Stream<Alert> ofTraffic(StatsOps.Report report, Set<Long> attended) {
         return catalog.usersTopics()
                 .flatMap(topic -> {
                     TopicFigures figures = report.find(topic);

@@ -1,6 +1,6 @@
 package io.sluice.ops.alert;
 
-import io.sluice.broker.proxy.Posts;
+import io.sluice.broker.webhook.Posts;
 import io.sluice.config.UrlAllowList;
 import io.sluice.ops.view.Alert;
 import io.vertx.core.Future;

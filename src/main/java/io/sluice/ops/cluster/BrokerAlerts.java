@@ -1,7 +1,7 @@
 package io.sluice.ops.cluster;
 
 import io.sluice.broker.operate.BrokerStatus;
-import io.sluice.catalog.govern.Alerting;
+import io.sluice.catalog.policy.Alerting;
 import io.sluice.config.Units;
 import io.sluice.model.Text;
 import io.sluice.ops.view.Alert;

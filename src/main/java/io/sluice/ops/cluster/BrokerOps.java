@@ -4,14 +4,14 @@ import io.sluice.broker.operate.BrokerAccess;
 import io.sluice.broker.operate.BrokerStatus;
 import io.sluice.catalog.Broker;
 import io.sluice.catalog.Catalog;
-import io.sluice.catalog.Cause;
 import io.sluice.catalog.Loads;
 import io.sluice.catalog.ReplicaSet;
+import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.command.ChangeBroker;
 import io.sluice.catalog.command.DrainBroker;
 import io.sluice.catalog.command.Existing;
 import io.sluice.catalog.command.RemoveBroker;
-import io.sluice.catalog.journal.CatalogKeeper;
+import io.sluice.catalog.journal.CatalogStore;
 import io.sluice.cluster.LiveBroker;
 import io.sluice.cluster.RouteTable;
 import io.sluice.model.ErrorCode;
@@ -35,14 +35,14 @@ import org.jspecify.annotations.Nullable;
 public final class BrokerOps {
     private static final long SERVING_WITHIN_MS = 10_000;
 
-    private final CatalogKeeper catalog;
+    private final CatalogStore catalog;
     private final RouteTable routes;
     private final Function<String, BrokerAccess> brokers;
     private final boolean clustered;
     private final Context context;
 
     public BrokerOps(
-            CatalogKeeper catalog,
+            CatalogStore catalog,
             RouteTable routes,
             Function<String, BrokerAccess> brokers,
             boolean clustered,
@@ -80,7 +80,7 @@ public final class BrokerOps {
             Broker.@Nullable Kind kind,
             Broker.@Nullable Mode mode,
             @Nullable Long expectedVersion,
-            Cause cause) {
+            RequestContext cause) {
         return Action.of(new ChangeBroker(name, kind, mode, expectedVersion, cause), catalog, context)
                 .then(after -> show(name));
     }
@@ -88,7 +88,7 @@ public final class BrokerOps {
     /**
      * Unlike {@link #change}, it does not wait for the broker, which may be frozen. It gives how many topics that has.
      */
-    public Future<Long> setMode(String name, Broker.Mode mode, Cause cause) {
+    public Future<Long> setMode(String name, Broker.Mode mode, RequestContext cause) {
         return catalog.submit(new ChangeBroker(name, null, mode, null, cause), context)
                 .map(after -> after.topics().stream()
                         .filter(topic -> topic.placement().containsKey(name))
@@ -100,7 +100,7 @@ public final class BrokerOps {
     }
 
     /** Completes once every queue there is being removed, which may be long before the last one is. */
-    public Action<BrokerView> drain(String name, List<String> to, Cause cause) {
+    public Action<BrokerView> drain(String name, List<String> to, RequestContext cause) {
         return Action.of(new DrainBroker(name, to, cause), catalog, context)
                 .then(after -> after.loads().of(name).queues() > 0
                         ? drain(name, to, cause).run()
@@ -108,7 +108,7 @@ public final class BrokerOps {
     }
 
     /** A broker that runs would stay in the name servers' tables, where clients would find it. */
-    public Action<Catalog> remove(String name, Cause cause) {
+    public Action<Catalog> remove(String name, RequestContext cause) {
         if (addressOf(name) != null && catalog.current().loads().of(name).hasOnlySystemTopics()) {
             throw new SluiceException(ErrorCode.IN_USE, "The broker " + name + " is running. Stop its node first.");
         }

@@ -7,7 +7,7 @@ import io.sluice.catalog.Broker;
 import io.sluice.catalog.Catalog;
 import io.sluice.catalog.command.Existing;
 import io.sluice.catalog.command.GroupEdit;
-import io.sluice.catalog.journal.CatalogKeeper;
+import io.sluice.catalog.journal.CatalogStore;
 import io.sluice.ops.Answers;
 import io.sluice.ops.Paging;
 import io.sluice.ops.view.ClientView;
@@ -24,7 +24,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Shows who is connected to the brokers. */
-public record ClientOps(CatalogKeeper catalog, Function<String, BrokerAccess> brokers) {
+public record ClientOps(CatalogStore catalog, Function<String, BrokerAccess> brokers) {
     /** A broker's name and the number of a connection there. */
     private static final Pattern CURSOR = Pattern.compile("(.+):([0-9]{1,18})");
 

@@ -1,12 +1,12 @@
 package io.sluice.ops.cluster;
 
-import io.sluice.catalog.Cause;
 import io.sluice.catalog.ReplicaSet;
 import io.sluice.catalog.ReplicaSet.Standing;
+import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.command.ElectMaster;
 import io.sluice.catalog.command.Existing;
-import io.sluice.catalog.journal.CatalogKeeper;
-import io.sluice.cluster.Attendance;
+import io.sluice.catalog.journal.CatalogStore;
+import io.sluice.cluster.QuorumStatus;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
 import io.sluice.model.Text;
@@ -19,9 +19,9 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Gives a broker another master, at an operator's wish. */
-public record MasterOps(CatalogKeeper catalog, NodeOps nodes, BrokerOps brokers, Context context) {
+public record MasterOps(CatalogStore catalog, NodeOps nodes, BrokerOps brokers, Context context) {
     /** To a replica that is in sync: the one that is named, or else the first. */
-    public Action<BrokerView> handOver(String broker, @Nullable String to, Cause cause) {
+    public Action<BrokerView> handOver(String broker, @Nullable String to, RequestContext cause) {
         return Action.later(nodes.askLeader().map(seen -> {
             ReplicaSet set = replicas(broker);
             List<String> inSync = set.standing(Standing.IN_SYNC).stream()
@@ -42,14 +42,14 @@ public record MasterOps(CatalogKeeper catalog, NodeOps nodes, BrokerOps brokers,
     }
 
     /** Whether or not it is in sync, but only while the broker has no master that runs. */
-    public Action<BrokerView> force(String broker, String node, Cause cause) {
+    public Action<BrokerView> force(String broker, String node, RequestContext cause) {
         return Action.later(nodes.askLeader().map(seen -> {
             ReplicaSet set = replicas(broker);
             String heir = running(broker, set, node, seen);
             if (set.master() != null && seen.find(set.master()) != null) {
                 throw refusal("The master of " + broker + " is running. Use: sluice broker handover " + broker);
             }
-            Attendance.IdleLog log = Objects.requireNonNull(seen.find(heir)).idleLog();
+            QuorumStatus.IdleLog log = Objects.requireNonNull(seen.find(heir)).idleLog();
             ElectMaster command = new ElectMaster(
                     broker,
                     set.version(),
@@ -84,7 +84,7 @@ public record MasterOps(CatalogKeeper catalog, NodeOps nodes, BrokerOps brokers,
         return Existing.broker(catalog.current(), broker).replicas();
     }
 
-    private String running(String broker, ReplicaSet set, String name, Attendance seen) {
+    private String running(String broker, ReplicaSet set, String name, QuorumStatus seen) {
         String id = NodeOps.find(catalog.current().members(), name).id();
         if (set.find(id) == null || seen.find(id) == null) {
             throw refusal("The node " + Text.quote(name) + " is not a running replica of " + broker + ".");

@@ -1,14 +1,14 @@
 package io.sluice.ops.cluster;
 
 import io.sluice.catalog.Catalog;
-import io.sluice.catalog.Cause;
 import io.sluice.catalog.Membership;
 import io.sluice.catalog.Node;
+import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.command.ChangeVote;
 import io.sluice.catalog.command.RemoveNode;
 import io.sluice.catalog.command.Transition;
-import io.sluice.catalog.journal.CatalogKeeper;
-import io.sluice.cluster.Attendance;
+import io.sluice.catalog.journal.CatalogStore;
+import io.sluice.cluster.QuorumStatus;
 import io.sluice.config.Role;
 import io.sluice.model.Address;
 import io.sluice.model.ErrorCode;
@@ -28,12 +28,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Shows a cluster's nodes and changes its voters, but never so that those who are left could not elect a leader. */
 public final class NodeOps {
-    private final CatalogKeeper catalog;
-    private final @Nullable Supplier<CompletableFuture<Attendance>> attendance;
+    private final CatalogStore catalog;
+    private final @Nullable Supplier<CompletableFuture<QuorumStatus>> attendance;
     private final Context context;
 
     public NodeOps(
-            CatalogKeeper catalog, @Nullable Supplier<CompletableFuture<Attendance>> attendance, Context context) {
+            CatalogStore catalog, @Nullable Supplier<CompletableFuture<QuorumStatus>> attendance, Context context) {
         this.catalog = catalog;
         this.attendance = attendance;
         this.context = context;
@@ -49,7 +49,8 @@ public final class NodeOps {
                 .otherwise(failure -> new NodeView.Listing(views(null), null, failure.getMessage()));
     }
 
-    public Action<NodeView> changeVote(String name, boolean votes, @Nullable Long expectedVersion, Cause cause) {
+    public Action<NodeView> changeVote(
+            String name, boolean votes, @Nullable Long expectedVersion, RequestContext cause) {
         Node node = find(name);
         return Action.of(new ChangeVote(node.id(), votes, expectedVersion, cause), catalog, context)
                 .after(() -> askLeader().map(seen -> {
@@ -65,7 +66,7 @@ public final class NodeOps {
                 .then(after -> askLeader().otherwiseEmpty().map(seen -> view(find(name), seen)));
     }
 
-    public Action<Catalog> remove(String name, Cause cause) {
+    public Action<Catalog> remove(String name, RequestContext cause) {
         Node node = find(name);
         return Action.of(new RemoveNode(node.id(), cause), catalog, context)
                 .after(() -> askLeader().map(seen -> {
@@ -102,7 +103,7 @@ public final class NodeOps {
         });
     }
 
-    private void checkQuorumWithout(Node leaving, Attendance seen) {
+    private void checkQuorumWithout(Node leaving, QuorumStatus seen) {
         List<Long> left = catalog.current()
                 .voters()
                 .filter(voter -> !voter.id().equals(leaving.id()))
@@ -131,13 +132,13 @@ public final class NodeOps {
                 .orElseThrow(() -> Transition.Refused.noSuchNode(name).toException());
     }
 
-    Future<Attendance> askLeader() {
+    Future<QuorumStatus> askLeader() {
         return attendance == null
                 ? Future.failedFuture(new SluiceException(ErrorCode.INVALID_REQUEST, "This node is standalone."))
                 : Future.fromCompletionStage(attendance.get(), context);
     }
 
-    private List<NodeView> views(@Nullable Attendance seen) {
+    private List<NodeView> views(@Nullable QuorumStatus seen) {
         return catalog.current()
                 .members()
                 .map(node -> view(node, seen))
@@ -145,8 +146,8 @@ public final class NodeOps {
                 .toList();
     }
 
-    private static NodeView view(Node node, @Nullable Attendance seen) {
-        Attendance.Present present = seen == null ? null : seen.find(node.id());
+    private static NodeView view(Node node, @Nullable QuorumStatus seen) {
+        QuorumStatus.Present present = seen == null ? null : seen.find(node.id());
         return new NodeView(
                 node.member().address().toString(),
                 node.id(),
@@ -158,7 +159,7 @@ public final class NodeOps {
                 present == null ? null : present.index());
     }
 
-    private static NodeView.Vote vote(Membership member, @Nullable Attendance seen) {
+    private static NodeView.Vote vote(Membership member, @Nullable QuorumStatus seen) {
         if (!member.votes()) {
             return NodeView.Vote.NONE;
         }
@@ -168,7 +169,7 @@ public final class NodeOps {
         return seen != null && seen.leader().equals(member.address()) ? NodeView.Vote.LEADER : NodeView.Vote.VOTER;
     }
 
-    private @Nullable String warning(Attendance seen) {
+    private @Nullable String warning(QuorumStatus seen) {
         List<Node> voters = catalog.current().voters().toList();
         long absent =
                 voters.stream().filter(voter -> seen.find(voter.id()) == null).count();

@@ -1,14 +1,14 @@
 package io.sluice.ops.explain;
 
 import io.sluice.catalog.Catalog;
-import io.sluice.catalog.Cause;
+import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.command.FirstSend;
 import io.sluice.catalog.command.Requests;
 import io.sluice.catalog.command.TopicRules;
 import io.sluice.catalog.command.Transition;
-import io.sluice.catalog.govern.CreationLimits;
-import io.sluice.catalog.govern.Rule;
-import io.sluice.catalog.govern.TopicRequest;
+import io.sluice.catalog.policy.CreationLimits;
+import io.sluice.catalog.policy.Rule;
+import io.sluice.catalog.policy.TopicRequest;
 import io.sluice.model.Permission;
 import io.sluice.model.SluiceException;
 import io.sluice.ops.view.Explanation.Aspect;
@@ -89,7 +89,7 @@ record Absence(Catalog catalog, String name) {
     }
 
     private static Finding request(TopicRequest request) {
-        Cause decided = request.decided();
+        RequestContext decided = request.decided();
         String state = decided == null
                 ? "It is pending: sluice request approve " + request.name()
                 : "It was turned down by %s%s"

@@ -2,11 +2,11 @@ package io.sluice.ops.explain;
 
 import io.sluice.catalog.AuditEntry;
 import io.sluice.catalog.Catalog;
-import io.sluice.catalog.Cause;
 import io.sluice.catalog.Node;
+import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.Topic;
-import io.sluice.catalog.govern.TopicRequest;
-import io.sluice.catalog.journal.CatalogKeeper;
+import io.sluice.catalog.journal.CatalogStore;
+import io.sluice.catalog.policy.TopicRequest;
 import io.sluice.cluster.RouteTable;
 import io.sluice.config.Role;
 import io.sluice.ops.AuditOps;
@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Gathers an {@link Explanation}, from the catalog, the audit log and every name server. */
 public record ExplainOps(
-        CatalogKeeper catalog, RouteTable routes, AuditOps audit, String nodeId, boolean isGuarded, Context context) {
+        CatalogStore catalog, RouteTable routes, AuditOps audit, String nodeId, boolean isGuarded, Context context) {
     private static final int HISTORY = 10;
 
     /** Every user may ask, and a user or a group may have the same name as a topic. */
@@ -105,7 +105,7 @@ public record ExplainOps(
         Topic topic = now.findTopic(name);
         return topic == null || topic.origin() != Topic.Origin.AUTOMATIC
                 ? null
-                : Deed.of(new Cause(topic.createdBy(), topic.birth().address(), topic.createdAtMs(), ""));
+                : Deed.of(new RequestContext(topic.createdBy(), topic.birth().address(), topic.createdAtMs(), ""));
     }
 
     private Future<List<NameServer>> nameServers(String topic) {

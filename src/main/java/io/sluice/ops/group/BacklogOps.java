@@ -1,13 +1,13 @@
 package io.sluice.ops.group;
 
-import io.sluice.broker.operate.Weights;
+import io.sluice.broker.operate.SortKeys;
 import io.sluice.broker.traffic.Flow;
 import io.sluice.catalog.Catalog;
 import io.sluice.catalog.Group;
 import io.sluice.catalog.Topic;
-import io.sluice.catalog.journal.CatalogKeeper;
+import io.sluice.catalog.journal.CatalogStore;
 import io.sluice.ops.Paging;
-import io.sluice.ops.figure.FigureOps;
+import io.sluice.ops.stats.StatsOps;
 import io.sluice.ops.view.BacklogView;
 import io.sluice.ops.view.BrokerError;
 import io.sluice.ops.view.GroupView;
@@ -24,7 +24,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Lists groups with their figures, which are those of their topics, added up the other way. */
-public record BacklogOps(CatalogKeeper catalog, FigureOps figures, Context context) {
+public record BacklogOps(CatalogStore catalog, StatsOps figures, Context context) {
     /** By name from A on, and by the others from the largest down. */
     public enum Order {
         NAME,
@@ -45,7 +45,7 @@ public record BacklogOps(CatalogKeeper catalog, FigureOps figures, Context conte
         if (order == Order.NAME) {
             return Future.succeededFuture(paging.byName(admitted, Group::name));
         }
-        return figures.rank(order == Order.OUT ? Weights.Measure.OUT_TO_GROUP : Weights.Measure.BACKLOG)
+        return figures.rank(order == Order.OUT ? SortKeys.Measure.OUT_TO_GROUP : SortKeys.Measure.BACKLOG)
                 .compose(ranking -> context.executeBlocking(
                         () -> paging.slice(admitted.sorted(Comparator.comparingDouble(group -> -ranking.of(group)))),
                         false));
@@ -71,7 +71,7 @@ public record BacklogOps(CatalogKeeper catalog, FigureOps figures, Context conte
         private final List<BrokerError> errors;
         private final Map<String, GroupFigures> byName;
 
-        Sums(Catalog now, FigureOps.Report report) {
+        Sums(Catalog now, StatsOps.Report report) {
             this.now = now;
             errors = report.errors();
             byName = report.topics().values().stream()

@@ -7,7 +7,7 @@ import io.sluice.catalog.Catalog;
 import io.sluice.catalog.Group;
 import io.sluice.catalog.Topic;
 import io.sluice.catalog.command.Existing;
-import io.sluice.catalog.journal.CatalogKeeper;
+import io.sluice.catalog.journal.CatalogStore;
 import io.sluice.ops.Answers;
 import io.sluice.ops.view.LagView;
 import io.sluice.ops.view.MembersView;
@@ -25,7 +25,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Shows what a group's members are doing, by asking its brokers. */
-public record ConsumerOps(CatalogKeeper catalog, Function<String, BrokerAccess> brokers) {
+public record ConsumerOps(CatalogStore catalog, Function<String, BrokerAccess> brokers) {
     private static final int MAX_REBALANCES = 100;
 
     private record SeenOn(String broker, Presence.Seen member) {}

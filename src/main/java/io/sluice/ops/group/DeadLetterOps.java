@@ -5,13 +5,13 @@ import io.sluice.broker.retry.DeadLetters;
 import io.sluice.broker.retry.DeadLetters.Choice;
 import io.sluice.catalog.AuditEntry;
 import io.sluice.catalog.Broker;
-import io.sluice.catalog.Cause;
 import io.sluice.catalog.Group;
 import io.sluice.catalog.GroupSettings;
+import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.Topic;
 import io.sluice.catalog.command.Existing;
 import io.sluice.catalog.command.RecordAction;
-import io.sluice.catalog.journal.CatalogKeeper;
+import io.sluice.catalog.journal.CatalogStore;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
 import io.sluice.ops.Action;
@@ -35,7 +35,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Lists, resends and discards a group's dead letters, on all brokers. A topic narrows each to one subscription. */
-public record DeadLetterOps(CatalogKeeper catalog, Function<String, BrokerAccess> brokers, Context context) {
+public record DeadLetterOps(CatalogStore catalog, Function<String, BrokerAccess> brokers, Context context) {
 
     /** A page has one broker's, oldest first. */
     public Future<DeadLetterView.Listing> list(String group, @Nullable String topic, Paging paging, Encoding encoding) {
@@ -81,7 +81,7 @@ public record DeadLetterOps(CatalogKeeper catalog, Function<String, BrokerAccess
      * @param ids null is all
      */
     public Action<DeadLetterView.Settled> settle(
-            String group, @Nullable String topic, @Nullable List<String> ids, boolean resend, Cause cause) {
+            String group, @Nullable String topic, @Nullable List<String> ids, boolean resend, RequestContext cause) {
         Choice all = choose(group, topic);
         if (resend && Existing.group(catalog.current(), group).mode() == GroupSettings.Mode.BROADCAST) {
             throw new SluiceException(
@@ -124,7 +124,7 @@ public record DeadLetterOps(CatalogKeeper catalog, Function<String, BrokerAccess
     }
 
     private Future<DeadLetterView.Settled> settle(
-            String group, @Nullable String topic, Map<String, Choice> chosen, boolean resend, Cause cause) {
+            String group, @Nullable String topic, Map<String, Choice> chosen, boolean resend, RequestContext cause) {
         Tally tally = new Tally();
         List<Future<Void>> rounds = chosen.entrySet().stream()
                 .map(each -> settleOn(each.getKey(), each.getValue(), resend, tally))
@@ -161,7 +161,7 @@ public record DeadLetterOps(CatalogKeeper catalog, Function<String, BrokerAccess
                         });
     }
 
-    private Future<Void> audit(String group, @Nullable String topic, boolean resend, long count, Cause cause) {
+    private Future<Void> audit(String group, @Nullable String topic, boolean resend, long count, RequestContext cause) {
         String summary = summary(group, topic, resend, count);
         AuditEntry.Action action =
                 resend ? AuditEntry.Action.RESEND_DEAD_LETTERS : AuditEntry.Action.DISCARD_DEAD_LETTERS;

@@ -1,8 +1,8 @@
 package io.sluice.ops.group;
 
 import io.sluice.catalog.Catalog;
-import io.sluice.catalog.Cause;
 import io.sluice.catalog.GroupSettings;
+import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.Topic;
 import io.sluice.catalog.command.ChangeGroup;
 import io.sluice.catalog.command.ChangeSubscription;
@@ -17,7 +17,7 @@ import io.sluice.catalog.command.PauseQueue;
 import io.sluice.catalog.command.PutSubscription;
 import io.sluice.catalog.command.RebalanceGroup;
 import io.sluice.catalog.command.SubscriptionEdit;
-import io.sluice.catalog.journal.CatalogKeeper;
+import io.sluice.catalog.journal.CatalogStore;
 import io.sluice.model.StartAt;
 import io.sluice.ops.Action;
 import io.sluice.ops.Paging;
@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
  * Lists, shows, creates, changes and deletes groups and their subscriptions. An edit is tried on this node's copy of
  * the catalog first, because the command's own refusal could not say which field is to blame.
  */
-public record GroupOps(CatalogKeeper catalog, Context context) {
+public record GroupOps(CatalogStore catalog, Context context) {
     /** Whatever is null lets all through. {@code label} is a label's name, or {@code NAME=VALUE}. */
     public record Filter(
             @Nullable String topic,
@@ -62,23 +62,23 @@ public record GroupOps(CatalogKeeper catalog, Context context) {
         return view(catalog.current(), name);
     }
 
-    public Action<GroupView> create(String name, GroupEdit values, Cause cause) {
+    public Action<GroupView> create(String name, GroupEdit values, RequestContext cause) {
         return apply(name, new CreateGroup(name, values, false, cause));
     }
 
-    public Action<GroupView> change(String name, GroupEdit edit, @Nullable Long expectedVersion, Cause cause) {
+    public Action<GroupView> change(String name, GroupEdit edit, @Nullable Long expectedVersion, RequestContext cause) {
         return apply(name, new ChangeGroup(name, edit, expectedVersion, cause));
     }
 
-    public Action<Catalog> delete(String name, @Nullable Long expectedVersion, Cause cause) {
+    public Action<Catalog> delete(String name, @Nullable Long expectedVersion, RequestContext cause) {
         return Action.of(new DeleteGroup(name, expectedVersion, cause), catalog, context);
     }
 
-    public Action<GroupView> rebalance(String name, Cause cause) {
+    public Action<GroupView> rebalance(String name, RequestContext cause) {
         return apply(name, new RebalanceGroup(name, cause));
     }
 
-    public Action<GroupView> evict(String name, String member, long forMs, Cause cause) {
+    public Action<GroupView> evict(String name, String member, long forMs, RequestContext cause) {
         return apply(name, new EvictMember(name, member, forMs, cause));
     }
 
@@ -93,25 +93,27 @@ public record GroupOps(CatalogKeeper catalog, Context context) {
             @Nullable StartAt start,
             SubscriptionEdit values,
             @Nullable Long expectedVersion,
-            Cause cause) {
+            RequestContext cause) {
         Long startMs =
                 start == null ? null : start.equals(StartAt.LATEST) ? System.currentTimeMillis() + 1 : start.timeMs();
         return apply(group, topic, new PutSubscription(group, topic, startMs, values, expectedVersion, cause));
     }
 
     public Action<SubscriptionView> change(
-            String group, String topic, SubscriptionEdit edit, @Nullable Long expectedVersion, Cause cause) {
+            String group, String topic, SubscriptionEdit edit, @Nullable Long expectedVersion, RequestContext cause) {
         return apply(group, topic, new ChangeSubscription(group, topic, edit, expectedVersion, cause));
     }
 
-    public Action<SubscriptionView> pause(String group, String topic, QueueName queue, boolean paused, Cause cause) {
+    public Action<SubscriptionView> pause(
+            String group, String topic, QueueName queue, boolean paused, RequestContext cause) {
         String broker = queue.broker() != null
                 ? queue.broker()
                 : QueueName.brokerOf(Existing.topic(catalog.current(), topic), null);
         return apply(group, topic, new PauseQueue(group, topic, broker, queue.queue(), paused, cause));
     }
 
-    public Action<Catalog> unsubscribe(String group, String topic, @Nullable Long expectedVersion, Cause cause) {
+    public Action<Catalog> unsubscribe(
+            String group, String topic, @Nullable Long expectedVersion, RequestContext cause) {
         return Action.of(new DeleteSubscription(group, topic, expectedVersion, cause), catalog, context);
     }
 

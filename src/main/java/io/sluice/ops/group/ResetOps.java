@@ -4,12 +4,12 @@ import io.sluice.broker.group.Resets;
 import io.sluice.broker.operate.BrokerAccess;
 import io.sluice.catalog.AuditEntry;
 import io.sluice.catalog.Catalog;
-import io.sluice.catalog.Cause;
 import io.sluice.catalog.Group;
+import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.Topic;
 import io.sluice.catalog.command.Existing;
 import io.sluice.catalog.command.RecordAction;
-import io.sluice.catalog.journal.CatalogKeeper;
+import io.sluice.catalog.journal.CatalogStore;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
 import io.sluice.model.StartAt;
@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Resets a group's offsets in a topic. Every broker is asked for a preview first, so that most trouble changes nothing.
  */
-public record ResetOps(CatalogKeeper catalog, Function<String, BrokerAccess> brokers, Context context) {
+public record ResetOps(CatalogStore catalog, Function<String, BrokerAccess> brokers, Context context) {
     /**
      * What to reset, and where to. A broker, queue or member that is null means all.
      *
@@ -66,7 +66,7 @@ public record ResetOps(CatalogKeeper catalog, Function<String, BrokerAccess> bro
     }
 
     /** The audit entry comes first, so that no reset goes without one. */
-    public Future<ResetView> reset(Request request, Cause cause) {
+    public Future<ResetView> reset(Request request, RequestContext cause) {
         return preview(request)
                 .compose(preview -> {
                     checkAllAnswered(preview, "Nothing was reset. Try again later, or name a broker.");
@@ -89,7 +89,7 @@ public record ResetOps(CatalogKeeper catalog, Function<String, BrokerAccess> bro
     }
 
     /** As {@link #reset}, but leaves alone each queue in which it would skip messages. */
-    public Future<ResetView> rewind(Request request, Cause cause) {
+    public Future<ResetView> rewind(Request request, RequestContext cause) {
         return preview(request).compose(preview -> {
             if (preview.skipped() == 0) {
                 return reset(request, cause);

@@ -2,9 +2,9 @@ package io.sluice.ops.manifest;
 
 import io.sluice.catalog.AddressRange;
 import io.sluice.catalog.Catalog;
-import io.sluice.catalog.Cause;
 import io.sluice.catalog.Group;
 import io.sluice.catalog.GroupSettings;
+import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.Subscription;
 import io.sluice.catalog.Topic;
 import io.sluice.catalog.access.Secret;
@@ -69,7 +69,7 @@ public record GroupSpec(
                 Manifest.unless(List.of(), readings));
     }
 
-    List<Command> toCommands(Catalog now, Cause cause) {
+    List<Command> toCommands(Catalog now, RequestContext cause) {
         GroupEdit edit = new GroupEdit(
                 Objects.requireNonNullElse(mode, GroupSettings.DEFAULT.mode()),
                 Objects.requireNonNullElse(proxyUrl, ""),
@@ -93,7 +93,7 @@ public record GroupSpec(
         return commands;
     }
 
-    private Command subscribe(Catalog now, Reading reading, Cause cause) {
+    private Command subscribe(Catalog now, Reading reading, RequestContext cause) {
         SubscriptionSettings wanted = Objects.requireNonNullElse(reading.settings(), SubscriptionSettings.NONE);
         Group group = now.findGroup(name);
         Topic topic = now.findTopic(reading.topic());

@@ -3,8 +3,8 @@ package io.sluice.ops.manifest;
 import io.sluice.catalog.AuditEntry;
 import io.sluice.catalog.Broker;
 import io.sluice.catalog.Catalog;
-import io.sluice.catalog.Cause;
-import io.sluice.catalog.journal.CatalogKeeper;
+import io.sluice.catalog.RequestContext;
+import io.sluice.catalog.journal.CatalogStore;
 import io.sluice.ops.view.Applied;
 import io.sluice.ops.view.AuditView;
 import io.sluice.ops.view.Difference;
@@ -15,7 +15,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /** Exports topics and groups, and applies such a file. Applying creates and changes, and never deletes. */
-public record ManifestOps(CatalogKeeper catalog, Context context) {
+public record ManifestOps(CatalogStore catalog, Context context) {
     /** So that a call ends within seconds, and its caller can show progress. */
     private static final int MAX_CHANGES_PER_CALL = 250;
 
@@ -37,7 +37,7 @@ public record ManifestOps(CatalogKeeper catalog, Context context) {
     }
 
     /** Each change is a command of its own. If one fails, those before it stand, and applying again goes on. */
-    public Future<Applied> apply(Manifest manifest, boolean dryRun, Cause cause) {
+    public Future<Applied> apply(Manifest manifest, boolean dryRun, RequestContext cause) {
         Catalog now = catalog.current();
         return context.executeBlocking(() -> new Plan(now, manifest, cause)).compose(plan -> {
             List<Plan.Step> taken = plan.steps().stream()

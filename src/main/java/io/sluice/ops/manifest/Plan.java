@@ -2,7 +2,7 @@ package io.sluice.ops.manifest;
 
 import io.sluice.catalog.AuditEntry;
 import io.sluice.catalog.Catalog;
-import io.sluice.catalog.Cause;
+import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.command.Command;
 import io.sluice.catalog.command.Transition;
 import io.sluice.model.ErrorCode;
@@ -24,7 +24,7 @@ final class Plan {
     private int unchanged;
 
     /** Throws the first refusal, with the name of the topic or group that it is about. */
-    Plan(Catalog now, Manifest manifest, Cause cause) {
+    Plan(Catalog now, Manifest manifest, RequestContext cause) {
         if (manifest.format() != null && manifest.format() != Manifest.FORMAT) {
             throw new SluiceException(
                     ErrorCode.UNSUPPORTED,

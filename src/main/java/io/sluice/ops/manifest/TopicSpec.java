@@ -1,7 +1,7 @@
 package io.sluice.ops.manifest;
 
-import io.sluice.catalog.Cause;
 import io.sluice.catalog.Profile;
+import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.Topic;
 import io.sluice.catalog.command.ApplyTopic;
 import io.sluice.catalog.command.Command;
@@ -69,7 +69,7 @@ public record TopicSpec(
                 Manifest.unless(Map.of(), profile.labels()));
     }
 
-    Command toCommand(Cause cause) {
+    Command toCommand(RequestContext cause) {
         if (placement != null && (placement.isEmpty() || queues != null || perm != null || brokers != null)) {
             throw new SluiceException(
                     ErrorCode.INVALID_REQUEST,

@@ -59,9 +59,9 @@ public final class ReadOps {
     }
 
     /** The tail is yet to be started. */
-    public Future<Tail> tail(Tail.Request request) {
+    public Future<TopicTail> tail(TopicTail.Request request) {
         return routes.openedRoute(request.topic(), context)
-                .compose(opened -> new Tail(request, routes, brokers, context).pin());
+                .compose(opened -> new TopicTail(request, routes, brokers, context).pin());
     }
 
     static List<String> brokersOf(TopicRoute route) {

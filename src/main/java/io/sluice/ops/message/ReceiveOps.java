@@ -1,7 +1,7 @@
 package io.sluice.ops.message;
 
-import io.sluice.broker.lease.Borrow;
-import io.sluice.broker.lease.Loans;
+import io.sluice.broker.lease.MessageLeases;
+import io.sluice.broker.lease.ReceiveRequest;
 import io.sluice.broker.operate.BrokerAccess;
 import io.sluice.cluster.RouteTable;
 import io.sluice.model.Address;
@@ -47,7 +47,7 @@ public final class ReceiveOps {
     private static final Pattern RECEIPT = Pattern.compile("(.+):([0-9a-f]{16})");
 
     /**
-     * Who consumes, and how. See {@link Borrow}.
+     * Who consumes, and how. See {@link ReceiveRequest}.
      *
      * @param start where the group begins if it has never consumed the topic
      */
@@ -57,8 +57,8 @@ public final class ReceiveOps {
             Names.checkGroup(group);
         }
 
-        private Borrow borrow(long topicId, int limit, long waitMs) {
-            return new Borrow(
+        private ReceiveRequest borrow(long topicId, int limit, long waitMs) {
+            return new ReceiveRequest(
                     group, topicId, member, tags.toString(), start.timeMs(), limit, waitMs, timeoutMs, from, null);
         }
     }
@@ -90,11 +90,11 @@ public final class ReceiveOps {
     private Future<Deliveries> take(TopicRoute route, Consumer consumer, int limit, Encoding encoding) {
         List<String> names = new ArrayList<>(ReadOps.brokersOf(route));
         Collections.shuffle(names);
-        Borrow request = consumer.borrow(route.id(), limit, 0);
-        Answers<Loans> answers = new Answers<>(new TreeMap<>(), new TreeMap<>());
+        ReceiveRequest request = consumer.borrow(route.id(), limit, 0);
+        Answers<MessageLeases> answers = new Answers<>(new TreeMap<>(), new TreeMap<>());
         Future<?> asked = Future.succeededFuture();
         for (String name : names) {
-            asked = asked.transform(done -> answers.flatten(Loans::loans, (broker, loan) -> loan)
+            asked = asked.transform(done -> answers.flatten(MessageLeases::loans, (broker, loan) -> loan)
                             .findAny()
                             .isPresent()
                     ? Future.succeededFuture()
@@ -141,7 +141,7 @@ public final class ReceiveOps {
                 });
     }
 
-    private Future<?> await(String broker, Borrow request) {
+    private Future<?> await(String broker, ReceiveRequest request) {
         Wait key = new Wait(broker, request.group(), request.topicId(), request.member());
         Future<?> wait = waits.get(key);
         if (wait == null || wait.isComplete()) {
@@ -155,9 +155,9 @@ public final class ReceiveOps {
         return wait;
     }
 
-    private static Deliveries view(String topic, Answers<Loans> answers, Encoding encoding) {
+    private static Deliveries view(String topic, Answers<MessageLeases> answers, Encoding encoding) {
         List<Deliveries.Item> items = answers.flatten(
-                        Loans::loans,
+                        MessageLeases::loans,
                         (broker, loan) -> new Deliveries.Item(
                                 receipt(broker, loan.id()),
                                 loan.attempt(),

@@ -6,9 +6,9 @@ import io.sluice.broker.operate.Due;
 import io.sluice.broker.operate.Outgoing;
 import io.sluice.broker.operate.Recalled;
 import io.sluice.catalog.Catalog;
-import io.sluice.catalog.Cause;
+import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.command.CreateOnFirstSend;
-import io.sluice.catalog.journal.CatalogKeeper;
+import io.sluice.catalog.journal.CatalogStore;
 import io.sluice.client.internal.produce.MessageIds;
 import io.sluice.client.internal.produce.WritableQueues.Place;
 import io.sluice.cluster.RouteTable;
@@ -50,7 +50,7 @@ public final class SendOps {
         }
     }
 
-    private final CatalogKeeper catalog;
+    private final CatalogStore catalog;
     private final RouteTable routes;
     private final Function<String, BrokerAccess> brokers;
     private final Context context;
@@ -59,7 +59,7 @@ public final class SendOps {
     private final QueuePicker picker = new QueuePicker();
 
     public SendOps(
-            CatalogKeeper catalog,
+            CatalogStore catalog,
             RouteTable routes,
             Function<String, BrokerAccess> brokers,
             Context context,
@@ -76,12 +76,12 @@ public final class SendOps {
     }
 
     /** Fails only with a {@link SendFailure}. A message that would be refused creates no topic. */
-    public Future<Receipt> send(Addressed one, Cause cause, InetSocketAddress from) {
+    public Future<Receipt> send(Addressed one, RequestContext cause, InetSocketAddress from) {
         return start(List.of(one), cause, from).compose(sends -> sends.get(0));
     }
 
     /** They are for one topic, and keep their order in each queue. It fails only if that topic cannot be created. */
-    public Future<SendResults> sendAll(List<Addressed> all, Cause cause, InetSocketAddress from) {
+    public Future<SendResults> sendAll(List<Addressed> all, RequestContext cause, InetSocketAddress from) {
         return start(all, cause, from)
                 .compose(sends -> Future.join(sends)
                         .transform(done -> Future.succeededFuture(new SendResults(
@@ -99,7 +99,7 @@ public final class SendOps {
                 .recall(route.id(), messageId, dueMs, user);
     }
 
-    private Future<List<Future<Receipt>>> start(List<Addressed> all, Cause cause, InetSocketAddress from) {
+    private Future<List<Future<Receipt>>> start(List<Addressed> all, RequestContext cause, InetSocketAddress from) {
         Addressed first = all.get(0);
         return Future.succeededFuture()
                 .compose(begun -> createIfMissing(first.message(), first.queue(), cause))
@@ -142,7 +142,7 @@ public final class SendOps {
                         .due(stored.dueMs()));
     }
 
-    private Future<Catalog> createIfMissing(Message message, @Nullable QueueName queue, Cause cause) {
+    private Future<Catalog> createIfMissing(Message message, @Nullable QueueName queue, RequestContext cause) {
         Catalog now = catalog.current();
         if (now.findTopic(message.topic()) != null) {
             return Future.succeededFuture(now);

@@ -10,7 +10,7 @@ import io.sluice.catalog.Group;
 import io.sluice.catalog.GroupTopics;
 import io.sluice.catalog.Topic;
 import io.sluice.catalog.command.Existing;
-import io.sluice.catalog.journal.CatalogKeeper;
+import io.sluice.catalog.journal.CatalogStore;
 import io.sluice.model.Names;
 import io.sluice.model.TagFilter;
 import io.sluice.ops.Answers;
@@ -38,7 +38,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Joins the clients' reports of a message with what its topic and its groups' dead letters show. */
-public record TraceOps(CatalogKeeper catalog, Function<String, BrokerAccess> brokers, Context context) {
+public record TraceOps(CatalogStore catalog, Function<String, BrokerAccess> brokers, Context context) {
     private static final int MAX_STEPS = 1000;
     private static final int MAX_TOPICS = 10;
     private static final int MAX_GROUPS = 100;

@@ -1,14 +1,14 @@
 package io.sluice.ops.message;
 
 import io.sluice.broker.operate.BrokerAccess;
-import io.sluice.broker.transaction.Undecideds;
+import io.sluice.broker.transaction.HalfMessages;
 import io.sluice.catalog.AuditEntry;
 import io.sluice.catalog.Broker;
-import io.sluice.catalog.Cause;
+import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.Topic;
 import io.sluice.catalog.command.Existing;
 import io.sluice.catalog.command.RecordAction;
-import io.sluice.catalog.journal.CatalogKeeper;
+import io.sluice.catalog.journal.CatalogStore;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
 import io.sluice.model.Text;
@@ -20,7 +20,7 @@ import io.sluice.ops.view.MessageView;
 import io.sluice.ops.view.Page;
 import io.sluice.ops.view.Preview;
 import io.sluice.ops.view.TransactionView;
-import io.sluice.store.state.Undecided;
+import io.sluice.store.state.HalfMessage;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import java.time.Instant;
@@ -38,13 +38,13 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Lists and settles the undecided transactions of all brokers. */
-public record TransactionOps(CatalogKeeper catalog, Function<String, BrokerAccess> brokers, Context context) {
+public record TransactionOps(CatalogStore catalog, Function<String, BrokerAccess> brokers, Context context) {
     /** Whatever is null lets all through. */
     public record Filter(@Nullable String group, @Nullable String topic, boolean onlyStuck) {}
 
-    private record Located(String broker, Undecideds.Item item) {
-        Undecideds.Place place() {
-            return Undecideds.Place.of(item.transaction());
+    private record Located(String broker, HalfMessages.Item item) {
+        HalfMessages.Place place() {
+            return HalfMessages.Place.of(item.transaction());
         }
 
         String cursor() {
@@ -54,10 +54,10 @@ public record TransactionOps(CatalogKeeper catalog, Function<String, BrokerAcces
 
     /** Oldest first. */
     public Future<TransactionView.Listing> list(Filter filter, Paging paging) {
-        Undecideds.Place after = placeOf(paging);
+        HalfMessages.Place after = placeOf(paging);
         return ask(choose(filter, null), (broker, choice) -> broker.transactions(choice, after, paging.limit() + 1))
                 .map(answers -> {
-                    Stream<Located> all = answers.flatten(Undecideds.Page::items, Located::new)
+                    Stream<Located> all = answers.flatten(HalfMessages.Page::items, Located::new)
                             .sorted(Comparator.comparing(Located::place));
                     Page<Located> page = Page.of(all, paging.limit(), Located::cursor);
                     List<TransactionView> items =
@@ -69,9 +69,9 @@ public record TransactionOps(CatalogKeeper catalog, Function<String, BrokerAcces
     public Future<TransactionView> show(String id, MessageView.Encoding encoding) {
         TransactionId wanted = parse(id);
         BrokerAccess broker = brokers.apply(wanted.broker());
-        Undecideds.Choice choice = new Undecideds.Choice(null, 0, false, List.of(wanted.id()));
+        HalfMessages.Choice choice = new HalfMessages.Choice(null, 0, false, List.of(wanted.id()));
         return broker.readTransaction(wanted.id())
-                .compose(content -> broker.transactions(choice, Undecideds.Place.FIRST, 1)
+                .compose(content -> broker.transactions(choice, HalfMessages.Place.FIRST, 1)
                         .compose(page -> {
                             if (page.items().isEmpty()) {
                                 throw new SluiceException(
@@ -86,13 +86,13 @@ public record TransactionOps(CatalogKeeper catalog, Function<String, BrokerAcces
 
     /** Gives a verdict to those that the filter lets through, and that {@code ids} names unless it is null. */
     public Action<TransactionView.Settled> settle(
-            Filter filter, @Nullable List<String> ids, boolean commit, Cause cause) {
-        Map<String, Undecideds.Choice> chosen = choose(filter, ids);
+            Filter filter, @Nullable List<String> ids, boolean commit, RequestContext cause) {
+        Map<String, HalfMessages.Choice> chosen = choose(filter, ids);
         return new Action<>(() -> preview(filter, chosen, commit), () -> settle(filter, chosen, commit, cause));
     }
 
-    private Future<Preview> preview(Filter filter, Map<String, Undecideds.Choice> chosen, boolean commit) {
-        return ask(chosen, (broker, choice) -> broker.transactions(choice, Undecideds.Place.FIRST, 0))
+    private Future<Preview> preview(Filter filter, Map<String, HalfMessages.Choice> chosen, boolean commit) {
+        return ask(chosen, (broker, choice) -> broker.transactions(choice, HalfMessages.Place.FIRST, 0))
                 .map(answers -> {
                     long count = total(answers);
                     List<String> losses = new ArrayList<>();
@@ -109,7 +109,7 @@ public record TransactionOps(CatalogKeeper catalog, Function<String, BrokerAcces
     }
 
     private Future<TransactionView.Settled> settle(
-            Filter filter, Map<String, Undecideds.Choice> chosen, boolean commit, Cause cause) {
+            Filter filter, Map<String, HalfMessages.Choice> chosen, boolean commit, RequestContext cause) {
         LongAdder count = new LongAdder();
         AuditEntry.Action action =
                 commit ? AuditEntry.Action.COMMIT_TRANSACTIONS : AuditEntry.Action.ROLL_BACK_TRANSACTIONS;
@@ -125,8 +125,8 @@ public record TransactionOps(CatalogKeeper catalog, Function<String, BrokerAcces
                 .map(answers -> new TransactionView.Settled(count.sum(), answers.errors()));
     }
 
-    private static Future<Undecideds.Settled> settleOn(
-            BrokerAccess broker, Undecideds.Choice choice, boolean commit, LongAdder count) {
+    private static Future<HalfMessages.Settled> settleOn(
+            BrokerAccess broker, HalfMessages.Choice choice, boolean commit, LongAdder count) {
         return broker.settleTransactions(choice, commit).compose(round -> {
             count.add(round.count());
             return round.more() ? settleOn(broker, choice, commit, count) : Future.succeededFuture(round);
@@ -134,16 +134,17 @@ public record TransactionOps(CatalogKeeper catalog, Function<String, BrokerAcces
     }
 
     private <T> Future<Answers<T>> ask(
-            Map<String, Undecideds.Choice> chosen, BiFunction<BrokerAccess, Undecideds.Choice, Future<T>> question) {
+            Map<String, HalfMessages.Choice> chosen,
+            BiFunction<BrokerAccess, HalfMessages.Choice, Future<T>> question) {
         return Answers.gather(
                 chosen.keySet(), name -> question.apply(brokers.apply(name), Objects.requireNonNull(chosen.get(name))));
     }
 
     /** By broker. */
-    private Map<String, Undecideds.Choice> choose(Filter filter, @Nullable List<String> ids) {
+    private Map<String, HalfMessages.Choice> choose(Filter filter, @Nullable List<String> ids) {
         Topic topic = filter.topic == null ? null : Existing.topic(catalog.current(), filter.topic);
-        Undecideds.Choice all =
-                new Undecideds.Choice(filter.group, topic == null ? 0 : topic.id(), filter.onlyStuck, null);
+        HalfMessages.Choice all =
+                new HalfMessages.Choice(filter.group, topic == null ? 0 : topic.id(), filter.onlyStuck, null);
         if (ids == null) {
             return catalog.current().brokers().stream().collect(Collectors.toMap(Broker::name, broker -> all));
         }
@@ -161,8 +162,9 @@ public record TransactionOps(CatalogKeeper catalog, Function<String, BrokerAcces
         return id;
     }
 
-    private @Nullable MessageView messageOf(Located found, Undecideds.Content content, MessageView.Encoding encoding) {
-        Undecided transaction = found.item.transaction();
+    private @Nullable MessageView messageOf(
+            Located found, HalfMessages.Content content, MessageView.Encoding encoding) {
+        HalfMessage transaction = found.item.transaction();
         return content.message() == null
                 ? null
                 : MessageView.of(
@@ -174,8 +176,8 @@ public record TransactionOps(CatalogKeeper catalog, Function<String, BrokerAcces
     }
 
     private TransactionView view(Located found, @Nullable MessageView message) {
-        Undecided transaction = found.item.transaction();
-        Undecided.Subject subject = transaction.subject();
+        HalfMessage transaction = found.item.transaction();
+        HalfMessage.Subject subject = transaction.subject();
         return new TransactionView(
                 new TransactionId(found.broker, transaction.id()).toString(),
                 subject.group(),
@@ -190,27 +192,27 @@ public record TransactionOps(CatalogKeeper catalog, Function<String, BrokerAcces
                 message);
     }
 
-    private String topicOf(Undecided transaction) {
+    private String topicOf(HalfMessage transaction) {
         Topic topic = catalog.current().findTopic(transaction.topicId());
         return topic == null ? "#" + transaction.topicId() : topic.name();
     }
 
-    private static long total(Answers<Undecideds.Page> answers) {
+    private static long total(Answers<HalfMessages.Page> answers) {
         return answers.given().values().stream()
-                .mapToLong(Undecideds.Page::total)
+                .mapToLong(HalfMessages.Page::total)
                 .sum();
     }
 
-    private static Undecideds.Place placeOf(Paging paging) {
+    private static HalfMessages.Place placeOf(Paging paging) {
         String cursor = paging.cursor();
         if (cursor == null) {
-            return Undecideds.Place.FIRST;
+            return HalfMessages.Place.FIRST;
         }
         if (!cursor.matches("[0-9]{1,18}:[0-9a-f]{16}")) {
             throw paging.foreignCursor();
         }
         String[] parts = cursor.split(":", 2);
-        return new Undecideds.Place(Long.parseLong(parts[0]), HexFormat.fromHexDigitsToLong(parts[1]));
+        return new HalfMessages.Place(Long.parseLong(parts[0]), HexFormat.fromHexDigitsToLong(parts[1]));
     }
 
     private static String summary(Filter filter, boolean commit, long count) {

@@ -1,11 +1,11 @@
 package io.sluice.ops.settings;
 
 import io.sluice.catalog.Catalog;
-import io.sluice.catalog.Cause;
 import io.sluice.catalog.CreationPolicy;
 import io.sluice.catalog.Node;
+import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.command.ChangeSettings;
-import io.sluice.catalog.journal.CatalogKeeper;
+import io.sluice.catalog.journal.CatalogStore;
 import io.sluice.config.Keys;
 import io.sluice.config.LiveEdit;
 import io.sluice.config.Scope;
@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  * this one.
  */
 public final class ConfigOps {
-    private final CatalogKeeper catalog;
+    private final CatalogStore catalog;
     private final SettingsAccess nodes;
     private final Context context;
 
@@ -62,7 +62,7 @@ public final class ConfigOps {
 
     /** Makes the whole edit or none of it. In a cluster, a node's own setting needs the node to be named. */
     public Action<ConfigView> change(
-            @Nullable String name, LiveEdit edit, @Nullable Long expectedVersion, Cause cause) {
+            @Nullable String name, LiveEdit edit, @Nullable Long expectedVersion, RequestContext cause) {
         Node node = find(name);
         List<String> own = edit.keysIn(Scope.NODE);
         if (!own.isEmpty() && name == null && catalog.current().members().count() > 1) {

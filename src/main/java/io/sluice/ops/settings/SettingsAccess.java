@@ -1,7 +1,7 @@
 package io.sluice.ops.settings;
 
 import io.sluice.catalog.Node;
-import io.sluice.catalog.journal.CatalogKeeper;
+import io.sluice.catalog.journal.CatalogStore;
 import io.sluice.ops.NodeQuestion;
 import io.sluice.thread.Threads;
 import io.vertx.core.Context;
@@ -10,7 +10,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Asks any node for its {@link SettingsReport}, for one event loop. Other nodes are reached over the event bus. */
-public record SettingsAccess(OwnSettings own, CatalogKeeper catalog, Context context) {
+public record SettingsAccess(OwnSettings own, CatalogStore catalog, Context context) {
     static final NodeQuestion<Question, SettingsReport> QUESTION =
             new NodeQuestion<>("settings", Question.class, SettingsReport.class);
 

@@ -1,7 +1,7 @@
 package io.sluice.ops.settings;
 
 import io.sluice.catalog.Node;
-import io.sluice.catalog.journal.CatalogKeeper;
+import io.sluice.catalog.journal.CatalogStore;
 import io.vertx.core.Future;
 import io.vertx.core.VerticleBase;
 import java.util.Objects;
@@ -9,9 +9,9 @@ import java.util.Objects;
 /** Answers other nodes' {@link SettingsAccess}. */
 public final class SettingsVerticle extends VerticleBase {
     private final OwnSettings own;
-    private final CatalogKeeper catalog;
+    private final CatalogStore catalog;
 
-    public SettingsVerticle(OwnSettings own, CatalogKeeper catalog) {
+    public SettingsVerticle(OwnSettings own, CatalogStore catalog) {
         this.own = own;
         this.catalog = catalog;
     }

@@ -2,8 +2,8 @@ package io.sluice.ops.topic;
 
 import io.sluice.catalog.Catalog;
 import io.sluice.catalog.command.ChangeBaseline;
-import io.sluice.catalog.govern.Governance;
-import io.sluice.catalog.journal.CatalogKeeper;
+import io.sluice.catalog.journal.CatalogStore;
+import io.sluice.catalog.policy.Governance;
 import io.sluice.ops.Action;
 import io.sluice.ops.Paging;
 import io.sluice.ops.view.BaselineView;
@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Shows and changes the list of the topics that are meant to exist. */
-public record BaselineOps(CatalogKeeper catalog, Context context) {
+public record BaselineOps(CatalogStore catalog, Context context) {
     public Future<BaselineView> show() {
         return view(catalog.current());
     }

@@ -2,13 +2,13 @@ package io.sluice.ops.topic;
 
 import io.sluice.broker.operate.BrokerAccess;
 import io.sluice.catalog.Catalog;
-import io.sluice.catalog.Cause;
+import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.Topic;
 import io.sluice.catalog.command.Existing;
 import io.sluice.catalog.command.ForceRemoval;
 import io.sluice.catalog.command.Rebalance;
 import io.sluice.catalog.command.RebalancePlan;
-import io.sluice.catalog.journal.CatalogKeeper;
+import io.sluice.catalog.journal.CatalogStore;
 import io.sluice.ops.Action;
 import io.sluice.ops.Paging;
 import io.sluice.ops.view.Page;
@@ -24,11 +24,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Shows and forces the removal of queues, and plans and applies rebalances. */
 public final class MoveOps {
-    private final CatalogKeeper catalog;
+    private final CatalogStore catalog;
     private final Function<String, BrokerAccess> brokers;
     private final Context context;
 
-    public MoveOps(CatalogKeeper catalog, Function<String, BrokerAccess> brokers, Context context) {
+    public MoveOps(CatalogStore catalog, Function<String, BrokerAccess> brokers, Context context) {
         this.catalog = catalog;
         this.brokers = brokers;
         this.context = context;
@@ -55,7 +55,7 @@ public final class MoveOps {
     }
 
     /** At least one of the topic and the broker must be given. */
-    public Action<Catalog> force(@Nullable String topic, @Nullable String broker, Cause cause) {
+    public Action<Catalog> force(@Nullable String topic, @Nullable String broker, RequestContext cause) {
         ForceRemoval command = new ForceRemoval(topic, broker, cause);
         return Action.of(command, catalog, context)
                 .then(after -> after.topics().stream().anyMatch(command::covers)
@@ -69,7 +69,8 @@ public final class MoveOps {
                 () -> RebalanceView.of(RebalancePlan.of(catalog.current(), cluster, topic)), true);
     }
 
-    public Action<Catalog> rebalance(String plan, @Nullable String cluster, @Nullable String topic, Cause cause) {
+    public Action<Catalog> rebalance(
+            String plan, @Nullable String cluster, @Nullable String topic, RequestContext cause) {
         return Action.of(new Rebalance(plan, cluster, topic, cause), catalog, context);
     }
 

@@ -7,8 +7,8 @@ import io.sluice.catalog.command.DeleteRequest;
 import io.sluice.catalog.command.FileRequest;
 import io.sluice.catalog.command.RejectRequest;
 import io.sluice.catalog.command.Requests;
-import io.sluice.catalog.govern.TopicRequest;
-import io.sluice.catalog.journal.CatalogKeeper;
+import io.sluice.catalog.journal.CatalogStore;
+import io.sluice.catalog.policy.TopicRequest;
 import io.sluice.ops.Action;
 import io.sluice.ops.Paging;
 import io.sluice.ops.view.Page;
@@ -18,7 +18,7 @@ import io.vertx.core.Context;
 import org.jspecify.annotations.Nullable;
 
 /** Lists, files and decides requests for topics. */
-public record RequestOps(CatalogKeeper catalog, TopicOps topics, Context context) {
+public record RequestOps(CatalogStore catalog, TopicOps topics, Context context) {
     public Page<RequestView> list(TopicRequest.@Nullable Status status, Paging paging) {
         return paging.byName(
                 catalog.current().governance().requests().values().stream()

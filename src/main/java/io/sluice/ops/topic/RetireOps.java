@@ -1,9 +1,9 @@
 package io.sluice.ops.topic;
 
-import io.sluice.catalog.Cause;
+import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.Topic;
 import io.sluice.catalog.command.TakeTopicOff;
-import io.sluice.catalog.journal.CatalogKeeper;
+import io.sluice.catalog.journal.CatalogStore;
 import io.sluice.cluster.RouteTable;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
@@ -16,9 +16,9 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** Deletes topics the way RocketMQ's tools ask for it: broker by broker, and then at the name servers. */
-public record RetireOps(CatalogKeeper catalog, RouteTable routes, Context context) {
+public record RetireOps(CatalogStore catalog, RouteTable routes, Context context) {
     /** The topic leaves the broker once it has been read there. If that is its last broker, it is deleted at once. */
-    public Future<?> takeOff(String topic, String broker, Cause cause) {
+    public Future<?> takeOff(String topic, String broker, RequestContext cause) {
         return catalog.submit(new TakeTopicOff(topic, Set.of(broker), cause), context);
     }
 
@@ -27,7 +27,7 @@ public record RetireOps(CatalogKeeper catalog, RouteTable routes, Context contex
      *
      * @param cluster null is all
      */
-    public Future<?> finish(String topic, @Nullable String cluster, Cause cause) {
+    public Future<?> finish(String topic, @Nullable String cluster, RequestContext cause) {
         // The first command changes nothing, but brings this node's catalog up to what the brokers have just done.
         return catalog.submit(new TakeTopicOff(topic, Set.of(), cause), context).compose(now -> {
             Topic found = now.findTopic(topic);

@@ -8,10 +8,10 @@ import io.sluice.catalog.command.DeleteTemplate;
 import io.sluice.catalog.command.PutRule;
 import io.sluice.catalog.command.PutTemplate;
 import io.sluice.catalog.command.Records;
-import io.sluice.catalog.govern.CreationLimits;
-import io.sluice.catalog.govern.Rule;
-import io.sluice.catalog.govern.Template;
-import io.sluice.catalog.journal.CatalogKeeper;
+import io.sluice.catalog.journal.CatalogStore;
+import io.sluice.catalog.policy.CreationLimits;
+import io.sluice.catalog.policy.Rule;
+import io.sluice.catalog.policy.Template;
 import io.sluice.ops.Action;
 import io.sluice.ops.Paging;
 import io.sluice.ops.view.LimitsView;
@@ -21,7 +21,7 @@ import io.sluice.ops.view.TemplateView;
 import io.vertx.core.Context;
 
 /** Shows and changes what decides about new topics: rules, named templates and limits. */
-public record RuleOps(CatalogKeeper catalog, Context context) {
+public record RuleOps(CatalogStore catalog, Context context) {
     public Page<RuleView> rules(Paging paging) {
         return paging.byName(
                 catalog.current().governance().rules().values().stream().map(RuleView::of), RuleView::pattern);

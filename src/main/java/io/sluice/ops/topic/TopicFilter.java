@@ -1,6 +1,6 @@
 package io.sluice.ops.topic;
 
-import io.sluice.broker.operate.Weights;
+import io.sluice.broker.operate.SortKeys;
 import io.sluice.catalog.Catalog;
 import io.sluice.catalog.Topic;
 import java.util.Map;
@@ -40,13 +40,13 @@ public record TopicFilter(
     }
 
     /** What the brokers are asked for to sort by; null if the catalog has it. */
-    Weights.@Nullable Measure measure() {
+    SortKeys.@Nullable Measure measure() {
         return switch (order) {
             case NAME, CREATED -> null;
-            case IN -> Weights.Measure.IN;
-            case OUT -> Weights.Measure.OUT;
-            case BACKLOG -> Weights.Measure.BACKLOG;
-            case SIZE -> Weights.Measure.SIZE;
+            case IN -> SortKeys.Measure.IN;
+            case OUT -> SortKeys.Measure.OUT;
+            case BACKLOG -> SortKeys.Measure.BACKLOG;
+            case SIZE -> SortKeys.Measure.SIZE;
         };
     }
 

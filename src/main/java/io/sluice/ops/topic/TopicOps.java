@@ -2,7 +2,7 @@ package io.sluice.ops.topic;
 
 import io.sluice.broker.operate.BrokerAccess;
 import io.sluice.catalog.Catalog;
-import io.sluice.catalog.Cause;
+import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.Topic;
 import io.sluice.catalog.command.ChangeTopic;
 import io.sluice.catalog.command.Command;
@@ -12,12 +12,12 @@ import io.sluice.catalog.command.Existing;
 import io.sluice.catalog.command.PlaceTopic;
 import io.sluice.catalog.command.Placing;
 import io.sluice.catalog.command.TopicEdit;
-import io.sluice.catalog.journal.CatalogKeeper;
+import io.sluice.catalog.journal.CatalogStore;
 import io.sluice.cluster.RouteTable;
 import io.sluice.model.Text;
 import io.sluice.ops.Action;
 import io.sluice.ops.Paging;
-import io.sluice.ops.figure.FigureOps;
+import io.sluice.ops.stats.StatsOps;
 import io.sluice.ops.view.Page;
 import io.sluice.ops.view.RouteView;
 import io.sluice.ops.view.TopicFigures;
@@ -31,17 +31,17 @@ import org.jspecify.annotations.Nullable;
 
 /** Lists, shows, creates, changes and deletes topics. */
 public final class TopicOps {
-    private final CatalogKeeper catalog;
+    private final CatalogStore catalog;
     private final RouteTable routes;
-    private final FigureOps figures;
+    private final StatsOps figures;
     private final TopicViews views;
     private final Context context;
 
     public TopicOps(
-            CatalogKeeper catalog,
+            CatalogStore catalog,
             RouteTable routes,
             Function<String, BrokerAccess> brokers,
-            FigureOps figures,
+            StatsOps figures,
             Context context) {
         this.catalog = catalog;
         this.routes = routes;
@@ -64,18 +64,22 @@ public final class TopicOps {
         return routes.settledRoute(name, context).map(RouteView::of);
     }
 
-    public Action<TopicView> create(String name, TopicEdit values, Placing placing, Cause cause) {
+    public Action<TopicView> create(String name, TopicEdit values, Placing placing, RequestContext cause) {
         return applyAndShow(name, new CreateTopic(name, values, placing, false, cause));
     }
 
     public Action<TopicView> change(
-            String name, TopicEdit edit, Placing placing, @Nullable Long expectedVersion, Cause cause) {
+            String name, TopicEdit edit, Placing placing, @Nullable Long expectedVersion, RequestContext cause) {
         return applyAndShow(name, new ChangeTopic(name, edit, placing, expectedVersion, cause));
     }
 
     /** Without values, the topic leaves the broker. */
     public Action<TopicView> place(
-            String name, String broker, @Nullable TopicEdit values, @Nullable Long expectedVersion, Cause cause) {
+            String name,
+            String broker,
+            @Nullable TopicEdit values,
+            @Nullable Long expectedVersion,
+            RequestContext cause) {
         return applyAndShow(name, new PlaceTopic(name, broker, values, expectedVersion, cause));
     }
 

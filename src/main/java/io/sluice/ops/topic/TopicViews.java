@@ -1,15 +1,15 @@
 package io.sluice.ops.topic;
 
 import io.sluice.broker.operate.BrokerAccess;
-import io.sluice.broker.operate.Weights;
+import io.sluice.broker.operate.SortKeys;
 import io.sluice.catalog.Catalog;
 import io.sluice.catalog.CreationPolicy;
 import io.sluice.catalog.Topic;
 import io.sluice.model.Names;
 import io.sluice.model.Queues;
 import io.sluice.ops.Paging;
-import io.sluice.ops.figure.FigureOps;
-import io.sluice.ops.figure.Spread;
+import io.sluice.ops.stats.Spread;
+import io.sluice.ops.stats.StatsOps;
 import io.sluice.ops.view.Page;
 import io.sluice.ops.view.RemovalView;
 import io.sluice.ops.view.TopicFigures;
@@ -30,7 +30,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Puts the views of topics together, from the catalog and from what their brokers say. */
-record TopicViews(Function<String, BrokerAccess> brokers, FigureOps figures, Context context) {
+record TopicViews(Function<String, BrokerAccess> brokers, StatsOps figures, Context context) {
     private record Ranked(Topic topic, double rank) {}
 
     Future<Page<TopicView>> list(Catalog now, TopicFilter filter, Paging paging) {
@@ -46,7 +46,7 @@ record TopicViews(Function<String, BrokerAccess> brokers, FigureOps figures, Con
     }
 
     Future<TopicView> show(Catalog now, Topic topic) {
-        Future<FigureOps.Report> report = figures.of(List.of(topic));
+        Future<StatsOps.Report> report = figures.of(List.of(topic));
         List<Future<Placement>> placements = topic.placement().keySet().stream()
                 .map(broker -> withOffsets(topic, broker))
                 .toList();
@@ -62,7 +62,7 @@ record TopicViews(Function<String, BrokerAccess> brokers, FigureOps figures, Con
                     () -> Page.of(admitted.filter(topic -> paging.includes(topic.name())), paging.limit(), Topic::name),
                     false);
         }
-        Weights.Measure measure = filter.measure();
+        SortKeys.Measure measure = filter.measure();
         Future<ToDoubleFunction<Topic>> ranks = measure == null
                 ? Future.succeededFuture(Topic::createdAtMs)
                 : figures.rank(measure).map(ranking -> ranking::of);
@@ -73,7 +73,7 @@ record TopicViews(Function<String, BrokerAccess> brokers, FigureOps figures, Con
                 false));
     }
 
-    private static TopicView brief(Catalog now, Topic topic, FigureOps.Report report) {
+    private static TopicView brief(Catalog now, Topic topic, StatsOps.Report report) {
         List<Placement> placements = topic.placement().keySet().stream()
                 .map(broker -> placement(topic, broker, RemovalView.of(topic, broker), null, report.errorOf(broker)))
                 .toList();

@@ -1,6 +1,6 @@
 package io.sluice.ops.view;
 
-import io.sluice.catalog.govern.Alerting;
+import io.sluice.catalog.policy.Alerting;
 import org.jspecify.annotations.Nullable;
 
 /** The settings of alerts, as in {@link Alerting}. The URL is shown without its path. */

@@ -3,7 +3,7 @@ package io.sluice.ops.view;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.sluice.catalog.AuditEntry;
 import io.sluice.catalog.CatalogJson;
-import io.sluice.catalog.Cause;
+import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.access.Secret;
 import java.time.Instant;
 import java.util.List;
@@ -32,7 +32,7 @@ public record AuditView(
     private static final String PROXY_URL = "proxyUrl";
 
     public static AuditView of(AuditEntry entry) {
-        Cause cause = entry.cause();
+        RequestContext cause = entry.cause();
         JsonNode before = CatalogJson.tree(entry.before());
         JsonNode after = CatalogJson.tree(entry.after());
         return new AuditView(

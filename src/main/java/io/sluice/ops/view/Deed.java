@@ -1,6 +1,6 @@
 package io.sluice.ops.view;
 
-import io.sluice.catalog.Cause;
+import io.sluice.catalog.RequestContext;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -14,7 +14,7 @@ public record Deed(
         @Nullable String address,
         Instant at,
         @Nullable String reason) {
-    public static Deed of(Cause cause) {
+    public static Deed of(RequestContext cause) {
         return new Deed(
                 cause.actor(),
                 cause.address().isEmpty() ? null : cause.address(),

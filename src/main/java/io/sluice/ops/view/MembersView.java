@@ -1,7 +1,7 @@
 package io.sluice.ops.view;
 
+import io.sluice.broker.group.MemberState;
 import io.sluice.broker.group.Presence;
-import io.sluice.broker.group.Standing;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +21,7 @@ public record MembersView(List<Member> members, Map<String, Long> assignments, L
             String id,
             @Nullable String name,
             Presence.Kind kind,
-            Standing standing,
+            MemberState standing,
             Map<String, String> subscriptions,
             List<Link> connections) {}
 

@@ -1,5 +1,6 @@
 package io.sluice.ops.view;
 
+import io.sluice.broker.group.Rebalanced;
 import java.time.Instant;
 import java.util.List;
 

@@ -1,7 +1,7 @@
 package io.sluice.ops.view;
 
-import io.sluice.catalog.Cause;
-import io.sluice.catalog.govern.TopicRequest;
+import io.sluice.catalog.RequestContext;
+import io.sluice.catalog.policy.TopicRequest;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +22,7 @@ public record RequestView(
         implements Versioned {
 
     public static RequestView of(TopicRequest request) {
-        Cause decided = request.decided();
+        RequestContext decided = request.decided();
         return new RequestView(
                 request.name(),
                 request.version(),

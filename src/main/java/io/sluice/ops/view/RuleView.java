@@ -1,6 +1,6 @@
 package io.sluice.ops.view;
 
-import io.sluice.catalog.govern.Rule;
+import io.sluice.catalog.policy.Rule;
 import org.jspecify.annotations.Nullable;
 
 /** A rule for first sends, as in {@link Rule}. */

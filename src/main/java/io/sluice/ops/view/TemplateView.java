@@ -1,6 +1,6 @@
 package io.sluice.ops.view;
 
-import io.sluice.catalog.govern.Template;
+import io.sluice.catalog.policy.Template;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

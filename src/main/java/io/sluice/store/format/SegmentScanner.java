@@ -72,7 +72,7 @@ public final class SegmentScanner implements Closeable {
 
     public @Nullable Scanned next() throws IOException {
         Scanned next = scan();
-        if (next == null || next.intact() || isCutShort(next) || !Mender.mend(directory, next)) {
+        if (next == null || next.intact() || isCutShort(next) || !Repairer.mend(directory, next)) {
             return next;
         }
         window.clear();

@@ -5,12 +5,12 @@ import io.sluice.model.ErrorCode;
 import io.sluice.model.SendFailure;
 import io.sluice.store.format.LogRecord;
 import io.sluice.store.state.GroupQueue;
+import io.sluice.store.state.HalfMessage;
 import io.sluice.store.state.LockTable;
 import io.sluice.store.state.LogState;
 import io.sluice.store.state.Mutation;
 import io.sluice.store.state.RecallMutation;
 import io.sluice.store.state.Shares;
-import io.sluice.store.state.Undecided;
 import io.sluice.thread.BrokerClock;
 import java.io.IOException;
 import java.util.Set;
@@ -69,7 +69,7 @@ final class Capacity {
     SendFailure take(Write.Prepare write) {
         Shares shares = state.transactions().shares();
         Shares.Claim claim =
-                Undecided.Subject.of(write.queue, write.prepared, 0).claim();
+                HalfMessage.Subject.of(write.queue, write.prepared, 0).claim();
         if (!fits(shares, claim)) {
             return limitReached(shares.describe(claim) + " Settle some: sluice transaction list");
         }

@@ -2,8 +2,8 @@ package io.sluice.store.log;
 
 import io.sluice.store.format.LogRecord;
 import io.sluice.store.index.Segment;
+import io.sluice.store.state.HalfMessage;
 import io.sluice.store.state.TimerTable;
-import io.sluice.store.state.Undecided;
 import java.io.IOException;
 
 /** Says which segments are no longer retained, at one moment. */
@@ -57,7 +57,7 @@ final class Expiry {
                         .transactions()
                         .all()
                         .filter(each -> each.position() >= segment.base() && each.position() < segment.end())
-                        .mapToLong(Undecided::length)
+                        .mapToLong(HalfMessage::length)
                         .sum();
     }
 

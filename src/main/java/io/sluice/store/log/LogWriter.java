@@ -19,7 +19,7 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Appends to the log: {@link #add} whatever has queued up, then {@link #commit} it with one write and one sync. The
- * {@link Stager} decides which record each write becomes.
+ * {@link RecordAppender} decides which record each write becomes.
  *
  * <p>One thread calls everything here, except {@link #sync} and the getters beside it. The state, the index and so
  * the readers see a record only after it is committed, and a group that fails leaves no trace in them.
@@ -37,7 +37,7 @@ public final class LogWriter implements Closeable {
     private final int epoch;
     private final Tail tail;
     private final Sequencer sequencer;
-    private final Stager stager;
+    private final RecordAppender stager;
     private final WriteGroup group = new WriteGroup();
 
     private long snapshotEnd;
@@ -58,7 +58,7 @@ public final class LogWriter implements Closeable {
         this.epoch = replication.begin(log.directory(), log.segments(), new LogEnd(log.lastEpoch(), last.end()));
         this.tail = new Tail(log.directory(), last.base(), last.end());
         this.sequencer = new Sequencer(state);
-        this.stager = new Stager(this, log, options, group, sequencer);
+        this.stager = new RecordAppender(this, log, options, group, sequencer);
         this.snapshotEnd = last.base();
         this.rollNeeded = log.needsSnapshot();
     }

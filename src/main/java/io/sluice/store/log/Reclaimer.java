@@ -13,9 +13,9 @@ import io.sluice.store.format.SegmentScanner;
 import io.sluice.store.format.TimerKey;
 import io.sluice.store.index.Segment;
 import io.sluice.store.index.Segments;
+import io.sluice.store.state.HalfMessage;
 import io.sluice.store.state.LogState;
 import io.sluice.store.state.TimerTable;
-import io.sluice.store.state.Undecided;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
@@ -112,7 +112,7 @@ final class Reclaimer {
                 return run != null && new TimerKey(record.dueMs(), record.position()).compareTo(run.taken()) > 0;
             }
             case PREPARED -> {
-                Undecided transaction = state.transactions().find(record.firstOffset());
+                HalfMessage transaction = state.transactions().find(record.firstOffset());
                 return transaction != null && transaction.position() == record.position();
             }
             default -> {

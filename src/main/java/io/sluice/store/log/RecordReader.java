@@ -7,9 +7,9 @@ import io.sluice.store.index.Extent;
 import io.sluice.store.index.RecordIndex;
 import io.sluice.store.index.Segment;
 import io.sluice.store.index.TimerEntry;
+import io.sluice.store.state.HalfMessage;
 import io.sluice.store.state.OffsetRange;
 import io.sluice.store.state.TimerTable;
-import io.sluice.store.state.Undecided;
 import io.sluice.wire.batch.Batch;
 import io.sluice.wire.batch.BatchCursor;
 import java.io.IOException;
@@ -112,7 +112,7 @@ public final class RecordReader {
     /** The record of an undecided transaction, on the heap. Null if it has been decided, or is damaged. */
     public @Nullable LogRecord prepared(long id) throws IOException {
         while (true) {
-            Undecided transaction = log.state().transactions().find(id);
+            HalfMessage transaction = log.state().transactions().find(id);
             try (RecordFiles files = new RecordFiles(log)) {
                 return transaction == null
                         ? null

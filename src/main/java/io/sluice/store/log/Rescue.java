@@ -4,8 +4,8 @@ import io.sluice.store.format.LogRecord;
 import io.sluice.store.format.Scanned;
 import io.sluice.store.index.Extent;
 import io.sluice.store.index.Segment;
+import io.sluice.store.state.HalfMessage;
 import io.sluice.store.state.TransactionMutation;
-import io.sluice.store.state.Undecided;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -37,7 +37,7 @@ record Rescue(
 
     /** One whose record is damaged is rolled back. */
     private void copyTransactions(Segment segment) throws IOException {
-        List<Undecided> undecided = log.state()
+        List<HalfMessage> undecided = log.state()
                 .transactions()
                 .all()
                 .filter(each -> each.position() < segment.end())
@@ -45,7 +45,7 @@ record Rescue(
         List<Write> round = new ArrayList<>();
         long bytes = 0;
         try (RecordFiles files = new RecordFiles(log)) {
-            for (Undecided each : undecided) {
+            for (HalfMessage each : undecided) {
                 LogRecord record = files.read(new Extent(each.position(), each.length()), Scanned.UNDECIDED);
                 round.add(
                         record == null

@@ -12,6 +12,7 @@ import io.sluice.store.index.Rows;
 import io.sluice.store.index.SealedIndexes;
 import io.sluice.store.index.Segment;
 import io.sluice.store.index.Segments;
+import io.sluice.store.state.AgeTable;
 import io.sluice.store.state.LogState;
 import io.sluice.store.state.Mutation;
 import io.sluice.store.state.QueueTable;

@@ -1,6 +1,7 @@
 package io.sluice.store.state;
 
 import io.netty.buffer.ByteBuf;
+import io.sluice.thread.BrokerClock;
 import io.sluice.wire.Bytes;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -19,7 +19,7 @@ public record LogState(
         JumpTable jumps,
         TransactionTable transactions,
         RecallTable recalls,
-        LoanTable leases,
+        LeaseTable leases,
         AgeTable ages) {
 
     private static final int SNAPSHOT_FORMAT = 6;
@@ -39,7 +39,7 @@ public record LogState(
                 new JumpTable(),
                 new TransactionTable(),
                 new RecallTable(),
-                new LoanTable(),
+                new LeaseTable(),
                 new AgeTable());
     }
 
@@ -105,7 +105,7 @@ public record LogState(
                 noteSender(record, -record.dueMs());
             }
             case KEPT -> held.add(record);
-            case PREPARED -> transactions.put(Undecided.of(record));
+            case PREPARED -> transactions.put(HalfMessage.of(record));
             case SKIP_TIMER -> takeTimer(record);
             case MARKER, EPOCH, SNAPSHOT -> {
                 if (record.runningMs() != 0) {

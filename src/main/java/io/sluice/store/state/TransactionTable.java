@@ -22,7 +22,7 @@ public final class TransactionTable {
         static final Outcome ROLLED_BACK = new Outcome(false, 0, 0);
     }
 
-    private final Map<Long, Undecided> undecided = new ConcurrentHashMap<>();
+    private final Map<Long, HalfMessage> undecided = new ConcurrentHashMap<>();
 
     /** Oldest first. */
     private final Map<Long, Outcome> outcomes = Collections.synchronizedMap(new LinkedHashMap<>());
@@ -36,7 +36,7 @@ public final class TransactionTable {
         return shares;
     }
 
-    public @Nullable Undecided find(long id) {
+    public @Nullable HalfMessage find(long id) {
         return undecided.get(id);
     }
 
@@ -46,7 +46,7 @@ public final class TransactionTable {
     }
 
     /** In no order. */
-    public Stream<Undecided> all() {
+    public Stream<HalfMessage> all() {
         return undecided.values().stream();
     }
 
@@ -62,7 +62,7 @@ public final class TransactionTable {
         return all().filter(each -> each.topicId() == topicId).count();
     }
 
-    void put(Undecided prepared) {
+    void put(HalfMessage prepared) {
         if (!undecided.containsKey(prepared.id())) {
             shares.add(prepared.subject().claim());
             bytes.addAndGet(prepared.length());
@@ -76,7 +76,7 @@ public final class TransactionTable {
 
     void end(long id, Outcome outcome) {
         outcomes.putIfAbsent(id, outcome);
-        Undecided ended = undecided.remove(id);
+        HalfMessage ended = undecided.remove(id);
         if (ended != null) {
             shares.remove(ended.subject().claim());
             bytes.addAndGet(-ended.length());
@@ -91,7 +91,7 @@ public final class TransactionTable {
     }
 
     void write(ByteBuf out) {
-        Bytes.writeList(out, undecided.values(), Undecided::write);
+        Bytes.writeList(out, undecided.values(), HalfMessage::write);
         Tables.write(out, outcomes, (id, to) -> to.writeLong(id), (outcome, to) -> {
             Bytes.writeVarlong(to.writeBoolean(outcome.committed), outcome.queue);
             Bytes.writeVarlong(to, outcome.offset);
@@ -99,7 +99,7 @@ public final class TransactionTable {
     }
 
     void read(ByteBuf in, boolean hasOwners) {
-        Bytes.readList(in, Integer.MAX_VALUE, from -> Undecided.read(from, hasOwners))
+        Bytes.readList(in, Integer.MAX_VALUE, from -> HalfMessage.read(from, hasOwners))
                 .forEach(this::put);
         outcomes.putAll(Tables.read(
                 in,

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 public enum Call {
     /** To a name server: {@link FindRoute}, answered by {@link RouteAnswer}. */
     FIND_ROUTE(31_001),
-    /** To a broker: {@link CreateTopic}, answered by {@link RouteAnswer}. */
+    /** To a broker: {@link CreateTopicRequest}, answered by {@link RouteAnswer}. */
     CREATE_TOPIC(31_002),
     /** To a broker: {@link Produce}, answered by {@link Produced}. */
     PRODUCE(31_003, 2),
@@ -35,14 +35,14 @@ public enum Call {
     PREPARE(31_010, 2),
     /** To a broker: {@link Decide}, answered by {@link Decided} once the verdict is durable. */
     DECIDE(31_011),
-    /** To a broker: {@link Attend}, answered with no body. */
+    /** To a broker: {@link RegisterProducer}, answered with no body. */
     ATTEND(31_012),
     /** To a broker: {@link Recall}, answered with no body once it is durable. */
     RECALL(31_013),
     /** To a broker: {@link Reply}, answered with no body once it is on its way to the requester. */
     REPLY(31_014),
 
-    /** To a broker: {@link Take}, answered by {@link Taken} once the leases are durable. */
+    /** To a broker: {@link Receive}, answered by {@link ReceiveResult} once the leases are durable. */
     TAKE(31_020),
     /** To a broker: {@link Settlement}, answered by its result once that is durable. */
     SETTLE(31_021),
@@ -53,7 +53,7 @@ public enum Call {
     /** To either: {@link Authenticate}, answered with no body. */
     AUTHENTICATE(31_051),
 
-    /** Pushed, one-way: {@link Grant}. */
+    /** Pushed, one-way: {@link QueueGrant}. */
     GRANT(31_101),
     /** Pushed, one-way: {@link Revoke}. */
     REVOKE(31_102),
@@ -63,7 +63,7 @@ public enum Call {
     ENDED(31_104),
     /** Pushed by a name server, one-way: {@link RouteChanged}. */
     ROUTE_CHANGED(31_105),
-    /** Pushed, one-way: {@link Steer}. */
+    /** Pushed, one-way: {@link ConfigPush}. */
     STEER(31_106),
     /** Pushed, one-way: {@link Check}. */
     CHECK(31_107),

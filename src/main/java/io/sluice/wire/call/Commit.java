@@ -26,7 +26,7 @@ public record Commit(int subscription, List<Position> positions) implements Body
     }
 
     public static Commit read(ByteBuf in) {
-        return new Commit(in.readInt(), Bytes.readList(in, Grant.RETRY_QUEUE + 1, Position::read));
+        return new Commit(in.readInt(), Bytes.readList(in, QueueGrant.RETRY_QUEUE + 1, Position::read));
     }
 
     @Override

@@ -70,9 +70,9 @@ public record Deliver(int subscription, int queue, long token, long nextOffset, 
             public ByteBuf encode(ByteBufAllocator allocator) {
                 int bytes = OVERHEAD_BYTES;
                 for (Item item : items) {
-                    bytes += OVERHEAD_BYTES + Splice.copiedBytes(item.batch());
+                    bytes += OVERHEAD_BYTES + CompositeBuffers.copiedBytes(item.batch());
                 }
-                return Splice.encode(allocator, bytes, Deliver.this::write);
+                return CompositeBuffers.encode(allocator, bytes, Deliver.this::write);
             }
         };
     }

@@ -67,9 +67,9 @@ public record Produce(List<Item> items) implements Body {
     public ByteBuf encode(ByteBufAllocator allocator) {
         int bytes = Integer.BYTES;
         for (Item item : items) {
-            bytes += ITEM_OVERHEAD_BYTES + Splice.copiedBytes(item.batch());
+            bytes += ITEM_OVERHEAD_BYTES + CompositeBuffers.copiedBytes(item.batch());
         }
-        return Splice.encode(allocator, bytes, this::write);
+        return CompositeBuffers.encode(allocator, bytes, this::write);
     }
 
     private void write(ByteBuf out, BiConsumer<Batch, ByteBuf> batches) {

@@ -29,7 +29,7 @@ public record Settlement(String group, long topicId, List<Long> loans, Answer an
 
         public Answer {
             if (kind == Kind.EXTEND) {
-                Take.checkLease(ms, 1);
+                Receive.checkLease(ms, 1);
             }
         }
 

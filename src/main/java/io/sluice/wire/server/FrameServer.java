@@ -19,22 +19,22 @@ public final class FrameServer {
     private static final int STOP_WITHIN_SECONDS = 10;
 
     private final Vertx vertx;
-    private final Door door;
+    private final ConnectionLimiter door;
     private final Function<Connection, Responder> responders;
-    private final Map<Connection, Intake> open = new HashMap<>();
+    private final Map<Connection, ConnectionHandler> open = new HashMap<>();
     private final int maxConnections;
     private final BufferBudget budget;
-    private final Room room = new Room();
+    private final ReceiveBufferPool room = new ReceiveBufferPool();
     private boolean ticking;
     private boolean stopping;
 
-    public FrameServer(Vertx vertx, Door door, Function<Connection, Responder> responders) {
+    public FrameServer(Vertx vertx, ConnectionLimiter door, Function<Connection, Responder> responders) {
         this(vertx, door, responders, MAX_CONNECTIONS, BufferBudget.DEFAULT_BYTES);
     }
 
     FrameServer(
             Vertx vertx,
-            Door door,
+            ConnectionLimiter door,
             Function<Connection, Responder> responders,
             int maxConnections,
             long maxBufferedBytes) {
@@ -68,7 +68,7 @@ public final class FrameServer {
         stopping = true;
         List<Future<Void>> closed =
                 open.keySet().stream().map(Connection::closed).toList();
-        List.copyOf(open.values()).forEach(Intake::stop);
+        List.copyOf(open.values()).forEach(ConnectionHandler::stop);
         return Future.any(Future.join(closed), vertx.timer(STOP_WITHIN_SECONDS, TimeUnit.SECONDS));
     }
 
@@ -79,7 +79,8 @@ public final class FrameServer {
             return;
         }
         Connection.open(socket, connection -> {
-            Intake intake = new Intake(connection, responders.apply(connection), room, budget, door);
+            ConnectionHandler intake =
+                    new ConnectionHandler(connection, responders.apply(connection), room, budget, door);
             open.put(connection, intake);
             connection.closed().onComplete(done -> {
                 open.remove(connection);
@@ -93,10 +94,10 @@ public final class FrameServer {
     private void keepTicking() {
         if (!ticking && !open.isEmpty()) {
             ticking = true;
-            vertx.setTimer(Intake.TICK_MS, timer -> {
+            vertx.setTimer(ConnectionHandler.TICK_MS, timer -> {
                 ticking = false;
                 keepTicking();
-                List.copyOf(open.values()).forEach(Intake::onTick);
+                List.copyOf(open.values()).forEach(ConnectionHandler::onTick);
             });
         }
     }

@@ -11,8 +11,8 @@ import io.sluice.wire.batch.Batch;
 import io.sluice.wire.batch.Sequence;
 import io.sluice.wire.call.Call;
 import io.sluice.wire.call.Fail;
-import io.sluice.wire.call.Grant;
 import io.sluice.wire.call.Produce;
+import io.sluice.wire.call.QueueGrant;
 import java.io.IOException;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -48,7 +48,7 @@ class DeadLettersTest extends OnOneNode {
         RawMember member = joinAlone("b");
         assertThat(http().post(LETTERS + "/resend", "{'all':true}").text("/count"))
                 .isEqualTo("1");
-        eventually(() -> assertThat(member.delivered).contains(Grant.RETRY_QUEUE + ":0"));
+        eventually(() -> assertThat(member.delivered).contains(QueueGrant.RETRY_QUEUE + ":0"));
     }
 
     @Test

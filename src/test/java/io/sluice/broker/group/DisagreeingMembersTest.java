@@ -1,12 +1,12 @@
 package io.sluice.broker.group;
 
-import static io.sluice.rocketmq.StockClients.soon;
+import static io.sluice.protocol.remoting.RemotingClients.soon;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sluice.model.StartAt;
 import io.sluice.testing.RawConsumer;
 import io.sluice.testing.RawMember;
-import io.sluice.wire.call.Grant;
+import io.sluice.wire.call.QueueGrant;
 import java.io.IOException;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -139,7 +139,7 @@ class DisagreeingMembersTest extends OnOneNode {
 
         RawMember reader = join(request("three"));
 
-        eventually(() -> assertThat(reader.delivered).contains(Grant.RETRY_QUEUE + ":0"));
+        eventually(() -> assertThat(reader.delivered).contains(QueueGrant.RETRY_QUEUE + ":0"));
     }
 
     private void subscribe() {

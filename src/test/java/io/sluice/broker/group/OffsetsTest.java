@@ -12,7 +12,7 @@ import io.sluice.testing.RawMember;
 import io.sluice.wire.call.Call;
 import io.sluice.wire.call.Ended;
 import io.sluice.wire.call.Fail;
-import io.sluice.wire.call.Grant;
+import io.sluice.wire.call.QueueGrant;
 import io.sluice.wire.frame.Frame;
 import java.io.IOException;
 import java.time.Instant;
@@ -62,7 +62,7 @@ class OffsetsTest extends OnOneNode {
         eventually(() -> assertThat(Instant.now()).isAfter(between));
         send(0, "y", "z");
         RawMember member = joinAlone("a");
-        Grant old = member.held.get(0);
+        QueueGrant old = member.held.get(0);
         member.commit(old, 3);
 
         JsonNode preview = http().post(RESET, "{'to': '" + between + "', 'preview': true}")

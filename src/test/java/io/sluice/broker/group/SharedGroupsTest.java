@@ -7,7 +7,7 @@ import io.sluice.client.BlockingReceiver;
 import io.sluice.client.ConsumerOptions;
 import io.sluice.client.Delivery;
 import io.sluice.client.SluiceClient;
-import io.sluice.rocketmq.StockClients;
+import io.sluice.protocol.remoting.RemotingClients;
 import io.sluice.testing.Http;
 import io.sluice.testing.TestNode;
 import io.smallrye.mutiny.Uni;
@@ -198,7 +198,7 @@ class SharedGroupsTest {
     }
 
     private static void eventually(ThrowingRunnable check) {
-        StockClients.soon().untilAsserted(check);
+        RemotingClients.soon().untilAsserted(check);
     }
 
     /** Each is also its own tag. */

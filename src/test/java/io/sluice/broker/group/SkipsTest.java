@@ -1,13 +1,13 @@
 package io.sluice.broker.group;
 
-import static io.sluice.rocketmq.StockClients.soon;
+import static io.sluice.protocol.remoting.RemotingClients.soon;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sluice.testing.RawConsumer;
 import io.sluice.testing.RawMember;
 import io.sluice.wire.call.Call;
 import io.sluice.wire.call.Fail;
-import io.sluice.wire.call.Grant;
+import io.sluice.wire.call.QueueGrant;
 import java.io.IOException;
 import org.junit.jupiter.api.Test;
 
@@ -64,7 +64,7 @@ class SkipsTest extends OnOneNode {
         send(0, "a");
         eventually(() -> assertThat(member.delivered).hasSize(1));
         expireAll();
-        Grant grant = member.held.get(0);
+        QueueGrant grant = member.held.get(0);
 
         member.client.call(Call.FAIL, new Fail(1, 0, grant.token(), 0, 1, 0, "no"));
         assertThat(member.commit(grant, 1)).isNull();

@@ -9,7 +9,7 @@ import io.sluice.testing.Http;
 import io.sluice.testing.RawMember;
 import io.sluice.wire.call.Call;
 import io.sluice.wire.call.Fail;
-import io.sluice.wire.call.Grant;
+import io.sluice.wire.call.QueueGrant;
 import java.io.IOException;
 import java.util.List;
 import java.util.Set;
@@ -78,10 +78,10 @@ class SteeringTest extends OnOneNode {
         assertThat(fail(member, token, 0, 3_600_000)).isNull();
         assertThat(fail(member, token, 1, 1)).isNull();
 
-        eventually(() -> assertThat(member.delivered).endsWith(Grant.RETRY_QUEUE + ":0"));
+        eventually(() -> assertThat(member.delivered).endsWith(QueueGrant.RETRY_QUEUE + ":0"));
         assertThat(lag().get("retries"))
                 .isEqualTo(Http.parse("[{\"topic\":\"orders\",\"broker\":\"broker-a\",\"waiting\":1,\"due\":1}]"));
-        assertThat(member.commit(member.held.get(Grant.RETRY_QUEUE), 1)).isNull();
+        assertThat(member.commit(member.held.get(QueueGrant.RETRY_QUEUE), 1)).isNull();
         assertThat(lag().at("/retries/0/due").asInt(-1)).isZero();
     }
 
@@ -133,7 +133,7 @@ class SteeringTest extends OnOneNode {
     @Test
     void aForcedRebalanceGrantsEveryQueueAnewUnderAHigherVersion() throws IOException {
         RawMember member = joinAlone("a");
-        Grant old = member.held.get(0);
+        QueueGrant old = member.held.get(0);
         long version = http().get(GROUP + "/members")
                 .json()
                 .at("/assignments/broker-a")

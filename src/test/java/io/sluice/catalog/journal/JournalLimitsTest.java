@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.sluice.catalog.AuditEntry;
 import io.sluice.catalog.Catalog;
-import io.sluice.catalog.Cause;
 import io.sluice.catalog.Change;
+import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.command.Command;
 import io.sluice.catalog.command.RecordAction;
 import io.sluice.catalog.command.Transition;
@@ -87,9 +87,9 @@ class JournalLimitsTest {
                 .endsWith(500L, 1000L);
     }
 
-    private void record(int entries, long timeMs, CatalogKeeper.Follower follower) {
-        Command command =
-                new RecordAction(AuditEntry.Action.DENY, "orders", "Denied.", new Cause("nobody", "", timeMs, ""));
+    private void record(int entries, long timeMs, CatalogStore.Follower follower) {
+        Command command = new RecordAction(
+                AuditEntry.Action.DENY, "orders", "Denied.", new RequestContext("nobody", "", timeMs, ""));
         for (int i = 0; i < entries; i++) {
             Change change = ((Transition.Applied) command.applyTo(catalog)).change();
             catalog = catalog.apply(change);

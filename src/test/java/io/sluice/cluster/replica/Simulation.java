@@ -3,9 +3,9 @@ package io.sluice.cluster.replica;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sluice.catalog.Catalog;
-import io.sluice.catalog.Cause;
 import io.sluice.catalog.ReplicaSet;
 import io.sluice.catalog.ReplicaSet.Standing;
+import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.command.ChangeInSync;
 import io.sluice.catalog.command.Command;
 import io.sluice.catalog.command.JoinCluster;
@@ -36,7 +36,7 @@ import java.util.stream.IntStream;
  */
 final class Simulation {
     private static final String BROKER = "broker-a";
-    private static final Cause CAUSE = new Cause("simulation", "", 0, "");
+    private static final RequestContext CAUSE = new RequestContext("simulation", "", 0, "");
 
     private record Entry(int epoch, int number) {}
 

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.sluice.broker.operate.BrokerStatus;
-import io.sluice.catalog.govern.Alerting;
+import io.sluice.catalog.policy.Alerting;
 import io.sluice.ops.view.Alert;
 import java.io.IOException;
 import org.junit.jupiter.api.Test;

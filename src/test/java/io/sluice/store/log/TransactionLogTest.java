@@ -3,8 +3,8 @@ package io.sluice.store.log;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sluice.store.format.Prepared;
+import io.sluice.store.state.HalfMessage;
 import io.sluice.store.state.TransactionMutation;
-import io.sluice.store.state.Undecided;
 import io.sluice.testing.Batches;
 import io.sluice.wire.batch.Sequence;
 import java.io.IOException;
@@ -52,7 +52,7 @@ class TransactionLogTest {
             rig.open();
         }
 
-        Undecided kept = rig.log.state().transactions().find(1);
+        HalfMessage kept = rig.log.state().transactions().find(1);
         assertThat(rig.files(".log")).doesNotContain(first);
         assertThat(kept.checks()).isEqualTo(1);
         assertThat(kept.subject().preparedAtMs()).isEqualTo(preparedAtMs);

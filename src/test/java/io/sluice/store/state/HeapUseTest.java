@@ -69,9 +69,9 @@ class HeapUseTest {
                 case RECALLS -> state.recalls().add(new RecallMutation.Recall(i, 1, ID, ID));
                 case TRANSACTIONS ->
                     state.transactions()
-                            .put(new Undecided(
+                            .put(new HalfMessage(
                                     i,
-                                    new Undecided.Subject(queue, new Owner("checkout", 1), "checkout", ID, ID, 0, 0),
+                                    new HalfMessage.Subject(queue, new Owner("checkout", 1), "checkout", ID, ID, 0, 0),
                                     0,
                                     0,
                                     0,

@@ -40,21 +40,22 @@ public final class CallSamples {
         return List.of(
                 new Sample(new FindRoute(text), FindRoute::read),
                 new Sample(new CopyIn(c, a, 3, 7, flag ? Batches.of(text) : null), CopyIn::read),
-                new Sample(new Take(a, 5, c, 9), Take::read),
+                new Sample(new Receive(a, 5, c, 9), Receive::read),
                 new Sample(
-                        new Taken(List.of(new Taken.Loan(c, a, d, text, new Deliver.Item(c, d, Batches.of(text))))),
-                        Taken::read),
+                        new ReceiveResult(List.of(
+                                new ReceiveResult.Loan(c, a, d, text, new Deliver.Item(c, d, Batches.of(text))))),
+                        ReceiveResult::read),
                 new Sample(new Settlement(text, c, List.of(c, d), Settlement.Answer.fail(text)), Settlement::read),
                 new Sample(new Settlement.Result(List.of(d)), Settlement.Result::read),
                 new Sample(new RouteChanged(text), RouteChanged::read),
                 new Sample(new RouteAnswer(new TopicRoute(text, c, d, brokers)), RouteAnswer::read),
-                new Sample(new CreateTopic(text, a, flag, "id"), CreateTopic::read),
+                new Sample(new CreateTopicRequest(text, a, flag, "id"), CreateTopicRequest::read),
                 new Sample(new Produce(List.of(new Produce.Item(d, a, sequence, Batches.of(text)))), Produce::read),
                 new Sample(new Produced(List.of(Produced.Result.stored(c))), Produced::read),
                 new Sample(new Fail(a, b, c, d, 3, Fail.GIVE_UP, text), Fail::read),
-                new Sample(new Steer(a, c, flag, !flag, SubscriptionSettings.NONE, List.of()), Steer::read),
+                new Sample(new ConfigPush(a, c, flag, !flag, SubscriptionSettings.NONE, List.of()), ConfigPush::read),
                 new Sample(
-                        new Steer(
+                        new ConfigPush(
                                 a,
                                 c,
                                 flag,
@@ -62,13 +63,13 @@ public final class CallSamples {
                                 new SubscriptionSettings(
                                         text, 1, 2L, 3L, 4, 5, 6, 7L, 8L, 9L, SubscriptionSettings.Order.KEY, flag),
                                 List.of(0, 7)),
-                        Steer::read),
+                        ConfigPush::read),
                 new Sample(
                         new Subscribe(a, text, "member", "name", flag, !flag, c, filter, new StartAt(d), b, d >>> 1),
                         Subscribe::read),
                 new Sample(new Authenticate(text, "proof"), Authenticate::read),
                 new Sample(new Challenge(text), Challenge::read),
-                new Sample(new Attend(List.of(text), "me"), Attend::read),
+                new Sample(new RegisterProducer(List.of(text), "me"), RegisterProducer::read),
                 new Sample(new Prepare(c, text, d, 3, 0, Batches.of(text)), Prepare::read),
                 new Sample(new Decide(c, text, flag), Decide::read),
                 new Sample(new Decided(flag, 3, 7), Decided::read),
@@ -78,7 +79,7 @@ public final class CallSamples {
                 new Sample(new Credit(a, b), Credit::read),
                 new Sample(new Commit(a, List.of(new Commit.Position(b, c, d, flag))), Commit::read),
                 new Sample(new Unsubscribe(a), Unsubscribe::read),
-                new Sample(new Grant(a, b, c, d), Grant::read),
+                new Sample(new QueueGrant(a, b, c, d), QueueGrant::read),
                 new Sample(new Revoke(a, b, c), Revoke::read),
                 new Sample(new Deliver(a, b, c, d, List.of(new Deliver.Item(d, c, Batches.of(text)))), Deliver::read),
                 new Sample(new Ended(a, ErrorCode.NO_SUCH_TOPIC, text), Ended::read));

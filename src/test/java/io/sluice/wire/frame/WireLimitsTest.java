@@ -22,11 +22,11 @@ import io.sluice.wire.TraceEntry;
 import io.sluice.wire.batch.BatchBuilder;
 import io.sluice.wire.batch.Compressors;
 import io.sluice.wire.batch.Sequence;
-import io.sluice.wire.call.Attend;
 import io.sluice.wire.call.Body;
 import io.sluice.wire.call.Produce;
+import io.sluice.wire.call.Receive;
+import io.sluice.wire.call.RegisterProducer;
 import io.sluice.wire.call.Settlement;
-import io.sluice.wire.call.Take;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntFunction;
@@ -95,7 +95,7 @@ class WireLimitsTest {
                 100_000,
                 count -> Settlement.read(
                         bytes(new Settlement("g", 1, many(count, id -> (long) id), Settlement.Answer.ACK))));
-        assertMost(1000, count -> Attend.read(bytes(new Attend(many(count, number -> "g"), ""))));
+        assertMost(1000, count -> RegisterProducer.read(bytes(new RegisterProducer(many(count, number -> "g"), ""))));
     }
 
     @Test
@@ -106,7 +106,7 @@ class WireLimitsTest {
     @Test
     void leases() {
         assertRange(1, 12 * 3_600_000, Settlement.Answer::extend);
-        assertMost(12 * 3_600_000, ms -> new Take(1, 1, 0, ms));
+        assertMost(12 * 3_600_000, ms -> new Receive(1, 1, 0, ms));
     }
 
     @Test

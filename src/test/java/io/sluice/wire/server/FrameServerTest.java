@@ -38,7 +38,7 @@ class FrameServerTest {
                         "onClose", none -> closed.incrementAndGet()));
         FrameServer server = new FrameServer(
                 vertx,
-                new Door(100, 120, null),
+                new ConnectionLimiter(100, 120, null),
                 connection -> new Responder(connection, Stub.of(Protocol.class, Map.of()), stock),
                 3,
                 20 << 20);

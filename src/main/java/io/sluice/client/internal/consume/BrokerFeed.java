@@ -8,7 +8,7 @@ import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
 import io.sluice.model.StartAt;
 import io.sluice.model.Text;
-import io.sluice.wire.call.Grant;
+import io.sluice.wire.call.QueueGrant;
 import io.vertx.core.Future;
 import java.util.Collection;
 import java.util.HashMap;
@@ -26,11 +26,11 @@ final class BrokerFeed {
     private static final long SETTLED_AFTER_MS = 20_000;
 
     private final Loop loop;
-    private final Member member;
+    private final ConsumerMember member;
     private final String broker;
     private final long topicId;
     private final StartAt start;
-    private final Borrowing borrowing;
+    private final LeaseFetcher borrowing;
     private final Backoff backoff = new Backoff();
     private final Throttle warning = new Throttle();
 
@@ -40,19 +40,19 @@ final class BrokerFeed {
     private volatile Set<Integer> paused = Set.of();
     private boolean hasTried;
     private @Nullable Address master;
-    private @Nullable Session session;
+    private @Nullable SubscriptionSession session;
     private @Nullable Address subscribedAt;
 
     private boolean waiting;
     private boolean left;
 
-    BrokerFeed(Loop loop, Member member, Inbox inbox, String broker, long topicId, StartAt start) {
+    BrokerFeed(Loop loop, ConsumerMember member, Inbox inbox, String broker, long topicId, StartAt start) {
         this.loop = loop;
         this.member = member;
         this.broker = broker;
         this.topicId = topicId;
         this.start = start;
-        this.borrowing = new Borrowing(loop, this, inbox, broker, topicId);
+        this.borrowing = new LeaseFetcher(loop, this, inbox, broker, topicId);
     }
 
     /** A session with a broker that the route calls offline is kept: if the broker is gone, the session will notice. */
@@ -64,7 +64,7 @@ final class BrokerFeed {
         subscribe();
     }
 
-    OwnedQueue own(Grant grant) {
+    OwnedQueue own(QueueGrant grant) {
         return new OwnedQueue(this, broker, grant, interrupted.remove(grant.queue()));
     }
 
@@ -78,15 +78,15 @@ final class BrokerFeed {
     }
 
     @Nullable
-    Session session() {
+    SubscriptionSession session() {
         return session;
     }
 
-    Borrowing borrowing() {
+    LeaseFetcher borrowing() {
         return borrowing;
     }
 
-    void onSubscribed(Session subscribed) {
+    void onSubscribed(SubscriptionSession subscribed) {
         member.onSubscribed();
         loop.after(SETTLED_AFTER_MS, () -> {
             if (session == subscribed) {
@@ -124,7 +124,7 @@ final class BrokerFeed {
         left = true;
         forgetInterrupted();
         Future<?> answers = borrowing.leave();
-        Session last = session;
+        SubscriptionSession last = session;
         session = null;
         return last == null ? Future.succeededFuture() : last.leave(answers);
     }
@@ -145,7 +145,7 @@ final class BrokerFeed {
             retryLater();
             return;
         }
-        Session next = member.newSession(this, master);
+        SubscriptionSession next = member.newSession(this, master);
         session = next;
         subscribedAt = master;
         next.start(id -> member.request(id, topicId, start, isLate));

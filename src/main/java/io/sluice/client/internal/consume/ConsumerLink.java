@@ -7,12 +7,12 @@ import io.sluice.model.Address;
 import io.sluice.model.SluiceException;
 import io.sluice.wire.call.Body;
 import io.sluice.wire.call.Call;
+import io.sluice.wire.call.ConfigPush;
 import io.sluice.wire.call.Deliver;
 import io.sluice.wire.call.Ended;
 import io.sluice.wire.call.Fail;
-import io.sluice.wire.call.Grant;
+import io.sluice.wire.call.QueueGrant;
 import io.sluice.wire.call.Revoke;
-import io.sluice.wire.call.Steer;
 import io.sluice.wire.frame.Frame;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
@@ -33,7 +33,7 @@ final class ConsumerLink implements Link.Listener {
 
     private final Loop loop;
     private final Future<Link> link;
-    private final Map<Integer, Session> sessions = new HashMap<>();
+    private final Map<Integer, SubscriptionSession> sessions = new HashMap<>();
     private final Queue<Runnable> waitingCalls = new ArrayDeque<>();
     private int callsInFlight;
     private boolean isStartingCalls;
@@ -82,7 +82,7 @@ final class ConsumerLink implements Link.Listener {
     }
 
     /** Returns the session's id on this connection. */
-    int add(Session session) {
+    int add(SubscriptionSession session) {
         sessions.put(++lastId, session);
         return lastId;
     }
@@ -103,11 +103,11 @@ final class ConsumerLink implements Link.Listener {
                 tell(deliver.subscription(), session -> session.onDeliver(deliver));
             }
             case GRANT -> {
-                Grant grant = Call.read(frame, Grant::read);
+                QueueGrant grant = Call.read(frame, QueueGrant::read);
                 tell(grant.subscription(), session -> session.onGrant(grant));
             }
             case STEER -> {
-                Steer steer = Call.read(frame, Steer::read);
+                ConfigPush steer = Call.read(frame, ConfigPush::read);
                 tell(steer.subscription(), session -> session.onSteer(steer));
             }
             case REVOKE -> {
@@ -128,8 +128,8 @@ final class ConsumerLink implements Link.Listener {
         List.copyOf(sessions.values()).forEach(session -> session.end(why));
     }
 
-    private void tell(int id, Consumer<Session> news) {
-        Session session = sessions.get(id);
+    private void tell(int id, Consumer<SubscriptionSession> news) {
+        SubscriptionSession session = sessions.get(id);
         if (session != null) {
             news.accept(session);
         }

@@ -22,7 +22,7 @@ final class Emitter implements Flow.Subscription {
     private final @Nullable Context context;
     private final Flow.Subscriber<? super Delivery> subscriber;
     private final Inbox inbox;
-    private final Member member;
+    private final ConsumerMember member;
     private final AtomicLong demand = new AtomicLong();
 
     /** Whoever raises this from 0 starts a drain, which runs until it has seen them all. */
@@ -31,7 +31,7 @@ final class Emitter implements Flow.Subscription {
     private volatile boolean resting;
     private volatile boolean done;
 
-    Emitter(Loop loop, Members members, Interest interest, Flow.Subscriber<? super Delivery> subscriber) {
+    Emitter(Loop loop, ConsumerMembers members, Interest interest, Flow.Subscriber<? super Delivery> subscriber) {
         this.loop = loop;
         this.context = loop.callerContext();
         this.subscriber = subscriber;

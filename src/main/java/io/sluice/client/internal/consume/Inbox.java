@@ -4,7 +4,7 @@ import io.sluice.client.internal.loop.Loop;
 import io.sluice.client.internal.loop.Throttle;
 import io.sluice.model.SluiceException;
 import io.sluice.model.Text;
-import io.sluice.wire.call.Steer;
+import io.sluice.wire.call.ConfigPush;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -22,14 +22,14 @@ final class Inbox {
 
     private final Interest interest;
     private final Runnable onChange;
-    private final Queue<Stretch> arrived = new ConcurrentLinkedQueue<>();
-    private final Lines lines = new Lines();
+    private final Queue<ReceivedChunk> arrived = new ConcurrentLinkedQueue<>();
+    private final OrderingQueues lines = new OrderingQueues();
     private final Retries retries;
-    private final Shelf shelf;
+    private final PrefetchBuffer shelf;
     private final AtomicInteger unanswered = new AtomicInteger();
     private final Throttle fullWarning = new Throttle();
-    private @Nullable Stretch current;
-    private volatile Rules rules;
+    private @Nullable ReceivedChunk current;
+    private volatile EffectiveConfig rules;
     private volatile @Nullable Throwable failure;
     private volatile boolean ended;
 
@@ -38,19 +38,19 @@ final class Inbox {
         this.interest = interest;
         this.onChange = onChange;
         this.retries = new Retries(loop, interest, lines, onChange);
-        this.shelf = new Shelf(loop, onChange);
-        this.rules = new Rules(0, false, false, interest.settings().wishes());
+        this.shelf = new PrefetchBuffer(loop, onChange);
+        this.rules = new EffectiveConfig(0, false, false, interest.settings().wishes());
     }
 
     Interest interest() {
         return interest;
     }
 
-    Rules rules() {
+    EffectiveConfig rules() {
         return rules;
     }
 
-    Shelf shelf() {
+    PrefetchBuffer shelf() {
         return shelf;
     }
 
@@ -62,9 +62,9 @@ final class Inbox {
     }
 
     /** Each broker says the same, but one may be behind. */
-    void steer(Steer steer) {
+    void steer(ConfigPush steer) {
         if (steer.version() >= rules.version()) {
-            rules = new Rules(
+            rules = new EffectiveConfig(
                     steer.version(),
                     steer.broadcast(),
                     steer.shared(),
@@ -79,7 +79,7 @@ final class Inbox {
         onChange.run();
     }
 
-    void add(Stretch stretch) {
+    void add(ReceivedChunk stretch) {
         if (!ended) {
             arrived.add(stretch);
             onChange.run();
@@ -87,11 +87,11 @@ final class Inbox {
     }
 
     /** Each new session brings new credit, so what an old one left must not wait for a slow taker. */
-    void discard(Session session) {
+    void discard(SubscriptionSession session) {
         arrived.removeIf(stretch -> stretch.cameIn(session));
     }
 
-    void interrupt(Progress progress) {
+    void interrupt(QueueProgress progress) {
         progress.suspend();
         lines.interrupt(progress);
     }
@@ -128,7 +128,7 @@ final class Inbox {
     /** Messages that are polled for one {@code call} are handled together, and so need not wait for one another. */
     @Nullable
     Attempt poll(Object call) {
-        Rules now = rules;
+        EffectiveConfig now = rules;
         if (ended || now.isPaused()) {
             return null;
         }
@@ -168,7 +168,7 @@ final class Inbox {
         }
     }
 
-    private @Nullable Received pollNew(Rules now, Object call) {
+    private @Nullable Received pollNew(EffectiveConfig now, Object call) {
         while (!isFull()) {
             Received next = current == null ? null : current.next(this);
             if (next != null && lines.admit(next, now, call)) {

@@ -1,14 +1,14 @@
 package io.sluice.client.internal.consume;
 
-import io.sluice.client.internal.Checks;
+import io.sluice.client.internal.Preconditions;
 import io.sluice.model.Attributes;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Limits;
 import io.sluice.model.SluiceException;
-import io.sluice.thread.Steady;
+import io.sluice.thread.MonotonicClock;
 import io.sluice.wire.batch.BatchCursor;
+import io.sluice.wire.call.ReceiveResult;
 import io.sluice.wire.call.Settlement;
-import io.sluice.wire.call.Taken;
 import io.smallrye.mutiny.Uni;
 import io.vertx.core.Future;
 import java.time.Duration;
@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A delivery in a shared group, which is the member's only until its lease lapses. */
 final class Leased extends Attempt {
-    final Borrowing source;
+    final LeaseFetcher source;
     final long loan;
     private final int queue;
     private final long offset;
@@ -25,19 +25,20 @@ final class Leased extends Attempt {
     private volatile long lapsesAtMs;
     private boolean renewing;
 
-    private Leased(Inbox inbox, Borrowing source, Taken.Loan loan, Content content) {
+    private Leased(Inbox inbox, LeaseFetcher source, ReceiveResult.Loan loan, Content content) {
         super(inbox, content, content.attributes().attempts() + 1);
         this.source = source;
         this.loan = loan.id();
         this.queue = loan.queue();
         this.offset = loan.message().firstOffset();
         this.leaseMs = Math.max(1, loan.leftMs());
-        this.lapsesAtMs = Steady.nowMs() + leaseMs;
+        this.lapsesAtMs = MonotonicClock.nowMs() + leaseMs;
     }
 
     /** Throws {@code DAMAGED} if the message does not match its checksum. */
-    static Leased of(Inbox inbox, Borrowing source, Taken.Loan loan) {
-        BatchCursor only = Stretch.checkedCopy(loan.message(), loan.queue()).cursor();
+    static Leased of(Inbox inbox, LeaseFetcher source, ReceiveResult.Loan loan) {
+        BatchCursor only =
+                ReceivedChunk.checkedCopy(loan.message(), loan.queue()).cursor();
         only.next();
         Attributes attributes = only.attributes();
         Payload payload = loan.bodyError().isEmpty()
@@ -67,7 +68,7 @@ final class Leased extends Attempt {
 
     @Override
     public Uni<Void> extend(Duration lease) {
-        long forMs = Checks.millis("The lease", lease, 1, Limits.MAX_LEASE_MS);
+        long forMs = Preconditions.millis("The lease", lease, 1, Limits.MAX_LEASE_MS);
         return source.onLoop(() -> extend(forMs));
     }
 
@@ -93,15 +94,15 @@ final class Leased extends Attempt {
     }
 
     boolean isHalfOver() {
-        return lapsesAtMs - Steady.nowMs() <= leaseMs / 2;
+        return lapsesAtMs - MonotonicClock.nowMs() <= leaseMs / 2;
     }
 
     boolean hasLapsed() {
-        return lapsesAtMs <= Steady.nowMs();
+        return lapsesAtMs <= MonotonicClock.nowMs();
     }
 
     private Future<Void> extend(long forMs) {
-        long askedAtMs = Steady.nowMs();
+        long askedAtMs = MonotonicClock.nowMs();
         return source.settle(List.of(this), Settlement.Answer.extend(forMs)).compose(result -> {
             boolean kept = result.lapsed().isEmpty();
             lapsesAtMs = kept ? askedAtMs + forMs : askedAtMs;

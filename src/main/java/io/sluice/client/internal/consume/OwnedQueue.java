@@ -1,8 +1,8 @@
 package io.sluice.client.internal.consume;
 
-import io.sluice.thread.Steady;
+import io.sluice.thread.MonotonicClock;
 import io.sluice.wire.call.Commit;
-import io.sluice.wire.call.Grant;
+import io.sluice.wire.call.QueueGrant;
 import org.jspecify.annotations.Nullable;
 
 /** A queue under one grant. Its final fields may be read on any thread. */
@@ -13,7 +13,7 @@ final class OwnedQueue {
     final String broker;
     final int number;
     final long token;
-    final Progress progress;
+    final QueueProgress progress;
     final int tenure;
 
     private final long grantedOffset;
@@ -25,7 +25,7 @@ final class OwnedQueue {
     private long stuckAtMs;
 
     /** Goes on from {@code earlier}, unless someone has moved the group back since, in order to read again. */
-    OwnedQueue(BrokerFeed feed, String broker, Grant grant, @Nullable OwnedQueue earlier) {
+    OwnedQueue(BrokerFeed feed, String broker, QueueGrant grant, @Nullable OwnedQueue earlier) {
         this.feed = feed;
         this.broker = broker;
         this.number = grant.queue();
@@ -37,7 +37,7 @@ final class OwnedQueue {
             if (earlier != null) {
                 earlier.progress.stop();
             }
-            progress = new Progress();
+            progress = new QueueProgress();
         }
         this.tenure = progress.open(grant.offset());
     }
@@ -59,8 +59,8 @@ final class OwnedQueue {
         long offset = progress.isHeldBack() ? progress.position() : -1;
         if (offset != watchedOffset) {
             watchedOffset = offset;
-            stuckAtMs = Steady.nowMs() + STUCK_AFTER_MS;
-        } else if (offset >= 0 && Steady.nowMs() >= stuckAtMs) {
+            stuckAtMs = MonotonicClock.nowMs() + STUCK_AFTER_MS;
+        } else if (offset >= 0 && MonotonicClock.nowMs() >= stuckAtMs) {
             stuckAtMs = Long.MAX_VALUE;
             return true;
         }

@@ -1,6 +1,6 @@
 package io.sluice.client.internal.consume;
 
-import io.sluice.client.internal.Checks;
+import io.sluice.client.internal.Preconditions;
 import io.sluice.model.Limits;
 import io.smallrye.mutiny.Uni;
 import io.vertx.core.Future;
@@ -15,11 +15,11 @@ final class Received extends Attempt {
     private static final int OVERHEAD_BYTES = 400;
 
     private final OwnedQueue queue;
-    private final Progress.Mark mark;
+    private final QueueProgress.Mark mark;
 
     private volatile @Nullable Object occupied;
 
-    Received(Inbox inbox, OwnedQueue queue, Progress.Mark mark, Content content, int attempt) {
+    Received(Inbox inbox, OwnedQueue queue, QueueProgress.Mark mark, Content content, int attempt) {
         super(inbox, content, attempt);
         this.queue = queue;
         this.mark = mark;
@@ -43,7 +43,7 @@ final class Received extends Attempt {
     /** Its queue is this member's, so there is no lease to lapse. */
     @Override
     public Uni<Void> extend(Duration lease) {
-        Checks.millis("The lease", lease, 1, Limits.MAX_LEASE_MS);
+        Preconditions.millis("The lease", lease, 1, Limits.MAX_LEASE_MS);
         return Uni.createFrom().voidItem();
     }
 
@@ -71,7 +71,7 @@ final class Received extends Attempt {
 
     /** On the loop. Completes with whether the broker has taken it. */
     Future<Boolean> handBack(long retryAfterMs, String error) {
-        Session session = queue.feed.session();
+        SubscriptionSession session = queue.feed.session();
         return session == null
                 ? Future.succeededFuture(false)
                 : session.handBack(queue.progress, offset(), attempt, retryAfterMs, error);
@@ -81,11 +81,11 @@ final class Received extends Attempt {
         occupied = key;
     }
 
-    Progress progress() {
+    QueueProgress progress() {
         return queue.progress;
     }
 
-    Progress.Mark mark() {
+    QueueProgress.Mark mark() {
         return mark;
     }
 

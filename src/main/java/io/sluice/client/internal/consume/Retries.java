@@ -21,13 +21,13 @@ final class Retries {
 
     private final Loop loop;
     private final Interest interest;
-    private final Lines lines;
+    private final OrderingQueues lines;
     private final Runnable onChange;
     private final Queue<Received> dueAgain = new ConcurrentLinkedQueue<>();
     private final AtomicLong heldBytes = new AtomicLong();
     private final Throttle warning = new Throttle();
 
-    Retries(Loop loop, Interest interest, Lines lines, Runnable onChange) {
+    Retries(Loop loop, Interest interest, OrderingQueues lines, Runnable onChange) {
         this.loop = loop;
         this.interest = interest;
         this.lines = lines;
@@ -44,7 +44,7 @@ final class Retries {
     }
 
     /** The message counts as unanswered until its fate is settled, so its queue is not handed over before. */
-    void fail(Received message, Throwable cause, Rules rules) {
+    void fail(Received message, Throwable cause, EffectiveConfig rules) {
         long afterMs = rules.retryAfterMs(message.attempt());
         String error = describe(cause);
         heldBytes.addAndGet(message.heapBytes());
@@ -95,7 +95,7 @@ final class Retries {
     }
 
     /** Returns the bytes that wait here, which those that go back to their line do not. */
-    private long repeat(Received again, long afterMs, Rules rules) {
+    private long repeat(Received again, long afterMs, EffectiveConfig rules) {
         Runnable release = rules.isOrdered() ? lines.putBack(again) : () -> dueAgain.add(again);
         loop.after(afterMs, () -> {
             release.run();

@@ -3,7 +3,7 @@ package io.sluice.client.internal.consume;
 import io.sluice.client.Delivery;
 import io.sluice.client.internal.loop.Loop;
 import io.sluice.model.Text;
-import io.sluice.thread.Steady;
+import io.sluice.thread.MonotonicClock;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import java.util.ArrayList;
@@ -37,14 +37,14 @@ public final class Runner {
 
     private static final class Call {
         final List<Delivery> deliveries = new ArrayList<>();
-        final long beganAtMs = Steady.nowMs();
+        final long beganAtMs = MonotonicClock.nowMs();
         Runnable stop = () -> {};
         boolean timedOut;
     }
 
     private final Loop loop;
     private final Inbox inbox;
-    private final Member member;
+    private final ConsumerMember member;
     private final Handler handler;
     private final boolean takesBatches;
     private final Set<Call> running = new LinkedHashSet<>();
@@ -55,7 +55,7 @@ public final class Runner {
     private boolean watching;
     private boolean leaving;
 
-    Runner(Loop loop, Members members, Interest interest, Handler handler, boolean takesBatches) {
+    Runner(Loop loop, ConsumerMembers members, Interest interest, Handler handler, boolean takesBatches) {
         this.loop = loop;
         this.handler = handler;
         this.takesBatches = takesBatches;
@@ -85,8 +85,8 @@ public final class Runner {
         boolean more = true;
         while (more && !resting && running.size() < inbox.rules().concurrency()) {
             more = beginCall();
-            busySinceMs = !more ? -1 : busySinceMs < 0 ? Steady.nowMs() : busySinceMs;
-            if (more && Steady.nowMs() - busySinceMs > SLICE_MS) {
+            busySinceMs = !more ? -1 : busySinceMs < 0 ? MonotonicClock.nowMs() : busySinceMs;
+            if (more && MonotonicClock.nowMs() - busySinceMs > SLICE_MS) {
                 rest();
             }
         }
@@ -129,7 +129,7 @@ public final class Runner {
     private void watchTimeouts() {
         long timeoutMs = inbox.rules().timeoutMs();
         for (Call call : timeoutMs == 0 ? List.<Call>of() : List.copyOf(running)) {
-            if (!call.timedOut && Steady.nowMs() - call.beganAtMs >= timeoutMs) {
+            if (!call.timedOut && MonotonicClock.nowMs() - call.beganAtMs >= timeoutMs) {
                 call.timedOut = true;
                 answer(call, new TimeoutException("The handler took over " + timeoutMs + " ms."));
                 call.stop.run();

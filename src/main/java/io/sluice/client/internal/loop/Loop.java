@@ -1,6 +1,6 @@
 package io.sluice.client.internal.loop;
 
-import io.sluice.thread.Steady;
+import io.sluice.thread.MonotonicClock;
 import io.smallrye.mutiny.Uni;
 import io.smallrye.mutiny.helpers.queues.Queues;
 import io.vertx.core.Closeable;
@@ -72,7 +72,7 @@ public final class Loop {
         }
     }
 
-    /** For a task given to {@link #execute}: {@link Steady#nowMs} when this turn began. It costs no clock read. */
+    /** For a task given to {@link #execute}: {@link MonotonicClock#nowMs} when this turn began. It costs no clock read. */
     public long turnStartMs() {
         return turnStartMs;
     }
@@ -126,7 +126,7 @@ public final class Loop {
 
     private void takeTurn() {
         do {
-            turnStartMs = Steady.nowMs();
+            turnStartMs = MonotonicClock.nowMs();
             turnWallTimeMs = System.currentTimeMillis();
             for (int i = 0; i < MAX_TASKS_PER_TURN; i++) {
                 Runnable task = mailbox.poll();

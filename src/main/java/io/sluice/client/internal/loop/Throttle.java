@@ -1,15 +1,15 @@
 package io.sluice.client.internal.loop;
 
-import io.sluice.thread.Steady;
+import io.sluice.thread.MonotonicClock;
 
 /** Keeps a warning that repeats to one log line a minute. For one thread at a time. */
 public final class Throttle {
     private static final long INTERVAL_MS = 60_000;
 
-    private long nextAtMs = Steady.nowMs();
+    private long nextAtMs = MonotonicClock.nowMs();
 
     public boolean allows() {
-        long nowMs = Steady.nowMs();
+        long nowMs = MonotonicClock.nowMs();
         if (nowMs < nextAtMs) {
             return false;
         }

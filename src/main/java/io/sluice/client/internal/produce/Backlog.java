@@ -23,9 +23,9 @@ final class Backlog {
     /** Counts the sends that are still on their way to the event loop too. */
     private final AtomicLong reservedBytes = new AtomicLong();
 
-    private @Nullable Send oldest;
-    private @Nullable Send firstWaiting;
-    private @Nullable Send newest;
+    private @Nullable PendingSend oldest;
+    private @Nullable PendingSend firstWaiting;
+    private @Nullable PendingSend newest;
     private long acceptedBytes;
 
     /** {@code onRoom} runs whenever sends have finished. */
@@ -36,7 +36,7 @@ final class Backlog {
     }
 
     /** From any thread. A lone message always fits. */
-    boolean reserve(Send send) {
+    boolean reserve(PendingSend send) {
         long before = reservedBytes.getAndAdd(send.sizeBytes);
         if (before > 0 && before + send.sizeBytes > limitBytes) {
             reservedBytes.addAndGet(-send.sizeBytes);
@@ -45,7 +45,7 @@ final class Backlog {
         return true;
     }
 
-    void add(Send send) {
+    void add(PendingSend send) {
         send.older = newest;
         if (newest == null) {
             oldest = send;
@@ -60,8 +60,8 @@ final class Backlog {
 
     /** The next send that there is room for. The caller gives it a holder. */
     @Nullable
-    Send accept() {
-        Send send = firstWaiting;
+    PendingSend accept() {
+        PendingSend send = firstWaiting;
         if (send == null || (acceptedBytes > 0 && acceptedBytes + send.sizeBytes > bufferBytes)) {
             return null;
         }
@@ -71,11 +71,11 @@ final class Backlog {
     }
 
     @Nullable
-    Send oldest() {
+    PendingSend oldest() {
         return oldest;
     }
 
-    void fail(Send send, SendFailure failure) {
+    void fail(PendingSend send, SendFailure failure) {
         if (!send.finished) {
             remove(send);
             reservedBytes.addAndGet(-send.sizeBytes);
@@ -85,11 +85,11 @@ final class Backlog {
     }
 
     /** Finishes a batch's sends, with one thread hop for each run of them that share a context. */
-    void succeed(List<Send> sends, String broker, int queue, long firstOffset) {
+    void succeed(List<PendingSend> sends, String broker, int queue, long firstOffset) {
         Receipt[] receipts = new Receipt[sends.size()];
         long freedBytes = 0;
         for (int i = 0; i < receipts.length; i++) {
-            Send send = sends.get(i);
+            PendingSend send = sends.get(i);
             if (!send.finished) {
                 remove(send);
                 freedBytes += send.sizeBytes;
@@ -110,7 +110,7 @@ final class Backlog {
         onRoom.run();
     }
 
-    private static Runnable signals(List<Send> sends, Receipt[] receipts, int from, int to) {
+    private static Runnable signals(List<PendingSend> sends, Receipt[] receipts, int from, int to) {
         return () -> {
             for (int i = from; i < to; i++) {
                 if (receipts[i] != null) {
@@ -120,7 +120,7 @@ final class Backlog {
         };
     }
 
-    private void remove(Send send) {
+    private void remove(PendingSend send) {
         send.finished = true;
         if (send.holder != null) {
             acceptedBytes -= send.sizeBytes;

@@ -22,15 +22,15 @@ final class Batcher {
 
     /** No less than the size of the batch that {@link #cut} would make. */
     long nextBytes(SendQueue queued) {
-        Send first = queued.peek();
+        PendingSend first = queued.peek();
         return first == null ? 0 : Math.max(first.sizeBytes, Math.min(queued.sizeBytes(), settings.batchBytes()));
     }
 
     /** Takes sends from the front. One that cannot be encoded fails alone; if they all did, this returns null. */
     @Nullable
-    NumberedBatch cut(SendQueue queued, Lane lane, long number, ByteBufAllocator allocator) {
+    NumberedBatch cut(SendQueue queued, QueueAccumulator lane, long number, ByteBufAllocator allocator) {
         BatchBuilder builder = new BatchBuilder();
-        List<Send> sends = take(queued, builder);
+        List<PendingSend> sends = take(queued, builder);
         if (sends.isEmpty()) {
             return null;
         }
@@ -44,10 +44,10 @@ final class Batcher {
         }
     }
 
-    private List<Send> take(SendQueue queued, BatchBuilder builder) {
-        List<Send> sends = new ArrayList<>();
+    private List<PendingSend> take(SendQueue queued, BatchBuilder builder) {
+        List<PendingSend> sends = new ArrayList<>();
         long roomBytes = nextBytes(queued);
-        for (Send send = queued.peek(); send != null && send.sizeBytes <= roomBytes; send = queued.peek()) {
+        for (PendingSend send = queued.peek(); send != null && send.sizeBytes <= roomBytes; send = queued.peek()) {
             if (!sends.isEmpty() && (send.alone || send.dueMs() != sends.get(0).dueMs())) {
                 break;
             }

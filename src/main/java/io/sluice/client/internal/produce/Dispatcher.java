@@ -12,7 +12,7 @@ import io.sluice.model.Receipt;
 import io.sluice.model.SendFailure;
 import io.sluice.model.SluiceException;
 import io.sluice.model.Text;
-import io.sluice.thread.Steady;
+import io.sluice.thread.MonotonicClock;
 import io.smallrye.mutiny.Uni;
 import io.smallrye.mutiny.infrastructure.Infrastructure;
 import io.smallrye.mutiny.operators.AbstractUni;
@@ -39,7 +39,7 @@ public final class Dispatcher {
     private final ProducerSettings settings;
     private final BooleanSupplier closing;
     private final Backlog backlog;
-    private final Parts parts;
+    private final ProducerServices parts;
     private final MessageIds ids;
     private final Deferred deadlineCheck;
     private final Deferred sweep;
@@ -67,7 +67,7 @@ public final class Dispatcher {
         deadlineCheck = new Deferred(loop, DEADLINE_TICK_MS, this::abandonOverdue);
         sweep = new Deferred(loop, idleMs, this::closeIdleTopics);
         backlog = new Backlog(settings, new Deferred(loop, this::onRoom)::request);
-        parts = new Parts(
+        parts = new ProducerServices(
                 loop, settings, backlog, new Batcher(settings, backlog), new Pipelines(loop, network), random);
     }
 
@@ -76,8 +76,8 @@ public final class Dispatcher {
         return Infrastructure.onUniCreation(new AbstractUni<Receipt>() {
             @Override
             public void subscribe(UniSubscriber<? super Receipt> subscriber) {
-                Send send =
-                        new Send(Dispatcher.this, message, subscriber, onCallerContext ? loop.callerContext() : null);
+                PendingSend send = new PendingSend(
+                        Dispatcher.this, message, subscriber, onCallerContext ? loop.callerContext() : null);
                 subscriber.onSubscribe(send);
                 submit(send);
             }
@@ -97,7 +97,7 @@ public final class Dispatcher {
         flushed.tryComplete();
     }
 
-    void onArrival(Send send) {
+    void onArrival(PendingSend send) {
         send.id = ids.next();
         send.serial = ++lastSerial;
         send.bornTimeMs = loop.turnWallTimeMs();
@@ -111,7 +111,7 @@ public final class Dispatcher {
         watchDeadlines();
     }
 
-    private void submit(Send send) {
+    private void submit(PendingSend send) {
         int bodyBytes = send.message.body().length;
         if (bodyBytes > Limits.MAX_BODY_BYTES) {
             send.signal(SendFailure.notStored(
@@ -136,7 +136,7 @@ public final class Dispatcher {
     }
 
     private void acceptWaiting() {
-        for (Send send = backlog.accept(); send != null; send = backlog.accept()) {
+        for (PendingSend send = backlog.accept(); send != null; send = backlog.accept()) {
             TopicSender topic = topics.get(send.message.topic());
             (topic != null ? topic : open(send.message.topic())).add(send);
         }
@@ -157,7 +157,7 @@ public final class Dispatcher {
     }
 
     private void abandonOverdue() {
-        abandon(Steady.nowMs(), false);
+        abandon(MonotonicClock.nowMs(), false);
         watchDeadlines();
     }
 
@@ -171,7 +171,7 @@ public final class Dispatcher {
     /** Sends fail by the thousand, so those with the same obstacle share an exception. */
     private void abandon(long dueByMs, boolean closed) {
         Map<Obstacle, SendFailure> failures = new HashMap<>();
-        for (Send send = backlog.oldest(); send != null && send.deadlineMs <= dueByMs; send = backlog.oldest()) {
+        for (PendingSend send = backlog.oldest(); send != null && send.deadlineMs <= dueByMs; send = backlog.oldest()) {
             Holder holder = send.holder;
             Obstacle obstacle =
                     new Obstacle(holder != null, send.mayBeStored(), holder == null ? null : holder.trouble());

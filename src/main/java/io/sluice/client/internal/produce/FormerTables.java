@@ -9,10 +9,10 @@ import java.util.List;
  * Only those lanes are kept, and only the sends that would have joined them have to wait.
  */
 final class FormerTables {
-    private final List<QueueTable> tables = new ArrayList<>();
+    private final List<ProducerQueues> tables = new ArrayList<>();
 
     /** The caller has taken the sends that its lanes can give up. */
-    void add(QueueTable replaced) {
+    void add(ProducerQueues replaced) {
         replaced.dropSettledLanes();
         if (replaced.hasLanes()) {
             tables.add(replaced);
@@ -26,18 +26,18 @@ final class FormerTables {
     }
 
     /** Whether an earlier send with the same key or queue may yet be stored. Only {@link #collect} changes that. */
-    boolean holdsBack(Send send) {
+    boolean holdsBack(PendingSend send) {
         return !tables.isEmpty() && !send.isFree() && tables.stream().anyMatch(table -> table.hasLaneFor(send));
     }
 
     /** Takes the sends that turned out not to be stored. Returns whether there were any, or a lane has settled. */
-    boolean collect(List<Send> into) {
-        boolean settled = tables.stream().flatMap(QueueTable::lanes).anyMatch(Lane::isSettled);
-        List<QueueTable> all = List.copyOf(tables);
+    boolean collect(List<PendingSend> into) {
+        boolean settled = tables.stream().flatMap(ProducerQueues::lanes).anyMatch(QueueAccumulator::isSettled);
+        List<ProducerQueues> all = List.copyOf(tables);
         int before = into.size();
         tables.clear();
-        for (QueueTable table : all) {
-            for (Send send : table.takeAll()) {
+        for (ProducerQueues table : all) {
+            for (PendingSend send : table.takeAll()) {
                 send.refusal = null; // it was about a route that has been replaced since
                 into.add(send);
             }
@@ -51,11 +51,11 @@ final class FormerTables {
     }
 
     boolean awaitsBroker() {
-        return tables.stream().anyMatch(QueueTable::awaitsBroker);
+        return tables.stream().anyMatch(ProducerQueues::awaitsBroker);
     }
 
     void close() {
-        tables.forEach(QueueTable::close);
+        tables.forEach(ProducerQueues::close);
         tables.clear();
     }
 }

@@ -10,5 +10,5 @@ interface Holder {
     SluiceException trouble();
 
     /** The send has been failed from outside, by its deadline or by the client closing. */
-    void onAbandoned(Send send);
+    void onAbandoned(PendingSend send);
 }

@@ -7,10 +7,10 @@ import org.jspecify.annotations.Nullable;
 
 /** A batch that has been sent at least once. Its number and bytes are the same in every attempt. */
 final class NumberedBatch {
-    final Lane lane;
+    final QueueAccumulator lane;
     final long number;
     final Batch batch;
-    final List<Send> sends;
+    final List<PendingSend> sends;
 
     boolean inFlight;
 
@@ -21,7 +21,7 @@ final class NumberedBatch {
     @Nullable
     SendFailure failure;
 
-    NumberedBatch(Lane lane, long number, Batch batch, List<Send> sends) {
+    NumberedBatch(QueueAccumulator lane, long number, Batch batch, List<PendingSend> sends) {
         this.lane = lane;
         this.number = number;
         this.batch = batch;

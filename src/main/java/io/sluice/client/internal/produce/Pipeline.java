@@ -43,10 +43,10 @@ final class Pipeline {
     private final Network network;
     private final Address address;
     private final Deferred pump;
-    private final Vitals vitals;
+    private final LatencyDetector vitals;
     private final Backoff backoff = new Backoff();
-    private final Set<BrokerLanes> users = new HashSet<>();
-    private final Set<Lane> ready = new LinkedHashSet<>();
+    private final Set<BrokerAccumulators> users = new HashSet<>();
+    private final Set<QueueAccumulator> ready = new LinkedHashSet<>();
 
     private @Nullable Link link;
     private @Nullable SluiceException trouble;
@@ -59,7 +59,7 @@ final class Pipeline {
         this.network = network;
         this.address = address;
         this.pump = new Deferred(loop, this::pump);
-        this.vitals = new Vitals(loop, peersUsualMs, this::onHealthChanged);
+        this.vitals = new LatencyDetector(loop, peersUsualMs, this::onHealthChanged);
     }
 
     Address address() {
@@ -93,11 +93,11 @@ final class Pipeline {
         vitals.refused();
     }
 
-    void add(BrokerLanes user) {
+    void add(BrokerAccumulators user) {
         users.add(user);
     }
 
-    void remove(BrokerLanes user) {
+    void remove(BrokerAccumulators user) {
         users.remove(user);
         user.lanes().forEach(ready::remove);
     }
@@ -106,7 +106,7 @@ final class Pipeline {
         return !users.isEmpty();
     }
 
-    void offer(Lane lane) {
+    void offer(QueueAccumulator lane) {
         ready.add(lane);
         pump.request();
     }
@@ -135,7 +135,7 @@ final class Pipeline {
         List<NumberedBatch> batches = new ArrayList<>();
         long roomBytes = REQUEST_BYTES;
         while (!ready.isEmpty() && batches.size() < Produce.MAX_ITEMS) {
-            Lane lane = ready.iterator().next();
+            QueueAccumulator lane = ready.iterator().next();
             if (!batches.isEmpty() && lane.nextBytes() + Produce.ITEM_OVERHEAD_BYTES > roomBytes) {
                 break;
             }
@@ -218,7 +218,7 @@ final class Pipeline {
     private void onClose(SluiceException why) {
         if (link != null && !link.isOpen()) {
             link = null;
-            List.copyOf(users).forEach(BrokerLanes::onDisconnected);
+            List.copyOf(users).forEach(BrokerAccumulators::onDisconnected);
             if (requestsInFlight > 0 || !ready.isEmpty()) {
                 onUnreachable(why);
             }

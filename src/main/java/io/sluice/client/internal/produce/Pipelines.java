@@ -20,7 +20,7 @@ final class Pipelines {
         this.network = network;
     }
 
-    Pipeline join(Address address, BrokerLanes user) {
+    Pipeline join(Address address, BrokerAccumulators user) {
         Pipeline pipeline = byTarget.computeIfAbsent(
                 new Target(user.name(), address),
                 target -> new Pipeline(loop, network, address, () -> quickestMsBesides(target)));
@@ -28,7 +28,7 @@ final class Pipelines {
         return pipeline;
     }
 
-    void leave(Pipeline pipeline, BrokerLanes user) {
+    void leave(Pipeline pipeline, BrokerAccumulators user) {
         pipeline.remove(user);
         if (!pipeline.hasUsers()) {
             byTarget.remove(new Target(user.name(), pipeline.address()));

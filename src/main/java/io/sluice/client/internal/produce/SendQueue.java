@@ -10,26 +10,26 @@ import org.jspecify.annotations.Nullable;
 /** Sends that wait in order for one holder. Those that have finished meanwhile are dropped as they reach the front. */
 final class SendQueue {
     private final Holder holder;
-    private final Deque<Send> sends = new ArrayDeque<>();
+    private final Deque<PendingSend> sends = new ArrayDeque<>();
     private long sizeBytes;
 
     SendQueue(Holder holder) {
         this.holder = holder;
     }
 
-    void add(Send send) {
+    void add(PendingSend send) {
         send.holder = holder;
         sends.addLast(send);
         sizeBytes += send.sizeBytes;
     }
 
-    void addFirst(Send send) {
+    void addFirst(PendingSend send) {
         sends.addFirst(send);
         sizeBytes += send.sizeBytes;
     }
 
     @Nullable
-    Send peek() {
+    PendingSend peek() {
         dropFinished();
         return sends.peekFirst();
     }
@@ -52,16 +52,16 @@ final class SendQueue {
         }
     }
 
-    List<Send> takeAll() {
+    List<PendingSend> takeAll() {
         return take(send -> true);
     }
 
-    List<Send> take(Predicate<Send> wanted) {
-        List<Send> all = List.copyOf(sends);
-        List<Send> taken = new ArrayList<>();
+    List<PendingSend> take(Predicate<PendingSend> wanted) {
+        List<PendingSend> all = List.copyOf(sends);
+        List<PendingSend> taken = new ArrayList<>();
         sends.clear();
         sizeBytes = 0;
-        for (Send send : all) {
+        for (PendingSend send : all) {
             if (send.finished) {
                 continue;
             }

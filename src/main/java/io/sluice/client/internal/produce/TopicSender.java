@@ -23,13 +23,13 @@ import org.jspecify.annotations.Nullable;
  * that is left is then placed again in its original order. A broker that is not answering holds up only the sends
  * whose keys were on it: see {@link FormerTables}.
  */
-final class TopicSender implements Holder, LaneListener, RouteWatcher {
+final class TopicSender implements Holder, AccumulatorListener, RouteWatcher {
     private static final long OFFLINE_POLL_MS = 1_000;
 
     /** How long a refusal holds the topic's sends, unless a new route comes sooner. */
     private static final long REFUSAL_PAUSE_MS = 100;
 
-    private final Parts parts;
+    private final ProducerServices parts;
     private final Routes routes;
     private final TopicCreator creator;
     private final String topic;
@@ -38,7 +38,7 @@ final class TopicSender implements Holder, LaneListener, RouteWatcher {
     private final Deferred offlinePoll;
     private final Backoff backoff = new Backoff();
     private final FormerTables former = new FormerTables();
-    private final Dispute dispute = new Dispute();
+    private final StaleRouteTimer dispute = new StaleRouteTimer();
     private final SendQueue held = new SendQueue(this);
 
     /** Sends for a queue that the route does not have. They fail unless a fresh one does. */
@@ -46,7 +46,7 @@ final class TopicSender implements Holder, LaneListener, RouteWatcher {
 
     private @Nullable TopicRoute route;
     private @Nullable TopicRoute refusedRoute;
-    private @Nullable QueueTable table;
+    private @Nullable ProducerQueues table;
     private @Nullable SluiceException trouble;
     private int verifications;
     private boolean replacing;
@@ -55,7 +55,7 @@ final class TopicSender implements Holder, LaneListener, RouteWatcher {
     private boolean creating;
     private boolean closed;
 
-    TopicSender(Parts parts, Routes routes, TopicCreator creator, String topic, Runnable onClosed) {
+    TopicSender(ProducerServices parts, Routes routes, TopicCreator creator, String topic, Runnable onClosed) {
         this.parts = parts;
         this.routes = routes;
         this.creator = creator;
@@ -65,7 +65,7 @@ final class TopicSender implements Holder, LaneListener, RouteWatcher {
         this.offlinePoll = new Deferred(parts.loop(), OFFLINE_POLL_MS, this::poll);
     }
 
-    void add(Send send) {
+    void add(PendingSend send) {
         if (table == null || replacing || former.holdsBack(send)) {
             held.add(send);
             if (table == null) {
@@ -73,7 +73,7 @@ final class TopicSender implements Holder, LaneListener, RouteWatcher {
             }
             return;
         }
-        Lane lane = table.choose(send);
+        QueueAccumulator lane = table.choose(send);
         if (lane != null) {
             lane.add(send);
             return;
@@ -132,7 +132,7 @@ final class TopicSender implements Holder, LaneListener, RouteWatcher {
     }
 
     @Override
-    public void onAbandoned(Send send) {
+    public void onAbandoned(PendingSend send) {
         held.dropFinished();
         misfits.dropFinished();
     }
@@ -168,13 +168,13 @@ final class TopicSender implements Holder, LaneListener, RouteWatcher {
         if (closed) {
             return;
         }
-        List<Send> freed = new ArrayList<>();
+        List<PendingSend> freed = new ArrayList<>();
         if (former.collect(freed)) {
             freed.addAll(held.takeAll());
             place(freed, false);
         }
         if (table != null && replacing) {
-            table.lanes().forEach(Lane::retire);
+            table.lanes().forEach(QueueAccumulator::retire);
             if (!verifying && table.mayGiveWayTo(route)) {
                 replaceTable();
             }
@@ -192,10 +192,10 @@ final class TopicSender implements Holder, LaneListener, RouteWatcher {
     }
 
     private void replaceTable() {
-        QueueTable old = table;
-        List<Send> sends = new ArrayList<>(misfits.takeAll());
+        ProducerQueues old = table;
+        List<PendingSend> sends = new ArrayList<>(misfits.takeAll());
         sends.addAll(held.takeAll());
-        table = route == null ? null : new QueueTable(parts, this, route);
+        table = route == null ? null : new ProducerQueues(parts, this, route);
         if (old != null) {
             if (table != null) {
                 table.inherit(old);
@@ -210,10 +210,10 @@ final class TopicSender implements Holder, LaneListener, RouteWatcher {
         place(sends, refusalsStand);
     }
 
-    private void place(List<Send> sends, boolean refusalsStand) {
+    private void place(List<PendingSend> sends, boolean refusalsStand) {
         boolean elsewhere = refusalsStand && table != null && table.hasWillingBroker();
         sends.sort(Comparator.comparingLong(send -> send.serial));
-        for (Send send : sends) {
+        for (PendingSend send : sends) {
             if (send.refusal != null && refusalsStand && !(elsewhere && send.isFree())) {
                 parts.backlog().fail(send, send.refusal);
             } else {
@@ -264,7 +264,7 @@ final class TopicSender implements Holder, LaneListener, RouteWatcher {
     }
 
     private void failMisfits() {
-        QueueTable current = table;
+        ProducerQueues current = table;
         if (current != null && !replacing) {
             misfits.takeAll().forEach(send -> parts.backlog().fail(send, current.noQueueFor(send)));
         }

@@ -1,8 +1,8 @@
 package io.sluice.client.internal.request;
 
 import io.sluice.client.Delivery;
-import io.sluice.client.internal.errand.BrokerLinks;
-import io.sluice.client.internal.errand.Errand;
+import io.sluice.client.internal.retry.BrokerLinks;
+import io.sluice.client.internal.retry.RetryableRequest;
 import io.sluice.model.Attributes;
 import io.sluice.model.BrokerRoute;
 import io.sluice.model.Compression;
@@ -22,7 +22,7 @@ import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 
 /** Sends a reply through the broker that its request came from, or after a failure through any. */
-public final class Replying implements Errand<Void> {
+public final class Replying implements RetryableRequest<Void> {
     private final BrokerLinks links;
     private final String broker;
     private final Reply reply;

@@ -5,7 +5,7 @@ import io.sluice.model.Address;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
 import io.sluice.model.TopicRoute;
-import io.sluice.thread.Steady;
+import io.sluice.thread.MonotonicClock;
 import io.vertx.core.AsyncResult;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
@@ -32,7 +32,7 @@ final class CachedRoute {
     private final NameServers nameServers;
     private final String topic;
     private final Set<RouteWatcher> watchers = new LinkedHashSet<>();
-    private final Belief belief = new Belief();
+    private final KnownRoute belief = new KnownRoute();
 
     private @Nullable Address source;
     private @Nullable Promise<TopicRoute> current;
@@ -44,9 +44,9 @@ final class CachedRoute {
     /** Nobody will say if the route changes, or the source may be behind. */
     private boolean doubted;
 
-    private long lookedUpAtMs = Steady.nowMs() - ERROR_GAP_MS;
-    private long askedOthersAtMs = Steady.nowMs() - SECOND_OPINION_GAP_MS;
-    private long usedAtMs = Steady.nowMs();
+    private long lookedUpAtMs = MonotonicClock.nowMs() - ERROR_GAP_MS;
+    private long askedOthersAtMs = MonotonicClock.nowMs() - SECOND_OPINION_GAP_MS;
+    private long usedAtMs = MonotonicClock.nowMs();
 
     CachedRoute(Loop loop, NameServers nameServers, String topic) {
         this.loop = loop;
@@ -55,7 +55,7 @@ final class CachedRoute {
     }
 
     Future<TopicRoute> get() {
-        usedAtMs = Steady.nowMs();
+        usedAtMs = MonotonicClock.nowMs();
         TopicRoute route = belief.route();
         if (route != null) {
             return Future.succeededFuture(route);
@@ -91,7 +91,7 @@ final class CachedRoute {
     /** Takes a route that a broker gave, which is newer than the answer to any lookup under way. */
     void put(TopicRoute created) {
         overtaken = true;
-        usedAtMs = Steady.nowMs();
+        usedAtMs = MonotonicClock.nowMs();
         change(() -> belief.hearFromBroker(created));
         lookUp(NOTICE_GAP_MS); // so that a name server watches it, and says when the other brokers have opened it
     }
@@ -133,7 +133,7 @@ final class CachedRoute {
         if (next != promise || current != null) {
             return;
         }
-        long earlyMs = lookedUpAtMs + nextGapMs - Steady.nowMs();
+        long earlyMs = lookedUpAtMs + nextGapMs - MonotonicClock.nowMs();
         if (earlyMs > 0) {
             loop.after(earlyMs, () -> startIfNext(promise));
             return;
@@ -141,7 +141,7 @@ final class CachedRoute {
         current = promise;
         next = null;
         overtaken = false;
-        lookedUpAtMs = Steady.nowMs();
+        lookedUpAtMs = MonotonicClock.nowMs();
         nameServers.find(topic, source).onComplete(result -> onResult(promise, result));
     }
 
@@ -167,8 +167,8 @@ final class CachedRoute {
     private void askOthersIfWanting(Address answered) {
         boolean wanting = troubled || belief.route() == null || belief.isContradicted() || belief.hasOfflineBroker();
         troubled = false;
-        if (wanting && Steady.nowMs() - askedOthersAtMs >= SECOND_OPINION_GAP_MS) {
-            askedOthersAtMs = Steady.nowMs();
+        if (wanting && MonotonicClock.nowMs() - askedOthersAtMs >= SECOND_OPINION_GAP_MS) {
+            askedOthersAtMs = MonotonicClock.nowMs();
             nameServers.askOthers(topic, answered, this::onSecondOpinion);
         } else if (belief.hasOfflineBroker()) {
             doubted = true; // too soon to ask them, and a source that is cut off will give no other reason to

@@ -5,7 +5,7 @@ import io.sluice.client.internal.loop.Loop;
 import io.sluice.client.internal.net.Network;
 import io.sluice.model.Address;
 import io.sluice.model.TopicRoute;
-import io.sluice.thread.Steady;
+import io.sluice.thread.MonotonicClock;
 import io.vertx.core.Future;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -71,7 +71,7 @@ public final class Routes {
     }
 
     private void sweep() {
-        long nowMs = Steady.nowMs();
+        long nowMs = MonotonicClock.nowMs();
         for (Iterator<CachedRoute> all = topics.values().iterator(); all.hasNext(); ) {
             CachedRoute entry = all.next();
             if (!entry.isWorthKeeping(nowMs - idleMs) || (topics.size() > MAX_TOPICS && !entry.isInUse())) {

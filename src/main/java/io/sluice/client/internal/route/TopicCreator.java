@@ -9,7 +9,7 @@ import io.sluice.model.Names;
 import io.sluice.model.SluiceException;
 import io.sluice.model.TopicRoute;
 import io.sluice.wire.call.Call;
-import io.sluice.wire.call.CreateTopic;
+import io.sluice.wire.call.CreateTopicRequest;
 import io.sluice.wire.call.RouteAnswer;
 import io.vertx.core.Future;
 import java.util.List;
@@ -33,15 +33,15 @@ public final class TopicCreator {
 
     /** Creates the topic because the application asked for it. */
     public Future<TopicRoute> create(String topic, int queues) {
-        return request(new CreateTopic(topic, queues, false, clientId));
+        return request(new CreateTopicRequest(topic, queues, false, clientId));
     }
 
     /** Creates the topic because a send needs it. With 0 queues, the template decides. */
     public Future<TopicRoute> createForSend(String topic, int queues) {
-        return request(new CreateTopic(topic, queues, true, clientId));
+        return request(new CreateTopicRequest(topic, queues, true, clientId));
     }
 
-    private Future<TopicRoute> request(CreateTopic request) {
+    private Future<TopicRoute> request(CreateTopicRequest request) {
         return routes.get(Names.TEMPLATE)
                 .recover(failure -> Future.failedFuture(isMissing(failure) ? noBroker(request) : failure))
                 .compose(template -> askBrokers(template, request).onFailure(this::doubtTemplate))
@@ -52,7 +52,7 @@ public final class TopicCreator {
                 });
     }
 
-    private Future<TopicRoute> askBrokers(TopicRoute template, CreateTopic request) {
+    private Future<TopicRoute> askBrokers(TopicRoute template, CreateTopicRequest request) {
         List<Address> masters = template.brokers().stream()
                 .map(BrokerRoute::master)
                 .filter(Objects::nonNull)
@@ -79,7 +79,7 @@ public final class TopicCreator {
         return SluiceException.from(failure).code() == ErrorCode.NO_SUCH_TOPIC;
     }
 
-    private static SluiceException noBroker(CreateTopic request) {
+    private static SluiceException noBroker(CreateTopicRequest request) {
         return new SluiceException(
                 ErrorCode.UNAVAILABLE,
                 "The name server knows no live broker that could create " + request.topic() + ".");

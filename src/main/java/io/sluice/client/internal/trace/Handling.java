@@ -1,7 +1,7 @@
 package io.sluice.client.internal.trace;
 
 import io.sluice.client.Delivery;
-import io.sluice.thread.Steady;
+import io.sluice.thread.MonotonicClock;
 import io.sluice.wire.TraceEntry;
 import io.sluice.wire.TraceEntry.Field;
 import java.util.concurrent.ThreadLocalRandom;
@@ -16,7 +16,7 @@ public final class Handling {
     private final String group;
     private final Delivery delivery;
     private final String call = Long.toHexString(ThreadLocalRandom.current().nextLong());
-    private final long beganMs = Steady.nowMs();
+    private final long beganMs = MonotonicClock.nowMs();
     private Spans.@Nullable Incoming incoming;
     private boolean ended;
 
@@ -44,7 +44,7 @@ public final class Handling {
         }
         tracing.finish(
                 entry(TraceEntry.Type.RESULT)
-                        .set(Field.TOOK_MS, Steady.nowMs() - beganMs)
+                        .set(Field.TOOK_MS, MonotonicClock.nowMs() - beganMs)
                         .set(Field.RESULT, failure == null ? SUCCESS : EXCEPTION),
                 failure);
     }

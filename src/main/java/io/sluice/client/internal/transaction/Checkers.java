@@ -2,12 +2,12 @@ package io.sluice.client.internal.transaction;
 
 import io.sluice.client.TransactionCheck;
 import io.sluice.client.Verdict;
-import io.sluice.client.internal.errand.Allowance;
-import io.sluice.client.internal.errand.Attendance;
-import io.sluice.client.internal.errand.BrokerLinks;
-import io.sluice.client.internal.errand.Errands;
 import io.sluice.client.internal.loop.Callers;
 import io.sluice.client.internal.loop.Loop;
+import io.sluice.client.internal.retry.BrokerLinks;
+import io.sluice.client.internal.retry.MemoryLimiter;
+import io.sluice.client.internal.retry.ProducerRegistration;
+import io.sluice.client.internal.retry.RetryExecutor;
 import io.sluice.client.internal.trace.Tracing;
 import io.sluice.model.Attributes;
 import io.sluice.model.ErrorCode;
@@ -15,9 +15,9 @@ import io.sluice.model.Message;
 import io.sluice.model.SluiceException;
 import io.sluice.model.Text;
 import io.sluice.wire.batch.BatchCursor;
-import io.sluice.wire.call.Attend;
 import io.sluice.wire.call.Call;
 import io.sluice.wire.call.Check;
+import io.sluice.wire.call.RegisterProducer;
 import io.smallrye.mutiny.Uni;
 import io.vertx.core.Context;
 import java.time.Duration;
@@ -38,14 +38,15 @@ public final class Checkers {
             @Nullable Context context) {}
 
     private final Loop loop;
-    private final Errands errands;
+    private final RetryExecutor errands;
     private final BrokerLinks links;
-    private final Attendance attendance;
+    private final ProducerRegistration attendance;
     private final Tracing tracing;
     private final Map<String, Checker> byGroup = new ConcurrentHashMap<>();
-    private final Allowance allowance = new Allowance();
+    private final MemoryLimiter allowance = new MemoryLimiter();
 
-    public Checkers(Loop loop, Errands errands, BrokerLinks links, Attendance attendance, Tracing tracing) {
+    public Checkers(
+            Loop loop, RetryExecutor errands, BrokerLinks links, ProducerRegistration attendance, Tracing tracing) {
         this.tracing = tracing;
         this.loop = loop;
         this.errands = errands;
@@ -57,9 +58,10 @@ public final class Checkers {
     /** From any thread. Returns what removes it. */
     public synchronized Runnable add(String group, Function<TransactionCheck, Uni<Verdict>> function) {
         Checker checker = new Checker(function, loop.callerContext());
-        if (byGroup.size() >= Attend.MAX_GROUPS) {
+        if (byGroup.size() >= RegisterProducer.MAX_GROUPS) {
             throw new SluiceException(
-                    ErrorCode.LIMIT_REACHED, "A client answers for at most " + Attend.MAX_GROUPS + " groups.");
+                    ErrorCode.LIMIT_REACHED,
+                    "A client answers for at most " + RegisterProducer.MAX_GROUPS + " groups.");
         }
         if (byGroup.putIfAbsent(group, checker) != null) {
             throw new SluiceException(

@@ -1,7 +1,7 @@
 package io.sluice.client.internal.transaction;
 
-import io.sluice.client.internal.errand.BrokerLinks;
-import io.sluice.client.internal.errand.Errand;
+import io.sluice.client.internal.retry.BrokerLinks;
+import io.sluice.client.internal.retry.RetryableRequest;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SendFailure;
 import io.sluice.model.SluiceException;
@@ -11,7 +11,7 @@ import io.sluice.wire.call.Decided;
 import io.vertx.core.Future;
 
 /** Gives a transaction its verdict, and fails if it has had the other one. */
-public record Deciding(BrokerLinks links, Pending pending, boolean commit) implements Errand<Decided> {
+public record Deciding(BrokerLinks links, Pending pending, boolean commit) implements RetryableRequest<Decided> {
     @Override
     public Future<Decided> attempt() {
         return links.to(pending.broker())

@@ -1,19 +1,19 @@
 package io.sluice.client.internal.transaction;
 
-import io.sluice.client.internal.errand.BrokerLinks;
-import io.sluice.client.internal.errand.Errand;
 import io.sluice.client.internal.net.Link;
 import io.sluice.client.internal.net.Network;
 import io.sluice.client.internal.produce.ProducerSettings;
 import io.sluice.client.internal.produce.RouteRefusals;
 import io.sluice.client.internal.produce.WritableQueues.Place;
+import io.sluice.client.internal.retry.BrokerLinks;
+import io.sluice.client.internal.retry.RetryableRequest;
 import io.sluice.model.Attributes;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Limits;
 import io.sluice.model.Message;
 import io.sluice.model.SendFailure;
 import io.sluice.model.SluiceException;
-import io.sluice.thread.Steady;
+import io.sluice.thread.MonotonicClock;
 import io.sluice.wire.batch.Batch;
 import io.sluice.wire.batch.BatchBuilder;
 import io.sluice.wire.call.Call;
@@ -27,24 +27,25 @@ import org.jspecify.annotations.Nullable;
  * Stores a transaction's message. Once an attempt has gone unanswered, it keeps to that broker, which knows the
  * transaction by its id. A second copy elsewhere would be committed too, by a check.
  */
-public final class Preparing implements Errand<Pending> {
+public final class Preparing implements RetryableRequest<Pending> {
     /** A broker may refuse a queue this long before the route shows why. */
     private static final long ROUTE_LAG_MS = 5_000;
 
     private record Content(long id, String messageId, Batch batch) {}
 
     private final BrokerLinks links;
-    private final Placer placer;
+    private final TransactionRouter placer;
     private final ProducerSettings settings;
     private final String group;
     private final Message message;
     private final long bornTimeMs = System.currentTimeMillis();
-    private final long beganMs = Steady.nowMs();
+    private final long beganMs = MonotonicClock.nowMs();
     private @Nullable Content content;
     private @Nullable Place inDoubt;
     private boolean ended;
 
-    public Preparing(BrokerLinks links, Placer placer, ProducerSettings settings, String group, Message message) {
+    public Preparing(
+            BrokerLinks links, TransactionRouter placer, ProducerSettings settings, String group, Message message) {
         this.links = links;
         this.placer = placer;
         this.settings = settings;
@@ -66,7 +67,7 @@ public final class Preparing implements Errand<Pending> {
     @Override
     public boolean mayRepeatAfter(SluiceException failure) {
         boolean routeMayLag = failure instanceof SendFailure && RouteRefusals.include(failure.code());
-        return failure.code().isTemporary() || (routeMayLag && Steady.nowMs() - beganMs < ROUTE_LAG_MS);
+        return failure.code().isTemporary() || (routeMayLag && MonotonicClock.nowMs() - beganMs < ROUTE_LAG_MS);
     }
 
     @Override

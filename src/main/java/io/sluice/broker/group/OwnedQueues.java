@@ -1,0 +1,158 @@
+package io.sluice.broker.group;
+
+import io.sluice.broker.retry.Failures;
+import io.sluice.broker.retry.RetryDecision;
+import io.sluice.broker.retry.RetryRelay;
+import io.sluice.catalog.Group;
+import io.sluice.catalog.GroupTopics;
+import io.sluice.model.ErrorCode;
+import io.sluice.model.SluiceException;
+import io.sluice.store.format.QueueKey;
+import io.sluice.store.state.GroupQueue;
+import io.sluice.store.state.LeaseChange;
+import io.sluice.store.state.Reader;
+import io.sluice.wire.call.Commit;
+import io.sluice.wire.call.QueueGrant;
+import io.vertx.core.Future;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The queues that one assigned member holds, and what it may do with them, on its own event loop. It needs no
+ * connection. Queues go by the numbers that members know them by.
+ */
+public final class OwnedQueues {
+    /**
+     * One queue under one token.
+     *
+     * @param reader whose offsets it is committed to, by the group's mode when it was granted
+     * @param offset where the member is to begin
+     */
+    public record Held(int number, QueueKey queue, long token, Reader reader, long offset) {
+        public GroupQueue key() {
+            return reader.in(queue.queue());
+        }
+    }
+
+    private final Group group;
+    private final Member.Assigned member;
+    private final GroupCoordinator members;
+    private final ConsumerOffsets progress;
+    private final Failures failures;
+    private final RetryRelay relay;
+    /** A revoked queue stays here, so that it can be committed, until it is released. */
+    private final Map<Integer, Held> held = new HashMap<>();
+
+    private @Nullable Runnable stopReadingRetries;
+
+    public OwnedQueues(
+            Group group,
+            Member.Assigned member,
+            GroupCoordinator members,
+            ConsumerOffsets progress,
+            Failures failures,
+            RetryRelay relay) {
+        this.group = group;
+        this.member = member;
+        this.members = members;
+        this.progress = progress;
+        this.failures = failures;
+        this.relay = relay;
+    }
+
+    /** For {@link Member.Assigned#onGrant}, under the terms that came last. */
+    public Held take(int number, long token, SubscriptionConfig terms) {
+        boolean retries = number == QueueGrant.RETRY_QUEUE;
+        QueueKey queue =
+                retries ? GroupTopics.retries(group.id(), member.topicId()) : new QueueKey(member.topicId(), number);
+        Reader reader = new Reader(group.id(), member.topicId(), terms.isBroadcast() ? member.name() : "");
+        if (retries && stopReadingRetries == null) {
+            stopReadingRetries = relay.noteReader(group, member.topicId());
+        }
+        Held taken = new Held(number, queue, token, reader, progress.resume(reader, queue.queue()));
+        held.put(number, taken);
+        return taken;
+    }
+
+    /** As {@link Commit} describes it. */
+    public Future<?> commit(List<Commit.Position> positions) {
+        Map<Reader, Map<Integer, Long>> offsets = new HashMap<>();
+        boolean allHeld = true;
+        for (Commit.Position position : positions) {
+            Held queue = find(position.queue(), position.token());
+            if (queue != null) {
+                offsets.computeIfAbsent(queue.reader(), first -> new HashMap<>())
+                        .put(queue.queue().queue(), position.offset());
+            }
+            allHeld &= queue != null;
+        }
+        Future<?> stored = Future.all(offsets.entrySet().stream()
+                .map(each -> progress.commit(each.getKey(), each.getValue()))
+                .toList());
+        positions.stream().filter(Commit.Position::release).forEach(each -> release(each.queue(), each.token()));
+        return allHeld
+                ? stored
+                : stored.compose(done -> Future.failedFuture(new SluiceException(
+                        ErrorCode.NOT_OWNER,
+                        "Some of these queues have passed to another member, and were not committed.")));
+    }
+
+    /** For a shared group: what it has leased and acknowledged beyond the offset. */
+    public LeaseChange leases(Held queue) {
+        return progress.leases(queue.key());
+    }
+
+    /** A shared group's commit, for a queue that is held. */
+    public Future<?> keep(LeaseChange change) {
+        return progress.keep(change);
+    }
+
+    /** Completes once the message is kept for a retry, or as a dead letter. Throws if the token is not current. */
+    public Future<?> fail(int number, long token, long offset, RetryDecision verdict) {
+        Held queue = find(number, token);
+        if (queue == null) {
+            throw new SluiceException(ErrorCode.NOT_OWNER, "The queue has passed to another member.");
+        }
+        if (!queue.reader().isGroup() && verdict.retryAfterMs() >= 0) {
+            throw new SluiceException(
+                    ErrorCode.INVALID_REQUEST,
+                    "A broadcast group has no retry queue: its members retry by themselves.");
+        }
+        return failures.fail(group.id(), queue.queue(), offset, verdict).andThen((kept, failure) -> {
+            if (failure == null && !kept) {
+                progress.notePassedOver(queue.reader(), queue.queue().queue());
+            }
+        });
+    }
+
+    /** Gives the queue back once what has been committed is durable. Returns whether it was held under that token. */
+    public boolean release(int number, long token) {
+        if (find(number, token) == null) {
+            return false;
+        }
+        drop(number);
+        progress.settled().onComplete(done -> members.release(group, member.topicId(), number, token));
+        return true;
+    }
+
+    /** Completes once the queues have passed on, which is after the last commit. See {@link GroupCoordinator#leave}. */
+    public Future<?> leave(String how) {
+        List.copyOf(held.keySet()).forEach(this::drop);
+        return progress.settled().andThen(done -> members.leave(group, member, how));
+    }
+
+    public @Nullable Held find(int number, long token) {
+        Held queue = held.get(number);
+        return queue != null && queue.token() == token ? queue : null;
+    }
+
+    private void drop(int number) {
+        held.remove(number);
+        if (number == QueueGrant.RETRY_QUEUE && stopReadingRetries != null) {
+            stopReadingRetries.run();
+            stopReadingRetries = null;
+        }
+    }
+}

@@ -1,0 +1,219 @@
+package io.sluice.broker.lease;
+
+import io.sluice.broker.BrokerState;
+import io.sluice.broker.delivery.CursorServices;
+import io.sluice.broker.fetch.Fetcher;
+import io.sluice.broker.fetch.Turns;
+import io.sluice.broker.group.ConsumerOffsets;
+import io.sluice.broker.group.Groups;
+import io.sluice.broker.group.MemberState;
+import io.sluice.broker.group.OwnedQueues;
+import io.sluice.broker.group.Starts;
+import io.sluice.broker.retry.Failures;
+import io.sluice.broker.topic.OpenTopic;
+import io.sluice.broker.write.Writes;
+import io.sluice.catalog.Group;
+import io.sluice.catalog.GroupSettings;
+import io.sluice.catalog.RequestContext;
+import io.sluice.model.ErrorCode;
+import io.sluice.model.SluiceException;
+import io.sluice.model.StartAt;
+import io.sluice.wire.call.Settlement;
+import io.vertx.core.Context;
+import io.vertx.core.Future;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/** A broker's lenders, on their event loop. One joins its group at its first request, and leaves when it is idle. */
+final class LeaseManagers {
+    private static final int MAX_LENDERS = 10_000;
+    private static final int MAX_FAILING = 16;
+
+    private record Key(long groupId, long topicId, String member) {}
+
+    private final BrokerState broker;
+    private final LeaseServices tools;
+    private final Groups groups;
+    private final ConsumerOffsets progress;
+    private final Failures failures;
+    private final Starts starts;
+    private final Map<Key, Future<LeaseManager>> lenders = new HashMap<>();
+
+    LeaseManagers(BrokerState broker, Context context) {
+        Fetcher fetcher = new Fetcher(broker.store(), broker.stats(), context);
+        Writes writes = broker.openWrites(context);
+        this.broker = broker;
+        this.groups = new Groups(broker.options().name(), broker.catalog(), broker.readers(), context);
+        this.progress = new ConsumerOffsets(broker.store(), broker.readers(), writes, fetcher);
+        this.failures = new Failures(broker.topics(), fetcher, writes, broker.stats());
+        this.starts = new Starts(broker.store(), progress, fetcher);
+        this.tools = new LeaseServices(
+                context,
+                new CursorServices(fetcher, progress, failures),
+                new InFlightTable(context.owner()),
+                new Turns(context, () -> MAX_FAILING));
+    }
+
+    Context context() {
+        return tools.context();
+    }
+
+    Future<MessageLeases> borrow(ReceiveRequest request) {
+        String name = request.member();
+        LeaseManager.Identity named = name == null ? null : LeaseManager.Identity.named(name, request);
+        OpenTopic topic = broker.topics().find(request.topicId());
+        if (topic == null) {
+            throw new SluiceException(ErrorCode.NO_SUCH_TOPIC, "The topic has been deleted, or is not on this broker.");
+        }
+        topic.checkReadable();
+        String actor = named == null ? "consumer group " + request.group() : "client " + named.id();
+        Supplier<RequestContext> cause =
+                () -> RequestContext.now(actor, request.from().toString());
+        return groups.findOrCreate(request.group(), cause)
+                .compose(group -> {
+                    Function<LeaseManager.Identity, Future<LeaseManager>> find =
+                            identity -> lender(group, identity, () -> start(group, topic, identity, request, cause));
+                    return named == null ? pool(group, topic, find) : through(named, group, topic, request, find);
+                })
+                .compose(lender -> lender.serve(request));
+    }
+
+    /** After a restart this may come before any request for messages, so it also wakes a shared group's leases. */
+    Future<Settlement.Result> settle(Settlement settlement) {
+        Group group = groups.find(settlement.group());
+        long topicId = settlement.topicId();
+        boolean hasPool = group != null
+                && isShared(group)
+                && (isAwake(new Key(group.id(), topicId, ""))
+                        || broker.store().leases().hasAny(group.id(), topicId));
+        Future<?> awake = group != null && hasPool
+                ? lender(group, LeaseManager.Identity.pool(topicId), Future::succeededFuture)
+                : Future.succeededFuture();
+        return awake.compose(ready -> end(settlement));
+    }
+
+    /** Call it every so often. */
+    void dismissIdle() {
+        for (Future<LeaseManager> each : List.copyOf(lenders.values())) {
+            if (each.succeeded() && !each.result().isOver() && each.result().isIdle()) {
+                each.result().leave("fell idle");
+            }
+        }
+        lenders.values().removeIf(LeaseManagers::isGone);
+    }
+
+    Future<?> stop() {
+        return Future.join(lenders.values().stream()
+                .map(joined -> joined.compose(lender -> lender.leave("stopped")).otherwiseEmpty())
+                .toList());
+    }
+
+    private Future<Settlement.Result> end(Settlement settlement) {
+        List<Long> lapsed = new ArrayList<>();
+        Map<SharedQueue, List<InFlightTable.Entry>> ended = new HashMap<>();
+        for (long id : settlement.loans()) {
+            InFlightTable.Entry loan = tools.ledger().end(id, settlement.group(), settlement.topicId());
+            if (loan == null) {
+                lapsed.add(id);
+            } else {
+                ended.computeIfAbsent(loan.line(), first -> new ArrayList<>()).add(loan);
+            }
+        }
+        List<Future<?>> writes = new ArrayList<>();
+        ended.forEach((line, own) -> writes.add(line.settle(own, settlement.answer())));
+        return Future.join(writes).map(new Settlement.Result(lapsed));
+    }
+
+    /** In a shared group a named lender is given no queues, and only stands for its callers in the list of members. */
+    private Future<LeaseManager> through(
+            LeaseManager.Identity named,
+            Group group,
+            OpenTopic topic,
+            ReceiveRequest request,
+            Function<LeaseManager.Identity, Future<LeaseManager>> find) {
+        MemberState.of(group, named.id(), named.address()).check(group);
+        return find.apply(named).compose(lender -> {
+            lender.attend(request);
+            if (!isShared(group)) {
+                return Future.succeededFuture(lender);
+            }
+            broker.members().checkActive(group, lender);
+            return pool(group, topic, find);
+        });
+    }
+
+    private static Future<LeaseManager> pool(
+            Group group, OpenTopic topic, Function<LeaseManager.Identity, Future<LeaseManager>> find) {
+        if (!isShared(group)) {
+            throw new SluiceException(
+                    ErrorCode.NOT_READABLE,
+                    "The group '%s' is not in shared mode, so it lends no messages.".formatted(group.name()));
+        }
+        return find.apply(LeaseManager.Identity.pool(topic.id()));
+    }
+
+    /** {@code start} fixes where a new one begins. */
+    private Future<LeaseManager> lender(Group group, LeaseManager.Identity identity, Supplier<Future<?>> start) {
+        Key key = new Key(group.id(), identity.topicId(), identity.name());
+        Future<LeaseManager> known = lenders.get(key);
+        if (known != null && known.succeeded() && !isGone(known)) {
+            LeaseManager lender = known.result();
+            // It goes by its first caller's address, which the group may have shut out since.
+            if (!lender.isPool() && MemberState.of(group, lender.id(), lender.address()) == MemberState.DENIED) {
+                lender.leave("lost its first caller");
+            }
+        }
+        if (known != null && !isGone(known)) {
+            return known;
+        }
+        if (lenders.size() >= MAX_LENDERS) {
+            throw new SluiceException(
+                    ErrorCode.LIMIT_REACHED,
+                    "A broker has at most " + MAX_LENDERS
+                            + " shared subscriptions and members that consume over HTTP.");
+        }
+        Future<LeaseManager> joined = start.get().compose(started -> join(group, identity));
+        lenders.put(key, joined);
+        return joined;
+    }
+
+    private Future<?> start(
+            Group group,
+            OpenTopic topic,
+            LeaseManager.Identity identity,
+            ReceiveRequest request,
+            Supplier<RequestContext> cause) {
+        StartAt start = starts.pin(new StartAt(request.startMs()), 0);
+        return groups.subscribe(group, topic, start, cause)
+                .compose(record -> starts.startMember(group, identity.name(), topic, record, start)
+                        .map(group));
+    }
+
+    /** Completes on a later turn, by when the member has taken the queues that were free. */
+    private Future<LeaseManager> join(Group group, LeaseManager.Identity identity) {
+        LeaseManager lender = new LeaseManager(
+                identity,
+                groups.terms(group, identity.topicId()),
+                tools,
+                member -> new OwnedQueues(group, member, broker.members(), progress, failures, broker.relay()));
+        broker.members().join(group, lender);
+        return Future.future(granted -> context().runOnContext(later -> granted.complete(lender)));
+    }
+
+    private boolean isAwake(Key key) {
+        Future<LeaseManager> known = lenders.get(key);
+        return known != null && !isGone(known);
+    }
+
+    private static boolean isShared(Group group) {
+        return group.mode() == GroupSettings.Mode.SHARED;
+    }
+
+    private static boolean isGone(Future<LeaseManager> lender) {
+        return lender.failed() || (lender.succeeded() && lender.result().isOver());
+    }
+}

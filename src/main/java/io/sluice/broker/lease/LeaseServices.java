@@ -1,0 +1,12 @@
+package io.sluice.broker.lease;
+
+import io.sluice.broker.delivery.CursorServices;
+import io.sluice.broker.fetch.Turns;
+import io.vertx.core.Context;
+
+/**
+ * What a broker's lenders share, on their event loop.
+ *
+ * @param failing for keeping failed messages, each of which is on the heap meanwhile
+ */
+record LeaseServices(Context context, CursorServices cursors, InFlightTable ledger, Turns failing) {}

@@ -1,0 +1,27 @@
+package io.sluice.broker.lease;
+
+import io.sluice.model.Filter;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What is left of a request. The message that reaches {@code bytes} is the last. */
+record ReceiveLimits(
+        Filter filter,
+        int count,
+        int bytes,
+        long leaseMs,
+        @Nullable PopTerms pop) {
+    ReceiveLimits less(List<MessageLeases.Loan> lent) {
+        long weight = lent.stream().mapToLong(loan -> loan.message().weight()).sum();
+        return new ReceiveLimits(filter, count - lent.size(), (int) (bytes - weight), leaseMs, pop);
+    }
+
+    ReceiveLimits atMost(int messages) {
+        return new ReceiveLimits(filter, Math.min(count, messages), bytes, leaseMs, pop);
+    }
+
+    /** What the client takes at all. Other clients take whatever the group wants. */
+    Filter takes() {
+        return pop == null ? Filter.ALL : filter;
+    }
+}

@@ -1,0 +1,366 @@
+package io.sluice.broker.lease;
+
+import io.sluice.broker.delivery.DeliverableRecords;
+import io.sluice.broker.delivery.FetchChunk;
+import io.sluice.broker.delivery.FetchLimits;
+import io.sluice.broker.delivery.QueueCursor;
+import io.sluice.broker.fetch.Turns;
+import io.sluice.broker.group.OwnedQueues;
+import io.sluice.broker.group.ReadRules;
+import io.sluice.broker.operate.StoredMessage;
+import io.sluice.broker.retry.RetryDecision;
+import io.sluice.model.Attributes;
+import io.sluice.model.Filter;
+import io.sluice.model.Limits;
+import io.sluice.model.SubscriptionSettings;
+import io.sluice.store.format.LogRecord;
+import io.sluice.store.state.Lease;
+import io.sluice.store.state.LeaseChange;
+import io.sluice.wire.call.Commit;
+import io.sluice.wire.call.Fail;
+import io.sluice.wire.call.QueueGrant;
+import io.sluice.wire.call.Revoke;
+import io.sluice.wire.call.Settlement;
+import io.vertx.core.Context;
+import io.vertx.core.Future;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One queue that a {@link LeaseManager} holds. It commits up to the first message that is not done. For a shared group it
+ * also logs each lease and acknowledgement, and goes on from those.
+ */
+final class SharedQueue {
+    private static final int MAX_UNDONE = 10_000;
+    private static final long AFTER_A_FAULT_MS = 1000;
+    private static final String LATE = "It was not acknowledged before its lease lapsed.";
+    private static final String UNWANTED = "No member's filter accepts it any more.";
+
+    /** {@code kept} completes once the leases are durable, if they are to be. */
+    record Lent(List<MessageLeases.Loan> loans, Future<?> kept) {
+        static final Lent NONE = new Lent(List.of(), Future.succeededFuture());
+    }
+
+    private final OwnedQueues.Held held;
+    private final LeaseManager lender;
+    private final QueueCursor cursor;
+    private final InFlightTable ledger;
+    private final Context context;
+    private final Turns failing;
+    private final UnacknowledgedSet undone;
+    /** The ids of those that are out, by offset. */
+    private final Map<Long, Long> loans = new HashMap<>();
+
+    private final Redeliveries again = new Redeliveries();
+    private int beingKept;
+    private boolean revoked;
+    private boolean closed;
+
+    SharedQueue(OwnedQueues.Held held, LeaseManager lender, LeaseServices tools) {
+        this.held = held;
+        this.lender = lender;
+        this.cursor = tools.cursors().open(held);
+        this.ledger = tools.ledger();
+        this.context = tools.context();
+        this.failing = tools.failing();
+        this.undone = new UnacknowledgedSet(held.offset());
+    }
+
+    void open() {
+        if (lender.isPool()) {
+            long nowMs = System.currentTimeMillis();
+            undone.inherit(lender.holdings().leases(held)).forEach((offset, lease) -> {
+                if (lease.id() == Lease.NOBODY) {
+                    lendAgainAfter(offset, lease.untilMs() - nowMs);
+                } else {
+                    lease(lease.id(), offset, null, lease.untilMs() - nowMs);
+                }
+            });
+            cursor.moveTo(undone.next());
+        }
+        refresh();
+    }
+
+    boolean belongsTo(String group, long topicId) {
+        return lender.terms().group().name().equals(group) && lender.topicId() == topicId;
+    }
+
+    int loans() {
+        return loans.size();
+    }
+
+    /** For a client that takes only what that filter accepts. */
+    boolean isReady(Filter takes) {
+        boolean hasNew = cursor.isReady(lender.terms()) && undone.size() < (isOrdered() ? 1 : MAX_UNDONE);
+        return mayLend() && (hasNew || again.hasAnyFor(takes));
+    }
+
+    /** Call it when the terms change. */
+    void steer() {
+        cursor.forgetDelay();
+        again.forgetRefusals();
+        refresh();
+    }
+
+    /** One call at a time. It may find nothing, though it {@link #isReady}. */
+    Future<Lent> lend(ReceiveLimits wanted) {
+        Long offset = again.firstFor(wanted.takes());
+        if (offset != null) {
+            QueueCursor earlier = cursor.at(offset);
+            return earlier.readMessages(
+                            ReadRules.NONE,
+                            Filter.ALL,
+                            new FetchLimits(1, 0),
+                            records -> copy(records, offset + 1),
+                            none -> {})
+                    .map(chunk -> mayLend() ? lendAgain(offset, chunk, wanted) : Lent.NONE);
+        }
+        FetchLimits limits = new FetchLimits(isOrdered() ? 1 : wanted.count(), wanted.bytes());
+        return cursor.readMessages(
+                        lender.terms(), wanted.filter(), limits, records -> copy(records, Long.MAX_VALUE), none -> {})
+                .map(chunk -> mayLend() ? lendNew(chunk, wanted) : Lent.NONE);
+    }
+
+    /** For loans that the ledger has just ended. Completes once what comes of it is durable. */
+    Future<?> settle(List<InFlightTable.Entry> ended, Settlement.Answer answer) {
+        return switch (answer.kind()) {
+            case ACK ->
+                acknowledge(ended.stream().map(InFlightTable.Entry::offset).toList());
+            case FAIL ->
+                Future.join(ended.stream()
+                        .map(loan -> fail(loan, answer.error(), answer.ms()))
+                        .toList());
+            case EXTEND -> keep(ended, loan -> lease(loan.id(), loan.offset(), loan.pop(), answer.ms()));
+            case GIVE_BACK -> keep(ended, loan -> lendAgainAfter(loan.offset(), 0));
+        };
+    }
+
+    /** In a shared group the lease was the wait, so no back-off follows it. */
+    void lapse(InFlightTable.Entry loan) {
+        SubscriptionSettings settings = lender.terms().settings();
+        int failures = undone.failures(loan.offset()) + 1;
+        InFlightTable.Popped pop = loan.pop();
+        boolean retries = pop != null && settings.retries() == null
+                ? failures <= pop.terms().retries()
+                : settings.retriesAfter(failures);
+        long retryAfterMs = lender.isPool() ? 0 : Settlement.Answer.AS_SUBSCRIBED;
+        fail(loan, LATE, retries ? retryAfterMs : Fail.GIVE_UP);
+    }
+
+    /** Gives the queue back once its loans have ended, or when it must. */
+    void revoke() {
+        revoked = true;
+        context.owner().setTimer(Revoke.MAX_WAIT_MS, late -> close());
+        announce();
+    }
+
+    /** What is not done will be delivered again, to the queue's next owner. */
+    void close() {
+        closed = true;
+        cursor.cancelWait();
+        loans.values().forEach(ledger::cancel);
+        loans.clear();
+        lender.holdings().release(held.number(), held.token());
+    }
+
+    private void refresh() {
+        cursor.cancelWait();
+        if (!closed && !cursor.isReady(lender.terms())) {
+            cursor.await(lender.terms(), this::refresh);
+        }
+        announce();
+    }
+
+    private Future<?> acknowledge(List<Long> offsets) {
+        offsets.forEach(loans::remove);
+        Map<Long, Long> done = undone.finish(offsets);
+        if (closed) {
+            return Future.succeededFuture();
+        }
+        Future<?> stored = lender.isPool()
+                ? lender.holdings().keep(new LeaseChange(held.key(), Map.of(), done))
+                : lender.holdings()
+                        .commit(List.of(new Commit.Position(held.number(), held.token(), undone.first(), false)));
+        announce();
+        return stored;
+    }
+
+    /** Completes once the message is sure to come again, or is a dead letter. */
+    private Future<?> fail(InFlightTable.Entry loan, String error, long retryAfterMs) {
+        long offset = loan.offset();
+        loans.remove(offset);
+        int failures = undone.fail(offset);
+        RetryDecision verdict = retryAfterMs == Settlement.Answer.AS_SUBSCRIBED
+                ? RetryDecision.under(lender.terms().settings(), failures, error)
+                : new RetryDecision(failures, Math.min(retryAfterMs, Limits.MAX_DELAY_MS), error);
+        if (!verdict.givesUp() && (isOrdered() || !held.reader().isGroup())) {
+            return keep(List.of(loan), same -> lendAgainAfter(offset, verdict.retryAfterMs()));
+        }
+        InFlightTable.Popped pop = loan.pop();
+        return handBack(offset, pop == null ? verdict : verdict.setting(Map.of(PopTerms.FIRST_POP_TIME, pop.atMs())));
+    }
+
+    /** If the copy cannot be stored, only that is tried again: another delivery would use up an attempt. */
+    private Future<?> handBack(long offset, RetryDecision verdict) {
+        beingKept++;
+        return failing.take(() -> lender.holdings()
+                        .fail(held.number(), held.token(), offset, verdict)
+                        .mapEmpty())
+                .transform(kept -> {
+                    beingKept--;
+                    if (kept.succeeded()) {
+                        return acknowledge(List.of(offset));
+                    }
+                    if (!closed) {
+                        context.owner().setTimer(AFTER_A_FAULT_MS, later -> handBack(offset, verdict));
+                    }
+                    announce();
+                    return Future.succeededFuture();
+                });
+    }
+
+    private static List<MessageLeases.Found> copy(DeliverableRecords records, long beforeOffset) {
+        List<MessageLeases.Found> found = new ArrayList<>();
+        while (records.next() && records.offset() < beforeOffset) {
+            LogRecord batch = records.batch();
+            found.add(new MessageLeases.Found(
+                    records.copy(), batch.position() + records.message().index(), batch.sender()));
+        }
+        return found;
+    }
+
+    private Lent lendNew(FetchChunk<List<MessageLeases.Found>> chunk, ReceiveLimits wanted) {
+        long before = undone.next();
+        cursor.advance(chunk);
+        List<MessageLeases.Found> fresh = new ArrayList<>();
+        List<MessageLeases.Found> refused = new ArrayList<>();
+        for (MessageLeases.Found found : chunk.content()) {
+            Attributes message = found.message().attributes();
+            boolean isTaken = wanted.takes().accepts(message);
+            boolean matters = isTaken || isWantedByAnother(message) || held.number() == QueueGrant.RETRY_QUEUE;
+            if (matters && undone.add(found.message().offset(), message.attempts())) {
+                (isTaken ? fresh : refused).add(found);
+            }
+        }
+        undone.readTo(chunk.nextOffset());
+        cursor.moveTo(undone.next());
+        refused.forEach(found -> setAside(found.message(), wanted.takes()));
+        Lent lent = lend(fresh, wanted);
+        if (undone.next() > before && undone.size() == 0) {
+            acknowledge(List.of());
+        }
+        refresh();
+        return lent;
+    }
+
+    private Lent lendAgain(long offset, FetchChunk<List<MessageLeases.Found>> chunk, ReceiveLimits wanted) {
+        if (chunk.content().isEmpty()) { // it has expired meanwhile
+            again.remove(offset);
+            cursor.countPassedOver();
+            acknowledge(List.of(offset));
+            return Lent.NONE;
+        }
+        StoredMessage message = chunk.content().get(0).message();
+        if (!wanted.takes().accepts(message.attributes())) {
+            setAside(message, wanted.takes());
+            return Lent.NONE;
+        }
+        again.remove(offset);
+        return lend(chunk.content(), wanted);
+    }
+
+    /** Keeps a message for a member that wants it. If none does any more, it is a dead letter or counts as skipped. */
+    private void setAside(StoredMessage message, Filter refusedBy) {
+        long offset = message.offset();
+        if (isWantedByAnother(message.attributes())) {
+            again.addRefused(offset, refusedBy);
+            announce();
+            return;
+        }
+        again.remove(offset);
+        if (undone.failures(offset) > 0 || held.number() == QueueGrant.RETRY_QUEUE) {
+            handBack(offset, new RetryDecision(undone.failures(offset), Fail.GIVE_UP, UNWANTED));
+        } else {
+            cursor.countPassedOver();
+            acknowledge(List.of(offset));
+        }
+    }
+
+    private boolean isWantedByAnother(Attributes message) {
+        Filter wanted = lender.terms().wanted();
+        return wanted != null && wanted.accepts(message);
+    }
+
+    private Lent lend(List<MessageLeases.Found> messages, ReceiveLimits wanted) {
+        List<MessageLeases.Loan> lent = new ArrayList<>();
+        Map<Long, Lease> leases = new HashMap<>();
+        for (MessageLeases.Found found : messages) {
+            StoredMessage message = found.message();
+            long id = ledger.newId(held.number(), message.offset());
+            Lease lease = lease(id, message.offset(), popped(message, wanted.pop()), wanted.leaseMs());
+            leases.put(message.offset(), lease);
+            lent.add(new MessageLeases.Loan(id, held.number(), lease.failures() + 1, lease.untilMs(), found));
+            cursor.countDelivered(1, message.body().readableBytes());
+        }
+        return new Lent(lent, keep(leases));
+    }
+
+    private static InFlightTable.@Nullable Popped popped(StoredMessage message, @Nullable PopTerms terms) {
+        Map<String, String> properties = message.attributes().properties();
+        return terms == null
+                ? null
+                : new InFlightTable.Popped(
+                        terms,
+                        properties.getOrDefault(PopTerms.FIRST_POP_TIME, Long.toString(System.currentTimeMillis())));
+    }
+
+    private Lease lease(long id, long offset, InFlightTable.@Nullable Popped pop, long forMs) {
+        ledger.lend(id, this, offset, pop, forMs);
+        loans.put(offset, id);
+        return new Lease(id, System.currentTimeMillis() + forMs, undone.failures(offset));
+    }
+
+    private Lease lendAgainAfter(long offset, long afterMs) {
+        loans.remove(offset);
+        context.owner().setTimer(Math.max(1, afterMs), due -> {
+            again.add(offset);
+            announce();
+        });
+        return new Lease(Lease.NOBODY, System.currentTimeMillis() + afterMs, undone.failures(offset));
+    }
+
+    private Future<?> keep(List<InFlightTable.Entry> ended, Function<InFlightTable.Entry, Lease> change) {
+        Future<?> kept = keep(ended.stream().collect(Collectors.toMap(InFlightTable.Entry::offset, change)));
+        announce();
+        return kept;
+    }
+
+    private Future<?> keep(Map<Long, Lease> leases) {
+        return lender.isPool() && !closed && !leases.isEmpty()
+                ? lender.holdings().keep(new LeaseChange(held.key(), leases, Map.of(0L, undone.first())))
+                : Future.succeededFuture();
+    }
+
+    private void announce() {
+        if (revoked && !closed && loans.isEmpty() && beingKept == 0) {
+            close();
+        } else if (isReady(Filter.ALL)) {
+            lender.wake();
+        }
+    }
+
+    private boolean mayLend() {
+        return !revoked && !closed && !lender.terms().isPaused(held.number());
+    }
+
+    /** One message of a queue at a time also keeps the order of each key. */
+    private boolean isOrdered() {
+        SubscriptionSettings.Order order = lender.terms().settings().order();
+        return order != null && order != SubscriptionSettings.Order.NONE;
+    }
+}

@@ -1,0 +1,21 @@
+package io.sluice.broker.operate;
+
+import java.util.List;
+
+/**
+ * One figure of every topic on a broker, to sort a list by. It is far smaller than all the {@link StatsReport}, and leaves
+ * out the zeros and the system's topics.
+ */
+public record SortKeys(List<Weight> weights) {
+    /** The first three are of a topic, and the others of each group that subscribes to it. */
+    public enum Measure {
+        IN,
+        OUT,
+        SIZE,
+        BACKLOG,
+        OUT_TO_GROUP
+    }
+
+    /** {@code groupId} is 0 for a measure of the topic itself. */
+    public record Weight(long topicId, long groupId, double value) {}
+}

@@ -1,5 +1,0 @@
-/** Internal. Reads for the groups that are in proxy mode, and posts their messages to their URLs. */
-@NullMarked
-package io.sluice.broker.proxy;
-
-import org.jspecify.annotations.NullMarked;

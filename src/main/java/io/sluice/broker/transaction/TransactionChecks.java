@@ -1,0 +1,95 @@
+package io.sluice.broker.transaction;
+
+import io.sluice.broker.client.Directory;
+import io.sluice.catalog.Catalog;
+import io.sluice.catalog.Topic;
+import io.sluice.model.SluiceException;
+import io.sluice.store.Store;
+import io.sluice.store.format.LogRecord;
+import io.sluice.store.log.Write;
+import io.sluice.store.state.HalfMessage;
+import io.sluice.store.state.TransactionMutation;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.Iterator;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Asks producers about the transactions that they have left undecided. */
+public record TransactionChecks(
+        Store store, Supplier<Catalog> catalog, CheckPolicy policy, Directory<TransactionProducer> producers) {
+    private static final Logger LOG = LoggerFactory.getLogger(TransactionChecks.class);
+
+    /** RocketMQ's clients queue 2,000 checks, and drop any more. */
+    private static final int ROUND_CHECKS = 256;
+
+    private static final int ROUND_BYTES = 4 << 20;
+
+    private record Question(Checker checker, String topic, LogRecord record, int number) {}
+
+    /** One round, oldest first. A check counts only if there is someone to ask. It blocks, and is for one thread. */
+    public void advance() throws IOException {
+        List<Question> questions = new ArrayList<>();
+        List<Write> writes = new ArrayList<>();
+        long bytes = 0;
+        for (Iterator<HalfMessage> due = due().iterator(); due.hasNext() && bytes < ROUND_BYTES; ) {
+            HalfMessage transaction = due.next();
+            Topic topic = catalog.get().findTopic(transaction.topicId());
+            LogRecord record = store.records().prepared(transaction.id());
+            List<Checker> checkers = checkersOf(transaction);
+            if (topic == null || record == null) {
+                writes.add(new Write.Update(new TransactionMutation.RollBack(transaction.id())));
+            } else if (!checkers.isEmpty()) {
+                // Each check goes to the next producer, in case one is hung or cannot tell.
+                Checker next = checkers.get(Math.floorMod(transaction.id() + transaction.checks(), checkers.size()));
+                questions.add(new Question(next, topic.name(), record, transaction.checks() + 1));
+                bytes += transaction.length();
+            }
+        }
+        if (!questions.isEmpty()) {
+            List<Long> ids =
+                    questions.stream().map(each -> each.record.prepared().id()).toList();
+            writes.add(new Write.Update(new TransactionMutation.Checked(ids)));
+        }
+        if (!writes.isEmpty()) {
+            store.blocking().write(writes); // first, so that no restart can raise the limit
+            questions.forEach(TransactionChecks::ask);
+        }
+    }
+
+    public long countStuck() {
+        long nowMs = store.clock().millis();
+        return store.transactions()
+                .all()
+                .filter(each -> policy.isStuck(each, nowMs))
+                .count();
+    }
+
+    private Stream<HalfMessage> due() {
+        long nowMs = store.clock().millis();
+        return store.transactions()
+                .all()
+                .filter(each -> policy.isDue(each, nowMs) && !checkersOf(each).isEmpty())
+                .sorted(Comparator.comparingLong(HalfMessage::checkedAtMs).thenComparingLong(HalfMessage::position))
+                .limit(ROUND_CHECKS);
+    }
+
+    List<Checker> checkersOf(HalfMessage transaction) {
+        return producers.find(transaction.subject().group()).stream()
+                .filter(producer -> producer.mayDecide(transaction))
+                .map(TransactionProducer::checker)
+                .toList();
+    }
+
+    private static void ask(Question question) {
+        try {
+            question.checker.ask(question.topic, question.record, question.number);
+        } catch (SluiceException unreadable) {
+            LOG.warn("A transaction in {} cannot be checked. {}", question.topic, unreadable.getMessage());
+        }
+    }
+}

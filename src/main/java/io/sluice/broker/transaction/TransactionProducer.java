@@ -1,0 +1,34 @@
+package io.sluice.broker.transaction;
+
+import io.sluice.catalog.access.Right;
+import io.sluice.catalog.access.User;
+import io.sluice.security.RequiredPermission;
+import io.sluice.security.SecurityContext;
+import io.sluice.store.format.Owner;
+import io.sluice.store.state.HalfMessage;
+
+/**
+ * A connection that answers to a producer group. Anyone can name a group, so it is asked only about what its user
+ * prepared.
+ */
+public record TransactionProducer(SecurityContext visitor, Checker checker) {
+    boolean mayDecide(HalfMessage transaction) {
+        return visitor.meets(needOf(transaction, visitor));
+    }
+
+    static Owner ownerOf(SecurityContext visitor) {
+        String name = visitor.name();
+        return name == null ? Owner.NOBODY : new Owner(name, visitor.catalog().index());
+    }
+
+    /** The user that prepared it must still be allowed to publish there. Anyone else must be an admin. */
+    static RequiredPermission needOf(HalfMessage transaction, SecurityContext visitor) {
+        Owner owner = transaction.subject().owner();
+        User user = visitor.catalog().access().users().get(owner.user()); // null for the holder of a send token
+        boolean isOwner =
+                owner.user().equals(visitor.name()) && (user == null || user.createdIndex() <= owner.catalogIndex());
+        return isOwner
+                ? RequiredPermission.topic(Right.PUBLISH, visitor.catalog(), transaction.topicId())
+                : RequiredPermission.Rank.ADMIN;
+    }
+}

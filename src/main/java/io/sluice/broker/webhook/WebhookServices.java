@@ -1,0 +1,19 @@
+package io.sluice.broker.webhook;
+
+import io.sluice.broker.delivery.CursorServices;
+import io.sluice.broker.fetch.Turns;
+import io.sluice.security.Guard;
+import io.vertx.core.Context;
+
+/**
+ * What a broker's proxies share, on their event loop.
+ *
+ * @param turns for all of their requests together
+ */
+record WebhookServices(
+        Context context,
+        Guard guard,
+        CursorServices cursors,
+        WebhookClient poster,
+        Turns turns,
+        WebhookFailures troubles) {}

@@ -1,0 +1,11 @@
+package io.sluice.catalog;
+
+/**
+ * How a topic came to be. The topic keeps it, because it may outlive its audit entry.
+ *
+ * @param address where the request came from; empty if that is not known
+ * @param account why it got the queues that it did, in sentences; may be empty
+ */
+public record CreationInfo(String address, String account) {
+    public static final CreationInfo UNKNOWN = new CreationInfo("", "");
+}

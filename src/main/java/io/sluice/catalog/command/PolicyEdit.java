@@ -1,0 +1,109 @@
+package io.sluice.catalog.command;
+
+import io.sluice.catalog.Edits;
+import io.sluice.catalog.access.Access;
+import io.sluice.catalog.access.Quota;
+import io.sluice.catalog.access.SendToken;
+import io.sluice.catalog.access.User;
+import io.sluice.catalog.policy.Alerting;
+import io.sluice.catalog.policy.CreationLimits;
+import io.sluice.catalog.policy.CreationRate;
+import io.sluice.catalog.policy.PolicyChange;
+import io.sluice.catalog.policy.Rule;
+import io.sluice.catalog.policy.Template;
+import io.sluice.catalog.policy.TopicRequest;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The part of a {@link Draft} that is about governance. */
+final class PolicyEdit {
+    private final Pending<Rule> rules = new Pending<>();
+    private final Pending<Template> templates = new Pending<>();
+    private final Pending<TopicRequest> requests = new Pending<>();
+    private final Pending<String> baseline = new Pending<>();
+    private final Pending<User> users = new Pending<>();
+    private final Pending<SendToken> sendTokens = new Pending<>();
+    private final Pending<Quota> quotas = new Pending<>();
+    private @Nullable CreationLimits limits;
+    private @Nullable CreationRate pace;
+    private @Nullable Alerting alerting;
+
+    static final class Pending<T> {
+        private final List<T> put = new ArrayList<>();
+        private final List<String> deleted = new ArrayList<>();
+
+        /** Of two with one key, the later counts. */
+        void put(T record) {
+            put.add(record);
+        }
+
+        void delete(String key) {
+            deleted.add(key);
+        }
+
+        private @Nullable Edits<T> finish() {
+            return put.isEmpty() && deleted.isEmpty() ? null : new Edits<>(put, deleted);
+        }
+    }
+
+    Pending<Rule> rules() {
+        return rules;
+    }
+
+    Pending<Template> templates() {
+        return templates;
+    }
+
+    Pending<TopicRequest> requests() {
+        return requests;
+    }
+
+    Pending<String> baseline() {
+        return baseline;
+    }
+
+    Pending<User> users() {
+        return users;
+    }
+
+    Pending<SendToken> sendTokens() {
+        return sendTokens;
+    }
+
+    Pending<Quota> quotas() {
+        return quotas;
+    }
+
+    void put(CreationLimits changed) {
+        limits = changed;
+    }
+
+    void put(CreationRate changed) {
+        pace = changed;
+    }
+
+    void put(Alerting changed) {
+        alerting = changed;
+    }
+
+    /** Null if there is nothing in it. */
+    @Nullable
+    PolicyChange finish(long version) {
+        Edits<String> names = baseline.finish();
+        Access.Difference access = new Access.Difference(users.finish(), sendTokens.finish(), quotas.finish());
+        PolicyChange amendment = new PolicyChange(
+                rules.finish(),
+                templates.finish(),
+                requests.finish(),
+                names,
+                names == null ? null : version,
+                limits,
+                pace,
+                alerting,
+                access.equals(new Access.Difference(null, null, null)) ? null : access);
+        return amendment.equals(new PolicyChange(null, null, null, null, null, null, null, null, null))
+                ? null
+                : amendment;
+    }
+}

@@ -1,5 +1,0 @@
-/** Internal. The catalog's records of who may have which topics: rules, templates, requests and the baseline. */
-@NullMarked
-package io.sluice.catalog.govern;
-
-import org.jspecify.annotations.NullMarked;

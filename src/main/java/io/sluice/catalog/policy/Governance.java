@@ -1,0 +1,79 @@
+package io.sluice.catalog.policy;
+
+import io.sluice.catalog.Edits;
+import io.sluice.catalog.Topic;
+import io.sluice.catalog.access.Access;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import org.pcollections.PSortedMap;
+import org.pcollections.TreePMap;
+
+/**
+ * The catalog's part that says which topics may appear, which were wanted, and who may do what. It is immutable.
+ *
+ * @param baseline the names of the topics that are meant to exist, each under itself; empty if there is no baseline
+ */
+public record Governance(
+        PSortedMap<String, Rule> rules,
+        PSortedMap<String, Template> templates,
+        PSortedMap<String, TopicRequest> requests,
+        PSortedMap<String, String> baseline,
+        long baselineVersion,
+        CreationLimits limits,
+        CreationRate pace,
+        Alerting alerting,
+        Access access) {
+
+    public static final Governance NONE = new Governance(
+            TreePMap.empty(),
+            TreePMap.empty(),
+            TreePMap.empty(),
+            TreePMap.empty(),
+            0,
+            CreationLimits.DEFAULT,
+            CreationRate.NONE,
+            Alerting.DEFAULT,
+            Access.NONE);
+
+    /** The one that decides for this name, if any fits. */
+    public @Nullable Rule ruleFor(String name) {
+        return rules.values().stream()
+                .filter(rule -> rule.fits(name))
+                .max(Rule.PRECEDENCE)
+                .orElse(null);
+    }
+
+    public boolean isWild(Topic topic) {
+        return !baseline.isEmpty() && topic.origin() != Topic.Origin.SYSTEM && !baseline.containsKey(topic.name());
+    }
+
+    public Governance amended(@Nullable PolicyChange by) {
+        if (by == null) {
+            return this;
+        }
+        return new Governance(
+                Edits.applied(rules, by.rules(), Rule::pattern),
+                Edits.applied(templates, by.templates(), Template::name),
+                Edits.applied(requests, by.requests(), TopicRequest::name),
+                Edits.applied(baseline, by.baseline(), name -> name),
+                Objects.requireNonNullElse(by.baselineVersion(), baselineVersion),
+                Objects.requireNonNullElse(by.limits(), limits),
+                Objects.requireNonNullElse(by.pace(), pace),
+                Objects.requireNonNullElse(by.alerting(), alerting),
+                access.amended(by.access()));
+    }
+
+    /** What turns an older one into this. Since {@link #NONE}, that is its stored form. */
+    public PolicyChange since(Governance older) {
+        return new PolicyChange(
+                Edits.between(older.rules, rules),
+                Edits.between(older.templates, templates),
+                Edits.between(older.requests, requests),
+                Edits.between(older.baseline, baseline),
+                baselineVersion,
+                limits,
+                pace,
+                alerting,
+                access.since(older.access));
+    }
+}

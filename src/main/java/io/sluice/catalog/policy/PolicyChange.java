@@ -1,0 +1,17 @@
+package io.sluice.catalog.policy;
+
+import io.sluice.catalog.Edits;
+import io.sluice.catalog.access.Access;
+import org.jspecify.annotations.Nullable;
+
+/** A change to the {@link Governance}, as it is stored. What is null stays as it is. */
+public record PolicyChange(
+        @Nullable Edits<Rule> rules,
+        @Nullable Edits<Template> templates,
+        @Nullable Edits<TopicRequest> requests,
+        @Nullable Edits<String> baseline,
+        @Nullable Long baselineVersion,
+        @Nullable CreationLimits limits,
+        @Nullable CreationRate pace,
+        @Nullable Alerting alerting,
+        Access.@Nullable Difference access) {}

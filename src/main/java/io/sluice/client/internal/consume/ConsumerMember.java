@@ -1,0 +1,223 @@
+package io.sluice.client.internal.consume;
+
+import io.sluice.client.internal.loop.Backoff;
+import io.sluice.client.internal.loop.Loop;
+import io.sluice.client.internal.loop.Throttle;
+import io.sluice.client.internal.route.RouteWatcher;
+import io.sluice.client.internal.route.Routes;
+import io.sluice.model.Address;
+import io.sluice.model.BrokerRoute;
+import io.sluice.model.ErrorCode;
+import io.sluice.model.SluiceException;
+import io.sluice.model.StartAt;
+import io.sluice.model.Text;
+import io.sluice.model.TopicRoute;
+import io.sluice.thread.MonotonicClock;
+import io.sluice.wire.call.Subscribe;
+import io.vertx.core.Future;
+import io.vertx.core.Promise;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One subscriber's membership of its group. It waits for the topic, and follows its route. */
+final class ConsumerMember implements RouteWatcher {
+    private static final Logger LOG = LoggerFactory.getLogger(ConsumerMember.class);
+
+    private final Loop loop;
+    private final Routes routes;
+    private final ConsumerMembers members;
+    private final Inbox inbox;
+    private final Interest interest;
+    private final String id;
+    private final long joinedAtMs = MonotonicClock.nowMs();
+    private final Backoff backoff = new Backoff();
+    private final Throttle waitNotice = new Throttle();
+    private final Map<String, BrokerFeed> feeds = new HashMap<>();
+    private final Promise<Void> left = Promise.promise();
+
+    private @Nullable TopicRoute route;
+
+    /** Where to start on the brokers that the next route adds. */
+    private StartAt start;
+
+    private boolean hasWaited;
+    private boolean patient;
+    private boolean subscribed;
+    private boolean leaving;
+
+    /** A {@code patient} member, when it leaves, gives emitted messages time to be acknowledged. */
+    ConsumerMember(Loop loop, Routes routes, ConsumerMembers members, Inbox inbox, String id, boolean patient) {
+        this.loop = loop;
+        this.routes = routes;
+        this.members = members;
+        this.inbox = inbox;
+        this.interest = inbox.interest();
+        this.id = id;
+        this.patient = patient;
+        this.start = interest.settings().startAt();
+    }
+
+    void join() {
+        if (!leaving && members.admit(this)) {
+            routes.watch(interest.topic(), this);
+            findRoute();
+            keepCommitting();
+        }
+    }
+
+    /** Stops emitting, waits for answers if it is patient, commits, and leaves the group. */
+    Future<Void> leave() {
+        if (!leaving) {
+            leaving = true;
+            inbox.endAndSignal(null);
+            routes.unwatch(interest.topic(), this);
+            leaveWhenAnswered(MonotonicClock.nowMs() + SubscriptionSession.GRACE_MS);
+        }
+        return left.future();
+    }
+
+    /** Leaves at once, without waiting to hear that its commits were stored. */
+    void abort() {
+        patient = false;
+        leave();
+        feeds.values().forEach(BrokerFeed::leave);
+        left.tryComplete();
+    }
+
+    /** If it is only waiting for answers before it leaves, it waits no more. */
+    void hurry() {
+        patient &= !leaving;
+    }
+
+    void fail(SluiceException cause) {
+        inbox.end(cause);
+        leave();
+    }
+
+    boolean competesWith(ConsumerMember other) {
+        return interest.group().equals(other.interest.group())
+                && interest.topic().equals(other.interest.topic());
+    }
+
+    /** A route that disappears changes nothing here. The brokers end the subscriptions if the topic is really gone. */
+    @Override
+    public void onRoute(@Nullable TopicRoute changed) {
+        if (changed == null || leaving) {
+            return;
+        }
+        boolean sameTopic = route != null && route.id() == changed.id();
+        route = changed;
+        List<String> brokers =
+                changed.brokers().stream().map(BrokerRoute::broker).toList();
+        Map.copyOf(feeds).forEach((broker, feed) -> {
+            if (!sameTopic || !brokers.contains(broker)) {
+                feeds.remove(broker);
+                feed.leave();
+            }
+        });
+        for (BrokerRoute broker : changed.brokers()) {
+            if (!leaving) {
+                feeds.computeIfAbsent(
+                                broker.broker(), name -> new BrokerFeed(loop, this, inbox, name, changed.id(), start))
+                        .moveTo(broker.master());
+            }
+        }
+        start = startOnNewQueues();
+    }
+
+    void onSubscribed() {
+        subscribed = true;
+    }
+
+    /** Once one broker has taken the subscription, no other's refusal ends it. */
+    boolean hasSubscribed() {
+        return subscribed;
+    }
+
+    void refreshRoute() {
+        routes.refresh(interest.topic());
+    }
+
+    SubscriptionSession newSession(BrokerFeed feed, Address master) {
+        return new SubscriptionSession(loop, feed, inbox, members.linkTo(master));
+    }
+
+    /** After a failed attempt, "latest" goes back to when the application subscribed, by no clock's time of day. */
+    Subscribe request(int subscription, long topicId, StartAt from, boolean isLate) {
+        int creditBytes = interest.settings().creditBytes();
+        String name = interest.settings().broadcastName();
+        return new Subscribe(
+                subscription,
+                interest.group(),
+                id,
+                name != null ? name : members.clientId(),
+                name != null,
+                interest.settings().leaseMs() > 0,
+                topicId,
+                interest.filter(),
+                from,
+                creditBytes,
+                isLate || hasWaited ? MonotonicClock.nowMs() - joinedAtMs : 0);
+    }
+
+    @Override
+    public String toString() {
+        return interest.toString();
+    }
+
+    /** Everything in a queue that appeared after the application subscribed is later than "latest". */
+    private StartAt startOnNewQueues() {
+        StartAt wanted = interest.settings().startAt();
+        return wanted.equals(StartAt.LATEST) ? StartAt.EARLIEST : wanted;
+    }
+
+    private void findRoute() {
+        if (route == null && !leaving) {
+            routes.get(interest.topic()).onComplete(this::onRoute, this::onNoRoute);
+        }
+    }
+
+    private void onNoRoute(Throwable thrown) {
+        SluiceException cause = SluiceException.from(thrown);
+        boolean missing = cause.code() == ErrorCode.NO_SUCH_TOPIC;
+        if (!missing && !cause.code().isTemporary()) {
+            fail(cause);
+            return;
+        }
+        if (waitNotice.allows()) {
+            LOG.warn("{} is waiting for the topic's route. {}", this, Text.escape(cause.getMessage()));
+        }
+        start = missing ? startOnNewQueues() : start;
+        hasWaited = true;
+        loop.after(backoff.nextMs(), this::findRoute);
+    }
+
+    private void keepCommitting() {
+        loop.after(interest.settings().commitIntervalMs(), () -> {
+            if (!left.future().isComplete()) {
+                feeds.values().forEach(BrokerFeed::commitInBackground);
+                keepCommitting();
+            }
+        });
+    }
+
+    private void leaveWhenAnswered(long deadlineMs) {
+        if (patient
+                && MonotonicClock.nowMs() < deadlineMs
+                && feeds.values().stream().anyMatch(BrokerFeed::awaitsAnswers)) {
+            loop.after(SubscriptionSession.GRACE_POLL_MS, () -> leaveWhenAnswered(deadlineMs));
+            return;
+        }
+        List<Future<Void>> farewells = new ArrayList<>();
+        feeds.values().forEach(feed -> farewells.add(feed.leave()));
+        Future.join(farewells).onComplete(all -> {
+            members.remove(this);
+            left.tryComplete();
+        });
+    }
+}

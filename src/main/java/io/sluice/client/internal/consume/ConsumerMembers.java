@@ -1,0 +1,100 @@
+package io.sluice.client.internal.consume;
+
+import io.sluice.client.BlockingHandler;
+import io.sluice.client.Delivery;
+import io.sluice.client.internal.loop.Loop;
+import io.sluice.client.internal.net.Network;
+import io.sluice.client.internal.route.Routes;
+import io.sluice.model.Address;
+import io.smallrye.mutiny.Multi;
+import io.smallrye.mutiny.Uni;
+import io.vertx.core.Future;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.Function;
+
+/** All of a client's subscribers, and the connections that they share. */
+public final class ConsumerMembers {
+    private final Loop loop;
+    private final Network network;
+    private final Routes routes;
+    private final String clientId;
+    private final Set<ConsumerMember> members = new LinkedHashSet<>();
+    private final Map<Address, ConsumerLink> links = new HashMap<>();
+    private boolean closing;
+
+    public ConsumerMembers(Loop loop, Network network, Routes routes, String clientId) {
+        this.loop = loop;
+        this.network = network;
+        this.routes = routes;
+        this.clientId = clientId;
+    }
+
+    /** From any thread. Each subscriber becomes a member. */
+    public Multi<Delivery> deliveries(Interest interest) {
+        return Multi.createFrom().safePublisher(subscriber -> new Emitter(loop, this, interest, subscriber).start());
+    }
+
+    /** From any thread. */
+    public InboxPoller taker(Interest interest) {
+        return new InboxPoller(loop, this, interest);
+    }
+
+    /** From any thread. */
+    public Runner run(Interest interest, Function<List<Delivery>, Uni<Void>> handler, boolean takesBatches) {
+        return new Runner(
+                loop, this, interest, Handlers.reactive(interest.group(), loop.callerContext(), handler), takesBatches);
+    }
+
+    /** From any thread. */
+    public Runner runBlocking(Interest interest, BlockingHandler handler) {
+        return new Runner(loop, this, interest, Handlers.blocking(interest.group(), handler), false);
+    }
+
+    /** Completes when every member has committed and left. */
+    public Future<Void> close() {
+        closing = true;
+        members.forEach(ConsumerMember::hurry);
+        return Future.join(
+                        List.copyOf(members).stream().map(ConsumerMember::leave).toList())
+                .mapEmpty();
+    }
+
+    public void abort() {
+        closing = true;
+        List.copyOf(members).forEach(ConsumerMember::abort);
+    }
+
+    /** From any thread. */
+    ConsumerMember newMember(Inbox inbox, boolean patient) {
+        return new ConsumerMember(loop, routes, this, inbox, clientId + "#" + UUID.randomUUID(), patient);
+    }
+
+    String clientId() {
+        return clientId;
+    }
+
+    boolean admit(ConsumerMember member) {
+        if (closing) {
+            member.fail(Network.clientClosed());
+            return false;
+        }
+        // An application that cancels and subscribes again should not wait for its former self.
+        members.stream().filter(member::competesWith).forEach(ConsumerMember::hurry);
+        members.add(member);
+        return true;
+    }
+
+    void remove(ConsumerMember member) {
+        members.remove(member);
+    }
+
+    ConsumerLink linkTo(Address address) {
+        links.values().removeIf(ConsumerLink::isGone);
+        return links.computeIfAbsent(address, key -> new ConsumerLink(loop, network, key));
+    }
+}

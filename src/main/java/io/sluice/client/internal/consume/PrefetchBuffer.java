@@ -1,0 +1,109 @@
+package io.sluice.client.internal.consume;
+
+import io.sluice.client.internal.loop.Deferred;
+import io.sluice.client.internal.loop.Loop;
+import io.vertx.core.Promise;
+import java.util.ArrayDeque;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The leased messages that one subscriber has yet to take. A lease runs while its message lies here, so brokers are
+ * asked one at a time, and only for what the subscriber has room for now.
+ */
+final class PrefetchBuffer {
+    /** After this long, a broker that has not answered no longer keeps the others from being asked. */
+    private static final long TURN_MS = 500;
+
+    private static final long SWEEP_EVERY_MS = 100;
+
+    private final Loop loop;
+    private final Runnable onChange;
+    private final Queue<Leased> messages = new ConcurrentLinkedQueue<>();
+    private final AtomicInteger room = new AtomicInteger();
+
+    /** The brokers that may have messages. This and the rest belong to the loop. */
+    private final Queue<LeaseFetcher> ready = new ArrayDeque<>();
+
+    private final Deferred nextSweep;
+    private boolean asking;
+
+    PrefetchBuffer(Loop loop, Runnable onChange) {
+        this.loop = loop;
+        this.onChange = onChange;
+        this.nextSweep = new Deferred(loop, SWEEP_EVERY_MS, this::sweep);
+    }
+
+    /** For the taker, which has found nothing and could begin this many. */
+    void want(int count) {
+        room.set(count);
+        loop.execute(this::ask);
+    }
+
+    /** For the taker. */
+    @Nullable
+    Leased poll() {
+        Leased next = messages.poll();
+        while (next != null && next.hasLapsed()) {
+            next = messages.poll();
+        }
+        if (next != null) {
+            room.decrementAndGet();
+            next.source.onEmitted();
+        }
+        return next;
+    }
+
+    void offer(LeaseFetcher broker) {
+        ready.add(broker);
+        ask();
+    }
+
+    void add(List<Leased> lent) {
+        messages.addAll(lent);
+        onChange.run();
+        sweepLater();
+    }
+
+    /** Gives these back to their brokers, for other members. */
+    void giveBack(Predicate<Leased> unwanted) {
+        for (Leased message : List.copyOf(messages)) {
+            if (unwanted.test(message) && messages.remove(message)) {
+                room.set(0);
+                message.source.giveBack(message);
+                onChange.run();
+            }
+        }
+    }
+
+    private void ask() {
+        int count = room.get() - messages.size();
+        if (asking || count <= 0 || ready.isEmpty()) {
+            return;
+        }
+        asking = true;
+        Promise<Void> turn = Promise.promise();
+        turn.future().onComplete(over -> {
+            asking = false;
+            ask();
+        });
+        loop.after(TURN_MS, turn::tryComplete);
+        ready.remove().take(count).onComplete(done -> turn.tryComplete());
+    }
+
+    /** A subscriber that has stopped taking must not cost its messages an attempt. */
+    private void sweep() {
+        giveBack(Leased::isHalfOver);
+        sweepLater();
+    }
+
+    private void sweepLater() {
+        if (!messages.isEmpty()) {
+            nextSweep.request();
+        }
+    }
+}

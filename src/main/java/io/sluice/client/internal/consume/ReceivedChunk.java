@@ -1,0 +1,97 @@
+package io.sluice.client.internal.consume;
+
+import io.netty.buffer.ByteBufUtil;
+import io.netty.buffer.Unpooled;
+import io.sluice.model.Attributes;
+import io.sluice.model.ErrorCode;
+import io.sluice.model.Filter;
+import io.sluice.model.SluiceException;
+import io.sluice.wire.batch.Batch;
+import io.sluice.wire.batch.BatchCursor;
+import io.sluice.wire.call.Deliver;
+import java.util.ArrayDeque;
+import java.util.Queue;
+import org.jspecify.annotations.Nullable;
+
+/** One push from a broker, decoded a message at a time. The loop makes it, and then only the taker touches it. */
+final class ReceivedChunk {
+    private final SubscriptionSession session;
+    private final OwnedQueue queue;
+    private final Queue<Deliver.Item> items;
+    private final Filter filter;
+    private final long nextOffset;
+    private final int costBytes;
+
+    private @Nullable BatchCursor cursor;
+
+    /** Throws {@code DAMAGED} if a batch does not match its checksum. */
+    ReceivedChunk(SubscriptionSession session, OwnedQueue queue, Deliver push, Filter filter) {
+        this.filter = filter;
+        this.session = session;
+        this.queue = queue;
+        this.nextOffset = push.nextOffset();
+        this.costBytes = push.costBytes();
+        this.items = new ArrayDeque<>(push.items().size());
+        for (Deliver.Item item : push.items()) {
+            items.add(new Deliver.Item(item.firstOffset(), item.storeTimeMs(), checkedCopy(item, queue.number)));
+        }
+    }
+
+    /** On the heap, because the application may keep a delivery for as long as it likes. */
+    static Batch checkedCopy(Deliver.Item item, int queue) {
+        Batch batch = new Batch(
+                Unpooled.wrappedBuffer(ByteBufUtil.getBytes(item.batch().bytes())));
+        if (!batch.matchesChecksum()) {
+            throw new SluiceException(
+                    ErrorCode.DAMAGED,
+                    "The batch at offset %s of queue %s does not match its checksum."
+                            .formatted(item.firstOffset(), queue));
+        }
+        return batch;
+    }
+
+    boolean cameIn(SubscriptionSession other) {
+        return session == other;
+    }
+
+    /** The next message to emit. At the end it returns null, and the broker gets its credit back. */
+    @Nullable
+    Received next(Inbox inbox) {
+        for (Deliver.Item item = items.peek(); item != null; item = items.peek()) {
+            if (cursor == null) {
+                cursor = item.batch().cursor();
+            }
+            Received received = nextIn(item, cursor, inbox);
+            if (received != null) {
+                return received;
+            }
+            items.remove();
+            cursor = null;
+        }
+        queue.progress.pass(queue.tenure, nextOffset);
+        session.repay(costBytes);
+        return null;
+    }
+
+    private @Nullable Received nextIn(Deliver.Item item, BatchCursor at, Inbox inbox) {
+        while (at.next()) {
+            QueueProgress.Mark mark = at.matches(filter)
+                    ? queue.progress.take(queue.tenure, item.firstOffset() + at.index(), item.storeTimeMs())
+                    : null;
+            if (mark != null) {
+                Attributes attributes = at.attributes();
+                Attempt.Content content = new Attempt.Content(attributes, payload(at), item.storeTimeMs());
+                return new Received(inbox, queue, mark, content, attributes.attempts() + 1);
+            }
+        }
+        return null;
+    }
+
+    private static Payload payload(BatchCursor at) {
+        try {
+            return new Payload.Stored(at.storedBody(), at.bodyCompression());
+        } catch (SluiceException damaged) {
+            return new Payload.Unreadable(damaged);
+        }
+    }
+}

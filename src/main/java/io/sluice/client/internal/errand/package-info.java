@@ -1,5 +1,0 @@
-/** Internal. Single requests to a named broker, repeated until they are answered, and what brokers ask back. */
-@NullMarked
-package io.sluice.client.internal.errand;
-
-import org.jspecify.annotations.NullMarked;

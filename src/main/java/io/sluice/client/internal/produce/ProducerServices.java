@@ -1,0 +1,13 @@
+package io.sluice.client.internal.produce;
+
+import io.sluice.client.internal.loop.Loop;
+import java.util.random.RandomGenerator;
+
+/** What all of one producer's topics and lanes share. */
+record ProducerServices(
+        Loop loop,
+        ProducerSettings settings,
+        Backlog backlog,
+        Batcher batcher,
+        Pipelines pipelines,
+        RandomGenerator random) {}

@@ -1,0 +1,35 @@
+package io.sluice.client.internal.produce;
+
+import io.sluice.model.TopicRoute;
+import io.sluice.thread.MonotonicClock;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How long brokers have been refusing what a topic's route allows. A broker acts on a change before the name servers
+ * hear of it, so at first this only means that the next route is on its way.
+ */
+final class StaleRouteTimer {
+    /** Long enough to give up on a frozen name server and ask another. */
+    private static final long PATIENCE_MS = 5_000;
+
+    /** A refusal after this long without one starts a new dispute. */
+    private static final long QUIET_MS = 2_000;
+
+    private @Nullable TopicRoute route;
+    private long firstMs;
+    private long lastMs;
+
+    void noteRefusal(TopicRoute refused) {
+        long nowMs = MonotonicClock.nowMs();
+        if (!refused.equals(route) || nowMs - lastMs > QUIET_MS) {
+            route = refused;
+            firstMs = nowMs;
+        }
+        lastMs = nowMs;
+    }
+
+    /** Whether it has gone on for too long to be lag. */
+    boolean hasLasted() {
+        return lastMs - firstMs >= PATIENCE_MS;
+    }
+}

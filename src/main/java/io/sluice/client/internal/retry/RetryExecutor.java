@@ -1,0 +1,146 @@
+package io.sluice.client.internal.retry;
+
+import io.sluice.client.internal.loop.Backoff;
+import io.sluice.client.internal.loop.Deferred;
+import io.sluice.client.internal.loop.Loop;
+import io.sluice.client.internal.net.Network;
+import io.sluice.model.ErrorCode;
+import io.sluice.model.SluiceException;
+import io.sluice.model.Text;
+import io.sluice.thread.MonotonicClock;
+import io.smallrye.mutiny.Uni;
+import io.vertx.core.Future;
+import io.vertx.core.Promise;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Runs a client's errands, each until it succeeds, is refused or runs out of time. */
+public final class RetryExecutor {
+    private static final long DEADLINE_TICK_MS = 50;
+
+    private final Loop loop;
+    private final Deferred deadlineCheck;
+    private final MemoryLimiter allowance = new MemoryLimiter();
+    private final Set<Run<?>> running = new LinkedHashSet<>();
+    private final Promise<Void> flushed = Promise.promise();
+    private boolean closing;
+
+    public RetryExecutor(Loop loop) {
+        this.loop = loop;
+        this.deadlineCheck = new Deferred(loop, DEADLINE_TICK_MS, this::timeOutOverdue);
+    }
+
+    /** From any thread. Each subscription makes an errand, on the subscribing thread, and gets its result there. */
+    public <T> Uni<T> run(Supplier<RetryableRequest<T>> errands, long timeoutMs) {
+        return Uni.createFrom().deferred(() -> {
+            RetryableRequest<T> errand = errands.get();
+            return loop.call(() -> start(errand, timeoutMs));
+        });
+    }
+
+    public <T> Future<T> start(RetryableRequest<T> errand, long timeoutMs) {
+        if (closing) {
+            return Future.failedFuture(errand.explain(Network.clientClosed()));
+        }
+        if (!allowance.take(errand.sizeBytes())) {
+            return Future.failedFuture(errand.explain(new SluiceException(
+                    ErrorCode.LIMIT_REACHED,
+                    "The client has " + Text.bytes(MemoryLimiter.BYTES)
+                            + " of calls under way. Let some finish first.")));
+        }
+        Run<T> run = new Run<>(errand, timeoutMs);
+        running.add(run);
+        deadlineCheck.request();
+        run.attempt();
+        return run.result.future();
+    }
+
+    /** Takes no more, and completes when none is left. */
+    public Future<Void> flush() {
+        closing = true;
+        completeIfFlushed();
+        return flushed.future();
+    }
+
+    public void abort() {
+        closing = true;
+        List.copyOf(running).forEach(run -> run.fail(Network.clientClosed()));
+    }
+
+    private void completeIfFlushed() {
+        if (closing && running.isEmpty()) {
+            flushed.tryComplete();
+        }
+    }
+
+    private void timeOutOverdue() {
+        long nowMs = MonotonicClock.nowMs();
+        running.stream()
+                .filter(run -> nowMs - run.beganMs >= run.timeoutMs)
+                .toList()
+                .forEach(Run::timeOut);
+        if (!running.isEmpty()) {
+            deadlineCheck.request();
+        }
+    }
+
+    private final class Run<T> {
+        final RetryableRequest<T> errand;
+        final long timeoutMs;
+        final long beganMs = MonotonicClock.nowMs();
+        final Promise<T> result = Promise.promise();
+        final Backoff backoff = new Backoff();
+
+        @Nullable
+        SluiceException trouble;
+
+        Run(RetryableRequest<T> errand, long timeoutMs) {
+            this.errand = errand;
+            this.timeoutMs = timeoutMs;
+        }
+
+        void attempt() {
+            if (running.contains(this)) {
+                Future.succeededFuture().compose(now -> errand.attempt()).onComplete(this::succeed, this::onFailure);
+            }
+        }
+
+        void timeOut() {
+            String late = "No answer came within " + timeoutMs + " ms.";
+            fail(
+                    trouble == null
+                            ? new SluiceException(ErrorCode.TIMED_OUT, late)
+                            : new SluiceException(trouble.code(), late + " " + trouble.getMessage()));
+        }
+
+        void fail(SluiceException reason) {
+            end(() -> result.fail(errand.explain(reason)));
+        }
+
+        private void succeed(T value) {
+            end(() -> result.complete(value));
+        }
+
+        private void onFailure(Throwable thrown) {
+            SluiceException failure = SluiceException.from(thrown);
+            if (errand.mayRepeatAfter(failure)) {
+                trouble = failure;
+                loop.after(backoff.nextMs(), this::attempt);
+            } else {
+                fail(failure);
+            }
+        }
+
+        private void end(Runnable report) {
+            if (running.remove(this)) {
+                allowance.giveBack(errand.sizeBytes());
+                errand.onEnd();
+                report.run();
+                completeIfFlushed();
+            }
+        }
+    }
+}

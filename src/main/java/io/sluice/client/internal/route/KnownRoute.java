@@ -1,0 +1,123 @@
+package io.sluice.client.internal.route;
+
+import io.sluice.model.Address;
+import io.sluice.model.TopicRoute;
+import io.sluice.thread.MonotonicClock;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a client holds true of one topic, among name servers that may lag or be cut off.
+ *
+ * <p>Ids and versions only grow, so a lower one comes from a server that is behind. "No such topic" carries neither. It
+ * means a deletion when it comes from the server that gave the route, and may otherwise be from before the creation.
+ */
+final class KnownRoute {
+    /** A contradiction that lasts this long, while no other name server supports the route, is not lag. */
+    private static final long PATIENCE_MS = 3_000;
+
+    private record Age(long id, long version) implements Comparable<Age> {
+        static Age of(TopicRoute route) {
+            return new Age(route.id(), route.version());
+        }
+
+        @Override
+        public int compareTo(Age other) {
+            return id != other.id ? Long.compare(id, other.id) : Long.compare(version, other.version);
+        }
+    }
+
+    private @Nullable TopicRoute route;
+
+    /** No route is taken that is older than this. It outlives the route, so a deleted topic does not come back. */
+    private Age floor = new Age(Long.MIN_VALUE, 0);
+
+    /** The name server that last gave the route. */
+    private @Nullable Address witness;
+
+    private boolean witnessWasLost;
+    private boolean refused;
+    private boolean contradicted;
+    private long contradictedAtMs;
+
+    @Nullable
+    TopicRoute route() {
+        return route;
+    }
+
+    /** Whether the last answer was set aside. */
+    boolean isContradicted() {
+        return contradicted;
+    }
+
+    boolean hasOfflineBroker() {
+        return route != null && onlineBrokers(route) < route.brokers().size();
+    }
+
+    /** Takes the route with which a broker answered a creation. */
+    void hearFromBroker(TopicRoute created) {
+        if (route == null || Age.of(created).compareTo(floor) > 0) {
+            accept(created, null);
+        }
+    }
+
+    /** Takes the answer of the name server in use, unless that is behind. */
+    void hear(Address server, @Nullable TopicRoute said) {
+        boolean fromWitness = server.equals(witness);
+        if (said != null && Age.of(said).compareTo(floor) >= 0) {
+            accept(said, server);
+        } else if (said != null) {
+            // A server goes back to an older route only if it was started again on empty data, where ids start again.
+            boolean startedAgain = fromWitness && witnessWasLost;
+            // With no route there is nothing to lose: if the topic is gone after all, its brokers will say so.
+            if ((route == null && fromWitness) || (noteContradiction() && (startedAgain || route == null))) {
+                accept(said, server);
+            }
+        } else if (route == null || fromWitness || refused || noteContradiction()) {
+            floor = route != null && fromWitness ? new Age(floor.id(), Long.MAX_VALUE) : floor;
+            route = null;
+            contradicted = false;
+        }
+    }
+
+    /** Whether another name server, which gave this, knows more than the one in use. */
+    boolean isImprovedBy(TopicRoute said) {
+        int order = Age.of(said).compareTo(floor);
+        if (order != 0) {
+            return order > 0;
+        }
+        return route == null || contradicted || onlineBrokers(said) > onlineBrokers(route);
+    }
+
+    /** A broker has refused what the route allows, so a name server that knows no such topic is believed. */
+    void noteRefusal() {
+        refused = true;
+    }
+
+    void noteLost(Address server) {
+        witnessWasLost |= server.equals(witness);
+    }
+
+    private void accept(TopicRoute said, @Nullable Address server) {
+        route = said;
+        floor = Age.of(said);
+        witness = server;
+        witnessWasLost = false;
+        refused = false;
+        contradicted = false;
+    }
+
+    /** Returns whether it has gone on for too long to be lag. */
+    private boolean noteContradiction() {
+        if (!contradicted) {
+            contradicted = true;
+            contradictedAtMs = MonotonicClock.nowMs();
+        }
+        return MonotonicClock.nowMs() - contradictedAtMs >= PATIENCE_MS;
+    }
+
+    private static long onlineBrokers(TopicRoute route) {
+        return route.brokers().stream()
+                .filter(broker -> broker.master() != null)
+                .count();
+    }
+}

@@ -1,8 +1,0 @@
-package io.sluice.cluster;
-
-/**
- * A broker's word that it is serving.
- *
- * @param durationMs for how long to believe it; 0 takes it back
- */
-public record Lease(String broker, long epoch, long durationMs) {}

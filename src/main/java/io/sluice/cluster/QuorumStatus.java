@@ -1,0 +1,43 @@
+package io.sluice.cluster;
+
+import io.sluice.model.Address;
+import io.sluice.store.log.LogEnd;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The cluster as its leader sees it.
+ *
+ * @param voters the seats that count in Raft now, which may be a step behind what the catalog wants
+ * @param present the nodes that are following the catalog
+ */
+public record QuorumStatus(Address leader, List<Long> voters, List<Present> present) {
+    /**
+     * @param index of its copy of the catalog
+     * @param seat the one in which it is running a voter, if any
+     * @param idleLog null unless it is a replica that has no master
+     */
+    public record Present(
+            String nodeId, long index, long seat, @Nullable IdleLog idleLog) {}
+
+    /** Where a replica's log ends, which holds for as long as its {@code ReplicaSet} stays at that version. */
+    public record IdleLog(long version, LogEnd end) {}
+
+    public @Nullable Present find(String nodeId) {
+        return present.stream()
+                .filter(node -> node.nodeId().equals(nodeId))
+                .findAny()
+                .orElse(null);
+    }
+
+    /** Whether voters in these seats could elect a leader now. */
+    public boolean hasMajorityOf(List<Long> seats) {
+        return 2
+                        * present.stream()
+                                .map(Present::seat)
+                                .distinct()
+                                .filter(seats::contains)
+                                .count()
+                > seats.size();
+    }
+}

@@ -1,0 +1,135 @@
+package io.sluice.cluster.member;
+
+import io.sluice.catalog.Catalog;
+import io.sluice.catalog.command.Command;
+import io.sluice.catalog.command.Transition;
+import io.sluice.catalog.journal.CatalogStore;
+import io.sluice.catalog.journal.CommandQueue;
+import io.sluice.cluster.QuorumStatus;
+import io.sluice.cluster.member.Calls.Ask;
+import io.sluice.cluster.member.Calls.Outcome;
+import io.sluice.cluster.member.Calls.Submit;
+import io.sluice.cluster.peer.NotSentException;
+import io.sluice.cluster.peer.PeerCall;
+import io.sluice.model.Address;
+import io.sluice.model.ErrorCode;
+import io.sluice.model.SluiceException;
+import io.sluice.thread.MonotonicClock;
+import java.io.IOException;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+
+/** A clustered node's way to the catalog: it reads its own copy, and sends commands to the leader. */
+final class ClusterCatalogStore implements CatalogStore, AutoCloseable {
+    private static final int MAX_IN_FLIGHT = 4;
+
+    /** RocketMQ's clients give up after 3 s, and should have heard the reason by then. */
+    private static final int PATIENCE_MS = 2500;
+
+    private final Self self;
+    private final Peers peers;
+    private final LeaderLink link;
+    private final RecentChanges recent;
+    private final CommandQueue senders = new CommandQueue("sluice-submit", MAX_IN_FLIGHT);
+
+    ClusterCatalogStore(Self self, Peers peers, LeaderLink link, RecentChanges recent) {
+        this.self = self;
+        this.peers = peers;
+        this.link = link;
+        this.recent = recent;
+    }
+
+    @Override
+    public Catalog current() {
+        return self.copy().catalog();
+    }
+
+    @Override
+    public <F extends Follower> F follow(Function<Catalog, F> begin) {
+        return self.copy().follow(begin);
+    }
+
+    @Override
+    public void unfollow(Follower follower) {
+        self.copy().unfollow(follower);
+    }
+
+    @Override
+    public CompletableFuture<Catalog> submit(Command command) {
+        return senders.run(() -> run(command));
+    }
+
+    CompletableFuture<QuorumStatus> attendance() {
+        Ask ask = new Ask(self.directory().clusterId());
+        return senders.run(() -> {
+            long untilMs = MonotonicClock.nowMs() + PATIENCE_MS;
+            while (true) {
+                Address leader = awaitLeader(untilMs, "");
+                try {
+                    return peers.call(leader, PeerCall.ATTENDANCE, ask, QuorumStatus.class, PATIENCE_MS);
+                } catch (IOException e) {
+                    link.doubt(leader);
+                }
+            }
+        });
+    }
+
+    @Override
+    public void close() {
+        senders.finish();
+    }
+
+    private Catalog run(Command command) {
+        Outcome outcome = evaluate(Submit.of(self.directory().clusterId(), command, null));
+        // A refusal waits too, so that what the caller looks at next agrees with it.
+        boolean seen = recent.await(outcome.index(), PATIENCE_MS);
+        Transition.Refused refusal = outcome.refusal();
+        if (refusal != null) {
+            throw refusal.toException();
+        }
+        if (!seen) {
+            throw new SluiceException(ErrorCode.TIMED_OUT, "The change was made, but has not reached this node yet.");
+        }
+        return self.copy().settled();
+    }
+
+    private Outcome evaluate(Submit request) {
+        long untilMs = MonotonicClock.nowMs() + PATIENCE_MS;
+        while (true) {
+            Address leader = awaitLeader(untilMs, " Nothing was changed. Existing topics and groups go on working.");
+            Outcome outcome = send(leader, request);
+            if (outcome.evaluated()) {
+                return outcome;
+            }
+            link.doubt(leader);
+        }
+    }
+
+    private Outcome send(Address leader, Submit request) {
+        try {
+            return peers.call(leader, PeerCall.SUBMIT, request, Outcome.class, PATIENCE_MS);
+        } catch (NotSentException e) {
+            return Outcome.TRY_AGAIN;
+        } catch (IOException e) {
+            link.doubt(leader);
+            throw new SluiceException(
+                    ErrorCode.NO_QUORUM,
+                    "The catalog's leader was lost, so the change may or may not have been made: " + e.getMessage(),
+                    e);
+        }
+    }
+
+    private Address awaitLeader(long untilMs, String consequence) {
+        Address leader = MonotonicClock.nowMs() < untilMs ? link.awaitLeader(untilMs) : null;
+        if (leader == null) {
+            List<Address> voters =
+                    current().voters().map(voter -> voter.member().address()).toList();
+            throw new SluiceException(
+                    ErrorCode.NO_QUORUM,
+                    "The catalog has no quorum: this node finds no leader among the voters %s.%s"
+                            .formatted(voters, consequence));
+        }
+        return leader;
+    }
+}

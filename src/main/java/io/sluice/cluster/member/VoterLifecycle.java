@@ -1,0 +1,182 @@
+package io.sluice.cluster.member;
+
+import io.sluice.catalog.Membership;
+import io.sluice.cluster.peer.PeerClient;
+import io.sluice.cluster.raft.IncarnationFiles;
+import io.sluice.cluster.raft.RaftLimits;
+import io.sluice.cluster.raft.Voter;
+import io.sluice.cluster.raft.VoterIncarnation;
+import io.sluice.store.disk.Disk;
+import io.sluice.store.format.Stamp;
+import io.sluice.thread.MonotonicClock;
+import io.sluice.thread.Threads;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Runs this node's voter, if it has a seat. The directory {@code raft} has a stamp once the node has joined a cluster,
+ * which gives the last seat that it set up, and that seat's files in {@code seat-NUMBER}. A seat is set up only once:
+ * if its files are lost, the node needs a new one.
+ *
+ * <p>One thread at a time changes it. Any thread may ask for the voter.
+ */
+final class VoterLifecycle implements Closeable {
+    private static final Logger LOG = LoggerFactory.getLogger(VoterLifecycle.class);
+    private static final String SEAT_PREFIX = "seat-";
+    private static final long FOUND_WITHIN_MS = 30_000;
+    private static final long RESUME_EVERY_MS = 3000;
+
+    private final Self self;
+    private final PeerClient client;
+    private final RaftLimits limits;
+    private final Disk disk;
+    private final Path directory;
+    private volatile @Nullable Voter voter;
+    private volatile boolean clustered;
+    private long stampedSeat;
+    private long resumedAtMs;
+
+    VoterLifecycle(Self self, PeerClient client, RaftLimits limits) throws IOException {
+        this.self = self;
+        this.client = client;
+        this.limits = limits;
+        this.disk = self.directory().disk();
+        this.directory = self.directory().raftPath();
+        byte[] stamp = Stamp.read(disk, directory, self.damage());
+        this.clustered = stamp != null;
+        this.stampedSeat =
+                stamp == null ? Membership.NO_SEAT : ByteBuffer.wrap(stamp).getLong();
+    }
+
+    boolean isClustered() {
+        return clustered;
+    }
+
+    @Nullable
+    Voter voter() {
+        return voter;
+    }
+
+    @Nullable
+    Voter leading() {
+        Voter now = voter;
+        return now != null && now.leads() ? now : null;
+    }
+
+    long runningSeat() {
+        Voter now = voter;
+        return now != null && now.isAlive() ? now.seat().number() : Membership.NO_SEAT;
+    }
+
+    /** Whether the catalog counts on this node in a seat that it cannot fill. */
+    boolean hasLostItsSeat() {
+        return self.wantedSeat() != Membership.NO_SEAT && self.wantedSeat() <= stampedSeat && voter == null;
+    }
+
+    /** Starts the voter that was there before, if its files are whole and the others still know it by this address. */
+    void resume() throws IOException {
+        resumedAtMs = MonotonicClock.nowMs();
+        Membership membership = self.membership();
+        boolean moved = membership == null
+                || !membership.address().equals(self.options().address());
+        if (stampedSeat != Membership.NO_SEAT && !moved && files(stampedSeat).recover(self.damage())) {
+            try {
+                voter = start(stampedSeat, Voter.Start.RESUME);
+            } catch (IOException e) {
+                LOG.error("{}", e.getMessage());
+            }
+        }
+    }
+
+    /** Makes the seat that the copy gives this node the only one of a new Raft group. */
+    void found() throws IOException {
+        setUp(Voter.Start.FOUND);
+    }
+
+    /**
+     * Sets up the seat that the catalog gives this node, or gives up one that no longer counts.
+     *
+     * @param counted the seats that count in Raft, if that is known. A voter that is on its way out must keep running
+     *     until then, because the change that removes it may need its vote.
+     */
+    void followCatalog(@Nullable List<Long> counted) throws IOException {
+        long wanted = self.wantedSeat();
+        if (wanted > stampedSeat || (!clustered && wanted != Membership.NO_SEAT)) {
+            setUp(Voter.Start.JOIN);
+        } else if (!clustered) {
+            stamp(Membership.NO_SEAT);
+        } else if (wanted == Membership.NO_SEAT && counted != null && !counted.contains(stampedSeat)) {
+            if (voter != null) {
+                close();
+                deleteSeats();
+            }
+        } else if (wanted == stampedSeat
+                && wanted != runningSeat()
+                && MonotonicClock.nowMs() - resumedAtMs > RESUME_EVERY_MS) {
+            close();
+            resume();
+        }
+    }
+
+    @Override
+    public void close() throws IOException {
+        Voter running = voter;
+        if (running != null) {
+            try {
+                running.close();
+            } finally {
+                voter = null;
+            }
+        }
+    }
+
+    /** Nobody hears from the new voter until the stamp is written, so a crash before that may set it up again. */
+    private void setUp(Voter.Start how) throws IOException {
+        close();
+        deleteSeats();
+        Voter started = start(self.wantedSeat(), how);
+        try {
+            if (how == Voter.Start.FOUND
+                    && !Threads.poll(() -> started.leads() && started.areVotersSettled(), FOUND_WITHIN_MS)) {
+                throw new IOException("The catalog's log in " + directory + " could not be begun.");
+            }
+            stamp(started.seat().number());
+        } catch (IOException e) {
+            started.close();
+            throw e;
+        }
+        voter = started;
+    }
+
+    private Voter start(long seat, Voter.Start how) throws IOException {
+        return Voter.start(
+                new VoterIncarnation(seat, self.options().address()), how, files(seat), limits, self.copy(), client);
+    }
+
+    private void stamp(long seat) throws IOException {
+        disk.createDirectory(directory);
+        Stamp.write(
+                disk, directory, ByteBuffer.allocate(Long.BYTES).putLong(seat).array());
+        stampedSeat = seat;
+        clustered = true;
+    }
+
+    private void deleteSeats() throws IOException {
+        for (String name : disk.list(directory)) {
+            if (name.startsWith(SEAT_PREFIX)) {
+                IncarnationFiles.delete(directory.resolve(name));
+            }
+        }
+    }
+
+    private IncarnationFiles files(long seat) {
+        return new IncarnationFiles(
+                disk, directory.resolve(SEAT_PREFIX + seat), self.directory().clusterId());
+    }
+}

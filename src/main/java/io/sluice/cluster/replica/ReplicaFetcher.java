@@ -1,0 +1,169 @@
+package io.sluice.cluster.replica;
+
+import io.sluice.catalog.ReplicaSet.Standing;
+import io.sluice.cluster.replica.CopyCalls.Chunk;
+import io.sluice.cluster.replica.CopyCalls.Fetch;
+import io.sluice.cluster.replica.CopyCalls.Match;
+import io.sluice.cluster.replica.CopyCalls.Matched;
+import io.sluice.store.log.LogCopy;
+import io.sluice.store.log.LogEnd;
+import io.sluice.thread.MonotonicClock;
+import io.sluice.thread.Threads;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.UUID;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Keeps this node's copy of the log up with one master, on a thread of its own. Each fetch tells the master how far the
+ * copy is. The thread touches the files only under the lock, so closing need not wait for a master that is frozen.
+ */
+public final class ReplicaFetcher implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(ReplicaFetcher.class);
+    private static final long RETRY_MS = 25;
+    private static final long RETRY_SLOWLY_MS = 1000;
+    private static final long SYNC_EVERY_MS = 500;
+
+    /** {@code bytesPerSecond} is the most that it copies while it is behind; 0 is any. */
+    public record Options(
+            UUID clusterId, String broker, String nodeId, long run, int masterEpoch, long bytesPerSecond) {}
+
+    private interface Step<T> {
+        T run() throws IOException;
+    }
+
+    private final Options options;
+    private final CopyCalls.Source master;
+    private final LogCopy log;
+    private final Supplier<Standing> standing;
+    private final Thread thread = Threads.daemon("sluice-copy", this::run);
+    private volatile boolean closed;
+    private volatile boolean rejoined;
+    private long firstBase = -1;
+    private long syncedAtMs;
+    private String reported = "";
+
+    public ReplicaFetcher(Options options, CopyCalls.Source master, LogCopy log, Supplier<Standing> standing) {
+        this.options = options;
+        this.master = master;
+        this.log = log;
+        this.standing = standing;
+    }
+
+    public ReplicaFetcher start() {
+        thread.start();
+        return this;
+    }
+
+    /** Whether it has cut off what the master does not have. */
+    public boolean hasRejoined() {
+        return rejoined;
+    }
+
+    public synchronized boolean hasFailed() {
+        return log.hasFailed();
+    }
+
+    /** Once this returns the files no longer change, and the master is told of nothing that they lack. */
+    @Override
+    public synchronized void close() throws IOException {
+        closed = true;
+        log.close();
+    }
+
+    private void run() {
+        long position = -1;
+        while (!closed && !hasFailed()) {
+            try {
+                position = position < 0 ? rejoin() : copy(position);
+            } catch (UncheckedIOException e) {
+                report(e.getCause());
+                position = -1;
+                Threads.pause(RETRY_SLOWLY_MS);
+            } catch (IOException | RuntimeException e) {
+                LOG.debug("The master of {} did not answer", options.broker, e);
+                Threads.pause(RETRY_MS);
+            }
+        }
+    }
+
+    /** Cuts back to what it shares with the master, and returns that position. */
+    private long rejoin() throws IOException {
+        Matched first = match(0);
+        // Bad bytes are fetched again, unless this could be elected while it is without what follows them.
+        long limit = onFiles(() -> {
+            log.belongTo(first.salt());
+            return standing.get() == Standing.IN_SYNC ? Long.MAX_VALUE : log.wholeUpTo();
+        });
+        LogEnd shared = Divergence.lastShared(
+                epoch -> onFiles(() -> log.endOf(epoch, limit)),
+                epoch -> match(epoch).end());
+        long position = onFiles(() -> {
+            if (shared.equals(LogEnd.NONE)) {
+                log.startOverAt(first.firstBase());
+            } else {
+                log.resumeAt(shared.position());
+            }
+            return log.end();
+        });
+        rejoined = true;
+        LOG.info("Copying the log of {} from position {}, in epoch {}", options.broker, position, options.masterEpoch);
+        return position;
+    }
+
+    private long copy(long position) throws IOException {
+        long beganMs = MonotonicClock.nowMs();
+        Chunk chunk = master.fetch(new Fetch(
+                options.clusterId, options.broker, options.masterEpoch, options.nodeId, options.run, position));
+        int size = chunk.bytes().remaining();
+        long end = onFiles(() -> store(chunk));
+        long rate = options.bytesPerSecond;
+        if (rate > 0 && standing.get() == Standing.BEHIND) {
+            Threads.pause(Math.max(0, beganMs + 1000L * size / rate - MonotonicClock.nowMs()));
+        }
+        return end;
+    }
+
+    private long store(Chunk chunk) throws IOException {
+        if (chunk.firstBase() > log.end()) {
+            log.startOverAt(chunk.firstBase());
+        } else if (chunk.bytes().hasRemaining()) {
+            log.append(chunk.base(), chunk.bytes());
+        }
+        if (chunk.mustSync() || MonotonicClock.nowMs() - syncedAtMs >= SYNC_EVERY_MS) {
+            log.sync();
+            syncedAtMs = MonotonicClock.nowMs();
+        }
+        if (chunk.firstBase() != firstBase) {
+            log.deleteBefore(chunk.firstBase());
+            firstBase = chunk.firstBase();
+        }
+        return log.end();
+    }
+
+    private Matched match(int epoch) throws IOException {
+        return master.match(new Match(options.clusterId, options.broker, options.masterEpoch, epoch));
+    }
+
+    /** A fault of this node's disk comes out unchecked, to tell it from a master that is away. */
+    private synchronized <T> T onFiles(Step<T> step) throws IOException {
+        if (closed) {
+            throw new IOException("The copy has been closed");
+        }
+        try {
+            return step.run();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private void report(@Nullable IOException failure) {
+        if (!String.valueOf(failure).equals(reported)) {
+            LOG.error("The log of {} cannot be copied: {}", options.broker, String.valueOf(failure));
+        }
+        reported = String.valueOf(failure);
+    }
+}

@@ -1,5 +1,0 @@
-/** The brokers' rates, sizes and histories, added up. Internal. */
-@NullMarked
-package io.sluice.ops.figure;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,128 @@
+package io.sluice.protocol.remoting;
+
+import io.sluice.catalog.Broker;
+import io.sluice.catalog.GroupTopics;
+import io.sluice.cluster.LiveBroker;
+import io.sluice.cluster.RouteTable;
+import io.sluice.model.Address;
+import io.sluice.model.BrokerRoute;
+import io.sluice.model.ErrorCode;
+import io.sluice.model.Names;
+import io.sluice.model.Queues;
+import io.sluice.model.SluiceException;
+import io.sluice.model.TopicRoute;
+import io.sluice.protocol.remoting.codec.Header;
+import io.sluice.protocol.remoting.codec.RequestCode;
+import io.sluice.protocol.remoting.codec.Responses;
+import io.sluice.wire.frame.Frame;
+import io.sluice.wire.server.Protocol;
+import io.vertx.core.Context;
+import io.vertx.core.Future;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** RocketMQ's requests to a name server. Its routes have no way to mark a queue offline, so those are left out. */
+public final class RemotingNamesrv implements Protocol {
+    private static final int MASTER_ID = 0;
+    private static final int TEMPLATE_BIT = 1;
+    private static final String SPECIAL_SUFFIX = "-special";
+
+    private record BrokerData(String cluster, String brokerName, Map<Integer, String> brokerAddrs) {}
+
+    private record QueueData(String brokerName, int readQueueNums, int writeQueueNums, int perm, int topicSysFlag) {}
+
+    private record Route(
+            List<BrokerData> brokerDatas, List<QueueData> queueDatas, Map<String, List<String>> filterServerTable) {}
+
+    private record ClusterInfo(Map<String, BrokerData> brokerAddrTable, Map<String, List<String>> clusterAddrTable) {}
+
+    private record TopicList(List<String> topicList) {}
+
+    private final RouteTable routes;
+
+    private final Context context;
+
+    public RemotingNamesrv(RouteTable routes, Context context) {
+        this.context = context;
+        this.routes = routes;
+    }
+
+    @Override
+    public Future<Frame> handle(Frame request) {
+        Future<? extends Record> answer = switch (request.code()) {
+            case RequestCode.ROUTE ->
+                routes.requestedRoute(new Header(request.fields()).text("topic"), context)
+                        .map(this::route);
+            case RequestCode.CLUSTER_INFO -> Future.succeededFuture(clusterInfo());
+            case RequestCode.LIST_TOPICS -> Future.succeededFuture(topicList());
+            default -> throw Responses.unsupported(request, "name server");
+        };
+        Frame head = request.head();
+        return answer.map(body -> Responses.json(head, body));
+    }
+
+    @Override
+    public Frame refuse(Frame request, SluiceException failure) {
+        return Responses.refusal(request, failure);
+    }
+
+    /** A topic's permission as RocketMQ writes it. */
+    public static int permOf(String topic, Queues queues) {
+        return queues.permission().bits() | (topic.equals(Names.TEMPLATE) ? TEMPLATE_BIT : 0);
+    }
+
+    /** Tools find the groups by their retry topics. */
+    private TopicList topicList() {
+        Stream<String> retries =
+                routes.serving().catalog().groups().stream().map(group -> GroupTopics.RETRY_PREFIX + group.name());
+        return new TopicList(
+                Stream.concat(routes.topicNames().stream(), retries).toList());
+    }
+
+    private BrokerData brokerData(String cluster, String broker, Address master) {
+        Map<Integer, String> addresses = new TreeMap<>();
+        routes.standbysOf(broker).forEach((id, address) -> addresses.put(id, address.toString()));
+        addresses.put(MASTER_ID, master.toString());
+        return new BrokerData(cluster, broker, addresses);
+    }
+
+    private Route route(TopicRoute whole) {
+        String topic = whole.topic();
+        Route route = new Route(new ArrayList<>(), new ArrayList<>(), Map.of());
+        for (BrokerRoute broker : whole.brokers()) {
+            if (broker.master() != null) {
+                Queues queues = broker.queues();
+                int perm = permOf(topic, queues);
+                route.brokerDatas().add(brokerData(broker.cluster(), broker.broker(), broker.master()));
+                route.queueDatas()
+                        .add(new QueueData(broker.broker(), queues.readQueues(), queues.writeQueues(), perm, 0));
+            }
+        }
+        if (route.brokerDatas().isEmpty()) {
+            throw new SluiceException(ErrorCode.NO_SUCH_TOPIC, "No broker of the topic '" + topic + "' is up.");
+        }
+        return route;
+    }
+
+    /**
+     * A tool that is given a cluster sends the same request to each of its brokers, which cannot tell that they were
+     * not named. So special brokers are listed as a cluster of their own.
+     */
+    private ClusterInfo clusterInfo() {
+        ClusterInfo info = new ClusterInfo(new TreeMap<>(), new TreeMap<>());
+        for (LiveBroker broker : routes.liveBrokers()) {
+            Broker record = routes.serving().catalog().findBroker(broker.name());
+            boolean special = record != null && record.kind() == Broker.Kind.SPECIAL;
+            String cluster = broker.cluster() + (special ? SPECIAL_SUFFIX : "");
+            info.brokerAddrTable()
+                    .put(broker.name(), brokerData(cluster, broker.name(), broker.addressFor(routes.listener())));
+            info.clusterAddrTable()
+                    .computeIfAbsent(cluster, name -> new ArrayList<>())
+                    .add(broker.name());
+        }
+        return info;
+    }
+}

@@ -1,0 +1,28 @@
+package io.sluice.protocol.remoting;
+
+import io.sluice.model.SendFailure;
+import io.sluice.model.SluiceException;
+import io.sluice.protocol.remoting.codec.RequestCode;
+import io.sluice.protocol.remoting.codec.Responses;
+import io.sluice.wire.frame.Frame;
+import io.sluice.wire.server.Protocol;
+import io.vertx.core.Future;
+import java.util.function.Supplier;
+
+/** RocketMQ's requests to a replica that is not the master. Its consumers greet every address in a route. */
+public record RemotingStandby(Supplier<SluiceException> refusal) implements Protocol {
+    @Override
+    public Future<Frame> handle(Frame request) {
+        return switch (request.code()) {
+            case RequestCode.HEARTBEAT, RequestCode.LEAVE -> Future.succeededFuture(Responses.success(request));
+            case RequestCode.SEND, RequestCode.SEND_BATCH, RequestCode.SEND_WITH_LONG_NAMES ->
+                Future.failedFuture(SendFailure.notStored(refusal.get()));
+            default -> Future.failedFuture(refusal.get());
+        };
+    }
+
+    @Override
+    public Frame refuse(Frame request, SluiceException failure) {
+        return Responses.refusal(request, failure);
+    }
+}

@@ -1,0 +1,96 @@
+package io.sluice.protocol.remoting;
+
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
+import io.sluice.broker.fetch.Fetcher;
+import io.sluice.model.ErrorCode;
+import io.sluice.model.SluiceException;
+import io.sluice.model.SubscriptionSettings;
+import io.sluice.model.Text;
+import io.sluice.protocol.remoting.codec.JsonBodies;
+import io.sluice.protocol.remoting.codec.RequestCode;
+import io.sluice.wire.frame.Connection;
+import io.sluice.wire.frame.Fields;
+import io.sluice.wire.frame.Frame;
+import io.vertx.core.Future;
+import io.vertx.core.Promise;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Asks the client on one connection about one of its consumers, for what its requests do not say. */
+final class RunningInfos {
+    private static final long ANSWER_WITHIN_MS = 1500;
+    /** Its other requests are answered without waiting. */
+    private static final int MAX_UNANSWERED = 1000;
+
+    /** {@code retries} is the application's {@code maxReconsumeTimes}. */
+    record RunningInfo(List<Heartbeat.Subscription> subscriptions, int retries) {}
+
+    private record Properties(@Nullable Integer maxReconsumeTimes) {}
+
+    private final Connection connection;
+    private final Fetcher fetcher;
+    private final Map<Integer, Promise<RunningInfo>> unanswered = new HashMap<>();
+    private int lastOpaque;
+
+    RunningInfos(Connection connection, Fetcher fetcher) {
+        this.connection = connection;
+        this.fetcher = fetcher;
+    }
+
+    /** It is written in the encoding of {@code like}, and fails if the client has no such consumer or says nothing. */
+    Future<RunningInfo> ask(Frame like, String group) {
+        if (unanswered.size() >= MAX_UNANSWERED) {
+            return Future.failedFuture(notAnswered(group));
+        }
+        int opaque = ++lastOpaque;
+        Promise<RunningInfo> answer = Promise.promise();
+        unanswered.put(opaque, answer);
+        Fields fields = new Fields()
+                .put("consumerGroup", group)
+                .put("clientId", "unknown")
+                .put("jstackEnable", "false");
+        connection.send(new Frame(
+                like.encoding(),
+                Frame.Kind.REQUEST,
+                RequestCode.RUNNING_INFO,
+                like.version(),
+                opaque,
+                null,
+                fields,
+                Unpooled.EMPTY_BUFFER));
+        Runnable cancelTimer = fetcher.after(ANSWER_WITHIN_MS, () -> answer.tryFail(notAnswered(group)));
+        return answer.future().andThen(done -> {
+            unanswered.remove(opaque);
+            cancelTimer.run();
+        });
+    }
+
+    void onResponse(Frame response) {
+        Promise<RunningInfo> answer = unanswered.get(response.opaque());
+        if (answer != null) {
+            try {
+                answer.tryComplete(read(response.body()));
+            } catch (SluiceException unreadable) {
+                answer.tryFail(unreadable);
+            }
+        }
+    }
+
+    private static RunningInfo read(ByteBuf body) {
+        Integer retries =
+                JsonBodies.readMember(body, "properties", Properties.class).maxReconsumeTimes();
+        return new RunningInfo(
+                JsonBodies.items(
+                        Arrays.asList(JsonBodies.readMember(body, "subscriptionSet", Heartbeat.Subscription[].class))),
+                retries == null || retries < 0 ? SubscriptionSettings.DEFAULT_RETRIES : retries);
+    }
+
+    private static SluiceException notAnswered(String group) {
+        return new SluiceException(
+                ErrorCode.TIMED_OUT, "The client did not say what its consumer of " + Text.quote(group) + " reads.");
+    }
+}

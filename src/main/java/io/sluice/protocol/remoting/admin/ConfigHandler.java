@@ -1,0 +1,90 @@
+package io.sluice.protocol.remoting.admin;
+
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
+import io.sluice.config.Keys;
+import io.sluice.config.LiveEdit;
+import io.sluice.config.Setting;
+import io.sluice.model.Text;
+import io.sluice.ops.settings.ConfigOps;
+import io.sluice.ops.view.SettingView;
+import io.sluice.protocol.remoting.codec.Responses;
+import io.sluice.wire.Bytes;
+import io.sluice.wire.frame.Connection;
+import io.sluice.wire.frame.Fields;
+import io.sluice.wire.frame.Frame;
+import io.vertx.core.Future;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.StringReader;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import java.util.stream.Collectors;
+
+/** Shows and changes this node's settings, which travel as the text of Java properties. */
+record ConfigHandler(Connection connection, ConfigOps config) {
+    private static final int MAX_BODY_BYTES = 64 << 10;
+
+    Future<Frame> get(Frame request) {
+        Frame head = request.head();
+        return config.show(null)
+                .map(view -> head.response(Responses.SUCCESS, null, new Fields(), write(view.settings())));
+    }
+
+    Future<Frame> set(Frame request) {
+        LiveEdit edit = new LiveEdit(read(request.body()), List.of());
+        return config.change(config.ownNode(), edit, null, AdminProtocol.causedBy(connection))
+                .run()
+                .map(Responses.success(request));
+    }
+
+    private static Map<String, String> read(ByteBuf body) {
+        if (body.readableBytes() > MAX_BODY_BYTES) {
+            throw Bytes.malformed("the settings are over the limit of " + Text.bytes(MAX_BODY_BYTES));
+        }
+        Properties properties = new Properties();
+        try {
+            properties.load(new StringReader(body.toString(StandardCharsets.UTF_8)));
+        } catch (IOException | IllegalArgumentException e) {
+            throw Bytes.malformed("the settings are not Java properties");
+        }
+        return properties.stringPropertyNames().stream()
+                .collect(Collectors.toMap(
+                        key -> key, key -> properties.getProperty(key).strip()));
+    }
+
+    private static ByteBuf write(List<SettingView> settings) {
+        Properties properties = new Properties();
+        for (SettingView setting : settings) {
+            if (setting.value() != null) {
+                properties.setProperty(setting.name(), plain(LiveEdit.known(setting.name()), setting.value()));
+            }
+        }
+        ByteArrayOutputStream out = new ByteArrayOutputStream();
+        try {
+            properties.store(out, null);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return Unpooled.wrappedBuffer(out.toByteArray());
+    }
+
+    /** RocketMQ's settings have no units, and its tools read them as numbers. */
+    private static String plain(Setting<?> setting, String text) {
+        if (setting.equals(Keys.FILE_RESERVED_TIME)) {
+            Duration time = Keys.FILE_RESERVED_TIME.parse(text);
+            return time.equals(Duration.ofHours(time.toHours())) ? Long.toString(time.toHours()) : text;
+        }
+        if (setting.equals(Keys.BROKER_HEARTBEAT_INTERVAL) || setting.equals(Keys.BROKER_NOT_ACTIVE_TIMEOUT)) {
+            return setting.parse(text) instanceof Duration time ? Long.toString(time.toMillis()) : text;
+        }
+        // Reading a path may touch the disk.
+        return !setting.equals(Keys.STORE_PATH_ROOT_DIR) && setting.parse(text) instanceof Number number
+                ? number.toString()
+                : text;
+    }
+}

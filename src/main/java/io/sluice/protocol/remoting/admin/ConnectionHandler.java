@@ -1,0 +1,96 @@
+package io.sluice.protocol.remoting.admin;
+
+import io.sluice.broker.client.Client;
+import io.sluice.model.Text;
+import io.sluice.ops.cluster.ClientOps;
+import io.sluice.ops.group.ConsumerOps;
+import io.sluice.ops.view.MembersView;
+import io.sluice.protocol.remoting.codec.Header;
+import io.sluice.protocol.remoting.codec.Responses;
+import io.sluice.wire.frame.Frame;
+import io.sluice.wire.frame.Language;
+import io.vertx.core.Future;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Lists a group's consumers or producers. Tools ask one broker, picked at random, and Sluice's clients connect only to
+ * those that they use. So the answer covers every broker.
+ */
+record ConnectionHandler(String broker, ClientOps clients, ConsumerOps consumers) {
+    private static final int NOT_ONLINE = 206;
+
+    private record Link(@Nullable String clientId, String clientAddr, Language language, int version) {
+        /** Tools show a version beyond all that they know as {@code HIGHER_VERSION}. */
+        static Link of(Client.Seen client) {
+            return new Link(
+                    client.id(),
+                    client.address(),
+                    client.language(),
+                    client.kind() == Client.Kind.ROCKETMQ ? client.version() : Integer.MAX_VALUE);
+        }
+    }
+
+    private record Subscribed(String topic, String subString) {}
+
+    private record Producers(List<Link> connectionSet) {}
+
+    private record Consumers(
+            List<Link> connectionSet,
+            Map<String, Subscribed> subscriptionTable,
+            String consumeType,
+            String messageModel,
+            String consumeFromWhere) {}
+
+    Future<Frame> producers(Frame request) {
+        String group = new Header(request.fields()).text("producerGroup");
+        Frame head = request.head();
+        return clients.inGroup(group, broker).map(found -> {
+            List<Link> links = found.stream()
+                    .filter(client -> client.producerGroups().contains(group))
+                    .map(Link::of)
+                    .toList();
+            return links.isEmpty()
+                    ? head.response(
+                            Responses.SYSTEM_ERROR, "No producer of the group " + Text.quote(group) + " is connected.")
+                    : Responses.json(head, new Producers(links));
+        });
+    }
+
+    Future<Frame> consumers(Frame request) {
+        String group = new Header(request.fields()).text("consumerGroup");
+        Frame head = request.head();
+        return clients.inGroup(group, broker).compose(found -> {
+            List<Client.Seen> reading = found.stream()
+                    .filter(client -> client.consumerGroups().containsKey(group))
+                    .toList();
+            return reading.isEmpty()
+                    ? Future.succeededFuture(head.response(
+                            NOT_ONLINE, "No consumer of the group " + Text.quote(group) + " is connected."))
+                    : consumers.members(group).map(members -> Responses.json(head, describe(group, reading, members)));
+        });
+    }
+
+    private static Consumers describe(String group, List<Client.Seen> clients, MembersView members) {
+        Client.Reading reading =
+                Objects.requireNonNull(clients.get(0).consumerGroups().get(group));
+        Map<String, Subscribed> topics = new TreeMap<>();
+        members.members()
+                .forEach(member -> member.subscriptions()
+                        .forEach((topic, tags) -> topics.put(
+                                topic, new Subscribed(topic, reading.spellings().getOrDefault(topic, tags)))));
+        return new Consumers(
+                clients.stream().map(Link::of).toList(),
+                topics,
+                reading.pushed() ? "CONSUME_PASSIVELY" : "CONSUME_ACTIVELY",
+                reading.broadcast() ? "BROADCASTING" : "CLUSTERING",
+                switch (reading.start()) {
+                    case EARLIEST -> "CONSUME_FROM_FIRST_OFFSET";
+                    case LATEST -> "CONSUME_FROM_LAST_OFFSET";
+                    case TIME -> "CONSUME_FROM_TIMESTAMP";
+                });
+    }
+}

@@ -1,0 +1,150 @@
+package io.sluice.protocol.remoting.admin;
+
+import io.sluice.broker.Session;
+import io.sluice.catalog.Catalog;
+import io.sluice.catalog.Group;
+import io.sluice.catalog.GroupSettings;
+import io.sluice.catalog.GroupTopics;
+import io.sluice.catalog.RequestContext;
+import io.sluice.catalog.Topic;
+import io.sluice.catalog.command.GroupEdit;
+import io.sluice.model.ErrorCode;
+import io.sluice.model.SluiceException;
+import io.sluice.model.SubscriptionSettings;
+import io.sluice.ops.group.GroupOps;
+import io.sluice.protocol.remoting.codec.Header;
+import io.sluice.protocol.remoting.codec.JsonBodies;
+import io.sluice.protocol.remoting.codec.Responses;
+import io.sluice.wire.frame.Frame;
+import io.vertx.core.Future;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Creates, changes, lists and deletes groups. A group is one for all brokers, whichever of them is asked. */
+record GroupHandler(Session session, GroupOps groups) {
+    /** As much of a group's configuration as means something here. */
+    private record GroupConfig(
+            @Nullable String groupName,
+            @Nullable Boolean consumeEnable,
+            @Nullable Integer retryMaxTimes) {
+        static GroupConfig of(Group group) {
+            GroupSettings settings = group.settings();
+            return new GroupConfig(
+                    group.name(),
+                    !settings.paused(),
+                    Objects.requireNonNullElse(settings.retries(), SubscriptionSettings.DEFAULT_RETRIES));
+        }
+
+        /** Tools always send a number of retries. The default must not replace the one that an application chose. */
+        GroupEdit toEdit() {
+            int retries = retryMaxTimes == null || retryMaxTimes == SubscriptionSettings.DEFAULT_RETRIES
+                    ? GroupEdit.NO_RETRIES_SET
+                    : retryMaxTimes;
+            return GroupEdit.autoSubscribing(retries, Boolean.FALSE.equals(consumeEnable));
+        }
+    }
+
+    private record GroupConfigs(Map<String, GroupConfig> subscriptionGroupTable) {}
+
+    private record GroupList(List<String> groupList) {}
+
+    /** By {@code TOPIC@GROUP} and queue. */
+    private record Offsets(Map<String, Map<Integer, Long>> offsetTable) {}
+
+    private record ConsumeMode(
+            @Nullable String consumerGroup, @Nullable String mode) {}
+
+    Future<Frame> put(Frame request) {
+        GroupConfig config = JsonBodies.read(request.body(), GroupConfig.class);
+        String name = JsonBodies.required(config.groupName(), "groupName");
+        return put(name, config.toEdit()).map(Responses.success(request));
+    }
+
+    /** The mode is the whole group's, whichever topic is named. Pulling ends shared mode, and leaves any other. */
+    Future<Frame> setMode(Frame request) {
+        ConsumeMode asked = JsonBodies.read(request.body(), ConsumeMode.class);
+        String name = JsonBodies.required(asked.consumerGroup(), "consumerGroup");
+        GroupSettings.Mode mode = switch (JsonBodies.required(asked.mode(), "mode")) {
+            case "POP" -> GroupSettings.Mode.SHARED;
+            case "PULL" -> GroupSettings.Mode.CLUSTER;
+            default -> throw new SluiceException(ErrorCode.INVALID_REQUEST, "The mode must be POP or PULL.");
+        };
+        Group group = session.groups().find(name);
+        boolean isShared = group != null && group.mode() == GroupSettings.Mode.SHARED;
+        Future<?> done = mode == GroupSettings.Mode.SHARED || isShared
+                ? put(name, GroupEdit.of(mode))
+                : Future.succeededFuture();
+        return done.map(Responses.success(request));
+    }
+
+    private Future<?> put(String name, GroupEdit edit) {
+        RequestContext cause = AdminProtocol.causedBy(session.connection());
+        return session.groups().find(name) == null
+                ? create(name, edit, cause)
+                : groups.change(name, edit, null, cause).run();
+    }
+
+    /** Tools ask each broker in turn, and this one may not have heard yet that the one before has made the group. */
+    private Future<?> create(String name, GroupEdit edit, RequestContext cause) {
+        return groups.create(name, edit, cause)
+                .run()
+                .recover(failure -> SluiceException.from(failure).code() == ErrorCode.GROUP_EXISTS
+                        ? groups.change(name, edit, null, cause).run()
+                        : Future.failedFuture(failure));
+    }
+
+    /** Tools ask each broker in turn, and only the first finds the group. */
+    Future<Frame> delete(Frame request) {
+        Frame done = Responses.success(request);
+        return groups.delete(
+                        new Header(request.fields()).text("groupName"),
+                        null,
+                        AdminProtocol.causedBy(session.connection()))
+                .run()
+                .map(done)
+                .recover(failure -> SluiceException.from(failure).code() == ErrorCode.NO_SUCH_GROUP
+                        ? Future.succeededFuture(done)
+                        : Future.failedFuture(failure));
+    }
+
+    Future<Frame> allConfigs(Frame request) {
+        Catalog now = groups.catalog().current();
+        return Bodies.answer(
+                request,
+                session.context(),
+                () -> new GroupConfigs(now.groups().stream().collect(Collectors.toMap(Group::name, GroupConfig::of))));
+    }
+
+    Future<Frame> allOffsets(Frame request) {
+        Catalog now = groups.catalog().current();
+        return Bodies.answer(request, session.context(), () -> {
+            Map<String, Map<Integer, Long>> table = new TreeMap<>();
+            session.progress().allCommitted().forEach((key, offset) -> {
+                Topic topic = now.findTopic(key.queue().topicId());
+                Group group = now.findGroup(key.groupId());
+                if (topic != null && group != null && GroupTopics.groupOf(key.queue()) == 0) {
+                    table.computeIfAbsent(topic.name() + "@" + group.name(), first -> new TreeMap<>())
+                            .put(key.queue().queue(), offset);
+                }
+            });
+            return new Offsets(table);
+        });
+    }
+
+    Future<Frame> ofTopic(Frame request) {
+        long topicId =
+                session.topics().get(new Header(request.fields()).text("topic")).id();
+        Catalog now = groups.catalog().current();
+        return Bodies.answer(
+                request,
+                session.context(),
+                () -> new GroupList(now.subscriptions().to(topicId).stream()
+                        .map(subscription -> Objects.requireNonNull(now.findGroup(subscription.groupId()))
+                                .name())
+                        .toList()));
+    }
+}

@@ -1,0 +1,76 @@
+package io.sluice.protocol.remoting.admin;
+
+import io.sluice.catalog.Broker;
+import io.sluice.catalog.journal.CatalogStore;
+import io.sluice.model.ErrorCode;
+import io.sluice.model.SluiceException;
+import io.sluice.ops.Operations;
+import io.sluice.protocol.remoting.codec.Header;
+import io.sluice.protocol.remoting.codec.Responses;
+import io.sluice.wire.frame.Connection;
+import io.sluice.wire.frame.Fields;
+import io.sluice.wire.frame.Frame;
+import io.vertx.core.Future;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The admin requests to a name server. Tools repeat each for every name server, so none minds being repeated. */
+record NamesrvRequests(Connection connection, Supplier<Operations> ops) implements AdminProtocol.Requests {
+    private static final String ORDER_NAMESPACE = "ORDER_TOPIC_CONFIG";
+
+    @Override
+    public @Nullable Future<Frame> handle(Frame request) {
+        return switch (request.code()) {
+            case AdminCode.DELETE_TOPIC_IN_NAMESRV -> deleteTopic(request);
+            case AdminCode.WIPE_WRITE_PERM -> setMode(request, Broker.Mode.READ_ONLY, "wipeTopicCount");
+            case AdminCode.ADD_WRITE_PERM -> setMode(request, Broker.Mode.READ_WRITE, "addTopicCount");
+            case AdminCode.GET_NAMESRV_CONFIG ->
+                new ConfigHandler(connection, ops.get().config()).get(request);
+            case AdminCode.SET_NAMESRV_CONFIG ->
+                new ConfigHandler(connection, ops.get().config()).set(request);
+            case AdminCode.PUT_KEY, AdminCode.GET_KEY, AdminCode.DELETE_KEY -> Future.succeededFuture(key(request));
+            default -> null;
+        };
+    }
+
+    private Future<Frame> deleteTopic(Frame request) {
+        String cluster = request.fields().find("clusterName");
+        return ops.get()
+                .retiring()
+                .finish(
+                        new Header(request.fields()).text("topic"),
+                        cluster == null || cluster.isEmpty() ? null : cluster,
+                        AdminProtocol.causedBy(connection))
+                .map(Responses.success(request));
+    }
+
+    /** These requests are about writing, so they must not open a disabled broker to readers. */
+    private Future<Frame> setMode(Frame request, Broker.Mode mode, String countField) {
+        String name = new Header(request.fields()).text("brokerName");
+        CatalogStore catalog = ops.get().groups().catalog();
+        Broker broker = catalog.current().findBroker(name);
+        if (broker != null && broker.mode() == Broker.Mode.DISABLED) {
+            throw new SluiceException(
+                    ErrorCode.INVALID_REQUEST,
+                    "The broker %s is disabled. Change that with 'sluice broker'.".formatted(name));
+        }
+        Frame head = request.head();
+        return ops.get()
+                .brokers()
+                .setMode(name, mode, AdminProtocol.causedBy(connection))
+                .map(topics -> Responses.success(head, new Fields().put(countField, topics)));
+    }
+
+    /**
+     * Tools keep a key for each ordered topic, which RocketMQ's name server uses only under {@code orderMessageEnable}.
+     * Sluice's routes always list every queue in order, so it keeps none.
+     */
+    private static Frame key(Frame request) {
+        if (!ORDER_NAMESPACE.equals(new Header(request.fields()).text("namespace"))) {
+            throw new SluiceException(ErrorCode.UNSUPPORTED, "Sluice's name server does not store keys and values.");
+        }
+        return request.code() == AdminCode.GET_KEY
+                ? request.response(Responses.NOT_FOUND, "Sluice keeps no order configuration.")
+                : Responses.success(request);
+    }
+}

@@ -1,0 +1,196 @@
+package io.sluice.protocol.remoting.codec;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
+import io.sluice.broker.lease.MessageLeases;
+import io.sluice.broker.operate.StoredMessage;
+import io.sluice.broker.retry.Copy;
+import io.sluice.catalog.GroupTopics;
+import io.sluice.model.Attributes;
+import io.sluice.model.Compression;
+import io.sluice.model.Limits;
+import io.sluice.store.format.LogRecord;
+import io.sluice.wire.batch.Batch;
+import io.sluice.wire.batch.BatchCursor;
+import io.sluice.wire.batch.Compressors;
+import java.net.Inet6Address;
+import java.net.InetSocketAddress;
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.Map;
+import java.util.zip.CRC32;
+
+/**
+ * Writes one topic's messages as one of RocketMQ's clients reads them. A host is 4 or 16 bytes of address, and a 32-bit
+ * port.
+ *
+ * <pre>
+ * i32 size | i32 magic | i32 body CRC32 | i32 queue | i32 flag | i64 queue offset | i64 position | i32 sysFlag |
+ * i64 born time | born host | i64 store time | store host | i32 attempts | i64 prepared transaction |
+ * i32 length, body | u8 length, topic | i16 length, properties
+ * </pre>
+ */
+public final class MessageWriter {
+    static final int MAGIC = 0xDAA320A7;
+    /** Says that the topic's length is an i16, which a long group's retry topic needs. */
+    static final int LONG_TOPIC_MAGIC = 0xDAA320AB;
+
+    /** A message grows by about this much in this layout. */
+    public static final int GROWTH_BYTES = 192;
+
+    /** Java clients read a body of no bytes as null, on which a 4.x push consumer fails for good. This expands to none. */
+    private static final byte[] EMPTY_BODY = Compressors.compress(Compression.ZLIB, new byte[0]);
+
+    /** The broker, as its messages name it. */
+    public record Host(InetSocketAddress address, DeliveryProperties properties) {
+        private static final HexFormat HEX = HexFormat.of().withUpperCase();
+
+        /** An offset id is this, and then the message's position. */
+        public String offsetIdPrefix() {
+            return HEX.formatHex(address.getAddress().getAddress()) + HEX.toHexDigits(address.getPort());
+        }
+
+        public String offsetId(long position) {
+            return offsetIdPrefix() + HEX.toHexDigits(position);
+        }
+    }
+
+    /** @param transaction the id of the one that it commits, or 0 */
+    private record Place(
+            int queue,
+            long offset,
+            long position,
+            long storeTimeMs,
+            InetSocketAddress sender,
+            long transaction,
+            boolean isPrepared) {}
+
+    private final String topic;
+    private final byte[] topicBytes;
+    private final Host host;
+    private final Dialect dialect;
+    private int written;
+
+    public MessageWriter(String topic, Host host, Dialect dialect) {
+        this.topic = topic;
+        this.topicBytes = topic.getBytes(US_ASCII);
+        this.host = host;
+        this.dialect = dialect;
+    }
+
+    /** Writes the message that the cursor is at. If its body cannot be expanded, this throws and writes nothing. */
+    public void write(LogRecord record, BatchCursor message, ByteBuf out) {
+        write(record, message, Map.of(), out);
+    }
+
+    /** The same with more properties, which win over its own. A transaction's check gives its group there. */
+    public void write(LogRecord record, BatchCursor message, Map<String, String> more, ByteBuf out) {
+        ByteBuf body = message.storedBody();
+        int index = message.index();
+        Place place = new Place(
+                record.queue().queue(),
+                record.firstOffset() + index,
+                record.position() + index,
+                record.storeTimeMs(),
+                record.sender(),
+                record.committedTransaction(),
+                more.containsKey(TransactionTerms.GROUP));
+        write(place, message.attributes(), more, body, message.bodyCompression(), out);
+    }
+
+    /** Writes a message that is lent, as having failed so often, with more properties. */
+    public void write(MessageLeases.Loan loan, int failures, Map<String, String> more, ByteBuf out) {
+        StoredMessage message = loan.message();
+        Place place = new Place(
+                loan.queue(),
+                message.offset(),
+                loan.found().position(),
+                message.storeTimeMs(),
+                loan.found().sender(),
+                0,
+                false);
+        write(place, loan.attributes(failures), more, message.body().duplicate(), message.compression(), out);
+    }
+
+    public int written() {
+        return written;
+    }
+
+    private void write(
+            Place place,
+            Attributes attributes,
+            Map<String, String> more,
+            ByteBuf body,
+            Compression compression,
+            ByteBuf out) {
+        if (!body.isReadable() && compression == Compression.NONE && dialect.isJava()) {
+            write(place, attributes, more, Unpooled.wrappedBuffer(EMPTY_BODY), Compression.ZLIB, out);
+            return;
+        }
+        if (!dialect.expands(compression)) {
+            write(place, attributes, more, asZlib(body, compression), Compression.ZLIB, out);
+            return;
+        }
+        InetSocketAddress bornHost = place.sender();
+        boolean isTransactional = place.isPrepared() || attributes.properties().containsKey(TransactionTerms.GROUP);
+        int sysFlag = SysFlag.of(compression)
+                | (isTransactional && !place.isPrepared() ? SysFlag.TRANSACTION_COMMITTED : 0)
+                | (bornHost.getAddress() instanceof Inet6Address ? SysFlag.BORN_HOST_IPV6 : 0)
+                | (host.address().getAddress() instanceof Inet6Address ? SysFlag.STORE_HOST_IPV6 : 0);
+        int start = out.writerIndex();
+        byte[] name = nameFor(attributes);
+        boolean longTopic = name.length > Byte.MAX_VALUE;
+        out.writeInt(0).writeInt(longTopic ? LONG_TOPIC_MAGIC : MAGIC).writeInt(checksum(body));
+        out.writeInt(place.queue()).writeInt(attributes.flag());
+        out.writeLong(place.offset()).writeLong(place.position());
+        writeHost(out.writeInt(sysFlag).writeLong(attributes.bornTimeMs()), bornHost);
+        writeHost(out.writeLong(place.storeTimeMs()), host.address());
+        out.writeInt(attributes.attempts()).writeLong(place.transaction());
+        out.writeInt(body.readableBytes()).writeBytes(body);
+        (longTopic ? out.writeShort(name.length) : out.writeByte(name.length)).writeBytes(name);
+        int propertiesAt = out.writeShort(0).writerIndex();
+        host.properties().write(attributes, isTransactional, topic, place.queue(), place.storeTimeMs(), out);
+        writeOwn(attributes, more, out);
+        if (out.writerIndex() - propertiesAt > Short.MAX_VALUE) {
+            writeOwn(attributes, more, out.writerIndex(propertiesAt));
+        }
+        out.setShort(propertiesAt - Short.BYTES, out.writerIndex() - propertiesAt);
+        out.setInt(start, out.writerIndex() - start);
+        written++;
+    }
+
+    /** A client that cannot read a long name gets a retry's own topic, which it would show anyway. */
+    private byte[] nameFor(Attributes message) {
+        if (topicBytes.length <= Byte.MAX_VALUE || dialect.readsLongTopics()) {
+            return topicBytes;
+        }
+        byte[] shown = topic.startsWith(GroupTopics.RETRY_PREFIX)
+                ? message.properties().getOrDefault(Copy.TOPIC, topic).getBytes(US_ASCII)
+                : topicBytes;
+        return Arrays.copyOf(shown, Math.min(shown.length, Byte.MAX_VALUE));
+    }
+
+    private static ByteBuf asZlib(ByteBuf body, Compression compression) {
+        byte[] plain = Compressors.expand(compression, body, BatchCursor.MAX_EXPANDED_BODY_BYTES);
+        byte[] zlib = Compressors.compress(Compression.ZLIB, plain);
+        Batch.checkBodySize(zlib.length, Limits.MAX_BODY_BYTES);
+        return Unpooled.wrappedBuffer(zlib);
+    }
+
+    private static void writeOwn(Attributes attributes, Map<String, String> more, ByteBuf out) {
+        RemotingProperties.write(attributes, out);
+        more.forEach((name, value) -> RemotingProperties.write(name, value, out));
+    }
+
+    private static void writeHost(ByteBuf out, InetSocketAddress host) {
+        out.writeBytes(host.getAddress().getAddress()).writeInt(host.getPort());
+    }
+
+    static int checksum(ByteBuf body) {
+        CRC32 crc = new CRC32();
+        crc.update(body.nioBuffer());
+        return (int) crc.getValue() & Integer.MAX_VALUE;
+    }
+}

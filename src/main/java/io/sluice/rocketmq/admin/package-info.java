@@ -1,5 +1,0 @@
-/** The requests of mqadmin and DefaultMQAdminExt, translated into the operations that the HTTP API uses. Internal. */
-@NullMarked
-package io.sluice.rocketmq.admin;
-
-import org.jspecify.annotations.NullMarked;

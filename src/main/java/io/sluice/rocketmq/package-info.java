@@ -1,5 +1,0 @@
-/** RocketMQ's remoting protocol. It only translates: every feature lives in the packages above it. Internal. */
-@NullMarked
-package io.sluice.rocketmq;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The client's side of RocketMQ's protocol, as far as an import needs it. Every call blocks. Internal. */
-@NullMarked
-package io.sluice.rocketmq.remote;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,112 @@
+package io.sluice.store.state;
+
+import io.netty.buffer.ByteBuf;
+import io.sluice.wire.Bytes;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+
+/**
+ * What shared groups have leased and acknowledged beyond their offsets. A message that is not mentioned is delivered,
+ * so whatever is missing here costs a repeat and never a loss. Any thread may read it.
+ */
+public final class LeaseTable {
+    /** Of leases and runs together. Beyond it, offsets still move, and nothing more is remembered. */
+    public static final int MAX_ENTRIES = 500_000;
+
+    /** {@code acknowledged} counts the messages beyond the group's offset that it is done with. */
+    public record Counts(int leased, long acknowledged) {
+        public static final Counts NONE = new Counts(0, 0);
+    }
+
+    private static final class Ahead {
+        final NavigableMap<Long, Lease> leases = new TreeMap<>();
+        final Ranges done = new Ranges();
+
+        int size() {
+            return leases.size() + done.runs().size();
+        }
+    }
+
+    private final Map<GroupQueue, Ahead> queues = new HashMap<>();
+    private int entries;
+
+    LeaseTable() {}
+
+    /** All that is known of the queue, as one change. */
+    public synchronized LeaseChange of(GroupQueue key) {
+        Ahead ahead = queues.getOrDefault(key, new Ahead());
+        return new LeaseChange(key, new TreeMap<>(ahead.leases), new TreeMap<>(ahead.done.runs()));
+    }
+
+    public synchronized Counts count(GroupQueue key) {
+        Ahead ahead = queues.get(key);
+        if (ahead == null) {
+            return Counts.NONE;
+        }
+        long leased = ahead.leases.values().stream()
+                .filter(lease -> lease.id() != Lease.NOBODY)
+                .count();
+        long done = ahead.done.runs().entrySet().stream()
+                .mapToLong(run -> run.getValue() - run.getKey())
+                .sum();
+        return new Counts((int) leased, done);
+    }
+
+    public synchronized boolean hasAny(long groupId, long topicId) {
+        return queues.keySet().stream()
+                .anyMatch(key -> key.groupId() == groupId && key.queue().topicId() == topicId);
+    }
+
+    /** Returns where the group's offset goes from where it is now. */
+    synchronized long apply(LeaseChange change, long offset) {
+        boolean hasRoom = entries < MAX_ENTRIES;
+        Ahead ahead = queues.computeIfAbsent(change.queue(), first -> new Ahead());
+        entries -= ahead.size();
+        change.leases().forEach((at, lease) -> {
+            if (hasRoom || ahead.leases.containsKey(at)) {
+                ahead.leases.put(at, lease);
+            }
+        });
+        change.done().forEach((from, to) -> {
+            ahead.leases.subMap(from, to).clear();
+            if (hasRoom || from <= offset) {
+                ahead.done.add(from, to);
+            }
+        });
+        long moved = ahead.done.skip(offset);
+        ahead.done.dropBelow(moved);
+        ahead.leases.headMap(moved).clear();
+        entries += ahead.size();
+        if (ahead.size() == 0) {
+            queues.remove(change.queue());
+        }
+        return moved;
+    }
+
+    /** For when something else has moved the group's offset. */
+    synchronized void forget(GroupQueue key) {
+        Ahead gone = queues.remove(key);
+        entries -= gone == null ? 0 : gone.size();
+    }
+
+    synchronized void drop(Predicate<GroupQueue> gone) {
+        queues.keySet().stream().filter(gone).toList().forEach(this::forget);
+    }
+
+    synchronized void write(ByteBuf out) {
+        Bytes.writeList(out, queues.keySet(), (key, to) -> of(key).write(to));
+    }
+
+    synchronized void read(ByteBuf in) {
+        for (LeaseChange stored : Bytes.readList(in, Integer.MAX_VALUE, LeaseChange::read)) {
+            Ahead ahead = new Ahead();
+            ahead.leases.putAll(stored.leases());
+            stored.done().forEach(ahead.done::add);
+            queues.put(stored.queue(), ahead);
+            entries += ahead.size();
+        }
+    }
+}

@@ -1,0 +1,80 @@
+package io.sluice.wire.call;
+
+import io.netty.buffer.ByteBuf;
+import io.sluice.model.SubscriptionSettings;
+import io.sluice.wire.Bytes;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The operators' settings for a subscription. It comes before the first {@link QueueGrant}, and again at each change.
+ *
+ * @param broadcast whether the group is; it then has no retry queue, and members retry by themselves
+ * @param shared whether the group is; members are then granted nothing, and {@link Receive} their messages
+ */
+public record ConfigPush(
+        int subscription,
+        long version,
+        boolean broadcast,
+        boolean shared,
+        SubscriptionSettings settings,
+        List<Integer> pausedQueues)
+        implements Body {
+
+    public static ConfigPush read(ByteBuf in) {
+        return new ConfigPush(
+                in.readInt(),
+                in.readLong(),
+                in.readBoolean(),
+                in.readBoolean(),
+                new SubscriptionSettings(
+                        optional(in, Bytes::readText),
+                        optional(in, Bytes::readCount),
+                        optional(in, Bytes::readVarlong),
+                        optional(in, Bytes::readVarlong),
+                        optional(in, Bytes::readCount),
+                        optional(in, Bytes::readCount),
+                        optional(in, Bytes::readCount),
+                        optional(in, Bytes::readVarlong),
+                        optional(in, Bytes::readVarlong),
+                        optional(in, Bytes::readVarlong),
+                        optional(in, from -> SubscriptionSettings.Order.valueOf(Bytes.readText(from))),
+                        optional(in, ByteBuf::readBoolean)),
+                Bytes.readList(in, QueueGrant.RETRY_QUEUE + 1, Bytes::readCount));
+    }
+
+    @Override
+    public void write(ByteBuf out) {
+        out.writeInt(subscription).writeLong(version).writeBoolean(broadcast).writeBoolean(shared);
+        write(out, settings.tags(), Bytes::writeText);
+        for (Number number : Arrays.<@Nullable Number>asList(
+                settings.retries(),
+                settings.backoffMs(),
+                settings.maxBackoffMs(),
+                settings.concurrency(),
+                settings.pullBatch(),
+                settings.consumeBatch(),
+                settings.timeoutMs(),
+                settings.delayMs(),
+                settings.lagAlarm())) {
+            write(out, number, (to, value) -> Bytes.writeVarlong(to, value.longValue()));
+        }
+        write(out, settings.order(), (to, order) -> Bytes.writeText(to, order.name()));
+        write(out, settings.paused(), ByteBuf::writeBoolean);
+        Bytes.writeList(out, pausedQueues, (queue, to) -> Bytes.writeVarlong(to, queue));
+    }
+
+    private static <T> @Nullable T optional(ByteBuf in, Function<ByteBuf, T> reader) {
+        return in.readBoolean() ? reader.apply(in) : null;
+    }
+
+    private static <T> void write(ByteBuf out, @Nullable T value, BiConsumer<ByteBuf, T> writer) {
+        out.writeBoolean(value != null);
+        if (value != null) {
+            writer.accept(out, value);
+        }
+    }
+}

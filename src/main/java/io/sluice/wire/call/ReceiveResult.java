@@ -1,0 +1,35 @@
+package io.sluice.wire.call;
+
+import io.netty.buffer.ByteBuf;
+import io.sluice.wire.Bytes;
+import java.util.List;
+
+/** The messages that a {@link Receive} got. */
+public record ReceiveResult(List<Loan> loans) implements Body {
+    /**
+     * One message, as a batch of one whose attempts are the failures so far.
+     *
+     * @param leftMs until its lease lapses
+     * @param bodyError why it has no body; empty if it has one
+     */
+    public record Loan(long id, int queue, long leftMs, String bodyError, Deliver.Item message) {
+        private static Loan read(ByteBuf in) {
+            return new Loan(in.readLong(), in.readInt(), in.readLong(), Bytes.readText(in), Deliver.Item.read(in));
+        }
+
+        private void write(ByteBuf out) {
+            Bytes.writeText(out.writeLong(id).writeInt(queue).writeLong(leftMs), bodyError);
+            message.write(out);
+        }
+    }
+
+    /** The batches are slices of {@code in}, and their checksums have not been checked. */
+    public static ReceiveResult read(ByteBuf in) {
+        return new ReceiveResult(Bytes.readList(in, Receive.MAX_MESSAGES, Loan::read));
+    }
+
+    @Override
+    public void write(ByteBuf out) {
+        Bytes.writeList(out, loans, Loan::write);
+    }
+}

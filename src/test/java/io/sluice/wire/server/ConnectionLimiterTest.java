@@ -1,0 +1,20 @@
+package io.sluice.wire.server;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.sluice.heap.HeapLimit;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+class ConnectionLimiterTest {
+    @Test
+    void aNodeTakesOnlyAsManyConnectionsAsItsHeapAllows() {
+        ConnectionLimiter door = new ConnectionLimiter(Integer.MAX_VALUE, 120, null);
+
+        assertThat(IntStream.range(0, HeapLimit.CONNECTIONS.max())).allMatch(i -> door.enter("host " + i % 7));
+        assertThat(door.enter("another")).isFalse();
+
+        door.leave("host 0");
+        assertThat(door.enter("another")).isTrue();
+    }
+}
