@@ -1,5 +1,6 @@
 package io.sluice.admin;
 
+import io.sluice.broker.operate.Brokers;
 import io.sluice.broker.operate.StorageProbe;
 import io.sluice.catalog.journal.AuditFiles;
 import io.sluice.catalog.journal.CatalogStore;
@@ -9,7 +10,7 @@ import io.sluice.config.Keys;
 import io.sluice.config.UrlAllowList;
 import io.sluice.ops.Operations;
 import io.sluice.ops.Oversight;
-import io.sluice.ops.settings.OwnSettings;
+import io.sluice.ops.local.OwnSettings;
 import io.sluice.security.Guard;
 import io.sluice.security.ServerTls;
 import io.vertx.core.Context;
@@ -40,7 +41,7 @@ public record Administered(
     }
 
     public Oversight oversight(Operations ops, Context context) {
-        return Oversight.of(ops, catalog, routes, audit, settings.nodeId(), guard.isEnforced(), context);
+        return Oversight.of(ops, catalog, routes, audit, settings, guard.isEnforced(), context);
     }
 
     public UrlAllowList alertUrls() {

@@ -1,6 +1,6 @@
 package io.sluice.ops;
 
-import io.sluice.broker.operate.BrokerAccess;
+import io.sluice.broker.operate.Brokers;
 import io.sluice.catalog.journal.CatalogStore;
 import io.sluice.cluster.QuorumStatus;
 import io.sluice.cluster.RouteTable;
@@ -13,14 +13,14 @@ import io.sluice.ops.group.ConsumerOps;
 import io.sluice.ops.group.DeadLetterOps;
 import io.sluice.ops.group.GroupOps;
 import io.sluice.ops.group.ResetOps;
+import io.sluice.ops.local.LocalNode;
+import io.sluice.ops.local.OwnSettings;
 import io.sluice.ops.message.ReadOps;
 import io.sluice.ops.message.ReceiveOps;
 import io.sluice.ops.message.SendOps;
 import io.sluice.ops.message.TraceOps;
 import io.sluice.ops.message.TransactionOps;
 import io.sluice.ops.settings.ConfigOps;
-import io.sluice.ops.settings.OwnSettings;
-import io.sluice.ops.settings.SettingsAccess;
 import io.sluice.ops.stats.HistoryOps;
 import io.sluice.ops.stats.StatsOps;
 import io.sluice.ops.topic.MoveOps;
@@ -28,7 +28,6 @@ import io.sluice.ops.topic.RetireOps;
 import io.sluice.ops.topic.TopicOps;
 import io.vertx.core.Context;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -54,12 +53,12 @@ public record Operations(
         DeadLetterOps deadLetters,
         TransactionOps transactions,
         TraceOps traces) {
-    /** {@code brokers} gives the way to a broker by its name. {@code attendance} is null if standalone. */
+    /**  {@code attendance} is null if standalone. */
     public static Operations on(
             Context context,
             CatalogStore catalog,
             RouteTable routes,
-            Function<String, BrokerAccess> brokers,
+            Brokers brokers,
             @Nullable Supplier<CompletableFuture<QuorumStatus>> attendance,
             OwnSettings settings,
             int maxMessageBytes) {
@@ -75,7 +74,7 @@ public record Operations(
                 new BacklogOps(catalog, figures, context),
                 new MoveOps(catalog, brokers, context),
                 new NodeOps(catalog, attendance, context),
-                new ConfigOps(new SettingsAccess(settings, catalog, context)),
+                new ConfigOps(new LocalNode(settings, catalog, routes, context)),
                 new ClientOps(catalog, brokers),
                 new RetireOps(catalog, routes, context),
                 new GroupOps(catalog, context),

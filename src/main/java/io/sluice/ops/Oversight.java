@@ -6,6 +6,8 @@ import io.sluice.cluster.RouteTable;
 import io.sluice.ops.alert.AlertOps;
 import io.sluice.ops.cluster.MasterOps;
 import io.sluice.ops.explain.ExplainOps;
+import io.sluice.ops.local.LocalNode;
+import io.sluice.ops.local.OwnSettings;
 import io.sluice.ops.manifest.ManifestOps;
 import io.sluice.ops.topic.BaselineOps;
 import io.sluice.ops.topic.RequestOps;
@@ -29,7 +31,7 @@ public record Oversight(
             CatalogStore catalog,
             RouteTable routes,
             AuditFiles archive,
-            String nodeId,
+            OwnSettings settings,
             boolean isGuarded,
             Context context) {
         AuditOps audit = new AuditOps(catalog::current, archive, context);
@@ -39,7 +41,8 @@ public record Oversight(
                 new RequestOps(catalog, ops.topics(), context),
                 new BaselineOps(catalog, context),
                 new ManifestOps(catalog, context),
-                new ExplainOps(catalog, routes, audit, nodeId, isGuarded, context),
+                new ExplainOps(
+                        catalog, routes, audit, new LocalNode(settings, catalog, routes, context), isGuarded, context),
                 new MasterOps(catalog, ops.nodes(), ops.brokers(), context),
                 new AlertOps(catalog, ops.nodes(), ops.brokers(), ops.groupAlerts(), ops.figures(), context),
                 audit);

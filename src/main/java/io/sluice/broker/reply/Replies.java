@@ -5,8 +5,9 @@ import io.netty.buffer.Unpooled;
 import io.sluice.broker.BrokerState;
 import io.sluice.broker.client.Client;
 import io.sluice.broker.client.Directory;
-import io.sluice.broker.operate.RemoteAccess;
+import io.sluice.broker.operate.BrokerCall;
 import io.sluice.cluster.RouteTable;
+import io.sluice.cluster.bus.BusAddress;
 import io.sluice.model.Compression;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.RequestProperties;
@@ -66,8 +67,8 @@ public record Replies(BrokerState broker, RouteTable routes, Connection connecti
                 "The requester " + Text.quote(reply.to()) + " is not connected to any broker.");
         List<Future<Void>> offers = routes.liveBrokers().stream()
                 .filter(other -> !other.name().equals(broker.options().name()))
-                .map(other -> new RemoteAccess(other, context)
-                        .handOver(reply)
+                .map(other -> BrokerCall.PASS_REPLY
+                        .send(BusAddress.of(other), reply, context)
                         .expecting(PassedReply.Outcome::taken)
                         .<Void>mapEmpty())
                 .toList();

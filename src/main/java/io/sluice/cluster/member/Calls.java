@@ -1,23 +1,23 @@
 package io.sluice.cluster.member;
 
-import io.netty.buffer.Unpooled;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.sluice.catalog.AuditEntry;
 import io.sluice.catalog.Catalog;
-import io.sluice.catalog.CatalogJson;
 import io.sluice.catalog.Change;
 import io.sluice.catalog.command.Command;
+import io.sluice.catalog.command.CommandIds;
 import io.sluice.catalog.command.Transition;
+import io.sluice.cluster.IncompatibleNodeException;
+import io.sluice.cluster.NodeProtocol;
 import io.sluice.cluster.QuorumStatus;
 import io.sluice.model.Address;
-import io.sluice.model.ErrorCode;
-import io.sluice.model.SluiceException;
-import io.sluice.model.Text;
 import java.io.IOException;
 import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** The bodies of the calls between nodes, other than Raft's. They travel as {@link CatalogJson}. */
+/** The bodies of the calls between nodes, other than Raft's. They follow the rules of {@link NodeProtocol}. */
 final class Calls {
     /** How long the leader holds a {@link Follow} that has nothing to fetch. */
     static final int FOLLOW_WAIT_MS = 500;
@@ -63,22 +63,20 @@ final class Calls {
     /** @param joinsFrom where the copy of a starting node is, which must be on the way that the leader has come */
     record Submit(
             UUID clusterId,
-            String type,
+            String commandId,
             String command,
             @Nullable Position joinsFrom) {
         static Submit of(UUID clusterId, Command command, @Nullable Position joinsFrom) {
-            return new Submit(
-                    clusterId, command.getClass().getSimpleName(), CatalogJson.text((Record) command), joinsFrom);
+            String json = new String(NodeProtocol.write(command), UTF_8);
+            return new Submit(clusterId, CommandIds.idOf(command.getClass()), json, joinsFrom);
         }
 
         Command toCommand() throws IOException {
-            for (Class<?> known : Command.class.getPermittedSubclasses()) {
-                if (known.getSimpleName().equals(type)) {
-                    return (Command) CatalogJson.parse(command, known.asSubclass(Record.class));
-                }
+            Class<? extends Command> type = CommandIds.findType(commandId);
+            if (type == null) {
+                throw IncompatibleNodeException.unknown("command", commandId);
             }
-            throw new SluiceException(
-                    ErrorCode.UNSUPPORTED, "The leader is of an older version, without " + Text.quote(type) + ".");
+            return NodeProtocol.readStrictly(command.getBytes(UTF_8), type);
         }
     }
 
@@ -101,8 +99,4 @@ final class Calls {
      */
     record Update(
             List<Change> changes, boolean behind, @Nullable List<Long> voters) {}
-
-    static <T extends Record> T decode(byte[] bytes, Class<T> type) throws IOException {
-        return CatalogJson.decode(Unpooled.wrappedBuffer(bytes), type);
-    }
 }

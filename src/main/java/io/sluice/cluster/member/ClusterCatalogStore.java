@@ -5,6 +5,7 @@ import io.sluice.catalog.command.Command;
 import io.sluice.catalog.command.Transition;
 import io.sluice.catalog.journal.CatalogStore;
 import io.sluice.catalog.journal.CommandQueue;
+import io.sluice.cluster.IncompatibleNodeException;
 import io.sluice.cluster.QuorumStatus;
 import io.sluice.cluster.member.Calls.Ask;
 import io.sluice.cluster.member.Calls.Outcome;
@@ -67,7 +68,7 @@ final class ClusterCatalogStore implements CatalogStore, AutoCloseable {
             while (true) {
                 Address leader = awaitLeader(untilMs, "");
                 try {
-                    return peers.call(leader, PeerCall.ATTENDANCE, ask, QuorumStatus.class, PATIENCE_MS);
+                    return peers.call(leader, PeerCall.QUORUM_STATUS, ask, QuorumStatus.class, PATIENCE_MS);
                 } catch (IOException e) {
                     link.doubt(leader);
                 }
@@ -111,6 +112,8 @@ final class ClusterCatalogStore implements CatalogStore, AutoCloseable {
             return peers.call(leader, PeerCall.SUBMIT, request, Outcome.class, PATIENCE_MS);
         } catch (NotSentException e) {
             return Outcome.TRY_AGAIN;
+        } catch (IncompatibleNodeException e) {
+            throw new SluiceException(ErrorCode.UNSUPPORTED, "Nothing was changed. " + e.getMessage(), e);
         } catch (IOException e) {
             link.doubt(leader);
             throw new SluiceException(

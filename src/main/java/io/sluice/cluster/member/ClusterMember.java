@@ -1,6 +1,5 @@
 package io.sluice.cluster.member;
 
-import io.sluice.catalog.CatalogJson;
 import io.sluice.catalog.Membership;
 import io.sluice.catalog.command.RegisterBroker;
 import io.sluice.catalog.journal.CatalogStore;
@@ -9,6 +8,7 @@ import io.sluice.cluster.BrokerLine;
 import io.sluice.cluster.ClusterOptions;
 import io.sluice.cluster.ClusterPorts;
 import io.sluice.cluster.LivenessLease;
+import io.sluice.cluster.NodeProtocol;
 import io.sluice.cluster.Published;
 import io.sluice.cluster.QuorumStatus;
 import io.sluice.cluster.member.Calls.Ask;
@@ -189,20 +189,20 @@ public final class ClusterMember implements BrokerLine, Closeable {
 
     private byte[] answer(PeerCall call, byte[] request) throws IOException {
         return switch (call) {
-            case STATUS -> CatalogJson.encode(status());
-            case SUBMIT -> CatalogJson.encode(leader.submit(read(request, Submit.class, Submit::clusterId)));
-            case FOLLOW -> CatalogJson.encode(leader.follow(read(request, Follow.class, Follow::clusterId)));
+            case STATUS -> NodeProtocol.write(status());
+            case SUBMIT -> NodeProtocol.write(leader.submit(read(request, Submit.class, Submit::clusterId)));
+            case FOLLOW -> NodeProtocol.write(leader.follow(read(request, Follow.class, Follow::clusterId)));
             case SNAPSHOT -> {
                 read(request, Ask.class, Ask::clusterId);
-                yield CatalogJson.encode(keeper.current().snapshot());
+                yield NodeProtocol.write(keeper.current().snapshot());
             }
-            case ATTENDANCE -> {
+            case QUORUM_STATUS -> {
                 read(request, Ask.class, Ask::clusterId);
-                yield CatalogJson.encode(leader.attendance());
+                yield NodeProtocol.write(leader.attendance());
             }
             case LEASE -> answerForBroker(request, ownLease);
             case ENTRIES -> answerForBroker(request, ownEntries);
-            case MATCH_LOG -> CatalogJson.encode(replicas.own().match(read(request, Match.class, Match::clusterId)));
+            case MATCH_LOG -> NodeProtocol.write(replicas.own().match(read(request, Match.class, Match::clusterId)));
             case FETCH_LOG ->
                 replicas.own()
                         .fetch(read(request, Fetch.class, Fetch::clusterId))
@@ -224,11 +224,11 @@ public final class ClusterMember implements BrokerLine, Closeable {
         if (answer == null) {
             throw new IOException("This node has no broker serving");
         }
-        return CatalogJson.encode(answer);
+        return NodeProtocol.write(answer);
     }
 
     private <T extends Record> T read(byte[] bytes, Class<T> type, Function<T, UUID> clusterId) throws IOException {
-        T request = Calls.decode(bytes, type);
+        T request = NodeProtocol.readStrictly(bytes, type);
         if (!self.directory().clusterId().equals(clusterId.apply(request))) {
             throw new IOException("This node is of another cluster");
         }

@@ -7,6 +7,7 @@ import io.sluice.catalog.command.JoinCluster;
 import io.sluice.catalog.command.RegisterBroker;
 import io.sluice.catalog.command.Transition;
 import io.sluice.cluster.ClusterOptions;
+import io.sluice.cluster.IncompatibleNodeException;
 import io.sluice.cluster.member.Calls.Outcome;
 import io.sluice.cluster.member.Calls.Position;
 import io.sluice.cluster.member.Calls.Status;
@@ -130,6 +131,8 @@ final class Joining {
                 link.fetchSnapshot(leader.address());
                 return self.copy().catalog().index() >= outcome.index();
             }
+        } catch (IncompatibleNodeException e) {
+            throw e;
         } catch (IOException e) {
             LOG.warn("This node could not join at {}, and will try again: {}", leader.address(), e.getMessage());
             return false;

@@ -1,6 +1,7 @@
 package io.sluice.cluster.member;
 
 import io.sluice.catalog.Catalog;
+import io.sluice.cluster.IncompatibleNodeException;
 import io.sluice.cluster.QuorumStatus;
 import io.sluice.cluster.member.Calls.Ask;
 import io.sluice.cluster.member.Calls.Follow;
@@ -49,6 +50,7 @@ final class LeaderLink implements AutoCloseable {
     private long lostAtMs = MonotonicClock.nowMs();
     private List<Address> hints = List.of();
     private @Nullable Address reported;
+    private boolean incompatibilityLogged;
 
     LeaderLink(Self self, Peers peers, VoterLifecycle seating, Replicas replicas) {
         this.self = self;
@@ -135,7 +137,7 @@ final class LeaderLink implements AutoCloseable {
                     follow(source);
                 }
             } catch (IOException | RuntimeException e) {
-                LOG.debug("The catalog could not be followed at {}", source, e);
+                logFailure(source, e);
                 voters = null;
                 doubt(Objects.requireNonNullElse(source, self.options().address()));
                 source = null;
@@ -144,6 +146,15 @@ final class LeaderLink implements AutoCloseable {
                 reportIfLong();
                 Threads.pause(SEARCH_EVERY_MS);
             }
+        }
+    }
+
+    private void logFailure(@Nullable Address source, Exception failure) {
+        if (failure instanceof IncompatibleNodeException && !incompatibilityLogged) {
+            incompatibilityLogged = true;
+            LOG.error("This node cannot follow the catalog's leader {}. {}", source, failure.getMessage());
+        } else {
+            LOG.debug("The catalog could not be followed at {}", source, failure);
         }
     }
 

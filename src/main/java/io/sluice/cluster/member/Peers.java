@@ -1,6 +1,7 @@
 package io.sluice.cluster.member;
 
-import io.sluice.catalog.CatalogJson;
+import io.sluice.cluster.IncompatibleNodeException;
+import io.sluice.cluster.NodeProtocol;
 import io.sluice.cluster.member.Calls.Status;
 import io.sluice.cluster.peer.PeerCall;
 import io.sluice.cluster.peer.PeerClient;
@@ -10,6 +11,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.util.Collection;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
@@ -17,12 +19,16 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Makes {@link Calls} to other nodes. Thread-safe. */
 final class Peers implements Closeable {
+    private static final Logger LOG = LoggerFactory.getLogger(Peers.class);
     private static final int STATUS_PATIENCE_MS = 700;
 
     private final PeerClient client;
+    private final Set<Address> incompatible = ConcurrentHashMap.newKeySet();
     private final ExecutorService probes = Executors.newCachedThreadPool(job -> Threads.daemon("sluice-probe", job));
 
     Peers(PeerClient client) {
@@ -31,14 +37,22 @@ final class Peers implements Closeable {
 
     <T extends Record> T call(Address node, PeerCall call, Record request, Class<T> answer, int patienceMs)
             throws IOException {
-        return Calls.decode(client.call(node, call, CatalogJson.encode(request), patienceMs), answer);
+        byte[] json = client.call(node, call, NodeProtocol.write(request), patienceMs);
+        boolean isCatalogData = call == PeerCall.FOLLOW || call == PeerCall.SNAPSHOT;
+        return isCatalogData ? NodeProtocol.readStrictly(json, answer) : NodeProtocol.readLeniently(json, answer);
     }
 
     /** Null if the node does not answer. */
     @Nullable
     Status status(Address node) {
         try {
-            return Calls.decode(client.call(node, PeerCall.STATUS, new byte[0], STATUS_PATIENCE_MS), Status.class);
+            return NodeProtocol.readLeniently(
+                    client.call(node, PeerCall.STATUS, new byte[0], STATUS_PATIENCE_MS), Status.class);
+        } catch (IncompatibleNodeException e) {
+            if (incompatible.add(node)) {
+                LOG.warn("{}", e.getMessage());
+            }
+            return null;
         } catch (IOException e) {
             return null;
         }

@@ -1,6 +1,6 @@
 package io.sluice.cluster.member;
 
-import io.sluice.catalog.CatalogJson;
+import io.sluice.cluster.NodeProtocol;
 import io.sluice.cluster.QuorumStatus;
 import io.sluice.cluster.peer.PeerCall;
 import io.sluice.cluster.peer.PeerClient;
@@ -50,15 +50,15 @@ public final class Replicas {
         return new CopyCalls.Source() {
             @Override
             public Matched match(Match request) throws IOException {
-                return Calls.decode(
-                        client.call(node, PeerCall.MATCH_LOG, CatalogJson.encode(request), MATCH_PATIENCE_MS),
+                return NodeProtocol.readLeniently(
+                        client.call(node, PeerCall.MATCH_LOG, NodeProtocol.write(request), MATCH_PATIENCE_MS),
                         Matched.class);
             }
 
             @Override
             public Chunk fetch(Fetch request) throws IOException {
                 return Chunk.decode(
-                        client.call(node, PeerCall.FETCH_LOG, CatalogJson.encode(request), FETCH_PATIENCE_MS));
+                        client.call(node, PeerCall.FETCH_LOG, NodeProtocol.write(request), FETCH_PATIENCE_MS));
             }
         };
     }
@@ -70,7 +70,7 @@ public final class Replicas {
             for (int asked = 0; asked < length && all.size() == asked; asked += Read.MAX_BYTES) {
                 Read read = new Read(
                         directory.clusterId(), base, position + asked, Math.min(length - asked, Read.MAX_BYTES));
-                all.writeBytes(client.call(node, PeerCall.READ_LOG, CatalogJson.encode(read), FETCH_PATIENCE_MS));
+                all.writeBytes(client.call(node, PeerCall.READ_LOG, NodeProtocol.write(read), FETCH_PATIENCE_MS));
             }
             return all.toByteArray();
         };

@@ -1,16 +1,16 @@
 package io.sluice.cluster.peer;
 
+import io.sluice.cluster.IncompatibleNodeException;
 import java.io.IOException;
-import java.net.ProtocolException;
 import java.util.Arrays;
 
-/** What one node can ask another. The numbers travel on the wire. */
+/** What one node can ask another. The numbers are the ids on the wire, and never change. */
 public enum PeerCall {
     STATUS(1),
     SUBMIT(2),
     FOLLOW(3),
     SNAPSHOT(4),
-    ATTENDANCE(5),
+    QUORUM_STATUS(5),
     REQUEST_VOTE(6),
     APPEND_ENTRIES(7),
     INSTALL_SNAPSHOT(8),
@@ -26,16 +26,20 @@ public enum PeerCall {
         byte[] answer(PeerCall call, byte[] request) throws IOException;
     }
 
-    final int number;
+    private final int id;
 
-    PeerCall(int number) {
-        this.number = number;
+    PeerCall(int id) {
+        this.id = id;
     }
 
-    static PeerCall of(int number) throws ProtocolException {
+    public int id() {
+        return id;
+    }
+
+    static PeerCall of(int id) throws IncompatibleNodeException {
         return Arrays.stream(values())
-                .filter(call -> call.number == number)
+                .filter(call -> call.id == id)
                 .findAny()
-                .orElseThrow(() -> new ProtocolException("This node does not know call " + number));
+                .orElseThrow(() -> IncompatibleNodeException.unknown("call", Integer.toString(id)));
     }
 }

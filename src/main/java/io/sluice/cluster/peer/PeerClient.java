@@ -3,6 +3,7 @@ package io.sluice.cluster.peer;
 import io.sluice.cluster.ClusterOptions;
 import io.sluice.cluster.ClusterPorts;
 import io.sluice.cluster.ClusterSecret;
+import io.sluice.cluster.IncompatibleNodeException;
 import io.sluice.model.Address;
 import io.sluice.model.Text;
 import io.sluice.thread.Threads;
@@ -63,12 +64,16 @@ public final class PeerClient implements Closeable {
         Line line = borrow(node, patienceMs);
         PeerFrame answer;
         try {
-            answer = exchange(line, new PeerFrame(call.number, request), patienceMs);
+            answer = exchange(line, new PeerFrame(call.id(), request), patienceMs);
         } catch (IOException | RejectedExecutionException e) {
             line.channel().close();
             throw new IOException(node + " did not answer: " + describe(e), e);
         }
         giveBack(node, line);
+        if (answer.kind() == PeerFrame.INCOMPATIBLE) {
+            throw new IncompatibleNodeException(
+                    "The node " + node + " refused a call. " + new String(answer.body(), StandardCharsets.UTF_8));
+        }
         if (answer.kind() != PeerFrame.ANSWER) {
             throw new IOException(node + " answered " + Text.quote(new String(answer.body(), StandardCharsets.UTF_8)));
         }

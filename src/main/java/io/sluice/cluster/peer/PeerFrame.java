@@ -1,6 +1,7 @@
 package io.sluice.cluster.peer;
 
 import io.netty.buffer.Unpooled;
+import io.sluice.cluster.NodeProtocol;
 import io.sluice.wire.Bytes;
 import java.io.EOFException;
 import java.io.IOException;
@@ -17,24 +18,32 @@ import java.nio.ByteBuffer;
  * | "SLCP" | version | kind | length | CRC32C of body | body |
  * </pre>
  *
- * @param kind a request's {@link PeerCall}; in an answer, {@link #ANSWER} or {@link #FAILURE}, whose body is text
+ * @param version of the {@link NodeProtocol}. This layout is the same in every version.
+ * @param kind a request's {@link PeerCall}. In a response it is {@link #ANSWER}, or {@link #FAILURE} or
+ *     {@link #INCOMPATIBLE} with the reason as text.
  */
 @SuppressWarnings("ArrayRecordComponent") // frames are never compared
-record PeerFrame(int kind, byte[] body) {
+record PeerFrame(int version, int kind, byte[] body) {
     static final int ANSWER = 0;
     static final int FAILURE = 1;
+    static final int INCOMPATIBLE = 2;
 
     private static final int MAGIC = 0x534C4350;
-    private static final int VERSION = 1;
+
     private static final int HEADER_BYTES = 14;
     private static final int PART_BYTES = 64 << 10;
 
+    PeerFrame(int kind, byte[] body) {
+        this(NodeProtocol.VERSION, kind, body);
+    }
+
     static PeerFrame read(InputStream stream, int maxBytes) throws IOException {
         ByteBuffer header = ByteBuffer.wrap(readFully(stream, HEADER_BYTES));
-        if (header.getInt() != MAGIC || header.get() != VERSION) {
-            throw new ProtocolException("The other side is not the catalog port of a Sluice node of this version");
+        if (header.getInt() != MAGIC) {
+            throw new ProtocolException("The other side is not the catalog port of a Sluice node ");
         }
-        int kind = header.get();
+        int version = Byte.toUnsignedInt(header.get());
+        int kind = Byte.toUnsignedInt(header.get());
         int length = header.getInt();
         if (length < 0 || length > maxBytes) {
             throw new ProtocolException("A frame of " + length + " bytes is over the limit of " + maxBytes);
@@ -43,12 +52,12 @@ record PeerFrame(int kind, byte[] body) {
         if (header.getInt() != checksum(body)) {
             throw new ProtocolException("A frame does not match its checksum");
         }
-        return new PeerFrame(kind, body);
+        return new PeerFrame(version, kind, body);
     }
 
     void write(OutputStream stream) throws IOException {
         ByteBuffer frame = ByteBuffer.allocate(HEADER_BYTES + body.length);
-        frame.putInt(MAGIC).put((byte) VERSION).put((byte) kind);
+        frame.putInt(MAGIC).put((byte) version).put((byte) kind);
         frame.putInt(body.length).putInt(checksum(body)).put(body);
         // The JDK passes each write through a direct buffer of its size, which the thread then keeps.
         for (int at = 0; at < frame.capacity(); at += PART_BYTES) {

@@ -1,6 +1,8 @@
 package io.sluice.cluster.peer;
 
 import io.sluice.cluster.ClusterSecret;
+import io.sluice.cluster.IncompatibleNodeException;
+import io.sluice.cluster.NodeProtocol;
 import io.sluice.thread.Threads;
 import io.sluice.wire.server.Ports;
 import java.io.Closeable;
@@ -27,6 +29,7 @@ public final class PeerServer implements Closeable {
     private final @Nullable ClusterSecret secret;
     private final PeerCall.Handler handler;
     private final Set<Socket> connections = ConcurrentHashMap.newKeySet();
+    private final Set<Integer> versionsLogged = ConcurrentHashMap.newKeySet();
     private final Thread acceptor = Threads.daemon("sluice-peer-accept", this::acceptAll);
 
     private PeerServer(ServerSocket listener, @Nullable ClusterSecret secret, PeerCall.Handler handler) {
@@ -85,7 +88,7 @@ public final class PeerServer implements Closeable {
             connection.setSoTimeout(MAX_IDLE_MS);
             while (true) {
                 PeerFrame request = PeerFrame.read(peer.getInputStream(), MAX_REQUEST_BYTES);
-                answer(request).write(peer.getOutputStream());
+                answer(request, connection).write(peer.getOutputStream());
             }
         } catch (IOException e) {
             LOG.debug("The connection from {} has ended: {}", connection.getRemoteSocketAddress(), e.toString());
@@ -94,9 +97,18 @@ public final class PeerServer implements Closeable {
         }
     }
 
-    private PeerFrame answer(PeerFrame request) {
+    private PeerFrame answer(PeerFrame request, Socket connection) {
         try {
+            NodeProtocol.checkVersion(request.version());
             return new PeerFrame(PeerFrame.ANSWER, handler.answer(PeerCall.of(request.kind()), request.body()));
+        } catch (IncompatibleNodeException e) {
+            if (versionsLogged.add(request.version())) {
+                LOG.warn(
+                        "A call from {} was refused. {}",
+                        connection.getInetAddress().getHostAddress(),
+                        e.getMessage());
+            }
+            return new PeerFrame(PeerFrame.INCOMPATIBLE, e.reason().getBytes(StandardCharsets.UTF_8));
         } catch (IOException | RuntimeException e) {
             LOG.debug("Call {} failed", request.kind(), e);
             return new PeerFrame(PeerFrame.FAILURE, e.toString().getBytes(StandardCharsets.UTF_8));

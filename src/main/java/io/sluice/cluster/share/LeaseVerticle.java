@@ -1,8 +1,8 @@
 package io.sluice.cluster.share;
 
-import io.sluice.catalog.CatalogJson;
 import io.sluice.cluster.LiveBroker;
 import io.sluice.cluster.LivenessLease;
+import io.sluice.cluster.NodeProtocol;
 import io.sluice.model.Text;
 import io.sluice.thread.MonotonicClock;
 import io.vertx.core.Future;
@@ -29,7 +29,7 @@ final class LeaseVerticle extends VerticleBase {
     private volatile @Nullable LiveBroker serving;
     private long tickedAtMs = MonotonicClock.nowMs();
     private volatile long renewedAtMs;
-    private @Nullable MessageConsumer<String> consumer;
+    private @Nullable MessageConsumer<byte[]> consumer;
     private boolean subscribing;
 
     LeaseVerticle(LivenessTable table, DirectChecks checks, Supplier<LeaseTimes> times) {
@@ -80,7 +80,7 @@ final class LeaseVerticle extends VerticleBase {
 
     private Future<?> subscribe() {
         subscribing = true;
-        MessageConsumer<String> earlier = consumer;
+        MessageConsumer<byte[]> earlier = consumer;
         consumer = vertx.eventBus().consumer(LEASES, message -> onLease(message.body()));
         return consumer.completion().andThen(done -> {
             if (earlier != null) {
@@ -111,12 +111,12 @@ final class LeaseVerticle extends VerticleBase {
     private Future<Void> publish(LiveBroker broker, long durationMs) {
         return vertx.eventBus()
                 .publisher(LEASES)
-                .write(CatalogJson.text(new LivenessLease(broker.name(), broker.epoch(), durationMs)));
+                .write(NodeProtocol.write(new LivenessLease(broker.name(), broker.epoch(), durationMs)));
     }
 
-    private void onLease(String json) {
+    private void onLease(byte[] json) {
         try {
-            table.onLease(CatalogJson.parse(json, LivenessLease.class));
+            table.onLease(NodeProtocol.readLeniently(json, LivenessLease.class));
         } catch (IOException e) {
             LOG.warn("A lease cannot be read: {}", Text.quote(e.toString()));
         }

@@ -4,11 +4,10 @@ import com.hazelcast.core.EntryAdapter;
 import com.hazelcast.core.EntryEvent;
 import com.hazelcast.core.EntryEventType;
 import com.hazelcast.map.IMap;
-import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
-import io.sluice.catalog.CatalogJson;
 import io.sluice.cluster.ClusterSecret;
+import io.sluice.cluster.NodeProtocol;
 import io.sluice.model.Text;
 import java.io.IOException;
 import java.security.MessageDigest;
@@ -71,7 +70,7 @@ final class SharedMap<T extends Record> {
 
     private Optional<T> read(String key, byte @Nullable [] bytes) {
         try {
-            return bytes == null ? Optional.empty() : Optional.of(CatalogJson.decode(unseal(bytes), type));
+            return bytes == null ? Optional.empty() : Optional.of(NodeProtocol.readLeniently(unseal(bytes), type));
         } catch (IOException | RuntimeException e) {
             LOG.warn("The entry {} in {} cannot be read: {}", Text.quote(key), map.getName(), Text.quote(e.toString()));
             return Optional.empty();
@@ -80,21 +79,21 @@ final class SharedMap<T extends Record> {
 
     /** Hazelcast cannot keep a stranger out, so an entry ends in a seal that only a node can make. */
     private byte[] encode(T value) {
-        byte[] content = CatalogJson.encode(value);
+        byte[] content = NodeProtocol.write(value);
         return secret == null
                 ? content
                 : ByteBufUtil.getBytes(Unpooled.wrappedBuffer(content, secret.derive(map.getName(), content)));
     }
 
-    private ByteBuf unseal(byte[] bytes) throws IOException {
+    private byte[] unseal(byte[] bytes) throws IOException {
         if (secret == null) {
-            return Unpooled.wrappedBuffer(bytes);
+            return bytes;
         }
         byte[] content = Arrays.copyOf(bytes, Math.max(0, bytes.length - SEAL_BYTES));
         byte[] seal = Arrays.copyOfRange(bytes, content.length, bytes.length);
         if (!MessageDigest.isEqual(seal, secret.derive(map.getName(), content))) {
             throw new IOException("It was not written by a node that has the cluster's secret");
         }
-        return Unpooled.wrappedBuffer(content);
+        return content;
     }
 }

@@ -13,7 +13,7 @@ import io.sluice.config.SettingsException;
 import io.sluice.config.UrlAllowList;
 import io.sluice.model.SluiceException;
 import io.sluice.model.Text;
-import io.sluice.ops.settings.OwnSettings;
+import io.sluice.ops.local.OwnSettings;
 import io.sluice.thread.Threads;
 import java.io.IOException;
 import java.nio.file.Files;

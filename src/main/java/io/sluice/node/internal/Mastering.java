@@ -1,11 +1,14 @@
 package io.sluice.node.internal;
 
-import io.sluice.broker.operate.AccessVerticle;
+import io.sluice.broker.operate.BrokerCall;
+import io.sluice.broker.operate.LocalBroker;
 import io.sluice.broker.operate.StorageProbe;
 import io.sluice.broker.topic.RoutePublisher;
 import io.sluice.catalog.ReplicaSet;
 import io.sluice.cluster.LiveBroker;
 import io.sluice.cluster.Standby;
+import io.sluice.cluster.bus.BusAddress;
+import io.sluice.cluster.bus.CallVerticle;
 import io.sluice.cluster.member.Replicas;
 import io.sluice.cluster.replica.Master;
 import io.sluice.cluster.replica.Scrubber;
@@ -35,7 +38,9 @@ record Mastering(NodeStorage home, LiveSettings settings, Roles roles, SharedRou
         // A log's own epoch would not do: it says nothing of other brokers that have had this name.
         LiveBroker live = roles.broker(storage, set.electedAt(), settings::proxyUrls, parts);
         own.serving(live);
-        Future<String> onBus = roles.verticles().deployOnBusSoon(new AccessVerticle(storage, live), parts);
+        CallVerticle<LocalBroker> calls =
+                new CallVerticle<>(BusAddress.of(live), BrokerCall.all(), context -> new LocalBroker(storage, context));
+        Future<String> onBus = roles.verticles().deployOnBusSoon(calls, parts);
         if (set.replicas().size() == 1) {
             Threads.poll(onBus::isComplete, ON_BUS_WITHIN_MS); // after a failover, clients come before operators
         }

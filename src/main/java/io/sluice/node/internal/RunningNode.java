@@ -14,14 +14,15 @@ import io.sluice.cluster.LiveBroker;
 import io.sluice.cluster.RouteTable;
 import io.sluice.cluster.Serving;
 import io.sluice.cluster.SettlingCatalogStore;
+import io.sluice.cluster.bus.BusAddress;
+import io.sluice.cluster.bus.CallVerticle;
 import io.sluice.cluster.member.ClusterMember;
 import io.sluice.cluster.share.SharedRoutes;
 import io.sluice.config.Keys;
 import io.sluice.config.Role;
 import io.sluice.config.Settings;
 import io.sluice.model.Address;
-import io.sluice.ops.explain.RouteVerticle;
-import io.sluice.ops.settings.SettingsVerticle;
+import io.sluice.ops.local.LocalNode;
 import io.sluice.security.ServerTls;
 import io.sluice.store.log.Replication;
 import java.io.IOException;
@@ -151,9 +152,6 @@ public final class RunningNode implements AutoCloseable {
         AutoCloseable broker = shared == null ? serveAlone(roles) : serveInCluster(roles, home, shared);
         if (has(Role.NAMESRV)) {
             namesrvAddresses.putAll(roles.nameServers());
-            if (member != null) {
-                verticles.deployOnBus(new RouteVerticle(roles.routes(), settings.nodeId()));
-            }
         }
         if (broker != null) {
             parts.closeFirst(broker); // while the name server is still there to tell its clients
@@ -221,8 +219,11 @@ public final class RunningNode implements AutoCloseable {
                 new SharedRoutes(verticles.grid(), line, roles.routes().serving(), settings::leaseTimes);
         verticles.deployOnBus(shared.verticle());
         parts.add(shared).start();
-        verticles.deployOnBus(
-                new SettingsVerticle(settings, roles.administered().catalog()));
+        CatalogStore catalog = roles.administered().catalog();
+        BusAddress address =
+                BusAddress.of(Objects.requireNonNull(catalog.current().findNode(settings.nodeId())));
+        verticles.deployOnBus(new CallVerticle<>(
+                address, LocalNode.CALLS, context -> new LocalNode(settings, catalog, roles.routes(), context)));
         return shared;
     }
 

@@ -3,7 +3,8 @@ package io.sluice.ops.alert;
 import io.sluice.broker.group.GroupHealth;
 import io.sluice.broker.group.Lags;
 import io.sluice.broker.group.Skips;
-import io.sluice.broker.operate.BrokerAccess;
+import io.sluice.broker.operate.BrokerCall;
+import io.sluice.broker.operate.Brokers;
 import io.sluice.catalog.Catalog;
 import io.sluice.catalog.Group;
 import io.sluice.catalog.Subscription;
@@ -27,7 +28,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The alerts about groups. A broker that does not answer has an alert of its own, and its lag is not counted. */
-public record GroupAlerts(CatalogStore catalog, Function<String, BrokerAccess> brokers) {
+public record GroupAlerts(CatalogStore catalog, Brokers brokers) {
     Future<List<Alert>> list() {
         Catalog now = catalog.current();
         return ask(now).map(answers -> Stream.of(
@@ -45,7 +46,8 @@ public record GroupAlerts(CatalogStore catalog, Function<String, BrokerAccess> b
 
     private Future<Answers<GroupHealth>> ask(Catalog now) {
         return Answers.gather(
-                Answers.everyBroker(now), broker -> brokers.apply(broker).groupTroubles());
+                Answers.everyBroker(now),
+                broker -> brokers.call(broker, BrokerCall.GROUP_HEALTH, new BrokerCall.Empty()));
     }
 
     private static Stream<Alert> deadLetters(Catalog now, Answers<GroupHealth> answers) {

@@ -1,7 +1,8 @@
 package io.sluice.ops.cluster;
 
-import io.sluice.broker.operate.BrokerAccess;
+import io.sluice.broker.operate.BrokerCall;
 import io.sluice.broker.operate.BrokerStatus;
+import io.sluice.broker.operate.Brokers;
 import io.sluice.catalog.Broker;
 import io.sluice.catalog.Catalog;
 import io.sluice.catalog.Loads;
@@ -27,7 +28,6 @@ import io.vertx.core.Future;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BooleanSupplier;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -37,16 +37,11 @@ public final class BrokerOps {
 
     private final CatalogStore catalog;
     private final RouteTable routes;
-    private final Function<String, BrokerAccess> brokers;
+    private final Brokers brokers;
     private final boolean clustered;
     private final Context context;
 
-    public BrokerOps(
-            CatalogStore catalog,
-            RouteTable routes,
-            Function<String, BrokerAccess> brokers,
-            boolean clustered,
-            Context context) {
+    public BrokerOps(CatalogStore catalog, RouteTable routes, Brokers brokers, boolean clustered, Context context) {
         this.clustered = clustered;
         this.context = context;
         this.catalog = catalog;
@@ -96,7 +91,7 @@ public final class BrokerOps {
     }
 
     public Future<BrokerStatus> status(String name) {
-        return brokers.apply(name).status();
+        return brokers.call(name, BrokerCall.STATUS, new BrokerCall.Empty());
     }
 
     /** Completes once every queue there is being removed, which may be long before the last one is. */
@@ -120,17 +115,18 @@ public final class BrokerOps {
     }
 
     private Future<List<Alert>> alertsOf(Broker broker) {
-        return brokers.apply(broker.name()).status().transform(asked -> {
-            List<Alert> alerts = new ArrayList<>(
-                    asked.succeeded()
-                            ? BrokerAlerts.of(
-                                    broker.name(),
-                                    asked.result(),
-                                    catalog.current().governance().alerting())
-                            : List.of(BrokerAlerts.unreachable(broker.name(), asked.cause())));
-            alerts.addAll(replicas(broker, asked.result()).alerts());
-            return Future.succeededFuture(alerts);
-        });
+        return brokers.call(broker.name(), BrokerCall.STATUS, new BrokerCall.Empty())
+                .transform(asked -> {
+                    List<Alert> alerts = new ArrayList<>(
+                            asked.succeeded()
+                                    ? BrokerAlerts.of(
+                                            broker.name(),
+                                            asked.result(),
+                                            catalog.current().governance().alerting())
+                                    : List.of(BrokerAlerts.unreachable(broker.name(), asked.cause())));
+                    alerts.addAll(replicas(broker, asked.result()).alerts());
+                    return Future.succeededFuture(alerts);
+                });
     }
 
     /** The replicas may have changed while the broker was asked. */
@@ -140,8 +136,7 @@ public final class BrokerOps {
     }
 
     private Future<BrokerView> view(Broker broker) {
-        return brokers.apply(broker.name())
-                .status()
+        return brokers.call(broker.name(), BrokerCall.STATUS, new BrokerCall.Empty())
                 .map(status -> view(broker, status, null))
                 .otherwise(failure -> view(broker, null, failure.getMessage()));
     }

@@ -2,7 +2,8 @@ package io.sluice.ops.cluster;
 
 import io.sluice.broker.client.Client;
 import io.sluice.broker.client.Clients;
-import io.sluice.broker.operate.BrokerAccess;
+import io.sluice.broker.operate.BrokerCall;
+import io.sluice.broker.operate.Brokers;
 import io.sluice.catalog.Broker;
 import io.sluice.catalog.Catalog;
 import io.sluice.catalog.command.Existing;
@@ -17,14 +18,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
-import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Shows who is connected to the brokers. */
-public record ClientOps(CatalogStore catalog, Function<String, BrokerAccess> brokers) {
+public record ClientOps(CatalogStore catalog, Brokers brokers) {
     /** A broker's name and the number of a connection there. */
     private static final Pattern CURSOR = Pattern.compile("(.+):([0-9]{1,18})");
 
@@ -47,7 +47,10 @@ public record ClientOps(CatalogStore catalog, Function<String, BrokerAccess> bro
                 .toList();
         return Answers.gather(
                         asked,
-                        name -> brokers.apply(name).clients(filter, name.equals(first) ? after : 0, paging.limit()))
+                        name -> brokers.call(
+                                name,
+                                BrokerCall.CLIENTS,
+                                new BrokerCall.ListClients(filter, name.equals(first) ? after : 0, paging.limit())))
                 .map(answers -> page(answers, paging.limit()));
     }
 
@@ -59,7 +62,8 @@ public record ClientOps(CatalogStore catalog, Function<String, BrokerAccess> bro
         Clients.Filter filter = new Clients.Filter(null, group, null);
         return Answers.gather(
                         Answers.everyBroker(catalog.current()),
-                        name -> brokers.apply(name).clients(filter, 0, GroupEdit.MAX_MEMBERS))
+                        name -> brokers.call(
+                                name, BrokerCall.CLIENTS, new BrokerCall.ListClients(filter, 0, GroupEdit.MAX_MEMBERS)))
                 .map(answers -> {
                     Map<String, List<Client.Seen>> byId = new TreeMap<>();
                     answers.given()

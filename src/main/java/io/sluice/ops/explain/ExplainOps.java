@@ -11,6 +11,7 @@ import io.sluice.cluster.RouteTable;
 import io.sluice.config.Role;
 import io.sluice.ops.AuditOps;
 import io.sluice.ops.Paging;
+import io.sluice.ops.local.LocalNode;
 import io.sluice.ops.view.AuditView;
 import io.sluice.ops.view.Deed;
 import io.sluice.ops.view.Explanation;
@@ -21,7 +22,6 @@ import io.vertx.core.Future;
 import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Gathers an {@link Explanation}, from the catalog, the audit log and every name server. */
 public record ExplainOps(
-        CatalogStore catalog, RouteTable routes, AuditOps audit, String nodeId, boolean isGuarded, Context context) {
+        CatalogStore catalog, RouteTable routes, AuditOps audit, LocalNode local, boolean isGuarded, Context context) {
     private static final int HISTORY = 10;
 
     /** Every user may ask, and a user or a group may have the same name as a topic. */
@@ -110,7 +110,7 @@ public record ExplainOps(
 
     private Future<List<NameServer>> nameServers(String topic) {
         Catalog now = catalog.current();
-        Node own = Objects.requireNonNull(now.findNode(nodeId));
+        Node own = local.node();
         Stream<Node> servers = own.membership() == null
                 ? Stream.of(own)
                 : now.members().filter(node -> node.member().roles().contains(Role.NAMESRV));
@@ -121,10 +121,8 @@ public record ExplainOps(
     }
 
     private Future<NameServer> ask(Node node, String topic) {
-        Future<RouteVerticle.Served> served = node.id().equals(nodeId)
-                ? Future.succeededFuture(RouteVerticle.Served.by(routes, topic))
-                : RouteVerticle.QUESTION.ask(node, new RouteVerticle.Asked(topic), context);
-        return served.map(answer -> new NameServer(node.name(), answer.route(), null))
+        return local.call(node, LocalNode.ROUTE, new LocalNode.GetRoute(topic))
+                .map(answer -> new NameServer(node.name(), answer.route(), null))
                 .otherwise(failure -> new NameServer(node.name(), null, failure.getMessage()));
     }
 }

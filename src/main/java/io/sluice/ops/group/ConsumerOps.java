@@ -2,7 +2,8 @@ package io.sluice.ops.group;
 
 import io.sluice.broker.group.Lags;
 import io.sluice.broker.group.Presence;
-import io.sluice.broker.operate.BrokerAccess;
+import io.sluice.broker.operate.BrokerCall;
+import io.sluice.broker.operate.Brokers;
 import io.sluice.catalog.Catalog;
 import io.sluice.catalog.Group;
 import io.sluice.catalog.Topic;
@@ -20,12 +21,11 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Shows what a group's members are doing, by asking its brokers. */
-public record ConsumerOps(CatalogStore catalog, Function<String, BrokerAccess> brokers) {
+public record ConsumerOps(CatalogStore catalog, Brokers brokers) {
     private static final int MAX_REBALANCES = 100;
 
     private record SeenOn(String broker, Presence.Seen member) {}
@@ -75,7 +75,10 @@ public record ConsumerOps(CatalogStore catalog, Function<String, BrokerAccess> b
                 .filter(each -> topicId == 0 || each.topicId() == topicId)
                 .flatMap(each -> Objects.requireNonNull(now.findTopic(each.topicId())).placement().keySet().stream())
                 .collect(Collectors.toSet());
-        return Answers.gather(hosts, broker -> brokers.apply(broker).lag(now.index(), found.id(), topicId))
+        return Answers.gather(
+                        hosts,
+                        broker -> brokers.call(
+                                broker, BrokerCall.LAG, new BrokerCall.GetLag(now.index(), found.id(), topicId)))
                 .map(ConsumerOps::view);
     }
 
@@ -86,8 +89,10 @@ public record ConsumerOps(CatalogStore catalog, Function<String, BrokerAccess> b
         Topic found = topic == null ? null : now.findTopic(topic);
         return topic != null && found == null
                 ? Future.succeededFuture(List.of())
-                : brokers.apply(broker)
-                        .lag(now.index(), groupId, found == null ? 0 : found.id())
+                : brokers.call(
+                                broker,
+                                BrokerCall.LAG,
+                                new BrokerCall.GetLag(now.index(), groupId, found == null ? 0 : found.id()))
                         .map(Lags.Report::rows);
     }
 
@@ -95,7 +100,8 @@ public record ConsumerOps(CatalogStore catalog, Function<String, BrokerAccess> b
         Catalog now = catalog.current();
         long groupId = Existing.group(now, group).id();
         return Answers.gather(
-                Answers.everyBroker(now), broker -> brokers.apply(broker).presence(now.index(), groupId));
+                Answers.everyBroker(now),
+                broker -> brokers.call(broker, BrokerCall.PRESENCE, new BrokerCall.OfGroup(now.index(), groupId)));
     }
 
     private static MembersView.Member merge(List<SeenOn> alike) {

@@ -1,6 +1,7 @@
 package io.sluice.ops.group;
 
-import io.sluice.broker.operate.BrokerAccess;
+import io.sluice.broker.operate.BrokerCall;
+import io.sluice.broker.operate.Brokers;
 import io.sluice.broker.retry.DeadLetters;
 import io.sluice.broker.retry.DeadLetters.Choice;
 import io.sluice.catalog.AuditEntry;
@@ -29,13 +30,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
-import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Lists, resends and discards a group's dead letters, on all brokers. A topic narrows each to one subscription. */
-public record DeadLetterOps(CatalogStore catalog, Function<String, BrokerAccess> brokers, Context context) {
+public record DeadLetterOps(CatalogStore catalog, Brokers brokers, Context context) {
 
     /** A page has one broker's, oldest first. */
     public Future<DeadLetterView.Listing> list(String group, @Nullable String topic, Paging paging, Encoding encoding) {
@@ -44,7 +44,12 @@ public record DeadLetterOps(CatalogStore catalog, Function<String, BrokerAccess>
         Map<String, Future<DeadLetters.Page>> counts = new TreeMap<>();
         for (Broker broker : catalog.current().brokers()) {
             long offset = broker.name().equals(from.broker()) ? from.offset() : 0;
-            counts.put(broker.name(), brokers.apply(broker.name()).deadLetters(all.from(offset), 0));
+            counts.put(
+                    broker.name(),
+                    brokers.call(
+                            broker.name(),
+                            BrokerCall.DEAD_LETTERS,
+                            new BrokerCall.ListDeadLetters(all.from(offset), 0)));
         }
         return Future.join(List.copyOf(counts.values())).transform(done -> {
             List<String> unreachable = counts.keySet().stream()
@@ -106,7 +111,10 @@ public record DeadLetterOps(CatalogStore catalog, Function<String, BrokerAccess>
     private Future<Preview> preview(String group, @Nullable String topic, Map<String, Choice> chosen, boolean resend) {
         return Answers.gather(
                         chosen.keySet(),
-                        broker -> brokers.apply(broker).deadLetters(Objects.requireNonNull(chosen.get(broker)), 0))
+                        broker -> brokers.call(
+                                broker,
+                                BrokerCall.DEAD_LETTERS,
+                                new BrokerCall.ListDeadLetters(Objects.requireNonNull(chosen.get(broker)), 0)))
                 .map(answers -> {
                     long count = answers.given().values().stream()
                             .mapToLong(DeadLetters.Page::total)
@@ -142,8 +150,7 @@ public record DeadLetterOps(CatalogStore catalog, Function<String, BrokerAccess>
     }
 
     private Future<Void> settleOn(String broker, Choice choice, boolean resend, Tally tally) {
-        return brokers.apply(broker)
-                .settleDeadLetters(choice, resend)
+        return brokers.call(broker, BrokerCall.SETTLE_DEAD_LETTERS, new BrokerCall.SettleDeadLetters(choice, resend))
                 .compose(
                         round -> {
                             tally.count += round.count();
@@ -178,8 +185,10 @@ public record DeadLetterOps(CatalogStore catalog, Function<String, BrokerAccess>
             return Future.succeededFuture(new Page<>(List.of(), null));
         }
         LetterId first = starts.get(0);
-        return brokers.apply(first.broker())
-                .deadLetters(choice.from(first.offset()), limit)
+        return brokers.call(
+                        first.broker(),
+                        BrokerCall.DEAD_LETTERS,
+                        new BrokerCall.ListDeadLetters(choice.from(first.offset()), limit))
                 .compose(page -> {
                     Long more = page.nextOffset();
                     LetterId next = more != null

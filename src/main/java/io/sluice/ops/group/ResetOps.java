@@ -1,7 +1,8 @@
 package io.sluice.ops.group;
 
 import io.sluice.broker.group.Resets;
-import io.sluice.broker.operate.BrokerAccess;
+import io.sluice.broker.operate.BrokerCall;
+import io.sluice.broker.operate.Brokers;
 import io.sluice.catalog.AuditEntry;
 import io.sluice.catalog.Catalog;
 import io.sluice.catalog.Group;
@@ -23,14 +24,13 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
-import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Resets a group's offsets in a topic. Every broker is asked for a preview first, so that most trouble changes nothing.
  */
-public record ResetOps(CatalogStore catalog, Function<String, BrokerAccess> brokers, Context context) {
+public record ResetOps(CatalogStore catalog, Brokers brokers, Context context) {
     /**
      * What to reset, and where to. A broker, queue or member that is null means all.
      *
@@ -132,7 +132,10 @@ public record ResetOps(CatalogStore catalog, Function<String, BrokerAccess> brok
         Collection<String> hosts = request.broker() == null && request.queue() == null
                 ? topic.placement().keySet()
                 : List.of(QueueName.brokerOf(topic, request.broker()));
-        return Answers.gather(hosts, broker -> brokers.apply(broker).reset(now.index(), order, preview));
+        return Answers.gather(
+                hosts,
+                broker ->
+                        brokers.call(broker, BrokerCall.RESET, new BrokerCall.ResetGroup(now.index(), order, preview)));
     }
 
     private static ResetView view(Answers<Resets.Moves> answers, boolean preview) {

@@ -1,7 +1,8 @@
 package io.sluice.ops.message;
 
 import io.sluice.broker.find.Lookup;
-import io.sluice.broker.operate.BrokerAccess;
+import io.sluice.broker.operate.BrokerCall;
+import io.sluice.broker.operate.Brokers;
 import io.sluice.broker.operate.QueueSlice;
 import io.sluice.cluster.LiveBroker;
 import io.sluice.cluster.RouteTable;
@@ -21,15 +22,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
-import java.util.function.Function;
 
 /** Looks at stored messages, without a group and without moving any group's offsets. */
 public final class ReadOps {
     private final RouteTable routes;
-    private final Function<String, BrokerAccess> brokers;
+    private final Brokers brokers;
     private final Context context;
 
-    public ReadOps(RouteTable routes, Function<String, BrokerAccess> brokers, Context context) {
+    public ReadOps(RouteTable routes, Brokers brokers, Context context) {
         this.routes = routes;
         this.brokers = brokers;
         this.context = context;
@@ -39,8 +39,8 @@ public final class ReadOps {
     public Future<MessagePage> read(String topic, QueueName queue, long offset, int limit, Encoding encoding) {
         return routeTo(topic, queue).compose(route -> {
             String broker = queue.brokerIn(route).broker();
-            return brokers.apply(broker)
-                    .read(route.id(), queue.queue(), offset, limit)
+            return brokers.call(
+                            broker, BrokerCall.READ, new BrokerCall.ReadQueue(route.id(), queue.queue(), offset, limit))
                     .compose(slice ->
                             context.executeBlocking(() -> page(topic, broker, queue.queue(), slice, encoding), false));
         });
@@ -49,8 +49,10 @@ public final class ReadOps {
     /** The offset of the queue's first message that was stored at that time or later, or else its end. */
     public Future<Long> offsetAt(String topic, QueueName queue, long timeMs) {
         return routeTo(topic, queue)
-                .compose(route ->
-                        brokers.apply(queue.brokerIn(route).broker()).offsetAt(route.id(), queue.queue(), timeMs));
+                .compose(route -> brokers.call(
+                        queue.brokerIn(route).broker(),
+                        BrokerCall.OFFSET_AT,
+                        new BrokerCall.OffsetAt(route.id(), queue.queue(), timeMs)));
     }
 
     /** From all the topic's queues: by time the oldest come first, and by key or id the newest. */
@@ -84,7 +86,7 @@ public final class ReadOps {
         }
         return Answers.gather(
                         lookups.keySet(),
-                        broker -> brokers.apply(broker).find(Objects.requireNonNull(lookups.get(broker))))
+                        broker -> brokers.call(broker, BrokerCall.FIND, Objects.requireNonNull(lookups.get(broker))))
                 .compose(answers -> context.executeBlocking(
                         () -> {
                             Merge merge = new Merge(answers.given(), search.by() == Lookup.By.TIME);

@@ -2,7 +2,8 @@ package io.sluice.ops.message;
 
 import io.sluice.broker.lease.MessageLeases;
 import io.sluice.broker.lease.ReceiveRequest;
-import io.sluice.broker.operate.BrokerAccess;
+import io.sluice.broker.operate.BrokerCall;
+import io.sluice.broker.operate.Brokers;
 import io.sluice.cluster.RouteTable;
 import io.sluice.model.Address;
 import io.sluice.model.ErrorCode;
@@ -70,13 +71,13 @@ public final class ReceiveOps {
             @Nullable String member) {}
 
     private final RouteTable routes;
-    private final Function<String, BrokerAccess> brokers;
+    private final Brokers brokers;
     private final Context context;
 
     /** All who wait here for the same thing share one request to its broker. */
     private final Map<Wait, Future<?>> waits = new HashMap<>();
 
-    public ReceiveOps(RouteTable routes, Function<String, BrokerAccess> brokers, Context context) {
+    public ReceiveOps(RouteTable routes, Brokers brokers, Context context) {
         this.routes = routes;
         this.brokers = brokers;
         this.context = context;
@@ -98,7 +99,7 @@ public final class ReceiveOps {
                             .findAny()
                             .isPresent()
                     ? Future.succeededFuture()
-                    : answers.note(name, brokers.apply(name).borrow(request)));
+                    : answers.note(name, brokers.call(name, BrokerCall.RECEIVE, request)));
         }
         return asked.transform(done -> answers.given().isEmpty()
                 ? Future.failedFuture(answers.failures().values().iterator().next())
@@ -128,8 +129,10 @@ public final class ReceiveOps {
         Function<String, List<Long>> loansOn = broker -> List.copyOf(loans.getOrDefault(broker, Set.of()));
         return Answers.gather(
                         loans.keySet(),
-                        broker -> brokers.apply(broker)
-                                .settle(new Settlement(group, topicId, loansOn.apply(broker), answer)))
+                        broker -> brokers.call(
+                                broker,
+                                BrokerCall.SETTLE,
+                                new Settlement(group, topicId, loansOn.apply(broker), answer)))
                 .map(answers -> {
                     List<String> lapsed = answers.flatten(Settlement.Result::lapsed, ReceiveOps::receipt)
                             .toList();
@@ -145,8 +148,7 @@ public final class ReceiveOps {
         Wait key = new Wait(broker, request.group(), request.topicId(), request.member());
         Future<?> wait = waits.get(key);
         if (wait == null || wait.isComplete()) {
-            Future<?> begun = brokers.apply(broker)
-                    .borrow(request)
+            Future<?> begun = brokers.call(broker, BrokerCall.RECEIVE, request)
                     .recover(failure -> context.owner().timer(AFTER_A_FAULT_MS).mapEmpty());
             waits.put(key, begun);
             begun.onComplete(done -> waits.remove(key, begun));

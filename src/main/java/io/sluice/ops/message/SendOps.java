@@ -1,7 +1,9 @@
 package io.sluice.ops.message;
 
 import io.netty.buffer.Unpooled;
-import io.sluice.broker.operate.BrokerAccess;
+import io.netty.util.NetUtil;
+import io.sluice.broker.operate.BrokerCall;
+import io.sluice.broker.operate.Brokers;
 import io.sluice.broker.operate.Due;
 import io.sluice.broker.operate.Outgoing;
 import io.sluice.broker.operate.Recalled;
@@ -12,6 +14,7 @@ import io.sluice.catalog.journal.CatalogStore;
 import io.sluice.client.internal.produce.MessageIds;
 import io.sluice.client.internal.produce.WritableQueues.Place;
 import io.sluice.cluster.RouteTable;
+import io.sluice.model.Address;
 import io.sluice.model.Attributes;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Message;
@@ -31,7 +34,6 @@ import java.security.SecureRandom;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Sends messages as the Sluice client would: to the same queue for a key, creating the topic if need be. */
@@ -52,18 +54,13 @@ public final class SendOps {
 
     private final CatalogStore catalog;
     private final RouteTable routes;
-    private final Function<String, BrokerAccess> brokers;
+    private final Brokers brokers;
     private final Context context;
     private final int maxMessageBytes;
     private final MessageIds ids = new MessageIds(new SecureRandom());
     private final QueuePicker picker = new QueuePicker();
 
-    public SendOps(
-            CatalogStore catalog,
-            RouteTable routes,
-            Function<String, BrokerAccess> brokers,
-            Context context,
-            int maxMessageBytes) {
+    public SendOps(CatalogStore catalog, RouteTable routes, Brokers brokers, Context context, int maxMessageBytes) {
         this.catalog = catalog;
         this.routes = routes;
         this.brokers = brokers;
@@ -95,12 +92,15 @@ public final class SendOps {
     /** As {@link io.sluice.broker.recall.Recalls#recall}. */
     public Future<Recalled> recall(String topic, String broker, String messageId, long dueMs, @Nullable String user) {
         TopicRoute route = routes.route(topic);
-        return brokers.apply(new QueueName(broker, 0).brokerIn(route).broker())
-                .recall(route.id(), messageId, dueMs, user);
+        return brokers.call(
+                new QueueName(broker, 0).brokerIn(route).broker(),
+                BrokerCall.RECALL,
+                new BrokerCall.RecallMessage(route.id(), messageId, dueMs, user));
     }
 
     private Future<List<Future<Receipt>>> start(List<Addressed> all, RequestContext cause, InetSocketAddress from) {
         Addressed first = all.get(0);
+        Address sender = new Address(NetUtil.toAddressString(from.getAddress()), from.getPort());
         return Future.succeededFuture()
                 .compose(begun -> createIfMissing(first.message(), first.queue(), cause))
                 .compose(exists -> routes.openedRoute(first.message().topic(), route -> isOnline(all, route), context))
@@ -110,9 +110,9 @@ public final class SendOps {
                     List<Future<Receipt>> sends = all.stream()
                             .map(each -> add(each, route, cause.timeMs(), runs))
                             .toList();
-                    runs.forEach((place, run) -> run.storeIn(
-                            (due, messages) -> brokers.apply(place.broker().broker())
-                                    .store(place.topicId(), place.queue(), due, messages, from)));
+                    runs.forEach((place, run) -> run.storeIn((due, messages) -> brokers.store(
+                            place.broker().broker(),
+                            new BrokerCall.StoreMessages(place.topicId(), place.queue(), due, messages, sender))));
                     return sends;
                 });
     }

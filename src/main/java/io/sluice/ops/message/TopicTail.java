@@ -2,7 +2,8 @@ package io.sluice.ops.message;
 
 import io.sluice.broker.find.Findings;
 import io.sluice.broker.find.Lookup;
-import io.sluice.broker.operate.BrokerAccess;
+import io.sluice.broker.operate.BrokerCall;
+import io.sluice.broker.operate.Brokers;
 import io.sluice.cluster.LiveBroker;
 import io.sluice.cluster.RouteTable;
 import io.sluice.model.ErrorCode;
@@ -21,7 +22,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -60,7 +60,7 @@ public final class TopicTail {
 
     private final Request request;
     private final RouteTable routes;
-    private final Function<String, BrokerAccess> brokers;
+    private final Brokers brokers;
     private final Context context;
     private final long topicId;
     private final Bookmark bookmark;
@@ -69,7 +69,7 @@ public final class TopicTail {
     private Future<?> lastRound = Future.succeededFuture();
     private boolean closed;
 
-    TopicTail(Request request, RouteTable routes, Function<String, BrokerAccess> brokers, Context context) {
+    TopicTail(Request request, RouteTable routes, Brokers brokers, Context context) {
         this.request = request;
         this.routes = routes;
         this.brokers = brokers;
@@ -87,7 +87,7 @@ public final class TopicTail {
         Lookup end = request.search().on(topicId, Lookup.END, 0, 0);
         return Answers.gather(
                         ReadOps.brokersOf(routes.route(request.topic())),
-                        name -> brokers.apply(name).find(end))
+                        name -> brokers.call(name, BrokerCall.FIND, end))
                 .map(answers -> {
                     answers.given()
                             .forEach((name, found) -> bookmark.positions().put(name, found.position()));
@@ -139,8 +139,7 @@ public final class TopicTail {
     private void follow(String broker, Listener listener) {
         Promise<Findings> over = Promise.promise();
         followed.put(broker, new Wait(routes.serving().findBroker(broker), over));
-        brokers.apply(broker)
-                .find(lookup(broker, 0, silent.contains(broker) ? 0 : WAIT_MS))
+        brokers.call(broker, BrokerCall.FIND, lookup(broker, 0, silent.contains(broker) ? 0 : WAIT_MS))
                 .onComplete(over::tryComplete, over::tryFail);
         over.future()
                 .compose(woken -> {
@@ -169,8 +168,7 @@ public final class TopicTail {
     }
 
     private Future<List<Event>> read(String broker) {
-        return brokers.apply(broker)
-                .find(lookup(broker, ROUND_MESSAGES, 0))
+        return brokers.call(broker, BrokerCall.FIND, lookup(broker, ROUND_MESSAGES, 0))
                 .compose(findings -> context.executeBlocking(() -> views(broker, findings), false)
                         .map(views -> advance(broker, findings, views)));
     }

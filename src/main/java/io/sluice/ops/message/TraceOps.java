@@ -4,7 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.sluice.broker.find.Findings;
 import io.sluice.broker.find.Lookup;
-import io.sluice.broker.operate.BrokerAccess;
+import io.sluice.broker.operate.BrokerCall;
+import io.sluice.broker.operate.Brokers;
 import io.sluice.catalog.Catalog;
 import io.sluice.catalog.Group;
 import io.sluice.catalog.GroupTopics;
@@ -38,7 +39,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Joins the clients' reports of a message with what its topic and its groups' dead letters show. */
-public record TraceOps(CatalogStore catalog, Function<String, BrokerAccess> brokers, Context context) {
+public record TraceOps(CatalogStore catalog, Brokers brokers, Context context) {
     private static final int MAX_STEPS = 1000;
     private static final int MAX_TOPICS = 10;
     private static final int MAX_GROUPS = 100;
@@ -191,8 +192,7 @@ public record TraceOps(CatalogStore catalog, Function<String, BrokerAccess> brok
             }
 
             Future<Boolean> from(long position, int answersLeft) {
-                return brokers.apply(broker)
-                        .find(search.on(topicId, position, MAX_STEPS, 0))
+                return brokers.call(broker, BrokerCall.FIND, search.on(topicId, position, MAX_STEPS, 0))
                         .compose(findings -> context.executeBlocking(() -> itemsOf(findings), false)
                                 .compose(items -> {
                                     into.addAll(items);

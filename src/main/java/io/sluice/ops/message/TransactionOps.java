@@ -1,6 +1,7 @@
 package io.sluice.ops.message;
 
-import io.sluice.broker.operate.BrokerAccess;
+import io.sluice.broker.operate.BrokerCall;
+import io.sluice.broker.operate.Brokers;
 import io.sluice.broker.transaction.HalfMessages;
 import io.sluice.catalog.AuditEntry;
 import io.sluice.catalog.Broker;
@@ -32,13 +33,12 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.BiFunction;
-import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Lists and settles the undecided transactions of all brokers. */
-public record TransactionOps(CatalogStore catalog, Function<String, BrokerAccess> brokers, Context context) {
+public record TransactionOps(CatalogStore catalog, Brokers brokers, Context context) {
     /** Whatever is null lets all through. */
     public record Filter(@Nullable String group, @Nullable String topic, boolean onlyStuck) {}
 
@@ -55,7 +55,12 @@ public record TransactionOps(CatalogStore catalog, Function<String, BrokerAccess
     /** Oldest first. */
     public Future<TransactionView.Listing> list(Filter filter, Paging paging) {
         HalfMessages.Place after = placeOf(paging);
-        return ask(choose(filter, null), (broker, choice) -> broker.transactions(choice, after, paging.limit() + 1))
+        return ask(
+                        choose(filter, null),
+                        (broker, choice) -> brokers.call(
+                                broker,
+                                BrokerCall.TRANSACTIONS,
+                                new BrokerCall.ListTransactions(choice, after, paging.limit() + 1)))
                 .map(answers -> {
                     Stream<Located> all = answers.flatten(HalfMessages.Page::items, Located::new)
                             .sorted(Comparator.comparing(Located::place));
@@ -68,10 +73,13 @@ public record TransactionOps(CatalogStore catalog, Function<String, BrokerAccess
 
     public Future<TransactionView> show(String id, MessageView.Encoding encoding) {
         TransactionId wanted = parse(id);
-        BrokerAccess broker = brokers.apply(wanted.broker());
+        String broker = wanted.broker();
         HalfMessages.Choice choice = new HalfMessages.Choice(null, 0, false, List.of(wanted.id()));
-        return broker.readTransaction(wanted.id())
-                .compose(content -> broker.transactions(choice, HalfMessages.Place.FIRST, 1)
+        return brokers.call(broker, BrokerCall.READ_TRANSACTION, new BrokerCall.ReadTransaction(wanted.id()))
+                .compose(content -> brokers.call(
+                                broker,
+                                BrokerCall.TRANSACTIONS,
+                                new BrokerCall.ListTransactions(choice, HalfMessages.Place.FIRST, 1))
                         .compose(page -> {
                             if (page.items().isEmpty()) {
                                 throw new SluiceException(
@@ -92,7 +100,12 @@ public record TransactionOps(CatalogStore catalog, Function<String, BrokerAccess
     }
 
     private Future<Preview> preview(Filter filter, Map<String, HalfMessages.Choice> chosen, boolean commit) {
-        return ask(chosen, (broker, choice) -> broker.transactions(choice, HalfMessages.Place.FIRST, 0))
+        return ask(
+                        chosen,
+                        (broker, choice) -> brokers.call(
+                                broker,
+                                BrokerCall.TRANSACTIONS,
+                                new BrokerCall.ListTransactions(choice, HalfMessages.Place.FIRST, 0)))
                 .map(answers -> {
                     long count = total(answers);
                     List<String> losses = new ArrayList<>();
@@ -125,19 +138,18 @@ public record TransactionOps(CatalogStore catalog, Function<String, BrokerAccess
                 .map(answers -> new TransactionView.Settled(count.sum(), answers.errors()));
     }
 
-    private static Future<HalfMessages.Settled> settleOn(
-            BrokerAccess broker, HalfMessages.Choice choice, boolean commit, LongAdder count) {
-        return broker.settleTransactions(choice, commit).compose(round -> {
-            count.add(round.count());
-            return round.more() ? settleOn(broker, choice, commit, count) : Future.succeededFuture(round);
-        });
+    private Future<HalfMessages.Settled> settleOn(
+            String broker, HalfMessages.Choice choice, boolean commit, LongAdder count) {
+        return brokers.call(broker, BrokerCall.SETTLE_TRANSACTIONS, new BrokerCall.SettleTransactions(choice, commit))
+                .compose(round -> {
+                    count.add(round.count());
+                    return round.more() ? settleOn(broker, choice, commit, count) : Future.succeededFuture(round);
+                });
     }
 
     private <T> Future<Answers<T>> ask(
-            Map<String, HalfMessages.Choice> chosen,
-            BiFunction<BrokerAccess, HalfMessages.Choice, Future<T>> question) {
-        return Answers.gather(
-                chosen.keySet(), name -> question.apply(brokers.apply(name), Objects.requireNonNull(chosen.get(name))));
+            Map<String, HalfMessages.Choice> chosen, BiFunction<String, HalfMessages.Choice, Future<T>> question) {
+        return Answers.gather(chosen.keySet(), name -> question.apply(name, Objects.requireNonNull(chosen.get(name))));
     }
 
     /** By broker. */

@@ -15,6 +15,8 @@ import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
 import io.sluice.ops.Action;
 import io.sluice.ops.cluster.NodeOps;
+import io.sluice.ops.local.LocalNode;
+import io.sluice.ops.local.SettingsReport;
 import io.sluice.ops.view.ConfigView;
 import io.sluice.ops.view.SettingView;
 import io.vertx.core.Context;
@@ -32,17 +34,17 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ConfigOps {
     private final CatalogStore catalog;
-    private final SettingsAccess nodes;
+    private final LocalNode nodes;
     private final Context context;
 
-    public ConfigOps(SettingsAccess nodes) {
+    public ConfigOps(LocalNode nodes) {
         this.catalog = nodes.catalog();
         this.nodes = nodes;
         this.context = nodes.context();
     }
 
     public String ownNode() {
-        return nodes.own().nodeId();
+        return nodes.settings().nodeId();
     }
 
     public Future<ConfigView> show(@Nullable String name) {
@@ -76,17 +78,24 @@ public final class ConfigOps {
 
     /** Only the node knows the other settings that its overrides must fit. */
     private Future<?> tryOut(Node node, LiveEdit edit) {
-        return nodes.ask(node, edit.applyTo(node.overrides()))
+        return report(node, edit.applyTo(node.overrides()))
                 .compose(report -> report.problems().isEmpty()
                         ? Future.succeededFuture()
                         : Future.failedFuture(
                                 new SluiceException(ErrorCode.INVALID_REQUEST, String.join(" ", report.problems()))));
     }
 
+    private Future<SettingsReport> report(Node node, @Nullable Map<String, String> tried) {
+        return nodes.call(
+                node,
+                LocalNode.SETTINGS,
+                new LocalNode.GetSettings(catalog.current().index(), tried));
+    }
+
     private Future<ConfigView> show(Node node) {
         Catalog now = catalog.current();
         long version = ChangeSettings.versionOf(now, node);
-        return nodes.ask(node, null)
+        return report(node, null)
                 .map(report -> new ConfigView(node.name(), version, views(now.policy(), report.values()), null))
                 .otherwise(failure ->
                         new ConfigView(node.name(), version, views(now.policy(), Map.of()), failure.getMessage()));
@@ -127,7 +136,7 @@ public final class ConfigOps {
 
     private Node find(@Nullable String name) {
         Catalog now = catalog.current();
-        Node own = Objects.requireNonNull(now.findNode(ownNode()));
+        Node own = nodes.node();
         return name == null ? own : NodeOps.find(Stream.concat(Stream.of(own), now.members()), name);
     }
 }

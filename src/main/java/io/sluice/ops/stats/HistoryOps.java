@@ -2,7 +2,8 @@ package io.sluice.ops.stats;
 
 import io.sluice.broker.history.History;
 import io.sluice.broker.history.Sample;
-import io.sluice.broker.operate.BrokerAccess;
+import io.sluice.broker.operate.BrokerCall;
+import io.sluice.broker.operate.Brokers;
 import io.sluice.catalog.command.Existing;
 import io.sluice.catalog.journal.CatalogStore;
 import io.sluice.ops.Answers;
@@ -18,7 +19,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Adds up what the brokers remember of the last hour. */
-public record HistoryOps(CatalogStore catalog, Function<String, BrokerAccess> brokers, Context context) {
+public record HistoryOps(CatalogStore catalog, Brokers brokers, Context context) {
     /** Of one broker, or without a name of all. */
     public Future<HistoryView> ofBrokers(@Nullable String name, long fromMs) {
         if (name != null) {
@@ -41,7 +42,10 @@ public record HistoryOps(CatalogStore catalog, Function<String, BrokerAccess> br
 
     private <V> Future<V> gather(
             List<String> asked, long fromMs, long groupId, Function<Answers<Sample.Series>, V> view) {
-        return Answers.gather(asked, broker -> brokers.apply(broker).history(fromMs, groupId))
+        return Answers.gather(
+                        asked,
+                        broker ->
+                                brokers.call(broker, BrokerCall.HISTORY, new BrokerCall.HistorySince(fromMs, groupId)))
                 .compose(answers -> context.executeBlocking(() -> view.apply(answers), false));
     }
 

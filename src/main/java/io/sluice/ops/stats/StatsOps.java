@@ -1,6 +1,7 @@
 package io.sluice.ops.stats;
 
-import io.sluice.broker.operate.BrokerAccess;
+import io.sluice.broker.operate.BrokerCall;
+import io.sluice.broker.operate.Brokers;
 import io.sluice.broker.operate.SortKeys;
 import io.sluice.broker.operate.StatsReport;
 import io.sluice.broker.traffic.Flow;
@@ -41,10 +42,10 @@ public final class StatsOps {
     }
 
     private final CatalogStore catalog;
-    private final Function<String, BrokerAccess> brokers;
+    private final Brokers brokers;
     private final Context context;
 
-    public StatsOps(CatalogStore catalog, Function<String, BrokerAccess> brokers, Context context) {
+    public StatsOps(CatalogStore catalog, Brokers brokers, Context context) {
         this.catalog = catalog;
         this.brokers = brokers;
         this.context = context;
@@ -72,18 +73,25 @@ public final class StatsOps {
         long index = catalog.current().index();
         return Answers.gather(
                         Answers.everyBroker(catalog.current()),
-                        broker -> brokers.apply(broker).weights(index, measure))
+                        broker ->
+                                brokers.call(broker, BrokerCall.SORT_KEYS, new BrokerCall.GetSortKeys(index, measure)))
                 .compose(answers -> context.executeBlocking(() -> new Ranking(answers.given()), false));
     }
 
     /** One broker's own, which fails if it does not answer. */
     public Future<StatsReport> on(String broker, List<Long> topicIds) {
-        return brokers.apply(broker).figures(catalog.current().index(), topicIds);
+        return brokers.call(
+                broker,
+                BrokerCall.STATS,
+                new BrokerCall.GetStats(catalog.current().index(), topicIds));
     }
 
     private Future<Report> gather(Collection<String> asked, Function<String, @Nullable List<Long>> ids) {
         Catalog now = catalog.current();
-        return Answers.gather(asked, broker -> brokers.apply(broker).figures(now.index(), ids.apply(broker)))
+        return Answers.gather(
+                        asked,
+                        broker -> brokers.call(
+                                broker, BrokerCall.STATS, new BrokerCall.GetStats(now.index(), ids.apply(broker))))
                 .compose(answers -> context.executeBlocking(() -> report(now, answers), false));
     }
 

@@ -1,6 +1,7 @@
 package io.sluice.ops.topic;
 
-import io.sluice.broker.operate.BrokerAccess;
+import io.sluice.broker.operate.BrokerCall;
+import io.sluice.broker.operate.Brokers;
 import io.sluice.catalog.Catalog;
 import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.Topic;
@@ -18,17 +19,16 @@ import io.vertx.core.Context;
 import io.vertx.core.Future;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Shows and forces the removal of queues, and plans and applies rebalances. */
 public final class MoveOps {
     private final CatalogStore catalog;
-    private final Function<String, BrokerAccess> brokers;
+    private final Brokers brokers;
     private final Context context;
 
-    public MoveOps(CatalogStore catalog, Function<String, BrokerAccess> brokers, Context context) {
+    public MoveOps(CatalogStore catalog, Brokers brokers, Context context) {
         this.catalog = catalog;
         this.brokers = brokers;
         this.context = context;
@@ -74,9 +74,8 @@ public final class MoveOps {
         return Action.of(new Rebalance(plan, cluster, topic, cause), catalog, context);
     }
 
-    static Future<RemovalView> withProgress(Topic topic, RemovalView removal, Function<String, BrokerAccess> brokers) {
-        return brokers.apply(removal.broker())
-                .removal(topic.id())
+    static Future<RemovalView> withProgress(Topic topic, RemovalView removal, Brokers brokers) {
+        return brokers.call(removal.broker(), BrokerCall.REMOVAL, new BrokerCall.OfTopic(topic.id()))
                 .map(status -> removal.with(status, null))
                 .otherwise(failure -> removal.with(null, failure.getMessage()));
     }

@@ -1,6 +1,6 @@
 package io.sluice.ops.topic;
 
-import io.sluice.broker.operate.BrokerAccess;
+import io.sluice.broker.operate.Brokers;
 import io.sluice.catalog.Catalog;
 import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.Topic;
@@ -26,7 +26,6 @@ import io.vertx.core.Context;
 import io.vertx.core.Future;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Lists, shows, creates, changes and deletes topics. */
@@ -37,12 +36,7 @@ public final class TopicOps {
     private final TopicViews views;
     private final Context context;
 
-    public TopicOps(
-            CatalogStore catalog,
-            RouteTable routes,
-            Function<String, BrokerAccess> brokers,
-            StatsOps figures,
-            Context context) {
+    public TopicOps(CatalogStore catalog, RouteTable routes, Brokers brokers, StatsOps figures, Context context) {
         this.catalog = catalog;
         this.routes = routes;
         this.figures = figures;

@@ -1,6 +1,7 @@
 package io.sluice.ops.topic;
 
-import io.sluice.broker.operate.BrokerAccess;
+import io.sluice.broker.operate.BrokerCall;
+import io.sluice.broker.operate.Brokers;
 import io.sluice.broker.operate.SortKeys;
 import io.sluice.catalog.Catalog;
 import io.sluice.catalog.CreationPolicy;
@@ -23,14 +24,13 @@ import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Puts the views of topics together, from the catalog and from what their brokers say. */
-record TopicViews(Function<String, BrokerAccess> brokers, StatsOps figures, Context context) {
+record TopicViews(Brokers brokers, StatsOps figures, Context context) {
     private record Ranked(Topic topic, double rank) {}
 
     Future<Page<TopicView>> list(Catalog now, TopicFilter filter, Paging paging) {
@@ -84,7 +84,8 @@ record TopicViews(Function<String, BrokerAccess> brokers, StatsOps figures, Cont
         RemovalView begun = RemovalView.of(topic, broker);
         Future<RemovalView> progress =
                 begun == null ? Future.succeededFuture() : MoveOps.withProgress(topic, begun, brokers);
-        Future<List<OffsetRange>> offsets = brokers.apply(broker).offsets(topic.id());
+        Future<List<OffsetRange>> offsets = brokers.call(broker, BrokerCall.OFFSETS, new BrokerCall.OfTopic(topic.id()))
+                .map(BrokerCall.Ranges::ranges);
         return progress.compose(
                 removal -> offsets.map(ranges -> placement(topic, broker, removal, numbered(ranges), null))
                         .otherwise(failure -> placement(topic, broker, removal, null, failure.getMessage())));

@@ -60,7 +60,7 @@ class PeerLimitsTest {
     }
 
     private static PeerFrame ask(Socket socket) throws IOException {
-        new PeerFrame(PeerCall.STATUS.number, new byte[0]).write(socket.getOutputStream());
+        new PeerFrame(PeerCall.STATUS.id(), new byte[0]).write(socket.getOutputStream());
         return PeerFrame.read(socket.getInputStream(), 1000);
     }
 }

@@ -1,4 +1,4 @@
-package io.sluice.ops.settings;
+package io.sluice.ops.local;
 
 import io.sluice.config.Keys;
 import io.sluice.config.Scope;

@@ -1,6 +1,7 @@
 package io.sluice.broker.operate;
 
 import io.netty.buffer.ByteBufAllocator;
+import io.netty.util.NetUtil;
 import io.sluice.broker.BrokerState;
 import io.sluice.broker.client.Clients;
 import io.sluice.broker.fetch.Fetcher;
@@ -30,7 +31,6 @@ import io.sluice.model.Compression;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
 import io.sluice.store.log.Read;
-import io.sluice.store.state.OffsetRange;
 import io.sluice.thread.Threads;
 import io.sluice.wire.batch.Batch;
 import io.sluice.wire.batch.BatchBuilder;
@@ -42,10 +42,12 @@ import java.net.InetSocketAddress;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
-/** The broker in this process, for one event loop. It has no connection to hold, so its caller bounds the sends. */
-public final class LocalAccess implements BrokerAccess {
+/**
+ * Answers each {@link BrokerCall} for the broker in this process, on one event loop. It has no connection to pause, so
+ * its caller bounds the sends in flight.
+ */
+public final class LocalBroker {
     private static final int MAX_READ_BYTES = 1 << 20;
     private static final long CATCH_UP_WITHIN_MS = 2000;
 
@@ -55,11 +57,11 @@ public final class LocalAccess implements BrokerAccess {
     private final Sender sender;
     private final Fetcher fetcher;
     private final Finder finder;
-    private final HalfMessages undecideds;
+    private final HalfMessages halfMessages;
     private final Recalls recalls;
 
     /** Call it from the verticle that owns the context. */
-    public LocalAccess(StorageProbe probe, Context context) {
+    public LocalBroker(StorageProbe probe, Context context) {
         this.broker = probe.broker();
         this.probe = probe;
         this.context = context;
@@ -68,169 +70,156 @@ public final class LocalAccess implements BrokerAccess {
         this.fetcher = new Fetcher(broker.store(), broker.stats(), context);
         this.finder = new Finder(broker.store(), fetcher, context.owner());
         this.recalls = new Recalls(broker.store(), writes, fetcher, look -> look);
-        this.undecideds = new HalfMessages(
+        this.halfMessages = new HalfMessages(
                 broker.checks(), new Transactions(broker, sender, writes, fetcher, read -> read), context);
     }
 
-    @Override
-    public Future<BrokerStatus> status() {
+    Future<BrokerStatus> status() {
         return context.executeBlocking(probe::measure, false);
     }
 
-    @Override
-    public Future<List<OffsetRange>> offsets(long topicId) {
-        return topic(topicId)
+    Future<BrokerCall.Ranges> offsets(BrokerCall.OfTopic request) {
+        return topic(request.topicId())
                 .map(topic -> IntStream.range(0, topic.queues().count())
                         .mapToObj(queue -> fetcher.range(topic.queue(queue)))
-                        .toList());
+                        .toList())
+                .map(BrokerCall.Ranges::new);
     }
 
-    @Override
-    public Future<Stored> store(long topicId, int queue, Due due, List<Outgoing> messages, InetSocketAddress from) {
-        return topic(topicId).recover(sender::refuse).compose(topic -> {
+    Future<Stored> store(BrokerCall.StoreMessages request) {
+        return topic(request.topicId()).recover(sender::refuse).compose(topic -> {
             Batch batch;
             try {
                 BatchBuilder builder = new BatchBuilder();
-                messages.forEach(each -> builder.add(each.attributes(), each.body(), Compression.NONE));
+                request.messages().forEach(each -> builder.add(each.attributes(), each.body(), Compression.NONE));
                 batch = builder.build(ByteBufAllocator.DEFAULT, Compression.NONE);
             } catch (SluiceException refusal) {
                 return sender.refuse(refusal);
             }
-            long dueMs = due.resolve(broker.store().clock());
-            return sender.send(topic, queue, Sequence.NONE, dueMs, batch, from)
+            long dueMs = request.due().resolve(broker.store().clock());
+            InetSocketAddress from = new InetSocketAddress(
+                    NetUtil.createInetAddressFromIpAddressString(request.from().host()),
+                    request.from().port());
+            return sender.send(topic, request.queue(), Sequence.NONE, dueMs, batch, from)
                     .andThen(done -> batch.bytes().release())
                     .map(append -> new Stored(append.firstOffset(), dueMs));
         });
     }
 
-    @Override
-    public Future<QueueSlice> read(long topicId, int queue, long offset, int limit) {
-        return topic(topicId)
-                .map(topic -> new Read(topic.forReading(queue), offset, limit, MAX_READ_BYTES))
+    Future<QueueSlice> read(BrokerCall.ReadQueue request) {
+        return topic(request.topicId())
+                .map(topic ->
+                        new Read(topic.forReading(request.queue()), request.offset(), request.limit(), MAX_READ_BYTES))
                 .compose(read -> fetcher.readBatches(read, CopiedBatches::of))
-                .compose(copies -> context.executeBlocking(() -> copies.open(limit, MAX_READ_BYTES), false));
+                .compose(copies -> context.executeBlocking(() -> copies.open(request.limit(), MAX_READ_BYTES), false));
     }
 
-    @Override
-    public Future<Long> offsetAt(long topicId, int queue, long timeMs) {
-        return topic(topicId)
-                .map(topic -> topic.forReading(queue))
-                .compose(key -> fetcher.offsetsAt(List.of(key), timeMs)
+    Future<Long> offsetAt(BrokerCall.OffsetAt request) {
+        return topic(request.topicId())
+                .map(topic -> topic.forReading(request.queue()))
+                .compose(key -> fetcher.offsetsAt(List.of(key), request.timeMs())
                         .map(offsets -> Objects.requireNonNull(offsets.get(key))));
     }
 
-    @Override
-    public Future<Findings> find(Lookup lookup) {
+    Future<Findings> find(Lookup lookup) {
         return topic(lookup.topicId()).compose(topic -> finder.find(topic, lookup));
     }
 
-    @Override
-    public Future<MessageLeases> borrow(ReceiveRequest request) {
+    Future<MessageLeases> receive(ReceiveRequest request) {
         return broker.loans().borrow(request, context);
     }
 
-    @Override
-    public Future<Settlement.Result> settle(Settlement settlement) {
+    Future<Settlement.Result> settle(Settlement settlement) {
         return broker.loans().settle(settlement, context);
     }
 
-    @Override
-    public Future<RemovalStatus> removal(long topicId) {
-        return topic(topicId)
+    Future<RemovalStatus> removal(BrokerCall.OfTopic request) {
+        return topic(request.topicId())
                 .compose(
                         topic -> context.executeBlocking(() -> broker.removals().status(topic), false));
     }
 
-    @Override
-    public Future<DeadLetters.Page> deadLetters(DeadLetters.Choice choice, int limit) {
-        return context.executeBlocking(() -> letters().list(choice, limit), false);
+    Future<DeadLetters.Page> deadLetters(BrokerCall.ListDeadLetters request) {
+        return context.executeBlocking(() -> letters().list(request.choice(), request.limit()), false);
     }
 
-    @Override
-    public Future<DeadLetters.Settled> settleDeadLetters(DeadLetters.Choice choice, boolean resend) {
-        return context.executeBlocking(() -> letters().settle(choice, resend));
+    Future<DeadLetters.Settled> settleDeadLetters(BrokerCall.SettleDeadLetters request) {
+        return context.executeBlocking(() -> letters().settle(request.choice(), request.resend()));
     }
 
-    @Override
-    public Future<Presence> presence(long index, long groupId) {
-        return context.executeBlocking(() -> Presence.of(group(catalogAt(index), groupId), broker.members()), false);
+    Future<Presence> presence(BrokerCall.OfGroup request) {
+        return context.executeBlocking(
+                () -> Presence.of(group(catalogAt(request.index()), request.groupId()), broker.members()), false);
     }
 
-    @Override
-    public Future<Lags.Report> lag(long index, long groupId, long topicId) {
+    Future<Lags.Report> lag(BrokerCall.GetLag request) {
         return context.executeBlocking(
                 () -> {
-                    Catalog now = catalogAt(index);
-                    return lags(now).of(group(now, groupId), topicId);
+                    Catalog now = catalogAt(request.index());
+                    return lags(now).of(group(now, request.groupId()), request.topicId());
                 },
                 false);
     }
 
-    @Override
-    public Future<Resets.Moves> reset(long index, Resets.Order order, boolean preview) {
+    Future<Resets.Moves> reset(BrokerCall.ResetGroup request) {
         return context.executeBlocking(
                 () -> {
                     Resets resets = new Resets(
-                            broker.store(), broker.topics(), broker.members(), broker.ports(), catalogAt(index));
-                    return preview ? resets.preview(order) : resets.apply(order);
+                            broker.store(),
+                            broker.topics(),
+                            broker.members(),
+                            broker.ports(),
+                            catalogAt(request.index()));
+                    return request.preview() ? resets.preview(request.order()) : resets.apply(request.order());
                 },
                 false);
     }
 
-    @Override
-    public Future<Sample.Series> history(long fromMs, long groupId) {
-        return Future.succeededFuture(probe.history().since(fromMs, groupId));
+    Future<Sample.Series> history(BrokerCall.HistorySince request) {
+        return Future.succeededFuture(probe.history().since(request.fromMs(), request.groupId()));
     }
 
-    @Override
-    public Future<GroupHealth> groupTroubles() {
+    Future<GroupHealth> groupHealth() {
         return context.executeBlocking(
                 () -> GroupHealth.find(lags(broker.catalog().current())), false);
     }
 
-    @Override
-    public Future<Clients.Found> clients(Clients.Filter filter, long afterNumber, int limit) {
-        return context.executeBlocking(() -> broker.stats().clients().find(filter, afterNumber, limit), false);
+    Future<Clients.Found> clients(BrokerCall.ListClients request) {
+        return context.executeBlocking(
+                () -> broker.stats().clients().find(request.filter(), request.afterNumber(), request.limit()), false);
     }
 
-    @Override
-    public Future<StatsReport> figures(long index, @Nullable List<Long> topicIds) {
-        return context.executeBlocking(() -> census(index).of(topicIds), false);
+    Future<StatsReport> stats(BrokerCall.GetStats request) {
+        return context.executeBlocking(() -> collector(request.index()).of(request.topicIds()), false);
     }
 
-    @Override
-    public Future<SortKeys> weights(long index, SortKeys.Measure measure) {
-        return context.executeBlocking(() -> census(index).weigh(measure), false);
+    Future<SortKeys> sortKeys(BrokerCall.GetSortKeys request) {
+        return context.executeBlocking(() -> collector(request.index()).weigh(request.measure()), false);
     }
 
-    private StatsCollector census(long index) {
+    private StatsCollector collector(long index) {
         return new StatsCollector(broker, probe.sizes(), lags(catalogAt(index)));
     }
 
-    @Override
-    public Future<HalfMessages.Page> transactions(HalfMessages.Choice choice, HalfMessages.Place after, int limit) {
-        return undecideds.list(choice, after, limit);
+    Future<HalfMessages.Page> transactions(BrokerCall.ListTransactions request) {
+        return halfMessages.list(request.choice(), request.after(), request.limit());
     }
 
-    @Override
-    public Future<HalfMessages.Content> readTransaction(long id) {
-        return undecideds.read(id);
+    Future<HalfMessages.Content> readTransaction(BrokerCall.ReadTransaction request) {
+        return halfMessages.read(request.id());
     }
 
-    @Override
-    public Future<HalfMessages.Settled> settleTransactions(HalfMessages.Choice choice, boolean commit) {
-        return undecideds.settle(choice, commit);
+    Future<HalfMessages.Settled> settleTransactions(BrokerCall.SettleTransactions request) {
+        return halfMessages.settle(request.choice(), request.commit());
     }
 
-    @Override
-    public Future<Recalled> recall(long topicId, String messageId, long dueMs, @Nullable String user) {
-        return topic(topicId)
-                .compose(topic -> recalls.recall(topic, messageId, dueMs, user))
-                .map(new Recalled(messageId));
+    Future<Recalled> recall(BrokerCall.RecallMessage request) {
+        return topic(request.topicId())
+                .compose(topic -> recalls.recall(topic, request.messageId(), request.dueMs(), request.user()))
+                .map(new Recalled(request.messageId()));
     }
 
-    @Override
-    public Future<PassedReply.Outcome> handOver(PassedReply reply) {
+    Future<PassedReply.Outcome> passReply(PassedReply reply) {
         return Requester.handOver(broker.requesters(), reply, context);
     }
 

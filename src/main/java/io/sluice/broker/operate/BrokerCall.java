@@ -1,0 +1,218 @@
+package io.sluice.broker.operate;
+
+import io.sluice.broker.client.Clients;
+import io.sluice.broker.find.Findings;
+import io.sluice.broker.find.Lookup;
+import io.sluice.broker.group.GroupHealth;
+import io.sluice.broker.group.Lags;
+import io.sluice.broker.group.Presence;
+import io.sluice.broker.group.Resets;
+import io.sluice.broker.history.Sample;
+import io.sluice.broker.lease.MessageLeases;
+import io.sluice.broker.lease.ReceiveRequest;
+import io.sluice.broker.move.RemovalStatus;
+import io.sluice.broker.reply.PassedReply;
+import io.sluice.broker.retry.DeadLetters;
+import io.sluice.broker.transaction.HalfMessages;
+import io.sluice.cluster.bus.NodeCall;
+import io.sluice.model.Address;
+import io.sluice.store.state.OffsetRange;
+import io.sluice.wire.call.Settlement;
+import io.vertx.core.Future;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiFunction;
+import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Every call that an operator or another node can make to a broker. {@link Brokers} makes them.
+ *
+ * <p>A request's {@code index} is that of the caller's catalog. The broker first waits until its own copy has reached it.
+ */
+public final class BrokerCall {
+    private static final long QUICK_MS = 3000;
+    private static final long SLOW_MS = 15_000;
+    private static final List<NodeCall<LocalBroker, ?, ?>> ALL = new ArrayList<>();
+
+    public static final NodeCall<LocalBroker, Empty, BrokerStatus> STATUS =
+            declare("broker.status", Empty.class, BrokerStatus.class, quick(), (broker, request) -> broker.status());
+
+    /** As in {@link io.sluice.broker.history.History#since}. */
+    public static final NodeCall<LocalBroker, HistorySince, Sample.Series> HISTORY =
+            declare("broker.history", HistorySince.class, Sample.Series.class, quick(), LocalBroker::history);
+
+    public static final NodeCall<LocalBroker, ListClients, Clients.Found> CLIENTS =
+            declare("clients.list", ListClients.class, Clients.Found.class, quick(), LocalBroker::clients);
+
+    /** Gives a reply to a requester that is connected to this broker. */
+    public static final NodeCall<LocalBroker, PassedReply, PassedReply.Outcome> PASS_REPLY =
+            declare("clients.reply", PassedReply.class, PassedReply.Outcome.class, quick(), LocalBroker::passReply);
+
+    public static final NodeCall<LocalBroker, OfTopic, Ranges> OFFSETS =
+            declare("topic.offsets", OfTopic.class, Ranges.class, quick(), LocalBroker::offsets);
+
+    /** What the removal of the topic's queues is waiting for. */
+    public static final NodeCall<LocalBroker, OfTopic, RemovalStatus> REMOVAL =
+            declare("topic.removal", OfTopic.class, RemovalStatus.class, quick(), LocalBroker::removal);
+
+    /** Null {@code topicIds} means all topics except the system's. */
+    public static final NodeCall<LocalBroker, GetStats, StatsReport> STATS = declare(
+            "topic.stats",
+            GetStats.class,
+            StatsReport.class,
+            request -> request.topicIds() == null ? SLOW_MS : QUICK_MS,
+            LocalBroker::stats);
+
+    public static final NodeCall<LocalBroker, GetSortKeys, SortKeys> SORT_KEYS =
+            declare("topic.sort-keys", GetSortKeys.class, SortKeys.class, slow(), LocalBroker::sortKeys);
+
+    /** Stores one batch. Call it through {@link Brokers#store}, which gives every failure its outcome. */
+    public static final NodeCall<LocalBroker, StoreMessages, Stored> STORE =
+            declare("messages.store", StoreMessages.class, Stored.class, slow(), LocalBroker::store);
+
+    /** Reads at most {@code limit} messages, and fewer if they are large. */
+    public static final NodeCall<LocalBroker, ReadQueue, QueueSlice> READ =
+            declare("messages.read", ReadQueue.class, QueueSlice.class, slow(), LocalBroker::read);
+
+    /** The offset of the first message that was stored at that time or later, or else the queue's end. */
+    public static final NodeCall<LocalBroker, OffsetAt, Long> OFFSET_AT =
+            declare("messages.offset-at", OffsetAt.class, Long.class, slow(), LocalBroker::offsetAt);
+
+    public static final NodeCall<LocalBroker, Lookup, Findings> FIND = declare(
+            "messages.find", Lookup.class, Findings.class, lookup -> SLOW_MS + lookup.waitMs(), LocalBroker::find);
+
+    /** Completes once the recall is durable. */
+    public static final NodeCall<LocalBroker, RecallMessage, Recalled> RECALL =
+            declare("messages.recall", RecallMessage.class, Recalled.class, slow(), LocalBroker::recall);
+
+    public static final NodeCall<LocalBroker, ReceiveRequest, MessageLeases> RECEIVE = declare(
+            "leases.receive",
+            ReceiveRequest.class,
+            MessageLeases.class,
+            request -> request.limit() == 0 ? QUICK_MS + request.waitMs() : SLOW_MS,
+            LocalBroker::receive);
+
+    public static final NodeCall<LocalBroker, Settlement, Settlement.Result> SETTLE =
+            declare("leases.settle", Settlement.class, Settlement.Result.class, slow(), LocalBroker::settle);
+
+    public static final NodeCall<LocalBroker, OfGroup, Presence> PRESENCE =
+            declare("group.members", OfGroup.class, Presence.class, quick(), LocalBroker::presence);
+
+    /** A {@code topicId} of 0 means all of the group's topics. */
+    public static final NodeCall<LocalBroker, GetLag, Lags.Report> LAG =
+            declare("group.lag", GetLag.class, Lags.Report.class, slow(), LocalBroker::lag);
+
+    public static final NodeCall<LocalBroker, ResetGroup, Resets.Moves> RESET = declare(
+            "group.reset",
+            ResetGroup.class,
+            Resets.Moves.class,
+            request -> request.preview() ? QUICK_MS : SLOW_MS,
+            LocalBroker::reset);
+
+    public static final NodeCall<LocalBroker, Empty, GroupHealth> GROUP_HEALTH =
+            declare("group.health", Empty.class, GroupHealth.class, quick(), (broker, request) -> broker.groupHealth());
+
+    public static final NodeCall<LocalBroker, ListDeadLetters, DeadLetters.Page> DEAD_LETTERS = declare(
+            "dead-letters.list",
+            ListDeadLetters.class,
+            DeadLetters.Page.class,
+            request -> request.limit() == 0 ? QUICK_MS : SLOW_MS,
+            LocalBroker::deadLetters);
+
+    /** Resends or discards one round of them. The response says what is left. */
+    public static final NodeCall<LocalBroker, SettleDeadLetters, DeadLetters.Settled> SETTLE_DEAD_LETTERS = declare(
+            "dead-letters.settle",
+            SettleDeadLetters.class,
+            DeadLetters.Settled.class,
+            slow(),
+            LocalBroker::settleDeadLetters);
+
+    public static final NodeCall<LocalBroker, ListTransactions, HalfMessages.Page> TRANSACTIONS = declare(
+            "transactions.list", ListTransactions.class, HalfMessages.Page.class, quick(), LocalBroker::transactions);
+
+    public static final NodeCall<LocalBroker, ReadTransaction, HalfMessages.Content> READ_TRANSACTION = declare(
+            "transactions.read",
+            ReadTransaction.class,
+            HalfMessages.Content.class,
+            slow(),
+            LocalBroker::readTransaction);
+
+    /** Commits or rolls back one round of them. The response says whether any are left. */
+    public static final NodeCall<LocalBroker, SettleTransactions, HalfMessages.Settled> SETTLE_TRANSACTIONS = declare(
+            "transactions.settle",
+            SettleTransactions.class,
+            HalfMessages.Settled.class,
+            slow(),
+            LocalBroker::settleTransactions);
+
+    public record Empty() {}
+
+    public record HistorySince(long fromMs, long groupId) {}
+
+    public record ListClients(Clients.Filter filter, long afterNumber, int limit) {}
+
+    public record OfTopic(long topicId) {}
+
+    public record GetStats(long index, @Nullable List<Long> topicIds) {}
+
+    public record GetSortKeys(long index, SortKeys.Measure measure) {}
+
+    public record StoreMessages(long topicId, int queue, Due due, List<Outgoing> messages, Address from) {}
+
+    public record ReadQueue(long topicId, int queue, long offset, int limit) {}
+
+    public record OffsetAt(long topicId, int queue, long timeMs) {}
+
+    public record RecallMessage(
+            long topicId,
+            String messageId,
+            long dueMs,
+            @Nullable String user) {}
+
+    public record OfGroup(long index, long groupId) {}
+
+    public record GetLag(long index, long groupId, long topicId) {}
+
+    public record ResetGroup(long index, Resets.Order order, boolean preview) {}
+
+    public record ListDeadLetters(DeadLetters.Choice choice, int limit) {}
+
+    public record SettleDeadLetters(DeadLetters.Choice choice, boolean resend) {}
+
+    public record ListTransactions(HalfMessages.Choice choice, HalfMessages.Place after, int limit) {}
+
+    public record ReadTransaction(long id) {}
+
+    public record SettleTransactions(HalfMessages.Choice choice, boolean commit) {}
+
+    /** One for each of the topic's queues on this broker, by queue number. */
+    public record Ranges(List<OffsetRange> ranges) {}
+
+    private BrokerCall() {}
+
+    public static List<NodeCall<LocalBroker, ?, ?>> all() {
+        return List.copyOf(ALL);
+    }
+
+    private static <Q, A> NodeCall<LocalBroker, Q, A> declare(
+            String id,
+            Class<Q> request,
+            Class<A> response,
+            ToLongFunction<Q> timeoutMs,
+            BiFunction<LocalBroker, Q, Future<A>> handler) {
+        NodeCall<LocalBroker, Q, A> call = new NodeCall<>(id, request, response, timeoutMs, handler);
+        ALL.add(call);
+        return call;
+    }
+
+    /** The timeout of a call that is answered from memory. */
+    private static <Q> ToLongFunction<Q> quick() {
+        return request -> QUICK_MS;
+    }
+
+    /** The timeout of a call that reads or writes the log. */
+    private static <Q> ToLongFunction<Q> slow() {
+        return request -> SLOW_MS;
+    }
+}

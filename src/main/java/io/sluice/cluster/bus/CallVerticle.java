@@ -1,0 +1,65 @@
+package io.sluice.cluster.bus;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.sluice.cluster.IncompatibleNodeException;
+import io.sluice.cluster.NodeProtocol;
+import io.sluice.model.ErrorCode;
+import io.sluice.model.SluiceException;
+import io.vertx.core.Context;
+import io.vertx.core.Future;
+import io.vertx.core.VerticleBase;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.eventbus.Message;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/** Answers the {@link NodeCall}s at one address. The callers' HTTP budgets bound how many are in flight. */
+public final class CallVerticle<S> extends VerticleBase {
+    private final BusAddress address;
+    private final Map<String, NodeCall<S, ?, ?>> calls;
+    private final Function<Context, S> newService;
+
+    /** {@code newService} is called once, on this verticle's context. */
+    public CallVerticle(BusAddress address, List<NodeCall<S, ?, ?>> calls, Function<Context, S> newService) {
+        this.address = address;
+        this.calls = calls.stream().collect(Collectors.toUnmodifiableMap(NodeCall::id, call -> call));
+        this.newService = newService;
+    }
+
+    @Override
+    public Future<?> start() {
+        S service = newService.apply(context);
+        return vertx.eventBus()
+                .<Buffer>consumer(
+                        address.address(),
+                        message ->
+                                answer(service, message).onComplete(message::reply, failure -> fail(message, failure)))
+                .completion();
+    }
+
+    private Future<Buffer> answer(S service, Message<Buffer> message) {
+        try {
+            String version = message.headers().get(NodeCall.VERSION_HEADER);
+            NodeProtocol.checkVersion(version == null ? 0 : Integer.parseInt(version));
+            String id = String.valueOf(message.headers().get(NodeCall.ID_HEADER));
+            NodeCall<S, ?, ?> call = calls.get(id);
+            if (call == null) {
+                throw IncompatibleNodeException.unknown("call", id);
+            }
+            return call.answerJson(service, message.body(), context);
+        } catch (IncompatibleNodeException | NumberFormatException e) {
+            return Future.failedFuture(e);
+        }
+    }
+
+    private void fail(Message<Buffer> message, Throwable failure) {
+        Throwable refusal = failure instanceof IncompatibleNodeException
+                ? new SluiceException(
+                        ErrorCode.UNSUPPORTED, "The " + address.label() + " refused a call. " + failure.getMessage())
+                : failure;
+        message.fail(0, new String(NodeProtocol.write(CallFailure.of(refusal)), UTF_8));
+    }
+}

@@ -1,0 +1,93 @@
+package io.sluice.cluster.member;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.sluice.broker.operate.BrokerCall;
+import io.sluice.catalog.command.Command;
+import io.sluice.catalog.command.CommandIds;
+import io.sluice.cluster.LivenessLease;
+import io.sluice.cluster.NodeProtocol;
+import io.sluice.cluster.Published;
+import io.sluice.cluster.QuorumStatus;
+import io.sluice.cluster.Standby;
+import io.sluice.cluster.bus.NodeCall;
+import io.sluice.cluster.peer.PeerCall;
+import io.sluice.cluster.replica.CopyCalls;
+import io.sluice.ops.local.LocalNode;
+import java.io.IOException;
+import java.lang.reflect.ParameterizedType;
+import java.lang.reflect.Type;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/**
+ * Pins what nodes send each other: ids, fields and enum values, but no class name. After an addition that follows the
+ * rules of {@link NodeProtocol}, renew the file with {@code -Dsurface.renew=true}. Any other change needs a new version.
+ */
+class NodeProtocolTest {
+    private static final Path PINNED = Path.of("src/test/resources/node-protocol.txt");
+
+    private static final Map<String, Class<?>> PEER_BODIES = Map.ofEntries(
+            Map.entry("ask", Calls.Ask.class),
+            Map.entry("status", Calls.Status.class),
+            Map.entry("submit", Calls.Submit.class),
+            Map.entry("outcome", Calls.Outcome.class),
+            Map.entry("follow", Calls.Follow.class),
+            Map.entry("quorum", QuorumStatus.class),
+            Map.entry("lease", LivenessLease.class),
+            Map.entry("published", Published.class),
+            Map.entry("standby", Standby.class),
+            Map.entry("match", CopyCalls.Match.class),
+            Map.entry("matched", CopyCalls.Matched.class),
+            Map.entry("fetch", CopyCalls.Fetch.class),
+            Map.entry("read", CopyCalls.Read.class));
+
+    @Test
+    void idsAndFieldsAreThoseOfThisVersion() throws IOException {
+        List<String> lines = new ArrayList<>(List.of("version " + NodeProtocol.VERSION));
+        for (PeerCall call : PeerCall.values()) {
+            lines.add("peer-call " + call.id() + " " + call);
+        }
+        PEER_BODIES.forEach((name, type) -> lines.add("peer-body " + name + " " + shape(type)));
+        for (Class<?> type : Command.class.getPermittedSubclasses()) {
+            lines.add("command " + CommandIds.idOf(type.asSubclass(Command.class)) + " " + shape(type));
+        }
+        Stream.<NodeCall<?, ?, ?>>concat(BrokerCall.all().stream(), LocalNode.CALLS.stream())
+                .forEach(call -> lines.add("bus-call " + call.id() + " " + shape(call.requestType()) + " -> "
+                        + shape(call.responseType())));
+        Collections.sort(lines);
+
+        if (Boolean.getBoolean("surface.renew")) {
+            Files.write(PINNED, lines);
+        }
+        assertThat(lines).containsExactlyElementsOf(Files.readAllLines(PINNED));
+    }
+
+    private static String shape(Type type) {
+        if (type instanceof ParameterizedType generic) {
+            return Stream.of(generic.getActualTypeArguments())
+                    .map(NodeProtocolTest::shape)
+                    .collect(Collectors.joining(":", "[", "]"));
+        }
+        Class<?> plain = (Class<?>) type;
+        if (plain.isRecord()) {
+            return Stream.of(plain.getRecordComponents())
+                    .map(field -> field.getName() + "=" + shape(field.getGenericType()))
+                    .sorted()
+                    .collect(Collectors.joining(",", "{", "}"));
+        }
+        return plain.isEnum()
+                ? Stream.of(plain.getEnumConstants())
+                        .map(constant -> ((Enum<?>) constant).name())
+                        .sorted()
+                        .collect(Collectors.joining("|", "(", ")"))
+                : plain.getSimpleName();
+    }
+}
