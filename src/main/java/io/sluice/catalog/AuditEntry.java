@@ -18,6 +18,11 @@ public record AuditEntry(
         @Nullable String before,
         @Nullable String after) {
 
+    /** The length of its longer texts. */
+    public long textLength() {
+        return (long) summary.length() + (before == null ? 0 : before.length()) + (after == null ? 0 : after.length());
+    }
+
     public enum Action {
         CREATE_TOPIC,
         CHANGE_TOPIC,

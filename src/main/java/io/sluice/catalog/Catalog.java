@@ -4,18 +4,21 @@ import io.sluice.catalog.access.Access;
 import io.sluice.catalog.policy.Governance;
 import io.sluice.catalog.policy.PolicyChange;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.pcollections.AmortizedPQueue;
-import org.pcollections.PQueue;
 import org.pcollections.PSortedMap;
 import org.pcollections.TreePMap;
 
 /** The whole catalog at one index. It is immutable, and on persistent maps, so a change costs its own size. */
 public final class Catalog {
     public static final int RECENT_AUDIT_ENTRIES = 1000;
+
+    /** The most text that the recent audit entries have, without the newest. */
+    public static final long RECENT_AUDIT_CHARS = 4_000_000;
 
     public static final Catalog EMPTY = new Catalog(new Snapshot(
             0, 1, CreationPolicy.DEFAULT, List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), null));
@@ -51,7 +54,8 @@ public final class Catalog {
     private final Subscriptions subscriptions;
     private final PSortedMap<String, Broker> brokers;
     private final PSortedMap<String, Node> nodes;
-    private final PQueue<AuditEntry> audit;
+    private final RecentAudit audit;
+    private final long footprintBytes;
 
     public Catalog(Snapshot snapshot) {
         index = snapshot.index();
@@ -70,7 +74,8 @@ public final class Catalog {
         subscriptions = Subscriptions.NONE.plus(snapshot.subscriptions());
         brokers = Edits.withAll(TreePMap.empty(), snapshot.brokers(), Broker::name);
         nodes = Edits.withAll(TreePMap.empty(), snapshot.nodes(), Node::id);
-        audit = AmortizedPQueue.<AuditEntry>empty().plusAll(snapshot.audit());
+        audit = RecentAudit.of(snapshot.audit());
+        footprintBytes = Footprint.of(this);
     }
 
     private Catalog(Catalog before, Change change) {
@@ -88,7 +93,8 @@ public final class Catalog {
         subscriptions = before.subscriptionsAfter(change);
         brokers = Edits.withAll(before.brokers.minusAll(change.deletedBrokers()), change.brokers(), Broker::name);
         nodes = Edits.withAll(before.nodes.minusAll(change.deletedNodes()), change.nodes(), Node::id);
-        audit = (before.audit.size() < RECENT_AUDIT_ENTRIES ? before.audit : before.audit.minus()).plus(change.audit());
+        audit = before.audit.plus(change.audit());
+        footprintBytes = before.footprintBytes + Footprint.growth(before, change, this);
     }
 
     public Catalog apply(Change change) {
@@ -105,7 +111,7 @@ public final class Catalog {
                 .map(Topic::name)
                 .toList();
         return new Change(
-                recentAudit().get(audit.size() - 1),
+                recentAudit().get(audit.entries().size() - 1),
                 nextId,
                 Edits.changed(older.topics, topics),
                 deletedTopics,
@@ -147,7 +153,19 @@ public final class Catalog {
         return loads;
     }
 
-    public Loads loadsAfter(Change change) {
+    /** An estimate of the heap that each node needs for this catalog. */
+    public long footprintBytes() {
+        return footprintBytes;
+    }
+
+    /** The node whose heap limits the catalog's size. It is empty until a node has reported its heap. */
+    public Optional<Node> nodeWithSmallestHeap() {
+        return nodes.values().stream()
+                .filter(node -> node.heapBytes() > 0)
+                .min(Comparator.comparingLong(Node::heapBytes));
+    }
+
+    private Loads loadsAfter(Change change) {
         Loads after = loads;
         for (String name : change.deletedTopics()) {
             after = after.minus(topics.get(name));
@@ -240,7 +258,7 @@ public final class Catalog {
 
     /** Oldest first. */
     public List<AuditEntry> recentAudit() {
-        return List.copyOf(audit);
+        return List.copyOf(audit.entries());
     }
 
     private List<Long> idsOf(List<String> names) {

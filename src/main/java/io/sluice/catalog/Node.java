@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * A data directory that has joined.
  *
  * @param broker whose messages it holds; null if it has never had that role
+ * @param heapBytes its maximum heap when it last started; 0 if that is not known
  * @param settings what its own settings said when it last read them
  * @param membership null while it is standalone
  * @param overrides what operators have set in place of its own settings, by key
@@ -20,6 +21,7 @@ public record Node(
         String id,
         long version,
         @Nullable String broker,
+        long heapBytes,
         Settings settings,
         @Nullable Membership membership,
         Map<String, String> overrides) {
@@ -42,7 +44,7 @@ public record Node(
 
     /** A node of which nothing is known yet. */
     public static Node first(String id) {
-        return new Node(id, 0, null, Settings.NONE, null, Map.of());
+        return new Node(id, 0, null, 0, Settings.NONE, null, Map.of());
     }
 
     /** Throws if the node is standalone. */
@@ -55,20 +57,22 @@ public record Node(
     }
 
     /** A node that starts without the broker role still holds its broker's messages. */
-    public Node joined(long newVersion, @Nullable String asBroker, @Nullable Membership newMembership) {
-        return new Node(id, newVersion, asBroker != null ? asBroker : broker, settings, newMembership, overrides);
+    public Node joined(
+            long newVersion, @Nullable String asBroker, long newHeapBytes, @Nullable Membership newMembership) {
+        return new Node(
+                id, newVersion, asBroker != null ? asBroker : broker, newHeapBytes, settings, newMembership, overrides);
     }
 
     public Node inSeat(long newVersion, long seat) {
-        return new Node(id, newVersion, broker, settings, member().inSeat(seat), overrides);
+        return new Node(id, newVersion, broker, heapBytes, settings, member().inSeat(seat), overrides);
     }
 
     public Node withSettings(long newVersion, Settings newSettings) {
-        return new Node(id, newVersion, broker, newSettings, membership, overrides);
+        return new Node(id, newVersion, broker, heapBytes, newSettings, membership, overrides);
     }
 
     public Node withOverrides(long newVersion, Map<String, String> newOverrides) {
-        return new Node(id, newVersion, broker, settings, membership, newOverrides);
+        return new Node(id, newVersion, broker, heapBytes, settings, membership, newOverrides);
     }
 
     /** For people. */

@@ -12,22 +12,26 @@ public enum HeapLimit {
     SEGMENT_INDEX("bytes of a segment's index", 10, 2, 24 << 20),
     QUEUES("queues that have had messages", 5, 130, 1_000_000),
     /** This and the next include what is remembered of a reset or of skipped messages, which each offset may have. */
-    OFFSETS("offsets", 12, 280, 1_000_000),
-    BROADCAST_OFFSETS("offsets of broadcast members", 2.5, 290, 200_000),
+    OFFSETS("offsets", 10, 280, 1_000_000),
+    BROADCAST_OFFSETS("offsets of broadcast members", 2, 290, 200_000),
 
-    SEQUENCES("sequences of producers", 5, 200, 100_000),
+    SEQUENCES("sequences of producers", 3, 200, 100_000),
     LOCKS("queue locks", 1.5, 260, 100_000),
     /** Each has a timer, and entries in its queue and in the log's state. */
     LEASES("leases", 4, 850, 100_000),
-    RECALLS("recalls that are not due yet", 1.5, 260, 200_000),
-    TRANSACTIONS("undecided transactions", 2.5, 480, 100_000),
+    RECALLS("recalls that are not due yet", 1, 260, 200_000),
+    TRANSACTIONS("undecided transactions", 2, 480, 100_000),
     TRANSACTION_OUTCOMES("outcomes of transactions", 1, 110, 50_000),
     RELEASED_RANGES("ranges of settled dead letters", 0.5, 110, 100_000),
     /** What the broker keeps for each queue that a connected group reads. A pull that waits counts as two. */
     GROUP_QUEUES("queues being read by groups", 8, 640, 10_000_000),
-    CONNECTIONS("connections", 11.5, 6500, 1_000_000),
-    /** In bytes. */
-    CATALOG("bytes of topics, groups and subscriptions", 11, 1, Integer.MAX_VALUE),
+    CONNECTIONS("connections", 9, 6500, 1_000_000),
+    /** The routes whose changes a node's name server tells clients of. */
+    ROUTE_WATCHES("route watches", 1.5, 500, 10_000_000),
+    /** In bytes. The HTTP API divides them among its kinds of request. */
+    HTTP("bytes of HTTP requests and answers", 6.5, 1, 192 << 20),
+    /** In bytes. Every node holds the whole catalog, so the smallest heap in the cluster decides. */
+    CATALOG("bytes of the catalog", 11, 1, 512 << 20),
     /** In bytes. */
     WRITES_IN_FLIGHT("bytes of writes in flight", 4, 1, 64 << 20);
 
@@ -52,6 +56,11 @@ public enum HeapLimit {
         this.ceiling = ceiling;
     }
 
+    /** The maximum heap of this process. */
+    public static long heapBytes() {
+        return HEAP_BYTES;
+    }
+
     /** The limit in this process. */
     public int max() {
         return maxIn(HEAP_BYTES);
@@ -74,16 +83,21 @@ public enum HeapLimit {
     public int weigh(String... texts) {
         int extraBytes = -INCLUDED_TEXT_BYTES;
         for (String text : texts) {
-            extraBytes += text.chars().allMatch(c -> c <= 0xFF) ? text.length() : 2 * text.length();
+            extraBytes += bytesOf(text);
         }
         return 1 + (Math.max(extraBytes, 0) + entryBytes - 1) / entryBytes;
+    }
+
+    /** What a string's characters take: one byte each if all are Latin-1, and otherwise two. */
+    public static int bytesOf(String text) {
+        return text.chars().allMatch(c -> c <= 0xFF) ? text.length() : 2 * text.length();
     }
 
     /** The reason for a refusal, as the end of a sentence. It says how to raise the limit, if that can be done. */
     public String describe() {
         return max() == ceiling
-                ? "a broker keeps at most %s %s.".formatted(ceiling, what)
-                : "a broker with a heap of %s MiB keeps at most %s %s. A larger heap (-Xmx) allows more."
+                ? "a node keeps at most %s %s.".formatted(ceiling, what)
+                : "a node with a heap of %s MiB keeps at most %s %s. A larger heap (-Xmx) allows more."
                         .formatted(HEAP_BYTES >> 20, max(), what);
     }
 }

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 public final class NamesrvVerticle extends VerticleBase {
     private final String host;
     private final RouteTable routes;
+    private final int maxWatches;
     private final SecureListener entrance;
     private final BiFunction<Connection, Context, Protocol> stock;
     private @Nullable FrameServer server;
@@ -26,12 +27,14 @@ public final class NamesrvVerticle extends VerticleBase {
             String host,
             int port,
             RouteTable routes,
+            int maxWatches,
             SecureListener entrance,
             BiFunction<Connection, Context, Protocol> stock) {
         this.entrance = entrance;
         this.host = host;
         this.port = port;
         this.routes = routes;
+        this.maxWatches = maxWatches;
         this.stock = stock;
     }
 
@@ -42,7 +45,7 @@ public final class NamesrvVerticle extends VerticleBase {
 
     @Override
     public Future<?> start() {
-        RouteWatches watches = new RouteWatches();
+        RouteWatches watches = new RouteWatches(maxWatches);
         routes.serving().listen(new Serving.Listener() {
             @Override
             public void onTopicChanged(String topic) {

@@ -3,6 +3,8 @@ package io.sluice.namesrv;
 import io.sluice.wire.call.Call;
 import io.sluice.wire.call.RouteChanged;
 import io.sluice.wire.frame.Connection;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -22,12 +24,25 @@ final class RouteWatches {
     private final Map<String, Set<Connection>> byTopic = new HashMap<>();
     private final Map<Connection, Set<String>> byConnection = new HashMap<>();
 
+    private final int maxInAll;
+    private int count;
+
+    /** Past {@code maxInAll}, the connection with the most watches loses its oldest. */
+    RouteWatches(int maxInAll) {
+        this.maxInAll = maxInAll;
+    }
+
     void watch(Connection connection, String topic) {
         Set<String> topics = byConnection.computeIfAbsent(connection, key -> new LinkedHashSet<>());
-        topics.add(topic);
+        count += topics.add(topic) ? 1 : 0;
         byTopic.computeIfAbsent(topic, key -> new HashSet<>()).add(connection);
         if (topics.size() > MAX_PER_CONNECTION) {
             unwatch(connection, topics.iterator().next());
+        } else if (count > maxInAll) {
+            Map.Entry<Connection, Set<String>> largest = Collections.max(
+                    byConnection.entrySet(),
+                    Comparator.comparingInt(each -> each.getValue().size()));
+            unwatch(largest.getKey(), largest.getValue().iterator().next());
         }
     }
 
@@ -47,6 +62,7 @@ final class RouteWatches {
     }
 
     private void unwatch(Connection connection, String topic) {
+        count--;
         remove(byTopic, topic, connection);
         remove(byConnection, connection, topic);
     }

@@ -8,6 +8,7 @@ import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import io.sluice.client.BlockingReceiver;
 import io.sluice.client.SluiceClient;
 import io.sluice.model.Message;
+import io.sluice.model.Receipt;
 import io.sluice.testing.Http;
 import io.sluice.testing.RawClient;
 import io.sluice.testing.TestNode;
@@ -19,11 +20,13 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -86,6 +89,28 @@ class MetricsTest {
                 .filteredOn(sample -> sample.name().matches("sluice_(route_requests_total|\\w+_seconds_(sum|count))"))
                 .hasSize(6)
                 .allMatch(sample -> sample.value() > 0);
+    }
+
+    @Test
+    void aFirstSendThatTheBrokerRefusesAtOnceIsCounted() {
+        node.restart("roles=namesrv,broker,admin");
+        Http.to(node).call("PATCH", "limits", "{'maxPerMinute':1}").expect(200);
+
+        try (SluiceClient client = SluiceClient.create(node.namesrvAddress())) {
+            // Three, since the minute may end between two.
+            List<CompletableFuture<Receipt>> sends = Stream.of("one", "two", "three")
+                    .map(topic ->
+                            client.producer().send(Message.to(topic).body("x")).subscribeAsCompletionStage())
+                    .toList();
+            long refused = sends.stream()
+                    .filter(send ->
+                            send.handle((receipt, failure) -> failure != null).join())
+                    .count();
+
+            assertThat(refused).isPositive();
+            assertThat(Http.to(node).get("/metrics").response().body())
+                    .contains("sluice_refused_creations_total{reason=\"limit-reached\"} " + (double) refused);
+        }
     }
 
     @Test

@@ -29,6 +29,7 @@ import io.sluice.catalog.command.Transition;
 import io.sluice.catalog.command.UserEdit;
 import io.sluice.catalog.policy.Rule;
 import io.sluice.config.Role;
+import io.sluice.heap.HeapLimit;
 import io.sluice.model.Address;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Queues;
@@ -86,6 +87,37 @@ class CatalogLimitsTest extends CatalogTest {
             Topic topic = topics.get(number % 500);
             run(new CreateSubscription(2400, topic.name(), topic.id(), null, CAUSE));
         });
+    }
+
+    @Test
+    void theSmallestHeapLimitsTheCatalog() {
+        run(joinWithHeap(1, 1024));
+        run(joinWithHeap(2, 16));
+
+        int topics = 0;
+        while (create("t" + topics, 8, Placing.DEFAULT).applyTo(catalog) instanceof Transition.Applied) {
+            run(create("t" + topics++, 8, Placing.DEFAULT));
+        }
+
+        long maxBytes = HeapLimit.CATALOG.maxIn(16 << 20);
+        assertThat(catalog.footprintBytes()).isBetween(maxBytes - 3000, maxBytes);
+        assertRefused(
+                create("one-more", 8, Placing.DEFAULT), ErrorCode.LIMIT_REACHED, "127.0.0.1:2, whose heap is 16 MiB");
+        List<String> names = many(100, number -> "planned-" + number);
+        assertRefused(new ChangeBaseline(names, List.of(), true, null, CAUSE), ErrorCode.LIMIT_REACHED, "-Xmx");
+
+        apply(joinWithHeap(2, 8));
+        register("main", "late");
+        apply(change("t1", 16, on("a")));
+        assertRefused(new CreateGroup("g", CAUSE), ErrorCode.LIMIT_REACHED, "whose heap is 8 MiB");
+
+        apply(joinWithHeap(2, 32));
+        apply(new CreateGroup("g", CAUSE));
+    }
+
+    private static Command joinWithHeap(int number, long mib) {
+        Address address = new Address("127.0.0.1", number);
+        return new JoinCluster("n" + number, address, List.of(), mib << 20, JoinCluster.Seat.KEEP, null, CAUSE);
     }
 
     @Test
@@ -154,12 +186,12 @@ class CatalogLimitsTest extends CatalogTest {
                 number -> run(join(
                         number,
                         JoinCluster.Seat.KEEP,
-                        new RegisterBroker("n" + number, "b", "main", 3_600_000, number - 1, 0, CAUSE))));
+                        new RegisterBroker("n" + number, "b", "main", 3_600_000, number - 1, 0, 0, CAUSE))));
     }
 
     private static Command join(int number, JoinCluster.Seat seat, RegisterBroker broker) {
         return new JoinCluster(
-                "n" + number, new Address("127.0.0.1", number), List.of(Role.BROKER), seat, broker, CAUSE);
+                "n" + number, new Address("127.0.0.1", number), List.of(Role.BROKER), 0, seat, broker, CAUSE);
     }
 
     private static Command request(String topic, RequestContext cause) {

@@ -74,6 +74,7 @@ abstract class CatalogTest {
             throw new UncheckedIOException(e);
         }
         catalog = catalog.apply(change);
+        assertThat(catalog.footprintBytes()).isEqualTo(new Catalog(catalog.snapshot()).footprintBytes());
         return change;
     }
 

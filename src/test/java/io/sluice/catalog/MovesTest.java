@@ -84,7 +84,8 @@ class MovesTest extends CatalogTest {
 
         early = finish("orders", "a");
         RegisterBroker broker = new RegisterBroker("node-a", "a", "east", 3_600_000, CAUSE);
-        apply(new JoinCluster("node-a", new Address("127.0.0.1", 1), List.of(), JoinCluster.Seat.NEW, broker, CAUSE));
+        apply(new JoinCluster(
+                "node-a", new Address("127.0.0.1", 1), List.of(), 0, JoinCluster.Seat.NEW, broker, CAUSE));
         assertThat(early.applyTo(catalog)).isEqualTo(new Transition.Unchanged());
 
         Command standing = finish("orders", "a");

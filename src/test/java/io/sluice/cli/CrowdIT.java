@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sluice.client.ConsumerOptions;
 import io.sluice.client.SluiceClient;
+import io.sluice.heap.HeapLimit;
 import io.sluice.model.Address;
 import io.sluice.model.Limits;
 import io.sluice.model.Message;
@@ -27,7 +28,9 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** A node with a heap of 256 MB, among connections that do it no good. */
 class CrowdIT {
-    private static final int IDLE = 5000;
+    /** With the others, nearly as many as a heap of 256 MiB allows. */
+    private static final int IDLE = HeapLimit.CONNECTIONS.maxIn(230 << 20) - 200;
+
     private static final int EACH_OF_THE_OTHERS = 100;
 
     private final List<SocketChannel> crowd = new ArrayList<>();

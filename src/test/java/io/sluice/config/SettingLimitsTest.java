@@ -53,6 +53,13 @@ class SettingLimitsTest {
     }
 
     @Test
+    void delayLevelsAndFilterGrace() {
+        assertMost(1000, count -> parse("messageDelayLevel", "1s ".repeat(count)));
+        assertMost(366, days -> parse("messageDelayLevel", days + "d"));
+        assertMost(7, "7d", days -> parse("filterGrace", days + "d"));
+    }
+
+    @Test
     void graceAndRetention() {
         assertMost(3_600_000, "1h", ms -> parse("queueWriteGrace", ms + "ms"));
         Bounds.assertEdge(1000, 999, "1s", ms -> parse("fileReservedTime", ms + "ms"));

@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import io.sluice.client.ClientOptions;
 import io.sluice.client.SluiceClient;
+import io.sluice.heap.HeapLimit;
 import io.sluice.testing.Http;
 import io.sluice.testing.RawClient;
 import io.sluice.testing.TestNode;
@@ -14,6 +15,7 @@ import io.sluice.wire.call.RouteChanged;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -63,6 +65,28 @@ class RouteNoticeTest {
                 int expected = queues;
                 await().until(() -> queuesSeenBy(client) == expected);
             }
+        }
+    }
+
+    @Test
+    void whenTheNodeHasNoRoomTheConnectionWithMostWatchesLosesItsOldest() throws IOException {
+        int max = HeapLimit.ROUTE_WATCHES.max();
+        try (RawClient greedy = new RawClient(node.node().namesrvAddress());
+                RawClient modest = new RawClient(node.node().namesrvAddress())) {
+            watch(modest, "modest-", max / 3);
+            watch(greedy, "greedy-", max - max / 3);
+            watch(modest, "last-", 1);
+
+            List.of("greedy-0", "greedy-1", "modest-0").forEach(this::create);
+
+            assertThat(Call.read(greedy.read(), RouteChanged::read).topic()).isEqualTo("greedy-1");
+            assertThat(Call.read(modest.read(), RouteChanged::read).topic()).isEqualTo("modest-0");
+        }
+    }
+
+    private static void watch(RawClient client, String prefix, int count) throws IOException {
+        for (int number = 0; number < count; number++) {
+            client.call(Call.FIND_ROUTE, new FindRoute(prefix + number));
         }
     }
 

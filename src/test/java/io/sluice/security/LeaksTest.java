@@ -175,13 +175,18 @@ class LeaksTest {
             client.producer()
                     .sendAndAwait(Message.to(Names.TRACES)
                             .property("TRACE_USER", "owner")
-                            .body("forged"));
+                            .key("o-17")
+                            .body(String.join(
+                                            "\u0001", "Pub", "1", "region", "group", "orders", "ID", "", "o-17", "host",
+                                            "1", "1", "0", "", "true")
+                                    + "\u0002"));
         }
 
         assertThat(node.admin()
                         .get("topics/" + Names.TRACES + "/messages?queue=0")
                         .text("/items/0/properties/TRACE_USER"))
                 .isEqualTo("stranger");
+        assertThat(node.admin().get("trace?key=o-17").response().body()).contains("\"stranger (");
         node.as("stranger")
                 .post("topics/" + Names.TRACES + "/messages", "{'body':'x'}")
                 .expect(403);

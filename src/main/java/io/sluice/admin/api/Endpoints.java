@@ -8,6 +8,7 @@ import io.sluice.admin.http.Budget;
 import io.sluice.admin.http.Endpoint;
 import io.sluice.admin.metrics.Metrics;
 import io.sluice.config.Keys;
+import io.sluice.heap.HeapLimit;
 import io.sluice.ops.Operations;
 import io.sluice.ops.Oversight;
 import io.sluice.ops.alert.AlertOps;
@@ -21,13 +22,10 @@ import java.util.function.Supplier;
 
 /** Puts the API together for one event loop, and gives each kind of request its budget. */
 public record Endpoints(Administered node, Metrics metrics, Supplier<Phase> phase, Context context) {
-    /** Each budget has room for the largest request of its kind. */
-    private static final int CHANGE_BUDGET_BYTES = 4 << 20;
+    private static final int SMALL_REQUEST_BYTES = 1 << 20;
+    /** For a message of the default {@code maxMessageSize}, in base64. */
+    private static final int LARGE_SEND_BYTES = 6 << 20;
 
-    private static final int LOGIN_BUDGET_BYTES = 8 << 20;
-    private static final int SEND_BUDGET_BYTES = 32 << 20;
-    private static final int READ_BUDGET_BYTES = 5 * MessageApi.READ_BYTES;
-    private static final int PAGE_BUDGET_BYTES = 8 * Assets.MAX_BYTES;
     private static final long MAX_BUDGET_WAIT_MS = 10_000;
 
     /** Call it once, from the verticle that owns the context: it also starts the watch on alerts. */
@@ -35,11 +33,11 @@ public record Endpoints(Administered node, Metrics metrics, Supplier<Phase> phas
         Operations ops = node.operations(context);
         Oversight oversight = node.oversight(ops, context);
         List<Endpoint> all = new ArrayList<>();
-        Budget changes = budget(CHANGE_BUDGET_BYTES);
-        Budget reads = budget(READ_BUDGET_BYTES);
+        Budget changes = budget(SMALL_REQUEST_BYTES, 5);
+        Budget reads = budget(MessageApi.READ_BYTES, 35);
         all.addAll(new TopicApi(ops.topics(), oversight.explain(), changes).endpoints());
-        all.addAll(new MessageApi(ops.sends(), ops.reads(), budget(SEND_BUDGET_BYTES), reads).endpoints());
-        all.addAll(new SearchApi(ops.reads(), reads, budget(READ_BUDGET_BYTES), context.owner()).endpoints());
+        all.addAll(new MessageApi(ops.sends(), ops.reads(), budget(LARGE_SEND_BYTES, 15), reads).endpoints());
+        all.addAll(new SearchApi(ops.reads(), reads, budget(MessageApi.READ_BYTES, 35), context.owner()).endpoints());
         all.addAll(new ReceiveApi(ops.receives(), changes, reads, context.owner()).endpoints());
         all.addAll(new GroupApi(ops.groups(), changes).endpoints());
         all.addAll(new ConsumerApi(ops.groups(), ops.consumers(), ops.resets(), changes, reads).endpoints());
@@ -58,11 +56,11 @@ public record Endpoints(Administered node, Metrics metrics, Supplier<Phase> phas
         all.addAll(new AlertApi(watchAlerts(oversight.alerts()), oversight.alerts(), node::alertUrls, changes)
                 .endpoints());
         all.addAll(new UserApi(oversight.access(), logins, changes).endpoints());
-        all.addAll(new SessionApi(logins, budget(LOGIN_BUDGET_BYTES)).endpoints());
+        all.addAll(new SessionApi(logins, budget(SMALL_REQUEST_BYTES, 5)).endpoints());
         all.addAll(new AuditApi(oversight.audit()).endpoints());
         all.addAll(new NodeApi(ops.nodes(), changes).endpoints());
         all.addAll(monitoring());
-        Budget pages = budget(PAGE_BUDGET_BYTES);
+        Budget pages = budget(Assets.MAX_BYTES, 5);
         all.addAll(new DocsApi(all, pages).endpoints());
         all.addAll(new ConsolePages(pages).endpoints());
         return all;
@@ -84,7 +82,9 @@ public record Endpoints(Administered node, Metrics metrics, Supplier<Phase> phas
         return watch;
     }
 
-    private Budget budget(int bytes) {
-        return new Budget(context.owner(), bytes, MAX_BUDGET_WAIT_MS);
+    /** Room for one large request of a kind, and that kind's percentage of the HTTP API's share of the heap. */
+    private Budget budget(int largeRequestBytes, int percent) {
+        long totalBytes = largeRequestBytes + HeapLimit.HTTP.max() / 100L * percent;
+        return new Budget(context.owner(), totalBytes, MAX_BUDGET_WAIT_MS);
     }
 }

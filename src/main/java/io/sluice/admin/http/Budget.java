@@ -17,20 +17,22 @@ public final class Budget {
     static final int MAX_WAITING = 256;
 
     private final Vertx vertx;
+    private final long totalBytes;
     private final long maxWaitMs;
     private final Set<Claim> waiting = new LinkedHashSet<>();
     private long freeBytes;
 
     public Budget(Vertx vertx, long totalBytes, long maxWaitMs) {
         this.vertx = vertx;
+        this.totalBytes = totalBytes;
         this.freeBytes = totalBytes;
         this.maxWaitMs = maxWaitMs;
     }
 
-    /** Fails with {@code UNAVAILABLE} if there is no room in time. */
+    /** Fails with {@code UNAVAILABLE} if there is no room in time. A claim larger than the budget takes all of it. */
     public Future<Claim> claim(long bytes) {
-        Claim claim = new Claim(bytes);
-        if (bytes <= freeBytes) {
+        Claim claim = new Claim(Math.min(bytes, totalBytes));
+        if (claim.bytes <= freeBytes) {
             claim.grant();
         } else if (waiting.size() >= MAX_WAITING) {
             claim.refuse(MAX_WAITING + " wait already");

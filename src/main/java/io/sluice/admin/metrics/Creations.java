@@ -63,6 +63,17 @@ final class Creations {
 
     private record Watched(CatalogStore keeper, Map<ErrorCode, LongAdder> refused) implements ForwardingCatalogStore {
         @Override
+        public void noteRefusal(Command command, SluiceException refusal) {
+            count(refusal);
+            keeper.noteRefusal(command, refusal);
+        }
+
+        private void count(Throwable failure) {
+            refused.computeIfAbsent(SluiceException.from(failure).code(), first -> new LongAdder())
+                    .increment();
+        }
+
+        @Override
         public CompletableFuture<Catalog> submit(Command command) {
             if (!(command instanceof CreateOnFirstSend)) {
                 return keeper.submit(command);
@@ -70,9 +81,7 @@ final class Creations {
             // Through Vert.x's futures, which do not wrap a refusal in a CompletionException.
             CompletableFuture<Catalog> counted = new CompletableFuture<>();
             Future.fromCompletionStage(keeper.submit(command))
-                    .onFailure(failure -> refused.computeIfAbsent(
-                                    SluiceException.from(failure).code(), first -> new LongAdder())
-                            .increment())
+                    .onFailure(this::count)
                     .onComplete(counted::complete, counted::completeExceptionally);
             return counted;
         }

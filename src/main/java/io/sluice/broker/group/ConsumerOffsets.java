@@ -148,6 +148,11 @@ public final class ConsumerOffsets {
         return store.leases().of(queue);
     }
 
+    @Nullable
+    SluiceException leaseRefusal() {
+        return store.leases().refusal();
+    }
+
     Future<?> keep(LeaseChange change) {
         if (!store.offsets().hasRoomFor(Set.of(change.queue()))) {
             return Future.failedFuture(

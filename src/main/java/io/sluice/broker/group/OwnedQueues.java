@@ -104,6 +104,11 @@ public final class OwnedQueues {
         return progress.leases(queue.key());
     }
 
+    /** Null if a shared group may lease messages that it has not leased before. */
+    public @Nullable SluiceException leaseRefusal() {
+        return progress.leaseRefusal();
+    }
+
     /** A shared group's commit, for a queue that is held. */
     public Future<?> keep(LeaseChange change) {
         return progress.keep(change);

@@ -12,6 +12,7 @@ import io.sluice.broker.retry.RetryDecision;
 import io.sluice.model.Attributes;
 import io.sluice.model.Filter;
 import io.sluice.model.Limits;
+import io.sluice.model.SluiceException;
 import io.sluice.model.SubscriptionSettings;
 import io.sluice.store.format.LogRecord;
 import io.sluice.store.state.Lease;
@@ -119,6 +120,10 @@ final class SharedQueue {
                             records -> copy(records, offset + 1),
                             none -> {})
                     .map(chunk -> mayLend() ? lendAgain(offset, chunk, wanted) : Lent.NONE);
+        }
+        SluiceException full = lender.isPool() ? lender.holdings().leaseRefusal() : null;
+        if (full != null) {
+            return Future.failedFuture(full);
         }
         FetchLimits limits = new FetchLimits(isOrdered() ? 1 : wanted.count(), wanted.bytes());
         return cursor.readMessages(

@@ -36,7 +36,7 @@ public record CreateSubscription(
         FirstUse.checkSubscription(catalog, group, topic);
         Draft draft = new Draft(catalog, cause);
         Subscription subscription = Subscription.begin(groupId, read, draft.version(), cause.timeMs(), startMs);
-        draft.add(subscription);
+        draft.put(subscription);
         String summary = "The group '%s' began to read the topic '%s'.".formatted(group.name(), topic);
         return draft.showing(null, subscription).finish(AuditEntry.Action.SUBSCRIBE, group.name(), summary);
     }

@@ -9,13 +9,13 @@ import io.sluice.catalog.CreationInfo;
 import io.sluice.catalog.CreationPolicy;
 import io.sluice.catalog.Group;
 import io.sluice.catalog.GroupSettings;
-import io.sluice.catalog.Loads;
 import io.sluice.catalog.Node;
 import io.sluice.catalog.Profile;
 import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.Subscription;
 import io.sluice.catalog.Topic;
 import io.sluice.catalog.policy.TopicRequest;
+import io.sluice.heap.HeapLimit;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Names;
 import io.sluice.model.Queues;
@@ -53,8 +53,8 @@ final class Draft {
     private @Nullable Record after;
     private long nextId;
     private boolean addsUsersTopic;
-    private int newGroups;
-    private int newSubscriptions;
+    private boolean ignoresHeap;
+
     private int bulkBytes;
 
     Draft(Catalog catalog, RequestContext cause) {
@@ -105,13 +105,8 @@ final class Draft {
     Group addGroup(String name, GroupSettings settings) {
         Group group = new Group(nextId++, name, version(), cause.timeMs(), settings, Group.Orders.NONE);
         put(group);
-        newGroups++;
-        return group;
-    }
 
-    void add(Subscription subscription) {
-        put(subscription);
-        newSubscriptions++;
+        return group;
     }
 
     void put(Subscription subscription) {
@@ -181,6 +176,11 @@ final class Draft {
         deletedBrokers.add(name);
     }
 
+    /** For a change without which a node cannot start. */
+    void ignoreHeapLimit() {
+        ignoresHeap = true;
+    }
+
     /** The record that the audit entry shows, as it was and as it will be. */
     Draft showing(@Nullable Record was, @Nullable Record willBe) {
         before = was;
@@ -205,27 +205,47 @@ final class Draft {
                 deletedNodes,
                 policy,
                 governance.finish(version()));
+        Transition refusal = checkLimits(subject, catalog.apply(change));
+        return refusal != null ? refusal : new Transition.Applied(change);
+    }
+
+    private @Nullable Transition checkLimits(String subject, Catalog changed) {
         if (addsUsersTopic && !TopicRules.hasRoom(catalog)) {
             return tooMany(subject, catalog.governance().limits().maxTopics(), "topics (maxTopics)");
         }
-        if (catalog.groups().size() + newGroups > MAX_GROUPS) {
+        if (changed.groups().size() > MAX_GROUPS) {
             return tooMany(subject, MAX_GROUPS, "groups");
         }
-        if (catalog.members().count() >= MAX_NODES + deletedNodes.size()
-                && nodes.stream().anyMatch(node -> catalog.findNode(node.id()) == null)) {
+        if (changed.members().count() > MAX_NODES) {
             return tooMany(subject, MAX_NODES, "nodes");
         }
-        if (catalog.subscriptions().size() + newSubscriptions > MAX_SUBSCRIPTIONS) {
+        if (changed.subscriptions().size() > MAX_SUBSCRIPTIONS) {
             return tooMany(subject, MAX_SUBSCRIPTIONS, "subscriptions");
         }
-        Loads loads = catalog.loadsAfter(change);
         for (Broker broker : catalog.brokers()) {
             long held = catalog.loads().of(broker.name()).held();
-            if (loads.of(broker.name()).held() > Math.max(MAX_QUEUES_PER_BROKER, held)) {
+            if (changed.loads().of(broker.name()).held() > Math.max(MAX_QUEUES_PER_BROKER, held)) {
                 return tooMany(subject, MAX_QUEUES_PER_BROKER, "queues on " + broker.name());
             }
         }
-        return new Transition.Applied(change);
+        return checkHeap(subject, changed);
+    }
+
+    /** A catalog that is over the limit still takes the changes that do not make it grow. */
+    private @Nullable Transition checkHeap(String subject, Catalog changed) {
+        Node smallest = changed.nodeWithSmallestHeap().orElse(null);
+        if (smallest == null || ignoresHeap) {
+            return null;
+        }
+        long maxBytes = HeapLimit.CATALOG.maxIn(smallest.heapBytes());
+        if (changed.footprintBytes() <= Math.max(maxBytes, catalog.footprintBytes())) {
+            return null;
+        }
+        return new Transition.Refused(ErrorCode.LIMIT_REACHED, """
+                There is no room for '%s' in the catalog: topics, groups, subscriptions and users may take %s MiB \
+                on the node %s, whose heap is %s MiB. Delete those that are unused, or raise that node's -Xmx.\
+                """.formatted(
+                        subject, maxBytes >> 20, smallest.name(), smallest.heapBytes() >> 20));
     }
 
     private static Transition tooMany(String subject, long limit, String what) {

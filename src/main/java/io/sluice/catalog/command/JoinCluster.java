@@ -19,12 +19,14 @@ import org.jspecify.annotations.Nullable;
  * <p>A node that the catalog does not know takes the place, the vote and the broker name of one that had its address.
  * That is how a machine comes back after losing its disk.
  *
+ * @param heapBytes the node's maximum heap
  * @param broker null if the node does not have that role
  */
 public record JoinCluster(
         String nodeId,
         Address address,
         List<Role> roles,
+        long heapBytes,
         Seat seat,
         @Nullable RegisterBroker broker,
         RequestContext cause)
@@ -63,7 +65,7 @@ public record JoinCluster(
         replaced.forEach(draft::delete);
         updateReplicas(catalog, draft, known, replaced);
         Node node = (known != null ? known : Node.first(nodeId))
-                .joined(draft.version(), broker == null ? null : broker.name(), membership);
+                .joined(draft.version(), broker == null ? null : broker.name(), heapBytes, membership);
         draft.put(node);
         return draft.showing(known, node).finish(Action.JOIN_CLUSTER, address.toString(), summary(node, replaced));
     }

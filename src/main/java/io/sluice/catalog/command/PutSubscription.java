@@ -36,7 +36,7 @@ public record PutSubscription(
         Draft draft = new Draft(catalog, cause);
         Subscription subscription = Subscription.begin(reader.id(), read, draft.version(), cause.timeMs(), startMs)
                 .with(draft.version(), settings, Map.of());
-        draft.add(subscription);
+        draft.put(subscription);
         String summary = "Subscribed the group '%s' to the topic '%s'.".formatted(group, topic);
         return draft.showing(null, subscription).finish(AuditEntry.Action.SUBSCRIBE, group, summary);
     }

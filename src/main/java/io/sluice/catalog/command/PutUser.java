@@ -64,6 +64,9 @@ public record PutUser(
         }
         Records.checkRoom("users", catalog.access().users().size(), MAX_USERS);
         Draft draft = new Draft(catalog, cause);
+        if (mode == Mode.FIRST_ADMIN) {
+            draft.ignoreHeapLimit();
+        }
         Secret key = Objects.requireNonNull(edit.secretKey());
         User blank = new User(name, 0, draft.version(), User.Role.MEMBER, List.of(), List.of(), key, null, List.of());
         User user = edit.applyTo(blank, draft.version());

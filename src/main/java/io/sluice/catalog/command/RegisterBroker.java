@@ -21,12 +21,20 @@ import org.jspecify.annotations.Nullable;
  * Run at each start: makes the catalog know this node's broker, and gives the broker its system topics.
  *
  * @param logEpoch the highest in the node's log. Like {@code brokerId}, it counts only in a cluster.
+ * @param heapBytes the node's maximum heap; 0 sets no limit on the catalog's size
  */
 public record RegisterBroker(
-        String nodeId, String name, String cluster, long retentionMs, int brokerId, int logEpoch, RequestContext cause)
+        String nodeId,
+        String name,
+        String cluster,
+        long retentionMs,
+        int brokerId,
+        int logEpoch,
+        long heapBytes,
+        RequestContext cause)
         implements Command {
     public RegisterBroker(String nodeId, String name, String cluster, long retentionMs, RequestContext cause) {
-        this(nodeId, name, cluster, retentionMs, 0, 0, cause);
+        this(nodeId, name, cluster, retentionMs, 0, 0, 0, cause);
     }
 
     @Override
@@ -38,14 +46,13 @@ public record RegisterBroker(
         }
         Node node = catalog.findNode(nodeId);
         Broker was = catalog.findBroker(name);
-        if (node != null && was != null && isAs(was)) {
+        if (node != null && node.heapBytes() == heapBytes && was != null && isAs(was)) {
             return new Transition.Unchanged();
         }
         Draft draft = new Draft(catalog, cause);
         Broker broker = addTo(catalog, draft, null);
-        if (node == null) {
-            draft.put(Node.first(nodeId).joined(draft.version(), name, null));
-        }
+        Node known = node != null ? node : Node.first(nodeId);
+        draft.put(known.joined(draft.version(), name, heapBytes, known.membership()));
         String summary = "Registered the broker %s in %s. It keeps messages for %s."
                 .formatted(name, cluster, Formatting.duration(retentionMs));
         return draft.showing(was, broker).finish(Action.REGISTER_BROKER, name, summary);
@@ -81,6 +88,7 @@ public record RegisterBroker(
 
     /** Puts the broker's record, unless it is unchanged, and any system topic that it lacks. */
     Broker addTo(Catalog catalog, Draft draft, @Nullable ReplicaSet changed) {
+        draft.ignoreHeapLimit();
         SystemTopics.on(cluster, name, catalog.policy().template())
                 .forEach((topic, queues) -> place(catalog, draft, topic, queues));
         Broker was = catalog.findBroker(name);

@@ -1,5 +1,6 @@
 package io.sluice.catalog.journal;
 
+import io.sluice.catalog.AuditEntry;
 import io.sluice.catalog.Catalog;
 import io.sluice.catalog.Change;
 import io.sluice.store.disk.Disk;
@@ -14,6 +15,7 @@ import org.slf4j.LoggerFactory;
 public final class AuditArchive implements CatalogStore.Follower {
     private static final Logger LOG = LoggerFactory.getLogger(AuditArchive.class);
     private static final int ENTRIES_PER_FILE = Catalog.RECENT_AUDIT_ENTRIES / 2;
+    private static final long CHARS_PER_FILE = Catalog.RECENT_AUDIT_CHARS / 2;
     private static final Duration RETENTION = Duration.ofDays(90);
     private static final int MAX_FILES = 2000;
 
@@ -30,17 +32,16 @@ public final class AuditArchive implements CatalogStore.Follower {
 
     @Override
     public void onChange(Catalog after, Change change) {
-        if (after.index() - archivedIndex < ENTRIES_PER_FILE) {
+        List<AuditEntry> unarchived = after.recentAudit().stream()
+                .filter(entry -> entry.index() > archivedIndex)
+                .toList();
+        if (after.index() - archivedIndex < ENTRIES_PER_FILE
+                && unarchived.stream().mapToLong(AuditEntry::textLength).sum() < CHARS_PER_FILE) {
             return;
         }
         long nowMs = change.audit().cause().timeMs();
         try {
-            files.write(
-                    after.recentAudit().stream()
-                            .filter(entry -> entry.index() > archivedIndex)
-                            .toList(),
-                    after.index(),
-                    nowMs);
+            files.write(unarchived, after.index(), nowMs);
             archivedIndex = after.index();
             deleteExpired();
         } catch (IOException e) {

@@ -128,7 +128,7 @@ public final class Consume implements Callable<Integer> {
         flushAndAcknowledge();
     }
 
-    /** A message whose body cannot be expanded is reported, and stays unacknowledged. */
+    /** A message whose body cannot be expanded is reported, and its broker makes it a dead letter. */
     private boolean write(Delivery delivery) {
         byte[] body;
         try {
@@ -139,6 +139,7 @@ public final class Consume implements Callable<Integer> {
                     .println("sluice: queue %s, offset %s: %s"
                             .formatted(delivery.queue(), delivery.offset(), FailureReporter.describe(e)));
             exitCode = Exit.FAILED;
+            delivery.nack(e).await().indefinitely();
             return false;
         }
         if (json) {

@@ -13,6 +13,7 @@ import io.sluice.cluster.member.Calls.Position;
 import io.sluice.cluster.member.Calls.Status;
 import io.sluice.cluster.member.Calls.Submit;
 import io.sluice.cluster.peer.PeerCall;
+import io.sluice.heap.HeapLimit;
 import io.sluice.model.Address;
 import io.sluice.thread.MonotonicClock;
 import io.sluice.thread.Threads;
@@ -146,6 +147,7 @@ final class Joining {
     private JoinCluster command(JoinCluster.Seat seat) {
         ClusterOptions options = self.options();
         RequestContext cause = RequestContext.now("node " + options.address(), "");
-        return new JoinCluster(self.id(), options.address(), options.roles(), seat, broker, cause);
+        return new JoinCluster(
+                self.id(), options.address(), options.roles(), HeapLimit.heapBytes(), seat, broker, cause);
     }
 }

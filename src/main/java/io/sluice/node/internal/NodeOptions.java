@@ -15,6 +15,7 @@ import io.sluice.config.Keys;
 import io.sluice.config.Listener;
 import io.sluice.config.Role;
 import io.sluice.config.Settings;
+import io.sluice.heap.HeapLimit;
 import io.sluice.store.log.LogOptions;
 import io.sluice.store.log.Replication;
 import io.sluice.thread.BrokerClock;
@@ -88,6 +89,7 @@ final class NodeOptions {
                 settings.get(Keys.FILE_RESERVED_TIME).toMillis(),
                 settings.get(Keys.BROKER_ID),
                 logEpoch,
+                HeapLimit.heapBytes(),
                 cause(settings));
     }
 

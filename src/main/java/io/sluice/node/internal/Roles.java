@@ -16,6 +16,7 @@ import io.sluice.config.Keys;
 import io.sluice.config.Listener;
 import io.sluice.config.Settings;
 import io.sluice.config.UrlAllowList;
+import io.sluice.heap.HeapLimit;
 import io.sluice.model.Address;
 import io.sluice.namesrv.NamesrvVerticle;
 import io.sluice.protocol.remoting.RemotingAuthorizer;
@@ -99,8 +100,15 @@ record Roles(Settings settings, Verticles verticles, Administered administered, 
         String host = NodeOptions.bound(settings).getHostAddress();
         RouteTable own = routes().forListener(listener);
         RemotingProtocols stock = new RemotingProtocols(administered);
+        int listeners =
+                1 + settings.find(Keys.NAMESRV_LISTENERS).orElse(List.of()).size();
         NamesrvVerticle namesrv = new NamesrvVerticle(
-                host, port, own, entrance, (connection, context) -> stock.onNamesrv(own, connection, context));
+                host,
+                port,
+                own,
+                HeapLimit.ROUTE_WATCHES.max() / listeners,
+                entrance,
+                (connection, context) -> stock.onNamesrv(own, connection, context));
         verticles.deploy(List.of(namesrv));
         return new Address(NodeOptions.advertised(settings), namesrv.port());
     }

@@ -2,6 +2,7 @@ package io.sluice.ops.explain;
 
 import io.sluice.catalog.Catalog;
 import io.sluice.catalog.RequestContext;
+import io.sluice.catalog.command.CreateOnFirstSend;
 import io.sluice.catalog.command.FirstSend;
 import io.sluice.catalog.command.Requests;
 import io.sluice.catalog.command.TopicRules;
@@ -9,6 +10,7 @@ import io.sluice.catalog.command.Transition;
 import io.sluice.catalog.policy.CreationLimits;
 import io.sluice.catalog.policy.Rule;
 import io.sluice.catalog.policy.TopicRequest;
+import io.sluice.model.ErrorCode;
 import io.sluice.model.Permission;
 import io.sluice.model.SluiceException;
 import io.sluice.ops.view.Explanation.Aspect;
@@ -82,6 +84,10 @@ record Absence(Catalog catalog, String name) {
                     "First sends have used up this minute's maxPerMinute of " + limits.maxPerMinute() + ".");
         }
         long count = catalog.usersTopics().count();
+        Transition creation = new CreateOnFirstSend(name, 0, false, RequestContext.now("", "")).applyTo(catalog);
+        if (creation instanceof Transition.Refused refused && refused.code() == ErrorCode.LIMIT_REACHED) {
+            return new Finding(Aspect.LIMITS, true, refused.reason());
+        }
         return new Finding(
                 Aspect.LIMITS,
                 count >= limits.maxTopics(),

@@ -85,10 +85,6 @@ public final class SendOps {
                                 sends.stream().map(SendResults.Result::of).toList()))));
     }
 
-    public Future<Recalled> recall(String topic, String broker, String messageId, long dueMs) {
-        return recall(topic, broker, messageId, dueMs, null);
-    }
-
     /** As {@link io.sluice.broker.recall.Recalls#recall}. */
     public Future<Recalled> recall(String topic, String broker, String messageId, long dueMs, @Nullable String user) {
         TopicRoute route = routes.route(topic);

@@ -6,6 +6,7 @@ import io.sluice.broker.find.Findings;
 import io.sluice.broker.find.Lookup;
 import io.sluice.broker.operate.BrokerCall;
 import io.sluice.broker.operate.Brokers;
+import io.sluice.broker.send.TraceAuthors;
 import io.sluice.catalog.Catalog;
 import io.sluice.catalog.Group;
 import io.sluice.catalog.GroupTopics;
@@ -37,6 +38,7 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+
 
 /** Joins the clients' reports of a message with what its topic and its groups' dead letters show. */
 public record TraceOps(CatalogStore catalog, Brokers brokers, Context context) {
@@ -82,12 +84,13 @@ public record TraceOps(CatalogStore catalog, Brokers brokers, Context context) {
         }
 
         private Stream<Report> reportsIn(Findings.Found found) {
+            String user = found.message().attributes().properties().get(TraceAuthors.PROPERTY);
             return TraceEntry.parse(found.message().body().toString(UTF_8))
                     .filter(entry -> by == Lookup.By.ID
                             ? entry.text(Field.ID).equals(text)
                             : SearchTerms.hasKey(entry.text(Field.KEY), text))
-                    .map(entry ->
-                            new Report(entry, found.sender(), found.message().storeTimeMs()));
+                    .map(entry -> new Report(
+                            entry, found.sender(), user, found.message().storeTimeMs()));
         }
 
         private Stream<Topic> topics() {

@@ -3,6 +3,7 @@ package io.sluice.ops.message;
 import io.sluice.broker.find.Findings;
 import io.sluice.broker.operate.StoredMessage;
 import io.sluice.broker.retry.Copy;
+import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.Topic;
 import io.sluice.model.Attributes;
 import io.sluice.ops.view.TraceView.Kind;
@@ -21,8 +22,8 @@ final class TraceSteps {
     private static final List<String> RESULTS =
             List.of("", "It timed out.", "It threw.", "It gave no result.", "It asked for a retry.");
 
-    /** An entry, with the host that it came from and the time at which it was stored. */
-    record Report(TraceEntry entry, String sender, long storeTimeMs) {}
+    /** An entry, with the host and the user that it came from, and the time at which it was stored. */
+    record Report(TraceEntry entry, String sender, @Nullable String user, long storeTimeMs) {}
 
     private TraceSteps() {}
 
@@ -98,7 +99,8 @@ final class TraceSteps {
                 orNull(entry.text(Field.ID)),
                 orNull(entry.text(Field.TOPIC)),
                 orNull(delivery.text(Field.GROUP)),
-                entry.text(Field.CLIENT).isEmpty() ? report.sender : entry.text(Field.CLIENT),
+                RequestContext.actor(
+                        report.user, entry.text(Field.CLIENT).isEmpty() ? report.sender : entry.text(Field.CLIENT)),
                 delivery.type() == TraceEntry.Type.DELIVERY ? delivery.number(Field.RETRIES) + 1 : null,
                 isTimed ? entry.number(Field.TOOK_MS) : null,
                 orNull(detailOf(entry)));

@@ -1,20 +1,22 @@
 package io.sluice.store.state;
 
 import io.netty.buffer.ByteBuf;
+import io.sluice.heap.HeapLimit;
+import io.sluice.model.ErrorCode;
+import io.sluice.model.SluiceException;
 import io.sluice.wire.Bytes;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What shared groups have leased and acknowledged beyond their offsets. A message that is not mentioned is delivered,
  * so whatever is missing here costs a repeat and never a loss. Any thread may read it.
  */
 public final class LeaseTable {
-    /** Of leases and runs together. Beyond it, offsets still move, and nothing more is remembered. */
-    public static final int MAX_ENTRIES = 500_000;
 
     /** {@code acknowledged} counts the messages beyond the group's offset that it is done with. */
     public record Counts(int leased, long acknowledged) {
@@ -31,6 +33,7 @@ public final class LeaseTable {
     }
 
     private final Map<GroupQueue, Ahead> queues = new HashMap<>();
+    /** Leases and runs of acknowledged messages together. */
     private int entries;
 
     LeaseTable() {}
@@ -60,21 +63,29 @@ public final class LeaseTable {
                 .anyMatch(key -> key.groupId() == groupId && key.queue().topicId() == topicId);
     }
 
+    /**
+     * Why no more messages may be leased, or null if there is room. Messages that are in the table may always be
+     * leased again, since that is how it empties.
+     */
+    public synchronized @Nullable SluiceException refusal() {
+        if (entries < HeapLimit.LEASES.max()) {
+            return null;
+        }
+        return new SluiceException(
+                ErrorCode.LIMIT_REACHED,
+                "Shared groups have too many unacknowledged messages, counting those that were given back: "
+                        + HeapLimit.LEASES.describe());
+    }
+
     /** Returns where the group's offset goes from where it is now. */
     synchronized long apply(LeaseChange change, long offset) {
-        boolean hasRoom = entries < MAX_ENTRIES;
+
         Ahead ahead = queues.computeIfAbsent(change.queue(), first -> new Ahead());
         entries -= ahead.size();
-        change.leases().forEach((at, lease) -> {
-            if (hasRoom || ahead.leases.containsKey(at)) {
-                ahead.leases.put(at, lease);
-            }
-        });
+        ahead.leases.putAll(change.leases());
         change.done().forEach((from, to) -> {
             ahead.leases.subMap(from, to).clear();
-            if (hasRoom || from <= offset) {
-                ahead.done.add(from, to);
-            }
+            ahead.done.add(from, to);
         });
         long moved = ahead.done.skip(offset);
         ahead.done.dropBelow(moved);

@@ -30,8 +30,22 @@ class BudgetTest {
     }
 
     @Test
+    void aClaimLargerThanTheBudgetRunsAlone(Vertx vertx) {
+        Budget budget = new Budget(vertx, 100, HOUR_MS);
+        Claim small = budget.claim(1).result();
+
+        Future<Claim> huge = budget.claim(500);
+        assertThat(huge.isComplete()).isFalse();
+        small.release();
+
+        assertThat(huge.succeeded()).isTrue();
+        assertThat(budget.claim(1).isComplete()).isFalse();
+    }
+
+    @Test
     void onlySoManyWait(Vertx vertx) {
-        Budget budget = new Budget(vertx, 0, HOUR_MS);
+        Budget budget = new Budget(vertx, 1, HOUR_MS);
+        budget.claim(1);
 
         assertThat(IntStream.range(0, 256).mapToObj(i -> budget.claim(1))).noneMatch(Future::isComplete);
         assertThat(budget.claim(1).cause()).hasMessageContaining("256 wait already");

@@ -14,6 +14,7 @@ import io.sluice.catalog.command.Transition;
 import io.sluice.testing.SimulatedDisk;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
@@ -37,6 +38,25 @@ class JournalLimitsTest {
 
         assertThat(waiting).allMatch(each -> each.join() >= 0);
         assertThatThrownBy(past::join).hasMessageContaining("10000 changes");
+    }
+
+    @Test
+    void longAuditEntriesLeaveTheCatalogEarlyAndAreArchivedFirst() throws IOException {
+        AuditArchive archive = new AuditArchive(files.disk(), files.directory());
+        for (int i = 0; i < 20; i++) {
+            Command command = new RecordAction(
+                    AuditEntry.Action.DENY, "x", "x".repeat(1_000_000), RequestContext.now("test", ""));
+            Change change = ((Transition.Applied) command.applyTo(catalog)).change();
+            catalog = catalog.apply(change);
+            archive.onChange(catalog, change);
+        }
+
+        List<AuditEntry> archived = new ArrayList<>();
+        for (AuditFiles.Part part : files.list()) {
+            archived.addAll(files.read(part));
+        }
+        assertThat(catalog.recentAudit().size()).isEqualTo(5);
+        assertThat(archived.size()).isEqualTo(20);
     }
 
     @Test

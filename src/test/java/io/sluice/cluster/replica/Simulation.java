@@ -169,11 +169,13 @@ final class Simulation {
                         1000,
                         brokerId,
                         endOf(Integer.MAX_VALUE).epoch(),
+                        0,
                         CAUSE);
                 apply(new JoinCluster(
                         id,
                         new Address("127.0.0.1", 1 + brokerId),
                         List.of(Role.BROKER),
+                        0,
                         JoinCluster.Seat.KEEP,
                         broker,
                         CAUSE));

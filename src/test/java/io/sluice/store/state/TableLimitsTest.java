@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.sluice.heap.HeapLimit;
 import io.sluice.store.format.QueueKey;
 import io.sluice.wire.batch.Sequence;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -48,20 +47,24 @@ class TableLimitsTest {
     @Test
     void leases() {
         GroupQueue queue = new GroupQueue(1, ORDERS);
+        long max = HeapLimit.LEASES.max();
+        LeaseTable table = state.leases();
+
+        table.apply(leasing(queue, 0, max - 1), 0);
+        assertThat(table.refusal()).isNull();
+        table.apply(leasing(queue, max - 1, max), 0);
+        assertThat(table.refusal()).hasMessageContaining(max + " leases");
+
+        table.apply(leasing(queue, max, 500_001), 0); // as a master with more heap may have accepted
+        assertThat(table.count(queue).leased()).isEqualTo(500_001);
+        table.apply(new LeaseChange(queue, Map.of(), Map.of(0L, 500_000L)), 0);
+        assertThat(table.refusal()).isNull();
+    }
+
+    private static LeaseChange leasing(GroupQueue queue, long from, long to) {
         Lease lease = new Lease(1, 0, 0);
-
-        state.leases()
-                .apply(
-                        new LeaseChange(
-                                queue,
-                                LongStream.range(0, 499_999).boxed().collect(Collectors.toMap(at -> at, at -> lease)),
-                                Map.of()),
-                        0);
-        for (long offset : List.of(499_999L, 500_000L)) {
-            state.leases().apply(new LeaseChange(queue, Map.of(offset, lease), Map.of()), 0);
-        }
-
-        assertThat(state.leases().count(queue).leased()).isEqualTo(500_000);
+        return new LeaseChange(
+                queue, LongStream.range(from, to).boxed().collect(Collectors.toMap(at -> at, at -> lease)), Map.of());
     }
 
     @Test
