@@ -1,8 +1,7 @@
 package io.sluice.catalog;
 
 import io.sluice.catalog.access.Access;
-import io.sluice.catalog.policy.Governance;
-import io.sluice.catalog.policy.PolicyChange;
+import io.sluice.catalog.common.Edits;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;

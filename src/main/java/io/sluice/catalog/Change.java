@@ -1,6 +1,5 @@
 package io.sluice.catalog;
 
-import io.sluice.catalog.policy.PolicyChange;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;

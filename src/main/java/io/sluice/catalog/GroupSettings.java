@@ -1,6 +1,7 @@
 package io.sluice.catalog;
 
 import io.sluice.catalog.access.Sponsor;
+import io.sluice.catalog.common.AddressRange;
 import io.sluice.model.SubscriptionSettings;
 import java.net.InetAddress;
 import java.time.Duration;

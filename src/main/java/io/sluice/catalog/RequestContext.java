@@ -1,5 +1,8 @@
 package io.sluice.catalog;
 
+import io.sluice.catalog.access.Sponsor;
+import io.sluice.catalog.common.AddressRange;
+import io.sluice.model.Address;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,6 +43,16 @@ public record RequestContext(
     public @Nullable String provedUser() {
         int end = actor.indexOf(' ');
         return end > 0 && actor.startsWith(" (", end) ? actor.substring(0, end) : null;
+    }
+
+    /** The caller, as the user on whose rights a send token or a proxy group rests. Null without access control. */
+    public @Nullable Sponsor sponsor() {
+        String user = provedUser();
+        if (user == null) {
+            return null;
+        }
+        String host = Address.parse(address).host();
+        return new Sponsor(user, AddressRange.parse(host.replaceFirst("%.*", "")));
     }
 
     public RequestContext because(String why) {

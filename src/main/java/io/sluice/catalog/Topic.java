@@ -1,5 +1,6 @@
 package io.sluice.catalog;
 
+import io.sluice.catalog.common.Profile;
 import io.sluice.model.Permission;
 import io.sluice.model.Queues;
 import java.util.Collections;

@@ -1,5 +1,6 @@
 package io.sluice.cli;
 
+import io.sluice.cli.start.Server;
 import java.util.List;
 
 /** The entry point of the runnable jar. */
@@ -7,9 +8,7 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] args) {
-        Logging.chooseLogback();
-        // With the manifest's Add-Opens, this lets Netty take direct memory without filling it with zeros first.
-        System.getProperties().putIfAbsent("io.netty.tryReflectionSetAccessible", "true");
+        Server.prepareProcess();
         List<String> words = List.of(args);
         boolean starts = words.indexOf("start") == 0 && !words.contains("--help") && !words.contains("-h");
         System.exit(starts ? Server.run(words.subList(1, words.size())) : Commands.run(args));

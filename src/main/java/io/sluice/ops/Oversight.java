@@ -3,6 +3,8 @@ package io.sluice.ops;
 import io.sluice.catalog.journal.AuditFiles;
 import io.sluice.catalog.journal.CatalogStore;
 import io.sluice.cluster.RouteTable;
+import io.sluice.ops.access.AccessOps;
+import io.sluice.ops.access.AuditOps;
 import io.sluice.ops.alert.AlertOps;
 import io.sluice.ops.cluster.MasterOps;
 import io.sluice.ops.explain.ExplainOps;

@@ -1,6 +1,5 @@
 package io.sluice.security;
 
-import io.sluice.catalog.AddressRange;
 import io.sluice.catalog.Catalog;
 import io.sluice.catalog.Group;
 import io.sluice.catalog.Topic;
@@ -8,6 +7,7 @@ import io.sluice.catalog.access.Grant;
 import io.sluice.catalog.access.Right;
 import io.sluice.catalog.access.Sponsor;
 import io.sluice.catalog.access.User;
+import io.sluice.catalog.common.AddressRange;
 import io.sluice.model.Names;
 import java.net.InetAddress;
 import java.util.List;

@@ -27,6 +27,7 @@ import io.sluice.catalog.command.RegisterBroker;
 import io.sluice.catalog.command.TopicEdit;
 import io.sluice.catalog.command.Transition;
 import io.sluice.catalog.command.UserEdit;
+import io.sluice.catalog.common.Profile;
 import io.sluice.catalog.policy.Rule;
 import io.sluice.config.Role;
 import io.sluice.heap.HeapLimit;

@@ -27,6 +27,7 @@ import io.sluice.catalog.command.SubscriptionEdit;
 import io.sluice.catalog.command.TopicEdit;
 import io.sluice.catalog.command.Transition;
 import io.sluice.catalog.command.UserEdit;
+import io.sluice.catalog.common.AddressRange;
 import io.sluice.catalog.policy.Rule;
 import io.sluice.model.Names;
 import io.sluice.model.SqlFilter;

@@ -21,7 +21,6 @@ import io.sluice.catalog.command.Requests;
 import io.sluice.catalog.command.TopicEdit;
 import io.sluice.catalog.command.Transition;
 import io.sluice.catalog.policy.Rule;
-import io.sluice.catalog.policy.TopicRequest;
 import io.sluice.model.ErrorCode;
 import java.io.IOException;
 import java.util.List;

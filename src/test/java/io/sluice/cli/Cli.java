@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.sluice.cli.terminal.Exit;
 import io.sluice.cli.terminal.Terminal;
 import io.sluice.model.Address;
 import io.sluice.testing.Http;

@@ -2,6 +2,7 @@ package io.sluice.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sluice.cli.start.Server;
 import io.sluice.client.ConsumerOptions;
 import io.sluice.client.SluiceClient;
 import io.sluice.heap.HeapLimit;

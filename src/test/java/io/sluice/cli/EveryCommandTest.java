@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.sluice.cli.terminal.Exit;
 import io.sluice.client.SluiceClient;
 import io.sluice.client.TransactionalProducer;
 import io.sluice.client.Verdict;

@@ -2,6 +2,7 @@ package io.sluice.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sluice.cli.terminal.Exit;
 import io.sluice.testing.Http;
 import io.sluice.testing.TestNode;
 import java.nio.file.Path;

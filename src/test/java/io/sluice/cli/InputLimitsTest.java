@@ -3,6 +3,7 @@ package io.sluice.cli;
 import static io.sluice.testing.Bounds.assertMost;
 import static io.sluice.testing.Bounds.text;
 
+import io.sluice.cli.terminal.Exit;
 import io.sluice.cli.terminal.TextFile;
 import io.sluice.testing.TestNode;
 import java.nio.file.Files;

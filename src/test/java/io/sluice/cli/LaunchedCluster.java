@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.sluice.cli.start.Server;
 import io.sluice.model.Address;
 import io.sluice.testing.Http;
 import io.sluice.testing.RawClient;

@@ -2,6 +2,8 @@ package io.sluice.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sluice.cli.start.StartArguments;
+import io.sluice.cli.terminal.Exit;
 import io.sluice.config.Settings;
 import io.sluice.model.SqlFilter;
 import io.sluice.protocol.remoting.Mqadmin;

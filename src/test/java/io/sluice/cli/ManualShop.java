@@ -4,6 +4,7 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.sun.net.httpserver.HttpServer;
+import io.sluice.cli.terminal.Exit;
 import io.sluice.client.ClientOptions;
 import io.sluice.client.SluiceClient;
 import io.sluice.client.Verdict;

@@ -3,6 +3,7 @@ package io.sluice.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sluice.cli.terminal.Exit;
 import io.sluice.cli.terminal.Terminal;
 import io.sluice.protocol.remoting.RemotingClients;
 import io.sluice.testing.Http;

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.sluice.cli.start.Server;
 import io.sluice.client.ClientOptions;
 import io.sluice.client.SluiceClient;
 import io.sluice.client.SluiceProducer;

@@ -2,6 +2,7 @@ package io.sluice.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sluice.cli.start.Server;
 import io.sluice.testing.Http;
 import io.sluice.testing.Listing;
 import java.io.IOException;

@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import io.sluice.catalog.Edits;
 import io.sluice.catalog.access.Access;
 import io.sluice.catalog.access.Quota;
+import io.sluice.catalog.common.Edits;
 import io.sluice.client.SluiceClient;
 import io.sluice.model.Message;
 import io.sluice.model.Receipt;

@@ -5,7 +5,7 @@ import io.sluice.admin.http.Exchange;
 import io.sluice.admin.http.Parameter;
 import io.sluice.admin.http.Query;
 import io.sluice.catalog.AuditEntry;
-import io.sluice.ops.AuditOps;
+import io.sluice.ops.access.AuditOps;
 import io.sluice.ops.view.AuditView;
 import io.sluice.ops.view.Page;
 import io.sluice.security.RequiredPermission;

@@ -8,9 +8,9 @@ import io.sluice.admin.http.Budget;
 import io.sluice.admin.http.Endpoint;
 import io.sluice.admin.http.Exchange;
 import io.sluice.admin.http.Parameter;
-import io.sluice.ops.Action;
 import io.sluice.ops.cluster.BrokerOps;
 import io.sluice.ops.cluster.MasterOps;
+import io.sluice.ops.common.Action;
 import io.sluice.ops.view.BrokerView;
 import java.util.List;
 

@@ -5,7 +5,7 @@ import io.sluice.admin.http.Budget;
 import io.sluice.admin.http.Endpoint;
 import io.sluice.admin.http.Exchange;
 import io.sluice.admin.http.Parameter;
-import io.sluice.ops.Action;
+import io.sluice.ops.common.Action;
 import io.sluice.ops.settings.ConfigOps;
 import io.sluice.ops.view.ConfigView;
 import io.sluice.ops.view.SettingView;

@@ -9,7 +9,7 @@ import io.sluice.admin.http.Declaration;
 import io.sluice.admin.http.Endpoint;
 import io.sluice.admin.http.Exchange;
 import io.sluice.admin.http.Parameter;
-import io.sluice.ops.Action;
+import io.sluice.ops.common.Action;
 import io.sluice.ops.group.ConsumerOps;
 import io.sluice.ops.group.GroupOps;
 import io.sluice.ops.group.ResetOps;

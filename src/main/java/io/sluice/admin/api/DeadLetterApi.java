@@ -6,7 +6,7 @@ import io.sluice.admin.http.Endpoint;
 import io.sluice.admin.http.Exchange;
 import io.sluice.admin.http.Parameter;
 import io.sluice.admin.http.Query;
-import io.sluice.ops.Action;
+import io.sluice.ops.common.Action;
 import io.sluice.ops.group.DeadLetterOps;
 import io.sluice.ops.view.DeadLetterView;
 import io.vertx.core.Future;

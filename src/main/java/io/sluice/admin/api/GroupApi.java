@@ -17,7 +17,7 @@ import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.access.Grant;
 import io.sluice.catalog.access.Right;
 import io.sluice.model.ErrorCode;
-import io.sluice.ops.Action;
+import io.sluice.ops.common.Action;
 import io.sluice.ops.group.GroupOps;
 import io.sluice.ops.view.GroupView;
 import io.sluice.ops.view.Page;

@@ -7,7 +7,7 @@ import io.sluice.admin.http.Endpoint;
 import io.sluice.admin.http.Exchange;
 import io.sluice.admin.http.Parameter;
 import io.sluice.model.ErrorCode;
-import io.sluice.ops.Action;
+import io.sluice.ops.common.Action;
 import io.sluice.ops.manifest.Manifest;
 import io.sluice.ops.manifest.ManifestOps;
 import io.sluice.ops.topic.BaselineOps;

@@ -13,7 +13,7 @@ import io.sluice.broker.operate.Recalled;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Limits;
 import io.sluice.model.Receipt;
-import io.sluice.ops.QueueName;
+import io.sluice.ops.common.QueueName;
 import io.sluice.ops.message.ReadOps;
 import io.sluice.ops.message.SendOps;
 import io.sluice.ops.view.MessagePage;

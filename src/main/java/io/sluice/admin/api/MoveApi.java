@@ -8,7 +8,7 @@ import io.sluice.admin.http.Exchange;
 import io.sluice.admin.http.Parameter;
 import io.sluice.admin.http.Query;
 import io.sluice.catalog.Catalog;
-import io.sluice.ops.Action;
+import io.sluice.ops.common.Action;
 import io.sluice.ops.topic.MoveOps;
 import io.sluice.ops.view.Page;
 import io.sluice.ops.view.RebalanceView;

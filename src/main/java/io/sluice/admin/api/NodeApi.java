@@ -5,8 +5,8 @@ import io.sluice.admin.http.Budget;
 import io.sluice.admin.http.Endpoint;
 import io.sluice.admin.http.Exchange;
 import io.sluice.admin.http.Parameter;
-import io.sluice.ops.Action;
 import io.sluice.ops.cluster.NodeOps;
+import io.sluice.ops.common.Action;
 import io.sluice.ops.view.NodeView;
 import java.util.List;
 

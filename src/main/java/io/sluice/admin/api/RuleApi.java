@@ -10,7 +10,7 @@ import io.sluice.admin.http.Parameter;
 import io.sluice.catalog.command.DeleteRule;
 import io.sluice.catalog.command.DeleteTemplate;
 import io.sluice.catalog.command.PutTemplate;
-import io.sluice.ops.Action;
+import io.sluice.ops.common.Action;
 import io.sluice.ops.topic.RuleOps;
 import io.sluice.ops.view.LimitsView;
 import io.sluice.ops.view.RuleView;

@@ -13,7 +13,7 @@ import io.sluice.catalog.Topic;
 import io.sluice.catalog.access.Grant;
 import io.sluice.catalog.access.Right;
 import io.sluice.catalog.command.DeleteTopic;
-import io.sluice.ops.Action;
+import io.sluice.ops.common.Action;
 import io.sluice.ops.explain.ExplainOps;
 import io.sluice.ops.topic.TopicFilter;
 import io.sluice.ops.topic.TopicOps;

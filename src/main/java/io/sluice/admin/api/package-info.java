@@ -1,4 +1,4 @@
-/** The endpoints, a class for each subject, and the document that describes them. Internal. */
+/** The server, its endpoints (a class for each subject), and the OpenAPI document. Internal. */
 @NullMarked
 package io.sluice.admin.api;
 

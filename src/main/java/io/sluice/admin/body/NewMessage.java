@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Message;
 import io.sluice.model.SluiceException;
-import io.sluice.ops.QueueName;
+import io.sluice.ops.common.QueueName;
 import io.sluice.ops.message.SendOps;
 import io.sluice.wire.batch.Batch;
 import java.time.Duration;

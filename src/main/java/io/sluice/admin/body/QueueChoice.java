@@ -1,6 +1,6 @@
 package io.sluice.admin.body;
 
-import io.sluice.ops.QueueName;
+import io.sluice.ops.common.QueueName;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -6,7 +6,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.type.TypeFactory;
-import io.sluice.catalog.AddressRange;
+import io.sluice.catalog.common.AddressRange;
 import java.lang.reflect.RecordComponent;
 import java.time.Instant;
 import java.util.HashMap;

@@ -1,9 +1,9 @@
 package io.sluice.admin.body;
 
-import io.sluice.catalog.AddressRange;
 import io.sluice.catalog.access.Secret;
 import io.sluice.catalog.access.User;
 import io.sluice.catalog.command.UserEdit;
+import io.sluice.catalog.common.AddressRange;
 import io.sluice.ops.view.GrantView;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

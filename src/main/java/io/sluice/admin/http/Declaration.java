@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.type.TypeFactory;
 import io.sluice.admin.http.Contract.Outcome;
 import io.sluice.model.ErrorCode;
-import io.sluice.ops.Action;
+import io.sluice.ops.common.Action;
 import io.sluice.ops.view.Page;
 import io.sluice.ops.view.Preview;
 import io.vertx.core.Future;

@@ -2,7 +2,7 @@ package io.sluice.admin.http;
 
 import io.sluice.admin.body.BadField;
 import io.sluice.model.Text;
-import io.sluice.ops.Paging;
+import io.sluice.ops.common.Paging;
 import io.vertx.core.MultiMap;
 import java.util.List;
 import java.util.Objects;

@@ -1,6 +1,6 @@
 package io.sluice.catalog.access;
 
-import io.sluice.catalog.Edits;
+import io.sluice.catalog.common.Edits;
 import org.jspecify.annotations.Nullable;
 import org.pcollections.PSortedMap;
 import org.pcollections.TreePMap;

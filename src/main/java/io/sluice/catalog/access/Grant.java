@@ -1,7 +1,7 @@
 package io.sluice.catalog.access;
 
-import io.sluice.catalog.AddressRange;
-import io.sluice.catalog.NamePattern;
+import io.sluice.catalog.common.AddressRange;
+import io.sluice.catalog.common.NamePattern;
 import java.net.InetAddress;
 import java.util.List;
 

@@ -1,6 +1,6 @@
 package io.sluice.catalog.access;
 
-import io.sluice.catalog.AddressRange;
+import io.sluice.catalog.common.AddressRange;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -2,11 +2,11 @@ package io.sluice.catalog.command;
 
 import io.sluice.catalog.AuditEntry;
 import io.sluice.catalog.Catalog;
-import io.sluice.catalog.Profile;
 import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.Topic;
+import io.sluice.catalog.TopicRequest;
+import io.sluice.catalog.common.Profile;
 import io.sluice.catalog.policy.Template;
-import io.sluice.catalog.policy.TopicRequest;
 import io.sluice.model.Queues;
 import java.util.Map;
 import java.util.Objects;

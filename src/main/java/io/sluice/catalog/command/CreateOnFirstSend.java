@@ -2,13 +2,13 @@ package io.sluice.catalog.command;
 
 import io.sluice.catalog.AuditEntry.Action;
 import io.sluice.catalog.Catalog;
-import io.sluice.catalog.Profile;
 import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.Topic;
+import io.sluice.catalog.TopicRequest;
 import io.sluice.catalog.command.Transition.Refused;
+import io.sluice.catalog.common.Profile;
 import io.sluice.catalog.policy.Rule;
 import io.sluice.catalog.policy.Template;
-import io.sluice.catalog.policy.TopicRequest;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Queues;
 import io.sluice.model.Text;

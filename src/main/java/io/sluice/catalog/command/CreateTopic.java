@@ -2,9 +2,9 @@ package io.sluice.catalog.command;
 
 import io.sluice.catalog.AuditEntry;
 import io.sluice.catalog.Catalog;
-import io.sluice.catalog.Profile;
 import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.Topic;
+import io.sluice.catalog.common.Profile;
 import io.sluice.model.Queues;
 import java.util.Map;
 

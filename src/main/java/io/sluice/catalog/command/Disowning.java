@@ -3,12 +3,12 @@ package io.sluice.catalog.command;
 import io.sluice.catalog.Catalog;
 import io.sluice.catalog.Group;
 import io.sluice.catalog.GroupSettings;
-import io.sluice.catalog.Profile;
 import io.sluice.catalog.Topic;
+import io.sluice.catalog.TopicRequest;
 import io.sluice.catalog.access.SendToken;
 import io.sluice.catalog.access.Sponsor;
+import io.sluice.catalog.common.Profile;
 import io.sluice.catalog.policy.Template;
-import io.sluice.catalog.policy.TopicRequest;
 import java.util.List;
 import java.util.function.Consumer;
 

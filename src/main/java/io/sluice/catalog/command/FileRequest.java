@@ -2,9 +2,9 @@ package io.sluice.catalog.command;
 
 import io.sluice.catalog.AuditEntry;
 import io.sluice.catalog.Catalog;
-import io.sluice.catalog.Profile;
 import io.sluice.catalog.RequestContext;
-import io.sluice.catalog.policy.TopicRequest;
+import io.sluice.catalog.TopicRequest;
+import io.sluice.catalog.common.Profile;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Text;
 

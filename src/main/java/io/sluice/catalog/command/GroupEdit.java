@@ -1,9 +1,9 @@
 package io.sluice.catalog.command;
 
-import io.sluice.catalog.AddressRange;
 import io.sluice.catalog.GroupSettings;
 import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.access.Sponsor;
+import io.sluice.catalog.common.AddressRange;
 import io.sluice.model.Limits;
 import java.net.URI;
 import java.net.URISyntaxException;
@@ -79,7 +79,7 @@ public record GroupEdit(
         }
         boolean starts = mode == GroupSettings.Mode.PROXY && was.mode() != mode;
         boolean directs = proxyUrl != null && (mode == null || !proxyUrl.equals(was.proxyUrl()));
-        return starts || directs ? Sponsor.of(cause) : was.proxySponsor();
+        return starts || directs ? cause.sponsor() : was.proxySponsor();
     }
 
     private static @Nullable Integer checkedRetries(int retries) {

@@ -1,17 +1,17 @@
 package io.sluice.catalog.command;
 
-import io.sluice.catalog.Edits;
+import io.sluice.catalog.PolicyChange;
+import io.sluice.catalog.TopicRequest;
 import io.sluice.catalog.access.Access;
 import io.sluice.catalog.access.Quota;
 import io.sluice.catalog.access.SendToken;
 import io.sluice.catalog.access.User;
+import io.sluice.catalog.common.Edits;
 import io.sluice.catalog.policy.Alerting;
 import io.sluice.catalog.policy.CreationLimits;
 import io.sluice.catalog.policy.CreationRate;
-import io.sluice.catalog.policy.PolicyChange;
 import io.sluice.catalog.policy.Rule;
 import io.sluice.catalog.policy.Template;
-import io.sluice.catalog.policy.TopicRequest;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

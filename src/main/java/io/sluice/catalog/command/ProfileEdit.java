@@ -1,6 +1,6 @@
 package io.sluice.catalog.command;
 
-import io.sluice.catalog.Profile;
+import io.sluice.catalog.common.Profile;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.List;

@@ -2,8 +2,8 @@ package io.sluice.catalog.command;
 
 import io.sluice.catalog.AuditEntry;
 import io.sluice.catalog.Catalog;
+import io.sluice.catalog.Governance;
 import io.sluice.catalog.RequestContext;
-import io.sluice.catalog.policy.Governance;
 import io.sluice.catalog.policy.Rule;
 import io.sluice.catalog.policy.Template;
 import io.sluice.model.Names;

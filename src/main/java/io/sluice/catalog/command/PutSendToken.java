@@ -5,7 +5,6 @@ import io.sluice.catalog.Catalog;
 import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.access.Secret;
 import io.sluice.catalog.access.SendToken;
-import io.sluice.catalog.access.Sponsor;
 import io.sluice.model.ErrorCode;
 import org.jspecify.annotations.Nullable;
 
@@ -35,7 +34,7 @@ public record PutSendToken(String topic, @Nullable Secret token, long graceMs, R
                     .put(new SendToken(
                             topic,
                             token,
-                            Sponsor.of(cause),
+                            cause.sponsor(),
                             former == null ? null : former.current(),
                             former == null ? null : former.sponsor(),
                             cause.timeMs() + graceMs));

@@ -3,7 +3,7 @@ package io.sluice.catalog.command;
 import io.sluice.catalog.AuditEntry;
 import io.sluice.catalog.Catalog;
 import io.sluice.catalog.RequestContext;
-import io.sluice.catalog.policy.TopicRequest;
+import io.sluice.catalog.TopicRequest;
 import io.sluice.model.ErrorCode;
 import org.jspecify.annotations.Nullable;
 

@@ -1,10 +1,10 @@
 package io.sluice.catalog.command;
 
 import io.sluice.catalog.Catalog;
-import io.sluice.catalog.Profile;
 import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.Topic;
-import io.sluice.catalog.policy.TopicRequest;
+import io.sluice.catalog.TopicRequest;
+import io.sluice.catalog.common.Profile;
 import io.sluice.config.Nearest;
 import java.time.Duration;
 import java.util.List;

@@ -1,10 +1,10 @@
 package io.sluice.catalog.command;
 
-import io.sluice.catalog.AddressRange;
 import io.sluice.catalog.access.Grant;
 import io.sluice.catalog.access.Right;
 import io.sluice.catalog.access.Secret;
 import io.sluice.catalog.access.User;
+import io.sluice.catalog.common.AddressRange;
 import io.sluice.model.Names;
 import io.sluice.model.Text;
 import java.util.List;

@@ -2,7 +2,7 @@ package io.sluice.catalog.policy;
 
 /** How many topics first sends have created in the minute that began with one of them. */
 public record CreationRate(long sinceMs, int count) {
-    static final CreationRate NONE = new CreationRate(0, 0);
+    public static final CreationRate NONE = new CreationRate(0, 0);
 
     private static final long MINUTE_MS = 60_000;
 

@@ -1,6 +1,6 @@
 package io.sluice.catalog.policy;
 
-import io.sluice.catalog.NamePattern;
+import io.sluice.catalog.common.NamePattern;
 import java.util.Comparator;
 import org.jspecify.annotations.Nullable;
 
@@ -18,7 +18,7 @@ public record Rule(
         @Nullable String template,
         String note) {
     /** An exact name wins, and then the pattern that spells out most. Of two that tie, the stricter does. */
-    static final Comparator<Rule> PRECEDENCE = Comparator.comparing((Rule rule) -> !rule.pattern.contains("*"))
+    public static final Comparator<Rule> PRECEDENCE = Comparator.comparing((Rule rule) -> !rule.pattern.contains("*"))
             .thenComparingInt(rule -> rule.pattern.replace("*", "").length())
             .thenComparing(Rule::effect)
             .thenComparing(Rule::pattern);

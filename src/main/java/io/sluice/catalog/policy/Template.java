@@ -1,6 +1,6 @@
 package io.sluice.catalog.policy;
 
-import io.sluice.catalog.Profile;
+import io.sluice.catalog.common.Profile;
 import io.sluice.model.Queues;
 import org.jspecify.annotations.Nullable;
 

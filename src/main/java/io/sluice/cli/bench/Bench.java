@@ -1,10 +1,10 @@
 package io.sluice.cli.bench;
 
-import io.sluice.cli.Exit;
 import io.sluice.cli.call.Credentials;
 import io.sluice.cli.call.CredentialsOption;
 import io.sluice.cli.call.NamesrvOption;
 import io.sluice.cli.terminal.CommandFailure;
+import io.sluice.cli.terminal.Exit;
 import io.sluice.cli.terminal.Output;
 import io.sluice.cli.terminal.StopSignal;
 import io.sluice.cli.terminal.Table;

@@ -1,7 +1,7 @@
 package io.sluice.cli.bench;
 
-import io.sluice.cli.Exit;
 import io.sluice.cli.terminal.CommandFailure;
+import io.sluice.cli.terminal.Exit;
 import io.sluice.cli.terminal.StopSignal;
 import io.sluice.client.Delivery;
 import io.sluice.client.SluiceClient;

@@ -2,8 +2,8 @@ package io.sluice.cli.call;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.sluice.cli.Exit;
 import io.sluice.cli.terminal.CommandFailure;
+import io.sluice.cli.terminal.Exit;
 import io.sluice.cli.terminal.TextFile;
 import io.sluice.client.ClientOptions;
 import io.sluice.client.internal.net.Security;

@@ -1,7 +1,7 @@
 package io.sluice.cli.call;
 
-import io.sluice.cli.Exit;
 import io.sluice.cli.terminal.CommandFailure;
+import io.sluice.cli.terminal.Exit;
 import io.sluice.config.Units;
 import io.sluice.model.Text;
 import java.time.DateTimeException;

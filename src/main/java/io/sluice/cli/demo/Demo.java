@@ -1,9 +1,9 @@
 package io.sluice.cli.demo;
 
-import io.sluice.cli.Exit;
 import io.sluice.cli.call.AdminOptions;
 import io.sluice.cli.table.TopicTables;
 import io.sluice.cli.terminal.CommandFailure;
+import io.sluice.cli.terminal.Exit;
 import io.sluice.cli.terminal.Output;
 import io.sluice.cli.terminal.StopSignal;
 import io.sluice.cli.terminal.Table;

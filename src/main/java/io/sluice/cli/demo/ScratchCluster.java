@@ -1,9 +1,8 @@
 package io.sluice.cli.demo;
 
-import io.sluice.cli.Exit;
-import io.sluice.cli.Main;
-import io.sluice.cli.Server;
+import io.sluice.cli.start.Server;
 import io.sluice.cli.terminal.CommandFailure;
+import io.sluice.cli.terminal.Exit;
 import io.sluice.cluster.ClusterPorts;
 import io.sluice.model.Address;
 import io.sluice.node.internal.Scratch;
@@ -121,7 +120,7 @@ final class ScratchCluster implements AutoCloseable {
         ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
                 .filter(flag -> flag.startsWith("-X"))
                 .forEach(command::add);
-        command.addAll(List.of("-cp", System.getProperty("java.class.path"), Child.class.getName(), "start"));
+        command.addAll(List.of("-cp", System.getProperty("java.class.path"), Child.class.getName()));
         return command;
     }
 
@@ -158,8 +157,9 @@ final class ScratchCluster implements AutoCloseable {
         private Child() {}
 
         public static void main(String[] arguments) {
+            Server.prepareProcess();
             Threads.daemon("sluice-parent", Child::haltWithParent).start();
-            Main.main(arguments);
+            System.exit(Server.run(List.of(arguments)));
         }
 
         private static void haltWithParent() {

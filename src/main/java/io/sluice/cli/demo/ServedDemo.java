@@ -1,8 +1,8 @@
 package io.sluice.cli.demo;
 
-import io.sluice.cli.Exit;
 import io.sluice.cli.call.AdminClient;
 import io.sluice.cli.call.Credentials;
+import io.sluice.cli.terminal.Exit;
 import io.sluice.cli.terminal.FailureReporter;
 import io.sluice.cli.terminal.Output;
 import io.sluice.cli.terminal.StopSignal;

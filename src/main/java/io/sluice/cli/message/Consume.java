@@ -2,10 +2,10 @@ package io.sluice.cli.message;
 
 import io.netty.buffer.Unpooled;
 import io.sluice.broker.operate.StoredMessage;
-import io.sluice.cli.Exit;
 import io.sluice.cli.call.NamesrvOption;
 import io.sluice.cli.call.When;
 import io.sluice.cli.terminal.CommandFailure;
+import io.sluice.cli.terminal.Exit;
 import io.sluice.cli.terminal.FailureReporter;
 import io.sluice.cli.terminal.Output;
 import io.sluice.cli.terminal.StopSignal;

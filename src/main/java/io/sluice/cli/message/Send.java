@@ -1,7 +1,7 @@
 package io.sluice.cli.message;
 
-import io.sluice.cli.Exit;
 import io.sluice.cli.call.NamesrvOption;
+import io.sluice.cli.terminal.Exit;
 import io.sluice.cli.terminal.FailureReporter;
 import io.sluice.cli.terminal.Output;
 import io.sluice.cli.terminal.Terminal;

@@ -2,7 +2,6 @@ package io.sluice.cli.message;
 
 import com.fasterxml.jackson.core.type.TypeReference;
 import io.sluice.admin.body.TransactionChoice;
-import io.sluice.cli.Exit;
 import io.sluice.cli.call.AdminClient;
 import io.sluice.cli.call.AdminOptions;
 import io.sluice.cli.call.ApiChange;
@@ -11,6 +10,7 @@ import io.sluice.cli.call.ReasonOption;
 import io.sluice.cli.table.MessageTables;
 import io.sluice.cli.terminal.CommandFailure;
 import io.sluice.cli.terminal.Confirmation;
+import io.sluice.cli.terminal.Exit;
 import io.sluice.cli.terminal.Output;
 import io.sluice.cli.terminal.Table;
 import io.sluice.ops.view.MessageView;

@@ -1,12 +1,12 @@
 package io.sluice.cli.migrate;
 
 import com.fasterxml.jackson.core.type.TypeReference;
-import io.sluice.cli.Exit;
 import io.sluice.cli.call.AdminClient;
 import io.sluice.cli.call.AdminOptions;
 import io.sluice.cli.call.Credentials;
 import io.sluice.cli.call.CredentialsOption;
 import io.sluice.cli.terminal.CommandFailure;
+import io.sluice.cli.terminal.Exit;
 import io.sluice.cli.terminal.Output;
 import io.sluice.cli.terminal.Terminal;
 import io.sluice.client.internal.net.Security;

@@ -5,7 +5,7 @@ import io.sluice.catalog.Catalog;
 import io.sluice.catalog.Topic;
 import io.sluice.catalog.command.Existing;
 import io.sluice.catalog.journal.LocalJournal;
-import io.sluice.cli.Exit;
+import io.sluice.cli.terminal.Exit;
 import io.sluice.cli.terminal.FailureReporter;
 import io.sluice.cli.terminal.Output;
 import io.sluice.cli.terminal.Terminal;

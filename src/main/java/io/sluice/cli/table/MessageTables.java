@@ -1,8 +1,8 @@
 package io.sluice.cli.table;
 
 import io.sluice.admin.body.Json;
-import io.sluice.cli.Exit;
 import io.sluice.cli.terminal.CommandFailure;
+import io.sluice.cli.terminal.Exit;
 import io.sluice.cli.terminal.Output;
 import io.sluice.cli.terminal.Table;
 import io.sluice.model.Receipt;

@@ -1,7 +1,7 @@
 package io.sluice.cli.table;
 
 import io.sluice.admin.body.Json;
-import io.sluice.catalog.AddressRange;
+import io.sluice.catalog.common.AddressRange;
 import io.sluice.cli.terminal.Output;
 import io.sluice.cli.terminal.Table;
 import io.sluice.ops.view.GrantView;

@@ -1,7 +1,5 @@
 package io.sluice.cli.terminal;
 
-import io.sluice.cli.Exit;
-
 /** Ends a command with one line and an exit code. */
 public final class CommandFailure extends RuntimeException {
     private final int exitCode;

@@ -1,6 +1,5 @@
 package io.sluice.cli.terminal;
 
-import io.sluice.cli.Exit;
 import java.io.Console;
 import picocli.CommandLine.Option;
 

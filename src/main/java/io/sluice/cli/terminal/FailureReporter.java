@@ -1,6 +1,5 @@
 package io.sluice.cli.terminal;
 
-import io.sluice.cli.Exit;
 import io.sluice.model.SendFailure;
 import io.sluice.model.SluiceException;
 import io.sluice.model.Text;

@@ -3,7 +3,6 @@ package io.sluice.cli.terminal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.sluice.admin.body.Json;
-import io.sluice.cli.Exit;
 import io.sluice.model.Text;
 import java.io.BufferedOutputStream;
 import java.io.IOException;

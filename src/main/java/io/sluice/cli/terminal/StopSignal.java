@@ -1,6 +1,5 @@
 package io.sluice.cli.terminal;
 
-import io.sluice.cli.Exit;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;

@@ -1,6 +1,5 @@
 package io.sluice.cli.terminal;
 
-import io.sluice.cli.Exit;
 import io.sluice.config.FileText;
 import java.io.IOException;
 import java.nio.file.Path;

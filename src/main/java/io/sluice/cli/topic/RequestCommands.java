@@ -4,7 +4,7 @@ import com.fasterxml.jackson.core.type.TypeReference;
 import io.sluice.admin.body.Json;
 import io.sluice.admin.body.NewRequest;
 import io.sluice.admin.body.Reason;
-import io.sluice.catalog.policy.TopicRequest;
+import io.sluice.catalog.TopicRequest;
 import io.sluice.cli.call.AdminClient;
 import io.sluice.cli.call.AdminOptions;
 import io.sluice.cli.call.ApiChange;

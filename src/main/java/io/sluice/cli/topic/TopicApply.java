@@ -2,13 +2,13 @@ package io.sluice.cli.topic;
 
 import com.fasterxml.jackson.core.type.TypeReference;
 import io.sluice.admin.body.Json;
-import io.sluice.cli.Exit;
 import io.sluice.cli.call.AdminClient;
 import io.sluice.cli.call.ApiChange;
 import io.sluice.cli.call.ChangeOptions;
 import io.sluice.cli.call.ReasonOption;
 import io.sluice.cli.table.AuditTables;
 import io.sluice.cli.terminal.CommandFailure;
+import io.sluice.cli.terminal.Exit;
 import io.sluice.cli.terminal.Output;
 import io.sluice.cli.terminal.Terminal;
 import io.sluice.cli.terminal.TextFile;

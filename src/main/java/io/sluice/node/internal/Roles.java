@@ -1,8 +1,8 @@
 package io.sluice.node.internal;
 
-import io.sluice.admin.AdminVerticle;
 import io.sluice.admin.Administered;
 import io.sluice.admin.Phase;
+import io.sluice.admin.api.AdminVerticle;
 import io.sluice.admin.metrics.Metrics;
 import io.sluice.broker.BrokerPort;
 import io.sluice.broker.BrokerState;

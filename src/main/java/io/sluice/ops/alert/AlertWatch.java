@@ -2,7 +2,7 @@ package io.sluice.ops.alert;
 
 import io.sluice.catalog.Catalog;
 import io.sluice.catalog.Topic;
-import io.sluice.ops.Paging;
+import io.sluice.ops.common.Paging;
 import io.sluice.ops.view.Alert;
 import io.sluice.ops.view.Page;
 import io.vertx.core.Future;

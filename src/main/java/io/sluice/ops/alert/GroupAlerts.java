@@ -11,7 +11,7 @@ import io.sluice.catalog.Subscription;
 import io.sluice.catalog.Topic;
 import io.sluice.catalog.journal.CatalogStore;
 import io.sluice.model.Text;
-import io.sluice.ops.Answers;
+import io.sluice.ops.common.Answers;
 import io.sluice.ops.view.Alert;
 import io.sluice.store.state.Reader;
 import io.vertx.core.Future;

@@ -10,7 +10,7 @@ import io.sluice.cluster.QuorumStatus;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
 import io.sluice.model.Text;
-import io.sluice.ops.Action;
+import io.sluice.ops.common.Action;
 import io.sluice.ops.view.BrokerView;
 import io.vertx.core.Context;
 import io.vertx.core.Future;

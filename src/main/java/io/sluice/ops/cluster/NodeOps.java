@@ -14,7 +14,7 @@ import io.sluice.model.Address;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
 import io.sluice.model.Text;
-import io.sluice.ops.Action;
+import io.sluice.ops.common.Action;
 import io.sluice.ops.view.Alert;
 import io.sluice.ops.view.NodeView;
 import io.vertx.core.Context;

@@ -2,6 +2,7 @@ package io.sluice.ops.explain;
 
 import io.sluice.catalog.Catalog;
 import io.sluice.catalog.RequestContext;
+import io.sluice.catalog.TopicRequest;
 import io.sluice.catalog.command.CreateOnFirstSend;
 import io.sluice.catalog.command.FirstSend;
 import io.sluice.catalog.command.Requests;
@@ -9,7 +10,6 @@ import io.sluice.catalog.command.TopicRules;
 import io.sluice.catalog.command.Transition;
 import io.sluice.catalog.policy.CreationLimits;
 import io.sluice.catalog.policy.Rule;
-import io.sluice.catalog.policy.TopicRequest;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Permission;
 import io.sluice.model.SluiceException;

@@ -6,7 +6,7 @@ import io.sluice.catalog.Catalog;
 import io.sluice.catalog.Group;
 import io.sluice.catalog.Topic;
 import io.sluice.catalog.journal.CatalogStore;
-import io.sluice.ops.Paging;
+import io.sluice.ops.common.Paging;
 import io.sluice.ops.stats.StatsOps;
 import io.sluice.ops.view.BacklogView;
 import io.sluice.ops.view.BrokerError;

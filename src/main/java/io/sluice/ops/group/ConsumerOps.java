@@ -9,7 +9,7 @@ import io.sluice.catalog.Group;
 import io.sluice.catalog.Topic;
 import io.sluice.catalog.command.Existing;
 import io.sluice.catalog.journal.CatalogStore;
-import io.sluice.ops.Answers;
+import io.sluice.ops.common.Answers;
 import io.sluice.ops.view.LagView;
 import io.sluice.ops.view.MembersView;
 import io.sluice.ops.view.RebalancesView;

@@ -1,6 +1,5 @@
 package io.sluice.ops.manifest;
 
-import io.sluice.catalog.AddressRange;
 import io.sluice.catalog.Catalog;
 import io.sluice.catalog.Group;
 import io.sluice.catalog.GroupSettings;
@@ -14,6 +13,7 @@ import io.sluice.catalog.command.CreateGroup;
 import io.sluice.catalog.command.GroupEdit;
 import io.sluice.catalog.command.PutSubscription;
 import io.sluice.catalog.command.SubscriptionEdit;
+import io.sluice.catalog.common.AddressRange;
 import io.sluice.model.StartAt;
 import io.sluice.model.SubscriptionSettings;
 import java.util.ArrayList;

@@ -1,6 +1,5 @@
 package io.sluice.ops.manifest;
 
-import io.sluice.catalog.Profile;
 import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.Topic;
 import io.sluice.catalog.command.ApplyTopic;
@@ -8,6 +7,7 @@ import io.sluice.catalog.command.Command;
 import io.sluice.catalog.command.Placing;
 import io.sluice.catalog.command.ProfileEdit;
 import io.sluice.catalog.command.TopicEdit;
+import io.sluice.catalog.common.Profile;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Names;
 import io.sluice.model.Permission;

@@ -5,7 +5,7 @@ import io.sluice.client.internal.produce.WritableQueues.Place;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
 import io.sluice.model.TopicRoute;
-import io.sluice.ops.QueueName;
+import io.sluice.ops.common.QueueName;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 

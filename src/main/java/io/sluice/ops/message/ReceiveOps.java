@@ -13,7 +13,7 @@ import io.sluice.model.SluiceException;
 import io.sluice.model.StartAt;
 import io.sluice.model.Text;
 import io.sluice.model.TopicRoute;
-import io.sluice.ops.Answers;
+import io.sluice.ops.common.Answers;
 import io.sluice.ops.view.Deliveries;
 import io.sluice.ops.view.MessageView;
 import io.sluice.ops.view.MessageView.Encoding;

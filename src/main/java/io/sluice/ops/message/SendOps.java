@@ -23,7 +23,7 @@ import io.sluice.model.Receipt;
 import io.sluice.model.SendFailure;
 import io.sluice.model.SluiceException;
 import io.sluice.model.TopicRoute;
-import io.sluice.ops.QueueName;
+import io.sluice.ops.common.QueueName;
 import io.sluice.ops.view.SendResults;
 import io.sluice.wire.batch.Batch;
 import io.sluice.wire.batch.BatchBuilder;

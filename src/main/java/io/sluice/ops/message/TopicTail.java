@@ -9,7 +9,7 @@ import io.sluice.cluster.RouteTable;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
 import io.sluice.model.TopicRoute;
-import io.sluice.ops.Answers;
+import io.sluice.ops.common.Answers;
 import io.sluice.ops.view.MessageView;
 import io.sluice.ops.view.MessageView.Encoding;
 import io.vertx.core.Context;

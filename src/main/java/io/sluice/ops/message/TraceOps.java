@@ -15,7 +15,7 @@ import io.sluice.catalog.command.Existing;
 import io.sluice.catalog.journal.CatalogStore;
 import io.sluice.model.Names;
 import io.sluice.model.TagFilter;
-import io.sluice.ops.Answers;
+import io.sluice.ops.common.Answers;
 import io.sluice.ops.message.TraceSteps.Report;
 import io.sluice.ops.view.BrokerError;
 import io.sluice.ops.view.TraceView;
@@ -38,7 +38,6 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-
 
 /** Joins the clients' reports of a message with what its topic and its groups' dead letters show. */
 public record TraceOps(CatalogStore catalog, Brokers brokers, Context context) {

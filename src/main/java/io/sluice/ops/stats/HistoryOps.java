@@ -6,7 +6,7 @@ import io.sluice.broker.operate.BrokerCall;
 import io.sluice.broker.operate.Brokers;
 import io.sluice.catalog.command.Existing;
 import io.sluice.catalog.journal.CatalogStore;
-import io.sluice.ops.Answers;
+import io.sluice.ops.common.Answers;
 import io.sluice.ops.view.HistoryView;
 import io.sluice.ops.view.LagHistory;
 import io.vertx.core.Context;

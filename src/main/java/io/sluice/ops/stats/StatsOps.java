@@ -10,7 +10,7 @@ import io.sluice.catalog.Group;
 import io.sluice.catalog.GroupTopics;
 import io.sluice.catalog.Topic;
 import io.sluice.catalog.journal.CatalogStore;
-import io.sluice.ops.Answers;
+import io.sluice.ops.common.Answers;
 import io.sluice.ops.view.BrokerError;
 import io.sluice.ops.view.TopicFigures;
 import io.vertx.core.Context;

@@ -1,11 +1,11 @@
 package io.sluice.ops.topic;
 
 import io.sluice.catalog.Catalog;
+import io.sluice.catalog.Governance;
 import io.sluice.catalog.command.ChangeBaseline;
 import io.sluice.catalog.journal.CatalogStore;
-import io.sluice.catalog.policy.Governance;
-import io.sluice.ops.Action;
-import io.sluice.ops.Paging;
+import io.sluice.ops.common.Action;
+import io.sluice.ops.common.Paging;
 import io.sluice.ops.view.BaselineView;
 import io.sluice.ops.view.Page;
 import io.vertx.core.Context;

@@ -1,6 +1,7 @@
 package io.sluice.ops.topic;
 
 import io.sluice.catalog.Catalog;
+import io.sluice.catalog.TopicRequest;
 import io.sluice.catalog.command.ApproveRequest;
 import io.sluice.catalog.command.Command;
 import io.sluice.catalog.command.DeleteRequest;
@@ -8,9 +9,8 @@ import io.sluice.catalog.command.FileRequest;
 import io.sluice.catalog.command.RejectRequest;
 import io.sluice.catalog.command.Requests;
 import io.sluice.catalog.journal.CatalogStore;
-import io.sluice.catalog.policy.TopicRequest;
-import io.sluice.ops.Action;
-import io.sluice.ops.Paging;
+import io.sluice.ops.common.Action;
+import io.sluice.ops.common.Paging;
 import io.sluice.ops.view.Page;
 import io.sluice.ops.view.RequestView;
 import io.sluice.ops.view.TopicView;

@@ -8,7 +8,7 @@ import io.sluice.catalog.CreationPolicy;
 import io.sluice.catalog.Topic;
 import io.sluice.model.Names;
 import io.sluice.model.Queues;
-import io.sluice.ops.Paging;
+import io.sluice.ops.common.Paging;
 import io.sluice.ops.stats.Spread;
 import io.sluice.ops.stats.StatsOps;
 import io.sluice.ops.view.Page;

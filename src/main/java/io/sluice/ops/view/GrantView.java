@@ -1,8 +1,8 @@
 package io.sluice.ops.view;
 
-import io.sluice.catalog.AddressRange;
 import io.sluice.catalog.access.Grant;
 import io.sluice.catalog.access.Right;
+import io.sluice.catalog.common.AddressRange;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;

@@ -1,10 +1,10 @@
 package io.sluice.ops.view;
 
-import io.sluice.catalog.AddressRange;
 import io.sluice.catalog.Catalog;
 import io.sluice.catalog.Group;
 import io.sluice.catalog.GroupSettings;
 import io.sluice.catalog.access.Secret;
+import io.sluice.catalog.common.AddressRange;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;

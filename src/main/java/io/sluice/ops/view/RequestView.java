@@ -1,7 +1,7 @@
 package io.sluice.ops.view;
 
 import io.sluice.catalog.RequestContext;
-import io.sluice.catalog.policy.TopicRequest;
+import io.sluice.catalog.TopicRequest;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

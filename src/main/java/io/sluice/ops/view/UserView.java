@@ -1,9 +1,9 @@
 package io.sluice.ops.view;
 
-import io.sluice.catalog.AddressRange;
 import io.sluice.catalog.access.Secret;
 import io.sluice.catalog.access.Token;
 import io.sluice.catalog.access.User;
+import io.sluice.catalog.common.AddressRange;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

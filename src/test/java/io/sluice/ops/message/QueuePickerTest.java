@@ -9,7 +9,7 @@ import io.sluice.model.BrokerRoute;
 import io.sluice.model.Permission;
 import io.sluice.model.Queues;
 import io.sluice.model.TopicRoute;
-import io.sluice.ops.QueueName;
+import io.sluice.ops.common.QueueName;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;

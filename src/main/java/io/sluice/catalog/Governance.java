@@ -1,8 +1,12 @@
-package io.sluice.catalog.policy;
+package io.sluice.catalog;
 
-import io.sluice.catalog.Edits;
-import io.sluice.catalog.Topic;
 import io.sluice.catalog.access.Access;
+import io.sluice.catalog.common.Edits;
+import io.sluice.catalog.policy.Alerting;
+import io.sluice.catalog.policy.CreationLimits;
+import io.sluice.catalog.policy.CreationRate;
+import io.sluice.catalog.policy.Rule;
+import io.sluice.catalog.policy.Template;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.pcollections.PSortedMap;

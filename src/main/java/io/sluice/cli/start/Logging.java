@@ -1,4 +1,4 @@
-package io.sluice.cli;
+package io.sluice.cli.start;
 
 import ch.qos.logback.classic.Level;
 import ch.qos.logback.classic.Logger;
@@ -15,7 +15,7 @@ import java.util.concurrent.RejectedExecutionException;
 import org.slf4j.LoggerFactory;
 
 /** Sets logging up in code: the jar then imposes none on a program that embeds it, and no XML is parsed at start. */
-final class Logging {
+public final class Logging {
     private static final String SET_UP_PROPERTY = "logback.configurationFile";
 
     private Logging() {}
@@ -35,7 +35,7 @@ final class Logging {
     }
 
     /** Libraries log only warnings. {@code -Dlogback.configurationFile} replaces all of this. */
-    static void toStandardError(Level level, LogFormat format) {
+    public static void toStandardError(Level level, LogFormat format) {
         if (hasOwnSetUp() || !(LoggerFactory.getILoggerFactory() instanceof LoggerContext context)) {
             return;
         }

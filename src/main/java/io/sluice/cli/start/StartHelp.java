@@ -1,5 +1,6 @@
-package io.sluice.cli;
+package io.sluice.cli.start;
 
+import io.sluice.cli.Main;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -23,7 +24,7 @@ import picocli.CommandLine.Unmatched;
                   sluice start -c conf/production.conf
                   sluice start --storePathRootDir=/var/lib/sluice --bindAddress=0.0.0.0 --aclEnable=true\
                 """)
-final class StartHelp implements Callable<Integer> {
+public final class StartHelp implements Callable<Integer> {
     @Unmatched
     List<String> words = new ArrayList<>();
 

@@ -1,4 +1,4 @@
-package io.sluice.ops;
+package io.sluice.ops.common;
 
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
@@ -26,7 +26,7 @@ public record Paging(
         return search == null || has(name, search);
     }
 
-    static boolean has(String text, String part) {
+    public static boolean has(String text, String part) {
         return text.toLowerCase(Locale.ROOT).contains(part.toLowerCase(Locale.ROOT));
     }
 
@@ -41,7 +41,7 @@ public record Paging(
     }
 
     /** For lists whose cursor is a number. */
-    long numberOr(long first) {
+    public long numberOr(long first) {
         if (cursor == null) {
             return first;
         }

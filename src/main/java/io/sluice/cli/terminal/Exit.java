@@ -1,4 +1,4 @@
-package io.sluice.cli;
+package io.sluice.cli.terminal;
 
 /** The exit codes, which scripts rely on. */
 public final class Exit {

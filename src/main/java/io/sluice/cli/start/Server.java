@@ -1,6 +1,7 @@
-package io.sluice.cli;
+package io.sluice.cli.start;
 
 import ch.qos.logback.classic.Level;
+import io.sluice.cli.terminal.Exit;
 import io.sluice.cli.terminal.FailureReporter;
 import io.sluice.cli.terminal.StopSignal;
 import io.sluice.config.Keys;
@@ -28,7 +29,15 @@ public final class Server {
 
     private Server() {}
 
-    static int run(List<String> words) {
+    /** Call it first in {@code main}, before any class logs or loads Netty. */
+    public static void prepareProcess() {
+        Logging.chooseLogback();
+        // With the manifest's Add-Opens, this lets Netty take direct memory without filling it with zeros first.
+        System.getProperties().putIfAbsent("io.netty.tryReflectionSetAccessible", "true");
+    }
+
+    /** Takes the arguments after {@code start}, and returns the exit code. */
+    public static int run(List<String> words) {
         // Reading the settings loads libraries, which Logback would let chatter until it is set up.
         Logging.toStandardError(Level.WARN, LogFormat.TEXT);
         return StopSignal.during(StopSignal.FOR_EVER, stop -> {

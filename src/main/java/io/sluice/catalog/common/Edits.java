@@ -1,4 +1,4 @@
-package io.sluice.catalog;
+package io.sluice.catalog.common;
 
 import java.util.List;
 import java.util.Map;
@@ -19,18 +19,18 @@ public record Edits<T>(List<T> put, List<String> deleted) {
     }
 
     /** The records that are new or different. */
-    static <T> List<T> changed(Map<String, T> was, Map<String, T> now) {
+    public static <T> List<T> changed(Map<String, T> was, Map<String, T> now) {
         return now.entrySet().stream()
                 .filter(entry -> !entry.getValue().equals(was.get(entry.getKey())))
                 .map(Map.Entry::getValue)
                 .toList();
     }
 
-    static <K, T> List<K> missing(Map<K, T> was, Map<K, T> now) {
+    public static <K, T> List<K> missing(Map<K, T> was, Map<K, T> now) {
         return was.keySet().stream().filter(key -> !now.containsKey(key)).toList();
     }
 
-    static <K, T> PSortedMap<K, T> withAll(PSortedMap<K, T> map, List<T> records, Function<T, K> key) {
+    public static <K, T> PSortedMap<K, T> withAll(PSortedMap<K, T> map, List<T> records, Function<T, K> key) {
         PSortedMap<K, T> result = map;
         for (T record : records) {
             result = result.plus(key.apply(record), record);

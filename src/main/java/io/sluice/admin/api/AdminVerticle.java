@@ -1,6 +1,7 @@
-package io.sluice.admin;
+package io.sluice.admin.api;
 
-import io.sluice.admin.api.Endpoints;
+import io.sluice.admin.Administered;
+import io.sluice.admin.Phase;
 import io.sluice.admin.http.Endpoint;
 import io.sluice.admin.http.HttpAuthHandler;
 import io.sluice.admin.http.HttpConnections;

@@ -1,4 +1,4 @@
-package io.sluice.ops;
+package io.sluice.ops.access;
 
 import io.sluice.catalog.AuditEntry;
 import io.sluice.catalog.Catalog;
@@ -8,6 +8,7 @@ import io.sluice.catalog.journal.AuditFiles;
 import io.sluice.catalog.journal.CatalogStore;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
+import io.sluice.ops.common.Paging;
 import io.sluice.ops.view.AuditView;
 import io.sluice.ops.view.Page;
 import io.vertx.core.Context;
@@ -47,7 +48,7 @@ public final class AuditOps {
     private final AuditFiles archive;
     private final Context context;
 
-    AuditOps(Supplier<Catalog> catalog, AuditFiles archive, Context context) {
+    public AuditOps(Supplier<Catalog> catalog, AuditFiles archive, Context context) {
         this.catalog = catalog;
         this.archive = archive;
         this.context = context;

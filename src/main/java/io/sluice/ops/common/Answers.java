@@ -1,4 +1,4 @@
-package io.sluice.ops;
+package io.sluice.ops.common;
 
 import io.sluice.catalog.Broker;
 import io.sluice.catalog.Catalog;

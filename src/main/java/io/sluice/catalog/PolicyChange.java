@@ -1,7 +1,12 @@
-package io.sluice.catalog.policy;
+package io.sluice.catalog;
 
-import io.sluice.catalog.Edits;
 import io.sluice.catalog.access.Access;
+import io.sluice.catalog.common.Edits;
+import io.sluice.catalog.policy.Alerting;
+import io.sluice.catalog.policy.CreationLimits;
+import io.sluice.catalog.policy.CreationRate;
+import io.sluice.catalog.policy.Rule;
+import io.sluice.catalog.policy.Template;
 import org.jspecify.annotations.Nullable;
 
 /** A change to the {@link Governance}, as it is stored. What is null stays as it is. */

@@ -1,4 +1,4 @@
-package io.sluice.ops;
+package io.sluice.ops.access;
 
 import io.sluice.catalog.Catalog;
 import io.sluice.catalog.RequestContext;
@@ -18,6 +18,8 @@ import io.sluice.catalog.command.UserEdit;
 import io.sluice.catalog.journal.CatalogStore;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
+import io.sluice.ops.common.Action;
+import io.sluice.ops.common.Paging;
 import io.sluice.ops.view.IssuedToken;
 import io.sluice.ops.view.Page;
 import io.sluice.ops.view.QuotaView;

@@ -1,4 +1,4 @@
-package io.sluice.catalog;
+package io.sluice.catalog.common;
 
 /** A name in which {@code *} stands for any text. */
 public final class NamePattern {

@@ -1,7 +1,6 @@
-package io.sluice.catalog.policy;
+package io.sluice.catalog;
 
-import io.sluice.catalog.Profile;
-import io.sluice.catalog.RequestContext;
+import io.sluice.catalog.common.Profile;
 import org.jspecify.annotations.Nullable;
 
 /**

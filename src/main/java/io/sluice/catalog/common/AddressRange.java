@@ -1,4 +1,4 @@
-package io.sluice.catalog;
+package io.sluice.catalog.common;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;

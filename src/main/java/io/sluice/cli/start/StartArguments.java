@@ -1,4 +1,4 @@
-package io.sluice.cli;
+package io.sluice.cli.start;
 
 import io.sluice.model.Text;
 import java.nio.file.Path;
@@ -12,8 +12,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param flags those that are settings, still unchecked
  */
-record StartArguments(@Nullable Path file, List<String> flags) {
-    static StartArguments parse(List<String> words) {
+public record StartArguments(@Nullable Path file, List<String> flags) {
+    public static StartArguments parse(List<String> words) {
         Path file = null;
         List<String> flags = new ArrayList<>();
         for (Iterator<String> rest = words.iterator(); rest.hasNext(); ) {

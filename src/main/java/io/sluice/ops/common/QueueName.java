@@ -1,4 +1,4 @@
-package io.sluice.ops;
+package io.sluice.ops.common;
 
 import io.sluice.catalog.Topic;
 import io.sluice.model.BrokerRoute;

@@ -1,4 +1,4 @@
-package io.sluice.catalog;
+package io.sluice.catalog.common;
 
 import java.util.List;
 import java.util.Map;
