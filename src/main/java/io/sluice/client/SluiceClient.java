@@ -28,8 +28,7 @@ public final class SluiceClient implements AutoCloseable {
 
     private SluiceClient(Engine engine) {
         this.engine = engine;
-        this.producer =
-                new SluiceProducer(engine.producer(ProducerOptions.defaults().settings()));
+        this.producer = producer(ProducerOptions.defaults());
     }
 
     /**
@@ -60,7 +59,7 @@ public final class SluiceClient implements AutoCloseable {
     /** A producer with these options. Those with equal options share one buffer, and one order. */
     @CheckReturnValue
     public SluiceProducer producer(ProducerOptions options) {
-        return new SluiceProducer(engine.producer(options.settings()));
+        return new SluiceProducer(engine, options.settings());
     }
 
     /** A consumer in this group, with the default options. */

@@ -50,6 +50,12 @@ public final class SluiceConsumer {
     private TopicSubscription subscribe(String topic, Filter filter) {
         return new TopicSubscription(
                 engine.members(),
-                new Interest(group, engine.namespace().topic(topic), topic, engine.tracing(), filter, settings));
+                new Interest(
+                        group,
+                        engine.namespace().topic(topic),
+                        topic,
+                        engine.services().tracing(),
+                        filter,
+                        settings));
     }
 }

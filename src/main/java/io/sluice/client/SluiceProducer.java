@@ -1,18 +1,25 @@
 package io.sluice.client;
 
+import io.sluice.client.internal.Engine;
+import io.sluice.client.internal.Namespace;
 import io.sluice.client.internal.Preconditions;
-import io.sluice.client.internal.ProducerEngine;
+import io.sluice.client.internal.Services;
 import io.sluice.client.internal.loop.Callers;
+import io.sluice.client.internal.produce.Dispatcher;
+import io.sluice.client.internal.produce.ProducerSettings;
+import io.sluice.client.internal.request.ReplyRequest;
+import io.sluice.client.internal.retry.RecallRequest;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Limits;
 import io.sluice.model.Message;
-import io.sluice.model.Names;
 import io.sluice.model.Receipt;
 import io.sluice.model.SendFailure;
 import io.sluice.model.SluiceException;
+import io.sluice.wire.call.Recall;
 import io.smallrye.common.annotation.CheckReturnValue;
 import io.smallrye.mutiny.Uni;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Objects;
 import java.util.concurrent.ExecutionException;
 import java.util.function.Function;
@@ -26,10 +33,14 @@ import java.util.function.Function;
  * }</pre>
  */
 public final class SluiceProducer {
-    private final ProducerEngine producer;
+    private final Dispatcher dispatcher;
+    private final ProducerSettings settings;
+    private final Services services;
 
-    SluiceProducer(ProducerEngine producer) {
-        this.producer = producer;
+    SluiceProducer(Engine engine, ProducerSettings settings) {
+        this.dispatcher = engine.dispatcher(settings);
+        this.settings = settings;
+        this.services = engine.services();
     }
 
     /**
@@ -39,7 +50,7 @@ public final class SluiceProducer {
      */
     @CheckReturnValue
     public Uni<Receipt> send(Message message) {
-        return producer.send(Objects.requireNonNull(message, "message"), true);
+        return send(message, true);
     }
 
     /**
@@ -51,9 +62,7 @@ public final class SluiceProducer {
     public Receipt sendAndAwait(Message message) {
         Callers.checkMayBlock("sendAndAwait()", "send()");
         try {
-            return producer.send(Objects.requireNonNull(message, "message"), false)
-                    .subscribeAsCompletionStage()
-                    .get();
+            return send(message, false).subscribeAsCompletionStage().get();
         } catch (ExecutionException e) {
             throw SluiceException.from(Objects.requireNonNullElse(e.getCause(), e));
         } catch (InterruptedException e) {
@@ -70,7 +79,17 @@ public final class SluiceProducer {
      */
     @CheckReturnValue
     public Uni<Void> recall(Receipt receipt) {
-        return producer.recall(receipt);
+        Instant dueAt = receipt.dueAt();
+        if (dueAt == null) {
+            throw new SluiceException(
+                    ErrorCode.INVALID_REQUEST,
+                    "The message " + receipt.messageId() + " is not a delayed one that can be recalled.");
+        }
+        Recall request =
+                new Recall(services.namespace().topic(receipt.topic()), receipt.messageId(), dueAt.toEpochMilli());
+        return services.executor()
+                .run(() -> new RecallRequest(services.links(), receipt.broker(), request), settings.sendTimeoutMs())
+                .invoke(() -> services.tracing().onRecalled(request.topic(), request.messageId()));
     }
 
     /**
@@ -82,7 +101,9 @@ public final class SluiceProducer {
      */
     @CheckReturnValue
     public Uni<Message> request(Message message, Duration timeout) {
-        return producer.request(message, Preconditions.millis("timeout", timeout, 1, Limits.MAX_SEND_TIMEOUT_MS));
+        long timeoutMs = Preconditions.millis("timeout", timeout, 1, Limits.MAX_SEND_TIMEOUT_MS);
+        services.namespace().topic(message.topic()); // so that a name which is too long throws at the call
+        return services.executor().run(() -> services.requests().newRequest(message, timeoutMs, this::send), timeoutMs);
     }
 
     /**
@@ -93,7 +114,9 @@ public final class SluiceProducer {
      */
     @CheckReturnValue
     public Uni<Void> reply(Delivery request, byte[] body) {
-        return producer.reply(request, body);
+        ReplyRequest reply =
+                new ReplyRequest(services.links(), request.broker(), request.id(), request.properties(), body);
+        return services.executor().run(() -> reply, settings.sendTimeoutMs());
     }
 
     /**
@@ -105,6 +128,20 @@ public final class SluiceProducer {
      * @throws SluiceException {@code IN_USE}, if this client answers for that group already
      */
     public TransactionalProducer transactions(String group, Function<TransactionCheck, Uni<Verdict>> checker) {
-        return new TransactionalProducer(producer, Names.checkGroup(group), Objects.requireNonNull(checker, "checker"));
+        return new TransactionalProducer(
+                services, settings, services.namespace().group(group), Objects.requireNonNull(checker, "checker"));
+    }
+
+    private Uni<Receipt> send(Message message, boolean onCallerContext) {
+        Objects.requireNonNull(message, "message");
+        Namespace namespace = services.namespace();
+        boolean hasPrefix = !namespace.prefix().isEmpty();
+        Uni<Receipt> sent = services.tracing()
+                .sending(
+                        hasPrefix ? namespace.apply(message) : message,
+                        "",
+                        traced -> dispatcher.send(traced, onCallerContext),
+                        Receipt::messageId);
+        return hasPrefix ? sent.map(namespace::strip) : sent;
     }
 }

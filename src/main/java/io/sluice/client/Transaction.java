@@ -1,9 +1,11 @@
 package io.sluice.client;
 
-import io.sluice.client.internal.ProducerEngine;
-import io.sluice.client.internal.transaction.Pending;
+import io.sluice.client.internal.Services;
+import io.sluice.client.internal.produce.PreparedMessage;
+import io.sluice.client.internal.transaction.DecideRequest;
 import io.sluice.model.Receipt;
 import io.sluice.model.SendFailure;
+import io.sluice.wire.call.Decided;
 import io.smallrye.common.annotation.CheckReturnValue;
 import io.smallrye.mutiny.Uni;
 
@@ -12,17 +14,19 @@ import io.smallrye.mutiny.Uni;
  * from here, from a check or from an operator. Giving the same one again changes nothing.
  */
 public final class Transaction {
-    private final ProducerEngine producer;
-    private final Pending pending;
+    private final Services services;
+    private final PreparedMessage prepared;
+    private final long timeoutMs;
 
-    Transaction(ProducerEngine producer, Pending pending) {
-        this.producer = producer;
-        this.pending = pending;
+    Transaction(Services services, PreparedMessage prepared, long timeoutMs) {
+        this.services = services;
+        this.prepared = prepared;
+        this.timeoutMs = timeoutMs;
     }
 
     /** The id that consumers and checks will see. */
     public String messageId() {
-        return pending.messageId();
+        return prepared.messageId();
     }
 
     /**
@@ -31,12 +35,20 @@ public final class Transaction {
      */
     @CheckReturnValue
     public Uni<Receipt> commit() {
-        return producer.commit(pending);
+        String topic = services.namespace().strip(prepared.topic());
+        return decide(true)
+                .map(decided -> new Receipt(messageId(), topic, prepared.broker(), decided.queue(), decided.offset()));
     }
 
     /** Drops the message. It fails with {@code TOO_LATE} if the transaction has been committed. */
     @CheckReturnValue
     public Uni<Void> rollBack() {
-        return producer.rollBack(pending);
+        return decide(false).replaceWithVoid();
+    }
+
+    private Uni<Decided> decide(boolean commit) {
+        Uni<Decided> decided =
+                services.executor().run(() -> new DecideRequest(services.links(), prepared, commit), timeoutMs);
+        return Uni.createFrom().deferred(() -> decided.invoke(services.tracing().deciding(prepared, commit, false)));
     }
 }

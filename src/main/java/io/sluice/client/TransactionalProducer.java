@@ -1,11 +1,15 @@
 package io.sluice.client;
 
-import io.sluice.client.internal.ProducerEngine;
+import io.sluice.client.internal.Services;
+import io.sluice.client.internal.produce.PreparedMessage;
+import io.sluice.client.internal.produce.ProducerSettings;
+import io.sluice.client.internal.transaction.PrepareRequest;
 import io.sluice.model.Message;
 import io.sluice.model.SendFailure;
 import io.smallrye.common.annotation.CheckReturnValue;
 import io.smallrye.mutiny.Uni;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Function;
 
 /**
@@ -21,14 +25,26 @@ import java.util.function.Function;
  * }</pre>
  */
 public final class TransactionalProducer implements AutoCloseable {
-    private final ProducerEngine producer;
+    private final Services services;
+    private final ProducerSettings settings;
     private final String group;
     private final Runnable stopAnswering;
 
-    TransactionalProducer(ProducerEngine producer, String group, Function<TransactionCheck, Uni<Verdict>> checker) {
-        this.producer = producer;
+    TransactionalProducer(
+            Services services,
+            ProducerSettings settings,
+            String group,
+            Function<TransactionCheck, Uni<Verdict>> checker) {
+        this.services = services;
+        this.settings = settings;
         this.group = group;
-        this.stopAnswering = producer.answerChecks(group, checker);
+        this.stopAnswering = services.checkers().add(group, (messageId, message, number) -> {
+            Message shown = message.topic(services.namespace().strip(message.topic()));
+            return checker.apply(new TransactionCheck(messageId, shown, number))
+                    .map(verdict -> verdict == null || verdict == Verdict.UNKNOWN
+                            ? Optional.empty()
+                            : Optional.of(verdict == Verdict.COMMIT));
+        });
     }
 
     /**
@@ -37,13 +53,22 @@ public final class TransactionalProducer implements AutoCloseable {
      */
     @CheckReturnValue
     public Uni<Transaction> prepare(Message message) {
-        return producer.prepare(group, Objects.requireNonNull(message, "message"))
-                .map(pending -> new Transaction(producer, pending));
+        Message named = services.namespace().apply(Objects.requireNonNull(message, "message"));
+        return services.tracing()
+                .sending(named, group, this::store, PreparedMessage::messageId)
+                .map(prepared -> new Transaction(services, prepared, settings.sendTimeoutMs()));
     }
 
     /** Stops answering the group's checks. Closing the client does so too. */
     @Override
     public void close() {
         stopAnswering.run();
+    }
+
+    private Uni<PreparedMessage> store(Message message) {
+        return services.executor()
+                .run(
+                        () -> new PrepareRequest(services.links(), services.router(), settings, group, message),
+                        settings.sendTimeoutMs());
     }
 }

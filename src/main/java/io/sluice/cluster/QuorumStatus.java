@@ -14,11 +14,14 @@ import org.jspecify.annotations.Nullable;
 public record QuorumStatus(Address leader, List<Long> voters, List<Present> present) {
     /**
      * @param index of its copy of the catalog
-     * @param seat the one in which it is running a voter, if any
+     * @param incarnation the one in which it is running a voter, if any
      * @param idleLog null unless it is a replica that has no master
      */
     public record Present(
-            String nodeId, long index, long seat, @Nullable IdleLog idleLog) {}
+            String nodeId,
+            long index,
+            long incarnation,
+            @Nullable IdleLog idleLog) {}
 
     /** Where a replica's log ends, which holds for as long as its {@code ReplicaSet} stays at that version. */
     public record IdleLog(long version, LogEnd end) {}
@@ -31,13 +34,13 @@ public record QuorumStatus(Address leader, List<Long> voters, List<Present> pres
     }
 
     /** Whether voters in these seats could elect a leader now. */
-    public boolean hasMajorityOf(List<Long> seats) {
+    public boolean hasMajorityOf(List<Long> incarnations) {
         return 2
                         * present.stream()
-                                .map(Present::seat)
+                                .map(Present::incarnation)
                                 .distinct()
-                                .filter(seats::contains)
+                                .filter(incarnations::contains)
                                 .count()
-                > seats.size();
+                > incarnations.size();
     }
 }

@@ -7,52 +7,52 @@ import io.sluice.wire.server.Protocol;
 import io.vertx.core.Future;
 
 /** Lets a protocol see only the requests that pass its checkpoint, and ends a connection that has lost its rights. */
-record AuthFilter(Connection connection, SecurityContext visitor, Authorizer checkpoint, Protocol inside)
+record AuthFilter(Connection connection, SecurityContext security, Authorizer authorizer, Protocol protocol)
         implements Protocol {
     @Override
     public Future<Frame> handle(Frame request) {
-        if (visitor.hasAskedTooOftenAsNobody()) {
+        if (security.hasTooManyAnonymousRequests()) {
             connection.closeWhenWritten();
             connection.close(); // one that does not read must not keep its refusals in memory
         }
-        Frame answer = checkpoint.inspect(request, visitor);
-        String user = visitor.name();
+        Frame answer = authorizer.inspect(request, security);
+        String user = security.name();
         if (user != null) {
             connection.identify(user);
         }
-        return answer != null ? Future.succeededFuture(answer) : inside.handle(request);
+        return answer != null ? Future.succeededFuture(answer) : protocol.handle(request);
     }
 
     @Override
     public Frame refuse(Frame request, SluiceException failure) {
-        return inside.refuse(request, failure);
+        return protocol.refuse(request, failure);
     }
 
     @Override
     public void onTick() {
-        if (!visitor.isStillWelcome()) {
+        if (!security.isStillAuthorized()) {
             connection.close();
         }
-        inside.onTick();
+        protocol.onTick();
     }
 
     @Override
     public void onResponse(Frame response) {
-        inside.onResponse(response);
+        protocol.onResponse(response);
     }
 
     @Override
     public void onWritable() {
-        inside.onWritable();
+        protocol.onWritable();
     }
 
     @Override
     public void onStopping() {
-        inside.onStopping();
+        protocol.onStopping();
     }
 
     @Override
     public void onClose() {
-        inside.onClose();
+        protocol.onClose();
     }
 }

@@ -53,7 +53,7 @@ public final class Authenticator {
         Secret hash = Token.hashOf(token);
         Caller caller =
                 new Caller(name, later -> hasToken(later.access().users().get(name), hash));
-        return caller.isStillProved().test(now) ? caller : null;
+        return caller.isStillValid().test(now) ? caller : null;
     }
 
     private static boolean hasToken(@Nullable User user, Secret hash) {

@@ -7,5 +7,5 @@ import org.jspecify.annotations.Nullable;
 public interface Authorizer {
     /** Throws to refuse the request. Returns the response if it has dealt with it, and null to let it pass. */
     @Nullable
-    Frame inspect(Frame request, SecurityContext visitor);
+    Frame inspect(Frame request, SecurityContext security);
 }

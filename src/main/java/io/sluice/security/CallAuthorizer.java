@@ -32,37 +32,37 @@ final class CallAuthorizer implements Authorizer {
 
     /** A client may bring keys before they are asked for, so that access control can be turned on under it. */
     @Override
-    public @Nullable Frame inspect(Frame request, SecurityContext visitor) {
+    public @Nullable Frame inspect(Frame request, SecurityContext security) {
         Call call = Call.of(request);
         if (call == Call.CHALLENGE) {
             challenge = new Challenge(Secret.random().text());
             return Call.success(request, challenge, allocator);
         }
         if (call == Call.AUTHENTICATE) {
-            if (visitor.isGuarded()) {
-                authenticate(Call.read(request, Authenticate::read), visitor);
+            if (security.isGuarded()) {
+                authenticate(Call.read(request, Authenticate::read), security);
             }
             return Call.success(request, Body.EMPTY, allocator);
         }
-        if (visitor.isGuarded()) {
-            visitor.check(RequiredPermission.Rank.KNOWN);
+        if (security.isGuarded()) {
+            security.check(RequiredPermission.Rank.KNOWN);
             request.body().markReaderIndex();
-            visitor.check(needsOf(call, request, visitor));
+            security.check(permissionsOf(call, request, security));
             request.body().resetReaderIndex();
         }
         return null;
     }
 
-    private void authenticate(Authenticate answer, SecurityContext visitor) {
+    private void authenticate(Authenticate answer, SecurityContext security) {
         Challenge asked = challenge;
         challenge = null;
-        visitor.identifyByKey(
+        security.identifyByKey(
                 answer.accessKey(),
                 key -> asked != null && Hmac.areEqual(asked.proofWith(key), answer.proof()),
                 "The secret key for " + Authenticator.quoteClaimed(answer.accessKey()));
     }
 
-    private static List<RequiredPermission> needsOf(Call call, Frame request, SecurityContext visitor) {
+    private static List<RequiredPermission> permissionsOf(Call call, Frame request, SecurityContext security) {
         return switch (call) {
             case FIND_ROUTE, PING, CHALLENGE, AUTHENTICATE -> List.of();
             // Each of its batches is checked by itself, as it is stored.
@@ -77,8 +77,8 @@ final class CallAuthorizer implements Authorizer {
             case SETTLE ->
                 List.of(RequiredPermission.group(
                         Right.CONSUME, Call.read(request, Settlement::read).group()));
-            case CREATE_TOPIC -> toCreate(Call.read(request, CreateTopicRequest::read), visitor.catalog());
-            case SUBSCRIBE -> toSubscribe(Call.read(request, Subscribe::read), visitor.catalog());
+            case CREATE_TOPIC -> toCreate(Call.read(request, CreateTopicRequest::read), security.catalog());
+            case SUBSCRIBE -> toSubscribe(Call.read(request, Subscribe::read), security.catalog());
             // These act on a subscription that the connection has.
             case CREDIT, COMMIT, FAIL, TAKE, UNSUBSCRIBE -> List.of();
             case GRANT, REVOKE, DELIVER, ENDED, STEER, ROUTE_CHANGED, CHECK, REPLIED ->

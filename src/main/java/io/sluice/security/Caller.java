@@ -8,9 +8,9 @@ import org.jspecify.annotations.Nullable;
  * Somebody who has proved who they are.
  *
  * @param name a user's, or {@code topic:NAME} for the holder of that topic's send token
- * @param isStillProved whether the key, token or login that they used is still good in a later catalog
+ * @param isStillValid whether the key, token or login that they used is still good in a later catalog
  */
-public record Caller(String name, Predicate<Catalog> isStillProved) {
+public record Caller(String name, Predicate<Catalog> isStillValid) {
     public static final String HOLDER_OF = "topic:";
 
     /** The topic whose token it holds; null if it is a user. */

@@ -22,7 +22,7 @@ final class Denials {
     static final int MAX_PER_MINUTE = 60;
 
     /** So that callers without credentials cannot push real changes out of the audit log. The log still has theirs. */
-    private static final int MAX_AUDITED_OF_NOBODY = 2;
+    private static final int MAX_AUDITED_ANONYMOUS = 2;
 
     private static final Logger LOG = LoggerFactory.getLogger(Denials.class);
     private static final long MINUTE_MS = 60_000;
@@ -31,7 +31,7 @@ final class Denials {
     private final Set<String> recorded = new HashSet<>();
     private long sinceMs = MonotonicClock.nowMs();
     private long unrecorded;
-    private int ofNobody;
+    private int anonymous;
 
     Denials(CatalogStore catalog) {
         this.catalog = catalog;
@@ -41,7 +41,7 @@ final class Denials {
         if (MonotonicClock.nowMs() - sinceMs >= MINUTE_MS) {
             sinceMs = MonotonicClock.nowMs();
             recorded.clear();
-            ofNobody = 0;
+            anonymous = 0;
         }
         String host = from.getAddress().getHostAddress();
         if (recorded.size() >= MAX_PER_MINUTE || !recorded.add(host + " " + sentence)) {
@@ -51,7 +51,7 @@ final class Denials {
         String summary =
                 unrecorded == 0 ? sentence : sentence + " Denials left out before this one: " + unrecorded + ".";
         LOG.warn("Denied a request from {}. {}", host, summary);
-        if (user == null && ++ofNobody > MAX_AUDITED_OF_NOBODY) {
+        if (user == null && ++anonymous > MAX_AUDITED_ANONYMOUS) {
             unrecorded++;
             return;
         }

@@ -13,7 +13,7 @@ public final class Guard {
     private final boolean enforced;
     private final CatalogStore catalog;
     private final Denials denials;
-    private final LoginThrottle guesses = new LoginThrottle(MonotonicClock::nowMs);
+    private final LoginThrottle throttle = new LoginThrottle(MonotonicClock::nowMs);
     private final Quotas quotas = new Quotas(System::nanoTime);
 
     public Guard(boolean enforced, CatalogStore catalog) {
@@ -27,13 +27,13 @@ public final class Guard {
     }
 
     /** For a connection, or an HTTP request. */
-    public SecurityContext visitorFrom(InetSocketAddress peer) {
+    public SecurityContext newContext(InetSocketAddress peer) {
         return new SecurityContext(this, peer);
     }
 
     /** Whether what that sponsor set up may go on. */
-    public boolean stillAllows(@Nullable Sponsor sponsor, List<RequiredPermission> needs) {
-        return !enforced || Policy.stillAllows(catalog(), sponsor, needs);
+    public boolean stillAllows(@Nullable Sponsor sponsor, List<RequiredPermission> permissions) {
+        return !enforced || Policy.stillAllows(catalog(), sponsor, permissions);
     }
 
     Catalog catalog() {
@@ -44,8 +44,8 @@ public final class Guard {
         return denials;
     }
 
-    LoginThrottle guesses() {
-        return guesses;
+    LoginThrottle throttle() {
+        return throttle;
     }
 
     Quotas quotas() {

@@ -47,43 +47,43 @@ public final class Logins {
     }
 
     /** Completes if the password is that user's, who the visitor then is. */
-    public Future<Caller> checkPassword(SecurityContext visitor, String name, String password) {
-        InetAddress from = visitor.address();
+    public Future<Caller> checkPassword(SecurityContext security, String name, String password) {
+        InetAddress from = security.address();
         if (waiting.size() >= MAX_WAITING || Collections.frequency(waiting, from) >= MAX_WAITING_FROM_ONE_ADDRESS) {
             throw new SluiceException(
                     ErrorCode.UNAVAILABLE,
                     "Too many are logging in at once: the limit is %s, and %s from one address. Try again."
                             .formatted(MAX_WAITING, MAX_WAITING_FROM_ONE_ADDRESS));
         }
-        visitor.guesses().attempt(from, name);
-        Secret hash = passwordOf(visitor.catalog(), name);
+        security.throttle().attempt(from, name);
+        Secret hash = passwordOf(security.catalog(), name);
         waiting.add(from);
         return hasher.executeBlocking(() -> Passwords.fits(password, hash), false)
                 .andThen(done -> waiting.remove(from))
                 .map(fits -> {
                     Caller caller = new Caller(name, later -> Objects.equals(hash, passwordOf(later, name)));
-                    visitor.identify(fits ? caller : null, "The password for " + Authenticator.quoteClaimed(name));
-                    visitor.guesses().onSuccess(from, name);
+                    security.identify(fits ? caller : null, "The password for " + Authenticator.quoteClaimed(name));
+                    security.throttle().onSuccess(from, name);
                     return caller;
                 });
     }
 
-    public void checkSecretKey(SecurityContext visitor, String name, String secretKey) {
-        visitor.identifyBy(
+    public void checkSecretKey(SecurityContext security, String name, String secretKey) {
+        security.identifyBy(
                 name,
-                () -> Authenticator.byKey(visitor.catalog(), name, key -> Hmac.areEqual(key, secretKey)),
+                () -> Authenticator.byKey(security.catalog(), name, key -> Hmac.areEqual(key, secretKey)),
                 "The secret key for " + Authenticator.quoteClaimed(name));
     }
 
     /** Guesses count against the part that says whose token it is, apart from those at that user's key. */
-    public void checkToken(SecurityContext visitor, String token) {
+    public void checkToken(SecurityContext security, String token) {
         String owner = token.substring(0, token.lastIndexOf('.') + 1);
-        visitor.identifyBy(owner, () -> Authenticator.byToken(visitor.catalog(), token), "The token");
+        security.identifyBy(owner, () -> Authenticator.byToken(security.catalog(), token), "The token");
     }
 
     /** Returns the session's id. It ends early if the user's password changes. */
     public String begin(Caller user, Catalog now) {
-        sessions.values().removeIf(session -> !session.isStillProved().test(now));
+        sessions.values().removeIf(session -> !session.isStillValid().test(now));
         List<Secret> own = sessions.entrySet().stream()
                 .filter(session -> session.getValue().name().equals(user.name()))
                 .map(Map.Entry::getKey)
@@ -95,13 +95,13 @@ public final class Logins {
         Secret key = Token.hashOf(id);
         long endsAtMs = MonotonicClock.nowMs() + SESSION_LASTS.toMillis();
         Predicate<Catalog> lasts = later -> sessions.containsKey(key) && MonotonicClock.nowMs() < endsAtMs;
-        sessions.put(key, new Caller(user.name(), lasts.and(user.isStillProved())));
+        sessions.put(key, new Caller(user.name(), lasts.and(user.isStillValid())));
         return id;
     }
 
     public @Nullable Caller find(String id, Catalog now) {
         Caller session = sessions.get(Token.hashOf(id));
-        return session != null && session.isStillProved().test(now) ? session : null;
+        return session != null && session.isStillValid().test(now) ? session : null;
     }
 
     public void end(String id) {

@@ -19,25 +19,25 @@ final class Policy {
 
     private Policy() {}
 
-    static boolean allows(Catalog now, Caller caller, InetAddress from, RequiredPermission need) {
+    static boolean allows(Catalog now, Caller caller, InetAddress from, RequiredPermission permission) {
         String ownTopic = caller.topic();
         if (ownTopic != null) {
-            return need == RequiredPermission.Rank.KNOWN
-                    || need.equals(RequiredPermission.topic(Right.PUBLISH, ownTopic))
-                    || isSideSend(now, need);
+            return permission == RequiredPermission.Rank.KNOWN
+                    || permission.equals(RequiredPermission.topic(Right.PUBLISH, ownTopic))
+                    || isSideSend(now, permission);
         }
-        return allows(now, caller.name(), from, need);
+        return allows(now, caller.name(), from, permission);
     }
 
     /** Whether what that sponsor set up may go on. What has none was set up by whoever ran the cluster. */
-    static boolean stillAllows(Catalog now, @Nullable Sponsor sponsor, List<RequiredPermission> needs) {
+    static boolean stillAllows(Catalog now, @Nullable Sponsor sponsor, List<RequiredPermission> permissions) {
         return sponsor == null
-                || needs.stream()
-                        .allMatch(need ->
-                                allows(now, sponsor.user(), sponsor.from().network(), need));
+                || permissions.stream()
+                        .allMatch(permission ->
+                                allows(now, sponsor.user(), sponsor.from().network(), permission));
     }
 
-    private static boolean allows(Catalog now, String name, InetAddress from, RequiredPermission need) {
+    private static boolean allows(Catalog now, String name, InetAddress from, RequiredPermission permission) {
         User user = now.access().users().get(name);
         if (user == null || !AddressRange.admit(user.networks(), from)) {
             return false;
@@ -45,16 +45,16 @@ final class Policy {
         if (user.role() == User.Role.ADMIN) {
             return true;
         }
-        if (need instanceof RequiredPermission.CopiesOf copies) {
+        if (permission instanceof RequiredPermission.CopiesOf copies) {
             return copies.parts(now).stream().allMatch(part -> allows(now, name, from, part));
         }
-        if (need instanceof RequiredPermission.On on) {
+        if (permission instanceof RequiredPermission.On on) {
             boolean onlyReads = on.right() == Right.CONSUME && on.kind() == Grant.Kind.TOPIC;
             return user.role() == User.Role.VIEWER
                     ? onlyReads && holds(now, user, from, on)
-                    : holds(now, user, from, on) || isSideSend(now, need);
+                    : holds(now, user, from, on) || isSideSend(now, permission);
         }
-        return switch ((RequiredPermission.Rank) need) {
+        return switch ((RequiredPermission.Rank) permission) {
             case KNOWN, USER -> true;
             case MEMBER -> user.role() == User.Role.MEMBER;
             case VIEWER -> user.role() == User.Role.VIEWER;
@@ -63,35 +63,35 @@ final class Policy {
     }
 
     /** A pattern gives nothing on the system's topics, which hold what all teams sent. They must be named. */
-    private static boolean holds(Catalog now, User user, InetAddress from, RequiredPermission.On need) {
-        Topic topic = need.kind() == Grant.Kind.TOPIC ? now.findTopic(need.name()) : null;
+    private static boolean holds(Catalog now, User user, InetAddress from, RequiredPermission.On permission) {
+        Topic topic = permission.kind() == Grant.Kind.TOPIC ? now.findTopic(permission.name()) : null;
         boolean mustBeNamed = topic != null && topic.origin() == Topic.Origin.SYSTEM;
         boolean granted = false;
         for (Grant grant : user.grants()) {
-            if (grant.covers(need.kind(), need.name(), from)) {
-                boolean hasRight = grant.rights().contains(need.right());
+            if (grant.covers(permission.kind(), permission.name(), from)) {
+                boolean hasRight = grant.rights().contains(permission.right());
                 if (grant.deny() && hasRight) {
                     return false;
                 }
                 granted |= !grant.deny()
                         && (hasRight || grant.rights().contains(Right.ADMINISTER))
-                        && (!mustBeNamed || grant.pattern().equals(need.name()));
+                        && (!mustBeNamed || grant.pattern().equals(permission.name()));
             }
         }
-        return granted || owners(now, need, topic).contains(user.name());
+        return granted || owners(now, permission, topic).contains(user.name());
     }
 
-    private static List<String> owners(Catalog now, RequiredPermission.On need, @Nullable Topic topic) {
+    private static List<String> owners(Catalog now, RequiredPermission.On permission, @Nullable Topic topic) {
         if (topic != null) {
             return topic.profile().owners();
         }
-        Group group = need.kind() == Grant.Kind.GROUP ? now.findGroup(need.name()) : null;
+        Group group = permission.kind() == Grant.Kind.GROUP ? now.findGroup(permission.name()) : null;
         return group == null ? List.of() : group.settings().owners();
     }
 
     /** Clients send their traces and replies by themselves, beside what they were given rights for. */
-    private static boolean isSideSend(Catalog now, RequiredPermission need) {
-        if (!(need instanceof RequiredPermission.On on) || on.right() != Right.PUBLISH) {
+    private static boolean isSideSend(Catalog now, RequiredPermission permission) {
+        if (!(permission instanceof RequiredPermission.On on) || on.right() != Right.PUBLISH) {
             return false;
         }
         Topic topic = now.findTopic(on.name());

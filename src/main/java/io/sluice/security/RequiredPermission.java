@@ -31,15 +31,15 @@ public sealed interface RequiredPermission {
         VIEWER("see this, which is for viewers and admins"),
         ADMIN("do this, which is for admins");
 
-        private final String deed;
+        private final String action;
 
-        Rank(String deed) {
-            this.deed = deed;
+        Rank(String action) {
+            this.action = action;
         }
 
         @Override
         public String describe() {
-            return deed;
+            return action;
         }
     }
 

@@ -11,20 +11,20 @@ import java.util.function.BiFunction;
 /**
  * The one way in to a node's name server and broker: whatever listens for frames gets its server here.
  *
- * @param stock the checkpoint for RocketMQ's requests
+ * @param remoting the checkpoint for RocketMQ's requests
  */
-public record SecureListener(ConnectionLimiter door, Guard guard, Authorizer stock) {
+public record SecureListener(ConnectionLimiter limiter, Guard guard, Authorizer remoting) {
     /** What answers one connection's requests, once they have been let in. */
-    public record Protocols(Protocol sluice, Protocol stock) {}
+    public record Protocols(Protocol sluice, Protocol remoting) {}
 
     public FrameServer server(Vertx vertx, BiFunction<Connection, SecurityContext, Protocols> protocols) {
-        return new FrameServer(vertx, door, connection -> {
-            SecurityContext visitor = guard.visitorFrom(connection.remoteAddress());
-            Protocols inside = protocols.apply(connection, visitor);
+        return new FrameServer(vertx, limiter, connection -> {
+            SecurityContext security = guard.newContext(connection.remoteAddress());
+            Protocols protocol = protocols.apply(connection, security);
             return new Responder(
                     connection,
-                    new AuthFilter(connection, visitor, new CallAuthorizer(connection.allocator()), inside.sluice()),
-                    new AuthFilter(connection, visitor, stock, inside.stock()));
+                    new AuthFilter(connection, security, new CallAuthorizer(connection.allocator()), protocol.sluice()),
+                    new AuthFilter(connection, security, remoting, protocol.remoting()));
         });
     }
 }

@@ -22,19 +22,19 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SecurityContext {
     /** Above the groups and subscriptions that one client may have. */
-    static final int MAX_LASTING_NEEDS = 25_000;
+    static final int MAX_PERMISSIONS_IN_USE = 25_000;
 
-    private static final int MAX_REQUESTS_AS_NOBODY = 256;
+    private static final int MAX_ANONYMOUS_REQUESTS = 256;
 
     private final Guard guard;
     private final InetSocketAddress peer;
 
     /** Messages go on flowing on the strength of these, without any further request. */
-    private final Set<RequiredPermission> lasting = ConcurrentHashMap.newKeySet();
+    private final Set<RequiredPermission> inUse = ConcurrentHashMap.newKeySet();
 
     private volatile @Nullable Caller caller;
     private long reviewedIndex;
-    private int requestsAsNobody;
+    private int anonymousRequests;
 
     SecurityContext(Guard guard, InetSocketAddress peer) {
         this.guard = guard;
@@ -42,7 +42,7 @@ public final class SecurityContext {
     }
 
     /** The same peer, before it had proved anything. */
-    public SecurityContext asStranger() {
+    public SecurityContext anonymous() {
         return new SecurityContext(guard, peer);
     }
 
@@ -62,10 +62,10 @@ public final class SecurityContext {
 
     /** Checks a secret that the peer has sent, unless it has been guessing: that throws {@code OVER_QUOTA}. */
     void identifyBy(String claimed, Supplier<@Nullable Caller> proof, String claim) {
-        guesses().check(peer.getAddress(), claimed);
+        throttle().check(peer.getAddress(), claimed);
         Caller proved = proof.get();
         if (proved == null) {
-            guesses().onFailure(peer.getAddress(), claimed);
+            throttle().onFailure(peer.getAddress(), claimed);
         }
         identify(proved, claim);
     }
@@ -81,7 +81,7 @@ public final class SecurityContext {
         Caller known = caller;
         if (known != null
                 && known.name().equals(accessKey)
-                && known.isStillProved().test(now)) {
+                && known.isStillValid().test(now)) {
             identify(Authenticator.byKey(now, accessKey, fits), claim);
             return;
         }
@@ -93,8 +93,8 @@ public final class SecurityContext {
         }
     }
 
-    LoginThrottle guesses() {
-        return guard.guesses();
+    LoginThrottle throttle() {
+        return guard.throttle();
     }
 
     InetAddress address() {
@@ -119,37 +119,39 @@ public final class SecurityContext {
     }
 
     /** Throws {@code UNAUTHENTICATED} or {@code DENIED}, and sees to it that this is recorded. */
-    public void check(RequiredPermission need) {
+    public void check(RequiredPermission permission) {
         if (!isGuarded()) {
             return;
         }
         Catalog now = catalog();
         Caller known = caller;
-        if (known == null || !known.isStillProved().test(now)) {
+        if (known == null || !known.isStillValid().test(now)) {
             throw unknown();
         }
-        if (need instanceof RequiredPermission.CopiesOf copies) {
+        if (permission instanceof RequiredPermission.CopiesOf copies) {
             copies.parts(now).forEach(this::check); // so that a refusal names the right that is missing
             return;
         }
-        if (isOverlong(need) || !Policy.allows(now, known, peer.getAddress(), need)) {
-            String subject = need instanceof RequiredPermission.On on && !isOverlong(need) ? on.name() : "";
+        if (isOverlong(permission) || !Policy.allows(now, known, peer.getAddress(), permission)) {
+            String subject = permission instanceof RequiredPermission.On on && !isOverlong(permission) ? on.name() : "";
             throw refuse(
-                    ErrorCode.DENIED, subject, "'%s' may not %s.".formatted(known.name(), describe(now, known, need)));
+                    ErrorCode.DENIED,
+                    subject,
+                    "'%s' may not %s.".formatted(known.name(), describe(now, known, permission)));
         }
-        if (need instanceof RequiredPermission.On on && on.right() == Right.CONSUME) {
-            remember(need);
+        if (permission instanceof RequiredPermission.On on && on.right() == Right.CONSUME) {
+            remember(permission);
         }
     }
 
     /** As {@link #check}, where nothing was asked for, and so nothing is denied. */
-    public boolean meets(RequiredPermission need) {
+    public boolean meets(RequiredPermission permission) {
         Caller known = caller;
-        return !isGuarded() || (known != null && Policy.allows(catalog(), known, peer.getAddress(), need));
+        return !isGuarded() || (known != null && Policy.allows(catalog(), known, peer.getAddress(), permission));
     }
 
-    public void check(List<RequiredPermission> needs) {
-        needs.forEach(this::check);
+    public void check(List<RequiredPermission> permissions) {
+        permissions.forEach(this::check);
     }
 
     /** For a message that was found by its place in the log. */
@@ -163,17 +165,17 @@ public final class SecurityContext {
     }
 
     /** Call it before each request. */
-    boolean hasAskedTooOftenAsNobody() {
-        return isGuarded() && caller == null && ++requestsAsNobody > MAX_REQUESTS_AS_NOBODY;
+    boolean hasTooManyAnonymousRequests() {
+        return isGuarded() && caller == null && ++anonymousRequests > MAX_ANONYMOUS_REQUESTS;
     }
 
     /** Whether it has been allowed to consume. */
     public boolean isConsuming() {
-        return !lasting.isEmpty();
+        return !inUse.isEmpty();
     }
 
     /** False once its credentials, or a right under which it consumes, have been taken away. */
-    public boolean isStillWelcome() {
+    public boolean isStillAuthorized() {
         Caller known = caller;
         Catalog now = catalog();
         if (known == null) {
@@ -181,8 +183,10 @@ public final class SecurityContext {
         }
         boolean changed = reviewedIndex != now.index();
         reviewedIndex = now.index();
-        return known.isStillProved().test(now)
-                && (!changed || lasting.stream().allMatch(need -> Policy.allows(now, known, peer.getAddress(), need)));
+        return known.isStillValid().test(now)
+                && (!changed
+                        || inUse.stream()
+                                .allMatch(permission -> Policy.allows(now, known, peer.getAddress(), permission)));
     }
 
     /** As {@link Quotas#charge}. */
@@ -190,23 +194,24 @@ public final class SecurityContext {
         return guard.quotas().charge(catalog().access(), name(), topic, messages, bytes);
     }
 
-    private void remember(RequiredPermission need) {
-        if (lasting.size() >= MAX_LASTING_NEEDS && !lasting.contains(need)) {
+    private void remember(RequiredPermission permission) {
+        if (inUse.size() >= MAX_PERMISSIONS_IN_USE && !inUse.contains(permission)) {
             throw new SluiceException(
-                    ErrorCode.LIMIT_REACHED, "One connection may use " + MAX_LASTING_NEEDS + " topics and groups.");
+                    ErrorCode.LIMIT_REACHED,
+                    "One connection may use " + MAX_PERMISSIONS_IN_USE + " topics and groups.");
         }
-        lasting.add(need);
+        inUse.add(permission);
     }
 
-    private String describe(Catalog now, Caller known, RequiredPermission need) {
+    private String describe(Catalog now, Caller known, RequiredPermission permission) {
         boolean mayConnect = Policy.allows(now, known, peer.getAddress(), RequiredPermission.Rank.KNOWN);
         return mayConnect
-                ? need.describe()
+                ? permission.describe()
                 : "connect from " + peer.getAddress().getHostAddress();
     }
 
-    private static boolean isOverlong(RequiredPermission need) {
-        return need instanceof RequiredPermission.On on && on.name().length() > Limits.MAX_GROUP_NAME_LENGTH;
+    private static boolean isOverlong(RequiredPermission permission) {
+        return permission instanceof RequiredPermission.On on && on.name().length() > Limits.MAX_GROUP_NAME_LENGTH;
     }
 
     private SluiceException refuse(ErrorCode code, String subject, String sentence) {

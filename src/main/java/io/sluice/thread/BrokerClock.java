@@ -21,8 +21,8 @@ public final class BrokerClock implements InstantSource {
     private static final long PROBATION_MS = 600_000;
     private static final long REPORT_FOR_MS = 3_600_000;
 
-    /** The system's clocks. {@code steadyMs} never steps, and has any origin. */
-    public record Source(LongSupplier wallMs, LongSupplier steadyMs) {
+    /** The system's clocks. {@code monotonicMs} never steps, and has any origin. */
+    public record Source(LongSupplier wallMs, LongSupplier monotonicMs) {
         public static final Source SYSTEM = new Source(System::currentTimeMillis, MonotonicClock::nowMs);
     }
 
@@ -45,7 +45,7 @@ public final class BrokerClock implements InstantSource {
     private record Reading(long wallMs, long timeMs) {}
 
     private final Source source;
-    private final long startSteadyMs;
+    private final long startMonotonicMs;
     private final long startRunningMs;
 
     /** The log's last store time, which the true time at the start cannot have been before. */
@@ -59,20 +59,20 @@ public final class BrokerClock implements InstantSource {
     private long wallOffsetMs;
     private long jumpedByMs;
     private Outcome outcome = Outcome.FOLLOWED;
-    private long jumpedAtSteadyMs;
+    private long jumpedAtMonotonicMs;
 
     /** Goes on from a log's last store time and running time, which are 0 for a new log. */
     public BrokerClock(Source source, long logEndMs, long runningMs) {
         long wallMs = source.wallMs.getAsLong();
         this.source = source;
-        this.startSteadyMs = source.steadyMs.getAsLong();
+        this.startMonotonicMs = source.monotonicMs.getAsLong();
         this.startRunningMs = runningMs == 0 ? wallMs : runningMs;
         this.logEndMs = logEndMs == 0 ? wallMs : logEndMs;
         this.last = new Reading(wallMs, wallMs);
-        this.offsetMs = wallMs - startSteadyMs;
+        this.offsetMs = wallMs - startMonotonicMs;
         this.wallOffsetMs = offsetMs;
         this.jumpedByMs = wallMs < logEndMs - TOLERANCE_MS ? wallMs - logEndMs : 0;
-        this.jumpedAtSteadyMs = startSteadyMs;
+        this.jumpedAtMonotonicMs = startMonotonicMs;
     }
 
     /** The time of day. Within one millisecond of the system clock it costs no more than that does. */
@@ -89,13 +89,13 @@ public final class BrokerClock implements InstantSource {
 
     /** Only differences mean anything. It begins at the time of day when the log is created. */
     public long runningMs() {
-        return startRunningMs + source.steadyMs.getAsLong() - startSteadyMs;
+        return startRunningMs + source.monotonicMs.getAsLong() - startMonotonicMs;
     }
 
     /** Null if there has been none for an hour. */
     public synchronized @Nullable Jump recentJump() {
         read();
-        boolean isRecent = jumpedByMs != 0 && source.steadyMs.getAsLong() - jumpedAtSteadyMs < REPORT_FOR_MS;
+        boolean isRecent = jumpedByMs != 0 && source.monotonicMs.getAsLong() - jumpedAtMonotonicMs < REPORT_FOR_MS;
         return isRecent ? new Jump(jumpedByMs, outcome) : null;
     }
 
@@ -105,32 +105,32 @@ public final class BrokerClock implements InstantSource {
     }
 
     private synchronized long read() {
-        long steadyMs;
+        long monotonicMs;
         long wallMs;
         do { // a pause between the two readings would look like a jump
-            steadyMs = source.steadyMs.getAsLong();
+            monotonicMs = source.monotonicMs.getAsLong();
             wallMs = source.wallMs.getAsLong();
-        } while (source.steadyMs.getAsLong() - steadyMs > 1);
-        long stepMs = wallMs - steadyMs - wallOffsetMs;
+        } while (source.monotonicMs.getAsLong() - monotonicMs > 1);
+        long stepMs = wallMs - monotonicMs - wallOffsetMs;
         wallOffsetMs += stepMs;
         boolean agrees = Math.abs(wallOffsetMs - offsetMs) <= TOLERANCE_MS;
         if (Math.abs(stepMs) > TOLERANCE_MS) {
             jumpedByMs = agrees ? jumpedByMs : wallOffsetMs - offsetMs;
             outcome = agrees ? Outcome.UNDONE : Outcome.IGNORED;
-            jumpedAtSteadyMs = steadyMs;
+            jumpedAtMonotonicMs = monotonicMs;
         }
-        if (agrees || steadyMs - jumpedAtSteadyMs >= PROBATION_MS || correctsTheStart(steadyMs)) {
+        if (agrees || monotonicMs - jumpedAtMonotonicMs >= PROBATION_MS || correctsTheStart(monotonicMs)) {
             outcome = outcome == Outcome.IGNORED ? Outcome.FOLLOWED : outcome;
             offsetMs = wallOffsetMs;
         }
-        last = new Reading(wallMs, steadyMs + offsetMs);
+        last = new Reading(wallMs, monotonicMs + offsetMs);
         return last.timeMs;
     }
 
     /** A machine may boot with a wrong clock, and set it soon after. The time that fits the log better is believed. */
-    private boolean correctsTheStart(long steadyMs) {
-        long earliestOffsetMs = logEndMs - startSteadyMs - TOLERANCE_MS;
-        return steadyMs - startSteadyMs < PROBATION_MS
+    private boolean correctsTheStart(long monotonicMs) {
+        long earliestOffsetMs = logEndMs - startMonotonicMs - TOLERANCE_MS;
+        return monotonicMs - startMonotonicMs < PROBATION_MS
                 && wallOffsetMs >= earliestOffsetMs
                 && (offsetMs < earliestOffsetMs || wallOffsetMs < offsetMs);
     }

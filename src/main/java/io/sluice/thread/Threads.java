@@ -44,22 +44,22 @@ public final class Threads {
      * Runs a job that may hang, on a thread of its own, and returns whether it ended in time. If not it is interrupted,
      * and waited for as long again.
      */
-    public static boolean runWithin(String name, Runnable job, long patienceMs) {
+    public static boolean runWithin(String name, Runnable job, long timeoutMs) {
         Thread thread = daemon(name, job);
         thread.start();
-        if (poll(() -> !thread.isAlive(), patienceMs)) {
+        if (poll(() -> !thread.isAlive(), timeoutMs)) {
             return true;
         }
         thread.interrupt();
-        poll(() -> !thread.isAlive(), patienceMs);
+        poll(() -> !thread.isAlive(), timeoutMs);
         return false;
     }
 
     /** Waits on a monitor that the caller holds, and returns whether the condition came to hold in time. */
-    public static boolean await(Object monitor, BooleanSupplier condition, long patienceMs) {
-        long untilMs = MonotonicClock.nowMs() + patienceMs;
+    public static boolean await(Object monitor, BooleanSupplier condition, long timeoutMs) {
+        long untilMs = MonotonicClock.nowMs() + timeoutMs;
         try {
-            for (long leftMs = patienceMs;
+            for (long leftMs = timeoutMs;
                     leftMs > 0 && !condition.getAsBoolean();
                     leftMs = untilMs - MonotonicClock.nowMs()) {
                 monitor.wait(leftMs);
@@ -71,8 +71,8 @@ public final class Threads {
     }
 
     /** The same, for a condition that nobody signals. */
-    public static boolean poll(BooleanSupplier condition, long patienceMs) {
-        long untilMs = MonotonicClock.nowMs() + patienceMs;
+    public static boolean poll(BooleanSupplier condition, long timeoutMs) {
+        long untilMs = MonotonicClock.nowMs() + timeoutMs;
         while (!condition.getAsBoolean()) {
             if (MonotonicClock.nowMs() >= untilMs || Thread.currentThread().isInterrupted()) {
                 return false;

@@ -87,8 +87,8 @@ class HandlerTest {
         failing.close();
         node.restart();
 
-        try (RemotingClients stock = new RemotingClients(node.namesrvAddress())) {
-            List<MessageExt> received = RemotingClients.listen(stock.pushConsumer("billing", "orders", "*"));
+        try (RemotingClients remoting = new RemotingClients(node.namesrvAddress())) {
+            List<MessageExt> received = RemotingClients.listen(remoting.pushConsumer("billing", "orders", "*"));
             soon().until(() -> !received.isEmpty());
 
             assertThat(received.get(0).getTopic()).isEqualTo("orders");
@@ -101,10 +101,10 @@ class HandlerTest {
         subscription(QUICK).handleBlocking(this::note);
         soon().until(() -> http.get(SUBSCRIPTION).status() == 200);
 
-        try (RawClient stock = new RawClient(node.brokerPort())) {
-            Frame retry = stock.request(
+        try (RawClient remoting = new RawClient(node.brokerPort())) {
+            Frame retry = remoting.request(
                     310, "left".getBytes(UTF_8), "b=%RETRY%billing", "e=0", "g=1", "j=1", "i=RETRY_TOPIC\1orders");
-            assertThat(stock.call(retry).code()).isZero();
+            assertThat(remoting.call(retry).code()).isZero();
         }
 
         soon().untilAsserted(() -> assertThat(seen).containsExactly("left 2"));
@@ -183,7 +183,7 @@ class HandlerTest {
     }
 
     @Test
-    void operatorsSteerARunningHandler() {
+    void operatorsReconfigureARunningHandler() {
         Map<String, CompletableFuture<Void>> calls = new ConcurrentHashMap<>();
         subscription(QUICK.concurrency(1)).handle(delivery -> held(delivery, calls));
         send(0, "a", "b", "c", "d");

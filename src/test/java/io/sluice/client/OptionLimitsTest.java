@@ -83,10 +83,10 @@ class OptionLimitsTest extends ScriptedTest {
 
     @Test
     void callsUnderWay() {
-        MemoryLimiter allowance = new MemoryLimiter();
+        MemoryLimiter memory = new MemoryLimiter();
 
-        assertThat(allowance.take((64 << 20) - 1024 + 1)).isFalse();
-        assertThat(allowance.take((64 << 20) - 1024)).isTrue();
-        assertThat(allowance.take(0)).isFalse();
+        assertThat(memory.tryAcquire((64 << 20) - 1024 + 1)).isFalse();
+        assertThat(memory.tryAcquire((64 << 20) - 1024)).isTrue();
+        assertThat(memory.tryAcquire(0)).isFalse();
     }
 }

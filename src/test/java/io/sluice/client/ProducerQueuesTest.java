@@ -125,7 +125,7 @@ class ProducerQueuesTest extends ScriptedTest {
     }
 
     @Test
-    void sendsWaitInOrderForRoomAndOnlySoManyMayWait() throws Exception {
+    void sendsWaitInOrderForBufferSpaceAndOnlySoManyMayWait() throws Exception {
         server.withhold(Call.PRODUCE);
         SluiceProducer producer =
                 client().producer(ProducerOptions.defaults().bufferBytes(1024).waitingBytes(2048));

@@ -46,7 +46,7 @@ class RemotingInteropTest {
     }
 
     @Test
-    void theSluiceClientReadsWhatTheStockProducerWrote() throws Exception {
+    void theSluiceClientReadsWhatARocketMqProducerWrote() throws Exception {
         var message = new org.apache.rocketmq.common.message.Message("orders", "paid", "o-17", BODY.getBytes(UTF_8));
         message.putUserProperty("region", "东");
         DefaultMQProducer producer = new DefaultMQProducer("stock");
@@ -69,7 +69,7 @@ class RemotingInteropTest {
     }
 
     @Test
-    void theStockConsumerReadsWhatTheSluiceClientWrote() throws Exception {
+    void aRocketMqConsumerReadsWhatTheSluiceClientWrote() throws Exception {
         Receipt receipt = client.producer(ProducerOptions.defaults().compression(Compression.ZSTD))
                 .sendAndAwait(Message.to("orders")
                         .key("o-17")

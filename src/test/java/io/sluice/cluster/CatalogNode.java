@@ -63,7 +63,7 @@ final class CatalogNode implements AutoCloseable {
         return directory.nodeId().toString();
     }
 
-    long seat() {
+    long incarnation() {
         return catalog().findNode(id()).member().seat();
     }
 
@@ -71,10 +71,10 @@ final class CatalogNode implements AutoCloseable {
         return member.catalog().current();
     }
 
-    QuorumStatus attendance() {
+    QuorumStatus quorumStatus() {
         return await().atMost(TestCluster.PATIENCE)
                 .ignoreExceptions()
-                .until(() -> member.attendance().join(), Objects::nonNull);
+                .until(() -> member.quorumStatus().join(), Objects::nonNull);
     }
 
     /** Tries until there is a leader, so the command must be one that can be repeated. */

@@ -90,14 +90,14 @@ class GroupsOnClusterTest {
                 .json()
                 .get("id")
                 .asLong();
-        try (RemotingClients stock = new RemotingClients(cluster.node(0).namesrvAddress());
+        try (RemotingClients remoting = new RemotingClients(cluster.node(0).namesrvAddress());
                 RawMember onA = new RawMember(cluster.node(0));
                 RawMember onB = new RawMember(cluster.node(1));
                 RawMember onC = new RawMember(cluster.node(2))) {
             for (RawMember link : List.of(onA, onB, onC)) {
                 link.subscribe(RawMember.request("mixed", "~last", mixedId, "*", StartAt.EARLIEST));
             }
-            List<MessageExt> received = RemotingClients.listen(stock.pushConsumer("mixed", "mixed", "*"));
+            List<MessageExt> received = RemotingClients.listen(remoting.pushConsumer("mixed", "mixed", "*"));
             RawMember.eventually(
                     List.of(onA, onB, onC),
                     () -> assertThat(List.of(onA.queues(), onB.queues(), onC.queues()))

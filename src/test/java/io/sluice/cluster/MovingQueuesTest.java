@@ -78,11 +78,11 @@ class MovingQueuesTest {
         Vertx vertx = Vertx.vertx();
         List<SluiceClient> clients = new ArrayList<>();
         ExecutorService threads = Executors.newCachedThreadPool();
-        try (RemotingClients stock = new RemotingClients(cluster.namesrvAddresses())) {
+        try (RemotingClients remoting = new RemotingClients(cluster.namesrvAddresses())) {
             List<Callable<String>> sends = new ArrayList<>();
             CyclicBarrier go = new CyclicBarrier(2 * PRODUCERS_OF_EACH_KIND);
             for (int i = 0; i < PRODUCERS_OF_EACH_KIND; i++) {
-                DefaultMQProducer producer = stock.producer();
+                DefaultMQProducer producer = remoting.producer();
                 SluiceClient client = SluiceClient.create(
                         vertx, ClientOptions.of(cluster.node(i % 3).namesrvAddress()));
                 clients.add(client);
@@ -150,7 +150,7 @@ class MovingQueuesTest {
     void aDrainUnderLoadEmptiesTheBrokerAndKeepsNewTopicsOffIt() throws Exception {
         http.post("topics", "{'name':'drained','queues':2}").expect(201);
         try (Traffic traffic = new Traffic(cluster, "drained");
-                RemotingClients stock = new RemotingClients(cluster.namesrvAddresses())) {
+                RemotingClients remoting = new RemotingClients(cluster.namesrvAddresses())) {
             assertThat(http.post("brokers/broker-c/drain", "{}").expect(200).text("/leavingQueues"))
                     .isEqualTo("2");
             http.call("DELETE", "brokers/broker-c", "").expectProblem(409, "IN_USE");
@@ -158,7 +158,7 @@ class MovingQueuesTest {
             awaitSpread("drained", "a=3/3 b=3/3");
 
             traffic.assertNothingFailedOrWasLost();
-            stock.producer().send(RemotingClients.message("afterwards", "first"));
+            remoting.producer().send(RemotingClients.message("afterwards", "first"));
             awaitSpread("afterwards", "a=4/4 b=4/4");
         }
         assertThat(http.call("DELETE", "brokers/broker-c", "")
@@ -177,12 +177,12 @@ class MovingQueuesTest {
         send("grown", "broker-a", 0, "before");
         for (boolean firstRun : List.of(true, false)) {
             ConsumerOptions latest = ConsumerOptions.defaults().startAt(StartAt.LATEST);
-            try (RemotingClients stock = new RemotingClients(cluster.namesrvAddresses());
+            try (RemotingClients remoting = new RemotingClients(cluster.namesrvAddresses());
                     SluiceClient client = SluiceClient.create(cluster.namesrvAddresses());
                     BlockingReceiver sluice = client.consumer("late-sluice", latest)
                             .subscribe("grown")
                             .openReceiver()) {
-                DefaultMQPushConsumer consumer = stock.pushConsumer("late-stock", "grown", "*");
+                DefaultMQPushConsumer consumer = remoting.pushConsumer("late-stock", "grown", "*");
                 consumer.setConsumeFromWhere(ConsumeFromWhere.CONSUME_FROM_LAST_OFFSET);
                 List<MessageExt> received = RemotingClients.listen(consumer);
                 if (firstRun) {
@@ -299,7 +299,7 @@ class MovingQueuesTest {
     }
 
     @Test
-    void aStockRequestPlacesATopicOnTheBrokerThatGetsIt() throws IOException {
+    void aRemotingRequestPlacesATopicOnTheBrokerThatGetsIt() throws IOException {
         try (RawClient broker = new RawClient(cluster.node(2).brokerPort())) {
             assertThat(broker.putTopic("put", 3, 3, 6).code()).isZero();
         }

@@ -49,10 +49,10 @@ class RaftTest {
     }
 
     @Test
-    void aTornTailDoesNotStopAStartOrCostTheSeat() throws IOException {
+    void aTornTailDoesNotStopAStartOrChangeTheIncarnation() throws IOException {
         CatalogNode node = start(1, 1).get(0);
         node.addGroups("group", 5);
-        long seat = node.seat();
+        long incarnation = node.incarnation();
         node.close();
         Path segment = node.raftFiles("log_inprogress").get(0);
         byte[] bytes = Files.readAllBytes(segment);
@@ -64,7 +64,7 @@ class RaftTest {
         node.start();
 
         assertThat(node.damage).extracting(Damage::kind).contains(Damage.Kind.TORN_TAIL);
-        assertThat(node.seat()).isEqualTo(seat);
+        assertThat(node.incarnation()).isEqualTo(incarnation);
         node.addGroups("later", 1);
         assertThat(node.catalog().groups()).hasSize(6);
     }
@@ -85,13 +85,13 @@ class RaftTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"log_", "snapshot."})
-    void aVoterWithAFlippedBitTakesANewSeatAndCatchesUp(String kind) throws IOException {
+    void aVoterWithAFlippedBitTakesANewIncarnationAndCatchesUp(String kind) throws IOException {
         start(3, 3);
         CatalogNode damaged = nodes.get(2);
         damaged.addGroups("group", 30);
         await().until(() -> !damaged.raftFiles("snapshot.").isEmpty());
         damaged.addGroups("more", 3);
-        long seat = damaged.seat();
+        long incarnation = damaged.incarnation();
         damaged.close();
         for (Path file : damaged.raftFiles(kind)) {
             if (Files.size(file) > 40 && !file.toString().endsWith(".md5")) {
@@ -102,7 +102,7 @@ class RaftTest {
         damaged.start();
 
         assertThat(damaged.damage).extracting(Damage::kind).contains(Damage.Kind.REDUNDANT);
-        assertThat(damaged.seat()).isGreaterThan(seat);
+        assertThat(damaged.incarnation()).isGreaterThan(incarnation);
         awaitVoters(nodes);
         nodes.get(0).close();
         damaged.addGroups("with-its-vote", 1);
@@ -134,7 +134,7 @@ class RaftTest {
     void aVoterThatMissedThePurgedLogIsSentASnapshot() throws IOException {
         start(3, 3);
         CatalogNode absent = nodes.get(2);
-        long seat = absent.seat();
+        long incarnation = absent.incarnation();
         absent.close();
         nodes.get(0).addGroups("group", 70);
         await().until(() -> nodes.get(0).raftFiles("log_0-").isEmpty()
@@ -145,10 +145,10 @@ class RaftTest {
         absent.addGroups("with-its-vote", 1);
 
         assertThat(absent.raftFiles("snapshot.")).isNotEmpty();
-        assertThat(absent.seat()).isEqualTo(seat);
+        assertThat(absent.incarnation()).isEqualTo(incarnation);
         absent.close();
         absent.start();
-        assertThat(absent.seat()).isEqualTo(seat);
+        assertThat(absent.incarnation()).isEqualTo(incarnation);
         assertThat(absent.catalog().groups()).hasSize(71);
     }
 
@@ -257,9 +257,9 @@ class RaftTest {
 
     private static void awaitVoters(List<CatalogNode> voters) {
         await().atMost(TestCluster.PATIENCE)
-                .untilAsserted(() -> assertThat(voters.get(0).attendance().voters())
+                .untilAsserted(() -> assertThat(voters.get(0).quorumStatus().voters())
                         .containsExactlyInAnyOrderElementsOf(
-                                voters.stream().map(CatalogNode::seat).toList()));
+                                voters.stream().map(CatalogNode::incarnation).toList()));
     }
 
     private static void together(Consumer<CatalogNode> action, List<CatalogNode> some) {

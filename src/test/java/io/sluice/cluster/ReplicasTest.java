@@ -199,8 +199,8 @@ class ReplicasTest {
     @SuppressWarnings("deprecation") // the only way to the client's own view of a route
     void routesHaveTheMasterAsZeroAndTheOthersAboveItAndOnlyTheMasterTakesSends() throws Exception {
         start();
-        try (RemotingClients stock = new RemotingClients(cluster.namesrvAddresses())) {
-            MQClientAPIImpl api = stock.producer()
+        try (RemotingClients remoting = new RemotingClients(cluster.namesrvAddresses())) {
+            MQClientAPIImpl api = remoting.producer()
                     .getDefaultMQProducerImpl()
                     .getMqClientFactory()
                     .getMQClientAPIImpl();

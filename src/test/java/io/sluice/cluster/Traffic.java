@@ -31,23 +31,23 @@ final class Traffic implements AutoCloseable {
     private static final int IN_FLIGHT = 8;
 
     private final String topic;
-    private final RemotingClients stock;
+    private final RemotingClients remoting;
     private final SluiceClient sluice;
     private final Set<String> acknowledged = ConcurrentHashMap.newKeySet();
     private final Set<String> readBySluice = ConcurrentHashMap.newKeySet();
-    private final DefaultMQPushConsumer stockConsumer;
-    private final List<MessageExt> readByStock;
+    private final DefaultMQPushConsumer remotingConsumer;
+    private final List<MessageExt> readByRemoting;
     private final List<Throwable> failures = new CopyOnWriteArrayList<>();
     private final List<Thread> senders = new ArrayList<>();
     private volatile boolean stopping;
 
     Traffic(TestCluster cluster, String topic) throws MQClientException {
         this.topic = topic;
-        stock = new RemotingClients(cluster.namesrvAddresses());
+        remoting = new RemotingClients(cluster.namesrvAddresses());
         sluice = SluiceClient.create(cluster.namesrvAddresses());
-        stockConsumer = stock.pushConsumer(topic + "-stock", topic, "*");
-        stockConsumer.setPersistConsumerOffsetInterval(200);
-        readByStock = RemotingClients.listen(stockConsumer);
+        remotingConsumer = remoting.pushConsumer(topic + "-stock", topic, "*");
+        remotingConsumer.setPersistConsumerOffsetInterval(200);
+        readByRemoting = RemotingClients.listen(remotingConsumer);
         sluice.consumer(topic + "-sluice", ConsumerOptions.defaults().commitInterval(Duration.ofMillis(100)))
                 .subscribe(topic)
                 .deliveries()
@@ -55,7 +55,7 @@ final class Traffic implements AutoCloseable {
                 .call(Delivery::ack)
                 .subscribe()
                 .with(delivery -> {}, failures::add);
-        DefaultMQProducer producer = stock.producer();
+        DefaultMQProducer producer = remoting.producer();
         keepSending("stock-", body -> sendAsync(producer, body));
         keepSending(
                 "sluice-",
@@ -63,7 +63,7 @@ final class Traffic implements AutoCloseable {
                         .send(Message.to(topic).key(body).body(body))
                         .subscribeAsCompletionStage());
         awaitMore();
-        soon().until(() -> !readByStock.isEmpty() && !readBySluice.isEmpty());
+        soon().until(() -> !readByRemoting.isEmpty() && !readBySluice.isEmpty());
     }
 
     void assertNothingFailedOrWasLost() {
@@ -73,15 +73,15 @@ final class Traffic implements AutoCloseable {
         soon().until(() -> readBySluice.containsAll(acknowledged));
         soon().until(() -> {
             // Resuming makes it take up new queues now, and not within its 20 s.
-            stockConsumer.resume();
-            return Set.copyOf(RemotingClients.bodies(readByStock)).containsAll(acknowledged);
+            remotingConsumer.resume();
+            return Set.copyOf(RemotingClients.bodies(readByRemoting)).containsAll(acknowledged);
         });
     }
 
     @Override
     public void close() {
         stopSending();
-        stock.close();
+        remoting.close();
         sluice.close();
     }
 

@@ -55,14 +55,14 @@ class QuotaTest {
     @Test
     void everyProtocolIsHeldToItAndSluicesClientWaitsItOut(@TempDir Path directory) throws IOException {
         try (TestNode node = TestNode.start(directory);
-                RawClient stock = new RawClient(node.brokerPort());
+                RawClient remoting = new RawClient(node.brokerPort());
                 SluiceClient client = SluiceClient.create(node.namesrvAddress())) {
             Http http = Http.to(node);
             http.post("topics", "{'name':'orders','queues':1}").expect(201);
             http.call("PUT", "quotas/topic:orders", "{'bytesPerSecond':10}").expect(200);
 
-            assertThat(stock.send("orders", 0, "x".repeat(10_000)).code()).isZero();
-            assertThat(stock.send("orders", 0, "x").remark()).contains("Not stored", "quota of topic:orders");
+            assertThat(remoting.send("orders", 0, "x".repeat(10_000)).code()).isZero();
+            assertThat(remoting.send("orders", 0, "x").remark()).contains("Not stored", "quota of topic:orders");
             http.post("topics/orders/messages", "{'body':'x'}").expectProblem(429, "OVER_QUOTA");
             long refused = failedBatches(http);
             CompletableFuture<Receipt> waiting =

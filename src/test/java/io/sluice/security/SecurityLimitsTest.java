@@ -89,14 +89,14 @@ class SecurityLimitsTest {
         assertHolds(
                 16,
                 number -> logins.checkPassword(
-                        guard.visitorFrom(new InetSocketAddress(address(number), 1)), "admin", "a password"));
+                        guard.newContext(new InetSocketAddress(address(number), 1)), "admin", "a password"));
     }
 
     @Test
     void loginsAtOnceFromOneAddress() {
         Logins logins = stalledLogins();
 
-        assertHolds(8, number -> logins.checkPassword(guard.visitorFrom(PEER), "user-" + number, "a password"));
+        assertHolds(8, number -> logins.checkPassword(guard.newContext(PEER), "user-" + number, "a password"));
     }
 
     @Test
@@ -132,10 +132,10 @@ class SecurityLimitsTest {
 
     @Test
     void namesOnAConnection() {
-        SecurityContext visitor = guard.visitorFrom(PEER);
-        visitor.identify(ADMIN, "The key");
+        SecurityContext security = guard.newContext(PEER);
+        security.identify(ADMIN, "The key");
 
-        assertHolds(25_000, number -> visitor.check(RequiredPermission.topic(Right.CONSUME, "t" + number)));
+        assertHolds(25_000, number -> security.check(RequiredPermission.topic(Right.CONSUME, "t" + number)));
     }
 
     @Test

@@ -49,9 +49,9 @@ class TransactionOwnerTest {
         try (SluiceClient ada = guarded.client("ada");
                 SluiceClient bob = guarded.client("bob");
                 SluiceClient admin = guarded.client("admin")) {
-            prepare(attend(bob, "bob"), "bob's");
-            prepare(attend(ada, "ada"), "ada's");
-            attend(admin, "admin");
+            prepare(register(bob, "bob"), "bob's");
+            prepare(register(ada, "ada"), "ada's");
+            register(admin, "admin");
 
             soon().until(() -> asked.size() >= 12 && Set.copyOf(asked).size() >= 4);
         }
@@ -85,7 +85,7 @@ class TransactionOwnerTest {
         guarded.addUser(name, "member", GuardedNode.grant("topic", "orders", "publish"));
     }
 
-    private TransactionalProducer attend(SluiceClient client, String user) {
+    private TransactionalProducer register(SluiceClient client, String user) {
         return client.producer().transactions("checkout", check -> {
             asked.add(user + " about " + check.message().key());
             return Uni.createFrom().item(Verdict.UNKNOWN);
@@ -94,7 +94,7 @@ class TransactionOwnerTest {
 
     private long prepareAs(String user) {
         try (SluiceClient client = guarded.client(user)) {
-            prepare(attend(client, user), "key");
+            prepare(register(client, user), "key");
         }
         String id = guarded.admin().get("transactions").text("/items/0/id");
         return HexFormat.fromHexDigitsToLong(id.substring(id.indexOf(':') + 1));

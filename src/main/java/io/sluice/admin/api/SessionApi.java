@@ -33,7 +33,7 @@ record SessionApi(Logins logins, Budget budget) {
     }
 
     private Future<State> logIn(Exchange http, Login login) {
-        SecurityContext visitor = http.visitor().asStranger();
+        SecurityContext visitor = http.visitor().anonymous();
         return logins.checkPassword(visitor, login.name(), login.password()).map(user -> {
             visitor.check(RequiredPermission.Rank.USER);
             SessionCookie.set(http, logins.begin(user, visitor.catalog()));
@@ -47,7 +47,7 @@ record SessionApi(Logins logins, Budget budget) {
             logins.end(id);
         }
         SessionCookie.clear(http);
-        return stateOf(http.visitor().asStranger());
+        return stateOf(http.visitor().anonymous());
     }
 
     private static State stateOf(SecurityContext visitor) {

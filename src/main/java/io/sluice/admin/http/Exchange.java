@@ -50,7 +50,7 @@ public final class Exchange {
         this.peer = proxies.clientOf(
                 new InetSocketAddress(socket.hostAddress(), socket.port()),
                 http.request().headers().getAll("X-Forwarded-For"));
-        this.visitor = guard.visitorFrom(peer);
+        this.visitor = guard.newContext(peer);
     }
 
     public SecurityContext visitor() {

@@ -43,7 +43,7 @@ public record HttpAuthHandler(
     private static Future<Void> review(Exchange http, Future<Void> answered) {
         Vertx vertx = http.vertx();
         long timer = vertx.setPeriodic(REVIEW_EVERY_MS, tick -> {
-            if (!http.visitor().isStillWelcome()) {
+            if (!http.visitor().isStillAuthorized()) {
                 http.request().connection().close();
             }
         });

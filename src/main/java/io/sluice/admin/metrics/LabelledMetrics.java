@@ -73,7 +73,7 @@ record LabelledMetrics(Administered node, Creations creations) implements MultiC
         Catalog now = node.catalog().current();
         List<Labelled<StatsReport.OfTopic>> topics = new ArrayList<>();
         List<Labelled<StatsReport.OfGroup>> groups = new ArrayList<>();
-        for (StatsReport.OfTopic topic : storage.census(now).topics()) {
+        for (StatsReport.OfTopic topic : storage.stats(now).topics()) {
             String name = Objects.requireNonNull(now.findTopic(topic.id())).name();
             topics.add(new Labelled<>(Labels.of("topic", name), topic));
             for (StatsReport.OfGroup group : topic.groups()) {

@@ -6,7 +6,7 @@ import java.util.List;
  * One figure of every topic on a broker, to sort a list by. It is far smaller than all the {@link StatsReport}, and leaves
  * out the zeros and the system's topics.
  */
-public record SortKeys(List<Weight> weights) {
+public record SortKeys(List<SortKey> keys) {
     /** The first three are of a topic, and the others of each group that subscribes to it. */
     public enum Measure {
         IN,
@@ -17,5 +17,5 @@ public record SortKeys(List<Weight> weights) {
     }
 
     /** {@code groupId} is 0 for a measure of the topic itself. */
-    public record Weight(long topicId, long groupId, double value) {}
+    public record SortKey(long topicId, long groupId, double value) {}
 }

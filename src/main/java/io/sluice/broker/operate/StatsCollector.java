@@ -3,7 +3,7 @@ package io.sluice.broker.operate;
 import io.sluice.broker.BrokerState;
 import io.sluice.broker.group.Lags;
 import io.sluice.broker.operate.SortKeys.Measure;
-import io.sluice.broker.operate.SortKeys.Weight;
+import io.sluice.broker.operate.SortKeys.SortKey;
 import io.sluice.broker.topic.OpenTopic;
 import io.sluice.broker.traffic.Flow;
 import io.sluice.broker.traffic.Traffic;
@@ -32,27 +32,27 @@ record StatsCollector(BrokerState broker, MessageSizes sizes, Lags lags) {
     }
 
     SortKeys weigh(Measure measure) throws IOException {
-        List<Weight> weights = new ArrayList<>();
+        List<SortKey> keys = new ArrayList<>();
         for (OpenTopic topic : open(usersTopics())) {
-            weigh(measure, topic).stream().filter(each -> each.value() > 0).forEach(weights::add);
+            weigh(measure, topic).stream().filter(each -> each.value() > 0).forEach(keys::add);
         }
-        return new SortKeys(weights);
+        return new SortKeys(keys);
     }
 
-    private List<Weight> weigh(Measure measure, OpenTopic topic) throws IOException {
+    private List<SortKey> weigh(Measure measure, OpenTopic topic) throws IOException {
         Traffic traffic = broker.stats().traffic();
         long id = topic.id();
         return switch (measure) {
-            case IN -> List.of(new Weight(id, 0, traffic.in(id).messagesPerSecond()));
-            case OUT -> List.of(new Weight(id, 0, traffic.out(id).messagesPerSecond()));
-            case SIZE -> List.of(new Weight(id, 0, estimatedBytes(topic, traffic.in(id))));
+            case IN -> List.of(new SortKey(id, 0, traffic.in(id).messagesPerSecond()));
+            case OUT -> List.of(new SortKey(id, 0, traffic.out(id).messagesPerSecond()));
+            case SIZE -> List.of(new SortKey(id, 0, estimatedBytes(topic, traffic.in(id))));
             case BACKLOG ->
                 groupsOf(topic).stream()
-                        .map(group -> new Weight(id, group.id(), group.backlog()))
+                        .map(group -> new SortKey(id, group.id(), group.backlog()))
                         .toList();
             case OUT_TO_GROUP ->
                 groupsOf(topic).stream()
-                        .map(group -> new Weight(id, group.id(), group.out().messagesPerSecond()))
+                        .map(group -> new SortKey(id, group.id(), group.out().messagesPerSecond()))
                         .toList();
         };
     }

@@ -26,8 +26,8 @@ public record StorageProbe(
     }
 
     /** Of all topics but the system's. It may block. */
-    public StatsReport census(Catalog now) throws IOException {
-        return censusAt(now).of(null);
+    public StatsReport stats(Catalog now) throws IOException {
+        return collectorAt(now).of(null);
     }
 
     /** It may block. Call it often, from one thread. */
@@ -40,7 +40,7 @@ public record StorageProbe(
                     broker.stats().sendTimes().counts(),
                     status.logBytes(),
                     status.freeBytes(),
-                    censusAt(broker.catalog().current()).lagByGroupId());
+                    collectorAt(broker.catalog().current()).lagByGroupId());
         });
     }
 
@@ -68,7 +68,7 @@ public record StorageProbe(
                         broker.stats().startedAtMs()));
     }
 
-    private StatsCollector censusAt(Catalog now) {
+    private StatsCollector collectorAt(Catalog now) {
         return new StatsCollector(broker, sizes, new Lags(broker.store(), broker.topics(), broker.members(), now));
     }
 }

@@ -6,12 +6,17 @@ import io.sluice.client.internal.loop.Loop;
 import io.sluice.client.internal.net.Network;
 import io.sluice.client.internal.produce.Dispatcher;
 import io.sluice.client.internal.produce.ProducerSettings;
+import io.sluice.client.internal.request.PendingRequests;
+import io.sluice.client.internal.retry.BrokerLinks;
+import io.sluice.client.internal.retry.ProducerRegistration;
 import io.sluice.client.internal.retry.RetryExecutor;
 import io.sluice.client.internal.route.Routes;
 import io.sluice.client.internal.route.TopicCreator;
 import io.sluice.client.internal.trace.Spans;
 import io.sluice.client.internal.trace.TraceLog;
 import io.sluice.client.internal.trace.Tracing;
+import io.sluice.client.internal.transaction.Checkers;
+import io.sluice.client.internal.transaction.TransactionRouter;
 import io.sluice.model.TopicRoute;
 import io.smallrye.mutiny.Uni;
 import io.vertx.core.Closeable;
@@ -48,7 +53,7 @@ public final class Engine {
     private final Routes routes;
     private final TopicCreator creator;
     private final ConsumerMembers members;
-    private final RetryExecutor errands;
+    private final RetryExecutor executor;
     private final Services services;
     private final @Nullable TraceLog traceLog;
     private final Map<ProducerSettings, Dispatcher> dispatchers = new ConcurrentHashMap<>();
@@ -70,10 +75,19 @@ public final class Engine {
         routes = new Routes(loop, network, settings.nameServers(), settings.routeRefreshMs(), idleMs);
         creator = new TopicCreator(network, routes, settings.clientId());
         members = new ConsumerMembers(loop, network, routes, settings.clientId());
-        errands = new RetryExecutor(loop);
+        executor = new RetryExecutor(loop);
         traceLog = settings.traces() ? new TraceLog(loop, settings.clientId(), this::newDispatcher) : null;
-        services = Services.create(
-                loop, network, routes, creator, errands, settings.namespace(), new Tracing(Spans.of(loop), traceLog));
+        Tracing tracing = new Tracing(Spans.of(loop), traceLog);
+        BrokerLinks links = new BrokerLinks(network, routes);
+        ProducerRegistration registration = new ProducerRegistration(loop, links);
+        services = new Services(
+                executor,
+                links,
+                new TransactionRouter(routes, creator),
+                new Checkers(loop, executor, links, registration, tracing),
+                new PendingRequests(loop, links, registration),
+                settings.namespace(),
+                tracing);
         onVertxClose = done -> loop.execute(() -> {
             abort();
             Future.fromCompletionStage(closed).onComplete(done);
@@ -113,16 +127,12 @@ public final class Engine {
         return dispatchers.computeIfAbsent(settings, key -> newDispatcher(key, () -> refusingSends));
     }
 
-    public ProducerEngine producer(ProducerSettings settings) {
-        return new ProducerEngine(dispatcher(settings), settings, services);
+    public Services services() {
+        return services;
     }
 
     public Namespace namespace() {
         return services.namespace();
-    }
-
-    public Tracing tracing() {
-        return services.tracing();
     }
 
     public ConsumerMembers members() {
@@ -165,7 +175,7 @@ public final class Engine {
             closing = true;
             loop.after(closeTimeoutMs, this::abort);
             members.close()
-                    .transform(left -> errands.flush())
+                    .transform(left -> executor.flush())
                     .transform(done -> flushSends())
                     .transform(sent -> traceLog == null ? Future.succeededFuture() : traceLog.flush())
                     .onComplete(flushed -> loop.defer(this::abort));
@@ -185,7 +195,7 @@ public final class Engine {
         closing = true;
         refusingSends = true;
         members.abort();
-        errands.abort();
+        executor.abort();
         dispatchers.values().forEach(Dispatcher::abort);
         if (traceLog != null) {
             traceLog.abort();

@@ -1,5 +1,6 @@
 package io.sluice.client.internal;
 
+import io.sluice.model.Message;
 import io.sluice.model.Names;
 import io.sluice.model.Receipt;
 import io.sluice.model.Text;
@@ -36,6 +37,11 @@ public record Namespace(String prefix) {
         return Names.checkGroup(wrap(Names.checkGroup(name)));
     }
 
+    /** The message, with the prefix on its topic. Throws if the whole name is not allowed. */
+    public Message apply(Message message) {
+        return message.topic(topic(message.topic()));
+    }
+
     /** The name that the application knows. */
     public String strip(String name) {
         String mark = markOf(name);
@@ -48,7 +54,7 @@ public record Namespace(String prefix) {
         return new TopicRoute(strip(route.topic()), route.id(), route.version(), route.brokers());
     }
 
-    Receipt strip(Receipt stored) {
+    public Receipt strip(Receipt stored) {
         return new Receipt(
                 stored.messageId(),
                 strip(stored.topic()),

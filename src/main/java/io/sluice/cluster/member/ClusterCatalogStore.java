@@ -7,9 +7,9 @@ import io.sluice.catalog.journal.CatalogStore;
 import io.sluice.catalog.journal.CommandQueue;
 import io.sluice.cluster.IncompatibleNodeException;
 import io.sluice.cluster.QuorumStatus;
-import io.sluice.cluster.member.Calls.Ask;
-import io.sluice.cluster.member.Calls.Outcome;
-import io.sluice.cluster.member.Calls.Submit;
+import io.sluice.cluster.member.PeerBodies.Ask;
+import io.sluice.cluster.member.PeerBodies.Outcome;
+import io.sluice.cluster.member.PeerBodies.Submit;
 import io.sluice.cluster.peer.NotSentException;
 import io.sluice.cluster.peer.PeerCall;
 import io.sluice.model.Address;
@@ -26,15 +26,15 @@ final class ClusterCatalogStore implements CatalogStore, AutoCloseable {
     private static final int MAX_IN_FLIGHT = 4;
 
     /** RocketMQ's clients give up after 3 s, and should have heard the reason by then. */
-    private static final int PATIENCE_MS = 2500;
+    private static final int TIMEOUT_MS = 2500;
 
-    private final Self self;
+    private final LocalMember self;
     private final Peers peers;
     private final LeaderLink link;
     private final RecentChanges recent;
     private final CommandQueue senders = new CommandQueue("sluice-submit", MAX_IN_FLIGHT);
 
-    ClusterCatalogStore(Self self, Peers peers, LeaderLink link, RecentChanges recent) {
+    ClusterCatalogStore(LocalMember self, Peers peers, LeaderLink link, RecentChanges recent) {
         this.self = self;
         this.peers = peers;
         this.link = link;
@@ -61,14 +61,14 @@ final class ClusterCatalogStore implements CatalogStore, AutoCloseable {
         return senders.run(() -> run(command));
     }
 
-    CompletableFuture<QuorumStatus> attendance() {
+    CompletableFuture<QuorumStatus> quorumStatus() {
         Ask ask = new Ask(self.directory().clusterId());
         return senders.run(() -> {
-            long untilMs = MonotonicClock.nowMs() + PATIENCE_MS;
+            long untilMs = MonotonicClock.nowMs() + TIMEOUT_MS;
             while (true) {
                 Address leader = awaitLeader(untilMs, "");
                 try {
-                    return peers.call(leader, PeerCall.QUORUM_STATUS, ask, QuorumStatus.class, PATIENCE_MS);
+                    return peers.call(leader, PeerCall.QUORUM_STATUS, ask, QuorumStatus.class, TIMEOUT_MS);
                 } catch (IOException e) {
                     link.doubt(leader);
                 }
@@ -84,7 +84,7 @@ final class ClusterCatalogStore implements CatalogStore, AutoCloseable {
     private Catalog run(Command command) {
         Outcome outcome = evaluate(Submit.of(self.directory().clusterId(), command, null));
         // A refusal waits too, so that what the caller looks at next agrees with it.
-        boolean seen = recent.await(outcome.index(), PATIENCE_MS);
+        boolean seen = recent.await(outcome.index(), TIMEOUT_MS);
         Transition.Refused refusal = outcome.refusal();
         if (refusal != null) {
             throw refusal.toException();
@@ -96,7 +96,7 @@ final class ClusterCatalogStore implements CatalogStore, AutoCloseable {
     }
 
     private Outcome evaluate(Submit request) {
-        long untilMs = MonotonicClock.nowMs() + PATIENCE_MS;
+        long untilMs = MonotonicClock.nowMs() + TIMEOUT_MS;
         while (true) {
             Address leader = awaitLeader(untilMs, " Nothing was changed. Existing topics and groups go on working.");
             Outcome outcome = send(leader, request);
@@ -109,7 +109,7 @@ final class ClusterCatalogStore implements CatalogStore, AutoCloseable {
 
     private Outcome send(Address leader, Submit request) {
         try {
-            return peers.call(leader, PeerCall.SUBMIT, request, Outcome.class, PATIENCE_MS);
+            return peers.call(leader, PeerCall.SUBMIT, request, Outcome.class, TIMEOUT_MS);
         } catch (NotSentException e) {
             return Outcome.TRY_AGAIN;
         } catch (IncompatibleNodeException e) {

@@ -4,17 +4,17 @@ import io.sluice.catalog.Membership;
 import io.sluice.catalog.command.RegisterBroker;
 import io.sluice.catalog.journal.CatalogStore;
 import io.sluice.catalog.journal.LocalJournal;
-import io.sluice.cluster.BrokerLine;
 import io.sluice.cluster.ClusterOptions;
 import io.sluice.cluster.ClusterPorts;
+import io.sluice.cluster.DirectBrokerCalls;
 import io.sluice.cluster.LivenessLease;
 import io.sluice.cluster.NodeProtocol;
 import io.sluice.cluster.Published;
 import io.sluice.cluster.QuorumStatus;
-import io.sluice.cluster.member.Calls.Ask;
-import io.sluice.cluster.member.Calls.Follow;
-import io.sluice.cluster.member.Calls.Status;
-import io.sluice.cluster.member.Calls.Submit;
+import io.sluice.cluster.member.PeerBodies.Ask;
+import io.sluice.cluster.member.PeerBodies.Follow;
+import io.sluice.cluster.member.PeerBodies.Status;
+import io.sluice.cluster.member.PeerBodies.Submit;
 import io.sluice.cluster.peer.PeerCall;
 import io.sluice.cluster.peer.PeerClient;
 import io.sluice.cluster.peer.PeerServer;
@@ -40,20 +40,20 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A node's part in its cluster's catalog, from joining to leaving. Joining and closing block. */
-public final class ClusterMember implements BrokerLine, Closeable {
+public final class ClusterMember implements DirectBrokerCalls, Closeable {
     private static final long SETTLE_WITHIN_MS = 15_000;
-    private static final int LEASE_PATIENCE_MS = 700;
-    private static final int ENTRIES_PATIENCE_MS = 5000;
+    private static final int LEASE_TIMEOUT_MS = 700;
+    private static final int ENTRIES_TIMEOUT_MS = 5000;
 
     private final UUID process = UUID.randomUUID();
-    private final Self self;
+    private final LocalMember self;
     private final Peers peers;
-    private final VoterLifecycle seating;
+    private final VoterLifecycle lifecycle;
     private final Leader leader;
     private final Replicas replicas;
     private final Elector elector;
     private final LeaderLink link;
-    private final ClusterCatalogStore keeper;
+    private final ClusterCatalogStore store;
     private final PeerServer server;
     private final Thread supervisor;
     private final CompletableFuture<String> expelled = new CompletableFuture<>();
@@ -69,18 +69,18 @@ public final class ClusterMember implements BrokerLine, Closeable {
             LocalJournal copy,
             Consumer<Damage> damage)
             throws IOException {
-        self = new Self(options, directory, copy, damage);
+        self = new LocalMember(options, directory, copy, damage);
         PeerClient client = new PeerClient(options, this::answer);
         RecentChanges recent = copy.follow(RecentChanges::new);
         peers = new Peers(client);
-        seating = new VoterLifecycle(self, client, limits);
-        leader = new Leader(copy, recent, seating);
+        lifecycle = new VoterLifecycle(self, client, limits);
+        leader = new Leader(copy, recent, lifecycle);
         replicas = new Replicas(client, directory);
-        elector = new Elector(self, seating, leader, client);
-        link = new LeaderLink(self, peers, seating, replicas);
-        keeper = new ClusterCatalogStore(self, peers, link, recent);
+        elector = new Elector(self, lifecycle, leader, client);
+        link = new LeaderLink(self, peers, lifecycle, replicas);
+        store = new ClusterCatalogStore(self, peers, link, recent);
         supervisor = Threads.daemon(
-                "sluice-voters", new VoterSupervisor(self, seating, leader, link, () -> closed || expelled.isDone()));
+                "sluice-voters", new VoterSupervisor(self, lifecycle, leader, link, () -> closed || expelled.isDone()));
         server = PeerServer.listen(
                 options.bindHost(), ClusterPorts.catalog(options.address().port()), options.secret(), this::answer);
     }
@@ -92,11 +92,11 @@ public final class ClusterMember implements BrokerLine, Closeable {
      * @throws IOException if it is refused, with the reason, or {@code cancelled}
      */
     public long join(@Nullable RegisterBroker broker, BooleanSupplier cancelled) throws IOException {
-        boolean first = !seating.isClustered();
-        Address leading = new Joining(self, peers, seating, link, this::status, broker).run(cancelled);
+        boolean first = !lifecycle.isClustered();
+        Address leading = new Joining(self, peers, lifecycle, link, this::status, broker).run(cancelled);
         long run = Objects.requireNonNull(self.membership()).run();
-        seating.followCatalog(null);
-        keeper.follow(now -> (after, change) -> checkIsStillOurs(run));
+        lifecycle.followCatalog(null);
+        store.follow(now -> (after, change) -> checkIsStillOurs(run));
         link.start(leading);
         supervisor.start();
         elector.start();
@@ -105,7 +105,7 @@ public final class ClusterMember implements BrokerLine, Closeable {
     }
 
     public CatalogStore catalog() {
-        return keeper;
+        return store;
     }
 
     public Replicas replicas() {
@@ -113,8 +113,8 @@ public final class ClusterMember implements BrokerLine, Closeable {
     }
 
     /** Asks the leader, or fails with {@code NO_QUORUM}. */
-    public CompletableFuture<QuorumStatus> attendance() {
-        return keeper.attendance();
+    public CompletableFuture<QuorumStatus> quorumStatus() {
+        return store.quorumStatus();
     }
 
     @Override
@@ -126,13 +126,13 @@ public final class ClusterMember implements BrokerLine, Closeable {
     @Override
     public LivenessLease askForLease(Address node) throws IOException {
         return peers.call(
-                node, PeerCall.LEASE, new Ask(self.directory().clusterId()), LivenessLease.class, LEASE_PATIENCE_MS);
+                node, PeerCall.LEASE, new Ask(self.directory().clusterId()), LivenessLease.class, LEASE_TIMEOUT_MS);
     }
 
     @Override
     public Published askForEntries(Address node) throws IOException {
         Ask ask = new Ask(self.directory().clusterId());
-        return peers.call(node, PeerCall.ENTRIES, ask, Published.class, ENTRIES_PATIENCE_MS);
+        return peers.call(node, PeerCall.ENTRIES, ask, Published.class, ENTRIES_TIMEOUT_MS);
     }
 
     /** Completes, with the reason, if the cluster no longer knows this process as the node. It must then stop. */
@@ -143,26 +143,26 @@ public final class ClusterMember implements BrokerLine, Closeable {
     @Override
     public void close() throws IOException {
         closed = true;
-        keeper.close();
+        store.close();
         leader.close();
         elector.close();
         Threads.join(supervisor);
         try (server;
                 link) {
-            seating.close();
+            lifecycle.close();
         }
     }
 
     /** At a first start it also waits for the other seeds, so that the first topics are placed on all of them. */
     private boolean isSettled(boolean first) {
         List<Address> joined =
-                keeper.current().members().map(node -> node.member().address()).toList();
+                store.current().members().map(node -> node.member().address()).toList();
         List<Long> counted = link.voters();
-        long seat = self.wantedSeat();
+        long incarnation = self.wantedIncarnation();
         return (!first
                         || !self.options().isSeed()
                         || joined.containsAll(self.options().seeds()))
-                && (seat == Membership.NO_SEAT || (counted != null && counted.contains(seat)));
+                && (incarnation == Membership.NO_SEAT || (counted != null && counted.contains(incarnation)));
     }
 
     private void checkIsStillOurs(long run) {
@@ -181,9 +181,9 @@ public final class ClusterMember implements BrokerLine, Closeable {
                 process,
                 self.directory().clusterId(),
                 self.copy().catalog().index(),
-                seating.isClustered(),
+                lifecycle.isClustered(),
                 self.options().seeds(),
-                seating.leading() != null,
+                lifecycle.leading() != null,
                 link.leader());
     }
 
@@ -194,11 +194,11 @@ public final class ClusterMember implements BrokerLine, Closeable {
             case FOLLOW -> NodeProtocol.write(leader.follow(read(request, Follow.class, Follow::clusterId)));
             case SNAPSHOT -> {
                 read(request, Ask.class, Ask::clusterId);
-                yield NodeProtocol.write(keeper.current().snapshot());
+                yield NodeProtocol.write(store.current().snapshot());
             }
             case QUORUM_STATUS -> {
                 read(request, Ask.class, Ask::clusterId);
-                yield NodeProtocol.write(leader.attendance());
+                yield NodeProtocol.write(leader.quorumStatus());
             }
             case LEASE -> answerForBroker(request, ownLease);
             case ENTRIES -> answerForBroker(request, ownEntries);
@@ -209,7 +209,7 @@ public final class ClusterMember implements BrokerLine, Closeable {
                         .encode();
             case READ_LOG -> replicas.read(read(request, Read.class, Read::clusterId));
             case REQUEST_VOTE, APPEND_ENTRIES, INSTALL_SNAPSHOT, START_ELECTION -> {
-                Voter voter = seating.voter();
+                Voter voter = lifecycle.voter();
                 if (voter == null) {
                     throw new IOException("This node has no voter running");
                 }

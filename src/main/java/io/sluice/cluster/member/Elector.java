@@ -31,10 +31,10 @@ final class Elector implements AutoCloseable {
     private static final long GONE_AFTER_MS = 2000;
 
     /** A node that runs is heard more often than this. */
-    private static final long OVERDUE_AFTER_MS = Calls.FOLLOW_WAIT_MS + 200;
+    private static final long OVERDUE_AFTER_MS = PeerBodies.FOLLOW_WAIT_MS + 200;
 
-    private final Self self;
-    private final VoterLifecycle seating;
+    private final LocalMember self;
+    private final VoterLifecycle lifecycle;
     private final Leader leader;
     private final PeerClient client;
     private final Thread thread = Threads.daemon("sluice-elect", this::run);
@@ -43,9 +43,9 @@ final class Elector implements AutoCloseable {
     /** How long this node has led and been awake. It cannot have heard from anyone for longer. */
     private long watchedMs;
 
-    Elector(Self self, VoterLifecycle seating, Leader leader, PeerClient client) {
+    Elector(LocalMember self, VoterLifecycle lifecycle, Leader leader, PeerClient client) {
         this.self = self;
-        this.seating = seating;
+        this.lifecycle = lifecycle;
         this.leader = leader;
         this.client = client;
     }
@@ -65,7 +65,7 @@ final class Elector implements AutoCloseable {
             long beforeMs = MonotonicClock.nowMs();
             Threads.pause(LOOK_EVERY_MS);
             boolean wasPaused = MonotonicClock.nowMs() - beforeMs > OVERDUE_AFTER_MS;
-            watchedMs = seating.leading() == null || wasPaused ? 0 : watchedMs + MonotonicClock.nowMs() - beforeMs;
+            watchedMs = lifecycle.leading() == null || wasPaused ? 0 : watchedMs + MonotonicClock.nowMs() - beforeMs;
             Catalog now = self.copy().catalog();
             for (Broker broker : now.brokers()) {
                 if (watchedMs > 0 && needsMaster(now, broker.replicas())) {
@@ -106,7 +106,7 @@ final class Elector implements AutoCloseable {
                         RequestContext.now("the catalog's leader", "").because(why));
         try {
             if (command != null) {
-                leader.submit(Calls.Submit.of(self.directory().clusterId(), command, null));
+                leader.submit(PeerBodies.Submit.of(self.directory().clusterId(), command, null));
             }
         } catch (IOException | RuntimeException e) {
             LOG.warn("A master for {} could not be elected yet: {}", broker.name(), e.toString());

@@ -8,10 +8,10 @@ import io.sluice.catalog.command.RegisterBroker;
 import io.sluice.catalog.command.Transition;
 import io.sluice.cluster.ClusterOptions;
 import io.sluice.cluster.IncompatibleNodeException;
-import io.sluice.cluster.member.Calls.Outcome;
-import io.sluice.cluster.member.Calls.Position;
-import io.sluice.cluster.member.Calls.Status;
-import io.sluice.cluster.member.Calls.Submit;
+import io.sluice.cluster.member.PeerBodies.Outcome;
+import io.sluice.cluster.member.PeerBodies.Position;
+import io.sluice.cluster.member.PeerBodies.Status;
+import io.sluice.cluster.member.PeerBodies.Submit;
 import io.sluice.cluster.peer.PeerCall;
 import io.sluice.heap.HeapLimit;
 import io.sluice.model.Address;
@@ -30,26 +30,26 @@ final class Joining {
     private static final Logger LOG = LoggerFactory.getLogger(Joining.class);
     private static final long TRY_EVERY_MS = 100;
     private static final long REPORT_EVERY_MS = 5000;
-    private static final int JOIN_PATIENCE_MS = 10_000;
+    private static final int JOIN_TIMEOUT_MS = 10_000;
 
-    private final Self self;
+    private final LocalMember self;
     private final Peers peers;
-    private final VoterLifecycle seating;
+    private final VoterLifecycle lifecycle;
     private final LeaderLink link;
     private final Supplier<Status> status;
     private final @Nullable RegisterBroker broker;
     private final Position position;
 
     Joining(
-            Self self,
+            LocalMember self,
             Peers peers,
-            VoterLifecycle seating,
+            VoterLifecycle lifecycle,
             LeaderLink link,
             Supplier<Status> status,
             @Nullable RegisterBroker broker) {
         this.self = self;
         this.peers = peers;
-        this.seating = seating;
+        this.lifecycle = lifecycle;
         this.link = link;
         this.status = status;
         this.broker = broker;
@@ -59,10 +59,10 @@ final class Joining {
     /** Returns the leader's address. It waits for as long as it takes, unless it is {@code cancelled}. */
     Address run(BooleanSupplier cancelled) throws IOException {
         checkHasNoTwin();
-        seating.resume();
+        lifecycle.resume();
         long reportAtMs = MonotonicClock.nowMs() + LeaderLink.ELECTION_MS;
         while (!cancelled.getAsBoolean()) {
-            Survey survey = new Survey(status.get(), self.copy().catalog(), link.search(answer -> false));
+            SeedSurvey survey = new SeedSurvey(status.get(), self.copy().catalog(), link.search(answer -> false));
             String refusal = survey.refusal();
             if (refusal != null) {
                 throw new IOException(refusal);
@@ -99,7 +99,8 @@ final class Joining {
 
     /** Nothing was committed without it, and it showed nobody a change before its copy had it. */
     private boolean wasTheOnlyVoter() {
-        return seating.hasLostItsSeat() && self.copy().catalog().voters().count() == 1;
+        return lifecycle.hasLostItsIncarnation()
+                && self.copy().catalog().voters().count() == 1;
     }
 
     private void found() throws IOException {
@@ -110,7 +111,7 @@ final class Joining {
         }
         Change change = ((Transition.Applied) transition).change();
         self.copy().commit(change);
-        seating.found();
+        lifecycle.found();
         LOG.info("{}", change.audit().summary());
     }
 
@@ -119,14 +120,14 @@ final class Joining {
         if (!leader.clusterId().equals(self.directory().clusterId())) {
             self.directory().joinCluster(leader.clusterId());
         }
-        boolean needsSeat = seating.isClustered()
-                ? seating.hasLostItsSeat()
+        boolean needsIncarnation = lifecycle.isClustered()
+                ? lifecycle.hasLostItsIncarnation()
                 : self.options().isSeed();
         Submit request = Submit.of(
-                leader.clusterId(), command(needsSeat ? JoinCluster.Seat.NEW : JoinCluster.Seat.KEEP), position);
+                leader.clusterId(), command(needsIncarnation ? JoinCluster.Seat.NEW : JoinCluster.Seat.KEEP), position);
         Transition.Refused refusal;
         try {
-            Outcome outcome = peers.call(leader.address(), PeerCall.SUBMIT, request, Outcome.class, JOIN_PATIENCE_MS);
+            Outcome outcome = peers.call(leader.address(), PeerCall.SUBMIT, request, Outcome.class, JOIN_TIMEOUT_MS);
             refusal = outcome.refusal();
             if (outcome.evaluated() && refusal == null) {
                 link.fetchSnapshot(leader.address());
@@ -144,10 +145,10 @@ final class Joining {
         return false;
     }
 
-    private JoinCluster command(JoinCluster.Seat seat) {
+    private JoinCluster command(JoinCluster.Seat incarnation) {
         ClusterOptions options = self.options();
         RequestContext cause = RequestContext.now("node " + options.address(), "");
         return new JoinCluster(
-                self.id(), options.address(), options.roles(), HeapLimit.heapBytes(), seat, broker, cause);
+                self.id(), options.address(), options.roles(), HeapLimit.heapBytes(), incarnation, broker, cause);
     }
 }

@@ -5,11 +5,11 @@ import io.sluice.catalog.command.Transition;
 import io.sluice.catalog.journal.LocalCatalogStore;
 import io.sluice.catalog.journal.LocalJournal;
 import io.sluice.cluster.QuorumStatus;
-import io.sluice.cluster.member.Calls.Follow;
-import io.sluice.cluster.member.Calls.Outcome;
-import io.sluice.cluster.member.Calls.Position;
-import io.sluice.cluster.member.Calls.Submit;
-import io.sluice.cluster.member.Calls.Update;
+import io.sluice.cluster.member.PeerBodies.Follow;
+import io.sluice.cluster.member.PeerBodies.Outcome;
+import io.sluice.cluster.member.PeerBodies.Position;
+import io.sluice.cluster.member.PeerBodies.Submit;
+import io.sluice.cluster.member.PeerBodies.Update;
 import io.sluice.cluster.raft.Voter;
 import io.sluice.cluster.raft.VoterIncarnation;
 import io.sluice.model.ErrorCode;
@@ -25,30 +25,30 @@ import org.jspecify.annotations.Nullable;
 
 /** What a node does for the others while its voter leads. Thread-safe. */
 final class Leader implements AutoCloseable {
-    private static final long PRESENT_FOR_MS = 4L * Calls.FOLLOW_WAIT_MS;
+    private static final long PRESENT_FOR_MS = 4L * PeerBodies.FOLLOW_WAIT_MS;
 
     private record Seen(QuorumStatus.Present node, long atMs) {}
 
     private final LocalJournal copy;
     private final RecentChanges recent;
-    private final VoterLifecycle seating;
-    private final LocalCatalogStore keeper;
+    private final VoterLifecycle lifecycle;
+    private final LocalCatalogStore store;
     private final Map<String, Seen> seen = new ConcurrentHashMap<>();
 
-    Leader(LocalJournal copy, RecentChanges recent, VoterLifecycle seating) {
+    Leader(LocalJournal copy, RecentChanges recent, VoterLifecycle lifecycle) {
         this.copy = copy;
         this.recent = recent;
-        this.seating = seating;
-        this.keeper = new LocalCatalogStore(new RaftJournal(copy, recent, seating));
+        this.lifecycle = lifecycle;
+        this.store = new LocalCatalogStore(new RaftJournal(copy, recent, lifecycle));
     }
 
     Outcome submit(Submit request) throws IOException {
-        if (seating.leading() == null) {
+        if (lifecycle.leading() == null) {
             return Outcome.TRY_AGAIN;
         }
         try {
             checkHistory(request.joinsFrom());
-            return new Outcome(true, keeper.submit(request.toCommand()).join().index(), null);
+            return new Outcome(true, store.submit(request.toCommand()).join().index(), null);
         } catch (CompletionException e) {
             return refused(SluiceException.from(Objects.requireNonNull(e.getCause())));
         } catch (SluiceException e) {
@@ -62,20 +62,20 @@ final class Leader implements AutoCloseable {
         if (copy.catalog().findNode(node.nodeId()) != null) {
             seen.put(node.nodeId(), new Seen(node, MonotonicClock.nowMs()));
         }
-        recent.await(node.index() + 1, Calls.FOLLOW_WAIT_MS);
+        recent.await(node.index() + 1, PeerBodies.FOLLOW_WAIT_MS);
         Voter voter = leading();
         List<Change> changes = recent.after(node.index());
-        List<Long> voters = seats(voter);
+        List<Long> voters = incarnations(voter);
         return new Update(
                 changes == null ? List.of() : changes, changes == null, voter.areVotersSettled() ? voters : null);
     }
 
-    QuorumStatus attendance() throws IOException {
+    QuorumStatus quorumStatus() throws IOException {
         Voter voter = leading();
         seen.values().removeIf(last -> MonotonicClock.nowMs() - last.atMs() > PRESENT_FOR_MS);
         return new QuorumStatus(
-                voter.seat().address(),
-                seats(voter),
+                voter.incarnation().address(),
+                incarnations(voter),
                 seen.values().stream().map(Seen::node).toList());
     }
 
@@ -94,11 +94,11 @@ final class Leader implements AutoCloseable {
 
     @Override
     public void close() {
-        keeper.close();
+        store.close();
     }
 
     private Voter leading() throws IOException {
-        Voter voter = seating.leading();
+        Voter voter = lifecycle.leading();
         if (voter == null) {
             throw new IOException("This node does not lead");
         }
@@ -110,7 +110,7 @@ final class Leader implements AutoCloseable {
         if (position == null) {
             return;
         }
-        boolean ours = recent.await(position.index(), Calls.FOLLOW_WAIT_MS)
+        boolean ours = recent.await(position.index(), PeerBodies.FOLLOW_WAIT_MS)
                 && copy.catalog().recentAudit().stream()
                         .noneMatch(entry -> entry.index() == position.index()
                                 && entry.cause().timeMs() != position.timeMs());
@@ -129,7 +129,7 @@ final class Leader implements AutoCloseable {
                 : new Outcome(true, copy.catalog().index(), Transition.Refused.of(refusal));
     }
 
-    private static List<Long> seats(Voter voter) {
+    private static List<Long> incarnations(Voter voter) {
         return voter.voters().stream().map(VoterIncarnation::number).toList();
     }
 }

@@ -3,10 +3,10 @@ package io.sluice.cluster.member;
 import io.sluice.catalog.Catalog;
 import io.sluice.cluster.IncompatibleNodeException;
 import io.sluice.cluster.QuorumStatus;
-import io.sluice.cluster.member.Calls.Ask;
-import io.sluice.cluster.member.Calls.Follow;
-import io.sluice.cluster.member.Calls.Status;
-import io.sluice.cluster.member.Calls.Update;
+import io.sluice.cluster.member.PeerBodies.Ask;
+import io.sluice.cluster.member.PeerBodies.Follow;
+import io.sluice.cluster.member.PeerBodies.Status;
+import io.sluice.cluster.member.PeerBodies.Update;
 import io.sluice.cluster.peer.PeerCall;
 import io.sluice.model.Address;
 import io.sluice.thread.MonotonicClock;
@@ -31,17 +31,17 @@ import org.slf4j.LoggerFactory;
  */
 final class LeaderLink implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(LeaderLink.class);
-    private static final int FOLLOW_PATIENCE_MS = Calls.FOLLOW_WAIT_MS + 1000;
-    private static final int SNAPSHOT_PATIENCE_MS = 60_000;
+    private static final int FOLLOW_TIMEOUT_MS = PeerBodies.FOLLOW_WAIT_MS + 1000;
+    private static final int SNAPSHOT_TIMEOUT_MS = 60_000;
     private static final long SEARCH_EVERY_MS = 100;
     private static final int OTHERS_PER_SEARCH = 4;
 
     /** An election takes less. Once the leader has been missing for this long, nobody is kept waiting for one. */
     static final long ELECTION_MS = 2000;
 
-    private final Self self;
+    private final LocalMember self;
     private final Peers peers;
-    private final VoterLifecycle seating;
+    private final VoterLifecycle lifecycle;
     private final Replicas replicas;
     private final Thread thread = Threads.daemon("sluice-follow", this::run);
     private volatile @Nullable Address leader;
@@ -52,10 +52,10 @@ final class LeaderLink implements AutoCloseable {
     private @Nullable Address reported;
     private boolean incompatibilityLogged;
 
-    LeaderLink(Self self, Peers peers, VoterLifecycle seating, Replicas replicas) {
+    LeaderLink(LocalMember self, Peers peers, VoterLifecycle lifecycle, Replicas replicas) {
         this.self = self;
         this.peers = peers;
-        this.seating = seating;
+        this.lifecycle = lifecycle;
         this.replicas = replicas;
     }
 
@@ -113,7 +113,7 @@ final class LeaderLink implements AutoCloseable {
         Ask ask = new Ask(self.directory().clusterId());
         self.copy()
                 .accept(new Catalog(
-                        peers.call(from, PeerCall.SNAPSHOT, ask, Catalog.Snapshot.class, SNAPSHOT_PATIENCE_MS)));
+                        peers.call(from, PeerCall.SNAPSHOT, ask, Catalog.Snapshot.class, SNAPSHOT_TIMEOUT_MS)));
     }
 
     /** The thread is not interrupted, because it writes the copy, and that would close the file. */
@@ -190,9 +190,9 @@ final class LeaderLink implements AutoCloseable {
 
     private void follow(Address source) throws IOException {
         QuorumStatus.Present own = new QuorumStatus.Present(
-                self.id(), self.copy().catalog().index(), seating.runningSeat(), replicas.idleLog());
+                self.id(), self.copy().catalog().index(), lifecycle.runningIncarnation(), replicas.idleLog());
         Follow request = new Follow(self.directory().clusterId(), own);
-        Update update = peers.call(source, PeerCall.FOLLOW, request, Update.class, FOLLOW_PATIENCE_MS);
+        Update update = peers.call(source, PeerCall.FOLLOW, request, Update.class, FOLLOW_TIMEOUT_MS);
         found(source);
         update.changes().forEach(self.copy()::accept);
         if (update.behind()) {

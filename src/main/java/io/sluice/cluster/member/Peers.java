@@ -2,7 +2,7 @@ package io.sluice.cluster.member;
 
 import io.sluice.cluster.IncompatibleNodeException;
 import io.sluice.cluster.NodeProtocol;
-import io.sluice.cluster.member.Calls.Status;
+import io.sluice.cluster.member.PeerBodies.Status;
 import io.sluice.cluster.peer.PeerCall;
 import io.sluice.cluster.peer.PeerClient;
 import io.sluice.model.Address;
@@ -22,10 +22,10 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Makes {@link Calls} to other nodes. Thread-safe. */
+/** Makes {@link PeerBodies} to other nodes. Thread-safe. */
 final class Peers implements Closeable {
     private static final Logger LOG = LoggerFactory.getLogger(Peers.class);
-    private static final int STATUS_PATIENCE_MS = 700;
+    private static final int STATUS_TIMEOUT_MS = 700;
 
     private final PeerClient client;
     private final Set<Address> incompatible = ConcurrentHashMap.newKeySet();
@@ -35,9 +35,9 @@ final class Peers implements Closeable {
         this.client = client;
     }
 
-    <T extends Record> T call(Address node, PeerCall call, Record request, Class<T> answer, int patienceMs)
+    <T extends Record> T call(Address node, PeerCall call, Record request, Class<T> answer, int timeoutMs)
             throws IOException {
-        byte[] json = client.call(node, call, NodeProtocol.write(request), patienceMs);
+        byte[] json = client.call(node, call, NodeProtocol.write(request), timeoutMs);
         boolean isCatalogData = call == PeerCall.FOLLOW || call == PeerCall.SNAPSHOT;
         return isCatalogData ? NodeProtocol.readStrictly(json, answer) : NodeProtocol.readLeniently(json, answer);
     }
@@ -47,7 +47,7 @@ final class Peers implements Closeable {
     Status status(Address node) {
         try {
             return NodeProtocol.readLeniently(
-                    client.call(node, PeerCall.STATUS, new byte[0], STATUS_PATIENCE_MS), Status.class);
+                    client.call(node, PeerCall.STATUS, new byte[0], STATUS_TIMEOUT_MS), Status.class);
         } catch (IncompatibleNodeException e) {
             if (incompatible.add(node)) {
                 LOG.warn("{}", e.getMessage());

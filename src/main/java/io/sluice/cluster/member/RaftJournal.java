@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.function.Function;
 
 /** The leader's journal: changes go through this node's voter, and come back to its copy. */
-record RaftJournal(LocalJournal copy, RecentChanges recent, VoterLifecycle seating) implements Journal {
+record RaftJournal(LocalJournal copy, RecentChanges recent, VoterLifecycle lifecycle) implements Journal {
     /** Just under what the node that asked will wait. */
     private static final long DECIDE_WITHIN_MS = 2300;
 
@@ -38,7 +38,7 @@ record RaftJournal(LocalJournal copy, RecentChanges recent, VoterLifecycle seati
     /** {@code UNAVAILABLE} means that the change was certainly not made, and its command should be evaluated again. */
     @Override
     public void commit(Change change) {
-        Voter leader = seating.leading();
+        Voter leader = lifecycle.leading();
         long untilMs = MonotonicClock.nowMs() + DECIDE_WITHIN_MS;
         boolean made;
         try {
@@ -52,8 +52,8 @@ record RaftJournal(LocalJournal copy, RecentChanges recent, VoterLifecycle seati
     }
 
     /** A leader that steps down fails the changes in flight, and its successor may commit them all the same. */
-    private boolean turnedOutMade(Change change, long patienceMs, IOException doubt) {
-        List<Change> since = recent.await(change.index(), patienceMs) ? recent.after(change.index() - 1) : null;
+    private boolean turnedOutMade(Change change, long timeoutMs, IOException doubt) {
+        List<Change> since = recent.await(change.index(), timeoutMs) ? recent.after(change.index() - 1) : null;
         if (since == null) {
             throw new SluiceException(
                     ErrorCode.NO_QUORUM,

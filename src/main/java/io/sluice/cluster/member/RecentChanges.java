@@ -40,8 +40,8 @@ final class RecentChanges implements CatalogStore.Follower {
     }
 
     /** Returns whether the copy has reached that index in time. */
-    synchronized boolean await(long wanted, long patienceMs) {
-        return Threads.await(this, () -> index >= wanted, patienceMs);
+    synchronized boolean await(long wanted, long timeoutMs) {
+        return Threads.await(this, () -> index >= wanted, timeoutMs);
     }
 
     /** Null if some are no longer kept. */

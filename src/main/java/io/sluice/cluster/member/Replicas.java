@@ -21,9 +21,9 @@ import org.jspecify.annotations.Nullable;
 /** How this node's replica and the others reach each other, over the catalog's port. Thread-safe. */
 public final class Replicas {
     /** The master may have to read a segment or two. */
-    private static final int MATCH_PATIENCE_MS = 30_000;
+    private static final int MATCH_TIMEOUT_MS = 30_000;
 
-    private static final int FETCH_PATIENCE_MS = 1500;
+    private static final int FETCH_TIMEOUT_MS = 1500;
 
     private final PeerClient client;
     private final DataDirectory directory;
@@ -51,14 +51,14 @@ public final class Replicas {
             @Override
             public Matched match(Match request) throws IOException {
                 return NodeProtocol.readLeniently(
-                        client.call(node, PeerCall.MATCH_LOG, NodeProtocol.write(request), MATCH_PATIENCE_MS),
+                        client.call(node, PeerCall.MATCH_LOG, NodeProtocol.write(request), MATCH_TIMEOUT_MS),
                         Matched.class);
             }
 
             @Override
             public Chunk fetch(Fetch request) throws IOException {
                 return Chunk.decode(
-                        client.call(node, PeerCall.FETCH_LOG, NodeProtocol.write(request), FETCH_PATIENCE_MS));
+                        client.call(node, PeerCall.FETCH_LOG, NodeProtocol.write(request), FETCH_TIMEOUT_MS));
             }
         };
     }
@@ -70,7 +70,7 @@ public final class Replicas {
             for (int asked = 0; asked < length && all.size() == asked; asked += Read.MAX_BYTES) {
                 Read read = new Read(
                         directory.clusterId(), base, position + asked, Math.min(length - asked, Read.MAX_BYTES));
-                all.writeBytes(client.call(node, PeerCall.READ_LOG, NodeProtocol.write(read), FETCH_PATIENCE_MS));
+                all.writeBytes(client.call(node, PeerCall.READ_LOG, NodeProtocol.write(read), FETCH_TIMEOUT_MS));
             }
             return all.toByteArray();
         };

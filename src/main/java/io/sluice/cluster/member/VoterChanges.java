@@ -18,32 +18,32 @@ final class VoterChanges {
             List<VoterIncarnation> voters,
             List<VoterIncarnation> wanted,
             VoterIncarnation leader,
-            QuorumStatus attendance) {
-        Predicate<VoterIncarnation> isUp = seat -> attendance.hasMajorityOf(List.of(seat.number()));
+            QuorumStatus quorumStatus) {
+        Predicate<VoterIncarnation> isUp = incarnation -> quorumStatus.hasMajorityOf(List.of(incarnation.number()));
         List<VoterIncarnation> leaving = voters.stream()
-                .filter(seat -> !wanted.contains(seat))
+                .filter(incarnation -> !wanted.contains(incarnation))
                 .sorted(Comparator.comparing(leader::equals))
                 .toList();
         // A voter that is gone only raises the majority, and one that is there holds it up until its successor votes.
         Stream<List<VoterIncarnation>> steps = Stream.of(
-                        leaving.stream().filter(isUp.negate()).map(seat -> without(voters, seat)),
+                        leaving.stream().filter(isUp.negate()).map(incarnation -> without(voters, incarnation)),
                         wanted.stream()
-                                .filter(seat -> !voters.contains(seat))
+                                .filter(incarnation -> !voters.contains(incarnation))
                                 .filter(isUp)
-                                .map(seat -> with(voters, seat)),
-                        leaving.stream().filter(isUp).map(seat -> without(voters, seat)))
+                                .map(incarnation -> with(voters, incarnation)),
+                        leaving.stream().filter(isUp).map(incarnation -> without(voters, incarnation)))
                 .flatMap(Function.identity());
-        return steps.filter(step -> attendance.hasMajorityOf(
+        return steps.filter(step -> quorumStatus.hasMajorityOf(
                         step.stream().map(VoterIncarnation::number).toList()))
                 .findFirst()
                 .orElse(null);
     }
 
-    private static List<VoterIncarnation> with(List<VoterIncarnation> voters, VoterIncarnation seat) {
-        return Stream.concat(voters.stream(), Stream.of(seat)).toList();
+    private static List<VoterIncarnation> with(List<VoterIncarnation> voters, VoterIncarnation incarnation) {
+        return Stream.concat(voters.stream(), Stream.of(incarnation)).toList();
     }
 
-    private static List<VoterIncarnation> without(List<VoterIncarnation> voters, VoterIncarnation seat) {
-        return voters.stream().filter(other -> !other.equals(seat)).toList();
+    private static List<VoterIncarnation> without(List<VoterIncarnation> voters, VoterIncarnation incarnation) {
+        return voters.stream().filter(other -> !other.equals(incarnation)).toList();
     }
 }

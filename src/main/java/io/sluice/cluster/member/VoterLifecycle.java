@@ -21,28 +21,28 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Runs this node's voter, if it has a seat. The directory {@code raft} has a stamp once the node has joined a cluster,
- * which gives the last seat that it set up, and that seat's files in {@code seat-NUMBER}. A seat is set up only once:
+ * which gives the last seat that it set up, and that seat's files in {@code incarnation-NUMBER}. A seat is set up only once:
  * if its files are lost, the node needs a new one.
  *
  * <p>One thread at a time changes it. Any thread may ask for the voter.
  */
 final class VoterLifecycle implements Closeable {
     private static final Logger LOG = LoggerFactory.getLogger(VoterLifecycle.class);
-    private static final String SEAT_PREFIX = "seat-";
+    private static final String DIRECTORY_PREFIX = "seat-";
     private static final long FOUND_WITHIN_MS = 30_000;
     private static final long RESUME_EVERY_MS = 3000;
 
-    private final Self self;
+    private final LocalMember self;
     private final PeerClient client;
     private final RaftLimits limits;
     private final Disk disk;
     private final Path directory;
     private volatile @Nullable Voter voter;
     private volatile boolean clustered;
-    private long stampedSeat;
+    private long stampedIncarnation;
     private long resumedAtMs;
 
-    VoterLifecycle(Self self, PeerClient client, RaftLimits limits) throws IOException {
+    VoterLifecycle(LocalMember self, PeerClient client, RaftLimits limits) throws IOException {
         this.self = self;
         this.client = client;
         this.limits = limits;
@@ -50,7 +50,7 @@ final class VoterLifecycle implements Closeable {
         this.directory = self.directory().raftPath();
         byte[] stamp = Stamp.read(disk, directory, self.damage());
         this.clustered = stamp != null;
-        this.stampedSeat =
+        this.stampedIncarnation =
                 stamp == null ? Membership.NO_SEAT : ByteBuffer.wrap(stamp).getLong();
     }
 
@@ -69,14 +69,16 @@ final class VoterLifecycle implements Closeable {
         return now != null && now.leads() ? now : null;
     }
 
-    long runningSeat() {
+    long runningIncarnation() {
         Voter now = voter;
-        return now != null && now.isAlive() ? now.seat().number() : Membership.NO_SEAT;
+        return now != null && now.isAlive() ? now.incarnation().number() : Membership.NO_SEAT;
     }
 
     /** Whether the catalog counts on this node in a seat that it cannot fill. */
-    boolean hasLostItsSeat() {
-        return self.wantedSeat() != Membership.NO_SEAT && self.wantedSeat() <= stampedSeat && voter == null;
+    boolean hasLostItsIncarnation() {
+        return self.wantedIncarnation() != Membership.NO_SEAT
+                && self.wantedIncarnation() <= stampedIncarnation
+                && voter == null;
     }
 
     /** Starts the voter that was there before, if its files are whole and the others still know it by this address. */
@@ -85,9 +87,11 @@ final class VoterLifecycle implements Closeable {
         Membership membership = self.membership();
         boolean moved = membership == null
                 || !membership.address().equals(self.options().address());
-        if (stampedSeat != Membership.NO_SEAT && !moved && files(stampedSeat).recover(self.damage())) {
+        if (stampedIncarnation != Membership.NO_SEAT
+                && !moved
+                && files(stampedIncarnation).recover(self.damage())) {
             try {
-                voter = start(stampedSeat, Voter.Start.RESUME);
+                voter = start(stampedIncarnation, Voter.Start.RESUME);
             } catch (IOException e) {
                 LOG.error("{}", e.getMessage());
             }
@@ -106,18 +110,18 @@ final class VoterLifecycle implements Closeable {
      *     until then, because the change that removes it may need its vote.
      */
     void followCatalog(@Nullable List<Long> counted) throws IOException {
-        long wanted = self.wantedSeat();
-        if (wanted > stampedSeat || (!clustered && wanted != Membership.NO_SEAT)) {
+        long wanted = self.wantedIncarnation();
+        if (wanted > stampedIncarnation || (!clustered && wanted != Membership.NO_SEAT)) {
             setUp(Voter.Start.JOIN);
         } else if (!clustered) {
             stamp(Membership.NO_SEAT);
-        } else if (wanted == Membership.NO_SEAT && counted != null && !counted.contains(stampedSeat)) {
+        } else if (wanted == Membership.NO_SEAT && counted != null && !counted.contains(stampedIncarnation)) {
             if (voter != null) {
                 close();
-                deleteSeats();
+                deleteIncarnations();
             }
-        } else if (wanted == stampedSeat
-                && wanted != runningSeat()
+        } else if (wanted == stampedIncarnation
+                && wanted != runningIncarnation()
                 && MonotonicClock.nowMs() - resumedAtMs > RESUME_EVERY_MS) {
             close();
             resume();
@@ -139,14 +143,14 @@ final class VoterLifecycle implements Closeable {
     /** Nobody hears from the new voter until the stamp is written, so a crash before that may set it up again. */
     private void setUp(Voter.Start how) throws IOException {
         close();
-        deleteSeats();
-        Voter started = start(self.wantedSeat(), how);
+        deleteIncarnations();
+        Voter started = start(self.wantedIncarnation(), how);
         try {
             if (how == Voter.Start.FOUND
                     && !Threads.poll(() -> started.leads() && started.areVotersSettled(), FOUND_WITHIN_MS)) {
                 throw new IOException("The catalog's log in " + directory + " could not be begun.");
             }
-            stamp(started.seat().number());
+            stamp(started.incarnation().number());
         } catch (IOException e) {
             started.close();
             throw e;
@@ -154,29 +158,38 @@ final class VoterLifecycle implements Closeable {
         voter = started;
     }
 
-    private Voter start(long seat, Voter.Start how) throws IOException {
+    private Voter start(long incarnation, Voter.Start how) throws IOException {
         return Voter.start(
-                new VoterIncarnation(seat, self.options().address()), how, files(seat), limits, self.copy(), client);
+                new VoterIncarnation(incarnation, self.options().address()),
+                how,
+                files(incarnation),
+                limits,
+                self.copy(),
+                client);
     }
 
-    private void stamp(long seat) throws IOException {
+    private void stamp(long incarnation) throws IOException {
         disk.createDirectory(directory);
         Stamp.write(
-                disk, directory, ByteBuffer.allocate(Long.BYTES).putLong(seat).array());
-        stampedSeat = seat;
+                disk,
+                directory,
+                ByteBuffer.allocate(Long.BYTES).putLong(incarnation).array());
+        stampedIncarnation = incarnation;
         clustered = true;
     }
 
-    private void deleteSeats() throws IOException {
+    private void deleteIncarnations() throws IOException {
         for (String name : disk.list(directory)) {
-            if (name.startsWith(SEAT_PREFIX)) {
+            if (name.startsWith(DIRECTORY_PREFIX)) {
                 IncarnationFiles.delete(directory.resolve(name));
             }
         }
     }
 
-    private IncarnationFiles files(long seat) {
+    private IncarnationFiles files(long incarnation) {
         return new IncarnationFiles(
-                disk, directory.resolve(SEAT_PREFIX + seat), self.directory().clusterId());
+                disk,
+                directory.resolve(DIRECTORY_PREFIX + incarnation),
+                self.directory().clusterId());
     }
 }

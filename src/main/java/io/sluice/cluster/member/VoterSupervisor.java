@@ -13,7 +13,8 @@ import org.slf4j.LoggerFactory;
  * Keeps this node's seat, and while it leads all of Raft's voters, as the catalog wants them. It runs on a thread of
  * its own until {@code ended}.
  */
-record VoterSupervisor(Self self, VoterLifecycle seating, Leader leader, LeaderLink link, BooleanSupplier ended)
+record VoterSupervisor(
+        LocalMember self, VoterLifecycle lifecycle, Leader leader, LeaderLink link, BooleanSupplier ended)
         implements Runnable {
     private static final Logger LOG = LoggerFactory.getLogger(VoterSupervisor.class);
     private static final long LOOK_EVERY_MS = 100;
@@ -23,7 +24,7 @@ record VoterSupervisor(Self self, VoterLifecycle seating, Leader leader, LeaderL
         String lastFailure = "";
         while (!ended.getAsBoolean()) {
             try {
-                seating.followCatalog(link.voters());
+                lifecycle.followCatalog(link.voters());
                 changeVotersIfLeading();
                 lastFailure = "";
             } catch (IOException | RuntimeException e) {
@@ -37,12 +38,13 @@ record VoterSupervisor(Self self, VoterLifecycle seating, Leader leader, LeaderL
     }
 
     private void changeVotersIfLeading() throws IOException {
-        Voter voter = seating.leading();
+        Voter voter = lifecycle.leading();
         if (voter != null && voter.areVotersSettled()) {
             List<VoterIncarnation> wanted =
                     self.copy().catalog().voters().map(VoterIncarnation::of).toList();
-            List<VoterIncarnation> next = VoterChanges.next(voter.voters(), wanted, voter.seat(), leader.attendance());
-            if (next != null && !next.contains(voter.seat())) {
+            List<VoterIncarnation> next =
+                    VoterChanges.next(voter.voters(), wanted, voter.incarnation(), leader.quorumStatus());
+            if (next != null && !next.contains(voter.incarnation())) {
                 voter.handOver(next);
             } else if (next != null) {
                 voter.changeVoters(next);

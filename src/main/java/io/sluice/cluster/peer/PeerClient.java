@@ -37,9 +37,9 @@ public final class PeerClient implements Closeable {
     private static final long KEEP_IDLE_NS = TimeUnit.MILLISECONDS.toNanos(PeerServer.MAX_IDLE_MS / 2);
 
     /** Calls go through {@code socket}, which is the channel's own, or TLS over it. */
-    private record Line(SocketChannel channel, Socket socket) {}
+    private record PeerSocket(SocketChannel channel, Socket socket) {}
 
-    private record Idle(Address node, Line line, long sinceNs) {}
+    private record Idle(Address node, PeerSocket peer, long sinceNs) {}
 
     private final ClusterOptions options;
     private final PeerCall.Handler self;
@@ -54,22 +54,22 @@ public final class PeerClient implements Closeable {
 
     /**
      * @param node the address of its {@code clusterPort}
-     * @param patienceMs how long it may take to read the request, and then how long it may be silent
+     * @param timeoutMs how long it may take to read the request, and then how long it may be silent
      * @throws IOException never an {@code InterruptedIOException}, which Ratis would take for a reason to stop
      */
-    public byte[] call(Address node, PeerCall call, byte[] request, int patienceMs) throws IOException {
+    public byte[] call(Address node, PeerCall call, byte[] request, int timeoutMs) throws IOException {
         if (node.equals(options.address())) {
             return self.answer(call, request);
         }
-        Line line = borrow(node, patienceMs);
+        PeerSocket peer = acquire(node, timeoutMs);
         PeerFrame answer;
         try {
-            answer = exchange(line, new PeerFrame(call.id(), request), patienceMs);
+            answer = exchange(peer, new PeerFrame(call.id(), request), timeoutMs);
         } catch (IOException | RejectedExecutionException e) {
-            line.channel().close();
+            peer.channel().close();
             throw new IOException(node + " did not answer: " + describe(e), e);
         }
-        giveBack(node, line);
+        release(node, peer);
         if (answer.kind() == PeerFrame.INCOMPATIBLE) {
             throw new IncompatibleNodeException(
                     "The node " + node + " refused a call. " + new String(answer.body(), StandardCharsets.UTF_8));
@@ -94,24 +94,24 @@ public final class PeerClient implements Closeable {
     @Override
     public synchronized void close() {
         watchdog.shutdownNow();
-        idle.forEach(kept -> discard(kept.line().channel()));
+        idle.forEach(kept -> discard(kept.peer().channel()));
         idle.clear();
     }
 
     /** A socket has no timeout for writing, so a frozen peer could hold a large request for ever. */
-    private PeerFrame exchange(Line line, PeerFrame request, int patienceMs) throws IOException {
-        ScheduledFuture<?> guard = watchdog.schedule(() -> discard(line.channel()), patienceMs, TimeUnit.MILLISECONDS);
+    private PeerFrame exchange(PeerSocket peer, PeerFrame request, int timeoutMs) throws IOException {
+        ScheduledFuture<?> guard = watchdog.schedule(() -> discard(peer.channel()), timeoutMs, TimeUnit.MILLISECONDS);
         try {
-            request.write(line.socket().getOutputStream());
+            request.write(peer.socket().getOutputStream());
         } finally {
             guard.cancel(false);
         }
-        line.socket().setSoTimeout(patienceMs);
-        return PeerFrame.read(line.socket().getInputStream(), MAX_ANSWER_BYTES);
+        peer.socket().setSoTimeout(timeoutMs);
+        return PeerFrame.read(peer.socket().getInputStream(), MAX_ANSWER_BYTES);
     }
 
-    private Line borrow(Address node, int patienceMs) throws IOException {
-        for (Line kept = takeIdle(node); kept != null; kept = takeIdle(node)) {
+    private PeerSocket acquire(Address node, int timeoutMs) throws IOException {
+        for (PeerSocket kept = takeIdle(node); kept != null; kept = takeIdle(node)) {
             if (isStillOpen(kept.channel())) {
                 return kept;
             }
@@ -122,10 +122,10 @@ public final class PeerClient implements Closeable {
             channel.socket().setTcpNoDelay(true);
             channel.bind(new InetSocketAddress(options.bindHost(), 0));
             InetSocketAddress target = new InetSocketAddress(node.host(), ClusterPorts.catalog(node.port()));
-            channel.socket().connect(target, Math.min(patienceMs, MAX_CONNECT_MS));
-            channel.socket().setSoTimeout(patienceMs);
+            channel.socket().connect(target, Math.min(timeoutMs, MAX_CONNECT_MS));
+            channel.socket().setSoTimeout(timeoutMs);
             ClusterSecret secret = options.secret();
-            return new Line(channel, secret == null ? channel.socket() : secret.secure(channel.socket(), true));
+            return new PeerSocket(channel, secret == null ? channel.socket() : secret.secure(channel.socket(), true));
         } catch (SSLException e) {
             channel.close();
             throw new NotSentException(node + " has another clusterSecretFile, or none: " + describe(e), e);
@@ -135,25 +135,25 @@ public final class PeerClient implements Closeable {
         }
     }
 
-    private synchronized @Nullable Line takeIdle(Address node) {
+    private synchronized @Nullable PeerSocket takeIdle(Address node) {
         while (!idle.isEmpty() && System.nanoTime() - idle.getLast().sinceNs() > KEEP_IDLE_NS) {
-            discard(idle.removeLast().line().channel());
+            discard(idle.removeLast().peer().channel());
         }
         for (Iterator<Idle> all = idle.iterator(); all.hasNext(); ) {
             Idle kept = all.next();
             if (kept.node().equals(node)) {
                 all.remove();
-                return kept.line();
+                return kept.peer();
             }
         }
         return null;
     }
 
-    private synchronized void giveBack(Address node, Line line) {
+    private synchronized void release(Address node, PeerSocket peer) {
         if (watchdog.isShutdown()) {
-            discard(line.channel());
+            discard(peer.channel());
         } else {
-            idle.addFirst(new Idle(node, line, System.nanoTime()));
+            idle.addFirst(new Idle(node, peer, System.nanoTime()));
         }
     }
 

@@ -32,8 +32,8 @@ import org.apache.ratis.util.IOUtils;
 /** Carries Raft's four calls over the catalog's port, in place of Ratis's gRPC server. */
 final class RaftTransport implements RaftServerRpc {
     private static final String PARAMETER = "sluice.transport";
-    private static final int PATIENCE_MS = 2 * RaftLimits.MAX_ELECTION_MS;
-    private static final int SNAPSHOT_PATIENCE_MS = 30_000;
+    private static final int TIMEOUT_MS = 2 * RaftLimits.MAX_ELECTION_MS;
+    private static final int SNAPSHOT_TIMEOUT_MS = 30_000;
     private static final int APPEND_WITHIN_MS = 30_000;
 
     /** Ratis makes this by its class name, and gives it the {@link #parameters}. */
@@ -116,27 +116,27 @@ final class RaftTransport implements RaftServerRpc {
     @Override
     public AppendEntriesReplyProto appendEntries(AppendEntriesRequestProto request) throws IOException {
         return AppendEntriesReplyProto.parseFrom(
-                send(request.getServerRequest(), PeerCall.APPEND_ENTRIES, request.toByteArray(), PATIENCE_MS));
+                send(request.getServerRequest(), PeerCall.APPEND_ENTRIES, request.toByteArray(), TIMEOUT_MS));
     }
 
     @Override
     public RequestVoteReplyProto requestVote(RequestVoteRequestProto request) throws IOException {
         files.syncLogNames(); // its vote for itself
         return RequestVoteReplyProto.parseFrom(
-                send(request.getServerRequest(), PeerCall.REQUEST_VOTE, request.toByteArray(), PATIENCE_MS));
+                send(request.getServerRequest(), PeerCall.REQUEST_VOTE, request.toByteArray(), TIMEOUT_MS));
     }
 
     @Override
     public InstallSnapshotReplyProto installSnapshot(InstallSnapshotRequestProto request) throws IOException {
         return InstallSnapshotReplyProto.parseFrom(send(
-                request.getServerRequest(), PeerCall.INSTALL_SNAPSHOT, request.toByteArray(), SNAPSHOT_PATIENCE_MS));
+                request.getServerRequest(), PeerCall.INSTALL_SNAPSHOT, request.toByteArray(), SNAPSHOT_TIMEOUT_MS));
     }
 
     @Override
     public StartLeaderElectionReplyProto startLeaderElection(StartLeaderElectionRequestProto request)
             throws IOException {
         return StartLeaderElectionReplyProto.parseFrom(
-                send(request.getServerRequest(), PeerCall.START_ELECTION, request.toByteArray(), PATIENCE_MS));
+                send(request.getServerRequest(), PeerCall.START_ELECTION, request.toByteArray(), TIMEOUT_MS));
     }
 
     @Override
@@ -167,13 +167,13 @@ final class RaftTransport implements RaftServerRpc {
     @Override
     public void close() {}
 
-    private byte[] send(RaftRpcRequestProto header, PeerCall call, byte[] request, int patienceMs) throws IOException {
+    private byte[] send(RaftRpcRequestProto header, PeerCall call, byte[] request, int timeoutMs) throws IOException {
         RaftPeerId id = RaftPeerId.valueOf(header.getReplyId());
         Address address = addresses.get(id);
         if (address == null) {
             throw new IOException("The address of seat " + id + " is not known");
         }
-        return client.call(address, call, request, patienceMs);
+        return client.call(address, call, request, timeoutMs);
     }
 
     /** A node that took another's address must not answer for its seat. */

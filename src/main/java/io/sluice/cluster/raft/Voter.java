@@ -51,7 +51,7 @@ public final class Voter implements Closeable {
         RESUME
     }
 
-    private final VoterIncarnation seat;
+    private final VoterIncarnation incarnation;
     private final RaftTransport transport;
     private final RaftServer server;
     private final RaftServer.Division division;
@@ -62,15 +62,16 @@ public final class Voter implements Closeable {
 
     private volatile boolean closed;
 
-    private Voter(VoterIncarnation seat, RaftTransport transport, RaftServer server, RaftServer.Division division) {
-        this.seat = seat;
+    private Voter(
+            VoterIncarnation incarnation, RaftTransport transport, RaftServer server, RaftServer.Division division) {
+        this.incarnation = incarnation;
         this.transport = transport;
         this.server = server;
         this.division = division;
     }
 
     public static Voter start(
-            VoterIncarnation seat,
+            VoterIncarnation incarnation,
             Start start,
             IncarnationFiles files,
             RaftLimits limits,
@@ -78,11 +79,11 @@ public final class Voter implements Closeable {
             PeerClient client)
             throws IOException {
         RaftGroupId group = RaftGroupId.valueOf(files.clusterId());
-        RaftTransport transport = new RaftTransport(seat, client, files);
+        RaftTransport transport = new RaftTransport(incarnation, client, files);
         files.disk().createDirectory(files.root());
         RaftServer server = RaftServer.newBuilder()
-                .setServerId(seat.id())
-                .setGroup(RaftGroup.valueOf(group, start == Start.FOUND ? List.of(seat.peer()) : List.of()))
+                .setServerId(incarnation.id())
+                .setGroup(RaftGroup.valueOf(group, start == Start.FOUND ? List.of(incarnation.peer()) : List.of()))
                 .setOption(start == Start.RESUME ? StartupOption.RECOVER : StartupOption.FORMAT)
                 .setProperties(limits.toProperties(files.root()))
                 .setParameters(transport.parameters())
@@ -91,15 +92,15 @@ public final class Voter implements Closeable {
                 .build();
         try {
             server.start();
-            return new Voter(seat, transport, server, server.getDivision(group));
+            return new Voter(incarnation, transport, server, server.getDivision(group));
         } catch (IOException | RuntimeException e) {
             server.close();
             throw new IOException("The catalog's log in " + files.root() + " cannot be used: " + e, e);
         }
     }
 
-    public VoterIncarnation seat() {
-        return seat;
+    public VoterIncarnation incarnation() {
+        return incarnation;
     }
 
     /**
@@ -119,7 +120,7 @@ public final class Voter implements Closeable {
         List<VoterIncarnation> voters = voters();
         return 2
                         * voters.stream()
-                                .filter(voter -> voter.equals(seat) || heard.contains(voter.id()))
+                                .filter(voter -> voter.equals(incarnation) || heard.contains(voter.id()))
                                 .count()
                 > voters.size();
     }
@@ -149,7 +150,7 @@ public final class Voter implements Closeable {
         if (successor != null) {
             synchronized (leading) {
                 server.transferLeadership(new TransferLeadershipRequest(
-                        clientId, seat.id(), group(), CallId.getAndIncrement(), successor, HAND_OVER_WITHIN_MS));
+                        clientId, incarnation.id(), group(), CallId.getAndIncrement(), successor, HAND_OVER_WITHIN_MS));
             }
         }
     }
@@ -161,7 +162,7 @@ public final class Voter implements Closeable {
     public void changeVoters(List<VoterIncarnation> voters) throws IOException {
         List<RaftPeer> peers = voters.stream().map(VoterIncarnation::peer).toList();
         RaftClientReply reply = server.setConfiguration(
-                new SetConfigurationRequest(clientId, seat.id(), group(), CallId.getAndIncrement(), peers));
+                new SetConfigurationRequest(clientId, incarnation.id(), group(), CallId.getAndIncrement(), peers));
         if (!reply.isSuccess()) {
             throw reply.getException();
         }
@@ -183,7 +184,7 @@ public final class Voter implements Closeable {
         }
         RaftClientRequest request = RaftClientRequest.newBuilder()
                 .setClientId(clientId)
-                .setServerId(seat.id())
+                .setServerId(incarnation.id())
                 .setGroupId(group())
                 .setCallId(CallId.getAndIncrement())
                 .setMessage(Message.valueOf(ByteString.copyFrom(bytes)))
@@ -196,7 +197,7 @@ public final class Voter implements Closeable {
             }
             reply = IOUtils.getFromFuture(
                     server.submitClientRequestAsync(request).orTimeout(COMMIT_WITHIN_MS, TimeUnit.MILLISECONDS),
-                    () -> seat);
+                    () -> incarnation);
         }
         // Ratis gives these two only before it appends.
         if (reply.getLeaderSteppingDownException() != null || reply.getLeaderNotReadyException() != null) {

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Followers {
     /** A replica that is silent for this long, or takes this long over a record, is dropped. */
-    static final long PATIENCE_MS = 2000;
+    static final long MAX_LAG_MS = 2000;
 
     /** A replica that has come this near is waited for. Under load it would otherwise never be quite there. */
     static final long NEAR_BYTES = 4 << 20;
@@ -26,10 +26,10 @@ final class Followers {
         long position = -1;
         long heardMs;
 
-        /** The end of the log at {@code owesSinceMs}. */
-        long owes;
+        /** The end of the log at {@code mustReachSinceMs}. */
+        long mustReach;
 
-        long owesSinceMs;
+        long mustReachSinceMs;
         boolean joining;
 
         /** Whether the catalog may be about to make it a member. */
@@ -40,7 +40,7 @@ final class Followers {
     private final Map<String, Follower> followers = new TreeMap<>();
     private ReplicaSet set;
     private long written;
-    private long committed;
+    private long highWatermark;
     private long nowMs;
 
     /** Any of the log up to {@code end} may have been committed by an earlier master. */
@@ -48,7 +48,7 @@ final class Followers {
         this.self = self;
         this.set = set;
         this.written = end;
-        this.committed = end;
+        this.highWatermark = end;
         track();
     }
 
@@ -68,7 +68,7 @@ final class Followers {
 
     void onWritten(long end) {
         written = end;
-        followers.values().forEach(this::renewDebt);
+        followers.values().forEach(this::advanceTarget);
     }
 
     /** The replica has the log up to there, as durably as the master asks. */
@@ -82,9 +82,9 @@ final class Followers {
         follower.heardMs = nowMs;
         if (!isAwaited(nodeId, follower) && written - position <= NEAR_BYTES) {
             follower.joining = true;
-            follower.owes = position;
+            follower.mustReach = position;
         }
-        renewDebt(follower);
+        advanceTarget(follower);
     }
 
     /** Returns whether the log is now committed up to there. */
@@ -94,7 +94,7 @@ final class Followers {
                 return false;
             }
         }
-        committed = Math.max(committed, end);
+        highWatermark = Math.max(highWatermark, end);
         return true;
     }
 
@@ -108,7 +108,7 @@ final class Followers {
             if (follower == null || !isAwaited(replica.nodeId(), follower)) {
                 continue;
             }
-            boolean caughtUp = follower.run == replica.run() && follower.position >= committed;
+            boolean caughtUp = follower.run == replica.run() && follower.position >= highWatermark;
             if (isLate(follower) && replica.isMember()) {
                 changes.put(replica.nodeId(), Standing.BEHIND);
             } else if (!isLate(follower) && caughtUp && replica.standing() != Standing.IN_SYNC) {
@@ -170,14 +170,14 @@ final class Followers {
     }
 
     private boolean isLate(Follower follower) {
-        return nowMs - follower.heardMs > PATIENCE_MS
-                || (follower.position < follower.owes && nowMs - follower.owesSinceMs > PATIENCE_MS);
+        return nowMs - follower.heardMs > MAX_LAG_MS
+                || (follower.position < follower.mustReach && nowMs - follower.mustReachSinceMs > MAX_LAG_MS);
     }
 
-    private void renewDebt(Follower follower) {
-        if (follower.position >= follower.owes) {
-            follower.owes = written;
-            follower.owesSinceMs = nowMs;
+    private void advanceTarget(Follower follower) {
+        if (follower.position >= follower.mustReach) {
+            follower.mustReach = written;
+            follower.mustReachSinceMs = nowMs;
         }
     }
 }

@@ -81,8 +81,8 @@ public final class Master implements Replication, CopyCalls.Source, AutoCloseabl
     }
 
     /** A write that still waits for a replica after this long is given up, so that the node can stop. */
-    public void giveUpAfter(long patienceMs) {
-        CompletableFuture.delayedExecutor(patienceMs, TimeUnit.MILLISECONDS).execute(this::close);
+    public void giveUpAfter(long timeoutMs) {
+        CompletableFuture.delayedExecutor(timeoutMs, TimeUnit.MILLISECONDS).execute(this::close);
     }
 
     @Override

@@ -2,7 +2,7 @@ package io.sluice.cluster.share;
 
 import io.sluice.catalog.Catalog;
 import io.sluice.catalog.Node;
-import io.sluice.cluster.BrokerLine;
+import io.sluice.cluster.DirectBrokerCalls;
 import io.sluice.cluster.Published;
 import io.sluice.cluster.Serving;
 import io.sluice.model.Address;
@@ -32,24 +32,24 @@ final class DirectChecks implements AutoCloseable {
 
     private final Serving serving;
     private final LivenessTable table;
-    private final BrokerLine line;
+    private final DirectBrokerCalls direct;
     private final Set<Question> asking = ConcurrentHashMap.newKeySet();
     private final ExecutorService askers = Executors.newCachedThreadPool(job -> Threads.daemon("sluice-check", job));
 
-    DirectChecks(Serving serving, LivenessTable table, BrokerLine line) {
+    DirectChecks(Serving serving, LivenessTable table, DirectBrokerCalls direct) {
         this.serving = serving;
         this.table = table;
-        this.line = line;
+        this.direct = direct;
     }
 
     void askTheOverdue() {
         for (String broker : table.overdue()) {
-            begin(new Question(broker, "lease"), node -> table.extend(line.askForLease(node)));
+            begin(new Question(broker, "lease"), node -> table.extend(direct.askForLease(node)));
         }
     }
 
     void askForEntries(String broker) {
-        begin(new Question(broker, "entries"), node -> fold(line.askForEntries(node)));
+        begin(new Question(broker, "entries"), node -> fold(direct.askForEntries(node)));
     }
 
     @Override
@@ -67,9 +67,9 @@ final class DirectChecks implements AutoCloseable {
         try {
             Catalog now = serving.catalog();
             String master = now.replicasOf(question.broker()).master();
-            Node home = master == null ? null : now.findNode(master);
-            if (home != null) {
-                call.to(home.member().address());
+            Node masterNode = master == null ? null : now.findNode(master);
+            if (masterNode != null) {
+                call.to(masterNode.member().address());
             }
         } catch (IOException e) {
             LOG.debug("The broker {} did not give its {}: {}", question.broker(), question.subject(), e.toString());

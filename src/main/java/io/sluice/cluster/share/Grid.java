@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 /** This node's Hazelcast member, which holds the shared maps and the event bus's directory. Its calls block. */
 public final class Grid implements Closeable {
     private static final int BUS_PING_MS = 1000;
-    private static final int BUS_PATIENCE_MS = 3000;
+    private static final int BUS_TIMEOUT_MS = 3000;
     private static final long LEAVE_WITHIN_MS = 3000;
 
     private final ClusterOptions options;
@@ -76,7 +76,7 @@ public final class Grid implements Closeable {
     }
 
     /** The listener runs on one of Hazelcast's threads, after anything that may have lost entries or events. */
-    void onUpheaval(Runnable listener) {
+    void onMembershipChange(Runnable listener) {
         hazelcast.getCluster().addMembershipListener(new MembershipAdapter() {
             @Override
             public void memberAdded(MembershipEvent event) {
@@ -125,8 +125,8 @@ public final class Grid implements Closeable {
                 .setPort(port)
                 .setClusterPublicHost(options.address().host())
                 .setClusterPublicPort(port)
-                .setConnectTimeout(BUS_PATIENCE_MS)
+                .setConnectTimeout(BUS_TIMEOUT_MS)
                 .setClusterPingInterval(BUS_PING_MS)
-                .setClusterPingReplyInterval(BUS_PATIENCE_MS);
+                .setClusterPingReplyInterval(BUS_TIMEOUT_MS);
     }
 }

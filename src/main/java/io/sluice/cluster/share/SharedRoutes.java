@@ -1,6 +1,6 @@
 package io.sluice.cluster.share;
 
-import io.sluice.cluster.BrokerLine;
+import io.sluice.cluster.DirectBrokerCalls;
 import io.sluice.cluster.LiveBroker;
 import io.sluice.cluster.OpenQueues;
 import io.sluice.cluster.Published;
@@ -30,7 +30,7 @@ import org.slf4j.LoggerFactory;
 public final class SharedRoutes implements RouteChanges, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(SharedRoutes.class);
     private static final long CHECK_EVERY_MS = 1000;
-    private static final long SAY_GOODBYE_WITHIN_MS = 1000;
+    private static final long RELEASE_LEASE_WITHIN_MS = 1000;
 
     private final Grid grid;
     private final Serving serving;
@@ -43,20 +43,20 @@ public final class SharedRoutes implements RouteChanges, AutoCloseable {
     private final OwnEntries<Standby> ownStandby;
     private final OwnEntries<LiveBroker> ownBrokers;
     private final OwnEntries<OpenQueues> ownQueues;
-    private final Gaps gaps;
-    private final Silence silence;
+    private final RouteGaps gaps;
+    private final SilentBrokers silence;
     private final Semaphore work = new Semaphore(0);
     private final AtomicBoolean mustRead = new AtomicBoolean(true);
-    private final AtomicLong checksSinceUpheaval = new AtomicLong();
+    private final AtomicLong checksSinceMembershipChange = new AtomicLong();
     private final Thread thread = Threads.daemon("sluice-routes", this::run);
-    private final Thread mender = Threads.daemon("sluice-gaps", this::mend);
+    private final Thread gapChecker = Threads.daemon("sluice-gaps", this::checkGaps);
     private volatile boolean closed;
 
-    public SharedRoutes(Grid grid, BrokerLine line, Serving serving, Supplier<LeaseTimes> times) {
+    public SharedRoutes(Grid grid, DirectBrokerCalls direct, Serving serving, Supplier<LeaseTimes> times) {
         this.grid = grid;
         this.serving = serving;
         this.leases = new LivenessTable(serving);
-        this.checks = new DirectChecks(serving, leases, line);
+        this.checks = new DirectChecks(serving, leases, direct);
         this.bus = new LeaseVerticle(leases, checks, times);
         this.brokers = new SharedMap<>(grid, "sluice.brokers", LiveBroker.class);
         this.queues = new SharedMap<>(grid, "sluice.queues", OpenQueues.class);
@@ -64,9 +64,9 @@ public final class SharedRoutes implements RouteChanges, AutoCloseable {
         this.ownStandby = new OwnEntries<>(standbys);
         this.ownBrokers = new OwnEntries<>(brokers);
         this.ownQueues = new OwnEntries<>(queues);
-        this.gaps = new Gaps(serving, leases);
-        this.silence = new Silence(serving, leases);
-        line.answerWith(bus::left, this::published);
+        this.gaps = new RouteGaps(serving, leases);
+        this.silence = new SilentBrokers(serving, leases);
+        direct.answerWith(bus::left, this::published);
     }
 
     /** To be deployed before {@link #start}. */
@@ -83,13 +83,13 @@ public final class SharedRoutes implements RouteChanges, AutoCloseable {
                 serving.removeQueues(gone.broker(), gone.topic());
             }
         });
-        grid.onUpheaval(() -> {
-            checksSinceUpheaval.set(0);
+        grid.onMembershipChange(() -> {
+            checksSinceMembershipChange.set(0);
             mustRead.set(true);
             republish();
         });
         thread.start();
-        mender.start();
+        gapChecker.start();
     }
 
     /** Whether these brokers are in this node's routes, and every broker that is has all its queues there. */
@@ -134,7 +134,7 @@ public final class SharedRoutes implements RouteChanges, AutoCloseable {
         work.release();
         Future<Void> sent = bus.giveUp();
         leases.disown();
-        Threads.poll(sent::isComplete, SAY_GOODBYE_WITHIN_MS);
+        Threads.poll(sent::isComplete, RELEASE_LEASE_WITHIN_MS);
     }
 
     @Override
@@ -148,7 +148,7 @@ public final class SharedRoutes implements RouteChanges, AutoCloseable {
     @Override
     public void close() {
         closed = true;
-        mender.interrupt();
+        gapChecker.interrupt();
         checks.close();
         work.release();
     }
@@ -213,7 +213,7 @@ public final class SharedRoutes implements RouteChanges, AutoCloseable {
      * Hazelcast loses events and entries when members fail, and does not always say so. This never calls it, so routes
      * become whole even while it is split, or the thread that writes to it is stalled.
      */
-    private void mend() {
+    private void checkGaps() {
         while (!closed) {
             Threads.pause(CHECK_EVERY_MS);
             if (gaps.isWorthChecking()) {
@@ -231,7 +231,7 @@ public final class SharedRoutes implements RouteChanges, AutoCloseable {
     /** Nobody tells a node that it cannot be reached, so it speaks up unasked: soon, and then ever more rarely. */
     private void keepBusReachable() {
         boolean calling = silence.isTimeToCall();
-        if (Long.bitCount(checksSinceUpheaval.incrementAndGet()) == 1 || calling) {
+        if (Long.bitCount(checksSinceMembershipChange.incrementAndGet()) == 1 || calling) {
             grid.announceBus();
         }
         if (calling) {

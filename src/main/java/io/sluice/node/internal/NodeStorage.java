@@ -163,7 +163,7 @@ record NodeStorage(
     /** Without a leader to ask, any may be. */
     private List<String> runningBrokers() {
         QuorumStatus seen = Objects.requireNonNull(member)
-                .attendance()
+                .quorumStatus()
                 .exceptionally(failure -> null)
                 .join();
         return keeper.current().brokers().stream()

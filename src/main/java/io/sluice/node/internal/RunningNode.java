@@ -8,8 +8,8 @@ import io.sluice.broker.operate.StorageProbe;
 import io.sluice.broker.topic.RoutePublisher;
 import io.sluice.catalog.journal.AuditFiles;
 import io.sluice.catalog.journal.CatalogStore;
-import io.sluice.cluster.BrokerLine;
 import io.sluice.cluster.ClusterOptions;
+import io.sluice.cluster.DirectBrokerCalls;
 import io.sluice.cluster.LiveBroker;
 import io.sluice.cluster.RouteTable;
 import io.sluice.cluster.Serving;
@@ -205,7 +205,7 @@ public final class RunningNode implements AutoCloseable {
                 catalog,
                 new RouteTable(serving),
                 own::storage,
-                member == null ? null : member::attendance,
+                member == null ? null : member::quorumStatus,
                 settings,
                 new AuditFiles(home.directory().disk(), home.directory().auditPath()),
                 Guarding.start(given, catalog, home.directory().root(), cancelled),
@@ -213,7 +213,7 @@ public final class RunningNode implements AutoCloseable {
                 given.get(Keys.MAX_MESSAGE_SIZE));
     }
 
-    private SharedRoutes joinBus(Roles roles, BrokerLine line) throws IOException {
+    private SharedRoutes joinBus(Roles roles, DirectBrokerCalls line) throws IOException {
         Verticles verticles = roles.verticles();
         SharedRoutes shared =
                 new SharedRoutes(verticles.grid(), line, roles.routes().serving(), settings::leaseTimes);

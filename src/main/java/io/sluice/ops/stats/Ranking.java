@@ -1,7 +1,7 @@
 package io.sluice.ops.stats;
 
 import io.sluice.broker.operate.SortKeys;
-import io.sluice.broker.operate.SortKeys.Weight;
+import io.sluice.broker.operate.SortKeys.SortKey;
 import io.sluice.catalog.Group;
 import io.sluice.catalog.Topic;
 import java.util.Collections;
@@ -21,8 +21,8 @@ public final class Ranking {
         answered = Set.copyOf(byBroker.keySet());
         Map<Share, Double> shares = new HashMap<>();
         for (SortKeys ofBroker : byBroker.values()) {
-            for (Weight weight : ofBroker.weights()) {
-                shares.merge(new Share(weight.topicId(), weight.groupId()), weight.value(), Double::sum);
+            for (SortKey key : ofBroker.keys()) {
+                shares.merge(new Share(key.topicId(), key.groupId()), key.value(), Double::sum);
             }
         }
         shares.forEach((share, value) -> {

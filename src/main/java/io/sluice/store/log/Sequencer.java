@@ -28,7 +28,7 @@ final class Sequencer {
 
     /** Whether this may repeat a batch in the group, whose fate must then be settled first. */
     boolean mayRepeatStaged(Write.Append append) {
-        if (!append.sequence().isNumbered()) {
+        if (!append.sequence().isIdempotent()) {
             return false;
         }
         Long next = stagedNumbers.get(key(append));
@@ -45,7 +45,7 @@ final class Sequencer {
             return false;
         }
         Sequence sequence = append.sequence();
-        if (!sequence.isNumbered()) {
+        if (!sequence.isIdempotent()) {
             return true;
         }
         ProducerTable.Key key = key(append);
@@ -87,7 +87,7 @@ final class Sequencer {
                         ? -append.dueMs()
                         : takeOffsets(append.queue(), append.batch().count()),
                 position);
-        if (append.sequence().isNumbered()) {
+        if (append.sequence().isIdempotent()) {
             stagedNumbers.put(key(append), append.sequence().number() + 1);
         }
     }

@@ -127,7 +127,7 @@ public record LogState(
     /** Messages come from a producer, a transaction or a timer. */
     private void noteSender(LogRecord record, long firstOffset) throws UnreadableDataException {
         Sequence sequence = record.sequence();
-        if (sequence.isNumbered()) {
+        if (sequence.isIdempotent()) {
             producers.record(record.queue(), sequence, firstOffset, record.storeTimeMs());
         } else if (record.committedTransaction() != 0) {
             transactions.end(

@@ -21,7 +21,7 @@ final class DirectoryWriter {
     }
 
     void writeNumber(long value) {
-        makeRoom(MAX_NUMBER_BYTES);
+        ensureCapacity(MAX_NUMBER_BYTES);
         long rest = value;
         for (; (rest & ~0x7FL) != 0; rest >>>= 7) {
             bytes[size++] = (byte) (rest | 0x80);
@@ -41,7 +41,7 @@ final class DirectoryWriter {
     /** With their length, which it returns. */
     int writeBytes(byte[] content) {
         writeNumber(content.length);
-        makeRoom(content.length);
+        ensureCapacity(content.length);
         System.arraycopy(content, 0, bytes, size, content.length);
         size += content.length;
         return content.length;
@@ -51,7 +51,7 @@ final class DirectoryWriter {
         return out.writeBytes(bytes, 0, size);
     }
 
-    private void makeRoom(int more) {
+    private void ensureCapacity(int more) {
         if (bytes.length - size < more) {
             bytes = Arrays.copyOf(bytes, Math.max(2 * bytes.length, size + more));
         }

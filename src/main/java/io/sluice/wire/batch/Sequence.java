@@ -24,7 +24,7 @@ public record Sequence(long producerId, long number, int unanswered, boolean res
         }
     }
 
-    public boolean isNumbered() {
+    public boolean isIdempotent() {
         return producerId != 0;
     }
 }

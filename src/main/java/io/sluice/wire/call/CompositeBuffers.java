@@ -28,9 +28,9 @@ final class CompositeBuffers {
     /** {@code expectedBytes} need count only the {@link #copiedBytes} of each batch. */
     static ByteBuf encode(ByteBufAllocator allocator, int expectedBytes, Layout body) {
         ByteBuf out = allocator.ioBuffer(expectedBytes);
-        CompositeBuffers splice = new CompositeBuffers();
-        body.write(out, splice::add);
-        return splice.join(out, allocator);
+        CompositeBuffers pieces = new CompositeBuffers();
+        body.write(out, pieces::add);
+        return pieces.join(out, allocator);
     }
 
     static int copiedBytes(Batch batch) {

@@ -241,7 +241,7 @@ public final class Connection {
         } else if (!ended) {
             if (mayDispatch() && unread.isReadable()) {
                 target.onPartOfFrame(FrameCodec.announcedBytes(unread), unread.readableBytes());
-                makeRoomForFrame();
+                allocateWholeFrame();
             }
             channel.config().setAutoRead(mayDispatch());
             target.onBuffered();
@@ -253,7 +253,7 @@ public final class Connection {
     }
 
     /** Once the listener has let a large frame come, it gets its whole buffer, instead of one that keeps doubling. */
-    private void makeRoomForFrame() {
+    private void allocateWholeFrame() {
         int frameBytes = FrameCodec.announcedBytes(unread);
         if (holds == 0 && frameBytes > READ_BYTES && unread.readableBytes() + unread.writableBytes() < frameBytes) {
             ByteBuf whole = allocator().ioBuffer(frameBytes + READ_BYTES).writeBytes(unread);

@@ -21,7 +21,7 @@ final class ConnectionHandler implements Connection.Listener {
 
     private final Connection connection;
     private final Responder responder;
-    private final ReceiveBufferPool room;
+    private final ReceiveBufferPool pool;
     private final BufferBudget.Account buffers;
     private final int maxHalfSentTicks;
     private boolean needsTls;
@@ -34,15 +34,15 @@ final class ConnectionHandler implements Connection.Listener {
     ConnectionHandler(
             Connection connection,
             Responder responder,
-            ReceiveBufferPool room,
+            ReceiveBufferPool pool,
             BufferBudget budget,
-            ConnectionLimiter door) {
+            ConnectionLimiter limiter) {
         this.connection = connection;
         this.responder = responder;
-        this.room = room;
+        this.pool = pool;
         this.buffers = budget.open(connection);
-        this.maxHalfSentTicks = door.idleSeconds() * 1000 / 2 / TICK_MS;
-        ConnectionLimiter.Tls tls = door.tls();
+        this.maxHalfSentTicks = limiter.idleSeconds() * 1000 / 2 / TICK_MS;
+        ConnectionLimiter.Tls tls = limiter.tls();
         if (tls != null) {
             connection.offerTls(tls.context().get());
             needsTls = tls.isRequired();
@@ -55,7 +55,8 @@ final class ConnectionHandler implements Connection.Listener {
             forgetPart();
         }
         if (needsTls && !connection.isEncrypted()) {
-            responder.turnAway(frame, new SluiceException(ErrorCode.UNAUTHENTICATED, "This port takes only TLS."));
+            responder.refuseAndClose(
+                    frame, new SluiceException(ErrorCode.UNAUTHENTICATED, "This port takes only TLS."));
             return;
         }
         needsTls = false;
@@ -66,7 +67,7 @@ final class ConnectionHandler implements Connection.Listener {
     public void onPartOfFrame(int frameBytes, int arrived) {
         arrivedBytes = arrived;
         if (claim == null && frameBytes > ReceiveBufferPool.FREE_BYTES) {
-            claim = room.claim(connection, frameBytes);
+            claim = pool.claim(connection, frameBytes);
         }
     }
 

@@ -2,9 +2,9 @@ package io.sluice.wire.server;
 
 import io.netty.handler.ssl.SslContext;
 import io.sluice.heap.HeapLimit;
+import io.sluice.thread.LogThrottle;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -13,7 +13,6 @@ import org.slf4j.LoggerFactory;
 /** The terms on which a node's ports take connections, and the count of those from each address. Thread-safe. */
 public final class ConnectionLimiter {
     private static final Logger LOG = LoggerFactory.getLogger(ConnectionLimiter.class);
-    private static final long WARN_EVERY_NS = TimeUnit.SECONDS.toNanos(10);
 
     /** {@code context} gives the one for a new connection. Unless it {@code isRequired}, a peer may do without. */
     public record Tls(Supplier<SslContext> context, boolean isRequired) {}
@@ -24,7 +23,7 @@ public final class ConnectionLimiter {
     private final Map<String, Integer> counts = new HashMap<>();
     private final int maxInAll = HeapLimit.CONNECTIONS.max();
     private int inAll;
-    private long warnedAtNs = System.nanoTime() - WARN_EVERY_NS;
+    private final LogThrottle warning = new LogThrottle();
 
     public ConnectionLimiter(int maxPerAddress, int idleSeconds, @Nullable Tls tls) {
         this.maxPerAddress = maxPerAddress;
@@ -39,8 +38,7 @@ public final class ConnectionLimiter {
             counts.merge(host, 1, Integer::sum);
             return true;
         }
-        if (System.nanoTime() - warnedAtNs >= WARN_EVERY_NS) {
-            warnedAtNs = System.nanoTime();
+        if (warning.allows()) {
             if (inAll < maxInAll) {
                 LOG.warn(
                         "{} has {} connections, which is the limit for one address. More are refused.",

@@ -19,29 +19,29 @@ public final class FrameServer {
     private static final int STOP_WITHIN_SECONDS = 10;
 
     private final Vertx vertx;
-    private final ConnectionLimiter door;
+    private final ConnectionLimiter limiter;
     private final Function<Connection, Responder> responders;
     private final Map<Connection, ConnectionHandler> open = new HashMap<>();
     private final int maxConnections;
     private final BufferBudget budget;
-    private final ReceiveBufferPool room = new ReceiveBufferPool();
+    private final ReceiveBufferPool pool = new ReceiveBufferPool();
     private boolean ticking;
     private boolean stopping;
 
-    public FrameServer(Vertx vertx, ConnectionLimiter door, Function<Connection, Responder> responders) {
-        this(vertx, door, responders, MAX_CONNECTIONS, BufferBudget.DEFAULT_BYTES);
+    public FrameServer(Vertx vertx, ConnectionLimiter limiter, Function<Connection, Responder> responders) {
+        this(vertx, limiter, responders, MAX_CONNECTIONS, BufferBudget.DEFAULT_BYTES);
     }
 
     FrameServer(
             Vertx vertx,
-            ConnectionLimiter door,
+            ConnectionLimiter limiter,
             Function<Connection, Responder> responders,
             int maxConnections,
             long maxBufferedBytes) {
         this.budget = new BufferBudget(maxBufferedBytes);
         this.maxConnections = maxConnections;
         this.vertx = vertx;
-        this.door = door;
+        this.limiter = limiter;
         this.responders = responders;
     }
 
@@ -54,7 +54,7 @@ public final class FrameServer {
     public Future<Integer> listen(String host, int port, String setting) {
         NetServerOptions options = new NetServerOptions()
                 .setAcceptBacklog(ACCEPT_BACKLOG)
-                .setReadIdleTimeout(door.idleSeconds())
+                .setReadIdleTimeout(limiter.idleSeconds())
                 .setRegisterWriteHandler(false);
         return vertx.createNetServer(options)
                 .connectHandler(this::accept)
@@ -74,19 +74,19 @@ public final class FrameServer {
 
     private void accept(NetSocket socket) {
         String host = socket.remoteAddress().hostAddress();
-        if (stopping || open.size() >= maxConnections || !door.enter(host)) {
+        if (stopping || open.size() >= maxConnections || !limiter.enter(host)) {
             socket.close();
             return;
         }
         Connection.open(socket, connection -> {
-            ConnectionHandler intake =
-                    new ConnectionHandler(connection, responders.apply(connection), room, budget, door);
-            open.put(connection, intake);
+            ConnectionHandler handler =
+                    new ConnectionHandler(connection, responders.apply(connection), pool, budget, limiter);
+            open.put(connection, handler);
             connection.closed().onComplete(done -> {
                 open.remove(connection);
-                door.leave(host);
+                limiter.leave(host);
             });
-            return intake;
+            return handler;
         });
         keepTicking();
     }

@@ -16,24 +16,24 @@ public final class Responder implements Connection.Listener {
 
     private final Connection connection;
     private final Protocol sluice;
-    private final Protocol stock;
+    private final Protocol remoting;
     private int unanswered;
     private boolean stopping;
 
-    /** {@code sluice} gets the Sluice client's calls, and {@code stock} all other requests. */
-    public Responder(Connection connection, Protocol sluice, Protocol stock) {
+    /** {@code sluice} gets the Sluice client's calls, and {@code remoting} all other requests. */
+    public Responder(Connection connection, Protocol sluice, Protocol remoting) {
         this.connection = connection;
         this.sluice = sluice;
-        this.stock = stock;
+        this.remoting = remoting;
     }
 
     @Override
     public void onFrame(Frame request) {
         if (request.kind() == Frame.Kind.RESPONSE) {
-            stock.onResponse(request); // the Sluice client is asked nothing that needs one
+            remoting.onResponse(request); // the Sluice client is asked nothing that needs one
             return;
         }
-        Protocol protocol = Call.covers(request) ? sluice : stock;
+        Protocol protocol = Call.covers(request) ? sluice : remoting;
         unanswered++;
         Frame head = request.head();
         handle(protocol, request).onComplete((response, failure) -> answer(protocol, head, response, failure));
@@ -42,30 +42,30 @@ public final class Responder implements Connection.Listener {
     @Override
     public void onWritable() {
         sluice.onWritable();
-        stock.onWritable();
+        remoting.onWritable();
     }
 
     @Override
     public void onClose() {
         sluice.onClose();
-        stock.onClose();
+        remoting.onClose();
     }
 
     void onTick() {
         sluice.onTick();
-        stock.onTick();
+        remoting.onTick();
     }
 
     /** Answers that request with a refusal, and then closes the connection. */
-    void turnAway(Frame request, SluiceException reason) {
-        connection.answer(request, (Call.covers(request) ? sluice : stock).refuse(request, reason));
+    void refuseAndClose(Frame request, SluiceException reason) {
+        connection.answer(request, (Call.covers(request) ? sluice : remoting).refuse(request, reason));
         connection.closeWhenWritten();
     }
 
     /** Closes the connection once every request that was read has been answered. */
     void stop() {
         sluice.onStopping();
-        stock.onStopping();
+        remoting.onStopping();
         stopping = true;
         closeIfDone();
     }

@@ -30,24 +30,25 @@ class NewerCommandTest {
                 Peers peers = new Peers(new PeerClient(newer, (call, request) -> request))) {
             cluster.add(0);
             Address leader = cluster.address(0);
-            Calls.Status before = Objects.requireNonNull(peers.status(leader));
+            PeerBodies.Status before = Objects.requireNonNull(peers.status(leader));
             RecordAction action = new RecordAction(AuditEntry.Action.DENY, "x", "y", RequestContext.now("test", ""));
-            String known = Calls.Submit.of(before.clusterId(), action, null).command();
-            BiFunction<String, String, Calls.Submit> submit =
-                    (id, json) -> new Calls.Submit(before.clusterId(), id, json, null);
+            String known =
+                    PeerBodies.Submit.of(before.clusterId(), action, null).command();
+            BiFunction<String, String, PeerBodies.Submit> submit =
+                    (id, json) -> new PeerBodies.Submit(before.clusterId(), id, json, null);
 
             Map.of(
                             submit.apply("split-topic", known), "command 'split-topic'",
                             submit.apply("record-action", "{\"dryRun\":true," + known.substring(1)), "field 'dryRun'",
                             submit.apply("record-action", known.replace("DENY", "SPLIT")), "value 'SPLIT'")
-                    .forEach((request, unknown) -> assertThatThrownBy(
-                                    () -> peers.call(leader, PeerCall.SUBMIT, request, Calls.Outcome.class, 30_000))
+                    .forEach((request, unknown) -> assertThatThrownBy(() ->
+                                    peers.call(leader, PeerCall.SUBMIT, request, PeerBodies.Outcome.class, 30_000))
                             .isInstanceOf(IncompatibleNodeException.class)
                             .hasMessageContainingAll(
                                     leader.toString(), "does not know the " + unknown, "Upgrade all nodes"));
 
-            Calls.Outcome accepted = peers.call(
-                    leader, PeerCall.SUBMIT, submit.apply("record-action", known), Calls.Outcome.class, 30_000);
+            PeerBodies.Outcome accepted = peers.call(
+                    leader, PeerCall.SUBMIT, submit.apply("record-action", known), PeerBodies.Outcome.class, 30_000);
             assertThat(accepted.index()).isEqualTo(before.index() + 1);
         }
     }

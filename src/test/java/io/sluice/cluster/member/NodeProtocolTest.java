@@ -35,11 +35,11 @@ class NodeProtocolTest {
     private static final Path PINNED = Path.of("src/test/resources/node-protocol.txt");
 
     private static final Map<String, Class<?>> PEER_BODIES = Map.ofEntries(
-            Map.entry("ask", Calls.Ask.class),
-            Map.entry("status", Calls.Status.class),
-            Map.entry("submit", Calls.Submit.class),
-            Map.entry("outcome", Calls.Outcome.class),
-            Map.entry("follow", Calls.Follow.class),
+            Map.entry("ask", PeerBodies.Ask.class),
+            Map.entry("status", PeerBodies.Status.class),
+            Map.entry("submit", PeerBodies.Submit.class),
+            Map.entry("outcome", PeerBodies.Outcome.class),
+            Map.entry("follow", PeerBodies.Follow.class),
             Map.entry("quorum", QuorumStatus.class),
             Map.entry("lease", LivenessLease.class),
             Map.entry("published", Published.class),

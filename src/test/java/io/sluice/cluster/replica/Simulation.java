@@ -207,7 +207,7 @@ final class Simulation {
         /** Its fellows seem late. */
         void hurry() {
             if (followers != null) {
-                followers.tick(Followers.PATIENCE_MS + 1);
+                followers.tick(Followers.MAX_LAG_MS + 1);
             }
         }
 

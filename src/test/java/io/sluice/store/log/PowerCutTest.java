@@ -195,7 +195,7 @@ class PowerCutTest {
                     rig.disk.crashAfter(0);
                 }
                 if (append.failure().outcome() == SendFailure.Outcome.NOT_STORED
-                        && !sent.sequence().isNumbered()) {
+                        && !sent.sequence().isIdempotent()) {
                     refused.addAll(sent.bodies());
                 }
                 return;
@@ -208,7 +208,7 @@ class PowerCutTest {
                 (rig.syncBeforeAck ? durable : unsynced)
                         .add(new Stored(append.queue(), offset++, body, firstSentAtMs.get(body)));
             }
-            unanswered = sent.sequence().isNumbered() ? null : unanswered;
+            unanswered = sent.sequence().isIdempotent() ? null : unanswered;
         }
 
         private void cutPower() {

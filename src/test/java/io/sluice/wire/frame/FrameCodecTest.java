@@ -35,7 +35,7 @@ class FrameCodecTest {
 
     /** RocketMQ drops a field whose value is empty. */
     @Provide
-    Arbitrary<Frame> stockFrames() {
+    Arbitrary<Frame> remotingFrames() {
         return framesWith(Samples.word());
     }
 

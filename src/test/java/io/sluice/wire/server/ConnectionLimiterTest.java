@@ -9,12 +9,12 @@ import org.junit.jupiter.api.Test;
 class ConnectionLimiterTest {
     @Test
     void aNodeTakesOnlyAsManyConnectionsAsItsHeapAllows() {
-        ConnectionLimiter door = new ConnectionLimiter(Integer.MAX_VALUE, 120, null);
+        ConnectionLimiter limiter = new ConnectionLimiter(Integer.MAX_VALUE, 120, null);
 
-        assertThat(IntStream.range(0, HeapLimit.CONNECTIONS.max())).allMatch(i -> door.enter("host " + i % 7));
-        assertThat(door.enter("another")).isFalse();
+        assertThat(IntStream.range(0, HeapLimit.CONNECTIONS.max())).allMatch(i -> limiter.enter("host " + i % 7));
+        assertThat(limiter.enter("another")).isFalse();
 
-        door.leave("host 0");
-        assertThat(door.enter("another")).isTrue();
+        limiter.leave("host 0");
+        assertThat(limiter.enter("another")).isTrue();
     }
 }

@@ -31,7 +31,7 @@ class FrameServerTest {
     /** It takes three connections, and buffers 20 MiB for them. */
     @BeforeEach
     void listen(Vertx vertx) {
-        Protocol stock = Stub.of(
+        Protocol remoting = Stub.of(
                 Protocol.class,
                 Map.of(
                         "handle", request -> Future.succeededFuture(answer((Frame) request[0])),
@@ -39,7 +39,7 @@ class FrameServerTest {
         FrameServer server = new FrameServer(
                 vertx,
                 new ConnectionLimiter(100, 120, null),
-                connection -> new Responder(connection, Stub.of(Protocol.class, Map.of()), stock),
+                connection -> new Responder(connection, Stub.of(Protocol.class, Map.of()), remoting),
                 3,
                 20 << 20);
         vertx.deployVerticle(context -> server.listen("127.0.0.1", 0, "port").onSuccess(bound -> port = bound))

@@ -2,12 +2,12 @@ package io.sluice.client.internal.consume;
 
 import io.sluice.client.internal.loop.Backoff;
 import io.sluice.client.internal.loop.Loop;
-import io.sluice.client.internal.loop.Throttle;
 import io.sluice.model.Address;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
 import io.sluice.model.StartAt;
 import io.sluice.model.Text;
+import io.sluice.thread.LogThrottle;
 import io.sluice.wire.call.QueueGrant;
 import io.vertx.core.Future;
 import java.util.Collection;
@@ -32,7 +32,7 @@ final class BrokerFeed {
     private final StartAt start;
     private final LeaseFetcher borrowing;
     private final Backoff backoff = new Backoff();
-    private final Throttle warning = new Throttle();
+    private final LogThrottle warning = new LogThrottle();
 
     /** The queues of lost sessions, in case they are granted again. */
     private final Map<Integer, OwnedQueue> interrupted = new HashMap<>();

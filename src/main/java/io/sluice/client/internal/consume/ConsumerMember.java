@@ -2,7 +2,6 @@ package io.sluice.client.internal.consume;
 
 import io.sluice.client.internal.loop.Backoff;
 import io.sluice.client.internal.loop.Loop;
-import io.sluice.client.internal.loop.Throttle;
 import io.sluice.client.internal.route.RouteWatcher;
 import io.sluice.client.internal.route.Routes;
 import io.sluice.model.Address;
@@ -12,6 +11,7 @@ import io.sluice.model.SluiceException;
 import io.sluice.model.StartAt;
 import io.sluice.model.Text;
 import io.sluice.model.TopicRoute;
+import io.sluice.thread.LogThrottle;
 import io.sluice.thread.MonotonicClock;
 import io.sluice.wire.call.Subscribe;
 import io.vertx.core.Future;
@@ -36,7 +36,7 @@ final class ConsumerMember implements RouteWatcher {
     private final String id;
     private final long joinedAtMs = MonotonicClock.nowMs();
     private final Backoff backoff = new Backoff();
-    private final Throttle waitNotice = new Throttle();
+    private final LogThrottle waitNotice = new LogThrottle();
     private final Map<String, BrokerFeed> feeds = new HashMap<>();
     private final Promise<Void> left = Promise.promise();
 

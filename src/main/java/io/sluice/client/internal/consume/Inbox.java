@@ -1,9 +1,9 @@
 package io.sluice.client.internal.consume;
 
 import io.sluice.client.internal.loop.Loop;
-import io.sluice.client.internal.loop.Throttle;
 import io.sluice.model.SluiceException;
 import io.sluice.model.Text;
+import io.sluice.thread.LogThrottle;
 import io.sluice.wire.call.ConfigPush;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -27,7 +27,7 @@ final class Inbox {
     private final Retries retries;
     private final PrefetchBuffer shelf;
     private final AtomicInteger unanswered = new AtomicInteger();
-    private final Throttle fullWarning = new Throttle();
+    private final LogThrottle fullWarning = new LogThrottle();
     private @Nullable ReceivedChunk current;
     private volatile EffectiveConfig rules;
     private volatile @Nullable Throwable failure;

@@ -1,8 +1,8 @@
 package io.sluice.client.internal.consume;
 
 import io.sluice.client.internal.loop.Loop;
-import io.sluice.client.internal.loop.Throttle;
 import io.sluice.model.Text;
+import io.sluice.thread.LogThrottle;
 import io.sluice.wire.call.Fail;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -25,7 +25,7 @@ final class Retries {
     private final Runnable onChange;
     private final Queue<Received> dueAgain = new ConcurrentLinkedQueue<>();
     private final AtomicLong heldBytes = new AtomicLong();
-    private final Throttle warning = new Throttle();
+    private final LogThrottle warning = new LogThrottle();
 
     Retries(Loop loop, Interest interest, OrderingQueues lines, Runnable onChange) {
         this.loop = loop;

@@ -6,7 +6,7 @@ interface AccumulatorListener {
     void onRouteRefused();
 
     /** A lane that has failed or retired has nothing in flight, and may have sends to give up. */
-    void onLaneStopped();
+    void onAccumulatorStopped();
 
     /** A broker has become more fit for messages, or less. */
     void onHealthChanged();

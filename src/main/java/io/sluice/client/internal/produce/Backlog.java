@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 final class Backlog {
     private final long bufferBytes;
     private final long limitBytes;
-    private final Runnable onRoom;
+    private final Runnable onSpaceFreed;
 
     /** Counts the sends that are still on their way to the event loop too. */
     private final AtomicLong reservedBytes = new AtomicLong();
@@ -28,11 +28,11 @@ final class Backlog {
     private @Nullable PendingSend newest;
     private long acceptedBytes;
 
-    /** {@code onRoom} runs whenever sends have finished. */
-    Backlog(ProducerSettings settings, Runnable onRoom) {
+    /** {@code onSpaceFreed} runs whenever sends have finished. */
+    Backlog(ProducerSettings settings, Runnable onSpaceFreed) {
         this.bufferBytes = settings.bufferBytes();
         this.limitBytes = settings.bufferBytes() + settings.waitingBytes();
-        this.onRoom = onRoom;
+        this.onSpaceFreed = onSpaceFreed;
     }
 
     /** From any thread. A lone message always fits. */
@@ -80,7 +80,7 @@ final class Backlog {
             remove(send);
             reservedBytes.addAndGet(-send.sizeBytes);
             send.signal(failure);
-            onRoom.run();
+            onSpaceFreed.run();
         }
     }
 
@@ -107,7 +107,7 @@ final class Backlog {
                 from = to;
             }
         }
-        onRoom.run();
+        onSpaceFreed.run();
     }
 
     private static Runnable signals(List<PendingSend> sends, Receipt[] receipts, int from, int to) {

@@ -20,7 +20,7 @@ final class Batcher {
         this.backlog = backlog;
     }
 
-    /** No less than the size of the batch that {@link #cut} would make. */
+    /** No less than the size of the batch that {@link #build} would make. */
     long nextBytes(SendQueue queued) {
         PendingSend first = queued.peek();
         return first == null ? 0 : Math.max(first.sizeBytes, Math.min(queued.sizeBytes(), settings.batchBytes()));
@@ -28,14 +28,14 @@ final class Batcher {
 
     /** Takes sends from the front. One that cannot be encoded fails alone; if they all did, this returns null. */
     @Nullable
-    NumberedBatch cut(SendQueue queued, QueueAccumulator lane, long number, ByteBufAllocator allocator) {
+    ProducerBatch build(SendQueue queued, QueueAccumulator accumulator, long number, ByteBufAllocator allocator) {
         BatchBuilder builder = new BatchBuilder();
         List<PendingSend> sends = take(queued, builder);
         if (sends.isEmpty()) {
             return null;
         }
         try {
-            return new NumberedBatch(lane, number, builder.build(allocator, settings.compression()), sends);
+            return new ProducerBatch(accumulator, number, builder.build(allocator, settings.compression()), sends);
         } catch (RuntimeException | LinkageError | OutOfMemoryError e) {
             // A compressor's native library did not load, or direct memory has run out.
             SendFailure failure = SendFailure.notStored(ErrorCode.INTERNAL, "The batch could not be built: " + e);
@@ -46,8 +46,8 @@ final class Batcher {
 
     private List<PendingSend> take(SendQueue queued, BatchBuilder builder) {
         List<PendingSend> sends = new ArrayList<>();
-        long roomBytes = nextBytes(queued);
-        for (PendingSend send = queued.peek(); send != null && send.sizeBytes <= roomBytes; send = queued.peek()) {
+        long freeBytes = nextBytes(queued);
+        for (PendingSend send = queued.peek(); send != null && send.sizeBytes <= freeBytes; send = queued.peek()) {
             if (!sends.isEmpty() && (send.alone || send.dueMs() != sends.get(0).dueMs())) {
                 break;
             }
@@ -55,7 +55,7 @@ final class Batcher {
             try {
                 builder.add(Attributes.of(send.message, send.id, send.bornTimeMs), send.message.body());
                 sends.add(send);
-                roomBytes = send.alone ? 0 : roomBytes - send.sizeBytes;
+                freeBytes = send.alone ? 0 : freeBytes - send.sizeBytes;
             } catch (SluiceException invalid) {
                 backlog.fail(send, SendFailure.notStored(invalid));
             }

@@ -16,7 +16,7 @@ final class BrokerAccumulators {
     private final long topicId;
     private final String name;
     private final int queueCount;
-    private final Map<Integer, QueueAccumulator> lanes = new HashMap<>();
+    private final Map<Integer, QueueAccumulator> accumulators = new HashMap<>();
 
     private @Nullable Pipeline pipeline;
     private @Nullable SluiceException offline;
@@ -46,21 +46,21 @@ final class BrokerAccumulators {
         return listener;
     }
 
-    QueueAccumulator lane(int queue) {
-        QueueAccumulator lane = lanes.get(queue);
-        if (lane == null) {
-            lane = new QueueAccumulator(parts, this, queue);
-            lanes.put(queue, lane);
+    QueueAccumulator accumulator(int queue) {
+        QueueAccumulator accumulator = accumulators.get(queue);
+        if (accumulator == null) {
+            accumulator = new QueueAccumulator(parts, this, queue);
+            accumulators.put(queue, accumulator);
         }
-        return lane;
+        return accumulator;
     }
 
-    boolean hasLane(int queue) {
-        return lanes.containsKey(queue);
+    boolean hasAccumulator(int queue) {
+        return accumulators.containsKey(queue);
     }
 
-    Collection<QueueAccumulator> lanes() {
-        return lanes.values();
+    Collection<QueueAccumulator> accumulators() {
+        return accumulators.values();
     }
 
     /**
@@ -75,7 +75,7 @@ final class BrokerAccumulators {
         }
         close();
         pipeline = master == null ? null : parts.pipelines().join(master, this);
-        lanes.values().forEach(QueueAccumulator::offer);
+        accumulators.values().forEach(QueueAccumulator::offer);
     }
 
     /** Takes over the connection of the table that this one's replaces, whether or not the route lists it. */
@@ -105,9 +105,9 @@ final class BrokerAccumulators {
         }
     }
 
-    void offer(QueueAccumulator lane) {
+    void offer(QueueAccumulator accumulator) {
         if (pipeline != null) {
-            pipeline.offer(lane);
+            pipeline.offer(accumulator);
         }
     }
 
@@ -121,20 +121,20 @@ final class BrokerAccumulators {
     }
 
     boolean isSettled() {
-        return lanes.values().stream().allMatch(QueueAccumulator::isSettled);
+        return accumulators.values().stream().allMatch(QueueAccumulator::isSettled);
     }
 
     /** Whether batches are in flight that should soon be answered. */
     boolean isAnswering() {
         return pipeline != null
                 && !pipeline.isOverdue()
-                && lanes.values().stream().anyMatch(QueueAccumulator::hasInFlight);
+                && accumulators.values().stream().anyMatch(QueueAccumulator::hasInFlight);
     }
 
     @Nullable
-    SluiceException trouble() {
+    SluiceException blockedBy() {
         if (pipeline != null) {
-            return pipeline.trouble();
+            return pipeline.blockedBy();
         }
         if (offline == null) {
             offline = new SluiceException(ErrorCode.UNAVAILABLE, "The queue is on " + name + ", which is offline.");

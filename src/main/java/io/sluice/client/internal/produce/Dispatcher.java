@@ -31,7 +31,7 @@ public final class Dispatcher {
     private static final long DEADLINE_TICK_MS = 50;
 
     private record Obstacle(
-            boolean accepted, boolean mayBeStored, @Nullable SluiceException trouble) {}
+            boolean accepted, boolean mayBeStored, @Nullable SluiceException blockedBy) {}
 
     private final Loop loop;
     private final Routes routes;
@@ -66,7 +66,7 @@ public final class Dispatcher {
         ids = new MessageIds(random);
         deadlineCheck = new Deferred(loop, DEADLINE_TICK_MS, this::abandonOverdue);
         sweep = new Deferred(loop, idleMs, this::closeIdleTopics);
-        backlog = new Backlog(settings, new Deferred(loop, this::onRoom)::request);
+        backlog = new Backlog(settings, new Deferred(loop, this::onSpaceFreed)::request);
         parts = new ProducerServices(
                 loop, settings, backlog, new Batcher(settings, backlog), new Pipelines(loop, network), random);
     }
@@ -86,7 +86,7 @@ public final class Dispatcher {
 
     /** Completes when the client is closing and no send is left. */
     public Future<Void> flush() {
-        onRoom();
+        onSpaceFreed();
         return flushed.future();
     }
 
@@ -128,7 +128,7 @@ public final class Dispatcher {
         }
     }
 
-    private void onRoom() {
+    private void onSpaceFreed() {
         acceptWaiting();
         if (backlog.oldest() == null && closing.getAsBoolean()) {
             flushed.tryComplete();
@@ -172,9 +172,9 @@ public final class Dispatcher {
     private void abandon(long dueByMs, boolean closed) {
         Map<Obstacle, SendFailure> failures = new HashMap<>();
         for (PendingSend send = backlog.oldest(); send != null && send.deadlineMs <= dueByMs; send = backlog.oldest()) {
-            Holder holder = send.holder;
+            SendHolder holder = send.holder;
             Obstacle obstacle =
-                    new Obstacle(holder != null, send.mayBeStored(), holder == null ? null : holder.trouble());
+                    new Obstacle(holder != null, send.mayBeStored(), holder == null ? null : holder.blockedBy());
             backlog.fail(send, failures.computeIfAbsent(obstacle, key -> failureOf(key, closed)));
             if (holder != null) {
                 holder.onAbandoned(send);
@@ -183,18 +183,18 @@ public final class Dispatcher {
     }
 
     private SendFailure failureOf(Obstacle obstacle, boolean closed) {
-        SluiceException trouble = obstacle.trouble();
+        SluiceException blockedBy = obstacle.blockedBy();
         String what = closed
                 ? "The client was closed before the send finished."
                 : "The send did not finish within " + settings.sendTimeoutMs() + " ms.";
-        if (trouble != null) {
-            what += " " + (trouble instanceof SendFailure refusal ? refusal.reason() : trouble.getMessage());
+        if (blockedBy != null) {
+            what += " " + (blockedBy instanceof SendFailure refusal ? refusal.reason() : blockedBy.getMessage());
         } else if (!obstacle.accepted()) {
             what += " It was still waiting for room in the producer's buffer.";
         }
         return new SendFailure(
                 obstacle.mayBeStored() ? SendFailure.Outcome.UNKNOWN : SendFailure.Outcome.NOT_STORED,
-                closed ? ErrorCode.CLOSED : trouble == null ? ErrorCode.TIMED_OUT : trouble.code(),
+                closed ? ErrorCode.CLOSED : blockedBy == null ? ErrorCode.TIMED_OUT : blockedBy.code(),
                 what);
     }
 }

@@ -13,8 +13,8 @@ final class FormerTables {
 
     /** The caller has taken the sends that its lanes can give up. */
     void add(ProducerQueues replaced) {
-        replaced.dropSettledLanes();
-        if (replaced.hasLanes()) {
+        replaced.dropSettledAccumulators();
+        if (replaced.hasAccumulators()) {
             tables.add(replaced);
         } else {
             replaced.close();
@@ -27,12 +27,12 @@ final class FormerTables {
 
     /** Whether an earlier send with the same key or queue may yet be stored. Only {@link #collect} changes that. */
     boolean holdsBack(PendingSend send) {
-        return !tables.isEmpty() && !send.isFree() && tables.stream().anyMatch(table -> table.hasLaneFor(send));
+        return !tables.isEmpty() && !send.isFree() && tables.stream().anyMatch(table -> table.hasAccumulatorFor(send));
     }
 
     /** Takes the sends that turned out not to be stored. Returns whether there were any, or a lane has settled. */
     boolean collect(List<PendingSend> into) {
-        boolean settled = tables.stream().flatMap(ProducerQueues::lanes).anyMatch(QueueAccumulator::isSettled);
+        boolean settled = tables.stream().flatMap(ProducerQueues::accumulators).anyMatch(QueueAccumulator::isSettled);
         List<ProducerQueues> all = List.copyOf(tables);
         int before = into.size();
         tables.clear();

@@ -77,19 +77,19 @@ final class LatencyDetector {
 
     void endWait(long beganMs) {
         waits.removeFirstOccurrence(beganMs);
-        judge();
+        updateHealth();
     }
 
     void refused() {
         refusingUntilMs = clockMs + PENALTY_MS;
-        judge();
+        updateHealth();
     }
 
     private boolean isLate(long waitedMs) {
         return waitedMs >= MIN_LATE_MS && waitedMs >= LATE_FACTOR * peersUsualMs.getAsDouble();
     }
 
-    private void judge() {
+    private void updateHealth() {
         boolean slow = clockMs < slowUntilMs || isOverdue();
         Health now = clockMs < refusingUntilMs ? Health.REFUSING : slow ? Health.SLOW : Health.GOOD;
         if (now != health) {
@@ -107,6 +107,6 @@ final class LatencyDetector {
 
     private void tick() {
         clockMs += TICK_MS;
-        judge();
+        updateHealth();
     }
 }

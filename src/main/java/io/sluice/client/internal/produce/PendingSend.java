@@ -37,10 +37,10 @@ final class PendingSend implements UniSubscription, Runnable {
 
     /** Null until there is room for it. */
     @Nullable
-    Holder holder;
+    SendHolder holder;
 
     @Nullable
-    NumberedBatch batch;
+    ProducerBatch batch;
 
     /** How it fails unless its topic's route turns out to have changed. */
     @Nullable

@@ -43,13 +43,13 @@ final class Pipeline {
     private final Network network;
     private final Address address;
     private final Deferred pump;
-    private final LatencyDetector vitals;
+    private final LatencyDetector latency;
     private final Backoff backoff = new Backoff();
     private final Set<BrokerAccumulators> users = new HashSet<>();
     private final Set<QueueAccumulator> ready = new LinkedHashSet<>();
 
     private @Nullable Link link;
-    private @Nullable SluiceException trouble;
+    private @Nullable SluiceException blockedBy;
     private int requestsInFlight;
     private boolean connecting;
     private boolean closed;
@@ -59,7 +59,7 @@ final class Pipeline {
         this.network = network;
         this.address = address;
         this.pump = new Deferred(loop, this::pump);
-        this.vitals = new LatencyDetector(loop, peersUsualMs, this::onHealthChanged);
+        this.latency = new LatencyDetector(loop, peersUsualMs, this::onHealthChanged);
     }
 
     Address address() {
@@ -68,20 +68,20 @@ final class Pipeline {
 
     /** Why the broker counts as unreachable, or null if it does not. */
     @Nullable
-    SluiceException trouble() {
-        return trouble;
+    SluiceException blockedBy() {
+        return blockedBy;
     }
 
     Health health() {
-        return trouble != null ? Health.UNREACHABLE : vitals.health();
+        return blockedBy != null ? Health.UNREACHABLE : latency.health();
     }
 
     double usualMs() {
-        return vitals.usualMs();
+        return latency.usualMs();
     }
 
     boolean isOverdue() {
-        return vitals.isOverdue();
+        return latency.isOverdue();
     }
 
     boolean isConnected() {
@@ -90,7 +90,7 @@ final class Pipeline {
 
     /** The broker has turned a batch down for a reason that another broker may not have. */
     void onRefused() {
-        vitals.refused();
+        latency.refused();
     }
 
     void add(BrokerAccumulators user) {
@@ -99,15 +99,15 @@ final class Pipeline {
 
     void remove(BrokerAccumulators user) {
         users.remove(user);
-        user.lanes().forEach(ready::remove);
+        user.accumulators().forEach(ready::remove);
     }
 
     boolean hasUsers() {
         return !users.isEmpty();
     }
 
-    void offer(QueueAccumulator lane) {
-        ready.add(lane);
+    void offer(QueueAccumulator accumulator) {
+        ready.add(accumulator);
         pump.request();
     }
 
@@ -124,58 +124,58 @@ final class Pipeline {
             connect();
         }
         while (open != null && open.isOpen() && requestsInFlight < MAX_REQUESTS_IN_FLIGHT && !ready.isEmpty()) {
-            List<NumberedBatch> batches = collect(open);
+            List<ProducerBatch> batches = collect(open);
             if (!batches.isEmpty()) {
                 send(open, batches);
             }
         }
     }
 
-    private List<NumberedBatch> collect(Link open) {
-        List<NumberedBatch> batches = new ArrayList<>();
-        long roomBytes = REQUEST_BYTES;
+    private List<ProducerBatch> collect(Link open) {
+        List<ProducerBatch> batches = new ArrayList<>();
+        long freeBytes = REQUEST_BYTES;
         while (!ready.isEmpty() && batches.size() < Produce.MAX_ITEMS) {
-            QueueAccumulator lane = ready.iterator().next();
-            if (!batches.isEmpty() && lane.nextBytes() + Produce.ITEM_OVERHEAD_BYTES > roomBytes) {
+            QueueAccumulator accumulator = ready.iterator().next();
+            if (!batches.isEmpty() && accumulator.nextBytes() + Produce.ITEM_OVERHEAD_BYTES > freeBytes) {
                 break;
             }
-            ready.remove(lane);
-            NumberedBatch batch = lane.isReady() ? lane.launch(open.allocator()) : null;
+            ready.remove(accumulator);
+            ProducerBatch batch = accumulator.isReady() ? accumulator.nextBatch(open.allocator()) : null;
             if (batch != null) {
                 batches.add(batch);
-                roomBytes -= batch.batch.sizeBytes() + Produce.ITEM_OVERHEAD_BYTES;
+                freeBytes -= batch.batch.sizeBytes() + Produce.ITEM_OVERHEAD_BYTES;
             }
-            if (lane.isReady()) {
-                ready.add(lane);
+            if (accumulator.isReady()) {
+                ready.add(accumulator);
             }
         }
         return batches;
     }
 
-    private void send(Link open, List<NumberedBatch> batches) {
+    private void send(Link open, List<ProducerBatch> batches) {
         List<Produce.Item> items = new ArrayList<>(batches.size());
-        batches.forEach(batch -> items.add(batch.lane.itemOf(batch)));
+        batches.forEach(batch -> items.add(batch.accumulator.itemOf(batch)));
         requestsInFlight++;
-        long beganMs = vitals.beginWait();
+        long beganMs = latency.beginWait();
         open.call(Call.PRODUCE, new Produce(items), in -> readResults(in, items.size()))
                 .onComplete(answer -> {
                     if (answer.succeeded()) {
-                        vitals.answered(beganMs);
+                        latency.answered(beganMs);
                         onAnswer(batches, answer.result());
                     } else {
-                        vitals.endWait(beganMs);
+                        latency.endWait(beganMs);
                         onAnswer(batches, failedResults(answer.cause(), items.size()));
                     }
                 });
     }
 
-    private void onAnswer(List<NumberedBatch> batches, List<Produced.Result> results) {
+    private void onAnswer(List<ProducerBatch> batches, List<Produced.Result> results) {
         requestsInFlight--;
         if (link != null) {
             backoff.reset();
         }
         for (int i = 0; i < batches.size(); i++) {
-            batches.get(i).lane.onResult(batches.get(i), results.get(i));
+            batches.get(i).accumulator.onResult(batches.get(i), results.get(i));
         }
         if (!ready.isEmpty()) {
             pump.request();
@@ -185,17 +185,17 @@ final class Pipeline {
     private void connect() {
         connecting = !closed;
         if (connecting) {
-            long beganMs = vitals.beginWait();
+            long beganMs = latency.beginWait();
             network.connect(address, this::onClose)
                     .compose(this::probe)
-                    .andThen(done -> vitals.endWait(beganMs))
+                    .andThen(done -> latency.endWait(beganMs))
                     .onComplete(this::onOpen, this::onUnreachable);
         }
     }
 
     /** A frozen broker still accepts connections, and any batch that is written to one ends up in doubt. */
     private Future<Link> probe(Link opened) {
-        return trouble == null
+        return blockedBy == null
                 ? Future.succeededFuture(opened)
                 : opened.call(Call.PING, Body.EMPTY)
                         .onFailure(failure -> opened.close())
@@ -207,9 +207,9 @@ final class Pipeline {
         link = opened;
         if (closed) {
             opened.close();
-        } else if (trouble != null) {
+        } else if (blockedBy != null) {
             LOG.info("The broker at {} can be reached again.", address);
-            trouble = null;
+            blockedBy = null;
             onHealthChanged();
         }
         pump.request();
@@ -229,10 +229,10 @@ final class Pipeline {
         if (closed) {
             return;
         }
-        if (trouble == null) {
+        if (blockedBy == null) {
             LOG.warn("{} Sends to that broker will be retried until their deadlines.", failure.getMessage());
         }
-        trouble = SluiceException.from(failure);
+        blockedBy = SluiceException.from(failure);
         connecting = true;
         loop.after(backoff.nextMs(), this::connect);
         onHealthChanged();

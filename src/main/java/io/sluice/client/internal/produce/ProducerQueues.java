@@ -18,7 +18,7 @@ final class ProducerQueues {
     /** So that a burst of small messages is still shared among the consumers. */
     private static final int MAX_RUN_MESSAGES = 128;
 
-    private record Share(String broker, int queues) {}
+    private record BrokerQueues(String broker, int queues) {}
 
     private final TopicRoute route;
     private final List<BrokerAccumulators> brokers = new ArrayList<>();
@@ -47,7 +47,7 @@ final class ProducerQueues {
 
     /** Whether every key and index means the same queue in that route. */
     boolean fits(TopicRoute other) {
-        return route.id() == other.id() && shares(route).equals(shares(other));
+        return route.id() == other.id() && layoutOf(route).equals(layoutOf(other));
     }
 
     /** Takes the route's addresses. A broker that it leaves out keeps its own, to settle what was sent there. */
@@ -65,12 +65,12 @@ final class ProducerQueues {
         if (queueCount == 0) {
             return null;
         }
-        return send.isFree() ? nextInTurn(send) : atQueueOf(send, BrokerAccumulators::lane);
+        return send.isFree() ? nextInTurn(send) : atQueueOf(send, BrokerAccumulators::accumulator);
     }
 
     /** Whether the queue of a send that has a key or an index has a lane. */
-    boolean hasLaneFor(PendingSend send) {
-        return queueCount > 0 && Boolean.TRUE.equals(atQueueOf(send, BrokerAccumulators::hasLane));
+    boolean hasAccumulatorFor(PendingSend send) {
+        return queueCount > 0 && Boolean.TRUE.equals(atQueueOf(send, BrokerAccumulators::hasAccumulator));
     }
 
     /** Why {@link #choose} found no queue. */
@@ -79,7 +79,7 @@ final class ProducerQueues {
     }
 
     /** Takes the sends that wait for one broker, if a fitter one would do for them. */
-    List<PendingSend> takeStranded() {
+    List<PendingSend> takeFromAvoidedBrokers() {
         return take(brokers.stream().filter(this::isAvoided), PendingSend::isFree);
     }
 
@@ -92,8 +92,8 @@ final class ProducerQueues {
     boolean awaitsBroker() {
         return brokers.stream()
                 .filter(broker -> broker.isOffline() || broker.health() == Health.UNREACHABLE)
-                .flatMap(broker -> broker.lanes().stream())
-                .anyMatch(lane -> lane.hasQueued() || !lane.isSettled());
+                .flatMap(broker -> broker.accumulators().stream())
+                .anyMatch(accumulator -> accumulator.hasQueued() || !accumulator.isSettled());
     }
 
     /** Whether a broker is left that has not just refused a batch, and can be reached. */
@@ -125,26 +125,26 @@ final class ProducerQueues {
         }
     }
 
-    boolean hasLanes() {
-        return lanes().findAny().isPresent();
+    boolean hasAccumulators() {
+        return accumulators().findAny().isPresent();
     }
 
-    void dropSettledLanes() {
+    void dropSettledAccumulators() {
         current = null;
-        brokers.forEach(broker -> broker.lanes().removeIf(QueueAccumulator::isSettled));
+        brokers.forEach(broker -> broker.accumulators().removeIf(QueueAccumulator::isSettled));
     }
 
     boolean hasOfflineBroker() {
         return brokers.stream().anyMatch(BrokerAccumulators::isOffline);
     }
 
-    Stream<QueueAccumulator> lanes() {
-        return brokers.stream().flatMap(broker -> broker.lanes().stream());
+    Stream<QueueAccumulator> accumulators() {
+        return brokers.stream().flatMap(broker -> broker.accumulators().stream());
     }
 
-    void dropIdleLanes() {
+    void dropIdleAccumulators() {
         current = null;
-        brokers.forEach(broker -> broker.lanes().removeIf(QueueAccumulator::checkIdle));
+        brokers.forEach(broker -> broker.accumulators().removeIf(QueueAccumulator::checkIdle));
     }
 
     void close() {
@@ -153,7 +153,8 @@ final class ProducerQueues {
 
     private static List<PendingSend> take(Stream<BrokerAccumulators> from, Predicate<PendingSend> wanted) {
         List<PendingSend> taken = new ArrayList<>();
-        from.flatMap(broker -> broker.lanes().stream()).forEach(lane -> taken.addAll(lane.take(wanted)));
+        from.flatMap(broker -> broker.accumulators().stream())
+                .forEach(accumulator -> taken.addAll(accumulator.take(wanted)));
         return taken;
     }
 
@@ -186,7 +187,7 @@ final class ProducerQueues {
         boolean fits = runBytes <= batchBytes && runMessages <= MAX_RUN_MESSAGES;
         if (current == null || !fits || !current.hasQueued() || isAvoided(brokers.get(brokerIndex))) {
             advance();
-            current = brokers.get(brokerIndex).lane(queue);
+            current = brokers.get(brokerIndex).accumulator(queue);
             runBytes = send.sizeBytes;
             runMessages = 1;
         }
@@ -208,9 +209,9 @@ final class ProducerQueues {
         }
     }
 
-    private static List<Share> shares(TopicRoute route) {
+    private static List<BrokerQueues> layoutOf(TopicRoute route) {
         return writable(route)
-                .map(broker -> new Share(broker.broker(), broker.queues().writable()))
+                .map(broker -> new BrokerQueues(broker.broker(), broker.queues().writable()))
                 .toList();
     }
 

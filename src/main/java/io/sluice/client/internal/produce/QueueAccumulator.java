@@ -23,12 +23,12 @@ import org.jspecify.annotations.Nullable;
  * is <em>broken</em>: only the batches in doubt go again, still under the old producer id, because only that lets the
  * broker recognise them. When none is left, the rest return to the queue and start from 0 under a new id.
  */
-final class QueueAccumulator implements Holder {
+final class QueueAccumulator implements SendHolder {
     private final ProducerServices parts;
     private final BrokerAccumulators broker;
     private final int queue;
     private final SendQueue queued = new SendQueue(this);
-    private final Deque<NumberedBatch> window = new ArrayDeque<>();
+    private final Deque<ProducerBatch> window = new ArrayDeque<>();
     private final Backoff backoff = new Backoff();
 
     private long producerId;
@@ -69,21 +69,21 @@ final class QueueAccumulator implements Holder {
     }
 
     boolean isReady() {
-        return !halted && !paused && (nextResend() != null || mayCut());
+        return !halted && !paused && (nextResend() != null || mayStartBatch());
     }
 
-    /** No less than the size of the batch that {@link #launch} would return. */
+    /** No less than the size of the batch that {@link #nextBatch} would return. */
     long nextBytes() {
-        NumberedBatch resend = nextResend();
+        ProducerBatch resend = nextResend();
         return resend != null ? resend.batch.sizeBytes() : parts.batcher().nextBytes(queued);
     }
 
     /** The next batch of a lane that is ready. The caller sends it, and then calls {@link #onResult}. */
     @Nullable
-    NumberedBatch launch(ByteBufAllocator allocator) {
-        NumberedBatch batch = nextResend();
+    ProducerBatch nextBatch(ByteBufAllocator allocator) {
+        ProducerBatch batch = nextResend();
         if (batch == null) {
-            batch = parts.batcher().cut(queued, this, nextNumber, allocator);
+            batch = parts.batcher().build(queued, this, nextNumber, allocator);
             if (batch == null) {
                 return null;
             }
@@ -95,14 +95,14 @@ final class QueueAccumulator implements Holder {
         return batch;
     }
 
-    Produce.Item itemOf(NumberedBatch batch) {
+    Produce.Item itemOf(ProducerBatch batch) {
         int unanswered = (int) (batch.number - window.getFirst().number);
         Sequence sequence = new Sequence(producerId, batch.number, unanswered, batch.inDoubt);
         return new Produce.Item(
                 broker.topicId(), queue, sequence, batch.sends.get(0).dueMs(), batch.batch);
     }
 
-    void onResult(NumberedBatch batch, Produced.Result result) {
+    void onResult(ProducerBatch batch, Produced.Result result) {
         batch.inFlight = false;
         inFlight--;
         SendFailure failure = result.failure();
@@ -120,15 +120,15 @@ final class QueueAccumulator implements Holder {
             }
         }
         if (halted || broken) {
-            review();
+            handleFailures();
         } else {
             offer();
         }
     }
 
     @Override
-    public @Nullable SluiceException trouble() {
-        SluiceException unreachable = broker.trouble();
+    public @Nullable SluiceException blockedBy() {
+        SluiceException unreachable = broker.blockedBy();
         return unreachable != null ? unreachable : lastFailure;
     }
 
@@ -138,7 +138,7 @@ final class QueueAccumulator implements Holder {
         if (send.batch != null) {
             // If the sender was told "not stored", these bytes must never go again.
             broken |= !send.batch.mayBeStored();
-            review();
+            handleFailures();
         }
     }
 
@@ -147,7 +147,7 @@ final class QueueAccumulator implements Holder {
         if (!retired) {
             retired = true;
             broken = true;
-            review();
+            handleFailures();
         }
     }
 
@@ -164,12 +164,12 @@ final class QueueAccumulator implements Holder {
      * refused, answered or not: a broker allows no gap, and the refused number is never sent again.
      */
     List<PendingSend> take(Predicate<PendingSend> wanted) {
-        while (inFlight == 0 && !window.stream().allMatch(NumberedBatch::mayBeStored)) {
+        while (inFlight == 0 && !window.stream().allMatch(ProducerBatch::mayBeStored)) {
             broken = true;
             requeueLast();
         }
         if (broken && window.isEmpty()) {
-            startAfresh();
+            restartSequence();
         }
         return queued.take(wanted);
     }
@@ -181,9 +181,9 @@ final class QueueAccumulator implements Holder {
         return idle;
     }
 
-    private @Nullable NumberedBatch nextResend() {
+    private @Nullable ProducerBatch nextResend() {
         if (inFlight < window.size()) {
-            for (NumberedBatch batch : window) {
+            for (ProducerBatch batch : window) {
                 if (!batch.inFlight && goesAgain(batch)) {
                     return batch;
                 }
@@ -192,36 +192,37 @@ final class QueueAccumulator implements Holder {
         return null;
     }
 
-    private boolean goesAgain(NumberedBatch batch) {
+    private boolean goesAgain(ProducerBatch batch) {
         return !broken || batch.inDoubt;
     }
 
-    private boolean mayCut() {
-        boolean room = window.isEmpty() || nextNumber - window.getFirst().number < Limits.MAX_UNANSWERED_BATCHES;
-        return room && !broken && !retired && !queued.isEmpty();
+    private boolean mayStartBatch() {
+        boolean windowHasSpace =
+                window.isEmpty() || nextNumber - window.getFirst().number < Limits.MAX_UNANSWERED_BATCHES;
+        return windowHasSpace && !broken && !retired && !queued.isEmpty();
     }
 
     /** Acts on failures, from the lowest batch up to the first that is to be sent again as it is. */
-    private void review() {
+    private void handleFailures() {
         if (inFlight > 0) {
             return;
         }
         halted = false;
-        for (NumberedBatch batch : List.copyOf(window)) {
-            judge(batch);
+        for (ProducerBatch batch : List.copyOf(window)) {
+            handleFailure(batch);
             if (window.contains(batch) && goesAgain(batch)) {
                 break;
             }
         }
         window.forEach(batch -> batch.failure = null);
-        if (broken && window.stream().noneMatch(NumberedBatch::mayBeStored)) {
-            startAfresh();
+        if (broken && window.stream().noneMatch(ProducerBatch::mayBeStored)) {
+            restartSequence();
         }
-        broker.listener().onLaneStopped();
+        broker.listener().onAccumulatorStopped();
         offer();
     }
 
-    private void judge(NumberedBatch batch) {
+    private void handleFailure(ProducerBatch batch) {
         SendFailure failure = batch.failure;
         if (failure != null && failure.code() != ErrorCode.OUT_OF_SEQUENCE) {
             lastFailure = failure;
@@ -237,7 +238,7 @@ final class QueueAccumulator implements Holder {
         }
     }
 
-    private void onRefused(NumberedBatch batch, SendFailure failure) {
+    private void onRefused(ProducerBatch batch, SendFailure failure) {
         if (RouteRefusals.include(failure.code())) {
             retired = true;
             broker.listener().onRouteRefused();
@@ -258,7 +259,7 @@ final class QueueAccumulator implements Holder {
     }
 
     private void requeueLast() {
-        NumberedBatch batch = window.removeLast();
+        ProducerBatch batch = window.removeLast();
         batch.release();
         for (int i = batch.sends.size() - 1; i >= 0; i--) {
             PendingSend send = batch.sends.get(i);
@@ -267,7 +268,7 @@ final class QueueAccumulator implements Holder {
         }
     }
 
-    private void startAfresh() {
+    private void restartSequence() {
         while (!window.isEmpty()) {
             requeueLast();
         }
@@ -286,12 +287,12 @@ final class QueueAccumulator implements Holder {
         }
     }
 
-    private void fail(NumberedBatch batch, SendFailure failure) {
+    private void fail(ProducerBatch batch, SendFailure failure) {
         drop(batch);
         batch.sends.forEach(send -> parts.backlog().fail(send, failure));
     }
 
-    private void drop(NumberedBatch batch) {
+    private void drop(ProducerBatch batch) {
         window.remove(batch);
         batch.release();
     }

@@ -9,11 +9,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Sends that wait in order for one holder. Those that have finished meanwhile are dropped as they reach the front. */
 final class SendQueue {
-    private final Holder holder;
+    private final SendHolder holder;
     private final Deque<PendingSend> sends = new ArrayDeque<>();
     private long sizeBytes;
 
-    SendQueue(Holder holder) {
+    SendQueue(SendHolder holder) {
         this.holder = holder;
     }
 

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class StaleRouteTimer {
     /** Long enough to give up on a frozen name server and ask another. */
-    private static final long PATIENCE_MS = 5_000;
+    private static final long MAX_LAG_MS = 5_000;
 
     /** A refusal after this long without one starts a new dispute. */
     private static final long QUIET_MS = 2_000;
@@ -30,6 +30,6 @@ final class StaleRouteTimer {
 
     /** Whether it has gone on for too long to be lag. */
     boolean hasLasted() {
-        return lastMs - firstMs >= PATIENCE_MS;
+        return lastMs - firstMs >= MAX_LAG_MS;
     }
 }

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * that is left is then placed again in its original order. A broker that is not answering holds up only the sends
  * whose keys were on it: see {@link FormerTables}.
  */
-final class TopicSender implements Holder, AccumulatorListener, RouteWatcher {
+final class TopicSender implements SendHolder, AccumulatorListener, RouteWatcher {
     private static final long OFFLINE_POLL_MS = 1_000;
 
     /** How long a refusal holds the topic's sends, unless a new route comes sooner. */
@@ -38,16 +38,16 @@ final class TopicSender implements Holder, AccumulatorListener, RouteWatcher {
     private final Deferred offlinePoll;
     private final Backoff backoff = new Backoff();
     private final FormerTables former = new FormerTables();
-    private final StaleRouteTimer dispute = new StaleRouteTimer();
+    private final StaleRouteTimer staleRoute = new StaleRouteTimer();
     private final SendQueue held = new SendQueue(this);
 
     /** Sends for a queue that the route does not have. They fail unless a fresh one does. */
-    private final SendQueue misfits = new SendQueue(this);
+    private final SendQueue unroutable = new SendQueue(this);
 
     private @Nullable TopicRoute route;
     private @Nullable TopicRoute refusedRoute;
     private @Nullable ProducerQueues table;
-    private @Nullable SluiceException trouble;
+    private @Nullable SluiceException blockedBy;
     private int verifications;
     private boolean replacing;
     private boolean verifying;
@@ -73,15 +73,15 @@ final class TopicSender implements Holder, AccumulatorListener, RouteWatcher {
             }
             return;
         }
-        QueueAccumulator lane = table.choose(send);
-        if (lane != null) {
-            lane.add(send);
+        QueueAccumulator accumulator = table.choose(send);
+        if (accumulator != null) {
+            accumulator.add(send);
             return;
         }
-        boolean first = misfits.isEmpty();
-        misfits.add(send);
+        boolean first = unroutable.isEmpty();
+        unroutable.add(send);
         if (first) {
-            routes.refresh(topic).onComplete(answer -> failMisfits());
+            routes.refresh(topic).onComplete(answer -> failUnroutable());
         }
     }
 
@@ -107,14 +107,14 @@ final class TopicSender implements Holder, AccumulatorListener, RouteWatcher {
         if (refusedRoute == null && table != null && route != null && table.fits(route)) {
             refusedRoute = route;
             verifying = true;
-            dispute.noteRefusal(route);
+            staleRoute.noteRefusal(route);
             verify(++verifications);
         }
         advance.request();
     }
 
     @Override
-    public void onLaneStopped() {
+    public void onAccumulatorStopped() {
         advance.request();
     }
 
@@ -125,22 +125,22 @@ final class TopicSender implements Holder, AccumulatorListener, RouteWatcher {
     }
 
     @Override
-    public @Nullable SluiceException trouble() {
-        return trouble == null && creating
+    public @Nullable SluiceException blockedBy() {
+        return blockedBy == null && creating
                 ? new SluiceException(ErrorCode.TIMED_OUT, "Its topic was still waiting to be created. Send again.")
-                : trouble;
+                : blockedBy;
     }
 
     @Override
     public void onAbandoned(PendingSend send) {
         held.dropFinished();
-        misfits.dropFinished();
+        unroutable.dropFinished();
     }
 
     void closeIfIdle() {
         if (table != null) {
-            table.dropIdleLanes();
-            if (!table.hasLanes() && former.isEmpty() && held.isEmpty() && misfits.isEmpty()) {
+            table.dropIdleAccumulators();
+            if (!table.hasAccumulators() && former.isEmpty() && held.isEmpty() && unroutable.isEmpty()) {
                 close();
             }
         }
@@ -174,12 +174,12 @@ final class TopicSender implements Holder, AccumulatorListener, RouteWatcher {
             place(freed, false);
         }
         if (table != null && replacing) {
-            table.lanes().forEach(QueueAccumulator::retire);
+            table.accumulators().forEach(QueueAccumulator::retire);
             if (!verifying && table.mayGiveWayTo(route)) {
                 replaceTable();
             }
         } else if (table != null) {
-            place(table.takeStranded(), false);
+            place(table.takeFromAvoidedBrokers(), false);
         } else if (route != null) {
             replaceTable();
         }
@@ -193,7 +193,7 @@ final class TopicSender implements Holder, AccumulatorListener, RouteWatcher {
 
     private void replaceTable() {
         ProducerQueues old = table;
-        List<PendingSend> sends = new ArrayList<>(misfits.takeAll());
+        List<PendingSend> sends = new ArrayList<>(unroutable.takeAll());
         sends.addAll(held.takeAll());
         table = route == null ? null : new ProducerQueues(parts, this, route);
         if (old != null) {
@@ -203,10 +203,10 @@ final class TopicSender implements Holder, AccumulatorListener, RouteWatcher {
             sends.addAll(old.takeAll());
             former.add(old);
         }
-        boolean refusalsStand = route != null && route.equals(refusedRoute) && dispute.hasLasted();
+        boolean refusalsStand = route != null && route.equals(refusedRoute) && staleRoute.hasLasted();
         refusedRoute = null;
         replacing = false;
-        trouble = null;
+        blockedBy = null;
         place(sends, refusalsStand);
     }
 
@@ -247,7 +247,7 @@ final class TopicSender implements Holder, AccumulatorListener, RouteWatcher {
     private void onUnresolved(Throwable thrown) {
         SluiceException cause = SluiceException.from(thrown);
         if (cause.code().isTemporary()) {
-            trouble = cause;
+            blockedBy = cause;
             parts.loop().after(backoff.nextMs(), this::endResolving);
             return;
         }
@@ -263,10 +263,10 @@ final class TopicSender implements Holder, AccumulatorListener, RouteWatcher {
         advance.request();
     }
 
-    private void failMisfits() {
+    private void failUnroutable() {
         ProducerQueues current = table;
         if (current != null && !replacing) {
-            misfits.takeAll().forEach(send -> parts.backlog().fail(send, current.noQueueFor(send)));
+            unroutable.takeAll().forEach(send -> parts.backlog().fail(send, current.noQueueFor(send)));
         }
     }
 

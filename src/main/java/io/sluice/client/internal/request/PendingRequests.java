@@ -30,15 +30,15 @@ import org.jspecify.annotations.Nullable;
 public final class PendingRequests {
     private final Loop loop;
     private final BrokerLinks links;
-    private final ProducerRegistration attendance;
+    private final ProducerRegistration registration;
     private final String secret = UUID.randomUUID().toString();
     private final String address = RegisterProducer.addressOf(secret);
     private final Map<String, Waiting> byCorrelationId = new HashMap<>();
 
-    public PendingRequests(Loop loop, BrokerLinks links, ProducerRegistration attendance) {
+    public PendingRequests(Loop loop, BrokerLinks links, ProducerRegistration registration) {
         this.loop = loop;
         this.links = links;
-        this.attendance = attendance;
+        this.registration = registration;
         links.onPush(
                 Call.REPLIED,
                 (broker, frame) -> onReply(Call.read(frame, Reply::read).batch().only()));
@@ -77,8 +77,8 @@ public final class PendingRequests {
 
         @Override
         public Future<Message> attempt() {
-            return attendance
-                    .takeRepliesAs(secret)
+            return registration
+                    .receiveRepliesAs(secret)
                     .compose(known -> links.brokers())
                     .compose(online -> {
                         if (ended || online.isEmpty()) {

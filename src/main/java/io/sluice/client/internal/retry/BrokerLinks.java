@@ -23,11 +23,11 @@ import org.jspecify.annotations.Nullable;
 
 /** A connection to each broker's master, by the broker's name, made when it is needed. */
 public final class BrokerLinks implements RouteWatcher {
-    private record Dialled(Address address, Future<Link> link) {}
+    private record Connected(Address address, Future<Link> link) {}
 
     private final Network network;
     private final Routes routes;
-    private final Map<String, Dialled> byBroker = new HashMap<>();
+    private final Map<String, Connected> byBroker = new HashMap<>();
     private final Map<Call, BiConsumer<String, Frame>> listeners = new EnumMap<>(Call.class);
     private Runnable onChange = () -> {};
 
@@ -58,7 +58,7 @@ public final class BrokerLinks implements RouteWatcher {
     /** If this fails, nothing has been sent. */
     public Future<Link> to(String broker) {
         return brokers()
-                .compose(online -> dial(broker, masterOf(broker, online)))
+                .compose(online -> connect(broker, masterOf(broker, online)))
                 .onFailure(failure -> routes.refresh(Names.ON_EVERY_BROKER));
     }
 
@@ -66,7 +66,7 @@ public final class BrokerLinks implements RouteWatcher {
     @Override
     public void onRoute(@Nullable TopicRoute route) {
         for (BrokerRoute broker : route == null ? List.<BrokerRoute>of() : route.brokers()) {
-            Dialled known = byBroker.get(broker.broker());
+            Connected known = byBroker.get(broker.broker());
             if (known != null && broker.master() != null && !known.address.equals(broker.master())) {
                 byBroker.remove(broker.broker());
                 known.link.onSuccess(Link::close);
@@ -80,8 +80,8 @@ public final class BrokerLinks implements RouteWatcher {
         onChange = listener;
     }
 
-    private Future<Link> dial(String broker, Address address) {
-        Dialled known = byBroker.get(broker);
+    private Future<Link> connect(String broker, Address address) {
+        Connected known = byBroker.get(broker);
         if (known != null && isUsable(known.link)) {
             return known.link;
         }
@@ -99,7 +99,7 @@ public final class BrokerLinks implements RouteWatcher {
                 // The next caller dials again.
             }
         });
-        byBroker.put(broker, new Dialled(address, link));
+        byBroker.put(broker, new Connected(address, link));
         return link;
     }
 

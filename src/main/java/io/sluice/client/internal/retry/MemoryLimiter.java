@@ -7,16 +7,16 @@ public final class MemoryLimiter {
     /** What each costs in objects, whatever its size. */
     private static final int OVERHEAD_BYTES = 1024;
 
-    private long takenBytes;
+    private long usedBytes;
 
     /** Returns whether there was room. */
-    public boolean take(long bytes) {
-        boolean fits = takenBytes + OVERHEAD_BYTES + bytes <= BYTES;
-        takenBytes += fits ? OVERHEAD_BYTES + bytes : 0;
+    public boolean tryAcquire(long bytes) {
+        boolean fits = usedBytes + OVERHEAD_BYTES + bytes <= BYTES;
+        usedBytes += fits ? OVERHEAD_BYTES + bytes : 0;
         return fits;
     }
 
-    public void giveBack(long bytes) {
-        takenBytes -= OVERHEAD_BYTES + bytes;
+    public void release(long bytes) {
+        usedBytes -= OVERHEAD_BYTES + bytes;
     }
 }

@@ -21,7 +21,7 @@ public final class ProducerRegistration {
     private final BrokerLinks links;
 
     /** The links whose brokers know where replies go. */
-    private final Set<Link> takingReplies = new HashSet<>();
+    private final Set<Link> receivingReplies = new HashSet<>();
 
     private RegisterProducer wanted = new RegisterProducer(List.of(), "");
 
@@ -37,9 +37,9 @@ public final class ProducerRegistration {
     }
 
     /** Completes once some broker knows the name, which must always be the same. The others pass replies on to it. */
-    public Future<?> takeRepliesAs(String name) {
+    public Future<?> receiveRepliesAs(String name) {
         wanted = new RegisterProducer(wanted.groups(), name);
-        return takingReplies.stream().anyMatch(Link::isOpen) ? Future.succeededFuture() : tell();
+        return receivingReplies.stream().anyMatch(Link::isOpen) ? Future.succeededFuture() : tell();
     }
 
     private void tellIfNeeded() {
@@ -50,7 +50,7 @@ public final class ProducerRegistration {
 
     private Future<?> tell() {
         repeat.request();
-        takingReplies.removeIf(link -> !link.isOpen());
+        receivingReplies.removeIf(link -> !link.isOpen());
         return links.brokers()
                 .compose(online -> online.isEmpty()
                         ? Future.failedFuture(new SluiceException(ErrorCode.UNAVAILABLE, "No broker is online."))
@@ -63,7 +63,7 @@ public final class ProducerRegistration {
         RegisterProducer request = wanted;
         return link.call(Call.ATTEND, request).andThen(answer -> {
             if (answer.succeeded() && !request.replyTo().isEmpty()) {
-                takingReplies.add(link);
+                receivingReplies.add(link);
             }
         });
     }

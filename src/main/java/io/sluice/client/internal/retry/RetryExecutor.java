@@ -23,7 +23,7 @@ public final class RetryExecutor {
 
     private final Loop loop;
     private final Deferred deadlineCheck;
-    private final MemoryLimiter allowance = new MemoryLimiter();
+    private final MemoryLimiter memory = new MemoryLimiter();
     private final Set<Run<?>> running = new LinkedHashSet<>();
     private final Promise<Void> flushed = Promise.promise();
     private boolean closing;
@@ -34,24 +34,24 @@ public final class RetryExecutor {
     }
 
     /** From any thread. Each subscription makes an errand, on the subscribing thread, and gets its result there. */
-    public <T> Uni<T> run(Supplier<RetryableRequest<T>> errands, long timeoutMs) {
+    public <T> Uni<T> run(Supplier<RetryableRequest<T>> requests, long timeoutMs) {
         return Uni.createFrom().deferred(() -> {
-            RetryableRequest<T> errand = errands.get();
-            return loop.call(() -> start(errand, timeoutMs));
+            RetryableRequest<T> request = requests.get();
+            return loop.call(() -> start(request, timeoutMs));
         });
     }
 
-    public <T> Future<T> start(RetryableRequest<T> errand, long timeoutMs) {
+    public <T> Future<T> start(RetryableRequest<T> request, long timeoutMs) {
         if (closing) {
-            return Future.failedFuture(errand.explain(Network.clientClosed()));
+            return Future.failedFuture(request.explain(Network.clientClosed()));
         }
-        if (!allowance.take(errand.sizeBytes())) {
-            return Future.failedFuture(errand.explain(new SluiceException(
+        if (!memory.tryAcquire(request.sizeBytes())) {
+            return Future.failedFuture(request.explain(new SluiceException(
                     ErrorCode.LIMIT_REACHED,
                     "The client has " + Text.bytes(MemoryLimiter.BYTES)
                             + " of calls under way. Let some finish first.")));
         }
-        Run<T> run = new Run<>(errand, timeoutMs);
+        Run<T> run = new Run<>(request, timeoutMs);
         running.add(run);
         deadlineCheck.request();
         run.attempt();
@@ -88,36 +88,36 @@ public final class RetryExecutor {
     }
 
     private final class Run<T> {
-        final RetryableRequest<T> errand;
+        final RetryableRequest<T> request;
         final long timeoutMs;
         final long beganMs = MonotonicClock.nowMs();
         final Promise<T> result = Promise.promise();
         final Backoff backoff = new Backoff();
 
         @Nullable
-        SluiceException trouble;
+        SluiceException lastFailure;
 
-        Run(RetryableRequest<T> errand, long timeoutMs) {
-            this.errand = errand;
+        Run(RetryableRequest<T> request, long timeoutMs) {
+            this.request = request;
             this.timeoutMs = timeoutMs;
         }
 
         void attempt() {
             if (running.contains(this)) {
-                Future.succeededFuture().compose(now -> errand.attempt()).onComplete(this::succeed, this::onFailure);
+                Future.succeededFuture().compose(now -> request.attempt()).onComplete(this::succeed, this::onFailure);
             }
         }
 
         void timeOut() {
             String late = "No answer came within " + timeoutMs + " ms.";
             fail(
-                    trouble == null
+                    lastFailure == null
                             ? new SluiceException(ErrorCode.TIMED_OUT, late)
-                            : new SluiceException(trouble.code(), late + " " + trouble.getMessage()));
+                            : new SluiceException(lastFailure.code(), late + " " + lastFailure.getMessage()));
         }
 
         void fail(SluiceException reason) {
-            end(() -> result.fail(errand.explain(reason)));
+            end(() -> result.fail(request.explain(reason)));
         }
 
         private void succeed(T value) {
@@ -126,8 +126,8 @@ public final class RetryExecutor {
 
         private void onFailure(Throwable thrown) {
             SluiceException failure = SluiceException.from(thrown);
-            if (errand.mayRepeatAfter(failure)) {
-                trouble = failure;
+            if (request.mayRepeatAfter(failure)) {
+                lastFailure = failure;
                 loop.after(backoff.nextMs(), this::attempt);
             } else {
                 fail(failure);
@@ -136,8 +136,8 @@ public final class RetryExecutor {
 
         private void end(Runnable report) {
             if (running.remove(this)) {
-                allowance.giveBack(errand.sizeBytes());
-                errand.onEnd();
+                memory.release(request.sizeBytes());
+                request.onEnd();
                 report.run();
                 completeIfFlushed();
             }

@@ -32,17 +32,17 @@ final class CachedRoute {
     private final NameServers nameServers;
     private final String topic;
     private final Set<RouteWatcher> watchers = new LinkedHashSet<>();
-    private final KnownRoute belief = new KnownRoute();
+    private final KnownRoute known = new KnownRoute();
 
     private @Nullable Address source;
     private @Nullable Promise<TopicRoute> current;
     private @Nullable Promise<TopicRoute> next;
     private long nextGapMs;
-    private boolean overtaken;
-    private boolean troubled;
+    private boolean superseded;
+    private boolean refreshRequested;
 
     /** Nobody will say if the route changes, or the source may be behind. */
-    private boolean doubted;
+    private boolean mayBeStale;
 
     private long lookedUpAtMs = MonotonicClock.nowMs() - ERROR_GAP_MS;
     private long askedOthersAtMs = MonotonicClock.nowMs() - SECOND_OPINION_GAP_MS;
@@ -56,7 +56,7 @@ final class CachedRoute {
 
     Future<TopicRoute> get() {
         usedAtMs = MonotonicClock.nowMs();
-        TopicRoute route = belief.route();
+        TopicRoute route = known.route();
         if (route != null) {
             return Future.succeededFuture(route);
         }
@@ -65,12 +65,12 @@ final class CachedRoute {
 
     /** For a caller whom the route has not helped. */
     Future<TopicRoute> refresh() {
-        troubled = true;
+        refreshRequested = true;
         return lookUp(ERROR_GAP_MS);
     }
 
     Future<TopicRoute> refreshAfterRefusal() {
-        belief.noteRefusal();
+        known.noteRefusal();
         return refresh();
     }
 
@@ -79,7 +79,7 @@ final class CachedRoute {
     }
 
     void onLost(Address server) {
-        belief.noteLost(server);
+        known.noteLost(server);
         if (server.equals(source)) {
             source = null;
             if (current == null) {
@@ -90,9 +90,9 @@ final class CachedRoute {
 
     /** Takes a route that a broker gave, which is newer than the answer to any lookup under way. */
     void put(TopicRoute created) {
-        overtaken = true;
+        superseded = true;
         usedAtMs = MonotonicClock.nowMs();
-        change(() -> belief.hearFromBroker(created));
+        change(() -> known.hearFromBroker(created));
         lookUp(NOTICE_GAP_MS); // so that a name server watches it, and says when the other brokers have opened it
     }
 
@@ -109,11 +109,11 @@ final class CachedRoute {
     }
 
     boolean isWorthKeeping(long usedSinceMs) {
-        return isInUse() || (belief.route() != null && usedAtMs >= usedSinceMs);
+        return isInUse() || (known.route() != null && usedAtMs >= usedSinceMs);
     }
 
     void refreshIfDoubtedOrOlderThan(long timeMs) {
-        if ((doubted || lookedUpAtMs <= timeMs) && current == null) {
+        if ((mayBeStale || lookedUpAtMs <= timeMs) && current == null) {
             lookUp(ERROR_GAP_MS);
         }
     }
@@ -140,45 +140,46 @@ final class CachedRoute {
         }
         current = promise;
         next = null;
-        overtaken = false;
+        superseded = false;
         lookedUpAtMs = MonotonicClock.nowMs();
         nameServers.find(topic, source).onComplete(result -> onResult(promise, result));
     }
 
     private void onResult(Promise<TopicRoute> promise, AsyncResult<NameServers.Answer> result) {
-        doubted = result.failed();
-        if (result.succeeded() && !overtaken) {
+        mayBeStale = result.failed();
+        if (result.succeeded() && !superseded) {
             follow(result.result());
-            askOthersIfWanting(result.result().server());
+            askOthersIfNeeded(result.result().server());
         }
-        doubted |= belief.isContradicted();
-        TopicRoute known = belief.route();
+        mayBeStale |= known.isContradicted();
+        TopicRoute route = known.route();
         current = null;
         if (next != null) {
             startIfNext(next);
         }
-        if (known != null) {
-            promise.complete(known);
+        if (route != null) {
+            promise.complete(route);
         } else {
             promise.fail(result.failed() ? result.cause() : whyMissing(result.result()));
         }
     }
 
-    private void askOthersIfWanting(Address answered) {
-        boolean wanting = troubled || belief.route() == null || belief.isContradicted() || belief.hasOfflineBroker();
-        troubled = false;
-        if (wanting && MonotonicClock.nowMs() - askedOthersAtMs >= SECOND_OPINION_GAP_MS) {
+    private void askOthersIfNeeded(Address answered) {
+        boolean needed =
+                refreshRequested || known.route() == null || known.isContradicted() || known.hasOfflineBroker();
+        refreshRequested = false;
+        if (needed && MonotonicClock.nowMs() - askedOthersAtMs >= SECOND_OPINION_GAP_MS) {
             askedOthersAtMs = MonotonicClock.nowMs();
             nameServers.askOthers(topic, answered, this::onSecondOpinion);
-        } else if (belief.hasOfflineBroker()) {
-            doubted = true; // too soon to ask them, and a source that is cut off will give no other reason to
+        } else if (known.hasOfflineBroker()) {
+            mayBeStale = true; // too soon to ask them, and a source that is cut off will give no other reason to
         }
     }
 
     private void onSecondOpinion(NameServers.Answer answer) {
         TopicRoute said = answer.route();
-        if (said != null && belief.isImprovedBy(said)) {
-            overtaken = true;
+        if (said != null && known.isImprovedBy(said)) {
+            superseded = true;
             nameServers.prefer(answer.server());
             follow(answer);
         }
@@ -186,13 +187,13 @@ final class CachedRoute {
 
     private void follow(NameServers.Answer answer) {
         source = answer.server();
-        change(() -> belief.hear(answer.server(), answer.route()));
+        change(() -> known.hear(answer.server(), answer.route()));
     }
 
     private void change(Runnable news) {
-        TopicRoute before = belief.route();
+        TopicRoute before = known.route();
         news.run();
-        TopicRoute after = belief.route();
+        TopicRoute after = known.route();
         if (!Objects.equals(before, after)) {
             List.copyOf(watchers).forEach(watcher -> watcher.onRoute(after));
         }

@@ -13,15 +13,15 @@ import org.jspecify.annotations.Nullable;
  */
 final class KnownRoute {
     /** A contradiction that lasts this long, while no other name server supports the route, is not lag. */
-    private static final long PATIENCE_MS = 3_000;
+    private static final long MAX_LAG_MS = 3_000;
 
-    private record Age(long id, long version) implements Comparable<Age> {
-        static Age of(TopicRoute route) {
-            return new Age(route.id(), route.version());
+    private record RouteVersion(long id, long version) implements Comparable<RouteVersion> {
+        static RouteVersion of(TopicRoute route) {
+            return new RouteVersion(route.id(), route.version());
         }
 
         @Override
-        public int compareTo(Age other) {
+        public int compareTo(RouteVersion other) {
             return id != other.id ? Long.compare(id, other.id) : Long.compare(version, other.version);
         }
     }
@@ -29,12 +29,12 @@ final class KnownRoute {
     private @Nullable TopicRoute route;
 
     /** No route is taken that is older than this. It outlives the route, so a deleted topic does not come back. */
-    private Age floor = new Age(Long.MIN_VALUE, 0);
+    private RouteVersion floor = new RouteVersion(Long.MIN_VALUE, 0);
 
     /** The name server that last gave the route. */
-    private @Nullable Address witness;
+    private @Nullable Address confirmedBy;
 
-    private boolean witnessWasLost;
+    private boolean serverWasLost;
     private boolean refused;
     private boolean contradicted;
     private long contradictedAtMs;
@@ -55,25 +55,25 @@ final class KnownRoute {
 
     /** Takes the route with which a broker answered a creation. */
     void hearFromBroker(TopicRoute created) {
-        if (route == null || Age.of(created).compareTo(floor) > 0) {
+        if (route == null || RouteVersion.of(created).compareTo(floor) > 0) {
             accept(created, null);
         }
     }
 
     /** Takes the answer of the name server in use, unless that is behind. */
     void hear(Address server, @Nullable TopicRoute said) {
-        boolean fromWitness = server.equals(witness);
-        if (said != null && Age.of(said).compareTo(floor) >= 0) {
+        boolean fromSameServer = server.equals(confirmedBy);
+        if (said != null && RouteVersion.of(said).compareTo(floor) >= 0) {
             accept(said, server);
         } else if (said != null) {
             // A server goes back to an older route only if it was started again on empty data, where ids start again.
-            boolean startedAgain = fromWitness && witnessWasLost;
+            boolean startedAgain = fromSameServer && serverWasLost;
             // With no route there is nothing to lose: if the topic is gone after all, its brokers will say so.
-            if ((route == null && fromWitness) || (noteContradiction() && (startedAgain || route == null))) {
+            if ((route == null && fromSameServer) || (noteContradiction() && (startedAgain || route == null))) {
                 accept(said, server);
             }
-        } else if (route == null || fromWitness || refused || noteContradiction()) {
-            floor = route != null && fromWitness ? new Age(floor.id(), Long.MAX_VALUE) : floor;
+        } else if (route == null || fromSameServer || refused || noteContradiction()) {
+            floor = route != null && fromSameServer ? new RouteVersion(floor.id(), Long.MAX_VALUE) : floor;
             route = null;
             contradicted = false;
         }
@@ -81,7 +81,7 @@ final class KnownRoute {
 
     /** Whether another name server, which gave this, knows more than the one in use. */
     boolean isImprovedBy(TopicRoute said) {
-        int order = Age.of(said).compareTo(floor);
+        int order = RouteVersion.of(said).compareTo(floor);
         if (order != 0) {
             return order > 0;
         }
@@ -94,14 +94,14 @@ final class KnownRoute {
     }
 
     void noteLost(Address server) {
-        witnessWasLost |= server.equals(witness);
+        serverWasLost |= server.equals(confirmedBy);
     }
 
     private void accept(TopicRoute said, @Nullable Address server) {
         route = said;
-        floor = Age.of(said);
-        witness = server;
-        witnessWasLost = false;
+        floor = RouteVersion.of(said);
+        confirmedBy = server;
+        serverWasLost = false;
         refused = false;
         contradicted = false;
     }
@@ -112,7 +112,7 @@ final class KnownRoute {
             contradicted = true;
             contradictedAtMs = MonotonicClock.nowMs();
         }
-        return MonotonicClock.nowMs() - contradictedAtMs >= PATIENCE_MS;
+        return MonotonicClock.nowMs() - contradictedAtMs >= MAX_LAG_MS;
     }
 
     private static long onlineBrokers(TopicRoute route) {

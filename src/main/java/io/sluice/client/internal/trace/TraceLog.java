@@ -1,12 +1,12 @@
 package io.sluice.client.internal.trace;
 
 import io.sluice.client.internal.loop.Loop;
-import io.sluice.client.internal.loop.Throttle;
 import io.sluice.client.internal.produce.Dispatcher;
 import io.sluice.client.internal.produce.ProducerSettings;
 import io.sluice.model.Compression;
 import io.sluice.model.Message;
 import io.sluice.model.Names;
+import io.sluice.thread.LogThrottle;
 import io.sluice.wire.TraceEntry;
 import io.sluice.wire.TraceEntry.Field;
 import io.vertx.core.Future;
@@ -33,7 +33,7 @@ public final class TraceLog {
     private final Loop loop;
     private final String clientId;
     private final Dispatcher dispatcher;
-    private final Throttle warning = new Throttle();
+    private final LogThrottle warning = new LogThrottle();
     private final StringBuilder body = new StringBuilder();
     private final Set<String> keys = new LinkedHashSet<>();
     private int keysLength;

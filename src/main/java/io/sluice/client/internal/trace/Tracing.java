@@ -1,7 +1,7 @@
 package io.sluice.client.internal.trace;
 
 import io.sluice.client.Delivery;
-import io.sluice.client.internal.transaction.Pending;
+import io.sluice.client.internal.produce.PreparedMessage;
 import io.sluice.model.Message;
 import io.sluice.model.SluiceException;
 import io.sluice.wire.TraceEntry;
@@ -33,10 +33,10 @@ public record Tracing(@Nullable Spans spans, @Nullable TraceLog log) {
     }
 
     /** Returns what to call if the verdict stands. */
-    public Runnable deciding(Pending pending, boolean commit, boolean fromCheck) {
-        TraceEntry entry = begin(TraceEntry.Type.VERDICT, pending.group(), pending.topic(), pending.key())
-                .set(Field.ID, pending.messageId())
-                .set(Field.BROKER, pending.broker())
+    public Runnable deciding(PreparedMessage prepared, boolean commit, boolean fromCheck) {
+        TraceEntry entry = begin(TraceEntry.Type.VERDICT, prepared.group(), prepared.topic(), prepared.key())
+                .set(Field.ID, prepared.messageId())
+                .set(Field.BROKER, prepared.broker())
                 .set(Field.VERDICT, commit ? TraceEntry.COMMITTED : TraceEntry.ROLLED_BACK)
                 .set(Field.FROM_CHECK, fromCheck);
         return () -> finish(entry, null);

@@ -1,9 +1,8 @@
 package io.sluice.client.internal.transaction;
 
-import io.sluice.client.TransactionCheck;
-import io.sluice.client.Verdict;
 import io.sluice.client.internal.loop.Callers;
 import io.sluice.client.internal.loop.Loop;
+import io.sluice.client.internal.produce.PreparedMessage;
 import io.sluice.client.internal.retry.BrokerLinks;
 import io.sluice.client.internal.retry.MemoryLimiter;
 import io.sluice.client.internal.retry.ProducerRegistration;
@@ -22,8 +21,9 @@ import io.smallrye.mutiny.Uni;
 import io.vertx.core.Context;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Function;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -33,31 +33,34 @@ public final class Checkers {
     private static final Logger LOG = LoggerFactory.getLogger(Checkers.class);
     private static final Duration ANSWER_WITHIN = Duration.ofSeconds(30);
 
-    private record Checker(
-            Function<TransactionCheck, Uni<Verdict>> function,
-            @Nullable Context context) {}
+    /** The application's checker. The result is true to commit, false to roll back, and empty if it is not known yet. */
+    public interface Checker {
+        Uni<Optional<Boolean>> check(String messageId, Message message, int number);
+    }
+
+    private record Registered(Checker function, @Nullable Context context) {}
 
     private final Loop loop;
-    private final RetryExecutor errands;
+    private final RetryExecutor executor;
     private final BrokerLinks links;
-    private final ProducerRegistration attendance;
+    private final ProducerRegistration registration;
     private final Tracing tracing;
-    private final Map<String, Checker> byGroup = new ConcurrentHashMap<>();
-    private final MemoryLimiter allowance = new MemoryLimiter();
+    private final Map<String, Registered> byGroup = new ConcurrentHashMap<>();
+    private final MemoryLimiter memory = new MemoryLimiter();
 
     public Checkers(
-            Loop loop, RetryExecutor errands, BrokerLinks links, ProducerRegistration attendance, Tracing tracing) {
+            Loop loop, RetryExecutor executor, BrokerLinks links, ProducerRegistration registration, Tracing tracing) {
         this.tracing = tracing;
         this.loop = loop;
-        this.errands = errands;
+        this.executor = executor;
         this.links = links;
-        this.attendance = attendance;
+        this.registration = registration;
         links.onPush(Call.CHECK, (broker, frame) -> onCheck(broker, Call.read(frame, Check::read)));
     }
 
     /** From any thread. Returns what removes it. */
-    public synchronized Runnable add(String group, Function<TransactionCheck, Uni<Verdict>> function) {
-        Checker checker = new Checker(function, loop.callerContext());
+    public synchronized Runnable add(String group, Checker function) {
+        Registered checker = new Registered(function, loop.callerContext());
         if (byGroup.size() >= RegisterProducer.MAX_GROUPS) {
             throw new SluiceException(
                     ErrorCode.LIMIT_REACHED,
@@ -75,53 +78,45 @@ public final class Checkers {
     }
 
     private void announce() {
-        loop.execute(() -> attendance.setGroups(byGroup.keySet()));
+        loop.execute(() -> registration.setGroups(byGroup.keySet()));
     }
 
     /** One that there is no room for goes unanswered, and the broker asks again. */
     private void onCheck(String broker, Check check) {
-        Checker checker = byGroup.get(check.group());
+        Registered checker = byGroup.get(check.group());
         BatchCursor message = check.batch().only();
         byte[] body = message.body();
-        if (checker == null || !allowance.take(body.length)) {
+        if (checker == null || !memory.tryAcquire(body.length)) {
             return;
         }
         Attributes attributes = message.attributes();
-        Pending pending =
-                new Pending(check.id(), check.group(), broker, check.topic(), attributes.id(), attributes.key());
-        TransactionCheck question =
-                new TransactionCheck(attributes.id(), Message.of(check.topic(), attributes, body), check.number());
-        Callers.runOn(
-                checker.context,
-                () -> ask(checker, question)
-                        .subscribe()
-                        .with(verdict -> loop.execute(() -> {
-                            allowance.giveBack(body.length);
-                            answer(pending, verdict);
-                        })));
-    }
-
-    private static Uni<Verdict> ask(Checker checker, TransactionCheck question) {
-        return Uni.createFrom()
-                .deferred(() -> checker.function.apply(question))
+        PreparedMessage prepared = new PreparedMessage(
+                check.id(), check.group(), broker, check.topic(), attributes.id(), attributes.key());
+        Uni<Optional<Boolean>> outcome = Uni.createFrom()
+                .deferred(() -> checker.function.check(
+                        attributes.id(), Message.of(check.topic(), attributes, body), check.number()))
                 .ifNoItem()
                 .after(ANSWER_WITHIN)
                 .fail()
                 .onFailure()
-                .invoke(failure -> LOG.warn("The check of the message {} failed", question.messageId(), failure))
-                .onFailure()
-                .recoverWithItem(Verdict.UNKNOWN);
+                .recoverWithItem(failure -> {
+                    LOG.warn("The check of the message {} failed", attributes.id(), failure);
+                    return Optional.empty();
+                });
+        Consumer<Optional<Boolean>> onOutcome = commit -> loop.execute(() -> {
+            memory.release(body.length);
+            commit.ifPresent(known -> answer(prepared, known));
+        });
+        Callers.runOn(checker.context, () -> outcome.subscribe().with(onOutcome));
     }
 
-    private void answer(Pending pending, Verdict verdict) {
-        if (verdict == Verdict.COMMIT || verdict == Verdict.ROLL_BACK) {
-            Runnable report = tracing.deciding(pending, verdict == Verdict.COMMIT, true);
-            errands.start(new Deciding(links, pending, verdict == Verdict.COMMIT), ANSWER_WITHIN.toMillis())
-                    .onSuccess(decided -> report.run())
-                    .onFailure(failure -> LOG.warn(
-                            "The verdict on the message {} did not count. {}",
-                            pending.messageId(),
-                            failure.getMessage()));
-        }
+    private void answer(PreparedMessage prepared, boolean commit) {
+        Runnable report = tracing.deciding(prepared, commit, true);
+        executor.start(new DecideRequest(links, prepared, commit), ANSWER_WITHIN.toMillis())
+                .onSuccess(decided -> report.run())
+                .onFailure(failure -> LOG.warn(
+                        "The outcome of the transaction with the message {} was not applied. {}",
+                        prepared.messageId(),
+                        failure.getMessage()));
     }
 }

@@ -18,11 +18,11 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** The bodies of the calls between nodes, other than Raft's. They follow the rules of {@link NodeProtocol}. */
-final class Calls {
+final class PeerBodies {
     /** How long the leader holds a {@link Follow} that has nothing to fetch. */
     static final int FOLLOW_WAIT_MS = 500;
 
-    private Calls() {}
+    private PeerBodies() {}
 
     /** A request that says nothing but whom it is for. */
     record Ask(UUID clusterId) {}

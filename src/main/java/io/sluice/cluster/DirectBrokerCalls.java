@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * A way to ask a node about its broker that does not depend on Hazelcast. Asking blocks, and throws if the node does
  * not answer or its broker is not serving. Thread-safe.
  */
-public interface BrokerLine {
+public interface DirectBrokerCalls {
     /** Both give null while this node's broker is not serving. */
     void answerWith(Supplier<@Nullable LivenessLease> leaseLeft, Supplier<@Nullable Published> published);
 

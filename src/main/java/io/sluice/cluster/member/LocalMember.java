@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param damage is told of damage in the voter's files
  */
-record Self(ClusterOptions options, DataDirectory directory, LocalJournal copy, Consumer<Damage> damage) {
+record LocalMember(ClusterOptions options, DataDirectory directory, LocalJournal copy, Consumer<Damage> damage) {
     String id() {
         return directory.nodeId().toString();
     }
@@ -26,7 +26,7 @@ record Self(ClusterOptions options, DataDirectory directory, LocalJournal copy, 
         return node == null ? null : node.membership();
     }
 
-    long wantedSeat() {
+    long wantedIncarnation() {
         Membership membership = membership();
         return membership == null ? Membership.NO_SEAT : membership.seat();
     }

@@ -1,5 +1,6 @@
 package io.sluice.client.internal.transaction;
 
+import io.sluice.client.internal.produce.PreparedMessage;
 import io.sluice.client.internal.retry.BrokerLinks;
 import io.sluice.client.internal.retry.RetryableRequest;
 import io.sluice.model.ErrorCode;
@@ -11,12 +12,13 @@ import io.sluice.wire.call.Decided;
 import io.vertx.core.Future;
 
 /** Gives a transaction its verdict, and fails if it has had the other one. */
-public record Deciding(BrokerLinks links, Pending pending, boolean commit) implements RetryableRequest<Decided> {
+public record DecideRequest(BrokerLinks links, PreparedMessage prepared, boolean commit)
+        implements RetryableRequest<Decided> {
     @Override
     public Future<Decided> attempt() {
-        return links.to(pending.broker())
+        return links.to(prepared.broker())
                 .compose(link ->
-                        link.call(Call.DECIDE, new Decide(pending.id(), pending.group(), commit), Decided::read))
+                        link.call(Call.DECIDE, new Decide(prepared.id(), prepared.group(), commit), Decided::read))
                 .map(this::check);
     }
 

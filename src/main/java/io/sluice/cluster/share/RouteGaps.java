@@ -9,7 +9,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Finds what the catalog says this node should have heard from other brokers, and it has not. */
-final class Gaps implements Serving.Listener {
+final class RouteGaps implements Serving.Listener {
     private record Gap(String broker, String topic) {}
 
     private final Serving serving;
@@ -18,7 +18,7 @@ final class Gaps implements Serving.Listener {
     private boolean whole;
     private Set<Gap> earlier = Set.of();
 
-    Gaps(Serving serving, LivenessTable leases) {
+    RouteGaps(Serving serving, LivenessTable leases) {
         this.serving = serving;
         this.leases = leases;
     }

@@ -1,9 +1,7 @@
-package io.sluice.client.internal.loop;
-
-import io.sluice.thread.MonotonicClock;
+package io.sluice.thread;
 
 /** Keeps a warning that repeats to one log line a minute. For one thread at a time. */
-public final class Throttle {
+public final class LogThrottle {
     private static final long INTERVAL_MS = 60_000;
 
     private long nextAtMs = MonotonicClock.nowMs();

@@ -1,9 +1,9 @@
-package io.sluice.client.internal.transaction;
+package io.sluice.client.internal.produce;
 
 import org.jspecify.annotations.Nullable;
 
 /** A transaction that a broker has. */
-public record Pending(
+public record PreparedMessage(
         long id,
         String group,
         String broker,

@@ -4,10 +4,10 @@ import io.sluice.model.SluiceException;
 import org.jspecify.annotations.Nullable;
 
 /** Where an accepted send is waiting. */
-interface Holder {
+interface SendHolder {
     /** What is holding its sends up, if that is known. */
     @Nullable
-    SluiceException trouble();
+    SluiceException blockedBy();
 
     /** The send has been failed from outside, by its deadline or by the client closing. */
     void onAbandoned(PendingSend send);

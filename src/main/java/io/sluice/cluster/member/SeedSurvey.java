@@ -1,7 +1,7 @@
 package io.sluice.cluster.member;
 
 import io.sluice.catalog.Catalog;
-import io.sluice.cluster.member.Calls.Status;
+import io.sluice.cluster.member.PeerBodies.Status;
 import io.sluice.model.Address;
 import java.util.Comparator;
 import java.util.List;
@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param answers by the address that was asked, from the seeds and perhaps others
  */
-record Survey(Status own, Catalog catalog, Map<Address, Status> answers) {
+record SeedSurvey(Status own, Catalog catalog, Map<Address, Status> answers) {
     /** The leader of its cluster, or of any if it is empty. */
     @Nullable
     Status leader() {
@@ -88,11 +88,11 @@ record Survey(Status own, Catalog catalog, Map<Address, Status> answers) {
 
     /** A stranger at one member's address is that node's problem, unless the strangers are the many. */
     private @Nullable String foreignCluster() {
-        List<Status> strangers =
+        List<Status> foreign =
                 seeds().filter(status -> status.clustered() && !isOurs(status)).toList();
-        boolean outnumbered = strangers.size()
+        boolean outnumbered = foreign.size()
                 > seeds().filter(status -> status.clustered() && isOurs(status)).count();
-        boolean unknown = strangers.stream()
+        boolean unknown = foreign.stream()
                 .anyMatch(status -> catalog.members()
                         .noneMatch(node -> node.member().address().equals(status.address())));
         if (own.index() == 0 || !(outnumbered || unknown)) {
@@ -102,7 +102,7 @@ record Survey(Status own, Catalog catalog, Map<Address, Status> answers) {
                 This data directory is from another installation than the cluster at %s: its cluster id is %s, not %s. \
                 Check clusterMembers, or use an empty storePathRootDir.\
                 """.formatted(
-                strangers.get(0).address(), own.clusterId(), strangers.get(0).clusterId());
+                foreign.get(0).address(), own.clusterId(), foreign.get(0).clusterId());
     }
 
     private boolean isOurs(Status other) {

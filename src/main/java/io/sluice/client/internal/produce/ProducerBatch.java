@@ -6,8 +6,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A batch that has been sent at least once. Its number and bytes are the same in every attempt. */
-final class NumberedBatch {
-    final QueueAccumulator lane;
+final class ProducerBatch {
+    final QueueAccumulator accumulator;
     final long number;
     final Batch batch;
     final List<PendingSend> sends;
@@ -21,8 +21,8 @@ final class NumberedBatch {
     @Nullable
     SendFailure failure;
 
-    NumberedBatch(QueueAccumulator lane, long number, Batch batch, List<PendingSend> sends) {
-        this.lane = lane;
+    ProducerBatch(QueueAccumulator accumulator, long number, Batch batch, List<PendingSend> sends) {
+        this.accumulator = accumulator;
         this.number = number;
         this.batch = batch;
         this.sends = sends;

@@ -1,6 +1,5 @@
 package io.sluice.client.internal.request;
 
-import io.sluice.client.Delivery;
 import io.sluice.client.internal.retry.BrokerLinks;
 import io.sluice.client.internal.retry.RetryableRequest;
 import io.sluice.model.Attributes;
@@ -22,23 +21,23 @@ import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 
 /** Sends a reply through the broker that its request came from, or after a failure through any. */
-public final class Replying implements RetryableRequest<Void> {
+public final class ReplyRequest implements RetryableRequest<Void> {
     private final BrokerLinks links;
     private final String broker;
     private final Reply reply;
     private boolean hasTried;
 
-    /** Throws if the delivery is not a request, or the body is too large. */
-    public Replying(BrokerLinks links, Delivery request, byte[] body) {
-        Map<String, String> properties = new HashMap<>(request.properties());
+    /** Throws if the properties are not those of a request, or the body is too large. */
+    public ReplyRequest(BrokerLinks links, String broker, String id, Map<String, String> ofRequest, byte[] body) {
+        Map<String, String> properties = new HashMap<>(ofRequest);
         properties.keySet().retainAll(Set.of(RequestProperties.REPLY_TO, RequestProperties.CORRELATION_ID));
         if (properties.size() < 2) {
-            throw new SluiceException(ErrorCode.INVALID_MESSAGE, "The message " + request.id() + " is not a request.");
+            throw new SluiceException(ErrorCode.INVALID_MESSAGE, "The message " + id + " is not a request.");
         }
         Batch.checkBodySize(body.length, Limits.MAX_BODY_BYTES);
-        Attributes attributes = new Attributes(request.id(), System.currentTimeMillis(), null, null, properties, 0, 0);
+        Attributes attributes = new Attributes(id, System.currentTimeMillis(), null, null, properties, 0, 0);
         this.links = links;
-        this.broker = request.broker();
+        this.broker = broker;
         this.reply = new Reply(new BatchBuilder().add(attributes, body).buildOnHeap(Compression.NONE));
     }
 

@@ -5,14 +5,14 @@ import io.sluice.cluster.Serving;
 import io.sluice.config.Role;
 
 /** Notices brokers that are not heard here. They are down, or their renewals go astray. For one thread. */
-final class Silence {
+final class SilentBrokers {
     private static final int CHECKS_BETWEEN_CALLS = 3;
 
     private final Serving serving;
     private final LivenessTable leases;
     private int checksWithSilence;
 
-    Silence(Serving serving, LivenessTable leases) {
+    SilentBrokers(Serving serving, LivenessTable leases) {
         this.serving = serving;
         this.leases = leases;
     }

@@ -2,6 +2,7 @@ package io.sluice.client.internal.transaction;
 
 import io.sluice.client.internal.net.Link;
 import io.sluice.client.internal.net.Network;
+import io.sluice.client.internal.produce.PreparedMessage;
 import io.sluice.client.internal.produce.ProducerSettings;
 import io.sluice.client.internal.produce.RouteRefusals;
 import io.sluice.client.internal.produce.WritableQueues.Place;
@@ -27,14 +28,14 @@ import org.jspecify.annotations.Nullable;
  * Stores a transaction's message. Once an attempt has gone unanswered, it keeps to that broker, which knows the
  * transaction by its id. A second copy elsewhere would be committed too, by a check.
  */
-public final class Preparing implements RetryableRequest<Pending> {
+public final class PrepareRequest implements RetryableRequest<PreparedMessage> {
     /** A broker may refuse a queue this long before the route shows why. */
     private static final long ROUTE_LAG_MS = 5_000;
 
     private record Content(long id, String messageId, Batch batch) {}
 
     private final BrokerLinks links;
-    private final TransactionRouter placer;
+    private final TransactionRouter router;
     private final ProducerSettings settings;
     private final String group;
     private final Message message;
@@ -44,23 +45,23 @@ public final class Preparing implements RetryableRequest<Pending> {
     private @Nullable Place inDoubt;
     private boolean ended;
 
-    public Preparing(
-            BrokerLinks links, TransactionRouter placer, ProducerSettings settings, String group, Message message) {
+    public PrepareRequest(
+            BrokerLinks links, TransactionRouter router, ProducerSettings settings, String group, Message message) {
         this.links = links;
-        this.placer = placer;
+        this.router = router;
         this.settings = settings;
         this.group = group;
         this.message = message;
     }
 
     @Override
-    public Future<Pending> attempt() {
+    public Future<PreparedMessage> attempt() {
         boolean isRepeat = content != null;
         Content made = content != null ? content : make();
         content = made;
         Future<Place> placed = inDoubt != null
                 ? Future.succeededFuture(inDoubt)
-                : placer.place(message, settings.queuesOnCreation(), isRepeat);
+                : router.place(message, settings.queuesOnCreation(), isRepeat);
         return placed.compose(place -> links.to(place.broker().broker()).compose(link -> send(link, place, made)));
     }
 
@@ -90,14 +91,14 @@ public final class Preparing implements RetryableRequest<Pending> {
 
     private Content make() {
         Batch.checkBodySize(message.body().length, Limits.MAX_BODY_BYTES);
-        String messageId = placer.newMessageId();
+        String messageId = router.newMessageId();
         Batch batch = new BatchBuilder()
                 .add(Attributes.of(message, messageId, bornTimeMs), message.body())
                 .buildOnHeap(settings.compression());
-        return new Content(placer.newTransactionId(), messageId, batch);
+        return new Content(router.newTransactionId(), messageId, batch);
     }
 
-    private Future<Pending> send(Link link, Place place, Content made) {
+    private Future<PreparedMessage> send(Link link, Place place, Content made) {
         if (ended) {
             return Future.failedFuture(Network.clientClosed());
         }
@@ -113,7 +114,7 @@ public final class Preparing implements RetryableRequest<Pending> {
                         inDoubt = failure.outcome() == SendFailure.Outcome.NOT_STORED ? before : place;
                         throw failure;
                     }
-                    return new Pending(
+                    return new PreparedMessage(
                             made.id, group, place.broker().broker(), message.topic(), made.messageId, message.key());
                 });
     }
