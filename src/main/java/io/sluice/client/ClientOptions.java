@@ -94,7 +94,7 @@ public final class ClientOptions {
         return with(next -> next.traces = on);
     }
 
-    /** Who the client is, where access is controlled. The secret key never leaves this process. */
+    /** The client's credentials, for a cluster with access control. The secret key never leaves this process. */
     @CheckReturnValue
     public ClientOptions credentials(String accessKey, String secretKey) {
         Preconditions.range("The length of accessKey", accessKey.length(), 1, MAX_KEY_LENGTH);

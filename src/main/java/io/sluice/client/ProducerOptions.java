@@ -46,14 +46,14 @@ public final class ProducerOptions {
         return with(next -> next.sendTimeoutMs = ms);
     }
 
-    /** The most in a batch; a larger message goes alone. 1 KiB to 8 MiB; 256 KiB by default. */
+    /** The most bytes in a batch; a larger message goes alone. 1 KiB to 8 MiB; 256 KiB by default. */
     @CheckReturnValue
     public ProducerOptions batchBytes(int bytes) {
         Preconditions.range("batchBytes", bytes, MIN_BYTES, MAX_BATCH_BYTES);
         return with(next -> next.batchBytes = bytes);
     }
 
-    /** The most that is being sent at once. Further sends wait, in order. At least 1 KiB; 32 MiB by default. */
+    /** The most bytes that are being sent at once. Further sends wait, in order. At least 1 KiB; 32 MiB by default. */
     @CheckReturnValue
     public ProducerOptions bufferBytes(long bytes) {
         Preconditions.range("bufferBytes", bytes, MIN_BYTES, MAX_MEMORY_BYTES);
@@ -61,8 +61,8 @@ public final class ProducerOptions {
     }
 
     /**
-     * The most that may wait for the buffer. Further sends fail at once, with {@code LIMIT_REACHED}. By default, a
-     * quarter of the JVM's largest heap.
+     * The most bytes that may wait for the buffer. Further sends fail at once, with {@code LIMIT_REACHED}. By default,
+     * a quarter of the JVM's largest heap.
      */
     @CheckReturnValue
     public ProducerOptions waitingBytes(long bytes) {
@@ -70,7 +70,7 @@ public final class ProducerOptions {
         return with(next -> next.waitingBytes = bytes);
     }
 
-    /** How many queues a broker to ask for when a send creates its topic. By default 0: the template decides. */
+    /** How many queues to ask for on each broker when a send creates its topic. By default 0: the template decides. */
     @CheckReturnValue
     public ProducerOptions queuesOnCreation(int queues) {
         Preconditions.range("queuesOnCreation", queues, 0, Limits.MAX_QUEUES_PER_BROKER);

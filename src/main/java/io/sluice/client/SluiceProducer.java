@@ -25,8 +25,8 @@ import java.util.concurrent.ExecutionException;
 import java.util.function.Function;
 
 /**
- * Sends messages, to any topic. It retries by itself, without storing a message twice. Sends that one thread subscribes
- * to are stored in that order within each queue, so there is no need to wait for one before the next.
+ * An idempotent producer, for any topic: it retries by itself, and never stores a message twice. Sends that one thread
+ * subscribes to are stored in that order within each queue, so there is no need to wait for one before the next.
  *
  * <pre>{@code
  * Multi<Receipt> receipts = messages.onItem().transformToUni(producer::send).merge(1_000);
@@ -45,8 +45,8 @@ public final class SluiceProducer {
 
     /**
      * Sends the message once for each subscription, creating its topic if need be and if the brokers allow it. It fails
-     * only with a {@link SendFailure}, which says whether the message may have been stored. Cancelling does not call
-     * the message back.
+     * only with a {@link SendFailure}, which says whether the message may have been stored. Cancelling does not
+     * withdraw the message.
      */
     @CheckReturnValue
     public Uni<Receipt> send(Message message) {
@@ -95,7 +95,7 @@ public final class SluiceProducer {
     /**
      * Sends the message, and waits for a consumer's first {@link #reply}, which is given with the request's topic. It
      * fails with a {@link SendFailure} if the send does, and otherwise with {@code TIMED_OUT}. A request that has timed
-     * out is not called back, so it may still be handled.
+     * out is not withdrawn, so it may still be handled.
      *
      * @param timeout for the send and the reply together; 1 ms to 10 minutes
      */
@@ -120,7 +120,7 @@ public final class SluiceProducer {
     }
 
     /**
-     * Begins to answer for a group's transactions, on every broker, and returns the way to send them. Any of the
+     * Registers a checker for a producer group on every broker, and returns a producer of its transactions. Any of the
      * group's producers may be asked about any of its transactions, so the checker must go by what is stored.
      *
      * @param checker runs on the caller's Vert.x context, or else on the client's event loop, and must not block. A

@@ -10,8 +10,8 @@ import io.smallrye.common.annotation.CheckReturnValue;
 import io.smallrye.mutiny.Uni;
 
 /**
- * A message that a broker has stored, and that no consumer sees until it is committed. The first verdict counts, be it
- * from here, from a check or from an operator. Giving the same one again changes nothing.
+ * A half message: a broker has stored it, but no consumer sees it until it is committed. The first outcome counts,
+ * whether it comes from here, from a check or from an operator. Repeating that outcome changes nothing.
  */
 public final class Transaction {
     private final Services services;
@@ -31,7 +31,7 @@ public final class Transaction {
 
     /**
      * Puts the message in its queue. It fails only with a {@link SendFailure}: {@code TOO_LATE} if the transaction has
-     * been rolled back, and otherwise with the outcome unknown, which leaves the verdict to a check.
+     * been rolled back, and otherwise with the outcome unknown, so that a check decides.
      */
     @CheckReturnValue
     public Uni<Receipt> commit() {

@@ -3,7 +3,7 @@ package io.sluice.client;
 import io.sluice.model.Message;
 
 /**
- * A broker's question about a transaction that has had no verdict in time.
+ * A broker's question about a transaction that was not committed or rolled back in time.
  *
  * @param messageId as in {@link Transaction#messageId}
  * @param number of this check, from 1

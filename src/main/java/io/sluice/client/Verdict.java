@@ -1,6 +1,6 @@
 package io.sluice.client;
 
-/** What a producer says when it is asked about a transaction. */
+/** A producer's answer to a {@link TransactionCheck}: the outcome of the transaction. */
 public enum Verdict {
     COMMIT,
     ROLL_BACK,

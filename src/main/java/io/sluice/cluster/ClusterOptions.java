@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param bindHost to listen on, and to connect from
  * @param address where other nodes reach this one
  * @param seeds the {@code clusterMembers}, among which this node appears as {@code address} if it is one of them
- * @param secret null if the nodes prove nothing to each other
+ * @param secret null if nodes do not authenticate each other
  */
 public record ClusterOptions(
         String bindHost,

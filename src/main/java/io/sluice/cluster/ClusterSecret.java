@@ -22,11 +22,11 @@ import javax.net.ssl.SSLSocket;
 import javax.net.ssl.TrustManagerFactory;
 
 /**
- * What nodes prove to each other. Every node derives the same key and certificate from it, so that between them it is
- * ordinary TLS, in which each side trusts only that certificate.
+ * The shared secret with which nodes authenticate each other. Every node derives the same key and certificate from it,
+ * and uses mutual TLS in which it trusts only that certificate.
  */
 public final class ClusterSecret {
-    /** Whoever reaches a port can test guesses at home, against the public key. */
+    /** Anyone who reaches a port gets the public key, and can test guesses against it offline. */
     static final int MIN_LENGTH = 32;
 
     private static final int MAX_BYTES = 4096;
@@ -51,7 +51,7 @@ public final class ClusterSecret {
         tls = new Pem(own, trusted).toContext();
     }
 
-    /** White space around it, and a byte order mark, do not count. */
+    /** Surrounding white space and a byte order mark are ignored. */
     public static ClusterSecret read(Path file) throws IOException {
         String text;
         try {
@@ -73,12 +73,12 @@ public final class ClusterSecret {
         }
     }
 
-    /** 32 bytes that only nodes can work out, and that differ for each purpose. */
+    /** Derives 32 bytes from the secret. They differ for each purpose. */
     public byte[] derive(String purpose, byte... content) {
         return Hmac.sha256(secret, (purpose + "\0").getBytes(UTF_8), content);
     }
 
-    /** Returns once the other end has proved the secret too. */
+    /** Returns once the TLS handshake has shown that the peer has the secret too. */
     public Socket secure(Socket plain, boolean asClient) throws IOException {
         // Without a host, no session is resumed, and each connection proves the secret anew.
         SSLSocket socket = (SSLSocket) tls.getSocketFactory().createSocket(plain, null, -1, true);

@@ -1,8 +1,8 @@
 package io.sluice.cluster;
 
 /**
- * A broker's word that it is serving.
+ * A broker's liveness lease. Name servers drop its routes when the lease expires.
  *
- * @param durationMs for how long to believe it; 0 takes it back
+ * @param durationMs how long the lease lasts; 0 releases it
  */
 public record LivenessLease(String broker, long epoch, long durationMs) {}

@@ -15,7 +15,7 @@ public record OpenQueues(String broker, long epoch, String topic, long topicId, 
         return otherWins ? other : this;
     }
 
-    /** Whether the catalog has since taken the topic from the broker. One that is not that far yet cannot tell. */
+    /** Whether the catalog has since taken the topic off the broker. False if the catalog is older than this entry. */
     public boolean isObsoleteIn(Catalog catalog) {
         Topic now = catalog.findTopic(topic);
         return catalog.index() >= version

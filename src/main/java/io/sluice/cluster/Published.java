@@ -2,5 +2,5 @@ package io.sluice.cluster;
 
 import java.util.List;
 
-/** All that a broker has for the route maps. */
+/** All of a broker's entries in the route maps. */
 public record Published(LiveBroker broker, List<OpenQueues> queues) {}

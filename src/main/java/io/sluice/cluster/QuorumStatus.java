@@ -8,13 +8,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * The cluster as its leader sees it.
  *
- * @param voters the seats that count in Raft now, which may be a step behind what the catalog wants
+ * @param voters the incarnations that vote in Raft now, which may be a step behind what the catalog wants
  * @param present the nodes that are following the catalog
  */
 public record QuorumStatus(Address leader, List<Long> voters, List<Present> present) {
     /**
      * @param index of its copy of the catalog
-     * @param incarnation the one in which it is running a voter, if any
+     * @param incarnation of the voter that it is running, if any
      * @param idleLog null unless it is a replica that has no master
      */
     public record Present(
@@ -33,7 +33,7 @@ public record QuorumStatus(Address leader, List<Long> voters, List<Present> pres
                 .orElse(null);
     }
 
-    /** Whether voters in these seats could elect a leader now. */
+    /** Whether voters with these incarnations could elect a leader now. */
     public boolean hasMajorityOf(List<Long> incarnations) {
         return 2
                         * present.stream()

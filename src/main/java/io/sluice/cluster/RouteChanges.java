@@ -1,6 +1,6 @@
 package io.sluice.cluster;
 
-/** What a broker says of itself. None of it is durable: brokers say it all again. */
+/** Takes a broker's updates to its routes. They are not durable: a broker publishes them again when it starts. */
 public interface RouteChanges {
     void put(LiveBroker broker);
 

@@ -25,7 +25,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
 
 /**
- * Routes, as the clients of one listener are to see them. Thread-safe.
+ * Builds routes, with the addresses that the clients of one listener should use. Thread-safe.
  *
  * @param listener empty for the usual ports
  */
@@ -61,8 +61,8 @@ public record RouteTable(Serving serving, String listener, RouteRequests request
     }
 
     /**
-     * The same, but a topic that has just changed is first given a moment to open on all its brokers. RocketMQ's
-     * clients would keep half a route for 30 s.
+     * As {@link #route}, but waits briefly for all brokers to open a topic that has just changed. RocketMQ's clients
+     * would cache an incomplete route for 30 s.
      */
     public Future<TopicRoute> settledRoute(String name, Context context) {
         CompletableFuture<Void> settled = serving.whenSettled(name);
@@ -71,15 +71,15 @@ public record RouteTable(Serving serving, String listener, RouteRequests request
     }
 
     /**
-     * For a caller that will not ask again. It waits longer than {@link #settledRoute} for a live broker that has yet
-     * to open the topic, as one that has just started may, unless the route will do without it.
+     * For a caller that will not retry. It waits longer than {@link #settledRoute} for a live broker that has not
+     * opened the topic yet, unless {@code willDo} accepts the route without that broker.
      */
     public Future<TopicRoute> openedRoute(String name, Predicate<TopicRoute> willDo, Context context) {
         long untilMs = MonotonicClock.nowMs() + OPEN_WITHIN_MS;
         return settledRoute(name, context).compose(route -> awaitOpening(route, willDo, context.owner(), untilMs));
     }
 
-    /** The same, for one who can do with any of its brokers. */
+    /** The same, for a caller that can use any of the topic's brokers. */
     public Future<TopicRoute> openedRoute(String name, Context context) {
         return openedRoute(name, route -> route.brokers().stream().anyMatch(on -> on.master() != null), context);
     }
@@ -98,7 +98,8 @@ public record RouteTable(Serving serving, String listener, RouteRequests request
     }
 
     /**
-     * The other replicas that are in sync, by id. The master is 0, so the replica with that id borrows the master's.
+     * The addresses of the other in-sync replicas, by broker id. Clients know the master as id 0, so the replica that
+     * has id 0 is listed under the master's own id.
      */
     public Map<Integer, Address> standbysOf(String broker) {
         LiveBroker live = serving.findBroker(broker);
@@ -129,7 +130,7 @@ public record RouteTable(Serving serving, String listener, RouteRequests request
 
     /**
      * RocketMQ's clients send a new topic's messages by this route, so it has the brokers that the topic will be on. It
-     * is always writable, and failing those has any brokers, so that a sender who is refused hears why.
+     * is always writable, and lists all brokers if none is eligible, so that a producer gets the reason for a refusal.
      */
     private List<BrokerRoute> templateRoutes(Topic template, List<Broker> brokers) {
         boolean anyEligible =

@@ -18,8 +18,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What is being served now, in this node's memory. The catalog says which queues a topic should have, and the brokers
- * say which of them are open. {@link RouteTable} makes routes of the two. Thread-safe, without locks.
+ * The live brokers and their open queues, in this node's memory. The catalog says which queues a topic should have, and
+ * the brokers say which are open. {@link RouteTable} builds routes from both. Thread-safe, without locks.
  */
 public final class Serving implements RouteChanges, CatalogStore.Follower {
     /** Brokers need a few milliseconds. This is for when one is frozen, and its lease has not lapsed yet. */
@@ -27,7 +27,7 @@ public final class Serving implements RouteChanges, CatalogStore.Follower {
 
     private static final CompletableFuture<Void> SETTLED = CompletableFuture.completedFuture(null);
 
-    /** Is told, on any thread, once routes give the new answer. */
+    /** Is called, on any thread, once routes show a change. */
     public interface Listener {
         void onTopicChanged(String topic);
 
@@ -81,7 +81,7 @@ public final class Serving implements RouteChanges, CatalogStore.Follower {
         standbys.put(standby.nodeId(), standby);
     }
 
-    /** What this run of the broker has open of this very topic, and not of an earlier one with its name. */
+    /** The queues that this run of the broker has open for this topic, and not for an earlier topic with its name. */
     public @Nullable OpenQueues findQueues(LiveBroker broker, Topic topic) {
         OpenQueues open = queues.get(new Key(broker.name(), topic.name()));
         return open != null && open.topicId() == topic.id() && open.epoch() == broker.epoch() ? open : null;
@@ -115,7 +115,7 @@ public final class Serving implements RouteChanges, CatalogStore.Follower {
         standbys.keySet().removeIf(nodeId -> now.findNode(nodeId) == null);
     }
 
-    /** So whoever finds a topic in the catalog finds its route, and can wait for its brokers. */
+    /** Runs before the catalog shows the change, so that every topic in the catalog has a route. */
     @Override
     public void prepare(Catalog after, Change change) {
         change.topics().forEach(this::awaitBrokers);

@@ -7,7 +7,7 @@ import io.sluice.catalog.journal.ForwardingCatalogStore;
 import io.vertx.core.Future;
 import java.util.concurrent.CompletableFuture;
 
-/** A keeper whose commands complete only once the routes show them, so that a caller can use what it has just made. */
+/** A catalog store whose commands complete only once the routes show them, so a caller can use what it created. */
 public record SettlingCatalogStore(CatalogStore keeper, Serving serving) implements ForwardingCatalogStore {
 
     @Override

@@ -5,7 +5,7 @@ import java.util.Map;
 import java.util.Objects;
 
 /**
- * Where a replica that is not the master listens. It has no lease: routes show it while the catalog has it in sync.
+ * Where a replica that is not the master listens. It has no liveness lease: routes show it while it is in sync.
  *
  * @param masterEpoch the {@link LiveBroker#epoch} of the master that it follows
  * @param addresses by listener; the usual one's name is empty

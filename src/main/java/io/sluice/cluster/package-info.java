@@ -1,4 +1,4 @@
-/** Internal. What is being served now, as brokers publish it and name servers read it, and a node's cluster. */
+/** Internal. A node's view of its cluster: the live brokers, their open queues, and the routes made from them. */
 @NullMarked
 package io.sluice.cluster;
 

@@ -42,7 +42,7 @@ public enum ErrorCode {
     OUT_OF_SEQUENCE(1203, false),
     /** Bytes do not match their checksum, or cannot be decompressed. */
     DAMAGED(1204, false),
-    /** A transaction has had the opposite verdict, or a message that is recalled has come due. */
+    /** A transaction has had the opposite outcome, or a message that is recalled has come due. */
     TOO_LATE(1205, false),
     /** The client that a reply is for is not connected to any broker. */
     NO_SUCH_CLIENT(1206, false),

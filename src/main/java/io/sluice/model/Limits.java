@@ -33,7 +33,7 @@ public final class Limits {
     /** How far ahead a message may be due: a year. */
     public static final long MAX_DELAY_MS = 366 * 86_400_000L;
 
-    /** The longest that a message is lent for at a time. */
+    /** The longest lease of a message. */
     public static final long MAX_LEASE_MS = 12 * 3_600_000L;
 
     private Limits() {}

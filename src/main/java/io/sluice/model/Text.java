@@ -12,7 +12,7 @@ public final class Text {
         return "'" + escape(cut ? text.substring(0, MAX_QUOTED_LENGTH) : text) + (cut ? "...'" : "'");
     }
 
-    /** Spells out control and other invisible characters, which could forge a log line or steer a terminal. */
+    /** Spells out control and other invisible characters, which could forge a log line or control a terminal. */
     public static String escape(String text) {
         StringBuilder escaped = new StringBuilder(text.length());
         for (int i = 0; i < text.length(); i++) {

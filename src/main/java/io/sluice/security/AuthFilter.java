@@ -6,7 +6,7 @@ import io.sluice.wire.frame.Frame;
 import io.sluice.wire.server.Protocol;
 import io.vertx.core.Future;
 
-/** Lets a protocol see only the requests that pass its checkpoint, and ends a connection that has lost its rights. */
+/** Passes on only the requests that the authorizer allows, and closes a connection that has lost its permissions. */
 record AuthFilter(Connection connection, SecurityContext security, Authorizer authorizer, Protocol protocol)
         implements Protocol {
     @Override

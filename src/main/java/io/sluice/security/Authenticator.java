@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Finds who a key or a token belongs to. Each gives null for one that is not good, and never says why. */
+/** Finds the owner of a key or a token. Each method returns null for invalid credentials, and never says why. */
 public final class Authenticator {
     private static final String USER_TOKEN = "sluice-user.";
     private static final String TOPIC_TOKEN = "sluice-topic.";
@@ -20,7 +20,7 @@ public final class Authenticator {
 
     private Authenticator() {}
 
-    /** A token begins with whose it is, so that it is found at once, and recognised where it has leaked. */
+    /** A token begins with its owner's name, so that it is found with one look-up, and is recognised if it leaks. */
     public static Secret newUserToken(String user) {
         return new Secret(USER_TOKEN + user + "." + Secret.random().text());
     }

@@ -21,7 +21,7 @@ import io.sluice.wire.frame.Frame;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The Sluice protocol's: a connection answers one challenge, and is that user from then on. */
+/** The authorizer of the Sluice protocol. A connection answers one challenge, and is that user from then on. */
 final class CallAuthorizer implements Authorizer {
     private final ByteBufAllocator allocator;
     private @Nullable Challenge challenge;
@@ -67,7 +67,7 @@ final class CallAuthorizer implements Authorizer {
             case FIND_ROUTE, PING, CHALLENGE, AUTHENTICATE -> List.of();
             // Each of its batches is checked by itself, as it is stored.
             case PRODUCE, PREPARE -> List.of();
-            // A verdict, and each question that a producer is asked, is checked for the transaction's topic.
+            // Each outcome and each transaction check is authorized for the transaction's topic.
             case DECIDE, ATTEND -> List.of();
             case RECALL ->
                 List.of(RequiredPermission.topic(

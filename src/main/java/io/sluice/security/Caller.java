@@ -5,10 +5,10 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Somebody who has proved who they are.
+ * An authenticated user, or holder of a send token.
  *
  * @param name a user's, or {@code topic:NAME} for the holder of that topic's send token
- * @param isStillValid whether the key, token or login that they used is still good in a later catalog
+ * @param isStillValid whether the key, token or login that they used is still valid in a later catalog
  */
 public record Caller(String name, Predicate<Catalog> isStillValid) {
     public static final String HOLDER_OF = "topic:";

@@ -8,7 +8,7 @@ import java.net.InetSocketAddress;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A node's access control. Thread-safe. */
+/** A node's access control: the state that all security contexts share. Thread-safe. */
 public final class Guard {
     private final boolean enforced;
     private final CatalogStore catalog;
@@ -31,7 +31,7 @@ public final class Guard {
         return new SecurityContext(this, peer);
     }
 
-    /** Whether what that sponsor set up may go on. */
+    /** Whether the user who set up a token or a webhook still has these permissions. */
     public boolean stillAllows(@Nullable Sponsor sponsor, List<RequiredPermission> permissions) {
         return !enforced || Policy.stillAllows(catalog(), sponsor, permissions);
     }

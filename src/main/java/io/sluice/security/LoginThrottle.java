@@ -13,8 +13,8 @@ import java.util.Map;
 import java.util.function.LongSupplier;
 
 /**
- * Limits guessing, on all of a node's ports together. It counts by address, and never by name alone, so that a stranger
- * cannot lock a user out. Thread-safe.
+ * Limits failed logins, on all of a node's ports together. It counts by address, and never by name alone, so that an
+ * attacker cannot lock a user out. Thread-safe.
  */
 final class LoginThrottle {
     static final int MAX_FOR_ONE_NAME = 5;
@@ -40,7 +40,7 @@ final class LoginThrottle {
         onFailure(from, name);
     }
 
-    /** Takes back an {@link #attempt}. */
+    /** Cancels the failure that {@link #attempt} counted. */
     synchronized void onSuccess(InetAddress from, String name) {
         Failures failures = recent.get(sourceOf(from));
         if (failures != null) {

@@ -22,7 +22,9 @@ import java.util.Objects;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Checks what people type, and keeps this node's console sessions, in memory. It is for one event loop. */
+/**
+ * Checks passwords, keys and tokens for the HTTP API, and keeps the console's sessions in memory. For one event loop.
+ */
 public final class Logins {
     public static final Duration SESSION_LASTS = Duration.ofHours(12);
 
@@ -31,7 +33,7 @@ public final class Logins {
     /** Passwords are hashed one at a time, so that guessing takes at most one core. */
     private static final int MAX_WAITING = 16;
 
-    /** So that one guesser cannot take every place. */
+    /** So that one address cannot fill the queue. */
     private static final int MAX_WAITING_FROM_ONE_ADDRESS = 8;
 
     private final WorkerExecutor hasher;
@@ -46,13 +48,13 @@ public final class Logins {
         this.hasher = context.owner().createSharedWorkerExecutor("sluice-passwords", 1);
     }
 
-    /** Completes if the password is that user's, who the visitor then is. */
+    /** Completes, and authenticates the context as that user, if the password is correct. */
     public Future<Caller> checkPassword(SecurityContext security, String name, String password) {
         InetAddress from = security.address();
         if (waiting.size() >= MAX_WAITING || Collections.frequency(waiting, from) >= MAX_WAITING_FROM_ONE_ADDRESS) {
             throw new SluiceException(
                     ErrorCode.UNAVAILABLE,
-                    "Too many are logging in at once: the limit is %s, and %s from one address. Try again."
+                    "Too many logins are in progress: the limit is %s, and %s from one address. Try again."
                             .formatted(MAX_WAITING, MAX_WAITING_FROM_ONE_ADDRESS));
         }
         security.throttle().attempt(from, name);
@@ -75,7 +77,7 @@ public final class Logins {
                 "The secret key for " + Authenticator.quoteClaimed(name));
     }
 
-    /** Guesses count against the part that says whose token it is, apart from those at that user's key. */
+    /** Failures are counted for the token's prefix, separately from those for the user's key. */
     public void checkToken(SecurityContext security, String token) {
         String owner = token.substring(0, token.lastIndexOf('.') + 1);
         security.identifyBy(owner, () -> Authenticator.byToken(security.catalog(), token), "The token");

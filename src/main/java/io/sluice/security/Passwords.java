@@ -12,7 +12,7 @@ import javax.crypto.SecretKeyFactory;
 import javax.crypto.spec.PBEKeySpec;
 import org.jspecify.annotations.Nullable;
 
-/** Slow hashes, as {@code pbkdf2-sha256$ROUNDS$SALT$HASH}. Each takes some tenths of a second. */
+/** Hashes passwords, as {@code pbkdf2-sha256$ROUNDS$SALT$HASH}. Each hash takes some tenths of a second. */
 public final class Passwords {
     static final int MIN_LENGTH = 10;
     static final int MAX_LENGTH = 256;

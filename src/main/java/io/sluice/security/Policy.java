@@ -13,7 +13,7 @@ import java.net.InetAddress;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Decides whether a caller meets a need. It is a pure function, and whatever it does not allow is denied. */
+/** Decides whether a caller has a permission. It is a pure function, and denies whatever it does not allow. */
 final class Policy {
     private static final String REPLY_SUFFIX = "_REPLY_TOPIC";
 
@@ -29,7 +29,7 @@ final class Policy {
         return allows(now, caller.name(), from, permission);
     }
 
-    /** Whether what that sponsor set up may go on. What has none was set up by whoever ran the cluster. */
+    /** Whether the sponsor still has these permissions. No sponsor means that the cluster's operator set it up. */
     static boolean stillAllows(Catalog now, @Nullable Sponsor sponsor, List<RequiredPermission> permissions) {
         return sponsor == null
                 || permissions.stream()
@@ -89,7 +89,7 @@ final class Policy {
         return group == null ? List.of() : group.settings().owners();
     }
 
-    /** Clients send their traces and replies by themselves, beside what they were given rights for. */
+    /** Clients send traces and replies automatically, so those topics need no grant. */
     private static boolean isSideSend(Catalog now, RequiredPermission permission) {
         if (!(permission instanceof RequiredPermission.On on) || on.right() != Right.PUBLISH) {
             return false;

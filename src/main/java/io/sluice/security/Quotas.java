@@ -13,19 +13,19 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What senders have used of their quotas on this node. A send is let through on credit, and its sender then waits
- * until that is paid off; so a message larger than a second's worth still gets through. Thread-safe.
+ * Tracks the use of quotas on this node. A send is accepted first, and its sender then waits until the quota has
+ * covered it. So a message that is larger than one second's quota is still accepted. Thread-safe.
  */
 final class Quotas {
     /** Well within the 3 s that RocketMQ's clients wait for an answer. */
     static final long MAX_WAIT_MS = 1000;
 
-    /** Only a sender that goes on regardless, or on many connections, gets this far ahead. */
+    /** Only a sender that ignores the waits, or uses many connections, gets this far ahead. */
     static final long REFUSE_AT_MS = 2000;
 
     private static final double BURST_SECONDS = 1;
 
-    /** Its debts are in seconds of the quota. Below zero they are savings. */
+    /** Debts are in seconds of the quota. A negative debt is unused burst. */
     private static final class Account {
         final Quota quota;
         double messageDebt = -BURST_SECONDS;

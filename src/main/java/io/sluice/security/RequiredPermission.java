@@ -16,14 +16,14 @@ import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What a request asks of its caller. An admin meets every need. */
+/** A permission that a request needs. An admin has every permission. */
 public sealed interface RequiredPermission {
     /** For a refusal: what the caller may not do. */
     String describe();
 
-    /** A need that is about no topic or group. */
+    /** A permission that is not about a topic or a group. */
     enum Rank implements RequiredPermission {
-        /** Whoever has proved anything, a topic's send token included. */
+        /** Any authenticated caller, also the holder of a topic's send token. */
         KNOWN("connect"),
         USER("see what the cluster holds"),
         /** A user that is not a viewer. */
@@ -113,7 +113,7 @@ public sealed interface RequiredPermission {
         return List.of(topic(Right.ADMINISTER, topic), topic(Right.PUBLISH, topic));
     }
 
-    /** What has been deleted is nobody's. */
+    /** Only an admin has rights to a topic that has been deleted. */
     static RequiredPermission topic(Right right, Catalog now, long id) {
         Topic topic = now.findTopic(id);
         return topic == null ? Rank.ADMIN : topic(right, topic.name());
@@ -132,7 +132,7 @@ public sealed interface RequiredPermission {
         return List.of(group(Right.ADMINISTER, group), topic(Right.CONSUME, topic));
     }
 
-    /** For having all that a group subscribes to posted somewhere. */
+    /** For a webhook, which receives all of the group's topics. */
     static List<RequiredPermission> toReadAllOf(Catalog now, String name) {
         Group group = now.findGroup(name);
         return group == null

@@ -9,12 +9,12 @@ import io.vertx.core.Vertx;
 import java.util.function.BiFunction;
 
 /**
- * The one way in to a node's name server and broker: whatever listens for frames gets its server here.
+ * Creates the frame servers of a node's name server and broker, so that every connection passes the same checks.
  *
- * @param remoting the checkpoint for RocketMQ's requests
+ * @param remoting the authorizer of RocketMQ's requests
  */
 public record SecureListener(ConnectionLimiter limiter, Guard guard, Authorizer remoting) {
-    /** What answers one connection's requests, once they have been let in. */
+    /** The handlers of one connection's authorized requests. */
     public record Protocols(Protocol sluice, Protocol remoting) {}
 
     public FrameServer server(Vertx vertx, BiFunction<Connection, SecurityContext, Protocols> protocols) {

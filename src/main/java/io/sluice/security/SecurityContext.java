@@ -17,8 +17,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The other end of one connection, or of one HTTP request. Every check is against the catalog as it is then. While
- * access is not controlled, all of them pass. Any thread may check; the rest is for the connection's event loop.
+ * The caller on one connection, or of one HTTP request. Every check uses the current catalog, and passes while access
+ * control is off. Any thread may check permissions; the other methods are for the connection's event loop.
  */
 public final class SecurityContext {
     /** Above the groups and subscriptions that one client may have. */
@@ -29,7 +29,7 @@ public final class SecurityContext {
     private final Guard guard;
     private final InetSocketAddress peer;
 
-    /** Messages go on flowing on the strength of these, without any further request. */
+    /** The permissions under which messages are pushed without further requests. */
     private final Set<RequiredPermission> inUse = ConcurrentHashMap.newKeySet();
 
     private volatile @Nullable Caller caller;
@@ -41,7 +41,7 @@ public final class SecurityContext {
         this.peer = peer;
     }
 
-    /** The same peer, before it had proved anything. */
+    /** A context for the same peer that is not authenticated. */
     public SecurityContext anonymous() {
         return new SecurityContext(guard, peer);
     }
@@ -54,13 +54,13 @@ public final class SecurityContext {
         return guard.catalog();
     }
 
-    /** Null until it has proved one. */
+    /** Null until the caller is authenticated. */
     public @Nullable String name() {
         Caller known = caller;
         return known == null ? null : known.name();
     }
 
-    /** Checks a secret that the peer has sent, unless it has been guessing: that throws {@code OVER_QUOTA}. */
+    /** Checks a secret that the peer has sent. Throws {@code OVER_QUOTA} if its address has too many failed logins. */
     void identifyBy(String claimed, Supplier<@Nullable Caller> proof, String claim) {
         throttle().check(peer.getAddress(), claimed);
         Caller proved = proof.get();
@@ -71,8 +71,8 @@ public final class SecurityContext {
     }
 
     /**
-     * As {@link #identifyBy}, for a connection that signs with a secret key. One that has proved this key already has
-     * nothing to guess, so it takes no lock, and the guesses of others at its address do not stop it.
+     * As {@link #identifyBy}, for a connection that signs with a secret key. Once it has proved that key, it skips the
+     * login throttle: it takes no lock, and other callers' failures at its address do not affect it.
      *
      * @param fits whether the signature was made with that key
      */
@@ -102,7 +102,7 @@ public final class SecurityContext {
     }
 
     /**
-     * Takes the result of a proof, and throws if that is null.
+     * Takes the result of an authentication, and throws if that is null.
      *
      * @param claim what was presented, as the start of a sentence, and without any secret
      */
@@ -144,7 +144,7 @@ public final class SecurityContext {
         }
     }
 
-    /** As {@link #check}, where nothing was asked for, and so nothing is denied. */
+    /** As {@link #check}, but it neither throws nor records a denial. */
     public boolean meets(RequiredPermission permission) {
         Caller known = caller;
         return !isGuarded() || (known != null && Policy.allows(catalog(), known, peer.getAddress(), permission));

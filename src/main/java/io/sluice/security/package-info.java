@@ -1,4 +1,4 @@
-/** Internal. Who is calling, what they may do and how fast, for every protocol alike. */
+/** Internal. Authentication, authorization and quotas, for all protocols. */
 @NullMarked
 package io.sluice.security;
 

@@ -21,7 +21,7 @@ public final class BrokerClock implements InstantSource {
     private static final long PROBATION_MS = 600_000;
     private static final long REPORT_FOR_MS = 3_600_000;
 
-    /** The system's clocks. {@code monotonicMs} never steps, and has any origin. */
+    /** The system's clocks. {@code monotonicMs} never jumps, and has any origin. */
     public record Source(LongSupplier wallMs, LongSupplier monotonicMs) {
         public static final Source SYSTEM = new Source(System::currentTimeMillis, MonotonicClock::nowMs);
     }
@@ -53,7 +53,7 @@ public final class BrokerClock implements InstantSource {
 
     private volatile Reading last;
 
-    /** The time of day, and the system clock as it was last read, each less the steady clock. */
+    /** The time of day, and the system clock as it was last read, each minus the monotonic clock. */
     private long offsetMs;
 
     private long wallOffsetMs;

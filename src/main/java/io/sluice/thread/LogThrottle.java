@@ -1,6 +1,6 @@
 package io.sluice.thread;
 
-/** Keeps a warning that repeats to one log line a minute. For one thread at a time. */
+/** Limits a repeated warning to one log line a minute. Not thread-safe. */
 public final class LogThrottle {
     private static final long INTERVAL_MS = 60_000;
 

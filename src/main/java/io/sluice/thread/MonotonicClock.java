@@ -2,7 +2,7 @@ package io.sluice.thread;
 
 import java.util.concurrent.TimeUnit;
 
-/** A clock that never steps back, for waits and deadlines. It says nothing of the time of day. */
+/** A monotonic clock, for waits and deadlines. It is unrelated to the time of day. */
 public final class MonotonicClock {
     private MonotonicClock() {}
 

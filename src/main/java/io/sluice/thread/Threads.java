@@ -3,7 +3,7 @@ package io.sluice.thread;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.function.BooleanSupplier;
 
-/** Named daemon threads, and the waits of blocking work. */
+/** Named daemon threads, and helpers for blocking waits. */
 public final class Threads {
     private static final long POLL_EVERY_MS = 10;
 

@@ -1,4 +1,4 @@
-/** Named threads, waits, and the clock that they go by. Internal. */
+/** Internal. Named threads, blocking waits and clocks. */
 @NullMarked
 package io.sluice.thread;
 

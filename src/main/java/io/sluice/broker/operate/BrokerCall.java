@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Every call that an operator or another node can make to a broker. {@link Brokers} makes them.
  *
- * <p>A request's {@code index} is that of the caller's catalog. The broker first waits until its own copy has reached it.
+ * <p>A request's {@code index} is that of the caller's catalog. The broker first waits for its copy to reach it.
  */
 public final class BrokerCall {
     private static final long QUICK_MS = 3000;

@@ -8,15 +8,14 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a broker and its storage are doing.
+ * The state of a broker and its storage.
  *
  * @param diskFull whether there is no room, beside the reserve and what is set aside, for a message of the largest size
  * @param stoppedBy why the log has stopped for good, if it has
  * @param damage found since the broker started, oldest first
  * @param replicaLagBytes by the nodes' ids
- * @param shortage why sends are refused for want of replicas, if they are
+ * @param shortage why sends are refused because too few replicas are in sync, if they are
  * @param clockJump of the system clock, if there has been one in the last hour
- *
  */
 public record BrokerStatus(
         long logBytes,

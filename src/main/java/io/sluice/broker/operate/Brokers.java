@@ -12,7 +12,7 @@ import io.vertx.core.Future;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Calls any broker by its name, for one event loop: directly if this node is its master, or else over the event bus. */
+/** Calls any broker by name, for one event loop: directly if this node is its master, or else over the event bus. */
 public final class Brokers {
     private record Local(StorageProbe storage, LocalBroker broker) {}
 

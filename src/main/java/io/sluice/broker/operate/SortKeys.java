@@ -3,8 +3,8 @@ package io.sluice.broker.operate;
 import java.util.List;
 
 /**
- * One figure of every topic on a broker, to sort a list by. It is far smaller than all the {@link StatsReport}, and leaves
- * out the zeros and the system's topics.
+ * One statistic of every topic on a broker, to sort a list by. It is much smaller than a {@link StatsReport}, and
+ * leaves out zeros and the system's topics.
  */
 public record SortKeys(List<SortKey> keys) {
     /** The first three are of a topic, and the others of each group that subscribes to it. */

@@ -20,7 +20,7 @@ import java.util.Objects;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Takes a broker's {@link StatsReport}. It may read the disk, so it is not for an event loop. */
+/** Collects a broker's {@link StatsReport}. It may read the disk, so do not call it on an event loop. */
 record StatsCollector(BrokerState broker, MessageSizes sizes, Lags lags) {
     /** Null stands for all topics but the system's. */
     StatsReport of(@Nullable List<Long> topicIds) throws IOException {

@@ -3,7 +3,7 @@ package io.sluice.broker.operate;
 import io.sluice.broker.traffic.Flow;
 import java.util.List;
 
-/** How busy and how full topics are on one broker. A topic that is not there is left out. */
+/** The traffic and size of the topics on one broker. A topic that is not there is left out. */
 public record StatsReport(List<OfTopic> topics) {
     /**
      * One topic. Bytes in are as stored, and bytes out as sent.

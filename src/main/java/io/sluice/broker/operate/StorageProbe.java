@@ -9,7 +9,7 @@ import io.sluice.store.DamageLog;
 import io.sluice.store.DataDirectory;
 import java.io.IOException;
 
-/** Looks at the storage of the broker in this process. Thread-safe. */
+/** Measures the storage and traffic of the broker in this process. Thread-safe. */
 public record StorageProbe(
         BrokerState broker,
         DataDirectory directory,

@@ -1,6 +1,6 @@
 package io.sluice.broker.operate;
 
-/** A batch's first offset, or -1 if it waits until {@code dueMs}. */
+/** Where a batch was stored. The offset of its first message is -1 if the batch waits until {@code dueMs}. */
 public record Stored(long offset, long dueMs) {
     /** Of the batch's message with that index. */
     public Stored at(int index) {

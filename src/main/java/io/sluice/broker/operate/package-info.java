@@ -1,4 +1,4 @@
-/** What operators' tools may ask of one broker. Internal. */
+/** Internal. The calls that operators and other nodes make to a broker, and their requests and responses. */
 @NullMarked
 package io.sluice.broker.operate;
 

@@ -36,11 +36,11 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** One client's parts, from their creation to their closing. Any thread may call its public methods. */
+/** Creates, holds and closes the parts of one client. Any thread may call its public methods. */
 public final class Engine {
     /**
-     * How long an unused route is kept. A producer's lane goes after one or two of these, which is before a broker
-     * forgets its producer id.
+     * How long an unused route is kept. A queue's accumulator is dropped after one or two of these, which is before a
+     * broker forgets its producer id.
      */
     private static final long IDLE_MS = 5 * 60_000;
 

@@ -7,7 +7,7 @@ import io.sluice.client.internal.trace.Tracing;
 import io.sluice.client.internal.transaction.Checkers;
 import io.sluice.client.internal.transaction.TransactionRouter;
 
-/** What all of a client's producers share, besides their plain sends. */
+/** The parts that all of a client's producers share for transactions, recalls, requests and replies. */
 public record Services(
         RetryExecutor executor,
         BrokerLinks links,

@@ -1,4 +1,4 @@
-/** Calls to another node, or to its broker, over the event bus. */
+/** Internal. Calls to another node, or to its broker, over the event bus. */
 @NullMarked
 package io.sluice.cluster.bus;
 

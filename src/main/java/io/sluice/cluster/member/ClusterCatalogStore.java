@@ -21,7 +21,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 
-/** A clustered node's way to the catalog: it reads its own copy, and sends commands to the leader. */
+/** A clustered node's catalog store. It reads the node's own copy, and sends commands to the leader. */
 final class ClusterCatalogStore implements CatalogStore, AutoCloseable {
     private static final int MAX_IN_FLIGHT = 4;
 

@@ -39,7 +39,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** A node's part in its cluster's catalog, from joining to leaving. Joining and closing block. */
+/** A node's membership of its cluster's catalog, from joining to leaving. Joining and closing block. */
 public final class ClusterMember implements DirectBrokerCalls, Closeable {
     private static final long SETTLE_WITHIN_MS = 15_000;
     private static final int LEASE_TIMEOUT_MS = 700;
@@ -230,7 +230,7 @@ public final class ClusterMember implements DirectBrokerCalls, Closeable {
     private <T extends Record> T read(byte[] bytes, Class<T> type, Function<T, UUID> clusterId) throws IOException {
         T request = NodeProtocol.readStrictly(bytes, type);
         if (!self.directory().clusterId().equals(clusterId.apply(request))) {
-            throw new IOException("This node is of another cluster");
+            throw new IOException("This node belongs to another cluster");
         }
         return request;
     }

@@ -22,15 +22,15 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Replaces the masters that are gone, while this node leads the catalog. It may be wrong about one: that costs a
- * failover, and no message. It has a thread of its own.
+ * Elects a new master for each broker that has lost its own, while this node leads the catalog. A wrong suspicion costs
+ * a failover, but no message. It has its own thread.
  */
 final class Elector implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Elector.class);
     private static final long LOOK_EVERY_MS = 50;
     private static final long GONE_AFTER_MS = 2000;
 
-    /** A node that runs is heard more often than this. */
+    /** A running node calls the leader more often than this. */
     private static final long OVERDUE_AFTER_MS = PeerBodies.FOLLOW_WAIT_MS + 200;
 
     private final LocalMember self;
@@ -40,7 +40,7 @@ final class Elector implements AutoCloseable {
     private final Thread thread = Threads.daemon("sluice-elect", this::run);
     private volatile boolean closed;
 
-    /** How long this node has led and been awake. It cannot have heard from anyone for longer. */
+    /** How long this node has led without a pause. It cannot judge a silence that is longer. */
     private long watchedMs;
 
     Elector(LocalMember self, VoterLifecycle lifecycle, Leader leader, PeerClient client) {

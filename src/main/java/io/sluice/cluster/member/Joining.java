@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Takes a starting node into its cluster, or founds one. It blocks until the node has caught up. */
+/** Joins a starting node to its cluster, or founds the cluster. It blocks until the node has caught up. */
 final class Joining {
     private static final Logger LOG = LoggerFactory.getLogger(Joining.class);
     private static final long TRY_EVERY_MS = 100;
@@ -97,7 +97,7 @@ final class Joining {
         }
     }
 
-    /** Nothing was committed without it, and it showed nobody a change before its copy had it. */
+    /** A lone voter's copy of the catalog has every change that was ever visible, so it can found Raft again. */
     private boolean wasTheOnlyVoter() {
         return lifecycle.hasLostItsIncarnation()
                 && self.copy().catalog().voters().count() == 1;

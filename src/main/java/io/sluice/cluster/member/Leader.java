@@ -23,7 +23,7 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** What a node does for the others while its voter leads. Thread-safe. */
+/** Answers other nodes' calls while this node is the catalog's leader. Thread-safe. */
 final class Leader implements AutoCloseable {
     private static final long PRESENT_FOR_MS = 4L * PeerBodies.FOLLOW_WAIT_MS;
 
@@ -79,7 +79,7 @@ final class Leader implements AutoCloseable {
                 seen.values().stream().map(Seen::node).toList());
     }
 
-    /** For as long as can be, if it has not been heard here. */
+    /** Milliseconds since the node's last call, or {@code Long.MAX_VALUE} if it has made none. */
     long silenceOf(String nodeId) {
         Seen last = seen.get(nodeId);
         return last == null ? Long.MAX_VALUE : MonotonicClock.nowMs() - last.atMs();
@@ -100,7 +100,7 @@ final class Leader implements AutoCloseable {
     private Voter leading() throws IOException {
         Voter voter = lifecycle.leading();
         if (voter == null) {
-            throw new IOException("This node does not lead");
+            throw new IOException("This node is not the catalog's leader");
         }
         return voter;
     }

@@ -26,8 +26,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Finds the leader, and keeps this node's copy of the catalog up with it, on a thread of its own. Voters do so too: it
- * brings a change to them a round sooner than Raft does, and it is how the leader knows who is there.
+ * Finds the leader, and keeps this node's copy of the catalog up to date by long polling, on its own thread. Voters
+ * poll too: they get a change one round sooner than from Raft, and the poll is their heartbeat to the leader.
  */
 final class LeaderLink implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(LeaderLink.class);
@@ -36,7 +36,7 @@ final class LeaderLink implements AutoCloseable {
     private static final long SEARCH_EVERY_MS = 100;
     private static final int OTHERS_PER_SEARCH = 4;
 
-    /** An election takes less. Once the leader has been missing for this long, nobody is kept waiting for one. */
+    /** An election takes less than this. Once the leader has been missing for longer, callers do not wait for one. */
     static final long ELECTION_MS = 2000;
 
     private final LocalMember self;
@@ -69,7 +69,7 @@ final class LeaderLink implements AutoCloseable {
         return leader;
     }
 
-    /** The seats that last counted in Raft; null while that is changing or not known. */
+    /** The incarnations that last voted in Raft; null while they are changing or not known. */
     @Nullable
     List<Long> voters() {
         return voters;
@@ -91,7 +91,7 @@ final class LeaderLink implements AutoCloseable {
         }
     }
 
-    /** Asks the voters, the seeds, whomever they last pointed to, and a few others. It is for one thread at a time. */
+    /** Asks the voters, the seeds, the leaders that they last named, and a few other nodes. Not thread-safe. */
     Map<Address, Status> search(Predicate<Status> enough) {
         Set<Address> contacts = new LinkedHashSet<>(self.options().seeds());
         self.copy()
@@ -173,9 +173,8 @@ final class LeaderLink implements AutoCloseable {
     }
 
     /**
-     * A node that the catalog has taken a vote from keeps it in Raft until a leader removes it, and so can win an
-     * election that nobody would think of asking it about. It could then not step down, because it never hears from its
-     * successors.
+     * A node that lost its vote in the catalog keeps it in Raft until a leader removes it, so it can still win an
+     * election. The search must therefore also ask nodes without a vote, or that leader would never be found.
      */
     private List<Address> someWithoutVotes() {
         List<Address> all = self.copy()

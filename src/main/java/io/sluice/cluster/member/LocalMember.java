@@ -10,7 +10,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * This node, as every part of its membership knows it.
+ * This node's settings, data directory and copy of the catalog, which the parts of its membership share.
  *
  * @param damage is told of damage in the voter's files
  */
@@ -19,7 +19,7 @@ record LocalMember(ClusterOptions options, DataDirectory directory, LocalJournal
         return directory.nodeId().toString();
     }
 
-    /** What its own copy of the catalog says of it. */
+    /** This node's membership, as its own copy of the catalog has it. */
     @Nullable
     Membership membership() {
         Node node = copy.catalog().findNode(id());

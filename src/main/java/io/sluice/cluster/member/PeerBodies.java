@@ -19,16 +19,16 @@ import org.jspecify.annotations.Nullable;
 
 /** The bodies of the calls between nodes, other than Raft's. They follow the rules of {@link NodeProtocol}. */
 final class PeerBodies {
-    /** How long the leader holds a {@link Follow} that has nothing to fetch. */
+    /** How long the leader holds a {@link Follow} when there is no new change. */
     static final int FOLLOW_WAIT_MS = 500;
 
     private PeerBodies() {}
 
-    /** A request that says nothing but whom it is for. */
+    /** A request that only names the cluster. */
     record Ask(UUID clusterId) {}
 
     /**
-     * What a node says of itself.
+     * A node's description of itself.
      *
      * @param process differs at each start, and between two copies of one data directory
      * @param index of its copy of the catalog; 0 if it is empty, and then its {@code clusterId} means nothing
@@ -60,7 +60,7 @@ final class PeerBodies {
         }
     }
 
-    /** @param joinsFrom where the copy of a starting node is, which must be on the way that the leader has come */
+    /** @param joinsFrom the position of a starting node's catalog, which must be in the leader's history */
     record Submit(
             UUID clusterId,
             String commandId,
@@ -81,7 +81,7 @@ final class PeerBodies {
     }
 
     /**
-     * What became of a {@link Submit}.
+     * The result of a {@link Submit}.
      *
      * @param evaluated false if nothing was done, and the leader is to be looked for again
      * @param index of a catalog that shows the outcome
@@ -90,7 +90,7 @@ final class PeerBodies {
         static final Outcome TRY_AGAIN = new Outcome(false, 0, null);
     }
 
-    /** Asks for the changes after {@code from}, and so also shows the leader that the node is there. */
+    /** Asks for the changes after the node's index. It is also the node's heartbeat. */
     record Follow(UUID clusterId, QuorumStatus.Present from) {}
 
     /**

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Makes {@link PeerBodies} to other nodes. Thread-safe. */
+/** Makes calls with {@link PeerBodies} to other nodes. Thread-safe. */
 final class Peers implements Closeable {
     private static final Logger LOG = LoggerFactory.getLogger(Peers.class);
     private static final int STATUS_TIMEOUT_MS = 700;
@@ -58,7 +58,7 @@ final class Peers implements Closeable {
         }
     }
 
-    /** Asks all at once, and returns the answers that have come when one is {@code enough} or no more will. */
+    /** Asks all nodes at once. Returns when one response is {@code enough}, or when every call has ended. */
     Map<Address, Status> statuses(Collection<Address> nodes, Predicate<Status> enough) {
         Map<Address, Status> answers = new ConcurrentHashMap<>();
         CompletableFuture<Boolean> done = new CompletableFuture<>();

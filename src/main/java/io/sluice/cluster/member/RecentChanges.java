@@ -10,7 +10,7 @@ import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The last changes to this node's copy, for whoever waits for the next. Thread-safe. */
+/** The latest changes to this node's copy of the catalog, for followers and for callers that wait. Thread-safe. */
 final class RecentChanges implements CatalogStore.Follower {
     /** Counting each change and each of its topics. A node that is further behind takes a snapshot. */
     private static final int MAX_RECORDS = 5000;

@@ -18,7 +18,9 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
-/** How this node's replica and the others reach each other, over the catalog's port. Thread-safe. */
+/**
+ * Carries the calls between this node's replica and the broker's other replicas, on the catalog's port. Thread-safe.
+ */
 public final class Replicas {
     /** The master may have to read a segment or two. */
     private static final int MATCH_TIMEOUT_MS = 30_000;
@@ -40,7 +42,7 @@ public final class Replicas {
         own = master;
     }
 
-    /** The catalog's leader is told it. */
+    /** Sets what the next heartbeat tells the leader about this replica's log. */
     public void report(QuorumStatus.@Nullable IdleLog log) {
         idleLog = log;
     }
@@ -78,7 +80,7 @@ public final class Replicas {
 
     byte[] read(Read request) throws IOException {
         if (request.position() < request.base() || request.length() < 0 || request.length() > Read.MAX_BYTES) {
-            throw new IOException("That is not a range of a segment, or is over " + Read.MAX_BYTES + " bytes");
+            throw new IOException("The range is outside the segment, or is over " + Read.MAX_BYTES + " bytes");
         }
         return LogDirectory.open(directory.disk(), directory.commitLogPath(), reportedAtStart -> {})
                 .read(request.base(), request.position(), request.length());

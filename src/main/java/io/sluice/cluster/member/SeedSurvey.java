@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a starting node makes of its seeds' answers.
+ * Decides from the seeds' responses whether a starting node joins, founds a cluster, waits or stops.
  *
  * @param answers by the address that was asked, from the seeds and perhaps others
  */
@@ -26,7 +26,7 @@ record SeedSurvey(Status own, Catalog catalog, Map<Address, Status> answers) {
                 .orElse(null);
     }
 
-    /** Whether every seed says that it was never in a cluster, and this one has the most to begin with. */
+    /** Whether no seed was ever in a cluster, and this node has the newest catalog among them. */
     boolean mayFound() {
         return own.seeds().contains(own.address())
                 && areAllNew()
@@ -86,7 +86,7 @@ record SeedSurvey(Status own, Catalog catalog, Map<Address, Status> answers) {
         return null;
     }
 
-    /** A stranger at one member's address is that node's problem, unless the strangers are the many. */
+    /** A node of another cluster at a known address is ignored, unless such nodes are the majority of the seeds. */
     private @Nullable String foreignCluster() {
         List<Status> foreign =
                 seeds().filter(status -> status.clustered() && !isOurs(status)).toList();

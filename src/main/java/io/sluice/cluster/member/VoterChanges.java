@@ -24,7 +24,7 @@ final class VoterChanges {
                 .filter(incarnation -> !wanted.contains(incarnation))
                 .sorted(Comparator.comparing(leader::equals))
                 .toList();
-        // A voter that is gone only raises the majority, and one that is there holds it up until its successor votes.
+        // Remove stopped voters first, which only raise the majority. Remove running ones after their successors vote.
         Stream<List<VoterIncarnation>> steps = Stream.of(
                         leaving.stream().filter(isUp.negate()).map(incarnation -> without(voters, incarnation)),
                         wanted.stream()

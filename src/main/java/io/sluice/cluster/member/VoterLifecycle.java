@@ -20,9 +20,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Runs this node's voter, if it has a seat. The directory {@code raft} has a stamp once the node has joined a cluster,
- * which gives the last seat that it set up, and that seat's files in {@code incarnation-NUMBER}. A seat is set up only once:
- * if its files are lost, the node needs a new one.
+ * Starts and stops this node's voter. The directory {@code raft} has a stamp once the node has joined a cluster. The
+ * stamp holds the last incarnation that the node set up, whose files are in {@code seat-NUMBER}. An incarnation is set
+ * up only once: if its files are lost, the node needs a new one.
  *
  * <p>One thread at a time changes it. Any thread may ask for the voter.
  */
@@ -74,7 +74,7 @@ final class VoterLifecycle implements Closeable {
         return now != null && now.isAlive() ? now.incarnation().number() : Membership.NO_SEAT;
     }
 
-    /** Whether the catalog counts on this node in a seat that it cannot fill. */
+    /** Whether the catalog gives this node an incarnation that it can no longer run. */
     boolean hasLostItsIncarnation() {
         return self.wantedIncarnation() != Membership.NO_SEAT
                 && self.wantedIncarnation() <= stampedIncarnation
@@ -98,16 +98,16 @@ final class VoterLifecycle implements Closeable {
         }
     }
 
-    /** Makes the seat that the copy gives this node the only one of a new Raft group. */
+    /** Founds a new Raft group, with this node's incarnation as its only voter. */
     void found() throws IOException {
         setUp(Voter.Start.FOUND);
     }
 
     /**
-     * Sets up the seat that the catalog gives this node, or gives up one that no longer counts.
+     * Sets up the incarnation that the catalog gives this node, or deletes one that no longer votes.
      *
-     * @param counted the seats that count in Raft, if that is known. A voter that is on its way out must keep running
-     *     until then, because the change that removes it may need its vote.
+     * @param counted the incarnations that vote in Raft, if that is known. A voter that is on its way out must keep
+     *     running until then, because the change that removes it may need its vote.
      */
     void followCatalog(@Nullable List<Long> counted) throws IOException {
         long wanted = self.wantedIncarnation();
@@ -140,7 +140,9 @@ final class VoterLifecycle implements Closeable {
         }
     }
 
-    /** Nobody hears from the new voter until the stamp is written, so a crash before that may set it up again. */
+    /**
+     * The new voter answers no call until the stamp is written, so after a crash before that it can be set up again.
+     */
     private void setUp(Voter.Start how) throws IOException {
         close();
         deleteIncarnations();
@@ -148,7 +150,7 @@ final class VoterLifecycle implements Closeable {
         try {
             if (how == Voter.Start.FOUND
                     && !Threads.poll(() -> started.leads() && started.areVotersSettled(), FOUND_WITHIN_MS)) {
-                throw new IOException("The catalog's log in " + directory + " could not be begun.");
+                throw new IOException("The catalog's log in " + directory + " could not be started.");
             }
             stamp(started.incarnation().number());
         } catch (IOException e) {

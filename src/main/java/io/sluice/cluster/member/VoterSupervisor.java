@@ -10,8 +10,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Keeps this node's seat, and while it leads all of Raft's voters, as the catalog wants them. It runs on a thread of
- * its own until {@code ended}.
+ * Keeps this node's voter as the catalog wants it, and on the leader also Raft's set of voters. It runs on its own
+ * thread until {@code ended}.
  */
 record VoterSupervisor(
         LocalMember self, VoterLifecycle lifecycle, Leader leader, LeaderLink link, BooleanSupplier ended)

@@ -1,4 +1,4 @@
-/** Internal. How a node joins a cluster, follows its catalog, asks its leader for changes and leads in its turn. */
+/** Internal. How a node joins a cluster, follows the catalog, submits commands to the leader, and acts as leader. */
 @NullMarked
 package io.sluice.cluster.member;
 

@@ -4,7 +4,7 @@ import io.sluice.cluster.IncompatibleNodeException;
 import java.io.IOException;
 import java.util.Arrays;
 
-/** What one node can ask another. The numbers are the ids on the wire, and never change. */
+/** The calls on the catalog's port. The numbers are their ids on the wire, and never change. */
 public enum PeerCall {
     STATUS(1),
     SUBMIT(2),

@@ -27,9 +27,9 @@ import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
-/** Calls other nodes, over connections that it keeps for a while. Thread-safe. Interrupting a caller ends its call. */
+/** Calls other nodes, over pooled connections. Thread-safe. Interrupting a caller ends its call. */
 public final class PeerClient implements Closeable {
-    /** Room for the largest catalog. */
+    /** Enough for the largest catalog. */
     private static final int MAX_ANSWER_BYTES = 512 << 20;
 
     private static final int MAX_CONNECT_MS = 1000;
@@ -54,7 +54,7 @@ public final class PeerClient implements Closeable {
 
     /**
      * @param node the address of its {@code clusterPort}
-     * @param timeoutMs how long it may take to read the request, and then how long it may be silent
+     * @param timeoutMs for writing the request, and again for each read of the response
      * @throws IOException never an {@code InterruptedIOException}, which Ratis would take for a reason to stop
      */
     public byte[] call(Address node, PeerCall call, byte[] request, int timeoutMs) throws IOException {
@@ -80,7 +80,7 @@ public final class PeerClient implements Closeable {
         return answer.body();
     }
 
-    /** Whether the node's machine says that nothing listens there. One that is frozen or cut off does not. */
+    /** Whether a connection to the node is refused. False for a node that is frozen or unreachable. */
     public boolean isRefusedBy(Address node) {
         try (Socket socket = new Socket()) {
             socket.bind(new InetSocketAddress(options.bindHost(), 0));
@@ -157,7 +157,7 @@ public final class PeerClient implements Closeable {
         }
     }
 
-    /** A call on a connection that the peer has closed would fail with its outcome unknown, for nothing. */
+    /** A call on a connection that the peer has closed would fail with an unknown outcome, so it is checked first. */
     private static boolean isStillOpen(SocketChannel channel) {
         try {
             channel.configureBlocking(false);

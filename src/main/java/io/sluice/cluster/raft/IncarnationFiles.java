@@ -11,8 +11,8 @@ import java.util.function.Consumer;
 import org.apache.ratis.util.FileUtils;
 
 /**
- * What Ratis stores for one seat. It opens the files itself, syncs no directory, and cannot tell a torn tail from
- * damage, so those things are done here.
+ * The files that Ratis stores for one voter incarnation. Ratis syncs no directory, and cannot tell a torn tail from
+ * damage, so this class does both.
  *
  * @param root the storage directory that Ratis is given
  */
@@ -21,8 +21,8 @@ public record IncarnationFiles(Disk disk, Path root, UUID clusterId) {
     private static final String OPEN_SEGMENT_PREFIX = "log_inprogress_";
 
     /**
-     * Cuts off a torn tail, and returns whether the seat still has all that it ever synced. If not, it must never vote
-     * again: it would help to elect a leader without changes that it had promised to keep.
+     * Cuts off a torn tail, and returns whether the voter still has all that it ever synced. If not, it must never vote
+     * again: it would help to elect a leader that lacks changes which this voter had acknowledged.
      */
     public boolean recover(Consumer<Damage> damage) throws IOException {
         List<String> names = disk.list(logDirectory());

@@ -77,7 +77,7 @@ final class RaftTransport implements RaftServerRpc {
         return parameters;
     }
 
-    /** Hands another voter's call to the server. What a reply promises is durable before it goes. */
+    /** Hands another voter's call to the server. The state that a reply confirms is synced before it is sent. */
     byte[] answer(RaftServer server, PeerCall call, byte[] bytes) throws IOException {
         switch (call) {
             case APPEND_ENTRIES -> {
@@ -171,16 +171,16 @@ final class RaftTransport implements RaftServerRpc {
         RaftPeerId id = RaftPeerId.valueOf(header.getReplyId());
         Address address = addresses.get(id);
         if (address == null) {
-            throw new IOException("The address of seat " + id + " is not known");
+            throw new IOException("The address of voter " + id + " is not known");
         }
         return client.call(address, call, request, timeoutMs);
     }
 
-    /** A node that took another's address must not answer for its seat. */
+    /** A node that has taken over an address must not answer for the voter that was there. */
     private void checkIsForUs(RaftRpcRequestProto header) throws IOException {
         RaftPeerId wanted = RaftPeerId.valueOf(header.getReplyId());
         if (!wanted.equals(own.id())) {
-            throw new IOException("This node has seat " + own.number() + ", not " + wanted);
+            throw new IOException("This node is voter " + own.number() + ", not " + wanted);
         }
     }
 }

@@ -27,7 +27,7 @@ import org.apache.ratis.util.MD5FileUtil;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A seat's snapshots. {@code snapshot.TERM_INDEX} holds a CRC32C and then the catalog, as {@link CatalogJson} writes
+ * A voter's snapshots. {@code snapshot.TERM_INDEX} holds a CRC32C and then the catalog, as {@link CatalogJson} writes
  * it, with at least every change up to that entry of the log.
  */
 final class SnapshotFiles implements StateMachineStorage {

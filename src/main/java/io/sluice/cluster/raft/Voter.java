@@ -33,7 +33,7 @@ import org.apache.ratis.util.IOUtils;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A running Ratis server, in one seat. Thread-safe. */
+/** A running Ratis server, for one voter incarnation. Thread-safe. */
 public final class Voter implements Closeable {
     private static final Logger LOG = LoggerFactory.getLogger(Voter.class);
     private static final long COMMIT_WITHIN_MS = 2000;
@@ -57,7 +57,7 @@ public final class Voter implements Closeable {
     private final RaftServer.Division division;
     private final ClientId clientId = ClientId.randomId();
 
-    /** Keeps changes and hand-overs apart. A change that met one would be failed, with no telling if it was made. */
+    /** Keeps commits and leadership transfers apart. A commit during a transfer would fail with an unknown outcome. */
     private final Object leading = new Object();
 
     private volatile boolean closed;
@@ -140,7 +140,9 @@ public final class Voter implements Closeable {
                 && division.getInfo().getLastAppliedIndex() >= configuration.getLogEntryIndex();
     }
 
-    /** If it leads, it passes the lead to the one of these that it heard from last. It blocks, and may not succeed. */
+    /**
+     * If it leads, it transfers leadership to the successor that it heard from last. It blocks, and may not succeed.
+     */
     public void handOver(List<VoterIncarnation> successors) throws IOException {
         List<RaftPeerId> heard = leads() ? followersHeard() : List.of();
         RaftPeerId successor = heard.stream()
@@ -236,7 +238,7 @@ public final class Voter implements Closeable {
      */
     private void closeDivision() {
         if (!Threads.runWithin("sluice-voter-stop", division::close, CLOSE_WITHIN_MS)) {
-            LOG.info("The catalog's log did not close in {} ms, and was made to", CLOSE_WITHIN_MS);
+            LOG.info("The catalog's log did not close in {} ms, and was interrupted", CLOSE_WITHIN_MS);
         }
     }
 

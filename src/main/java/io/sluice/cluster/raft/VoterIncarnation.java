@@ -5,7 +5,10 @@ import io.sluice.model.Address;
 import org.apache.ratis.protocol.RaftPeer;
 import org.apache.ratis.protocol.RaftPeerId;
 
-/** A voter, as Raft knows it. See {@link io.sluice.catalog.Membership#seat}. */
+/**
+ * A voter's identity in Raft. A node that loses its Raft files gets a new number, so that Raft treats it as a new
+ * voter. The catalog stores the number as {@link io.sluice.catalog.Membership#seat}.
+ */
 public record VoterIncarnation(long number, Address address) {
     public static VoterIncarnation of(Node voter) {
         return new VoterIncarnation(voter.member().seat(), voter.member().address());

@@ -5,9 +5,9 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.UUID;
 
-/** What replicas ask each other. */
+/** The bodies of the calls between a broker's replicas. */
 public final class CopyCalls {
-    /** How long the master holds a {@link Fetch} that has nothing to take. */
+    /** How long the master holds a {@link Fetch} when there is nothing new. */
     static final int WAIT_MS = 500;
 
     private CopyCalls() {}
@@ -28,7 +28,7 @@ public final class CopyCalls {
     /** Says that the replica has the log up to {@code position}, and asks for what follows. */
     public record Fetch(UUID clusterId, String broker, int masterEpoch, String nodeId, long run, long position) {}
 
-    /** Asks any replica for bytes to mend a log with. */
+    /** Asks any replica for bytes with which to repair a log. */
     public record Read(UUID clusterId, long base, long position, int length) {
         public static final int MAX_BYTES = 4 << 20;
     }

@@ -3,9 +3,11 @@ package io.sluice.cluster.replica;
 import io.sluice.store.log.LogEnd;
 import java.io.IOException;
 
-/** Finds the point up to which a replica's log is its master's. A simulation runs it as it is. */
+/**
+ * Finds the position up to which a replica's log equals its master's. It does no I/O itself, so it can be simulated.
+ */
 final class Divergence {
-    /** A log, as far as its epochs go. */
+    /** The epochs of a log. */
     interface History {
         /** The end of its last record with this epoch or a lower one. */
         LogEnd endOf(int epoch) throws IOException;

@@ -12,7 +12,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Chooses a master for a broker that has lost its own. It is a pure function, which a simulation runs as it is.
+ * Chooses a new master for a broker. It is a pure function, so it can be simulated.
  *
  * @param running the replicas that have been heard from lately
  * @param logs of those that have stopped copying at this version of the set

@@ -7,18 +7,18 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A master's account of the other replicas: whom a record must wait for, and who should be in sync. It has no thread,
- * clock or socket, so a simulation runs it as it is.
+ * A master's view of its replicas: the high watermark, and which replicas should be in sync. It has no thread, clock or
+ * socket, so it can be simulated.
  *
- * <p>It always waits for at least those that the catalog has as members. It begins to wait for a replica before it
- * proposes it, and stops only when it has seen the catalog without it. So whoever is elected next has every committed
- * record, and this master cannot commit another once that one has stopped copying.
+ * <p>The high watermark waits for at least the in-sync replicas in the catalog. The master starts to wait for a replica
+ * before it proposes it, and stops only when it has seen the catalog without it. So the next master has every committed
+ * record, and this one cannot commit another once the next has stopped fetching.
  */
 final class Followers {
-    /** A replica that is silent for this long, or takes this long over a record, is dropped. */
+    /** A replica that is silent for this long, or takes this long to copy a record, leaves the in-sync replicas. */
     static final long MAX_LAG_MS = 2000;
 
-    /** A replica that has come this near is waited for. Under load it would otherwise never be quite there. */
+    /** The master starts to wait for a replica that is this close. Under load it would never catch up completely. */
     static final long NEAR_BYTES = 4 << 20;
 
     private static final class Follower {
@@ -87,7 +87,7 @@ final class Followers {
         advanceTarget(follower);
     }
 
-    /** Returns whether the log is now committed up to there. */
+    /** Moves the high watermark to {@code end} if every awaited replica has reached it, and returns whether it did. */
     boolean commit(long end) {
         for (Map.Entry<String, Follower> each : followers.entrySet()) {
             if (isAwaited(each.getKey(), each.getValue()) && each.getValue().position < end) {
@@ -130,7 +130,7 @@ final class Followers {
         return set.version();
     }
 
-    /** With the master. */
+    /** The number of in-sync replicas, with the master. */
     long members() {
         return set.replicas().stream().filter(ReplicaSet.Replica::isMember).count();
     }

@@ -3,10 +3,10 @@ package io.sluice.cluster.replica;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How many replicas, with the master, must be in sync for a send to be taken.
+ * How many in-sync replicas, with the master, a broker needs to accept a send.
  *
- * @param given the operator's {@code minInSyncReplicas}; null leaves it to the number of replicas
- * @param floor the least that it is then
+ * @param given the operator's {@code minInSyncReplicas}; null derives it from the number of replicas
+ * @param floor the lowest value that may be derived
  */
 public record InSyncMinimum(@Nullable Integer given, int floor) {
     /** A majority of two is both, and a second replica must not make a broker less available than one alone. */

@@ -26,14 +26,15 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * One epoch of a broker's master, as replication sees it. The log's writer waits here, the other replicas fetch here,
- * and a thread of its own keeps the catalog's in-sync set true. One lock guards it all, and is never held over I/O.
+ * The replication side of a broker's master, for one epoch. The log's writer waits here for the high watermark,
+ * replicas fetch here, and a timer thread keeps the in-sync replicas in the catalog up to date. One lock guards it all,
+ * and is never held during I/O.
  */
 public final class Master implements Replication, CopyCalls.Source, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Master.class);
     private static final long TICK_MS = 50;
 
-    /** The catalog needs less to elect a leader. */
+    /** The catalog elects a new leader in less than this. */
     private static final long CUT_OFF_AFTER_MS = 3000;
 
     /** {@code mustSync} is whether the other replicas sync a record before it is committed. */

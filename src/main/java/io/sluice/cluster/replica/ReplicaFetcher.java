@@ -18,8 +18,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Keeps this node's copy of the log up with one master, on a thread of its own. Each fetch tells the master how far the
- * copy is. The thread touches the files only under the lock, so closing need not wait for a master that is frozen.
+ * Copies one master's log to this node, on its own thread. Each fetch tells the master how far the copy has got. The
+ * thread holds the lock only while it uses the files, so closing does not wait for a frozen master.
  */
 public final class ReplicaFetcher implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(ReplicaFetcher.class);
@@ -58,7 +58,7 @@ public final class ReplicaFetcher implements AutoCloseable {
         return this;
     }
 
-    /** Whether it has cut off what the master does not have. */
+    /** Whether it has truncated the records that the master does not have. */
     public boolean hasRejoined() {
         return rejoined;
     }

@@ -13,8 +13,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Reads a replica's closed segments, slowly and once a day, so that damage is mended while another replica is still
- * whole there. Nothing else reads the log of one that is not the master.
+ * Reads a replica's closed segments slowly, once a day, so that damage is repaired while another replica still has an
+ * intact copy. Nothing else reads the log of a replica that is not the master.
  */
 public final class Scrubber implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Scrubber.class);

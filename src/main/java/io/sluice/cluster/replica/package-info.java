@@ -1,4 +1,4 @@
-/** Internal. How nodes with one broker's name keep the same log, and choose which of them writes it. */
+/** Internal. Replication of a broker's log: the in-sync replicas, the high watermark, and the choice of a master. */
 @NullMarked
 package io.sluice.cluster.replica;
 

@@ -9,8 +9,8 @@ import java.util.HashMap;
 import java.util.Map;
 
 /**
- * Says, in Hazelcast's maps, which node listens at each address of the event bus. While members come and go, those maps
- * lose writes and events, which would leave a running node out of reach for good. So this can say it all again.
+ * Records in Hazelcast's maps which node listens at each address of the event bus. While members join and leave, those
+ * maps lose writes and events, which would leave a running node unreachable. So it can write its entries again.
  */
 final class BusDirectory extends HazelcastClusterManager {
     /** How many each address has here. It is also the lock: the superclass holds its own over calls that stall. */

@@ -16,10 +16,10 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Asks a broker directly for what Hazelcast has not brought. While that splits or merges, its calls stall, and renewals
- * between two healthy nodes can go astray for longer than a lease lasts, since the event bus depends on it too.
+ * Asks a broker directly for a liveness lease or route entries that have not arrived. While Hazelcast splits or merges
+ * its calls stall, and the event bus can lose renewals between healthy nodes for longer than a lease lasts.
  *
- * <p>No method waits. Each question has a thread of its own, so a broker that is frozen holds up no other.
+ * <p>No method blocks. Each call has its own thread, so a frozen broker does not delay the others.
  */
 final class DirectChecks implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(DirectChecks.class);

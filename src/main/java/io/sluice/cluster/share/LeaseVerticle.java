@@ -16,8 +16,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Renews this broker's lease and hears the others', on the event bus. In a map, one frozen member would stall every
- * renewal, and all leases would lapse together.
+ * Renews this broker's liveness lease, and receives the other brokers' leases, on the event bus. If leases were in a
+ * map, one frozen member would stall every renewal, and all leases would expire together.
  */
 final class LeaseVerticle extends VerticleBase {
     private static final Logger LOG = LoggerFactory.getLogger(LeaseVerticle.class);
@@ -50,7 +50,7 @@ final class LeaseVerticle extends VerticleBase {
         context.runOnContext(now -> renew());
     }
 
-    /** Of the last renewal, so a node whose event loop is stuck runs out of it here too. */
+    /** What is left of the last renewal, so that the lease of a node with a stuck event loop expires here too. */
     @Nullable
     LivenessLease left() {
         LiveBroker broker = serving;
@@ -58,7 +58,7 @@ final class LeaseVerticle extends VerticleBase {
         return broker == null || leftMs <= 0 ? null : new LivenessLease(broker.name(), broker.epoch(), leftMs);
     }
 
-    /** Completes when the other nodes have been sent word. */
+    /** Releases the lease, and completes when that has been sent to the other nodes. */
     Future<Void> giveUp() {
         Promise<Void> sent = Promise.promise();
         context.runOnContext(now -> {

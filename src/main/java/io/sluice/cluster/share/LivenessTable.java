@@ -15,8 +15,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Keeps another node's broker in the routes for as long as its entry and its lease agree. Time is counted in ticks of
- * this node's, so that a pause of its own does not make everyone else look dead. Thread-safe.
+ * Keeps another node's broker in the routes while its entry and its liveness lease have the same epoch. Time is counted
+ * in this node's ticks, so that its own pause does not expire the other nodes' leases. Thread-safe.
  */
 final class LivenessTable {
     static final long TICK_MS = 100;
@@ -95,7 +95,7 @@ final class LivenessTable {
         }
     }
 
-    /** Those with under half of their leases left. */
+    /** The brokers that have less than half of their lease left. */
     synchronized List<String> overdue() {
         return leases.entrySet().stream()
                 .filter(each ->
@@ -105,7 +105,9 @@ final class LivenessTable {
                 .toList();
     }
 
-    /** Takes what a broker says is left. That may have crossed its goodbye, so it never brings a lease back. */
+    /**
+     * Extends a lease by what its broker reports. The report may be older than a release, so it never restores a lease.
+     */
     synchronized void extend(LivenessLease left) {
         Held held = leases.get(left.broker());
         if (held != null && held.epoch() == left.epoch()) {
@@ -120,7 +122,7 @@ final class LivenessTable {
         return isOwn(broker, 0) || (held != null && held.renewedUntilMs() > awakeMs);
     }
 
-    /** Those that renew their leases, and whose entries have not arrived. */
+    /** The brokers that renew their leases, but whose entries have not arrived. */
     synchronized Set<String> unpublished() {
         return leases.keySet().stream()
                 .filter(broker -> !routed.contains(broker) && !isOwn(broker, 0))

@@ -8,7 +8,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Finds what the catalog says this node should have heard from other brokers, and it has not. */
+/** Finds the queues that the catalog gives to a live broker, but that are missing from this node's routes. */
 final class RouteGaps implements Serving.Listener {
     private record Gap(String broker, String topic) {}
 

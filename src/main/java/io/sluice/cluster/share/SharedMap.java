@@ -77,7 +77,7 @@ final class SharedMap<T extends Record> {
         }
     }
 
-    /** Hazelcast cannot keep a stranger out, so an entry ends in a seal that only a node can make. */
+    /** Hazelcast cannot authenticate members, so each entry ends in an HMAC under the cluster's secret. */
     private byte[] encode(T value) {
         byte[] content = NodeProtocol.write(value);
         return secret == null

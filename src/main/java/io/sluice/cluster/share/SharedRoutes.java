@@ -24,8 +24,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Shares this node's broker with the cluster, and folds the other brokers into this node's {@link Serving}. Its own
- * broker goes there directly, so nothing here waits for Hazelcast but the one thread that writes and reads the maps.
+ * Publishes this node's broker to the cluster, and merges the other brokers into this node's {@link Serving}. Its own
+ * broker goes there directly, so only the thread that writes and reads the maps waits for Hazelcast.
  */
 public final class SharedRoutes implements RouteChanges, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(SharedRoutes.class);
@@ -125,7 +125,7 @@ public final class SharedRoutes implements RouteChanges, AutoCloseable {
         work.release();
     }
 
-    /** Blocks until the other nodes have been sent word. */
+    /** Blocks until the release of its lease has been sent to the other nodes. */
     @Override
     public void removeBroker(String broker) {
         serving.removeBroker(broker);
@@ -228,7 +228,7 @@ public final class SharedRoutes implements RouteChanges, AutoCloseable {
         }
     }
 
-    /** Nobody tells a node that it cannot be reached, so it speaks up unasked: soon, and then ever more rarely. */
+    /** A node cannot know that it is unreachable, so it announces itself after a change, at doubling intervals. */
     private void keepBusReachable() {
         boolean calling = silence.isTimeToCall();
         if (Long.bitCount(checksSinceMembershipChange.incrementAndGet()) == 1 || calling) {

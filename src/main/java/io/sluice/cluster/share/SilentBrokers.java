@@ -4,7 +4,7 @@ import io.sluice.catalog.Node;
 import io.sluice.cluster.Serving;
 import io.sluice.config.Role;
 
-/** Notices brokers that are not heard here. They are down, or their renewals go astray. For one thread. */
+/** Notices brokers whose lease renewals do not arrive here, because they are down or unreachable. For one thread. */
 final class SilentBrokers {
     private static final int CHECKS_BETWEEN_CALLS = 3;
 

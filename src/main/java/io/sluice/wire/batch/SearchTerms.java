@@ -11,8 +11,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a message can be found by: its id, and each word of its key, because RocketMQ's clients put several keys in one,
- * with spaces between. The hashes are stored in index files, whose format must change if they do.
+ * The terms by which a message can be found: its id, and each word of its key, because RocketMQ's clients join several
+ * keys with spaces. The hashes are stored in index files, whose format must change if the hashes do.
  */
 public final class SearchTerms {
     private static final long MULTIPLIER = 0x9E3779B97F4A7C15L;

@@ -4,8 +4,8 @@ import io.sluice.model.Limits;
 import io.sluice.wire.Bytes;
 
 /**
- * A batch's place among those that one producer sends to one queue. The broker stores each number once and in order: a
- * gap is refused with {@code OUT_OF_SEQUENCE}, and a duplicate gets its original receipt.
+ * The sequence number of an idempotent producer's batch in one queue. The broker stores each number once and in order:
+ * a gap is refused with {@code OUT_OF_SEQUENCE}, and a duplicate gets its original receipt.
  *
  * @param producerId random, and not 0; a producer takes a new one to start again from 0
  * @param number counts batches, from 0
@@ -14,7 +14,7 @@ import io.sluice.wire.Bytes;
  * @param resent whether an earlier attempt may have stored this batch
  */
 public record Sequence(long producerId, long number, int unanswered, boolean resent) {
-    /** For senders that do not number their batches, and so get no protection from duplicates. */
+    /** For producers that are not idempotent, and so have no protection from duplicates. */
     public static final Sequence NONE = new Sequence(0, 0, 0, false);
 
     public Sequence {

@@ -28,7 +28,7 @@ import javax.net.ssl.X509KeyManager;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one side of a TLS connection has, as read from PEM files.
+ * The keys and trusted certificates of one side of a TLS connection, as read from PEM files.
  *
  * @param own its certificate and key; null if it shows none
  * @param trusted null stands for the authorities that the JDK trusts

@@ -104,7 +104,7 @@ public final class Connection {
         return channel.pipeline().get(SslHandler.class) != null;
     }
 
-    /** Who the peer has proved to be, if it has. */
+    /** The authenticated user, if there is one. */
     public @Nullable String user() {
         return user;
     }
@@ -143,7 +143,10 @@ public final class Connection {
         return outbox.isWritable();
     }
 
-    /** What waits to be written or handed over. A frame of more than two reads has the listener's leave to come. */
+    /**
+     * The bytes that wait to be written or dispatched. A frame larger than two reads is counted by the listener
+     * instead.
+     */
     public long bufferedBytes() {
         return discarding ? 0 : outbox.backlogBytes() + Math.min(unread.capacity(), 2 * READ_BYTES);
     }

@@ -2,7 +2,7 @@ package io.sluice.wire.frame;
 
 import org.jspecify.annotations.Nullable;
 
-/** What a frame's sender says that it is written in. The order gives their numbers in a binary header. */
+/** The programming language that a frame's sender reports. The order gives the numbers in a binary header. */
 public enum Language {
     JAVA,
     CPP,

@@ -8,9 +8,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * The writing half of a connection. Frames sent in one turn of the event loop share a buffer and a system call.
  *
- * <p>It counts what the socket has not taken yet in two ways. All of it decides whether senders that pace themselves
- * should wait. The part that nobody paces, the answers, decides whether to stop reading requests. With one count, a
- * consumer that is always being streamed to would never have its commits read.
+ * <p>It keeps two counts of unwritten bytes. The total decides whether flow-controlled (paced) senders should wait. The
+ * bytes of responses, which have no flow control, decide whether to stop reading requests. With one count, a consumer
+ * that is always receiving would never have its commits read.
  */
 final class Outbox {
     private static final int WRITABLE_BELOW_BYTES = 512 << 10;

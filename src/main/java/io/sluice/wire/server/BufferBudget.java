@@ -31,7 +31,7 @@ final class BufferBudget {
             .thenComparingLong(account -> account.bytes)
             .reversed();
 
-    /** One connection's part. */
+    /** The bytes that one connection has buffered. */
     final class Account {
         private final Connection connection;
         private long bytes;

@@ -8,13 +8,13 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Holds one connection to its server's terms, and hands its frames on. Time is counted in the server's ticks. */
+/** Applies a server's limits to one connection, and passes its frames on. Time is counted in the server's ticks. */
 final class ConnectionHandler implements Connection.Listener {
     static final int TICK_MS = 500;
 
     private static final Logger LOG = LoggerFactory.getLogger(ConnectionHandler.class);
 
-    /** A frame that keeps others waiting for room may not trickle in for longer than this. */
+    /** A frame that makes others wait for buffer space may arrive slowly for at most this many ticks. */
     private static final int MAX_SLOW_TICKS = 3;
 
     private static final int SLOW_BELOW_BYTES_PER_TICK = 64 << 10;
@@ -56,7 +56,7 @@ final class ConnectionHandler implements Connection.Listener {
         }
         if (needsTls && !connection.isEncrypted()) {
             responder.refuseAndClose(
-                    frame, new SluiceException(ErrorCode.UNAUTHENTICATED, "This port takes only TLS."));
+                    frame, new SluiceException(ErrorCode.UNAUTHENTICATED, "This port accepts only TLS. Turn on TLS in the client."));
             return;
         }
         needsTls = false;
@@ -90,7 +90,7 @@ final class ConnectionHandler implements Connection.Listener {
 
     void onTick() {
         if (!connection.isOpen()) {
-            forgetPart(); // it may have been waiting for room
+            forgetPart(); // it may have been waiting for buffer space
         } else if (arrivedBytes > 0 && !connection.isHeld()) {
             watchPart();
         }

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The terms on which a node's ports take connections, and the count of those from each address. Thread-safe. */
+/** Counts and limits a node's connections, in all and by address, and holds their idle time and TLS. Thread-safe. */
 public final class ConnectionLimiter {
     private static final Logger LOG = LoggerFactory.getLogger(ConnectionLimiter.class);
 
@@ -31,7 +31,7 @@ public final class ConnectionLimiter {
         this.tls = tls;
     }
 
-    /** Whether there is room for one more from there, which must then {@link #leave}. */
+    /** Whether one more connection from that host is allowed. If so, call {@link #leave} when it closes. */
     public synchronized boolean enter(String host) {
         if (inAll < maxInAll && counts.getOrDefault(host, 0) < maxPerAddress) {
             inAll++;

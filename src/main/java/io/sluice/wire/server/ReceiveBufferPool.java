@@ -7,16 +7,16 @@ import java.util.PriorityQueue;
 import java.util.Queue;
 
 /**
- * The memory for the large frames that one server is in the middle of receiving. A connection whose frame does not fit
- * is not read until it does. Smaller frames go first, so that peers who announce huge ones hold up only each other.
+ * Bounds the memory of the large frames that one server is receiving. A connection whose frame does not fit is not read
+ * until it does. Smaller frames go first, so peers that announce huge frames delay only each other.
  */
 final class ReceiveBufferPool {
-    /** Frames up to this size need none: one read may bring as much. */
+    /** A frame up to this size needs no claim, because one read may bring as much. */
     static final int FREE_BYTES = 64 << 10;
 
     private static final int BYTES = 2 * Limits.MAX_FRAME_BYTES;
 
-    /** One frame's share. */
+    /** The memory reserved for one frame. */
     final class Claim {
         private final Connection connection;
         private final int bytes;

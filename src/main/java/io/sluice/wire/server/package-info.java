@@ -1,4 +1,4 @@
-/** The listening side of the framing, which name servers and brokers share. Internal. */
+/** Internal. The server side of the framing, which name servers and brokers share. */
 @NullMarked
 package io.sluice.wire.server;
 

@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Hands results to the application. */
+/** Runs the application's callbacks on the right context, and contains their exceptions. */
 public final class Callers {
     private static final Logger LOG = LoggerFactory.getLogger(Callers.class);
 
@@ -25,7 +25,7 @@ public final class Callers {
         }
     }
 
-    /** Keeps one callback that throws from taking others' results with it. */
+    /** Logs what the callback throws, so that other callbacks still run. */
     public static void guard(Runnable task) {
         try {
             task.run();

@@ -1,6 +1,6 @@
 package io.sluice.client.internal.loop;
 
-/** A task that runs once, later, however often it is asked for until then. It may ask for itself again. */
+/** A task that runs once, later, however often it is requested until then. It may request itself again. */
 public final class Deferred {
     private final Loop loop;
     private final long delayMs;

@@ -72,7 +72,7 @@ public final class Loop {
         }
     }
 
-    /** For a task given to {@link #execute}: {@link MonotonicClock#nowMs} when this turn began. It costs no clock read. */
+    /** For a task given to {@link #execute}: {@link MonotonicClock#nowMs} when this turn began. It reads no clock. */
     public long turnStartMs() {
         return turnStartMs;
     }

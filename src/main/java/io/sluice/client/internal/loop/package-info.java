@@ -1,4 +1,4 @@
-/** The client's one event loop, and the ways onto it and back to a caller. Internal. */
+/** Internal. The client's event loop, and the hand-offs between it and the application's threads. */
 @NullMarked
 package io.sluice.client.internal.loop;
 

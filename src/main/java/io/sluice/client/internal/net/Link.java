@@ -38,7 +38,7 @@ public final class Link {
     public interface Listener {
         Listener NONE = why -> {};
 
-        /** The frame's body is only lent. */
+        /** The frame's body is valid only during the call. */
         default void onPush(Frame push) {}
 
         /** Called before the unanswered requests fail. */
@@ -74,7 +74,7 @@ public final class Link {
         this.connection = Connection.open(socket, opened -> new Inbound());
     }
 
-    /** Hands it to its owner, whose first call also names the client. */
+    /** Sets the listener. The next call also carries the client's id. */
     Link listenWith(Listener owner) {
         listener = owner;
         named = false;
@@ -184,7 +184,7 @@ public final class Link {
                     listener.onPush(frame);
                 }
             } catch (SluiceException e) {
-                close(ErrorCode.UNAVAILABLE, "%s sent what cannot be used. %s".formatted(address, e.getMessage()));
+                close(ErrorCode.UNAVAILABLE, "%s sent an invalid frame. %s".formatted(address, e.getMessage()));
                 throw e;
             }
         }

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 public record Security(@Nullable Keys keys, @Nullable Pem tls) {
     public static final Security NONE = new Security(null, null);
 
-    /** Who the client says it is. */
+    /** The client's credentials. */
     public record Keys(String accessKey, String secretKey) {
         @Override
         public String toString() {
@@ -34,7 +34,7 @@ public record Security(@Nullable Keys keys, @Nullable Pem tls) {
         return options;
     }
 
-    /** Completes with the link once its server knows who is calling, or closes it. */
+    /** Authenticates the link, and closes it if that fails. */
     Future<Link> introduce(Link link) {
         Keys own = keys;
         if (own == null) {

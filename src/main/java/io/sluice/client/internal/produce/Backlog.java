@@ -58,7 +58,7 @@ final class Backlog {
         }
     }
 
-    /** The next send that there is room for. The caller gives it a holder. */
+    /** The next send that fits in the buffer. The caller gives it a holder. */
     @Nullable
     PendingSend accept() {
         PendingSend send = firstWaiting;

@@ -9,7 +9,7 @@ import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A topic's writable queues on one broker. A queue has a lane only while it is in use. */
+/** The accumulators of a topic's writable queues on one broker. A queue has one only while it is in use. */
 final class BrokerAccumulators {
     private final ProducerServices parts;
     private final AccumulatorListener listener;

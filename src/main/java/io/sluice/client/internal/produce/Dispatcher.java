@@ -26,7 +26,7 @@ import java.util.Map;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** A producer's way in: it admits sends, hands them to their topics, and fails those that run out of time. */
+/** The entry point of a producer. It admits sends, passes them to their topics, and fails those that time out. */
 public final class Dispatcher {
     private static final long DEADLINE_TICK_MS = 50;
 
@@ -168,7 +168,7 @@ public final class Dispatcher {
         }
     }
 
-    /** Sends fail by the thousand, so those with the same obstacle share an exception. */
+    /** Thousands of sends may fail at once, so those with the same cause share an exception. */
     private void abandon(long dueByMs, boolean closed) {
         Map<Obstacle, SendFailure> failures = new HashMap<>();
         for (PendingSend send = backlog.oldest(); send != null && send.deadlineMs <= dueByMs; send = backlog.oldest()) {
@@ -190,7 +190,7 @@ public final class Dispatcher {
         if (blockedBy != null) {
             what += " " + (blockedBy instanceof SendFailure refusal ? refusal.reason() : blockedBy.getMessage());
         } else if (!obstacle.accepted()) {
-            what += " It was still waiting for room in the producer's buffer.";
+            what += " It was still waiting for space in the producer's buffer.";
         }
         return new SendFailure(
                 obstacle.mayBeStored() ? SendFailure.Outcome.UNKNOWN : SendFailure.Outcome.NOT_STORED,

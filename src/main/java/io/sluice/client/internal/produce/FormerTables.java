@@ -5,13 +5,13 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * A topic's replaced queue tables, for as long as some of their batches are in doubt on a broker that is not answering.
- * Only those lanes are kept, and only the sends that would have joined them have to wait.
+ * A topic's replaced queue tables, kept while some of their batches have an unknown outcome on a broker that is not
+ * answering. Only those accumulators are kept, and only the sends for their queues have to wait.
  */
 final class FormerTables {
     private final List<ProducerQueues> tables = new ArrayList<>();
 
-    /** The caller has taken the sends that its lanes can give up. */
+    /** The caller has taken the sends that its accumulators can give up. */
     void add(ProducerQueues replaced) {
         replaced.dropSettledAccumulators();
         if (replaced.hasAccumulators()) {
@@ -30,7 +30,9 @@ final class FormerTables {
         return !tables.isEmpty() && !send.isFree() && tables.stream().anyMatch(table -> table.hasAccumulatorFor(send));
     }
 
-    /** Takes the sends that turned out not to be stored. Returns whether there were any, or a lane has settled. */
+    /**
+     * Takes the sends that turned out not to be stored. Returns whether there were any, or an accumulator has settled.
+     */
     boolean collect(List<PendingSend> into) {
         boolean settled = tables.stream().flatMap(ProducerQueues::accumulators).anyMatch(QueueAccumulator::isSettled);
         List<ProducerQueues> all = List.copyOf(tables);

@@ -1,6 +1,6 @@
 package io.sluice.client.internal.produce;
 
-/** How fit a broker is for messages that may go anywhere, the fittest first. They go to the fittest that there are. */
+/** How healthy a broker is, the best first. Messages without a key or a queue go to the healthiest brokers. */
 enum Health {
     GOOD,
 

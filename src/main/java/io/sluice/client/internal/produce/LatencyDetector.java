@@ -7,13 +7,13 @@ import java.util.Deque;
 import java.util.function.DoubleSupplier;
 
 /**
- * Judges a broker that can be reached by how it answers.
+ * Rates a reachable broker's health by its responses.
  *
- * <p>It is slow while something has been waiting for it for 200 ms, and for four times what the quickest other broker
- * usually takes. A refusal, or a second late answer in a row, counts against it for a second more. Then it is simply
- * tried again, because only a write can show that its disk has recovered.
+ * <p>A broker is slow while a request has waited for 200 ms, and for four times the usual latency of the fastest other
+ * broker. A refusal, or a second late response in a row, lowers its health for one more second. Then it is tried again,
+ * because only a write can show that its disk has recovered.
  *
- * <p>Time is counted in ticks of a timer, so that a pause of this process is not held against the broker.
+ * <p>Time is counted in ticks of a timer, so that a pause of this process does not count against the broker.
  */
 final class LatencyDetector {
     private static final long TICK_MS = 50;

@@ -35,7 +35,7 @@ final class PendingSend implements UniSubscription, Runnable {
     @Nullable
     PendingSend newer;
 
-    /** Null until there is room for it. */
+    /** Null until it fits in the buffer. */
     @Nullable
     SendHolder holder;
 

@@ -28,8 +28,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * A producer's connection to one broker. Whenever it has room for a request it fills one, a batch from each ready lane
- * in turn. So an idle producer sends at once, and batches grow only while earlier requests are in flight.
+ * A producer's connection to one broker. Whenever it may send a request, it fills one with a batch from each ready
+ * accumulator in turn. So an idle producer sends at once, and batches grow only while earlier requests are in flight.
  */
 final class Pipeline {
     private static final Logger LOG = LoggerFactory.getLogger(Pipeline.class);
@@ -88,7 +88,7 @@ final class Pipeline {
         return link != null;
     }
 
-    /** The broker has turned a batch down for a reason that another broker may not have. */
+    /** The broker has refused a batch for a reason that another broker may not have. */
     void onRefused() {
         latency.refused();
     }

@@ -2,7 +2,7 @@ package io.sluice.client.internal.produce;
 
 import org.jspecify.annotations.Nullable;
 
-/** A transaction that a broker has. */
+/** A half message: one that a broker has stored for a transaction, and that is not committed or rolled back yet. */
 public record PreparedMessage(
         long id,
         String group,

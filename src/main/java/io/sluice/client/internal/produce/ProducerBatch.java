@@ -5,7 +5,7 @@ import io.sluice.wire.batch.Batch;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A batch that has been sent at least once. Its number and bytes are the same in every attempt. */
+/** A batch that has been sent at least once. Its sequence number and bytes are the same in every attempt. */
 final class ProducerBatch {
     final QueueAccumulator accumulator;
     final long number;
@@ -17,7 +17,7 @@ final class ProducerBatch {
     /** An attempt went unanswered or ended unknown, so no later refusal can show that it was not stored. */
     boolean inDoubt;
 
-    /** How the last attempt failed, until the lane has acted on it. */
+    /** How the last attempt failed, until its accumulator has acted on it. */
     @Nullable
     SendFailure failure;
 

@@ -68,7 +68,7 @@ final class ProducerQueues {
         return send.isFree() ? nextInTurn(send) : atQueueOf(send, BrokerAccumulators::accumulator);
     }
 
-    /** Whether the queue of a send that has a key or an index has a lane. */
+    /** Whether the queue of a send that has a key or an index has an accumulator. */
     boolean hasAccumulatorFor(PendingSend send) {
         return queueCount > 0 && Boolean.TRUE.equals(atQueueOf(send, BrokerAccumulators::hasAccumulator));
     }
@@ -78,7 +78,7 @@ final class ProducerQueues {
         return SendFailure.notStored(RouteRefusals.noQueueFor(send.message, route, queueCount));
     }
 
-    /** Takes the sends that wait for one broker, if a fitter one would do for them. */
+    /** Takes the sends that wait for one broker, if a healthier broker could take them. */
     List<PendingSend> takeFromAvoidedBrokers() {
         return take(brokers.stream().filter(this::isAvoided), PendingSend::isFree);
     }
@@ -102,8 +102,8 @@ final class ProducerQueues {
     }
 
     /**
-     * Whether its lanes, which have retired, have been waited for long enough. Those on a broker that is not answering
-     * are left behind, unless the next route has no other broker to go on with.
+     * Whether its retired accumulators need no more waiting. Those on a broker that is not answering are left behind,
+     * unless the next route has no other broker to go on with.
      */
     boolean mayGiveWayTo(@Nullable TopicRoute next) {
         Set<String> unsettled = brokers.stream()

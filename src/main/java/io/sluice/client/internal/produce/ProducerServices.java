@@ -3,7 +3,7 @@ package io.sluice.client.internal.produce;
 import io.sluice.client.internal.loop.Loop;
 import java.util.random.RandomGenerator;
 
-/** What all of one producer's topics and lanes share. */
+/** The parts that all of one producer's topics and accumulators share. */
 record ProducerServices(
         Loop loop,
         ProducerSettings settings,

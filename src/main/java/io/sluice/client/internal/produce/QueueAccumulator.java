@@ -16,11 +16,11 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The sends to one queue, and the numbering that stores each of them once and in order.
+ * Accumulates the sends to one queue into batches, with the sequence numbers that make the producer idempotent.
  *
  * <p>Batches are pipelined until one fails. Then nothing more leaves until all have come back, so that the lowest one's
- * failure is known to be its own. If that is temporary, they are all sent again as they were. Otherwise the sequence
- * is <em>broken</em>: only the batches in doubt go again, still under the old producer id, because only that lets the
+ * failure is known to be its own. If that is temporary, they are all sent again as they were. Otherwise the sequence is
+ * <em>broken</em>: only the batches in doubt go again, still under the old producer id, because only that lets the
  * broker recognise them. When none is left, the rest return to the queue and start from 0 under a new id.
  */
 final class QueueAccumulator implements SendHolder {
@@ -78,7 +78,7 @@ final class QueueAccumulator implements SendHolder {
         return resend != null ? resend.batch.sizeBytes() : parts.batcher().nextBytes(queued);
     }
 
-    /** The next batch of a lane that is ready. The caller sends it, and then calls {@link #onResult}. */
+    /** The next batch of an accumulator that is ready. The caller sends it, and then calls {@link #onResult}. */
     @Nullable
     ProducerBatch nextBatch(ByteBufAllocator allocator) {
         ProducerBatch batch = nextResend();

@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Where an accepted send is waiting. */
 interface SendHolder {
-    /** What is holding its sends up, if that is known. */
+    /** Why its sends are delayed, if that is known. */
     @Nullable
     SluiceException blockedBy();
 

@@ -5,14 +5,14 @@ import io.sluice.thread.MonotonicClock;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How long brokers have been refusing what a topic's route allows. A broker acts on a change before the name servers
- * hear of it, so at first this only means that the next route is on its way.
+ * Measures how long brokers have refused sends that a topic's route allows. A broker applies a change before the name
+ * servers learn of it, so a short time only means that a new route is coming.
  */
 final class StaleRouteTimer {
     /** Long enough to give up on a frozen name server and ask another. */
     private static final long MAX_LAG_MS = 5_000;
 
-    /** A refusal after this long without one starts a new dispute. */
+    /** A refusal after this long without one restarts the timer. */
     private static final long QUIET_MS = 2_000;
 
     private @Nullable TopicRoute route;

@@ -36,12 +36,15 @@ public final class BrokerLinks implements RouteWatcher {
         this.routes = routes;
     }
 
-    /** Before any link is made. The listener is given the broker's name, and a frame whose body is only lent. */
+    /**
+     * Before any link is made. The listener is given the broker's name, and a frame whose body is valid only during the
+     * call.
+     */
     public void onPush(Call call, BiConsumer<String, Frame> listener) {
         listeners.put(call, listener);
     }
 
-    /** Those that are online. */
+    /** The brokers that are online. */
     public Future<List<BrokerRoute>> brokers() {
         routes.watch(Names.ON_EVERY_BROKER, this);
         return routes.get(Names.ON_EVERY_BROKER).transform(found -> {
@@ -96,7 +99,7 @@ public final class BrokerLinks implements RouteWatcher {
 
             @Override
             public void onClose(SluiceException why) {
-                // The next caller dials again.
+                // The next caller connects again.
             }
         });
         byBroker.put(broker, new Connected(address, link));

@@ -13,7 +13,10 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
-/** Keeps telling every broker what this client answers for. Repeating it is also a heartbeat, and reconnects. */
+/**
+ * Registers this client's producer groups and reply address with every broker. It repeats that as a heartbeat, which
+ * also reconnects.
+ */
 public final class ProducerRegistration {
     private static final long REPEAT_MS = 2_000;
 

@@ -17,7 +17,7 @@ import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Runs a client's errands, each until it succeeds, is refused or runs out of time. */
+/** Runs a client's retryable requests, each until it succeeds, is refused or times out. */
 public final class RetryExecutor {
     private static final long DEADLINE_TICK_MS = 50;
 
@@ -33,7 +33,7 @@ public final class RetryExecutor {
         this.deadlineCheck = new Deferred(loop, DEADLINE_TICK_MS, this::timeOutOverdue);
     }
 
-    /** From any thread. Each subscription makes an errand, on the subscribing thread, and gets its result there. */
+    /** From any thread. Each subscription creates a request, on the subscribing thread, and gets its result there. */
     public <T> Uni<T> run(Supplier<RetryableRequest<T>> requests, long timeoutMs) {
         return Uni.createFrom().deferred(() -> {
             RetryableRequest<T> request = requests.get();
@@ -49,7 +49,7 @@ public final class RetryExecutor {
             return Future.failedFuture(request.explain(new SluiceException(
                     ErrorCode.LIMIT_REACHED,
                     "The client has " + Text.bytes(MemoryLimiter.BYTES)
-                            + " of calls under way. Let some finish first.")));
+                            + " of requests in progress, which is the limit. Wait until some finish.")));
         }
         Run<T> run = new Run<>(request, timeoutMs);
         running.add(run);
@@ -58,7 +58,7 @@ public final class RetryExecutor {
         return run.result.future();
     }
 
-    /** Takes no more, and completes when none is left. */
+    /** Refuses new requests, and completes when none is left. */
     public Future<Void> flush() {
         closing = true;
         completeIfFlushed();

@@ -3,7 +3,7 @@ package io.sluice.client.internal.retry;
 import io.sluice.model.SluiceException;
 import io.vertx.core.Future;
 
-/** Something to get done at a broker. Trying it again must do no harm. Its methods are called on the loop. */
+/** A request to a broker that is safe to repeat. Its methods are called on the client's event loop. */
 public interface RetryableRequest<T> {
     /** It may also throw. */
     Future<T> attempt();
@@ -12,7 +12,9 @@ public interface RetryableRequest<T> {
         return failure.code().isTemporary();
     }
 
-    /** What the application is told, when it ends for this reason. An attempt may still be under way. */
+    /**
+     * The failure that the application gets when the request ends for this reason. An attempt may still be in flight.
+     */
     default SluiceException explain(SluiceException reason) {
         return reason;
     }
@@ -22,6 +24,6 @@ public interface RetryableRequest<T> {
         return 0;
     }
 
-    /** However it has ended. An attempt that has not left yet must not leave now. */
+    /** Called when the request has ended in any way. No attempt may be sent after this. */
     default void onEnd() {}
 }

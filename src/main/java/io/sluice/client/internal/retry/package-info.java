@@ -1,4 +1,6 @@
-/** Internal. Single requests to a named broker, repeated until they are answered, and what brokers ask back. */
+/**
+ * Internal. Single requests to a named broker, which are retried until they are answered, and the connections for them.
+ */
 @NullMarked
 package io.sluice.client.internal.retry;
 

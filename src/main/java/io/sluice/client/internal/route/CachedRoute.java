@@ -41,7 +41,7 @@ final class CachedRoute {
     private boolean superseded;
     private boolean refreshRequested;
 
-    /** Nobody will say if the route changes, or the source may be behind. */
+    /** No name server watches the route for this client, or the source may be behind. */
     private boolean mayBeStale;
 
     private long lookedUpAtMs = MonotonicClock.nowMs() - ERROR_GAP_MS;

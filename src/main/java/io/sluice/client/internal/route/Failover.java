@@ -6,7 +6,7 @@ import io.vertx.core.Future;
 import java.util.List;
 import java.util.function.Function;
 
-/** Puts a request to one server after another, until one gives an answer that another would not change. */
+/** Sends a request to one server after another, until one succeeds or fails with an error that is not temporary. */
 final class Failover {
     private Failover() {}
 

@@ -6,10 +6,10 @@ import io.sluice.thread.MonotonicClock;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a client holds true of one topic, among name servers that may lag or be cut off.
+ * Chooses a topic's route from the answers of name servers that may lag or be partitioned.
  *
- * <p>Ids and versions only grow, so a lower one comes from a server that is behind. "No such topic" carries neither. It
- * means a deletion when it comes from the server that gave the route, and may otherwise be from before the creation.
+ * <p>Ids and versions only grow, so a lower one comes from a server that is behind. "No such topic" has neither. It
+ * means a deletion if it comes from the server that gave the route. Otherwise it may be older than the creation.
  */
 final class KnownRoute {
     /** A contradiction that lasts this long, while no other name server supports the route, is not lag. */

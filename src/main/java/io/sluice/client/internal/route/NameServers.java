@@ -25,7 +25,7 @@ final class NameServers {
     /** A name server answers from memory, so one that takes longer is not worth waiting for. */
     private static final long MAX_WAIT_MS = 3_000;
 
-    /** What the name servers say without being asked. */
+    /** Receives the name servers' notifications. */
     interface Listener {
         void onChanged(String topic);
 
@@ -43,7 +43,7 @@ final class NameServers {
     private final List<Address> addresses;
     private final Listener listener;
 
-    /** Those that have answered, and owe no answer to a ping. */
+    /** The links that have answered, and have no ping in flight. */
     private final Map<Address, Link> quiet = new HashMap<>();
 
     private int preferred;

@@ -10,7 +10,7 @@ import io.smallrye.mutiny.Uni;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** What a client tells of its messages, to whichever of the two it has. Any thread may call it. */
+/** Reports a client's messages to Vert.x's tracer and to the trace topic, if it has them. Any thread may call it. */
 public record Tracing(@Nullable Spans spans, @Nullable TraceLog log) {
     /** {@code group} is a transaction's, or empty. A send that fails has no id, so only its key can find it. */
     public <T> Uni<T> sending(Message message, String group, Function<Message, Uni<T>> send, Function<T, String> idOf) {
@@ -32,7 +32,7 @@ public record Tracing(@Nullable Spans spans, @Nullable TraceLog log) {
         });
     }
 
-    /** Returns what to call if the verdict stands. */
+    /** Returns the task to run if the broker accepts the outcome. */
     public Runnable deciding(PreparedMessage prepared, boolean commit, boolean fromCheck) {
         TraceEntry entry = begin(TraceEntry.Type.VERDICT, prepared.group(), prepared.topic(), prepared.key())
                 .set(Field.ID, prepared.messageId())
@@ -46,7 +46,7 @@ public record Tracing(@Nullable Spans spans, @Nullable TraceLog log) {
         finish(begin(TraceEntry.Type.RECALL, "", topic, null).set(Field.ID, messageId), null);
     }
 
-    /** Null if nobody is told. */
+    /** Null if tracing is off. */
     public @Nullable Handling onHandedOver(String group, Delivery delivery) {
         return spans == null && log == null ? null : new Handling(this, group, delivery);
     }

@@ -28,12 +28,12 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Puts brokers' checks to the application, and sends its verdicts back. */
+/** Passes brokers' transaction checks to the application, and sends the outcomes back. */
 public final class Checkers {
     private static final Logger LOG = LoggerFactory.getLogger(Checkers.class);
     private static final Duration ANSWER_WITHIN = Duration.ofSeconds(30);
 
-    /** The application's checker. The result is true to commit, false to roll back, and empty if it is not known yet. */
+    /** The application's checker. It gives true to commit, false to roll back, and empty if it does not know yet. */
     public interface Checker {
         Uni<Optional<Boolean>> check(String messageId, Message message, int number);
     }
@@ -81,7 +81,7 @@ public final class Checkers {
         loop.execute(() -> registration.setGroups(byGroup.keySet()));
     }
 
-    /** One that there is no room for goes unanswered, and the broker asks again. */
+    /** A check that is over the memory limit is not answered, and the broker asks again later. */
     private void onCheck(String broker, Check check) {
         Registered checker = byGroup.get(check.group());
         BatchCursor message = check.batch().only();

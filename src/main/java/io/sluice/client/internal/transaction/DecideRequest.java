@@ -11,7 +11,7 @@ import io.sluice.wire.call.Decide;
 import io.sluice.wire.call.Decided;
 import io.vertx.core.Future;
 
-/** Gives a transaction its verdict, and fails if it has had the other one. */
+/** Commits or rolls back a transaction. It fails if the transaction already has the opposite outcome. */
 public record DecideRequest(BrokerLinks links, PreparedMessage prepared, boolean commit)
         implements RetryableRequest<Decided> {
     @Override
@@ -22,7 +22,7 @@ public record DecideRequest(BrokerLinks links, PreparedMessage prepared, boolean
                 .map(this::check);
     }
 
-    /** A commit that did not get through is not the end, since a check can still give it. */
+    /** An unconfirmed commit has an unknown outcome, since a check can still commit the transaction. */
     @Override
     public SluiceException explain(SluiceException reason) {
         if (!commit) {

@@ -25,8 +25,8 @@ import io.vertx.core.Future;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Stores a transaction's message. Once an attempt has gone unanswered, it keeps to that broker, which knows the
- * transaction by its id. A second copy elsewhere would be committed too, by a check.
+ * Stores a transaction's half message. After an unanswered attempt it stays with that broker, which recognises the
+ * transaction's id. A second copy on another broker would be committed too, by a check.
  */
 public final class PrepareRequest implements RetryableRequest<PreparedMessage> {
     /** A broker may refuse a queue this long before the route shows why. */
