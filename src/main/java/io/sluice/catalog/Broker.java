@@ -1,7 +1,5 @@
 package io.sluice.catalog;
 
-import java.util.Objects;
-
 /**
  * A broker that topics can be placed on, whether or not it is up.
  *
@@ -20,13 +18,6 @@ public record Broker(
         READ_WRITE,
         READ_ONLY,
         DISABLED
-    }
-
-    /** A stored record may lack the last three. */
-    public Broker {
-        kind = Objects.requireNonNullElse(kind, Kind.NORMAL);
-        mode = Objects.requireNonNullElse(mode, Mode.READ_WRITE);
-        replicas = Objects.requireNonNullElse(replicas, ReplicaSet.NONE);
     }
 
     /** Whether a topic that names no brokers may be placed on it. */

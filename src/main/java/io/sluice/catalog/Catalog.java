@@ -33,13 +33,7 @@ public final class Catalog {
             List<Broker> brokers,
             List<Node> nodes,
             List<AuditEntry> audit,
-            @Nullable PolicyChange governance) {
-
-        /** A stored snapshot may lack the subscriptions. */
-        public Snapshot {
-            subscriptions = Objects.requireNonNullElse(subscriptions, List.of());
-        }
-    }
+            @Nullable PolicyChange governance) {}
 
     private final long index;
     private final long nextId;

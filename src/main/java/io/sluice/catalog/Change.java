@@ -1,7 +1,6 @@
 package io.sluice.catalog;
 
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,13 +25,6 @@ public record Change(
         List<String> deletedNodes,
         @Nullable CreationPolicy policy,
         @Nullable PolicyChange governance) {
-    /** A stored change may lack these lists. */
-    public Change {
-        deletedGroups = Objects.requireNonNullElse(deletedGroups, List.of());
-        subscriptions = Objects.requireNonNullElse(subscriptions, List.of());
-        deletedBrokers = Objects.requireNonNullElse(deletedBrokers, List.of());
-        deletedNodes = Objects.requireNonNullElse(deletedNodes, List.of());
-    }
 
     public long index() {
         return audit.index();

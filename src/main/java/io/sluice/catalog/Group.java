@@ -2,7 +2,6 @@ package io.sluice.catalog;
 
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 
 /**
  * A consumer group.
@@ -19,12 +18,6 @@ public record Group(long id, String name, long version, long createdAtMs, GroupS
      */
     public record Orders(long rebalance, Map<String, Long> evictedUntilMs, Map<Long, Long> unsubscribed) {
         public static final Orders NONE = new Orders(0, Map.of(), Map.of());
-    }
-
-    /** A stored record may lack the settings and the orders. */
-    public Group {
-        settings = Objects.requireNonNullElse(settings, GroupSettings.DEFAULT);
-        orders = Objects.requireNonNullElse(orders, Orders.NONE);
     }
 
     public GroupSettings.Mode mode() {

@@ -25,9 +25,9 @@ public record Node(
         Settings settings,
         @Nullable Membership membership,
         Map<String, String> overrides) {
-    /** A stored record may lack the overrides. */
+
     public Node {
-        overrides = overrides == null ? Map.of() : Collections.unmodifiableMap(new TreeMap<>(overrides));
+        overrides = Collections.unmodifiableMap(new TreeMap<>(overrides));
     }
 
     /** The cluster-wide values in a node's settings. Each is null if it was not given. */

@@ -4,7 +4,6 @@ import io.sluice.model.StartAt;
 import io.sluice.model.SubscriptionSettings;
 import java.util.Collections;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -26,12 +25,6 @@ public record Subscription(
         Map<String, Integer> firstQueues,
         SubscriptionSettings settings,
         Map<String, Set<Integer>> pausedQueues) {
-
-    /** A stored record may lack the settings and the paused queues. */
-    public Subscription {
-        pausedQueues = Objects.requireNonNullElse(pausedQueues, Map.of());
-        settings = Objects.requireNonNullElse(settings, SubscriptionSettings.NONE);
-    }
 
     public static Subscription begin(long groupId, Topic topic, long version, long nowMs, @Nullable Long startMs) {
         Map<String, Integer> counts = new TreeMap<>();

@@ -41,12 +41,10 @@ public record Topic(
         APPROVED
     }
 
-    /** A stored record may lack the shrinks, the birth and the profile. */
     public Topic {
-        birth = Objects.requireNonNullElse(birth, CreationInfo.UNKNOWN);
-        profile = Objects.requireNonNullElse(profile, Profile.NONE);
+
         placement = Collections.unmodifiableMap(new TreeMap<>(placement));
-        shrinks = shrinks == null || shrinks.isEmpty() ? Map.of() : Collections.unmodifiableMap(new TreeMap<>(shrinks));
+        shrinks = shrinks.isEmpty() ? Map.of() : Collections.unmodifiableMap(new TreeMap<>(shrinks));
     }
 
     /** Its queues on one of its brokers as routes show them, which a shrink and the broker's mode may restrict. */

@@ -1,6 +1,5 @@
 package io.sluice.config;
 
-import java.nio.file.Path;
 import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -14,7 +13,7 @@ public final class Setting<T> {
     private final boolean isPath;
     private final String description;
 
-    private Setting(
+    Setting(
             String name,
             @Nullable String defaultText,
             @Nullable Setting<T> fallback,
@@ -27,23 +26,6 @@ public final class Setting<T> {
         this.parser = parser;
         this.isPath = isPath;
         this.description = description;
-    }
-
-    static <T> Setting<T> of(String name, String defaultText, Function<String, T> parser, String description) {
-        return new Setting<>(name, defaultText, null, parser, false, description);
-    }
-
-    static <T> Setting<T> withoutDefault(String name, Function<String, T> parser, String description) {
-        return new Setting<>(name, null, null, parser, false, description);
-    }
-
-    static Setting<Path> path(String name, @Nullable String defaultText, String description) {
-        return new Setting<>(name, defaultText, null, PathParser::parse, true, description);
-    }
-
-    /** A setting that has the value of {@code fallback} unless it is given. */
-    static <T> Setting<T> overriding(Setting<T> fallback, String name, String description) {
-        return new Setting<>(name, null, fallback, fallback.parser, fallback.isPath, description);
     }
 
     public String name() {

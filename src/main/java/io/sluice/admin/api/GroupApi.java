@@ -84,16 +84,18 @@ record GroupApi(GroupOps groups, Budget budget) {
     }
 
     private Action<GroupView> create(Exchange http, NewGroup body) {
-        http.visitor().check(RequiredPermission.toCreate(Grant.Kind.GROUP, body.checkedName(), body.owners()));
-        return groups.create(body.checkedName(), body.values(null).toEdit(), http.cause(body.reason()));
+        http.visitor()
+                .check(RequiredPermission.toCreate(
+                        Grant.Kind.GROUP, body.checkedName(), body.values().owners()));
+        return groups.create(body.checkedName(), body.values(), http.cause(body.reason()));
     }
 
     private Action<GroupView> change(Exchange http, GroupChange body) {
-        if (body.mode() == GroupSettings.Mode.PROXY || body.proxyUrl() != null) {
+        if (body.values().mode() == GroupSettings.Mode.PROXY || body.values().proxyUrl() != null) {
             http.visitor().check(RequiredPermission.toReadAllOf(http.visitor().catalog(), http.name()));
         }
         RequestContext cause = http.cause(body.reason());
-        return atVersion(http, body.version(), version -> groups.change(http.name(), body.toEdit(), version, cause));
+        return atVersion(http, body.version(), version -> groups.change(http.name(), body.values(), version, cause));
     }
 
     private Action<SubscriptionView> change(Exchange http, SubscriptionChange body) {

@@ -97,9 +97,11 @@ record TopicApi(TopicOps topics, ExplainOps explain, Budget budget) {
     }
 
     private Action<TopicView> create(Exchange http, NewTopic body) {
-        http.visitor().check(RequiredPermission.toCreate(Grant.Kind.TOPIC, body.checkedName(), body.owners()));
-        return topics.create(
-                body.checkedName(), body.values().toEdit(), body.values().toPlacing(), http.cause(body.reason()));
+        TopicChange given = body.values();
+        http.visitor()
+                .check(RequiredPermission.toCreate(
+                        Grant.Kind.TOPIC, body.checkedName(), given.values().owners()));
+        return topics.create(body.checkedName(), given.toEdit(), given.toPlacing(), http.cause(given.reason()));
     }
 
     private Action<TopicView> change(Exchange http, TopicChange body) {

@@ -1,5 +1,6 @@
 package io.sluice.admin.body;
 
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
@@ -96,16 +97,24 @@ public final class Schemas {
 
     private ObjectNode describe(JavaType type, boolean closed) {
         ObjectNode schema = typed("object");
-        ObjectNode properties = schema.putObject("properties");
+        schema.putObject("properties");
+        addFields(type, schema, closed);
+        return closed ? schema.put("additionalProperties", false) : schema;
+    }
+
+    private void addFields(JavaType type, ObjectNode schema, boolean closed) {
         for (RecordComponent field : type.getRawClass().getRecordComponents()) {
             JavaType fieldType =
                     TypeFactory.defaultInstance().resolveMemberType(field.getGenericType(), type.getBindings());
-            properties.set(field.getName(), of(fieldType, closed));
+            if (field.getAccessor().isAnnotationPresent(JsonUnwrapped.class)) {
+                addFields(fieldType, schema, closed);
+                continue;
+            }
+            schema.withObjectProperty("properties").set(field.getName(), of(fieldType, closed));
             if (!field.getAnnotatedType().isAnnotationPresent(Nullable.class)) {
                 schema.withArrayProperty("required").add(field.getName());
             }
         }
-        return closed ? schema.put("additionalProperties", false) : schema;
     }
 
     /** {@code Page<TopicView>} is TopicPage, and {@code TopicView.Placement} is TopicPlacement. */

@@ -6,7 +6,13 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** All of a template but its name, as in a {@link TopicChange}. Queues that are left out are as in {@code TBW102}. */
+/**
+ * The values that a template and a topic both have.
+ *
+ * @param queues stands for both {@code readQueues} and {@code writeQueues}, unless they are given
+ * @param retentionMs 0 goes back to the brokers' own
+ * @param owners replace the earlier ones, as {@code labels} do
+ */
 public record TemplateChange(
         @Nullable Integer queues,
         @Nullable Integer readQueues,

@@ -6,7 +6,7 @@ import io.sluice.model.Permission;
 import io.sluice.model.Queues;
 import org.jspecify.annotations.Nullable;
 
-/** A topic's queues on one broker. The fields are those of a {@link TopicChange}. */
+/** A topic's queues on one broker. The fields are those of a {@link TemplateChange}. */
 public record TopicShare(
         @Nullable Integer queues,
         @Nullable Integer readQueues,

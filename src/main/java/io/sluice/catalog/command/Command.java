@@ -4,58 +4,10 @@ import io.sluice.catalog.Catalog;
 import io.sluice.catalog.RequestContext;
 import io.sluice.model.SluiceException;
 
-/** Decides, from the catalog and its own fields alone, what is to change. */
-public sealed interface Command
-        permits ApplySettings,
-                ApplyTopic,
-                ApproveRequest,
-                ChangeAlerting,
-                ChangeBaseline,
-                ChangeBroker,
-                ChangeGroup,
-                ChangeInSync,
-                ChangeLimits,
-                ChangeSettings,
-                ChangeSubscription,
-                ChangeTopic,
-                ChangeVote,
-                CreateGroup,
-                CreateOnFirstSend,
-                CreateSubscription,
-                CreateTopic,
-                DeleteGroup,
-                DeleteRequest,
-                DeleteRule,
-                DeleteSubscription,
-                DeleteTemplate,
-                DeleteTopic,
-                DeleteUser,
-                DrainBroker,
-                ElectMaster,
-                EvictMember,
-                FileRequest,
-                FinishShrink,
-                ForceRemoval,
-                IssueToken,
-                JoinCluster,
-                PauseQueue,
-                PlaceTopic,
-                PutQuota,
-                PutRule,
-                PutSendToken,
-                PutSubscription,
-                PutTemplate,
-                PutTopic,
-                PutUser,
-                Rebalance,
-                RebalanceGroup,
-                RecordAction,
-                RegisterBroker,
-                RejectRequest,
-                RemoveBroker,
-                RemoveNode,
-                RevokeToken,
-                TakeTopicOff {
+/**
+ * Decides, from the catalog and its own fields alone, what is to change. Each has an id in {@link CommandIds}.
+ */
+public interface Command {
 
     /** Use {@link #applyTo}. This may return its refusal, or let a look-up or a check throw it. */
     Transition decide(Catalog catalog);

@@ -11,6 +11,7 @@ import io.sluice.cli.terminal.Exit;
 import io.sluice.model.Address;
 import io.sluice.model.Text;
 import io.sluice.ops.view.Page;
+import io.sluice.ops.view.Paged;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.ConnectException;
@@ -71,17 +72,25 @@ public final class AdminClient {
         return parse(call("GET", path, null, null), type);
     }
 
-    /** Joins pages until it has this many items, or all. */
-    public <T> Page<T> list(String path, int limit, TypeReference<Page<T>> type) {
-        List<T> items = new ArrayList<>();
+    /** Fetches pages until they have this many items, or all. There is at least one. */
+    public <P extends Paged<?>> List<P> pages(String path, int limit, TypeReference<P> type) {
+        CommandFailure.checkUsage(limit > 0, "--limit must be at least 1.");
+        List<P> pages = new ArrayList<>();
+        int wanted = limit;
         String cursor = null;
         do {
-            String sized = with(path, "limit", Math.min(MAX_PAGE, limit - items.size()));
-            Page<T> page = get(with(sized, "cursor", cursor), type);
-            items.addAll(page.items());
+            P page = get(with(with(path, "limit", Math.min(MAX_PAGE, wanted)), "cursor", cursor), type);
+            pages.add(page);
+            wanted -= page.items().size();
             cursor = page.nextCursor();
-        } while (cursor != null && items.size() < limit);
-        return new Page<>(items, cursor);
+        } while (cursor != null && wanted > 0);
+        return pages;
+    }
+
+    /** The same, joined. */
+    public <T> Page<T> list(String path, int limit, TypeReference<Page<T>> type) {
+        List<Page<T>> pages = pages(path, limit, type);
+        return new Page<>(Paged.itemsOf(pages), pages.get(pages.size() - 1).nextCursor());
     }
 
     /** {@code path} is below {@code /api/v1}. The call is made only if the record is at {@code version}, if given. */

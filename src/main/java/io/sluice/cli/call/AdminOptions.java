@@ -3,12 +3,14 @@ package io.sluice.cli.call;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.type.TypeReference;
-import io.sluice.cli.terminal.CommandFailure;
+import io.sluice.admin.body.Json;
 import io.sluice.cli.terminal.Output;
 import io.sluice.model.Address;
 import io.sluice.ops.view.Page;
 import java.util.List;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -38,18 +40,34 @@ public class AdminOptions {
         return client;
     }
 
-    public <T> void show(String path, TypeReference<T> type, BiConsumer<T, Output> table) {
-        print(client().call("GET", path, null, null), type, table);
+    /** Prints the answer to a GET, and returns it. */
+    public <T> T show(String path, TypeReference<T> type, BiConsumer<T, Output> table) {
+        return print(client().call("GET", path, null, null), type, table);
     }
 
-    /** Prints an answer as it came, or as a table. */
-    public <T> void print(byte[] answer, TypeReference<T> type, BiConsumer<T, Output> table) {
+    /** The same for a POST that has no dry run. */
+    public <T> T post(String path, Record body, TypeReference<T> type, BiConsumer<T, Output> table) {
+        return print(client().call("POST", path, body, null), type, table);
+    }
+
+    /** Prints an answer as it came, or as a table, and returns it. */
+    public <T> T print(byte[] answer, TypeReference<T> type, BiConsumer<T, Output> table) {
         T value = client().parse(answer, type);
+        print(() -> new String(answer, UTF_8).strip().getBytes(UTF_8), out -> table.accept(value, out));
+        return value;
+    }
+
+    /** For an answer that the command has put together from several. */
+    public void print(Record joined, Consumer<Output> table) {
+        print(() -> Json.write(joined), table);
+    }
+
+    private void print(Supplier<byte[]> asJson, Consumer<Output> table) {
         try (Output out = new Output()) {
             if (json) {
-                out.raw(new String(answer, UTF_8).strip().getBytes(UTF_8));
+                out.raw(asJson.get());
             } else {
-                table.accept(value, out);
+                table.accept(out);
             }
         }
     }
@@ -60,15 +78,8 @@ public class AdminOptions {
     }
 
     public <T> void printFirst(String path, int limit, TypeReference<Page<T>> type, BiConsumer<List<T>, Output> table) {
-        CommandFailure.checkUsage(limit > 0, "--limit must be at least 1.");
         Page<T> first = client().list(path, limit, type);
-        try (Output out = new Output()) {
-            if (json) {
-                out.json(first);
-            } else {
-                table.accept(first.items(), out);
-            }
-        }
+        print(first, out -> table.accept(first.items(), out));
     }
 
     /** A line for people, which JSON goes without. */

@@ -24,8 +24,8 @@ public record ApiChange(
         return new ApiChange("PATCH", path, body, null);
     }
 
-    public static ApiChange delete(String path, ReasonOption reason) {
-        return new ApiChange("DELETE", AdminClient.with(path, "reason", reason.text), null, null);
+    public static ApiChange delete(String path, @Nullable String reason) {
+        return new ApiChange("DELETE", AdminClient.with(path, "reason", reason), null, null);
     }
 
     public ApiChange at(@Nullable Long expected) {

@@ -8,6 +8,8 @@ import io.sluice.cli.terminal.Terminal;
 import io.sluice.ops.view.Preview;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The options of every command that changes something over HTTP. */
@@ -16,6 +18,13 @@ public final class ChangeOptions extends AdminOptions {
 
     @Option(names = "--dry-run", description = "Say what would happen, and change nothing.")
     public boolean dryRun;
+
+    @Mixin
+    private ReasonOption reason = new ReasonOption();
+
+    public @Nullable String reason() {
+        return reason.text;
+    }
 
     public <T> void make(ApiChange change, TypeReference<T> type, BiConsumer<T, Output> table) {
         make(change, answer -> print(answer, type, table));

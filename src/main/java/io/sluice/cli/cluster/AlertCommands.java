@@ -2,12 +2,10 @@ package io.sluice.cli.cluster;
 
 import com.fasterxml.jackson.core.type.TypeReference;
 import io.sluice.admin.body.AlertingChange;
-import io.sluice.admin.body.Json;
 import io.sluice.cli.call.AdminClient;
 import io.sluice.cli.call.AdminOptions;
 import io.sluice.cli.call.ApiChange;
 import io.sluice.cli.call.ChangeOptions;
-import io.sluice.cli.call.ReasonOption;
 import io.sluice.cli.call.VersionOption;
 import io.sluice.cli.terminal.Output;
 import io.sluice.cli.terminal.Table;
@@ -62,13 +60,12 @@ public final class AlertCommands {
                     @Nullable
                     Integer diskPercent,
             @Mixin VersionOption version,
-            @Mixin ReasonOption reason,
             @Mixin ChangeOptions admin) {
         if (Stream.of(url, hotQueueRate, skewRatio, lag, diskPercent).allMatch(Objects::isNull)) {
             admin.show("/alerting", SETTINGS, AlertCommands::print);
             return;
         }
-        AlertingChange values = new AlertingChange(url, hotQueueRate, skewRatio, lag, diskPercent, reason.text);
+        AlertingChange values = new AlertingChange(url, hotQueueRate, skewRatio, lag, diskPercent, admin.reason());
         admin.make(ApiChange.patch("/alerting", values).at(version.number), SETTINGS, AlertCommands::print);
     }
 
@@ -76,11 +73,11 @@ public final class AlertCommands {
         Table table = new Table().row("KIND", "SEVERITY", "RAISED", "CLEARED", "BROKER", "MESSAGE");
         for (Alert alert : alerts) {
             table.row(
-                    Json.name(alert.kind()),
-                    Json.name(alert.severity()),
+                    alert.kind(),
+                    alert.severity(),
                     Table.time(alert.raisedAt()),
                     alert.clearedAt() == null ? "-" : Table.time(alert.clearedAt()),
-                    Table.orDash(alert.broker()),
+                    alert.broker(),
                     alert.message());
         }
         table.printTo(out);

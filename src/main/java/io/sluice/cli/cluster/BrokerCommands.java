@@ -11,7 +11,6 @@ import io.sluice.cli.call.AdminClient;
 import io.sluice.cli.call.AdminOptions;
 import io.sluice.cli.call.ApiChange;
 import io.sluice.cli.call.ChangeOptions;
-import io.sluice.cli.call.ReasonOption;
 import io.sluice.cli.call.VersionOption;
 import io.sluice.cli.call.When;
 import io.sluice.cli.table.BrokerTables;
@@ -81,10 +80,9 @@ public final class BrokerCommands {
             @Option(names = "--mode", paramLabel = "MODE", description = "read-write, read-only or disabled.")
                     Broker.@Nullable Mode mode,
             @Mixin VersionOption version,
-            @Mixin ReasonOption reason,
             @Mixin ChangeOptions admin) {
         CommandFailure.checkUsage(kind != null || mode != null, "Say what to change: --kind or --mode.");
-        ApiChange change = ApiChange.patch(path(name), new BrokerChange(kind, mode, reason.text));
+        ApiChange change = ApiChange.patch(path(name), new BrokerChange(kind, mode, admin.reason()));
         admin.make(change.at(version.number), BROKER, BrokerCommands::print);
     }
 
@@ -95,9 +93,8 @@ public final class BrokerCommands {
                     @Nullable
                     List<String> to,
             @Option(names = "--wait", description = "Show progress until the last queue has gone.") boolean wait,
-            @Mixin ReasonOption reason,
             @Mixin ChangeOptions admin) {
-        admin.make(ApiChange.post(path(name) + "/drain", new Drain(to, reason.text)), answer -> {
+        admin.make(ApiChange.post(path(name) + "/drain", new Drain(to, admin.reason())), answer -> {
             admin.print(wait ? awaitDrained(name, admin.client()) : answer, BROKER, BrokerCommands::print);
             admin.say(wait ? "It is drained." : "Follow it with: sluice topic removals --broker " + name);
         });
@@ -108,10 +105,11 @@ public final class BrokerCommands {
             @Parameters(paramLabel = "NAME") String name,
             @Option(names = "--to", paramLabel = "NODE", description = "Its address. Default: the first.") @Nullable
                     String to,
-            @Mixin ReasonOption reason,
             @Mixin ChangeOptions admin) {
         admin.make(
-                ApiChange.post(path(name) + "/handover", new Handover(to, reason.text)), BROKER, BrokerCommands::print);
+                ApiChange.post(path(name) + "/handover", new Handover(to, admin.reason())),
+                BROKER,
+                BrokerCommands::print);
     }
 
     @Command(name = "elect", description = "Give a broker that is down a master which may lack messages.")
@@ -119,9 +117,8 @@ public final class BrokerCommands {
             @Parameters(paramLabel = "NAME") String name,
             @Parameters(paramLabel = "NODE", description = "The replica's address.") String node,
             @Mixin Confirmation yes,
-            @Mixin ReasonOption reason,
             @Mixin ChangeOptions admin) {
-        ApiChange change = ApiChange.post(path(name) + "/elect", new ForcedElection(node, reason.text));
+        ApiChange change = ApiChange.post(path(name) + "/elect", new ForcedElection(node, admin.reason()));
         admin.confirm(
                 change,
                 yes,
@@ -132,8 +129,8 @@ public final class BrokerCommands {
     }
 
     @Command(name = "remove", description = "Forget a broker that is stopped and holds no queues.")
-    void remove(@Parameters(paramLabel = "NAME") String name, @Mixin ReasonOption reason, @Mixin ChangeOptions admin) {
-        admin.make(ApiChange.delete(path(name), reason), "Removed the broker " + name + ".");
+    void remove(@Parameters(paramLabel = "NAME") String name, @Mixin ChangeOptions admin) {
+        admin.make(ApiChange.delete(path(name), admin.reason()), "Removed the broker " + name + ".");
     }
 
     @Command(name = "rebalance", description = "Show the moves that would even out the brokers, or apply them.")
@@ -149,11 +146,10 @@ public final class BrokerCommands {
                     String cluster,
             @Option(names = "--topic", paramLabel = "NAME", description = "Move only this topic's queues.") @Nullable
                     String topic,
-            @Mixin ReasonOption reason,
             @Mixin ChangeOptions admin) {
         if (plan != null) {
             admin.make(
-                    ApiChange.post("/rebalance", new PlanChoice(plan, cluster, topic, reason.text)),
+                    ApiChange.post("/rebalance", new PlanChoice(plan, cluster, topic, admin.reason())),
                     "Applied the plan. Follow it with: sluice topic removals");
             return;
         }

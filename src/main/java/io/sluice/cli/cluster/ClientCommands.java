@@ -1,18 +1,15 @@
 package io.sluice.cli.cluster;
 
 import com.fasterxml.jackson.core.type.TypeReference;
-import io.sluice.admin.body.Json;
 import io.sluice.cli.call.AdminClient;
 import io.sluice.cli.call.AdminOptions;
 import io.sluice.cli.terminal.Output;
 import io.sluice.cli.terminal.Table;
 import io.sluice.ops.view.BrokerError;
 import io.sluice.ops.view.ClientView;
+import io.sluice.ops.view.Paged;
 import java.time.temporal.ChronoUnit;
-import java.util.ArrayList;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -39,29 +36,15 @@ public final class ClientCommands {
             @Option(names = "--search", paramLabel = "TEXT", description = "A part of the id or the address.") @Nullable
                     String text,
             @Mixin AdminOptions admin) {
-        String path = AdminClient.with("/clients?limit=1000", "broker", broker);
+        String path = AdminClient.with("/clients", "broker", broker);
         path = AdminClient.with(AdminClient.with(AdminClient.with(path, "kind", kind), "group", group), "q", text);
-        ClientView.Listing all = fetchAll(admin.client(), path);
-        try (Output out = new Output()) {
-            if (admin.json) {
-                out.json(all);
-            } else {
-                table(all, out);
-            }
-        }
-    }
-
-    private static ClientView.Listing fetchAll(AdminClient client, String path) {
-        List<ClientView> items = new ArrayList<>();
-        Set<BrokerError> unreachable = new LinkedHashSet<>();
-        String cursor = null;
-        do {
-            ClientView.Listing page = client.get(AdminClient.with(path, "cursor", cursor), new TypeReference<>() {});
-            items.addAll(page.items());
-            unreachable.addAll(page.unreachable());
-            cursor = page.nextCursor();
-        } while (cursor != null);
-        return new ClientView.Listing(items, null, List.copyOf(unreachable));
+        List<ClientView.Listing> pages = admin.client().pages(path, Integer.MAX_VALUE, new TypeReference<>() {});
+        List<BrokerError> unreachable = pages.stream()
+                .flatMap(page -> page.unreachable().stream())
+                .distinct()
+                .toList();
+        ClientView.Listing all = new ClientView.Listing(Paged.itemsOf(pages), null, unreachable);
+        admin.print(all, out -> table(all, out));
     }
 
     private static void table(ClientView.Listing clients, Output out) {
@@ -70,13 +53,13 @@ public final class ClientCommands {
         for (ClientView client : clients.items()) {
             table.row(
                     client.broker(),
-                    Json.name(client.kind()),
-                    Table.orDash(client.id()),
+                    client.kind(),
+                    client.id(),
                     client.address(),
-                    Table.orDash(client.version()),
-                    client.language() == null ? "-" : Json.name(client.language()),
-                    Table.list(client.producerGroups()),
-                    Table.list(client.consumerGroups()),
+                    client.version(),
+                    client.language(),
+                    client.producerGroups(),
+                    client.consumerGroups(),
                     client.since().truncatedTo(ChronoUnit.SECONDS));
         }
         table.printTo(out);

@@ -2,12 +2,10 @@ package io.sluice.cli.cluster;
 
 import com.fasterxml.jackson.core.type.TypeReference;
 import io.sluice.admin.body.ConfigChange;
-import io.sluice.admin.body.Json;
 import io.sluice.cli.call.AdminClient;
 import io.sluice.cli.call.AdminOptions;
 import io.sluice.cli.call.ApiChange;
 import io.sluice.cli.call.ChangeOptions;
-import io.sluice.cli.call.ReasonOption;
 import io.sluice.cli.call.VersionOption;
 import io.sluice.cli.terminal.CommandFailure;
 import io.sluice.cli.terminal.Output;
@@ -52,18 +50,6 @@ public final class ConfigCommands {
         }
     }
 
-    /** What both kinds of change take. */
-    static final class Terms {
-        @Mixin
-        NodeOption node = new NodeOption();
-
-        @Mixin
-        VersionOption version = new VersionOption();
-
-        @Mixin
-        ReasonOption reason = new ReasonOption();
-    }
-
     @Command(name = "list", description = "List a node's settings, and where each value comes from.")
     void list(@Mixin NodeOption node, @Mixin AdminOptions admin) {
         admin.show(node.on("/config"), CONFIG, (config, out) -> table(config, name -> true, out));
@@ -81,7 +67,8 @@ public final class ConfigCommands {
     @Command(name = "set", description = "Change settings, all or none. The change survives restarts.")
     void set(
             @Parameters(paramLabel = "KEY=VALUE", arity = "1..*") List<String> pairs,
-            @Mixin Terms options,
+            @Mixin NodeOption node,
+            @Mixin VersionOption version,
             @Mixin ChangeOptions admin) {
         Map<String, String> values = new TreeMap<>();
         for (String pair : pairs) {
@@ -90,20 +77,22 @@ public final class ConfigCommands {
             CommandFailure.checkUsage(
                     values.put(parts[0], parts[1]) == null, Text.quote(parts[0]) + " is given twice.");
         }
-        change(new ConfigChange(values, null, options.reason.text), values.keySet(), options, admin);
+        change(new ConfigChange(values, null, admin.reason()), values.keySet(), node, version, admin);
     }
 
     @Command(name = "unset", description = "Go back to what the node's own settings say, or to the default.")
     void unset(
             @Parameters(paramLabel = "KEY", arity = "1..*") List<String> keys,
-            @Mixin Terms options,
+            @Mixin NodeOption node,
+            @Mixin VersionOption version,
             @Mixin ChangeOptions admin) {
-        change(new ConfigChange(null, keys, options.reason.text), keys, options, admin);
+        change(new ConfigChange(null, keys, admin.reason()), keys, node, version, admin);
     }
 
-    private static void change(ConfigChange change, Collection<String> keys, Terms options, ChangeOptions admin) {
+    private static void change(
+            ConfigChange change, Collection<String> keys, NodeOption node, VersionOption version, ChangeOptions admin) {
         admin.make(
-                ApiChange.patch(options.node.on("/config"), change).at(options.version.number),
+                ApiChange.patch(node.on("/config"), change).at(version.number),
                 CONFIG,
                 (config, out) -> table(config, keys::contains, out));
     }
@@ -114,8 +103,8 @@ public final class ConfigCommands {
                 .filter(setting -> shown.test(setting.name()))
                 .forEach(setting -> table.row(
                         setting.name(),
-                        Table.orDash(setting.value()),
-                        Json.name(setting.scope()),
+                        setting.value(),
+                        setting.scope(),
                         setting.place()
                                 + (setting.afterRestart() == null
                                         ? ""

@@ -1,13 +1,11 @@
 package io.sluice.cli.cluster;
 
 import com.fasterxml.jackson.core.type.TypeReference;
-import io.sluice.admin.body.Json;
 import io.sluice.admin.body.NodeChange;
 import io.sluice.cli.call.AdminClient;
 import io.sluice.cli.call.AdminOptions;
 import io.sluice.cli.call.ApiChange;
 import io.sluice.cli.call.ChangeOptions;
-import io.sluice.cli.call.ReasonOption;
 import io.sluice.cli.terminal.Confirmation;
 import io.sluice.cli.terminal.Output;
 import io.sluice.cli.terminal.Table;
@@ -16,7 +14,6 @@ import io.sluice.model.Text;
 import io.sluice.ops.view.NodeView;
 import java.util.List;
 import java.util.Objects;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -42,22 +39,18 @@ public final class NodeCommands {
     }
 
     @Command(name = "vote", description = "Give a running node a vote on the catalog.")
-    void vote(@Parameters(paramLabel = "NODE") String name, @Mixin ReasonOption reason, @Mixin ChangeOptions admin) {
-        change(name, new NodeChange(true, reason.text), admin);
+    void vote(@Parameters(paramLabel = "NODE") String name, @Mixin ChangeOptions admin) {
+        change(name, new NodeChange(true, admin.reason()), admin);
     }
 
     @Command(name = "unvote", description = "Take a node's vote away. It goes on serving.")
-    void unvote(@Parameters(paramLabel = "NODE") String name, @Mixin ReasonOption reason, @Mixin ChangeOptions admin) {
-        change(name, new NodeChange(false, reason.text), admin);
+    void unvote(@Parameters(paramLabel = "NODE") String name, @Mixin ChangeOptions admin) {
+        change(name, new NodeChange(false, admin.reason()), admin);
     }
 
     @Command(name = "remove", description = "Forget a node that is stopped and will not come back.")
-    void remove(
-            @Parameters(paramLabel = "NODE") String name,
-            @Mixin Confirmation yes,
-            @Mixin ReasonOption reason,
-            @Mixin ChangeOptions admin) {
-        ApiChange change = ApiChange.delete(path(name), reason);
+    void remove(@Parameters(paramLabel = "NODE") String name, @Mixin Confirmation yes, @Mixin ChangeOptions admin) {
+        ApiChange change = ApiChange.delete(path(name), admin.reason());
         admin.confirm(
                 change,
                 yes,
@@ -91,9 +84,9 @@ public final class NodeCommands {
         for (NodeView node : nodes) {
             table.row(
                     node.address(),
-                    Table.orDash(node.broker()),
-                    node.roles().stream().map(Json::name).collect(Collectors.joining(",")),
-                    Json.name(node.vote()),
+                    node.broker(),
+                    node.roles(),
+                    node.vote(),
                     presence(node.present()),
                     Objects.toString(node.catalogIndex(), "?"));
         }

@@ -6,7 +6,6 @@ import io.sluice.cli.call.AdminClient;
 import io.sluice.cli.call.AdminOptions;
 import io.sluice.cli.call.ApiChange;
 import io.sluice.cli.call.ChangeOptions;
-import io.sluice.cli.call.ReasonOption;
 import io.sluice.cli.table.MessageTables;
 import io.sluice.cli.terminal.CommandFailure;
 import io.sluice.cli.terminal.Confirmation;
@@ -16,6 +15,7 @@ import io.sluice.cli.terminal.Table;
 import io.sluice.model.Text;
 import io.sluice.ops.view.DeadLetterView;
 import io.sluice.ops.view.MessageView;
+import io.sluice.ops.view.Paged;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -51,9 +51,9 @@ final class DeadLetterCommands {
         @Nullable
         String topic;
 
-        LetterChoice toChoice(ReasonOption reason) {
+        LetterChoice toChoice(@Nullable String reason) {
             CommandFailure.checkUsage(all == ids.isEmpty(), "Give either ids or --all.");
-            return new LetterChoice(all ? null : ids, all, topic, reason.text);
+            return new LetterChoice(all ? null : ids, all, topic, reason);
         }
     }
 
@@ -63,27 +63,15 @@ final class DeadLetterCommands {
             @Option(names = "--topic", paramLabel = "NAME", description = TOPIC_HELP) @Nullable String topic,
             @Option(names = "--limit", paramLabel = "N", defaultValue = "100", description = "Default: 100.") int limit,
             @Mixin AdminOptions admin) {
-        CommandFailure.checkUsage(limit > 0, "--limit must be at least 1.");
-        String path = AdminClient.with(path(group), "topic", topic);
-        List<DeadLetterView> letters = new ArrayList<>();
-        DeadLetterView.Listing page = null;
-        while (page == null || (page.nextCursor() != null && letters.size() < limit)) {
-            String next = AdminClient.with(path, "cursor", page == null ? null : page.nextCursor());
-            page = admin.client()
-                    .get(
-                            AdminClient.with(next, "limit", Integer.toString(Math.min(limit - letters.size(), 1000))),
-                            LISTING);
-            letters.addAll(page.items());
-        }
-        try (Output out = new Output()) {
-            if (admin.json) {
-                out.json(new DeadLetterView.Listing(letters, page.nextCursor(), page.total(), page.unreachable()));
-            } else {
-                table(letters).printTo(out);
-                out.line(letters.size() + " of " + page.total() + ".");
-            }
-        }
-        checkReached(page.unreachable());
+        List<DeadLetterView.Listing> pages =
+                admin.client().pages(AdminClient.with(path(group), "topic", topic), limit, LISTING);
+        List<DeadLetterView> letters = Paged.itemsOf(pages);
+        DeadLetterView.Listing last = pages.get(pages.size() - 1);
+        admin.print(new DeadLetterView.Listing(letters, last.nextCursor(), last.total(), last.unreachable()), out -> {
+            table(letters).printTo(out);
+            out.line(letters.size() + " of " + last.total() + ".");
+        });
+        checkReached(last.unreachable());
     }
 
     @Command(name = "show", description = "Show one, with its message.")
@@ -91,20 +79,22 @@ final class DeadLetterCommands {
             @Parameters(paramLabel = "GROUP") String group,
             @Parameters(paramLabel = "ID") String id,
             @Mixin AdminOptions admin) {
-        byte[] answer = admin.client().call("GET", path(group) + "/" + AdminClient.encode(id), null, null);
-        admin.print(answer, new TypeReference<DeadLetterView>() {}, DeadLetterCommands::details);
+        admin.show(
+                path(group) + "/" + AdminClient.encode(id),
+                new TypeReference<DeadLetterView>() {},
+                DeadLetterCommands::details);
     }
 
     @Command(name = "resend", description = "Give them back to this group alone, with their attempts at 0.")
-    void resend(@Mixin Which which, @Mixin ReasonOption reason, @Mixin ChangeOptions admin) {
+    void resend(@Mixin Which which, @Mixin ChangeOptions admin) {
         admin.make(
-                ApiChange.post(path(which.group) + "/resend", which.toChoice(reason)),
+                ApiChange.post(path(which.group) + "/resend", which.toChoice(admin.reason())),
                 answer -> report(answer, "Resent", admin));
     }
 
     @Command(name = "discard", description = "Take them off the list for good.")
-    void discard(@Mixin Which which, @Mixin Confirmation yes, @Mixin ReasonOption reason, @Mixin ChangeOptions admin) {
-        ApiChange change = ApiChange.post(path(which.group) + "/discard", which.toChoice(reason));
+    void discard(@Mixin Which which, @Mixin Confirmation yes, @Mixin ChangeOptions admin) {
+        ApiChange change = ApiChange.post(path(which.group) + "/discard", which.toChoice(admin.reason()));
         admin.confirm(
                 change,
                 yes,
@@ -115,9 +105,8 @@ final class DeadLetterCommands {
     }
 
     private static void report(byte[] answer, String verb, AdminOptions admin) {
-        TypeReference<DeadLetterView.Settled> type = new TypeReference<>() {};
-        admin.print(answer, type, (done, out) -> out.line(verb + " " + done.count() + "."));
-        DeadLetterView.Settled settled = admin.client().parse(answer, type);
+        DeadLetterView.Settled settled =
+                admin.print(answer, new TypeReference<>() {}, (done, out) -> out.line(verb + " " + done.count() + "."));
         checkReached(settled.unreachable());
         if (settled.stranded() > 0) {
             throw new CommandFailure(
@@ -141,7 +130,7 @@ final class DeadLetterCommands {
             table.row(
                     letter.id(),
                     message.topic(),
-                    Table.orDash(message.key()),
+                    message.key(),
                     letter.attempts(),
                     message.storedAt(),
                     error == null ? "-" : Text.quote(error));

@@ -2,6 +2,9 @@ package io.sluice.cli.group;
 
 import com.fasterxml.jackson.core.type.TypeReference;
 import io.sluice.admin.body.Eviction;
+import io.sluice.admin.body.GroupChange;
+import io.sluice.admin.body.Json;
+import io.sluice.admin.body.NewGroup;
 import io.sluice.admin.body.OffsetReset;
 import io.sluice.admin.body.QueueChoice;
 import io.sluice.admin.body.Reason;
@@ -20,6 +23,7 @@ import io.sluice.cli.table.GroupTables;
 import io.sluice.cli.table.HistoryTables;
 import io.sluice.cli.terminal.CommandFailure;
 import io.sluice.cli.terminal.Confirmation;
+import io.sluice.model.SubscriptionSettings;
 import io.sluice.model.Text;
 import io.sluice.ops.group.BacklogOps;
 import io.sluice.ops.view.BacklogView;
@@ -96,7 +100,10 @@ public final class GroupCommands {
 
     @Command(name = "create", description = "Create a group.")
     void create(@Parameters(paramLabel = "GROUP") String name, @Mixin GroupOptions values, @Mixin ChangeOptions admin) {
-        admin.make(ApiChange.post("/groups", values.toNewGroup(name)), GROUP, GroupTables::group);
+        admin.make(
+                ApiChange.post("/groups", new NewGroup(name, values.toEdit(), admin.reason())),
+                GROUP,
+                GroupTables::group);
     }
 
     @Command(name = "show", description = "Show a group and its subscriptions.")
@@ -110,17 +117,20 @@ public final class GroupCommands {
             @Mixin GroupOptions values,
             @Mixin VersionOption version,
             @Mixin ChangeOptions admin) {
-        admin.make(ApiChange.patch(path(name), values.toChange(version.number)), GROUP, GroupTables::group);
+        CommandFailure.checkUsage(
+                !Json.tree(values.toEdit()).isEmpty(),
+                "Say what to change, such as --mode, --owners, --max-members or --deny.");
+        GroupChange change = new GroupChange(values.toEdit(), version.number, admin.reason());
+        admin.make(ApiChange.patch(path(name), change), GROUP, GroupTables::group);
     }
 
     @Command(name = "delete", description = "Delete a group, with its offsets, retries and dead letters.")
     void delete(
             @Parameters(paramLabel = "GROUP") String name,
             @Mixin Confirmation yes,
-            @Mixin ReasonOption reason,
             @Mixin VersionOption version,
             @Mixin ChangeOptions admin) {
-        ApiChange change = ApiChange.delete(path(name), reason).at(version.number);
+        ApiChange change = ApiChange.delete(path(name), admin.reason()).at(version.number);
         admin.confirm(
                 change,
                 yes,
@@ -136,10 +146,8 @@ public final class GroupCommands {
             @Option(names = "--start", paramLabel = "WHEN", description = MOMENT) @Nullable String start,
             @Mixin SubscriptionOptions values,
             @Mixin ChangeOptions admin) {
-        admin.make(
-                ApiChange.put(name.path(), values.toChange(List.of(), start, null)),
-                SUBSCRIPTION,
-                GroupTables::subscription);
+        SubscriptionChange change = new SubscriptionChange(values.toSettings(), null, start, null, admin.reason());
+        admin.make(ApiChange.put(name.path(), change), SUBSCRIPTION, GroupTables::subscription);
     }
 
     @Command(name = "set", description = "Change settings of a subscription.")
@@ -156,18 +164,19 @@ public final class GroupCommands {
             @Mixin VersionOption version,
             @Mixin ChangeOptions admin) {
         CommandFailure.checkUsage(
-                values.hasAny() || clear != null, "Say what to change, such as --retries or --clear.");
-        SubscriptionChange change = values.toChange(clear == null ? List.of() : clear, null, version.number);
+                !values.toSettings().equals(SubscriptionSettings.NONE) || clear != null,
+                "Say what to change, such as --retries or --clear.");
+        List<String> fields = clear == null
+                ? null
+                : clear.stream().map(SubscriptionOptions::fieldFor).toList();
+        SubscriptionChange change =
+                new SubscriptionChange(values.toSettings(), fields, null, version.number, admin.reason());
         admin.make(ApiChange.patch(name.path(), change), SUBSCRIPTION, GroupTables::subscription);
     }
 
     @Command(name = "unsubscribe", description = "Delete a subscription, with its offsets and retries.")
-    void unsubscribe(
-            @Mixin SubscriptionName name,
-            @Mixin Confirmation yes,
-            @Mixin ReasonOption reason,
-            @Mixin ChangeOptions admin) {
-        ApiChange change = ApiChange.delete(name.path(), reason);
+    void unsubscribe(@Mixin SubscriptionName name, @Mixin Confirmation yes, @Mixin ChangeOptions admin) {
+        ApiChange change = ApiChange.delete(name.path(), admin.reason());
         admin.confirm(
                 change,
                 yes,
@@ -178,21 +187,13 @@ public final class GroupCommands {
     }
 
     @Command(name = "pause", description = "Stop delivering a subscription, or one of its queues.")
-    void pause(
-            @Mixin SubscriptionName name,
-            @Mixin QueueOptions only,
-            @Mixin ReasonOption reason,
-            @Mixin ChangeOptions admin) {
-        setPaused(name, only, true, reason, admin);
+    void pause(@Mixin SubscriptionName name, @Mixin QueueOptions only, @Mixin ChangeOptions admin) {
+        setPaused(name, only, true, admin);
     }
 
     @Command(name = "resume", description = "Undo a pause.")
-    void resume(
-            @Mixin SubscriptionName name,
-            @Mixin QueueOptions only,
-            @Mixin ReasonOption reason,
-            @Mixin ChangeOptions admin) {
-        setPaused(name, only, false, reason, admin);
+    void resume(@Mixin SubscriptionName name, @Mixin QueueOptions only, @Mixin ChangeOptions admin) {
+        setPaused(name, only, false, admin);
     }
 
     @Command(name = "lag", description = "Show how far a group is behind in each queue, and who reads it.")
@@ -223,13 +224,9 @@ public final class GroupCommands {
             @Mixin ReasonOption reason,
             @Mixin AdminOptions admin) {
         CommandFailure.checkUsage((to == null) != (offset == null), "Give either --to or --offset.");
-        Consumer<Boolean> call = onlyShow -> admin.print(
-                admin.client()
-                        .call(
-                                "POST",
-                                name.path() + "/reset",
-                                new OffsetReset(to, offset, only.broker, only.queue, member, onlyShow, reason.text),
-                                null),
+        Consumer<Boolean> call = onlyShow -> admin.post(
+                name.path() + "/reset",
+                new OffsetReset(to, offset, only.broker, only.queue, member, onlyShow, reason.text),
                 new TypeReference<ResetView>() {},
                 ConsumerTables::reset);
         if (preview || !yes.given) {
@@ -262,17 +259,15 @@ public final class GroupCommands {
             @Parameters(paramLabel = "MEMBER") String member,
             @Option(names = "--for", paramLabel = "TIME", description = "Default: 1m. 0 lets it back in.") @Nullable
                     Duration time,
-            @Mixin ReasonOption reason,
             @Mixin ChangeOptions admin) {
-        Eviction eviction = new Eviction(member, time == null ? null : time.toMillis(), reason.text);
+        Eviction eviction = new Eviction(member, time == null ? null : time.toMillis(), admin.reason());
         admin.make(ApiChange.post(path(name) + "/evict", eviction), GROUP, GroupTables::group);
     }
 
     @Command(name = "rebalance", description = "Take back all of a group's queues, and deal them again.")
-    void rebalance(
-            @Parameters(paramLabel = "GROUP") String name, @Mixin ReasonOption reason, @Mixin ChangeOptions admin) {
+    void rebalance(@Parameters(paramLabel = "GROUP") String name, @Mixin ChangeOptions admin) {
         admin.make(
-                ApiChange.post(path(name) + "/rebalance", new Reason(reason.text)),
+                ApiChange.post(path(name) + "/rebalance", new Reason(admin.reason())),
                 GROUP,
                 (group, out) -> out.line("The brokers are dealing the queues of " + group.name() + " again."));
     }
@@ -282,14 +277,13 @@ public final class GroupCommands {
         admin.show(path(name) + "/rebalances", new TypeReference<RebalancesView>() {}, ConsumerTables::rebalances);
     }
 
-    private static void setPaused(
-            SubscriptionName name, QueueOptions only, boolean paused, ReasonOption reason, ChangeOptions admin) {
+    private static void setPaused(SubscriptionName name, QueueOptions only, boolean paused, ChangeOptions admin) {
         CommandFailure.checkUsage(only.broker == null || only.queue != null, "--broker needs --queue.");
         ApiChange change = only.queue == null
-                ? ApiChange.patch(name.path(), SubscriptionChange.pausing(paused, reason.text))
+                ? ApiChange.patch(name.path(), SubscriptionChange.pausing(paused, admin.reason()))
                 : ApiChange.post(
                         name.path() + (paused ? "/pause" : "/resume"),
-                        new QueueChoice(only.broker, only.queue, reason.text));
+                        new QueueChoice(only.broker, only.queue, admin.reason()));
         admin.make(change, SUBSCRIPTION, GroupTables::subscription);
     }
 

@@ -1,15 +1,10 @@
 package io.sluice.cli.group;
 
-import io.sluice.admin.body.GroupChange;
-import io.sluice.admin.body.NewGroup;
 import io.sluice.catalog.GroupSettings;
+import io.sluice.catalog.command.GroupEdit;
 import io.sluice.cli.call.ProfileOptions;
-import io.sluice.cli.call.ReasonOption;
-import io.sluice.cli.terminal.CommandFailure;
 import java.time.Duration;
 import java.util.List;
-import java.util.Objects;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -61,12 +56,8 @@ final class GroupOptions {
     @Nullable
     Boolean paused;
 
-    @Mixin
-    ReasonOption reason = new ReasonOption();
-
-    NewGroup toNewGroup(String name) {
-        return new NewGroup(
-                name,
+    GroupEdit toEdit() {
+        return new GroupEdit(
                 mode,
                 proxyUrl,
                 profile.owners(),
@@ -77,26 +68,6 @@ final class GroupOptions {
                 broadcastExpiry == null ? null : broadcastExpiry.toMillis(),
                 autoSubscribe,
                 retries,
-                paused,
-                reason.text);
-    }
-
-    GroupChange toChange(@Nullable Long version) {
-        CommandFailure.checkUsage(
-                Stream.of(
-                                mode,
-                                proxyUrl,
-                                profile.owners(),
-                                profile.labels(),
-                                maxMembers,
-                                allow,
-                                deny,
-                                broadcastExpiry,
-                                autoSubscribe,
-                                retries,
-                                paused)
-                        .anyMatch(Objects::nonNull),
-                "Say what to change, such as --mode, --owners, --max-members or --deny.");
-        return toNewGroup("").values(version);
+                paused);
     }
 }

@@ -1,17 +1,11 @@
 package io.sluice.cli.group;
 
-import io.sluice.admin.body.SubscriptionChange;
-import io.sluice.cli.call.ReasonOption;
 import io.sluice.model.SubscriptionSettings;
 import java.time.Duration;
-import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The settings of a subscription, new or old. */
@@ -62,12 +56,8 @@ final class SubscriptionOptions {
     @Option(names = "--order", paramLabel = "BY", description = "none, queue or key.")
     SubscriptionSettings.@Nullable Order order;
 
-    @Mixin
-    ReasonOption reason = new ReasonOption();
-
-    /** {@code clear} has the options' names, or those of the HTTP API. */
-    SubscriptionChange toChange(List<String> clear, @Nullable String start, @Nullable Long version) {
-        return new SubscriptionChange(
+    SubscriptionSettings toSettings() {
+        return new SubscriptionSettings(
                 tags,
                 retries,
                 millis(backoff),
@@ -79,30 +69,11 @@ final class SubscriptionOptions {
                 millis(delay),
                 lagAlarm,
                 order,
-                null,
-                clear.stream().map(SubscriptionOptions::fieldFor).toList(),
-                start,
-                version,
-                reason.text);
+                null);
     }
 
-    boolean hasAny() {
-        return Stream.of(
-                        tags,
-                        retries,
-                        backoff,
-                        maxBackoff,
-                        concurrency,
-                        pullBatch,
-                        consumeBatch,
-                        timeout,
-                        delay,
-                        lagAlarm,
-                        order)
-                .anyMatch(Objects::nonNull);
-    }
-
-    private static String fieldFor(String option) {
+    /** The HTTP API's name for an option. One of its own names stays as it is. */
+    static String fieldFor(String option) {
         if (option.equals("filter")) {
             return "tags";
         }

@@ -95,9 +95,7 @@ public final class Consume implements Callable<Integer> {
             try (SluiceClient client = namesrv.client()) {
                 TopicSubscription subscription = client.consumer(group, options).subscribe(topic, tags);
                 if (!NamesrvOption.topicExists(client, topic)) {
-                    Terminal.current()
-                            .err()
-                            .println("sluice: the topic '" + topic + "' does not exist yet. Waiting for it.");
+                    Terminal.warn("the topic '" + topic + "' does not exist yet. Waiting for it.");
                 }
                 try (BlockingReceiver receiver = subscription.openReceiver()) {
                     copy(receiver, stop);
@@ -134,10 +132,8 @@ public final class Consume implements Callable<Integer> {
         try {
             body = delivery.body();
         } catch (SluiceException e) {
-            Terminal.current()
-                    .err()
-                    .println("sluice: queue %s, offset %s: %s"
-                            .formatted(delivery.queue(), delivery.offset(), FailureReporter.describe(e)));
+            Terminal.warn("queue %s, offset %s: %s"
+                    .formatted(delivery.queue(), delivery.offset(), FailureReporter.describe(e)));
             exitCode = Exit.FAILED;
             delivery.nack(e).await().indefinitely();
             return false;

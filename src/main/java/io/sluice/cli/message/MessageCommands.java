@@ -52,13 +52,8 @@ public final class MessageCommands {
         @Nullable
         Duration ackTimeout;
 
-        @Option(
-                names = {"--filter", "--tags"},
-                paramLabel = "FILTER",
-                description =
-                        "Only these tags, such as 'paid || refunded', or a condition, such as 'sql: amount > 100'.")
-        @Nullable
-        String tags;
+        @Mixin
+        FilterOption filter = new FilterOption();
 
         @Option(
                 names = "--from",
@@ -75,7 +70,12 @@ public final class MessageCommands {
                     ? from
                     : When.parse("--from", from, "earliest, latest, ").toString();
             return new Receive(
-                    limit, wait.toMillis(), ackTimeout == null ? null : ackTimeout.toMillis(), tags, start, member);
+                    limit,
+                    wait.toMillis(),
+                    ackTimeout == null ? null : ackTimeout.toMillis(),
+                    filter.text,
+                    start,
+                    member);
         }
     }
 
@@ -84,10 +84,9 @@ public final class MessageCommands {
             description = "Take a group's next messages. They come again unless they are acknowledged in time.",
             footer = "%nExample:%n  sluice message receive billing orders --limit 10 --wait 20s --json")
     void receive(@Mixin SubscriptionName name, @Mixin ReceiveOptions options, @Mixin AdminOptions admin) {
-        TypeReference<Deliveries> type = new TypeReference<>() {};
-        byte[] answer = admin.client().call("POST", name.path() + "/receive", options.toBody(), null);
-        admin.print(answer, type, MessageTables::deliveries);
-        MessageTables.checkReached(admin.client().parse(answer, type).unreachable());
+        Deliveries received = admin.post(
+                name.path() + "/receive", options.toBody(), new TypeReference<>() {}, MessageTables::deliveries);
+        MessageTables.checkReached(received.unreachable());
     }
 
     @Command(
@@ -126,10 +125,9 @@ public final class MessageCommands {
             @Option(names = "--due", paramLabel = "TIME", required = true, description = "To the millisecond.")
                     String due,
             @Mixin AdminOptions admin) {
-        byte[] answer = admin.client()
-                .call("POST", AdminClient.path("topic", topic) + "/recall", new RecallOrder(id, broker, due), null);
-        admin.print(
-                answer,
+        admin.post(
+                AdminClient.path("topic", topic) + "/recall",
+                new RecallOrder(id, broker, due),
                 new TypeReference<Recalled>() {},
                 (done, out) -> out.line("Recalled " + done.messageId() + "."));
     }
@@ -148,9 +146,7 @@ public final class MessageCommands {
     }
 
     private static void settle(String path, Record body, String verb, AdminOptions admin) {
-        byte[] answer = admin.client().call("POST", path, body, null);
-        admin.print(answer, SETTLED, (done, out) -> out.line(verb + done.settled() + "."));
-        SettledView settled = admin.client().parse(answer, SETTLED);
+        SettledView settled = admin.post(path, body, SETTLED, (done, out) -> out.line(verb + done.settled() + "."));
         MessageTables.checkReached(settled.unreachable());
         if (!settled.lapsed().isEmpty()) {
             throw new CommandFailure(

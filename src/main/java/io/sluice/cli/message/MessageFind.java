@@ -7,14 +7,10 @@ import io.sluice.cli.call.When;
 import io.sluice.cli.table.MessageTables;
 import io.sluice.cli.terminal.CommandFailure;
 import io.sluice.cli.terminal.Exit;
-import io.sluice.cli.terminal.Output;
 import io.sluice.ops.view.BrokerError;
 import io.sluice.ops.view.FoundMessages;
-import io.sluice.ops.view.MessageView;
-import java.util.ArrayList;
-import java.util.LinkedHashSet;
+import io.sluice.ops.view.Paged;
 import java.util.List;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -33,7 +29,6 @@ import picocli.CommandLine.Parameters;
               sluice message find orders --from 1h --to 30m --tags refunded\
             """)
 final class MessageFind implements Runnable {
-    private static final int PAGE = 1000;
 
     @Parameters(paramLabel = "TOPIC")
     String topic = "";
@@ -65,16 +60,14 @@ final class MessageFind implements Runnable {
 
     @Override
     public void run() {
-        CommandFailure.checkUsage(limit > 0, "--limit must be at least 1.");
+
         CommandFailure.checkUsage(key == null || id == null, "Give at most one of --key and --id.");
         FoundMessages found = search();
-        try (Output out = new Output()) {
-            if (admin.json) {
-                out.json(found);
-            } else if (!found.items().isEmpty()) {
+        admin.print(found, out -> {
+            if (!found.items().isEmpty()) {
                 MessageTables.list(found.items(), out);
             }
-        }
+        });
         MessageTables.checkReached(found.unreachable());
         if (found.items().isEmpty()) {
             throw new CommandFailure(Exit.NOT_FOUND, "No retained message matches.");
@@ -88,16 +81,12 @@ final class MessageFind implements Runnable {
         String path = AdminClient.with(AdminClient.path("topic", topic) + "/search", "tags", filter.text);
         path = AdminClient.with(AdminClient.with(path, "key", key), "id", id);
         path = When.addTo(When.addTo(path, "from", from), "to", to);
-        List<MessageView> messages = new ArrayList<>();
-        Set<BrokerError> unreachable = new LinkedHashSet<>();
-        String cursor = null;
-        do {
-            String next = AdminClient.with(path, "limit", Integer.toString(Math.min(limit - messages.size(), PAGE)));
-            FoundMessages page = admin.client().get(AdminClient.with(next, "cursor", cursor), new TypeReference<>() {});
-            messages.addAll(page.items());
-            unreachable.addAll(page.unreachable());
-            cursor = page.nextCursor();
-        } while (cursor != null && messages.size() < limit);
-        return new FoundMessages(messages, cursor, List.copyOf(unreachable));
+        List<FoundMessages> pages = admin.client().pages(path, limit, new TypeReference<>() {});
+        List<BrokerError> unreachable = pages.stream()
+                .flatMap(page -> page.unreachable().stream())
+                .distinct()
+                .toList();
+        return new FoundMessages(
+                Paged.itemsOf(pages), pages.get(pages.size() - 1).nextCursor(), unreachable);
     }
 }

@@ -63,11 +63,10 @@ final class MessagePublish implements Callable<Integer> {
                         null,
                         each.delay.toMillis()))
                 .toList();
-        TypeReference<SendResults> type = new TypeReference<>() {};
-        byte[] answer = admin.client()
-                .call("POST", AdminClient.path("topic", topic) + "/batches", new NewMessages(messages), null);
-        admin.print(answer, type, MessageTables::results);
-        return admin.client().parse(answer, type).results().stream()
+        String path = AdminClient.path("topic", topic) + "/batches";
+        SendResults sent =
+                admin.post(path, new NewMessages(messages), new TypeReference<>() {}, MessageTables::results);
+        return sent.results().stream()
                 .mapToInt(result -> switch (result.outcome()) {
                     case STORED -> Exit.OK;
                     case NOT_STORED -> Exit.FAILED;

@@ -6,7 +6,6 @@ import io.sluice.cli.call.AdminOptions;
 import io.sluice.cli.call.When;
 import io.sluice.cli.table.MessageTables;
 import io.sluice.cli.terminal.CommandFailure;
-import io.sluice.cli.terminal.Output;
 import io.sluice.ops.view.MessagePage;
 import io.sluice.ops.view.MessageView;
 import java.util.ArrayList;
@@ -64,14 +63,10 @@ final class MessageRead implements Runnable {
             messages.addAll(page.items());
             next = path + "&offset=" + page.nextOffset();
         } while (messages.size() < limit && page.nextOffset() < page.maxOffset());
-        try (Output out = new Output()) {
-            if (admin.json) {
-                out.json(new MessagePage(messages, page.nextOffset(), page.minOffset(), page.maxOffset()));
-            } else {
-                MessageTables.list(messages, out);
-                out.line("The next offset is %s, and the queue ends at %s."
-                        .formatted(page.nextOffset(), page.maxOffset()));
-            }
-        }
+        MessagePage all = new MessagePage(messages, page.nextOffset(), page.minOffset(), page.maxOffset());
+        admin.print(all, out -> {
+            MessageTables.list(messages, out);
+            out.line("The next offset is %s, and the queue ends at %s.".formatted(all.nextOffset(), all.maxOffset()));
+        });
     }
 }

@@ -1,7 +1,6 @@
 package io.sluice.cli.message;
 
 import com.fasterxml.jackson.core.type.TypeReference;
-import io.sluice.admin.body.Json;
 import io.sluice.cli.call.AdminClient;
 import io.sluice.cli.call.AdminOptions;
 import io.sluice.cli.table.MessageTables;
@@ -10,7 +9,6 @@ import io.sluice.cli.terminal.Exit;
 import io.sluice.cli.terminal.Output;
 import io.sluice.cli.terminal.Table;
 import io.sluice.ops.view.TraceView;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -49,10 +47,7 @@ final class MessageTrace implements Runnable {
         CommandFailure.checkUsage((id == null) != (key == null), "Give either --id or --key.");
         String path =
                 AdminClient.with(AdminClient.with(AdminClient.with("/trace", "id", id), "key", key), "topic", topic);
-        byte[] answer = admin.client().call("GET", path, null, null);
-        admin.print(answer, TRACE, MessageTrace::print);
-
-        TraceView trace = admin.client().parse(answer, TRACE);
+        TraceView trace = admin.show(path, TRACE, MessageTrace::print);
         MessageTables.checkReached(trace.unreachable());
         if (trace.steps().isEmpty()) {
             throw new CommandFailure(
@@ -67,18 +62,16 @@ final class MessageTrace implements Runnable {
     private static void print(TraceView trace, Output out) {
         Table table = new Table().row("TIME", "STEP", "ID", "TOPIC", "GROUP", "BY", "ATTEMPT", "MS", "DETAIL");
         for (TraceView.Step step : trace.steps()) {
-            table.row(Stream.<@Nullable Object>of(
-                            step.at(),
-                            Json.name(step.kind()),
-                            step.messageId(),
-                            step.topic(),
-                            step.group(),
-                            step.by(),
-                            step.attempt(),
-                            step.tookMs(),
-                            step.detail())
-                    .map(Table::orDash)
-                    .toArray());
+            table.row(
+                    step.at(),
+                    step.kind(),
+                    step.messageId(),
+                    step.topic(),
+                    step.group(),
+                    step.by(),
+                    step.attempt(),
+                    step.tookMs(),
+                    step.detail());
         }
         if (!trace.steps().isEmpty()) {
             table.printTo(out);

@@ -88,9 +88,7 @@ public final class Send implements Callable<Integer> {
             }
         }
         if (exitCode != Exit.OK && stored + failed > 1) {
-            Terminal.current()
-                    .err()
-                    .println("sluice: " + stored + " stored, " + failed + " failed, and any others were not sent.");
+            Terminal.warn(stored + " stored, " + failed + " failed, and any others were not sent.");
         }
         return exitCode;
     }
@@ -137,9 +135,7 @@ public final class Send implements Callable<Integer> {
         failed++;
         exitCode = Math.max(exitCode, FailureReporter.exitCode(failure));
         if (failed <= MAX_FAILURES_SHOWN) {
-            Terminal.current()
-                    .err()
-                    .println("sluice: message " + (stored + failed) + ": " + FailureReporter.describe(failure));
+            Terminal.warn("message " + (stored + failed) + ": " + FailureReporter.describe(failure));
         }
     }
 

@@ -6,7 +6,6 @@ import io.sluice.cli.call.AdminClient;
 import io.sluice.cli.call.AdminOptions;
 import io.sluice.cli.call.ApiChange;
 import io.sluice.cli.call.ChangeOptions;
-import io.sluice.cli.call.ReasonOption;
 import io.sluice.cli.table.MessageTables;
 import io.sluice.cli.terminal.CommandFailure;
 import io.sluice.cli.terminal.Confirmation;
@@ -14,6 +13,7 @@ import io.sluice.cli.terminal.Exit;
 import io.sluice.cli.terminal.Output;
 import io.sluice.cli.terminal.Table;
 import io.sluice.ops.view.MessageView;
+import io.sluice.ops.view.Paged;
 import io.sluice.ops.view.TransactionView;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,7 +35,6 @@ import picocli.CommandLine.Parameters;
 public final class TransactionCommands {
     private static final TypeReference<TransactionView.Listing> LISTING = new TypeReference<>() {};
     private static final TypeReference<TransactionView.Settled> SETTLED = new TypeReference<>() {};
-    private static final int PAGE = 1000;
 
     static final class Filter {
         @Option(names = "--stuck", description = "Those that wait for an operator.")
@@ -62,9 +61,6 @@ public final class TransactionCommands {
         Confirmation yes = new Confirmation();
 
         @Mixin
-        ReasonOption reason = new ReasonOption();
-
-        @Mixin
         ChangeOptions admin = new ChangeOptions();
 
         void give(String path, String question, String done) {
@@ -72,11 +68,11 @@ public final class TransactionCommands {
             ApiChange change = ApiChange.post(
                     path,
                     new TransactionChoice(
-                            filter.stuck ? null : ids, filter.stuck, filter.group, filter.topic, reason.text));
+                            filter.stuck ? null : ids, filter.stuck, filter.group, filter.topic, admin.reason()));
             admin.confirm(change, yes, question, "A verdict cannot be undone.", "Nothing was decided.");
             admin.make(change, answer -> {
-                admin.print(answer, SETTLED, (settled, out) -> out.line(done + " " + settled.count() + "."));
-                TransactionView.Settled settled = admin.client().parse(answer, SETTLED);
+                TransactionView.Settled settled =
+                        admin.print(answer, SETTLED, (all, out) -> out.line(done + " " + all.count() + "."));
                 MessageTables.checkReached(settled.unreachable());
                 if (settled.count() < Set.copyOf(ids).size()) {
                     throw new CommandFailure(Exit.NOT_FOUND, "The others had a verdict already, or do not exist.");
@@ -90,28 +86,17 @@ public final class TransactionCommands {
             @Mixin Filter filter,
             @Option(names = "--limit", paramLabel = "N", defaultValue = "100", description = "Default: 100.") int limit,
             @Mixin AdminOptions admin) {
-        CommandFailure.checkUsage(limit > 0, "--limit must be at least 1.");
-        String path = AdminClient.with("/transactions?stuck=" + filter.stuck, "group", filter.group);
-        path = AdminClient.with(path, "topic", filter.topic);
-        List<TransactionView> items = new ArrayList<>();
-        TransactionView.Listing page;
-        String cursor = null;
-        do {
-            String sized = AdminClient.with(path, "limit", Math.min(limit - items.size(), PAGE));
-            page = admin.client().get(AdminClient.with(sized, "cursor", cursor), LISTING);
-            items.addAll(page.items());
-            cursor = page.nextCursor();
-        } while (cursor != null && items.size() < limit);
 
-        try (Output out = new Output()) {
-            if (admin.json) {
-                out.json(new TransactionView.Listing(items, cursor, page.total(), page.unreachable()));
-            } else {
-                table(items).printTo(out);
-                out.line(items.size() + " of " + page.total() + ".");
-            }
-        }
-        MessageTables.checkReached(page.unreachable());
+        String path = AdminClient.with("/transactions?stuck=" + filter.stuck, "group", filter.group);
+        List<TransactionView.Listing> pages =
+                admin.client().pages(AdminClient.with(path, "topic", filter.topic), limit, LISTING);
+        List<TransactionView> items = Paged.itemsOf(pages);
+        TransactionView.Listing last = pages.get(pages.size() - 1);
+        admin.print(new TransactionView.Listing(items, last.nextCursor(), last.total(), last.unreachable()), out -> {
+            table(items).printTo(out);
+            out.line(items.size() + " of " + last.total() + ".");
+        });
+        MessageTables.checkReached(last.unreachable());
     }
 
     @Command(name = "show", description = "Show one, with its message.")
@@ -139,7 +124,7 @@ public final class TransactionCommands {
                     each.id(),
                     each.group(),
                     each.topic(),
-                    Table.orDash(each.key()),
+                    each.key(),
                     Table.time(each.preparedAt()),
                     each.checks(),
                     each.producers(),

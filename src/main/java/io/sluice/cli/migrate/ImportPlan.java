@@ -106,11 +106,7 @@ record ImportPlan(List<Topic> topics, List<NewGroup> groups, List<Omission> omis
                     .map(each -> each.getKey() + ":" + each.getValue())
                     .toList();
             table.row(
-                    topic.name(),
-                    topic.placed().isEmpty() ? "new" : "exists",
-                    Table.list(queues),
-                    topic.toCopy(),
-                    Table.list(topic.readers()));
+                    topic.name(), topic.placed().isEmpty() ? "new" : "exists", queues, topic.toCopy(), topic.readers());
         }
         table.printTo(out);
         if (!groups.isEmpty()) {
@@ -121,7 +117,7 @@ record ImportPlan(List<Topic> topics, List<NewGroup> groups, List<Omission> omis
 
     private static String describe(NewGroup group) {
         return group.name()
-                + (group.mode() == GroupSettings.Mode.SHARED ? " (shared)" : "")
-                + (Boolean.TRUE.equals(group.paused()) ? " (paused)" : "");
+                + (group.values().mode() == GroupSettings.Mode.SHARED ? " (shared)" : "")
+                + (Boolean.TRUE.equals(group.values().paused()) ? " (paused)" : "");
     }
 }

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.type.TypeReference;
 import io.sluice.admin.body.NewGroup;
 import io.sluice.catalog.Broker;
 import io.sluice.catalog.GroupSettings;
+import io.sluice.catalog.command.GroupEdit;
 import io.sluice.catalog.command.SubscriptionEdit;
 import io.sluice.cli.call.AdminClient;
 import io.sluice.cli.terminal.CommandFailure;
@@ -278,19 +279,8 @@ final class ImportPlanner {
                             .formatted(name, config.retryMaxTimes(), SubscriptionEdit.MAX_RETRIES));
         }
         GroupSettings.Mode mode = pops(name) ? GroupSettings.Mode.SHARED : GroupSettings.Mode.CLUSTER;
-        return new NewGroup(
-                name,
-                mode,
-                null,
-                null,
-                null,
-                null,
-                null,
-                null,
-                null,
-                true,
-                retries,
-                !config.consumeEnable(),
-                ImportRun.REASON);
+        GroupEdit values =
+                new GroupEdit(mode, null, null, null, null, null, null, null, true, retries, !config.consumeEnable());
+        return new NewGroup(name, values, ImportRun.REASON);
     }
 }

@@ -2,6 +2,8 @@ package io.sluice.cli.migrate;
 
 import com.fasterxml.jackson.core.type.TypeReference;
 import io.sluice.admin.body.NewTopic;
+import io.sluice.admin.body.TemplateChange;
+import io.sluice.admin.body.TopicChange;
 import io.sluice.admin.body.TopicShare;
 import io.sluice.cli.call.AdminClient;
 import io.sluice.cli.terminal.CommandFailure;
@@ -105,21 +107,10 @@ final class ImportRun {
 
     private static NewTopic newTopic(ImportPlan.Topic topic, String broker) {
         Queues share = topic.share(broker);
-        return new NewTopic(
-                topic.name(),
-                null,
-                share.readQueues(),
-                share.writeQueues(),
-                share.permission().bits(),
-                null,
-                List.of(broker),
-                null,
-                null,
-                null,
-                null,
-                null,
-                topic.neededLabels(),
-                REASON);
+        int perm = share.permission().bits();
+        TemplateChange values = new TemplateChange(
+                null, share.readQueues(), share.writeQueues(), perm, null, null, null, topic.neededLabels(), REASON);
+        return new NewTopic(topic.name(), new TopicChange(values, List.of(broker), null, null, null));
     }
 
     private void work() {

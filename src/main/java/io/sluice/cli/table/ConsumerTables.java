@@ -1,6 +1,5 @@
 package io.sluice.cli.table;
 
-import io.sluice.admin.body.Json;
 import io.sluice.cli.terminal.Output;
 import io.sluice.cli.terminal.Table;
 import io.sluice.ops.view.BrokerError;
@@ -20,7 +19,7 @@ public final class ConsumerTables {
                 .row("TOPIC", "BROKER", "QUEUE", "OFFSET", "END", "LAG", "LEASED", "AGE", "SKIPPED", "OWNER");
         for (LagView.Queue row : lag.queues()) {
             String owner = (row.member() == null ? "" : row.member() + ": ")
-                    + Table.orDash(row.owner())
+                    + Table.text(row.owner())
                     + (row.paused() ? " (paused)" : "");
             table.row(
                     row.topic(),
@@ -52,17 +51,17 @@ public final class ConsumerTables {
         for (MembersView.Member member : view.members()) {
             table.row(
                     member.id(),
-                    Json.name(member.kind()),
-                    Json.name(member.standing()),
-                    Table.list(member.connections().stream()
-                            .map(link -> Table.orDash(link.address()).replaceFirst(":[0-9]+$", ""))
+                    member.kind(),
+                    member.standing(),
+                    member.connections().stream()
+                            .map(link -> Table.text(link.address()).replaceFirst(":[0-9]+$", ""))
                             .distinct()
-                            .toList()),
-                    Table.list(member.connections().stream()
+                            .toList(),
+                    member.connections().stream()
                             .map(MembersView.Link::broker)
                             .distinct()
-                            .toList()),
-                    Table.list(member.subscriptions().entrySet()));
+                            .toList(),
+                    member.subscriptions().entrySet());
         }
         table.printTo(out);
         unreachable(view.unreachable(), out);
@@ -81,12 +80,7 @@ public final class ConsumerTables {
         Table table = new Table().row("BROKER", "QUEUE", "MEMBER", "FROM", "TO", "END");
         view.moves()
                 .forEach(move -> table.row(
-                        move.broker(),
-                        move.queue(),
-                        Table.orDash(move.member()),
-                        move.from(),
-                        move.to(),
-                        move.endOffset()));
+                        move.broker(), move.queue(), move.member(), move.from(), move.to(), move.endOffset()));
         table.printTo(out);
         out.line((view.preview()
                         ? "This would skip %s messages and repeat %s."

@@ -1,6 +1,5 @@
 package io.sluice.cli.table;
 
-import io.sluice.admin.body.Json;
 import io.sluice.cli.terminal.Output;
 import io.sluice.cli.terminal.Table;
 import io.sluice.ops.view.Explanation;
@@ -16,7 +15,7 @@ public final class ExplanationTables {
         out.line("");
         Table findings = new Table();
         for (Explanation.Finding finding : explanation.findings()) {
-            findings.row(finding.obstacle() ? "!" : "", Json.name(finding.aspect()), finding.text());
+            findings.row(finding.obstacle() ? "!" : "", finding.aspect(), finding.text());
         }
         if (explanation.firstSend() != null) {
             findings.row("", "first send", AuditTables.describe(explanation.firstSend()));

@@ -1,6 +1,5 @@
 package io.sluice.cli.table;
 
-import io.sluice.admin.body.Json;
 import io.sluice.catalog.GroupSettings;
 import io.sluice.cli.terminal.Output;
 import io.sluice.cli.terminal.Table;
@@ -25,10 +24,10 @@ public final class GroupTables {
                     group.subscriptions().stream().map(SubscriptionView::topic).toList();
             table.row(
                     group.name(),
-                    Json.name(group.mode()),
-                    Table.list(topics),
-                    Table.list(group.owners()),
-                    Table.list(group.labels().entrySet()));
+                    group.mode(),
+                    topics,
+                    group.owners(),
+                    group.labels().entrySet());
         }
         table.printTo(out);
     }
@@ -37,10 +36,7 @@ public final class GroupTables {
         Table table = new Table().row("GROUP", "LAG", "OUT/S", "NOT COUNTED");
         for (BacklogView row : rows) {
             table.row(
-                    row.group().name(),
-                    row.backlog(),
-                    Math.round(row.out().messagesPerSecond()),
-                    Table.list(row.missingBrokers()));
+                    row.group().name(), row.backlog(), Math.round(row.out().messagesPerSecond()), row.missingBrokers());
         }
         table.printTo(out);
     }
@@ -49,20 +45,19 @@ public final class GroupTables {
         Table table = new Table()
                 .row("Group", group.name())
                 .row("Version", group.version())
-                .row("Mode", Json.name(group.mode()));
-        optional(table, "Proxy URL", group.proxyUrl());
-        table.row("Owners", Table.list(group.owners()))
-                .row("Labels", Table.list(group.labels().entrySet()))
+                .row("Mode", group.mode());
+        table.rowIfAny("Proxy URL", group.proxyUrl());
+        table.row("Owners", group.owners())
+                .row("Labels", group.labels().entrySet())
                 .row("Max members", group.maxMembers() == 0 ? "any" : group.maxMembers())
-                .row("Allow", group.allow().isEmpty() ? "all" : Table.list(group.allow()))
-                .row("Deny", Table.list(group.deny()));
-        optional(
-                table,
+                .row("Allow", group.allow().isEmpty() ? "all" : Table.text(group.allow()))
+                .row("Deny", group.deny());
+        table.rowIfAny(
                 "Broadcast expiry",
                 group.mode() == GroupSettings.Mode.BROADCAST ? time(group.broadcastExpiryMs()) : null);
-        optional(table, "Auto-subscribe", group.autoSubscribe() ? "true" : null);
-        optional(table, "Retries", group.retries());
-        optional(table, "Paused", group.paused() ? "true" : null);
+        table.rowIfAny("Auto-subscribe", group.autoSubscribe() ? "true" : null);
+        table.rowIfAny("Retries", group.retries());
+        table.rowIfAny("Paused", group.paused() ? "true" : null);
         group.evictedUntil().forEach((member, until) -> table.row("Evicted", member + " until " + until));
         table.printTo(out);
         for (SubscriptionView subscription : group.subscriptions()) {
@@ -75,30 +70,24 @@ public final class GroupTables {
     public static void subscription(SubscriptionView subscription, Output out) {
         SubscriptionSettings settings = subscription.settings();
         Table table = new Table().row("Topic", subscription.topic()).row("Version", subscription.version());
-        optional(table, "Start", subscription.start());
-        optional(table, "Filter", settings.tags());
-        optional(table, "Retries", settings.retries());
-        optional(table, "Backoff", time(settings.backoffMs()));
-        optional(table, "Max backoff", time(settings.maxBackoffMs()));
-        optional(table, "Concurrency", settings.concurrency());
-        optional(table, "Pull batch", settings.pullBatch());
-        optional(table, "Consume batch", settings.consumeBatch());
-        optional(table, "Timeout", time(settings.timeoutMs()));
-        optional(table, "Delay", time(settings.delayMs()));
-        optional(table, "Lag alarm", settings.lagAlarm());
-        optional(table, "Order", settings.order() == null ? null : Json.name(settings.order()));
-        optional(table, "Paused", Boolean.TRUE.equals(settings.paused()) ? "all queues" : null);
+        table.rowIfAny("Start", subscription.start());
+        table.rowIfAny("Filter", settings.tags());
+        table.rowIfAny("Retries", settings.retries());
+        table.rowIfAny("Backoff", time(settings.backoffMs()));
+        table.rowIfAny("Max backoff", time(settings.maxBackoffMs()));
+        table.rowIfAny("Concurrency", settings.concurrency());
+        table.rowIfAny("Pull batch", settings.pullBatch());
+        table.rowIfAny("Consume batch", settings.consumeBatch());
+        table.rowIfAny("Timeout", time(settings.timeoutMs()));
+        table.rowIfAny("Delay", time(settings.delayMs()));
+        table.rowIfAny("Lag alarm", settings.lagAlarm());
+        table.rowIfAny("Order", settings.order());
+        table.rowIfAny("Paused", Boolean.TRUE.equals(settings.paused()) ? "all queues" : null);
         subscription
                 .pausedQueues()
                 .forEach((broker, queues) ->
-                        table.row("Paused", "queue " + Table.list(new TreeSet<>(queues)) + " on " + broker));
+                        table.row("Paused", "queue " + Table.text(new TreeSet<>(queues)) + " on " + broker));
         table.printTo(out);
-    }
-
-    private static void optional(Table table, String title, @Nullable Object value) {
-        if (value != null) {
-            table.row(title, value);
-        }
     }
 
     private static @Nullable String time(@Nullable Long millis) {

@@ -1,6 +1,5 @@
 package io.sluice.cli.table;
 
-import io.sluice.admin.body.Json;
 import io.sluice.cli.terminal.CommandFailure;
 import io.sluice.cli.terminal.Exit;
 import io.sluice.cli.terminal.Output;
@@ -32,8 +31,8 @@ public final class MessageTables {
     public static Table addWhole(Table table, MessageView message) {
         table.row("message id", message.messageId())
                 .row("topic", message.topic())
-                .row("key", Table.orDash(message.key()))
-                .row("tag", Table.orDash(message.tag()));
+                .row("key", message.key())
+                .row("tag", message.tag());
         message.properties().forEach(table::row);
         return table.row(
                 message.bodyBase64() != null ? "body, base64" : "body",
@@ -52,12 +51,7 @@ public final class MessageTables {
         Table table = new Table().row("RECEIPT", "ATTEMPT", "KEY", "TAG", "BODY");
         for (Deliveries.Item item : deliveries.items()) {
             MessageView message = item.message();
-            table.row(
-                    item.receipt(),
-                    item.attempt(),
-                    Table.orDash(message.key()),
-                    Table.orDash(message.tag()),
-                    body(message));
+            table.row(item.receipt(), item.attempt(), message.key(), message.tag(), body(message));
         }
         table.printTo(out);
     }
@@ -67,9 +61,9 @@ public final class MessageTables {
         for (SendResults.Result result : sent.results()) {
             Receipt receipt = result.receipt();
             table.row(
-                    Json.name(result.outcome()),
+                    result.outcome(),
                     receipt == null ? "-" : place(receipt.broker(), receipt.queue(), receipt.offset()),
-                    receipt == null ? Table.orDash(result.detail()) : receipt.messageId());
+                    receipt == null ? Table.text(result.detail()) : receipt.messageId());
         }
         table.printTo(out);
     }
@@ -91,8 +85,8 @@ public final class MessageTables {
             message.storedAt(),
             place(message.broker(), message.queue(), message.offset()),
             message.messageId(),
-            Table.orDash(message.key()),
-            Table.orDash(message.tag()),
+            Table.text(message.key()),
+            Table.text(message.tag()),
             body(message)
         };
     }

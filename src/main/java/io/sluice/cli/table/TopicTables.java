@@ -44,13 +44,13 @@ public final class TopicTables {
         for (TopicView topic : topics) {
             table.row(
                     topic.name(),
-                    Json.name(topic.origin()),
+                    topic.origin(),
                     each(topic, Placement::readQueues),
                     each(topic, Placement::writeQueues),
                     each(topic, Placement::perm),
                     retention(topic.retentionMs()),
                     each(topic, Placement::broker),
-                    Table.list(topic.owners()),
+                    topic.owners(),
                     figure(topic, figures -> rate(figures.in())),
                     figure(topic, figures -> rate(figures.out())),
                     figure(topic, TopicFigures::backlog),
@@ -64,7 +64,7 @@ public final class TopicTables {
         Table table = new Table()
                 .row("Topic", topic.name())
                 .row("Version", topic.version())
-                .row("Origin", Json.name(topic.origin()))
+                .row("Origin", topic.origin())
                 .row("Created", Table.time(topic.createdAt()) + " by " + topic.createdBy())
                 .rowIfAny("Owners", String.join(",", topic.owners()))
                 .rowIfAny("Description", topic.description())

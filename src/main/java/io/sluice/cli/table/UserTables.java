@@ -1,13 +1,11 @@
 package io.sluice.cli.table;
 
-import io.sluice.admin.body.Json;
 import io.sluice.catalog.common.AddressRange;
 import io.sluice.cli.terminal.Output;
 import io.sluice.cli.terminal.Table;
 import io.sluice.ops.view.GrantView;
 import io.sluice.ops.view.UserView;
 import java.util.List;
-import java.util.stream.Collectors;
 
 /** Users, for people to read. */
 public final class UserTables {
@@ -16,18 +14,14 @@ public final class UserTables {
     public static void list(List<UserView> users, Output out) {
         Table table = new Table().row("NAME", "ROLE", "GRANTS", "TOKENS", "FROM");
         users.forEach(user -> table.row(
-                user.name(),
-                Json.name(user.role()),
-                user.grants().size(),
-                user.tokens().size(),
-                from(user.networks())));
+                user.name(), user.role(), user.grants().size(), user.tokens().size(), from(user.networks())));
         table.printTo(out);
     }
 
     public static void show(UserView user, Output out) {
         new Table()
                 .row("Name", user.name())
-                .row("Role", Json.name(user.role()))
+                .row("Role", user.role())
                 .row("From", from(user.networks()))
                 .row("Password", user.hasPassword() ? "set" : "none")
                 .row("Version", user.version())
@@ -38,8 +32,8 @@ public final class UserTables {
                     .map(GrantView::toGrant)
                     .forEach(grant -> grants.row(
                             grant.deny() ? "deny" : "allow",
-                            grant.rights().stream().map(Json::name).collect(Collectors.joining(",")),
-                            Json.name(grant.on()),
+                            grant.rights(),
+                            grant.on(),
                             grant.pattern(),
                             from(grant.networks())));
             out.line("");
@@ -60,8 +54,6 @@ public final class UserTables {
     }
 
     private static String from(List<AddressRange> networks) {
-        return networks.isEmpty()
-                ? "anywhere"
-                : networks.stream().map(AddressRange::toString).collect(Collectors.joining(","));
+        return networks.isEmpty() ? "anywhere" : Table.text(networks);
     }
 }

@@ -1,5 +1,6 @@
 package io.sluice.cli.terminal;
 
+import io.sluice.admin.body.Json;
 import io.sluice.model.Text;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -17,9 +18,9 @@ public final class Table {
 
     private final List<List<String>> rows = new ArrayList<>();
 
-    /** Every row of a table has the same number of cells. */
-    public Table row(Object... cells) {
-        rows.add(Arrays.stream(cells).map(cell -> Text.escape(cell.toString())).toList());
+    /** Every row has the same number of cells. A constant has its name in the API, and what is absent is a dash. */
+    public Table row(@Nullable Object... cells) {
+        rows.add(Arrays.stream(cells).map(cell -> Text.escape(text(cell))).toList());
         return this;
     }
 
@@ -28,12 +29,11 @@ public final class Table {
         return value == null || value.toString().isEmpty() ? this : row(name, value);
     }
 
-    public static String list(Collection<?> items) {
-        return items.isEmpty() ? "-" : items.stream().map(Object::toString).collect(Collectors.joining(","));
-    }
-
-    public static String orDash(@Nullable Object value) {
-        return Objects.toString(value, "-");
+    public static String text(@Nullable Object cell) {
+        if (cell instanceof Collection<?> items) {
+            return items.isEmpty() ? "-" : items.stream().map(Table::text).collect(Collectors.joining(","));
+        }
+        return cell instanceof Enum<?> constant ? Json.name(constant) : Objects.toString(cell, "-");
     }
 
     public static String time(Instant time) {

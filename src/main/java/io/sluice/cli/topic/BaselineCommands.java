@@ -7,7 +7,6 @@ import io.sluice.cli.call.AdminClient;
 import io.sluice.cli.call.AdminOptions;
 import io.sluice.cli.call.ApiChange;
 import io.sluice.cli.call.ChangeOptions;
-import io.sluice.cli.call.ReasonOption;
 import io.sluice.cli.call.VersionOption;
 import io.sluice.cli.terminal.Confirmation;
 import io.sluice.cli.terminal.Output;
@@ -67,34 +66,31 @@ public final class BaselineCommands {
                     @Nullable
                     String column,
             @Mixin VersionOption version,
-            @Mixin ReasonOption reason,
             @Mixin ChangeOptions admin) {
         NewBaseline baseline =
-                new NewBaseline(new NameList(TextFile.read(file), column, Terminal::warn).read(), reason.text);
+                new NewBaseline(new NameList(TextFile.read(file), column, Terminal::warn).read(), admin.reason());
         admin.make(ApiChange.put(PATH, baseline).at(version.number), BASELINE, BaselineCommands::print);
     }
 
     @Command(name = "add", description = "Add names to it.")
-    void add(
-            @Parameters(paramLabel = "NAME", arity = "1..*") List<String> names,
-            @Mixin ReasonOption reason,
-            @Mixin ChangeOptions admin) {
+    void add(@Parameters(paramLabel = "NAME", arity = "1..*") List<String> names, @Mixin ChangeOptions admin) {
         admin.make(
-                ApiChange.patch(PATH, new BaselineChange(names, null, reason.text)), BASELINE, BaselineCommands::print);
+                ApiChange.patch(PATH, new BaselineChange(names, null, admin.reason())),
+                BASELINE,
+                BaselineCommands::print);
     }
 
     @Command(name = "remove", description = "Take names out of it.")
-    void remove(
-            @Parameters(paramLabel = "NAME", arity = "1..*") List<String> names,
-            @Mixin ReasonOption reason,
-            @Mixin ChangeOptions admin) {
+    void remove(@Parameters(paramLabel = "NAME", arity = "1..*") List<String> names, @Mixin ChangeOptions admin) {
         admin.make(
-                ApiChange.patch(PATH, new BaselineChange(null, names, reason.text)), BASELINE, BaselineCommands::print);
+                ApiChange.patch(PATH, new BaselineChange(null, names, admin.reason())),
+                BASELINE,
+                BaselineCommands::print);
     }
 
     @Command(name = "clear", description = "Have no baseline, so that no topic is wild.")
-    void clear(@Mixin Confirmation yes, @Mixin ReasonOption reason, @Mixin ChangeOptions admin) {
-        ApiChange change = ApiChange.put(PATH, new NewBaseline(List.of(), reason.text));
+    void clear(@Mixin Confirmation yes, @Mixin ChangeOptions admin) {
+        ApiChange change = ApiChange.put(PATH, new NewBaseline(List.of(), admin.reason()));
         admin.confirm(change, yes, "Forget the baseline?", "Clearing the baseline forgets its names.", "It was kept.");
         admin.make(change, BASELINE, BaselineCommands::print);
     }

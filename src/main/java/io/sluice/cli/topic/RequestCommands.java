@@ -1,7 +1,6 @@
 package io.sluice.cli.topic;
 
 import com.fasterxml.jackson.core.type.TypeReference;
-import io.sluice.admin.body.Json;
 import io.sluice.admin.body.NewRequest;
 import io.sluice.admin.body.Reason;
 import io.sluice.catalog.TopicRequest;
@@ -10,7 +9,6 @@ import io.sluice.cli.call.AdminOptions;
 import io.sluice.cli.call.ApiChange;
 import io.sluice.cli.call.ChangeOptions;
 import io.sluice.cli.call.ProfileOptions;
-import io.sluice.cli.call.ReasonOption;
 import io.sluice.cli.call.VersionOption;
 import io.sluice.cli.table.AuditTables;
 import io.sluice.cli.table.TopicTables;
@@ -69,11 +67,10 @@ public final class RequestCommands {
             @Option(names = "--description", paramLabel = "TEXT", description = "What it is for.") @Nullable
                     String description,
             @Mixin ProfileOptions profile,
-            @Mixin ReasonOption reason,
             @Mixin ChangeOptions admin) {
         List<String> owners = Objects.requireNonNullElse(profile.owners(), List.of());
         CommandFailure.checkUsage(!owners.isEmpty(), "Say who will answer for the topic, with --owners.");
-        NewRequest request = new NewRequest(name, owners, perDay, description, profile.labels(), reason.text);
+        NewRequest request = new NewRequest(name, owners, perDay, description, profile.labels(), admin.reason());
         admin.make(ApiChange.post(PATH, request), REQUEST, RequestCommands::details);
     }
 
@@ -83,28 +80,24 @@ public final class RequestCommands {
             @Mixin TopicOptions values,
             @Mixin VersionOption version,
             @Mixin ChangeOptions admin) {
-        ApiChange change = ApiChange.post(path(name) + "/approve", values.toValues());
+        ApiChange change = ApiChange.post(path(name) + "/approve", values.toChange(admin.reason()));
         admin.make(change.at(version.number), new TypeReference<TopicView>() {}, TopicTables::summary);
     }
 
     @Command(name = "reject", description = "Turn a request down. It needs a --reason, which senders are told.")
     void reject(
-            @Parameters(paramLabel = "TOPIC") String name,
-            @Mixin VersionOption version,
-            @Mixin ReasonOption reason,
-            @Mixin ChangeOptions admin) {
-        CommandFailure.checkUsage(reason.text != null, "Say why, with --reason.");
-        ApiChange change = ApiChange.post(path(name) + "/reject", new Reason(reason.text));
+            @Parameters(paramLabel = "TOPIC") String name, @Mixin VersionOption version, @Mixin ChangeOptions admin) {
+        CommandFailure.checkUsage(admin.reason() != null, "Say why, with --reason.");
+        ApiChange change = ApiChange.post(path(name) + "/reject", new Reason(admin.reason()));
         admin.make(change.at(version.number), REQUEST, RequestCommands::details);
     }
 
     @Command(name = "delete", description = "Forget a request. A producer that still sends files another.")
     void delete(
-            @Parameters(paramLabel = "TOPIC") String name,
-            @Mixin VersionOption version,
-            @Mixin ReasonOption reason,
-            @Mixin ChangeOptions admin) {
-        admin.make(ApiChange.delete(path(name), reason).at(version.number), "Deleted the request for " + name + ".");
+            @Parameters(paramLabel = "TOPIC") String name, @Mixin VersionOption version, @Mixin ChangeOptions admin) {
+        admin.make(
+                ApiChange.delete(path(name), admin.reason()).at(version.number),
+                "Deleted the request for " + name + ".");
     }
 
     private static void table(List<RequestView> requests, Output out) {
@@ -112,12 +105,12 @@ public final class RequestCommands {
         for (RequestView each : requests) {
             table.row(
                     each.name(),
-                    Json.name(each.status()),
+                    each.status(),
                     Table.time(each.filed().at()),
                     each.filed().actor(),
-                    Table.list(each.owners()),
-                    Table.orDash(each.messagesPerDay()),
-                    Table.orDash(each.didYouMean()));
+                    each.owners(),
+                    each.messagesPerDay(),
+                    each.didYouMean());
         }
         table.printTo(out);
     }
@@ -126,7 +119,7 @@ public final class RequestCommands {
         new Table()
                 .row("Topic", request.name())
                 .row("Version", request.version())
-                .row("Status", Json.name(request.status()))
+                .row("Status", request.status())
                 .row(request.firstSend() ? "First sent" : "Filed", AuditTables.describe(request.filed()))
                 .rowIfAny("Owners", String.join(",", request.owners()))
                 .rowIfAny("Description", request.description())

@@ -1,7 +1,6 @@
 package io.sluice.cli.topic;
 
 import com.fasterxml.jackson.core.type.TypeReference;
-import io.sluice.admin.body.Json;
 import io.sluice.admin.body.LimitsChange;
 import io.sluice.admin.body.RuleChange;
 import io.sluice.catalog.policy.Rule;
@@ -9,7 +8,6 @@ import io.sluice.cli.call.AdminClient;
 import io.sluice.cli.call.AdminOptions;
 import io.sluice.cli.call.ApiChange;
 import io.sluice.cli.call.ChangeOptions;
-import io.sluice.cli.call.ReasonOption;
 import io.sluice.cli.call.VersionOption;
 import io.sluice.cli.terminal.Output;
 import io.sluice.cli.terminal.Table;
@@ -53,10 +51,9 @@ public final class RuleCommands {
             @Option(names = "--note", paramLabel = "TEXT", description = "Told to refused senders.") @Nullable
                     String note,
             @Mixin VersionOption version,
-            @Mixin ReasonOption reason,
             @Mixin ChangeOptions admin) {
-        ApiChange change =
-                ApiChange.put(AdminClient.path("rule", pattern), new RuleChange(effect, template, note, reason.text));
+        ApiChange change = ApiChange.put(
+                AdminClient.path("rule", pattern), new RuleChange(effect, template, note, admin.reason()));
         admin.make(
                 change.at(version.number), new TypeReference<RuleView>() {}, (rule, out) -> print(List.of(rule), out));
     }
@@ -65,10 +62,10 @@ public final class RuleCommands {
     void delete(
             @Parameters(paramLabel = "PATTERN") String pattern,
             @Mixin VersionOption version,
-            @Mixin ReasonOption reason,
             @Mixin ChangeOptions admin) {
         admin.make(
-                ApiChange.delete(AdminClient.path("rule", pattern), reason).at(version.number),
+                ApiChange.delete(AdminClient.path("rule", pattern), admin.reason())
+                        .at(version.number),
                 "Deleted the rule " + pattern + ".");
     }
 
@@ -79,13 +76,12 @@ public final class RuleCommands {
             @Option(names = "--max-per-minute", paramLabel = "N", description = "Of those that sends create.") @Nullable
                     Integer maxPerMinute,
             @Mixin VersionOption version,
-            @Mixin ReasonOption reason,
             @Mixin ChangeOptions admin) {
         if (maxTopics == null && maxPerMinute == null) {
             admin.show("/limits", LIMITS, RuleCommands::printLimits);
             return;
         }
-        ApiChange change = ApiChange.patch("/limits", new LimitsChange(maxTopics, maxPerMinute, reason.text));
+        ApiChange change = ApiChange.patch("/limits", new LimitsChange(maxTopics, maxPerMinute, admin.reason()));
         admin.make(change.at(version.number), LIMITS, RuleCommands::printLimits);
     }
 
@@ -93,11 +89,7 @@ public final class RuleCommands {
         Table table = new Table().row("PATTERN", "EFFECT", "TEMPLATE", "VERSION", "NOTE");
         for (RuleView rule : rules) {
             table.row(
-                    rule.pattern(),
-                    Json.name(rule.effect()),
-                    Table.orDash(rule.template()),
-                    rule.version(),
-                    Objects.toString(rule.note(), ""));
+                    rule.pattern(), rule.effect(), rule.template(), rule.version(), Objects.toString(rule.note(), ""));
         }
         table.printTo(out);
     }

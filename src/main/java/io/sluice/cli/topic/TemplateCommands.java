@@ -5,7 +5,6 @@ import io.sluice.cli.call.AdminClient;
 import io.sluice.cli.call.AdminOptions;
 import io.sluice.cli.call.ApiChange;
 import io.sluice.cli.call.ChangeOptions;
-import io.sluice.cli.call.ReasonOption;
 import io.sluice.cli.call.VersionOption;
 import io.sluice.cli.table.TopicTables;
 import io.sluice.cli.terminal.Output;
@@ -38,7 +37,7 @@ public final class TemplateCommands {
             @Mixin VersionOption version,
             @Mixin ChangeOptions admin) {
         admin.make(
-                ApiChange.put(AdminClient.path("template", name), values.toChange())
+                ApiChange.put(AdminClient.path("template", name), values.toChange(admin.reason()))
                         .at(version.number),
                 new TypeReference<TemplateView>() {},
                 (template, out) -> print(List.of(template), out));
@@ -46,12 +45,10 @@ public final class TemplateCommands {
 
     @Command(name = "delete", description = "Delete a template that no rule names.")
     void delete(
-            @Parameters(paramLabel = "NAME") String name,
-            @Mixin VersionOption version,
-            @Mixin ReasonOption reason,
-            @Mixin ChangeOptions admin) {
+            @Parameters(paramLabel = "NAME") String name, @Mixin VersionOption version, @Mixin ChangeOptions admin) {
         admin.make(
-                ApiChange.delete(AdminClient.path("template", name), reason).at(version.number),
+                ApiChange.delete(AdminClient.path("template", name), admin.reason())
+                        .at(version.number),
                 "Deleted the template " + name + ".");
     }
 
@@ -64,7 +61,7 @@ public final class TemplateCommands {
                     each.writeQueues(),
                     each.perm(),
                     TopicTables.retention(each.retentionMs()),
-                    Table.list(each.owners()),
+                    each.owners(),
                     each.version());
         }
         table.printTo(out);

@@ -2,7 +2,6 @@ package io.sluice.cli.topic;
 
 import io.sluice.admin.body.TemplateChange;
 import io.sluice.cli.call.ProfileOptions;
-import io.sluice.cli.call.ReasonOption;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
@@ -40,10 +39,7 @@ final class TemplateOptions {
     @Mixin
     ProfileOptions profile = new ProfileOptions();
 
-    @Mixin
-    ReasonOption reason = new ReasonOption();
-
-    TemplateChange toChange() {
+    TemplateChange toChange(@Nullable String reason) {
         return new TemplateChange(
                 queues,
                 readQueues,
@@ -53,6 +49,6 @@ final class TemplateOptions {
                 profile.owners(),
                 description,
                 profile.labels(),
-                reason.text);
+                reason);
     }
 }

@@ -1,11 +1,9 @@
 package io.sluice.cli.topic;
 
 import com.fasterxml.jackson.core.type.TypeReference;
-import io.sluice.admin.body.Json;
 import io.sluice.cli.call.AdminClient;
 import io.sluice.cli.call.ApiChange;
 import io.sluice.cli.call.ChangeOptions;
-import io.sluice.cli.call.ReasonOption;
 import io.sluice.cli.table.AuditTables;
 import io.sluice.cli.terminal.CommandFailure;
 import io.sluice.cli.terminal.Exit;
@@ -34,17 +32,14 @@ final class TopicApply implements Runnable {
     String file = "";
 
     @Mixin
-    ReasonOption reason = new ReasonOption();
-
-    @Mixin
     ChangeOptions admin = new ChangeOptions();
 
     @Override
     public void run() {
         Manifest manifest = ManifestFile.parse(TextFile.read(file));
-        ApiChange change = ApiChange.post(AdminClient.with("/manifest/apply", "reason", reason.text), manifest);
+        ApiChange change = ApiChange.post(AdminClient.with("/manifest/apply", "reason", admin.reason()), manifest);
         Applied applied = admin.dryRun ? parse(change.rehearse(admin.client())) : applyAll(change);
-        admin.print(Json.write(applied), new TypeReference<Applied>() {}, TopicApply::print);
+        admin.print(applied, out -> print(applied, out));
     }
 
     /** A call makes only so many changes. */

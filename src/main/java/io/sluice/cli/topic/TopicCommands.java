@@ -2,12 +2,13 @@ package io.sluice.cli.topic;
 
 import com.fasterxml.jackson.core.type.TypeReference;
 import io.sluice.admin.body.Force;
+import io.sluice.admin.body.Json;
+import io.sluice.admin.body.NewTopic;
 import io.sluice.admin.body.TopicShare;
 import io.sluice.cli.call.AdminClient;
 import io.sluice.cli.call.AdminOptions;
 import io.sluice.cli.call.ApiChange;
 import io.sluice.cli.call.ChangeOptions;
-import io.sluice.cli.call.ReasonOption;
 import io.sluice.cli.call.VersionOption;
 import io.sluice.cli.table.ExplanationTables;
 import io.sluice.cli.table.RemovalTables;
@@ -52,7 +53,8 @@ public final class TopicCommands {
 
     @Command(name = "create", description = "Create a topic. What is not given comes from the template, TBW102.")
     void create(@Parameters(paramLabel = "NAME") String name, @Mixin TopicOptions values, @Mixin ChangeOptions admin) {
-        admin.make(ApiChange.post("/topics", values.toNewTopic(name)), TOPIC, TopicTables::summary);
+        NewTopic topic = new NewTopic(name, values.toChange(admin.reason()));
+        admin.make(ApiChange.post("/topics", topic), TOPIC, TopicTables::summary);
     }
 
     @Command(name = "show", description = "Show a topic, with the offsets of its queues.")
@@ -66,7 +68,11 @@ public final class TopicCommands {
             @Mixin TopicOptions values,
             @Mixin VersionOption version,
             @Mixin ChangeOptions admin) {
-        admin.make(ApiChange.patch(path(name), values.toChange()).at(version.number), TOPIC, TopicTables::summary);
+        CommandFailure.checkUsage(
+                !Json.tree(values.toChange(null)).isEmpty(),
+                "Say what to change, such as --queues, --brokers, --perm or --retention.");
+        ApiChange change = ApiChange.patch(path(name), values.toChange(admin.reason()));
+        admin.make(change.at(version.number), TOPIC, TopicTables::summary);
     }
 
     @Command(name = "extend", description = "Put a topic on one more broker, or resize it on one.")
@@ -77,9 +83,8 @@ public final class TopicCommands {
                     @Nullable
                     Integer queues,
             @Mixin VersionOption version,
-            @Mixin ReasonOption reason,
             @Mixin ChangeOptions admin) {
-        TopicShare share = TopicShare.of(queues, reason.text);
+        TopicShare share = TopicShare.of(queues, admin.reason());
         ApiChange change = ApiChange.put(path(name) + AdminClient.path("broker", broker), share);
         admin.make(change.at(version.number), TOPIC, TopicTables::summary);
     }
@@ -89,9 +94,8 @@ public final class TopicCommands {
             @Parameters(paramLabel = "NAME") String name,
             @Parameters(paramLabel = "BROKER") String broker,
             @Mixin VersionOption version,
-            @Mixin ReasonOption reason,
             @Mixin ChangeOptions admin) {
-        ApiChange change = ApiChange.delete(path(name) + AdminClient.path("broker", broker), reason);
+        ApiChange change = ApiChange.delete(path(name) + AdminClient.path("broker", broker), admin.reason());
         admin.make(change.at(version.number), TOPIC, TopicTables::summary);
     }
 
@@ -109,10 +113,9 @@ public final class TopicCommands {
             @Parameters(paramLabel = "NAME", arity = "0..1") @Nullable String name,
             @Option(names = "--broker", paramLabel = "NAME", description = ON_BROKER) @Nullable String broker,
             @Mixin Confirmation yes,
-            @Mixin ReasonOption reason,
             @Mixin ChangeOptions admin) {
         CommandFailure.checkUsage(name != null || broker != null, "Name a topic, a --broker or both.");
-        ApiChange change = ApiChange.post("/removals/force", new Force(name, broker, reason.text));
+        ApiChange change = ApiChange.post("/removals/force", new Force(name, broker, admin.reason()));
         admin.confirm(
                 change,
                 yes,
@@ -128,7 +131,6 @@ public final class TopicCommands {
             @Option(names = "--force", description = "Even if groups subscribe to it.") boolean force,
             @Option(names = "--block", description = "Keep producers from bringing it back.") boolean block,
             @Mixin Confirmation yes,
-            @Mixin ReasonOption reason,
             @Mixin VersionOption version,
             @Mixin ChangeOptions admin) {
         // What the user agrees to is this topic, and not one that takes its place meanwhile.
@@ -136,7 +138,7 @@ public final class TopicCommands {
                 ? version.number
                 : Long.valueOf(admin.client().get(path(name), TOPIC).version());
         ApiChange change = ApiChange.delete(
-                        AdminClient.with(AdminClient.with(path(name), "force", force), "block", block), reason)
+                        AdminClient.with(AdminClient.with(path(name), "force", force), "block", block), admin.reason())
                 .at(expected);
         admin.confirm(
                 change,

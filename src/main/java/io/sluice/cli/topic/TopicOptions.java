@@ -1,10 +1,6 @@
 package io.sluice.cli.topic;
 
-import io.sluice.admin.body.Json;
-import io.sluice.admin.body.NewTopic;
-import io.sluice.admin.body.TemplateChange;
 import io.sluice.admin.body.TopicChange;
-import io.sluice.cli.terminal.CommandFailure;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
@@ -31,33 +27,7 @@ final class TopicOptions {
     @Nullable
     Long messagesPerDay;
 
-    NewTopic toNewTopic(String name) {
-        TemplateChange given = values.toChange();
-        return new NewTopic(
-                name,
-                given.queues(),
-                given.readQueues(),
-                given.writeQueues(),
-                given.perm(),
-                given.retentionMs(),
-                brokers,
-                cluster,
-                totalQueues,
-                messagesPerDay,
-                given.owners(),
-                given.description(),
-                given.labels(),
-                given.reason());
-    }
-
-    TopicChange toValues() {
-        return toNewTopic("").values();
-    }
-
-    TopicChange toChange() {
-        CommandFailure.checkUsage(
-                Json.tree(toValues()).size() > (values.reason.text == null ? 0 : 1),
-                "Say what to change, such as --queues, --brokers, --perm or --retention.");
-        return toValues();
+    TopicChange toChange(@Nullable String reason) {
+        return new TopicChange(values.toChange(reason), brokers, cluster, totalQueues, messagesPerDay);
     }
 }

@@ -5,7 +5,6 @@ import io.sluice.admin.body.Rotation;
 import io.sluice.cli.call.AdminClient;
 import io.sluice.cli.call.ApiChange;
 import io.sluice.cli.call.ChangeOptions;
-import io.sluice.cli.call.ReasonOption;
 import io.sluice.ops.view.IssuedToken;
 import java.time.Duration;
 import picocli.CommandLine.Command;
@@ -33,19 +32,16 @@ final class TopicToken implements Runnable {
     boolean revoke;
 
     @Mixin
-    ReasonOption reason = new ReasonOption();
-
-    @Mixin
     ChangeOptions admin = new ChangeOptions();
 
     @Override
     public void run() {
         String path = AdminClient.path("topic", topic) + "/send-token";
         if (revoke) {
-            admin.make(ApiChange.delete(path, reason), "Revoked the send token of " + topic + ".");
+            admin.make(ApiChange.delete(path, admin.reason()), "Revoked the send token of " + topic + ".");
         } else {
             admin.make(
-                    ApiChange.post(path, new Rotation(grace.toMillis(), reason.text)),
+                    ApiChange.post(path, new Rotation(grace.toMillis(), admin.reason())),
                     new TypeReference<IssuedToken>() {},
                     (issued, out) -> out.line(issued.token()));
         }

@@ -6,7 +6,6 @@ import io.sluice.cli.call.AdminClient;
 import io.sluice.cli.call.AdminOptions;
 import io.sluice.cli.call.ApiChange;
 import io.sluice.cli.call.ChangeOptions;
-import io.sluice.cli.call.ReasonOption;
 import io.sluice.cli.terminal.Converter;
 import io.sluice.cli.terminal.Output;
 import io.sluice.cli.terminal.Table;
@@ -42,20 +41,17 @@ public final class QuotaCommands {
             @Option(names = "--messages", paramLabel = "N", description = "A second.") @Nullable Long messages,
             @Option(names = "--bytes", paramLabel = "SIZE", description = "A second.", converter = Size.class) @Nullable
                     Long bytes,
-            @Mixin ReasonOption reason,
             @Mixin ChangeOptions admin) {
         admin.make(
-                ApiChange.put(AdminClient.path("quota", name), new QuotaChange(messages, bytes, reason.text)),
+                ApiChange.put(AdminClient.path("quota", name), new QuotaChange(messages, bytes, admin.reason())),
                 new TypeReference<QuotaView>() {},
                 (quota, out) -> print(List.of(quota), out));
     }
 
     @Command(name = "delete", description = "Lift a quota.")
-    void delete(
-            @Parameters(paramLabel = "user:NAME|topic:NAME") String name,
-            @Mixin ReasonOption reason,
-            @Mixin ChangeOptions admin) {
-        admin.make(ApiChange.delete(AdminClient.path("quota", name), reason), "Lifted the quota of " + name + ".");
+    void delete(@Parameters(paramLabel = "user:NAME|topic:NAME") String name, @Mixin ChangeOptions admin) {
+        admin.make(
+                ApiChange.delete(AdminClient.path("quota", name), admin.reason()), "Lifted the quota of " + name + ".");
     }
 
     private static void print(List<QuotaView> quotas, Output out) {

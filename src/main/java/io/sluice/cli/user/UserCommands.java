@@ -80,22 +80,14 @@ public final class UserCommands {
     }
 
     @Command(name = "create", description = "Create a user, and print its keys as a credentials file.")
-    void create(
-            @Parameters(paramLabel = "NAME") String name,
-            @Mixin Values values,
-            @Mixin ReasonOption reason,
-            @Mixin ChangeOptions admin) {
-        NewUser body = new NewUser(name, values.role, null, values.networks, null, reason.text);
+    void create(@Parameters(paramLabel = "NAME") String name, @Mixin Values values, @Mixin ChangeOptions admin) {
+        NewUser body = new NewUser(name, values.role, null, values.networks, null, admin.reason());
         admin.make(ApiChange.post("/users", body), USER, UserTables::keys);
     }
 
     @Command(name = "update", description = "Change a user's role or networks.")
-    void update(
-            @Parameters(paramLabel = "NAME") String name,
-            @Mixin Values values,
-            @Mixin ReasonOption reason,
-            @Mixin ChangeOptions admin) {
-        UserChange body = new UserChange(values.role, null, values.networks, null, null, reason.text);
+    void update(@Parameters(paramLabel = "NAME") String name, @Mixin Values values, @Mixin ChangeOptions admin) {
+        UserChange body = new UserChange(values.role, null, values.networks, null, null, admin.reason());
         admin.make(ApiChange.patch(path(name), body), USER, UserTables::show);
     }
 
@@ -108,10 +100,9 @@ public final class UserCommands {
             @Option(names = "--from", paramLabel = "NETWORK", split = ",", description = "Only from these.") @Nullable
                     List<AddressRange> networks,
             @Option(names = "--deny", description = "Withhold them, whatever else gives them.") boolean deny,
-            @Mixin ReasonOption reason,
             @Mixin ChangeOptions admin) {
         GrantView added = GrantView.of(new GrantView(kind, pattern, rights, networks, deny).toGrant());
-        editGrants(name, grants -> Stream.concat(grants, Stream.of(added)).distinct(), reason, admin);
+        editGrants(name, grants -> Stream.concat(grants, Stream.of(added)).distinct(), admin);
     }
 
     @Command(name = "revoke", description = "Remove a user's grants for exactly this pattern.")
@@ -119,19 +110,18 @@ public final class UserCommands {
             @Parameters(paramLabel = "NAME") String name,
             @Parameters(paramLabel = "topic|group") Grant.Kind kind,
             @Parameters(paramLabel = "PATTERN") String pattern,
-            @Mixin ReasonOption reason,
             @Mixin ChangeOptions admin) {
         Predicate<GrantView> isMeant =
                 grant -> grant.on() == kind && grant.pattern().equals(pattern);
         if (admin.client().get(path(name), USER).grants().stream().noneMatch(isMeant)) {
             throw new CommandFailure(Exit.NOT_FOUND, name + " has no grant for " + Text.quote(pattern) + ".");
         }
-        editGrants(name, grants -> grants.filter(isMeant.negate()), reason, admin);
+        editGrants(name, grants -> grants.filter(isMeant.negate()), admin);
     }
 
     @Command(name = "new-key", description = "Replace a user's secret key, and print its keys.")
-    void newKey(@Parameters(paramLabel = "NAME") String name, @Mixin ReasonOption reason, @Mixin ChangeOptions admin) {
-        UserChange body = new UserChange(null, null, null, null, true, reason.text);
+    void newKey(@Parameters(paramLabel = "NAME") String name, @Mixin ChangeOptions admin) {
+        UserChange body = new UserChange(null, null, null, null, true, admin.reason());
         admin.make(ApiChange.patch(path(name), body), USER, UserTables::keys);
     }
 
@@ -151,12 +141,11 @@ public final class UserCommands {
             @Parameters(paramLabel = "NAME") String name,
             @Option(names = "--valid-for", paramLabel = "TIME", description = "Default: 90d.") @Nullable Duration lasts,
             @Option(names = "--label", paramLabel = "TEXT", description = "What it is for.") @Nullable String label,
-            @Mixin ReasonOption reason,
             @Mixin ChangeOptions admin) {
         admin.make(
                 ApiChange.post(
                         path(name) + "/tokens",
-                        new NewToken(label, lasts == null ? null : lasts.toMillis(), reason.text)),
+                        new NewToken(label, lasts == null ? null : lasts.toMillis(), admin.reason())),
                 new TypeReference<IssuedToken>() {},
                 (issued, out) -> out.line(issued.token()));
     }
@@ -165,18 +154,13 @@ public final class UserCommands {
     void revokeToken(
             @Parameters(paramLabel = "NAME") String name,
             @Parameters(paramLabel = "NUMBER") long id,
-            @Mixin ReasonOption reason,
             @Mixin ChangeOptions admin) {
-        admin.make(ApiChange.delete(path(name) + "/tokens/" + id, reason), "Revoked token " + id + ".");
+        admin.make(ApiChange.delete(path(name) + "/tokens/" + id, admin.reason()), "Revoked token " + id + ".");
     }
 
     @Command(name = "delete", description = "Delete a user.")
-    void delete(
-            @Parameters(paramLabel = "NAME") String name,
-            @Mixin Confirmation yes,
-            @Mixin ReasonOption reason,
-            @Mixin ChangeOptions admin) {
-        ApiChange change = ApiChange.delete(path(name), reason);
+    void delete(@Parameters(paramLabel = "NAME") String name, @Mixin Confirmation yes, @Mixin ChangeOptions admin) {
+        ApiChange change = ApiChange.delete(path(name), admin.reason());
         admin.confirm(change, yes, "Delete " + name + "?", "Its clients would be cut off.", "Nothing was deleted.");
         admin.make(change, "Deleted the user " + name + ".");
     }
@@ -185,11 +169,10 @@ public final class UserCommands {
         return AdminClient.path("user", name);
     }
 
-    private static void editGrants(
-            String name, UnaryOperator<Stream<GrantView>> edit, ReasonOption reason, ChangeOptions admin) {
+    private static void editGrants(String name, UnaryOperator<Stream<GrantView>> edit, ChangeOptions admin) {
         UserView was = admin.client().get(path(name), USER);
         UserChange body =
-                new UserChange(null, edit.apply(was.grants().stream()).toList(), null, null, null, reason.text);
+                new UserChange(null, edit.apply(was.grants().stream()).toList(), null, null, null, admin.reason());
         admin.make(ApiChange.patch(path(name), body).at(was.version()), USER, UserTables::show);
     }
 

@@ -4,7 +4,6 @@ import com.fasterxml.jackson.core.type.TypeReference;
 import io.sluice.admin.body.NewUser;
 import io.sluice.cli.call.ApiChange;
 import io.sluice.cli.call.ChangeOptions;
-import io.sluice.cli.call.ReasonOption;
 import io.sluice.cli.terminal.CommandFailure;
 import io.sluice.cli.terminal.Terminal;
 import io.sluice.cli.terminal.TextFile;
@@ -29,15 +28,12 @@ final class UserImport implements Runnable {
     String file = "";
 
     @Mixin
-    ReasonOption reason = new ReasonOption();
-
-    @Mixin
     ChangeOptions admin = new ChangeOptions();
 
     /** All are tried first, so that one which would be refused leaves nothing half done. */
     @Override
     public void run() {
-        List<NewUser> users = new PlainAcl(TextFile.read(file), Terminal::warn).users(reason.text);
+        List<NewUser> users = new PlainAcl(TextFile.read(file), Terminal::warn).users(admin.reason());
         Set<String> known =
                 admin
                         .client()

@@ -31,7 +31,8 @@ public record ClientView(
      *
      * @param nextCursor asks for the next part; null after the last
      */
-    public record Listing(List<ClientView> items, @Nullable String nextCursor, List<BrokerError> unreachable) {}
+    public record Listing(List<ClientView> items, @Nullable String nextCursor, List<BrokerError> unreachable)
+            implements Paged<ClientView> {}
 
     public static ClientView of(String broker, Client.Seen client) {
         return new ClientView(

@@ -25,7 +25,8 @@ public record DeadLetterView(
      * @param unreachable the brokers that did not
      */
     public record Listing(
-            List<DeadLetterView> items, @Nullable String nextCursor, long total, List<String> unreachable) {}
+            List<DeadLetterView> items, @Nullable String nextCursor, long total, List<String> unreachable)
+            implements Paged<DeadLetterView> {}
 
     /** @param stranded those that were not resent, because their topic has left their broker or is unsubscribed */
     public record Settled(long count, long stranded, List<String> unreachable) {}

@@ -9,4 +9,5 @@ import org.jspecify.annotations.Nullable;
  * @param nextCursor asks for the next part, which even a short or empty one may have; null after the last
  */
 public record FoundMessages(
-        List<MessageView> items, @Nullable String nextCursor, List<BrokerError> unreachable) {}
+        List<MessageView> items, @Nullable String nextCursor, List<BrokerError> unreachable)
+        implements Paged<MessageView> {}

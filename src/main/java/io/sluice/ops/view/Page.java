@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param nextCursor asks for the next part; null after the last
  */
-public record Page<T>(List<T> items, @Nullable String nextCursor) {
+public record Page<T>(List<T> items, @Nullable String nextCursor) implements Paged<T> {
     /** The first {@code limit} of {@code rest}. */
     public static <T> Page<T> of(Stream<T> rest, int limit, Function<T, String> cursorAfter) {
         List<T> items = rest.limit(limit + 1L).toList();

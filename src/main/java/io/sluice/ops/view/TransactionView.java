@@ -28,7 +28,8 @@ public record TransactionView(
 
     /** {@code total} are on the brokers that answered. */
     public record Listing(
-            List<TransactionView> items, @Nullable String nextCursor, long total, List<BrokerError> unreachable) {}
+            List<TransactionView> items, @Nullable String nextCursor, long total, List<BrokerError> unreachable)
+            implements Paged<TransactionView> {}
 
     /** {@code count} leaves out those that had a verdict first. */
     public record Settled(long count, List<BrokerError> unreachable) {}

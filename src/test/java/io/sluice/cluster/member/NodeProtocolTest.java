@@ -2,6 +2,8 @@ package io.sluice.cluster.member;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
 import io.sluice.broker.operate.BrokerCall;
 import io.sluice.catalog.command.Command;
 import io.sluice.catalog.command.CommandIds;
@@ -56,7 +58,11 @@ class NodeProtocolTest {
             lines.add("peer-call " + call.id() + " " + call);
         }
         PEER_BODIES.forEach((name, type) -> lines.add("peer-body " + name + " " + shape(type)));
-        for (Class<?> type : Command.class.getPermittedSubclasses()) {
+        for (JavaClass command : new ClassFileImporter()
+                .importPackagesOf(Command.class)
+                .get(Command.class)
+                .getAllSubclasses()) {
+            Class<?> type = command.reflect();
             lines.add("command " + CommandIds.idOf(type.asSubclass(Command.class)) + " " + shape(type));
         }
         Stream.<NodeCall<?, ?, ?>>concat(BrokerCall.all().stream(), LocalNode.CALLS.stream())
