@@ -74,7 +74,7 @@ public record Operations(
                 new BacklogOps(catalog, figures, context),
                 new MoveOps(catalog, brokers, context),
                 new NodeOps(catalog, attendance, context),
-                new ConfigOps(new LocalNode(settings, catalog, routes, context)),
+                new ConfigOps(catalog, new LocalNode(settings, catalog, routes, context), context),
                 new ClientOps(catalog, brokers),
                 new RetireOps(catalog, routes, context),
                 new GroupOps(catalog, context),

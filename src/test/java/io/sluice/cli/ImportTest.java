@@ -228,7 +228,8 @@ class ImportTest {
                 .json()
                 .get("items");
         items.forEach(item -> ((ObjectNode) item).remove(List.of("broker", "storedAt")));
-        items.forEach(item -> ((ObjectNode) item.get("properties")).remove("MSG_REGION")); // a pull adds it
+        List<String> addedByAPull = List.of("MSG_REGION", "TRACE_ON", "CLUSTER");
+        items.forEach(item -> ((ObjectNode) item.get("properties")).remove(addedByAPull));
         return items;
     }
 }

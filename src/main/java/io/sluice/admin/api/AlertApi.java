@@ -1,5 +1,9 @@
 package io.sluice.admin.api;
 
+import static io.sluice.admin.http.RoutePermission.ADMIN;
+import static io.sluice.admin.http.RoutePermission.USER;
+import static io.sluice.admin.http.RoutePermission.VIEWER;
+
 import io.sluice.admin.body.AlertingChange;
 import io.sluice.admin.http.Budget;
 import io.sluice.admin.http.Endpoint;
@@ -28,12 +32,12 @@ record AlertApi(AlertWatch watch, AlertOps alerts, Supplier<UrlAllowList> allowe
 
     List<Endpoint> endpoints() {
         return List.of(
-                Endpoint.get(Endpoint.API + "/alerts", "Lists what needs an operator.")
+                Endpoint.get(Endpoint.API + "/alerts", USER, "Lists what needs an operator.")
                         .taking(CLEARED, KIND, BROKER, TOPIC, GROUP)
                         .listing(Alert.class, http -> list(http.query())),
-                Endpoint.get(SETTINGS, "Shows the alerts' thresholds and webhook.")
+                Endpoint.get(SETTINGS, VIEWER, "Shows the alerts' thresholds and webhook.")
                         .showing(AlertingView.class, http -> alerts.settings()),
-                Endpoint.patch(SETTINGS, "Changes the alerts' thresholds or webhook.")
+                Endpoint.patch(SETTINGS, ADMIN, "Changes the alerts' thresholds or webhook.")
                         .conditional()
                         .accepting(AlertingChange.class, budget)
                         .changing(AlertingView.class, patch -> change(patch.http(), patch.body())));

@@ -1,5 +1,7 @@
 package io.sluice.admin.api;
 
+import static io.sluice.admin.http.RoutePermission.VIEWER;
+
 import io.sluice.admin.http.Endpoint;
 import io.sluice.admin.http.Exchange;
 import io.sluice.admin.http.Parameter;
@@ -24,7 +26,7 @@ record AuditApi(AuditOps audit) {
     private static final Parameter<String> WORDS = Parameter.text("q", "Only those with this text in their summary.");
 
     List<Endpoint> endpoints() {
-        return List.of(Endpoint.get(Endpoint.API + "/audit", "Lists changes, newest first.")
+        return List.of(Endpoint.get(Endpoint.API + "/audit", VIEWER, "Lists changes, newest first.")
                 .taking(SUBJECT, ACTOR, ACTION, FROM, TO, WORDS)
                 .listing(AuditView.class, this::search));
     }

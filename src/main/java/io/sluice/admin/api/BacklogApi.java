@@ -1,5 +1,7 @@
 package io.sluice.admin.api;
 
+import static io.sluice.admin.http.RoutePermission.USER;
+
 import io.sluice.admin.http.Budget;
 import io.sluice.admin.http.Endpoint;
 import io.sluice.admin.http.Exchange;
@@ -18,7 +20,7 @@ record BacklogApi(BacklogOps backlogs, Budget budget) {
             .orElse("backlog");
 
     List<Endpoint> endpoints() {
-        return List.of(Endpoint.get(Endpoint.API + "/backlogs", "Lists groups with their lag and their rate.")
+        return List.of(Endpoint.get(Endpoint.API + "/backlogs", USER, "Lists groups with their lag and their rate.")
                 .taking(Parameter.SEARCH, Parameter.OWNER, Parameter.LABEL, SORT)
                 .reserving(budget, MessageApi.READ_BYTES)
                 .listing(BacklogView.class, this::list));

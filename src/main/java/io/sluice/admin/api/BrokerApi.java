@@ -1,5 +1,8 @@
 package io.sluice.admin.api;
 
+import static io.sluice.admin.http.RoutePermission.ADMIN;
+import static io.sluice.admin.http.RoutePermission.USER;
+
 import io.sluice.admin.body.BrokerChange;
 import io.sluice.admin.body.Drain;
 import io.sluice.admin.body.ForcedElection;
@@ -21,26 +24,27 @@ record BrokerApi(BrokerOps brokers, MasterOps masters, Budget budget) {
 
     List<Endpoint> endpoints() {
         return List.of(
-                Endpoint.get(BROKERS, "Lists brokers.")
+                Endpoint.get(BROKERS, USER, "Lists brokers.")
                         .taking(Parameter.SEARCH)
                         .listing(
                                 BrokerView.class,
                                 http -> brokers.list(http.query().paging())),
-                Endpoint.get(BROKER, "Shows a broker.").answering(BrokerView.class, http -> brokers.show(http.name())),
-                Endpoint.patch(BROKER, "Sets a broker's kind or mode.")
+                Endpoint.get(BROKER, USER, "Shows a broker.")
+                        .answering(BrokerView.class, http -> brokers.show(http.name())),
+                Endpoint.patch(BROKER, ADMIN, "Sets a broker's kind or mode.")
                         .conditional()
                         .accepting(BrokerChange.class, budget)
                         .changing(BrokerView.class, patch -> change(patch.http(), patch.body())),
-                Endpoint.delete(BROKER, "Removes a broker that is stopped and holds no queues.")
+                Endpoint.delete(BROKER, ADMIN, "Removes a broker that is stopped and holds no queues.")
                         .taking(Parameter.REASON)
                         .removing(http -> brokers.remove(http.name(), http.cause())),
-                Endpoint.post(BROKER + "/drain", "Begins to move all of a broker's queues to others.")
+                Endpoint.post(BROKER + "/drain", ADMIN, "Begins to move all of a broker's queues to others.")
                         .accepting(Drain.class, budget)
                         .changing(BrokerView.class, post -> drain(post.http(), post.body())),
-                Endpoint.post(BROKER + "/handover", "Makes another replica that is in sync the master.")
+                Endpoint.post(BROKER + "/handover", ADMIN, "Makes another replica that is in sync the master.")
                         .accepting(Handover.class, budget)
                         .changing(BrokerView.class, post -> handOver(post.http(), post.body())),
-                Endpoint.post(BROKER + "/elect", "Makes a replica the master, though it may lack messages.")
+                Endpoint.post(BROKER + "/elect", ADMIN, "Makes a replica the master, though it may lack messages.")
                         .accepting(ForcedElection.class, budget)
                         .changing(BrokerView.class, post -> elect(post.http(), post.body())));
     }

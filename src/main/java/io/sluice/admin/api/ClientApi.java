@@ -1,5 +1,7 @@
 package io.sluice.admin.api;
 
+import static io.sluice.admin.http.RoutePermission.VIEWER;
+
 import io.sluice.admin.http.Endpoint;
 import io.sluice.admin.http.Parameter;
 import io.sluice.admin.http.Query;
@@ -21,7 +23,7 @@ record ClientApi(ClientOps clients) {
             Parameter.text("q", "Only those with this text in their id or address.");
 
     List<Endpoint> endpoints() {
-        return List.of(Endpoint.get(Endpoint.API + "/clients", "Lists the connections to the brokers.")
+        return List.of(Endpoint.get(Endpoint.API + "/clients", VIEWER, "Lists the connections to the brokers.")
                 .taking(BROKER, KIND, GROUP, TEXT, Parameter.LIMIT, Parameter.CURSOR)
                 .answering(ClientView.Listing.class, http -> list(http.query())));
     }

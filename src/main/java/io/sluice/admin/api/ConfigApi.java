@@ -1,5 +1,8 @@
 package io.sluice.admin.api;
 
+import static io.sluice.admin.http.RoutePermission.ADMIN;
+import static io.sluice.admin.http.RoutePermission.VIEWER;
+
 import io.sluice.admin.body.ConfigChange;
 import io.sluice.admin.http.Budget;
 import io.sluice.admin.http.Endpoint;
@@ -19,17 +22,17 @@ record ConfigApi(ConfigOps config, Budget budget) {
 
     List<Endpoint> endpoints() {
         return List.of(
-                Endpoint.get(CONFIG, "Shows the value and the source of each of a node's settings.")
+                Endpoint.get(CONFIG, VIEWER, "Shows the value and the source of each of a node's settings.")
                         .taking(NODE)
                         .answering(
                                 ConfigView.class,
                                 http -> config.show(http.query().find(NODE))),
-                Endpoint.patch(CONFIG, "Changes settings while the nodes run.")
+                Endpoint.patch(CONFIG, ADMIN, "Changes settings while the nodes run.")
                         .taking(NODE)
                         .conditional()
                         .accepting(ConfigChange.class, budget)
                         .changing(ConfigView.class, patch -> change(patch.http(), patch.body())),
-                Endpoint.get(CONFIG + "/:name", "Shows one setting.")
+                Endpoint.get(CONFIG + "/:name", VIEWER, "Shows one setting.")
                         .taking(NODE)
                         .answering(
                                 SettingView.class,

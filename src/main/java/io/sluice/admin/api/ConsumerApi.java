@@ -1,5 +1,8 @@
 package io.sluice.admin.api;
 
+import static io.sluice.admin.http.RoutePermission.GROUP_ADMIN;
+import static io.sluice.admin.http.RoutePermission.USER;
+
 import io.sluice.admin.body.Eviction;
 import io.sluice.admin.body.OffsetReset;
 import io.sluice.admin.body.QueueChoice;
@@ -37,20 +40,21 @@ record ConsumerApi(GroupOps groups, ConsumerOps consumers, ResetOps resets, Budg
                         .answering(
                                 LagView.class,
                                 http -> consumers.lag(http.name(), http.query().find(TOPIC))),
-                Endpoint.post(GroupApi.GROUP + "/rebalance", "Forces a rebalance.")
+                Endpoint.post(GroupApi.GROUP + "/rebalance", GROUP_ADMIN, "Forces a rebalance.")
                         .accepting(Reason.class, changes)
                         .changing(GroupView.class, post -> rebalance(post.http(), post.body())),
-                Endpoint.post(GroupApi.GROUP + "/evict", "Evicts a member.")
+                Endpoint.post(GroupApi.GROUP + "/evict", GROUP_ADMIN, "Evicts a member.")
                         .accepting(Eviction.class, changes)
                         .changing(GroupView.class, post -> evict(post.http(), post.body())),
-                Endpoint.post(GroupApi.SUBSCRIPTION + "/pause", "Pauses one queue.")
+                Endpoint.post(GroupApi.SUBSCRIPTION + "/pause", GROUP_ADMIN, "Pauses one queue.")
                         .accepting(QueueChoice.class, changes)
                         .changing(SubscriptionView.class, post -> pause(post.http(), post.body(), true)),
-                Endpoint.post(GroupApi.SUBSCRIPTION + "/resume", "Resumes one queue.")
+                Endpoint.post(GroupApi.SUBSCRIPTION + "/resume", GROUP_ADMIN, "Resumes one queue.")
                         .accepting(QueueChoice.class, changes)
                         .changing(SubscriptionView.class, post -> pause(post.http(), post.body(), false)),
                 Endpoint.post(
                                 GroupApi.SUBSCRIPTION + "/reset",
+                                GROUP_ADMIN,
                                 "Resets offsets, or says what that would skip and repeat.")
                         .taking(Parameter.DRY_RUN)
                         .accepting(OffsetReset.class, changes)
@@ -58,7 +62,7 @@ record ConsumerApi(GroupOps groups, ConsumerOps consumers, ResetOps resets, Budg
     }
 
     private Declaration<Exchange> look(String path, String summary) {
-        return Endpoint.get(GroupApi.GROUP + path, summary).reserving(reads, MessageApi.READ_BYTES);
+        return Endpoint.get(GroupApi.GROUP + path, USER, summary).reserving(reads, MessageApi.READ_BYTES);
     }
 
     private Action<GroupView> rebalance(Exchange http, Reason body) {

@@ -1,5 +1,7 @@
 package io.sluice.admin.api;
 
+import static io.sluice.admin.http.RoutePermission.GROUP_ADMIN;
+
 import io.sluice.admin.body.LetterChoice;
 import io.sluice.admin.http.Budget;
 import io.sluice.admin.http.Endpoint;
@@ -9,22 +11,24 @@ import io.sluice.admin.http.Query;
 import io.sluice.ops.common.Action;
 import io.sluice.ops.group.DeadLetterOps;
 import io.sluice.ops.view.DeadLetterView;
+import io.sluice.security.RequiredPermission;
 import io.vertx.core.Future;
 import java.util.List;
 
 /** The endpoints for a group's dead letters. */
 record DeadLetterApi(DeadLetterOps letters, Budget changes, Budget reads) {
     private static final String LETTERS = GroupApi.GROUP + "/dead-letters";
+    private static final Parameter<String> TOPIC = Parameter.text("topic", "Only those from this topic.");
 
     List<Endpoint> endpoints() {
         return List.of(
-                Endpoint.get(LETTERS, "Lists a group's dead letters.")
-                        .taking(Parameter.DEAD_LETTERS_TOPIC, Parameter.LIMIT, Parameter.CURSOR, Parameter.ENCODING)
+                Endpoint.get(LETTERS, DeadLetterApi::toList, "Lists a group's dead letters.")
+                        .taking(TOPIC, Parameter.LIMIT, Parameter.CURSOR, Parameter.ENCODING)
                         .reserving(reads, MessageApi.READ_BYTES)
                         .answering(DeadLetterView.Listing.class, this::list),
                 settling("/resend", "Gives dead letters back to their group alone.", true),
                 settling("/discard", "Discards dead letters.", false),
-                Endpoint.get(LETTERS + "/:id", "Shows a dead letter.")
+                Endpoint.get(LETTERS + "/:id", DeadLetterApi::toReadAll, "Shows a dead letter.")
                         .taking(Parameter.ENCODING)
                         .reserving(reads, MessageApi.READ_BYTES)
                         .answering(DeadLetterView.class, this::show));
@@ -32,8 +36,7 @@ record DeadLetterApi(DeadLetterOps letters, Budget changes, Budget reads) {
 
     private Future<DeadLetterView.Listing> list(Exchange http) {
         Query query = http.query();
-        return letters.list(
-                http.name(), query.find(Parameter.DEAD_LETTERS_TOPIC), query.paging(), query.get(Parameter.ENCODING));
+        return letters.list(http.name(), query.find(TOPIC), query.paging(), query.get(Parameter.ENCODING));
     }
 
     private Future<DeadLetterView> show(Exchange http) {
@@ -41,12 +44,21 @@ record DeadLetterApi(DeadLetterOps letters, Budget changes, Budget reads) {
     }
 
     private Endpoint settling(String path, String summary, boolean resend) {
-        return Endpoint.post(LETTERS + path, summary)
+        return Endpoint.post(LETTERS + path, GROUP_ADMIN, summary)
                 .accepting(LetterChoice.class, changes)
                 .changing(DeadLetterView.Settled.class, post -> settle(post.http(), post.body(), resend));
     }
 
     private Action<DeadLetterView.Settled> settle(Exchange http, LetterChoice body, boolean resend) {
         return letters.settle(http.name(), body.topic(), body.checkedIds(), resend, http.cause(body.reason()));
+    }
+
+    private static List<RequiredPermission> toList(Exchange http) {
+        String topic = http.query().find(TOPIC);
+        return topic == null ? toReadAll(http) : RequiredPermission.toConsume(http.name(), topic);
+    }
+
+    private static List<RequiredPermission> toReadAll(Exchange http) {
+        return List.of(new RequiredPermission.CopiesOf(http.name(), true));
     }
 }

@@ -1,5 +1,7 @@
 package io.sluice.admin.api;
 
+import static io.sluice.admin.http.RoutePermission.PUBLIC;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sluice.admin.Version;
 import io.sluice.admin.body.Yaml;
@@ -31,7 +33,7 @@ final class DocsApi {
     /** Call it once. The pages are no part of the API, and so are not in its document. */
     List<Endpoint> endpoints() {
         List<Endpoint> all = new ArrayList<>(List.of(
-                Endpoint.get(Endpoint.API, "Lists the endpoints.").showing(Index.class, http -> index()),
+                Endpoint.get(Endpoint.API, PUBLIC, "Lists the endpoints.").showing(Index.class, http -> index()),
                 document("/openapi.yaml", "application/yaml", Yaml::write),
                 document("/openapi.json", Contract.JSON, tree -> tree.toPrettyString() + "\n")));
         all.forEach(endpoint -> contracts.add(endpoint.contract()));
@@ -51,7 +53,7 @@ final class DocsApi {
     }
 
     private Endpoint document(String path, String mediaType, Function<ObjectNode, String> writer) {
-        return Endpoint.get(path, "Describes this API in OpenAPI 3.1.")
+        return Endpoint.get(path, PUBLIC, "Describes this API in OpenAPI 3.1.")
                 .reserving(budget, DOCUMENT_BYTES)
                 .writing(
                         mediaType,

@@ -1,5 +1,9 @@
 package io.sluice.admin.api;
 
+import static io.sluice.admin.http.RoutePermission.GROUP_ADMIN;
+import static io.sluice.admin.http.RoutePermission.MEMBER;
+import static io.sluice.admin.http.RoutePermission.USER;
+
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.sluice.admin.body.BadField;
 import io.sluice.admin.body.GroupChange;
@@ -11,6 +15,7 @@ import io.sluice.admin.http.Exchange;
 import io.sluice.admin.http.HttpRefusal;
 import io.sluice.admin.http.Parameter;
 import io.sluice.admin.http.Query;
+import io.sluice.admin.http.RoutePermission;
 import io.sluice.catalog.Catalog;
 import io.sluice.catalog.GroupSettings;
 import io.sluice.catalog.RequestContext;
@@ -23,7 +28,6 @@ import io.sluice.ops.view.GroupView;
 import io.sluice.ops.view.Page;
 import io.sluice.ops.view.SubscriptionView;
 import io.sluice.security.RequiredPermission;
-import io.vertx.core.Future;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -36,45 +40,48 @@ record GroupApi(GroupOps groups, Budget budget) {
 
     private static final Parameter<String> TOPIC = Parameter.text("topic", "Only those that subscribe to it.");
 
+    private static final RoutePermission SUBSCRIBER =
+            http -> RequiredPermission.toSubscribe(http.name(), http.path("topic"));
+
     List<Endpoint> endpoints() {
         return List.of(
-                Endpoint.get(GROUPS, "Lists groups.")
+                Endpoint.get(GROUPS, USER, "Lists groups.")
                         .taking(Parameter.SEARCH, TOPIC, Parameter.OWNER, Parameter.LABEL)
-                        .listing(GroupView.class, this::list),
-                Endpoint.post(GROUPS, "Creates a group.")
+                        .showingPage(GroupView.class, this::list),
+                Endpoint.post(GROUPS, MEMBER, "Creates a group.")
                         .accepting(NewGroup.class, budget)
                         .creating(GroupView.class, GroupView::name, post -> create(post.http(), post.body())),
-                Endpoint.get(GROUP, "Shows a group, with its subscriptions.")
+                Endpoint.get(GROUP, USER, "Shows a group, with its subscriptions.")
                         .showing(GroupView.class, http -> shownTo(http, groups.show(http.name()))),
-                Endpoint.patch(GROUP, "Changes a group.")
+                Endpoint.patch(GROUP, GROUP_ADMIN, "Changes a group.")
                         .conditional()
                         .accepting(GroupChange.class, budget)
                         .changing(GroupView.class, patch -> change(patch.http(), patch.body())),
-                Endpoint.delete(GROUP, "Deletes a group, with its offsets, retries and dead letters.")
+                Endpoint.delete(GROUP, GROUP_ADMIN, "Deletes a group, with its offsets, retries and dead letters.")
                         .taking(Parameter.REASON)
                         .conditional()
                         .removing(http -> groups.delete(http.name(), http.expectedVersion(), http.cause())),
-                Endpoint.get(SUBSCRIPTION, "Shows a subscription.")
+                Endpoint.get(SUBSCRIPTION, USER, "Shows a subscription.")
                         .showing(SubscriptionView.class, http -> groups.subscription(http.name(), http.path("topic"))),
-                Endpoint.put(SUBSCRIPTION, "Creates a subscription, or replaces all of its settings.")
+                Endpoint.put(SUBSCRIPTION, SUBSCRIBER, "Creates a subscription, or replaces all of its settings.")
                         .conditional()
                         .accepting(SubscriptionChange.class, budget)
                         .changing(SubscriptionView.class, put -> subscribe(put.http(), put.body())),
-                Endpoint.patch(SUBSCRIPTION, "Changes some of a subscription's settings.")
+                Endpoint.patch(SUBSCRIPTION, GROUP_ADMIN, "Changes some of a subscription's settings.")
                         .conditional()
                         .accepting(SubscriptionChange.class, budget)
                         .changing(SubscriptionView.class, patch -> change(patch.http(), patch.body())),
-                Endpoint.delete(SUBSCRIPTION, "Deletes a subscription, with its offsets.")
+                Endpoint.delete(SUBSCRIPTION, GROUP_ADMIN, "Deletes a subscription, with its offsets.")
                         .taking(Parameter.REASON)
                         .conditional()
                         .removing(this::unsubscribe));
     }
 
-    private Future<Page<GroupView>> list(Exchange http) {
+    private Page<GroupView> list(Exchange http) {
         Query query = http.query();
         GroupOps.Filter filter =
                 new GroupOps.Filter(query.find(TOPIC), query.find(Parameter.OWNER), query.find(Parameter.LABEL));
-        return Future.succeededFuture(groups.list(filter, query.paging()).map(group -> shownTo(http, group)));
+        return groups.list(filter, query.paging()).map(group -> shownTo(http, group));
     }
 
     static GroupView shownTo(Exchange http, GroupView group) {
@@ -83,6 +90,7 @@ record GroupApi(GroupOps groups, Budget budget) {
                 : group.withoutProxyUrl();
     }
 
+    /** The route admits any member, since the name and the owners are in the body. */
     private Action<GroupView> create(Exchange http, NewGroup body) {
         http.visitor()
                 .check(RequiredPermission.toCreate(

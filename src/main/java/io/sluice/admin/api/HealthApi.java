@@ -1,5 +1,8 @@
 package io.sluice.admin.api;
 
+import static io.sluice.admin.http.RoutePermission.PUBLIC;
+import static io.sluice.admin.http.RoutePermission.VIEWER;
+
 import io.sluice.admin.Administered;
 import io.sluice.admin.Phase;
 import io.sluice.admin.http.Contract;
@@ -18,10 +21,14 @@ import java.util.function.Supplier;
 record HealthApi(Supplier<Phase> phase, Administered node, Metrics metrics) {
     List<Endpoint> endpoints() {
         return List.of(
-                Endpoint.get("/health/live", "Answers while the process does.").writing(Contract.JSON, HealthApi::up),
-                Endpoint.get("/health/ready", "Fails while the node starts or stops, or if its log has stopped.")
+                Endpoint.get("/health/live", PUBLIC, "Answers while the process does.")
+                        .writing(Contract.JSON, HealthApi::up),
+                Endpoint.get(
+                                "/health/ready",
+                                PUBLIC,
+                                "Fails while the node starts or stops, or if its log has stopped.")
                         .writing(Contract.JSON, this::ready),
-                Endpoint.get("/metrics", "Gives this node's metrics, for Prometheus.")
+                Endpoint.get("/metrics", VIEWER, "Gives this node's metrics, for Prometheus.")
                         .writing("text/plain", this::scrape));
     }
 

@@ -1,5 +1,7 @@
 package io.sluice.admin.api;
 
+import static io.sluice.admin.http.RoutePermission.USER;
+
 import io.sluice.admin.http.Budget;
 import io.sluice.admin.http.Declaration;
 import io.sluice.admin.http.Endpoint;
@@ -28,7 +30,7 @@ record HistoryApi(HistoryOps history, Budget budget) {
     }
 
     private Declaration<Exchange> look(String owner, String summary) {
-        return Endpoint.get(owner + "/history", summary).taking(FROM).reserving(budget, MessageApi.READ_BYTES);
+        return Endpoint.get(owner + "/history", USER, summary).taking(FROM).reserving(budget, MessageApi.READ_BYTES);
     }
 
     private static long fromMs(Exchange http) {

@@ -1,5 +1,9 @@
 package io.sluice.admin.api;
 
+import static io.sluice.admin.http.RoutePermission.ADMIN;
+import static io.sluice.admin.http.RoutePermission.USER;
+import static io.sluice.admin.http.RoutePermission.VIEWER;
+
 import io.sluice.admin.body.BaselineChange;
 import io.sluice.admin.body.NewBaseline;
 import io.sluice.admin.http.Budget;
@@ -27,28 +31,28 @@ record InventoryApi(BaselineOps baseline, ManifestOps manifests, Budget budget) 
 
     List<Endpoint> endpoints() {
         return List.of(
-                Endpoint.get(BASELINE, "Counts the baseline's names, and the topics that are wild or missing.")
+                Endpoint.get(BASELINE, USER, "Counts the baseline's names, and the topics that are wild or missing.")
                         .answering(BaselineView.class, http -> baseline.show()),
-                Endpoint.put(BASELINE, "Replaces the baseline.")
+                Endpoint.put(BASELINE, ADMIN, "Replaces the baseline.")
                         .conditional()
                         .accepting(NewBaseline.class, budget, MAX_BODY_BYTES, ErrorCode.INVALID_REQUEST)
                         .changing(BaselineView.class, put -> replace(put.http(), put.body())),
-                Endpoint.patch(BASELINE, "Adds names to the baseline, and takes some out.")
+                Endpoint.patch(BASELINE, ADMIN, "Adds names to the baseline, and takes some out.")
                         .conditional()
                         .accepting(BaselineChange.class, budget, MAX_BODY_BYTES, ErrorCode.INVALID_REQUEST)
                         .changing(BaselineView.class, patch -> change(patch.http(), patch.body())),
-                Endpoint.get(BASELINE + "/names", "Lists the baseline's names.")
+                Endpoint.get(BASELINE + "/names", USER, "Lists the baseline's names.")
                         .taking(Parameter.SEARCH, EXISTS)
                         .listing(
                                 BaselineView.Entry.class,
                                 http -> baseline.names(
                                         http.query().find(EXISTS), http.query().paging())),
-                Endpoint.get(MANIFEST, "Exports all topics and groups.")
+                Endpoint.get(MANIFEST, VIEWER, "Exports all topics and groups.")
                         .reserving(budget, MAX_BODY_BYTES)
                         .answering(
                                 Manifest.class,
                                 http -> manifests.export(http.visitor().meets(RequiredPermission.Rank.ADMIN))),
-                Endpoint.post(MANIFEST + "/apply", "Creates and changes topics and groups to fit a manifest.")
+                Endpoint.post(MANIFEST + "/apply", ADMIN, "Creates and changes topics and groups to fit a manifest.")
                         .taking(Parameter.DRY_RUN, Parameter.REASON)
                         .accepting(Manifest.class, budget, MAX_BODY_BYTES, ErrorCode.INVALID_REQUEST)
                         .answering(Applied.class, post -> apply(post.http(), post.body())));

@@ -1,5 +1,7 @@
 package io.sluice.admin.api;
 
+import static io.sluice.admin.http.RoutePermission.TOPIC_READER;
+
 import io.sluice.admin.body.BadField;
 import io.sluice.admin.body.NewMessage;
 import io.sluice.admin.body.NewMessages;
@@ -9,15 +11,19 @@ import io.sluice.admin.http.Endpoint;
 import io.sluice.admin.http.Exchange;
 import io.sluice.admin.http.Parameter;
 import io.sluice.admin.http.Query;
+import io.sluice.admin.http.RoutePermission;
 import io.sluice.broker.operate.Recalled;
+import io.sluice.catalog.access.Right;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Limits;
+import io.sluice.model.Names;
 import io.sluice.model.Receipt;
 import io.sluice.ops.common.QueueName;
 import io.sluice.ops.message.ReadOps;
 import io.sluice.ops.message.SendOps;
 import io.sluice.ops.view.MessagePage;
 import io.sluice.ops.view.SendResults;
+import io.sluice.security.RequiredPermission;
 import io.vertx.core.Future;
 import java.time.Instant;
 import java.util.List;
@@ -37,22 +43,33 @@ record MessageApi(SendOps sends, ReadOps reads, Budget sendBudget, Budget readBu
             Parameter.number("offset", "Of the first message.", 0, Long.MAX_VALUE);
     private static final Parameter<Instant> FROM = Parameter.time("from", "In place of an offset: a store time.");
 
+    /** Only a broker's port marks a trace with the user that wrote it. */
+    private static final RoutePermission SENDER = http -> http.name().equals(Names.TRACES)
+            ? List.of(RequiredPermission.Rank.ADMIN)
+            : RequiredPermission.toSend(http.visitor().catalog(), http.name());
+
+    private static final RoutePermission PUBLISHER =
+            http -> List.of(RequiredPermission.topic(Right.PUBLISH, http.name()));
+
     List<Endpoint> endpoints() {
         // Twice the largest message leaves room for base64, or for escapes.
         int maxBytes = 2 * sends.maxMessageBytes() + MAX_BYTES_BESIDE_BODY;
         return List.of(
-                Endpoint.post(MESSAGES, "Sends a message.")
+                Endpoint.post(MESSAGES, SENDER, "Sends a message.")
                         .sending()
                         .accepting(NewMessage.class, sendBudget, maxBytes, ErrorCode.MESSAGE_TOO_LARGE)
                         .answering(Receipt.class, post -> send(post.http(), post.body())),
-                Endpoint.post(TopicApi.TOPIC + "/batches", "Sends several messages, and says what became of each.")
+                Endpoint.post(
+                                TopicApi.TOPIC + "/batches",
+                                SENDER,
+                                "Sends several messages, and says what became of each.")
                         .sending()
                         .accepting(NewMessages.class, sendBudget, maxBytes, ErrorCode.MESSAGE_TOO_LARGE)
                         .answering(SendResults.class, post -> sendAll(post.http(), post.body())),
-                Endpoint.post(TopicApi.TOPIC + "/recall", "Recalls a delayed message that is not due yet.")
+                Endpoint.post(TopicApi.TOPIC + "/recall", PUBLISHER, "Recalls a delayed message that is not due yet.")
                         .accepting(RecallOrder.class, sendBudget)
                         .answering(Recalled.class, post -> recall(post.http(), post.body())),
-                Endpoint.get(MESSAGES, "Reads one queue.")
+                Endpoint.get(MESSAGES, TOPIC_READER, "Reads one queue.")
                         .taking(QUEUE, BROKER, OFFSET, FROM, Parameter.LIMIT, Parameter.ENCODING)
                         .reserving(readBudget, READ_BYTES)
                         .answering(MessagePage.class, this::read));

@@ -1,5 +1,9 @@
 package io.sluice.admin.api;
 
+import static io.sluice.admin.http.RoutePermission.ADMIN;
+import static io.sluice.admin.http.RoutePermission.USER;
+import static io.sluice.admin.http.RoutePermission.VIEWER;
+
 import io.sluice.admin.body.Force;
 import io.sluice.admin.body.PlanChoice;
 import io.sluice.admin.http.Budget;
@@ -26,16 +30,16 @@ record MoveApi(MoveOps moves, Budget budget) {
 
     List<Endpoint> endpoints() {
         return List.of(
-                Endpoint.get(REMOVALS, "Lists the queues that are being removed, and what they wait for.")
+                Endpoint.get(REMOVALS, USER, "Lists the queues that are being removed, and what they wait for.")
                         .taking(TOPIC, BROKER)
                         .listing(RemovalView.class, http -> list(http.query())),
-                Endpoint.post(REMOVALS + "/force", "Removes those queues, whether or not they have been read.")
+                Endpoint.post(REMOVALS + "/force", ADMIN, "Removes those queues, whether or not they have been read.")
                         .accepting(Force.class, budget)
                         .removing(post -> force(post.http(), post.body())),
-                Endpoint.get(REBALANCE, "Shows a plan that would even out the brokers' queues.")
+                Endpoint.get(REBALANCE, VIEWER, "Shows a plan that would even out the brokers' queues.")
                         .taking(CLUSTER, TOPIC)
                         .answering(RebalanceView.class, http -> plan(http.query())),
-                Endpoint.post(REBALANCE, "Applies that plan.")
+                Endpoint.post(REBALANCE, ADMIN, "Applies that plan.")
                         .accepting(PlanChoice.class, budget)
                         .removing(post -> rebalance(post.http(), post.body())));
     }

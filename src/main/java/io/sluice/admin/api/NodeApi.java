@@ -1,5 +1,8 @@
 package io.sluice.admin.api;
 
+import static io.sluice.admin.http.RoutePermission.ADMIN;
+import static io.sluice.admin.http.RoutePermission.USER;
+
 import io.sluice.admin.body.NodeChange;
 import io.sluice.admin.http.Budget;
 import io.sluice.admin.http.Endpoint;
@@ -17,13 +20,13 @@ record NodeApi(NodeOps nodes, Budget budget) {
 
     List<Endpoint> endpoints() {
         return List.of(
-                Endpoint.get(NODES, "Lists a cluster's nodes, and its leader.")
+                Endpoint.get(NODES, USER, "Lists a cluster's nodes, and its leader.")
                         .answering(NodeView.Listing.class, http -> nodes.list()),
-                Endpoint.patch(NODE, "Gives a node a vote, or takes it away.")
+                Endpoint.patch(NODE, ADMIN, "Gives a node a vote, or takes it away.")
                         .conditional()
                         .accepting(NodeChange.class, budget)
                         .changing(NodeView.class, patch -> change(patch.http(), patch.body())),
-                Endpoint.delete(NODE, "Forgets a node that is gone for good.")
+                Endpoint.delete(NODE, ADMIN, "Forgets a node that is gone for good.")
                         .taking(Parameter.REASON)
                         .removing(http -> nodes.remove(http.name(), http.cause())));
     }

@@ -9,12 +9,14 @@ import io.sluice.admin.body.Rejection;
 import io.sluice.admin.http.Budget;
 import io.sluice.admin.http.Endpoint;
 import io.sluice.admin.http.Exchange;
+import io.sluice.admin.http.RoutePermission;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
 import io.sluice.ops.message.ReceiveOps;
 import io.sluice.ops.view.Deliveries;
 import io.sluice.ops.view.MessageView.Encoding;
 import io.sluice.ops.view.SettledView;
+import io.sluice.security.RequiredPermission;
 import io.sluice.wire.call.Settlement;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
@@ -28,6 +30,9 @@ final class ReceiveApi {
 
     /** Half of the connections, so that the rest of the API stays within reach. */
     private static final int MAX_WAITING = 512;
+
+    private static final RoutePermission CONSUMER =
+            http -> RequiredPermission.toConsume(http.name(), http.path("topic"));
 
     private final ReceiveOps receives;
     private final Budget bodies;
@@ -45,15 +50,18 @@ final class ReceiveApi {
 
     List<Endpoint> endpoints() {
         return List.of(
-                Endpoint.post(SUBSCRIPTION + "/receive", "Lends a group's next messages, waiting for some if asked.")
+                Endpoint.post(
+                                SUBSCRIPTION + "/receive",
+                                CONSUMER,
+                                "Lends a group's next messages, waiting for some if asked.")
                         .accepting(Receive.class, bodies)
                         .answering(Deliveries.class, post -> new Poll(post.http(), post.body()).run()),
-                Endpoint.post(SUBSCRIPTION + "/ack", "Acknowledges messages that were received.")
+                Endpoint.post(SUBSCRIPTION + "/ack", CONSUMER, "Acknowledges messages that were received.")
                         .accepting(Acknowledgement.class, bodies, MAX_RECEIPTS_BYTES, ErrorCode.INVALID_REQUEST)
                         .answering(
                                 SettledView.class,
                                 post -> settle(post.http(), post.body().receipts(), Settlement.Answer.ACK)),
-                Endpoint.post(SUBSCRIPTION + "/extend", "Gives more time for messages that were received.")
+                Endpoint.post(SUBSCRIPTION + "/extend", CONSUMER, "Gives more time for messages that were received.")
                         .accepting(Extension.class, bodies, MAX_RECEIPTS_BYTES, ErrorCode.INVALID_REQUEST)
                         .answering(
                                 SettledView.class,
@@ -61,7 +69,10 @@ final class ReceiveApi {
                                         post.http(),
                                         post.body().receipts(),
                                         Settlement.Answer.extend(post.body().ackTimeoutMs()))),
-                Endpoint.post(SUBSCRIPTION + "/nack", "Fails messages that were received, so that they are retried.")
+                Endpoint.post(
+                                SUBSCRIPTION + "/nack",
+                                CONSUMER,
+                                "Fails messages that were received, so that they are retried.")
                         .accepting(Rejection.class, bodies, MAX_RECEIPTS_BYTES, ErrorCode.INVALID_REQUEST)
                         .answering(
                                 SettledView.class,

@@ -1,5 +1,9 @@
 package io.sluice.admin.api;
 
+import static io.sluice.admin.http.RoutePermission.ADMIN;
+import static io.sluice.admin.http.RoutePermission.MEMBER;
+import static io.sluice.admin.http.RoutePermission.USER;
+
 import io.sluice.admin.body.NewRequest;
 import io.sluice.admin.body.Reason;
 import io.sluice.admin.body.TopicChange;
@@ -17,7 +21,6 @@ import io.sluice.ops.topic.RequestOps;
 import io.sluice.ops.view.Page;
 import io.sluice.ops.view.RequestView;
 import io.sluice.ops.view.TopicView;
-import io.vertx.core.Future;
 import java.util.List;
 
 /** The endpoints for topic requests. Each has the name of its topic. */
@@ -29,31 +32,34 @@ record RequestApi(RequestOps requests, Budget budget) {
 
     List<Endpoint> endpoints() {
         return List.of(
-                Endpoint.get(REQUESTS, "Lists requests for topics.")
+                Endpoint.get(REQUESTS, USER, "Lists requests for topics.")
                         .taking(Parameter.SEARCH, STATUS)
-                        .listing(RequestView.class, http -> list(http.query())),
-                Endpoint.post(REQUESTS, "Asks for a topic.")
+                        .showingPage(RequestView.class, http -> list(http.query())),
+                Endpoint.post(REQUESTS, MEMBER, "Asks for a topic.")
                         .accepting(NewRequest.class, budget)
                         .creating(RequestView.class, RequestView::name, post -> file(post.http(), post.body())),
-                Endpoint.get(REQUEST, "Shows a request.")
+                Endpoint.get(REQUEST, USER, "Shows a request.")
                         .showing(RequestView.class, http -> requests.show(http.name())),
-                Endpoint.delete(REQUEST, "Forgets a request.")
+                Endpoint.delete(REQUEST, ADMIN, "Forgets a request.")
                         .taking(Parameter.REASON)
                         .conditional()
                         .removing(http ->
                                 requests.delete(new DeleteRequest(http.name(), http.expectedVersion(), http.cause()))),
-                Endpoint.post(REQUEST + "/approve", "Creates the topic that was asked for.")
+                Endpoint.post(REQUEST + "/approve", ADMIN, "Creates the topic that was asked for.")
                         .conditional()
                         .accepting(TopicChange.class, budget)
                         .changing(TopicView.class, post -> approve(post.http(), post.body())),
-                Endpoint.post(REQUEST + "/reject", "Turns a request down. It needs a reason, which senders are told.")
+                Endpoint.post(
+                                REQUEST + "/reject",
+                                ADMIN,
+                                "Turns a request down. It needs a reason, which senders are told.")
                         .conditional()
                         .accepting(Reason.class, budget)
                         .changing(RequestView.class, post -> reject(post.http(), post.body())));
     }
 
-    private Future<Page<RequestView>> list(Query query) {
-        return Future.succeededFuture(requests.list(query.find(STATUS), query.paging()));
+    private Page<RequestView> list(Query query) {
+        return requests.list(query.find(STATUS), query.paging());
     }
 
     private Action<RequestView> file(Exchange http, NewRequest body) {

@@ -1,5 +1,8 @@
 package io.sluice.admin.api;
 
+import static io.sluice.admin.http.RoutePermission.ADMIN;
+import static io.sluice.admin.http.RoutePermission.USER;
+
 import io.sluice.admin.body.LimitsChange;
 import io.sluice.admin.body.RuleChange;
 import io.sluice.admin.body.TemplateChange;
@@ -15,7 +18,6 @@ import io.sluice.ops.topic.RuleOps;
 import io.sluice.ops.view.LimitsView;
 import io.sluice.ops.view.RuleView;
 import io.sluice.ops.view.TemplateView;
-import io.vertx.core.Future;
 import java.util.List;
 
 /** The endpoints for what decides about new topics: rules, named templates and limits. */
@@ -28,43 +30,40 @@ record RuleApi(RuleOps rules, Budget budget) {
 
     List<Endpoint> endpoints() {
         return List.of(
-                Endpoint.get(RULES, "Lists the rules for first sends.")
+                Endpoint.get(RULES, USER, "Lists the rules for first sends.")
                         .taking(Parameter.SEARCH)
-                        .listing(
-                                RuleView.class,
-                                http -> Future.succeededFuture(
-                                        rules.rules(http.query().paging()))),
-                Endpoint.get(RULE, "Shows the rule with this pattern.")
+                        .showingPage(
+                                RuleView.class, http -> rules.rules(http.query().paging())),
+                Endpoint.get(RULE, USER, "Shows the rule with this pattern.")
                         .showing(RuleView.class, http -> rules.rule(http.name())),
-                Endpoint.put(RULE, "Sets the rule for this pattern.")
+                Endpoint.put(RULE, ADMIN, "Sets the rule for this pattern.")
                         .conditional()
                         .accepting(RuleChange.class, budget)
                         .changing(RuleView.class, put -> put(put.http(), put.body())),
-                Endpoint.delete(RULE, "Deletes a rule.")
+                Endpoint.delete(RULE, ADMIN, "Deletes a rule.")
                         .taking(Parameter.REASON)
                         .conditional()
                         .removing(http ->
                                 rules.delete(new DeleteRule(http.name(), http.expectedVersion(), http.cause()))),
-                Endpoint.get(TEMPLATES, "Lists the named templates.")
+                Endpoint.get(TEMPLATES, USER, "Lists the named templates.")
                         .taking(Parameter.SEARCH)
-                        .listing(
+                        .showingPage(
                                 TemplateView.class,
-                                http -> Future.succeededFuture(
-                                        rules.templates(http.query().paging()))),
-                Endpoint.get(TEMPLATE, "Shows a template.")
+                                http -> rules.templates(http.query().paging())),
+                Endpoint.get(TEMPLATE, USER, "Shows a template.")
                         .showing(TemplateView.class, http -> rules.template(http.name())),
-                Endpoint.put(TEMPLATE, "Creates a template, or replaces it.")
+                Endpoint.put(TEMPLATE, ADMIN, "Creates a template, or replaces it.")
                         .conditional()
                         .accepting(TemplateChange.class, budget)
                         .changing(TemplateView.class, put -> put(put.http(), put.body())),
-                Endpoint.delete(TEMPLATE, "Deletes a template that no rule names.")
+                Endpoint.delete(TEMPLATE, ADMIN, "Deletes a template that no rule names.")
                         .taking(Parameter.REASON)
                         .conditional()
                         .removing(http ->
                                 rules.delete(new DeleteTemplate(http.name(), http.expectedVersion(), http.cause()))),
-                Endpoint.get(LIMITS, "Shows the limits on new topics.")
+                Endpoint.get(LIMITS, USER, "Shows the limits on new topics.")
                         .showing(LimitsView.class, http -> rules.limits()),
-                Endpoint.patch(LIMITS, "Changes the limits on new topics.")
+                Endpoint.patch(LIMITS, ADMIN, "Changes the limits on new topics.")
                         .conditional()
                         .accepting(LimitsChange.class, budget)
                         .changing(LimitsView.class, patch -> change(patch.http(), patch.body())));

@@ -1,5 +1,7 @@
 package io.sluice.admin.api;
 
+import static io.sluice.admin.http.RoutePermission.TOPIC_READER;
+
 import io.sluice.admin.body.BadField;
 import io.sluice.admin.http.Budget;
 import io.sluice.admin.http.Endpoint;
@@ -52,11 +54,15 @@ final class SearchApi {
         return List.of(
                 Endpoint.get(
                                 TopicApi.TOPIC + "/search",
+                                TOPIC_READER,
                                 "Finds messages by key or id, newest first, or by time, oldest first.")
                         .taking(KEY, ID, TAGS, FROM, TO, Parameter.LIMIT, Parameter.CURSOR, Parameter.ENCODING)
                         .reserving(readBudget, MessageApi.READ_BYTES)
                         .answering(FoundMessages.class, this::search),
-                Endpoint.get(TopicApi.TOPIC + "/tail", "Streams messages as they are stored, as server-sent events.")
+                Endpoint.get(
+                                TopicApi.TOPIC + "/tail",
+                                TOPIC_READER,
+                                "Streams messages as they are stored, as server-sent events.")
                         .taking(TAGS, FROM, AFTER, Parameter.ENCODING)
                         .writing(EventStream.MEDIA_TYPE, this::tail));
     }

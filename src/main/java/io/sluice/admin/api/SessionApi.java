@@ -1,5 +1,7 @@
 package io.sluice.admin.api;
 
+import static io.sluice.admin.http.RoutePermission.PUBLIC;
+
 import io.sluice.admin.body.Login;
 import io.sluice.admin.http.Budget;
 import io.sluice.admin.http.Endpoint;
@@ -25,11 +27,12 @@ record SessionApi(Logins logins, Budget budget) {
     /** {@code budget} is not that of other changes, because anyone may use it up. */
     List<Endpoint> endpoints() {
         return List.of(
-                Endpoint.get(SESSION, "Says who the caller is.").showing(State.class, http -> stateOf(http.visitor())),
-                Endpoint.post(SESSION, "Logs in with a password, and sets a cookie.")
+                Endpoint.get(SESSION, PUBLIC, "Says who the caller is.")
+                        .showing(State.class, http -> stateOf(http.visitor())),
+                Endpoint.post(SESSION, PUBLIC, "Logs in with a password, and sets a cookie.")
                         .accepting(Login.class, budget, MAX_LOGIN_BYTES, ErrorCode.INVALID_REQUEST)
                         .answering(State.class, post -> logIn(post.http(), post.body())),
-                Endpoint.delete(SESSION, "Logs out.").showing(State.class, this::logOut));
+                Endpoint.delete(SESSION, PUBLIC, "Logs out.").showing(State.class, this::logOut));
     }
 
     private Future<State> logIn(Exchange http, Login login) {

@@ -1,5 +1,9 @@
 package io.sluice.admin.api;
 
+import static io.sluice.admin.http.RoutePermission.MEMBER;
+import static io.sluice.admin.http.RoutePermission.TOPIC_ADMIN;
+import static io.sluice.admin.http.RoutePermission.USER;
+
 import io.sluice.admin.body.NewTopic;
 import io.sluice.admin.body.TopicChange;
 import io.sluice.admin.body.TopicShare;
@@ -47,33 +51,33 @@ record TopicApi(TopicOps topics, ExplainOps explain, Budget budget) {
 
     List<Endpoint> endpoints() {
         return List.of(
-                Endpoint.get(TOPICS, "Lists topics.")
+                Endpoint.get(TOPICS, USER, "Lists topics.")
                         .taking(Parameter.SEARCH, ORIGIN, SYSTEM, Parameter.OWNER, Parameter.LABEL, BROKER, WILD, SORT)
                         .listing(TopicView.class, http -> list(http.query())),
-                Endpoint.post(TOPICS, "Creates a topic.")
+                Endpoint.post(TOPICS, MEMBER, "Creates a topic.")
                         .accepting(NewTopic.class, budget)
                         .creating(TopicView.class, TopicView::name, post -> create(post.http(), post.body())),
-                Endpoint.get(TOPIC, "Shows a topic, with each queue's offsets.")
+                Endpoint.get(TOPIC, USER, "Shows a topic, with each queue's offsets.")
                         .answering(TopicView.class, http -> topics.show(http.name())),
-                Endpoint.patch(TOPIC, "Changes a topic, or the template TBW102.")
+                Endpoint.patch(TOPIC, TOPIC_ADMIN, "Changes a topic, or the template TBW102.")
                         .conditional()
                         .accepting(TopicChange.class, budget)
                         .changing(TopicView.class, patch -> change(patch.http(), patch.body())),
-                Endpoint.delete(TOPIC, "Deletes a topic, its messages and its groups' offsets.")
+                Endpoint.delete(TOPIC, TOPIC_ADMIN, "Deletes a topic, its messages and its groups' offsets.")
                         .taking(FORCE, BLOCK, Parameter.REASON)
                         .conditional()
                         .removing(this::delete),
-                Endpoint.put(SHARE, "Extends a topic to a broker, or resizes it there.")
+                Endpoint.put(SHARE, TOPIC_ADMIN, "Extends a topic to a broker, or resizes it there.")
                         .conditional()
                         .accepting(TopicShare.class, budget)
                         .changing(TopicView.class, put -> place(put.http(), put.body())),
-                Endpoint.delete(SHARE, "Begins to take a topic off a broker.")
+                Endpoint.delete(SHARE, TOPIC_ADMIN, "Begins to take a topic off a broker.")
                         .taking(Parameter.REASON)
                         .conditional()
                         .changing(TopicView.class, this::withdraw),
-                Endpoint.get(TOPIC + "/route", "Shows the route as clients get it.")
+                Endpoint.get(TOPIC + "/route", USER, "Shows the route as clients get it.")
                         .answering(RouteView.class, http -> topics.route(http.name())),
-                Endpoint.get(TOPIC + "/explanation", "Says why a topic is as it is, or why there is none.")
+                Endpoint.get(TOPIC + "/explanation", USER, "Says why a topic is as it is, or why there is none.")
                         .answering(Explanation.class, this::explain));
     }
 
@@ -96,6 +100,7 @@ record TopicApi(TopicOps topics, ExplainOps explain, Budget budget) {
         return topics.list(filter, query.paging());
     }
 
+    /** The route admits any member, since the name and the owners are in the body. */
     private Action<TopicView> create(Exchange http, NewTopic body) {
         TopicChange given = body.values();
         http.visitor()

@@ -1,5 +1,7 @@
 package io.sluice.admin.api;
 
+import static io.sluice.admin.http.RoutePermission.VIEWER;
+
 import io.sluice.admin.body.BadField;
 import io.sluice.admin.http.Budget;
 import io.sluice.admin.http.Endpoint;
@@ -19,7 +21,7 @@ record TraceApi(TraceOps traces, Budget reads) {
             Parameter.text("topic", "Only this topic's. It is needed if the sender does not report.");
 
     List<Endpoint> endpoints() {
-        return List.of(Endpoint.get(Endpoint.API + "/trace", "Shows what happened to a message, oldest first.")
+        return List.of(Endpoint.get(Endpoint.API + "/trace", VIEWER, "Shows what happened to a message, oldest first.")
                 .taking(ID, KEY, TOPIC)
                 .reserving(reads, MessageApi.READ_BYTES)
                 .answering(TraceView.class, http -> trace(http.query())));

@@ -1,5 +1,8 @@
 package io.sluice.admin.api;
 
+import static io.sluice.admin.http.RoutePermission.ADMIN;
+import static io.sluice.admin.http.RoutePermission.VIEWER;
+
 import io.sluice.admin.body.TransactionChoice;
 import io.sluice.admin.http.Budget;
 import io.sluice.admin.http.Endpoint;
@@ -19,13 +22,13 @@ record TransactionApi(TransactionOps transactions, Budget changes, Budget reads)
 
     List<Endpoint> endpoints() {
         return List.of(
-                Endpoint.get(TRANSACTIONS, "Lists the undecided transactions, oldest first.")
+                Endpoint.get(TRANSACTIONS, VIEWER, "Lists the undecided transactions, oldest first.")
                         .taking(GROUP, TOPIC, STUCK, Parameter.LIMIT, Parameter.CURSOR)
                         .reserving(reads, MessageApi.READ_BYTES)
                         .answering(TransactionView.Listing.class, http -> list(http.query())),
                 verdict("/commit", "Commits transactions, so that their messages are delivered.", true),
                 verdict("/roll-back", "Rolls transactions back.", false),
-                Endpoint.get(TRANSACTIONS + "/:id", "Shows an undecided transaction, with its message.")
+                Endpoint.get(TRANSACTIONS + "/:id", ADMIN, "Shows an undecided transaction, with its message.")
                         .taking(Parameter.ENCODING)
                         .reserving(reads, MessageApi.READ_BYTES)
                         .answering(
@@ -40,7 +43,7 @@ record TransactionApi(TransactionOps transactions, Budget changes, Budget reads)
     }
 
     private Endpoint verdict(String path, String summary, boolean commit) {
-        return Endpoint.post(TRANSACTIONS + path, summary)
+        return Endpoint.post(TRANSACTIONS + path, ADMIN, summary)
                 .accepting(TransactionChoice.class, changes)
                 .changing(TransactionView.Settled.class, post -> {
                     TransactionChoice choice = post.body();

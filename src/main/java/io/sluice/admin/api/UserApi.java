@@ -1,5 +1,10 @@
 package io.sluice.admin.api;
 
+import static io.sluice.admin.http.RoutePermission.ADMIN;
+import static io.sluice.admin.http.RoutePermission.TOPIC_ADMIN;
+import static io.sluice.admin.http.RoutePermission.USER;
+import static io.sluice.admin.http.RoutePermission.VIEWER;
+
 import io.sluice.admin.body.NewPassword;
 import io.sluice.admin.body.NewToken;
 import io.sluice.admin.body.NewUser;
@@ -10,6 +15,7 @@ import io.sluice.admin.http.Budget;
 import io.sluice.admin.http.Endpoint;
 import io.sluice.admin.http.Exchange;
 import io.sluice.admin.http.Parameter;
+import io.sluice.admin.http.RoutePermission;
 import io.sluice.catalog.access.Secret;
 import io.sluice.catalog.command.DeleteUser;
 import io.sluice.catalog.command.PutUser;
@@ -30,22 +36,23 @@ import java.util.Objects;
 /** The endpoints for users and their tokens, topics' send tokens, and quotas. */
 record UserApi(AccessOps access, Logins logins, Budget budget) {
     private static final String USERS = Endpoint.API + "/users";
-    private static final String USER = USERS + "/:name";
+    private static final String ONE_USER = USERS + "/:name";
     private static final String SEND_TOKEN = TopicApi.TOPIC + "/send-token";
     private static final String QUOTAS = Endpoint.API + "/quotas";
 
     /** Room for the most grants that a user may have. */
     private static final int MAX_USER_BYTES = 1 << 20;
 
+    private static final RoutePermission TOKEN_MAKER = http -> RequiredPermission.toMakeSendToken(http.name());
+
     List<Endpoint> endpoints() {
         return List.of(
-                Endpoint.get(USERS, "Lists users.")
+                Endpoint.get(USERS, VIEWER, "Lists users.")
                         .taking(Parameter.SEARCH)
-                        .listing(
+                        .showingPage(
                                 UserView.class,
-                                http -> Future.succeededFuture(
-                                        access.users(http.query().paging()))),
-                Endpoint.post(USERS, "Creates a user.")
+                                http -> access.users(http.query().paging())),
+                Endpoint.post(USERS, ADMIN, "Creates a user.")
                         .accepting(NewUser.class, budget, MAX_USER_BYTES, ErrorCode.INVALID_REQUEST)
                         .creating(
                                 UserView.class,
@@ -55,44 +62,47 @@ record UserApi(AccessOps access, Logins logins, Budget budget) {
                                         post.body().name(),
                                         Mode.CREATE,
                                         post.body().values())),
-                Endpoint.get(USER, "Shows a user.").showing(UserView.class, http -> access.user(http.name())),
-                Endpoint.patch(USER, "Changes a user.")
+                Endpoint.get(ONE_USER, selfOr(VIEWER), "Shows a user.")
+                        .showing(UserView.class, http -> access.user(http.name())),
+                Endpoint.patch(ONE_USER, ADMIN, "Changes a user.")
                         .conditional()
                         .accepting(UserChange.class, budget, MAX_USER_BYTES, ErrorCode.INVALID_REQUEST)
                         .changing(
                                 UserView.class,
                                 patch -> put(patch.http(), patch.http().name(), Mode.CHANGE, patch.body())),
-                Endpoint.delete(USER, "Deletes a user.")
+                Endpoint.delete(ONE_USER, ADMIN, "Deletes a user.")
                         .taking(Parameter.REASON)
                         .conditional()
                         .removing(http ->
                                 access.delete(new DeleteUser(http.name(), http.expectedVersion(), http.cause()))),
-                Endpoint.put(USER + "/password", "Sets the password with which a user logs in to the console.")
+                Endpoint.put(
+                                ONE_USER + "/password",
+                                selfOr(ADMIN),
+                                "Sets the password with which a user logs in to the console.")
                         .accepting(NewPassword.class, budget)
                         .answering(UserView.class, put -> setPassword(put.http(), put.body())),
-                Endpoint.post(USER + "/tokens", "Issues an API token.")
+                Endpoint.post(ONE_USER + "/tokens", ADMIN, "Issues an API token.")
                         .accepting(NewToken.class, budget)
                         .changing(IssuedToken.class, post -> issue(post.http(), post.body())),
-                Endpoint.delete(USER + "/tokens/:id", "Revokes an API token.")
+                Endpoint.delete(ONE_USER + "/tokens/:id", ADMIN, "Revokes an API token.")
                         .taking(Parameter.REASON)
                         .removing(http -> access.revoke(new RevokeToken(http.name(), http.path("id"), http.cause()))),
-                Endpoint.post(SEND_TOKEN, "Gives a topic a new send token.")
+                Endpoint.post(SEND_TOKEN, TOKEN_MAKER, "Gives a topic a new send token.")
                         .accepting(Rotation.class, budget)
                         .changing(IssuedToken.class, post -> rotate(post.http(), post.body())),
-                Endpoint.delete(SEND_TOKEN, "Revokes a topic's send token.")
+                Endpoint.delete(SEND_TOKEN, TOPIC_ADMIN, "Revokes a topic's send token.")
                         .taking(Parameter.REASON)
                         .removing(http -> access.revokeSendToken(http.name(), http.cause())),
-                Endpoint.get(QUOTAS, "Lists quotas.")
+                Endpoint.get(QUOTAS, USER, "Lists quotas.")
                         .taking(Parameter.SEARCH)
-                        .listing(
+                        .showingPage(
                                 QuotaView.class,
-                                http -> Future.succeededFuture(
-                                        access.quotas(http.query().paging()))),
-                Endpoint.put(QUOTAS + "/:name", "Sets the quota of user:NAME or topic:NAME.")
+                                http -> access.quotas(http.query().paging())),
+                Endpoint.put(QUOTAS + "/:name", ADMIN, "Sets the quota of user:NAME or topic:NAME.")
                         .conditional()
                         .accepting(QuotaChange.class, budget)
                         .changing(QuotaView.class, put -> putQuota(put.http(), put.body())),
-                Endpoint.delete(QUOTAS + "/:name", "Lifts a quota.")
+                Endpoint.delete(QUOTAS + "/:name", ADMIN, "Lifts a quota.")
                         .taking(Parameter.REASON)
                         .conditional()
                         .removing(http -> access.deleteQuota(http.name(), http.expectedVersion(), http.cause())));
@@ -128,5 +138,10 @@ record UserApi(AccessOps access, Logins logins, Budget budget) {
 
     private Action<QuotaView> putQuota(Exchange http, QuotaChange body) {
         return access.put(body.toCommand(http.name(), http.expectedVersion(), http.cause(body.reason())));
+    }
+
+    /** Any user may ask about itself. */
+    private static RoutePermission selfOr(RoutePermission others) {
+        return http -> (http.name().equals(http.visitor().name()) ? USER : others).of(http);
     }
 }

@@ -1,5 +1,7 @@
 package io.sluice.admin.http;
 
+import static io.sluice.admin.http.RoutePermission.PUBLIC;
+
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Text;
@@ -43,7 +45,7 @@ public record Assets(Budget budget, String policy) {
     }
 
     private Endpoint serving(String path, Function<Exchange, String> locate) {
-        return Endpoint.get(path, "A page, or a part of one.")
+        return Endpoint.get(path, PUBLIC, "A page, or a part of one.")
                 .reserving(budget, MAX_BYTES)
                 .writing("*/*", http -> {
                     String resource = locate.apply(http);

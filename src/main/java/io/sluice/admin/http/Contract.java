@@ -3,6 +3,7 @@ package io.sluice.admin.http;
 import com.fasterxml.jackson.databind.JavaType;
 import io.vertx.core.http.HttpMethod;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 public record Contract(
         HttpMethod method,
         String path,
+        RoutePermission permission,
         String summary,
         List<Parameter<?>> parameters,
         @Nullable Class<?> body,
@@ -38,5 +40,27 @@ public record Contract(
     /** As the manual and the metrics name it. */
     public String title() {
         return method + " " + template();
+    }
+
+    Contract taking(List<Parameter<?>> more) {
+        List<Parameter<?>> all =
+                Stream.concat(parameters.stream(), more.stream()).toList();
+        return new Contract(method, path, permission, summary, all, body, isConditional, isSend, outcomes);
+    }
+
+    Contract accepting(Class<?> type) {
+        return new Contract(method, path, permission, summary, parameters, type, isConditional, isSend, outcomes);
+    }
+
+    Contract conditional() {
+        return new Contract(method, path, permission, summary, parameters, body, true, isSend, outcomes);
+    }
+
+    Contract sending() {
+        return new Contract(method, path, permission, summary, parameters, body, isConditional, true, outcomes);
+    }
+
+    Contract answeredBy(List<Outcome> all) {
+        return new Contract(method, path, permission, summary, parameters, body, isConditional, isSend, all);
     }
 }

@@ -12,8 +12,6 @@ import io.vertx.core.http.HttpMethod;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.Function;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Builds an endpoint. The types that go into its contract are those of its handler, so the compiler keeps them alike.
@@ -26,24 +24,22 @@ public record Declaration<R>(Contract contract, Function<Exchange, Future<R>> pr
     private static final int CREATED = 201;
     private static final int NO_CONTENT = 204;
 
-    static Declaration<Exchange> of(HttpMethod method, String path, String summary) {
-        return new Declaration<>(
-                new Contract(method, path, summary, List.of(), null, false, false, List.of()), Future::succeededFuture);
+    static Declaration<Exchange> of(HttpMethod method, String path, RoutePermission permission, String summary) {
+        Contract contract = new Contract(method, path, permission, summary, List.of(), null, false, false, List.of());
+        return new Declaration<>(contract, Future::succeededFuture);
     }
 
     public Declaration<R> taking(Parameter<?>... more) {
-        List<Parameter<?>> all =
-                Stream.concat(contract.parameters().stream(), Stream.of(more)).toList();
-        return new Declaration<>(with(all, contract.body(), contract.isConditional(), contract.isSend()), prepare);
+        return new Declaration<>(contract.taking(List.of(more)), prepare);
     }
 
     /** It takes {@code If-Match}. */
     public Declaration<R> conditional() {
-        return new Declaration<>(with(contract.parameters(), contract.body(), true, contract.isSend()), prepare);
+        return new Declaration<>(contract.conditional(), prepare);
     }
 
     public Declaration<R> sending() {
-        return new Declaration<>(with(contract.parameters(), contract.body(), contract.isConditional(), true), prepare);
+        return new Declaration<>(contract.sending(), prepare);
     }
 
     /** For a request without a body, whose answer may take this much. */
@@ -58,7 +54,7 @@ public record Declaration<R>(Contract contract, Function<Exchange, Future<R>> pr
     public <B extends Record> Declaration<Posted<B>> accepting(
             Class<B> type, Budget budget, int maxBytes, ErrorCode tooLarge) {
         return new Declaration<>(
-                with(contract.parameters(), type, contract.isConditional(), contract.isSend()),
+                contract.accepting(type),
                 http -> http.body(budget, maxBytes, tooLarge, type).map(body -> new Posted<>(http, body)));
     }
 
@@ -74,6 +70,11 @@ public record Declaration<R>(Contract contract, Function<Exchange, Future<R>> pr
     public <A extends Record> Endpoint listing(Class<A> item, Function<R, Future<Page<A>>> handler) {
         JavaType page = TypeFactory.defaultInstance().constructParametricType(Page.class, item);
         return taking(Parameter.LIMIT, Parameter.CURSOR).answering(page, handler);
+    }
+
+    /** For a page that is at hand. */
+    public <A extends Record> Endpoint showingPage(Class<A> item, Function<R, Page<A>> handler) {
+        return listing(item, request -> Future.succeededFuture(handler.apply(request)));
     }
 
     /** With a dry run, as are the next two. */
@@ -112,21 +113,9 @@ public record Declaration<R>(Contract contract, Function<Exchange, Future<R>> pr
     }
 
     private Endpoint finish(List<Outcome> outcomes, BiFunction<Exchange, R, Future<Void>> handler) {
-        Contract whole = new Contract(
-                contract.method(),
-                contract.path(),
-                contract.summary(),
-                contract.parameters(),
-                contract.body(),
-                contract.isConditional(),
-                contract.isSend(),
-                outcomes);
-        return new Endpoint(whole, http -> prepare.apply(http).compose(request -> handler.apply(http, request)));
-    }
-
-    private Contract with(List<Parameter<?>> parameters, @Nullable Class<?> body, boolean conditional, boolean send) {
-        return new Contract(
-                contract.method(), contract.path(), contract.summary(), parameters, body, conditional, send, List.of());
+        return new Endpoint(
+                contract.answeredBy(outcomes),
+                http -> prepare.apply(http).compose(request -> handler.apply(http, request)));
     }
 
     private static Outcome json(int status, JavaType type) {

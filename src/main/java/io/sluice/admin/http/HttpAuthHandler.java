@@ -34,9 +34,7 @@ public record HttpAuthHandler(
             return action.get();
         }
         identify(http);
-        if (!RoutePermissions.isPublic(contract)) {
-            http.requireThroughout(() -> RoutePermissions.of(contract, http));
-        }
+        http.requireThroughout(() -> contract.permission().of(http));
         return http.visitor().isConsuming() ? review(http, action.get()) : action.get();
     }
 

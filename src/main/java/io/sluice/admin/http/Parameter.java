@@ -24,7 +24,6 @@ public record Parameter<T>(
 
     private static final int MAX_LIMIT = 1000;
 
-    public static final Parameter<String> DEAD_LETTERS_TOPIC = text("topic", "Only those from this topic.");
     public static final Parameter<Long> LIMIT = number(
                     "limit", "The most items that the answer may have.", 1, MAX_LIMIT)
             .orElse("100");

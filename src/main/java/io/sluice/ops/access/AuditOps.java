@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /** Shows who changed what, from the catalog and then from this node's archive. */
-public final class AuditOps {
+public record AuditOps(Supplier<Catalog> catalog, AuditFiles archive, Context context) {
     /** So that a search which finds little still answers soon. Its page then has a cursor, and perhaps no items. */
     private static final int MAX_FILES_PER_PAGE = 10;
 
@@ -42,16 +42,6 @@ public final class AuditOps {
                     && (from == null || cause.timeMs() >= from.toEpochMilli())
                     && (to == null || cause.timeMs() < to.toEpochMilli());
         }
-    }
-
-    private final Supplier<Catalog> catalog;
-    private final AuditFiles archive;
-    private final Context context;
-
-    public AuditOps(Supplier<Catalog> catalog, AuditFiles archive, Context context) {
-        this.catalog = catalog;
-        this.archive = archive;
-        this.context = context;
     }
 
     /** For what has been done on the brokers, so a catalog without a quorum is no reason to say that it failed. */

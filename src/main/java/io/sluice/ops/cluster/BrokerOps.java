@@ -32,22 +32,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Shows the brokers and what is wrong with them, and changes, drains and removes them. */
-public final class BrokerOps {
+public record BrokerOps(CatalogStore catalog, RouteTable routes, Brokers brokers, boolean clustered, Context context) {
     private static final long SERVING_WITHIN_MS = 10_000;
-
-    private final CatalogStore catalog;
-    private final RouteTable routes;
-    private final Brokers brokers;
-    private final boolean clustered;
-    private final Context context;
-
-    public BrokerOps(CatalogStore catalog, RouteTable routes, Brokers brokers, boolean clustered, Context context) {
-        this.clustered = clustered;
-        this.context = context;
-        this.catalog = catalog;
-        this.routes = routes;
-        this.brokers = brokers;
-    }
 
     public Future<Page<BrokerView>> list(Paging paging) {
         Stream<Broker> rest = catalog.current().brokers().stream().filter(broker -> paging.includes(broker.name()));

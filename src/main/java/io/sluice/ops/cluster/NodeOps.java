@@ -27,17 +27,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Shows a cluster's nodes and changes its voters, but never so that those who are left could not elect a leader. */
-public final class NodeOps {
-    private final CatalogStore catalog;
-    private final @Nullable Supplier<CompletableFuture<QuorumStatus>> attendance;
-    private final Context context;
-
-    public NodeOps(
-            CatalogStore catalog, @Nullable Supplier<CompletableFuture<QuorumStatus>> attendance, Context context) {
-        this.catalog = catalog;
-        this.attendance = attendance;
-        this.context = context;
-    }
+public record NodeOps(
+        CatalogStore catalog, @Nullable Supplier<CompletableFuture<QuorumStatus>> attendance, Context context) {
 
     /** It works without a leader too, which is when it is needed most. */
     public Future<NodeView.Listing> list() {

@@ -24,16 +24,7 @@ import java.util.Objects;
 import java.util.TreeMap;
 
 /** Looks at stored messages, without a group and without moving any group's offsets. */
-public final class ReadOps {
-    private final RouteTable routes;
-    private final Brokers brokers;
-    private final Context context;
-
-    public ReadOps(RouteTable routes, Brokers brokers, Context context) {
-        this.routes = routes;
-        this.brokers = brokers;
-        this.context = context;
-    }
+public record ReadOps(RouteTable routes, Brokers brokers, Context context) {
 
     /** An offset that is no longer retained reads from the oldest one that is. */
     public Future<MessagePage> read(String topic, QueueName queue, long offset, int limit, Encoding encoding) {

@@ -32,16 +32,7 @@ import org.jspecify.annotations.Nullable;
  * Shows and changes the settings of any node. A node goes by its broker's name, its address or its id, and null is
  * this one.
  */
-public final class ConfigOps {
-    private final CatalogStore catalog;
-    private final LocalNode nodes;
-    private final Context context;
-
-    public ConfigOps(LocalNode nodes) {
-        this.catalog = nodes.catalog();
-        this.nodes = nodes;
-        this.context = nodes.context();
-    }
+public record ConfigOps(CatalogStore catalog, LocalNode nodes, Context context) {
 
     public String ownNode() {
         return nodes.settings().nodeId();

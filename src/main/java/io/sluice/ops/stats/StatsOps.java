@@ -25,7 +25,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Adds up the brokers' figures for topics. */
-public final class StatsOps {
+public record StatsOps(CatalogStore catalog, Brokers brokers, Context context) {
     /** {@code topics} go by id, and lack those for which no broker answered. */
     public record Report(Map<Long, TopicFigures> topics, List<BrokerError> errors) {
         public @Nullable TopicFigures find(Topic topic) {
@@ -39,16 +39,6 @@ public final class StatsOps {
                     .findAny()
                     .orElse(null);
         }
-    }
-
-    private final CatalogStore catalog;
-    private final Brokers brokers;
-    private final Context context;
-
-    public StatsOps(CatalogStore catalog, Brokers brokers, Context context) {
-        this.catalog = catalog;
-        this.brokers = brokers;
-        this.context = context;
     }
 
     /** Asks only the brokers that have these topics. It never fails. */

@@ -23,16 +23,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Shows and forces the removal of queues, and plans and applies rebalances. */
-public final class MoveOps {
-    private final CatalogStore catalog;
-    private final Brokers brokers;
-    private final Context context;
-
-    public MoveOps(CatalogStore catalog, Brokers brokers, Context context) {
-        this.catalog = catalog;
-        this.brokers = brokers;
-        this.context = context;
-    }
+public record MoveOps(CatalogStore catalog, Brokers brokers, Context context) {
 
     /** By topic and then broker, each with what it waits for. A filter that is null lets all through. */
     public Future<Page<RemovalView>> removals(@Nullable String topic, @Nullable String broker, Paging paging) {
