@@ -22,13 +22,13 @@ import org.jspecify.annotations.Nullable;
  * What the HTTP API and RocketMQ's admin tools work on.
  *
  * @param broker gives the one that this node is serving now, or null
- * @param attendance asks the cluster's leader; null on a standalone node
+ * @param quorumStatus asks the cluster's leader; null on a standalone node
  */
 public record Administered(
         CatalogStore catalog,
         RouteTable routes,
         Supplier<@Nullable StorageProbe> broker,
-        @Nullable Supplier<CompletableFuture<QuorumStatus>> attendance,
+        @Nullable Supplier<CompletableFuture<QuorumStatus>> quorumStatus,
         OwnSettings settings,
         AuditFiles audit,
         Guard guard,
@@ -37,7 +37,13 @@ public record Administered(
     /** Call it once for an event loop, from the verticle that owns the context. */
     public Operations operations(Context context) {
         return Operations.on(
-                context, catalog, routes, new Brokers(broker, routes, context), attendance, settings, maxMessageBytes);
+                context,
+                catalog,
+                routes,
+                new Brokers(broker, routes, context),
+                quorumStatus,
+                settings,
+                maxMessageBytes);
     }
 
     public Oversight oversight(Operations ops, Context context) {

@@ -1,5 +1,6 @@
 package io.sluice.catalog;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record AuditEntry(
         long index,
-        RequestContext cause,
+        @JsonProperty("cause") RequestContext context,
         Action action,
         String subject,
         String summary,

@@ -59,7 +59,7 @@ public final class Catalog {
         }
         loads = sum;
         policy = snapshot.policy();
-        governance = Governance.NONE.amended(snapshot.governance());
+        governance = Governance.NONE.with(snapshot.governance());
         topics = Edits.withAll(TreePMap.empty(), snapshot.topics(), Topic::name);
         topicsById = Edits.withAll(TreePMap.empty(), snapshot.topics(), Topic::id);
         groups = Edits.withAll(TreePMap.empty(), snapshot.groups(), Group::name);
@@ -76,7 +76,7 @@ public final class Catalog {
         nextId = change.nextId();
         loads = before.loadsAfter(change);
         policy = change.policy() == null ? before.policy : change.policy();
-        governance = before.governance.amended(change.governance());
+        governance = before.governance.with(change.governance());
         topics = Edits.withAll(before.topics.minusAll(change.deletedTopics()), change.topics(), Topic::name);
         topicsById = Edits.withAll(
                 before.topicsById.minusAll(before.idsOf(change.deletedTopics())), change.topics(), Topic::id);

@@ -103,7 +103,7 @@ final class Footprint {
                 + (long) PLACEMENT_BYTES * topic.placement().size()
                 + of(topic.name())
                 + of(topic.createdBy())
-                + of(topic.birth().account())
+                + of(topic.creation().account())
                 + of(topic.profile());
     }
 

@@ -24,7 +24,7 @@ public record Governance(
         PSortedMap<String, String> baseline,
         long baselineVersion,
         CreationLimits limits,
-        CreationRate pace,
+        CreationRate creationRate,
         Alerting alerting,
         Access access) {
 
@@ -51,7 +51,7 @@ public record Governance(
         return !baseline.isEmpty() && topic.origin() != Topic.Origin.SYSTEM && !baseline.containsKey(topic.name());
     }
 
-    public Governance amended(@Nullable PolicyChange by) {
+    public Governance with(@Nullable PolicyChange by) {
         if (by == null) {
             return this;
         }
@@ -62,9 +62,9 @@ public record Governance(
                 Edits.applied(baseline, by.baseline(), name -> name),
                 Objects.requireNonNullElse(by.baselineVersion(), baselineVersion),
                 Objects.requireNonNullElse(by.limits(), limits),
-                Objects.requireNonNullElse(by.pace(), pace),
+                Objects.requireNonNullElse(by.creationRate(), creationRate),
                 Objects.requireNonNullElse(by.alerting(), alerting),
-                access.amended(by.access()));
+                access.with(by.access()));
     }
 
     /** What turns an older one into this. Since {@link #NONE}, that is its stored form. */
@@ -76,7 +76,7 @@ public record Governance(
                 Edits.between(older.baseline, baseline),
                 baselineVersion,
                 limits,
-                pace,
+                creationRate,
                 alerting,
                 access.since(older.access));
     }

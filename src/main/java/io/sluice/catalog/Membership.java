@@ -1,5 +1,6 @@
 package io.sluice.catalog;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import io.sluice.config.Role;
 import io.sluice.model.Address;
 import java.util.List;
@@ -9,18 +10,22 @@ import java.util.List;
  *
  * @param address of its {@code clusterPort}
  * @param run the index of the change by which it last joined, so higher at each start
- * @param seat its name as a voter, or {@link #NO_SEAT}. It is the index of the change that gave it the vote. A voter
+ * @param incarnation its name as a voter, or {@link #NO_VOTE}. It is the index of the change that gave it the vote. A voter
  *     that may have forgotten what it promised takes a new seat, so that nobody counts on the old one.
  */
-public record Membership(Address address, List<Role> roles, long run, long seat) {
-    public static final long NO_SEAT = 0;
+public record Membership(
+        Address address,
+        List<Role> roles,
+        long run,
+        @JsonProperty("seat") long incarnation) {
+    public static final long NO_VOTE = 0;
     public static final int MAX_VOTERS = 5;
 
     public boolean votes() {
-        return seat != NO_SEAT;
+        return incarnation != NO_VOTE;
     }
 
-    public Membership inSeat(long newSeat) {
-        return new Membership(address, roles, run, newSeat);
+    public Membership withIncarnation(long newIncarnation) {
+        return new Membership(address, roles, run, newIncarnation);
     }
 }

@@ -63,8 +63,8 @@ public record Node(
                 id, newVersion, asBroker != null ? asBroker : broker, newHeapBytes, settings, newMembership, overrides);
     }
 
-    public Node inSeat(long newVersion, long seat) {
-        return new Node(id, newVersion, broker, heapBytes, settings, member().inSeat(seat), overrides);
+    public Node withIncarnation(long newVersion, long incarnation) {
+        return new Node(id, newVersion, broker, heapBytes, settings, member().withIncarnation(incarnation), overrides);
     }
 
     public Node withSettings(long newVersion, Settings newSettings) {

@@ -1,5 +1,6 @@
 package io.sluice.catalog;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import io.sluice.catalog.access.Access;
 import io.sluice.catalog.common.Edits;
 import io.sluice.catalog.policy.Alerting;
@@ -17,6 +18,6 @@ public record PolicyChange(
         @Nullable Edits<String> baseline,
         @Nullable Long baselineVersion,
         @Nullable CreationLimits limits,
-        @Nullable CreationRate pace,
+        @JsonProperty("pace") @Nullable CreationRate creationRate,
         @Nullable Alerting alerting,
         Access.@Nullable Difference access) {}

@@ -1,5 +1,6 @@
 package io.sluice.catalog;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import io.sluice.catalog.common.Profile;
 import io.sluice.model.Permission;
 import io.sluice.model.Queues;
@@ -28,7 +29,7 @@ public record Topic(
         @Nullable Long retentionMs,
         long createdAtMs,
         String createdBy,
-        CreationInfo birth,
+        @JsonProperty("birth") CreationInfo creation,
         Profile profile) {
 
     /** How a topic came to be. */
@@ -100,13 +101,23 @@ public record Topic(
                 newRetentionMs,
                 createdAtMs,
                 createdBy,
-                birth,
+                creation,
                 profile);
     }
 
     public Topic described(Profile newProfile) {
         return new Topic(
-                id, name, version, origin, placement, shrinks, retentionMs, createdAtMs, createdBy, birth, newProfile);
+                id,
+                name,
+                version,
+                origin,
+                placement,
+                shrinks,
+                retentionMs,
+                createdAtMs,
+                createdBy,
+                creation,
+                newProfile);
     }
 
     /** Queues that are added open at once. Those that are taken away stay, under a shrink. */
@@ -130,7 +141,7 @@ public record Topic(
             }
         });
         return new Topic(
-                id, name, newVersion, origin, held, begun, retentionMs, createdAtMs, createdBy, birth, profile);
+                id, name, newVersion, origin, held, begun, retentionMs, createdAtMs, createdBy, creation, profile);
     }
 
     /** Ends the shrink on a broker by removing its queues. */
@@ -139,7 +150,8 @@ public record Topic(
         held.compute(broker, (same, was) -> intendedOn(broker));
         Map<String, Shrink> left = new HashMap<>(shrinks);
         left.remove(broker);
-        return new Topic(id, name, newVersion, origin, held, left, retentionMs, createdAtMs, createdBy, birth, profile);
+        return new Topic(
+                id, name, newVersion, origin, held, left, retentionMs, createdAtMs, createdBy, creation, profile);
     }
 
     /** A shrink whose counts stay the same goes on undisturbed. */

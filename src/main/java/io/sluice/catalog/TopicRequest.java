@@ -36,7 +36,7 @@ public record TopicRequest(
                 name, newVersion, status, firstSend, filed, newProfile, messagesPerDay, similar, decided);
     }
 
-    public TopicRequest closed(long newVersion, Status outcome, RequestContext cause) {
-        return new TopicRequest(name, newVersion, outcome, firstSend, filed, profile, messagesPerDay, similar, cause);
+    public TopicRequest closed(long newVersion, Status outcome, RequestContext context) {
+        return new TopicRequest(name, newVersion, outcome, firstSend, filed, profile, messagesPerDay, similar, context);
     }
 }

@@ -17,25 +17,25 @@ public final class NamesrvVerticle extends VerticleBase {
     private final String host;
     private final RouteTable routes;
     private final int maxWatches;
-    private final SecureListener entrance;
-    private final BiFunction<Connection, Context, Protocol> stock;
+    private final SecureListener secureListener;
+    private final BiFunction<Connection, Context, Protocol> remoting;
     private @Nullable FrameServer server;
     private volatile int port;
 
-    /** It serves one listener's routes on one port. {@code stock} makes the handler for RocketMQ's requests. */
+    /** It serves one listener's routes on one port. {@code remoting} makes the handler for RocketMQ's requests. */
     public NamesrvVerticle(
             String host,
             int port,
             RouteTable routes,
             int maxWatches,
-            SecureListener entrance,
-            BiFunction<Connection, Context, Protocol> stock) {
-        this.entrance = entrance;
+            SecureListener secureListener,
+            BiFunction<Connection, Context, Protocol> remoting) {
+        this.secureListener = secureListener;
         this.host = host;
         this.port = port;
         this.routes = routes;
         this.maxWatches = maxWatches;
-        this.stock = stock;
+        this.remoting = remoting;
     }
 
     /** Once started, the port that was picked for 0. */
@@ -57,10 +57,10 @@ public final class NamesrvVerticle extends VerticleBase {
                 context.runOnContext(ignored -> watches.allChanged());
             }
         });
-        server = entrance.server(
+        server = secureListener.server(
                 vertx,
                 (connection, visitor) -> new SecureListener.Protocols(
-                        new RouteCalls(routes, watches, connection, context), stock.apply(connection, context)));
+                        new RouteCalls(routes, watches, connection, context), remoting.apply(connection, context)));
         return server.listen(host, port, routes.listener().isEmpty() ? "namesrvPort" : "namesrvListeners")
                 .onSuccess(actual -> port = actual);
     }

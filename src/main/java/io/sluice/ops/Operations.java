@@ -53,13 +53,13 @@ public record Operations(
         DeadLetterOps deadLetters,
         TransactionOps transactions,
         TraceOps traces) {
-    /**  {@code attendance} is null if standalone. */
+    /**  {@code quorumStatus} is null if standalone. */
     public static Operations on(
             Context context,
             CatalogStore catalog,
             RouteTable routes,
             Brokers brokers,
-            @Nullable Supplier<CompletableFuture<QuorumStatus>> attendance,
+            @Nullable Supplier<CompletableFuture<QuorumStatus>> quorumStatus,
             OwnSettings settings,
             int maxMessageBytes) {
         StatsOps figures = new StatsOps(catalog, brokers, context);
@@ -69,11 +69,11 @@ public record Operations(
                 new SendOps(catalog, routes, brokers, context, maxMessageBytes),
                 new ReadOps(routes, brokers, context),
                 new ReceiveOps(routes, brokers, context),
-                new BrokerOps(catalog, routes, brokers, attendance != null, context),
+                new BrokerOps(catalog, routes, brokers, quorumStatus != null, context),
                 new HistoryOps(catalog, brokers, context),
                 new BacklogOps(catalog, figures, context),
                 new MoveOps(catalog, brokers, context),
-                new NodeOps(catalog, attendance, context),
+                new NodeOps(catalog, quorumStatus, context),
                 new ConfigOps(catalog, new LocalNode(settings, catalog, routes, context), context),
                 new ClientOps(catalog, brokers),
                 new RetireOps(catalog, routes, context),

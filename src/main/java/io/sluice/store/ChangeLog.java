@@ -134,13 +134,13 @@ public final class ChangeLog {
     }
 
     private void report(List<Scanned> bad, long marked) {
-        for (Scanned stretch : bad) {
+        for (Scanned range : bad) {
             directory
                     .damage()
                     .accept(
-                            stretch.position() < marked
-                                    ? stretch.asDamage(Damage.Kind.REDUNDANT, "Their other copy is whole.")
-                                    : stretch.asDamage(Damage.Kind.TORN_TAIL, "They are left out."));
+                            range.position() < marked
+                                    ? range.asDamage(Damage.Kind.REDUNDANT, "Their other copy is whole.")
+                                    : range.asDamage(Damage.Kind.TORN_TAIL, "They are left out."));
         }
     }
 

@@ -103,7 +103,7 @@ class ConsoleIT {
     }
 
     @Test
-    void anUndecidedTransactionIsReadAndCommitted() {
+    void aPendingTransactionIsReadAndCommitted() {
         try (SluiceClient client = SluiceClient.create(node.namesrvAddress())) {
             TransactionalProducer checkout = client.producer()
                     .transactions("checkout", check -> Uni.createFrom().item(Verdict.UNKNOWN));

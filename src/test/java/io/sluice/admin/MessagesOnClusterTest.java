@@ -60,15 +60,15 @@ class MessagesOnClusterTest {
             assertThat(SearchApiTest.allPages(far, "topics/orders/search?limit=3"))
                     .containsExactlyInAnyOrderElementsOf(NUMBERS);
 
-            List<JsonNode> lent = new ArrayList<>();
-            while (lent.size() < NUMBERS.size()) {
+            List<JsonNode> leased = new ArrayList<>();
+            while (leased.size() < NUMBERS.size()) {
                 far.post(SUBSCRIPTION + "/receive", "{'limit':4,'waitMs':20000}")
                         .expect(200)
                         .json()
                         .get("items")
-                        .forEach(lent::add);
+                        .forEach(leased::add);
             }
-            assertThat(lent)
+            assertThat(leased)
                     .map(item -> item.at("/message/body").asText())
                     .containsExactlyInAnyOrderElementsOf(NUMBERS);
             CompletableFuture<Http.Answer> poll = far.callAsync("POST", SUBSCRIPTION + "/receive", "{'waitMs':20000}");
@@ -76,7 +76,7 @@ class MessagesOnClusterTest {
             String late = poll.join().text("/items/0/receipt");
             cluster.node(2).close();
             String receipts =
-                    lent.stream().map(item -> item.get("receipt").toString()).collect(Collectors.joining(","));
+                    leased.stream().map(item -> item.get("receipt").toString()).collect(Collectors.joining(","));
             assertThat(near.post(SUBSCRIPTION + "/ack", "{'receipts':[" + receipts + "]}")
                             .text("/settled"))
                     .isEqualTo("10");

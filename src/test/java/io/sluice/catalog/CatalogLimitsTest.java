@@ -66,14 +66,14 @@ class CatalogLimitsTest extends CatalogTest {
 
     @Test
     void firstSendsInAMinute() {
-        assertHolds(6000, number -> run(new CreateOnFirstSend("t" + number, 1, false, CAUSE)));
+        assertHolds(6000, number -> run(new CreateOnFirstSend("t" + number, 1, false, CONTEXT)));
     }
 
     @Test
     void groups() {
         add(List.of(), many(99_999, number -> group(1000 + number)), List.of());
 
-        assertMost(100_000, number -> run(new CreateGroup("last-" + number, CAUSE)));
+        assertMost(100_000, number -> run(new CreateGroup("last-" + number, CONTEXT)));
     }
 
     @Test
@@ -86,7 +86,7 @@ class CatalogLimitsTest extends CatalogTest {
 
         assertMost(200_000, number -> {
             Topic topic = topics.get(number % 500);
-            run(new CreateSubscription(2400, topic.name(), topic.id(), null, CAUSE));
+            run(new CreateSubscription(2400, topic.name(), topic.id(), null, CONTEXT));
         });
     }
 
@@ -105,36 +105,37 @@ class CatalogLimitsTest extends CatalogTest {
         assertRefused(
                 create("one-more", 8, Placing.DEFAULT), ErrorCode.LIMIT_REACHED, "127.0.0.1:2, whose heap is 16 MiB");
         List<String> names = many(100, number -> "planned-" + number);
-        assertRefused(new ChangeBaseline(names, List.of(), true, null, CAUSE), ErrorCode.LIMIT_REACHED, "-Xmx");
+        assertRefused(new ChangeBaseline(names, List.of(), true, null, CONTEXT), ErrorCode.LIMIT_REACHED, "-Xmx");
 
         apply(joinWithHeap(2, 8));
         register("main", "late");
         apply(change("t1", 16, on("a")));
-        assertRefused(new CreateGroup("g", CAUSE), ErrorCode.LIMIT_REACHED, "whose heap is 8 MiB");
+        assertRefused(new CreateGroup("g", CONTEXT), ErrorCode.LIMIT_REACHED, "whose heap is 8 MiB");
 
         apply(joinWithHeap(2, 32));
-        apply(new CreateGroup("g", CAUSE));
+        apply(new CreateGroup("g", CONTEXT));
     }
 
     private static Command joinWithHeap(int number, long mib) {
         Address address = new Address("127.0.0.1", number);
-        return new JoinCluster("n" + number, address, List.of(), mib << 20, JoinCluster.Seat.KEEP, null, CAUSE);
+        return new JoinCluster(
+                "n" + number, address, List.of(), mib << 20, JoinCluster.Incarnation.KEEP, null, CONTEXT);
     }
 
     @Test
     void rulesAndTemplates() {
-        assertHolds(2000, number -> run(new PutRule("r" + number, Rule.Effect.CREATE, null, "", null, CAUSE)));
-        assertHolds(256, number -> run(new PutTemplate("t" + number, TopicEdit.NONE, null, CAUSE)));
+        assertHolds(2000, number -> run(new PutRule("r" + number, Rule.Effect.CREATE, null, "", null, CONTEXT)));
+        assertHolds(256, number -> run(new PutTemplate("t" + number, TopicEdit.NONE, null, CONTEXT)));
     }
 
     @Test
     void requests() {
-        assertHolds(2000, number -> run(request("t" + number, CAUSE)));
+        assertHolds(2000, number -> run(request("t" + number, CONTEXT)));
     }
 
     @Test
     void aClosedRequestIsKeptForThirtyDays() {
-        run(request("old", CAUSE));
+        run(request("old", CONTEXT));
         run(create("old", 1, Placing.DEFAULT));
 
         run(request("second", after(30 * DAY_MS)));
@@ -147,37 +148,38 @@ class CatalogLimitsTest extends CatalogTest {
     void baseline() {
         assertMost(
                 100_000,
-                count -> decide(new ChangeBaseline(many(count, number -> "t" + number), List.of(), true, null, CAUSE)));
+                count -> decide(
+                        new ChangeBaseline(many(count, number -> "t" + number), List.of(), true, null, CONTEXT)));
     }
 
     @Test
     void evictedMembers() {
-        run(new CreateGroup("billing", CAUSE));
+        run(new CreateGroup("billing", CONTEXT));
 
-        assertLongRange(0, DAY_MS, forMs -> decide(new EvictMember("billing", "m", forMs, CAUSE)));
-        assertHolds(100, number -> run(new EvictMember("billing", "m" + number, 1000, CAUSE)));
+        assertLongRange(0, DAY_MS, forMs -> decide(new EvictMember("billing", "m", forMs, CONTEXT)));
+        assertHolds(100, number -> run(new EvictMember("billing", "m" + number, 1000, CONTEXT)));
     }
 
     @Test
     void usersTokensAndQuotas() {
         UserEdit edit = new UserEdit(null, null, null, new Secret("a secret"), null);
 
-        assertHolds(10_000, number -> run(new PutUser("u" + number, PutUser.Mode.CREATE, edit, null, CAUSE)));
-        assertHolds(100, number -> run(new IssueToken("u1", "", new Secret("hash" + number), 1000, CAUSE)));
-        assertHolds(20_000, number -> run(new PutQuota("topic:t" + number, 1, 0, null, CAUSE)));
+        assertHolds(10_000, number -> run(new PutUser("u" + number, PutUser.Mode.CREATE, edit, null, CONTEXT)));
+        assertHolds(100, number -> run(new IssueToken("u1", "", new Secret("hash" + number), 1000, CONTEXT)));
+        assertHolds(20_000, number -> run(new PutQuota("topic:t" + number, 1, 0, null, CONTEXT)));
     }
 
     @Test
     void nodes() {
-        assertHolds(256, number -> run(join(number, JoinCluster.Seat.KEEP, null)));
+        assertHolds(256, number -> run(join(number, JoinCluster.Incarnation.KEEP, null)));
     }
 
     @Test
     void voters() {
-        assertHolds(5, number -> run(join(number, JoinCluster.Seat.NEW, null)));
+        assertHolds(5, number -> run(join(number, JoinCluster.Incarnation.NEW, null)));
 
-        run(join(6, JoinCluster.Seat.KEEP, null));
-        assertRefused(new ChangeVote("n6", true, CAUSE), ErrorCode.LIMIT_REACHED, "5 voters");
+        run(join(6, JoinCluster.Incarnation.KEEP, null));
+        assertRefused(new ChangeVote("n6", true, CONTEXT), ErrorCode.LIMIT_REACHED, "5 voters");
     }
 
     @Test
@@ -186,21 +188,21 @@ class CatalogLimitsTest extends CatalogTest {
                 16,
                 number -> run(join(
                         number,
-                        JoinCluster.Seat.KEEP,
-                        new RegisterBroker("n" + number, "b", "main", 3_600_000, number - 1, 0, 0, CAUSE))));
+                        JoinCluster.Incarnation.KEEP,
+                        new RegisterBroker("n" + number, "b", "main", 3_600_000, number - 1, 0, 0, CONTEXT))));
     }
 
-    private static Command join(int number, JoinCluster.Seat seat, RegisterBroker broker) {
+    private static Command join(int number, JoinCluster.Incarnation incarnation, RegisterBroker broker) {
         return new JoinCluster(
-                "n" + number, new Address("127.0.0.1", number), List.of(Role.BROKER), 0, seat, broker, CAUSE);
+                "n" + number, new Address("127.0.0.1", number), List.of(Role.BROKER), 0, incarnation, broker, CONTEXT);
     }
 
-    private static Command request(String topic, RequestContext cause) {
-        return new FileRequest(topic, new ProfileEdit(List.of("payments"), null, null), 0, cause);
+    private static Command request(String topic, RequestContext context) {
+        return new FileRequest(topic, new ProfileEdit(List.of("payments"), null, null), 0, context);
     }
 
     private static RequestContext after(long ms) {
-        return new RequestContext("operator", "", CAUSE.timeMs() + ms, "");
+        return new RequestContext("operator", "", CONTEXT.timeMs() + ms, "");
     }
 
     private static Topic topic(long id) {

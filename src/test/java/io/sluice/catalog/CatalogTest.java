@@ -19,26 +19,26 @@ import java.util.stream.Collectors;
 
 /** A catalog that commands are applied to. */
 abstract class CatalogTest {
-    static final RequestContext CAUSE = new RequestContext("producer \"组\"\n", "127.0.0.1:4711", 1000, "");
+    static final RequestContext CONTEXT = new RequestContext("producer \"组\"\n", "127.0.0.1:4711", 1000, "");
 
     Catalog catalog = Catalog.EMPTY;
 
     void register(String cluster, String... brokers) {
         for (String broker : brokers) {
-            apply(new RegisterBroker("node-" + broker, broker, cluster, 3_600_000, CAUSE));
+            apply(new RegisterBroker("node-" + broker, broker, cluster, 3_600_000, CONTEXT));
         }
     }
 
     void set(String broker, Broker.Kind kind, Broker.Mode mode) {
-        apply(new ChangeBroker(broker, kind, mode, null, CAUSE));
+        apply(new ChangeBroker(broker, kind, mode, null, CONTEXT));
     }
 
     static Command create(String topic, Integer queues, Placing placing) {
-        return new CreateTopic(topic, new TopicEdit(queues, queues, null, null), placing, false, CAUSE);
+        return new CreateTopic(topic, new TopicEdit(queues, queues, null, null), placing, false, CONTEXT);
     }
 
     static Command change(String topic, Integer queues, Placing placing) {
-        return new ChangeTopic(topic, new TopicEdit(queues, queues, null, null), placing, null, CAUSE);
+        return new ChangeTopic(topic, new TopicEdit(queues, queues, null, null), placing, null, CONTEXT);
     }
 
     static Placing on(String... brokers) {

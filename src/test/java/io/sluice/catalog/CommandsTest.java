@@ -37,8 +37,8 @@ class CommandsTest extends CatalogTest {
 
     @BeforeEach
     void registerTwoBrokers() {
-        apply(new RegisterBroker("node-a", "broker-a", "DefaultCluster", 3_600_000, CAUSE));
-        apply(new RegisterBroker("node-b", "broker-b", "DefaultCluster", 3_600_000, CAUSE));
+        apply(new RegisterBroker("node-a", "broker-a", "DefaultCluster", 3_600_000, CONTEXT));
+        apply(new RegisterBroker("node-b", "broker-b", "DefaultCluster", 3_600_000, CONTEXT));
     }
 
     @ParameterizedTest(name = "template {1}/{2} under {0}, {3} asked: {5}/{6}")
@@ -55,10 +55,10 @@ class CommandsTest extends CatalogTest {
         "TEMPLATE,  2,  8, 4, true,  8,  8"
     })
     void aFirstSendSizesItsTopicByTheRuleOnEveryBroker(
-            QueueRule rule, Integer read, Integer write, int asked, boolean stock, int gotRead, int gotWrite) {
-        applyIfChanged(new ApplySettings("node-a", new Node.Settings(null, rule, read, write, null, null), CAUSE));
+            QueueRule rule, Integer read, Integer write, int asked, boolean remoting, int gotRead, int gotWrite) {
+        applyIfChanged(new ApplySettings("node-a", new Node.Settings(null, rule, read, write, null, null), CONTEXT));
 
-        apply(new CreateOnFirstSend("orders", asked, stock, CAUSE));
+        apply(new CreateOnFirstSend("orders", asked, remoting, CONTEXT));
 
         Queues expected = new Queues(gotRead, gotWrite, Permission.READ_WRITE);
         assertThat(catalog.findTopic("orders").placement())
@@ -68,12 +68,12 @@ class CommandsTest extends CatalogTest {
     @Test
     void theAuditEntrySaysWhoCreatedATopicAndHowItGotItsSize() {
         AuditEntry entry =
-                apply(new CreateOnFirstSend("orders", 4, true, CAUSE)).audit();
+                apply(new CreateOnFirstSend("orders", 4, true, CONTEXT)).audit();
 
-        assertThat(entry.cause()).isEqualTo(CAUSE);
+        assertThat(entry.context()).isEqualTo(CONTEXT);
         assertThat(entry.summary())
                 .contains("first send", "template has 8", "asked for 4", "autoCreateQueueRule=client");
-        assertThat(new CreateOnFirstSend("orders", 8, true, CAUSE).applyTo(catalog))
+        assertThat(new CreateOnFirstSend("orders", 8, true, CONTEXT).applyTo(catalog))
                 .isEqualTo(new Transition.Unchanged());
     }
 
@@ -81,11 +81,13 @@ class CommandsTest extends CatalogTest {
     void theTemplateCanChangeWhileCreationIsOffAndStaysTheTemplateWithoutItsInheritBit() {
         apply(settings(false, null));
         assertRefused(
-                new CreateOnFirstSend("orders", 4, true, CAUSE), ErrorCode.CREATION_DISABLED, "autoCreateTopicEnable");
+                new CreateOnFirstSend("orders", 4, true, CONTEXT),
+                ErrorCode.CREATION_DISABLED,
+                "autoCreateTopicEnable");
 
-        apply(new PutTopic(Names.TEMPLATE, "broker-a", new Queues(16, 16, Permission.ofBits(2)), CAUSE));
+        apply(new PutTopic(Names.TEMPLATE, "broker-a", new Queues(16, 16, Permission.ofBits(2)), CONTEXT));
         apply(settings(true, null));
-        apply(new CreateOnFirstSend("orders", 4, true, CAUSE));
+        apply(new CreateOnFirstSend("orders", 4, true, CONTEXT));
 
         assertThat(catalog.findTopic("orders").placement().values()).containsOnly(new Queues(16, 16, Permission.WRITE));
         assertThat(catalog.findTopic(Names.TEMPLATE).placement())
@@ -94,7 +96,7 @@ class CommandsTest extends CatalogTest {
 
     @Test
     void changingOnlyTheTemplatesPermissionDoesNotCountAsSizingIt() {
-        apply(new PutTopic(Names.TEMPLATE, "broker-a", new Queues(8, 8, Permission.WRITE), CAUSE));
+        apply(new PutTopic(Names.TEMPLATE, "broker-a", new Queues(8, 8, Permission.WRITE), CONTEXT));
 
         assertThat(catalog.policy().rule()).isEqualTo(QueueRule.CLIENT);
     }
@@ -102,7 +104,7 @@ class CommandsTest extends CatalogTest {
     @Test
     void aSettingIsAppliedOnlyWhenItDiffersFromTheLastStart() {
         apply(settings(null, 12));
-        apply(new PutTopic(Names.TEMPLATE, "broker-a", Queues.of(32), CAUSE));
+        apply(new PutTopic(Names.TEMPLATE, "broker-a", Queues.of(32), CONTEXT));
 
         assertThat(settings(null, 12).applyTo(catalog)).isEqualTo(new Transition.Unchanged());
         apply(settings(false, 12));
@@ -114,16 +116,16 @@ class CommandsTest extends CatalogTest {
 
     @Test
     void aTopicMadeAgainHasANewIdAndAVersionThatTheOldOneNeverHad() {
-        apply(new CreateTopic("orders", TopicEdit.NONE, Placing.DEFAULT, false, CAUSE));
+        apply(new CreateTopic("orders", TopicEdit.NONE, Placing.DEFAULT, false, CONTEXT));
         Topic first = catalog.findTopic("orders");
-        apply(new DeleteTopic("orders", true, first.version(), CAUSE));
-        apply(new CreateTopic("orders", TopicEdit.NONE, Placing.DEFAULT, false, CAUSE));
+        apply(new DeleteTopic("orders", true, first.version(), CONTEXT));
+        apply(new CreateTopic("orders", TopicEdit.NONE, Placing.DEFAULT, false, CONTEXT));
 
         assertThat(catalog.findTopic("orders").id()).isGreaterThan(first.id());
         assertRefused(
-                new DeleteTopic("orders", true, first.version(), CAUSE), ErrorCode.STALE_VERSION, "has changed it");
+                new DeleteTopic("orders", true, first.version(), CONTEXT), ErrorCode.STALE_VERSION, "has changed it");
         assertRefused(
-                new CreateTopic("orders", TopicEdit.NONE, Placing.DEFAULT, false, CAUSE),
+                new CreateTopic("orders", TopicEdit.NONE, Placing.DEFAULT, false, CONTEXT),
                 ErrorCode.TOPIC_EXISTS,
                 "orders");
     }
@@ -132,9 +134,9 @@ class CommandsTest extends CatalogTest {
     @ValueSource(strings = {"TBW102", "SCHEDULE_TOPIC_XXXX", "RMQ_SYS_TRACE_TOPIC", "DefaultCluster", "broker-b"})
     void systemTopicsExistAndCannotBeCreatedOrDeleted(String name) {
         assertThat(catalog.findTopic(name).origin()).isEqualTo(Topic.Origin.SYSTEM);
-        assertRefused(new DeleteTopic(name, true, null, CAUSE), ErrorCode.RESERVED_NAME, "system topic");
+        assertRefused(new DeleteTopic(name, true, null, CONTEXT), ErrorCode.RESERVED_NAME, "system topic");
         assertRefused(
-                new CreateTopic(name, TopicEdit.NONE, Placing.DEFAULT, true, CAUSE),
+                new CreateTopic(name, TopicEdit.NONE, Placing.DEFAULT, true, CONTEXT),
                 ErrorCode.RESERVED_NAME,
                 "system topic");
     }
@@ -146,11 +148,11 @@ class CommandsTest extends CatalogTest {
         assertRefused(firstSend("a".repeat(128)), ErrorCode.INVALID_NAME, "1 to 127");
         assertRefused(firstSend("%DLQ%billing"), ErrorCode.RESERVED_NAME, "reserved");
         assertRefused(
-                new PutTopic("SELF_TEST_TOPIC", "broker-a", Queues.of(2), CAUSE), ErrorCode.RESERVED_NAME, "changed");
+                new PutTopic("SELF_TEST_TOPIC", "broker-a", Queues.of(2), CONTEXT), ErrorCode.RESERVED_NAME, "changed");
         apply(firstSend("a".repeat(127)));
         assertRefused(
                 new ChangeTopic(
-                        "a".repeat(127), new TopicEdit(null, null, null, 3_600_001L), Placing.DEFAULT, null, CAUSE),
+                        "a".repeat(127), new TopicEdit(null, null, null, 3_600_001L), Placing.DEFAULT, null, CONTEXT),
                 ErrorCode.INVALID_REQUEST,
                 "from 1s to 1h");
     }
@@ -158,21 +160,21 @@ class CommandsTest extends CatalogTest {
     @Test
     void theNumberOfQueuesIsBounded() {
         for (int i = 0; i < 99; i++) {
-            apply(new PutTopic("wide-" + i, "broker-a", Queues.of(10_000), CAUSE));
+            apply(new PutTopic("wide-" + i, "broker-a", Queues.of(10_000), CONTEXT));
         }
 
         assertRefused(
-                new PutTopic("one-more", "broker-a", Queues.of(10_000), CAUSE),
+                new PutTopic("one-more", "broker-a", Queues.of(10_000), CONTEXT),
                 ErrorCode.LIMIT_REACHED,
                 "1000000 queues on broker-a");
-        apply(new DeleteTopic("wide-0", true, null, CAUSE));
-        apply(new PutTopic("one-more", "broker-a", Queues.of(10_000), CAUSE));
+        apply(new DeleteTopic("wide-0", true, null, CONTEXT));
+        apply(new PutTopic("one-more", "broker-a", Queues.of(10_000), CONTEXT));
     }
 
     @Test
     void aDataDirectoryKeepsItsBrokersName() {
         assertRefused(
-                new RegisterBroker("node-a", "broker-c", "DefaultCluster", 1, CAUSE),
+                new RegisterBroker("node-a", "broker-c", "DefaultCluster", 1, CONTEXT),
                 ErrorCode.INVALID_REQUEST,
                 "Set brokerName=broker-a");
     }
@@ -182,10 +184,10 @@ class CommandsTest extends CatalogTest {
         LocalDisk disk = new LocalDisk();
         for (int day : List.of(0, 80, 100, 101)) {
             AuditArchive archive = new AuditArchive(disk, directory);
-            RequestContext cause =
+            RequestContext context =
                     new RequestContext("test", "", Duration.ofDays(day).toMillis(), "");
             for (int i = 0; i < 500; i++) {
-                Change change = apply(new CreateOnFirstSend("t" + day + "-" + i, 1, true, cause));
+                Change change = apply(new CreateOnFirstSend("t" + day + "-" + i, 1, true, context));
                 archive.onChange(catalog, change);
             }
         }
@@ -198,10 +200,10 @@ class CommandsTest extends CatalogTest {
     }
 
     private static Command firstSend(String name) {
-        return new CreateOnFirstSend(name, 4, true, CAUSE);
+        return new CreateOnFirstSend(name, 4, true, CONTEXT);
     }
 
     private static Command settings(Boolean autoCreate, Integer queues) {
-        return new ApplySettings("node-a", new Node.Settings(autoCreate, null, queues, queues, null, null), CAUSE);
+        return new ApplySettings("node-a", new Node.Settings(autoCreate, null, queues, queues, null, null), CONTEXT);
     }
 }

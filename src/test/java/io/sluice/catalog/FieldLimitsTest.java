@@ -66,7 +66,7 @@ class FieldLimitsTest extends CatalogTest {
     void retention() {
         register("main", "a");
         Bounds.LongUse keep = ms -> {
-            Command command = new CreateTopic("t", new TopicEdit(1, 1, null, ms), Placing.DEFAULT, false, CAUSE);
+            Command command = new CreateTopic("t", new TopicEdit(1, 1, null, ms), Placing.DEFAULT, false, CONTEXT);
             if (command.applyTo(catalog) instanceof Transition.Refused refused) {
                 throw refused.toException();
             }
@@ -94,18 +94,18 @@ class FieldLimitsTest extends CatalogTest {
 
     @Test
     void governance() {
-        assertMost(256, length -> new PutRule("r", Rule.Effect.CREATE, null, text(length), null, CAUSE));
-        assertRange(1, 100_000, count -> new ChangeLimits(count, null, null, CAUSE));
-        assertRange(1, 100_000, count -> new ChangeLimits(null, count, null, CAUSE));
+        assertMost(256, length -> new PutRule("r", Rule.Effect.CREATE, null, text(length), null, CONTEXT));
+        assertRange(1, 100_000, count -> new ChangeLimits(count, null, null, CONTEXT));
+        assertRange(1, 100_000, count -> new ChangeLimits(null, count, null, CONTEXT));
     }
 
     @Test
-    void aCauseIsCut() {
+    void aRequestContextIsCut() {
         for (int more : List.of(0, 1)) {
-            RequestContext cause = new RequestContext(text(512 + more), "", 0, text(1024 + more));
+            RequestContext context = new RequestContext(text(512 + more), "", 0, text(1024 + more));
 
-            assertThat(cause.actor()).hasSize(512);
-            assertThat(cause.reason()).hasSize(1024);
+            assertThat(context.actor()).hasSize(512);
+            assertThat(context.reason()).hasSize(1024);
         }
     }
 
@@ -149,7 +149,11 @@ class FieldLimitsTest extends CatalogTest {
                 1,
                 128,
                 length -> new PutUser(
-                        text(length), PutUser.Mode.CREATE, new UserEdit(null, null, null, SECRET, null), null, CAUSE));
+                        text(length),
+                        PutUser.Mode.CREATE,
+                        new UserEdit(null, null, null, SECRET, null),
+                        null,
+                        CONTEXT));
         assertRange(7, 256, length -> new UserEdit(null, null, null, new Secret(text(length)), null));
         assertMost(1000, count -> new UserEdit(null, many(count, number -> grant(0)), null, null, null));
         assertMost(64, count -> new UserEdit(null, List.of(grant(count)), null, null, null));
@@ -158,22 +162,22 @@ class FieldLimitsTest extends CatalogTest {
 
     @Test
     void tokensAndQuotas() {
-        assertMost(128, length -> new IssueToken("u", text(length), SECRET, 1, CAUSE));
-        assertLongRange(1, 3660 * DAY_MS, ms -> new IssueToken("u", "", SECRET, ms, CAUSE));
-        assertLongRange(0, 30 * DAY_MS, ms -> new PutSendToken("t", SECRET, ms, CAUSE));
-        assertLongRange(0, 1L << 40, rate -> new PutQuota("user:u", rate, 0, null, CAUSE));
-        assertLongRange(0, 1L << 40, rate -> new PutQuota("user:u", 0, rate, null, CAUSE));
+        assertMost(128, length -> new IssueToken("u", text(length), SECRET, 1, CONTEXT));
+        assertLongRange(1, 3660 * DAY_MS, ms -> new IssueToken("u", "", SECRET, ms, CONTEXT));
+        assertLongRange(0, 30 * DAY_MS, ms -> new PutSendToken("t", SECRET, ms, CONTEXT));
+        assertLongRange(0, 1L << 40, rate -> new PutQuota("user:u", rate, 0, null, CONTEXT));
+        assertLongRange(0, 1L << 40, rate -> new PutQuota("user:u", 0, rate, null, CONTEXT));
     }
 
     @Test
     void alerting() {
-        assertMost(2048, length -> new ChangeAlerting(text(length), null, null, null, null, null, CAUSE));
-        assertRange(0, 10_000, ratio -> new ChangeAlerting(null, null, ratio, null, null, null, CAUSE));
-        assertRange(0, 100, percent -> new ChangeAlerting(null, null, null, null, percent, null, CAUSE));
+        assertMost(2048, length -> new ChangeAlerting(text(length), null, null, null, null, null, CONTEXT));
+        assertRange(0, 10_000, ratio -> new ChangeAlerting(null, null, ratio, null, null, null, CONTEXT));
+        assertRange(0, 100, percent -> new ChangeAlerting(null, null, null, null, percent, null, CONTEXT));
     }
 
     private static void group(String field, Object value) {
-        JSON.convertValue(Map.of(field, value), GroupEdit.class).applyTo(GroupSettings.DEFAULT, CatalogTest.CAUSE);
+        JSON.convertValue(Map.of(field, value), GroupEdit.class).applyTo(GroupSettings.DEFAULT, CatalogTest.CONTEXT);
     }
 
     private static void subscription(String field, Object value) {

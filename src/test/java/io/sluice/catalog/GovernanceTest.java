@@ -60,16 +60,16 @@ class GovernanceTest extends CatalogTest {
     @Test
     void aNamedTemplateSizesATopicButNeverBelowWhatTheClientAlreadyUses() {
         ProfileEdit profile = new ProfileEdit(List.of("platform"), null, Map.of("tier", "bulk"));
-        apply(new PutTemplate("small", new TopicEdit(2, 2, null, 60_000L, profile), null, CAUSE));
+        apply(new PutTemplate("small", new TopicEdit(2, 2, null, 60_000L, profile), null, CONTEXT));
         apply(rule("logs-*", Rule.Effect.CREATE, "small"));
 
-        apply(new CreateOnFirstSend("logs-own", 0, false, CAUSE));
-        apply(new CreateOnFirstSend("logs-stock", 4, true, CAUSE));
+        apply(new CreateOnFirstSend("logs-own", 0, false, CONTEXT));
+        apply(new CreateOnFirstSend("logs-stock", 4, true, CONTEXT));
 
         assertThat(List.of(spread("logs-own"), spread("logs-stock"))).containsExactly("a=2 b=2", "a=4 b=4");
         assertThat(catalog.findTopic("logs-own").retentionMs()).isEqualTo(60_000);
         assertThat(catalog.findTopic("logs-own").profile().owners()).containsExactly("platform");
-        assertRefused(new DeleteTemplate("small", null, CAUSE), ErrorCode.IN_USE, "logs-*");
+        assertRefused(new DeleteTemplate("small", null, CONTEXT), ErrorCode.IN_USE, "logs-*");
         assertRefused(rule("x", Rule.Effect.CREATE, "large"), ErrorCode.NO_SUCH_RECORD, "'large'");
     }
 
@@ -88,7 +88,7 @@ class GovernanceTest extends CatalogTest {
     @Test
     void aBlockedNameIsAskedForAgainOnceItsRuleHasGone() {
         apply(send("orders", 0));
-        apply(new DeleteTopic("orders", false, true, null, CAUSE.because("retired")));
+        apply(new DeleteTopic("orders", false, true, null, CONTEXT.because("retired")));
         apply(send("orders", 0));
         assertThat(status("orders")).isEqualTo(TopicRequest.Status.BLOCKED);
         assertRefused(send("orders", 0), ErrorCode.CREATION_DISABLED, "it was deleted: retired");
@@ -97,7 +97,7 @@ class GovernanceTest extends CatalogTest {
         apply(send("orders", 0));
         assertThat(status("orders")).isEqualTo(TopicRequest.Status.PENDING);
 
-        apply(new DeleteRule("orders", null, CAUSE));
+        apply(new DeleteRule("orders", null, CONTEXT));
         apply(send("orders", 0));
         assertThat(status("orders")).isEqualTo(TopicRequest.Status.OVERTAKEN);
         assertThat(catalog.findTopic("orders")).isNotNull();
@@ -105,7 +105,7 @@ class GovernanceTest extends CatalogTest {
 
     @Test
     void theRateHoldsBackFirstSendsForAMinuteAndTheCapHoldsBackEveryone() {
-        apply(new ChangeLimits(4, 2, null, CAUSE));
+        apply(new ChangeLimits(4, 2, null, CONTEXT));
         apply(send("one", 1000));
         apply(send("two", 2000));
 
@@ -124,31 +124,31 @@ class GovernanceTest extends CatalogTest {
 
         assertThat(send("one-more", 0).applyTo(catalog)).isInstanceOf(Transition.Refused.class);
         assertRefused(send("one-more", 0), ErrorCode.CREATION_DISABLED, "Sends file up to 1000");
-        apply(new FileRequest("refunds", new ProfileEdit(List.of("payments"), null, null), 40_000_000, CAUSE));
-        apply(new ApproveRequest("refunds", TopicEdit.NONE, Placing.DEFAULT, null, CAUSE));
+        apply(new FileRequest("refunds", new ProfileEdit(List.of("payments"), null, null), 40_000_000, CONTEXT));
+        apply(new ApproveRequest("refunds", TopicEdit.NONE, Placing.DEFAULT, null, CONTEXT));
         assertThat(spread("refunds")).isEqualTo("a=20 b=20");
     }
 
     @Test
     void aSnapshotAndACatchUpCarryAllOfIt() throws IOException {
         apply(rule("old", Rule.Effect.REFUSE, null));
-        apply(new ChangeBaseline(List.of("gone", "kept"), List.of(), true, null, CAUSE));
+        apply(new ChangeBaseline(List.of("gone", "kept"), List.of(), true, null, CONTEXT));
         Catalog behind = catalog;
-        apply(new DeleteRule("old", null, CAUSE));
-        apply(new ChangeBaseline(List.of("new"), List.of("gone"), false, null, CAUSE));
-        apply(new PutTemplate("small", TopicEdit.NONE, null, CAUSE));
+        apply(new DeleteRule("old", null, CONTEXT));
+        apply(new ChangeBaseline(List.of("new"), List.of("gone"), false, null, CONTEXT));
+        apply(new PutTemplate("small", TopicEdit.NONE, null, CONTEXT));
         apply(send("orders", 5));
         apply(rule("*", Rule.Effect.REQUIRE_APPROVAL, "small"));
         apply(send("refunds", 6));
-        apply(new ChangeLimits(9, 9, null, CAUSE));
-        apply(new ChangeAlerting("http://127.0.0.1:1/hook", 1, 2, 3L, 4, null, CAUSE));
+        apply(new ChangeLimits(9, 9, null, CONTEXT));
+        apply(new ChangeAlerting("http://127.0.0.1:1/hook", 1, 2, 3L, 4, null, CONTEXT));
 
         Catalog.Snapshot stored = CatalogJson.decode(
                 Unpooled.wrappedBuffer(CatalogJson.encode(catalog.snapshot())), Catalog.Snapshot.class);
 
         assertThat(new Catalog(stored).governance()).isEqualTo(catalog.governance());
         assertThat(new Catalog(stored).findTopic("orders")).isEqualTo(catalog.findTopic("orders"));
-        assertThat(behind.governance().amended(catalog.changeSince(behind).governance()))
+        assertThat(behind.governance().with(catalog.changeSince(behind).governance()))
                 .isEqualTo(catalog.governance());
     }
 
@@ -161,6 +161,6 @@ class GovernanceTest extends CatalogTest {
     }
 
     private static Command rule(String pattern, Rule.Effect effect, String template) {
-        return new PutRule(pattern, effect, template, "", null, CAUSE);
+        return new PutRule(pattern, effect, template, "", null, CONTEXT);
     }
 }

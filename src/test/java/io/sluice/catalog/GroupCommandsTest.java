@@ -38,18 +38,19 @@ class GroupCommandsTest extends CatalogTest {
     @Test
     void theCommandItselfChecksRangesAgainstWhatIsAlreadySet() {
         apply(create("orders", 1, Placing.DEFAULT));
-        apply(new CreateGroup("billing", CAUSE));
-        apply(new PutSubscription("billing", "orders", null, backoff(500L, null), null, CAUSE));
+        apply(new CreateGroup("billing", CONTEXT));
+        apply(new PutSubscription("billing", "orders", null, backoff(500L, null), null, CONTEXT));
 
         assertRefused(
-                new ChangeSubscription("billing", "orders", backoff(null, 100L), null, CAUSE),
+                new ChangeSubscription("billing", "orders", backoff(null, 100L), null, CONTEXT),
                 ErrorCode.INVALID_REQUEST,
                 "'maxBackoffMs' is 100. It must be from 500");
         assertRefused(
-                new ChangeGroup("billing", GroupEdit.of(GroupSettings.Mode.PROXY), null, CAUSE),
+                new ChangeGroup("billing", GroupEdit.of(GroupSettings.Mode.PROXY), null, CONTEXT),
                 ErrorCode.INVALID_REQUEST,
                 "'proxyUrl' is missing");
-        assertRefused(new PauseQueue("billing", "orders", "a", 1, true, CAUSE), ErrorCode.NO_SUCH_QUEUE, "no queue 1");
+        assertRefused(
+                new PauseQueue("billing", "orders", "a", 1, true, CONTEXT), ErrorCode.NO_SUCH_QUEUE, "no queue 1");
     }
 
     @ParameterizedTest(name = "seed {0}")
@@ -92,13 +93,13 @@ class GroupCommandsTest extends CatalogTest {
         String topic = "topic-" + random.nextInt(3);
         return switch (random.nextInt(10)) {
             case 0 -> create(topic, 1, Placing.DEFAULT);
-            case 1 -> new DeleteTopic(topic, random.nextBoolean(), null, CAUSE);
-            case 2 -> new CreateGroup(group, CAUSE);
-            case 3 -> new DeleteGroup(group, null, CAUSE);
-            case 4 -> new DeleteSubscription(group, topic, null, CAUSE);
-            case 5 -> new PauseQueue(group, topic, "a", 0, random.nextBoolean(), CAUSE);
-            case 6 -> new EvictMember(group, "member", 1000, CAUSE);
-            default -> new PutSubscription(group, topic, null, NOTHING, null, CAUSE);
+            case 1 -> new DeleteTopic(topic, random.nextBoolean(), null, CONTEXT);
+            case 2 -> new CreateGroup(group, CONTEXT);
+            case 3 -> new DeleteGroup(group, null, CONTEXT);
+            case 4 -> new DeleteSubscription(group, topic, null, CONTEXT);
+            case 5 -> new PauseQueue(group, topic, "a", 0, random.nextBoolean(), CONTEXT);
+            case 6 -> new EvictMember(group, "member", 1000, CONTEXT);
+            default -> new PutSubscription(group, topic, null, NOTHING, null, CONTEXT);
         };
     }
 

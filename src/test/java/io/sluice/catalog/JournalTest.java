@@ -31,8 +31,9 @@ import java.util.TreeSet;
 import org.junit.jupiter.api.Test;
 
 class JournalTest {
-    private static final RequestContext CAUSE = new RequestContext("test", "", 1000, "");
-    private static final Command REGISTER = new RegisterBroker("node", "broker-a", "DefaultCluster", 3_600_000, CAUSE);
+    private static final RequestContext CONTEXT = new RequestContext("test", "", 1000, "");
+    private static final Command REGISTER =
+            new RegisterBroker("node", "broker-a", "DefaultCluster", 3_600_000, CONTEXT);
 
     private final List<Damage> damage = new ArrayList<>();
 
@@ -132,7 +133,7 @@ class JournalTest {
         commit(journal, REGISTER);
         Path file = disk.files().get(0);
         int from = disk.sizeOf(file);
-        commit(journal, new CreateGroup("billing", CAUSE));
+        commit(journal, new CreateGroup("billing", CONTEXT));
         try (DiskFile out = disk.openToWrite(file)) {
             out.write(ByteBuffer.allocate(disk.sizeOf(file) - from - LogRecord.HEADER_BYTES), from);
         }
@@ -146,8 +147,8 @@ class JournalTest {
         LocalJournal journal = open(disk);
         commit(journal, REGISTER);
         for (int i = 0; i < 600; i++) {
-            commit(journal, new CreateOnFirstSend("orders", 4, true, CAUSE));
-            commit(journal, new DeleteTopic("orders", true, null, CAUSE));
+            commit(journal, new CreateOnFirstSend("orders", 4, true, CONTEXT));
+            commit(journal, new DeleteTopic("orders", true, null, CONTEXT));
         }
 
         assertThat(disk.files()).hasSize(2);
@@ -160,12 +161,16 @@ class JournalTest {
         String topic = "topic-" + random.nextInt(3);
         return switch (catalog.brokers().isEmpty() ? -1 : random.nextInt(5)) {
             case -1 -> REGISTER;
-            case 0 -> new DeleteTopic(topic, true, null, CAUSE);
+            case 0 -> new DeleteTopic(topic, true, null, CONTEXT);
             case 1 ->
                 new ChangeTopic(
-                        topic, new TopicEdit(1 + random.nextInt(9), null, null, 60_000L), Placing.DEFAULT, null, CAUSE);
-            case 2 -> new CreateGroup("group-" + random.nextInt(100), CAUSE);
-            default -> new CreateOnFirstSend(topic, random.nextInt(10), true, CAUSE);
+                        topic,
+                        new TopicEdit(1 + random.nextInt(9), null, null, 60_000L),
+                        Placing.DEFAULT,
+                        null,
+                        CONTEXT);
+            case 2 -> new CreateGroup("group-" + random.nextInt(100), CONTEXT);
+            default -> new CreateOnFirstSend(topic, random.nextInt(10), true, CONTEXT);
         };
     }
 

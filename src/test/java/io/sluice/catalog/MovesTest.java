@@ -61,7 +61,7 @@ class MovesTest extends CatalogTest {
 
     @Test
     void aQueueThatCouldOnlyBeWrittenBecomesReadableWhileItIsRemoved() {
-        apply(new PutTopic("orders", "a", new Queues(1, 2, Permission.READ_WRITE), CAUSE));
+        apply(new PutTopic("orders", "a", new Queues(1, 2, Permission.READ_WRITE), CONTEXT));
 
         apply(change("orders", 1, Placing.DEFAULT));
 
@@ -83,14 +83,14 @@ class MovesTest extends CatalogTest {
         assertThat(early.applyTo(catalog)).isEqualTo(new Transition.Unchanged());
 
         early = finish("orders", "a");
-        RegisterBroker broker = new RegisterBroker("node-a", "a", "east", 3_600_000, CAUSE);
+        RegisterBroker broker = new RegisterBroker("node-a", "a", "east", 3_600_000, CONTEXT);
         apply(new JoinCluster(
-                "node-a", new Address("127.0.0.1", 1), List.of(), 0, JoinCluster.Seat.NEW, broker, CAUSE));
+                "node-a", new Address("127.0.0.1", 1), List.of(), 0, JoinCluster.Incarnation.NEW, broker, CONTEXT));
         assertThat(early.applyTo(catalog)).isEqualTo(new Transition.Unchanged());
 
         Command standing = finish("orders", "a");
         apply(new ChangeTopic(
-                "orders", new TopicEdit(null, null, Permission.READ, null), Placing.DEFAULT, null, CAUSE));
+                "orders", new TopicEdit(null, null, Permission.READ, null), Placing.DEFAULT, null, CONTEXT));
         apply(standing);
         assertThat(routed("a")).isEqualTo(new Queues(2, 2, Permission.READ));
     }
@@ -98,10 +98,10 @@ class MovesTest extends CatalogTest {
     @Test
     void aTopicCannotLeaveItsLastBroker() {
         apply(create("orders", 4, on("a", "b")));
-        apply(new PlaceTopic("orders", "a", null, null, CAUSE));
+        apply(new PlaceTopic("orders", "a", null, null, CONTEXT));
 
-        assertRefused(new PlaceTopic("orders", "b", null, null, CAUSE), ErrorCode.INVALID_REQUEST, "no broker");
-        apply(new PlaceTopic("orders", "c", TopicEdit.NONE, null, CAUSE));
+        assertRefused(new PlaceTopic("orders", "b", null, null, CONTEXT), ErrorCode.INVALID_REQUEST, "no broker");
+        apply(new PlaceTopic("orders", "c", TopicEdit.NONE, null, CONTEXT));
         assertThat(spread("orders")).isEqualTo("b=4 c=4");
     }
 
@@ -115,7 +115,7 @@ class MovesTest extends CatalogTest {
                 .singleElement()
                 .extracting(Subscription::firstQueues)
                 .isEqualTo(Map.of("a", 2));
-        apply(new DeleteTopic("orders", true, null, CAUSE));
+        apply(new DeleteTopic("orders", true, null, CONTEXT));
         assertThat(catalog.subscriptions().size()).isZero();
     }
 
@@ -126,19 +126,19 @@ class MovesTest extends CatalogTest {
         apply(create("wide", 4, Placing.DEFAULT));
         apply(create("lone", 3, on("c")));
         apply(create("apart", 2, on("c", "s")));
-        assertRefused(new RemoveBroker("c", CAUSE), ErrorCode.IN_USE, "sluice broker drain c");
+        assertRefused(new RemoveBroker("c", CONTEXT), ErrorCode.IN_USE, "sluice broker drain c");
 
-        apply(new DrainBroker("c", List.of(), CAUSE));
+        apply(new DrainBroker("c", List.of(), CONTEXT));
 
         assertThat(List.of(spread("wide"), spread("lone"), spread("apart")))
                 .containsExactly("a=6 b=6", "a=2 b=1", "s=4");
         assertThat(catalog.findBroker("c").isEligible()).isFalse();
-        assertThat(new DrainBroker("c", List.of(), CAUSE).applyTo(catalog)).isEqualTo(new Transition.Unchanged());
-        assertRefused(new RemoveBroker("c", CAUSE), ErrorCode.IN_USE, "9 queues waiting to be read");
+        assertThat(new DrainBroker("c", List.of(), CONTEXT).applyTo(catalog)).isEqualTo(new Transition.Unchanged());
+        assertRefused(new RemoveBroker("c", CONTEXT), ErrorCode.IN_USE, "9 queues waiting to be read");
         apply(finish("wide", "c"));
-        assertThat(apply(new ForceRemoval(null, "c", CAUSE)).audit().summary())
+        assertThat(apply(new ForceRemoval(null, "c", CONTEXT)).audit().summary())
                 .contains("5 queues of 2 topics", "force");
-        apply(new RemoveBroker("c", CAUSE));
+        apply(new RemoveBroker("c", CONTEXT));
         assertThat(catalog.topics()).noneMatch(topic -> topic.placement().containsKey("c"));
     }
 
@@ -148,9 +148,11 @@ class MovesTest extends CatalogTest {
         apply(create("orders", 2, on("w")));
 
         assertRefused(
-                new DrainBroker("w", List.of(), CAUSE), ErrorCode.NO_ELIGIBLE_BROKER, "in west for the topic 'orders'");
-        assertRefused(new DrainBroker("w", List.of("w"), CAUSE), ErrorCode.INVALID_REQUEST, "itself");
-        apply(new DrainBroker("w", List.of("b"), CAUSE));
+                new DrainBroker("w", List.of(), CONTEXT),
+                ErrorCode.NO_ELIGIBLE_BROKER,
+                "in west for the topic 'orders'");
+        assertRefused(new DrainBroker("w", List.of("w"), CONTEXT), ErrorCode.INVALID_REQUEST, "itself");
+        apply(new DrainBroker("w", List.of("b"), CONTEXT));
         assertThat(spread("orders")).isEqualTo("b=2");
     }
 
@@ -162,11 +164,11 @@ class MovesTest extends CatalogTest {
                 .containsExactly(
                         new RebalancePlan.Move("orders", "a", "c", 1), new RebalancePlan.Move("orders", "b", "c", 1));
         apply(create("late", 1, on("a")));
-        assertRefused(new Rebalance(seen.id(), null, null, CAUSE), ErrorCode.STALE_VERSION, "Look at the plan again");
+        assertRefused(new Rebalance(seen.id(), null, null, CONTEXT), ErrorCode.STALE_VERSION, "Look at the plan again");
 
         seen = RebalancePlan.of(catalog, null, null);
         subscribe("billing", "orders");
-        apply(new Rebalance(seen.id(), null, null, CAUSE));
+        apply(new Rebalance(seen.id(), null, null, CONTEXT));
 
         assertThat(spread("orders")).isEqualTo("a=2 b=2 c=2");
         assertThat(catalog.findTopic("orders").shrinks()).containsOnlyKeys("a", "b");
@@ -182,14 +184,14 @@ class MovesTest extends CatalogTest {
         List<Change> changes = new ArrayList<>();
 
         for (RebalancePlan plan = plan(); !plan.moves().isEmpty(); plan = plan()) {
-            changes.add(apply(new Rebalance(plan.id(), null, null, CAUSE)));
+            changes.add(apply(new Rebalance(plan.id(), null, null, CONTEXT)));
         }
         assertThat(catalog.loads().of("c").queues()).isEqualTo(4000);
         while (catalog.loads().of("a").queues() > 0) {
-            changes.add(apply(new DrainBroker("a", List.of(), CAUSE)));
+            changes.add(apply(new DrainBroker("a", List.of(), CONTEXT)));
         }
         while (catalog.loads().of("a").leaving() > 0) {
-            changes.add(apply(new ForceRemoval(null, "a", CAUSE)));
+            changes.add(apply(new ForceRemoval(null, "a", CONTEXT)));
         }
 
         assertThat(changes.stream()
@@ -211,10 +213,10 @@ class MovesTest extends CatalogTest {
                 applyAndCheck(randomCommand(random));
             }
             List.of("a", "b", "c")
-                    .forEach(on -> applyIfChanged(new ChangeBroker(on, Broker.Kind.NORMAL, null, null, CAUSE)));
+                    .forEach(on -> applyIfChanged(new ChangeBroker(on, Broker.Kind.NORMAL, null, null, CONTEXT)));
             RebalancePlan plan = plan();
 
-            applyAndCheck(new Rebalance(plan.id(), null, null, CAUSE));
+            applyAndCheck(new Rebalance(plan.id(), null, null, CONTEXT));
 
             assertThat(plan.brokers())
                     .allMatch(on -> catalog.loads().of(on.broker()).queues() == on.queuesAfter());
@@ -239,11 +241,11 @@ class MovesTest extends CatalogTest {
             case 1 -> change(topic, null, total(count));
             case 2 -> change(topic, count, on(broker));
             case 3 ->
-                new PutTopic(topic, broker, new Queues(1 + random.nextInt(7), count, Permission.READ_WRITE), CAUSE);
-            case 4 -> new PlaceTopic(topic, broker, null, null, CAUSE);
-            case 5 -> new DrainBroker(broker, List.of(), CAUSE);
-            case 6 -> new ChangeBroker(broker, Broker.Kind.NORMAL, null, null, CAUSE);
-            default -> new ForceRemoval(topic, broker, CAUSE);
+                new PutTopic(topic, broker, new Queues(1 + random.nextInt(7), count, Permission.READ_WRITE), CONTEXT);
+            case 4 -> new PlaceTopic(topic, broker, null, null, CONTEXT);
+            case 5 -> new DrainBroker(broker, List.of(), CONTEXT);
+            case 6 -> new ChangeBroker(broker, Broker.Kind.NORMAL, null, null, CONTEXT);
+            default -> new ForceRemoval(topic, broker, CONTEXT);
         };
     }
 
@@ -276,12 +278,12 @@ class MovesTest extends CatalogTest {
 
     private Command finish(String topic, String broker) {
         return new FinishShrink(
-                topic, broker, catalog.findTopic(topic).shrinks().get(broker).index(), catalog.index(), CAUSE);
+                topic, broker, catalog.findTopic(topic).shrinks().get(broker).index(), catalog.index(), CONTEXT);
     }
 
     private void subscribe(String group, String topic) {
-        apply(new CreateGroup(group, CAUSE));
+        apply(new CreateGroup(group, CONTEXT));
         apply(new CreateSubscription(
-                catalog.findGroup(group).id(), topic, catalog.findTopic(topic).id(), null, CAUSE));
+                catalog.findGroup(group).id(), topic, catalog.findTopic(topic).id(), null, CONTEXT));
     }
 }

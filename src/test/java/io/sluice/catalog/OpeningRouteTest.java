@@ -29,7 +29,7 @@ class OpeningRouteTest extends CatalogTest {
     @BeforeEach
     void createTopic() {
         register("east", "a");
-        apply(new CreateOnFirstSend("orders", 0, false, CAUSE));
+        apply(new CreateOnFirstSend("orders", 0, false, CONTEXT));
         serving = new Serving(catalog);
     }
 

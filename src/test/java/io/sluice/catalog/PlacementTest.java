@@ -36,13 +36,13 @@ class PlacementTest extends CatalogTest {
         set("b", SPECIAL, null);
         set("c", null, READ_ONLY);
 
-        apply(new CreateOnFirstSend("orders", 4, true, CAUSE));
+        apply(new CreateOnFirstSend("orders", 4, true, CONTEXT));
 
         assertThat(spread("orders")).isEqualTo("a=4 w=4");
         register("east", "d");
-        apply(new RegisterBroker("node-b", "b", "east", 7_200_000, CAUSE));
+        apply(new RegisterBroker("node-b", "b", "east", 7_200_000, CONTEXT));
         set("c", null, READ_WRITE);
-        apply(new CreateOnFirstSend("later", 4, true, CAUSE));
+        apply(new CreateOnFirstSend("later", 4, true, CONTEXT));
         assertThat(spread("later")).isEqualTo("a=4 c=4 d=4 w=4");
     }
 
@@ -55,7 +55,7 @@ class PlacementTest extends CatalogTest {
                 "in the cluster 'west'");
         List.of("a", "b", "c").forEach(broker -> set(broker, SPECIAL, null));
 
-        assertRefused(new CreateOnFirstSend("orders", 4, true, CAUSE), ErrorCode.NO_ELIGIBLE_BROKER, "no eligible");
+        assertRefused(new CreateOnFirstSend("orders", 4, true, CONTEXT), ErrorCode.NO_ELIGIBLE_BROKER, "no eligible");
     }
 
     @Test
@@ -100,17 +100,17 @@ class PlacementTest extends CatalogTest {
     }
 
     @Test
-    void aStockRequestPlacesOrResizesATopicOnItsOwnBrokerOnly() {
-        apply(new PutTopic("orders", "b", Queues.of(3), CAUSE));
+    void aRemotingRequestPlacesOrResizesATopicOnItsOwnBrokerOnly() {
+        apply(new PutTopic("orders", "b", Queues.of(3), CONTEXT));
         assertThat(spread("orders")).isEqualTo("b=3");
 
-        apply(new PutTopic("orders", "a", Queues.of(3), CAUSE));
-        apply(new PutTopic("orders", "b", Queues.of(1), CAUSE));
+        apply(new PutTopic("orders", "a", Queues.of(3), CONTEXT));
+        apply(new PutTopic("orders", "b", Queues.of(1), CONTEXT));
 
         assertThat(spread("orders")).isEqualTo("a=3 b=1");
         assertThat(catalog.findTopic("orders").placement().get("b").readQueues())
                 .isEqualTo(3);
-        assertThat(new PutTopic("orders", "b", Queues.of(1), CAUSE).applyTo(catalog))
+        assertThat(new PutTopic("orders", "b", Queues.of(1), CONTEXT).applyTo(catalog))
                 .isEqualTo(new Transition.Unchanged());
     }
 
@@ -118,18 +118,18 @@ class PlacementTest extends CatalogTest {
     void aBrokersChangeIsAuditedAndCanNameItsVersion() {
         long version = catalog.findBroker("a").version();
 
-        AuditEntry entry =
-                apply(new ChangeBroker("a", SPECIAL, READ_ONLY, version, CAUSE)).audit();
+        AuditEntry entry = apply(new ChangeBroker("a", SPECIAL, READ_ONLY, version, CONTEXT))
+                .audit();
 
         assertThat(entry.summary()).contains("from normal and read-write to special and read-only");
-        assertRefused(new ChangeBroker("a", NORMAL, null, version, CAUSE), ErrorCode.STALE_VERSION, "broker 'a'");
-        assertRefused(new ChangeBroker("x", NORMAL, null, null, CAUSE), ErrorCode.NO_SUCH_BROKER, "'x'");
+        assertRefused(new ChangeBroker("a", NORMAL, null, version, CONTEXT), ErrorCode.STALE_VERSION, "broker 'a'");
+        assertRefused(new ChangeBroker("x", NORMAL, null, null, CONTEXT), ErrorCode.NO_SUCH_BROKER, "'x'");
     }
 
     @Test
     void aBrokerThatIsRemovedTakesItsShareOfTheSystemTopicsWithIt() {
 
-        apply(new RemoveBroker("w", CAUSE));
+        apply(new RemoveBroker("w", CONTEXT));
 
         assertThat(spread(Names.TEMPLATE)).isEqualTo("a=8 b=8 c=8");
         assertThat(catalog.findTopic("west")).isNull();

@@ -49,16 +49,16 @@ class CrowdIT {
         command.environment().put("SLUICE_JAVA_OPTS", "-Xmx256m");
         try (Launched node = Launched.start(command).awaitOutput(Server.READY);
                 SluiceClient client = SluiceClient.create(node.address("name server"));
-                RawClient stock = new RawClient(Address.parse(node.address("broker")))) {
+                RawClient remoting = new RawClient(Address.parse(node.address("broker")))) {
             Address broker = Address.parse(node.address("broker"));
             for (int message = 0; message < 64; message++) {
-                assertThat(stock.call(stock.sendRequest("backlog", 0, noise(100_000)))
+                assertThat(remoting.call(remoting.sendRequest("backlog", 0, noise(100_000)))
                                 .code())
                         .isZero();
             }
             Map<SocketChannel, ByteBuffer> unsent = new HashMap<>();
-            byte[] pulls = repeat(RawClient.encode(stock.pullRequest("backlog", 0, 0, 0)), 2000);
-            byte[] huge = RawClient.encode(stock.sendRequest("huge", 0, new byte[Limits.MAX_BODY_BYTES]));
+            byte[] pulls = repeat(RawClient.encode(remoting.pullRequest("backlog", 0, 0, 0)), 2000);
+            byte[] huge = RawClient.encode(remoting.sendRequest("huge", 0, new byte[Limits.MAX_BODY_BYTES]));
             for (int number = 0; number < EACH_OF_THE_OTHERS; number++) {
                 unsent.put(connect(broker), ByteBuffer.wrap(pulls));
                 unsent.put(connect(broker), ByteBuffer.wrap(huge, 0, huge.length - 1));
@@ -72,7 +72,7 @@ class CrowdIT {
                 unsent.forEach(CrowdIT::push);
                 sent.add(round % 4 == 3 ? 4 << 20 : 1000);
                 client.producer().sendAndAwait(Message.to("orders").key("one").body(noise(sent.get(round))));
-                assertThat(stock.send("stock", 0, "x").code()).isZero();
+                assertThat(remoting.send("stock", 0, "x").code()).isZero();
             }
             List<Integer> received = client.consumer(
                             "readers", ConsumerOptions.defaults().startAt(StartAt.EARLIEST))

@@ -64,7 +64,7 @@ final class CatalogNode implements AutoCloseable {
     }
 
     long incarnation() {
-        return catalog().findNode(id()).member().seat();
+        return catalog().findNode(id()).member().incarnation();
     }
 
     Catalog catalog() {

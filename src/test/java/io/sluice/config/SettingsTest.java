@@ -237,7 +237,7 @@ class SettingsTest {
     }
 
     @Test
-    void aNodeThatOthersCanReachNeedsAccessControlOrItsOperatorsWord() {
+    void aNodeThatOthersCanReachNeedsAccessControlOrAllowOpenAccess() {
         for (String host : List.of("0.0.0.0", "::", "192.0.2.7", "broker.example")) {
             assertThat(problems("bindAddress=" + host))
                     .singleElement()

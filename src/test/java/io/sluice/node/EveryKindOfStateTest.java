@@ -104,10 +104,10 @@ class EveryKindOfStateTest {
 
     private void transactions(String name) {
         assertThat(bodies(name)).containsExactly("committed");
-        List<String> undecided = values("transactions?group=" + name, "id");
-        assertThat(undecided).hasSize(1);
+        List<String> pending = values("transactions?group=" + name, "id");
+        assertThat(pending).hasSize(1);
 
-        root.post("transactions/commit", "{'ids':['" + undecided.get(0) + "']}").expect(200);
+        root.post("transactions/commit", "{'ids':['" + pending.get(0) + "']}").expect(200);
 
         assertThat(bodies(name)).containsExactly("committed", "undecided");
     }

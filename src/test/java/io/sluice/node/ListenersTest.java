@@ -44,15 +44,15 @@ class ListenersTest {
             Address usual = node.node().brokerAddress();
             assertThat(outside.host()).isEqualTo("localhost");
             assertThat(outside.port()).isNotEqualTo(usual.port());
-            assertThat(stockAddresses(node, "outside")).containsOnly(outside.toString());
-            assertThat(stockAddresses(node, "nat")).containsOnly("192.0.2.7:30911");
-            assertThat(stockAddresses(node, "other")).containsOnly(usual.toString());
-            assertThat(stockAddresses(node, "")).containsOnly(usual.toString());
+            assertThat(remotingAddresses(node, "outside")).containsOnly(outside.toString());
+            assertThat(remotingAddresses(node, "nat")).containsOnly("192.0.2.7:30911");
+            assertThat(remotingAddresses(node, "other")).containsOnly(usual.toString());
+            assertThat(remotingAddresses(node, "")).containsOnly(usual.toString());
         }
     }
 
     /** From the topic's route and from the cluster's table. It only reads them, and connects to neither. */
-    private static List<String> stockAddresses(TestNode node, String listener) throws IOException {
+    private static List<String> remotingAddresses(TestNode node, String listener) throws IOException {
         try (RawClient namesrv = new RawClient(node.node().namesrvAddress(listener))) {
             return Stream.of(namesrv.call(105, "topic=orders"), namesrv.call(106))
                     .map(answer -> Http.parse(answer.body().toString(StandardCharsets.UTF_8)))

@@ -81,6 +81,6 @@ class QuotaTest {
     }
 
     private static Access with(Quota... all) {
-        return Access.NONE.amended(new Access.Difference(null, null, new Edits<>(List.of(all), List.of())));
+        return Access.NONE.with(new Access.Difference(null, null, new Edits<>(List.of(all), List.of())));
     }
 }

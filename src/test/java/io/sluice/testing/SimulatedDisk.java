@@ -90,7 +90,7 @@ public final class SimulatedDisk implements Disk {
     }
 
     @Override
-    public DiskFile openToMend(Path file) throws IOException {
+    public DiskFile openToRepair(Path file) throws IOException {
         return openToRead(file);
     }
 

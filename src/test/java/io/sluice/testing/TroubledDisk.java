@@ -62,9 +62,9 @@ public final class TroubledDisk implements Disk {
     }
 
     @Override
-    public DiskFile openToMend(Path file) throws IOException {
+    public DiskFile openToRepair(Path file) throws IOException {
         threads.add(Thread.currentThread().getName());
-        return real.openToMend(file);
+        return real.openToRepair(file);
     }
 
     @Override

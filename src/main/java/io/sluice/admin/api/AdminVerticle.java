@@ -86,7 +86,7 @@ public final class AdminVerticle extends VerticleBase {
                 Math.min(MAX_IDLE_SECONDS, settings.get(Keys.MAX_IDLE_SECONDS)));
         vertx.setPeriodic(SWEEP_EVERY_MS, tick -> connections.closeIdle());
         Logins logins = new Logins(context);
-        HttpAuthHandler porter = new HttpAuthHandler(
+        HttpAuthHandler auth = new HttpAuthHandler(
                 node.guard(),
                 logins,
                 settings.find(Keys.ADMIN_TRUSTED_PROXIES).orElse(TrustedProxies.NONE),
@@ -96,7 +96,7 @@ public final class AdminVerticle extends VerticleBase {
         server = vertx.createHttpServer(options)
                 .connectionHandler(connections::admit)
                 .invalidRequestHandler(Routing::refuseUnreadable)
-                .requestHandler(new Routing(vertx, connections, porter, endpoints));
+                .requestHandler(new Routing(vertx, connections, auth, endpoints));
         return server.listen(port, host)
                 .recover(failure -> Future.failedFuture(
                         Ports.cannotListen(host, port, scope.port().name(), failure)))

@@ -50,6 +50,6 @@ record AlertApi(AlertWatch watch, AlertOps alerts, Supplier<UrlAllowList> allowe
     }
 
     private Action<AlertingView> change(Exchange http, AlertingChange body) {
-        return alerts.change(body.toCommand(http.expectedVersion(), http.cause(body.reason())), allowed.get());
+        return alerts.change(body.toCommand(http.expectedVersion(), http.requestContext(body.reason())), allowed.get());
     }
 }

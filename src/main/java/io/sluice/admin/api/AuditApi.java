@@ -23,11 +23,11 @@ record AuditApi(AuditOps audit) {
             Parameter.oneOf("action", "Only these.", AuditEntry.Action.class);
     private static final Parameter<Instant> FROM = Parameter.time("from", "Only changes at or after this time.");
     private static final Parameter<Instant> TO = Parameter.time("to", "Only changes before this time.");
-    private static final Parameter<String> WORDS = Parameter.text("q", "Only those with this text in their summary.");
+    private static final Parameter<String> TEXT = Parameter.text("q", "Only those with this text in their summary.");
 
     List<Endpoint> endpoints() {
         return List.of(Endpoint.get(Endpoint.API + "/audit", VIEWER, "Lists changes, newest first.")
-                .taking(SUBJECT, ACTOR, ACTION, FROM, TO, WORDS)
+                .taking(SUBJECT, ACTOR, ACTION, FROM, TO, TEXT)
                 .listing(AuditView.class, this::search));
     }
 
@@ -36,7 +36,7 @@ record AuditApi(AuditOps audit) {
         AuditOps.Filter filter = new AuditOps.Filter(
                 query.find(SUBJECT), query.find(ACTOR), query.find(ACTION), query.find(FROM), query.find(TO));
         return audit.search(filter, query.paging())
-                .map(page -> http.visitor().meets(RequiredPermission.Rank.ADMIN)
+                .map(page -> http.security().meets(RequiredPermission.Rank.ADMIN)
                         ? page
                         : page.map(AuditView::withoutProxyUrls));
     }

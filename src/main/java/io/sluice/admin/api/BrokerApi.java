@@ -37,7 +37,7 @@ record BrokerApi(BrokerOps brokers, MasterOps masters, Budget budget) {
                         .changing(BrokerView.class, patch -> change(patch.http(), patch.body())),
                 Endpoint.delete(BROKER, ADMIN, "Removes a broker that is stopped and holds no queues.")
                         .taking(Parameter.REASON)
-                        .removing(http -> brokers.remove(http.name(), http.cause())),
+                        .removing(http -> brokers.remove(http.name(), http.requestContext())),
                 Endpoint.post(BROKER + "/drain", ADMIN, "Begins to move all of a broker's queues to others.")
                         .accepting(Drain.class, budget)
                         .changing(BrokerView.class, post -> drain(post.http(), post.body())),
@@ -50,18 +50,19 @@ record BrokerApi(BrokerOps brokers, MasterOps masters, Budget budget) {
     }
 
     private Action<BrokerView> change(Exchange http, BrokerChange body) {
-        return brokers.change(http.name(), body.kind(), body.mode(), http.expectedVersion(), http.cause(body.reason()));
+        return brokers.change(
+                http.name(), body.kind(), body.mode(), http.expectedVersion(), http.requestContext(body.reason()));
     }
 
     private Action<BrokerView> drain(Exchange http, Drain body) {
-        return brokers.drain(http.name(), body.checkedTo(), http.cause(body.reason()));
+        return brokers.drain(http.name(), body.checkedTo(), http.requestContext(body.reason()));
     }
 
     private Action<BrokerView> handOver(Exchange http, Handover body) {
-        return masters.handOver(http.name(), body.to(), http.cause(body.reason()));
+        return masters.handOver(http.name(), body.to(), http.requestContext(body.reason()));
     }
 
     private Action<BrokerView> elect(Exchange http, ForcedElection body) {
-        return masters.force(http.name(), body.node(), http.cause(body.reason()));
+        return masters.force(http.name(), body.node(), http.requestContext(body.reason()));
     }
 }

@@ -40,6 +40,7 @@ record ConfigApi(ConfigOps config, Budget budget) {
     }
 
     private Action<ConfigView> change(Exchange http, ConfigChange body) {
-        return config.change(http.query().find(NODE), body.toEdit(), http.expectedVersion(), http.cause(body.reason()));
+        return config.change(
+                http.query().find(NODE), body.toEdit(), http.expectedVersion(), http.requestContext(body.reason()));
     }
 }

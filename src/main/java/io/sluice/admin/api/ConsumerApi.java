@@ -66,21 +66,21 @@ record ConsumerApi(GroupOps groups, ConsumerOps consumers, ResetOps resets, Budg
     }
 
     private Action<GroupView> rebalance(Exchange http, Reason body) {
-        return groups.rebalance(http.name(), http.cause(body.reason()));
+        return groups.rebalance(http.name(), http.requestContext(body.reason()));
     }
 
     private Action<GroupView> evict(Exchange http, Eviction body) {
-        return groups.evict(http.name(), body.checkedMember(), body.durationMs(), http.cause(body.reason()));
+        return groups.evict(http.name(), body.checkedMember(), body.durationMs(), http.requestContext(body.reason()));
     }
 
     private Action<SubscriptionView> pause(Exchange http, QueueChoice body, boolean paused) {
-        return groups.pause(http.name(), http.path("topic"), body.toName(), paused, http.cause(body.reason()));
+        return groups.pause(http.name(), http.path("topic"), body.toName(), paused, http.requestContext(body.reason()));
     }
 
     private Future<ResetView> reset(Exchange http, OffsetReset body) {
         ResetOps.Request request = body.toRequest(http.name(), http.path("topic"));
         return Boolean.TRUE.equals(body.preview()) || http.query().get(Parameter.DRY_RUN)
                 ? resets.preview(request)
-                : resets.reset(request, http.cause(body.reason()));
+                : resets.reset(request, http.requestContext(body.reason()));
     }
 }

@@ -50,7 +50,7 @@ record DeadLetterApi(DeadLetterOps letters, Budget changes, Budget reads) {
     }
 
     private Action<DeadLetterView.Settled> settle(Exchange http, LetterChoice body, boolean resend) {
-        return letters.settle(http.name(), body.topic(), body.checkedIds(), resend, http.cause(body.reason()));
+        return letters.settle(http.name(), body.topic(), body.checkedIds(), resend, http.requestContext(body.reason()));
     }
 
     private static List<RequiredPermission> toList(Exchange http) {

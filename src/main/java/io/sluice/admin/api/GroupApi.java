@@ -60,7 +60,7 @@ record GroupApi(GroupOps groups, Budget budget) {
                 Endpoint.delete(GROUP, GROUP_ADMIN, "Deletes a group, with its offsets, retries and dead letters.")
                         .taking(Parameter.REASON)
                         .conditional()
-                        .removing(http -> groups.delete(http.name(), http.expectedVersion(), http.cause())),
+                        .removing(http -> groups.delete(http.name(), http.expectedVersion(), http.requestContext())),
                 Endpoint.get(SUBSCRIPTION, USER, "Shows a subscription.")
                         .showing(SubscriptionView.class, http -> groups.subscription(http.name(), http.path("topic"))),
                 Endpoint.put(SUBSCRIPTION, SUBSCRIBER, "Creates a subscription, or replaces all of its settings.")
@@ -85,49 +85,50 @@ record GroupApi(GroupOps groups, Budget budget) {
     }
 
     static GroupView shownTo(Exchange http, GroupView group) {
-        return http.visitor().meets(RequiredPermission.group(Right.ADMINISTER, group.name()))
+        return http.security().meets(RequiredPermission.group(Right.ADMINISTER, group.name()))
                 ? group
                 : group.withoutProxyUrl();
     }
 
     /** The route admits any member, since the name and the owners are in the body. */
     private Action<GroupView> create(Exchange http, NewGroup body) {
-        http.visitor()
+        http.security()
                 .check(RequiredPermission.toCreate(
                         Grant.Kind.GROUP, body.checkedName(), body.values().owners()));
-        return groups.create(body.checkedName(), body.values(), http.cause(body.reason()));
+        return groups.create(body.checkedName(), body.values(), http.requestContext(body.reason()));
     }
 
     private Action<GroupView> change(Exchange http, GroupChange body) {
         if (body.values().mode() == GroupSettings.Mode.PROXY || body.values().proxyUrl() != null) {
-            http.visitor().check(RequiredPermission.toReadAllOf(http.visitor().catalog(), http.name()));
+            http.security().check(RequiredPermission.toReadAllOf(http.security().catalog(), http.name()));
         }
-        RequestContext cause = http.cause(body.reason());
-        return atVersion(http, body.version(), version -> groups.change(http.name(), body.values(), version, cause));
+        RequestContext requestContext = http.requestContext(body.reason());
+        return atVersion(
+                http, body.version(), version -> groups.change(http.name(), body.values(), version, requestContext));
     }
 
     private Action<SubscriptionView> change(Exchange http, SubscriptionChange body) {
         if (body.start() != null) {
             throw new BadField("start", "'start' is only for a new subscription. Reset its offsets instead.");
         }
-        RequestContext cause = http.cause(body.reason());
+        RequestContext requestContext = http.requestContext(body.reason());
         return atVersion(
                 http,
                 body.version(),
-                version -> groups.change(http.name(), http.path("topic"), body.toEdit(), version, cause));
+                version -> groups.change(http.name(), http.path("topic"), body.toEdit(), version, requestContext));
     }
 
     private Action<SubscriptionView> subscribe(Exchange http, SubscriptionChange body) {
-        RequestContext cause = http.cause(body.reason());
+        RequestContext requestContext = http.requestContext(body.reason());
         return atVersion(
                 http,
                 body.version(),
                 version -> groups.subscribe(
-                        http.name(), http.path("topic"), body.toStart(), body.toEdit(), version, cause));
+                        http.name(), http.path("topic"), body.toStart(), body.toEdit(), version, requestContext));
     }
 
     private Action<Catalog> unsubscribe(Exchange http) {
-        return groups.unsubscribe(http.name(), http.path("topic"), http.expectedVersion(), http.cause());
+        return groups.unsubscribe(http.name(), http.path("topic"), http.expectedVersion(), http.requestContext());
     }
 
     /** A stale version in the body is a conflict. One in {@code If-Match} is a failed precondition, as HTTP has it. */

@@ -51,7 +51,7 @@ record InventoryApi(BaselineOps baseline, ManifestOps manifests, Budget budget) 
                         .reserving(budget, MAX_BODY_BYTES)
                         .answering(
                                 Manifest.class,
-                                http -> manifests.export(http.visitor().meets(RequiredPermission.Rank.ADMIN))),
+                                http -> manifests.export(http.security().meets(RequiredPermission.Rank.ADMIN))),
                 Endpoint.post(MANIFEST + "/apply", ADMIN, "Creates and changes topics and groups to fit a manifest.")
                         .taking(Parameter.DRY_RUN, Parameter.REASON)
                         .accepting(Manifest.class, budget, MAX_BODY_BYTES, ErrorCode.INVALID_REQUEST)
@@ -59,14 +59,14 @@ record InventoryApi(BaselineOps baseline, ManifestOps manifests, Budget budget) 
     }
 
     private Action<BaselineView> replace(Exchange http, NewBaseline body) {
-        return baseline.change(body.toCommand(http.expectedVersion(), http.cause(body.reason())));
+        return baseline.change(body.toCommand(http.expectedVersion(), http.requestContext(body.reason())));
     }
 
     private Action<BaselineView> change(Exchange http, BaselineChange body) {
-        return baseline.change(body.toCommand(http.expectedVersion(), http.cause(body.reason())));
+        return baseline.change(body.toCommand(http.expectedVersion(), http.requestContext(body.reason())));
     }
 
     private Future<Applied> apply(Exchange http, Manifest body) {
-        return manifests.apply(body, http.query().get(Parameter.DRY_RUN), http.cause());
+        return manifests.apply(body, http.query().get(Parameter.DRY_RUN), http.requestContext());
     }
 }

@@ -46,7 +46,7 @@ record MessageApi(SendOps sends, ReadOps reads, Budget sendBudget, Budget readBu
     /** Only a broker's port marks a trace with the user that wrote it. */
     private static final RoutePermission SENDER = http -> http.name().equals(Names.TRACES)
             ? List.of(RequiredPermission.Rank.ADMIN)
-            : RequiredPermission.toSend(http.visitor().catalog(), http.name());
+            : RequiredPermission.toSend(http.security().catalog(), http.name());
 
     private static final RoutePermission PUBLISHER =
             http -> List.of(RequiredPermission.topic(Right.PUBLISH, http.name()));
@@ -78,22 +78,22 @@ record MessageApi(SendOps sends, ReadOps reads, Budget sendBudget, Budget readBu
     private Future<Receipt> send(Exchange http, NewMessage body) {
         String topic = http.name();
         return http.onWorker(() -> body.toAddressed(topic, sends.maxMessageBytes()))
-                .compose(message ->
-                        paced(http, List.of(message)).compose(paid -> sends.send(message, http.cause(), http.peer())));
+                .compose(message -> throttled(http, List.of(message))
+                        .compose(paid -> sends.send(message, http.requestContext(), http.peer())));
     }
 
     private Future<SendResults> sendAll(Exchange http, NewMessages body) {
         String topic = http.name();
         return http.onWorker(() -> body.toAddressed(topic, sends.maxMessageBytes()))
-                .compose(messages ->
-                        paced(http, messages).compose(paid -> sends.sendAll(messages, http.cause(), http.peer())));
+                .compose(messages -> throttled(http, messages)
+                        .compose(paid -> sends.sendAll(messages, http.requestContext(), http.peer())));
     }
 
     /** Completes when the sender has waited as long as its quotas ask. */
-    private static Future<?> paced(Exchange http, List<SendOps.Addressed> all) {
+    private static Future<?> throttled(Exchange http, List<SendOps.Addressed> all) {
         long bytes =
                 all.stream().mapToLong(each -> each.message().body().length).sum();
-        long waitMs = http.visitor().charge(http.name(), all.size(), bytes);
+        long waitMs = http.security().charge(http.name(), all.size(), bytes);
         return waitMs == 0 ? Future.succeededFuture() : http.vertx().timer(waitMs);
     }
 
@@ -103,7 +103,7 @@ record MessageApi(SendOps sends, ReadOps reads, Budget sendBudget, Budget readBu
                 order.broker(),
                 order.messageId(),
                 order.dueMs(),
-                http.visitor().name());
+                http.security().name());
     }
 
     private Future<MessagePage> read(Exchange http) {

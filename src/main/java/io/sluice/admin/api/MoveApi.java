@@ -49,7 +49,7 @@ record MoveApi(MoveOps moves, Budget budget) {
     }
 
     private Action<Catalog> force(Exchange http, Force body) {
-        return moves.force(body.topic(), body.broker(), http.cause(body.reason()));
+        return moves.force(body.topic(), body.broker(), http.requestContext(body.reason()));
     }
 
     private Future<RebalanceView> plan(Query query) {
@@ -57,6 +57,6 @@ record MoveApi(MoveOps moves, Budget budget) {
     }
 
     private Action<Catalog> rebalance(Exchange http, PlanChoice body) {
-        return moves.rebalance(body.plan(), body.cluster(), body.topic(), http.cause(body.reason()));
+        return moves.rebalance(body.plan(), body.cluster(), body.topic(), http.requestContext(body.reason()));
     }
 }

@@ -28,10 +28,10 @@ record NodeApi(NodeOps nodes, Budget budget) {
                         .changing(NodeView.class, patch -> change(patch.http(), patch.body())),
                 Endpoint.delete(NODE, ADMIN, "Forgets a node that is gone for good.")
                         .taking(Parameter.REASON)
-                        .removing(http -> nodes.remove(http.name(), http.cause())));
+                        .removing(http -> nodes.remove(http.name(), http.requestContext())));
     }
 
     private Action<NodeView> change(Exchange http, NodeChange body) {
-        return nodes.changeVote(http.name(), body.votes(), http.expectedVersion(), http.cause(body.reason()));
+        return nodes.changeVote(http.name(), body.votes(), http.expectedVersion(), http.requestContext(body.reason()));
     }
 }

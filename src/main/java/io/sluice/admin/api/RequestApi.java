@@ -43,8 +43,8 @@ record RequestApi(RequestOps requests, Budget budget) {
                 Endpoint.delete(REQUEST, ADMIN, "Forgets a request.")
                         .taking(Parameter.REASON)
                         .conditional()
-                        .removing(http ->
-                                requests.delete(new DeleteRequest(http.name(), http.expectedVersion(), http.cause()))),
+                        .removing(http -> requests.delete(
+                                new DeleteRequest(http.name(), http.expectedVersion(), http.requestContext()))),
                 Endpoint.post(REQUEST + "/approve", ADMIN, "Creates the topic that was asked for.")
                         .conditional()
                         .accepting(TopicChange.class, budget)
@@ -63,15 +63,20 @@ record RequestApi(RequestOps requests, Budget budget) {
     }
 
     private Action<RequestView> file(Exchange http, NewRequest body) {
-        return requests.file(body.toCommand(http.cause(body.reason())));
+        return requests.file(body.toCommand(http.requestContext(body.reason())));
     }
 
     private Action<TopicView> approve(Exchange http, TopicChange body) {
         return requests.approve(new ApproveRequest(
-                http.name(), body.toEdit(), body.toPlacing(), http.expectedVersion(), http.cause(body.reason())));
+                http.name(),
+                body.toEdit(),
+                body.toPlacing(),
+                http.expectedVersion(),
+                http.requestContext(body.reason())));
     }
 
     private Action<RequestView> reject(Exchange http, Reason body) {
-        return requests.reject(new RejectRequest(http.name(), http.expectedVersion(), http.cause(body.reason())));
+        return requests.reject(
+                new RejectRequest(http.name(), http.expectedVersion(), http.requestContext(body.reason())));
     }
 }

@@ -43,8 +43,8 @@ record RuleApi(RuleOps rules, Budget budget) {
                 Endpoint.delete(RULE, ADMIN, "Deletes a rule.")
                         .taking(Parameter.REASON)
                         .conditional()
-                        .removing(http ->
-                                rules.delete(new DeleteRule(http.name(), http.expectedVersion(), http.cause()))),
+                        .removing(http -> rules.delete(
+                                new DeleteRule(http.name(), http.expectedVersion(), http.requestContext()))),
                 Endpoint.get(TEMPLATES, USER, "Lists the named templates.")
                         .taking(Parameter.SEARCH)
                         .showingPage(
@@ -59,8 +59,8 @@ record RuleApi(RuleOps rules, Budget budget) {
                 Endpoint.delete(TEMPLATE, ADMIN, "Deletes a template that no rule names.")
                         .taking(Parameter.REASON)
                         .conditional()
-                        .removing(http ->
-                                rules.delete(new DeleteTemplate(http.name(), http.expectedVersion(), http.cause()))),
+                        .removing(http -> rules.delete(
+                                new DeleteTemplate(http.name(), http.expectedVersion(), http.requestContext()))),
                 Endpoint.get(LIMITS, USER, "Shows the limits on new topics.")
                         .showing(LimitsView.class, http -> rules.limits()),
                 Endpoint.patch(LIMITS, ADMIN, "Changes the limits on new topics.")
@@ -70,15 +70,15 @@ record RuleApi(RuleOps rules, Budget budget) {
     }
 
     private Action<RuleView> put(Exchange http, RuleChange body) {
-        return rules.put(body.toCommand(http.name(), http.expectedVersion(), http.cause(body.reason())));
+        return rules.put(body.toCommand(http.name(), http.expectedVersion(), http.requestContext(body.reason())));
     }
 
     private Action<TemplateView> put(Exchange http, TemplateChange body) {
-        return rules.put(
-                new PutTemplate(http.name(), body.toEdit(), http.expectedVersion(), http.cause(body.reason())));
+        return rules.put(new PutTemplate(
+                http.name(), body.toEdit(), http.expectedVersion(), http.requestContext(body.reason())));
     }
 
     private Action<LimitsView> change(Exchange http, LimitsChange body) {
-        return rules.change(body.toCommand(http.expectedVersion(), http.cause(body.reason())));
+        return rules.change(body.toCommand(http.expectedVersion(), http.requestContext(body.reason())));
     }
 }

@@ -28,7 +28,7 @@ record SessionApi(Logins logins, Budget budget) {
     List<Endpoint> endpoints() {
         return List.of(
                 Endpoint.get(SESSION, PUBLIC, "Says who the caller is.")
-                        .showing(State.class, http -> stateOf(http.visitor())),
+                        .showing(State.class, http -> stateOf(http.security())),
                 Endpoint.post(SESSION, PUBLIC, "Logs in with a password, and sets a cookie.")
                         .accepting(Login.class, budget, MAX_LOGIN_BYTES, ErrorCode.INVALID_REQUEST)
                         .answering(State.class, post -> logIn(post.http(), post.body())),
@@ -36,11 +36,11 @@ record SessionApi(Logins logins, Budget budget) {
     }
 
     private Future<State> logIn(Exchange http, Login login) {
-        SecurityContext visitor = http.visitor().anonymous();
-        return logins.checkPassword(visitor, login.name(), login.password()).map(user -> {
-            visitor.check(RequiredPermission.Rank.USER);
-            SessionCookie.set(http, logins.begin(user, visitor.catalog()));
-            return stateOf(visitor);
+        SecurityContext security = http.security().anonymous();
+        return logins.checkPassword(security, login.name(), login.password()).map(user -> {
+            security.check(RequiredPermission.Rank.USER);
+            SessionCookie.set(http, logins.begin(user, security.catalog()));
+            return stateOf(security);
         });
     }
 
@@ -50,12 +50,12 @@ record SessionApi(Logins logins, Budget budget) {
             logins.end(id);
         }
         SessionCookie.clear(http);
-        return stateOf(http.visitor().anonymous());
+        return stateOf(http.security().anonymous());
     }
 
-    private static State stateOf(SecurityContext visitor) {
-        String name = visitor.name();
-        User user = name == null ? null : visitor.catalog().access().users().get(name);
-        return new State(visitor.isGuarded(), name, user == null ? null : user.role());
+    private static State stateOf(SecurityContext security) {
+        String name = security.name();
+        User user = name == null ? null : security.catalog().access().users().get(name);
+        return new State(security.isGuarded(), name, user == null ? null : user.role());
     }
 }

@@ -82,10 +82,10 @@ record TopicApi(TopicOps topics, ExplainOps explain, Budget budget) {
     }
 
     private Future<Explanation> explain(Exchange http) {
-        SecurityContext visitor = http.visitor();
-        boolean seesAll = visitor.meets(RequiredPermission.Rank.VIEWER)
-                || visitor.meets(RequiredPermission.topic(Right.ADMINISTER, http.name()));
-        return explain.explain(http.name(), seesAll ? null : visitor.name());
+        SecurityContext security = http.security();
+        boolean seesAll = security.meets(RequiredPermission.Rank.VIEWER)
+                || security.meets(RequiredPermission.topic(Right.ADMINISTER, http.name()));
+        return explain.explain(http.name(), seesAll ? null : security.name());
     }
 
     private Future<Page<TopicView>> list(Query query) {
@@ -103,28 +103,41 @@ record TopicApi(TopicOps topics, ExplainOps explain, Budget budget) {
     /** The route admits any member, since the name and the owners are in the body. */
     private Action<TopicView> create(Exchange http, NewTopic body) {
         TopicChange given = body.values();
-        http.visitor()
+        http.security()
                 .check(RequiredPermission.toCreate(
                         Grant.Kind.TOPIC, body.checkedName(), given.values().owners()));
-        return topics.create(body.checkedName(), given.toEdit(), given.toPlacing(), http.cause(given.reason()));
+        return topics.create(
+                body.checkedName(), given.toEdit(), given.toPlacing(), http.requestContext(given.reason()));
     }
 
     private Action<TopicView> change(Exchange http, TopicChange body) {
         return topics.change(
-                http.name(), body.toEdit(), body.toPlacing(), http.expectedVersion(), http.cause(body.reason()));
+                http.name(),
+                body.toEdit(),
+                body.toPlacing(),
+                http.expectedVersion(),
+                http.requestContext(body.reason()));
     }
 
     private Action<Catalog> delete(Exchange http) {
         return topics.delete(new DeleteTopic(
-                http.name(), http.query().get(FORCE), http.query().get(BLOCK), http.expectedVersion(), http.cause()));
+                http.name(),
+                http.query().get(FORCE),
+                http.query().get(BLOCK),
+                http.expectedVersion(),
+                http.requestContext()));
     }
 
     private Action<TopicView> place(Exchange http, TopicShare body) {
         return topics.place(
-                http.name(), http.path("broker"), body.toEdit(), http.expectedVersion(), http.cause(body.reason()));
+                http.name(),
+                http.path("broker"),
+                body.toEdit(),
+                http.expectedVersion(),
+                http.requestContext(body.reason()));
     }
 
     private Action<TopicView> withdraw(Exchange http) {
-        return topics.place(http.name(), http.path("broker"), null, http.expectedVersion(), http.cause());
+        return topics.place(http.name(), http.path("broker"), null, http.expectedVersion(), http.requestContext());
     }
 }

@@ -26,8 +26,8 @@ record TransactionApi(TransactionOps transactions, Budget changes, Budget reads)
                         .taking(GROUP, TOPIC, STUCK, Parameter.LIMIT, Parameter.CURSOR)
                         .reserving(reads, MessageApi.READ_BYTES)
                         .answering(TransactionView.Listing.class, http -> list(http.query())),
-                verdict("/commit", "Commits transactions, so that their messages are delivered.", true),
-                verdict("/roll-back", "Rolls transactions back.", false),
+                settling("/commit", "Commits transactions, so that their messages are delivered.", true),
+                settling("/roll-back", "Rolls transactions back.", false),
                 Endpoint.get(TRANSACTIONS + "/:id", ADMIN, "Shows an undecided transaction, with its message.")
                         .taking(Parameter.ENCODING)
                         .reserving(reads, MessageApi.READ_BYTES)
@@ -42,7 +42,7 @@ record TransactionApi(TransactionOps transactions, Budget changes, Budget reads)
                 new TransactionOps.Filter(query.find(GROUP), query.find(TOPIC), query.get(STUCK)), query.paging());
     }
 
-    private Endpoint verdict(String path, String summary, boolean commit) {
+    private Endpoint settling(String path, String summary, boolean commit) {
         return Endpoint.post(TRANSACTIONS + path, ADMIN, summary)
                 .accepting(TransactionChoice.class, changes)
                 .changing(TransactionView.Settled.class, post -> {
@@ -51,7 +51,7 @@ record TransactionApi(TransactionOps transactions, Budget changes, Budget reads)
                             choice.toFilter(),
                             choice.checkedIds(),
                             commit,
-                            post.http().cause(choice.reason()));
+                            post.http().requestContext(choice.reason()));
                 });
     }
 }

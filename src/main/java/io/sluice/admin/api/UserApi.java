@@ -73,8 +73,8 @@ record UserApi(AccessOps access, Logins logins, Budget budget) {
                 Endpoint.delete(ONE_USER, ADMIN, "Deletes a user.")
                         .taking(Parameter.REASON)
                         .conditional()
-                        .removing(http ->
-                                access.delete(new DeleteUser(http.name(), http.expectedVersion(), http.cause()))),
+                        .removing(http -> access.delete(
+                                new DeleteUser(http.name(), http.expectedVersion(), http.requestContext()))),
                 Endpoint.put(
                                 ONE_USER + "/password",
                                 selfOr(ADMIN),
@@ -86,13 +86,14 @@ record UserApi(AccessOps access, Logins logins, Budget budget) {
                         .changing(IssuedToken.class, post -> issue(post.http(), post.body())),
                 Endpoint.delete(ONE_USER + "/tokens/:id", ADMIN, "Revokes an API token.")
                         .taking(Parameter.REASON)
-                        .removing(http -> access.revoke(new RevokeToken(http.name(), http.path("id"), http.cause()))),
+                        .removing(http ->
+                                access.revoke(new RevokeToken(http.name(), http.path("id"), http.requestContext()))),
                 Endpoint.post(SEND_TOKEN, TOKEN_MAKER, "Gives a topic a new send token.")
                         .accepting(Rotation.class, budget)
                         .changing(IssuedToken.class, post -> rotate(post.http(), post.body())),
                 Endpoint.delete(SEND_TOKEN, TOPIC_ADMIN, "Revokes a topic's send token.")
                         .taking(Parameter.REASON)
-                        .removing(http -> access.revokeSendToken(http.name(), http.cause())),
+                        .removing(http -> access.revokeSendToken(http.name(), http.requestContext())),
                 Endpoint.get(QUOTAS, USER, "Lists quotas.")
                         .taking(Parameter.SEARCH)
                         .showingPage(
@@ -105,13 +106,15 @@ record UserApi(AccessOps access, Logins logins, Budget budget) {
                 Endpoint.delete(QUOTAS + "/:name", ADMIN, "Lifts a quota.")
                         .taking(Parameter.REASON)
                         .conditional()
-                        .removing(http -> access.deleteQuota(http.name(), http.expectedVersion(), http.cause())));
+                        .removing(http ->
+                                access.deleteQuota(http.name(), http.expectedVersion(), http.requestContext())));
     }
 
     private Action<UserView> put(Exchange http, String name, Mode mode, UserChange body) {
         Secret madeKey = body.makeKey();
         return access.put(
-                new PutUser(name, mode, body.toEdit(madeKey), http.expectedVersion(), http.cause(body.reason())),
+                new PutUser(
+                        name, mode, body.toEdit(madeKey), http.expectedVersion(), http.requestContext(body.reason())),
                 madeKey);
     }
 
@@ -119,29 +122,30 @@ record UserApi(AccessOps access, Logins logins, Budget budget) {
     private Future<UserView> setPassword(Exchange http, NewPassword body) {
         Future<?> entitled = Future.succeededFuture();
         if (body.current() == null) {
-            http.visitor().check(RequiredPermission.Rank.ADMIN);
+            http.security().check(RequiredPermission.Rank.ADMIN);
         } else {
-            entitled = logins.checkPassword(http.visitor(), http.name(), body.current());
+            entitled = logins.checkPassword(http.security(), http.name(), body.current());
         }
-        return entitled.compose(checked -> access.setPassword(http.name(), body.password(), http.cause(body.reason())));
+        return entitled.compose(
+                checked -> access.setPassword(http.name(), body.password(), http.requestContext(body.reason())));
     }
 
     private Action<IssuedToken> issue(Exchange http, NewToken body) {
         String label = Objects.requireNonNullElse(body.label(), "");
-        return access.issueToken(http.name(), label, body.lastsMs(), http.cause(body.reason()));
+        return access.issueToken(http.name(), label, body.lastsMs(), http.requestContext(body.reason()));
     }
 
     private Action<IssuedToken> rotate(Exchange http, Rotation body) {
         long graceMs = Objects.requireNonNullElse(body.graceMs(), 0L);
-        return access.rotateSendToken(http.name(), graceMs, http.cause(body.reason()));
+        return access.rotateSendToken(http.name(), graceMs, http.requestContext(body.reason()));
     }
 
     private Action<QuotaView> putQuota(Exchange http, QuotaChange body) {
-        return access.put(body.toCommand(http.name(), http.expectedVersion(), http.cause(body.reason())));
+        return access.put(body.toCommand(http.name(), http.expectedVersion(), http.requestContext(body.reason())));
     }
 
     /** Any user may ask about itself. */
     private static RoutePermission selfOr(RoutePermission others) {
-        return http -> (http.name().equals(http.visitor().name()) ? USER : others).of(http);
+        return http -> (http.name().equals(http.security().name()) ? USER : others).of(http);
     }
 }

@@ -14,7 +14,8 @@ public record AlertingChange(
         @Nullable Integer diskPercent,
         @Nullable String reason) {
 
-    public ChangeAlerting toCommand(@Nullable Long expectedVersion, RequestContext cause) {
-        return new ChangeAlerting(webhookUrl, hotQueueRate, skewRatio, lag, diskPercent, expectedVersion, cause);
+    public ChangeAlerting toCommand(@Nullable Long expectedVersion, RequestContext requestContext) {
+        return new ChangeAlerting(
+                webhookUrl, hotQueueRate, skewRatio, lag, diskPercent, expectedVersion, requestContext);
     }
 }

@@ -10,8 +10,8 @@ public record BaselineChange(
         @Nullable List<String> add,
         @Nullable List<String> remove,
         @Nullable String reason) {
-    public ChangeBaseline toCommand(@Nullable Long expectedVersion, RequestContext cause) {
+    public ChangeBaseline toCommand(@Nullable Long expectedVersion, RequestContext requestContext) {
         return new ChangeBaseline(
-                BadField.topics("add", add), BadField.topics("remove", remove), false, expectedVersion, cause);
+                BadField.topics("add", add), BadField.topics("remove", remove), false, expectedVersion, requestContext);
     }
 }

@@ -10,7 +10,7 @@ public record LimitsChange(
         @Nullable Integer maxTopics,
         @Nullable Integer maxPerMinute,
         @Nullable String reason) {
-    public ChangeLimits toCommand(@Nullable Long expectedVersion, RequestContext cause) {
-        return new ChangeLimits(maxTopics, maxPerMinute, expectedVersion, cause);
+    public ChangeLimits toCommand(@Nullable Long expectedVersion, RequestContext requestContext) {
+        return new ChangeLimits(maxTopics, maxPerMinute, expectedVersion, requestContext);
     }
 }

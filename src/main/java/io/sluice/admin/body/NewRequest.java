@@ -17,8 +17,8 @@ public record NewRequest(
         @Nullable Map<String, String> labels,
         @Nullable String reason) {
 
-    public FileRequest toCommand(RequestContext cause) {
+    public FileRequest toCommand(RequestContext requestContext) {
         String checked = BadField.blame("name", () -> Names.checkTopic(name));
-        return new FileRequest(checked, new ProfileEdit(owners, description, labels), messagesPerDay, cause);
+        return new FileRequest(checked, new ProfileEdit(owners, description, labels), messagesPerDay, requestContext);
     }
 }

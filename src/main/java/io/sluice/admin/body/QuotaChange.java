@@ -10,12 +10,12 @@ public record QuotaChange(
         @Nullable Long messagesPerSecond,
         @Nullable Long bytesPerSecond,
         @Nullable String reason) {
-    public PutQuota toCommand(String name, @Nullable Long expectedVersion, RequestContext cause) {
+    public PutQuota toCommand(String name, @Nullable Long expectedVersion, RequestContext requestContext) {
         long messages = Objects.requireNonNullElse(messagesPerSecond, 0L);
         long bytes = Objects.requireNonNullElse(bytesPerSecond, 0L);
         if (messages == 0 && bytes == 0) {
             throw new BadField("messagesPerSecond", "Give 'messagesPerSecond', 'bytesPerSecond' or both.");
         }
-        return new PutQuota(name, messages, bytes, expectedVersion, cause);
+        return new PutQuota(name, messages, bytes, expectedVersion, requestContext);
     }
 }

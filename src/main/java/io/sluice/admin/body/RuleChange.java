@@ -12,7 +12,8 @@ public record RuleChange(
         @Nullable String template,
         @Nullable String note,
         @Nullable String reason) {
-    public PutRule toCommand(String pattern, @Nullable Long expectedVersion, RequestContext cause) {
-        return new PutRule(pattern, effect, template, Objects.requireNonNullElse(note, ""), expectedVersion, cause);
+    public PutRule toCommand(String pattern, @Nullable Long expectedVersion, RequestContext requestContext) {
+        return new PutRule(
+                pattern, effect, template, Objects.requireNonNullElse(note, ""), expectedVersion, requestContext);
     }
 }

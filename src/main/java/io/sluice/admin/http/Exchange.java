@@ -40,8 +40,8 @@ public final class Exchange {
 
     private final RoutingContext http;
     private final InetSocketAddress peer;
-    private final SecurityContext visitor;
-    private Supplier<List<RequiredPermission>> needs = List::of;
+    private final SecurityContext security;
+    private Supplier<List<RequiredPermission>> permissions = List::of;
     private Budget.@Nullable Claim claim;
 
     Exchange(RoutingContext http, Guard guard, TrustedProxies proxies) {
@@ -50,17 +50,17 @@ public final class Exchange {
         this.peer = proxies.clientOf(
                 new InetSocketAddress(socket.hostAddress(), socket.port()),
                 http.request().headers().getAll("X-Forwarded-For"));
-        this.visitor = guard.newContext(peer);
+        this.security = guard.newContext(peer);
     }
 
-    public SecurityContext visitor() {
-        return visitor;
+    public SecurityContext security() {
+        return security;
     }
 
     /** Checks these now, and again once the body is there, which a client can put off. */
-    void requireThroughout(Supplier<List<RequiredPermission>> needed) {
-        needs = needed;
-        visitor.check(needed.get());
+    void requireThroughout(Supplier<List<RequiredPermission>> required) {
+        permissions = required;
+        security.check(required.get());
     }
 
     HttpServerRequest request() {
@@ -117,15 +117,15 @@ public final class Exchange {
     }
 
     /** With the reason that the query gives, if any. */
-    public RequestContext cause() {
-        return cause(query().find(Parameter.REASON));
+    public RequestContext requestContext() {
+        return requestContext(query().find(Parameter.REASON));
     }
 
-    public RequestContext cause(@Nullable String reason) {
+    public RequestContext requestContext(@Nullable String reason) {
         // A page cannot set its User-Agent.
         String agent = header("X-User-Agent") != null ? header("X-User-Agent") : header("User-Agent");
         return RequestContext.now(
-                        RequestContext.actor(visitor.name(), agent == null ? "HTTP client" : "HTTP client " + agent),
+                        RequestContext.actor(security.name(), agent == null ? "HTTP client" : "HTTP client " + agent),
                         peerAddress().toString())
                 .because(Objects.requireNonNullElse(reason, ""))
                 .inRequest(RequestId.of(http.request()));
@@ -157,7 +157,7 @@ public final class Exchange {
                 .compose(reserved -> body.read(http.vertx()))
                 .compose(bytes -> {
                     keepOnly(OVERHEAD_BYTES + bytes.length());
-                    visitor.check(needs.get());
+                    security.check(permissions.get());
                     return onWorker(() -> StrictJson.read(RequestBody.decode(bytes), type));
                 });
     }

@@ -35,13 +35,13 @@ public record HttpAuthHandler(
         }
         identify(http);
         http.requireThroughout(() -> contract.permission().of(http));
-        return http.visitor().isConsuming() ? review(http, action.get()) : action.get();
+        return http.security().isConsuming() ? review(http, action.get()) : action.get();
     }
 
     private static Future<Void> review(Exchange http, Future<Void> answered) {
         Vertx vertx = http.vertx();
         long timer = vertx.setPeriodic(REVIEW_EVERY_MS, tick -> {
-            if (!http.visitor().isStillAuthorized()) {
+            if (!http.security().isStillAuthorized()) {
                 http.request().connection().close();
             }
         });
@@ -49,13 +49,13 @@ public record HttpAuthHandler(
     }
 
     private void identify(Exchange http) {
-        SecurityContext visitor = http.visitor();
+        SecurityContext security = http.security();
         String header = http.header("Authorization");
         if (header == null) {
             String id = SessionCookie.find(http);
-            Caller session = id == null ? null : logins.find(id, visitor.catalog());
+            Caller session = id == null ? null : logins.find(id, security.catalog());
             if (session != null) {
-                visitor.identify(session, "The session");
+                security.identify(session, "The session");
             }
             return;
         }
@@ -65,9 +65,9 @@ public record HttpAuthHandler(
             int colon = pair.indexOf(':');
             String name =
                     pair.substring(0, Math.max(0, colon)); // without a colon it may be a secret, and is not logged
-            logins.checkSecretKey(visitor, name, pair.substring(colon + 1));
+            logins.checkSecretKey(security, name, pair.substring(colon + 1));
         } else {
-            logins.checkToken(visitor, parts[0].equalsIgnoreCase("Bearer") ? parts[1].strip() : "");
+            logins.checkToken(security, parts[0].equalsIgnoreCase("Bearer") ? parts[1].strip() : "");
         }
     }
 

@@ -19,25 +19,25 @@ public final class HttpConnections {
         long idleSinceMs = MonotonicClock.nowMs();
     }
 
-    private final ConnectionLimiter door;
+    private final ConnectionLimiter limiter;
     private final long maxIdleMs;
     private final Map<HttpConnection, Use> open = new HashMap<>();
 
     public HttpConnections(int maxPerAddress, int idleSeconds) {
-        this.door = new ConnectionLimiter(Math.min(maxPerAddress, MAX_PER_ADDRESS), idleSeconds, null);
+        this.limiter = new ConnectionLimiter(Math.min(maxPerAddress, MAX_PER_ADDRESS), idleSeconds, null);
         this.maxIdleMs = 1000L * idleSeconds;
     }
 
     public void admit(HttpConnection connection) {
         String host = connection.remoteAddress().hostAddress();
-        if (open.size() >= MAX_OPEN || !door.enter(host)) {
+        if (open.size() >= MAX_OPEN || !limiter.enter(host)) {
             connection.close();
             return;
         }
         open.put(connection, new Use());
         connection.closeHandler(closed -> {
             open.remove(connection);
-            door.leave(host);
+            limiter.leave(host);
         });
     }
 

@@ -43,7 +43,7 @@ public final class Routing implements Handler<HttpServerRequest> {
     private final HttpConnections connections;
     private final Router router;
 
-    public Routing(Vertx vertx, HttpConnections connections, HttpAuthHandler porter, List<Endpoint> endpoints) {
+    public Routing(Vertx vertx, HttpConnections connections, HttpAuthHandler auth, List<Endpoint> endpoints) {
         this.connections = connections;
         router = Router.router(vertx);
         for (Endpoint endpoint : endpoints) {
@@ -52,7 +52,7 @@ public final class Routing implements Handler<HttpServerRequest> {
             if (contract.method().equals(HttpMethod.GET)) {
                 route.method(HttpMethod.HEAD);
             }
-            route.setName(contract.title()).handler(http -> serve(porter, endpoint, http));
+            route.setName(contract.title()).handler(http -> serve(auth, endpoint, http));
         }
         endpoints.stream()
                 .map(Endpoint::contract)
@@ -99,11 +99,11 @@ public final class Routing implements Handler<HttpServerRequest> {
                 .onComplete(done -> request.connection().close());
     }
 
-    private static void serve(HttpAuthHandler porter, Endpoint endpoint, RoutingContext http) {
+    private static void serve(HttpAuthHandler auth, Endpoint endpoint, RoutingContext http) {
         HttpServerRequest request = http.request().pause();
-        Exchange exchange = new Exchange(http, porter.guard(), porter.proxies());
+        Exchange exchange = new Exchange(http, auth.guard(), auth.proxies());
         Future.succeededFuture()
-                .compose(begun -> porter.admit(endpoint.contract(), exchange, () -> {
+                .compose(begun -> auth.admit(endpoint.contract(), exchange, () -> {
                     check(endpoint.contract(), exchange);
                     return endpoint.action().apply(exchange);
                 }))

@@ -37,9 +37,9 @@ final class Creations {
     }
 
     /** Returns the keeper through which the node is to submit its commands. */
-    CatalogStore watch(CatalogStore keeper) {
-        keeper.follow(Arrivals::new);
-        return new Watched(keeper, refused);
+    CatalogStore watch(CatalogStore catalog) {
+        catalog.follow(Arrivals::new);
+        return new Watched(catalog, refused);
     }
 
     private final class Arrivals implements CatalogStore.Follower {
@@ -61,11 +61,11 @@ final class Creations {
         }
     }
 
-    private record Watched(CatalogStore keeper, Map<ErrorCode, LongAdder> refused) implements ForwardingCatalogStore {
+    private record Watched(CatalogStore delegate, Map<ErrorCode, LongAdder> refused) implements ForwardingCatalogStore {
         @Override
         public void noteRefusal(Command command, SluiceException refusal) {
             count(refusal);
-            keeper.noteRefusal(command, refusal);
+            delegate.noteRefusal(command, refusal);
         }
 
         private void count(Throwable failure) {
@@ -76,11 +76,11 @@ final class Creations {
         @Override
         public CompletableFuture<Catalog> submit(Command command) {
             if (!(command instanceof CreateOnFirstSend)) {
-                return keeper.submit(command);
+                return delegate.submit(command);
             }
             // Through Vert.x's futures, which do not wrap a refusal in a CompletionException.
             CompletableFuture<Catalog> counted = new CompletableFuture<>();
-            Future.fromCompletionStage(keeper.submit(command))
+            Future.fromCompletionStage(delegate.submit(command))
                     .onFailure(this::count)
                     .onComplete(counted::complete, counted::completeExceptionally);
             return counted;

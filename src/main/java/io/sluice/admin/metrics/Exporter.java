@@ -186,9 +186,9 @@ final class Exporter implements AutoCloseable {
         new UptimeMetrics().bindTo(prometheus);
     }
 
-    private static double measured(StorageProbe storage, ToDoubleFunction<BrokerStatus> figure) {
+    private static double measured(StorageProbe storage, ToDoubleFunction<BrokerStatus> value) {
         try {
-            return figure.applyAsDouble(storage.measure());
+            return value.applyAsDouble(storage.measure());
         } catch (IOException e) {
             return Double.NaN;
         }

@@ -33,7 +33,7 @@ record LabelledMetrics(Administered node, Creations creations) implements MultiC
 
     private static final Logger LOG = LoggerFactory.getLogger(LabelledMetrics.class);
 
-    private record Labelled<T>(Labels labels, T figures) {}
+    private record Labelled<T>(Labels labels, T stats) {}
 
     @Override
     public MetricSnapshots collect() {
@@ -133,7 +133,7 @@ record LabelledMetrics(Administered node, Creations creations) implements MultiC
 
     private static <T> List<Labelled<T>> top(List<Labelled<T>> all, ToDoubleFunction<T> weight) {
         return all.stream()
-                .sorted(Comparator.comparingDouble(each -> -weight.applyAsDouble(each.figures())))
+                .sorted(Comparator.comparingDouble(each -> -weight.applyAsDouble(each.stats())))
                 .limit(MAX_SERIES)
                 .toList();
     }
@@ -149,7 +149,7 @@ record LabelledMetrics(Administered node, Creations creations) implements MultiC
         CounterSnapshot.Builder counter = CounterSnapshot.builder().name(name).help(help);
         series.forEach(each -> counter.dataPoint(CounterSnapshot.CounterDataPointSnapshot.builder()
                 .labels(each.labels())
-                .value(value.applyAsDouble(each.figures()))
+                .value(value.applyAsDouble(each.stats()))
                 .build()));
         return counter.build();
     }
@@ -159,7 +159,7 @@ record LabelledMetrics(Administered node, Creations creations) implements MultiC
         GaugeSnapshot.Builder gauge = GaugeSnapshot.builder().name(name).help(help);
         series.forEach(each -> gauge.dataPoint(GaugeSnapshot.GaugeDataPointSnapshot.builder()
                 .labels(each.labels())
-                .value(value.applyAsDouble(each.figures()))
+                .value(value.applyAsDouble(each.stats()))
                 .build()));
         return gauge.build();
     }

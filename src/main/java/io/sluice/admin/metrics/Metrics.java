@@ -40,8 +40,8 @@ public final class Metrics implements AutoCloseable {
     }
 
     /** Returns the keeper through which the node is to submit its commands, so that refusals are counted. */
-    public CatalogStore instrument(CatalogStore keeper) {
-        return creations.watch(keeper);
+    public CatalogStore instrument(CatalogStore catalog) {
+        return creations.watch(catalog);
     }
 
     /** May block. */

@@ -17,7 +17,7 @@ public record Access(
             @Nullable Edits<SendToken> sendTokens,
             @Nullable Edits<Quota> quotas) {}
 
-    public Access amended(@Nullable Difference by) {
+    public Access with(@Nullable Difference by) {
         return by == null
                 ? this
                 : new Access(

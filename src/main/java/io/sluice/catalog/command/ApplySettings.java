@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * Run whenever a node reads its settings: applies the cluster-wide ones that differ from its last reading. One that was
  * removed goes back to its default. The others are left alone, so a restart does not undo what an operator did since.
  */
-public record ApplySettings(String nodeId, Node.Settings settings, RequestContext cause) implements Command {
+public record ApplySettings(String nodeId, Node.Settings settings, RequestContext context) implements Command {
     @Override
     public Transition decide(Catalog catalog) {
         Node node = catalog.findNode(nodeId);
@@ -26,7 +26,7 @@ public record ApplySettings(String nodeId, Node.Settings settings, RequestContex
             return new Transition.Unchanged();
         }
         CreationPolicy policy = merge(catalog.policy(), node.settings());
-        Draft draft = new Draft(catalog, cause);
+        Draft draft = new Draft(catalog, context);
         draft.put(node.withSettings(draft.version(), settings));
         draft.put(policy);
         String summary = """

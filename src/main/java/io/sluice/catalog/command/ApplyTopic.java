@@ -12,21 +12,21 @@ import java.util.Map;
  * @param placement exactly this on each broker; empty leaves that to {@code values} and {@code placing}
  */
 public record ApplyTopic(
-        String name, TopicEdit values, Placing placing, Map<String, Queues> placement, RequestContext cause)
+        String name, TopicEdit values, Placing placing, Map<String, Queues> placement, RequestContext context)
         implements Command {
 
     @Override
     public Transition decide(Catalog catalog) {
         Topic topic = catalog.findTopic(name);
-        CreateTopic create = new CreateTopic(name, values, placing, false, cause);
+        CreateTopic create = new CreateTopic(name, values, placing, false, context);
         if (placement.isEmpty()) {
-            return (topic == null ? create : new ChangeTopic(name, values, placing, null, cause)).applyTo(catalog);
+            return (topic == null ? create : new ChangeTopic(name, values, placing, null, context)).applyTo(catalog);
         }
         placement.keySet().stream()
                 .filter(broker -> topic == null || !topic.placement().containsKey(broker))
                 .forEach(new Placer(catalog, name)::checkTakesQueues);
         return topic == null
                 ? create.create(catalog, placement)
-                : new TopicMove(catalog, topic, cause).to(placement, values, "");
+                : new TopicMove(catalog, topic, context).to(placement, values, "");
     }
 }

@@ -21,7 +21,7 @@ public record ApproveRequest(
         TopicEdit values,
         Placing placing,
         @Nullable Long expectedVersion,
-        RequestContext cause) implements Command {
+        RequestContext context) implements Command {
 
     @Override
     public Transition decide(Catalog catalog) {
@@ -48,7 +48,7 @@ public record ApproveRequest(
                                 ? ""
                                 : ", for " + request.messagesPerDay() + " messages a day");
         Profile asked = request.firstSend() && template != null ? template.profile() : request.profile();
-        Draft draft = new Draft(catalog, cause);
+        Draft draft = new Draft(catalog, context);
         Topic topic = draft.addTopic(
                 name,
                 Topic.Origin.APPROVED,
@@ -56,7 +56,7 @@ public record ApproveRequest(
                 retentionMs,
                 values.profile().applyTo(asked),
                 account);
-        draft.governance().requests().put(request.closed(draft.version(), TopicRequest.Status.APPROVED, cause));
+        draft.governance().requests().put(request.closed(draft.version(), TopicRequest.Status.APPROVED, context));
         if (!catalog.governance().baseline().isEmpty()) {
             draft.governance().baseline().put(name);
         }

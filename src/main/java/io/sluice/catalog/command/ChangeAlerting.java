@@ -16,7 +16,7 @@ public record ChangeAlerting(
         @Nullable Long lag,
         @Nullable Integer diskPercent,
         @Nullable Long expectedVersion,
-        RequestContext cause)
+        RequestContext context)
         implements Command {
 
     private static final int MAX_URL_LENGTH = 2048;
@@ -40,7 +40,7 @@ public record ChangeAlerting(
         if (same.equals(was)) {
             return new Transition.Unchanged();
         }
-        Draft draft = new Draft(catalog, cause);
+        Draft draft = new Draft(catalog, context);
         Alerting alerting = at(draft.version(), was);
         draft.governance().put(alerting);
         String summary = "Changed the alerts' settings: " + Formatting.difference(was, same) + ".";

@@ -21,7 +21,7 @@ public record ChangeBaseline(
         List<String> remove,
         boolean replace,
         @Nullable Long expectedVersion,
-        RequestContext cause) implements Command {
+        RequestContext context) implements Command {
 
     private static final int MAX_SHOWN = 20;
 
@@ -49,7 +49,7 @@ public record ChangeBaseline(
         if (added.isEmpty() && removed.isEmpty()) {
             return new Transition.Unchanged();
         }
-        Draft draft = new Draft(catalog, cause);
+        Draft draft = new Draft(catalog, context);
         added.forEach(draft.governance().baseline()::put);
         removed.forEach(draft.governance().baseline()::delete);
         long wild = wanted.isEmpty()

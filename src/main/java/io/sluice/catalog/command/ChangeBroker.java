@@ -17,7 +17,7 @@ public record ChangeBroker(
         Broker.@Nullable Kind kind,
         Broker.@Nullable Mode mode,
         @Nullable Long expectedVersion,
-        RequestContext cause)
+        RequestContext context)
         implements Command {
     @Override
     public Transition decide(Catalog catalog) {
@@ -25,7 +25,7 @@ public record ChangeBroker(
         if (expectedVersion != null && expectedVersion != was.version()) {
             return Transition.Refused.stale("broker", name, was.version(), expectedVersion);
         }
-        Draft draft = new Draft(catalog, cause);
+        Draft draft = new Draft(catalog, context);
         Broker changed = was.changed(
                 draft.version(),
                 Objects.requireNonNullElse(kind, was.kind()),

@@ -13,16 +13,16 @@ import org.jspecify.annotations.Nullable;
  * @param expectedVersion null accepts any
  */
 public record ChangeGroup(
-        String name, GroupEdit edit, @Nullable Long expectedVersion, RequestContext cause) implements Command {
+        String name, GroupEdit edit, @Nullable Long expectedVersion, RequestContext context) implements Command {
     @Override
     public Transition decide(Catalog catalog) {
         Group group = Existing.group(catalog, name);
         Records.checkVersion("group", name, group.version(), expectedVersion);
-        GroupSettings settings = edit.applyTo(group.settings(), cause);
+        GroupSettings settings = edit.applyTo(group.settings(), context);
         if (settings.equals(group.settings())) {
             return new Transition.Unchanged();
         }
-        Draft draft = new Draft(catalog, cause);
+        Draft draft = new Draft(catalog, context);
         Group changed = group.with(draft.version(), settings);
         draft.put(changed);
         String summary =

@@ -19,7 +19,7 @@ import java.util.stream.Collectors;
  * @param basis the version of the {@link ReplicaSet}. An election changes it, so a deposed master is refused.
  * @param standings by the nodes' ids; the others stay as they are
  */
-public record ChangeInSync(String broker, long basis, Map<String, Standing> standings, RequestContext cause)
+public record ChangeInSync(String broker, long basis, Map<String, Standing> standings, RequestContext context)
         implements Command {
     @Override
     public Transition decide(Catalog catalog) {
@@ -32,7 +32,7 @@ public record ChangeInSync(String broker, long basis, Map<String, Standing> stan
             return new Refused(
                     ErrorCode.INVALID_REQUEST, "Only an election can leave " + broker + " without its master.");
         }
-        Draft draft = new Draft(catalog, cause);
+        Draft draft = new Draft(catalog, context);
         Broker next = was.with(replicas.with(draft.version(), standings));
         draft.put(next);
         String inSync = next.replicas().standing(Standing.IN_SYNC).stream()

@@ -12,7 +12,7 @@ public record ChangeLimits(
         @Nullable Integer maxTopics,
         @Nullable Integer maxPerMinute,
         @Nullable Long expectedVersion,
-        RequestContext cause)
+        RequestContext context)
         implements Command {
 
     public ChangeLimits {
@@ -27,7 +27,7 @@ public record ChangeLimits(
         if (at(was.version(), was).equals(was)) {
             return new Transition.Unchanged();
         }
-        Draft draft = new Draft(catalog, cause);
+        Draft draft = new Draft(catalog, context);
         CreationLimits limits = at(draft.version(), was);
         draft.governance().put(limits);
         String summary = "Limited the cluster to %s, and first sends to creating %s a minute."

@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * @param expectedVersion as {@link #versionOf} gives it; null accepts any
  */
 public record ChangeSettings(
-        String nodeId, LiveEdit edit, @Nullable Long expectedVersion, RequestContext cause) implements Command {
+        String nodeId, LiveEdit edit, @Nullable Long expectedVersion, RequestContext context) implements Command {
     /** What the audit entry shows. */
     private record Shown(Map<String, String> cluster, Map<String, String> node) {}
 
@@ -56,7 +56,7 @@ public record ChangeSettings(
         if (policy.equals(catalog.policy()) && !ownChanged) {
             return new Transition.Unchanged();
         }
-        Draft draft = new Draft(catalog, cause);
+        Draft draft = new Draft(catalog, context);
         if (!policy.equals(catalog.policy())) {
             draft.put(policy);
         }

@@ -18,7 +18,7 @@ public record ChangeSubscription(
         String topic,
         SubscriptionEdit edit,
         @Nullable Long expectedVersion,
-        RequestContext cause) implements Command {
+        RequestContext context) implements Command {
     @Override
     public Transition decide(Catalog catalog) {
         return change(catalog, edit::applyTo);
@@ -32,7 +32,7 @@ public record ChangeSubscription(
         if (settings.equals(was.settings())) {
             return new Transition.Unchanged();
         }
-        Draft draft = new Draft(catalog, cause);
+        Draft draft = new Draft(catalog, context);
         Subscription changed = was.with(draft.version(), settings, was.pausedQueues());
         draft.put(changed);
         String summary = "Changed how the group '%s' reads the topic '%s': %s."

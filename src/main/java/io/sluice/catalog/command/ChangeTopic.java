@@ -21,7 +21,7 @@ public record ChangeTopic(
         TopicEdit edit,
         Placing placing,
         @Nullable Long expectedVersion,
-        RequestContext cause) implements Command {
+        RequestContext context) implements Command {
 
     @Override
     public Transition decide(Catalog catalog) {
@@ -34,7 +34,7 @@ public record ChangeTopic(
     }
 
     private Transition change(Catalog catalog, Topic topic) {
-        return new TopicMove(catalog, topic, cause)
+        return new TopicMove(catalog, topic, context)
                 .to(new Placer(catalog, name).forChanged(topic, placing, edit), edit, placing.explain());
     }
 
@@ -54,7 +54,7 @@ public record ChangeTopic(
         if (policy.equals(was)) {
             return new Transition.Unchanged();
         }
-        Draft draft = new Draft(catalog, cause);
+        Draft draft = new Draft(catalog, context);
         draft.put(policy);
         String summary = "Changed the template %s from %s to %s.".formatted(name, was.template(), policy.template());
         return draft.showing(was, policy).finish(Action.CHANGE_TOPIC, name, summary);

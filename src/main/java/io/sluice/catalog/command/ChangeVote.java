@@ -11,9 +11,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Gives a node a vote on the catalog, or takes it away. The leader then changes the voters, one at a time. */
 public record ChangeVote(
-        String nodeId, boolean votes, @Nullable Long expectedVersion, RequestContext cause) implements Command {
-    public ChangeVote(String nodeId, boolean votes, RequestContext cause) {
-        this(nodeId, votes, null, cause);
+        String nodeId, boolean votes, @Nullable Long expectedVersion, RequestContext context) implements Command {
+    public ChangeVote(String nodeId, boolean votes, RequestContext context) {
+        this(nodeId, votes, null, context);
     }
 
     @Override
@@ -35,8 +35,8 @@ public record ChangeVote(
         if (voters == 0) {
             return onlyVoter(node);
         }
-        Draft draft = new Draft(catalog, cause);
-        Node changed = node.inSeat(draft.version(), votes ? draft.version() : Membership.NO_SEAT);
+        Draft draft = new Draft(catalog, context);
+        Node changed = node.withIncarnation(draft.version(), votes ? draft.version() : Membership.NO_VOTE);
         draft.put(changed);
         String address = node.member().address().toString();
         String summary = "The node at %s %s. There are %s voters."

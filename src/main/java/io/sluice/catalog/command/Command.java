@@ -20,5 +20,10 @@ public interface Command {
         }
     }
 
-    RequestContext cause();
+    RequestContext context();
+
+    /** The same, under the name that the broker still calls. */
+    default RequestContext cause() {
+        return context();
+    }
 }

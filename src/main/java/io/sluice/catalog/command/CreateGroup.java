@@ -12,10 +12,10 @@ import io.sluice.model.Names;
  *
  * @param firstUse a client asks, and is content if the group exists
  */
-public record CreateGroup(String name, GroupEdit values, boolean firstUse, RequestContext cause) implements Command {
+public record CreateGroup(String name, GroupEdit values, boolean firstUse, RequestContext context) implements Command {
     /** On the first use by a member of a cluster. */
-    public CreateGroup(String name, RequestContext cause) {
-        this(name, GroupEdit.of(GroupSettings.Mode.CLUSTER), true, cause);
+    public CreateGroup(String name, RequestContext context) {
+        this(name, GroupEdit.of(GroupSettings.Mode.CLUSTER), true, context);
     }
 
     @Override
@@ -29,9 +29,9 @@ public record CreateGroup(String name, GroupEdit values, boolean firstUse, Reque
         if (firstUse) {
             FirstUse.checkGroup(catalog, name);
         }
-        Draft draft = new Draft(catalog, cause);
+        Draft draft = new Draft(catalog, context);
         String summary = "Created the group '%s'%s.".formatted(name, firstUse ? " on its first use" : "");
-        return draft.showing(null, draft.addGroup(name, values.applyTo(GroupSettings.DEFAULT, cause)))
+        return draft.showing(null, draft.addGroup(name, values.applyTo(GroupSettings.DEFAULT, context)))
                 .finish(AuditEntry.Action.CREATE_GROUP, name, summary);
     }
 }

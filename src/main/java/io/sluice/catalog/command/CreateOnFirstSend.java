@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param usesTemplateRoute whether the client will spread its sends, for a while, over the template's read queues, up
  *     to the number that it asked for. The topic must cover those.
  */
-public record CreateOnFirstSend(String name, int askedQueues, boolean usesTemplateRoute, RequestContext cause)
+public record CreateOnFirstSend(String name, int askedQueues, boolean usesTemplateRoute, RequestContext context)
         implements Command {
 
     @Override
@@ -40,14 +40,14 @@ public record CreateOnFirstSend(String name, int askedQueues, boolean usesTempla
         if (obstacle != null) {
             return refuse(send, obstacle);
         }
-        Refused tooFast = send.tooFast(cause.timeMs(), 0);
+        Refused tooFast = send.tooFast(context.timeMs(), 0);
         return tooFast != null ? tooFast : create(send);
     }
 
     private Transition create(FirstSend send) {
         Map<String, Queues> placement = send.placement();
         Template template = send.template();
-        Draft draft = new Draft(send.catalog(), cause);
+        Draft draft = new Draft(send.catalog(), context);
         Topic topic = draft.addTopic(
                 name,
                 Topic.Origin.AUTOMATIC,
@@ -55,7 +55,7 @@ public record CreateOnFirstSend(String name, int askedQueues, boolean usesTempla
                 template == null ? null : template.retentionMs(),
                 template == null ? Profile.NONE : template.profile(),
                 send.account());
-        draft.governance().put(send.catalog().governance().pace().plusOne(cause.timeMs()));
+        draft.governance().put(send.catalog().governance().creationRate().plusOne(context.timeMs()));
         String summary = "Created the topic '%s' on its first send with %s. %s"
                 .formatted(name, Formatting.of(placement), send.account());
         return draft.showing(null, topic).finish(Action.CREATE_TOPIC, name, summary);
@@ -69,14 +69,14 @@ public record CreateOnFirstSend(String name, int askedQueues, boolean usesTempla
         if (earlier != null && (blocked || earlier.status() != TopicRequest.Status.BLOCKED)) {
             return refusal(catalog, obstacle, earlier);
         }
-        Draft draft = new Draft(catalog, cause);
-        if (!Requests.makeRoom(draft, catalog, cause, Requests.MAX_FOR_FIRST_SENDS) && earlier == null) {
+        Draft draft = new Draft(catalog, context);
+        if (!Requests.makeRoom(draft, catalog, context, Requests.MAX_FOR_FIRST_SENDS) && earlier == null) {
             return refusal(catalog, obstacle, null);
         }
-        TopicRequest request = Requests.open(catalog, name, true, cause, Profile.NONE, null);
+        TopicRequest request = Requests.open(catalog, name, true, context, Profile.NONE, null);
         if (rule != null && blocked) {
             RequestContext byRule =
-                    new RequestContext("the rule '" + rule.pattern() + "'", "", cause.timeMs(), rule.note());
+                    new RequestContext("the rule '" + rule.pattern() + "'", "", context.timeMs(), rule.note());
             request = request.closed(request.version(), TopicRequest.Status.BLOCKED, byRule);
         }
         draft.governance().requests().put(request);

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param startMs as in {@link Subscription}
  */
 public record CreateSubscription(
-        long groupId, String topic, long topicId, @Nullable Long startMs, RequestContext cause) implements Command {
+        long groupId, String topic, long topicId, @Nullable Long startMs, RequestContext context) implements Command {
     @Override
     public Transition decide(Catalog catalog) {
         Topic read = catalog.findTopic(topic);
@@ -34,8 +34,8 @@ public record CreateSubscription(
 
     private Transition create(Catalog catalog, Group group, Topic read) {
         FirstUse.checkSubscription(catalog, group, topic);
-        Draft draft = new Draft(catalog, cause);
-        Subscription subscription = Subscription.begin(groupId, read, draft.version(), cause.timeMs(), startMs);
+        Draft draft = new Draft(catalog, context);
+        Subscription subscription = Subscription.begin(groupId, read, draft.version(), context.timeMs(), startMs);
         draft.put(subscription);
         String summary = "The group '%s' began to read the topic '%s'.".formatted(group.name(), topic);
         return draft.showing(null, subscription).finish(AuditEntry.Action.SUBSCRIBE, group.name(), summary);

@@ -9,7 +9,7 @@ import io.sluice.model.Queues;
 import java.util.Map;
 
 /** Creates a topic because someone asked for it outright, which {@code autoCreateTopicEnable} has no say in. */
-public record CreateTopic(String name, TopicEdit values, Placing placing, boolean mayExist, RequestContext cause)
+public record CreateTopic(String name, TopicEdit values, Placing placing, boolean mayExist, RequestContext context)
         implements Command {
     @Override
     public Transition decide(Catalog catalog) {
@@ -30,7 +30,7 @@ public record CreateTopic(String name, TopicEdit values, Placing placing, boolea
         if (refused != null) {
             return refused;
         }
-        Draft draft = new Draft(catalog, cause);
+        Draft draft = new Draft(catalog, context);
         Topic topic = draft.addTopic(
                 name,
                 Topic.Origin.MANUAL,

@@ -11,12 +11,12 @@ import org.jspecify.annotations.Nullable;
  *
  * @param expectedVersion null accepts any
  */
-public record DeleteGroup(String name, @Nullable Long expectedVersion, RequestContext cause) implements Command {
+public record DeleteGroup(String name, @Nullable Long expectedVersion, RequestContext context) implements Command {
     @Override
     public Transition decide(Catalog catalog) {
         Group group = Existing.group(catalog, name);
         Records.checkVersion("group", name, group.version(), expectedVersion);
-        Draft draft = new Draft(catalog, cause);
+        Draft draft = new Draft(catalog, context);
         draft.delete(group);
         return draft.showing(group, null)
                 .finish(AuditEntry.Action.DELETE_GROUP, name, "Deleted the group '" + name + "'.");

@@ -7,11 +7,11 @@ import io.sluice.catalog.TopicRequest;
 import org.jspecify.annotations.Nullable;
 
 /** Forgets a request. A producer that is still sending files another. */
-public record DeleteRequest(String name, @Nullable Long expectedVersion, RequestContext cause) implements Command {
+public record DeleteRequest(String name, @Nullable Long expectedVersion, RequestContext context) implements Command {
     @Override
     public Transition decide(Catalog catalog) {
         TopicRequest request = Requests.find(catalog, name, expectedVersion);
-        Draft draft = new Draft(catalog, cause);
+        Draft draft = new Draft(catalog, context);
         draft.governance().requests().delete(name);
         return draft.showing(request, null)
                 .finish(AuditEntry.Action.DELETE_REQUEST, name, "Deleted the request for the topic '" + name + "'.");

@@ -7,11 +7,11 @@ import io.sluice.catalog.policy.Rule;
 import org.jspecify.annotations.Nullable;
 
 /** Deletes a rule, and so also lifts the block that deleting a topic may have left. */
-public record DeleteRule(String pattern, @Nullable Long expectedVersion, RequestContext cause) implements Command {
+public record DeleteRule(String pattern, @Nullable Long expectedVersion, RequestContext context) implements Command {
     @Override
     public Transition decide(Catalog catalog) {
         Rule rule = Records.find("rule", pattern, catalog.governance().rules(), Rule::version, expectedVersion);
-        Draft draft = new Draft(catalog, cause);
+        Draft draft = new Draft(catalog, context);
         draft.governance().rules().delete(pattern);
         return draft.showing(rule, null)
                 .finish(AuditEntry.Action.DELETE_RULE, pattern, "Deleted the rule '" + pattern + "'.");

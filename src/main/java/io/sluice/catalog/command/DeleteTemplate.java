@@ -10,7 +10,7 @@ import io.sluice.model.ErrorCode;
 import org.jspecify.annotations.Nullable;
 
 /** Deletes a template that no rule names. */
-public record DeleteTemplate(String name, @Nullable Long expectedVersion, RequestContext cause) implements Command {
+public record DeleteTemplate(String name, @Nullable Long expectedVersion, RequestContext context) implements Command {
     @Override
     public Transition decide(Catalog catalog) {
         Governance now = catalog.governance();
@@ -22,7 +22,7 @@ public record DeleteTemplate(String name, @Nullable Long expectedVersion, Reques
                         "The rule '%s' names the template '%s'. Change that first.".formatted(rule.pattern(), name));
             }
         }
-        Draft draft = new Draft(catalog, cause);
+        Draft draft = new Draft(catalog, context);
         draft.governance().templates().delete(name);
         return draft.showing(template, null)
                 .finish(AuditEntry.Action.DELETE_TEMPLATE, name, "Deleted the template '" + name + "'.");

@@ -21,12 +21,12 @@ import org.jspecify.annotations.Nullable;
  * @param expectedVersion null accepts any
  */
 public record DeleteTopic(
-        String name, boolean force, boolean block, @Nullable Long expectedVersion, RequestContext cause)
+        String name, boolean force, boolean block, @Nullable Long expectedVersion, RequestContext context)
         implements Command {
     private static final int MAX_NAMED = 5;
 
-    public DeleteTopic(String name, boolean force, @Nullable Long expectedVersion, RequestContext cause) {
-        this(name, force, false, expectedVersion, cause);
+    public DeleteTopic(String name, boolean force, @Nullable Long expectedVersion, RequestContext context) {
+        this(name, force, false, expectedVersion, context);
     }
 
     @Override
@@ -47,12 +47,12 @@ public record DeleteTopic(
     }
 
     private Transition delete(Catalog catalog, Topic topic) {
-        Draft draft = new Draft(catalog, cause);
+        Draft draft = new Draft(catalog, context);
         draft.delete(topic);
         if (block) {
-            String note = "it was deleted" + (cause.reason().isEmpty() ? "" : ": " + cause.reason());
+            String note = "it was deleted" + (context.reason().isEmpty() ? "" : ": " + context.reason());
             String fitting = note.substring(0, Math.min(note.length(), PutRule.MAX_NOTE_LENGTH));
-            new PutRule(name, Rule.Effect.REFUSE, null, fitting, null, cause).putInto(draft, catalog);
+            new PutRule(name, Rule.Effect.REFUSE, null, fitting, null, context).putInto(draft, catalog);
         }
         String summary = "Deleted the topic '%s'%s.".formatted(name, block ? ", and blocked its name" : "");
         return draft.showing(topic, null).finish(Action.DELETE_TOPIC, name, summary);

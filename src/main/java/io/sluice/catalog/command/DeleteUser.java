@@ -13,12 +13,12 @@ import org.jspecify.annotations.Nullable;
  * <p>If that is too much for one change, it takes the name off as much as fits and leaves the user, and the caller
  * gives the command again. So the name is never free while something still answers to it.
  */
-public record DeleteUser(String name, @Nullable Long expectedVersion, RequestContext cause) implements Command {
+public record DeleteUser(String name, @Nullable Long expectedVersion, RequestContext context) implements Command {
     @Override
     public Transition decide(Catalog catalog) {
         User user = PutUser.find(catalog, name, expectedVersion);
         PutUser.checkIsNotLastAdmin(catalog, user);
-        Draft draft = new Draft(catalog, cause);
+        Draft draft = new Draft(catalog, context);
         int records = new Disowning(name, draft).takeOff(catalog);
         String disowned = records == 0 ? "" : " Took its name off " + Formatting.count(records, "record") + ".";
         if (!draft.hasRoom()) {

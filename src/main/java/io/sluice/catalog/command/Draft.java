@@ -37,7 +37,7 @@ final class Draft {
     static final int ROOM_BYTES = 1 << 20;
 
     private final Catalog catalog;
-    private final RequestContext cause;
+    private final RequestContext context;
     private final List<Topic> topics = new ArrayList<>();
     private final List<String> deletedTopics = new ArrayList<>();
     private final List<Group> groups = new ArrayList<>();
@@ -57,9 +57,9 @@ final class Draft {
 
     private int bulkBytes;
 
-    Draft(Catalog catalog, RequestContext cause) {
+    Draft(Catalog catalog, RequestContext context) {
         this.catalog = catalog;
-        this.cause = cause;
+        this.context = context;
         this.nextId = catalog.nextId();
     }
 
@@ -80,7 +80,7 @@ final class Draft {
             @Nullable Long retentionMs,
             Profile profile,
             String account) {
-        CreationInfo birth = new CreationInfo(cause.address(), account);
+        CreationInfo creation = new CreationInfo(context.address(), account);
         Topic topic = new Topic(
                 nextId++,
                 name,
@@ -89,21 +89,21 @@ final class Draft {
                 placement,
                 Map.of(),
                 retentionMs,
-                cause.timeMs(),
-                cause.actor(),
-                birth,
+                context.timeMs(),
+                context.actor(),
+                creation,
                 profile);
         put(topic);
         addsUsersTopic |= origin != Topic.Origin.SYSTEM;
         TopicRequest request = catalog.governance().requests().get(name);
         if (request != null && origin != Topic.Origin.APPROVED) {
-            governance.requests().put(request.closed(version(), TopicRequest.Status.OVERTAKEN, cause));
+            governance.requests().put(request.closed(version(), TopicRequest.Status.OVERTAKEN, context));
         }
         return topic;
     }
 
     Group addGroup(String name, GroupSettings settings) {
-        Group group = new Group(nextId++, name, version(), cause.timeMs(), settings, Group.Orders.NONE);
+        Group group = new Group(nextId++, name, version(), context.timeMs(), settings, Group.Orders.NONE);
         put(group);
 
         return group;
@@ -190,7 +190,7 @@ final class Draft {
 
     Transition finish(AuditEntry.Action action, String subject, String summary) {
 
-        AuditEntry audit = new AuditEntry(version(), cause, action, subject, summary, json(before), json(after));
+        AuditEntry audit = new AuditEntry(version(), context, action, subject, summary, json(before), json(after));
         Change change = new Change(
                 audit,
                 nextId,

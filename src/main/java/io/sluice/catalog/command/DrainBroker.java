@@ -15,7 +15,7 @@ import java.util.List;
  *
  * @param to the brokers that get the queues; if it is empty, each topic's own choice of homes does
  */
-public record DrainBroker(String name, List<String> to, RequestContext cause) implements Command {
+public record DrainBroker(String name, List<String> to, RequestContext context) implements Command {
     @Override
     public Transition decide(Catalog catalog) {
         Broker was = Existing.broker(catalog, name);
@@ -26,7 +26,7 @@ public record DrainBroker(String name, List<String> to, RequestContext cause) im
     }
 
     private Transition drain(Catalog catalog, Broker was) {
-        Draft draft = new Draft(catalog, cause);
+        Draft draft = new Draft(catalog, context);
         Tally loads = new Tally(catalog);
         int moved = 0;
         for (Topic topic : catalog.topics()) {
@@ -36,7 +36,7 @@ public record DrainBroker(String name, List<String> to, RequestContext cause) im
                 if (draft.hasRoom()) {
                     Layout layout = Layout.of(topic, loads);
                     layout.vacate(name, homes);
-                    draft.putOneOfMany(topic.movedTo(draft.version(), layout.placement(), cause.timeMs()));
+                    draft.putOneOfMany(topic.movedTo(draft.version(), layout.placement(), context.timeMs()));
                     moved++;
                 }
             }

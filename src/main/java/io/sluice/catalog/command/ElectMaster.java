@@ -26,7 +26,7 @@ public record ElectMaster(
         List<String> others,
         int logEpoch,
         boolean force,
-        RequestContext cause)
+        RequestContext context)
         implements Command {
 
     @Override
@@ -50,7 +50,7 @@ public record ElectMaster(
                         .filter(replicas.standing(Standing.IN_SYNC)::contains)
                         .toList()
                 : List.of();
-        Draft draft = new Draft(catalog, cause);
+        Draft draft = new Draft(catalog, context);
         Broker next = was.with(replicas.elected(draft.version(), nodeId, staying, logEpoch));
         draft.put(next);
         String summary = "Made the node at %s the master of %s, in epoch %s%s."

@@ -18,7 +18,7 @@ import java.util.TreeMap;
  *
  * @param forMs 0 ends an eviction
  */
-public record EvictMember(String group, String member, long forMs, RequestContext cause) implements Command {
+public record EvictMember(String group, String member, long forMs, RequestContext context) implements Command {
     private static final int MAX_EVICTED = 100;
     private static final long MAX_MS = 86_400_000;
 
@@ -26,7 +26,7 @@ public record EvictMember(String group, String member, long forMs, RequestContex
     public Transition decide(Catalog catalog) {
         Group found = Existing.group(catalog, group);
         Group.Orders was = found.orders();
-        Draft draft = new Draft(catalog, cause);
+        Draft draft = new Draft(catalog, context);
         draft.put(found.with(draft.version(), new Group.Orders(was.rebalance(), evicted(was), was.unsubscribed())));
         String summary = forMs == 0
                 ? "Let %s back into the group '%s'.".formatted(Text.quote(member), group)
@@ -38,8 +38,8 @@ public record EvictMember(String group, String member, long forMs, RequestContex
     private Map<String, Long> evicted(Group.Orders was) {
         BadSetting.checkRange("forMs", forMs, 0, MAX_MS);
         Map<String, Long> untilMs = new TreeMap<>(was.evictedUntilMs());
-        untilMs.put(Names.checkClientId(member), cause.timeMs() + forMs);
-        untilMs.values().removeIf(until -> until <= cause.timeMs());
+        untilMs.put(Names.checkClientId(member), context.timeMs() + forMs);
+        untilMs.values().removeIf(until -> until <= context.timeMs());
         if (forMs == 0) {
             untilMs.remove(member);
         }

@@ -9,7 +9,7 @@ import io.sluice.model.ErrorCode;
 import io.sluice.model.Text;
 
 /** Files a person's request for a topic. It takes the place of one that a send filed, or that was rejected. */
-public record FileRequest(String name, ProfileEdit profile, long messagesPerDay, RequestContext cause)
+public record FileRequest(String name, ProfileEdit profile, long messagesPerDay, RequestContext context)
         implements Command {
     public FileRequest {
         BadSetting.checkRange(
@@ -38,14 +38,14 @@ public record FileRequest(String name, ProfileEdit profile, long messagesPerDay,
                                     Text.quote(
                                             String.join(", ", earlier.profile().owners()))));
         }
-        Draft draft = new Draft(catalog, cause);
-        if (!Requests.makeRoom(draft, catalog, cause, Requests.MAX) && earlier == null) {
+        Draft draft = new Draft(catalog, context);
+        if (!Requests.makeRoom(draft, catalog, context, Requests.MAX) && earlier == null) {
             return new Transition.Refused(
                     ErrorCode.LIMIT_REACHED,
                     "There are " + Requests.MAX + " requests, which is the limit. Delete some.");
         }
         TopicRequest request =
-                Requests.open(catalog, name, false, cause, profile.applyTo(Profile.NONE), messagesPerDay);
+                Requests.open(catalog, name, false, context, profile.applyTo(Profile.NONE), messagesPerDay);
         draft.governance().requests().put(request);
         String summary = "Filed a request for the topic '%s', with %s messages a day.".formatted(name, messagesPerDay);
         return draft.showing(earlier, request).finish(AuditEntry.Action.REQUEST_TOPIC, name, summary);

@@ -12,7 +12,7 @@ import io.sluice.catalog.Topic;
  *
  * @param seenIndex of the catalog in which the broker found the shrink and the topic's readers
  */
-public record FinishShrink(String topic, String broker, long shrinkIndex, long seenIndex, RequestContext cause)
+public record FinishShrink(String topic, String broker, long shrinkIndex, long seenIndex, RequestContext context)
         implements Command {
     @Override
     public Transition decide(Catalog catalog) {
@@ -21,7 +21,7 @@ public record FinishShrink(String topic, String broker, long shrinkIndex, long s
         if (was == null || shrink == null || shrink.index() != shrinkIndex || isOvertaken(catalog, was)) {
             return new Transition.Unchanged();
         }
-        Draft draft = new Draft(catalog, cause);
+        Draft draft = new Draft(catalog, context);
         Topic shrunk = was.shrunkOn(draft.version(), broker);
         draft.put(shrunk);
         int removed = was.offeredOn(broker).count() - shrink.count();

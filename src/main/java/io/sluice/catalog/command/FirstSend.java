@@ -57,7 +57,7 @@ public record FirstSend(Catalog catalog, String name, int askedQueues, boolean u
     /** Null unless too many have been created in this minute, with those that are {@code ahead} of this one. */
     public @Nullable Refused tooFast(long nowMs, int ahead) {
         int most = catalog.governance().limits().maxPerMinute();
-        if (catalog.governance().pace().plusOne(nowMs).count() + ahead <= most) {
+        if (catalog.governance().creationRate().plusOne(nowMs).count() + ahead <= most) {
             return null;
         }
         return new Refused(ErrorCode.LIMIT_REACHED, """

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param topic null for all on the broker
  * @param broker null for all of the topic's
  */
-public record ForceRemoval(@Nullable String topic, @Nullable String broker, RequestContext cause) implements Command {
+public record ForceRemoval(@Nullable String topic, @Nullable String broker, RequestContext context) implements Command {
     @Override
     public Transition decide(Catalog catalog) {
         String subject = topic != null ? topic : broker;
@@ -29,7 +29,7 @@ public record ForceRemoval(@Nullable String topic, @Nullable String broker, Requ
         if (broker != null) {
             Existing.broker(catalog, broker);
         }
-        Draft draft = new Draft(catalog, cause);
+        Draft draft = new Draft(catalog, context);
         long queues = 0;
         int topics = 0;
         for (Topic was : catalog.topics()) {

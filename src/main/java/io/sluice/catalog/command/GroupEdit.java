@@ -48,12 +48,12 @@ public record GroupEdit(
     }
 
     /** Throws a {@link BadSetting}. */
-    public GroupSettings applyTo(GroupSettings was, RequestContext cause) {
+    public GroupSettings applyTo(GroupSettings was, RequestContext context) {
         BadSetting.checkRange("maxMembers", maxMembers, 0, MAX_MEMBERS);
         GroupSettings settings = new GroupSettings(
                 Objects.requireNonNullElse(mode, was.mode()),
                 proxyUrl == null ? was.proxyUrl() : checkedUrl(proxyUrl),
-                sponsor(was, cause),
+                sponsor(was, context),
                 owners == null ? was.owners() : ProfileEdit.checkedOwners(owners),
                 labels == null ? was.labels() : ProfileEdit.checkedLabels(labels),
                 Objects.requireNonNullElse(maxMembers, was.maxMembers()),
@@ -73,13 +73,13 @@ public record GroupEdit(
      * Whoever starts the posting, or says where it goes. A URL that is given by itself counts even if it is the same,
      * so that another user can take over; a manifest, which repeats everything, takes nothing over.
      */
-    private @Nullable Sponsor sponsor(GroupSettings was, RequestContext cause) {
+    private @Nullable Sponsor sponsor(GroupSettings was, RequestContext context) {
         if ("".equals(proxyUrl)) {
             return null;
         }
         boolean starts = mode == GroupSettings.Mode.PROXY && was.mode() != mode;
         boolean directs = proxyUrl != null && (mode == null || !proxyUrl.equals(was.proxyUrl()));
-        return starts || directs ? cause.sponsor() : was.proxySponsor();
+        return starts || directs ? context.sponsor() : was.proxySponsor();
     }
 
     private static @Nullable Integer checkedRetries(int retries) {

@@ -11,7 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Gives a user one more API token, and forgets those that have expired. */
-public record IssueToken(String user, String label, Secret hash, long validForMs, RequestContext cause)
+public record IssueToken(String user, String label, Secret hash, long validForMs, RequestContext context)
         implements Command {
     static final int MAX_PER_USER = 100;
     static final int MAX_LABEL_LENGTH = 128;
@@ -26,14 +26,14 @@ public record IssueToken(String user, String label, Secret hash, long validForMs
     public Transition decide(Catalog catalog) {
         User was = PutUser.find(catalog, user, null);
         List<Token> tokens = new ArrayList<>(was.tokens());
-        tokens.removeIf(token -> token.expiresAtMs() <= cause.timeMs());
+        tokens.removeIf(token -> token.expiresAtMs() <= context.timeMs());
         Records.checkRoom("tokens of that user", tokens.size(), MAX_PER_USER);
-        Draft draft = new Draft(catalog, cause);
-        tokens.add(new Token(draft.version(), label, hash, cause.timeMs() + validForMs));
+        Draft draft = new Draft(catalog, context);
+        tokens.add(new Token(draft.version(), label, hash, context.timeMs() + validForMs));
         User next = was.withTokens(draft.version(), List.copyOf(tokens));
         draft.governance().users().put(next);
         String summary = "Issued token %s to '%s', valid until %s."
-                .formatted(draft.version(), user, Instant.ofEpochMilli(cause.timeMs() + validForMs));
+                .formatted(draft.version(), user, Instant.ofEpochMilli(context.timeMs() + validForMs));
         return draft.showing(was.withoutSecrets(), next.withoutSecrets())
                 .finish(AuditEntry.Action.ISSUE_TOKEN, user, summary);
     }

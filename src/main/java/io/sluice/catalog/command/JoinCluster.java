@@ -27,12 +27,12 @@ public record JoinCluster(
         Address address,
         List<Role> roles,
         long heapBytes,
-        Seat seat,
+        Incarnation incarnation,
         @Nullable RegisterBroker broker,
-        RequestContext cause)
+        RequestContext context)
         implements Command {
     /** What the node asks for. */
-    public enum Seat {
+    public enum Incarnation {
         /** The one that it has, if any. */
         KEEP,
         NEW,
@@ -52,13 +52,13 @@ public record JoinCluster(
         if (refused != null) {
             return refused;
         }
-        Draft draft = new Draft(catalog, cause);
+        Draft draft = new Draft(catalog, context);
         List<Node> otherVoters = catalog.voters()
                 .filter(node -> !node.id().equals(nodeId) && !replaced.contains(node))
                 .toList();
-        Membership membership = new Membership(address, roles, draft.version(), seat(known, replaced, draft));
-        if (seat == Seat.ONLY) {
-            otherVoters.forEach(node -> draft.put(node.inSeat(draft.version(), Membership.NO_SEAT)));
+        Membership membership = new Membership(address, roles, draft.version(), incarnation(known, replaced, draft));
+        if (incarnation == Incarnation.ONLY) {
+            otherVoters.forEach(node -> draft.put(node.withIncarnation(draft.version(), Membership.NO_VOTE)));
         } else if (membership.votes() && otherVoters.size() >= Membership.MAX_VOTERS) {
             return ChangeVote.tooManyVoters();
         }
@@ -87,23 +87,23 @@ public record JoinCluster(
         }
     }
 
-    private long seat(@Nullable Node known, List<Node> replaced, Draft draft) {
+    private long incarnation(@Nullable Node known, List<Node> replaced, Draft draft) {
         Membership was = known == null ? null : known.membership();
-        if (seat != Seat.KEEP || replaced.stream().anyMatch(Node::votes)) {
+        if (incarnation != Incarnation.KEEP || replaced.stream().anyMatch(Node::votes)) {
             return draft.version();
         }
         if (was == null || !was.votes()) {
-            return Membership.NO_SEAT;
+            return Membership.NO_VOTE;
         }
         // At another address it may be a copy of the voter, which must not vote in the same name.
-        return was.address().equals(address) ? was.seat() : draft.version();
+        return was.address().equals(address) ? was.incarnation() : draft.version();
     }
 
     private String summary(Node node, List<Node> replaced) {
         return "The node at %s %s the cluster%s, %s.%s"
                 .formatted(
                         address,
-                        seat == Seat.ONLY ? "founded" : "joined",
+                        incarnation == Incarnation.ONLY ? "founded" : "joined",
                         broker == null ? "" : " as " + broker.name(),
                         node.votes() ? "with a vote" : "without a vote",
                         replaced.isEmpty()

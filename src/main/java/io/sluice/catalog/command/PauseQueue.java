@@ -16,7 +16,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 
 /** Stops or resumes a group's reading of one queue. */
-public record PauseQueue(String group, String topic, String broker, int queue, boolean paused, RequestContext cause)
+public record PauseQueue(String group, String topic, String broker, int queue, boolean paused, RequestContext context)
         implements Command {
     @Override
     public Transition decide(Catalog catalog) {
@@ -28,7 +28,7 @@ public record PauseQueue(String group, String topic, String broker, int queue, b
         if (was.pausedOn(broker).contains(queue) == paused) {
             return new Transition.Unchanged();
         }
-        Draft draft = new Draft(catalog, cause);
+        Draft draft = new Draft(catalog, context);
         Subscription changed = was.with(draft.version(), was.settings(), pausedQueues(was));
         draft.put(changed);
         String summary = "%s queue %s of the topic '%s' on %s for the group '%s'."

@@ -20,12 +20,12 @@ public record PlaceTopic(
         String broker,
         @Nullable TopicEdit values,
         @Nullable Long expectedVersion,
-        RequestContext cause) implements Command {
+        RequestContext context) implements Command {
     @Override
     public Transition decide(Catalog catalog) {
         Topic topic = Existing.topic(catalog, name);
         Transition.Refused stale = TopicRules.checkVersion(topic, expectedVersion);
-        return stale != null ? stale : new TopicMove(catalog, topic, cause).to(wanted(catalog, topic));
+        return stale != null ? stale : new TopicMove(catalog, topic, context).to(wanted(catalog, topic));
     }
 
     private Map<String, Queues> wanted(Catalog catalog, Topic topic) {

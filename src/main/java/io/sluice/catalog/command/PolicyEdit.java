@@ -26,7 +26,7 @@ final class PolicyEdit {
     private final Pending<SendToken> sendTokens = new Pending<>();
     private final Pending<Quota> quotas = new Pending<>();
     private @Nullable CreationLimits limits;
-    private @Nullable CreationRate pace;
+    private @Nullable CreationRate creationRate;
     private @Nullable Alerting alerting;
 
     static final class Pending<T> {
@@ -80,7 +80,7 @@ final class PolicyEdit {
     }
 
     void put(CreationRate changed) {
-        pace = changed;
+        creationRate = changed;
     }
 
     void put(Alerting changed) {
@@ -92,18 +92,16 @@ final class PolicyEdit {
     PolicyChange finish(long version) {
         Edits<String> names = baseline.finish();
         Access.Difference access = new Access.Difference(users.finish(), sendTokens.finish(), quotas.finish());
-        PolicyChange amendment = new PolicyChange(
+        PolicyChange change = new PolicyChange(
                 rules.finish(),
                 templates.finish(),
                 requests.finish(),
                 names,
                 names == null ? null : version,
                 limits,
-                pace,
+                creationRate,
                 alerting,
                 access.equals(new Access.Difference(null, null, null)) ? null : access);
-        return amendment.equals(new PolicyChange(null, null, null, null, null, null, null, null, null))
-                ? null
-                : amendment;
+        return change.equals(new PolicyChange(null, null, null, null, null, null, null, null, null)) ? null : change;
     }
 }

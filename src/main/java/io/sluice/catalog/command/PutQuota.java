@@ -14,7 +14,8 @@ public record PutQuota(
         long messagesPerSecond,
         long bytesPerSecond,
         @Nullable Long expectedVersion,
-        RequestContext cause) implements Command {
+        RequestContext context)
+        implements Command {
 
     static final int MAX_QUOTAS = 20_000;
     static final long MAX_RATE = 1L << 40;
@@ -38,7 +39,7 @@ public record PutQuota(
         Quota was = deletes || expectedVersion != null
                 ? Records.find("quota", name, all, Quota::version, expectedVersion)
                 : all.get(name);
-        Draft draft = new Draft(catalog, cause);
+        Draft draft = new Draft(catalog, context);
         if (deletes) {
             draft.governance().quotas().delete(name);
             return draft.showing(was, null)

@@ -16,7 +16,7 @@ public record PutRule(
         @Nullable String template,
         String note,
         @Nullable Long expectedVersion,
-        RequestContext cause)
+        RequestContext context)
         implements Command {
 
     static final int MAX_RULES = 2000;
@@ -32,7 +32,7 @@ public record PutRule(
 
     @Override
     public Transition decide(Catalog catalog) {
-        Draft draft = new Draft(catalog, cause);
+        Draft draft = new Draft(catalog, context);
         Rule was = catalog.governance().rules().get(pattern);
         Rule rule = putInto(draft, catalog);
         if (was != null && was.equals(new Rule(pattern, was.version(), effect, template, note))) {

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param token null takes it away
  * @param graceMs for which the one before still works
  */
-public record PutSendToken(String topic, @Nullable Secret token, long graceMs, RequestContext cause)
+public record PutSendToken(String topic, @Nullable Secret token, long graceMs, RequestContext context)
         implements Command {
     static final long MAX_GRACE_MS = 30 * 86_400_000L;
 
@@ -26,7 +26,7 @@ public record PutSendToken(String topic, @Nullable Secret token, long graceMs, R
     public Transition decide(Catalog catalog) {
         Existing.topic(catalog, topic);
         SendToken was = catalog.access().sendTokens().get(topic);
-        Draft draft = new Draft(catalog, cause);
+        Draft draft = new Draft(catalog, context);
         if (token != null) {
             SendToken former = graceMs == 0 ? null : was;
             draft.governance()
@@ -34,10 +34,10 @@ public record PutSendToken(String topic, @Nullable Secret token, long graceMs, R
                     .put(new SendToken(
                             topic,
                             token,
-                            cause.sponsor(),
+                            context.sponsor(),
                             former == null ? null : former.current(),
                             former == null ? null : former.sponsor(),
-                            cause.timeMs() + graceMs));
+                            context.timeMs() + graceMs));
             return draft.finish(
                     AuditEntry.Action.ISSUE_TOKEN, topic, "Gave the topic '" + topic + "' a new send token.");
         }

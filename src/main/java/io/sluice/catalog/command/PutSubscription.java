@@ -22,7 +22,7 @@ public record PutSubscription(
         @Nullable Long startMs,
         SubscriptionEdit values,
         @Nullable Long expectedVersion,
-        RequestContext cause)
+        RequestContext context)
         implements Command {
     @Override
     public Transition decide(Catalog catalog) {
@@ -30,11 +30,11 @@ public record PutSubscription(
         Topic read = Existing.topic(catalog, topic);
         SubscriptionSettings settings = values.applyTo(SubscriptionSettings.NONE);
         if (expectedVersion != null || catalog.subscriptions().find(reader.id(), read.id()) != null) {
-            return new ChangeSubscription(group, topic, values, expectedVersion, cause)
+            return new ChangeSubscription(group, topic, values, expectedVersion, context)
                     .change(catalog, was -> settings);
         }
-        Draft draft = new Draft(catalog, cause);
-        Subscription subscription = Subscription.begin(reader.id(), read, draft.version(), cause.timeMs(), startMs)
+        Draft draft = new Draft(catalog, context);
+        Subscription subscription = Subscription.begin(reader.id(), read, draft.version(), context.timeMs(), startMs)
                 .with(draft.version(), settings, Map.of());
         draft.put(subscription);
         String summary = "Subscribed the group '%s' to the topic '%s'.".formatted(group, topic);

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Sets a named template. What is not given is as {@code TBW102} has it now. Topics that exist stay as they are. */
 public record PutTemplate(
-        String name, TopicEdit values, @Nullable Long expectedVersion, RequestContext cause) implements Command {
+        String name, TopicEdit values, @Nullable Long expectedVersion, RequestContext context) implements Command {
 
     private static final int MAX_TEMPLATES = 256;
 
@@ -48,7 +48,7 @@ public record PutTemplate(
         if (was != null && was.equals(at(was.version(), catalog))) {
             return new Transition.Unchanged();
         }
-        Draft draft = new Draft(catalog, cause);
+        Draft draft = new Draft(catalog, context);
         Template template = at(draft.version(), catalog);
         draft.governance().templates().put(template);
         String summary = "Set the template '%s' to %s.".formatted(name, template.queues());

@@ -11,21 +11,21 @@ import java.util.Map;
  * Makes a topic have these queues on one broker, whatever that broker's kind and mode, and creates the topic if need
  * be. Repeating it changes nothing. The template is one for all brokers.
  */
-public record PutTopic(String name, String broker, Queues queues, RequestContext cause) implements Command {
+public record PutTopic(String name, String broker, Queues queues, RequestContext context) implements Command {
     @Override
     public Transition decide(Catalog catalog) {
         Topic topic = catalog.findTopic(name);
         Existing.broker(catalog, broker);
         if (topic == null) {
-            return new CreateTopic(name, TopicEdit.NONE, Placing.DEFAULT, false, cause)
+            return new CreateTopic(name, TopicEdit.NONE, Placing.DEFAULT, false, context)
                     .create(catalog, Map.of(broker, queues));
         }
         if (name.equals(Names.TEMPLATE)) {
-            return new ChangeTopic(name, templateEdit(catalog), Placing.DEFAULT, null, cause).applyTo(catalog);
+            return new ChangeTopic(name, templateEdit(catalog), Placing.DEFAULT, null, context).applyTo(catalog);
         }
         Map<String, Queues> wanted = topic.intended();
         wanted.put(broker, queues);
-        return new TopicMove(catalog, topic, cause).to(wanted);
+        return new TopicMove(catalog, topic, context).to(wanted);
     }
 
     /** This request always carries the counts, so only different ones mean that the template is being sized. */

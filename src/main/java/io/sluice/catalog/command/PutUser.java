@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Creates a user, whose edit must then have a secret key, or changes one. */
 public record PutUser(
-        String name, Mode mode, UserEdit edit, @Nullable Long expectedVersion, RequestContext cause)
+        String name, Mode mode, UserEdit edit, @Nullable Long expectedVersion, RequestContext context)
         implements Command {
 
     static final int MAX_USERS = 10_000;
@@ -63,7 +63,7 @@ public record PutUser(
             return new Transition.Refused(ErrorCode.IN_USE, "There is a user '" + name + "' already.");
         }
         Records.checkRoom("users", catalog.access().users().size(), MAX_USERS);
-        Draft draft = new Draft(catalog, cause);
+        Draft draft = new Draft(catalog, context);
         if (mode == Mode.FIRST_ADMIN) {
             draft.ignoreHeapLimit();
         }
@@ -94,7 +94,7 @@ public record PutUser(
         if (edit.applyTo(was, was.version()).equals(was)) {
             return new Transition.Unchanged();
         }
-        Draft draft = new Draft(catalog, cause);
+        Draft draft = new Draft(catalog, context);
         User user = edit.applyTo(was, draft.version());
         if (user.role() != was.role()) {
             checkIsNotLastAdmin(catalog, was);

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes the moves of a {@link RebalancePlan}, if it is still the plan for that cluster and topic. */
 public record Rebalance(
-        String planId, @Nullable String cluster, @Nullable String topic, RequestContext cause) implements Command {
+        String planId, @Nullable String cluster, @Nullable String topic, RequestContext context) implements Command {
     @Override
     public Transition decide(Catalog catalog) {
         return apply(catalog, new Planner(catalog, cluster, topic));
@@ -33,8 +33,8 @@ public record Rebalance(
         if (plan.moves().isEmpty()) {
             return new Transition.Unchanged();
         }
-        Draft draft = new Draft(catalog, cause);
-        List<Topic> moved = planner.movedTopics(draft.version(), cause.timeMs());
+        Draft draft = new Draft(catalog, context);
+        List<Topic> moved = planner.movedTopics(draft.version(), context.timeMs());
         moved.forEach(draft::put);
         String summary = "Applied the rebalance plan %s, which moves %s of %s."
                 .formatted(

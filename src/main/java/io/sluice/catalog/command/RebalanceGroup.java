@@ -6,12 +6,12 @@ import io.sluice.catalog.Group;
 import io.sluice.catalog.RequestContext;
 
 /** Has every broker take back a group's queues and deal them again. */
-public record RebalanceGroup(String name, RequestContext cause) implements Command {
+public record RebalanceGroup(String name, RequestContext context) implements Command {
     @Override
     public Transition decide(Catalog catalog) {
         Group group = Existing.group(catalog, name);
         Group.Orders was = group.orders();
-        Draft draft = new Draft(catalog, cause);
+        Draft draft = new Draft(catalog, context);
         draft.put(group.with(
                 draft.version(), new Group.Orders(draft.version(), was.evictedUntilMs(), was.unsubscribed())));
         return draft.finish(AuditEntry.Action.REBALANCE_GROUP, name, "Forced a rebalance of the group '" + name + "'.");

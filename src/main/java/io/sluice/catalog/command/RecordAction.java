@@ -5,10 +5,10 @@ import io.sluice.catalog.Catalog;
 import io.sluice.catalog.RequestContext;
 
 /** Changes nothing but the audit log: it records what an operator did on the brokers. */
-public record RecordAction(AuditEntry.Action action, String subject, String summary, RequestContext cause)
+public record RecordAction(AuditEntry.Action action, String subject, String summary, RequestContext context)
         implements Command {
     @Override
     public Transition decide(Catalog catalog) {
-        return new Draft(catalog, cause).finish(action, subject, summary);
+        return new Draft(catalog, context).finish(action, subject, summary);
     }
 }

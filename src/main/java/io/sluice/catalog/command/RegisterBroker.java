@@ -31,10 +31,10 @@ public record RegisterBroker(
         int brokerId,
         int logEpoch,
         long heapBytes,
-        RequestContext cause)
+        RequestContext context)
         implements Command {
-    public RegisterBroker(String nodeId, String name, String cluster, long retentionMs, RequestContext cause) {
-        this(nodeId, name, cluster, retentionMs, 0, 0, 0, cause);
+    public RegisterBroker(String nodeId, String name, String cluster, long retentionMs, RequestContext context) {
+        this(nodeId, name, cluster, retentionMs, 0, 0, 0, context);
     }
 
     @Override
@@ -49,7 +49,7 @@ public record RegisterBroker(
         if (node != null && node.heapBytes() == heapBytes && was != null && isAs(was)) {
             return new Transition.Unchanged();
         }
-        Draft draft = new Draft(catalog, cause);
+        Draft draft = new Draft(catalog, context);
         Broker broker = addTo(catalog, draft, null);
         Node known = node != null ? node : Node.first(nodeId);
         draft.put(known.joined(draft.version(), name, heapBytes, known.membership()));

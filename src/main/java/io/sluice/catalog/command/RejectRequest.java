@@ -8,9 +8,9 @@ import io.sluice.model.ErrorCode;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a pending request down. Its senders are told the cause's reason, which it must have. */
-public record RejectRequest(String name, @Nullable Long expectedVersion, RequestContext cause) implements Command {
+public record RejectRequest(String name, @Nullable Long expectedVersion, RequestContext context) implements Command {
     public RejectRequest {
-        if (cause.reason().isBlank()) {
+        if (context.reason().isBlank()) {
             throw new BadSetting("reason", "is empty. Whoever asked for the topic will be told it.");
         }
     }
@@ -23,8 +23,8 @@ public record RejectRequest(String name, @Nullable Long expectedVersion, Request
                     ErrorCode.IN_USE,
                     "The request for '%s' is not pending, but %s.".formatted(name, Formatting.of(request.status())));
         }
-        Draft draft = new Draft(catalog, cause);
-        TopicRequest rejected = request.closed(draft.version(), TopicRequest.Status.REJECTED, cause);
+        Draft draft = new Draft(catalog, context);
+        TopicRequest rejected = request.closed(draft.version(), TopicRequest.Status.REJECTED, context);
         draft.governance().requests().put(rejected);
         return draft.showing(request, rejected)
                 .finish(AuditEntry.Action.REJECT_REQUEST, name, "Rejected the request for the topic '" + name + "'.");

@@ -12,7 +12,7 @@ import java.util.HashMap;
 import java.util.Map;
 
 /** Forgets a broker that holds no queues but the system topics'. If it starts again, it registers as a new one. */
-public record RemoveBroker(String name, RequestContext cause) implements Command {
+public record RemoveBroker(String name, RequestContext context) implements Command {
     @Override
     public Transition decide(Catalog catalog) {
         Broker broker = Existing.broker(catalog, name);
@@ -26,7 +26,7 @@ public record RemoveBroker(String name, RequestContext cause) implements Command
                             : "The broker %s still has %s waiting to be read. See: sluice topic removals --broker %s"
                                     .formatted(name, Formatting.count(load.leaving(), "queue"), name));
         }
-        Draft draft = new Draft(catalog, cause);
+        Draft draft = new Draft(catalog, context);
         removeFrom(catalog, draft, name);
         return draft.showing(broker, null)
                 .finish(AuditEntry.Action.REMOVE_BROKER, name, "Removed the broker " + name + ".");

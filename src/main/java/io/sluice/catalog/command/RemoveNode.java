@@ -12,7 +12,7 @@ import io.sluice.catalog.command.Transition.Refused;
  * Forgets a node that is gone for good, and its vote. Its broker goes with it if it has no other node and no topic.
  * Otherwise the broker stays, and a new node may take its place.
  */
-public record RemoveNode(String nodeId, RequestContext cause) implements Command {
+public record RemoveNode(String nodeId, RequestContext context) implements Command {
     @Override
     public Transition decide(Catalog catalog) {
         Node node = catalog.findNode(nodeId);
@@ -22,7 +22,7 @@ public record RemoveNode(String nodeId, RequestContext cause) implements Command
         if (node.votes() && catalog.voters().count() == 1) {
             return ChangeVote.onlyVoter(node);
         }
-        Draft draft = new Draft(catalog, cause);
+        Draft draft = new Draft(catalog, context);
         draft.delete(node);
         String address = node.member().address().toString();
         String summary = "Removed the node at " + address + "."

@@ -37,7 +37,7 @@ public final class Requests {
             Catalog catalog,
             String name,
             boolean firstSend,
-            RequestContext cause,
+            RequestContext context,
             Profile profile,
             @Nullable Long perDay) {
         return new TopicRequest(
@@ -45,7 +45,7 @@ public final class Requests {
                 catalog.index() + 1,
                 TopicRequest.Status.PENDING,
                 firstSend,
-                cause,
+                context,
                 profile,
                 perDay,
                 similar(catalog, name),
@@ -53,11 +53,11 @@ public final class Requests {
     }
 
     /** Drops those that were closed long ago, and says whether one more then fits. */
-    static boolean makeRoom(Draft draft, Catalog catalog, RequestContext cause, int limit) {
+    static boolean makeRoom(Draft draft, Catalog catalog, RequestContext context, int limit) {
         int kept = 0;
         for (TopicRequest request : catalog.governance().requests().values()) {
             RequestContext decided = request.decided();
-            if (decided != null && cause.timeMs() - decided.timeMs() > KEEP_CLOSED_MS) {
+            if (decided != null && context.timeMs() - decided.timeMs() > KEEP_CLOSED_MS) {
                 draft.governance().requests().delete(request.name());
             } else {
                 kept++;

@@ -10,7 +10,7 @@ import io.sluice.model.Text;
 import java.util.List;
 
 /** Ends one of a user's API tokens. */
-public record RevokeToken(String user, String id, RequestContext cause) implements Command {
+public record RevokeToken(String user, String id, RequestContext context) implements Command {
     @Override
     public Transition decide(Catalog catalog) {
         User was = PutUser.find(catalog, user, null);
@@ -21,7 +21,7 @@ public record RevokeToken(String user, String id, RequestContext cause) implemen
             return new Transition.Refused(
                     ErrorCode.NO_SUCH_RECORD, "'%s' has no token %s.".formatted(user, Text.quote(id)));
         }
-        Draft draft = new Draft(catalog, cause);
+        Draft draft = new Draft(catalog, context);
         User next = was.withTokens(draft.version(), others);
         draft.governance().users().put(next);
         return draft.showing(was.withoutSecrets(), next.withoutSecrets())

@@ -13,7 +13,7 @@ import java.util.Set;
  * Takes a topic off some brokers, as {@link PlaceTopic} does. If that leaves it none, it is deleted, whoever reads it.
  * Repeating it changes nothing.
  */
-public record TakeTopicOff(String name, Set<String> brokers, RequestContext cause) implements Command {
+public record TakeTopicOff(String name, Set<String> brokers, RequestContext context) implements Command {
     @Override
     public Transition decide(Catalog catalog) {
         if (GroupTopics.find(catalog, name) != null) {
@@ -30,7 +30,7 @@ public record TakeTopicOff(String name, Set<String> brokers, RequestContext caus
         Map<String, Queues> wanted = topic.intended();
         wanted.keySet().removeAll(brokers);
         return wanted.isEmpty()
-                ? new DeleteTopic(name, true, null, cause).applyTo(catalog)
-                : new TopicMove(catalog, topic, cause).to(wanted);
+                ? new DeleteTopic(name, true, null, context).applyTo(catalog)
+                : new TopicMove(catalog, topic, context).to(wanted);
     }
 }

@@ -9,18 +9,18 @@ import java.util.HashMap;
 import java.util.Map;
 
 /** The change of one topic, as every command that edits one makes it. Queues that it takes away begin a shrink. */
-record TopicMove(Catalog catalog, Topic topic, RequestContext cause) {
+record TopicMove(Catalog catalog, Topic topic, RequestContext context) {
     Transition to(Map<String, Queues> wanted) {
         return to(wanted, TopicEdit.NONE, "");
     }
 
     /** The edit's permission and retention hold for the queues that are being removed too. */
     Transition to(Map<String, Queues> wanted, TopicEdit edit, String remark) {
-        Draft draft = new Draft(catalog, cause);
+        Draft draft = new Draft(catalog, context);
         Map<String, Queues> held = new HashMap<>(topic.placement());
         held.replaceAll((broker, queues) -> new TopicEdit(null, null, edit.permission(), null).applyTo(queues));
         Topic moved = topic.changed(topic.version(), held, edit.applyToRetention(topic.retentionMs()))
-                .movedTo(draft.version(), wanted, cause.timeMs())
+                .movedTo(draft.version(), wanted, context.timeMs())
                 .described(edit.profile().applyTo(topic.profile()));
         if (moved.equals(topic.changed(draft.version(), topic.placement(), topic.retentionMs()))) {
             return new Transition.Unchanged();

@@ -39,7 +39,7 @@ public final class AuditArchive implements CatalogStore.Follower {
                 && unarchived.stream().mapToLong(AuditEntry::textLength).sum() < CHARS_PER_FILE) {
             return;
         }
-        long nowMs = change.audit().cause().timeMs();
+        long nowMs = change.audit().context().timeMs();
         try {
             files.write(unarchived, after.index(), nowMs);
             archivedIndex = after.index();

@@ -38,7 +38,7 @@ public interface CatalogStore {
 
     /** Logs and counts a command that this node has refused without submitting it. */
     default void noteRefusal(Command command, SluiceException refusal) {
-        CommandLog.UNSUBMITTED.refused(Transition.Refused.of(refusal), command.cause());
+        CommandLog.UNSUBMITTED.refused(Transition.Refused.of(refusal), command.context());
     }
 
     /** As {@link #submit(Command)}, with the result on a Vert.x context. */

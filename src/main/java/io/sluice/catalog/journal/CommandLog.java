@@ -25,28 +25,28 @@ final class CommandLog {
     private long periodStartMs;
 
     void applied(AuditEntry entry) {
-        LOG.info("{} {}{}", entry.summary(), describe(entry.cause()), requestOf(entry.cause()));
+        LOG.info("{} {}{}", entry.summary(), describe(entry.context()), requestOf(entry.context()));
     }
 
-    synchronized void refused(Transition.Refused refusal, RequestContext cause) {
-        if (Math.abs(cause.timeMs() - periodStartMs) >= PERIOD_MS) {
-            periodStartMs = cause.timeMs();
+    synchronized void refused(Transition.Refused refusal, RequestContext context) {
+        if (Math.abs(context.timeMs() - periodStartMs) >= PERIOD_MS) {
+            periodStartMs = context.timeMs();
             refusals.clear();
         }
-        String line = refusal.reason() + " " + describe(cause);
+        String line = refusal.reason() + " " + describe(context);
         if (refusals.size() < MAX_REFUSALS_PER_PERIOD && refusals.add(line)) {
-            LOG.warn("Refused: {}{}", line, requestOf(cause));
+            LOG.warn("Refused: {}{}", line, requestOf(context));
         }
     }
 
-    private static String describe(RequestContext cause) {
-        return "(by " + Text.quote(cause.actor())
-                + (cause.address().isEmpty() ? "" : " from " + cause.address())
-                + (cause.reason().isEmpty() ? "" : ", because " + Text.quote(cause.reason()))
+    private static String describe(RequestContext context) {
+        return "(by " + Text.quote(context.actor())
+                + (context.address().isEmpty() ? "" : " from " + context.address())
+                + (context.reason().isEmpty() ? "" : ", because " + Text.quote(context.reason()))
                 + ")";
     }
 
-    private static String requestOf(RequestContext cause) {
-        return cause.requestId() == null ? "" : " (request " + cause.requestId() + ")";
+    private static String requestOf(RequestContext context) {
+        return context.requestId() == null ? "" : " (request " + context.requestId() + ")";
     }
 }

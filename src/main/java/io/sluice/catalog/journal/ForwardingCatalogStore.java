@@ -8,30 +8,30 @@ import java.util.function.Function;
 
 /** Leaves to another keeper whatever it does not override. */
 public interface ForwardingCatalogStore extends CatalogStore {
-    CatalogStore keeper();
+    CatalogStore delegate();
 
     @Override
     default Catalog current() {
-        return keeper().current();
+        return delegate().current();
     }
 
     @Override
     default <F extends Follower> F follow(Function<Catalog, F> begin) {
-        return keeper().follow(begin);
+        return delegate().follow(begin);
     }
 
     @Override
     default void unfollow(Follower follower) {
-        keeper().unfollow(follower);
+        delegate().unfollow(follower);
     }
 
     @Override
     default CompletableFuture<Catalog> submit(Command command) {
-        return keeper().submit(command);
+        return delegate().submit(command);
     }
 
     @Override
     default void noteRefusal(Command command, SluiceException refusal) {
-        keeper().noteRefusal(command, refusal);
+        delegate().noteRefusal(command, refusal);
     }
 }

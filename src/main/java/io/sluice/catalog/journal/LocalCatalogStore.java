@@ -50,7 +50,7 @@ public final class LocalCatalogStore implements CatalogStore, AutoCloseable {
     private Catalog run(Command command) {
         Transition transition = command.applyTo(current());
         if (transition instanceof Transition.Refused refused) {
-            log.refused(refused, command.cause());
+            log.refused(refused, command.context());
             throw refused.toException();
         }
         if (transition instanceof Transition.Applied applied) {
@@ -70,7 +70,7 @@ public final class LocalCatalogStore implements CatalogStore, AutoCloseable {
                     ErrorCode.WRITE_FAILED,
                     "The catalog could not be written (%s), so the change to '%s' may not have been made."
                             .formatted(e.getMessage(), change.audit().subject()));
-            log.refused(failure, command.cause());
+            log.refused(failure, command.context());
             throw failure.toException();
         }
         log.applied(change.audit());

@@ -122,15 +122,15 @@ public final class Bench implements Callable<Integer> {
         }
     }
 
-    private static void addRow(Table table, String name, BenchRun.Figures figures, int bodyBytes) {
+    private static void addRow(Table table, String name, BenchRun.Stats stats, int bodyBytes) {
         table.row(
                 name,
-                figures.messages(),
-                figures.messagesPerSecond(),
-                decimal((double) figures.messagesPerSecond() * bodyBytes / (1 << 20)),
-                decimal(figures.p50Ms()),
-                decimal(figures.p99Ms()),
-                decimal(figures.maxMs()));
+                stats.messages(),
+                stats.messagesPerSecond(),
+                decimal((double) stats.messagesPerSecond() * bodyBytes / (1 << 20)),
+                decimal(stats.p50Ms()),
+                decimal(stats.p99Ms()),
+                decimal(stats.maxMs()));
     }
 
     private static String decimal(double number) {

@@ -31,9 +31,9 @@ final class BenchRun {
 
     record Plan(String topic, int bodyBytes, int inFlight, long count, Duration duration) {}
 
-    record Result(int bodyBytes, int inFlight, Figures produce, Figures consume) {}
+    record Result(int bodyBytes, int inFlight, Stats produce, Stats consume) {}
 
-    record Figures(long messages, long messagesPerSecond, double p50Ms, double p99Ms, double maxMs) {}
+    record Stats(long messages, long messagesPerSecond, double p50Ms, double p99Ms, double maxMs) {}
 
     private final SluiceClient client;
     private final Plan plan;
@@ -68,7 +68,7 @@ final class BenchRun {
             acknowledged.restart();
             delivered.restart();
             awaitDeliveries(produce(plan.count(), plan.duration(), stop));
-            return new Result(plan.bodyBytes(), plan.inFlight(), acknowledged.figures(), delivered.figures());
+            return new Result(plan.bodyBytes(), plan.inFlight(), acknowledged.stats(), delivered.stats());
         } finally {
             consumer.cancel();
         }
@@ -161,8 +161,8 @@ final class BenchRun {
             micros.recordValue(TimeUnit.NANOSECONDS.toMicros(lastNs - sentNs));
         }
 
-        synchronized Figures figures() {
-            return new Figures(
+        synchronized Stats stats() {
+            return new Stats(
                     micros.getTotalCount(),
                     Math.round(micros.getTotalCount() * 1e9 / Math.max(1, lastNs - startNs)),
                     micros.getValueAtPercentile(50) / MICROS_PER_MS,

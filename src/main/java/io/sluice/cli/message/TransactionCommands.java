@@ -50,7 +50,7 @@ public final class TransactionCommands {
     }
 
     /** What both verdicts take. */
-    static final class Ruling {
+    static final class Decision {
         @Parameters(paramLabel = "ID")
         List<String> ids = new ArrayList<>();
 
@@ -108,13 +108,13 @@ public final class TransactionCommands {
     }
 
     @Command(name = "commit", description = "Have their messages delivered.")
-    void commit(@Mixin Ruling ruling) {
-        ruling.give("/transactions/commit", "Commit these transactions?", "Committed");
+    void commit(@Mixin Decision decision) {
+        decision.give("/transactions/commit", "Commit these transactions?", "Committed");
     }
 
     @Command(name = "roll-back", description = "Drop their messages.")
-    void rollBack(@Mixin Ruling ruling) {
-        ruling.give("/transactions/roll-back", "Roll these transactions back?", "Rolled back");
+    void rollBack(@Mixin Decision decision) {
+        decision.give("/transactions/roll-back", "Roll these transactions back?", "Rolled back");
     }
 
     private static Table table(List<TransactionView> items) {

@@ -59,13 +59,13 @@ final class StoreVerify implements Callable<Integer> {
             int segments = Inspection.walk(log(directory, directory.commitLogPath()), this::count);
             report = new Report(topics, segments, intactBytes, messages, lostPlaces, harmlessPlaces, findings);
         }
-        int verdict = lostPlaces == 0 ? Exit.OK : Exit.FAILED;
+        int exitCode = lostPlaces == 0 ? Exit.OK : Exit.FAILED;
         try (Output out = new Output()) {
             print(report, out);
         } catch (Output.PipeClosed e) {
-            return verdict;
+            return exitCode;
         }
-        return verdict;
+        return exitCode;
     }
 
     /** The commit log is worth checking even if the catalog is beyond reading. */

@@ -48,9 +48,9 @@ public final class AuditTables {
         }
     }
 
-    public static String describe(Deed deed) {
-        return Table.time(deed.at()) + " by " + deed.actor()
-                + (deed.address() == null ? "" : " at " + deed.address())
-                + (deed.reason() == null ? "" : ": " + deed.reason());
+    public static String describe(Deed info) {
+        return Table.time(info.at()) + " by " + info.actor()
+                + (info.address() == null ? "" : " at " + info.address())
+                + (info.reason() == null ? "" : ": " + info.reason());
     }
 }

@@ -22,7 +22,7 @@ public final class ExplanationTables {
         }
         findings.printTo(out);
         out.line("");
-        out.line(verdict(explanation));
+        out.line(agreement(explanation));
         Table servers = new Table();
         explanation.nameServers().forEach(server -> servers.row(server.node(), describe(server)));
         servers.printTo(out, "  ");
@@ -32,7 +32,7 @@ public final class ExplanationTables {
         }
     }
 
-    private static String verdict(Explanation explanation) {
+    private static String agreement(Explanation explanation) {
         if (!explanation.nameServersAgree()) {
             return "The name servers do not all agree.";
         }

@@ -51,10 +51,10 @@ public final class TopicTables {
                     retention(topic.retentionMs()),
                     each(topic, Placement::broker),
                     topic.owners(),
-                    figure(topic, figures -> rate(figures.in())),
-                    figure(topic, figures -> rate(figures.out())),
-                    figure(topic, TopicFigures::backlog),
-                    figure(topic, figures -> Text.bytes(figures.estimatedBytes())),
+                    stat(topic, stats -> rate(stats.in())),
+                    stat(topic, stats -> rate(stats.out())),
+                    stat(topic, TopicFigures::backlog),
+                    stat(topic, stats -> Text.bytes(stats.estimatedBytes())),
                     notes(topic));
         }
         table.printTo(out);
@@ -94,14 +94,11 @@ public final class TopicTables {
     public static void details(TopicView topic, Output out) {
         summary(topic, out);
         out.line("");
-        TopicFigures figures = topic.figures();
-        if (figures != null) {
+        TopicFigures stats = topic.figures();
+        if (stats != null) {
             out.line("It takes %s messages a second, gives out %s, holds about %s, and has a backlog of %s."
                     .formatted(
-                            rate(figures.in()),
-                            rate(figures.out()),
-                            Text.bytes(figures.estimatedBytes()),
-                            figures.backlog()));
+                            rate(stats.in()), rate(stats.out()), Text.bytes(stats.estimatedBytes()), stats.backlog()));
             out.line("");
         }
         Table table = new Table().row("BROKER", "QUEUE", "MIN OFFSET", "MAX OFFSET", "MESSAGES");
@@ -135,7 +132,7 @@ public final class TopicTables {
         return retentionMs == null ? "broker's" : Units.formatDuration(Duration.ofMillis(retentionMs));
     }
 
-    private static Object figure(TopicView topic, Function<TopicFigures, Object> value) {
+    private static Object stat(TopicView topic, Function<TopicFigures, Object> value) {
         return topic.figures() == null ? "?" : value.apply(topic.figures());
     }
 

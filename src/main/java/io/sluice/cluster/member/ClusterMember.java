@@ -162,7 +162,7 @@ public final class ClusterMember implements DirectBrokerCalls, Closeable {
         return (!first
                         || !self.options().isSeed()
                         || joined.containsAll(self.options().seeds()))
-                && (incarnation == Membership.NO_SEAT || (counted != null && counted.contains(incarnation)));
+                && (incarnation == Membership.NO_VOTE || (counted != null && counted.contains(incarnation)));
     }
 
     private void checkIsStillOurs(long run) {

@@ -105,7 +105,7 @@ final class Joining {
 
     private void found() throws IOException {
         Transition transition =
-                command(JoinCluster.Seat.ONLY).applyTo(self.copy().catalog());
+                command(JoinCluster.Incarnation.ONLY).applyTo(self.copy().catalog());
         if (transition instanceof Transition.Refused refused) {
             throw new IOException(refused.reason());
         }
@@ -124,7 +124,9 @@ final class Joining {
                 ? lifecycle.hasLostItsIncarnation()
                 : self.options().isSeed();
         Submit request = Submit.of(
-                leader.clusterId(), command(needsIncarnation ? JoinCluster.Seat.NEW : JoinCluster.Seat.KEEP), position);
+                leader.clusterId(),
+                command(needsIncarnation ? JoinCluster.Incarnation.NEW : JoinCluster.Incarnation.KEEP),
+                position);
         Transition.Refused refusal;
         try {
             Outcome outcome = peers.call(leader.address(), PeerCall.SUBMIT, request, Outcome.class, JOIN_TIMEOUT_MS);
@@ -145,7 +147,7 @@ final class Joining {
         return false;
     }
 
-    private JoinCluster command(JoinCluster.Seat incarnation) {
+    private JoinCluster command(JoinCluster.Incarnation incarnation) {
         ClusterOptions options = self.options();
         RequestContext cause = RequestContext.now("node " + options.address(), "");
         return new JoinCluster(

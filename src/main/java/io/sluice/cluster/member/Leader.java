@@ -113,7 +113,7 @@ final class Leader implements AutoCloseable {
         boolean ours = recent.await(position.index(), PeerBodies.FOLLOW_WAIT_MS)
                 && copy.catalog().recentAudit().stream()
                         .noneMatch(entry -> entry.index() == position.index()
-                                && entry.cause().timeMs() != position.timeMs());
+                                && entry.context().timeMs() != position.timeMs());
         if (!ours) {
             throw new SluiceException(ErrorCode.STALE_VERSION, """
                     This node's catalog has a change %s that the cluster's does not, so the cluster was restored or \

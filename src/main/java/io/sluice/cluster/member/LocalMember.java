@@ -28,6 +28,6 @@ record LocalMember(ClusterOptions options, DataDirectory directory, LocalJournal
 
     long wantedIncarnation() {
         Membership membership = membership();
-        return membership == null ? Membership.NO_SEAT : membership.seat();
+        return membership == null ? Membership.NO_VOTE : membership.incarnation();
     }
 }

@@ -56,7 +56,7 @@ final class PeerBodies {
             List<AuditEntry> audit = catalog.recentAudit();
             return new Position(
                     catalog.index(),
-                    audit.isEmpty() ? 0 : audit.get(audit.size() - 1).cause().timeMs());
+                    audit.isEmpty() ? 0 : audit.get(audit.size() - 1).context().timeMs());
         }
     }
 

@@ -21,7 +21,7 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Starts and stops this node's voter. The directory {@code raft} has a stamp once the node has joined a cluster. The
- * stamp holds the last incarnation that the node set up, whose files are in {@code seat-NUMBER}. An incarnation is set
+ * stamp holds the last incarnation that the node set up, whose files are in {@code incarnation-NUMBER}. An incarnation is set
  * up only once: if its files are lost, the node needs a new one.
  *
  * <p>One thread at a time changes it. Any thread may ask for the voter.
@@ -51,7 +51,7 @@ final class VoterLifecycle implements Closeable {
         byte[] stamp = Stamp.read(disk, directory, self.damage());
         this.clustered = stamp != null;
         this.stampedIncarnation =
-                stamp == null ? Membership.NO_SEAT : ByteBuffer.wrap(stamp).getLong();
+                stamp == null ? Membership.NO_VOTE : ByteBuffer.wrap(stamp).getLong();
     }
 
     boolean isClustered() {
@@ -71,12 +71,12 @@ final class VoterLifecycle implements Closeable {
 
     long runningIncarnation() {
         Voter now = voter;
-        return now != null && now.isAlive() ? now.incarnation().number() : Membership.NO_SEAT;
+        return now != null && now.isAlive() ? now.incarnation().number() : Membership.NO_VOTE;
     }
 
     /** Whether the catalog gives this node an incarnation that it can no longer run. */
     boolean hasLostItsIncarnation() {
-        return self.wantedIncarnation() != Membership.NO_SEAT
+        return self.wantedIncarnation() != Membership.NO_VOTE
                 && self.wantedIncarnation() <= stampedIncarnation
                 && voter == null;
     }
@@ -87,7 +87,7 @@ final class VoterLifecycle implements Closeable {
         Membership membership = self.membership();
         boolean moved = membership == null
                 || !membership.address().equals(self.options().address());
-        if (stampedIncarnation != Membership.NO_SEAT
+        if (stampedIncarnation != Membership.NO_VOTE
                 && !moved
                 && files(stampedIncarnation).recover(self.damage())) {
             try {
@@ -111,11 +111,11 @@ final class VoterLifecycle implements Closeable {
      */
     void followCatalog(@Nullable List<Long> counted) throws IOException {
         long wanted = self.wantedIncarnation();
-        if (wanted > stampedIncarnation || (!clustered && wanted != Membership.NO_SEAT)) {
+        if (wanted > stampedIncarnation || (!clustered && wanted != Membership.NO_VOTE)) {
             setUp(Voter.Start.JOIN);
         } else if (!clustered) {
-            stamp(Membership.NO_SEAT);
-        } else if (wanted == Membership.NO_SEAT && counted != null && !counted.contains(stampedIncarnation)) {
+            stamp(Membership.NO_VOTE);
+        } else if (wanted == Membership.NO_VOTE && counted != null && !counted.contains(stampedIncarnation)) {
             if (voter != null) {
                 close();
                 deleteIncarnations();

@@ -7,11 +7,11 @@ import org.apache.ratis.protocol.RaftPeerId;
 
 /**
  * A voter's identity in Raft. A node that loses its Raft files gets a new number, so that Raft treats it as a new
- * voter. The catalog stores the number as {@link io.sluice.catalog.Membership#seat}.
+ * voter. The catalog stores the number as {@link io.sluice.catalog.Membership#incarnation}.
  */
 public record VoterIncarnation(long number, Address address) {
     public static VoterIncarnation of(Node voter) {
-        return new VoterIncarnation(voter.member().seat(), voter.member().address());
+        return new VoterIncarnation(voter.member().incarnation(), voter.member().address());
     }
 
     static VoterIncarnation of(RaftPeer peer) {

@@ -195,7 +195,8 @@ final class LiveSettings implements OwnSettings {
 
     /** Returns why not, or null. */
     private @Nullable SluiceException trySharing(CatalogStore catalog) {
-        ApplySettings command = new ApplySettings(nodeId, NodeOptions.clusterWide(latest), NodeOptions.cause(atStart));
+        ApplySettings command =
+                new ApplySettings(nodeId, NodeOptions.clusterWide(latest), NodeOptions.requestContext(atStart));
         if (command.applyTo(catalog.current()) instanceof Transition.Unchanged) {
             return null;
         }

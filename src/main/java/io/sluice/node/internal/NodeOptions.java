@@ -90,10 +90,10 @@ final class NodeOptions {
                 settings.get(Keys.BROKER_ID),
                 logEpoch,
                 HeapLimit.heapBytes(),
-                cause(settings));
+                requestContext(settings));
     }
 
-    static RequestContext cause(Settings settings) {
+    static RequestContext requestContext(Settings settings) {
         boolean isBroker = settings.get(Keys.ROLES).contains(Role.BROKER);
         return RequestContext.now("settings of " + (isBroker ? settings.get(Keys.BROKER_NAME) : "a node"), "");
     }

@@ -54,7 +54,7 @@ record NodeStorage(
         BrokerClock.Source clocks,
         DataDirectory directory,
         DamageLog damage,
-        CatalogStore keeper,
+        CatalogStore catalog,
         @Nullable ClusterMember member,
         long run) {
     private static final Logger LOG = LoggerFactory.getLogger(NodeStorage.class);
@@ -82,9 +82,9 @@ record NodeStorage(
         journal.follow(now -> archive);
         String nodeId = directory.nodeId().toString();
         if (cluster == null) {
-            CatalogStore keeper = parts.add(new LocalCatalogStore(journal));
-            Blocking.await(keeper.submit(NodeOptions.registration(settings, nodeId, 0)));
-            return new NodeStorage(machine.clocks(), directory, damage, keeper, null, 0);
+            CatalogStore catalog = parts.add(new LocalCatalogStore(journal));
+            Blocking.await(catalog.submit(NodeOptions.registration(settings, nodeId, 0)));
+            return new NodeStorage(machine.clocks(), directory, damage, catalog, null, 0);
         }
         ClusterPorts.checkFree(cluster.bindHost(), cluster.address().port());
         ClusterMember member = parts.add(new ClusterMember(cluster, RaftLimits.DEFAULT, directory, journal, damage));
@@ -104,7 +104,7 @@ record NodeStorage(
         BrokerState broker = BrokerState.open(
                 NodeOptions.broker(settings, live::writeGrace),
                 catalog,
-                directory.openCommitLog().mendedFrom(this::otherCopies),
+                directory.openCommitLog().repairedFrom(this::otherCopies),
                 NodeOptions.log(settings, clocks, replication),
                 Duration.ofMillis(settings.get(Keys.FLUSH_INTERVAL_COMMIT_LOG)));
         StorageProbe probe =
@@ -115,11 +115,11 @@ record NodeStorage(
 
     /** Null if the log has no other copy. */
     @Nullable
-    LogDirectory mendableLog() throws IOException {
+    LogDirectory repairableLog() throws IOException {
         return otherCopies().isEmpty()
                 ? null
                 : LogDirectory.open(directory.disk(), directory.commitLogPath(), damage)
-                        .mendedFrom(this::otherCopies);
+                        .repairedFrom(this::otherCopies);
     }
 
     LogCopy copyOfLog() {
@@ -147,7 +147,7 @@ record NodeStorage(
 
     /** Those in sync come first: the others may not answer. */
     private List<OtherCopy> otherCopies() {
-        Catalog now = keeper.current();
+        Catalog now = catalog.current();
         Node self = now.findNode(directory.nodeId().toString());
         if (member == null || self == null || self.broker() == null) {
             return List.of();
@@ -166,7 +166,7 @@ record NodeStorage(
                 .quorumStatus()
                 .exceptionally(failure -> null)
                 .join();
-        return keeper.current().brokers().stream()
+        return catalog.current().brokers().stream()
                 .filter(broker -> broker.replicas().master() != null)
                 .filter(broker -> seen == null
                         || seen.find(Objects.requireNonNull(broker.replicas().master())) != null)

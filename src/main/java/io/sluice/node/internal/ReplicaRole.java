@@ -40,8 +40,8 @@ final class ReplicaRole implements AutoCloseable {
     private static final long LOOK_EVERY_MS = 250;
     private static final int LEAVE_ATTEMPTS = 3;
 
-    private final Mastering mastering;
-    private final NodeStorage home;
+    private final BrokerStarter starter;
+    private final NodeStorage nodeStorage;
     private final Replicas replicas;
     private final Master.Options options;
     private final Consumer<String> stopNode;
@@ -50,22 +50,22 @@ final class ReplicaRole implements AutoCloseable {
     private ReplicaSet acted = ReplicaSet.NONE;
     private Closeables parts = new Closeables();
     private volatile @Nullable Master master;
-    private @Nullable ReplicaFetcher copier;
+    private @Nullable ReplicaFetcher fetcher;
     private volatile boolean closed;
 
     /** {@code stopNode} is told why, if this node cannot be what the catalog says. */
-    ReplicaRole(Mastering mastering, Consumer<String> stopNode) {
-        this.mastering = mastering;
-        this.home = mastering.home();
-        this.replicas = Objects.requireNonNull(home.member()).replicas();
+    ReplicaRole(BrokerStarter starter, Consumer<String> stopNode) {
+        this.starter = starter;
+        this.nodeStorage = starter.nodeStorage();
+        this.replicas = Objects.requireNonNull(nodeStorage.member()).replicas();
         this.options = NodeOptions.master(
-                mastering.settings().atStart(), mastering.settings().nodeId());
+                starter.settings().atStart(), starter.settings().nodeId());
         this.stopNode = stopNode;
     }
 
     /** A node that is the master already serves before this returns. */
     void start() throws IOException {
-        home.keeper().follow(now -> (after, change) -> onChange());
+        nodeStorage.catalog().follow(now -> (after, change) -> onChange());
         act();
         thread.start();
     }
@@ -76,7 +76,7 @@ final class ReplicaRole implements AutoCloseable {
         closed = true;
         changes.release();
         Master starting = master;
-        if (starting != null && mastering.own().live() == null) {
+        if (starting != null && starter.own().live() == null) {
             starting.close();
         }
         Threads.join(thread);
@@ -139,7 +139,7 @@ final class ReplicaRole implements AutoCloseable {
         parts.close();
         parts = new Closeables();
         master = null;
-        copier = null;
+        fetcher = null;
     }
 
     /**
@@ -155,7 +155,7 @@ final class ReplicaRole implements AutoCloseable {
         }
         if (master == null) {
             Blocking.submit(
-                    home.keeper(),
+                    nodeStorage.catalog(),
                     new ElectMaster(
                             options.broker(),
                             set.version(),
@@ -163,30 +163,30 @@ final class ReplicaRole implements AutoCloseable {
                             set.standing(Standing.IN_SYNC),
                             0,
                             false,
-                            cause("it had been cut off")));
+                            requestContext("it had been cut off")));
         }
     }
 
     /** After a failed sync the files cannot be trusted until they are recovered, so a node with fellows stops. */
     private void checkDisk(ReplicaSet set) throws IOException {
-        StorageProbe storage = mastering.own().storage();
+        StorageProbe storage = starter.own().storage();
         boolean masterFailed = storage != null && storage.logHasStopped();
         boolean replaceable =
                 set.epoch() != acted.epoch() || set.standing(Standing.IN_SYNC).size() > 1;
-        if ((masterFailed && replaceable) || (copier != null && copier.hasFailed())) {
+        if ((masterFailed && replaceable) || (fetcher != null && fetcher.hasFailed())) {
             throw new IOException("its disk has failed a sync");
         }
     }
 
     private void lead(ReplicaSet set) throws IOException {
-        Master next = new Master(options, home.keeper(), set);
+        Master next = new Master(options, nodeStorage.catalog(), set);
         master = next;
         next.follow(current());
         if (closed) {
             next.close();
         }
         try {
-            mastering.start(next, set, parts);
+            starter.start(next, set, parts);
         } catch (Replication.Deposed e) {
             LOG.info("This node did not begin to serve: {}", e.getMessage());
             return;
@@ -197,33 +197,33 @@ final class ReplicaRole implements AutoCloseable {
     }
 
     private void copy(ReplicaSet set, String masterId) throws IOException {
-        Node source = home.keeper().current().findNode(masterId);
+        Node source = nodeStorage.catalog().current().findNode(masterId);
         if (source == null) {
             return; // it has just been removed, and the next version says so
         }
         ReplicaFetcher.Options copying = new ReplicaFetcher.Options(
-                home.directory().clusterId(),
+                nodeStorage.directory().clusterId(),
                 options.broker(),
                 options.nodeId(),
-                home.run(),
+                nodeStorage.run(),
                 set.epoch(),
-                mastering.settings().atStart().get(Keys.REPLICA_COPY_RATE));
+                starter.settings().atStart().get(Keys.REPLICA_COPY_RATE));
         ReplicaFetcher started = parts.add(new ReplicaFetcher(
                         copying,
                         replicas.at(source.member().address()),
-                        home.copyOfLog(),
+                        nodeStorage.copyOfLog(),
                         () -> current().standingOf(options.nodeId()))
                 .start());
-        copier = started;
-        parts.add(new Scrubber(() -> started.hasRejoined() ? home.mendableLog() : null).start());
-        mastering.standBy(options.broker(), options.nodeId(), set, parts);
+        fetcher = started;
+        parts.add(new Scrubber(() -> started.hasRejoined() ? nodeStorage.repairableLog() : null).start());
+        starter.standBy(options.broker(), options.nodeId(), set, parts);
     }
 
     /**
      * A replica that was catching up may have a hole, which recovery would take for damage to acknowledged messages.
      */
     private void report(ReplicaSet set) throws IOException {
-        try (LogCopy log = home.copyOfLog()) {
+        try (LogCopy log = nodeStorage.copyOfLog()) {
             long limit = set.standingOf(options.nodeId()) == Standing.BEHIND ? log.wholeUpTo() : Long.MAX_VALUE;
             replicas.report(new QuorumStatus.IdleLog(set.version(), log.endOf(Integer.MAX_VALUE, limit)));
         }
@@ -232,30 +232,32 @@ final class ReplicaRole implements AutoCloseable {
     /** It is a courtesy: without it, the others notice within seconds. */
     private void leave() {
         for (int attempt = 0; attempt < LEAVE_ATTEMPTS; attempt++) {
-            Command command = farewell(current(), cause("it is stopping"));
-            SluiceException failure = command == null ? null : Blocking.submit(home.keeper(), command);
+            Command command = leaveCommand(current(), requestContext("it is stopping"));
+            SluiceException failure = command == null ? null : Blocking.submit(nodeStorage.catalog(), command);
             if (failure == null || failure.code() != ErrorCode.STALE_VERSION) {
                 return;
             }
         }
     }
 
-    private @Nullable Command farewell(ReplicaSet set, RequestContext cause) {
+    private @Nullable Command leaveCommand(ReplicaSet set, RequestContext requestContext) {
         ReplicaSet.Replica self = set.find(options.nodeId());
-        if (self == null || self.run() != home.run() || !self.isMember() || set.master() == null) {
+        if (self == null || self.run() != nodeStorage.run() || !self.isMember() || set.master() == null) {
             return null;
         }
         if (!set.master().equals(options.nodeId())) {
-            return new ChangeInSync(options.broker(), set.version(), Map.of(options.nodeId(), Standing.BEHIND), cause);
+            return new ChangeInSync(
+                    options.broker(), set.version(), Map.of(options.nodeId(), Standing.BEHIND), requestContext);
         }
-        return new Election(set, Set.copyOf(set.standing(Standing.IN_SYNC)), Map.of()).decide(options.broker(), cause);
+        return new Election(set, Set.copyOf(set.standing(Standing.IN_SYNC)), Map.of())
+                .decide(options.broker(), requestContext);
     }
 
-    private RequestContext cause(String reason) {
+    private RequestContext requestContext(String reason) {
         return RequestContext.now("replica of " + options.broker(), "").because(reason);
     }
 
     private ReplicaSet current() {
-        return home.keeper().current().replicasOf(options.broker());
+        return nodeStorage.catalog().current().replicasOf(options.broker());
     }
 }

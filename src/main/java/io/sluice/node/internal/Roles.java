@@ -34,9 +34,9 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Deploys the verticles of each role, and says where they are reached. */
-record Roles(Settings settings, Verticles verticles, Administered administered, SecureListener entrance) {
+record Roles(Settings settings, Verticles verticles, Administered administered, SecureListener secureListener) {
     Roles(Settings settings, Verticles verticles, Administered administered) {
-        this(settings, verticles, administered, entranceTo(administered, settings));
+        this(settings, verticles, administered, secureListenerFor(administered, settings));
     }
 
     RouteTable routes() {
@@ -58,9 +58,9 @@ record Roles(Settings settings, Verticles verticles, Administered administered, 
         broker.members().watch(routes().serving());
         owner.add(() -> routes().serving().unlisten(broker.members()));
         List<BrokerPort> ports = NodeOptions.brokerPorts(settings);
-        RemotingProtocols stock = new RemotingProtocols(administered);
+        RemotingProtocols remoting = new RemotingProtocols(administered);
         List<BrokerVerticle> loops = Stream.generate(
-                        () -> new BrokerVerticle(broker, ports, routes(), entrance, stock::onBroker))
+                        () -> new BrokerVerticle(broker, ports, routes(), secureListener, remoting::onBroker))
                 .limit(Verticles.BROKER_LOOPS)
                 .toList();
         verticles.deploy(loops, owner);
@@ -80,7 +80,7 @@ record Roles(Settings settings, Verticles verticles, Administered administered, 
                 broker,
                 NodeOptions.bound(settings).getHostAddress(),
                 NodeOptions.brokerPorts(settings),
-                entrance,
+                secureListener,
                 new RemotingProtocols(administered)::onStandby);
         verticles.deploy(List.of(standby), owner);
         return Map.copyOf(standby.addresses());
@@ -99,7 +99,7 @@ record Roles(Settings settings, Verticles verticles, Administered administered, 
     private Address nameServer(String listener, int port) throws IOException {
         String host = NodeOptions.bound(settings).getHostAddress();
         RouteTable own = routes().forListener(listener);
-        RemotingProtocols stock = new RemotingProtocols(administered);
+        RemotingProtocols remoting = new RemotingProtocols(administered);
         int listeners =
                 1 + settings.find(Keys.NAMESRV_LISTENERS).orElse(List.of()).size();
         NamesrvVerticle namesrv = new NamesrvVerticle(
@@ -107,18 +107,18 @@ record Roles(Settings settings, Verticles verticles, Administered administered, 
                 port,
                 own,
                 HeapLimit.ROUTE_WATCHES.max() / listeners,
-                entrance,
-                (connection, context) -> stock.onNamesrv(own, connection, context));
+                secureListener,
+                (connection, context) -> remoting.onNamesrv(own, connection, context));
         verticles.deploy(List.of(namesrv));
         return new Address(NodeOptions.advertised(settings), namesrv.port());
     }
 
-    private static SecureListener entranceTo(Administered administered, Settings settings) {
+    private static SecureListener secureListenerFor(Administered administered, Settings settings) {
         ServerTls tls = administered.tls();
-        ConnectionLimiter door = new ConnectionLimiter(
+        ConnectionLimiter limiter = new ConnectionLimiter(
                 settings.get(Keys.MAX_CONNECTIONS_PER_ADDRESS),
                 settings.get(Keys.MAX_IDLE_SECONDS),
                 tls == null ? null : tls.forFrames());
-        return new SecureListener(door, administered.guard(), new RemotingAuthorizer());
+        return new SecureListener(limiter, administered.guard(), new RemotingAuthorizer());
     }
 }

@@ -140,16 +140,16 @@ public final class RunningNode implements AutoCloseable {
         Metrics metrics = startMetrics(given);
         ServerTls tls = startTls(given);
         Verticles verticles = parts.add(new Verticles(metrics, parts));
-        NodeStorage home = openHome(given, machine, verticles);
-        Administered administered = administer(given, home, metrics, tls);
+        NodeStorage nodeStorage = openStorage(given, machine, verticles);
+        Administered administered = administer(given, nodeStorage, metrics, tls);
         Roles roles = new Roles(given, verticles, administered);
 
-        ClusterMember member = home.member();
+        ClusterMember member = nodeStorage.member();
         SharedRoutes shared = member == null ? null : joinBus(roles, member);
         if (metrics != null) {
             serveHttp(roles, metrics); // first to start and so last to stop, to say that the node is not ready
         }
-        AutoCloseable broker = shared == null ? serveAlone(roles) : serveInCluster(roles, home, shared);
+        AutoCloseable broker = shared == null ? serveAlone(roles) : serveInCluster(roles, nodeStorage, shared);
         if (has(Role.NAMESRV)) {
             namesrvAddresses.putAll(roles.nameServers());
         }
@@ -157,7 +157,7 @@ public final class RunningNode implements AutoCloseable {
             parts.closeFirst(broker); // while the name server is still there to tell its clients
         }
         parts.add(settings.watch());
-        home.onExpelled(this::stopBecause);
+        nodeStorage.onExpelled(this::stopBecause);
     }
 
     private @Nullable Metrics startMetrics(Settings given) {
@@ -175,31 +175,34 @@ public final class RunningNode implements AutoCloseable {
     }
 
     /** Vert.x takes as long to load as the storage does, so it begins as soon as it can: in a cluster, once joined. */
-    private NodeStorage openHome(Settings given, Machine machine, Verticles verticles) throws IOException {
+    private NodeStorage openStorage(Settings given, Machine machine, Verticles verticles) throws IOException {
         ClusterOptions cluster = ClusterSettings.read(given);
         if (cluster == null) {
             verticles.loadAlone();
         }
-        NodeStorage home = NodeStorage.open(given, cluster, machine, parts, cancelled);
+        NodeStorage nodeStorage = NodeStorage.open(given, cluster, machine, parts, cancelled);
         if (cluster != null) {
             clusterAddress = cluster.address();
             verticles.loadClustered(
-                    cluster, home.directory().clusterId(), home.keeper().current());
+                    cluster,
+                    nodeStorage.directory().clusterId(),
+                    nodeStorage.catalog().current());
         }
-        return home;
+        return nodeStorage;
     }
 
     /** Readies all that the roles stand on: the routes, the settings, a standalone node's log, and access control. */
     private Administered administer(
-            Settings given, NodeStorage home, @Nullable Metrics metrics, @Nullable ServerTls tls) throws IOException {
-        Serving serving = home.keeper().follow(Serving::new);
-        CatalogStore settling = new SettlingCatalogStore(home.keeper(), serving);
+            Settings given, NodeStorage nodeStorage, @Nullable Metrics metrics, @Nullable ServerTls tls)
+            throws IOException {
+        Serving serving = nodeStorage.catalog().follow(Serving::new);
+        CatalogStore settling = new SettlingCatalogStore(nodeStorage.catalog(), serving);
         CatalogStore catalog = metrics == null ? settling : metrics.instrument(settling);
-        settings.follow(catalog, home.directory().nodeId().toString());
+        settings.follow(catalog, nodeStorage.directory().nodeId().toString());
         settings.share(catalog, cancelled);
-        ClusterMember member = home.member();
+        ClusterMember member = nodeStorage.member();
         if (member == null) {
-            own.hold(home.openBroker(settings, catalog, Replication.NONE, parts), parts);
+            own.hold(nodeStorage.openBroker(settings, catalog, Replication.NONE, parts), parts);
         }
         return new Administered(
                 catalog,
@@ -207,8 +210,9 @@ public final class RunningNode implements AutoCloseable {
                 own::storage,
                 member == null ? null : member::quorumStatus,
                 settings,
-                new AuditFiles(home.directory().disk(), home.directory().auditPath()),
-                Guarding.start(given, catalog, home.directory().root(), cancelled),
+                new AuditFiles(
+                        nodeStorage.directory().disk(), nodeStorage.directory().auditPath()),
+                AccessSetup.start(given, catalog, nodeStorage.directory().root(), cancelled),
                 tls,
                 given.get(Keys.MAX_MESSAGE_SIZE));
     }
@@ -246,14 +250,15 @@ public final class RunningNode implements AutoCloseable {
     }
 
     /** The same, or null without that role. It also waits for the other brokers' routes. */
-    private @Nullable AutoCloseable serveInCluster(Roles roles, NodeStorage home, SharedRoutes shared)
+    private @Nullable AutoCloseable serveInCluster(Roles roles, NodeStorage nodeStorage, SharedRoutes shared)
             throws IOException {
         ReplicaRole replica = null;
         if (has(Role.BROKER)) {
-            replica = parts.add(new ReplicaRole(new Mastering(home, settings, roles, shared, own), this::stopBecause));
+            replica = parts.add(
+                    new ReplicaRole(new BrokerStarter(nodeStorage, settings, roles, shared, own), this::stopBecause));
             replica.start();
         }
-        home.awaitRoutes(shared, cancelled);
+        nodeStorage.awaitRoutes(shared, cancelled);
         return replica;
     }
 

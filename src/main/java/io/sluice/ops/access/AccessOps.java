@@ -49,10 +49,10 @@ public record AccessOps(CatalogStore catalog, Context context) {
         return act(command).map(after -> UserView.of(find(after, command.name()), newKey));
     }
 
-    public Future<UserView> setPassword(String name, String password, RequestContext cause) {
+    public Future<UserView> setPassword(String name, String password, RequestContext requestContext) {
         return context.executeBlocking(() -> Passwords.hash(password), false).compose(hash -> {
             UserEdit edit = new UserEdit(null, null, null, null, hash);
-            return put(new PutUser(name, PutUser.Mode.CHANGE, edit, null, cause), null)
+            return put(new PutUser(name, PutUser.Mode.CHANGE, edit, null, requestContext), null)
                     .run();
         });
     }
@@ -63,35 +63,37 @@ public record AccessOps(CatalogStore catalog, Context context) {
             User left = after.access().users().get(command.name());
             return left == null
                     ? Future.succeededFuture(after)
-                    : delete(new DeleteUser(left.name(), left.version(), command.cause()))
+                    : delete(new DeleteUser(left.name(), left.version(), command.context()))
                             .run();
         });
     }
 
-    public Action<IssuedToken> issueToken(String user, String label, long validForMs, RequestContext cause) {
+    public Action<IssuedToken> issueToken(String user, String label, long validForMs, RequestContext requestContext) {
         Secret token = Authenticator.newUserToken(user);
         Secret hash = Token.hashOf(token.text());
-        return act(new IssueToken(user, label, hash, validForMs, cause)).map(after -> {
-            Token kept = find(after, user).tokens().stream()
-                    .filter(each -> each.hash().equals(hash))
-                    .findAny()
-                    .orElseThrow(() -> new SluiceException(ErrorCode.NO_SUCH_RECORD, "The token was revoked at once."));
-            return new IssuedToken(token.text(), kept.id(), Instant.ofEpochMilli(kept.expiresAtMs()), null);
-        });
+        return act(new IssueToken(user, label, hash, validForMs, requestContext))
+                .map(after -> {
+                    Token kept = find(after, user).tokens().stream()
+                            .filter(each -> each.hash().equals(hash))
+                            .findAny()
+                            .orElseThrow(() ->
+                                    new SluiceException(ErrorCode.NO_SUCH_RECORD, "The token was revoked at once."));
+                    return new IssuedToken(token.text(), kept.id(), Instant.ofEpochMilli(kept.expiresAtMs()), null);
+                });
     }
 
     public Action<Catalog> revoke(RevokeToken command) {
         return act(command);
     }
 
-    public Action<IssuedToken> rotateSendToken(String topic, long graceMs, RequestContext cause) {
+    public Action<IssuedToken> rotateSendToken(String topic, long graceMs, RequestContext requestContext) {
         Secret token = Authenticator.newSendToken(topic);
-        return act(new PutSendToken(topic, token, graceMs, cause))
+        return act(new PutSendToken(topic, token, graceMs, requestContext))
                 .map(after -> new IssuedToken(token.text(), null, null, Caller.HOLDER_OF + topic));
     }
 
-    public Action<Catalog> revokeSendToken(String topic, RequestContext cause) {
-        return act(new PutSendToken(topic, null, 0, cause));
+    public Action<Catalog> revokeSendToken(String topic, RequestContext requestContext) {
+        return act(new PutSendToken(topic, null, 0, requestContext));
     }
 
     public Page<QuotaView> quotas(Paging paging) {
@@ -105,8 +107,8 @@ public record AccessOps(CatalogStore catalog, Context context) {
                         Records.find("quota", command.name(), after.access().quotas(), Quota::version, null)));
     }
 
-    public Action<Catalog> deleteQuota(String name, @Nullable Long expectedVersion, RequestContext cause) {
-        return act(new PutQuota(name, 0, 0, expectedVersion, cause));
+    public Action<Catalog> deleteQuota(String name, @Nullable Long expectedVersion, RequestContext requestContext) {
+        return act(new PutQuota(name, 0, 0, expectedVersion, requestContext));
     }
 
     private Action<Catalog> act(Command command) {

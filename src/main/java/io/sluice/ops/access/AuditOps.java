@@ -35,12 +35,12 @@ public record AuditOps(Supplier<Catalog> catalog, AuditFiles archive, Context co
             @Nullable Instant to) {
 
         boolean admits(AuditEntry entry) {
-            RequestContext cause = entry.cause();
+            RequestContext requestContext = entry.context();
             return (subject == null || subject.equals(entry.subject()))
-                    && (actor == null || Paging.has(cause.actor() + " " + cause.address(), actor))
+                    && (actor == null || Paging.has(requestContext.actor() + " " + requestContext.address(), actor))
                     && (action == null || action == entry.action())
-                    && (from == null || cause.timeMs() >= from.toEpochMilli())
-                    && (to == null || cause.timeMs() < to.toEpochMilli());
+                    && (from == null || requestContext.timeMs() >= from.toEpochMilli())
+                    && (to == null || requestContext.timeMs() < to.toEpochMilli());
         }
     }
 

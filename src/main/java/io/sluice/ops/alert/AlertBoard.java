@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 final class AlertBoard {
     private static final int MAX_CLEARED = 1000;
     /** One broker or group can have several of these at once, and their words do not change while they last. */
-    private static final Set<Kind> TOLD_APART_BY_WORDS = EnumSet.of(
+    private static final Set<Kind> TOLD_APART_BY_MESSAGE = EnumSet.of(
             Kind.DATA_LOST, Kind.REDUNDANT_DAMAGE, Kind.TORN_TAIL, Kind.DUPLICATE_MEMBER, Kind.SUBSCRIPTIONS_DIFFER);
 
     /** An alert that becomes critical is a new one, so that the webhook hears of it. */
@@ -30,10 +30,10 @@ final class AlertBoard {
             @Nullable String broker,
             @Nullable String topic,
             @Nullable String group,
-            String words) {
+            String message) {
         static Key of(Alert alert) {
-            String words = TOLD_APART_BY_WORDS.contains(alert.kind()) ? alert.message() : "";
-            return new Key(alert.kind(), alert.severity(), alert.broker(), alert.topic(), alert.group(), words);
+            String message = TOLD_APART_BY_MESSAGE.contains(alert.kind()) ? alert.message() : "";
+            return new Key(alert.kind(), alert.severity(), alert.broker(), alert.topic(), alert.group(), message);
         }
     }
 

@@ -20,7 +20,7 @@ import java.util.stream.Stream;
 
 /** Finds what needs an operator now, and changes the thresholds. It remembers nothing. */
 public record AlertOps(
-        CatalogStore catalog, NodeOps nodes, BrokerOps brokers, GroupAlerts groups, StatsOps figures, Context context) {
+        CatalogStore catalog, NodeOps nodes, BrokerOps brokers, GroupAlerts groups, StatsOps stats, Context context) {
     /** More of one kind would say nothing new. */
     private static final int MAX_OF_A_KIND = 1000;
 
@@ -39,10 +39,11 @@ public record AlertOps(
 
     /** Those that take the figures of every topic. */
     public Future<List<Alert>> findInTraffic() {
-        return figures.all()
-                .compose(report -> groups.attended()
-                        .compose(attended -> context.executeBlocking(
-                                () -> bounded(new TopicAlerts(catalog.current()).ofTraffic(report, attended)), false)));
+        return stats.all()
+                .compose(report -> groups.activeGroups()
+                        .compose(activeGroups -> context.executeBlocking(
+                                () -> bounded(new TopicAlerts(catalog.current()).ofTraffic(report, activeGroups)),
+                                false)));
     }
 
     public AlertingView settings() {

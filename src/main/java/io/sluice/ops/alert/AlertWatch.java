@@ -113,7 +113,7 @@ public final class AlertWatch {
                 .filter(alert -> alert.kind() == Alert.Kind.BROKER_UNREACHABLE)
                 .map(Alert::broker)
                 .collect(Collectors.toSet());
-        List<Alert> all = Stream.of(found, inTraffic, webhook.troubles())
+        List<Alert> all = Stream.of(found, inTraffic, webhook.alerts())
                 .flatMap(List::stream)
                 .toList();
         List<Alert> news = board.update(all, alert -> dependsOn(silent, alert));

@@ -38,7 +38,7 @@ public record GroupAlerts(CatalogStore catalog, Brokers brokers) {
     }
 
     /** The ids of the groups that have a member on a broker that answers. */
-    Future<Set<Long>> attended() {
+    Future<Set<Long>> activeGroups() {
         return ask(catalog.current())
                 .map(answers -> answers.flatten(GroupHealth::attended, (broker, id) -> id)
                         .collect(Collectors.toSet()));

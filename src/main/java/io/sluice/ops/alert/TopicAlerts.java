@@ -26,16 +26,16 @@ record TopicAlerts(Catalog catalog) {
                 : catalog.topics().stream().filter(catalog.governance()::isWild).map(TopicAlerts::wild);
     }
 
-    /** {@code attended} are the ids of the groups that have a member. */
-    Stream<Alert> ofTraffic(StatsOps.Report report, Set<Long> attended) {
+    /** {@code activeGroups} are the ids of the groups that have a member. */
+    Stream<Alert> ofTraffic(StatsOps.Report report, Set<Long> activeGroups) {
         return catalog.usersTopics()
                 .flatMap(topic -> {
-                    TopicFigures figures = report.find(topic);
-                    return figures == null
+                    TopicFigures stats = report.find(topic);
+                    return stats == null
                             ? Stream.of()
                             : Stream.concat(
-                                    Stream.of(skewed(new Spread(topic, figures)), hot(new Spread(topic, figures))),
-                                    figures.groups().stream().flatMap(group -> ofGroup(topic, group, attended)));
+                                    Stream.of(skewed(new Spread(topic, stats)), hot(new Spread(topic, stats))),
+                                    stats.groups().stream().flatMap(group -> ofGroup(topic, group, activeGroups)));
                 })
                 .filter(Objects::nonNull);
     }
@@ -57,7 +57,7 @@ record TopicAlerts(Catalog catalog) {
                         busiest.queue(),
                         busiest.broker(),
                         Math.round(busiest.inPerSecond()),
-                        Math.round(spread.figures().in().messagesPerSecond()),
+                        Math.round(spread.stats().in().messagesPerSecond()),
                         spread.topic().name());
         return Alert.about(spread.topic().name(), null, Kind.SKEWED_TOPIC, message);
     }
@@ -70,28 +70,28 @@ record TopicAlerts(Catalog catalog) {
                 "The topic '%s' takes %s messages a second on %s queues. Give it more, so that more can read it."
                         .formatted(
                                 spread.topic().name(),
-                                Math.round(spread.figures().in().messagesPerSecond()),
+                                Math.round(spread.stats().in().messagesPerSecond()),
                                 spread.queues().size());
         return Alert.about(spread.topic().name(), null, Kind.HOT_TOPIC, message);
     }
 
-    private Stream<Alert> ofGroup(Topic topic, GroupFigures figures, Set<Long> attended) {
-        Group group = catalog.findGroup(figures.group());
+    private Stream<Alert> ofGroup(Topic topic, GroupFigures stats, Set<Long> activeGroups) {
+        Group group = catalog.findGroup(stats.group());
         Subscription subscription =
                 group == null ? null : catalog.subscriptions().find(group.id(), topic.id());
-        if (group == null || subscription == null || figures.backlog() == 0) {
+        if (group == null || subscription == null || stats.backlog() == 0) {
             return Stream.of();
         }
         SubscriptionSettings settings = group.settings().applyTo(subscription.settings());
         String behind = "The group '%s' is %s messages behind in the topic '%s'"
-                .formatted(group.name(), figures.backlog(), topic.name());
+                .formatted(group.name(), stats.backlog(), topic.name());
         Stream.Builder<Alert> alerts = Stream.builder();
         long threshold = catalog.governance().alerting().lag();
-        if (settings.lagAlarm() == null && threshold > 0 && figures.backlog() >= threshold) {
+        if (settings.lagAlarm() == null && threshold > 0 && stats.backlog() >= threshold) {
             String message = behind + ". The cluster's threshold is " + threshold + ".";
             alerts.add(Alert.about(topic.name(), group.name(), Kind.GROUP_LAG, message));
         }
-        if (!attended.contains(group.id()) && !Boolean.TRUE.equals(settings.paused())) {
+        if (!activeGroups.contains(group.id()) && !Boolean.TRUE.equals(settings.paused())) {
             alerts.add(Alert.about(topic.name(), group.name(), Kind.NO_CONSUMERS, behind + ", and has no members."));
         }
         return alerts.build();

@@ -63,7 +63,7 @@ public final class Webhook {
                 .forEach(waiting::remove);
     }
 
-    List<Alert> troubles() {
+    List<Alert> alerts() {
         return failure == null
                 ? List.of()
                 : List.of(Alert.about(null, null, Alert.Kind.WEBHOOK_FAILING, "Alerts cannot be posted: " + failure));

@@ -61,16 +61,16 @@ public record BrokerOps(CatalogStore catalog, RouteTable routes, Brokers brokers
             Broker.@Nullable Kind kind,
             Broker.@Nullable Mode mode,
             @Nullable Long expectedVersion,
-            RequestContext cause) {
-        return Action.of(new ChangeBroker(name, kind, mode, expectedVersion, cause), catalog, context)
+            RequestContext requestContext) {
+        return Action.of(new ChangeBroker(name, kind, mode, expectedVersion, requestContext), catalog, context)
                 .then(after -> show(name));
     }
 
     /**
      * Unlike {@link #change}, it does not wait for the broker, which may be frozen. It gives how many topics that has.
      */
-    public Future<Long> setMode(String name, Broker.Mode mode, RequestContext cause) {
-        return catalog.submit(new ChangeBroker(name, null, mode, null, cause), context)
+    public Future<Long> setMode(String name, Broker.Mode mode, RequestContext requestContext) {
+        return catalog.submit(new ChangeBroker(name, null, mode, null, requestContext), context)
                 .map(after -> after.topics().stream()
                         .filter(topic -> topic.placement().containsKey(name))
                         .count());
@@ -81,19 +81,19 @@ public record BrokerOps(CatalogStore catalog, RouteTable routes, Brokers brokers
     }
 
     /** Completes once every queue there is being removed, which may be long before the last one is. */
-    public Action<BrokerView> drain(String name, List<String> to, RequestContext cause) {
-        return Action.of(new DrainBroker(name, to, cause), catalog, context)
+    public Action<BrokerView> drain(String name, List<String> to, RequestContext requestContext) {
+        return Action.of(new DrainBroker(name, to, requestContext), catalog, context)
                 .then(after -> after.loads().of(name).queues() > 0
-                        ? drain(name, to, cause).run()
+                        ? drain(name, to, requestContext).run()
                         : show(name));
     }
 
     /** A broker that runs would stay in the name servers' tables, where clients would find it. */
-    public Action<Catalog> remove(String name, RequestContext cause) {
+    public Action<Catalog> remove(String name, RequestContext requestContext) {
         if (addressOf(name) != null && catalog.current().loads().of(name).hasOnlySystemTopics()) {
             throw new SluiceException(ErrorCode.IN_USE, "The broker " + name + " is running. Stop its node first.");
         }
-        return Action.of(new RemoveBroker(name, cause), catalog, context);
+        return Action.of(new RemoveBroker(name, requestContext), catalog, context);
     }
 
     public List<Future<List<Alert>>> alerts() {

@@ -21,44 +21,45 @@ import org.jspecify.annotations.Nullable;
 /** Gives a broker another master, at an operator's wish. */
 public record MasterOps(CatalogStore catalog, NodeOps nodes, BrokerOps brokers, Context context) {
     /** To a replica that is in sync: the one that is named, or else the first. */
-    public Action<BrokerView> handOver(String broker, @Nullable String to, RequestContext cause) {
+    public Action<BrokerView> handOver(String broker, @Nullable String to, RequestContext requestContext) {
         return Action.later(nodes.askLeader().map(seen -> {
             ReplicaSet set = replicas(broker);
             List<String> inSync = set.standing(Standing.IN_SYNC).stream()
                     .filter(id -> seen.find(id) != null)
                     .toList();
-            String heir = to != null
+            String successor = to != null
                     ? running(broker, set, to, seen)
                     : inSync.stream()
                             .filter(id -> !id.equals(set.master()))
                             .findFirst()
                             .orElseThrow(() -> refusal("No other replica of " + broker + " is running and in sync."));
-            if (heir.equals(set.master()) || !inSync.contains(heir)) {
+            if (successor.equals(set.master()) || !inSync.contains(successor)) {
                 throw refusal(
-                        "That replica is " + (heir.equals(set.master()) ? "the master already." : "not in sync."));
+                        "That replica is " + (successor.equals(set.master()) ? "the master already." : "not in sync."));
             }
-            return act(new ElectMaster(broker, set.version(), heir, inSync, 0, false, cause));
+            return act(new ElectMaster(broker, set.version(), successor, inSync, 0, false, requestContext));
         }));
     }
 
     /** Whether or not it is in sync, but only while the broker has no master that runs. */
-    public Action<BrokerView> force(String broker, String node, RequestContext cause) {
+    public Action<BrokerView> force(String broker, String node, RequestContext requestContext) {
         return Action.later(nodes.askLeader().map(seen -> {
             ReplicaSet set = replicas(broker);
-            String heir = running(broker, set, node, seen);
+            String successor = running(broker, set, node, seen);
             if (set.master() != null && seen.find(set.master()) != null) {
                 throw refusal("The master of " + broker + " is running. Use: sluice broker handover " + broker);
             }
-            QuorumStatus.IdleLog log = Objects.requireNonNull(seen.find(heir)).idleLog();
+            QuorumStatus.IdleLog log =
+                    Objects.requireNonNull(seen.find(successor)).idleLog();
             ElectMaster command = new ElectMaster(
                     broker,
                     set.version(),
-                    heir,
+                    successor,
                     List.of(),
                     log == null ? 0 : log.end().epoch(),
                     true,
-                    cause);
-            return act(command).losing(() -> Future.succeededFuture(losses(set.standingOf(heir))));
+                    requestContext);
+            return act(command).losing(() -> Future.succeededFuture(losses(set.standingOf(successor))));
         }));
     }
 

@@ -28,11 +28,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Shows a cluster's nodes and changes its voters, but never so that those who are left could not elect a leader. */
 public record NodeOps(
-        CatalogStore catalog, @Nullable Supplier<CompletableFuture<QuorumStatus>> attendance, Context context) {
+        CatalogStore catalog, @Nullable Supplier<CompletableFuture<QuorumStatus>> quorumStatus, Context context) {
 
     /** It works without a leader too, which is when it is needed most. */
     public Future<NodeView.Listing> list() {
-        if (attendance == null) {
+        if (quorumStatus == null) {
             return Future.succeededFuture(new NodeView.Listing(List.of(), null, null));
         }
         return askLeader()
@@ -41,9 +41,9 @@ public record NodeOps(
     }
 
     public Action<NodeView> changeVote(
-            String name, boolean votes, @Nullable Long expectedVersion, RequestContext cause) {
+            String name, boolean votes, @Nullable Long expectedVersion, RequestContext requestContext) {
         Node node = find(name);
-        return Action.of(new ChangeVote(node.id(), votes, expectedVersion, cause), catalog, context)
+        return Action.of(new ChangeVote(node.id(), votes, expectedVersion, requestContext), catalog, context)
                 .after(() -> askLeader().map(seen -> {
                     if (votes && !node.votes() && seen.find(node.id()) == null) {
                         throw refusal(node, "is not running. Start it, and then give it a vote.");
@@ -57,9 +57,9 @@ public record NodeOps(
                 .then(after -> askLeader().otherwiseEmpty().map(seen -> view(find(name), seen)));
     }
 
-    public Action<Catalog> remove(String name, RequestContext cause) {
+    public Action<Catalog> remove(String name, RequestContext requestContext) {
         Node node = find(name);
-        return Action.of(new RemoveNode(node.id(), cause), catalog, context)
+        return Action.of(new RemoveNode(node.id(), requestContext), catalog, context)
                 .after(() -> askLeader().map(seen -> {
                     if (seen.find(node.id()) != null) {
                         throw refusal(node, "is running, or has only just stopped. Stop it, and try again.");
@@ -71,7 +71,7 @@ public record NodeOps(
 
     /** Picks one of the admin nodes that are running. Without a leader to ask, each must think itself the one. */
     public Future<Boolean> isFirstAdmin(String nodeId) {
-        if (attendance == null) {
+        if (quorumStatus == null) {
             return Future.succeededFuture(true);
         }
         return askLeader()
@@ -98,7 +98,7 @@ public record NodeOps(
         List<Long> left = catalog.current()
                 .voters()
                 .filter(voter -> !voter.id().equals(leaving.id()))
-                .map(voter -> voter.member().seat())
+                .map(voter -> voter.member().incarnation())
                 .toList();
         if (leaving.votes() && !left.isEmpty() && !seen.hasMajorityOf(left)) {
             throw refusal(leaving, "is needed: without it, too few voters would be running to elect a leader.");
@@ -124,9 +124,9 @@ public record NodeOps(
     }
 
     Future<QuorumStatus> askLeader() {
-        return attendance == null
+        return quorumStatus == null
                 ? Future.failedFuture(new SluiceException(ErrorCode.INVALID_REQUEST, "This node is standalone."))
-                : Future.fromCompletionStage(attendance.get(), context);
+                : Future.fromCompletionStage(quorumStatus.get(), context);
     }
 
     private List<NodeView> views(@Nullable QuorumStatus seen) {
@@ -154,7 +154,7 @@ public record NodeOps(
         if (!member.votes()) {
             return NodeView.Vote.NONE;
         }
-        if (seen != null && !seen.voters().contains(member.seat())) {
+        if (seen != null && !seen.voters().contains(member.incarnation())) {
             return NodeView.Vote.JOINING;
         }
         return seen != null && seen.leader().equals(member.address()) ? NodeView.Vote.LEADER : NodeView.Vote.VOTER;

@@ -59,9 +59,9 @@ record ReplicaViews(
         if (set.epoch() == 0) {
             return set.replicas().isEmpty() ? null : "It waits for its first master, the node with brokerId 0.";
         }
-        boolean isAloneOrHasHeir =
+        boolean isAloneOrHasSuccessor =
                 set.replicas().size() == 1 || set.standing(Standing.IN_SYNC).size() > 1;
-        if (set.replicas().isEmpty() || (set.master() != null && isAloneOrHasHeir)) {
+        if (set.replicas().isEmpty() || (set.master() != null && isAloneOrHasSuccessor)) {
             return null;
         }
         String members = set.replicas().stream()

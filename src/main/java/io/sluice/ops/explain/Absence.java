@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What a first send would meet, for a name that no topic has. */
 record Absence(Catalog catalog, String name) {
-    private static final int STOCK_QUEUES = 4;
+    private static final int ROCKETMQ_CLIENT_QUEUES = 4;
 
     List<Finding> findings() {
         Transition.Refused badName = TopicRules.checkNew(name);
@@ -105,12 +105,12 @@ record Absence(Catalog catalog, String name) {
     }
 
     private Finding queues(FirstSend plain) {
-        FirstSend stock = new FirstSend(catalog, name, STOCK_QUEUES, true);
+        FirstSend remoting = new FirstSend(catalog, name, ROCKETMQ_CLIENT_QUEUES, true);
         return new Finding(
                 Aspect.QUEUES,
                 false,
                 "A RocketMQ client would get %s on each broker. %s A Sluice client would get %s."
-                        .formatted(stock.size(), stock.account(), plain.size()));
+                        .formatted(remoting.size(), remoting.account(), plain.size()));
     }
 
     private static Finding brokers(FirstSend send) {

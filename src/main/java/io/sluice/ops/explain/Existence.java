@@ -57,7 +57,7 @@ record Existence(Catalog catalog, Topic topic, TopicRoute route) {
             case MANUAL -> "It was created outright by";
             case APPROVED -> "It was approved by";
         };
-        String address = topic.birth().address();
+        String address = topic.creation().address();
         return "%s %s%s at %s."
                 .formatted(
                         how,
@@ -67,7 +67,7 @@ record Existence(Catalog catalog, Topic topic, TopicRoute route) {
     }
 
     private Finding queues() {
-        String account = topic.birth().account();
+        String account = topic.creation().account();
         String born = account.isEmpty() ? "Its queues were as its creator gave them, or else the template's." : account;
         return new Finding(Aspect.QUEUES, false, "When it was created: " + born + " The history has any later change.");
     }

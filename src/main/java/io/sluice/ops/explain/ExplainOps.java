@@ -105,7 +105,7 @@ public record ExplainOps(
         Topic topic = now.findTopic(name);
         return topic == null || topic.origin() != Topic.Origin.AUTOMATIC
                 ? null
-                : Deed.of(new RequestContext(topic.createdBy(), topic.birth().address(), topic.createdAtMs(), ""));
+                : Deed.of(new RequestContext(topic.createdBy(), topic.creation().address(), topic.createdAtMs(), ""));
     }
 
     private Future<List<NameServer>> nameServers(String topic) {

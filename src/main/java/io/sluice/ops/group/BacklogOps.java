@@ -24,7 +24,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Lists groups with their figures, which are those of their topics, added up the other way. */
-public record BacklogOps(CatalogStore catalog, StatsOps figures, Context context) {
+public record BacklogOps(CatalogStore catalog, StatsOps stats, Context context) {
     /** By name from A on, and by the others from the largest down. */
     public enum Order {
         NAME,
@@ -45,7 +45,7 @@ public record BacklogOps(CatalogStore catalog, StatsOps figures, Context context
         if (order == Order.NAME) {
             return Future.succeededFuture(paging.byName(admitted, Group::name));
         }
-        return figures.rank(order == Order.OUT ? SortKeys.Measure.OUT_TO_GROUP : SortKeys.Measure.BACKLOG)
+        return stats.rank(order == Order.OUT ? SortKeys.Measure.OUT_TO_GROUP : SortKeys.Measure.BACKLOG)
                 .compose(ranking -> context.executeBlocking(
                         () -> paging.slice(admitted.sorted(Comparator.comparingDouble(group -> -ranking.of(group)))),
                         false));
@@ -57,7 +57,7 @@ public record BacklogOps(CatalogStore catalog, StatsOps figures, Context context
                                 .flatMap(group -> topicsOf(now, group))
                                 .collect(Collectors.toMap(Topic::id, topic -> topic, (same, again) -> same)),
                         false)
-                .compose(topics -> figures.of(topics.values()))
+                .compose(topics -> stats.of(topics.values()))
                 .compose(report -> context.executeBlocking(() -> new Sums(now, report).views(page), false));
     }
 

@@ -86,7 +86,11 @@ public record DeadLetterOps(CatalogStore catalog, Brokers brokers, Context conte
      * @param ids null is all
      */
     public Action<DeadLetterView.Settled> settle(
-            String group, @Nullable String topic, @Nullable List<String> ids, boolean resend, RequestContext cause) {
+            String group,
+            @Nullable String topic,
+            @Nullable List<String> ids,
+            boolean resend,
+            RequestContext requestContext) {
         Choice all = choose(group, topic);
         if (resend && Existing.group(catalog.current(), group).mode() == GroupSettings.Mode.BROADCAST) {
             throw new SluiceException(
@@ -105,7 +109,8 @@ public record DeadLetterOps(CatalogStore catalog, Brokers brokers, Context conte
                     .forEach((broker, offsets) -> chosen.put(broker, all.only(offsets)));
         }
         return new Action<>(
-                () -> preview(group, topic, chosen, resend), () -> settle(group, topic, chosen, resend, cause));
+                () -> preview(group, topic, chosen, resend),
+                () -> settle(group, topic, chosen, resend, requestContext));
     }
 
     private Future<Preview> preview(String group, @Nullable String topic, Map<String, Choice> chosen, boolean resend) {
@@ -132,14 +137,19 @@ public record DeadLetterOps(CatalogStore catalog, Brokers brokers, Context conte
     }
 
     private Future<DeadLetterView.Settled> settle(
-            String group, @Nullable String topic, Map<String, Choice> chosen, boolean resend, RequestContext cause) {
+            String group,
+            @Nullable String topic,
+            Map<String, Choice> chosen,
+            boolean resend,
+            RequestContext requestContext) {
         Tally tally = new Tally();
         List<Future<Void>> rounds = chosen.entrySet().stream()
                 .map(each -> settleOn(each.getKey(), each.getValue(), resend, tally))
                 .toList();
         return Future.join(rounds)
-                .eventually(() ->
-                        tally.count == 0 ? Future.succeededFuture() : audit(group, topic, resend, tally.count, cause))
+                .eventually(() -> tally.count == 0
+                        ? Future.succeededFuture()
+                        : audit(group, topic, resend, tally.count, requestContext))
                 .map(done -> new DeadLetterView.Settled(tally.count, tally.stranded, tally.unreachable));
     }
 
@@ -168,11 +178,12 @@ public record DeadLetterOps(CatalogStore catalog, Brokers brokers, Context conte
                         });
     }
 
-    private Future<Void> audit(String group, @Nullable String topic, boolean resend, long count, RequestContext cause) {
+    private Future<Void> audit(
+            String group, @Nullable String topic, boolean resend, long count, RequestContext requestContext) {
         String summary = summary(group, topic, resend, count);
         AuditEntry.Action action =
                 resend ? AuditEntry.Action.RESEND_DEAD_LETTERS : AuditEntry.Action.DISCARD_DEAD_LETTERS;
-        return AuditOps.record(new RecordAction(action, group, summary, cause), catalog, context);
+        return AuditOps.record(new RecordAction(action, group, summary, requestContext), catalog, context);
     }
 
     private static String summary(String group, @Nullable String topic, boolean resend, long count) {

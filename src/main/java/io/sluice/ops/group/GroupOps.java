@@ -62,24 +62,25 @@ public record GroupOps(CatalogStore catalog, Context context) {
         return view(catalog.current(), name);
     }
 
-    public Action<GroupView> create(String name, GroupEdit values, RequestContext cause) {
-        return apply(name, new CreateGroup(name, values, false, cause));
+    public Action<GroupView> create(String name, GroupEdit values, RequestContext requestContext) {
+        return apply(name, new CreateGroup(name, values, false, requestContext));
     }
 
-    public Action<GroupView> change(String name, GroupEdit edit, @Nullable Long expectedVersion, RequestContext cause) {
-        return apply(name, new ChangeGroup(name, edit, expectedVersion, cause));
+    public Action<GroupView> change(
+            String name, GroupEdit edit, @Nullable Long expectedVersion, RequestContext requestContext) {
+        return apply(name, new ChangeGroup(name, edit, expectedVersion, requestContext));
     }
 
-    public Action<Catalog> delete(String name, @Nullable Long expectedVersion, RequestContext cause) {
-        return Action.of(new DeleteGroup(name, expectedVersion, cause), catalog, context);
+    public Action<Catalog> delete(String name, @Nullable Long expectedVersion, RequestContext requestContext) {
+        return Action.of(new DeleteGroup(name, expectedVersion, requestContext), catalog, context);
     }
 
-    public Action<GroupView> rebalance(String name, RequestContext cause) {
-        return apply(name, new RebalanceGroup(name, cause));
+    public Action<GroupView> rebalance(String name, RequestContext requestContext) {
+        return apply(name, new RebalanceGroup(name, requestContext));
     }
 
-    public Action<GroupView> evict(String name, String member, long forMs, RequestContext cause) {
-        return apply(name, new EvictMember(name, member, forMs, cause));
+    public Action<GroupView> evict(String name, String member, long forMs, RequestContext requestContext) {
+        return apply(name, new EvictMember(name, member, forMs, requestContext));
     }
 
     public SubscriptionView subscription(String group, String topic) {
@@ -93,28 +94,32 @@ public record GroupOps(CatalogStore catalog, Context context) {
             @Nullable StartAt start,
             SubscriptionEdit values,
             @Nullable Long expectedVersion,
-            RequestContext cause) {
+            RequestContext requestContext) {
         Long startMs =
                 start == null ? null : start.equals(StartAt.LATEST) ? System.currentTimeMillis() + 1 : start.timeMs();
-        return apply(group, topic, new PutSubscription(group, topic, startMs, values, expectedVersion, cause));
+        return apply(group, topic, new PutSubscription(group, topic, startMs, values, expectedVersion, requestContext));
     }
 
     public Action<SubscriptionView> change(
-            String group, String topic, SubscriptionEdit edit, @Nullable Long expectedVersion, RequestContext cause) {
-        return apply(group, topic, new ChangeSubscription(group, topic, edit, expectedVersion, cause));
+            String group,
+            String topic,
+            SubscriptionEdit edit,
+            @Nullable Long expectedVersion,
+            RequestContext requestContext) {
+        return apply(group, topic, new ChangeSubscription(group, topic, edit, expectedVersion, requestContext));
     }
 
     public Action<SubscriptionView> pause(
-            String group, String topic, QueueName queue, boolean paused, RequestContext cause) {
+            String group, String topic, QueueName queue, boolean paused, RequestContext requestContext) {
         String broker = queue.broker() != null
                 ? queue.broker()
                 : QueueName.brokerOf(Existing.topic(catalog.current(), topic), null);
-        return apply(group, topic, new PauseQueue(group, topic, broker, queue.queue(), paused, cause));
+        return apply(group, topic, new PauseQueue(group, topic, broker, queue.queue(), paused, requestContext));
     }
 
     public Action<Catalog> unsubscribe(
-            String group, String topic, @Nullable Long expectedVersion, RequestContext cause) {
-        return Action.of(new DeleteSubscription(group, topic, expectedVersion, cause), catalog, context);
+            String group, String topic, @Nullable Long expectedVersion, RequestContext requestContext) {
+        return Action.of(new DeleteSubscription(group, topic, expectedVersion, requestContext), catalog, context);
     }
 
     private Action<GroupView> apply(String group, Command command) {

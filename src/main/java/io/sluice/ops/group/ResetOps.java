@@ -66,7 +66,7 @@ public record ResetOps(CatalogStore catalog, Brokers brokers, Context context) {
     }
 
     /** The audit entry comes first, so that no reset goes without one. */
-    public Future<ResetView> reset(Request request, RequestContext cause) {
+    public Future<ResetView> reset(Request request, RequestContext requestContext) {
         return preview(request)
                 .compose(preview -> {
                     checkAllAnswered(preview, "Nothing was reset. Try again later, or name a broker.");
@@ -75,7 +75,7 @@ public record ResetOps(CatalogStore catalog, Brokers brokers, Context context) {
                                     AuditEntry.Action.RESET_OFFSETS,
                                     request.group(),
                                     describe(request, preview),
-                                    cause),
+                                    requestContext),
                             context);
                 })
                 .compose(recorded -> ask(request, false))
@@ -89,10 +89,10 @@ public record ResetOps(CatalogStore catalog, Brokers brokers, Context context) {
     }
 
     /** As {@link #reset}, but leaves alone each queue in which it would skip messages. */
-    public Future<ResetView> rewind(Request request, RequestContext cause) {
+    public Future<ResetView> rewind(Request request, RequestContext requestContext) {
         return preview(request).compose(preview -> {
             if (preview.skipped() == 0) {
-                return reset(request, cause);
+                return reset(request, requestContext);
             }
             checkAllAnswered(preview, "Nothing was reset. Try again later, or name a broker.");
             List<ResetView.Move> moves = new ArrayList<>();
@@ -107,7 +107,7 @@ public record ResetOps(CatalogStore catalog, Brokers brokers, Context context) {
                             move.member(),
                             request.to(),
                             move.to());
-                    steps = steps.compose(before -> reset(one, cause)).map(done -> moves.addAll(done.moves()));
+                    steps = steps.compose(before -> reset(one, requestContext)).map(done -> moves.addAll(done.moves()));
                 } else {
                     moves.add(new ResetView.Move(
                             move.broker(), move.queue(), move.member(), move.from(), move.from(), move.endOffset()));

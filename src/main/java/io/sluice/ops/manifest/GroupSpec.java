@@ -69,7 +69,7 @@ public record GroupSpec(
                 Manifest.unless(List.of(), readings));
     }
 
-    List<Command> toCommands(Catalog now, RequestContext cause) {
+    List<Command> toCommands(Catalog now, RequestContext requestContext) {
         GroupEdit edit = new GroupEdit(
                 Objects.requireNonNullElse(mode, GroupSettings.DEFAULT.mode()),
                 Objects.requireNonNullElse(proxyUrl, ""),
@@ -85,15 +85,15 @@ public record GroupSpec(
         List<Command> commands = new ArrayList<>();
         commands.add(
                 now.findGroup(name) == null
-                        ? new CreateGroup(name, edit, false, cause)
-                        : new ChangeGroup(name, edit, null, cause));
+                        ? new CreateGroup(name, edit, false, requestContext)
+                        : new ChangeGroup(name, edit, null, requestContext));
         List<Reading> readings = Objects.requireNonNullElse(subscriptions, List.of());
         Plan.checkDistinct("subscription", readings.stream().map(Reading::topic));
-        readings.forEach(reading -> commands.add(subscribe(now, reading, cause)));
+        readings.forEach(reading -> commands.add(subscribe(now, reading, requestContext)));
         return commands;
     }
 
-    private Command subscribe(Catalog now, Reading reading, RequestContext cause) {
+    private Command subscribe(Catalog now, Reading reading, RequestContext requestContext) {
         SubscriptionSettings wanted = Objects.requireNonNullElse(reading.settings(), SubscriptionSettings.NONE);
         Group group = now.findGroup(name);
         Topic topic = now.findTopic(reading.topic());
@@ -106,7 +106,7 @@ public record GroupSpec(
         }
         Long startMs = Boolean.TRUE.equals(reading.fromEarliest()) ? StartAt.EARLIEST.timeMs() : null;
         return new PutSubscription(
-                name, reading.topic(), startMs, new SubscriptionEdit(wanted, List.of()), null, cause);
+                name, reading.topic(), startMs, new SubscriptionEdit(wanted, List.of()), null, requestContext);
     }
 
     private static Reading reading(Catalog now, Subscription subscription) {

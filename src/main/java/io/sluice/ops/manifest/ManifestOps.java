@@ -37,23 +37,24 @@ public record ManifestOps(CatalogStore catalog, Context context) {
     }
 
     /** Each change is a command of its own. If one fails, those before it stand, and applying again goes on. */
-    public Future<Applied> apply(Manifest manifest, boolean dryRun, RequestContext cause) {
+    public Future<Applied> apply(Manifest manifest, boolean dryRun, RequestContext requestContext) {
         Catalog now = catalog.current();
-        return context.executeBlocking(() -> new Plan(now, manifest, cause)).compose(plan -> {
-            List<Plan.Step> taken = plan.steps().stream()
-                    .limit(dryRun ? MAX_SHOWN : MAX_CHANGES_PER_CALL)
-                    .toList();
-            Future<?> done = Future.succeededFuture();
-            for (Plan.Step step : dryRun ? List.<Plan.Step>of() : taken) {
-                done = done.compose(before -> catalog.submit(step.command(), context));
-            }
-            return done.compose(all -> context.executeBlocking(() -> new Applied(
-                    dryRun,
-                    taken.stream().map(step -> describe(step.entry())).toList(),
-                    plan.steps().size() - taken.size(),
-                    plan.unchanged(),
-                    unlisted(now, manifest))));
-        });
+        return context.executeBlocking(() -> new Plan(now, manifest, requestContext))
+                .compose(plan -> {
+                    List<Plan.Step> taken = plan.steps().stream()
+                            .limit(dryRun ? MAX_SHOWN : MAX_CHANGES_PER_CALL)
+                            .toList();
+                    Future<?> done = Future.succeededFuture();
+                    for (Plan.Step step : dryRun ? List.<Plan.Step>of() : taken) {
+                        done = done.compose(before -> catalog.submit(step.command(), context));
+                    }
+                    return done.compose(all -> context.executeBlocking(() -> new Applied(
+                            dryRun,
+                            taken.stream().map(step -> describe(step.entry())).toList(),
+                            plan.steps().size() - taken.size(),
+                            plan.unchanged(),
+                            unlisted(now, manifest))));
+                });
     }
 
     private static Applied.Step describe(AuditEntry entry) {

@@ -24,7 +24,7 @@ final class Plan {
     private int unchanged;
 
     /** Throws the first refusal, with the name of the topic or group that it is about. */
-    Plan(Catalog now, Manifest manifest, RequestContext cause) {
+    Plan(Catalog now, Manifest manifest, RequestContext requestContext) {
         if (manifest.format() != null && manifest.format() != Manifest.FORMAT) {
             throw new SluiceException(
                     ErrorCode.UNSUPPORTED,
@@ -34,8 +34,10 @@ final class Plan {
         catalog = now;
         checkDistinct("topic", manifest.allTopics().stream().map(TopicSpec::name));
         checkDistinct("group", manifest.allGroups().stream().map(GroupSpec::name));
-        manifest.allTopics().forEach(topic -> add("topic", topic.name(), () -> List.of(topic.toCommand(cause))));
-        manifest.allGroups().forEach(group -> add("group", group.name(), () -> group.toCommands(catalog, cause)));
+        manifest.allTopics()
+                .forEach(topic -> add("topic", topic.name(), () -> List.of(topic.toCommand(requestContext))));
+        manifest.allGroups()
+                .forEach(group -> add("group", group.name(), () -> group.toCommands(catalog, requestContext)));
     }
 
     List<Step> steps() {

@@ -69,7 +69,7 @@ public record TopicSpec(
                 Manifest.unless(Map.of(), profile.labels()));
     }
 
-    Command toCommand(RequestContext cause) {
+    Command toCommand(RequestContext requestContext) {
         if (placement != null && (placement.isEmpty() || queues != null || perm != null || brokers != null)) {
             throw new SluiceException(
                     ErrorCode.INVALID_REQUEST,
@@ -93,6 +93,6 @@ public record TopicSpec(
                         Objects.requireNonNullElse(description, ""),
                         Objects.requireNonNullElse(labels, Map.of())));
         Placing placing = new Placing(Objects.requireNonNullElse(brokers, List.of()), null, null, null);
-        return new ApplyTopic(name, values, placing, exact, cause);
+        return new ApplyTopic(name, values, placing, exact, requestContext);
     }
 }

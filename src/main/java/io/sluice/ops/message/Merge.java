@@ -44,12 +44,12 @@ final class Merge {
         return page;
     }
 
-    /** Moves the bookmark past what has been taken, and returns whether anything may lie beyond it. */
-    boolean advance(Bookmark bookmark) {
+    /** Moves the logCursor past what has been taken, and returns whether anything may lie beyond it. */
+    boolean advance(LogCursor logCursor) {
         answers.forEach((broker, findings) -> {
             Findings.Found next = rest(broker).peek();
             long end = oldestFirst || findings.more() ? findings.position() : 0;
-            bookmark.positions().put(broker, next == null ? end : next.position() + (oldestFirst ? 0 : 1));
+            logCursor.positions().put(broker, next == null ? end : next.position() + (oldestFirst ? 0 : 1));
         });
         return answers.values().stream().anyMatch(Findings::more)
                 || left.values().stream().anyMatch(rest -> !rest.isEmpty());

@@ -66,12 +66,12 @@ public record ReadOps(RouteTable routes, Brokers brokers, Context context) {
     }
 
     private Future<FoundMessages> search(TopicRoute route, Search search, Paging paging, Encoding encoding) {
-        Bookmark bookmark = paging.cursor() == null ? Bookmark.since(0) : Bookmark.parse(paging.cursor());
+        LogCursor logCursor = paging.cursor() == null ? LogCursor.since(0) : LogCursor.parse(paging.cursor());
         Map<String, Lookup> lookups = byOffsetId(route, search);
         if (lookups.isEmpty()) {
             for (String broker : brokersOf(route)) {
                 long position =
-                        bookmark.positions().getOrDefault(broker, search.by().start());
+                        logCursor.positions().getOrDefault(broker, search.by().start());
                 lookups.put(broker, search.on(route.id(), position, paging.limit(), 0));
             }
         }
@@ -90,7 +90,7 @@ public record ReadOps(RouteTable routes, Brokers brokers, Context context) {
                                             encoding))
                                     .toList();
                             return new FoundMessages(
-                                    items, merge.advance(bookmark) ? bookmark.toString() : null, answers.errors());
+                                    items, merge.advance(logCursor) ? logCursor.toString() : null, answers.errors());
                         },
                         false));
     }

@@ -73,13 +73,13 @@ public final class SendOps {
     }
 
     /** Fails only with a {@link SendFailure}. A message that would be refused creates no topic. */
-    public Future<Receipt> send(Addressed one, RequestContext cause, InetSocketAddress from) {
-        return start(List.of(one), cause, from).compose(sends -> sends.get(0));
+    public Future<Receipt> send(Addressed one, RequestContext requestContext, InetSocketAddress from) {
+        return start(List.of(one), requestContext, from).compose(sends -> sends.get(0));
     }
 
     /** They are for one topic, and keep their order in each queue. It fails only if that topic cannot be created. */
-    public Future<SendResults> sendAll(List<Addressed> all, RequestContext cause, InetSocketAddress from) {
-        return start(all, cause, from)
+    public Future<SendResults> sendAll(List<Addressed> all, RequestContext requestContext, InetSocketAddress from) {
+        return start(all, requestContext, from)
                 .compose(sends -> Future.join(sends)
                         .transform(done -> Future.succeededFuture(new SendResults(
                                 sends.stream().map(SendResults.Result::of).toList()))));
@@ -94,17 +94,18 @@ public final class SendOps {
                 new BrokerCall.RecallMessage(route.id(), messageId, dueMs, user));
     }
 
-    private Future<List<Future<Receipt>>> start(List<Addressed> all, RequestContext cause, InetSocketAddress from) {
+    private Future<List<Future<Receipt>>> start(
+            List<Addressed> all, RequestContext requestContext, InetSocketAddress from) {
         Addressed first = all.get(0);
         Address sender = new Address(NetUtil.toAddressString(from.getAddress()), from.getPort());
         return Future.succeededFuture()
-                .compose(begun -> createIfMissing(first.message(), first.queue(), cause))
+                .compose(begun -> createIfMissing(first.message(), first.queue(), requestContext))
                 .compose(exists -> routes.openedRoute(first.message().topic(), route -> isOnline(all, route), context))
                 .recover(refusal -> Future.failedFuture(SendFailure.notStored(SluiceException.from(refusal))))
                 .map(route -> {
                     Map<Place, QueueRun> runs = new HashMap<>();
                     List<Future<Receipt>> sends = all.stream()
-                            .map(each -> add(each, route, cause.timeMs(), runs))
+                            .map(each -> add(each, route, requestContext.timeMs(), runs))
                             .toList();
                     runs.forEach((place, run) -> run.storeIn((due, messages) -> brokers.store(
                             place.broker().broker(),
@@ -138,7 +139,7 @@ public final class SendOps {
                         .due(stored.dueMs()));
     }
 
-    private Future<Catalog> createIfMissing(Message message, @Nullable QueueName queue, RequestContext cause) {
+    private Future<Catalog> createIfMissing(Message message, @Nullable QueueName queue, RequestContext requestContext) {
         Catalog now = catalog.current();
         if (now.findTopic(message.topic()) != null) {
             return Future.succeededFuture(now);
@@ -148,7 +149,7 @@ public final class SendOps {
         if (queue != null && now.policy().enabled()) {
             checkAgainstTemplate(message.topic(), queue);
         }
-        return catalog.submit(new CreateOnFirstSend(message.topic(), 0, false, cause), context);
+        return catalog.submit(new CreateOnFirstSend(message.topic(), 0, false, requestContext), context);
     }
 
     private void checkAgainstTemplate(String topic, QueueName queue) {

@@ -63,7 +63,7 @@ public final class TopicTail {
     private final Brokers brokers;
     private final Context context;
     private final long topicId;
-    private final Bookmark bookmark;
+    private final LogCursor logCursor;
     private final Map<String, Wait> followed = new HashMap<>();
     private final Set<String> silent = new HashSet<>();
     private Future<?> lastRound = Future.succeededFuture();
@@ -76,7 +76,7 @@ public final class TopicTail {
         this.context = context;
         this.topicId = routes.route(request.topic()).id();
         long sinceMs = request.search().fromMs() > 0 ? request.search().fromMs() : System.currentTimeMillis();
-        this.bookmark = request.cursor() == null ? Bookmark.since(sinceMs) : Bookmark.parse(request.cursor());
+        this.logCursor = request.cursor() == null ? LogCursor.since(sinceMs) : LogCursor.parse(request.cursor());
     }
 
     /** Fixes where "now" is on each broker that answers, so that their clocks do not matter. Never fails. */
@@ -90,14 +90,14 @@ public final class TopicTail {
                         name -> brokers.call(name, BrokerCall.FIND, end))
                 .map(answers -> {
                     answers.given()
-                            .forEach((name, found) -> bookmark.positions().put(name, found.position()));
+                            .forEach((name, found) -> logCursor.positions().put(name, found.position()));
                     return this;
                 });
     }
 
     /** Resumes after all that has been read. */
     public String cursor() {
-        return bookmark.toString();
+        return logCursor.toString();
     }
 
     /** Follows each broker that has the topic, and looks every so often for others. */
@@ -183,19 +183,19 @@ public final class TopicTail {
     private List<Event> advance(String broker, Findings findings, List<MessageView> views) {
         List<Event> events = new ArrayList<>();
         for (int i = 0; i < views.size(); i++) {
-            bookmark.positions().put(broker, findings.messages().get(i).position() + 1);
+            logCursor.positions().put(broker, findings.messages().get(i).position() + 1);
             events.add(new Event(views.get(i), cursor()));
         }
-        bookmark.positions().put(broker, findings.position());
+        logCursor.positions().put(broker, findings.position());
         return events;
     }
 
     private Lookup lookup(String broker, int limit, long waitMs) {
         Search search = request.search();
-        Long position = bookmark.positions().get(broker);
+        Long position = logCursor.positions().get(broker);
         return position != null
                 ? search.on(topicId, position, limit, waitMs)
-                : new Search(search.by(), "", search.tags(), bookmark.sinceMs(), search.toMs())
+                : new Search(search.by(), "", search.tags(), logCursor.sinceMs(), search.toMs())
                         .on(topicId, 0, limit, waitMs);
     }
 }

@@ -60,7 +60,7 @@ final class TraceSteps {
                 topic.createdBy(),
                 null,
                 null,
-                orNull(topic.birth().account()));
+                orNull(topic.creation().account()));
         boolean createdForIt = topic.origin() == Topic.Origin.AUTOMATIC
                 && topic.createdAtMs() >= message.attributes().bornTimeMs();
         return createdForIt ? Stream.of(created, stored) : Stream.of(stored);

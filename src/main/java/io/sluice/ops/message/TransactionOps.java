@@ -94,9 +94,10 @@ public record TransactionOps(CatalogStore catalog, Brokers brokers, Context cont
 
     /** Gives a verdict to those that the filter lets through, and that {@code ids} names unless it is null. */
     public Action<TransactionView.Settled> settle(
-            Filter filter, @Nullable List<String> ids, boolean commit, RequestContext cause) {
+            Filter filter, @Nullable List<String> ids, boolean commit, RequestContext requestContext) {
         Map<String, HalfMessages.Choice> chosen = choose(filter, ids);
-        return new Action<>(() -> preview(filter, chosen, commit), () -> settle(filter, chosen, commit, cause));
+        return new Action<>(
+                () -> preview(filter, chosen, commit), () -> settle(filter, chosen, commit, requestContext));
     }
 
     private Future<Preview> preview(Filter filter, Map<String, HalfMessages.Choice> chosen, boolean commit) {
@@ -122,7 +123,7 @@ public record TransactionOps(CatalogStore catalog, Brokers brokers, Context cont
     }
 
     private Future<TransactionView.Settled> settle(
-            Filter filter, Map<String, HalfMessages.Choice> chosen, boolean commit, RequestContext cause) {
+            Filter filter, Map<String, HalfMessages.Choice> chosen, boolean commit, RequestContext requestContext) {
         LongAdder count = new LongAdder();
         AuditEntry.Action action =
                 commit ? AuditEntry.Action.COMMIT_TRANSACTIONS : AuditEntry.Action.ROLL_BACK_TRANSACTIONS;
@@ -132,7 +133,7 @@ public record TransactionOps(CatalogStore catalog, Brokers brokers, Context cont
                 .eventually(() -> count.sum() == 0
                         ? Future.succeededFuture()
                         : AuditOps.record(
-                                new RecordAction(action, subject, summary(filter, commit, count.sum()), cause),
+                                new RecordAction(action, subject, summary(filter, commit, count.sum()), requestContext),
                                 catalog,
                                 context))
                 .map(answers -> new TransactionView.Settled(count.sum(), answers.errors()));

@@ -55,14 +55,14 @@ public record ConfigOps(CatalogStore catalog, LocalNode nodes, Context context) 
 
     /** Makes the whole edit or none of it. In a cluster, a node's own setting needs the node to be named. */
     public Action<ConfigView> change(
-            @Nullable String name, LiveEdit edit, @Nullable Long expectedVersion, RequestContext cause) {
+            @Nullable String name, LiveEdit edit, @Nullable Long expectedVersion, RequestContext requestContext) {
         Node node = find(name);
         List<String> own = edit.keysIn(Scope.NODE);
         if (!own.isEmpty() && name == null && catalog.current().members().count() > 1) {
             throw new SluiceException(
                     ErrorCode.INVALID_REQUEST, "Each node has its own " + own.get(0) + ". Name the node.");
         }
-        return Action.of(new ChangeSettings(node.id(), edit, expectedVersion, cause), catalog, context)
+        return Action.of(new ChangeSettings(node.id(), edit, expectedVersion, requestContext), catalog, context)
                 .after(() -> own.isEmpty() ? Future.succeededFuture() : tryOut(node, edit))
                 .then(after -> show(node.id()));
     }

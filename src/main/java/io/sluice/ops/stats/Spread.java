@@ -9,12 +9,12 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** How a topic's traffic falls on the queues that can be written, of the brokers that answered. */
-public record Spread(Topic topic, TopicFigures figures) {
+public record Spread(Topic topic, TopicFigures stats) {
     /** Below it, chance alone makes one queue several times as busy as the rest. */
     private static final double MIN_SKEWED_PER_SECOND = 5;
 
     public List<QueueFigures> queues() {
-        return figures.queues().stream()
+        return stats.queues().stream()
                 .filter(each -> topic.placement().containsKey(each.broker()))
                 .filter(each -> each.queue() < topic.offeredOn(each.broker()).writable())
                 .toList();
@@ -22,7 +22,7 @@ public record Spread(Topic topic, TopicFigures figures) {
 
     /** The one that takes more than {@code skewRatio} times what the others do on average, if there is one. */
     public @Nullable QueueFigures skewedQueue(Alerting settings) {
-        if (settings.skewRatio() == 0 || figures.in().messagesPerSecond() < MIN_SKEWED_PER_SECOND) {
+        if (settings.skewRatio() == 0 || stats.in().messagesPerSecond() < MIN_SKEWED_PER_SECOND) {
             return null;
         }
         List<QueueFigures> queues = queues();
@@ -37,7 +37,7 @@ public record Spread(Topic topic, TopicFigures figures) {
     }
 
     public boolean isHot(Alerting settings) {
-        double rate = figures.in().messagesPerSecond();
+        double rate = stats.in().messagesPerSecond();
         return settings.hotQueueRate() > 0
                 && rate >= settings.hotQueueRate()
                 && rate >= (double) settings.hotQueueRate() * queues().size();

@@ -88,7 +88,7 @@ public record StatsOps(CatalogStore catalog, Brokers brokers, Context context) {
     private static Report report(Catalog now, Answers<StatsReport> answers) {
         Map<Long, Map<String, StatsReport.OfTopic>> parts = new HashMap<>();
         answers.given()
-                .forEach((broker, figures) -> figures.topics()
+                .forEach((broker, stats) -> stats.topics()
                         .forEach(part -> parts.computeIfAbsent(part.id(), first -> new TreeMap<>())
                                 .put(broker, part)));
         Map<Long, TopicFigures> topics = new HashMap<>();

@@ -46,11 +46,11 @@ public record MoveOps(CatalogStore catalog, Brokers brokers, Context context) {
     }
 
     /** At least one of the topic and the broker must be given. */
-    public Action<Catalog> force(@Nullable String topic, @Nullable String broker, RequestContext cause) {
-        ForceRemoval command = new ForceRemoval(topic, broker, cause);
+    public Action<Catalog> force(@Nullable String topic, @Nullable String broker, RequestContext requestContext) {
+        ForceRemoval command = new ForceRemoval(topic, broker, requestContext);
         return Action.of(command, catalog, context)
                 .then(after -> after.topics().stream().anyMatch(command::covers)
-                        ? force(topic, broker, cause).run()
+                        ? force(topic, broker, requestContext).run()
                         : Future.succeededFuture(after));
     }
 
@@ -61,8 +61,8 @@ public record MoveOps(CatalogStore catalog, Brokers brokers, Context context) {
     }
 
     public Action<Catalog> rebalance(
-            String plan, @Nullable String cluster, @Nullable String topic, RequestContext cause) {
-        return Action.of(new Rebalance(plan, cluster, topic, cause), catalog, context);
+            String plan, @Nullable String cluster, @Nullable String topic, RequestContext requestContext) {
+        return Action.of(new Rebalance(plan, cluster, topic, requestContext), catalog, context);
     }
 
     static Future<RemovalView> withProgress(Topic topic, RemovalView removal, Brokers brokers) {

@@ -18,8 +18,8 @@ import org.jspecify.annotations.Nullable;
 /** Deletes topics the way RocketMQ's tools ask for it: broker by broker, and then at the name servers. */
 public record RetireOps(CatalogStore catalog, RouteTable routes, Context context) {
     /** The topic leaves the broker once it has been read there. If that is its last broker, it is deleted at once. */
-    public Future<?> takeOff(String topic, String broker, RequestContext cause) {
-        return catalog.submit(new TakeTopicOff(topic, Set.of(broker), cause), context);
+    public Future<?> takeOff(String topic, String broker, RequestContext requestContext) {
+        return catalog.submit(new TakeTopicOff(topic, Set.of(broker), requestContext), context);
     }
 
     /**
@@ -27,24 +27,27 @@ public record RetireOps(CatalogStore catalog, RouteTable routes, Context context
      *
      * @param cluster null is all
      */
-    public Future<?> finish(String topic, @Nullable String cluster, RequestContext cause) {
+    public Future<?> finish(String topic, @Nullable String cluster, RequestContext requestContext) {
         // The first command changes nothing, but brings this node's catalog up to what the brokers have just done.
-        return catalog.submit(new TakeTopicOff(topic, Set.of(), cause), context).compose(now -> {
-            Topic found = now.findTopic(topic);
-            Set<String> left =
-                    new TreeSet<>(found == null ? Set.of() : found.intended().keySet());
-            left.removeIf(broker -> cluster != null
-                    && !Objects.requireNonNull(now.findBroker(broker)).cluster().equals(cluster));
-            List<String> running = left.stream()
-                    .filter(broker -> routes.serving().findBroker(broker) != null)
-                    .toList();
-            if (!running.isEmpty()) {
-                throw new SluiceException(
-                        ErrorCode.IN_USE,
-                        "The topic '%s' is still on %s. Delete it there first, or run: sluice topic delete %s"
-                                .formatted(topic, String.join(", ", running), topic));
-            }
-            return catalog.submit(new TakeTopicOff(topic, left, cause), context);
-        });
+        return catalog.submit(new TakeTopicOff(topic, Set.of(), requestContext), context)
+                .compose(now -> {
+                    Topic found = now.findTopic(topic);
+                    Set<String> left = new TreeSet<>(
+                            found == null ? Set.of() : found.intended().keySet());
+                    left.removeIf(broker -> cluster != null
+                            && !Objects.requireNonNull(now.findBroker(broker))
+                                    .cluster()
+                                    .equals(cluster));
+                    List<String> running = left.stream()
+                            .filter(broker -> routes.serving().findBroker(broker) != null)
+                            .toList();
+                    if (!running.isEmpty()) {
+                        throw new SluiceException(
+                                ErrorCode.IN_USE,
+                                "The topic '%s' is still on %s. Delete it there first, or run: sluice topic delete %s"
+                                        .formatted(topic, String.join(", ", running), topic));
+                    }
+                    return catalog.submit(new TakeTopicOff(topic, left, requestContext), context);
+                });
     }
 }

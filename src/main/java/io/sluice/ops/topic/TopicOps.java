@@ -32,15 +32,15 @@ import org.jspecify.annotations.Nullable;
 public final class TopicOps {
     private final CatalogStore catalog;
     private final RouteTable routes;
-    private final StatsOps figures;
+    private final StatsOps stats;
     private final TopicViews views;
     private final Context context;
 
-    public TopicOps(CatalogStore catalog, RouteTable routes, Brokers brokers, StatsOps figures, Context context) {
+    public TopicOps(CatalogStore catalog, RouteTable routes, Brokers brokers, StatsOps stats, Context context) {
         this.catalog = catalog;
         this.routes = routes;
-        this.figures = figures;
-        this.views = new TopicViews(brokers, figures, context);
+        this.stats = stats;
+        this.views = new TopicViews(brokers, stats, context);
         this.context = context;
     }
 
@@ -58,13 +58,17 @@ public final class TopicOps {
         return routes.settledRoute(name, context).map(RouteView::of);
     }
 
-    public Action<TopicView> create(String name, TopicEdit values, Placing placing, RequestContext cause) {
-        return applyAndShow(name, new CreateTopic(name, values, placing, false, cause));
+    public Action<TopicView> create(String name, TopicEdit values, Placing placing, RequestContext requestContext) {
+        return applyAndShow(name, new CreateTopic(name, values, placing, false, requestContext));
     }
 
     public Action<TopicView> change(
-            String name, TopicEdit edit, Placing placing, @Nullable Long expectedVersion, RequestContext cause) {
-        return applyAndShow(name, new ChangeTopic(name, edit, placing, expectedVersion, cause));
+            String name,
+            TopicEdit edit,
+            Placing placing,
+            @Nullable Long expectedVersion,
+            RequestContext requestContext) {
+        return applyAndShow(name, new ChangeTopic(name, edit, placing, expectedVersion, requestContext));
     }
 
     /** Without values, the topic leaves the broker. */
@@ -73,8 +77,8 @@ public final class TopicOps {
             String broker,
             @Nullable TopicEdit values,
             @Nullable Long expectedVersion,
-            RequestContext cause) {
-        return applyAndShow(name, new PlaceTopic(name, broker, values, expectedVersion, cause));
+            RequestContext requestContext) {
+        return applyAndShow(name, new PlaceTopic(name, broker, values, expectedVersion, requestContext));
     }
 
     public Action<Catalog> delete(DeleteTopic command) {
@@ -93,7 +97,7 @@ public final class TopicOps {
 
     private Future<List<String>> losses(String name) {
         Topic topic = Existing.topic(catalog.current(), name);
-        return figures.of(List.of(topic)).map(report -> {
+        return stats.of(List.of(topic)).map(report -> {
             List<String> losses = new ArrayList<>();
             TopicFigures held = report.find(topic);
             if (held != null) {

@@ -30,12 +30,12 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Puts the views of topics together, from the catalog and from what their brokers say. */
-record TopicViews(Brokers brokers, StatsOps figures, Context context) {
+record TopicViews(Brokers brokers, StatsOps stats, Context context) {
     private record Ranked(Topic topic, double rank) {}
 
     Future<Page<TopicView>> list(Catalog now, TopicFilter filter, Paging paging) {
         return choose(now, filter, paging)
-                .compose(page -> figures.of(page.items())
+                .compose(page -> stats.of(page.items())
                         .compose(report -> context.executeBlocking(
                                 () -> new Page<>(
                                         page.items().stream()
@@ -46,7 +46,7 @@ record TopicViews(Brokers brokers, StatsOps figures, Context context) {
     }
 
     Future<TopicView> show(Catalog now, Topic topic) {
-        Future<StatsOps.Report> report = figures.of(List.of(topic));
+        Future<StatsOps.Report> report = stats.of(List.of(topic));
         List<Future<Placement>> placements = topic.placement().keySet().stream()
                 .map(broker -> withOffsets(topic, broker))
                 .toList();
@@ -65,7 +65,7 @@ record TopicViews(Brokers brokers, StatsOps figures, Context context) {
         SortKeys.Measure measure = filter.measure();
         Future<ToDoubleFunction<Topic>> ranks = measure == null
                 ? Future.succeededFuture(Topic::createdAtMs)
-                : figures.rank(measure).map(ranking -> ranking::of);
+                : stats.rank(measure).map(ranking -> ranking::of);
         return ranks.compose(rank -> context.executeBlocking(
                 () -> paging.slice(admitted.map(topic -> new Ranked(topic, rank.applyAsDouble(topic)))
                         .sorted(Comparator.comparingDouble(Ranked::rank).reversed())
@@ -110,7 +110,7 @@ record TopicViews(Brokers brokers, StatsOps figures, Context context) {
     }
 
     private static TopicView view(
-            Catalog now, Topic topic, List<Placement> placements, @Nullable TopicFigures figures, boolean withQueues) {
+            Catalog now, Topic topic, List<Placement> placements, @Nullable TopicFigures stats, boolean withQueues) {
         CreationPolicy policy = now.policy();
         return new TopicView(
                 topic.name(),
@@ -124,17 +124,15 @@ record TopicViews(Brokers brokers, StatsOps figures, Context context) {
                 topic.profile().labels(),
                 topic.retentionMs(),
                 now.governance().isWild(topic),
-                figures != null
-                        && new Spread(topic, figures)
-                                        .skewedQueue(now.governance().alerting())
-                                != null,
+                stats != null
+                        && new Spread(topic, stats).skewedQueue(now.governance().alerting()) != null,
                 now.subscriptions().to(topic.id()).stream()
                         .map(each -> Objects.requireNonNull(now.findGroup(each.groupId()))
                                 .name())
                         .sorted()
                         .toList(),
                 placements,
-                figures == null || withQueues ? figures : figures.withoutQueues(),
+                stats == null || withQueues ? stats : stats.withoutQueues(),
                 topic.name().equals(Names.TEMPLATE) ? new TopicView.Creation(policy.enabled(), policy.rule()) : null);
     }
 }

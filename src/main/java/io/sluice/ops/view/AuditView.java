@@ -32,19 +32,19 @@ public record AuditView(
     private static final String PROXY_URL = "proxyUrl";
 
     public static AuditView of(AuditEntry entry) {
-        RequestContext cause = entry.cause();
+        RequestContext requestContext = entry.context();
         JsonNode before = CatalogJson.tree(entry.before());
         JsonNode after = CatalogJson.tree(entry.after());
         return new AuditView(
                 entry.index(),
-                Instant.ofEpochMilli(cause.timeMs()),
-                cause.actor(),
-                cause.address().isEmpty() ? null : cause.address(),
-                cause.requestId(),
+                Instant.ofEpochMilli(requestContext.timeMs()),
+                requestContext.actor(),
+                requestContext.address().isEmpty() ? null : requestContext.address(),
+                requestContext.requestId(),
                 entry.action(),
                 entry.subject(),
                 entry.summary(),
-                cause.reason().isEmpty() ? null : cause.reason(),
+                requestContext.reason().isEmpty() ? null : requestContext.reason(),
                 before.isMissingNode() ? null : before,
                 after.isMissingNode() ? null : after,
                 Difference.between(before, after));

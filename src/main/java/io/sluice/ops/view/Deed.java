@@ -14,11 +14,11 @@ public record Deed(
         @Nullable String address,
         Instant at,
         @Nullable String reason) {
-    public static Deed of(RequestContext cause) {
+    public static Deed of(RequestContext requestContext) {
         return new Deed(
-                cause.actor(),
-                cause.address().isEmpty() ? null : cause.address(),
-                Instant.ofEpochMilli(cause.timeMs()),
-                cause.reason().isEmpty() ? null : cause.reason());
+                requestContext.actor(),
+                requestContext.address().isEmpty() ? null : requestContext.address(),
+                Instant.ofEpochMilli(requestContext.timeMs()),
+                requestContext.reason().isEmpty() ? null : requestContext.reason());
     }
 }

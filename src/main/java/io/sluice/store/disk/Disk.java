@@ -21,7 +21,7 @@ public interface Disk {
     DiskFile openToWrite(Path file) throws IOException;
 
     /** For a file that another thread may delete, and that must then stay deleted. */
-    DiskFile openToMend(Path file) throws IOException;
+    DiskFile openToRepair(Path file) throws IOException;
 
     /** The names in a directory, sorted; none if it is missing. */
     List<String> list(Path directory) throws IOException;

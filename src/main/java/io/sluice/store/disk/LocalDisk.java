@@ -31,7 +31,7 @@ public final class LocalDisk implements Disk {
     }
 
     @Override
-    public DiskFile openToMend(Path file) throws IOException {
+    public DiskFile openToRepair(Path file) throws IOException {
         return new LocalFile(FileChannel.open(file, READ, WRITE));
     }
 

@@ -48,7 +48,7 @@ public record LogDirectory(Disk disk, Path path, int salt, Consumer<Damage> dama
         return new LogDirectory(disk, path, ByteBuffer.wrap(salt).getInt(), damage, List::of);
     }
 
-    public LogDirectory mendedFrom(Supplier<List<OtherCopy>> others) {
+    public LogDirectory repairedFrom(Supplier<List<OtherCopy>> others) {
         return new LogDirectory(disk, path, salt, damage, others);
     }
 

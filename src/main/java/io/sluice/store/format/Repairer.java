@@ -23,21 +23,21 @@ final class Repairer {
 
     private final LogDirectory directory;
     private final Scanned bad;
-    private long mendedTo;
+    private long repairedTo;
 
     private Repairer(LogDirectory directory, Scanned bad) {
         this.directory = directory;
         this.bad = bad;
-        this.mendedTo = bad.position();
+        this.repairedTo = bad.position();
     }
 
     /** Returns whether at least its first record was mended, which is then synced and reported. */
-    static boolean mend(LogDirectory directory, Scanned bad) throws IOException {
+    static boolean repair(LogDirectory directory, Scanned bad) throws IOException {
         List<OtherCopy> copies = directory.copies().get();
-        return !copies.isEmpty() && new Repairer(directory, bad).mendFrom(copies);
+        return !copies.isEmpty() && new Repairer(directory, bad).repairFrom(copies);
     }
 
-    private boolean mendFrom(List<OtherCopy> copies) throws IOException {
+    private boolean repairFrom(List<OtherCopy> copies) throws IOException {
         long position = bad.header() != null ? bad.position() : bad.end();
         long base = directory.bases().contains(position) ? position : bad.base();
         byte[] witness = directory.read(base, position, LogRecord.HEADER_BYTES);
@@ -45,17 +45,17 @@ final class Repairer {
         if (header == null) {
             return false;
         }
-        try (DiskFile file = directory.disk().openToMend(bad.file())) {
+        try (DiskFile file = directory.disk().openToRepair(bad.file())) {
             for (OtherCopy copy : copies) {
                 try {
-                    if (mendedTo < bad.end() && Arrays.equals(witness, copy.read(base, position, witness.length))) {
+                    if (repairedTo < bad.end() && Arrays.equals(witness, copy.read(base, position, witness.length))) {
                         take(copy, header.epoch(), file);
                     }
                 } catch (IOException e) {
                     LOG.debug("{} was not mended from one of its copies", bad.file(), e);
                 }
             }
-            if (mendedTo == bad.position()) {
+            if (repairedTo == bad.position()) {
                 return false;
             }
             file.sync();
@@ -66,7 +66,7 @@ final class Repairer {
                         Damage.Kind.REDUNDANT,
                         bad.file(),
                         bad.position() - bad.base(),
-                        mendedTo - bad.position(),
+                        repairedTo - bad.position(),
                         "They were mended from another replica."));
         return true;
     }
@@ -74,18 +74,18 @@ final class Repairer {
     /** Goes as far as that copy is whole. If it was cut back since it showed the witness, its epochs are higher. */
     private void take(OtherCopy copy, int maxEpoch, DiskFile file) throws IOException {
         int wanted = FETCH_BYTES;
-        while (mendedTo < bad.end()) {
-            int length = (int) Math.min(wanted, bad.end() - mendedTo);
-            ByteBuf bytes = Unpooled.wrappedBuffer(copy.read(bad.base(), mendedTo, length));
+        while (repairedTo < bad.end()) {
+            int length = (int) Math.min(wanted, bad.end() - repairedTo);
+            ByteBuf bytes = Unpooled.wrappedBuffer(copy.read(bad.base(), repairedTo, length));
             int whole = 0;
-            LogRecord next = headerIn(bytes, 0, mendedTo);
+            LogRecord next = headerIn(bytes, 0, repairedTo);
             while (next != null && next.epoch() <= maxEpoch && isWhole(next, bytes.writerIndex() - whole)) {
                 whole += next.length();
-                next = headerIn(bytes, whole, mendedTo + whole);
+                next = headerIn(bytes, whole, repairedTo + whole);
             }
             if (whole > 0) {
-                file.write(bytes.nioBuffer(0, whole), mendedTo - bad.base());
-                mendedTo += whole;
+                file.write(bytes.nioBuffer(0, whole), repairedTo - bad.base());
+                repairedTo += whole;
             } else if (next != null && next.length() > wanted) {
                 wanted = next.length();
             } else {

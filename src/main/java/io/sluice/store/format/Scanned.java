@@ -18,7 +18,7 @@ public record Scanned(
         boolean intact) {
 
     public static final String DELAYED = "a delayed message or a retry, which will not be delivered";
-    public static final String UNDECIDED = "the message of a transaction, which can no longer be committed";
+    public static final String HALF_MESSAGE = "the message of a transaction, which can no longer be committed";
 
     /** Whether this has a valid header of that type, whatever the state of its payload. */
     public boolean is(RecordType type) throws IOException {
@@ -33,7 +33,7 @@ public record Scanned(
         return switch (header.type()) {
             case BATCH -> asDamage(Damage.Kind.LOST, lostBatch(header.queue(), header.firstOffset(), header.count()));
             case TIMER -> asDamage(Damage.Kind.LOST, "They held " + DELAYED + ".");
-            case PREPARED -> asDamage(Damage.Kind.LOST, "They held " + UNDECIDED + ".");
+            case PREPARED -> asDamage(Damage.Kind.LOST, "They held " + HALF_MESSAGE + ".");
             case KEPT -> asDamage(Damage.Kind.LOST, "They held a dead letter.");
             case SNAPSHOT -> asDamage(Damage.Kind.REDUNDANT, "They held a snapshot, which another can stand in for.");
             default -> asDamage(Damage.Kind.LOST, "They held no messages, but a record of type " + header.type() + ".");

@@ -59,7 +59,7 @@ public final class SegmentScanner implements Closeable {
     }
 
     /** For one who has read a bad record at this position. Returns whether it is whole now. */
-    public static boolean mend(LogDirectory directory, long base, long end, long position) throws IOException {
+    public static boolean repair(LogDirectory directory, long base, long end, long position) throws IOException {
         if (directory.copies().get().isEmpty()) {
             return false;
         }
@@ -72,7 +72,7 @@ public final class SegmentScanner implements Closeable {
 
     public @Nullable Scanned next() throws IOException {
         Scanned next = scan();
-        if (next == null || next.intact() || isCutShort(next) || !Repairer.mend(directory, next)) {
+        if (next == null || next.intact() || isCutShort(next) || !Repairer.repair(directory, next)) {
             return next;
         }
         window.clear();

@@ -141,7 +141,7 @@ public final class LogReader {
                     break;
                 }
                 if (record.isWhole(entry.position(), directory.salt())
-                        || mend(found.segment(), entry, memory.nioBuffer(at, entry.length()), record)) {
+                        || repair(found.segment(), entry, memory.nioBuffer(at, entry.length()), record)) {
                     batches.add(record);
                 } else {
                     report(search.queue(), found.segment(), entry);
@@ -155,8 +155,8 @@ public final class LogReader {
         }
     }
 
-    private boolean mend(Segment segment, IndexEntry entry, ByteBuffer into, LogRecord record) throws IOException {
-        if (!SegmentScanner.mend(directory, segment.base(), segment.end(), entry.position())) {
+    private boolean repair(Segment segment, IndexEntry entry, ByteBuffer into, LogRecord record) throws IOException {
+        if (!SegmentScanner.repair(directory, segment.base(), segment.end(), entry.position())) {
             return false;
         }
         fill(into, segment, List.of(entry));

@@ -49,10 +49,10 @@ public final class LogSearch {
     }
 
     /** Some of a segment's rows, the position beyond all that were looked at, and how many those were. */
-    private record Stretch(List<BatchRow> rows, long next, int lookedAt) {}
+    private record Chunk(List<BatchRow> rows, long next, int lookedAt) {}
 
     private interface Step {
-        Stretch from(Searchable index, long position) throws IOException;
+        Chunk from(Searchable index, long position) throws IOException;
     }
 
     private final Recovered log;
@@ -85,11 +85,11 @@ public final class LogSearch {
         long work = 0;
         for (Segment segment : segments) {
             try (RecordFiles files = new RecordFiles(log)) {
-                Stretch stretch;
+                Chunk chunk;
                 do {
                     long from = position;
-                    stretch = index.search(segment, rows -> step.from(rows, from));
-                    for (BatchRow row : stretch.rows()) {
+                    chunk = index.search(segment, rows -> step.from(rows, from));
+                    for (BatchRow row : chunk.rows()) {
                         if (work >= MAX_WORK_BYTES) {
                             return new Stop(position, true);
                         }
@@ -98,12 +98,12 @@ public final class LogSearch {
                         if (stopped != null) {
                             return new Stop(stopped, true);
                         }
-                        position = stretch.next() > from ? row.end() : row.position();
+                        position = chunk.next() > from ? row.end() : row.position();
                         work += WORK_PER_BATCH + row.length();
                     }
-                    position = stretch.next();
-                    work += (long) WORK_PER_ROW * stretch.lookedAt();
-                } while (stretch.rows().size() == ROWS_AT_A_TIME);
+                    position = chunk.next();
+                    work += (long) WORK_PER_ROW * chunk.lookedAt();
+                } while (chunk.rows().size() == ROWS_AT_A_TIME);
             } catch (NoSuchFileException e) {
                 if (!log.segments().isRemoved(segment)) {
                     throw e;
@@ -116,10 +116,10 @@ public final class LogSearch {
         return new Stop(position, false);
     }
 
-    private static Stretch after(Searchable index, Scope scope, long position) throws IOException {
+    private static Chunk after(Searchable index, Scope scope, long position) throws IOException {
         Rows<BatchRow> all = index.batches();
         if (all.size() == 0) {
-            return new Stretch(List.of(), position, 0);
+            return new Chunk(List.of(), position, 0);
         }
         int first = scope.overlaps(index) ? all.first(row -> row.end() > position) : all.size();
         List<BatchRow> rows = new ArrayList<>();
@@ -130,10 +130,10 @@ public final class LogSearch {
                 rows.add(row);
             }
         }
-        return new Stretch(rows, Math.max(position, all.get(at - 1).end()), at - first);
+        return new Chunk(rows, Math.max(position, all.get(at - 1).end()), at - first);
     }
 
-    private static Stretch before(Searchable index, Scope scope, long term, long position) throws IOException {
+    private static Chunk before(Searchable index, Scope scope, long term, long position) throws IOException {
         BitSet numbers = scope.overlaps(index) ? index.batchesWith(scope.topicId(), term) : new BitSet();
         List<BatchRow> rows = new ArrayList<>();
         long next = position;
@@ -148,6 +148,6 @@ public final class LogSearch {
             next = row.position();
             lookedAt++;
         }
-        return new Stretch(rows, next, lookedAt);
+        return new Chunk(rows, next, lookedAt);
     }
 }

@@ -37,7 +37,7 @@ public final class LogWriter implements Closeable {
     private final int epoch;
     private final Tail tail;
     private final Sequencer sequencer;
-    private final RecordAppender stager;
+    private final RecordAppender appender;
     private final WriteGroup group = new WriteGroup();
 
     private long snapshotEnd;
@@ -58,7 +58,7 @@ public final class LogWriter implements Closeable {
         this.epoch = replication.begin(log.directory(), log.segments(), new LogEnd(log.lastEpoch(), last.end()));
         this.tail = new Tail(log.directory(), last.base(), last.end());
         this.sequencer = new Sequencer(state);
-        this.stager = new RecordAppender(this, log, options, group, sequencer);
+        this.appender = new RecordAppender(this, log, options, group, sequencer);
         this.snapshotEnd = last.base();
         this.rollNeeded = log.needsSnapshot();
     }
@@ -86,7 +86,7 @@ public final class LogWriter implements Closeable {
     /** Adds a write to the group. Its outcome is known after the next {@link #commit}, at the latest. */
     public void add(Write write) {
         try {
-            stager.add(write);
+            appender.add(write);
         } catch (IOException e) {
             write.fail(SendFailure.notStored(noteFailure(e), describe(e)));
         }

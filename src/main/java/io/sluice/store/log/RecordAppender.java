@@ -120,9 +120,9 @@ final class RecordAppender {
         if (group.transactions().contains(id) || (isCopy && group.hasUpdates())) { // an update may drop its topic
             writer.commit();
         }
-        boolean undecided = state.transactions().find(id) != null;
+        boolean pending = state.transactions().find(id) != null;
         boolean begins = write instanceof Write.Prepare && !isCopy;
-        boolean inTurn = begins ? (!undecided && state.transactions().outcomeOf(id) == null) : undecided;
+        boolean inTurn = begins ? (!pending && state.transactions().outcomeOf(id) == null) : pending;
         if (!inTurn) {
             write.passOver();
         }

@@ -55,7 +55,7 @@ final class RecordFiles implements Closeable {
             return null;
         }
         boolean whole = record.isWhole(extent.position(), directory.salt());
-        if (!whole && SegmentScanner.mend(directory, segment.base(), segment.end(), extent.position())) {
+        if (!whole && SegmentScanner.repair(directory, segment.base(), segment.end(), extent.position())) {
             file.read(ByteBuffer.wrap(bytes), fileOffset);
             whole = record.isWhole(extent.position(), directory.salt());
         }

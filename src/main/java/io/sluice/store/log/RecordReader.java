@@ -116,7 +116,7 @@ public final class RecordReader {
             try (RecordFiles files = new RecordFiles(log)) {
                 return transaction == null
                         ? null
-                        : files.read(new Extent(transaction.position(), transaction.length()), Scanned.UNDECIDED);
+                        : files.read(new Extent(transaction.position(), transaction.length()), Scanned.HALF_MESSAGE);
             } catch (NoSuchFileException e) {
                 if (Objects.equals(transaction, log.state().transactions().find(id))) {
                     throw e;

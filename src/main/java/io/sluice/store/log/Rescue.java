@@ -37,7 +37,7 @@ record Rescue(
 
     /** One whose record is damaged is rolled back. */
     private void copyTransactions(Segment segment) throws IOException {
-        List<HalfMessage> undecided = log.state()
+        List<HalfMessage> pending = log.state()
                 .transactions()
                 .all()
                 .filter(each -> each.position() < segment.end())
@@ -45,8 +45,8 @@ record Rescue(
         List<Write> round = new ArrayList<>();
         long bytes = 0;
         try (RecordFiles files = new RecordFiles(log)) {
-            for (HalfMessage each : undecided) {
-                LogRecord record = files.read(new Extent(each.position(), each.length()), Scanned.UNDECIDED);
+            for (HalfMessage each : pending) {
+                LogRecord record = files.read(new Extent(each.position(), each.length()), Scanned.HALF_MESSAGE);
                 round.add(
                         record == null
                                 ? new Write.Update(new TransactionMutation.RollBack(each.id()))

@@ -22,7 +22,7 @@ public final class TransactionTable {
         static final Outcome ROLLED_BACK = new Outcome(false, 0, 0);
     }
 
-    private final Map<Long, HalfMessage> undecided = new ConcurrentHashMap<>();
+    private final Map<Long, HalfMessage> pending = new ConcurrentHashMap<>();
 
     /** Oldest first. */
     private final Map<Long, Outcome> outcomes = Collections.synchronizedMap(new LinkedHashMap<>());
@@ -37,7 +37,7 @@ public final class TransactionTable {
     }
 
     public @Nullable HalfMessage find(long id) {
-        return undecided.get(id);
+        return pending.get(id);
     }
 
     /** A transaction is here before it stops being undecided. */
@@ -47,11 +47,11 @@ public final class TransactionTable {
 
     /** In no order. */
     public Stream<HalfMessage> all() {
-        return undecided.values().stream();
+        return pending.values().stream();
     }
 
     public int count() {
-        return undecided.size();
+        return pending.size();
     }
 
     public long bytes() {
@@ -63,20 +63,20 @@ public final class TransactionTable {
     }
 
     void put(HalfMessage prepared) {
-        if (!undecided.containsKey(prepared.id())) {
+        if (!pending.containsKey(prepared.id())) {
             shares.add(prepared.subject().claim());
             bytes.addAndGet(prepared.length());
         }
-        undecided.merge(prepared.id(), prepared, (was, copy) -> was.movedTo(copy.position()));
+        pending.merge(prepared.id(), prepared, (was, copy) -> was.movedTo(copy.position()));
     }
 
     void noteCheck(long id, long timeMs) {
-        undecided.computeIfPresent(id, (same, was) -> was.checkedAt(timeMs));
+        pending.computeIfPresent(id, (same, was) -> was.checkedAt(timeMs));
     }
 
     void end(long id, Outcome outcome) {
         outcomes.putIfAbsent(id, outcome);
-        HalfMessage ended = undecided.remove(id);
+        HalfMessage ended = pending.remove(id);
         if (ended != null) {
             shares.remove(ended.subject().claim());
             bytes.addAndGet(-ended.length());
@@ -91,7 +91,7 @@ public final class TransactionTable {
     }
 
     void write(ByteBuf out) {
-        Bytes.writeList(out, undecided.values(), HalfMessage::write);
+        Bytes.writeList(out, pending.values(), HalfMessage::write);
         Tables.write(out, outcomes, (id, to) -> to.writeLong(id), (outcome, to) -> {
             Bytes.writeVarlong(to.writeBoolean(outcome.committed), outcome.queue);
             Bytes.writeVarlong(to, outcome.offset);

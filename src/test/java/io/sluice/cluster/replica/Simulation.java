@@ -176,7 +176,7 @@ final class Simulation {
                         new Address("127.0.0.1", 1 + brokerId),
                         List.of(Role.BROKER),
                         0,
-                        JoinCluster.Seat.KEEP,
+                        JoinCluster.Incarnation.KEEP,
                         broker,
                         CAUSE));
                 up = true;

@@ -24,10 +24,10 @@ class HistoryOpsTest {
                 .hasSize(3);
     }
 
-    private static Sample.Series series(long figure, long... timesMs) {
-        Sample.Rate rate = new Sample.Rate(figure, figure);
+    private static Sample.Series series(long value, long... timesMs) {
+        Sample.Rate rate = new Sample.Rate(value, value);
         return new Sample.Series(LongStream.of(timesMs)
-                .mapToObj(timeMs -> new Sample(timeMs, rate, rate, List.of(figure), figure, figure, figure))
+                .mapToObj(timeMs -> new Sample(timeMs, rate, rate, List.of(value), value, value, value))
                 .toList());
     }
 }

@@ -29,7 +29,7 @@ class RepairerTest {
     private final List<Damage> reported = new ArrayList<>();
 
     @Test
-    void anyDamageBeforeTheLastHeaderIsMendedFromCopiesThatAreDamagedElsewhere() {
+    void anyDamageBeforeTheLastHeaderIsRepairedFromCopiesThatAreDamagedElsewhere() {
         Seeds.forEach(200, seed -> {
             Random random = new Random(seed);
             byte[] whole = segment(RECORDS, 1, 100);
@@ -46,7 +46,7 @@ class RepairerTest {
                     log("hurt-" + seed, flipped(whole, lost, lost + 1))::read,
                     log("whole-" + seed, whole)::read);
 
-            assertThat(intactRecords(log.mendedFrom(() -> copies), whole.length))
+            assertThat(intactRecords(log.repairedFrom(() -> copies), whole.length))
                     .isEqualTo(RECORDS);
             assertThat(log.segmentFile(0)).hasBinaryContent(whole);
         });
@@ -54,7 +54,7 @@ class RepairerTest {
     }
 
     @Test
-    void aClosedSegmentThatWasCutShortIsMendedWithRecordsOfAnySize() throws IOException {
+    void aClosedSegmentThatWasCutShortIsRepairedWithRecordsOfAnySize() throws IOException {
         byte[] whole = segment(3, 1, 1_500_000);
         for (int kept : List.of(0, 50, 5000)) {
             LogDirectory log = log("own-" + kept, Arrays.copyOf(whole, kept));
@@ -63,7 +63,7 @@ class RepairerTest {
                 Files.write(each.segmentFile(whole.length), record(whole.length, 1, 10));
             }
 
-            assertThat(intactRecords(log.mendedFrom(() -> List.of(other::read)), whole.length))
+            assertThat(intactRecords(log.repairedFrom(() -> List.of(other::read)), whole.length))
                     .isEqualTo(3);
             assertThat(log.segmentFile(0)).hasBinaryContent(whole);
         }
@@ -77,7 +77,7 @@ class RepairerTest {
             byte[] damaged = flipped(whole, at, at + 1);
             LogDirectory log = log("own-" + at, damaged);
 
-            assertThat(intactRecords(log.mendedFrom(() -> List.of(deposed::read)), whole.length))
+            assertThat(intactRecords(log.repairedFrom(() -> List.of(deposed::read)), whole.length))
                     .isEqualTo(RECORDS - 1);
             assertThat(log.segmentFile(0)).hasBinaryContent(damaged);
         }

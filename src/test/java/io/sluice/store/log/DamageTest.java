@@ -125,7 +125,7 @@ class DamageTest {
     }
 
     @Test
-    void aWipedStretchLosesOnlyTheBatchesInItAndTheirOffsetsAreNotReused() throws IOException {
+    void aWipedRangeLosesOnlyTheBatchesInItAndTheirOffsetsAreNotReused() throws IOException {
         rig.segmentBytes = 100_000;
         rig.open().send(ORDERS, "before");
         Write.Append first = rig.send(PAYMENTS, "p0", "p1", "p2");

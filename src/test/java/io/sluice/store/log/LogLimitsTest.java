@@ -117,7 +117,7 @@ class LogLimitsTest {
     }
 
     @Test
-    void undecidedTransactions() throws IOException {
+    void pendingTransactions() throws IOException {
         int half = HeapLimit.TRANSACTIONS.max() / 2;
         rig.writeAll(
                 IntStream.range(1, half).mapToObj(id -> prepare("greedy", id)).toList());

@@ -23,21 +23,21 @@ class TransactionLogTest {
     private static final InetSocketAddress SENDER = new InetSocketAddress(InetAddress.getLoopbackAddress(), 4711);
 
     @Test
-    void ofVerdictsThatArriveTogetherOnlyTheFirstCounts() throws IOException {
+    void ofOutcomesThatArriveTogetherOnlyTheFirstCounts() throws IOException {
         LogRig rig = new LogRig(1).open();
         rig.writeAll(List.of(prepare(1), prepare(1), prepare(2)));
-        List<Write> verdicts =
+        List<Write> outcomes =
                 List.of(commit(1), commit(1), rollBack(1), rollBack(2), commit(2), prepare(1), commit(3));
 
-        rig.writeAll(verdicts);
+        rig.writeAll(outcomes);
 
-        assertThat(verdicts).map(Write::isPassedOver).containsExactly(false, true, true, false, true, true, true);
+        assertThat(outcomes).map(Write::isPassedOver).containsExactly(false, true, true, false, true, true, true);
         assertThat(rig.bodies(LogRig.ORDERS)).containsExactly("m1");
         assertThat(rig.log.state().transactions().count()).isZero();
     }
 
     @Test
-    void anUndecidedOneOutlivesItsSegmentWithItsAgeAndItsChecks() throws IOException {
+    void aHalfMessageOutlivesItsSegmentWithItsAgeAndItsChecks() throws IOException {
         LogRig rig = new LogRig(1).open();
         long preparedAtMs = rig.nowMs;
         rig.writeAll(List.of(prepare(1), prepare(2), rollBack(2)));
@@ -62,7 +62,7 @@ class TransactionLogTest {
     }
 
     @Test
-    void aCrashAtAnyStepLeavesEachEitherUndecidedOrDeliveredOnce() throws IOException {
+    void aCrashAtAnyStepLeavesEachEitherPendingOrDeliveredOnce() throws IOException {
         List<Long> ids = LongStream.rangeClosed(1, 12).boxed().toList();
         for (int steps = 0; steps < 40; steps++) {
             LogRig rig = new LogRig(steps).open();

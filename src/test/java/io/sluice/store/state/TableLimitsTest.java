@@ -19,7 +19,7 @@ class TableLimitsTest {
     private final LogState state = LogState.empty();
 
     @Test
-    void verdicts() {
+    void outcomes() {
         IntStream.rangeClosed(1, HeapLimit.TRANSACTION_OUTCOMES.max())
                 .forEach(id -> new TransactionMutation.RollBack(id).applyTo(state, new Mutation.Time(0, 0)));
         assertThat(state.transactions().outcomeOf(1)).isNotNull();

@@ -24,13 +24,13 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Sets access control up, before any port for clients is open. */
-final class Guarding {
+final class AccessSetup {
     static final String CREDENTIALS_FILE = "admin.credentials";
 
-    private static final Logger LOG = LoggerFactory.getLogger(Guarding.class);
+    private static final Logger LOG = LoggerFactory.getLogger(AccessSetup.class);
     private static final String ADMIN = "admin";
 
-    private Guarding() {}
+    private AccessSetup() {}
 
     static Guard start(Settings settings, CatalogStore catalog, Path data, BooleanSupplier cancelled)
             throws IOException {
@@ -39,7 +39,8 @@ final class Guarding {
             restrict(data, "rwx------"); // the catalog holds secret keys
             if (catalog.current().access().admins() == 0
                     && settings.get(Keys.ROLES).contains(Role.ADMIN)) {
-                makeFirstAdmin(catalog, data.resolve(CREDENTIALS_FILE), NodeOptions.cause(settings), cancelled);
+                makeFirstAdmin(
+                        catalog, data.resolve(CREDENTIALS_FILE), NodeOptions.requestContext(settings), cancelled);
             }
         } else if (!catalog.current().access().users().isEmpty()) {
             LOG.warn("The catalog has users, but without aclEnable=true this node lets everyone do everything.");
@@ -48,13 +49,14 @@ final class Guarding {
     }
 
     /** The file comes first, so that no crash leaves an admin whose key nobody has. Of several nodes, one wins. */
-    private static void makeFirstAdmin(CatalogStore catalog, Path file, RequestContext cause, BooleanSupplier cancelled)
+    private static void makeFirstAdmin(
+            CatalogStore catalog, Path file, RequestContext requestContext, BooleanSupplier cancelled)
             throws IOException {
         Secret key = Secret.random();
         String password = Secret.random().text().substring(0, 24);
         write(file, "accessKey=%s\nsecretKey=%s\npassword=%s\n".formatted(ADMIN, key.text(), password));
         UserEdit edit = new UserEdit(User.Role.ADMIN, null, null, key, Passwords.hash(password));
-        Command create = new PutUser(ADMIN, PutUser.Mode.FIRST_ADMIN, edit, null, cause);
+        Command create = new PutUser(ADMIN, PutUser.Mode.FIRST_ADMIN, edit, null, requestContext);
         SluiceException failure = Blocking.untilQuorum(() -> Blocking.submit(catalog, create), cancelled);
         if (failure != null) {
             throw new IOException("The first admin could not be created. " + failure.getMessage(), failure);

@@ -16,9 +16,9 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
 
 /** The history and the groups' backlogs, from a broker in the node that is asked and from one in another. */
 @Execution(ExecutionMode.CONCURRENT)
-class FiguresOnClusterTest {
+class StatsOnClusterTest {
     @Test
-    void theBrokersFiguresAreAddedUpAndOneThatIsSilentIsNamed(@TempDir Path directory) {
+    void theBrokersStatsAreAddedUpAndOneThatIsSilentIsNamed(@TempDir Path directory) {
         try (TestCluster cluster = new TestCluster(directory, 1)) {
             TestCluster.together(cluster::add, 0, 1);
             Http http = cluster.http(0);

@@ -19,7 +19,7 @@ import java.io.IOException;
 import java.util.Objects;
 
 /** Starts a clustered node's broker each time that the node becomes its master, and its standby otherwise. */
-record Mastering(NodeStorage home, LiveSettings settings, Roles roles, SharedRoutes shared, OwnBroker own) {
+record BrokerStarter(NodeStorage nodeStorage, LiveSettings settings, Roles roles, SharedRoutes shared, OwnBroker own) {
     /** Longer than it takes to drop a replica that does not answer. */
     private static final long LAST_WRITES_WITHIN_MS = 5000;
 
@@ -27,12 +27,13 @@ record Mastering(NodeStorage home, LiveSettings settings, Roles roles, SharedRou
 
     /** Blocks until the log is recovered, the other members have all of it, and the broker is in the routes. */
     void start(Master master, ReplicaSet set, Closeables parts) throws IOException {
-        Replicas replicas = Objects.requireNonNull(home.member()).replicas();
+        Replicas replicas = Objects.requireNonNull(nodeStorage.member()).replicas();
         parts.add(master);
         replicas.serve(master);
         parts.add(() -> replicas.serve(null));
-        TermKeeper catalog = parts.add(new TermKeeper(roles.administered().catalog()));
-        StorageProbe storage = home.openBroker(settings, catalog, master, parts);
+        TermCatalogStore catalog =
+                parts.add(new TermCatalogStore(roles.administered().catalog()));
+        StorageProbe storage = nodeStorage.openBroker(settings, catalog, master, parts);
         parts.add(() -> master.giveUpAfter(LAST_WRITES_WITHIN_MS));
         own.hold(storage, parts);
         // A log's own epoch would not do: it says nothing of other brokers that have had this name.
@@ -44,7 +45,7 @@ record Mastering(NodeStorage home, LiveSettings settings, Roles roles, SharedRou
         if (set.replicas().size() == 1) {
             Threads.poll(onBus::isComplete, ON_BUS_WITHIN_MS); // after a failover, clients come before operators
         }
-        parts.add(new Scrubber(home::mendableLog).start());
+        parts.add(new Scrubber(nodeStorage::repairableLog).start());
         shared.own(live.name(), live.epoch());
         parts.add(RoutePublisher.start(shared, live, storage.broker().topics()));
     }

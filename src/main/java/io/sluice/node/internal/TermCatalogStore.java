@@ -8,28 +8,28 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
 
 /** The catalog, for the parts of one term as master. When that ends they hear no more, and can be collected. */
-final class TermKeeper implements ForwardingCatalogStore, AutoCloseable {
-    private final CatalogStore keeper;
+final class TermCatalogStore implements ForwardingCatalogStore, AutoCloseable {
+    private final CatalogStore delegate;
     private final List<Follower> followers = new CopyOnWriteArrayList<>();
 
-    TermKeeper(CatalogStore keeper) {
-        this.keeper = keeper;
+    TermCatalogStore(CatalogStore delegate) {
+        this.delegate = delegate;
     }
 
     @Override
-    public CatalogStore keeper() {
-        return keeper;
+    public CatalogStore delegate() {
+        return delegate;
     }
 
     @Override
     public <F extends Follower> F follow(Function<Catalog, F> begin) {
-        F follower = keeper.follow(begin);
+        F follower = delegate.follow(begin);
         followers.add(follower);
         return follower;
     }
 
     @Override
     public void close() {
-        followers.forEach(keeper::unfollow);
+        followers.forEach(delegate::unfollow);
     }
 }

@@ -14,19 +14,19 @@ import java.util.regex.Pattern;
  *
  * @param sinceMs the store time from which to read a broker that has no position yet
  */
-record Bookmark(long sinceMs, Map<String, Long> positions) {
+record LogCursor(long sinceMs, Map<String, Long> positions) {
     private static final Pattern PLACE = Pattern.compile("(.+):([0-9]{1,18})");
 
-    static Bookmark since(long sinceMs) {
-        return new Bookmark(sinceMs, new TreeMap<>());
+    static LogCursor since(long sinceMs) {
+        return new LogCursor(sinceMs, new TreeMap<>());
     }
 
-    static Bookmark parse(String text) {
+    static LogCursor parse(String text) {
         List<String> parts = List.of(text.split(",", -1));
         if (!parts.get(0).matches("[0-9]{1,18}")) {
             throw foreign(text);
         }
-        Bookmark parsed = since(Long.parseLong(parts.get(0)));
+        LogCursor parsed = since(Long.parseLong(parts.get(0)));
         for (String part : parts.subList(1, parts.size())) {
             Matcher place = PLACE.matcher(part);
             if (!place.matches()) {
