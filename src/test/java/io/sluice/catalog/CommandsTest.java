@@ -37,8 +37,8 @@ class CommandsTest extends CatalogTest {
 
     @BeforeEach
     void registerTwoBrokers() {
-        apply(new RegisterBroker("node-a", "broker-a", "DefaultCluster", 3_600_000, CONTEXT));
-        apply(new RegisterBroker("node-b", "broker-b", "DefaultCluster", 3_600_000, CONTEXT));
+        apply(new RegisterBroker("node-a", "broker-a", "DefaultCluster", 3_600_000, 0, 0, 0, CONTEXT));
+        apply(new RegisterBroker("node-b", "broker-b", "DefaultCluster", 3_600_000, 0, 0, 0, CONTEXT));
     }
 
     @ParameterizedTest(name = "template {1}/{2} under {0}, {3} asked: {5}/{6}")
@@ -174,7 +174,7 @@ class CommandsTest extends CatalogTest {
     @Test
     void aDataDirectoryKeepsItsBrokersName() {
         assertRefused(
-                new RegisterBroker("node-a", "broker-c", "DefaultCluster", 1, CONTEXT),
+                new RegisterBroker("node-a", "broker-c", "DefaultCluster", 1, 0, 0, 0, CONTEXT),
                 ErrorCode.INVALID_REQUEST,
                 "Set brokerName=broker-a");
     }

@@ -33,7 +33,7 @@ import org.junit.jupiter.api.Test;
 class JournalTest {
     private static final RequestContext CONTEXT = new RequestContext("test", "", 1000, "");
     private static final Command REGISTER =
-            new RegisterBroker("node", "broker-a", "DefaultCluster", 3_600_000, CONTEXT);
+            new RegisterBroker("node", "broker-a", "DefaultCluster", 3_600_000, 0, 0, 0, CONTEXT);
 
     private final List<Damage> damage = new ArrayList<>();
 

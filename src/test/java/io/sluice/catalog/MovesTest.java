@@ -83,7 +83,7 @@ class MovesTest extends CatalogTest {
         assertThat(early.applyTo(catalog)).isEqualTo(new Transition.Unchanged());
 
         early = finish("orders", "a");
-        RegisterBroker broker = new RegisterBroker("node-a", "a", "east", 3_600_000, CONTEXT);
+        RegisterBroker broker = new RegisterBroker("node-a", "a", "east", 3_600_000, 0, 0, 0, CONTEXT);
         apply(new JoinCluster(
                 "node-a", new Address("127.0.0.1", 1), List.of(), 0, JoinCluster.Incarnation.NEW, broker, CONTEXT));
         assertThat(early.applyTo(catalog)).isEqualTo(new Transition.Unchanged());

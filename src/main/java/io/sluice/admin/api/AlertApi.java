@@ -10,6 +10,7 @@ import io.sluice.admin.http.Endpoint;
 import io.sluice.admin.http.Exchange;
 import io.sluice.admin.http.Parameter;
 import io.sluice.admin.http.Query;
+import io.sluice.catalog.command.ChangeAlerting;
 import io.sluice.config.UrlAllowList;
 import io.sluice.ops.alert.AlertOps;
 import io.sluice.ops.alert.AlertWatch;
@@ -50,6 +51,14 @@ record AlertApi(AlertWatch watch, AlertOps alerts, Supplier<UrlAllowList> allowe
     }
 
     private Action<AlertingView> change(Exchange http, AlertingChange body) {
-        return alerts.change(body.toCommand(http.expectedVersion(), http.requestContext(body.reason())), allowed.get());
+        ChangeAlerting command = new ChangeAlerting(
+                body.webhookUrl(),
+                body.hotQueueRate(),
+                body.skewRatio(),
+                body.lag(),
+                body.diskPercent(),
+                http.expectedVersion(),
+                http.requestContext(body.reason()));
+        return alerts.change(command, allowed.get());
     }
 }

@@ -4,12 +4,14 @@ import static io.sluice.admin.http.RoutePermission.ADMIN;
 import static io.sluice.admin.http.RoutePermission.USER;
 import static io.sluice.admin.http.RoutePermission.VIEWER;
 
+import io.sluice.admin.body.BadField;
 import io.sluice.admin.body.BaselineChange;
 import io.sluice.admin.body.NewBaseline;
 import io.sluice.admin.http.Budget;
 import io.sluice.admin.http.Endpoint;
 import io.sluice.admin.http.Exchange;
 import io.sluice.admin.http.Parameter;
+import io.sluice.catalog.command.ChangeBaseline;
 import io.sluice.model.ErrorCode;
 import io.sluice.ops.common.Action;
 import io.sluice.ops.manifest.Manifest;
@@ -59,11 +61,16 @@ record InventoryApi(BaselineOps baseline, ManifestOps manifests, Budget budget) 
     }
 
     private Action<BaselineView> replace(Exchange http, NewBaseline body) {
-        return baseline.change(body.toCommand(http.expectedVersion(), http.requestContext(body.reason())));
+        List<String> names = BadField.topics("names", body.names());
+        return baseline.change(
+                new ChangeBaseline(names, List.of(), true, http.expectedVersion(), http.requestContext(body.reason())));
     }
 
     private Action<BaselineView> change(Exchange http, BaselineChange body) {
-        return baseline.change(body.toCommand(http.expectedVersion(), http.requestContext(body.reason())));
+        List<String> add = BadField.topics("add", body.add());
+        List<String> remove = BadField.topics("remove", body.remove());
+        return baseline.change(
+                new ChangeBaseline(add, remove, false, http.expectedVersion(), http.requestContext(body.reason())));
     }
 
     private Future<Applied> apply(Exchange http, Manifest body) {

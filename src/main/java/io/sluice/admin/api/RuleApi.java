@@ -10,8 +10,10 @@ import io.sluice.admin.http.Budget;
 import io.sluice.admin.http.Endpoint;
 import io.sluice.admin.http.Exchange;
 import io.sluice.admin.http.Parameter;
+import io.sluice.catalog.command.ChangeLimits;
 import io.sluice.catalog.command.DeleteRule;
 import io.sluice.catalog.command.DeleteTemplate;
+import io.sluice.catalog.command.PutRule;
 import io.sluice.catalog.command.PutTemplate;
 import io.sluice.ops.common.Action;
 import io.sluice.ops.topic.RuleOps;
@@ -19,6 +21,7 @@ import io.sluice.ops.view.LimitsView;
 import io.sluice.ops.view.RuleView;
 import io.sluice.ops.view.TemplateView;
 import java.util.List;
+import java.util.Objects;
 
 /** The endpoints for what decides about new topics: rules, named templates and limits. */
 record RuleApi(RuleOps rules, Budget budget) {
@@ -70,7 +73,14 @@ record RuleApi(RuleOps rules, Budget budget) {
     }
 
     private Action<RuleView> put(Exchange http, RuleChange body) {
-        return rules.put(body.toCommand(http.name(), http.expectedVersion(), http.requestContext(body.reason())));
+        String note = Objects.requireNonNullElse(body.note(), "");
+        return rules.put(new PutRule(
+                http.name(),
+                body.effect(),
+                body.template(),
+                note,
+                http.expectedVersion(),
+                http.requestContext(body.reason())));
     }
 
     private Action<TemplateView> put(Exchange http, TemplateChange body) {
@@ -79,6 +89,7 @@ record RuleApi(RuleOps rules, Budget budget) {
     }
 
     private Action<LimitsView> change(Exchange http, LimitsChange body) {
-        return rules.change(body.toCommand(http.expectedVersion(), http.requestContext(body.reason())));
+        return rules.change(new ChangeLimits(
+                body.maxTopics(), body.maxPerMinute(), http.expectedVersion(), http.requestContext(body.reason())));
     }
 }

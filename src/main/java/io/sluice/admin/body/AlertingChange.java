@@ -1,7 +1,5 @@
 package io.sluice.admin.body;
 
-import io.sluice.catalog.RequestContext;
-import io.sluice.catalog.command.ChangeAlerting;
 import io.sluice.catalog.policy.Alerting;
 import org.jspecify.annotations.Nullable;
 
@@ -12,10 +10,4 @@ public record AlertingChange(
         @Nullable Integer skewRatio,
         @Nullable Long lag,
         @Nullable Integer diskPercent,
-        @Nullable String reason) {
-
-    public ChangeAlerting toCommand(@Nullable Long expectedVersion, RequestContext requestContext) {
-        return new ChangeAlerting(
-                webhookUrl, hotQueueRate, skewRatio, lag, diskPercent, expectedVersion, requestContext);
-    }
-}
+        @Nullable String reason) {}

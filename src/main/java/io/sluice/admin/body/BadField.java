@@ -53,7 +53,7 @@ public final class BadField extends SluiceException {
     }
 
     /** A list of topics' names, which may be left out. */
-    static List<String> topics(String field, @Nullable List<String> names) {
+    public static List<String> topics(String field, @Nullable List<String> names) {
         return names == null
                 ? List.of()
                 : blame(field, () -> names.stream().map(Names::checkTopic).toList());

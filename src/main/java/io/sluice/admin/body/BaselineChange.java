@@ -1,7 +1,5 @@
 package io.sluice.admin.body;
 
-import io.sluice.catalog.RequestContext;
-import io.sluice.catalog.command.ChangeBaseline;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -9,9 +7,4 @@ import org.jspecify.annotations.Nullable;
 public record BaselineChange(
         @Nullable List<String> add,
         @Nullable List<String> remove,
-        @Nullable String reason) {
-    public ChangeBaseline toCommand(@Nullable Long expectedVersion, RequestContext requestContext) {
-        return new ChangeBaseline(
-                BadField.topics("add", add), BadField.topics("remove", remove), false, expectedVersion, requestContext);
-    }
-}
+        @Nullable String reason) {}

@@ -1,7 +1,5 @@
 package io.sluice.admin.body;
 
-import io.sluice.catalog.RequestContext;
-import io.sluice.catalog.command.ChangeLimits;
 import io.sluice.catalog.policy.CreationLimits;
 import org.jspecify.annotations.Nullable;
 
@@ -9,8 +7,4 @@ import org.jspecify.annotations.Nullable;
 public record LimitsChange(
         @Nullable Integer maxTopics,
         @Nullable Integer maxPerMinute,
-        @Nullable String reason) {
-    public ChangeLimits toCommand(@Nullable Long expectedVersion, RequestContext requestContext) {
-        return new ChangeLimits(maxTopics, maxPerMinute, expectedVersion, requestContext);
-    }
-}
+        @Nullable String reason) {}

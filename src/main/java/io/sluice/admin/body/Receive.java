@@ -1,5 +1,6 @@
 package io.sluice.admin.body;
 
+import io.sluice.catalog.command.BadSetting;
 import io.sluice.model.Address;
 import io.sluice.model.Filter;
 import io.sluice.model.Limits;
@@ -56,9 +57,7 @@ public record Receive(
     }
 
     private static long within(String field, long value, long min, long max) {
-        if (value < min || value > max) {
-            throw new BadField(field, "'%s' is %s. It must be from %s to %s.".formatted(field, value, min, max));
-        }
+        BadSetting.checkRange(field, value, min, max);
         return value;
     }
 }

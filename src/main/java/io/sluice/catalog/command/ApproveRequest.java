@@ -25,10 +25,7 @@ public record ApproveRequest(
 
     @Override
     public Transition decide(Catalog catalog) {
-        return approve(catalog, Requests.find(catalog, name, expectedVersion));
-    }
-
-    private Transition approve(Catalog catalog, TopicRequest request) {
+        TopicRequest request = Requests.find(catalog, name, expectedVersion);
         if (catalog.findTopic(name) != null) {
             return Transition.Refused.topicExists(name);
         }
@@ -37,10 +34,7 @@ public record ApproveRequest(
         Template template = send.template();
         Map<String, Queues> placement = placement(catalog, send.size(), request.messagesPerDay());
         Long retentionMs = values.applyToRetention(template == null ? null : template.retentionMs());
-        Transition.Refused refused = TopicRules.checkRetention(catalog, placement.keySet(), retentionMs);
-        if (refused != null) {
-            return refused;
-        }
+        TopicRules.checkRetention(catalog, placement.keySet(), retentionMs);
         String account = "It was asked for by %s%s."
                 .formatted(
                         request.filed().actor(),
@@ -56,9 +50,9 @@ public record ApproveRequest(
                 retentionMs,
                 values.profile().applyTo(asked),
                 account);
-        draft.governance().requests().put(request.closed(draft.version(), TopicRequest.Status.APPROVED, context));
+        draft.governance().requests.put(request.closed(draft.version(), TopicRequest.Status.APPROVED, context));
         if (!catalog.governance().baseline().isEmpty()) {
-            draft.governance().baseline().put(name);
+            draft.governance().baseline.put(name);
         }
         String summary = "Approved the topic '%s', and created it with %s. %s"
                 .formatted(name, Formatting.of(placement), account);

@@ -21,7 +21,7 @@ public final class BadSetting extends SluiceException {
         this.field = field;
     }
 
-    static void checkRange(String field, @Nullable Number value, long min, long max) {
+    public static void checkRange(String field, @Nullable Number value, long min, long max) {
         if (value != null && (value.longValue() < min || value.longValue() > max)) {
             throw new BadSetting(field, "is %s. It must be from %s to %s.".formatted(value, min, max));
         }

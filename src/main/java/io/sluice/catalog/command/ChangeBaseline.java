@@ -30,10 +30,7 @@ public record ChangeBaseline(
 
     @Override
     public Transition decide(Catalog catalog) {
-        return change(catalog, catalog.governance().baseline().keySet());
-    }
-
-    private Transition change(Catalog catalog, Set<String> was) {
+        Set<String> was = catalog.governance().baseline().keySet();
         Records.checkVersion("record", "baseline", catalog.governance().baselineVersion(), expectedVersion);
         add.forEach(Names::checkTopic);
         Set<String> wanted = new TreeSet<>(replace ? Set.of() : was);
@@ -50,8 +47,8 @@ public record ChangeBaseline(
             return new Transition.Unchanged();
         }
         Draft draft = new Draft(catalog, context);
-        added.forEach(draft.governance().baseline()::put);
-        removed.forEach(draft.governance().baseline()::delete);
+        added.forEach(draft.governance().baseline::put);
+        removed.forEach(draft.governance().baseline::delete);
         long wild = wanted.isEmpty()
                 ? 0
                 : catalog.usersTopics()

@@ -22,9 +22,7 @@ public record ChangeBroker(
     @Override
     public Transition decide(Catalog catalog) {
         Broker was = Existing.broker(catalog, name);
-        if (expectedVersion != null && expectedVersion != was.version()) {
-            return Transition.Refused.stale("broker", name, was.version(), expectedVersion);
-        }
+        Records.checkVersion("broker", name, was.version(), expectedVersion);
         Draft draft = new Draft(catalog, context);
         Broker changed = was.changed(
                 draft.version(),

@@ -25,9 +25,7 @@ public record ChangeInSync(String broker, long basis, Map<String, Standing> stan
     public Transition decide(Catalog catalog) {
         Broker was = Existing.broker(catalog, broker);
         ReplicaSet replicas = was.replicas();
-        if (replicas.version() != basis) {
-            return Refused.stale("broker", broker, replicas.version(), basis);
-        }
+        Records.checkVersion("broker", broker, replicas.version(), basis);
         if (replicas.master() == null || standings.containsKey(replicas.master())) {
             return new Refused(
                     ErrorCode.INVALID_REQUEST, "Only an election can leave " + broker + " without its master.");

@@ -43,13 +43,7 @@ public record ChangeSettings(
         if (node == null) {
             return Transition.Refused.noSuchNode(nodeId);
         }
-        if (expectedVersion != null && expectedVersion != versionOf(catalog, node)) {
-            return Transition.Refused.stale("configuration of", node.name(), versionOf(catalog, node), expectedVersion);
-        }
-        return change(catalog, node);
-    }
-
-    private Transition change(Catalog catalog, Node node) {
+        Records.checkVersion("configuration of", node.name(), versionOf(catalog, node), expectedVersion);
         CreationPolicy policy = edited(catalog.policy(), node.settings());
         Map<String, String> overrides = edit.applyTo(node.overrides());
         boolean ownChanged = !overrides.equals(node.overrides());

@@ -26,10 +26,7 @@ public record ChangeTopic(
     @Override
     public Transition decide(Catalog catalog) {
         Topic topic = Existing.topic(catalog, name);
-        Refused stale = TopicRules.checkVersion(topic, expectedVersion);
-        if (stale != null) {
-            return stale;
-        }
+        Records.checkVersion("topic", name, topic.version(), expectedVersion);
         return name.equals(Names.TEMPLATE) ? changeTemplate(catalog) : change(catalog, topic);
     }
 

@@ -22,9 +22,7 @@ public record ChangeVote(
         if (node == null || node.membership() == null) {
             return Refused.noSuchNode(nodeId);
         }
-        if (expectedVersion != null && expectedVersion != node.version()) {
-            return Refused.stale("node", node.name(), node.version(), expectedVersion);
-        }
+        Records.checkVersion("node", node.name(), node.version(), expectedVersion);
         if (node.votes() == votes) {
             return new Transition.Unchanged();
         }

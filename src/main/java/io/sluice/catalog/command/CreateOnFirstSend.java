@@ -79,7 +79,7 @@ public record CreateOnFirstSend(String name, int askedQueues, boolean usesTempla
                     new RequestContext("the rule '" + rule.pattern() + "'", "", context.timeMs(), rule.note());
             request = request.closed(request.version(), TopicRequest.Status.BLOCKED, byRule);
         }
-        draft.governance().requests().put(request);
+        draft.governance().requests.put(request);
         String summary = "Filed a request for the topic '%s', whose first send was refused because %s."
                 .formatted(name, obstacle);
         Refused refusal = refusal(catalog, obstacle, request);

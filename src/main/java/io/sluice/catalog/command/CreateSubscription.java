@@ -29,10 +29,7 @@ public record CreateSubscription(
         if (catalog.subscriptions().find(groupId, topicId) != null) {
             return new Transition.Unchanged();
         }
-        return create(catalog, group, read);
-    }
 
-    private Transition create(Catalog catalog, Group group, Topic read) {
         FirstUse.checkSubscription(catalog, group, topic);
         Draft draft = new Draft(catalog, context);
         Subscription subscription = Subscription.begin(groupId, read, draft.version(), context.timeMs(), startMs);

@@ -26,10 +26,10 @@ public record CreateTopic(String name, TopicEdit values, Placing placing, boolea
     Transition create(Catalog catalog, Map<String, Queues> placement) {
         Long retentionMs = values.applyToRetention(null);
         Transition.Refused refused = TopicRules.checkNew(name);
-        refused = refused != null ? refused : TopicRules.checkRetention(catalog, placement.keySet(), retentionMs);
         if (refused != null) {
             return refused;
         }
+        TopicRules.checkRetention(catalog, placement.keySet(), retentionMs);
         Draft draft = new Draft(catalog, context);
         Topic topic = draft.addTopic(
                 name,

@@ -12,7 +12,7 @@ public record DeleteRequest(String name, @Nullable Long expectedVersion, Request
     public Transition decide(Catalog catalog) {
         TopicRequest request = Requests.find(catalog, name, expectedVersion);
         Draft draft = new Draft(catalog, context);
-        draft.governance().requests().delete(name);
+        draft.governance().requests.delete(name);
         return draft.showing(request, null)
                 .finish(AuditEntry.Action.DELETE_REQUEST, name, "Deleted the request for the topic '" + name + "'.");
     }

@@ -12,7 +12,7 @@ public record DeleteRule(String pattern, @Nullable Long expectedVersion, Request
     public Transition decide(Catalog catalog) {
         Rule rule = Records.find("rule", pattern, catalog.governance().rules(), Rule::version, expectedVersion);
         Draft draft = new Draft(catalog, context);
-        draft.governance().rules().delete(pattern);
+        draft.governance().rules.delete(pattern);
         return draft.showing(rule, null)
                 .finish(AuditEntry.Action.DELETE_RULE, pattern, "Deleted the rule '" + pattern + "'.");
     }

@@ -23,7 +23,7 @@ public record DeleteTemplate(String name, @Nullable Long expectedVersion, Reques
             }
         }
         Draft draft = new Draft(catalog, context);
-        draft.governance().templates().delete(name);
+        draft.governance().templates.delete(name);
         return draft.showing(template, null)
                 .finish(AuditEntry.Action.DELETE_TEMPLATE, name, "Deleted the template '" + name + "'.");
     }

@@ -35,18 +35,12 @@ public record DeleteTopic(
         if (topic.origin() == Topic.Origin.SYSTEM) {
             return TopicRules.isSystem(topic, "deleted");
         }
-        Refused stale = TopicRules.checkVersion(topic, expectedVersion);
-        if (stale != null) {
-            return stale;
-        }
+        Records.checkVersion("topic", name, topic.version(), expectedVersion);
         Collection<Subscription> readers = catalog.subscriptions().to(topic.id());
         if (!force && !readers.isEmpty()) {
             return subscribed(catalog, readers);
         }
-        return delete(catalog, topic);
-    }
 
-    private Transition delete(Catalog catalog, Topic topic) {
         Draft draft = new Draft(catalog, context);
         draft.delete(topic);
         if (block) {

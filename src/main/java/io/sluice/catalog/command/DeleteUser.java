@@ -24,7 +24,7 @@ public record DeleteUser(String name, @Nullable Long expectedVersion, RequestCon
         if (!draft.hasRoom()) {
             return draft.finish(AuditEntry.Action.CHANGE_USER, name, "Deleting the user '" + name + "'." + disowned);
         }
-        draft.governance().users().delete(name);
+        draft.governance().users.delete(name);
         return draft.showing(user.withoutSecrets(), null)
                 .finish(AuditEntry.Action.DELETE_USER, name, "Deleted the user '" + name + "'." + disowned);
     }

@@ -48,18 +48,18 @@ final class Disowning {
             if (was.profile().owners().contains(user)) {
                 put(
                         new Template(was.name(), version, was.queues(), was.retentionMs(), without(was.profile())),
-                        governance.templates()::put);
+                        governance.templates::put);
             }
         }
         for (TopicRequest was : catalog.governance().requests().values()) {
             if (was.profile().owners().contains(user)) {
-                put(was.described(version, without(was.profile())), governance.requests()::put);
+                put(was.described(version, without(was.profile())), governance.requests::put);
             }
         }
         for (SendToken was : catalog.access().sendTokens().values()) {
             SendToken token = was.withSponsors(this::ended);
             if (!token.equals(was)) {
-                put(token, governance.sendTokens()::put);
+                put(token, governance.sendTokens::put);
             }
         }
         return records;

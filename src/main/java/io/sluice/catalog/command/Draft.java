@@ -97,7 +97,7 @@ final class Draft {
         addsUsersTopic |= origin != Topic.Origin.SYSTEM;
         TopicRequest request = catalog.governance().requests().get(name);
         if (request != null && origin != Topic.Origin.APPROVED) {
-            governance.requests().put(request.closed(version(), TopicRequest.Status.OVERTAKEN, context));
+            governance.requests.put(request.closed(version(), TopicRequest.Status.OVERTAKEN, context));
         }
         return topic;
     }
@@ -161,10 +161,10 @@ final class Draft {
     void delete(Topic topic) {
         deletedTopics.add(topic.name());
         if (catalog.governance().requests().containsKey(topic.name())) {
-            governance.requests().delete(topic.name());
+            governance.requests.delete(topic.name());
         }
         if (catalog.access().sendTokens().containsKey(topic.name())) {
-            governance.sendTokens().delete(topic.name());
+            governance.sendTokens.delete(topic.name());
         }
     }
 

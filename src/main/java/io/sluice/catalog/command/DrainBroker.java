@@ -22,10 +22,7 @@ public record DrainBroker(String name, List<String> to, RequestContext context) 
         if (to.contains(name)) {
             return new Transition.Refused(ErrorCode.INVALID_REQUEST, name + " cannot be drained into itself.");
         }
-        return drain(catalog, was);
-    }
 
-    private Transition drain(Catalog catalog, Broker was) {
         Draft draft = new Draft(catalog, context);
         Tally loads = new Tally(catalog);
         int moved = 0;

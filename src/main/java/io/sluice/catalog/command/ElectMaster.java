@@ -33,9 +33,7 @@ public record ElectMaster(
     public Transition decide(Catalog catalog) {
         Broker was = Existing.broker(catalog, broker);
         ReplicaSet replicas = was.replicas();
-        if (replicas.version() != basis) {
-            return Refused.stale("broker", broker, replicas.version(), basis);
-        }
+        Records.checkVersion("broker", broker, replicas.version(), basis);
         Node node = catalog.findNode(nodeId);
         if (node == null || replicas.find(nodeId) == null) {
             return Refused.noSuchNode(nodeId);

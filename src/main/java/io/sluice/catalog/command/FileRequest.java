@@ -46,7 +46,7 @@ public record FileRequest(String name, ProfileEdit profile, long messagesPerDay,
         }
         TopicRequest request =
                 Requests.open(catalog, name, false, context, profile.applyTo(Profile.NONE), messagesPerDay);
-        draft.governance().requests().put(request);
+        draft.governance().requests.put(request);
         String summary = "Filed a request for the topic '%s', with %s messages a day.".formatted(name, messagesPerDay);
         return draft.showing(earlier, request).finish(AuditEntry.Action.REQUEST_TOPIC, name, summary);
     }

@@ -31,7 +31,7 @@ public record IssueToken(String user, String label, Secret hash, long validForMs
         Draft draft = new Draft(catalog, context);
         tokens.add(new Token(draft.version(), label, hash, context.timeMs() + validForMs));
         User next = was.withTokens(draft.version(), List.copyOf(tokens));
-        draft.governance().users().put(next);
+        draft.governance().users.put(next);
         String summary = "Issued token %s to '%s', valid until %s."
                 .formatted(draft.version(), user, Instant.ofEpochMilli(context.timeMs() + validForMs));
         return draft.showing(was.withoutSecrets(), next.withoutSecrets())

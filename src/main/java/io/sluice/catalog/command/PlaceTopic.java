@@ -24,8 +24,8 @@ public record PlaceTopic(
     @Override
     public Transition decide(Catalog catalog) {
         Topic topic = Existing.topic(catalog, name);
-        Transition.Refused stale = TopicRules.checkVersion(topic, expectedVersion);
-        return stale != null ? stale : new TopicMove(catalog, topic, context).to(wanted(catalog, topic));
+        Records.checkVersion("topic", name, topic.version(), expectedVersion);
+        return new TopicMove(catalog, topic, context).to(wanted(catalog, topic));
     }
 
     private Map<String, Queues> wanted(Catalog catalog, Topic topic) {

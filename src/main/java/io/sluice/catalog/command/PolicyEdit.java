@@ -18,13 +18,13 @@ import org.jspecify.annotations.Nullable;
 
 /** The part of a {@link Draft} that is about governance. */
 final class PolicyEdit {
-    private final Pending<Rule> rules = new Pending<>();
-    private final Pending<Template> templates = new Pending<>();
-    private final Pending<TopicRequest> requests = new Pending<>();
-    private final Pending<String> baseline = new Pending<>();
-    private final Pending<User> users = new Pending<>();
-    private final Pending<SendToken> sendTokens = new Pending<>();
-    private final Pending<Quota> quotas = new Pending<>();
+    final Pending<Rule> rules = new Pending<>();
+    final Pending<Template> templates = new Pending<>();
+    final Pending<TopicRequest> requests = new Pending<>();
+    final Pending<String> baseline = new Pending<>();
+    final Pending<User> users = new Pending<>();
+    final Pending<SendToken> sendTokens = new Pending<>();
+    final Pending<Quota> quotas = new Pending<>();
     private @Nullable CreationLimits limits;
     private @Nullable CreationRate creationRate;
     private @Nullable Alerting alerting;
@@ -45,34 +45,6 @@ final class PolicyEdit {
         private @Nullable Edits<T> finish() {
             return put.isEmpty() && deleted.isEmpty() ? null : new Edits<>(put, deleted);
         }
-    }
-
-    Pending<Rule> rules() {
-        return rules;
-    }
-
-    Pending<Template> templates() {
-        return templates;
-    }
-
-    Pending<TopicRequest> requests() {
-        return requests;
-    }
-
-    Pending<String> baseline() {
-        return baseline;
-    }
-
-    Pending<User> users() {
-        return users;
-    }
-
-    Pending<SendToken> sendTokens() {
-        return sendTokens;
-    }
-
-    Pending<Quota> quotas() {
-        return quotas;
     }
 
     void put(CreationLimits changed) {

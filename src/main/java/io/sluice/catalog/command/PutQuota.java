@@ -41,7 +41,7 @@ public record PutQuota(
                 : all.get(name);
         Draft draft = new Draft(catalog, context);
         if (deletes) {
-            draft.governance().quotas().delete(name);
+            draft.governance().quotas.delete(name);
             return draft.showing(was, null)
                     .finish(AuditEntry.Action.CHANGE_QUOTA, name, "Lifted the quota of " + name + ".");
         }
@@ -49,7 +49,7 @@ public record PutQuota(
             Records.checkRoom("quotas", all.size(), MAX_QUOTAS);
         }
         Quota quota = new Quota(name, draft.version(), messagesPerSecond, bytesPerSecond);
-        draft.governance().quotas().put(quota);
+        draft.governance().quotas.put(quota);
         return draft.showing(was, quota).finish(AuditEntry.Action.CHANGE_QUOTA, name, "Set the quota of " + name + ".");
     }
 }

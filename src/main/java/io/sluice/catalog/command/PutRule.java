@@ -58,7 +58,7 @@ public record PutRule(
             Records.find("template", template, now.templates(), Template::version, null);
         }
         Rule rule = new Rule(pattern, draft.version(), effect, template, note);
-        draft.governance().rules().put(rule);
+        draft.governance().rules.put(rule);
         return rule;
     }
 }

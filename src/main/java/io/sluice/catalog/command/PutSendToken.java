@@ -30,7 +30,7 @@ public record PutSendToken(String topic, @Nullable Secret token, long graceMs, R
         if (token != null) {
             SendToken former = graceMs == 0 ? null : was;
             draft.governance()
-                    .sendTokens()
+                    .sendTokens
                     .put(new SendToken(
                             topic,
                             token,
@@ -44,7 +44,7 @@ public record PutSendToken(String topic, @Nullable Secret token, long graceMs, R
         if (was == null) {
             return new Transition.Refused(ErrorCode.NO_SUCH_RECORD, "The topic '" + topic + "' has no send token.");
         }
-        draft.governance().sendTokens().delete(topic);
+        draft.governance().sendTokens.delete(topic);
         return draft.finish(AuditEntry.Action.REVOKE_TOKEN, topic, "Revoked the send token of '" + topic + "'.");
     }
 }

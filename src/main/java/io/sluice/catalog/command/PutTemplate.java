@@ -27,10 +27,7 @@ public record PutTemplate(
 
     @Override
     public Transition decide(Catalog catalog) {
-        return put(catalog, catalog.governance().templates());
-    }
-
-    private Transition put(Catalog catalog, Map<String, Template> all) {
+        Map<String, Template> all = catalog.governance().templates();
         Template was = expectedVersion == null
                 ? all.get(name)
                 : Records.find("template", name, all, Template::version, expectedVersion);
@@ -41,16 +38,13 @@ public record PutTemplate(
                 .filter(Broker::isEligible)
                 .map(Broker::name)
                 .collect(Collectors.toSet());
-        Transition.Refused refused = TopicRules.checkRetention(catalog, brokers, values.applyToRetention(null));
-        if (refused != null) {
-            return refused;
-        }
+        TopicRules.checkRetention(catalog, brokers, values.applyToRetention(null));
         if (was != null && was.equals(at(was.version(), catalog))) {
             return new Transition.Unchanged();
         }
         Draft draft = new Draft(catalog, context);
         Template template = at(draft.version(), catalog);
-        draft.governance().templates().put(template);
+        draft.governance().templates.put(template);
         String summary = "Set the template '%s' to %s.".formatted(name, template.queues());
         return draft.showing(was, template).finish(AuditEntry.Action.CHANGE_TEMPLATE, name, summary);
     }

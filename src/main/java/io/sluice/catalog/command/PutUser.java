@@ -70,7 +70,7 @@ public record PutUser(
         Secret key = Objects.requireNonNull(edit.secretKey());
         User blank = new User(name, 0, draft.version(), User.Role.MEMBER, List.of(), List.of(), key, null, List.of());
         User user = edit.applyTo(blank, draft.version());
-        draft.governance().users().put(user);
+        draft.governance().users.put(user);
         String summary =
                 "Created the user '%s', as %s.%s".formatted(name, Formatting.of(user.role()), ownedAlready(catalog));
         return draft.showing(null, user.withoutSecrets()).finish(AuditEntry.Action.CREATE_USER, name, summary);
@@ -99,7 +99,7 @@ public record PutUser(
         if (user.role() != was.role()) {
             checkIsNotLastAdmin(catalog, was);
         }
-        draft.governance().users().put(user);
+        draft.governance().users.put(user);
         String summary = "Changed the user '" + name + "'."
                 + (user.secretKey().equals(was.secretKey()) ? "" : " It has a new secret key.")
                 + (Objects.equals(user.password(), was.password()) ? "" : " It has a new password.");

@@ -15,20 +15,13 @@ public record Rebalance(
         String planId, @Nullable String cluster, @Nullable String topic, RequestContext context) implements Command {
     @Override
     public Transition decide(Catalog catalog) {
-        return apply(catalog, new Planner(catalog, cluster, topic));
-    }
-
-    public static Transition.Refused outdated(String planId) {
-        return new Transition.Refused(ErrorCode.STALE_VERSION, """
-                %s is not the current plan: brokers or topics have changed since it was made, \
-                or it was made for another cluster or topic. Look at the plan again.\
-                """.formatted(Text.quote(planId)));
-    }
-
-    private Transition apply(Catalog catalog, Planner planner) {
+        Planner planner = new Planner(catalog, cluster, topic);
         RebalancePlan plan = planner.plan();
         if (!plan.id().equals(planId)) {
-            return outdated(planId);
+            return new Transition.Refused(ErrorCode.STALE_VERSION, """
+                    %s is not the current plan: brokers or topics have changed since it was made, \
+                    or it was made for another cluster or topic. Look at the plan again.\
+                    """.formatted(Text.quote(planId)));
         }
         if (plan.moves().isEmpty()) {
             return new Transition.Unchanged();

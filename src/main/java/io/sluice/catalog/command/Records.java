@@ -23,7 +23,10 @@ public final class Records {
 
     static void checkVersion(String kind, String name, long version, @Nullable Long expected) {
         if (expected != null && expected != version) {
-            throw Transition.Refused.stale(kind, name, version, expected).toException();
+            throw new SluiceException(
+                    ErrorCode.STALE_VERSION,
+                    "The %s '%s' is at version %s, not %s: someone else has changed it. Read it again."
+                            .formatted(kind, name, version, expected));
         }
     }
 

@@ -33,9 +33,6 @@ public record RegisterBroker(
         long heapBytes,
         RequestContext context)
         implements Command {
-    public RegisterBroker(String nodeId, String name, String cluster, long retentionMs, RequestContext context) {
-        this(nodeId, name, cluster, retentionMs, 0, 0, 0, context);
-    }
 
     @Override
     public Transition decide(Catalog catalog) {

@@ -25,7 +25,7 @@ public record RejectRequest(String name, @Nullable Long expectedVersion, Request
         }
         Draft draft = new Draft(catalog, context);
         TopicRequest rejected = request.closed(draft.version(), TopicRequest.Status.REJECTED, context);
-        draft.governance().requests().put(rejected);
+        draft.governance().requests.put(rejected);
         return draft.showing(request, rejected)
                 .finish(AuditEntry.Action.REJECT_REQUEST, name, "Rejected the request for the topic '" + name + "'.");
     }

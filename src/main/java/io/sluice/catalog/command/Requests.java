@@ -58,7 +58,7 @@ public final class Requests {
         for (TopicRequest request : catalog.governance().requests().values()) {
             RequestContext decided = request.decided();
             if (decided != null && context.timeMs() - decided.timeMs() > KEEP_CLOSED_MS) {
-                draft.governance().requests().delete(request.name());
+                draft.governance().requests.delete(request.name());
             } else {
                 kept++;
             }

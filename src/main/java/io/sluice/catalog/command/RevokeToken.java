@@ -23,7 +23,7 @@ public record RevokeToken(String user, String id, RequestContext context) implem
         }
         Draft draft = new Draft(catalog, context);
         User next = was.withTokens(draft.version(), others);
-        draft.governance().users().put(next);
+        draft.governance().users.put(next);
         return draft.showing(was.withoutSecrets(), next.withoutSecrets())
                 .finish(AuditEntry.Action.REVOKE_TOKEN, user, "Revoked token %s of '%s'.".formatted(id, user));
     }

@@ -28,10 +28,7 @@ record TopicMove(Catalog catalog, Topic topic, RequestContext context) {
         if (topic.origin() == Topic.Origin.SYSTEM) {
             return TopicRules.isSystem(topic, "changed");
         }
-        Transition.Refused refused = TopicRules.checkRetention(catalog, wanted.keySet(), edit.applyToRetention(null));
-        if (refused != null) {
-            return refused;
-        }
+        TopicRules.checkRetention(catalog, wanted.keySet(), edit.applyToRetention(null));
         draft.put(moved);
 
         return draft.showing(topic, moved).finish(AuditEntry.Action.CHANGE_TOPIC, topic.name(), summary(moved, remark));

@@ -12,12 +12,13 @@ import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The checks that several commands share. Each returns null if it passes. */
+/** The checks that several commands share. */
 public final class TopicRules {
     private static final long MIN_RETENTION_MS = 1000;
 
     private TopicRules() {}
 
+    /** Null if a new topic may have this name. */
     public static @Nullable Refused checkNew(String name) {
         try {
             Names.checkTopic(name);
@@ -32,25 +33,17 @@ public final class TopicRules {
         return null;
     }
 
-    static @Nullable Refused checkVersion(Topic topic, @Nullable Long expected) {
-        if (expected == null || expected == topic.version()) {
-            return null;
-        }
-        return Refused.stale("topic", topic.name(), topic.version(), expected);
-    }
-
-    static @Nullable Refused checkRetention(Catalog catalog, Set<String> brokers, @Nullable Long retentionMs) {
+    static void checkRetention(Catalog catalog, Set<String> brokers, @Nullable Long retentionMs) {
         for (String name : brokers) {
             Broker broker = Objects.requireNonNull(catalog.findBroker(name));
             if (retentionMs != null && (retentionMs < MIN_RETENTION_MS || retentionMs > broker.retentionMs())) {
-                return new Refused(
+                throw new SluiceException(
                         ErrorCode.INVALID_REQUEST,
                         "A topic's retention must be from 1s to %s, which is how long %s keeps messages (%s)."
                                 .formatted(
                                         Formatting.duration(broker.retentionMs()), broker.name(), "fileReservedTime"));
             }
         }
-        return null;
     }
 
     /** For one more topic. They are counted only near the cap. */

@@ -40,13 +40,6 @@ public sealed interface Transition {
             return new Refused(ErrorCode.TOPIC_EXISTS, "The topic '" + name + "' already exists.");
         }
 
-        static Refused stale(String kind, String name, long version, long expected) {
-            return new Refused(
-                    ErrorCode.STALE_VERSION,
-                    "The %s '%s' is at version %s, not %s: someone else has changed it. Read it again."
-                            .formatted(kind, name, version, expected));
-        }
-
         public static Refused of(SluiceException refusal) {
             String field = refusal instanceof BadSetting bad ? bad.field() : null;
             return new Refused(refusal.code(), refusal.getMessage(), field);

@@ -101,18 +101,17 @@ public record BrokerOps(CatalogStore catalog, RouteTable routes, Brokers brokers
     }
 
     private Future<List<Alert>> alertsOf(Broker broker) {
-        return brokers.call(broker.name(), BrokerCall.STATUS, new BrokerCall.Empty())
-                .transform(asked -> {
-                    List<Alert> alerts = new ArrayList<>(
-                            asked.succeeded()
-                                    ? BrokerAlerts.of(
-                                            broker.name(),
-                                            asked.result(),
-                                            catalog.current().governance().alerting())
-                                    : List.of(BrokerAlerts.unreachable(broker.name(), asked.cause())));
-                    alerts.addAll(replicas(broker, asked.result()).alerts());
-                    return Future.succeededFuture(alerts);
-                });
+        return status(broker.name()).transform(asked -> {
+            List<Alert> alerts = new ArrayList<>(
+                    asked.succeeded()
+                            ? BrokerAlerts.of(
+                                    broker.name(),
+                                    asked.result(),
+                                    catalog.current().governance().alerting())
+                            : List.of(BrokerAlerts.unreachable(broker.name(), asked.cause())));
+            alerts.addAll(replicas(broker, asked.result()).alerts());
+            return Future.succeededFuture(alerts);
+        });
     }
 
     /** The replicas may have changed while the broker was asked. */
@@ -122,7 +121,7 @@ public record BrokerOps(CatalogStore catalog, RouteTable routes, Brokers brokers
     }
 
     private Future<BrokerView> view(Broker broker) {
-        return brokers.call(broker.name(), BrokerCall.STATUS, new BrokerCall.Empty())
+        return status(broker.name())
                 .map(status -> view(broker, status, null))
                 .otherwise(failure -> view(broker, null, failure.getMessage()));
     }

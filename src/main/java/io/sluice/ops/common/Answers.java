@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 
 /** What several brokers said to one question, by their names, and why the others said nothing. */
@@ -44,6 +45,17 @@ public record Answers<T>(Map<String, T> given, Map<String, SluiceException> fail
         return given.entrySet().stream()
                 .flatMap(answer ->
                         items.apply(answer.getValue()).stream().map(item -> convert.apply(answer.getKey(), item)));
+    }
+
+    public long sum(ToLongFunction<T> count) {
+        return given.values().stream().mapToLong(count).sum();
+    }
+
+    /** For a dry run: a sentence for each broker that gave no answer. */
+    public List<String> notCounted() {
+        return failures.keySet().stream()
+                .map(broker -> "Those on " + broker + " are not counted: it did not answer.")
+                .toList();
     }
 
     public List<BrokerError> errors() {

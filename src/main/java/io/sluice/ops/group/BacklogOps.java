@@ -58,7 +58,7 @@ public record BacklogOps(CatalogStore catalog, StatsOps stats, Context context) 
                                 .collect(Collectors.toMap(Topic::id, topic -> topic, (same, again) -> same)),
                         false)
                 .compose(topics -> stats.of(topics.values()))
-                .compose(report -> context.executeBlocking(() -> new Sums(now, report).views(page), false));
+                .compose(report -> context.executeBlocking(() -> page.map(new Sums(now, report)::view), false));
     }
 
     private static Stream<Topic> topicsOf(Catalog now, Group group) {
@@ -77,10 +77,6 @@ public record BacklogOps(CatalogStore catalog, StatsOps stats, Context context) 
             byName = report.topics().values().stream()
                     .flatMap(topic -> topic.groups().stream())
                     .collect(Collectors.toMap(GroupFigures::group, each -> each, GroupFigures::plus));
-        }
-
-        Page<BacklogView> views(Page<Group> page) {
-            return new Page<>(page.items().stream().map(this::view).toList(), page.nextCursor());
         }
 
         private BacklogView view(Group group) {

@@ -5,7 +5,6 @@ import io.sluice.broker.operate.Brokers;
 import io.sluice.broker.retry.DeadLetters;
 import io.sluice.broker.retry.DeadLetters.Choice;
 import io.sluice.catalog.AuditEntry;
-import io.sluice.catalog.Broker;
 import io.sluice.catalog.Group;
 import io.sluice.catalog.GroupSettings;
 import io.sluice.catalog.RequestContext;
@@ -26,10 +25,12 @@ import io.sluice.ops.view.Preview;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -41,32 +42,16 @@ public record DeadLetterOps(CatalogStore catalog, Brokers brokers, Context conte
     public Future<DeadLetterView.Listing> list(String group, @Nullable String topic, Paging paging, Encoding encoding) {
         Choice all = choose(group, topic);
         LetterId from = paging.cursor() == null ? new LetterId("", 0) : LetterId.parse(paging.cursor());
-        Map<String, Future<DeadLetters.Page>> counts = new TreeMap<>();
-        for (Broker broker : catalog.current().brokers()) {
-            long offset = broker.name().equals(from.broker()) ? from.offset() : 0;
-            counts.put(
-                    broker.name(),
-                    brokers.call(
-                            broker.name(),
-                            BrokerCall.DEAD_LETTERS,
-                            new BrokerCall.ListDeadLetters(all.from(offset), 0)));
-        }
-        return Future.join(List.copyOf(counts.values())).transform(done -> {
-            List<String> unreachable = counts.keySet().stream()
-                    .filter(name -> get(counts, name).failed())
+        Function<String, Choice> choiceOn = broker -> all.from(broker.equals(from.broker()) ? from.offset() : 0);
+        return count(Answers.everyBroker(catalog.current()), choiceOn).compose(counts -> {
+            List<LetterId> starts = counts.flatten(
+                            count -> Stream.ofNullable(count.nextOffset()).toList(), LetterId::new)
+                    .filter(start -> start.broker().compareTo(from.broker()) >= 0)
                     .toList();
-            counts.keySet().removeAll(unreachable);
-            long total = counts.values().stream()
-                    .mapToLong(count -> count.result().total())
-                    .sum();
-            List<LetterId> starts = counts.keySet().stream()
-                    .filter(name -> name.compareTo(from.broker()) >= 0)
-                    .flatMap(
-                            name -> Stream.ofNullable(get(counts, name).result().nextOffset())
-                                    .map(offset -> new LetterId(name, offset)))
-                    .toList();
+            List<String> unreachable = List.copyOf(counts.failures().keySet());
             return page(all, starts, paging.limit(), encoding)
-                    .map(page -> new DeadLetterView.Listing(page.items(), page.nextCursor(), total, unreachable));
+                    .map(page -> new DeadLetterView.Listing(
+                            page.items(), page.nextCursor(), counts.sum(DeadLetters.Page::total), unreachable));
         });
     }
 
@@ -114,24 +99,14 @@ public record DeadLetterOps(CatalogStore catalog, Brokers brokers, Context conte
     }
 
     private Future<Preview> preview(String group, @Nullable String topic, Map<String, Choice> chosen, boolean resend) {
-        return Answers.gather(
-                        chosen.keySet(),
-                        broker -> brokers.call(
-                                broker,
-                                BrokerCall.DEAD_LETTERS,
-                                new BrokerCall.ListDeadLetters(Objects.requireNonNull(chosen.get(broker)), 0)))
+        return count(chosen.keySet(), broker -> Objects.requireNonNull(chosen.get(broker)))
                 .map(answers -> {
-                    long count = answers.given().values().stream()
-                            .mapToLong(DeadLetters.Page::total)
-                            .sum();
+                    long count = answers.sum(DeadLetters.Page::total);
                     List<String> losses = new ArrayList<>();
                     if (!resend && count > 0) {
                         losses.add(count + " dead letters would be destroyed.");
                     }
-                    answers.failures()
-                            .keySet()
-                            .forEach(broker ->
-                                    losses.add("Those on " + broker + " are not counted: it did not answer."));
+                    losses.addAll(answers.notCounted());
                     return new Preview(count > 0, summary(group, topic, resend, count), losses, List.of());
                 });
     }
@@ -226,7 +201,11 @@ public record DeadLetterOps(CatalogStore catalog, Brokers brokers, Context conte
         return new Choice(group.id(), topic == null ? 0 : topic.id(), 0, Long.MAX_VALUE, null);
     }
 
-    private static <T> T get(Map<String, T> map, String key) {
-        return Objects.requireNonNull(map.get(key));
+    /** Asks for pages of no letters, which still have the total and the first offset. */
+    private Future<Answers<DeadLetters.Page>> count(Collection<String> asked, Function<String, Choice> choiceOn) {
+        return Answers.gather(
+                asked,
+                broker -> brokers.call(
+                        broker, BrokerCall.DEAD_LETTERS, new BrokerCall.ListDeadLetters(choiceOn.apply(broker), 0)));
     }
 }

@@ -58,6 +58,21 @@ public record TraceOps(CatalogStore catalog, Brokers brokers, Context context) {
         return new Inquiry(catalog.current(), by, text, topic).run();
     }
 
+    /** A search of one topic on one broker, and where its results go. */
+    private record Scan<T>(
+            String broker,
+            long topicId,
+            Search search,
+            BiFunction<String, Findings.Found, Stream<T>> read,
+            List<T> into) {
+        List<T> itemsOf(Findings findings) {
+            return findings.messages().stream()
+                    .flatMap(found -> read.apply(broker, found))
+                    .limit(MAX_STEPS + 1L)
+                    .toList();
+        }
+    }
+
     /** It searches one topic at a time, which bounds the messages in memory. */
     private final class Inquiry {
         private final Catalog now;
@@ -141,7 +156,8 @@ public record TraceOps(CatalogStore catalog, Brokers brokers, Context context) {
                     .toList();
             return Answers.gather(
                             names,
-                            broker -> new Walk<>(broker, topic.id(), search, read, into).from(way.start(), MAX_ANSWERS))
+                            broker ->
+                                    walk(new Scan<>(broker, topic.id(), search, read, into), way.start(), MAX_ANSWERS))
                     .andThen(done -> done.result().errors().forEach(error -> unreachable.put(error.broker(), error)));
         }
 
@@ -172,46 +188,18 @@ public record TraceOps(CatalogStore catalog, Brokers brokers, Context context) {
                     .toList();
         }
 
-        /** One topic on one broker, newest first. Each answer is read on a worker, and its bodies are then let go. */
-        private final class Walk<T> {
-            private final String broker;
-            private final long topicId;
-            private final Search search;
-            private final BiFunction<String, Findings.Found, Stream<T>> read;
-            private final List<T> into;
-
-            Walk(
-                    String broker,
-                    long topicId,
-                    Search search,
-                    BiFunction<String, Findings.Found, Stream<T>> read,
-                    List<T> into) {
-                this.broker = broker;
-                this.topicId = topicId;
-                this.search = search;
-                this.read = read;
-                this.into = into;
-            }
-
-            Future<Boolean> from(long position, int answersLeft) {
-                return brokers.call(broker, BrokerCall.FIND, search.on(topicId, position, MAX_STEPS, 0))
-                        .compose(findings -> context.executeBlocking(() -> itemsOf(findings), false)
-                                .compose(items -> {
-                                    into.addAll(items);
-                                    boolean goesOn = findings.more() && answersLeft > 1 && into.size() <= MAX_STEPS;
-                                    partial |= findings.more() && !goesOn;
-                                    return goesOn
-                                            ? from(findings.position(), answersLeft - 1)
-                                            : Future.succeededFuture(true);
-                                }));
-            }
-
-            private List<T> itemsOf(Findings findings) {
-                return findings.messages().stream()
-                        .flatMap(found -> read.apply(broker, found))
-                        .limit(MAX_STEPS + 1L)
-                        .toList();
-            }
+        /** Goes newest first. Each answer is read on a worker, and its bodies are then let go. */
+        private <T> Future<Boolean> walk(Scan<T> scan, long position, int answersLeft) {
+            return brokers.call(scan.broker, BrokerCall.FIND, scan.search.on(scan.topicId, position, MAX_STEPS, 0))
+                    .compose(findings -> context.executeBlocking(() -> scan.itemsOf(findings), false)
+                            .compose(items -> {
+                                scan.into.addAll(items);
+                                boolean goesOn = findings.more() && answersLeft > 1 && scan.into.size() <= MAX_STEPS;
+                                partial |= findings.more() && !goesOn;
+                                return goesOn
+                                        ? walk(scan, findings.position(), answersLeft - 1)
+                                        : Future.succeededFuture(true);
+                            }));
         }
     }
 }

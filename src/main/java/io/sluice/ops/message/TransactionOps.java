@@ -67,7 +67,8 @@ public record TransactionOps(CatalogStore catalog, Brokers brokers, Context cont
                     Page<Located> page = Page.of(all, paging.limit(), Located::cursor);
                     List<TransactionView> items =
                             page.items().stream().map(each -> view(each, null)).toList();
-                    return new TransactionView.Listing(items, page.nextCursor(), total(answers), answers.errors());
+                    return new TransactionView.Listing(
+                            items, page.nextCursor(), answers.sum(HalfMessages.Page::total), answers.errors());
                 });
     }
 
@@ -108,16 +109,14 @@ public record TransactionOps(CatalogStore catalog, Brokers brokers, Context cont
                                 BrokerCall.TRANSACTIONS,
                                 new BrokerCall.ListTransactions(choice, HalfMessages.Place.FIRST, 0)))
                 .map(answers -> {
-                    long count = total(answers);
+                    long count = answers.sum(HalfMessages.Page::total);
                     List<String> losses = new ArrayList<>();
                     if (count > 0) {
                         losses.add(
                                 "The messages of %s transactions would be %s, whatever became of their producers' work."
                                         .formatted(count, commit ? "delivered" : "destroyed"));
                     }
-                    answers.errors()
-                            .forEach(each ->
-                                    losses.add("Those on " + each.broker() + " are not counted: it did not answer."));
+                    losses.addAll(answers.notCounted());
                     return new Preview(count > 0, summary(filter, commit, count), losses, List.of());
                 });
     }
@@ -208,12 +207,6 @@ public record TransactionOps(CatalogStore catalog, Brokers brokers, Context cont
     private String topicOf(HalfMessage transaction) {
         Topic topic = catalog.current().findTopic(transaction.topicId());
         return topic == null ? "#" + transaction.topicId() : topic.name();
-    }
-
-    private static long total(Answers<HalfMessages.Page> answers) {
-        return answers.given().values().stream()
-                .mapToLong(HalfMessages.Page::total)
-                .sum();
     }
 
     private static HalfMessages.Place placeOf(Paging paging) {

@@ -36,13 +36,8 @@ record TopicViews(Brokers brokers, StatsOps stats, Context context) {
     Future<Page<TopicView>> list(Catalog now, TopicFilter filter, Paging paging) {
         return choose(now, filter, paging)
                 .compose(page -> stats.of(page.items())
-                        .compose(report -> context.executeBlocking(
-                                () -> new Page<>(
-                                        page.items().stream()
-                                                .map(topic -> brief(now, topic, report))
-                                                .toList(),
-                                        page.nextCursor()),
-                                false)));
+                        .compose(report ->
+                                context.executeBlocking(() -> page.map(topic -> brief(now, topic, report)), false)));
     }
 
     Future<TopicView> show(Catalog now, Topic topic) {
@@ -58,9 +53,7 @@ record TopicViews(Brokers brokers, StatsOps stats, Context context) {
         Stream<Topic> admitted =
                 now.topics().stream().filter(topic -> filter.admits(now, topic) && paging.matches(topic.name()));
         if (filter.order() == TopicFilter.Order.NAME) {
-            return context.executeBlocking(
-                    () -> Page.of(admitted.filter(topic -> paging.includes(topic.name())), paging.limit(), Topic::name),
-                    false);
+            return context.executeBlocking(() -> paging.byName(admitted, Topic::name), false);
         }
         SortKeys.Measure measure = filter.measure();
         Future<ToDoubleFunction<Topic>> ranks = measure == null
