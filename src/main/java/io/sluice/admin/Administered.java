@@ -19,7 +19,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the HTTP API and RocketMQ's admin tools work on.
+ * The parts of a node that the HTTP API and RocketMQ's admin tools use.
  *
  * @param broker gives the one that this node is serving now, or null
  * @param quorumStatus asks the cluster's leader; null on a standalone node

@@ -1,6 +1,6 @@
 package io.sluice.admin;
 
-/** Where a node is in its life. */
+/** Whether a node is starting, serving or stopping. */
 public enum Phase {
     STARTING,
     SERVING,

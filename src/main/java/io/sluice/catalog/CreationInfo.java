@@ -1,7 +1,7 @@
 package io.sluice.catalog;
 
 /**
- * How a topic came to be. The topic keeps it, because it may outlive its audit entry.
+ * How a topic was created. The topic stores this, because it may outlive its audit entry.
  *
  * @param address where the request came from; empty if that is not known
  * @param account why it got the queues that it did, in sentences; may be empty

@@ -23,7 +23,7 @@ public record CreationPolicy(
         boolean refusesNewGroups) {
     public static final CreationPolicy DEFAULT = new CreationPolicy(true, null, Queues.of(8), false, false);
 
-    /** Someone who sizes the template expects topics of that size, although stock clients always ask for 4. */
+    /** Someone who sizes the template expects topics of that size, although RocketMQ's clients always ask for 4. */
     public QueueRule rule() {
         return chosenRule != null ? chosenRule : templateSized ? QueueRule.TEMPLATE : QueueRule.CLIENT;
     }

@@ -13,7 +13,7 @@ import org.pcollections.PSortedMap;
 import org.pcollections.TreePMap;
 
 /**
- * The catalog's part that says which topics may appear, which were wanted, and who may do what. It is immutable.
+ * The topic policy (rules, templates, requests, the baseline and limits), with alerting and access. Immutable.
  *
  * @param baseline the names of the topics that are meant to exist, each under itself; empty if there is no baseline
  */

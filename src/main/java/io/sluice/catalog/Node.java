@@ -9,7 +9,7 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A data directory that has joined.
+ * A node that has joined the cluster, identified by its data directory.
  *
  * @param broker whose messages it holds; null if it has never had that role
  * @param heapBytes its maximum heap when it last started; 0 if that is not known

@@ -10,7 +10,7 @@ import io.sluice.catalog.policy.Rule;
 import io.sluice.catalog.policy.Template;
 import org.jspecify.annotations.Nullable;
 
-/** A change to the {@link Governance}, as it is stored. What is null stays as it is. */
+/** A change to the {@link Governance}, as it is stored. A null field stays as it is. */
 public record PolicyChange(
         @Nullable Edits<Rule> rules,
         @Nullable Edits<Template> templates,

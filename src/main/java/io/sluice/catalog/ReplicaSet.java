@@ -8,8 +8,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The nodes that hold one broker's log, and which of them writes it. Every member, which is every replica that is not
- * {@code BEHIND}, was given every record before it was committed.
+ * The replicas of one broker's log, and which of them is the master. A member is a replica that is not {@code BEHIND}:
+ * it has every record below the high watermark.
  *
  * @param version the index of the change that last wrote this. Commands name it, so none acts on a stale view.
  * @param master a node's id; null from when the master restarts or is removed until the next is elected
@@ -63,7 +63,7 @@ public record ReplicaSet(long version, @Nullable String master, int epoch, long 
 
     /**
      * A node has started. A broker's first master is the node with id 0, which may bring a log of its own. After that,
-     * only a node that has no fellow is master just by starting.
+     * only a broker's only replica is master just by starting.
      *
      * @param logEpoch the highest in its log
      */

@@ -1,8 +1,8 @@
 package io.sluice.catalog;
 
 /**
- * What a topic is to have on a broker once the rest of its queues there have been closed and read. Both counts are 0 if
- * it is leaving the broker.
+ * The queue counts that a topic will have on a broker, once its other queues there are closed and fully read. Both
+ * counts are 0 if the topic is leaving the broker.
  *
  * @param index of the change that set these counts, which tells this shrink from an earlier or later one
  */

@@ -89,7 +89,7 @@ public record Topic(
         return intended;
     }
 
-    /** Sets the placement outright. For one that may have fewer queues, use {@link #movedTo}. */
+    /** Sets the placement at once. For one that may have fewer queues, use {@link #movedTo}. */
     public Topic changed(long newVersion, Map<String, Queues> newPlacement, @Nullable Long newRetentionMs) {
         return new Topic(
                 id,

@@ -4,7 +4,7 @@ import io.sluice.catalog.common.Profile;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Someone's wish for a topic. There is at most one for a name.
+ * A request to create a topic. There is at most one for a name.
  *
  * @param firstSend whether a refused send filed it, and not a person
  * @param similar a topic whose name was near, when it was filed

@@ -77,7 +77,7 @@ final class Combinations {
             boolean readGiven = settings.find(Keys.READ_QUEUE_NUMS).isPresent();
             findings.warning(
                     settings.source(readGiven ? Keys.READ_QUEUE_NUMS : Keys.WRITE_QUEUE_NUMS),
-                    "writeQueueNums is %s but readQueueNums is %s. Consumers do not read queues beyond readQueueNums."
+                    "writeQueueNums is %s but readQueueNums is %s. New topics get as many read queues as write queues."
                             .formatted(write.get(), read.get()));
         }
     }

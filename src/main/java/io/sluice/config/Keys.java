@@ -190,7 +190,7 @@ public final class Keys {
             "transactionTimeOut",
             "6s",
             Parsers.duration(Duration.ofMillis(1), Duration.ofDays(1)),
-            "How long a transaction may be undecided before a producer is asked about it.");
+            "How long a transaction may be pending before a producer is asked about it.");
     public static final Setting<Duration> TRANSACTION_CHECK_INTERVAL = setting(
             "transactionCheckInterval",
             "30s",

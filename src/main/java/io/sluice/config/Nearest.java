@@ -5,7 +5,7 @@ import java.util.Optional;
 import java.util.function.IntUnaryOperator;
 import org.apache.commons.text.similarity.LevenshteinDistance;
 
-/** Finds the name that a slip of the keyboard stands for. Case and punctuation count for nothing. */
+/** Finds the name that a typo was meant to be, ignoring case and punctuation. */
 public final class Nearest {
     private Nearest() {}
 

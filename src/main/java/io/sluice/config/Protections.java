@@ -2,7 +2,7 @@ package io.sluice.config;
 
 import java.util.function.BiConsumer;
 
-/** Checks that what the settings ask for in the way of security is whole, and says what is left open. */
+/** Checks that the security settings are complete, and reports what they leave open. */
 final class Protections {
     private Protections() {}
 

@@ -8,7 +8,7 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Checks every assignment, and picks for each setting the one that counts. */
+/** Checks every assignment, and picks for each setting the one with the highest precedence. */
 final class Resolver {
     /** It matches every word, with or without an equals sign, so that no part of a long value is scanned twice. */
     private static final Pattern WORD = Pattern.compile("([A-Za-z][A-Za-z0-9.]*+)\\h*+=?");

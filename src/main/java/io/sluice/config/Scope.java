@@ -1,6 +1,6 @@
 package io.sluice.config;
 
-/** Whom a setting belongs to, which decides how it can be changed while nodes run. */
+/** The scope of a setting, which decides how it can be changed while nodes run. */
 public enum Scope {
     /** One value for all nodes, kept in the catalog. */
     CLUSTER,

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
-/** Finds the real key that some text was meant to be. Case and punctuation count for nothing here. */
+/** Finds the setting that a mistyped key was meant to be, ignoring case and punctuation. */
 final class Spelling {
     private static final int MAX_KEY_LENGTH = 100;
     private static final int MIN_FRAGMENT_LENGTH = 5;

@@ -20,7 +20,7 @@ public enum HeapLimit {
     /** Each has a timer, and entries in its queue and in the log's state. */
     LEASES("leases", 4, 850, 100_000),
     RECALLS("recalls that are not due yet", 1, 260, 200_000),
-    TRANSACTIONS("undecided transactions", 2, 480, 100_000),
+    TRANSACTIONS("pending transactions", 2, 480, 100_000),
     TRANSACTION_OUTCOMES("outcomes of transactions", 1, 110, 50_000),
     RELEASED_RANGES("ranges of settled dead letters", 0.5, 110, 100_000),
     /** What the broker keeps for each queue that a connected group reads. A pull that waits counts as two. */

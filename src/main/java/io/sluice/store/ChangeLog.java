@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Unlike a batch, a change cannot be skipped: those after it build on it. So everything is written twice, in
  * different blocks, and a marker after each sync gives the last index, which tells a lost change from a torn one.
- * Nothing is ever cut back or repaired in place. After any trouble the owner writes a new snapshot, which replaces the
+ * Nothing is ever cut back or repaired in place. After any failure the owner writes a new snapshot, which replaces the
  * segment in one step.
  */
 public final class ChangeLog {

@@ -107,8 +107,8 @@ public final class DataDirectory implements Closeable {
         LogDirectory catalog = LogDirectory.openOrCreate(disk, catalogPath(), damage);
         if (catalog.bases().isEmpty() && !disk.list(commitLogPath()).isEmpty()) {
             throw new UnreadableDataException(
-                    root + " has a commit log but no catalog to say whose its messages are. Restore " + catalogPath()
-                            + " from a backup.");
+                    root + " has a commit log but no catalog, so the topics of its messages are unknown. Restore "
+                            + catalogPath() + " from a backup.");
         }
         return catalog;
     }

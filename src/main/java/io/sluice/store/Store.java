@@ -37,7 +37,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** A broker's commit log, with the threads that write, sync and tidy it, and fire its timers. Any thread may use it. */
+/** A broker's commit log, with the threads for writing, syncing, retention and timers. Any thread may use it. */
 public final class Store implements Closeable {
     private static final Duration MAINTAIN_EVERY = Duration.ofSeconds(1);
 

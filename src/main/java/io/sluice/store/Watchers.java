@@ -7,7 +7,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** Wakes those who wait for a queue's next message. Thread-safe; a set is touched only inside the map's own lock. */
+/** Wakes the readers that wait for a queue's next message. Thread-safe: a set is used only under the map's lock. */
 final class Watchers {
     private final Map<QueueKey, Set<Runnable>> waiting = new ConcurrentHashMap<>();
 

@@ -14,8 +14,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The one thread that runs the {@link LogWriter}. It takes whatever has queued up and commits it as a group; it never
- * waits for a group to fill. The queue has no bound of its own, because submitters limit what they have in flight.
+ * The thread that runs the {@link LogWriter}. It takes all queued writes as one group commit, and never waits for a
+ * group to fill. The queue has no bound of its own, because submitters limit their bytes in flight.
  */
 final class WriterThread {
     private static final Logger LOG = LoggerFactory.getLogger(WriterThread.class);

@@ -112,7 +112,7 @@ class ConsoleIT {
                     .indefinitely();
         }
         tab.go("transactions");
-        tab.expectRows("Undecided\\s*checkout\\s*undecided\\s*<img");
+        tab.expectRows("Waiting\\s*checkout\\s*undecided\\s*<img");
 
         tab.rows().locator("time").click();
         assertThat(tab.dialog()).containsText("order 17");
@@ -120,7 +120,7 @@ class ConsoleIT {
         assertThat(tab.preview()).containsText("would be delivered");
         tab.submit("Commit");
 
-        assertThat(tab.main()).containsText("No undecided transactions");
+        assertThat(tab.main()).containsText("No pending transactions");
         assertThat(http.get("topics/undecided/search").text("/items/0/body")).isEqualTo("order 17");
     }
 

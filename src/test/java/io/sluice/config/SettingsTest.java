@@ -167,7 +167,7 @@ class SettingsTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            writeQueueNums=16                 | Consumers do not read queues beyond readQueueNums
+            writeQueueNums=16                 | New topics get as many read queues as write queues
             brokerIP1=192.0.2.7               | Set bindAddress too
             namesrvAddr=127.0.0.1:9876        | its own name server
             storePathCommitLog=D:\\log        | under storePathRootDir

@@ -13,7 +13,7 @@ import io.sluice.ops.view.Page;
 import io.vertx.core.Future;
 import java.util.List;
 
-/** The endpoint for the figures of all groups. */
+/** The endpoint for the stats of all groups. */
 record BacklogApi(BacklogOps backlogs, Budget budget) {
     private static final Parameter<BacklogOps.Order> SORT = Parameter.oneOf(
                     "sort", "By name, or from the largest down.", BacklogOps.Order.class)

@@ -25,7 +25,7 @@ import io.sluice.ops.view.SubscriptionView;
 import io.vertx.core.Future;
 import java.util.List;
 
-/** The endpoints that watch and steer a group's running members. */
+/** The endpoints that watch and control a group's running members. */
 record ConsumerApi(GroupOps groups, ConsumerOps consumers, ResetOps resets, Budget changes, Budget reads) {
     private static final Parameter<String> TOPIC = Parameter.text("topic", "Only in this topic.");
 

@@ -13,7 +13,7 @@ import io.sluice.ops.view.LagHistory;
 import java.time.Instant;
 import java.util.List;
 
-/** The endpoints for the last hour's figures. */
+/** The endpoints for the last hour's stats. */
 record HistoryApi(HistoryOps history, Budget budget) {
     private static final Parameter<String> BROKER = Parameter.text("broker", "Only this broker's.");
     private static final Parameter<Instant> FROM = Parameter.time("from", "Only the points at this time or later.");

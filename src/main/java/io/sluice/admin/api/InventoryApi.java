@@ -23,7 +23,7 @@ import io.sluice.security.RequiredPermission;
 import io.vertx.core.Future;
 import java.util.List;
 
-/** The endpoints for the lists that say what should exist: the baseline, and a manifest. */
+/** The endpoints for the baseline and for manifests. */
 record InventoryApi(BaselineOps baseline, ManifestOps manifests, Budget budget) {
     private static final int MAX_BODY_BYTES = 16 << 20;
     private static final String BASELINE = Endpoint.API + "/baseline";

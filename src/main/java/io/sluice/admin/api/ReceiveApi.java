@@ -53,7 +53,7 @@ final class ReceiveApi {
                 Endpoint.post(
                                 SUBSCRIPTION + "/receive",
                                 CONSUMER,
-                                "Lends a group's next messages, waiting for some if asked.")
+                                "Leases a group's next messages, waiting for some if asked.")
                         .accepting(Receive.class, bodies)
                         .answering(Deliveries.class, post -> new Poll(post.http(), post.body()).run()),
                 Endpoint.post(SUBSCRIPTION + "/ack", CONSUMER, "Acknowledges messages that were received.")

@@ -52,7 +52,7 @@ record RequestApi(RequestOps requests, Budget budget) {
                 Endpoint.post(
                                 REQUEST + "/reject",
                                 ADMIN,
-                                "Turns a request down. It needs a reason, which senders are told.")
+                                "Rejects a request. It needs a reason, which senders are told.")
                         .conditional()
                         .accepting(Reason.class, budget)
                         .changing(RequestView.class, post -> reject(post.http(), post.body())));

@@ -40,7 +40,7 @@ record TopicApi(TopicOps topics, ExplainOps explain, Budget budget) {
     private static final Parameter<Boolean> BLOCK =
             Parameter.flag("block", "Leave a rule that refuses first sends to it.");
     private static final Parameter<Topic.Origin> ORIGIN =
-            Parameter.oneOf("origin", "Only those that came about so.", Topic.Origin.class);
+            Parameter.oneOf("origin", "Only those with this origin.", Topic.Origin.class);
     private static final Parameter<Boolean> SYSTEM = Parameter.truth("system", "Only the system's, or only users'.");
     private static final Parameter<String> BROKER = Parameter.text("broker", "Only those on this broker.");
     private static final Parameter<Boolean> WILD =

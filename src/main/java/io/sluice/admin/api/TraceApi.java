@@ -13,7 +13,7 @@ import io.sluice.ops.view.TraceView;
 import io.vertx.core.Future;
 import java.util.List;
 
-/** The endpoint that tells a message's story. */
+/** The endpoint for a message's trace. */
 record TraceApi(TraceOps traces, Budget reads) {
     private static final Parameter<String> ID = Parameter.text("id", "A message's id, as in its receipt.");
     private static final Parameter<String> KEY = Parameter.text("key", "In place of an id: a key, or one word of it.");

@@ -13,7 +13,7 @@ import io.sluice.ops.view.TransactionView;
 import io.vertx.core.Future;
 import java.util.List;
 
-/** The endpoints for undecided transactions. */
+/** The endpoints for pending transactions. */
 record TransactionApi(TransactionOps transactions, Budget changes, Budget reads) {
     private static final String TRANSACTIONS = Endpoint.API + "/transactions";
     private static final Parameter<String> GROUP = Parameter.text("group", "Only this producer group's.");
@@ -22,13 +22,13 @@ record TransactionApi(TransactionOps transactions, Budget changes, Budget reads)
 
     List<Endpoint> endpoints() {
         return List.of(
-                Endpoint.get(TRANSACTIONS, VIEWER, "Lists the undecided transactions, oldest first.")
+                Endpoint.get(TRANSACTIONS, VIEWER, "Lists the pending transactions, oldest first.")
                         .taking(GROUP, TOPIC, STUCK, Parameter.LIMIT, Parameter.CURSOR)
                         .reserving(reads, MessageApi.READ_BYTES)
                         .answering(TransactionView.Listing.class, http -> list(http.query())),
                 settling("/commit", "Commits transactions, so that their messages are delivered.", true),
                 settling("/roll-back", "Rolls transactions back.", false),
-                Endpoint.get(TRANSACTIONS + "/:id", ADMIN, "Shows an undecided transaction, with its message.")
+                Endpoint.get(TRANSACTIONS + "/:id", ADMIN, "Shows a pending transaction, with its message.")
                         .taking(Parameter.ENCODING)
                         .reserving(reads, MessageApi.READ_BYTES)
                         .answering(

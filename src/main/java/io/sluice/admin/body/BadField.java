@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** A refusal that one field, query parameter or header is to blame for. */
+/** A refusal that names the field, query parameter or header that caused it. */
 public final class BadField extends SluiceException {
     private final String field;
 

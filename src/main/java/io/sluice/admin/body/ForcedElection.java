@@ -2,5 +2,5 @@ package io.sluice.admin.body;
 
 import org.jspecify.annotations.Nullable;
 
-/** {@code node} is a replica's address or id. */
+/** Forces the election of the replica {@code node}, an address or an id. */
 public record ForcedElection(String node, @Nullable String reason) {}

@@ -2,5 +2,5 @@ package io.sluice.admin.body;
 
 import org.jspecify.annotations.Nullable;
 
-/** {@code to} is a replica's address or id. Without it, the first that is in sync takes over. */
+/** Hands a broker over to the replica {@code to}, an address or an id. The default is the first in-sync replica. */
 public record Handover(@Nullable String to, @Nullable String reason) {}

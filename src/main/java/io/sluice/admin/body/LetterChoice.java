@@ -3,7 +3,7 @@ package io.sluice.admin.body;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Which dead letters to resend or discard. It takes {@code all} to mean all, so that an empty body does nothing. */
+/** Selects dead letters to resend or discard. All of them need {@code all}, so that an empty body does nothing. */
 public record LetterChoice(
         @Nullable List<String> ids,
         @Nullable Boolean all,

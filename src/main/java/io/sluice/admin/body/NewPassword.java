@@ -2,6 +2,6 @@ package io.sluice.admin.body;
 
 import org.jspecify.annotations.Nullable;
 
-/** {@code current} is needed from anyone but an admin. */
+/** Sets a user's password. Anyone but an admin must give the {@code current} one. */
 public record NewPassword(
         String password, @Nullable String current, @Nullable String reason) {}

@@ -24,7 +24,7 @@ public record OffsetReset(
             throw new BadField("to", "Give either 'to' (earliest, latest or a time) or 'offset'.");
         }
         if (offset != null && queue == null) {
-            throw new BadField("queue", "'queue' is missing. An offset means something in one queue only.");
+            throw new BadField("queue", "'queue' is missing. An offset applies to one queue.");
         }
         if (member != null) {
             BadField.blame("member", () -> Names.checkClientId(member));

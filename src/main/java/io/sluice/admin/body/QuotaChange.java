@@ -5,7 +5,7 @@ import io.sluice.catalog.command.PutQuota;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** A rate that is left out has no limit. */
+/** Sets a quota, in messages and bytes a second. A rate that is left out has no limit. */
 public record QuotaChange(
         @Nullable Long messagesPerSecond,
         @Nullable Long bytesPerSecond,

@@ -2,5 +2,5 @@ package io.sluice.admin.body;
 
 import org.jspecify.annotations.Nullable;
 
-/** For an action that needs nothing else. */
+/** The body of an action that takes only a reason. */
 public record Reason(@Nullable String reason) {}

@@ -2,5 +2,5 @@ package io.sluice.admin.body;
 
 import org.jspecify.annotations.Nullable;
 
-/** The token that is replaced works for {@code graceMs} longer; without that it ends at once. */
+/** Replaces a send token. The old one works for {@code graceMs} longer, and by default ends at once. */
 public record Rotation(@Nullable Long graceMs, @Nullable String reason) {}

@@ -62,7 +62,7 @@ public final class StrictJson {
         return Json.bind(tree, type);
     }
 
-    /** The limit in the parser's words, less the name of its option. */
+    /** The limit as the parser describes it, less the name of its option. */
     static String describe(StreamConstraintsException failure) {
         return failure.getOriginalMessage().replaceFirst(", from `[^`]*`", "");
     }

@@ -79,7 +79,7 @@ public record Assets(Budget budget, String policy) {
 
     private static HttpRefusal missing(String file) {
         return new HttpRefusal(
-                HttpResponseStatus.NOT_FOUND, ErrorCode.INVALID_REQUEST, Text.quote(file) + " is no part of a page.");
+                HttpResponseStatus.NOT_FOUND, ErrorCode.INVALID_REQUEST, "No such file: " + Text.quote(file));
     }
 
     private static String mediaTypeOf(String resource) {

@@ -7,7 +7,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one method on one path takes and gives. Requests are held to it, and the OpenAPI document is made of it.
+ * The permission, parameters, body and answers of one route. Requests are validated against it, and the OpenAPI
+ * document is generated from it.
  *
  * @param path with {@code :name} for each part that varies
  * @param isConditional whether it takes {@code If-Match}

@@ -14,7 +14,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Lets HTTP requests in: it finds who is calling, and holds them to what the route needs.
+ * Authenticates an HTTP request, and checks the permission that its route declares.
  *
  * @param sites null for the port of health and metrics, which is called by any name
  */

@@ -36,7 +36,7 @@ final class Creations {
         return refused;
     }
 
-    /** Returns the keeper through which the node is to submit its commands. */
+    /** Returns the store through which the node is to submit its commands. */
     CatalogStore watch(CatalogStore catalog) {
         catalog.follow(Arrivals::new);
         return new Watched(catalog, refused);

@@ -152,7 +152,7 @@ final class Exporter implements AutoCloseable {
                 broker.store().held()::count);
         gauge(
                 "sluice.transactions",
-                "Transactions that have no verdict yet",
+                "Transactions that are neither committed nor rolled back",
                 broker.store().transactions()::count);
         gauge("sluice.stuck.transactions", "Those that wait for an operator", broker.checks()::countStuck);
         gauge("sluice.clock.jump.seconds", "How far the system clock has jumped, for an hour afterwards", () -> {

@@ -26,7 +26,7 @@ public final class Metrics implements AutoCloseable {
     private final Creations creations = new Creations();
     private @Nullable Exporter exporter;
 
-    /** Has Vert.x measure its HTTP server only: its figures for sockets would cost the brokers on every read. */
+    /** Has Vert.x measure its HTTP server only: its stats for sockets would cost the brokers on every read. */
     public VertxBuilder instrument(VertxBuilder builder, VertxOptions options) {
         MicrometerMetricsOptions measured = new MicrometerMetricsOptions()
                 .setEnabled(true)
@@ -39,7 +39,7 @@ public final class Metrics implements AutoCloseable {
         return builder.with(options.setMetricsOptions(measured)).withMetrics(new MicrometerMetricsFactory(registry));
     }
 
-    /** Returns the keeper through which the node is to submit its commands, so that refusals are counted. */
+    /** Returns the store through which the node is to submit its commands, so that refusals are counted. */
     public CatalogStore instrument(CatalogStore catalog) {
         return creations.watch(catalog);
     }

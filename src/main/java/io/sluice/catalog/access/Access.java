@@ -11,7 +11,7 @@ public record Access(
 
     public static final Access NONE = new Access(TreePMap.empty(), TreePMap.empty(), TreePMap.empty());
 
-    /** A change to it, as it is stored. What is null stays as it is. */
+    /** A change to it, as it is stored. A null field stays as it is. */
     public record Difference(
             @Nullable Edits<User> users,
             @Nullable Edits<SendToken> sendTokens,

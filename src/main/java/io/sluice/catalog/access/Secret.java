@@ -5,7 +5,7 @@ import com.fasterxml.jackson.annotation.JsonValue;
 import java.security.SecureRandom;
 import java.util.HexFormat;
 
-/** Text that is stored, and never shown: whatever prints a record with one in it prints stars. */
+/** A key or a password. Its {@code toString} gives stars, so a record that has one can be logged. */
 public record Secret(@JsonValue String text) {
     public static final Secret HIDDEN = new Secret("***");
 

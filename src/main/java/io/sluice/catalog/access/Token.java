@@ -7,7 +7,7 @@ import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 
 /**
- * What is kept of an API token. Its holder acts as its user.
+ * The stored form of an API token. Its holder acts as its user.
  *
  * @param hash SHA-256 of the token, in hex
  */

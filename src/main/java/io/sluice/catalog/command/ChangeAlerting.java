@@ -8,7 +8,7 @@ import io.sluice.model.Limits;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Changes the {@link Alerting}. Whatever is null stays as it is, and an empty URL is none. */
+/** Changes the {@link Alerting}. A null field stays as it is, and an empty URL is none. */
 public record ChangeAlerting(
         @Nullable String webhookUrl,
         @Nullable Integer hotQueueRate,

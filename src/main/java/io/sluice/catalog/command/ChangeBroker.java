@@ -8,7 +8,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Sets a broker's kind or mode. Whatever is null stays as it is.
+ * Sets a broker's kind or mode. A null field stays as it is.
  *
  * @param expectedVersion null accepts any
  */

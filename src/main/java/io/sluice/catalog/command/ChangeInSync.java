@@ -13,8 +13,8 @@ import java.util.Objects;
 import java.util.stream.Collectors;
 
 /**
- * Says which of a broker's replicas are in sync. Its master does so, and a replica that is stopping takes itself out.
- * It is always a change, so a master that has seen one knows that no earlier proposal of its own can still be applied.
+ * Changes a broker's set of in-sync replicas. The master submits it, and so does a replica that is stopping. It is
+ * always a change, so a master that has seen one knows that none of its earlier proposals can still be applied.
  *
  * @param basis the version of the {@link ReplicaSet}. An election changes it, so a deposed master is refused.
  * @param standings by the nodes' ids; the others stay as they are

@@ -7,7 +7,7 @@ import io.sluice.catalog.policy.CreationLimits;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Changes the {@link CreationLimits}. Whatever is null stays as it is. Topics that are over a new cap stay. */
+/** Changes the {@link CreationLimits}. A null field stays as it is. Topics that are over a new cap stay. */
 public record ChangeLimits(
         @Nullable Integer maxTopics,
         @Nullable Integer maxPerMinute,

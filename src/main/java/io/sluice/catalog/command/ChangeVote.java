@@ -45,7 +45,8 @@ public record ChangeVote(
     static Refused tooManyVoters() {
         return new Refused(
                 ErrorCode.LIMIT_REACHED,
-                "The cluster has its limit of %s voters. Take one's vote away first.".formatted(Membership.MAX_VOTERS));
+                "The cluster has its limit of %s voters. Remove another node's vote first."
+                        .formatted(Membership.MAX_VOTERS));
     }
 
     static Refused onlyVoter(Node node) {

@@ -8,7 +8,7 @@ import io.sluice.catalog.common.Profile;
 import io.sluice.model.Queues;
 import java.util.Map;
 
-/** Creates a topic because someone asked for it outright, which {@code autoCreateTopicEnable} has no say in. */
+/** Creates a topic on an explicit request, whatever {@code autoCreateTopicEnable} says. */
 public record CreateTopic(String name, TopicEdit values, Placing placing, boolean mayExist, RequestContext context)
         implements Command {
     @Override

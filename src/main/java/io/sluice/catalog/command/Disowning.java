@@ -12,7 +12,7 @@ import io.sluice.catalog.policy.Template;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** Takes a user's name off the records that would give rights to a user of that name, while the draft has room. */
+/** Removes a user's name from the records that would give rights to that name, while the draft has room. */
 final class Disowning {
     private final String user;
     private final Draft draft;

@@ -15,7 +15,7 @@ public record FileRequest(String name, ProfileEdit profile, long messagesPerDay,
         BadSetting.checkRange(
                 "messagesPerDay", messagesPerDay, 0, Placing.MAX_TOTAL_QUEUES * Placing.MESSAGES_PER_QUEUE);
         if (profile.applyTo(Profile.NONE).owners().isEmpty()) {
-            throw new BadSetting("owners", "must name someone who will answer for the topic.");
+            throw new BadSetting("owners", "must name at least one owner of the topic.");
         }
     }
 

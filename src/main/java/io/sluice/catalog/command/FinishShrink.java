@@ -7,8 +7,8 @@ import io.sluice.catalog.Shrink;
 import io.sluice.catalog.Topic;
 
 /**
- * A broker's word that the queues of a shrink take no more writes and have been read to the end. It removes them,
- * unless something has happened since that the broker could not know of; the broker then looks again.
+ * A broker's report that the queues of a shrink take no more writes and are fully read. The command removes them,
+ * unless the catalog has changed in a way that the broker has not seen; the broker then checks again.
  *
  * @param seenIndex of the catalog in which the broker found the shrink and the topic's readers
  */

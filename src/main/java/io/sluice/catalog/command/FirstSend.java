@@ -13,8 +13,8 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What stands between a first send and its topic, and what the topic would get. The command that creates it and the
- * explanation that an operator asks for both read it here, so they cannot differ.
+ * Works out whether a first send may create its topic, and with which queues. The command that creates the topic and
+ * the explanation for operators both use it, so they cannot differ.
  *
  * @param askedQueues as in {@link CreateOnFirstSend}, and likewise {@code usesTemplateRoute}
  */

@@ -13,7 +13,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 
-/** Records as audit entries and refusals put them. */
+/** Formats records for audit entries and error messages. */
 final class Formatting {
     private static final ObjectMapper JSON = new ObjectMapper();
 

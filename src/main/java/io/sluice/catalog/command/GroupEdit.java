@@ -13,8 +13,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What an operator gives for a group, as in {@link GroupSettings}. Whatever is null stays as it is, and a value that is
- * empty or 0 goes back to its default.
+ * A change to {@link GroupSettings}. A null field stays as it is, and an empty or zero one goes back to its default.
  */
 public record GroupEdit(
         GroupSettings.@Nullable Mode mode,

@@ -12,8 +12,8 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One topic's write queues on each broker, while they are dealt. The topic's own spread comes first, so that losing a
- * broker costs it least, and the brokers' loads decide between equals.
+ * One topic's write queues on each broker, while they are being assigned. An even spread of the topic comes first, so
+ * that losing a broker costs it least. The brokers' loads break ties.
  */
 final class Layout {
     private final Map<String, Queues> before;

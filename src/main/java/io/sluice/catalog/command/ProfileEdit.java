@@ -9,7 +9,7 @@ import java.util.Objects;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** What an operator says of a topic. Whatever is null stays as it is, and whatever is empty is cleared. */
+/** A change to a topic's {@link Profile}. A null field stays as it is, and an empty one is cleared. */
 public record ProfileEdit(
         @Nullable List<String> owners,
         @Nullable String description,

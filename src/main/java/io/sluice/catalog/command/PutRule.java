@@ -26,7 +26,7 @@ public record PutRule(
         BadSetting.parse("pattern", pattern.replace('*', 'x'), Names::checkTopic);
         BadSetting.checkLength("note", note, MAX_NOTE_LENGTH);
         if (template != null && effect == Rule.Effect.REFUSE) {
-            throw new BadSetting("template", "means nothing to a rule that refuses.");
+            throw new BadSetting("template", "cannot be given for a rule whose effect is refuse.");
         }
     }
 

@@ -5,7 +5,7 @@ import io.sluice.catalog.Catalog;
 import io.sluice.catalog.Group;
 import io.sluice.catalog.RequestContext;
 
-/** Has every broker take back a group's queues and deal them again. */
+/** Makes every broker revoke a group's queues and assign them again. */
 public record RebalanceGroup(String name, RequestContext context) implements Command {
     @Override
     public Transition decide(Catalog catalog) {

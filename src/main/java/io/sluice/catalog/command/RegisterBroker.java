@@ -36,7 +36,7 @@ public record RegisterBroker(
 
     @Override
     public Transition decide(Catalog catalog) {
-        // A standalone node has no fellows, whatever a catalog from a cluster's backup says.
+        // A standalone node has no other members, whatever a catalog from a cluster's backup says.
         Refused refused = checkName(catalog, catalog.members().toList());
         if (refused != null) {
             return refused;

@@ -7,11 +7,11 @@ import io.sluice.catalog.TopicRequest;
 import io.sluice.model.ErrorCode;
 import org.jspecify.annotations.Nullable;
 
-/** Turns a pending request down. Its senders are told the cause's reason, which it must have. */
+/** Rejects a pending request. The context must have a reason, which senders are told. */
 public record RejectRequest(String name, @Nullable Long expectedVersion, RequestContext context) implements Command {
     public RejectRequest {
         if (context.reason().isBlank()) {
-            throw new BadSetting("reason", "is empty. Whoever asked for the topic will be told it.");
+            throw new BadSetting("reason", "is empty. Give one: it is shown to whoever asked for the topic.");
         }
     }
 

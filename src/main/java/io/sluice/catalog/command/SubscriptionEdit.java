@@ -11,7 +11,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What an operator gives for a subscription. Whatever is null stays as it is.
+ * A change to a subscription's settings. A null field stays as it is.
  *
  * @param clear the names of the settings that are left to the application again
  */

@@ -18,7 +18,8 @@ public record TakeTopicOff(String name, Set<String> brokers, RequestContext cont
     public Transition decide(Catalog catalog) {
         if (GroupTopics.find(catalog, name) != null) {
             return new Transition.Refused(
-                    ErrorCode.RESERVED_NAME, "The topic '" + name + "' goes only with its group.");
+                    ErrorCode.RESERVED_NAME,
+                    "The topic '" + name + "' belongs to its group. Delete the group to delete it.");
         }
         Topic topic = catalog.findTopic(name);
         if (topic == null) {

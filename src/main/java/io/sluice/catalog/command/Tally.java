@@ -5,7 +5,7 @@ import io.sluice.catalog.Loads;
 import java.util.HashMap;
 import java.util.Map;
 
-/** The brokers' loads while a command moves queues about. */
+/** The number of queues on each broker, while a command moves them. */
 final class Tally {
     private final Loads before;
     private final Map<String, Long> added = new HashMap<>();

@@ -5,7 +5,7 @@ import io.sluice.model.Queues;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What an operator gives for a topic. Whatever is null stays as it is, or comes from the template for a new topic.
+ * A change to a topic. A null field stays as it is, or comes from the template for a new topic.
  *
  * @param retentionMs {@link #BROKER_RETENTION} goes back to the brokers' own
  */

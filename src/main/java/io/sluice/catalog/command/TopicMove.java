@@ -52,7 +52,7 @@ record TopicMove(Catalog catalog, Topic topic, RequestContext context) {
     private static String describeShrinks(Topic topic) {
         return topic.shrinks().isEmpty()
                 ? ""
-                : " What it loses on %s goes once it has been read."
+                : " The queues that it loses on %s are removed once they have been read."
                         .formatted(String.join(", ", topic.shrinks().keySet()));
     }
 }

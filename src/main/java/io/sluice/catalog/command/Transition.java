@@ -6,7 +6,7 @@ import io.sluice.model.SluiceException;
 import io.sluice.model.Text;
 import org.jspecify.annotations.Nullable;
 
-/** What a command decided. */
+/** The result of a command: a change, no change, or a refusal. */
 public sealed interface Transition {
     /** With a refusal, the change is only the record of having refused, and the caller is told so. */
     record Applied(Change change, @Nullable Refused refusal) implements Transition {

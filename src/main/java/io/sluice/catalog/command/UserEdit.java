@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Values for a {@link User}. What is null stays as it is. */
+/** Values for a {@link User}. A null field stays as it is. */
 public record UserEdit(
         User.@Nullable Role role,
         @Nullable List<Grant> grants,
@@ -64,7 +64,7 @@ public record UserEdit(
             throw new BadSetting("grants", "has one without rights, for " + Text.quote(grant.pattern()) + ".");
         }
         if (!onTopics && grant.rights().contains(Right.PUBLISH)) {
-            throw new BadSetting("grants", "has 'publish' for a group, and one publishes to topics.");
+            throw new BadSetting("grants", "has 'publish' for a group, but that right applies only to topics.");
         }
     }
 }

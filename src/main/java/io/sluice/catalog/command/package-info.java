@@ -1,7 +1,4 @@
-/**
- * The ways to change the catalog, each a pure function. They share one package because {@code Command} is sealed, and
- * the nodes know each by its simple name. Each builds its change in a {@code Draft}. Internal.
- */
+/** The ways to change the catalog. Each is a pure function, and builds its change in a {@code Draft}. Internal. */
 @NullMarked
 package io.sluice.catalog.command;
 

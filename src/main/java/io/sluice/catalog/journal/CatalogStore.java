@@ -10,7 +10,7 @@ import io.vertx.core.Future;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 
-/** A node's way to the catalog, whether it is standalone or in a cluster. Thread-safe. */
+/** A node's access to the catalog, whether it is standalone or in a cluster. Thread-safe. */
 public interface CatalogStore {
     /** Is told of each change, one at a time and never on an event loop, before the command that made it completes. */
     interface Follower {

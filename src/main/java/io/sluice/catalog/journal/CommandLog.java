@@ -14,7 +14,7 @@ import org.slf4j.LoggerFactory;
  * is written once in ten seconds, and at most a thousand different ones. Thread-safe.
  */
 final class CommandLog {
-    /** For the refusals that never reach a keeper's thread. */
+    /** For the refusals that never reach the catalog's thread. */
     static final CommandLog UNSUBMITTED = new CommandLog();
 
     private static final Logger LOG = LoggerFactory.getLogger("io.sluice.catalog");

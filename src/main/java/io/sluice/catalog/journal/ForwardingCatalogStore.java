@@ -6,7 +6,7 @@ import io.sluice.model.SluiceException;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 
-/** Leaves to another keeper whatever it does not override. */
+/** Passes each call that it does not override to another {@link CatalogStore}. */
 public interface ForwardingCatalogStore extends CatalogStore {
     CatalogStore delegate();
 

@@ -9,7 +9,7 @@ import java.io.IOException;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 
-/** Evaluates commands and commits their changes, on one thread: a standalone node's keeper, and a leader's. */
+/** Evaluates commands and commits their changes on one thread, on a standalone node or on a cluster's leader. */
 public final class LocalCatalogStore implements CatalogStore, AutoCloseable {
 
     private final Journal journal;

@@ -157,7 +157,7 @@ public final class AdminClient {
                     Exit.UNREACHABLE,
                     "No node answers at " + node + ". Start one with 'sluice start', or give --admin HOST:PORT.");
         } catch (IOException e) {
-            String doubt = request.method().equals("GET") ? "" : " The change may have been made all the same.";
+            String doubt = request.method().equals("GET") ? "" : " The change may still have been made.";
             throw new CommandFailure(
                     Exit.UNREACHABLE,
                     "%s gave no HTTP answer (%s). Is that a node's adminPort, with the same use of TLS?%s"

@@ -17,8 +17,8 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * Who a command says it is, and how it connects. They come from a file or the environment, since other users can see a
- * command line.
+ * A command's keys or token, and its TLS settings. They come from a file or the environment, since other users can see
+ * a command line.
  *
  * @param directory in which the files that they name are looked for
  */

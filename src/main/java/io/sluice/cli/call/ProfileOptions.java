@@ -8,7 +8,7 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** Whose a topic or a group is. A list replaces the one that was there, and '' empties it. */
+/** The owners and labels of a topic or a group. A list replaces the old one, and '' empties it. */
 public final class ProfileOptions {
     @Option(names = "--owners", split = ",", paramLabel = "NAME", description = "Who to ask about it.")
     private @Nullable List<String> owners;

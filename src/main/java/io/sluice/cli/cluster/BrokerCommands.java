@@ -122,7 +122,7 @@ public final class BrokerCommands {
         admin.confirm(
                 change,
                 yes,
-                "Elect it all the same?",
+                "Elect it anyway?",
                 "A forced election can lose acknowledged messages.",
                 "Nobody was elected.");
         admin.make(change, BROKER, BrokerCommands::print);
@@ -165,8 +165,8 @@ public final class BrokerCommands {
                 return answer;
             }
             if (left != shown) {
-                Terminal.warn(
-                        "Queues left: %s. For what they wait: sluice topic removals --broker %s".formatted(left, name));
+                Terminal.warn("Queues left: %s. To see what they wait for: sluice topic removals --broker %s"
+                        .formatted(left, name));
                 shown = left;
             }
         }

@@ -118,7 +118,8 @@ final class DeadLetterCommands {
     private static void checkReached(List<String> unreachable) {
         if (!unreachable.isEmpty()) {
             throw new CommandFailure(
-                    Exit.FAILED, "That leaves out " + String.join(", ", unreachable) + ", which could not be reached.");
+                    Exit.FAILED,
+                    "The result leaves out " + String.join(", ", unreachable) + ", which could not be reached.");
         }
     }
 

@@ -47,7 +47,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "group",
         subcommands = DeadLetterCommands.class,
-        description = "Manage, watch and steer consumer groups.",
+        description = "Manage and watch consumer groups.",
         footer = """
 
                 Examples:
@@ -264,12 +264,12 @@ public final class GroupCommands {
         admin.make(ApiChange.post(path(name) + "/evict", eviction), GROUP, GroupTables::group);
     }
 
-    @Command(name = "rebalance", description = "Take back all of a group's queues, and deal them again.")
+    @Command(name = "rebalance", description = "Take back all of a group's queues, and assign them again.")
     void rebalance(@Parameters(paramLabel = "GROUP") String name, @Mixin ChangeOptions admin) {
         admin.make(
                 ApiChange.post(path(name) + "/rebalance", new Reason(admin.reason())),
                 GROUP,
-                (group, out) -> out.line("The brokers are dealing the queues of " + group.name() + " again."));
+                (group, out) -> out.line("The brokers are assigning the queues of " + group.name() + " again."));
     }
 
     @Command(name = "rebalances", description = "List a group's recent rebalances, with their causes.")

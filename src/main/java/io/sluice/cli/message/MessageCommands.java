@@ -150,7 +150,8 @@ public final class MessageCommands {
         MessageTables.checkReached(settled.unreachable());
         if (!settled.lapsed().isEmpty()) {
             throw new CommandFailure(
-                    Exit.FAILED, "These came too late, or were settled before: " + String.join(" ", settled.lapsed()));
+                    Exit.FAILED,
+                    "These receipts have expired, or were already used: " + String.join(" ", settled.lapsed()));
         }
     }
 }

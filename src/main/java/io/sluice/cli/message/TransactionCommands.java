@@ -24,7 +24,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "transaction", description = "List, show and settle undecided transactions.", footer = """
+@Command(name = "transaction", description = "List, show and settle pending transactions.", footer = """
 
                 Examples:
                   sluice transaction list --stuck
@@ -49,7 +49,7 @@ public final class TransactionCommands {
         String topic;
     }
 
-    /** What both verdicts take. */
+    /** The options of commit and roll-back. */
     static final class Decision {
         @Parameters(paramLabel = "ID")
         List<String> ids = new ArrayList<>();
@@ -69,13 +69,15 @@ public final class TransactionCommands {
                     path,
                     new TransactionChoice(
                             filter.stuck ? null : ids, filter.stuck, filter.group, filter.topic, admin.reason()));
-            admin.confirm(change, yes, question, "A verdict cannot be undone.", "Nothing was decided.");
+            admin.confirm(change, yes, question, "A commit or a rollback cannot be undone.", "Nothing was decided.");
             admin.make(change, answer -> {
                 TransactionView.Settled settled =
                         admin.print(answer, SETTLED, (all, out) -> out.line(done + " " + all.count() + "."));
                 MessageTables.checkReached(settled.unreachable());
                 if (settled.count() < Set.copyOf(ids).size()) {
-                    throw new CommandFailure(Exit.NOT_FOUND, "The others had a verdict already, or do not exist.");
+                    throw new CommandFailure(
+                            Exit.NOT_FOUND,
+                            "The other transactions were already committed or rolled back, or do not exist.");
                 }
             });
         }

@@ -165,7 +165,7 @@ final class ImportPlanner {
     }
 
     /**
-     * Its namesake, if they all have one. Otherwise they are dealt in the order of the names, which is the order of a
+     * Its namesake, if they all have one. Otherwise they are assigned in the order of the names, which is the order of a
      * client's list of queues, so a key keeps its place in that.
      */
     private String brokerFor(Inventory source) {

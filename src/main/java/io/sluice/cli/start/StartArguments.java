@@ -8,7 +8,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The words after {@code start}. They are read here so that a node starts without loading picocli.
+ * The arguments after {@code start}. They are parsed here so that a node starts without loading picocli.
  *
  * @param flags those that are settings, still unchecked
  */

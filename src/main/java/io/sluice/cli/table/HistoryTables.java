@@ -8,7 +8,7 @@ import io.sluice.ops.view.LagHistory;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** The last hour's figures, for people. */
+/** The last hour's stats, for people. */
 public final class HistoryTables {
     private HistoryTables() {}
 

@@ -74,7 +74,7 @@ public final class MessageTables {
             throw new CommandFailure(
                     Exit.FAILED,
                     unreachable.stream()
-                            .map(each -> "That leaves out " + each.broker() + ". " + each.error())
+                            .map(each -> "The result leaves out " + each.broker() + ". " + each.error())
                             .distinct()
                             .collect(Collectors.joining(" ")));
         }

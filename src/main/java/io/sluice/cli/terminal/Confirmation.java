@@ -17,7 +17,7 @@ public final class Confirmation {
         }
         Console console = System.console();
         if (console == null) {
-            throw new CommandFailure(Exit.USAGE, warning + " Add --yes to do it.");
+            throw new CommandFailure(Exit.USAGE, warning + " Add --yes to confirm.");
         }
         String answer = console.readLine("%s [y/N] ", question);
         if (answer == null || !answer.strip().matches("(?i)y|yes")) {

@@ -4,7 +4,7 @@ import java.util.function.Function;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.TypeConversionException;
 
-/** Reads an option's value, and gives a refusal in the parser's own words. */
+/** Converts an option's value, and reports the parser's own error message. */
 public record Converter<T>(Function<String, T> parse) implements ITypeConverter<T> {
     @Override
     public T convert(String text) {

@@ -69,7 +69,7 @@ public final class RequestCommands {
             @Mixin ProfileOptions profile,
             @Mixin ChangeOptions admin) {
         List<String> owners = Objects.requireNonNullElse(profile.owners(), List.of());
-        CommandFailure.checkUsage(!owners.isEmpty(), "Say who will answer for the topic, with --owners.");
+        CommandFailure.checkUsage(!owners.isEmpty(), "Name at least one owner of the topic with --owners.");
         NewRequest request = new NewRequest(name, owners, perDay, description, profile.labels(), admin.reason());
         admin.make(ApiChange.post(PATH, request), REQUEST, RequestCommands::details);
     }
@@ -84,7 +84,7 @@ public final class RequestCommands {
         admin.make(change.at(version.number), new TypeReference<TopicView>() {}, TopicTables::summary);
     }
 
-    @Command(name = "reject", description = "Turn a request down. It needs a --reason, which senders are told.")
+    @Command(name = "reject", description = "Reject a request. It needs a --reason, which senders are told.")
     void reject(
             @Parameters(paramLabel = "TOPIC") String name, @Mixin VersionOption version, @Mixin ChangeOptions admin) {
         CommandFailure.checkUsage(admin.reason() != null, "Say why, with --reason.");

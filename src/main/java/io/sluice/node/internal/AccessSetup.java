@@ -23,7 +23,7 @@ import java.util.function.BooleanSupplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Sets access control up, before any port for clients is open. */
+/** Sets up access control, before any port for clients is open. */
 final class AccessSetup {
     static final String CREDENTIALS_FILE = "admin.credentials";
 

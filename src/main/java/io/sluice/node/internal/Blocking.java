@@ -13,7 +13,7 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Waits for results on the threads that start, stop and steer a node. */
+/** Waits for results on the threads that start and stop a node. */
 final class Blocking {
     private static final long RETRY_EVERY_MS = 400;
 

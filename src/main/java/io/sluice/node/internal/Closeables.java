@@ -5,7 +5,7 @@ import java.util.Deque;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** What a node has started, to be closed in the opposite order, whether it stops or fails to start. */
+/** The parts that a node has started. They are closed in reverse order, whether it stops or fails to start. */
 final class Closeables {
     private static final Logger LOG = LoggerFactory.getLogger(Closeables.class);
 

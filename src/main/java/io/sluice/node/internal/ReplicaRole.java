@@ -32,8 +32,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Makes a clustered node what the catalog says that it is: its broker's master, a copier of that master's log, or idle
- * while there is none. Only one of those has the log's files at a time. Its thread owns them, after {@link #start}.
+ * Gives a clustered node the role that the catalog assigns: master of its broker, a replica that fetches the master's
+ * log, or idle while there is no master. One role at a time has the log's files. After {@link #start}, this class's
+ * thread owns them.
  */
 final class ReplicaRole implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(ReplicaRole.class);
@@ -167,7 +168,7 @@ final class ReplicaRole implements AutoCloseable {
         }
     }
 
-    /** After a failed sync the files cannot be trusted until they are recovered, so a node with fellows stops. */
+    /** After a failed sync the files cannot be trusted until they are recovered, so a node with other replicas stops. */
     private void checkDisk(ReplicaSet set) throws IOException {
         StorageProbe storage = starter.own().storage();
         boolean masterFailed = storage != null && storage.logHasStopped();
@@ -229,7 +230,7 @@ final class ReplicaRole implements AutoCloseable {
         }
     }
 
-    /** It is a courtesy: without it, the others notice within seconds. */
+    /** It only saves time: without it, the others notice within seconds. */
     private void leave() {
         for (int attempt = 0; attempt < LEAVE_ATTEMPTS; attempt++) {
             Command command = leaveCommand(current(), requestContext("it is stopping"));

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
 
-/** The catalog, for the parts of one term as master. When that ends they hear no more, and can be collected. */
+/** The catalog during one term as master. When the term ends, its followers are removed. */
 final class TermCatalogStore implements ForwardingCatalogStore, AutoCloseable {
     private final CatalogStore delegate;
     private final List<Follower> followers = new CopyOnWriteArrayList<>();

@@ -26,7 +26,7 @@ public record AuditOps(Supplier<Catalog> catalog, AuditFiles archive, Context co
     /** So that a search which finds little still answers soon. Its page then has a cursor, and perhaps no items. */
     private static final int MAX_FILES_PER_PAGE = 10;
 
-    /** Whatever is null lets all through. {@code actor} may be any part of the actor or its address. */
+    /** A null field matches everything. {@code actor} may be any part of the actor or its address. */
     public record Filter(
             @Nullable String subject,
             @Nullable String actor,

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** The alerts that are open, and the last that cleared. It belongs to one event loop. */
 final class AlertBoard {
     private static final int MAX_CLEARED = 1000;
-    /** One broker or group can have several of these at once, and their words do not change while they last. */
+    /** One broker or group can have several of these at once, and their messages do not change while they last. */
     private static final Set<Kind> TOLD_APART_BY_MESSAGE = EnumSet.of(
             Kind.DATA_LOST, Kind.REDUNDANT_DAMAGE, Kind.TORN_TAIL, Kind.DUPLICATE_MEMBER, Kind.SUBSCRIPTIONS_DIFFER);
 

@@ -18,7 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** Finds what needs an operator now, and changes the thresholds. It remembers nothing. */
+/** Finds the current alerts, and changes their thresholds. It keeps no state. */
 public record AlertOps(
         CatalogStore catalog, NodeOps nodes, BrokerOps brokers, GroupAlerts groups, StatsOps stats, Context context) {
     /** More of one kind would say nothing new. */
@@ -37,7 +37,7 @@ public record AlertOps(
                         false));
     }
 
-    /** Those that take the figures of every topic. */
+    /** Those that take the stats of every topic. */
     public Future<List<Alert>> findInTraffic() {
         return stats.all()
                 .compose(report -> groups.activeGroups()

@@ -26,7 +26,7 @@ import org.slf4j.LoggerFactory;
 public final class AlertWatch {
     private static final Logger LOG = LoggerFactory.getLogger(AlertWatch.class);
 
-    /** Whatever is null lets all through. */
+    /** A null field matches everything. */
     public record Filter(
             boolean cleared,
             Alert.@Nullable Kind kind,
@@ -123,7 +123,7 @@ public final class AlertWatch {
         return null;
     }
 
-    /** A broker that does not answer has not said that its troubles are over. */
+    /** A broker that does not answer has not said that its alerts are over. */
     private boolean dependsOn(Set<String> silent, Alert alert) {
         if (silent.isEmpty() || alert.kind() == Alert.Kind.WILD_TOPIC) {
             return false;

@@ -18,7 +18,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Decides what in the topics, and in their figures, calls for an operator. */
+/** Finds the alerts about topics and their traffic. */
 record TopicAlerts(Catalog catalog) {
     Stream<Alert> wild() {
         return catalog.governance().baseline().isEmpty()
@@ -67,7 +67,7 @@ record TopicAlerts(Catalog catalog) {
             return null;
         }
         String message =
-                "The topic '%s' takes %s messages a second on %s queues. Give it more, so that more can read it."
+                "The topic '%s' takes %s messages a second on %s queues. Add queues, so that more consumers can read it."
                         .formatted(
                                 spread.topic().name(),
                                 Math.round(spread.stats().in().messagesPerSecond()),

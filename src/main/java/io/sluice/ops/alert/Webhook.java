@@ -110,7 +110,7 @@ public final class Webhook {
         return client.request(Posts.to(url)).compose(request -> send(request, body));
     }
 
-    /** The answer's body is never read into memory, and Vert.x's own words for a timeout would give the path away. */
+    /** The answer's body is never read into memory, and Vert.x's own message for a timeout would give the path away. */
     private Future<Void> send(HttpClientRequest request, Buffer body) {
         return request.send(body)
                 .timeout(ANSWER_WITHIN_MS, TimeUnit.MILLISECONDS)

@@ -13,7 +13,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Decides what in a broker's status calls for an operator. */
+/** Finds the alerts in a broker's status. */
 public final class BrokerAlerts {
     private BrokerAlerts() {}
 

@@ -18,7 +18,7 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Gives a broker another master, at an operator's wish. */
+/** Changes a broker's master on an operator's request. */
 public record MasterOps(CatalogStore catalog, NodeOps nodes, BrokerOps brokers, Context context) {
     /** To a replica that is in sync: the one that is named, or else the first. */
     public Action<BrokerView> handOver(String broker, @Nullable String to, RequestContext requestContext) {

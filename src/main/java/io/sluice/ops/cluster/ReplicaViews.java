@@ -48,7 +48,8 @@ record ReplicaViews(
                                 Alert.Kind.REPLICA_BEHIND,
                                 Alert.Severity.CRITICAL,
                                 broker.name(),
-                                message + " What it acknowledges now is on one disk. Bring another replica back."));
+                                message
+                                        + " Messages that it acknowledges now are on one disk only. Bring another replica back."));
     }
 
     private @Nullable String trouble() {
@@ -70,7 +71,7 @@ record ReplicaViews(
                 .collect(Collectors.joining(", "));
         return "Its queues are down, since no replica that is running is certain to have every acknowledged message. "
                 + (members.isEmpty() ? "" : "They return when these run: " + members + ". ")
-                + "To go on and perhaps lose some: sluice broker elect " + broker.name() + " NODE";
+                + "To continue, and perhaps lose messages: sluice broker elect " + broker.name() + " NODE";
     }
 
     private @Nullable Long lagOf(String nodeId) {

@@ -14,7 +14,7 @@ import java.util.function.Function;
 import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 
-/** What several brokers said to one question, by their names, and why the others said nothing. */
+/** The answers of several brokers to one call, and the failures of the others, by broker name. */
 public record Answers<T>(Map<String, T> given, Map<String, SluiceException> failures) {
     public static List<String> everyBroker(Catalog now) {
         return now.brokers().stream().map(Broker::name).toList();

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * Asks for one page of a list.
  *
  * @param cursor from the page before; null for the first
- * @param search what a name must have in it, in either case; null lets all through
+ * @param search what a name must have in it, in either case; null matches everything
  */
 public record Paging(
         @Nullable String cursor, int limit, @Nullable String search) {

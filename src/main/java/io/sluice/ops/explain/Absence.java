@@ -20,7 +20,7 @@ import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What a first send would meet, for a name that no topic has. */
+/** Explains what a first send would do, for a topic that does not exist. */
 record Absence(Catalog catalog, String name) {
     private static final int ROCKETMQ_CLIENT_QUEUES = 4;
 
@@ -98,7 +98,7 @@ record Absence(Catalog catalog, String name) {
         RequestContext decided = request.decided();
         String state = decided == null
                 ? "It is pending: sluice request approve " + request.name()
-                : "It was turned down by %s%s"
+                : "The request was rejected by %s%s"
                         .formatted(decided.actor(), decided.reason().isEmpty() ? "." : ": " + decided.reason());
         return new Finding(
                 Aspect.REQUEST, false, "It was asked for by " + request.filed().actor() + ". " + state);

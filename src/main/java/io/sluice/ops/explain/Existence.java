@@ -13,7 +13,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 
-/** How a topic came to have the queues and brokers that it has, and what keeps any of them from being used. */
+/** Explains how a topic got its queues and brokers, and what keeps any of them from being used. */
 record Existence(Catalog catalog, Topic topic, TopicRoute route) {
     List<Finding> findings() {
         List<Finding> findings = new ArrayList<>(List.of(new Finding(Aspect.ORIGIN, false, origin()), queues()));
@@ -54,7 +54,7 @@ record Existence(Catalog catalog, Topic topic, TopicRoute route) {
         String how = switch (topic.origin()) {
             case SYSTEM -> "It is a system topic, made by";
             case AUTOMATIC -> "It was created on a first send by";
-            case MANUAL -> "It was created outright by";
+            case MANUAL -> "It was created on request by";
             case APPROVED -> "It was approved by";
         };
         String address = topic.creation().address();

@@ -23,7 +23,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Lists groups with their figures, which are those of their topics, added up the other way. */
+/** Lists groups with their lag and their rate, summed over their topics. */
 public record BacklogOps(CatalogStore catalog, StatsOps stats, Context context) {
     /** By name from A on, and by the others from the largest down. */
     public enum Order {
@@ -32,7 +32,7 @@ public record BacklogOps(CatalogStore catalog, StatsOps stats, Context context) 
         OUT
     }
 
-    /** Full figures are asked only for the page's own topics. */
+    /** Full stats are asked only for the page's own topics. */
     public Future<Page<BacklogView>> list(@Nullable String owner, @Nullable String label, Order order, Paging paging) {
         Catalog now = catalog.current();
         GroupOps.Filter filter = new GroupOps.Filter(null, owner, label);

@@ -35,7 +35,7 @@ import org.jspecify.annotations.Nullable;
  * the catalog first, because the command's own refusal could not say which field is to blame.
  */
 public record GroupOps(CatalogStore catalog, Context context) {
-    /** Whatever is null lets all through. {@code label} is a label's name, or {@code NAME=VALUE}. */
+    /** A null field matches everything. {@code label} is a label's name, or {@code NAME=VALUE}. */
     public record Filter(
             @Nullable String topic,
             @Nullable String owner,

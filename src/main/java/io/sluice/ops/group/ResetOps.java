@@ -28,7 +28,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Resets a group's offsets in a topic. Every broker is asked for a preview first, so that most trouble changes nothing.
+ * Resets a group's offsets in a topic. Every broker is asked for a preview first, so that most failures change nothing.
  */
 public record ResetOps(CatalogStore catalog, Brokers brokers, Context context) {
     /**

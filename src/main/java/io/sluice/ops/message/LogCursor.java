@@ -10,7 +10,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * How far each broker's log has been looked through, as text such as {@code 0,broker-a:4711,broker-b:99}.
+ * A position in each broker's log, as text such as {@code 0,broker-a:4711,broker-b:99}.
  *
  * @param sinceMs the store time from which to read a broker that has no position yet
  */

@@ -11,7 +11,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 
-/** Makes one page, in the order of time, of what several brokers found. Each broker's own order is kept. */
+/** Merges the search results of several brokers into one page, by store time. Each broker's own order is kept. */
 final class Merge {
     record Item(String broker, Findings.Found found) {}
 

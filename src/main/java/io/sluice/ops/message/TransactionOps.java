@@ -37,9 +37,9 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Lists and settles the undecided transactions of all brokers. */
+/** Lists and settles the pending transactions of all brokers. */
 public record TransactionOps(CatalogStore catalog, Brokers brokers, Context context) {
-    /** Whatever is null lets all through. */
+    /** A null field matches everything. */
     public record Filter(@Nullable String group, @Nullable String topic, boolean onlyStuck) {}
 
     private record Located(String broker, HalfMessages.Item item) {
@@ -84,7 +84,7 @@ public record TransactionOps(CatalogStore catalog, Brokers brokers, Context cont
                         .compose(page -> {
                             if (page.items().isEmpty()) {
                                 throw new SluiceException(
-                                        ErrorCode.NO_SUCH_MESSAGE, "There is no undecided transaction " + wanted + ".");
+                                        ErrorCode.NO_SUCH_MESSAGE, "There is no pending transaction " + wanted + ".");
                             }
                             Located found =
                                     new Located(wanted.broker(), page.items().get(0));
@@ -93,7 +93,7 @@ public record TransactionOps(CatalogStore catalog, Brokers brokers, Context cont
                         }));
     }
 
-    /** Gives a verdict to those that the filter lets through, and that {@code ids} names unless it is null. */
+    /** Commits or rolls back those that the filter lets through, and that {@code ids} names unless it is null. */
     public Action<TransactionView.Settled> settle(
             Filter filter, @Nullable List<String> ids, boolean commit, RequestContext requestContext) {
         Map<String, HalfMessages.Choice> chosen = choose(filter, ids);

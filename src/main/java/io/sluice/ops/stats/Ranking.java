@@ -31,7 +31,7 @@ public final class Ranking {
         });
     }
 
-    /** Its own figure or its heaviest group's. A topic for which no broker answered comes after the idle ones. */
+    /** Its own value or its heaviest group's. A topic for which no broker answered comes after the idle ones. */
     public double of(Topic topic) {
         boolean measured = topic.origin() != Topic.Origin.SYSTEM
                 && !Collections.disjoint(answered, topic.placement().keySet());

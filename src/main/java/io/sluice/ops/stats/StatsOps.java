@@ -24,7 +24,7 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Adds up the brokers' figures for topics. */
+/** Sums the brokers' stats for topics. */
 public record StatsOps(CatalogStore catalog, Brokers brokers, Context context) {
     /** {@code topics} go by id, and lack those for which no broker answered. */
     public record Report(Map<Long, TopicFigures> topics, List<BrokerError> errors) {

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 /** Shows and forces the removal of queues, and plans and applies rebalances. */
 public record MoveOps(CatalogStore catalog, Brokers brokers, Context context) {
 
-    /** By topic and then broker, each with what it waits for. A filter that is null lets all through. */
+    /** By topic and then broker, each with what it waits for. A filter that is null matches everything. */
     public Future<Page<RemovalView>> removals(@Nullable String topic, @Nullable String broker, Paging paging) {
         Catalog now = catalog.current();
         if (topic != null) {

@@ -7,7 +7,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Which topics a list has, and in what order. Whatever is null lets all through.
+ * Which topics a list has, and in what order. A null field matches everything.
  *
  * @param label a label's name, or {@code NAME=VALUE}
  */

@@ -5,7 +5,7 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Who did something, when and why.
+ * The audit information of an action: its actor, time and reason.
  *
  * @param address null if a node did it by itself
  */

@@ -3,7 +3,7 @@ package io.sluice.ops.view;
 import java.time.Instant;
 import java.util.List;
 
-/** Messages that have been lent to a consumer. */
+/** Messages that have been leased to a consumer. */
 public record Deliveries(List<Item> items, List<BrokerError> unreachable) {
     /**
      * One message. A retry has the queue 10000.

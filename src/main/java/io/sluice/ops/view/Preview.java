@@ -4,7 +4,7 @@ import io.sluice.catalog.AuditEntry;
 import java.util.List;
 
 /**
- * What a dry run found. One that would be refused is refused in the same words as the real call.
+ * The result of a dry run. A change that would be refused fails with the same error as the real call.
  *
  * @param summary as the audit log would have it
  * @param losses what would be destroyed, a sentence each

@@ -3,7 +3,7 @@ package io.sluice.ops.view;
 import java.util.List;
 
 /**
- * What came of some receipts.
+ * The result of acknowledging, extending or failing some receipts.
  *
  * @param lapsed those that were settled before, or came too late, in which case the message is delivered again
  * @param unknown those whose broker is unreachable; send them again

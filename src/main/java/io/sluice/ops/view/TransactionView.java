@@ -5,7 +5,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A transaction that has no verdict yet.
+ * A pending transaction, whose half message is neither committed nor rolled back.
  *
  * @param id {@code BROKER:HEX}
  * @param group of its producers, of which {@code producers} are connected to its broker
@@ -31,6 +31,6 @@ public record TransactionView(
             List<TransactionView> items, @Nullable String nextCursor, long total, List<BrokerError> unreachable)
             implements Paged<TransactionView> {}
 
-    /** {@code count} leaves out those that had a verdict first. */
+    /** {@code count} leaves out those that were committed or rolled back first. */
     public record Settled(long count, List<BrokerError> unreachable) {}
 }

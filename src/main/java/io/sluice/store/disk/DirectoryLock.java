@@ -10,7 +10,7 @@ import java.nio.file.Path;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** Keeps others out of a data directory. The operating system lets go of it if the process dies. */
+/** An exclusive lock on a data directory. The operating system releases it if the process dies. */
 public final class DirectoryLock implements Closeable {
     /** Closing any channel to a file drops the process's lock on it, so a second attempt must not even open one. */
     private static final Set<Path> HELD = ConcurrentHashMap.newKeySet();

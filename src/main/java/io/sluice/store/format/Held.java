@@ -4,8 +4,8 @@ import java.nio.ByteBuffer;
 import java.util.Comparator;
 
 /**
- * Where a copy of a held message lies. Such a message, a dead letter, is kept until it is released, whatever the
- * retention, under the offset that it first got. In an index it is this row:
+ * The position of a held message. A held message is a dead letter: it is kept until it is released, whatever the
+ * retention, under its first offset. In an index it is this row:
  *
  * <pre>
  * 0          8       12      20       28          36         44       48

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param salt mixed into the checksum of every header; kept in the directory's {@link Stamp}
  * @param damage is told of all damage found in these files
- * @param copies from which damage is mended; asked each time that some is found
+ * @param copies from which damage is repaired; asked each time that some is found
  */
 public record LogDirectory(Disk disk, Path path, int salt, Consumer<Damage> damage, Supplier<List<OtherCopy>> copies) {
     private static final int NAME_DIGITS = 20;

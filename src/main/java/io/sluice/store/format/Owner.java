@@ -4,7 +4,7 @@ import io.netty.buffer.ByteBuf;
 import io.sluice.wire.Bytes;
 
 /**
- * Who prepared a transaction.
+ * The user that prepared a transaction.
  *
  * @param user empty if access was not controlled
  * @param catalogIndex at that time, which tells the user from a later one of the same name

@@ -6,14 +6,15 @@ import io.sluice.wire.batch.Batch;
 import io.sluice.wire.batch.BatchCursor;
 
 /**
- * A transaction's message, as it waits for the verdict. The id is in its record's header, and the rest is the payload.
+ * A half message: a transaction's message, stored until its commit or rollback. The id is in the record's header, and
+ * the rest is the payload.
  *
  * <pre>
  * | owner | group | check after | due time | batch |
  * </pre>
  *
  * @param id random and above 0, so that it means the same after the record is copied, and nothing if it is cut off
- * @param group of the producers that can be asked for the verdict
+ * @param group of the producers that can be asked for the outcome
  * @param checkAfterMs how long they are left alone; 0 leaves it to the broker
  * @param dueMs before which the message is not delivered, even if it is committed; or 0
  * @param batch of one message

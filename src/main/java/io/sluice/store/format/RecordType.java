@@ -35,7 +35,7 @@ public enum RecordType {
     SKIP(18),
     RESET(19),
     DROP_READERS(20),
-    /** A message that waits for its transaction's verdict. A commit is the batch or timer that carries it on. */
+    /** A half message. A commit is the batch or timer that carries it on. */
     PREPARED(21),
     ROLL_BACK(22),
     CHECKED(23),

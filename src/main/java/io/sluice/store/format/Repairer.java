@@ -11,10 +11,10 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Overwrites a damaged stretch of a segment with the records that another copy has there.
+ * Overwrites a damaged range of a segment with the records that another copy has there.
  *
  * <p>Checksums say that those are whole, but not that they are ours: a deposed master has other records at the same
- * positions. So the copy must first show a <i>witness</i>, a header that this log has too, at the stretch or right
+ * positions. So the copy must first show a <i>witness</i>, a header that this log has too, at the range or right
  * after it. An epoch has one writer, so two logs that share a header are the same up to there.
  */
 final class Repairer {
@@ -31,7 +31,7 @@ final class Repairer {
         this.repairedTo = bad.position();
     }
 
-    /** Returns whether at least its first record was mended, which is then synced and reported. */
+    /** Returns whether at least its first record was repaired, which is then synced and reported. */
     static boolean repair(LogDirectory directory, Scanned bad) throws IOException {
         List<OtherCopy> copies = directory.copies().get();
         return !copies.isEmpty() && new Repairer(directory, bad).repairFrom(copies);
@@ -52,7 +52,7 @@ final class Repairer {
                         take(copy, header.epoch(), file);
                     }
                 } catch (IOException e) {
-                    LOG.debug("{} was not mended from one of its copies", bad.file(), e);
+                    LOG.debug("{} was not repaired from one of its copies", bad.file(), e);
                 }
             }
             if (repairedTo == bad.position()) {
@@ -67,7 +67,7 @@ final class Repairer {
                         bad.file(),
                         bad.position() - bad.base(),
                         repairedTo - bad.position(),
-                        "They were mended from another replica."));
+                        "They were repaired from another replica."));
         return true;
     }
 

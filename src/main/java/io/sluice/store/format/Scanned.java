@@ -5,9 +5,9 @@ import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A stretch of a segment: one record, or bytes in which none could be found. It is valid until the scanner moves on.
+ * A range of a segment: one record, or bytes in which none could be found. It is valid until the scanner moves on.
  *
- * @param header null if there is no valid header; its payload may be used only if the stretch is intact
+ * @param header null if there is no valid header; its payload may be used only if the range is intact
  */
 public record Scanned(
         Path file,
@@ -25,17 +25,17 @@ public record Scanned(
         return header != null && header.type() == type;
     }
 
-    /** Describes a stretch of the commit log that had been synced and is not intact. */
+    /** Describes a range of the commit log that had been synced and is not intact. */
     public Damage asDamage() throws IOException {
         if (header == null) {
-            return asDamage(Damage.Kind.LOST, "What they held cannot be told. Consumers skip it.");
+            return asDamage(Damage.Kind.LOST, "Their content is unknown, and consumers skip it.");
         }
         return switch (header.type()) {
             case BATCH -> asDamage(Damage.Kind.LOST, lostBatch(header.queue(), header.firstOffset(), header.count()));
             case TIMER -> asDamage(Damage.Kind.LOST, "They held " + DELAYED + ".");
             case PREPARED -> asDamage(Damage.Kind.LOST, "They held " + HALF_MESSAGE + ".");
             case KEPT -> asDamage(Damage.Kind.LOST, "They held a dead letter.");
-            case SNAPSHOT -> asDamage(Damage.Kind.REDUNDANT, "They held a snapshot, which another can stand in for.");
+            case SNAPSHOT -> asDamage(Damage.Kind.REDUNDANT, "They held a snapshot, and recovery uses an earlier one.");
             default -> asDamage(Damage.Kind.LOST, "They held no messages, but a record of type " + header.type() + ".");
         };
     }

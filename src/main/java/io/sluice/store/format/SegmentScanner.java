@@ -11,8 +11,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Reads a segment from front to back, checking everything. After bytes that are no header it tries each later position
- * until it finds one, so damage never hides the records behind it. Damage that the log's other copies can mend is
- * mended, and not seen.
+ * until it finds one, so damage never hides the records behind it. Damage that the log's other copies can repair is
+ * repaired, and not seen.
  */
 public final class SegmentScanner implements Closeable {
     /** For the last segment, whose end is wherever its file ends. */

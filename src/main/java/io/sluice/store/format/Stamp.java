@@ -14,8 +14,8 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A small file that says which format a directory is in, and what it belongs to. Nothing else can be read without it,
- * so it holds two copies, each in a block of its own:
+ * A directory's identity file, with its format and its owner. Nothing else can be read without it, so it holds two
+ * copies, each in a block of its own:
  *
  * <pre>
  * 0                     4        8        12               16

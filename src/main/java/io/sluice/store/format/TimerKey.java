@@ -1,6 +1,6 @@
 package io.sluice.store.format;
 
-/** Names a timer, and gives the order in which those of one segment leave it. */
+/** Identifies a timer, and orders the timers of one segment. */
 public record TimerKey(long dueMs, long position) implements Comparable<TimerKey> {
     public static final TimerKey BEFORE_ALL = new TimerKey(0, 0);
 

@@ -1,4 +1,4 @@
 package io.sluice.store.index;
 
-/** Where a record lies. */
+/** The position and the length of a record, in bytes. */
 public record Extent(long position, int length) {}

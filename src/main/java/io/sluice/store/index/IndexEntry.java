@@ -3,7 +3,7 @@ package io.sluice.store.index;
 import java.nio.ByteBuffer;
 
 /**
- * Where one batch is.
+ * The offset and the log position of one batch.
  *
  * <pre>
  * 0              8          16       20      24            32

@@ -5,7 +5,7 @@ import io.sluice.store.format.TimerKey;
 import java.nio.ByteBuffer;
 
 /**
- * Where one timer is, and the queue that it is for.
+ * The log position of one timer, and the queue that it is for.
  *
  * <pre>
  * 0          8          16       20         28      32

@@ -71,7 +71,7 @@ final class Capacity {
         Shares.Claim claim =
                 HalfMessage.Subject.of(write.queue, write.prepared, 0).claim();
         if (!fits(shares, claim)) {
-            return limitReached(shares.describe(claim) + " Settle some: sluice transaction list");
+            return limitReached(shares.describe(claim) + " Commit or roll back some. See: sluice transaction list");
         }
         int bytes = LogRecord.HEADER_BYTES + write.prepared.batch().sizeBytes();
         return freeSpace.take(bytes, Commitments.ofTransactions(1, bytes));

@@ -3,7 +3,7 @@ package io.sluice.store.log;
 import io.sluice.store.state.LogState;
 
 /**
- * What the log must still write for the messages that it has accepted.
+ * The bytes that the log must still write for the messages that it has accepted.
  *
  * @param toDeliverBytes timers are written again when they fire, and transactions when they commit
  * @param toKeepBytes of timers, transactions and held messages, which retention copies out of a segment to delete it

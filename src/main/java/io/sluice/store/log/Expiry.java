@@ -6,7 +6,7 @@ import io.sluice.store.state.HalfMessage;
 import io.sluice.store.state.TimerTable;
 import java.io.IOException;
 
-/** Says which segments are no longer retained, at one moment. */
+/** Decides which segments are past their retention at one moment. */
 final class Expiry {
     /**
      * What a segment has, as its index or a scan shows it.

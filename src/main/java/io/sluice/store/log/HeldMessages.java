@@ -225,7 +225,7 @@ public final class HeldMessages {
         if (table.releasedRanges() + more > HeapLimit.RELEASED_RANGES.max()) {
             throw new SluiceException(
                     ErrorCode.LIMIT_REACHED,
-                    "Too many dead letters have been picked out by id: " + HeapLimit.RELEASED_RANGES.describe()
+                    "Too many dead letters have been resent or discarded by id: " + HeapLimit.RELEASED_RANGES.describe()
                             + " Resend or discard all of a topic's at once, or wait for the retention to pass.");
         }
     }

@@ -85,7 +85,7 @@ public final class LogReader {
         return recent.read(ByteBuffer.wrap(bytes), position) ? new LogRecord(Unpooled.wrappedBuffer(bytes), 0) : null;
     }
 
-    /** May block. Checks every batch, and reports and leaves out those that are damaged and cannot be mended. */
+    /** May block. Checks every batch, and reports and leaves out those that are damaged and cannot be repaired. */
     public Fetched read(Read read) throws IOException {
         return despiteRetention(() -> {
             OffsetRange range = queues.range(read.queue());

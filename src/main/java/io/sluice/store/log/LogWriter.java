@@ -18,8 +18,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Appends to the log: {@link #add} whatever has queued up, then {@link #commit} it with one write and one sync. The
- * {@link RecordAppender} decides which record each write becomes.
+ * Appends to the log by group commit: {@link #add} each queued write, then {@link #commit} them with one write and one
+ * sync. The {@link RecordAppender} decides which record each write becomes.
  *
  * <p>One thread calls everything here, except {@link #sync} and the getters beside it. The state, the index and so
  * the readers see a record only after it is committed, and a group that fails leaves no trace in them.

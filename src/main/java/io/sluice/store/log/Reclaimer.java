@@ -25,8 +25,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Makes room on a disk that has none. Retention needs some to delete a segment: for what it copies out, for an index,
- * and for snapshots. This needs none: it cuts off each expired segment after the last record that is still wanted.
+ * Frees space on a full disk. Retention needs space to delete a segment: for the records that it copies, for an index,
+ * and for snapshots. This class needs none: it truncates each expired segment after the last record that is still
+ * needed.
  *
  * <p>It reads the segments themselves, since there may have been no room for their indexes. No timer may fire
  * meanwhile. For one thread.

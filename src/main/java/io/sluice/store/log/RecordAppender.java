@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Turns each kind of {@link Write} into its record in the group, or refuses it. The state shows only what is committed,
- * so where a decision depends on the group, that is committed first. For the writer only.
+ * so where a decision depends on the group, that is committed first. Only the writer thread uses it.
  */
 final class RecordAppender {
 
@@ -111,8 +111,8 @@ final class RecordAppender {
     }
 
     /**
-     * Whether a write finds its transaction as it needs it: unknown if it begins it, and otherwise undecided. This is
-     * what makes the first verdict final. One that does not has been given its outcome.
+     * Whether a write finds its transaction as it needs it: unknown if it begins it, and otherwise pending. This is
+     * what makes the first outcome final. One that does not has been given its outcome.
      */
     private boolean isInTurn(Write write) {
         long id = write.transactionId();

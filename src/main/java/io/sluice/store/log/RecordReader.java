@@ -109,7 +109,7 @@ public final class RecordReader {
         return false;
     }
 
-    /** The record of an undecided transaction, on the heap. Null if it has been decided, or is damaged. */
+    /** The record of a pending transaction, on the heap. Null if it has been decided, or is damaged. */
     public @Nullable LogRecord prepared(long id) throws IOException {
         while (true) {
             HalfMessage transaction = log.state().transactions().find(id);

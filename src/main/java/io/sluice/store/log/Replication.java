@@ -7,7 +7,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a log's writer needs of the log's other copies. Only {@link #lagBytes} and {@link #shortage} leave its thread.
+ * The log writer's interface to the replicas. The high watermark passes a record once every in-sync replica has it.
+ * Only {@link #lagBytes} and {@link #shortage} are called from other threads.
  */
 public interface Replication {
     /** For a log that has no other. */

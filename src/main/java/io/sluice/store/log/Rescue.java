@@ -10,7 +10,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Takes what must outlive a segment out of it: timers, held messages and undecided transactions. For one thread. */
+/** Copies timers, held messages and half messages out of a segment that is to be deleted. For one thread. */
 record Rescue(
         Recovered log,
         Timers timers,

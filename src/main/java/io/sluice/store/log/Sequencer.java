@@ -12,8 +12,8 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * Hands out offsets and enforces producers' sequences, over the committed state and the group that is being put
- * together. If the group cannot be written it is just forgotten, because the state has not changed.
+ * Assigns offsets and checks the sequence numbers of idempotent producers, against the committed state and the open
+ * group commit. A group that cannot be written is discarded, because the state has not changed.
  */
 final class Sequencer {
     private final LogState state;
@@ -54,7 +54,7 @@ final class Sequencer {
         if (staged == null && sequence.resent() && state.producers().mayHaveForgotten(key, nowMs)) {
             append.fail(SendFailure.unknown(
                     ErrorCode.OUT_OF_SEQUENCE,
-                    "the broker tracks at most %s producers' queues, and may have forgotten this one."
+                    "the broker keeps at most %s sequences of idempotent producers, and may have forgotten this one."
                             .formatted(ProducerTable.MAX_ENTRIES)));
         } else if (sequence.number() > expected) {
             append.fail(SendFailure.notStored(

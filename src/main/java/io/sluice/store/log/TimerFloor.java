@@ -3,8 +3,8 @@ package io.sluice.store.log;
 import io.sluice.store.state.TimerTable;
 
 /**
- * Keeps a new timer from being filed among those of the open segment that have gone, or are being picked to go, where
- * nothing would find it again. For the writer only.
+ * Keeps a new timer from sorting before the open segment's timers that have fired, or are about to. It would never be
+ * found there. Only the writer thread uses it.
  */
 final class TimerFloor {
     /** A floor further ahead than this was set by a clock that has since been put back. */

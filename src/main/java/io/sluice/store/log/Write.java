@@ -18,7 +18,7 @@ import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Something for the writer to do, and afterwards how it went. Whoever submits it leaves it alone until then. */
+/** A request to the log writer, and afterwards its result. The submitter must not touch it until it completes. */
 public abstract sealed class Write {
     private @Nullable SendFailure failure;
 
@@ -94,7 +94,7 @@ public abstract sealed class Write {
             return this;
         }
 
-        /** The batch, which has no sequence, is stored only if this transaction is undecided, and commits it. */
+        /** The batch, which has no sequence, is stored only if this transaction is pending, and commits it. */
         public Append committing(long transactionId) {
             commits = transactionId;
             return this;
@@ -174,7 +174,7 @@ public abstract sealed class Write {
         final Prepared prepared;
         final InetSocketAddress sender;
 
-        /** Whether it only copies the transaction forward, if that is still undecided. */
+        /** Whether it only copies the transaction forward, if that is still pending. */
         final boolean isCopy;
 
         public Prepare(QueueKey queue, Prepared prepared, InetSocketAddress sender) {

@@ -12,7 +12,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
-/** The records that will share one write and one sync, laid out as they will be in the file. For the writer only. */
+/** The records of one group commit, laid out as they will be in the file. Only the writer thread uses it. */
 final class WriteGroup implements AutoCloseable {
     private static final int INITIAL_BYTES = 64 << 10;
     private static final int KEEP_BYTES = 16 << 20;

@@ -13,7 +13,7 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /**
- * A transaction that has no verdict yet.
+ * A half message: a transaction that is neither committed nor rolled back yet.
  *
  * @param checks how often a producer has been asked
  * @param checkedAtMs when one last was; 0 if none has been

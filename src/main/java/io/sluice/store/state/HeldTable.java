@@ -17,8 +17,8 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /**
- * What the state knows of {@link Held} messages. Each segment's index has those that lie in it, so this only counts
- * them and says which offsets are released, and does not grow with their number. Any thread may read it.
+ * Counts the {@link Held} messages, and records which offsets are released. Each segment's index has their positions,
+ * so this table does not grow with their number. Any thread may read it.
  */
 public final class HeldTable {
     /** How far copying a segment's messages forward has got. They are copied in the order of their keys. */

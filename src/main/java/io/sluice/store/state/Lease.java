@@ -4,10 +4,10 @@ import io.netty.buffer.ByteBuf;
 import io.sluice.wire.Bytes;
 
 /**
- * A message that a shared group has had, and is not done with.
+ * A message lease: a shared group has received the message, and has not acknowledged it.
  *
- * @param id names it to its holder; {@link #NOBODY} if it has none, and waits to be lent again
- * @param untilMs when it lapses, or may be lent again
+ * @param id names it to its holder; {@link #NOBODY} if it has none, and waits to be leased again
+ * @param untilMs when it lapses, or may be leased again
  * @param failures so far
  */
 public record Lease(long id, long untilMs, int failures) {

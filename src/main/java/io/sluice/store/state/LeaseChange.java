@@ -7,8 +7,8 @@ import java.util.Map;
 import java.util.Objects;
 
 /**
- * Says which messages of a queue a shared group has leased, and which it is done with. The group's offset moves past
- * those that are done and follow on from it.
+ * Records which messages of a queue a shared group has leased, and which it has acknowledged. The group's offset moves
+ * past the acknowledged messages that directly follow it.
  *
  * @param leases by offset
  * @param done the end of each run of offsets, which is not in it, by its first

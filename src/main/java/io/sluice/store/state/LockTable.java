@@ -28,7 +28,7 @@ public final class LockTable {
 
     private final Map<GroupQueue, Lock> locks = new ConcurrentHashMap<>();
 
-    /** Of all locks together. For the writer only. */
+    /** Of all locks together. Only the writer thread uses it. */
     private int weight;
 
     LockTable() {}
@@ -38,7 +38,7 @@ public final class LockTable {
         return lock != null && lock.holder().equals(clientId);
     }
 
-    /** For the writer only, as is {@link #fitting}. */
+    /** Only the writer thread uses it, as is {@link #fitting}. */
     public boolean hasRoomFor(int count, String clientId) {
         return weight + (long) count * LIMIT.weigh(clientId) <= LIMIT.max();
     }

@@ -7,7 +7,7 @@ import io.sluice.store.format.TimerKey;
 import io.sluice.store.format.UnreadableDataException;
 import io.sluice.wire.batch.Sequence;
 
-/** All of the state. The writer and recovery feed it the same records through the same method. */
+/** The broker state that is derived from the log. The writer and recovery apply records to it with the same method. */
 public record LogState(
         QueueTable queues,
         ProducerTable producers,

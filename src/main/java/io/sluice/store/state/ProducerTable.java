@@ -13,7 +13,10 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** How far each producer has got in each queue, and the receipts that it may not have seen. For the writer only. */
+/**
+ * Each idempotent producer's next sequence number in each queue, and the receipts that it may not have received. Only
+ * the writer thread uses it.
+ */
 public final class ProducerTable {
     public static final int MAX_ENTRIES = HeapLimit.SEQUENCES.max();
 

@@ -6,7 +6,7 @@ import io.sluice.wire.Bytes;
 import java.util.Comparator;
 
 /**
- * Whose offsets in a topic: a group's, those of one broadcast member, or those of the members that share a filter.
+ * The owner of a set of offsets in a topic: a group, one broadcast member, or the members that share a filter.
  *
  * @param member its stable name; empty for the group as a whole
  */

@@ -113,7 +113,7 @@ public sealed interface ReaderMutation extends Mutation {
         }
     }
 
-    /** Sets offsets at an operator's word. */
+    /** Sets offsets on an operator's request. */
     record Reset(Reader reader, Map<Integer, Long> offsets) implements ReaderMutation {
         static Reset read(ByteBuf in) {
             return new Reset(Reader.read(in), Tables.readOffsets(in));

@@ -7,7 +7,7 @@ import java.util.Map;
 
 /**
  * Divides a table's {@link HeapLimit} among publishers. Each may have as many entries as are still free, so one alone
- * gets half, and there is always room for another. For the writer only.
+ * gets half, and there is always room for another. Only the writer thread uses it.
  */
 public final class Shares {
     /** No entry weighs more: its texts are bounded. */
@@ -43,7 +43,7 @@ public final class Shares {
 
     /** Why the claim does not fit, as the end of a sentence. */
     public String describe(Claim claim) {
-        return "%s has %s, and may have only as many as are left for others: %s"
+        return "%s has %s entries, and may have only as many as remain free for others: %s"
                 .formatted(
                         claim.user.isEmpty() ? "the topic" : Text.quote(claim.user),
                         used.getOrDefault(claim.publisher(), 0),

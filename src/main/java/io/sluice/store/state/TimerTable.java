@@ -14,8 +14,8 @@ import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.stream.LongStream;
 
 /**
- * How far the timers of each segment have got. They leave a segment in the order of their keys, so one key says which
- * are gone, however many there are; the segment's index has the rest. Any thread may read it.
+ * The progress of each segment's timers. They fire in the order of their keys, so one key marks all that have fired,
+ * and the segment's index has the rest. Any thread may read it.
  */
 public final class TimerTable {
     /**

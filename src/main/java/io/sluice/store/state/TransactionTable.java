@@ -11,7 +11,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The transactions that wait for a verdict, and the latest verdicts. Any thread may read it. */
+/** The pending half messages, and the outcomes of the latest transactions. Any thread may read it. */
 public final class TransactionTable {
 
     /** They are kept so that a request which is repeated, or comes second, can be told what stands. */
@@ -40,7 +40,7 @@ public final class TransactionTable {
         return pending.get(id);
     }
 
-    /** A transaction is here before it stops being undecided. */
+    /** A transaction is here before it stops being pending. */
     public @Nullable Outcome outcomeOf(long id) {
         return outcomes.get(id);
     }

@@ -12,7 +12,7 @@ import { button, card, code, empty, loaded, notice, status, when } from "../../u
 import { table } from "../../ui/table.js";
 import { closeDrawer, messageDrawer } from "../messages/drawer.js";
 
-const VERDICTS = {
+const OUTCOMES = {
   commit: {
     title: t("Commit transactions"),
     action: t("Commit"),
@@ -35,7 +35,7 @@ export function transactionsPage() {
       shown = items;
       return transactionTable(items);
     },
-    none: empty(t("No undecided transactions"), t("One waits here from its send until its producer's verdict.")),
+    none: empty(t("No pending transactions"), t("A transaction waits here until it is committed or rolled back.")),
   });
   const stuck = { stuck: true, group, topic };
   const disabled = !shown.some((each) => each.stuck);
@@ -73,7 +73,7 @@ function transactionTable(items) {
 }
 
 function stateOf({ stuck }) {
-  return stuck ? status(t("Stuck"), "warn") : status(t("Undecided"), "info");
+  return stuck ? status(t("Stuck"), "warn") : status(t("Waiting"), "info");
 }
 
 function opened(id, shown) {
@@ -96,13 +96,13 @@ function opened(id, shown) {
   );
 }
 
-function settle(verdict, choice) {
-  const { title, action, done } = VERDICTS[verdict];
+function settle(outcome, choice) {
+  const { title, action, done } = OUTCOMES[outcome];
   change({
     title,
     action,
     danger: true,
-    request: () => ({ method: "POST", path: `transactions/${verdict}`, body: choice }),
+    request: () => ({ method: "POST", path: `transactions/${outcome}`, body: choice }),
     done(settled) {
       closeDrawer();
       const names = settled.unreachable.map((each) => each.broker).join(", ");
