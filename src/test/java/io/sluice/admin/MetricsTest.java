@@ -92,12 +92,11 @@ class MetricsTest {
     }
 
     @Test
-    void aFirstSendThatTheBrokerRefusesAtOnceIsCounted() {
-        node.restart("roles=namesrv,broker,admin");
-        Http.to(node).call("PATCH", "limits", "{'maxPerMinute':1}").expect(200);
+    void aFirstSendThatTheBrokerRefusesAtOnceIsCounted(@TempDir Path directory) {
+        try (TestNode limited = TestNode.start(directory);
+                SluiceClient client = SluiceClient.create(limited.namesrvAddress())) {
+            Http.to(limited).call("PATCH", "limits", "{'maxPerMinute':1}").expect(200);
 
-        try (SluiceClient client = SluiceClient.create(node.namesrvAddress())) {
-            // Three, since the minute may end between two.
             List<CompletableFuture<Receipt>> sends = Stream.of("one", "two", "three")
                     .map(topic ->
                             client.producer().send(Message.to(topic).body("x")).subscribeAsCompletionStage())
@@ -108,7 +107,7 @@ class MetricsTest {
                     .count();
 
             assertThat(refused).isPositive();
-            assertThat(Http.to(node).get("/metrics").response().body())
+            assertThat(Http.to(limited).get("/metrics").response().body())
                     .contains("sluice_refused_creations_total{reason=\"limit-reached\"} " + (double) refused);
         }
     }

@@ -3,6 +3,7 @@ package io.sluice.admin;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.sluice.heap.HeapLimit;
 import io.sluice.testing.Damages;
 import io.sluice.testing.Http;
 import io.sluice.testing.Http.Answer;
@@ -137,8 +138,9 @@ class TroubleTest {
                 .toList();
 
         soon().until(() -> gauge("vertx_http_server_active_connections") > 14);
-        soon().until(() -> gauge("sluice_pending_write_bytes") > 30 << 20);
-        assertThat(gauge("sluice_pending_write_bytes")).isLessThan(32 << 20);
+        long budgetBytes = (6 << 20) + HeapLimit.HTTP.max() / 100L * 15;
+        soon().until(() -> gauge("sluice_pending_write_bytes") > budgetBytes - (4 << 20));
+        assertThat(gauge("sluice_pending_write_bytes")).isLessThan(budgetBytes);
         http.post("topics", "{'name':'unaffected'}").expect(201);
         disk.resumeSyncs();
         sends.forEach(send -> send.join().expect(200));

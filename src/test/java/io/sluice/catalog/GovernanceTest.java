@@ -123,7 +123,7 @@ class GovernanceTest extends CatalogTest {
         IntStream.range(0, 1000).forEach(number -> apply(send("t" + number, 0)));
 
         assertThat(send("one-more", 0).applyTo(catalog)).isInstanceOf(Transition.Refused.class);
-        assertRefused(send("one-more", 0), ErrorCode.CREATION_DISABLED, "Sends file up to 1000");
+        assertRefused(send("one-more", 0), ErrorCode.CREATION_DISABLED, "limit of 1000 requests");
         apply(new FileRequest("refunds", new ProfileEdit(List.of("payments"), null, null), 40_000_000, CONTEXT));
         apply(new ApproveRequest("refunds", TopicEdit.NONE, Placing.DEFAULT, null, CONTEXT));
         assertThat(spread("refunds")).isEqualTo("a=20 b=20");

@@ -198,7 +198,7 @@ class EveryCommandTest {
         run("group dead-letters resend billing " + letters.get(0), "Resent 1");
         run("group dead-letters discard billing --all --yes", "Discarded 1");
         run("group reset billing orders --to earliest --yes", "broker-a");
-        run("group rebalance billing", "dealing");
+        run("group rebalance billing", "assigning");
         run("group rebalances billing", "broker-a");
         run("group evict billing m1", "m1");
         run("group unsubscribe billing orders --yes", "Unsubscribed");

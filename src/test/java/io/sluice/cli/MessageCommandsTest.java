@@ -83,7 +83,7 @@ class MessageCommandsTest {
         assertThat(cli.run("message ack workers jobs", receipts.get(1))
                         .expect(Exit.FAILED)
                         .err())
-                .contains("too late");
+                .contains("have expired");
         assertThat(cli.ok("message receive workers jobs")).containsPattern("broker-a:\\w{16} +1 +- +- +c");
     }
 

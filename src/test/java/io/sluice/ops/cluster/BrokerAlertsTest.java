@@ -14,7 +14,7 @@ class BrokerAlertsTest {
     void aJumpOfTheClockIsNamedWithItsSize() throws IOException {
         BrokerStatus status = new ObjectMapper().readValue("""
                 {"freeBytes": 1000, "damage": [], "proxyTroubles": [],
-                 "clockJump": {"byMs": -432000000, "followed": false}}
+                 "clockJump": {"byMs": -432000000, "outcome": "IGNORED"}}
                 """, BrokerStatus.class);
 
         assertThat(BrokerAlerts.of("broker-a", status, Alerting.DEFAULT))
