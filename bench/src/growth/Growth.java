@@ -9,7 +9,7 @@ import io.sluice.client.SluiceClient;
 import io.sluice.model.Address;
 import io.sluice.model.Message;
 import io.sluice.model.StartAt;
-import io.sluice.wire.call.Body;
+import io.sluice.wire.Body;
 import io.sluice.wire.call.Call;
 import io.sluice.wire.frame.FrameCodec;
 import io.smallrye.mutiny.Uni;

@@ -1,5 +1,8 @@
 package io.sluice;
 
+import static com.tngtech.archunit.base.DescribedPredicate.not;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
@@ -52,8 +55,37 @@ class ArchitectureTest {
     }
 
     @Test
-    void theStoresPartsHaveNoCycles() {
-        slices().matching("io.sluice.store.(*)..").should().beFreeOfCycles().check(SOURCE);
+    void noPackagesFormACycle() {
+        slices().matching("io.sluice.(**)").should().beFreeOfCycles().check(SOURCE);
+    }
+
+    @Test
+    void aProtocolSeesOnlyTheBrokersApi() {
+        noClasses()
+                .that()
+                .resideInAPackage("io.sluice.protocol..")
+                .should()
+                .dependOnClassesThat(resideInAnyPackage("io.sluice.store..", "io.sluice.broker..")
+                        .and(not(resideInAPackage("io.sluice.broker.api"))))
+                .check(SOURCE);
+        noClasses()
+                .that()
+                .resideInAPackage("io.sluice.broker.api")
+                .should()
+                .dependOnClassesThat(resideInAnyPackage("io.sluice.store..", "io.sluice.broker..")
+                        .and(not(resideInAPackage("io.sluice.broker.api"))))
+                .check(SOURCE);
+    }
+
+    @Test
+    void theBrokerKnowsNoFrameAndNoCall() {
+        noClasses()
+                .that()
+                .resideInAPackage("io.sluice.broker..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("io.sluice.wire.frame..", "io.sluice.wire.call..", "io.sluice.wire.server..")
+                .check(SOURCE);
     }
 
     @Test

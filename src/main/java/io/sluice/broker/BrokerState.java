@@ -1,23 +1,34 @@
 package io.sluice.broker;
 
 import io.sluice.broker.client.Directory;
+import io.sluice.broker.config.BrokerOptions;
+import io.sluice.broker.delivery.ConsumerServices;
+import io.sluice.broker.fetch.Fetcher;
+import io.sluice.broker.group.ConsumerOffsets;
 import io.sluice.broker.group.DeletedReaders;
 import io.sluice.broker.group.GroupCoordinator;
+import io.sluice.broker.group.Groups;
 import io.sluice.broker.group.NameExpiry;
 import io.sluice.broker.group.Readers;
 import io.sluice.broker.group.SelectorExpiry;
 import io.sluice.broker.group.Skips;
 import io.sluice.broker.group.StartRecorder;
+import io.sluice.broker.group.Starts;
 import io.sluice.broker.lease.LeaseRouter;
 import io.sluice.broker.move.Backlogs;
 import io.sluice.broker.move.Removals;
+import io.sluice.broker.pull.EndQueries;
 import io.sluice.broker.reply.Requester;
-import io.sluice.broker.retry.RetryRelay;
+import io.sluice.broker.retry.Failures;
+import io.sluice.broker.retry.RetryMigration;
+import io.sluice.broker.send.Sender;
 import io.sluice.broker.topic.DeletedTopics;
 import io.sluice.broker.topic.OpenTopics;
 import io.sluice.broker.topic.StoredTopics;
+import io.sluice.broker.traffic.BrokerStats;
 import io.sluice.broker.traffic.InCatalog;
 import io.sluice.broker.transaction.TransactionChecks;
+import io.sluice.broker.transaction.Transactions;
 import io.sluice.broker.webhook.WebhookFailures;
 import io.sluice.broker.write.LogPorts;
 import io.sluice.broker.write.Writes;
@@ -25,13 +36,17 @@ import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.journal.CatalogStore;
 import io.sluice.store.Store;
 import io.sluice.store.format.LogDirectory;
+import io.sluice.store.format.LogRecord;
 import io.sluice.store.log.LogOptions;
 import io.vertx.core.Context;
+import io.vertx.core.Future;
 import java.io.Closeable;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.UnaryOperator;
 
 /**
  * What all of a broker's event loops share. Every part is thread-safe.
@@ -47,11 +62,11 @@ public record BrokerState(
         Readers readers,
         LogPorts ports,
         Removals removals,
-        RetryRelay relay,
         TransactionChecks checks,
         Directory<Requester> requesters,
-        WebhookFailures proxyTroubles,
-        LeaseRouter loans,
+        WebhookFailures webhookFailures,
+        LeaseRouter leases,
+        EndQueries endQueries,
         List<ScheduledTasks> chores,
         BrokerStats stats,
         AtomicLong bytesInFlight)
@@ -82,7 +97,7 @@ public record BrokerState(
         LogPorts ports = new LogPorts(store);
         Removals removals = new Removals(options, catalog, topics, ports, new Backlogs(store, readers));
         topics.listen(removals);
-        RetryRelay relay = new RetryRelay(store, topics);
+
         TransactionChecks checks = new TransactionChecks(store, catalog::current, options.checks(), new Directory<>());
         BrokerStats stats = new BrokerStats();
         InCatalog existing = new InCatalog(catalog::current);
@@ -96,9 +111,9 @@ public record BrokerState(
                                 members::readmit,
                                 new NameExpiry(store, catalog::current, members)::advance)),
                 new ScheduledTasks(
-                        "hand retries on, or account for skipped messages",
+                        "migrate retries, or account for skipped messages",
                         List.of(
-                                relay::advance,
+                                new RetryMigration(store, topics, catalog::current)::advance,
                                 new SelectorExpiry(store, topics, catalog::current, members, options.filterGrace())
                                         ::advance,
                                 new StartRecorder(() -> new Skips(store, topics, catalog.current()))::advance)),
@@ -112,11 +127,11 @@ public record BrokerState(
                 readers,
                 ports,
                 removals,
-                relay,
                 checks,
                 new Directory<>(),
                 new WebhookFailures(),
                 new LeaseRouter(),
+                new EndQueries(),
                 chores,
                 stats,
                 new AtomicLong());
@@ -125,6 +140,30 @@ public record BrokerState(
     /** For an event loop that writes with no connection to hold back, and so must bound its writes itself. */
     public Writes openWrites(Context context) {
         return new Writes(ports.open(context), bytesInFlight, () -> {}, () -> {});
+    }
+
+    /** For an event loop that consumes by itself. Call it from the verticle that owns the context. */
+    public ConsumerServices openConsumer(Context context) {
+        return consumer(context, openWrites(context), new Fetcher(store, stats, context));
+    }
+
+    public ConsumerServices consumer(Context context, Writes writes, Fetcher fetcher) {
+        ConsumerOffsets offsets = new ConsumerOffsets(store, readers, writes, fetcher);
+        return new ConsumerServices(
+                context,
+                topics,
+                new Groups(options.name(), catalog, readers, context),
+                members,
+                offsets,
+                new Starts(store, offsets, fetcher),
+                new Failures(topics, fetcher, writes, stats),
+                fetcher);
+    }
+
+    public Transactions transactions(
+            Sender sender, Writes writes, Fetcher fetcher, UnaryOperator<Future<Optional<LogRecord>>> inOrder) {
+        return new Transactions(
+                store, new StoredTopics(options, catalog::current)::destination, sender, writes, fetcher, inOrder);
     }
 
     /** Finishes what was submitted, and syncs it. */

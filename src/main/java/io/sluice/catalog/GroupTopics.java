@@ -12,8 +12,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * The topics and queues that every group has on every broker. They derive from its record, and have none of their own.
  *
- * <p>RocketMQ's consumers take all their retries from {@code %RETRY%group}. Sluice's subscribe topic by topic, so
- * theirs are in a queue of that topic, numbered above any that a route can show.
+ * <p>A group's retries are in one queue of each topic, numbered above any that a route can show. {@code %RETRY%group}
+ * is a view of them. Its own queue holds only retries that 0.1.0 stored, until they have been migrated.
  */
 public final class GroupTopics {
     public static final String RETRY_PREFIX = "%RETRY%";
@@ -24,7 +24,7 @@ public final class GroupTopics {
 
     private GroupTopics() {}
 
-    public static QueueKey stockRetries(long groupId) {
+    public static QueueKey retryTopic(long groupId) {
         return new QueueKey(groupId | RETRY_BIT, 0);
     }
 
@@ -40,7 +40,7 @@ public final class GroupTopics {
         return topicId != recordId(topicId);
     }
 
-    public static boolean isStockRetries(long topicId) {
+    public static boolean isRetryTopic(long topicId) {
         return (topicId & RETRY_BIT) != 0;
     }
 
@@ -66,7 +66,7 @@ public final class GroupTopics {
 
     public static @Nullable Topic find(Catalog catalog, long topicId) {
         Group group = isDerived(topicId) ? catalog.findGroup(recordId(topicId)) : null;
-        return group == null ? null : derive(catalog, group, isStockRetries(topicId));
+        return group == null ? null : derive(catalog, group, isRetryTopic(topicId));
     }
 
     private static Topic derive(Catalog catalog, Group group, boolean retry) {

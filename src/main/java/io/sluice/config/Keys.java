@@ -201,6 +201,11 @@ public final class Keys {
             "15",
             Parsers.integer(0, 100_000),
             "How often it asks, before it leaves the transaction to an operator.");
+    public static final Setting<Integer> BROKER_EVENT_LOOPS = setting(
+            "brokerEventLoops",
+            "0",
+            Parsers.integer(0, 256),
+            "Event loops for a broker's connections and leases. 0 is half of the cores, from 1 to 16.");
     public static final Setting<Boolean> ACL_ENABLE =
             setting("aclEnable", "false", Parsers::bool, "Whether every caller must be a user, with permission.");
 

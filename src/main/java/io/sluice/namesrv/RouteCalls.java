@@ -4,7 +4,7 @@ import io.sluice.cluster.RouteTable;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Names;
 import io.sluice.model.SluiceException;
-import io.sluice.wire.call.Body;
+import io.sluice.wire.Body;
 import io.sluice.wire.call.Call;
 import io.sluice.wire.call.FindRoute;
 import io.sluice.wire.call.RouteAnswer;

@@ -7,7 +7,7 @@ import io.sluice.model.Filter;
 import io.sluice.model.StartAt;
 import io.sluice.testing.RawClient;
 import io.sluice.testing.TestNode;
-import io.sluice.wire.call.Body;
+import io.sluice.wire.Body;
 import io.sluice.wire.call.Call;
 import io.sluice.wire.call.Commit;
 import io.sluice.wire.call.CreateTopicRequest;

@@ -29,7 +29,7 @@ final class ScriptedRocketMq implements AutoCloseable {
 
     ScriptedRocketMq() throws IOException {
         bodies.put(
-                RequestCode.CLUSTER_INFO,
+                RequestCode.CLUSTER_INFO.number(),
                 "{'brokerAddrTable':{'scripted':{'cluster':'c','brokerAddrs':{0:'" + address() + "'}}}}");
         new Thread(this::accept).start();
     }
@@ -62,7 +62,7 @@ final class ScriptedRocketMq implements AutoCloseable {
                 Frame request =
                         FrameCodec.read(Unpooled.buffer().writeInt(length).writeBytes(in.readNBytes(length)));
                 long end = ends.getOrDefault(String.valueOf(request.fields().find("topic")), 0L);
-                Fields fields = new Fields().put("offset", request.code() == RequestCode.MAX_OFFSET ? end : 0);
+                Fields fields = new Fields().put("offset", request.code() == RequestCode.MAX_OFFSET.number() ? end : 0);
                 ByteBuf body = Unpooled.copiedBuffer(
                         bodies.getOrDefault(request.code(), "{}").replace('\'', '"'), UTF_8);
                 ByteBuf out = Unpooled.buffer();

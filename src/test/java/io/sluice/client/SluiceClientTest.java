@@ -8,7 +8,7 @@ import io.sluice.model.ErrorCode;
 import io.sluice.model.Receipt;
 import io.sluice.model.SendFailure;
 import io.sluice.model.SluiceException;
-import io.sluice.wire.call.Body;
+import io.sluice.wire.Body;
 import io.sluice.wire.call.Call;
 import io.sluice.wire.call.Commit;
 import io.smallrye.mutiny.Uni;

@@ -29,6 +29,7 @@ class SettingLimitsTest {
         "readQueueNums, 1, 10000",
         "writeQueueNums, 1, 10000",
         "transactionCheckMax, 0, 100000",
+        "brokerEventLoops, 0, 256",
         "maxConnectionsPerAddress, 1, 1000000",
         "serverChannelMaxIdleTimeSeconds, 2, 86400"
     })

@@ -136,6 +136,7 @@ final class Site implements AutoCloseable {
                 "transactionTimeOut=1s",
                 "transactionCheckInterval=1s",
                 "transactionCheckMax=1000",
+                "brokerEventLoops=2",
                 "mappedFileSizeCommitLog=256k",
                 "storePathRootDir=" + data(node),
                 "bindAddress=" + Switchboard.boundHost(node),

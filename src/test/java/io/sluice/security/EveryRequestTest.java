@@ -4,20 +4,22 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.sluice.broker.api.OffsetService;
 import io.sluice.model.Address;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
 import io.sluice.model.StartAt;
 import io.sluice.model.TagFilter;
-import io.sluice.protocol.remoting.codec.Responses;
+import io.sluice.protocol.remoting.codec.RequestCode;
 import io.sluice.testing.Batches;
 import io.sluice.testing.GuardedNode;
 import io.sluice.testing.Http;
 import io.sluice.testing.RawClient;
+import io.sluice.wire.Body;
+import io.sluice.wire.Settlement;
 import io.sluice.wire.batch.Batch;
 import io.sluice.wire.batch.Sequence;
 import io.sluice.wire.call.Authenticate;
-import io.sluice.wire.call.Body;
 import io.sluice.wire.call.Call;
 import io.sluice.wire.call.Challenge;
 import io.sluice.wire.call.CreateTopicRequest;
@@ -25,14 +27,13 @@ import io.sluice.wire.call.Prepare;
 import io.sluice.wire.call.Produce;
 import io.sluice.wire.call.Produced;
 import io.sluice.wire.call.Recall;
-import io.sluice.wire.call.Settlement;
 import io.sluice.wire.call.Subscribe;
 import io.sluice.wire.frame.Frame;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.lang.reflect.Field;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -73,7 +74,7 @@ class EveryRequestTest {
             REPLY.*                                                   = stranger owner
             PRODUCER_CONNECTIONS|GET_\\w+_CONFIG                       = viewer
             SET_\\w+_CONFIG|\\w+_WRITE_PERM                             =
-            SEND.*|(LITE_)?PULL|POP|ACK|CHANGE_INVISIBLE_TIME|RECALL|HEARTBEAT|(UN)?LOCK|FIND_BY_KEY = owner
+            SEND.*|(LITE_)?PULL|POP.*|PEEK|(BATCH_)?ACK|CHANGE_INVISIBLE_TIME|RECALL|HEARTBEAT|(UN)?LOCK|FIND_BY_KEY = owner
             (QUERY|COMMIT)_OFFSET|RESET_OFFSETS|(PUT|DELETE)_(TOPIC.*|GROUP)|SET_CONSUME_MODE = owner
             """;
 
@@ -141,13 +142,7 @@ class EveryRequestTest {
     @Test
     void everyRequestCodeOfRocketMq() throws Exception {
         Map<String, Integer> codes = new TreeMap<>();
-        for (String type : List.of("codec.RequestCode", "admin.AdminCode")) {
-            for (Field field :
-                    Class.forName("io.sluice.protocol.remoting." + type).getDeclaredFields()) {
-                field.setAccessible(true);
-                codes.put(field.getName(), field.getInt(null));
-            }
-        }
+        EnumSet.complementOf(EnumSet.of(RequestCode.UNKNOWN)).forEach(code -> codes.put(code.name(), code.number()));
 
         assertThat(codes).hasSizeGreaterThan(50).allSatisfy((name, code) -> {
             for (Address port : List.of(
@@ -221,6 +216,7 @@ class EveryRequestTest {
     private static boolean isAdmitted(Address port, int code, String user, String key) {
         byte[] body = """
                 {"groupName":"billing","consumerGroup":"billing","mqSet":[{"topic":"orders"}],
+                 "acks":[{"c":"billing","t":"orders","b":"AQ=="}],
                  "consumerDataSet":[{"groupName":"billing","subscriptionDataSet":[{"topic":"orders"}]}]}
                 """.getBytes(UTF_8);
         try (RawClient client = new RawClient(port)) {
@@ -236,7 +232,7 @@ class EveryRequestTest {
             if (answer.code() == 0) {
                 node.restore();
             }
-            boolean isPutOff = Long.toString(Responses.UNKNOWN_OFFSET)
+            boolean isPutOff = Long.toString(OffsetService.UNKNOWN_OFFSET)
                     .equals(answer.fields().find("offset"));
             return answer.code() != 16
                     && !isPutOff

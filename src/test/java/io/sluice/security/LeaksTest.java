@@ -231,7 +231,7 @@ class LeaksTest {
     private Frame pullRetries() throws IOException {
         try (RawClient client = new RawClient(node.node().brokerPort())) {
             Frame pull = client.request(
-                    RequestCode.PULL,
+                    RequestCode.PULL.number(),
                     new byte[0],
                     "consumerGroup=billing",
                     "topic=%RETRY%billing",

@@ -13,8 +13,8 @@ import io.sluice.model.StartAt;
 import io.sluice.testing.GuardedNode;
 import io.sluice.testing.Http;
 import io.sluice.testing.RawClient;
+import io.sluice.wire.Body;
 import io.sluice.wire.call.Authenticate;
-import io.sluice.wire.call.Body;
 import io.sluice.wire.call.Call;
 import io.sluice.wire.call.Challenge;
 import io.sluice.wire.call.RegisterProducer;
@@ -131,6 +131,7 @@ class SideDoorsTest {
     @Test
     void aSendToARetryTopicCountsAgainstItsUsersQuota() throws IOException {
         node.addUser("retrier", "member", grant("group", "billing", "consume"));
+        node.admin().call("PUT", "groups/billing/subscriptions/orders", "{}");
         node.admin()
                 .call("PUT", "quotas/user:retrier", "{'bytesPerSecond':100}")
                 .expect(200);

@@ -7,7 +7,7 @@ import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
 import io.sluice.model.Address;
-import io.sluice.wire.call.Body;
+import io.sluice.wire.Body;
 import io.sluice.wire.call.Call;
 import io.sluice.wire.frame.Fields;
 import io.sluice.wire.frame.Frame;

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sluice.protocol.remoting.RemotingClients;
+import io.sluice.wire.Language;
 import io.sluice.wire.frame.Frame;
-import io.sluice.wire.frame.Language;
 import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -6,7 +6,8 @@ import static org.awaitility.Awaitility.await;
 import io.sluice.model.Filter;
 import io.sluice.model.SluiceException;
 import io.sluice.model.StartAt;
-import io.sluice.wire.call.Body;
+import io.sluice.wire.Body;
+import io.sluice.wire.Consumption;
 import io.sluice.wire.call.Call;
 import io.sluice.wire.call.Commit;
 import io.sluice.wire.call.ConfigPush;
@@ -53,7 +54,7 @@ public final class RawMember implements AutoCloseable {
     /** Without the retry queue. */
     public Set<Integer> queues() {
         return held.keySet().stream()
-                .filter(queue -> queue != QueueGrant.RETRY_QUEUE)
+                .filter(queue -> queue != Consumption.RETRY_QUEUE)
                 .collect(Collectors.toSet());
     }
 

@@ -23,6 +23,7 @@ public final class TestNode implements AutoCloseable {
         settings.put("storePathRootDir", directory.toString());
         settings.put("namesrvPort", Integer.toString(TestPorts.pick()));
         settings.putAll(Map.of("listenPort", "0", "adminPort", "0", "diskReserveBytes", "1MiB"));
+        settings.put("brokerEventLoops", "3"); // as on a production machine, whatever this one has
         startAgain(overrides);
     }
 

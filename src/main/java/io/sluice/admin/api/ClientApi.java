@@ -5,7 +5,7 @@ import static io.sluice.admin.http.RoutePermission.VIEWER;
 import io.sluice.admin.http.Endpoint;
 import io.sluice.admin.http.Parameter;
 import io.sluice.admin.http.Query;
-import io.sluice.broker.client.Client;
+import io.sluice.broker.api.Client;
 import io.sluice.broker.client.Clients;
 import io.sluice.ops.cluster.ClientOps;
 import io.sluice.ops.view.ClientView;

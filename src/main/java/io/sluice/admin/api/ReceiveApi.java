@@ -17,7 +17,7 @@ import io.sluice.ops.view.Deliveries;
 import io.sluice.ops.view.MessageView.Encoding;
 import io.sluice.ops.view.SettledView;
 import io.sluice.security.RequiredPermission;
-import io.sluice.wire.call.Settlement;
+import io.sluice.wire.Settlement;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.Vertx;

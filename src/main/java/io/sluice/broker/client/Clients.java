@@ -1,6 +1,7 @@
 package io.sluice.broker.client;
 
-import io.sluice.wire.frame.Connection;
+import io.sluice.broker.api.CallerContext;
+import io.sluice.broker.api.Client;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ConcurrentNavigableMap;
@@ -41,11 +42,11 @@ public final class Clients {
     private final ConcurrentNavigableMap<Long, Client> connected = new ConcurrentSkipListMap<>();
 
     /** It is forgotten when the connection closes. */
-    public Client add(Connection connection) {
+    public Client add(CallerContext caller) {
         long number = lastNumber.incrementAndGet();
-        Client client = new Client(number, connection.remoteAddress());
+        Client client = new Client(number, caller.address());
         connected.put(number, client);
-        connection.closed().onComplete(done -> connected.remove(number));
+        caller.closed().onComplete(done -> connected.remove(number));
         return client;
     }
 

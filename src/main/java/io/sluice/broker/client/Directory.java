@@ -1,6 +1,7 @@
 package io.sluice.broker.client;
 
-import io.sluice.wire.frame.Connection;
+import io.sluice.broker.api.CallerContext;
+import io.sluice.broker.api.NameRegistration;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
@@ -17,7 +18,7 @@ public final class Directory<T> {
     private final Map<String, List<T>> byName = new ConcurrentHashMap<>();
 
     /** One connection's names, for its event loop. They go when it closes. */
-    public final class Entry {
+    private final class Entry implements NameRegistration {
         private final T callee;
         private final Set<String> names = new HashSet<>();
         private boolean closed;
@@ -26,7 +27,7 @@ public final class Directory<T> {
             this.callee = callee;
         }
 
-        /** A name that is too long, or one too many, is left out. */
+        @Override
         public void add(String name) {
             boolean fits = name.length() <= MAX_NAME_LENGTH && names.size() < MAX_NAMES_PER_CONNECTION;
             if (!closed && fits && names.add(name)) {
@@ -38,12 +39,14 @@ public final class Directory<T> {
             }
         }
 
+        @Override
         public void remove(String name) {
             if (names.remove(name)) {
                 byName.computeIfPresent(name, (same, was) -> was.size() == 1 ? null : without(was));
             }
         }
 
+        @Override
         public void set(Collection<String> all) {
             Set<String> kept = Set.copyOf(all);
             List.copyOf(names).stream().filter(name -> !kept.contains(name)).forEach(this::remove);
@@ -61,9 +64,9 @@ public final class Directory<T> {
     }
 
     /** {@code callee} must equal no other. */
-    public Entry enter(Connection connection, T callee) {
+    public NameRegistration enter(CallerContext caller, T callee) {
         Entry entry = new Entry(callee);
-        connection.closed().onComplete(done -> entry.close());
+        caller.closed().onComplete(done -> entry.close());
         return entry;
     }
 

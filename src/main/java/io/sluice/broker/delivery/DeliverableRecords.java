@@ -1,6 +1,9 @@
 package io.sluice.broker.delivery;
 
-import io.sluice.broker.operate.StoredMessage;
+import io.sluice.broker.api.MessageSink;
+import io.sluice.broker.api.QueuedBatch;
+import io.sluice.broker.api.StoredMessage;
+import io.sluice.broker.fetch.LogBatches;
 import io.sluice.broker.retry.Copy;
 import io.sluice.broker.retry.Failures;
 import io.sluice.model.Filter;
@@ -23,7 +26,7 @@ public final class DeliverableRecords {
     private final Filter filter;
     private final FetchLimits limits;
     private final Failures failures;
-    private final List<LogRecord> ripe;
+    private final List<LogRecord> eligible;
     private final long endOffset;
     private final long delayMs;
     private final List<Copy> diverted = new ArrayList<>(0);
@@ -45,7 +48,7 @@ public final class DeliverableRecords {
         this.filter = filter;
         this.limits = limits;
         this.failures = failures;
-        this.ripe = all.subList(0, old);
+        this.eligible = all.subList(0, old);
         this.endOffset = isAll
                 ? fetched.nextOffset()
                 : Math.max(fetched.fromOffset(), all.get(old).firstOffset());
@@ -56,7 +59,9 @@ public final class DeliverableRecords {
     /** All the batches that have a message for the group. The first may begin before {@link #fromOffset}. */
     public List<LogRecord> batches() {
         nextOffset = endOffset;
-        return filter.acceptsAll() ? ripe : ripe.stream().filter(this::hasMatch).toList();
+        return filter.acceptsAll()
+                ? eligible
+                : eligible.stream().filter(this::hasMatch).toList();
     }
 
     /** Whether these are all the batches that were read, so that keeping its memory wastes nothing. */
@@ -64,13 +69,30 @@ public final class DeliverableRecords {
         return batches.size() == fetched.batches().size();
     }
 
-    /** About the size of the messages that {@link #next} will give, with so many bytes more for each. */
-    public int expectedBytes(int extraBytesEach) {
-        long messages = ripe.stream().mapToLong(LogRecord::count).sum();
-        return messages == 0
-                ? 0
-                : (int) ((fetched.memory().readableBytes() / messages + extraBytesEach)
-                        * Math.min(messages, limits.messages()));
+    /** Gives the sink each message within the limits. One that it refuses becomes a dead letter. Returns its bytes. */
+    public int writeTo(MessageSink sink) {
+        long messages = eligible.stream().mapToLong(LogRecord::count).sum();
+        int expected = (int) Math.min(messages, limits.messages());
+        sink.expect(expected, messages == 0 ? 0 : (int) (fetched.memory().readableBytes() / messages * expected));
+        int written = 0;
+        QueuedBatch current = null;
+        while (next()) {
+            current = current != null && current.position() == batch().position() ? current : LogBatches.of(batch());
+            try {
+                int size = sink.add(current.messageAt(message()));
+                resize(size);
+                written += size;
+            } catch (SluiceException notForThisClient) {
+                count--;
+                divertUnreadable(notForThisClient.getMessage());
+            }
+        }
+        return written;
+    }
+
+    /** Of the messages taken so far. */
+    public int count() {
+        return count;
     }
 
     /** Moves to the next message within the limits. One that no consumer could read is diverted on the way. */
@@ -95,7 +117,7 @@ public final class DeliverableRecords {
     }
 
     public LogRecord batch() {
-        return ripe.get(batchIndex);
+        return eligible.get(batchIndex);
     }
 
     /** Its body is sure to be readable. */
@@ -117,7 +139,7 @@ public final class DeliverableRecords {
     }
 
     /** The current message counts towards the limits with the size that it has in its client's form. */
-    public void resize(long encodedBytes) {
+    private void resize(long encodedBytes) {
         bytes += encodedBytes - message().storedBodyLength();
     }
 
@@ -128,24 +150,6 @@ public final class DeliverableRecords {
         return copy;
     }
 
-    /** The current message is not delivered after all, and does not count towards the limits. */
-    public void passOver() {
-        count--;
-        bytes -= message().storedBodyLength();
-    }
-
-    /** The current message is a retry that this member must not get, and is to wait with its own topic. */
-    public void divert() {
-        count--;
-        diverted.add(failures.copy(batch(), message()));
-    }
-
-    /** The current message cannot be put in this client's form, and becomes a dead letter. */
-    public void reject(String error) {
-        count--;
-        divertUnreadable(error);
-    }
-
     List<Copy> diverted() {
         return diverted;
     }
@@ -153,7 +157,7 @@ public final class DeliverableRecords {
     <T> FetchChunk<T> finish(long askedOffset, T content) {
         List<OffsetRange> gaps = new ArrayList<>(0);
         long expected = askedOffset;
-        for (LogRecord batch : ripe) {
+        for (LogRecord batch : eligible) {
             addGap(gaps, expected, batch.firstOffset());
             expected = batch.endOffset();
         }
@@ -169,11 +173,11 @@ public final class DeliverableRecords {
 
     private boolean step() {
         while (message == null || !message.next()) {
-            if (batchIndex + 1 == ripe.size()) {
+            if (batchIndex + 1 == eligible.size()) {
                 nextOffset = endOffset;
                 return false;
             }
-            message = ripe.get(++batchIndex).batch().cursor();
+            message = eligible.get(++batchIndex).batch().cursor();
         }
         return true;
     }

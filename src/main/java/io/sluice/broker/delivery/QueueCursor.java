@@ -7,10 +7,8 @@ import io.sluice.store.format.QueueKey;
 import io.sluice.store.log.Fetched;
 import io.sluice.store.log.Read;
 import io.sluice.store.state.Reader;
-import io.sluice.thread.MonotonicClock;
 import io.vertx.core.Future;
 import java.util.List;
-import java.util.function.Consumer;
 import java.util.function.Function;
 
 /**
@@ -24,7 +22,7 @@ public final class QueueCursor {
 
     private static final Runnable NOT_WAITING = () -> {};
 
-    private final CursorServices services;
+    private final ConsumerServices services;
     private final Reader reader;
     private final QueueKey queue;
     private final int number;
@@ -35,7 +33,7 @@ public final class QueueCursor {
     private Runnable cancelWait = NOT_WAITING;
 
     /** {@code number} is the one that members know the queue by. */
-    QueueCursor(CursorServices services, Reader reader, QueueKey queue, int number, long offset) {
+    QueueCursor(ConsumerServices services, Reader reader, QueueKey queue, int number, long offset) {
         this.services = services;
         this.reader = reader;
         this.queue = queue;
@@ -98,15 +96,9 @@ public final class QueueCursor {
 
     /**
      * Reads single messages. It completes once those that were diverted are durable in their new place.
-     *
-     * @param discard frees the content if they could not be stored
      */
     public <T> Future<FetchChunk<T>> readMessages(
-            ReadRules terms,
-            Filter asked,
-            FetchLimits wanted,
-            Function<DeliverableRecords, T> encode,
-            Consumer<T> discard) {
+            ReadRules terms, Filter asked, FetchLimits wanted, Function<DeliverableRecords, T> encode) {
         record Encoded<T>(FetchChunk<T> chunk, List<Copy> diverted) {}
         Filter filter = terms.filter(number, asked);
         FetchLimits limits = new FetchLimits(Math.min(wanted.messages(), terms.pullBatch()), wanted.bytes());
@@ -119,18 +111,16 @@ public final class QueueCursor {
                 })
                 .compose(read -> read.diverted.isEmpty() || reader.groupId() == 0
                         ? Future.succeededFuture(read.chunk)
-                        : store(read.diverted)
-                                .onFailure(failure -> discard.accept(read.chunk.content()))
-                                .map(read.chunk));
+                        : store(read.diverted).map(read.chunk));
     }
 
     /** Moves past a chunk that is being delivered, and records what was missing from it. */
     public void advance(FetchChunk<?> chunk) {
         if (reader.groupId() != 0) {
-            chunk.gaps().forEach(gap -> services.progress().noteSkip(reader, queue.queue(), gap.min(), gap.max()));
+            chunk.gaps().forEach(gap -> services.offsets().noteSkip(reader, queue.queue(), gap.min(), gap.max()));
         }
         offset = chunk.nextOffset();
-        delayedUntilMs = chunk.delayMs() == 0 ? 0 : MonotonicClock.nowMs() + chunk.delayMs();
+        delayedUntilMs = chunk.delayMs() == 0 ? 0 : services.fetcher().runningMs() + chunk.delayMs();
     }
 
     public void countDelivered(int messages, long bytes) {
@@ -139,11 +129,13 @@ public final class QueueCursor {
 
     /** Records a message behind the cursor that the group wanted, and will never get. */
     public void countPassedOver() {
-        services.progress().notePassedOver(reader, queue.queue());
+        services.offsets().notePassedOver(reader, queue.queue());
     }
 
     public long delayLeftMs() {
-        return delayedUntilMs == 0 ? 0 : Math.max(0, delayedUntilMs - MonotonicClock.nowMs());
+        return delayedUntilMs == 0
+                ? 0
+                : Math.max(0, delayedUntilMs - services.fetcher().runningMs());
     }
 
     private boolean isAtEnd() {

@@ -1,6 +1,6 @@
 package io.sluice.broker.fetch;
 
-import io.sluice.broker.BrokerStats;
+import io.sluice.broker.traffic.BrokerStats;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Filter;
 import io.sluice.model.SluiceException;
@@ -47,6 +47,11 @@ public final class Fetcher {
     /** The time of day by which messages are stored and come due. */
     public long nowMs() {
         return store.clock().millis();
+    }
+
+    /** By the broker's steady clock, for how long things take. Only differences mean anything. */
+    public long runningMs() {
+        return store.clock().runningMs();
     }
 
     /** When the queue's first message ever was stored; 0 if it has had none, or that is not known. */
@@ -115,22 +120,6 @@ public final class Fetcher {
             }
             return offsets;
         });
-    }
-
-    /** For each queue, when the message at that offset was stored, or 0 if it is not retained. */
-    public Future<Map<QueueKey, Long>> storeTimes(Map<QueueKey, Long> offsets) {
-        return onWorker(() -> {
-            Map<QueueKey, Long> times = new HashMap<>();
-            for (Map.Entry<QueueKey, Long> each : offsets.entrySet()) {
-                times.put(each.getKey(), store.reader().storeTimeMs(each.getKey(), each.getValue()));
-            }
-            return times;
-        });
-    }
-
-    /** When the oldest record in the log was written; 0 if that cannot be told. */
-    public Future<Long> logStartMs() {
-        return onWorker(store.reader()::startTimeMs);
     }
 
     /**

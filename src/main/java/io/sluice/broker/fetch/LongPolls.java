@@ -1,5 +1,6 @@
 package io.sluice.broker.fetch;
 
+import io.sluice.broker.api.PullService;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
 import io.sluice.model.Text;
@@ -7,15 +8,16 @@ import io.sluice.store.format.QueueKey;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 
 /** One connection's requests that wait for a message. */
 public final class LongPolls {
-    public static final long MAX_WAIT_MS = 60_000;
 
     /** The memory that one connection's unanswered pulls may hold: some 30,000 with ordinary filters. */
     private static final long MAX_PENDING_BYTES = 32 << 20;
@@ -23,14 +25,14 @@ public final class LongPolls {
     private static final int BYTES_PER_PULL = 1024;
     private static final int BYTES_PER_FILTER_CHARACTER = 32;
 
-    private final ReaderBudget budget;
+    private final ReaderBudget.Account budget;
     private final Vertx vertx;
     private final Fetcher fetcher;
     private final Set<Promise<Void>> waiting = new HashSet<>();
     private long pendingBytes;
     private boolean ended;
 
-    public LongPolls(Vertx vertx, Fetcher fetcher, ReaderBudget budget) {
+    public LongPolls(Vertx vertx, Fetcher fetcher, ReaderBudget.Account budget) {
         this.budget = budget;
         this.vertx = vertx;
         this.fetcher = fetcher;
@@ -45,11 +47,11 @@ public final class LongPolls {
                     "This connection's unanswered pulls have reached their limit of " + Text.bytes(MAX_PENDING_BYTES)
                             + ".");
         }
-        budget.reserve(cost);
+        budget.add(cost);
         pendingBytes += cost;
         return Future.succeededFuture().compose(begun -> request.get()).andThen(done -> {
             pendingBytes -= cost;
-            budget.release(cost);
+            budget.add(-cost);
         });
     }
 
@@ -58,6 +60,15 @@ public final class LongPolls {
         return fetcher.range(queue).max() != offset
                 ? Future.succeededFuture()
                 : await(waitMs, wake -> fetcher.await(queue, offset, wake));
+    }
+
+    /** The same for the first of several queues, each with its offset. */
+    public Future<Void> awaitAny(Map<QueueKey, Long> offsets, long waitMs) {
+        return await(waitMs, wake -> {
+            List<Runnable> cancels = new ArrayList<>();
+            offsets.forEach((queue, offset) -> cancels.add(fetcher.await(queue, offset, wake)));
+            return () -> cancels.forEach(Runnable::run);
+        });
     }
 
     /** Completes when the time is up. */
@@ -78,7 +89,7 @@ public final class LongPolls {
         }
         Promise<Void> over = Promise.promise();
         waiting.add(over);
-        long timer = vertx.setTimer(Math.min(waitMs, MAX_WAIT_MS), fired -> over.tryComplete());
+        long timer = vertx.setTimer(Math.min(waitMs, PullService.MAX_WAIT_MS), fired -> over.tryComplete());
         Runnable cancelWatch = watch.apply(over::tryComplete);
         return over.future().andThen(done -> {
             waiting.remove(over);

@@ -1,6 +1,6 @@
 package io.sluice.broker.find;
 
-import io.sluice.broker.operate.StoredMessage;
+import io.sluice.broker.api.StoredMessage;
 import io.sluice.store.format.LogRecord;
 import io.sluice.store.log.LogSearch;
 import io.sluice.wire.batch.BatchCursor;

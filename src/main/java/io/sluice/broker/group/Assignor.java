@@ -3,7 +3,7 @@ package io.sluice.broker.group;
 import io.sluice.broker.topic.OpenTopic;
 import io.sluice.model.Filter;
 import io.sluice.model.Queues;
-import io.sluice.wire.call.QueueGrant;
+import io.sluice.wire.Consumption;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -33,7 +33,7 @@ record Assignor(OpenTopic topic, Predicate<String> isLive) {
 
     static Map<Integer, List<Member.Assigned>> toPool(OpenTopic topic, Member.Assigned pool) {
         Map<Integer, List<Member.Assigned>> wanted = new HashMap<>(toEveryone(topic, List.of(pool)));
-        wanted.put(QueueGrant.RETRY_QUEUE, List.of(pool));
+        wanted.put(Consumption.RETRY_QUEUE, List.of(pool));
         return wanted;
     }
 
@@ -60,7 +60,7 @@ record Assignor(OpenTopic topic, Predicate<String> isLive) {
             String retrier = AssignmentStrategies.byHashing(
                             topic.id() + topic.broker().name().hashCode(), 1, ids)
                     .get(0);
-            wanted.put(QueueGrant.RETRY_QUEUE, List.of(Objects.requireNonNull(byId.get(retrier))));
+            wanted.put(Consumption.RETRY_QUEUE, List.of(Objects.requireNonNull(byId.get(retrier))));
         }
         return wanted;
     }

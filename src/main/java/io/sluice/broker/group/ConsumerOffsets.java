@@ -49,11 +49,6 @@ public final class ConsumerOffsets {
         return positions.committed(readerOf(group, queue), queue.queue());
     }
 
-    /** Of every group, from any thread. */
-    public Map<GroupQueue, Long> allCommitted() {
-        return store.offsets().all();
-    }
-
     /**
      * Where the reader goes on: at its offset, or at the first message if it has none or retention has overtaken it.
      */
@@ -218,5 +213,10 @@ public final class ConsumerOffsets {
 
     private static Reader readerOf(Group group, QueueKey queue) {
         return Reader.group(group.id(), queue.topicId());
+    }
+
+    /** Whether a shared group has logged any leases in the topic. */
+    public boolean hasLeases(Group group, long topicId) {
+        return store.leases().hasAny(group.id(), topicId);
     }
 }

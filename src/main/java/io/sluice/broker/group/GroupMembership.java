@@ -4,7 +4,6 @@ import io.sluice.broker.topic.OpenTopic;
 import io.sluice.broker.topic.OpenTopics;
 import io.sluice.catalog.Group;
 import io.sluice.catalog.GroupSettings;
-import io.sluice.catalog.GroupTopics;
 import io.sluice.model.Filter;
 import io.sluice.store.state.Reader;
 import java.util.Comparator;
@@ -105,28 +104,18 @@ final class GroupMembership {
         return List.copyOf(all);
     }
 
-    /** By the id of each topic here, the different sets of selectors that the members have in it. */
-    Map<Long, Set<Set<Selector>>> selections() {
-        Map<Long, Set<Set<Selector>>> selections = new HashMap<>();
-        long retryTopicId = GroupTopics.stockRetries(group.id()).topicId();
-        sharing().forEach(member -> {
-            Set<Selector> all = new HashSet<>();
-            wants(member).forEach((name, filter) -> {
-                OpenTopic topic = topics.find(name);
-                Selector selector = new Selector(name, filter);
-                all.add(selector);
-                if (topic != null) {
-                    selections
-                            .computeIfAbsent(topic.id(), first -> new HashSet<>())
-                            .add(Set.of(selector));
-                }
-            });
-            if (member instanceof Member.SelfAssigning stock && stock.readsRetries()) {
-                selections
-                        .computeIfAbsent(retryTopicId, first -> new HashSet<>())
-                        .add(all);
-            }
-        });
+    /** By the id of each topic here, the different selectors that the members have in it. */
+    Map<Long, Set<Selector>> selections() {
+        Map<Long, Set<Selector>> selections = new HashMap<>();
+        sharing()
+                .forEach(member -> wants(member).forEach((name, filter) -> {
+                    OpenTopic topic = topics.find(name);
+                    if (topic != null) {
+                        selections
+                                .computeIfAbsent(topic.id(), first -> new HashSet<>())
+                                .add(new Selector(name, filter));
+                    }
+                }));
         return selections;
     }
 

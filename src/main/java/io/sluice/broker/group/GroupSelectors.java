@@ -55,26 +55,26 @@ final class GroupSelectors {
     }
 
     /**
-     * @param selections by the topic's id, each different set of selectors that a member has
+     * @param selections by the topic's id, those that the members have
      * @param isWithdrawal whether a selector that has just lost its last member did so by that member's choice
      */
-    synchronized void update(long groupId, Map<Long, Set<Set<Selector>>> selections, boolean isWithdrawal) {
+    synchronized void update(long groupId, Map<Long, Set<Selector>> selections, boolean isWithdrawal) {
         Set<Long> topicIds = new HashSet<>(selections.keySet());
         known.subMap(Reader.group(groupId, 0), Reader.group(groupId + 1, 0))
                 .keySet()
                 .forEach(group -> topicIds.add(group.topicId()));
         for (long topicId : topicIds) {
-            Set<Set<Selector>> sets = selections.getOrDefault(topicId, Set.of());
+            Set<Selector> present = selections.getOrDefault(topicId, Set.of());
             Known was = known.get(Reader.group(groupId, topicId));
-            if (was != null || sets.size() > 1) {
-                Set<Selector> present = sets.stream().flatMap(Set::stream).collect(Collectors.toSet());
+            if (was != null || present.size() > 1) {
+
                 Map<Selector, Long> absentMs = new HashMap<>();
                 if (was != null) {
                     absentMs.putAll(was.absentMs);
                     was.present.forEach(selector -> absentMs.put(selector, isWithdrawal ? WITHDRAWN : 0));
                     absentMs.keySet().removeAll(present);
                 }
-                known.put(Reader.group(groupId, topicId), new Known(present, absentMs, sets.size() <= 1));
+                known.put(Reader.group(groupId, topicId), new Known(present, absentMs, present.size() <= 1));
             }
         }
     }

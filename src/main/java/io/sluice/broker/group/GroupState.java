@@ -12,6 +12,7 @@ import io.sluice.model.SluiceException;
 import io.sluice.store.format.QueueKey;
 import io.sluice.store.state.GroupQueue;
 import io.sluice.store.state.Reader;
+import io.sluice.wire.Consumption;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -78,7 +79,10 @@ final class GroupState {
         for (Map.Entry<Long, QueueOwnership> each : shares.entrySet()) {
             OpenTopic topic = topics.find(each.getKey());
             int members = each.getValue().members().size();
-            long holders = group.mode() == GroupSettings.Mode.BROADCAST ? members : 1;
+            long readers = each.getValue().members().stream()
+                    .filter(member -> !member.isPool() || group.mode() == GroupSettings.Mode.SHARED)
+                    .count();
+            long holders = group.mode() == GroupSettings.Mode.BROADCAST ? readers : Math.min(readers, 1);
             queues += (topic == null ? 0 : holders * topic.queues().readable()) + (long) members * QUEUES_PER_MEMBER;
         }
         long bytes = queues * HeapLimit.GROUP_QUEUES.entryBytes();
@@ -101,6 +105,7 @@ final class GroupState {
         Stream<Reader> assigned = shares.values().stream()
                 .filter(share -> group.mode() == GroupSettings.Mode.BROADCAST)
                 .flatMap(share -> share.members().stream())
+                .filter(member -> !member.isPool())
                 .map(member -> new Reader(group.id(), member.topicId(), member.name()));
         Stream<Reader> alone = selfAssigning.stream()
                 .filter(Member.SelfAssigning::readsAlone)
@@ -221,10 +226,17 @@ final class GroupState {
                 .filter(member -> member.isPool() == shared)
                 .filter(member -> shared || lineup.standingOf(member) == MemberState.ACTIVE)
                 .toList();
-        if (active.isEmpty()) {
-            return Map.of();
+        Map<Integer, List<Member.Assigned>> wanted = new HashMap<>();
+        if (active.isEmpty() || group.mode() == GroupSettings.Mode.BROADCAST) {
+            // No assigned member reads the retries, so the pool leases them to those that pull.
+            share.members().stream()
+                    .filter(Member.Assigned::isPool)
+                    .forEach(pool -> wanted.put(Consumption.RETRY_QUEUE, List.of(pool)));
         }
-        Map<Integer, List<Member.Assigned>> wanted = new HashMap<>(
+        if (active.isEmpty()) {
+            return wanted;
+        }
+        wanted.putAll(
                 switch (group.mode()) {
                     case BROADCAST -> Assignor.toEveryone(topic, active);
                     case SHARED -> Assignor.toPool(topic, active.get(0));

@@ -15,6 +15,7 @@ import io.sluice.model.StartAt;
 import io.sluice.model.SubscriptionSettings;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
+import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -94,5 +95,13 @@ public final class Groups {
 
     public SubscriptionSettings settings(Group group, long topicId) {
         return terms(group, topicId).settings();
+    }
+
+    /** The ids of the topics that the group has subscribed to, in order. */
+    public List<Long> topicIds(long groupId) {
+        return catalog.current().subscriptions().of(groupId).stream()
+                .map(Subscription::topicId)
+                .sorted()
+                .toList();
     }
 }

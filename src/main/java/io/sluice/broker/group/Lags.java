@@ -78,7 +78,7 @@ public record Lags(Store store, OpenTopics topics, GroupCoordinator members, Cat
                 retries.add(retries(group, topic.name(), queue, store.timers().pendingRetries(queue)));
             }
         }
-        QueueKey stock = GroupTopics.stockRetries(group.id());
+        QueueKey stock = GroupTopics.retryTopic(group.id());
         retries.add(retries(group, null, stock, store.timers().pendingIn(stock.topicId())));
         return new Report(rows, retries);
     }

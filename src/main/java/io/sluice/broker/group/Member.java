@@ -3,7 +3,7 @@ package io.sluice.broker.group;
 import io.sluice.model.Filter;
 import io.sluice.model.SluiceException;
 import io.sluice.store.format.QueueKey;
-import io.sluice.wire.call.QueueGrant;
+import io.sluice.wire.Consumption;
 import java.net.InetSocketAddress;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -33,9 +33,6 @@ public sealed interface Member {
         /** When it last read the queue; 0 if it never has. */
         long readAtMs(QueueKey queue);
 
-        /** Whether it subscribes to the group's retry topic. */
-        boolean readsRetries();
-
         void onMembersChanged(MemberState standing);
 
         /** When this broker first heard that it reads the topic, by the broker's clock; the end of time if never. */
@@ -64,7 +61,7 @@ public sealed interface Member {
         /** Comes before the first grant, and at each change. */
         void onSteer(SubscriptionConfig terms);
 
-        /** The queue is one of the topic's, or {@link QueueGrant#RETRY_QUEUE}. */
+        /** The queue is one of the topic's, or {@link Consumption#RETRY_QUEUE}. */
         void onGrant(int queue, long token);
 
         /** The member is to stop reading the queue, commit, and then {@link GroupCoordinator#release} it. */

@@ -6,7 +6,6 @@ import io.sluice.store.Store;
 import io.sluice.store.log.Write;
 import io.sluice.store.state.Reader;
 import io.sluice.store.state.ReaderMutation;
-import io.sluice.thread.MonotonicClock;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,21 +27,22 @@ public final class NameExpiry {
     private final Store store;
     private final Supplier<Catalog> catalog;
     private final GroupCoordinator members;
-    private final long startedAtMs = MonotonicClock.nowMs();
-    private long sweptAtMs = startedAtMs;
+    private final long startedAtMs;
+    private long sweptAtMs;
 
     public NameExpiry(Store store, Supplier<Catalog> catalog, GroupCoordinator members) {
         this.store = store;
+        this.startedAtMs = store.clock().runningMs();
         this.catalog = catalog;
         this.members = members;
     }
 
     /** Blocks. */
     public void advance() throws IOException {
-        if (MonotonicClock.nowMs() - sweptAtMs < SWEEP_EVERY_MS) {
+        if (store.clock().runningMs() - sweptAtMs < SWEEP_EVERY_MS) {
             return;
         }
-        sweptAtMs = MonotonicClock.nowMs();
+        sweptAtMs = store.clock().runningMs();
         Map<Long, List<Reader>> byGroup = store.broadcast().all().keySet().stream()
                 .filter(reader -> !reader.isFilter())
                 .collect(Collectors.groupingBy(Reader::groupId));
@@ -62,7 +62,7 @@ public final class NameExpiry {
         List<Reader> idle = readers.stream()
                 .filter(reader -> store.broadcast().usedAtMs(reader) < renewBeforeMs)
                 .toList();
-        if (idle.isEmpty() || MonotonicClock.nowMs() - startedAtMs < Math.min(expiryMs, RETURN_WITHIN_MS)) {
+        if (idle.isEmpty() || store.clock().runningMs() - startedAtMs < Math.min(expiryMs, RETURN_WITHIN_MS)) {
             return;
         }
         Set<Reader> present = members.inspect(group, GroupState::names);

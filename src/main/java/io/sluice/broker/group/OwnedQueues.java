@@ -1,8 +1,9 @@
 package io.sluice.broker.group;
 
+import io.sluice.broker.api.QueueCommit;
+import io.sluice.broker.api.StreamSubscription;
 import io.sluice.broker.retry.Failures;
 import io.sluice.broker.retry.RetryDecision;
-import io.sluice.broker.retry.RetryRelay;
 import io.sluice.catalog.Group;
 import io.sluice.catalog.GroupTopics;
 import io.sluice.model.ErrorCode;
@@ -11,8 +12,7 @@ import io.sluice.store.format.QueueKey;
 import io.sluice.store.state.GroupQueue;
 import io.sluice.store.state.LeaseChange;
 import io.sluice.store.state.Reader;
-import io.sluice.wire.call.Commit;
-import io.sluice.wire.call.QueueGrant;
+import io.sluice.wire.Consumption;
 import io.vertx.core.Future;
 import java.util.HashMap;
 import java.util.List;
@@ -41,46 +41,40 @@ public final class OwnedQueues {
     private final GroupCoordinator members;
     private final ConsumerOffsets progress;
     private final Failures failures;
-    private final RetryRelay relay;
+
     /** A revoked queue stays here, so that it can be committed, until it is released. */
     private final Map<Integer, Held> held = new HashMap<>();
-
-    private @Nullable Runnable stopReadingRetries;
 
     public OwnedQueues(
             Group group,
             Member.Assigned member,
             GroupCoordinator members,
             ConsumerOffsets progress,
-            Failures failures,
-            RetryRelay relay) {
+            Failures failures) {
         this.group = group;
         this.member = member;
         this.members = members;
         this.progress = progress;
         this.failures = failures;
-        this.relay = relay;
     }
 
     /** For {@link Member.Assigned#onGrant}, under the terms that came last. */
     public Held take(int number, long token, SubscriptionConfig terms) {
-        boolean retries = number == QueueGrant.RETRY_QUEUE;
+        boolean retries = number == Consumption.RETRY_QUEUE;
         QueueKey queue =
                 retries ? GroupTopics.retries(group.id(), member.topicId()) : new QueueKey(member.topicId(), number);
         Reader reader = new Reader(group.id(), member.topicId(), terms.isBroadcast() ? member.name() : "");
-        if (retries && stopReadingRetries == null) {
-            stopReadingRetries = relay.noteReader(group, member.topicId());
-        }
+
         Held taken = new Held(number, queue, token, reader, progress.resume(reader, queue.queue()));
         held.put(number, taken);
         return taken;
     }
 
-    /** As {@link Commit} describes it. */
-    public Future<?> commit(List<Commit.Position> positions) {
+    /** As {@link StreamSubscription#commit}. */
+    public Future<?> commit(List<QueueCommit> positions) {
         Map<Reader, Map<Integer, Long>> offsets = new HashMap<>();
         boolean allHeld = true;
-        for (Commit.Position position : positions) {
+        for (QueueCommit position : positions) {
             Held queue = find(position.queue(), position.token());
             if (queue != null) {
                 offsets.computeIfAbsent(queue.reader(), first -> new HashMap<>())
@@ -91,7 +85,7 @@ public final class OwnedQueues {
         Future<?> stored = Future.all(offsets.entrySet().stream()
                 .map(each -> progress.commit(each.getKey(), each.getValue()))
                 .toList());
-        positions.stream().filter(Commit.Position::release).forEach(each -> release(each.queue(), each.token()));
+        positions.stream().filter(QueueCommit::release).forEach(each -> release(each.queue(), each.token()));
         return allHeld
                 ? stored
                 : stored.compose(done -> Future.failedFuture(new SluiceException(
@@ -137,27 +131,19 @@ public final class OwnedQueues {
         if (find(number, token) == null) {
             return false;
         }
-        drop(number);
+        held.remove(number);
         progress.settled().onComplete(done -> members.release(group, member.topicId(), number, token));
         return true;
     }
 
     /** Completes once the queues have passed on, which is after the last commit. See {@link GroupCoordinator#leave}. */
     public Future<?> leave(String how) {
-        List.copyOf(held.keySet()).forEach(this::drop);
+        held.clear();
         return progress.settled().andThen(done -> members.leave(group, member, how));
     }
 
     public @Nullable Held find(int number, long token) {
         Held queue = held.get(number);
         return queue != null && queue.token() == token ? queue : null;
-    }
-
-    private void drop(int number) {
-        held.remove(number);
-        if (number == QueueGrant.RETRY_QUEUE && stopReadingRetries != null) {
-            stopReadingRetries.run();
-            stopReadingRetries = null;
-        }
     }
 }

@@ -1,6 +1,6 @@
 package io.sluice.broker.group;
 
-import io.sluice.broker.client.Client;
+import io.sluice.broker.api.Client;
 import io.sluice.catalog.Group;
 import java.net.InetSocketAddress;
 import java.util.List;

@@ -2,7 +2,7 @@ package io.sluice.broker.group;
 
 import io.sluice.model.Filter;
 import io.sluice.model.SubscriptionSettings;
-import io.sluice.wire.call.QueueGrant;
+import io.sluice.wire.Consumption;
 import java.util.Objects;
 import java.util.Set;
 
@@ -31,7 +31,7 @@ public interface ReadRules {
 
     /** The operator's replaces the application's. A retry has passed the filter once, and is not filtered again. */
     default Filter filter(int queue, Filter asked) {
-        if (queue == QueueGrant.RETRY_QUEUE) {
+        if (queue == Consumption.RETRY_QUEUE) {
             return Filter.ALL;
         }
         String tags = settings().tags();
@@ -40,7 +40,7 @@ public interface ReadRules {
 
     /** How old a message must be before it is delivered. A retry has waited already. */
     default long delayMs(int queue) {
-        return queue == QueueGrant.RETRY_QUEUE
+        return queue == Consumption.RETRY_QUEUE
                 ? 0
                 : Objects.requireNonNullElse(settings().delayMs(), 0L);
     }

@@ -18,7 +18,7 @@ import io.sluice.store.state.OffsetRange;
 import io.sluice.store.state.Reader;
 import io.sluice.store.state.ReaderMutation;
 import io.sluice.thread.Threads;
-import io.sluice.wire.call.Revoke;
+import io.sluice.wire.Consumption;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -35,7 +35,7 @@ import org.jspecify.annotations.Nullable;
 /** Moves a group's offsets on this broker while its members run. It blocks, so it is not for an event loop. */
 public record Resets(Store store, OpenTopics topics, GroupCoordinator members, LogPorts ports, Catalog catalog) {
     /** Members lose a revoked queue in any case a little before this. */
-    private static final long RELEASE_WITHIN_MS = Revoke.MAX_WAIT_MS + 2000;
+    private static final long RELEASE_WITHIN_MS = Consumption.MAX_REVOKE_MS + 2000;
 
     /**
      * What to move, and where to.

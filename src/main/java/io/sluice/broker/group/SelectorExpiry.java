@@ -1,14 +1,11 @@
 package io.sluice.broker.group;
 
-import io.sluice.broker.retry.Copy;
-import io.sluice.broker.retry.RetryRelay;
 import io.sluice.broker.topic.OpenTopic;
 import io.sluice.broker.topic.OpenTopics;
 import io.sluice.catalog.Catalog;
 import io.sluice.catalog.Group;
 import io.sluice.catalog.GroupSettings;
 import io.sluice.catalog.GroupTopics;
-import io.sluice.model.Attributes;
 import io.sluice.store.Store;
 import io.sluice.store.format.LogRecord;
 import io.sluice.store.format.QueueKey;
@@ -17,7 +14,6 @@ import io.sluice.store.log.Read;
 import io.sluice.store.log.Write;
 import io.sluice.store.state.Reader;
 import io.sluice.store.state.ReaderMutation;
-import io.sluice.thread.MonotonicClock;
 import io.sluice.wire.batch.BatchCursor;
 import java.io.IOException;
 import java.time.Duration;
@@ -28,14 +24,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.LongAdder;
-import java.util.function.BiFunction;
+import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps {@link GroupSelectors} in the log, and ends the wait for one whose members have not come back. The messages
- * that only it wanted are then counted as skipped, and its retries go to wait with their topic. It is for one thread.
+ * that only it wanted are then counted as skipped. It is for one thread.
  */
 public final class SelectorExpiry {
     /** Of one group in one topic. Beyond it they all expire at once. */
@@ -49,11 +44,12 @@ public final class SelectorExpiry {
     private final Supplier<Catalog> catalog;
     private final GroupCoordinator members;
     private final long graceMs;
-    private long agedAtMs = MonotonicClock.nowMs();
+    private long agedAtMs;
 
     public SelectorExpiry(
             Store store, OpenTopics topics, Supplier<Catalog> catalog, GroupCoordinator members, Duration grace) {
         this.store = store;
+        this.agedAtMs = store.clock().runningMs();
         this.topics = topics;
         this.catalog = catalog;
         this.members = members;
@@ -62,14 +58,16 @@ public final class SelectorExpiry {
 
     /** Blocks. */
     public void advance() throws IOException {
-        long nowMs = MonotonicClock.nowMs();
+        long nowMs = store.clock().runningMs();
         GroupSelectors selectors = members.selectors();
         selectors.age(nowMs - agedAtMs);
         agedAtMs = nowMs;
         for (Map.Entry<Reader, GroupSelectors.Known> each : selectors.all().entrySet()) {
             Reader group = each.getKey();
             OpenTopic topic = topics.find(group.topicId());
-            if (topic == null || catalog.get().findGroup(group.groupId()) == null) {
+            if (topic == null
+                    || GroupTopics.isRetryTopic(topic.id())
+                    || catalog.get().findGroup(group.groupId()) == null) {
                 selectors.drop(group);
             } else {
                 expire(group, topic, each.getValue());
@@ -88,25 +86,18 @@ public final class SelectorExpiry {
         }
         Set<Selector> staying = known.all();
         staying.removeAll(over);
-        Runnable forget = () -> members.forgetSelectors(group, over);
-        if (GroupTopics.isStockRetries(topic.id())) {
-            // Once before, in case of a crash, and once after, for what members passed over meanwhile.
-            long movedTo = moveRetries(group, over, staying, 0);
-            forget.run();
-            moveRetries(group, over, staying, movedTo);
-        } else {
-            List<Write> counts = new ArrayList<>();
-            Set<Selector> missed = new HashSet<>(over);
-            missed.removeIf(selector -> known.absentMs().getOrDefault(selector, 0L) == GroupSelectors.WITHDRAWN);
-            for (int queue = 0; queue < topic.queues().count() && !isShared(group); queue++) {
-                long count = countMissed(group, queue, missed, staying);
-                if (count > 0) {
-                    counts.add(new Write.Update(new ReaderMutation.PassOver(group, queue, count)));
-                }
+
+        List<Write> counts = new ArrayList<>();
+        Set<Selector> missed = new HashSet<>(over);
+        missed.removeIf(selector -> known.absentMs().getOrDefault(selector, 0L) == GroupSelectors.WITHDRAWN);
+        for (int queue = 0; queue < topic.queues().count() && !isShared(group); queue++) {
+            long count = countMissed(group, queue, missed, staying);
+            if (count > 0) {
+                counts.add(new Write.Update(new ReaderMutation.PassOver(group, queue, count)));
             }
-            write(counts);
-            forget.run();
         }
+        write(counts);
+        members.forgetSelectors(group, over);
     }
 
     /** A shared group's leases say which messages were done, so it counts for itself. */
@@ -128,46 +119,26 @@ public final class SelectorExpiry {
                                     && message.matches(each.getKey().filter()))) {
                 count.increment();
             }
-            return null;
         });
         return count.sum();
     }
 
-    /** Returns the offset that it got to. */
-    private long moveRetries(Reader group, Set<Selector> over, Set<Selector> staying, long fromOffset)
-            throws IOException {
-        Positions positions = new Positions(store);
-        long first = lowest(
-                over.stream().map(selector -> positions.of(selector, group, 0)).toList());
-        return scan(new QueueKey(group.topicId(), 0), Math.max(first, fromOffset), (batch, message) -> {
-            Attributes retry = message.attributes();
-            return RetryRouting.isFor(over, retry) && !RetryRouting.isAskedForBy(staying, retry)
-                    ? RetryRelay.toAssigned(topics, group.groupId(), Copy.at(batch, message))
-                    : null;
-        });
-    }
-
-    /** Reads to the queue's present end, writes what the visitor returns, and returns that end. */
-    private long scan(QueueKey queue, long from, BiFunction<LogRecord, BatchCursor, @Nullable Write> visitor)
-            throws IOException {
+    /** Reads to the queue's present end. */
+    private void scan(QueueKey queue, long from, BiConsumer<LogRecord, BatchCursor> visitor) throws IOException {
         long end = store.queues().range(queue).max();
         for (long next = from; next < end; ) {
-            List<Write> writes = new ArrayList<>();
             try (Fetched fetched = store.reader().read(new Read(queue, next, SCAN_MESSAGES, SCAN_BYTES))) {
                 for (LogRecord batch : fetched.batches()) {
                     for (BatchCursor message = batch.batch().cursor(); message.next(); ) {
                         long offset = batch.firstOffset() + message.index();
-                        Write write = offset >= next && offset < end ? visitor.apply(batch, message) : null;
-                        if (write != null) {
-                            writes.add(write);
+                        if (offset >= next && offset < end) {
+                            visitor.accept(batch, message);
                         }
                     }
                 }
                 next = fetched.nextOffset();
             }
-            write(writes);
         }
-        return end;
     }
 
     /** Makes the log name just these. */

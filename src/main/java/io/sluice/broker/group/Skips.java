@@ -45,7 +45,7 @@ public record Skips(Store store, OpenTopics topics, Catalog catalog) {
                 .forEach((key, jumps) -> add(counts, key.reader(), jumps.skipped(), jumps.skippedAtMs() > recentMs));
         Positions positions = new Positions(store);
         for (Group group : catalog.groups()) {
-            addAhead(counts, group, GroupTopics.stockRetries(group.id()));
+            addAhead(counts, group, GroupTopics.retryTopic(group.id()));
             for (Subscription subscription : catalog.subscriptions().of(group.id())) {
                 OpenTopic topic = topics.find(subscription.topicId());
                 if (topic != null) {

@@ -1,6 +1,6 @@
 package io.sluice.broker.history;
 
-import io.sluice.broker.traffic.Flow;
+import io.sluice.broker.api.Flow;
 import java.util.List;
 import java.util.Map;
 

@@ -1,45 +1,63 @@
 package io.sluice.broker.lease;
 
+import io.sluice.broker.api.MessageLeases;
+import io.sluice.broker.api.PopTerms;
+import io.sluice.broker.delivery.ConsumerServices;
+import io.sluice.broker.fetch.Fetcher;
 import io.sluice.heap.HeapLimit;
 import io.sluice.store.state.Lease;
-import io.vertx.core.Vertx;
 import java.security.SecureRandom;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Objects;
+import java.util.NavigableSet;
+import java.util.TreeSet;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
-/** The loans that are out on one broker, for the lenders' event loop. */
+/** The leases that are out on one event loop. They lapse by the broker's clock. */
 final class InFlightTable {
     static final int MAX_LOANS = HeapLimit.LEASES.max();
+
+    /** The clock may be set, so it is read at least this often while any lease is out. */
+    private static final long MAX_SLEEP_MS = 250;
 
     /**
      * One message that is out.
      *
-     * @param pop null unless it went to a RocketMQ pop
+     * @param pop null unless it went to a RocketMQ consumer
      */
     record Entry(
             SharedQueue line,
             long id,
             long offset,
             @Nullable Popped pop,
-            long timer) {}
+            long untilMs) {}
 
     /** {@code atMs} is when the message was first popped. */
     record Popped(PopTerms terms, String atMs) {}
 
-    private final Vertx vertx;
+    private final Fetcher fetcher;
+    private final AtomicInteger leased;
     private final Map<Long, Entry> entries = new HashMap<>();
+    private final NavigableSet<Entry> byDeadline =
+            new TreeSet<>(Comparator.comparingLong(Entry::untilMs).thenComparingLong(Entry::id));
 
-    /** It starts at random, so that a receipt from before a restart names no other loan. */
+    /** It starts at random, so that a receipt from before a restart names no other lease. */
     private int lastSerial = new SecureRandom().nextInt();
 
-    InFlightTable(Vertx vertx) {
-        this.vertx = vertx;
+    private long wakesAtMs = Long.MAX_VALUE;
+    private Runnable cancelWake = () -> {};
+
+    /** {@code leased} counts those of the whole broker. */
+    InFlightTable(ConsumerServices services, AtomicInteger leased) {
+        this.fetcher = services.fetcher();
+        this.leased = leased;
     }
 
-    int size() {
-        return entries.size();
+    /** How many more the broker may have out. */
+    int room() {
+        return MAX_LOANS - leased.get();
     }
 
     long newId(int queue, long offset) {
@@ -50,14 +68,18 @@ final class InFlightTable {
         return id;
     }
 
-    /** If the loan is not ended in time, it lapses. */
-    void lend(long id, SharedQueue line, long offset, @Nullable Popped pop, long timeoutMs) {
-        long timer =
-                vertx.setTimer(Math.max(1, timeoutMs), late -> line.lapse(Objects.requireNonNull(entries.remove(id))));
-        entries.put(id, new Entry(line, id, offset, pop, timer));
+    /** If the lease is not ended in time, it lapses. */
+    void add(Entry entry) {
+        cancel(entry.id());
+        entries.put(entry.id(), entry);
+        byDeadline.add(entry);
+        leased.incrementAndGet();
+        if (entry.untilMs() < wakesAtMs) {
+            sleep();
+        }
     }
 
-    /** Null if no such loan is out in that group and topic. */
+    /** Null if no such lease is out in that group and topic. */
     @Nullable
     Entry end(long id, String group, long topicId) {
         Entry entry = entries.get(id);
@@ -71,7 +93,31 @@ final class InFlightTable {
     void cancel(long id) {
         Entry entry = entries.remove(id);
         if (entry != null) {
-            vertx.cancelTimer(entry.timer());
+            byDeadline.remove(entry);
+            leased.decrementAndGet();
+        }
+    }
+
+    private void sleep() {
+        cancelWake.run();
+        wakesAtMs = Long.MAX_VALUE;
+        if (!byDeadline.isEmpty()) {
+            long nowMs = fetcher.nowMs();
+            wakesAtMs = Math.min(byDeadline.first().untilMs(), nowMs + MAX_SLEEP_MS);
+            cancelWake = fetcher.after(wakesAtMs - nowMs, this::lapse);
+        }
+    }
+
+    private void lapse() {
+        try {
+            long nowMs = fetcher.nowMs();
+            while (!byDeadline.isEmpty() && byDeadline.first().untilMs() <= nowMs) {
+                Entry late = byDeadline.first();
+                cancel(late.id());
+                late.line().lapse(late);
+            }
+        } finally {
+            sleep();
         }
     }
 }

@@ -1,5 +1,7 @@
 package io.sluice.broker.lease;
 
+import io.sluice.broker.api.MessageLeases;
+import io.sluice.broker.api.ReceiveRequest;
 import io.sluice.broker.group.Member;
 import io.sluice.broker.group.OwnedQueues;
 import io.sluice.broker.group.Presence;
@@ -14,13 +16,11 @@ import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
 import java.net.InetSocketAddress;
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -39,7 +39,7 @@ final class LeaseManager implements Member.Assigned {
     private static final int MAX_READS_PER_REQUEST = 64;
     private static final long DEFAULT_TIMEOUT_MS = 30_000;
     private static final long MAX_WAIT_MS = 10_000;
-    private static final long LEAVE_AFTER_NS = TimeUnit.SECONDS.toNanos(30);
+    private static final long LEAVE_AFTER_MS = 30_000;
 
     /** The pool has no address, and reads with each request's filter. */
     record Identity(String id, String name, @Nullable InetSocketAddress address, long topicId, Filter filter) {
@@ -65,10 +65,10 @@ final class LeaseManager implements Member.Assigned {
     /** In the order of their next turns. */
     private final Map<Integer, SharedQueue> lines = new LinkedHashMap<>();
 
-    private final Set<Promise<MessageLeases>> waiting = new HashSet<>();
+    private final Map<Promise<MessageLeases>, ReceiveLimits> waiting = new HashMap<>();
     private SubscriptionConfig terms;
     private Future<?> lastRequest = Future.succeededFuture();
-    private long usedAtNs = System.nanoTime();
+    private long usedAtMs;
     private boolean over;
 
     LeaseManager(
@@ -79,6 +79,7 @@ final class LeaseManager implements Member.Assigned {
         this.identity = identity;
         this.terms = terms;
         this.tools = tools;
+        this.usedAtMs = tools.consumer().fetcher().runningMs();
         this.holdings = holdings.apply(this);
     }
 
@@ -156,17 +157,17 @@ final class LeaseManager implements Member.Assigned {
                     "The member %s reads with the filter %s. Ask for that, or give another member's name."
                             .formatted(Text.quote(name()), Text.quote(filter().toString())));
         }
-        usedAtNs = System.nanoTime();
+        usedAtMs = tools.consumer().fetcher().runningMs();
     }
 
     Future<MessageLeases> serve(ReceiveRequest request) {
-        usedAtNs = System.nanoTime();
+        usedAtMs = tools.consumer().fetcher().runningMs();
         int bytes = request.member() == null ? MAX_FRAME_BYTES : MAX_BYTES;
         ReceiveLimits wanted = new ReceiveLimits(
                 Filter.parse(request.tags()), request.limit(), bytes, timeoutMs(request), request.pop());
         if (request.limit() == 0) {
             checkRoom();
-            return await(wanted.takes(), request.waitMs());
+            return await(wanted, request.waitMs());
         }
         List<SharedQueue.Lent> lent = new ArrayList<>();
         Future<?> read = lastRequest.transform(done -> lend(wanted, lent, MAX_READS_PER_REQUEST));
@@ -175,7 +176,7 @@ final class LeaseManager implements Member.Assigned {
         return read.compose(done ->
                         Future.all(lent.stream().map(SharedQueue.Lent::kept).toList()))
                 .map(kept -> new MessageLeases(
-                        lent.stream().flatMap(each -> each.loans().stream()).toList()));
+                        lent.stream().flatMap(each -> each.loans().stream()).toList(), false));
     }
 
     SubscriptionConfig terms() {
@@ -186,8 +187,15 @@ final class LeaseManager implements Member.Assigned {
         return holdings;
     }
 
-    void wake() {
-        List.copyOf(waiting).forEach(each -> each.tryComplete(MessageLeases.NONE));
+    /** Ends the waits of those that the queue has something for. */
+    void wake(SharedQueue queue) {
+        if (!waiting.isEmpty()) {
+            waiting.entrySet().stream()
+                    .filter(each -> queue.isReady(each.getValue()))
+                    .map(Map.Entry::getKey)
+                    .toList()
+                    .forEach(each -> each.tryComplete(MessageLeases.READY));
+        }
     }
 
     boolean isOver() {
@@ -196,9 +204,9 @@ final class LeaseManager implements Member.Assigned {
 
     boolean isIdle() {
         if (!waiting.isEmpty() || loans() > 0) {
-            usedAtNs = System.nanoTime();
+            usedAtMs = tools.consumer().fetcher().runningMs();
         }
-        return System.nanoTime() - usedAtNs > LEAVE_AFTER_NS;
+        return tools.consumer().fetcher().runningMs() - usedAtMs > LEAVE_AFTER_MS;
     }
 
     /** As {@link OwnedQueues#leave}. */
@@ -207,13 +215,13 @@ final class LeaseManager implements Member.Assigned {
         Future<?> left = holdings.leave(how);
         lines.values().forEach(SharedQueue::close);
         lines.clear();
-        wake();
+        List.copyOf(waiting.keySet()).forEach(each -> each.tryComplete(MessageLeases.NONE));
         return left;
     }
 
     private Future<Void> lend(ReceiveLimits wanted, List<SharedQueue.Lent> lent, int readsLeft) {
         int room = Math.min(wanted.count(), lent.isEmpty() ? checkRoom() : room());
-        SharedQueue line = room <= 0 || readsLeft == 0 || wanted.bytes() <= 0 ? null : nextReady(wanted.takes());
+        SharedQueue line = room <= 0 || readsLeft == 0 || wanted.bytes() <= 0 ? null : nextReady(wanted);
         if (line == null) {
             return Future.succeededFuture();
         }
@@ -228,10 +236,10 @@ final class LeaseManager implements Member.Assigned {
                         failure -> lent.isEmpty() ? Future.failedFuture(failure) : Future.succeededFuture());
     }
 
-    private @Nullable SharedQueue nextReady(Filter takes) {
+    private @Nullable SharedQueue nextReady(ReceiveLimits wanted) {
         for (Map.Entry<Integer, SharedQueue> each : lines.entrySet()) {
             SharedQueue line = each.getValue();
-            if (line.isReady(takes)) {
+            if (line.isReady(wanted)) {
                 int queue = each.getKey();
                 lines.remove(queue);
                 lines.put(queue, line);
@@ -241,15 +249,15 @@ final class LeaseManager implements Member.Assigned {
         return null;
     }
 
-    private Future<MessageLeases> await(Filter takes, long waitMs) {
-        if (over || lines.values().stream().anyMatch(line -> line.isReady(takes))) {
-            return Future.succeededFuture(MessageLeases.NONE);
+    private Future<MessageLeases> await(ReceiveLimits wanted, long waitMs) {
+        if (over || lines.values().stream().anyMatch(line -> line.isReady(wanted))) {
+            return Future.succeededFuture(over ? MessageLeases.NONE : MessageLeases.READY);
         }
         Vertx vertx = tools.context().owner();
         Promise<MessageLeases> woken = Promise.promise();
         long timer = vertx.setTimer(
                 Math.max(1, Math.min(waitMs, MAX_WAIT_MS)), late -> woken.tryComplete(MessageLeases.NONE));
-        waiting.add(woken);
+        waiting.put(woken, wanted);
         return woken.future().andThen(done -> {
             waiting.remove(woken);
             vertx.cancelTimer(timer);
@@ -277,7 +285,7 @@ final class LeaseManager implements Member.Assigned {
     private int room() {
         return Math.min(
                 (isPool() ? MAX_POOL_LOANS : MAX_LOANS) - loans(),
-                InFlightTable.MAX_LOANS - tools.ledger().size());
+                tools.ledger().room());
     }
 
     private int loans() {

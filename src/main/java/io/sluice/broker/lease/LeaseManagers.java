@@ -1,30 +1,26 @@
 package io.sluice.broker.lease;
 
-import io.sluice.broker.BrokerState;
-import io.sluice.broker.delivery.CursorServices;
-import io.sluice.broker.fetch.Fetcher;
+import io.sluice.broker.api.MessageLeases;
+import io.sluice.broker.api.ReceiveRequest;
+import io.sluice.broker.delivery.ConsumerServices;
 import io.sluice.broker.fetch.Turns;
-import io.sluice.broker.group.ConsumerOffsets;
 import io.sluice.broker.group.Groups;
 import io.sluice.broker.group.MemberState;
-import io.sluice.broker.group.OwnedQueues;
-import io.sluice.broker.group.Starts;
-import io.sluice.broker.retry.Failures;
 import io.sluice.broker.topic.OpenTopic;
-import io.sluice.broker.write.Writes;
 import io.sluice.catalog.Group;
 import io.sluice.catalog.GroupSettings;
 import io.sluice.catalog.RequestContext;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
 import io.sluice.model.StartAt;
-import io.sluice.wire.call.Settlement;
+import io.sluice.wire.Settlement;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
@@ -35,27 +31,22 @@ final class LeaseManagers {
 
     private record Key(long groupId, long topicId, String member) {}
 
-    private final BrokerState broker;
+    private final ConsumerServices services;
     private final LeaseServices tools;
     private final Groups groups;
-    private final ConsumerOffsets progress;
-    private final Failures failures;
-    private final Starts starts;
+    private final int maxManagers;
     private final Map<Key, Future<LeaseManager>> lenders = new HashMap<>();
 
-    LeaseManagers(BrokerState broker, Context context) {
-        Fetcher fetcher = new Fetcher(broker.store(), broker.stats(), context);
-        Writes writes = broker.openWrites(context);
-        this.broker = broker;
-        this.groups = new Groups(broker.options().name(), broker.catalog(), broker.readers(), context);
-        this.progress = new ConsumerOffsets(broker.store(), broker.readers(), writes, fetcher);
-        this.failures = new Failures(broker.topics(), fetcher, writes, broker.stats());
-        this.starts = new Starts(broker.store(), progress, fetcher);
+    /** {@code leased} counts the leases of all the {@code loops}. */
+    LeaseManagers(ConsumerServices services, AtomicInteger leased, int loops) {
+        this.services = services;
+        this.groups = services.groups();
+        this.maxManagers = MAX_LENDERS / loops;
         this.tools = new LeaseServices(
-                context,
-                new CursorServices(fetcher, progress, failures),
-                new InFlightTable(context.owner()),
-                new Turns(context, () -> MAX_FAILING));
+                services.context(),
+                services,
+                new InFlightTable(services, leased),
+                new Turns(services.context(), () -> MAX_FAILING));
     }
 
     Context context() {
@@ -65,16 +56,16 @@ final class LeaseManagers {
     Future<MessageLeases> borrow(ReceiveRequest request) {
         String name = request.member();
         LeaseManager.Identity named = name == null ? null : LeaseManager.Identity.named(name, request);
-        OpenTopic topic = broker.topics().find(request.topicId());
-        if (topic == null) {
-            throw new SluiceException(ErrorCode.NO_SUCH_TOPIC, "The topic has been deleted, or is not on this broker.");
-        }
+        OpenTopic topic = services.topics().get(request.topicId());
         topic.checkReadable();
         String actor = named == null ? "consumer group " + request.group() : "client " + named.id();
         Supplier<RequestContext> cause =
                 () -> RequestContext.now(actor, request.from().toString());
         return groups.findOrCreate(request.group(), cause)
                 .compose(group -> {
+                    if (request.isForRetries()) {
+                        return lender(group, LeaseManager.Identity.pool(topic.id()), Future::succeededFuture);
+                    }
                     Function<LeaseManager.Identity, Future<LeaseManager>> find =
                             identity -> lender(group, identity, () -> start(group, topic, identity, request, cause));
                     return named == null ? pool(group, topic, find) : through(named, group, topic, request, find);
@@ -89,7 +80,7 @@ final class LeaseManagers {
         boolean hasPool = group != null
                 && isShared(group)
                 && (isAwake(new Key(group.id(), topicId, ""))
-                        || broker.store().leases().hasAny(group.id(), topicId));
+                        || services.offsets().hasLeases(group, topicId));
         Future<?> awake = group != null && hasPool
                 ? lender(group, LeaseManager.Identity.pool(topicId), Future::succeededFuture)
                 : Future.succeededFuture();
@@ -141,7 +132,7 @@ final class LeaseManagers {
             if (!isShared(group)) {
                 return Future.succeededFuture(lender);
             }
-            broker.members().checkActive(group, lender);
+            services.members().checkActive(group, lender);
             return pool(group, topic, find);
         });
     }
@@ -170,7 +161,7 @@ final class LeaseManagers {
         if (known != null && !isGone(known)) {
             return known;
         }
-        if (lenders.size() >= MAX_LENDERS) {
+        if (lenders.size() >= maxManagers) {
             throw new SluiceException(
                     ErrorCode.LIMIT_REACHED,
                     "A broker has at most " + MAX_LENDERS
@@ -187,20 +178,18 @@ final class LeaseManagers {
             LeaseManager.Identity identity,
             ReceiveRequest request,
             Supplier<RequestContext> cause) {
-        StartAt start = starts.pin(new StartAt(request.startMs()), 0);
+        StartAt start = services.starts().pin(new StartAt(request.startMs()), 0);
         return groups.subscribe(group, topic, start, cause)
-                .compose(record -> starts.startMember(group, identity.name(), topic, record, start)
+                .compose(record -> services.starts()
+                        .startMember(group, identity.name(), topic, record, start)
                         .map(group));
     }
 
     /** Completes on a later turn, by when the member has taken the queues that were free. */
     private Future<LeaseManager> join(Group group, LeaseManager.Identity identity) {
         LeaseManager lender = new LeaseManager(
-                identity,
-                groups.terms(group, identity.topicId()),
-                tools,
-                member -> new OwnedQueues(group, member, broker.members(), progress, failures, broker.relay()));
-        broker.members().join(group, lender);
+                identity, groups.terms(group, identity.topicId()), tools, member -> services.queuesOf(group, member));
+        services.members().join(group, lender);
         return Future.future(granted -> context().runOnContext(later -> granted.complete(lender)));
     }
 

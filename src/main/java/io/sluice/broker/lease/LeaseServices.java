@@ -1,6 +1,6 @@
 package io.sluice.broker.lease;
 
-import io.sluice.broker.delivery.CursorServices;
+import io.sluice.broker.delivery.ConsumerServices;
 import io.sluice.broker.fetch.Turns;
 import io.vertx.core.Context;
 
@@ -9,4 +9,4 @@ import io.vertx.core.Context;
  *
  * @param failing for keeping failed messages, each of which is on the heap meanwhile
  */
-record LeaseServices(Context context, CursorServices cursors, InFlightTable ledger, Turns failing) {}
+record LeaseServices(Context context, ConsumerServices consumer, InFlightTable ledger, Turns failing) {}

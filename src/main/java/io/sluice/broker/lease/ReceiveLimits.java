@@ -1,5 +1,7 @@
 package io.sluice.broker.lease;
 
+import io.sluice.broker.api.MessageLeases;
+import io.sluice.broker.api.PopTerms;
 import io.sluice.model.Filter;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -23,5 +25,9 @@ record ReceiveLimits(
     /** What the client takes at all. Other clients take whatever the group wants. */
     Filter takes() {
         return pop == null ? Filter.ALL : filter;
+    }
+
+    boolean is(PopTerms.Kind kind) {
+        return pop != null && pop.kind() == kind;
     }
 }

@@ -1,11 +1,13 @@
 package io.sluice.broker.lease;
 
+import io.sluice.broker.api.CallerContext;
+import io.sluice.broker.api.LeaseService;
+import io.sluice.broker.api.MessageLeases;
+import io.sluice.broker.api.ReceiveRequest;
 import io.sluice.broker.fetch.ReadTurns;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
-import io.sluice.wire.call.Settlement;
-import io.sluice.wire.frame.Connection;
-import io.vertx.core.Context;
+import io.sluice.wire.Settlement;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import java.util.HashSet;
@@ -13,70 +15,56 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 
-/** One connection's dealings with the lenders, on its event loop. */
-public final class ShareConsumer {
+/** Holds one client's requests for leases to its flow control and its limits, on its event loop. */
+public final class ShareConsumer implements LeaseService {
     private static final int MAX_WAITING = 10_000;
 
-    /** With more than this in flight, the connection is not read. */
+    /** With more than this in flight, the client's requests are not read. */
     private static final int MAX_SETTLING = 1024;
 
-    private final LeaseRouter desk;
-    private final Connection connection;
+    private final LeaseService leases;
+    private final CallerContext caller;
     private final ReadTurns turns;
-    private final Context context;
-    private final Set<Promise<Void>> waiting = new HashSet<>();
+    private final Set<Promise<MessageLeases>> waiting = new HashSet<>();
     private int asking;
     private int settling;
     private boolean stopped;
 
-    public ShareConsumer(LeaseRouter desk, Connection connection, ReadTurns turns, Context context) {
-        this.desk = desk;
-        this.connection = connection;
+    public ShareConsumer(LeaseService leases, CallerContext caller, ReadTurns turns) {
+        this.leases = leases;
+        this.caller = caller;
         this.turns = turns;
-        this.context = context;
     }
 
-    /** What there is now. It gives the messages back if the client is no longer {@code there} to be sent them. */
-    public Future<MessageLeases> take(ReceiveRequest request, BooleanSupplier there) {
+    @Override
+    public Future<MessageLeases> receive(ReceiveRequest request, BooleanSupplier isWanted) {
         checkRoom();
         Promise<MessageLeases> answer = Promise.promise();
-        BooleanSupplier wanted = () -> connection.isOpen() && there.getAsBoolean();
+        BooleanSupplier wanted = () -> caller.isOpen() && isWanted.getAsBoolean();
+        if (request.limit() == 0) {
+            waiting.add(answer);
+            leases.receive(request, wanted).onComplete(answer::tryComplete, answer::tryFail);
+            return answer.future().andThen(done -> waiting.remove(answer));
+        }
         asking++;
         turns.add(() -> (wanted.getAsBoolean()
-                        ? desk.borrow(request, context)
+                        ? leases.receive(request, wanted)
                         : Future.succeededFuture(MessageLeases.NONE))
-                .map(loans -> wanted.getAsBoolean() ? loans : giveBack(request, loans))
                 .andThen(done -> asking--)
                 .onComplete(answer));
         return answer.future();
     }
 
-    /** Completes when there may be messages, or sooner. */
-    public Future<Void> await(ReceiveRequest request, long waitMs) {
-        checkRoom();
-        Promise<Void> over = Promise.promise();
-        waiting.add(over);
-        desk.borrow(request.waiting(waitMs), context).onComplete(none -> over.tryComplete(), over::tryFail);
-        return over.future().andThen(done -> waiting.remove(over));
-    }
-
+    @Override
     public Future<Settlement.Result> settle(Settlement settlement) {
-        Future<Settlement.Result> settled = desk.settle(settlement, context);
-        return (++settling > MAX_SETTLING ? connection.holdUntil(settled) : settled).andThen(done -> settling--);
+        Future<Settlement.Result> settled = leases.settle(settlement);
+        return (++settling > MAX_SETTLING ? caller.holdUntil(settled) : settled).andThen(done -> settling--);
     }
 
-    /** Ends the waits, and refuses to lend from now on. */
+    /** Ends the waits, and refuses to lease from now on. */
     public void stop() {
         stopped = true;
-        List.copyOf(waiting).forEach(Promise::tryComplete);
-    }
-
-    private MessageLeases giveBack(ReceiveRequest request, MessageLeases unseen) {
-        List<Long> ids = unseen.loans().stream().map(MessageLeases.Loan::id).toList();
-        if (!ids.isEmpty()) {
-            desk.settle(new Settlement(request.group(), request.topicId(), ids, Settlement.Answer.GIVE_BACK), context);
-        }
-        return MessageLeases.NONE;
+        List.copyOf(waiting).forEach(each -> each.tryComplete(MessageLeases.NONE));
     }
 
     private void checkRoom() {

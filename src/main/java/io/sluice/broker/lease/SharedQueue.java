@@ -1,13 +1,17 @@
 package io.sluice.broker.lease;
 
+import io.sluice.broker.api.MessageLeases;
+import io.sluice.broker.api.PopTerms;
+import io.sluice.broker.api.QueueCommit;
+import io.sluice.broker.api.StoredMessage;
 import io.sluice.broker.delivery.DeliverableRecords;
 import io.sluice.broker.delivery.FetchChunk;
 import io.sluice.broker.delivery.FetchLimits;
 import io.sluice.broker.delivery.QueueCursor;
+import io.sluice.broker.fetch.Fetcher;
 import io.sluice.broker.fetch.Turns;
 import io.sluice.broker.group.OwnedQueues;
 import io.sluice.broker.group.ReadRules;
-import io.sluice.broker.operate.StoredMessage;
 import io.sluice.broker.retry.RetryDecision;
 import io.sluice.model.Attributes;
 import io.sluice.model.Filter;
@@ -17,17 +21,15 @@ import io.sluice.model.SubscriptionSettings;
 import io.sluice.store.format.LogRecord;
 import io.sluice.store.state.Lease;
 import io.sluice.store.state.LeaseChange;
-import io.sluice.wire.call.Commit;
-import io.sluice.wire.call.Fail;
-import io.sluice.wire.call.QueueGrant;
-import io.sluice.wire.call.Revoke;
-import io.sluice.wire.call.Settlement;
+import io.sluice.wire.Consumption;
+import io.sluice.wire.Settlement;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -52,7 +54,13 @@ final class SharedQueue {
     private final QueueCursor cursor;
     private final InFlightTable ledger;
     private final Context context;
+    private final Fetcher fetcher;
     private final Turns failing;
+
+    /** Whether its leases are in the log, as a shared group's are. */
+    private final boolean isLogged;
+
+    private final KeyOrder keys = new KeyOrder();
     private final UnacknowledgedSet undone;
     /** The ids of those that are out, by offset. */
     private final Map<Long, Long> loans = new HashMap<>();
@@ -65,16 +73,18 @@ final class SharedQueue {
     SharedQueue(OwnedQueues.Held held, LeaseManager lender, LeaseServices tools) {
         this.held = held;
         this.lender = lender;
-        this.cursor = tools.cursors().open(held);
+        this.cursor = tools.consumer().open(held);
         this.ledger = tools.ledger();
         this.context = tools.context();
         this.failing = tools.failing();
+        this.fetcher = tools.consumer().fetcher();
+        this.isLogged = lender.isPool() && lender.terms().isShared();
         this.undone = new UnacknowledgedSet(held.offset());
     }
 
     void open() {
-        if (lender.isPool()) {
-            long nowMs = System.currentTimeMillis();
+        if (isLogged) {
+            long nowMs = fetcher.nowMs();
             undone.inherit(lender.holdings().leases(held)).forEach((offset, lease) -> {
                 if (lease.id() == Lease.NOBODY) {
                     lendAgainAfter(offset, lease.untilMs() - nowMs);
@@ -95,10 +105,17 @@ final class SharedQueue {
         return loans.size();
     }
 
+    boolean isReady(ReceiveLimits wanted) {
+        boolean isOffered = !wanted.is(PopTerms.Kind.RETRIES) || held.number() == Consumption.RETRY_QUEUE;
+        return isOffered && isReady(wanted.takes(), isOneAtATime(wanted));
+    }
+
     /** For a client that takes only what that filter accepts. */
-    boolean isReady(Filter takes) {
-        boolean hasNew = cursor.isReady(lender.terms()) && undone.size() < (isOrdered() ? 1 : MAX_UNDONE);
-        return mayLend() && (hasNew || again.hasAnyFor(takes));
+    private boolean isReady(Filter takes, boolean isOneAtATime) {
+        // Those from before a restart or a change of the order may have any key, until they are done or read again.
+        boolean knowsKeys = order() != SubscriptionSettings.Order.KEY || keys.size() == undone.size();
+        boolean hasNew = knowsKeys && cursor.isReady(lender.terms()) && undone.size() < (isOneAtATime ? 1 : MAX_UNDONE);
+        return mayLend() && (hasNew || (again.hasAnyFor(takes) && (!isOneAtATime || loans.isEmpty())));
     }
 
     /** Call it when the terms change. */
@@ -114,20 +131,15 @@ final class SharedQueue {
         if (offset != null) {
             QueueCursor earlier = cursor.at(offset);
             return earlier.readMessages(
-                            ReadRules.NONE,
-                            Filter.ALL,
-                            new FetchLimits(1, 0),
-                            records -> copy(records, offset + 1),
-                            none -> {})
+                            ReadRules.NONE, Filter.ALL, new FetchLimits(1, 0), records -> copy(records, offset + 1))
                     .map(chunk -> mayLend() ? lendAgain(offset, chunk, wanted) : Lent.NONE);
         }
-        SluiceException full = lender.isPool() ? lender.holdings().leaseRefusal() : null;
+        SluiceException full = isLogged ? lender.holdings().leaseRefusal() : null;
         if (full != null) {
             return Future.failedFuture(full);
         }
-        FetchLimits limits = new FetchLimits(isOrdered() ? 1 : wanted.count(), wanted.bytes());
-        return cursor.readMessages(
-                        lender.terms(), wanted.filter(), limits, records -> copy(records, Long.MAX_VALUE), none -> {})
+        FetchLimits limits = new FetchLimits(isOneAtATime(wanted) ? 1 : wanted.count(), wanted.bytes());
+        return cursor.readMessages(lender.terms(), wanted.filter(), limits, records -> copy(records, Long.MAX_VALUE))
                 .map(chunk -> mayLend() ? lendNew(chunk, wanted) : Lent.NONE);
     }
 
@@ -153,14 +165,14 @@ final class SharedQueue {
         boolean retries = pop != null && settings.retries() == null
                 ? failures <= pop.terms().retries()
                 : settings.retriesAfter(failures);
-        long retryAfterMs = lender.isPool() ? 0 : Settlement.Answer.AS_SUBSCRIBED;
-        fail(loan, LATE, retries ? retryAfterMs : Fail.GIVE_UP);
+        long retryAfterMs = isLogged ? 0 : Settlement.Answer.AS_SUBSCRIBED;
+        fail(loan, LATE, retries ? retryAfterMs : Consumption.GIVE_UP);
     }
 
     /** Gives the queue back once its loans have ended, or when it must. */
     void revoke() {
         revoked = true;
-        context.owner().setTimer(Revoke.MAX_WAIT_MS, late -> close());
+        context.owner().setTimer(Consumption.MAX_REVOKE_MS, late -> close());
         announce();
     }
 
@@ -183,14 +195,15 @@ final class SharedQueue {
 
     private Future<?> acknowledge(List<Long> offsets) {
         offsets.forEach(loans::remove);
+        offsets.forEach(offset -> keys.finish(offset).ifPresent(again::add));
         Map<Long, Long> done = undone.finish(offsets);
         if (closed) {
             return Future.succeededFuture();
         }
-        Future<?> stored = lender.isPool()
+        Future<?> stored = isLogged
                 ? lender.holdings().keep(new LeaseChange(held.key(), Map.of(), done))
                 : lender.holdings()
-                        .commit(List.of(new Commit.Position(held.number(), held.token(), undone.first(), false)));
+                        .commit(List.of(new QueueCommit(held.number(), held.token(), undone.first(), false)));
         announce();
         return stored;
     }
@@ -203,7 +216,7 @@ final class SharedQueue {
         RetryDecision verdict = retryAfterMs == Settlement.Answer.AS_SUBSCRIBED
                 ? RetryDecision.under(lender.terms().settings(), failures, error)
                 : new RetryDecision(failures, Math.min(retryAfterMs, Limits.MAX_DELAY_MS), error);
-        if (!verdict.givesUp() && (isOrdered() || !held.reader().isGroup())) {
+        if (!verdict.givesUp() && (failsInPlace(loan) || !held.reader().isGroup())) {
             return keep(List.of(loan), same -> lendAgainAfter(offset, verdict.retryAfterMs()));
         }
         InFlightTable.Popped pop = loan.pop();
@@ -246,9 +259,10 @@ final class SharedQueue {
         List<MessageLeases.Found> refused = new ArrayList<>();
         for (MessageLeases.Found found : chunk.content()) {
             Attributes message = found.message().attributes();
-            boolean isTaken = wanted.takes().accepts(message);
-            boolean matters = isTaken || isWantedByAnother(message) || held.number() == QueueGrant.RETRY_QUEUE;
-            if (matters && undone.add(found.message().offset(), message.attempts())) {
+            boolean isTaken = isFor(wanted, message);
+            boolean matters = isTaken || isWantedByAnother(message) || held.number() == Consumption.RETRY_QUEUE;
+            long offset = found.message().offset();
+            if (matters && undone.add(offset, message.attempts()) && isNextOfItsKey(offset, message)) {
                 (isTaken ? fresh : refused).add(found);
             }
         }
@@ -271,7 +285,11 @@ final class SharedQueue {
             return Lent.NONE;
         }
         StoredMessage message = chunk.content().get(0).message();
-        if (!wanted.takes().accepts(message.attributes())) {
+        if (!keys.has(offset) && !isNextOfItsKey(offset, message.attributes())) {
+            again.remove(offset);
+            return Lent.NONE;
+        }
+        if (!isFor(wanted, message.attributes())) {
             setAside(message, wanted.takes());
             return Lent.NONE;
         }
@@ -288,12 +306,17 @@ final class SharedQueue {
             return;
         }
         again.remove(offset);
-        if (undone.failures(offset) > 0 || held.number() == QueueGrant.RETRY_QUEUE) {
-            handBack(offset, new RetryDecision(undone.failures(offset), Fail.GIVE_UP, UNWANTED));
+        if (undone.failures(offset) > 0 || held.number() == Consumption.RETRY_QUEUE) {
+            handBack(offset, new RetryDecision(undone.failures(offset), Consumption.GIVE_UP, UNWANTED));
         } else {
             cursor.countPassedOver();
             acknowledge(List.of(offset));
         }
+    }
+
+    /** Under key order, any other waits until the one before it is done, and is then read again. */
+    private boolean isNextOfItsKey(long offset, Attributes message) {
+        return order() != SubscriptionSettings.Order.KEY || keys.add(offset, message.key());
     }
 
     private boolean isWantedByAnother(Attributes message) {
@@ -312,22 +335,22 @@ final class SharedQueue {
             lent.add(new MessageLeases.Loan(id, held.number(), lease.failures() + 1, lease.untilMs(), found));
             cursor.countDelivered(1, message.body().readableBytes());
         }
-        return new Lent(lent, keep(leases));
+        return new Lent(lent, keep(wanted.is(PopTerms.Kind.RETRIES) ? Map.of() : leases));
     }
 
-    private static InFlightTable.@Nullable Popped popped(StoredMessage message, @Nullable PopTerms terms) {
+    private InFlightTable.@Nullable Popped popped(StoredMessage message, @Nullable PopTerms terms) {
         Map<String, String> properties = message.attributes().properties();
         return terms == null
                 ? null
                 : new InFlightTable.Popped(
-                        terms,
-                        properties.getOrDefault(PopTerms.FIRST_POP_TIME, Long.toString(System.currentTimeMillis())));
+                        terms, properties.getOrDefault(PopTerms.FIRST_POP_TIME, Long.toString(fetcher.nowMs())));
     }
 
     private Lease lease(long id, long offset, InFlightTable.@Nullable Popped pop, long forMs) {
-        ledger.lend(id, this, offset, pop, forMs);
+        long untilMs = fetcher.nowMs() + forMs;
+        ledger.add(new InFlightTable.Entry(this, id, offset, pop, untilMs));
         loans.put(offset, id);
-        return new Lease(id, System.currentTimeMillis() + forMs, undone.failures(offset));
+        return new Lease(id, untilMs, undone.failures(offset));
     }
 
     private Lease lendAgainAfter(long offset, long afterMs) {
@@ -336,7 +359,7 @@ final class SharedQueue {
             again.add(offset);
             announce();
         });
-        return new Lease(Lease.NOBODY, System.currentTimeMillis() + afterMs, undone.failures(offset));
+        return new Lease(Lease.NOBODY, fetcher.nowMs() + afterMs, undone.failures(offset));
     }
 
     private Future<?> keep(List<InFlightTable.Entry> ended, Function<InFlightTable.Entry, Lease> change) {
@@ -346,7 +369,7 @@ final class SharedQueue {
     }
 
     private Future<?> keep(Map<Long, Lease> leases) {
-        return lender.isPool() && !closed && !leases.isEmpty()
+        return isLogged && !closed && !leases.isEmpty()
                 ? lender.holdings().keep(new LeaseChange(held.key(), leases, Map.of(0L, undone.first())))
                 : Future.succeededFuture();
     }
@@ -354,8 +377,8 @@ final class SharedQueue {
     private void announce() {
         if (revoked && !closed && loans.isEmpty() && beingKept == 0) {
             close();
-        } else if (isReady(Filter.ALL)) {
-            lender.wake();
+        } else if (isReady(Filter.ALL, false)) {
+            lender.wake(this);
         }
     }
 
@@ -363,9 +386,23 @@ final class SharedQueue {
         return !revoked && !closed && !lender.terms().isPaused(held.number());
     }
 
-    /** One message of a queue at a time also keeps the order of each key. */
-    private boolean isOrdered() {
-        SubscriptionSettings.Order order = lender.terms().settings().order();
-        return order != null && order != SubscriptionSettings.Order.NONE;
+    /** A retry has passed a filter once, so a pull gets one that no member's filter accepts now. */
+    private boolean isFor(ReceiveLimits wanted, Attributes message) {
+        return wanted.takes().accepts(message) || (wanted.is(PopTerms.Kind.RETRIES) && !isWantedByAnother(message));
+    }
+
+    private boolean isOneAtATime(ReceiveLimits wanted) {
+        return order() == SubscriptionSettings.Order.QUEUE || wanted.is(PopTerms.Kind.ORDERED);
+    }
+
+    /** A retry queue would let later messages overtake it. */
+    private boolean failsInPlace(InFlightTable.Entry lease) {
+        InFlightTable.Popped pop = lease.pop();
+        return order() != SubscriptionSettings.Order.NONE
+                || (pop != null && pop.terms().kind() == PopTerms.Kind.ORDERED);
+    }
+
+    private SubscriptionSettings.Order order() {
+        return Objects.requireNonNullElse(lender.terms().settings().order(), SubscriptionSettings.Order.NONE);
     }
 }

@@ -44,7 +44,7 @@ public record Backlogs(Store store, Readers readers) {
             }
         }
         for (long group : shrink.leavesBroker() ? groups : Set.<Long>of()) {
-            addUnread(group, GroupTopics.stockRetries(group), unread);
+            addUnread(group, GroupTopics.retryTopic(group), unread);
             addUnread(group, GroupTopics.retries(group, topic.id()), unread);
         }
         return new Backlog(
@@ -86,8 +86,8 @@ public record Backlogs(Store store, Readers readers) {
         if (!shrink.leavesBroker()) {
             return 0;
         }
-        LongStream retryTopics = groups.stream()
-                .mapToLong(group -> GroupTopics.stockRetries(group).topicId());
+        LongStream retryTopics =
+                groups.stream().mapToLong(group -> GroupTopics.retryTopic(group).topicId());
         // A transaction may become a timer, so it is counted first.
         return store.transactions().countIn(topic.id())
                 + store.timers().pendingIn(topic.id())

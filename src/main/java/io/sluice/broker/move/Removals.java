@@ -1,6 +1,6 @@
 package io.sluice.broker.move;
 
-import io.sluice.broker.BrokerOptions;
+import io.sluice.broker.config.BrokerOptions;
 import io.sluice.broker.topic.OpenTopic;
 import io.sluice.broker.topic.OpenTopics;
 import io.sluice.broker.write.LogPorts;

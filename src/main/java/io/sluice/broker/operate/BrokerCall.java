@@ -1,5 +1,9 @@
 package io.sluice.broker.operate;
 
+import io.sluice.broker.api.MessageLeases;
+import io.sluice.broker.api.PassedReply;
+import io.sluice.broker.api.ReceiveRequest;
+import io.sluice.broker.api.StatsReport;
 import io.sluice.broker.client.Clients;
 import io.sluice.broker.find.Findings;
 import io.sluice.broker.find.Lookup;
@@ -8,16 +12,13 @@ import io.sluice.broker.group.Lags;
 import io.sluice.broker.group.Presence;
 import io.sluice.broker.group.Resets;
 import io.sluice.broker.history.Sample;
-import io.sluice.broker.lease.MessageLeases;
-import io.sluice.broker.lease.ReceiveRequest;
 import io.sluice.broker.move.RemovalStatus;
-import io.sluice.broker.reply.PassedReply;
 import io.sluice.broker.retry.DeadLetters;
 import io.sluice.broker.transaction.HalfMessages;
 import io.sluice.cluster.bus.NodeCall;
 import io.sluice.model.Address;
 import io.sluice.store.state.OffsetRange;
-import io.sluice.wire.call.Settlement;
+import io.sluice.wire.Settlement;
 import io.vertx.core.Future;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,6 +1,7 @@
 package io.sluice.broker.operate;
 
-import io.sluice.broker.traffic.Flow;
+import io.sluice.broker.api.BrokerStatusActivity;
+import io.sluice.broker.api.BrokerSummary;
 import io.sluice.store.format.Damage;
 import io.sluice.thread.BrokerClock;
 import java.util.List;
@@ -29,7 +30,8 @@ public record BrokerStatus(
         @Nullable String shortage,
         long stuckTransactions,
         BrokerClock.@Nullable Jump clockJump,
-        Activity activity) {
-    /** Bytes in are as stored, and bytes out as sent. */
-    public record Activity(Flow in, Flow out, long connections, long pendingTimers, long startedAtMs) {}
+        BrokerStatusActivity activity) {
+    public BrokerSummary summary() {
+        return new BrokerSummary(stoppedBy == null, logBytes, freeBytes, activity);
+    }
 }

@@ -2,6 +2,7 @@ package io.sluice.broker.operate;
 
 import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
+import io.sluice.broker.api.StoredMessage;
 import io.sluice.model.Filter;
 import io.sluice.store.format.LogRecord;
 import io.sluice.store.log.Fetched;

@@ -3,6 +3,12 @@ package io.sluice.broker.operate;
 import io.netty.buffer.ByteBufAllocator;
 import io.netty.util.NetUtil;
 import io.sluice.broker.BrokerState;
+import io.sluice.broker.api.LeaseService;
+import io.sluice.broker.api.MessageLeases;
+import io.sluice.broker.api.PassedReply;
+import io.sluice.broker.api.Publisher;
+import io.sluice.broker.api.ReceiveRequest;
+import io.sluice.broker.api.StatsReport;
 import io.sluice.broker.client.Clients;
 import io.sluice.broker.fetch.Fetcher;
 import io.sluice.broker.find.Finder;
@@ -13,17 +19,14 @@ import io.sluice.broker.group.Lags;
 import io.sluice.broker.group.Presence;
 import io.sluice.broker.group.Resets;
 import io.sluice.broker.history.Sample;
-import io.sluice.broker.lease.MessageLeases;
-import io.sluice.broker.lease.ReceiveRequest;
 import io.sluice.broker.move.RemovalStatus;
 import io.sluice.broker.recall.Recalls;
-import io.sluice.broker.reply.PassedReply;
 import io.sluice.broker.reply.Requester;
 import io.sluice.broker.retry.DeadLetters;
+import io.sluice.broker.send.Admission;
 import io.sluice.broker.send.Sender;
 import io.sluice.broker.topic.OpenTopic;
 import io.sluice.broker.transaction.HalfMessages;
-import io.sluice.broker.transaction.Transactions;
 import io.sluice.broker.write.Writes;
 import io.sluice.catalog.Catalog;
 import io.sluice.catalog.Group;
@@ -32,10 +35,10 @@ import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
 import io.sluice.store.log.Read;
 import io.sluice.thread.Threads;
+import io.sluice.wire.Settlement;
 import io.sluice.wire.batch.Batch;
 import io.sluice.wire.batch.BatchBuilder;
 import io.sluice.wire.batch.Sequence;
-import io.sluice.wire.call.Settlement;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import java.net.InetSocketAddress;
@@ -54,11 +57,11 @@ public final class LocalBroker {
     private final BrokerState broker;
     private final StorageProbe probe;
     private final Context context;
-    private final Sender sender;
+    private final Publisher publisher;
     private final Fetcher fetcher;
     private final Finder finder;
     private final HalfMessages halfMessages;
-    private final Recalls recalls;
+    private final LeaseService leases;
 
     /** Call it from the verticle that owns the context. */
     public LocalBroker(StorageProbe probe, Context context) {
@@ -66,12 +69,22 @@ public final class LocalBroker {
         this.probe = probe;
         this.context = context;
         Writes writes = broker.openWrites(context);
-        this.sender = new Sender(Sender.Toll.PAID, writes, broker.options(), broker.stats());
+
         this.fetcher = new Fetcher(broker.store(), broker.stats(), context);
         this.finder = new Finder(broker.store(), fetcher, context.owner());
-        this.recalls = new Recalls(broker.store(), writes, fetcher, look -> look);
-        this.halfMessages = new HalfMessages(
-                broker.checks(), new Transactions(broker, sender, writes, fetcher, read -> read), context);
+        Recalls recalls = new Recalls(broker.store(), writes, fetcher, look -> look);
+        Sender sender = new Sender(
+                broker.topics(),
+                Admission.GRANTED,
+                writes,
+                recalls,
+                broker.store().clock(),
+                broker.options(),
+                broker.stats());
+        this.publisher = sender;
+        this.leases = broker.leases().from(context);
+        this.halfMessages =
+                new HalfMessages(broker.checks(), broker.transactions(sender, writes, fetcher, read -> read), context);
     }
 
     Future<BrokerStatus> status() {
@@ -87,23 +100,22 @@ public final class LocalBroker {
     }
 
     Future<Stored> store(BrokerCall.StoreMessages request) {
-        return topic(request.topicId()).recover(sender::refuse).compose(topic -> {
-            Batch batch;
-            try {
-                BatchBuilder builder = new BatchBuilder();
-                request.messages().forEach(each -> builder.add(each.attributes(), each.body(), Compression.NONE));
-                batch = builder.build(ByteBufAllocator.DEFAULT, Compression.NONE);
-            } catch (SluiceException refusal) {
-                return sender.refuse(refusal);
-            }
-            long dueMs = request.due().resolve(broker.store().clock());
-            InetSocketAddress from = new InetSocketAddress(
-                    NetUtil.createInetAddressFromIpAddressString(request.from().host()),
-                    request.from().port());
-            return sender.send(topic, request.queue(), Sequence.NONE, dueMs, batch, from)
-                    .andThen(done -> batch.bytes().release())
-                    .map(append -> new Stored(append.firstOffset(), dueMs));
-        });
+        Batch batch;
+        try {
+            BatchBuilder builder = new BatchBuilder();
+            request.messages().forEach(each -> builder.add(each.attributes(), each.body(), Compression.NONE));
+            batch = builder.build(ByteBufAllocator.DEFAULT, Compression.NONE);
+        } catch (SluiceException refusal) {
+            return publisher.refuse(refusal);
+        }
+        long dueMs = request.due().resolve(broker.store().clock());
+        InetSocketAddress from = new InetSocketAddress(
+                NetUtil.createInetAddressFromIpAddressString(request.from().host()),
+                request.from().port());
+        return publisher
+                .send(request.topicId(), request.queue(), Sequence.NONE, dueMs, batch, from)
+                .andThen(done -> batch.bytes().release())
+                .map(appended -> new Stored(appended.offset(), dueMs));
     }
 
     Future<QueueSlice> read(BrokerCall.ReadQueue request) {
@@ -126,11 +138,11 @@ public final class LocalBroker {
     }
 
     Future<MessageLeases> receive(ReceiveRequest request) {
-        return broker.loans().borrow(request, context);
+        return leases.receive(request, () -> true);
     }
 
     Future<Settlement.Result> settle(Settlement settlement) {
-        return broker.loans().settle(settlement, context);
+        return leases.settle(settlement);
     }
 
     Future<RemovalStatus> removal(BrokerCall.OfTopic request) {
@@ -214,8 +226,8 @@ public final class LocalBroker {
     }
 
     Future<Recalled> recall(BrokerCall.RecallMessage request) {
-        return topic(request.topicId())
-                .compose(topic -> recalls.recall(topic, request.messageId(), request.dueMs(), request.user()))
+        return publisher
+                .recall(request.topicId(), request.messageId(), request.dueMs(), request.user())
                 .map(new Recalled(request.messageId()));
     }
 
@@ -250,10 +262,6 @@ public final class LocalBroker {
     }
 
     private Future<OpenTopic> topic(long topicId) {
-        OpenTopic topic = broker.topics().find(topicId);
-        return topic != null
-                ? Future.succeededFuture(topic)
-                : Future.failedFuture(new SluiceException(
-                        ErrorCode.NO_SUCH_TOPIC, "The topic has been deleted, or is not on this broker."));
+        return Future.succeededFuture(topicId).map(broker.topics()::get);
     }
 }

@@ -1,6 +1,6 @@
 package io.sluice.broker.operate;
 
-import io.sluice.broker.traffic.Flow;
+import io.sluice.broker.api.Flow;
 import io.sluice.store.Store;
 import io.sluice.store.format.QueueKey;
 import io.sluice.store.log.Fetched;

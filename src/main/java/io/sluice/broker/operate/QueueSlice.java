@@ -1,5 +1,6 @@
 package io.sluice.broker.operate;
 
+import io.sluice.broker.api.StoredMessage;
 import io.sluice.store.state.OffsetRange;
 import java.util.List;
 

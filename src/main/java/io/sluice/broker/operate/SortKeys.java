@@ -1,5 +1,6 @@
 package io.sluice.broker.operate;
 
+import io.sluice.broker.api.StatsReport;
 import java.util.List;
 
 /**

@@ -1,11 +1,12 @@
 package io.sluice.broker.operate;
 
 import io.sluice.broker.BrokerState;
+import io.sluice.broker.api.Flow;
+import io.sluice.broker.api.StatsReport;
 import io.sluice.broker.group.Lags;
 import io.sluice.broker.operate.SortKeys.Measure;
 import io.sluice.broker.operate.SortKeys.SortKey;
 import io.sluice.broker.topic.OpenTopic;
-import io.sluice.broker.traffic.Flow;
 import io.sluice.broker.traffic.Traffic;
 import io.sluice.catalog.Subscription;
 import io.sluice.catalog.Topic;

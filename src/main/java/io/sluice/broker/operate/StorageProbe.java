@@ -1,6 +1,8 @@
 package io.sluice.broker.operate;
 
 import io.sluice.broker.BrokerState;
+import io.sluice.broker.api.BrokerStatusActivity;
+import io.sluice.broker.api.StatsReport;
 import io.sluice.broker.group.Lags;
 import io.sluice.broker.history.History;
 import io.sluice.broker.history.Reading;
@@ -55,12 +57,12 @@ public record StorageProbe(
                 freeBytes - broker.store().committedBytes() - broker.options().maxMessageBytes() < reserveBytes,
                 stoppedBy == null ? null : stoppedBy.toString(),
                 damage.latest(),
-                broker.proxyTroubles().list(),
+                broker.webhookFailures().list(),
                 broker.store().replication().lagBytes(),
                 broker.store().replication().shortage(),
                 broker.checks().countStuck(),
                 broker.store().clock().recentJump(),
-                new BrokerStatus.Activity(
+                new BrokerStatusActivity(
                         broker.stats().traffic().in(),
                         broker.stats().traffic().out(),
                         broker.stats().connections().sum(),

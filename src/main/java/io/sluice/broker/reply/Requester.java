@@ -1,16 +1,15 @@
 package io.sluice.broker.reply;
 
+import io.sluice.broker.api.PassedReply;
 import io.sluice.broker.client.Directory;
-import io.sluice.wire.frame.Connection;
-import io.sluice.wire.frame.Frame;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import java.util.List;
-import java.util.function.Function;
+import java.util.function.Consumer;
 
-/** A connection that waits for replies. {@code framing} puts one in its protocol, on its event loop. */
-public record Requester(Context context, Connection connection, Function<PassedReply, Frame> framing) {
+/** A client that waits for replies. {@code receiver} runs on its event loop. */
+public record Requester(Context context, Consumer<PassedReply> receiver) {
     /** Gives the reply to the newest connection with that name, if any, and completes on the caller's context. */
     public static Future<PassedReply.Outcome> handOver(
             Directory<Requester> requesters, PassedReply reply, Context caller) {
@@ -22,7 +21,7 @@ public record Requester(Context context, Connection connection, Function<PassedR
         Promise<PassedReply.Outcome> done = Promise.promise();
         newest.context.runOnContext(turn -> {
             caller.runOnContext(back -> done.complete(new PassedReply.Outcome(true)));
-            newest.connection.send(newest.framing.apply(reply));
+            newest.receiver.accept(reply);
         });
         return done.future();
     }

@@ -12,6 +12,7 @@ import io.sluice.model.SluiceException;
 import io.sluice.store.format.LogRecord;
 import io.sluice.store.format.QueueKey;
 import io.sluice.store.log.Write;
+import io.sluice.wire.RetryProperties;
 import io.sluice.wire.batch.Batch;
 import io.sluice.wire.batch.BatchBuilder;
 import io.sluice.wire.batch.BatchCursor;
@@ -36,10 +37,6 @@ import org.jspecify.annotations.Nullable;
  */
 public record Copy(
         Attributes attributes, ByteBuf body, Compression compression, InetSocketAddress from, boolean isReadable) {
-    /** RocketMQ's clients show this in place of the retry topic. */
-    public static final String TOPIC = "RETRY_TOPIC";
-    /** {@code BROKER:QUEUE:OFFSET} of the first delivery. */
-    public static final String ORIGIN = "SLUICE_ORIGIN";
 
     public static final String ERROR = "SLUICE_ERROR";
     /** On a dead letter whose body is the stored bytes: the compression that they claimed to have. */
@@ -86,7 +83,7 @@ public record Copy(
 
     /** The topic that it was first delivered from, once it has been {@link #marked}. */
     public @Nullable String topic() {
-        return attributes.properties().get(TOPIC);
+        return attributes.properties().get(RetryProperties.TOPIC);
     }
 
     /** The same bytes as a plain body, which any reader of dead letters can get. */
@@ -108,7 +105,7 @@ public record Copy(
     }
 
     Copy marked(String topic, String origin) {
-        return with(attributes.attempts(), Map.of(TOPIC, topic, ORIGIN, origin));
+        return with(attributes.attempts(), Map.of(RetryProperties.TOPIC, topic, RetryProperties.ORIGIN, origin));
     }
 
     Copy failed(RetryDecision verdict) {
@@ -120,7 +117,7 @@ public record Copy(
     }
 
     /** An empty value removes its property. */
-    Copy with(int attempts, Map<String, String> changes) {
+    public Copy with(int attempts, Map<String, String> changes) {
         Map<String, String> properties = new LinkedHashMap<>(attributes.properties());
         changes.forEach((name, value) -> properties.compute(name, (same, was) -> value.isEmpty() ? null : value));
         Attributes changed = new Attributes(
@@ -143,7 +140,8 @@ public record Copy(
     Write.Append toDeadLetters(long groupId, long topicId, Set<String> gained) {
         QueueKey queue = GroupTopics.deadLetters(groupId);
         Write.Append append = fitTo(queue);
-        Stream<String> marks = Stream.concat(Stream.of(ERROR, ORIGIN, TOPIC, COMPRESSION), gained.stream());
+        Stream<String> marks = Stream.concat(
+                Stream.of(ERROR, RetryProperties.ORIGIN, RetryProperties.TOPIC, COMPRESSION), gained.stream());
         return Objects.requireNonNull(append != null ? append : without(marks).tryTo(queue))
                 .heldAs(topicId);
     }
@@ -158,7 +156,9 @@ public record Copy(
 
     private Write.@Nullable Append fitTo(QueueKey queue) {
         Write.Append whole = tryTo(queue);
-        return whole != null ? whole : without(Stream.of(ERROR, ORIGIN)).tryTo(queue);
+        return whole != null
+                ? whole
+                : without(Stream.of(ERROR, RetryProperties.ORIGIN)).tryTo(queue);
     }
 
     private Copy without(Stream<String> names) {

@@ -1,20 +1,23 @@
 package io.sluice.broker.retry;
 
-import io.sluice.broker.BrokerStats;
 import io.sluice.broker.fetch.Fetcher;
 import io.sluice.broker.topic.OpenTopic;
 import io.sluice.broker.topic.OpenTopics;
+import io.sluice.broker.traffic.BrokerStats;
 import io.sluice.broker.write.Writes;
 import io.sluice.catalog.GroupTopics;
 import io.sluice.model.Attributes;
 import io.sluice.model.Compression;
+import io.sluice.model.ErrorCode;
 import io.sluice.model.Limits;
+import io.sluice.model.SendFailure;
 import io.sluice.security.SecurityContext;
 import io.sluice.store.format.LogRecord;
 import io.sluice.store.format.QueueKey;
 import io.sluice.store.log.Write;
 import io.sluice.wire.batch.BatchCursor;
 import io.vertx.core.Future;
+import java.util.Set;
 import java.util.concurrent.atomic.LongAdder;
 
 /**
@@ -33,6 +36,9 @@ public final class Failures {
         RetryDecision on(Attributes message, long topicId);
     }
 
+    /** {@code topicId} is 0 if only the message says. */
+    private record Failed(Copy copy, long topicId) {}
+
     public Failures(OpenTopics topics, Fetcher fetcher, Writes writes, BrokerStats stats) {
         this.topics = topics;
         this.fetcher = fetcher;
@@ -45,11 +51,11 @@ public final class Failures {
      * GroupTopics#retries} in it. Completes with false if the message is no longer there to be copied.
      */
     public Future<Boolean> fail(long groupId, QueueKey queue, long offset, RetryDecision verdict) {
-        QueueKey retries = GroupTopics.retries(groupId, queue.topicId());
+
         return fetcher.batches()
                 .atOffset(queue, offset, this::copy)
-                .compose(found -> found.map(copy -> store(groupId, copy, queue.topicId(), retries, verdict)
-                                .map(true))
+                .compose(found -> found.map(copy ->
+                                store(groupId, copy, queue.topicId(), verdict).map(true))
                         .orElse(Future.succeededFuture(false)));
     }
 
@@ -58,26 +64,35 @@ public final class Failures {
         return fetcher.batches()
                 .atPosition(position, (batch, message) -> {
                     sender.checkMayRead(batch.queue());
-                    return copy(batch, message);
+                    long topicId = batch.queue().topicId();
+                    return new Failed(copy(batch, message), GroupTopics.isRetryTopic(topicId) ? 0 : topicId);
                 })
-                .compose(copy -> receive(groupId, copy, judge));
-    }
-
-    /** For a RocketMQ consumer that sends the message itself. */
-    public Future<Write.Append> receive(long groupId, Copy copy, Judge judge) {
-        long topicId = topicIdOf(copy);
-        return store(groupId, copy, topicId, GroupTopics.stockRetries(groupId), judge.on(copy.attributes(), topicId));
+                .compose(failed -> failed.topicId() == 0
+                        ? receive(groupId, failed.copy(), judge)
+                        : store(
+                                groupId,
+                                failed.copy(),
+                                failed.topicId(),
+                                judge.on(failed.copy().attributes(), failed.topicId())));
     }
 
     /**
-     * For a message that the group cannot be given where it is. A retry waits with its topic for a member that reads
-     * that, and an unreadable message becomes a dead letter.
+     * For a RocketMQ consumer that sends the message itself, to any broker. A retry whose topic is not here is refused,
+     * so that the client tries another.
      */
-    public Future<?> divert(long groupId, Copy copy) {
-        Write.Append append = RetryRelay.toAssigned(topics, groupId, copy);
-        return append.queue().equals(GroupTopics.deadLetters(groupId))
-                ? submit(append, stats.deadLetters())
-                : writes.submit(append, append.batch().sizeBytes());
+    public Future<Write.Append> receive(long groupId, Copy copy, Judge judge) {
+        long topicId = topicIdOf(copy);
+        RetryDecision verdict = judge.on(copy.attributes(), topicId);
+        if (topicId == 0 && !verdict.givesUp()) {
+            throw SendFailure.notStored(
+                    ErrorCode.NO_SUCH_TOPIC, "the topic of this retry is not on " + topics.broker() + ".");
+        }
+        return store(groupId, copy, topicId, verdict);
+    }
+
+    /** Makes a dead letter of a message that no consumer could read. */
+    public Future<?> divert(long groupId, Copy unreadable) {
+        return submit(unreadable.toDeadLetters(groupId, topicIdOf(unreadable), Set.of()), stats.deadLetters());
     }
 
     /** Runs on any thread. A retry keeps the marks of its first failure. */
@@ -85,7 +100,7 @@ public final class Failures {
         Copy copy = Copy.at(batch, message);
         QueueKey queue = batch.queue();
         OpenTopic topic = topics.find(queue.topicId());
-        boolean isRetry = GroupTopics.isStockRetries(queue.topicId()) || queue.queue() >= Limits.MAX_QUEUES_PER_BROKER;
+        boolean isRetry = GroupTopics.isRetryTopic(queue.topicId()) || queue.queue() >= Limits.MAX_QUEUES_PER_BROKER;
         return isRetry || topic == null
                 ? copy
                 : copy.marked(
@@ -98,13 +113,13 @@ public final class Failures {
         return topic == null ? 0 : topic.id();
     }
 
-    private Future<Write.Append> store(long groupId, Copy copy, long topicId, QueueKey retries, RetryDecision verdict) {
+    private Future<Write.Append> store(long groupId, Copy copy, long topicId, RetryDecision verdict) {
         Future<Copy> verified = copy.compression() == Compression.NONE
                 ? Future.succeededFuture(copy)
                 : fetcher.onWorker(copy::verified);
         return verified.compose(checked -> {
             Copy failed = checked.failed(verdict);
-            Write.Append retry = verdict.givesUp() ? null : failed.to(retries);
+            Write.Append retry = verdict.givesUp() ? null : failed.to(GroupTopics.retries(groupId, topicId));
             return retry == null
                     ? submit(
                             failed.toDeadLetters(

@@ -1,39 +1,45 @@
 package io.sluice.broker.send;
 
+import io.sluice.broker.api.CallerContext;
 import io.sluice.catalog.access.Right;
 import io.sluice.security.RequiredPermission;
 import io.sluice.security.SecurityContext;
 import io.sluice.wire.batch.Batch;
-import io.sluice.wire.frame.Connection;
-import io.vertx.core.Vertx;
 import org.jspecify.annotations.Nullable;
 
-/** Holds one connection's sends to its rights and quotas. It slows a sender down by not reading its next request. */
-public final class Admission implements Sender.Toll {
-    private final SecurityContext visitor;
-    private final Connection connection;
-    private final Vertx vertx;
+/** What a batch must get past. */
+public interface Admission {
+    /** For sends that the node which took them has let through. */
+    Admission GRANTED = (topic, batch) -> {};
 
-    public Admission(SecurityContext visitor, Connection connection, Vertx vertx) {
-        this.visitor = visitor;
-        this.connection = connection;
-        this.vertx = vertx;
+    /** Throws to refuse the batch. */
+    void admit(String topic, Batch batch);
+
+    /** Who the sender has proved to be, if it has. */
+    default @Nullable String user() {
+        return null;
     }
 
-    @Override
-    public void take(String topic, Batch batch) {
-        if (visitor.isGuarded()) {
-            visitor.check(RequiredPermission.topic(Right.PUBLISH, topic));
-        }
-        long waitMs = visitor.charge(topic, batch.count(), batch.sizeBytes());
-        if (waitMs > 0) {
-            connection.hold();
-            vertx.setTimer(waitMs, paid -> connection.resume());
-        }
-    }
+    /** Holds a client's sends to its rights and quotas. It slows the client down by not reading its next request. */
+    static Admission of(CallerContext caller) {
+        SecurityContext principal = caller.principal();
+        return new Admission() {
+            @Override
+            public void admit(String topic, Batch batch) {
+                if (principal.isGuarded()) {
+                    principal.check(RequiredPermission.topic(Right.PUBLISH, topic));
+                }
+                long waitMs = principal.charge(topic, batch.count(), batch.sizeBytes());
+                if (waitMs > 0) {
+                    caller.hold();
+                    caller.context().owner().setTimer(waitMs, over -> caller.resume());
+                }
+            }
 
-    @Override
-    public @Nullable String user() {
-        return visitor.name();
+            @Override
+            public @Nullable String user() {
+                return principal.name();
+            }
+        };
     }
 }

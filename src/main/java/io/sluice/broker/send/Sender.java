@@ -1,8 +1,12 @@
 package io.sluice.broker.send;
 
-import io.sluice.broker.BrokerOptions;
-import io.sluice.broker.BrokerStats;
+import io.sluice.broker.api.Appended;
+import io.sluice.broker.api.Publisher;
+import io.sluice.broker.config.BrokerOptions;
+import io.sluice.broker.recall.Recalls;
 import io.sluice.broker.topic.OpenTopic;
+import io.sluice.broker.topic.OpenTopics;
+import io.sluice.broker.traffic.BrokerStats;
 import io.sluice.broker.write.Writes;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Limits;
@@ -15,79 +19,82 @@ import io.sluice.store.state.Mutation;
 import io.sluice.store.state.OffsetRange;
 import io.sluice.wire.batch.Batch;
 import io.sluice.wire.batch.Sequence;
-import io.sluice.wire.call.CopyIn;
 import io.vertx.core.Future;
 import java.net.InetSocketAddress;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Stores one client's batches, in the order in which they are given. Every protocol's sends come through here. */
-public final class Sender {
-    /** What a batch must get past. It throws to refuse it. */
-    public interface Toll {
-        /** For sends that the node which took them has let through. */
-        Toll PAID = (topic, batch) -> {};
+public final class Sender implements Publisher {
 
-        void take(String topic, Batch batch);
-
-        /** Who the sender has proved to be, if it has. */
-        default @Nullable String user() {
-            return null;
-        }
-    }
-
-    private final Toll toll;
+    private final OpenTopics topics;
+    private final Admission admission;
+    private final Recalls recalls;
+    private final InstantSource clock;
     private final Writes writes;
     private final int maxMessageBytes;
     private final boolean takesTraces;
     private final BrokerStats stats;
     private boolean stopping;
 
-    public Sender(Toll toll, Writes writes, BrokerOptions options, BrokerStats stats) {
-        this.toll = toll;
+    public Sender(
+            OpenTopics topics,
+            Admission admission,
+            Writes writes,
+            Recalls recalls,
+            InstantSource clock,
+            BrokerOptions options,
+            BrokerStats stats) {
+        this.topics = topics;
+        this.admission = admission;
+        this.recalls = recalls;
+        this.clock = clock;
         this.writes = writes;
         this.maxMessageBytes = options.maxMessageBytes();
         this.takesTraces = options.takesTraces();
         this.stats = stats;
     }
 
-    /** The limit on a body, for protocols that build the batch and so can check before a topic is created. */
-    public int maxMessageBytes() {
-        return maxMessageBytes;
+    public static Appended appended(Write.Append append) {
+        return new Appended(
+                append.queue().queue(), append.firstOffset(), append.position(), Math.max(0, -append.receipt()));
     }
 
-    /**
-     * Completes once the batch may be acknowledged, or fails with a {@link SendFailure}. It never throws. The caller
-     * keeps the batch's bytes alive until then.
-     *
-     * @param dueMs before which it is not delivered, or 0
-     */
-    public Future<Write.Append> send(
-            OpenTopic topic, int queue, Sequence sequence, long dueMs, Batch batch, InetSocketAddress from) {
+    @Override
+    public Future<Appended> send(
+            long topicId, int queue, Sequence sequence, long dueMs, Batch batch, InetSocketAddress from) {
         QueueKey key;
         Batch stored;
         try {
+            OpenTopic topic = topics.get(topicId);
             key = admit(topic, topic.forWriting(queue), dueMs, batch);
-            stored = topic.name().equals(Names.TRACES) ? TraceAuthors.mark(batch, toll.user()) : batch;
+            stored = topic.name().equals(Names.TRACES) ? TraceAuthors.mark(batch, admission.user()) : batch;
         } catch (SluiceException refusal) {
             return refuse(refusal);
         }
-        return store(new Write.Append(key, sequence, stored, from).dueAt(dueMs));
+        return store(new Write.Append(key, sequence, stored, from).dueAt(dueMs)).map(Sender::appended);
     }
 
-    /** As {@link #send}, for messages that keep the offsets which they had on another broker. */
-    public Future<?> copyIn(OpenTopic topic, CopyIn copy, InetSocketAddress from) {
-        Batch batch = copy.batch();
+    @Override
+    public Future<?> copyIn(
+            long topicId, int queue, long end, long offset, @Nullable Batch batch, InetSocketAddress from) {
         try {
+            OpenTopic topic = topics.get(topicId);
             if (batch == null) {
-                return skipTo(topic.forImport(copy.queue()), copy.end(), copy.offset());
+                return skipTo(topic.forImport(queue), end, offset);
             }
-            QueueKey queue = admit(topic, topic.forImport(copy.queue()), 0, batch);
-            return store(new Write.Append(queue, Sequence.NONE, batch, from).placedAt(copy.offset(), copy.end()));
+            QueueKey key = admit(topic, topic.forImport(queue), 0, batch);
+            return store(new Write.Append(key, Sequence.NONE, batch, from).placedAt(offset, end));
         } catch (SluiceException refusal) {
             return refuse(refusal);
         }
+    }
+
+    @Override
+    public Future<Void> recall(long topicId, String messageId, long dueMs, @Nullable String user) {
+        return Future.succeededFuture().compose(now -> recalls.recall(topics.get(topicId), messageId, dueMs, user));
     }
 
     /** Throws unless the batch of a transaction may be written to that queue now. */
@@ -108,14 +115,14 @@ public final class Sender {
         }
         checkDue(dueMs);
         batch.validate(maxMessageBytes);
-        toll.take(topic.name(), batch);
+        admission.admit(topic.name(), batch);
         return key;
     }
 
     /** Throws unless the batch may be written to that retry topic, which has no queues of its own. */
     public void admitRetry(String topic, Batch batch) {
         batch.validate(maxMessageBytes);
-        toll.take(topic, batch);
+        admission.admit(topic, batch);
     }
 
     /** As {@link #send}, for a batch that has been admitted. */
@@ -124,7 +131,7 @@ public final class Sender {
         return writes.submit(append, append.batch().sizeBytes()).andThen((stored, failure) -> count(append, startNs));
     }
 
-    /** Fails a send that did not get as far as {@link #send}. */
+    @Override
     public <T> Future<T> refuse(Throwable refusal) {
         stats.failedBatches().increment();
         return Future.failedFuture(SendFailure.notStored(SluiceException.from(refusal)));
@@ -140,8 +147,8 @@ public final class Sender {
         return writes.submit(trim.onlyIf(state -> state.queues().range(queue).equals(new OffsetRange(end, end))), 0);
     }
 
-    private static void checkDue(long dueMs) {
-        if (dueMs > 0 && dueMs - System.currentTimeMillis() > Limits.MAX_DELAY_MS) {
+    private void checkDue(long dueMs) {
+        if (dueMs > 0 && dueMs - clock.millis() > Limits.MAX_DELAY_MS) {
             throw new SluiceException(
                     ErrorCode.INVALID_MESSAGE,
                     "The message is due at %s, which is more than a year ahead."

@@ -41,7 +41,7 @@ public final class DeletedTopics implements CatalogStore.Follower {
                 .filter(Objects::nonNull)
                 .forEach(topic -> store.dropTopic(topic.id()));
         for (long groupId : change.deletedGroups()) {
-            store.dropTopic(GroupTopics.stockRetries(groupId).topicId());
+            store.dropTopic(GroupTopics.retryTopic(groupId).topicId());
             store.dropTopic(GroupTopics.deadLetters(groupId).topicId());
         }
         last = after;

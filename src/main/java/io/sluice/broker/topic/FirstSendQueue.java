@@ -1,11 +1,11 @@
 package io.sluice.broker.topic;
 
+import io.sluice.broker.api.CallerContext;
 import io.sluice.broker.fetch.Turns;
 import io.sluice.catalog.command.CreateOnFirstSend;
 import io.sluice.catalog.journal.CatalogStore;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
-import io.sluice.wire.frame.Connection;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 
@@ -13,26 +13,26 @@ import io.vertx.core.Future;
  * One connection's requests to create a topic for a send, where their order does not matter. The connection is read on
  * while they wait, so that a refusal need not wait behind them.
  */
-public final class FirstSendQueue {
+final class FirstSendQueue {
     /** Enough to hide the round trip to a cluster's leader, and few enough that other commands get their turn. */
     private static final int MAX_SUBMITTED = 8;
 
     private final CatalogStore catalog;
     private final Context context;
     private final PendingFirstSends pending;
-    private final Connection connection;
+    private final CallerContext caller;
     private final Turns turns;
 
-    FirstSendQueue(CatalogStore catalog, PendingFirstSends pending, Connection connection, Context context) {
+    FirstSendQueue(CatalogStore catalog, PendingFirstSends pending, CallerContext caller) {
         this.catalog = catalog;
-        this.context = context;
+        this.context = caller.context();
         this.pending = pending;
-        this.connection = connection;
+        this.caller = caller;
         this.turns = new Turns(context, () -> MAX_SUBMITTED);
     }
 
     /** Completes once this broker has the topic. */
-    public Future<?> create(CreateOnFirstSend command) {
+    Future<?> create(CreateOnFirstSend command) {
         boolean hasRoom;
         try {
             hasRoom = pending.enter(command);
@@ -42,11 +42,11 @@ public final class FirstSendQueue {
         }
         return hasRoom
                 ? turns.take(() -> submit(command)).andThen(done -> pending.leave(command))
-                : connection.holdUntil(catalog.submit(command, context));
+                : caller.holdUntil(catalog.submit(command, context));
     }
 
     private Future<?> submit(CreateOnFirstSend command) {
-        return connection.isOpen()
+        return caller.isOpen()
                 ? catalog.submit(command, context)
                 : Future.failedFuture(new SluiceException(ErrorCode.CLOSED, "The sender has gone."));
     }

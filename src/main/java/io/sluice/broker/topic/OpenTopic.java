@@ -1,5 +1,6 @@
 package io.sluice.broker.topic;
 
+import io.sluice.broker.api.LocalTopic;
 import io.sluice.catalog.Broker;
 import io.sluice.catalog.Shrink;
 import io.sluice.catalog.Topic;
@@ -18,11 +19,14 @@ import org.jspecify.annotations.Nullable;
  * @param takingWrites how many queues take writes, which for a while is more than routes offer
  * @param disabledBrokers all that are, whether or not the topic is on them
  */
-public record OpenTopic(Topic topic, Broker broker, Queues queues, int takingWrites, Set<String> disabledBrokers) {
+public record OpenTopic(Topic topic, Broker broker, Queues queues, int takingWrites, Set<String> disabledBrokers)
+        implements LocalTopic {
+    @Override
     public long id() {
         return topic.id();
     }
 
+    @Override
     public String name() {
         return topic.name();
     }

@@ -7,7 +7,9 @@ import io.sluice.catalog.GroupTopics;
 import io.sluice.catalog.Shrink;
 import io.sluice.catalog.Topic;
 import io.sluice.catalog.journal.CatalogStore;
+import io.sluice.model.ErrorCode;
 import io.sluice.model.Queues;
+import io.sluice.model.SluiceException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -137,5 +139,16 @@ public final class OpenTopics implements CatalogStore.Follower {
             byId.remove(closed.id());
             listeners.forEach(listener -> listener.onClose(closed));
         }
+    }
+
+    /** Throws {@code NO_SUCH_TOPIC}. */
+    public OpenTopic get(long id) {
+        OpenTopic topic = find(id);
+        if (topic == null) {
+            throw new SluiceException(
+                    ErrorCode.NO_SUCH_TOPIC,
+                    "The topic with id " + id + " has been deleted, or is not on this broker.");
+        }
+        return topic;
     }
 }

@@ -1,6 +1,6 @@
 package io.sluice.broker.topic;
 
-import io.sluice.broker.BrokerOptions;
+import io.sluice.broker.config.BrokerOptions;
 import io.sluice.catalog.Catalog;
 import io.sluice.catalog.GroupTopics;
 import io.sluice.catalog.Topic;
@@ -56,8 +56,8 @@ public final class StoredTopics {
         }
         Catalog now = catalog.get();
         now.groups()
-                .forEach(group -> keys.addAll(
-                        List.of(GroupTopics.stockRetries(group.id()), GroupTopics.deadLetters(group.id()))));
+                .forEach(group ->
+                        keys.addAll(List.of(GroupTopics.retryTopic(group.id()), GroupTopics.deadLetters(group.id()))));
         now.subscriptions().all().forEach(each -> keys.add(GroupTopics.retries(each.groupId(), each.topicId())));
         return keys;
     }

@@ -1,80 +1,72 @@
 package io.sluice.broker.topic;
 
+import io.sluice.broker.api.CallerContext;
+import io.sluice.broker.api.TopicDirectory;
 import io.sluice.catalog.Topic;
 import io.sluice.catalog.command.Command;
+import io.sluice.catalog.command.CreateOnFirstSend;
 import io.sluice.catalog.command.Transition;
 import io.sluice.catalog.journal.CatalogStore;
 import io.sluice.cluster.RouteTable;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
 import io.sluice.model.TopicRoute;
-import io.sluice.wire.frame.Connection;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import org.jspecify.annotations.Nullable;
 
-/** Finds, creates and changes this broker's topics, for one event loop. */
-public final class Topics {
+/** This broker's topics for one client, on its event loop. */
+public final class Topics implements TopicDirectory {
     private final OpenTopics open;
     private final CatalogStore catalog;
     private final RouteTable routes;
     private final Context context;
+    private final FirstSendQueue firstSends;
 
-    public Topics(OpenTopics open, CatalogStore catalog, RouteTable routes, Context context) {
+    public Topics(OpenTopics open, CatalogStore catalog, RouteTable routes, CallerContext caller) {
         this.routes = routes;
         this.open = open;
         this.catalog = catalog;
-        this.context = context;
+        this.context = caller.context();
+        this.firstSends = new FirstSendQueue(catalog, open.firstSends(), caller);
     }
 
+    @Override
     public @Nullable OpenTopic find(String name) {
         return open.find(name);
     }
 
-    public String broker() {
-        return open.broker();
-    }
-
-    /** Whether the topic exists, on other brokers only. */
+    @Override
     public boolean isElsewhere(String name) {
         Topic topic = catalog.current().findTopic(name);
-        return topic != null && !topic.placement().containsKey(broker());
+        return topic != null && !topic.placement().containsKey(open.broker());
     }
 
-    /** Throws {@code NO_SUCH_TOPIC} if it is not on this broker. */
+    @Override
     public OpenTopic get(String name) {
         OpenTopic topic = open.find(name);
         if (topic == null) {
             throw isElsewhere(name)
                     ? new SluiceException(
                             ErrorCode.NO_SUCH_TOPIC,
-                            "The topic '%s' is not on %s. Fetch its route again.".formatted(name, broker()))
+                            "The topic '%s' is not on %s. Fetch its route again.".formatted(name, open.broker()))
                     : Transition.Refused.noSuchTopic(name).toException();
         }
         return topic;
     }
 
-    public OpenTopic get(long id) {
-        OpenTopic topic = open.find(id);
-        if (topic == null) {
-            throw new SluiceException(
-                    ErrorCode.NO_SUCH_TOPIC,
-                    "The topic with id " + id + " has been deleted, or is not on this broker.");
-        }
-        return topic;
-    }
-
-    /** As a name server would give it. */
+    @Override
     public TopicRoute route(String name) {
         return routes.route(name);
     }
 
-    /** Runs a command that creates or changes a topic, and completes once this broker has followed it. */
+    @Override
     public Future<?> apply(Command command) {
         return catalog.submit(command, context);
     }
 
-    public FirstSendQueue firstSendsOf(Connection connection) {
-        return new FirstSendQueue(catalog, open.firstSends(), connection, context);
+    @Override
+    public Future<?> createUnordered(CreateOnFirstSend command) {
+        return firstSends.create(command);
     }
 }

@@ -1,5 +1,6 @@
 package io.sluice.broker.traffic;
 
+import io.sluice.broker.api.Flow;
 import java.util.concurrent.atomic.LongAdder;
 
 /** Two totals, and what they were at the last few samples. Any thread may add to it, without a lock. */

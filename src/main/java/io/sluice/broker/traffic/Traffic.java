@@ -1,5 +1,6 @@
 package io.sluice.broker.traffic;
 
+import io.sluice.broker.api.Flow;
 import io.sluice.store.format.QueueKey;
 import io.sluice.thread.MonotonicClock;
 import java.util.Map;

@@ -1,6 +1,6 @@
 package io.sluice.broker.transaction;
 
-import io.sluice.broker.operate.StoredMessage;
+import io.sluice.broker.api.StoredMessage;
 import io.sluice.store.format.LogRecord;
 import io.sluice.store.state.HalfMessage;
 import io.sluice.store.state.TransactionTable;

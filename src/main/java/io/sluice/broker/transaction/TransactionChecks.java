@@ -1,6 +1,9 @@
 package io.sluice.broker.transaction;
 
+import io.sluice.broker.api.TransactionService;
 import io.sluice.broker.client.Directory;
+import io.sluice.broker.config.CheckPolicy;
+import io.sluice.broker.fetch.LogBatches;
 import io.sluice.catalog.Catalog;
 import io.sluice.catalog.Topic;
 import io.sluice.model.SluiceException;
@@ -14,6 +17,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
@@ -29,7 +33,7 @@ public record TransactionChecks(
 
     private static final int ROUND_BYTES = 4 << 20;
 
-    private record Question(Checker checker, String topic, LogRecord record, int number) {}
+    private record Question(Consumer<TransactionService.Check> checker, TransactionService.Check check) {}
 
     /** One round, oldest first. A check counts only if there is someone to ask. It blocks, and is for one thread. */
     public void advance() throws IOException {
@@ -40,19 +44,26 @@ public record TransactionChecks(
             HalfMessage transaction = due.next();
             Topic topic = catalog.get().findTopic(transaction.topicId());
             LogRecord record = store.records().prepared(transaction.id());
-            List<Checker> checkers = checkersOf(transaction);
+            List<Consumer<TransactionService.Check>> checkers = checkersOf(transaction);
             if (topic == null || record == null) {
                 writes.add(new Write.Update(new TransactionMutation.RollBack(transaction.id())));
             } else if (!checkers.isEmpty()) {
                 // Each check goes to the next producer, in case one is hung or cannot tell.
-                Checker next = checkers.get(Math.floorMod(transaction.id() + transaction.checks(), checkers.size()));
-                questions.add(new Question(next, topic.name(), record, transaction.checks() + 1));
+                Consumer<TransactionService.Check> next =
+                        checkers.get(Math.floorMod(transaction.id() + transaction.checks(), checkers.size()));
+                questions.add(new Question(
+                        next,
+                        new TransactionService.Check(
+                                transaction.id(),
+                                transaction.subject().group(),
+                                topic.name(),
+                                transaction.checks() + 1,
+                                LogBatches.of(record, record.prepared().batch()))));
                 bytes += transaction.length();
             }
         }
         if (!questions.isEmpty()) {
-            List<Long> ids =
-                    questions.stream().map(each -> each.record.prepared().id()).toList();
+            List<Long> ids = questions.stream().map(each -> each.check.id()).toList();
             writes.add(new Write.Update(new TransactionMutation.Checked(ids)));
         }
         if (!writes.isEmpty()) {
@@ -78,7 +89,7 @@ public record TransactionChecks(
                 .limit(ROUND_CHECKS);
     }
 
-    List<Checker> checkersOf(HalfMessage transaction) {
+    List<Consumer<TransactionService.Check>> checkersOf(HalfMessage transaction) {
         return producers.find(transaction.subject().group()).stream()
                 .filter(producer -> producer.mayDecide(transaction))
                 .map(TransactionProducer::checker)
@@ -87,9 +98,9 @@ public record TransactionChecks(
 
     private static void ask(Question question) {
         try {
-            question.checker.ask(question.topic, question.record, question.number);
+            question.checker.accept(question.check);
         } catch (SluiceException unreadable) {
-            LOG.warn("A transaction in {} cannot be checked. {}", question.topic, unreadable.getMessage());
+            LOG.warn("A transaction in {} cannot be checked. {}", question.check.topic(), unreadable.getMessage());
         }
     }
 }

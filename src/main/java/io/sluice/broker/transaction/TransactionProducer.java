@@ -1,17 +1,19 @@
 package io.sluice.broker.transaction;
 
+import io.sluice.broker.api.TransactionService;
 import io.sluice.catalog.access.Right;
 import io.sluice.catalog.access.User;
 import io.sluice.security.RequiredPermission;
 import io.sluice.security.SecurityContext;
 import io.sluice.store.format.Owner;
 import io.sluice.store.state.HalfMessage;
+import java.util.function.Consumer;
 
 /**
  * A connection that answers to a producer group. Anyone can name a group, so it is asked only about what its user
  * prepared.
  */
-public record TransactionProducer(SecurityContext visitor, Checker checker) {
+public record TransactionProducer(SecurityContext visitor, Consumer<TransactionService.Check> checker) {
     boolean mayDecide(HalfMessage transaction) {
         return visitor.meets(needOf(transaction, visitor));
     }

@@ -1,11 +1,8 @@
 package io.sluice.broker.transaction;
 
-import io.sluice.broker.BrokerState;
-import io.sluice.broker.client.Directory;
 import io.sluice.broker.fetch.Fetcher;
 import io.sluice.broker.send.Sender;
 import io.sluice.broker.topic.OpenTopic;
-import io.sluice.broker.topic.StoredTopics;
 import io.sluice.broker.write.Writes;
 import io.sluice.catalog.GroupTopics;
 import io.sluice.model.ErrorCode;
@@ -24,11 +21,9 @@ import io.sluice.store.state.HalfMessage;
 import io.sluice.store.state.TransactionMutation;
 import io.sluice.store.state.TransactionTable;
 import io.sluice.wire.batch.Sequence;
-import io.sluice.wire.frame.Connection;
 import io.vertx.core.Future;
 import java.net.InetSocketAddress;
 import java.util.Optional;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -41,7 +36,7 @@ public final class Transactions {
 
     private final Store store;
     private final Timers.Destinations destinations;
-    private final Directory<TransactionProducer> producers;
+
     private final Sender sender;
     private final Writes writes;
     private final Fetcher fetcher;
@@ -49,34 +44,22 @@ public final class Transactions {
 
     /** {@code inOrder} makes the client's later requests wait for a read from the disk. */
     public Transactions(
-            BrokerState broker,
+            Store store,
+            Timers.Destinations destinations,
             Sender sender,
             Writes writes,
             Fetcher fetcher,
             UnaryOperator<Future<Optional<LogRecord>>> inOrder) {
-        this.store = broker.store();
-        this.destinations = new StoredTopics(broker.options(), broker.catalog()::current)::destination;
-        this.producers = broker.checks().producers();
+        this.store = store;
+        this.destinations = destinations;
         this.sender = sender;
         this.writes = writes;
         this.fetcher = fetcher;
         this.inOrder = inOrder;
     }
 
-    /** For a producer that does not choose its own. */
-    public static long newId() {
-        return ThreadLocalRandom.current().nextLong(1, Long.MAX_VALUE);
-    }
-
-    /** The connection is asked about the transactions of the groups that are added to the result. */
-    public Directory<TransactionProducer>.Entry attend(
-            Connection connection, SecurityContext visitor, Checker checker) {
-        return producers.enter(connection, new TransactionProducer(visitor, checker));
-    }
-
     /** As {@link Sender#send}. Preparing a transaction again changes nothing. */
-    public Future<Write.Prepare> prepare(
-            SecurityContext producer, OpenTopic topic, int queue, Prepared prepared, InetSocketAddress from) {
+    Future<?> prepare(SecurityContext producer, OpenTopic topic, int queue, Prepared prepared, InetSocketAddress from) {
         Write.Prepare write;
         try {
             checkMayDecide(producer, prepared.id());
@@ -97,7 +80,7 @@ public final class Transactions {
     }
 
     /** A producer's verdict. It throws unless that producer's user prepared the transaction, or is an admin. */
-    public Future<Decision> decide(SecurityContext producer, long id, String group, boolean commit) {
+    Future<Decision> decide(SecurityContext producer, long id, String group, boolean commit) {
         checkMayDecide(producer, id);
         return decide(id, group, commit);
     }

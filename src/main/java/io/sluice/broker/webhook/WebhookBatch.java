@@ -3,7 +3,7 @@ package io.sluice.broker.webhook;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.sluice.broker.operate.StoredMessage;
+import io.sluice.broker.api.StoredMessage;
 import io.sluice.model.Attributes;
 import io.vertx.core.buffer.Buffer;
 import java.time.Instant;

@@ -5,7 +5,7 @@ import io.sluice.broker.group.OwnedQueues;
 import io.sluice.broker.group.SubscriptionConfig;
 import io.sluice.model.Filter;
 import io.sluice.model.SluiceException;
-import io.sluice.wire.call.Revoke;
+import io.sluice.wire.Consumption;
 import io.vertx.core.Future;
 import java.net.InetSocketAddress;
 import java.util.HashMap;
@@ -82,7 +82,7 @@ final class WebhookMember implements Member.Assigned {
             WebhookQueue feed = holdings.find(queue, token) == null ? null : feeds.remove(queue);
             if (feed != null) {
                 feed.close();
-                tools.context().owner().setTimer(Revoke.MAX_WAIT_MS, late -> holdings.release(queue, token));
+                tools.context().owner().setTimer(Consumption.MAX_REVOKE_MS, late -> holdings.release(queue, token));
             }
         });
     }

@@ -1,17 +1,17 @@
 package io.sluice.broker.webhook;
 
+import io.sluice.broker.api.QueueCommit;
+import io.sluice.broker.api.StoredMessage;
 import io.sluice.broker.delivery.DeliverableRecords;
 import io.sluice.broker.delivery.FetchChunk;
 import io.sluice.broker.delivery.FetchLimits;
 import io.sluice.broker.delivery.QueueCursor;
 import io.sluice.broker.group.OwnedQueues;
 import io.sluice.broker.group.SubscriptionConfig;
-import io.sluice.broker.operate.StoredMessage;
 import io.sluice.broker.retry.RetryDecision;
 import io.sluice.model.Filter;
 import io.sluice.model.SubscriptionSettings;
-import io.sluice.wire.call.Commit;
-import io.sluice.wire.call.QueueGrant;
+import io.sluice.wire.Consumption;
 import io.vertx.core.Future;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -46,7 +46,7 @@ final class WebhookQueue {
         this.holdings = holdings;
         this.endpoint = endpoint;
         this.tools = tools;
-        this.cursor = tools.cursors().open(held);
+        this.cursor = tools.consumer().open(held);
     }
 
     /** Goes on, unless a request is in flight. */
@@ -81,7 +81,7 @@ final class WebhookQueue {
     private void rest(long waitMs) {
         busy = false;
         if (waitMs > 0 && !closed) {
-            cancelRest = tools.cursors().fetcher().after(waitMs, this::run);
+            cancelRest = tools.consumer().fetcher().after(waitMs, this::run);
         } else {
             tools.context().runOnContext(later -> run());
         }
@@ -108,11 +108,10 @@ final class WebhookQueue {
     private Future<FetchChunk<List<StoredMessage>>> read() {
         SubscriptionConfig terms = endpoint.terms();
         // One bad message must not make the same others fail at every attempt.
-        int limit = failedInPlace > 0 || held.number() == QueueGrant.RETRY_QUEUE
+        int limit = failedInPlace > 0 || held.number() == Consumption.RETRY_QUEUE
                 ? 1
                 : Objects.requireNonNullElse(terms.settings().consumeBatch(), DEFAULT_BATCH);
-        return cursor.readMessages(
-                terms, Filter.ALL, new FetchLimits(limit, MAX_BATCH_BYTES), WebhookQueue::copy, none -> {});
+        return cursor.readMessages(terms, Filter.ALL, new FetchLimits(limit, MAX_BATCH_BYTES), WebhookQueue::copy);
     }
 
     private static List<StoredMessage> copy(DeliverableRecords records) {
@@ -180,7 +179,7 @@ final class WebhookQueue {
             return Future.succeededFuture();
         }
         failedInPlace = 0;
-        return holdings.commit(List.of(new Commit.Position(held.number(), held.token(), next, false)));
+        return holdings.commit(List.of(new QueueCommit(held.number(), held.token(), next, false)));
     }
 
     private boolean isPaused() {

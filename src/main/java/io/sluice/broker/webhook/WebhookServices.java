@@ -1,6 +1,6 @@
 package io.sluice.broker.webhook;
 
-import io.sluice.broker.delivery.CursorServices;
+import io.sluice.broker.delivery.ConsumerServices;
 import io.sluice.broker.fetch.Turns;
 import io.sluice.security.Guard;
 import io.vertx.core.Context;
@@ -13,7 +13,7 @@ import io.vertx.core.Context;
 record WebhookServices(
         Context context,
         Guard guard,
-        CursorServices cursors,
+        ConsumerServices consumer,
         WebhookClient poster,
         Turns turns,
         WebhookFailures troubles) {}

@@ -1,23 +1,18 @@
 package io.sluice.broker.webhook;
 
-import io.sluice.broker.BrokerState;
-import io.sluice.broker.delivery.CursorServices;
-import io.sluice.broker.fetch.Fetcher;
+import io.sluice.broker.delivery.ConsumerServices;
 import io.sluice.broker.fetch.Turns;
-import io.sluice.broker.group.ConsumerOffsets;
-import io.sluice.broker.group.OwnedQueues;
-import io.sluice.broker.group.Starts;
 import io.sluice.broker.group.SubscriptionConfig;
-import io.sluice.broker.retry.Failures;
 import io.sluice.broker.topic.OpenTopic;
-import io.sluice.broker.write.Writes;
 import io.sluice.catalog.Catalog;
 import io.sluice.catalog.Group;
 import io.sluice.catalog.GroupSettings;
 import io.sluice.catalog.Subscription;
+import io.sluice.catalog.journal.CatalogStore;
 import io.sluice.config.UrlAllowList;
 import io.sluice.model.StartAt;
 import io.sluice.security.Guard;
+import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.VerticleBase;
 import java.util.HashMap;
@@ -26,6 +21,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -37,7 +33,9 @@ public final class WebhookVerticle extends VerticleBase {
 
     private record Key(long groupId, long topicId) {}
 
-    private final BrokerState broker;
+    private final CatalogStore catalog;
+    private final Function<Context, ConsumerServices> consumers;
+    private final WebhookFailures failures;
     private final Guard guard;
     private final Supplier<UrlAllowList> allowed;
 
@@ -48,11 +46,18 @@ public final class WebhookVerticle extends VerticleBase {
     private long timer;
 
     /** It may block. */
-    public WebhookVerticle(BrokerState broker, Guard guard, Supplier<UrlAllowList> allowed) {
-        this.broker = broker;
+    public WebhookVerticle(
+            CatalogStore catalog,
+            Function<Context, ConsumerServices> consumers,
+            WebhookFailures failures,
+            Guard guard,
+            Supplier<UrlAllowList> allowed) {
+        this.catalog = catalog;
+        this.consumers = consumers;
+        this.failures = failures;
         this.guard = guard;
         this.allowed = allowed;
-        broker.catalog().follow(now -> {
+        catalog.follow(now -> {
             now.groups().forEach(this::note);
             return (after, change) -> {
                 change.groups().forEach(this::note);
@@ -63,18 +68,14 @@ public final class WebhookVerticle extends VerticleBase {
 
     @Override
     public Future<?> start() {
-        Fetcher fetcher = new Fetcher(broker.store(), broker.stats(), context);
-        Writes writes = broker.openWrites(context);
-        ConsumerOffsets progress = new ConsumerOffsets(broker.store(), broker.readers(), writes, fetcher);
-        Failures failures = new Failures(broker.topics(), fetcher, writes, broker.stats());
         WebhookServices tools = new WebhookServices(
                 context,
                 guard,
-                new CursorServices(fetcher, progress, failures),
+                consumers.apply(context),
                 new WebhookClient(vertx, allowed),
                 new Turns(context, () -> WebhookClient.MAX_IN_FLIGHT),
-                broker.proxyTroubles());
-        timer = vertx.setPeriodic(CHECK_EVERY_MS, tick -> reconcile(tools, progress, failures));
+                failures);
+        timer = vertx.setPeriodic(CHECK_EVERY_MS, tick -> reconcile(tools));
         return Future.succeededFuture();
     }
 
@@ -94,47 +95,38 @@ public final class WebhookVerticle extends VerticleBase {
         }
     }
 
-    private void reconcile(WebhookServices tools, ConsumerOffsets progress, Failures failures) {
+    private void reconcile(WebhookServices tools) {
         proxies.values()
                 .removeIf(proxy ->
                         proxy.failed() || (proxy.succeeded() && proxy.result().isOver()));
-        Catalog now = broker.catalog().current();
+        Catalog now = catalog.current();
         Set<Key> unwanted = new HashSet<>(proxies.keySet());
         for (long groupId : groupIds) {
             Group group = now.findGroup(groupId);
             for (Subscription subscription : now.subscriptions().of(groupId)) {
                 Key key = new Key(groupId, subscription.topicId());
-                OpenTopic topic = broker.topics().find(key.topicId());
+                OpenTopic topic = tools.consumer().topics().find(key.topicId());
                 if (group != null && topic != null && !unwanted.remove(key)) {
-                    proxies.put(key, join(group, subscription, topic, tools, progress, failures));
+                    proxies.put(key, join(group, subscription, topic, tools));
                 }
             }
         }
         unwanted.forEach(key -> Objects.requireNonNull(proxies.remove(key)).onSuccess(WebhookMember::leave));
     }
 
-    private Future<WebhookMember> join(
-            Group group,
-            Subscription subscription,
-            OpenTopic topic,
-            WebhookServices tools,
-            ConsumerOffsets progress,
-            Failures failures) {
-        String name = broker.options().name();
+    private Future<WebhookMember> join(Group group, Subscription subscription, OpenTopic topic, WebhookServices tools) {
+        String name = tools.consumer().topics().broker();
         StartAt start = new StartAt(Objects.requireNonNullElse(subscription.startMs(), subscription.createdAtMs()));
         return Future.succeededFuture()
-                .compose(begun -> new Starts(
-                                broker.store(), progress, tools.cursors().fetcher())
-                        .start(group, topic, subscription, start))
+                .compose(begun -> tools.consumer().starts().start(group, topic, subscription, start))
                 .map(started -> {
                     WebhookBatch.Label label = new WebhookBatch.Label(group.name(), topic.name(), name);
                     WebhookMember proxy = new WebhookMember(
                             topic.id(),
                             new WebhookEndpoint(label, SubscriptionConfig.of(group, subscription, name), tools),
                             tools,
-                            member -> new OwnedQueues(
-                                    group, member, broker.members(), progress, failures, broker.relay()));
-                    broker.members().join(group, proxy);
+                            member -> tools.consumer().queuesOf(group, member));
+                    tools.consumer().members().join(group, proxy);
                     return proxy;
                 })
                 .onFailure(failure ->

@@ -1,7 +1,7 @@
 package io.sluice.cli.message;
 
 import io.netty.buffer.Unpooled;
-import io.sluice.broker.operate.StoredMessage;
+import io.sluice.broker.api.StoredMessage;
 import io.sluice.cli.call.NamesrvOption;
 import io.sluice.cli.call.When;
 import io.sluice.cli.terminal.CommandFailure;

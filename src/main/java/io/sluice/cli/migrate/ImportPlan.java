@@ -1,6 +1,7 @@
 package io.sluice.cli.migrate;
 
 import io.sluice.admin.body.NewGroup;
+import io.sluice.broker.api.QueueRange;
 import io.sluice.catalog.GroupSettings;
 import io.sluice.cli.terminal.Output;
 import io.sluice.cli.terminal.Table;
@@ -8,7 +9,6 @@ import io.sluice.model.Permission;
 import io.sluice.model.Queues;
 import io.sluice.protocol.remoting.remote.Inventory;
 import io.sluice.protocol.remoting.remote.Omission;
-import io.sluice.store.state.OffsetRange;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -34,10 +34,10 @@ record ImportPlan(List<Topic> topics, List<NewGroup> groups, List<Omission> omis
             Inventory source,
             int sourceQueue,
             Permission permission,
-            OffsetRange wanted,
+            QueueRange wanted,
             String broker,
             int queue,
-            OffsetRange held,
+            QueueRange held,
             Map<String, Long> positions) {
         /** Where the copy begins. A position before that would count what RocketMQ had expired as missed here. */
         long first() {

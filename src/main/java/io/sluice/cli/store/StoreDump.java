@@ -1,6 +1,6 @@
 package io.sluice.cli.store;
 
-import io.sluice.broker.operate.StoredMessage;
+import io.sluice.broker.api.StoredMessage;
 import io.sluice.catalog.Catalog;
 import io.sluice.catalog.Topic;
 import io.sluice.catalog.command.Existing;

@@ -1,7 +1,7 @@
 package io.sluice.cli.table;
 
 import io.sluice.admin.body.Json;
-import io.sluice.broker.traffic.Flow;
+import io.sluice.broker.api.Flow;
 import io.sluice.cli.terminal.Output;
 import io.sluice.cli.terminal.Table;
 import io.sluice.config.Units;

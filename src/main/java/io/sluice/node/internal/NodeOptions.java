@@ -1,9 +1,8 @@
 package io.sluice.node.internal;
 
 import io.netty.util.NetUtil;
-import io.sluice.broker.BrokerOptions;
-import io.sluice.broker.BrokerPort;
-import io.sluice.broker.transaction.CheckPolicy;
+import io.sluice.broker.config.BrokerOptions;
+import io.sluice.broker.config.CheckPolicy;
 import io.sluice.catalog.Node;
 import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.command.RegisterBroker;
@@ -16,6 +15,7 @@ import io.sluice.config.Listener;
 import io.sluice.config.Role;
 import io.sluice.config.Settings;
 import io.sluice.heap.HeapLimit;
+import io.sluice.protocol.BrokerPort;
 import io.sluice.store.log.LogOptions;
 import io.sluice.store.log.Replication;
 import io.sluice.thread.BrokerClock;

@@ -2,12 +2,13 @@ package io.sluice.node.internal;
 
 import io.sluice.admin.Administered;
 import io.sluice.admin.Version;
-import io.sluice.broker.Session;
+import io.sluice.broker.api.BrokerSession;
+import io.sluice.broker.api.CallerContext;
 import io.sluice.cluster.RouteTable;
 import io.sluice.model.SluiceException;
 import io.sluice.ops.Operations;
-import io.sluice.protocol.remoting.EndQueries;
 import io.sluice.protocol.remoting.RemotingBroker;
+import io.sluice.protocol.remoting.RemotingEndpoint;
 import io.sluice.protocol.remoting.RemotingNamesrv;
 import io.sluice.protocol.remoting.RemotingStandby;
 import io.sluice.protocol.remoting.admin.AdminProtocol;
@@ -21,7 +22,6 @@ import java.util.function.Supplier;
 /** Makes the handlers for RocketMQ's requests on each connection. Thread-safe. */
 final class RemotingProtocols {
     private final Administered node;
-    private final EndQueries ends = new EndQueries();
 
     /** By event loop, and made when that loop gets its first admin request. */
     private final Map<Context, Operations> operations = new ConcurrentHashMap<>();
@@ -30,9 +30,10 @@ final class RemotingProtocols {
         this.node = node;
     }
 
-    Protocol onBroker(Session session) {
+    Protocol onBroker(Connection connection, CallerContext caller, BrokerSession session, RemotingEndpoint endpoint) {
+        RemotingBroker clients = new RemotingBroker(connection, caller, session, endpoint);
         return AdminProtocol.onBroker(
-                session, on(session.context()), Version.current(), new RemotingBroker(session, ends));
+                connection, caller, session, clients.offsets(), on(caller.context()), Version.current(), clients);
     }
 
     Protocol onStandby(Connection connection, Context context, Supplier<SluiceException> refusal) {

@@ -4,11 +4,9 @@ import io.sluice.admin.Administered;
 import io.sluice.admin.Phase;
 import io.sluice.admin.api.AdminVerticle;
 import io.sluice.admin.metrics.Metrics;
-import io.sluice.broker.BrokerPort;
 import io.sluice.broker.BrokerState;
-import io.sluice.broker.BrokerVerticle;
-import io.sluice.broker.StandbyVerticle;
 import io.sluice.broker.operate.StorageProbe;
+import io.sluice.broker.session.BrokerLoop;
 import io.sluice.broker.webhook.WebhookVerticle;
 import io.sluice.cluster.LiveBroker;
 import io.sluice.cluster.RouteTable;
@@ -19,6 +17,9 @@ import io.sluice.config.UrlAllowList;
 import io.sluice.heap.HeapLimit;
 import io.sluice.model.Address;
 import io.sluice.namesrv.NamesrvVerticle;
+import io.sluice.protocol.BrokerPort;
+import io.sluice.protocol.BrokerVerticle;
+import io.sluice.protocol.StandbyVerticle;
 import io.sluice.protocol.remoting.RemotingAuthorizer;
 import io.sluice.security.SecureListener;
 import io.sluice.security.ServerTls;
@@ -59,16 +60,24 @@ record Roles(Settings settings, Verticles verticles, Administered administered, 
         owner.add(() -> routes().serving().unlisten(broker.members()));
         List<BrokerPort> ports = NodeOptions.brokerPorts(settings);
         RemotingProtocols remoting = new RemotingProtocols(administered);
-        List<BrokerVerticle> loops = Stream.generate(
-                        () -> new BrokerVerticle(broker, ports, routes(), secureListener, remoting::onBroker))
-                .limit(Verticles.BROKER_LOOPS)
+        List<BrokerVerticle> loops = Stream.generate(() -> new BrokerVerticle(
+                        context -> new BrokerLoop(broker, routes(), context),
+                        broker.options().host(),
+                        ports,
+                        secureListener,
+                        remoting::onBroker))
+                .limit(verticles.brokerLoops())
                 .toList();
         verticles.deploy(loops, owner);
         verticles.deploy(
-                List.of(
-                        new WebhookVerticle(broker, administered.guard(), proxyUrls),
-                        broker.loans().verticle(broker)),
+                List.of(new WebhookVerticle(
+                        broker.catalog(),
+                        broker::openConsumer,
+                        broker.webhookFailures(),
+                        administered.guard(),
+                        proxyUrls)),
                 owner);
+        verticles.deploy(broker.leases().verticles(loops.size(), broker::openConsumer), owner);
         Map<String, Address> listeners = new TreeMap<>(loops.get(0).addresses());
         Address usual = Objects.requireNonNull(listeners.remove(""));
         return new LiveBroker(broker.options().cluster(), broker.options().name(), usual, listeners, epoch);

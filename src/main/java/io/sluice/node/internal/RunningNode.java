@@ -139,7 +139,7 @@ public final class RunningNode implements AutoCloseable {
     private void startParts(Settings given, Machine machine) throws IOException {
         Metrics metrics = startMetrics(given);
         ServerTls tls = startTls(given);
-        Verticles verticles = parts.add(new Verticles(metrics, parts));
+        Verticles verticles = parts.add(new Verticles(given.get(Keys.BROKER_EVENT_LOOPS), metrics, parts));
         NodeStorage nodeStorage = openStorage(given, machine, verticles);
         Administered administered = administer(given, nodeStorage, metrics, tls);
         Roles roles = new Roles(given, verticles, administered);

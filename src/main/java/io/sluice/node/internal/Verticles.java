@@ -22,20 +22,27 @@ import org.jspecify.annotations.Nullable;
 
 /** A node's Vert.x. It loads in the background, and whatever needs it waits for that. */
 final class Verticles implements AutoCloseable {
-    /** The other cores are for the writer, the disk readers and the kernel. */
-    static final int BROKER_LOOPS = Math.max(1, Math.min(Runtime.getRuntime().availableProcessors() / 2, 16));
 
     /** Leaving the event bus writes to the shared maps, which stall while another node is frozen. */
     private static final long LEAVE_BUS_WITHIN_MS = 3000;
 
+    private final int brokerLoops;
     private final @Nullable Metrics metrics;
     private final Closeables parts;
     private @Nullable CompletableFuture<Vertx> vertx;
     private volatile @Nullable Grid grid;
 
-    Verticles(@Nullable Metrics metrics, Closeables parts) {
+    /** With 0 for {@code brokerLoops}, half of the cores are left for the writer, the disk readers and the kernel. */
+    Verticles(int brokerLoops, @Nullable Metrics metrics, Closeables parts) {
+        this.brokerLoops = brokerLoops > 0
+                ? brokerLoops
+                : Math.max(1, Math.min(Runtime.getRuntime().availableProcessors() / 2, 16));
         this.metrics = metrics;
         this.parts = parts;
+    }
+
+    int brokerLoops() {
+        return brokerLoops;
     }
 
     void loadAlone() {
@@ -128,9 +135,9 @@ final class Verticles implements AutoCloseable {
         return metrics == null ? Vertx.builder().with(options) : metrics.instrument(Vertx.builder(), options);
     }
 
-    private static VertxOptions options() {
+    private VertxOptions options() {
         return new VertxOptions()
-                .setEventLoopPoolSize(BROKER_LOOPS + 2)
+                .setEventLoopPoolSize(brokerLoops + 2)
                 .setPreferNativeTransport(true)
                 .setFileSystemOptions(new FileSystemOptions()
                         .setClassPathResolvingEnabled(false)

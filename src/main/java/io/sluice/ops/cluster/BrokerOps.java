@@ -1,5 +1,6 @@
 package io.sluice.ops.cluster;
 
+import io.sluice.broker.api.BrokerSummary;
 import io.sluice.broker.operate.BrokerCall;
 import io.sluice.broker.operate.BrokerStatus;
 import io.sluice.broker.operate.Brokers;
@@ -76,7 +77,11 @@ public record BrokerOps(CatalogStore catalog, RouteTable routes, Brokers brokers
                         .count());
     }
 
-    public Future<BrokerStatus> status(String name) {
+    public Future<BrokerSummary> summary(String name) {
+        return status(name).map(BrokerStatus::summary);
+    }
+
+    private Future<BrokerStatus> status(String name) {
         return brokers.call(name, BrokerCall.STATUS, new BrokerCall.Empty());
     }
 

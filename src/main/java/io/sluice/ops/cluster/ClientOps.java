@@ -1,6 +1,6 @@
 package io.sluice.ops.cluster;
 
-import io.sluice.broker.client.Client;
+import io.sluice.broker.api.Client;
 import io.sluice.broker.client.Clients;
 import io.sluice.broker.operate.BrokerCall;
 import io.sluice.broker.operate.Brokers;

@@ -1,7 +1,7 @@
 package io.sluice.ops.group;
 
+import io.sluice.broker.api.Flow;
 import io.sluice.broker.operate.SortKeys;
-import io.sluice.broker.traffic.Flow;
 import io.sluice.catalog.Catalog;
 import io.sluice.catalog.Group;
 import io.sluice.catalog.Topic;

@@ -6,7 +6,6 @@ import io.sluice.broker.operate.BrokerCall;
 import io.sluice.broker.operate.Brokers;
 import io.sluice.catalog.Catalog;
 import io.sluice.catalog.Group;
-import io.sluice.catalog.Topic;
 import io.sluice.catalog.command.Existing;
 import io.sluice.catalog.journal.CatalogStore;
 import io.sluice.ops.common.Answers;
@@ -80,20 +79,6 @@ public record ConsumerOps(CatalogStore catalog, Brokers brokers) {
                         broker -> brokers.call(
                                 broker, BrokerCall.LAG, new BrokerCall.GetLag(now.index(), found.id(), topicId)))
                 .map(ConsumerOps::view);
-    }
-
-    /** The same on one broker. It has no rows for a topic that does not exist, or that the group does not read. */
-    public Future<List<Lags.Row>> lagOn(String broker, String group, @Nullable String topic) {
-        Catalog now = catalog.current();
-        long groupId = Existing.group(now, group).id();
-        Topic found = topic == null ? null : now.findTopic(topic);
-        return topic != null && found == null
-                ? Future.succeededFuture(List.of())
-                : brokers.call(
-                                broker,
-                                BrokerCall.LAG,
-                                new BrokerCall.GetLag(now.index(), groupId, found == null ? 0 : found.id()))
-                        .map(Lags.Report::rows);
     }
 
     private Future<Answers<Presence>> presence(String group) {

@@ -1,7 +1,7 @@
 package io.sluice.ops.message;
 
-import io.sluice.broker.lease.MessageLeases;
-import io.sluice.broker.lease.ReceiveRequest;
+import io.sluice.broker.api.MessageLeases;
+import io.sluice.broker.api.ReceiveRequest;
 import io.sluice.broker.operate.BrokerCall;
 import io.sluice.broker.operate.Brokers;
 import io.sluice.cluster.RouteTable;
@@ -18,7 +18,7 @@ import io.sluice.ops.view.Deliveries;
 import io.sluice.ops.view.MessageView;
 import io.sluice.ops.view.MessageView.Encoding;
 import io.sluice.ops.view.SettledView;
-import io.sluice.wire.call.Settlement;
+import io.sluice.wire.Settlement;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import java.time.Instant;

@@ -1,13 +1,14 @@
 package io.sluice.ops.message;
 
+import io.sluice.broker.api.StoredMessage;
 import io.sluice.broker.find.Findings;
-import io.sluice.broker.operate.StoredMessage;
 import io.sluice.broker.retry.Copy;
 import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.Topic;
 import io.sluice.model.Attributes;
 import io.sluice.ops.view.TraceView.Kind;
 import io.sluice.ops.view.TraceView.Step;
+import io.sluice.wire.RetryProperties;
 import io.sluice.wire.TraceEntry;
 import io.sluice.wire.TraceEntry.Field;
 import java.time.Instant;
@@ -81,7 +82,7 @@ final class TraceSteps {
         return Stream.of(step)
                 .filter(same -> attributes
                         .properties()
-                        .getOrDefault(Copy.TOPIC, topic.name())
+                        .getOrDefault(RetryProperties.TOPIC, topic.name())
                         .equals(topic.name()));
     }
 

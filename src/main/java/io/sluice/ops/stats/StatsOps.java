@@ -1,10 +1,10 @@
 package io.sluice.ops.stats;
 
+import io.sluice.broker.api.Flow;
+import io.sluice.broker.api.StatsReport;
 import io.sluice.broker.operate.BrokerCall;
 import io.sluice.broker.operate.Brokers;
 import io.sluice.broker.operate.SortKeys;
-import io.sluice.broker.operate.StatsReport;
-import io.sluice.broker.traffic.Flow;
 import io.sluice.catalog.Catalog;
 import io.sluice.catalog.Group;
 import io.sluice.catalog.GroupTopics;

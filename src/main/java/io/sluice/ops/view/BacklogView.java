@@ -1,6 +1,6 @@
 package io.sluice.ops.view;
 
-import io.sluice.broker.traffic.Flow;
+import io.sluice.broker.api.Flow;
 import java.util.List;
 
 /**

@@ -1,6 +1,6 @@
 package io.sluice.ops.view;
 
-import io.sluice.broker.operate.BrokerStatus;
+import io.sluice.broker.api.BrokerStatusActivity;
 import io.sluice.catalog.Broker;
 import org.jspecify.annotations.Nullable;
 
@@ -25,7 +25,7 @@ public record BrokerView(
         long queues,
         long leavingQueues,
         @Nullable Storage storage,
-        BrokerStatus.@Nullable Activity activity,
+        @Nullable BrokerStatusActivity activity,
         @Nullable ReplicationView replication,
         @Nullable String error)
         implements Versioned {

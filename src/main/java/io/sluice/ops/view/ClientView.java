@@ -1,7 +1,7 @@
 package io.sluice.ops.view;
 
-import io.sluice.broker.client.Client;
-import io.sluice.wire.frame.Language;
+import io.sluice.broker.api.Client;
+import io.sluice.wire.Language;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,7 +1,8 @@
 package io.sluice.ops.view;
 
-import io.sluice.broker.operate.StoredMessage;
+import io.sluice.broker.api.StoredMessage;
 import io.sluice.broker.retry.Copy;
+import io.sluice.wire.RetryProperties;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -34,12 +35,12 @@ public record DeadLetterView(
     public static DeadLetterView of(
             String broker, @Nullable String topic, StoredMessage letter, MessageView.Encoding encoding) {
         Map<String, String> marks = letter.attributes().properties();
-        String sentTo = topic != null ? topic : marks.getOrDefault(Copy.TOPIC, "");
+        String sentTo = topic != null ? topic : marks.getOrDefault(RetryProperties.TOPIC, "");
         return new DeadLetterView(
                 broker + ":" + letter.offset(),
                 letter.attributes().attempts(),
                 marks.get(Copy.ERROR),
-                marks.get(Copy.ORIGIN),
+                marks.get(RetryProperties.ORIGIN),
                 MessageView.of(sentTo, broker, 0, letter, encoding));
     }
 }

@@ -1,7 +1,8 @@
 package io.sluice.ops.view;
 
-import io.sluice.broker.operate.StoredMessage;
+import io.sluice.broker.api.StoredMessage;
 import io.sluice.model.Attributes;
+import io.sluice.wire.RetryProperties;
 import java.time.Instant;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -33,12 +34,13 @@ public record MessageView(
         Attributes attributes = message.attributes();
         boolean readable = message.bodyError() == null;
         String text = encoding == Encoding.AUTO ? message.text() : null;
+        RetryProperties.Place place = RetryProperties.shownPlace(queue, message.offset(), attributes);
         return new MessageView(
                 attributes.id(),
                 topic,
                 broker,
-                queue,
-                message.offset(),
+                place.queue(),
+                place.offset(),
                 attributes.key(),
                 attributes.tag(),
                 attributes.properties(),

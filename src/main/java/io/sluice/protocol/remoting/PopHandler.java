@@ -2,17 +2,19 @@ package io.sluice.protocol.remoting;
 
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
-import io.sluice.broker.Session;
-import io.sluice.broker.fetch.LongPolls;
-import io.sluice.broker.lease.MessageLeases;
-import io.sluice.broker.lease.PopTerms;
-import io.sluice.broker.lease.ReceiveRequest;
-import io.sluice.broker.topic.OpenTopic;
-import io.sluice.catalog.Group;
-import io.sluice.catalog.GroupSettings;
-import io.sluice.model.ErrorCode;
+import io.sluice.broker.api.BrokerInfo;
+import io.sluice.broker.api.BrokerSession;
+import io.sluice.broker.api.CallerContext;
+import io.sluice.broker.api.LeaseService;
+import io.sluice.broker.api.LocalTopic;
+import io.sluice.broker.api.MessageLeases;
+import io.sluice.broker.api.PopTerms;
+import io.sluice.broker.api.PullConsumer;
+import io.sluice.broker.api.PullService;
+import io.sluice.broker.api.QueuedMessage;
+import io.sluice.broker.api.ReceiveRequest;
+import io.sluice.broker.api.TopicDirectory;
 import io.sluice.model.Filter;
-import io.sluice.model.SluiceException;
 import io.sluice.model.StartAt;
 import io.sluice.model.SubscriptionSettings;
 import io.sluice.protocol.remoting.codec.Dialect;
@@ -22,23 +24,24 @@ import io.sluice.protocol.remoting.codec.PopHandle;
 import io.sluice.protocol.remoting.codec.RemotingProperties;
 import io.sluice.protocol.remoting.codec.Responses;
 import io.sluice.thread.MonotonicClock;
-import io.sluice.wire.call.Receive;
-import io.sluice.wire.call.Settlement;
+import io.sluice.wire.Consumption;
+import io.sluice.wire.RetryProperties;
+import io.sluice.wire.Settlement;
 import io.sluice.wire.frame.Fields;
 import io.sluice.wire.frame.Frame;
 import io.vertx.core.Future;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.WeakHashMap;
 import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Pops, which are the leases of a shared group. A pop takes from all of the broker's queues, whichever it names. */
 final class PopHandler {
     private static final int NOTHING_CAME = 210;
-    private static final int NO_MESSAGE = 208;
     private static final int FROM_FIRST = 0;
     private static final long REST_MS = 500;
 
@@ -51,105 +54,108 @@ final class PopHandler {
     /** {@code clientRetries} is null unless it comes from a push consumer. */
     private record Pop(
             Frame head,
-            Dialect dialect,
             String topic,
-            ReceiveRequest borrow,
+            ReceiveRequest receive,
             long untilMs,
             @Nullable Integer clientRetries) {}
 
-    private final Session session;
-    private final MemberHandler members;
-    private final StartHandler starts;
+    private final CallerContext caller;
+    private final BrokerInfo broker;
+    private final TopicDirectory topics;
+    private final LeaseService leases;
+    private final PullConsumer consumer;
+    private final Subscriptions subscriptions;
     private final RunningInfos infos;
     private final MessageWriter.Host host;
-    private final Map<RemotingMember, Future<Integer>> retries = new WeakHashMap<>();
+
+    /** By group, what its application allows. */
+    private final Map<String, Future<Integer>> retries = new HashMap<>();
 
     PopHandler(
-            Session session, MemberHandler members, StartHandler starts, RunningInfos infos, MessageWriter.Host host) {
-        this.session = session;
-        this.members = members;
-        this.starts = starts;
+            CallerContext caller,
+            BrokerSession session,
+            PullConsumer consumer,
+            Subscriptions subscriptions,
+            RunningInfos infos,
+            MessageWriter.Host host) {
+        this.caller = caller;
+        this.broker = session.info();
+        this.topics = session.topics();
+        this.leases = session.leases();
+        this.consumer = consumer;
+        this.subscriptions = subscriptions;
         this.infos = infos;
         this.host = host;
     }
 
     Future<Frame> pop(Frame request) {
         Header header = new Header(request.fields());
-        if (header.flag("order")) {
-            throw new SluiceException(
-                    ErrorCode.UNSUPPORTED, "A pop cannot ask for order. Set the subscription's 'order' instead.");
-        }
-        OpenTopic topic = session.topics().get(header.text("topic"));
-        Filter filter = RemotingFilters.parse(header.text("expType", ""), header.text("exp", ""));
+        String group = header.text("consumerGroup");
         boolean fromFirst = header.integer("initMode", FROM_FIRST) == FROM_FIRST;
         int limit = Math.max(1, header.integer("maxMsgNums"));
-        long leaseMs = Receive.checkLease(header.number("invisibleTime"), 1);
-        long untilMs =
-                MonotonicClock.nowMs() + Math.max(0, Math.min(header.number("pollTime", 0), LongPolls.MAX_WAIT_MS));
-        Group group = session.groups().get(header.text("consumerGroup"));
-        members.standingIn(group).check(group);
-        RemotingMember member = members.find(group.name());
-        Frame head = request.head();
-        Dialect dialect = Dialect.of(request);
-        boolean startsByDefault = !fromFirst && group.mode() == GroupSettings.Mode.SHARED;
-        return (startsByDefault ? starts.startByDefault(group, topic) : Future.succeededFuture())
-                .compose(started -> retriesOf(member, head))
-                .compose(clientRetries -> {
-                    ReceiveRequest borrow = ReceiveRequest.over(
-                            session.connection(),
-                            group.name(),
-                            topic.id(),
-                            filter,
-                            fromFirst ? StartAt.EARLIEST : StartAt.LATEST,
-                            limit,
-                            leaseMs,
-                            new PopTerms(
-                                    Objects.requireNonNullElse(clientRetries, SubscriptionSettings.DEFAULT_RETRIES)));
-                    Pop pop = new Pop(head, dialect, topic.name(), borrow, untilMs, clientRetries);
-                    BooleanSupplier isCurrent = () -> member == null || isCurrent(pop, filter);
-                    return isCurrent.getAsBoolean() ? poll(pop, isCurrent) : nothingAfterARest(pop);
+        long leaseMs = Consumption.checkLease(header.number("invisibleTime"), 1);
+        Function<@Nullable Integer, Pop> popFor = reader(request, fromFirst, limit, leaseMs);
+        boolean isMember = subscriptions.isMember(group);
+        return (fromFirst ? Future.succeededFuture() : consumer.offsets().startByDefault(group, header.text("topic")))
+                .compose(started -> retriesOf(group))
+                .map(popFor)
+                .compose(pop -> {
+                    Filter filter = Filter.parse(pop.receive().tags());
+                    BooleanSupplier isCurrent = () -> !isMember || isCurrent(pop, filter);
+                    return isCurrent.getAsBoolean()
+                            ? poll(pop, isCurrent)
+                            : caller.context().owner().timer(REST_MS).map(rested -> respond(pop, List.of()));
                 });
     }
 
-    Future<Frame> acknowledge(Frame request) {
-        return settle(request, Settlement.Answer.ACK);
+    /** Answers once a pop may find something, or when the time is up. It leases nothing. */
+    Future<Frame> notification(Frame request) {
+        Pop pop = reader(request, false, 0, 0).apply(null);
+        return consumer.offsets()
+                .startByDefault(pop.receive().group(), pop.topic())
+                .compose(started -> awaitMessages(pop))
+                .map(hasAny -> Responses.success(pop.head(), new Fields().put("hasMsg", hasAny.toString())));
     }
 
-    /** A client also reports a failure so: it sets the time to its back-off, and lets the lease lapse. */
-    Future<Frame> extend(Frame request) {
-        long leaseMs = new Header(request.fields()).number("invisibleTime");
-        return settle(request, Settlement.Answer.extend(leaseMs == 0 ? 1 : leaseMs));
+    /** Its next consumer of the group may allow another number of retries. */
+    void forgetFormerMembers() {
+        retries.keySet().removeIf(group -> !subscriptions.isMember(group));
     }
 
-    private Future<Frame> settle(Frame request, Settlement.Answer answer) {
-        Header header = new Header(request.fields());
-        PopHandle handle = PopHandle.parse(header.text("extraInfo"));
-        long topicId = handle.topicId() != 0
-                ? handle.topicId()
-                : session.topics().get(header.text("topic")).id();
+    /** Throws at once for a bad request. The result takes the retries that the application allows. */
+    private Function<@Nullable Integer, Pop> reader(Frame request, boolean fromFirst, int limit, long leaseMs) {
         Frame head = request.head();
-        Fields fields = fields(answer.ms(), handle.serial());
-        return session.borrower()
-                .settle(new Settlement(header.text("consumerGroup"), topicId, List.of(handle.loan()), answer))
-                .map(result -> result.lapsed().isEmpty()
-                        ? Responses.success(head, fields)
-                        : head.response(
-                                NO_MESSAGE,
-                                "The lease has lapsed, or was settled before.",
-                                fields,
-                                Unpooled.EMPTY_BUFFER));
+        Header header = new Header(request.fields());
+        LocalTopic topic = topics.get(header.text("topic"));
+        String group = header.text("consumerGroup");
+        Filter filter = RemotingFilters.parse(header.text("expType", ""), header.text("exp", ""));
+        PopTerms.Kind kind = header.flag("order") ? PopTerms.Kind.ORDERED : PopTerms.Kind.UNORDERED;
+        long untilMs =
+                MonotonicClock.nowMs() + Math.max(0, Math.min(header.number("pollTime", 0), PullService.MAX_WAIT_MS));
+        consumer.members().checkMayRead(group);
+        return clientRetries -> {
+            PopTerms terms =
+                    new PopTerms(Objects.requireNonNullElse(clientRetries, SubscriptionSettings.DEFAULT_RETRIES), kind);
+            StartAt start = fromFirst ? StartAt.EARLIEST : StartAt.LATEST;
+            return new Pop(
+                    head,
+                    topic.name(),
+                    ReceiveRequest.over(caller.address(), group, topic.id(), filter, start, limit, leaseMs, terms),
+                    untilMs,
+                    clientRetries);
+        };
     }
 
     /** A pop does not say how many retries its application allows, so the client is asked, once it has answered. */
-    private Future<@Nullable Integer> retriesOf(@Nullable RemotingMember member, Frame request) {
-        if (member == null || !member.isPushed()) {
+    private Future<@Nullable Integer> retriesOf(String group) {
+        if (!subscriptions.isPushed(group)) {
             return Future.succeededFuture();
         }
         return retries.compute(
-                        member,
+                        group,
                         (same, known) -> known != null && !known.failed()
                                 ? known
-                                : infos.ask(request, member.group().name()).map(RunningInfos.RunningInfo::retries))
+                                : infos.ask(group).map(RunningInfos.RunningInfo::retries))
                 .<@Nullable Integer>map(count -> count);
     }
 
@@ -158,74 +164,74 @@ final class PopHandler {
      * the client drops what the tags that it had when it popped do not match.
      */
     private boolean isCurrent(Pop pop, Filter filter) {
-        RemotingMember member = members.find(pop.borrow().group());
-        return member != null && filter.equals(member.interests().getOrDefault(pop.topic(), filter));
-    }
-
-    private Future<Frame> nothingAfterARest(Pop pop) {
-        return session.context().owner().timer(REST_MS).map(rested -> respond(pop, List.of()));
+        Subscriptions.Subscribed told = subscriptions.find(pop.receive().group(), pop.topic());
+        return told == null
+                ? subscriptions.isMember(pop.receive().group())
+                : told.filter().toString().equals(filter.toString());
     }
 
     private Future<Frame> poll(Pop pop, BooleanSupplier isCurrent) {
-        Group group = session.groups().get(pop.borrow().group());
-        members.standingIn(group).check(group);
-        return session.borrower().take(pop.borrow(), isCurrent).compose(lent -> {
+        consumer.members().checkMayRead(pop.receive().group());
+        return leases.receive(pop.receive(), isCurrent).compose(got -> {
             long leftMs = pop.untilMs() - MonotonicClock.nowMs();
-            return !lent.loans().isEmpty() || leftMs <= 0 || !isCurrent.getAsBoolean()
-                    ? Future.succeededFuture(respond(pop, lent.loans()))
-                    : session.borrower().await(pop.borrow(), leftMs).compose(ready -> poll(pop, isCurrent));
+            return !got.loans().isEmpty() || leftMs <= 0 || !isCurrent.getAsBoolean()
+                    ? Future.succeededFuture(respond(pop, got.loans()))
+                    : leases.receive(pop.receive().waiting(leftMs), isCurrent).compose(ready -> poll(pop, isCurrent));
         });
     }
 
+    private Future<Boolean> awaitMessages(Pop pop) {
+        return leases.receive(pop.receive().waiting(pop.untilMs() - MonotonicClock.nowMs()), () -> true)
+                .compose(woken -> woken.isReady() || pop.untilMs() <= MonotonicClock.nowMs()
+                        ? Future.succeededFuture(woken.isReady())
+                        : awaitMessages(pop));
+    }
+
     /** A message whose properties leave no room for a handle goes alone, and the client builds one from the header. */
-    private Frame respond(Pop pop, List<MessageLeases.Loan> loans) {
-        ReceiveRequest borrow = pop.borrow();
-        MessageWriter writer = new MessageWriter(pop.topic(), host, pop.dialect());
+    private Frame respond(Pop pop, List<MessageLeases.Loan> got) {
+        ReceiveRequest receive = pop.receive();
+        MessageWriter writer = new MessageWriter(pop.topic(), host, Dialect.of(pop.head()));
         ByteBuf body = Unpooled.buffer(0);
-        for (MessageLeases.Loan loan : loans) {
-            String handle = PopHandle.of(
-                    loan, borrow.timeoutMs(), borrow.topicId(), session.topics().broker());
-            Map<String, String> more = Map.of(PopHandle.PROPERTY, handle);
-            if (!RemotingProperties.fit(loan.attributes(), more)) {
-                List<Long> others = loans.stream()
+        for (MessageLeases.Loan lease : got) {
+            Map<String, String> more =
+                    Map.of(PopHandle.PROPERTY, PopHandle.of(lease, receive.timeoutMs(), broker.name()));
+            QueuedMessage message = lease.queued(shownFailures(pop, lease));
+            if (!RemotingProperties.fit(lease.attributes(), more)) {
+                List<Long> others = got.stream()
                         .map(MessageLeases.Loan::id)
-                        .filter(id -> id != loan.id())
+                        .filter(id -> id != lease.id())
                         .toList();
-                session.borrower()
-                        .settle(new Settlement(borrow.group(), borrow.topicId(), others, Settlement.Answer.GIVE_BACK));
-                writer.write(loan, shownFailures(pop, loan), Map.of(), body.clear());
+                leases.settle(new Settlement(receive.group(), receive.topicId(), others, Settlement.Answer.GIVE_BACK));
+                writer.write(message, Map.of(), body.clear());
                 return pop.head()
                         .response(
                                 Responses.SUCCESS,
                                 null,
-                                fields(borrow.timeoutMs(), loan.serial()).put("restNum", 0),
+                                AckHandler.fields(receive.timeoutMs(), lease.serial())
+                                        .put("restNum", 0),
                                 body);
             }
-            writer.write(loan, shownFailures(pop, loan), more, body);
+            RetryProperties.Place shown =
+                    RetryProperties.shownPlace(message.queue(), message.offset(), message.attributes());
+            writer.write(message.at(shown.queue(), shown.offset()), more, body);
         }
         // Without this field the client would put handles of its own in place of ours.
-        Fields fields =
-                fields(borrow.timeoutMs(), 0).put("startOffsetInfo", "0 0 0").put("restNum", 0);
-        return pop.head().response(loans.isEmpty() ? NOTHING_CAME : Responses.SUCCESS, null, fields, body);
+        Fields fields = AckHandler.fields(receive.timeoutMs(), 0)
+                .put("startOffsetInfo", "0 0 0")
+                .put("restNum", 0);
+        return pop.head().response(got.isEmpty() ? NOTHING_CAME : Responses.SUCCESS, null, fields, body);
     }
 
     /**
      * The broker alone gives up on a message. The client would acknowledge one unread that shows more failures than it
      * allows, so no count is shown that it would act on.
      */
-    private static int shownFailures(Pop pop, MessageLeases.Loan loan) {
+    private int shownFailures(Pop pop, MessageLeases.Loan lease) {
         Integer allowed = pop.clientRetries();
         if (allowed == null) {
-            return loan.attempt() - 1;
+            return lease.attempt() - 1;
         }
-        boolean isYoung = System.currentTimeMillis() - loan.attributes().bornTimeMs() < SURELY_YOUNG_MS;
-        return Math.min(loan.attempt() - 1, isYoung ? allowed : Math.max(0, allowed - 1));
-    }
-
-    private static Fields fields(long leaseMs, int serial) {
-        return new Fields()
-                .put("popTime", System.currentTimeMillis())
-                .put("invisibleTime", leaseMs)
-                .put("reviveQid", serial);
+        boolean isYoung = broker.clock().millis() - lease.attributes().bornTimeMs() < SURELY_YOUNG_MS;
+        return Math.min(lease.attempt() - 1, isYoung ? allowed : Math.max(0, allowed - 1));
     }
 }

@@ -1,97 +1,85 @@
 package io.sluice.protocol.remoting;
 
 import io.netty.buffer.ByteBuf;
-import io.netty.buffer.Unpooled;
-import io.sluice.broker.Session;
-import io.sluice.broker.find.Finder;
-import io.sluice.broker.find.Lookup;
-import io.sluice.broker.topic.OpenTopic;
+import io.netty.buffer.ByteBufAllocator;
+import io.netty.buffer.UnpooledByteBufAllocator;
+import io.sluice.broker.api.QueueBrowser;
 import io.sluice.protocol.remoting.codec.Dialect;
 import io.sluice.protocol.remoting.codec.Header;
+import io.sluice.protocol.remoting.codec.MessageBuffer;
 import io.sluice.protocol.remoting.codec.MessageWriter;
 import io.sluice.protocol.remoting.codec.Responses;
-import io.sluice.store.format.LogRecord;
-import io.sluice.wire.batch.BatchCursor;
 import io.sluice.wire.frame.Fields;
 import io.sluice.wire.frame.Frame;
 import io.vertx.core.Future;
 
-/** Finding messages by key, by unique key and by offset id. */
-final class QueryHandler {
+/** Finds messages by key, by unique key and by offset id, and shows a group's next ones. */
+record QueryHandler(QueueBrowser browser, MessageWriter.Host host) {
     private static final int MAX_MESSAGES = 1000;
     private static final int MAX_BYTES = 4 << 20;
-
-    private final Session session;
-
-    private final MessageWriter.Host host;
-
-    QueryHandler(Session session, MessageWriter.Host host) {
-        this.host = host;
-        this.session = session;
-    }
+    private static final ByteBufAllocator HEAP = new UnpooledByteBufAllocator(false);
 
     /** The newest that fit in one response. */
     Future<Frame> byKey(Frame request) {
         Frame head = request.head();
         Header header = new Header(request.fields());
-        OpenTopic topic = session.topics().get(header.text("topic"));
-        Lookup.By by = Boolean.parseBoolean(header.text("_UNIQUE_KEY_QUERY", "")) ? Lookup.By.ID : Lookup.By.KEY;
-        Lookup lookup = new Lookup(
-                topic.id(),
-                by,
+        boolean isId = Boolean.parseBoolean(header.text("_UNIQUE_KEY_QUERY", ""));
+        QueueBrowser.KeyQuery query = new QueueBrowser.KeyQuery(
+                header.text("topic"),
                 header.text("key"),
-                "*",
+                isId,
                 // For an id the client guesses this from digits that only its own ids have, and by the sender's clock.
-                by == Lookup.By.ID ? 0 : header.number("beginTimestamp", 0),
+                isId ? 0 : header.number("beginTimestamp", 0),
                 header.number("endTimestamp", Long.MAX_VALUE),
-                by.start(),
-                Math.max(1, Math.min(header.integer("maxNum"), MAX_MESSAGES)),
-                0);
-        MessageWriter writer = new MessageWriter(topic.name(), host, Dialect.of(request));
-        ByteBuf found = Unpooled.buffer();
-        Finder.Sink sink = (batch, message) -> {
-            boolean fits =
-                    !found.isReadable() || found.readableBytes() + (long) message.storedBodyLength() <= MAX_BYTES;
-            if (fits) {
-                writer.write(batch, message, found);
-            }
-            return fits;
-        };
-        // The connection is held, so that a client has one search running at a time.
-        return session.connection()
-                .holdUntil(session.finder().find(topic, lookup, sink).map(stop -> respond(head, found)));
+                within(header.integer("maxNum")),
+                MAX_BYTES);
+        MessageBuffer found = bufferFor(query.topic(), head);
+        return browser.findByKey(query, found).map(done -> {
+            // A message is indexed before it is acknowledged, so the index is never behind.
+            Fields fields = new Fields()
+                    .put("indexLastUpdateTimestamp", System.currentTimeMillis())
+                    .put("indexLastUpdatePhyoffset", 0);
+            ByteBuf messages = found.take();
+            return messages.isReadable()
+                    ? head.response(Responses.SUCCESS, null, fields, messages)
+                    : head.response(Responses.NOT_FOUND, "No retained message matches.", fields, messages);
+        });
     }
 
     Future<Frame> byPosition(Frame request) {
         Frame head = request.head();
-        Dialect dialect = Dialect.of(request);
-        long position = new Header(request.fields()).number("offset");
-        return session.connection()
-                .holdUntil(session.fetcher()
-                        .readAt(position, batch -> encode(batch, position, dialect))
-                        .map(message -> head.response(Responses.SUCCESS, null, new Fields(), message)));
+        return browser.readAt(new Header(request.fields()).number("offset"), topic -> bufferFor(topic, head))
+                .map(found -> head.response(Responses.SUCCESS, null, new Fields(), found.take()));
     }
 
-    private ByteBuf encode(LogRecord batch, long position, Dialect dialect) {
-        session.visitor().checkMayRead(batch.queue());
-        OpenTopic topic = session.topics().get(batch.queue().topicId());
-        topic.checkReadable();
-        BatchCursor message = batch.batch().cursor();
-        for (long at = batch.position(); at <= position; at++) {
-            message.next();
-        }
-        ByteBuf out = Unpooled.buffer();
-        new MessageWriter(topic.name(), host, dialect).write(batch, message, out);
-        return out;
+    /** A negative queue is any. */
+    Future<Frame> peek(Frame request) {
+        Frame head = request.head();
+        Header header = new Header(request.fields());
+        MessageBuffer found = bufferFor(header.text("topic"), head);
+        return browser.peek(
+                        header.text("consumerGroup"),
+                        header.text("topic"),
+                        header.integer("queueId", -1),
+                        within(header.integer("maxMsgNums")),
+                        found)
+                .map(left -> {
+                    Fields fields = new Fields()
+                            .put("popTime", 0)
+                            .put("invisibleTime", 0)
+                            .put("reviveQid", 0)
+                            .put("restNum", left);
+                    ByteBuf messages = found.take();
+                    return head.response(
+                            messages.isReadable() ? Responses.SUCCESS : Responses.NOTHING_NEW, null, fields, messages);
+                });
     }
 
-    private static Frame respond(Frame request, ByteBuf messages) {
-        // A message is indexed before it is acknowledged, so the index is never behind.
-        Fields fields = new Fields()
-                .put("indexLastUpdateTimestamp", System.currentTimeMillis())
-                .put("indexLastUpdatePhyoffset", 0);
-        return messages.isReadable()
-                ? request.response(Responses.SUCCESS, null, fields, messages)
-                : request.response(Responses.NOT_FOUND, "No retained message matches.", fields, messages);
+    private MessageBuffer bufferFor(String topic, Frame request) {
+        return new MessageBuffer(new MessageWriter(topic, host, Dialect.of(request)), HEAP);
+    }
+
+    private static int within(int messages) {
+        return Math.max(1, Math.min(messages, MAX_MESSAGES));
     }
 }

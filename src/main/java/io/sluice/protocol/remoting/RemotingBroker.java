@@ -1,8 +1,12 @@
 package io.sluice.protocol.remoting;
 
-import io.sluice.broker.Session;
-import io.sluice.broker.client.Directory;
-import io.sluice.broker.reply.Requester;
+import io.sluice.broker.api.BrokerInfo;
+import io.sluice.broker.api.BrokerSession;
+import io.sluice.broker.api.CallerContext;
+import io.sluice.broker.api.NameRegistration;
+import io.sluice.broker.api.OffsetService;
+import io.sluice.broker.api.PullConsumer;
+import io.sluice.broker.api.ReplyService;
 import io.sluice.model.SluiceException;
 import io.sluice.protocol.remoting.codec.DelayLevels;
 import io.sluice.protocol.remoting.codec.DeliveryProperties;
@@ -10,6 +14,7 @@ import io.sluice.protocol.remoting.codec.MessageWriter;
 import io.sluice.protocol.remoting.codec.ReplyWriter;
 import io.sluice.protocol.remoting.codec.RequestCode;
 import io.sluice.protocol.remoting.codec.Responses;
+import io.sluice.wire.frame.Connection;
 import io.sluice.wire.frame.Frame;
 import io.sluice.wire.server.Protocol;
 import io.vertx.core.Future;
@@ -17,71 +22,82 @@ import io.vertx.core.Future;
 /** RocketMQ's requests on one connection to a broker. */
 public final class RemotingBroker implements Protocol {
 
+    private final RemotingClient client;
+    private final OffsetService offsetService;
     private final SendHandler sends;
     private final MemberHandler members;
     private final PullHandler pulls;
     private final OffsetHandler offsets;
-    private final StartHandler starts;
-    private final RunningInfos infos;
-    private final LockHandler locks;
     private final PopHandler pops;
-    private final AssignmentHandler assignments;
+    private final AckHandler acks;
     private final QueryHandler queries;
     private final RetryHandler retries;
     private final TransactionHandler transactions;
 
-    public RemotingBroker(Session session, EndQueries ends) {
-        CommitGuard commits = new CommitGuard(
-                new StaleOffsets(),
-                new ResetOffsets(
-                        session.progress(), session.members(), session.fetcher().nowMs()));
-        MessageWriter.Host host = new MessageWriter.Host(
-                session.brokerAddress(),
-                new DeliveryProperties(session.options().cluster()));
-        this.infos = new RunningInfos(session.connection(), session.fetcher());
-        this.retries =
-                new RetryHandler(session, new DelayLevels(session.options().delayLevels()), host);
-        this.transactions = new TransactionHandler(session, host);
-        Directory<Requester>.Entry requester =
-                session.replies().attend(new ReplyWriter(session.replies().cluster(), session.brokerAddress())::write);
-        this.sends = new SendHandler(session, retries, transactions, requester);
-        this.members = new MemberHandler(session, transactions.groups(), requester, commits, infos);
-        this.starts = new StartHandler(session, members, ends);
-        this.offsets = new OffsetHandler(session, members, starts);
-        this.pulls = new PullHandler(session, members, starts, offsets, host);
-        this.locks = new LockHandler(session, members);
-        this.pops = new PopHandler(session, members, starts, infos, host);
-        this.assignments = new AssignmentHandler(session, members);
-        this.queries = new QueryHandler(session, host);
+    public RemotingBroker(
+            Connection connection, CallerContext caller, BrokerSession session, RemotingEndpoint endpoint) {
+        BrokerInfo broker = session.info();
+        MessageWriter.Host host = new MessageWriter.Host(endpoint.address(), new DeliveryProperties(broker.cluster()));
+        this.client = new RemotingClient(connection, caller.context().owner(), endpoint.isVipChannel());
+        PullConsumer consumer = session.pullConsumer(client);
+        Subscriptions subscriptions = new Subscriptions(consumer.members());
+        ReplyService replies = session.replies();
+        ReplyWriter replyWriter = new ReplyWriter(broker.cluster(), endpoint.address());
+        NameRegistration requester = replies.attend(reply -> connection.send(replyWriter.write(reply)));
+        this.offsetService = consumer.offsets();
+        this.retries = new RetryHandler(consumer.pulls(), new DelayLevels(broker.delayLevels()), host);
+        this.transactions =
+                new TransactionHandler(connection, caller.context(), session.transactions(), session.client(), host);
+        this.sends = new SendHandler(caller, session, retries, transactions, requester);
+        this.members = new MemberHandler(
+                consumer.members(),
+                subscriptions,
+                session.client(),
+                transactions.groups(),
+                clientId -> requester.add(replies.qualify(clientId)));
+        this.offsets = new OffsetHandler(consumer.offsets(), session.browser());
+        this.pulls = new PullHandler(consumer.pulls(), subscriptions, host, connection.allocator());
+        this.pops = new PopHandler(caller, session, consumer, subscriptions, client.infos(), host);
+        this.acks = new AckHandler(session.topics(), session.leases());
+        this.queries = new QueryHandler(session.browser(), host);
+    }
+
+    /** For the admin requests on the same connection. */
+    public OffsetService offsets() {
+        return offsetService;
     }
 
     @Override
     public Future<Frame> handle(Frame request) {
-        return switch (request.code()) {
-            case RequestCode.SEND, RequestCode.SEND_BATCH, RequestCode.SEND_WITH_LONG_NAMES -> sends.send(request);
-            case RequestCode.REPLY, RequestCode.REPLY_WITH_LONG_NAMES -> sends.reply(request);
-            case RequestCode.RECALL -> sends.recall(request);
-            case RequestCode.PULL, RequestCode.LITE_PULL -> pulls.pull(request);
-            case RequestCode.FIND_BY_KEY -> queries.byKey(request);
-            case RequestCode.FIND_BY_POSITION -> queries.byPosition(request);
-            case RequestCode.QUERY_OFFSET -> starts.query(request);
-            case RequestCode.COMMIT_OFFSET -> offsets.commit(request);
-            case RequestCode.OFFSET_BY_TIME -> offsets.byTime(request);
-            case RequestCode.MIN_OFFSET -> Future.succeededFuture(offsets.min(request));
-            case RequestCode.MAX_OFFSET -> Future.succeededFuture(offsets.max(request));
-            case RequestCode.EARLIEST_STORE_TIME -> offsets.earliestStoreTime(request);
-            case RequestCode.CHECK_FILTER -> Future.succeededFuture(RemotingFilters.check(request));
-            case RequestCode.HEARTBEAT -> members.heartbeat(request);
-            case RequestCode.LEAVE -> members.leave(request);
-            case RequestCode.LIST_MEMBERS -> members.list(request);
-            case RequestCode.SEND_BACK -> retries.sendBack(request);
-            case RequestCode.END_TRANSACTION -> transactions.end(request);
-            case RequestCode.QUERY_ASSIGNMENT -> Future.succeededFuture(assignments.query(request));
-            case RequestCode.POP -> pops.pop(request);
-            case RequestCode.ACK -> pops.acknowledge(request);
-            case RequestCode.CHANGE_INVISIBLE_TIME -> pops.extend(request);
-            case RequestCode.LOCK -> locks.lock(request);
-            case RequestCode.UNLOCK -> locks.unlock(request);
+        client.noteRequest(request);
+        return switch (RequestCode.of(request)) {
+            case SEND, SEND_BATCH, SEND_WITH_LONG_NAMES -> sends.send(request);
+            case REPLY, REPLY_WITH_LONG_NAMES -> sends.reply(request);
+            case RECALL -> sends.recall(request);
+            case PULL, LITE_PULL -> pulls.pull(request);
+            case FIND_BY_KEY -> queries.byKey(request);
+            case FIND_BY_POSITION -> queries.byPosition(request);
+            case QUERY_OFFSET -> offsets.query(request);
+            case COMMIT_OFFSET -> offsets.commit(request);
+            case OFFSET_BY_TIME -> offsets.byTime(request);
+            case MIN_OFFSET -> Future.succeededFuture(offsets.min(request));
+            case MAX_OFFSET -> Future.succeededFuture(offsets.max(request));
+            case EARLIEST_STORE_TIME -> offsets.earliestStoreTime(request);
+            case CHECK_FILTER -> Future.succeededFuture(RemotingFilters.check(request));
+            case HEARTBEAT -> members.heartbeat(request).andThen(done -> pops.forgetFormerMembers());
+            case LEAVE -> members.leave(request).andThen(done -> pops.forgetFormerMembers());
+            case LIST_MEMBERS -> members.list(request);
+            case SEND_BACK -> retries.sendBack(request);
+            case END_TRANSACTION -> transactions.end(request);
+            case QUERY_ASSIGNMENT -> Future.succeededFuture(members.assignment(request));
+            case POP -> pops.pop(request);
+            case ACK -> acks.acknowledge(request);
+            case BATCH_ACK -> acks.acknowledgeBatch(request);
+            case PEEK -> queries.peek(request);
+            case POP_NOTIFICATION -> pops.notification(request);
+            case CHANGE_INVISIBLE_TIME -> acks.extend(request);
+            case LOCK -> members.lock(request);
+            case UNLOCK -> members.unlock(request);
 
             default -> throw Responses.unsupported(request, "broker");
         };
@@ -94,17 +110,6 @@ public final class RemotingBroker implements Protocol {
 
     @Override
     public void onResponse(Frame response) {
-        infos.onResponse(response);
-    }
-
-    @Override
-    public void onStopping() {
-        pulls.stop();
-    }
-
-    @Override
-    public void onClose() {
-        pulls.stop();
-        members.close();
+        client.infos().onResponse(response);
     }
 }

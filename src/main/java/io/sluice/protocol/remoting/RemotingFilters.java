@@ -6,6 +6,7 @@ import io.sluice.model.SluiceException;
 import io.sluice.model.SqlFilter;
 import io.sluice.model.TagFilter;
 import io.sluice.model.Text;
+import io.sluice.protocol.remoting.codec.Heartbeat;
 import io.sluice.protocol.remoting.codec.JsonBodies;
 import io.sluice.protocol.remoting.codec.Responses;
 import io.sluice.wire.frame.Frame;

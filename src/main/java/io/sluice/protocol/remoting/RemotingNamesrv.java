@@ -52,12 +52,12 @@ public final class RemotingNamesrv implements Protocol {
 
     @Override
     public Future<Frame> handle(Frame request) {
-        Future<? extends Record> answer = switch (request.code()) {
-            case RequestCode.ROUTE ->
+        Future<? extends Record> answer = switch (RequestCode.of(request)) {
+            case ROUTE ->
                 routes.requestedRoute(new Header(request.fields()).text("topic"), context)
                         .map(this::route);
-            case RequestCode.CLUSTER_INFO -> Future.succeededFuture(clusterInfo());
-            case RequestCode.LIST_TOPICS -> Future.succeededFuture(topicList());
+            case CLUSTER_INFO -> Future.succeededFuture(clusterInfo());
+            case LIST_TOPICS -> Future.succeededFuture(topicList());
             default -> throw Responses.unsupported(request, "name server");
         };
         Frame head = request.head();

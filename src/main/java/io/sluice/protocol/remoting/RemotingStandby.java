@@ -13,10 +13,9 @@ import java.util.function.Supplier;
 public record RemotingStandby(Supplier<SluiceException> refusal) implements Protocol {
     @Override
     public Future<Frame> handle(Frame request) {
-        return switch (request.code()) {
-            case RequestCode.HEARTBEAT, RequestCode.LEAVE -> Future.succeededFuture(Responses.success(request));
-            case RequestCode.SEND, RequestCode.SEND_BATCH, RequestCode.SEND_WITH_LONG_NAMES ->
-                Future.failedFuture(SendFailure.notStored(refusal.get()));
+        return switch (RequestCode.of(request)) {
+            case HEARTBEAT, LEAVE -> Future.succeededFuture(Responses.success(request));
+            case SEND, SEND_BATCH, SEND_WITH_LONG_NAMES -> Future.failedFuture(SendFailure.notStored(refusal.get()));
             default -> Future.failedFuture(refusal.get());
         };
     }

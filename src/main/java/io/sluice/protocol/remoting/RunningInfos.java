@@ -1,19 +1,18 @@
 package io.sluice.protocol.remoting;
 
 import io.netty.buffer.ByteBuf;
-import io.netty.buffer.Unpooled;
-import io.sluice.broker.fetch.Fetcher;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
 import io.sluice.model.SubscriptionSettings;
 import io.sluice.model.Text;
+import io.sluice.protocol.remoting.codec.Heartbeat;
 import io.sluice.protocol.remoting.codec.JsonBodies;
 import io.sluice.protocol.remoting.codec.RequestCode;
-import io.sluice.wire.frame.Connection;
 import io.sluice.wire.frame.Fields;
 import io.sluice.wire.frame.Frame;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
+import io.vertx.core.Vertx;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -31,18 +30,18 @@ final class RunningInfos {
 
     private record Properties(@Nullable Integer maxReconsumeTimes) {}
 
-    private final Connection connection;
-    private final Fetcher fetcher;
+    private final RemotingClient client;
+    private final Vertx vertx;
     private final Map<Integer, Promise<RunningInfo>> unanswered = new HashMap<>();
     private int lastOpaque;
 
-    RunningInfos(Connection connection, Fetcher fetcher) {
-        this.connection = connection;
-        this.fetcher = fetcher;
+    RunningInfos(RemotingClient client, Vertx vertx) {
+        this.client = client;
+        this.vertx = vertx;
     }
 
-    /** It is written in the encoding of {@code like}, and fails if the client has no such consumer or says nothing. */
-    Future<RunningInfo> ask(Frame like, String group) {
+    /** It fails if the client has no such consumer or says nothing. */
+    Future<RunningInfo> ask(String group) {
         if (unanswered.size() >= MAX_UNANSWERED) {
             return Future.failedFuture(notAnswered(group));
         }
@@ -53,19 +52,11 @@ final class RunningInfos {
                 .put("consumerGroup", group)
                 .put("clientId", "unknown")
                 .put("jstackEnable", "false");
-        connection.send(new Frame(
-                like.encoding(),
-                Frame.Kind.REQUEST,
-                RequestCode.RUNNING_INFO,
-                like.version(),
-                opaque,
-                null,
-                fields,
-                Unpooled.EMPTY_BUFFER));
-        Runnable cancelTimer = fetcher.after(ANSWER_WITHIN_MS, () -> answer.tryFail(notAnswered(group)));
+        client.send(Frame.Kind.REQUEST, RequestCode.RUNNING_INFO, opaque, fields);
+        long timer = vertx.setTimer(ANSWER_WITHIN_MS, late -> answer.tryFail(notAnswered(group)));
         return answer.future().andThen(done -> {
             unanswered.remove(opaque);
-            cancelTimer.run();
+            vertx.cancelTimer(timer);
         });
     }
 

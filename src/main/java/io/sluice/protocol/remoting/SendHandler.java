@@ -2,16 +2,16 @@ package io.sluice.protocol.remoting;
 
 import io.netty.buffer.ByteBufAllocator;
 import io.netty.buffer.UnpooledByteBufAllocator;
-import io.sluice.broker.Session;
-import io.sluice.broker.client.Directory;
-import io.sluice.broker.fetch.Fetcher;
-import io.sluice.broker.recall.Recalls;
-import io.sluice.broker.reply.Replies;
-import io.sluice.broker.reply.Requester;
-import io.sluice.broker.send.Sender;
-import io.sluice.broker.topic.OpenTopic;
-import io.sluice.broker.topic.Topics;
-import io.sluice.broker.transaction.Transactions;
+import io.sluice.broker.api.Appended;
+import io.sluice.broker.api.BrokerInfo;
+import io.sluice.broker.api.BrokerSession;
+import io.sluice.broker.api.CallerContext;
+import io.sluice.broker.api.LocalTopic;
+import io.sluice.broker.api.NameRegistration;
+import io.sluice.broker.api.Publisher;
+import io.sluice.broker.api.ReplyService;
+import io.sluice.broker.api.TopicDirectory;
+import io.sluice.broker.api.TransactionService;
 import io.sluice.catalog.GroupTopics;
 import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.command.CreateOnFirstSend;
@@ -27,13 +27,8 @@ import io.sluice.protocol.remoting.codec.RecallHandle;
 import io.sluice.protocol.remoting.codec.Responses;
 import io.sluice.protocol.remoting.codec.SendRequest;
 import io.sluice.protocol.remoting.codec.TransactionTerms;
-import io.sluice.security.SecurityContext;
-import io.sluice.store.format.LogRecord;
-import io.sluice.store.format.Prepared;
-import io.sluice.store.log.Write;
 import io.sluice.wire.batch.Batch;
 import io.sluice.wire.batch.Sequence;
-import io.sluice.wire.frame.Connection;
 import io.sluice.wire.frame.Fields;
 import io.sluice.wire.frame.Frame;
 import io.vertx.core.Future;
@@ -48,34 +43,31 @@ final class SendHandler {
     /** Most batches are one small message, for which the heap is cheaper than a pool. */
     private static final ByteBufAllocator HEAP = new UnpooledByteBufAllocator(false);
 
-    private final Connection connection;
-    private final Topics topics;
-    private final Fetcher fetcher;
-    private final Sender sender;
-    private final Recalls recalls;
-    private final SecurityContext visitor;
+    private final CallerContext caller;
+    private final BrokerInfo broker;
+    private final TopicDirectory topics;
+    private final Publisher publisher;
     private final RetryHandler retries;
     private final TransactionHandler transactions;
-    private final Replies replies;
-    private final Directory<Requester>.Entry requester;
+    private final ReplyService replies;
+    private final NameRegistration requester;
 
     private final String offsetIdPrefix;
 
     SendHandler(
-            Session session,
+            CallerContext caller,
+            BrokerSession session,
             RetryHandler retries,
             TransactionHandler transactions,
-            Directory<Requester>.Entry requester) {
+            NameRegistration requester) {
+        this.caller = caller;
+        this.broker = session.info();
+        this.topics = session.topics();
+        this.publisher = session.publisher();
         this.replies = session.replies();
         this.requester = requester;
         this.transactions = transactions;
         this.retries = retries;
-        this.fetcher = session.fetcher();
-        this.connection = session.connection();
-        this.topics = session.topics();
-        this.sender = session.sender();
-        this.recalls = session.recalls();
-        this.visitor = session.visitor();
         this.offsetIdPrefix = retries.host().offsetIdPrefix();
     }
 
@@ -85,27 +77,37 @@ final class SendHandler {
         Batch batch;
         try {
             send = SendRequest.read(
-                    request, sender.maxMessageBytes(), retries.levels(), fetcher.nowMs(), this::noteRequest);
+                    request,
+                    broker.maxMessageBytes(),
+                    retries.levels(),
+                    broker.clock().millis(),
+                    this::noteRequest);
             batch = send.messages().build(HEAP, Compression.NONE);
             if (send.topic().startsWith(GroupTopics.RETRY_PREFIX)) {
-                sender.admitRetry(send.topic(), batch);
-                return retries.receive(send, batch, Dialect.of(request)).map(append -> receipt(head, send, append));
+
+                return retries.receive(
+                                send, batch, Dialect.of(request), broker.clock().millis())
+                        .map(stored -> receipt(head, send, stored.position(), 1, 0, stored.offset()));
             }
         } catch (SluiceException refusal) {
-            return sender.refuse(refusal);
+            return publisher.refuse(refusal);
         }
-        OpenTopic topic = topics.find(send.topic());
+        LocalTopic topic = topics.find(send.topic());
         return topic != null
                 ? store(head, topic, send, batch)
                 : create(send)
                         .map(done -> topics.get(send.topic()))
-                        .compose(created -> store(head, created, send, batch), sender::refuse);
+                        .compose(created -> store(head, created, send, batch), publisher::refuse);
     }
 
     Future<Frame> reply(Frame request) {
         SendRequest send = SendRequest.read(
-                request, sender.maxMessageBytes(), retries.levels(), fetcher.nowMs(), properties -> {});
-        Frame receipt = receipt(request, send, 0, 1, send.queue(), LogRecord.NO_OFFSET);
+                request,
+                broker.maxMessageBytes(),
+                retries.levels(),
+                broker.clock().millis(),
+                properties -> {});
+        Frame receipt = receipt(request, send, 0, 1, send.queue(), Appended.NO_OFFSET);
         return replies.pass(send.messages().buildOnHeap(Compression.NONE)).map(receipt);
     }
 
@@ -113,13 +115,18 @@ final class SendHandler {
     Future<Frame> recall(Frame request) {
         Header header = new Header(request.fields());
         RecallHandle handle = RecallHandle.parse(header.text("recallHandle"));
-        if (!handle.topic().equals(header.text("topic")) || !handle.broker().equals(topics.broker())) {
+        if (!handle.topic().equals(header.text("topic")) || !handle.broker().equals(broker.name())) {
             throw new SluiceException(
                     ErrorCode.INVALID_REQUEST,
                     "Not recalled: the handle is for the topic %s on %s."
                             .formatted(Text.quote(handle.topic()), Text.quote(handle.broker())));
         }
-        return recalls.recall(topics.get(handle.topic()), handle.messageId(), handle.dueMs(), visitor.name())
+        return publisher
+                .recall(
+                        topics.get(handle.topic()).id(),
+                        handle.messageId(),
+                        handle.dueMs(),
+                        caller.principal().name())
                 .map(Responses.success(request, new Fields().put("msgId", handle.messageId())));
     }
 
@@ -129,7 +136,7 @@ final class SendHandler {
      */
     private void noteRequest(Map<String, String> properties) {
         String replyTo = properties.get(RequestProperties.REPLY_TO);
-        if (replyTo != null && properties.putIfAbsent(RequestProperties.CLUSTER, replies.cluster()) == null) {
+        if (replyTo != null && properties.putIfAbsent(RequestProperties.CLUSTER, broker.cluster()) == null) {
             properties.put(RequestProperties.REPLY_TO, replies.qualify(replyTo));
             requester.add(replies.qualify(replyTo));
         }
@@ -140,46 +147,42 @@ final class SendHandler {
         if (topics.isElsewhere(send.topic())) {
             return Future.succeededFuture();
         }
-        RequestContext cause = Session.causedBy(connection, "producer group " + send.producerGroup());
+        RequestContext cause = caller.causedBy("producer group " + send.producerGroup());
         CreateOnFirstSend command = new CreateOnFirstSend(send.topic(), send.askedQueues(), true, cause);
-        return connection.holdUntil(topics.apply(command));
+        return caller.holdUntil(topics.apply(command));
     }
 
     /** A negative queue leaves the choice to the broker. */
-    private Future<Frame> store(Frame request, OpenTopic topic, SendRequest send, Batch batch) {
+    private Future<Frame> store(Frame request, LocalTopic topic, SendRequest send, Batch batch) {
         int queue = send.queue() >= 0
                 ? send.queue()
                 : ThreadLocalRandom.current().nextInt(topic.queues().writeQueues());
         TransactionTerms terms = send.transaction();
         if (terms == null) {
-            return sender.send(topic, queue, Sequence.NONE, send.dueMs(), batch, connection.remoteAddress())
-                    .map(append -> withRecallHandle(receipt(request, send, append), send, append));
+            return publisher
+                    .send(topic.id(), queue, Sequence.NONE, send.dueMs(), batch, caller.address())
+                    .map(stored -> receipt(request, send, batch, stored));
         }
-        long id = Transactions.newId();
+        long id = TransactionService.newId();
         return transactions
-                .prepare(topic, queue, new Prepared(id, terms.group(), terms.checkAfterMs(), send.dueMs(), batch))
-                .map(done -> receipt(request, send, id, 1, queue, LogRecord.NO_OFFSET));
+                .prepare(
+                        topic.id(),
+                        queue,
+                        new TransactionService.Half(id, terms.group(), terms.checkAfterMs(), send.dueMs(), batch))
+                .map(done -> receipt(request, send, id, 1, queue, Appended.NO_OFFSET));
     }
 
-    private Frame withRecallHandle(Frame receipt, SendRequest send, Write.Append append) {
-        if (append.firstOffset() == LogRecord.NO_OFFSET && append.batch().count() == 1) {
-            String messageId = append.batch().only().attributes().id();
-            receipt.fields()
-                    .put(
-                            "recallHandle",
-                            new RecallHandle(send.topic(), topics.broker(), send.dueMs(), messageId).encode());
+    private Frame receipt(Frame request, SendRequest send, Batch batch, Appended stored) {
+        Frame receipt = receipt(request, send, stored.position(), batch.count(), stored.queue(), stored.offset());
+        if (stored.offset() == Appended.NO_OFFSET && batch.count() == 1) {
+            RecallHandle handle = new RecallHandle(
+                    send.topic(),
+                    broker.name(),
+                    send.dueMs(),
+                    batch.only().attributes().id());
+            receipt.fields().put("recallHandle", handle.encode());
         }
         return receipt;
-    }
-
-    private Frame receipt(Frame request, SendRequest send, Write.Append append) {
-        return receipt(
-                request,
-                send,
-                append.position(),
-                append.batch().count(),
-                append.queue().queue(),
-                append.firstOffset());
     }
 
     private Frame receipt(Frame request, SendRequest send, long position, int count, int queue, long offset) {

@@ -1,6 +1,7 @@
 package io.sluice.wire.call;
 
 import io.netty.buffer.ByteBuf;
+import io.sluice.wire.Body;
 import io.sluice.wire.Bytes;
 
 /** Answers the connection's last {@link Challenge}. It holds for as long as the connection and that key do. */

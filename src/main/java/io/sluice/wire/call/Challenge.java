@@ -3,6 +3,7 @@ package io.sluice.wire.call;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.netty.buffer.ByteBuf;
+import io.sluice.wire.Body;
 import io.sluice.wire.Bytes;
 import io.sluice.wire.crypto.Hmac;
 import java.util.HexFormat;

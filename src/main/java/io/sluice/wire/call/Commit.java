@@ -1,7 +1,9 @@
 package io.sluice.wire.call;
 
 import io.netty.buffer.ByteBuf;
+import io.sluice.wire.Body;
 import io.sluice.wire.Bytes;
+import io.sluice.wire.Consumption;
 import java.util.List;
 
 /**
@@ -26,7 +28,7 @@ public record Commit(int subscription, List<Position> positions) implements Body
     }
 
     public static Commit read(ByteBuf in) {
-        return new Commit(in.readInt(), Bytes.readList(in, QueueGrant.RETRY_QUEUE + 1, Position::read));
+        return new Commit(in.readInt(), Bytes.readList(in, Consumption.RETRY_QUEUE + 1, Position::read));
     }
 
     @Override

@@ -2,7 +2,9 @@ package io.sluice.wire.call;
 
 import io.netty.buffer.ByteBuf;
 import io.sluice.model.SubscriptionSettings;
+import io.sluice.wire.Body;
 import io.sluice.wire.Bytes;
+import io.sluice.wire.Consumption;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.BiConsumer;
@@ -43,7 +45,7 @@ public record ConfigPush(
                         optional(in, Bytes::readVarlong),
                         optional(in, from -> SubscriptionSettings.Order.valueOf(Bytes.readText(from))),
                         optional(in, ByteBuf::readBoolean)),
-                Bytes.readList(in, QueueGrant.RETRY_QUEUE + 1, Bytes::readCount));
+                Bytes.readList(in, Consumption.RETRY_QUEUE + 1, Bytes::readCount));
     }
 
     @Override

@@ -1,6 +1,7 @@
 package io.sluice.wire.call;
 
 import io.netty.buffer.ByteBuf;
+import io.sluice.wire.Body;
 
 /**
  * Lets the broker send more. Each {@link Deliver} uses up its {@link Deliver#costBytes}. The broker sends while any

@@ -1,6 +1,7 @@
 package io.sluice.wire.call;
 
 import io.netty.buffer.ByteBuf;
+import io.sluice.wire.Body;
 import io.sluice.wire.Bytes;
 
 /** Gives a transaction's verdict. Only the first one counts. */

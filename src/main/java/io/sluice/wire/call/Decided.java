@@ -1,6 +1,7 @@
 package io.sluice.wire.call;
 
 import io.netty.buffer.ByteBuf;
+import io.sluice.wire.Body;
 
 /** The verdict that stands, and if it is a commit, where the message went. */
 public record Decided(boolean committed, int queue, long offset) implements Body {

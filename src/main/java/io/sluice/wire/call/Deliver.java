@@ -2,6 +2,7 @@ package io.sluice.wire.call;
 
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufAllocator;
+import io.sluice.wire.Body;
 import io.sluice.wire.Bytes;
 import io.sluice.wire.batch.Batch;
 import java.util.List;

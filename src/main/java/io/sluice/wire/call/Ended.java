@@ -2,6 +2,7 @@ package io.sluice.wire.call;
 
 import io.netty.buffer.ByteBuf;
 import io.sluice.model.ErrorCode;
+import io.sluice.wire.Body;
 import io.sluice.wire.Bytes;
 
 /** The broker has ended a subscription, because its topic was deleted, say. Its queues are no longer the member's. */

@@ -4,6 +4,7 @@ import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufAllocator;
 import io.sluice.model.Limits;
 import io.sluice.model.Message;
+import io.sluice.wire.Body;
 import io.sluice.wire.Bytes;
 import io.sluice.wire.batch.Batch;
 import io.sluice.wire.batch.Sequence;

@@ -2,6 +2,7 @@ package io.sluice.wire.call;
 
 import io.netty.buffer.ByteBuf;
 import io.sluice.model.SendFailure;
+import io.sluice.wire.Body;
 import io.sluice.wire.Bytes;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,12 +1,10 @@
 package io.sluice.wire.call;
 
 import io.netty.buffer.ByteBuf;
-import io.sluice.model.Limits;
+import io.sluice.wire.Body;
 
 /** The member now owns the queue, under this token, and will be sent its messages from this offset on. */
 public record QueueGrant(int subscription, int queue, long token, long offset) implements Body {
-    /** The number of the queue, one on each broker, in which a subscription's failed messages come back. */
-    public static final int RETRY_QUEUE = Limits.MAX_QUEUES_PER_BROKER;
 
     public static QueueGrant read(ByteBuf in) {
         return new QueueGrant(in.readInt(), in.readInt(), in.readLong(), in.readLong());

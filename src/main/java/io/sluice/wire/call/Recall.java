@@ -1,6 +1,7 @@
 package io.sluice.wire.call;
 
 import io.netty.buffer.ByteBuf;
+import io.sluice.wire.Body;
 import io.sluice.wire.Bytes;
 
 /** Has a delayed message dropped when it comes due. Asking again changes nothing. */

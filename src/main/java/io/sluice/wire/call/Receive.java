@@ -1,10 +1,9 @@
 package io.sluice.wire.call;
 
 import io.netty.buffer.ByteBuf;
-import io.sluice.model.ErrorCode;
-import io.sluice.model.Limits;
-import io.sluice.model.SluiceException;
+import io.sluice.wire.Body;
 import io.sluice.wire.Bytes;
+import io.sluice.wire.Consumption;
 
 /**
  * Borrows messages for a member of a shared group.
@@ -13,22 +12,9 @@ import io.sluice.wire.Bytes;
  * @param leaseMs 0 leaves it to the subscription
  */
 public record Receive(int subscription, int limit, long waitMs, long leaseMs) implements Body {
-    /** A larger limit counts as this. */
-    public static final int MAX_MESSAGES = 1000;
 
     public Receive {
-        checkLease(leaseMs, 0);
-    }
-
-    /** Throws {@code INVALID_REQUEST} unless it is from {@code minMs} to the limit. */
-    public static long checkLease(long leaseMs, long minMs) {
-        if (leaseMs < minMs || leaseMs > Limits.MAX_LEASE_MS) {
-            throw new SluiceException(
-                    ErrorCode.INVALID_REQUEST,
-                    "A lease of %s ms is out of range. It must be from 1 to %s ms."
-                            .formatted(leaseMs, Limits.MAX_LEASE_MS));
-        }
-        return leaseMs;
+        Consumption.checkLease(leaseMs, 0);
     }
 
     public static Receive read(ByteBuf in) {

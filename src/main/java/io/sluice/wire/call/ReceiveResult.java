@@ -1,7 +1,9 @@
 package io.sluice.wire.call;
 
 import io.netty.buffer.ByteBuf;
+import io.sluice.wire.Body;
 import io.sluice.wire.Bytes;
+import io.sluice.wire.Consumption;
 import java.util.List;
 
 /** The messages that a {@link Receive} got. */
@@ -25,7 +27,7 @@ public record ReceiveResult(List<Loan> loans) implements Body {
 
     /** The batches are slices of {@code in}, and their checksums have not been checked. */
     public static ReceiveResult read(ByteBuf in) {
-        return new ReceiveResult(Bytes.readList(in, Receive.MAX_MESSAGES, Loan::read));
+        return new ReceiveResult(Bytes.readList(in, Consumption.MAX_RECEIVED, Loan::read));
     }
 
     @Override

@@ -6,6 +6,7 @@ import io.sluice.model.BrokerRoute;
 import io.sluice.model.Permission;
 import io.sluice.model.Queues;
 import io.sluice.model.TopicRoute;
+import io.sluice.wire.Body;
 import io.sluice.wire.Bytes;
 
 /** A topic's route. */

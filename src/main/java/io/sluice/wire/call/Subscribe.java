@@ -3,6 +3,7 @@ package io.sluice.wire.call;
 import io.netty.buffer.ByteBuf;
 import io.sluice.model.Filter;
 import io.sluice.model.StartAt;
+import io.sluice.wire.Body;
 import io.sluice.wire.Bytes;
 
 /**

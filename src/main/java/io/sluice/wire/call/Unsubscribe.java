@@ -1,6 +1,7 @@
 package io.sluice.wire.call;
 
 import io.netty.buffer.ByteBuf;
+import io.sluice.wire.Body;
 
 /** Leaves the group. A {@link Commit} sent just before it takes effect before the queues pass to others. */
 public record Unsubscribe(int subscription) implements Body {

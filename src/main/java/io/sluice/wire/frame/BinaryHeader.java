@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
 import io.sluice.wire.Bytes;
+import io.sluice.wire.Language;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.util.stream.IntStream;

@@ -2,6 +2,7 @@ package io.sluice.wire.frame;
 
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
+import io.sluice.wire.Language;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -11,6 +11,7 @@ import io.netty.buffer.ByteBufOutputStream;
 import io.netty.buffer.ByteBufUtil;
 import io.sluice.model.Text;
 import io.sluice.wire.Bytes;
+import io.sluice.wire.Language;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.sluice.model.Filter;
 import io.sluice.model.StartAt;
 import io.sluice.testing.RawMember;
+import io.sluice.wire.Consumption;
 import io.sluice.wire.call.Call;
 import io.sluice.wire.call.Fail;
 import io.sluice.wire.call.Subscribe;
@@ -55,7 +56,7 @@ class BroadcastTest extends OnOneNode {
         assertThat(Call.failureIn(member.client.call(Call.FAIL, new Fail(1, 0, token, 0, 1, 5, "no"))))
                 .hasMessageContaining("no retry queue");
         assertThat(member.client
-                        .call(Call.FAIL, new Fail(1, 0, token, 0, 1, Fail.GIVE_UP, "no"))
+                        .call(Call.FAIL, new Fail(1, 0, token, 0, 1, Consumption.GIVE_UP, "no"))
                         .code())
                 .isZero();
         assertThat(http().get(GROUP + "/dead-letters").json().get("items")).hasSize(1);

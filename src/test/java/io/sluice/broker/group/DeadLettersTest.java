@@ -7,12 +7,12 @@ import io.sluice.model.Compression;
 import io.sluice.testing.Batches;
 import io.sluice.testing.RawMember;
 import io.sluice.wire.Bytes;
+import io.sluice.wire.Consumption;
 import io.sluice.wire.batch.Batch;
 import io.sluice.wire.batch.Sequence;
 import io.sluice.wire.call.Call;
 import io.sluice.wire.call.Fail;
 import io.sluice.wire.call.Produce;
-import io.sluice.wire.call.QueueGrant;
 import java.io.IOException;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -24,7 +24,7 @@ class DeadLettersTest extends OnOneNode {
     @Test
     void aBroadcastGroupKeepsItsLettersBecauseNoMemberWouldGetThem() throws IOException {
         send(0, "x");
-        failFirst(Fail.GIVE_UP);
+        failFirst(Consumption.GIVE_UP);
         patch(GROUP, "{'mode':'broadcast'}");
 
         assertThat(http().post(LETTERS + "/resend", "{'all':true}")
@@ -38,7 +38,7 @@ class DeadLettersTest extends OnOneNode {
     @Test
     void aLetterIsResentOnlyWhileItsSubscriptionIsThere() throws IOException {
         send(0, "x");
-        failFirst(Fail.GIVE_UP);
+        failFirst(Consumption.GIVE_UP);
         leaveAll();
         http().call("DELETE", SUBSCRIPTION, "").expect(204);
 
@@ -48,7 +48,7 @@ class DeadLettersTest extends OnOneNode {
         RawMember member = joinAlone("b");
         assertThat(http().post(LETTERS + "/resend", "{'all':true}").text("/count"))
                 .isEqualTo("1");
-        eventually(() -> assertThat(member.delivered).contains(QueueGrant.RETRY_QUEUE + ":0"));
+        eventually(() -> assertThat(member.delivered).contains(Consumption.RETRY_QUEUE + ":0"));
     }
 
     @Test

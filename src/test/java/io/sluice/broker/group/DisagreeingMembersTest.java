@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.sluice.model.StartAt;
 import io.sluice.testing.RawConsumer;
 import io.sluice.testing.RawMember;
-import io.sluice.wire.call.QueueGrant;
+import io.sluice.wire.Consumption;
 import java.io.IOException;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -112,9 +112,9 @@ class DisagreeingMembersTest extends OnOneNode {
         soon().until(() -> first.client.maxOffset(RETRIES, 0) == 3);
 
         assertThat(first.pull(RETRIES, 0, 0).bodies()).containsExactly("a");
-        assertThat(first.commit(RETRIES, 0, 3)).isZero();
+        assertThat(first.commit(RETRIES, 0, 1)).isZero();
         assertThat(second.pull(RETRIES, 0, second.offset(RETRIES, 0)).bodies()).containsExactly("b");
-        assertThat(second.commit(RETRIES, 0, 3)).isZero();
+        assertThat(second.commit(RETRIES, 0, 1)).isZero();
         assertThat(third.pull(RETRIES, 0, third.offset(RETRIES, 0)).bodies()).containsExactly("r");
     }
 
@@ -133,13 +133,13 @@ class DisagreeingMembersTest extends OnOneNode {
         }
         assertThat(other.join(1, "refunds=*").pull(RETRIES, 0, 0))
                 .extracting("messages", "next")
-                .containsExactly(List.of(), 1L);
+                .containsExactly(List.of(), 0L);
         assertThat(other.commit(RETRIES, 0, 1)).isZero();
         failing.close();
 
         RawMember reader = join(request("three"));
 
-        eventually(() -> assertThat(reader.delivered).contains(QueueGrant.RETRY_QUEUE + ":0"));
+        eventually(() -> assertThat(reader.delivered).contains(Consumption.RETRY_QUEUE + ":0"));
     }
 
     private void subscribe() {

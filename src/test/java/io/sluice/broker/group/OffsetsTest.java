@@ -9,6 +9,7 @@ import io.sluice.model.StartAt;
 import io.sluice.testing.Http;
 import io.sluice.testing.RawClient;
 import io.sluice.testing.RawMember;
+import io.sluice.wire.Consumption;
 import io.sluice.wire.call.Call;
 import io.sluice.wire.call.Ended;
 import io.sluice.wire.call.Fail;
@@ -182,7 +183,7 @@ class OffsetsTest extends OnOneNode {
     void aDeletedGroupEndsItsMembersAndTakesItsOwnTopicsAlong() throws IOException {
         send(0, "x");
         RawMember member = joinAlone("a");
-        member.client.call(Call.FAIL, new Fail(1, 0, member.held.get(0).token(), 0, 1, Fail.GIVE_UP, "no"));
+        member.client.call(Call.FAIL, new Fail(1, 0, member.held.get(0).token(), 0, 1, Consumption.GIVE_UP, "no"));
         assertThat(heldMessages()).isEqualTo("1");
 
         http().call("DELETE", GROUP, "").expect(204);

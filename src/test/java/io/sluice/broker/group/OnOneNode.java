@@ -4,16 +4,21 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.sluice.model.StartAt;
+import io.sluice.node.internal.Machine;
 import io.sluice.testing.Http;
 import io.sluice.testing.RawClient;
 import io.sluice.testing.RawConsumer;
 import io.sluice.testing.RawMember;
 import io.sluice.testing.TestNode;
+import io.sluice.thread.BrokerClock;
+import io.sluice.thread.MonotonicClock;
 import io.sluice.wire.call.Subscribe;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import org.awaitility.core.ThrowingRunnable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -26,12 +31,18 @@ abstract class OnOneNode {
 
     final List<RawMember> members = new ArrayList<>();
     final List<RawConsumer> consumers = new ArrayList<>();
+    final AtomicLong skippedMs = new AtomicLong();
     TestNode node;
     long topicId;
 
     @BeforeEach
     void start(@TempDir Path directory) {
-        node = TestNode.start(directory);
+        node = TestNode.start(
+                directory,
+                Machine.local().disk(),
+                new BrokerClock.Source(
+                        () -> System.currentTimeMillis() + skippedMs.get(),
+                        () -> MonotonicClock.nowMs() + skippedMs.get()));
         topicId = http().post("topics", "{'name': 'orders', 'queues': 2}")
                 .expect(201)
                 .json()
@@ -46,6 +57,11 @@ abstract class OnOneNode {
             consumer.close();
         }
         node.close();
+    }
+
+    /** Moves both of the broker's clocks on, as if that time had passed. */
+    void advanceClock(Duration by) {
+        skippedMs.addAndGet(by.toMillis());
     }
 
     Http http() {

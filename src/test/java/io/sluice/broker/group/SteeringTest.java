@@ -7,6 +7,7 @@ import io.sluice.model.SluiceException;
 import io.sluice.model.StartAt;
 import io.sluice.testing.Http;
 import io.sluice.testing.RawMember;
+import io.sluice.wire.Consumption;
 import io.sluice.wire.call.Call;
 import io.sluice.wire.call.Fail;
 import io.sluice.wire.call.QueueGrant;
@@ -78,10 +79,10 @@ class SteeringTest extends OnOneNode {
         assertThat(fail(member, token, 0, 3_600_000)).isNull();
         assertThat(fail(member, token, 1, 1)).isNull();
 
-        eventually(() -> assertThat(member.delivered).endsWith(QueueGrant.RETRY_QUEUE + ":0"));
+        eventually(() -> assertThat(member.delivered).endsWith(Consumption.RETRY_QUEUE + ":0"));
         assertThat(lag().get("retries"))
                 .isEqualTo(Http.parse("[{\"topic\":\"orders\",\"broker\":\"broker-a\",\"waiting\":1,\"due\":1}]"));
-        assertThat(member.commit(member.held.get(QueueGrant.RETRY_QUEUE), 1)).isNull();
+        assertThat(member.commit(member.held.get(Consumption.RETRY_QUEUE), 1)).isNull();
         assertThat(lag().at("/retries/0/due").asInt(-1)).isZero();
     }
 

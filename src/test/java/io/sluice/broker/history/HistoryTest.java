@@ -3,7 +3,7 @@ package io.sluice.broker.history;
 import static io.sluice.broker.history.History.STEP_MS;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.sluice.broker.traffic.Flow;
+import io.sluice.broker.api.Flow;
 import io.sluice.store.disk.Latencies;
 import java.io.IOException;
 import java.util.ArrayList;

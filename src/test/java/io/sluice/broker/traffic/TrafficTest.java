@@ -2,6 +2,7 @@ package io.sluice.broker.traffic;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sluice.broker.api.Flow;
 import io.sluice.store.format.QueueKey;
 import org.junit.jupiter.api.Test;
 

@@ -7,6 +7,7 @@ import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
 import io.sluice.model.Compression;
+import io.sluice.protocol.remoting.codec.Heartbeat;
 import io.sluice.protocol.remoting.codec.JsonBodies;
 import io.sluice.protocol.remoting.codec.PopHandle;
 import io.sluice.protocol.remoting.codec.RecallHandle;
@@ -46,7 +47,7 @@ public final class HeaderFuzzer implements Fuzzer {
     }
 
     private static void parse(Frame request) {
-        if (request.code() == RequestCode.HEARTBEAT) {
+        if (request.code() == RequestCode.HEARTBEAT.number()) {
             unlessRefused(() -> JsonBodies.read(request.body(), Heartbeat.class))
                     .ifPresent(heartbeat -> {
                         heartbeat.producerGroups();
@@ -83,10 +84,10 @@ public final class HeaderFuzzer implements Fuzzer {
                     "UNIQ_KEY\u00010AFF\2TAGS\1paid\2KEYS\1k 订单\2a\u00012\2",
                     "DELAY\u00013\2TIMER_DELAY_SEC\u00011\2TIMER_DELIVER_MS\u00011\2",
                     "TRAN_MSG\1true\2PGROUP\1p\2UNIQ_KEY\1A\2CHECK_IMMUNITY_TIME_IN_SECONDS\u00015\2")) {
-                seeds.add(seed(encoding, RequestCode.SEND, null, send(properties), new byte[3]));
+                seeds.add(seed(encoding, RequestCode.SEND.number(), null, send(properties), new byte[3]));
             }
-            seeds.add(seed(encoding, RequestCode.SEND_BATCH, null, send(""), batch));
-            seeds.add(seed(encoding, RequestCode.HEARTBEAT, null, new Fields(), heartbeat.getBytes(UTF_8)));
+            seeds.add(seed(encoding, RequestCode.SEND_BATCH.number(), null, send(""), batch));
+            seeds.add(seed(encoding, RequestCode.HEARTBEAT.number(), null, new Fields(), heartbeat.getBytes(UTF_8)));
         }
         StringBuilder trace = new StringBuilder();
         TraceEntry.of(TraceEntry.Type.values()[0], 5).appendTo(trace);

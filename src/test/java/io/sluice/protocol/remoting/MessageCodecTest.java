@@ -6,11 +6,13 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.sluice.broker.delivery.Records;
+import io.sluice.broker.fetch.LogBatches;
 import io.sluice.model.Attributes;
 import io.sluice.model.Compression;
 import io.sluice.model.Filter;
 import io.sluice.model.Limits;
 import io.sluice.model.SluiceException;
+import io.sluice.protocol.remoting.codec.MessageBuffer;
 import io.sluice.protocol.remoting.codec.RequestCode;
 import io.sluice.protocol.remoting.codec.SendRequest;
 import io.sluice.store.format.LogRecord;
@@ -137,8 +139,9 @@ class MessageCodecTest {
         Fetched fetched = new Fetched(List.of(record), 0, 1000, new OffsetRange(0, 1000), memory);
 
         for (Filter filter : List.of(Filter.ALL, Filter.parse("rare"))) {
-            ByteBuf body = Pull.encode(Records.of(fetched, filter, 32), Redelivery.writer(host), null, Batches.HEAP)
-                    .body();
+            MessageBuffer messages = new MessageBuffer(Redelivery.writer(host), Batches.HEAP);
+            Records.of(fetched, filter, 32).writeTo(messages);
+            ByteBuf body = messages.take();
 
             assertThat(body.capacity()).isBetween(1000, 2 * body.readableBytes());
         }
@@ -155,7 +158,7 @@ class MessageCodecTest {
         BatchCursor cursor = record.batch().cursor();
         cursor.next();
         ByteBuf out = Unpooled.buffer();
-        Redelivery.writer(host).write(record, cursor, out);
+        Redelivery.writer(host).write(LogBatches.of(record).messageAt(cursor), Map.of(), out);
         assertThat(out.getInt(0)).isEqualTo(out.readableBytes());
         return MessageDecoder.decode(out.nioBuffer(), true, true, true, false, true);
     }
@@ -173,7 +176,8 @@ class MessageCodecTest {
 
     private static Frame batchSend(ByteBuf body) {
         Fields fields = new Fields().put("b", "orders").put("e", 0).put("g", 5).put("i", "UNIQ_KEY\1FFFF\2");
-        return new Frame(Frame.Encoding.BINARY, Frame.Kind.REQUEST, RequestCode.SEND_BATCH, 0, 0, null, fields, body);
+        return new Frame(
+                Frame.Encoding.BINARY, Frame.Kind.REQUEST, RequestCode.SEND_BATCH.number(), 0, 0, null, fields, body);
     }
 
     private static Map<String, String> stockProperties(Attributes attributes) {

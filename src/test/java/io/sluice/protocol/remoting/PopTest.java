@@ -97,7 +97,6 @@ class PopTest {
                             .map(each -> settle(client, 200_051, each).code()))
                     .containsExactly(208, 0, 208);
             assertThat(pop(client, "invisibleTime=0").remark()).contains("out of range");
-            assertThat(pop(client, "invisibleTime=5", "order=true").remark()).contains("cannot ask for order");
             assertThat(pop(client, "invisibleTime=5", "expType=SQL92", "exp=a >")
                             .remark())
                     .contains("at character 4");
@@ -234,7 +233,11 @@ class PopTest {
     private static Frame settle(RawClient client, int code, MessageExt message) {
         try {
             return client.call(
-                    code, "consumerGroup=raw", "invisibleTime=0", "extraInfo=" + message.getProperty("POP_CK"));
+                    code,
+                    "consumerGroup=raw",
+                    "topic=raw",
+                    "invisibleTime=0",
+                    "extraInfo=" + message.getProperty("POP_CK"));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

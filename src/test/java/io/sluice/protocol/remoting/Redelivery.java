@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
+import io.sluice.broker.fetch.LogBatches;
 import io.sluice.model.Filter;
 import io.sluice.protocol.remoting.codec.DelayLevels;
 import io.sluice.protocol.remoting.codec.DeliveryProperties;
@@ -13,16 +14,17 @@ import io.sluice.protocol.remoting.codec.MessageWriter;
 import io.sluice.store.format.LogRecord;
 import io.sluice.store.format.RecordType;
 import io.sluice.testing.Fuzzer;
+import io.sluice.wire.Language;
 import io.sluice.wire.batch.Batch;
 import io.sluice.wire.batch.BatchCursor;
 import io.sluice.wire.batch.SearchTerms;
 import io.sluice.wire.batch.Sequence;
-import io.sluice.wire.frame.Language;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 
 /** Does to a valid batch what a broker would. Once it is stored, only bodies that cannot be expanded may fail. */
 final class Redelivery {
@@ -68,7 +70,7 @@ final class Redelivery {
 
     private static void pull(LogRecord record, BatchCursor message) {
         ByteBuf out = Unpooled.buffer();
-        writer(HOST).write(record, message, out);
+        writer(HOST).write(LogBatches.of(record).messageAt(message), Map.of(), out);
         List<MessageReader.Read> pulled = MessageReader.readAll(out);
         assertThat(pulled.size()).isOne();
         if (message.storedBodyLength() > 0) {

@@ -112,7 +112,7 @@ class RemotingAccessTest {
         node.as("stranger").post("groups", "{'name':'others'}").expect(201);
 
         try (RawClient stranger = new RawClient(node.node().brokerPort())) {
-            for (int code : List.of(RequestCode.FIND_BY_POSITION, RequestCode.SEND_BACK)) {
+            for (int code : List.of(RequestCode.FIND_BY_POSITION.number(), RequestCode.SEND_BACK.number())) {
                 Frame request = stranger.request(code, new byte[0], offset, "topic=other", "group=others");
 
                 assertThat(stranger.call(GuardedNode.signed(request, "stranger", node.keyOf("stranger")))
@@ -127,27 +127,27 @@ class RemotingAccessTest {
         byte[] heartbeat = "{\"clientID\":\"c\",\"producerDataSet\":[{\"groupName\":\"pay\"}]}".getBytes(UTF_8);
         try (RawClient stranger = new RawClient(node.node().brokerPort());
                 RawClient owner = new RawClient(node.node().brokerPort())) {
-            assertThat(as("stranger", stranger, RequestCode.HEARTBEAT, heartbeat)
+            assertThat(as("stranger", stranger, RequestCode.HEARTBEAT.number(), heartbeat)
                             .code())
                     .isZero();
             String[] half = {"a=pay", "b=orders", "e=0", "f=4", "g=1", "i=TRAN_MSG\u0001true\u0002PGROUP\u0001pay\u0002"
             };
             long id = Long.parseLong(
-                    as("owner", owner, RequestCode.SEND, new byte[1], half)
+                    as("owner", owner, RequestCode.SEND.number(), new byte[1], half)
                             .fields()
                             .find("msgId")
                             .substring(16),
                     16);
             for (int check = 0; check < 3; check++) {
-                assertThat(owner.read().code()).isEqualTo(RequestCode.CHECK_TRANSACTION);
+                assertThat(owner.read().code()).isEqualTo(RequestCode.CHECK_TRANSACTION.number());
             }
 
             String[] verdict = {"producerGroup=pay", "commitLogOffset=" + id, "commitOrRollback=12"};
-            assertThat(as("stranger", stranger, RequestCode.END_TRANSACTION, new byte[0], verdict)
+            assertThat(as("stranger", stranger, RequestCode.END_TRANSACTION.number(), new byte[0], verdict)
                             .code())
                     .isEqualTo(16);
             assertThat(stranger.hasPushes()).isFalse();
-            assertThat(as("owner", owner, RequestCode.END_TRANSACTION, new byte[0], verdict)
+            assertThat(as("owner", owner, RequestCode.END_TRANSACTION.number(), new byte[0], verdict)
                             .code())
                     .isZero();
         }
@@ -157,11 +157,11 @@ class RemotingAccessTest {
     void aReplyGoesToItsRequesterAndNotToAStrangerWithItsClientId() throws Exception {
         try (RawClient stranger = new RawClient(node.node().brokerPort());
                 RawClient owner = new RawClient(node.node().brokerPort())) {
-            as("stranger", stranger, RequestCode.HEARTBEAT, "{\"clientID\":\"10.0.0.1@7\"}".getBytes(UTF_8));
+            as("stranger", stranger, RequestCode.HEARTBEAT.number(), "{\"clientID\":\"10.0.0.1@7\"}".getBytes(UTF_8));
             as(
                     "owner",
                     owner,
-                    RequestCode.SEND,
+                    RequestCode.SEND.number(),
                     new byte[1],
                     "b=orders",
                     "e=0",
@@ -174,14 +174,14 @@ class RemotingAccessTest {
             as(
                     "stranger",
                     stranger,
-                    RequestCode.REPLY,
+                    RequestCode.REPLY.number(),
                     new byte[1],
                     "b=DefaultCluster_REPLY_TOPIC",
                     "e=0",
                     "g=1",
                     properties);
 
-            assertThat(owner.read().code()).isEqualTo(RequestCode.DELIVER_REPLY);
+            assertThat(owner.read().code()).isEqualTo(RequestCode.DELIVER_REPLY.number());
             assertThat(stranger.hasPushes()).isFalse();
         }
     }

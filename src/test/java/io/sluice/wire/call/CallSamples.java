@@ -12,6 +12,9 @@ import io.sluice.model.SubscriptionSettings;
 import io.sluice.model.TagFilter;
 import io.sluice.model.TopicRoute;
 import io.sluice.testing.Batches;
+import io.sluice.wire.Body;
+import io.sluice.wire.Consumption;
+import io.sluice.wire.Settlement;
 import io.sluice.wire.batch.Sequence;
 import java.util.List;
 import java.util.Random;
@@ -52,7 +55,7 @@ public final class CallSamples {
                 new Sample(new CreateTopicRequest(text, a, flag, "id"), CreateTopicRequest::read),
                 new Sample(new Produce(List.of(new Produce.Item(d, a, sequence, Batches.of(text)))), Produce::read),
                 new Sample(new Produced(List.of(Produced.Result.stored(c))), Produced::read),
-                new Sample(new Fail(a, b, c, d, 3, Fail.GIVE_UP, text), Fail::read),
+                new Sample(new Fail(a, b, c, d, 3, Consumption.GIVE_UP, text), Fail::read),
                 new Sample(new ConfigPush(a, c, flag, !flag, SubscriptionSettings.NONE, List.of()), ConfigPush::read),
                 new Sample(
                         new ConfigPush(

@@ -9,6 +9,7 @@ import io.netty.buffer.Unpooled;
 import io.sluice.model.Attributes;
 import io.sluice.model.Compression;
 import io.sluice.model.Message;
+import io.sluice.wire.Body;
 import io.sluice.wire.batch.Batch;
 import io.sluice.wire.batch.BatchBuilder;
 import io.sluice.wire.batch.Sequence;

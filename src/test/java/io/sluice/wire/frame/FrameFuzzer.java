@@ -10,7 +10,7 @@ import io.netty.buffer.Unpooled;
 import io.sluice.model.SluiceException;
 import io.sluice.testing.Batches;
 import io.sluice.testing.Fuzzer;
-import io.sluice.wire.call.Body;
+import io.sluice.wire.Body;
 import io.sluice.wire.call.Call;
 import io.sluice.wire.call.CallSamples;
 import java.util.ArrayList;

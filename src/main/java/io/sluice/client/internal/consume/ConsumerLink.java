@@ -5,7 +5,7 @@ import io.sluice.client.internal.net.Link;
 import io.sluice.client.internal.net.Network;
 import io.sluice.model.Address;
 import io.sluice.model.SluiceException;
-import io.sluice.wire.call.Body;
+import io.sluice.wire.Body;
 import io.sluice.wire.call.Call;
 import io.sluice.wire.call.ConfigPush;
 import io.sluice.wire.call.Deliver;

@@ -1,7 +1,7 @@
 package io.sluice.client.internal.consume;
 
 import io.sluice.model.SubscriptionSettings;
-import io.sluice.wire.call.Fail;
+import io.sluice.wire.Consumption;
 import java.util.Objects;
 
 /** How a subscriber is to behave now: its operators' settings, over its application's, over the defaults. */
@@ -29,9 +29,9 @@ record EffectiveConfig(long version, boolean broadcast, boolean shared, Subscrip
         return broadcast || isOrdered();
     }
 
-    /** For a message that has failed this often; {@link Fail#GIVE_UP} after its last attempt. */
+    /** For a message that has failed this often; {@link Consumption#GIVE_UP} after its last attempt. */
     long retryAfterMs(int failures) {
-        return settings.retriesAfter(failures) ? backoffAfter(failures) : Fail.GIVE_UP;
+        return settings.retriesAfter(failures) ? backoffAfter(failures) : Consumption.GIVE_UP;
     }
 
     private long backoffAfter(int failures) {

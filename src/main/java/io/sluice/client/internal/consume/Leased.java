@@ -6,9 +6,10 @@ import io.sluice.model.ErrorCode;
 import io.sluice.model.Limits;
 import io.sluice.model.SluiceException;
 import io.sluice.thread.MonotonicClock;
+import io.sluice.wire.RetryProperties;
+import io.sluice.wire.Settlement;
 import io.sluice.wire.batch.BatchCursor;
 import io.sluice.wire.call.ReceiveResult;
-import io.sluice.wire.call.Settlement;
 import io.smallrye.mutiny.Uni;
 import io.vertx.core.Future;
 import java.time.Duration;
@@ -19,8 +20,7 @@ import org.jspecify.annotations.Nullable;
 final class Leased extends Attempt {
     final LeaseFetcher source;
     final long loan;
-    private final int queue;
-    private final long offset;
+    private final RetryProperties.Place place;
     private final long leaseMs;
     private volatile long lapsesAtMs;
     private boolean renewing;
@@ -29,8 +29,7 @@ final class Leased extends Attempt {
         super(inbox, content, content.attributes().attempts() + 1);
         this.source = source;
         this.loan = loan.id();
-        this.queue = loan.queue();
-        this.offset = loan.message().firstOffset();
+        this.place = RetryProperties.shownPlace(loan.queue(), loan.message().firstOffset(), content.attributes());
         this.leaseMs = Math.max(1, loan.leftMs());
         this.lapsesAtMs = MonotonicClock.nowMs() + leaseMs;
     }
@@ -58,12 +57,12 @@ final class Leased extends Attempt {
 
     @Override
     public int queue() {
-        return queue;
+        return place.queue();
     }
 
     @Override
     public long offset() {
-        return offset;
+        return place.offset();
     }
 
     @Override

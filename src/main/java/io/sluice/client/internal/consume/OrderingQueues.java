@@ -105,7 +105,7 @@ final class OrderingQueues {
     synchronized void interrupt(QueueProgress progress) {
         Line line = lines.get(progress);
         if (line != null && !line.waiting.isEmpty()) {
-            progress.rewindTo(line.waiting.element().offset());
+            progress.rewindTo(line.waiting.element().mark().offset());
             line.waiting.forEach(message -> addBytes(-message.heapBytes()));
             line.waiting.clear();
             dropIfIdle(progress, line);

@@ -2,6 +2,7 @@ package io.sluice.client.internal.consume;
 
 import io.sluice.client.internal.Preconditions;
 import io.sluice.model.Limits;
+import io.sluice.wire.RetryProperties;
 import io.smallrye.mutiny.Uni;
 import io.vertx.core.Future;
 import java.time.Duration;
@@ -32,12 +33,12 @@ final class Received extends Attempt {
 
     @Override
     public int queue() {
-        return queue.number;
+        return shownPlace().queue();
     }
 
     @Override
     public long offset() {
-        return mark.offset();
+        return shownPlace().offset();
     }
 
     /** Its queue is this member's, so there is no lease to lapse. */
@@ -74,7 +75,7 @@ final class Received extends Attempt {
         SubscriptionSession session = queue.feed.session();
         return session == null
                 ? Future.succeededFuture(false)
-                : session.handBack(queue.progress, offset(), attempt, retryAfterMs, error);
+                : session.handBack(queue.progress, mark.offset(), attempt, retryAfterMs, error);
     }
 
     void occupy(Object key) {
@@ -110,5 +111,9 @@ final class Received extends Attempt {
         return bytes
                 + Objects.toString(key(), "").length()
                 + Objects.toString(tag(), "").length();
+    }
+
+    private RetryProperties.Place shownPlace() {
+        return RetryProperties.shownPlace(queue.number, mark.offset(), content.attributes());
     }
 }

@@ -3,7 +3,7 @@ package io.sluice.client.internal.consume;
 import io.sluice.client.internal.loop.Loop;
 import io.sluice.model.Text;
 import io.sluice.thread.LogThrottle;
-import io.sluice.wire.call.Fail;
+import io.sluice.wire.Consumption;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicLong;
@@ -50,7 +50,7 @@ final class Retries {
         heldBytes.addAndGet(message.heapBytes());
         loop.execute(() -> {
             warn(message, afterMs, error);
-            boolean inPlace = rules.retriesInPlace() && afterMs != Fail.GIVE_UP;
+            boolean inPlace = rules.retriesInPlace() && afterMs != Consumption.GIVE_UP;
             if (inPlace) {
                 // In one step, or the taker could see room that is not there.
                 heldBytes.addAndGet(repeat(message.putAside(1), afterMs, rules) - message.heapBytes());
@@ -112,7 +112,9 @@ final class Retries {
                     message.attempt(),
                     message,
                     Text.escape(error),
-                    afterMs == Fail.GIVE_UP ? "It becomes a dead letter." : "It comes again in " + afterMs + " ms.");
+                    afterMs == Consumption.GIVE_UP
+                            ? "It becomes a dead letter."
+                            : "It comes again in " + afterMs + " ms.");
         }
     }
 }

@@ -6,6 +6,8 @@ import io.sluice.model.ErrorCode;
 import io.sluice.model.Filter;
 import io.sluice.model.SluiceException;
 import io.sluice.thread.MonotonicClock;
+import io.sluice.wire.Consumption;
+import io.sluice.wire.Settlement;
 import io.sluice.wire.call.Call;
 import io.sluice.wire.call.Commit;
 import io.sluice.wire.call.ConfigPush;
@@ -16,7 +18,6 @@ import io.sluice.wire.call.QueueGrant;
 import io.sluice.wire.call.Receive;
 import io.sluice.wire.call.ReceiveResult;
 import io.sluice.wire.call.Revoke;
-import io.sluice.wire.call.Settlement;
 import io.sluice.wire.call.Subscribe;
 import io.sluice.wire.call.Unsubscribe;
 import io.vertx.core.Future;
@@ -124,7 +125,7 @@ final class SubscriptionSession {
         OwnedQueue queue = owned.get(deliver.queue());
         if (queue != null && queue.token == deliver.token()) {
             inbox.add(new ReceivedChunk(
-                    this, queue, deliver, queue.number == QueueGrant.RETRY_QUEUE ? Filter.ALL : filter));
+                    this, queue, deliver, queue.number == Consumption.RETRY_QUEUE ? Filter.ALL : filter));
         } else {
             repay(deliver.costBytes());
         }

@@ -7,7 +7,7 @@ import io.sluice.client.internal.loop.Loop;
 import io.sluice.model.Address;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
-import io.sluice.wire.call.Body;
+import io.sluice.wire.Body;
 import io.sluice.wire.call.Call;
 import io.sluice.wire.frame.Connection;
 import io.sluice.wire.frame.Frame;

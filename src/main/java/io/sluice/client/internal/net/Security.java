@@ -1,7 +1,7 @@
 package io.sluice.client.internal.net;
 
+import io.sluice.wire.Body;
 import io.sluice.wire.call.Authenticate;
-import io.sluice.wire.call.Body;
 import io.sluice.wire.call.Call;
 import io.sluice.wire.call.Challenge;
 import io.sluice.wire.crypto.Pem;

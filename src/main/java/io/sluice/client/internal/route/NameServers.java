@@ -6,7 +6,7 @@ import io.sluice.model.Address;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
 import io.sluice.model.TopicRoute;
-import io.sluice.wire.call.Body;
+import io.sluice.wire.Body;
 import io.sluice.wire.call.Call;
 import io.sluice.wire.call.FindRoute;
 import io.sluice.wire.call.RouteAnswer;

@@ -1,6 +1,9 @@
 package io.sluice.protocol.remoting.admin;
 
-import io.sluice.broker.Session;
+import io.sluice.broker.api.BrokerSession;
+import io.sluice.broker.api.CallerContext;
+import io.sluice.broker.api.Client;
+import io.sluice.broker.api.OffsetService;
 import io.sluice.catalog.RequestContext;
 import io.sluice.model.SluiceException;
 import io.sluice.ops.Operations;
@@ -13,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Answers the admin requests on a connection, one at a time, and leaves all others to the protocol below it. */
 public final class AdminProtocol implements Protocol {
-    private static final String ACTOR = "mqadmin";
+    static final String ACTOR = "mqadmin";
 
     /** One role's admin requests. */
     interface Requests {
@@ -33,8 +36,16 @@ public final class AdminProtocol implements Protocol {
     }
 
     /** {@code ops} is asked only once an admin request has come. {@code version} is Sluice's. */
-    public static Protocol onBroker(Session session, Supplier<Operations> ops, String version, Protocol others) {
-        return new AdminProtocol(session.connection(), new BrokerRequests(session, ops, version), others);
+    public static Protocol onBroker(
+            Connection connection,
+            CallerContext caller,
+            BrokerSession session,
+            OffsetService offsets,
+            Supplier<Operations> ops,
+            String version,
+            Protocol others) {
+        return new AdminProtocol(
+                connection, new BrokerRequests(connection, caller, session, offsets, ops, version), others);
     }
 
     public static Protocol onStandby(Connection connection, Supplier<Operations> ops, String version, Protocol others) {
@@ -46,7 +57,9 @@ public final class AdminProtocol implements Protocol {
     }
 
     static RequestContext causedBy(Connection connection) {
-        return Session.causedBy(connection, ACTOR);
+        return RequestContext.now(
+                RequestContext.actor(connection.user(), ACTOR),
+                Client.addressOf(connection.remoteAddress()).toString());
     }
 
     @Override

@@ -1,14 +1,14 @@
 package io.sluice.protocol.remoting.admin;
 
-import io.sluice.broker.client.Client;
+import io.sluice.broker.api.Client;
 import io.sluice.model.Text;
 import io.sluice.ops.cluster.ClientOps;
 import io.sluice.ops.group.ConsumerOps;
 import io.sluice.ops.view.MembersView;
 import io.sluice.protocol.remoting.codec.Header;
 import io.sluice.protocol.remoting.codec.Responses;
+import io.sluice.wire.Language;
 import io.sluice.wire.frame.Frame;
-import io.sluice.wire.frame.Language;
 import io.vertx.core.Future;
 import java.util.List;
 import java.util.Map;

@@ -1,12 +1,12 @@
 package io.sluice.protocol.remoting.admin;
 
-import io.sluice.broker.Session;
+import io.sluice.broker.api.CallerContext;
+import io.sluice.broker.api.QueueBrowser;
+import io.sluice.broker.api.TopicDirectory;
 import io.sluice.catalog.Catalog;
 import io.sluice.catalog.Group;
 import io.sluice.catalog.GroupSettings;
-import io.sluice.catalog.GroupTopics;
 import io.sluice.catalog.RequestContext;
-import io.sluice.catalog.Topic;
 import io.sluice.catalog.command.GroupEdit;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
@@ -25,7 +25,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Creates, changes, lists and deletes groups. A group is one for all brokers, whichever of them is asked. */
-record GroupHandler(Session session, GroupOps groups) {
+record GroupHandler(CallerContext caller, TopicDirectory topics, QueueBrowser browser, GroupOps groups) {
     /** As much of a group's configuration as means something here. */
     private record GroupConfig(
             @Nullable String groupName,
@@ -73,7 +73,7 @@ record GroupHandler(Session session, GroupOps groups) {
             case "PULL" -> GroupSettings.Mode.CLUSTER;
             default -> throw new SluiceException(ErrorCode.INVALID_REQUEST, "The mode must be POP or PULL.");
         };
-        Group group = session.groups().find(name);
+        Group group = caller.principal().catalog().findGroup(name);
         boolean isShared = group != null && group.mode() == GroupSettings.Mode.SHARED;
         Future<?> done = mode == GroupSettings.Mode.SHARED || isShared
                 ? put(name, GroupEdit.of(mode))
@@ -82,8 +82,8 @@ record GroupHandler(Session session, GroupOps groups) {
     }
 
     private Future<?> put(String name, GroupEdit edit) {
-        RequestContext cause = AdminProtocol.causedBy(session.connection());
-        return session.groups().find(name) == null
+        RequestContext cause = caller.causedBy(AdminProtocol.ACTOR);
+        return caller.principal().catalog().findGroup(name) == null
                 ? create(name, edit, cause)
                 : groups.change(name, edit, null, cause).run();
     }
@@ -100,10 +100,7 @@ record GroupHandler(Session session, GroupOps groups) {
     /** Tools ask each broker in turn, and only the first finds the group. */
     Future<Frame> delete(Frame request) {
         Frame done = Responses.success(request);
-        return groups.delete(
-                        new Header(request.fields()).text("groupName"),
-                        null,
-                        AdminProtocol.causedBy(session.connection()))
+        return groups.delete(new Header(request.fields()).text("groupName"), null, caller.causedBy(AdminProtocol.ACTOR))
                 .run()
                 .map(done)
                 .recover(failure -> SluiceException.from(failure).code() == ErrorCode.NO_SUCH_GROUP
@@ -115,33 +112,26 @@ record GroupHandler(Session session, GroupOps groups) {
         Catalog now = groups.catalog().current();
         return Bodies.answer(
                 request,
-                session.context(),
+                caller.context(),
                 () -> new GroupConfigs(now.groups().stream().collect(Collectors.toMap(Group::name, GroupConfig::of))));
     }
 
     Future<Frame> allOffsets(Frame request) {
-        Catalog now = groups.catalog().current();
-        return Bodies.answer(request, session.context(), () -> {
+        return Bodies.answer(request, caller.context(), () -> {
             Map<String, Map<Integer, Long>> table = new TreeMap<>();
-            session.progress().allCommitted().forEach((key, offset) -> {
-                Topic topic = now.findTopic(key.queue().topicId());
-                Group group = now.findGroup(key.groupId());
-                if (topic != null && group != null && GroupTopics.groupOf(key.queue()) == 0) {
-                    table.computeIfAbsent(topic.name() + "@" + group.name(), first -> new TreeMap<>())
-                            .put(key.queue().queue(), offset);
-                }
-            });
+            browser.committedOffsets()
+                    .forEach((group, byTopic) ->
+                            byTopic.forEach((topic, offsets) -> table.put(topic + "@" + group, offsets)));
             return new Offsets(table);
         });
     }
 
     Future<Frame> ofTopic(Frame request) {
-        long topicId =
-                session.topics().get(new Header(request.fields()).text("topic")).id();
+        long topicId = topics.get(new Header(request.fields()).text("topic")).id();
         Catalog now = groups.catalog().current();
         return Bodies.answer(
                 request,
-                session.context(),
+                caller.context(),
                 () -> new GroupList(now.subscriptions().to(topicId).stream()
                         .map(subscription -> Objects.requireNonNull(now.findGroup(subscription.groupId()))
                                 .name())

@@ -6,6 +6,7 @@ import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
 import io.sluice.ops.Operations;
 import io.sluice.protocol.remoting.codec.Header;
+import io.sluice.protocol.remoting.codec.RequestCode;
 import io.sluice.protocol.remoting.codec.Responses;
 import io.sluice.wire.frame.Connection;
 import io.sluice.wire.frame.Fields;
@@ -20,15 +21,13 @@ record NamesrvRequests(Connection connection, Supplier<Operations> ops) implemen
 
     @Override
     public @Nullable Future<Frame> handle(Frame request) {
-        return switch (request.code()) {
-            case AdminCode.DELETE_TOPIC_IN_NAMESRV -> deleteTopic(request);
-            case AdminCode.WIPE_WRITE_PERM -> setMode(request, Broker.Mode.READ_ONLY, "wipeTopicCount");
-            case AdminCode.ADD_WRITE_PERM -> setMode(request, Broker.Mode.READ_WRITE, "addTopicCount");
-            case AdminCode.GET_NAMESRV_CONFIG ->
-                new ConfigHandler(connection, ops.get().config()).get(request);
-            case AdminCode.SET_NAMESRV_CONFIG ->
-                new ConfigHandler(connection, ops.get().config()).set(request);
-            case AdminCode.PUT_KEY, AdminCode.GET_KEY, AdminCode.DELETE_KEY -> Future.succeededFuture(key(request));
+        return switch (RequestCode.of(request)) {
+            case DELETE_TOPIC_IN_NAMESRV -> deleteTopic(request);
+            case WIPE_WRITE_PERM -> setMode(request, Broker.Mode.READ_ONLY, "wipeTopicCount");
+            case ADD_WRITE_PERM -> setMode(request, Broker.Mode.READ_WRITE, "addTopicCount");
+            case GET_NAMESRV_CONFIG -> new ConfigHandler(connection, ops.get().config()).get(request);
+            case SET_NAMESRV_CONFIG -> new ConfigHandler(connection, ops.get().config()).set(request);
+            case PUT_KEY, GET_KEY, DELETE_KEY -> Future.succeededFuture(key(request));
             default -> null;
         };
     }
@@ -69,7 +68,7 @@ record NamesrvRequests(Connection connection, Supplier<Operations> ops) implemen
         if (!ORDER_NAMESPACE.equals(new Header(request.fields()).text("namespace"))) {
             throw new SluiceException(ErrorCode.UNSUPPORTED, "Sluice's name server does not store keys and values.");
         }
-        return request.code() == AdminCode.GET_KEY
+        return request.code() == RequestCode.GET_KEY.number()
                 ? request.response(Responses.NOT_FOUND, "Sluice keeps no order configuration.")
                 : Responses.success(request);
     }

@@ -1,6 +1,7 @@
 package io.sluice.protocol.remoting.admin;
 
 import io.sluice.ops.Operations;
+import io.sluice.protocol.remoting.codec.RequestCode;
 import io.sluice.wire.frame.Connection;
 import io.sluice.wire.frame.Frame;
 import io.vertx.core.Future;
@@ -12,12 +13,10 @@ record StandbyRequests(Connection connection, Supplier<Operations> ops, String v
         implements AdminProtocol.Requests {
     @Override
     public @Nullable Future<Frame> handle(Frame request) {
-        return switch (request.code()) {
-            case AdminCode.BROKER_STATUS -> Future.succeededFuture(StatusHandler.ofStandby(request, version));
-            case AdminCode.GET_BROKER_CONFIG ->
-                new ConfigHandler(connection, ops.get().config()).get(request);
-            case AdminCode.SET_BROKER_CONFIG ->
-                new ConfigHandler(connection, ops.get().config()).set(request);
+        return switch (RequestCode.of(request)) {
+            case BROKER_STATUS -> Future.succeededFuture(StatusHandler.ofStandby(request, version));
+            case GET_BROKER_CONFIG -> new ConfigHandler(connection, ops.get().config()).get(request);
+            case SET_BROKER_CONFIG -> new ConfigHandler(connection, ops.get().config()).set(request);
             default -> null;
         };
     }

@@ -1,9 +1,12 @@
 package io.sluice.protocol.remoting.admin;
 
-import io.sluice.broker.Session;
-import io.sluice.broker.operate.BrokerStatus;
-import io.sluice.broker.operate.StatsReport;
-import io.sluice.broker.traffic.Flow;
+import io.sluice.broker.api.BrokerStatusActivity;
+import io.sluice.broker.api.BrokerSummary;
+import io.sluice.broker.api.CallerContext;
+import io.sluice.broker.api.Flow;
+import io.sluice.broker.api.QueueBrowser;
+import io.sluice.broker.api.StatsReport;
+import io.sluice.broker.api.TopicDirectory;
 import io.sluice.catalog.Group;
 import io.sluice.catalog.command.Transition;
 import io.sluice.model.ErrorCode;
@@ -22,7 +25,14 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /** This broker's status and rates. Where RocketMQ counts by the hour or the day, Sluice counts from its start. */
-record StatusHandler(Session session, BrokerOps brokers, StatsOps figures, String version) {
+record StatusHandler(
+        String broker,
+        CallerContext caller,
+        TopicDirectory topics,
+        QueueBrowser browser,
+        BrokerOps brokers,
+        StatsOps figures,
+        String version) {
     /** RocketMQ's number for 5.3.3, the newest whose requests are known here. */
     private static final int PROTOCOL_VERSION = 479;
 
@@ -65,9 +75,8 @@ record StatusHandler(Session session, BrokerOps brokers, StatsOps figures, Strin
 
     Future<Frame> show(Frame request) {
         Frame head = request.head();
-        return brokers.status(broker())
-                .compose(status ->
-                        session.fetcher().logStartMs().map(startMs -> Responses.json(head, table(status, startMs))));
+        return brokers.summary(broker)
+                .compose(status -> browser.logStartMs().map(startMs -> Responses.json(head, table(status, startMs))));
     }
 
     static Frame ofStandby(Frame request, String version) {
@@ -81,9 +90,9 @@ record StatusHandler(Session session, BrokerOps brokers, StatsOps figures, Strin
         String key = header.text("statsKey");
         Future<Flow> flow = switch (name) {
             case "BROKER_PUT_NUMS" ->
-                brokers.status(broker()).map(status -> status.activity().in());
+                brokers.summary(broker).map(status -> status.activity().in());
             case "BROKER_GET_NUMS" ->
-                brokers.status(broker()).map(status -> status.activity().out());
+                brokers.summary(broker).map(status -> status.activity().out());
             case "TOPIC_PUT_NUMS", "TOPIC_PUT_SIZE" -> figuresOf(key).map(StatsReport::in);
             case "GROUP_GET_NUMS", "GROUP_GET_SIZE" -> outTo(key);
             default ->
@@ -100,7 +109,7 @@ record StatusHandler(Session session, BrokerOps brokers, StatsOps figures, Strin
     private Future<Flow> outTo(String key) {
         int at = key.indexOf('@');
         String name = key.substring(at + 1);
-        Group group = session.groups().find(name);
+        Group group = caller.principal().catalog().findGroup(name);
         if (at < 0 || group == null) {
             throw Transition.Refused.noSuchGroup(name).toException();
         }
@@ -108,13 +117,13 @@ record StatusHandler(Session session, BrokerOps brokers, StatsOps figures, Strin
     }
 
     private Future<StatsReport> figuresOf(String topic) {
-        return figures.on(broker(), List.of(session.topics().get(topic).id()));
+        return figures.on(broker, List.of(topics.get(topic).id()));
     }
 
-    private Status table(BrokerStatus status, long logStartMs) {
-        BrokerStatus.Activity activity = status.activity();
+    private Status table(BrokerSummary status, long logStartMs) {
+        BrokerStatusActivity activity = status.activity();
         Map<String, String> table = idle(version);
-        table.put("brokerActive", Boolean.toString(status.stoppedBy() == null));
+        table.put("brokerActive", Boolean.toString(status.isActive()));
         table.put("bootTimestamp", Long.toString(activity.startedAtMs()));
         table.put("connections", Long.toString(activity.connections()));
         table.put("putTps", threeRates(activity.in()));
@@ -149,9 +158,5 @@ record StatusHandler(Session session, BrokerOps brokers, StatsOps figures, Strin
     /** RocketMQ gives those of three periods. */
     private static String threeRates(Flow flow) {
         return String.join(" ", Collections.nCopies(3, String.format(Locale.ROOT, "%.2f", flow.messagesPerSecond())));
-    }
-
-    private String broker() {
-        return session.topics().broker();
     }
 }

@@ -1,8 +1,8 @@
 package io.sluice.protocol.remoting.codec;
 
 import io.sluice.model.Compression;
+import io.sluice.wire.Language;
 import io.sluice.wire.frame.Frame;
-import io.sluice.wire.frame.Language;
 
 /** What one of RocketMQ's clients can read, going by the language and version in its requests. */
 public record Dialect(Language language, int version) {

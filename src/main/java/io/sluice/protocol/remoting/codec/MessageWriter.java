@@ -4,14 +4,12 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
-import io.sluice.broker.lease.MessageLeases;
-import io.sluice.broker.operate.StoredMessage;
-import io.sluice.broker.retry.Copy;
+import io.sluice.broker.api.QueuedMessage;
 import io.sluice.catalog.GroupTopics;
 import io.sluice.model.Attributes;
 import io.sluice.model.Compression;
 import io.sluice.model.Limits;
-import io.sluice.store.format.LogRecord;
+import io.sluice.wire.RetryProperties;
 import io.sluice.wire.batch.Batch;
 import io.sluice.wire.batch.BatchCursor;
 import io.sluice.wire.batch.Compressors;
@@ -57,21 +55,10 @@ public final class MessageWriter {
         }
     }
 
-    /** @param transaction the id of the one that it commits, or 0 */
-    private record Place(
-            int queue,
-            long offset,
-            long position,
-            long storeTimeMs,
-            InetSocketAddress sender,
-            long transaction,
-            boolean isPrepared) {}
-
     private final String topic;
     private final byte[] topicBytes;
     private final Host host;
     private final Dialect dialect;
-    private int written;
 
     public MessageWriter(String topic, Host host, Dialect dialect) {
         this.topic = topic;
@@ -80,46 +67,17 @@ public final class MessageWriter {
         this.dialect = dialect;
     }
 
-    /** Writes the message that the cursor is at. If its body cannot be expanded, this throws and writes nothing. */
-    public void write(LogRecord record, BatchCursor message, ByteBuf out) {
-        write(record, message, Map.of(), out);
-    }
-
-    /** The same with more properties, which win over its own. A transaction's check gives its group there. */
-    public void write(LogRecord record, BatchCursor message, Map<String, String> more, ByteBuf out) {
-        ByteBuf body = message.storedBody();
-        int index = message.index();
-        Place place = new Place(
-                record.queue().queue(),
-                record.firstOffset() + index,
-                record.position() + index,
-                record.storeTimeMs(),
-                record.sender(),
-                record.committedTransaction(),
-                more.containsKey(TransactionTerms.GROUP));
-        write(place, message.attributes(), more, body, message.bodyCompression(), out);
-    }
-
-    /** Writes a message that is lent, as having failed so often, with more properties. */
-    public void write(MessageLeases.Loan loan, int failures, Map<String, String> more, ByteBuf out) {
-        StoredMessage message = loan.message();
-        Place place = new Place(
-                loan.queue(),
-                message.offset(),
-                loan.found().position(),
-                message.storeTimeMs(),
-                loan.found().sender(),
-                0,
-                false);
-        write(place, loan.attributes(failures), more, message.body().duplicate(), message.compression(), out);
-    }
-
-    public int written() {
-        return written;
+    /**
+     * If its body cannot be put in a form that the client reads, this throws and writes nothing.
+     *
+     * @param more properties, which win over its own. A transaction's check gives its group there.
+     */
+    public void write(QueuedMessage message, Map<String, String> more, ByteBuf out) {
+        write(message, message.attributes(), more, message.body(), message.compression(), out);
     }
 
     private void write(
-            Place place,
+            QueuedMessage place,
             Attributes attributes,
             Map<String, String> more,
             ByteBuf body,
@@ -134,9 +92,10 @@ public final class MessageWriter {
             return;
         }
         InetSocketAddress bornHost = place.sender();
-        boolean isTransactional = place.isPrepared() || attributes.properties().containsKey(TransactionTerms.GROUP);
+        boolean isPrepared = more.containsKey(TransactionTerms.GROUP);
+        boolean isTransactional = isPrepared || attributes.properties().containsKey(TransactionTerms.GROUP);
         int sysFlag = SysFlag.of(compression)
-                | (isTransactional && !place.isPrepared() ? SysFlag.TRANSACTION_COMMITTED : 0)
+                | (isTransactional && !isPrepared ? SysFlag.TRANSACTION_COMMITTED : 0)
                 | (bornHost.getAddress() instanceof Inet6Address ? SysFlag.BORN_HOST_IPV6 : 0)
                 | (host.address().getAddress() instanceof Inet6Address ? SysFlag.STORE_HOST_IPV6 : 0);
         int start = out.writerIndex();
@@ -147,7 +106,7 @@ public final class MessageWriter {
         out.writeLong(place.offset()).writeLong(place.position());
         writeHost(out.writeInt(sysFlag).writeLong(attributes.bornTimeMs()), bornHost);
         writeHost(out.writeLong(place.storeTimeMs()), host.address());
-        out.writeInt(attributes.attempts()).writeLong(place.transaction());
+        out.writeInt(attributes.attempts()).writeLong(place.transactionId());
         out.writeInt(body.readableBytes()).writeBytes(body);
         (longTopic ? out.writeShort(name.length) : out.writeByte(name.length)).writeBytes(name);
         int propertiesAt = out.writeShort(0).writerIndex();
@@ -158,7 +117,6 @@ public final class MessageWriter {
         }
         out.setShort(propertiesAt - Short.BYTES, out.writerIndex() - propertiesAt);
         out.setInt(start, out.writerIndex() - start);
-        written++;
     }
 
     /** A client that cannot read a long name gets a retry's own topic, which it would show anyway. */
@@ -167,7 +125,9 @@ public final class MessageWriter {
             return topicBytes;
         }
         byte[] shown = topic.startsWith(GroupTopics.RETRY_PREFIX)
-                ? message.properties().getOrDefault(Copy.TOPIC, topic).getBytes(US_ASCII)
+                ? message.properties()
+                        .getOrDefault(RetryProperties.TOPIC, topic)
+                        .getBytes(US_ASCII)
                 : topicBytes;
         return Arrays.copyOf(shown, Math.min(shown.length, Byte.MAX_VALUE));
     }

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
-import io.sluice.broker.reply.PassedReply;
+import io.sluice.broker.api.PassedReply;
 import io.sluice.model.Attributes;
 import io.sluice.model.Names;
 import io.sluice.model.RequestProperties;
@@ -37,7 +37,7 @@ public record ReplyWriter(String cluster, InetSocketAddress broker) {
         return new Frame(
                 Frame.Encoding.JSON,
                 Frame.Kind.ONE_WAY,
-                RequestCode.DELIVER_REPLY,
+                RequestCode.DELIVER_REPLY.number(),
                 0,
                 0,
                 null,

@@ -1,43 +1,118 @@
 package io.sluice.protocol.remoting.codec;
 
-/** The codes of the RocketMQ requests that Sluice answers or sends. */
-public final class RequestCode {
-    public static final int SEND_WITH_LONG_NAMES = 10;
-    public static final int PULL = 11;
-    public static final int FIND_BY_KEY = 12;
-    public static final int QUERY_OFFSET = 14;
-    public static final int COMMIT_OFFSET = 15;
-    public static final int OFFSET_BY_TIME = 29;
-    public static final int MAX_OFFSET = 30;
-    public static final int MIN_OFFSET = 31;
-    public static final int EARLIEST_STORE_TIME = 32;
-    public static final int FIND_BY_POSITION = 33;
-    public static final int HEARTBEAT = 34;
-    public static final int LEAVE = 35;
-    public static final int SEND_BACK = 36;
-    public static final int END_TRANSACTION = 37;
-    public static final int LIST_MEMBERS = 38;
-    public static final int CHECK_TRANSACTION = 39;
-    public static final int RUNNING_INFO = 307;
-    public static final int MEMBERS_CHANGED = 40;
-    public static final int LOCK = 41;
-    public static final int UNLOCK = 42;
-    public static final int CHECK_FILTER = 46;
-    public static final int ROUTE = 105;
-    public static final int CLUSTER_INFO = 106;
-    public static final int LIST_TOPICS = 206;
-    public static final int SEND = 310;
-    public static final int SEND_BATCH = 320;
-    public static final int REPLY_WITH_LONG_NAMES = 324;
-    public static final int REPLY = 325;
-    public static final int DELIVER_REPLY = 326;
-    public static final int LITE_PULL = 361;
-    public static final int RECALL = 370;
+import io.sluice.catalog.Catalog;
+import io.sluice.catalog.access.Right;
+import io.sluice.security.RequiredPermission;
+import io.sluice.wire.frame.Frame;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 
-    public static final int QUERY_ASSIGNMENT = 400;
-    public static final int POP = 200_050;
-    public static final int ACK = 200_051;
-    public static final int CHANGE_INVISIBLE_TIME = 200_053;
+/** The RocketMQ requests that Sluice answers or sends, each with its number and the rights that it needs. */
+public enum RequestCode {
+    ROUTE(105, Needs.NOTHING),
+    CLUSTER_INFO(106, Needs.USER),
+    LIST_TOPICS(206, Needs.USER),
 
-    private RequestCode() {}
+    SEND(310, Needs::toSend),
+    SEND_WITH_LONG_NAMES(10, Needs::toSend),
+    SEND_BATCH(320, Needs::toSend),
+    RECALL(370, Needs.topic(Right.PUBLISH)),
+    REPLY(325, Needs.rank(RequiredPermission.Rank.MEMBER)),
+    REPLY_WITH_LONG_NAMES(324, Needs.rank(RequiredPermission.Rank.MEMBER)),
+    /** It is checked for the topic of the transaction that it names. */
+    END_TRANSACTION(37, Needs.NOTHING),
+
+    HEARTBEAT(34, Needs::toJoin),
+    LEAVE(35, Needs.NOTHING),
+    LIST_MEMBERS(38, Needs.USER),
+    CHECK_FILTER(46, Needs.USER),
+    QUERY_ASSIGNMENT(400, Needs.USER),
+    LOCK(41, Needs::toLock),
+    UNLOCK(42, Needs::toLock),
+    PULL(11, Needs::toConsume),
+    LITE_PULL(361, Needs::toConsume),
+    QUERY_OFFSET(14, Needs::toFollow),
+    COMMIT_OFFSET(15, Needs::toFollow),
+    OFFSET_BY_TIME(29, Needs.USER),
+    MAX_OFFSET(30, Needs.USER),
+    MIN_OFFSET(31, Needs.USER),
+    EARLIEST_STORE_TIME(32, Needs.USER),
+    FIND_BY_KEY(12, Needs.topic(Right.CONSUME)),
+    /** This and the next name a place in the log, and are checked again for what is found there. */
+    FIND_BY_POSITION(33, Needs.USER),
+    SEND_BACK(36, Needs.group(Right.CONSUME, "group")),
+
+    POP(200_050, Needs::toConsume),
+    ACK(200_051, Needs.group(Right.CONSUME, "consumerGroup")),
+    PEEK(200_052, Needs::toConsume),
+    CHANGE_INVISIBLE_TIME(200_053, Needs.group(Right.CONSUME, "consumerGroup")),
+    POP_NOTIFICATION(200_054, Needs::toConsume),
+    BATCH_ACK(200_151, Needs::toAcknowledge),
+
+    // The admin requests need the same as their counterparts in the HTTP API.
+    PUT_TOPIC(17, Needs::toPutTopic),
+    DELETE_TOPIC_IN_BROKER(215, Needs.topic(Right.ADMINISTER)),
+    DELETE_TOPIC_IN_NAMESRV(216, Needs.topic(Right.ADMINISTER)),
+    TOPIC_CONFIG(351, Needs.USER),
+    ALL_TOPIC_CONFIGS(21, Needs.USER),
+    TOPIC_STATUS(202, Needs.USER),
+    GROUPS_OF_TOPIC(300, Needs.USER),
+    PUT_GROUP(200, Needs::toPutGroup),
+    SET_CONSUME_MODE(401, Needs::toSetMode),
+    DELETE_GROUP(207, Needs.group(Right.ADMINISTER, "groupName")),
+    ALL_GROUP_CONFIGS(201, Needs.USER),
+    ALL_OFFSETS(43, Needs.USER),
+    PROGRESS(208, Needs.USER),
+    RESET_OFFSETS(222, Needs::toReset),
+    CONSUMER_CONNECTIONS(203, Needs.USER),
+    PRODUCER_CONNECTIONS(204, Needs.VIEWER),
+    BROKER_STATUS(28, Needs.USER),
+    RATES(315, Needs.USER),
+    GET_BROKER_CONFIG(26, Needs.VIEWER),
+    SET_BROKER_CONFIG(25, Needs.ADMIN),
+    GET_NAMESRV_CONFIG(319, Needs.VIEWER),
+    SET_NAMESRV_CONFIG(318, Needs.ADMIN),
+    WIPE_WRITE_PERM(205, Needs.ADMIN),
+    ADD_WRITE_PERM(327, Needs.ADMIN),
+    /** Tools touch keys along with a topic, and nothing is kept of them. */
+    PUT_KEY(100, Needs.USER),
+    GET_KEY(101, Needs.USER),
+    DELETE_KEY(102, Needs.USER),
+
+    // Only the broker sends these.
+    CHECK_TRANSACTION(39, Needs::refuse),
+    MEMBERS_CHANGED(40, Needs::refuse),
+    RUNNING_INFO(307, Needs::refuse),
+    DELIVER_REPLY(326, Needs::refuse),
+
+    /** Stands for any other code. */
+    UNKNOWN(-1, Needs::refuse);
+
+    private static final Map<Integer, RequestCode> BY_NUMBER =
+            Arrays.stream(values()).collect(Collectors.toMap(RequestCode::number, code -> code));
+
+    private final int number;
+
+    @SuppressWarnings("ImmutableEnumChecker") // the functions have no state
+    private final Needs needs;
+
+    RequestCode(int number, Needs needs) {
+        this.number = number;
+        this.needs = needs;
+    }
+
+    public static RequestCode of(Frame request) {
+        return BY_NUMBER.getOrDefault(request.code(), UNKNOWN);
+    }
+
+    public int number() {
+        return number;
+    }
+
+    /** Throws for a request that nobody may send. */
+    public List<RequiredPermission> needsOf(Frame request, Catalog catalog) {
+        return needs.of(request, catalog);
+    }
 }

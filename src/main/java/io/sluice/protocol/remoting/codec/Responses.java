@@ -1,6 +1,7 @@
 package io.sluice.protocol.remoting.codec;
 
 import io.netty.buffer.Unpooled;
+import io.sluice.broker.api.OffsetService;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SendFailure;
 import io.sluice.model.SluiceException;
@@ -28,9 +29,6 @@ public final class Responses {
     /** Our own, which no client retries: the refusal of a later attempt would hide that this one may be stored. */
     static final int OUTCOME_UNKNOWN = 1400;
 
-    /** Past the end of any queue, so it cannot be committed. A pull from it is sent to where its group is. */
-    public static final long UNKNOWN_OFFSET = 1L << 62;
-
     private Responses() {}
 
     public static Frame success(Frame request) {
@@ -47,13 +45,16 @@ public final class Responses {
 
     /**
      * A well-formed query for a group's offset is never refused. Most clients would take that for "no offset", and jump to the end
-     * of the queue. They get {@link #UNKNOWN_OFFSET}, and the pull from there is refused instead.
+     * of the queue. They get {@link OffsetService#UNKNOWN_OFFSET}, and the pull from there is refused instead.
      */
     public static Frame refusal(Frame request, SluiceException failure) {
         boolean isMistaken = failure.code() == ErrorCode.UNSUPPORTED || failure.code() == ErrorCode.INVALID_REQUEST;
-        if (request.code() == RequestCode.QUERY_OFFSET && !isMistaken) {
+        if (request.code() == RequestCode.QUERY_OFFSET.number() && !isMistaken) {
             return request.response(
-                    SUCCESS, failure.getMessage(), new Fields().put("offset", UNKNOWN_OFFSET), Unpooled.EMPTY_BUFFER);
+                    SUCCESS,
+                    failure.getMessage(),
+                    new Fields().put("offset", OffsetService.UNKNOWN_OFFSET),
+                    Unpooled.EMPTY_BUFFER);
         }
         boolean unknown = failure instanceof SendFailure send && send.outcome() == SendFailure.Outcome.UNKNOWN;
         return request.response(unknown ? OUTCOME_UNKNOWN : resultFor(failure.code()), failure.getMessage());

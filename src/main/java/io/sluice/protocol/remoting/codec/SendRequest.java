@@ -88,7 +88,7 @@ public record SendRequest(
         TransactionTerms transaction = TransactionTerms.take(attributes.properties(), sysFlag, group);
         Compression compression = SysFlag.compression(sysFlag);
         BatchBuilder messages = new BatchBuilder();
-        if (request.code() != RequestCode.SEND_BATCH && !header.flag(names.isBatch())) {
+        if (request.code() != RequestCode.SEND_BATCH.number() && !header.flag(names.isBatch())) {
             Batch.checkBodySize(request.body().readableBytes(), maxBodyBytes);
             messages.add(attributes, request.body(), compression);
         } else if (compression == Compression.NONE) {
@@ -110,7 +110,9 @@ public record SendRequest(
 
     private static Names namesIn(Frame request) {
         int code = request.code();
-        return code == RequestCode.SEND_WITH_LONG_NAMES || code == RequestCode.REPLY_WITH_LONG_NAMES ? LONG : SHORT;
+        return code == RequestCode.SEND_WITH_LONG_NAMES.number() || code == RequestCode.REPLY_WITH_LONG_NAMES.number()
+                ? LONG
+                : SHORT;
     }
 
     /** Each message keeps its own id, although a 5.x client also puts one in the header. */

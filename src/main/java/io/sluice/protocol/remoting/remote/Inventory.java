@@ -8,7 +8,6 @@ import io.sluice.model.Permission;
 import io.sluice.model.Queues;
 import io.sluice.model.SluiceException;
 import io.sluice.model.Text;
-import io.sluice.protocol.remoting.admin.AdminCode;
 import io.sluice.protocol.remoting.codec.RequestCode;
 import java.util.HashSet;
 import java.util.List;
@@ -77,7 +76,7 @@ public record Inventory(
 
     /** The brokers that a name server lists, by name. It forgets one that is down. */
     public static Map<String, Listed> listedBy(Remote nameServer) {
-        return nameServer.table(RequestCode.CLUSTER_INFO, "brokerAddrTable", new TypeReference<>() {});
+        return nameServer.table(RequestCode.CLUSTER_INFO.number(), "brokerAddrTable", new TypeReference<>() {});
     }
 
     /** Of those brokers, or of those of one cluster among them, in the order of their names. */
@@ -105,9 +104,11 @@ public record Inventory(
     private static Inventory of(Remotes remotes, String name, Address address, Set<String> ownTopics) {
         try (Remote broker = remotes.source(address)) {
             Map<String, TopicConfig> topics = new TreeMap<>(broker.table(
-                    AdminCode.ALL_TOPIC_CONFIGS, "topicConfigTable", new TypeReference<Map<String, TopicConfig>>() {}));
+                    RequestCode.ALL_TOPIC_CONFIGS.number(),
+                    "topicConfigTable",
+                    new TypeReference<Map<String, TopicConfig>>() {}));
             Map<String, GroupConfig> groups = new TreeMap<>(broker.table(
-                    AdminCode.ALL_GROUP_CONFIGS,
+                    RequestCode.ALL_GROUP_CONFIGS.number(),
                     "subscriptionGroupTable",
                     new TypeReference<Map<String, GroupConfig>>() {}));
             groups.keySet().removeIf(OWN_GROUP.asMatchPredicate());
@@ -127,7 +128,10 @@ public record Inventory(
 
     private static Map<String, Map<String, Map<Integer, Long>>> offsets(Remote broker) {
         Map<String, Map<String, Map<Integer, Long>>> byTopic = new TreeMap<>();
-        broker.table(AdminCode.ALL_OFFSETS, "offsetTable", new TypeReference<Map<String, Map<Integer, Long>>>() {})
+        broker.table(
+                        RequestCode.ALL_OFFSETS.number(),
+                        "offsetTable",
+                        new TypeReference<Map<String, Map<Integer, Long>>>() {})
                 .forEach((key, offsets) -> {
                     String[] names = key.split("@", 2);
                     if (names.length == 2) {

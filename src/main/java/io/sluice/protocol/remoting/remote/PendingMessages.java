@@ -3,9 +3,9 @@ package io.sluice.protocol.remoting.remote;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.type.TypeReference;
+import io.sluice.broker.api.QueueRange;
 import io.sluice.catalog.GroupTopics;
-import io.sluice.protocol.remoting.admin.AdminCode;
-import io.sluice.store.state.OffsetRange;
+import io.sluice.protocol.remoting.codec.RequestCode;
 import io.sluice.wire.frame.Fields;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -73,7 +73,7 @@ final class PendingMessages {
 
     private long timers() {
         Map<String, String> status =
-                broker.table(AdminCode.BROKER_STATUS, "table", new TypeReference<Map<String, String>>() {});
+                broker.table(RequestCode.BROKER_STATUS.number(), "table", new TypeReference<Map<String, String>>() {});
         return Stream.of("timerCongestNum", "timerOffsetBehind")
                 .map(key -> status.getOrDefault(key, ""))
                 .filter(count -> count.matches("\\d{1,18}"))
@@ -106,7 +106,7 @@ final class PendingMessages {
         Map<Integer, Long> settled = position(topic);
         for (int number = 0; number < queuesOf(topic); number++) {
             RemoteQueue queue = new RemoteQueue(broker, topic, number);
-            OffsetRange range = queue.range();
+            QueueRange range = queue.range();
             for (long next = Math.max(range.min(), settled.getOrDefault(number, -1L) + 1); next < range.max(); ) {
                 RemoteQueue.Pulled pulled = queue.pull(next);
                 if (pulled.nextOffset() <= next
@@ -122,7 +122,7 @@ final class PendingMessages {
     }
 
     private boolean keepsPopsOutOfSight() {
-        return broker.ask(AdminCode.GET_BROKER_CONFIG, new Fields())
+        return broker.ask(RequestCode.GET_BROKER_CONFIG.number(), new Fields())
                 .body()
                 .toString(UTF_8)
                 .lines()
@@ -153,7 +153,7 @@ final class PendingMessages {
     private long unread(String topic, Map<Integer, Long> read) {
         long count = 0;
         for (int queue = 0; queue < queuesOf(topic); queue++) {
-            OffsetRange range = new RemoteQueue(broker, topic, queue).range();
+            QueueRange range = new RemoteQueue(broker, topic, queue).range();
             count += Math.max(0, range.max() - Math.max(range.min(), read.getOrDefault(queue, 0L)));
         }
         return count;

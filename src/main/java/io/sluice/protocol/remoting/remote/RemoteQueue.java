@@ -1,10 +1,10 @@
 package io.sluice.protocol.remoting.remote;
 
+import io.sluice.broker.api.QueueRange;
 import io.sluice.protocol.remoting.codec.Header;
 import io.sluice.protocol.remoting.codec.MessageReader;
 import io.sluice.protocol.remoting.codec.RequestCode;
 import io.sluice.protocol.remoting.codec.Responses;
-import io.sluice.store.state.OffsetRange;
 import io.sluice.wire.frame.Fields;
 import io.sluice.wire.frame.Frame;
 import java.util.List;
@@ -22,10 +22,10 @@ public record RemoteQueue(Remote broker, String topic, int queue) {
     /** {@code nextOffset} is past any that have expired, too. */
     public record Pulled(List<MessageReader.Read> messages, long nextOffset) {}
 
-    public OffsetRange range() {
-        return new OffsetRange(
-                offset(broker.ask(RequestCode.MIN_OFFSET, fields())),
-                offset(broker.ask(RequestCode.MAX_OFFSET, fields())));
+    public QueueRange range() {
+        return new QueueRange(
+                offset(broker.ask(RequestCode.MIN_OFFSET.number(), fields())),
+                offset(broker.ask(RequestCode.MAX_OFFSET.number(), fields())));
     }
 
     public Pulled pull(long offset) {
@@ -39,17 +39,22 @@ public record RemoteQueue(Remote broker, String topic, int queue) {
                 .put("expressionType", "TAG")
                 .put("subVersion", 0);
         Frame answer = broker.ask(
-                RequestCode.PULL, fields, Responses.NOTHING_NEW, Responses.NOTHING_MATCHED, Responses.OFFSET_MOVED);
+                RequestCode.PULL.number(),
+                fields,
+                Responses.NOTHING_NEW,
+                Responses.NOTHING_MATCHED,
+                Responses.OFFSET_MOVED);
         return new Pulled(MessageReader.readAll(answer.body()), new Header(answer.fields()).number("nextBeginOffset"));
     }
 
     /** Moves the group to the offset, unless it is there or further already. Returns whether it moved. */
     public boolean advance(String group, long offset) {
-        Frame now = broker.ask(RequestCode.QUERY_OFFSET, fields().put("consumerGroup", group), Responses.NOT_FOUND);
+        Frame now = broker.ask(
+                RequestCode.QUERY_OFFSET.number(), fields().put("consumerGroup", group), Responses.NOT_FOUND);
         boolean isBehind = now.code() == Responses.NOT_FOUND || offset(now) < offset;
         if (isBehind) {
             broker.ask(
-                    RequestCode.COMMIT_OFFSET,
+                    RequestCode.COMMIT_OFFSET.number(),
                     fields().put("consumerGroup", group).put("commitOffset", offset));
         }
         return isBehind;

@@ -1,0 +1,73 @@
+package io.sluice.broker.api;
+
+import io.sluice.model.Attributes;
+import io.sluice.wire.Consumption;
+import java.net.InetSocketAddress;
+import java.util.List;
+
+/**
+ * Messages that have been leased.
+ *
+ * @param isReady after a wait, whether there may be messages now
+ */
+public record MessageLeases(List<Loan> loans, boolean isReady) {
+    public static final MessageLeases READY = new MessageLeases(List.of(), true);
+    public static final MessageLeases NONE = new MessageLeases(List.of(), false);
+
+    /** A loan's id follows from its message and a serial number, which is all that RocketMQ's handles have room for. */
+    public static long idOf(int queue, long offset, int serial) {
+        return ((offset * 31 + queue) << 31) | serial;
+    }
+
+    /** A message, where it lies in the log, and who sent it. */
+    public record Found(StoredMessage message, long position, InetSocketAddress sender) {}
+
+    /**
+     * One message.
+     *
+     * @param queue one of the topic's, or {@link Consumption#RETRY_QUEUE}
+     * @param attempt from 1
+     */
+    public record Loan(long id, int queue, int attempt, long expiresAtMs, Found found) {
+        public StoredMessage message() {
+            return found.message();
+        }
+
+        public int serial() {
+            return (int) id & Integer.MAX_VALUE;
+        }
+
+        /** As having failed so often. */
+        public QueuedMessage queued(int failures) {
+            StoredMessage stored = message();
+            return new QueuedMessage(
+                    queue,
+                    stored.offset(),
+                    found.position(),
+                    stored.storeTimeMs(),
+                    found.sender(),
+                    0,
+                    attributes(failures),
+                    stored.body().duplicate(),
+                    stored.compression());
+        }
+
+        /** The message's own, but with all the failures so far as its attempts. */
+        public Attributes attributes() {
+            return attributes(attempt - 1);
+        }
+
+        public Attributes attributes(int failures) {
+            Attributes stored = message().attributes();
+
+            return new Attributes(
+                    stored.id(),
+                    stored.bornTimeMs(),
+                    stored.tag(),
+                    stored.key(),
+                    stored.properties(),
+                    stored.flag(),
+                    failures);
+        }
+    }
+}

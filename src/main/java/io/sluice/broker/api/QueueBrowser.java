@@ -1,0 +1,50 @@
+package io.sluice.broker.api;
+
+import io.vertx.core.Future;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+
+/** Looks at queues and offsets, and moves no group. */
+public interface QueueBrowser {
+    /** {@code storeTimeMs} is that of the message before the offset, or 0 if that is not retained. */
+    record QueueOffset(String topic, long topicId, int queue, long offset, QueueRange range, long storeTimeMs) {}
+
+    /** {@code text} is a key, or with {@code isId} a message's id. The times are store times. */
+    record KeyQuery(String topic, String text, boolean isId, long fromMs, long toMs, int limit, int maxBytes) {}
+
+    QueueRange range(String topic, int queue);
+
+    /** Of the queue's oldest message; -1 if it has none. */
+    Future<Long> earliestStoreTimeMs(String topic, int queue);
+
+    /** When the oldest record in the log was written; 0 if that cannot be told. */
+    Future<Long> logStartMs();
+
+    /** The end of each of the topic's queues. */
+    Future<List<QueueOffset>> ends(String topic);
+
+    /**
+     * Where the group goes on in each queue of these topics, or of all if none is given, and in its retry topic. Of a
+     * broadcast group's members, the slowest counts.
+     */
+    Future<List<QueueOffset>> progress(String group, Set<String> topics);
+
+    /** By group, topic and queue. Any thread may call it, and it is too slow for an event loop. */
+    Map<String, Map<String, Map<Integer, Long>>> committedOffsets();
+
+    /** Newest first. */
+    Future<?> findByKey(KeyQuery query, MessageSink sink);
+
+    /** The sink is made for the topic that the message turns out to be in. */
+    <S extends MessageSink> Future<S> readAt(long position, Function<String, S> sinkForTopic);
+
+    /**
+     * The group's messages from its committed offsets on, of which some may be out. Completes with how many more there
+     * are.
+     *
+     * @param queue negative is all of this broker's
+     */
+    Future<Long> peek(String group, String topic, int queue, int limit, MessageSink sink);
+}

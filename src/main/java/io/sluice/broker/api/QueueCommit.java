@@ -1,0 +1,9 @@
+package io.sluice.broker.api;
+
+/**
+ * A member's progress in a queue that it was granted.
+ *
+ * @param offset the lowest that has not been acknowledged
+ * @param release gives a revoked queue back
+ */
+public record QueueCommit(int queue, long token, long offset, boolean release) {}

@@ -1,0 +1,80 @@
+package io.sluice.broker.pull;
+
+import io.sluice.broker.api.Appended;
+import io.sluice.broker.api.CallerContext;
+import io.sluice.broker.api.PullService;
+import io.sluice.broker.delivery.ConsumerServices;
+import io.sluice.broker.retry.Copy;
+import io.sluice.broker.retry.Failures;
+import io.sluice.broker.retry.RetryDecision;
+import io.sluice.broker.send.Sender;
+import io.sluice.broker.topic.OpenTopic;
+import io.sluice.catalog.Group;
+import io.sluice.catalog.GroupTopics;
+import io.sluice.model.Attributes;
+import io.sluice.model.ErrorCode;
+import io.sluice.model.SluiceException;
+import io.sluice.model.SubscriptionSettings;
+import io.sluice.wire.Consumption;
+import io.sluice.wire.RetryProperties;
+import io.sluice.wire.batch.Batch;
+import io.sluice.wire.batch.BatchCursor;
+import io.vertx.core.Future;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** A self-assigning consumer's failed messages. What operators have set beats what the client asks for. */
+public record PullFailures(CallerContext caller, ConsumerServices services, Sender sender) {
+    private static final String NO_REASON = "A RocketMQ consumer could not handle it.";
+
+    Future<?> fail(String name, long position, Function<Attributes, PullService.Failure> failure) {
+        Group group = services.groups().get(name);
+        return services.failures().sendBack(group.id(), position, caller.principal(), judge(group, failure));
+    }
+
+    Future<Appended> fail(String name, Batch batch, Function<Attributes, PullService.Failure> failure) {
+        sender.admitRetry(GroupTopics.RETRY_PREFIX + name, batch);
+        Group group = services.groups().get(name);
+        BatchCursor only = batch.cursor();
+        if (batch.count() != 1 || !only.next()) {
+            throw new SluiceException(ErrorCode.INVALID_MESSAGE, "A retry topic takes no batches.");
+        }
+        Copy copy = new Copy(only.attributes(), only.storedBody(), only.bodyCompression(), caller.address());
+        return services.failures()
+                .receive(group.id(), withTopic(copy, group), judge(group, failure))
+                .map(Sender::appended);
+    }
+
+    /** An application may send to the retry topic itself. The message then comes with one of the group's topics. */
+    private Copy withTopic(Copy copy, Group group) {
+        return copy.topic() != null
+                ? copy
+                : services.groups().topicIds(group.id()).stream()
+                        .flatMap(id -> Stream.ofNullable(services.topics().find(id)))
+                        .findFirst()
+                        .map(topic ->
+                                copy.with(copy.attributes().attempts(), Map.of(RetryProperties.TOPIC, topic.name())))
+                        .orElse(copy);
+    }
+
+    private Failures.Judge judge(Group group, Function<Attributes, PullService.Failure> failure) {
+        return (message, topicId) -> {
+            PullService.Failure asked = failure.apply(message);
+            OpenTopic topic = services.topics().find(topicId);
+            if (topic != null) { // a consumer that only pulls has not said yet that its group reads the topic
+                services.groups()
+                        .subscribe(group, topic, null, () -> caller.causedBy("consumer group " + group.name()));
+            }
+            SubscriptionSettings settings = services.groups().settings(group, topicId);
+            boolean isExhausted =
+                    settings.retries() == null ? asked.isExhausted() : !settings.retriesAfter(asked.failures());
+            if (isExhausted || asked.retryAfterMs() < 0) {
+                return new RetryDecision(asked.failures(), Consumption.GIVE_UP, NO_REASON, asked.onDeadLetter());
+            }
+            boolean hasBackoff = settings.backoffMs() != null || settings.maxBackoffMs() != null;
+            long waitMs = hasBackoff ? settings.backoffAfter(asked.failures()) : asked.retryAfterMs();
+            return new RetryDecision(asked.failures(), waitMs, NO_REASON, asked.onRetry());
+        };
+    }
+}

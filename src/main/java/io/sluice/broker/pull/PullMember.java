@@ -1,0 +1,178 @@
+package io.sluice.broker.pull;
+
+import io.sluice.broker.api.CallerContext;
+import io.sluice.broker.api.MemberService;
+import io.sluice.broker.api.PullClient;
+import io.sluice.broker.fetch.ReaderBudget;
+import io.sluice.broker.group.Member;
+import io.sluice.broker.group.MemberState;
+import io.sluice.catalog.Group;
+import io.sluice.catalog.GroupTopics;
+import io.sluice.model.Filter;
+import io.sluice.model.SluiceException;
+import io.sluice.store.format.QueueKey;
+import java.net.InetSocketAddress;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** A self-assigning consumer in one group, as its heartbeats describe it. Its side channel is on any event loop. */
+final class PullMember implements Member.SelfAssigning {
+    private static final int BYTES_PER_QUEUE = 96;
+    private static final int BYTES_PER_SUBSCRIPTION = 512;
+
+    private final String id;
+    private final Group group;
+    private final CallerContext caller;
+    private final PullClient client;
+    private final @Nullable String user;
+    private final ReaderBudget.Account heap;
+    private final PulledRetries retries;
+    private final CommitGuard commits;
+    private final AtomicBoolean noticeDue = new AtomicBoolean();
+    private final Map<QueueKey, Long> readAtMs = new ConcurrentHashMap<>();
+    /** By topic, when the first heartbeat with it came. */
+    private volatile Map<String, Long> subscribedAtMs = Map.of();
+
+    private volatile Map<String, Filter> interests = Map.of();
+    private volatile boolean startsAtEnd;
+    private volatile boolean isPushed;
+    private volatile boolean readsAlone;
+    private volatile boolean ended;
+    private volatile MemberState standing = MemberState.ACTIVE;
+
+    PullMember(
+            String id,
+            Group group,
+            CallerContext caller,
+            PullClient client,
+            ReaderBudget.Account heap,
+            CommitGuard commits,
+            PulledRetries retries) {
+        this.heap = heap;
+        this.id = id;
+        this.group = group;
+        this.caller = caller;
+        this.client = client;
+        this.user = caller.user();
+        this.commits = commits;
+        this.retries = retries;
+    }
+
+    @Override
+    public String id() {
+        return id;
+    }
+
+    @Override
+    public InetSocketAddress address() {
+        return caller.address();
+    }
+
+    @Override
+    public Map<String, Filter> interests() {
+        return interests;
+    }
+
+    @Override
+    public boolean readsAlone() {
+        return readsAlone;
+    }
+
+    @Override
+    public long readAtMs(QueueKey queue) {
+        return readAtMs.getOrDefault(queue, 0L);
+    }
+
+    @Override
+    public long subscribedAtMs(String topic) {
+        return subscribedAtMs.getOrDefault(topic, Long.MAX_VALUE);
+    }
+
+    /** The protocol cannot say so. The client's next heartbeat makes it a member again, if it may be one. */
+    @Override
+    public void onEnded(SluiceException reason) {
+        ended = true;
+    }
+
+    @Override
+    public void onMembersChanged(MemberState now) {
+        standing = now;
+        if (noticeDue.compareAndSet(false, true)) {
+            caller.context().runOnContext(ignored -> {
+                noticeDue.set(false);
+                client.onMembersChanged(group.name());
+            });
+        }
+    }
+
+    /** Call it once, as it leaves. */
+    void close() {
+        retries.restart();
+        heap.add(-((long) BYTES_PER_SUBSCRIPTION * subscribedAtMs.size() + (long) BYTES_PER_QUEUE * readAtMs.size()));
+    }
+
+    PulledRetries retries() {
+        return retries;
+    }
+
+    void noteRead(QueueKey queue, long nowMs) {
+        if (!readAtMs.containsKey(queue)) {
+            heap.add(BYTES_PER_QUEUE);
+        }
+        readAtMs.put(queue, nowMs);
+    }
+
+    MemberState standing() {
+        return standing;
+    }
+
+    boolean hasEnded() {
+        return ended;
+    }
+
+    Group group() {
+        return group;
+    }
+
+    /** Of the connection that it pulls on. */
+    CommitGuard commits() {
+        return commits;
+    }
+
+    boolean isPushed() {
+        return isPushed;
+    }
+
+    boolean startsAtEnd() {
+        return startsAtEnd;
+    }
+
+    /** Whether that connection may be this member's side channel. */
+    boolean mayOwn(CallerContext other) {
+        return address().getAddress().equals(other.address().getAddress()) && Objects.equals(user, other.user());
+    }
+
+    /** Returns whether its topics or filters have changed. */
+    boolean update(MemberService.Membership told, long nowMs) {
+        Map<String, Filter> was = interests;
+        Map<String, Long> since = subscribedAtMs;
+        heap.add((long) BYTES_PER_SUBSCRIPTION * (told.filters().size() - since.size()));
+        subscribedAtMs = told.filters().keySet().stream()
+                .collect(Collectors.toMap(topic -> topic, topic -> since.getOrDefault(topic, nowMs)));
+        interests = withoutRetryTopics(told.filters());
+        startsAtEnd = told.startsAtEnd();
+        isPushed = told.isPushed();
+        readsAlone = told.isBroadcast();
+        return !interests.equals(was);
+    }
+
+    static Map<String, Filter> withoutRetryTopics(Map<String, Filter> filters) {
+        return filters.entrySet().stream()
+                .filter(each -> !each.getKey().startsWith(GroupTopics.RETRY_PREFIX))
+                .collect(Collectors.toUnmodifiableMap(Map.Entry::getKey, Map.Entry::getValue));
+    }
+}

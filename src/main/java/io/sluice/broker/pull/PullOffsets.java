@@ -1,0 +1,111 @@
+package io.sluice.broker.pull;
+
+import io.sluice.broker.api.CallerContext;
+import io.sluice.broker.api.OffsetService;
+import io.sluice.broker.delivery.ConsumerServices;
+import io.sluice.broker.group.Selector;
+import io.sluice.broker.topic.OpenTopic;
+import io.sluice.broker.topic.Topics;
+import io.sluice.catalog.Group;
+import io.sluice.catalog.GroupSettings;
+import io.sluice.catalog.GroupTopics;
+import io.sluice.catalog.RequestContext;
+import io.sluice.model.ErrorCode;
+import io.sluice.model.Names;
+import io.sluice.model.SluiceException;
+import io.sluice.store.format.QueueKey;
+import io.sluice.store.state.Reader;
+import io.vertx.core.Future;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** One self-assigning client's commits, and its questions about offsets. */
+public record PullOffsets(
+        CallerContext caller, Topics topics, ConsumerServices services, PullMembers members, PullStarts starts)
+        implements OffsetService {
+    @Override
+    public Future<@Nullable Long> position(String group, String name, int queue) {
+        OpenTopic topic = topics.get(name);
+        return starts.query(Names.checkGroup(group), topic, topic.queue(queue));
+    }
+
+    @Override
+    public Future<?> commit(String group, String name, int number, long offset) {
+        OpenTopic topic = topics.get(name);
+        QueueKey queue = topic.queue(number);
+        members.commitsOf(null).stale().checkCommit(group, topic, number);
+        return caller.holdUntil(services.groups()
+                        .findOrCreate(group, () -> caller.causedBy("consumer group " + group))
+                        .compose(found -> starts.subscribe(found, topic).map(found)))
+                .compose(found -> commit(found, topic, queue, offset));
+    }
+
+    @Override
+    public long end(String topic, int number) {
+        QueueKey queue = topics.get(topic).queue(number);
+        long end = new RetryTopic(services).rangeOf(queue).max();
+        starts.noteEnd(queue, end);
+        return end;
+    }
+
+    @Override
+    public Future<Long> offsetAt(String topic, int number, long timeMs) {
+        QueueKey queue = topics.get(topic).queue(number);
+        starts.noteTimeQuery(queue);
+        return caller.holdUntil(services.fetcher().offsetsAt(List.of(queue), timeMs))
+                .map(offsets -> Objects.requireNonNull(offsets.get(queue)));
+    }
+
+    @Override
+    public Future<?> subscribe(String group, String topic, RequestContext cause) {
+        return services.groups().subscribe(services.groups().get(group), topics.get(topic), null, () -> cause);
+    }
+
+    @Override
+    public Future<?> startByDefault(String name, String topic) {
+        Group group = services.groups().get(name);
+        return group.mode() == GroupSettings.Mode.SHARED
+                ? starts.startByDefault(group, topics.get(topic))
+                : Future.succeededFuture();
+    }
+
+    /** For the offset that a pull mentions in passing, and that its client will also commit outright. */
+    void note(Group group, QueueKey queue, long offset) {
+        if (services.members().selectors(group, queue.topicId()).isEmpty()
+                && members.commitsOf(null).resets().allowsCommit(group, queue, offset)) {
+            services.offsets().note(Reader.group(group.id(), queue.topicId()), queue.queue(), offset);
+        }
+    }
+
+    /** A member that may no longer read still stores its last offsets. */
+    private Future<?> commit(Group group, OpenTopic topic, QueueKey queue, long offset) {
+        PullMember member = members.find(group, queue);
+        if (member == null || member.readAtMs(queue) == 0) {
+            members.stateIn(group).check(group);
+        }
+        if (GroupTopics.isRetryTopic(topic.id())) { // its offsets mean something only to the member that pulled
+            boolean isOwn = queue.equals(GroupTopics.retryTopic(group.id()));
+            return member != null && isOwn ? member.retries().commit(offset) : Future.succeededFuture();
+        }
+        CommitGuard guard = members.commitsOf(member);
+        guard.stale().checkCommit(group.name(), topic, queue.queue());
+        if (!guard.resets().allowsCommit(group, queue, offset)) {
+            throw new SluiceException(
+                    ErrorCode.NOT_OWNER, "An operator has reset this offset. Pull from the new one before committing.");
+        }
+        Reader reader = Reader.group(group.id(), queue.topicId());
+        Set<Selector> selectors = services.members().selectors(group, topic.id());
+        if (selectors.isEmpty()) {
+            return services.offsets().commit(reader, Map.of(queue.queue(), offset));
+        }
+        if (member == null) {
+            throw new SluiceException(
+                    ErrorCode.NOT_OWNER,
+                    "The group's members read different messages, so only a member can commit. Send a heartbeat first.");
+        }
+        return services.offsets().commit(reader, queue.queue(), offset, selectors, member.interests());
+    }
+}

@@ -1,0 +1,174 @@
+package io.sluice.broker.pull;
+
+import io.sluice.broker.api.CallerContext;
+import io.sluice.broker.api.OffsetService;
+import io.sluice.broker.delivery.ConsumerServices;
+import io.sluice.broker.group.Selector;
+import io.sluice.broker.topic.OpenTopic;
+import io.sluice.catalog.Group;
+import io.sluice.catalog.GroupTopics;
+import io.sluice.catalog.RequestContext;
+import io.sluice.catalog.Subscription;
+import io.sluice.model.ErrorCode;
+import io.sluice.model.Filter;
+import io.sluice.model.SluiceException;
+import io.sluice.store.format.QueueKey;
+import io.sluice.store.state.Reader;
+import io.vertx.core.Future;
+import java.net.InetSocketAddress;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Where a consumer goes on in a queue: the query for its group's offset, and the first pull that follows. */
+public final class PullStarts {
+    /** The C++ client gives up after 5 s, and then jumps to the end of the queue. */
+    private static final long ANSWER_WITHIN_MS = 1000;
+
+    private final CallerContext caller;
+    private final ConsumerServices services;
+    private final PullMembers members;
+    private final EndQueries ends;
+    private final InetSocketAddress client;
+
+    public PullStarts(
+            CallerContext caller,
+            boolean isSideChannel,
+            ConsumerServices services,
+            PullMembers members,
+            EndQueries ends) {
+        this.caller = caller;
+        this.services = services;
+        this.members = members;
+        this.ends = ends;
+        this.client = EndQueries.clientOf(caller.address(), isSideChannel);
+    }
+
+    /** As {@link OffsetService#position}. */
+    Future<@Nullable Long> query(String name, OpenTopic topic, QueueKey queue) {
+        Group group = services.groups().find(name);
+        PullMember member = group == null ? null : members.find(group, queue);
+        if (group != null && queue.equals(GroupTopics.retryTopic(group.id()))) {
+            return Future.succeededFuture(member == null ? 0 : member.retries().restart());
+        }
+        Future<@Nullable Long> offset = group == null
+                ? Future.succeededFuture()
+                : inTime(position(group, topic, queue, member), group, topic, queue, member);
+        return offset.<@Nullable Long>map(found -> {
+            // A push consumer that asks for the end next has given up waiting for this answer.
+            if (found == null || (member != null && member.isPushed())) {
+                ends.noteOffsetQuery(client, queue, name);
+            }
+            return found;
+        });
+    }
+
+    void noteEnd(QueueKey queue, long end) {
+        ends.noteEnd(client, queue, end);
+    }
+
+    void noteTimeQuery(QueueKey queue) {
+        ends.noteTimeQuery(client, queue);
+    }
+
+    /** Whether only a heartbeat that has yet to come can tell if this pull is a broadcast consumer's default start. */
+    boolean needsHeartbeat(String group, QueueKey queue, long offset) {
+        return members.find(group) == null
+                && offset > 0
+                && ends.of(client, queue, group, offset) == EndQueries.Prelude.END
+                && services.starts().isYoung(queue, services.fetcher().nowMs());
+    }
+
+    /** Completes with the offset that a pull is to go on from, which is its own unless it applies the default start. */
+    Future<Long> correct(String name, OpenTopic topic, QueueKey queue, long offset) {
+        EndQueries.Prelude prelude = ends.of(client, queue, name, offset);
+        PullMember member = members.find(name);
+        Future<Long> start = Future.succeededFuture(offset);
+        if (offset == OffsetService.UNKNOWN_OFFSET || prelude == EndQueries.Prelude.OFFSET_THEN_END) {
+            boolean isDefault =
+                    prelude == EndQueries.Prelude.OFFSET_THEN_END || (member != null && member.startsAtEnd());
+            start = services.groups()
+                    .findOrCreate(name, causedBy(name))
+                    .compose(group -> subscribe(group, topic)
+                            .compose(subscription -> start(group, topic, subscription, isDefault))
+                            .map(done -> Math.min(offset, resume(group, topic, queue, member))));
+        } else if (prelude == EndQueries.Prelude.END && member != null && member.readsAlone() && member.isPushed()) {
+            start = subscribe(member.group(), topic)
+                    .map(subscription -> services.starts()
+                                    .startsAtBeginning(subscription, queue, member.subscribedAtMs(topic.name()))
+                            ? Math.min(offset, services.fetcher().range(queue).min())
+                            : offset);
+        }
+        return start.onSuccess(next -> ends.forget(client, queue, name));
+    }
+
+    /** For a pop that asks for the last offset. */
+    Future<?> startByDefault(Group group, OpenTopic topic) {
+        return services.offsets().committed(group, topic.queue(0)) != null
+                ? Future.succeededFuture()
+                : subscribe(group, topic).compose(subscription -> start(group, topic, subscription, true));
+    }
+
+    Future<Subscription> subscribe(Group group, OpenTopic topic) {
+        return services.groups().subscribe(group, topic, null, causedBy(group.name()));
+    }
+
+    /** Null leaves it to the client, which is safe only in a queue that was there when its group came. */
+    private Future<@Nullable Long> position(Group group, OpenTopic topic, QueueKey queue, @Nullable PullMember member) {
+        boolean isDefault = member != null && member.startsAtEnd();
+        return subscribe(group, topic)
+                .compose(subscription -> services.offsets()
+                        .settled()
+                        .compose(done -> start(group, topic, subscription, isDefault))
+                        .map(done -> subscription.startMs() != null
+                                        || queue.queue()
+                                                >= subscription.firstQueuesOn(
+                                                        topic.broker().name())
+                                        || services.offsets().committed(group, queue) != null
+                                ? Long.valueOf(resume(group, topic, queue, member))
+                                : null));
+    }
+
+    /** While the disk or the catalog is in trouble, the offset that is already durable will do. */
+    private Future<@Nullable Long> inTime(
+            Future<@Nullable Long> position,
+            Group group,
+            OpenTopic topic,
+            QueueKey queue,
+            @Nullable PullMember member) {
+        return position.timeout(ANSWER_WITHIN_MS, TimeUnit.MILLISECONDS)
+                .recover(failure -> services.offsets().committed(group, queue) == null
+                        ? Future.failedFuture(
+                                failure instanceof TimeoutException
+                                        ? new SluiceException(
+                                                ErrorCode.TIMED_OUT, "The group's start is not stored yet.")
+                                        : failure)
+                        : Future.succeededFuture(resume(group, topic, queue, member)));
+    }
+
+    private Future<?> start(Group group, OpenTopic topic, Subscription subscription, boolean isDefault) {
+        return isDefault || subscription.startMs() != null
+                ? services.starts()
+                        .startByDefault(
+                                group, topic, subscription, services.members().subscribedAtMs(group, topic.name()))
+                : Future.succeededFuture();
+    }
+
+    private long resume(Group group, OpenTopic topic, QueueKey queue, @Nullable PullMember member) {
+        Map<String, Filter> interests = member == null ? Map.of() : member.interests();
+        Set<Selector> own = services.members().selectors(group, topic.id()).stream()
+                .filter(selector -> selector.filter().equals(interests.get(selector.topic())))
+                .collect(Collectors.toSet());
+        long offset = services.offsets().resume(Reader.group(group.id(), topic.id()), queue.queue(), own);
+        members.commitsOf(member).resets().noteAnswer(group, queue, offset);
+        return offset;
+    }
+
+    private Supplier<RequestContext> causedBy(String group) {
+        return () -> caller.causedBy("consumer group " + group);
+    }
+}

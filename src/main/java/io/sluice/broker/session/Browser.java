@@ -1,0 +1,207 @@
+package io.sluice.broker.session;
+
+import io.sluice.broker.api.CallerContext;
+import io.sluice.broker.api.MessageSink;
+import io.sluice.broker.api.QueueBrowser;
+import io.sluice.broker.api.QueueRange;
+import io.sluice.broker.api.QueuedMessage;
+import io.sluice.broker.delivery.ConsumerServices;
+import io.sluice.broker.delivery.FetchChunk;
+import io.sluice.broker.delivery.FetchLimits;
+import io.sluice.broker.delivery.QueueCursor;
+import io.sluice.broker.fetch.LogBatches;
+import io.sluice.broker.find.Finder;
+import io.sluice.broker.find.Lookup;
+import io.sluice.broker.group.Lags;
+import io.sluice.broker.group.ReadRules;
+import io.sluice.broker.pull.RetryTopic;
+import io.sluice.broker.topic.OpenTopic;
+import io.sluice.broker.topic.Topics;
+import io.sluice.catalog.Catalog;
+import io.sluice.catalog.Group;
+import io.sluice.catalog.GroupSettings;
+import io.sluice.catalog.GroupTopics;
+import io.sluice.catalog.Topic;
+import io.sluice.model.Filter;
+import io.sluice.store.Store;
+import io.sluice.store.format.QueueKey;
+import io.sluice.store.log.Read;
+import io.sluice.store.state.OffsetRange;
+import io.sluice.store.state.Reader;
+import io.sluice.wire.batch.BatchCursor;
+import io.vertx.core.Future;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Reads queues and offsets for one client, on the workers that read the disk. */
+record Browser(CallerContext caller, Topics topics, Store store, Supplier<Catalog> catalog, ConsumerServices services)
+        implements QueueBrowser {
+    private static final int MAX_PEEK_BYTES = 1 << 20;
+
+    @Override
+    public QueueRange range(String topic, int queue) {
+        return new RetryTopic(services).rangeOf(topics.get(topic).queue(queue));
+    }
+
+    @Override
+    public Future<Long> earliestStoreTimeMs(String topic, int queue) {
+        Read first = new Read(topics.get(topic).queue(queue), 0, 1, 0);
+        return caller.holdUntil(services.fetcher()
+                .readBatches(
+                        first,
+                        read -> read.batches().isEmpty()
+                                ? -1
+                                : read.batches().get(0).storeTimeMs()));
+    }
+
+    @Override
+    public Future<Long> logStartMs() {
+        return services.fetcher().onWorker(store.reader()::startTimeMs);
+    }
+
+    @Override
+    public Future<List<QueueOffset>> ends(String name) {
+        OpenTopic topic = topics.get(name);
+        return services.fetcher().onWorker(() -> {
+            List<QueueOffset> ends = new ArrayList<>();
+            for (int queue = 0; queue < topic.queues().count(); queue++) {
+                ends.add(describe(topic, queue, Long.MAX_VALUE));
+            }
+            return ends;
+        });
+    }
+
+    @Override
+    public Future<List<QueueOffset>> progress(String name, Set<String> wanted) {
+        Group group = services.groups().get(name);
+        long onlyTopic = wanted.size() == 1
+                ? Stream.ofNullable(topics.find(wanted.iterator().next()))
+                        .mapToLong(OpenTopic::id)
+                        .sum()
+                : 0;
+        return services.fetcher().onWorker(() -> {
+            Map<QueueKey, Long> offsets = new TreeMap<>();
+            for (Lags.Row row : new Lags(store, services.topics(), services.members(), catalog.get())
+                    .of(group, onlyTopic)
+                    .rows()) {
+                OpenTopic topic = topics.find(row.topic());
+                if (topic != null && (row.member() != null || group.mode() != GroupSettings.Mode.BROADCAST)) {
+                    offsets.merge(new QueueKey(topic.id(), row.queue()), row.offset(), Math::min);
+                }
+            }
+            RetryTopic retries = new RetryTopic(services);
+            if (retries.rangeOf(GroupTopics.retryTopic(group.id())).max() > 0) {
+                offsets.put(GroupTopics.retryTopic(group.id()), retries.progress(group));
+            }
+            List<QueueOffset> progress = new ArrayList<>();
+            for (Map.Entry<QueueKey, Long> each : offsets.entrySet()) {
+                OpenTopic topic = services.topics().find(each.getKey().topicId());
+                if (topic != null && (wanted.isEmpty() || wanted.contains(topic.name()))) {
+                    progress.add(describe(topic, each.getKey().queue(), each.getValue()));
+                }
+            }
+            return progress;
+        });
+    }
+
+    @Override
+    public Map<String, Map<String, Map<Integer, Long>>> committedOffsets() {
+        Catalog now = catalog.get();
+        Map<String, Map<String, Map<Integer, Long>>> byGroup = new TreeMap<>();
+        store.offsets().all().forEach((key, offset) -> {
+            Topic topic = now.findTopic(key.queue().topicId());
+            Group group = now.findGroup(key.groupId());
+            if (topic != null && group != null && GroupTopics.groupOf(key.queue()) == 0) {
+                byGroup.computeIfAbsent(group.name(), first -> new TreeMap<>())
+                        .computeIfAbsent(topic.name(), first -> new TreeMap<>())
+                        .put(key.queue().queue(), offset);
+            }
+        });
+        return byGroup;
+    }
+
+    /** The client is held, so that it has one search running at a time. */
+    @Override
+    public Future<?> findByKey(KeyQuery query, MessageSink sink) {
+        OpenTopic topic = topics.get(query.topic());
+        Lookup.By by = query.isId() ? Lookup.By.ID : Lookup.By.KEY;
+        Lookup lookup = new Lookup(
+                topic.id(), by, query.text(), "*", query.fromMs(), query.toMs(), by.start(), query.limit(), 0);
+        AtomicLong bytes = new AtomicLong();
+        Finder finder = new Finder(store, services.fetcher(), caller.context().owner());
+        return caller.holdUntil(finder.find(topic, lookup, (batch, message) -> {
+            boolean fits = bytes.get() == 0 || bytes.get() + message.storedBodyLength() <= query.maxBytes();
+            if (fits) {
+                bytes.addAndGet(sink.add(LogBatches.of(batch).messageAt(message)));
+            }
+            return fits;
+        }));
+    }
+
+    @Override
+    public <S extends MessageSink> Future<S> readAt(long position, Function<String, S> sinkForTopic) {
+        return caller.holdUntil(services.fetcher().readAt(position, batch -> {
+            caller.principal().checkMayRead(batch.queue());
+            OpenTopic topic = services.topics().get(batch.queue().topicId());
+            topic.checkReadable();
+            BatchCursor cursor = batch.batch().cursor();
+            for (long at = batch.position(); at <= position; at++) {
+                cursor.next();
+            }
+            QueuedMessage message = LogBatches.of(batch).messageAt(cursor);
+            S sink = sinkForTopic.apply(topic.name());
+            sink.add(batch.queue().isOrdinary() ? message : message.at(0, message.offset()));
+            return sink;
+        }));
+    }
+
+    @Override
+    public Future<Long> peek(String name, String topicName, int number, int limit, MessageSink sink) {
+        Group group = services.groups().get(name);
+        OpenTopic topic = topics.get(topicName);
+        services.groups().checkMayRead(name, topic);
+        List<QueueCursor> cursors = new ArrayList<>();
+        long unread = 0;
+        for (int each :
+                number < 0 ? IntStream.range(0, topic.queues().readable()).toArray() : new int[] {number}) {
+            QueueKey queue = topic.forReading(each);
+            OffsetRange range = services.fetcher().range(queue);
+            long offset = Math.max(
+                    range.min(), Objects.requireNonNullElse(services.offsets().committed(group, queue), 0L));
+            if (offset < range.max()) {
+                unread += range.max() - offset;
+                cursors.add(services.open(Reader.group(0, topic.id()), queue, offset));
+            }
+        }
+        Future<FetchLimits> room = Future.succeededFuture(new FetchLimits(limit, MAX_PEEK_BYTES));
+        for (QueueCursor cursor : cursors.subList(0, Math.min(limit, cursors.size()))) {
+            room = room.compose(left -> left.messages() == 0 || left.bytes() <= 0
+                    ? Future.succeededFuture(left)
+                    : cursor.readMessages(ReadRules.NONE, Filter.ALL, left, records -> {
+                                int bytes = records.writeTo(sink);
+                                return new FetchLimits(left.messages() - records.count(), left.bytes() - bytes);
+                            })
+                            .map(FetchChunk::content));
+        }
+        long total = unread;
+        return caller.holdUntil(room.map(left -> total - (limit - left.messages())));
+    }
+
+    private QueueOffset describe(OpenTopic topic, int queue, long wanted) throws IOException {
+        QueueKey key = new QueueKey(topic.id(), queue);
+        QueueRange range = new RetryTopic(services).rangeOf(key);
+        long offset = Math.min(wanted, range.max());
+        return new QueueOffset(
+                topic.name(), topic.id(), queue, offset, range, store.reader().storeTimeMs(key, offset - 1));
+    }
+}

@@ -1,0 +1,59 @@
+package io.sluice.broker.stream;
+
+import io.sluice.broker.api.CallerContext;
+import io.sluice.broker.api.Client;
+import io.sluice.broker.api.LeaseService;
+import io.sluice.broker.api.StreamListener;
+import io.sluice.broker.api.StreamService;
+import io.sluice.broker.api.StreamSubscription;
+import io.sluice.broker.delivery.ConsumerServices;
+import io.sluice.broker.fetch.ReadTurns;
+import io.sluice.broker.group.MemberState;
+import io.sluice.broker.topic.OpenTopic;
+import io.sluice.catalog.Group;
+import io.sluice.catalog.GroupSettings;
+import io.sluice.catalog.RequestContext;
+import io.sluice.model.Names;
+import io.sluice.model.StartAt;
+import io.vertx.core.Future;
+import java.util.Map;
+import java.util.function.Supplier;
+
+/** Joins one client to groups as a {@link StreamMember}. */
+public record StreamMembers(
+        CallerContext caller, Client client, ConsumerServices services, ReadTurns turns, LeaseService leases)
+        implements StreamService {
+    @Override
+    public Future<StreamSubscription> subscribe(Request request, StreamListener listener) {
+        Names.checkClientId(request.member());
+        Names.checkClientId(request.name());
+        OpenTopic topic = services.topics().get(request.topicId());
+        topic.checkReadable();
+        Supplier<RequestContext> cause = () -> caller.causedBy("client " + request.member());
+        StartAt start = services.starts().pin(request.start(), request.startedMsAgo());
+        Future<Group> ready = services.groups()
+                .findOrCreate(request.group(), request.mode(), cause)
+                .compose(group -> {
+                    MemberState.of(group, request.member(), caller.address()).check(group);
+                    return services.groups()
+                            .subscribe(group, topic, start, cause)
+                            .compose(record -> services.starts()
+                                    .startMember(group, request.name(), topic, record, start)
+                                    .map(group));
+                });
+        return caller.holdUntil(ready).map(group -> {
+            StreamMember member = new StreamMember(this, group, request, start, listener);
+            services.members().join(group, member);
+            boolean isBroadcast = group.mode() == GroupSettings.Mode.BROADCAST;
+            client.join(request.group(), new Client.Reading(true, isBroadcast, startOf(request), Map.of()));
+            return member;
+        });
+    }
+
+    private static Client.Start startOf(Request request) {
+        if (request.start().equals(StartAt.EARLIEST)) {
+            return Client.Start.EARLIEST;
+        }
+        return request.start().equals(StartAt.LATEST) ? Client.Start.LATEST : Client.Start.TIME;
+    }
+}

@@ -1,0 +1,35 @@
+package io.sluice.broker.traffic;
+
+import io.sluice.broker.client.Clients;
+import io.sluice.store.disk.Latencies;
+import java.util.concurrent.atomic.LongAdder;
+
+/** What a broker has done since it started. Bytes are those of batches as they are stored. */
+public record BrokerStats(
+        LongAdder messagesIn,
+        LongAdder bytesIn,
+        LongAdder failedBatches,
+        LongAdder bytesOut,
+        LongAdder connections,
+        LongAdder retries,
+        LongAdder deadLetters,
+        Latencies sendTimes,
+        Traffic traffic,
+        Clients clients,
+        long startedAtMs) {
+
+    public BrokerStats() {
+        this(
+                new LongAdder(),
+                new LongAdder(),
+                new LongAdder(),
+                new LongAdder(),
+                new LongAdder(),
+                new LongAdder(),
+                new LongAdder(),
+                new Latencies(),
+                new Traffic(),
+                new Clients(),
+                System.currentTimeMillis());
+    }
+}

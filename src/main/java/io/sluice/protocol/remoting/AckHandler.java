@@ -1,0 +1,86 @@
+package io.sluice.protocol.remoting;
+
+import io.netty.buffer.Unpooled;
+import io.sluice.broker.api.LeaseService;
+import io.sluice.broker.api.LocalTopic;
+import io.sluice.broker.api.TopicDirectory;
+import io.sluice.protocol.remoting.codec.BatchAck;
+import io.sluice.protocol.remoting.codec.Header;
+import io.sluice.protocol.remoting.codec.JsonBodies;
+import io.sluice.protocol.remoting.codec.PopHandle;
+import io.sluice.protocol.remoting.codec.Responses;
+import io.sluice.wire.Settlement;
+import io.sluice.wire.frame.Fields;
+import io.sluice.wire.frame.Frame;
+import io.vertx.core.Future;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Settles popped messages by their handles. */
+record AckHandler(TopicDirectory topics, LeaseService leases) {
+    private static final int NO_MESSAGE = 208;
+    private static final char NAMESPACE_END = '%';
+
+    private record Subscription(String group, long topicId) {}
+
+    static Fields fields(long leaseMs, int serial) {
+        return new Fields()
+                .put("popTime", System.currentTimeMillis())
+                .put("invisibleTime", leaseMs)
+                .put("reviveQid", serial);
+    }
+
+    Future<Frame> acknowledge(Frame request) {
+        return settle(request, Settlement.Answer.ACK);
+    }
+
+    /** A client also reports a failure so: it sets the time to its back-off, and lets the lease lapse. */
+    Future<Frame> extend(Frame request) {
+        long leaseMs = new Header(request.fields()).number("invisibleTime");
+        return settle(request, Settlement.Answer.extend(leaseMs == 0 ? 1 : leaseMs));
+    }
+
+    /** The response has no way to name the leases that had lapsed. Their messages come again. */
+    Future<Frame> acknowledgeBatch(Frame request) {
+        Map<Subscription, List<Long>> ids = new HashMap<>();
+        for (BatchAck.Run run : JsonBodies.read(request.body(), BatchAck.class).runs()) {
+            ids.computeIfAbsent(
+                            new Subscription(run.group(), topicId(run.group(), run.topic())),
+                            first -> new ArrayList<>())
+                    .addAll(run.leaseIds());
+        }
+        return Future.all(ids.entrySet().stream()
+                        .map(each -> leases.settle(new Settlement(
+                                each.getKey().group(),
+                                each.getKey().topicId(),
+                                each.getValue(),
+                                Settlement.Answer.ACK)))
+                        .toList())
+                .map(Responses.success(request));
+    }
+
+    private Future<Frame> settle(Frame request, Settlement.Answer answer) {
+        Header header = new Header(request.fields());
+        PopHandle handle = PopHandle.parse(header.text("extraInfo"));
+        String group = header.text("consumerGroup");
+        Frame head = request.head();
+        Fields fields = fields(answer.ms(), handle.serial());
+        return leases.settle(
+                        new Settlement(group, topicId(group, header.text("topic")), List.of(handle.leaseId()), answer))
+                .map(result -> result.lapsed().isEmpty()
+                        ? Responses.success(head, fields)
+                        : head.response(
+                                NO_MESSAGE,
+                                "The lease has lapsed, or was settled before.",
+                                fields,
+                                Unpooled.EMPTY_BUFFER));
+    }
+
+    /** A push consumer with a namespace gives the topic without it, and the group with it. */
+    private long topicId(String group, String topic) {
+        LocalTopic inNamespace = topics.find(group.substring(0, group.indexOf(NAMESPACE_END) + 1) + topic);
+        return (inNamespace != null ? inNamespace : topics.get(topic)).id();
+    }
+}

@@ -1,4 +1,0 @@
-package io.sluice.protocol.remoting;
-
-/** What one connection's pulls say about which of its client's commits are stale. Both parts are thread-safe. */
-record CommitGuard(StaleOffsets stale, ResetOffsets resets) {}

@@ -1,0 +1,80 @@
+package io.sluice.wire;
+
+import io.netty.buffer.ByteBuf;
+import java.util.List;
+
+/** Answers for messages that were lent. It needs no subscription, so it can follow a lost connection. */
+public record Settlement(String group, long topicId, List<Long> loans, Answer answer) implements Body {
+    public static final int MAX_LOANS = 100_000;
+
+    public enum Kind {
+        ACK,
+        FAIL,
+        EXTEND,
+        /** Nobody has seen the message, so this was no attempt. */
+        GIVE_BACK
+    }
+
+    /**
+     * What is to happen to each of the messages.
+     *
+     * @param ms for a failure the wait before its retry, {@link Consumption#GIVE_UP} or {@link #AS_SUBSCRIBED}; for an
+     *     extension the time from now
+     */
+    public record Answer(Kind kind, String error, long ms) {
+        public static final long AS_SUBSCRIBED = -2;
+        public static final Answer ACK = new Answer(Kind.ACK, "", 0);
+        public static final Answer GIVE_BACK = new Answer(Kind.GIVE_BACK, "", 0);
+
+        public Answer {
+            if (kind == Kind.EXTEND) {
+                Consumption.checkLease(ms, 1);
+            }
+        }
+
+        public static Answer fail(String error) {
+            return new Answer(Kind.FAIL, error, AS_SUBSCRIBED);
+        }
+
+        public static Answer extend(long leaseMs) {
+            return new Answer(Kind.EXTEND, "", leaseMs);
+        }
+    }
+
+    /** {@code lapsed} were not out any more. All the others have been settled. */
+    public record Result(List<Long> lapsed) implements Body {
+        public static Result read(ByteBuf in) {
+            return new Result(readLoans(in));
+        }
+
+        @Override
+        public void write(ByteBuf out) {
+            writeLoans(lapsed, out);
+        }
+    }
+
+    public static Settlement read(ByteBuf in) {
+        return new Settlement(
+                Bytes.readText(in),
+                in.readLong(),
+                readLoans(in),
+                new Answer(Kind.valueOf(Bytes.readText(in)), Bytes.readText(in), in.readLong()));
+    }
+
+    @Override
+    public void write(ByteBuf out) {
+        Bytes.writeText(out, group);
+        writeLoans(loans, out.writeLong(topicId));
+        Bytes.writeText(out, answer.kind().name());
+        Bytes.writeText(out, answer.error());
+        out.writeLong(answer.ms());
+    }
+
+    private static List<Long> readLoans(ByteBuf in) {
+        return Bytes.readList(in, MAX_LOANS, ByteBuf::readLong);
+    }
+
+    private static void writeLoans(List<Long> loans, ByteBuf out) {
+        Bytes.writeList(out, loans, (loan, to) -> to.writeLong(loan));
+    }
+}
