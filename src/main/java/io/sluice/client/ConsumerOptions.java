@@ -161,15 +161,12 @@ public final class ConsumerOptions {
 
     /** The values of a copy, which begin as these are. */
     private final class Draft {
-        StartAt startAt = now.startAt();
-        int creditBytes = now.creditBytes();
-        long commitIntervalMs = now.commitIntervalMs();
-        int maxUnacknowledged = now.maxUnacknowledged();
-        SubscriptionSettings wishes = now.wishes();
-
-        @Nullable
-        String broadcastName = now.broadcastName();
-
-        long leaseMs = now.leaseMs();
+        private StartAt startAt = now.startAt();
+        private int creditBytes = now.creditBytes();
+        private long commitIntervalMs = now.commitIntervalMs();
+        private int maxUnacknowledged = now.maxUnacknowledged();
+        private SubscriptionSettings wishes = now.wishes();
+        private @Nullable String broadcastName = now.broadcastName();
+        private long leaseMs = now.leaseMs();
     }
 }

@@ -129,31 +129,14 @@ public record SubscriptionSettings(
 
     /** The values of a copy that can be set, which begin as these are. */
     private final class Draft {
-        @Nullable
-        String tags = tags();
-
-        @Nullable
-        Integer retries = retries();
-
-        @Nullable
-        Long backoffMs = backoffMs();
-
-        @Nullable
-        Long maxBackoffMs = maxBackoffMs();
-
-        @Nullable
-        Integer concurrency = concurrency();
-
-        @Nullable
-        Integer consumeBatch = consumeBatch();
-
-        @Nullable
-        Long timeoutMs = timeoutMs();
-
-        @Nullable
-        Order order = order();
-
-        @Nullable
-        Boolean paused = paused();
+        private @Nullable String tags = tags();
+        private @Nullable Integer retries = retries();
+        private @Nullable Long backoffMs = backoffMs();
+        private @Nullable Long maxBackoffMs = maxBackoffMs();
+        private @Nullable Integer concurrency = concurrency();
+        private @Nullable Integer consumeBatch = consumeBatch();
+        private @Nullable Long timeoutMs = timeoutMs();
+        private @Nullable Order order = order();
+        private @Nullable Boolean paused = paused();
     }
 }

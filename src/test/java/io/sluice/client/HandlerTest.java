@@ -30,7 +30,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.slf4j.MDC;
 
-/** Handlers, and the settings that steer them, on a real node. */
+/** Handlers, and the settings that control them, on a real node. */
 class HandlerTest {
     private static final String SUBSCRIPTION = "groups/billing/subscriptions/orders";
     private static final Duration BRIEFLY = Duration.ofMillis(20);

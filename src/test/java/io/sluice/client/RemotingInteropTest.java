@@ -49,7 +49,7 @@ class RemotingInteropTest {
     void theSluiceClientReadsWhatARocketMqProducerWrote() throws Exception {
         var message = new org.apache.rocketmq.common.message.Message("orders", "paid", "o-17", BODY.getBytes(UTF_8));
         message.putUserProperty("region", "东");
-        DefaultMQProducer producer = new DefaultMQProducer("stock");
+        DefaultMQProducer producer = new DefaultMQProducer("remoting");
         producer.setNamesrvAddr(node.namesrvAddress());
         producer.start();
         try (BlockingReceiver receiver =
@@ -76,7 +76,7 @@ class RemotingInteropTest {
                         .tag("paid")
                         .property("region", "东")
                         .body(BODY));
-        DefaultLitePullConsumer consumer = new DefaultLitePullConsumer("stock");
+        DefaultLitePullConsumer consumer = new DefaultLitePullConsumer("remoting");
         consumer.setNamesrvAddr(node.namesrvAddress());
         consumer.setConsumeFromWhere(ConsumeFromWhere.CONSUME_FROM_FIRST_OFFSET);
         consumer.start();

@@ -42,7 +42,7 @@ class FailureTest {
             }
             cluster.node(2).close();
             cluster.awaitRoute(0, "deleted", 0, 1);
-            Numbered.createOnceThereIsALeader(cluster.http(0), "new");
+            TestMessages.createOnceThereIsALeader(cluster.http(0), "new");
             cluster.http(0).call("DELETE", "topics/deleted?force=true", "").expect(204);
             cluster.http(1).call("DELETE", "topics/remade?force=true", "").expect(204);
             cluster.http(0).post("topics", "{'name':'remade','queues':1}").expect(201);
@@ -55,8 +55,8 @@ class FailureTest {
                 assertThat(cluster.routedBrokers(node, "deleted")).isEmpty();
                 cluster.http(node).get("topics/deleted").expectProblem(404, "NO_SUCH_TOPIC");
             }
-            assertThat(Numbered.stored(cluster.http(2), "remade")).isZero();
-            Numbered.expect(client, "readers", "remade", Numbered.send(client, "remade", "fresh", 6));
+            assertThat(TestMessages.stored(cluster.http(2), "remade")).isZero();
+            TestMessages.expect(client, "readers", "remade", TestMessages.send(client, "remade", "fresh", 6));
         }
     }
 
@@ -82,14 +82,14 @@ class FailureTest {
     void changesSurviveTheLeaderAndMessagesSurviveTheQuorum() {
         try (TestCluster cluster = TestCluster.start(directory);
                 SluiceClient client = SluiceClient.create(cluster.namesrvAddresses())) {
-            List<String> sent = new ArrayList<>(Numbered.send(client, "orders", "before", 30));
-            Numbered.expect(client, "billing", "orders", sent);
+            List<String> sent = new ArrayList<>(TestMessages.send(client, "orders", "before", 30));
+            TestMessages.expect(client, "billing", "orders", sent);
             int leader = cluster.leader(0);
             int second = (leader + 1) % 3;
             int last = (leader + 2) % 3;
 
             cluster.node(leader).close();
-            Numbered.createOnceThereIsALeader(cluster.http(last), "without-the-leader");
+            TestMessages.createOnceThereIsALeader(cluster.http(last), "without-the-leader");
             assertThat(cluster.leader(last)).isNotEqualTo(leader);
             cluster.node(second).close();
 
@@ -99,15 +99,15 @@ class FailureTest {
             assertThat(refusal.text("/detail")).contains("no quorum", "Nothing was changed");
             assertThat(cluster.http(last).get("alerts").json().findValuesAsText("kind"))
                     .contains("no-quorum");
-            List<String> without = Numbered.send(client, "orders", "without", 30);
-            Numbered.expect(client, "billing", "orders", without);
+            List<String> without = TestMessages.send(client, "orders", "without", 30);
+            TestMessages.expect(client, "billing", "orders", without);
 
             together(node -> cluster.node(node).startAgain(), leader, second);
-            Numbered.createOnceThereIsALeader(cluster.http(last), "after");
+            TestMessages.createOnceThereIsALeader(cluster.http(last), "after");
             cluster.http(leader).get("topics/without-the-leader").expect(200);
             cluster.http(leader).get("topics/refused").expect(404);
             sent.addAll(without);
-            Numbered.expect(client, "audit", "orders", sent);
+            TestMessages.expect(client, "audit", "orders", sent);
         }
     }
 
@@ -128,7 +128,7 @@ class FailureTest {
                             .containsExactlyInAnyOrder("leader", "voter", "voter"));
             assertThat(cluster.http(lost).get("audit").response().body()).contains("none of its messages");
             cluster.node((lost + 1) % 3).close();
-            Numbered.createOnceThereIsALeader(cluster.http(lost), "needs-its-vote");
+            TestMessages.createOnceThereIsALeader(cluster.http(lost), "needs-its-vote");
         }
     }
 
@@ -140,18 +140,18 @@ class FailureTest {
                     cluster.node(2).namesrvAddress() + ";" + cluster.node(3).namesrvAddress();
             try (SluiceClient client = SluiceClient.create(nameServers)) {
                 cluster.awaitRoute(2, "TBW102", 0, 1);
-                List<String> before = Numbered.send(client, "orders", "before", 20);
-                try (BlockingReceiver receiver = Numbered.open(client, "billing", "orders")) {
-                    Numbered.expect(receiver, before);
+                List<String> before = TestMessages.send(client, "orders", "before", 20);
+                try (BlockingReceiver receiver = TestMessages.open(client, "billing", "orders")) {
+                    TestMessages.expect(receiver, before);
 
                     together(node -> cluster.node(node).close(), 2, 3);
-                    Numbered.expect(receiver, Numbered.send(client, "orders", "without", 20));
+                    TestMessages.expect(receiver, TestMessages.send(client, "orders", "without", 20));
                 }
                 cluster.http(1).post("topics", "{'name':'meanwhile'}").expect(201);
                 cluster.node(3).startAgain();
 
                 assertThat(cluster.routedBrokers(3, "meanwhile")).containsExactly("broker-a", "broker-b");
-                Numbered.expect(client, "billing", "meanwhile", Numbered.send(client, "meanwhile", "after", 4));
+                TestMessages.expect(client, "billing", "meanwhile", TestMessages.send(client, "meanwhile", "after", 4));
             }
         }
     }
@@ -181,7 +181,7 @@ class FailureTest {
 
             cluster.awaitRoute(others[0], "kept", others);
             cluster.awaitRoute(alone, "kept", alone);
-            Numbered.createOnceThereIsALeader(cluster.http(others[0]), "created");
+            TestMessages.createOnceThereIsALeader(cluster.http(others[0]), "created");
             cluster.http(others[1])
                     .call("DELETE", "topics/deleted?force=true", "")
                     .expect(204);
@@ -198,13 +198,13 @@ class FailureTest {
                 assertThat(cluster.routedBrokers(node, "deleted")).isEmpty();
                 assertThat(cluster.routedBrokers(node, "refused")).isEmpty();
             }
-            Numbered.createOnceThereIsALeader(cluster.http(alone), "after");
+            TestMessages.createOnceThereIsALeader(cluster.http(alone), "after");
             for (int node = 0; node < 3; node++) {
                 Http http = cluster.http(node);
                 cluster.awaitRoute(node, "after", 0, 1, 2);
                 await().atMost(PATIENCE)
-                        .untilAsserted(
-                                () -> assertThat(Numbered.stored(http, "kept")).isOne());
+                        .untilAsserted(() ->
+                                assertThat(TestMessages.stored(http, "kept")).isOne());
             }
 
             // Longer than a lease, and no renewal gets through.
@@ -215,7 +215,7 @@ class FailureTest {
                 return MonotonicClock.nowMs() > untilMs;
             });
             // Nor does any entry of the maps.
-            Numbered.createOnceThereIsALeader(cluster.http(alone), "without-the-maps");
+            TestMessages.createOnceThereIsALeader(cluster.http(alone), "without-the-maps");
             for (int node = 0; node < 3; node++) {
                 cluster.awaitRoute(node, "without-the-maps", 0, 1, 2);
             }

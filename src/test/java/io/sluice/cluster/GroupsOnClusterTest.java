@@ -108,10 +108,10 @@ class GroupsOnClusterTest {
             RawMember.eventually(
                     List.of(onA, onB),
                     () -> assertThat(List.of(onA.queues(), onB.queues())).containsExactly(Set.of(), Set.of(0, 1)));
-            onA.client.send("mixed", 1, "for the stock member");
+            onA.client.send("mixed", 1, "for the remoting member");
             onB.client.send("mixed", 0, "for the other");
             RawMember.eventually(List.of(onA, onB), () -> {
-                assertThat(RemotingClients.bodies(received)).contains("for the stock member");
+                assertThat(RemotingClients.bodies(received)).contains("for the remoting member");
                 assertThat(onB.delivered).containsExactly("0:0");
             });
         } finally {

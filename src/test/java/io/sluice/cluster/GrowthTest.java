@@ -33,16 +33,16 @@ class GrowthTest {
             List<String> unread;
             try (TestNode alone = TestNode.start(cluster.data(1), "brokerName=broker-b");
                     SluiceClient client = SluiceClient.create(alone.namesrvAddress())) {
-                Numbered.expect(client, "billing", "orders", Numbered.send(client, "orders", "read", 20));
-                unread = Numbered.send(client, "orders", "unread", 20);
+                TestMessages.expect(client, "billing", "orders", TestMessages.send(client, "orders", "read", 20));
+                unread = TestMessages.send(client, "orders", "unread", 20);
             }
 
             together(cluster::add, 0, 1, 2);
 
             try (SluiceClient client = SluiceClient.create(cluster.node(2).namesrvAddress())) {
-                Numbered.expect(client, "billing", "orders", unread);
-                assertThat(Numbered.stored(cluster.http(0), "orders")).isEqualTo(40);
-                Numbered.send(client, "new", "message", 1);
+                TestMessages.expect(client, "billing", "orders", unread);
+                assertThat(TestMessages.stored(cluster.http(0), "orders")).isEqualTo(40);
+                TestMessages.send(client, "new", "message", 1);
             }
             cluster.awaitRoute(0, "orders", 1);
             cluster.awaitRoute(0, "new", 0, 1, 2);
@@ -95,7 +95,7 @@ class GrowthTest {
 
             awaitVotes(http, "none", "leader");
             assertThat(http.get("brokers").json().findValuesAsText("name")).containsExactly("broker-b");
-            Numbered.createOnceThereIsALeader(http, "under-the-new-leader");
+            TestMessages.createOnceThereIsALeader(http, "under-the-new-leader");
         }
     }
 

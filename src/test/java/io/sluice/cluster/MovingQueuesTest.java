@@ -49,7 +49,7 @@ class MovingQueuesTest {
 
     @BeforeAll
     static void start(@TempDir Path directory) {
-        // The stock clients here fetch routes every 300 ms.
+        // The RocketMQ clients here fetch routes every 300 ms.
         cluster = TestCluster.start(directory, "queueWriteGrace=4s");
         http = cluster.http(0);
         IntStream.range(0, 3).forEach(node -> cluster.awaitRoute(node, Names.TEMPLATE, 0, 1, 2));
@@ -90,7 +90,7 @@ class MovingQueuesTest {
                 sends.add(() -> {
                     go.await();
                     return producer.send(
-                                    RemotingClients.message("race", "stock"),
+                                    RemotingClients.message("race", "remoting"),
                                     (queues, message, none) -> queues.get(turn % queues.size()),
                                     null)
                             .getMessageQueue()
@@ -135,7 +135,7 @@ class MovingQueuesTest {
             http.call("PATCH", "topics/shrunk", "{'queues':1,'brokers':['broker-a','broker-b']}")
                     .expect(200);
 
-            // As a stock client would, whose route is a second old.
+            // As a RocketMQ client would, whose route is a second old.
             try (RawClient stale = new RawClient(cluster.node(2).brokerPort())) {
                 soon().during(Duration.ofSeconds(1))
                         .until(() -> stale.send("shrunk", 3, "stale").code() == 0);
@@ -182,21 +182,22 @@ class MovingQueuesTest {
                     BlockingReceiver sluice = client.consumer("late-sluice", latest)
                             .subscribe("grown")
                             .openReceiver()) {
-                DefaultMQPushConsumer consumer = remoting.pushConsumer("late-stock", "grown", "*");
+                DefaultMQPushConsumer consumer = remoting.pushConsumer("late-remoting", "grown", "*");
                 consumer.setConsumeFromWhere(ConsumeFromWhere.CONSUME_FROM_LAST_OFFSET);
                 List<MessageExt> received = RemotingClients.listen(consumer);
                 if (firstRun) {
                     soon().untilAsserted(() -> assertThat(
                                     http.get("audit").response().body())
-                            .contains("'late-sluice' began", "'late-stock' began"));
+                            .contains("'late-sluice' began", "'late-remoting' began"));
                 } else {
                     assertThat(Stream.generate(() -> sluice.receive(TestCluster.PATIENCE)
                                             .orElseThrow()
                                             .bodyText())
                                     .limit(2))
                             .containsExactlyInAnyOrder("new queue", "new broker");
-                    soon().untilAsserted(() -> assertThat(RemotingClients.bodies(received))
-                            .containsExactlyInAnyOrder("new queue", "new broker"));
+                    // A RocketMQ consumer may get "before" too, since it reads a young queue from its beginning.
+                    soon().untilAsserted(() ->
+                            assertThat(RemotingClients.bodies(received)).contains("new queue", "new broker"));
                 }
             }
             if (firstRun) {
@@ -293,7 +294,7 @@ class MovingQueuesTest {
                             http.get("removals?broker=broker-c").text("/items/0/progress/waitsFor"))
                     .isEqualTo("dead-letters"));
             http.post("groups/hasty/dead-letters/resend", "{'all':true}").expect(200);
-            Numbered.expect(reader, List.of("poison"));
+            TestMessages.expect(reader, List.of("poison"));
             awaitSpread("bitter", "a=1/1");
         }
     }

@@ -45,7 +45,7 @@ final class Traffic implements AutoCloseable {
         this.topic = topic;
         remoting = new RemotingClients(cluster.namesrvAddresses());
         sluice = SluiceClient.create(cluster.namesrvAddresses());
-        remotingConsumer = remoting.pushConsumer(topic + "-stock", topic, "*");
+        remotingConsumer = remoting.pushConsumer(topic + "-remoting", topic, "*");
         remotingConsumer.setPersistConsumerOffsetInterval(200);
         readByRemoting = RemotingClients.listen(remotingConsumer);
         sluice.consumer(topic + "-sluice", ConsumerOptions.defaults().commitInterval(Duration.ofMillis(100)))
@@ -56,7 +56,7 @@ final class Traffic implements AutoCloseable {
                 .subscribe()
                 .with(delivery -> {}, failures::add);
         DefaultMQProducer producer = remoting.producer();
-        keepSending("stock-", body -> sendAsync(producer, body));
+        keepSending("remoting-", body -> sendAsync(producer, body));
         keepSending(
                 "sluice-",
                 body -> sluice.producer()

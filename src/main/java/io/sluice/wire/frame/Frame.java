@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param code what is asked for; in a response, the result
  * @param opaque chosen by the requester, and repeated in the response
- * @param body a frame that was received lends it only until its handler returns; retain it to keep it
+ * @param body in a received frame, valid only until its handler returns; retain it to keep it
  */
 public record Frame(
         Encoding encoding,

@@ -12,7 +12,7 @@ public interface Protocol {
     /** The response that reports this failure. */
     Frame refuse(Frame request, SluiceException failure);
 
-    /** The client has answered a request of the server's. The body is only lent. */
+    /** The client has answered a request of the server's. The body is valid only during the call. */
     default void onResponse(Frame response) {}
 
     default void onWritable() {}

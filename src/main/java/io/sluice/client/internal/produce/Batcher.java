@@ -11,14 +11,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Makes batches of queued sends. It is asked only when a request is about to leave, so nothing waits for a batch. */
-final class Batcher {
-    private final ProducerSettings settings;
-    private final Backlog backlog;
-
-    Batcher(ProducerSettings settings, Backlog backlog) {
-        this.settings = settings;
-        this.backlog = backlog;
-    }
+record Batcher(ProducerSettings settings, Backlog backlog) {
 
     /** No less than the size of the batch that {@link #build} would make. */
     long nextBytes(SendQueue queued) {

@@ -30,7 +30,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Requests that are allowed for one purpose, and must not serve another. */
-class SideDoorsTest {
+class IndirectAccessTest {
     private static final Duration PATIENCE = Duration.ofSeconds(30);
     private static final int RESET_OFFSETS = 222;
 

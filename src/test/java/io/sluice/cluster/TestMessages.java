@@ -19,8 +19,8 @@ import java.util.Set;
 import java.util.stream.IntStream;
 
 /** Sends numbered messages and reads them back, with the Sluice client. */
-final class Numbered {
-    private Numbered() {}
+final class TestMessages {
+    private TestMessages() {}
 
     /** Returns the bodies, which are {@code prefix} and a number. */
     static List<String> send(SluiceClient client, String topic, String prefix, int count) {
