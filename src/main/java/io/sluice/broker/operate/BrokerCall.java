@@ -32,30 +32,34 @@ import org.jspecify.annotations.Nullable;
  * <p>A request's {@code index} is that of the caller's catalog. The broker first waits for its copy to reach it.
  */
 public final class BrokerCall {
+    /** The timeout of a call that is answered from memory. */
     private static final long QUICK_MS = 3000;
+
+    /** The timeout of a call that reads or writes the log. */
     private static final long SLOW_MS = 15_000;
+
     private static final List<NodeCall<LocalBroker, ?, ?>> ALL = new ArrayList<>();
 
     public static final NodeCall<LocalBroker, Empty, BrokerStatus> STATUS =
-            declare("broker.status", Empty.class, BrokerStatus.class, quick(), (broker, request) -> broker.status());
+            declare("broker.status", Empty.class, BrokerStatus.class, QUICK_MS, (broker, request) -> broker.status());
 
     /** As in {@link io.sluice.broker.history.History#since}. */
     public static final NodeCall<LocalBroker, HistorySince, Sample.Series> HISTORY =
-            declare("broker.history", HistorySince.class, Sample.Series.class, quick(), LocalBroker::history);
+            declare("broker.history", HistorySince.class, Sample.Series.class, QUICK_MS, LocalBroker::history);
 
     public static final NodeCall<LocalBroker, ListClients, Clients.Found> CLIENTS =
-            declare("clients.list", ListClients.class, Clients.Found.class, quick(), LocalBroker::clients);
+            declare("clients.list", ListClients.class, Clients.Found.class, QUICK_MS, LocalBroker::clients);
 
     /** Gives a reply to a requester that is connected to this broker. */
     public static final NodeCall<LocalBroker, PassedReply, PassedReply.Outcome> PASS_REPLY =
-            declare("clients.reply", PassedReply.class, PassedReply.Outcome.class, quick(), LocalBroker::passReply);
+            declare("clients.reply", PassedReply.class, PassedReply.Outcome.class, QUICK_MS, LocalBroker::passReply);
 
     public static final NodeCall<LocalBroker, OfTopic, Ranges> OFFSETS =
-            declare("topic.offsets", OfTopic.class, Ranges.class, quick(), LocalBroker::offsets);
+            declare("topic.offsets", OfTopic.class, Ranges.class, QUICK_MS, LocalBroker::offsets);
 
     /** What the removal of the topic's queues is waiting for. */
     public static final NodeCall<LocalBroker, OfTopic, RemovalStatus> REMOVAL =
-            declare("topic.removal", OfTopic.class, RemovalStatus.class, quick(), LocalBroker::removal);
+            declare("topic.removal", OfTopic.class, RemovalStatus.class, QUICK_MS, LocalBroker::removal);
 
     /** Null {@code topicIds} means all topics except the system's. */
     public static final NodeCall<LocalBroker, GetStats, StatsReport> STATS = declare(
@@ -66,26 +70,26 @@ public final class BrokerCall {
             LocalBroker::stats);
 
     public static final NodeCall<LocalBroker, GetSortKeys, SortKeys> SORT_KEYS =
-            declare("topic.sort-keys", GetSortKeys.class, SortKeys.class, slow(), LocalBroker::sortKeys);
+            declare("topic.sort-keys", GetSortKeys.class, SortKeys.class, SLOW_MS, LocalBroker::sortKeys);
 
     /** Stores one batch. Call it through {@link Brokers#store}, which gives every failure its outcome. */
     public static final NodeCall<LocalBroker, StoreMessages, Stored> STORE =
-            declare("messages.store", StoreMessages.class, Stored.class, slow(), LocalBroker::store);
+            declare("messages.store", StoreMessages.class, Stored.class, SLOW_MS, LocalBroker::store);
 
     /** Reads at most {@code limit} messages, and fewer if they are large. */
     public static final NodeCall<LocalBroker, ReadQueue, QueueSlice> READ =
-            declare("messages.read", ReadQueue.class, QueueSlice.class, slow(), LocalBroker::read);
+            declare("messages.read", ReadQueue.class, QueueSlice.class, SLOW_MS, LocalBroker::read);
 
     /** The offset of the first message that was stored at that time or later, or else the queue's end. */
     public static final NodeCall<LocalBroker, OffsetAt, Long> OFFSET_AT =
-            declare("messages.offset-at", OffsetAt.class, Long.class, slow(), LocalBroker::offsetAt);
+            declare("messages.offset-at", OffsetAt.class, Long.class, SLOW_MS, LocalBroker::offsetAt);
 
     public static final NodeCall<LocalBroker, Lookup, Findings> FIND = declare(
             "messages.find", Lookup.class, Findings.class, lookup -> SLOW_MS + lookup.waitMs(), LocalBroker::find);
 
     /** Completes once the recall is durable. */
     public static final NodeCall<LocalBroker, RecallMessage, Recalled> RECALL =
-            declare("messages.recall", RecallMessage.class, Recalled.class, slow(), LocalBroker::recall);
+            declare("messages.recall", RecallMessage.class, Recalled.class, SLOW_MS, LocalBroker::recall);
 
     public static final NodeCall<LocalBroker, ReceiveRequest, MessageLeases> RECEIVE = declare(
             "leases.receive",
@@ -95,14 +99,14 @@ public final class BrokerCall {
             LocalBroker::receive);
 
     public static final NodeCall<LocalBroker, Settlement, Settlement.Result> SETTLE =
-            declare("leases.settle", Settlement.class, Settlement.Result.class, slow(), LocalBroker::settle);
+            declare("leases.settle", Settlement.class, Settlement.Result.class, SLOW_MS, LocalBroker::settle);
 
     public static final NodeCall<LocalBroker, OfGroup, Presence> PRESENCE =
-            declare("group.members", OfGroup.class, Presence.class, quick(), LocalBroker::presence);
+            declare("group.members", OfGroup.class, Presence.class, QUICK_MS, LocalBroker::presence);
 
     /** A {@code topicId} of 0 means all of the group's topics. */
     public static final NodeCall<LocalBroker, GetLag, Lags.Report> LAG =
-            declare("group.lag", GetLag.class, Lags.Report.class, slow(), LocalBroker::lag);
+            declare("group.lag", GetLag.class, Lags.Report.class, SLOW_MS, LocalBroker::lag);
 
     public static final NodeCall<LocalBroker, ResetGroup, Resets.Moves> RESET = declare(
             "group.reset",
@@ -111,8 +115,8 @@ public final class BrokerCall {
             request -> request.preview() ? QUICK_MS : SLOW_MS,
             LocalBroker::reset);
 
-    public static final NodeCall<LocalBroker, Empty, GroupHealth> GROUP_HEALTH =
-            declare("group.health", Empty.class, GroupHealth.class, quick(), (broker, request) -> broker.groupHealth());
+    public static final NodeCall<LocalBroker, Empty, GroupHealth> GROUP_HEALTH = declare(
+            "group.health", Empty.class, GroupHealth.class, QUICK_MS, (broker, request) -> broker.groupHealth());
 
     public static final NodeCall<LocalBroker, ListDeadLetters, DeadLetters.Page> DEAD_LETTERS = declare(
             "dead-letters.list",
@@ -126,17 +130,17 @@ public final class BrokerCall {
             "dead-letters.settle",
             SettleDeadLetters.class,
             DeadLetters.Settled.class,
-            slow(),
+            SLOW_MS,
             LocalBroker::settleDeadLetters);
 
     public static final NodeCall<LocalBroker, ListTransactions, HalfMessages.Page> TRANSACTIONS = declare(
-            "transactions.list", ListTransactions.class, HalfMessages.Page.class, quick(), LocalBroker::transactions);
+            "transactions.list", ListTransactions.class, HalfMessages.Page.class, QUICK_MS, LocalBroker::transactions);
 
     public static final NodeCall<LocalBroker, ReadTransaction, HalfMessages.Content> READ_TRANSACTION = declare(
             "transactions.read",
             ReadTransaction.class,
             HalfMessages.Content.class,
-            slow(),
+            SLOW_MS,
             LocalBroker::readTransaction);
 
     /** Commits or rolls back one round of them. The response says whether any are left. */
@@ -144,7 +148,7 @@ public final class BrokerCall {
             "transactions.settle",
             SettleTransactions.class,
             HalfMessages.Settled.class,
-            slow(),
+            SLOW_MS,
             LocalBroker::settleTransactions);
 
     public record Empty() {}
@@ -207,13 +211,12 @@ public final class BrokerCall {
         return call;
     }
 
-    /** The timeout of a call that is answered from memory. */
-    private static <Q> ToLongFunction<Q> quick() {
-        return request -> QUICK_MS;
-    }
-
-    /** The timeout of a call that reads or writes the log. */
-    private static <Q> ToLongFunction<Q> slow() {
-        return request -> SLOW_MS;
+    private static <Q, A> NodeCall<LocalBroker, Q, A> declare(
+            String id,
+            Class<Q> request,
+            Class<A> response,
+            long timeoutMs,
+            BiFunction<LocalBroker, Q, Future<A>> handler) {
+        return declare(id, request, response, any -> timeoutMs, handler);
     }
 }
