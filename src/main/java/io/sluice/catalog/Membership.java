@@ -10,8 +10,8 @@ import java.util.List;
  *
  * @param address of its {@code clusterPort}
  * @param run the index of the change by which it last joined, so higher at each start
- * @param incarnation its name as a voter, or {@link #NO_VOTE}. It is the index of the change that gave it the vote. A voter
- *     that may have forgotten what it promised takes a new incarnation, so that nobody counts on the old one.
+ * @param incarnation its name as a voter, or {@link #NO_VOTE}. It is the index of the change that gave it the vote. A
+ *     voter that may have forgotten what it promised takes a new incarnation, so that nobody counts on the old one.
  */
 public record Membership(
         Address address,

@@ -100,7 +100,7 @@ public record CreateOnFirstSend(String name, int askedQueues, boolean usesTempla
 
     private String nextStep(@Nullable TopicRequest request) {
         if (request == null) {
-            return "No request was filed: first sends have reached their limit of %s requests. Create the topic with: sluice topic create %s"
+            return "First sends have reached their limit of %s requests. Create the topic with: sluice topic create %s"
                     .formatted(Requests.MAX_FOR_FIRST_SENDS, name);
         }
         RequestContext decided = request.decided();

@@ -165,8 +165,8 @@ final class ImportPlanner {
     }
 
     /**
-     * Its namesake, if they all have one. Otherwise they are assigned in the order of the names, which is the order of a
-     * client's list of queues, so a key keeps its place in that.
+     * Its namesake, if they all have one. Otherwise they are assigned in the order of the names, which is the order of
+     * a client's list of queues, so a key keeps its place in that.
      */
     private String brokerFor(Inventory source) {
         List<String> names = sources.stream().map(Inventory::broker).toList();

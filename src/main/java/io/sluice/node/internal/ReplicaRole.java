@@ -168,7 +168,9 @@ final class ReplicaRole implements AutoCloseable {
         }
     }
 
-    /** After a failed sync the files cannot be trusted until they are recovered, so a node with other replicas stops. */
+    /**
+     * After a failed sync the files cannot be trusted until they are recovered, so a node with other replicas stops.
+     */
     private void checkDisk(ReplicaSet set) throws IOException {
         StorageProbe storage = starter.own().storage();
         boolean masterFailed = storage != null && storage.logHasStopped();

@@ -66,12 +66,11 @@ record TopicAlerts(Catalog catalog) {
         if (!spread.isHot(catalog.governance().alerting())) {
             return null;
         }
-        String message =
-                "The topic '%s' takes %s messages a second on %s queues. Add queues, so that more consumers can read it."
-                        .formatted(
-                                spread.topic().name(),
-                                Math.round(spread.stats().in().messagesPerSecond()),
-                                spread.queues().size());
+        String message = "The topic '%s' takes %s messages a second on %s queues. Add queues for more consumers."
+                .formatted(
+                        spread.topic().name(),
+                        Math.round(spread.stats().in().messagesPerSecond()),
+                        spread.queues().size());
         return Alert.about(spread.topic().name(), null, Kind.HOT_TOPIC, message);
     }
 

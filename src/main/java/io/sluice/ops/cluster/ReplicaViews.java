@@ -48,8 +48,7 @@ record ReplicaViews(
                                 Alert.Kind.REPLICA_BEHIND,
                                 Alert.Severity.CRITICAL,
                                 broker.name(),
-                                message
-                                        + " Messages that it acknowledges now are on one disk only. Bring another replica back."));
+                                message + " New messages are on one disk only. Bring another replica back."));
     }
 
     private @Nullable String trouble() {

@@ -18,7 +18,10 @@ final class RecentBytes {
         this.capacity = capacity;
     }
 
-    /** Only the writer thread uses it. The ring is allocated with the first messages, so an idle node does not pay for it. */
+    /**
+     * Only the writer thread uses it. The ring is allocated with the first messages, so an idle node does not pay for
+     * it.
+     */
     void add(long position, ByteBuffer bytes, boolean hasMessages) {
         if (ring == null && hasMessages) {
             ring = ByteBuffer.allocateDirect(capacity);
