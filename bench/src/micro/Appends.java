@@ -7,6 +7,7 @@ import io.sluice.store.log.CommitLog;
 import io.sluice.store.log.LogOptions;
 import io.sluice.store.log.Replication;
 import io.sluice.store.log.Write;
+import io.sluice.thread.BrokerClock;
 import io.sluice.wire.batch.Batch;
 import io.sluice.wire.batch.Sequence;
 import java.io.IOException;
@@ -54,7 +55,8 @@ public class Appends {
     public void open() throws IOException {
         directory = Files.createTempDirectory("sluice");
         LogDirectory files = LogDirectory.openOrCreate(new LocalDisk(), directory, damage -> {});
-        log = CommitLog.open(files, LogOptions.of(false, 256 << 20, 0, Replication.NONE), List::of, queue -> {});
+        LogOptions options = LogOptions.of(false, 256 << 20, 0, BrokerClock.Source.SYSTEM, Replication.NONE);
+        log = CommitLog.open(files, options, List::of, queue -> {});
     }
 
     @TearDown(Level.Iteration)
