@@ -18,9 +18,11 @@ import io.sluice.broker.lease.LeaseRouter;
 import io.sluice.broker.move.Backlogs;
 import io.sluice.broker.move.Removals;
 import io.sluice.broker.pull.EndQueries;
+import io.sluice.broker.recall.Recalls;
 import io.sluice.broker.reply.Requester;
 import io.sluice.broker.retry.Failures;
 import io.sluice.broker.retry.RetryMigration;
+import io.sluice.broker.send.Admission;
 import io.sluice.broker.send.Sender;
 import io.sluice.broker.topic.DeletedTopics;
 import io.sluice.broker.topic.OpenTopics;
@@ -67,7 +69,7 @@ public record BrokerState(
         WebhookFailures webhookFailures,
         LeaseRouter leases,
         EndQueries endQueries,
-        List<ScheduledTasks> chores,
+        List<ScheduledTasks> tasks,
         BrokerStats stats,
         AtomicLong bytesInFlight)
         implements Closeable {
@@ -101,7 +103,7 @@ public record BrokerState(
         TransactionChecks checks = new TransactionChecks(store, catalog::current, options.checks(), new Directory<>());
         BrokerStats stats = new BrokerStats();
         InCatalog existing = new InCatalog(catalog::current);
-        List<ScheduledTasks> chores = List.of(
+        List<ScheduledTasks> tasks = List.of(
                 new ScheduledTasks(
                         "record a subscription or remove a queue", List.of(readers::recordWaiting, removals::advance)),
                 new ScheduledTasks(
@@ -132,7 +134,7 @@ public record BrokerState(
                 new WebhookFailures(),
                 new LeaseRouter(),
                 new EndQueries(),
-                chores,
+                tasks,
                 stats,
                 new AtomicLong());
     }
@@ -160,6 +162,10 @@ public record BrokerState(
                 fetcher);
     }
 
+    public Sender sender(Admission admission, Writes writes, Recalls recalls) {
+        return new Sender(topics, admission, writes, recalls, store.clock(), options, stats);
+    }
+
     public Transactions transactions(
             Sender sender, Writes writes, Fetcher fetcher, UnaryOperator<Future<Optional<LogRecord>>> inOrder) {
         return new Transactions(
@@ -169,7 +175,7 @@ public record BrokerState(
     /** Finishes what was submitted, and syncs it. */
     @Override
     public void close() throws IOException {
-        chores.forEach(ScheduledTasks::close);
+        tasks.forEach(ScheduledTasks::close);
         store.close();
     }
 }

@@ -22,7 +22,7 @@ public final class ScheduledTasks implements AutoCloseable {
     }
 
     private final ScheduledExecutorService thread =
-            Executors.newSingleThreadScheduledExecutor(task -> new Thread(task, "sluice-chores"));
+            Executors.newSingleThreadScheduledExecutor(task -> new Thread(task, "sluice-tasks"));
     private final ScheduledFuture<?> schedule;
     private final String purpose;
     private String lastFailure = "";
@@ -39,7 +39,7 @@ public final class ScheduledTasks implements AutoCloseable {
         thread.shutdown();
         try {
             if (!thread.awaitTermination(STOP_WITHIN_SECONDS, TimeUnit.SECONDS)) {
-                LOG.warn("The broker's chores did not stop in time");
+                LOG.warn("The broker's scheduled tasks did not stop in time");
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();

@@ -27,18 +27,18 @@ public final class BrokerVerticle extends VerticleBase {
 
     private final Function<Context, SessionFactory> broker;
     private final Listeners listeners;
-    private final SecureListener entrance;
+    private final SecureListener secureListener;
     private final Remoting remoting;
 
     public BrokerVerticle(
             Function<Context, SessionFactory> broker,
             String host,
             List<BrokerPort> ports,
-            SecureListener entrance,
+            SecureListener secureListener,
             Remoting remoting) {
         this.broker = broker;
         this.listeners = new Listeners(host, ports);
-        this.entrance = entrance;
+        this.secureListener = secureListener;
         this.remoting = remoting;
     }
 
@@ -50,7 +50,7 @@ public final class BrokerVerticle extends VerticleBase {
     @Override
     public Future<?> start() {
         SessionFactory api = broker.apply(context);
-        return listeners.start(port -> entrance.server(vertx, (connection, principal) -> {
+        return listeners.start(port -> secureListener.server(vertx, (connection, principal) -> {
             CallerContext caller = new ConnectionCaller(connection, principal, context);
             BrokerSession session = api.connect(caller, port.listener());
             int advertisedPort =

@@ -39,12 +39,12 @@ public final class StandbyVerticle extends VerticleBase {
 
     private final String broker;
     private final Listeners listeners;
-    private final SecureListener entrance;
+    private final SecureListener secureListener;
     private final Remoting remoting;
 
     public StandbyVerticle(
-            String broker, String host, List<BrokerPort> ports, SecureListener entrance, Remoting remoting) {
-        this.entrance = entrance;
+            String broker, String host, List<BrokerPort> ports, SecureListener secureListener, Remoting remoting) {
+        this.secureListener = secureListener;
         this.broker = broker;
         this.listeners = new Listeners(host, ports);
         this.remoting = remoting;
@@ -57,9 +57,9 @@ public final class StandbyVerticle extends VerticleBase {
 
     @Override
     public Future<?> start() {
-        return listeners.start(port -> entrance.server(
+        return listeners.start(port -> secureListener.server(
                 vertx,
-                (connection, visitor) -> new SecureListener.Protocols(
+                (connection, security) -> new SecureListener.Protocols(
                         new Refusing(connection, context, this::refusal),
                         remoting.on(connection, context, this::refusal))));
     }

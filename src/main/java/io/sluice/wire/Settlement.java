@@ -4,8 +4,8 @@ import io.netty.buffer.ByteBuf;
 import java.util.List;
 
 /** Answers for messages that were lent. It needs no subscription, so it can follow a lost connection. */
-public record Settlement(String group, long topicId, List<Long> loans, Answer answer) implements Body {
-    public static final int MAX_LOANS = 100_000;
+public record Settlement(String group, long topicId, List<Long> leases, Answer answer) implements Body {
+    public static final int MAX_LEASES = 100_000;
 
     public enum Kind {
         ACK,
@@ -44,12 +44,12 @@ public record Settlement(String group, long topicId, List<Long> loans, Answer an
     /** {@code lapsed} were not out any more. All the others have been settled. */
     public record Result(List<Long> lapsed) implements Body {
         public static Result read(ByteBuf in) {
-            return new Result(readLoans(in));
+            return new Result(readIds(in));
         }
 
         @Override
         public void write(ByteBuf out) {
-            writeLoans(lapsed, out);
+            writeIds(lapsed, out);
         }
     }
 
@@ -57,24 +57,24 @@ public record Settlement(String group, long topicId, List<Long> loans, Answer an
         return new Settlement(
                 Bytes.readText(in),
                 in.readLong(),
-                readLoans(in),
+                readIds(in),
                 new Answer(Kind.valueOf(Bytes.readText(in)), Bytes.readText(in), in.readLong()));
     }
 
     @Override
     public void write(ByteBuf out) {
         Bytes.writeText(out, group);
-        writeLoans(loans, out.writeLong(topicId));
+        writeIds(leases, out.writeLong(topicId));
         Bytes.writeText(out, answer.kind().name());
         Bytes.writeText(out, answer.error());
         out.writeLong(answer.ms());
     }
 
-    private static List<Long> readLoans(ByteBuf in) {
-        return Bytes.readList(in, MAX_LOANS, ByteBuf::readLong);
+    private static List<Long> readIds(ByteBuf in) {
+        return Bytes.readList(in, MAX_LEASES, ByteBuf::readLong);
     }
 
-    private static void writeLoans(List<Long> loans, ByteBuf out) {
-        Bytes.writeList(out, loans, (loan, to) -> to.writeLong(loan));
+    private static void writeIds(List<Long> leases, ByteBuf out) {
+        Bytes.writeList(out, leases, (id, to) -> to.writeLong(id));
     }
 }

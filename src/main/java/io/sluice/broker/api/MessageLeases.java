@@ -10,11 +10,11 @@ import java.util.List;
  *
  * @param isReady after a wait, whether there may be messages now
  */
-public record MessageLeases(List<Loan> loans, boolean isReady) {
+public record MessageLeases(List<Leased> leases, boolean isReady) {
     public static final MessageLeases READY = new MessageLeases(List.of(), true);
     public static final MessageLeases NONE = new MessageLeases(List.of(), false);
 
-    /** A loan's id follows from its message and a serial number, which is all that RocketMQ's handles have room for. */
+    /** A lease's id follows from its message and a serial number. RocketMQ's handles have room for no more. */
     public static long idOf(int queue, long offset, int serial) {
         return ((offset * 31 + queue) << 31) | serial;
     }
@@ -28,7 +28,7 @@ public record MessageLeases(List<Loan> loans, boolean isReady) {
      * @param queue one of the topic's, or {@link Consumption#RETRY_QUEUE}
      * @param attempt from 1
      */
-    public record Loan(long id, int queue, int attempt, long expiresAtMs, Found found) {
+    public record Leased(long id, int queue, int attempt, long expiresAtMs, Found found) {
         public StoredMessage message() {
             return found.message();
         }

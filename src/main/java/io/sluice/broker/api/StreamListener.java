@@ -34,7 +34,7 @@ public interface StreamListener {
     void onEnded(@Nullable SluiceException reason);
 
     /**
-     * Encodes the stretch of a queue up to {@code nextOffset}, on any thread.
+     * Encodes a queue's batches up to {@code nextOffset}, on any thread.
      *
      * @param mayRetain whether the result may keep the batches' memory instead of copying them
      */

@@ -5,22 +5,22 @@ import io.vertx.core.Future;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
 
-/** Stores half messages, and takes their producers' verdicts. */
+/** Stores half messages, and takes their producers' outcomes. */
 public interface TransactionService {
     /**
      * A half message: one that is stored, and is delivered only if its transaction is committed.
      *
      * @param id random, and above 0
-     * @param group of the producers that can be asked for the verdict
+     * @param group of the producers that can be asked for the outcome
      * @param checkAfterMs how long they are left alone; 0 leaves it to the broker
      */
     record Half(long id, String group, long checkAfterMs, long dueMs, Batch batch) {}
 
-    /** The verdict that stands, and where a committed message is. */
+    /** The outcome that stands, and where a committed message is. */
     record Outcome(boolean committed, int queue, long offset) {}
 
     /**
-     * Asks a producer for its verdict.
+     * Asks a producer for its outcome.
      *
      * @param number of this check, from 1
      * @param message on the heap
@@ -35,7 +35,7 @@ public interface TransactionService {
     /** As {@link Publisher#send}. It is idempotent. */
     Future<?> prepare(long topicId, int queue, Half message);
 
-    /** Only the first verdict counts. It throws unless the caller's user prepared the transaction, or is an admin. */
+    /** Only the first outcome counts. It throws unless the caller's user prepared the transaction, or is an admin. */
     Future<Outcome> decide(long id, String group, boolean commit);
 
     /**

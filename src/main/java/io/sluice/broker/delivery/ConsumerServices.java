@@ -4,12 +4,10 @@ import io.sluice.broker.fetch.Fetcher;
 import io.sluice.broker.group.ConsumerOffsets;
 import io.sluice.broker.group.GroupCoordinator;
 import io.sluice.broker.group.Groups;
-import io.sluice.broker.group.Member;
 import io.sluice.broker.group.OwnedQueues;
 import io.sluice.broker.group.Starts;
 import io.sluice.broker.retry.Failures;
 import io.sluice.broker.topic.OpenTopics;
-import io.sluice.catalog.Group;
 import io.sluice.store.format.QueueKey;
 import io.sluice.store.state.Reader;
 import io.vertx.core.Context;
@@ -32,9 +30,5 @@ public record ConsumerServices(
     /** For one request. {@code reader} has the group id 0 if the client reads for no group. */
     public QueueCursor open(Reader reader, QueueKey queue, long offset) {
         return new QueueCursor(this, reader, queue, queue.queue(), offset);
-    }
-
-    public OwnedQueues queuesOf(Group group, Member.Assigned member) {
-        return new OwnedQueues(group, member, members, offsets, failures);
     }
 }

@@ -55,17 +55,17 @@ public final class QueueCursor {
     }
 
     /** Whether a read may find something now. */
-    public boolean isReady(ReadRules terms) {
-        return !terms.isPaused(number) && delayLeftMs() == 0 && !isAtEnd();
+    public boolean isReady(ReadRules config) {
+        return !config.isPaused(number) && delayLeftMs() == 0 && !isAtEnd();
     }
 
     /**
      * Runs {@code wake} on a later turn, once the cursor may have become ready. It replaces any earlier wait. A paused
-     * cursor waits for nothing, because only a change of the terms can end that.
+     * cursor waits for nothing, because only a change of the config can end that.
      */
-    public void await(ReadRules terms, Runnable wake) {
+    public void await(ReadRules config, Runnable wake) {
         cancelWait();
-        if (!terms.isPaused(number)) {
+        if (!config.isPaused(number)) {
             cancelWait = delayLeftMs() > 0
                     ? services.fetcher().after(delayLeftMs(), wake)
                     : services.fetcher().await(queue, offset, wake);
@@ -77,19 +77,19 @@ public final class QueueCursor {
         cancelWait = NOT_WAITING;
     }
 
-    /** Call it when the terms change: the delay may be shorter now. */
+    /** Call it when the config changes: the delay may be shorter now. */
     public void forgetDelay() {
         delayedUntilMs = 0;
     }
 
     /** Reads batches that are passed on as they are. {@code encode} runs on any thread, and copies what it keeps. */
     public <T> Future<FetchChunk<T>> readBatches(
-            ReadRules terms, Filter asked, int maxBytes, Function<DeliverableRecords, T> encode) {
-        Filter filter = terms.filter(number, asked);
-        FetchLimits limits = new FetchLimits(terms.pullBatch(), maxBytes);
+            ReadRules config, Filter asked, int maxBytes, Function<DeliverableRecords, T> encode) {
+        Filter filter = config.filter(number, asked);
+        FetchLimits limits = new FetchLimits(config.pullBatch(), maxBytes);
         long from = offset;
         return services.fetcher().readBatches(new Read(queue, from, limits.messages(), maxBytes), filter, fetched -> {
-            DeliverableRecords records = open(fetched, terms, filter, limits);
+            DeliverableRecords records = open(fetched, config, filter, limits);
             return records.finish(from, encode.apply(records));
         });
     }
@@ -98,15 +98,15 @@ public final class QueueCursor {
      * Reads single messages. It completes once those that were diverted are durable in their new place.
      */
     public <T> Future<FetchChunk<T>> readMessages(
-            ReadRules terms, Filter asked, FetchLimits wanted, Function<DeliverableRecords, T> encode) {
+            ReadRules config, Filter asked, FetchLimits wanted, Function<DeliverableRecords, T> encode) {
         record Encoded<T>(FetchChunk<T> chunk, List<Copy> diverted) {}
-        Filter filter = terms.filter(number, asked);
-        FetchLimits limits = new FetchLimits(Math.min(wanted.messages(), terms.pullBatch()), wanted.bytes());
+        Filter filter = config.filter(number, asked);
+        FetchLimits limits = new FetchLimits(Math.min(wanted.messages(), config.pullBatch()), wanted.bytes());
         int scanned = filter.acceptsAll() ? limits.messages() : Math.max(limits.messages(), MIN_FILTERED_MESSAGES);
         long from = offset;
         return services.fetcher()
                 .readMessages(new Read(queue, from, scanned, limits.bytes()), filter, fetched -> {
-                    DeliverableRecords records = open(fetched, terms, filter, limits);
+                    DeliverableRecords records = open(fetched, config, filter, limits);
                     return new Encoded<>(records.finish(from, encode.apply(records)), records.diverted());
                 })
                 .compose(read -> read.diverted.isEmpty() || reader.groupId() == 0
@@ -142,8 +142,8 @@ public final class QueueCursor {
         return services.fetcher().range(queue).max() <= offset;
     }
 
-    private DeliverableRecords open(Fetched fetched, ReadRules terms, Filter filter, FetchLimits limits) {
-        long delayMs = terms.delayMs(number);
+    private DeliverableRecords open(Fetched fetched, ReadRules config, Filter filter, FetchLimits limits) {
+        long delayMs = config.delayMs(number);
         long storedByMs = delayMs == 0 ? Long.MAX_VALUE : services.fetcher().nowMs() - delayMs;
         return new DeliverableRecords(fetched, filter, limits, storedByMs, services.failures());
     }

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /**
- * Deals a topic's queues, numbered across all its brokers, to members. The result depends on nothing but its
+ * Assigns a topic's queues, numbered across all its brokers, to members. The result depends on nothing but its
  * arguments, so brokers that see the same members agree without talking.
  */
 public final class AssignmentStrategies {

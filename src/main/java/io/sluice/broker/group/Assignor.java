@@ -38,7 +38,7 @@ record Assignor(OpenTopic topic, Predicate<String> isLive) {
     }
 
     /** One owner for each queue that no self-assigning member will read in full, and one for the retries. */
-    Map<Integer, List<Member.Assigned>> share(List<Member.Assigned> members, GroupMembership lineup) {
+    Map<Integer, List<Member.Assigned>> share(List<Member.Assigned> members, GroupMembership membership) {
         Map<String, Member.Assigned> byId = new TreeMap<>();
         for (Member.Assigned member : members) {
             String id = member.id();
@@ -50,7 +50,7 @@ record Assignor(OpenTopic topic, Predicate<String> isLive) {
         // Hashing counts brokers that are offline too, so that one's restart moves nothing on the others.
         Span all = span(broker -> true);
         List<String> owners = new ArrayList<>(here(AssignmentStrategies.byHashing(topic.id(), all.total(), ids), all));
-        Set<Integer> leftToOthers = followAveraging(owners, byId.keySet(), lineup);
+        Set<Integer> leftToOthers = followAveraging(owners, byId.keySet(), membership);
 
         Map<Integer, List<Member.Assigned>> wanted = new HashMap<>();
         IntStream.range(0, owners.size())
@@ -66,11 +66,11 @@ record Assignor(OpenTopic topic, Predicate<String> isLive) {
     }
 
     /** Changes the owners to those that RocketMQ's clients expect, and returns the queues that they take themselves. */
-    private Set<Integer> followAveraging(List<String> owners, Set<String> assigned, GroupMembership lineup) {
+    private Set<Integer> followAveraging(List<String> owners, Set<String> assigned, GroupMembership membership) {
         Span routed = span(isLive);
-        Filter needed = Filter.union(lineup.filtersOf(topic));
+        Filter needed = Filter.union(membership.filtersOf(topic));
         Set<Integer> taken = new HashSet<>();
-        for (GroupMembership.Cohort cohort : lineup.cohortsOf(topic.name())) {
+        for (GroupMembership.Cohort cohort : membership.cohortsOf(topic.name())) {
             List<String> ruled = here(AssignmentStrategies.byAveraging(routed.total(), cohort.told()), routed);
             boolean readsAll = GroupMembership.covers(cohort.interests().get(topic.name()), needed);
             for (int queue = 0; queue < ruled.size(); queue++) {

@@ -24,19 +24,19 @@ public record Conflict(Kind kind, String group, String message) {
     public static List<Conflict> findAll(GroupCoordinator members) {
         return members.groups().stream()
                 .flatMap(group -> {
-                    GroupMembership lineup = members.inspect(group, GroupState::lineup);
-                    return Stream.of(sameId(group, lineup), differentSubscriptions(group, lineup))
+                    GroupMembership membership = members.inspect(group, GroupState::membership);
+                    return Stream.of(sameId(group, membership), differentSubscriptions(group, membership))
                             .flatMap(Optional::stream);
                 })
                 .toList();
     }
 
-    private static Optional<Conflict> sameId(Group group, GroupMembership lineup) {
+    private static Optional<Conflict> sameId(Group group, GroupMembership membership) {
         Set<List<String>> seen = new HashSet<>();
-        for (Member member : lineup.members()) {
+        for (Member member : membership.members()) {
             boolean byName = member instanceof Member.Assigned && group.mode() == GroupSettings.Mode.BROADCAST;
             String identity = byName ? ((Member.Assigned) member).name() : member.id();
-            for (String topic : lineup.wants(member).keySet()) {
+            for (String topic : membership.wants(member).keySet()) {
                 if (!seen.add(List.of(identity, topic))) {
                     String message = "Two members of the group '%s' have the %s %s. Give each its own: %s."
                             .formatted(
@@ -51,17 +51,18 @@ public record Conflict(Kind kind, String group, String message) {
         return Optional.empty();
     }
 
-    private static Optional<Conflict> differentSubscriptions(Group group, GroupMembership lineup) {
+    private static Optional<Conflict> differentSubscriptions(Group group, GroupMembership membership) {
         Map<String, Map<String, Filter>> byId = new TreeMap<>();
-        lineup.sharing()
+        membership
+                .sharing()
                 .forEach(member -> byId.computeIfAbsent(member.id(), first -> new HashMap<>())
-                        .putAll(lineup.wants(member)));
+                        .putAll(membership.wants(member)));
         Set<String> topics = new TreeSet<>();
         byId.values().forEach(wants -> topics.addAll(wants.keySet()));
-        // The broker deals each topic among those that read it. Only a member that picks for itself minds the others.
-        boolean mustAllRead = lineup.sharing().anyMatch(Member.SelfAssigning.class::isInstance);
+        // The broker assigns each topic among its readers. Only a self-assigning member depends on the others.
+        boolean mustAllRead = membership.sharing().anyMatch(Member.SelfAssigning.class::isInstance);
         return topics.stream()
-                .filter(lineup::isHere)
+                .filter(membership::isHere)
                 .filter(topic -> byId.values().stream()
                                 .filter(wants -> mustAllRead || wants.containsKey(topic))
                                 .map(wants -> wants.get(topic))

@@ -40,7 +40,7 @@ public final class GroupCoordinator implements OpenTopics.Listener, CatalogStore
     private final int maxMembers;
     private final GroupSelectors selectors;
     private final ReaderBudget budget = new ReaderBudget();
-    private final Map<Long, GroupState> rosters = new HashMap<>();
+    private final Map<Long, GroupState> states = new HashMap<>();
     private final Deque<Rebalanced> history = new ArrayDeque<>();
     private final Set<GroupQueue> withheld = ConcurrentHashMap.newKeySet();
     private Catalog catalog;
@@ -72,21 +72,21 @@ public final class GroupCoordinator implements OpenTopics.Listener, CatalogStore
         if (member instanceof Member.Assigned assigned && topics.find(assigned.topicId()) == null) {
             throw topicGone();
         }
-        GroupState roster = rosterOf(group);
-        if (roster.members().count() >= maxMembers) {
+        GroupState state = stateOf(group);
+        if (state.members().count() >= maxMembers) {
             throw new SluiceException(
                     ErrorCode.LIMIT_REACHED,
                     "The group '%s' has its limit of %s members.".formatted(group.name(), maxMembers));
         }
-        roster.add(member, () -> ++lastToken);
+        state.add(member, () -> ++lastToken);
         try {
-            roster.account(budget);
+            state.account(budget);
         } catch (SluiceException noRoom) {
-            roster.remove(member);
-            rosters.computeIfPresent(group.id(), (id, same) -> same.isUnused() ? null : same);
+            state.remove(member);
+            states.computeIfPresent(group.id(), (id, same) -> same.isUnused() ? null : same);
             throw noRoom;
         }
-        changed(roster, member, "joined");
+        changed(state, member, "joined");
     }
 
     /** The member's last commits must be done, because the next owners start from them. */
@@ -96,46 +96,46 @@ public final class GroupCoordinator implements OpenTopics.Listener, CatalogStore
 
     /** {@code how} follows the member's id in the cause of the rebalance. */
     public synchronized void leave(Group group, Member member, String how) {
-        GroupState roster = rosters.get(group.id());
-        if (roster != null && roster.remove(member)) {
-            changed(roster, member, how);
+        GroupState state = states.get(group.id());
+        if (state != null && state.remove(member)) {
+            changed(state, member, how);
         }
     }
 
     /** The member now asks for other topics or tags. */
     public synchronized void update(Group group, Member.SelfAssigning member) {
-        GroupState roster = rosters.get(group.id());
-        if (roster != null) {
-            roster.lineUp(true);
-            changed(roster, member, "changed its subscriptions");
+        GroupState state = states.get(group.id());
+        if (state != null) {
+            state.updateMembership(true);
+            changed(state, member, "changed its subscriptions");
         }
     }
 
     /** Gives back a queue that was revoked. As with {@link #leave}, its last commit must be done. */
     public synchronized void release(Group group, long topicId, int queue, long token) {
-        GroupState roster = rosters.get(group.id());
-        if (roster != null) {
-            roster.release(topicId, queue, token);
+        GroupState state = states.get(group.id());
+        if (state != null) {
+            state.release(topicId, queue, token);
         }
     }
 
     /** Throws unless it is a member that may read now. */
     public synchronized void checkActive(Group group, Member member) {
-        GroupMembership lineup = inspect(group, GroupState::lineup);
-        if (!lineup.members().contains(member)) {
+        GroupMembership membership = inspect(group, GroupState::membership);
+        if (!membership.members().contains(member)) {
             throw new SluiceException(ErrorCode.NOT_OWNER, "The subscription has ended.");
         }
-        lineup.standingOf(member).check(group);
+        membership.stateOf(member).check(group);
     }
 
     public synchronized List<Member.SelfAssigning> selfAssigning(Group group) {
-        return inspect(group, roster -> List.copyOf(roster.selfAssigning()));
+        return inspect(group, state -> List.copyOf(state.selfAssigning()));
     }
 
     /** Those among whom a self-assigning member is to divide its topics. */
     public synchronized List<String> ids(Group group, Member.@Nullable SelfAssigning asker) {
-        GroupState roster = rosters.get(group.id());
-        return roster == null ? List.of() : roster.lineup().idsFor(asker);
+        GroupState state = states.get(group.id());
+        return state == null ? List.of() : state.membership().idsFor(asker);
     }
 
     /** What the group's members select in the topic, absent ones too; empty while they agree. It takes no lock. */
@@ -147,7 +147,7 @@ public final class GroupCoordinator implements OpenTopics.Listener, CatalogStore
     public synchronized long subscribedAtMs(Group group, String topic) {
         return inspect(
                 group,
-                roster -> roster.selfAssigning().stream()
+                state -> state.selfAssigning().stream()
                         .mapToLong(member -> member.subscribedAtMs(topic))
                         .min()
                         .orElse(Long.MAX_VALUE));
@@ -155,13 +155,13 @@ public final class GroupCoordinator implements OpenTopics.Listener, CatalogStore
 
     /** Gives queues to members whose eviction is over. Call it every so often. */
     public synchronized void readmit() {
-        for (GroupState roster : List.copyOf(rosters.values())) {
-            Group group = roster.group();
+        for (GroupState state : List.copyOf(states.values())) {
+            Group group = state.group();
             if (!group.orders().evictedUntilMs().isEmpty()
-                    && roster.lineup().members().stream()
-                            .anyMatch(member -> roster.lineup().standingOf(member) == MemberState.EVICTED
+                    && state.membership().members().stream()
+                            .anyMatch(member -> state.membership().stateOf(member) == MemberState.EVICTED
                                     && MemberState.of(group, member.id(), member.address()) != MemberState.EVICTED)) {
-                rebalance(roster, roster.topicIds(), "an eviction ended", true);
+                rebalance(state, state.topicIds(), "an eviction ended", true);
             }
         }
     }
@@ -171,41 +171,41 @@ public final class GroupCoordinator implements OpenTopics.Listener, CatalogStore
         Catalog before = catalog;
         catalog = after;
         for (long groupId : change.deletedGroups()) {
-            GroupState roster = rosters.remove(groupId);
-            if (roster != null) {
-                roster.close(groupGone(roster.group()), budget);
+            GroupState state = states.remove(groupId);
+            if (state != null) {
+                state.close(groupGone(state.group()), budget);
             }
         }
         for (Group group : change.groups()) {
             group.unsubscribedAfter(before.index())
                     .forEach(topicId -> selectors.drop(Reader.group(group.id(), topicId)));
-            GroupState roster = rosters.get(group.id());
-            if (roster != null) {
-                follow(roster, group, before.index(), change.audit().summary());
+            GroupState state = states.get(group.id());
+            if (state != null) {
+                follow(state, group, before.index(), change.audit().summary());
             }
         }
         for (Subscription subscription : change.subscriptions()) {
-            GroupState roster = rosters.get(subscription.groupId());
-            if (roster != null) {
-                rebalance(roster, Set.of(subscription.topicId()), change.audit().summary(), false);
+            GroupState state = states.get(subscription.groupId());
+            if (state != null) {
+                rebalance(state, Set.of(subscription.topicId()), change.audit().summary(), false);
             }
         }
     }
 
     @Override
     public synchronized void onOpen(OpenTopic topic) {
-        for (GroupState roster : List.copyOf(rosters.values())) {
-            if (roster.topicIds().contains(topic.id()) || roster.lineup().isWanted(topic.name())) {
-                rebalance(roster, Set.of(topic.id()), "the topic '" + topic.name() + "' changed", false);
+        for (GroupState state : List.copyOf(states.values())) {
+            if (state.topicIds().contains(topic.id()) || state.membership().isWanted(topic.name())) {
+                rebalance(state, Set.of(topic.id()), "the topic '" + topic.name() + "' changed", false);
             }
         }
     }
 
     @Override
     public synchronized void onClose(OpenTopic topic) {
-        for (GroupState roster : List.copyOf(rosters.values())) {
-            if (roster.end(topic.id(), topicGone())) {
-                rebalance(roster, Set.of(), "the topic '" + topic.name() + "' left the broker", true);
+        for (GroupState state : List.copyOf(states.values())) {
+            if (state.end(topic.id(), topicGone())) {
+                rebalance(state, Set.of(), "the topic '" + topic.name() + "' left the broker", true);
             }
         }
     }
@@ -217,9 +217,9 @@ public final class GroupCoordinator implements OpenTopics.Listener, CatalogStore
 
     @Override
     public synchronized void onBrokersChanged() {
-        for (GroupState roster : List.copyOf(rosters.values())) {
-            if (!roster.selfAssigning().isEmpty() && !roster.topicIds().isEmpty()) {
-                rebalance(roster, Set.of(), "a broker came or went", false);
+        for (GroupState state : List.copyOf(states.values())) {
+            if (!state.selfAssigning().isEmpty() && !state.topicIds().isEmpty()) {
+                rebalance(state, Set.of(), "a broker came or went", false);
             }
         }
     }
@@ -235,24 +235,24 @@ public final class GroupCoordinator implements OpenTopics.Listener, CatalogStore
             throw new SluiceException(ErrorCode.IN_USE, "Another reset of these queues is under way.");
         }
         queues.forEach(queue -> withheld.add(new GroupQueue(group.id(), queue)));
-        GroupState roster = rosters.get(group.id());
-        if (roster != null) {
-            roster.rebalance(roster.topicIds(), catalog, isLive);
+        GroupState state = states.get(group.id());
+        if (state != null) {
+            state.rebalance(state.topicIds(), catalog, isLive);
         }
     }
 
     synchronized void restore(Group group, Set<QueueKey> queues) {
         queues.forEach(queue -> withheld.remove(new GroupQueue(group.id(), queue)));
-        GroupState roster = rosters.get(group.id());
-        if (roster != null) {
-            rebalance(roster, roster.topicIds(), "offsets were reset", true);
+        GroupState state = states.get(group.id());
+        if (state != null) {
+            rebalance(state, state.topicIds(), "offsets were reset", true);
         }
     }
 
-    /** Reads a group's roster under the lock. It is an empty one if the group has no members. */
+    /** Reads a group's state under the lock. It is an empty one if the group has no members. */
     synchronized <T> T inspect(Group group, Function<GroupState, T> reader) {
-        GroupState roster = rosters.get(group.id());
-        return reader.apply(roster == null ? new GroupState(group, topics, withheld, selectors) : roster);
+        GroupState state = states.get(group.id());
+        return reader.apply(state == null ? new GroupState(group, topics, withheld, selectors) : state);
     }
 
     public ReaderBudget budget() {
@@ -266,14 +266,14 @@ public final class GroupCoordinator implements OpenTopics.Listener, CatalogStore
     /** As {@link GroupSelectors#forget}. Assigned members then stop getting what those selected. */
     synchronized void forgetSelectors(Reader group, Set<Selector> absent) {
         selectors.forget(group, absent);
-        GroupState roster = rosters.get(group.groupId());
-        if (roster != null && roster.topicIds().contains(group.topicId())) {
-            rebalance(roster, Set.of(group.topicId()), "a filter was given up", false);
+        GroupState state = states.get(group.groupId());
+        if (state != null && state.topicIds().contains(group.topicId())) {
+            rebalance(state, Set.of(group.topicId()), "a filter was given up", false);
         }
     }
 
     synchronized List<Group> groups() {
-        return rosters.values().stream().map(GroupState::group).toList();
+        return states.values().stream().map(GroupState::group).toList();
     }
 
     /** Newest first. */
@@ -285,56 +285,55 @@ public final class GroupCoordinator implements OpenTopics.Listener, CatalogStore
     }
 
     /** The caller's record may be newer than the last change that has come here, or older. */
-    private GroupState rosterOf(Group group) {
+    private GroupState stateOf(Group group) {
         Group known = group.version() > catalog.index() ? group : catalog.findGroup(group.id());
         if (known == null) {
             throw groupGone(group);
         }
-        return rosters.computeIfAbsent(group.id(), id -> new GroupState(known, topics, withheld, selectors));
+        return states.computeIfAbsent(group.id(), id -> new GroupState(known, topics, withheld, selectors));
     }
 
-    private void follow(GroupState roster, Group group, long sinceIndex, String cause) {
-        Group was = roster.group();
+    private void follow(GroupState state, Group group, long sinceIndex, String cause) {
+        Group was = state.group();
         for (long topicId : group.unsubscribedAfter(Math.max(sinceIndex, was.version()))) {
-            roster.end(
+            state.end(
                     topicId, new SluiceException(ErrorCode.NO_SUCH_SUBSCRIPTION, "The subscription has been deleted."));
         }
         if (group.version() > was.version()) {
-            roster.follow(group);
-            rebalance(roster, roster.topicIds(), cause, true);
+            state.follow(group);
+            rebalance(state, state.topicIds(), cause, true);
         }
     }
 
-    private void changed(GroupState roster, Member member, String how) {
-        Set<Long> topicIds =
-                member instanceof Member.Assigned assigned ? Set.of(assigned.topicId()) : roster.topicIds();
-        rebalance(roster, topicIds, Text.quote(member.id()) + " " + how, true);
+    private void changed(GroupState state, Member member, String how) {
+        Set<Long> topicIds = member instanceof Member.Assigned assigned ? Set.of(assigned.topicId()) : state.topicIds();
+        rebalance(state, topicIds, Text.quote(member.id()) + " " + how, true);
     }
 
     /** Unless it is {@code notable}, it is remembered only if it moves a queue. */
-    private void rebalance(GroupState roster, Set<Long> topicIds, String cause, boolean notable) {
+    private void rebalance(GroupState state, Set<Long> topicIds, String cause, boolean notable) {
         try {
-            roster.account(budget);
+            state.account(budget);
         } catch (SluiceException noRoom) { // a topic has grown, or the group has begun to broadcast
-            roster.topicIds().forEach(topicId -> roster.end(topicId, noRoom));
-            roster.account(budget);
+            state.topicIds().forEach(topicId -> state.end(topicId, noRoom));
+            state.account(budget);
         }
-        int moved = roster.rebalance(topicIds, catalog, isLive);
+        int moved = state.rebalance(topicIds, catalog, isLive);
         if (notable || moved > 0) {
-            GroupMembership lineup = roster.lineup();
-            long active = lineup.members().stream()
-                    .filter(member -> lineup.standingOf(member) == MemberState.ACTIVE)
+            GroupMembership membership = state.membership();
+            long active = membership.members().stream()
+                    .filter(member -> membership.stateOf(member) == MemberState.ACTIVE)
                     .map(Member::id)
                     .distinct()
                     .count();
             history.addFirst(new Rebalanced(
-                    roster.group().id(), ++lastVersion, System.currentTimeMillis(), cause, (int) active, moved));
+                    state.group().id(), ++lastVersion, System.currentTimeMillis(), cause, (int) active, moved));
         }
         if (history.size() > MAX_REMEMBERED_REBALANCES) {
             history.removeLast();
         }
-        if (roster.isUnused()) {
-            rosters.remove(roster.group().id());
+        if (state.isUnused()) {
+            states.remove(state.group().id());
         }
     }
 

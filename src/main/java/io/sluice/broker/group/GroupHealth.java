@@ -29,7 +29,7 @@ public record GroupHealth(
                 deadLetters(lags.store(), lags.catalog()),
                 members.groups().stream()
                         .filter(group -> members.inspect(
-                                group, roster -> roster.members().findAny().isPresent()))
+                                group, state -> state.members().findAny().isPresent()))
                         .map(Group::id)
                         .toList(),
                 new Skips(lags.store(), lags.topics(), lags.catalog()).count());

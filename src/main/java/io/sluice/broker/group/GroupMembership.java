@@ -29,7 +29,7 @@ final class GroupMembership {
     /** Self-assigning members that want the same, and the sorted ids of all among whom they divide it. */
     record Cohort(Map<String, Filter> interests, Set<String> ids, List<String> told) {}
 
-    private final Map<Member, MemberState> standings = new HashMap<>();
+    private final Map<Member, MemberState> memberStates = new HashMap<>();
     private final Map<Member, Map<String, Filter>> interests = new LinkedHashMap<>();
     private final Map<Map<String, Filter>, Cohort> cohorts = new HashMap<>();
     private final Map<String, Set<Filter>> filters = new HashMap<>();
@@ -43,7 +43,7 @@ final class GroupMembership {
         this.topics = topics;
         members.sorted(Comparator.comparing(Member::id)).forEach(member -> interests.put(member, interestsOf(member)));
         Map<String, Set<String>> activeByTopic = new HashMap<>();
-        interests.keySet().forEach(member -> standings.put(member, admit(member, activeByTopic)));
+        interests.keySet().forEach(member -> memberStates.put(member, admit(member, activeByTopic)));
         sharing()
                 .forEach(member -> wants(member)
                         .forEach((topic, filter) -> filters.computeIfAbsent(topic, first -> new HashSet<>())
@@ -55,8 +55,8 @@ final class GroupMembership {
         return interests.keySet();
     }
 
-    MemberState standingOf(Member member) {
-        return Objects.requireNonNull(standings.get(member));
+    MemberState stateOf(Member member) {
+        return Objects.requireNonNull(memberStates.get(member));
     }
 
     Map<String, Filter> wants(Member member) {
@@ -66,15 +66,15 @@ final class GroupMembership {
     /** The active members that divide the group's messages among them. */
     Stream<Member> sharing() {
         return members().stream()
-                .filter(member -> standingOf(member) == MemberState.ACTIVE)
-                .filter(member -> member instanceof Member.SelfAssigning stock
-                        ? !stock.readsAlone()
+                .filter(member -> stateOf(member) == MemberState.ACTIVE)
+                .filter(member -> member instanceof Member.SelfAssigning puller
+                        ? !puller.readsAlone()
                         : group.mode() != GroupSettings.Mode.BROADCAST);
     }
 
     /** Sorted, each once. {@code asker} is null for a client that is no member. */
     List<String> idsFor(@Nullable Member asker) {
-        return asker != null && standings.get(asker) == MemberState.ACTIVE
+        return asker != null && memberStates.get(asker) == MemberState.ACTIVE
                 ? cohortOf(wants(asker)).told()
                 : sharing().map(Member::id).distinct().toList();
     }
@@ -133,10 +133,10 @@ final class GroupMembership {
 
     /** Members come in the order of their ids, so that every broker lets the same ones stand by. */
     private MemberState admit(Member member, Map<String, Set<String>> activeByTopic) {
-        MemberState standing = MemberState.of(group, member.id(), member.address());
+        MemberState memberState = MemberState.of(group, member.id(), member.address());
         int cap = group.settings().maxMembers();
-        if (standing != MemberState.ACTIVE || cap == 0) {
-            return standing;
+        if (memberState != MemberState.ACTIVE || cap == 0) {
+            return memberState;
         }
         List<Set<String>> rivals = wants(member).keySet().stream()
                 .map(topic -> activeByTopic.computeIfAbsent(topic, first -> new HashSet<>()))

@@ -40,7 +40,7 @@ final class GroupState {
     private final GroupSelectors selectors;
 
     private Group group;
-    private GroupMembership lineup;
+    private GroupMembership membership;
     private long reservedBytes;
 
     GroupState(Group group, OpenTopics topics, Set<GroupQueue> withheld, GroupSelectors selectors) {
@@ -48,7 +48,7 @@ final class GroupState {
         this.selectors = selectors;
         this.group = group;
         this.topics = topics;
-        this.lineup = new GroupMembership(group, Stream.of(), topics, selectors);
+        this.membership = new GroupMembership(group, Stream.of(), topics, selectors);
     }
 
     Group group() {
@@ -56,8 +56,8 @@ final class GroupState {
     }
 
     /** As of the last {@link #rebalance}. */
-    GroupMembership lineup() {
-        return lineup;
+    GroupMembership membership() {
+        return membership;
     }
 
     Set<Member.SelfAssigning> selfAssigning() {
@@ -129,7 +129,7 @@ final class GroupState {
                 .filter(member -> member.readsAlone()
                         ? reader.equals(Positions.readingAlone(group, queue.topicId(), member.id()))
                         : reader.isGroup())
-                .filter(member -> member.readAtMs(queue) > 0 && lineup.standingOf(member) == MemberState.ACTIVE)
+                .filter(member -> member.readAtMs(queue) > 0 && membership.stateOf(member) == MemberState.ACTIVE)
                 .max(Comparator.comparingLong(member -> member.readAtMs(queue)))
                 .map(Member::id));
     }
@@ -181,28 +181,28 @@ final class GroupState {
     }
 
     /** Works out anew who may read what. As in {@link GroupSelectors#update}. */
-    void lineUp(boolean isWithdrawal) {
+    void updateMembership(boolean isWithdrawal) {
         Stream<Member> listed = members().filter(member -> !(member instanceof Member.Assigned own && own.isPool()));
-        lineup = new GroupMembership(group, listed, topics, selectors);
-        selectors.update(group.id(), lineup.selections(), isWithdrawal);
+        membership = new GroupMembership(group, listed, topics, selectors);
+        selectors.update(group.id(), membership.selections(), isWithdrawal);
     }
 
     /**
-     * Deals the queues of these topics again, and returns how many moved. The averaging rule counts the members of
-     * every topic, so while anyone follows it all are dealt.
+     * Assigns the queues of these topics again, and returns how many moved. The averaging rule counts the members of
+     * every topic, so while anyone follows it all are assigned.
      */
     int rebalance(Set<Long> topicIds, Catalog catalog, Predicate<String> isLive) {
-        lineUp(false);
+        updateMembership(false);
         int moved = 0;
         for (long topicId : selfAssigning.isEmpty() ? topicIds : shares.keySet()) {
             QueueOwnership share = shares.get(topicId);
             OpenTopic topic = topics.find(topicId);
             if (share != null && topic != null) {
-                share.steer(terms(topic, catalog));
-                moved += share.deal(wanted(share, topic, isLive));
+                share.configure(config(topic, catalog));
+                moved += share.assign(wanted(share, topic, isLive));
             }
         }
-        selfAssigning.forEach(member -> member.onMembersChanged(lineup.standingOf(member)));
+        selfAssigning.forEach(member -> member.onMembersChanged(membership.stateOf(member)));
         return moved;
     }
 
@@ -212,11 +212,11 @@ final class GroupState {
     }
 
     /** Members that disagree about tags are each given all that any wants, or the owner of a queue would drop some. */
-    private SubscriptionConfig terms(OpenTopic topic, Catalog catalog) {
-        SubscriptionConfig terms =
+    private SubscriptionConfig config(OpenTopic topic, Catalog catalog) {
+        SubscriptionConfig config =
                 SubscriptionConfig.of(group, catalog.subscriptions().find(group.id(), topic.id()), topics.broker());
-        List<Filter> filters = lineup.filtersOf(topic);
-        return filters.size() > 1 && !terms.isBroadcast() ? terms.wanting(Filter.union(filters)) : terms;
+        List<Filter> filters = membership.filtersOf(topic);
+        return filters.size() > 1 && !config.isBroadcast() ? config.wanting(Filter.union(filters)) : config;
     }
 
     private Map<Integer, List<Member.Assigned>> wanted(
@@ -224,7 +224,7 @@ final class GroupState {
         boolean shared = group.mode() == GroupSettings.Mode.SHARED;
         List<Member.Assigned> active = share.members().stream()
                 .filter(member -> member.isPool() == shared)
-                .filter(member -> shared || lineup.standingOf(member) == MemberState.ACTIVE)
+                .filter(member -> shared || membership.stateOf(member) == MemberState.ACTIVE)
                 .toList();
         Map<Integer, List<Member.Assigned>> wanted = new HashMap<>();
         if (active.isEmpty() || group.mode() == GroupSettings.Mode.BROADCAST) {
@@ -240,7 +240,7 @@ final class GroupState {
                 switch (group.mode()) {
                     case BROADCAST -> Assignor.toEveryone(topic, active);
                     case SHARED -> Assignor.toPool(topic, active.get(0));
-                    case CLUSTER, PROXY -> new Assignor(topic, isLive).share(active, lineup);
+                    case CLUSTER, PROXY -> new Assignor(topic, isLive).share(active, membership);
                 });
         wanted.keySet()
                 .removeIf(queue ->

@@ -89,12 +89,12 @@ public final class Groups {
         }
     }
 
-    public SubscriptionConfig terms(Group group, long topicId) {
+    public SubscriptionConfig config(Group group, long topicId) {
         return SubscriptionConfig.of(group, readers.find(group.id(), topicId), broker);
     }
 
     public SubscriptionSettings settings(Group group, long topicId) {
-        return terms(group, topicId).settings();
+        return config(group, topicId).settings();
     }
 
     /** The ids of the topics that the group has subscribed to, in order. */

@@ -78,8 +78,8 @@ public record Lags(Store store, OpenTopics topics, GroupCoordinator members, Cat
                 retries.add(retries(group, topic.name(), queue, store.timers().pendingRetries(queue)));
             }
         }
-        QueueKey stock = GroupTopics.retryTopic(group.id());
-        retries.add(retries(group, null, stock, store.timers().pendingIn(stock.topicId())));
+        QueueKey puller = GroupTopics.retryTopic(group.id());
+        retries.add(retries(group, null, puller, store.timers().pendingIn(puller.topicId())));
         return new Report(rows, retries);
     }
 
@@ -117,7 +117,7 @@ public record Lags(Store store, OpenTopics topics, GroupCoordinator members, Cat
 
     private void addRows(Group group, Subscription subscription, OpenTopic topic, List<Row> rows) throws IOException {
         Positions positions = new Positions(store);
-        SubscriptionConfig terms = SubscriptionConfig.of(group, subscription, topics.broker());
+        SubscriptionConfig config = SubscriptionConfig.of(group, subscription, topics.broker());
         for (Reader reader : positions.readersOf(group, topic.id())) {
             long[] offsets = positions.next(reader, subscription, topic);
             if (rows.size() + offsets.length > MAX_ROWS) {
@@ -134,10 +134,10 @@ public record Lags(Store store, OpenTopics topics, GroupCoordinator members, Cat
                         offsets[queue],
                         Math.max(offsets[queue], range(topic, queue).max()),
                         ageMs(key, offsets[queue]),
-                        members.inspect(group, roster -> roster.ownerOf(reader, key))
+                        members.inspect(group, state -> state.ownerOf(reader, key))
                                 .orElse(null),
                         store.jumps().of(reader, queue).skipped() + positions.skippedAhead(reader, queue, subscription),
-                        terms.isPaused(queue),
+                        config.isPaused(queue),
                         leases(reader, queue)));
             }
         }

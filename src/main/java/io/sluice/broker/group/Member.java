@@ -59,7 +59,7 @@ public sealed interface Member {
         }
 
         /** Comes before the first grant, and at each change. */
-        void onSteer(SubscriptionConfig terms);
+        void onConfig(SubscriptionConfig config);
 
         /** The queue is one of the topic's, or {@link Consumption#RETRY_QUEUE}. */
         void onGrant(int queue, long token);

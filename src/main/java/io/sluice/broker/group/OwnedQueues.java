@@ -58,12 +58,12 @@ public final class OwnedQueues {
         this.failures = failures;
     }
 
-    /** For {@link Member.Assigned#onGrant}, under the terms that came last. */
-    public Held take(int number, long token, SubscriptionConfig terms) {
+    /** For {@link Member.Assigned#onGrant}, under the config that came last. */
+    public Held take(int number, long token, SubscriptionConfig config) {
         boolean retries = number == Consumption.RETRY_QUEUE;
         QueueKey queue =
                 retries ? GroupTopics.retries(group.id(), member.topicId()) : new QueueKey(member.topicId(), number);
-        Reader reader = new Reader(group.id(), member.topicId(), terms.isBroadcast() ? member.name() : "");
+        Reader reader = new Reader(group.id(), member.topicId(), config.isBroadcast() ? member.name() : "");
 
         Held taken = new Held(number, queue, token, reader, progress.resume(reader, queue.queue()));
         held.put(number, taken);
@@ -109,17 +109,17 @@ public final class OwnedQueues {
     }
 
     /** Completes once the message is kept for a retry, or as a dead letter. Throws if the token is not current. */
-    public Future<?> fail(int number, long token, long offset, RetryDecision verdict) {
+    public Future<?> fail(int number, long token, long offset, RetryDecision decision) {
         Held queue = find(number, token);
         if (queue == null) {
             throw new SluiceException(ErrorCode.NOT_OWNER, "The queue has passed to another member.");
         }
-        if (!queue.reader().isGroup() && verdict.retryAfterMs() >= 0) {
+        if (!queue.reader().isGroup() && decision.retryAfterMs() >= 0) {
             throw new SluiceException(
                     ErrorCode.INVALID_REQUEST,
                     "A broadcast group has no retry queue: its members retry by themselves.");
         }
-        return failures.fail(group.id(), queue.queue(), offset, verdict).andThen((kept, failure) -> {
+        return failures.fail(group.id(), queue.queue(), offset, decision).andThen((kept, failure) -> {
             if (failure == null && !kept) {
                 progress.notePassedOver(queue.reader(), queue.queue().queue());
             }

@@ -40,24 +40,26 @@ public record Presence(long version, List<Seen> members, List<Rebalanced> rebala
 
     public static Presence of(Group group, GroupCoordinator members) {
         List<Rebalanced> rebalances = members.rebalances(group, MAX_REBALANCES);
-        GroupMembership lineup = members.inspect(group, GroupState::lineup);
+        GroupMembership membership = members.inspect(group, GroupState::membership);
         return new Presence(
                 rebalances.isEmpty() ? 0 : rebalances.get(0).version(),
-                lineup.members().stream().map(member -> seen(member, lineup)).toList(),
+                membership.members().stream()
+                        .map(member -> seen(member, membership))
+                        .toList(),
                 rebalances);
     }
 
-    private static Seen seen(Member member, GroupMembership lineup) {
+    private static Seen seen(Member member, GroupMembership membership) {
         InetSocketAddress from = member.address();
         Map<String, String> subscriptions = new TreeMap<>();
-        lineup.wants(member).forEach((topic, filter) -> subscriptions.put(topic, filter.toString()));
+        membership.wants(member).forEach((topic, filter) -> subscriptions.put(topic, filter.toString()));
         Kind kind = member instanceof Member.Assigned assigned ? assigned.kind() : Kind.ROCKETMQ;
         return new Seen(
                 member.id(),
                 member instanceof Member.Assigned assigned ? assigned.name() : null,
                 from == null ? Kind.PROXY : kind,
                 from == null ? null : Client.addressOf(from).toString(),
-                lineup.standingOf(member),
+                membership.stateOf(member),
                 subscriptions);
     }
 }

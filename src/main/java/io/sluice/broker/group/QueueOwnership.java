@@ -33,28 +33,28 @@ final class QueueOwnership {
         return holders.getOrDefault(queue, Map.of()).keySet();
     }
 
-    /** Call {@link #deal} afterwards. */
+    /** Call {@link #assign} afterwards. */
     void add(Member.Assigned member) {
         members.put(member, Optional.empty());
     }
 
-    /** Call {@link #deal} afterwards, if it returns true. */
+    /** Call {@link #assign} afterwards, if it returns true. */
     boolean remove(Member.Assigned member) {
         holders.values().forEach(holds -> holds.remove(member));
         return members.remove(member) != null;
     }
 
-    void steer(SubscriptionConfig terms) {
+    void configure(SubscriptionConfig config) {
         members.replaceAll((member, told) -> {
-            if (!terms.equals(told.orElse(null))) {
-                member.onSteer(terms);
+            if (!config.equals(told.orElse(null))) {
+                member.onConfig(config);
             }
-            return Optional.of(terms);
+            return Optional.of(config);
         });
     }
 
     /** Takes who should have each queue, and returns for how many that has changed. */
-    int deal(Map<Integer, List<Member.Assigned>> next) {
+    int assign(Map<Integer, List<Member.Assigned>> next) {
         Set<Integer> queues = new TreeSet<>(wanted.keySet());
         queues.addAll(next.keySet());
         long moved = queues.stream()
@@ -65,9 +65,9 @@ final class QueueOwnership {
         return (int) moved;
     }
 
-    /** Takes back every queue. Each is granted again, under a new token, by the next {@link #deal}. */
+    /** Takes back every queue. Each is granted again, under a new token, by the next {@link #assign}. */
     void revokeAll() {
-        deal(Map.of());
+        assign(Map.of());
     }
 
     void release(int queue, long token) {

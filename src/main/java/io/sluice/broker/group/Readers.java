@@ -115,8 +115,8 @@ public final class Readers {
     }
 
     private Subscription postpone(CreateSubscription command, Topic topic) {
-        Subscription meanwhile =
-                Subscription.begin(command.groupId(), topic, 0, command.cause().timeMs(), command.startMs());
+        Subscription meanwhile = Subscription.begin(
+                command.groupId(), topic, 0, command.context().timeMs(), command.startMs());
         Waiting earlier = waiting.putIfAbsent(new Key(topic.id(), command.groupId()), new Waiting(command, meanwhile));
         if (earlier != null) {
             return earlier.meanwhile();

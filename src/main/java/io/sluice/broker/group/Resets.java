@@ -75,7 +75,7 @@ public record Resets(Store store, OpenTopics topics, GroupCoordinator members, L
         members.withhold(group, queues);
         try {
             BooleanSupplier released =
-                    () -> members.inspect(group, roster -> queues.stream().noneMatch(roster::isHeld));
+                    () -> members.inspect(group, state -> queues.stream().noneMatch(state::isHeld));
             Threads.poll(released, RELEASE_WITHIN_MS);
             if (!released.getAsBoolean()) {
                 throw new SluiceException(

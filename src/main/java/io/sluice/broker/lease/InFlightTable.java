@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The leases that are out on one event loop. They lapse by the broker's clock. */
 final class InFlightTable {
-    static final int MAX_LOANS = HeapLimit.LEASES.max();
+    static final int MAX_LEASES = HeapLimit.LEASES.max();
 
     /** The clock may be set, so it is read at least this often while any lease is out. */
     private static final long MAX_SLEEP_MS = 250;
@@ -28,14 +28,14 @@ final class InFlightTable {
      * @param pop null unless it went to a RocketMQ consumer
      */
     record Entry(
-            SharedQueue line,
+            SharedQueue sharedQueue,
             long id,
             long offset,
             @Nullable Popped pop,
             long untilMs) {}
 
     /** {@code atMs} is when the message was first popped. */
-    record Popped(PopTerms terms, String atMs) {}
+    record Popped(PopTerms config, String atMs) {}
 
     private final Fetcher fetcher;
     private final AtomicInteger leased;
@@ -57,7 +57,7 @@ final class InFlightTable {
 
     /** How many more the broker may have out. */
     int room() {
-        return MAX_LOANS - leased.get();
+        return MAX_LEASES - leased.get();
     }
 
     long newId(int queue, long offset) {
@@ -83,7 +83,7 @@ final class InFlightTable {
     @Nullable
     Entry end(long id, String group, long topicId) {
         Entry entry = entries.get(id);
-        if (entry == null || !entry.line().belongsTo(group, topicId)) {
+        if (entry == null || !entry.sharedQueue().belongsTo(group, topicId)) {
             return null;
         }
         cancel(id);
@@ -114,7 +114,7 @@ final class InFlightTable {
             while (!byDeadline.isEmpty() && byDeadline.first().untilMs() <= nowMs) {
                 Entry late = byDeadline.first();
                 cancel(late.id());
-                late.line().lapse(late);
+                late.sharedQueue().lapse(late);
             }
         } finally {
             sleep();

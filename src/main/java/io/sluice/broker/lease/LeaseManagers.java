@@ -2,6 +2,7 @@ package io.sluice.broker.lease;
 
 import io.sluice.broker.api.MessageLeases;
 import io.sluice.broker.api.ReceiveRequest;
+import io.sluice.broker.delivery.AssignedMember;
 import io.sluice.broker.delivery.ConsumerServices;
 import io.sluice.broker.fetch.Turns;
 import io.sluice.broker.group.Groups;
@@ -24,9 +25,9 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
-/** A broker's lenders, on their event loop. One joins its group at its first request, and leaves when it is idle. */
+/** The lease managers of one event loop. Each joins its group at its first request, and leaves when it is idle. */
 final class LeaseManagers {
-    private static final int MAX_LENDERS = 10_000;
+    private static final int MAX_MANAGERS = 10_000;
     private static final int MAX_FAILING = 16;
 
     private record Key(long groupId, long topicId, String member) {}
@@ -35,13 +36,13 @@ final class LeaseManagers {
     private final LeaseServices tools;
     private final Groups groups;
     private final int maxManagers;
-    private final Map<Key, Future<LeaseManager>> lenders = new HashMap<>();
+    private final Map<Key, Future<LeaseManager>> managers = new HashMap<>();
 
     /** {@code leased} counts the leases of all the {@code loops}. */
     LeaseManagers(ConsumerServices services, AtomicInteger leased, int loops) {
         this.services = services;
         this.groups = services.groups();
-        this.maxManagers = MAX_LENDERS / loops;
+        this.maxManagers = MAX_MANAGERS / loops;
         this.tools = new LeaseServices(
                 services.context(),
                 services,
@@ -53,9 +54,9 @@ final class LeaseManagers {
         return tools.context();
     }
 
-    Future<MessageLeases> borrow(ReceiveRequest request) {
+    Future<MessageLeases> receive(ReceiveRequest request) {
         String name = request.member();
-        LeaseManager.Identity named = name == null ? null : LeaseManager.Identity.named(name, request);
+        AssignedMember.Identity named = name == null ? null : LeaseManager.named(name, request);
         OpenTopic topic = services.topics().get(request.topicId());
         topic.checkReadable();
         String actor = named == null ? "consumer group " + request.group() : "client " + named.id();
@@ -64,13 +65,13 @@ final class LeaseManagers {
         return groups.findOrCreate(request.group(), cause)
                 .compose(group -> {
                     if (request.isForRetries()) {
-                        return lender(group, LeaseManager.Identity.pool(topic.id()), Future::succeededFuture);
+                        return manager(group, LeaseManager.pool(topic.id()), Future::succeededFuture);
                     }
-                    Function<LeaseManager.Identity, Future<LeaseManager>> find =
-                            identity -> lender(group, identity, () -> start(group, topic, identity, request, cause));
+                    Function<AssignedMember.Identity, Future<LeaseManager>> find =
+                            identity -> manager(group, identity, () -> start(group, topic, identity, request, cause));
                     return named == null ? pool(group, topic, find) : through(named, group, topic, request, find);
                 })
-                .compose(lender -> lender.serve(request));
+                .compose(manager -> manager.serve(request));
     }
 
     /** After a restart this may come before any request for messages, so it also wakes a shared group's leases. */
@@ -82,100 +83,102 @@ final class LeaseManagers {
                 && (isAwake(new Key(group.id(), topicId, ""))
                         || services.offsets().hasLeases(group, topicId));
         Future<?> awake = group != null && hasPool
-                ? lender(group, LeaseManager.Identity.pool(topicId), Future::succeededFuture)
+                ? manager(group, LeaseManager.pool(topicId), Future::succeededFuture)
                 : Future.succeededFuture();
         return awake.compose(ready -> end(settlement));
     }
 
     /** Call it every so often. */
     void dismissIdle() {
-        for (Future<LeaseManager> each : List.copyOf(lenders.values())) {
+        for (Future<LeaseManager> each : List.copyOf(managers.values())) {
             if (each.succeeded() && !each.result().isOver() && each.result().isIdle()) {
                 each.result().leave("fell idle");
             }
         }
-        lenders.values().removeIf(LeaseManagers::isGone);
+        managers.values().removeIf(LeaseManagers::isGone);
     }
 
     Future<?> stop() {
-        return Future.join(lenders.values().stream()
-                .map(joined -> joined.compose(lender -> lender.leave("stopped")).otherwiseEmpty())
+        return Future.join(managers.values().stream()
+                .map(joined ->
+                        joined.compose(manager -> manager.leave("stopped")).otherwiseEmpty())
                 .toList());
     }
 
     private Future<Settlement.Result> end(Settlement settlement) {
         List<Long> lapsed = new ArrayList<>();
         Map<SharedQueue, List<InFlightTable.Entry>> ended = new HashMap<>();
-        for (long id : settlement.loans()) {
-            InFlightTable.Entry loan = tools.ledger().end(id, settlement.group(), settlement.topicId());
-            if (loan == null) {
+        for (long id : settlement.leases()) {
+            InFlightTable.Entry entry = tools.inFlight().end(id, settlement.group(), settlement.topicId());
+            if (entry == null) {
                 lapsed.add(id);
             } else {
-                ended.computeIfAbsent(loan.line(), first -> new ArrayList<>()).add(loan);
+                ended.computeIfAbsent(entry.sharedQueue(), first -> new ArrayList<>())
+                        .add(entry);
             }
         }
         List<Future<?>> writes = new ArrayList<>();
-        ended.forEach((line, own) -> writes.add(line.settle(own, settlement.answer())));
+        ended.forEach((sharedQueue, own) -> writes.add(sharedQueue.settle(own, settlement.answer())));
         return Future.join(writes).map(new Settlement.Result(lapsed));
     }
 
-    /** In a shared group a named lender is given no queues, and only stands for its callers in the list of members. */
+    /** In a shared group a named manager gets no queues. It only stands for its callers among the members. */
     private Future<LeaseManager> through(
-            LeaseManager.Identity named,
+            AssignedMember.Identity named,
             Group group,
             OpenTopic topic,
             ReceiveRequest request,
-            Function<LeaseManager.Identity, Future<LeaseManager>> find) {
+            Function<AssignedMember.Identity, Future<LeaseManager>> find) {
         MemberState.of(group, named.id(), named.address()).check(group);
-        return find.apply(named).compose(lender -> {
-            lender.attend(request);
+        return find.apply(named).compose(manager -> {
+            manager.attend(request);
             if (!isShared(group)) {
-                return Future.succeededFuture(lender);
+                return Future.succeededFuture(manager);
             }
-            services.members().checkActive(group, lender);
+            services.members().checkActive(group, manager);
             return pool(group, topic, find);
         });
     }
 
     private static Future<LeaseManager> pool(
-            Group group, OpenTopic topic, Function<LeaseManager.Identity, Future<LeaseManager>> find) {
+            Group group, OpenTopic topic, Function<AssignedMember.Identity, Future<LeaseManager>> find) {
         if (!isShared(group)) {
             throw new SluiceException(
                     ErrorCode.NOT_READABLE,
-                    "The group '%s' is not in shared mode, so it lends no messages.".formatted(group.name()));
+                    "The group '%s' is not in shared mode, so its messages cannot be leased.".formatted(group.name()));
         }
-        return find.apply(LeaseManager.Identity.pool(topic.id()));
+        return find.apply(LeaseManager.pool(topic.id()));
     }
 
     /** {@code start} fixes where a new one begins. */
-    private Future<LeaseManager> lender(Group group, LeaseManager.Identity identity, Supplier<Future<?>> start) {
+    private Future<LeaseManager> manager(Group group, AssignedMember.Identity identity, Supplier<Future<?>> start) {
         Key key = new Key(group.id(), identity.topicId(), identity.name());
-        Future<LeaseManager> known = lenders.get(key);
+        Future<LeaseManager> known = managers.get(key);
         if (known != null && known.succeeded() && !isGone(known)) {
-            LeaseManager lender = known.result();
+            LeaseManager manager = known.result();
             // It goes by its first caller's address, which the group may have shut out since.
-            if (!lender.isPool() && MemberState.of(group, lender.id(), lender.address()) == MemberState.DENIED) {
-                lender.leave("lost its first caller");
+            if (!manager.isPool() && MemberState.of(group, manager.id(), manager.address()) == MemberState.DENIED) {
+                manager.leave("lost its first caller");
             }
         }
         if (known != null && !isGone(known)) {
             return known;
         }
-        if (lenders.size() >= maxManagers) {
+        if (managers.size() >= maxManagers) {
             throw new SluiceException(
                     ErrorCode.LIMIT_REACHED,
-                    "A broker has at most " + MAX_LENDERS
+                    "A broker has at most " + MAX_MANAGERS
                             + " shared subscriptions and members that consume over HTTP.");
         }
         Future<LeaseManager> joined = start.get().compose(started -> join(group, identity));
-        lenders.put(key, joined);
+        managers.put(key, joined);
         return joined;
     }
 
     private Future<?> start(
             Group group,
             OpenTopic topic,
-            LeaseManager.Identity identity,
+            AssignedMember.Identity identity,
             ReceiveRequest request,
             Supplier<RequestContext> cause) {
         StartAt start = services.starts().pin(new StartAt(request.startMs()), 0);
@@ -186,15 +189,14 @@ final class LeaseManagers {
     }
 
     /** Completes on a later turn, by when the member has taken the queues that were free. */
-    private Future<LeaseManager> join(Group group, LeaseManager.Identity identity) {
-        LeaseManager lender = new LeaseManager(
-                identity, groups.terms(group, identity.topicId()), tools, member -> services.queuesOf(group, member));
-        services.members().join(group, lender);
-        return Future.future(granted -> context().runOnContext(later -> granted.complete(lender)));
+    private Future<LeaseManager> join(Group group, AssignedMember.Identity identity) {
+        LeaseManager manager = new LeaseManager(identity, group, tools);
+        services.members().join(group, manager);
+        return Future.future(granted -> context().runOnContext(later -> granted.complete(manager)));
     }
 
     private boolean isAwake(Key key) {
-        Future<LeaseManager> known = lenders.get(key);
+        Future<LeaseManager> known = managers.get(key);
         return known != null && !isGone(known);
     }
 
@@ -202,7 +204,7 @@ final class LeaseManagers {
         return group.mode() == GroupSettings.Mode.SHARED;
     }
 
-    private static boolean isGone(Future<LeaseManager> lender) {
-        return lender.failed() || (lender.succeeded() && lender.result().isOver());
+    private static boolean isGone(Future<LeaseManager> manager) {
+        return manager.failed() || (manager.succeeded() && manager.result().isOver());
     }
 }

@@ -59,13 +59,13 @@ public final class LeaseRouter {
         return new LeaseService() {
             @Override
             public Future<MessageLeases> receive(ReceiveRequest request, BooleanSupplier isWanted) {
-                return ask(request.group(), request.topicId(), loop -> loop.borrow(request), caller)
+                return ask(request.group(), request.topicId(), loop -> loop.receive(request), caller)
                         .map(leases -> {
-                            if (leases.loans().isEmpty() || isWanted.getAsBoolean()) {
+                            if (leases.leases().isEmpty() || isWanted.getAsBoolean()) {
                                 return leases;
                             }
-                            List<Long> unseen = leases.loans().stream()
-                                    .map(MessageLeases.Loan::id)
+                            List<Long> unseen = leases.leases().stream()
+                                    .map(MessageLeases.Leased::id)
                                     .toList();
                             settle(new Settlement(
                                     request.group(), request.topicId(), unseen, Settlement.Answer.GIVE_BACK));

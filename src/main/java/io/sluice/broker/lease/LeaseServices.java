@@ -5,8 +5,8 @@ import io.sluice.broker.fetch.Turns;
 import io.vertx.core.Context;
 
 /**
- * What a broker's lenders share, on their event loop.
+ * What the lease managers of one event loop share.
  *
  * @param failing for keeping failed messages, each of which is on the heap meanwhile
  */
-record LeaseServices(Context context, ConsumerServices consumer, InFlightTable ledger, Turns failing) {}
+record LeaseServices(Context context, ConsumerServices consumer, InFlightTable inFlight, Turns failing) {}

@@ -13,9 +13,10 @@ record ReceiveLimits(
         int bytes,
         long leaseMs,
         @Nullable PopTerms pop) {
-    ReceiveLimits less(List<MessageLeases.Loan> lent) {
-        long weight = lent.stream().mapToLong(loan -> loan.message().weight()).sum();
-        return new ReceiveLimits(filter, count - lent.size(), (int) (bytes - weight), leaseMs, pop);
+    ReceiveLimits less(List<MessageLeases.Leased> granted) {
+        long weight =
+                granted.stream().mapToLong(entry -> entry.message().weight()).sum();
+        return new ReceiveLimits(filter, count - granted.size(), (int) (bytes - weight), leaseMs, pop);
     }
 
     ReceiveLimits atMost(int messages) {

@@ -39,20 +39,20 @@ import org.jspecify.annotations.Nullable;
  * also logs each lease and acknowledgement, and goes on from those.
  */
 final class SharedQueue {
-    private static final int MAX_UNDONE = 10_000;
+    private static final int MAX_UNACKNOWLEDGED = 10_000;
     private static final long AFTER_A_FAULT_MS = 1000;
     private static final String LATE = "It was not acknowledged before its lease lapsed.";
     private static final String UNWANTED = "No member's filter accepts it any more.";
 
     /** {@code kept} completes once the leases are durable, if they are to be. */
-    record Lent(List<MessageLeases.Loan> loans, Future<?> kept) {
-        static final Lent NONE = new Lent(List.of(), Future.succeededFuture());
+    record Granted(List<MessageLeases.Leased> leases, Future<?> kept) {
+        static final Granted NONE = new Granted(List.of(), Future.succeededFuture());
     }
 
     private final OwnedQueues.Held held;
-    private final LeaseManager lender;
+    private final LeaseManager manager;
     private final QueueCursor cursor;
-    private final InFlightTable ledger;
+    private final InFlightTable inFlight;
     private final Context context;
     private final Fetcher fetcher;
     private final Turns failing;
@@ -61,48 +61,48 @@ final class SharedQueue {
     private final boolean isLogged;
 
     private final KeyOrder keys = new KeyOrder();
-    private final UnacknowledgedSet undone;
+    private final UnacknowledgedSet unacknowledged;
     /** The ids of those that are out, by offset. */
-    private final Map<Long, Long> loans = new HashMap<>();
+    private final Map<Long, Long> leases = new HashMap<>();
 
     private final Redeliveries again = new Redeliveries();
     private int beingKept;
     private boolean revoked;
     private boolean closed;
 
-    SharedQueue(OwnedQueues.Held held, LeaseManager lender, LeaseServices tools) {
+    SharedQueue(OwnedQueues.Held held, LeaseManager manager, LeaseServices tools) {
         this.held = held;
-        this.lender = lender;
+        this.manager = manager;
         this.cursor = tools.consumer().open(held);
-        this.ledger = tools.ledger();
+        this.inFlight = tools.inFlight();
         this.context = tools.context();
         this.failing = tools.failing();
         this.fetcher = tools.consumer().fetcher();
-        this.isLogged = lender.isPool() && lender.terms().isShared();
-        this.undone = new UnacknowledgedSet(held.offset());
+        this.isLogged = manager.isPool() && manager.config().isShared();
+        this.unacknowledged = new UnacknowledgedSet(held.offset());
     }
 
     void open() {
         if (isLogged) {
             long nowMs = fetcher.nowMs();
-            undone.inherit(lender.holdings().leases(held)).forEach((offset, lease) -> {
+            unacknowledged.inherit(manager.owned().leases(held)).forEach((offset, lease) -> {
                 if (lease.id() == Lease.NOBODY) {
-                    lendAgainAfter(offset, lease.untilMs() - nowMs);
+                    redeliverAfter(offset, lease.untilMs() - nowMs);
                 } else {
                     lease(lease.id(), offset, null, lease.untilMs() - nowMs);
                 }
             });
-            cursor.moveTo(undone.next());
+            cursor.moveTo(unacknowledged.next());
         }
         refresh();
     }
 
     boolean belongsTo(String group, long topicId) {
-        return lender.terms().group().name().equals(group) && lender.topicId() == topicId;
+        return manager.config().group().name().equals(group) && manager.topicId() == topicId;
     }
 
-    int loans() {
-        return loans.size();
+    int leases() {
+        return leases.size();
     }
 
     boolean isReady(ReceiveLimits wanted) {
@@ -113,66 +113,68 @@ final class SharedQueue {
     /** For a client that takes only what that filter accepts. */
     private boolean isReady(Filter takes, boolean isOneAtATime) {
         // Those from before a restart or a change of the order may have any key, until they are done or read again.
-        boolean knowsKeys = order() != SubscriptionSettings.Order.KEY || keys.size() == undone.size();
-        boolean hasNew = knowsKeys && cursor.isReady(lender.terms()) && undone.size() < (isOneAtATime ? 1 : MAX_UNDONE);
-        return mayLend() && (hasNew || (again.hasAnyFor(takes) && (!isOneAtATime || loans.isEmpty())));
+        boolean knowsKeys = order() != SubscriptionSettings.Order.KEY || keys.size() == unacknowledged.size();
+        boolean hasNew = knowsKeys
+                && cursor.isReady(manager.config())
+                && unacknowledged.size() < (isOneAtATime ? 1 : MAX_UNACKNOWLEDGED);
+        return mayGrant() && (hasNew || (again.hasAnyFor(takes) && (!isOneAtATime || leases.isEmpty())));
     }
 
-    /** Call it when the terms change. */
-    void steer() {
+    /** Call it when the config changes. */
+    void configure() {
         cursor.forgetDelay();
         again.forgetRefusals();
         refresh();
     }
 
     /** One call at a time. It may find nothing, though it {@link #isReady}. */
-    Future<Lent> lend(ReceiveLimits wanted) {
+    Future<Granted> grant(ReceiveLimits wanted) {
         Long offset = again.firstFor(wanted.takes());
         if (offset != null) {
             QueueCursor earlier = cursor.at(offset);
             return earlier.readMessages(
                             ReadRules.NONE, Filter.ALL, new FetchLimits(1, 0), records -> copy(records, offset + 1))
-                    .map(chunk -> mayLend() ? lendAgain(offset, chunk, wanted) : Lent.NONE);
+                    .map(chunk -> mayGrant() ? grantAgain(offset, chunk, wanted) : Granted.NONE);
         }
-        SluiceException full = isLogged ? lender.holdings().leaseRefusal() : null;
+        SluiceException full = isLogged ? manager.owned().leaseRefusal() : null;
         if (full != null) {
             return Future.failedFuture(full);
         }
         FetchLimits limits = new FetchLimits(isOneAtATime(wanted) ? 1 : wanted.count(), wanted.bytes());
-        return cursor.readMessages(lender.terms(), wanted.filter(), limits, records -> copy(records, Long.MAX_VALUE))
-                .map(chunk -> mayLend() ? lendNew(chunk, wanted) : Lent.NONE);
+        return cursor.readMessages(manager.config(), wanted.filter(), limits, records -> copy(records, Long.MAX_VALUE))
+                .map(chunk -> mayGrant() ? grantNew(chunk, wanted) : Granted.NONE);
     }
 
-    /** For loans that the ledger has just ended. Completes once what comes of it is durable. */
+    /** For leases that the table has just ended. Completes once what comes of it is durable. */
     Future<?> settle(List<InFlightTable.Entry> ended, Settlement.Answer answer) {
         return switch (answer.kind()) {
             case ACK ->
                 acknowledge(ended.stream().map(InFlightTable.Entry::offset).toList());
             case FAIL ->
                 Future.join(ended.stream()
-                        .map(loan -> fail(loan, answer.error(), answer.ms()))
+                        .map(entry -> fail(entry, answer.error(), answer.ms()))
                         .toList());
-            case EXTEND -> keep(ended, loan -> lease(loan.id(), loan.offset(), loan.pop(), answer.ms()));
-            case GIVE_BACK -> keep(ended, loan -> lendAgainAfter(loan.offset(), 0));
+            case EXTEND -> keep(ended, entry -> lease(entry.id(), entry.offset(), entry.pop(), answer.ms()));
+            case GIVE_BACK -> keep(ended, entry -> redeliverAfter(entry.offset(), 0));
         };
     }
 
     /** In a shared group the lease was the wait, so no back-off follows it. */
-    void lapse(InFlightTable.Entry loan) {
-        SubscriptionSettings settings = lender.terms().settings();
-        int failures = undone.failures(loan.offset()) + 1;
-        InFlightTable.Popped pop = loan.pop();
+    void lapse(InFlightTable.Entry entry) {
+        SubscriptionSettings settings = manager.config().settings();
+        int failures = unacknowledged.failures(entry.offset()) + 1;
+        InFlightTable.Popped pop = entry.pop();
         boolean retries = pop != null && settings.retries() == null
-                ? failures <= pop.terms().retries()
+                ? failures <= pop.config().retries()
                 : settings.retriesAfter(failures);
         long retryAfterMs = isLogged ? 0 : Settlement.Answer.AS_SUBSCRIBED;
-        fail(loan, LATE, retries ? retryAfterMs : Consumption.GIVE_UP);
+        fail(entry, LATE, retries ? retryAfterMs : Consumption.GIVE_UP);
     }
 
-    /** Gives the queue back once its loans have ended, or when it must. */
+    /** Gives the queue back once its leases have ended. */
     void revoke() {
         revoked = true;
-        context.owner().setTimer(Consumption.MAX_REVOKE_MS, late -> close());
+
         announce();
     }
 
@@ -180,54 +182,54 @@ final class SharedQueue {
     void close() {
         closed = true;
         cursor.cancelWait();
-        loans.values().forEach(ledger::cancel);
-        loans.clear();
-        lender.holdings().release(held.number(), held.token());
+        leases.values().forEach(inFlight::cancel);
+        leases.clear();
+        manager.owned().release(held.number(), held.token());
     }
 
     private void refresh() {
         cursor.cancelWait();
-        if (!closed && !cursor.isReady(lender.terms())) {
-            cursor.await(lender.terms(), this::refresh);
+        if (!closed && !cursor.isReady(manager.config())) {
+            cursor.await(manager.config(), this::refresh);
         }
         announce();
     }
 
     private Future<?> acknowledge(List<Long> offsets) {
-        offsets.forEach(loans::remove);
+        offsets.forEach(leases::remove);
         offsets.forEach(offset -> keys.finish(offset).ifPresent(again::add));
-        Map<Long, Long> done = undone.finish(offsets);
+        Map<Long, Long> done = unacknowledged.finish(offsets);
         if (closed) {
             return Future.succeededFuture();
         }
         Future<?> stored = isLogged
-                ? lender.holdings().keep(new LeaseChange(held.key(), Map.of(), done))
-                : lender.holdings()
-                        .commit(List.of(new QueueCommit(held.number(), held.token(), undone.first(), false)));
+                ? manager.owned().keep(new LeaseChange(held.key(), Map.of(), done))
+                : manager.owned()
+                        .commit(List.of(new QueueCommit(held.number(), held.token(), unacknowledged.first(), false)));
         announce();
         return stored;
     }
 
     /** Completes once the message is sure to come again, or is a dead letter. */
-    private Future<?> fail(InFlightTable.Entry loan, String error, long retryAfterMs) {
-        long offset = loan.offset();
-        loans.remove(offset);
-        int failures = undone.fail(offset);
-        RetryDecision verdict = retryAfterMs == Settlement.Answer.AS_SUBSCRIBED
-                ? RetryDecision.under(lender.terms().settings(), failures, error)
+    private Future<?> fail(InFlightTable.Entry entry, String error, long retryAfterMs) {
+        long offset = entry.offset();
+        leases.remove(offset);
+        int failures = unacknowledged.fail(offset);
+        RetryDecision decision = retryAfterMs == Settlement.Answer.AS_SUBSCRIBED
+                ? RetryDecision.under(manager.config().settings(), failures, error)
                 : new RetryDecision(failures, Math.min(retryAfterMs, Limits.MAX_DELAY_MS), error);
-        if (!verdict.givesUp() && (failsInPlace(loan) || !held.reader().isGroup())) {
-            return keep(List.of(loan), same -> lendAgainAfter(offset, verdict.retryAfterMs()));
+        if (!decision.givesUp() && (failsInPlace(entry) || !held.reader().isGroup())) {
+            return keep(List.of(entry), same -> redeliverAfter(offset, decision.retryAfterMs()));
         }
-        InFlightTable.Popped pop = loan.pop();
-        return handBack(offset, pop == null ? verdict : verdict.setting(Map.of(PopTerms.FIRST_POP_TIME, pop.atMs())));
+        InFlightTable.Popped pop = entry.pop();
+        return handBack(offset, pop == null ? decision : decision.setting(Map.of(PopTerms.FIRST_POP_TIME, pop.atMs())));
     }
 
     /** If the copy cannot be stored, only that is tried again: another delivery would use up an attempt. */
-    private Future<?> handBack(long offset, RetryDecision verdict) {
+    private Future<?> handBack(long offset, RetryDecision decision) {
         beingKept++;
-        return failing.take(() -> lender.holdings()
-                        .fail(held.number(), held.token(), offset, verdict)
+        return failing.take(() -> manager.owned()
+                        .fail(held.number(), held.token(), offset, decision)
                         .mapEmpty())
                 .transform(kept -> {
                     beingKept--;
@@ -235,7 +237,7 @@ final class SharedQueue {
                         return acknowledge(List.of(offset));
                     }
                     if (!closed) {
-                        context.owner().setTimer(AFTER_A_FAULT_MS, later -> handBack(offset, verdict));
+                        context.owner().setTimer(AFTER_A_FAULT_MS, later -> handBack(offset, decision));
                     }
                     announce();
                     return Future.succeededFuture();
@@ -252,8 +254,8 @@ final class SharedQueue {
         return found;
     }
 
-    private Lent lendNew(FetchChunk<List<MessageLeases.Found>> chunk, ReceiveLimits wanted) {
-        long before = undone.next();
+    private Granted grantNew(FetchChunk<List<MessageLeases.Found>> chunk, ReceiveLimits wanted) {
+        long before = unacknowledged.next();
         cursor.advance(chunk);
         List<MessageLeases.Found> fresh = new ArrayList<>();
         List<MessageLeases.Found> refused = new ArrayList<>();
@@ -262,39 +264,39 @@ final class SharedQueue {
             boolean isTaken = isFor(wanted, message);
             boolean matters = isTaken || isWantedByAnother(message) || held.number() == Consumption.RETRY_QUEUE;
             long offset = found.message().offset();
-            if (matters && undone.add(offset, message.attempts()) && isNextOfItsKey(offset, message)) {
+            if (matters && unacknowledged.add(offset, message.attempts()) && isNextOfItsKey(offset, message)) {
                 (isTaken ? fresh : refused).add(found);
             }
         }
-        undone.readTo(chunk.nextOffset());
-        cursor.moveTo(undone.next());
+        unacknowledged.readTo(chunk.nextOffset());
+        cursor.moveTo(unacknowledged.next());
         refused.forEach(found -> setAside(found.message(), wanted.takes()));
-        Lent lent = lend(fresh, wanted);
-        if (undone.next() > before && undone.size() == 0) {
+        Granted granted = grant(fresh, wanted);
+        if (unacknowledged.next() > before && unacknowledged.size() == 0) {
             acknowledge(List.of());
         }
         refresh();
-        return lent;
+        return granted;
     }
 
-    private Lent lendAgain(long offset, FetchChunk<List<MessageLeases.Found>> chunk, ReceiveLimits wanted) {
+    private Granted grantAgain(long offset, FetchChunk<List<MessageLeases.Found>> chunk, ReceiveLimits wanted) {
         if (chunk.content().isEmpty()) { // it has expired meanwhile
             again.remove(offset);
             cursor.countPassedOver();
             acknowledge(List.of(offset));
-            return Lent.NONE;
+            return Granted.NONE;
         }
         StoredMessage message = chunk.content().get(0).message();
         if (!keys.has(offset) && !isNextOfItsKey(offset, message.attributes())) {
             again.remove(offset);
-            return Lent.NONE;
+            return Granted.NONE;
         }
         if (!isFor(wanted, message.attributes())) {
             setAside(message, wanted.takes());
-            return Lent.NONE;
+            return Granted.NONE;
         }
         again.remove(offset);
-        return lend(chunk.content(), wanted);
+        return grant(chunk.content(), wanted);
     }
 
     /** Keeps a message for a member that wants it. If none does any more, it is a dead letter or counts as skipped. */
@@ -306,8 +308,8 @@ final class SharedQueue {
             return;
         }
         again.remove(offset);
-        if (undone.failures(offset) > 0 || held.number() == Consumption.RETRY_QUEUE) {
-            handBack(offset, new RetryDecision(undone.failures(offset), Consumption.GIVE_UP, UNWANTED));
+        if (unacknowledged.failures(offset) > 0 || held.number() == Consumption.RETRY_QUEUE) {
+            handBack(offset, new RetryDecision(unacknowledged.failures(offset), Consumption.GIVE_UP, UNWANTED));
         } else {
             cursor.countPassedOver();
             acknowledge(List.of(offset));
@@ -320,46 +322,46 @@ final class SharedQueue {
     }
 
     private boolean isWantedByAnother(Attributes message) {
-        Filter wanted = lender.terms().wanted();
+        Filter wanted = manager.config().wanted();
         return wanted != null && wanted.accepts(message);
     }
 
-    private Lent lend(List<MessageLeases.Found> messages, ReceiveLimits wanted) {
-        List<MessageLeases.Loan> lent = new ArrayList<>();
+    private Granted grant(List<MessageLeases.Found> messages, ReceiveLimits wanted) {
+        List<MessageLeases.Leased> granted = new ArrayList<>();
         Map<Long, Lease> leases = new HashMap<>();
         for (MessageLeases.Found found : messages) {
             StoredMessage message = found.message();
-            long id = ledger.newId(held.number(), message.offset());
+            long id = inFlight.newId(held.number(), message.offset());
             Lease lease = lease(id, message.offset(), popped(message, wanted.pop()), wanted.leaseMs());
             leases.put(message.offset(), lease);
-            lent.add(new MessageLeases.Loan(id, held.number(), lease.failures() + 1, lease.untilMs(), found));
+            granted.add(new MessageLeases.Leased(id, held.number(), lease.failures() + 1, lease.untilMs(), found));
             cursor.countDelivered(1, message.body().readableBytes());
         }
-        return new Lent(lent, keep(wanted.is(PopTerms.Kind.RETRIES) ? Map.of() : leases));
+        return new Granted(granted, keep(wanted.is(PopTerms.Kind.RETRIES) ? Map.of() : leases));
     }
 
-    private InFlightTable.@Nullable Popped popped(StoredMessage message, @Nullable PopTerms terms) {
+    private InFlightTable.@Nullable Popped popped(StoredMessage message, @Nullable PopTerms config) {
         Map<String, String> properties = message.attributes().properties();
-        return terms == null
+        return config == null
                 ? null
                 : new InFlightTable.Popped(
-                        terms, properties.getOrDefault(PopTerms.FIRST_POP_TIME, Long.toString(fetcher.nowMs())));
+                        config, properties.getOrDefault(PopTerms.FIRST_POP_TIME, Long.toString(fetcher.nowMs())));
     }
 
     private Lease lease(long id, long offset, InFlightTable.@Nullable Popped pop, long forMs) {
         long untilMs = fetcher.nowMs() + forMs;
-        ledger.add(new InFlightTable.Entry(this, id, offset, pop, untilMs));
-        loans.put(offset, id);
-        return new Lease(id, untilMs, undone.failures(offset));
+        inFlight.add(new InFlightTable.Entry(this, id, offset, pop, untilMs));
+        leases.put(offset, id);
+        return new Lease(id, untilMs, unacknowledged.failures(offset));
     }
 
-    private Lease lendAgainAfter(long offset, long afterMs) {
-        loans.remove(offset);
+    private Lease redeliverAfter(long offset, long afterMs) {
+        leases.remove(offset);
         context.owner().setTimer(Math.max(1, afterMs), due -> {
             again.add(offset);
             announce();
         });
-        return new Lease(Lease.NOBODY, fetcher.nowMs() + afterMs, undone.failures(offset));
+        return new Lease(Lease.NOBODY, fetcher.nowMs() + afterMs, unacknowledged.failures(offset));
     }
 
     private Future<?> keep(List<InFlightTable.Entry> ended, Function<InFlightTable.Entry, Lease> change) {
@@ -370,20 +372,20 @@ final class SharedQueue {
 
     private Future<?> keep(Map<Long, Lease> leases) {
         return isLogged && !closed && !leases.isEmpty()
-                ? lender.holdings().keep(new LeaseChange(held.key(), leases, Map.of(0L, undone.first())))
+                ? manager.owned().keep(new LeaseChange(held.key(), leases, Map.of(0L, unacknowledged.first())))
                 : Future.succeededFuture();
     }
 
     private void announce() {
-        if (revoked && !closed && loans.isEmpty() && beingKept == 0) {
+        if (revoked && !closed && leases.isEmpty() && beingKept == 0) {
             close();
         } else if (isReady(Filter.ALL, false)) {
-            lender.wake(this);
+            manager.wake(this);
         }
     }
 
-    private boolean mayLend() {
-        return !revoked && !closed && !lender.terms().isPaused(held.number());
+    private boolean mayGrant() {
+        return !revoked && !closed && !manager.config().isPaused(held.number());
     }
 
     /** A retry has passed a filter once, so a pull gets one that no member's filter accepts now. */
@@ -399,10 +401,10 @@ final class SharedQueue {
     private boolean failsInPlace(InFlightTable.Entry lease) {
         InFlightTable.Popped pop = lease.pop();
         return order() != SubscriptionSettings.Order.NONE
-                || (pop != null && pop.terms().kind() == PopTerms.Kind.ORDERED);
+                || (pop != null && pop.config().kind() == PopTerms.Kind.ORDERED);
     }
 
     private SubscriptionSettings.Order order() {
-        return Objects.requireNonNullElse(lender.terms().settings().order(), SubscriptionSettings.Order.NONE);
+        return Objects.requireNonNullElse(manager.config().settings().order(), SubscriptionSettings.Order.NONE);
     }
 }

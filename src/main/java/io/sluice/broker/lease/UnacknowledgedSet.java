@@ -15,7 +15,7 @@ final class UnacknowledgedSet {
     /** How often each has failed, by offset. */
     private final NavigableMap<Long, Integer> failures = new TreeMap<>();
 
-    /** Those that were lent or done before this line began, and that reading passes over. */
+    /** Those that were leased or done before this queue was granted, and that reading passes over. */
     private final Ranges inherited = new Ranges();
 
     private long next;

@@ -73,14 +73,7 @@ public final class LocalBroker {
         this.fetcher = new Fetcher(broker.store(), broker.stats(), context);
         this.finder = new Finder(broker.store(), fetcher, context.owner());
         Recalls recalls = new Recalls(broker.store(), writes, fetcher, look -> look);
-        Sender sender = new Sender(
-                broker.topics(),
-                Admission.GRANTED,
-                writes,
-                recalls,
-                broker.store().clock(),
-                broker.options(),
-                broker.stats());
+        Sender sender = broker.sender(Admission.GRANTED, writes, recalls);
         this.publisher = sender;
         this.leases = broker.leases().from(context);
         this.halfMessages =

@@ -2,7 +2,7 @@ package io.sluice.broker.pull;
 
 import io.sluice.broker.api.Appended;
 import io.sluice.broker.api.CallerContext;
-import io.sluice.broker.api.PullService;
+import io.sluice.broker.api.RetryService;
 import io.sluice.broker.delivery.ConsumerServices;
 import io.sluice.broker.retry.Copy;
 import io.sluice.broker.retry.Failures;
@@ -25,15 +25,17 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** A self-assigning consumer's failed messages. What operators have set beats what the client asks for. */
-public record PullFailures(CallerContext caller, ConsumerServices services, Sender sender) {
+public record PullFailures(CallerContext caller, ConsumerServices services, Sender sender) implements RetryService {
     private static final String NO_REASON = "A RocketMQ consumer could not handle it.";
 
-    Future<?> fail(String name, long position, Function<Attributes, PullService.Failure> failure) {
+    @Override
+    public Future<?> fail(String name, long position, Function<Attributes, Failure> failure) {
         Group group = services.groups().get(name);
         return services.failures().sendBack(group.id(), position, caller.principal(), judge(group, failure));
     }
 
-    Future<Appended> fail(String name, Batch batch, Function<Attributes, PullService.Failure> failure) {
+    @Override
+    public Future<Appended> fail(String name, Batch batch, Function<Attributes, Failure> failure) {
         sender.admitRetry(GroupTopics.RETRY_PREFIX + name, batch);
         Group group = services.groups().get(name);
         BatchCursor only = batch.cursor();
@@ -58,9 +60,9 @@ public record PullFailures(CallerContext caller, ConsumerServices services, Send
                         .orElse(copy);
     }
 
-    private Failures.Judge judge(Group group, Function<Attributes, PullService.Failure> failure) {
+    private Failures.Judge judge(Group group, Function<Attributes, Failure> failure) {
         return (message, topicId) -> {
-            PullService.Failure asked = failure.apply(message);
+            Failure asked = failure.apply(message);
             OpenTopic topic = services.topics().find(topicId);
             if (topic != null) { // a consumer that only pulls has not said yet that its group reads the topic
                 services.groups()

@@ -42,7 +42,7 @@ final class PullMember implements Member.SelfAssigning {
     private volatile boolean isPushed;
     private volatile boolean readsAlone;
     private volatile boolean ended;
-    private volatile MemberState standing = MemberState.ACTIVE;
+    private volatile MemberState memberState = MemberState.ACTIVE;
 
     PullMember(
             String id,
@@ -100,7 +100,7 @@ final class PullMember implements Member.SelfAssigning {
 
     @Override
     public void onMembersChanged(MemberState now) {
-        standing = now;
+        memberState = now;
         if (noticeDue.compareAndSet(false, true)) {
             caller.context().runOnContext(ignored -> {
                 noticeDue.set(false);
@@ -126,8 +126,8 @@ final class PullMember implements Member.SelfAssigning {
         readAtMs.put(queue, nowMs);
     }
 
-    MemberState standing() {
-        return standing;
+    MemberState memberState() {
+        return memberState;
     }
 
     boolean hasEnded() {

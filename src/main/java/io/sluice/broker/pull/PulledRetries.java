@@ -133,7 +133,7 @@ final class PulledRetries {
             taken = taken.compose(so -> so.messages() > 0
                     ? Future.succeededFuture(so)
                     : leases.receive(receive, () -> isCurrent(pullGeneration))
-                            .compose(got -> got.loans().isEmpty()
+                            .compose(got -> got.leases().isEmpty()
                                     ? Future.succeededFuture(so)
                                     : services.fetcher()
                                             .onWorker(() -> write(got, topicId, request.offset(), sink))
@@ -150,7 +150,7 @@ final class PulledRetries {
     private List<Pulled> write(MessageLeases got, long topicId, long fromOffset, MessageSink sink) {
         String topic = services.topics().get(topicId).name();
         List<Pulled> written = new ArrayList<>();
-        for (MessageLeases.Loan lease : got.loans()) {
+        for (MessageLeases.Leased lease : got.leases()) {
             QueuedMessage message = lease.queued(lease.attempt() - 1).at(0, fromOffset + written.size());
             Attributes marked = new Copy(message.attributes(), message.body(), message.compression(), message.sender())
                     .with(message.attributes().attempts(), Map.of(RetryProperties.TOPIC, topic))

@@ -1,6 +1,5 @@
 package io.sluice.broker.pull;
 
-import io.sluice.broker.api.Appended;
 import io.sluice.broker.api.CallerContext;
 import io.sluice.broker.api.MessageSink;
 import io.sluice.broker.api.OffsetService;
@@ -18,7 +17,6 @@ import io.sluice.broker.topic.OpenTopic;
 import io.sluice.broker.topic.Topics;
 import io.sluice.catalog.Group;
 import io.sluice.catalog.GroupTopics;
-import io.sluice.model.Attributes;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Filter;
 import io.sluice.model.Names;
@@ -26,11 +24,9 @@ import io.sluice.model.SluiceException;
 import io.sluice.store.format.QueueKey;
 import io.sluice.store.state.OffsetRange;
 import io.sluice.store.state.Reader;
-import io.sluice.wire.batch.Batch;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import java.util.Map;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -43,7 +39,7 @@ public record Pulls(
         PullMembers members,
         PullStarts starts,
         PullOffsets offsets,
-        PullFailures failures,
+
         LongPolls polls,
         ReadTurns turns)
         implements PullService {
@@ -86,16 +82,6 @@ public record Pulls(
             return answer.compose(found ->
                     polls.rest(Math.min(found.restMs(), request.waitMs())).map(found.result()));
         });
-    }
-
-    @Override
-    public Future<?> fail(String group, long position, Function<Attributes, Failure> failure) {
-        return failures.fail(group, position, failure);
-    }
-
-    @Override
-    public Future<Appended> fail(String group, Batch message, Function<Attributes, Failure> failure) {
-        return failures.fail(group, message, failure);
     }
 
     /** Clients follow both redirections. One that replaces the offset that they keep costs them up to 30 s. */
@@ -236,7 +222,7 @@ public record Pulls(
         if (wanted != pull.offset()) {
             return answer(pull, Status.OFFSET_MOVED, wanted, 0);
         }
-        ReadRules rules = group == null ? ReadRules.NONE : services.groups().terms(group, topic.id());
+        ReadRules rules = group == null ? ReadRules.NONE : services.groups().config(group, topic.id());
         Reader reader = group == null ? Reader.group(0, topic.id()) : readerOf(group, pull);
         return rules.isPaused(queue)
                 ? nothing(pull, MAX_REST_MS)

@@ -55,7 +55,7 @@ final class SideChannel {
         return candidates.stream()
                 .filter(member -> !mustMatch || member.interests().equals(told))
                 .max(Comparator.<PullMember>comparingLong(member -> queue == null ? 0 : member.readAtMs(queue))
-                        .thenComparing(member -> member.standing() == MemberState.ACTIVE))
+                        .thenComparing(member -> member.memberState() == MemberState.ACTIVE))
                 .orElse(null);
     }
 

@@ -108,12 +108,12 @@ public record Copy(
         return with(attributes.attempts(), Map.of(RetryProperties.TOPIC, topic, RetryProperties.ORIGIN, origin));
     }
 
-    Copy failed(RetryDecision verdict) {
-        Map<String, String> changes = new HashMap<>(verdict.properties());
+    Copy failed(RetryDecision decision) {
+        Map<String, String> changes = new HashMap<>(decision.properties());
         if (isReadable) {
-            changes.put(ERROR, cut(verdict.error()));
+            changes.put(ERROR, cut(decision.error()));
         }
-        return with(verdict.failures(), changes);
+        return with(decision.failures(), changes);
     }
 
     /** An empty value removes its property. */

@@ -30,7 +30,7 @@ public final class Failures {
     private final Writes writes;
     private final BrokerStats stats;
 
-    /** Gives the verdict on a RocketMQ consumer's message, which only the broker can look up. */
+    /** Decides about a RocketMQ consumer's message, which only the broker can look up. */
     public interface Judge {
         /** {@code topicId} is that of the topic that it was first delivered from, or 0 if that is not here. */
         RetryDecision on(Attributes message, long topicId);
@@ -50,12 +50,12 @@ public final class Failures {
      * For a member that the broker assigns queues to. {@code queue} is one of the topic's, or the group's {@link
      * GroupTopics#retries} in it. Completes with false if the message is no longer there to be copied.
      */
-    public Future<Boolean> fail(long groupId, QueueKey queue, long offset, RetryDecision verdict) {
+    public Future<Boolean> fail(long groupId, QueueKey queue, long offset, RetryDecision decision) {
 
         return fetcher.batches()
                 .atOffset(queue, offset, this::copy)
                 .compose(found -> found.map(copy ->
-                                store(groupId, copy, queue.topicId(), verdict).map(true))
+                                store(groupId, copy, queue.topicId(), decision).map(true))
                         .orElse(Future.succeededFuture(false)));
     }
 
@@ -82,12 +82,12 @@ public final class Failures {
      */
     public Future<Write.Append> receive(long groupId, Copy copy, Judge judge) {
         long topicId = topicIdOf(copy);
-        RetryDecision verdict = judge.on(copy.attributes(), topicId);
-        if (topicId == 0 && !verdict.givesUp()) {
+        RetryDecision decision = judge.on(copy.attributes(), topicId);
+        if (topicId == 0 && !decision.givesUp()) {
             throw SendFailure.notStored(
                     ErrorCode.NO_SUCH_TOPIC, "the topic of this retry is not on " + topics.broker() + ".");
         }
-        return store(groupId, copy, topicId, verdict);
+        return store(groupId, copy, topicId, decision);
     }
 
     /** Makes a dead letter of a message that no consumer could read. */
@@ -113,20 +113,20 @@ public final class Failures {
         return topic == null ? 0 : topic.id();
     }
 
-    private Future<Write.Append> store(long groupId, Copy copy, long topicId, RetryDecision verdict) {
+    private Future<Write.Append> store(long groupId, Copy copy, long topicId, RetryDecision decision) {
         Future<Copy> verified = copy.compression() == Compression.NONE
                 ? Future.succeededFuture(copy)
                 : fetcher.onWorker(copy::verified);
         return verified.compose(checked -> {
-            Copy failed = checked.failed(verdict);
-            Write.Append retry = verdict.givesUp() ? null : failed.to(GroupTopics.retries(groupId, topicId));
+            Copy failed = checked.failed(decision);
+            Write.Append retry = decision.givesUp() ? null : failed.to(GroupTopics.retries(groupId, topicId));
             return retry == null
                     ? submit(
                             failed.toDeadLetters(
-                                    groupId, topicId, verdict.properties().keySet()),
+                                    groupId, topicId, decision.properties().keySet()),
                             stats.deadLetters())
                     : submit(
-                            retry.dueAt(fetcher.nowMs() + Math.min(verdict.retryAfterMs(), Limits.MAX_DELAY_MS)),
+                            retry.dueAt(fetcher.nowMs() + Math.min(decision.retryAfterMs(), Limits.MAX_DELAY_MS)),
                             stats.retries());
         });
     }

@@ -1,16 +1,46 @@
 package io.sluice.broker.session;
 
 import io.sluice.broker.BrokerState;
+import io.sluice.broker.api.BrokerInfo;
 import io.sluice.broker.api.BrokerSession;
 import io.sluice.broker.api.CallerContext;
+import io.sluice.broker.api.Client;
+import io.sluice.broker.api.PassedReply;
+import io.sluice.broker.api.PullConsumer;
 import io.sluice.broker.api.SessionFactory;
+import io.sluice.broker.config.BrokerOptions;
+import io.sluice.broker.delivery.ConsumerServices;
 import io.sluice.broker.fetch.Fetcher;
+import io.sluice.broker.fetch.LongPolls;
+import io.sluice.broker.fetch.ReadTurns;
+import io.sluice.broker.fetch.ReaderBudget;
+import io.sluice.broker.lease.ShareConsumer;
+import io.sluice.broker.operate.BrokerCall;
+import io.sluice.broker.pull.PullFailures;
+import io.sluice.broker.pull.PullMembers;
+import io.sluice.broker.pull.PullOffsets;
+import io.sluice.broker.pull.PullStarts;
+import io.sluice.broker.pull.Pulls;
+import io.sluice.broker.recall.Recalls;
+import io.sluice.broker.reply.Replies;
+import io.sluice.broker.send.Admission;
+import io.sluice.broker.send.Sender;
+import io.sluice.broker.stream.StreamMembers;
+import io.sluice.broker.topic.Topics;
+import io.sluice.broker.transaction.ProducerTransactions;
+import io.sluice.broker.transaction.Transactions;
 import io.sluice.broker.write.LogPort;
 import io.sluice.broker.write.Writes;
 import io.sluice.cluster.RouteTable;
+import io.sluice.cluster.bus.BusAddress;
+import io.sluice.model.ErrorCode;
+import io.sluice.model.SluiceException;
+import io.sluice.model.Text;
 import io.vertx.core.Context;
+import io.vertx.core.Future;
+import java.util.List;
 
-/** What the clients of one event loop share. */
+/** Wires the services of the broker in this process for the clients of one event loop. */
 public final class BrokerLoop implements SessionFactory {
     private final BrokerState broker;
     private final RouteTable routes;
@@ -27,12 +57,85 @@ public final class BrokerLoop implements SessionFactory {
 
     @Override
     public BrokerSession connect(CallerContext caller, String listener) {
+        BrokerOptions options = broker.options();
+        Context context = caller.context();
+        Client client = broker.stats().clients().add(caller);
+        Writes writes = new Writes(log, broker.bytesInFlight(), caller::hold, caller::resume);
+        Topics topics = new Topics(broker.topics(), broker.catalog(), routes.forListener(listener), caller);
+        Sender sender = broker.sender(
+                Admission.of(caller), writes, new Recalls(broker.store(), writes, fetcher, caller::holdUntil));
+        Transactions transactions = broker.transactions(sender, writes, fetcher, caller::holdUntil);
+        ConsumerServices consumer = broker.consumer(context, writes, fetcher);
+        ReadTurns turns = new ReadTurns(caller::isWritable);
+        ReaderBudget.Account heap = broker.members().budget().open();
+        LongPolls polls = new LongPolls(context.owner(), fetcher, heap);
+        ShareConsumer leases = new ShareConsumer(broker.leases().from(context), caller, turns);
+        Runnable stop = () -> {
+            sender.stop();
+            leases.stop();
+            polls.end();
+        };
         broker.stats().connections().increment();
         caller.closed().onComplete(done -> {
             broker.stats().connections().decrement();
+            leases.stop();
+            polls.end();
+            heap.close();
             log.flush();
         });
-        Writes writes = new Writes(log, broker.bytesInFlight(), caller::hold, caller::resume);
-        return new LocalSession(broker, routes.forListener(listener), caller, writes, fetcher);
+        return new BrokerSession(
+                new BrokerInfo(
+                        options.cluster(),
+                        options.name(),
+                        options.maxMessageBytes(),
+                        options.delayLevels(),
+                        broker.store().clock()),
+                client,
+                topics,
+                sender,
+                new ProducerTransactions(
+                        caller,
+                        broker.topics(),
+                        sender,
+                        transactions,
+                        broker.checks().producers()),
+                new Replies(
+                        caller, broker.requesters(), options.maxMessageBytes(), reply -> offerToOthers(reply, context)),
+                new Browser(caller, topics, broker.store(), broker.catalog()::current, consumer),
+                new StreamMembers(caller, client, consumer, turns, leases),
+                leases,
+                protocol -> {
+                    PullMembers members = new PullMembers(
+                            caller,
+                            protocol,
+                            topics,
+                            consumer,
+                            heap,
+                            broker.leases().from(context));
+                    PullStarts starts =
+                            new PullStarts(caller, protocol.isSideChannel(), consumer, members, broker.endQueries());
+                    PullOffsets offsets = new PullOffsets(caller, topics, consumer, members, starts);
+                    Pulls pulls = new Pulls(caller, topics, consumer, members, starts, offsets, polls, turns);
+                    return new PullConsumer(members, offsets, pulls, new PullFailures(caller, consumer, sender));
+                },
+                turns::start,
+                stop);
+    }
+
+    /** A replier picks any broker, and one of RocketMQ's requesters is connected only to those that it uses. */
+    private Future<Void> offerToOthers(PassedReply reply, Context context) {
+        SluiceException gone = new SluiceException(
+                ErrorCode.NO_SUCH_CLIENT,
+                "The requester " + Text.quote(reply.to()) + " is not connected to any broker.");
+        List<Future<Void>> offers = routes.liveBrokers().stream()
+                .filter(other -> !other.name().equals(broker.options().name()))
+                .map(other -> BrokerCall.PASS_REPLY
+                        .send(BusAddress.of(other), reply, context)
+                        .expecting(PassedReply.Outcome::taken)
+                        .<Void>mapEmpty())
+                .toList();
+        return offers.isEmpty()
+                ? Future.failedFuture(gone)
+                : Future.any(offers).<Void>mapEmpty().recover(failure -> Future.failedFuture(gone));
     }
 }

@@ -49,13 +49,13 @@ final class Streams {
             if (isQueued || !isOpen()) {
                 return;
             }
-            if (cursor.isReady(terms)) {
+            if (cursor.isReady(config)) {
                 cursor.cancelWait();
                 isQueued = true;
                 ready.add(this);
                 pump();
             } else {
-                cursor.await(terms, this);
+                cursor.await(config, this);
             }
         }
     }
@@ -69,7 +69,7 @@ final class Streams {
     private final Consumer<Throwable> onFailure;
     private final Map<Integer, Stream> open = new HashMap<>();
     private final Queue<Stream> ready = new ArrayDeque<>();
-    private SubscriptionConfig terms;
+    private SubscriptionConfig config;
     private long creditBytes;
     private boolean reading;
 
@@ -78,13 +78,13 @@ final class Streams {
             ReadTurns turns,
             StreamService.Request request,
             StreamListener listener,
-            SubscriptionConfig terms,
+            SubscriptionConfig config,
             Consumer<Throwable> onFailure) {
         this.services = services;
         this.turns = turns;
         this.listener = listener;
         this.request = request;
-        this.terms = terms;
+        this.config = config;
         this.onFailure = onFailure;
         this.creditBytes = request.creditBytes();
     }
@@ -95,9 +95,9 @@ final class Streams {
         stream.run();
     }
 
-    /** Every queue goes on from where it is, under the new terms. */
+    /** Every queue goes on from where it is, under the new config. */
     void configure(SubscriptionConfig next) {
-        terms = next;
+        config = next;
         for (Stream stream : List.copyOf(open.values())) {
             stream.cursor.forgetDelay();
             stream.run();
@@ -140,14 +140,14 @@ final class Streams {
         }));
     }
 
-    /** What was read under terms that have changed meanwhile is thrown away, and read again. */
+    /** What was read under a config that has changed meanwhile is thrown away, and read again. */
     private Future<?> read(Stream stream) {
-        SubscriptionConfig readUnder = terms;
+        SubscriptionConfig readUnder = config;
         int maxBytes = (int) Math.min(creditBytes, MAX_READ_BYTES);
         return stream.cursor
                 .readBatches(readUnder, request.filter(), maxBytes, records -> encode(stream.held, records))
                 .onSuccess(chunk -> {
-                    if (stream.isOpen() && readUnder.equals(terms) && !terms.isPaused(stream.held.number())) {
+                    if (stream.isOpen() && readUnder.equals(config) && !config.isPaused(stream.held.number())) {
                         send(stream.cursor, chunk);
                     } else {
                         chunk.content().push().discard();

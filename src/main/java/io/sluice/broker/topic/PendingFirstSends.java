@@ -39,7 +39,7 @@ final class PendingFirstSends {
         FirstSend send = new FirstSend(catalog, name, command.askedQueues(), command.usesTemplateRoute());
         boolean creates = send.wouldCreate();
         if (creates && !creating.containsKey(name)) {
-            Transition.Refused tooFast = send.tooFast(command.cause().timeMs(), creating.size());
+            Transition.Refused tooFast = send.tooFast(command.context().timeMs(), creating.size());
             if (tooFast != null) {
                 throw tooFast.toException();
             }

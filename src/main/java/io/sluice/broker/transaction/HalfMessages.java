@@ -53,7 +53,7 @@ public record HalfMessages(TransactionChecks checks, Transactions transactions, 
     /** {@code message} is null if the transaction is not undecided here, or is damaged. */
     public record Content(@Nullable StoredMessage message) {}
 
-    /** {@code count} got the verdict that was asked for. {@code more} is whether to ask again. */
+    /** {@code count} got the outcome that was asked for. {@code more} is whether to ask again. */
     public record Settled(long count, boolean more) {}
 
     public Future<Page> list(Choice choice, Place after, int limit) {

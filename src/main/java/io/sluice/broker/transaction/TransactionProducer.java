@@ -13,24 +13,24 @@ import java.util.function.Consumer;
  * A connection that answers to a producer group. Anyone can name a group, so it is asked only about what its user
  * prepared.
  */
-public record TransactionProducer(SecurityContext visitor, Consumer<TransactionService.Check> checker) {
+public record TransactionProducer(SecurityContext security, Consumer<TransactionService.Check> checker) {
     boolean mayDecide(HalfMessage transaction) {
-        return visitor.meets(needOf(transaction, visitor));
+        return security.meets(needOf(transaction, security));
     }
 
-    static Owner ownerOf(SecurityContext visitor) {
-        String name = visitor.name();
-        return name == null ? Owner.NOBODY : new Owner(name, visitor.catalog().index());
+    static Owner ownerOf(SecurityContext security) {
+        String name = security.name();
+        return name == null ? Owner.NOBODY : new Owner(name, security.catalog().index());
     }
 
     /** The user that prepared it must still be allowed to publish there. Anyone else must be an admin. */
-    static RequiredPermission needOf(HalfMessage transaction, SecurityContext visitor) {
+    static RequiredPermission needOf(HalfMessage transaction, SecurityContext security) {
         Owner owner = transaction.subject().owner();
-        User user = visitor.catalog().access().users().get(owner.user()); // null for the holder of a send token
+        User user = security.catalog().access().users().get(owner.user()); // null for the holder of a send token
         boolean isOwner =
-                owner.user().equals(visitor.name()) && (user == null || user.createdIndex() <= owner.catalogIndex());
+                owner.user().equals(security.name()) && (user == null || user.createdIndex() <= owner.catalogIndex());
         return isOwner
-                ? RequiredPermission.topic(Right.PUBLISH, visitor.catalog(), transaction.topicId())
+                ? RequiredPermission.topic(Right.PUBLISH, security.catalog(), transaction.topicId())
                 : RequiredPermission.Rank.ADMIN;
     }
 }

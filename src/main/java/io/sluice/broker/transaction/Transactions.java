@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 public final class Transactions {
     private static final long MAX_CHECK_AFTER_MS = 86_400_000;
 
-    /** The verdict that stands, and whether it is the one that was just given. */
+    /** The outcome that stands, and whether it is the one that was just given. */
     public record Decision(TransactionTable.Outcome outcome, boolean isNew) {}
 
     private final Store store;
@@ -79,14 +79,14 @@ public final class Transactions {
         });
     }
 
-    /** A producer's verdict. It throws unless that producer's user prepared the transaction, or is an admin. */
+    /** A producer's outcome. It throws unless that producer's user prepared the transaction, or is an admin. */
     Future<Decision> decide(SecurityContext producer, long id, String group, boolean commit) {
         checkMayDecide(producer, id);
         return decide(id, group, commit);
     }
 
     /**
-     * Gives a verdict, which counts only if it is the first. It never throws.
+     * Gives an outcome, which counts only if it is the first. It never throws.
      *
      * @param group must be the transaction's; null is an operator
      */

@@ -1,4 +1,4 @@
-/** Internal. Messages that wait for a verdict: from their producer, from one that is asked, or from an operator. */
+/** Internal. Messages that wait for an outcome: from their producer, from one that is asked, or from an operator. */
 @NullMarked
 package io.sluice.broker.transaction;
 

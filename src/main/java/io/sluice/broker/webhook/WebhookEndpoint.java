@@ -22,23 +22,23 @@ final class WebhookEndpoint {
     final WebhookBatch.Label label;
     private final WebhookServices tools;
     private final Turns turns;
-    private SubscriptionConfig terms;
+    private SubscriptionConfig config;
     private long pauseMs;
     private boolean closed;
 
-    WebhookEndpoint(WebhookBatch.Label label, SubscriptionConfig terms, WebhookServices tools) {
+    WebhookEndpoint(WebhookBatch.Label label, SubscriptionConfig config, WebhookServices tools) {
         this.label = label;
-        this.terms = terms;
+        this.config = config;
         this.tools = tools;
         this.turns = new Turns(tools.context(), this::concurrency);
     }
 
-    SubscriptionConfig terms() {
-        return terms;
+    SubscriptionConfig config() {
+        return config;
     }
 
-    void steer(SubscriptionConfig next) {
-        terms = next;
+    void configure(SubscriptionConfig next) {
+        config = next;
         pauseMs = 0;
         turns.start();
     }
@@ -55,8 +55,8 @@ final class WebhookEndpoint {
 
     /** A request with no end would hold its turn for ever, so a timeout of 0 means the default here. */
     Future<PostResult> post(WebhookBatch parcel) {
-        long timeoutMs = Objects.requireNonNullElse(terms.settings().timeoutMs(), 0L);
-        Sponsor sponsor = terms.group().settings().proxySponsor();
+        long timeoutMs = Objects.requireNonNullElse(config.settings().timeoutMs(), 0L);
+        Sponsor sponsor = config.group().settings().proxySponsor();
         if (sponsor != null
                 && !tools.guard().stillAllows(sponsor, RequiredPermission.toConsume(label.group(), label.topic()))) {
             PostResult refusal = new PostResult.Unavailable(
@@ -65,7 +65,7 @@ final class WebhookEndpoint {
             note(refusal);
             return Future.succeededFuture(refusal);
         }
-        String url = Objects.requireNonNullElse(terms.group().settings().proxyUrl(), "");
+        String url = Objects.requireNonNullElse(config.group().settings().proxyUrl(), "");
         return tools.poster()
                 .post(url, parcel, timeoutMs > 0 ? timeoutMs : DEFAULT_TIMEOUT_MS)
                 .andThen(done -> note(done.result()));
@@ -92,7 +92,7 @@ final class WebhookEndpoint {
 
     /** While it is failing, one request at a time finds out whether it is back. */
     private int concurrency() {
-        int wanted = Objects.requireNonNullElse(terms.settings().concurrency(), DEFAULT_CONCURRENCY);
+        int wanted = Objects.requireNonNullElse(config.settings().concurrency(), DEFAULT_CONCURRENCY);
         return pauseMs > 0 ? 1 : Math.min(wanted, MAX_CONCURRENCY);
     }
 }

@@ -29,7 +29,7 @@ final class WebhookQueue {
     private static final long AFTER_A_FAULT_MS = 1000;
 
     private final OwnedQueues.Held held;
-    private final OwnedQueues holdings;
+    private final OwnedQueues owned;
     private final WebhookEndpoint endpoint;
     private final WebhookServices tools;
     private final QueueCursor cursor;
@@ -41,9 +41,9 @@ final class WebhookQueue {
     private boolean closed;
     private Runnable cancelRest = () -> {};
 
-    WebhookQueue(OwnedQueues.Held held, OwnedQueues holdings, WebhookEndpoint endpoint, WebhookServices tools) {
+    WebhookQueue(OwnedQueues.Held held, OwnedQueues owned, WebhookEndpoint endpoint, WebhookServices tools) {
         this.held = held;
-        this.holdings = holdings;
+        this.owned = owned;
         this.endpoint = endpoint;
         this.tools = tools;
         this.cursor = tools.consumer().open(held);
@@ -57,17 +57,17 @@ final class WebhookQueue {
             return;
         }
         if (closed) {
-            holdings.release(held.number(), held.token());
-        } else if (cursor.isReady(endpoint.terms())) {
+            owned.release(held.number(), held.token());
+        } else if (cursor.isReady(endpoint.config())) {
             busy = true;
             endpoint.inTurn(this::step).otherwise(this::report).onSuccess(this::rest);
         } else {
-            cursor.await(endpoint.terms(), this::run);
+            cursor.await(endpoint.config(), this::run);
         }
     }
 
-    /** Call it when the terms change. */
-    void steer() {
+    /** Call it when the config changes. */
+    void configure() {
         cursor.forgetDelay();
         run();
     }
@@ -106,12 +106,12 @@ final class WebhookQueue {
     }
 
     private Future<FetchChunk<List<StoredMessage>>> read() {
-        SubscriptionConfig terms = endpoint.terms();
+        SubscriptionConfig config = endpoint.config();
         // One bad message must not make the same others fail at every attempt.
         int limit = failedInPlace > 0 || held.number() == Consumption.RETRY_QUEUE
                 ? 1
-                : Objects.requireNonNullElse(terms.settings().consumeBatch(), DEFAULT_BATCH);
-        return cursor.readMessages(terms, Filter.ALL, new FetchLimits(limit, MAX_BATCH_BYTES), WebhookQueue::copy);
+                : Objects.requireNonNullElse(config.settings().consumeBatch(), DEFAULT_BATCH);
+        return cursor.readMessages(config, Filter.ALL, new FetchLimits(limit, MAX_BATCH_BYTES), WebhookQueue::copy);
     }
 
     private static List<StoredMessage> copy(DeliverableRecords records) {
@@ -126,7 +126,7 @@ final class WebhookQueue {
         if (reply instanceof PostResult.Unavailable) {
             return Future.succeededFuture(0L);
         }
-        SubscriptionSettings settings = endpoint.terms().settings();
+        SubscriptionSettings settings = endpoint.config().settings();
         Map<WebhookBatch.Item, RetryDecision> failed = new LinkedHashMap<>();
         for (WebhookBatch.Item item : parcel.items()) {
             String error = reply instanceof PostResult.Handled handled
@@ -151,20 +151,20 @@ final class WebhookQueue {
     }
 
     /** Those behind it are posted again after it. */
-    private Future<Long> retryInPlace(FetchChunk<?> chunk, WebhookBatch.Item item, RetryDecision verdict) {
-        if (verdict.retryAfterMs() < 0) {
-            return fail(item, verdict)
+    private Future<Long> retryInPlace(FetchChunk<?> chunk, WebhookBatch.Item item, RetryDecision decision) {
+        if (decision.retryAfterMs() < 0) {
+            return fail(item, decision)
                     .compose(done -> advance(chunk, item.offset() + 1))
                     .map(0L);
         }
         return advance(chunk, item.offset()).map(done -> {
             failedInPlace++;
-            return verdict.retryAfterMs();
+            return decision.retryAfterMs();
         });
     }
 
-    private Future<?> fail(WebhookBatch.Item item, RetryDecision verdict) {
-        return holdings.fail(held.number(), held.token(), item.offset(), verdict);
+    private Future<?> fail(WebhookBatch.Item item, RetryDecision decision) {
+        return owned.fail(held.number(), held.token(), item.offset(), decision);
     }
 
     /** {@code next} lies within the chunk, or at its end. */
@@ -179,11 +179,11 @@ final class WebhookQueue {
             return Future.succeededFuture();
         }
         failedInPlace = 0;
-        return holdings.commit(List.of(new QueueCommit(held.number(), held.token(), next, false)));
+        return owned.commit(List.of(new QueueCommit(held.number(), held.token(), next, false)));
     }
 
     private boolean isPaused() {
-        return endpoint.terms().isPaused(held.number());
+        return endpoint.config().isPaused(held.number());
     }
 
     private long report(Throwable failure) {

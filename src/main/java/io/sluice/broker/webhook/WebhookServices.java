@@ -6,7 +6,7 @@ import io.sluice.security.Guard;
 import io.vertx.core.Context;
 
 /**
- * What a broker's proxies share, on their event loop.
+ * What a broker's webhooks share, on their event loop.
  *
  * @param turns for all of their requests together
  */

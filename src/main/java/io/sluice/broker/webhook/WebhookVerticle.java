@@ -2,7 +2,6 @@ package io.sluice.broker.webhook;
 
 import io.sluice.broker.delivery.ConsumerServices;
 import io.sluice.broker.fetch.Turns;
-import io.sluice.broker.group.SubscriptionConfig;
 import io.sluice.broker.topic.OpenTopic;
 import io.sluice.catalog.Catalog;
 import io.sluice.catalog.Group;
@@ -42,7 +41,7 @@ public final class WebhookVerticle extends VerticleBase {
     /** Perhaps also some that have left that mode since. */
     private final Set<Long> groupIds = ConcurrentHashMap.newKeySet();
 
-    private final Map<Key, Future<WebhookMember>> proxies = new HashMap<>();
+    private final Map<Key, Future<WebhookMember>> webhooks = new HashMap<>();
     private long timer;
 
     /** It may block. */
@@ -82,8 +81,9 @@ public final class WebhookVerticle extends VerticleBase {
     @Override
     public Future<?> stop() {
         vertx.cancelTimer(timer);
-        return Future.join(proxies.values().stream()
-                .map(proxy -> proxy.compose(WebhookMember::leave).otherwiseEmpty())
+        return Future.join(webhooks.values().stream()
+                .map(webhook ->
+                        webhook.compose(member -> member.leave("stopped")).otherwiseEmpty())
                 .toList());
     }
 
@@ -96,40 +96,36 @@ public final class WebhookVerticle extends VerticleBase {
     }
 
     private void reconcile(WebhookServices tools) {
-        proxies.values()
-                .removeIf(proxy ->
-                        proxy.failed() || (proxy.succeeded() && proxy.result().isOver()));
+        webhooks.values()
+                .removeIf(webhook -> webhook.failed()
+                        || (webhook.succeeded() && webhook.result().isOver()));
         Catalog now = catalog.current();
-        Set<Key> unwanted = new HashSet<>(proxies.keySet());
+        Set<Key> unwanted = new HashSet<>(webhooks.keySet());
         for (long groupId : groupIds) {
             Group group = now.findGroup(groupId);
             for (Subscription subscription : now.subscriptions().of(groupId)) {
                 Key key = new Key(groupId, subscription.topicId());
                 OpenTopic topic = tools.consumer().topics().find(key.topicId());
                 if (group != null && topic != null && !unwanted.remove(key)) {
-                    proxies.put(key, join(group, subscription, topic, tools));
+                    webhooks.put(key, join(group, subscription, topic, tools));
                 }
             }
         }
-        unwanted.forEach(key -> Objects.requireNonNull(proxies.remove(key)).onSuccess(WebhookMember::leave));
+        unwanted.forEach(
+                key -> Objects.requireNonNull(webhooks.remove(key)).onSuccess(member -> member.leave("stopped")));
     }
 
     private Future<WebhookMember> join(Group group, Subscription subscription, OpenTopic topic, WebhookServices tools) {
-        String name = tools.consumer().topics().broker();
+
         StartAt start = new StartAt(Objects.requireNonNullElse(subscription.startMs(), subscription.createdAtMs()));
         return Future.succeededFuture()
                 .compose(begun -> tools.consumer().starts().start(group, topic, subscription, start))
                 .map(started -> {
-                    WebhookBatch.Label label = new WebhookBatch.Label(group.name(), topic.name(), name);
-                    WebhookMember proxy = new WebhookMember(
-                            topic.id(),
-                            new WebhookEndpoint(label, SubscriptionConfig.of(group, subscription, name), tools),
-                            tools,
-                            member -> tools.consumer().queuesOf(group, member));
-                    tools.consumer().members().join(group, proxy);
-                    return proxy;
+                    WebhookMember webhook = new WebhookMember(group, topic, tools);
+                    tools.consumer().members().join(group, webhook);
+                    return webhook;
                 })
                 .onFailure(failure ->
-                        LOG.debug("The proxy of {} could not start, and will try again", group.name(), failure));
+                        LOG.debug("The webhook of {} could not start, and will try again", group.name(), failure));
     }
 }

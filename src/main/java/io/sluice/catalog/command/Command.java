@@ -21,9 +21,4 @@ public interface Command {
     }
 
     RequestContext context();
-
-    /** The same, under the name that the broker still calls. */
-    default RequestContext cause() {
-        return context();
-    }
 }

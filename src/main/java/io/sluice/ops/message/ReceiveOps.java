@@ -58,7 +58,7 @@ public final class ReceiveOps {
             Names.checkGroup(group);
         }
 
-        private ReceiveRequest borrow(long topicId, int limit, long waitMs) {
+        private ReceiveRequest request(long topicId, int limit, long waitMs) {
             return new ReceiveRequest(
                     group, topicId, member, tags.toString(), start.timeMs(), limit, waitMs, timeoutMs, from, null);
         }
@@ -91,11 +91,11 @@ public final class ReceiveOps {
     private Future<Deliveries> take(TopicRoute route, Consumer consumer, int limit, Encoding encoding) {
         List<String> names = new ArrayList<>(ReadOps.brokersOf(route));
         Collections.shuffle(names);
-        ReceiveRequest request = consumer.borrow(route.id(), limit, 0);
+        ReceiveRequest request = consumer.request(route.id(), limit, 0);
         Answers<MessageLeases> answers = new Answers<>(new TreeMap<>(), new TreeMap<>());
         Future<?> asked = Future.succeededFuture();
         for (String name : names) {
-            asked = asked.transform(done -> answers.flatten(MessageLeases::loans, (broker, loan) -> loan)
+            asked = asked.transform(done -> answers.flatten(MessageLeases::leases, (broker, lease) -> lease)
                             .findAny()
                             .isPresent()
                     ? Future.succeededFuture()
@@ -110,36 +110,36 @@ public final class ReceiveOps {
     public Future<?> await(Consumer consumer) {
         TopicRoute route = routes.route(consumer.topic());
         return Future.any(ReadOps.brokersOf(route).stream()
-                .map(broker -> await(broker, consumer.borrow(route.id(), 0, WAIT_MS)))
+                .map(broker -> await(broker, consumer.request(route.id(), 0, WAIT_MS)))
                 .toList());
     }
 
     /** A malformed receipt settles none. */
     public Future<SettledView> settle(String group, String topic, List<String> receipts, Settlement.Answer answer) {
         long topicId = routes.route(topic).id();
-        Map<String, Set<Long>> loans = new TreeMap<>();
+        Map<String, Set<Long>> leases = new TreeMap<>();
         for (String receipt : receipts) {
             Matcher parts = RECEIPT.matcher(receipt);
             if (!parts.matches()) {
                 throw new SluiceException(ErrorCode.INVALID_REQUEST, Text.quote(receipt) + " is not a receipt.");
             }
-            loans.computeIfAbsent(parts.group(1), first -> new LinkedHashSet<>())
+            leases.computeIfAbsent(parts.group(1), first -> new LinkedHashSet<>())
                     .add(HexFormat.fromHexDigitsToLong(parts.group(2)));
         }
-        Function<String, List<Long>> loansOn = broker -> List.copyOf(loans.getOrDefault(broker, Set.of()));
+        Function<String, List<Long>> leasesOn = broker -> List.copyOf(leases.getOrDefault(broker, Set.of()));
         return Answers.gather(
-                        loans.keySet(),
+                        leases.keySet(),
                         broker -> brokers.call(
                                 broker,
                                 BrokerCall.SETTLE,
-                                new Settlement(group, topicId, loansOn.apply(broker), answer)))
+                                new Settlement(group, topicId, leasesOn.apply(broker), answer)))
                 .map(answers -> {
                     List<String> lapsed = answers.flatten(Settlement.Result::lapsed, ReceiveOps::receipt)
                             .toList();
                     List<String> unknown = answers.failures().keySet().stream()
-                            .flatMap(broker -> loansOn.apply(broker).stream().map(id -> receipt(broker, id)))
+                            .flatMap(broker -> leasesOn.apply(broker).stream().map(id -> receipt(broker, id)))
                             .toList();
-                    int all = loans.values().stream().mapToInt(Set::size).sum();
+                    int all = leases.values().stream().mapToInt(Set::size).sum();
                     return new SettledView(all - lapsed.size() - unknown.size(), lapsed, unknown, answers.errors());
                 });
     }
@@ -159,17 +159,17 @@ public final class ReceiveOps {
 
     private static Deliveries view(String topic, Answers<MessageLeases> answers, Encoding encoding) {
         List<Deliveries.Item> items = answers.flatten(
-                        MessageLeases::loans,
-                        (broker, loan) -> new Deliveries.Item(
-                                receipt(broker, loan.id()),
-                                loan.attempt(),
-                                Instant.ofEpochMilli(loan.expiresAtMs()),
-                                MessageView.of(topic, broker, loan.queue(), loan.message(), encoding)))
+                        MessageLeases::leases,
+                        (broker, lease) -> new Deliveries.Item(
+                                receipt(broker, lease.id()),
+                                lease.attempt(),
+                                Instant.ofEpochMilli(lease.expiresAtMs()),
+                                MessageView.of(topic, broker, lease.queue(), lease.message(), encoding)))
                 .toList();
         return new Deliveries(items, answers.errors());
     }
 
-    private static String receipt(String broker, long loan) {
-        return broker + ":" + HexFormat.of().toHexDigits(loan);
+    private static String receipt(String broker, long lease) {
+        return broker + ":" + HexFormat.of().toHexDigits(lease);
     }
 }

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 /** Heartbeats, lists of members, assignments and queue locks. One connection carries all the groups of one client. */
 record MemberHandler(
         MemberService members,
-        Subscriptions subscriptions,
+        HeartbeatSubscriptions subscriptions,
         Client client,
         NameRegistration producing,
         Consumer<String> onClientId) {

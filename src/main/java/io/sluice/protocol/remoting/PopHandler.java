@@ -64,7 +64,7 @@ final class PopHandler {
     private final TopicDirectory topics;
     private final LeaseService leases;
     private final PullConsumer consumer;
-    private final Subscriptions subscriptions;
+    private final HeartbeatSubscriptions subscriptions;
     private final RunningInfos infos;
     private final MessageWriter.Host host;
 
@@ -75,7 +75,7 @@ final class PopHandler {
             CallerContext caller,
             BrokerSession session,
             PullConsumer consumer,
-            Subscriptions subscriptions,
+            HeartbeatSubscriptions subscriptions,
             RunningInfos infos,
             MessageWriter.Host host) {
         this.caller = caller;
@@ -134,13 +134,13 @@ final class PopHandler {
                 MonotonicClock.nowMs() + Math.max(0, Math.min(header.number("pollTime", 0), PullService.MAX_WAIT_MS));
         consumer.members().checkMayRead(group);
         return clientRetries -> {
-            PopTerms terms =
+            PopTerms config =
                     new PopTerms(Objects.requireNonNullElse(clientRetries, SubscriptionSettings.DEFAULT_RETRIES), kind);
             StartAt start = fromFirst ? StartAt.EARLIEST : StartAt.LATEST;
             return new Pop(
                     head,
                     topic.name(),
-                    ReceiveRequest.over(caller.address(), group, topic.id(), filter, start, limit, leaseMs, terms),
+                    ReceiveRequest.over(caller.address(), group, topic.id(), filter, start, limit, leaseMs, config),
                     untilMs,
                     clientRetries);
         };
@@ -164,7 +164,8 @@ final class PopHandler {
      * the client drops what the tags that it had when it popped do not match.
      */
     private boolean isCurrent(Pop pop, Filter filter) {
-        Subscriptions.Subscribed told = subscriptions.find(pop.receive().group(), pop.topic());
+        HeartbeatSubscriptions.Subscribed told =
+                subscriptions.find(pop.receive().group(), pop.topic());
         return told == null
                 ? subscriptions.isMember(pop.receive().group())
                 : told.filter().toString().equals(filter.toString());
@@ -174,8 +175,8 @@ final class PopHandler {
         consumer.members().checkMayRead(pop.receive().group());
         return leases.receive(pop.receive(), isCurrent).compose(got -> {
             long leftMs = pop.untilMs() - MonotonicClock.nowMs();
-            return !got.loans().isEmpty() || leftMs <= 0 || !isCurrent.getAsBoolean()
-                    ? Future.succeededFuture(respond(pop, got.loans()))
+            return !got.leases().isEmpty() || leftMs <= 0 || !isCurrent.getAsBoolean()
+                    ? Future.succeededFuture(respond(pop, got.leases()))
                     : leases.receive(pop.receive().waiting(leftMs), isCurrent).compose(ready -> poll(pop, isCurrent));
         });
     }
@@ -188,17 +189,17 @@ final class PopHandler {
     }
 
     /** A message whose properties leave no room for a handle goes alone, and the client builds one from the header. */
-    private Frame respond(Pop pop, List<MessageLeases.Loan> got) {
+    private Frame respond(Pop pop, List<MessageLeases.Leased> got) {
         ReceiveRequest receive = pop.receive();
         MessageWriter writer = new MessageWriter(pop.topic(), host, Dialect.of(pop.head()));
         ByteBuf body = Unpooled.buffer(0);
-        for (MessageLeases.Loan lease : got) {
+        for (MessageLeases.Leased lease : got) {
             Map<String, String> more =
                     Map.of(PopHandle.PROPERTY, PopHandle.of(lease, receive.timeoutMs(), broker.name()));
             QueuedMessage message = lease.queued(shownFailures(pop, lease));
             if (!RemotingProperties.fit(lease.attributes(), more)) {
                 List<Long> others = got.stream()
-                        .map(MessageLeases.Loan::id)
+                        .map(MessageLeases.Leased::id)
                         .filter(id -> id != lease.id())
                         .toList();
                 leases.settle(new Settlement(receive.group(), receive.topicId(), others, Settlement.Answer.GIVE_BACK));
@@ -226,7 +227,7 @@ final class PopHandler {
      * The broker alone gives up on a message. The client would acknowledge one unread that shows more failures than it
      * allows, so no count is shown that it would act on.
      */
-    private int shownFailures(Pop pop, MessageLeases.Loan lease) {
+    private int shownFailures(Pop pop, MessageLeases.Leased lease) {
         Integer allowed = pop.clientRetries();
         if (allowed == null) {
             return lease.attempt() - 1;

@@ -14,7 +14,7 @@ import io.vertx.core.Future;
 
 /** Pulls, from push and lite-pull consumers alike. */
 record PullHandler(
-        PullService pulls, Subscriptions subscriptions, MessageWriter.Host host, ByteBufAllocator allocator) {
+        PullService pulls, HeartbeatSubscriptions subscriptions, MessageWriter.Host host, ByteBufAllocator allocator) {
     private static final int COMMITS_OFFSET = 1;
     private static final int MAY_WAIT = 2;
     private static final int MAX_MESSAGES = 4096;

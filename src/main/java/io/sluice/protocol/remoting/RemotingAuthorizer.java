@@ -11,11 +11,11 @@ import org.jspecify.annotations.Nullable;
 /** Checks the signature of each of RocketMQ's requests, and the rights that its {@link RequestCode} names. */
 public final class RemotingAuthorizer implements Authorizer {
     @Override
-    public @Nullable Frame inspect(Frame request, SecurityContext visitor) {
-        if (visitor.isGuarded()) {
-            Signatures.identify(request, visitor);
-            visitor.check(RequiredPermission.Rank.KNOWN);
-            visitor.check(RequestCode.of(request).needsOf(request, visitor.catalog()));
+    public @Nullable Frame inspect(Frame request, SecurityContext security) {
+        if (security.isGuarded()) {
+            Signatures.identify(request, security);
+            security.check(RequiredPermission.Rank.KNOWN);
+            security.check(RequestCode.of(request).needsOf(request, security.catalog()));
         }
         return null;
     }

@@ -39,13 +39,13 @@ public final class RemotingBroker implements Protocol {
         BrokerInfo broker = session.info();
         MessageWriter.Host host = new MessageWriter.Host(endpoint.address(), new DeliveryProperties(broker.cluster()));
         this.client = new RemotingClient(connection, caller.context().owner(), endpoint.isVipChannel());
-        PullConsumer consumer = session.pullConsumer(client);
-        Subscriptions subscriptions = new Subscriptions(consumer.members());
+        PullConsumer consumer = session.pullConsumer().apply(client);
+        HeartbeatSubscriptions subscriptions = new HeartbeatSubscriptions(consumer.members());
         ReplyService replies = session.replies();
         ReplyWriter replyWriter = new ReplyWriter(broker.cluster(), endpoint.address());
         NameRegistration requester = replies.attend(reply -> connection.send(replyWriter.write(reply)));
         this.offsetService = consumer.offsets();
-        this.retries = new RetryHandler(consumer.pulls(), new DelayLevels(broker.delayLevels()), host);
+        this.retries = new RetryHandler(consumer.retries(), new DelayLevels(broker.delayLevels()), host);
         this.transactions =
                 new TransactionHandler(connection, caller.context(), session.transactions(), session.client(), host);
         this.sends = new SendHandler(caller, session, retries, transactions, requester);

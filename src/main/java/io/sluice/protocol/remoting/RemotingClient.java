@@ -37,7 +37,7 @@ final class RemotingClient implements PullClient {
 
     @Override
     public Future<Map<String, Filter>> askFilters(String group) {
-        return infos.ask(group).map(info -> Subscriptions.filters(info.subscriptions()));
+        return infos.ask(group).map(info -> HeartbeatSubscriptions.filters(info.subscriptions()));
     }
 
     RunningInfos infos() {

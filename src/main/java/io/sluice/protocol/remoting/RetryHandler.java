@@ -1,7 +1,7 @@
 package io.sluice.protocol.remoting;
 
 import io.sluice.broker.api.Appended;
-import io.sluice.broker.api.PullService;
+import io.sluice.broker.api.RetryService;
 import io.sluice.catalog.GroupTopics;
 import io.sluice.model.SubscriptionSettings;
 import io.sluice.protocol.remoting.codec.Delay;
@@ -19,7 +19,7 @@ import java.util.HashMap;
 import java.util.Map;
 
 /** A RocketMQ consumer's failed messages. */
-record RetryHandler(PullService pulls, DelayLevels levels, MessageWriter.Host host) {
+record RetryHandler(RetryService retries, DelayLevels levels, MessageWriter.Host host) {
     /** The level of the first retry, when the consumer names none. */
     private static final int FIRST_LEVEL = 3;
 
@@ -31,11 +31,11 @@ record RetryHandler(PullService pulls, DelayLevels levels, MessageWriter.Host ho
         long position = header.number("offset");
         int asked = header.integer("delayLevel", 0);
         int allowed = header.integer("maxReconsumeTimes", -1);
-        return pulls.fail(header.text("group"), position, message -> {
+        return retries.fail(header.text("group"), position, message -> {
                     int count = message.attempts() + 1;
                     int level = levels.effective(asked > 0 ? asked : FIRST_LEVEL + (long) message.attempts());
                     String origin = message.properties().getOrDefault(ORIGIN_ID, host.offsetId(position));
-                    return new PullService.Failure(
+                    return new RetryService.Failure(
                             count,
                             count > (allowed < 0 ? SubscriptionSettings.DEFAULT_RETRIES : allowed),
                             asked < 0 ? Consumption.GIVE_UP : levels.millis(level),
@@ -47,11 +47,11 @@ record RetryHandler(PullService pulls, DelayLevels levels, MessageWriter.Host ho
 
     /** A consumer sends the message itself when it could not send it back, and an orderly one when it has given up. */
     Future<Appended> receive(SendRequest send, Batch batch, Dialect client, long nowMs) {
-        return pulls.fail(send.topic().substring(GroupTopics.RETRY_PREFIX.length()), batch, message -> {
+        return retries.fail(send.topic().substring(GroupTopics.RETRY_PREFIX.length()), batch, message -> {
             int count = message.attempts();
             boolean givesUp = client.countsLastFailure() ? count > send.maxAttempts() : count >= send.maxAttempts();
             long waitMs = givesUp ? Consumption.GIVE_UP : Math.max(0, send.dueMs() - nowMs);
-            return new PullService.Failure(count, givesUp, waitMs, Map.of(), Delay.ofRetry(-1));
+            return new RetryService.Failure(count, givesUp, waitMs, Map.of(), Delay.ofRetry(-1));
         });
     }
 

@@ -157,8 +157,8 @@ final class SendHandler {
         int queue = send.queue() >= 0
                 ? send.queue()
                 : ThreadLocalRandom.current().nextInt(topic.queues().writeQueues());
-        TransactionTerms terms = send.transaction();
-        if (terms == null) {
+        TransactionTerms config = send.transaction();
+        if (config == null) {
             return publisher
                     .send(topic.id(), queue, Sequence.NONE, send.dueMs(), batch, caller.address())
                     .map(stored -> receipt(request, send, batch, stored));
@@ -168,7 +168,7 @@ final class SendHandler {
                 .prepare(
                         topic.id(),
                         queue,
-                        new TransactionService.Half(id, terms.group(), terms.checkAfterMs(), send.dueMs(), batch))
+                        new TransactionService.Half(id, config.group(), config.checkAfterMs(), send.dueMs(), batch))
                 .map(done -> receipt(request, send, id, 1, queue, Appended.NO_OFFSET));
     }
 

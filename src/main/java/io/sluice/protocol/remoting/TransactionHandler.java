@@ -54,16 +54,16 @@ final class TransactionHandler {
 
     Future<Frame> end(Frame request) {
         Header header = new Header(request.fields());
-        int verdict = header.integer("commitOrRollback");
+        int decision = header.integer("commitOrRollback");
         Frame done = Responses.success(request);
-        if (verdict != SysFlag.TRANSACTION_COMMITTED && verdict != SysFlag.TRANSACTION_ROLLED_BACK) {
+        if (decision != SysFlag.TRANSACTION_COMMITTED && decision != SysFlag.TRANSACTION_ROLLED_BACK) {
             return Future.succeededFuture(done); // the producer cannot tell yet
         }
         return transactions
                 .decide(
                         header.number("commitLogOffset"),
                         header.text("producerGroup"),
-                        verdict == SysFlag.TRANSACTION_COMMITTED)
+                        decision == SysFlag.TRANSACTION_COMMITTED)
                 .map(done);
     }
 

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 final class VersionedFilter implements PullFilter {
     private static final int HAS_SUBSCRIPTION = 4;
 
-    private final Subscriptions subscriptions;
+    private final HeartbeatSubscriptions subscriptions;
     private final String group;
     private final String topic;
     private final @Nullable Filter atArrival;
@@ -23,12 +23,12 @@ final class VersionedFilter implements PullFilter {
     private final int length;
 
     /** Throws if the filter is wrong. */
-    VersionedFilter(Frame request, Subscriptions subscriptions) {
+    VersionedFilter(Frame request, HeartbeatSubscriptions subscriptions) {
         Header header = new Header(request.fields());
         this.subscriptions = subscriptions;
         this.group = header.text("consumerGroup");
         this.topic = header.text("topic");
-        Subscriptions.Subscribed told = subscribed();
+        HeartbeatSubscriptions.Subscribed told = subscribed();
         this.atArrival = told == null ? null : told.filter();
         this.length = header.text("subscription", "").length();
         this.isUnversioned = request.language() == Language.GO;
@@ -38,7 +38,7 @@ final class VersionedFilter implements PullFilter {
     /** The client applies the tags that it had when it pulled, so it would drop a message for one that it has added. */
     @Override
     public @Nullable Filter current() {
-        Subscriptions.Subscribed told = subscribed();
+        HeartbeatSubscriptions.Subscribed told = subscribed();
         return atArrival == null || (told != null && told.filter().equals(atArrival)) ? filter : null;
     }
 
@@ -53,11 +53,11 @@ final class VersionedFilter implements PullFilter {
         return length;
     }
 
-    private Subscriptions.@Nullable Subscribed subscribed() {
+    private HeartbeatSubscriptions.@Nullable Subscribed subscribed() {
         return subscriptions.find(group, topic);
     }
 
-    private static @Nullable Filter of(Header header, Subscriptions.@Nullable Subscribed told) {
+    private static @Nullable Filter of(Header header, HeartbeatSubscriptions.@Nullable Subscribed told) {
         String type = header.text("expressionType", "");
         long version = header.number("subVersion", 0);
         if (told != null && version > 0 && version != told.version() && version < told.firstVersion()) {
@@ -75,7 +75,8 @@ final class VersionedFilter implements PullFilter {
     }
 
     /** Its push consumer calls every filter tags, and gives no version. Only its heartbeat says what it is. */
-    private static @Nullable Filter ofGo(Header header, Subscriptions.@Nullable Subscribed told, boolean isMember) {
+    private static @Nullable Filter ofGo(
+            Header header, HeartbeatSubscriptions.@Nullable Subscribed told, boolean isMember) {
         if (RemotingFilters.isSql(header.text("expressionType", ""))) {
             return of(header, told);
         }
@@ -92,7 +93,7 @@ final class VersionedFilter implements PullFilter {
         return (header.integer("sysFlag", 0) & HAS_SUBSCRIPTION) != 0;
     }
 
-    private static Filter checked(Subscriptions.Subscribed told) {
+    private static Filter checked(HeartbeatSubscriptions.Subscribed told) {
         if (told.refusal() != null) {
             throw told.refusal();
         }

@@ -73,12 +73,12 @@ public final class BrokerCalls implements Protocol {
 
     @Override
     public void onWritable() {
-        session.onWritable();
+        session.onWritable().run();
     }
 
     @Override
     public void onStopping() {
-        session.stop();
+        session.stop().run();
     }
 
     @Override
@@ -93,7 +93,7 @@ public final class BrokerCalls implements Protocol {
             // Each batch is checked by itself, as it is stored.
             case PRODUCE -> producer.produce(Call.read(request, Produce::read), request.body());
             case PREPARE -> producer.prepare(Call.read(request, Prepare::read), request.body());
-            // A verdict, and each question that a producer is asked, is checked for the transaction's topic.
+            // Each outcome and each transaction check is authorized for the transaction's topic.
             case DECIDE -> producer.decide(Call.read(request, Decide::read));
             case ATTEND -> producer.attend(Call.read(request, RegisterProducer::read));
             case CREATE_TOPIC -> producer.create(read(request, CreateTopicRequest::read, this::toCreate));

@@ -112,8 +112,8 @@ final class ConsumerCalls {
     Future<ReceiveResult> receive(Receive request) {
         return get(request.subscription())
                 .receive(request.limit(), request.waitMs(), request.leaseMs())
-                .map(got ->
-                        new ReceiveResult(got.loans().stream().map(this::encode).toList()));
+                .map(got -> new ReceiveResult(
+                        got.leases().stream().map(this::encode).toList()));
     }
 
     Future<Settlement.Result> settle(Settlement settlement) {
@@ -153,7 +153,7 @@ final class ConsumerCalls {
         return request.shared() ? GroupSettings.Mode.SHARED : GroupSettings.Mode.CLUSTER;
     }
 
-    private ReceiveResult.Loan encode(MessageLeases.Loan lease) {
+    private ReceiveResult.Loan encode(MessageLeases.Leased lease) {
         StoredMessage message = lease.message();
         Batch batch = new BatchBuilder()
                 .add(lease.attributes(), message.body(), message.compression())

@@ -108,7 +108,7 @@ final class ConsumerLink implements Link.Listener {
             }
             case STEER -> {
                 ConfigPush steer = Call.read(frame, ConfigPush::read);
-                tell(steer.subscription(), session -> session.onSteer(steer));
+                tell(steer.subscription(), session -> session.onConfig(steer));
             }
             case REVOKE -> {
                 Revoke revoke = Call.read(frame, Revoke::read);

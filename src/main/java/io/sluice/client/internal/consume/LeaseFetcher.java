@@ -46,7 +46,7 @@ final class LeaseFetcher {
         this.topicId = topicId;
     }
 
-    void onSteer(ConfigPush steer) {
+    void onConfig(ConfigPush steer) {
         shared = steer.shared();
         keepsOrder = steer.settings().order() != null;
         if (!running) {

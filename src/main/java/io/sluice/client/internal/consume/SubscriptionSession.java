@@ -78,12 +78,12 @@ final class SubscriptionSession {
         connection.link().onComplete(open -> subscribe(open, request.apply(id)), this::end);
     }
 
-    void onSteer(ConfigPush steer) {
+    void onConfig(ConfigPush steer) {
         String tags = steer.settings().tags();
         filter = tags == null ? inbox.interest().filter() : Filter.parse(tags);
         feed.pause(Set.copyOf(steer.pausedQueues()));
         inbox.steer(steer);
-        feed.borrowing().onSteer(steer);
+        feed.borrowing().onConfig(steer);
     }
 
     /** Completes with whether the broker has taken the message, under the grant that the progress has now. */

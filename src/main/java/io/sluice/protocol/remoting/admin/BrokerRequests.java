@@ -68,8 +68,8 @@ record BrokerRequests(
                 ops.get().figures());
     }
 
-    private ConnectionHandler connections() {
-        return new ConnectionHandler(
+    private ClientListHandler connections() {
+        return new ClientListHandler(
                 session.info().name(), ops.get().clients(), ops.get().consumers());
     }
 

@@ -93,7 +93,7 @@ record StatusHandler(
                 brokers.summary(broker).map(status -> status.activity().in());
             case "BROKER_GET_NUMS" ->
                 brokers.summary(broker).map(status -> status.activity().out());
-            case "TOPIC_PUT_NUMS", "TOPIC_PUT_SIZE" -> figuresOf(key).map(StatsReport::in);
+            case "TOPIC_PUT_NUMS", "TOPIC_PUT_SIZE" -> statsOf(key).map(StatsReport::in);
             case "GROUP_GET_NUMS", "GROUP_GET_SIZE" -> outTo(key);
             default ->
                 throw new SluiceException(ErrorCode.UNSUPPORTED, "Sluice does not count " + Text.quote(name) + ".");
@@ -113,10 +113,10 @@ record StatusHandler(
         if (at < 0 || group == null) {
             throw Transition.Refused.noSuchGroup(name).toException();
         }
-        return figuresOf(key.substring(0, at)).map(here -> here.outTo(group.id()));
+        return statsOf(key.substring(0, at)).map(here -> here.outTo(group.id()));
     }
 
-    private Future<StatsReport> figuresOf(String topic) {
+    private Future<StatsReport> statsOf(String topic) {
         return figures.on(broker, List.of(topics.get(topic).id()));
     }
 

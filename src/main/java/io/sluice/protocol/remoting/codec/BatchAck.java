@@ -59,9 +59,10 @@ public record BatchAck(@Nullable List<Run> acks) {
     public List<Run> runs() {
         List<Run> runs = JsonBodies.items(acks);
         if (runs.isEmpty()
-                || runs.stream().mapToLong(run -> run.leaseIds().size()).sum() > Settlement.MAX_LOANS) {
+                || runs.stream().mapToLong(run -> run.leaseIds().size()).sum() > Settlement.MAX_LEASES) {
             throw new SluiceException(
-                    ErrorCode.INVALID_REQUEST, "A batch acknowledges from 1 to " + Settlement.MAX_LOANS + " messages.");
+                    ErrorCode.INVALID_REQUEST,
+                    "A batch acknowledges from 1 to " + Settlement.MAX_LEASES + " messages.");
         }
         return runs;
     }

@@ -32,7 +32,7 @@ public record PopHandle(int serial, int queue, long offset) {
                 Integer.parseInt(words.group(1)), Integer.parseInt(words.group(2)), Long.parseLong(words.group(3)));
     }
 
-    public static String of(MessageLeases.Loan lease, long leaseMs, String broker) {
+    public static String of(MessageLeases.Leased lease, long leaseMs, String broker) {
         long offset = lease.message().offset();
         return offset + " " + (lease.expiresAtMs() - leaseMs) + " " + leaseMs + " " + lease.serial() + " 0 " + broker
                 + " " + lease.queue() + " " + offset;

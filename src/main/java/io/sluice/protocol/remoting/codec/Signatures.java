@@ -30,13 +30,13 @@ public final class Signatures {
     }
 
     /** Throws unless the request itself is signed, whatever came before it on its connection. */
-    public static void identify(Frame request, SecurityContext visitor) {
+    public static void identify(Frame request, SecurityContext security) {
         String accessKey = request.fields().find(ACCESS_KEY);
         String signature = request.fields().find(SIGNATURE);
         if (accessKey == null || signature == null) {
-            throw visitor.unknown();
+            throw security.unknown();
         }
-        visitor.identifyByKey(
+        security.identifyByKey(
                 accessKey,
                 key -> Hmac.areEqual(sign(request, key), signature),
                 "The signature of " + Authenticator.quoteClaimed(accessKey));

@@ -15,7 +15,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** What one client's last heartbeat said that it reads, with the versions that its pulls refer to. */
-final class Subscriptions {
+final class HeartbeatSubscriptions {
     private static final Filter NOTHING = SqlFilter.parse("FALSE");
 
     /**
@@ -50,7 +50,7 @@ final class Subscriptions {
     private final MemberService members;
     private Map<String, OfGroup> groups = Map.of();
 
-    Subscriptions(MemberService members) {
+    HeartbeatSubscriptions(MemberService members) {
         this.members = members;
     }
 

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * Lists a group's consumers or producers. Tools ask one broker, picked at random, and Sluice's clients connect only to
  * those that they use. So the answer covers every broker.
  */
-record ConnectionHandler(String broker, ClientOps clients, ConsumerOps consumers) {
+record ClientListHandler(String broker, ClientOps clients, ConsumerOps consumers) {
     private static final int NOT_ONLINE = 206;
 
     private record Link(@Nullable String clientId, String clientAddr, Language language, int version) {
