@@ -13,12 +13,12 @@ import java.util.function.BiFunction;
  *
  * @param remoting the authorizer of RocketMQ's requests
  */
-public record SecureListener(ConnectionLimiter limiter, Guard guard, Authorizer remoting) {
+public record SecureListener(int eventLoops, ConnectionLimiter limiter, Guard guard, Authorizer remoting) {
     /** The handlers of one connection's authorized requests. */
     public record Protocols(Protocol sluice, Protocol remoting) {}
 
     public FrameServer server(Vertx vertx, BiFunction<Connection, SecurityContext, Protocols> protocols) {
-        return new FrameServer(vertx, limiter, connection -> {
+        return new FrameServer(vertx, eventLoops, limiter, connection -> {
             SecurityContext security = guard.newContext(connection.remoteAddress());
             Protocols protocol = protocols.apply(connection, security);
             return new Responder(

@@ -245,10 +245,10 @@ class BrokerLimitsTest {
                     .get("items")
                     .size();
         }
-        assertThat(http.post(receive, "{}").text("/detail")).contains("a member 10000");
+        assertThat(http.post(receive, "{}").text("/detail")).contains("10000 to a member");
         call(Call.SUBSCRIBE, subscription(1, "first-pool", topicId, true));
         int inAll = HeapLimit.LEASES.max();
-        assertLends(1, Math.min(50_000, inAll - 10_000), "a shared group 50000, and " + inAll + " in all");
+        assertLends(1, Math.min(50_000, inAll - 10_000), "50000 to a shared group and " + inAll + " in all");
     }
 
     @Test

@@ -144,7 +144,8 @@ class EveryRequestTest {
         Map<String, Integer> codes = new TreeMap<>();
         EnumSet.complementOf(EnumSet.of(RequestCode.UNKNOWN)).forEach(code -> codes.put(code.name(), code.number()));
 
-        assertThat(codes).hasSizeGreaterThan(50).allSatisfy((name, code) -> {
+        assertThat(codes).hasSizeGreaterThan(50);
+        codes.forEach((name, code) -> {
             for (Address port : List.of(
                     node.node().node().brokerAddress(), node.node().node().namesrvAddress())) {
                 List<String> admitted = USERS.stream()

@@ -99,6 +99,11 @@ public final class Fetcher {
         return read(read, convert, fetched -> filter instanceof SqlFilter || hasCompression(fetched));
     }
 
+    /** For a {@code convert} that is always too slow for the loop. */
+    public <T> Future<T> readOnWorker(Read read, Function<Fetched, T> convert) {
+        return read(read, convert, fetched -> true);
+    }
+
     /** Converts the batch that has the message at this position, on a worker, or fails with {@code NO_SUCH_MESSAGE}. */
     public <T> Future<T> readAt(long position, Function<LogRecord, T> convert) {
         return onWorker(() -> {

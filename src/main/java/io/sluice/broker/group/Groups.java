@@ -11,6 +11,8 @@ import io.sluice.catalog.command.Existing;
 import io.sluice.catalog.command.FirstUse;
 import io.sluice.catalog.command.GroupEdit;
 import io.sluice.catalog.journal.CatalogStore;
+import io.sluice.model.ErrorCode;
+import io.sluice.model.SluiceException;
 import io.sluice.model.StartAt;
 import io.sluice.model.SubscriptionSettings;
 import io.vertx.core.Context;
@@ -65,6 +67,12 @@ public final class Groups {
      */
     public Future<Subscription> subscribe(
             Group group, OpenTopic topic, @Nullable StartAt start, Supplier<RequestContext> cause) {
+        if (start != null && GroupTopics.isRetryTopic(topic.id())) {
+            throw new SluiceException(
+                    ErrorCode.NOT_READABLE,
+                    "The topic '%s' is only a view. A group gets its retries with their own topics."
+                            .formatted(topic.name()));
+        }
         if (GroupTopics.isDerived(topic.id())) { // they have no record, and are read from the beginning
             return Future.succeededFuture(
                     Subscription.begin(group.id(), topic.topic(), 0, 0, StartAt.EARLIEST.timeMs()));

@@ -7,8 +7,10 @@ import io.sluice.broker.api.LeaseService;
 import io.sluice.broker.api.MessageLeases;
 import io.sluice.broker.api.PassedReply;
 import io.sluice.broker.api.Publisher;
+import io.sluice.broker.api.QueueRange;
 import io.sluice.broker.api.ReceiveRequest;
 import io.sluice.broker.api.StatsReport;
+import io.sluice.broker.api.StoredMessage;
 import io.sluice.broker.client.Clients;
 import io.sluice.broker.fetch.Fetcher;
 import io.sluice.broker.find.Finder;
@@ -20,6 +22,7 @@ import io.sluice.broker.group.Presence;
 import io.sluice.broker.group.Resets;
 import io.sluice.broker.history.Sample;
 import io.sluice.broker.move.RemovalStatus;
+import io.sluice.broker.pull.RetryTopic;
 import io.sluice.broker.recall.Recalls;
 import io.sluice.broker.reply.Requester;
 import io.sluice.broker.retry.DeadLetters;
@@ -33,15 +36,21 @@ import io.sluice.catalog.Group;
 import io.sluice.model.Compression;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
+import io.sluice.store.format.LogRecord;
+import io.sluice.store.format.QueueKey;
+import io.sluice.store.log.Fetched;
 import io.sluice.store.log.Read;
+import io.sluice.store.state.OffsetRange;
 import io.sluice.thread.Threads;
 import io.sluice.wire.Settlement;
 import io.sluice.wire.batch.Batch;
 import io.sluice.wire.batch.BatchBuilder;
+import io.sluice.wire.batch.BatchCursor;
 import io.sluice.wire.batch.Sequence;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import java.net.InetSocketAddress;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.IntStream;
@@ -59,6 +68,7 @@ public final class LocalBroker {
     private final Context context;
     private final Publisher publisher;
     private final Fetcher fetcher;
+    private final RetryTopic views;
     private final Finder finder;
     private final HalfMessages halfMessages;
     private final LeaseService leases;
@@ -71,6 +81,7 @@ public final class LocalBroker {
         Writes writes = broker.openWrites(context);
 
         this.fetcher = new Fetcher(broker.store(), broker.stats(), context);
+        this.views = new RetryTopic(broker.consumer(context, writes, fetcher));
         this.finder = new Finder(broker.store(), fetcher, context.owner());
         Recalls recalls = new Recalls(broker.store(), writes, fetcher, look -> look);
         Sender sender = broker.sender(Admission.GRANTED, writes, recalls);
@@ -87,7 +98,7 @@ public final class LocalBroker {
     Future<BrokerCall.Ranges> offsets(BrokerCall.OfTopic request) {
         return topic(request.topicId())
                 .map(topic -> IntStream.range(0, topic.queues().count())
-                        .mapToObj(queue -> fetcher.range(topic.queue(queue)))
+                        .mapToObj(queue -> rangeOf(topic.queue(queue)))
                         .toList())
                 .map(BrokerCall.Ranges::new);
     }
@@ -112,11 +123,37 @@ public final class LocalBroker {
     }
 
     Future<QueueSlice> read(BrokerCall.ReadQueue request) {
-        return topic(request.topicId())
-                .map(topic ->
-                        new Read(topic.forReading(request.queue()), request.offset(), request.limit(), MAX_READ_BYTES))
-                .compose(read -> fetcher.readBatches(read, CopiedBatches::of))
-                .compose(copies -> context.executeBlocking(() -> copies.open(request.limit(), MAX_READ_BYTES), false));
+        return topic(request.topicId()).compose(topic -> {
+            QueueKey queue = topic.forReading(request.queue());
+            RetryTopic.Part part = views.partAt(queue, request.offset());
+            Read read = new Read(part.queue(), request.offset() - part.base(), request.limit(), MAX_READ_BYTES);
+            return fetcher.readOnWorker(read, fetched -> slice(fetched, request.limit(), part.base(), rangeOf(queue)));
+        });
+    }
+
+    /** Stops after the message with which the expanded bodies reach the limit. {@code base} is added to offsets. */
+    private static QueueSlice slice(Fetched fetched, int limit, long base, OffsetRange range) {
+        List<StoredMessage> messages = new ArrayList<>();
+        long bytes = 0;
+        for (LogRecord batch : fetched.batches()) {
+            for (BatchCursor cursor = batch.batch().cursor(); cursor.next(); ) {
+                if (batch.firstOffset() + cursor.index() >= fetched.fromOffset()) {
+                    StoredMessage message = StoredMessage.at(cursor, base + batch.firstOffset(), batch.storeTimeMs());
+                    messages.add(message);
+                    bytes += message.weight();
+                    // A body that could not be expanded may have cost as much work as the largest one.
+                    if (messages.size() == limit || bytes >= MAX_READ_BYTES || message.bodyError() != null) {
+                        return new QueueSlice(messages, message.offset() + 1, range);
+                    }
+                }
+            }
+        }
+        return new QueueSlice(messages, base + fetched.nextOffset(), range);
+    }
+
+    private OffsetRange rangeOf(QueueKey queue) {
+        QueueRange range = views.rangeOf(queue);
+        return new OffsetRange(range.min(), range.max());
     }
 
     Future<Long> offsetAt(BrokerCall.OffsetAt request) {

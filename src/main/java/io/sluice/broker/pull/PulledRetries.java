@@ -34,6 +34,7 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -58,7 +59,9 @@ final class PulledRetries {
     private final ConsumerServices services;
     private final LeaseService leases;
     private final NavigableMap<Long, Pulled> pulled = new TreeMap<>();
-    private long nextOffset;
+
+    /** Each member starts far from any other, so that a late commit of a former owner acknowledges nothing here. */
+    private long nextOffset = (long) ThreadLocalRandom.current().nextInt(1 << 20) << 24;
 
     /** Changes whenever the client goes on from another place, which outdates the pulls that are under way. */
     private int generation;

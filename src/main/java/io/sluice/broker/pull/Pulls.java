@@ -153,7 +153,7 @@ public record Pulls(
 
     private Future<Answer> browseRetries(Pull pull) {
         RetryTopic.Part part = new RetryTopic(services).partAt(pull.queue(), Math.max(0, pull.offset()));
-        if (part == null) {
+        if (part.queue().equals(pull.queue())) {
             return nothing(pull, MAX_REST_MS);
         }
         caller.principal().checkMayRead(part.queue());

@@ -8,7 +8,6 @@ import io.sluice.store.format.QueueKey;
 import io.sluice.store.state.OffsetRange;
 import java.util.Objects;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * {@code %RETRY%group} for those who only look at it: the group's retry queues, one after the other by their topics'
@@ -16,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record RetryTopic(ConsumerServices services) {
     /** A retry queue, and the view's offset of that queue's offset 0. */
-    record Part(QueueKey queue, long base) {}
+    public record Part(QueueKey queue, long base) {}
 
     /** Of any queue, be it this view. */
     public QueueRange rangeOf(QueueKey queue) {
@@ -44,9 +43,11 @@ public record RetryTopic(ConsumerServices services) {
                 Objects.requireNonNullElse(services.offsets().committed(group, retries), 0L));
     }
 
-    /** Null at the end. */
-    @Nullable
-    Part partAt(QueueKey view, long offset) {
+    /** An ordinary queue is its own one part, and so is the view at its end. */
+    public Part partAt(QueueKey view, long offset) {
+        if (!GroupTopics.isRetryTopic(view.topicId())) {
+            return new Part(view, 0);
+        }
         long base = 0;
         for (QueueKey queue : queuesOf(view).toList()) {
             long end = base + services.fetcher().range(queue).max();
@@ -55,7 +56,7 @@ public record RetryTopic(ConsumerServices services) {
             }
             base = end;
         }
-        return null;
+        return new Part(view, base - services.fetcher().range(view).max());
     }
 
     private Stream<QueueKey> queuesOf(QueueKey view) {

@@ -37,7 +37,7 @@ import java.util.stream.Stream;
 /** Deploys the verticles of each role, and says where they are reached. */
 record Roles(Settings settings, Verticles verticles, Administered administered, SecureListener secureListener) {
     Roles(Settings settings, Verticles verticles, Administered administered) {
-        this(settings, verticles, administered, secureListenerFor(administered, settings));
+        this(settings, verticles, administered, secureListenerFor(administered, settings, 1 + verticles.brokerLoops()));
     }
 
     RouteTable routes() {
@@ -122,12 +122,12 @@ record Roles(Settings settings, Verticles verticles, Administered administered, 
         return new Address(NodeOptions.advertised(settings), namesrv.port());
     }
 
-    private static SecureListener secureListenerFor(Administered administered, Settings settings) {
+    private static SecureListener secureListenerFor(Administered administered, Settings settings, int eventLoops) {
         ServerTls tls = administered.tls();
         ConnectionLimiter limiter = new ConnectionLimiter(
                 settings.get(Keys.MAX_CONNECTIONS_PER_ADDRESS),
                 settings.get(Keys.MAX_IDLE_SECONDS),
                 tls == null ? null : tls.forFrames());
-        return new SecureListener(limiter, administered.guard(), new RemotingAuthorizer());
+        return new SecureListener(eventLoops, limiter, administered.guard(), new RemotingAuthorizer());
     }
 }

@@ -94,7 +94,8 @@ final class PopHandler {
         boolean fromFirst = header.integer("initMode", FROM_FIRST) == FROM_FIRST;
         int limit = Math.max(1, header.integer("maxMsgNums"));
         long leaseMs = Consumption.checkLease(header.number("invisibleTime"), 1);
-        Function<@Nullable Integer, Pop> popFor = reader(request, fromFirst, limit, leaseMs);
+        Function<@Nullable Integer, Pop> popFor =
+                reader(request, fromFirst, limit, leaseMs, header.number("pollTime", 0));
         boolean isMember = subscriptions.isMember(group);
         return (fromFirst ? Future.succeededFuture() : consumer.offsets().startByDefault(group, header.text("topic")))
                 .compose(started -> retriesOf(group))
@@ -110,7 +111,8 @@ final class PopHandler {
 
     /** Answers once a pop may find something, or when the time is up. It leases nothing. */
     Future<Frame> notification(Frame request) {
-        Pop pop = reader(request, false, 0, 0).apply(null);
+        Pop pop = reader(request, false, 0, 0, new Header(request.fields()).number("pollTime"))
+                .apply(null);
         return consumer.offsets()
                 .startByDefault(pop.receive().group(), pop.topic())
                 .compose(started -> awaitMessages(pop))
@@ -123,15 +125,15 @@ final class PopHandler {
     }
 
     /** Throws at once for a bad request. The result takes the retries that the application allows. */
-    private Function<@Nullable Integer, Pop> reader(Frame request, boolean fromFirst, int limit, long leaseMs) {
+    private Function<@Nullable Integer, Pop> reader(
+            Frame request, boolean fromFirst, int limit, long leaseMs, long waitMs) {
         Frame head = request.head();
         Header header = new Header(request.fields());
         LocalTopic topic = topics.get(header.text("topic"));
         String group = header.text("consumerGroup");
         Filter filter = RemotingFilters.parse(header.text("expType", ""), header.text("exp", ""));
         PopTerms.Kind kind = header.flag("order") ? PopTerms.Kind.ORDERED : PopTerms.Kind.UNORDERED;
-        long untilMs =
-                MonotonicClock.nowMs() + Math.max(0, Math.min(header.number("pollTime", 0), PullService.MAX_WAIT_MS));
+        long untilMs = MonotonicClock.nowMs() + Math.max(0, Math.min(waitMs, PullService.MAX_WAIT_MS));
         consumer.members().checkMayRead(group);
         return clientRetries -> {
             PopTerms config =

@@ -1,6 +1,5 @@
 package io.sluice.wire.server;
 
-import io.sluice.model.Limits;
 import io.sluice.model.Text;
 import io.sluice.wire.frame.Connection;
 import java.util.Comparator;
@@ -17,14 +16,6 @@ import org.slf4j.LoggerFactory;
  */
 final class BufferBudget {
     private static final Logger LOG = LoggerFactory.getLogger(BufferBudget.class);
-
-    /** A node has a name server's event loop, and a broker's for each two cores, up to 16. */
-    private static final int EVENT_LOOPS =
-            1 + Math.max(1, Math.min(Runtime.getRuntime().availableProcessors() / 2, 16));
-
-    /** Buffers are direct memory, whose limit is that of the heap by default. All servers together get half of it. */
-    static final long DEFAULT_BYTES =
-            Math.max(2L * Limits.MAX_FRAME_BYTES, Runtime.getRuntime().maxMemory() / 2 / EVENT_LOOPS);
 
     private static final Comparator<Account> WORST_FIRST = Comparator.<Account>comparingInt(
                     account -> account.stalledTicks)

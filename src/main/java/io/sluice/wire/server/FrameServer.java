@@ -1,5 +1,6 @@
 package io.sluice.wire.server;
 
+import io.sluice.model.Limits;
 import io.sluice.wire.frame.Connection;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
@@ -28,8 +29,15 @@ public final class FrameServer {
     private boolean ticking;
     private boolean stopping;
 
-    public FrameServer(Vertx vertx, ConnectionLimiter limiter, Function<Connection, Responder> responders) {
-        this(vertx, limiter, responders, MAX_CONNECTIONS, BufferBudget.DEFAULT_BYTES);
+    /** Buffers are direct memory, whose limit is the heap's by default. The node's {@code eventLoops} share half of it. */
+    public FrameServer(
+            Vertx vertx, int eventLoops, ConnectionLimiter limiter, Function<Connection, Responder> responders) {
+        this(
+                vertx,
+                limiter,
+                responders,
+                MAX_CONNECTIONS,
+                Math.max(2L * Limits.MAX_FRAME_BYTES, Runtime.getRuntime().maxMemory() / 2 / eventLoops));
     }
 
     FrameServer(

@@ -127,6 +127,11 @@ class LeaseOrderTest extends OnOneNode {
         assertThat(pop(consumer, "pollTime=20000"))
                 .extracting(MessageExt::getTags, MessageExt::getQueueId, MessageExt::getQueueOffset)
                 .containsExactly(tuple("c", 1, 2L));
+        assertThat(http().get("topics/%25RETRY%25billing/messages?queue=0&offset=0")
+                        .expect(200)
+                        .json()
+                        .findValuesAsText("body"))
+                .containsExactly("c");
         RawConsumer onlooker = new RawConsumer(node, "audit", "two");
         consumers.add(onlooker);
         assertThat(onlooker.pull(RETRIES, 0, 0).bodies()).containsExactly("c");
