@@ -1,6 +1,5 @@
 package load;
 
-import io.sluice.config.Settings;
 import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.List;
