@@ -71,10 +71,11 @@ class EveryRequestTest {
             ROUTE|LEAVE|END_TRANSACTION|CLUSTER_INFO|LIST_\\w+|(MIN|MAX)_OFFSET|OFFSET_BY_TIME = ANY
             EARLIEST_STORE_TIME|CHECK_FILTER|QUERY_ASSIGNMENT|FIND_BY_POSITION|(PUT|GET|DELETE)_KEY = ANY
             (ALL_\\w+|TOPIC)_CONFIGS?|\\w+_STATUS|GROUPS_OF_TOPIC|PROGRESS|CONSUMER_CONNECTIONS|RATES|ALL_OFFSETS = ANY
+            POP.*|PEEK|(BATCH_)?ACK|CHANGE_INVISIBLE_TIME             = owner
             REPLY.*                                                   = stranger owner
             PRODUCER_CONNECTIONS|GET_\\w+_CONFIG                       = viewer
             SET_\\w+_CONFIG|\\w+_WRITE_PERM                             =
-            SEND.*|(LITE_)?PULL|POP.*|PEEK|(BATCH_)?ACK|CHANGE_INVISIBLE_TIME|RECALL|HEARTBEAT|(UN)?LOCK|FIND_BY_KEY = owner
+            SEND.*|(LITE_)?PULL|RECALL|HEARTBEAT|(UN)?LOCK|FIND_BY_KEY = owner
             (QUERY|COMMIT)_OFFSET|RESET_OFFSETS|(PUT|DELETE)_(TOPIC.*|GROUP)|SET_CONSUME_MODE = owner
             """;
 

@@ -59,7 +59,8 @@ public final class RawConsumer implements AutoCloseable {
                 .collect(Collectors.joining(","));
         String body = """
                 {'clientID':'%s','producerDataSet':null,'consumerDataSet':[{'groupName':'%s','consumeType':%s,\
-                'messageModel':%s,'consumeFromWhere':%s,'subscriptionDataSet':[%s]}]}""".formatted(id, group, type, model, from, listed);
+                'messageModel':%s,'consumeFromWhere':%s,'subscriptionDataSet':[%s]}]}\
+                """.formatted(id, group, type, model, from, listed);
         Frame answer = client.call(request(34, body.replace('\'', '"').getBytes(UTF_8)));
         assertThat(answer.code()).as(answer.remark()).isZero();
         return this;

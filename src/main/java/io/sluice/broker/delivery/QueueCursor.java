@@ -20,8 +20,6 @@ public final class QueueCursor {
     /** With a filter, at least this many messages are looked at in each read, however few are wanted. */
     private static final int MIN_FILTERED_MESSAGES = 1024;
 
-    private static final Runnable NOT_WAITING = () -> {};
-
     private final ConsumerServices services;
     private final Reader reader;
     private final QueueKey queue;
@@ -30,7 +28,7 @@ public final class QueueCursor {
     /** By the steady clock, when the next message will be old enough; 0 if it is not known to be too young. */
     private long delayedUntilMs;
 
-    private Runnable cancelWait = NOT_WAITING;
+    private Runnable cancelWait = () -> {};
 
     /** {@code number} is the one that members know the queue by. */
     QueueCursor(ConsumerServices services, Reader reader, QueueKey queue, int number, long offset) {
@@ -74,7 +72,7 @@ public final class QueueCursor {
 
     public void cancelWait() {
         cancelWait.run();
-        cancelWait = NOT_WAITING;
+        cancelWait = () -> {};
     }
 
     /** Call it when the config changes: the delay may be shorter now. */

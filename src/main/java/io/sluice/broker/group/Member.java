@@ -9,8 +9,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A consumer in a group. {@link GroupCoordinator} calls it from any thread and under its lock, so a member only passes the
- * call on to its own event loop.
+ * A consumer in a group. {@link GroupCoordinator} calls it from any thread and under its lock, so a member only passes
+ * the call on to its own event loop.
  */
 public sealed interface Member {
     String id();

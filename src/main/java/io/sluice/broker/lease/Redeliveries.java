@@ -10,8 +10,8 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The offsets of a {@link SharedQueue}'s messages that are to go out again: they have failed in place, were given back, or
- * were read for a client whose filter refused them.
+ * The offsets of a {@link SharedQueue}'s messages that are to go out again: they have failed in place, were given back,
+ * or were read for a client whose filter refused them.
  */
 final class Redeliveries {
     private final NavigableSet<Long> offsets = new TreeSet<>();

@@ -35,8 +35,8 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One queue that a {@link LeaseManager} holds. It commits up to the first message that is not done. For a shared group it
- * also logs each lease and acknowledgement, and goes on from those.
+ * One queue that a {@link LeaseManager} holds. It commits up to the first message that is not done. For a shared group
+ * it also logs each lease and acknowledgement, and goes on from those.
  */
 final class SharedQueue {
     private static final int MAX_UNACKNOWLEDGED = 10_000;

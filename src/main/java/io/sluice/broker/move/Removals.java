@@ -20,9 +20,9 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 
 /**
- * Takes each shrink on this broker through its steps: the grace, in which RocketMQ clients still write to queues that the
- * routes no longer offer; a barrier, after which their ends cannot move; the wait for their readers; and the command
- * that removes them. None of it is stored, so after a restart a shrink begins again with its grace.
+ * Takes each shrink on this broker through its steps: the grace, in which RocketMQ clients still write to queues that
+ * the routes no longer offer; a barrier, after which their ends cannot move; the wait for their readers; and the
+ * command that removes them. None of it is stored, so after a restart a shrink begins again with its grace.
  */
 public final class Removals implements OpenTopics.Listener {
     private static final long BARRIER_WITHIN_SECONDS = 30;

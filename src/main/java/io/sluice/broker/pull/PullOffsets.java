@@ -104,7 +104,7 @@ public record PullOffsets(
         if (member == null) {
             throw new SluiceException(
                     ErrorCode.NOT_OWNER,
-                    "The group's members read different messages, so only a member can commit. Send a heartbeat first.");
+                    "The group's members read different messages, so only a member can commit. Send a heartbeat.");
         }
         return services.offsets().commit(reader, queue.queue(), offset, selectors, member.interests());
     }

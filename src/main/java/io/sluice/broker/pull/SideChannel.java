@@ -15,8 +15,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the member that a request on a side channel, such as RocketMQ's VIP channel, comes from. That client sends its heartbeats and pulls on one
- * connection, and asks for members and offsets on another, without saying who it is.
+ * Finds the member that a request on a side channel, such as RocketMQ's VIP channel, comes from. That client sends its
+ * heartbeats and pulls on one connection, and asks for members and offsets on another, without saying who it is.
  */
 final class SideChannel {
     private final CallerContext caller;

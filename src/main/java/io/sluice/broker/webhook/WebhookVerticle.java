@@ -25,7 +25,9 @@ import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Keeps a {@link WebhookMember} running for each subscription of a group in proxy mode whose topic is on this broker. */
+/**
+ * Keeps a {@link WebhookMember} running for each subscription of a group in proxy mode whose topic is on this broker.
+ */
 public final class WebhookVerticle extends VerticleBase {
     private static final Logger LOG = LoggerFactory.getLogger(WebhookVerticle.class);
     private static final long CHECK_EVERY_MS = 250;

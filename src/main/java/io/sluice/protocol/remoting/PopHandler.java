@@ -46,8 +46,8 @@ final class PopHandler {
     private static final long REST_MS = 500;
 
     /**
-     * A push consumer acknowledges, and so loses, a message that fails its last attempt and was sent over 4 hours ago by
-     * its clock. The rest is room for that clock and for a slow listener.
+     * A push consumer acknowledges, and so loses, a message that fails its last attempt and was sent over 4 hours ago
+     * by its clock. The rest is room for that clock and for a slow listener.
      */
     private static final long SURELY_YOUNG_MS = Duration.ofHours(1).toMillis();
 

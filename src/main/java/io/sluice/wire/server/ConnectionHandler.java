@@ -56,7 +56,9 @@ final class ConnectionHandler implements Connection.Listener {
         }
         if (needsTls && !connection.isEncrypted()) {
             responder.refuseAndClose(
-                    frame, new SluiceException(ErrorCode.UNAUTHENTICATED, "This port accepts only TLS. Turn on TLS in the client."));
+                    frame,
+                    new SluiceException(
+                            ErrorCode.UNAUTHENTICATED, "This port accepts only TLS. Turn on TLS in the client."));
             return;
         }
         needsTls = false;

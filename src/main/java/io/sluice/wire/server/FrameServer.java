@@ -29,7 +29,9 @@ public final class FrameServer {
     private boolean ticking;
     private boolean stopping;
 
-    /** Buffers are direct memory, whose limit is the heap's by default. The node's {@code eventLoops} share half of it. */
+    /**
+     * Buffers are direct memory, whose limit is the heap's by default. The node's {@code eventLoops} share half of it.
+     */
     public FrameServer(
             Vertx vertx, int eventLoops, ConnectionLimiter limiter, Function<Connection, Responder> responders) {
         this(

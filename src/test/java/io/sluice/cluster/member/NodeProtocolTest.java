@@ -31,7 +31,8 @@ import org.junit.jupiter.api.Test;
 
 /**
  * Pins what nodes send each other: ids, fields and enum values, but no class name. After an addition that follows the
- * rules of {@link NodeProtocol}, renew the file with {@code -Dsurface.renew=true}. Any other change needs a new version.
+ * rules of {@link NodeProtocol}, renew the file with {@code -Dsurface.renew=true}. Any other change needs a new
+ * version.
  */
 class NodeProtocolTest {
     private static final Path PINNED = Path.of("src/test/resources/node-protocol.txt");

@@ -38,7 +38,9 @@ public final class MessageWriter {
     /** A message grows by about this much in this layout. */
     public static final int GROWTH_BYTES = 192;
 
-    /** Java clients read a body of no bytes as null, on which a 4.x push consumer fails for good. This expands to none. */
+    /**
+     * Java clients read a body of no bytes as null, on which a 4.x push consumer fails for good. This expands to none.
+     */
     private static final byte[] EMPTY_BODY = Compressors.compress(Compression.ZLIB, new byte[0]);
 
     /** The broker, as its messages name it. */

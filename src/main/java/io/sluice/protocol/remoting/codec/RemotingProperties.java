@@ -18,7 +18,10 @@ public final class RemotingProperties {
     private static final String TAG = "TAGS";
     private static final String KEYS = "KEYS";
 
-    /** Says whether RocketMQ waits for the disk, which here only {@code flushDiskType} decides. Its default is not stored. */
+    /**
+     * Says whether RocketMQ waits for the disk, which here only {@code flushDiskType} decides. Its default is not
+     * stored.
+     */
     private static final String WAIT = "WAIT";
 
     private RemotingProperties() {}

@@ -44,8 +44,9 @@ public final class Responses {
     }
 
     /**
-     * A well-formed query for a group's offset is never refused. Most clients would take that for "no offset", and jump to the end
-     * of the queue. They get {@link OffsetService#UNKNOWN_OFFSET}, and the pull from there is refused instead.
+     * A well-formed query for a group's offset is never refused. Most clients would take that for "no offset", and jump
+     * to the end of the queue. They get {@link OffsetService#UNKNOWN_OFFSET}, and the pull from there is refused
+     * instead.
      */
     public static Frame refusal(Frame request, SluiceException failure) {
         boolean isMistaken = failure.code() == ErrorCode.UNSUPPORTED || failure.code() == ErrorCode.INVALID_REQUEST;
