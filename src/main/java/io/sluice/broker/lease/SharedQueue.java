@@ -164,7 +164,7 @@ final class SharedQueue {
         SubscriptionSettings settings = manager.config().settings();
         int failures = unacknowledged.failures(entry.offset()) + 1;
         InFlightTable.Popped pop = entry.pop();
-        boolean retries = pop != null && settings.retries() == null
+        boolean retries = (pop != null && settings.retries() == null)
                 ? failures <= pop.config().retries()
                 : settings.retriesAfter(failures);
         long retryAfterMs = isLogged ? 0 : Settlement.Answer.AS_SUBSCRIBED;

@@ -15,6 +15,9 @@ interface Needs {
     Needs USER = rank(RequiredPermission.Rank.USER);
     Needs VIEWER = rank(RequiredPermission.Rank.VIEWER);
     Needs ADMIN = rank(RequiredPermission.Rank.ADMIN);
+    Needs NOBODY_MAY = (request, catalog) -> {
+        throw RequiredPermission.withoutRule("Request code " + request.code());
+    };
 
     /** The fields in which admin requests' bodies name a group. */
     record Named(@Nullable String groupName, @Nullable String consumerGroup) {}
@@ -31,10 +34,6 @@ interface Needs {
 
     static Needs group(Right right, String field) {
         return (request, catalog) -> List.of(RequiredPermission.group(right, field(request, field)));
-    }
-
-    static List<RequiredPermission> refuse(Frame request, Catalog catalog) {
-        throw RequiredPermission.withoutRule("Request code " + request.code());
     }
 
     static List<RequiredPermission> toSend(Frame request, Catalog catalog) {

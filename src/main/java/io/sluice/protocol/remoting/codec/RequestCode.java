@@ -82,13 +82,13 @@ public enum RequestCode {
     DELETE_KEY(102, Needs.USER),
 
     // Only the broker sends these.
-    CHECK_TRANSACTION(39, Needs::refuse),
-    MEMBERS_CHANGED(40, Needs::refuse),
-    RUNNING_INFO(307, Needs::refuse),
-    DELIVER_REPLY(326, Needs::refuse),
+    CHECK_TRANSACTION(39, Needs.NOBODY_MAY),
+    MEMBERS_CHANGED(40, Needs.NOBODY_MAY),
+    RUNNING_INFO(307, Needs.NOBODY_MAY),
+    DELIVER_REPLY(326, Needs.NOBODY_MAY),
 
     /** Stands for any other code. */
-    UNKNOWN(-1, Needs::refuse);
+    UNKNOWN(-1, Needs.NOBODY_MAY);
 
     private static final Map<Integer, RequestCode> BY_NUMBER =
             Arrays.stream(values()).collect(Collectors.toMap(RequestCode::number, code -> code));
