@@ -9,7 +9,6 @@ import io.sluice.cluster.RouteTable;
 import io.sluice.config.Keys;
 import io.sluice.config.UrlAllowList;
 import io.sluice.ops.Operations;
-import io.sluice.ops.Oversight;
 import io.sluice.ops.local.OwnSettings;
 import io.sluice.security.Guard;
 import io.sluice.security.ServerTls;
@@ -44,10 +43,6 @@ public record Administered(
                 quorumStatus,
                 settings,
                 maxMessageBytes);
-    }
-
-    public Oversight oversight(Operations ops, Context context) {
-        return Oversight.of(ops, catalog, routes, audit, settings, guard.isEnforced(), context);
     }
 
     public UrlAllowList alertUrls() {

@@ -91,14 +91,14 @@ public final class Settings {
         return assignment(setting)
                 .map(Assignment::value)
                 .or(setting::defaultText)
-                .or(() -> setting.fallback().flatMap(this::text));
+                .or(() -> Optional.ofNullable(setting.fallback()).flatMap(this::text));
     }
 
     /** Where the value that {@link #get} returns came from. */
     public Source source(Setting<?> setting) {
         return assignment(setting)
                 .map(Assignment::source)
-                .or(() -> setting.fallback().map(this::source))
+                .or(() -> Optional.ofNullable(setting.fallback()).map(this::source))
                 .orElse(Source.DEFAULT);
     }
 

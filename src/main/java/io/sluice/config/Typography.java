@@ -40,11 +40,6 @@ final class Typography {
     }
 
     static boolean isAscii(String text) {
-        for (int i = 0; i < text.length(); i++) {
-            if (text.charAt(i) > 0x7F) {
-                return false;
-            }
-        }
-        return true;
+        return text.chars().allMatch(c -> c <= 0x7F);
     }
 }

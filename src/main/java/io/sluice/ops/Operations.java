@@ -31,7 +31,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Every operation, for one event loop. A refusal is a {@code SluiceException}, thrown or in the future. */
+/** The operations on one event loop. A refusal is a {@code SluiceException}, thrown or in the future. */
 public record Operations(
         TopicOps topics,
         StatsOps figures,

@@ -41,7 +41,7 @@ record AlertApi(AlertWatch watch, AlertOps alerts, Supplier<UrlAllowList> allowe
                 Endpoint.patch(SETTINGS, ADMIN, "Changes the alerts' thresholds or webhook.")
                         .conditional()
                         .accepting(AlertingChange.class, budget)
-                        .changing(AlertingView.class, patch -> change(patch.http(), patch.body())));
+                        .changing(AlertingView.class, this::change));
     }
 
     private Future<Page<Alert>> list(Query query) {
@@ -58,7 +58,7 @@ record AlertApi(AlertWatch watch, AlertOps alerts, Supplier<UrlAllowList> allowe
                 body.lag(),
                 body.diskPercent(),
                 http.expectedVersion(),
-                http.requestContext(body.reason()));
+                http.requestContext());
         return alerts.change(command, allowed.get());
     }
 }

@@ -28,8 +28,11 @@ record BacklogApi(BacklogOps backlogs, Budget budget) {
 
     private Future<Page<BacklogView>> list(Exchange http) {
         Query query = http.query();
-        return backlogs.list(query.find(Parameter.OWNER), query.find(Parameter.LABEL), query.get(SORT), query.paging())
-                .map(page -> page.map(each -> new BacklogView(
-                        GroupApi.shownTo(http, each.group()), each.out(), each.backlog(), each.missingBrokers())));
+        return backlogs.list(
+                query.find(Parameter.OWNER),
+                query.find(Parameter.LABEL),
+                query.get(SORT),
+                query.paging(),
+                GroupApi.showsUrl(http));
     }
 }

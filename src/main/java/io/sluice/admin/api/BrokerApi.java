@@ -34,35 +34,27 @@ record BrokerApi(BrokerOps brokers, MasterOps masters, Budget budget) {
                 Endpoint.patch(BROKER, ADMIN, "Sets a broker's kind or mode.")
                         .conditional()
                         .accepting(BrokerChange.class, budget)
-                        .changing(BrokerView.class, patch -> change(patch.http(), patch.body())),
+                        .changing(BrokerView.class, this::change),
                 Endpoint.delete(BROKER, ADMIN, "Removes a broker that is stopped and holds no queues.")
-                        .taking(Parameter.REASON)
-                        .removing(http -> brokers.remove(http.name(), http.requestContext())),
+                        .deleting(http -> brokers.remove(http.name(), http.requestContext())),
                 Endpoint.post(BROKER + "/drain", ADMIN, "Begins to move all of a broker's queues to others.")
                         .accepting(Drain.class, budget)
-                        .changing(BrokerView.class, post -> drain(post.http(), post.body())),
+                        .changing(
+                                BrokerView.class,
+                                (http, body) -> brokers.drain(http.name(), body.checkedTo(), http.requestContext())),
                 Endpoint.post(BROKER + "/handover", ADMIN, "Makes another replica that is in sync the master.")
                         .accepting(Handover.class, budget)
-                        .changing(BrokerView.class, post -> handOver(post.http(), post.body())),
+                        .changing(
+                                BrokerView.class,
+                                (http, body) -> masters.handOver(http.name(), body.to(), http.requestContext())),
                 Endpoint.post(BROKER + "/elect", ADMIN, "Makes a replica the master, though it may lack messages.")
                         .accepting(ForcedElection.class, budget)
-                        .changing(BrokerView.class, post -> elect(post.http(), post.body())));
+                        .changing(
+                                BrokerView.class,
+                                (http, body) -> masters.force(http.name(), body.node(), http.requestContext())));
     }
 
     private Action<BrokerView> change(Exchange http, BrokerChange body) {
-        return brokers.change(
-                http.name(), body.kind(), body.mode(), http.expectedVersion(), http.requestContext(body.reason()));
-    }
-
-    private Action<BrokerView> drain(Exchange http, Drain body) {
-        return brokers.drain(http.name(), body.checkedTo(), http.requestContext(body.reason()));
-    }
-
-    private Action<BrokerView> handOver(Exchange http, Handover body) {
-        return masters.handOver(http.name(), body.to(), http.requestContext(body.reason()));
-    }
-
-    private Action<BrokerView> elect(Exchange http, ForcedElection body) {
-        return masters.force(http.name(), body.node(), http.requestContext(body.reason()));
+        return brokers.change(http.name(), body.kind(), body.mode(), http.expectedVersion(), http.requestContext());
     }
 }

@@ -31,7 +31,7 @@ record ConfigApi(ConfigOps config, Budget budget) {
                         .taking(NODE)
                         .conditional()
                         .accepting(ConfigChange.class, budget)
-                        .changing(ConfigView.class, patch -> change(patch.http(), patch.body())),
+                        .changing(ConfigView.class, this::change),
                 Endpoint.get(CONFIG + "/:name", VIEWER, "Shows one setting.")
                         .taking(NODE)
                         .answering(
@@ -40,7 +40,6 @@ record ConfigApi(ConfigOps config, Budget budget) {
     }
 
     private Action<ConfigView> change(Exchange http, ConfigChange body) {
-        return config.change(
-                http.query().find(NODE), body.toEdit(), http.expectedVersion(), http.requestContext(body.reason()));
+        return config.change(http.query().find(NODE), body.toEdit(), http.expectedVersion(), http.requestContext());
     }
 }

@@ -42,45 +42,42 @@ record ConsumerApi(GroupOps groups, ConsumerOps consumers, ResetOps resets, Budg
                                 http -> consumers.lag(http.name(), http.query().find(TOPIC))),
                 Endpoint.post(GroupApi.GROUP + "/rebalance", GROUP_ADMIN, "Forces a rebalance.")
                         .accepting(Reason.class, changes)
-                        .changing(GroupView.class, post -> rebalance(post.http(), post.body())),
+                        .changing(
+                                GroupView.class, (http, body) -> groups.rebalance(http.name(), http.requestContext())),
                 Endpoint.post(GroupApi.GROUP + "/evict", GROUP_ADMIN, "Evicts a member.")
                         .accepting(Eviction.class, changes)
-                        .changing(GroupView.class, post -> evict(post.http(), post.body())),
+                        .changing(GroupView.class, this::evict),
                 Endpoint.post(GroupApi.SUBSCRIPTION + "/pause", GROUP_ADMIN, "Pauses one queue.")
                         .accepting(QueueChoice.class, changes)
-                        .changing(SubscriptionView.class, post -> pause(post.http(), post.body(), true)),
+                        .changing(SubscriptionView.class, (http, body) -> pause(http, body, true)),
                 Endpoint.post(GroupApi.SUBSCRIPTION + "/resume", GROUP_ADMIN, "Resumes one queue.")
                         .accepting(QueueChoice.class, changes)
-                        .changing(SubscriptionView.class, post -> pause(post.http(), post.body(), false)),
+                        .changing(SubscriptionView.class, (http, body) -> pause(http, body, false)),
                 Endpoint.post(
                                 GroupApi.SUBSCRIPTION + "/reset",
                                 GROUP_ADMIN,
                                 "Resets offsets, or says what that would skip and repeat.")
                         .taking(Parameter.DRY_RUN)
                         .accepting(OffsetReset.class, changes)
-                        .answering(ResetView.class, post -> reset(post.http(), post.body())));
+                        .answering(ResetView.class, this::reset));
     }
 
-    private Declaration<Exchange> look(String path, String summary) {
+    private Declaration<Void> look(String path, String summary) {
         return Endpoint.get(GroupApi.GROUP + path, USER, summary).reserving(reads, MessageApi.READ_BYTES);
     }
 
-    private Action<GroupView> rebalance(Exchange http, Reason body) {
-        return groups.rebalance(http.name(), http.requestContext(body.reason()));
-    }
-
     private Action<GroupView> evict(Exchange http, Eviction body) {
-        return groups.evict(http.name(), body.checkedMember(), body.durationMs(), http.requestContext(body.reason()));
+        return groups.evict(http.name(), body.checkedMember(), body.durationMs(), http.requestContext());
     }
 
     private Action<SubscriptionView> pause(Exchange http, QueueChoice body, boolean paused) {
-        return groups.pause(http.name(), http.path("topic"), body.toName(), paused, http.requestContext(body.reason()));
+        return groups.pause(http.name(), http.path("topic"), body.toName(), paused, http.requestContext());
     }
 
     private Future<ResetView> reset(Exchange http, OffsetReset body) {
         ResetOps.Request request = body.toRequest(http.name(), http.path("topic"));
         return Boolean.TRUE.equals(body.preview()) || http.query().get(Parameter.DRY_RUN)
                 ? resets.preview(request)
-                : resets.reset(request, http.requestContext(body.reason()));
+                : resets.reset(request, http.requestContext());
     }
 }

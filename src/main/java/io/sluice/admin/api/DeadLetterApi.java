@@ -46,11 +46,11 @@ record DeadLetterApi(DeadLetterOps letters, Budget changes, Budget reads) {
     private Endpoint settling(String path, String summary, boolean resend) {
         return Endpoint.post(LETTERS + path, GROUP_ADMIN, summary)
                 .accepting(LetterChoice.class, changes)
-                .changing(DeadLetterView.Settled.class, post -> settle(post.http(), post.body(), resend));
+                .changing(DeadLetterView.Settled.class, (http, body) -> settle(http, body, resend));
     }
 
     private Action<DeadLetterView.Settled> settle(Exchange http, LetterChoice body, boolean resend) {
-        return letters.settle(http.name(), body.topic(), body.checkedIds(), resend, http.requestContext(body.reason()));
+        return letters.settle(http.name(), body.topic(), body.checkedIds(), resend, http.requestContext());
     }
 
     private static List<RequiredPermission> toList(Exchange http) {

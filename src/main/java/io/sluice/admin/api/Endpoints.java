@@ -7,13 +7,22 @@ import io.sluice.admin.http.Assets;
 import io.sluice.admin.http.Budget;
 import io.sluice.admin.http.Endpoint;
 import io.sluice.admin.metrics.Metrics;
+import io.sluice.catalog.journal.CatalogStore;
 import io.sluice.config.Keys;
 import io.sluice.heap.HeapLimit;
 import io.sluice.ops.Operations;
-import io.sluice.ops.Oversight;
+import io.sluice.ops.access.AccessOps;
+import io.sluice.ops.access.AuditOps;
 import io.sluice.ops.alert.AlertOps;
 import io.sluice.ops.alert.AlertWatch;
 import io.sluice.ops.alert.Webhook;
+import io.sluice.ops.cluster.MasterOps;
+import io.sluice.ops.explain.ExplainOps;
+import io.sluice.ops.local.LocalNode;
+import io.sluice.ops.manifest.ManifestOps;
+import io.sluice.ops.topic.BaselineOps;
+import io.sluice.ops.topic.RequestOps;
+import io.sluice.ops.topic.RuleOps;
 import io.sluice.security.Logins;
 import io.vertx.core.Context;
 import java.util.ArrayList;
@@ -31,11 +40,17 @@ public record Endpoints(Administered node, Metrics metrics, Supplier<Phase> phas
     /** Call it once, from the verticle that owns the context: it also starts the watch on alerts. */
     public List<Endpoint> all(Logins logins) {
         Operations ops = node.operations(context);
-        Oversight oversight = node.oversight(ops, context);
+        CatalogStore catalog = node.catalog();
+        AuditOps audit = new AuditOps(catalog::current, node.audit(), context);
+        LocalNode local = new LocalNode(node.settings(), catalog, node.routes(), context);
+        ExplainOps explain = new ExplainOps(
+                catalog, node.routes(), audit, local, node.guard().isEnforced(), context);
+        MasterOps masters = new MasterOps(catalog, ops.nodes(), ops.brokers(), context);
+        AlertOps alerts = new AlertOps(catalog, ops.nodes(), ops.brokers(), ops.groupAlerts(), ops.figures(), context);
         List<Endpoint> all = new ArrayList<>();
         Budget changes = budget(SMALL_REQUEST_BYTES, 5);
         Budget reads = budget(MessageApi.READ_BYTES, 35);
-        all.addAll(new TopicApi(ops.topics(), oversight.explain(), changes).endpoints());
+        all.addAll(new TopicApi(ops.topics(), explain, changes).endpoints());
         all.addAll(new MessageApi(ops.sends(), ops.reads(), budget(LARGE_SEND_BYTES, 15), reads).endpoints());
         all.addAll(new SearchApi(ops.reads(), reads, budget(MessageApi.READ_BYTES, 35), context.owner()).endpoints());
         all.addAll(new ReceiveApi(ops.receives(), changes, reads, context.owner()).endpoints());
@@ -44,20 +59,20 @@ public record Endpoints(Administered node, Metrics metrics, Supplier<Phase> phas
         all.addAll(new DeadLetterApi(ops.deadLetters(), changes, reads).endpoints());
         all.addAll(new TransactionApi(ops.transactions(), changes, reads).endpoints());
         all.addAll(new TraceApi(ops.traces(), reads).endpoints());
-        all.addAll(new BrokerApi(ops.brokers(), oversight.masters(), changes).endpoints());
+        all.addAll(new BrokerApi(ops.brokers(), masters, changes).endpoints());
         all.addAll(new BacklogApi(ops.backlogs(), reads).endpoints());
         all.addAll(new HistoryApi(ops.history(), reads).endpoints());
         all.addAll(new MoveApi(ops.moves(), changes).endpoints());
         all.addAll(new ConfigApi(ops.config(), changes).endpoints());
         all.addAll(new ClientApi(ops.clients()).endpoints());
-        all.addAll(new RuleApi(oversight.rules(), changes).endpoints());
-        all.addAll(new RequestApi(oversight.requests(), changes).endpoints());
-        all.addAll(new InventoryApi(oversight.baseline(), oversight.manifests(), reads).endpoints());
-        all.addAll(new AlertApi(watchAlerts(oversight.alerts()), oversight.alerts(), node::alertUrls, changes)
+        all.addAll(new RuleApi(new RuleOps(catalog, context), changes).endpoints());
+        all.addAll(new RequestApi(new RequestOps(catalog, ops.topics(), context), changes).endpoints());
+        all.addAll(new InventoryApi(new BaselineOps(catalog, context), new ManifestOps(catalog, context), reads)
                 .endpoints());
-        all.addAll(new UserApi(oversight.access(), logins, changes).endpoints());
+        all.addAll(new AlertApi(watchAlerts(alerts), alerts, node::alertUrls, changes).endpoints());
+        all.addAll(new UserApi(new AccessOps(catalog, context), logins, changes).endpoints());
         all.addAll(new SessionApi(logins, budget(SMALL_REQUEST_BYTES, 5)).endpoints());
-        all.addAll(new AuditApi(oversight.audit()).endpoints());
+        all.addAll(new AuditApi(audit).endpoints());
         all.addAll(new NodeApi(ops.nodes(), changes).endpoints());
         all.addAll(monitoring());
         Budget pages = budget(Assets.MAX_BYTES, 5);

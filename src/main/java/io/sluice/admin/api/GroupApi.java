@@ -30,6 +30,7 @@ import io.sluice.ops.view.SubscriptionView;
 import io.sluice.security.RequiredPermission;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The endpoints for the records of groups and their subscriptions. */
@@ -50,44 +51,40 @@ record GroupApi(GroupOps groups, Budget budget) {
                         .showingPage(GroupView.class, this::list),
                 Endpoint.post(GROUPS, MEMBER, "Creates a group.")
                         .accepting(NewGroup.class, budget)
-                        .creating(GroupView.class, GroupView::name, post -> create(post.http(), post.body())),
+                        .creating(GroupView.class, GroupView::name, this::create),
                 Endpoint.get(GROUP, USER, "Shows a group, with its subscriptions.")
-                        .showing(GroupView.class, http -> shownTo(http, groups.show(http.name()))),
+                        .showing(GroupView.class, http -> groups.show(http.name(), showsUrl(http))),
                 Endpoint.patch(GROUP, GROUP_ADMIN, "Changes a group.")
                         .conditional()
                         .accepting(GroupChange.class, budget)
-                        .changing(GroupView.class, patch -> change(patch.http(), patch.body())),
+                        .changing(GroupView.class, this::change),
                 Endpoint.delete(GROUP, GROUP_ADMIN, "Deletes a group, with its offsets, retries and dead letters.")
-                        .taking(Parameter.REASON)
                         .conditional()
-                        .removing(http -> groups.delete(http.name(), http.expectedVersion(), http.requestContext())),
+                        .deleting(http -> groups.delete(http.name(), http.expectedVersion(), http.requestContext())),
                 Endpoint.get(SUBSCRIPTION, USER, "Shows a subscription.")
                         .showing(SubscriptionView.class, http -> groups.subscription(http.name(), http.path("topic"))),
                 Endpoint.put(SUBSCRIPTION, SUBSCRIBER, "Creates a subscription, or replaces all of its settings.")
                         .conditional()
                         .accepting(SubscriptionChange.class, budget)
-                        .changing(SubscriptionView.class, put -> subscribe(put.http(), put.body())),
+                        .changing(SubscriptionView.class, this::subscribe),
                 Endpoint.patch(SUBSCRIPTION, GROUP_ADMIN, "Changes some of a subscription's settings.")
                         .conditional()
                         .accepting(SubscriptionChange.class, budget)
-                        .changing(SubscriptionView.class, patch -> change(patch.http(), patch.body())),
+                        .changing(SubscriptionView.class, this::change),
                 Endpoint.delete(SUBSCRIPTION, GROUP_ADMIN, "Deletes a subscription, with its offsets.")
-                        .taking(Parameter.REASON)
                         .conditional()
-                        .removing(this::unsubscribe));
+                        .deleting(this::unsubscribe));
     }
 
     private Page<GroupView> list(Exchange http) {
         Query query = http.query();
         GroupOps.Filter filter =
                 new GroupOps.Filter(query.find(TOPIC), query.find(Parameter.OWNER), query.find(Parameter.LABEL));
-        return groups.list(filter, query.paging()).map(group -> shownTo(http, group));
+        return groups.list(filter, query.paging(), showsUrl(http));
     }
 
-    static GroupView shownTo(Exchange http, GroupView group) {
-        return http.security().meets(RequiredPermission.group(Right.ADMINISTER, group.name()))
-                ? group
-                : group.withoutProxyUrl();
+    static Predicate<String> showsUrl(Exchange http) {
+        return group -> http.security().meets(RequiredPermission.group(Right.ADMINISTER, group));
     }
 
     /** The route admits any member, since the name and the owners are in the body. */
@@ -95,14 +92,14 @@ record GroupApi(GroupOps groups, Budget budget) {
         http.security()
                 .check(RequiredPermission.toCreate(
                         Grant.Kind.GROUP, body.checkedName(), body.values().owners()));
-        return groups.create(body.checkedName(), body.values(), http.requestContext(body.reason()));
+        return groups.create(body.checkedName(), body.values(), http.requestContext());
     }
 
     private Action<GroupView> change(Exchange http, GroupChange body) {
         if (body.values().mode() == GroupSettings.Mode.PROXY || body.values().proxyUrl() != null) {
             http.security().check(RequiredPermission.toReadAllOf(http.security().catalog(), http.name()));
         }
-        RequestContext requestContext = http.requestContext(body.reason());
+        RequestContext requestContext = http.requestContext();
         return atVersion(
                 http, body.version(), version -> groups.change(http.name(), body.values(), version, requestContext));
     }
@@ -111,7 +108,7 @@ record GroupApi(GroupOps groups, Budget budget) {
         if (body.start() != null) {
             throw new BadField("start", "'start' is only for a new subscription. Reset its offsets instead.");
         }
-        RequestContext requestContext = http.requestContext(body.reason());
+        RequestContext requestContext = http.requestContext();
         return atVersion(
                 http,
                 body.version(),
@@ -119,7 +116,7 @@ record GroupApi(GroupOps groups, Budget budget) {
     }
 
     private Action<SubscriptionView> subscribe(Exchange http, SubscriptionChange body) {
-        RequestContext requestContext = http.requestContext(body.reason());
+        RequestContext requestContext = http.requestContext();
         return atVersion(
                 http,
                 body.version(),

@@ -29,7 +29,7 @@ record HistoryApi(HistoryOps history, Budget budget) {
                         .answering(LagHistory.class, http -> history.ofGroup(http.name(), fromMs(http))));
     }
 
-    private Declaration<Exchange> look(String owner, String summary) {
+    private Declaration<Void> look(String owner, String summary) {
         return Endpoint.get(owner + "/history", USER, summary).taking(FROM).reserving(budget, MessageApi.READ_BYTES);
     }
 

@@ -38,11 +38,11 @@ record InventoryApi(BaselineOps baseline, ManifestOps manifests, Budget budget) 
                 Endpoint.put(BASELINE, ADMIN, "Replaces the baseline.")
                         .conditional()
                         .accepting(NewBaseline.class, budget, MAX_BODY_BYTES, ErrorCode.INVALID_REQUEST)
-                        .changing(BaselineView.class, put -> replace(put.http(), put.body())),
+                        .changing(BaselineView.class, this::replace),
                 Endpoint.patch(BASELINE, ADMIN, "Adds names to the baseline, and takes some out.")
                         .conditional()
                         .accepting(BaselineChange.class, budget, MAX_BODY_BYTES, ErrorCode.INVALID_REQUEST)
-                        .changing(BaselineView.class, patch -> change(patch.http(), patch.body())),
+                        .changing(BaselineView.class, this::change),
                 Endpoint.get(BASELINE + "/names", USER, "Lists the baseline's names.")
                         .taking(Parameter.SEARCH, EXISTS)
                         .listing(
@@ -57,20 +57,19 @@ record InventoryApi(BaselineOps baseline, ManifestOps manifests, Budget budget) 
                 Endpoint.post(MANIFEST + "/apply", ADMIN, "Creates and changes topics and groups to fit a manifest.")
                         .taking(Parameter.DRY_RUN, Parameter.REASON)
                         .accepting(Manifest.class, budget, MAX_BODY_BYTES, ErrorCode.INVALID_REQUEST)
-                        .answering(Applied.class, post -> apply(post.http(), post.body())));
+                        .answering(Applied.class, this::apply));
     }
 
     private Action<BaselineView> replace(Exchange http, NewBaseline body) {
         List<String> names = BadField.topics("names", body.names());
         return baseline.change(
-                new ChangeBaseline(names, List.of(), true, http.expectedVersion(), http.requestContext(body.reason())));
+                new ChangeBaseline(names, List.of(), true, http.expectedVersion(), http.requestContext()));
     }
 
     private Action<BaselineView> change(Exchange http, BaselineChange body) {
         List<String> add = BadField.topics("add", body.add());
         List<String> remove = BadField.topics("remove", body.remove());
-        return baseline.change(
-                new ChangeBaseline(add, remove, false, http.expectedVersion(), http.requestContext(body.reason())));
+        return baseline.change(new ChangeBaseline(add, remove, false, http.expectedVersion(), http.requestContext()));
     }
 
     private Future<Applied> apply(Exchange http, Manifest body) {

@@ -58,17 +58,17 @@ record MessageApi(SendOps sends, ReadOps reads, Budget sendBudget, Budget readBu
                 Endpoint.post(MESSAGES, SENDER, "Sends a message.")
                         .sending()
                         .accepting(NewMessage.class, sendBudget, maxBytes, ErrorCode.MESSAGE_TOO_LARGE)
-                        .answering(Receipt.class, post -> send(post.http(), post.body())),
+                        .answering(Receipt.class, this::send),
                 Endpoint.post(
                                 TopicApi.TOPIC + "/batches",
                                 SENDER,
                                 "Sends several messages, and says what became of each.")
                         .sending()
                         .accepting(NewMessages.class, sendBudget, maxBytes, ErrorCode.MESSAGE_TOO_LARGE)
-                        .answering(SendResults.class, post -> sendAll(post.http(), post.body())),
+                        .answering(SendResults.class, this::sendAll),
                 Endpoint.post(TopicApi.TOPIC + "/recall", PUBLISHER, "Recalls a delayed message that is not due yet.")
                         .accepting(RecallOrder.class, sendBudget)
-                        .answering(Recalled.class, post -> recall(post.http(), post.body())),
+                        .answering(Recalled.class, this::recall),
                 Endpoint.get(MESSAGES, TOPIC_READER, "Reads one queue.")
                         .taking(QUEUE, BROKER, OFFSET, FROM, Parameter.LIMIT, Parameter.ENCODING)
                         .reserving(readBudget, READ_BYTES)

@@ -35,21 +35,17 @@ record MoveApi(MoveOps moves, Budget budget) {
                         .listing(RemovalView.class, http -> list(http.query())),
                 Endpoint.post(REMOVALS + "/force", ADMIN, "Removes those queues, whether or not they have been read.")
                         .accepting(Force.class, budget)
-                        .removing(post -> force(post.http(), post.body())),
+                        .removing((http, body) -> moves.force(body.topic(), body.broker(), http.requestContext())),
                 Endpoint.get(REBALANCE, VIEWER, "Shows a plan that would even out the brokers' queues.")
                         .taking(CLUSTER, TOPIC)
                         .answering(RebalanceView.class, http -> plan(http.query())),
                 Endpoint.post(REBALANCE, ADMIN, "Applies that plan.")
                         .accepting(PlanChoice.class, budget)
-                        .removing(post -> rebalance(post.http(), post.body())));
+                        .removing(this::rebalance));
     }
 
     private Future<Page<RemovalView>> list(Query query) {
         return moves.removals(query.find(TOPIC), query.find(BROKER), query.paging());
-    }
-
-    private Action<Catalog> force(Exchange http, Force body) {
-        return moves.force(body.topic(), body.broker(), http.requestContext(body.reason()));
     }
 
     private Future<RebalanceView> plan(Query query) {
@@ -57,6 +53,6 @@ record MoveApi(MoveOps moves, Budget budget) {
     }
 
     private Action<Catalog> rebalance(Exchange http, PlanChoice body) {
-        return moves.rebalance(body.plan(), body.cluster(), body.topic(), http.requestContext(body.reason()));
+        return moves.rebalance(body.plan(), body.cluster(), body.topic(), http.requestContext());
     }
 }

@@ -7,7 +7,6 @@ import io.sluice.admin.body.NodeChange;
 import io.sluice.admin.http.Budget;
 import io.sluice.admin.http.Endpoint;
 import io.sluice.admin.http.Exchange;
-import io.sluice.admin.http.Parameter;
 import io.sluice.ops.cluster.NodeOps;
 import io.sluice.ops.common.Action;
 import io.sluice.ops.view.NodeView;
@@ -25,13 +24,12 @@ record NodeApi(NodeOps nodes, Budget budget) {
                 Endpoint.patch(NODE, ADMIN, "Gives a node a vote, or takes it away.")
                         .conditional()
                         .accepting(NodeChange.class, budget)
-                        .changing(NodeView.class, patch -> change(patch.http(), patch.body())),
+                        .changing(NodeView.class, this::change),
                 Endpoint.delete(NODE, ADMIN, "Forgets a node that is gone for good.")
-                        .taking(Parameter.REASON)
-                        .removing(http -> nodes.remove(http.name(), http.requestContext())));
+                        .deleting(http -> nodes.remove(http.name(), http.requestContext())));
     }
 
     private Action<NodeView> change(Exchange http, NodeChange body) {
-        return nodes.changeVote(http.name(), body.votes(), http.expectedVersion(), http.requestContext(body.reason()));
+        return nodes.changeVote(http.name(), body.votes(), http.expectedVersion(), http.requestContext());
     }
 }

@@ -55,20 +55,18 @@ final class ReceiveApi {
                                 CONSUMER,
                                 "Leases a group's next messages, waiting for some if asked.")
                         .accepting(Receive.class, bodies)
-                        .answering(Deliveries.class, post -> new Poll(post.http(), post.body()).run()),
+                        .answering(Deliveries.class, (http, body) -> new Poll(http, body).run()),
                 Endpoint.post(SUBSCRIPTION + "/ack", CONSUMER, "Acknowledges messages that were received.")
                         .accepting(Acknowledgement.class, bodies, MAX_RECEIPTS_BYTES, ErrorCode.INVALID_REQUEST)
                         .answering(
                                 SettledView.class,
-                                post -> settle(post.http(), post.body().receipts(), Settlement.Answer.ACK)),
+                                (http, body) -> settle(http, body.receipts(), Settlement.Answer.ACK)),
                 Endpoint.post(SUBSCRIPTION + "/extend", CONSUMER, "Gives more time for messages that were received.")
                         .accepting(Extension.class, bodies, MAX_RECEIPTS_BYTES, ErrorCode.INVALID_REQUEST)
                         .answering(
                                 SettledView.class,
-                                post -> settle(
-                                        post.http(),
-                                        post.body().receipts(),
-                                        Settlement.Answer.extend(post.body().ackTimeoutMs()))),
+                                (http, body) ->
+                                        settle(http, body.receipts(), Settlement.Answer.extend(body.ackTimeoutMs()))),
                 Endpoint.post(
                                 SUBSCRIPTION + "/nack",
                                 CONSUMER,
@@ -76,11 +74,11 @@ final class ReceiveApi {
                         .accepting(Rejection.class, bodies, MAX_RECEIPTS_BYTES, ErrorCode.INVALID_REQUEST)
                         .answering(
                                 SettledView.class,
-                                post -> settle(
-                                        post.http(),
-                                        post.body().receipts(),
+                                (http, body) -> settle(
+                                        http,
+                                        body.receipts(),
                                         Settlement.Answer.fail(Objects.requireNonNullElse(
-                                                post.body().error(), "The consumer rejected it.")))));
+                                                body.error(), "The consumer rejected it.")))));
     }
 
     private Future<SettledView> settle(Exchange http, List<String> receipts, Settlement.Answer answer) {

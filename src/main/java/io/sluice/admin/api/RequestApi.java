@@ -37,46 +37,39 @@ record RequestApi(RequestOps requests, Budget budget) {
                         .showingPage(RequestView.class, http -> list(http.query())),
                 Endpoint.post(REQUESTS, MEMBER, "Asks for a topic.")
                         .accepting(NewRequest.class, budget)
-                        .creating(RequestView.class, RequestView::name, post -> file(post.http(), post.body())),
+                        .creating(
+                                RequestView.class,
+                                RequestView::name,
+                                (http, body) -> requests.file(body.toCommand(http.requestContext()))),
                 Endpoint.get(REQUEST, USER, "Shows a request.")
                         .showing(RequestView.class, http -> requests.show(http.name())),
                 Endpoint.delete(REQUEST, ADMIN, "Forgets a request.")
-                        .taking(Parameter.REASON)
                         .conditional()
-                        .removing(http -> requests.delete(
+                        .deleting(http -> requests.delete(
                                 new DeleteRequest(http.name(), http.expectedVersion(), http.requestContext()))),
                 Endpoint.post(REQUEST + "/approve", ADMIN, "Creates the topic that was asked for.")
                         .conditional()
                         .accepting(TopicChange.class, budget)
-                        .changing(TopicView.class, post -> approve(post.http(), post.body())),
+                        .changing(TopicView.class, this::approve),
                 Endpoint.post(
                                 REQUEST + "/reject",
                                 ADMIN,
                                 "Rejects a request. It needs a reason, which senders are told.")
                         .conditional()
                         .accepting(Reason.class, budget)
-                        .changing(RequestView.class, post -> reject(post.http(), post.body())));
+                        .changing(RequestView.class, this::reject));
     }
 
     private Page<RequestView> list(Query query) {
         return requests.list(query.find(STATUS), query.paging());
     }
 
-    private Action<RequestView> file(Exchange http, NewRequest body) {
-        return requests.file(body.toCommand(http.requestContext(body.reason())));
-    }
-
     private Action<TopicView> approve(Exchange http, TopicChange body) {
         return requests.approve(new ApproveRequest(
-                http.name(),
-                body.toEdit(),
-                body.toPlacing(),
-                http.expectedVersion(),
-                http.requestContext(body.reason())));
+                http.name(), body.toEdit(), body.toPlacing(), http.expectedVersion(), http.requestContext()));
     }
 
     private Action<RequestView> reject(Exchange http, Reason body) {
-        return requests.reject(
-                new RejectRequest(http.name(), http.expectedVersion(), http.requestContext(body.reason())));
+        return requests.reject(new RejectRequest(http.name(), http.expectedVersion(), http.requestContext()));
     }
 }

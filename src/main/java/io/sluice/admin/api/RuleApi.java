@@ -42,11 +42,10 @@ record RuleApi(RuleOps rules, Budget budget) {
                 Endpoint.put(RULE, ADMIN, "Sets the rule for this pattern.")
                         .conditional()
                         .accepting(RuleChange.class, budget)
-                        .changing(RuleView.class, put -> put(put.http(), put.body())),
+                        .changing(RuleView.class, this::put),
                 Endpoint.delete(RULE, ADMIN, "Deletes a rule.")
-                        .taking(Parameter.REASON)
                         .conditional()
-                        .removing(http -> rules.delete(
+                        .deleting(http -> rules.delete(
                                 new DeleteRule(http.name(), http.expectedVersion(), http.requestContext()))),
                 Endpoint.get(TEMPLATES, USER, "Lists the named templates.")
                         .taking(Parameter.SEARCH)
@@ -58,38 +57,31 @@ record RuleApi(RuleOps rules, Budget budget) {
                 Endpoint.put(TEMPLATE, ADMIN, "Creates a template, or replaces it.")
                         .conditional()
                         .accepting(TemplateChange.class, budget)
-                        .changing(TemplateView.class, put -> put(put.http(), put.body())),
+                        .changing(TemplateView.class, this::put),
                 Endpoint.delete(TEMPLATE, ADMIN, "Deletes a template that no rule names.")
-                        .taking(Parameter.REASON)
                         .conditional()
-                        .removing(http -> rules.delete(
+                        .deleting(http -> rules.delete(
                                 new DeleteTemplate(http.name(), http.expectedVersion(), http.requestContext()))),
                 Endpoint.get(LIMITS, USER, "Shows the limits on new topics.")
                         .showing(LimitsView.class, http -> rules.limits()),
                 Endpoint.patch(LIMITS, ADMIN, "Changes the limits on new topics.")
                         .conditional()
                         .accepting(LimitsChange.class, budget)
-                        .changing(LimitsView.class, patch -> change(patch.http(), patch.body())));
+                        .changing(LimitsView.class, this::change));
     }
 
     private Action<RuleView> put(Exchange http, RuleChange body) {
         String note = Objects.requireNonNullElse(body.note(), "");
         return rules.put(new PutRule(
-                http.name(),
-                body.effect(),
-                body.template(),
-                note,
-                http.expectedVersion(),
-                http.requestContext(body.reason())));
+                http.name(), body.effect(), body.template(), note, http.expectedVersion(), http.requestContext()));
     }
 
     private Action<TemplateView> put(Exchange http, TemplateChange body) {
-        return rules.put(new PutTemplate(
-                http.name(), body.toEdit(), http.expectedVersion(), http.requestContext(body.reason())));
+        return rules.put(new PutTemplate(http.name(), body.toEdit(), http.expectedVersion(), http.requestContext()));
     }
 
     private Action<LimitsView> change(Exchange http, LimitsChange body) {
-        return rules.change(new ChangeLimits(
-                body.maxTopics(), body.maxPerMinute(), http.expectedVersion(), http.requestContext(body.reason())));
+        return rules.change(
+                new ChangeLimits(body.maxTopics(), body.maxPerMinute(), http.expectedVersion(), http.requestContext()));
     }
 }

@@ -31,7 +31,7 @@ record SessionApi(Logins logins, Budget budget) {
                         .showing(State.class, http -> stateOf(http.security())),
                 Endpoint.post(SESSION, PUBLIC, "Logs in with a password, and sets a cookie.")
                         .accepting(Login.class, budget, MAX_LOGIN_BYTES, ErrorCode.INVALID_REQUEST)
-                        .answering(State.class, post -> logIn(post.http(), post.body())),
+                        .answering(State.class, this::logIn),
                 Endpoint.delete(SESSION, PUBLIC, "Logs out.").showing(State.class, this::logOut));
     }
 

@@ -56,25 +56,25 @@ record TopicApi(TopicOps topics, ExplainOps explain, Budget budget) {
                         .listing(TopicView.class, http -> list(http.query())),
                 Endpoint.post(TOPICS, MEMBER, "Creates a topic.")
                         .accepting(NewTopic.class, budget)
-                        .creating(TopicView.class, TopicView::name, post -> create(post.http(), post.body())),
+                        .creating(TopicView.class, TopicView::name, this::create),
                 Endpoint.get(TOPIC, USER, "Shows a topic, with each queue's offsets.")
                         .answering(TopicView.class, http -> topics.show(http.name())),
                 Endpoint.patch(TOPIC, TOPIC_ADMIN, "Changes a topic, or the template TBW102.")
                         .conditional()
                         .accepting(TopicChange.class, budget)
-                        .changing(TopicView.class, patch -> change(patch.http(), patch.body())),
+                        .changing(TopicView.class, this::change),
                 Endpoint.delete(TOPIC, TOPIC_ADMIN, "Deletes a topic, its messages and its groups' offsets.")
-                        .taking(FORCE, BLOCK, Parameter.REASON)
+                        .taking(FORCE, BLOCK)
                         .conditional()
-                        .removing(this::delete),
+                        .deleting(this::delete),
                 Endpoint.put(SHARE, TOPIC_ADMIN, "Extends a topic to a broker, or resizes it there.")
                         .conditional()
                         .accepting(TopicShare.class, budget)
-                        .changing(TopicView.class, put -> place(put.http(), put.body())),
+                        .changing(TopicView.class, this::place),
                 Endpoint.delete(SHARE, TOPIC_ADMIN, "Begins to take a topic off a broker.")
                         .taking(Parameter.REASON)
                         .conditional()
-                        .changing(TopicView.class, this::withdraw),
+                        .changing(TopicView.class, (http, none) -> withdraw(http)),
                 Endpoint.get(TOPIC + "/route", USER, "Shows the route as clients get it.")
                         .answering(RouteView.class, http -> topics.route(http.name())),
                 Endpoint.get(TOPIC + "/explanation", USER, "Says why a topic is as it is, or why there is none.")
@@ -106,17 +106,12 @@ record TopicApi(TopicOps topics, ExplainOps explain, Budget budget) {
         http.security()
                 .check(RequiredPermission.toCreate(
                         Grant.Kind.TOPIC, body.checkedName(), given.values().owners()));
-        return topics.create(
-                body.checkedName(), given.toEdit(), given.toPlacing(), http.requestContext(given.reason()));
+        return topics.create(body.checkedName(), given.toEdit(), given.toPlacing(), http.requestContext());
     }
 
     private Action<TopicView> change(Exchange http, TopicChange body) {
         return topics.change(
-                http.name(),
-                body.toEdit(),
-                body.toPlacing(),
-                http.expectedVersion(),
-                http.requestContext(body.reason()));
+                http.name(), body.toEdit(), body.toPlacing(), http.expectedVersion(), http.requestContext());
     }
 
     private Action<Catalog> delete(Exchange http) {
@@ -130,11 +125,7 @@ record TopicApi(TopicOps topics, ExplainOps explain, Budget budget) {
 
     private Action<TopicView> place(Exchange http, TopicShare body) {
         return topics.place(
-                http.name(),
-                http.path("broker"),
-                body.toEdit(),
-                http.expectedVersion(),
-                http.requestContext(body.reason()));
+                http.name(), http.path("broker"), body.toEdit(), http.expectedVersion(), http.requestContext());
     }
 
     private Action<TopicView> withdraw(Exchange http) {

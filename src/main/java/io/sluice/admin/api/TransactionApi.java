@@ -45,13 +45,9 @@ record TransactionApi(TransactionOps transactions, Budget changes, Budget reads)
     private Endpoint settling(String path, String summary, boolean commit) {
         return Endpoint.post(TRANSACTIONS + path, ADMIN, summary)
                 .accepting(TransactionChoice.class, changes)
-                .changing(TransactionView.Settled.class, post -> {
-                    TransactionChoice choice = post.body();
-                    return transactions.settle(
-                            choice.toFilter(),
-                            choice.checkedIds(),
-                            commit,
-                            post.http().requestContext(choice.reason()));
-                });
+                .changing(
+                        TransactionView.Settled.class,
+                        (http, body) ->
+                                transactions.settle(body.toFilter(), body.checkedIds(), commit, http.requestContext()));
     }
 }

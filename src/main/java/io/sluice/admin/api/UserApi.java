@@ -57,43 +57,34 @@ record UserApi(AccessOps access, Logins logins, Budget budget) {
                         .creating(
                                 UserView.class,
                                 UserView::name,
-                                post -> put(
-                                        post.http(),
-                                        post.body().name(),
-                                        Mode.CREATE,
-                                        post.body().values())),
+                                (http, body) -> put(http, body.name(), Mode.CREATE, body.values())),
                 Endpoint.get(ONE_USER, selfOr(VIEWER), "Shows a user.")
                         .showing(UserView.class, http -> access.user(http.name())),
                 Endpoint.patch(ONE_USER, ADMIN, "Changes a user.")
                         .conditional()
                         .accepting(UserChange.class, budget, MAX_USER_BYTES, ErrorCode.INVALID_REQUEST)
-                        .changing(
-                                UserView.class,
-                                patch -> put(patch.http(), patch.http().name(), Mode.CHANGE, patch.body())),
+                        .changing(UserView.class, (http, body) -> put(http, http.name(), Mode.CHANGE, body)),
                 Endpoint.delete(ONE_USER, ADMIN, "Deletes a user.")
-                        .taking(Parameter.REASON)
                         .conditional()
-                        .removing(http -> access.delete(
+                        .deleting(http -> access.delete(
                                 new DeleteUser(http.name(), http.expectedVersion(), http.requestContext()))),
                 Endpoint.put(
                                 ONE_USER + "/password",
                                 selfOr(ADMIN),
                                 "Sets the password with which a user logs in to the console.")
                         .accepting(NewPassword.class, budget)
-                        .answering(UserView.class, put -> setPassword(put.http(), put.body())),
+                        .answering(UserView.class, this::setPassword),
                 Endpoint.post(ONE_USER + "/tokens", ADMIN, "Issues an API token.")
                         .accepting(NewToken.class, budget)
-                        .changing(IssuedToken.class, post -> issue(post.http(), post.body())),
+                        .changing(IssuedToken.class, this::issue),
                 Endpoint.delete(ONE_USER + "/tokens/:id", ADMIN, "Revokes an API token.")
-                        .taking(Parameter.REASON)
-                        .removing(http ->
+                        .deleting(http ->
                                 access.revoke(new RevokeToken(http.name(), http.path("id"), http.requestContext()))),
                 Endpoint.post(SEND_TOKEN, TOKEN_MAKER, "Gives a topic a new send token.")
                         .accepting(Rotation.class, budget)
-                        .changing(IssuedToken.class, post -> rotate(post.http(), post.body())),
+                        .changing(IssuedToken.class, this::rotate),
                 Endpoint.delete(SEND_TOKEN, TOPIC_ADMIN, "Revokes a topic's send token.")
-                        .taking(Parameter.REASON)
-                        .removing(http -> access.revokeSendToken(http.name(), http.requestContext())),
+                        .deleting(http -> access.revokeSendToken(http.name(), http.requestContext())),
                 Endpoint.get(QUOTAS, USER, "Lists quotas.")
                         .taking(Parameter.SEARCH)
                         .showingPage(
@@ -102,20 +93,17 @@ record UserApi(AccessOps access, Logins logins, Budget budget) {
                 Endpoint.put(QUOTAS + "/:name", ADMIN, "Sets the quota of user:NAME or topic:NAME.")
                         .conditional()
                         .accepting(QuotaChange.class, budget)
-                        .changing(QuotaView.class, put -> putQuota(put.http(), put.body())),
+                        .changing(QuotaView.class, this::putQuota),
                 Endpoint.delete(QUOTAS + "/:name", ADMIN, "Lifts a quota.")
-                        .taking(Parameter.REASON)
                         .conditional()
-                        .removing(http ->
+                        .deleting(http ->
                                 access.deleteQuota(http.name(), http.expectedVersion(), http.requestContext())));
     }
 
     private Action<UserView> put(Exchange http, String name, Mode mode, UserChange body) {
         Secret madeKey = body.makeKey();
         return access.put(
-                new PutUser(
-                        name, mode, body.toEdit(madeKey), http.expectedVersion(), http.requestContext(body.reason())),
-                madeKey);
+                new PutUser(name, mode, body.toEdit(madeKey), http.expectedVersion(), http.requestContext()), madeKey);
     }
 
     /** A token or a session that was stolen must not be enough to gain a password, which does not expire. */
@@ -126,22 +114,21 @@ record UserApi(AccessOps access, Logins logins, Budget budget) {
         } else {
             entitled = logins.checkPassword(http.security(), http.name(), body.current());
         }
-        return entitled.compose(
-                checked -> access.setPassword(http.name(), body.password(), http.requestContext(body.reason())));
+        return entitled.compose(checked -> access.setPassword(http.name(), body.password(), http.requestContext()));
     }
 
     private Action<IssuedToken> issue(Exchange http, NewToken body) {
         String label = Objects.requireNonNullElse(body.label(), "");
-        return access.issueToken(http.name(), label, body.lastsMs(), http.requestContext(body.reason()));
+        return access.issueToken(http.name(), label, body.lastsMs(), http.requestContext());
     }
 
     private Action<IssuedToken> rotate(Exchange http, Rotation body) {
         long graceMs = Objects.requireNonNullElse(body.graceMs(), 0L);
-        return access.rotateSendToken(http.name(), graceMs, http.requestContext(body.reason()));
+        return access.rotateSendToken(http.name(), graceMs, http.requestContext());
     }
 
     private Action<QuotaView> putQuota(Exchange http, QuotaChange body) {
-        return access.put(body.toCommand(http.name(), http.expectedVersion(), http.requestContext(body.reason())));
+        return access.put(body.toCommand(http.name(), http.expectedVersion(), http.requestContext()));
     }
 
     /** Any user may ask about itself. */

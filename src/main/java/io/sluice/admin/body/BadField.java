@@ -1,5 +1,6 @@
 package io.sluice.admin.body;
 
+import io.sluice.catalog.command.BadSetting;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Names;
 import io.sluice.model.SluiceException;
@@ -13,16 +14,14 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A refusal that names the field, query parameter or header that caused it. */
-public final class BadField extends SluiceException {
-    private final String field;
+public final class BadField extends BadSetting {
 
     public BadField(String field, String message) {
         this(field, ErrorCode.INVALID_REQUEST, message);
     }
 
     private BadField(String field, ErrorCode code, String message) {
-        super(code, message);
-        this.field = field;
+        super(code, message, field);
     }
 
     /** Blames the field for whatever the step refuses. */
@@ -39,7 +38,7 @@ public final class BadField extends SluiceException {
         try {
             return step.get();
         } catch (SluiceException e) {
-            String whole = e instanceof BadField inner ? field + "." + inner.field : field;
+            String whole = e instanceof BadField inner ? field + "." + inner.field() : field;
             throw new BadField(whole, e.code(), "In " + field + ": " + e.getMessage());
         }
     }
@@ -97,9 +96,5 @@ public final class BadField extends SluiceException {
                     "'%s' is %s. It must be earliest, latest or a time such as 2026-03-01T09:00:00Z."
                             .formatted(field, Text.quote(text)));
         }
-    }
-
-    public String field() {
-        return field;
     }
 }

@@ -36,8 +36,8 @@ public final class StrictJson {
 
     private StrictJson() {}
 
-    /** Throws {@code INVALID_REQUEST}, as a {@link BadField} if one field is to blame. */
-    public static <T extends Record> T read(String json, Class<T> type) {
+    /** Throws {@code INVALID_REQUEST} unless the text is one JSON object. */
+    public static JsonNode parse(String json) {
         try (JsonParser parser = MAPPER.createParser(json)) {
             if (parser.nextToken() != JsonToken.START_OBJECT) {
                 throw invalid("The request's body must be a JSON object.");
@@ -46,7 +46,7 @@ public final class StrictJson {
             if (parser.nextToken() != null) {
                 throw invalid("The request's body goes on after its JSON object.");
             }
-            return read(tree, type);
+            return tree;
         } catch (StreamConstraintsException e) {
             throw invalid("The request's body is past a limit: " + describe(e) + ".");
         } catch (JsonProcessingException e) {
@@ -56,7 +56,7 @@ public final class StrictJson {
         }
     }
 
-    /** The same for an object that has been parsed. */
+    /** Throws {@code INVALID_REQUEST}, as a {@link BadField} if one field is the cause. */
     public static <T extends Record> T read(JsonNode tree, Class<T> type) {
         CHECKS.computeIfAbsent(type, SchemaCheck::of).check(tree);
         return Json.bind(tree, type);

@@ -28,8 +28,4 @@ public record TopicChange(
                 totalQueues == null ? "messagesPerDay" : "totalQueues",
                 () -> new Placing(named, cluster, totalQueues, messagesPerDay));
     }
-
-    public @Nullable String reason() {
-        return values.reason();
-    }
 }

@@ -12,23 +12,23 @@ import java.util.function.Function;
 public record Endpoint(Contract contract, Function<Exchange, Future<Void>> action) {
     public static final String API = "/api/v1";
 
-    public static Declaration<Exchange> get(String path, RoutePermission permission, String summary) {
+    public static Declaration<Void> get(String path, RoutePermission permission, String summary) {
         return Declaration.of(HttpMethod.GET, path, permission, summary);
     }
 
-    public static Declaration<Exchange> post(String path, RoutePermission permission, String summary) {
+    public static Declaration<Void> post(String path, RoutePermission permission, String summary) {
         return Declaration.of(HttpMethod.POST, path, permission, summary);
     }
 
-    public static Declaration<Exchange> put(String path, RoutePermission permission, String summary) {
+    public static Declaration<Void> put(String path, RoutePermission permission, String summary) {
         return Declaration.of(HttpMethod.PUT, path, permission, summary);
     }
 
-    public static Declaration<Exchange> patch(String path, RoutePermission permission, String summary) {
+    public static Declaration<Void> patch(String path, RoutePermission permission, String summary) {
         return Declaration.of(HttpMethod.PATCH, path, permission, summary);
     }
 
-    public static Declaration<Exchange> delete(String path, RoutePermission permission, String summary) {
+    public static Declaration<Void> delete(String path, RoutePermission permission, String summary) {
         return Declaration.of(HttpMethod.DELETE, path, permission, summary);
     }
 }

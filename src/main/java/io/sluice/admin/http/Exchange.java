@@ -2,6 +2,7 @@ package io.sluice.admin.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.sluice.admin.body.BadField;
 import io.sluice.admin.body.Json;
@@ -43,6 +44,7 @@ public final class Exchange {
     private final SecurityContext security;
     private Supplier<List<RequiredPermission>> permissions = List::of;
     private Budget.@Nullable Claim claim;
+    private volatile @Nullable String reasonInBody;
 
     Exchange(RoutingContext http, Guard guard, TrustedProxies proxies) {
         this.http = http;
@@ -116,12 +118,9 @@ public final class Exchange {
         return peer;
     }
 
-    /** With the reason that the query gives, if any. */
+    /** With the reason that the body or the query gives, if any. */
     public RequestContext requestContext() {
-        return requestContext(query().find(Parameter.REASON));
-    }
-
-    public RequestContext requestContext(@Nullable String reason) {
+        String reason = reasonInBody != null ? reasonInBody : query().find(Parameter.REASON);
         // A page cannot set its User-Agent.
         String agent = header("X-User-Agent") != null ? header("X-User-Agent") : header("User-Agent");
         return RequestContext.now(
@@ -158,7 +157,11 @@ public final class Exchange {
                 .compose(bytes -> {
                     keepOnly(OVERHEAD_BYTES + bytes.length());
                     security.check(permissions.get());
-                    return onWorker(() -> StrictJson.read(RequestBody.decode(bytes), type));
+                    return onWorker(() -> {
+                        JsonNode tree = StrictJson.parse(RequestBody.decode(bytes));
+                        reasonInBody = tree.path("reason").textValue();
+                        return StrictJson.read(tree, type);
+                    });
                 });
     }
 

@@ -1,7 +1,6 @@
 package io.sluice.admin.http;
 
 import io.netty.handler.codec.http.HttpResponseStatus;
-import io.sluice.admin.body.BadField;
 import io.sluice.admin.body.Json;
 import io.sluice.admin.body.Problem;
 import io.sluice.catalog.command.BadSetting;
@@ -13,7 +12,6 @@ import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.HttpServerResponse;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -43,7 +41,7 @@ public final class Problems {
                 refusal.getMessage(),
                 refusal.code().name(),
                 RequestId.of(request),
-                fieldOf(refusal),
+                refusal instanceof BadSetting bad ? bad.field() : null,
                 isSend ? outcomeOf(refusal) : null);
         if (refusal.code() == ErrorCode.UNAUTHENTICATED) {
             response.putHeader("WWW-Authenticate", "Bearer");
@@ -51,13 +49,6 @@ public final class Problems {
         return response.setStatusCode(status)
                 .putHeader(HttpHeaders.CONTENT_TYPE, MEDIA_TYPE)
                 .end(Buffer.buffer(Json.write(problem)).appendString("\n"));
-    }
-
-    private static @Nullable String fieldOf(SluiceException refusal) {
-        if (refusal instanceof BadSetting bad) {
-            return bad.field();
-        }
-        return refusal instanceof BadField bad ? bad.field() : null;
     }
 
     private static SendFailure.Outcome outcomeOf(SluiceException refusal) {

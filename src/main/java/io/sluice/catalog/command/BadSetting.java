@@ -8,7 +8,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A value that a field of a record cannot have. */
-public final class BadSetting extends SluiceException {
+public class BadSetting extends SluiceException {
     private final String field;
 
     /** {@code complaint} follows the field's name. */
@@ -16,7 +16,7 @@ public final class BadSetting extends SluiceException {
         this(ErrorCode.INVALID_REQUEST, Text.quote(field) + " " + complaint, field);
     }
 
-    BadSetting(ErrorCode code, String message, String field) {
+    protected BadSetting(ErrorCode code, String message, String field) {
         super(code, message);
         this.field = field;
     }

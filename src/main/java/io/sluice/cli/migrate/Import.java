@@ -166,7 +166,7 @@ public final class Import implements Callable<Integer> {
     private Set<String> importedBefore(AdminClient sluice) {
         return sluice.list("/topics", Integer.MAX_VALUE, new TypeReference<Page<TopicView>>() {}).items().stream()
                 .filter(topic -> topics.isEmpty() || topics.contains(topic.name()))
-                .flatMap(topic -> SourceLabels.brokersIn(topic.labels()).stream())
+                .flatMap(topic -> SourceLabels.brokersIn(topic.profile().labels()).stream())
                 .collect(Collectors.toSet());
     }
 

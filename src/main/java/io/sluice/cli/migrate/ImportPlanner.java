@@ -126,7 +126,10 @@ final class ImportPlanner {
         Map<String, Integer> now = new TreeMap<>();
         placed.forEach((broker, placement) -> now.put(broker, placement.readQueues()));
         ImportPlan.Topic topic = new ImportPlan.Topic(
-                name, queues, now, existing.map(TopicView::labels).orElse(Map.of()));
+                name,
+                queues,
+                now,
+                existing.map(found -> found.profile().labels()).orElse(Map.of()));
         checkQueues(topic);
         queues.forEach(queue -> checkHeld(name, queue));
         checkPermissions(topic, placed);

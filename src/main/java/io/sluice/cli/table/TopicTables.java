@@ -50,7 +50,7 @@ public final class TopicTables {
                     each(topic, Placement::perm),
                     retention(topic.retentionMs()),
                     each(topic, Placement::broker),
-                    topic.owners(),
+                    topic.profile().owners(),
                     stat(topic, stats -> rate(stats.in())),
                     stat(topic, stats -> rate(stats.out())),
                     stat(topic, TopicFigures::backlog),
@@ -66,9 +66,9 @@ public final class TopicTables {
                 .row("Version", topic.version())
                 .row("Origin", topic.origin())
                 .row("Created", Table.time(topic.createdAt()) + " by " + topic.createdBy())
-                .rowIfAny("Owners", String.join(",", topic.owners()))
-                .rowIfAny("Description", topic.description())
-                .rowIfAny("Labels", labels(topic.labels()))
+                .rowIfAny("Owners", String.join(",", topic.profile().owners()))
+                .rowIfAny("Description", topic.profile().description())
+                .rowIfAny("Labels", labels(topic.profile().labels()))
                 .rowIfAny("Subscribers", String.join(",", topic.subscribers()))
                 .rowIfAny("Notes", notes(topic))
                 .row("Retention", retention(topic.retentionMs()));

@@ -108,7 +108,7 @@ public final class RequestCommands {
                     each.status(),
                     Table.time(each.filed().at()),
                     each.filed().actor(),
-                    each.owners(),
+                    each.profile().owners(),
                     each.messagesPerDay(),
                     each.didYouMean());
         }
@@ -121,9 +121,9 @@ public final class RequestCommands {
                 .row("Version", request.version())
                 .row("Status", request.status())
                 .row(request.firstSend() ? "First sent" : "Filed", AuditTables.describe(request.filed()))
-                .rowIfAny("Owners", String.join(",", request.owners()))
-                .rowIfAny("Description", request.description())
-                .rowIfAny("Labels", TopicTables.labels(request.labels()))
+                .rowIfAny("Owners", String.join(",", request.profile().owners()))
+                .rowIfAny("Description", request.profile().description())
+                .rowIfAny("Labels", TopicTables.labels(request.profile().labels()))
                 .rowIfAny("Messages a day", request.messagesPerDay())
                 .rowIfAny("Did you mean", request.didYouMean())
                 .rowIfAny("Decided", request.decided() == null ? null : AuditTables.describe(request.decided()))

@@ -61,7 +61,7 @@ public final class TemplateCommands {
                     each.writeQueues(),
                     each.perm(),
                     TopicTables.retention(each.retentionMs()),
-                    each.owners(),
+                    each.profile().owners(),
                     each.version());
         }
         table.printTo(out);

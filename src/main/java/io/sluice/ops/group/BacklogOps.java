@@ -19,6 +19,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -33,12 +34,13 @@ public record BacklogOps(CatalogStore catalog, StatsOps stats, Context context) 
     }
 
     /** Full stats are asked only for the page's own topics. */
-    public Future<Page<BacklogView>> list(@Nullable String owner, @Nullable String label, Order order, Paging paging) {
+    public Future<Page<BacklogView>> list(
+            @Nullable String owner, @Nullable String label, Order order, Paging paging, Predicate<String> showsUrl) {
         Catalog now = catalog.current();
         GroupOps.Filter filter = new GroupOps.Filter(null, owner, label);
         Stream<Group> admitted =
                 now.groups().stream().filter(group -> paging.matches(group.name()) && filter.admits(group.settings()));
-        return choose(admitted, order, paging).compose(page -> measure(now, page));
+        return choose(admitted, order, paging).compose(page -> measure(now, page, showsUrl));
     }
 
     private Future<Page<Group>> choose(Stream<Group> admitted, Order order, Paging paging) {
@@ -51,14 +53,14 @@ public record BacklogOps(CatalogStore catalog, StatsOps stats, Context context) 
                         false));
     }
 
-    private Future<Page<BacklogView>> measure(Catalog now, Page<Group> page) {
+    private Future<Page<BacklogView>> measure(Catalog now, Page<Group> page, Predicate<String> showsUrl) {
         return context.executeBlocking(
                         () -> page.items().stream()
                                 .flatMap(group -> topicsOf(now, group))
                                 .collect(Collectors.toMap(Topic::id, topic -> topic, (same, again) -> same)),
                         false)
                 .compose(topics -> stats.of(topics.values()))
-                .compose(report -> context.executeBlocking(() -> page.map(new Sums(now, report)::view), false));
+                .compose(report -> context.executeBlocking(() -> views(now, page, report, showsUrl), false));
     }
 
     private static Stream<Topic> topicsOf(Catalog now, Group group) {
@@ -66,31 +68,19 @@ public record BacklogOps(CatalogStore catalog, StatsOps stats, Context context) 
                 .map(each -> Objects.requireNonNull(now.findTopic(each.topicId())));
     }
 
-    private static final class Sums {
-        private final Catalog now;
-        private final List<BrokerError> errors;
-        private final Map<String, GroupFigures> byName;
-
-        Sums(Catalog now, StatsOps.Report report) {
-            this.now = now;
-            errors = report.errors();
-            byName = report.topics().values().stream()
-                    .flatMap(topic -> topic.groups().stream())
-                    .collect(Collectors.toMap(GroupFigures::group, each -> each, GroupFigures::plus));
-        }
-
-        private BacklogView view(Group group) {
-            List<String> missing = errors.stream()
+    private static Page<BacklogView> views(
+            Catalog now, Page<Group> page, StatsOps.Report report, Predicate<String> showsUrl) {
+        Map<String, GroupFigures> byName = report.topics().values().stream()
+                .flatMap(topic -> topic.groups().stream())
+                .collect(Collectors.toMap(GroupFigures::group, each -> each, GroupFigures::plus));
+        return page.map(group -> {
+            GroupFigures sum = byName.getOrDefault(group.name(), new GroupFigures(group.name(), Flow.NONE, 0));
+            List<String> missing = report.errors().stream()
                     .map(BrokerError::broker)
                     .filter(broker -> topicsOf(now, group)
                             .anyMatch(topic -> topic.placement().containsKey(broker)))
                     .toList();
-            return new BacklogView(
-                    GroupView.of(now, group), of(group).out(), of(group).backlog(), missing);
-        }
-
-        private GroupFigures of(Group group) {
-            return byName.getOrDefault(group.name(), new GroupFigures(group.name(), Flow.NONE, 0));
-        }
+            return new BacklogView(GroupView.of(now, group, showsUrl), sum.out(), sum.backlog(), missing);
+        });
     }
 }

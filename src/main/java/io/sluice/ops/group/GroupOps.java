@@ -27,6 +27,7 @@ import io.sluice.ops.view.GroupView;
 import io.sluice.ops.view.Page;
 import io.sluice.ops.view.SubscriptionView;
 import io.vertx.core.Context;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -47,19 +48,20 @@ public record GroupOps(CatalogStore catalog, Context context) {
     }
 
     /** In the order of their names. With a topic, only those that subscribe to it. */
-    public Page<GroupView> list(Filter filter, Paging paging) {
+    public Page<GroupView> list(Filter filter, Paging paging, Predicate<String> showsUrl) {
         String topic = filter.topic();
         Catalog now = catalog.current();
         Topic read = topic == null ? null : Existing.topic(now, topic);
         Stream<GroupView> rest = now.groups().stream()
                 .filter(group -> paging.includes(group.name()) && filter.admits(group.settings()))
                 .filter(group -> read == null || now.subscriptions().find(group.id(), read.id()) != null)
-                .map(group -> GroupView.of(now, group));
+                .map(group -> GroupView.of(now, group, showsUrl));
         return Page.of(rest, paging.limit(), GroupView::name);
     }
 
-    public GroupView show(String name) {
-        return view(catalog.current(), name);
+    public GroupView show(String name, Predicate<String> showsUrl) {
+        Catalog now = catalog.current();
+        return GroupView.of(now, Existing.group(now, name), showsUrl);
     }
 
     public Action<GroupView> create(String name, GroupEdit values, RequestContext requestContext) {
@@ -122,16 +124,14 @@ public record GroupOps(CatalogStore catalog, Context context) {
         return Action.of(new DeleteSubscription(group, topic, expectedVersion, requestContext), catalog, context);
     }
 
+    /** Whoever may change a group may see its URL. */
     private Action<GroupView> apply(String group, Command command) {
-        return Action.of(command, catalog, context).map(after -> view(after, group));
+        return Action.of(command, catalog, context)
+                .map(after -> GroupView.of(after, Existing.group(after, group), name -> true));
     }
 
     private Action<SubscriptionView> apply(String group, String topic, Command command) {
         return Action.of(command, catalog, context).map(after -> view(after, group, topic));
-    }
-
-    private static GroupView view(Catalog now, String group) {
-        return GroupView.of(now, Existing.group(now, group));
     }
 
     private static SubscriptionView view(Catalog now, String group, String topic) {

@@ -112,9 +112,7 @@ record TopicViews(Brokers brokers, StatsOps stats, Context context) {
                 topic.origin(),
                 Instant.ofEpochMilli(topic.createdAtMs()),
                 topic.createdBy(),
-                topic.profile().owners(),
-                topic.profile().description(),
-                topic.profile().labels(),
+                topic.profile(),
                 topic.retentionMs(),
                 now.governance().isWild(topic),
                 stats != null

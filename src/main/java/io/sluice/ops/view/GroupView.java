@@ -10,6 +10,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,31 +37,9 @@ public record GroupView(
         Map<String, Instant> evictedUntil,
         List<SubscriptionView> subscriptions)
         implements Versioned {
-    /** For a caller who may not administer the group: a URL can hold a secret. */
-    public GroupView withoutProxyUrl() {
-        return proxyUrl == null
-                ? this
-                : new GroupView(
-                        name,
-                        id,
-                        version,
-                        createdAt,
-                        mode,
-                        Secret.HIDDEN.text(),
-                        owners,
-                        labels,
-                        maxMembers,
-                        allow,
-                        deny,
-                        broadcastExpiryMs,
-                        autoSubscribe,
-                        retries,
-                        paused,
-                        evictedUntil,
-                        subscriptions);
-    }
 
-    public static GroupView of(Catalog catalog, Group group) {
+    /** A URL can hold a secret, so {@code showsUrl} says by the group's name whether the caller may see it. */
+    public static GroupView of(Catalog catalog, Group group, Predicate<String> showsUrl) {
         GroupSettings settings = group.settings();
         Map<String, Instant> evicted = new TreeMap<>();
         group.orders()
@@ -73,7 +52,7 @@ public record GroupView(
                 group.version(),
                 Instant.ofEpochMilli(group.createdAtMs()),
                 settings.mode(),
-                settings.proxyUrl(),
+                settings.proxyUrl() == null || showsUrl.test(group.name()) ? settings.proxyUrl() : Secret.HIDDEN.text(),
                 settings.owners(),
                 settings.labels(),
                 settings.maxMembers(),

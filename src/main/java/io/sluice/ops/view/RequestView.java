@@ -1,9 +1,9 @@
 package io.sluice.ops.view;
 
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.TopicRequest;
-import java.util.List;
-import java.util.Map;
+import io.sluice.catalog.common.Profile;
 import org.jspecify.annotations.Nullable;
 
 /** A request for a topic, as in {@link TopicRequest}. */
@@ -13,9 +13,7 @@ public record RequestView(
         TopicRequest.Status status,
         boolean firstSend,
         Deed filed,
-        List<String> owners,
-        String description,
-        Map<String, String> labels,
+        @JsonUnwrapped Profile profile,
         @Nullable Long messagesPerDay,
         @Nullable String didYouMean,
         @Nullable Deed decided)
@@ -29,9 +27,7 @@ public record RequestView(
                 request.status(),
                 request.firstSend(),
                 Deed.of(request.filed()),
-                request.profile().owners(),
-                request.profile().description(),
-                request.profile().labels(),
+                request.profile(),
                 request.messagesPerDay(),
                 request.similar(),
                 decided == null ? null : Deed.of(decided));

@@ -1,8 +1,8 @@
 package io.sluice.ops.view;
 
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import io.sluice.catalog.common.Profile;
 import io.sluice.catalog.policy.Template;
-import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A named template, as in {@link Template}. */
@@ -13,9 +13,7 @@ public record TemplateView(
         int writeQueues,
         int perm,
         @Nullable Long retentionMs,
-        List<String> owners,
-        String description,
-        Map<String, String> labels)
+        @JsonUnwrapped Profile profile)
         implements Versioned {
 
     public static TemplateView of(Template template) {
@@ -26,8 +24,6 @@ public record TemplateView(
                 template.queues().writeQueues(),
                 template.queues().permission().bits(),
                 template.retentionMs(),
-                template.profile().owners(),
-                template.profile().description(),
-                template.profile().labels());
+                template.profile());
     }
 }

@@ -1,10 +1,11 @@
 package io.sluice.ops.view;
 
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.sluice.catalog.Topic;
+import io.sluice.catalog.common.Profile;
 import io.sluice.config.QueueRule;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,9 +24,7 @@ public record TopicView(
         Topic.Origin origin,
         Instant createdAt,
         String createdBy,
-        List<String> owners,
-        String description,
-        Map<String, String> labels,
+        @JsonUnwrapped Profile profile,
         @Nullable Long retentionMs,
         boolean wild,
         boolean skewed,

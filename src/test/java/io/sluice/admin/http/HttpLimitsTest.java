@@ -12,7 +12,6 @@ import static org.awaitility.Awaitility.await;
 import io.sluice.admin.body.Acknowledgement;
 import io.sluice.admin.body.Extension;
 import io.sluice.admin.body.LetterChoice;
-import io.sluice.admin.body.NewBaseline;
 import io.sluice.admin.body.Receive;
 import io.sluice.admin.body.Rejection;
 import io.sluice.admin.body.StrictJson;
@@ -91,9 +90,7 @@ class HttpLimitsTest {
 
     @Test
     void jsonTokens() {
-        assertMost(
-                1_000_000,
-                tokens -> StrictJson.read("{\"names\":[" + "\"a\",".repeat(tokens - 6) + "\"a\"]}", NewBaseline.class));
+        assertMost(1_000_000, tokens -> StrictJson.parse("{\"names\":[" + "\"a\",".repeat(tokens - 6) + "\"a\"]}"));
     }
 
     @Test
