@@ -12,11 +12,11 @@ import java.util.function.Predicate;
  * so a value that asks for it stops the start. Any other value is accepted without remark.
  */
 final class UnsupportedKeys {
-    private static final Wish TRUE = new Wish(Parsers::bool, "Set it to false");
-    private static final Wish FALSE = new Wish(value -> !Parsers.bool(value), "Set it to true");
-    private static final Wish ANY = new Wish(value -> !value.isEmpty(), "Remove it");
-    private static final Wish SEVERAL =
-            new Wish(value -> Parsers.integer(value, 0, Integer.MAX_VALUE) > 1, "Set it to 1");
+    private static final Condition TRUE = new Condition(Parsers::bool, "Set it to false");
+    private static final Condition FALSE = new Condition(value -> !Parsers.bool(value), "Set it to true");
+    private static final Condition ANY = new Condition(value -> !value.isEmpty(), "Remove it");
+    private static final Condition SEVERAL =
+            new Condition(value -> Parsers.integer(value, 0, Integer.MAX_VALUE) > 1, "Set it to 1");
 
     private static final Map<String, Rule> RULES = new LinkedHashMap<>();
 
@@ -46,9 +46,9 @@ final class UnsupportedKeys {
         add("several brokers in one process", ANY, "brokerConfigPaths");
     }
 
-    private record Wish(Predicate<String> isMadeBy, String remedy) {}
+    private record Condition(Predicate<String> isMetBy, String remedy) {}
 
-    private record Rule(String feature, Wish wish) {}
+    private record Rule(String feature, Condition condition) {}
 
     private UnsupportedKeys() {}
 
@@ -63,21 +63,21 @@ final class UnsupportedKeys {
      */
     static Optional<String> refusal(String key, String value) {
         Rule rule = RULES.get(key);
-        if (rule == null || !rule.wish().isMadeBy().test(Typography.toAscii(value))) {
+        if (rule == null || !rule.condition().isMetBy().test(Typography.toAscii(value))) {
             return Optional.empty();
         }
         return Optional.of("%s asks for %s, which Sluice does not support. %s to run without."
-                .formatted(key, rule.feature(), rule.wish().remedy()));
+                .formatted(key, rule.feature(), rule.condition().remedy()));
     }
 
-    private static Wish otherThan(String... harmless) {
-        return new Wish(
+    private static Condition otherThan(String... harmless) {
+        return new Condition(
                 value -> Arrays.stream(harmless).noneMatch(value::equalsIgnoreCase), "Set it to " + harmless[0]);
     }
 
-    private static void add(String feature, Wish wish, String... keys) {
+    private static void add(String feature, Condition condition, String... keys) {
         for (String key : keys) {
-            RULES.put(key, new Rule(feature, wish));
+            RULES.put(key, new Rule(feature, condition));
         }
     }
 }

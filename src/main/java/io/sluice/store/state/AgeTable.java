@@ -61,10 +61,10 @@ public final class AgeTable {
 
     synchronized void write(ByteBuf out) {
         thin();
-        Bytes.writeList(out, checkpoints, (checkpoint, to) -> {
-            Bytes.writeVarlong(to, checkpoint.position);
-            Bytes.writeVarlong(to, checkpoint.runningMs);
-        });
+        Bytes.writeList(
+                out,
+                checkpoints,
+                (checkpoint, to) -> Tables.writeNumbers(to, checkpoint.position, checkpoint.runningMs));
     }
 
     synchronized void read(ByteBuf in) {

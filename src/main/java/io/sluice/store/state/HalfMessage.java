@@ -9,7 +9,6 @@ import io.sluice.store.format.Prepared;
 import io.sluice.store.format.QueueKey;
 import io.sluice.wire.Bytes;
 import java.util.Objects;
-import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /**
@@ -94,8 +93,7 @@ public record HalfMessage(long id, Subject subject, int checks, long checkedAtMs
         subject.queue.write(out.writeLong(id));
         subject.owner.write(out);
         Stream.of(subject.group, subject.messageId, subject.key).forEach(text -> Bytes.writeText(out, text));
-        LongStream.of(subject.preparedAtMs, subject.checkAfterMs, checks, checkedAtMs, position, length)
-                .forEach(number -> Bytes.writeVarlong(out, number));
+        Tables.writeNumbers(out, subject.preparedAtMs, subject.checkAfterMs, checks, checkedAtMs, position, length);
     }
 
     private static String shown(String text) {

@@ -6,7 +6,6 @@ import io.sluice.store.format.QueueKey;
 import io.sluice.store.format.RecordType;
 import io.sluice.wire.Bytes;
 import java.util.List;
-import java.util.stream.LongStream;
 
 /** The mutations that concern held messages. */
 public sealed interface HeldMutation extends Mutation {
@@ -27,7 +26,7 @@ public sealed interface HeldMutation extends Mutation {
         }
 
         private void write(ByteBuf out) {
-            LongStream.of(label, from, to, count, bytes).forEach(number -> Bytes.writeVarlong(out, number));
+            Tables.writeNumbers(out, label, from, to, count, bytes);
         }
     }
 

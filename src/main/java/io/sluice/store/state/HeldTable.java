@@ -13,7 +13,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.concurrent.ConcurrentSkipListMap;
-import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /**
@@ -141,8 +140,8 @@ public final class HeldTable {
     synchronized void writeListed(ByteBuf out) {
         Bytes.writeList(out, listed.values(), (held, to) -> {
             held.key().queue().write(to);
-            LongStream.of(held.key().offset(), held.key().label(), held.storedAtMs(), held.position(), held.length())
-                    .forEach(number -> Bytes.writeVarlong(to, number));
+            Tables.writeNumbers(
+                    to, held.key().offset(), held.key().label(), held.storedAtMs(), held.position(), held.length());
         });
     }
 
@@ -163,8 +162,7 @@ public final class HeldTable {
                 QueueKey::write,
                 (labels, to) -> Tables.write(to, labels, Tables::writeNumber, HeldTally::write));
         progress.next.queue().write(out);
-        LongStream.of(progress.next.label(), progress.next.offset(), progress.segmentBase, lastPosition)
-                .forEach(number -> Bytes.writeVarlong(out, number));
+        Tables.writeNumbers(out, progress.next.label(), progress.next.offset(), progress.segmentBase, lastPosition);
     }
 
     synchronized void read(ByteBuf in) {

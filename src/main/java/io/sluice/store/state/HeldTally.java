@@ -6,7 +6,6 @@ import io.sluice.wire.Bytes;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
-import java.util.stream.LongStream;
 
 /** The held messages of one label in one queue: how many there are, and which offsets have been released. */
 final class HeldTally {
@@ -33,11 +32,12 @@ final class HeldTally {
     }
 
     void write(ByteBuf out) {
-        LongStream.of(count, bytes, endOffset).forEach(number -> Bytes.writeVarlong(out, number));
-        Tables.write(out, released, Tables::writeNumber, (range, to) -> {
-            Bytes.writeVarlong(to, range.end);
-            Bytes.writeVarlong(to, range.lastPosition);
-        });
+        Tables.writeNumbers(out, count, bytes, endOffset);
+        Tables.write(
+                out,
+                released,
+                Tables::writeNumber,
+                (range, to) -> Tables.writeNumbers(to, range.end, range.lastPosition));
     }
 
     long count() {

@@ -6,7 +6,6 @@ import java.util.Collections;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
-import java.util.stream.LongStream;
 
 /**
  * Where readers' offsets have moved other than by reading: past messages that they never got, or by a reset. There is
@@ -91,8 +90,7 @@ public final class JumpTable {
                     key.reader().write(to);
                     Bytes.writeVarlong(to, key.queue());
                 },
-                (each, to) -> LongStream.of(each.skipped, each.skippedTo, each.skippedAtMs, each.resetAtMs)
-                        .forEach(number -> Bytes.writeVarlong(to, number)));
+                (each, to) -> Tables.writeNumbers(to, each.skipped, each.skippedTo, each.skippedAtMs, each.resetAtMs));
     }
 
     /** Snapshot format 5 has no time of the last skip. */

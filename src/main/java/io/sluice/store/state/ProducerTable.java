@@ -128,8 +128,7 @@ public final class ProducerTable {
     }
 
     void writeClock(ByteBuf out) {
-        Bytes.writeVarlong(out, clockMs);
-        Bytes.writeVarlong(out, lastStoreTimeMs);
+        Tables.writeNumbers(out, clockMs, lastStoreTimeMs);
     }
 
     void readClock(ByteBuf in) {
@@ -159,8 +158,7 @@ public final class ProducerTable {
     }
 
     private static void writeProgress(Progress progress, ByteBuf out) {
-        Bytes.writeVarlong(out, progress.next);
-        Bytes.writeVarlong(out, progress.lastTimeMs);
+        Tables.writeNumbers(out, progress.next, progress.lastTimeMs);
         List<Long> offsets =
                 Arrays.stream(progress.offsets, 0, progress.receipts).boxed().toList();
         Bytes.writeList(out, offsets, Tables::writeNumber);

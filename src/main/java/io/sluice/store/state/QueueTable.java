@@ -68,11 +68,11 @@ public final class QueueTable {
     }
 
     void write(ByteBuf out) {
-        Tables.write(out, queues, QueueKey::write, (entry, to) -> {
-            Bytes.writeVarlong(to, entry.range.min());
-            Bytes.writeVarlong(to, entry.range.max());
-            Bytes.writeVarlong(to, entry.firstStoredAtMs);
-        });
+        Tables.write(
+                out,
+                queues,
+                QueueKey::write,
+                (entry, to) -> Tables.writeNumbers(to, entry.range.min(), entry.range.max(), entry.firstStoredAtMs));
     }
 
     /** A snapshot of format 5 has no times. */

@@ -45,8 +45,7 @@ public record Reader(long groupId, long topicId, String member) implements Compa
     }
 
     void write(ByteBuf out) {
-        Bytes.writeVarlong(out, groupId);
-        Bytes.writeVarlong(out, topicId);
+        Tables.writeNumbers(out, groupId, topicId);
         Bytes.writeText(out, member);
     }
 }

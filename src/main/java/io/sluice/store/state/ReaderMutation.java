@@ -9,7 +9,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import java.util.stream.LongStream;
 
 /** The mutations that concern a {@link Reader}. */
 public sealed interface ReaderMutation extends Mutation {
@@ -81,7 +80,7 @@ public sealed interface ReaderMutation extends Mutation {
         @Override
         public void write(ByteBuf out) {
             reader.write(out);
-            LongStream.of(queue, from, to).forEach(number -> Bytes.writeVarlong(out, number));
+            Tables.writeNumbers(out, queue, from, to);
         }
 
         @Override
@@ -104,7 +103,7 @@ public sealed interface ReaderMutation extends Mutation {
         @Override
         public void write(ByteBuf out) {
             reader.write(out);
-            LongStream.of(queue, count).forEach(number -> Bytes.writeVarlong(out, number));
+            Tables.writeNumbers(out, queue, count);
         }
 
         @Override

@@ -37,8 +37,7 @@ public sealed interface RecallMutation extends Mutation {
 
         @Override
         public void write(ByteBuf out) {
-            Bytes.writeVarlong(out, dueMs);
-            Bytes.writeVarlong(out, topicId);
+            Tables.writeNumbers(out, dueMs, topicId);
             Bytes.writeText(out, messageId);
             Bytes.writeText(out, user);
         }

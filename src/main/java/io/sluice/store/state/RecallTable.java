@@ -40,10 +40,6 @@ public final class RecallTable {
         return !before(timeMs).isEmpty();
     }
 
-    public int count() {
-        return recalls.size();
-    }
-
     void add(Recall recall) {
         if (recalls.add(recall)) {
             shares.add(recall.claim());

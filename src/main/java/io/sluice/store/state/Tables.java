@@ -43,6 +43,12 @@ final class Tables {
         Bytes.writeVarlong(out, number);
     }
 
+    static void writeNumbers(ByteBuf out, long... numbers) {
+        for (long number : numbers) {
+            Bytes.writeVarlong(out, number);
+        }
+    }
+
     /** Offsets by queue. */
     static void writeOffsets(Map<Integer, Long> offsets, ByteBuf out) {
         write(out, offsets, (queue, to) -> writeNumber(queue, to), Tables::writeNumber);

@@ -11,7 +11,6 @@ import java.util.NavigableMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentNavigableMap;
 import java.util.concurrent.ConcurrentSkipListMap;
-import java.util.stream.LongStream;
 
 /**
  * The progress of each segment's timers. They fire in the order of their keys, so one key marks all that have fired,
@@ -96,13 +95,8 @@ public final class TimerTable {
                 out,
                 runs,
                 Tables::writeNumber,
-                (run, to) -> LongStream.of(
-                                run.lastPosition,
-                                run.taken.dueMs(),
-                                run.taken.position(),
-                                run.pending,
-                                run.pendingBytes)
-                        .forEach(number -> Bytes.writeVarlong(to, number)));
+                (run, to) -> Tables.writeNumbers(
+                        to, run.lastPosition, run.taken.dueMs(), run.taken.position(), run.pending, run.pendingBytes));
         Tables.write(out, pendingByTopic, Tables::writeNumber, Tables::writeNumber);
         Tables.write(out, pendingByRetryQueue, QueueKey::write, Tables::writeNumber);
     }

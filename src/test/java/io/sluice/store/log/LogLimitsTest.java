@@ -112,7 +112,7 @@ class LogLimitsTest {
 
         assertThat(rig.update(recall("other", half + 1)).failure()).isNull();
         rig.update(new Mutation.DropTopic(LogRig.ORDERS.topicId()));
-        assertThat(rig.log.state().recalls().count()).isZero();
+        assertThat(rig.log.state().recalls().hasAnyBefore(Long.MAX_VALUE)).isFalse();
         assertThat(rig.update(recall("greedy", half + 1)).failure()).isNull();
     }
 

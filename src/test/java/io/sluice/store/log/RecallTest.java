@@ -52,7 +52,7 @@ class RecallTest {
 
         assertThat(rig.files(".log")).doesNotContain(firstSegment);
         assertThat(rig.bodies(LogRig.ORDERS)).map(String::strip).containsExactly("first", "last", "alone");
-        assertThat(rig.log.state().recalls().count()).isZero();
+        assertThat(rig.log.state().recalls().hasAnyBefore(Long.MAX_VALUE)).isFalse();
     }
 
     @Test
