@@ -20,10 +20,10 @@ import java.util.concurrent.TimeUnit;
  * }</pre>
  */
 public final class BlockingReceiver implements AutoCloseable {
-    private final InboxPoller taker;
+    private final InboxPoller poller;
 
-    BlockingReceiver(InboxPoller taker) {
-        this.taker = taker;
+    BlockingReceiver(InboxPoller poller) {
+        this.poller = poller;
     }
 
     /**
@@ -35,7 +35,8 @@ public final class BlockingReceiver implements AutoCloseable {
     public Optional<Delivery> receive(Duration timeout) {
         Callers.checkMayBlock("receive()", "deliveries()");
         try {
-            return Optional.ofNullable(taker.take(Math.max(0, TimeUnit.NANOSECONDS.convert(timeout))));
+            return Optional.ofNullable(poller.receive(Math.max(0, TimeUnit.NANOSECONDS.convert(timeout))))
+                    .map(DeliveryView::new);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             return Optional.empty();
@@ -48,7 +49,7 @@ public final class BlockingReceiver implements AutoCloseable {
      */
     @Override
     public void close() {
-        Future<Void> left = taker.close();
+        Future<Void> left = poller.close();
         if (!Context.isOnEventLoopThread()) {
             left.toCompletionStage().toCompletableFuture().join();
         }

@@ -2,7 +2,6 @@ package io.sluice.client;
 
 import io.sluice.client.internal.ClientSettings;
 import io.sluice.client.internal.Namespace;
-import io.sluice.client.internal.Preconditions;
 import io.sluice.client.internal.net.Security;
 import io.sluice.model.Address;
 import io.sluice.wire.crypto.Pem;

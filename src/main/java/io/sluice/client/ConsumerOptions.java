@@ -1,6 +1,5 @@
 package io.sluice.client;
 
-import io.sluice.client.internal.Preconditions;
 import io.sluice.client.internal.consume.ConsumerSettings;
 import io.sluice.model.Limits;
 import io.sluice.model.Names;
@@ -92,14 +91,14 @@ public final class ConsumerOptions {
     /** Which messages wait for the answer to the one before. This and the rest yield to what operators set. */
     @CheckReturnValue
     public ConsumerOptions order(SubscriptionSettings.Order order) {
-        return wishing(now.wishes().withOrder(Objects.requireNonNull(order, "order")));
+        return withDefaults(now.clientDefaults().withOrder(Objects.requireNonNull(order, "order")));
     }
 
     /** Attempts after the first, before a message is a dead letter. Up to 1,000; 16 by default. */
     @CheckReturnValue
     public ConsumerOptions retries(int count) {
         Preconditions.range("retries", count, 0, 1000);
-        return wishing(now.wishes().withRetries(count));
+        return withDefaults(now.clientDefaults().withRetries(count));
     }
 
     /**
@@ -109,7 +108,7 @@ public final class ConsumerOptions {
     @CheckReturnValue
     public ConsumerOptions backoff(Duration first, Duration longest) {
         long firstMs = Preconditions.millis("The first back-off", first, 1, DAY_MS);
-        return wishing(now.wishes()
+        return withDefaults(now.clientDefaults()
                 .withBackoff(firstMs, Preconditions.millis("The longest back-off", longest, firstMs, 7 * DAY_MS)));
     }
 
@@ -117,20 +116,20 @@ public final class ConsumerOptions {
     @CheckReturnValue
     public ConsumerOptions concurrency(int calls) {
         Preconditions.range("concurrency", calls, 1, 1024);
-        return wishing(now.wishes().withConcurrency(calls));
+        return withDefaults(now.clientDefaults().withConcurrency(calls));
     }
 
     /** The most messages in one call of a handler that takes batches. 1 to 4,096; 32 by default. */
     @CheckReturnValue
     public ConsumerOptions consumeBatch(int messages) {
         Preconditions.range("consumeBatch", messages, 1, 4096);
-        return wishing(now.wishes().withConsumeBatch(messages));
+        return withDefaults(now.clientDefaults().withConsumeBatch(messages));
     }
 
     /** After which a handler's call has failed. Up to a day; by default 0, which is never. */
     @CheckReturnValue
     public ConsumerOptions timeout(Duration timeout) {
-        return wishing(now.wishes().withTimeout(Preconditions.millis("timeout", timeout, 0, DAY_MS)));
+        return withDefaults(now.clientDefaults().withTimeout(Preconditions.millis("timeout", timeout, 0, DAY_MS)));
     }
 
     @Override
@@ -142,8 +141,8 @@ public final class ConsumerOptions {
         return now;
     }
 
-    private ConsumerOptions wishing(SubscriptionSettings wishes) {
-        return with(next -> next.wishes = wishes);
+    private ConsumerOptions withDefaults(SubscriptionSettings clientDefaults) {
+        return with(next -> next.clientDefaults = clientDefaults);
     }
 
     private ConsumerOptions with(Consumer<Draft> change) {
@@ -154,7 +153,7 @@ public final class ConsumerOptions {
                 next.creditBytes,
                 next.commitIntervalMs,
                 next.maxUnacknowledged,
-                next.wishes,
+                next.clientDefaults,
                 next.broadcastName,
                 next.leaseMs));
     }
@@ -165,7 +164,7 @@ public final class ConsumerOptions {
         private int creditBytes = now.creditBytes();
         private long commitIntervalMs = now.commitIntervalMs();
         private int maxUnacknowledged = now.maxUnacknowledged();
-        private SubscriptionSettings wishes = now.wishes();
+        private SubscriptionSettings clientDefaults = now.clientDefaults();
         private @Nullable String broadcastName = now.broadcastName();
         private long leaseMs = now.leaseMs();
     }

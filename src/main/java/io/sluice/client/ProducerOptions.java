@@ -1,6 +1,5 @@
 package io.sluice.client;
 
-import io.sluice.client.internal.Preconditions;
 import io.sluice.client.internal.produce.ProducerSettings;
 import io.sluice.model.Compression;
 import io.sluice.model.Limits;

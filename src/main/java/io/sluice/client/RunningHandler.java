@@ -1,15 +1,15 @@
 package io.sluice.client;
 
-import io.sluice.client.internal.consume.Runner;
+import io.sluice.client.internal.consume.HandlerRunner;
 import io.smallrye.common.annotation.CheckReturnValue;
 import io.smallrye.mutiny.Uni;
 import io.vertx.core.Context;
 
 /** A handler that is a member of its group, until this or its client is closed. */
 public final class RunningHandler implements AutoCloseable {
-    private final Runner runner;
+    private final HandlerRunner runner;
 
-    RunningHandler(Runner runner) {
+    RunningHandler(HandlerRunner runner) {
         this.runner = runner;
     }
 

@@ -1,7 +1,6 @@
 package io.sluice.client;
 
 import io.sluice.client.internal.Engine;
-import io.sluice.client.internal.Preconditions;
 import io.sluice.model.Limits;
 import io.sluice.model.TopicRoute;
 import io.smallrye.common.annotation.CheckReturnValue;

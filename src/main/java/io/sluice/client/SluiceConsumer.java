@@ -2,7 +2,7 @@ package io.sluice.client;
 
 import io.sluice.client.internal.Engine;
 import io.sluice.client.internal.consume.ConsumerSettings;
-import io.sluice.client.internal.consume.Interest;
+import io.sluice.client.internal.consume.SubscriptionSpec;
 import io.sluice.model.Filter;
 import io.sluice.model.SqlFilter;
 import io.smallrye.common.annotation.CheckReturnValue;
@@ -50,7 +50,7 @@ public final class SluiceConsumer {
     private TopicSubscription subscribe(String topic, Filter filter) {
         return new TopicSubscription(
                 engine.members(),
-                new Interest(
+                new SubscriptionSpec(
                         group,
                         engine.namespace().topic(topic),
                         topic,

@@ -2,7 +2,6 @@ package io.sluice.client;
 
 import io.sluice.client.internal.Engine;
 import io.sluice.client.internal.Namespace;
-import io.sluice.client.internal.Preconditions;
 import io.sluice.client.internal.Services;
 import io.sluice.client.internal.loop.Callers;
 import io.sluice.client.internal.produce.Dispatcher;

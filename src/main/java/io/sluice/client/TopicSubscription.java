@@ -1,7 +1,12 @@
 package io.sluice.client;
 
 import io.sluice.client.internal.consume.ConsumerMembers;
-import io.sluice.client.internal.consume.Interest;
+import io.sluice.client.internal.consume.DeliveryAttempt;
+import io.sluice.client.internal.consume.DeliveryEmitter;
+import io.sluice.client.internal.consume.HandlerRunner;
+import io.sluice.client.internal.consume.Handlers;
+import io.sluice.client.internal.consume.InboxPoller;
+import io.sluice.client.internal.consume.SubscriptionSpec;
 import io.smallrye.common.annotation.CheckReturnValue;
 import io.smallrye.mutiny.Multi;
 import io.smallrye.mutiny.Uni;
@@ -12,11 +17,11 @@ import java.util.function.Function;
 /** A group, a topic and tags. It holds nothing open: the streams and receivers that it makes do. */
 public final class TopicSubscription {
     private final ConsumerMembers members;
-    private final Interest interest;
+    private final SubscriptionSpec spec;
 
-    TopicSubscription(ConsumerMembers members, Interest interest) {
+    TopicSubscription(ConsumerMembers members, SubscriptionSpec spec) {
         this.members = members;
-        this.interest = interest;
+        this.spec = spec;
     }
 
     /**
@@ -28,7 +33,9 @@ public final class TopicSubscription {
      */
     @CheckReturnValue
     public Multi<Delivery> deliveries() {
-        return members.deliveries(interest);
+        return Multi.createFrom()
+                .safePublisher(subscriber ->
+                        new DeliveryEmitter<Delivery>(members, spec, DeliveryView::new, subscriber).start());
     }
 
     /**
@@ -38,22 +45,35 @@ public final class TopicSubscription {
      */
     public RunningHandler handle(Function<Delivery, Uni<Void>> handler) {
         Objects.requireNonNull(handler, "handler");
-        return new RunningHandler(members.run(interest, batch -> handler.apply(batch.get(0)), false));
+        return run(batch -> handler.apply(new DeliveryView(batch.get(0))), false);
     }
 
     /** The same for as many messages as have arrived, up to {@code consumeBatch}. To fail only some, nack those. */
     public RunningHandler handleBatches(Function<List<Delivery>, Uni<Void>> handler) {
-        return new RunningHandler(members.run(interest, Objects.requireNonNull(handler, "handler"), true));
+        Objects.requireNonNull(handler, "handler");
+        return run(
+                batch -> handler.apply(
+                        batch.stream().<Delivery>map(DeliveryView::new).toList()),
+                true);
     }
 
     /** As {@link #handle}, with a thread for each call in progress. */
     public RunningHandler handleBlocking(BlockingHandler handler) {
-        return new RunningHandler(members.runBlocking(interest, Objects.requireNonNull(handler, "handler")));
+        Objects.requireNonNull(handler, "handler");
+        HandlerRunner.Handler blocking =
+                Handlers.blocking(spec.group(), message -> handler.handle(new DeliveryView(message)));
+        return new RunningHandler(new HandlerRunner(members, spec, blocking, false));
     }
 
     /** Joins the group now, as a member that is read by blocking calls. */
     @CheckReturnValue
     public BlockingReceiver openReceiver() {
-        return new BlockingReceiver(members.taker(interest));
+        return new BlockingReceiver(new InboxPoller(members, spec));
+    }
+
+    private RunningHandler run(Function<List<DeliveryAttempt>, Uni<Void>> handler, boolean takesBatches) {
+        HandlerRunner.Handler reactive =
+                Handlers.reactive(spec.group(), members.loop().callerContext(), handler);
+        return new RunningHandler(new HandlerRunner(members, spec, reactive, takesBatches));
     }
 }

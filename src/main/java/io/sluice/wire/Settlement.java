@@ -3,7 +3,7 @@ package io.sluice.wire;
 import io.netty.buffer.ByteBuf;
 import java.util.List;
 
-/** Answers for messages that were lent. It needs no subscription, so it can follow a lost connection. */
+/** Acknowledges, fails, extends or releases message leases. It needs no subscription, so it works after a reconnect. */
 public record Settlement(String group, long topicId, List<Long> leases, Answer answer) implements Body {
     public static final int MAX_LEASES = 100_000;
 
@@ -41,7 +41,7 @@ public record Settlement(String group, long topicId, List<Long> leases, Answer a
         }
     }
 
-    /** {@code lapsed} were not out any more. All the others have been settled. */
+    /** The leases in {@code lapsed} had ended before. All the others have been settled. */
     public record Result(List<Long> lapsed) implements Body {
         public static Result read(ByteBuf in) {
             return new Result(readIds(in));

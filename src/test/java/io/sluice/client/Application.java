@@ -44,7 +44,7 @@ public abstract class Application implements AutoCloseable {
     protected Multi<Delivery> deliveries;
 
     private final List<SluiceClient> opened = new ArrayList<>();
-    private final List<Vertx> lent = new ArrayList<>();
+    private final List<Vertx> received = new ArrayList<>();
     private final AtomicInteger handled = new AtomicInteger();
 
     protected abstract void run() throws Exception;
@@ -72,7 +72,7 @@ public abstract class Application implements AutoCloseable {
     }
 
     protected SluiceClient open(Vertx vertx, ClientOptions options) {
-        lent.add(vertx);
+        received.add(vertx);
         return keep(SluiceClient.create(vertx, options));
     }
 
@@ -98,7 +98,7 @@ public abstract class Application implements AutoCloseable {
     @Override
     public void close() {
         opened.forEach(SluiceClient::close);
-        lent.forEach(vertx -> vertx.close().await());
+        received.forEach(vertx -> vertx.close().await());
     }
 
     private SluiceClient keep(SluiceClient created) {

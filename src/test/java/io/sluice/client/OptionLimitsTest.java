@@ -54,7 +54,7 @@ class OptionLimitsTest extends ScriptedTest {
     }
 
     @Test
-    void wishes() {
+    void clientDefaults() {
         ConsumerOptions options = ConsumerOptions.defaults();
 
         assertRange(0, 1000, options::retries);

@@ -35,7 +35,7 @@ public enum Call {
     FAIL(31_009),
     /** To a broker: {@link Prepare}, answered by a {@link Produced} with one result, which has no offset. */
     PREPARE(31_010, 2),
-    /** To a broker: {@link Decide}, answered by {@link Decided} once the verdict is durable. */
+    /** To a broker: {@link Decide}, answered by {@link Decided} once the outcome is durable. */
     DECIDE(31_011),
     /** To a broker: {@link RegisterProducer}, answered with no body. */
     ATTEND(31_012),

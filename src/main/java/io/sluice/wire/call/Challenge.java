@@ -8,7 +8,7 @@ import io.sluice.wire.Bytes;
 import io.sluice.wire.crypto.Hmac;
 import java.util.HexFormat;
 
-/** What a client must sign to say who it is. It is new each time, so that an overheard answer is of no use. */
+/** A nonce that a client signs to authenticate. It is new each time, so that an answer cannot be replayed. */
 public record Challenge(String nonce) implements Body {
     public static Challenge read(ByteBuf in) {
         return new Challenge(Bytes.readText(in));

@@ -6,7 +6,7 @@ import io.sluice.wire.Bytes;
 import io.sluice.wire.batch.Batch;
 
 /**
- * Asks about an undecided transaction. A producer that knows the verdict sends a {@link Decide}.
+ * Asks a producer about a half message that is still pending. If it knows the outcome, it sends a {@link Decide}.
  *
  * @param number of this check, from 1
  */

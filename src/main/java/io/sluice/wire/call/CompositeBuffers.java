@@ -9,7 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiConsumer;
 
-/** Puts together a body that carries batches. A large batch is not copied, but retained until the body is released. */
+/** Builds a body that carries batches. A large batch is not copied, but retained until the body is released. */
 final class CompositeBuffers {
     /** A smaller one costs less to copy than to write as a piece of its own. */
     private static final int SHARE_FROM_BYTES = 16 << 10;

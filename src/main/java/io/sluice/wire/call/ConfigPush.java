@@ -14,8 +14,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * The operators' settings for a subscription. It comes before the first {@link QueueGrant}, and again at each change.
  *
- * @param broadcast whether the group is; it then has no retry queue, and members retry by themselves
- * @param shared whether the group is; members are then granted nothing, and {@link Receive} their messages
+ * @param broadcast whether it is a broadcast group, which has no retry queue, and members retry by themselves
+ * @param shared whether it is a shared group, whose members are granted no queues, and {@link Receive} their messages
  */
 public record ConfigPush(
         int subscription,

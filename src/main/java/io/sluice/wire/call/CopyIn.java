@@ -7,8 +7,8 @@ import io.sluice.wire.batch.Batch;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Stores messages from another broker under the offsets that they had there. It is refused with {@code
- * OUT_OF_SEQUENCE} unless the queue ends where the sender thinks, so no repeat and no rival can store them twice.
+ * Stores messages from another broker under the offsets that they had there. It is refused with {@code OUT_OF_SEQUENCE}
+ * unless the queue ends where the sender thinks, so neither a retry nor a second sender can store them twice.
  *
  * @param end the queue's next offset
  * @param offset of the batch's first message: {@code end} or later

@@ -4,7 +4,7 @@ import io.netty.buffer.ByteBuf;
 import io.sluice.wire.Body;
 import io.sluice.wire.Bytes;
 
-/** Gives a transaction's verdict. Only the first one counts. */
+/** Commits or rolls back a transaction. Only the first outcome counts. */
 public record Decide(long id, String group, boolean commit) implements Body {
     public static Decide read(ByteBuf in) {
         return new Decide(in.readLong(), Bytes.readText(in), in.readBoolean());

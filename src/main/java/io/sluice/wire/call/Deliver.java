@@ -9,11 +9,11 @@ import java.util.List;
 import java.util.function.BiConsumer;
 
 /**
- * The next stretch of a queue. The broker leaves out batches with no message for the subscription's filter, and those
- * that are damaged or expired, so there may be gaps, or no batches at all. Within a batch the client filters, and
- * skips what lies before the offset that it had reached.
+ * The next chunk of a queue. The broker leaves out batches with no message for the subscription's filter, and those
+ * that are damaged or expired, so there may be gaps, or no batches at all. Within a batch the client filters, and skips
+ * what lies before the offset that it had reached.
  *
- * @param nextOffset where the stretch ends and the next begins
+ * @param nextOffset where the chunk ends and the next begins
  */
 public record Deliver(int subscription, int queue, long token, long nextOffset, List<Item> items) implements Body {
     private static final int MAX_ITEMS = 100_000;

@@ -6,10 +6,10 @@ import io.sluice.wire.Bytes;
 import io.sluice.wire.batch.Batch;
 
 /**
- * Begins a transaction with one message. Sending it again to the same broker changes nothing.
+ * Begins a transaction by storing its half message. Sending it again to the same broker changes nothing.
  *
  * @param id random, and above 0
- * @param group of the producers that can be asked for the verdict
+ * @param group of the producers that can be asked for the outcome
  * @param dueMs as in a {@link Produce.Item}
  */
 public record Prepare(long id, String group, long topicId, int queue, long dueMs, Batch batch) implements Body {

@@ -6,9 +6,9 @@ import io.sluice.wire.Bytes;
 import io.sluice.wire.Consumption;
 
 /**
- * Borrows messages for a member of a shared group.
+ * Receives messages under leases, for a share consumer.
  *
- * @param limit 0 takes none, and waits up to {@code waitMs} until there may be some. Any other does not wait.
+ * @param limit 0 receives none, and waits up to {@code waitMs} until there may be some. Any other does not wait.
  * @param leaseMs 0 leaves it to the subscription
  */
 public record Receive(int subscription, int limit, long waitMs, long leaseMs) implements Body {

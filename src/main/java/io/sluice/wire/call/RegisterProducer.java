@@ -8,7 +8,7 @@ import java.util.HexFormat;
 import java.util.List;
 
 /**
- * What this connection takes from now on.
+ * Says which transaction checks and replies this connection receives from now on.
  *
  * @param groups all the producer groups whose {@link Check}s it answers
  * @param replyTo a secret, for whose {@link #addressOf address} it is sent each {@link Reply}; empty if it has none

@@ -30,7 +30,7 @@ final class BrokerFeed {
     private final String broker;
     private final long topicId;
     private final StartAt start;
-    private final LeaseFetcher borrowing;
+    private final LeaseFetcher leaseFetcher;
     private final Backoff backoff = new Backoff();
     private final LogThrottle warning = new LogThrottle();
 
@@ -52,7 +52,7 @@ final class BrokerFeed {
         this.broker = broker;
         this.topicId = topicId;
         this.start = start;
-        this.borrowing = new LeaseFetcher(loop, this, inbox, broker, topicId);
+        this.leaseFetcher = new LeaseFetcher(loop, this, inbox, broker, topicId);
     }
 
     /** A session with a broker that the route calls offline is kept: if the broker is gone, the session will notice. */
@@ -82,8 +82,8 @@ final class BrokerFeed {
         return session;
     }
 
-    LeaseFetcher borrowing() {
-        return borrowing;
+    LeaseFetcher leaseFetcher() {
+        return leaseFetcher;
     }
 
     void onSubscribed(SubscriptionSession subscribed) {
@@ -117,13 +117,13 @@ final class BrokerFeed {
     }
 
     boolean awaitsAnswers() {
-        return session != null && (session.awaitsAnswers() || borrowing.awaitsAnswers());
+        return session != null && (session.awaitsAnswers() || leaseFetcher.awaitsAnswers());
     }
 
     Future<Void> leave() {
         left = true;
         forgetInterrupted();
-        Future<?> answers = borrowing.leave();
+        Future<?> answers = leaseFetcher.leave();
         SubscriptionSession last = session;
         session = null;
         return last == null ? Future.succeededFuture() : last.leave(answers);

@@ -56,10 +56,10 @@ final class ConsumerLink implements Link.Listener {
     }
 
     /**
-     * For handing back failed messages, of which only so many are under way. A broker stops reading a connection that
-     * has more, and would then miss its pings.
+     * Limits the calls that return failed messages. A broker stops reading a connection that has too many in flight,
+     * and would then miss its heartbeats.
      */
-    Future<Void> inTurn(Supplier<Future<Void>> call) {
+    Future<Void> whenAllowed(Supplier<Future<Void>> call) {
         Promise<Void> done = Promise.promise();
         waitingCalls.add(() -> call.get().onComplete(result -> {
             callsInFlight--;
@@ -107,8 +107,8 @@ final class ConsumerLink implements Link.Listener {
                 tell(grant.subscription(), session -> session.onGrant(grant));
             }
             case STEER -> {
-                ConfigPush steer = Call.read(frame, ConfigPush::read);
-                tell(steer.subscription(), session -> session.onConfig(steer));
+                ConfigPush push = Call.read(frame, ConfigPush::read);
+                tell(push.subscription(), session -> session.onConfig(push));
             }
             case REVOKE -> {
                 Revoke revoke = Call.read(frame, Revoke::read);
@@ -128,10 +128,10 @@ final class ConsumerLink implements Link.Listener {
         List.copyOf(sessions.values()).forEach(session -> session.end(why));
     }
 
-    private void tell(int id, Consumer<SubscriptionSession> news) {
+    private void tell(int id, Consumer<SubscriptionSession> event) {
         SubscriptionSession session = sessions.get(id);
         if (session != null) {
-            news.accept(session);
+            event.accept(session);
         }
     }
 

@@ -32,7 +32,7 @@ final class ConsumerMember implements RouteWatcher {
     private final Routes routes;
     private final ConsumerMembers members;
     private final Inbox inbox;
-    private final Interest interest;
+    private final SubscriptionSpec spec;
     private final String id;
     private final long joinedAtMs = MonotonicClock.nowMs();
     private final Backoff backoff = new Backoff();
@@ -46,36 +46,36 @@ final class ConsumerMember implements RouteWatcher {
     private StartAt start;
 
     private boolean hasWaited;
-    private boolean patient;
+    private boolean graceful;
     private boolean subscribed;
     private boolean leaving;
 
-    /** A {@code patient} member, when it leaves, gives emitted messages time to be acknowledged. */
-    ConsumerMember(Loop loop, Routes routes, ConsumerMembers members, Inbox inbox, String id, boolean patient) {
+    /** A {@code graceful} member, when it leaves, gives emitted messages time to be acknowledged. */
+    ConsumerMember(Loop loop, Routes routes, ConsumerMembers members, Inbox inbox, String id, boolean graceful) {
         this.loop = loop;
         this.routes = routes;
         this.members = members;
         this.inbox = inbox;
-        this.interest = inbox.interest();
+        this.spec = inbox.spec();
         this.id = id;
-        this.patient = patient;
-        this.start = interest.settings().startAt();
+        this.graceful = graceful;
+        this.start = spec.settings().startAt();
     }
 
     void join() {
         if (!leaving && members.admit(this)) {
-            routes.watch(interest.topic(), this);
+            routes.watch(spec.topic(), this);
             findRoute();
             keepCommitting();
         }
     }
 
-    /** Stops emitting, waits for answers if it is patient, commits, and leaves the group. */
+    /** Stops emitting, waits for answers if it is graceful, commits, and leaves the group. */
     Future<Void> leave() {
         if (!leaving) {
             leaving = true;
             inbox.endAndSignal(null);
-            routes.unwatch(interest.topic(), this);
+            routes.unwatch(spec.topic(), this);
             leaveWhenAnswered(MonotonicClock.nowMs() + SubscriptionSession.GRACE_MS);
         }
         return left.future();
@@ -83,15 +83,15 @@ final class ConsumerMember implements RouteWatcher {
 
     /** Leaves at once, without waiting to hear that its commits were stored. */
     void abort() {
-        patient = false;
+        graceful = false;
         leave();
         feeds.values().forEach(BrokerFeed::leave);
         left.tryComplete();
     }
 
     /** If it is only waiting for answers before it leaves, it waits no more. */
-    void hurry() {
-        patient &= !leaving;
+    void endGracePeriod() {
+        graceful &= !leaving;
     }
 
     void fail(SluiceException cause) {
@@ -100,8 +100,7 @@ final class ConsumerMember implements RouteWatcher {
     }
 
     boolean competesWith(ConsumerMember other) {
-        return interest.group().equals(other.interest.group())
-                && interest.topic().equals(other.interest.topic());
+        return spec.group().equals(other.spec.group()) && spec.topic().equals(other.spec.topic());
     }
 
     /** A route that disappears changes nothing here. The brokers end the subscriptions if the topic is really gone. */
@@ -140,26 +139,26 @@ final class ConsumerMember implements RouteWatcher {
     }
 
     void refreshRoute() {
-        routes.refresh(interest.topic());
+        routes.refresh(spec.topic());
     }
 
     SubscriptionSession newSession(BrokerFeed feed, Address master) {
         return new SubscriptionSession(loop, feed, inbox, members.linkTo(master));
     }
 
-    /** After a failed attempt, "latest" goes back to when the application subscribed, by no clock's time of day. */
+    /** After a failed attempt, "latest" means the time when the application subscribed, sent as an elapsed time. */
     Subscribe request(int subscription, long topicId, StartAt from, boolean isLate) {
-        int creditBytes = interest.settings().creditBytes();
-        String name = interest.settings().broadcastName();
+        int creditBytes = spec.settings().creditBytes();
+        String name = spec.settings().broadcastName();
         return new Subscribe(
                 subscription,
-                interest.group(),
+                spec.group(),
                 id,
                 name != null ? name : members.clientId(),
                 name != null,
-                interest.settings().leaseMs() > 0,
+                spec.settings().leaseMs() > 0,
                 topicId,
-                interest.filter(),
+                spec.filter(),
                 from,
                 creditBytes,
                 isLate || hasWaited ? MonotonicClock.nowMs() - joinedAtMs : 0);
@@ -167,18 +166,18 @@ final class ConsumerMember implements RouteWatcher {
 
     @Override
     public String toString() {
-        return interest.toString();
+        return spec.toString();
     }
 
     /** Everything in a queue that appeared after the application subscribed is later than "latest". */
     private StartAt startOnNewQueues() {
-        StartAt wanted = interest.settings().startAt();
+        StartAt wanted = spec.settings().startAt();
         return wanted.equals(StartAt.LATEST) ? StartAt.EARLIEST : wanted;
     }
 
     private void findRoute() {
         if (route == null && !leaving) {
-            routes.get(interest.topic()).onComplete(this::onRoute, this::onNoRoute);
+            routes.get(spec.topic()).onComplete(this::onRoute, this::onNoRoute);
         }
     }
 
@@ -198,7 +197,7 @@ final class ConsumerMember implements RouteWatcher {
     }
 
     private void keepCommitting() {
-        loop.after(interest.settings().commitIntervalMs(), () -> {
+        loop.after(spec.settings().commitIntervalMs(), () -> {
             if (!left.future().isComplete()) {
                 feeds.values().forEach(BrokerFeed::commitInBackground);
                 keepCommitting();
@@ -207,15 +206,15 @@ final class ConsumerMember implements RouteWatcher {
     }
 
     private void leaveWhenAnswered(long deadlineMs) {
-        if (patient
+        if (graceful
                 && MonotonicClock.nowMs() < deadlineMs
                 && feeds.values().stream().anyMatch(BrokerFeed::awaitsAnswers)) {
             loop.after(SubscriptionSession.GRACE_POLL_MS, () -> leaveWhenAnswered(deadlineMs));
             return;
         }
-        List<Future<Void>> farewells = new ArrayList<>();
-        feeds.values().forEach(feed -> farewells.add(feed.leave()));
-        Future.join(farewells).onComplete(all -> {
+        List<Future<Void>> departures = new ArrayList<>();
+        feeds.values().forEach(feed -> departures.add(feed.leave()));
+        Future.join(departures).onComplete(all -> {
             members.remove(this);
             left.tryComplete();
         });

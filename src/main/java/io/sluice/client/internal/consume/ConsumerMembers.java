@@ -1,13 +1,9 @@
 package io.sluice.client.internal.consume;
 
-import io.sluice.client.BlockingHandler;
-import io.sluice.client.Delivery;
 import io.sluice.client.internal.loop.Loop;
 import io.sluice.client.internal.net.Network;
 import io.sluice.client.internal.route.Routes;
 import io.sluice.model.Address;
-import io.smallrye.mutiny.Multi;
-import io.smallrye.mutiny.Uni;
 import io.vertx.core.Future;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -15,7 +11,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
-import java.util.function.Function;
 
 /** All of a client's subscribers, and the connections that they share. */
 public final class ConsumerMembers {
@@ -34,31 +29,14 @@ public final class ConsumerMembers {
         this.clientId = clientId;
     }
 
-    /** From any thread. Each subscriber becomes a member. */
-    public Multi<Delivery> deliveries(Interest interest) {
-        return Multi.createFrom().safePublisher(subscriber -> new Emitter(loop, this, interest, subscriber).start());
-    }
-
-    /** From any thread. */
-    public InboxPoller taker(Interest interest) {
-        return new InboxPoller(loop, this, interest);
-    }
-
-    /** From any thread. */
-    public Runner run(Interest interest, Function<List<Delivery>, Uni<Void>> handler, boolean takesBatches) {
-        return new Runner(
-                loop, this, interest, Handlers.reactive(interest.group(), loop.callerContext(), handler), takesBatches);
-    }
-
-    /** From any thread. */
-    public Runner runBlocking(Interest interest, BlockingHandler handler) {
-        return new Runner(loop, this, interest, Handlers.blocking(interest.group(), handler), false);
+    public Loop loop() {
+        return loop;
     }
 
     /** Completes when every member has committed and left. */
     public Future<Void> close() {
         closing = true;
-        members.forEach(ConsumerMember::hurry);
+        members.forEach(ConsumerMember::endGracePeriod);
         return Future.join(
                         List.copyOf(members).stream().map(ConsumerMember::leave).toList())
                 .mapEmpty();
@@ -70,8 +48,8 @@ public final class ConsumerMembers {
     }
 
     /** From any thread. */
-    ConsumerMember newMember(Inbox inbox, boolean patient) {
-        return new ConsumerMember(loop, routes, this, inbox, clientId + "#" + UUID.randomUUID(), patient);
+    ConsumerMember newMember(Inbox inbox, boolean graceful) {
+        return new ConsumerMember(loop, routes, this, inbox, clientId + "#" + UUID.randomUUID(), graceful);
     }
 
     String clientId() {
@@ -84,7 +62,7 @@ public final class ConsumerMembers {
             return false;
         }
         // An application that cancels and subscribes again should not wait for its former self.
-        members.stream().filter(member::competesWith).forEach(ConsumerMember::hurry);
+        members.stream().filter(member::competesWith).forEach(ConsumerMember::endGracePeriod);
         members.add(member);
         return true;
     }

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The values of {@code ConsumerOptions}, which checks and explains them.
  *
- * @param wishes for what operators have not set
+ * @param clientDefaults used where operators have set nothing
  * @param broadcastName null unless it asks for a broadcast group
  * @param leaseMs 0 unless it asks for a shared group
  */
@@ -16,6 +16,6 @@ public record ConsumerSettings(
         int creditBytes,
         long commitIntervalMs,
         int maxUnacknowledged,
-        SubscriptionSettings wishes,
+        SubscriptionSettings clientDefaults,
         @Nullable String broadcastName,
         long leaseMs) {}

@@ -4,7 +4,7 @@ import io.sluice.model.SubscriptionSettings;
 import io.sluice.wire.Consumption;
 import java.util.Objects;
 
-/** How a subscriber is to behave now: its operators' settings, over its application's, over the defaults. */
+/** A subscriber's current settings: the operators' values, then the application's, then the defaults. */
 record EffectiveConfig(long version, boolean broadcast, boolean shared, SubscriptionSettings settings) {
     private static final int DEFAULT_CONCURRENCY = 16;
     private static final int DEFAULT_BATCH = 32;

@@ -1,7 +1,5 @@
 package io.sluice.client.internal.consume;
 
-import io.sluice.client.BlockingHandler;
-import io.sluice.client.Delivery;
 import io.sluice.client.internal.loop.Callers;
 import io.sluice.thread.Threads;
 import io.smallrye.mutiny.Uni;
@@ -20,17 +18,22 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.MDC;
 
-/** The ways of calling an application. Each puts the group, the topic and the first message's id in the MDC. */
+/** Adapts an application's handlers. Each call has the group, the topic and the first message's id in the MDC. */
 public final class Handlers {
     /** Its threads end when they have been idle for a minute. Each runner's concurrency bounds its share. */
     private static final ExecutorService THREADS =
             Executors.newCachedThreadPool(job -> Threads.daemon("sluice-handler", job));
 
+    /** A handler that may block. */
+    public interface Blocking {
+        void handle(DeliveryAttempt delivery) throws Exception;
+    }
+
     private Handlers() {}
 
     /** It runs on {@code context}, or if that is null on the client's loop. */
-    public static Runner.Handler reactive(
-            String group, @Nullable Context context, Function<List<Delivery>, Uni<Void>> handler) {
+    public static HandlerRunner.Handler reactive(
+            String group, @Nullable Context context, Function<List<DeliveryAttempt>, Uni<Void>> handler) {
         return (deliveries, done) -> {
             CompletableFuture<Boolean> stopped = new CompletableFuture<>();
             Uni<Void> call = Uni.createFrom()
@@ -50,7 +53,7 @@ public final class Handlers {
     }
 
     /** It is stopped by an interrupt. */
-    public static Runner.Handler blocking(String group, BlockingHandler handler) {
+    public static HandlerRunner.Handler blocking(String group, Blocking handler) {
         return (deliveries, done) -> {
             AtomicReference<@Nullable Throwable> failure = new AtomicReference<>(new CancellationException());
             FutureTask<Boolean> call = new FutureTask<>(
@@ -64,7 +67,7 @@ public final class Handlers {
         };
     }
 
-    private static @Nullable Throwable attempt(BlockingHandler handler, Delivery delivery) {
+    private static @Nullable Throwable attempt(Blocking handler, DeliveryAttempt delivery) {
         try {
             handler.handle(delivery);
             return null;
@@ -73,13 +76,13 @@ public final class Handlers {
         }
     }
 
-    private static void inContext(String group, Delivery first, Runnable call) {
+    private static void inContext(String group, DeliveryAttempt first, Runnable call) {
         Map<String, String> before = MDC.getCopyOfContextMap();
         MDC.put("group", group);
         MDC.put("topic", first.topic());
-        MDC.put("messageId", first.id());
+        MDC.put("messageId", first.attributes().id());
         try {
-            ((Attempt) first).within(call);
+            first.within(call);
         } finally {
             MDC.setContextMap(before == null ? Map.of() : before);
         }

@@ -13,87 +13,87 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * What has arrived for one subscriber. Credit bounds it. The loop fills it, answers come from any thread, and one
- * thread at a time, the <em>taker</em>, calls {@link #poll}.
+ * The messages that have arrived for one subscriber, bounded by its credit. The loop fills it, and any thread may
+ * acknowledge. One thread at a time, the <em>poller</em>, calls {@link #poll}.
  */
 final class Inbox {
     private static final Logger LOG = LoggerFactory.getLogger(Inbox.class);
     private static final long MAX_HELD_BYTES = 32 << 20;
 
-    private final Interest interest;
+    private final SubscriptionSpec spec;
     private final Runnable onChange;
     private final Queue<ReceivedChunk> arrived = new ConcurrentLinkedQueue<>();
-    private final OrderingQueues lines = new OrderingQueues();
+    private final OrderingQueues ordering = new OrderingQueues();
     private final Retries retries;
-    private final PrefetchBuffer shelf;
+    private final PrefetchBuffer prefetched;
     private final AtomicInteger unanswered = new AtomicInteger();
     private final LogThrottle fullWarning = new LogThrottle();
     private @Nullable ReceivedChunk current;
-    private volatile EffectiveConfig rules;
+    private volatile EffectiveConfig config;
     private volatile @Nullable Throwable failure;
     private volatile boolean ended;
 
-    /** {@code onChange} runs, on any thread, when the taker should look again. */
-    Inbox(Loop loop, Interest interest, Runnable onChange) {
-        this.interest = interest;
+    /** {@code onChange} runs, on any thread, when the poller should poll again. */
+    Inbox(Loop loop, SubscriptionSpec spec, Runnable onChange) {
+        this.spec = spec;
         this.onChange = onChange;
-        this.retries = new Retries(loop, interest, lines, onChange);
-        this.shelf = new PrefetchBuffer(loop, onChange);
-        this.rules = new EffectiveConfig(0, false, false, interest.settings().wishes());
+        this.retries = new Retries(loop, spec, ordering, onChange);
+        this.prefetched = new PrefetchBuffer(loop, onChange);
+        this.config = new EffectiveConfig(0, false, false, spec.settings().clientDefaults());
     }
 
-    Interest interest() {
-        return interest;
+    SubscriptionSpec spec() {
+        return spec;
     }
 
-    EffectiveConfig rules() {
-        return rules;
+    EffectiveConfig config() {
+        return config;
     }
 
-    PrefetchBuffer shelf() {
-        return shelf;
+    PrefetchBuffer prefetched() {
+        return prefetched;
     }
 
-    /** For a taker that has found nothing, and could begin this many. A shared group's messages must be asked for. */
+    /** For a poller that found nothing, and has demand for this many. A shared group's messages must be requested. */
     void want(int count) {
-        if (rules.shared()) {
-            shelf.want(Math.min(count, interest.settings().maxUnacknowledged() - unanswered.get()));
+        if (config.shared()) {
+            prefetched.want(Math.min(count, spec.settings().maxUnacknowledged() - unanswered.get()));
         }
     }
 
-    /** Each broker says the same, but one may be behind. */
-    void steer(ConfigPush steer) {
-        if (steer.version() >= rules.version()) {
-            rules = new EffectiveConfig(
-                    steer.version(),
-                    steer.broadcast(),
-                    steer.shared(),
-                    steer.settings().over(interest.settings().wishes()));
+    /** Every broker pushes the same config, but one may be behind. */
+    void onConfig(ConfigPush push) {
+        if (push.version() >= config.version()) {
+            config = new EffectiveConfig(
+                    push.version(),
+                    push.broadcast(),
+                    push.shared(),
+                    push.settings().over(spec.settings().clientDefaults()));
         }
-        lookAgain();
+        recheck();
     }
 
     /** For when something that was held back may be free to go, or no longer wanted. */
-    void lookAgain() {
-        lines.lookAgain();
+    void recheck() {
+        ordering.recheck();
         onChange.run();
     }
 
-    void add(ReceivedChunk stretch) {
+    void add(ReceivedChunk chunk) {
         if (!ended) {
-            arrived.add(stretch);
+            arrived.add(chunk);
             onChange.run();
         }
     }
 
-    /** Each new session brings new credit, so what an old one left must not wait for a slow taker. */
+    /** Each new session brings new credit, so what an old one left must not wait for a slow poller. */
     void discard(SubscriptionSession session) {
-        arrived.removeIf(stretch -> stretch.cameIn(session));
+        arrived.removeIf(chunk -> chunk.cameIn(session));
     }
 
     void interrupt(QueueProgress progress) {
         progress.suspend();
-        lines.interrupt(progress);
+        ordering.interrupt(progress);
     }
 
     /** Nothing more can be taken. Only the first call counts. */
@@ -105,7 +105,7 @@ final class Inbox {
         }
     }
 
-    /** As {@link #end}, and tells the taker. */
+    /** As {@link #end}, and wakes the poller. */
     void endAndSignal(@Nullable Throwable cause) {
         end(cause);
         onChange.run();
@@ -121,22 +121,22 @@ final class Inbox {
     }
 
     @Nullable
-    Attempt poll() {
+    DeliveryAttempt poll() {
         return poll(new Object());
     }
 
     /** Messages that are polled for one {@code call} are handled together, and so need not wait for one another. */
     @Nullable
-    Attempt poll(Object call) {
-        EffectiveConfig now = rules;
+    DeliveryAttempt poll(Object call) {
+        EffectiveConfig now = config;
         if (ended || now.isPaused()) {
             return null;
         }
-        Attempt next = retries.pollDue();
+        DeliveryAttempt next = retries.pollDue();
         try {
-            next = next != null ? next : lines.poll(now, call);
+            next = next != null ? next : ordering.poll(now, call);
             next = next != null ? next : pollNew(now, call);
-            next = next != null ? next : shelf.poll();
+            next = next != null ? next : prefetched.poll();
         } catch (RuntimeException undecodable) {
             end(SluiceException.from(undecodable));
         }
@@ -147,14 +147,14 @@ final class Inbox {
         return next;
     }
 
-    void onFailed(Received message, Throwable cause) {
-        retries.fail(message, cause, rules);
+    void onFailed(StreamedDelivery message, Throwable cause) {
+        retries.fail(message, cause, config);
     }
 
-    /** {@code key} is the one that it has occupied in its line, if any. */
-    void onSettled(Received message, @Nullable Object key) {
+    /** {@code key} is the ordering key that the message held, if any. */
+    void onSettled(StreamedDelivery message, @Nullable Object key) {
         if (key != null) {
-            lines.vacate(message, key);
+            ordering.vacate(message, key);
         }
         onAnswered();
         if (key != null) {
@@ -163,15 +163,15 @@ final class Inbox {
     }
 
     void onAnswered() {
-        if (unanswered.getAndDecrement() == interest.settings().maxUnacknowledged()) {
+        if (unanswered.getAndDecrement() == spec.settings().maxUnacknowledged()) {
             onChange.run();
         }
     }
 
-    private @Nullable Received pollNew(EffectiveConfig now, Object call) {
+    private @Nullable StreamedDelivery pollNew(EffectiveConfig now, Object call) {
         while (!isFull()) {
-            Received next = current == null ? null : current.next(this);
-            if (next != null && lines.admit(next, now, call)) {
+            StreamedDelivery next = current == null ? null : current.next(this);
+            if (next != null && ordering.admit(next, now, call)) {
                 return next;
             }
             current = next != null ? current : arrived.poll();
@@ -185,17 +185,17 @@ final class Inbox {
     private boolean isFull() {
         int count = unanswered.get();
         long bytes = retries.heldBytes();
-        boolean tooMany = count >= interest.settings().maxUnacknowledged() || bytes >= MAX_HELD_BYTES;
+        boolean tooMany = count >= spec.settings().maxUnacknowledged() || bytes >= MAX_HELD_BYTES;
         if (tooMany && fullWarning.allows()) {
             LOG.warn(
                     "{} takes no new messages until some are acknowledged. {} await ack() or nack(), of at most {},"
                             + " and {} await another attempt, of at most {}.",
-                    interest,
+                    spec,
                     count,
-                    interest.settings().maxUnacknowledged(),
+                    spec.settings().maxUnacknowledged(),
                     Text.bytes(bytes),
                     Text.bytes(MAX_HELD_BYTES));
         }
-        return tooMany || lines.waitingBytes() >= MAX_HELD_BYTES;
+        return tooMany || ordering.waitingBytes() >= MAX_HELD_BYTES;
     }
 }

@@ -1,6 +1,5 @@
 package io.sluice.client.internal.consume;
 
-import io.sluice.client.Delivery;
 import io.sluice.client.internal.loop.Loop;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
@@ -10,25 +9,25 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** Takes from an inbox for threads that block. It takes nothing ahead, so it holds no message that nobody has seen. */
+/** Polls an inbox for threads that block. It does not prefetch, so it holds no message that nobody has seen. */
 public final class InboxPoller {
     private final Loop loop;
     private final Inbox inbox;
     private final ConsumerMember member;
     private final Semaphore changes = new Semaphore(0);
 
-    InboxPoller(Loop loop, ConsumerMembers members, Interest interest) {
-        this.loop = loop;
-        this.inbox = new Inbox(loop, interest, this::signal);
+    public InboxPoller(ConsumerMembers members, SubscriptionSpec spec) {
+        this.loop = members.loop();
+        this.inbox = new Inbox(loop, spec, this::signal);
         this.member = members.newMember(inbox, false);
         loop.execute(member::join);
     }
 
     /** Returns null if nothing came in time. */
-    public @Nullable Delivery take(long timeoutNs) throws InterruptedException {
+    public @Nullable DeliveryAttempt receive(long timeoutNs) throws InterruptedException {
         long startNs = System.nanoTime();
         do {
-            Delivery delivery = poll();
+            DeliveryAttempt delivery = poll();
             if (delivery != null || inbox.hasEnded()) {
                 signal(); // another thread may be waiting too
                 return delivery != null ? delivery : throwEnded();
@@ -46,7 +45,7 @@ public final class InboxPoller {
         return left.future();
     }
 
-    private synchronized @Nullable Delivery poll() {
+    private synchronized @Nullable DeliveryAttempt poll() {
         return inbox.poll();
     }
 
@@ -56,7 +55,7 @@ public final class InboxPoller {
         }
     }
 
-    private Delivery throwEnded() {
+    private DeliveryAttempt throwEnded() {
         Throwable failure = inbox.failure();
         throw failure == null
                 ? new SluiceException(ErrorCode.CLOSED, "The receiver, or its client, has been closed.")

@@ -18,24 +18,24 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** A member's leases on one broker, through lost connections: it takes messages, and answers for them. */
+/** Receives and settles a share consumer's message leases on one broker, through lost connections. */
 final class LeaseFetcher {
     private static final long WAIT_MS = 5000;
-    private static final long AFTER_A_FAULT_MS = 250;
+    private static final long RETRY_AFTER_MS = 250;
 
     final String broker;
     private final Loop loop;
     private final BrokerFeed feed;
     private final Inbox inbox;
     private final long topicId;
-    private final AtomicInteger inHand = new AtomicInteger();
-    private final Map<Settlement.Answer, List<Leased>> unsent = new HashMap<>();
+    private final AtomicInteger unanswered = new AtomicInteger();
+    private final Map<Settlement.Answer, List<LeasedDelivery>> unsent = new HashMap<>();
     private final Set<Future<?>> inFlight = new HashSet<>();
     private boolean shared;
     private boolean keepsOrder;
     private boolean left;
 
-    /** Whether it is waiting for messages, waiting for its turn, or taking. */
+    /** Whether it is waiting for messages, waiting for its turn, or receiving. */
     private boolean running;
 
     LeaseFetcher(Loop loop, BrokerFeed feed, Inbox inbox, String broker, long topicId) {
@@ -46,9 +46,9 @@ final class LeaseFetcher {
         this.topicId = topicId;
     }
 
-    void onConfig(ConfigPush steer) {
-        shared = steer.shared();
-        keepsOrder = steer.settings().order() != null;
+    void onConfig(ConfigPush push) {
+        shared = push.shared();
+        keepsOrder = push.settings().order() != null;
         if (!running) {
             running = true;
             await();
@@ -56,60 +56,62 @@ final class LeaseFetcher {
     }
 
     /** For the {@link PrefetchBuffer}, once this has offered itself. */
-    Future<?> take(int count) {
-        long leaseMs = inbox.interest().settings().leaseMs();
+    Future<?> receive(int count) {
+        long leaseMs = inbox.spec().settings().leaseMs();
         SubscriptionSession session = session();
         if (session == null) {
             return Future.succeededFuture();
         }
-        return session.take(count, 0, leaseMs, loan -> Leased.of(inbox, this, loan))
-                .andThen((lent, failure) -> {
+        return session.receive(count, 0, leaseMs, lease -> LeasedDelivery.of(inbox, this, lease))
+                .andThen((leased, failure) -> {
                     if (failure != null) {
-                        rest(failure);
-                    } else if (lent.isEmpty()) {
+                        retryLater(failure);
+                    } else if (leased.isEmpty()) {
                         await();
                     } else {
-                        inbox.shelf().add(lent);
-                        inbox.shelf().offer(this);
+                        inbox.prefetched().add(leased);
+                        inbox.prefetched().offer(this);
                     }
                 });
     }
 
     /** From any thread. */
     void onEmitted() {
-        inHand.incrementAndGet();
+        unanswered.incrementAndGet();
     }
 
     /** From any thread, for a message that was emitted. */
-    void answer(Leased message, Settlement.Answer answer) {
+    void answer(LeasedDelivery message, Settlement.Answer answer) {
         loop.execute(() -> {
-            inHand.decrementAndGet();
+            unanswered.decrementAndGet();
             sendSoon(message, answer);
         });
     }
 
-    void giveBack(Leased message) {
+    void giveBack(LeasedDelivery message) {
         sendSoon(message, Settlement.Answer.GIVE_BACK);
     }
 
     boolean awaitsAnswers() {
-        return inHand.get() > 0;
+        return unanswered.get() > 0;
     }
 
-    Future<Settlement.Result> settle(List<Leased> messages, Settlement.Answer answer) {
+    Future<Settlement.Result> settle(List<LeasedDelivery> messages, Settlement.Answer answer) {
         SubscriptionSession session = feed.session();
-        List<Long> loans = messages.stream().map(message -> message.loan).toList();
+        List<Long> leaseIds = messages.stream().map(message -> message.leaseId).toList();
         return session == null
                 ? Future.failedFuture(
                         new SluiceException(ErrorCode.UNAVAILABLE, "There is no connection to " + broker + "."))
-                : session.settle(new Settlement(inbox.interest().group(), topicId, loans, answer));
+                : session.settle(new Settlement(inbox.spec().group(), topicId, leaseIds, answer));
     }
 
-    /** Gives back what nobody has seen. Completes once the broker has answered all that it was told. */
+    /**
+     * Releases the messages that the application has not seen. Completes once the broker has answered every request.
+     */
     Future<?> leave() {
         shared = false;
         left = true;
-        inbox.shelf().giveBack(message -> message.source == this);
+        inbox.prefetched().giveBack(message -> message.source == this);
         send();
         return Future.join(List.copyOf(inFlight));
     }
@@ -122,17 +124,17 @@ final class LeaseFetcher {
     private void await() {
         SubscriptionSession session = session();
         if (session != null) {
-            session.take(0, WAIT_MS, 0, loan -> loan)
-                    .onComplete(ready -> inbox.shelf().offer(this), this::rest);
+            session.receive(0, WAIT_MS, 0, lease -> lease)
+                    .onComplete(ready -> inbox.prefetched().offer(this), this::retryLater);
         }
     }
 
-    /** Null if it is to take nothing until it is steered again. */
+    /** Null if it should receive nothing until the next config push. */
     private @Nullable SubscriptionSession session() {
-        boolean losesOrder = shared && inbox.rules().isOrdered() && !keepsOrder;
+        boolean losesOrder = shared && inbox.config().isOrdered() && !keepsOrder;
         if (losesOrder) {
             feed.warn(
-                    "takes no messages",
+                    "receives no messages",
                     new IllegalStateException(
                             "It asks for order, which a shared group keeps only under the setting 'order'."));
         }
@@ -141,15 +143,15 @@ final class LeaseFetcher {
         return session;
     }
 
-    private void rest(Throwable failure) {
+    private void retryLater(Throwable failure) {
         if (shared) {
-            feed.warn("could not take messages", failure);
+            feed.warn("could not receive messages", failure);
         }
-        loop.after(AFTER_A_FAULT_MS, this::await);
+        loop.after(RETRY_AFTER_MS, this::await);
     }
 
     /** Answers that come in one turn go in one request. */
-    private void sendSoon(Leased message, Settlement.Answer answer) {
+    private void sendSoon(LeasedDelivery message, Settlement.Answer answer) {
         if (unsent.isEmpty()) {
             loop.defer(this::send);
         }
@@ -157,19 +159,19 @@ final class LeaseFetcher {
     }
 
     private void send() {
-        Map<Settlement.Answer, List<Leased>> due = Map.copyOf(unsent);
+        Map<Settlement.Answer, List<LeasedDelivery>> due = Map.copyOf(unsent);
         unsent.clear();
         due.forEach((answer, messages) -> {
             Future<?> settled = settle(messages, answer)
                     .onComplete(
                             result -> warnOfLapses(result, answer),
-                            failure -> loop.after(AFTER_A_FAULT_MS, () -> sendAgain(messages, answer)));
+                            failure -> loop.after(RETRY_AFTER_MS, () -> sendAgain(messages, answer)));
             inFlight.add(settled);
             settled.onComplete(done -> inFlight.remove(settled));
         });
     }
 
-    private void sendAgain(List<Leased> messages, Settlement.Answer answer) {
+    private void sendAgain(List<LeasedDelivery> messages, Settlement.Answer answer) {
         messages.stream()
                 .filter(message -> !left && !message.hasLapsed())
                 .forEach(message -> sendSoon(message, answer));

@@ -11,9 +11,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Holds messages back for the sake of their order, or because their queue is paused. A queue's messages go out in the
- * order of their offsets, so what has been handled is always a prefix of it, and a hand-over repeats nothing.
- * Thread-safe.
+ * Holds messages back to keep their order, or because their queue is paused. A queue's messages go out in the order of
+ * their offsets, so what has been handled is always a prefix of it, and a hand-over repeats nothing. Thread-safe.
  */
 final class OrderingQueues {
     /** The unanswered messages of one key, or of the whole queue. All are in one call of the handler. */
@@ -26,16 +25,16 @@ final class OrderingQueues {
         }
     }
 
-    private static final class Line {
-        final Queue<Received> waiting = new PriorityQueue<>(Comparator.comparingLong(Received::offset));
+    private static final class QueueOrder {
+        final Queue<StreamedDelivery> waiting = new PriorityQueue<>(Comparator.comparingLong(StreamedDelivery::offset));
         final Map<Object, Busy> busy = new HashMap<>();
         int pendingRetries;
     }
 
     /** By the queue's progress, which outlives a connection. */
-    private final Map<QueueProgress, Line> lines = new HashMap<>();
+    private final Map<QueueProgress, QueueOrder> orders = new HashMap<>();
 
-    private final Set<Line> worthALook = new LinkedHashSet<>();
+    private final Set<QueueOrder> toCheck = new LinkedHashSet<>();
     private volatile boolean empty = true;
     private volatile long waitingBytes;
 
@@ -44,35 +43,35 @@ final class OrderingQueues {
     }
 
     /** Returns whether a new message may go out now, in this call. If not, it comes from {@link #poll} later. */
-    boolean admit(Received message, EffectiveConfig rules, Object call) {
-        if (empty && !rules.isOrdered() && !message.isPaused()) {
+    boolean admit(StreamedDelivery message, EffectiveConfig config, Object call) {
+        if (empty && !config.isOrdered() && !message.isPaused()) {
             return true;
         }
         synchronized (this) {
-            Line line = lineOf(message);
-            boolean admitted = line.waiting.isEmpty() && mayGo(line, message, rules, call);
+            QueueOrder order = orderOf(message);
+            boolean admitted = order.waiting.isEmpty() && mayGo(order, message, config, call);
             if (admitted) {
-                occupy(line, message, rules, call);
-                dropIfIdle(message.progress(), line);
+                occupy(order, message, config, call);
+                dropIfIdle(message.progress(), order);
             } else {
-                park(line, message.putAside(0));
+                park(order, message.putAside(0));
             }
             return admitted;
         }
     }
 
     @Nullable
-    Received poll(EffectiveConfig rules, Object call) {
+    StreamedDelivery poll(EffectiveConfig config, Object call) {
         if (empty) {
             return null;
         }
         synchronized (this) {
-            while (!worthALook.isEmpty()) {
-                Line line = worthALook.iterator().next();
-                worthALook.remove(line);
-                Received next = next(line, rules, call);
+            while (!toCheck.isEmpty()) {
+                QueueOrder order = toCheck.iterator().next();
+                toCheck.remove(order);
+                StreamedDelivery next = next(order, config, call);
                 if (next != null) {
-                    worthALook.add(line); // behind the other queues
+                    toCheck.add(order); // behind the other queues
                     return next;
                 }
             }
@@ -81,54 +80,54 @@ final class OrderingQueues {
     }
 
     /** The message has been answered, so the next of its key may go. */
-    synchronized void vacate(Received message, Object key) {
-        Line line = lineOf(message);
-        line.busy.computeIfPresent(key, (same, busy) -> --busy.count == 0 ? null : busy);
-        worthALook.add(line);
-        dropIfIdle(message.progress(), line);
+    synchronized void vacate(StreamedDelivery message, Object key) {
+        QueueOrder order = orderOf(message);
+        order.busy.computeIfPresent(key, (same, busy) -> --busy.count == 0 ? null : busy);
+        toCheck.add(order);
+        dropIfIdle(message.progress(), order);
     }
 
     /** Puts a failed message back in its place. Its queue waits until the result is run. */
-    synchronized Runnable putBack(Received again) {
-        Line line = lineOf(again);
-        park(line, again);
-        line.pendingRetries++;
+    synchronized Runnable putBack(StreamedDelivery again) {
+        QueueOrder order = orderOf(again);
+        park(order, again);
+        order.pendingRetries++;
         return () -> {
             synchronized (this) {
-                line.pendingRetries--;
-                worthALook.add(line);
+                order.pendingRetries--;
+                toCheck.add(order);
             }
         };
     }
 
     /** The queue may pass to another member now, so what waits must not go out until it is granted again. */
     synchronized void interrupt(QueueProgress progress) {
-        Line line = lines.get(progress);
-        if (line != null && !line.waiting.isEmpty()) {
-            progress.rewindTo(line.waiting.element().mark().offset());
-            line.waiting.forEach(message -> addBytes(-message.heapBytes()));
-            line.waiting.clear();
-            dropIfIdle(progress, line);
+        QueueOrder order = orders.get(progress);
+        if (order != null && !order.waiting.isEmpty()) {
+            progress.rewindTo(order.waiting.element().mark().offset());
+            order.waiting.forEach(message -> addBytes(-message.heapBytes()));
+            order.waiting.clear();
+            dropIfIdle(progress, order);
         }
     }
 
-    /** For when the rules have changed, or a queue has been given up. */
-    synchronized void lookAgain() {
-        worthALook.addAll(lines.values());
+    /** For when the config has changed, or a queue has been given up. */
+    synchronized void recheck() {
+        toCheck.addAll(orders.values());
     }
 
-    private @Nullable Received next(Line line, EffectiveConfig rules, Object call) {
-        for (Received first = line.waiting.peek(); first != null; first = line.waiting.peek()) {
-            if (first.isWanted() && !mayGo(line, first, rules, call)) {
+    private @Nullable StreamedDelivery next(QueueOrder order, EffectiveConfig config, Object call) {
+        for (StreamedDelivery first = order.waiting.peek(); first != null; first = order.waiting.peek()) {
+            if (first.isWanted() && !mayGo(order, first, config, call)) {
                 return null;
             }
-            line.waiting.remove();
+            order.waiting.remove();
             addBytes(-first.heapBytes());
-            boolean taken = first.retake();
+            boolean taken = first.redeliver();
             if (taken) {
-                occupy(line, first, rules, call);
+                occupy(order, first, config, call);
             }
-            dropIfIdle(first.progress(), line);
+            dropIfIdle(first.progress(), order);
             if (taken) {
                 return first;
             }
@@ -136,30 +135,30 @@ final class OrderingQueues {
         return null;
     }
 
-    private static boolean mayGo(Line line, Received message, EffectiveConfig rules, Object call) {
-        Object key = keyOf(message, rules);
-        Busy busy = key == null ? null : line.busy.get(key);
-        return line.pendingRetries == 0 && !message.isPaused() && (busy == null || busy.call.equals(call));
+    private static boolean mayGo(QueueOrder order, StreamedDelivery message, EffectiveConfig config, Object call) {
+        Object key = keyOf(message, config);
+        Busy busy = key == null ? null : order.busy.get(key);
+        return order.pendingRetries == 0 && !message.isPaused() && (busy == null || busy.call.equals(call));
     }
 
-    private static void occupy(Line line, Received message, EffectiveConfig rules, Object call) {
-        Object key = keyOf(message, rules);
+    private static void occupy(QueueOrder order, StreamedDelivery message, EffectiveConfig config, Object call) {
+        Object key = keyOf(message, config);
         if (key != null) {
-            line.busy.computeIfAbsent(key, first -> new Busy(call)).count++;
+            order.busy.computeIfAbsent(key, first -> new Busy(call)).count++;
             message.occupy(key);
         }
     }
 
-    private static @Nullable Object keyOf(Received message, EffectiveConfig rules) {
-        return switch (rules.order()) {
+    private static @Nullable Object keyOf(StreamedDelivery message, EffectiveConfig config) {
+        return switch (config.order()) {
             case NONE -> null;
             case QUEUE -> SubscriptionSettings.Order.QUEUE;
-            case KEY -> message.key();
+            case KEY -> message.attributes().key();
         };
     }
 
-    private void park(Line line, Received message) {
-        line.waiting.add(message);
+    private void park(QueueOrder order, StreamedDelivery message) {
+        order.waiting.add(message);
         addBytes(message.heapBytes());
     }
 
@@ -168,16 +167,16 @@ final class OrderingQueues {
         waitingBytes += bytes;
     }
 
-    private Line lineOf(Received message) {
+    private QueueOrder orderOf(StreamedDelivery message) {
         empty = false;
-        return lines.computeIfAbsent(message.progress(), first -> new Line());
+        return orders.computeIfAbsent(message.progress(), first -> new QueueOrder());
     }
 
-    private void dropIfIdle(QueueProgress progress, Line line) {
-        if (line.waiting.isEmpty() && line.busy.isEmpty()) {
-            lines.remove(progress);
-            worthALook.remove(line);
-            empty = lines.isEmpty();
+    private void dropIfIdle(QueueProgress progress, QueueOrder order) {
+        if (order.waiting.isEmpty() && order.busy.isEmpty()) {
+            orders.remove(progress);
+            toCheck.remove(order);
+            empty = orders.isEmpty();
         }
     }
 }

@@ -14,7 +14,7 @@ final class OwnedQueue {
     final int number;
     final long token;
     final QueueProgress progress;
-    final int tenure;
+    final int generation;
 
     private final long grantedOffset;
 
@@ -39,7 +39,7 @@ final class OwnedQueue {
             }
             progress = new QueueProgress();
         }
-        this.tenure = progress.open(grant.offset());
+        this.generation = progress.open(grant.offset());
     }
 
     Commit.Position position(boolean release) {

@@ -7,52 +7,40 @@ import io.sluice.model.Compression;
 import io.sluice.model.SluiceException;
 import io.sluice.wire.batch.BatchCursor;
 import io.sluice.wire.batch.Compressors;
+import org.jspecify.annotations.Nullable;
 
-/** A message's body, until someone asks for it. */
-sealed interface Payload {
-    /** A new array. */
-    byte[] read();
-
-    /** The same, without keeping the rest of its batch in memory. */
-    Payload detached();
-
-    int sizeBytes();
-
-    /** The bytes are on the heap, so nobody has to release them. */
-    record Stored(ByteBuf bytes, Compression compression) implements Payload {
-        @Override
-        public byte[] read() {
-            return compression == Compression.NONE
-                    ? ByteBufUtil.getBytes(bytes)
-                    : Compressors.expand(compression, bytes, BatchCursor.MAX_EXPANDED_BODY_BYTES);
-        }
-
-        @Override
-        public Payload detached() {
-            return new Stored(Unpooled.wrappedBuffer(ByteBufUtil.getBytes(bytes)), compression);
-        }
-
-        @Override
-        public int sizeBytes() {
-            return bytes.readableBytes();
+/**
+ * A message's body as it was stored, which is expanded only when it is read.
+ *
+ * @param bytes on the heap, so they need no release
+ * @param damage why the body cannot be read; null if it can
+ */
+record Payload(
+        ByteBuf bytes, Compression compression, @Nullable SluiceException damage) {
+    static Payload at(BatchCursor message) {
+        try {
+            return new Payload(message.storedBody(), message.bodyCompression(), null);
+        } catch (SluiceException damaged) {
+            return unreadable(damaged);
         }
     }
 
-    /** The body of a message whose batch cannot be expanded. */
-    record Unreadable(SluiceException cause) implements Payload {
-        @Override
-        public byte[] read() {
-            throw new SluiceException(cause.code(), cause.getMessage(), cause);
-        }
+    static Payload unreadable(SluiceException damage) {
+        return new Payload(Unpooled.EMPTY_BUFFER, Compression.NONE, damage);
+    }
 
-        @Override
-        public Payload detached() {
-            return this;
+    /** A new array. */
+    byte[] read() {
+        if (damage != null) {
+            throw new SluiceException(damage.code(), damage.getMessage(), damage);
         }
+        return compression == Compression.NONE
+                ? ByteBufUtil.getBytes(bytes)
+                : Compressors.expand(compression, bytes, BatchCursor.MAX_EXPANDED_BODY_BYTES);
+    }
 
-        @Override
-        public int sizeBytes() {
-            return 0;
-        }
+    /** A copy that does not keep the rest of its batch in memory. */
+    Payload detached() {
+        return new Payload(Unpooled.wrappedBuffer(ByteBufUtil.getBytes(bytes)), compression, damage);
     }
 }

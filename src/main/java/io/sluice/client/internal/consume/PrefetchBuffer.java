@@ -12,8 +12,8 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The leased messages that one subscriber has yet to take. A lease runs while its message lies here, so brokers are
- * asked one at a time, and only for what the subscriber has room for now.
+ * The leased messages that one subscriber has not polled yet. A lease runs while its message waits here, so brokers are
+ * asked one at a time, and only for the subscriber's current demand.
  */
 final class PrefetchBuffer {
     /** After this long, a broker that has not answered no longer keeps the others from being asked. */
@@ -23,8 +23,8 @@ final class PrefetchBuffer {
 
     private final Loop loop;
     private final Runnable onChange;
-    private final Queue<Leased> messages = new ConcurrentLinkedQueue<>();
-    private final AtomicInteger room = new AtomicInteger();
+    private final Queue<LeasedDelivery> messages = new ConcurrentLinkedQueue<>();
+    private final AtomicInteger demand = new AtomicInteger();
 
     /** The brokers that may have messages. This and the rest belong to the loop. */
     private final Queue<LeaseFetcher> ready = new ArrayDeque<>();
@@ -38,21 +38,21 @@ final class PrefetchBuffer {
         this.nextSweep = new Deferred(loop, SWEEP_EVERY_MS, this::sweep);
     }
 
-    /** For the taker, which has found nothing and could begin this many. */
+    /** For the poller, which found nothing and has demand for this many. */
     void want(int count) {
-        room.set(count);
+        demand.set(count);
         loop.execute(this::ask);
     }
 
-    /** For the taker. */
+    /** For the poller. */
     @Nullable
-    Leased poll() {
-        Leased next = messages.poll();
+    LeasedDelivery poll() {
+        LeasedDelivery next = messages.poll();
         while (next != null && next.hasLapsed()) {
             next = messages.poll();
         }
         if (next != null) {
-            room.decrementAndGet();
+            demand.decrementAndGet();
             next.source.onEmitted();
         }
         return next;
@@ -63,17 +63,17 @@ final class PrefetchBuffer {
         ask();
     }
 
-    void add(List<Leased> lent) {
-        messages.addAll(lent);
+    void add(List<LeasedDelivery> leased) {
+        messages.addAll(leased);
         onChange.run();
         sweepLater();
     }
 
-    /** Gives these back to their brokers, for other members. */
-    void giveBack(Predicate<Leased> unwanted) {
-        for (Leased message : List.copyOf(messages)) {
+    /** Releases these leases, so that other members can receive the messages. */
+    void giveBack(Predicate<LeasedDelivery> unwanted) {
+        for (LeasedDelivery message : List.copyOf(messages)) {
             if (unwanted.test(message) && messages.remove(message)) {
-                room.set(0);
+                demand.set(0);
                 message.source.giveBack(message);
                 onChange.run();
             }
@@ -81,7 +81,7 @@ final class PrefetchBuffer {
     }
 
     private void ask() {
-        int count = room.get() - messages.size();
+        int count = demand.get() - messages.size();
         if (asking || count <= 0 || ready.isEmpty()) {
             return;
         }
@@ -92,12 +92,12 @@ final class PrefetchBuffer {
             ask();
         });
         loop.after(TURN_MS, turn::tryComplete);
-        ready.remove().take(count).onComplete(done -> turn.tryComplete());
+        ready.remove().receive(count).onComplete(done -> turn.tryComplete());
     }
 
-    /** A subscriber that has stopped taking must not cost its messages an attempt. */
+    /** A subscriber that has stopped polling must not cost its messages an attempt. */
     private void sweep() {
-        giveBack(Leased::isHalfOver);
+        giveBack(LeasedDelivery::isHalfOver);
         sweepLater();
     }
 

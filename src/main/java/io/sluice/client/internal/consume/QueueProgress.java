@@ -7,7 +7,8 @@ import org.jspecify.annotations.Nullable;
  * messages are remembered, so one that is never acknowledged costs one {@link Mark}, however many follow it.
  *
  * <p>It can outlive a connection. The broker then sends again from the committed offset, and what the subscriber has
- * already had is passed over. Each grant is a <em>tenure</em>, and nothing that came under an older one is emitted.
+ * already had is passed over. Each grant starts a new <em>generation</em>, and nothing that came under an older one is
+ * emitted.
  */
 final class QueueProgress {
     /** A message that has been emitted. */
@@ -16,7 +17,7 @@ final class QueueProgress {
         private @Nullable Mark lower;
         private @Nullable Mark higher;
         private boolean linked = true;
-        private boolean inHand = true;
+        private boolean unanswered = true;
 
         private Mark(long offset) {
             this.offset = offset;
@@ -29,37 +30,37 @@ final class QueueProgress {
 
     private @Nullable Mark lowest;
     private @Nullable Mark highest;
-    private int inHand;
-    private int tenure;
+    private int unanswered;
+    private int generation;
     private boolean stopped;
 
-    /** How far this tenure has got. */
+    /** How far this generation has got. */
     private long passed;
 
     private long emittedUpTo;
     private long emittedStoreTimeMs = Long.MIN_VALUE;
 
-    /** Starts a tenure at the offset that the broker granted. */
+    /** Starts a generation at the offset that the broker granted. */
     synchronized int open(long offset) {
         forgetBelow(offset);
         passed = offset;
-        return ++tenure;
+        return ++generation;
     }
 
-    /** Ends the tenure, but leaves room for another. */
+    /** Ends the generation. Another may follow. */
     synchronized void suspend() {
-        tenure++;
+        generation++;
     }
 
     /** Nothing more is emitted, not even again. Acknowledgements still count. */
     synchronized void stop() {
-        tenure++;
+        generation++;
         stopped = true;
     }
 
     /** Returns null if the message must not be emitted. */
-    synchronized @Nullable Mark take(int fromTenure, long offset, long storeTimeMs) {
-        if (fromTenure != tenure || offset < passed) {
+    synchronized @Nullable Mark take(int fromGeneration, long offset, long storeTimeMs) {
+        if (fromGeneration != generation || offset < passed) {
             return null;
         }
         passed = offset + 1;
@@ -75,7 +76,7 @@ final class QueueProgress {
         return link(new Mark(offset));
     }
 
-    /** The messages from this offset on count as never taken, so the next tenure brings them again. */
+    /** The messages from this offset on count as never taken, so the next generation brings them again. */
     synchronized void rewindTo(long offset) {
         forgetFrom(offset);
         passed = Math.min(passed, offset);
@@ -83,8 +84,8 @@ final class QueueProgress {
     }
 
     /** Moves past messages that were filtered out, and gaps. */
-    synchronized void pass(int fromTenure, long nextOffset) {
-        if (fromTenure == tenure) {
+    synchronized void pass(int fromGeneration, long nextOffset) {
+        if (fromGeneration == generation) {
             passed = Math.max(passed, nextOffset);
         }
     }
@@ -97,9 +98,9 @@ final class QueueProgress {
 
     /** The subscriber has given the message back. It goes on holding the position. */
     synchronized void nack(Mark mark) {
-        if (mark.inHand) {
-            mark.inHand = false;
-            inHand--;
+        if (mark.unanswered) {
+            mark.unanswered = false;
+            unanswered--;
         }
     }
 
@@ -108,12 +109,12 @@ final class QueueProgress {
     }
 
     /** Whether a message that was given back may be emitted again. */
-    synchronized boolean retake(Mark mark) {
+    synchronized boolean redeliver(Mark mark) {
         if (!isWanted(mark)) {
             return false;
         }
-        mark.inHand = true;
-        inHand++;
+        mark.unanswered = true;
+        unanswered++;
         return true;
     }
 
@@ -128,7 +129,7 @@ final class QueueProgress {
 
     /** Whether the subscriber owes an answer for any message. */
     synchronized boolean awaitsAnswers() {
-        return inHand > 0;
+        return unanswered > 0;
     }
 
     private void forgetFrom(long offset) {
@@ -151,7 +152,7 @@ final class QueueProgress {
             highest.higher = mark;
         }
         highest = mark;
-        inHand++;
+        unanswered++;
         return mark;
     }
 

@@ -13,7 +13,7 @@ import java.util.ArrayDeque;
 import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 
-/** One push from a broker, decoded a message at a time. The loop makes it, and then only the taker touches it. */
+/** One push from a broker, decoded a message at a time. The loop makes it, and then only the poller uses it. */
 final class ReceivedChunk {
     private final SubscriptionSession session;
     private final OwnedQueue queue;
@@ -56,42 +56,35 @@ final class ReceivedChunk {
 
     /** The next message to emit. At the end it returns null, and the broker gets its credit back. */
     @Nullable
-    Received next(Inbox inbox) {
+    StreamedDelivery next(Inbox inbox) {
         for (Deliver.Item item = items.peek(); item != null; item = items.peek()) {
             if (cursor == null) {
                 cursor = item.batch().cursor();
             }
-            Received received = nextIn(item, cursor, inbox);
+            StreamedDelivery received = nextIn(item, cursor, inbox);
             if (received != null) {
                 return received;
             }
             items.remove();
             cursor = null;
         }
-        queue.progress.pass(queue.tenure, nextOffset);
-        session.repay(costBytes);
+        queue.progress.pass(queue.generation, nextOffset);
+        session.returnCredit(costBytes);
         return null;
     }
 
-    private @Nullable Received nextIn(Deliver.Item item, BatchCursor at, Inbox inbox) {
+    private @Nullable StreamedDelivery nextIn(Deliver.Item item, BatchCursor at, Inbox inbox) {
         while (at.next()) {
             QueueProgress.Mark mark = at.matches(filter)
-                    ? queue.progress.take(queue.tenure, item.firstOffset() + at.index(), item.storeTimeMs())
+                    ? queue.progress.take(queue.generation, item.firstOffset() + at.index(), item.storeTimeMs())
                     : null;
             if (mark != null) {
                 Attributes attributes = at.attributes();
-                Attempt.Content content = new Attempt.Content(attributes, payload(at), item.storeTimeMs());
-                return new Received(inbox, queue, mark, content, attributes.attempts() + 1);
+                DeliveryAttempt.Content content =
+                        new DeliveryAttempt.Content(attributes, Payload.at(at), item.storeTimeMs());
+                return new StreamedDelivery(inbox, queue, mark, content, attributes.attempts() + 1);
             }
         }
         return null;
-    }
-
-    private static Payload payload(BatchCursor at) {
-        try {
-            return new Payload.Stored(at.storedBody(), at.bodyCompression());
-        } catch (SluiceException damaged) {
-            return new Payload.Unreadable(damaged);
-        }
     }
 }

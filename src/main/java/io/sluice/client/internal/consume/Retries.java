@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Decides what becomes of the messages that one subscriber has failed. Any thread may call it. */
+/** Retries one subscriber's failed messages in place, or returns them to the broker. Any thread may call it. */
 final class Retries {
     private static final Logger LOG = LoggerFactory.getLogger(Retries.class);
     private static final int MAX_ERROR_LENGTH = 1024;
@@ -20,17 +20,17 @@ final class Retries {
     private static final long WITHOUT_BROKER_MS = 1000;
 
     private final Loop loop;
-    private final Interest interest;
-    private final OrderingQueues lines;
+    private final SubscriptionSpec spec;
+    private final OrderingQueues ordering;
     private final Runnable onChange;
-    private final Queue<Received> dueAgain = new ConcurrentLinkedQueue<>();
+    private final Queue<StreamedDelivery> dueAgain = new ConcurrentLinkedQueue<>();
     private final AtomicLong heldBytes = new AtomicLong();
     private final LogThrottle warning = new LogThrottle();
 
-    Retries(Loop loop, Interest interest, OrderingQueues lines, Runnable onChange) {
+    Retries(Loop loop, SubscriptionSpec spec, OrderingQueues ordering, Runnable onChange) {
         this.loop = loop;
-        this.interest = interest;
-        this.lines = lines;
+        this.spec = spec;
+        this.ordering = ordering;
         this.onChange = onChange;
     }
 
@@ -44,16 +44,16 @@ final class Retries {
     }
 
     /** The message counts as unanswered until its fate is settled, so its queue is not handed over before. */
-    void fail(Received message, Throwable cause, EffectiveConfig rules) {
-        long afterMs = rules.retryAfterMs(message.attempt());
+    void fail(StreamedDelivery message, Throwable cause, EffectiveConfig config) {
+        long afterMs = config.retryAfterMs(message.attempt());
         String error = describe(cause);
         heldBytes.addAndGet(message.heapBytes());
         loop.execute(() -> {
             warn(message, afterMs, error);
-            boolean inPlace = rules.retriesInPlace() && afterMs != Consumption.GIVE_UP;
+            boolean inPlace = config.retriesInPlace() && afterMs != Consumption.GIVE_UP;
             if (inPlace) {
-                // In one step, or the taker could see room that is not there.
-                heldBytes.addAndGet(repeat(message.putAside(1), afterMs, rules) - message.heapBytes());
+                // In one step, or the poller could see free memory that is not there.
+                heldBytes.addAndGet(repeat(message.putAside(1), afterMs, config) - message.heapBytes());
                 settle(message);
             } else {
                 handBack(message, afterMs, error);
@@ -62,7 +62,7 @@ final class Retries {
     }
 
     /** While the broker cannot take the message, only that is tried again: another delivery would use up an attempt. */
-    private void handBack(Received message, long afterMs, String error) {
+    private void handBack(StreamedDelivery message, long afterMs, String error) {
         message.handBack(afterMs, error).onSuccess(taken -> {
             if (taken || !message.isWanted()) {
                 if (taken) {
@@ -78,37 +78,37 @@ final class Retries {
         });
     }
 
-    private void settle(Received message) {
+    private void settle(StreamedDelivery message) {
         message.settle();
         onChange.run();
     }
 
     @Nullable
-    Received pollDue() {
-        for (Received again = dueAgain.poll(); again != null; again = dueAgain.poll()) {
+    StreamedDelivery pollDue() {
+        for (StreamedDelivery again = dueAgain.poll(); again != null; again = dueAgain.poll()) {
             heldBytes.addAndGet(-again.heapBytes());
-            if (again.retake()) {
+            if (again.redeliver()) {
                 return again;
             }
         }
         return null;
     }
 
-    /** Returns the bytes that wait here, which those that go back to their line do not. */
-    private long repeat(Received again, long afterMs, EffectiveConfig rules) {
-        Runnable release = rules.isOrdered() ? lines.putBack(again) : () -> dueAgain.add(again);
+    /** Returns the bytes that wait here, which those that go back to their ordering queue do not. */
+    private long repeat(StreamedDelivery again, long afterMs, EffectiveConfig config) {
+        Runnable release = config.isOrdered() ? ordering.putBack(again) : () -> dueAgain.add(again);
         loop.after(afterMs, () -> {
             release.run();
             onChange.run();
         });
-        return rules.isOrdered() ? 0 : again.heapBytes();
+        return config.isOrdered() ? 0 : again.heapBytes();
     }
 
-    private void warn(Received message, long afterMs, String error) {
+    private void warn(StreamedDelivery message, long afterMs, String error) {
         if (warning.allows()) {
             LOG.warn(
                     "{}: attempt {} at {} failed with {}. {} (Logged once a minute.)",
-                    interest,
+                    spec,
                     message.attempt(),
                     message,
                     Text.escape(error),

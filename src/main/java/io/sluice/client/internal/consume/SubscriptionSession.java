@@ -44,7 +44,7 @@ final class SubscriptionSession {
     static final long GRACE_POLL_MS = 10;
 
     /** How long leaving waits to hear that its commits are stored. A frozen broker would never say. */
-    private static final long FAREWELL_MS = 3_000;
+    private static final long LEAVE_WITHIN_MS = 3_000;
 
     private static final Logger LOG = LoggerFactory.getLogger(SubscriptionSession.class);
 
@@ -54,7 +54,7 @@ final class SubscriptionSession {
     private final ConsumerLink connection;
     private final Map<Integer, OwnedQueue> owned = new HashMap<>();
     private final Set<OwnedQueue> revoked = new HashSet<>();
-    private final AtomicInteger owedBytes = new AtomicInteger();
+    private final AtomicInteger consumedBytes = new AtomicInteger();
 
     /** Set while the broker knows of this subscription. */
     private @Nullable Link link;
@@ -70,7 +70,7 @@ final class SubscriptionSession {
         this.feed = feed;
         this.inbox = inbox;
         this.connection = connection;
-        this.filter = inbox.interest().filter();
+        this.filter = inbox.spec().filter();
     }
 
     void start(IntFunction<Subscribe> request) {
@@ -78,12 +78,12 @@ final class SubscriptionSession {
         connection.link().onComplete(open -> subscribe(open, request.apply(id)), this::end);
     }
 
-    void onConfig(ConfigPush steer) {
-        String tags = steer.settings().tags();
-        filter = tags == null ? inbox.interest().filter() : Filter.parse(tags);
-        feed.pause(Set.copyOf(steer.pausedQueues()));
-        inbox.steer(steer);
-        feed.borrowing().onConfig(steer);
+    void onConfig(ConfigPush push) {
+        String tags = push.settings().tags();
+        filter = tags == null ? inbox.spec().filter() : Filter.parse(tags);
+        feed.pause(Set.copyOf(push.pausedQueues()));
+        inbox.onConfig(push);
+        feed.leaseFetcher().onConfig(push);
     }
 
     /** Completes with whether the broker has taken the message, under the grant that the progress has now. */
@@ -96,13 +96,13 @@ final class SubscriptionSession {
         }
         Fail fail = new Fail(id, queue.number, queue.token, offset, failures, retryAfterMs, error);
         return connection
-                .inTurn(() -> onLink(to -> to.call(Call.FAIL, fail)))
+                .whenAllowed(() -> onLink(to -> to.call(Call.FAIL, fail)))
                 .onFailure(cause -> feed.warn("could not hand a failed message back", cause))
                 .transform(answer -> Future.succeededFuture(answer.succeeded()));
     }
 
     /** As {@link Receive}. {@code open} must copy what it keeps. */
-    <T> Future<List<T>> take(int limit, long waitMs, long leaseMs, Function<ReceiveResult.Loan, T> open) {
+    <T> Future<List<T>> receive(int limit, long waitMs, long leaseMs, Function<ReceiveResult.Loan, T> open) {
         return onLink(to -> to.call(
                 Call.TAKE,
                 new Receive(id, limit, Math.min(waitMs, to.timeoutMs() / 2), leaseMs),
@@ -118,7 +118,7 @@ final class SubscriptionSession {
         if (replaced != null) {
             replaced.progress.stop();
         }
-        inbox.lookAgain();
+        inbox.recheck();
     }
 
     void onDeliver(Deliver deliver) {
@@ -127,7 +127,7 @@ final class SubscriptionSession {
             inbox.add(new ReceivedChunk(
                     this, queue, deliver, queue.number == Consumption.RETRY_QUEUE ? Filter.ALL : filter));
         } else {
-            repay(deliver.costBytes());
+            returnCredit(deliver.costBytes());
         }
     }
 
@@ -137,15 +137,15 @@ final class SubscriptionSession {
             queue.progress.stop();
             owned.remove(queue.number);
             revoked.add(queue);
-            inbox.lookAgain();
+            inbox.recheck();
             releaseWhenAnswered(queue, MonotonicClock.nowMs() + GRACE_MS);
         }
     }
 
     /** From any thread. Credit goes back a quarter at a time, so the broker has the rest to go on with. */
-    void repay(int bytes) {
-        if (owedBytes.addAndGet(bytes) >= inbox.interest().settings().creditBytes() / 4) {
-            int due = owedBytes.getAndSet(0);
+    void returnCredit(int bytes) {
+        if (consumedBytes.addAndGet(bytes) >= inbox.spec().settings().creditBytes() / 4) {
+            int due = consumedBytes.getAndSet(0);
             loop.execute(() -> {
                 if (link != null && due > 0) {
                     link.tell(Call.CREDIT, new Credit(id, due));
@@ -175,7 +175,7 @@ final class SubscriptionSession {
         queues().forEach(queue -> queue.progress.stop());
         Promise<Void> over = Promise.promise();
         Future.join(answers, unsubscribe()).onComplete(all -> over.tryComplete());
-        loop.after(FAREWELL_MS, over::tryComplete);
+        loop.after(LEAVE_WITHIN_MS, over::tryComplete);
         return over.future().andThen(done -> close());
     }
 
@@ -265,7 +265,7 @@ final class SubscriptionSession {
         LOG.warn(
                 "{} has not acknowledged offset {} of queue {} on {} for a minute. Nothing after it can be committed,"
                         + " so all of that will be delivered again if the queue changes hands.",
-                inbox.interest(),
+                inbox.spec(),
                 queue.progress.position(),
                 queue.number,
                 queue.broker);

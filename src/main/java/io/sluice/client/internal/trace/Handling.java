@@ -1,6 +1,6 @@
 package io.sluice.client.internal.trace;
 
-import io.sluice.client.Delivery;
+import io.sluice.model.Attributes;
 import io.sluice.thread.MonotonicClock;
 import io.sluice.wire.TraceEntry;
 import io.sluice.wire.TraceEntry.Field;
@@ -14,17 +14,19 @@ public final class Handling {
 
     private final Tracing tracing;
     private final String group;
-    private final Delivery delivery;
+    private final String topic;
+    private final Attributes message;
     private final String call = Long.toHexString(ThreadLocalRandom.current().nextLong());
     private final long beganMs = MonotonicClock.nowMs();
     private Spans.@Nullable Incoming incoming;
     private boolean ended;
 
-    Handling(Tracing tracing, String group, Delivery delivery) {
+    Handling(Tracing tracing, String group, String topic, Attributes message, int attempt) {
         this.tracing = tracing;
         this.group = group;
-        this.delivery = delivery;
-        tracing.finish(entry(TraceEntry.Type.DELIVERY).set(Field.RETRIES, delivery.attempt() - 1), null);
+        this.topic = topic;
+        this.message = message;
+        tracing.finish(entry(TraceEntry.Type.DELIVERY).set(Field.RETRIES, attempt - 1), null);
     }
 
     /** Calls the application, here and now, with the delivery's span as the current one. */
@@ -51,13 +53,13 @@ public final class Handling {
 
     private synchronized Spans.@Nullable Incoming beginSpan() {
         Spans spans = tracing.spans();
-        incoming = spans == null || ended ? null : spans.handling(group, delivery);
+        incoming = spans == null || ended ? null : spans.handling(group, topic, message);
         return incoming;
     }
 
     private TraceEntry entry(TraceEntry.Type type) {
-        return Tracing.begin(type, group, delivery.topic(), delivery.key())
-                .set(Field.ID, delivery.id())
+        return Tracing.begin(type, group, topic, message.key())
+                .set(Field.ID, message.id())
                 .set(Field.CALL, call);
     }
 }

@@ -1,7 +1,7 @@
 package io.sluice.client.internal.trace;
 
-import io.sluice.client.Delivery;
 import io.sluice.client.internal.loop.Loop;
+import io.sluice.model.Attributes;
 import io.sluice.model.Message;
 import io.vertx.core.Context;
 import io.vertx.core.internal.ContextInternal;
@@ -96,18 +96,18 @@ public final class Spans {
     }
 
     /** Many deliveries are under way on one context, so each gets a duplicate of it. */
-    Incoming handling(String group, Delivery delivery) {
+    Incoming handling(String group, String topic, Attributes message) {
         Context context = current().duplicate();
-        Map<String, String> tags = tagsOf("process", delivery.topic());
+        Map<String, String> tags = tagsOf("process", topic);
         tags.put("messaging.consumer.group.name", group);
-        tags.put("messaging.message.id", delivery.id());
+        tags.put("messaging.message.id", message.id());
         Object span = tracer.receiveRequest(
                 context,
                 SpanKind.MESSAGING,
                 TracingPolicy.PROPAGATE,
                 tags,
-                "process " + delivery.topic(),
-                delivery.properties().entrySet(),
+                "process " + topic,
+                message.properties().entrySet(),
                 TAGS);
         return new Incoming(
                 context, failure -> tracer.sendResponse(context, null, span, failure, TagExtractor.empty()));

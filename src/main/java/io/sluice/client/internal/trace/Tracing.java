@@ -1,7 +1,7 @@
 package io.sluice.client.internal.trace;
 
-import io.sluice.client.Delivery;
 import io.sluice.client.internal.produce.PreparedMessage;
+import io.sluice.model.Attributes;
 import io.sluice.model.Message;
 import io.sluice.model.SluiceException;
 import io.sluice.wire.TraceEntry;
@@ -47,8 +47,8 @@ public record Tracing(@Nullable Spans spans, @Nullable TraceLog log) {
     }
 
     /** Null if tracing is off. */
-    public @Nullable Handling onHandedOver(String group, Delivery delivery) {
-        return spans == null && log == null ? null : new Handling(this, group, delivery);
+    public @Nullable Handling onHandedOver(String group, String topic, Attributes message, int attempt) {
+        return spans == null && log == null ? null : new Handling(this, group, topic, message, attempt);
     }
 
     static TraceEntry begin(TraceEntry.Type type, String group, String topic, @Nullable String key) {

@@ -1,6 +1,5 @@
 package io.sluice.client.internal.consume;
 
-import io.sluice.client.Delivery;
 import io.sluice.client.internal.loop.Callers;
 import io.sluice.client.internal.loop.Loop;
 import io.smallrye.mutiny.helpers.Subscriptions;
@@ -9,10 +8,11 @@ import java.util.concurrent.Flow;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Takes from an inbox as far as a subscriber's demand goes, on the subscriber's context. */
-final class Emitter implements Flow.Subscription {
+/** Emits an inbox's messages to a reactive subscriber, within its demand and on its context. */
+public final class DeliveryEmitter<T> implements Flow.Subscription {
     /** After this long it lets its event loop serve sockets and timers, heartbeats among them. */
     private static final long SLICE_NS = TimeUnit.MILLISECONDS.toNanos(50);
 
@@ -20,7 +20,8 @@ final class Emitter implements Flow.Subscription {
 
     private final Loop loop;
     private final @Nullable Context context;
-    private final Flow.Subscriber<? super Delivery> subscriber;
+    private final Flow.Subscriber<? super T> subscriber;
+    private final Function<DeliveryAttempt, T> view;
     private final Inbox inbox;
     private final ConsumerMember member;
     private final AtomicLong demand = new AtomicLong();
@@ -31,15 +32,20 @@ final class Emitter implements Flow.Subscription {
     private volatile boolean resting;
     private volatile boolean done;
 
-    Emitter(Loop loop, ConsumerMembers members, Interest interest, Flow.Subscriber<? super Delivery> subscriber) {
-        this.loop = loop;
+    public DeliveryEmitter(
+            ConsumerMembers members,
+            SubscriptionSpec spec,
+            Function<DeliveryAttempt, T> view,
+            Flow.Subscriber<? super T> subscriber) {
+        this.loop = members.loop();
+        this.view = view;
         this.context = loop.callerContext();
         this.subscriber = subscriber;
-        this.inbox = new Inbox(loop, interest, this::signal);
+        this.inbox = new Inbox(loop, spec, this::signal);
         this.member = members.newMember(inbox, true);
     }
 
-    void start() {
+    public void start() {
         subscriber.onSubscribe(this);
         loop.execute(member::join);
     }
@@ -91,20 +97,20 @@ final class Emitter implements Flow.Subscription {
 
     private void emit(long restAtNs) {
         while (!resting && demand.get() > 0) {
-            Attempt delivery = inbox.poll();
+            DeliveryAttempt delivery = inbox.poll();
             if (delivery == null) {
                 inbox.want((int) Math.min(demand.get(), MAX_LEASED_AHEAD));
                 return;
             }
             Subscriptions.produced(demand, 1);
-            delivery.within(() -> subscriber.onNext(delivery));
+            delivery.within(() -> subscriber.onNext(view.apply(delivery)));
             if (System.nanoTime() - restAtNs > 0) {
                 rest();
             }
         }
     }
 
-    /** By a timer, because an event loop runs the tasks that it is given before it looks at its sockets. */
+    /** Pauses with a timer, because an event loop runs its queued tasks before it reads its sockets. */
     private void rest() {
         resting = true;
         loop.execute(() -> loop.after(1, () -> {

@@ -4,11 +4,11 @@ import io.sluice.client.internal.trace.Tracing;
 import io.sluice.model.Filter;
 
 /**
- * What a subscriber wants to read, as whom, and how.
+ * A subscriber's group, topic, filter and settings.
  *
  * @param shownTopic without the namespace
  */
-public record Interest(
+public record SubscriptionSpec(
         String group, String topic, String shownTopic, Tracing tracing, Filter filter, ConsumerSettings settings) {
     @Override
     public String toString() {

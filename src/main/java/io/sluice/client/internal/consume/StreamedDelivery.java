@@ -1,17 +1,14 @@
 package io.sluice.client.internal.consume;
 
-import io.sluice.client.internal.Preconditions;
-import io.sluice.model.Limits;
 import io.sluice.wire.RetryProperties;
 import io.smallrye.mutiny.Uni;
 import io.vertx.core.Future;
-import java.time.Duration;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A delivery from a queue that the member owns. */
-final class Received extends Attempt {
+final class StreamedDelivery extends DeliveryAttempt {
     /** About what a message takes on the heap besides its body and properties. */
     private static final int OVERHEAD_BYTES = 400;
 
@@ -20,7 +17,7 @@ final class Received extends Attempt {
 
     private volatile @Nullable Object occupied;
 
-    Received(Inbox inbox, OwnedQueue queue, QueueProgress.Mark mark, Content content, int attempt) {
+    StreamedDelivery(Inbox inbox, OwnedQueue queue, QueueProgress.Mark mark, Content content, int attempt) {
         super(inbox, content, attempt);
         this.queue = queue;
         this.mark = mark;
@@ -43,8 +40,7 @@ final class Received extends Attempt {
 
     /** Its queue is this member's, so there is no lease to lapse. */
     @Override
-    public Uni<Void> extend(Duration lease) {
-        Preconditions.millis("The lease", lease, 1, Limits.MAX_LEASE_MS);
+    public Uni<Void> extend(long leaseMs) {
         return Uni.createFrom().voidItem();
     }
 
@@ -63,11 +59,11 @@ final class Received extends Attempt {
         inbox.onSettled(this, occupied);
     }
 
-    /** Takes it out of the subscriber's hands, and returns it as it will come again, without the rest of its batch. */
-    Received putAside(int failures) {
+    /** Marks it as answered, and returns its next attempt, which does not keep the rest of its batch in memory. */
+    StreamedDelivery putAside(int failures) {
         queue.progress.nack(mark);
         Content kept = new Content(content.attributes(), content.payload().detached(), content.storeTimeMs());
-        return new Received(inbox, queue, mark, kept, attempt + failures);
+        return new StreamedDelivery(inbox, queue, mark, kept, attempt + failures);
     }
 
     /** On the loop. Completes with whether the broker has taken it. */
@@ -98,19 +94,19 @@ final class Received extends Attempt {
         return queue.progress.isWanted(mark);
     }
 
-    /** Puts one that was put aside in the subscriber's hands, if it is still wanted. */
-    boolean retake() {
-        return queue.progress.retake(mark);
+    /** Marks a message that was put aside as delivered again, if it is still wanted. */
+    boolean redeliver() {
+        return queue.progress.redeliver(mark);
     }
 
     long heapBytes() {
-        long bytes = (long) OVERHEAD_BYTES + content.payload().sizeBytes();
-        for (Map.Entry<String, String> property : properties().entrySet()) {
+        long bytes = (long) OVERHEAD_BYTES + content.payload().bytes().readableBytes();
+        for (Map.Entry<String, String> property : attributes().properties().entrySet()) {
             bytes += property.getKey().length() + property.getValue().length();
         }
         return bytes
-                + Objects.toString(key(), "").length()
-                + Objects.toString(tag(), "").length();
+                + Objects.toString(attributes().key(), "").length()
+                + Objects.toString(attributes().tag(), "").length();
     }
 
     private RetryProperties.Place shownPlace() {

@@ -1,9 +1,7 @@
 package io.sluice.client.internal.consume;
 
-import io.sluice.client.internal.Preconditions;
 import io.sluice.model.Attributes;
 import io.sluice.model.ErrorCode;
-import io.sluice.model.Limits;
 import io.sluice.model.SluiceException;
 import io.sluice.thread.MonotonicClock;
 import io.sluice.wire.RetryProperties;
@@ -12,42 +10,41 @@ import io.sluice.wire.batch.BatchCursor;
 import io.sluice.wire.call.ReceiveResult;
 import io.smallrye.mutiny.Uni;
 import io.vertx.core.Future;
-import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A delivery in a shared group, which is the member's only until its lease lapses. */
-final class Leased extends Attempt {
+final class LeasedDelivery extends DeliveryAttempt {
     final LeaseFetcher source;
-    final long loan;
+    final long leaseId;
     private final RetryProperties.Place place;
     private final long leaseMs;
     private volatile long lapsesAtMs;
     private boolean renewing;
 
-    private Leased(Inbox inbox, LeaseFetcher source, ReceiveResult.Loan loan, Content content) {
+    private LeasedDelivery(Inbox inbox, LeaseFetcher source, ReceiveResult.Loan lease, Content content) {
         super(inbox, content, content.attributes().attempts() + 1);
         this.source = source;
-        this.loan = loan.id();
-        this.place = RetryProperties.shownPlace(loan.queue(), loan.message().firstOffset(), content.attributes());
-        this.leaseMs = Math.max(1, loan.leftMs());
+        this.leaseId = lease.id();
+        this.place = RetryProperties.shownPlace(lease.queue(), lease.message().firstOffset(), content.attributes());
+        this.leaseMs = Math.max(1, lease.leftMs());
         this.lapsesAtMs = MonotonicClock.nowMs() + leaseMs;
     }
 
     /** Throws {@code DAMAGED} if the message does not match its checksum. */
-    static Leased of(Inbox inbox, LeaseFetcher source, ReceiveResult.Loan loan) {
+    static LeasedDelivery of(Inbox inbox, LeaseFetcher source, ReceiveResult.Loan lease) {
         BatchCursor only =
-                ReceivedChunk.checkedCopy(loan.message(), loan.queue()).cursor();
+                ReceivedChunk.checkedCopy(lease.message(), lease.queue()).cursor();
         only.next();
         Attributes attributes = only.attributes();
-        Payload payload = loan.bodyError().isEmpty()
-                ? new Payload.Stored(only.storedBody(), only.bodyCompression())
-                : new Payload.Unreadable(new SluiceException(ErrorCode.DAMAGED, loan.bodyError()));
-        return new Leased(
+        Payload payload = lease.bodyError().isEmpty()
+                ? Payload.at(only)
+                : Payload.unreadable(new SluiceException(ErrorCode.DAMAGED, lease.bodyError()));
+        return new LeasedDelivery(
                 inbox,
                 source,
-                loan,
-                new Content(attributes, payload, loan.message().storeTimeMs()));
+                lease,
+                new Content(attributes, payload, lease.message().storeTimeMs()));
     }
 
     @Override
@@ -66,9 +63,8 @@ final class Leased extends Attempt {
     }
 
     @Override
-    public Uni<Void> extend(Duration lease) {
-        long forMs = Preconditions.millis("The lease", lease, 1, Limits.MAX_LEASE_MS);
-        return source.onLoop(() -> extend(forMs));
+    public Uni<Void> extend(long forMs) {
+        return source.onLoop(() -> renew(forMs));
     }
 
     @Override
@@ -80,7 +76,7 @@ final class Leased extends Attempt {
                         : new Settlement.Answer(
                                 Settlement.Kind.FAIL,
                                 Retries.describe(failure),
-                                inbox.rules().retryAfterMs(attempt)));
+                                inbox.config().retryAfterMs(attempt)));
         inbox.onAnswered();
     }
 
@@ -88,7 +84,7 @@ final class Leased extends Attempt {
     void renewIfDue() {
         if (isHalfOver() && !hasLapsed() && !renewing && !isAnswered()) {
             renewing = true;
-            extend(leaseMs).onComplete(done -> renewing = false);
+            renew(leaseMs).onComplete(done -> renewing = false);
         }
     }
 
@@ -100,7 +96,7 @@ final class Leased extends Attempt {
         return lapsesAtMs <= MonotonicClock.nowMs();
     }
 
-    private Future<Void> extend(long forMs) {
+    private Future<Void> renew(long forMs) {
         long askedAtMs = MonotonicClock.nowMs();
         return source.settle(List.of(this), Settlement.Answer.extend(forMs)).compose(result -> {
             boolean kept = result.lapsed().isEmpty();

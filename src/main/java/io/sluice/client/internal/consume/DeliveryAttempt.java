@@ -1,19 +1,13 @@
 package io.sluice.client.internal.consume;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import io.sluice.client.Delivery;
 import io.sluice.client.internal.trace.Handling;
 import io.sluice.model.Attributes;
 import io.smallrye.mutiny.Uni;
-import java.time.Instant;
-import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /** One attempt to deliver a message. */
-abstract class Attempt implements Delivery {
+public abstract class DeliveryAttempt {
     /** What is the same in every attempt. */
     record Content(Attributes attributes, Payload payload, long storeTimeMs) {}
 
@@ -23,72 +17,40 @@ abstract class Attempt implements Delivery {
     private final AtomicBoolean answered = new AtomicBoolean();
     private volatile @Nullable Handling handling;
 
-    Attempt(Inbox inbox, Content content, int attempt) {
+    DeliveryAttempt(Inbox inbox, Content content, int attempt) {
         this.inbox = inbox;
         this.content = content;
         this.attempt = attempt;
     }
 
-    @Override
-    public String id() {
-        return content.attributes().id();
+    public Attributes attributes() {
+        return content.attributes();
     }
 
-    @Override
     public String topic() {
-        return inbox.interest().shownTopic();
+        return inbox.spec().shownTopic();
     }
 
-    @Override
-    public @Nullable String key() {
-        return content.attributes().key();
+    public abstract String broker();
+
+    public abstract int queue();
+
+    public abstract long offset();
+
+    public long storeTimeMs() {
+        return content.storeTimeMs();
     }
 
-    @Override
-    public @Nullable String tag() {
-        return content.attributes().tag();
-    }
-
-    @Override
-    public Map<String, String> properties() {
-        return content.attributes().properties();
-    }
-
-    @Override
-    public Instant bornTime() {
-        return Instant.ofEpochMilli(content.attributes().bornTimeMs());
-    }
-
-    @Override
-    public Instant storeTime() {
-        return Instant.ofEpochMilli(content.storeTimeMs());
-    }
-
-    @Override
     public byte[] body() {
         return content.payload().read();
     }
 
-    @Override
-    public String bodyText() {
-        return new String(body(), UTF_8);
-    }
-
-    @Override
     public int attempt() {
         return attempt;
     }
 
-    @Override
-    public Uni<Void> ack() {
-        return Uni.createFrom().voidItem().invoke(() -> answer(null));
-    }
-
-    @Override
-    public Uni<Void> nack(Throwable cause) {
-        Objects.requireNonNull(cause, "cause");
-        return Uni.createFrom().voidItem().invoke(() -> answer(cause));
-    }
+    /** Makes its lease, if it has one, end this long from now. */
+    public abstract Uni<Void> extend(long leaseMs);
 
     @Override
     public String toString() {
@@ -96,8 +58,7 @@ abstract class Attempt implements Delivery {
     }
 
     void onHandedOver() {
-        Handling traced =
-                inbox.interest().tracing().onHandedOver(inbox.interest().group(), this);
+        Handling traced = inbox.spec().tracing().onHandedOver(inbox.spec().group(), topic(), attributes(), attempt);
         if (traced != null) {
             handling = traced;
         }
@@ -114,7 +75,7 @@ abstract class Attempt implements Delivery {
     }
 
     /** With null, acknowledges it. */
-    void answer(@Nullable Throwable failure) {
+    public void answer(@Nullable Throwable failure) {
         if (answered.compareAndSet(false, true)) {
             Handling traced = handling;
             if (traced != null) {

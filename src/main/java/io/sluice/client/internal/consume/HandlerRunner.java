@@ -1,13 +1,11 @@
 package io.sluice.client.internal.consume;
 
-import io.sluice.client.Delivery;
 import io.sluice.client.internal.loop.Loop;
 import io.sluice.model.Text;
 import io.sluice.thread.MonotonicClock;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -18,9 +16,11 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Calls a handler with what an inbox has, as its rules allow. It keeps its books on the client's loop. */
-public final class Runner {
-    private static final Logger LOG = LoggerFactory.getLogger(Runner.class);
+/**
+ * Calls a handler with an inbox's messages, within the subscription's config. Its state belongs to the client's loop.
+ */
+public final class HandlerRunner {
+    private static final Logger LOG = LoggerFactory.getLogger(HandlerRunner.class);
     private static final long CHECK_TIMEOUTS_EVERY_MS = 25;
 
     /** After this long it lets its event loop serve sockets and timers, heartbeats among them. */
@@ -32,11 +32,11 @@ public final class Runner {
          * Begins a call, and returns what stops it. {@code done} must be told once, on any thread, with null or the
          * failure, when the call is over; also after it has been stopped.
          */
-        Runnable begin(List<Delivery> deliveries, Consumer<@Nullable Throwable> done);
+        Runnable begin(List<DeliveryAttempt> deliveries, Consumer<@Nullable Throwable> done);
     }
 
     private static final class Call {
-        final List<Delivery> deliveries = new ArrayList<>();
+        final List<DeliveryAttempt> deliveries = new ArrayList<>();
         final long beganAtMs = MonotonicClock.nowMs();
         Runnable stop = () -> {};
         boolean timedOut;
@@ -55,11 +55,11 @@ public final class Runner {
     private boolean watching;
     private boolean leaving;
 
-    Runner(Loop loop, ConsumerMembers members, Interest interest, Handler handler, boolean takesBatches) {
-        this.loop = loop;
+    public HandlerRunner(ConsumerMembers members, SubscriptionSpec spec, Handler handler, boolean takesBatches) {
+        this.loop = members.loop();
         this.handler = handler;
         this.takesBatches = takesBatches;
-        this.inbox = new Inbox(loop, interest, this::signal);
+        this.inbox = new Inbox(loop, spec, this::signal);
         this.member = members.newMember(inbox, true);
         loop.execute(member::join);
     }
@@ -83,7 +83,7 @@ public final class Runner {
     private void pump() {
         signalled.set(false);
         boolean more = true;
-        while (more && !resting && running.size() < inbox.rules().concurrency()) {
+        while (more && !resting && running.size() < inbox.config().concurrency()) {
             more = beginCall();
             busySinceMs = !more ? -1 : busySinceMs < 0 ? MonotonicClock.nowMs() : busySinceMs;
             if (more && MonotonicClock.nowMs() - busySinceMs > SLICE_MS) {
@@ -97,17 +97,16 @@ public final class Runner {
 
     private boolean beginCall() {
         Call call = new Call();
-        int limit = takesBatches ? inbox.rules().consumeBatch() : 1;
-        for (Delivery next; call.deliveries.size() < limit && (next = inbox.poll(call)) != null; ) {
+        int limit = takesBatches ? inbox.config().consumeBatch() : 1;
+        for (DeliveryAttempt next; call.deliveries.size() < limit && (next = inbox.poll(call)) != null; ) {
             call.deliveries.add(next);
         }
         if (call.deliveries.isEmpty()) {
-            inbox.want((inbox.rules().concurrency() - running.size()) * limit);
+            inbox.want((inbox.config().concurrency() - running.size()) * limit);
             return false;
         }
         running.add(call);
-        call.stop = handler.begin(
-                Collections.unmodifiableList(call.deliveries), failure -> loop.execute(() -> finish(call, failure)));
+        call.stop = handler.begin(call.deliveries, failure -> loop.execute(() -> finish(call, failure)));
         if (!watching) {
             watchTimeouts();
         }
@@ -122,12 +121,12 @@ public final class Runner {
     }
 
     private static void answer(Call call, @Nullable Throwable failure) {
-        call.deliveries.forEach(delivery -> ((Attempt) delivery).answer(failure));
+        call.deliveries.forEach(delivery -> delivery.answer(failure));
     }
 
     /** A call that does not stop keeps its place among those running, so that threads cannot pile up. */
     private void watchTimeouts() {
-        long timeoutMs = inbox.rules().timeoutMs();
+        long timeoutMs = inbox.config().timeoutMs();
         for (Call call : timeoutMs == 0 ? List.<Call>of() : List.copyOf(running)) {
             if (!call.timedOut && MonotonicClock.nowMs() - call.beganAtMs >= timeoutMs) {
                 call.timedOut = true;
@@ -135,8 +134,8 @@ public final class Runner {
                 call.stop.run();
             }
         }
-        if (inbox.rules().shared()) {
-            running.forEach(Runner::renewLeases);
+        if (inbox.config().shared()) {
+            running.forEach(HandlerRunner::renewLeases);
         }
         watching = !running.isEmpty();
         if (watching) {
@@ -145,14 +144,14 @@ public final class Runner {
     }
 
     private static void renewLeases(Call call) {
-        for (Delivery delivery : call.deliveries) {
-            if (delivery instanceof Leased leased) {
+        for (DeliveryAttempt delivery : call.deliveries) {
+            if (delivery instanceof LeasedDelivery leased) {
                 leased.renewIfDue();
             }
         }
     }
 
-    /** By a timer, because an event loop runs the tasks that it is given before it looks at its sockets. */
+    /** Pauses with a timer, because an event loop runs its queued tasks before it reads its sockets. */
     private void rest() {
         resting = true;
         loop.after(1, () -> {
@@ -166,7 +165,7 @@ public final class Runner {
         leaving = true;
         Throwable failure = inbox.failure();
         if (failure != null) {
-            LOG.error("{} has stopped. {}", inbox.interest(), Text.escape(String.valueOf(failure.getMessage())));
+            LOG.error("{} has stopped. {}", inbox.spec(), Text.escape(String.valueOf(failure.getMessage())));
         }
         member.leave().onComplete(left -> {
             running.forEach(call -> call.stop.run());

@@ -1,0 +1,101 @@
+package io.sluice.client;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.sluice.client.internal.consume.DeliveryAttempt;
+import io.sluice.model.Limits;
+import io.smallrye.mutiny.Uni;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The application's view of one attempt to deliver a message. */
+record DeliveryView(DeliveryAttempt message) implements Delivery {
+    @Override
+    public String id() {
+        return message.attributes().id();
+    }
+
+    @Override
+    public String topic() {
+        return message.topic();
+    }
+
+    @Override
+    public String broker() {
+        return message.broker();
+    }
+
+    @Override
+    public int queue() {
+        return message.queue();
+    }
+
+    @Override
+    public long offset() {
+        return message.offset();
+    }
+
+    @Override
+    public @Nullable String key() {
+        return message.attributes().key();
+    }
+
+    @Override
+    public @Nullable String tag() {
+        return message.attributes().tag();
+    }
+
+    @Override
+    public Map<String, String> properties() {
+        return message.attributes().properties();
+    }
+
+    @Override
+    public Instant bornTime() {
+        return Instant.ofEpochMilli(message.attributes().bornTimeMs());
+    }
+
+    @Override
+    public Instant storeTime() {
+        return Instant.ofEpochMilli(message.storeTimeMs());
+    }
+
+    @Override
+    public byte[] body() {
+        return message.body();
+    }
+
+    @Override
+    public String bodyText() {
+        return new String(body(), UTF_8);
+    }
+
+    @Override
+    public int attempt() {
+        return message.attempt();
+    }
+
+    @Override
+    public Uni<Void> ack() {
+        return Uni.createFrom().voidItem().invoke(() -> message.answer(null));
+    }
+
+    @Override
+    public Uni<Void> nack(Throwable cause) {
+        Objects.requireNonNull(cause, "cause");
+        return Uni.createFrom().voidItem().invoke(() -> message.answer(cause));
+    }
+
+    @Override
+    public Uni<Void> extend(Duration lease) {
+        return message.extend(Preconditions.millis("The lease", lease, 1, Limits.MAX_LEASE_MS));
+    }
+
+    @Override
+    public String toString() {
+        return message.toString();
+    }
+}
