@@ -21,7 +21,7 @@ public interface Delivery {
 
     String broker();
 
-    /** The queue's number on its broker. A retry that the broker kept comes in queue 10,000, with an offset there. */
+    /** The queue's number on its broker. A retry has the queue and offset of its first delivery. */
     int queue();
 
     long offset();

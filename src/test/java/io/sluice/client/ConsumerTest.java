@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import io.sluice.client.ScriptedServer.Request;
+import io.sluice.model.Attributes;
 import io.sluice.model.Compression;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
@@ -12,12 +13,16 @@ import io.sluice.model.StartAt;
 import io.sluice.model.SubscriptionSettings;
 import io.sluice.wire.Body;
 import io.sluice.wire.Bytes;
+import io.sluice.wire.Consumption;
+import io.sluice.wire.RetryProperties;
 import io.sluice.wire.batch.Batch;
+import io.sluice.wire.batch.BatchBuilder;
 import io.sluice.wire.call.Call;
 import io.sluice.wire.call.Commit;
 import io.sluice.wire.call.Credit;
 import io.sluice.wire.call.Deliver;
 import io.sluice.wire.call.Ended;
+import io.sluice.wire.call.QueueGrant;
 import io.sluice.wire.call.Subscribe;
 import io.smallrye.mutiny.helpers.test.AssertSubscriber;
 import java.time.Duration;
@@ -125,6 +130,47 @@ class ConsumerTest extends ScriptedTest {
         again.answer(Body.EMPTY);
         awaitCommit(2);
         assertThat(subscriber.getItems()).hasSize(2);
+    }
+
+    @Test
+    void closingJustAfterANackCommitsPastTheMessageOnceTheBrokerHasIt() throws Exception {
+        BlockingReceiver receiver =
+                client().consumer("billing", LAZY).subscribe(ORDERS).openReceiver();
+        ScriptedFeed.accept(server, 0).deliver(0, "a");
+        receiver.receive(PATIENCE)
+                .orElseThrow()
+                .nack(new IllegalStateException("no"))
+                .await()
+                .indefinitely();
+
+        CompletableFuture<Void> closed = CompletableFuture.runAsync(receiver::close);
+        awaitCommit(0);
+        server.next(Call.FAIL).answer(Body.EMPTY);
+
+        awaitCommit(1);
+        server.next(Call.UNSUBSCRIBE).answer(Body.EMPTY);
+        closed.join();
+    }
+
+    @Test
+    void underOrderRetriesComeAsTheyWereQueuedAndNotByTheirFirstOffsets() throws Exception {
+        AssertSubscriber<Delivery> subscriber = subscribe(EAGER.order(SubscriptionSettings.Order.QUEUE), 10);
+        ScriptedFeed feed = ScriptedFeed.accept(server, 0);
+        int id = feed.subscribe().subscription();
+        BatchBuilder retries = new BatchBuilder();
+        for (int firstOffset : List.of(9, 7, 5)) {
+            Map<String, String> origin = Map.of(RetryProperties.ORIGIN, "a:0:" + firstOffset);
+            retries.add(new Attributes("AB", 1_000, null, null, origin, 0, 1), new byte[0]);
+        }
+        Deliver.Item item = new Deliver.Item(0, ScriptedFeed.STORE_TIME_MS, retries.buildOnHeap(Compression.NONE));
+        feed.request().push(Call.GRANT, new QueueGrant(id, Consumption.RETRY_QUEUE, 2, 0));
+        feed.request().push(Call.DELIVER, new Deliver(id, Consumption.RETRY_QUEUE, 2, 3, List.of(item)));
+
+        for (int count = 1; count <= 3; count++) {
+            ack(items(subscriber, count).get(count - 1));
+        }
+
+        assertThat(subscriber.getItems()).extracting(Delivery::offset).containsExactly(9L, 7L, 5L);
     }
 
     @Test

@@ -26,7 +26,8 @@ final class OrderingQueues {
     }
 
     private static final class QueueOrder {
-        final Queue<StreamedDelivery> waiting = new PriorityQueue<>(Comparator.comparingLong(StreamedDelivery::offset));
+        final Queue<StreamedDelivery> waiting = new PriorityQueue<>(
+                Comparator.comparingLong(message -> message.mark().offset()));
         final Map<Object, Busy> busy = new HashMap<>();
         int pendingRetries;
     }

@@ -54,6 +54,7 @@ final class SubscriptionSession {
     private final ConsumerLink connection;
     private final Map<Integer, OwnedQueue> owned = new HashMap<>();
     private final Set<OwnedQueue> revoked = new HashSet<>();
+    private final Set<Future<?>> handBacks = new HashSet<>();
     private final AtomicInteger consumedBytes = new AtomicInteger();
 
     /** Set while the broker knows of this subscription. */
@@ -95,10 +96,12 @@ final class SubscriptionSession {
             return Future.succeededFuture(false);
         }
         Fail fail = new Fail(id, queue.number, queue.token, offset, failures, retryAfterMs, error);
-        return connection
+        Future<Boolean> taken = connection
                 .whenAllowed(() -> onLink(to -> to.call(Call.FAIL, fail)))
                 .onFailure(cause -> feed.warn("could not hand a failed message back", cause))
                 .transform(answer -> Future.succeededFuture(answer.succeeded()));
+        handBacks.add(taken);
+        return taken.onComplete(done -> handBacks.remove(taken));
     }
 
     /** As {@link Receive}. {@code open} must copy what it keeps. */
@@ -174,7 +177,13 @@ final class SubscriptionSession {
         leaving = true;
         queues().forEach(queue -> queue.progress.stop());
         Promise<Void> over = Promise.promise();
-        Future.join(answers, unsubscribe()).onComplete(all -> over.tryComplete());
+        if (link != null && !handBacks.isEmpty()) {
+            commit(link, List.copyOf(owned.values()), false); // in case the broker does not take them in time
+        }
+        // A message that is handed back and not committed would be delivered twice.
+        Future.join(List.copyOf(handBacks))
+                .transform(done -> Future.join(answers, unsubscribe()))
+                .onComplete(all -> over.tryComplete());
         loop.after(LEAVE_WITHIN_MS, over::tryComplete);
         return over.future().andThen(done -> close());
     }
