@@ -21,7 +21,7 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Starts and stops this node's voter. The directory {@code raft} has a stamp once the node has joined a cluster. The
- * stamp holds the last incarnation that the node set up, whose files are in {@code incarnation-NUMBER}. An incarnation
+ * stamp holds the last incarnation that the node set up, whose files are in {@code seat-NUMBER}. An incarnation
  * is set up only once: if its files are lost, the node needs a new one.
  *
  * <p>One thread at a time changes it. Any thread may ask for the voter.
