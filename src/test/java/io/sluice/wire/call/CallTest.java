@@ -3,6 +3,7 @@ package io.sluice.wire.call;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import io.netty.buffer.ByteBufUtil;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SendFailure;
 import io.sluice.model.SluiceException;
@@ -10,9 +11,13 @@ import io.sluice.testing.Batches;
 import io.sluice.testing.Samples;
 import io.sluice.wire.frame.Fields;
 import io.sluice.wire.frame.Frame;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Random;
 import net.jqwik.api.Arbitrary;
+import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
@@ -34,7 +39,17 @@ class CallTest {
         }
     }
 
-    @Property(seed = "2", tries = 2000)
+    /** Released clients send and read these bytes. A body's layout follows from the order of its record's components. */
+@Example
+void theBytesOfEveryBodyStayTheSame() throws IOException {
+List<String> bodies = CallSamples.all(new Random(1), "text").stream()
+.map(sample -> ByteBufUtil.hexDump(sample.body().encode(Batches.HEAP)))
+.toList();
+
+assertThat(bodies).containsExactlyElementsOf(Files.readAllLines(Path.of("src/test/resources/call-bodies.txt")));
+}
+
+@Property(seed = "2", tries = 2000)
     void aMangledBodyIsReadOrRefusedAsMalformed(@ForAll long seed, @ForAll("text") String text) {
         for (CallSamples.Sample sample : CallSamples.all(new Random(seed), text)) {
             Frame frame = Call.PING.request(1, sample.body(), Batches.HEAP);
