@@ -20,7 +20,7 @@ record RouteCalls(RouteTable routes, RouteWatches watches, Connection connection
     public Future<Frame> handle(Frame request) {
         Call call = Call.of(request);
         Future<? extends Body> answer = switch (call) {
-            case FIND_ROUTE -> find(Call.read(request, FindRoute::read).topic());
+            case FIND_ROUTE -> find(Call.read(request, FindRoute.class).topic());
             case PING -> Future.succeededFuture(Body.EMPTY);
             default ->
                 throw new SluiceException(

@@ -29,7 +29,7 @@ final class CallAuthorizer implements Authorizer {
         }
         if (call == Call.AUTHENTICATE) {
             if (security.isGuarded()) {
-                authenticate(Call.read(request, Authenticate::read), security);
+                authenticate(Call.read(request, Authenticate.class), security);
             }
             return Call.success(request, Body.EMPTY, allocator);
         }

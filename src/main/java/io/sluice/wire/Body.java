@@ -3,7 +3,7 @@ package io.sluice.wire;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufAllocator;
 
-/** The body of a call. Each has a static {@code read} that undoes {@link #write}. */
+/** The body of a call. One that writes itself has a static {@code read} that undoes {@link #write}. */
 public interface Body {
     Body EMPTY = out -> {};
 

@@ -216,15 +216,15 @@ class BrokerLimitsTest {
         call(Call.SUBSCRIBE, subscription(1, topic, topicId, true));
         // Until the broker has seen that the queue is empty, it wakes whoever waits.
         produce(new Produce.Item(topicId, 0, Sequence.NONE, Batches.of("x")));
-        List<ReceiveResult.Loan> lent = await().until(
-                        () -> Call.read(call(Call.TAKE, new Receive(1, 2, 0, 600_000)), ReceiveResult::read)
-                                .loans(),
+        List<ReceiveResult.Lease> lent = await().until(
+                        () -> Call.read(call(Call.RECEIVE, new Receive(1, 2, 0, 600_000)), ReceiveResult::read)
+                                .leases(),
                         loans -> !loans.isEmpty());
         call(Call.SETTLE, new Settlement(topic, topicId, List.of(lent.get(0).id()), Settlement.Answer.ACK));
-        call(Call.TAKE, new Receive(1, 1, 0, 0));
+        call(Call.RECEIVE, new Receive(1, 1, 0, 0));
 
-        Frame refusal = firstAnswerTo(
-                many(10_001, number -> Call.TAKE.request(1000 + number, new Receive(1, 0, 10_000, 0), Batches.HEAP)));
+        Frame refusal = firstAnswerTo(many(
+                10_001, number -> Call.RECEIVE.request(1000 + number, new Receive(1, 0, 10_000, 0), Batches.HEAP)));
 
         assertThat(Call.failureIn(refusal)).hasMessageContaining("10000 requests");
     }
@@ -306,7 +306,7 @@ class BrokerLimitsTest {
             create("watched-0", 1);
             create("watched-1", 1);
 
-            assertThat(Call.read(watcher.read(), RouteChanged::read).topic()).isEqualTo("watched-1");
+            assertThat(Call.read(watcher.read(), RouteChanged.class).topic()).isEqualTo("watched-1");
         }
     }
 
@@ -350,12 +350,12 @@ class BrokerLimitsTest {
         Receive take = new Receive(subscription, 1001, 0, 600_000);
         int lent = 0;
         while (lent < most) {
-            lent += Call.read(call(Call.TAKE, take), ReceiveResult::read)
-                    .loans()
+            lent += Call.read(call(Call.RECEIVE, take), ReceiveResult::read)
+                    .leases()
                     .size();
         }
         assertThat(lent).isEqualTo(most);
-        assertThatThrownBy(() -> call(Call.TAKE, take)).hasMessageContaining(named);
+        assertThatThrownBy(() -> call(Call.RECEIVE, take)).hasMessageContaining(named);
     }
 
     /** The others are left waiting, so this must be the answer to the last. */

@@ -60,7 +60,7 @@ class HandoverTest {
 
         assertThat(commit(revoke, 2, true).code()).isZero();
 
-        QueueGrant grant = Call.read(next(second, Call.GRANT), QueueGrant::read);
+        QueueGrant grant = Call.read(next(second, Call.GRANT), QueueGrant.class);
         assertThat(List.of(grant.queue(), grant.offset())).isEqualTo(List.of(revoke.queue(), 2L));
         assertThat(Call.failureIn(commit(revoke, 3, false)).code()).isEqualTo(ErrorCode.NOT_OWNER);
         assertThat(first.call(14, "consumerGroup=billing", "topic=orders", "queueId=" + revoke.queue())
@@ -78,7 +78,7 @@ class HandoverTest {
             return commit(revoke, 1, false).code() == ErrorCode.NOT_OWNER.number();
         });
 
-        assertThat(Call.read(next(second, Call.GRANT), QueueGrant::read).offset())
+        assertThat(Call.read(next(second, Call.GRANT), QueueGrant.class).offset())
                 .isEqualTo(1);
     }
 
@@ -90,7 +90,7 @@ class HandoverTest {
 
         subscribe(second, "second");
         assertThat(List.of(Call.of(second.read()), Call.of(second.read()), Call.of(second.read())))
-                .containsExactly(Call.STEER, Call.GRANT, Call.GRANT);
+                .containsExactly(Call.CONFIG, Call.GRANT, Call.GRANT);
     }
 
     @Test
@@ -113,7 +113,7 @@ class HandoverTest {
     private Revoke joinBoth() throws IOException {
         subscribe(first, "first");
         subscribe(second, "second");
-        return Call.read(next(first, Call.REVOKE), Revoke::read);
+        return Call.read(next(first, Call.REVOKE), Revoke.class);
     }
 
     private void subscribe(RawClient client, String member) throws IOException {

@@ -85,7 +85,7 @@ class ClientLimitsTest extends ScriptedTest {
         ScriptedFeed feed = ScriptedFeed.accept(server, 0);
         feed.request()
                 .push(
-                        Call.STEER,
+                        Call.CONFIG,
                         new ConfigPush(
                                 feed.subscribe().subscription(), 1, true, false, SubscriptionSettings.NONE, List.of()));
         for (int offset = 0; offset < 9; offset++) {

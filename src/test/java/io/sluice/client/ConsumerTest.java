@@ -43,7 +43,7 @@ class ConsumerTest extends ScriptedTest {
     @BeforeEach
     void acceptCommits() {
         server.on(Call.COMMIT, request -> {
-            commits.addAll(request.read(Commit::read).positions());
+            commits.addAll(request.read(Commit.class).positions());
             request.answer(Body.EMPTY);
         });
     }
@@ -101,7 +101,7 @@ class ConsumerTest extends ScriptedTest {
         subscriber.request(2);
 
         assertThat(feed.subscribe().creditBytes()).isEqualTo(1024);
-        assertThat(server.next(Call.CREDIT).read(Credit::read).bytes()).isEqualTo(first.costBytes());
+        assertThat(server.next(Call.CREDIT).read(Credit.class).bytes()).isEqualTo(first.costBytes());
     }
 
     @Test

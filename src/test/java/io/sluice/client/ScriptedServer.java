@@ -15,6 +15,7 @@ import io.sluice.model.TopicRoute;
 import io.sluice.wire.Body;
 import io.sluice.wire.call.Call;
 import io.sluice.wire.call.FindRoute;
+import io.sluice.wire.call.RecordBody;
 import io.sluice.wire.call.RouteAnswer;
 import io.sluice.wire.call.RouteChanged;
 import io.sluice.wire.frame.Connection;
@@ -50,6 +51,10 @@ final class ScriptedServer implements AutoCloseable {
 
     /** A request, and the connection that it came on. Any thread may use it. */
     record Request(Context context, Connection connection, Frame frame, byte[] body) {
+        <T extends RecordBody> T read(Class<T> type) {
+            return read(RecordBody.reader(type));
+        }
+
         <T> T read(Function<ByteBuf, T> reader) {
             return reader.apply(Unpooled.wrappedBuffer(body));
         }
@@ -142,7 +147,7 @@ final class ScriptedServer implements AutoCloseable {
     }
 
     synchronized void answerLookup(Request request) {
-        String topic = request.read(FindRoute::read).topic();
+        String topic = request.read(FindRoute.class).topic();
         watches.computeIfAbsent(topic, key -> new ArrayDeque<>()).add(request);
         TopicRoute route = routes.get(topic);
         if (route == null) {

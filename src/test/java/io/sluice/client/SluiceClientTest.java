@@ -82,7 +82,7 @@ class SluiceClientTest extends ScriptedTest {
         broker.serve(server.next(Call.PRODUCE));
         closed.join();
 
-        assertThat(commit.read(Commit::read).positions()).containsExactly(new Commit.Position(0, 1, 1, false));
+        assertThat(commit.read(Commit.class).positions()).containsExactly(new Commit.Position(0, 1, 1, false));
         assertThat(send).isCompleted();
     }
 

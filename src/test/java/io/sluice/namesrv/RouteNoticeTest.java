@@ -45,8 +45,8 @@ class RouteNoticeTest {
             resize(3);
             create("last");
 
-            assertThat(Call.read(client.read(), RouteChanged::read).topic()).isEqualTo("orders");
-            assertThat(Call.read(client.read(), RouteChanged::read).topic()).isEqualTo("last");
+            assertThat(Call.read(client.read(), RouteChanged.class).topic()).isEqualTo("orders");
+            assertThat(Call.read(client.read(), RouteChanged.class).topic()).isEqualTo("last");
         }
     }
 
@@ -79,8 +79,8 @@ class RouteNoticeTest {
 
             List.of("greedy-0", "greedy-1", "modest-0").forEach(this::create);
 
-            assertThat(Call.read(greedy.read(), RouteChanged::read).topic()).isEqualTo("greedy-1");
-            assertThat(Call.read(modest.read(), RouteChanged::read).topic()).isEqualTo("modest-0");
+            assertThat(Call.read(greedy.read(), RouteChanged.class).topic()).isEqualTo("greedy-1");
+            assertThat(Call.read(modest.read(), RouteChanged.class).topic()).isEqualTo("modest-0");
         }
     }
 

@@ -89,13 +89,13 @@ class EveryRequestTest {
             "REVOKE",
             "DELIVER",
             "ENDED",
-            "STEER",
+            "CONFIG",
             "ROUTE_CHANGED",
             "CHECK",
             "REPLIED");
 
     private static final String CALLS = """
-            FIND_ROUTE|PING|ATTEND|DECIDE|CREDIT|COMMIT|FAIL|TAKE|UNSUBSCRIBE = viewer stranger owner
+            FIND_ROUTE|PING|REGISTER_PRODUCER|DECIDE|CREDIT|COMMIT|FAIL|RECEIVE|UNSUBSCRIBE = viewer stranger owner
             COPY_IN                                                           =
             REPLY                                                             = stranger owner
             PRODUCE|PREPARE|RECALL|CREATE_TOPIC|SUBSCRIBE|SETTLE              = owner
@@ -247,7 +247,7 @@ class EveryRequestTest {
     private static boolean isAdmitted(Call call, String user, String key) {
         try (RawClient client = new RawClient(node.node().brokerPort())) {
             if (user != null) {
-                Challenge challenge = Call.read(client.call(Call.CHALLENGE, Body.EMPTY), Challenge::read);
+                Challenge challenge = Call.read(client.call(Call.CHALLENGE, Body.EMPTY), Challenge.class);
                 client.call(Call.AUTHENTICATE, new Authenticate(user, challenge.proofWith(key)));
             }
             Frame answer = client.call(call, bodyOf(call));

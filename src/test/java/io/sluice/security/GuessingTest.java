@@ -10,6 +10,7 @@ import io.sluice.wire.Body;
 import io.sluice.wire.call.Authenticate;
 import io.sluice.wire.call.Call;
 import io.sluice.wire.call.Challenge;
+import io.sluice.wire.call.RecordBody;
 import io.sluice.wire.frame.Frame;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -91,8 +92,8 @@ class GuessingTest {
     }
 
     private static Frame authenticate(RawClient client, String key) throws IOException {
-        Challenge challenge =
-                Challenge.read(client.call(Call.CHALLENGE, Body.EMPTY).body());
+        Challenge challenge = RecordBody.reader(Challenge.class)
+                .apply(client.call(Call.CHALLENGE, Body.EMPTY).body());
         return client.call(Call.AUTHENTICATE, new Authenticate("owner", challenge.proofWith(key)));
     }
 }

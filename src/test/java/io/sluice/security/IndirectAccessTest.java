@@ -17,6 +17,7 @@ import io.sluice.wire.Body;
 import io.sluice.wire.call.Authenticate;
 import io.sluice.wire.call.Call;
 import io.sluice.wire.call.Challenge;
+import io.sluice.wire.call.RecordBody;
 import io.sluice.wire.call.RegisterProducer;
 import io.sluice.wire.frame.Frame;
 import java.io.IOException;
@@ -106,12 +107,12 @@ class IndirectAccessTest {
                     .request(Message.to("asked").body("?"), PATIENCE)
                     .subscribeAsCompletionStage();
             Delivery request = requests.receive(PATIENCE).orElseThrow();
-            Challenge challenge =
-                    Challenge.read(reader.call(Call.CHALLENGE, Body.EMPTY).body());
+            Challenge challenge = RecordBody.reader(Challenge.class)
+                    .apply(reader.call(Call.CHALLENGE, Body.EMPTY).body());
             reader.call(Call.AUTHENTICATE, new Authenticate("viewer", challenge.proofWith(node.keyOf("viewer"))));
             RegisterProducer claim =
                     new RegisterProducer(List.of(), request.properties().get(RequestProperties.REPLY_TO));
-            assertThat(reader.call(Call.ATTEND, claim).code()).isZero();
+            assertThat(reader.call(Call.REGISTER_PRODUCER, claim).code()).isZero();
 
             client.producer().reply(request, new byte[] {7}).await().atMost(PATIENCE);
 

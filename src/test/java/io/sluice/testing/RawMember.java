@@ -90,18 +90,18 @@ public final class RawMember implements AutoCloseable {
 
     private void take(Frame push) throws IOException {
         switch (Call.of(push)) {
-            case STEER -> steer = Call.read(push, ConfigPush::read);
+            case CONFIG -> steer = Call.read(push, ConfigPush::read);
             case ENDED -> {
-                ended = Call.read(push, Ended::read);
+                ended = Call.read(push, Ended.class);
                 held.clear();
             }
             case GRANT -> {
                 assertThat(steer).as("the terms, before the first grant").isNotNull();
-                QueueGrant grant = Call.read(push, QueueGrant::read);
+                QueueGrant grant = Call.read(push, QueueGrant.class);
                 held.put(grant.queue(), grant);
             }
             case REVOKE -> {
-                QueueGrant grant = held.remove(Call.read(push, Revoke::read).queue());
+                QueueGrant grant = held.remove(Call.read(push, Revoke.class).queue());
                 client.call(
                         Call.COMMIT,
                         new Commit(

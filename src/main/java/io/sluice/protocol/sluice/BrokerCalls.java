@@ -24,6 +24,7 @@ import io.sluice.wire.call.Prepare;
 import io.sluice.wire.call.Produce;
 import io.sluice.wire.call.Recall;
 import io.sluice.wire.call.Receive;
+import io.sluice.wire.call.RecordBody;
 import io.sluice.wire.call.RegisterProducer;
 import io.sluice.wire.call.Reply;
 import io.sluice.wire.call.Subscribe;
@@ -92,17 +93,18 @@ public final class BrokerCalls implements Protocol {
         return switch (call) {
             // Each batch is checked by itself, as it is stored.
             case PRODUCE -> producer.produce(Call.read(request, Produce::read), request.body());
-            case PREPARE -> producer.prepare(Call.read(request, Prepare::read), request.body());
+            case PREPARE -> producer.prepare(Call.read(request, Prepare.class), request.body());
             // Each outcome and each transaction check is authorized for the transaction's topic.
-            case DECIDE -> producer.decide(Call.read(request, Decide::read));
-            case ATTEND -> producer.attend(Call.read(request, RegisterProducer::read));
-            case CREATE_TOPIC -> producer.create(read(request, CreateTopicRequest::read, this::toCreate));
+            case DECIDE -> producer.decide(Call.read(request, Decide.class));
+            case REGISTER_PRODUCER -> producer.attend(Call.read(request, RegisterProducer.class));
+            case CREATE_TOPIC ->
+                producer.create(read(request, RecordBody.reader(CreateTopicRequest.class), this::toCreate));
             case RECALL ->
                 producer.recall(read(
                         request,
-                        Recall::read,
+                        RecordBody.reader(Recall.class),
                         recall -> List.of(RequiredPermission.topic(Right.PUBLISH, recall.topic()))));
-            case REPLY -> producer.reply(read(request, Reply::read, RequiredPermission.Rank.MEMBER));
+            case REPLY -> producer.reply(read(request, RecordBody.reader(Reply.class), RequiredPermission.Rank.MEMBER));
             case COPY_IN -> producer.copyIn(read(request, CopyIn::read, RequiredPermission.Rank.ADMIN), request.body());
             case SUBSCRIBE -> consumer.subscribe(read(request, Subscribe::read, this::toSubscribe));
             case SETTLE ->
@@ -111,14 +113,14 @@ public final class BrokerCalls implements Protocol {
                         Settlement::read,
                         settlement -> List.of(RequiredPermission.group(Right.CONSUME, settlement.group()))));
             // These act on a subscription that the connection has.
-            case CREDIT -> consumer.credit(Call.read(request, Credit::read));
-            case COMMIT -> consumer.commit(Call.read(request, Commit::read));
-            case FAIL -> consumer.fail(Call.read(request, Fail::read));
-            case TAKE -> consumer.receive(Call.read(request, Receive::read));
-            case UNSUBSCRIBE -> consumer.unsubscribe(Call.read(request, Unsubscribe::read));
+            case CREDIT -> consumer.credit(Call.read(request, Credit.class));
+            case COMMIT -> consumer.commit(Call.read(request, Commit.class));
+            case FAIL -> consumer.fail(Call.read(request, Fail.class));
+            case RECEIVE -> consumer.receive(Call.read(request, Receive.class));
+            case UNSUBSCRIBE -> consumer.unsubscribe(Call.read(request, Unsubscribe.class));
             case PING -> Future.succeededFuture();
             case FIND_ROUTE, CHALLENGE, AUTHENTICATE -> throw notForABroker(call);
-            case STEER, GRANT, REVOKE, DELIVER, ENDED, ROUTE_CHANGED, CHECK, REPLIED ->
+            case CONFIG, GRANT, REVOKE, DELIVER, ENDED, ROUTE_CHANGED, CHECK, REPLIED ->
                 throw caller.principal().isGuarded()
                         ? RequiredPermission.withoutRule(call.name())
                         : notForABroker(call);

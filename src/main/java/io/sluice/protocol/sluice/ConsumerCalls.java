@@ -153,12 +153,12 @@ final class ConsumerCalls {
         return request.shared() ? GroupSettings.Mode.SHARED : GroupSettings.Mode.CLUSTER;
     }
 
-    private ReceiveResult.Loan encode(MessageLeases.Leased lease) {
+    private ReceiveResult.Lease encode(MessageLeases.Leased lease) {
         StoredMessage message = lease.message();
         Batch batch = new BatchBuilder()
                 .add(lease.attributes(), message.body(), message.compression())
                 .buildOnHeap(Compression.NONE);
-        return new ReceiveResult.Loan(
+        return new ReceiveResult.Lease(
                 lease.id(),
                 lease.queue(),
                 lease.expiresAtMs() - clock.millis(),

@@ -42,7 +42,7 @@ record Pushes(Connection connection, int subscription, Runnable onOver) implemen
     public void onConfig(
             long version, GroupSettings.Mode mode, SubscriptionSettings settings, Set<Integer> pausedQueues) {
         push(
-                Call.STEER,
+                Call.CONFIG,
                 new ConfigPush(
                         subscription,
                         version,
@@ -75,7 +75,7 @@ record Pushes(Connection connection, int subscription, Runnable onOver) implemen
         List<Deliver.Item> items = new ArrayList<>(batches.size());
         batches.forEach(batch -> items.add(new Deliver.Item(batch.firstOffset(), batch.storeTimeMs(), batch.batch())));
         Deliver deliver = new Deliver(subscription, queue, token, nextOffset, items);
-        Frame frame = Call.DELIVER.oneWay(mayRetain ? deliver.spliced() : deliver, connection.allocator());
+        Frame frame = Call.DELIVER.oneWay(mayRetain ? deliver.withoutCopying() : deliver, connection.allocator());
         return new Encoded(connection, frame, deliver.costBytes());
     }
 

@@ -38,14 +38,14 @@ public enum Call {
     /** To a broker: {@link Decide}, answered by {@link Decided} once the outcome is durable. */
     DECIDE(31_011),
     /** To a broker: {@link RegisterProducer}, answered with no body. */
-    ATTEND(31_012),
+    REGISTER_PRODUCER(31_012),
     /** To a broker: {@link Recall}, answered with no body once it is durable. */
     RECALL(31_013),
     /** To a broker: {@link Reply}, answered with no body once it is on its way to the requester. */
     REPLY(31_014),
 
     /** To a broker: {@link Receive}, answered by {@link ReceiveResult} once the leases are durable. */
-    TAKE(31_020),
+    RECEIVE(31_020),
     /** To a broker: {@link Settlement}, answered by its result once that is durable. */
     SETTLE(31_021),
     /** To a broker: {@link CopyIn}, answered with no body once it is durable. */
@@ -66,7 +66,7 @@ public enum Call {
     /** Pushed by a name server, one-way: {@link RouteChanged}. */
     ROUTE_CHANGED(31_105),
     /** Pushed, one-way: {@link ConfigPush}. */
-    STEER(31_106),
+    CONFIG(31_106),
     /** Pushed, one-way: {@link Check}. */
     CHECK(31_107),
     /** Pushed, one-way: {@link Reply}. */
@@ -141,6 +141,10 @@ public enum Call {
                             .formatted(response.code(), Text.quote(remark)));
         }
         return new SluiceException(code, remark);
+    }
+
+    public static <T extends RecordBody> T read(Frame frame, Class<T> type) {
+        return read(frame, RecordBody.reader(type));
     }
 
     /** Decodes a frame's body, and reports one that ends early as malformed. */

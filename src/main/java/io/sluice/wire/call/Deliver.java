@@ -60,7 +60,7 @@ public record Deliver(int subscription, int queue, long token, long nextOffset, 
     }
 
     /** Encodes the same bytes, and keeps the memory of large batches until they are sent instead of copying them. */
-    public Body spliced() {
+    public Body withoutCopying() {
         return new Body() {
             @Override
             public void write(ByteBuf out) {

@@ -1,8 +1,5 @@
 package io.sluice.wire.call;
 
-import io.netty.buffer.ByteBuf;
-import io.sluice.wire.Body;
-import io.sluice.wire.Bytes;
 import io.sluice.wire.Consumption;
 
 /**
@@ -12,27 +9,15 @@ import io.sluice.wire.Consumption;
  * @param failures in all, with those that the message's attempts already count
  * @param retryAfterMs {@link Consumption#GIVE_UP} makes it a dead letter
  */
-public record Fail(int subscription, int queue, long token, long offset, int failures, long retryAfterMs, String error)
-        implements Body {
+public record Fail(
+        int subscription,
+        int queue,
+        long token,
+        long offset,
+        @Varint int failures,
+        long retryAfterMs,
+        String error) implements RecordBody {
 
     /** A client has at most this many unanswered on a connection. */
     public static final int MAX_IN_FLIGHT = 512;
-
-    public static Fail read(ByteBuf in) {
-        return new Fail(
-                in.readInt(),
-                in.readInt(),
-                in.readLong(),
-                in.readLong(),
-                Bytes.readCount(in),
-                in.readLong(),
-                Bytes.readText(in));
-    }
-
-    @Override
-    public void write(ByteBuf out) {
-        out.writeInt(subscription).writeInt(queue).writeLong(token).writeLong(offset);
-        Bytes.writeVarlong(out, failures);
-        Bytes.writeText(out.writeLong(retryAfterMs), error);
-    }
 }

@@ -7,16 +7,16 @@ import io.sluice.wire.Consumption;
 import java.util.List;
 
 /** The messages that a {@link Receive} got. */
-public record ReceiveResult(List<Loan> loans) implements Body {
+public record ReceiveResult(List<Lease> leases) implements Body {
     /**
      * One message, as a batch of one whose attempts are the failures so far.
      *
      * @param leftMs until its lease lapses
      * @param bodyError why it has no body; empty if it has one
      */
-    public record Loan(long id, int queue, long leftMs, String bodyError, Deliver.Item message) {
-        private static Loan read(ByteBuf in) {
-            return new Loan(in.readLong(), in.readInt(), in.readLong(), Bytes.readText(in), Deliver.Item.read(in));
+    public record Lease(long id, int queue, long leftMs, String bodyError, Deliver.Item message) {
+        private static Lease read(ByteBuf in) {
+            return new Lease(in.readLong(), in.readInt(), in.readLong(), Bytes.readText(in), Deliver.Item.read(in));
         }
 
         private void write(ByteBuf out) {
@@ -27,11 +27,11 @@ public record ReceiveResult(List<Loan> loans) implements Body {
 
     /** The batches are slices of {@code in}, and their checksums have not been checked. */
     public static ReceiveResult read(ByteBuf in) {
-        return new ReceiveResult(Bytes.readList(in, Consumption.MAX_RECEIVED, Loan::read));
+        return new ReceiveResult(Bytes.readList(in, Consumption.MAX_RECEIVED, Lease::read));
     }
 
     @Override
     public void write(ByteBuf out) {
-        Bytes.writeList(out, loans, Loan::write);
+        Bytes.writeList(out, leases, Lease::write);
     }
 }

@@ -41,21 +41,23 @@ public final class CallSamples {
         Sequence sequence = new Sequence(c, random.nextLong(Long.MAX_VALUE), random.nextInt(16), flag);
         Filter filter = new TagFilter(flag ? Set.of("paid", "已付") : Set.of("*"));
         return List.of(
-                new Sample(new FindRoute(text), FindRoute::read),
+                new Sample(new FindRoute(text), RecordBody.reader(FindRoute.class)::apply),
                 new Sample(new CopyIn(c, a, 3, 7, flag ? Batches.of(text) : null), CopyIn::read),
-                new Sample(new Receive(a, 5, c, 9), Receive::read),
+                new Sample(new Receive(a, 5, c, 9), RecordBody.reader(Receive.class)::apply),
                 new Sample(
                         new ReceiveResult(List.of(
-                                new ReceiveResult.Loan(c, a, d, text, new Deliver.Item(c, d, Batches.of(text))))),
+                                new ReceiveResult.Lease(c, a, d, text, new Deliver.Item(c, d, Batches.of(text))))),
                         ReceiveResult::read),
                 new Sample(new Settlement(text, c, List.of(c, d), Settlement.Answer.fail(text)), Settlement::read),
                 new Sample(new Settlement.Result(List.of(d)), Settlement.Result::read),
-                new Sample(new RouteChanged(text), RouteChanged::read),
+                new Sample(new RouteChanged(text), RecordBody.reader(RouteChanged.class)::apply),
                 new Sample(new RouteAnswer(new TopicRoute(text, c, d, brokers)), RouteAnswer::read),
-                new Sample(new CreateTopicRequest(text, a, flag, "id"), CreateTopicRequest::read),
+                new Sample(
+                        new CreateTopicRequest(text, a, flag, "id"),
+                        RecordBody.reader(CreateTopicRequest.class)::apply),
                 new Sample(new Produce(List.of(new Produce.Item(d, a, sequence, Batches.of(text)))), Produce::read),
                 new Sample(new Produced(List.of(Produced.Result.stored(c))), Produced::read),
-                new Sample(new Fail(a, b, c, d, 3, Consumption.GIVE_UP, text), Fail::read),
+                new Sample(new Fail(a, b, c, d, 3, Consumption.GIVE_UP, text), RecordBody.reader(Fail.class)::apply),
                 new Sample(new ConfigPush(a, c, flag, !flag, SubscriptionSettings.NONE, List.of()), ConfigPush::read),
                 new Sample(
                         new ConfigPush(
@@ -70,21 +72,23 @@ public final class CallSamples {
                 new Sample(
                         new Subscribe(a, text, "member", "name", flag, !flag, c, filter, new StartAt(d), b, d >>> 1),
                         Subscribe::read),
-                new Sample(new Authenticate(text, "proof"), Authenticate::read),
-                new Sample(new Challenge(text), Challenge::read),
-                new Sample(new RegisterProducer(List.of(text), "me"), RegisterProducer::read),
-                new Sample(new Prepare(c, text, d, 3, 0, Batches.of(text)), Prepare::read),
-                new Sample(new Decide(c, text, flag), Decide::read),
-                new Sample(new Decided(flag, 3, 7), Decided::read),
-                new Sample(new Check(c, text, "orders", 2, Batches.of(text)), Check::read),
-                new Sample(new Recall(text, "id", 7), Recall::read),
-                new Sample(new Reply(Batches.of(text)), Reply::read),
-                new Sample(new Credit(a, b), Credit::read),
-                new Sample(new Commit(a, List.of(new Commit.Position(b, c, d, flag))), Commit::read),
-                new Sample(new Unsubscribe(a), Unsubscribe::read),
-                new Sample(new QueueGrant(a, b, c, d), QueueGrant::read),
-                new Sample(new Revoke(a, b, c), Revoke::read),
+                new Sample(new Authenticate(text, "proof"), RecordBody.reader(Authenticate.class)::apply),
+                new Sample(new Challenge(text), RecordBody.reader(Challenge.class)::apply),
+                new Sample(new RegisterProducer(List.of(text), "me"), RecordBody.reader(RegisterProducer.class)::apply),
+                new Sample(new Prepare(c, text, d, 3, 0, Batches.of(text)), RecordBody.reader(Prepare.class)::apply),
+                new Sample(new Decide(c, text, flag), RecordBody.reader(Decide.class)::apply),
+                new Sample(new Decided(flag, 3, 7), RecordBody.reader(Decided.class)::apply),
+                new Sample(new Check(c, text, "orders", 2, Batches.of(text)), RecordBody.reader(Check.class)::apply),
+                new Sample(new Recall(text, "id", 7), RecordBody.reader(Recall.class)::apply),
+                new Sample(new Reply(Batches.of(text)), RecordBody.reader(Reply.class)::apply),
+                new Sample(new Credit(a, b), RecordBody.reader(Credit.class)::apply),
+                new Sample(
+                        new Commit(a, List.of(new Commit.Position(b, c, d, flag))),
+                        RecordBody.reader(Commit.class)::apply),
+                new Sample(new Unsubscribe(a), RecordBody.reader(Unsubscribe.class)::apply),
+                new Sample(new QueueGrant(a, b, c, d), RecordBody.reader(QueueGrant.class)::apply),
+                new Sample(new Revoke(a, b, c), RecordBody.reader(Revoke.class)::apply),
                 new Sample(new Deliver(a, b, c, d, List.of(new Deliver.Item(d, c, Batches.of(text)))), Deliver::read),
-                new Sample(new Ended(a, ErrorCode.NO_SUCH_TOPIC, text), Ended::read));
+                new Sample(new Ended(a, ErrorCode.NO_SUCH_TOPIC, text), RecordBody.reader(Ended.class)::apply));
     }
 }

@@ -40,16 +40,16 @@ class CallTest {
     }
 
     /** Released clients send and read these bytes. A body's layout follows from the order of its record's components. */
-@Example
-void theBytesOfEveryBodyStayTheSame() throws IOException {
-List<String> bodies = CallSamples.all(new Random(1), "text").stream()
-.map(sample -> ByteBufUtil.hexDump(sample.body().encode(Batches.HEAP)))
-.toList();
+    @Example
+    void theBytesOfEveryBodyStayTheSame() throws IOException {
+        List<String> bodies = CallSamples.all(new Random(1), "text").stream()
+                .map(sample -> ByteBufUtil.hexDump(sample.body().encode(Batches.HEAP)))
+                .toList();
 
-assertThat(bodies).containsExactlyElementsOf(Files.readAllLines(Path.of("src/test/resources/call-bodies.txt")));
-}
+        assertThat(bodies).containsExactlyElementsOf(Files.readAllLines(Path.of("src/test/resources/call-bodies.txt")));
+    }
 
-@Property(seed = "2", tries = 2000)
+    @Property(seed = "2", tries = 2000)
     void aMangledBodyIsReadOrRefusedAsMalformed(@ForAll long seed, @ForAll("text") String text) {
         for (CallSamples.Sample sample : CallSamples.all(new Random(seed), text)) {
             Frame frame = Call.PING.request(1, sample.body(), Batches.HEAP);

@@ -31,22 +31,22 @@ class CompositeBuffersTest {
     }
 
     @Test
-    void soDoesASplicedDelivery() {
+    void soDoesADeliveryThatIsNotCopied() {
         List<Deliver.Item> items =
                 batches.stream().map(batch -> new Deliver.Item(3, 4, batch)).toList();
-        check(new Deliver(1, 2, 3, 4, items).spliced());
+        check(new Deliver(1, 2, 3, 4, items).withoutCopying());
     }
 
     private void check(Body body) {
         ByteBuf copied = Unpooled.buffer();
         body.write(copied);
 
-        ByteBuf spliced = body.encode(ByteBufAllocator.DEFAULT);
+        ByteBuf composite = body.encode(ByteBufAllocator.DEFAULT);
         batches.forEach(batch -> batch.bytes().release());
 
         assertThat(batches).map(batch -> batch.bytes().refCnt()).containsExactly(1, 0, 0, 1, 1);
-        assertThat(ByteBufUtil.getBytes(spliced)).isEqualTo(ByteBufUtil.getBytes(copied));
-        spliced.release();
+        assertThat(ByteBufUtil.getBytes(composite)).isEqualTo(ByteBufUtil.getBytes(copied));
+        composite.release();
         assertThat(batches).map(batch -> batch.bytes().refCnt()).containsOnly(0);
     }
 

@@ -26,6 +26,7 @@ import io.sluice.wire.batch.Compressors;
 import io.sluice.wire.batch.Sequence;
 import io.sluice.wire.call.Produce;
 import io.sluice.wire.call.Receive;
+import io.sluice.wire.call.RecordBody;
 import io.sluice.wire.call.RegisterProducer;
 import java.util.List;
 import java.util.Map;
@@ -95,7 +96,10 @@ class WireLimitsTest {
                 100_000,
                 count -> Settlement.read(
                         bytes(new Settlement("g", 1, many(count, id -> (long) id), Settlement.Answer.ACK))));
-        assertMost(1000, count -> RegisterProducer.read(bytes(new RegisterProducer(many(count, number -> "g"), ""))));
+        assertMost(
+                1000,
+                count -> RecordBody.reader(RegisterProducer.class)
+                        .apply(bytes(new RegisterProducer(many(count, number -> "g"), ""))));
     }
 
     @Test

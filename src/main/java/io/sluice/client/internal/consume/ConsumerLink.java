@@ -103,19 +103,19 @@ final class ConsumerLink implements Link.Listener {
                 tell(deliver.subscription(), session -> session.onDeliver(deliver));
             }
             case GRANT -> {
-                QueueGrant grant = Call.read(frame, QueueGrant::read);
+                QueueGrant grant = Call.read(frame, QueueGrant.class);
                 tell(grant.subscription(), session -> session.onGrant(grant));
             }
-            case STEER -> {
+            case CONFIG -> {
                 ConfigPush push = Call.read(frame, ConfigPush::read);
                 tell(push.subscription(), session -> session.onConfig(push));
             }
             case REVOKE -> {
-                Revoke revoke = Call.read(frame, Revoke::read);
+                Revoke revoke = Call.read(frame, Revoke.class);
                 tell(revoke.subscription(), session -> session.onRevoke(revoke));
             }
             case ENDED -> {
-                Ended ended = Call.read(frame, Ended::read);
+                Ended ended = Call.read(frame, Ended.class);
                 tell(ended.subscription(), session -> session.end(new SluiceException(ended.code(), ended.reason())));
             }
             default -> {}

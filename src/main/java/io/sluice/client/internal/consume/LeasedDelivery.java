@@ -22,7 +22,7 @@ final class LeasedDelivery extends DeliveryAttempt {
     private volatile long lapsesAtMs;
     private boolean renewing;
 
-    private LeasedDelivery(Inbox inbox, LeaseFetcher source, ReceiveResult.Loan lease, Content content) {
+    private LeasedDelivery(Inbox inbox, LeaseFetcher source, ReceiveResult.Lease lease, Content content) {
         super(inbox, content, content.attributes().attempts() + 1);
         this.source = source;
         this.leaseId = lease.id();
@@ -32,7 +32,7 @@ final class LeasedDelivery extends DeliveryAttempt {
     }
 
     /** Throws {@code DAMAGED} if the message does not match its checksum. */
-    static LeasedDelivery of(Inbox inbox, LeaseFetcher source, ReceiveResult.Loan lease) {
+    static LeasedDelivery of(Inbox inbox, LeaseFetcher source, ReceiveResult.Lease lease) {
         BatchCursor only =
                 ReceivedChunk.checkedCopy(lease.message(), lease.queue()).cursor();
         only.next();

@@ -105,11 +105,11 @@ final class SubscriptionSession {
     }
 
     /** As {@link Receive}. {@code open} must copy what it keeps. */
-    <T> Future<List<T>> receive(int limit, long waitMs, long leaseMs, Function<ReceiveResult.Loan, T> open) {
+    <T> Future<List<T>> receive(int limit, long waitMs, long leaseMs, Function<ReceiveResult.Lease, T> open) {
         return onLink(to -> to.call(
-                Call.TAKE,
+                Call.RECEIVE,
                 new Receive(id, limit, Math.min(waitMs, to.timeoutMs() / 2), leaseMs),
-                in -> ReceiveResult.read(in).loans().stream().map(open).toList()));
+                in -> ReceiveResult.read(in).leases().stream().map(open).toList()));
     }
 
     Future<Settlement.Result> settle(Settlement settlement) {

@@ -4,6 +4,7 @@ import io.sluice.wire.Body;
 import io.sluice.wire.call.Authenticate;
 import io.sluice.wire.call.Call;
 import io.sluice.wire.call.Challenge;
+import io.sluice.wire.call.RecordBody;
 import io.sluice.wire.crypto.Pem;
 import io.vertx.core.Future;
 import io.vertx.core.net.NetClientOptions;
@@ -40,7 +41,7 @@ public record Security(@Nullable Keys keys, @Nullable Pem tls) {
         if (own == null) {
             return Future.succeededFuture(link);
         }
-        return link.call(Call.CHALLENGE, Body.EMPTY, Challenge::read)
+        return link.call(Call.CHALLENGE, Body.EMPTY, RecordBody.reader(Challenge.class))
                 .compose(challenge -> link.call(
                         Call.AUTHENTICATE, new Authenticate(own.accessKey(), challenge.proofWith(own.secretKey()))))
                 .map(link)

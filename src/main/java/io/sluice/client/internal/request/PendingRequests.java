@@ -41,7 +41,7 @@ public final class PendingRequests {
         this.registration = registration;
         links.onPush(
                 Call.REPLIED,
-                (broker, frame) -> onReply(Call.read(frame, Reply::read).batch().only()));
+                (broker, frame) -> onReply(Call.read(frame, Reply.class).batch().only()));
     }
 
     /** On the caller's thread. {@code send} is called on the caller's context, once a reply could get here. */

@@ -64,7 +64,7 @@ public final class ProducerRegistration {
 
     private Future<Void> tell(Link link) {
         RegisterProducer request = wanted;
-        return link.call(Call.ATTEND, request).andThen(answer -> {
+        return link.call(Call.REGISTER_PRODUCER, request).andThen(answer -> {
             if (answer.succeeded() && !request.replyTo().isEmpty()) {
                 receivingReplies.add(link);
             }

@@ -123,7 +123,7 @@ final class NameServers {
         @Override
         public void onPush(Frame push) {
             if (Call.of(push) == Call.ROUTE_CHANGED) {
-                listener.onChanged(Call.read(push, RouteChanged::read).topic());
+                listener.onChanged(Call.read(push, RouteChanged.class).topic());
             }
         }
 

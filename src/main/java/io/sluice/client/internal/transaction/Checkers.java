@@ -55,7 +55,7 @@ public final class Checkers {
         this.executor = executor;
         this.links = links;
         this.registration = registration;
-        links.onPush(Call.CHECK, (broker, frame) -> onCheck(broker, Call.read(frame, Check::read)));
+        links.onPush(Call.CHECK, (broker, frame) -> onCheck(broker, Call.read(frame, Check.class)));
     }
 
     /** From any thread. Returns what removes it. */

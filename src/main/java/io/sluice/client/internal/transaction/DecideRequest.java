@@ -9,6 +9,7 @@ import io.sluice.model.SluiceException;
 import io.sluice.wire.call.Call;
 import io.sluice.wire.call.Decide;
 import io.sluice.wire.call.Decided;
+import io.sluice.wire.call.RecordBody;
 import io.vertx.core.Future;
 
 /** Commits or rolls back a transaction. It fails if the transaction already has the opposite outcome. */
@@ -17,8 +18,10 @@ public record DecideRequest(BrokerLinks links, PreparedMessage prepared, boolean
     @Override
     public Future<Decided> attempt() {
         return links.to(prepared.broker())
-                .compose(link ->
-                        link.call(Call.DECIDE, new Decide(prepared.id(), prepared.group(), commit), Decided::read))
+                .compose(link -> link.call(
+                        Call.DECIDE,
+                        new Decide(prepared.id(), prepared.group(), commit),
+                        RecordBody.reader(Decided.class)))
                 .map(this::check);
     }
 

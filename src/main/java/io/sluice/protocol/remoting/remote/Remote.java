@@ -66,7 +66,7 @@ public final class Remote implements AutoCloseable {
     public void call(Call call, Body body) {
         Security.Keys keys = security.keys();
         if (keys != null && !introduced) {
-            Challenge challenge = Call.read(answerTo(Call.CHALLENGE, Body.EMPTY), Challenge::read);
+            Challenge challenge = Call.read(answerTo(Call.CHALLENGE, Body.EMPTY), Challenge.class);
             answerTo(Call.AUTHENTICATE, new Authenticate(keys.accessKey(), challenge.proofWith(keys.secretKey())));
             introduced = true;
         }
