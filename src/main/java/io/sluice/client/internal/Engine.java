@@ -115,7 +115,7 @@ public final class Engine {
 
     public Uni<TopicRoute> route(String topic) {
         String name = namespace().topic(topic);
-        return lookUp(() -> routes.get(name)).map(namespace()::strip);
+        return lookUp(() -> routes.of(name).get()).map(namespace()::strip);
     }
 
     public Uni<TopicRoute> createTopic(String topic, int queues) {

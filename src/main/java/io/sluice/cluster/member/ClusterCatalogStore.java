@@ -7,7 +7,6 @@ import io.sluice.catalog.journal.CatalogStore;
 import io.sluice.catalog.journal.CommandQueue;
 import io.sluice.cluster.IncompatibleNodeException;
 import io.sluice.cluster.QuorumStatus;
-import io.sluice.cluster.member.PeerBodies.Ask;
 import io.sluice.cluster.member.PeerBodies.Outcome;
 import io.sluice.cluster.member.PeerBodies.Submit;
 import io.sluice.cluster.peer.NotSentException;
@@ -62,13 +61,13 @@ final class ClusterCatalogStore implements CatalogStore, AutoCloseable {
     }
 
     CompletableFuture<QuorumStatus> quorumStatus() {
-        Ask ask = new Ask(self.directory().clusterId());
+
         return senders.run(() -> {
             long untilMs = MonotonicClock.nowMs() + TIMEOUT_MS;
             while (true) {
                 Address leader = awaitLeader(untilMs, "");
                 try {
-                    return peers.call(leader, PeerCall.QUORUM_STATUS, ask, QuorumStatus.class, TIMEOUT_MS);
+                    return peers.call(leader, PeerCall.QUORUM_STATUS, null, QuorumStatus.class, TIMEOUT_MS);
                 } catch (IOException e) {
                     link.doubt(leader);
                 }
@@ -82,7 +81,7 @@ final class ClusterCatalogStore implements CatalogStore, AutoCloseable {
     }
 
     private Catalog run(Command command) {
-        Outcome outcome = evaluate(Submit.of(self.directory().clusterId(), command, null));
+        Outcome outcome = evaluate(Submit.of(command, null));
         // A refusal waits too, so that what the caller looks at next agrees with it.
         boolean seen = recent.await(outcome.index(), TIMEOUT_MS);
         Transition.Refused refusal = outcome.refusal();

@@ -11,7 +11,6 @@ import io.sluice.cluster.LivenessLease;
 import io.sluice.cluster.NodeProtocol;
 import io.sluice.cluster.Published;
 import io.sluice.cluster.QuorumStatus;
-import io.sluice.cluster.member.PeerBodies.Ask;
 import io.sluice.cluster.member.PeerBodies.Follow;
 import io.sluice.cluster.member.PeerBodies.Status;
 import io.sluice.cluster.member.PeerBodies.Submit;
@@ -35,7 +34,6 @@ import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -72,10 +70,10 @@ public final class ClusterMember implements DirectBrokerCalls, Closeable {
         self = new LocalMember(options, directory, copy, damage);
         PeerClient client = new PeerClient(options, this::answer);
         RecentChanges recent = copy.follow(RecentChanges::new);
-        peers = new Peers(client);
+        peers = new Peers(client, directory::clusterId);
         lifecycle = new VoterLifecycle(self, client, limits);
         leader = new Leader(copy, recent, lifecycle);
-        replicas = new Replicas(client, directory);
+        replicas = new Replicas(peers, directory);
         elector = new Elector(self, lifecycle, leader, client);
         link = new LeaderLink(self, peers, lifecycle, replicas);
         store = new ClusterCatalogStore(self, peers, link, recent);
@@ -125,14 +123,13 @@ public final class ClusterMember implements DirectBrokerCalls, Closeable {
 
     @Override
     public LivenessLease askForLease(Address node) throws IOException {
-        return peers.call(
-                node, PeerCall.LEASE, new Ask(self.directory().clusterId()), LivenessLease.class, LEASE_TIMEOUT_MS);
+        return peers.call(node, PeerCall.LEASE, null, LivenessLease.class, LEASE_TIMEOUT_MS);
     }
 
     @Override
     public Published askForEntries(Address node) throws IOException {
-        Ask ask = new Ask(self.directory().clusterId());
-        return peers.call(node, PeerCall.ENTRIES, ask, Published.class, ENTRIES_TIMEOUT_MS);
+
+        return peers.call(node, PeerCall.ENTRIES, null, Published.class, ENTRIES_TIMEOUT_MS);
     }
 
     /** Completes, with the reason, if the cluster no longer knows this process as the node. It must then stop. */
@@ -187,27 +184,23 @@ public final class ClusterMember implements DirectBrokerCalls, Closeable {
                 link.leader());
     }
 
-    private byte[] answer(PeerCall call, byte[] request) throws IOException {
+    /** Any node may ask for the status, so that it can join. Raft checks the cluster's id by itself. */
+    private byte[] answer(PeerCall call, byte[] bytes) throws IOException {
+        byte[] request = call == PeerCall.STATUS || call.isRaft() ? bytes : peers.open(bytes);
         return switch (call) {
             case STATUS -> NodeProtocol.write(status());
-            case SUBMIT -> NodeProtocol.write(leader.submit(read(request, Submit.class, Submit::clusterId)));
-            case FOLLOW -> NodeProtocol.write(leader.follow(read(request, Follow.class, Follow::clusterId)));
-            case SNAPSHOT -> {
-                read(request, Ask.class, Ask::clusterId);
-                yield NodeProtocol.write(store.current().snapshot());
-            }
-            case QUORUM_STATUS -> {
-                read(request, Ask.class, Ask::clusterId);
-                yield NodeProtocol.write(leader.quorumStatus());
-            }
-            case LEASE -> answerForBroker(request, ownLease);
-            case ENTRIES -> answerForBroker(request, ownEntries);
-            case MATCH_LOG -> NodeProtocol.write(replicas.own().match(read(request, Match.class, Match::clusterId)));
+            case SUBMIT -> NodeProtocol.write(leader.submit(NodeProtocol.readStrictly(request, Submit.class)));
+            case FOLLOW -> NodeProtocol.write(leader.follow(NodeProtocol.readStrictly(request, Follow.class)));
+            case SNAPSHOT -> NodeProtocol.write(store.current().snapshot());
+            case QUORUM_STATUS -> NodeProtocol.write(leader.quorumStatus());
+            case LEASE -> ofBroker(ownLease.get());
+            case ENTRIES -> ofBroker(ownEntries.get());
+            case MATCH_LOG -> NodeProtocol.write(replicas.own().match(NodeProtocol.readStrictly(request, Match.class)));
             case FETCH_LOG ->
                 replicas.own()
-                        .fetch(read(request, Fetch.class, Fetch::clusterId))
+                        .fetch(NodeProtocol.readStrictly(request, Fetch.class))
                         .encode();
-            case READ_LOG -> replicas.read(read(request, Read.class, Read::clusterId));
+            case READ_LOG -> replicas.read(NodeProtocol.readStrictly(request, Read.class));
             case REQUEST_VOTE, APPEND_ENTRIES, INSTALL_SNAPSHOT, START_ELECTION -> {
                 Voter voter = lifecycle.voter();
                 if (voter == null) {
@@ -218,20 +211,10 @@ public final class ClusterMember implements DirectBrokerCalls, Closeable {
         };
     }
 
-    private byte[] answerForBroker(byte[] request, Supplier<? extends @Nullable Record> own) throws IOException {
-        read(request, Ask.class, Ask::clusterId);
-        Record answer = own.get();
+    private static byte[] ofBroker(@Nullable Record answer) throws IOException {
         if (answer == null) {
             throw new IOException("This node has no broker serving");
         }
         return NodeProtocol.write(answer);
-    }
-
-    private <T extends Record> T read(byte[] bytes, Class<T> type, Function<T, UUID> clusterId) throws IOException {
-        T request = NodeProtocol.readStrictly(bytes, type);
-        if (!self.directory().clusterId().equals(clusterId.apply(request))) {
-            throw new IOException("This node belongs to another cluster");
-        }
-        return request;
     }
 }

@@ -106,7 +106,7 @@ final class Elector implements AutoCloseable {
                         RequestContext.now("the catalog's leader", "").because(why));
         try {
             if (command != null) {
-                leader.submit(PeerBodies.Submit.of(self.directory().clusterId(), command, null));
+                leader.submit(PeerBodies.Submit.of(command, null));
             }
         } catch (IOException | RuntimeException e) {
             LOG.warn("A master for {} could not be elected yet: {}", broker.name(), e.toString());

@@ -124,9 +124,7 @@ final class Joining {
                 ? lifecycle.hasLostItsIncarnation()
                 : self.options().isSeed();
         Submit request = Submit.of(
-                leader.clusterId(),
-                command(needsIncarnation ? JoinCluster.Incarnation.NEW : JoinCluster.Incarnation.KEEP),
-                position);
+                command(needsIncarnation ? JoinCluster.Incarnation.NEW : JoinCluster.Incarnation.KEEP), position);
         Transition.Refused refusal;
         try {
             Outcome outcome = peers.call(leader.address(), PeerCall.SUBMIT, request, Outcome.class, JOIN_TIMEOUT_MS);

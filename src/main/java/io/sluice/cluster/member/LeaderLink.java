@@ -3,7 +3,6 @@ package io.sluice.cluster.member;
 import io.sluice.catalog.Catalog;
 import io.sluice.cluster.IncompatibleNodeException;
 import io.sluice.cluster.QuorumStatus;
-import io.sluice.cluster.member.PeerBodies.Ask;
 import io.sluice.cluster.member.PeerBodies.Follow;
 import io.sluice.cluster.member.PeerBodies.Status;
 import io.sluice.cluster.member.PeerBodies.Update;
@@ -110,10 +109,10 @@ final class LeaderLink implements AutoCloseable {
     }
 
     void fetchSnapshot(Address from) throws IOException {
-        Ask ask = new Ask(self.directory().clusterId());
+
         self.copy()
                 .accept(new Catalog(
-                        peers.call(from, PeerCall.SNAPSHOT, ask, Catalog.Snapshot.class, SNAPSHOT_TIMEOUT_MS)));
+                        peers.call(from, PeerCall.SNAPSHOT, null, Catalog.Snapshot.class, SNAPSHOT_TIMEOUT_MS)));
     }
 
     /** The thread is not interrupted, because it writes the copy, and that would close the file. */
@@ -190,8 +189,8 @@ final class LeaderLink implements AutoCloseable {
     private void follow(Address source) throws IOException {
         QuorumStatus.Present own = new QuorumStatus.Present(
                 self.id(), self.copy().catalog().index(), lifecycle.runningIncarnation(), replicas.idleLog());
-        Follow request = new Follow(self.directory().clusterId(), own);
-        Update update = peers.call(source, PeerCall.FOLLOW, request, Update.class, FOLLOW_TIMEOUT_MS);
+
+        Update update = peers.call(source, PeerCall.FOLLOW, new Follow(own), Update.class, FOLLOW_TIMEOUT_MS);
         found(source);
         update.changes().forEach(self.copy()::accept);
         if (update.behind()) {

@@ -24,9 +24,6 @@ final class PeerBodies {
 
     private PeerBodies() {}
 
-    /** A request that only names the cluster. */
-    record Ask(UUID clusterId) {}
-
     /**
      * A node's description of itself.
      *
@@ -62,13 +59,10 @@ final class PeerBodies {
 
     /** @param joinsFrom the position of a starting node's catalog, which must be in the leader's history */
     record Submit(
-            UUID clusterId,
-            String commandId,
-            String command,
-            @Nullable Position joinsFrom) {
-        static Submit of(UUID clusterId, Command command, @Nullable Position joinsFrom) {
+            String commandId, String command, @Nullable Position joinsFrom) {
+        static Submit of(Command command, @Nullable Position joinsFrom) {
             String json = new String(NodeProtocol.write(command), UTF_8);
-            return new Submit(clusterId, CommandIds.idOf(command.getClass()), json, joinsFrom);
+            return new Submit(CommandIds.idOf(command.getClass()), json, joinsFrom);
         }
 
         Command toCommand() throws IOException {
@@ -91,7 +85,7 @@ final class PeerBodies {
     }
 
     /** Asks for the changes after the node's index. It is also the node's heartbeat. */
-    record Follow(UUID clusterId, QuorumStatus.Present from) {}
+    record Follow(QuorumStatus.Present from) {}
 
     /**
      * @param behind whether the changes are no longer kept, so that the node must fetch a snapshot

@@ -1,9 +1,7 @@
 package io.sluice.cluster.member;
 
-import io.sluice.cluster.NodeProtocol;
 import io.sluice.cluster.QuorumStatus;
 import io.sluice.cluster.peer.PeerCall;
-import io.sluice.cluster.peer.PeerClient;
 import io.sluice.cluster.replica.CopyCalls;
 import io.sluice.cluster.replica.CopyCalls.Chunk;
 import io.sluice.cluster.replica.CopyCalls.Fetch;
@@ -27,13 +25,13 @@ public final class Replicas {
 
     private static final int FETCH_TIMEOUT_MS = 1500;
 
-    private final PeerClient client;
+    private final Peers peers;
     private final DataDirectory directory;
     private volatile CopyCalls.@Nullable Source own;
     private volatile QuorumStatus.@Nullable IdleLog idleLog;
 
-    Replicas(PeerClient client, DataDirectory directory) {
-        this.client = client;
+    Replicas(Peers peers, DataDirectory directory) {
+        this.peers = peers;
         this.directory = directory;
     }
 
@@ -52,15 +50,12 @@ public final class Replicas {
         return new CopyCalls.Source() {
             @Override
             public Matched match(Match request) throws IOException {
-                return NodeProtocol.readLeniently(
-                        client.call(node, PeerCall.MATCH_LOG, NodeProtocol.write(request), MATCH_TIMEOUT_MS),
-                        Matched.class);
+                return peers.call(node, PeerCall.MATCH_LOG, request, Matched.class, MATCH_TIMEOUT_MS);
             }
 
             @Override
             public Chunk fetch(Fetch request) throws IOException {
-                return Chunk.decode(
-                        client.call(node, PeerCall.FETCH_LOG, NodeProtocol.write(request), FETCH_TIMEOUT_MS));
+                return Chunk.decode(peers.send(node, PeerCall.FETCH_LOG, request, FETCH_TIMEOUT_MS));
             }
         };
     }
@@ -70,9 +65,8 @@ public final class Replicas {
         return (base, position, length) -> {
             ByteArrayOutputStream all = new ByteArrayOutputStream();
             for (int asked = 0; asked < length && all.size() == asked; asked += Read.MAX_BYTES) {
-                Read read = new Read(
-                        directory.clusterId(), base, position + asked, Math.min(length - asked, Read.MAX_BYTES));
-                all.writeBytes(client.call(node, PeerCall.READ_LOG, NodeProtocol.write(read), FETCH_TIMEOUT_MS));
+                Read read = new Read(base, position + asked, Math.min(length - asked, Read.MAX_BYTES));
+                all.writeBytes(peers.send(node, PeerCall.READ_LOG, read, FETCH_TIMEOUT_MS));
             }
             return all.toByteArray();
         };

@@ -36,6 +36,10 @@ public enum PeerCall {
         return id;
     }
 
+    public boolean isRaft() {
+        return this == REQUEST_VOTE || this == APPEND_ENTRIES || this == INSTALL_SNAPSHOT || this == START_ELECTION;
+    }
+
     static PeerCall of(int id) throws IncompatibleNodeException {
         return Arrays.stream(values())
                 .filter(call -> call.id == id)

@@ -3,7 +3,6 @@ package io.sluice.cluster.replica;
 import io.sluice.store.log.LogEnd;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.util.UUID;
 
 /** The bodies of the calls between a broker's replicas. */
 public final class CopyCalls {
@@ -20,16 +19,16 @@ public final class CopyCalls {
     }
 
     /** Asks the master of {@code masterEpoch} where its records of {@code epoch} end. */
-    public record Match(UUID clusterId, String broker, int masterEpoch, int epoch) {}
+    public record Match(String broker, int masterEpoch, int epoch) {}
 
     /** {@code firstBase} is where the master's log begins. */
     public record Matched(int salt, long firstBase, LogEnd end) {}
 
     /** Says that the replica has the log up to {@code position}, and asks for what follows. */
-    public record Fetch(UUID clusterId, String broker, int masterEpoch, String nodeId, long run, long position) {}
+    public record Fetch(String broker, int masterEpoch, String nodeId, long run, long position) {}
 
     /** Asks any replica for bytes with which to repair a log. */
-    public record Read(UUID clusterId, long base, long position, int length) {
+    public record Read(long base, long position, int length) {
         public static final int MAX_BYTES = 4 << 20;
     }
 

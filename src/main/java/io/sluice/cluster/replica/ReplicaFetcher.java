@@ -11,7 +11,6 @@ import io.sluice.thread.MonotonicClock;
 import io.sluice.thread.Threads;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.util.UUID;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -28,8 +27,7 @@ public final class ReplicaFetcher implements AutoCloseable {
     private static final long SYNC_EVERY_MS = 500;
 
     /** {@code bytesPerSecond} is the most that it copies while it is behind; 0 is any. */
-    public record Options(
-            UUID clusterId, String broker, String nodeId, long run, int masterEpoch, long bytesPerSecond) {}
+    public record Options(String broker, String nodeId, long run, int masterEpoch, long bytesPerSecond) {}
 
     private interface Step<T> {
         T run() throws IOException;
@@ -116,8 +114,8 @@ public final class ReplicaFetcher implements AutoCloseable {
 
     private long copy(long position) throws IOException {
         long beganMs = MonotonicClock.nowMs();
-        Chunk chunk = master.fetch(new Fetch(
-                options.clusterId, options.broker, options.masterEpoch, options.nodeId, options.run, position));
+        Chunk chunk =
+                master.fetch(new Fetch(options.broker, options.masterEpoch, options.nodeId, options.run, position));
         int size = chunk.bytes().remaining();
         long end = onFiles(() -> store(chunk));
         long rate = options.bytesPerSecond;
@@ -145,7 +143,7 @@ public final class ReplicaFetcher implements AutoCloseable {
     }
 
     private Matched match(int epoch) throws IOException {
-        return master.match(new Match(options.clusterId, options.broker, options.masterEpoch, epoch));
+        return master.match(new Match(options.broker, options.masterEpoch, epoch));
     }
 
     /** A fault of this node's disk comes out unchecked, to tell it from a master that is away. */

@@ -205,7 +205,6 @@ final class ReplicaRole implements AutoCloseable {
             return; // it has just been removed, and the next version says so
         }
         ReplicaFetcher.Options copying = new ReplicaFetcher.Options(
-                nodeStorage.directory().clusterId(),
                 options.broker(),
                 options.nodeId(),
                 nodeStorage.run(),

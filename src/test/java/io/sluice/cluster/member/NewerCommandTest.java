@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.sluice.catalog.AuditEntry;
+import io.sluice.catalog.Catalog;
 import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.command.RecordAction;
 import io.sluice.cluster.ClusterOptions;
@@ -17,6 +18,8 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiFunction;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -26,16 +29,18 @@ class NewerCommandTest {
     @Test
     void theLeaderRefusesWhatItDoesNotKnowAndChangesNothing(@TempDir Path directory) throws IOException {
         ClusterOptions newer = new ClusterOptions("127.0.0.1", new Address("127.0.0.1", 1), List.of(), List.of(), null);
+        AtomicReference<UUID> clusterId = new AtomicReference<>(UUID.randomUUID());
         try (TestCluster cluster = new TestCluster(directory, 1);
-                Peers peers = new Peers(new PeerClient(newer, (call, request) -> request))) {
+                Peers peers = new Peers(new PeerClient(newer, (call, request) -> request), clusterId::get)) {
             cluster.add(0);
             Address leader = cluster.address(0);
             PeerBodies.Status before = Objects.requireNonNull(peers.status(leader));
+            assertThatThrownBy(() -> peers.call(leader, PeerCall.SNAPSHOT, null, Catalog.Snapshot.class, 30_000))
+                    .hasMessageContaining("belongs to another cluster");
+            clusterId.set(before.clusterId());
             RecordAction action = new RecordAction(AuditEntry.Action.DENY, "x", "y", RequestContext.now("test", ""));
-            String known =
-                    PeerBodies.Submit.of(before.clusterId(), action, null).command();
-            BiFunction<String, String, PeerBodies.Submit> submit =
-                    (id, json) -> new PeerBodies.Submit(before.clusterId(), id, json, null);
+            String known = PeerBodies.Submit.of(action, null).command();
+            BiFunction<String, String, PeerBodies.Submit> submit = (id, json) -> new PeerBodies.Submit(id, json, null);
 
             Map.of(
                             submit.apply("split-topic", known), "command 'split-topic'",

@@ -38,7 +38,6 @@ class NodeProtocolTest {
     private static final Path PINNED = Path.of("src/test/resources/node-protocol.txt");
 
     private static final Map<String, Class<?>> PEER_BODIES = Map.ofEntries(
-            Map.entry("ask", PeerBodies.Ask.class),
             Map.entry("status", PeerBodies.Status.class),
             Map.entry("submit", PeerBodies.Submit.class),
             Map.entry("outcome", PeerBodies.Outcome.class),

@@ -21,8 +21,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
-import java.util.function.Consumer;
+import java.util.function.BiConsumer;
 import java.util.function.Supplier;
+import java.util.function.ToIntFunction;
 
 /**
  * The connection that all of a client's sessions with one broker share. Producers do not, because a broker stops
@@ -98,26 +99,14 @@ final class ConsumerLink implements Link.Listener {
     @Override
     public void onPush(Frame frame) {
         switch (Call.of(frame)) {
-            case DELIVER -> {
-                Deliver deliver = Call.read(frame, Deliver::read);
-                tell(deliver.subscription(), session -> session.onDeliver(deliver));
-            }
-            case GRANT -> {
-                QueueGrant grant = Call.read(frame, QueueGrant.class);
-                tell(grant.subscription(), session -> session.onGrant(grant));
-            }
-            case CONFIG -> {
-                ConfigPush push = Call.read(frame, ConfigPush::read);
-                tell(push.subscription(), session -> session.onConfig(push));
-            }
-            case REVOKE -> {
-                Revoke revoke = Call.read(frame, Revoke.class);
-                tell(revoke.subscription(), session -> session.onRevoke(revoke));
-            }
-            case ENDED -> {
-                Ended ended = Call.read(frame, Ended.class);
-                tell(ended.subscription(), session -> session.end(new SluiceException(ended.code(), ended.reason())));
-            }
+            case DELIVER ->
+                tell(Call.read(frame, Deliver::read), Deliver::subscription, SubscriptionSession::onDeliver);
+            case GRANT ->
+                tell(Call.read(frame, QueueGrant.class), QueueGrant::subscription, SubscriptionSession::onGrant);
+            case CONFIG ->
+                tell(Call.read(frame, ConfigPush::read), ConfigPush::subscription, SubscriptionSession::onConfig);
+            case REVOKE -> tell(Call.read(frame, Revoke.class), Revoke::subscription, SubscriptionSession::onRevoke);
+            case ENDED -> tell(Call.read(frame, Ended.class), Ended::subscription, SubscriptionSession::onEnded);
             default -> {}
         }
     }
@@ -128,10 +117,10 @@ final class ConsumerLink implements Link.Listener {
         List.copyOf(sessions.values()).forEach(session -> session.end(why));
     }
 
-    private void tell(int id, Consumer<SubscriptionSession> event) {
-        SubscriptionSession session = sessions.get(id);
+    private <T> void tell(T push, ToIntFunction<T> id, BiConsumer<SubscriptionSession, T> handler) {
+        SubscriptionSession session = sessions.get(id.applyAsInt(push));
         if (session != null) {
-            event.accept(session);
+            handler.accept(session, push);
         }
     }
 

@@ -64,7 +64,7 @@ final class ConsumerMember implements RouteWatcher {
 
     void join() {
         if (!leaving && members.admit(this)) {
-            routes.watch(spec.topic(), this);
+            routes.of(spec.topic()).watch(this);
             findRoute();
             keepCommitting();
         }
@@ -75,7 +75,7 @@ final class ConsumerMember implements RouteWatcher {
         if (!leaving) {
             leaving = true;
             inbox.endAndSignal(null);
-            routes.unwatch(spec.topic(), this);
+            routes.of(spec.topic()).unwatch(this);
             leaveWhenAnswered(MonotonicClock.nowMs() + SubscriptionSession.GRACE_MS);
         }
         return left.future();
@@ -139,7 +139,7 @@ final class ConsumerMember implements RouteWatcher {
     }
 
     void refreshRoute() {
-        routes.refresh(spec.topic());
+        routes.of(spec.topic()).refresh();
     }
 
     SubscriptionSession newSession(BrokerFeed feed, Address master) {
@@ -177,7 +177,7 @@ final class ConsumerMember implements RouteWatcher {
 
     private void findRoute() {
         if (route == null && !leaving) {
-            routes.get(spec.topic()).onComplete(this::onRoute, this::onNoRoute);
+            routes.of(spec.topic()).get().onComplete(this::onRoute, this::onNoRoute);
         }
     }
 

@@ -13,6 +13,7 @@ import io.sluice.wire.call.Commit;
 import io.sluice.wire.call.ConfigPush;
 import io.sluice.wire.call.Credit;
 import io.sluice.wire.call.Deliver;
+import io.sluice.wire.call.Ended;
 import io.sluice.wire.call.Fail;
 import io.sluice.wire.call.QueueGrant;
 import io.sluice.wire.call.Receive;
@@ -132,6 +133,10 @@ final class SubscriptionSession {
         } else {
             returnCredit(deliver.costBytes());
         }
+    }
+
+    void onEnded(Ended push) {
+        end(new SluiceException(push.code(), push.reason()));
     }
 
     void onRevoke(Revoke revoke) {

@@ -94,7 +94,7 @@ final class BrokerAccumulators {
 
     void onRefused() {
         if (pipeline != null) {
-            pipeline.onRefused();
+            pipeline.latency().refused();
         }
     }
 
@@ -127,7 +127,7 @@ final class BrokerAccumulators {
     /** Whether batches are in flight that should soon be answered. */
     boolean isAnswering() {
         return pipeline != null
-                && !pipeline.isOverdue()
+                && !pipeline.latency().isOverdue()
                 && accumulators.values().stream().anyMatch(QueueAccumulator::hasInFlight);
     }
 

@@ -145,7 +145,7 @@ public final class Dispatcher {
     private TopicSender open(String topic) {
         TopicSender sender = new TopicSender(parts, routes, creator, topic, () -> topics.remove(topic));
         topics.put(topic, sender);
-        routes.watch(topic, sender);
+        routes.of(topic).watch(sender);
         sweep.request();
         return sender;
     }

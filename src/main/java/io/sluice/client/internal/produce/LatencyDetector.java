@@ -80,6 +80,7 @@ final class LatencyDetector {
         updateHealth();
     }
 
+    /** The broker has refused a batch for a reason that another broker may not have. */
     void refused() {
         refusingUntilMs = clockMs + PENALTY_MS;
         updateHealth();

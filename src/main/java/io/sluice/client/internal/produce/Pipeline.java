@@ -76,21 +76,12 @@ final class Pipeline {
         return blockedBy != null ? Health.UNREACHABLE : latency.health();
     }
 
-    double usualMs() {
-        return latency.usualMs();
-    }
-
-    boolean isOverdue() {
-        return latency.isOverdue();
+    LatencyDetector latency() {
+        return latency;
     }
 
     boolean isConnected() {
         return link != null;
-    }
-
-    /** The broker has refused a batch for a reason that another broker may not have. */
-    void onRefused() {
-        latency.refused();
     }
 
     void add(BrokerAccumulators user) {

@@ -39,7 +39,7 @@ final class Pipelines {
     private double quickestMsBesides(Target target) {
         return byTarget.entrySet().stream()
                 .filter(entry -> !entry.getKey().equals(target))
-                .mapToDouble(entry -> entry.getValue().usualMs())
+                .mapToDouble(entry -> entry.getValue().latency().usualMs())
                 .filter(Double::isFinite)
                 .min()
                 .orElse(0);

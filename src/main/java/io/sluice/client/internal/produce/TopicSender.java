@@ -81,7 +81,7 @@ final class TopicSender implements SendHolder, AccumulatorListener, RouteWatcher
         boolean first = unroutable.isEmpty();
         unroutable.add(send);
         if (first) {
-            routes.refresh(topic).onComplete(answer -> failUnroutable());
+            routes.of(topic).refresh().onComplete(answer -> failUnroutable());
         }
     }
 
@@ -148,7 +148,7 @@ final class TopicSender implements SendHolder, AccumulatorListener, RouteWatcher
 
     void close() {
         closed = true;
-        routes.unwatch(topic, this);
+        routes.of(topic).unwatch(this);
         former.close();
         if (table != null) {
             table.close();
@@ -157,7 +157,7 @@ final class TopicSender implements SendHolder, AccumulatorListener, RouteWatcher
     }
 
     private void verify(int round) {
-        parts.loop().defer(() -> routes.refreshAfterRefusal(topic));
+        parts.loop().defer(() -> routes.of(topic).refreshAfterRefusal());
         parts.loop().after(REFUSAL_PAUSE_MS, () -> {
             verifying &= round != verifications;
             advance.request();
@@ -225,7 +225,7 @@ final class TopicSender implements SendHolder, AccumulatorListener, RouteWatcher
 
     private void resolve() {
         resolving = true;
-        routes.get(topic).recover(this::createIfMissing).onComplete(this::onResolved, this::onUnresolved);
+        routes.of(topic).get().recover(this::createIfMissing).onComplete(this::onResolved, this::onUnresolved);
     }
 
     private Future<TopicRoute> createIfMissing(Throwable failure) {
@@ -284,7 +284,7 @@ final class TopicSender implements SendHolder, AccumulatorListener, RouteWatcher
 
     private void refreshIfWaiting() {
         if (!closed && (former.awaitsBroker() || (table != null && table.awaitsBroker()))) {
-            routes.refresh(topic);
+            routes.of(topic).refresh();
         }
     }
 }

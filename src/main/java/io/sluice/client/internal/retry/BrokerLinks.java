@@ -46,8 +46,8 @@ public final class BrokerLinks implements RouteWatcher {
 
     /** The brokers that are online. */
     public Future<List<BrokerRoute>> brokers() {
-        routes.watch(Names.ON_EVERY_BROKER, this);
-        return routes.get(Names.ON_EVERY_BROKER).transform(found -> {
+        routes.of(Names.ON_EVERY_BROKER).watch(this);
+        return routes.of(Names.ON_EVERY_BROKER).get().transform(found -> {
             if (found.failed()) {
                 String reason = "The brokers cannot be listed. " + found.cause().getMessage();
                 return Future.failedFuture(new SluiceException(ErrorCode.UNAVAILABLE, reason));
@@ -62,7 +62,7 @@ public final class BrokerLinks implements RouteWatcher {
     public Future<Link> to(String broker) {
         return brokers()
                 .compose(online -> connect(broker, masterOf(broker, online)))
-                .onFailure(failure -> routes.refresh(Names.ON_EVERY_BROKER));
+                .onFailure(failure -> routes.of(Names.ON_EVERY_BROKER).refresh());
     }
 
     /** A master that has been replaced may be frozen, and would keep its callers waiting. */

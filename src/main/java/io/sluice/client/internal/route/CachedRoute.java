@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Lookups go to the topic's <em>source</em>, the name server that watches it for this client. When that one's answer
  * does not help, the others are asked too, and one that knows more becomes the source.
  */
-final class CachedRoute {
+public final class CachedRoute {
     /** Errors ask for lookups, and can come by the thousand. */
     private static final long ERROR_GAP_MS = 100;
 
@@ -54,7 +54,8 @@ final class CachedRoute {
         this.topic = topic;
     }
 
-    Future<TopicRoute> get() {
+    /** The cached route, or else the answer to one lookup for all callers that are waiting. */
+    public Future<TopicRoute> get() {
         usedAtMs = MonotonicClock.nowMs();
         TopicRoute route = known.route();
         if (route != null) {
@@ -63,13 +64,17 @@ final class CachedRoute {
         return current != null ? current.future() : lookUp(ERROR_GAP_MS);
     }
 
-    /** For a caller whom the route has not helped. */
-    Future<TopicRoute> refresh() {
+    /**
+     * Asks again, for a caller whom the route has not helped. If no name server answers, the result is the route that
+     * was known. A better answer from another name server may follow, and goes to the watchers.
+     */
+    public Future<TopicRoute> refresh() {
         refreshRequested = true;
         return lookUp(ERROR_GAP_MS);
     }
 
-    Future<TopicRoute> refreshAfterRefusal() {
+    /** As {@link #refresh}, when a broker has refused what the route allows. */
+    public Future<TopicRoute> refreshAfterRefusal() {
         known.noteRefusal();
         return refresh();
     }
@@ -96,11 +101,11 @@ final class CachedRoute {
         lookUp(NOTICE_GAP_MS); // so that a name server watches it, and says when the other brokers have opened it
     }
 
-    void watch(RouteWatcher watcher) {
+    public void watch(RouteWatcher watcher) {
         watchers.add(watcher);
     }
 
-    void unwatch(RouteWatcher watcher) {
+    public void unwatch(RouteWatcher watcher) {
         watchers.remove(watcher);
     }
 

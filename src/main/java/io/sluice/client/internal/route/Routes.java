@@ -4,9 +4,7 @@ import io.sluice.client.internal.loop.Deferred;
 import io.sluice.client.internal.loop.Loop;
 import io.sluice.client.internal.net.Network;
 import io.sluice.model.Address;
-import io.sluice.model.TopicRoute;
 import io.sluice.thread.MonotonicClock;
-import io.vertx.core.Future;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -35,37 +33,8 @@ public final class Routes {
         this.nextSweep = new Deferred(loop, Math.min(SWEEP_MS, refreshIntervalMs), this::sweep);
     }
 
-    /** The cached route, or else the answer to one lookup for all who are waiting. */
-    public Future<TopicRoute> get(String topic) {
-        return entry(topic).get();
-    }
-
-    /**
-     * Asks again, for a caller whom the route has not helped. If no name server answers, the result is the route that
-     * was known. A better answer from another name server may follow, and goes to the watchers.
-     */
-    public Future<TopicRoute> refresh(String topic) {
-        return entry(topic).refresh();
-    }
-
-    /** As {@link #refresh}, when a broker has refused what the route allows. */
-    public Future<TopicRoute> refreshAfterRefusal(String topic) {
-        return entry(topic).refreshAfterRefusal();
-    }
-
-    public void watch(String topic, RouteWatcher watcher) {
-        entry(topic).watch(watcher);
-    }
-
-    public void unwatch(String topic, RouteWatcher watcher) {
-        entry(topic).unwatch(watcher);
-    }
-
-    void put(TopicRoute route) {
-        entry(route.topic()).put(route);
-    }
-
-    private CachedRoute entry(String topic) {
+    /** Do not keep the result, because an idle entry is dropped. */
+    public CachedRoute of(String topic) {
         nextSweep.request();
         return topics.computeIfAbsent(topic, name -> new CachedRoute(loop, nameServers, name));
     }

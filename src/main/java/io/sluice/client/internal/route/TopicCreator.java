@@ -42,12 +42,13 @@ public final class TopicCreator {
     }
 
     private Future<TopicRoute> request(CreateTopicRequest request) {
-        return routes.get(Names.TEMPLATE)
+        return routes.of(Names.TEMPLATE)
+                .get()
                 .recover(failure -> Future.failedFuture(isMissing(failure) ? noBroker(request) : failure))
                 .compose(template -> askBrokers(template, request).onFailure(this::doubtTemplate))
                 .andThen(answer -> {
                     if (answer.succeeded()) {
-                        routes.put(answer.result());
+                        routes.of(answer.result().topic()).put(answer.result());
                     }
                 });
     }
@@ -71,7 +72,7 @@ public final class TopicCreator {
 
     private void doubtTemplate(Throwable failure) {
         if (Failover.isTemporary(failure)) {
-            routes.refresh(Names.TEMPLATE);
+            routes.of(Names.TEMPLATE).refresh();
         }
     }
 

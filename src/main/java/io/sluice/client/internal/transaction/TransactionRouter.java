@@ -36,7 +36,7 @@ public final class TransactionRouter {
 
     Future<Place> place(Message message, int queuesOnCreation, boolean afterFailure) {
         String topic = message.topic();
-        return (afterFailure ? routes.refresh(topic) : routes.get(topic))
+        return (afterFailure ? routes.of(topic).refresh() : routes.of(topic).get())
                 .recover(failure -> SluiceException.from(failure).code() == ErrorCode.NO_SUCH_TOPIC
                         ? creator.createForSend(topic, queuesOnCreation)
                         : Future.failedFuture(failure))
