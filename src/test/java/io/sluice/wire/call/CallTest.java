@@ -39,7 +39,7 @@ class CallTest {
         }
     }
 
-    /** Released clients send and read these bytes. A body's layout follows from the order of its record's components. */
+    /** Released clients send and read these bytes, which follow from the order of each record's components. */
     @Example
     void theBytesOfEveryBodyStayTheSame() throws IOException {
         List<String> bodies = CallSamples.all(new Random(1), "text").stream()
