@@ -67,13 +67,15 @@ class GroupSimulationTest extends OnOneNode {
                         SUBSCRIPTION,
                         "{'start': 'earliest', 'backoffMs': 5000, 'maxBackoffMs': 5000, 'retries': 100}");
         Random random = new Random(seed);
+// The Sluice client takes every member's tags at once, which would hide mistakes, so not every run has it.
+int kinds = 2 + (int) ((seed - 1) % 3);
         // A group whose members all agree may change its tags for good. With this one here, they never all agree.
         SimulatedMember constant = SimulatedMember.rocketMq(node, "constant", "z", this::handle);
         constant.connect();
         present.add(constant);
 
         for (int step = 0; step < STEPS; step++) {
-            step(random, step);
+            step(random, kinds, step);
         }
         for (SimulatedMember member : owed.keySet()) {
             if (present.add(member)) {
@@ -98,13 +100,13 @@ class GroupSimulationTest extends OnOneNode {
         assertThat(failed).isNotEmpty();
     }
 
-    private void step(Random random, int step) throws IOException {
+    private void step(Random random, int kinds, int step) throws IOException {
         List<SimulatedMember> all = List.copyOf(owed.keySet());
         SimulatedMember any = all.isEmpty() ? null : all.get(random.nextInt(all.size()));
         String tags = TAGS.get(random.nextInt(TAGS.size()));
         int choice = random.nextInt(20);
         if (any == null || (choice < 2 && all.size() < 6)) {
-            join(random.nextInt(4), "member" + step, tags);
+            join(random.nextInt(kinds), "member" + step, tags);
         } else if (choice < 10) {
             send("abc".charAt(random.nextInt(3)) + "-" + step, random.nextInt(2), choice == 9);
         } else if (choice < 12 && present.remove(any)) {
@@ -123,8 +125,8 @@ class GroupSimulationTest extends OnOneNode {
 
     private void join(int kind, String id, String tags) throws IOException {
         SimulatedMember member = switch (kind) {
-            case 0 -> SimulatedMember.sluice(node, id, tags, this::handle);
-            case 1 -> SimulatedMember.http(node, id, tags, this::handle);
+            case 3 -> SimulatedMember.sluice(node, id, tags, this::handle);
+            case 2 -> SimulatedMember.http(node, id, tags, this::handle);
             default -> SimulatedMember.rocketMq(node, id, tags, this::handle);
         };
         member.connect();
