@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
 /** The operations on one event loop. A refusal is a {@code SluiceException}, thrown or in the future. */
 public record Operations(
         TopicOps topics,
-        StatsOps figures,
+        StatsOps stats,
         SendOps sends,
         ReadOps reads,
         ReceiveOps receives,
@@ -62,16 +62,16 @@ public record Operations(
             @Nullable Supplier<CompletableFuture<QuorumStatus>> quorumStatus,
             OwnSettings settings,
             int maxMessageBytes) {
-        StatsOps figures = new StatsOps(catalog, brokers, context);
+        StatsOps stats = new StatsOps(catalog, brokers, context);
         return new Operations(
-                new TopicOps(catalog, routes, brokers, figures, context),
-                figures,
+                new TopicOps(catalog, routes, brokers, stats, context),
+                stats,
                 new SendOps(catalog, routes, brokers, context, maxMessageBytes),
                 new ReadOps(routes, brokers, context),
                 new ReceiveOps(routes, brokers, context),
                 new BrokerOps(catalog, routes, brokers, quorumStatus != null, context),
                 new HistoryOps(catalog, brokers, context),
-                new BacklogOps(catalog, figures, context),
+                new BacklogOps(catalog, stats, context),
                 new MoveOps(catalog, brokers, context),
                 new NodeOps(catalog, quorumStatus, context),
                 new ConfigOps(catalog, new LocalNode(settings, catalog, routes, context), context),

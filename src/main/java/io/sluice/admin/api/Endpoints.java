@@ -46,7 +46,7 @@ public record Endpoints(Administered node, Metrics metrics, Supplier<Phase> phas
         ExplainOps explain = new ExplainOps(
                 catalog, node.routes(), audit, local, node.guard().isEnforced(), context);
         MasterOps masters = new MasterOps(catalog, ops.nodes(), ops.brokers(), context);
-        AlertOps alerts = new AlertOps(catalog, ops.nodes(), ops.brokers(), ops.groupAlerts(), ops.figures(), context);
+        AlertOps alerts = new AlertOps(catalog, ops.nodes(), ops.brokers(), ops.groupAlerts(), ops.stats(), context);
         List<Endpoint> all = new ArrayList<>();
         Budget changes = budget(SMALL_REQUEST_BYTES, 5);
         Budget reads = budget(MessageApi.READ_BYTES, 35);

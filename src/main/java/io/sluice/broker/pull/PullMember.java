@@ -14,6 +14,7 @@ import io.sluice.store.format.QueueKey;
 import java.net.InetSocketAddress;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Collectors;
@@ -36,6 +37,9 @@ final class PullMember implements Member.SelfAssigning {
     private final Map<QueueKey, Long> readAtMs = new ConcurrentHashMap<>();
     /** By topic, when the first heartbeat with it came. */
     private volatile Map<String, Long> subscribedAtMs = Map.of();
+
+    /** The queues in which it must go back, as {@link #rewindIn} describes. */
+    private final Set<QueueKey> toRewind = ConcurrentHashMap.newKeySet();
 
     private volatile Map<String, Filter> interests = Map.of();
     private volatile boolean startsAtEnd;
@@ -107,6 +111,22 @@ final class PullMember implements Member.SelfAssigning {
                 client.onMembersChanged(group.name());
             });
         }
+    }
+
+    /**
+     * It has widened its filter in a group that disagrees. Its place in the topic's queues lies past messages that it
+     * now reads for other members too, so no commit counts there until it has gone back for them.
+     */
+    void rewindIn(long topicId) {
+        readAtMs.keySet().stream().filter(queue -> queue.topicId() == topicId).forEach(toRewind::add);
+    }
+
+    boolean mustRewind(QueueKey queue) {
+        return toRewind.contains(queue);
+    }
+
+    void noteRewound(QueueKey queue) {
+        toRewind.remove(queue);
     }
 
     /** Call it once, as it leaves. */

@@ -15,6 +15,7 @@ import io.sluice.catalog.GroupSettings;
 import io.sluice.catalog.GroupTopics;
 import io.sluice.catalog.Membership;
 import io.sluice.model.ErrorCode;
+import io.sluice.model.Filter;
 import io.sluice.model.SluiceException;
 import io.sluice.model.TopicRoute;
 import io.sluice.store.format.QueueKey;
@@ -205,6 +206,14 @@ public final class PullMembers implements MemberService {
     private PullMember join(Group group, String clientId, Membership told) {
         PullMember known = find(group.name());
         if (known != null && known.id().equals(clientId)) {
+            told.filters().forEach((name, filter) -> {
+                Filter was = known.interests().getOrDefault(name, filter);
+                OpenTopic topic = was.covers(filter) || known.readsAlone() ? null : topics.find(name);
+                if (topic != null
+                        && !services.members().selectors(group, topic.id()).isEmpty()) {
+                    known.rewindIn(topic.id());
+                }
+            });
             if (known.update(told, services.fetcher().nowMs())) {
                 services.members().update(group, known);
             }

@@ -90,6 +90,10 @@ public record PullOffsets(
             boolean isOwn = queue.equals(GroupTopics.retryTopic(group.id()));
             return member != null && isOwn ? member.retries().commit(offset) : Future.succeededFuture();
         }
+        if (member != null && member.mustRewind(queue)) {
+            throw new SluiceException(
+                    ErrorCode.NOT_OWNER, "This member has changed its filter. Pull again before committing.");
+        }
         CommitGuard guard = members.commitsOf(member);
         guard.stale().checkCommit(group.name(), topic, queue.queue());
         if (!guard.resets().allowsCommit(group, queue, offset)) {

@@ -158,7 +158,7 @@ public final class PullStarts {
                 : Future.succeededFuture();
     }
 
-    private long resume(Group group, OpenTopic topic, QueueKey queue, @Nullable PullMember member) {
+    long resume(Group group, OpenTopic topic, QueueKey queue, @Nullable PullMember member) {
         Map<String, Filter> interests = member == null ? Map.of() : member.interests();
         Set<Selector> own = services.members().selectors(group, topic.id()).stream()
                 .filter(selector -> selector.filter().equals(interests.get(selector.topic())))

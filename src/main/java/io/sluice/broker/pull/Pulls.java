@@ -101,6 +101,13 @@ public record Pulls(
         OffsetRange range = services.fetcher().range(queue);
         boolean foreign = members.commitsOf(null).stale().takePull(pull.group(), topic, queue.queue());
         long wanted = afterReset(group, pull);
+        PullMember member = members.find(pull.group());
+        if (member != null && member.mustRewind(queue)) {
+            wanted = Math.min(wanted, starts.resume(member.group(), topic, queue, member));
+            if (wanted == pull.offset()) {
+                member.noteRewound(queue);
+            }
+        }
         long next = foreign || wanted > range.max() ? fallBack(group, queue, range) : Math.max(wanted, range.min());
         if (group != null) {
             noteProgress(group, topic, pull, !foreign && wanted == pull.offset());

@@ -56,6 +56,24 @@ class DisagreeingMembersTest extends OnOneNode {
     }
 
     @Test
+    void aMemberThatWidensItsTagsGoesBackForWhatItNowReadsForAnother() throws IOException {
+        subscribe();
+        stock("one").join(1, "orders=a");
+        RawConsumer widening = stock("two").join(1, "orders=c");
+        send(0, "a", "c");
+        assertThat(widening.pull("orders", 0, 0, "subVersion=1").bodies()).containsExactly("c");
+
+        widening.join(2, "orders=a || c");
+
+        assertThat(widening.commit("orders", 0, 2)).isNotZero();
+        assertThat(widening.pull("orders", 0, 2, "subVersion=2"))
+                .extracting("code", "next")
+                .containsExactly(21, 0L);
+        assertThat(widening.pull("orders", 0, 0, "subVersion=2").bodies()).containsExactly("a", "c");
+        assertThat(widening.commit("orders", 0, 2)).isZero();
+    }
+
+    @Test
     void aSluiceMemberTakesTheTagOfOneThatIsAway() throws IOException {
         RawMember staying = join(RawMember.request("billing", "one", topicId, "a", StartAt.EARLIEST));
         leave(join(RawMember.request("billing", "two", topicId, "b", StartAt.EARLIEST)));

@@ -67,8 +67,8 @@ class GroupSimulationTest extends OnOneNode {
                         SUBSCRIPTION,
                         "{'start': 'earliest', 'backoffMs': 5000, 'maxBackoffMs': 5000, 'retries': 100}");
         Random random = new Random(seed);
-// The Sluice client takes every member's tags at once, which would hide mistakes, so not every run has it.
-int kinds = 2 + (int) ((seed - 1) % 3);
+        // The Sluice client takes every member's tags at once, which would hide mistakes, so not every run has it.
+        int kinds = 2 + (int) ((seed - 1) % 3);
         // A group whose members all agree may change its tags for good. With this one here, they never all agree.
         SimulatedMember constant = SimulatedMember.rocketMq(node, "constant", "z", this::handle);
         constant.connect();

@@ -65,7 +65,7 @@ record BrokerRequests(
                 session.browser(),
                 offsets,
                 ops.get().resets(),
-                ops.get().figures());
+                ops.get().stats());
     }
 
     private ClientListHandler connections() {
@@ -80,7 +80,7 @@ record BrokerRequests(
                 session.topics(),
                 session.browser(),
                 ops.get().brokers(),
-                ops.get().figures(),
+                ops.get().stats(),
                 version);
     }
 

@@ -25,7 +25,7 @@ record ProgressHandler(
         QueueBrowser browser,
         OffsetService offsets,
         ResetOps resets,
-        StatsOps figures) {
+        StatsOps stats) {
     /** Sluice does not note how far a consumer has pulled, so nothing shows as in flight. */
     private record Offsets(long brokerOffset, long consumerOffset, long pullOffset, long lastTimestamp) {}
 
@@ -78,7 +78,7 @@ record ProgressHandler(
         OffsetsByQueue<Offsets> table = new OffsetsByQueue<>(broker);
         queues.forEach(at -> table.put(
                 at.topic(), at.queue(), new Offsets(at.range().max(), at.offset(), at.offset(), at.storeTimeMs())));
-        return figures.on(
+        return stats.on(
                         broker,
                         queues.stream()
                                 .map(QueueBrowser.QueueOffset::topicId)

@@ -31,7 +31,7 @@ record StatusHandler(
         TopicDirectory topics,
         QueueBrowser browser,
         BrokerOps brokers,
-        StatsOps figures,
+        StatsOps stats,
         String version) {
     /** RocketMQ's number for 5.3.3, the newest whose requests are known here. */
     private static final int PROTOCOL_VERSION = 479;
@@ -117,7 +117,7 @@ record StatusHandler(
     }
 
     private Future<StatsReport> statsOf(String topic) {
-        return figures.on(broker, List.of(topics.get(topic).id()));
+        return stats.on(broker, List.of(topics.get(topic).id()));
     }
 
     private Status table(BrokerSummary status, long logStartMs) {

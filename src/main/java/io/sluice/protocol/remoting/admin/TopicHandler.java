@@ -98,8 +98,8 @@ record TopicHandler(
                     end.topic(),
                     end.queue(),
                     new Offsets(end.range().min(), end.range().max(), end.storeTimeMs())));
-            return ops.get().figures().on(broker, List.of(topic.id())).compose(figures -> {
-                double rate = figures.topics().stream()
+            return ops.get().stats().on(broker, List.of(topic.id())).compose(stats -> {
+                double rate = stats.topics().stream()
                         .mapToDouble(each -> each.in().messagesPerSecond())
                         .sum();
                 return Bodies.answer(head, caller.context(), () -> new Status(table, rate));
