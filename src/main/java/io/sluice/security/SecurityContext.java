@@ -126,7 +126,7 @@ public final class SecurityContext {
         Catalog now = catalog();
         Caller known = caller;
         if (known == null || !known.isStillValid().test(now)) {
-            throw unknown();
+            throw unauthenticated();
         }
         if (permission instanceof RequiredPermission.CopiesOf copies) {
             copies.parts(now).forEach(this::check); // so that a refusal names the right that is missing
@@ -159,7 +159,7 @@ public final class SecurityContext {
         check(RequiredPermission.toRead(catalog(), queue));
     }
 
-    public SluiceException unknown() {
+    public SluiceException unauthenticated() {
         return refuse(
                 ErrorCode.UNAUTHENTICATED, "", "Access is controlled here, and the request has no valid credentials.");
     }

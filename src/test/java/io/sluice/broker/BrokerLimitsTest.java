@@ -36,7 +36,7 @@ import io.sluice.wire.call.Prepare;
 import io.sluice.wire.call.Produce;
 import io.sluice.wire.call.Produced;
 import io.sluice.wire.call.Recall;
-import io.sluice.wire.call.Receive;
+import io.sluice.wire.call.ReceiveCall;
 import io.sluice.wire.call.ReceiveResult;
 import io.sluice.wire.call.RouteChanged;
 import io.sluice.wire.call.Subscribe;
@@ -217,14 +217,14 @@ class BrokerLimitsTest {
         // Until the broker has seen that the queue is empty, it wakes whoever waits.
         produce(new Produce.Item(topicId, 0, Sequence.NONE, Batches.of("x")));
         List<ReceiveResult.Lease> lent = await().until(
-                        () -> Call.read(call(Call.RECEIVE, new Receive(1, 2, 0, 600_000)), ReceiveResult::read)
+                        () -> Call.read(call(Call.RECEIVE, new ReceiveCall(1, 2, 0, 600_000)), ReceiveResult::read)
                                 .leases(),
                         loans -> !loans.isEmpty());
         call(Call.SETTLE, new Settlement(topic, topicId, List.of(lent.get(0).id()), Settlement.Answer.ACK));
-        call(Call.RECEIVE, new Receive(1, 1, 0, 0));
+        call(Call.RECEIVE, new ReceiveCall(1, 1, 0, 0));
 
         Frame refusal = firstAnswerTo(many(
-                10_001, number -> Call.RECEIVE.request(1000 + number, new Receive(1, 0, 10_000, 0), Batches.HEAP)));
+                10_001, number -> Call.RECEIVE.request(1000 + number, new ReceiveCall(1, 0, 10_000, 0), Batches.HEAP)));
 
         assertThat(Call.failureIn(refusal)).hasMessageContaining("10000 requests");
     }
@@ -347,7 +347,7 @@ class BrokerLimitsTest {
     }
 
     private void assertLends(int subscription, int most, String named) throws IOException {
-        Receive take = new Receive(subscription, 1001, 0, 600_000);
+        ReceiveCall take = new ReceiveCall(subscription, 1001, 0, 600_000);
         int lent = 0;
         while (lent < most) {
             lent += Call.read(call(Call.RECEIVE, take), ReceiveResult::read)

@@ -7,7 +7,7 @@ import java.util.function.Consumer;
 /** Passes replies to the clients that sent requests. They are not stored. */
 public interface ReplyService {
     /** The client is given the replies for the names that are added to the result, on its event loop. */
-    NameRegistration attend(Consumer<PassedReply> receiver);
+    NameRegistration register(Consumer<PassedReply> receiver);
 
     /** A name that anyone could guess becomes its user's own, so that nobody else can take the replies to it. */
     String qualify(String clientId);

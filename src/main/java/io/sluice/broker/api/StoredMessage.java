@@ -75,7 +75,7 @@ public record StoredMessage(
     }
 
     /** About how many bytes it adds to an answer. */
-    public long weight() {
+    public long sizeBytes() {
         return (long) body.readableBytes() + attributes.toString().length();
     }
 

@@ -42,5 +42,5 @@ public interface TransactionService {
      * The client is asked about the transactions of the groups that are added to the result. {@code checker} runs off
      * the event loops, so it may expand the message.
      */
-    NameRegistration attend(Consumer<Check> checker);
+    NameRegistration register(Consumer<Check> checker);
 }

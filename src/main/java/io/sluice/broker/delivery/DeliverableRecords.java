@@ -146,7 +146,7 @@ public final class DeliverableRecords {
     /** The current message on the heap. What its body expands to counts towards the limits. */
     public StoredMessage copy() {
         StoredMessage copy = StoredMessage.at(message(), batch().firstOffset(), batch().storeTimeMs());
-        resize(copy.weight());
+        resize(copy.sizeBytes());
         return copy;
     }
 

@@ -33,7 +33,7 @@ public record Findings(List<Found> messages, long position, boolean more) {
             String sender = batch.sender().getAddress().getHostAddress();
             messages.add(new Found(batch.queue().queue(), batch.position() + cursor.index(), sender, message));
             // A body that could not be expanded may have cost as much work as the largest one.
-            bytes += message.bodyError() != null ? MAX_BYTES : message.weight();
+            bytes += message.bodyError() != null ? MAX_BYTES : message.sizeBytes();
             return true;
         }
 

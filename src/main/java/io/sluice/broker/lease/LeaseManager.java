@@ -106,7 +106,7 @@ final class LeaseManager extends AssignedMember {
     }
 
     /** Keeps a named one in its group, or throws if the request does not suit it. */
-    void attend(ReceiveRequest request) {
+    void keepAlive(ReceiveRequest request) {
         if (!Filter.parse(request.tags()).equals(filter())) {
             throw new SluiceException(
                     ErrorCode.IN_USE,

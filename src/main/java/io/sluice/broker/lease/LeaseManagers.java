@@ -131,7 +131,7 @@ final class LeaseManagers {
             Function<AssignedMember.Identity, Future<LeaseManager>> find) {
         MemberState.of(group, named.id(), named.address()).check(group);
         return find.apply(named).compose(manager -> {
-            manager.attend(request);
+            manager.keepAlive(request);
             if (!isShared(group)) {
                 return Future.succeededFuture(manager);
             }

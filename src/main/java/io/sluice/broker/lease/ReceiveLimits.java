@@ -14,9 +14,9 @@ record ReceiveLimits(
         long leaseMs,
         @Nullable PopTerms pop) {
     ReceiveLimits less(List<MessageLeases.Leased> granted) {
-        long weight =
-                granted.stream().mapToLong(entry -> entry.message().weight()).sum();
-        return new ReceiveLimits(filter, count - granted.size(), (int) (bytes - weight), leaseMs, pop);
+        long sizeBytes =
+                granted.stream().mapToLong(entry -> entry.message().sizeBytes()).sum();
+        return new ReceiveLimits(filter, count - granted.size(), (int) (bytes - sizeBytes), leaseMs, pop);
     }
 
     ReceiveLimits atMost(int messages) {

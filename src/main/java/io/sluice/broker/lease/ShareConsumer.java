@@ -5,6 +5,7 @@ import io.sluice.broker.api.LeaseService;
 import io.sluice.broker.api.MessageLeases;
 import io.sluice.broker.api.ReceiveRequest;
 import io.sluice.broker.fetch.ReadTurns;
+import io.sluice.broker.fetch.ReaderBudget;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
 import io.sluice.wire.Settlement;
@@ -18,6 +19,7 @@ import java.util.function.BooleanSupplier;
 /** Holds one client's requests for leases to its flow control and its limits, on its event loop. */
 public final class ShareConsumer implements LeaseService {
     private static final int MAX_WAITING = 10_000;
+    private static final int BYTES_PER_REQUEST = 1024;
 
     /** With more than this in flight, the client's requests are not read. */
     private static final int MAX_SETTLING = 1024;
@@ -25,12 +27,14 @@ public final class ShareConsumer implements LeaseService {
     private final LeaseService leases;
     private final CallerContext caller;
     private final ReadTurns turns;
+    private final ReaderBudget.Account heap;
     private final Set<Promise<MessageLeases>> waiting = new HashSet<>();
     private int asking;
     private int settling;
     private boolean stopped;
 
-    public ShareConsumer(LeaseService leases, CallerContext caller, ReadTurns turns) {
+    public ShareConsumer(LeaseService leases, CallerContext caller, ReadTurns turns, ReaderBudget.Account heap) {
+        this.heap = heap;
         this.leases = leases;
         this.caller = caller;
         this.turns = turns;
@@ -39,7 +43,9 @@ public final class ShareConsumer implements LeaseService {
     @Override
     public Future<MessageLeases> receive(ReceiveRequest request, BooleanSupplier isWanted) {
         checkRoom();
+        heap.add(BYTES_PER_REQUEST);
         Promise<MessageLeases> answer = Promise.promise();
+        answer.future().onComplete(done -> heap.add(-BYTES_PER_REQUEST));
         BooleanSupplier wanted = () -> caller.isOpen() && isWanted.getAsBoolean();
         if (request.limit() == 0) {
             waiting.add(answer);

@@ -25,7 +25,7 @@ public record BrokerStatus(
         boolean diskFull,
         @Nullable String stoppedBy,
         List<Damage> damage,
-        List<String> proxyTroubles,
+        List<String> webhookFailures,
         Map<String, Long> replicaLagBytes,
         @Nullable String shortage,
         long stuckTransactions,

@@ -140,7 +140,7 @@ public final class LocalBroker {
                 if (batch.firstOffset() + cursor.index() >= fetched.fromOffset()) {
                     StoredMessage message = StoredMessage.at(cursor, base + batch.firstOffset(), batch.storeTimeMs());
                     messages.add(message);
-                    bytes += message.weight();
+                    bytes += message.sizeBytes();
                     // A body that could not be expanded may have cost as much work as the largest one.
                     if (messages.size() == limit || bytes >= MAX_READ_BYTES || message.bodyError() != null) {
                         return new QueueSlice(messages, message.offset() + 1, range);
@@ -236,7 +236,7 @@ public final class LocalBroker {
     }
 
     Future<SortKeys> sortKeys(BrokerCall.GetSortKeys request) {
-        return context.executeBlocking(() -> collector(request.index()).weigh(request.measure()), false);
+        return context.executeBlocking(() -> collector(request.index()).sortKeys(request.measure()), false);
     }
 
     private StatsCollector collector(long index) {

@@ -32,15 +32,15 @@ record StatsCollector(BrokerState broker, MessageSizes sizes, Lags lags) {
         return new StatsReport(topics);
     }
 
-    SortKeys weigh(Measure measure) throws IOException {
+    SortKeys sortKeys(Measure measure) throws IOException {
         List<SortKey> keys = new ArrayList<>();
         for (OpenTopic topic : open(usersTopics())) {
-            weigh(measure, topic).stream().filter(each -> each.value() > 0).forEach(keys::add);
+            sortKeys(measure, topic).stream().filter(each -> each.value() > 0).forEach(keys::add);
         }
         return new SortKeys(keys);
     }
 
-    private List<SortKey> weigh(Measure measure, OpenTopic topic) throws IOException {
+    private List<SortKey> sortKeys(Measure measure, OpenTopic topic) throws IOException {
         Traffic traffic = broker.stats().traffic();
         long id = topic.id();
         return switch (measure) {

@@ -27,7 +27,7 @@ public record Replies(
     private static final String OF_USER = "user:";
 
     @Override
-    public NameRegistration attend(Consumer<PassedReply> receiver) {
+    public NameRegistration register(Consumer<PassedReply> receiver) {
         return requesters.enter(caller, new Requester(caller.context(), receiver));
     }
 

@@ -69,7 +69,7 @@ public final class BrokerLoop implements SessionFactory {
         ReadTurns turns = new ReadTurns(caller::isWritable);
         ReaderBudget.Account heap = broker.members().budget().open();
         LongPolls polls = new LongPolls(context.owner(), fetcher, heap);
-        ShareConsumer leases = new ShareConsumer(broker.leases().from(context), caller, turns);
+        ShareConsumer leases = new ShareConsumer(broker.leases().from(context), caller, turns, heap);
         Runnable stop = () -> {
             sender.stop();
             leases.stop();

@@ -40,7 +40,7 @@ public record ProducerTransactions(
     }
 
     @Override
-    public NameRegistration attend(Consumer<Check> checker) {
+    public NameRegistration register(Consumer<Check> checker) {
         return producers.enter(caller, new TransactionProducer(caller.principal(), checker));
     }
 }

@@ -1,6 +1,7 @@
 package io.sluice.broker.webhook;
 
 import io.sluice.config.UrlAllowList;
+import io.sluice.heap.HeapLimit;
 import io.sluice.model.Text;
 import io.vertx.core.Future;
 import io.vertx.core.Handler;
@@ -22,7 +23,8 @@ import org.slf4j.LoggerFactory;
 
 /** Makes a broker's HTTP requests, for one event loop. Nothing else in a broker calls a URL. */
 final class WebhookClient {
-    static final int MAX_IN_FLIGHT = 64;
+    /** Each may hold a request and an answer of 1 MiB. */
+    static final int MAX_IN_FLIGHT = (int) Math.max(1, Math.min(64, HeapLimit.heapBytes() / (10 << 20)));
 
     private static final Logger LOG = LoggerFactory.getLogger(WebhookClient.class);
     private static final int MAX_ANSWER_BYTES = 1 << 20;

@@ -58,7 +58,7 @@ public final class BrokerAlerts {
         if (status.clockJump() != null) {
             alerts.add(new Alert(Kind.CLOCK_JUMP, Severity.WARNING, broker, describe(status.clockJump())));
         }
-        status.proxyTroubles()
+        status.webhookFailures()
                 .forEach(trouble -> alerts.add(new Alert(Kind.PROXY_FAILING, Severity.WARNING, broker, trouble)));
         return alerts;
     }

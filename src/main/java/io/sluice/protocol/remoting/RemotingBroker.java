@@ -43,7 +43,7 @@ public final class RemotingBroker implements Protocol {
         HeartbeatSubscriptions subscriptions = new HeartbeatSubscriptions(consumer.members());
         ReplyService replies = session.replies();
         ReplyWriter replyWriter = new ReplyWriter(broker.cluster(), endpoint.address());
-        NameRegistration requester = replies.attend(reply -> connection.send(replyWriter.write(reply)));
+        NameRegistration requester = replies.register(reply -> connection.send(replyWriter.write(reply)));
         this.offsetService = consumer.offsets();
         this.retries = new RetryHandler(consumer.retries(), new DelayLevels(broker.delayLevels()), host);
         this.transactions =

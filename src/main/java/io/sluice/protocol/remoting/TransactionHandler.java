@@ -33,7 +33,7 @@ final class TransactionHandler {
             Client client,
             MessageWriter.Host host) {
         this.transactions = transactions;
-        this.groups = transactions.attend(check -> {
+        this.groups = transactions.register(check -> {
             Client.Seen seen = client.seen();
             Frame question =
                     encode(check, new MessageWriter(check.topic(), host, new Dialect(seen.language(), seen.version())));

@@ -23,7 +23,7 @@ import io.sluice.wire.call.Fail;
 import io.sluice.wire.call.Prepare;
 import io.sluice.wire.call.Produce;
 import io.sluice.wire.call.Recall;
-import io.sluice.wire.call.Receive;
+import io.sluice.wire.call.ReceiveCall;
 import io.sluice.wire.call.RecordBody;
 import io.sluice.wire.call.RegisterProducer;
 import io.sluice.wire.call.Reply;
@@ -96,7 +96,7 @@ public final class BrokerCalls implements Protocol {
             case PREPARE -> producer.prepare(Call.read(request, Prepare.class), request.body());
             // Each outcome and each transaction check is authorized for the transaction's topic.
             case DECIDE -> producer.decide(Call.read(request, Decide.class));
-            case REGISTER_PRODUCER -> producer.attend(Call.read(request, RegisterProducer.class));
+            case REGISTER_PRODUCER -> producer.register(Call.read(request, RegisterProducer.class));
             case CREATE_TOPIC ->
                 producer.create(read(request, RecordBody.reader(CreateTopicRequest.class), this::toCreate));
             case RECALL ->
@@ -116,7 +116,7 @@ public final class BrokerCalls implements Protocol {
             case CREDIT -> consumer.credit(Call.read(request, Credit.class));
             case COMMIT -> consumer.commit(Call.read(request, Commit.class));
             case FAIL -> consumer.fail(Call.read(request, Fail.class));
-            case RECEIVE -> consumer.receive(Call.read(request, Receive.class));
+            case RECEIVE -> consumer.receive(Call.read(request, ReceiveCall.class));
             case UNSUBSCRIBE -> consumer.unsubscribe(Call.read(request, Unsubscribe.class));
             case PING -> Future.succeededFuture();
             case FIND_ROUTE, CHALLENGE, AUTHENTICATE -> throw notForABroker(call);

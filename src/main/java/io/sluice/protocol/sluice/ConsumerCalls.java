@@ -17,7 +17,7 @@ import io.sluice.wire.call.Commit;
 import io.sluice.wire.call.Credit;
 import io.sluice.wire.call.Deliver;
 import io.sluice.wire.call.Fail;
-import io.sluice.wire.call.Receive;
+import io.sluice.wire.call.ReceiveCall;
 import io.sluice.wire.call.ReceiveResult;
 import io.sluice.wire.call.Subscribe;
 import io.sluice.wire.call.Unsubscribe;
@@ -109,7 +109,7 @@ final class ConsumerCalls {
         return (++failing > MAX_FAILING ? connection.holdUntil(kept) : kept).andThen(done -> failing--);
     }
 
-    Future<ReceiveResult> receive(Receive request) {
+    Future<ReceiveResult> receive(ReceiveCall request) {
         return get(request.subscription())
                 .receive(request.limit(), request.waitMs(), request.leaseMs())
                 .map(got -> new ReceiveResult(

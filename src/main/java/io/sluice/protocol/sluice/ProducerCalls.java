@@ -61,7 +61,7 @@ final class ProducerCalls {
         this.publisher = session.publisher();
         this.transactions = session.transactions();
         this.replies = session.replies();
-        this.groups = transactions.attend(check -> {
+        this.groups = transactions.register(check -> {
             Frame question = Call.CHECK.oneWay(
                     new Check(
                             check.id(),
@@ -72,7 +72,7 @@ final class ProducerCalls {
                     HEAP);
             caller.context().runOnContext(turn -> connection.send(question));
         });
-        this.requester = replies.attend(
+        this.requester = replies.register(
                 reply -> connection.send(Call.REPLIED.oneWay(new Reply(reply.batch()), connection.allocator())));
     }
 
@@ -125,7 +125,7 @@ final class ProducerCalls {
                 .map(outcome -> new Decided(outcome.committed(), outcome.queue(), outcome.offset()));
     }
 
-    Future<?> attend(RegisterProducer request) {
+    Future<?> register(RegisterProducer request) {
         request.groups().forEach(Names::checkGroup);
         groups.set(request.groups());
         client.setProducerGroups(request.groups());

@@ -44,7 +44,7 @@ public enum Call {
     /** To a broker: {@link Reply}, answered with no body once it is on its way to the requester. */
     REPLY(31_014),
 
-    /** To a broker: {@link Receive}, answered by {@link ReceiveResult} once the leases are durable. */
+    /** To a broker: {@link ReceiveCall}, answered by {@link ReceiveResult} once the leases are durable. */
     RECEIVE(31_020),
     /** To a broker: {@link Settlement}, answered by its result once that is durable. */
     SETTLE(31_021),

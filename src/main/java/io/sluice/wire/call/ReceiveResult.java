@@ -6,7 +6,7 @@ import io.sluice.wire.Bytes;
 import io.sluice.wire.Consumption;
 import java.util.List;
 
-/** The messages that a {@link Receive} got. */
+/** The messages that a {@link ReceiveCall} got. */
 public record ReceiveResult(List<Lease> leases) implements Body {
     /**
      * One message, as a batch of one whose attempts are the failures so far.

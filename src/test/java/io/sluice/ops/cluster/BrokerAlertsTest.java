@@ -13,7 +13,7 @@ class BrokerAlertsTest {
     @Test
     void aJumpOfTheClockIsNamedWithItsSize() throws IOException {
         BrokerStatus status = new ObjectMapper().readValue("""
-                {"freeBytes": 1000, "damage": [], "proxyTroubles": [],
+                {"freeBytes": 1000, "damage": [], "webhookFailures": [],
                  "clockJump": {"byMs": -432000000, "outcome": "IGNORED"}}
                 """, BrokerStatus.class);
 

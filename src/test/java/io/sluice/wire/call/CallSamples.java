@@ -43,7 +43,7 @@ public final class CallSamples {
         return List.of(
                 new Sample(new FindRoute(text), RecordBody.reader(FindRoute.class)::apply),
                 new Sample(new CopyIn(c, a, 3, 7, flag ? Batches.of(text) : null), CopyIn::read),
-                new Sample(new Receive(a, 5, c, 9), RecordBody.reader(Receive.class)::apply),
+                new Sample(new ReceiveCall(a, 5, c, 9), RecordBody.reader(ReceiveCall.class)::apply),
                 new Sample(
                         new ReceiveResult(List.of(
                                 new ReceiveResult.Lease(c, a, d, text, new Deliver.Item(c, d, Batches.of(text))))),

@@ -25,7 +25,7 @@ import io.sluice.wire.batch.BatchBuilder;
 import io.sluice.wire.batch.Compressors;
 import io.sluice.wire.batch.Sequence;
 import io.sluice.wire.call.Produce;
-import io.sluice.wire.call.Receive;
+import io.sluice.wire.call.ReceiveCall;
 import io.sluice.wire.call.RecordBody;
 import io.sluice.wire.call.RegisterProducer;
 import java.util.List;
@@ -110,7 +110,7 @@ class WireLimitsTest {
     @Test
     void leases() {
         assertRange(1, 12 * 3_600_000, Settlement.Answer::extend);
-        assertMost(12 * 3_600_000, ms -> new Receive(1, 1, 0, ms));
+        assertMost(12 * 3_600_000, ms -> new ReceiveCall(1, 1, 0, ms));
     }
 
     @Test

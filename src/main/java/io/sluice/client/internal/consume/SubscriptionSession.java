@@ -16,7 +16,7 @@ import io.sluice.wire.call.Deliver;
 import io.sluice.wire.call.Ended;
 import io.sluice.wire.call.Fail;
 import io.sluice.wire.call.QueueGrant;
-import io.sluice.wire.call.Receive;
+import io.sluice.wire.call.ReceiveCall;
 import io.sluice.wire.call.ReceiveResult;
 import io.sluice.wire.call.Revoke;
 import io.sluice.wire.call.Subscribe;
@@ -105,11 +105,11 @@ final class SubscriptionSession {
         return taken.onComplete(done -> handBacks.remove(taken));
     }
 
-    /** As {@link Receive}. {@code open} must copy what it keeps. */
+    /** As {@link ReceiveCall}. {@code open} must copy what it keeps. */
     <T> Future<List<T>> receive(int limit, long waitMs, long leaseMs, Function<ReceiveResult.Lease, T> open) {
         return onLink(to -> to.call(
                 Call.RECEIVE,
-                new Receive(id, limit, Math.min(waitMs, to.timeoutMs() / 2), leaseMs),
+                new ReceiveCall(id, limit, Math.min(waitMs, to.timeoutMs() / 2), leaseMs),
                 in -> ReceiveResult.read(in).leases().stream().map(open).toList()));
     }
 

@@ -34,7 +34,7 @@ public final class Signatures {
         String accessKey = request.fields().find(ACCESS_KEY);
         String signature = request.fields().find(SIGNATURE);
         if (accessKey == null || signature == null) {
-            throw security.unknown();
+            throw security.unauthenticated();
         }
         security.identifyByKey(
                 accessKey,

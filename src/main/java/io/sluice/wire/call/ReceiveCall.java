@@ -8,9 +8,9 @@ import io.sluice.wire.Consumption;
  * @param limit 0 receives none, and waits up to {@code waitMs} until there may be some. Any other does not wait.
  * @param leaseMs 0 leaves it to the subscription
  */
-public record Receive(int subscription, @Varint int limit, long waitMs, long leaseMs) implements RecordBody {
+public record ReceiveCall(int subscription, @Varint int limit, long waitMs, long leaseMs) implements RecordBody {
 
-    public Receive {
+    public ReceiveCall {
         Consumption.checkLease(leaseMs, 0);
     }
 }
