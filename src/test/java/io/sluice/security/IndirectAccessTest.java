@@ -66,6 +66,18 @@ class IndirectAccessTest {
     }
 
     @Test
+    void aRetryDoesNotSubscribeItsGroupToATopicThatItsSenderMayNotRead() throws IOException {
+        node.as("stranger").post("groups", "{'name':'other-retrying'}").expect(201);
+        try (RawClient client = connect()) {
+            Frame retry = client.sendRequest("%RETRY%other-retrying", 0, new byte[1]);
+            retry.fields().put("i", "RETRY_TOPIC\1orders");
+
+            assertThat(client.call(signed(retry, "stranger")).remark()).contains("consume from the topic 'orders'");
+        }
+        node.admin().get("groups/other-retrying/subscriptions/orders").expect(404);
+    }
+
+    @Test
     void anExplanationShowsOthersAuditEntriesOnlyToViewersAndOwnersAndNothingOfAUserWithThatName() {
         assertThat(node.as("stranger")
                         .get("topics/orders/explanation")

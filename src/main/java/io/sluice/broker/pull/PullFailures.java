@@ -15,6 +15,7 @@ import io.sluice.model.Attributes;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
 import io.sluice.model.SubscriptionSettings;
+import io.sluice.store.format.QueueKey;
 import io.sluice.wire.Consumption;
 import io.sluice.wire.RetryProperties;
 import io.sluice.wire.batch.Batch;
@@ -64,7 +65,9 @@ public record PullFailures(CallerContext caller, ConsumerServices services, Send
         return (message, topicId) -> {
             Failure asked = failure.apply(message);
             OpenTopic topic = services.topics().find(topicId);
-            if (topic != null) { // a consumer that only pulls has not said yet that its group reads the topic
+            // A consumer that only pulls has not said yet that its group reads the topic.
+            if (topic != null && !services.groups().topicIds(group.id()).contains(topicId)) {
+                caller.principal().checkMayRead(new QueueKey(topicId, 0)); // a retry can name any topic
                 services.groups()
                         .subscribe(group, topic, null, () -> caller.causedBy("consumer group " + group.name()));
             }
