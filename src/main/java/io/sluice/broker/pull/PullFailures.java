@@ -28,6 +28,7 @@ import java.util.stream.Stream;
 /** A self-assigning consumer's failed messages. What operators have set beats what the client asks for. */
 public record PullFailures(CallerContext caller, ConsumerServices services, Sender sender) implements RetryService {
     private static final String NO_REASON = "A RocketMQ consumer could not handle it.";
+    private static final char NAMESPACE_END = '%';
 
     @Override
     public Future<?> fail(String name, long position, Function<Attributes, Failure> failure) {
@@ -49,16 +50,19 @@ public record PullFailures(CallerContext caller, ConsumerServices services, Send
                 .map(Sender::appended);
     }
 
-    /** An application may send to the retry topic itself. The message then comes with one of the group's topics. */
+    /**
+     * An orderly consumer with a namespace names the topic without it. An application that sends to the retry topic
+     * itself names none, and its message comes with one of the group's topics.
+     */
     private Copy withTopic(Copy copy, Group group) {
-        return copy.topic() != null
-                ? copy
+        String namespace = group.name().substring(0, group.name().indexOf(NAMESPACE_END) + 1);
+        Stream<OpenTopic> meant = copy.topic() != null
+                ? Stream.ofNullable(services.topics().find(namespace + copy.topic()))
                 : services.groups().topicIds(group.id()).stream()
-                        .flatMap(id -> Stream.ofNullable(services.topics().find(id)))
-                        .findFirst()
-                        .map(topic ->
-                                copy.with(copy.attributes().attempts(), Map.of(RetryProperties.TOPIC, topic.name())))
-                        .orElse(copy);
+                        .flatMap(id -> Stream.ofNullable(services.topics().find(id)));
+        return meant.findFirst()
+                .map(topic -> copy.with(copy.attributes().attempts(), Map.of(RetryProperties.TOPIC, topic.name())))
+                .orElse(copy);
     }
 
     private Failures.Judge judge(Group group, Function<Attributes, Failure> failure) {

@@ -143,6 +143,35 @@ class RemotingRetryTest {
     }
 
     @Test
+    @SuppressWarnings("deprecation") // in 5.x, whose other kind of namespace is only a header
+    void anOrderlyConsumersDeadLetterStaysInItsNamespace() throws Exception {
+        Http http = Http.to(node);
+        http.post("topics", "{'name':'dev%orders'}").expect(201);
+        DefaultMQPushConsumer consumer = clients.pushConsumer("billing", "orders", "*");
+        consumer.unsubscribe("orders");
+        consumer.setNamespace("dev");
+        consumer.subscribe("orders", "*");
+        consumer.setMaxReconsumeTimes(0);
+        consumer.registerMessageListener((MessageListenerOrderly) (messages, context) -> {
+            received.addAll(messages);
+            return received.size() == 1
+                    ? ConsumeOrderlyStatus.SUSPEND_CURRENT_QUEUE_A_MOMENT
+                    : ConsumeOrderlyStatus.SUCCESS;
+        });
+        producer.send(message("dev%orders", "again"));
+        consumer.start();
+        String letters = "groups/dev%25billing/dead-letters";
+        soon().until(() ->
+                !received.isEmpty() && http.get(letters).text("/total").equals("1"));
+
+        assertThat(http.get(letters).text("/items/0/message/topic")).isEqualTo("dev%orders");
+        http.post(letters + "/resend", "{'all':true}").expect(200);
+        soon().until(() -> received.size() == 2);
+        assertThat(received).map(MessageExt::getTopic).containsOnly("orders");
+        http.get("groups/dev%25billing/subscriptions/orders").expect(404);
+    }
+
+    @Test
     void delayedMessagesOfEverySenderWaitThroughARestartAndComeOnceInOrder() throws Exception {
         long startMs = System.currentTimeMillis();
         Message level = message("orders", "level");
