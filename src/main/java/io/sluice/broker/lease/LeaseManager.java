@@ -118,6 +118,9 @@ final class LeaseManager extends AssignedMember {
 
     Future<MessageLeases> serve(ReceiveRequest request) {
         usedAtMs = tools.consumer().fetcher().runningMs();
+        if (!request.isForRetries()) {
+            sharedQueues.values().forEach(queue -> queue.begin(tools.consumer().offsets()));
+        }
         int bytes = request.member() == null ? MAX_FRAME_BYTES : MAX_BYTES;
         ReceiveLimits wanted = new ReceiveLimits(
                 Filter.parse(request.tags()), request.limit(), bytes, timeoutMs(request), request.pop());

@@ -10,6 +10,7 @@ import io.sluice.broker.delivery.FetchLimits;
 import io.sluice.broker.delivery.QueueCursor;
 import io.sluice.broker.fetch.Fetcher;
 import io.sluice.broker.fetch.Turns;
+import io.sluice.broker.group.ConsumerOffsets;
 import io.sluice.broker.group.OwnedQueues;
 import io.sluice.broker.group.ReadRules;
 import io.sluice.broker.retry.RetryDecision;
@@ -67,6 +68,7 @@ final class SharedQueue {
 
     private final Redeliveries again = new Redeliveries();
     private int beingKept;
+    private boolean hasBegun;
     private boolean revoked;
     private boolean closed;
 
@@ -95,6 +97,16 @@ final class SharedQueue {
             cursor.moveTo(unacknowledged.next());
         }
         refresh();
+    }
+
+    /** A pool that only served retries may have held it for long, while consumers that pull went on committing. */
+    void begin(ConsumerOffsets offsets) {
+        if (!hasBegun && isLogged && !closed && held.number() != Consumption.RETRY_QUEUE) {
+            unacknowledged.readTo(Math.max(unacknowledged.next(), offsets.resume(held.reader(), held.number())));
+            cursor.moveTo(unacknowledged.next());
+            refresh();
+        }
+        hasBegun = true;
     }
 
     boolean belongsTo(String group, long topicId) {

@@ -10,7 +10,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.sluice.client.SluiceClient;
 import io.sluice.testing.Http;
 import io.sluice.testing.RawClient;
+import io.sluice.testing.RawConsumer;
 import io.sluice.testing.TestNode;
+import io.sluice.wire.frame.Frame;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -27,6 +29,7 @@ import org.apache.rocketmq.client.consumer.listener.MessageListenerOrderly;
 import org.apache.rocketmq.client.exception.MQClientException;
 import org.apache.rocketmq.client.producer.DefaultMQProducer;
 import org.apache.rocketmq.common.message.Message;
+import org.apache.rocketmq.common.message.MessageDecoder;
 import org.apache.rocketmq.common.message.MessageExt;
 import org.apache.rocketmq.common.message.MessageQueue;
 import org.junit.jupiter.api.AfterEach;
@@ -169,6 +172,23 @@ class RemotingRetryTest {
         soon().until(() -> received.size() == 2);
         assertThat(received).map(MessageExt::getTopic).containsOnly("orders");
         http.get("groups/dev%25billing/subscriptions/orders").expect(404);
+    }
+
+    @Test
+    void theFirstPopGoesOnFromWhatWasCommittedWhileRetriesWerePulled() throws Exception {
+        producer.send(List.of(message("orders", "failed"), message("orders", "pulled"), message("orders", "new")));
+        try (RawConsumer consumer = new RawConsumer(node, "billing", "one").join(1, "orders=*");
+                RawConsumer popper = new RawConsumer(node, "billing", "two")) {
+            consumer.sendBack(consumer.pull("orders", 0, 0).messages().get(0));
+            Http.to(node).call("PATCH", "groups/billing", "{'mode':'shared'}").expect(200);
+            soon().until(() -> consumer.pull("%RETRY%billing", 0, 0).bodies().contains("failed"));
+            assertThat(consumer.commit("orders", 0, 2)).isZero();
+
+            Frame popped = popper.call(200_050, "topic=orders", "maxMsgNums=32", "invisibleTime=30000");
+
+            assertThat(bodies(MessageDecoder.decodes(popped.body().nioBuffer())))
+                    .containsExactly("new");
+        }
     }
 
     @Test
