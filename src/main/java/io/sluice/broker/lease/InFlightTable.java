@@ -35,7 +35,7 @@ final class InFlightTable {
             long untilMs) {}
 
     /** {@code atMs} is when the message was first popped. */
-    record Popped(PopTerms config, String atMs) {}
+    record Popped(PopTerms terms, String atMs) {}
 
     private final Fetcher fetcher;
     private final AtomicInteger leased;

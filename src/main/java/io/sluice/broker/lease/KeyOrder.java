@@ -3,9 +3,12 @@ package io.sluice.broker.lease;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayDeque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Queue;
+import java.util.Set;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -14,16 +17,30 @@ final class KeyOrder {
     /** Stands for the key of a message that has none, and so waits for no other. */
     private record NoKey(long offset) {}
 
+    /** Those that have been held back, and are neither out nor due to go out. */
+    private final Set<Long> parked = new HashSet<>();
+
     private final Map<Long, Object> keys = new HashMap<>();
     private final Map<Object, Queue<Long>> offsets = new HashMap<>();
 
-    /** Returns whether it is the first of its key. Keys are kept as digests, so that a long one costs no more. */
-    boolean add(long offset, @Nullable String key) {
-        Object kept = key == null ? new NoKey(offset) : UUID.nameUUIDFromBytes(key.getBytes(StandardCharsets.UTF_8));
-        Queue<Long> ofKey = offsets.computeIfAbsent(kept, first -> new ArrayDeque<>(1));
-        keys.put(offset, kept);
-        ofKey.add(offset);
-        return ofKey.size() == 1;
+    /** Keys are kept as digests, so that a long one costs no more. */
+    void add(long offset, @Nullable String key) {
+        keys.computeIfAbsent(offset, unknown -> {
+            Object kept =
+                    key == null ? new NoKey(offset) : UUID.nameUUIDFromBytes(key.getBytes(StandardCharsets.UTF_8));
+            offsets.computeIfAbsent(kept, first -> new ArrayDeque<>(1)).add(offset);
+            return kept;
+        });
+    }
+
+    /** Returns whether it is the first of its key. If not, {@link #finish} will return it in its turn. */
+    boolean admit(long offset, @Nullable String key) {
+        add(offset, key);
+        boolean isFirst = Objects.requireNonNull(offsets.get(keys.get(offset))).element() == offset;
+        if (!isFirst) {
+            parked.add(offset);
+        }
+        return isFirst;
     }
 
     /** Returns the message that has waited for this one, if any. */
@@ -37,7 +54,7 @@ final class KeyOrder {
         if (ofKey.isEmpty()) {
             offsets.remove(key);
         }
-        return Optional.ofNullable(ofKey.peek());
+        return Optional.ofNullable(ofKey.peek()).filter(parked::remove);
     }
 
     boolean has(long offset) {

@@ -28,11 +28,14 @@ import io.vertx.core.Context;
 import io.vertx.core.Future;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -67,6 +70,11 @@ final class SharedQueue {
     private final Map<Long, Long> leases = new HashMap<>();
 
     private final Redeliveries again = new Redeliveries();
+
+    /** The ids of the leases from before a restart. The log does not say which went to an ordered pop. */
+    private final Set<Long> inherited = new HashSet<>();
+
+    private long learnedTo = -1;
     private int beingKept;
     private boolean hasBegun;
     private boolean revoked;
@@ -91,6 +99,7 @@ final class SharedQueue {
                 if (lease.id() == Lease.NOBODY) {
                     redeliverAfter(offset, lease.untilMs() - nowMs);
                 } else {
+                    inherited.add(lease.id());
                     lease(lease.id(), offset, null, lease.untilMs() - nowMs);
                 }
             });
@@ -124,12 +133,9 @@ final class SharedQueue {
 
     /** For a client that takes only what that filter accepts. */
     private boolean isReady(Filter takes, boolean isOneAtATime) {
-        // Those from before a restart or a change of the order may have any key, until they are done or read again.
-        boolean knowsKeys = order() != SubscriptionSettings.Order.KEY || keys.size() == unacknowledged.size();
-        boolean hasNew = knowsKeys
-                && cursor.isReady(manager.config())
-                && unacknowledged.size() < (isOneAtATime ? 1 : MAX_UNACKNOWLEDGED);
-        return mayGrant() && (hasNew || (again.hasAnyFor(takes) && (!isOneAtATime || leases.isEmpty())));
+        boolean hasNew =
+                cursor.isReady(manager.config()) && unacknowledged.size() < (isOneAtATime ? 1 : MAX_UNACKNOWLEDGED);
+        return mayGrant() && (hasNew || lacksKeys() || (again.hasAnyFor(takes) && (!isOneAtATime || leases.isEmpty())));
     }
 
     /** Call it when the config changes. */
@@ -141,12 +147,13 @@ final class SharedQueue {
 
     /** One call at a time. It may find nothing, though it {@link #isReady}. */
     Future<Granted> grant(ReceiveLimits wanted) {
+        if (lacksKeys()) {
+            return learnNextKey().map(Granted.NONE);
+        }
         Long offset = again.firstFor(wanted.takes());
         if (offset != null) {
-            QueueCursor earlier = cursor.at(offset);
-            return earlier.readMessages(
-                            ReadRules.NONE, Filter.ALL, new FetchLimits(1, 0), records -> copy(records, offset + 1))
-                    .map(chunk -> mayGrant() ? grantAgain(offset, chunk, wanted) : Granted.NONE);
+
+            return readAgain(offset).map(chunk -> mayGrant() ? grantAgain(offset, chunk, wanted) : Granted.NONE);
         }
         SluiceException full = isLogged ? manager.owned().leaseRefusal() : null;
         if (full != null) {
@@ -177,7 +184,7 @@ final class SharedQueue {
         int failures = unacknowledged.failures(entry.offset()) + 1;
         InFlightTable.Popped pop = entry.pop();
         boolean retries = (pop != null && settings.retries() == null)
-                ? failures <= pop.config().retries()
+                ? failures <= pop.terms().retries()
                 : settings.retriesAfter(failures);
         long retryAfterMs = isLogged ? 0 : Settlement.Answer.AS_SUBSCRIBED;
         fail(entry, LATE, retries ? retryAfterMs : Consumption.GIVE_UP);
@@ -197,6 +204,33 @@ final class SharedQueue {
         leases.values().forEach(inFlight::cancel);
         leases.clear();
         manager.owned().release(held.number(), held.token());
+    }
+
+    private Future<FetchChunk<List<MessageLeases.Found>>> readAgain(long offset) {
+        return cursor.at(offset)
+                .readMessages(ReadRules.NONE, Filter.ALL, new FetchLimits(1, 0), records -> copy(records, offset + 1));
+    }
+
+    /** The log has no keys of the messages that were leased before a restart, or before the order was set. */
+    private boolean lacksKeys() {
+        return order() == SubscriptionSettings.Order.KEY && keys.size() < unacknowledged.size();
+    }
+
+    private Future<?> learnNextKey() {
+        long offset = Stream.concat(unacknowledged.after(learnedTo), unacknowledged.after(-1))
+                .filter(each -> !keys.has(each))
+                .findFirst()
+                .orElseThrow();
+        learnedTo = offset;
+        return readAgain(offset).onSuccess(chunk -> {
+            if (unacknowledged.has(offset)) {
+                keys.add(
+                        offset,
+                        chunk.content().isEmpty()
+                                ? null
+                                : chunk.content().get(0).message().attributes().key());
+            }
+        });
     }
 
     private void refresh() {
@@ -299,7 +333,7 @@ final class SharedQueue {
             return Granted.NONE;
         }
         StoredMessage message = chunk.content().get(0).message();
-        if (!keys.has(offset) && !isNextOfItsKey(offset, message.attributes())) {
+        if (!isNextOfItsKey(offset, message.attributes())) {
             again.remove(offset);
             return Granted.NONE;
         }
@@ -330,7 +364,7 @@ final class SharedQueue {
 
     /** Under key order, any other waits until the one before it is done, and is then read again. */
     private boolean isNextOfItsKey(long offset, Attributes message) {
-        return order() != SubscriptionSettings.Order.KEY || keys.add(offset, message.key());
+        return order() != SubscriptionSettings.Order.KEY || keys.admit(offset, message.key());
     }
 
     private boolean isWantedByAnother(Attributes message) {
@@ -412,8 +446,9 @@ final class SharedQueue {
     /** A retry queue would let later messages overtake it. */
     private boolean failsInPlace(InFlightTable.Entry lease) {
         InFlightTable.Popped pop = lease.pop();
-        return order() != SubscriptionSettings.Order.NONE
-                || (pop != null && pop.config().kind() == PopTerms.Kind.ORDERED);
+        return inherited.remove(lease.id())
+                || order() != SubscriptionSettings.Order.NONE
+                || (pop != null && pop.terms().kind() == PopTerms.Kind.ORDERED);
     }
 
     private SubscriptionSettings.Order order() {

@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** How far a {@link SharedQueue} has read, and which messages before that are not done. It keeps no message. */
 final class UnacknowledgedSet {
@@ -83,5 +84,14 @@ final class UnacknowledgedSet {
             }
         }
         return runs;
+    }
+
+    /** The offsets above that one, in order. */
+    Stream<Long> after(long offset) {
+        return failures.tailMap(offset, false).keySet().stream();
+    }
+
+    boolean has(long offset) {
+        return failures.containsKey(offset);
     }
 }

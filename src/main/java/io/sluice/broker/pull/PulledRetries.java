@@ -140,6 +140,13 @@ final class PulledRetries {
                                     ? Future.succeededFuture(so)
                                     : services.fetcher()
                                             .onWorker(() -> write(got, topicId, request.offset(), sink))
+                                            .onFailure(failure -> leases.settle(new Settlement(
+                                                    group.name(),
+                                                    topicId,
+                                                    got.leases().stream()
+                                                            .map(MessageLeases.Leased::id)
+                                                            .toList(),
+                                                    Settlement.Answer.GIVE_BACK)))
                                             .map(written -> keep(pullGeneration, written, request.offset()))));
         }
         return taken;

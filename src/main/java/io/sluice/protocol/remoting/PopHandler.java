@@ -14,6 +14,8 @@ import io.sluice.broker.api.PullService;
 import io.sluice.broker.api.QueuedMessage;
 import io.sluice.broker.api.ReceiveRequest;
 import io.sluice.broker.api.TopicDirectory;
+import io.sluice.catalog.Catalog;
+import io.sluice.catalog.command.Existing;
 import io.sluice.model.Filter;
 import io.sluice.model.StartAt;
 import io.sluice.model.SubscriptionSettings;
@@ -111,11 +113,13 @@ final class PopHandler {
 
     /** Answers once a pop may find something, or when the time is up. It leases nothing. */
     Future<Frame> notification(Frame request) {
-        Pop pop = reader(request, false, 0, 0, new Header(request.fields()).number("pollTime"))
+        Pop pop = reader(request, true, 0, 0, new Header(request.fields()).number("pollTime"))
                 .apply(null);
-        return consumer.offsets()
-                .startByDefault(pop.receive().group(), pop.topic())
-                .compose(started -> awaitMessages(pop))
+        Catalog catalog = caller.principal().catalog();
+        long groupId = Existing.group(catalog, pop.receive().group()).id();
+        // Only a group's first pop says where it starts, so the client is to make one.
+        boolean isNew = catalog.subscriptions().find(groupId, pop.receive().topicId()) == null;
+        return (isNew ? Future.succeededFuture(true) : awaitMessages(pop))
                 .map(hasAny -> Responses.success(pop.head(), new Fields().put("hasMsg", hasAny.toString())));
     }
 

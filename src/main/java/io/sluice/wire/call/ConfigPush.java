@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
  * The operators' settings for a subscription. It comes before the first {@link QueueGrant}, and again at each change.
  *
  * @param broadcast whether it is a broadcast group, which has no retry queue, and members retry by themselves
- * @param shared whether it is a shared group, whose members are granted no queues, and {@link ReceiveCall} their messages
+ * @param shared whether it is a shared group, whose members are granted no queues, and {@link ReceiveCall} their
+ *     messages
  */
 public record ConfigPush(
         int subscription,

@@ -38,11 +38,7 @@ class LeaseOrderTest extends OnOneNode {
     void aHeldOrFailingMessageHoldsUpOnlyItsOwnKey(boolean restarts) {
         patch(SUBSCRIPTION, "{'order': 'key'}");
         // The two keys have the same String.hashCode.
-        Stream.of("Aa1", "Aa2", "BB1", "BB2", "BB3")
-                .forEach(body -> http().post(
-                                "topics/orders/messages",
-                                "{'queue': 0, 'key': '%s', 'body': '%s'}".formatted(body.substring(0, 2), body))
-                        .expect(200));
+        sendKeyed("Aa1", "Aa2", "BB1", "BB2", "BB3");
 
         Map<String, String> first = receive(0);
         assertThat(first).containsOnlyKeys("Aa1", "BB1");
@@ -65,14 +61,44 @@ class LeaseOrderTest extends OnOneNode {
     }
 
     @Test
-    void anOrderedPopGetsAQueuesNextMessageOnlyOnceTheLastIsDone() throws IOException {
+    void aMessageThatIsOutThroughARestartHoldsUpOnlyItsOwnKey() {
+        patch(SUBSCRIPTION, "{'order': 'key'}");
+        sendKeyed("Aa1");
+        assertThat(receive(0)).containsOnlyKeys("Aa1");
+        node.restart();
+
+        sendKeyed("Aa2", "BB1");
+
+        assertThat(receive(0)).containsOnlyKeys("BB1");
+    }
+
+    @Test
+    void aNotificationLeavesANewGroupsStartToItsFirstPop() throws IOException {
+        http().call("DELETE", SUBSCRIPTION, "");
+        send(0, "old");
+        advanceClock(Duration.ofMinutes(20));
+        RawConsumer consumer = stock("one");
+
+        assertThat(consumer.call(200_054, "topic=orders", "pollTime=1").fields().find("hasMsg"))
+                .isEqualTo("true");
+        assertThat(bodies(pop(consumer, "initMode=0"))).containsExactly("old");
+    }
+
+    @ParameterizedTest(name = "through a restart: {0}")
+    @ValueSource(booleans = {false, true})
+    void anOrderedPopGetsAQueuesNextMessageOnlyOnceTheLastIsDone(boolean restarts) throws IOException {
         RawConsumer consumer = stock("one");
         send(0, "a", "b");
 
         assertThat(bodies(pop(consumer, "order=true"))).containsExactly("a");
+        if (restarts) {
+            node.restart();
+            consumer = stock("one");
+        }
         assertThat(pop(consumer, "order=true")).isEmpty();
         advanceClock(Duration.ofMinutes(2));
         List<MessageExt> again = pop(consumer, "order=true", "pollTime=20000");
+        assertThat(pop(consumer, "order=true")).isEmpty();
         assertThat(again)
                 .extracting(MessageExt::getTags, MessageExt::getReconsumeTimes)
                 .containsExactly(tuple("a", 1));
@@ -135,6 +161,14 @@ class LeaseOrderTest extends OnOneNode {
         RawConsumer onlooker = new RawConsumer(node, "audit", "two");
         consumers.add(onlooker);
         assertThat(onlooker.pull(RETRIES, 0, 0).bodies()).containsExactly("c");
+    }
+
+    /** The first two characters of each body are its key. */
+    private void sendKeyed(String... bodies) {
+        for (String body : bodies) {
+            String message = "{'queue': 0, 'key': '%s', 'body': '%s'}".formatted(body.substring(0, 2), body);
+            http().post("topics/orders/messages", message).expect(200);
+        }
     }
 
     private static List<String> bodies(List<MessageExt> messages) {
