@@ -78,7 +78,7 @@ class FrameCodecTest {
     }
 
     @Property(seed = "2")
-    void rocketMqReadsOursAndWeReadItsOwn(@ForAll("stockFrames") Frame frame) throws Exception {
+    void rocketMqReadsOursAndWeReadItsOwn(@ForAll("remotingFrames") Frame frame) throws Exception {
         byte[] ours = RawClient.encode(frame);
         RemotingCommand theirs =
                 RemotingCommand.decode(ByteBuffer.wrap(ours, 4, ours.length - 4).slice());
