@@ -41,6 +41,11 @@ public final class StopSignal {
         } finally {
             exitCode.complete(Exit.FAILED);
         }
+        try {
+            Runtime.getRuntime().removeShutdownHook(hook); // the process may go on, and end with another code
+        } catch (IllegalStateException signalled) {
+            // The hook is running, and ends the process with this code.
+        }
         return exitCode.join();
     }
 
