@@ -87,7 +87,8 @@ class CrowdIT {
                     .atMost(TestCluster.PATIENCE);
 
             assertThat(received).isEqualTo(sent);
-            assertThat(node.err()).contains("stalled in the middle of a frame").doesNotContain("OutOf", "ERROR");
+            // Either the buffer budget or the wait for the rest of a frame may be the first to close them.
+            assertThat(node.err()).containsPattern("Closed .* stalled").doesNotContain("OutOf", "ERROR");
         }
     }
 
