@@ -80,8 +80,7 @@ public final class SluiceProducer {
     public Uni<Void> recall(Receipt receipt) {
         Instant dueAt = receipt.dueAt();
         if (dueAt == null) {
-            throw new SluiceException(
-                    ErrorCode.INVALID_REQUEST,
+            throw ErrorCode.INVALID_REQUEST.exception(
                     "The message " + receipt.messageId() + " is not a delayed one that can be recalled.");
         }
         Recall request =

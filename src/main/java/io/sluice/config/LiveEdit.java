@@ -92,6 +92,6 @@ public record LiveEdit(Map<String, String> set, List<String> unset) {
     }
 
     private static SluiceException refusal(String reason) {
-        return new SluiceException(ErrorCode.INVALID_REQUEST, reason);
+        return ErrorCode.INVALID_REQUEST.exception(reason);
     }
 }

@@ -19,7 +19,7 @@ public enum Compression {
 
     public static Compression ofNumber(int number) {
         if (number < 0 || number >= BY_NUMBER.length) {
-            throw new SluiceException(ErrorCode.INVALID_MESSAGE, "There is no compression number " + number + ".");
+            throw ErrorCode.INVALID_MESSAGE.exception("There is no compression number " + number + ".");
         }
         return BY_NUMBER[number];
     }

@@ -84,6 +84,15 @@ public enum ErrorCode {
         return temporary;
     }
 
+    /** Returns an exception with this code, for the caller to throw. */
+    public SluiceException exception(String message) {
+        return new SluiceException(this, message);
+    }
+
+    public SluiceException exception(String message, @Nullable Throwable cause) {
+        return new SluiceException(this, message, cause);
+    }
+
     public static @Nullable ErrorCode find(int number) {
         for (ErrorCode code : values()) {
             if (code.number == number) {

@@ -172,6 +172,6 @@ public final class Message {
     }
 
     private static SluiceException invalid(String reason) {
-        return new SluiceException(ErrorCode.INVALID_MESSAGE, reason);
+        return ErrorCode.INVALID_MESSAGE.exception(reason);
     }
 }

@@ -34,8 +34,7 @@ public final class Names {
         checkLength(kind + " name", name, maxLength);
         for (int i = 0; i < name.length(); i++) {
             if (!isAllowed(name.charAt(i))) {
-                throw new SluiceException(
-                        ErrorCode.INVALID_NAME,
+                throw ErrorCode.INVALID_NAME.exception(
                         "The %s name %s contains %s. Only A-Z, a-z, 0-9, _, -, %% and | are allowed."
                                 .formatted(
                                         kind, Text.quote(name), Text.quote(Character.toString(name.codePointAt(i)))));
@@ -46,10 +45,8 @@ public final class Names {
 
     private static void checkLength(String what, String text, int maxLength) {
         if (text.isEmpty() || text.length() > maxLength) {
-            throw new SluiceException(
-                    ErrorCode.INVALID_NAME,
-                    "The %s %s has %s characters. It must have 1 to %s."
-                            .formatted(what, Text.quote(text), text.length(), maxLength));
+            throw ErrorCode.INVALID_NAME.exception("The %s %s has %s characters. It must have 1 to %s."
+                    .formatted(what, Text.quote(text), text.length(), maxLength));
         }
     }
 

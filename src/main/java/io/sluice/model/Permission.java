@@ -22,8 +22,7 @@ public enum Permission {
                 return permission;
             }
         }
-        throw new SluiceException(
-                ErrorCode.INVALID_REQUEST,
+        throw ErrorCode.INVALID_REQUEST.exception(
                 "perm is %s. It must be 2 (write), 4 (read) or 6 (both), and is never over %s."
                         .formatted(bits, ALL_BITS));
     }

@@ -38,10 +38,8 @@ public record Queues(int readQueues, int writeQueues, Permission permission) {
     /** Throws {@code INVALID_REQUEST} unless a topic may have this many queues on a broker. */
     public static void checkCount(String what, int count) {
         if (count < 1 || count > Limits.MAX_QUEUES_PER_BROKER) {
-            throw new SluiceException(
-                    ErrorCode.INVALID_REQUEST,
-                    "%s is %s. A topic has 1 to %s queues on a broker."
-                            .formatted(what, count, Limits.MAX_QUEUES_PER_BROKER));
+            throw ErrorCode.INVALID_REQUEST.exception("%s is %s. A topic has 1 to %s queues on a broker."
+                    .formatted(what, count, Limits.MAX_QUEUES_PER_BROKER));
         }
     }
 }

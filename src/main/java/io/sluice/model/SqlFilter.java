@@ -26,10 +26,8 @@ public final class SqlFilter implements Filter {
     /** Throws {@code INVALID_REQUEST}, with the position of the fault. */
     public static SqlFilter parse(String expression) {
         if (expression.length() > MAX_LENGTH) {
-            throw new SluiceException(
-                    ErrorCode.INVALID_REQUEST,
-                    "The SQL filter has %s characters, over the limit of %s."
-                            .formatted(expression.length(), MAX_LENGTH));
+            throw ErrorCode.INVALID_REQUEST.exception("The SQL filter has %s characters, over the limit of %s."
+                    .formatted(expression.length(), MAX_LENGTH));
         }
         return new SqlFilter(expression);
     }

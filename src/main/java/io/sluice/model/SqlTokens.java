@@ -79,8 +79,7 @@ final class SqlTokens {
     }
 
     SluiceException fault(int at, String what) {
-        return new SluiceException(
-                ErrorCode.INVALID_REQUEST,
+        return ErrorCode.INVALID_REQUEST.exception(
                 "The SQL filter %s is wrong at character %s: %s.".formatted(Text.quote(source), at + 1, what));
     }
 

@@ -21,10 +21,8 @@ public record TagFilter(Set<String> tags) implements Filter {
     /** Reads {@code paid || refunded}. {@code *} and an empty expression accept everything. */
     public static TagFilter parse(String expression) {
         if (expression.length() > MAX_EXPRESSION_LENGTH) {
-            throw new SluiceException(
-                    ErrorCode.INVALID_REQUEST,
-                    "The tag expression has %s characters, over the limit of %s."
-                            .formatted(expression.length(), MAX_EXPRESSION_LENGTH));
+            throw ErrorCode.INVALID_REQUEST.exception("The tag expression has %s characters, over the limit of %s."
+                    .formatted(expression.length(), MAX_EXPRESSION_LENGTH));
         }
         if (expression.isBlank() || expression.trim().equals("*")) {
             return new TagFilter(Set.of());
@@ -34,8 +32,7 @@ public record TagFilter(Set<String> tags) implements Filter {
                 .filter(tag -> !tag.isEmpty())
                 .collect(Collectors.toSet());
         if (tags.isEmpty()) {
-            throw new SluiceException(
-                    ErrorCode.INVALID_REQUEST,
+            throw ErrorCode.INVALID_REQUEST.exception(
                     "The tag expression " + Text.quote(expression) + " names no tag. Write 'a || b', or '*' for all.");
         }
         return new TagFilter(tags);

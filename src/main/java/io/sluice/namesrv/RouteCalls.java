@@ -23,8 +23,7 @@ record RouteCalls(RouteTable routes, RouteWatches watches, Connection connection
             case FIND_ROUTE -> find(Call.read(request, FindRoute.class).topic());
             case PING -> Future.succeededFuture(Body.EMPTY);
             default ->
-                throw new SluiceException(
-                        ErrorCode.UNSUPPORTED, "This is a name server, which does not answer " + call + ".");
+                throw ErrorCode.UNSUPPORTED.exception("This is a name server, which does not answer " + call + ".");
         };
         Frame head = request.head();
         return answer.map(body -> Call.success(head, body, connection.allocator()));

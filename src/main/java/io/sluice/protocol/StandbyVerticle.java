@@ -70,7 +70,7 @@ public final class StandbyVerticle extends VerticleBase {
     }
 
     private SluiceException refusal() {
-        return new SluiceException(
-                ErrorCode.UNAVAILABLE, "This is a replica of " + broker + ". A name server says where its master is.");
+        return ErrorCode.UNAVAILABLE.exception(
+                "This is a replica of " + broker + ". A name server says where its master is.");
     }
 }

@@ -1,7 +1,6 @@
 package io.sluice.security;
 
 import io.sluice.model.ErrorCode;
-import io.sluice.model.SluiceException;
 import java.net.InetAddress;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -56,11 +55,11 @@ final class LoginThrottle {
                 && leftMs > 0
                 && (failures.nameHashes.size() >= MAX_FOR_ALL_NAMES
                         || Collections.frequency(failures.nameHashes, name.hashCode()) >= MAX_FOR_ONE_NAME)) {
-            throw new SluiceException(ErrorCode.OVER_QUOTA, """
+            throw ErrorCode.OVER_QUOTA.exception(
+                    """
                     Too many keys or passwords from %s were wrong: a minute allows %s for a name, and %s in all. \
                     Try again in %s s.\
-                    """.formatted(
-                            from.getHostAddress(), MAX_FOR_ONE_NAME, MAX_FOR_ALL_NAMES, (leftMs + 999) / 1000));
+                    """.formatted(from.getHostAddress(), MAX_FOR_ONE_NAME, MAX_FOR_ALL_NAMES, (leftMs + 999) / 1000));
         }
     }
 

@@ -5,7 +5,6 @@ import io.sluice.catalog.access.Secret;
 import io.sluice.catalog.access.Token;
 import io.sluice.catalog.access.User;
 import io.sluice.model.ErrorCode;
-import io.sluice.model.SluiceException;
 import io.sluice.thread.MonotonicClock;
 import io.sluice.wire.crypto.Hmac;
 import io.vertx.core.Context;
@@ -52,8 +51,7 @@ public final class Logins {
     public Future<Caller> checkPassword(SecurityContext security, String name, String password) {
         InetAddress from = security.address();
         if (waiting.size() >= MAX_WAITING || Collections.frequency(waiting, from) >= MAX_WAITING_FROM_ONE_ADDRESS) {
-            throw new SluiceException(
-                    ErrorCode.UNAVAILABLE,
+            throw ErrorCode.UNAVAILABLE.exception(
                     "Too many logins are in progress: the limit is %s, and %s from one address. Try again."
                             .formatted(MAX_WAITING, MAX_WAITING_FROM_ONE_ADDRESS));
         }

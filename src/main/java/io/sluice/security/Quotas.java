@@ -3,7 +3,6 @@ package io.sluice.security;
 import io.sluice.catalog.access.Access;
 import io.sluice.catalog.access.Quota;
 import io.sluice.model.ErrorCode;
-import io.sluice.model.SluiceException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -77,8 +76,7 @@ final class Quotas {
         for (Account account : due) {
             long debtMs = account.debtMs(nowNs);
             if (debtMs >= REFUSE_AT_MS) {
-                throw new SluiceException(
-                        ErrorCode.OVER_QUOTA,
+                throw ErrorCode.OVER_QUOTA.exception(
                         "Sends are %s ms ahead of the quota of %s. Slow down.".formatted(debtMs, account.quota.name()));
             }
         }

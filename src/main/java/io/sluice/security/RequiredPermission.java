@@ -84,7 +84,7 @@ public sealed interface RequiredPermission {
 
     /** For a request that nobody may make. Tools take this as they do any other that is not supported. */
     static SluiceException withoutRule(String request) {
-        return new SluiceException(ErrorCode.UNSUPPORTED, request + " is not supported, and has no rule of access.");
+        return ErrorCode.UNSUPPORTED.exception(request + " is not supported, and has no rule of access.");
     }
 
     /** A group's retry and dead-letter topics go with the group. */

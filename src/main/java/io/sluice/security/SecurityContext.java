@@ -89,7 +89,7 @@ public final class SecurityContext {
             identifyBy(accessKey, () -> Authenticator.byKey(now, accessKey, fits), claim);
         } catch (SluiceException refusal) {
             // Clients take a quota for a reason to send again, and this is a reason to look at their keys.
-            throw new SluiceException(ErrorCode.UNAUTHENTICATED, String.valueOf(refusal.getMessage()), refusal);
+            throw ErrorCode.UNAUTHENTICATED.exception(String.valueOf(refusal.getMessage()), refusal);
         }
     }
 
@@ -196,8 +196,7 @@ public final class SecurityContext {
 
     private void remember(RequiredPermission permission) {
         if (inUse.size() >= MAX_PERMISSIONS_IN_USE && !inUse.contains(permission)) {
-            throw new SluiceException(
-                    ErrorCode.LIMIT_REACHED,
+            throw ErrorCode.LIMIT_REACHED.exception(
                     "One connection may use " + MAX_PERMISSIONS_IN_USE + " topics and groups.");
         }
         inUse.add(permission);

@@ -113,6 +113,6 @@ public final class Bytes {
     }
 
     public static SluiceException malformed(String what) {
-        return new SluiceException(ErrorCode.INVALID_REQUEST, "Malformed data: " + what + ".");
+        return ErrorCode.INVALID_REQUEST.exception("Malformed data: " + what + ".");
     }
 }

@@ -2,7 +2,6 @@ package io.sluice.wire;
 
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Limits;
-import io.sluice.model.SluiceException;
 
 /** The numbers that brokers and consumers agree on. */
 public final class Consumption {
@@ -23,10 +22,8 @@ public final class Consumption {
     /** Throws {@code INVALID_REQUEST} unless it is from {@code minMs} to the limit. */
     public static long checkLease(long leaseMs, long minMs) {
         if (leaseMs < minMs || leaseMs > Limits.MAX_LEASE_MS) {
-            throw new SluiceException(
-                    ErrorCode.INVALID_REQUEST,
-                    "A lease of %s ms is out of range. It must be from 1 to %s ms."
-                            .formatted(leaseMs, Limits.MAX_LEASE_MS));
+            throw ErrorCode.INVALID_REQUEST.exception("A lease of %s ms is out of range. It must be from 1 to %s ms."
+                    .formatted(leaseMs, Limits.MAX_LEASE_MS));
         }
         return leaseMs;
     }

@@ -11,7 +11,6 @@ import io.sluice.admin.http.Exchange;
 import io.sluice.admin.metrics.Metrics;
 import io.sluice.broker.operate.StorageProbe;
 import io.sluice.model.ErrorCode;
-import io.sluice.model.SluiceException;
 import io.vertx.core.Future;
 import io.vertx.core.http.HttpHeaders;
 import java.util.List;
@@ -36,12 +35,12 @@ record HealthApi(Supplier<Phase> phase, Administered node, Metrics metrics) {
     private Future<Void> ready(Exchange http) {
         StorageProbe storage = node.storage();
         if (storage != null && storage.logHasStopped()) {
-            throw new SluiceException(ErrorCode.STORE_FAILED, "The log has stopped. Restart the node.");
+            throw ErrorCode.STORE_FAILED.exception("The log has stopped. Restart the node.");
         }
         return switch (phase.get()) {
             case SERVING -> up(http);
-            case STARTING -> throw new SluiceException(ErrorCode.UNAVAILABLE, "The node is starting.");
-            case STOPPING -> throw new SluiceException(ErrorCode.UNAVAILABLE, "The node is stopping.");
+            case STARTING -> throw ErrorCode.UNAVAILABLE.exception("The node is starting.");
+            case STOPPING -> throw ErrorCode.UNAVAILABLE.exception("The node is stopping.");
         };
     }
 

@@ -11,7 +11,6 @@ import io.sluice.admin.http.Endpoint;
 import io.sluice.admin.http.Exchange;
 import io.sluice.admin.http.RoutePermission;
 import io.sluice.model.ErrorCode;
-import io.sluice.model.SluiceException;
 import io.sluice.ops.message.ReceiveOps;
 import io.sluice.ops.view.Deliveries;
 import io.sluice.ops.view.MessageView.Encoding;
@@ -107,8 +106,8 @@ final class ReceiveApi {
                 return take();
             }
             if (waiting >= MAX_WAITING) {
-                throw new SluiceException(
-                        ErrorCode.UNAVAILABLE, MAX_WAITING + " requests wait for messages here, which is the limit.");
+                throw ErrorCode.UNAVAILABLE.exception(
+                        MAX_WAITING + " requests wait for messages here, which is the limit.");
             }
             waiting++;
             long timer = vertx.setTimer(waitMs, late -> end());
@@ -126,7 +125,7 @@ final class ReceiveApi {
 
         private Future<Deliveries> read() {
             if (http.response().closed()) {
-                return Future.failedFuture(new SluiceException(ErrorCode.CLOSED, "The client has gone."));
+                return Future.failedFuture(ErrorCode.CLOSED.exception("The client has gone."));
             }
             return receives.take(consumer, limit, Encoding.AUTO)
                     .compose(taken -> over || !taken.items().isEmpty() ? Future.succeededFuture(taken) : await(taken));

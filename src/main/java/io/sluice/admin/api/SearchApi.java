@@ -11,7 +11,6 @@ import io.sluice.admin.http.Query;
 import io.sluice.broker.find.Lookup;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Filter;
-import io.sluice.model.SluiceException;
 import io.sluice.ops.message.ReadOps;
 import io.sluice.ops.message.Search;
 import io.sluice.ops.message.TopicTail;
@@ -74,7 +73,7 @@ final class SearchApi {
 
     private Future<Void> tail(Exchange http) {
         if (tails >= MAX_TAILS) {
-            throw new SluiceException(ErrorCode.UNAVAILABLE, MAX_TAILS + " tails are open here, which is the limit.");
+            throw ErrorCode.UNAVAILABLE.exception(MAX_TAILS + " tails are open here, which is the limit.");
         }
         Query query = http.query();
         String resumed = http.header("Last-Event-ID");

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Message;
-import io.sluice.model.SluiceException;
 import io.sluice.ops.common.QueueName;
 import io.sluice.ops.message.SendOps;
 import io.sluice.wire.batch.Batch;
@@ -100,7 +99,7 @@ public record NewMessage(
     /** JSON can spell half of a surrogate pair, which would be stored as a question mark. */
     private static String wellFormed(String text) {
         if (text.codePoints().anyMatch(c -> c >= Character.MIN_SURROGATE && c <= Character.MAX_SURROGATE)) {
-            throw new SluiceException(ErrorCode.INVALID_MESSAGE, "The text has half of a surrogate pair.");
+            throw ErrorCode.INVALID_MESSAGE.exception("The text has half of a surrogate pair.");
         }
         return text;
     }
@@ -109,8 +108,8 @@ public record NewMessage(
         try {
             return Base64.getDecoder().decode(base64);
         } catch (IllegalArgumentException e) {
-            throw new SluiceException(
-                    ErrorCode.INVALID_REQUEST, "'bodyBase64' is not base64 on one line: " + e.getMessage() + ".", e);
+            throw ErrorCode.INVALID_REQUEST.exception(
+                    "'bodyBase64' is not base64 on one line: " + e.getMessage() + ".", e);
         }
     }
 

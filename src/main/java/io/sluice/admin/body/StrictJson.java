@@ -76,6 +76,6 @@ public final class StrictJson {
     }
 
     private static SluiceException invalid(String reason) {
-        return new SluiceException(ErrorCode.INVALID_REQUEST, reason);
+        return ErrorCode.INVALID_REQUEST.exception(reason);
     }
 }

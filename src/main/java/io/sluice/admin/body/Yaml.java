@@ -68,8 +68,7 @@ public final class Yaml {
             }
             return tree;
         } catch (StreamConstraintsException e) {
-            throw new SluiceException(
-                    ErrorCode.INVALID_REQUEST, "It is past a limit: " + StrictJson.describe(e) + ".", e);
+            throw ErrorCode.INVALID_REQUEST.exception("It is past a limit: " + StrictJson.describe(e) + ".", e);
         } catch (JsonProcessingException e) {
             throw malformed(e);
         } catch (IOException e) {
@@ -101,10 +100,8 @@ public final class Yaml {
             reason = marked.getProblem();
             line = marked.getProblemMark().getLine() + 1L;
         }
-        return new SluiceException(
-                ErrorCode.INVALID_REQUEST,
-                "It cannot be read%s: %s.".formatted(line > 0 ? " at line " + line : "", Text.escape(reason)),
-                failure);
+        return ErrorCode.INVALID_REQUEST.exception(
+                "It cannot be read%s: %s.".formatted(line > 0 ? " at line " + line : "", Text.escape(reason)), failure);
     }
 
     private static JsonNode tree(JsonParser parser, boolean typed) throws IOException {
@@ -150,8 +147,7 @@ public final class Yaml {
             throw new JsonParseException(parser, "tags are not supported, so put a value that begins with ! in quotes");
         }
         if (FileText.isUndecoded(parser.getText())) {
-            throw new SluiceException(
-                    ErrorCode.INVALID_REQUEST,
+            throw ErrorCode.INVALID_REQUEST.exception(
                     "Line " + parser.currentTokenLocation().getLineNr() + " " + FileText.UNDECODED);
         }
     }

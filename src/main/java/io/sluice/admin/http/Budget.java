@@ -1,7 +1,6 @@
 package io.sluice.admin.http;
 
 import io.sluice.model.ErrorCode;
-import io.sluice.model.SluiceException;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
@@ -75,8 +74,7 @@ public final class Budget {
 
         private void refuse(String why) {
             waiting.remove(this);
-            granted.tryFail(new SluiceException(
-                    ErrorCode.UNAVAILABLE,
+            granted.tryFail(ErrorCode.UNAVAILABLE.exception(
                     "The node has too many HTTP requests in flight, and " + why + ". Try again."));
         }
     }

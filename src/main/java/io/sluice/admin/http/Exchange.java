@@ -11,7 +11,6 @@ import io.sluice.catalog.RequestContext;
 import io.sluice.config.TrustedProxies;
 import io.sluice.model.Address;
 import io.sluice.model.ErrorCode;
-import io.sluice.model.SluiceException;
 import io.sluice.ops.view.Versioned;
 import io.sluice.security.Guard;
 import io.sluice.security.RequiredPermission;
@@ -87,7 +86,7 @@ public final class Exchange {
         try {
             return new Query(http.queryParams());
         } catch (HttpException e) {
-            throw new SluiceException(ErrorCode.INVALID_REQUEST, "The query is malformed. Write a % in it as %25.", e);
+            throw ErrorCode.INVALID_REQUEST.exception("The query is malformed. Write a % in it as %25.", e);
         }
     }
 

@@ -76,7 +76,7 @@ record RequestBody(HttpServerRequest request, int maxBytes, ErrorCode tooLarge) 
         try {
             return UTF_8.newDecoder().decode(ByteBuffer.wrap(body.getBytes())).toString();
         } catch (CharacterCodingException e) {
-            throw new SluiceException(ErrorCode.INVALID_REQUEST, "The request's body is not UTF-8.", e);
+            throw ErrorCode.INVALID_REQUEST.exception("The request's body is not UTF-8.", e);
         }
     }
 
@@ -92,6 +92,6 @@ record RequestBody(HttpServerRequest request, int maxBytes, ErrorCode tooLarge) 
     }
 
     private static SluiceException cutShort() {
-        return new SluiceException(ErrorCode.INVALID_REQUEST, "The request's body was cut short.");
+        return ErrorCode.INVALID_REQUEST.exception("The request's body was cut short.");
     }
 }

@@ -3,7 +3,6 @@ package io.sluice.admin.http;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.util.NetUtil;
 import io.sluice.model.ErrorCode;
-import io.sluice.model.SluiceException;
 import io.sluice.model.Text;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpMethod;
@@ -29,7 +28,7 @@ public record SiteCheck(Set<String> hosts) {
                             .formatted(Text.quote(authority.host())));
         }
         if (isFromAnotherSite(request)) {
-            throw new SluiceException(ErrorCode.DENIED, "Requests from other sites' pages are refused.");
+            throw ErrorCode.DENIED.exception("Requests from other sites' pages are refused.");
         }
     }
 

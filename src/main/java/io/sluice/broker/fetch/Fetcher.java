@@ -3,7 +3,6 @@ package io.sluice.broker.fetch;
 import io.sluice.broker.traffic.BrokerStats;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Filter;
-import io.sluice.model.SluiceException;
 import io.sluice.model.SqlFilter;
 import io.sluice.store.Store;
 import io.sluice.store.format.LogRecord;
@@ -109,8 +108,7 @@ public final class Fetcher {
         return onWorker(() -> {
             LogRecord batch = store.records().batchWith(position);
             if (batch == null) {
-                throw new SluiceException(
-                        ErrorCode.NO_SUCH_MESSAGE, "This broker has no message at position " + position + ".");
+                throw ErrorCode.NO_SUCH_MESSAGE.exception("This broker has no message at position " + position + ".");
             }
             return convert.apply(batch);
         });
@@ -167,7 +165,7 @@ public final class Fetcher {
                 return job.call();
             } catch (IOException e) {
                 LOG.error("Reading the commit log failed: {}", e.toString());
-                throw new SluiceException(ErrorCode.STORE_FAILED, "The broker could not read its disk: " + e, e);
+                throw ErrorCode.STORE_FAILED.exception("The broker could not read its disk: " + e, e);
             }
         };
         return workers.executeBlocking(reporting, false);

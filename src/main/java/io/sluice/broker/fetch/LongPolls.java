@@ -2,7 +2,6 @@ package io.sluice.broker.fetch;
 
 import io.sluice.broker.api.PullService;
 import io.sluice.model.ErrorCode;
-import io.sluice.model.SluiceException;
 import io.sluice.model.Text;
 import io.sluice.store.format.QueueKey;
 import io.vertx.core.Future;
@@ -42,10 +41,8 @@ public final class LongPolls {
     public <T> Future<T> admit(int filterLength, Supplier<Future<T>> request) {
         long cost = BYTES_PER_PULL + (long) BYTES_PER_FILTER_CHARACTER * filterLength;
         if (pendingBytes + cost > MAX_PENDING_BYTES) {
-            throw new SluiceException(
-                    ErrorCode.LIMIT_REACHED,
-                    "This connection's unanswered pulls have reached their limit of " + Text.bytes(MAX_PENDING_BYTES)
-                            + ".");
+            throw ErrorCode.LIMIT_REACHED.exception("This connection's unanswered pulls have reached their limit of "
+                    + Text.bytes(MAX_PENDING_BYTES) + ".");
         }
         budget.add(cost);
         pendingBytes += cost;

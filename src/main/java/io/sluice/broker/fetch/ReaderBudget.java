@@ -2,7 +2,6 @@ package io.sluice.broker.fetch;
 
 import io.sluice.heap.HeapLimit;
 import io.sluice.model.ErrorCode;
-import io.sluice.model.SluiceException;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
@@ -55,8 +54,7 @@ public final class ReaderBudget {
     private void reserve(long bytes, long limitBytes) {
         if (usedBytes.addAndGet(bytes) > limitBytes && bytes > 0) {
             release(bytes);
-            throw new SluiceException(
-                    ErrorCode.LIMIT_REACHED,
+            throw ErrorCode.LIMIT_REACHED.exception(
                     "There is no room for this consumer: " + HeapLimit.GROUP_QUEUES.describe());
         }
     }

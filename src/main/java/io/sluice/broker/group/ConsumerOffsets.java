@@ -151,7 +151,7 @@ public final class ConsumerOffsets {
     Future<?> keep(LeaseChange change) {
         if (!store.offsets().hasRoomFor(Set.of(change.queue()))) {
             return Future.failedFuture(
-                    new SluiceException(ErrorCode.LIMIT_REACHED, "Not stored: " + HeapLimit.OFFSETS.describe()));
+                    ErrorCode.LIMIT_REACHED.exception("Not stored: " + HeapLimit.OFFSETS.describe()));
         }
         return writes.submit(
                 new Write.Update(change),
@@ -192,8 +192,7 @@ public final class ConsumerOffsets {
 
     private void checkWithin(QueueKey queue, long offset) {
         if (!isWithin(queue, offset)) {
-            throw new SluiceException(
-                    ErrorCode.INVALID_REQUEST,
+            throw ErrorCode.INVALID_REQUEST.exception(
                     "The offset %s cannot be committed: it must be from 0 to %s, the end of queue %s."
                             .formatted(offset, fetcher.range(queue).max(), queue.queue()));
         }
@@ -206,7 +205,7 @@ public final class ConsumerOffsets {
             return new Write.Update(new Mutation.CommitOffsets(keyed, onlyIfAbsent));
         }
         if (!store.broadcast().hasRoomFor(reader, offsets.keySet())) {
-            throw new SluiceException(ErrorCode.LIMIT_REACHED, "Not stored: " + HeapLimit.BROADCAST_OFFSETS.describe());
+            throw ErrorCode.LIMIT_REACHED.exception("Not stored: " + HeapLimit.BROADCAST_OFFSETS.describe());
         }
         return new Write.Update(new ReaderMutation.CommitNamed(reader, offsets, onlyIfAbsent));
     }

@@ -74,8 +74,7 @@ public final class GroupCoordinator implements OpenTopics.Listener, CatalogStore
         }
         GroupState state = stateOf(group);
         if (state.members().count() >= maxMembers) {
-            throw new SluiceException(
-                    ErrorCode.LIMIT_REACHED,
+            throw ErrorCode.LIMIT_REACHED.exception(
                     "The group '%s' has its limit of %s members.".formatted(group.name(), maxMembers));
         }
         state.add(member, () -> ++lastToken);
@@ -123,7 +122,7 @@ public final class GroupCoordinator implements OpenTopics.Listener, CatalogStore
     public synchronized void checkActive(Group group, Member member) {
         GroupMembership membership = inspect(group, GroupState::membership);
         if (!membership.members().contains(member)) {
-            throw new SluiceException(ErrorCode.NOT_OWNER, "The subscription has ended.");
+            throw ErrorCode.NOT_OWNER.exception("The subscription has ended.");
         }
         membership.stateOf(member).check(group);
     }
@@ -232,7 +231,7 @@ public final class GroupCoordinator implements OpenTopics.Listener, CatalogStore
     /** Revokes the queues, and grants them to nobody until {@link #restore}. */
     synchronized void withhold(Group group, Set<QueueKey> queues) {
         if (queues.stream().anyMatch(queue -> isWithheld(group, queue))) {
-            throw new SluiceException(ErrorCode.IN_USE, "Another reset of these queues is under way.");
+            throw ErrorCode.IN_USE.exception("Another reset of these queues is under way.");
         }
         queues.forEach(queue -> withheld.add(new GroupQueue(group.id(), queue)));
         GroupState state = states.get(group.id());
@@ -296,8 +295,7 @@ public final class GroupCoordinator implements OpenTopics.Listener, CatalogStore
     private void follow(GroupState state, Group group, long sinceIndex, String cause) {
         Group was = state.group();
         for (long topicId : group.unsubscribedAfter(Math.max(sinceIndex, was.version()))) {
-            state.end(
-                    topicId, new SluiceException(ErrorCode.NO_SUCH_SUBSCRIPTION, "The subscription has been deleted."));
+            state.end(topicId, ErrorCode.NO_SUCH_SUBSCRIPTION.exception("The subscription has been deleted."));
         }
         if (group.version() > was.version()) {
             state.follow(group);
@@ -338,10 +336,10 @@ public final class GroupCoordinator implements OpenTopics.Listener, CatalogStore
     }
 
     private static SluiceException topicGone() {
-        return new SluiceException(ErrorCode.NO_SUCH_TOPIC, "The topic has been deleted, or has left this broker.");
+        return ErrorCode.NO_SUCH_TOPIC.exception("The topic has been deleted, or has left this broker.");
     }
 
     private static SluiceException groupGone(Group group) {
-        return new SluiceException(ErrorCode.NO_SUCH_GROUP, "The group '" + group.name() + "' has been deleted.");
+        return ErrorCode.NO_SUCH_GROUP.exception("The group '" + group.name() + "' has been deleted.");
     }
 }

@@ -12,7 +12,6 @@ import io.sluice.catalog.command.FirstUse;
 import io.sluice.catalog.command.GroupEdit;
 import io.sluice.catalog.journal.CatalogStore;
 import io.sluice.model.ErrorCode;
-import io.sluice.model.SluiceException;
 import io.sluice.model.StartAt;
 import io.sluice.model.SubscriptionSettings;
 import io.vertx.core.Context;
@@ -68,8 +67,7 @@ public final class Groups {
     public Future<Subscription> subscribe(
             Group group, OpenTopic topic, @Nullable StartAt start, Supplier<RequestContext> cause) {
         if (start != null && GroupTopics.isRetryTopic(topic.id())) {
-            throw new SluiceException(
-                    ErrorCode.NOT_READABLE,
+            throw ErrorCode.NOT_READABLE.exception(
                     "The topic '%s' is only a view. A group gets its retries with their own topics."
                             .formatted(topic.name()));
         }

@@ -7,7 +7,6 @@ import io.sluice.catalog.Group;
 import io.sluice.catalog.GroupTopics;
 import io.sluice.catalog.Subscription;
 import io.sluice.model.ErrorCode;
-import io.sluice.model.SluiceException;
 import io.sluice.store.Store;
 import io.sluice.store.format.QueueKey;
 import io.sluice.store.log.Fetched;
@@ -121,8 +120,7 @@ public record Lags(Store store, OpenTopics topics, GroupCoordinator members, Cat
         for (Reader reader : positions.readersOf(group, topic.id())) {
             long[] offsets = positions.next(reader, subscription, topic);
             if (rows.size() + offsets.length > MAX_ROWS) {
-                throw new SluiceException(
-                        ErrorCode.LIMIT_REACHED,
+                throw ErrorCode.LIMIT_REACHED.exception(
                         "The lag has more than " + MAX_ROWS + " rows here. Ask for one topic.");
             }
             for (int queue = 0; queue < offsets.length; queue++) {

@@ -3,7 +3,6 @@ package io.sluice.broker.group;
 import io.sluice.catalog.Group;
 import io.sluice.catalog.GroupSettings;
 import io.sluice.model.ErrorCode;
-import io.sluice.model.SluiceException;
 import java.net.InetSocketAddress;
 import org.jspecify.annotations.Nullable;
 
@@ -37,7 +36,7 @@ public enum MemberState {
     /** Throws unless this is {@link #ACTIVE}. */
     public void check(Group group) {
         if (this != ACTIVE) {
-            throw new SluiceException(ErrorCode.NOT_READABLE, "The group '%s' %s.".formatted(group.name(), reason));
+            throw ErrorCode.NOT_READABLE.exception("The group '%s' %s.".formatted(group.name(), reason));
         }
     }
 }

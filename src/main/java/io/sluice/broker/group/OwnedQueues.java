@@ -88,8 +88,7 @@ public final class OwnedQueues {
         positions.stream().filter(QueueCommit::release).forEach(each -> release(each.queue(), each.token()));
         return allHeld
                 ? stored
-                : stored.compose(done -> Future.failedFuture(new SluiceException(
-                        ErrorCode.NOT_OWNER,
+                : stored.compose(done -> Future.failedFuture(ErrorCode.NOT_OWNER.exception(
                         "Some of these queues have passed to another member, and were not committed.")));
     }
 
@@ -112,11 +111,10 @@ public final class OwnedQueues {
     public Future<?> fail(int number, long token, long offset, RetryDecision decision) {
         Held queue = find(number, token);
         if (queue == null) {
-            throw new SluiceException(ErrorCode.NOT_OWNER, "The queue has passed to another member.");
+            throw ErrorCode.NOT_OWNER.exception("The queue has passed to another member.");
         }
         if (!queue.reader().isGroup() && decision.retryAfterMs() >= 0) {
-            throw new SluiceException(
-                    ErrorCode.INVALID_REQUEST,
+            throw ErrorCode.INVALID_REQUEST.exception(
                     "A broadcast group has no retry queue: its members retry by themselves.");
         }
         return failures.fail(group.id(), queue.queue(), offset, decision).andThen((kept, failure) -> {

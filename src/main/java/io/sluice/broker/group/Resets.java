@@ -7,7 +7,6 @@ import io.sluice.catalog.Catalog;
 import io.sluice.catalog.Group;
 import io.sluice.catalog.Subscription;
 import io.sluice.model.ErrorCode;
-import io.sluice.model.SluiceException;
 import io.sluice.model.StartAt;
 import io.sluice.store.Store;
 import io.sluice.store.format.QueueKey;
@@ -78,8 +77,8 @@ public record Resets(Store store, OpenTopics topics, GroupCoordinator members, L
                     () -> members.inspect(group, state -> queues.stream().noneMatch(state::isHeld));
             Threads.poll(released, RELEASE_WITHIN_MS);
             if (!released.getAsBoolean()) {
-                throw new SluiceException(
-                        ErrorCode.TIMED_OUT, "Members did not give their queues back in time. Nothing was reset.");
+                throw ErrorCode.TIMED_OUT.exception(
+                        "Members did not give their queues back in time. Nothing was reset.");
             }
             ports.barrier().join();
             List<Move> moves = plan(order, target);
@@ -96,7 +95,7 @@ public record Resets(Store store, OpenTopics topics, GroupCoordinator members, L
         Subscription subscription = catalog.subscriptions().find(order.groupId(), order.topicId());
         OpenTopic topic = topics.find(order.topicId());
         if (group == null || subscription == null || topic == null) {
-            throw new SluiceException(ErrorCode.NO_SUCH_SUBSCRIPTION, "The broker does not have this subscription.");
+            throw ErrorCode.NO_SUCH_SUBSCRIPTION.exception("The broker does not have this subscription.");
         }
         List<Integer> queues = order.queue() == null
                 ? IntStream.range(0, topic.queues().count()).boxed().toList()
@@ -129,10 +128,8 @@ public record Resets(Store store, OpenTopics topics, GroupCoordinator members, L
         Long offset = order.offset();
         OffsetRange range = store.queues().range(queue);
         if (offset != null && (offset < range.min() || offset > range.max())) {
-            throw new SluiceException(
-                    ErrorCode.INVALID_REQUEST,
-                    "'offset' is %s. In queue %s it must be from %s to %s."
-                            .formatted(offset, queue.queue(), range.min(), range.max()));
+            throw ErrorCode.INVALID_REQUEST.exception("'offset' is %s. In queue %s it must be from %s to %s."
+                    .formatted(offset, queue.queue(), range.min(), range.max()));
         }
         return offset != null ? offset : store.reader().offsetAt(queue, order.timeMs());
     }

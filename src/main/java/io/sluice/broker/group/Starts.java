@@ -6,7 +6,6 @@ import io.sluice.catalog.Group;
 import io.sluice.catalog.GroupSettings;
 import io.sluice.catalog.Subscription;
 import io.sluice.model.ErrorCode;
-import io.sluice.model.SluiceException;
 import io.sluice.model.StartAt;
 import io.sluice.store.Store;
 import io.sluice.store.format.QueueKey;
@@ -76,8 +75,7 @@ public final class Starts {
         }
         Reader member = new Reader(group.id(), topic.id(), name);
         if (member.isFilter()) {
-            throw new SluiceException(
-                    ErrorCode.INVALID_NAME, "A member's name cannot begin with the character U+0000.");
+            throw ErrorCode.INVALID_NAME.exception("A member's name cannot begin with the character U+0000.");
         }
         return store.broadcast().offsets(member).isEmpty()
                 ? startAt(member, queues(topic, topic.queues().count()), asked.timeMs(), queue -> false)

@@ -108,8 +108,7 @@ final class LeaseManager extends AssignedMember {
     /** Keeps a named one in its group, or throws if the request does not suit it. */
     void keepAlive(ReceiveRequest request) {
         if (!Filter.parse(request.tags()).equals(filter())) {
-            throw new SluiceException(
-                    ErrorCode.IN_USE,
+            throw ErrorCode.IN_USE.exception(
                     "The member %s reads with the filter %s. Ask for that, or give another member's name."
                             .formatted(Text.quote(name()), Text.quote(filter().toString())));
         }
@@ -212,8 +211,8 @@ final class LeaseManager extends AssignedMember {
 
     private int checkRoom() {
         if (room() <= 0) {
-            throw new SluiceException(
-                    ErrorCode.LIMIT_REACHED, """
+            throw ErrorCode.LIMIT_REACHED.exception(
+                    """
 Too many messages are unacknowledged. A broker leases at most %s to a member, %s to a shared group and %s in all. \
 Acknowledge some before receiving more.\
 """.formatted(MAX_LEASES, MAX_POOL_LEASES, InFlightTable.MAX_LEASES));

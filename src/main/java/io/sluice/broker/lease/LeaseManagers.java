@@ -12,7 +12,6 @@ import io.sluice.catalog.Group;
 import io.sluice.catalog.GroupSettings;
 import io.sluice.catalog.RequestContext;
 import io.sluice.model.ErrorCode;
-import io.sluice.model.SluiceException;
 import io.sluice.model.StartAt;
 import io.sluice.wire.Settlement;
 import io.vertx.core.Context;
@@ -143,8 +142,7 @@ final class LeaseManagers {
     private static Future<LeaseManager> pool(
             Group group, OpenTopic topic, Function<AssignedMember.Identity, Future<LeaseManager>> find) {
         if (!isShared(group)) {
-            throw new SluiceException(
-                    ErrorCode.NOT_READABLE,
+            throw ErrorCode.NOT_READABLE.exception(
                     "The group '%s' is not in shared mode, so its messages cannot be leased.".formatted(group.name()));
         }
         return find.apply(LeaseManager.pool(topic.id()));
@@ -165,10 +163,8 @@ final class LeaseManagers {
             return known;
         }
         if (managers.size() >= maxManagers) {
-            throw new SluiceException(
-                    ErrorCode.LIMIT_REACHED,
-                    "A broker has at most " + MAX_MANAGERS
-                            + " shared subscriptions and members that consume over HTTP.");
+            throw ErrorCode.LIMIT_REACHED.exception("A broker has at most " + MAX_MANAGERS
+                    + " shared subscriptions and members that consume over HTTP.");
         }
         Future<LeaseManager> joined = start.get().compose(started -> join(group, identity));
         managers.put(key, joined);

@@ -5,7 +5,6 @@ import io.sluice.broker.api.MessageLeases;
 import io.sluice.broker.api.ReceiveRequest;
 import io.sluice.broker.delivery.ConsumerServices;
 import io.sluice.model.ErrorCode;
-import io.sluice.model.SluiceException;
 import io.sluice.wire.Settlement;
 import io.vertx.core.Context;
 import io.vertx.core.Deployable;
@@ -84,8 +83,7 @@ public final class LeaseRouter {
         AtomicReferenceArray<@Nullable LeaseManagers> slots = loops;
         LeaseManagers loop = slots.get(Math.floorMod(group.hashCode() + topicId, slots.length()));
         if (loop == null) {
-            return Future.failedFuture(
-                    new SluiceException(ErrorCode.UNAVAILABLE, "The broker is starting or stopping."));
+            return Future.failedFuture(ErrorCode.UNAVAILABLE.exception("The broker is starting or stopping."));
         }
         Promise<T> answer = Promise.promise();
         loop.context()

@@ -7,7 +7,6 @@ import io.sluice.broker.api.ReceiveRequest;
 import io.sluice.broker.fetch.ReadTurns;
 import io.sluice.broker.fetch.ReaderBudget;
 import io.sluice.model.ErrorCode;
-import io.sluice.model.SluiceException;
 import io.sluice.wire.Settlement;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
@@ -75,11 +74,10 @@ public final class ShareConsumer implements LeaseService {
 
     private void checkRoom() {
         if (stopped) {
-            throw new SluiceException(ErrorCode.UNAVAILABLE, "The broker is stopping.");
+            throw ErrorCode.UNAVAILABLE.exception("The broker is stopping.");
         }
         if (asking + waiting.size() >= MAX_WAITING) {
-            throw new SluiceException(
-                    ErrorCode.LIMIT_REACHED,
+            throw ErrorCode.LIMIT_REACHED.exception(
                     "A connection has at most " + MAX_WAITING + " requests for leases unanswered.");
         }
     }

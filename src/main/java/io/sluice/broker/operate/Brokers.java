@@ -68,6 +68,6 @@ public final class Brokers {
     }
 
     private static SluiceException unreachable(String name) {
-        return new SluiceException(ErrorCode.UNAVAILABLE, "The broker " + name + " cannot be reached.");
+        return ErrorCode.UNAVAILABLE.exception("The broker " + name + " cannot be reached.");
     }
 }

@@ -278,7 +278,7 @@ public final class LocalBroker {
         Threads.poll(() -> broker.catalog().current().index() >= index, CATCH_UP_WITHIN_MS);
         Catalog now = broker.catalog().current();
         if (now.index() < index) {
-            throw new SluiceException(ErrorCode.UNAVAILABLE, "The broker's copy of the catalog is behind.");
+            throw ErrorCode.UNAVAILABLE.exception("The broker's copy of the catalog is behind.");
         }
         return now;
     }
@@ -286,7 +286,7 @@ public final class LocalBroker {
     private static Group group(Catalog now, long id) {
         Group group = now.findGroup(id);
         if (group == null) {
-            throw new SluiceException(ErrorCode.NO_SUCH_GROUP, "The group has been deleted.");
+            throw ErrorCode.NO_SUCH_GROUP.exception("The group has been deleted.");
         }
         return group;
     }

@@ -13,7 +13,6 @@ import io.sluice.catalog.Group;
 import io.sluice.catalog.GroupTopics;
 import io.sluice.model.Attributes;
 import io.sluice.model.ErrorCode;
-import io.sluice.model.SluiceException;
 import io.sluice.model.SubscriptionSettings;
 import io.sluice.store.format.QueueKey;
 import io.sluice.wire.Consumption;
@@ -42,7 +41,7 @@ public record PullFailures(CallerContext caller, ConsumerServices services, Send
         Group group = services.groups().get(name);
         BatchCursor only = batch.cursor();
         if (batch.count() != 1 || !only.next()) {
-            throw new SluiceException(ErrorCode.INVALID_MESSAGE, "A retry topic takes no batches.");
+            throw ErrorCode.INVALID_MESSAGE.exception("A retry topic takes no batches.");
         }
         Copy copy = new Copy(only.attributes(), only.storedBody(), only.bodyCompression(), caller.address());
         return services.failures()

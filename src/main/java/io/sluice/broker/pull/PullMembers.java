@@ -124,7 +124,7 @@ public final class PullMembers implements MemberService {
             if (stateIn(group) != MemberState.ACTIVE) {
                 return List.of();
             }
-            throw new SluiceException(ErrorCode.NOT_OWNER, "This client's heartbeat has yet to make it a member here.");
+            throw ErrorCode.NOT_OWNER.exception("This client's heartbeat has yet to make it a member here.");
         }
         List<BrokerQueue> queues = route.brokers().stream()
                 .filter(broker -> broker.master() != null)

@@ -12,7 +12,6 @@ import io.sluice.catalog.GroupTopics;
 import io.sluice.catalog.RequestContext;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Names;
-import io.sluice.model.SluiceException;
 import io.sluice.store.format.QueueKey;
 import io.sluice.store.state.Reader;
 import io.vertx.core.Future;
@@ -91,14 +90,13 @@ public record PullOffsets(
             return member != null && isOwn ? member.retries().commit(offset) : Future.succeededFuture();
         }
         if (member != null && member.mustRewind(queue)) {
-            throw new SluiceException(
-                    ErrorCode.NOT_OWNER, "This member has changed its filter. Pull again before committing.");
+            throw ErrorCode.NOT_OWNER.exception("This member has changed its filter. Pull again before committing.");
         }
         CommitGuard guard = members.commitsOf(member);
         guard.stale().checkCommit(group.name(), topic, queue.queue());
         if (!guard.resets().allowsCommit(group, queue, offset)) {
-            throw new SluiceException(
-                    ErrorCode.NOT_OWNER, "An operator has reset this offset. Pull from the new one before committing.");
+            throw ErrorCode.NOT_OWNER.exception(
+                    "An operator has reset this offset. Pull from the new one before committing.");
         }
         Reader reader = Reader.group(group.id(), queue.topicId());
         Set<Selector> selectors = services.members().selectors(group, topic.id());
@@ -106,8 +104,7 @@ public record PullOffsets(
             return services.offsets().commit(reader, Map.of(queue.queue(), offset));
         }
         if (member == null) {
-            throw new SluiceException(
-                    ErrorCode.NOT_OWNER,
+            throw ErrorCode.NOT_OWNER.exception(
                     "The group's members read different messages, so only a member can commit. Send a heartbeat.");
         }
         return services.offsets().commit(reader, queue.queue(), offset, selectors, member.interests());

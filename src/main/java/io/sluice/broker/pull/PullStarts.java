@@ -11,7 +11,6 @@ import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.Subscription;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Filter;
-import io.sluice.model.SluiceException;
 import io.sluice.store.format.QueueKey;
 import io.sluice.store.state.Reader;
 import io.vertx.core.Future;
@@ -144,8 +143,7 @@ public final class PullStarts {
                 .recover(failure -> services.offsets().committed(group, queue) == null
                         ? Future.failedFuture(
                                 failure instanceof TimeoutException
-                                        ? new SluiceException(
-                                                ErrorCode.TIMED_OUT, "The group's start is not stored yet.")
+                                        ? ErrorCode.TIMED_OUT.exception("The group's start is not stored yet.")
                                         : failure)
                         : Future.succeededFuture(resume(group, topic, queue, member)));
     }

@@ -185,7 +185,7 @@ final class PulledRetries {
         written.forEach(each -> numbered.put(fromOffset + numbered.size(), each));
         if (!isCurrent(pullGeneration)) {
             settle(numbered, Settlement.Answer.GIVE_BACK);
-            throw new SluiceException(ErrorCode.NOT_OWNER, "A later request has replaced this pull.");
+            throw ErrorCode.NOT_OWNER.exception("A later request has replaced this pull.");
         }
         pulled.putAll(numbered);
         usedAtMs = services.fetcher().runningMs();

@@ -20,7 +20,6 @@ import io.sluice.catalog.GroupTopics;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Filter;
 import io.sluice.model.Names;
-import io.sluice.model.SluiceException;
 import io.sluice.store.format.QueueKey;
 import io.sluice.store.state.OffsetRange;
 import io.sluice.store.state.Reader;
@@ -208,7 +207,7 @@ public record Pulls(
         turns.add(() -> Future.succeededFuture()
                 .compose(turn -> caller.isOpen()
                         ? read.get()
-                        : Future.failedFuture(new SluiceException(ErrorCode.CLOSED, "The client has gone.")))
+                        : Future.failedFuture(ErrorCode.CLOSED.exception("The client has gone.")))
                 .onComplete(result));
         return result.future();
     }

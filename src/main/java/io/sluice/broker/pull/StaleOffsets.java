@@ -3,7 +3,6 @@ package io.sluice.broker.pull;
 import io.sluice.broker.fetch.ReaderBudget;
 import io.sluice.broker.topic.OpenTopic;
 import io.sluice.model.ErrorCode;
-import io.sluice.model.SluiceException;
 import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -52,8 +51,7 @@ final class StaleOffsets {
     synchronized void checkCommit(String group, OpenTopic topic, int queue) {
         Pulled known = pulled.get(new Key(group, topic.name()));
         if (known != null && (known.topicId() != topic.id() || known.toPull().get(queue))) {
-            throw new SluiceException(
-                    ErrorCode.INVALID_REQUEST,
+            throw ErrorCode.INVALID_REQUEST.exception(
                     "The topic '%s' has been deleted and made again since this consumer read it."
                             .formatted(topic.name()));
         }

@@ -31,8 +31,8 @@ public record Recalls(Store store, Writes writes, Fetcher fetcher, UnaryOperator
      */
     public Future<Void> recall(OpenTopic topic, String messageId, long dueMs, @Nullable String user) {
         if (messageId.isEmpty() || messageId.length() > MAX_ID_LENGTH) {
-            return Future.failedFuture(new SluiceException(
-                    ErrorCode.INVALID_REQUEST, "A recall names an id of 1 to " + MAX_ID_LENGTH + " characters."));
+            return Future.failedFuture(ErrorCode.INVALID_REQUEST.exception(
+                    "A recall names an id of 1 to " + MAX_ID_LENGTH + " characters."));
         }
         Recall recall = new Recall(dueMs, topic.id(), messageId, Objects.requireNonNullElse(user, ""));
         return inOrder.apply(fetcher.onWorker(() -> store.records().hasDelayed(topic.id(), dueMs, messageId)))
@@ -46,8 +46,8 @@ public record Recalls(Store store, Writes writes, Fetcher fetcher, UnaryOperator
     private SluiceException notFound(Recall recall) {
         Instant due = Instant.ofEpochMilli(recall.dueMs());
         return recall.dueMs() <= store.clock().millis()
-                ? new SluiceException(ErrorCode.TOO_LATE, "Not recalled: the message came due at " + due + ".")
-                : new SluiceException(ErrorCode.NO_SUCH_MESSAGE, """
+                ? ErrorCode.TOO_LATE.exception("Not recalled: the message came due at " + due + ".")
+                : ErrorCode.NO_SUCH_MESSAGE.exception("""
                         Not recalled: the topic has no delayed message %s on this broker that is due at %s. \
                         Use the id, broker and due time of its receipt.\
                         """.formatted(Text.quote(recall.messageId()), due));

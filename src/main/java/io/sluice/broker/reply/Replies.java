@@ -11,7 +11,6 @@ import io.sluice.broker.client.Directory;
 import io.sluice.model.Compression;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.RequestProperties;
-import io.sluice.model.SluiceException;
 import io.sluice.wire.batch.Batch;
 import io.vertx.core.Future;
 import java.util.function.Consumer;
@@ -42,8 +41,7 @@ public record Replies(
         batch.validate(maxMessageBytes);
         String to = batch.only().attributes().properties().get(RequestProperties.REPLY_TO);
         if (to == null || batch.compression() != Compression.NONE) {
-            throw new SluiceException(
-                    ErrorCode.INVALID_MESSAGE,
+            throw ErrorCode.INVALID_MESSAGE.exception(
                     "A reply has the property " + RequestProperties.REPLY_TO + ", and is not compressed as a batch.");
         }
         PassedReply reply = new PassedReply(

@@ -100,18 +100,17 @@ public final class Sender implements Publisher {
     /** Throws unless the batch of a transaction may be written to that queue now. */
     public QueueKey admit(OpenTopic topic, int queue, long dueMs, Batch batch) {
         if (topic.name().equals(Names.TRACES)) { // it would not be marked with its author
-            throw new SluiceException(ErrorCode.NOT_WRITABLE, "A trace cannot be sent in a transaction.");
+            throw ErrorCode.NOT_WRITABLE.exception("A trace cannot be sent in a transaction.");
         }
         return admit(topic, topic.forWriting(queue), dueMs, batch);
     }
 
     private QueueKey admit(OpenTopic topic, QueueKey key, long dueMs, Batch batch) {
         if (stopping) {
-            throw new SluiceException(ErrorCode.UNAVAILABLE, "The broker is stopping.");
+            throw ErrorCode.UNAVAILABLE.exception("The broker is stopping.");
         }
         if (!takesTraces && topic.name().equals(Names.TRACES)) {
-            throw new SluiceException(
-                    ErrorCode.NOT_WRITABLE, "The broker takes no traces: its traceTopicEnable is false.");
+            throw ErrorCode.NOT_WRITABLE.exception("The broker takes no traces: its traceTopicEnable is false.");
         }
         checkDue(dueMs);
         batch.validate(maxMessageBytes);
@@ -149,10 +148,8 @@ public final class Sender implements Publisher {
 
     private void checkDue(long dueMs) {
         if (dueMs > 0 && dueMs - clock.millis() > Limits.MAX_DELAY_MS) {
-            throw new SluiceException(
-                    ErrorCode.INVALID_MESSAGE,
-                    "The message is due at %s, which is more than a year ahead."
-                            .formatted(Instant.ofEpochMilli(dueMs)));
+            throw ErrorCode.INVALID_MESSAGE.exception("The message is due at %s, which is more than a year ahead."
+                    .formatted(Instant.ofEpochMilli(dueMs)));
         }
     }
 

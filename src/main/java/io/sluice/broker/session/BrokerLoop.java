@@ -124,8 +124,7 @@ public final class BrokerLoop implements SessionFactory {
 
     /** A replier picks any broker, and one of RocketMQ's requesters is connected only to those that it uses. */
     private Future<Void> offerToOthers(PassedReply reply, Context context) {
-        SluiceException gone = new SluiceException(
-                ErrorCode.NO_SUCH_CLIENT,
+        SluiceException gone = ErrorCode.NO_SUCH_CLIENT.exception(
                 "The requester " + Text.quote(reply.to()) + " is not connected to any broker.");
         List<Future<Void>> offers = routes.liveBrokers().stream()
                 .filter(other -> !other.name().equals(broker.options().name()))

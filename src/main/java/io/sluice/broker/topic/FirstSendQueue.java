@@ -48,6 +48,6 @@ final class FirstSendQueue {
     private Future<?> submit(CreateOnFirstSend command) {
         return caller.isOpen()
                 ? catalog.submit(command, context)
-                : Future.failedFuture(new SluiceException(ErrorCode.CLOSED, "The sender has gone."));
+                : Future.failedFuture(ErrorCode.CLOSED.exception("The sender has gone."));
     }
 }

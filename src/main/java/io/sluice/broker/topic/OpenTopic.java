@@ -45,8 +45,7 @@ public record OpenTopic(Topic topic, Broker broker, Queues queues, int takingWri
         }
         QueueKey key = within(queue, placed.writeQueues(), "write queues");
         if (queue >= takingWrites) {
-            throw new SluiceException(
-                    ErrorCode.NOT_WRITABLE,
+            throw ErrorCode.NOT_WRITABLE.exception(
                     "Queue %s of the topic '%s' is being removed from %s. Fetch the route again."
                             .formatted(queue, name(), broker.name()));
         }
@@ -79,8 +78,7 @@ public record OpenTopic(Topic topic, Broker broker, Queues queues, int takingWri
 
     private QueueKey within(int queue, int count, String what) {
         if (queue < 0 || queue >= count) {
-            throw new SluiceException(
-                    ErrorCode.NO_SUCH_QUEUE,
+            throw ErrorCode.NO_SUCH_QUEUE.exception(
                     "Queue %s is out of range: the topic '%s' has %s %s on this broker, numbered from 0."
                             .formatted(queue, name(), count, what));
         }

@@ -9,7 +9,6 @@ import io.sluice.catalog.Topic;
 import io.sluice.catalog.journal.CatalogStore;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Queues;
-import io.sluice.model.SluiceException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -145,8 +144,7 @@ public final class OpenTopics implements CatalogStore.Follower {
     public OpenTopic get(long id) {
         OpenTopic topic = find(id);
         if (topic == null) {
-            throw new SluiceException(
-                    ErrorCode.NO_SUCH_TOPIC,
+            throw ErrorCode.NO_SUCH_TOPIC.exception(
                     "The topic with id " + id + " has been deleted, or is not on this broker.");
         }
         return topic;

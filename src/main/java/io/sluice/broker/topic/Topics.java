@@ -9,7 +9,6 @@ import io.sluice.catalog.command.Transition;
 import io.sluice.catalog.journal.CatalogStore;
 import io.sluice.cluster.RouteTable;
 import io.sluice.model.ErrorCode;
-import io.sluice.model.SluiceException;
 import io.sluice.model.TopicRoute;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
@@ -47,8 +46,7 @@ public final class Topics implements TopicDirectory {
         OpenTopic topic = open.find(name);
         if (topic == null) {
             throw isElsewhere(name)
-                    ? new SluiceException(
-                            ErrorCode.NO_SUCH_TOPIC,
+                    ? ErrorCode.NO_SUCH_TOPIC.exception(
                             "The topic '%s' is not on %s. Fetch its route again.".formatted(name, open.broker()))
                     : Transition.Refused.noSuchTopic(name).toException();
         }

@@ -95,8 +95,8 @@ public final class Transactions {
         if (transaction != null
                 && group != null
                 && !group.equals(transaction.subject().group())) {
-            return Future.failedFuture(new SluiceException(
-                    ErrorCode.INVALID_REQUEST, "The transaction is not one of the group " + Text.quote(group) + "."));
+            return Future.failedFuture(ErrorCode.INVALID_REQUEST.exception(
+                    "The transaction is not one of the group " + Text.quote(group) + "."));
         }
         if (transaction == null) {
             return Future.succeededFuture().map(now -> decision(id, false));
@@ -139,8 +139,8 @@ public final class Transactions {
     private Decision decision(long id, boolean isNew) {
         TransactionTable.Outcome outcome = store.transactions().outcomeOf(id);
         if (outcome == null) {
-            throw new SluiceException(
-                    ErrorCode.NO_SUCH_MESSAGE, "This broker has no such transaction, or it was decided long ago.");
+            throw ErrorCode.NO_SUCH_MESSAGE.exception(
+                    "This broker has no such transaction, or it was decided long ago.");
         }
         if (outcome.committed()) {
             checkCopies();
@@ -159,13 +159,11 @@ public final class Transactions {
     private static void check(OpenTopic topic, Prepared prepared) {
         Names.checkGroup(prepared.group());
         if (prepared.id() <= 0 || prepared.batch().count() != 1 || GroupTopics.isDerived(topic.id())) {
-            throw new SluiceException(
-                    ErrorCode.INVALID_MESSAGE,
+            throw ErrorCode.INVALID_MESSAGE.exception(
                     "A transaction has an id above 0, and one message for an ordinary topic.");
         }
         if (prepared.checkAfterMs() < 0 || prepared.checkAfterMs() > MAX_CHECK_AFTER_MS) {
-            throw new SluiceException(
-                    ErrorCode.INVALID_MESSAGE, "A transaction's first check may be put off by up to a day.");
+            throw ErrorCode.INVALID_MESSAGE.exception("A transaction's first check may be put off by up to a day.");
         }
     }
 }

@@ -6,7 +6,6 @@ import io.sluice.catalog.Group;
 import io.sluice.catalog.RequestContext;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Names;
-import io.sluice.model.SluiceException;
 import io.sluice.model.Text;
 import java.util.Collections;
 import java.util.Map;
@@ -44,8 +43,7 @@ public record EvictMember(String group, String member, long forMs, RequestContex
             untilMs.remove(member);
         }
         if (untilMs.size() > MAX_EVICTED) {
-            throw new SluiceException(
-                    ErrorCode.LIMIT_REACHED,
+            throw ErrorCode.LIMIT_REACHED.exception(
                     "At most %s members of a group can be evicted at a time. Use its deny list."
                             .formatted(MAX_EVICTED));
         }

@@ -7,7 +7,6 @@ import io.sluice.catalog.GroupTopics;
 import io.sluice.catalog.Subscription;
 import io.sluice.catalog.Topic;
 import io.sluice.model.ErrorCode;
-import io.sluice.model.SluiceException;
 import io.sluice.model.Text;
 
 /** Finds a record that a request names, or throws the refusal that says it is not there. */
@@ -17,7 +16,7 @@ public final class Existing {
     public static Broker broker(Catalog catalog, String name) {
         Broker broker = catalog.findBroker(name);
         if (broker == null) {
-            throw new SluiceException(ErrorCode.NO_SUCH_BROKER, "There is no broker " + Text.quote(name) + ".");
+            throw ErrorCode.NO_SUCH_BROKER.exception("There is no broker " + Text.quote(name) + ".");
         }
         return broker;
     }
@@ -36,8 +35,7 @@ public final class Existing {
             return topic;
         }
         if (GroupTopics.find(catalog, name) != null) {
-            throw new SluiceException(
-                    ErrorCode.NO_SUCH_TOPIC,
+            throw ErrorCode.NO_SUCH_TOPIC.exception(
                     "The topic '%s' is part of its group, and has no record of its own. See 'sluice group show'."
                             .formatted(name));
         }
@@ -47,8 +45,7 @@ public final class Existing {
     public static Subscription subscription(Catalog catalog, Group group, Topic topic) {
         Subscription subscription = catalog.subscriptions().find(group.id(), topic.id());
         if (subscription == null) {
-            throw new SluiceException(
-                    ErrorCode.NO_SUCH_SUBSCRIPTION,
+            throw ErrorCode.NO_SUCH_SUBSCRIPTION.exception(
                     "The group '%s' does not subscribe to the topic '%s'.".formatted(group.name(), topic.name()));
         }
         return subscription;

@@ -3,7 +3,6 @@ package io.sluice.catalog.command;
 import io.sluice.catalog.Catalog;
 import io.sluice.catalog.Group;
 import io.sluice.model.ErrorCode;
-import io.sluice.model.SluiceException;
 import io.sluice.model.Text;
 
 /** Whether a consumer may create a group or a subscription by using it. Each check throws its refusal. */
@@ -12,8 +11,7 @@ public final class FirstUse {
 
     public static void checkGroup(Catalog catalog, String group) {
         if (!catalog.policy().createsGroups()) {
-            throw new SluiceException(
-                    ErrorCode.NO_SUCH_GROUP,
+            throw ErrorCode.NO_SUCH_GROUP.exception(
                     "There is no group %s, and autoCreateSubscriptionGroup is false. See 'sluice group create'."
                             .formatted(Text.quote(group)));
         }
@@ -21,7 +19,7 @@ public final class FirstUse {
 
     public static void checkSubscription(Catalog catalog, Group group, String topic) {
         if (!catalog.policy().createsGroups() && !group.settings().autoSubscribe()) {
-            throw new SluiceException(ErrorCode.NO_SUCH_SUBSCRIPTION, """
+            throw ErrorCode.NO_SUCH_SUBSCRIPTION.exception("""
                     The group '%s' does not subscribe to the topic '%s', and autoCreateSubscriptionGroup is false. \
                     Subscribe it with 'sluice group subscribe'.\
                     """.formatted(group.name(), topic));

@@ -7,7 +7,6 @@ import io.sluice.catalog.Subscription;
 import io.sluice.catalog.Topic;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Queues;
-import io.sluice.model.SluiceException;
 import io.sluice.model.Text;
 import java.util.Collections;
 import java.util.Map;
@@ -39,8 +38,7 @@ public record PauseQueue(String group, String topic, String broker, int queue, b
     private void checkExists(Topic read) {
         Queues queues = read.placement().get(broker);
         if (queues == null || queue < 0 || queue >= queues.count()) {
-            throw new SluiceException(
-                    ErrorCode.NO_SUCH_QUEUE,
+            throw ErrorCode.NO_SUCH_QUEUE.exception(
                     "The topic '%s' has no queue %s on %s.".formatted(topic, queue, Text.quote(broker)));
         }
     }

@@ -5,7 +5,6 @@ import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.Topic;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Queues;
-import io.sluice.model.SluiceException;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -38,8 +37,7 @@ public record PlaceTopic(
             }
             wanted.put(broker, values.applyTo(wanted.getOrDefault(broker, Placer.largestShare(topic))));
         } else if (wanted.remove(broker) != null && wanted.isEmpty()) {
-            throw new SluiceException(
-                    ErrorCode.INVALID_REQUEST,
+            throw ErrorCode.INVALID_REQUEST.exception(
                     "The topic '%s' would be left with no broker. Extend it to another before it leaves %s."
                             .formatted(name, broker));
         }

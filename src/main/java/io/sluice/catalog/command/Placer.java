@@ -75,10 +75,8 @@ record Placer(Catalog catalog, String topic) {
     void checkTakesQueues(String name) {
         Broker broker = find(name);
         if (broker.mode() != Broker.Mode.READ_WRITE) {
-            throw new SluiceException(
-                    ErrorCode.NO_ELIGIBLE_BROKER,
-                    "The topic '%s' cannot be placed on %s, which is %s."
-                            .formatted(topic, name, Formatting.of(broker.mode())));
+            throw ErrorCode.NO_ELIGIBLE_BROKER.exception("The topic '%s' cannot be placed on %s, which is %s."
+                    .formatted(topic, name, Formatting.of(broker.mode())));
         }
     }
 
@@ -99,10 +97,8 @@ record Placer(Catalog catalog, String topic) {
                 checkTakesQueues(name);
             }
             if (placing.cluster() != null && !find(name).cluster().equals(placing.cluster())) {
-                throw new SluiceException(
-                        ErrorCode.INVALID_REQUEST,
-                        "The broker %s is in %s, not in %s."
-                                .formatted(name, find(name).cluster(), Text.quote(placing.cluster())));
+                throw ErrorCode.INVALID_REQUEST.exception("The broker %s is in %s, not in %s."
+                        .formatted(name, find(name).cluster(), Text.quote(placing.cluster())));
             }
         }
         return placing.brokers();
@@ -115,8 +111,8 @@ record Placer(Catalog catalog, String topic) {
         if (total == null) {
             brokers.forEach(broker -> wanted.put(broker, now.getOrDefault(broker, standard)));
         } else if (edit.readQueues() != null || edit.writeQueues() != null) {
-            throw new SluiceException(
-                    ErrorCode.INVALID_REQUEST, "Give the queues on each broker or a total for the topic, not both.");
+            throw ErrorCode.INVALID_REQUEST.exception(
+                    "Give the queues on each broker or a total for the topic, not both.");
         } else {
             Layout layout = new Layout(now, standard.permission(), new Tally(catalog));
             layout.resize(total, brokers);
@@ -129,7 +125,7 @@ record Placer(Catalog catalog, String topic) {
     private List<String> names(Stream<Broker> brokers, String where) {
         List<String> names = brokers.map(Broker::name).toList();
         if (names.isEmpty()) {
-            throw new SluiceException(ErrorCode.NO_ELIGIBLE_BROKER, """
+            throw ErrorCode.NO_ELIGIBLE_BROKER.exception("""
                     There is no eligible broker%s for the topic '%s'. One must be normal and read-write. \
                     See them with: sluice broker list\
                     """.formatted(where, topic));

@@ -56,6 +56,6 @@ public record Placing(
     }
 
     private static SluiceException invalid(String reason) {
-        return new SluiceException(ErrorCode.INVALID_REQUEST, reason);
+        return ErrorCode.INVALID_REQUEST.exception(reason);
     }
 }

@@ -4,7 +4,6 @@ import io.sluice.catalog.Catalog;
 import io.sluice.catalog.CatalogJson;
 import io.sluice.catalog.Topic;
 import io.sluice.model.ErrorCode;
-import io.sluice.model.SluiceException;
 import io.sluice.model.Text;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
@@ -43,10 +42,8 @@ final class Planner {
                 .forEach(broker -> clusters.computeIfAbsent(broker.cluster(), first -> new ArrayList<>())
                         .add(broker.name()));
         if (clusters.isEmpty()) {
-            throw new SluiceException(
-                    ErrorCode.NO_ELIGIBLE_BROKER,
-                    "There is no eligible broker%s to rebalance."
-                            .formatted(cluster == null ? "" : " in the cluster " + Text.quote(cluster)));
+            throw ErrorCode.NO_ELIGIBLE_BROKER.exception("There is no eligible broker%s to rebalance."
+                    .formatted(cluster == null ? "" : " in the cluster " + Text.quote(cluster)));
         }
         if (only != null) {
             Existing.topic(catalog, only);

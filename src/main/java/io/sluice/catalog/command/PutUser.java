@@ -6,7 +6,6 @@ import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.access.Secret;
 import io.sluice.catalog.access.User;
 import io.sluice.model.ErrorCode;
-import io.sluice.model.SluiceException;
 import java.util.List;
 import java.util.Objects;
 import java.util.regex.Pattern;
@@ -46,7 +45,7 @@ public record PutUser(
 
     static void checkIsNotLastAdmin(Catalog catalog, User user) {
         if (user.role() == User.Role.ADMIN && catalog.access().admins() == 1) {
-            throw new SluiceException(ErrorCode.IN_USE, "'" + user.name() + "' is the only admin. Make another first.");
+            throw ErrorCode.IN_USE.exception("'" + user.name() + "' is the only admin. Make another first.");
         }
     }
 

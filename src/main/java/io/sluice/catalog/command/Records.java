@@ -1,7 +1,6 @@
 package io.sluice.catalog.command;
 
 import io.sluice.model.ErrorCode;
-import io.sluice.model.SluiceException;
 import io.sluice.model.Text;
 import java.util.Map;
 import java.util.function.ToLongFunction;
@@ -15,7 +14,7 @@ public final class Records {
             String kind, String name, Map<String, T> all, ToLongFunction<T> version, @Nullable Long expected) {
         T found = all.get(name);
         if (found == null) {
-            throw new SluiceException(ErrorCode.NO_SUCH_RECORD, "There is no " + kind + " " + Text.quote(name) + ".");
+            throw ErrorCode.NO_SUCH_RECORD.exception("There is no " + kind + " " + Text.quote(name) + ".");
         }
         checkVersion(kind, name, version.applyAsLong(found), expected);
         return found;
@@ -23,8 +22,7 @@ public final class Records {
 
     static void checkVersion(String kind, String name, long version, @Nullable Long expected) {
         if (expected != null && expected != version) {
-            throw new SluiceException(
-                    ErrorCode.STALE_VERSION,
+            throw ErrorCode.STALE_VERSION.exception(
                     "The %s '%s' is at version %s, not %s: someone else has changed it. Read it again."
                             .formatted(kind, name, version, expected));
         }
@@ -32,8 +30,7 @@ public final class Records {
 
     static void checkRoom(String kinds, int count, int limit) {
         if (count >= limit) {
-            throw new SluiceException(
-                    ErrorCode.LIMIT_REACHED,
+            throw ErrorCode.LIMIT_REACHED.exception(
                     "There are %s %s, which is the limit. Delete some.".formatted(limit, kinds));
         }
     }

@@ -37,8 +37,7 @@ public final class TopicRules {
         for (String name : brokers) {
             Broker broker = Objects.requireNonNull(catalog.findBroker(name));
             if (retentionMs != null && (retentionMs < MIN_RETENTION_MS || retentionMs > broker.retentionMs())) {
-                throw new SluiceException(
-                        ErrorCode.INVALID_REQUEST,
+                throw ErrorCode.INVALID_REQUEST.exception(
                         "A topic's retention must be from 1s to %s, which is how long %s keeps messages (%s)."
                                 .formatted(
                                         Formatting.duration(broker.retentionMs()), broker.name(), "fileReservedTime"));

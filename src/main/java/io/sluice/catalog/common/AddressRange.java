@@ -4,7 +4,6 @@ import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
 import io.netty.util.NetUtil;
 import io.sluice.model.ErrorCode;
-import io.sluice.model.SluiceException;
 import io.sluice.model.Text;
 import java.math.BigInteger;
 import java.net.InetAddress;
@@ -23,8 +22,7 @@ public record AddressRange(InetAddress network, int prefixBits) {
                 return new AddressRange(network, prefixBits);
             }
         }
-        throw new SluiceException(
-                ErrorCode.INVALID_REQUEST,
+        throw ErrorCode.INVALID_REQUEST.exception(
                 Text.quote(text) + " is not an IP address or a block, such as 10.0.0.7, 10.0.0.0/8 or fd00::/16.");
     }
 

@@ -40,8 +40,7 @@ public final class CommandQueue {
                 }
             });
         } catch (RejectedExecutionException e) {
-            result.completeExceptionally(new SluiceException(
-                    ErrorCode.UNAVAILABLE,
+            result.completeExceptionally(ErrorCode.UNAVAILABLE.exception(
                     threads.isShutdown()
                             ? "The node is stopping."
                             : MAX_WAITING + " changes to the catalog are already waiting."));

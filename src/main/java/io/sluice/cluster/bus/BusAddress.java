@@ -25,7 +25,7 @@ public record BusAddress(String address, String label) {
 
     SluiceException unanswered(Throwable failure) {
         return failure instanceof ReplyException reply && reply.failureType() == ReplyFailure.TIMEOUT
-                ? new SluiceException(ErrorCode.TIMED_OUT, "The " + label + " did not answer in time.", failure)
-                : new SluiceException(ErrorCode.UNAVAILABLE, "The " + label + " cannot be reached.", failure);
+                ? ErrorCode.TIMED_OUT.exception("The " + label + " did not answer in time.", failure)
+                : ErrorCode.UNAVAILABLE.exception("The " + label + " cannot be reached.", failure);
     }
 }

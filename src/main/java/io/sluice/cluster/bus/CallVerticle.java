@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.sluice.cluster.IncompatibleNodeException;
 import io.sluice.cluster.NodeProtocol;
 import io.sluice.model.ErrorCode;
-import io.sluice.model.SluiceException;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.VerticleBase;
@@ -57,8 +56,7 @@ public final class CallVerticle<S> extends VerticleBase {
 
     private void fail(Message<Buffer> message, Throwable failure) {
         Throwable refusal = failure instanceof IncompatibleNodeException
-                ? new SluiceException(
-                        ErrorCode.UNSUPPORTED, "The " + address.label() + " refused a call. " + failure.getMessage())
+                ? ErrorCode.UNSUPPORTED.exception("The " + address.label() + " refused a call. " + failure.getMessage())
                 : failure;
         message.fail(0, new String(NodeProtocol.write(CallFailure.of(refusal)), UTF_8));
     }

@@ -70,7 +70,7 @@ public record NodeCall<S, Q, A>(
                     .toException();
         } catch (IOException e) {
             // A newer node may have an error code that this one does not.
-            return new SluiceException(ErrorCode.INTERNAL, "The " + target.label() + " failed: " + json, e);
+            return ErrorCode.INTERNAL.exception("The " + target.label() + " failed: " + json, e);
         }
     }
 }

@@ -13,7 +13,6 @@ import io.sluice.cluster.peer.NotSentException;
 import io.sluice.cluster.peer.PeerCall;
 import io.sluice.model.Address;
 import io.sluice.model.ErrorCode;
-import io.sluice.model.SluiceException;
 import io.sluice.thread.MonotonicClock;
 import java.io.IOException;
 import java.util.List;
@@ -89,7 +88,7 @@ final class ClusterCatalogStore implements CatalogStore, AutoCloseable {
             throw refusal.toException();
         }
         if (!seen) {
-            throw new SluiceException(ErrorCode.TIMED_OUT, "The change was made, but has not reached this node yet.");
+            throw ErrorCode.TIMED_OUT.exception("The change was made, but has not reached this node yet.");
         }
         return self.copy().settled();
     }
@@ -112,13 +111,11 @@ final class ClusterCatalogStore implements CatalogStore, AutoCloseable {
         } catch (NotSentException e) {
             return Outcome.TRY_AGAIN;
         } catch (IncompatibleNodeException e) {
-            throw new SluiceException(ErrorCode.UNSUPPORTED, "Nothing was changed. " + e.getMessage(), e);
+            throw ErrorCode.UNSUPPORTED.exception("Nothing was changed. " + e.getMessage(), e);
         } catch (IOException e) {
             link.doubt(leader);
-            throw new SluiceException(
-                    ErrorCode.NO_QUORUM,
-                    "The catalog's leader was lost, so the change may or may not have been made: " + e.getMessage(),
-                    e);
+            throw ErrorCode.NO_QUORUM.exception(
+                    "The catalog's leader was lost, so the change may or may not have been made: " + e.getMessage(), e);
         }
     }
 
@@ -127,8 +124,7 @@ final class ClusterCatalogStore implements CatalogStore, AutoCloseable {
         if (leader == null) {
             List<Address> voters =
                     current().voters().map(voter -> voter.member().address()).toList();
-            throw new SluiceException(
-                    ErrorCode.NO_QUORUM,
+            throw ErrorCode.NO_QUORUM.exception(
                     "The catalog has no quorum: this node finds no leader among the voters %s.%s"
                             .formatted(voters, consequence));
         }

@@ -115,7 +115,7 @@ final class Leader implements AutoCloseable {
                         .noneMatch(entry -> entry.index() == position.index()
                                 && entry.context().timeMs() != position.timeMs());
         if (!ours) {
-            throw new SluiceException(ErrorCode.STALE_VERSION, """
+            throw ErrorCode.STALE_VERSION.exception("""
                     This node's catalog has a change %s that the cluster's does not, so the cluster was restored or \
                     founded again from an older copy. Found it again with this node among the clusterMembers, or give \
                     this node an empty storePathRootDir.\

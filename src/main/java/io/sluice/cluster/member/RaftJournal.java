@@ -8,7 +8,6 @@ import io.sluice.catalog.journal.Journal;
 import io.sluice.catalog.journal.LocalJournal;
 import io.sluice.cluster.raft.Voter;
 import io.sluice.model.ErrorCode;
-import io.sluice.model.SluiceException;
 import io.sluice.thread.MonotonicClock;
 import java.io.IOException;
 import java.util.Arrays;
@@ -47,7 +46,7 @@ record RaftJournal(LocalJournal copy, RecentChanges recent, VoterLifecycle lifec
             made = turnedOutMade(change, untilMs - MonotonicClock.nowMs(), e);
         }
         if (!made) {
-            throw new SluiceException(ErrorCode.UNAVAILABLE, "The leader has changed.");
+            throw ErrorCode.UNAVAILABLE.exception("The leader has changed.");
         }
     }
 
@@ -55,8 +54,7 @@ record RaftJournal(LocalJournal copy, RecentChanges recent, VoterLifecycle lifec
     private boolean turnedOutMade(Change change, long timeoutMs, IOException doubt) {
         List<Change> since = recent.await(change.index(), timeoutMs) ? recent.after(change.index() - 1) : null;
         if (since == null) {
-            throw new SluiceException(
-                    ErrorCode.NO_QUORUM,
+            throw ErrorCode.NO_QUORUM.exception(
                     "The catalog's leader lost its quorum, so the change to '%s' may or may not have been made."
                             .formatted(change.audit().subject()),
                     doubt);

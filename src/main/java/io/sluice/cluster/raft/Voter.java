@@ -6,7 +6,6 @@ import io.sluice.catalog.journal.LocalJournal;
 import io.sluice.cluster.peer.PeerCall;
 import io.sluice.cluster.peer.PeerClient;
 import io.sluice.model.ErrorCode;
-import io.sluice.model.SluiceException;
 import io.sluice.thread.Threads;
 import java.io.Closeable;
 import java.io.IOException;
@@ -179,10 +178,8 @@ public final class Voter implements Closeable {
     public boolean commit(Change change) throws IOException {
         byte[] bytes = CatalogJson.encode(change);
         if (bytes.length > MAX_CHANGE_BYTES) {
-            throw new SluiceException(
-                    ErrorCode.LIMIT_REACHED,
-                    "The change to '%s' takes %s bytes, over the limit of %s."
-                            .formatted(change.audit().subject(), bytes.length, MAX_CHANGE_BYTES));
+            throw ErrorCode.LIMIT_REACHED.exception("The change to '%s' takes %s bytes, over the limit of %s."
+                    .formatted(change.audit().subject(), bytes.length, MAX_CHANGE_BYTES));
         }
         RaftClientRequest request = RaftClientRequest.newBuilder()
                 .setClientId(clientId)

@@ -17,7 +17,6 @@ import io.sluice.catalog.command.RevokeToken;
 import io.sluice.catalog.command.UserEdit;
 import io.sluice.catalog.journal.CatalogStore;
 import io.sluice.model.ErrorCode;
-import io.sluice.model.SluiceException;
 import io.sluice.ops.common.Action;
 import io.sluice.ops.common.Paging;
 import io.sluice.ops.view.IssuedToken;
@@ -76,8 +75,7 @@ public record AccessOps(CatalogStore catalog, Context context) {
                     Token kept = find(after, user).tokens().stream()
                             .filter(each -> each.hash().equals(hash))
                             .findAny()
-                            .orElseThrow(() ->
-                                    new SluiceException(ErrorCode.NO_SUCH_RECORD, "The token was revoked at once."));
+                            .orElseThrow(() -> ErrorCode.NO_SUCH_RECORD.exception("The token was revoked at once."));
                     return new IssuedToken(token.text(), kept.id(), Instant.ofEpochMilli(kept.expiresAtMs()), null);
                 });
     }

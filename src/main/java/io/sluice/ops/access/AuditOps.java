@@ -7,7 +7,6 @@ import io.sluice.catalog.command.RecordAction;
 import io.sluice.catalog.journal.AuditFiles;
 import io.sluice.catalog.journal.CatalogStore;
 import io.sluice.model.ErrorCode;
-import io.sluice.model.SluiceException;
 import io.sluice.ops.common.Paging;
 import io.sluice.ops.view.AuditView;
 import io.sluice.ops.view.Page;
@@ -77,7 +76,7 @@ public record AuditOps(Supplier<Catalog> catalog, AuditFiles archive, Context co
             try {
                 cutShort = !isFull() && before > 1 && takeArchived();
             } catch (IOException e) {
-                throw new SluiceException(ErrorCode.DAMAGED, "The audit archive cannot be read: " + e.getMessage(), e);
+                throw ErrorCode.DAMAGED.exception("The audit archive cannot be read: " + e.getMessage(), e);
             }
             Page<AuditView> page =
                     Page.of(found.stream().map(AuditView::of), paging.limit(), last -> Long.toString(last.index()));

@@ -17,7 +17,6 @@ import io.sluice.catalog.journal.CatalogStore;
 import io.sluice.cluster.LiveBroker;
 import io.sluice.cluster.RouteTable;
 import io.sluice.model.ErrorCode;
-import io.sluice.model.SluiceException;
 import io.sluice.ops.common.Action;
 import io.sluice.ops.common.Paging;
 import io.sluice.ops.view.Alert;
@@ -96,7 +95,7 @@ public record BrokerOps(CatalogStore catalog, RouteTable routes, Brokers brokers
     /** A broker that runs would stay in the name servers' tables, where clients would find it. */
     public Action<Catalog> remove(String name, RequestContext requestContext) {
         if (addressOf(name) != null && catalog.current().loads().of(name).hasOnlySystemTopics()) {
-            throw new SluiceException(ErrorCode.IN_USE, "The broker " + name + " is running. Stop its node first.");
+            throw ErrorCode.IN_USE.exception("The broker " + name + " is running. Stop its node first.");
         }
         return Action.of(new RemoveBroker(name, requestContext), catalog, context);
     }

@@ -94,6 +94,6 @@ public record MasterOps(CatalogStore catalog, NodeOps nodes, BrokerOps brokers, 
     }
 
     private static SluiceException refusal(String reason) {
-        return new SluiceException(ErrorCode.IN_USE, reason);
+        return ErrorCode.IN_USE.exception(reason);
     }
 }

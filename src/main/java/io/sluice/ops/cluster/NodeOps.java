@@ -115,8 +115,8 @@ public record NodeOps(
         if (called.size() > 1) {
             List<Address> addresses =
                     called.stream().map(node -> node.member().address()).toList();
-            throw new SluiceException(
-                    ErrorCode.INVALID_REQUEST, Text.quote(name) + " has several nodes. Name one of " + addresses + ".");
+            throw ErrorCode.INVALID_REQUEST.exception(
+                    Text.quote(name) + " has several nodes. Name one of " + addresses + ".");
         }
         return called.stream()
                 .findAny()
@@ -125,7 +125,7 @@ public record NodeOps(
 
     Future<QuorumStatus> askLeader() {
         return quorumStatus == null
-                ? Future.failedFuture(new SluiceException(ErrorCode.INVALID_REQUEST, "This node is standalone."))
+                ? Future.failedFuture(ErrorCode.INVALID_REQUEST.exception("This node is standalone."))
                 : Future.fromCompletionStage(quorumStatus.get(), context);
     }
 
@@ -175,7 +175,7 @@ public record NodeOps(
     }
 
     private static SluiceException refusal(Node node, String reason) {
-        return new SluiceException(
-                ErrorCode.INVALID_REQUEST, "The node at " + node.member().address() + " " + reason);
+        return ErrorCode.INVALID_REQUEST.exception(
+                "The node at " + node.member().address() + " " + reason);
     }
 }

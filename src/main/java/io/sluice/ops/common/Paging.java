@@ -52,8 +52,7 @@ public record Paging(
     }
 
     public SluiceException foreignCursor() {
-        return new SluiceException(
-                ErrorCode.INVALID_REQUEST,
+        return ErrorCode.INVALID_REQUEST.exception(
                 "The cursor " + Text.quote(String.valueOf(cursor)) + " did not come from this list.");
     }
 }

@@ -3,7 +3,6 @@ package io.sluice.ops.common;
 import io.sluice.catalog.Topic;
 import io.sluice.model.BrokerRoute;
 import io.sluice.model.ErrorCode;
-import io.sluice.model.SluiceException;
 import io.sluice.model.Text;
 import io.sluice.model.TopicRoute;
 import java.util.List;
@@ -27,13 +26,11 @@ public record QueueName(@Nullable String broker, int queue) {
 
     private static String choose(String topic, List<String> names, @Nullable String broker) {
         if (broker == null ? names.size() != 1 : !names.contains(broker)) {
-            throw new SluiceException(
-                    ErrorCode.NO_SUCH_QUEUE,
-                    "The topic '%s' is on %s%s."
-                            .formatted(
-                                    topic,
-                                    String.join(", ", names),
-                                    broker == null ? ", so name the broker" : ", not on " + Text.quote(broker)));
+            throw ErrorCode.NO_SUCH_QUEUE.exception("The topic '%s' is on %s%s."
+                    .formatted(
+                            topic,
+                            String.join(", ", names),
+                            broker == null ? ", so name the broker" : ", not on " + Text.quote(broker)));
         }
         return broker == null ? names.get(0) : broker;
     }

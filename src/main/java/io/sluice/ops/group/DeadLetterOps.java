@@ -60,8 +60,7 @@ public record DeadLetterOps(CatalogStore catalog, Brokers brokers, Context conte
         return page(choose(group, null).only(List.of(letter.offset())), List.of(letter), 1, encoding)
                 .map(page -> page.items().stream()
                         .findFirst()
-                        .orElseThrow(() -> new SluiceException(
-                                ErrorCode.NO_SUCH_MESSAGE,
+                        .orElseThrow(() -> ErrorCode.NO_SUCH_MESSAGE.exception(
                                 "The group '%s' has no dead letter %s.".formatted(group, letter))));
     }
 
@@ -78,8 +77,7 @@ public record DeadLetterOps(CatalogStore catalog, Brokers brokers, Context conte
             RequestContext requestContext) {
         Choice all = choose(group, topic);
         if (resend && Existing.group(catalog.current(), group).mode() == GroupSettings.Mode.BROADCAST) {
-            throw new SluiceException(
-                    ErrorCode.INVALID_REQUEST,
+            throw ErrorCode.INVALID_REQUEST.exception(
                     "Nothing was resent: '%s' is a broadcast group, whose members get no retries from the broker."
                             .formatted(group));
         }

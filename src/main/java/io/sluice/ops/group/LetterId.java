@@ -1,7 +1,6 @@
 package io.sluice.ops.group;
 
 import io.sluice.model.ErrorCode;
-import io.sluice.model.SluiceException;
 import io.sluice.model.Text;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -13,8 +12,8 @@ record LetterId(String broker, long offset) {
     static LetterId parse(String text) {
         Matcher parts = FORM.matcher(text);
         if (!parts.matches()) {
-            throw new SluiceException(
-                    ErrorCode.INVALID_REQUEST, Text.quote(text) + " is not a dead letter's id, such as broker-a:17.");
+            throw ErrorCode.INVALID_REQUEST.exception(
+                    Text.quote(text) + " is not a dead letter's id, such as broker-a:17.");
         }
         return new LetterId(parts.group(1), Long.parseLong(parts.group(2)));
     }

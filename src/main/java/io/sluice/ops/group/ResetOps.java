@@ -56,10 +56,8 @@ public record ResetOps(CatalogStore catalog, Brokers brokers, Context context) {
             if (request.member() != null
                     && view.moves().isEmpty()
                     && view.unreachable().isEmpty()) {
-                throw new SluiceException(
-                        ErrorCode.INVALID_REQUEST,
-                        "The group '%s' has no broadcast member named %s."
-                                .formatted(request.group(), Text.quote(request.member())));
+                throw ErrorCode.INVALID_REQUEST.exception("The group '%s' has no broadcast member named %s."
+                        .formatted(request.group(), Text.quote(request.member())));
             }
             return view;
         });
@@ -152,7 +150,7 @@ public record ResetOps(CatalogStore catalog, Brokers brokers, Context context) {
             String errors = view.unreachable().stream()
                     .map(each -> each.broker() + ": " + each.error())
                     .collect(Collectors.joining(" "));
-            throw new SluiceException(ErrorCode.UNAVAILABLE, errors + " " + consequence);
+            throw ErrorCode.UNAVAILABLE.exception(errors + " " + consequence);
         }
     }
 

@@ -26,10 +26,8 @@ final class Plan {
     /** Throws the first refusal, with the name of the topic or group that it is about. */
     Plan(Catalog now, Manifest manifest, RequestContext requestContext) {
         if (manifest.format() != null && manifest.format() != Manifest.FORMAT) {
-            throw new SluiceException(
-                    ErrorCode.UNSUPPORTED,
-                    "The manifest has format %s, and this version reads %s."
-                            .formatted(manifest.format(), Manifest.FORMAT));
+            throw ErrorCode.UNSUPPORTED.exception("The manifest has format %s, and this version reads %s."
+                    .formatted(manifest.format(), Manifest.FORMAT));
         }
         catalog = now;
         checkDistinct("topic", manifest.allTopics().stream().map(TopicSpec::name));
@@ -51,8 +49,7 @@ final class Plan {
     static void checkDistinct(String kind, Stream<String> names) {
         Set<String> seen = new HashSet<>();
         names.filter(name -> !seen.add(name)).findFirst().ifPresent(name -> {
-            throw new SluiceException(
-                    ErrorCode.INVALID_REQUEST, "The " + kind + " " + Text.quote(name) + " is listed twice.");
+            throw ErrorCode.INVALID_REQUEST.exception("The " + kind + " " + Text.quote(name) + " is listed twice.");
         });
     }
 

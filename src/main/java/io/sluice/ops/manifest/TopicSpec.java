@@ -12,7 +12,6 @@ import io.sluice.model.ErrorCode;
 import io.sluice.model.Names;
 import io.sluice.model.Permission;
 import io.sluice.model.Queues;
-import io.sluice.model.SluiceException;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -71,12 +70,11 @@ public record TopicSpec(
 
     Command toCommand(RequestContext requestContext) {
         if (placement != null && (placement.isEmpty() || queues != null || perm != null || brokers != null)) {
-            throw new SluiceException(
-                    ErrorCode.INVALID_REQUEST,
+            throw ErrorCode.INVALID_REQUEST.exception(
                     "'placement' must name a broker, and stands for queues, perm and brokers.");
         }
         if (name.equals(Names.TEMPLATE)) {
-            throw new SluiceException(ErrorCode.RESERVED_NAME, "The template is set with: sluice topic update TBW102");
+            throw ErrorCode.RESERVED_NAME.exception("The template is set with: sluice topic update TBW102");
         }
         Map<String, Queues> exact = new TreeMap<>();
         Objects.requireNonNullElse(placement, Map.<String, Share>of())

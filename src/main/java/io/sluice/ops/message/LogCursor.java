@@ -46,7 +46,7 @@ record LogCursor(long sinceMs, Map<String, Long> positions) {
     }
 
     private static SluiceException foreign(String text) {
-        return new SluiceException(
-                ErrorCode.INVALID_REQUEST, "The cursor " + Text.quote(text) + " did not come from these messages.");
+        return ErrorCode.INVALID_REQUEST.exception(
+                "The cursor " + Text.quote(text) + " did not come from these messages.");
     }
 }

@@ -23,8 +23,7 @@ final class QueuePicker {
     Place choose(TopicRoute route, @Nullable String key, @Nullable QueueName named) {
         Place place = find(route, key, named);
         if (place.broker().master() == null) {
-            throw new SluiceException(
-                    ErrorCode.UNAVAILABLE, "The broker " + place.broker().broker() + " is offline.");
+            throw ErrorCode.UNAVAILABLE.exception("The broker " + place.broker().broker() + " is offline.");
         }
         if (key == null && named == null) {
             turns[slotOf(route)]++;
@@ -47,10 +46,8 @@ final class QueuePicker {
         }
         WritableQueues queues = WritableQueues.of(route);
         if (queues.count() == 0) {
-            throw new SluiceException(
-                    ErrorCode.NOT_WRITABLE,
-                    "The topic '" + route.topic() + "' may not be written to: its perm is neither 2 nor 6,"
-                            + " or no broker of it is read-write.");
+            throw ErrorCode.NOT_WRITABLE.exception("The topic '" + route.topic()
+                    + "' may not be written to: its perm is neither 2 nor 6," + " or no broker of it is read-write.");
         }
         if (key != null) {
             return queues.forKey(key);

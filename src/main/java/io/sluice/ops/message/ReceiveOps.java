@@ -9,7 +9,6 @@ import io.sluice.model.Address;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Filter;
 import io.sluice.model.Names;
-import io.sluice.model.SluiceException;
 import io.sluice.model.StartAt;
 import io.sluice.model.Text;
 import io.sluice.model.TopicRoute;
@@ -121,7 +120,7 @@ public final class ReceiveOps {
         for (String receipt : receipts) {
             Matcher parts = RECEIPT.matcher(receipt);
             if (!parts.matches()) {
-                throw new SluiceException(ErrorCode.INVALID_REQUEST, Text.quote(receipt) + " is not a receipt.");
+                throw ErrorCode.INVALID_REQUEST.exception(Text.quote(receipt) + " is not a receipt.");
             }
             leases.computeIfAbsent(parts.group(1), first -> new LinkedHashSet<>())
                     .add(HexFormat.fromHexDigitsToLong(parts.group(2)));

@@ -155,8 +155,7 @@ public final class SendOps {
     private void checkAgainstTemplate(String topic, QueueName queue) {
         int count = queue.brokerIn(routes.route(Names.TEMPLATE)).queues().writeQueues();
         if (queue.queue() >= count) {
-            throw new SluiceException(
-                    ErrorCode.NO_SUCH_QUEUE,
+            throw ErrorCode.NO_SUCH_QUEUE.exception(
                     "Queue %s is out of range: the topic '%s' would be created with %s write queues, numbered from 0."
                             .formatted(queue.queue(), topic, count));
         }

@@ -108,7 +108,7 @@ public final class TopicTail {
         List<String> names = placement();
         if (names.isEmpty()) {
             close();
-            listener.onEnded(new SluiceException(ErrorCode.NO_SUCH_TOPIC, "The topic has been deleted."));
+            listener.onEnded(ErrorCode.NO_SUCH_TOPIC.exception("The topic has been deleted."));
             return;
         }
         for (String name : names) {
@@ -117,7 +117,7 @@ public final class TopicTail {
                 follow(name, listener);
             } else if (!Objects.equals(wait.run(), routes.serving().findBroker(name))) {
                 // A run that has ended will never answer.
-                wait.over().tryFail(new SluiceException(ErrorCode.UNAVAILABLE, "The broker " + name + " has stopped."));
+                wait.over().tryFail(ErrorCode.UNAVAILABLE.exception("The broker " + name + " has stopped."));
             }
         }
         context.owner().setTimer(CHECK_EVERY_MS, tick -> start(listener));

@@ -1,7 +1,6 @@
 package io.sluice.ops.message;
 
 import io.sluice.model.ErrorCode;
-import io.sluice.model.SluiceException;
 import io.sluice.model.Text;
 import java.util.HexFormat;
 import java.util.regex.Matcher;
@@ -14,8 +13,7 @@ record TransactionId(String broker, long id) {
     static TransactionId parse(String text) {
         Matcher parts = FORM.matcher(text);
         if (!parts.matches()) {
-            throw new SluiceException(
-                    ErrorCode.INVALID_REQUEST,
+            throw ErrorCode.INVALID_REQUEST.exception(
                     Text.quote(text) + " is not a transaction's id, such as broker-a:5f0c1d2e3a4b6978.");
         }
         return new TransactionId(parts.group(1), HexFormat.fromHexDigitsToLong(parts.group(2)));

@@ -11,7 +11,6 @@ import io.sluice.catalog.command.Existing;
 import io.sluice.catalog.command.RecordAction;
 import io.sluice.catalog.journal.CatalogStore;
 import io.sluice.model.ErrorCode;
-import io.sluice.model.SluiceException;
 import io.sluice.model.Text;
 import io.sluice.ops.access.AuditOps;
 import io.sluice.ops.common.Action;
@@ -83,8 +82,8 @@ public record TransactionOps(CatalogStore catalog, Brokers brokers, Context cont
                                 new BrokerCall.ListTransactions(choice, HalfMessages.Place.FIRST, 1))
                         .compose(page -> {
                             if (page.items().isEmpty()) {
-                                throw new SluiceException(
-                                        ErrorCode.NO_SUCH_MESSAGE, "There is no pending transaction " + wanted + ".");
+                                throw ErrorCode.NO_SUCH_MESSAGE.exception(
+                                        "There is no pending transaction " + wanted + ".");
                             }
                             Located found =
                                     new Located(wanted.broker(), page.items().get(0));

@@ -12,7 +12,6 @@ import io.sluice.config.Scope;
 import io.sluice.config.Setting;
 import io.sluice.config.Source;
 import io.sluice.model.ErrorCode;
-import io.sluice.model.SluiceException;
 import io.sluice.ops.cluster.NodeOps;
 import io.sluice.ops.common.Action;
 import io.sluice.ops.local.LocalNode;
@@ -48,8 +47,7 @@ public record ConfigOps(CatalogStore catalog, LocalNode nodes, Context context) 
                 .map(view -> view.settings().stream()
                         .filter(each -> each.name().equals(setting))
                         .findFirst()
-                        .orElseThrow(() -> new SluiceException(
-                                ErrorCode.UNAVAILABLE,
+                        .orElseThrow(() -> ErrorCode.UNAVAILABLE.exception(
                                 Objects.requireNonNullElse(view.error(), "The node does not know " + setting + "."))));
     }
 
@@ -59,8 +57,7 @@ public record ConfigOps(CatalogStore catalog, LocalNode nodes, Context context) 
         Node node = find(name);
         List<String> own = edit.keysIn(Scope.NODE);
         if (!own.isEmpty() && name == null && catalog.current().members().count() > 1) {
-            throw new SluiceException(
-                    ErrorCode.INVALID_REQUEST, "Each node has its own " + own.get(0) + ". Name the node.");
+            throw ErrorCode.INVALID_REQUEST.exception("Each node has its own " + own.get(0) + ". Name the node.");
         }
         return Action.of(new ChangeSettings(node.id(), edit, expectedVersion, requestContext), catalog, context)
                 .after(() -> own.isEmpty() ? Future.succeededFuture() : tryOut(node, edit))
@@ -73,7 +70,7 @@ public record ConfigOps(CatalogStore catalog, LocalNode nodes, Context context) 
                 .compose(report -> report.problems().isEmpty()
                         ? Future.succeededFuture()
                         : Future.failedFuture(
-                                new SluiceException(ErrorCode.INVALID_REQUEST, String.join(" ", report.problems()))));
+                                ErrorCode.INVALID_REQUEST.exception(String.join(" ", report.problems()))));
     }
 
     private Future<SettingsReport> report(Node node, @Nullable Map<String, String> tried) {

@@ -6,7 +6,6 @@ import io.sluice.catalog.command.TakeTopicOff;
 import io.sluice.catalog.journal.CatalogStore;
 import io.sluice.cluster.RouteTable;
 import io.sluice.model.ErrorCode;
-import io.sluice.model.SluiceException;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import java.util.List;
@@ -42,8 +41,7 @@ public record RetireOps(CatalogStore catalog, RouteTable routes, Context context
                             .filter(broker -> routes.serving().findBroker(broker) != null)
                             .toList();
                     if (!running.isEmpty()) {
-                        throw new SluiceException(
-                                ErrorCode.IN_USE,
+                        throw ErrorCode.IN_USE.exception(
                                 "The topic '%s' is still on %s. Delete it there first, or run: sluice topic delete %s"
                                         .formatted(topic, String.join(", ", running), topic));
                     }

@@ -5,7 +5,6 @@ import io.sluice.broker.api.MemberService;
 import io.sluice.broker.api.NameRegistration;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Names;
-import io.sluice.model.SluiceException;
 import io.sluice.model.Text;
 import io.sluice.protocol.remoting.codec.Header;
 import io.sluice.protocol.remoting.codec.Heartbeat;
@@ -122,8 +121,7 @@ record MemberHandler(
                         JsonBodies.items(consumer.subscriptionDataSet()).size())
                 .sum();
         if (Math.max(consumers.size(), producerGroups) > MAX_GROUPS || subscriptions > MAX_SUBSCRIPTIONS) {
-            throw new SluiceException(
-                    ErrorCode.LIMIT_REACHED,
+            throw ErrorCode.LIMIT_REACHED.exception(
                     "A client may be in %s groups of each kind, with %s subscriptions in all."
                             .formatted(MAX_GROUPS, MAX_SUBSCRIPTIONS));
         }

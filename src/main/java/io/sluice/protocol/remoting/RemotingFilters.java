@@ -42,8 +42,8 @@ final class RemotingFilters {
 
     static void checkType(@Nullable String type) {
         if (type != null && !type.isEmpty() && !type.equals("TAG") && !isSql(type)) {
-            throw new SluiceException(
-                    ErrorCode.UNSUPPORTED, "Sluice filters by TAG and SQL92, and not by " + Text.quote(type) + ".");
+            throw ErrorCode.UNSUPPORTED.exception(
+                    "Sluice filters by TAG and SQL92, and not by " + Text.quote(type) + ".");
         }
     }
 

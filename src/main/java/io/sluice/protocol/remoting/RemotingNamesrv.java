@@ -102,7 +102,7 @@ public final class RemotingNamesrv implements Protocol {
             }
         }
         if (route.brokerDatas().isEmpty()) {
-            throw new SluiceException(ErrorCode.NO_SUCH_TOPIC, "No broker of the topic '" + topic + "' is up.");
+            throw ErrorCode.NO_SUCH_TOPIC.exception("No broker of the topic '" + topic + "' is up.");
         }
         return route;
     }

@@ -81,7 +81,7 @@ final class RunningInfos {
     }
 
     private static SluiceException notAnswered(String group) {
-        return new SluiceException(
-                ErrorCode.TIMED_OUT, "The client did not say what its consumer of " + Text.quote(group) + " reads.");
+        return ErrorCode.TIMED_OUT.exception(
+                "The client did not say what its consumer of " + Text.quote(group) + " reads.");
     }
 }

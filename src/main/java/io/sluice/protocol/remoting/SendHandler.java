@@ -116,10 +116,8 @@ final class SendHandler {
         Header header = new Header(request.fields());
         RecallHandle handle = RecallHandle.parse(header.text("recallHandle"));
         if (!handle.topic().equals(header.text("topic")) || !handle.broker().equals(broker.name())) {
-            throw new SluiceException(
-                    ErrorCode.INVALID_REQUEST,
-                    "Not recalled: the handle is for the topic %s on %s."
-                            .formatted(Text.quote(handle.topic()), Text.quote(handle.broker())));
+            throw ErrorCode.INVALID_REQUEST.exception("Not recalled: the handle is for the topic %s on %s."
+                    .formatted(Text.quote(handle.topic()), Text.quote(handle.broker())));
         }
         return publisher
                 .recall(

@@ -153,14 +153,13 @@ public final class BrokerCalls implements Protocol {
         long id = request.topicId();
         Topic topic = GroupTopics.isDerived(id) ? GroupTopics.find(now, id) : now.findTopic(id);
         if (topic == null) {
-            throw new SluiceException(ErrorCode.NO_SUCH_TOPIC, "There is no topic with id " + id + ".");
+            throw ErrorCode.NO_SUCH_TOPIC.exception("There is no topic with id " + id + ".");
         }
         return RequiredPermission.toConsume(request.group(), topic.name());
     }
 
     private static SluiceException notForABroker(Call call) {
-        return new SluiceException(
-                ErrorCode.UNSUPPORTED,
+        return ErrorCode.UNSUPPORTED.exception(
                 "This is a broker, which does not answer " + call + ". Clients start at a name server's port.");
     }
 }

@@ -9,7 +9,6 @@ import io.sluice.broker.api.StreamSubscription;
 import io.sluice.catalog.GroupSettings;
 import io.sluice.model.Compression;
 import io.sluice.model.ErrorCode;
-import io.sluice.model.SluiceException;
 import io.sluice.wire.Settlement;
 import io.sluice.wire.batch.Batch;
 import io.sluice.wire.batch.BatchBuilder;
@@ -61,8 +60,7 @@ final class ConsumerCalls {
     Future<?> subscribe(Subscribe request) {
         int number = request.subscription();
         if (active.containsKey(number) || active.size() >= Subscribe.MAX_PER_CONNECTION) {
-            throw new SluiceException(
-                    ErrorCode.LIMIT_REACHED,
+            throw ErrorCode.LIMIT_REACHED.exception(
                     "A connection has at most %s subscriptions, each with a number of its own."
                             .formatted(Subscribe.MAX_PER_CONNECTION));
         }
@@ -141,7 +139,7 @@ final class ConsumerCalls {
     private StreamSubscription get(int number) {
         StreamSubscription subscription = active.get(number);
         if (subscription == null) {
-            throw new SluiceException(ErrorCode.NOT_OWNER, "The subscription has ended.");
+            throw ErrorCode.NOT_OWNER.exception("The subscription has ended.");
         }
         return subscription;
     }

@@ -2,7 +2,6 @@ package io.sluice.store.log;
 
 import io.sluice.heap.HeapLimit;
 import io.sluice.model.ErrorCode;
-import io.sluice.model.SluiceException;
 import io.sluice.store.format.Held;
 import io.sluice.store.format.LogRecord;
 import io.sluice.store.format.QueueKey;
@@ -223,8 +222,7 @@ public final class HeldMessages {
 
     private void checkRoomForRanges(int more) {
         if (table.releasedRanges() + more > HeapLimit.RELEASED_RANGES.max()) {
-            throw new SluiceException(
-                    ErrorCode.LIMIT_REACHED,
+            throw ErrorCode.LIMIT_REACHED.exception(
                     "Too many dead letters have been resent or discarded by id: " + HeapLimit.RELEASED_RANGES.describe()
                             + " Resend or discard all of a topic's at once, or wait for the retention to pass.");
         }

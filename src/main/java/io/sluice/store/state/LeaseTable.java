@@ -71,8 +71,7 @@ public final class LeaseTable {
         if (entries < HeapLimit.LEASES.max()) {
             return null;
         }
-        return new SluiceException(
-                ErrorCode.LIMIT_REACHED,
+        return ErrorCode.LIMIT_REACHED.exception(
                 "Shared groups have too many unacknowledged messages, counting those that were given back: "
                         + HeapLimit.LEASES.describe());
     }

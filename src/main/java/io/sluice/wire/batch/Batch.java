@@ -52,7 +52,7 @@ public record Batch(ByteBuf bytes) {
     /** A cursor at the one message of a batch that a peer sent. Throws {@code DAMAGED} if it is anything else. */
     public BatchCursor only() {
         if (!matchesChecksum() || count() != 1) {
-            throw new SluiceException(ErrorCode.DAMAGED, "The batch is not one intact message.");
+            throw ErrorCode.DAMAGED.exception("The batch is not one intact message.");
         }
         BatchCursor cursor = cursor();
         cursor.next();
@@ -113,11 +113,11 @@ public record Batch(ByteBuf bytes) {
     /** Checks everything that readers rely on, short of expanding compressed bodies. */
     public void validate(int maxBodyBytes) {
         if (!matchesChecksum()) {
-            throw new SluiceException(ErrorCode.DAMAGED, "The batch does not match its checksum.");
+            throw ErrorCode.DAMAGED.exception("The batch does not match its checksum.");
         }
         if (bytes.getByte(VERSION_AT) != VERSION) {
-            throw new SluiceException(
-                    ErrorCode.UNSUPPORTED, "Batches of version " + bytes.getByte(VERSION_AT) + " are not supported.");
+            throw ErrorCode.UNSUPPORTED.exception(
+                    "Batches of version " + bytes.getByte(VERSION_AT) + " are not supported.");
         }
         if (directoryLength() < 0 || directoryLength() > sizeBytes() - DIRECTORY_AT || bodiesLength() < 0) {
             throw Bytes.malformed("a batch's lengths do not fit it");
@@ -137,8 +137,7 @@ public record Batch(ByteBuf bytes) {
     /** Returns the size, or throws {@code MESSAGE_TOO_LARGE}. */
     public static int checkBodySize(int bodyBytes, int maxBodyBytes) {
         if (bodyBytes > maxBodyBytes) {
-            throw new SluiceException(
-                    ErrorCode.MESSAGE_TOO_LARGE,
+            throw ErrorCode.MESSAGE_TOO_LARGE.exception(
                     "The body has %s bytes, over the limit of %s (maxMessageSize=%s)."
                             .formatted(bodyBytes, Text.bytes(maxBodyBytes), maxBodyBytes));
         }

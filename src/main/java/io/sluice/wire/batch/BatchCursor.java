@@ -133,7 +133,7 @@ public final class BatchCursor {
         }
         byte[] plain = Compressors.expand(batch.compression(), stored, batch.bodiesLength());
         if (plain.length != batch.bodiesLength()) {
-            throw new SluiceException(ErrorCode.DAMAGED, "The producer's compressed bodies end early.");
+            throw ErrorCode.DAMAGED.exception("The producer's compressed bodies end early.");
         }
         return Unpooled.wrappedBuffer(plain);
     }

@@ -6,7 +6,6 @@ import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufInputStream;
 import io.sluice.model.Compression;
 import io.sluice.model.ErrorCode;
-import io.sluice.model.SluiceException;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -65,8 +64,8 @@ public final class Compressors {
             }
             return result;
         } catch (IOException | RuntimeException e) {
-            throw new SluiceException(
-                    ErrorCode.DAMAGED, "The producer's " + compression + " data cannot be read: " + e.getMessage(), e);
+            throw ErrorCode.DAMAGED.exception(
+                    "The producer's " + compression + " data cannot be read: " + e.getMessage(), e);
         }
     }
 

@@ -8,7 +8,6 @@ import io.sluice.model.Attributes;
 import io.sluice.model.Compression;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Limits;
-import io.sluice.model.SluiceException;
 import io.sluice.wire.Bytes;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -129,21 +128,19 @@ final class DirectoryEntry {
         for (int i = from; i < from + length; i++) {
             byte next = bytes[i];
             if (next == 2 || (next == 1 && isName)) {
-                throw new SluiceException(
-                        ErrorCode.INVALID_MESSAGE, "A message's attributes may not contain U+000" + next + ".");
+                throw ErrorCode.INVALID_MESSAGE.exception("A message's attributes may not contain U+000" + next + ".");
             }
             ascii &= next >= 0;
         }
         if (!ascii && !ByteBufUtil.isText(Unpooled.wrappedBuffer(bytes), from, length, UTF_8)) {
-            throw new SluiceException(ErrorCode.INVALID_MESSAGE, "A message's attributes must be UTF-8.");
+            throw ErrorCode.INVALID_MESSAGE.exception("A message's attributes must be UTF-8.");
         }
         return length;
     }
 
     private static void checkSize(long size) {
         if (size > Limits.MAX_ATTRIBUTE_BYTES) {
-            throw new SluiceException(
-                    ErrorCode.MESSAGE_TOO_LARGE,
+            throw ErrorCode.MESSAGE_TOO_LARGE.exception(
                     "The message's id, tag, key and properties take %s bytes, over the limit of %s."
                             .formatted(size, Limits.MAX_ATTRIBUTE_BYTES));
         }

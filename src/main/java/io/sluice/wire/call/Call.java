@@ -103,8 +103,7 @@ public enum Call {
     public static Call of(Frame request) {
         Call call = find(request.code());
         if (call == null || request.version() > VERSION) {
-            throw new SluiceException(
-                    ErrorCode.UNSUPPORTED,
+            throw ErrorCode.UNSUPPORTED.exception(
                     "Request %s of version %s is not supported. This side speaks version %s."
                             .formatted(request.code(), request.version(), VERSION));
         }
@@ -135,8 +134,7 @@ public enum Call {
         ErrorCode code = ErrorCode.find(response.code());
         String remark = response.remark() == null ? "" : response.remark();
         if (code == null) {
-            return new SluiceException(
-                    ErrorCode.UNSUPPORTED,
+            return ErrorCode.UNSUPPORTED.exception(
                     "The server answered %s (%s). Is it Sluice, and no newer than this client?"
                             .formatted(response.code(), Text.quote(remark)));
         }

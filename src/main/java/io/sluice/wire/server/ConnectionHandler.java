@@ -1,7 +1,6 @@
 package io.sluice.wire.server;
 
 import io.sluice.model.ErrorCode;
-import io.sluice.model.SluiceException;
 import io.sluice.wire.frame.Connection;
 import io.sluice.wire.frame.Frame;
 import org.jspecify.annotations.Nullable;
@@ -57,8 +56,7 @@ final class ConnectionHandler implements Connection.Listener {
         if (needsTls && !connection.isEncrypted()) {
             responder.refuseAndClose(
                     frame,
-                    new SluiceException(
-                            ErrorCode.UNAUTHENTICATED, "This port accepts only TLS. Turn on TLS in the client."));
+                    ErrorCode.UNAUTHENTICATED.exception("This port accepts only TLS. Turn on TLS in the client."));
             return;
         }
         needsTls = false;

@@ -59,7 +59,7 @@ final class BrokerFeed {
     void moveTo(@Nullable Address address) {
         master = address;
         if (session != null && address != null && !address.equals(subscribedAt)) {
-            session.abandon(new SluiceException(ErrorCode.UNAVAILABLE, "It has moved to " + address + "."));
+            session.abandon(ErrorCode.UNAVAILABLE.exception("It has moved to " + address + "."));
         }
         subscribe();
     }

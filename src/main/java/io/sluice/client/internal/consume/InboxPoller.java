@@ -58,7 +58,7 @@ public final class InboxPoller {
     private DeliveryAttempt throwEnded() {
         Throwable failure = inbox.failure();
         throw failure == null
-                ? new SluiceException(ErrorCode.CLOSED, "The receiver, or its client, has been closed.")
+                ? ErrorCode.CLOSED.exception("The receiver, or its client, has been closed.")
                 : SluiceException.from(failure);
     }
 }

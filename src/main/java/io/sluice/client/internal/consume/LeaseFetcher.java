@@ -2,7 +2,6 @@ package io.sluice.client.internal.consume;
 
 import io.sluice.client.internal.loop.Loop;
 import io.sluice.model.ErrorCode;
-import io.sluice.model.SluiceException;
 import io.sluice.wire.Settlement;
 import io.sluice.wire.call.ConfigPush;
 import io.smallrye.mutiny.Uni;
@@ -100,8 +99,7 @@ final class LeaseFetcher {
         SubscriptionSession session = feed.session();
         List<Long> leaseIds = messages.stream().map(message -> message.leaseId).toList();
         return session == null
-                ? Future.failedFuture(
-                        new SluiceException(ErrorCode.UNAVAILABLE, "There is no connection to " + broker + "."))
+                ? Future.failedFuture(ErrorCode.UNAVAILABLE.exception("There is no connection to " + broker + "."))
                 : session.settle(new Settlement(inbox.spec().group(), topicId, leaseIds, answer));
     }
 

@@ -2,7 +2,6 @@ package io.sluice.client.internal.consume;
 
 import io.sluice.model.Attributes;
 import io.sluice.model.ErrorCode;
-import io.sluice.model.SluiceException;
 import io.sluice.thread.MonotonicClock;
 import io.sluice.wire.RetryProperties;
 import io.sluice.wire.Settlement;
@@ -39,7 +38,7 @@ final class LeasedDelivery extends DeliveryAttempt {
         Attributes attributes = only.attributes();
         Payload payload = lease.bodyError().isEmpty()
                 ? Payload.at(only)
-                : Payload.unreadable(new SluiceException(ErrorCode.DAMAGED, lease.bodyError()));
+                : Payload.unreadable(ErrorCode.DAMAGED.exception(lease.bodyError()));
         return new LeasedDelivery(
                 inbox,
                 source,
@@ -103,8 +102,8 @@ final class LeasedDelivery extends DeliveryAttempt {
             lapsesAtMs = kept ? askedAtMs + forMs : askedAtMs;
             return kept
                     ? Future.succeededFuture()
-                    : Future.failedFuture(new SluiceException(
-                            ErrorCode.NOT_OWNER, "The lease of " + this + " has lapsed, or was settled before."));
+                    : Future.failedFuture(ErrorCode.NOT_OWNER.exception(
+                            "The lease of " + this + " has lapsed, or was settled before."));
         });
     }
 }

@@ -5,7 +5,6 @@ import io.netty.buffer.Unpooled;
 import io.sluice.model.Attributes;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Filter;
-import io.sluice.model.SluiceException;
 import io.sluice.wire.batch.Batch;
 import io.sluice.wire.batch.BatchCursor;
 import io.sluice.wire.call.Deliver;
@@ -42,10 +41,8 @@ final class ReceivedChunk {
         Batch batch = new Batch(
                 Unpooled.wrappedBuffer(ByteBufUtil.getBytes(item.batch().bytes())));
         if (!batch.matchesChecksum()) {
-            throw new SluiceException(
-                    ErrorCode.DAMAGED,
-                    "The batch at offset %s of queue %s does not match its checksum."
-                            .formatted(item.firstOffset(), queue));
+            throw ErrorCode.DAMAGED.exception("The batch at offset %s of queue %s does not match its checksum."
+                    .formatted(item.firstOffset(), queue));
         }
         return batch;
     }

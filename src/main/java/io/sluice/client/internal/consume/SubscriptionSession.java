@@ -212,7 +212,7 @@ final class SubscriptionSession {
 
     private <T> Future<T> onLink(Function<Link, Future<T>> call) {
         return link == null
-                ? Future.failedFuture(new SluiceException(ErrorCode.UNAVAILABLE, "It is not connected."))
+                ? Future.failedFuture(ErrorCode.UNAVAILABLE.exception("It is not connected."))
                 : call.apply(link);
     }
 

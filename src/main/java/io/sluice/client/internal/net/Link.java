@@ -192,7 +192,7 @@ public final class Link {
         @Override
         public void onClose() {
             if (closedBy == null) {
-                closedBy = new SluiceException(ErrorCode.UNAVAILABLE, "The connection to " + address + " was lost.");
+                closedBy = ErrorCode.UNAVAILABLE.exception("The connection to " + address + " was lost.");
             }
             SluiceException why = closedBy;
             List<Request<?>> lost = List.copyOf(unanswered.values());

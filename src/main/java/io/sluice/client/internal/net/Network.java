@@ -37,7 +37,7 @@ public final class Network {
     }
 
     public static SluiceException clientClosed() {
-        return new SluiceException(ErrorCode.CLOSED, "The client has been closed.");
+        return ErrorCode.CLOSED.exception("The client has been closed.");
     }
 
     /** A new connection, which the caller closes. */
@@ -97,9 +97,7 @@ public final class Network {
     private SluiceException unreachable(Address address, Throwable cause) {
         return closed
                 ? clientClosed()
-                : new SluiceException(
-                        ErrorCode.UNAVAILABLE,
-                        "Cannot connect to %s (%s).".formatted(address, cause.getMessage()),
-                        cause);
+                : ErrorCode.UNAVAILABLE.exception(
+                        "Cannot connect to %s (%s).".formatted(address, cause.getMessage()), cause);
     }
 }

@@ -137,7 +137,7 @@ final class BrokerAccumulators {
             return pipeline.blockedBy();
         }
         if (offline == null) {
-            offline = new SluiceException(ErrorCode.UNAVAILABLE, "The queue is on " + name + ", which is offline.");
+            offline = ErrorCode.UNAVAILABLE.exception("The queue is on " + name + ", which is offline.");
         }
         return offline;
     }

@@ -16,9 +16,8 @@ public final class RouteRefusals {
     /** Why a route with this many writable queues has none for the message. */
     public static SluiceException noQueueFor(Message message, TopicRoute route, int queueCount) {
         return queueCount == 0
-                ? new SluiceException(ErrorCode.NOT_WRITABLE, "The topic " + route.topic() + " is not writable.")
-                : new SluiceException(
-                        ErrorCode.NO_SUCH_QUEUE,
+                ? ErrorCode.NOT_WRITABLE.exception("The topic " + route.topic() + " is not writable.")
+                : ErrorCode.NO_SUCH_QUEUE.exception(
                         "The message names queue %s, but %s has the writable queues 0 to %s."
                                 .formatted(message.queue(), route.topic(), queueCount - 1));
     }

@@ -127,7 +127,7 @@ final class TopicSender implements SendHolder, AccumulatorListener, RouteWatcher
     @Override
     public @Nullable SluiceException blockedBy() {
         return blockedBy == null && creating
-                ? new SluiceException(ErrorCode.TIMED_OUT, "Its topic was still waiting to be created. Send again.")
+                ? ErrorCode.TIMED_OUT.exception("Its topic was still waiting to be created. Send again.")
                 : blockedBy;
     }
 

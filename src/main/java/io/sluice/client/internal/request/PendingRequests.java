@@ -82,7 +82,7 @@ public final class PendingRequests {
                     .compose(known -> links.brokers())
                     .compose(online -> {
                         if (ended || online.isEmpty()) {
-                            throw new SluiceException(ErrorCode.UNAVAILABLE, "No broker is online.");
+                            throw ErrorCode.UNAVAILABLE.exception("No broker is online.");
                         }
                         send(online.get(0).cluster());
                         return reply.future();
@@ -102,7 +102,7 @@ public final class PendingRequests {
             }
             return reason instanceof SendFailure || reason.code() == ErrorCode.CLOSED
                     ? reason
-                    : new SluiceException(ErrorCode.TIMED_OUT, "No reply came within " + timeoutMs + " ms.");
+                    : ErrorCode.TIMED_OUT.exception("No reply came within " + timeoutMs + " ms.");
         }
 
         @Override

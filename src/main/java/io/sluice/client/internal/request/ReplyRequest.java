@@ -8,7 +8,6 @@ import io.sluice.model.Compression;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Limits;
 import io.sluice.model.RequestProperties;
-import io.sluice.model.SluiceException;
 import io.sluice.wire.batch.Batch;
 import io.sluice.wire.batch.BatchBuilder;
 import io.sluice.wire.call.Call;
@@ -32,7 +31,7 @@ public final class ReplyRequest implements RetryableRequest<Void> {
         Map<String, String> properties = new HashMap<>(ofRequest);
         properties.keySet().retainAll(Set.of(RequestProperties.REPLY_TO, RequestProperties.CORRELATION_ID));
         if (properties.size() < 2) {
-            throw new SluiceException(ErrorCode.INVALID_MESSAGE, "The message " + id + " is not a request.");
+            throw ErrorCode.INVALID_MESSAGE.exception("The message " + id + " is not a request.");
         }
         Batch.checkBodySize(body.length, Limits.MAX_BODY_BYTES);
         Attributes attributes = new Attributes(id, System.currentTimeMillis(), null, null, properties, 0, 0);

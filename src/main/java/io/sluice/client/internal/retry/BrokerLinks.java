@@ -50,7 +50,7 @@ public final class BrokerLinks implements RouteWatcher {
         return routes.of(Names.ON_EVERY_BROKER).get().transform(found -> {
             if (found.failed()) {
                 String reason = "The brokers cannot be listed. " + found.cause().getMessage();
-                return Future.failedFuture(new SluiceException(ErrorCode.UNAVAILABLE, reason));
+                return Future.failedFuture(ErrorCode.UNAVAILABLE.exception(reason));
             }
             return Future.succeededFuture(found.result().brokers().stream()
                     .filter(each -> each.master() != null)
@@ -115,6 +115,6 @@ public final class BrokerLinks implements RouteWatcher {
                 .filter(each -> each.broker().equals(broker))
                 .flatMap(each -> Stream.ofNullable(each.master()))
                 .findAny()
-                .orElseThrow(() -> new SluiceException(ErrorCode.UNAVAILABLE, "The broker " + broker + " is offline."));
+                .orElseThrow(() -> ErrorCode.UNAVAILABLE.exception("The broker " + broker + " is offline."));
     }
 }

@@ -4,7 +4,6 @@ import io.sluice.client.internal.loop.Deferred;
 import io.sluice.client.internal.loop.Loop;
 import io.sluice.client.internal.net.Link;
 import io.sluice.model.ErrorCode;
-import io.sluice.model.SluiceException;
 import io.sluice.wire.call.Call;
 import io.sluice.wire.call.RegisterProducer;
 import io.vertx.core.Future;
@@ -56,7 +55,7 @@ public final class ProducerRegistration {
         receivingReplies.removeIf(link -> !link.isOpen());
         return links.brokers()
                 .compose(online -> online.isEmpty()
-                        ? Future.failedFuture(new SluiceException(ErrorCode.UNAVAILABLE, "No broker is online."))
+                        ? Future.failedFuture(ErrorCode.UNAVAILABLE.exception("No broker is online."))
                         : Future.any(online.stream()
                                 .map(each -> links.to(each.broker()).compose(this::tell))
                                 .toList()));

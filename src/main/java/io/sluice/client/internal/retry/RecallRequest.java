@@ -31,8 +31,7 @@ public final class RecallRequest implements RetryableRequest<Void> {
     @Override
     public SluiceException explain(SluiceException reason) {
         return reason.code() == ErrorCode.TOO_LATE && attemptsSent > 1
-                ? new SluiceException(
-                        ErrorCode.TIMED_OUT,
+                ? ErrorCode.TIMED_OUT.exception(
                         "The message came due before its recall was confirmed. It may be delivered.")
                 : reason;
     }

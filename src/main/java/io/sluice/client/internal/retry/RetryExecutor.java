@@ -46,9 +46,8 @@ public final class RetryExecutor {
             return Future.failedFuture(request.explain(Network.clientClosed()));
         }
         if (!memory.tryAcquire(request.sizeBytes())) {
-            return Future.failedFuture(request.explain(new SluiceException(
-                    ErrorCode.LIMIT_REACHED,
-                    "The client has " + Text.bytes(MemoryLimiter.BYTES)
+            return Future.failedFuture(request.explain(
+                    ErrorCode.LIMIT_REACHED.exception("The client has " + Text.bytes(MemoryLimiter.BYTES)
                             + " of requests in progress, which is the limit. Wait until some finish.")));
         }
         Run<T> run = new Run<>(request, timeoutMs);
@@ -112,7 +111,7 @@ public final class RetryExecutor {
             String late = "No answer came within " + timeoutMs + " ms.";
             fail(
                     lastFailure == null
-                            ? new SluiceException(ErrorCode.TIMED_OUT, late)
+                            ? ErrorCode.TIMED_OUT.exception(late)
                             : new SluiceException(lastFailure.code(), late + " " + lastFailure.getMessage()));
         }
 

@@ -208,8 +208,7 @@ public final class CachedRoute {
         SluiceException missing = answer.missing();
         return missing != null
                 ? missing
-                : new SluiceException(
-                        ErrorCode.NO_SUCH_TOPIC,
+                : ErrorCode.NO_SUCH_TOPIC.exception(
                         "The topic %s was deleted, which the name server at %s has yet to learn."
                                 .formatted(topic, answer.server()));
     }

@@ -106,10 +106,8 @@ final class NameServers {
     }
 
     private SluiceException noneAnswered(Throwable last) {
-        return new SluiceException(
-                ErrorCode.UNAVAILABLE,
-                "No name server of %s answered. %s".formatted(addresses, last.getMessage()),
-                last);
+        return ErrorCode.UNAVAILABLE.exception(
+                "No name server of %s answered. %s".formatted(addresses, last.getMessage()), last);
     }
 
     /** A name server says when a route that it gave has changed, for as long as the connection lasts. */

@@ -81,8 +81,7 @@ public final class TopicCreator {
     }
 
     private static SluiceException noBroker(CreateTopicRequest request) {
-        return new SluiceException(
-                ErrorCode.UNAVAILABLE,
+        return ErrorCode.UNAVAILABLE.exception(
                 "The name server knows no live broker that could create " + request.topic() + ".");
     }
 }

@@ -11,7 +11,6 @@ import io.sluice.client.internal.trace.Tracing;
 import io.sluice.model.Attributes;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Message;
-import io.sluice.model.SluiceException;
 import io.sluice.model.Text;
 import io.sluice.wire.batch.BatchCursor;
 import io.sluice.wire.call.Call;
@@ -62,13 +61,11 @@ public final class Checkers {
     public synchronized Runnable add(String group, Checker function) {
         Registered checker = new Registered(function, loop.callerContext());
         if (byGroup.size() >= RegisterProducer.MAX_GROUPS) {
-            throw new SluiceException(
-                    ErrorCode.LIMIT_REACHED,
+            throw ErrorCode.LIMIT_REACHED.exception(
                     "A client answers for at most " + RegisterProducer.MAX_GROUPS + " groups.");
         }
         if (byGroup.putIfAbsent(group, checker) != null) {
-            throw new SluiceException(
-                    ErrorCode.IN_USE, "This client answers for the group " + Text.quote(group) + " already.");
+            throw ErrorCode.IN_USE.exception("This client answers for the group " + Text.quote(group) + " already.");
         }
         announce();
         return () -> {

@@ -38,8 +38,7 @@ public record DecideRequest(BrokerLinks links, PreparedMessage prepared, boolean
 
     private Decided check(Decided decided) {
         if (decided.committed() != commit) {
-            throw new SluiceException(
-                    ErrorCode.TOO_LATE,
+            throw ErrorCode.TOO_LATE.exception(
                     "The transaction has been " + (commit ? "rolled back" : "committed") + " already.");
         }
         return decided;

@@ -1,7 +1,6 @@
 package io.sluice.protocol.remoting.admin;
 
 import io.sluice.model.ErrorCode;
-import io.sluice.model.SluiceException;
 import io.sluice.model.Text;
 import io.sluice.protocol.remoting.codec.Responses;
 import io.sluice.wire.frame.Frame;
@@ -22,8 +21,7 @@ final class Bodies {
                 () -> {
                     Frame response = Responses.json(head, body.get());
                     if (response.body().readableBytes() > MAX_BYTES) {
-                        throw new SluiceException(
-                                ErrorCode.LIMIT_REACHED,
+                        throw ErrorCode.LIMIT_REACHED.exception(
                                 "The answer is over %s. Sluice's own CLI and HTTP API give it in pages."
                                         .formatted(Text.bytes(MAX_BYTES)));
                     }

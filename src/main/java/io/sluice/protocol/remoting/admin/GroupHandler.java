@@ -71,7 +71,7 @@ record GroupHandler(CallerContext caller, TopicDirectory topics, QueueBrowser br
         GroupSettings.Mode mode = switch (JsonBodies.required(asked.mode(), "mode")) {
             case "POP" -> GroupSettings.Mode.SHARED;
             case "PULL" -> GroupSettings.Mode.CLUSTER;
-            default -> throw new SluiceException(ErrorCode.INVALID_REQUEST, "The mode must be POP or PULL.");
+            default -> throw ErrorCode.INVALID_REQUEST.exception("The mode must be POP or PULL.");
         };
         Group group = caller.principal().catalog().findGroup(name);
         boolean isShared = group != null && group.mode() == GroupSettings.Mode.SHARED;

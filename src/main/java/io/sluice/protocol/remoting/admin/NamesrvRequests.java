@@ -3,7 +3,6 @@ package io.sluice.protocol.remoting.admin;
 import io.sluice.catalog.Broker;
 import io.sluice.catalog.journal.CatalogStore;
 import io.sluice.model.ErrorCode;
-import io.sluice.model.SluiceException;
 import io.sluice.ops.Operations;
 import io.sluice.protocol.remoting.codec.Header;
 import io.sluice.protocol.remoting.codec.RequestCode;
@@ -49,8 +48,7 @@ record NamesrvRequests(Connection connection, Supplier<Operations> ops) implemen
         CatalogStore catalog = ops.get().groups().catalog();
         Broker broker = catalog.current().findBroker(name);
         if (broker != null && broker.mode() == Broker.Mode.DISABLED) {
-            throw new SluiceException(
-                    ErrorCode.INVALID_REQUEST,
+            throw ErrorCode.INVALID_REQUEST.exception(
                     "The broker %s is disabled. Change that with 'sluice broker'.".formatted(name));
         }
         Frame head = request.head();
@@ -66,7 +64,7 @@ record NamesrvRequests(Connection connection, Supplier<Operations> ops) implemen
      */
     private static Frame key(Frame request) {
         if (!ORDER_NAMESPACE.equals(new Header(request.fields()).text("namespace"))) {
-            throw new SluiceException(ErrorCode.UNSUPPORTED, "Sluice's name server does not store keys and values.");
+            throw ErrorCode.UNSUPPORTED.exception("Sluice's name server does not store keys and values.");
         }
         return request.code() == RequestCode.GET_KEY.number()
                 ? request.response(Responses.NOT_FOUND, "Sluice keeps no order configuration.")

@@ -10,7 +10,6 @@ import io.sluice.broker.api.TopicDirectory;
 import io.sluice.catalog.Group;
 import io.sluice.catalog.command.Transition;
 import io.sluice.model.ErrorCode;
-import io.sluice.model.SluiceException;
 import io.sluice.model.Text;
 import io.sluice.ops.cluster.BrokerOps;
 import io.sluice.ops.stats.StatsOps;
@@ -95,8 +94,7 @@ record StatusHandler(
                 brokers.summary(broker).map(status -> status.activity().out());
             case "TOPIC_PUT_NUMS", "TOPIC_PUT_SIZE" -> statsOf(key).map(StatsReport::in);
             case "GROUP_GET_NUMS", "GROUP_GET_SIZE" -> outTo(key);
-            default ->
-                throw new SluiceException(ErrorCode.UNSUPPORTED, "Sluice does not count " + Text.quote(name) + ".");
+            default -> throw ErrorCode.UNSUPPORTED.exception("Sluice does not count " + Text.quote(name) + ".");
         };
         Frame head = request.head();
         return flow.map(counted -> Responses.json(

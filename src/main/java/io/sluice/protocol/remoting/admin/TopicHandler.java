@@ -12,7 +12,6 @@ import io.sluice.catalog.command.PutTopic;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Permission;
 import io.sluice.model.Queues;
-import io.sluice.model.SluiceException;
 import io.sluice.ops.Operations;
 import io.sluice.protocol.remoting.RemotingNamesrv;
 import io.sluice.protocol.remoting.codec.Header;
@@ -50,7 +49,7 @@ record TopicHandler(
         Header header = new Header(request.fields());
         // The other attributes choose how RocketMQ stores or checks a topic, and change nothing that a client sees.
         if (header.text("attributes", "").toLowerCase(Locale.ROOT).contains("+cleanup.policy=compaction")) {
-            throw new SluiceException(ErrorCode.UNSUPPORTED, "Sluice does not support compacted topics.");
+            throw ErrorCode.UNSUPPORTED.exception("Sluice does not support compacted topics.");
         }
         String name = header.text("topic");
         Queues queues = new Queues(

@@ -2,7 +2,6 @@ package io.sluice.protocol.remoting.codec;
 
 import io.sluice.broker.api.MessageLeases;
 import io.sluice.model.ErrorCode;
-import io.sluice.model.SluiceException;
 import io.sluice.wire.Consumption;
 import io.sluice.wire.Settlement;
 import java.util.Base64;
@@ -42,12 +41,10 @@ public record BatchAck(@Nullable List<Run> acks) {
             try {
                 offsets = BitSet.valueOf(Base64.getDecoder().decode(JsonBodies.required(b, "b")));
             } catch (IllegalArgumentException notBase64) {
-                throw new SluiceException(
-                        ErrorCode.INVALID_REQUEST, "The field 'b' of an acknowledgement is not Base64.");
+                throw ErrorCode.INVALID_REQUEST.exception("The field 'b' of an acknowledgement is not Base64.");
             }
             if (offsets.length() > Consumption.MAX_RECEIVED) {
-                throw new SluiceException(
-                        ErrorCode.INVALID_REQUEST,
+                throw ErrorCode.INVALID_REQUEST.exception(
                         "An acknowledgement spans more than " + Consumption.MAX_RECEIVED + " offsets.");
             }
             return offsets.stream()
@@ -60,8 +57,7 @@ public record BatchAck(@Nullable List<Run> acks) {
         List<Run> runs = JsonBodies.items(acks);
         if (runs.isEmpty()
                 || runs.stream().mapToLong(run -> run.leaseIds().size()).sum() > Settlement.MAX_LEASES) {
-            throw new SluiceException(
-                    ErrorCode.INVALID_REQUEST,
+            throw ErrorCode.INVALID_REQUEST.exception(
                     "A batch acknowledges from 1 to " + Settlement.MAX_LEASES + " messages.");
         }
         return runs;

@@ -1,7 +1,6 @@
 package io.sluice.protocol.remoting.codec;
 
 import io.sluice.model.ErrorCode;
-import io.sluice.model.SluiceException;
 import io.sluice.model.Text;
 import java.util.Map;
 import java.util.Objects;
@@ -58,8 +57,7 @@ public final class Delay {
 
     static @Nullable Long number(String name, @Nullable String value) {
         if (value != null && !value.matches("-?\\d{1,15}")) {
-            throw new SluiceException(
-                    ErrorCode.INVALID_MESSAGE,
+            throw ErrorCode.INVALID_MESSAGE.exception(
                     "The property %s is %s, which is not a whole number of up to 15 digits."
                             .formatted(name, Text.quote(value)));
         }

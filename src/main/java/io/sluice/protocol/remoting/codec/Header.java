@@ -1,7 +1,6 @@
 package io.sluice.protocol.remoting.codec;
 
 import io.sluice.model.ErrorCode;
-import io.sluice.model.SluiceException;
 import io.sluice.model.Text;
 import io.sluice.wire.frame.Fields;
 
@@ -10,7 +9,7 @@ public record Header(Fields fields) {
     public String text(String name) {
         String value = fields.find(name);
         if (value == null) {
-            throw new SluiceException(ErrorCode.INVALID_REQUEST, "The request lacks the field '" + name + "'.");
+            throw ErrorCode.INVALID_REQUEST.exception("The request lacks the field '" + name + "'.");
         }
         return value;
     }
@@ -52,10 +51,8 @@ public record Header(Fields fields) {
             }
             return number;
         } catch (NumberFormatException e) {
-            throw new SluiceException(
-                    ErrorCode.INVALID_REQUEST,
-                    "The field '%s' is %s, which is not a whole number up to %s."
-                            .formatted(name, Text.quote(value), max));
+            throw ErrorCode.INVALID_REQUEST.exception("The field '%s' is %s, which is not a whole number up to %s."
+                    .formatted(name, Text.quote(value), max));
         }
     }
 }

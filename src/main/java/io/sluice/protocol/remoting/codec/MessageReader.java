@@ -4,7 +4,6 @@ import io.netty.buffer.ByteBuf;
 import io.sluice.model.Attributes;
 import io.sluice.model.Compression;
 import io.sluice.model.ErrorCode;
-import io.sluice.model.SluiceException;
 import io.sluice.wire.Bytes;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,7 +26,7 @@ public final class MessageReader {
                 messages.add(read(in.readSlice(in.getInt(in.readerIndex()))));
             }
         } catch (IndexOutOfBoundsException | IllegalArgumentException e) {
-            throw new SluiceException(ErrorCode.DAMAGED, "A message is cut short, or not in RocketMQ's layout.", e);
+            throw ErrorCode.DAMAGED.exception("A message is cut short, or not in RocketMQ's layout.", e);
         }
         return messages;
     }
@@ -51,10 +50,10 @@ public final class MessageReader {
         String properties = Bytes.readText(in, in.readUnsignedShort());
         // A broker may leave the checksum at 0.
         if (checksum != 0 && checksum != MessageWriter.checksum(body)) {
-            throw new SluiceException(ErrorCode.DAMAGED, "The message at offset " + offset + " fails its checksum.");
+            throw ErrorCode.DAMAGED.exception("The message at offset " + offset + " fails its checksum.");
         }
         if ((sysFlag & INNER_BATCH) != 0) {
-            throw new SluiceException(ErrorCode.UNSUPPORTED, "Sluice cannot read RocketMQ's batch queues.");
+            throw ErrorCode.UNSUPPORTED.exception("Sluice cannot read RocketMQ's batch queues.");
         }
         return new Read(
                 offset,

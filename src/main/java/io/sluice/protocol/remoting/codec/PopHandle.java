@@ -2,7 +2,6 @@ package io.sluice.protocol.remoting.codec;
 
 import io.sluice.broker.api.MessageLeases;
 import io.sluice.model.ErrorCode;
-import io.sluice.model.SluiceException;
 import io.sluice.model.Text;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -25,8 +24,7 @@ public record PopHandle(int serial, int queue, long offset) {
     public static PopHandle parse(String text) {
         Matcher words = WORDS.matcher(text);
         if (!words.matches() || Long.parseLong(words.group(1)) > Integer.MAX_VALUE) {
-            throw new SluiceException(
-                    ErrorCode.INVALID_REQUEST, Text.quote(text) + " is not the handle of a popped message.");
+            throw ErrorCode.INVALID_REQUEST.exception(Text.quote(text) + " is not the handle of a popped message.");
         }
         return new PopHandle(
                 Integer.parseInt(words.group(1)), Integer.parseInt(words.group(2)), Long.parseLong(words.group(3)));

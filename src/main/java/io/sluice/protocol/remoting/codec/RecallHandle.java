@@ -3,7 +3,6 @@ package io.sluice.protocol.remoting.codec;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.sluice.model.ErrorCode;
-import io.sluice.model.SluiceException;
 import io.sluice.model.Text;
 import java.util.Base64;
 import java.util.regex.Matcher;
@@ -16,7 +15,7 @@ public record RecallHandle(String topic, String broker, long dueMs, String messa
     public static RecallHandle parse(String text) {
         Matcher parts = FORM.matcher(decode(text));
         if (!parts.matches()) {
-            throw new SluiceException(ErrorCode.INVALID_REQUEST, Text.quote(text) + " is not a recall handle.");
+            throw ErrorCode.INVALID_REQUEST.exception(Text.quote(text) + " is not a recall handle.");
         }
         return new RecallHandle(parts.group(1), parts.group(2), Long.parseLong(parts.group(3)), parts.group(4));
     }

@@ -74,7 +74,7 @@ public final class RemotingProperties {
     }
 
     static SluiceException unsupported(String kind) {
-        return new SluiceException(ErrorCode.UNSUPPORTED, "Sluice does not support " + kind + " messages.");
+        return ErrorCode.UNSUPPORTED.exception("Sluice does not support " + kind + " messages.");
     }
 
     static void write(String name, @Nullable String value, ByteBuf out) {

@@ -62,8 +62,7 @@ public final class Responses {
     }
 
     public static SluiceException unsupported(Frame request, String role) {
-        return new SluiceException(
-                ErrorCode.UNSUPPORTED,
+        return ErrorCode.UNSUPPORTED.exception(
                 "Request code " + request.code() + " is not supported by Sluice's " + role + ".");
     }
 

@@ -2,7 +2,6 @@ package io.sluice.protocol.remoting.codec;
 
 import io.sluice.model.Compression;
 import io.sluice.model.ErrorCode;
-import io.sluice.model.SluiceException;
 
 /** The bits of a message's {@code sysFlag}. */
 public final class SysFlag {
@@ -30,8 +29,7 @@ public final class SysFlag {
             case LZ4 -> Compression.LZ4;
             case ZSTD -> Compression.ZSTD;
             case 0, ZLIB -> Compression.ZLIB; // older clients name no codec
-            default ->
-                throw new SluiceException(ErrorCode.INVALID_MESSAGE, "There is no compression type " + codec + ".");
+            default -> throw ErrorCode.INVALID_MESSAGE.exception("There is no compression type " + codec + ".");
         };
     }
 

@@ -95,8 +95,7 @@ public record Inventory(
     private static Address masterOf(String name, Listed listed) {
         String address = listed.brokerAddrs().get(MASTER);
         if (address == null) {
-            throw new SluiceException(
-                    ErrorCode.UNAVAILABLE, "RocketMQ's broker " + Text.quote(name) + " has no master.");
+            throw ErrorCode.UNAVAILABLE.exception("RocketMQ's broker " + Text.quote(name) + " has no master.");
         }
         return Address.parse(address);
     }

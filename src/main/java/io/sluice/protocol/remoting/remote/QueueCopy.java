@@ -4,7 +4,6 @@ import io.netty.buffer.UnpooledByteBufAllocator;
 import io.sluice.broker.api.QueueRange;
 import io.sluice.model.Compression;
 import io.sluice.model.ErrorCode;
-import io.sluice.model.SluiceException;
 import io.sluice.protocol.remoting.codec.MessageReader;
 import io.sluice.wire.batch.Batch;
 import io.sluice.wire.batch.BatchBuilder;
@@ -48,8 +47,7 @@ public final class QueueCopy {
         for (long next = Math.max(end, wanted.min()); next < wanted.max(); ) {
             RemoteQueue.Pulled pulled = from.pull(next);
             if (pulled.nextOffset() <= next) {
-                throw new SluiceException(
-                        ErrorCode.NO_SUCH_MESSAGE, "RocketMQ gives no message at offset " + next + ".");
+                throw ErrorCode.NO_SUCH_MESSAGE.exception("RocketMQ gives no message at offset " + next + ".");
             }
             pulled.messages().forEach(this::add);
             missed += pulled.nextOffset() - next - pulled.messages().size();

@@ -83,10 +83,8 @@ public final class Remote implements AutoCloseable {
         }
         Frame answer = exchange(request);
         if (answer.code() != Responses.SUCCESS && IntStream.of(expected).noneMatch(each -> each == answer.code())) {
-            throw new SluiceException(
-                    ErrorCode.INVALID_REQUEST,
-                    "%s refused request %s with code %s: %s"
-                            .formatted(address, code, answer.code(), Objects.requireNonNullElse(answer.remark(), "")));
+            throw ErrorCode.INVALID_REQUEST.exception("%s refused request %s with code %s: %s"
+                    .formatted(address, code, answer.code(), Objects.requireNonNullElse(answer.remark(), "")));
         }
         return answer;
     }
@@ -141,8 +139,8 @@ public final class Remote implements AutoCloseable {
             return frame;
         } catch (IOException | SluiceException e) {
             close();
-            throw new SluiceException(
-                    ErrorCode.UNAVAILABLE, "%s gave no usable answer (%s).".formatted(address, e.getMessage()), e);
+            throw ErrorCode.UNAVAILABLE.exception(
+                    "%s gave no usable answer (%s).".formatted(address, e.getMessage()), e);
         }
     }
 
