@@ -73,7 +73,8 @@ final class JavaSurface {
                     .toList()) {
                 String name = file.getFileName().toString();
                 if (name.endsWith(".java")) {
-                    code.append(Files.readString(file));
+                    // The words of a package's name are not members.
+                    code.append(Files.readString(file).replaceAll("(?m)^import .*", ""));
                 } else if (name.endsWith(".md") && !NOT_FOR_USERS.contains(name)) {
                     CODE.matcher(Files.readString(file)).results().forEach(span -> code.append(span.group()));
                 }
