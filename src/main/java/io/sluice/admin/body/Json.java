@@ -2,10 +2,10 @@ package io.sluice.admin.body;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.type.TypeReference;
 import com.fasterxml.jackson.databind.DeserializationContext;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.EnumNamingStrategies;
+import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.JsonDeserializer;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -41,7 +41,7 @@ public final class Json {
     }
 
     /** Passes over fields that a newer node has added. */
-    public static <T> T readAnswer(byte[] json, TypeReference<T> type) throws IOException {
+    public static <T> T readAnswer(byte[] json, JavaType type) throws IOException {
         return MAPPER.readValue(json, type);
     }
 

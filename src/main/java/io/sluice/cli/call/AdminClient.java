@@ -2,7 +2,8 @@ package io.sluice.cli.call;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.core.type.TypeReference;
+import com.fasterxml.jackson.databind.JavaType;
+import com.fasterxml.jackson.databind.type.TypeFactory;
 import io.sluice.admin.Version;
 import io.sluice.admin.body.Json;
 import io.sluice.admin.body.Problem;
@@ -27,6 +28,7 @@ import java.net.http.HttpResponse.BodyHandlers;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Calls a node's HTTP API. Whatever goes wrong is a {@link CommandFailure}. */
@@ -68,29 +70,42 @@ public final class AdminClient {
         return path + (path.contains("?") ? "&" : "?") + parameter + "=" + encode(text);
     }
 
-    public <T> T get(String path, TypeReference<T> type) {
-        return parse(call("GET", path, null, null), type);
+    public <T> T get(String path, Class<T> type) {
+        return parse(get(path), type);
+    }
+
+    public byte[] get(String path) {
+        return call("GET", path, null, null);
     }
 
     /** Fetches pages until they have this many items, or all. There is at least one. */
-    public <P extends Paged<?>> List<P> pages(String path, int limit, TypeReference<P> type) {
+    public <P extends Paged<?>> List<P> pages(String path, int limit, Class<P> type) {
+        return pages(path, limit, answer -> parse(answer, type));
+    }
+
+    /** The same for a plain {@link Page}, joined. */
+    public <T> Page<T> list(String path, int limit, Class<T> item) {
+        JavaType type = TypeFactory.defaultInstance().constructParametricType(Page.class, item);
+        List<Page<T>> pages = pages(path, limit, answer -> this.<Page<T>>parse(answer, type));
+        return new Page<>(Paged.itemsOf(pages), pages.get(pages.size() - 1).nextCursor());
+    }
+
+    public <T> List<T> all(String path, Class<T> item) {
+        return list(path, Integer.MAX_VALUE, item).items();
+    }
+
+    private <P extends Paged<?>> List<P> pages(String path, int limit, Function<byte[], P> reader) {
         CommandFailure.checkUsage(limit > 0, "--limit must be at least 1.");
         List<P> pages = new ArrayList<>();
         int wanted = limit;
         String cursor = null;
         do {
-            P page = get(with(with(path, "limit", Math.min(MAX_PAGE, wanted)), "cursor", cursor), type);
+            P page = reader.apply(get(with(with(path, "limit", Math.min(MAX_PAGE, wanted)), "cursor", cursor)));
             pages.add(page);
             wanted -= page.items().size();
             cursor = page.nextCursor();
         } while (cursor != null && wanted > 0);
         return pages;
-    }
-
-    /** The same, joined. */
-    public <T> Page<T> list(String path, int limit, TypeReference<Page<T>> type) {
-        List<Page<T>> pages = pages(path, limit, type);
-        return new Page<>(Paged.itemsOf(pages), pages.get(pages.size() - 1).nextCursor());
     }
 
     /** {@code path} is below {@code /api/v1}. The call is made only if the record is at {@code version}, if given. */
@@ -132,7 +147,7 @@ public final class AdminClient {
         if (!response.headers().firstValue("Content-Type").orElse("").equals("application/problem+json")) {
             return notSluice();
         }
-        Problem problem = parse(body, new TypeReference<>() {});
+        Problem problem = parse(body, Problem.class);
         if (response.statusCode() == HttpURLConnection.HTTP_UNAUTHORIZED
                 && credentials.authorization().isEmpty()) {
             return new CommandFailure(Exit.FAILED, problem.detail() + " Give --credentials FILE, or set SLUICE_TOKEN.");
@@ -141,7 +156,11 @@ public final class AdminClient {
         return new CommandFailure(missing ? Exit.NOT_FOUND : Exit.FAILED, problem.detail());
     }
 
-    public <T> T parse(byte[] json, TypeReference<T> type) {
+    public <T> T parse(byte[] json, Class<T> type) {
+        return parse(json, TypeFactory.defaultInstance().constructType(type));
+    }
+
+    private <T> T parse(byte[] json, JavaType type) {
         try {
             return Json.readAnswer(json, type);
         } catch (IOException e) {

@@ -2,7 +2,6 @@ package io.sluice.cli.call;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.core.type.TypeReference;
 import io.sluice.admin.body.Json;
 import io.sluice.cli.terminal.Output;
 import io.sluice.model.Address;
@@ -41,17 +40,17 @@ public class AdminOptions {
     }
 
     /** Prints the answer to a GET, and returns it. */
-    public <T> T show(String path, TypeReference<T> type, BiConsumer<T, Output> table) {
-        return print(client().call("GET", path, null, null), type, table);
+    public <T> T show(String path, Class<T> type, BiConsumer<T, Output> table) {
+        return print(client().get(path), type, table);
     }
 
     /** The same for a POST that has no dry run. */
-    public <T> T post(String path, Record body, TypeReference<T> type, BiConsumer<T, Output> table) {
+    public <T> T post(String path, Record body, Class<T> type, BiConsumer<T, Output> table) {
         return print(client().call("POST", path, body, null), type, table);
     }
 
     /** Prints an answer as it came, or as a table, and returns it. */
-    public <T> T print(byte[] answer, TypeReference<T> type, BiConsumer<T, Output> table) {
+    public <T> T print(byte[] answer, Class<T> type, BiConsumer<T, Output> table) {
         T value = client().parse(answer, type);
         print(() -> new String(answer, UTF_8).strip().getBytes(UTF_8), out -> table.accept(value, out));
         return value;
@@ -73,11 +72,11 @@ public class AdminOptions {
     }
 
     /** Fetches every page of a list, and prints them as one. */
-    public <T> void printAll(String path, TypeReference<Page<T>> type, BiConsumer<List<T>, Output> table) {
+    public <T> void printAll(String path, Class<T> type, BiConsumer<List<T>, Output> table) {
         printFirst(path, Integer.MAX_VALUE, type, table);
     }
 
-    public <T> void printFirst(String path, int limit, TypeReference<Page<T>> type, BiConsumer<List<T>, Output> table) {
+    public <T> void printFirst(String path, int limit, Class<T> type, BiConsumer<List<T>, Output> table) {
         Page<T> first = client().list(path, limit, type);
         print(first, out -> table.accept(first.items(), out));
     }

@@ -1,6 +1,5 @@
 package io.sluice.cli.call;
 
-import com.fasterxml.jackson.core.type.TypeReference;
 import io.sluice.cli.table.AuditTables;
 import io.sluice.cli.terminal.Confirmation;
 import io.sluice.cli.terminal.Output;
@@ -13,9 +12,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The options of every command that changes something over HTTP. */
-public final class ChangeOptions extends AdminOptions {
-    private static final TypeReference<Preview> PREVIEW = new TypeReference<>() {};
-
+public class ChangeOptions extends AdminOptions {
     @Option(names = "--dry-run", description = "Say what would happen, and change nothing.")
     public boolean dryRun;
 
@@ -26,7 +23,7 @@ public final class ChangeOptions extends AdminOptions {
         return reason.text;
     }
 
-    public <T> void make(ApiChange change, TypeReference<T> type, BiConsumer<T, Output> table) {
+    public <T> void make(ApiChange change, Class<T> type, BiConsumer<T, Output> table) {
         make(change, answer -> print(answer, type, table));
     }
 
@@ -36,17 +33,24 @@ public final class ChangeOptions extends AdminOptions {
 
     public void make(ApiChange change, Consumer<byte[]> then) {
         if (dryRun) {
-            print(change.rehearse(client()), PREVIEW, AuditTables::preview);
+            print(qualified(change).rehearse(client()), Preview.class, AuditTables::preview);
         } else {
-            then.accept(change.make(client()));
+            then.accept(qualified(change).make(client()));
         }
     }
 
     /** Says what the change would destroy, and then asks as {@link Confirmation#ask} does. */
     public void confirm(ApiChange change, Confirmation yes, String question, String warning, String declined) {
         if (!dryRun && !yes.given) {
-            client().parse(change.rehearse(client()), PREVIEW).losses().forEach(Terminal::warn);
+            client().parse(qualified(change).rehearse(client()), Preview.class)
+                    .losses()
+                    .forEach(Terminal::warn);
             yes.ask(question, warning, declined);
         }
+    }
+
+    /** The change as it is sent. */
+    ApiChange qualified(ApiChange change) {
+        return change;
     }
 }

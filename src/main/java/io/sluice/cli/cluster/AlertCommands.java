@@ -1,17 +1,15 @@
 package io.sluice.cli.cluster;
 
-import com.fasterxml.jackson.core.type.TypeReference;
 import io.sluice.admin.body.AlertingChange;
 import io.sluice.cli.call.AdminClient;
 import io.sluice.cli.call.AdminOptions;
 import io.sluice.cli.call.ApiChange;
-import io.sluice.cli.call.ChangeOptions;
-import io.sluice.cli.call.VersionOption;
+import io.sluice.cli.call.ConditionalOptions;
+import io.sluice.cli.terminal.Columns;
 import io.sluice.cli.terminal.Output;
 import io.sluice.cli.terminal.Table;
 import io.sluice.ops.view.Alert;
 import io.sluice.ops.view.AlertingView;
-import io.sluice.ops.view.Page;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -28,8 +26,6 @@ import picocli.CommandLine.Option;
           sluice alert settings --lag 100000 --webhook-url http://127.0.0.1:9000/alerts\
         """)
 public final class AlertCommands {
-    private static final TypeReference<AlertingView> SETTINGS = new TypeReference<>() {};
-
     @Command(name = "list", description = "List what needs an operator.")
     void list(
             @Option(names = "--cleared", description = "Those that are over, newest first.") boolean cleared,
@@ -42,7 +38,7 @@ public final class AlertCommands {
         String path = AdminClient.with(AdminClient.with("/alerts", "cleared", cleared), "kind", kind);
         path = AdminClient.with(
                 AdminClient.with(AdminClient.with(path, "broker", broker), "topic", topic), "group", group);
-        admin.printAll(path, new TypeReference<Page<Alert>>() {}, AlertCommands::table);
+        admin.printAll(path, Alert.class, AlertCommands::table);
     }
 
     @Command(name = "settings", description = "Show the thresholds and the webhook, or change them. 0 turns one off.")
@@ -59,28 +55,24 @@ public final class AlertCommands {
             @Option(names = "--disk-percent", paramLabel = "N", description = "Of the space open to a broker's log.")
                     @Nullable
                     Integer diskPercent,
-            @Mixin VersionOption version,
-            @Mixin ChangeOptions admin) {
+            @Mixin ConditionalOptions admin) {
         if (Stream.of(url, hotQueueRate, skewRatio, lag, diskPercent).allMatch(Objects::isNull)) {
-            admin.show("/alerting", SETTINGS, AlertCommands::print);
+            admin.show("/alerting", AlertingView.class, AlertCommands::print);
             return;
         }
         AlertingChange values = new AlertingChange(url, hotQueueRate, skewRatio, lag, diskPercent, admin.reason());
-        admin.make(ApiChange.patch("/alerting", values).at(version.number), SETTINGS, AlertCommands::print);
+        admin.make(ApiChange.patch("/alerting", values), AlertingView.class, AlertCommands::print);
     }
 
     private static void table(List<Alert> alerts, Output out) {
-        Table table = new Table().row("KIND", "SEVERITY", "RAISED", "CLEARED", "BROKER", "MESSAGE");
-        for (Alert alert : alerts) {
-            table.row(
-                    alert.kind(),
-                    alert.severity(),
-                    Table.time(alert.raisedAt()),
-                    alert.clearedAt() == null ? "-" : Table.time(alert.clearedAt()),
-                    alert.broker(),
-                    alert.message());
-        }
-        table.printTo(out);
+        new Columns<>(alerts)
+                .add("KIND", Alert::kind)
+                .add("SEVERITY", Alert::severity)
+                .add("RAISED", alert -> Table.time(alert.raisedAt()))
+                .add("CLEARED", alert -> alert.clearedAt() == null ? "-" : Table.time(alert.clearedAt()))
+                .add("BROKER", Alert::broker)
+                .add("MESSAGE", Alert::message)
+                .printTo(out);
     }
 
     private static void print(AlertingView settings, Output out) {

@@ -1,13 +1,11 @@
 package io.sluice.cli.cluster;
 
-import com.fasterxml.jackson.core.type.TypeReference;
 import io.sluice.catalog.AuditEntry;
 import io.sluice.cli.call.AdminClient;
 import io.sluice.cli.call.AdminOptions;
 import io.sluice.cli.call.When;
 import io.sluice.cli.table.AuditTables;
 import io.sluice.ops.view.AuditView;
-import io.sluice.ops.view.Page;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -61,7 +59,7 @@ public final class Audit implements Runnable {
         admin.printFirst(
                 When.addTo(When.addTo(path, "from", from), "to", to),
                 limit,
-                new TypeReference<Page<AuditView>>() {},
+                AuditView.class,
                 differences ? AuditTables::details : AuditTables::list);
     }
 }

@@ -1,6 +1,5 @@
 package io.sluice.cli.cluster;
 
-import com.fasterxml.jackson.core.type.TypeReference;
 import io.sluice.admin.body.BrokerChange;
 import io.sluice.admin.body.Drain;
 import io.sluice.admin.body.ForcedElection;
@@ -11,7 +10,7 @@ import io.sluice.cli.call.AdminClient;
 import io.sluice.cli.call.AdminOptions;
 import io.sluice.cli.call.ApiChange;
 import io.sluice.cli.call.ChangeOptions;
-import io.sluice.cli.call.VersionOption;
+import io.sluice.cli.call.ConditionalOptions;
 import io.sluice.cli.call.When;
 import io.sluice.cli.table.BrokerTables;
 import io.sluice.cli.table.HistoryTables;
@@ -21,7 +20,6 @@ import io.sluice.cli.terminal.Output;
 import io.sluice.cli.terminal.Terminal;
 import io.sluice.ops.view.BrokerView;
 import io.sluice.ops.view.HistoryView;
-import io.sluice.ops.view.Page;
 import io.sluice.ops.view.RebalanceView;
 import java.time.Duration;
 import java.util.List;
@@ -48,16 +46,15 @@ import picocli.CommandLine.Parameters;
         """)
 public final class BrokerCommands {
     private static final Duration LOOK_EVERY = Duration.ofMillis(500);
-    private static final TypeReference<BrokerView> BROKER = new TypeReference<>() {};
 
     @Command(name = "list", description = "List all brokers.")
     void list(@Mixin AdminOptions admin) {
-        admin.printAll("/brokers", new TypeReference<Page<BrokerView>>() {}, BrokerTables::list);
+        admin.printAll("/brokers", BrokerView.class, BrokerTables::list);
     }
 
     @Command(name = "show", description = "Show a broker.")
     void show(@Parameters(paramLabel = "NAME") String name, @Mixin AdminOptions admin) {
-        admin.show(path(name), BROKER, BrokerCommands::print);
+        admin.show(path(name), BrokerView.class, BrokerCommands::print);
     }
 
     @Command(name = "history", description = "Show the last hour's rates, latency, backlog and disk.")
@@ -69,7 +66,7 @@ public final class BrokerCommands {
                     String from,
             @Mixin AdminOptions admin) {
         String path = When.addTo(AdminClient.with("/history", "broker", name), "from", from);
-        admin.show(path, new TypeReference<HistoryView>() {}, HistoryTables::brokers);
+        admin.show(path, HistoryView.class, HistoryTables::brokers);
     }
 
     @Command(name = "update", description = "Set a broker's kind or mode.")
@@ -79,11 +76,10 @@ public final class BrokerCommands {
                     Broker.@Nullable Kind kind,
             @Option(names = "--mode", paramLabel = "MODE", description = "read-write, read-only or disabled.")
                     Broker.@Nullable Mode mode,
-            @Mixin VersionOption version,
-            @Mixin ChangeOptions admin) {
+            @Mixin ConditionalOptions admin) {
         CommandFailure.checkUsage(kind != null || mode != null, "Say what to change: --kind or --mode.");
         ApiChange change = ApiChange.patch(path(name), new BrokerChange(kind, mode, admin.reason()));
-        admin.make(change.at(version.number), BROKER, BrokerCommands::print);
+        admin.make(change, BrokerView.class, BrokerCommands::print);
     }
 
     @Command(name = "drain", description = "Move a broker's queues to others. Each goes once it has been read.")
@@ -95,7 +91,7 @@ public final class BrokerCommands {
             @Option(names = "--wait", description = "Show progress until the last queue has gone.") boolean wait,
             @Mixin ChangeOptions admin) {
         admin.make(ApiChange.post(path(name) + "/drain", new Drain(to, admin.reason())), answer -> {
-            admin.print(wait ? awaitDrained(name, admin.client()) : answer, BROKER, BrokerCommands::print);
+            admin.print(wait ? awaitDrained(name, admin.client()) : answer, BrokerView.class, BrokerCommands::print);
             admin.say(wait ? "It is drained." : "Follow it with: sluice topic removals --broker " + name);
         });
     }
@@ -108,7 +104,7 @@ public final class BrokerCommands {
             @Mixin ChangeOptions admin) {
         admin.make(
                 ApiChange.post(path(name) + "/handover", new Handover(to, admin.reason())),
-                BROKER,
+                BrokerView.class,
                 BrokerCommands::print);
     }
 
@@ -125,7 +121,7 @@ public final class BrokerCommands {
                 "Elect it anyway?",
                 "A forced election can lose acknowledged messages.",
                 "Nobody was elected.");
-        admin.make(change, BROKER, BrokerCommands::print);
+        admin.make(change, BrokerView.class, BrokerCommands::print);
     }
 
     @Command(name = "remove", description = "Forget a broker that is stopped and holds no queues.")
@@ -154,13 +150,13 @@ public final class BrokerCommands {
             return;
         }
         String path = AdminClient.with(AdminClient.with("/rebalance", "cluster", cluster), "topic", topic);
-        admin.show(path, new TypeReference<RebalanceView>() {}, BrokerTables::plan);
+        admin.show(path, RebalanceView.class, BrokerTables::plan);
     }
 
     private static byte[] awaitDrained(String name, AdminClient client) {
         for (long shown = -1; ; LockSupport.parkNanos(LOOK_EVERY.toNanos())) {
-            byte[] answer = client.call("GET", path(name), null, null);
-            long left = client.parse(answer, BROKER).leavingQueues();
+            byte[] answer = client.get(path(name));
+            long left = client.parse(answer, BrokerView.class).leavingQueues();
             if (left == 0) {
                 return answer;
             }

@@ -1,10 +1,9 @@
 package io.sluice.cli.cluster;
 
-import com.fasterxml.jackson.core.type.TypeReference;
 import io.sluice.cli.call.AdminClient;
 import io.sluice.cli.call.AdminOptions;
+import io.sluice.cli.terminal.Columns;
 import io.sluice.cli.terminal.Output;
-import io.sluice.cli.terminal.Table;
 import io.sluice.ops.view.BrokerError;
 import io.sluice.ops.view.ClientView;
 import io.sluice.ops.view.Paged;
@@ -38,7 +37,7 @@ public final class ClientCommands {
             @Mixin AdminOptions admin) {
         String path = AdminClient.with("/clients", "broker", broker);
         path = AdminClient.with(AdminClient.with(AdminClient.with(path, "kind", kind), "group", group), "q", text);
-        List<ClientView.Listing> pages = admin.client().pages(path, Integer.MAX_VALUE, new TypeReference<>() {});
+        List<ClientView.Listing> pages = admin.client().pages(path, Integer.MAX_VALUE, ClientView.Listing.class);
         List<BrokerError> unreachable = pages.stream()
                 .flatMap(page -> page.unreachable().stream())
                 .distinct()
@@ -48,21 +47,17 @@ public final class ClientCommands {
     }
 
     private static void table(ClientView.Listing clients, Output out) {
-        Table table = new Table()
-                .row("BROKER", "KIND", "ID", "ADDRESS", "VERSION", "LANGUAGE", "PRODUCES", "CONSUMES", "SINCE");
-        for (ClientView client : clients.items()) {
-            table.row(
-                    client.broker(),
-                    client.kind(),
-                    client.id(),
-                    client.address(),
-                    client.version(),
-                    client.language(),
-                    client.producerGroups(),
-                    client.consumerGroups(),
-                    client.since().truncatedTo(ChronoUnit.SECONDS));
-        }
-        table.printTo(out);
+        new Columns<>(clients.items())
+                .add("BROKER", ClientView::broker)
+                .add("KIND", ClientView::kind)
+                .add("ID", ClientView::id)
+                .add("ADDRESS", ClientView::address)
+                .add("VERSION", ClientView::version)
+                .add("LANGUAGE", ClientView::language)
+                .add("PRODUCES", ClientView::producerGroups)
+                .add("CONSUMES", ClientView::consumerGroups)
+                .add("SINCE", client -> client.since().truncatedTo(ChronoUnit.SECONDS))
+                .printTo(out);
         clients.unreachable().forEach(each -> out.line("Not shown: " + each.broker() + ". " + each.error()));
     }
 }

@@ -1,12 +1,10 @@
 package io.sluice.cli.cluster;
 
-import com.fasterxml.jackson.core.type.TypeReference;
 import io.sluice.admin.body.ConfigChange;
 import io.sluice.cli.call.AdminClient;
 import io.sluice.cli.call.AdminOptions;
 import io.sluice.cli.call.ApiChange;
-import io.sluice.cli.call.ChangeOptions;
-import io.sluice.cli.call.VersionOption;
+import io.sluice.cli.call.ConditionalOptions;
 import io.sluice.cli.terminal.CommandFailure;
 import io.sluice.cli.terminal.Output;
 import io.sluice.cli.terminal.Table;
@@ -34,8 +32,6 @@ import picocli.CommandLine.Parameters;
           sluice config unset autoCreateTopicEnable\
         """)
 public final class ConfigCommands {
-    private static final TypeReference<ConfigView> CONFIG = new TypeReference<>() {};
-
     /** Whose settings. */
     static final class NodeOption {
         @Option(
@@ -52,7 +48,7 @@ public final class ConfigCommands {
 
     @Command(name = "list", description = "List a node's settings, and where each value comes from.")
     void list(@Mixin NodeOption node, @Mixin AdminOptions admin) {
-        admin.show(node.on("/config"), CONFIG, (config, out) -> table(config, name -> true, out));
+        admin.show(node.on("/config"), ConfigView.class, (config, out) -> table(config, name -> true, out));
     }
 
     @Command(name = "get", description = "Print one setting's value.")
@@ -60,7 +56,7 @@ public final class ConfigCommands {
         CommandFailure.checkUsage(!key.matches("\\.{0,2}"), Text.quote(key) + " is not a setting.");
         admin.show(
                 node.on("/config/" + AdminClient.encode(key)),
-                new TypeReference<SettingView>() {},
+                SettingView.class,
                 (setting, out) -> out.line(Objects.requireNonNullElse(setting.value(), "")));
     }
 
@@ -68,8 +64,7 @@ public final class ConfigCommands {
     void set(
             @Parameters(paramLabel = "KEY=VALUE", arity = "1..*") List<String> pairs,
             @Mixin NodeOption node,
-            @Mixin VersionOption version,
-            @Mixin ChangeOptions admin) {
+            @Mixin ConditionalOptions admin) {
         Map<String, String> values = new TreeMap<>();
         for (String pair : pairs) {
             String[] parts = pair.split("=", 2);
@@ -77,23 +72,22 @@ public final class ConfigCommands {
             CommandFailure.checkUsage(
                     values.put(parts[0], parts[1]) == null, Text.quote(parts[0]) + " is given twice.");
         }
-        change(new ConfigChange(values, null, admin.reason()), values.keySet(), node, version, admin);
+        change(new ConfigChange(values, null, admin.reason()), values.keySet(), node, admin);
     }
 
     @Command(name = "unset", description = "Go back to what the node's own settings say, or to the default.")
     void unset(
             @Parameters(paramLabel = "KEY", arity = "1..*") List<String> keys,
             @Mixin NodeOption node,
-            @Mixin VersionOption version,
-            @Mixin ChangeOptions admin) {
-        change(new ConfigChange(null, keys, admin.reason()), keys, node, version, admin);
+            @Mixin ConditionalOptions admin) {
+        change(new ConfigChange(null, keys, admin.reason()), keys, node, admin);
     }
 
     private static void change(
-            ConfigChange change, Collection<String> keys, NodeOption node, VersionOption version, ChangeOptions admin) {
+            ConfigChange change, Collection<String> keys, NodeOption node, ConditionalOptions admin) {
         admin.make(
-                ApiChange.patch(node.on("/config"), change).at(version.number),
-                CONFIG,
+                ApiChange.patch(node.on("/config"), change),
+                ConfigView.class,
                 (config, out) -> table(config, keys::contains, out));
     }
 

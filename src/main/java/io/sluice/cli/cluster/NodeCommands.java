@@ -1,14 +1,13 @@
 package io.sluice.cli.cluster;
 
-import com.fasterxml.jackson.core.type.TypeReference;
 import io.sluice.admin.body.NodeChange;
 import io.sluice.cli.call.AdminClient;
 import io.sluice.cli.call.AdminOptions;
 import io.sluice.cli.call.ApiChange;
 import io.sluice.cli.call.ChangeOptions;
+import io.sluice.cli.terminal.Columns;
 import io.sluice.cli.terminal.Confirmation;
 import io.sluice.cli.terminal.Output;
-import io.sluice.cli.terminal.Table;
 import io.sluice.cli.terminal.Terminal;
 import io.sluice.model.Text;
 import io.sluice.ops.view.NodeView;
@@ -30,12 +29,9 @@ import picocli.CommandLine.Parameters;
           sluice node remove broker-c --reason 'disk failed'\
         """)
 public final class NodeCommands {
-    private static final TypeReference<NodeView.Listing> LISTING = new TypeReference<>() {};
-    private static final TypeReference<NodeView> NODE = new TypeReference<>() {};
-
     @Command(name = "list", description = "List all nodes, with their votes.")
     void list(@Mixin AdminOptions admin) {
-        admin.show("/nodes", LISTING, NodeCommands::print);
+        admin.show("/nodes", NodeView.Listing.class, NodeCommands::print);
     }
 
     @Command(name = "vote", description = "Give a running node a vote on the catalog.")
@@ -61,10 +57,7 @@ public final class NodeCommands {
     }
 
     private static void change(String name, NodeChange change, ChangeOptions admin) {
-        admin.make(
-                ApiChange.patch(path(name), change),
-                NODE,
-                (node, out) -> table(List.of(node)).printTo(out));
+        admin.make(ApiChange.patch(path(name), change), NodeView.class, (node, out) -> table(List.of(node), out));
     }
 
     private static void print(NodeView.Listing nodes, Output out) {
@@ -72,25 +65,22 @@ public final class NodeCommands {
             out.line("This node is standalone: it has no clusterMembers.");
             return;
         }
-        table(nodes.items()).printTo(out);
+        table(nodes.items(), out);
         if (nodes.warning() != null) {
             out.flush();
             Terminal.warn(nodes.warning());
         }
     }
 
-    private static Table table(List<NodeView> nodes) {
-        Table table = new Table().row("NODE", "BROKER", "ROLES", "VOTE", "PRESENT", "CATALOG");
-        for (NodeView node : nodes) {
-            table.row(
-                    node.address(),
-                    node.broker(),
-                    node.roles(),
-                    node.vote(),
-                    presence(node.present()),
-                    Objects.toString(node.catalogIndex(), "?"));
-        }
-        return table;
+    private static void table(List<NodeView> nodes, Output out) {
+        new Columns<>(nodes)
+                .add("NODE", NodeView::address)
+                .add("BROKER", NodeView::broker)
+                .add("ROLES", NodeView::roles)
+                .add("VOTE", NodeView::vote)
+                .add("PRESENT", node -> presence(node.present()))
+                .add("CATALOG", node -> Objects.toString(node.catalogIndex(), "?"))
+                .printTo(out);
     }
 
     private static String presence(@Nullable Boolean present) {

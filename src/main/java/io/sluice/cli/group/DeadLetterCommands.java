@@ -1,12 +1,12 @@
 package io.sluice.cli.group;
 
-import com.fasterxml.jackson.core.type.TypeReference;
 import io.sluice.admin.body.LetterChoice;
 import io.sluice.cli.call.AdminClient;
 import io.sluice.cli.call.AdminOptions;
 import io.sluice.cli.call.ApiChange;
 import io.sluice.cli.call.ChangeOptions;
 import io.sluice.cli.table.MessageTables;
+import io.sluice.cli.terminal.Columns;
 import io.sluice.cli.terminal.CommandFailure;
 import io.sluice.cli.terminal.Confirmation;
 import io.sluice.cli.terminal.Exit;
@@ -14,7 +14,6 @@ import io.sluice.cli.terminal.Output;
 import io.sluice.cli.terminal.Table;
 import io.sluice.model.Text;
 import io.sluice.ops.view.DeadLetterView;
-import io.sluice.ops.view.MessageView;
 import io.sluice.ops.view.Paged;
 import java.util.ArrayList;
 import java.util.List;
@@ -33,7 +32,6 @@ import picocli.CommandLine.Parameters;
                   sluice group dead-letters discard billing broker-a:17 --yes\
                 """)
 final class DeadLetterCommands {
-    private static final TypeReference<DeadLetterView.Listing> LISTING = new TypeReference<>() {};
     private static final String TOPIC_HELP = "Only this subscription's.";
 
     /** Which of a group's. */
@@ -63,12 +61,12 @@ final class DeadLetterCommands {
             @Option(names = "--topic", paramLabel = "NAME", description = TOPIC_HELP) @Nullable String topic,
             @Option(names = "--limit", paramLabel = "N", defaultValue = "100", description = "Default: 100.") int limit,
             @Mixin AdminOptions admin) {
-        List<DeadLetterView.Listing> pages =
-                admin.client().pages(AdminClient.with(path(group), "topic", topic), limit, LISTING);
+        List<DeadLetterView.Listing> pages = admin.client()
+                .pages(AdminClient.with(path(group), "topic", topic), limit, DeadLetterView.Listing.class);
         List<DeadLetterView> letters = Paged.itemsOf(pages);
         DeadLetterView.Listing last = pages.get(pages.size() - 1);
         admin.print(new DeadLetterView.Listing(letters, last.nextCursor(), last.total(), last.unreachable()), out -> {
-            table(letters).printTo(out);
+            table(letters, out);
             out.line(letters.size() + " of " + last.total() + ".");
         });
         checkReached(last.unreachable());
@@ -79,10 +77,7 @@ final class DeadLetterCommands {
             @Parameters(paramLabel = "GROUP") String group,
             @Parameters(paramLabel = "ID") String id,
             @Mixin AdminOptions admin) {
-        admin.show(
-                path(group) + "/" + AdminClient.encode(id),
-                new TypeReference<DeadLetterView>() {},
-                DeadLetterCommands::details);
+        admin.show(path(group) + "/" + AdminClient.encode(id), DeadLetterView.class, DeadLetterCommands::details);
     }
 
     @Command(name = "resend", description = "Give them back to this group alone, with their attempts at 0.")
@@ -105,8 +100,8 @@ final class DeadLetterCommands {
     }
 
     private static void report(byte[] answer, String verb, AdminOptions admin) {
-        DeadLetterView.Settled settled =
-                admin.print(answer, new TypeReference<>() {}, (done, out) -> out.line(verb + " " + done.count() + "."));
+        DeadLetterView.Settled settled = admin.print(
+                answer, DeadLetterView.Settled.class, (done, out) -> out.line(verb + " " + done.count() + "."));
         checkReached(settled.unreachable());
         if (settled.stranded() > 0) {
             throw new CommandFailure(
@@ -123,20 +118,15 @@ final class DeadLetterCommands {
         }
     }
 
-    private static Table table(List<DeadLetterView> letters) {
-        Table table = new Table().row("ID", "TOPIC", "KEY", "ATTEMPTS", "SINCE", "LAST ERROR");
-        for (DeadLetterView letter : letters) {
-            MessageView message = letter.message();
-            String error = letter.lastError();
-            table.row(
-                    letter.id(),
-                    message.topic(),
-                    message.key(),
-                    letter.attempts(),
-                    message.storedAt(),
-                    error == null ? "-" : Text.quote(error));
-        }
-        return table;
+    private static void table(List<DeadLetterView> letters, Output out) {
+        new Columns<>(letters)
+                .add("ID", DeadLetterView::id)
+                .add("TOPIC", letter -> letter.message().topic())
+                .add("KEY", letter -> letter.message().key())
+                .add("ATTEMPTS", DeadLetterView::attempts)
+                .add("SINCE", letter -> letter.message().storedAt())
+                .add("LAST ERROR", letter -> letter.lastError() == null ? "-" : Text.quote(letter.lastError()))
+                .printTo(out);
     }
 
     private static void details(DeadLetterView letter, Output out) {

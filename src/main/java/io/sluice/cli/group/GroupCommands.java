@@ -1,6 +1,5 @@
 package io.sluice.cli.group;
 
-import com.fasterxml.jackson.core.type.TypeReference;
 import io.sluice.admin.body.Eviction;
 import io.sluice.admin.body.GroupChange;
 import io.sluice.admin.body.Json;
@@ -13,10 +12,10 @@ import io.sluice.cli.call.AdminClient;
 import io.sluice.cli.call.AdminOptions;
 import io.sluice.cli.call.ApiChange;
 import io.sluice.cli.call.ChangeOptions;
+import io.sluice.cli.call.ConditionalOptions;
 import io.sluice.cli.call.ListFilter;
 import io.sluice.cli.call.ReasonOption;
 import io.sluice.cli.call.SubscriptionName;
-import io.sluice.cli.call.VersionOption;
 import io.sluice.cli.call.When;
 import io.sluice.cli.table.ConsumerTables;
 import io.sluice.cli.table.GroupTables;
@@ -31,7 +30,6 @@ import io.sluice.ops.view.GroupView;
 import io.sluice.ops.view.LagHistory;
 import io.sluice.ops.view.LagView;
 import io.sluice.ops.view.MembersView;
-import io.sluice.ops.view.Page;
 import io.sluice.ops.view.RebalancesView;
 import io.sluice.ops.view.ResetView;
 import io.sluice.ops.view.SubscriptionView;
@@ -72,18 +70,13 @@ import picocli.CommandLine.Parameters;
                 """)
 public final class GroupCommands {
     private static final String MOMENT = "earliest, latest, or a time such as 2026-03-01T09:00:00Z.";
-    private static final TypeReference<GroupView> GROUP = new TypeReference<>() {};
-    private static final TypeReference<SubscriptionView> SUBSCRIPTION = new TypeReference<>() {};
 
     @Command(name = "list", description = "List all groups.")
     void list(
             @Option(names = "--topic", paramLabel = "NAME", description = "Only its readers.") @Nullable String topic,
             @Mixin ListFilter filter,
             @Mixin AdminOptions admin) {
-        admin.printAll(
-                filter.addTo(AdminClient.with("/groups", "topic", topic)),
-                new TypeReference<Page<GroupView>>() {},
-                GroupTables::list);
+        admin.printAll(filter.addTo(AdminClient.with("/groups", "topic", topic)), GroupView.class, GroupTables::list);
     }
 
     @Command(name = "backlogs", description = "List groups with their lag and their rate.")
@@ -93,44 +86,38 @@ public final class GroupCommands {
             @Mixin ListFilter filter,
             @Mixin AdminOptions admin) {
         admin.printAll(
-                filter.addTo(AdminClient.with("/backlogs", "sort", sort)),
-                new TypeReference<Page<BacklogView>>() {},
-                GroupTables::backlogs);
+                filter.addTo(AdminClient.with("/backlogs", "sort", sort)), BacklogView.class, GroupTables::backlogs);
     }
 
     @Command(name = "create", description = "Create a group.")
     void create(@Parameters(paramLabel = "GROUP") String name, @Mixin GroupOptions values, @Mixin ChangeOptions admin) {
         admin.make(
                 ApiChange.post("/groups", new NewGroup(name, values.toEdit(), admin.reason())),
-                GROUP,
+                GroupView.class,
                 GroupTables::group);
     }
 
     @Command(name = "show", description = "Show a group and its subscriptions.")
     void show(@Parameters(paramLabel = "GROUP") String name, @Mixin AdminOptions admin) {
-        admin.show(path(name), GROUP, GroupTables::group);
+        admin.show(path(name), GroupView.class, GroupTables::group);
     }
 
     @Command(name = "update", description = "Change a group. A list replaces the old one, and '' empties it.")
     void update(
             @Parameters(paramLabel = "GROUP") String name,
             @Mixin GroupOptions values,
-            @Mixin VersionOption version,
-            @Mixin ChangeOptions admin) {
+            @Mixin ConditionalOptions admin) {
         CommandFailure.checkUsage(
                 !Json.tree(values.toEdit()).isEmpty(),
                 "Say what to change, such as --mode, --owners, --max-members or --deny.");
-        GroupChange change = new GroupChange(values.toEdit(), version.number, admin.reason());
-        admin.make(ApiChange.patch(path(name), change), GROUP, GroupTables::group);
+        GroupChange change = new GroupChange(values.toEdit(), null, admin.reason());
+        admin.make(ApiChange.patch(path(name), change), GroupView.class, GroupTables::group);
     }
 
     @Command(name = "delete", description = "Delete a group, with its offsets, retries and dead letters.")
     void delete(
-            @Parameters(paramLabel = "GROUP") String name,
-            @Mixin Confirmation yes,
-            @Mixin VersionOption version,
-            @Mixin ChangeOptions admin) {
-        ApiChange change = ApiChange.delete(path(name), admin.reason()).at(version.number);
+            @Parameters(paramLabel = "GROUP") String name, @Mixin Confirmation yes, @Mixin ConditionalOptions admin) {
+        ApiChange change = ApiChange.delete(path(name), admin.reason());
         admin.confirm(
                 change,
                 yes,
@@ -147,7 +134,7 @@ public final class GroupCommands {
             @Mixin SubscriptionOptions values,
             @Mixin ChangeOptions admin) {
         SubscriptionChange change = new SubscriptionChange(values.toSettings(), null, start, null, admin.reason());
-        admin.make(ApiChange.put(name.path(), change), SUBSCRIPTION, GroupTables::subscription);
+        admin.make(ApiChange.put(name.path(), change), SubscriptionView.class, GroupTables::subscription);
     }
 
     @Command(name = "set", description = "Change settings of a subscription.")
@@ -161,17 +148,15 @@ public final class GroupCommands {
                             description = "Leave it to the application.")
                     @Nullable
                     List<String> clear,
-            @Mixin VersionOption version,
-            @Mixin ChangeOptions admin) {
+            @Mixin ConditionalOptions admin) {
         CommandFailure.checkUsage(
                 !values.toSettings().equals(SubscriptionSettings.NONE) || clear != null,
                 "Say what to change, such as --retries or --clear.");
         List<String> fields = clear == null
                 ? null
                 : clear.stream().map(SubscriptionOptions::fieldFor).toList();
-        SubscriptionChange change =
-                new SubscriptionChange(values.toSettings(), fields, null, version.number, admin.reason());
-        admin.make(ApiChange.patch(name.path(), change), SUBSCRIPTION, GroupTables::subscription);
+        SubscriptionChange change = new SubscriptionChange(values.toSettings(), fields, null, null, admin.reason());
+        admin.make(ApiChange.patch(name.path(), change), SubscriptionView.class, GroupTables::subscription);
     }
 
     @Command(name = "unsubscribe", description = "Delete a subscription, with its offsets and retries.")
@@ -201,10 +186,7 @@ public final class GroupCommands {
             @Parameters(paramLabel = "GROUP") String name,
             @Parameters(paramLabel = "TOPIC", arity = "0..1") @Nullable String topic,
             @Mixin AdminOptions admin) {
-        admin.show(
-                AdminClient.with(path(name) + "/lag", "topic", topic),
-                new TypeReference<LagView>() {},
-                ConsumerTables::lag);
+        admin.show(AdminClient.with(path(name) + "/lag", "topic", topic), LagView.class, ConsumerTables::lag);
     }
 
     @Command(name = "reset", description = "Move a group's offsets in a topic, while its members run.")
@@ -227,7 +209,7 @@ public final class GroupCommands {
         Consumer<Boolean> call = onlyShow -> admin.post(
                 name.path() + "/reset",
                 new OffsetReset(to, offset, only.broker, only.queue, member, onlyShow, reason.text),
-                new TypeReference<ResetView>() {},
+                ResetView.class,
                 ConsumerTables::reset);
         if (preview || !yes.given) {
             call.accept(true);
@@ -245,12 +227,12 @@ public final class GroupCommands {
                     String from,
             @Mixin AdminOptions admin) {
         String path = When.addTo(path(name) + "/history", "from", from);
-        admin.show(path, new TypeReference<LagHistory>() {}, HistoryTables::lag);
+        admin.show(path, LagHistory.class, HistoryTables::lag);
     }
 
     @Command(name = "members", description = "List a group's members.")
     void members(@Parameters(paramLabel = "GROUP") String name, @Mixin AdminOptions admin) {
-        admin.show(path(name) + "/members", new TypeReference<MembersView>() {}, ConsumerTables::members);
+        admin.show(path(name) + "/members", MembersView.class, ConsumerTables::members);
     }
 
     @Command(name = "evict", description = "Take a member's queues from it for a while.")
@@ -261,20 +243,20 @@ public final class GroupCommands {
                     Duration time,
             @Mixin ChangeOptions admin) {
         Eviction eviction = new Eviction(member, time == null ? null : time.toMillis(), admin.reason());
-        admin.make(ApiChange.post(path(name) + "/evict", eviction), GROUP, GroupTables::group);
+        admin.make(ApiChange.post(path(name) + "/evict", eviction), GroupView.class, GroupTables::group);
     }
 
     @Command(name = "rebalance", description = "Take back all of a group's queues, and assign them again.")
     void rebalance(@Parameters(paramLabel = "GROUP") String name, @Mixin ChangeOptions admin) {
         admin.make(
                 ApiChange.post(path(name) + "/rebalance", new Reason(admin.reason())),
-                GROUP,
+                GroupView.class,
                 (group, out) -> out.line("The brokers are assigning the queues of " + group.name() + " again."));
     }
 
     @Command(name = "rebalances", description = "List a group's recent rebalances, with their causes.")
     void rebalances(@Parameters(paramLabel = "GROUP") String name, @Mixin AdminOptions admin) {
-        admin.show(path(name) + "/rebalances", new TypeReference<RebalancesView>() {}, ConsumerTables::rebalances);
+        admin.show(path(name) + "/rebalances", RebalancesView.class, ConsumerTables::rebalances);
     }
 
     private static void setPaused(SubscriptionName name, QueueOptions only, boolean paused, ChangeOptions admin) {
@@ -284,7 +266,7 @@ public final class GroupCommands {
                 : ApiChange.post(
                         name.path() + (paused ? "/pause" : "/resume"),
                         new QueueChoice(only.broker, only.queue, admin.reason()));
-        admin.make(change, SUBSCRIPTION, GroupTables::subscription);
+        admin.make(change, SubscriptionView.class, GroupTables::subscription);
     }
 
     private static String path(String name) {

@@ -1,6 +1,5 @@
 package io.sluice.cli.message;
 
-import com.fasterxml.jackson.core.type.TypeReference;
 import io.sluice.admin.body.Acknowledgement;
 import io.sluice.admin.body.Extension;
 import io.sluice.admin.body.RecallOrder;
@@ -37,8 +36,6 @@ import picocli.CommandLine.Parameters;
               sluice message tail orders --tags paid\
             """)
 public final class MessageCommands {
-    private static final TypeReference<SettledView> SETTLED = new TypeReference<>() {};
-
     /** What a group asks for. */
     static final class ReceiveOptions {
         @Option(names = "--limit", paramLabel = "N", description = "At most this many. Default: 1.")
@@ -84,8 +81,8 @@ public final class MessageCommands {
             description = "Take a group's next messages. They come again unless they are acknowledged in time.",
             footer = "%nExample:%n  sluice message receive billing orders --limit 10 --wait 20s --json")
     void receive(@Mixin SubscriptionName name, @Mixin ReceiveOptions options, @Mixin AdminOptions admin) {
-        Deliveries received = admin.post(
-                name.path() + "/receive", options.toBody(), new TypeReference<>() {}, MessageTables::deliveries);
+        Deliveries received =
+                admin.post(name.path() + "/receive", options.toBody(), Deliveries.class, MessageTables::deliveries);
         MessageTables.checkReached(received.unreachable());
     }
 
@@ -128,7 +125,7 @@ public final class MessageCommands {
         admin.post(
                 AdminClient.path("topic", topic) + "/recall",
                 new RecallOrder(id, broker, due),
-                new TypeReference<Recalled>() {},
+                Recalled.class,
                 (done, out) -> out.line("Recalled " + done.messageId() + "."));
     }
 
@@ -146,7 +143,8 @@ public final class MessageCommands {
     }
 
     private static void settle(String path, Record body, String verb, AdminOptions admin) {
-        SettledView settled = admin.post(path, body, SETTLED, (done, out) -> out.line(verb + done.settled() + "."));
+        SettledView settled =
+                admin.post(path, body, SettledView.class, (done, out) -> out.line(verb + done.settled() + "."));
         MessageTables.checkReached(settled.unreachable());
         if (!settled.lapsed().isEmpty()) {
             throw new CommandFailure(

@@ -1,6 +1,5 @@
 package io.sluice.cli.message;
 
-import com.fasterxml.jackson.core.type.TypeReference;
 import io.sluice.cli.call.AdminClient;
 import io.sluice.cli.call.AdminOptions;
 import io.sluice.cli.call.When;
@@ -29,7 +28,6 @@ import picocli.CommandLine.Parameters;
               sluice message find orders --from 1h --to 30m --tags refunded\
             """)
 final class MessageFind implements Runnable {
-
     @Parameters(paramLabel = "TOPIC")
     String topic = "";
 
@@ -81,7 +79,7 @@ final class MessageFind implements Runnable {
         String path = AdminClient.with(AdminClient.path("topic", topic) + "/search", "tags", filter.text);
         path = AdminClient.with(AdminClient.with(path, "key", key), "id", id);
         path = When.addTo(When.addTo(path, "from", from), "to", to);
-        List<FoundMessages> pages = admin.client().pages(path, limit, new TypeReference<>() {});
+        List<FoundMessages> pages = admin.client().pages(path, limit, FoundMessages.class);
         List<BrokerError> unreachable = pages.stream()
                 .flatMap(page -> page.unreachable().stream())
                 .distinct()

@@ -1,6 +1,5 @@
 package io.sluice.cli.message;
 
-import com.fasterxml.jackson.core.type.TypeReference;
 import io.sluice.admin.body.NewMessage;
 import io.sluice.admin.body.NewMessages;
 import io.sluice.cli.call.AdminClient;
@@ -64,8 +63,7 @@ final class MessagePublish implements Callable<Integer> {
                         each.delay.toMillis()))
                 .toList();
         String path = AdminClient.path("topic", topic) + "/batches";
-        SendResults sent =
-                admin.post(path, new NewMessages(messages), new TypeReference<>() {}, MessageTables::results);
+        SendResults sent = admin.post(path, new NewMessages(messages), SendResults.class, MessageTables::results);
         return sent.results().stream()
                 .mapToInt(result -> switch (result.outcome()) {
                     case STORED -> Exit.OK;

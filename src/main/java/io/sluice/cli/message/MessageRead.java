@@ -1,6 +1,5 @@
 package io.sluice.cli.message;
 
-import com.fasterxml.jackson.core.type.TypeReference;
 import io.sluice.cli.call.AdminClient;
 import io.sluice.cli.call.AdminOptions;
 import io.sluice.cli.call.When;
@@ -58,8 +57,7 @@ final class MessageRead implements Runnable {
         List<MessageView> messages = new ArrayList<>();
         MessagePage page;
         do {
-            page = admin.client()
-                    .get(next + "&limit=" + Math.min(limit - messages.size(), PAGE), new TypeReference<>() {});
+            page = admin.client().get(next + "&limit=" + Math.min(limit - messages.size(), PAGE), MessagePage.class);
             messages.addAll(page.items());
             next = path + "&offset=" + page.nextOffset();
         } while (messages.size() < limit && page.nextOffset() < page.maxOffset());

@@ -2,7 +2,6 @@ package io.sluice.cli.message;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.core.type.TypeReference;
 import io.sluice.cli.call.AdminClient;
 import io.sluice.cli.call.AdminOptions;
 import io.sluice.cli.call.When;
@@ -119,13 +118,13 @@ final class MessageTail implements Callable<Integer> {
             if (admin.json) {
                 out.raw(data);
             } else {
-                MessageTables.line(admin.client().parse(data, new TypeReference<MessageView>() {}), out);
+                MessageTables.line(admin.client().parse(data, MessageView.class), out);
             }
             out.flush();
             printed++;
             return;
         }
-        Notice notice = admin.client().parse(data, new TypeReference<>() {});
+        Notice notice = admin.client().parse(data, Notice.class);
         if (event.equals("end")) {
             throw new CommandFailure(Exit.NOT_FOUND, String.valueOf(notice.detail()));
         }

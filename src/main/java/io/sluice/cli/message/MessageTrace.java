@@ -1,13 +1,12 @@
 package io.sluice.cli.message;
 
-import com.fasterxml.jackson.core.type.TypeReference;
 import io.sluice.cli.call.AdminClient;
 import io.sluice.cli.call.AdminOptions;
 import io.sluice.cli.table.MessageTables;
+import io.sluice.cli.terminal.Columns;
 import io.sluice.cli.terminal.CommandFailure;
 import io.sluice.cli.terminal.Exit;
 import io.sluice.cli.terminal.Output;
-import io.sluice.cli.terminal.Table;
 import io.sluice.ops.view.TraceView;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -25,8 +24,6 @@ import picocli.CommandLine.Option;
                   sluice message trace --key o-17 --topic orders\
                 """)
 final class MessageTrace implements Runnable {
-    private static final TypeReference<TraceView> TRACE = new TypeReference<>() {};
-
     @Option(names = "--id", paramLabel = "ID", description = "A message's id, as in its receipt.")
     @Nullable
     String id;
@@ -47,7 +44,7 @@ final class MessageTrace implements Runnable {
         CommandFailure.checkUsage((id == null) != (key == null), "Give either --id or --key.");
         String path =
                 AdminClient.with(AdminClient.with(AdminClient.with("/trace", "id", id), "key", key), "topic", topic);
-        TraceView trace = admin.show(path, TRACE, MessageTrace::print);
+        TraceView trace = admin.show(path, TraceView.class, MessageTrace::print);
         MessageTables.checkReached(trace.unreachable());
         if (trace.steps().isEmpty()) {
             throw new CommandFailure(
@@ -60,21 +57,19 @@ final class MessageTrace implements Runnable {
     }
 
     private static void print(TraceView trace, Output out) {
-        Table table = new Table().row("TIME", "STEP", "ID", "TOPIC", "GROUP", "BY", "ATTEMPT", "MS", "DETAIL");
-        for (TraceView.Step step : trace.steps()) {
-            table.row(
-                    step.at(),
-                    step.kind(),
-                    step.messageId(),
-                    step.topic(),
-                    step.group(),
-                    step.by(),
-                    step.attempt(),
-                    step.tookMs(),
-                    step.detail());
+        if (trace.steps().isEmpty()) {
+            return;
         }
-        if (!trace.steps().isEmpty()) {
-            table.printTo(out);
-        }
+        new Columns<>(trace.steps())
+                .add("TIME", TraceView.Step::at)
+                .add("STEP", TraceView.Step::kind)
+                .add("ID", TraceView.Step::messageId)
+                .add("TOPIC", TraceView.Step::topic)
+                .add("GROUP", TraceView.Step::group)
+                .add("BY", TraceView.Step::by)
+                .add("ATTEMPT", TraceView.Step::attempt)
+                .add("MS", TraceView.Step::tookMs)
+                .add("DETAIL", TraceView.Step::detail)
+                .printTo(out);
     }
 }

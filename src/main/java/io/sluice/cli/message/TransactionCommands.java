@@ -1,12 +1,12 @@
 package io.sluice.cli.message;
 
-import com.fasterxml.jackson.core.type.TypeReference;
 import io.sluice.admin.body.TransactionChoice;
 import io.sluice.cli.call.AdminClient;
 import io.sluice.cli.call.AdminOptions;
 import io.sluice.cli.call.ApiChange;
 import io.sluice.cli.call.ChangeOptions;
 import io.sluice.cli.table.MessageTables;
+import io.sluice.cli.terminal.Columns;
 import io.sluice.cli.terminal.CommandFailure;
 import io.sluice.cli.terminal.Confirmation;
 import io.sluice.cli.terminal.Exit;
@@ -33,9 +33,6 @@ import picocli.CommandLine.Parameters;
                   sluice transaction roll-back --stuck --group checkout --yes\
                 """)
 public final class TransactionCommands {
-    private static final TypeReference<TransactionView.Listing> LISTING = new TypeReference<>() {};
-    private static final TypeReference<TransactionView.Settled> SETTLED = new TypeReference<>() {};
-
     static final class Filter {
         @Option(names = "--stuck", description = "Those that wait for an operator.")
         boolean stuck;
@@ -71,8 +68,8 @@ public final class TransactionCommands {
                             filter.stuck ? null : ids, filter.stuck, filter.group, filter.topic, admin.reason()));
             admin.confirm(change, yes, question, "A commit or a rollback cannot be undone.", "Nothing was decided.");
             admin.make(change, answer -> {
-                TransactionView.Settled settled =
-                        admin.print(answer, SETTLED, (all, out) -> out.line(done + " " + all.count() + "."));
+                TransactionView.Settled settled = admin.print(
+                        answer, TransactionView.Settled.class, (all, out) -> out.line(done + " " + all.count() + "."));
                 MessageTables.checkReached(settled.unreachable());
                 if (settled.count() < Set.copyOf(ids).size()) {
                     throw new CommandFailure(
@@ -90,12 +87,12 @@ public final class TransactionCommands {
             @Mixin AdminOptions admin) {
 
         String path = AdminClient.with("/transactions?stuck=" + filter.stuck, "group", filter.group);
-        List<TransactionView.Listing> pages =
-                admin.client().pages(AdminClient.with(path, "topic", filter.topic), limit, LISTING);
+        List<TransactionView.Listing> pages = admin.client()
+                .pages(AdminClient.with(path, "topic", filter.topic), limit, TransactionView.Listing.class);
         List<TransactionView> items = Paged.itemsOf(pages);
         TransactionView.Listing last = pages.get(pages.size() - 1);
         admin.print(new TransactionView.Listing(items, last.nextCursor(), last.total(), last.unreachable()), out -> {
-            table(items).printTo(out);
+            table(items, out);
             out.line(items.size() + " of " + last.total() + ".");
         });
         MessageTables.checkReached(last.unreachable());
@@ -103,10 +100,7 @@ public final class TransactionCommands {
 
     @Command(name = "show", description = "Show one, with its message.")
     void show(@Parameters(paramLabel = "ID") String id, @Mixin AdminOptions admin) {
-        admin.show(
-                AdminClient.path("transaction", id),
-                new TypeReference<TransactionView>() {},
-                TransactionCommands::details);
+        admin.show(AdminClient.path("transaction", id), TransactionView.class, TransactionCommands::details);
     }
 
     @Command(name = "commit", description = "Have their messages delivered.")
@@ -119,20 +113,17 @@ public final class TransactionCommands {
         decision.give("/transactions/roll-back", "Roll these transactions back?", "Rolled back");
     }
 
-    private static Table table(List<TransactionView> items) {
-        Table table = new Table().row("ID", "GROUP", "TOPIC", "KEY", "SINCE", "CHECKS", "PRODUCERS", "STATE");
-        for (TransactionView each : items) {
-            table.row(
-                    each.id(),
-                    each.group(),
-                    each.topic(),
-                    each.key(),
-                    Table.time(each.preparedAt()),
-                    each.checks(),
-                    each.producers(),
-                    stateOf(each));
-        }
-        return table;
+    private static void table(List<TransactionView> items, Output out) {
+        new Columns<>(items)
+                .add("ID", TransactionView::id)
+                .add("GROUP", TransactionView::group)
+                .add("TOPIC", TransactionView::topic)
+                .add("KEY", TransactionView::key)
+                .add("SINCE", each -> Table.time(each.preparedAt()))
+                .add("CHECKS", TransactionView::checks)
+                .add("PRODUCERS", TransactionView::producers)
+                .add("STATE", TransactionCommands::stateOf)
+                .printTo(out);
     }
 
     private static void details(TransactionView transaction, Output out) {

@@ -1,6 +1,5 @@
 package io.sluice.cli.migrate;
 
-import com.fasterxml.jackson.core.type.TypeReference;
 import io.sluice.cli.call.AdminClient;
 import io.sluice.cli.call.AdminOptions;
 import io.sluice.cli.call.Credentials;
@@ -13,7 +12,6 @@ import io.sluice.client.internal.net.Security;
 import io.sluice.model.Address;
 import io.sluice.model.SluiceException;
 import io.sluice.model.Text;
-import io.sluice.ops.view.Page;
 import io.sluice.ops.view.TopicView;
 import io.sluice.protocol.remoting.remote.Inventory;
 import io.sluice.protocol.remoting.remote.Omission;
@@ -164,7 +162,7 @@ public final class Import implements Callable<Integer> {
     }
 
     private Set<String> importedBefore(AdminClient sluice) {
-        return sluice.list("/topics", Integer.MAX_VALUE, new TypeReference<Page<TopicView>>() {}).items().stream()
+        return sluice.all("/topics", TopicView.class).stream()
                 .filter(topic -> topics.isEmpty() || topics.contains(topic.name()))
                 .flatMap(topic -> SourceLabels.brokersIn(topic.profile().labels()).stream())
                 .collect(Collectors.toSet());

@@ -1,6 +1,5 @@
 package io.sluice.cli.migrate;
 
-import com.fasterxml.jackson.core.type.TypeReference;
 import io.sluice.admin.body.NewGroup;
 import io.sluice.broker.api.QueueRange;
 import io.sluice.catalog.Broker;
@@ -19,7 +18,6 @@ import io.sluice.ops.view.BrokerView;
 import io.sluice.ops.view.GroupView;
 import io.sluice.ops.view.MessagePage;
 import io.sluice.ops.view.MessageView;
-import io.sluice.ops.view.Page;
 import io.sluice.ops.view.TopicView;
 import io.sluice.protocol.remoting.codec.MessageReader;
 import io.sluice.protocol.remoting.remote.Inventory;
@@ -51,13 +49,11 @@ final class ImportPlanner {
         this.sources = sources;
         this.sluice = sluice;
         this.remotes = remotes;
-        this.brokers =
-                sluice.list("/brokers", Integer.MAX_VALUE, new TypeReference<Page<BrokerView>>() {}).items().stream()
-                        .filter(broker ->
-                                broker.kind() != Broker.Kind.SPECIAL && broker.mode() == Broker.Mode.READ_WRITE)
-                        .map(BrokerView::name)
-                        .sorted()
-                        .toList();
+        this.brokers = sluice.all("/brokers", BrokerView.class).stream()
+                .filter(broker -> broker.kind() != Broker.Kind.SPECIAL && broker.mode() == Broker.Mode.READ_WRITE)
+                .map(BrokerView::name)
+                .sorted()
+                .toList();
         if (brokers.isEmpty()) {
             throw new CommandFailure(Exit.FAILED, "Sluice has no broker that takes new topics.");
         }
@@ -90,9 +86,7 @@ final class ImportPlanner {
                 .flatMap(source -> source.pending().stream())
                 .filter(omission -> named.isEmpty() || omission.concernsAnyOf(groups))
                 .forEach(omissions::add);
-        sluice.list("/groups", Integer.MAX_VALUE, new TypeReference<Page<GroupView>>() {})
-                .items()
-                .forEach(group -> groups.remove(group.name()));
+        sluice.all("/groups", GroupView.class).forEach(group -> groups.remove(group.name()));
         List<NewGroup> created = groups.stream().map(this::group).toList();
         return new ImportPlan(topics, created, List.copyOf(omissions), refusals);
     }
@@ -180,7 +174,7 @@ final class ImportPlanner {
 
     private Optional<TopicView> find(String topic) {
         try {
-            return Optional.of(sluice.get(AdminClient.path("topic", topic), new TypeReference<TopicView>() {}));
+            return Optional.of(sluice.get(AdminClient.path("topic", topic), TopicView.class));
         } catch (CommandFailure failure) {
             if (failure.exitCode() == Exit.NOT_FOUND) {
                 return Optional.empty();
@@ -249,8 +243,7 @@ final class ImportPlanner {
         long last = queue.held().max() - 1;
         String path = "%s/messages?limit=1&broker=%s&queue=%s&offset=%s"
                 .formatted(AdminClient.path("topic", topic), AdminClient.encode(queue.broker()), queue.queue(), last);
-        List<MessageView> ours =
-                sluice.get(path, new TypeReference<MessagePage>() {}).items();
+        List<MessageView> ours = sluice.get(path, MessagePage.class).items();
         List<MessageReader.Read> theirs = new RemoteQueue(
                         remotes.source(queue.source().address()), topic, queue.sourceQueue())
                 .pull(last)

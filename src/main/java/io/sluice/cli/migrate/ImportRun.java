@@ -1,6 +1,5 @@
 package io.sluice.cli.migrate;
 
-import com.fasterxml.jackson.core.type.TypeReference;
 import io.sluice.admin.body.NewTopic;
 import io.sluice.admin.body.TemplateChange;
 import io.sluice.admin.body.TopicChange;
@@ -101,7 +100,7 @@ final class ImportRun {
                 sluice.call("PUT", path + AdminClient.path("broker", broker), grown, null);
             }
         }
-        RouteView route = sluice.get(path + "/route", new TypeReference<>() {});
+        RouteView route = sluice.get(path + "/route", RouteView.class);
         topic.queues().forEach(queue -> jobs.add(new Job(topic.name(), route, queue)));
     }
 

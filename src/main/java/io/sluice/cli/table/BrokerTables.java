@@ -2,6 +2,7 @@ package io.sluice.cli.table;
 
 import io.sluice.admin.body.Json;
 import io.sluice.catalog.ReplicaSet;
+import io.sluice.cli.terminal.Columns;
 import io.sluice.cli.terminal.Output;
 import io.sluice.cli.terminal.Table;
 import io.sluice.model.Text;
@@ -10,6 +11,7 @@ import io.sluice.ops.view.RebalanceView;
 import io.sluice.ops.view.ReplicationView;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Brokers and rebalance plans, for people. */
@@ -17,26 +19,19 @@ public final class BrokerTables {
     private BrokerTables() {}
 
     public static void list(List<BrokerView> brokers, Output out) {
-        Table table = new Table()
-                .row(
-                        "BROKER", "CLUSTER", "ADDRESS", "KIND", "MODE", "QUEUES", "LEAVING", "LOG", "FREE", "IN SYNC",
-                        "VERSION");
-        for (BrokerView broker : brokers) {
-            BrokerView.Storage storage = broker.storage();
-            table.row(
-                    broker.name(),
-                    broker.cluster(),
-                    Objects.requireNonNullElse(broker.address(), "offline"),
-                    broker.kind(),
-                    broker.mode(),
-                    broker.queues(),
-                    broker.leavingQueues(),
-                    storage == null ? "?" : Text.bytes(storage.logBytes()),
-                    storage == null ? "?" : Text.bytes(storage.freeBytes()),
-                    inSync(broker.replication()),
-                    broker.version());
-        }
-        table.printTo(out);
+        new Columns<>(brokers)
+                .add("BROKER", BrokerView::name)
+                .add("CLUSTER", BrokerView::cluster)
+                .add("ADDRESS", broker -> Objects.requireNonNullElse(broker.address(), "offline"))
+                .add("KIND", BrokerView::kind)
+                .add("MODE", BrokerView::mode)
+                .add("QUEUES", BrokerView::queues)
+                .add("LEAVING", BrokerView::leavingQueues)
+                .add("LOG", broker -> bytes(broker, BrokerView.Storage::logBytes))
+                .add("FREE", broker -> bytes(broker, BrokerView.Storage::freeBytes))
+                .add("IN SYNC", broker -> inSync(broker.replication()))
+                .add("VERSION", BrokerView::version)
+                .printTo(out);
     }
 
     /** Nothing, for a healthy broker that has one node. */
@@ -89,5 +84,9 @@ public final class BrokerTables {
                 .filter(each -> each.standing() == ReplicaSet.Standing.IN_SYNC)
                 .count();
         return count + " of " + replication.replicas().size();
+    }
+
+    private static String bytes(BrokerView broker, ToLongFunction<BrokerView.Storage> size) {
+        return broker.storage() == null ? "?" : Text.bytes(size.applyAsLong(broker.storage()));
     }
 }

@@ -1,5 +1,6 @@
 package io.sluice.cli.table;
 
+import io.sluice.cli.terminal.Columns;
 import io.sluice.cli.terminal.Output;
 import io.sluice.cli.terminal.Table;
 import io.sluice.ops.view.BrokerError;
@@ -15,25 +16,18 @@ public final class ConsumerTables {
     private ConsumerTables() {}
 
     public static void lag(LagView lag, Output out) {
-        Table table = new Table()
-                .row("TOPIC", "BROKER", "QUEUE", "OFFSET", "END", "LAG", "LEASED", "AGE", "SKIPPED", "OWNER");
-        for (LagView.Queue row : lag.queues()) {
-            String owner = (row.member() == null ? "" : row.member() + ": ")
-                    + Table.text(row.owner())
-                    + (row.paused() ? " (paused)" : "");
-            table.row(
-                    row.topic(),
-                    row.broker(),
-                    row.queue(),
-                    row.offset(),
-                    row.endOffset(),
-                    row.lag(),
-                    row.leased(),
-                    row.lag() == 0 ? "-" : row.ageMs() / 1000 + "s",
-                    row.skipped(),
-                    owner);
-        }
-        table.printTo(out);
+        new Columns<>(lag.queues())
+                .add("TOPIC", LagView.Queue::topic)
+                .add("BROKER", LagView.Queue::broker)
+                .add("QUEUE", LagView.Queue::queue)
+                .add("OFFSET", LagView.Queue::offset)
+                .add("END", LagView.Queue::endOffset)
+                .add("LAG", LagView.Queue::lag)
+                .add("LEASED", LagView.Queue::leased)
+                .add("AGE", row -> row.lag() == 0 ? "-" : row.ageMs() / 1000 + "s")
+                .add("SKIPPED", LagView.Queue::skipped)
+                .add("OWNER", ConsumerTables::ownerOf)
+                .printTo(out);
         for (LagView.Retries each : lag.retries()) {
             out.line("Retries %s on %s: %s waiting, %s due."
                     .formatted(
@@ -47,23 +41,24 @@ public final class ConsumerTables {
     }
 
     public static void members(MembersView view, Output out) {
-        Table table = new Table().row("MEMBER", "KIND", "STANDING", "ADDRESSES", "BROKERS", "SUBSCRIPTIONS");
-        for (MembersView.Member member : view.members()) {
-            table.row(
-                    member.id(),
-                    member.kind(),
-                    member.standing(),
-                    member.connections().stream()
-                            .map(link -> Table.text(link.address()).replaceFirst(":[0-9]+$", ""))
-                            .distinct()
-                            .toList(),
-                    member.connections().stream()
-                            .map(MembersView.Link::broker)
-                            .distinct()
-                            .toList(),
-                    member.subscriptions().entrySet());
-        }
-        table.printTo(out);
+        new Columns<>(view.members())
+                .add("MEMBER", MembersView.Member::id)
+                .add("KIND", MembersView.Member::kind)
+                .add("STANDING", MembersView.Member::standing)
+                .add(
+                        "ADDRESSES",
+                        member -> member.connections().stream()
+                                .map(link -> Table.text(link.address()).replaceFirst(":[0-9]+$", ""))
+                                .distinct()
+                                .toList())
+                .add(
+                        "BROKERS",
+                        member -> member.connections().stream()
+                                .map(MembersView.Link::broker)
+                                .distinct()
+                                .toList())
+                .add("SUBSCRIPTIONS", member -> member.subscriptions().entrySet())
+                .printTo(out);
         unreachable(view.unreachable(), out);
     }
 
@@ -91,5 +86,11 @@ public final class ConsumerTables {
 
     static void unreachable(List<BrokerError> errors, Output out) {
         errors.forEach(each -> out.line("Without " + each.broker() + ": " + each.error()));
+    }
+
+    private static String ownerOf(LagView.Queue row) {
+        return (row.member() == null ? "" : row.member() + ": ")
+                + Table.text(row.owner())
+                + (row.paused() ? " (paused)" : "");
     }
 }

@@ -1,6 +1,7 @@
 package io.sluice.cli.table;
 
 import io.sluice.catalog.GroupSettings;
+import io.sluice.cli.terminal.Columns;
 import io.sluice.cli.terminal.Output;
 import io.sluice.cli.terminal.Table;
 import io.sluice.config.Units;
@@ -18,27 +19,26 @@ public final class GroupTables {
     private GroupTables() {}
 
     public static void list(List<GroupView> groups, Output out) {
-        Table table = new Table().row("GROUP", "MODE", "TOPICS", "OWNERS", "LABELS");
-        for (GroupView group : groups) {
-            List<String> topics =
-                    group.subscriptions().stream().map(SubscriptionView::topic).toList();
-            table.row(
-                    group.name(),
-                    group.mode(),
-                    topics,
-                    group.owners(),
-                    group.labels().entrySet());
-        }
-        table.printTo(out);
+        new Columns<>(groups)
+                .add("GROUP", GroupView::name)
+                .add("MODE", GroupView::mode)
+                .add(
+                        "TOPICS",
+                        group -> group.subscriptions().stream()
+                                .map(SubscriptionView::topic)
+                                .toList())
+                .add("OWNERS", GroupView::owners)
+                .add("LABELS", group -> group.labels().entrySet())
+                .printTo(out);
     }
 
     public static void backlogs(List<BacklogView> rows, Output out) {
-        Table table = new Table().row("GROUP", "LAG", "OUT/S", "NOT COUNTED");
-        for (BacklogView row : rows) {
-            table.row(
-                    row.group().name(), row.backlog(), Math.round(row.out().messagesPerSecond()), row.missingBrokers());
-        }
-        table.printTo(out);
+        new Columns<>(rows)
+                .add("GROUP", row -> row.group().name())
+                .add("LAG", BacklogView::backlog)
+                .add("OUT/S", row -> Math.round(row.out().messagesPerSecond()))
+                .add("NOT COUNTED", BacklogView::missingBrokers)
+                .printTo(out);
     }
 
     public static void group(GroupView group, Output out) {

@@ -1,5 +1,6 @@
 package io.sluice.cli.table;
 
+import io.sluice.cli.terminal.Columns;
 import io.sluice.cli.terminal.Output;
 import io.sluice.cli.terminal.Table;
 import io.sluice.model.Text;
@@ -13,19 +14,16 @@ public final class HistoryTables {
     private HistoryTables() {}
 
     public static void brokers(HistoryView history, Output out) {
-        Table table = new Table().row("TIME", "IN/S", "OUT/S", "P50 MS", "P99 MS", "BACKLOG", "LOG", "FREE");
-        for (HistoryView.Point point : history.points()) {
-            table.row(
-                    point.at(),
-                    decimal(point.messagesInPerSecond()),
-                    decimal(point.messagesOutPerSecond()),
-                    decimal(point.sendP50Ms()),
-                    decimal(point.sendP99Ms()),
-                    point.backlog(),
-                    Text.bytes(point.logBytes()),
-                    Text.bytes(point.freeBytes()));
-        }
-        table.printTo(out);
+        new Columns<>(history.points())
+                .add("TIME", HistoryView.Point::at)
+                .add("IN/S", point -> decimal(point.messagesInPerSecond()))
+                .add("OUT/S", point -> decimal(point.messagesOutPerSecond()))
+                .add("P50 MS", point -> decimal(point.sendP50Ms()))
+                .add("P99 MS", point -> decimal(point.sendP99Ms()))
+                .add("BACKLOG", HistoryView.Point::backlog)
+                .add("LOG", point -> Text.bytes(point.logBytes()))
+                .add("FREE", point -> Text.bytes(point.freeBytes()))
+                .printTo(out);
         ConsumerTables.unreachable(history.unreachable(), out);
     }
 

@@ -2,6 +2,7 @@ package io.sluice.cli.table;
 
 import io.sluice.admin.body.Json;
 import io.sluice.broker.api.Flow;
+import io.sluice.cli.terminal.Columns;
 import io.sluice.cli.terminal.Output;
 import io.sluice.cli.terminal.Table;
 import io.sluice.config.Units;
@@ -26,38 +27,21 @@ public final class TopicTables {
     private TopicTables() {}
 
     public static void list(List<TopicView> topics, Output out) {
-        Table table = new Table()
-                .row(
-                        "TOPIC",
-                        "ORIGIN",
-                        "READ",
-                        "WRITE",
-                        "PERM",
-                        "RETENTION",
-                        "BROKERS",
-                        "OWNERS",
-                        "IN/S",
-                        "OUT/S",
-                        "BACKLOG",
-                        "SIZE",
-                        "NOTES");
-        for (TopicView topic : topics) {
-            table.row(
-                    topic.name(),
-                    topic.origin(),
-                    each(topic, Placement::readQueues),
-                    each(topic, Placement::writeQueues),
-                    each(topic, Placement::perm),
-                    retention(topic.retentionMs()),
-                    each(topic, Placement::broker),
-                    topic.profile().owners(),
-                    stat(topic, stats -> rate(stats.in())),
-                    stat(topic, stats -> rate(stats.out())),
-                    stat(topic, TopicFigures::backlog),
-                    stat(topic, stats -> Text.bytes(stats.estimatedBytes())),
-                    notes(topic));
-        }
-        table.printTo(out);
+        new Columns<>(topics)
+                .add("TOPIC", TopicView::name)
+                .add("ORIGIN", TopicView::origin)
+                .add("READ", topic -> each(topic, Placement::readQueues))
+                .add("WRITE", topic -> each(topic, Placement::writeQueues))
+                .add("PERM", topic -> each(topic, Placement::perm))
+                .add("RETENTION", topic -> retention(topic.retentionMs()))
+                .add("BROKERS", topic -> each(topic, Placement::broker))
+                .add("OWNERS", topic -> topic.profile().owners())
+                .add("IN/S", topic -> stat(topic, stats -> rate(stats.in())))
+                .add("OUT/S", topic -> stat(topic, stats -> rate(stats.out())))
+                .add("BACKLOG", topic -> stat(topic, TopicFigures::backlog))
+                .add("SIZE", topic -> stat(topic, stats -> Text.bytes(stats.estimatedBytes())))
+                .add("NOTES", TopicTables::notes)
+                .printTo(out);
     }
 
     public static void summary(TopicView topic, Output out) {

@@ -1,20 +1,18 @@
 package io.sluice.cli.topic;
 
-import com.fasterxml.jackson.core.type.TypeReference;
 import io.sluice.admin.body.BaselineChange;
 import io.sluice.admin.body.NewBaseline;
 import io.sluice.cli.call.AdminClient;
 import io.sluice.cli.call.AdminOptions;
 import io.sluice.cli.call.ApiChange;
 import io.sluice.cli.call.ChangeOptions;
-import io.sluice.cli.call.VersionOption;
+import io.sluice.cli.call.ConditionalOptions;
 import io.sluice.cli.terminal.Confirmation;
 import io.sluice.cli.terminal.Output;
 import io.sluice.cli.terminal.Table;
 import io.sluice.cli.terminal.Terminal;
 import io.sluice.cli.terminal.TextFile;
 import io.sluice.ops.view.BaselineView;
-import io.sluice.ops.view.Page;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -39,11 +37,10 @@ import picocli.CommandLine.Parameters;
         """)
 public final class BaselineCommands {
     private static final String PATH = "/baseline";
-    private static final TypeReference<BaselineView> BASELINE = new TypeReference<>() {};
 
     @Command(name = "show", description = "Count its names, and the topics that are wild or missing.")
     void show(@Mixin AdminOptions admin) {
-        admin.show(PATH, BASELINE, BaselineCommands::print);
+        admin.show(PATH, BaselineView.class, BaselineCommands::print);
     }
 
     @Command(name = "list", description = "List its names, one a line.")
@@ -52,7 +49,7 @@ public final class BaselineCommands {
             @Mixin AdminOptions admin) {
         admin.printAll(
                 AdminClient.with(PATH + "/names", "exists", missing ? "false" : null),
-                new TypeReference<Page<BaselineView.Entry>>() {},
+                BaselineView.Entry.class,
                 (entries, out) -> entries.forEach(entry -> out.line(entry.name())));
     }
 
@@ -65,18 +62,17 @@ public final class BaselineCommands {
                             description = "Default: the one headed topic or name.")
                     @Nullable
                     String column,
-            @Mixin VersionOption version,
-            @Mixin ChangeOptions admin) {
+            @Mixin ConditionalOptions admin) {
         NewBaseline baseline =
                 new NewBaseline(new NameList(TextFile.read(file), column, Terminal::warn).read(), admin.reason());
-        admin.make(ApiChange.put(PATH, baseline).at(version.number), BASELINE, BaselineCommands::print);
+        admin.make(ApiChange.put(PATH, baseline), BaselineView.class, BaselineCommands::print);
     }
 
     @Command(name = "add", description = "Add names to it.")
     void add(@Parameters(paramLabel = "NAME", arity = "1..*") List<String> names, @Mixin ChangeOptions admin) {
         admin.make(
                 ApiChange.patch(PATH, new BaselineChange(names, null, admin.reason())),
-                BASELINE,
+                BaselineView.class,
                 BaselineCommands::print);
     }
 
@@ -84,7 +80,7 @@ public final class BaselineCommands {
     void remove(@Parameters(paramLabel = "NAME", arity = "1..*") List<String> names, @Mixin ChangeOptions admin) {
         admin.make(
                 ApiChange.patch(PATH, new BaselineChange(null, names, admin.reason())),
-                BASELINE,
+                BaselineView.class,
                 BaselineCommands::print);
     }
 
@@ -92,7 +88,7 @@ public final class BaselineCommands {
     void clear(@Mixin Confirmation yes, @Mixin ChangeOptions admin) {
         ApiChange change = ApiChange.put(PATH, new NewBaseline(List.of(), admin.reason()));
         admin.confirm(change, yes, "Forget the baseline?", "Clearing the baseline forgets its names.", "It was kept.");
-        admin.make(change, BASELINE, BaselineCommands::print);
+        admin.make(change, BaselineView.class, BaselineCommands::print);
     }
 
     private static void print(BaselineView baseline, Output out) {

@@ -1,6 +1,5 @@
 package io.sluice.cli.topic;
 
-import com.fasterxml.jackson.core.type.TypeReference;
 import io.sluice.admin.body.NewRequest;
 import io.sluice.admin.body.Reason;
 import io.sluice.catalog.TopicRequest;
@@ -8,14 +7,14 @@ import io.sluice.cli.call.AdminClient;
 import io.sluice.cli.call.AdminOptions;
 import io.sluice.cli.call.ApiChange;
 import io.sluice.cli.call.ChangeOptions;
+import io.sluice.cli.call.ConditionalOptions;
 import io.sluice.cli.call.ProfileOptions;
-import io.sluice.cli.call.VersionOption;
 import io.sluice.cli.table.AuditTables;
 import io.sluice.cli.table.TopicTables;
+import io.sluice.cli.terminal.Columns;
 import io.sluice.cli.terminal.CommandFailure;
 import io.sluice.cli.terminal.Output;
 import io.sluice.cli.terminal.Table;
-import io.sluice.ops.view.Page;
 import io.sluice.ops.view.RequestView;
 import io.sluice.ops.view.TopicView;
 import java.util.List;
@@ -38,7 +37,6 @@ import picocli.CommandLine.Parameters;
         """)
 public final class RequestCommands {
     private static final String PATH = "/topic-requests";
-    private static final TypeReference<RequestView> REQUEST = new TypeReference<>() {};
 
     @Command(name = "list", description = "List the requests, from people and from refused first sends.")
     void list(
@@ -48,15 +46,12 @@ public final class RequestCommands {
                             description = "pending, approved, rejected, blocked or overtaken.")
                     TopicRequest.@Nullable Status status,
             @Mixin AdminOptions admin) {
-        admin.printAll(
-                AdminClient.with(PATH, "status", status),
-                new TypeReference<Page<RequestView>>() {},
-                RequestCommands::table);
+        admin.printAll(AdminClient.with(PATH, "status", status), RequestView.class, RequestCommands::table);
     }
 
     @Command(name = "show", description = "Show a request.")
     void show(@Parameters(paramLabel = "TOPIC") String name, @Mixin AdminOptions admin) {
-        admin.show(path(name), REQUEST, RequestCommands::details);
+        admin.show(path(name), RequestView.class, RequestCommands::details);
     }
 
     @Command(name = "file", description = "Ask for a topic. It needs --owners.")
@@ -71,48 +66,40 @@ public final class RequestCommands {
         List<String> owners = Objects.requireNonNullElse(profile.owners(), List.of());
         CommandFailure.checkUsage(!owners.isEmpty(), "Name at least one owner of the topic with --owners.");
         NewRequest request = new NewRequest(name, owners, perDay, description, profile.labels(), admin.reason());
-        admin.make(ApiChange.post(PATH, request), REQUEST, RequestCommands::details);
+        admin.make(ApiChange.post(PATH, request), RequestView.class, RequestCommands::details);
     }
 
     @Command(name = "approve", description = "Create the topic. The options take the place of what was asked for.")
     void approve(
             @Parameters(paramLabel = "TOPIC") String name,
             @Mixin TopicOptions values,
-            @Mixin VersionOption version,
-            @Mixin ChangeOptions admin) {
+            @Mixin ConditionalOptions admin) {
         ApiChange change = ApiChange.post(path(name) + "/approve", values.toChange(admin.reason()));
-        admin.make(change.at(version.number), new TypeReference<TopicView>() {}, TopicTables::summary);
+        admin.make(change, TopicView.class, TopicTables::summary);
     }
 
     @Command(name = "reject", description = "Reject a request. It needs a --reason, which senders are told.")
-    void reject(
-            @Parameters(paramLabel = "TOPIC") String name, @Mixin VersionOption version, @Mixin ChangeOptions admin) {
+    void reject(@Parameters(paramLabel = "TOPIC") String name, @Mixin ConditionalOptions admin) {
         CommandFailure.checkUsage(admin.reason() != null, "Say why, with --reason.");
         ApiChange change = ApiChange.post(path(name) + "/reject", new Reason(admin.reason()));
-        admin.make(change.at(version.number), REQUEST, RequestCommands::details);
+        admin.make(change, RequestView.class, RequestCommands::details);
     }
 
     @Command(name = "delete", description = "Forget a request. A producer that still sends files another.")
-    void delete(
-            @Parameters(paramLabel = "TOPIC") String name, @Mixin VersionOption version, @Mixin ChangeOptions admin) {
-        admin.make(
-                ApiChange.delete(path(name), admin.reason()).at(version.number),
-                "Deleted the request for " + name + ".");
+    void delete(@Parameters(paramLabel = "TOPIC") String name, @Mixin ConditionalOptions admin) {
+        admin.make(ApiChange.delete(path(name), admin.reason()), "Deleted the request for " + name + ".");
     }
 
     private static void table(List<RequestView> requests, Output out) {
-        Table table = new Table().row("TOPIC", "STATUS", "FILED", "BY", "OWNERS", "PER DAY", "DID YOU MEAN");
-        for (RequestView each : requests) {
-            table.row(
-                    each.name(),
-                    each.status(),
-                    Table.time(each.filed().at()),
-                    each.filed().actor(),
-                    each.profile().owners(),
-                    each.messagesPerDay(),
-                    each.didYouMean());
-        }
-        table.printTo(out);
+        new Columns<>(requests)
+                .add("TOPIC", RequestView::name)
+                .add("STATUS", RequestView::status)
+                .add("FILED", each -> Table.time(each.filed().at()))
+                .add("BY", each -> each.filed().actor())
+                .add("OWNERS", each -> each.profile().owners())
+                .add("PER DAY", RequestView::messagesPerDay)
+                .add("DID YOU MEAN", RequestView::didYouMean)
+                .printTo(out);
     }
 
     private static void details(RequestView request, Output out) {

@@ -1,18 +1,16 @@
 package io.sluice.cli.topic;
 
-import com.fasterxml.jackson.core.type.TypeReference;
 import io.sluice.admin.body.LimitsChange;
 import io.sluice.admin.body.RuleChange;
 import io.sluice.catalog.policy.Rule;
 import io.sluice.cli.call.AdminClient;
 import io.sluice.cli.call.AdminOptions;
 import io.sluice.cli.call.ApiChange;
-import io.sluice.cli.call.ChangeOptions;
-import io.sluice.cli.call.VersionOption;
+import io.sluice.cli.call.ConditionalOptions;
+import io.sluice.cli.terminal.Columns;
 import io.sluice.cli.terminal.Output;
 import io.sluice.cli.terminal.Table;
 import io.sluice.ops.view.LimitsView;
-import io.sluice.ops.view.Page;
 import io.sluice.ops.view.RuleView;
 import java.util.List;
 import java.util.Objects;
@@ -35,11 +33,9 @@ import picocli.CommandLine.Parameters;
           sluice rule limits --max-topics 5000 --max-per-minute 60\
         """)
 public final class RuleCommands {
-    private static final TypeReference<LimitsView> LIMITS = new TypeReference<>() {};
-
     @Command(name = "list", description = "List the rules.")
     void list(@Mixin AdminOptions admin) {
-        admin.printAll("/rules", new TypeReference<Page<RuleView>>() {}, RuleCommands::print);
+        admin.printAll("/rules", RuleView.class, RuleCommands::print);
     }
 
     @Command(name = "set", description = "Set the rule for a pattern.")
@@ -50,22 +46,16 @@ public final class RuleCommands {
                     String template,
             @Option(names = "--note", paramLabel = "TEXT", description = "Told to refused senders.") @Nullable
                     String note,
-            @Mixin VersionOption version,
-            @Mixin ChangeOptions admin) {
+            @Mixin ConditionalOptions admin) {
         ApiChange change = ApiChange.put(
                 AdminClient.path("rule", pattern), new RuleChange(effect, template, note, admin.reason()));
-        admin.make(
-                change.at(version.number), new TypeReference<RuleView>() {}, (rule, out) -> print(List.of(rule), out));
+        admin.make(change, RuleView.class, (rule, out) -> print(List.of(rule), out));
     }
 
     @Command(name = "delete", description = "Delete a rule, or the block that 'topic delete --block' left.")
-    void delete(
-            @Parameters(paramLabel = "PATTERN") String pattern,
-            @Mixin VersionOption version,
-            @Mixin ChangeOptions admin) {
+    void delete(@Parameters(paramLabel = "PATTERN") String pattern, @Mixin ConditionalOptions admin) {
         admin.make(
-                ApiChange.delete(AdminClient.path("rule", pattern), admin.reason())
-                        .at(version.number),
+                ApiChange.delete(AdminClient.path("rule", pattern), admin.reason()),
                 "Deleted the rule " + pattern + ".");
     }
 
@@ -75,23 +65,23 @@ public final class RuleCommands {
                     Integer maxTopics,
             @Option(names = "--max-per-minute", paramLabel = "N", description = "Of those that sends create.") @Nullable
                     Integer maxPerMinute,
-            @Mixin VersionOption version,
-            @Mixin ChangeOptions admin) {
+            @Mixin ConditionalOptions admin) {
         if (maxTopics == null && maxPerMinute == null) {
-            admin.show("/limits", LIMITS, RuleCommands::printLimits);
+            admin.show("/limits", LimitsView.class, RuleCommands::printLimits);
             return;
         }
         ApiChange change = ApiChange.patch("/limits", new LimitsChange(maxTopics, maxPerMinute, admin.reason()));
-        admin.make(change.at(version.number), LIMITS, RuleCommands::printLimits);
+        admin.make(change, LimitsView.class, RuleCommands::printLimits);
     }
 
     private static void print(List<RuleView> rules, Output out) {
-        Table table = new Table().row("PATTERN", "EFFECT", "TEMPLATE", "VERSION", "NOTE");
-        for (RuleView rule : rules) {
-            table.row(
-                    rule.pattern(), rule.effect(), rule.template(), rule.version(), Objects.toString(rule.note(), ""));
-        }
-        table.printTo(out);
+        new Columns<>(rules)
+                .add("PATTERN", RuleView::pattern)
+                .add("EFFECT", RuleView::effect)
+                .add("TEMPLATE", RuleView::template)
+                .add("VERSION", RuleView::version)
+                .add("NOTE", rule -> Objects.toString(rule.note(), ""))
+                .printTo(out);
     }
 
     private static void printLimits(LimitsView limits, Output out) {

@@ -1,15 +1,12 @@
 package io.sluice.cli.topic;
 
-import com.fasterxml.jackson.core.type.TypeReference;
 import io.sluice.cli.call.AdminClient;
 import io.sluice.cli.call.AdminOptions;
 import io.sluice.cli.call.ApiChange;
-import io.sluice.cli.call.ChangeOptions;
-import io.sluice.cli.call.VersionOption;
+import io.sluice.cli.call.ConditionalOptions;
 import io.sluice.cli.table.TopicTables;
+import io.sluice.cli.terminal.Columns;
 import io.sluice.cli.terminal.Output;
-import io.sluice.cli.terminal.Table;
-import io.sluice.ops.view.Page;
 import io.sluice.ops.view.TemplateView;
 import java.util.List;
 import picocli.CommandLine.Command;
@@ -27,43 +24,36 @@ import picocli.CommandLine.Parameters;
 public final class TemplateCommands {
     @Command(name = "list", description = "List the named templates.")
     void list(@Mixin AdminOptions admin) {
-        admin.printAll("/templates", new TypeReference<Page<TemplateView>>() {}, TemplateCommands::print);
+        admin.printAll("/templates", TemplateView.class, TemplateCommands::print);
     }
 
     @Command(name = "set", description = "Create a template, or replace it. Topics that exist stay as they are.")
     void set(
             @Parameters(paramLabel = "NAME") String name,
             @Mixin TemplateOptions values,
-            @Mixin VersionOption version,
-            @Mixin ChangeOptions admin) {
+            @Mixin ConditionalOptions admin) {
         admin.make(
-                ApiChange.put(AdminClient.path("template", name), values.toChange(admin.reason()))
-                        .at(version.number),
-                new TypeReference<TemplateView>() {},
+                ApiChange.put(AdminClient.path("template", name), values.toChange(admin.reason())),
+                TemplateView.class,
                 (template, out) -> print(List.of(template), out));
     }
 
     @Command(name = "delete", description = "Delete a template that no rule names.")
-    void delete(
-            @Parameters(paramLabel = "NAME") String name, @Mixin VersionOption version, @Mixin ChangeOptions admin) {
+    void delete(@Parameters(paramLabel = "NAME") String name, @Mixin ConditionalOptions admin) {
         admin.make(
-                ApiChange.delete(AdminClient.path("template", name), admin.reason())
-                        .at(version.number),
+                ApiChange.delete(AdminClient.path("template", name), admin.reason()),
                 "Deleted the template " + name + ".");
     }
 
     private static void print(List<TemplateView> templates, Output out) {
-        Table table = new Table().row("TEMPLATE", "READ", "WRITE", "PERM", "RETENTION", "OWNERS", "VERSION");
-        for (TemplateView each : templates) {
-            table.row(
-                    each.name(),
-                    each.readQueues(),
-                    each.writeQueues(),
-                    each.perm(),
-                    TopicTables.retention(each.retentionMs()),
-                    each.profile().owners(),
-                    each.version());
-        }
-        table.printTo(out);
+        new Columns<>(templates)
+                .add("TEMPLATE", TemplateView::name)
+                .add("READ", TemplateView::readQueues)
+                .add("WRITE", TemplateView::writeQueues)
+                .add("PERM", TemplateView::perm)
+                .add("RETENTION", each -> TopicTables.retention(each.retentionMs()))
+                .add("OWNERS", each -> each.profile().owners())
+                .add("VERSION", TemplateView::version)
+                .printTo(out);
     }
 }

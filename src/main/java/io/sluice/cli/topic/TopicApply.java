@@ -1,6 +1,5 @@
 package io.sluice.cli.topic;
 
-import com.fasterxml.jackson.core.type.TypeReference;
 import io.sluice.cli.call.AdminClient;
 import io.sluice.cli.call.ApiChange;
 import io.sluice.cli.call.ChangeOptions;
@@ -59,7 +58,7 @@ final class TopicApply implements Runnable {
     }
 
     private Applied parse(byte[] answer) {
-        return admin.client().parse(answer, new TypeReference<>() {});
+        return admin.client().parse(answer, Applied.class);
     }
 
     private static void print(Applied applied, Output out) {

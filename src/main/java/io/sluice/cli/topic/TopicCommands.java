@@ -1,6 +1,5 @@
 package io.sluice.cli.topic;
 
-import com.fasterxml.jackson.core.type.TypeReference;
 import io.sluice.admin.body.Force;
 import io.sluice.admin.body.Json;
 import io.sluice.admin.body.NewTopic;
@@ -9,7 +8,7 @@ import io.sluice.cli.call.AdminClient;
 import io.sluice.cli.call.AdminOptions;
 import io.sluice.cli.call.ApiChange;
 import io.sluice.cli.call.ChangeOptions;
-import io.sluice.cli.call.VersionOption;
+import io.sluice.cli.call.ConditionalOptions;
 import io.sluice.cli.table.ExplanationTables;
 import io.sluice.cli.table.RemovalTables;
 import io.sluice.cli.table.TopicTables;
@@ -17,7 +16,6 @@ import io.sluice.cli.terminal.CommandFailure;
 import io.sluice.cli.terminal.Confirmation;
 import io.sluice.model.Text;
 import io.sluice.ops.view.Explanation;
-import io.sluice.ops.view.Page;
 import io.sluice.ops.view.RemovalView;
 import io.sluice.ops.view.RouteView;
 import io.sluice.ops.view.TopicView;
@@ -49,30 +47,26 @@ import picocli.CommandLine.Parameters;
                 """)
 public final class TopicCommands {
     private static final String ON_BROKER = "Only those on this broker.";
-    private static final TypeReference<TopicView> TOPIC = new TypeReference<>() {};
 
     @Command(name = "create", description = "Create a topic. What is not given comes from the template, TBW102.")
     void create(@Parameters(paramLabel = "NAME") String name, @Mixin TopicOptions values, @Mixin ChangeOptions admin) {
         NewTopic topic = new NewTopic(name, values.toChange(admin.reason()));
-        admin.make(ApiChange.post("/topics", topic), TOPIC, TopicTables::summary);
+        admin.make(ApiChange.post("/topics", topic), TopicView.class, TopicTables::summary);
     }
 
     @Command(name = "show", description = "Show a topic, with the offsets of its queues.")
     void show(@Parameters(paramLabel = "NAME") String name, @Mixin AdminOptions admin) {
-        admin.show(path(name), TOPIC, TopicTables::details);
+        admin.show(path(name), TopicView.class, TopicTables::details);
     }
 
     @Command(name = "update", description = "Change, grow or shrink a topic, or change the template TBW102.")
     void update(
-            @Parameters(paramLabel = "NAME") String name,
-            @Mixin TopicOptions values,
-            @Mixin VersionOption version,
-            @Mixin ChangeOptions admin) {
+            @Parameters(paramLabel = "NAME") String name, @Mixin TopicOptions values, @Mixin ConditionalOptions admin) {
         CommandFailure.checkUsage(
                 !Json.tree(values.toChange(null)).isEmpty(),
                 "Say what to change, such as --queues, --brokers, --perm or --retention.");
         ApiChange change = ApiChange.patch(path(name), values.toChange(admin.reason()));
-        admin.make(change.at(version.number), TOPIC, TopicTables::summary);
+        admin.make(change, TopicView.class, TopicTables::summary);
     }
 
     @Command(name = "extend", description = "Put a topic on one more broker, or resize it on one.")
@@ -82,21 +76,19 @@ public final class TopicCommands {
             @Option(names = "--queues", paramLabel = "N", description = "Default: the most that it has on any broker.")
                     @Nullable
                     Integer queues,
-            @Mixin VersionOption version,
-            @Mixin ChangeOptions admin) {
+            @Mixin ConditionalOptions admin) {
         TopicShare share = TopicShare.of(queues, admin.reason());
         ApiChange change = ApiChange.put(path(name) + AdminClient.path("broker", broker), share);
-        admin.make(change.at(version.number), TOPIC, TopicTables::summary);
+        admin.make(change, TopicView.class, TopicTables::summary);
     }
 
     @Command(name = "withdraw", description = "Take a topic off a broker, once its queues there have been read.")
     void withdraw(
             @Parameters(paramLabel = "NAME") String name,
             @Parameters(paramLabel = "BROKER") String broker,
-            @Mixin VersionOption version,
-            @Mixin ChangeOptions admin) {
+            @Mixin ConditionalOptions admin) {
         ApiChange change = ApiChange.delete(path(name) + AdminClient.path("broker", broker), admin.reason());
-        admin.make(change.at(version.number), TOPIC, TopicTables::summary);
+        admin.make(change, TopicView.class, TopicTables::summary);
     }
 
     @Command(name = "removals", description = "List the queues that are being removed, and what they wait for.")
@@ -105,7 +97,7 @@ public final class TopicCommands {
             @Option(names = "--broker", paramLabel = "NAME", description = ON_BROKER) @Nullable String broker,
             @Mixin AdminOptions admin) {
         String path = AdminClient.with(AdminClient.with("/removals", "topic", name), "broker", broker);
-        admin.printAll(path, new TypeReference<Page<RemovalView>>() {}, RemovalTables::list);
+        admin.printAll(path, RemovalView.class, RemovalTables::list);
     }
 
     @Command(name = "force-removal", description = "Remove those queues now, whether or not they have been read.")
@@ -131,15 +123,13 @@ public final class TopicCommands {
             @Option(names = "--force", description = "Even if groups subscribe to it.") boolean force,
             @Option(names = "--block", description = "Keep producers from bringing it back.") boolean block,
             @Mixin Confirmation yes,
-            @Mixin VersionOption version,
-            @Mixin ChangeOptions admin) {
+            @Mixin ConditionalOptions admin) {
         // What the user agrees to is this topic, and not one that takes its place meanwhile.
-        Long expected = version.number != null || yes.given
-                ? version.number
-                : Long.valueOf(admin.client().get(path(name), TOPIC).version());
-        ApiChange change = ApiChange.delete(
-                        AdminClient.with(AdminClient.with(path(name), "force", force), "block", block), admin.reason())
-                .at(expected);
+        if (admin.version == null && !yes.given) {
+            admin.version = admin.client().get(path(name), TopicView.class).version();
+        }
+        String path = AdminClient.with(AdminClient.with(path(name), "force", force), "block", block);
+        ApiChange change = ApiChange.delete(path, admin.reason());
         admin.confirm(
                 change,
                 yes,
@@ -155,13 +145,13 @@ public final class TopicCommands {
     void route(@Parameters(paramLabel = "NAME") String name, @Mixin AdminOptions admin) {
         admin.show(
                 path(name) + "/route",
-                new TypeReference<RouteView>() {},
+                RouteView.class,
                 (route, out) -> TopicTables.route(route).printTo(out));
     }
 
     @Command(name = "explain", description = "Say why a topic is as it is, or why a send does not create it.")
     void explain(@Parameters(paramLabel = "NAME") String name, @Mixin AdminOptions admin) {
-        admin.show(path(name) + "/explanation", new TypeReference<Explanation>() {}, ExplanationTables::print);
+        admin.show(path(name) + "/explanation", Explanation.class, ExplanationTables::print);
     }
 
     private static String path(String name) {

@@ -2,7 +2,6 @@ package io.sluice.cli.topic;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.core.type.TypeReference;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.sluice.admin.body.Yaml;
 import io.sluice.cli.call.AdminOptions;
@@ -22,7 +21,7 @@ final class TopicExport implements Runnable {
     public void run() {
         admin.show(
                 "/manifest",
-                new TypeReference<JsonNode>() {},
+                JsonNode.class,
                 (manifest, out) -> out.raw(Yaml.write(manifest).stripTrailing().getBytes(UTF_8)));
     }
 }

@@ -1,13 +1,11 @@
 package io.sluice.cli.topic;
 
-import com.fasterxml.jackson.core.type.TypeReference;
 import io.sluice.catalog.Topic;
 import io.sluice.cli.call.AdminClient;
 import io.sluice.cli.call.AdminOptions;
 import io.sluice.cli.call.ListFilter;
 import io.sluice.cli.table.TopicTables;
 import io.sluice.ops.topic.TopicFilter;
-import io.sluice.ops.view.Page;
 import io.sluice.ops.view.TopicView;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -45,7 +43,7 @@ final class TopicList implements Runnable {
         admin.printFirst(
                 AdminClient.with(AdminClient.with(path, "wild", wild), "sort", sort),
                 limit,
-                new TypeReference<Page<TopicView>>() {},
+                TopicView.class,
                 TopicTables::list);
     }
 }

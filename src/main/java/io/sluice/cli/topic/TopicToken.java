@@ -1,6 +1,5 @@
 package io.sluice.cli.topic;
 
-import com.fasterxml.jackson.core.type.TypeReference;
 import io.sluice.admin.body.Rotation;
 import io.sluice.cli.call.AdminClient;
 import io.sluice.cli.call.ApiChange;
@@ -42,7 +41,7 @@ final class TopicToken implements Runnable {
         } else {
             admin.make(
                     ApiChange.post(path, new Rotation(grace.toMillis(), admin.reason())),
-                    new TypeReference<IssuedToken>() {},
+                    IssuedToken.class,
                     (issued, out) -> out.line(issued.token()));
         }
     }

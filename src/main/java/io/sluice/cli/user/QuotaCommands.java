@@ -1,17 +1,15 @@
 package io.sluice.cli.user;
 
-import com.fasterxml.jackson.core.type.TypeReference;
 import io.sluice.admin.body.QuotaChange;
 import io.sluice.cli.call.AdminClient;
 import io.sluice.cli.call.AdminOptions;
 import io.sluice.cli.call.ApiChange;
 import io.sluice.cli.call.ChangeOptions;
+import io.sluice.cli.terminal.Columns;
 import io.sluice.cli.terminal.Converter;
 import io.sluice.cli.terminal.Output;
-import io.sluice.cli.terminal.Table;
 import io.sluice.config.Units;
 import io.sluice.model.Text;
-import io.sluice.ops.view.Page;
 import io.sluice.ops.view.QuotaView;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -32,7 +30,7 @@ import picocli.CommandLine.Parameters;
 public final class QuotaCommands {
     @Command(name = "list", description = "List the quotas.")
     void list(@Mixin AdminOptions admin) {
-        admin.printAll("/quotas", new TypeReference<Page<QuotaView>>() {}, QuotaCommands::print);
+        admin.printAll("/quotas", QuotaView.class, QuotaCommands::print);
     }
 
     @Command(name = "set", description = "Set a quota. A rate that is left out has no limit.")
@@ -44,7 +42,7 @@ public final class QuotaCommands {
             @Mixin ChangeOptions admin) {
         admin.make(
                 ApiChange.put(AdminClient.path("quota", name), new QuotaChange(messages, bytes, admin.reason())),
-                new TypeReference<QuotaView>() {},
+                QuotaView.class,
                 (quota, out) -> print(List.of(quota), out));
     }
 
@@ -55,14 +53,11 @@ public final class QuotaCommands {
     }
 
     private static void print(List<QuotaView> quotas, Output out) {
-        Table table = new Table().row("OF", "MESSAGES/S", "BYTES/S");
-        for (QuotaView quota : quotas) {
-            table.row(
-                    quota.name(),
-                    quota.messagesPerSecond() == 0 ? "-" : quota.messagesPerSecond(),
-                    quota.bytesPerSecond() == 0 ? "-" : Text.bytes(quota.bytesPerSecond()));
-        }
-        table.printTo(out);
+        new Columns<>(quotas)
+                .add("OF", QuotaView::name)
+                .add("MESSAGES/S", quota -> quota.messagesPerSecond() == 0 ? "-" : quota.messagesPerSecond())
+                .add("BYTES/S", quota -> quota.bytesPerSecond() == 0 ? "-" : Text.bytes(quota.bytesPerSecond()))
+                .printTo(out);
     }
 
     static final class Size implements ITypeConverter<Long> {

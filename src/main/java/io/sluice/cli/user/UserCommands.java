@@ -1,6 +1,5 @@
 package io.sluice.cli.user;
 
-import com.fasterxml.jackson.core.type.TypeReference;
 import io.sluice.admin.body.NewPassword;
 import io.sluice.admin.body.NewToken;
 import io.sluice.admin.body.NewUser;
@@ -22,7 +21,6 @@ import io.sluice.cli.terminal.TextFile;
 import io.sluice.model.Text;
 import io.sluice.ops.view.GrantView;
 import io.sluice.ops.view.IssuedToken;
-import io.sluice.ops.view.Page;
 import io.sluice.ops.view.UserView;
 import java.io.Console;
 import java.time.Duration;
@@ -57,8 +55,6 @@ import picocli.CommandLine.Parameters;
           sluice user delete shop\
         """)
 public final class UserCommands {
-    static final TypeReference<UserView> USER = new TypeReference<>() {};
-
     /** What both {@code create} and {@code update} take. */
     static final class Values {
         @Option(names = "--role", paramLabel = "ROLE", description = "member, viewer or admin.")
@@ -71,24 +67,24 @@ public final class UserCommands {
 
     @Command(name = "list", description = "List the users.")
     void list(@Mixin AdminOptions admin) {
-        admin.printAll("/users", new TypeReference<Page<UserView>>() {}, UserTables::list);
+        admin.printAll("/users", UserView.class, UserTables::list);
     }
 
     @Command(name = "show", description = "Show a user's grants and tokens.")
     void show(@Parameters(paramLabel = "NAME") String name, @Mixin AdminOptions admin) {
-        admin.show(path(name), USER, UserTables::show);
+        admin.show(path(name), UserView.class, UserTables::show);
     }
 
     @Command(name = "create", description = "Create a user, and print its keys as a credentials file.")
     void create(@Parameters(paramLabel = "NAME") String name, @Mixin Values values, @Mixin ChangeOptions admin) {
         NewUser body = new NewUser(name, values.role, null, values.networks, null, admin.reason());
-        admin.make(ApiChange.post("/users", body), USER, UserTables::keys);
+        admin.make(ApiChange.post("/users", body), UserView.class, UserTables::keys);
     }
 
     @Command(name = "update", description = "Change a user's role or networks.")
     void update(@Parameters(paramLabel = "NAME") String name, @Mixin Values values, @Mixin ChangeOptions admin) {
         UserChange body = new UserChange(values.role, null, values.networks, null, null, admin.reason());
-        admin.make(ApiChange.patch(path(name), body), USER, UserTables::show);
+        admin.make(ApiChange.patch(path(name), body), UserView.class, UserTables::show);
     }
 
     @Command(name = "grant", description = "Add rights to topics or groups.")
@@ -113,7 +109,7 @@ public final class UserCommands {
             @Mixin ChangeOptions admin) {
         Predicate<GrantView> isMeant =
                 grant -> grant.on() == kind && grant.pattern().equals(pattern);
-        if (admin.client().get(path(name), USER).grants().stream().noneMatch(isMeant)) {
+        if (admin.client().get(path(name), UserView.class).grants().stream().noneMatch(isMeant)) {
             throw new CommandFailure(Exit.NOT_FOUND, name + " has no grant for " + Text.quote(pattern) + ".");
         }
         editGrants(name, grants -> grants.filter(isMeant.negate()), admin);
@@ -122,7 +118,7 @@ public final class UserCommands {
     @Command(name = "new-key", description = "Replace a user's secret key, and print its keys.")
     void newKey(@Parameters(paramLabel = "NAME") String name, @Mixin ChangeOptions admin) {
         UserChange body = new UserChange(null, null, null, null, true, admin.reason());
-        admin.make(ApiChange.patch(path(name), body), USER, UserTables::keys);
+        admin.make(ApiChange.patch(path(name), body), UserView.class, UserTables::keys);
     }
 
     @Command(name = "password", description = "Set a user's password for the console, from standard input.")
@@ -146,7 +142,7 @@ public final class UserCommands {
                 ApiChange.post(
                         path(name) + "/tokens",
                         new NewToken(label, lasts == null ? null : lasts.toMillis(), admin.reason())),
-                new TypeReference<IssuedToken>() {},
+                IssuedToken.class,
                 (issued, out) -> out.line(issued.token()));
     }
 
@@ -170,10 +166,10 @@ public final class UserCommands {
     }
 
     private static void editGrants(String name, UnaryOperator<Stream<GrantView>> edit, ChangeOptions admin) {
-        UserView was = admin.client().get(path(name), USER);
+        UserView was = admin.client().get(path(name), UserView.class);
         UserChange body =
                 new UserChange(null, edit.apply(was.grants().stream()).toList(), null, null, null, admin.reason());
-        admin.make(ApiChange.patch(path(name), body).at(was.version()), USER, UserTables::show);
+        admin.make(ApiChange.patch(path(name), body).at(was.version()), UserView.class, UserTables::show);
     }
 
     private static String firstLine(TextFile file) {

@@ -1,6 +1,5 @@
 package io.sluice.cli.user;
 
-import com.fasterxml.jackson.core.type.TypeReference;
 import io.sluice.admin.body.NewUser;
 import io.sluice.cli.call.ApiChange;
 import io.sluice.cli.call.ChangeOptions;
@@ -8,7 +7,6 @@ import io.sluice.cli.terminal.CommandFailure;
 import io.sluice.cli.terminal.Terminal;
 import io.sluice.cli.terminal.TextFile;
 import io.sluice.model.Text;
-import io.sluice.ops.view.Page;
 import io.sluice.ops.view.UserView;
 import java.util.List;
 import java.util.Set;
@@ -34,14 +32,9 @@ final class UserImport implements Runnable {
     @Override
     public void run() {
         List<NewUser> users = new PlainAcl(TextFile.read(file), Terminal::warn).users(admin.reason());
-        Set<String> known =
-                admin
-                        .client()
-                        .list("/users", Integer.MAX_VALUE, new TypeReference<Page<UserView>>() {})
-                        .items()
-                        .stream()
-                        .map(UserView::name)
-                        .collect(Collectors.toSet());
+        Set<String> known = admin.client().all("/users", UserView.class).stream()
+                .map(UserView::name)
+                .collect(Collectors.toSet());
         Function<NewUser, ApiChange> changeFor = user -> known.contains(user.name())
                 ? ApiChange.patch(UserCommands.path(user.name()), user.values())
                 : ApiChange.post("/users", user);
