@@ -1,5 +1,6 @@
 package load;
 
+import io.sluice.config.Settings;
 import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.List;

@@ -89,7 +89,7 @@ public record BrokerState(
         }
         OpenTopics topics = catalog.follow(now -> new OpenTopics(options.name(), now));
         GroupCoordinator members = catalog.follow(
-                now -> new GroupCoordinator(topics, now, store.broadcast().all().keySet()));
+                now -> new GroupCoordinator(topics, now, store.broadcast().all().keySet(), store.clock()));
 
         topics.listen(members);
         catalog.follow(now -> new DeletedTopics(store, now));

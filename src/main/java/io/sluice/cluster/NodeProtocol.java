@@ -16,9 +16,11 @@ import com.fasterxml.jackson.databind.SerializerProvider;
 import com.fasterxml.jackson.databind.exc.InvalidFormatException;
 import com.fasterxml.jackson.databind.exc.UnrecognizedPropertyException;
 import com.fasterxml.jackson.databind.module.SimpleModule;
+import com.fasterxml.jackson.databind.ser.std.ToStringSerializer;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
+import io.sluice.model.Filter;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 
@@ -43,6 +45,13 @@ public final class NodeProtocol {
             .setDefaultPropertyInclusion(JsonInclude.Value.construct(Include.NON_NULL, Include.ALWAYS))
             .disable(SerializationFeature.FAIL_ON_EMPTY_BEANS)
             .registerModule(new SimpleModule()
+                    .addSerializer(Filter.class, ToStringSerializer.instance)
+                    .addDeserializer(Filter.class, new JsonDeserializer<Filter>() {
+                        @Override
+                        public Filter deserialize(JsonParser in, DeserializationContext context) throws IOException {
+                            return Filter.parse(in.getText());
+                        }
+                    })
                     .addSerializer(ByteBuf.class, new JsonSerializer<ByteBuf>() {
                         @Override
                         public void serialize(ByteBuf bytes, JsonGenerator out, SerializerProvider provider)

@@ -1,5 +1,6 @@
 package io.sluice.model;
 
+import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -22,5 +23,12 @@ public record Attributes(
     /** The attributes of a message that is being sent for the first time. */
     public static Attributes of(Message message, String id, long bornTimeMs) {
         return new Attributes(id, bornTimeMs, message.tag(), message.key(), message.properties(), 0, 0);
+    }
+
+    /** With other attempts and changed properties. An empty value removes its property. */
+    public Attributes with(int failures, Map<String, String> changes) {
+        Map<String, String> changed = changes.isEmpty() ? properties : new LinkedHashMap<>(properties);
+        changes.forEach((name, value) -> changed.compute(name, (same, was) -> value.isEmpty() ? null : value));
+        return new Attributes(id, bornTimeMs, tag, key, changed, flag, failures);
     }
 }

@@ -8,6 +8,7 @@ import io.sluice.model.StartAt;
 import io.sluice.testing.RawClient;
 import io.sluice.testing.TestNode;
 import io.sluice.wire.Body;
+import io.sluice.wire.QueueCommit;
 import io.sluice.wire.call.Call;
 import io.sluice.wire.call.Commit;
 import io.sluice.wire.call.CreateTopicRequest;
@@ -123,7 +124,7 @@ class HandoverTest {
     }
 
     private Frame commit(Revoke held, long offset, boolean release) throws IOException {
-        Commit.Position position = new Commit.Position(held.queue(), held.token(), offset, release);
+        QueueCommit position = new QueueCommit(held.queue(), held.token(), offset, release);
         return first.call(Call.COMMIT, new Commit(1, List.of(position)));
     }
 

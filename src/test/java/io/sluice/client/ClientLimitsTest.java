@@ -13,9 +13,9 @@ import io.sluice.model.SubscriptionSettings;
 import io.sluice.model.TopicRoute;
 import io.sluice.wire.batch.Batch;
 import io.sluice.wire.batch.BatchBuilder;
+import io.sluice.wire.batch.StoredBatch;
 import io.sluice.wire.call.Call;
 import io.sluice.wire.call.ConfigPush;
-import io.sluice.wire.call.Deliver;
 import io.sluice.wire.call.Produce;
 import java.time.Duration;
 import java.util.HashSet;
@@ -92,7 +92,7 @@ class ClientLimitsTest extends ScriptedTest {
             BatchBuilder builder = new BatchBuilder();
             builder.add(new Attributes("AB", 1_000, null, null, Map.of(), 0, 0), new byte[4 << 20]);
             Batch batch = builder.build(new UnpooledByteBufAllocator(false), Compression.NONE);
-            feed.deliver(offset + 1, new Deliver.Item(offset, ScriptedFeed.STORE_TIME_MS, batch));
+            feed.deliver(offset + 1, new StoredBatch(offset, ScriptedFeed.STORE_TIME_MS, batch));
         }
 
         Set<Long> seen = new HashSet<>();

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sluice.model.ErrorCode;
 import io.sluice.wire.Body;
+import io.sluice.wire.batch.StoredBatch;
 import io.sluice.wire.call.Call;
-import io.sluice.wire.call.Deliver;
 import io.sluice.wire.call.Ended;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
@@ -55,7 +55,7 @@ class ConsumerFailoverTest extends ScriptedTest {
         ScriptedServer back = new ScriptedServer(vertx);
         server.publish(ORDERS, ORDERS_ID, server.asBroker("a", 1), back.asBroker("b", 1));
         ScriptedFeed.accept(back, 0)
-                .deliver(1, new Deliver.Item(0, ScriptedFeed.STORE_TIME_MS + 1, ScriptedFeed.batch("new")));
+                .deliver(1, new StoredBatch(0, ScriptedFeed.STORE_TIME_MS + 1, ScriptedFeed.batch("new")));
 
         assertThat(take()).isEqualTo("new");
     }

@@ -14,9 +14,11 @@ import io.sluice.model.SubscriptionSettings;
 import io.sluice.wire.Body;
 import io.sluice.wire.Bytes;
 import io.sluice.wire.Consumption;
+import io.sluice.wire.QueueCommit;
 import io.sluice.wire.RetryProperties;
 import io.sluice.wire.batch.Batch;
 import io.sluice.wire.batch.BatchBuilder;
+import io.sluice.wire.batch.StoredBatch;
 import io.sluice.wire.call.Call;
 import io.sluice.wire.call.Commit;
 import io.sluice.wire.call.Credit;
@@ -38,7 +40,7 @@ class ConsumerTest extends ScriptedTest {
     private static final ConsumerOptions EAGER = ConsumerOptions.defaults().commitInterval(Duration.ofMillis(10));
     private static final ConsumerOptions LAZY = ConsumerOptions.defaults().commitInterval(Duration.ofHours(1));
 
-    private final List<Commit.Position> commits = new CopyOnWriteArrayList<>();
+    private final List<QueueCommit> commits = new CopyOnWriteArrayList<>();
 
     @BeforeEach
     void acceptCommits() {
@@ -75,7 +77,7 @@ class ConsumerTest extends ScriptedTest {
                 .subscribe()
                 .withSubscriber(AssertSubscriber.create(10));
         Batch batch = ScriptedFeed.batch("paid", "other", "paid", "paid", "other");
-        ScriptedFeed.accept(server, 0).deliver(20, new Deliver.Item(0, 1, batch));
+        ScriptedFeed.accept(server, 0).deliver(20, new StoredBatch(0, 1, batch));
         List<Delivery> paid = items(subscriber, 3);
 
         ack(paid.get(2));
@@ -85,7 +87,7 @@ class ConsumerTest extends ScriptedTest {
         ack(paid.get(1));
         awaitCommit(20);
 
-        assertThat(commits).map(Commit.Position::offset).isSubsetOf(0L, 2L, 20L);
+        assertThat(commits).map(QueueCommit::offset).isSubsetOf(0L, 2L, 20L);
     }
 
     @Test
@@ -162,7 +164,7 @@ class ConsumerTest extends ScriptedTest {
             Map<String, String> origin = Map.of(RetryProperties.ORIGIN, "a:0:" + firstOffset);
             retries.add(new Attributes("AB", 1_000, null, null, origin, 0, 1), new byte[0]);
         }
-        Deliver.Item item = new Deliver.Item(0, ScriptedFeed.STORE_TIME_MS, retries.buildOnHeap(Compression.NONE));
+        StoredBatch item = new StoredBatch(0, ScriptedFeed.STORE_TIME_MS, retries.buildOnHeap(Compression.NONE));
         feed.request().push(Call.GRANT, new QueueGrant(id, Consumption.RETRY_QUEUE, 2, 0));
         feed.request().push(Call.DELIVER, new Deliver(id, Consumption.RETRY_QUEUE, 2, 3, List.of(item)));
 
@@ -185,7 +187,7 @@ class ConsumerTest extends ScriptedTest {
         ack(first.join());
         server.next(Call.UNSUBSCRIBE);
 
-        assertThat(commits).containsExactly(new Commit.Position(0, 1, 1, false));
+        assertThat(commits).containsExactly(new QueueCommit(0, 1, 1, false));
     }
 
     @Test
@@ -202,7 +204,7 @@ class ConsumerTest extends ScriptedTest {
 
         server.next(Call.UNSUBSCRIBE);
 
-        assertThat(commits).map(Commit.Position::offset).containsExactly(2L);
+        assertThat(commits).map(QueueCommit::offset).containsExactly(2L);
     }
 
     @Test
@@ -218,7 +220,7 @@ class ConsumerTest extends ScriptedTest {
         subscriber.request(5);
         assertThat(commits).isEmpty();
         ack(emitted);
-        await().until(() -> commits.equals(List.of(new Commit.Position(0, 1, 1, true))));
+        await().until(() -> commits.equals(List.of(new QueueCommit(0, 1, 1, true))));
 
         feed.grant(5).deliver(5, "granted again");
         assertThat(items(subscriber, 2)).map(Delivery::bodyText).containsExactly("emitted", "granted again");
@@ -233,7 +235,7 @@ class ConsumerTest extends ScriptedTest {
 
         feed.revoke();
 
-        await().atMost(PATIENCE).until(() -> commits.equals(List.of(new Commit.Position(0, 1, 0, true))));
+        await().atMost(PATIENCE).until(() -> commits.equals(List.of(new QueueCommit(0, 1, 0, true))));
     }
 
     @Test
@@ -246,7 +248,7 @@ class ConsumerTest extends ScriptedTest {
         feed.grant(0).deliver(0, "a");
         ack(items(subscriber, 2).get(1));
 
-        await().until(() -> commits.contains(new Commit.Position(0, 2, 1, false)));
+        await().until(() -> commits.contains(new QueueCommit(0, 2, 1, false)));
     }
 
     @Test
@@ -277,7 +279,7 @@ class ConsumerTest extends ScriptedTest {
 
         ScriptedFeed feed = ScriptedFeed.accept(server, 0);
         feed.deliver(0, "kept");
-        feed.deliver(2, new Deliver.Item(1, ScriptedFeed.STORE_TIME_MS + 1, ScriptedFeed.batch("new")));
+        feed.deliver(2, new StoredBatch(1, ScriptedFeed.STORE_TIME_MS + 1, ScriptedFeed.batch("new")));
 
         assertThat(items(subscriber, 3)).map(Delivery::bodyText).containsExactly("kept", "lost", "new");
     }
@@ -287,7 +289,7 @@ class ConsumerTest extends ScriptedTest {
         AssertSubscriber<Delivery> subscriber = subscribe(EAGER, 10);
         Batch damaged = ScriptedFeed.batch("good");
         damaged.bytes().setByte(damaged.sizeBytes() - 1, 'f');
-        ScriptedFeed.accept(server, 0).deliver(1, new Deliver.Item(0, 1, damaged));
+        ScriptedFeed.accept(server, 0).deliver(1, new StoredBatch(0, 1, damaged));
 
         ScriptedFeed.accept(server, 0).deliver(0, "good");
 
@@ -300,7 +302,7 @@ class ConsumerTest extends ScriptedTest {
         Batch lying = ScriptedFeed.batch("not", "compressed");
         lying.bytes().setByte(5, Compression.LZ4.number());
         lying.bytes().setInt(0, Bytes.crc32c(lying.bytes(), 4, lying.sizeBytes() - 4));
-        ScriptedFeed.accept(server, 0).deliver(2, new Deliver.Item(0, 1, lying));
+        ScriptedFeed.accept(server, 0).deliver(2, new StoredBatch(0, 1, lying));
 
         assertThat(items(subscriber, 2))
                 .allSatisfy(delivery -> assertThatThrownBy(delivery::body).hasMessageContaining("LZ4"));

@@ -9,6 +9,7 @@ import io.sluice.model.Compression;
 import io.sluice.wire.Body;
 import io.sluice.wire.batch.Batch;
 import io.sluice.wire.batch.BatchBuilder;
+import io.sluice.wire.batch.StoredBatch;
 import io.sluice.wire.call.Call;
 import io.sluice.wire.call.Deliver;
 import io.sluice.wire.call.QueueGrant;
@@ -42,10 +43,10 @@ record ScriptedFeed(Request request, Subscribe subscribe, long token) {
     }
 
     Deliver deliver(long firstOffset, String... texts) {
-        return deliver(firstOffset + texts.length, new Deliver.Item(firstOffset, STORE_TIME_MS, batch(texts)));
+        return deliver(firstOffset + texts.length, new StoredBatch(firstOffset, STORE_TIME_MS, batch(texts)));
     }
 
-    Deliver deliver(long nextOffset, Deliver.Item item) {
+    Deliver deliver(long nextOffset, StoredBatch item) {
         Deliver deliver = new Deliver(subscribe.subscription(), 0, token, nextOffset, List.of(item));
         request.push(Call.DELIVER, deliver);
         return deliver;

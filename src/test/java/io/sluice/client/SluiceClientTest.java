@@ -9,6 +9,7 @@ import io.sluice.model.Receipt;
 import io.sluice.model.SendFailure;
 import io.sluice.model.SluiceException;
 import io.sluice.wire.Body;
+import io.sluice.wire.QueueCommit;
 import io.sluice.wire.call.Call;
 import io.sluice.wire.call.Commit;
 import io.smallrye.mutiny.Uni;
@@ -82,7 +83,7 @@ class SluiceClientTest extends ScriptedTest {
         broker.serve(server.next(Call.PRODUCE));
         closed.join();
 
-        assertThat(commit.read(Commit.class).positions()).containsExactly(new Commit.Position(0, 1, 1, false));
+        assertThat(commit.read(Commit.class).positions()).containsExactly(new QueueCommit(0, 1, 1, false));
         assertThat(send).isCompleted();
     }
 

@@ -8,6 +8,7 @@ import io.sluice.model.SluiceException;
 import io.sluice.model.StartAt;
 import io.sluice.wire.Body;
 import io.sluice.wire.Consumption;
+import io.sluice.wire.QueueCommit;
 import io.sluice.wire.call.Call;
 import io.sluice.wire.call.Commit;
 import io.sluice.wire.call.ConfigPush;
@@ -60,7 +61,7 @@ public final class RawMember implements AutoCloseable {
 
     public SluiceException commit(QueueGrant grant, long offset) throws IOException {
         return Call.failureIn(client.call(
-                Call.COMMIT, new Commit(1, List.of(new Commit.Position(grant.queue(), grant.token(), offset, false)))));
+                Call.COMMIT, new Commit(1, List.of(new QueueCommit(grant.queue(), grant.token(), offset, false)))));
     }
 
     /** Keeps all the members listening until the check passes. */
@@ -104,8 +105,7 @@ public final class RawMember implements AutoCloseable {
                 QueueGrant grant = held.remove(Call.read(push, Revoke.class).queue());
                 client.call(
                         Call.COMMIT,
-                        new Commit(
-                                1, List.of(new Commit.Position(grant.queue(), grant.token(), grant.offset(), true))));
+                        new Commit(1, List.of(new QueueCommit(grant.queue(), grant.token(), grant.offset(), true))));
             }
             default -> {
                 Deliver deliver = Call.read(push, Deliver::read);

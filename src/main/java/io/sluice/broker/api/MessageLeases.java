@@ -4,6 +4,7 @@ import io.sluice.model.Attributes;
 import io.sluice.wire.Consumption;
 import java.net.InetSocketAddress;
 import java.util.List;
+import java.util.Map;
 
 /**
  * Messages that have been leased.
@@ -47,27 +48,14 @@ public record MessageLeases(List<Leased> leases, boolean isReady) {
                     stored.storeTimeMs(),
                     found.sender(),
                     0,
-                    attributes(failures),
+                    stored.attributes().with(failures, Map.of()),
                     stored.body().duplicate(),
                     stored.compression());
         }
 
         /** The message's own, but with all the failures so far as its attempts. */
         public Attributes attributes() {
-            return attributes(attempt - 1);
-        }
-
-        public Attributes attributes(int failures) {
-            Attributes stored = message().attributes();
-
-            return new Attributes(
-                    stored.id(),
-                    stored.bornTimeMs(),
-                    stored.tag(),
-                    stored.key(),
-                    stored.properties(),
-                    stored.flag(),
-                    failures);
+            return message().attributes().with(attempt - 1, Map.of());
         }
     }
 }

@@ -1,5 +1,6 @@
 package io.sluice.broker.api;
 
+import io.sluice.wire.OffsetRange;
 import io.vertx.core.Future;
 
 /** Pulls with long polling. */
@@ -30,7 +31,7 @@ public interface PullService {
         OFFSET_MOVED
     }
 
-    record Result(Status status, long nextOffset, QueueRange range) {}
+    record Result(Status status, long nextOffset, OffsetRange range) {}
 
     Future<Result> pull(Request request, PullFilter filter, MessageSink sink);
 }

@@ -1,5 +1,6 @@
 package io.sluice.broker.api;
 
+import io.sluice.wire.OffsetRange;
 import io.vertx.core.Future;
 import java.util.List;
 import java.util.Map;
@@ -9,12 +10,12 @@ import java.util.function.Function;
 /** Looks at queues and offsets, and moves no group. */
 public interface QueueBrowser {
     /** {@code storeTimeMs} is that of the message before the offset, or 0 if that is not retained. */
-    record QueueOffset(String topic, long topicId, int queue, long offset, QueueRange range, long storeTimeMs) {}
+    record QueueOffset(String topic, long topicId, int queue, long offset, OffsetRange range, long storeTimeMs) {}
 
     /** {@code text} is a key, or with {@code isId} a message's id. The times are store times. */
     record KeyQuery(String topic, String text, boolean isId, long fromMs, long toMs, int limit, int maxBytes) {}
 
-    QueueRange range(String topic, int queue);
+    OffsetRange range(String topic, int queue);
 
     /** Of the queue's oldest message; -1 if it has none. */
     Future<Long> earliestStoreTimeMs(String topic, int queue);

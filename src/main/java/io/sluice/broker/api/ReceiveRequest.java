@@ -13,7 +13,6 @@ import org.jspecify.annotations.Nullable;
  *
  * @param member all who give one name are one member, and share its messages; null for a member of a shared group
  *     that has joined it over a connection
- * @param tags an expression, as in {@link Filter#parse}
  * @param startMs as in {@link StartAt}
  * @param limit 0 takes none, and waits up to {@code waitMs} until there may be some
  * @param timeoutMs after which a message that is not acknowledged has failed; 0 leaves it to the subscription
@@ -22,7 +21,7 @@ public record ReceiveRequest(
         String group,
         long topicId,
         @Nullable String member,
-        String tags,
+        Filter tags,
         long startMs,
         int limit,
         long waitMs,
@@ -44,7 +43,7 @@ public record ReceiveRequest(
                 group,
                 topicId,
                 null,
-                filter.toString(),
+                filter,
                 start.timeMs(),
                 Math.min(limit, Consumption.MAX_RECEIVED),
                 0,

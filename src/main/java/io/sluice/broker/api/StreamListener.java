@@ -4,6 +4,7 @@ import io.sluice.catalog.GroupSettings;
 import io.sluice.model.SluiceException;
 import io.sluice.model.SubscriptionSettings;
 import io.sluice.wire.Consumption;
+import io.sluice.wire.batch.StoredBatch;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -38,5 +39,5 @@ public interface StreamListener {
      *
      * @param mayRetain whether the result may keep the batches' memory instead of copying them
      */
-    Push encode(int queue, long token, long nextOffset, List<QueuedBatch> batches, boolean mayRetain);
+    Push encode(int queue, long token, long nextOffset, List<StoredBatch> batches, boolean mayRetain);
 }

@@ -1,6 +1,7 @@
 package io.sluice.broker.api;
 
 import io.sluice.wire.Consumption;
+import io.sluice.wire.QueueCommit;
 import io.vertx.core.Future;
 import java.util.List;
 

@@ -10,7 +10,7 @@ import io.sluice.model.Filter;
 import io.sluice.model.SluiceException;
 import io.sluice.store.format.LogRecord;
 import io.sluice.store.log.Fetched;
-import io.sluice.store.state.OffsetRange;
+import io.sluice.wire.OffsetRange;
 import io.sluice.wire.batch.BatchCursor;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,6 +1,6 @@
 package io.sluice.broker.delivery;
 
-import io.sluice.store.state.OffsetRange;
+import io.sluice.wire.OffsetRange;
 import java.util.List;
 
 /**

@@ -5,7 +5,6 @@ import io.sluice.store.format.LogRecord;
 import io.sluice.store.format.QueueKey;
 import io.sluice.store.log.Read;
 import io.sluice.wire.batch.BatchCursor;
-import io.vertx.core.Context;
 import io.vertx.core.Future;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -56,15 +55,14 @@ public final class BatchCache {
 
     private final Fetcher fetcher;
     /** One at a time, so that requests which wait for the same batch find it open. */
-    private final Turns loads;
+    private final Turns loads = new Turns(() -> 1);
     /** The newest comes first. */
     private final Deque<Opened> open = new ArrayDeque<>();
 
     private long bytes;
 
-    BatchCache(Fetcher fetcher, Context context) {
+    BatchCache(Fetcher fetcher) {
         this.fetcher = fetcher;
-        this.loads = new Turns(context, () -> 1);
     }
 
     /** Empty if the message has expired, or is damaged. {@code reader} runs on this loop, and copies what it keeps. */

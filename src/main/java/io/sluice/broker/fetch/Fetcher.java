@@ -9,7 +9,7 @@ import io.sluice.store.format.LogRecord;
 import io.sluice.store.format.QueueKey;
 import io.sluice.store.log.Fetched;
 import io.sluice.store.log.Read;
-import io.sluice.store.state.OffsetRange;
+import io.sluice.wire.OffsetRange;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.WorkerExecutor;
@@ -40,7 +40,7 @@ public final class Fetcher {
         this.stats = stats;
         this.context = context;
         this.workers = context.owner().createSharedWorkerExecutor("sluice-read", DISK_THREADS);
-        this.batches = new BatchCache(this, context);
+        this.batches = new BatchCache(this);
     }
 
     /** The time of day by which messages are stored and come due. */

@@ -139,16 +139,17 @@ public final class ConsumerOffsets {
     }
 
     /** What a shared group has leased and acknowledged beyond its offset. */
-    LeaseChange leases(GroupQueue queue) {
+    public LeaseChange leases(GroupQueue queue) {
         return store.leases().of(queue);
     }
 
-    @Nullable
-    SluiceException leaseRefusal() {
+    /** Null if a shared group may lease messages that it has not leased before. */
+    public @Nullable SluiceException leaseRefusal() {
         return store.leases().refusal();
     }
 
-    Future<?> keep(LeaseChange change) {
+    /** A shared group's commit, for a queue that is held. */
+    public Future<?> keep(LeaseChange change) {
         if (!store.offsets().hasRoomFor(Set.of(change.queue()))) {
             return Future.failedFuture(
                     ErrorCode.LIMIT_REACHED.exception("Not stored: " + HeapLimit.OFFSETS.describe()));

@@ -17,6 +17,8 @@ import io.sluice.model.Text;
 import io.sluice.store.format.QueueKey;
 import io.sluice.store.state.GroupQueue;
 import io.sluice.store.state.Reader;
+import java.net.InetSocketAddress;
+import java.time.InstantSource;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
@@ -37,6 +39,7 @@ public final class GroupCoordinator implements OpenTopics.Listener, CatalogStore
     private static final int MAX_REMEMBERED_REBALANCES = 10_000;
 
     private final OpenTopics topics;
+    private final InstantSource clock;
     private final int maxMembers;
     private final GroupSelectors selectors;
     private final ReaderBudget budget = new ReaderBudget();
@@ -49,14 +52,15 @@ public final class GroupCoordinator implements OpenTopics.Listener, CatalogStore
     private long lastVersion;
 
     /** {@code stored} has the readers that the log keeps offsets for by name. */
-    public GroupCoordinator(OpenTopics topics, Catalog catalog, Set<Reader> stored) {
-        this(topics, catalog, stored, GroupEdit.MAX_MEMBERS);
+    public GroupCoordinator(OpenTopics topics, Catalog catalog, Set<Reader> stored, InstantSource clock) {
+        this(topics, catalog, stored, clock, GroupEdit.MAX_MEMBERS);
     }
 
-    GroupCoordinator(OpenTopics topics, Catalog catalog, Set<Reader> stored, int maxMembers) {
+    GroupCoordinator(OpenTopics topics, Catalog catalog, Set<Reader> stored, InstantSource clock, int maxMembers) {
         this.selectors = new GroupSelectors(stored);
         this.maxMembers = maxMembers;
         this.topics = topics;
+        this.clock = clock;
         this.catalog = catalog;
     }
 
@@ -72,7 +76,7 @@ public final class GroupCoordinator implements OpenTopics.Listener, CatalogStore
         if (member instanceof Member.Assigned assigned && topics.find(assigned.topicId()) == null) {
             throw topicGone();
         }
-        GroupState state = stateOf(group);
+        GroupState state = enter(group);
         if (state.members().count() >= maxMembers) {
             throw ErrorCode.LIMIT_REACHED.exception(
                     "The group '%s' has its limit of %s members.".formatted(group.name(), maxMembers));
@@ -118,6 +122,11 @@ public final class GroupCoordinator implements OpenTopics.Listener, CatalogStore
         }
     }
 
+    /** By the group's record alone, which cannot tell who stands by. The arguments are as in {@link Member}. */
+    public MemberState stateOf(Group group, String id, @Nullable InetSocketAddress address) {
+        return MemberState.of(group, id, address, clock.millis());
+    }
+
     /** Throws unless it is a member that may read now. */
     public synchronized void checkActive(Group group, Member member) {
         GroupMembership membership = inspect(group, GroupState::membership);
@@ -159,7 +168,7 @@ public final class GroupCoordinator implements OpenTopics.Listener, CatalogStore
             if (!group.orders().evictedUntilMs().isEmpty()
                     && state.membership().members().stream()
                             .anyMatch(member -> state.membership().stateOf(member) == MemberState.EVICTED
-                                    && MemberState.of(group, member.id(), member.address()) != MemberState.EVICTED)) {
+                                    && stateOf(group, member.id(), member.address()) != MemberState.EVICTED)) {
                 rebalance(state, state.topicIds(), "an eviction ended", true);
             }
         }
@@ -251,7 +260,7 @@ public final class GroupCoordinator implements OpenTopics.Listener, CatalogStore
     /** Reads a group's state under the lock. It is an empty one if the group has no members. */
     synchronized <T> T inspect(Group group, Function<GroupState, T> reader) {
         GroupState state = states.get(group.id());
-        return reader.apply(state == null ? new GroupState(group, topics, withheld, selectors) : state);
+        return reader.apply(state == null ? new GroupState(group, topics, withheld, selectors, clock) : state);
     }
 
     public ReaderBudget budget() {
@@ -284,12 +293,12 @@ public final class GroupCoordinator implements OpenTopics.Listener, CatalogStore
     }
 
     /** The caller's record may be newer than the last change that has come here, or older. */
-    private GroupState stateOf(Group group) {
+    private GroupState enter(Group group) {
         Group known = group.version() > catalog.index() ? group : catalog.findGroup(group.id());
         if (known == null) {
             throw groupGone(group);
         }
-        return states.computeIfAbsent(group.id(), id -> new GroupState(known, topics, withheld, selectors));
+        return states.computeIfAbsent(group.id(), id -> new GroupState(known, topics, withheld, selectors, clock));
     }
 
     private void follow(GroupState state, Group group, long sinceIndex, String cause) {
@@ -324,8 +333,8 @@ public final class GroupCoordinator implements OpenTopics.Listener, CatalogStore
                     .map(Member::id)
                     .distinct()
                     .count();
-            history.addFirst(new Rebalanced(
-                    state.group().id(), ++lastVersion, System.currentTimeMillis(), cause, (int) active, moved));
+            history.addFirst(
+                    new Rebalanced(state.group().id(), ++lastVersion, clock.millis(), cause, (int) active, moved));
         }
         if (history.size() > MAX_REMEMBERED_REBALANCES) {
             history.removeLast();

@@ -37,13 +37,13 @@ final class GroupMembership {
     private final OpenTopics topics;
     private final GroupSelectors selectors;
 
-    GroupMembership(Group group, Stream<Member> members, OpenTopics topics, GroupSelectors selectors) {
+    GroupMembership(Group group, Stream<Member> members, OpenTopics topics, GroupSelectors selectors, long nowMs) {
         this.group = group;
         this.selectors = selectors;
         this.topics = topics;
         members.sorted(Comparator.comparing(Member::id)).forEach(member -> interests.put(member, interestsOf(member)));
         Map<String, Set<String>> activeByTopic = new HashMap<>();
-        interests.keySet().forEach(member -> memberStates.put(member, admit(member, activeByTopic)));
+        interests.keySet().forEach(member -> memberStates.put(member, admit(member, activeByTopic, nowMs)));
         sharing()
                 .forEach(member -> wants(member)
                         .forEach((topic, filter) -> filters.computeIfAbsent(topic, first -> new HashSet<>())
@@ -132,8 +132,8 @@ final class GroupMembership {
     }
 
     /** Members come in the order of their ids, so that every broker lets the same ones stand by. */
-    private MemberState admit(Member member, Map<String, Set<String>> activeByTopic) {
-        MemberState memberState = MemberState.of(group, member.id(), member.address());
+    private MemberState admit(Member member, Map<String, Set<String>> activeByTopic, long nowMs) {
+        MemberState memberState = MemberState.of(group, member.id(), member.address(), nowMs);
         int cap = group.settings().maxMembers();
         if (memberState != MemberState.ACTIVE || cap == 0) {
             return memberState;

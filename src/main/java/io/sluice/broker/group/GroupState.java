@@ -13,6 +13,7 @@ import io.sluice.store.format.QueueKey;
 import io.sluice.store.state.GroupQueue;
 import io.sluice.store.state.Reader;
 import io.sluice.wire.Consumption;
+import java.time.InstantSource;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -38,17 +39,20 @@ final class GroupState {
     private final Set<GroupQueue> withheld;
 
     private final GroupSelectors selectors;
+    private final InstantSource clock;
 
     private Group group;
     private GroupMembership membership;
     private long reservedBytes;
 
-    GroupState(Group group, OpenTopics topics, Set<GroupQueue> withheld, GroupSelectors selectors) {
+    GroupState(
+            Group group, OpenTopics topics, Set<GroupQueue> withheld, GroupSelectors selectors, InstantSource clock) {
+        this.clock = clock;
         this.withheld = withheld;
         this.selectors = selectors;
         this.group = group;
         this.topics = topics;
-        this.membership = new GroupMembership(group, Stream.of(), topics, selectors);
+        this.membership = new GroupMembership(group, Stream.of(), topics, selectors, clock.millis());
     }
 
     Group group() {
@@ -183,7 +187,7 @@ final class GroupState {
     /** Works out anew who may read what. As in {@link GroupSelectors#update}. */
     void updateMembership(boolean isWithdrawal) {
         Stream<Member> listed = members().filter(member -> !(member instanceof Member.Assigned own && own.isPool()));
-        membership = new GroupMembership(group, listed, topics, selectors);
+        membership = new GroupMembership(group, listed, topics, selectors, clock.millis());
         selectors.update(group.id(), membership.selections(), isWithdrawal);
     }
 

@@ -21,8 +21,7 @@ public enum MemberState {
         this.reason = reason;
     }
 
-    /** By the group's record alone, which cannot tell who stands by. The arguments are as in {@link Member}. */
-    public static MemberState of(Group group, String id, @Nullable InetSocketAddress address) {
+    static MemberState of(Group group, String id, @Nullable InetSocketAddress address, long nowMs) {
         if ((group.mode() == GroupSettings.Mode.PROXY) != (address == null)) {
             return WRONG_MODE;
         }
@@ -30,7 +29,7 @@ public enum MemberState {
             return DENIED;
         }
         Long untilMs = group.orders().evictedUntilMs().get(id);
-        return untilMs != null && untilMs > System.currentTimeMillis() ? EVICTED : ACTIVE;
+        return untilMs != null && untilMs > nowMs ? EVICTED : ACTIVE;
     }
 
     /** Throws unless this is {@link #ACTIVE}. */

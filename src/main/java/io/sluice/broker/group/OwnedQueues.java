@@ -1,18 +1,16 @@
 package io.sluice.broker.group;
 
-import io.sluice.broker.api.QueueCommit;
 import io.sluice.broker.api.StreamSubscription;
 import io.sluice.broker.retry.Failures;
 import io.sluice.broker.retry.RetryDecision;
 import io.sluice.catalog.Group;
 import io.sluice.catalog.GroupTopics;
 import io.sluice.model.ErrorCode;
-import io.sluice.model.SluiceException;
 import io.sluice.store.format.QueueKey;
 import io.sluice.store.state.GroupQueue;
-import io.sluice.store.state.LeaseChange;
 import io.sluice.store.state.Reader;
 import io.sluice.wire.Consumption;
+import io.sluice.wire.QueueCommit;
 import io.vertx.core.Future;
 import java.util.HashMap;
 import java.util.List;
@@ -90,21 +88,6 @@ public final class OwnedQueues {
                 ? stored
                 : stored.compose(done -> Future.failedFuture(ErrorCode.NOT_OWNER.exception(
                         "Some of these queues have passed to another member, and were not committed.")));
-    }
-
-    /** For a shared group: what it has leased and acknowledged beyond the offset. */
-    public LeaseChange leases(Held queue) {
-        return progress.leases(queue.key());
-    }
-
-    /** Null if a shared group may lease messages that it has not leased before. */
-    public @Nullable SluiceException leaseRefusal() {
-        return progress.leaseRefusal();
-    }
-
-    /** A shared group's commit, for a queue that is held. */
-    public Future<?> keep(LeaseChange change) {
-        return progress.keep(change);
     }
 
     /** Completes once the message is kept for a retry, or as a dead letter. Throws if the token is not current. */

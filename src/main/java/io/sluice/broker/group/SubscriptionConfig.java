@@ -5,6 +5,7 @@ import io.sluice.catalog.GroupSettings;
 import io.sluice.catalog.Subscription;
 import io.sluice.model.Filter;
 import io.sluice.model.SubscriptionSettings;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -47,5 +48,9 @@ public record SubscriptionConfig(
     SubscriptionConfig wanting(Filter union) {
         SubscriptionSettings onlyTags = SubscriptionSettings.NONE.withTags(union.toString());
         return new SubscriptionConfig(group, version, settings.over(onlyTags), pausedQueues, union);
+    }
+
+    public SubscriptionSettings.Order order() {
+        return Objects.requireNonNullElse(settings.order(), SubscriptionSettings.Order.NONE);
     }
 }

@@ -2,7 +2,6 @@ package io.sluice.broker.lease;
 
 import io.sluice.broker.api.MessageLeases;
 import io.sluice.broker.api.PopTerms;
-import io.sluice.broker.delivery.ConsumerServices;
 import io.sluice.broker.fetch.Fetcher;
 import io.sluice.heap.HeapLimit;
 import io.sluice.store.state.Lease;
@@ -28,7 +27,7 @@ final class InFlightTable {
      * @param pop null unless it went to a RocketMQ consumer
      */
     record Entry(
-            SharedQueue sharedQueue,
+            QueueLeases owner,
             long id,
             long offset,
             @Nullable Popped pop,
@@ -50,8 +49,8 @@ final class InFlightTable {
     private Runnable cancelWake = () -> {};
 
     /** {@code leased} counts those of the whole broker. */
-    InFlightTable(ConsumerServices services, AtomicInteger leased) {
-        this.fetcher = services.fetcher();
+    InFlightTable(Fetcher fetcher, AtomicInteger leased) {
+        this.fetcher = fetcher;
         this.leased = leased;
     }
 
@@ -83,7 +82,7 @@ final class InFlightTable {
     @Nullable
     Entry end(long id, String group, long topicId) {
         Entry entry = entries.get(id);
-        if (entry == null || !entry.sharedQueue().belongsTo(group, topicId)) {
+        if (entry == null || !entry.owner().belongsTo(group, topicId)) {
             return null;
         }
         cancel(id);
@@ -114,7 +113,7 @@ final class InFlightTable {
             while (!byDeadline.isEmpty() && byDeadline.first().untilMs() <= nowMs) {
                 Entry late = byDeadline.first();
                 cancel(late.id());
-                late.sharedQueue().lapse(late);
+                late.owner().lapse(late);
             }
         } finally {
             sleep();

@@ -3,6 +3,7 @@ package io.sluice.broker.lease;
 import io.sluice.broker.api.MessageLeases;
 import io.sluice.broker.api.ReceiveRequest;
 import io.sluice.broker.delivery.AssignedMember;
+import io.sluice.broker.fetch.Fetcher;
 import io.sluice.broker.group.OwnedQueues;
 import io.sluice.broker.group.Presence;
 import io.sluice.catalog.Group;
@@ -13,7 +14,6 @@ import io.sluice.model.SluiceException;
 import io.sluice.model.Text;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
-import io.vertx.core.Vertx;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -40,6 +40,7 @@ final class LeaseManager extends AssignedMember {
     private static final long LEAVE_AFTER_MS = 30_000;
 
     private final LeaseServices tools;
+    private final Fetcher fetcher;
 
     /** In the order of their next turns. */
     private final Map<Integer, SharedQueue> sharedQueues = new LinkedHashMap<>();
@@ -52,7 +53,8 @@ final class LeaseManager extends AssignedMember {
     LeaseManager(Identity identity, Group group, LeaseServices tools) {
         super(identity, group, tools.consumer());
         this.tools = tools;
-        this.usedAtMs = tools.consumer().fetcher().runningMs();
+        this.fetcher = tools.consumer().fetcher();
+        this.usedAtMs = fetcher.runningMs();
     }
 
     /** The pool has no address, and reads with each request's filter. */
@@ -62,8 +64,7 @@ final class LeaseManager extends AssignedMember {
 
     /** The id is the same on every broker, so that they assign their queues alike. */
     static Identity named(String name, ReceiveRequest first) {
-        return new Identity(
-                Names.checkClientId("http@" + name), name, first.caller(), first.topicId(), Filter.parse(first.tags()));
+        return new Identity(Names.checkClientId("http@" + name), name, first.caller(), first.topicId(), first.tags());
     }
 
     @Override
@@ -107,32 +108,32 @@ final class LeaseManager extends AssignedMember {
 
     /** Keeps a named one in its group, or throws if the request does not suit it. */
     void keepAlive(ReceiveRequest request) {
-        if (!Filter.parse(request.tags()).equals(filter())) {
+        if (!request.tags().equals(filter())) {
             throw ErrorCode.IN_USE.exception(
                     "The member %s reads with the filter %s. Ask for that, or give another member's name."
                             .formatted(Text.quote(name()), Text.quote(filter().toString())));
         }
-        usedAtMs = tools.consumer().fetcher().runningMs();
+        usedAtMs = fetcher.runningMs();
     }
 
     Future<MessageLeases> serve(ReceiveRequest request) {
-        usedAtMs = tools.consumer().fetcher().runningMs();
+        usedAtMs = fetcher.runningMs();
         if (!request.isForRetries()) {
-            sharedQueues.values().forEach(queue -> queue.begin(tools.consumer().offsets()));
+            sharedQueues.values().forEach(SharedQueue::begin);
         }
         int bytes = request.member() == null ? MAX_FRAME_BYTES : MAX_BYTES;
-        ReceiveLimits wanted = new ReceiveLimits(
-                Filter.parse(request.tags()), request.limit(), bytes, timeoutMs(request), request.pop());
+        ReceiveLimits wanted =
+                new ReceiveLimits(request.tags(), request.limit(), bytes, timeoutMs(request), request.pop());
         if (request.limit() == 0) {
             checkRoom();
             return await(wanted, request.waitMs());
         }
-        List<SharedQueue.Granted> granted = new ArrayList<>();
+        List<QueueLeases.Granted> granted = new ArrayList<>();
         Future<?> read = lastRequest.transform(done -> grant(wanted, granted, MAX_READS_PER_REQUEST));
         lastRequest = read;
         // The next request need not wait for these leases to be synced.
         return read.compose(done -> Future.all(
-                        granted.stream().map(SharedQueue.Granted::kept).toList()))
+                        granted.stream().map(QueueLeases.Granted::kept).toList()))
                 .map(kept -> new MessageLeases(
                         granted.stream().flatMap(each -> each.leases().stream()).toList(), false));
     }
@@ -150,12 +151,12 @@ final class LeaseManager extends AssignedMember {
 
     boolean isIdle() {
         if (!waiting.isEmpty() || leases() > 0) {
-            usedAtMs = tools.consumer().fetcher().runningMs();
+            usedAtMs = fetcher.runningMs();
         }
-        return tools.consumer().fetcher().runningMs() - usedAtMs > LEAVE_AFTER_MS;
+        return fetcher.runningMs() - usedAtMs > LEAVE_AFTER_MS;
     }
 
-    private Future<Void> grant(ReceiveLimits wanted, List<SharedQueue.Granted> granted, int readsLeft) {
+    private Future<Void> grant(ReceiveLimits wanted, List<QueueLeases.Granted> granted, int readsLeft) {
         int room = Math.min(wanted.count(), granted.isEmpty() ? checkRoom() : room());
         SharedQueue sharedQueue = room <= 0 || readsLeft == 0 || wanted.bytes() <= 0 ? null : nextReady(wanted);
         if (sharedQueue == null) {
@@ -190,14 +191,12 @@ final class LeaseManager extends AssignedMember {
         if (isOver() || sharedQueues.values().stream().anyMatch(sharedQueue -> sharedQueue.isReady(wanted))) {
             return Future.succeededFuture(isOver() ? MessageLeases.NONE : MessageLeases.READY);
         }
-        Vertx vertx = tools.context().owner();
         Promise<MessageLeases> woken = Promise.promise();
-        long timer = vertx.setTimer(
-                Math.max(1, Math.min(waitMs, MAX_WAIT_MS)), late -> woken.tryComplete(MessageLeases.NONE));
+        Runnable cancel = fetcher.after(Math.min(waitMs, MAX_WAIT_MS), () -> woken.tryComplete(MessageLeases.NONE));
         waiting.put(woken, wanted);
         return woken.future().andThen(done -> {
             waiting.remove(woken);
-            vertx.cancelTimer(timer);
+            cancel.run();
         });
     }
 

@@ -43,14 +43,11 @@ final class LeaseManagers {
         this.groups = services.groups();
         this.maxManagers = MAX_MANAGERS / loops;
         this.tools = new LeaseServices(
-                services.context(),
-                services,
-                new InFlightTable(services, leased),
-                new Turns(services.context(), () -> MAX_FAILING));
+                services, new InFlightTable(services.fetcher(), leased), new Turns(() -> MAX_FAILING));
     }
 
     Context context() {
-        return tools.context();
+        return services.context();
     }
 
     Future<MessageLeases> receive(ReceiveRequest request) {
@@ -66,8 +63,15 @@ final class LeaseManagers {
                     if (request.isForRetries()) {
                         return manager(group, LeaseManager.pool(topic.id()), Future::succeededFuture);
                     }
-                    Function<AssignedMember.Identity, Future<LeaseManager>> find =
-                            identity -> manager(group, identity, () -> start(group, topic, identity, request, cause));
+                    Function<AssignedMember.Identity, Future<LeaseManager>> find = identity -> manager(
+                            group,
+                            identity,
+                            () -> services.subscribe(
+                                    group,
+                                    identity.name(),
+                                    topic,
+                                    services.starts().pin(new StartAt(request.startMs()), 0),
+                                    cause));
                     return named == null ? pool(group, topic, find) : through(named, group, topic, request, find);
                 })
                 .compose(manager -> manager.serve(request));
@@ -106,18 +110,17 @@ final class LeaseManagers {
 
     private Future<Settlement.Result> end(Settlement settlement) {
         List<Long> lapsed = new ArrayList<>();
-        Map<SharedQueue, List<InFlightTable.Entry>> ended = new HashMap<>();
+        Map<QueueLeases, List<InFlightTable.Entry>> ended = new HashMap<>();
         for (long id : settlement.leases()) {
             InFlightTable.Entry entry = tools.inFlight().end(id, settlement.group(), settlement.topicId());
             if (entry == null) {
                 lapsed.add(id);
             } else {
-                ended.computeIfAbsent(entry.sharedQueue(), first -> new ArrayList<>())
-                        .add(entry);
+                ended.computeIfAbsent(entry.owner(), first -> new ArrayList<>()).add(entry);
             }
         }
         List<Future<?>> writes = new ArrayList<>();
-        ended.forEach((sharedQueue, own) -> writes.add(sharedQueue.settle(own, settlement.answer())));
+        ended.forEach((owner, own) -> writes.add(owner.settle(own, settlement.answer())));
         return Future.join(writes).map(new Settlement.Result(lapsed));
     }
 
@@ -128,7 +131,7 @@ final class LeaseManagers {
             OpenTopic topic,
             ReceiveRequest request,
             Function<AssignedMember.Identity, Future<LeaseManager>> find) {
-        MemberState.of(group, named.id(), named.address()).check(group);
+        services.members().stateOf(group, named.id(), named.address()).check(group);
         return find.apply(named).compose(manager -> {
             manager.keepAlive(request);
             if (!isShared(group)) {
@@ -155,7 +158,8 @@ final class LeaseManagers {
         if (known != null && known.succeeded() && !isGone(known)) {
             LeaseManager manager = known.result();
             // It goes by its first caller's address, which the group may have shut out since.
-            if (!manager.isPool() && MemberState.of(group, manager.id(), manager.address()) == MemberState.DENIED) {
+            if (!manager.isPool()
+                    && services.members().stateOf(group, manager.id(), manager.address()) == MemberState.DENIED) {
                 manager.leave("lost its first caller");
             }
         }
@@ -169,19 +173,6 @@ final class LeaseManagers {
         Future<LeaseManager> joined = start.get().compose(started -> join(group, identity));
         managers.put(key, joined);
         return joined;
-    }
-
-    private Future<?> start(
-            Group group,
-            OpenTopic topic,
-            AssignedMember.Identity identity,
-            ReceiveRequest request,
-            Supplier<RequestContext> cause) {
-        StartAt start = services.starts().pin(new StartAt(request.startMs()), 0);
-        return groups.subscribe(group, topic, start, cause)
-                .compose(record -> services.starts()
-                        .startMember(group, identity.name(), topic, record, start)
-                        .map(group));
     }
 
     /** Completes on a later turn, by when the member has taken the queues that were free. */

@@ -63,11 +63,7 @@ public final class LeaseRouter {
                             if (leases.leases().isEmpty() || isWanted.getAsBoolean()) {
                                 return leases;
                             }
-                            List<Long> unseen = leases.leases().stream()
-                                    .map(MessageLeases.Leased::id)
-                                    .toList();
-                            settle(new Settlement(
-                                    request.group(), request.topicId(), unseen, Settlement.Answer.GIVE_BACK));
+                            giveBack(request, leases.leases());
                             return MessageLeases.NONE;
                         });
             }

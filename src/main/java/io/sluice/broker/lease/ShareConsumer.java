@@ -4,8 +4,8 @@ import io.sluice.broker.api.CallerContext;
 import io.sluice.broker.api.LeaseService;
 import io.sluice.broker.api.MessageLeases;
 import io.sluice.broker.api.ReceiveRequest;
-import io.sluice.broker.fetch.ReadTurns;
 import io.sluice.broker.fetch.ReaderBudget;
+import io.sluice.broker.fetch.Turns;
 import io.sluice.model.ErrorCode;
 import io.sluice.wire.Settlement;
 import io.vertx.core.Future;
@@ -25,14 +25,14 @@ public final class ShareConsumer implements LeaseService {
 
     private final LeaseService leases;
     private final CallerContext caller;
-    private final ReadTurns turns;
+    private final Turns turns;
     private final ReaderBudget.Account heap;
     private final Set<Promise<MessageLeases>> waiting = new HashSet<>();
     private int asking;
     private int settling;
     private boolean stopped;
 
-    public ShareConsumer(LeaseService leases, CallerContext caller, ReadTurns turns, ReaderBudget.Account heap) {
+    public ShareConsumer(LeaseService leases, CallerContext caller, Turns turns, ReaderBudget.Account heap) {
         this.heap = heap;
         this.leases = leases;
         this.caller = caller;
@@ -52,7 +52,7 @@ public final class ShareConsumer implements LeaseService {
             return answer.future().andThen(done -> waiting.remove(answer));
         }
         asking++;
-        turns.add(() -> (wanted.getAsBoolean()
+        turns.take(() -> (wanted.getAsBoolean()
                         ? leases.receive(request, wanted)
                         : Future.succeededFuture(MessageLeases.NONE))
                 .andThen(done -> asking--)

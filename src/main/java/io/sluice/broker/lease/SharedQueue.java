@@ -2,115 +2,70 @@ package io.sluice.broker.lease;
 
 import io.sluice.broker.api.MessageLeases;
 import io.sluice.broker.api.PopTerms;
-import io.sluice.broker.api.QueueCommit;
 import io.sluice.broker.api.StoredMessage;
 import io.sluice.broker.delivery.DeliverableRecords;
 import io.sluice.broker.delivery.FetchChunk;
 import io.sluice.broker.delivery.FetchLimits;
 import io.sluice.broker.delivery.QueueCursor;
-import io.sluice.broker.fetch.Fetcher;
-import io.sluice.broker.fetch.Turns;
 import io.sluice.broker.group.ConsumerOffsets;
 import io.sluice.broker.group.OwnedQueues;
 import io.sluice.broker.group.ReadRules;
 import io.sluice.broker.retry.RetryDecision;
 import io.sluice.model.Attributes;
 import io.sluice.model.Filter;
-import io.sluice.model.Limits;
 import io.sluice.model.SluiceException;
 import io.sluice.model.SubscriptionSettings;
 import io.sluice.store.format.LogRecord;
-import io.sluice.store.state.Lease;
-import io.sluice.store.state.LeaseChange;
 import io.sluice.wire.Consumption;
-import io.sluice.wire.Settlement;
-import io.vertx.core.Context;
 import io.vertx.core.Future;
 import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
-import java.util.Set;
-import java.util.function.Function;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
- * One queue that a {@link LeaseManager} holds. It commits up to the first message that is not done. For a shared group
- * it also logs each lease and acknowledgement, and goes on from those.
+ * One queue that a {@link LeaseManager} holds. It reads the queue, and chooses which messages go to which request.
+ * {@link QueueLeases} sees them through from there.
  */
-final class SharedQueue {
+final class SharedQueue implements QueueLeases.Listener {
     private static final int MAX_UNACKNOWLEDGED = 10_000;
-    private static final long AFTER_A_FAULT_MS = 1000;
-    private static final String LATE = "It was not acknowledged before its lease lapsed.";
-    private static final String UNWANTED = "No member's filter accepts it any more.";
 
-    /** {@code kept} completes once the leases are durable, if they are to be. */
-    record Granted(List<MessageLeases.Leased> leases, Future<?> kept) {
-        static final Granted NONE = new Granted(List.of(), Future.succeededFuture());
-    }
+    private static final String UNWANTED = "No member's filter accepts it any more.";
 
     private final OwnedQueues.Held held;
     private final LeaseManager manager;
     private final QueueCursor cursor;
-    private final InFlightTable inFlight;
-    private final Context context;
-    private final Fetcher fetcher;
-    private final Turns failing;
-
-    /** Whether its leases are in the log, as a shared group's are. */
-    private final boolean isLogged;
-
+    private final ConsumerOffsets offsets;
     private final KeyOrder keys = new KeyOrder();
     private final UnacknowledgedSet unacknowledged;
-    /** The ids of those that are out, by offset. */
-    private final Map<Long, Long> leases = new HashMap<>();
+    private final QueueLeases leases;
 
     private final Redeliveries again = new Redeliveries();
 
-    /** The ids of the leases from before a restart. The log does not say which went to an ordered pop. */
-    private final Set<Long> inherited = new HashSet<>();
-
     private long learnedTo = -1;
-    private int beingKept;
+
     private boolean hasBegun;
     private boolean revoked;
-    private boolean closed;
 
     SharedQueue(OwnedQueues.Held held, LeaseManager manager, LeaseServices tools) {
         this.held = held;
         this.manager = manager;
         this.cursor = tools.consumer().open(held);
-        this.inFlight = tools.inFlight();
-        this.context = tools.context();
-        this.failing = tools.failing();
-        this.fetcher = tools.consumer().fetcher();
-        this.isLogged = manager.isPool() && manager.config().isShared();
+        this.offsets = tools.consumer().offsets();
         this.unacknowledged = new UnacknowledgedSet(held.offset());
+        this.leases = new QueueLeases(held, manager, tools, unacknowledged, this);
     }
 
     void open() {
-        if (isLogged) {
-            long nowMs = fetcher.nowMs();
-            unacknowledged.inherit(manager.owned().leases(held)).forEach((offset, lease) -> {
-                if (lease.id() == Lease.NOBODY) {
-                    redeliverAfter(offset, lease.untilMs() - nowMs);
-                } else {
-                    inherited.add(lease.id());
-                    lease(lease.id(), offset, null, lease.untilMs() - nowMs);
-                }
-            });
+        if (leases.isLogged) {
+            leases.inherit();
             cursor.moveTo(unacknowledged.next());
         }
         refresh();
     }
 
     /** A pool that only served retries may have held it for long, while consumers that pull went on committing. */
-    void begin(ConsumerOffsets offsets) {
-        if (!hasBegun && isLogged && !closed && held.number() != Consumption.RETRY_QUEUE) {
+    void begin() {
+        if (!hasBegun && leases.isLogged && !leases.isClosed() && held.number() != Consumption.RETRY_QUEUE) {
             unacknowledged.readTo(Math.max(unacknowledged.next(), offsets.resume(held.reader(), held.number())));
             cursor.moveTo(unacknowledged.next());
             refresh();
@@ -118,12 +73,8 @@ final class SharedQueue {
         hasBegun = true;
     }
 
-    boolean belongsTo(String group, long topicId) {
-        return manager.config().group().name().equals(group) && manager.topicId() == topicId;
-    }
-
     int leases() {
-        return leases.size();
+        return leases.count();
     }
 
     boolean isReady(ReceiveLimits wanted) {
@@ -135,7 +86,8 @@ final class SharedQueue {
     private boolean isReady(Filter takes, boolean isOneAtATime) {
         boolean hasNew =
                 cursor.isReady(manager.config()) && unacknowledged.size() < (isOneAtATime ? 1 : MAX_UNACKNOWLEDGED);
-        return mayGrant() && (hasNew || lacksKeys() || (again.hasAnyFor(takes) && (!isOneAtATime || leases.isEmpty())));
+        return mayGrant()
+                && (hasNew || lacksKeys() || (again.hasAnyFor(takes) && (!isOneAtATime || leases.count() == 0)));
     }
 
     /** Call it when the config changes. */
@@ -146,48 +98,35 @@ final class SharedQueue {
     }
 
     /** One call at a time. It may find nothing, though it {@link #isReady}. */
-    Future<Granted> grant(ReceiveLimits wanted) {
+    Future<QueueLeases.Granted> grant(ReceiveLimits wanted) {
         if (lacksKeys()) {
-            return learnNextKey().map(Granted.NONE);
+            return learnNextKey().map(QueueLeases.Granted.NONE);
         }
         Long offset = again.firstFor(wanted.takes());
         if (offset != null) {
 
-            return readAgain(offset).map(chunk -> mayGrant() ? grantAgain(offset, chunk, wanted) : Granted.NONE);
+            return readAgain(offset)
+                    .map(chunk -> mayGrant() ? grantAgain(offset, chunk, wanted) : QueueLeases.Granted.NONE);
         }
-        SluiceException full = isLogged ? manager.owned().leaseRefusal() : null;
+        SluiceException full = leases.isLogged ? offsets.leaseRefusal() : null;
         if (full != null) {
             return Future.failedFuture(full);
         }
         FetchLimits limits = new FetchLimits(isOneAtATime(wanted) ? 1 : wanted.count(), wanted.bytes());
         return cursor.readMessages(manager.config(), wanted.filter(), limits, records -> copy(records, Long.MAX_VALUE))
-                .map(chunk -> mayGrant() ? grantNew(chunk, wanted) : Granted.NONE);
+                .map(chunk -> mayGrant() ? grantNew(chunk, wanted) : QueueLeases.Granted.NONE);
     }
 
-    /** For leases that the table has just ended. Completes once what comes of it is durable. */
-    Future<?> settle(List<InFlightTable.Entry> ended, Settlement.Answer answer) {
-        return switch (answer.kind()) {
-            case ACK ->
-                acknowledge(ended.stream().map(InFlightTable.Entry::offset).toList());
-            case FAIL ->
-                Future.join(ended.stream()
-                        .map(entry -> fail(entry, answer.error(), answer.ms()))
-                        .toList());
-            case EXTEND -> keep(ended, entry -> lease(entry.id(), entry.offset(), entry.pop(), answer.ms()));
-            case GIVE_BACK -> keep(ended, entry -> redeliverAfter(entry.offset(), 0));
-        };
+    @Override
+    public void onDue(long offset) {
+        again.add(offset);
+        announce();
     }
 
-    /** In a shared group the lease was the wait, so no back-off follows it. */
-    void lapse(InFlightTable.Entry entry) {
-        SubscriptionSettings settings = manager.config().settings();
-        int failures = unacknowledged.failures(entry.offset()) + 1;
-        InFlightTable.Popped pop = entry.pop();
-        boolean retries = (pop != null && settings.retries() == null)
-                ? failures <= pop.terms().retries()
-                : settings.retriesAfter(failures);
-        long retryAfterMs = isLogged ? 0 : Settlement.Answer.AS_SUBSCRIBED;
-        fail(entry, LATE, retries ? retryAfterMs : Consumption.GIVE_UP);
+    @Override
+    public void onSettled(List<Long> done) {
+        done.forEach(offset -> keys.finish(offset).ifPresent(again::add));
+        announce();
     }
 
     /** Gives the queue back once its leases have ended. */
@@ -199,10 +138,8 @@ final class SharedQueue {
 
     /** What is not done will be delivered again, to the queue's next owner. */
     void close() {
-        closed = true;
+        leases.close();
         cursor.cancelWait();
-        leases.values().forEach(inFlight::cancel);
-        leases.clear();
         manager.owned().release(held.number(), held.token());
     }
 
@@ -213,7 +150,7 @@ final class SharedQueue {
 
     /** The log has no keys of the messages that were leased before a restart, or before the order was set. */
     private boolean lacksKeys() {
-        return order() == SubscriptionSettings.Order.KEY && keys.size() < unacknowledged.size();
+        return manager.config().order() == SubscriptionSettings.Order.KEY && keys.size() < unacknowledged.size();
     }
 
     private Future<?> learnNextKey() {
@@ -235,59 +172,10 @@ final class SharedQueue {
 
     private void refresh() {
         cursor.cancelWait();
-        if (!closed && !cursor.isReady(manager.config())) {
+        if (!leases.isClosed() && !cursor.isReady(manager.config())) {
             cursor.await(manager.config(), this::refresh);
         }
         announce();
-    }
-
-    private Future<?> acknowledge(List<Long> offsets) {
-        offsets.forEach(leases::remove);
-        offsets.forEach(offset -> keys.finish(offset).ifPresent(again::add));
-        Map<Long, Long> done = unacknowledged.finish(offsets);
-        if (closed) {
-            return Future.succeededFuture();
-        }
-        Future<?> stored = isLogged
-                ? manager.owned().keep(new LeaseChange(held.key(), Map.of(), done))
-                : manager.owned()
-                        .commit(List.of(new QueueCommit(held.number(), held.token(), unacknowledged.first(), false)));
-        announce();
-        return stored;
-    }
-
-    /** Completes once the message is sure to come again, or is a dead letter. */
-    private Future<?> fail(InFlightTable.Entry entry, String error, long retryAfterMs) {
-        long offset = entry.offset();
-        leases.remove(offset);
-        int failures = unacknowledged.fail(offset);
-        RetryDecision decision = retryAfterMs == Settlement.Answer.AS_SUBSCRIBED
-                ? RetryDecision.under(manager.config().settings(), failures, error)
-                : new RetryDecision(failures, Math.min(retryAfterMs, Limits.MAX_DELAY_MS), error);
-        if (!decision.givesUp() && (failsInPlace(entry) || !held.reader().isGroup())) {
-            return keep(List.of(entry), same -> redeliverAfter(offset, decision.retryAfterMs()));
-        }
-        InFlightTable.Popped pop = entry.pop();
-        return handBack(offset, pop == null ? decision : decision.setting(Map.of(PopTerms.FIRST_POP_TIME, pop.atMs())));
-    }
-
-    /** If the copy cannot be stored, only that is tried again: another delivery would use up an attempt. */
-    private Future<?> handBack(long offset, RetryDecision decision) {
-        beingKept++;
-        return failing.take(() -> manager.owned()
-                        .fail(held.number(), held.token(), offset, decision)
-                        .mapEmpty())
-                .transform(kept -> {
-                    beingKept--;
-                    if (kept.succeeded()) {
-                        return acknowledge(List.of(offset));
-                    }
-                    if (!closed) {
-                        context.owner().setTimer(AFTER_A_FAULT_MS, later -> handBack(offset, decision));
-                    }
-                    announce();
-                    return Future.succeededFuture();
-                });
     }
 
     private static List<MessageLeases.Found> copy(DeliverableRecords records, long beforeOffset) {
@@ -300,7 +188,7 @@ final class SharedQueue {
         return found;
     }
 
-    private Granted grantNew(FetchChunk<List<MessageLeases.Found>> chunk, ReceiveLimits wanted) {
+    private QueueLeases.Granted grantNew(FetchChunk<List<MessageLeases.Found>> chunk, ReceiveLimits wanted) {
         long before = unacknowledged.next();
         cursor.advance(chunk);
         List<MessageLeases.Found> fresh = new ArrayList<>();
@@ -317,32 +205,33 @@ final class SharedQueue {
         unacknowledged.readTo(chunk.nextOffset());
         cursor.moveTo(unacknowledged.next());
         refused.forEach(found -> setAside(found.message(), wanted.takes()));
-        Granted granted = grant(fresh, wanted);
+        QueueLeases.Granted granted = leases.grant(fresh, wanted);
         if (unacknowledged.next() > before && unacknowledged.size() == 0) {
-            acknowledge(List.of());
+            leases.acknowledge(List.of());
         }
         refresh();
         return granted;
     }
 
-    private Granted grantAgain(long offset, FetchChunk<List<MessageLeases.Found>> chunk, ReceiveLimits wanted) {
+    private QueueLeases.Granted grantAgain(
+            long offset, FetchChunk<List<MessageLeases.Found>> chunk, ReceiveLimits wanted) {
         if (chunk.content().isEmpty()) { // it has expired meanwhile
             again.remove(offset);
             cursor.countPassedOver();
-            acknowledge(List.of(offset));
-            return Granted.NONE;
+            leases.acknowledge(List.of(offset));
+            return QueueLeases.Granted.NONE;
         }
         StoredMessage message = chunk.content().get(0).message();
         if (!isNextOfItsKey(offset, message.attributes())) {
             again.remove(offset);
-            return Granted.NONE;
+            return QueueLeases.Granted.NONE;
         }
         if (!isFor(wanted, message.attributes())) {
             setAside(message, wanted.takes());
-            return Granted.NONE;
+            return QueueLeases.Granted.NONE;
         }
         again.remove(offset);
-        return grant(chunk.content(), wanted);
+        return leases.grant(chunk.content(), wanted);
     }
 
     /** Keeps a message for a member that wants it. If none does any more, it is a dead letter or counts as skipped. */
@@ -355,16 +244,16 @@ final class SharedQueue {
         }
         again.remove(offset);
         if (unacknowledged.failures(offset) > 0 || held.number() == Consumption.RETRY_QUEUE) {
-            handBack(offset, new RetryDecision(unacknowledged.failures(offset), Consumption.GIVE_UP, UNWANTED));
+            leases.handBack(offset, new RetryDecision(unacknowledged.failures(offset), Consumption.GIVE_UP, UNWANTED));
         } else {
             cursor.countPassedOver();
-            acknowledge(List.of(offset));
+            leases.acknowledge(List.of(offset));
         }
     }
 
     /** Under key order, any other waits until the one before it is done, and is then read again. */
     private boolean isNextOfItsKey(long offset, Attributes message) {
-        return order() != SubscriptionSettings.Order.KEY || keys.admit(offset, message.key());
+        return manager.config().order() != SubscriptionSettings.Order.KEY || keys.admit(offset, message.key());
     }
 
     private boolean isWantedByAnother(Attributes message) {
@@ -372,58 +261,8 @@ final class SharedQueue {
         return wanted != null && wanted.accepts(message);
     }
 
-    private Granted grant(List<MessageLeases.Found> messages, ReceiveLimits wanted) {
-        List<MessageLeases.Leased> granted = new ArrayList<>();
-        Map<Long, Lease> leases = new HashMap<>();
-        for (MessageLeases.Found found : messages) {
-            StoredMessage message = found.message();
-            long id = inFlight.newId(held.number(), message.offset());
-            Lease lease = lease(id, message.offset(), popped(message, wanted.pop()), wanted.leaseMs());
-            leases.put(message.offset(), lease);
-            granted.add(new MessageLeases.Leased(id, held.number(), lease.failures() + 1, lease.untilMs(), found));
-            cursor.countDelivered(1, message.body().readableBytes());
-        }
-        return new Granted(granted, keep(wanted.is(PopTerms.Kind.RETRIES) ? Map.of() : leases));
-    }
-
-    private InFlightTable.@Nullable Popped popped(StoredMessage message, @Nullable PopTerms config) {
-        Map<String, String> properties = message.attributes().properties();
-        return config == null
-                ? null
-                : new InFlightTable.Popped(
-                        config, properties.getOrDefault(PopTerms.FIRST_POP_TIME, Long.toString(fetcher.nowMs())));
-    }
-
-    private Lease lease(long id, long offset, InFlightTable.@Nullable Popped pop, long forMs) {
-        long untilMs = fetcher.nowMs() + forMs;
-        inFlight.add(new InFlightTable.Entry(this, id, offset, pop, untilMs));
-        leases.put(offset, id);
-        return new Lease(id, untilMs, unacknowledged.failures(offset));
-    }
-
-    private Lease redeliverAfter(long offset, long afterMs) {
-        leases.remove(offset);
-        context.owner().setTimer(Math.max(1, afterMs), due -> {
-            again.add(offset);
-            announce();
-        });
-        return new Lease(Lease.NOBODY, fetcher.nowMs() + afterMs, unacknowledged.failures(offset));
-    }
-
-    private Future<?> keep(List<InFlightTable.Entry> ended, Function<InFlightTable.Entry, Lease> change) {
-        Future<?> kept = keep(ended.stream().collect(Collectors.toMap(InFlightTable.Entry::offset, change)));
-        announce();
-        return kept;
-    }
-
-    private Future<?> keep(Map<Long, Lease> leases) {
-        return isLogged && !closed && !leases.isEmpty()
-                ? manager.owned().keep(new LeaseChange(held.key(), leases, Map.of(0L, unacknowledged.first())))
-                : Future.succeededFuture();
-    }
-
     private void announce() {
-        if (revoked && !closed && leases.isEmpty() && beingKept == 0) {
+        if (revoked && !leases.isClosed() && leases.areSettled()) {
             close();
         } else if (isReady(Filter.ALL, false)) {
             manager.wake(this);
@@ -431,7 +270,7 @@ final class SharedQueue {
     }
 
     private boolean mayGrant() {
-        return !revoked && !closed && !manager.config().isPaused(held.number());
+        return !revoked && !leases.isClosed() && !manager.config().isPaused(held.number());
     }
 
     /** A retry has passed a filter once, so a pull gets one that no member's filter accepts now. */
@@ -440,18 +279,6 @@ final class SharedQueue {
     }
 
     private boolean isOneAtATime(ReceiveLimits wanted) {
-        return order() == SubscriptionSettings.Order.QUEUE || wanted.is(PopTerms.Kind.ORDERED);
-    }
-
-    /** A retry queue would let later messages overtake it. */
-    private boolean failsInPlace(InFlightTable.Entry lease) {
-        InFlightTable.Popped pop = lease.pop();
-        return inherited.remove(lease.id())
-                || order() != SubscriptionSettings.Order.NONE
-                || (pop != null && pop.terms().kind() == PopTerms.Kind.ORDERED);
-    }
-
-    private SubscriptionSettings.Order order() {
-        return Objects.requireNonNullElse(manager.config().settings().order(), SubscriptionSettings.Order.NONE);
+        return manager.config().order() == SubscriptionSettings.Order.QUEUE || wanted.is(PopTerms.Kind.ORDERED);
     }
 }

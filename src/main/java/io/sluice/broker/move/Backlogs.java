@@ -7,7 +7,7 @@ import io.sluice.catalog.GroupTopics;
 import io.sluice.catalog.Shrink;
 import io.sluice.store.Store;
 import io.sluice.store.format.QueueKey;
-import io.sluice.store.state.OffsetRange;
+import io.sluice.wire.OffsetRange;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;

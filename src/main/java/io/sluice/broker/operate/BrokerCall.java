@@ -17,7 +17,7 @@ import io.sluice.broker.retry.DeadLetters;
 import io.sluice.broker.transaction.HalfMessages;
 import io.sluice.cluster.bus.NodeCall;
 import io.sluice.model.Address;
-import io.sluice.store.state.OffsetRange;
+import io.sluice.wire.OffsetRange;
 import io.sluice.wire.Settlement;
 import io.vertx.core.Future;
 import java.util.ArrayList;

@@ -7,7 +7,6 @@ import io.sluice.broker.api.LeaseService;
 import io.sluice.broker.api.MessageLeases;
 import io.sluice.broker.api.PassedReply;
 import io.sluice.broker.api.Publisher;
-import io.sluice.broker.api.QueueRange;
 import io.sluice.broker.api.ReceiveRequest;
 import io.sluice.broker.api.StatsReport;
 import io.sluice.broker.api.StoredMessage;
@@ -40,8 +39,8 @@ import io.sluice.store.format.LogRecord;
 import io.sluice.store.format.QueueKey;
 import io.sluice.store.log.Fetched;
 import io.sluice.store.log.Read;
-import io.sluice.store.state.OffsetRange;
 import io.sluice.thread.Threads;
+import io.sluice.wire.OffsetRange;
 import io.sluice.wire.Settlement;
 import io.sluice.wire.batch.Batch;
 import io.sluice.wire.batch.BatchBuilder;
@@ -98,7 +97,7 @@ public final class LocalBroker {
     Future<BrokerCall.Ranges> offsets(BrokerCall.OfTopic request) {
         return topic(request.topicId())
                 .map(topic -> IntStream.range(0, topic.queues().count())
-                        .mapToObj(queue -> rangeOf(topic.queue(queue)))
+                        .mapToObj(queue -> views.rangeOf(topic.queue(queue)))
                         .toList())
                 .map(BrokerCall.Ranges::new);
     }
@@ -127,7 +126,8 @@ public final class LocalBroker {
             QueueKey queue = topic.forReading(request.queue());
             RetryTopic.Part part = views.partAt(queue, request.offset());
             Read read = new Read(part.queue(), request.offset() - part.base(), request.limit(), MAX_READ_BYTES);
-            return fetcher.readOnWorker(read, fetched -> slice(fetched, request.limit(), part.base(), rangeOf(queue)));
+            return fetcher.readOnWorker(
+                    read, fetched -> slice(fetched, request.limit(), part.base(), views.rangeOf(queue)));
         });
     }
 
@@ -149,11 +149,6 @@ public final class LocalBroker {
             }
         }
         return new QueueSlice(messages, base + fetched.nextOffset(), range);
-    }
-
-    private OffsetRange rangeOf(QueueKey queue) {
-        QueueRange range = views.rangeOf(queue);
-        return new OffsetRange(range.min(), range.max());
     }
 
     Future<Long> offsetAt(BrokerCall.OffsetAt request) {

@@ -1,7 +1,7 @@
 package io.sluice.broker.operate;
 
 import io.sluice.broker.api.StoredMessage;
-import io.sluice.store.state.OffsetRange;
+import io.sluice.wire.OffsetRange;
 import java.util.List;
 
 /**

@@ -11,7 +11,7 @@ import io.sluice.broker.traffic.Traffic;
 import io.sluice.catalog.Subscription;
 import io.sluice.catalog.Topic;
 import io.sluice.store.format.QueueKey;
-import io.sluice.store.state.OffsetRange;
+import io.sluice.wire.OffsetRange;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -175,7 +175,7 @@ public final class PullMembers implements MemberService {
     /** Whether this client may read for the group, be it a member or not. */
     MemberState stateIn(Group group) {
         PullMember member = find(group, null);
-        return member != null ? member.memberState() : MemberState.of(group, "", caller.address());
+        return member != null ? member.memberState() : services.members().stateOf(group, "", caller.address());
     }
 
     private Future<Group> groupFor(String name, String clientId) {

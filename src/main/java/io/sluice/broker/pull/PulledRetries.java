@@ -9,7 +9,6 @@ import io.sluice.broker.api.PullService;
 import io.sluice.broker.api.QueuedMessage;
 import io.sluice.broker.api.ReceiveRequest;
 import io.sluice.broker.delivery.ConsumerServices;
-import io.sluice.broker.retry.Copy;
 import io.sluice.catalog.Group;
 import io.sluice.catalog.GroupTopics;
 import io.sluice.model.Attributes;
@@ -50,9 +49,6 @@ final class PulledRetries {
     private static final PopTerms TERMS = new PopTerms(SubscriptionSettings.DEFAULT_RETRIES, PopTerms.Kind.RETRIES);
 
     private record Pulled(long topicId, long leaseId) {}
-
-    /** What one pull has got. */
-    record Taken(int messages, long nextOffset) {}
 
     private final Group group;
     private final CallerContext caller;
@@ -117,39 +113,41 @@ final class PulledRetries {
                 < services.fetcher().range(queue).max();
     }
 
-    /** From the first topic that has any for this member. The topics take turns at being asked first. */
-    Future<Taken> take(int pullGeneration, Map<Long, Filter> sources, PullService.Request request, MessageSink sink) {
+    /**
+     * From the first topic that has any for this member. The topics take turns at being asked first. Completes with
+     * how many messages the sink was given.
+     */
+    Future<Integer> take(int pullGeneration, Map<Long, Filter> sources, PullService.Request request, MessageSink sink) {
         List<Long> topicIds =
                 new ArrayList<>(sources.keySet().stream().filter(this::hasAny).toList());
         Collections.rotate(topicIds, turn++);
-        Future<Taken> taken = Future.succeededFuture(new Taken(0, request.offset()));
+        Future<Integer> taken = Future.succeededFuture(0);
         for (long topicId : topicIds) {
+            Filter filter = sources.getOrDefault(topicId, Filter.ALL);
             ReceiveRequest receive = ReceiveRequest.over(
                     caller.address(),
                     group.name(),
                     topicId,
-                    sources.getOrDefault(topicId, Filter.ALL),
+                    filter,
                     StartAt.EARLIEST,
                     request.maxMessages(),
                     Limits.MAX_LEASE_MS,
                     TERMS);
-            taken = taken.compose(so -> so.messages() > 0
-                    ? Future.succeededFuture(so)
-                    : leases.receive(receive, () -> isCurrent(pullGeneration))
-                            .compose(got -> got.leases().isEmpty()
-                                    ? Future.succeededFuture(so)
-                                    : services.fetcher()
-                                            .onWorker(() -> write(got, topicId, request.offset(), sink))
-                                            .onFailure(failure -> leases.settle(new Settlement(
-                                                    group.name(),
-                                                    topicId,
-                                                    got.leases().stream()
-                                                            .map(MessageLeases.Leased::id)
-                                                            .toList(),
-                                                    Settlement.Answer.GIVE_BACK)))
-                                            .map(written -> keep(pullGeneration, written, request.offset()))));
+            taken = taken.compose(
+                    count -> count > 0 ? Future.succeededFuture(count) : take(pullGeneration, receive, request, sink));
         }
         return taken;
+    }
+
+    private Future<Integer> take(
+            int pullGeneration, ReceiveRequest receive, PullService.Request request, MessageSink sink) {
+        return leases.receive(receive, () -> isCurrent(pullGeneration))
+                .compose(got -> got.leases().isEmpty()
+                        ? Future.succeededFuture(0)
+                        : services.fetcher()
+                                .onWorker(() -> write(got, receive.topicId(), request.offset(), sink))
+                                .onFailure(failure -> leases.giveBack(receive, got.leases()))
+                                .map(written -> keep(pullGeneration, written, request.offset())));
     }
 
     private synchronized boolean isCurrent(int pullGeneration) {
@@ -162,9 +160,7 @@ final class PulledRetries {
         List<Pulled> written = new ArrayList<>();
         for (MessageLeases.Leased lease : got.leases()) {
             QueuedMessage message = lease.queued(lease.attempt() - 1).at(0, fromOffset + written.size());
-            Attributes marked = new Copy(message.attributes(), message.body(), message.compression(), message.sender())
-                    .with(message.attributes().attempts(), Map.of(RetryProperties.TOPIC, topic))
-                    .attributes();
+            Attributes marked = message.attributes().with(lease.attempt() - 1, Map.of(RetryProperties.TOPIC, topic));
             try {
                 sink.add(message.with(marked));
                 written.add(new Pulled(topicId, lease.id()));
@@ -180,7 +176,7 @@ final class PulledRetries {
         return written;
     }
 
-    private synchronized Taken keep(int pullGeneration, List<Pulled> written, long fromOffset) {
+    private synchronized int keep(int pullGeneration, List<Pulled> written, long fromOffset) {
         NavigableMap<Long, Pulled> numbered = new TreeMap<>();
         written.forEach(each -> numbered.put(fromOffset + numbered.size(), each));
         if (!isCurrent(pullGeneration)) {
@@ -193,7 +189,7 @@ final class PulledRetries {
         if (!isWatched) {
             watch();
         }
-        return new Taken(written.size(), nextOffset);
+        return written.size();
     }
 
     private synchronized void watch() {

@@ -5,26 +5,25 @@ import io.sluice.broker.api.MessageSink;
 import io.sluice.broker.api.OffsetService;
 import io.sluice.broker.api.PullFilter;
 import io.sluice.broker.api.PullService;
-import io.sluice.broker.api.QueueRange;
 import io.sluice.broker.delivery.ConsumerServices;
 import io.sluice.broker.delivery.FetchLimits;
 import io.sluice.broker.delivery.QueueCursor;
 import io.sluice.broker.fetch.LongPolls;
-import io.sluice.broker.fetch.ReadTurns;
+import io.sluice.broker.fetch.Turns;
 import io.sluice.broker.group.Positions;
 import io.sluice.broker.group.ReadRules;
 import io.sluice.broker.topic.OpenTopic;
 import io.sluice.broker.topic.Topics;
 import io.sluice.catalog.Group;
 import io.sluice.catalog.GroupTopics;
+import io.sluice.generated.rocketmq.Status;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Filter;
 import io.sluice.model.Names;
 import io.sluice.store.format.QueueKey;
-import io.sluice.store.state.OffsetRange;
 import io.sluice.store.state.Reader;
+import io.sluice.wire.OffsetRange;
 import io.vertx.core.Future;
-import io.vertx.core.Promise;
 import java.util.Map;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -40,7 +39,7 @@ public record Pulls(
         PullOffsets offsets,
 
         LongPolls polls,
-        ReadTurns turns)
+        Turns turns)
         implements PullService {
     /** A pull that is held back by a pause or a delay comes again after this long, and so finds any change. */
     private static final long MAX_REST_MS = 500;
@@ -145,8 +144,8 @@ public record Pulls(
                         queue -> queue, queue -> services.fetcher().range(queue).max()));
         return inTurn(() -> retries.take(generation, sources, pull.request(), pull.sink()))
                 .compose(taken -> {
-                    if (taken.messages() > 0) {
-                        return answer(pull, Status.FOUND, taken.nextOffset(), 0);
+                    if (taken > 0) {
+                        return answer(pull, Status.FOUND, pull.offset() + taken, 0);
                     }
                     // One that is out may be given back, and a topic that is not here yet may come. Nothing announces
                     // those.
@@ -203,13 +202,8 @@ public record Pulls(
     }
 
     private <T> Future<T> inTurn(Supplier<Future<T>> read) {
-        Promise<T> result = Promise.promise();
-        turns.add(() -> Future.succeededFuture()
-                .compose(turn -> caller.isOpen()
-                        ? read.get()
-                        : Future.failedFuture(ErrorCode.CLOSED.exception("The client has gone.")))
-                .onComplete(result));
-        return result.future();
+        return turns.take(() ->
+                caller.isOpen() ? read.get() : Future.failedFuture(ErrorCode.CLOSED.exception("The client has gone.")));
     }
 
     /** Anything may have changed while the pull waited. */
@@ -260,7 +254,7 @@ public record Pulls(
     }
 
     private Future<Answer> answer(Pull pull, Status status, long nextOffset, long restMs) {
-        QueueRange range = new RetryTopic(services).rangeOf(pull.queue());
+        OffsetRange range = new RetryTopic(services).rangeOf(pull.queue());
         return Future.succeededFuture(new Answer(new Result(status, nextOffset, range), restMs));
     }
 

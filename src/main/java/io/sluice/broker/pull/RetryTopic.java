@@ -1,11 +1,10 @@
 package io.sluice.broker.pull;
 
-import io.sluice.broker.api.QueueRange;
 import io.sluice.broker.delivery.ConsumerServices;
 import io.sluice.catalog.Group;
 import io.sluice.catalog.GroupTopics;
 import io.sluice.store.format.QueueKey;
-import io.sluice.store.state.OffsetRange;
+import io.sluice.wire.OffsetRange;
 import java.util.Objects;
 import java.util.stream.Stream;
 
@@ -18,16 +17,15 @@ public record RetryTopic(ConsumerServices services) {
     public record Part(QueueKey queue, long base) {}
 
     /** Of any queue, be it this view. */
-    public QueueRange rangeOf(QueueKey queue) {
+    public OffsetRange rangeOf(QueueKey queue) {
         if (GroupTopics.isRetryTopic(queue.topicId())) {
-            return new QueueRange(
+            return new OffsetRange(
                     0,
                     queuesOf(queue)
                             .mapToLong(each -> services.fetcher().range(each).max())
                             .sum());
         }
-        OffsetRange range = services.fetcher().range(queue);
-        return new QueueRange(range.min(), range.max());
+        return services.fetcher().range(queue);
     }
 
     /** As far below the view's end as the group has retries left to acknowledge. */

@@ -21,7 +21,6 @@ import io.sluice.wire.batch.Sequence;
 import java.net.InetSocketAddress;
 import java.util.Arrays;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -116,19 +115,9 @@ public record Copy(
         return with(decision.failures(), changes);
     }
 
-    /** An empty value removes its property. */
+    /** As {@link Attributes#with}. */
     public Copy with(int attempts, Map<String, String> changes) {
-        Map<String, String> properties = new LinkedHashMap<>(attributes.properties());
-        changes.forEach((name, value) -> properties.compute(name, (same, was) -> value.isEmpty() ? null : value));
-        Attributes changed = new Attributes(
-                attributes.id(),
-                attributes.bornTimeMs(),
-                attributes.tag(),
-                attributes.key(),
-                properties,
-                attributes.flag(),
-                attempts);
-        return new Copy(changed, body, compression, from, isReadable);
+        return new Copy(attributes.with(attempts, changes), body, compression, from, isReadable);
     }
 
     /** Null if it is not readable, or its attributes no longer fit, not even without the error and the origin. */

@@ -16,7 +16,7 @@ import io.sluice.model.SluiceException;
 import io.sluice.store.format.QueueKey;
 import io.sluice.store.log.Write;
 import io.sluice.store.state.Mutation;
-import io.sluice.store.state.OffsetRange;
+import io.sluice.wire.OffsetRange;
 import io.sluice.wire.batch.Batch;
 import io.sluice.wire.batch.Sequence;
 import io.vertx.core.Future;

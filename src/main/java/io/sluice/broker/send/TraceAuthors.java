@@ -5,7 +5,6 @@ import io.sluice.model.Compression;
 import io.sluice.wire.batch.Batch;
 import io.sluice.wire.batch.BatchBuilder;
 import io.sluice.wire.batch.BatchCursor;
-import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -27,11 +26,7 @@ public final class TraceAuthors {
         BatchBuilder marked = new BatchBuilder();
         for (BatchCursor trace = traces.cursor(); trace.next(); ) {
             Attributes was = trace.attributes();
-            Map<String, String> properties = new LinkedHashMap<>(was.properties());
-            properties.put(PROPERTY, user);
-            Attributes now = new Attributes(
-                    was.id(), was.bornTimeMs(), was.tag(), was.key(), properties, was.flag(), was.attempts());
-            marked.add(now, trace.storedBody(), trace.bodyCompression());
+            marked.add(was.with(was.attempts(), Map.of(PROPERTY, user)), trace.storedBody(), trace.bodyCompression());
         }
         return marked.buildOnHeap(Compression.NONE);
     }

@@ -12,8 +12,8 @@ import io.sluice.broker.config.BrokerOptions;
 import io.sluice.broker.delivery.ConsumerServices;
 import io.sluice.broker.fetch.Fetcher;
 import io.sluice.broker.fetch.LongPolls;
-import io.sluice.broker.fetch.ReadTurns;
 import io.sluice.broker.fetch.ReaderBudget;
+import io.sluice.broker.fetch.Turns;
 import io.sluice.broker.lease.ShareConsumer;
 import io.sluice.broker.operate.BrokerCall;
 import io.sluice.broker.pull.PullFailures;
@@ -42,6 +42,8 @@ import java.util.List;
 
 /** Wires the services of the broker in this process for the clients of one event loop. */
 public final class BrokerLoop implements SessionFactory {
+    private static final int MAX_READS_PER_CLIENT = 4;
+
     private final BrokerState broker;
     private final RouteTable routes;
     private final LogPort log;
@@ -66,7 +68,8 @@ public final class BrokerLoop implements SessionFactory {
                 Admission.of(caller), writes, new Recalls(broker.store(), writes, fetcher, caller::holdUntil));
         Transactions transactions = broker.transactions(sender, writes, fetcher, caller::holdUntil);
         ConsumerServices consumer = broker.consumer(context, writes, fetcher);
-        ReadTurns turns = new ReadTurns(caller::isWritable);
+        // However many queues wake for a client that has stopped reading, it holds a few responses and no more.
+        Turns turns = new Turns(() -> caller.isWritable() ? MAX_READS_PER_CLIENT : 0);
         ReaderBudget.Account heap = broker.members().budget().open();
         LongPolls polls = new LongPolls(context.owner(), fetcher, heap);
         ShareConsumer leases = new ShareConsumer(broker.leases().from(context), caller, turns, heap);

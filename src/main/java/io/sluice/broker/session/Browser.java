@@ -3,7 +3,6 @@ package io.sluice.broker.session;
 import io.sluice.broker.api.CallerContext;
 import io.sluice.broker.api.MessageSink;
 import io.sluice.broker.api.QueueBrowser;
-import io.sluice.broker.api.QueueRange;
 import io.sluice.broker.api.QueuedMessage;
 import io.sluice.broker.delivery.ConsumerServices;
 import io.sluice.broker.delivery.FetchChunk;
@@ -26,8 +25,8 @@ import io.sluice.model.Filter;
 import io.sluice.store.Store;
 import io.sluice.store.format.QueueKey;
 import io.sluice.store.log.Read;
-import io.sluice.store.state.OffsetRange;
 import io.sluice.store.state.Reader;
+import io.sluice.wire.OffsetRange;
 import io.sluice.wire.batch.BatchCursor;
 import io.vertx.core.Future;
 import java.io.IOException;
@@ -49,7 +48,7 @@ record Browser(CallerContext caller, Topics topics, Store store, Supplier<Catalo
     private static final int MAX_PEEK_BYTES = 1 << 20;
 
     @Override
-    public QueueRange range(String topic, int queue) {
+    public OffsetRange range(String topic, int queue) {
         return new RetryTopic(services).rangeOf(topics.get(topic).queue(queue));
     }
 
@@ -199,7 +198,7 @@ record Browser(CallerContext caller, Topics topics, Store store, Supplier<Catalo
 
     private QueueOffset describe(OpenTopic topic, int queue, long wanted) throws IOException {
         QueueKey key = new QueueKey(topic.id(), queue);
-        QueueRange range = new RetryTopic(services).rangeOf(key);
+        OffsetRange range = new RetryTopic(services).rangeOf(key);
         long offset = Math.min(wanted, range.max());
         return new QueueOffset(
                 topic.name(), topic.id(), queue, offset, range, store.reader().storeTimeMs(key, offset - 1));

@@ -1,7 +1,6 @@
 package io.sluice.broker.stream;
 
 import io.sluice.broker.api.MessageLeases;
-import io.sluice.broker.api.QueueCommit;
 import io.sluice.broker.api.ReceiveRequest;
 import io.sluice.broker.api.StreamListener;
 import io.sluice.broker.api.StreamService;
@@ -13,6 +12,7 @@ import io.sluice.broker.retry.RetryDecision;
 import io.sluice.catalog.Group;
 import io.sluice.model.SluiceException;
 import io.sluice.model.StartAt;
+import io.sluice.wire.QueueCommit;
 import io.vertx.core.Future;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -7,8 +7,7 @@ import io.sluice.broker.api.StreamListener;
 import io.sluice.broker.api.StreamService;
 import io.sluice.broker.api.StreamSubscription;
 import io.sluice.broker.delivery.ConsumerServices;
-import io.sluice.broker.fetch.ReadTurns;
-import io.sluice.broker.group.MemberState;
+import io.sluice.broker.fetch.Turns;
 import io.sluice.broker.topic.OpenTopic;
 import io.sluice.catalog.Group;
 import io.sluice.catalog.GroupSettings;
@@ -21,7 +20,7 @@ import java.util.function.Supplier;
 
 /** Joins one client to groups as a {@link StreamMember}. */
 public record StreamMembers(
-        CallerContext caller, Client client, ConsumerServices services, ReadTurns turns, LeaseService leases)
+        CallerContext caller, Client client, ConsumerServices services, Turns turns, LeaseService leases)
         implements StreamService {
     @Override
     public Future<StreamSubscription> subscribe(Request request, StreamListener listener) {
@@ -34,12 +33,11 @@ public record StreamMembers(
         Future<Group> ready = services.groups()
                 .findOrCreate(request.group(), request.mode(), cause)
                 .compose(group -> {
-                    MemberState.of(group, request.member(), caller.address()).check(group);
-                    return services.groups()
-                            .subscribe(group, topic, start, cause)
-                            .compose(record -> services.starts()
-                                    .startMember(group, request.name(), topic, record, start)
-                                    .map(group));
+                    services.members()
+                            .stateOf(group, request.member(), caller.address())
+                            .check(group);
+                    return services.subscribe(group, request.name(), topic, start, cause)
+                            .map(group);
                 });
         return caller.holdUntil(ready).map(group -> {
             StreamMember member = new StreamMember(this, group, request, start, listener);

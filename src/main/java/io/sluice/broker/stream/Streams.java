@@ -1,17 +1,16 @@
 package io.sluice.broker.stream;
 
-import io.sluice.broker.api.QueuedBatch;
 import io.sluice.broker.api.StreamListener;
 import io.sluice.broker.api.StreamService;
 import io.sluice.broker.delivery.ConsumerServices;
 import io.sluice.broker.delivery.DeliverableRecords;
 import io.sluice.broker.delivery.FetchChunk;
 import io.sluice.broker.delivery.QueueCursor;
-import io.sluice.broker.fetch.LogBatches;
-import io.sluice.broker.fetch.ReadTurns;
+import io.sluice.broker.fetch.Turns;
 import io.sluice.broker.group.OwnedQueues;
 import io.sluice.broker.group.SubscriptionConfig;
 import io.sluice.store.format.LogRecord;
+import io.sluice.wire.batch.StoredBatch;
 import io.vertx.core.Future;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -63,7 +62,7 @@ final class Streams {
     private record Encoded(StreamListener.Push push, int messages) {}
 
     private final ConsumerServices services;
-    private final ReadTurns turns;
+    private final Turns turns;
     private final StreamService.Request request;
     private final StreamListener listener;
     private final Consumer<Throwable> onFailure;
@@ -75,7 +74,7 @@ final class Streams {
 
     Streams(
             ConsumerServices services,
-            ReadTurns turns,
+            Turns turns,
             StreamService.Request request,
             StreamListener listener,
             SubscriptionConfig config,
@@ -125,7 +124,7 @@ final class Streams {
     private void pump() {
         if (!reading && creditBytes > 0 && !ready.isEmpty()) {
             reading = true;
-            turns.add(this::readNext);
+            turns.take(() -> readNext().mapEmpty());
         }
     }
 
@@ -173,10 +172,10 @@ final class Streams {
     /** May run on a worker, so it uses only what never changes. */
     private Encoded encode(OwnedQueues.Held held, DeliverableRecords records) {
         List<LogRecord> found = records.batches();
-        List<QueuedBatch> batches = new ArrayList<>(found.size());
+        List<StoredBatch> batches = new ArrayList<>(found.size());
         int messages = 0;
         for (LogRecord record : found) {
-            batches.add(LogBatches.of(record));
+            batches.add(new StoredBatch(record.firstOffset(), record.storeTimeMs(), record.batch()));
             messages += (int) (record.endOffset() - Math.max(record.firstOffset(), records.fromOffset()));
         }
         // A few batches must not keep all of a read's memory for a consumer that has stopped reading.

@@ -28,7 +28,7 @@ final class FirstSendQueue {
         this.context = caller.context();
         this.pending = pending;
         this.caller = caller;
-        this.turns = new Turns(context, () -> MAX_SUBMITTED);
+        this.turns = new Turns(() -> MAX_SUBMITTED);
     }
 
     /** Completes once this broker has the topic. */

@@ -30,7 +30,7 @@ final class WebhookEndpoint {
         this.label = label;
         this.config = config;
         this.tools = tools;
-        this.turns = new Turns(tools.context(), this::concurrency);
+        this.turns = new Turns(this::concurrency);
     }
 
     SubscriptionConfig config() {

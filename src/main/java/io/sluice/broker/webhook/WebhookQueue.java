@@ -1,6 +1,5 @@
 package io.sluice.broker.webhook;
 
-import io.sluice.broker.api.QueueCommit;
 import io.sluice.broker.api.StoredMessage;
 import io.sluice.broker.delivery.DeliverableRecords;
 import io.sluice.broker.delivery.FetchChunk;
@@ -12,6 +11,7 @@ import io.sluice.broker.retry.RetryDecision;
 import io.sluice.model.Filter;
 import io.sluice.model.SubscriptionSettings;
 import io.sluice.wire.Consumption;
+import io.sluice.wire.QueueCommit;
 import io.vertx.core.Future;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -136,7 +136,7 @@ final class WebhookQueue {
                 failed.put(item, RetryDecision.under(settings, item.attempts() + 1, error));
             }
         }
-        if (!failed.isEmpty() && settings.order() != null && settings.order() != SubscriptionSettings.Order.NONE) {
+        if (!failed.isEmpty() && endpoint.config().order() != SubscriptionSettings.Order.NONE) {
             Map.Entry<WebhookBatch.Item, RetryDecision> first =
                     failed.entrySet().iterator().next();
             boolean toBlame =

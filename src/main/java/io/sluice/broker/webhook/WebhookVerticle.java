@@ -74,7 +74,7 @@ public final class WebhookVerticle extends VerticleBase {
                 guard,
                 consumers.apply(context),
                 new WebhookClient(vertx, allowed),
-                new Turns(context, () -> WebhookClient.MAX_IN_FLIGHT),
+                new Turns(() -> WebhookClient.MAX_IN_FLIGHT),
                 failures);
         timer = vertx.setPeriodic(CHECK_EVERY_MS, tick -> reconcile(tools));
         return Future.succeededFuture();

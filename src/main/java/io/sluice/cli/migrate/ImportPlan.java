@@ -1,7 +1,6 @@
 package io.sluice.cli.migrate;
 
 import io.sluice.admin.body.NewGroup;
-import io.sluice.broker.api.QueueRange;
 import io.sluice.catalog.GroupSettings;
 import io.sluice.cli.terminal.Output;
 import io.sluice.cli.terminal.Table;
@@ -9,6 +8,7 @@ import io.sluice.model.Permission;
 import io.sluice.model.Queues;
 import io.sluice.protocol.remoting.remote.Inventory;
 import io.sluice.protocol.remoting.remote.Omission;
+import io.sluice.wire.OffsetRange;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -34,10 +34,10 @@ record ImportPlan(List<Topic> topics, List<NewGroup> groups, List<Omission> omis
             Inventory source,
             int sourceQueue,
             Permission permission,
-            QueueRange wanted,
+            OffsetRange wanted,
             String broker,
             int queue,
-            QueueRange held,
+            OffsetRange held,
             Map<String, Long> positions) {
         /** Where the copy begins. A position before that would count what RocketMQ had expired as missed here. */
         long first() {

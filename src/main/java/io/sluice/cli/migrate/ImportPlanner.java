@@ -1,7 +1,6 @@
 package io.sluice.cli.migrate;
 
 import io.sluice.admin.body.NewGroup;
-import io.sluice.broker.api.QueueRange;
 import io.sluice.catalog.Broker;
 import io.sluice.catalog.GroupSettings;
 import io.sluice.catalog.command.GroupEdit;
@@ -24,6 +23,7 @@ import io.sluice.protocol.remoting.remote.Inventory;
 import io.sluice.protocol.remoting.remote.Omission;
 import io.sluice.protocol.remoting.remote.RemoteQueue;
 import io.sluice.protocol.remoting.remote.Remotes;
+import io.sluice.wire.OffsetRange;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -105,7 +105,7 @@ final class ImportPlanner {
             for (int number = 0; config != null && number < config.queues(); number++) {
                 String broker = brokerFor(source);
                 int queue = counts.merge(broker, 1, Integer::sum) - 1;
-                QueueRange wanted = new RemoteQueue(remotes.source(source.address()), name, number).range();
+                OffsetRange wanted = new RemoteQueue(remotes.source(source.address()), name, number).range();
                 queues.add(new ImportPlan.Queue(
                         source,
                         number,
@@ -183,15 +183,15 @@ final class ImportPlanner {
         }
     }
 
-    private static QueueRange held(TopicView.@Nullable Placement placement, int queue) {
+    private static OffsetRange held(TopicView.@Nullable Placement placement, int queue) {
         if (placement == null || queue >= placement.readQueues()) {
-            return new QueueRange(0, 0);
+            return new OffsetRange(0, 0);
         }
         if (placement.offsets() == null) {
             throw new CommandFailure(Exit.UNREACHABLE, placement.broker() + " did not answer: " + placement.error());
         }
         TopicView.Offsets offsets = placement.offsets().get(queue);
-        return new QueueRange(offsets.minOffset(), offsets.maxOffset());
+        return new OffsetRange(offsets.minOffset(), offsets.maxOffset());
     }
 
     private static Map<String, Long> positions(Inventory source, String topic, int queue) {

@@ -17,7 +17,7 @@ import io.sluice.ops.view.TopicFigures;
 import io.sluice.ops.view.TopicView;
 import io.sluice.ops.view.TopicView.Offsets;
 import io.sluice.ops.view.TopicView.Placement;
-import io.sluice.store.state.OffsetRange;
+import io.sluice.wire.OffsetRange;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import java.time.Instant;

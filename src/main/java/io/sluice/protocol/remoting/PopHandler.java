@@ -28,7 +28,6 @@ import io.sluice.protocol.remoting.codec.Responses;
 import io.sluice.thread.MonotonicClock;
 import io.sluice.wire.Consumption;
 import io.sluice.wire.RetryProperties;
-import io.sluice.wire.Settlement;
 import io.sluice.wire.frame.Fields;
 import io.sluice.wire.frame.Frame;
 import io.vertx.core.Future;
@@ -38,7 +37,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.BooleanSupplier;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Pops, which are the leases of a shared group. A pop takes from all of the broker's queues, whichever it names. */
@@ -91,20 +89,27 @@ final class PopHandler {
     }
 
     Future<Frame> pop(Frame request) {
+        Frame head = request.head();
         Header header = new Header(request.fields());
         String group = header.text("consumerGroup");
-        boolean fromFirst = header.integer("initMode", FROM_FIRST) == FROM_FIRST;
+        LocalTopic topic = topics.get(header.text("topic"));
+        Filter filter = filterIn(header);
+        StartAt start = header.integer("initMode", FROM_FIRST) == FROM_FIRST ? StartAt.EARLIEST : StartAt.LATEST;
         int limit = Math.max(1, header.integer("maxMsgNums"));
         long leaseMs = Consumption.checkLease(header.number("invisibleTime"), 1);
-        Function<@Nullable Integer, Pop> popFor =
-                reader(request, fromFirst, limit, leaseMs, header.number("pollTime", 0));
+        long untilMs = deadline(header.number("pollTime", 0));
+        consumer.members().checkMayRead(group);
+
         boolean isMember = subscriptions.isMember(group);
-        return (fromFirst ? Future.succeededFuture() : consumer.offsets().startByDefault(group, header.text("topic")))
+        BooleanSupplier isCurrent = () -> !isMember || isCurrent(group, topic.name(), filter);
+        return (start.equals(StartAt.LATEST)
+                        ? consumer.offsets().startByDefault(group, topic.name())
+                        : Future.succeededFuture())
                 .compose(started -> retriesOf(group))
-                .map(popFor)
-                .compose(pop -> {
-                    Filter filter = Filter.parse(pop.receive().tags());
-                    BooleanSupplier isCurrent = () -> !isMember || isCurrent(pop, filter);
+                .compose(allowed -> {
+                    ReceiveRequest receive = ReceiveRequest.over(
+                            caller.address(), group, topic.id(), filter, start, limit, leaseMs, terms(header, allowed));
+                    Pop pop = new Pop(head, topic.name(), receive, untilMs, allowed);
                     return isCurrent.getAsBoolean()
                             ? poll(pop, isCurrent)
                             : caller.context().owner().timer(REST_MS).map(rested -> respond(pop, List.of()));
@@ -113,14 +118,21 @@ final class PopHandler {
 
     /** Answers once a pop may find something, or when the time is up. It leases nothing. */
     Future<Frame> notification(Frame request) {
-        Pop pop = reader(request, true, 0, 0, new Header(request.fields()).number("pollTime"))
-                .apply(null);
-        Catalog catalog = caller.principal().catalog();
-        long groupId = Existing.group(catalog, pop.receive().group()).id();
+        Frame head = request.head();
+        Header header = new Header(request.fields());
+        String group = header.text("consumerGroup");
+        long topicId = topics.get(header.text("topic")).id();
+        ReceiveRequest receive = ReceiveRequest.over(
+                caller.address(), group, topicId, filterIn(header), StartAt.EARLIEST, 0, 0, terms(header, null));
+        long untilMs = deadline(header.number("pollTime"));
+        consumer.members().checkMayRead(group);
+
         // Only a group's first pop says where it starts, so the client is to make one.
-        boolean isNew = catalog.subscriptions().find(groupId, pop.receive().topicId()) == null;
-        return (isNew ? Future.succeededFuture(true) : awaitMessages(pop))
-                .map(hasAny -> Responses.success(pop.head(), new Fields().put("hasMsg", hasAny.toString())));
+        Catalog catalog = caller.principal().catalog();
+        boolean isNew =
+                catalog.subscriptions().find(Existing.group(catalog, group).id(), topicId) == null;
+        return (isNew ? Future.succeededFuture(true) : awaitMessages(receive, untilMs))
+                .map(hasAny -> Responses.success(head, new Fields().put("hasMsg", hasAny.toString())));
     }
 
     /** Its next consumer of the group may allow another number of retries. */
@@ -128,28 +140,17 @@ final class PopHandler {
         retries.keySet().removeIf(group -> !subscriptions.isMember(group));
     }
 
-    /** Throws at once for a bad request. The result takes the retries that the application allows. */
-    private Function<@Nullable Integer, Pop> reader(
-            Frame request, boolean fromFirst, int limit, long leaseMs, long waitMs) {
-        Frame head = request.head();
-        Header header = new Header(request.fields());
-        LocalTopic topic = topics.get(header.text("topic"));
-        String group = header.text("consumerGroup");
-        Filter filter = RemotingFilters.parse(header.text("expType", ""), header.text("exp", ""));
+    private static Filter filterIn(Header header) {
+        return RemotingFilters.parse(header.text("expType", ""), header.text("exp", ""));
+    }
+
+    private static PopTerms terms(Header header, @Nullable Integer retries) {
         PopTerms.Kind kind = header.flag("order") ? PopTerms.Kind.ORDERED : PopTerms.Kind.UNORDERED;
-        long untilMs = MonotonicClock.nowMs() + Math.max(0, Math.min(waitMs, PullService.MAX_WAIT_MS));
-        consumer.members().checkMayRead(group);
-        return clientRetries -> {
-            PopTerms config =
-                    new PopTerms(Objects.requireNonNullElse(clientRetries, SubscriptionSettings.DEFAULT_RETRIES), kind);
-            StartAt start = fromFirst ? StartAt.EARLIEST : StartAt.LATEST;
-            return new Pop(
-                    head,
-                    topic.name(),
-                    ReceiveRequest.over(caller.address(), group, topic.id(), filter, start, limit, leaseMs, config),
-                    untilMs,
-                    clientRetries);
-        };
+        return new PopTerms(Objects.requireNonNullElse(retries, SubscriptionSettings.DEFAULT_RETRIES), kind);
+    }
+
+    private static long deadline(long waitMs) {
+        return MonotonicClock.nowMs() + Math.max(0, Math.min(waitMs, PullService.MAX_WAIT_MS));
     }
 
     /** A pop does not say how many retries its application allows, so the client is asked, once it has answered. */
@@ -169,12 +170,9 @@ final class PopHandler {
      * One connection carries all of a client's groups, so it outlasts a consumer that has left with a pop waiting. And
      * the client drops what the tags that it had when it popped do not match.
      */
-    private boolean isCurrent(Pop pop, Filter filter) {
-        HeartbeatSubscriptions.Subscribed told =
-                subscriptions.find(pop.receive().group(), pop.topic());
-        return told == null
-                ? subscriptions.isMember(pop.receive().group())
-                : told.filter().toString().equals(filter.toString());
+    private boolean isCurrent(String group, String topic, Filter filter) {
+        HeartbeatSubscriptions.Subscribed told = subscriptions.find(group, topic);
+        return told == null ? subscriptions.isMember(group) : told.filter().equals(filter);
     }
 
     private Future<Frame> poll(Pop pop, BooleanSupplier isCurrent) {
@@ -187,11 +185,11 @@ final class PopHandler {
         });
     }
 
-    private Future<Boolean> awaitMessages(Pop pop) {
-        return leases.receive(pop.receive().waiting(pop.untilMs() - MonotonicClock.nowMs()), () -> true)
-                .compose(woken -> woken.isReady() || pop.untilMs() <= MonotonicClock.nowMs()
+    private Future<Boolean> awaitMessages(ReceiveRequest receive, long untilMs) {
+        return leases.receive(receive.waiting(untilMs - MonotonicClock.nowMs()), () -> true)
+                .compose(woken -> woken.isReady() || untilMs <= MonotonicClock.nowMs()
                         ? Future.succeededFuture(woken.isReady())
-                        : awaitMessages(pop));
+                        : awaitMessages(receive, untilMs));
     }
 
     /** A message whose properties leave no room for a handle goes alone, and the client builds one from the header. */
@@ -204,19 +202,12 @@ final class PopHandler {
                     Map.of(PopHandle.PROPERTY, PopHandle.of(lease, receive.timeoutMs(), broker.name()));
             QueuedMessage message = lease.queued(shownFailures(pop, lease));
             if (!RemotingProperties.fit(lease.attributes(), more)) {
-                List<Long> others = got.stream()
-                        .map(MessageLeases.Leased::id)
-                        .filter(id -> id != lease.id())
-                        .toList();
-                leases.settle(new Settlement(receive.group(), receive.topicId(), others, Settlement.Answer.GIVE_BACK));
+                leases.giveBack(
+                        receive,
+                        got.stream().filter(other -> other.id() != lease.id()).toList());
                 writer.write(message, Map.of(), body.clear());
-                return pop.head()
-                        .response(
-                                Responses.SUCCESS,
-                                null,
-                                AckHandler.fields(receive.timeoutMs(), lease.serial())
-                                        .put("restNum", 0),
-                                body);
+                Fields fields = AckHandler.fields(receive.timeoutMs(), lease.serial());
+                return pop.head().response(Responses.SUCCESS, null, fields.put("restNum", 0), body);
             }
             RetryProperties.Place shown =
                     RetryProperties.shownPlace(message.queue(), message.offset(), message.attributes());

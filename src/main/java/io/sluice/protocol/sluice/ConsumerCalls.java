@@ -2,7 +2,6 @@ package io.sluice.protocol.sluice;
 
 import io.sluice.broker.api.LeaseService;
 import io.sluice.broker.api.MessageLeases;
-import io.sluice.broker.api.QueueCommit;
 import io.sluice.broker.api.StoredMessage;
 import io.sluice.broker.api.StreamService;
 import io.sluice.broker.api.StreamSubscription;
@@ -12,9 +11,9 @@ import io.sluice.model.ErrorCode;
 import io.sluice.wire.Settlement;
 import io.sluice.wire.batch.Batch;
 import io.sluice.wire.batch.BatchBuilder;
+import io.sluice.wire.batch.StoredBatch;
 import io.sluice.wire.call.Commit;
 import io.sluice.wire.call.Credit;
-import io.sluice.wire.call.Deliver;
 import io.sluice.wire.call.Fail;
 import io.sluice.wire.call.ReceiveCall;
 import io.sluice.wire.call.ReceiveResult;
@@ -94,10 +93,7 @@ final class ConsumerCalls {
     }
 
     Future<?> commit(Commit commit) {
-        return get(commit.subscription())
-                .commit(commit.positions().stream()
-                        .map(each -> new QueueCommit(each.queue(), each.token(), each.offset(), each.release()))
-                        .toList());
+        return get(commit.subscription()).commit(commit.positions());
     }
 
     Future<?> fail(Fail fail) {
@@ -161,7 +157,7 @@ final class ConsumerCalls {
                 lease.queue(),
                 lease.expiresAtMs() - clock.millis(),
                 "",
-                new Deliver.Item(message.offset(), message.storeTimeMs(), batch));
+                new StoredBatch(message.offset(), message.storeTimeMs(), batch));
     }
 
     private void tick() {

@@ -1,11 +1,11 @@
 package io.sluice.protocol.sluice;
 
-import io.sluice.broker.api.QueuedBatch;
 import io.sluice.broker.api.StreamListener;
 import io.sluice.catalog.GroupSettings;
 import io.sluice.model.SluiceException;
 import io.sluice.model.SubscriptionSettings;
 import io.sluice.wire.Body;
+import io.sluice.wire.batch.StoredBatch;
 import io.sluice.wire.call.Call;
 import io.sluice.wire.call.ConfigPush;
 import io.sluice.wire.call.Deliver;
@@ -14,7 +14,6 @@ import io.sluice.wire.call.QueueGrant;
 import io.sluice.wire.call.Revoke;
 import io.sluice.wire.frame.Connection;
 import io.sluice.wire.frame.Frame;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -71,10 +70,9 @@ record Pushes(Connection connection, int subscription, Runnable onOver) implemen
     }
 
     @Override
-    public Push encode(int queue, long token, long nextOffset, List<QueuedBatch> batches, boolean mayRetain) {
-        List<Deliver.Item> items = new ArrayList<>(batches.size());
-        batches.forEach(batch -> items.add(new Deliver.Item(batch.firstOffset(), batch.storeTimeMs(), batch.batch())));
-        Deliver deliver = new Deliver(subscription, queue, token, nextOffset, items);
+    public Push encode(int queue, long token, long nextOffset, List<StoredBatch> batches, boolean mayRetain) {
+
+        Deliver deliver = new Deliver(subscription, queue, token, nextOffset, batches);
         Frame frame = Call.DELIVER.oneWay(mayRetain ? deliver.withoutCopying() : deliver, connection.allocator());
         return new Encoded(connection, frame, deliver.costBytes());
     }

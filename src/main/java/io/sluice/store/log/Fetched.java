@@ -2,7 +2,7 @@ package io.sluice.store.log;
 
 import io.netty.buffer.ByteBuf;
 import io.sluice.store.format.LogRecord;
-import io.sluice.store.state.OffsetRange;
+import io.sluice.wire.OffsetRange;
 import java.util.List;
 
 /**

@@ -3,6 +3,7 @@ package io.sluice.store.state;
 import io.netty.buffer.ByteBuf;
 import io.sluice.store.format.QueueKey;
 import io.sluice.wire.Bytes;
+import io.sluice.wire.OffsetRange;
 import java.util.Collections;
 import java.util.Map;
 import java.util.Set;

@@ -1,6 +1,7 @@
 package io.sluice.wire.call;
 
 import io.sluice.wire.Consumption;
+import io.sluice.wire.QueueCommit;
 import java.util.List;
 
 /**
@@ -9,12 +10,4 @@ import java.util.List;
  */
 public record Commit(
         int subscription,
-        @MaxItems(Consumption.RETRY_QUEUE + 1) List<Position> positions) implements RecordBody {
-    /**
-     * Progress in one queue.
-     *
-     * @param offset the lowest that has not been acknowledged
-     * @param release gives the queue back, in answer to a {@link Revoke}
-     */
-    public record Position(int queue, long token, long offset, boolean release) {}
-}
+        @MaxItems(Consumption.RETRY_QUEUE + 1) List<QueueCommit> positions) implements RecordBody {}

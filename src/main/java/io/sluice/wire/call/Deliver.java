@@ -5,6 +5,7 @@ import io.netty.buffer.ByteBufAllocator;
 import io.sluice.wire.Body;
 import io.sluice.wire.Bytes;
 import io.sluice.wire.batch.Batch;
+import io.sluice.wire.batch.StoredBatch;
 import java.util.List;
 import java.util.function.BiConsumer;
 
@@ -15,35 +16,25 @@ import java.util.function.BiConsumer;
  *
  * @param nextOffset where the chunk ends and the next begins
  */
-public record Deliver(int subscription, int queue, long token, long nextOffset, List<Item> items) implements Body {
+public record Deliver(int subscription, int queue, long token, long nextOffset, List<StoredBatch> items)
+        implements Body {
     private static final int MAX_ITEMS = 100_000;
     private static final int OVERHEAD_BYTES = 32;
-
-    /** A batch, and where and when it was stored. */
-    public record Item(long firstOffset, long storeTimeMs, Batch batch) {
-        static Item read(ByteBuf in) {
-            return new Item(in.readLong(), in.readLong(), Batch.read(in));
-        }
-
-        void write(ByteBuf out) {
-            write(out, Batch::write);
-        }
-
-        private void write(ByteBuf out, BiConsumer<Batch, ByteBuf> batches) {
-            batches.accept(batch, out.writeLong(firstOffset).writeLong(storeTimeMs));
-        }
-    }
 
     /** The batches are slices of {@code in}, and their checksums have not been checked. */
     public static Deliver read(ByteBuf in) {
         return new Deliver(
-                in.readInt(), in.readInt(), in.readLong(), in.readLong(), Bytes.readList(in, MAX_ITEMS, Item::read));
+                in.readInt(),
+                in.readInt(),
+                in.readLong(),
+                in.readLong(),
+                Bytes.readList(in, MAX_ITEMS, StoredBatch::read));
     }
 
     /** The credit that this uses up. */
     public int costBytes() {
         int bytes = OVERHEAD_BYTES;
-        for (Item item : items) {
+        for (StoredBatch item : items) {
             bytes += OVERHEAD_BYTES + item.batch().sizeBytes();
         }
         return bytes;
@@ -70,7 +61,7 @@ public record Deliver(int subscription, int queue, long token, long nextOffset, 
             @Override
             public ByteBuf encode(ByteBufAllocator allocator) {
                 int bytes = OVERHEAD_BYTES;
-                for (Item item : items) {
+                for (StoredBatch item : items) {
                     bytes += OVERHEAD_BYTES + CompositeBuffers.copiedBytes(item.batch());
                 }
                 return CompositeBuffers.encode(allocator, bytes, Deliver.this::write);

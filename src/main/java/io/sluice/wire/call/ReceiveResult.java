@@ -4,6 +4,7 @@ import io.netty.buffer.ByteBuf;
 import io.sluice.wire.Body;
 import io.sluice.wire.Bytes;
 import io.sluice.wire.Consumption;
+import io.sluice.wire.batch.StoredBatch;
 import java.util.List;
 
 /** The messages that a {@link ReceiveCall} got. */
@@ -14,9 +15,9 @@ public record ReceiveResult(List<Lease> leases) implements Body {
      * @param leftMs until its lease lapses
      * @param bodyError why it has no body; empty if it has one
      */
-    public record Lease(long id, int queue, long leftMs, String bodyError, Deliver.Item message) {
+    public record Lease(long id, int queue, long leftMs, String bodyError, StoredBatch message) {
         private static Lease read(ByteBuf in) {
-            return new Lease(in.readLong(), in.readInt(), in.readLong(), Bytes.readText(in), Deliver.Item.read(in));
+            return new Lease(in.readLong(), in.readInt(), in.readLong(), Bytes.readText(in), StoredBatch.read(in));
         }
 
         private void write(ByteBuf out) {

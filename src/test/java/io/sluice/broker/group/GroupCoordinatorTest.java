@@ -7,13 +7,15 @@ import io.sluice.catalog.Catalog;
 import io.sluice.catalog.Group;
 import io.sluice.catalog.GroupSettings;
 import io.sluice.testing.Stub;
+import java.time.InstantSource;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class GroupCoordinatorTest {
-    private final GroupCoordinator members = new GroupCoordinator(null, Catalog.EMPTY, Set.of(), 3);
+    private final GroupCoordinator members =
+            new GroupCoordinator(null, Catalog.EMPTY, Set.of(), InstantSource.system(), 3);
 
     @Test
     void aGroupTakesOnlySoMany() {

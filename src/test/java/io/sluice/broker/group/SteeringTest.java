@@ -12,6 +12,7 @@ import io.sluice.wire.call.Call;
 import io.sluice.wire.call.Fail;
 import io.sluice.wire.call.QueueGrant;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -123,7 +124,8 @@ class SteeringTest extends OnOneNode {
         eventually(() -> assertThat(second.queues()).hasSize(2));
         assertThat(connect().subscribe(request("a"))).hasMessageContaining("evicted");
 
-        http().post(GROUP + "/evict", "{'member': 'a', 'forMs': 300}").expect(200);
+        http().post(GROUP + "/evict", "{'member': 'a', 'forMs': 300000}").expect(200);
+        advanceClock(Duration.ofMinutes(6));
         eventually(() -> assertThat(first.queues()).hasSize(1));
 
         assertThat(http().get(GROUP + "/rebalances").json().findValuesAsText("cause"))

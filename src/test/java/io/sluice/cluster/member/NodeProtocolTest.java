@@ -1,5 +1,6 @@
 package io.sluice.cluster.member;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClass;
@@ -15,6 +16,7 @@ import io.sluice.cluster.Standby;
 import io.sluice.cluster.bus.NodeCall;
 import io.sluice.cluster.peer.PeerCall;
 import io.sluice.cluster.replica.CopyCalls;
+import io.sluice.model.Filter;
 import io.sluice.ops.local.LocalNode;
 import java.io.IOException;
 import java.lang.reflect.ParameterizedType;
@@ -76,13 +78,22 @@ class NodeProtocolTest {
         assertThat(lines).containsExactlyElementsOf(Files.readAllLines(PINNED));
     }
 
+    @Test
+    void aFilterTravelsAsItsText() throws IOException {
+        Filter filter = Filter.parse("sql: amount > 100");
+
+        assertThat(NodeProtocol.write(filter)).asString(UTF_8).isEqualTo("\"sql: amount > 100\"");
+        assertThat(NodeProtocol.readStrictly(NodeProtocol.write(filter), Filter.class))
+                .isEqualTo(filter);
+    }
+
     private static String shape(Type type) {
         if (type instanceof ParameterizedType generic) {
             return Stream.of(generic.getActualTypeArguments())
                     .map(NodeProtocolTest::shape)
                     .collect(Collectors.joining(":", "[", "]"));
         }
-        Class<?> plain = (Class<?>) type;
+        Class<?> plain = type == Filter.class ? String.class : (Class<?>) type; // a filter travels as its text
         if (plain.isRecord()) {
             return Stream.of(plain.getRecordComponents())
                     .map(field -> field.getName() + "=" + shape(field.getGenericType()))

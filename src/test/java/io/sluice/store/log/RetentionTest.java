@@ -8,7 +8,7 @@ import io.sluice.model.ErrorCode;
 import io.sluice.model.SendFailure;
 import io.sluice.store.state.GroupQueue;
 import io.sluice.store.state.Mutation;
-import io.sluice.store.state.OffsetRange;
+import io.sluice.wire.OffsetRange;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -14,8 +14,10 @@ import io.sluice.model.TopicRoute;
 import io.sluice.testing.Batches;
 import io.sluice.wire.Body;
 import io.sluice.wire.Consumption;
+import io.sluice.wire.QueueCommit;
 import io.sluice.wire.Settlement;
 import io.sluice.wire.batch.Sequence;
+import io.sluice.wire.batch.StoredBatch;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
@@ -46,7 +48,7 @@ public final class CallSamples {
                 new Sample(new ReceiveCall(a, 5, c, 9), RecordBody.reader(ReceiveCall.class)::apply),
                 new Sample(
                         new ReceiveResult(List.of(
-                                new ReceiveResult.Lease(c, a, d, text, new Deliver.Item(c, d, Batches.of(text))))),
+                                new ReceiveResult.Lease(c, a, d, text, new StoredBatch(c, d, Batches.of(text))))),
                         ReceiveResult::read),
                 new Sample(new Settlement(text, c, List.of(c, d), Settlement.Answer.fail(text)), Settlement::read),
                 new Sample(new Settlement.Result(List.of(d)), Settlement.Result::read),
@@ -83,12 +85,11 @@ public final class CallSamples {
                 new Sample(new Reply(Batches.of(text)), RecordBody.reader(Reply.class)::apply),
                 new Sample(new Credit(a, b), RecordBody.reader(Credit.class)::apply),
                 new Sample(
-                        new Commit(a, List.of(new Commit.Position(b, c, d, flag))),
-                        RecordBody.reader(Commit.class)::apply),
+                        new Commit(a, List.of(new QueueCommit(b, c, d, flag))), RecordBody.reader(Commit.class)::apply),
                 new Sample(new Unsubscribe(a), RecordBody.reader(Unsubscribe.class)::apply),
                 new Sample(new QueueGrant(a, b, c, d), RecordBody.reader(QueueGrant.class)::apply),
                 new Sample(new Revoke(a, b, c), RecordBody.reader(Revoke.class)::apply),
-                new Sample(new Deliver(a, b, c, d, List.of(new Deliver.Item(d, c, Batches.of(text)))), Deliver::read),
+                new Sample(new Deliver(a, b, c, d, List.of(new StoredBatch(d, c, Batches.of(text)))), Deliver::read),
                 new Sample(new Ended(a, ErrorCode.NO_SUCH_TOPIC, text), RecordBody.reader(Ended.class)::apply));
     }
 }

@@ -13,6 +13,7 @@ import io.sluice.wire.Body;
 import io.sluice.wire.batch.Batch;
 import io.sluice.wire.batch.BatchBuilder;
 import io.sluice.wire.batch.Sequence;
+import io.sluice.wire.batch.StoredBatch;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
@@ -32,8 +33,8 @@ class CompositeBuffersTest {
 
     @Test
     void soDoesADeliveryThatIsNotCopied() {
-        List<Deliver.Item> items =
-                batches.stream().map(batch -> new Deliver.Item(3, 4, batch)).toList();
+        List<StoredBatch> items =
+                batches.stream().map(batch -> new StoredBatch(3, 4, batch)).toList();
         check(new Deliver(1, 2, 3, 4, items).withoutCopying());
     }
 

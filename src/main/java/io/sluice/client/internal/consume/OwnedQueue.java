@@ -1,7 +1,7 @@
 package io.sluice.client.internal.consume;
 
 import io.sluice.thread.MonotonicClock;
-import io.sluice.wire.call.Commit;
+import io.sluice.wire.QueueCommit;
 import io.sluice.wire.call.QueueGrant;
 import org.jspecify.annotations.Nullable;
 
@@ -42,8 +42,8 @@ final class OwnedQueue {
         this.generation = progress.open(grant.offset());
     }
 
-    Commit.Position position(boolean release) {
-        return new Commit.Position(number, token, progress.position(), release);
+    QueueCommit position(boolean release) {
+        return new QueueCommit(number, token, progress.position(), release);
     }
 
     boolean hasUncommitted() {

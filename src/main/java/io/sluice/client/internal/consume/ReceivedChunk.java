@@ -7,6 +7,7 @@ import io.sluice.model.ErrorCode;
 import io.sluice.model.Filter;
 import io.sluice.wire.batch.Batch;
 import io.sluice.wire.batch.BatchCursor;
+import io.sluice.wire.batch.StoredBatch;
 import io.sluice.wire.call.Deliver;
 import java.util.ArrayDeque;
 import java.util.Queue;
@@ -16,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 final class ReceivedChunk {
     private final SubscriptionSession session;
     private final OwnedQueue queue;
-    private final Queue<Deliver.Item> items;
+    private final Queue<StoredBatch> items;
     private final Filter filter;
     private final long nextOffset;
     private final int costBytes;
@@ -31,13 +32,13 @@ final class ReceivedChunk {
         this.nextOffset = push.nextOffset();
         this.costBytes = push.costBytes();
         this.items = new ArrayDeque<>(push.items().size());
-        for (Deliver.Item item : push.items()) {
-            items.add(new Deliver.Item(item.firstOffset(), item.storeTimeMs(), checkedCopy(item, queue.number)));
+        for (StoredBatch item : push.items()) {
+            items.add(new StoredBatch(item.firstOffset(), item.storeTimeMs(), checkedCopy(item, queue.number)));
         }
     }
 
     /** On the heap, because the application may keep a delivery for as long as it likes. */
-    static Batch checkedCopy(Deliver.Item item, int queue) {
+    static Batch checkedCopy(StoredBatch item, int queue) {
         Batch batch = new Batch(
                 Unpooled.wrappedBuffer(ByteBufUtil.getBytes(item.batch().bytes())));
         if (!batch.matchesChecksum()) {
@@ -54,7 +55,7 @@ final class ReceivedChunk {
     /** The next message to emit. At the end it returns null, and the broker gets its credit back. */
     @Nullable
     StreamedDelivery next(Inbox inbox) {
-        for (Deliver.Item item = items.peek(); item != null; item = items.peek()) {
+        for (StoredBatch item = items.peek(); item != null; item = items.peek()) {
             if (cursor == null) {
                 cursor = item.batch().cursor();
             }
@@ -70,7 +71,7 @@ final class ReceivedChunk {
         return null;
     }
 
-    private @Nullable StreamedDelivery nextIn(Deliver.Item item, BatchCursor at, Inbox inbox) {
+    private @Nullable StreamedDelivery nextIn(StoredBatch item, BatchCursor at, Inbox inbox) {
         while (at.next()) {
             QueueProgress.Mark mark = at.matches(filter)
                     ? queue.progress.take(queue.generation, item.firstOffset() + at.index(), item.storeTimeMs())

@@ -7,6 +7,7 @@ import io.sluice.model.Filter;
 import io.sluice.model.SluiceException;
 import io.sluice.thread.MonotonicClock;
 import io.sluice.wire.Consumption;
+import io.sluice.wire.QueueCommit;
 import io.sluice.wire.Settlement;
 import io.sluice.wire.call.Call;
 import io.sluice.wire.call.Commit;
@@ -257,7 +258,7 @@ final class SubscriptionSession {
         if (queues.isEmpty()) {
             return Future.succeededFuture();
         }
-        Map<OwnedQueue, Commit.Position> positions = new HashMap<>();
+        Map<OwnedQueue, QueueCommit> positions = new HashMap<>();
         queues.forEach(queue -> positions.put(queue, queue.position(release)));
         return open.call(Call.COMMIT, new Commit(id, List.copyOf(positions.values())))
                 .andThen(answer -> {

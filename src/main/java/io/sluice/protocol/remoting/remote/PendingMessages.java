@@ -3,9 +3,9 @@ package io.sluice.protocol.remoting.remote;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.type.TypeReference;
-import io.sluice.broker.api.QueueRange;
 import io.sluice.catalog.GroupTopics;
 import io.sluice.protocol.remoting.codec.RequestCode;
+import io.sluice.wire.OffsetRange;
 import io.sluice.wire.frame.Fields;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -106,7 +106,7 @@ final class PendingMessages {
         Map<Integer, Long> settled = position(topic);
         for (int number = 0; number < queuesOf(topic); number++) {
             RemoteQueue queue = new RemoteQueue(broker, topic, number);
-            QueueRange range = queue.range();
+            OffsetRange range = queue.range();
             for (long next = Math.max(range.min(), settled.getOrDefault(number, -1L) + 1); next < range.max(); ) {
                 RemoteQueue.Pulled pulled = queue.pull(next);
                 if (pulled.nextOffset() <= next
@@ -153,7 +153,7 @@ final class PendingMessages {
     private long unread(String topic, Map<Integer, Long> read) {
         long count = 0;
         for (int queue = 0; queue < queuesOf(topic); queue++) {
-            QueueRange range = new RemoteQueue(broker, topic, queue).range();
+            OffsetRange range = new RemoteQueue(broker, topic, queue).range();
             count += Math.max(0, range.max() - Math.max(range.min(), read.getOrDefault(queue, 0L)));
         }
         return count;

@@ -1,10 +1,10 @@
 package io.sluice.protocol.remoting.remote;
 
 import io.netty.buffer.UnpooledByteBufAllocator;
-import io.sluice.broker.api.QueueRange;
 import io.sluice.model.Compression;
 import io.sluice.model.ErrorCode;
 import io.sluice.protocol.remoting.codec.MessageReader;
+import io.sluice.wire.OffsetRange;
 import io.sluice.wire.batch.Batch;
 import io.sluice.wire.batch.BatchBuilder;
 import io.sluice.wire.call.Call;
@@ -32,7 +32,7 @@ public final class QueueCopy {
     private long missed;
 
     /** {@code held} is what {@code to} has now. {@code onCopied} hears of each batch, once it is durable. */
-    public QueueCopy(RemoteQueue from, RemoteQueue to, long topicId, QueueRange held, LongConsumer onCopied) {
+    public QueueCopy(RemoteQueue from, RemoteQueue to, long topicId, OffsetRange held, LongConsumer onCopied) {
         this.from = from;
         this.to = to;
         this.topicId = topicId;
@@ -42,7 +42,7 @@ public final class QueueCopy {
     }
 
     /** Copies at least that range, less what expires meanwhile, and returns where the copy now ends. */
-    public long run(QueueRange wanted) {
+    public long run(OffsetRange wanted) {
         skipTo(wanted.min());
         for (long next = Math.max(end, wanted.min()); next < wanted.max(); ) {
             RemoteQueue.Pulled pulled = from.pull(next);

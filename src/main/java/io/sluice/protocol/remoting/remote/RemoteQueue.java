@@ -1,10 +1,10 @@
 package io.sluice.protocol.remoting.remote;
 
-import io.sluice.broker.api.QueueRange;
 import io.sluice.protocol.remoting.codec.Header;
 import io.sluice.protocol.remoting.codec.MessageReader;
 import io.sluice.protocol.remoting.codec.RequestCode;
 import io.sluice.protocol.remoting.codec.Responses;
+import io.sluice.wire.OffsetRange;
 import io.sluice.wire.frame.Fields;
 import io.sluice.wire.frame.Frame;
 import java.util.List;
@@ -22,8 +22,8 @@ public record RemoteQueue(Remote broker, String topic, int queue) {
     /** {@code nextOffset} is past any that have expired, too. */
     public record Pulled(List<MessageReader.Read> messages, long nextOffset) {}
 
-    public QueueRange range() {
-        return new QueueRange(
+    public OffsetRange range() {
+        return new OffsetRange(
                 offset(broker.ask(RequestCode.MIN_OFFSET.number(), fields())),
                 offset(broker.ask(RequestCode.MAX_OFFSET.number(), fields())));
     }

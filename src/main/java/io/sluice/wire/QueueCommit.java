@@ -1,4 +1,4 @@
-package io.sluice.broker.api;
+package io.sluice.wire;
 
 /**
  * A member's progress in a queue that it was granted.

@@ -1,10 +1,10 @@
-package io.sluice.store.state;
+package io.sluice.wire;
 
 /**
  * The offsets that a queue has now.
  *
  * @param min the oldest that is retained
- * @param max the one that the next message will get
+ * @param max the high watermark: the one that the next committed message will get
  */
 public record OffsetRange(long min, long max) {
     public static final OffsetRange UNUSED = new OffsetRange(0, 0);
