@@ -53,7 +53,7 @@ final class Capacity {
         if (append.transactionId() != 0) {
             return null; // its room was set aside when it was prepared
         }
-        boolean isDeadLetter = append.heldLabel() != null;
+        boolean isDeadLetter = append.heldLabel != null;
         if (state.queues().count() + sequencer.newQueues() >= MAX_QUEUES
                 && !sequencer.isUsed(append.queue())
                 && append.queue().isOrdinary()

@@ -76,8 +76,8 @@ final class RecordAppender {
             writer.commit();
         }
         long nowMs = clock.millis();
-        boolean waits = append.dueMs() > nowMs;
-        if (waits && floor.isTooHigh(writer.openBase(), append.dueMs(), nowMs)) {
+        boolean waits = append.dueMs > nowMs;
+        if (waits && floor.isTooHigh(writer.openBase(), append.dueMs, nowMs)) {
             writer.requestRoll();
         }
         writer.prepare();
@@ -97,11 +97,11 @@ final class RecordAppender {
         }
         LogRecord record = writer.begin(waits ? RecordType.TIMER : RecordType.BATCH);
         sequencer.place(append, record.position(), waits);
-        record.queue(append.queue()).firstOffset(append.firstOffset()).sender(append.sender(), append.sequence());
+        record.queue(append.queue()).firstOffset(append.firstOffset()).sender(append.sender, append.sequence);
         if (waits) {
-            record.timer(writer.openBase(), Math.max(append.dueMs(), floor.of(writer.openBase())));
-        } else if (append.heldLabel() != null) {
-            record.held(append.heldLabel(), 0);
+            record.timer(writer.openBase(), Math.max(append.dueMs, floor.of(writer.openBase())));
+        } else if (append.heldLabel != null) {
+            record.held(append.heldLabel, 0);
         }
         if (append.transactionId() != 0) {
             record.committing(append.transactionId());
@@ -201,7 +201,7 @@ final class RecordAppender {
     }
 
     private void addIfAllowed(Write.Update update) throws IOException {
-        Predicate<LogState> condition = update.condition();
+        Predicate<LogState> condition = update.condition;
         if (condition == null) {
             addUpdate(update);
             return;
@@ -216,9 +216,9 @@ final class RecordAppender {
     }
 
     private void addUpdate(Write.Update update) throws IOException {
-        Mutation mutation = update.mutation() instanceof Mutation.ChangeLocks locks && locks.acquire()
+        Mutation mutation = update.mutation instanceof Mutation.ChangeLocks locks && locks.acquire()
                 ? capacity.fitting(locks)
-                : update.mutation();
+                : update.mutation;
         SendFailure refusal = null;
         if (mutation instanceof Mutation.CommitOffsets commit) {
             // Idle consumers commit the same offsets again every few seconds.

@@ -28,23 +28,23 @@ final class Sequencer {
 
     /** Whether this may repeat a batch in the group, whose fate must then be settled first. */
     boolean mayRepeatStaged(Write.Append append) {
-        if (!append.sequence().isIdempotent()) {
+        if (!append.sequence.isIdempotent()) {
             return false;
         }
         Long next = stagedNumbers.get(key(append));
-        return next != null && append.sequence().number() < next;
+        return next != null && append.sequence.number() < next;
     }
 
     /** Returns true if the batch is to be stored. Otherwise it has been given its receipt or its refusal. */
     boolean admit(Write.Append append, long nowMs) {
-        if (append.neededEnd() != LogRecord.NO_OFFSET && append.neededEnd() != end(append.queue())) {
+        if (append.neededEnd != LogRecord.NO_OFFSET && append.neededEnd != end(append.queue())) {
             append.fail(SendFailure.notStored(
                     ErrorCode.OUT_OF_SEQUENCE,
                     "the queue ends at offset %s, and not at %s. Something else has written to it."
-                            .formatted(end(append.queue()), append.neededEnd())));
+                            .formatted(end(append.queue()), append.neededEnd)));
             return false;
         }
-        Sequence sequence = append.sequence();
+        Sequence sequence = append.sequence;
         if (!sequence.isIdempotent()) {
             return true;
         }
@@ -79,16 +79,16 @@ final class Sequencer {
 
     /** Gives an admitted batch its offsets, unless it has to wait. */
     void place(Write.Append append, long position, boolean waits) {
-        if (append.skipped() > 0) {
-            stagedOffsets.put(append.queue(), end(append.queue()) + append.skipped());
+        if (append.skipped > 0) {
+            stagedOffsets.put(append.queue(), end(append.queue()) + append.skipped);
         }
         append.place(
                 waits
-                        ? -append.dueMs()
+                        ? -append.dueMs
                         : takeOffsets(append.queue(), append.batch().count()),
                 position);
-        if (append.sequence().isIdempotent()) {
-            stagedNumbers.put(key(append), append.sequence().number() + 1);
+        if (append.sequence.isIdempotent()) {
+            stagedNumbers.put(key(append), append.sequence.number() + 1);
         }
     }
 
@@ -117,18 +117,18 @@ final class Sequencer {
     }
 
     private void answerDuplicate(Write.Append append, ProducerTable.Key key) {
-        Long offset = state.producers().findReceipt(key, append.sequence().number());
+        Long offset = state.producers().findReceipt(key, append.sequence.number());
         if (offset != null) {
             append.place(offset, -1);
         } else {
             append.fail(SendFailure.unknown(
                     ErrorCode.OUT_OF_SEQUENCE,
                     "the producer's batch %s came before, and its receipt is no longer kept."
-                            .formatted(append.sequence().number())));
+                            .formatted(append.sequence.number())));
         }
     }
 
     private static ProducerTable.Key key(Write.Append append) {
-        return new ProducerTable.Key(append.sequence().producerId(), append.queue());
+        return new ProducerTable.Key(append.sequence.producerId(), append.queue());
     }
 }

@@ -64,13 +64,20 @@ public abstract sealed class Write {
     /** Stores a valid batch, whose bytes the submitter keeps alive until the write is done. */
     public static final class Append extends Write {
         private final QueueKey queue;
-        private final Sequence sequence;
+        final Sequence sequence;
         private final Batch batch;
-        private final InetSocketAddress sender;
-        private long dueMs;
-        private @Nullable Long heldLabel;
-        private long neededEnd = LogRecord.NO_OFFSET;
-        private long skipped;
+        final InetSocketAddress sender;
+        long dueMs;
+
+        @Nullable
+        Long heldLabel;
+
+        /** {@link LogRecord#NO_OFFSET} if any will do. */
+        long neededEnd = LogRecord.NO_OFFSET;
+
+        /** How many offsets are left unused before it. */
+        long skipped;
+
         private long commits;
         private long firstOffset = LogRecord.NO_OFFSET;
         private long position = -1;
@@ -112,25 +119,6 @@ public abstract sealed class Write {
             return this;
         }
 
-        /** {@link LogRecord#NO_OFFSET} if any will do. */
-        long neededEnd() {
-            return neededEnd;
-        }
-
-        /** How many offsets are left unused before it. */
-        long skipped() {
-            return skipped;
-        }
-
-        long dueMs() {
-            return dueMs;
-        }
-
-        @Nullable
-        Long heldLabel() {
-            return heldLabel;
-        }
-
         public QueueKey queue() {
             return queue;
         }
@@ -152,14 +140,6 @@ public abstract sealed class Write {
         /** Where the batch is in the log; -1 for a duplicate. */
         public long position() {
             return position;
-        }
-
-        Sequence sequence() {
-            return sequence;
-        }
-
-        InetSocketAddress sender() {
-            return sender;
         }
 
         void place(long offset, long logPosition) {
@@ -204,8 +184,10 @@ public abstract sealed class Write {
 
     /** Changes the state. */
     public static final class Update extends Write {
-        private final Mutation mutation;
-        private @Nullable Predicate<LogState> condition;
+        final Mutation mutation;
+
+        @Nullable
+        Predicate<LogState> condition;
 
         public Update(Mutation mutation) {
             this.mutation = mutation;
@@ -220,15 +202,6 @@ public abstract sealed class Write {
         public Update onlyIf(Predicate<LogState> test) {
             condition = test;
             return this;
-        }
-
-        @Nullable
-        Predicate<LogState> condition() {
-            return condition;
-        }
-
-        Mutation mutation() {
-            return mutation;
         }
     }
 

@@ -38,9 +38,9 @@ final class WriteGroup implements AutoCloseable {
         batches += write instanceof Write.Update ? 0 : 1;
         if (write instanceof Write.Update update) {
             hasUpdates = true;
-            if (update.mutation() instanceof Mutation.CommitOffsets commit) {
+            if (update.mutation instanceof Mutation.CommitOffsets commit) {
                 entries += commit.offsets().size();
-            } else if (update.mutation() instanceof Mutation.ChangeLocks locks) {
+            } else if (update.mutation instanceof Mutation.ChangeLocks locks) {
                 entries += locks.queues().size() * HeapLimit.LOCKS.weigh(locks.clientId());
             }
         }

@@ -3,7 +3,6 @@ package io.sluice.store.state;
 import io.netty.buffer.ByteBuf;
 import io.sluice.store.format.Held;
 import io.sluice.store.format.QueueKey;
-import io.sluice.store.format.RecordType;
 import io.sluice.wire.Bytes;
 import java.util.List;
 
@@ -37,11 +36,6 @@ public sealed interface HeldMutation extends Mutation {
         }
 
         @Override
-        public RecordType type() {
-            return RecordType.RELEASE;
-        }
-
-        @Override
         public void write(ByteBuf out) {
             queue.write(out);
             Bytes.writeList(out, spans, Span::write);
@@ -60,11 +54,6 @@ public sealed interface HeldMutation extends Mutation {
         }
 
         @Override
-        public RecordType type() {
-            return RecordType.RELEASE_LISTED;
-        }
-
-        @Override
         public void write(ByteBuf out) {
             queue.write(out);
             Bytes.writeList(out, offsets, Tables::writeNumber);
@@ -78,11 +67,6 @@ public sealed interface HeldMutation extends Mutation {
 
     /** Every message before the position has been released or copied forward. */
     record Forget(long position) implements HeldMutation {
-        @Override
-        public RecordType type() {
-            return RecordType.FORGET_HELD;
-        }
-
         @Override
         public void write(ByteBuf out) {
             Bytes.writeVarlong(out, position);

@@ -1,7 +1,6 @@
 package io.sluice.store.state;
 
 import io.netty.buffer.ByteBuf;
-import io.sluice.store.format.RecordType;
 import io.sluice.wire.Bytes;
 import java.util.Map;
 import java.util.Objects;
@@ -19,11 +18,6 @@ public record LeaseChange(GroupQueue queue, Map<Long, Lease> leases, Map<Long, L
                 GroupQueue.read(in),
                 Tables.read(in, Bytes::readVarlong, Lease::read),
                 Tables.read(in, Bytes::readVarlong, Bytes::readVarlong));
-    }
-
-    @Override
-    public RecordType type() {
-        return RecordType.LEASES;
     }
 
     @Override

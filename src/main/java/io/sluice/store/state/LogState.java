@@ -114,7 +114,7 @@ public record LogState(
             }
             default -> {
                 Mutation mutation =
-                        record.length() > LogRecord.HEADER_BYTES ? Mutation.read(type, record.content()) : null;
+                        record.length() > LogRecord.HEADER_BYTES ? MutationTypes.read(type, record.content()) : null;
                 if (mutation != null) {
                     // Running times go on from the last store time of a log that had none.
                     long runningMs = record.runningMs() != 0 ? record.runningMs() : record.storeTimeMs();

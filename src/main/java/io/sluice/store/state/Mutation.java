@@ -6,7 +6,6 @@ import io.sluice.store.format.RecordType;
 import io.sluice.wire.Bytes;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /** A record that changes the state without adding messages. */
 public sealed interface Mutation
@@ -23,45 +22,18 @@ public sealed interface Mutation
     /** When a record was written: by the time of day, and by the running time, which is for what expires. */
     record Time(long storeMs, long runningMs) {}
 
-    RecordType type();
+    default RecordType type() {
+        return MutationTypes.of(getClass());
+    }
 
     void write(ByteBuf out);
 
     void applyTo(LogState state, Time time);
 
-    /** Returns null for a type that is not a mutation. */
-    static @Nullable Mutation read(RecordType type, ByteBuf in) {
-        return switch (type) {
-            case OFFSETS -> new CommitOffsets(Tables.read(in, GroupQueue::read, Bytes::readVarlong), in.readBoolean());
-            case LOCKS ->
-                new ChangeLocks(
-                        Bytes.readList(in, Integer.MAX_VALUE, GroupQueue::read), Bytes.readText(in), in.readBoolean());
-            case TRIM -> new Trim(Tables.read(in, QueueKey::read, Bytes::readVarlong));
-            case DROP_TOPIC -> new DropTopic(Bytes.readVarlong(in));
-            case FORGET_TIMERS -> new ForgetTimers(Bytes.readVarlong(in));
-            case RELEASE -> HeldMutation.Release.read(in);
-            case RELEASE_LISTED -> HeldMutation.ReleaseListed.read(in);
-            case FORGET_HELD -> new HeldMutation.Forget(Bytes.readVarlong(in));
-            case NAMED_OFFSETS -> ReaderMutation.CommitNamed.read(in);
-            case EXPIRE_NAMES -> ReaderMutation.Expire.read(in);
-            case SKIP -> ReaderMutation.Skip.read(in);
-            case PASS_OVER -> ReaderMutation.PassOver.read(in);
-            case RESET -> ReaderMutation.Reset.read(in);
-            case DROP_READERS -> ReaderMutation.Drop.read(in);
-            case LEASES -> LeaseChange.read(in);
-            case RECALL -> RecallMutation.Recall.read(in, true);
-            case FORGET_RECALLS -> new RecallMutation.Forget(Bytes.readVarlong(in));
-            case ROLL_BACK -> new TransactionMutation.RollBack(in.readLong());
-            case CHECKED -> new TransactionMutation.Checked(Bytes.readList(in, Integer.MAX_VALUE, ByteBuf::readLong));
-            case BATCH, MARKER, EPOCH, SNAPSHOT, CHANGE, PADDING, TIMER, SKIP_TIMER, KEPT, PREPARED, CUT -> null;
-        };
-    }
-
     /** With {@code onlyIfAbsent}, it sets where a group starts, and loses a race with anything that it committed. */
     record CommitOffsets(Map<GroupQueue, Long> offsets, boolean onlyIfAbsent) implements Mutation {
-        @Override
-        public RecordType type() {
-            return RecordType.OFFSETS;
+        static CommitOffsets read(ByteBuf in) {
+            return new CommitOffsets(Tables.read(in, GroupQueue::read, Bytes::readVarlong), in.readBoolean());
         }
 
         @Override
@@ -81,9 +53,9 @@ public sealed interface Mutation
 
     /** Takes, renews or gives up queue locks, as far as the {@link LockTable} allows. */
     record ChangeLocks(List<GroupQueue> queues, String clientId, boolean acquire) implements Mutation {
-        @Override
-        public RecordType type() {
-            return RecordType.LOCKS;
+        static ChangeLocks read(ByteBuf in) {
+            return new ChangeLocks(
+                    Bytes.readList(in, Integer.MAX_VALUE, GroupQueue::read), Bytes.readText(in), in.readBoolean());
         }
 
         @Override
@@ -107,11 +79,6 @@ public sealed interface Mutation
     /** Ends the retention of each queue's messages below an offset. */
     record Trim(Map<QueueKey, Long> minOffsets) implements Mutation {
         @Override
-        public RecordType type() {
-            return RecordType.TRIM;
-        }
-
-        @Override
         public void write(ByteBuf out) {
             Tables.write(out, minOffsets, QueueKey::write, Tables::writeNumber);
         }
@@ -124,11 +91,6 @@ public sealed interface Mutation
 
     /** Forgets everything about a deleted topic. Its bytes go when their segments do. */
     record DropTopic(long topicId) implements Mutation {
-        @Override
-        public RecordType type() {
-            return RecordType.DROP_TOPIC;
-        }
-
         @Override
         public void write(ByteBuf out) {
             Bytes.writeVarlong(out, topicId);
@@ -151,11 +113,6 @@ public sealed interface Mutation
 
     /** Says that a segment has no timers left. */
     record ForgetTimers(long segmentBase) implements Mutation {
-        @Override
-        public RecordType type() {
-            return RecordType.FORGET_TIMERS;
-        }
-
         @Override
         public void write(ByteBuf out) {
             Bytes.writeVarlong(out, segmentBase);

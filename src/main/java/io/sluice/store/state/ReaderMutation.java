@@ -2,7 +2,6 @@ package io.sluice.store.state;
 
 import io.netty.buffer.ByteBuf;
 import io.sluice.store.format.QueueKey;
-import io.sluice.store.format.RecordType;
 import io.sluice.wire.Bytes;
 import java.util.List;
 import java.util.Map;
@@ -16,11 +15,6 @@ public sealed interface ReaderMutation extends Mutation {
     record CommitNamed(Reader member, Map<Integer, Long> offsets, boolean onlyIfAbsent) implements ReaderMutation {
         static CommitNamed read(ByteBuf in) {
             return new CommitNamed(Reader.read(in), Tables.readOffsets(in), in.readBoolean());
-        }
-
-        @Override
-        public RecordType type() {
-            return RecordType.NAMED_OFFSETS;
         }
 
         @Override
@@ -40,11 +34,6 @@ public sealed interface ReaderMutation extends Mutation {
     record Expire(List<Reader> members, long usedBeforeMs) implements ReaderMutation {
         static Expire read(ByteBuf in) {
             return new Expire(Bytes.readList(in, Integer.MAX_VALUE, Reader::read), Bytes.readVarlong(in));
-        }
-
-        @Override
-        public RecordType type() {
-            return RecordType.EXPIRE_NAMES;
         }
 
         @Override
@@ -73,11 +62,6 @@ public sealed interface ReaderMutation extends Mutation {
         }
 
         @Override
-        public RecordType type() {
-            return RecordType.SKIP;
-        }
-
-        @Override
         public void write(ByteBuf out) {
             reader.write(out);
             Tables.writeNumbers(out, queue, from, to);
@@ -96,11 +80,6 @@ public sealed interface ReaderMutation extends Mutation {
         }
 
         @Override
-        public RecordType type() {
-            return RecordType.PASS_OVER;
-        }
-
-        @Override
         public void write(ByteBuf out) {
             reader.write(out);
             Tables.writeNumbers(out, queue, count);
@@ -116,11 +95,6 @@ public sealed interface ReaderMutation extends Mutation {
     record Reset(Reader reader, Map<Integer, Long> offsets) implements ReaderMutation {
         static Reset read(ByteBuf in) {
             return new Reset(Reader.read(in), Tables.readOffsets(in));
-        }
-
-        @Override
-        public RecordType type() {
-            return RecordType.RESET;
         }
 
         @Override
@@ -159,11 +133,6 @@ public sealed interface ReaderMutation extends Mutation {
                     Bytes.readList(in, Integer.MAX_VALUE, Reader::read),
                     Bytes.readList(in, Integer.MAX_VALUE, QueueKey::read),
                     Bytes.readVarlong(in));
-        }
-
-        @Override
-        public RecordType type() {
-            return RecordType.DROP_READERS;
         }
 
         @Override

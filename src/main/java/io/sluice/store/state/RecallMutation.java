@@ -2,7 +2,6 @@ package io.sluice.store.state;
 
 import io.netty.buffer.ByteBuf;
 import io.sluice.heap.HeapLimit;
-import io.sluice.store.format.RecordType;
 import io.sluice.wire.Bytes;
 
 /** The mutations that concern recalled messages. */
@@ -31,11 +30,6 @@ public sealed interface RecallMutation extends Mutation {
         }
 
         @Override
-        public RecordType type() {
-            return RecordType.RECALL;
-        }
-
-        @Override
         public void write(ByteBuf out) {
             Tables.writeNumbers(out, dueMs, topicId);
             Bytes.writeText(out, messageId);
@@ -50,11 +44,6 @@ public sealed interface RecallMutation extends Mutation {
 
     /** No timer that is due before then is left. */
     record Forget(long beforeMs) implements RecallMutation {
-        @Override
-        public RecordType type() {
-            return RecordType.FORGET_RECALLS;
-        }
-
         @Override
         public void write(ByteBuf out) {
             Bytes.writeVarlong(out, beforeMs);

@@ -1,7 +1,6 @@
 package io.sluice.store.state;
 
 import io.netty.buffer.ByteBuf;
-import io.sluice.store.format.RecordType;
 import io.sluice.wire.Bytes;
 import java.util.List;
 
@@ -9,11 +8,6 @@ import java.util.List;
 public sealed interface TransactionMutation extends Mutation {
     /** Ends it without a message. */
     record RollBack(long id) implements TransactionMutation {
-        @Override
-        public RecordType type() {
-            return RecordType.ROLL_BACK;
-        }
-
         @Override
         public void write(ByteBuf out) {
             out.writeLong(id);
@@ -27,9 +21,8 @@ public sealed interface TransactionMutation extends Mutation {
 
     /** Counts a question to a producer about each. */
     record Checked(List<Long> ids) implements TransactionMutation {
-        @Override
-        public RecordType type() {
-            return RecordType.CHECKED;
+        static Checked read(ByteBuf in) {
+            return new Checked(Bytes.readList(in, Integer.MAX_VALUE, ByteBuf::readLong));
         }
 
         @Override

@@ -58,7 +58,7 @@ class ReaderStateTest {
     private void apply(Mutation mutation, long timeMs) throws IOException {
         ByteBuf bytes = Unpooled.buffer();
         mutation.write(bytes);
-        Mutation.read(mutation.type(), bytes).applyTo(state, new Mutation.Time(timeMs, timeMs));
+        MutationTypes.read(mutation.type(), bytes).applyTo(state, new Mutation.Time(timeMs, timeMs));
         state.writeSnapshot(bytes);
         state = LogState.fromSnapshot(bytes);
     }

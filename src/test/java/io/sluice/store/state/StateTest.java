@@ -124,7 +124,7 @@ class StateTest {
                 .stamp(0, 1, timeMs)
                 .content(mutation::write)
                 .seal(0);
-        assertThat(Mutation.read(mutation.type(), record.content())).isEqualTo(mutation);
+        assertThat(MutationTypes.read(mutation.type(), record.content())).isEqualTo(mutation);
         return record;
     }
 
