@@ -5,7 +5,7 @@ import io.sluice.catalog.Catalog;
 import io.sluice.catalog.GroupTopics;
 import io.sluice.catalog.ReplicaSet;
 import io.sluice.catalog.Topic;
-import io.sluice.catalog.command.Transition;
+import io.sluice.catalog.command.Existing;
 import io.sluice.model.Address;
 import io.sluice.model.BrokerRoute;
 import io.sluice.model.Names;
@@ -47,7 +47,7 @@ public record RouteTable(Serving serving, String listener, RouteRequests request
         Topic recorded = now.findTopic(name);
         Topic topic = recorded != null ? recorded : GroupTopics.find(now, name);
         if (topic == null) {
-            throw Transition.Refused.noSuchTopic(name).toException();
+            throw Existing.noSuchTopic(name);
         }
         List<Broker> brokers = topic.placement().keySet().stream()
                 .map(broker -> Objects.requireNonNull(now.findBroker(broker)))

@@ -8,7 +8,7 @@ import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.Subscription;
 import io.sluice.catalog.Topic;
 import io.sluice.catalog.command.CreateSubscription;
-import io.sluice.catalog.command.Transition;
+import io.sluice.catalog.command.Existing;
 import io.sluice.catalog.journal.CatalogStore;
 import io.sluice.model.SluiceException;
 import io.sluice.store.format.QueueKey;
@@ -108,7 +108,7 @@ public final class Readers {
             }
             Subscription recorded = after.subscriptions().find(groupId, topic.id());
             if (recorded == null) {
-                throw Transition.Refused.noSuchTopic(topic.name()).toException();
+                throw Existing.noSuchTopic(topic.name());
             }
             return recorded;
         });

@@ -5,7 +5,7 @@ import io.sluice.broker.api.TopicDirectory;
 import io.sluice.catalog.Topic;
 import io.sluice.catalog.command.Command;
 import io.sluice.catalog.command.CreateOnFirstSend;
-import io.sluice.catalog.command.Transition;
+import io.sluice.catalog.command.Existing;
 import io.sluice.catalog.journal.CatalogStore;
 import io.sluice.cluster.RouteTable;
 import io.sluice.model.ErrorCode;
@@ -48,7 +48,7 @@ public final class Topics implements TopicDirectory {
             throw isElsewhere(name)
                     ? ErrorCode.NO_SUCH_TOPIC.exception(
                             "The topic '%s' is not on %s. Fetch its route again.".formatted(name, open.broker()))
-                    : Transition.Refused.noSuchTopic(name).toException();
+                    : Existing.noSuchTopic(name);
         }
         return topic;
     }

@@ -17,16 +17,15 @@ import org.jspecify.annotations.Nullable;
  */
 public record ApplySettings(String nodeId, Node.Settings settings, RequestContext context) implements Command {
     @Override
-    public Transition decide(Catalog catalog) {
+    public Transition decide(Catalog catalog, Draft draft) {
         Node node = catalog.findNode(nodeId);
         if (node == null) {
-            return new Transition.Refused(ErrorCode.INVALID_REQUEST, "The node " + nodeId + " is not registered.");
+            throw ErrorCode.INVALID_REQUEST.exception("The node " + nodeId + " is not registered.");
         }
         if (node.settings().equals(settings)) {
             return new Transition.Unchanged();
         }
         CreationPolicy policy = merge(catalog.policy(), node.settings());
-        Draft draft = new Draft(catalog, context);
         draft.put(node.withSettings(draft.version(), settings));
         draft.put(policy);
         String summary = """

@@ -16,7 +16,7 @@ public record ApplyTopic(
         implements Command {
 
     @Override
-    public Transition decide(Catalog catalog) {
+    public Transition decide(Catalog catalog, Draft draft) {
         Topic topic = catalog.findTopic(name);
         CreateTopic create = new CreateTopic(name, values, placing, false, context);
         if (placement.isEmpty()) {
@@ -26,7 +26,7 @@ public record ApplyTopic(
                 .filter(broker -> topic == null || !topic.placement().containsKey(broker))
                 .forEach(new Placer(catalog, name)::checkTakesQueues);
         return topic == null
-                ? create.create(catalog, placement)
+                ? create.create(catalog, draft, placement)
                 : new TopicMove(catalog, topic, context).to(placement, values, "");
     }
 }

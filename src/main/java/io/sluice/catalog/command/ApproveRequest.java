@@ -24,11 +24,9 @@ public record ApproveRequest(
         RequestContext context) implements Command {
 
     @Override
-    public Transition decide(Catalog catalog) {
+    public Transition decide(Catalog catalog, Draft draft) {
         TopicRequest request = Requests.find(catalog, name, expectedVersion);
-        if (catalog.findTopic(name) != null) {
-            return Transition.Refused.topicExists(name);
-        }
+        TopicRules.checkAbsent(catalog, name);
 
         FirstSend send = new FirstSend(catalog, name, 0, false);
         Template template = send.template();
@@ -42,7 +40,6 @@ public record ApproveRequest(
                                 ? ""
                                 : ", for " + request.messagesPerDay() + " messages a day");
         Profile asked = request.firstSend() && template != null ? template.profile() : request.profile();
-        Draft draft = new Draft(catalog, context);
         Topic topic = draft.addTopic(
                 name,
                 Topic.Origin.APPROVED,

@@ -33,14 +33,13 @@ public record ChangeAlerting(
     }
 
     @Override
-    public Transition decide(Catalog catalog) {
+    public Transition decide(Catalog catalog, Draft draft) {
         Alerting was = catalog.governance().alerting();
         Records.checkVersion("record", "alerting", was.version(), expectedVersion);
         Alerting same = at(was.version(), was);
         if (same.equals(was)) {
             return new Transition.Unchanged();
         }
-        Draft draft = new Draft(catalog, context);
         Alerting alerting = at(draft.version(), was);
         draft.governance().put(alerting);
         String summary = "Changed the alerts' settings: " + Formatting.difference(was, same) + ".";

@@ -29,7 +29,7 @@ public record ChangeBaseline(
     record Shown(int size, List<String> names) {}
 
     @Override
-    public Transition decide(Catalog catalog) {
+    public Transition decide(Catalog catalog, Draft draft) {
         Set<String> was = catalog.governance().baseline().keySet();
         Records.checkVersion("record", "baseline", catalog.governance().baselineVersion(), expectedVersion);
         add.forEach(Names::checkTopic);
@@ -37,8 +37,8 @@ public record ChangeBaseline(
         wanted.addAll(add);
         remove.forEach(wanted::remove);
         if (wanted.size() > CreationLimits.MAX_TOPICS) {
-            return new Transition.Refused(
-                    ErrorCode.LIMIT_REACHED, "A baseline may have up to " + CreationLimits.MAX_TOPICS + " names.");
+            throw ErrorCode.LIMIT_REACHED.exception(
+                    "A baseline may have up to " + CreationLimits.MAX_TOPICS + " names.");
         }
         List<String> added = wanted.stream().filter(name -> !was.contains(name)).toList();
         List<String> removed =
@@ -46,7 +46,6 @@ public record ChangeBaseline(
         if (added.isEmpty() && removed.isEmpty()) {
             return new Transition.Unchanged();
         }
-        Draft draft = new Draft(catalog, context);
         added.forEach(draft.governance().baseline::put);
         removed.forEach(draft.governance().baseline::delete);
         long wild = wanted.isEmpty()

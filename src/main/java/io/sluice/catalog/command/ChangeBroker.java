@@ -20,10 +20,9 @@ public record ChangeBroker(
         RequestContext context)
         implements Command {
     @Override
-    public Transition decide(Catalog catalog) {
+    public Transition decide(Catalog catalog, Draft draft) {
         Broker was = Existing.broker(catalog, name);
         Records.checkVersion("broker", name, was.version(), expectedVersion);
-        Draft draft = new Draft(catalog, context);
         Broker changed = was.changed(
                 draft.version(),
                 Objects.requireNonNullElse(kind, was.kind()),

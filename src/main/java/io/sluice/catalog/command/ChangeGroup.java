@@ -15,14 +15,13 @@ import org.jspecify.annotations.Nullable;
 public record ChangeGroup(
         String name, GroupEdit edit, @Nullable Long expectedVersion, RequestContext context) implements Command {
     @Override
-    public Transition decide(Catalog catalog) {
+    public Transition decide(Catalog catalog, Draft draft) {
         Group group = Existing.group(catalog, name);
         Records.checkVersion("group", name, group.version(), expectedVersion);
         GroupSettings settings = edit.applyTo(group.settings(), context);
         if (settings.equals(group.settings())) {
             return new Transition.Unchanged();
         }
-        Draft draft = new Draft(catalog, context);
         Group changed = group.with(draft.version(), settings);
         draft.put(changed);
         String summary =

@@ -6,7 +6,6 @@ import io.sluice.catalog.Catalog;
 import io.sluice.catalog.ReplicaSet;
 import io.sluice.catalog.ReplicaSet.Standing;
 import io.sluice.catalog.RequestContext;
-import io.sluice.catalog.command.Transition.Refused;
 import io.sluice.model.ErrorCode;
 import java.util.Map;
 import java.util.Objects;
@@ -22,15 +21,13 @@ import java.util.stream.Collectors;
 public record ChangeInSync(String broker, long basis, Map<String, Standing> standings, RequestContext context)
         implements Command {
     @Override
-    public Transition decide(Catalog catalog) {
+    public Transition decide(Catalog catalog, Draft draft) {
         Broker was = Existing.broker(catalog, broker);
         ReplicaSet replicas = was.replicas();
         Records.checkVersion("broker", broker, replicas.version(), basis);
         if (replicas.master() == null || standings.containsKey(replicas.master())) {
-            return new Refused(
-                    ErrorCode.INVALID_REQUEST, "Only an election can leave " + broker + " without its master.");
+            throw ErrorCode.INVALID_REQUEST.exception("Only an election can leave " + broker + " without its master.");
         }
-        Draft draft = new Draft(catalog, context);
         Broker next = was.with(replicas.with(draft.version(), standings));
         draft.put(next);
         String inSync = next.replicas().standing(Standing.IN_SYNC).stream()

@@ -21,13 +21,12 @@ public record ChangeLimits(
     }
 
     @Override
-    public Transition decide(Catalog catalog) {
+    public Transition decide(Catalog catalog, Draft draft) {
         CreationLimits was = catalog.governance().limits();
         Records.checkVersion("record", "limits", was.version(), expectedVersion);
         if (at(was.version(), was).equals(was)) {
             return new Transition.Unchanged();
         }
-        Draft draft = new Draft(catalog, context);
         CreationLimits limits = at(draft.version(), was);
         draft.governance().put(limits);
         String summary = "Limited the cluster to %s, and first sends to creating %s a minute."

@@ -38,10 +38,10 @@ public record ChangeSettings(
     }
 
     @Override
-    public Transition decide(Catalog catalog) {
+    public Transition decide(Catalog catalog, Draft draft) {
         Node node = catalog.findNode(nodeId);
         if (node == null) {
-            return Transition.Refused.noSuchNode(nodeId);
+            throw Existing.noSuchNode(nodeId);
         }
         Records.checkVersion("configuration of", node.name(), versionOf(catalog, node), expectedVersion);
         CreationPolicy policy = edited(catalog.policy(), node.settings());
@@ -50,7 +50,6 @@ public record ChangeSettings(
         if (policy.equals(catalog.policy()) && !ownChanged) {
             return new Transition.Unchanged();
         }
-        Draft draft = new Draft(catalog, context);
         if (!policy.equals(catalog.policy())) {
             draft.put(policy);
         }

@@ -20,11 +20,11 @@ public record ChangeSubscription(
         @Nullable Long expectedVersion,
         RequestContext context) implements Command {
     @Override
-    public Transition decide(Catalog catalog) {
-        return change(catalog, edit::applyTo);
+    public Transition decide(Catalog catalog, Draft draft) {
+        return change(catalog, draft, edit::applyTo);
     }
 
-    Transition change(Catalog catalog, UnaryOperator<SubscriptionSettings> change) {
+    Transition change(Catalog catalog, Draft draft, UnaryOperator<SubscriptionSettings> change) {
         Subscription was =
                 Existing.subscription(catalog, Existing.group(catalog, group), Existing.topic(catalog, topic));
         Records.checkVersion("subscription to", topic, was.version(), expectedVersion);
@@ -32,7 +32,6 @@ public record ChangeSubscription(
         if (settings.equals(was.settings())) {
             return new Transition.Unchanged();
         }
-        Draft draft = new Draft(catalog, context);
         Subscription changed = was.with(draft.version(), settings, was.pausedQueues());
         draft.put(changed);
         String summary = "Changed how the group '%s' reads the topic '%s': %s."

@@ -5,7 +5,6 @@ import io.sluice.catalog.Catalog;
 import io.sluice.catalog.CreationPolicy;
 import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.Topic;
-import io.sluice.catalog.command.Transition.Refused;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Names;
 import org.jspecify.annotations.Nullable;
@@ -24,10 +23,10 @@ public record ChangeTopic(
         RequestContext context) implements Command {
 
     @Override
-    public Transition decide(Catalog catalog) {
+    public Transition decide(Catalog catalog, Draft draft) {
         Topic topic = Existing.topic(catalog, name);
         Records.checkVersion("topic", name, topic.version(), expectedVersion);
-        return name.equals(Names.TEMPLATE) ? changeTemplate(catalog) : change(catalog, topic);
+        return name.equals(Names.TEMPLATE) ? changeTemplate(catalog, draft) : change(catalog, topic);
     }
 
     private Transition change(Catalog catalog, Topic topic) {
@@ -35,14 +34,13 @@ public record ChangeTopic(
                 .to(new Placer(catalog, name).forChanged(topic, placing, edit), edit, placing.explain());
     }
 
-    private Transition changeTemplate(Catalog catalog) {
+    private Transition changeTemplate(Catalog catalog, Draft draft) {
         if (edit.applyToRetention(null) != null || !edit.profile().equals(ProfileEdit.NONE)) {
-            return new Refused(
-                    ErrorCode.INVALID_REQUEST,
+            throw ErrorCode.INVALID_REQUEST.exception(
                     "The template has queues and a permission, but no retention, owners, description or labels.");
         }
         if (!placing.equals(Placing.DEFAULT)) {
-            return new Refused(ErrorCode.INVALID_REQUEST, "The template is always on every broker, with equal queues.");
+            throw ErrorCode.INVALID_REQUEST.exception("The template is always on every broker, with equal queues.");
         }
         CreationPolicy was = catalog.policy();
         boolean sized = was.templateSized() || edit.readQueues() != null || edit.writeQueues() != null;
@@ -51,7 +49,6 @@ public record ChangeTopic(
         if (policy.equals(was)) {
             return new Transition.Unchanged();
         }
-        Draft draft = new Draft(catalog, context);
         draft.put(policy);
         String summary = "Changed the template %s from %s to %s.".formatted(name, was.template(), policy.template());
         return draft.showing(was, policy).finish(Action.CHANGE_TOPIC, name, summary);

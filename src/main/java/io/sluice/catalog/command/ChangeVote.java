@@ -5,8 +5,8 @@ import io.sluice.catalog.Catalog;
 import io.sluice.catalog.Membership;
 import io.sluice.catalog.Node;
 import io.sluice.catalog.RequestContext;
-import io.sluice.catalog.command.Transition.Refused;
 import io.sluice.model.ErrorCode;
+import io.sluice.model.SluiceException;
 import org.jspecify.annotations.Nullable;
 
 /** Gives a node a vote on the catalog, or takes it away. The leader then changes the voters, one at a time. */
@@ -17,23 +17,19 @@ public record ChangeVote(
     }
 
     @Override
-    public Transition decide(Catalog catalog) {
-        Node node = catalog.findNode(nodeId);
-        if (node == null || node.membership() == null) {
-            return Refused.noSuchNode(nodeId);
-        }
+    public Transition decide(Catalog catalog, Draft draft) {
+        Node node = Existing.member(catalog, nodeId);
         Records.checkVersion("node", node.name(), node.version(), expectedVersion);
         if (node.votes() == votes) {
             return new Transition.Unchanged();
         }
         long voters = catalog.voters().count() + (votes ? 1 : -1);
         if (voters > Membership.MAX_VOTERS) {
-            return tooManyVoters();
+            throw tooManyVoters();
         }
         if (voters == 0) {
-            return onlyVoter(node);
+            throw onlyVoter(node);
         }
-        Draft draft = new Draft(catalog, context);
         Node changed = node.withIncarnation(draft.version(), votes ? draft.version() : Membership.NO_VOTE);
         draft.put(changed);
         String address = node.member().address().toString();
@@ -42,17 +38,14 @@ public record ChangeVote(
         return draft.showing(node, changed).finish(Action.CHANGE_VOTE, address, summary);
     }
 
-    static Refused tooManyVoters() {
-        return new Refused(
-                ErrorCode.LIMIT_REACHED,
+    static SluiceException tooManyVoters() {
+        return ErrorCode.LIMIT_REACHED.exception(
                 "The cluster has its limit of %s voters. Remove another node's vote first."
                         .formatted(Membership.MAX_VOTERS));
     }
 
-    static Refused onlyVoter(Node node) {
-        return new Refused(
-                ErrorCode.INVALID_REQUEST,
-                "The node at %s is the only voter. Give another node a vote first."
-                        .formatted(node.member().address()));
+    static SluiceException onlyVoter(Node node) {
+        return ErrorCode.INVALID_REQUEST.exception("The node at %s is the only voter. Give another node a vote first."
+                .formatted(node.member().address()));
     }
 }

@@ -9,12 +9,12 @@ import io.sluice.model.SluiceException;
  */
 public interface Command {
 
-    /** Use {@link #applyTo}. This may return its refusal, or let a look-up or a check throw it. */
-    Transition decide(Catalog catalog);
+    /** Use {@link #applyTo}. This puts its change together in the empty draft, or throws its refusal. */
+    Transition decide(Catalog catalog, Draft draft);
 
     default Transition applyTo(Catalog catalog) {
         try {
-            return decide(catalog);
+            return decide(catalog, new Draft(catalog, context()));
         } catch (SluiceException refusal) {
             return Transition.Refused.of(refusal);
         }

@@ -19,7 +19,7 @@ public record CreateGroup(String name, GroupEdit values, boolean firstUse, Reque
     }
 
     @Override
-    public Transition decide(Catalog catalog) {
+    public Transition decide(Catalog catalog, Draft draft) {
         if (catalog.findGroup(name) != null) {
             return firstUse
                     ? new Transition.Unchanged()
@@ -29,7 +29,6 @@ public record CreateGroup(String name, GroupEdit values, boolean firstUse, Reque
         if (firstUse) {
             FirstUse.checkGroup(catalog, name);
         }
-        Draft draft = new Draft(catalog, context);
         String summary = "Created the group '%s'%s.".formatted(name, firstUse ? " on its first use" : "");
         return draft.showing(null, draft.addGroup(name, values.applyTo(GroupSettings.DEFAULT, context)))
                 .finish(AuditEntry.Action.CREATE_GROUP, name, summary);

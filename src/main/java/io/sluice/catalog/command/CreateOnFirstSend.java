@@ -27,27 +27,23 @@ public record CreateOnFirstSend(String name, int askedQueues, boolean usesTempla
         implements Command {
 
     @Override
-    public Transition decide(Catalog catalog) {
+    public Transition decide(Catalog catalog, Draft draft) {
         if (catalog.findTopic(name) != null) {
             return new Transition.Unchanged();
         }
-        Refused badName = TopicRules.checkNew(name);
-        if (badName != null) {
-            return badName;
-        }
+        TopicRules.checkNew(name);
         FirstSend send = new FirstSend(catalog, name, askedQueues, usesTemplateRoute);
         String obstacle = send.obstacle();
         if (obstacle != null) {
-            return refuse(send, obstacle);
+            return refuse(send, draft, obstacle);
         }
         Refused tooFast = send.tooFast(context.timeMs(), 0);
-        return tooFast != null ? tooFast : create(send);
+        return tooFast != null ? tooFast : create(send, draft);
     }
 
-    private Transition create(FirstSend send) {
+    private Transition create(FirstSend send, Draft draft) {
         Map<String, Queues> placement = send.placement();
         Template template = send.template();
-        Draft draft = new Draft(send.catalog(), context);
         Topic topic = draft.addTopic(
                 name,
                 Topic.Origin.AUTOMATIC,
@@ -61,7 +57,7 @@ public record CreateOnFirstSend(String name, int askedQueues, boolean usesTempla
         return draft.showing(null, topic).finish(Action.CREATE_TOPIC, name, summary);
     }
 
-    private Transition refuse(FirstSend send, String obstacle) {
+    private Transition refuse(FirstSend send, Draft draft, String obstacle) {
         Catalog catalog = send.catalog();
         Rule rule = send.rule();
         boolean blocked = rule != null && rule.effect() == Rule.Effect.REFUSE;
@@ -69,7 +65,6 @@ public record CreateOnFirstSend(String name, int askedQueues, boolean usesTempla
         if (earlier != null && (blocked || earlier.status() != TopicRequest.Status.BLOCKED)) {
             return refusal(catalog, obstacle, earlier);
         }
-        Draft draft = new Draft(catalog, context);
         if (!Requests.makeRoom(draft, catalog, context, Requests.MAX_FOR_FIRST_SENDS) && earlier == null) {
             return refusal(catalog, obstacle, null);
         }

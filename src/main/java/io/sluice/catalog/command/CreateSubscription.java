@@ -17,21 +17,20 @@ import org.jspecify.annotations.Nullable;
 public record CreateSubscription(
         long groupId, String topic, long topicId, @Nullable Long startMs, RequestContext context) implements Command {
     @Override
-    public Transition decide(Catalog catalog) {
+    public Transition decide(Catalog catalog, Draft draft) {
         Topic read = catalog.findTopic(topic);
         Group group = catalog.findGroup(groupId);
         if (read == null || read.id() != topicId) {
-            return Transition.Refused.noSuchTopic(topic);
+            throw Existing.noSuchTopic(topic);
         }
         if (group == null) {
-            return new Transition.Refused(ErrorCode.NO_SUCH_GROUP, "The group has been deleted.");
+            throw ErrorCode.NO_SUCH_GROUP.exception("The group has been deleted.");
         }
         if (catalog.subscriptions().find(groupId, topicId) != null) {
             return new Transition.Unchanged();
         }
 
         FirstUse.checkSubscription(catalog, group, topic);
-        Draft draft = new Draft(catalog, context);
         Subscription subscription = Subscription.begin(groupId, read, draft.version(), context.timeMs(), startMs);
         draft.put(subscription);
         String summary = "The group '%s' began to read the topic '%s'.".formatted(group.name(), topic);

@@ -12,25 +12,22 @@ import java.util.Map;
 public record CreateTopic(String name, TopicEdit values, Placing placing, boolean mayExist, RequestContext context)
         implements Command {
     @Override
-    public Transition decide(Catalog catalog) {
+    public Transition decide(Catalog catalog, Draft draft) {
         Topic existing = catalog.findTopic(name);
-        if (existing != null && existing.origin() == Topic.Origin.SYSTEM) {
-            return TopicRules.isSystem(existing, "created");
-        }
         if (existing != null) {
-            return mayExist ? new Transition.Unchanged() : Transition.Refused.topicExists(name);
+            TopicRules.checkIsNotSystem(existing, "created");
+            if (mayExist) {
+                return new Transition.Unchanged();
+            }
         }
-        return create(catalog, new Placer(catalog, name).forNew(placing, values));
+        TopicRules.checkAbsent(catalog, name);
+        return create(catalog, draft, new Placer(catalog, name).forNew(placing, values));
     }
 
-    Transition create(Catalog catalog, Map<String, Queues> placement) {
+    Transition create(Catalog catalog, Draft draft, Map<String, Queues> placement) {
         Long retentionMs = values.applyToRetention(null);
-        Transition.Refused refused = TopicRules.checkNew(name);
-        if (refused != null) {
-            return refused;
-        }
+        TopicRules.checkNew(name);
         TopicRules.checkRetention(catalog, placement.keySet(), retentionMs);
-        Draft draft = new Draft(catalog, context);
         Topic topic = draft.addTopic(
                 name,
                 Topic.Origin.MANUAL,

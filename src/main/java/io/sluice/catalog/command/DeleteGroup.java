@@ -13,10 +13,9 @@ import org.jspecify.annotations.Nullable;
  */
 public record DeleteGroup(String name, @Nullable Long expectedVersion, RequestContext context) implements Command {
     @Override
-    public Transition decide(Catalog catalog) {
+    public Transition decide(Catalog catalog, Draft draft) {
         Group group = Existing.group(catalog, name);
         Records.checkVersion("group", name, group.version(), expectedVersion);
-        Draft draft = new Draft(catalog, context);
         draft.delete(group);
         return draft.showing(group, null)
                 .finish(AuditEntry.Action.DELETE_GROUP, name, "Deleted the group '" + name + "'.");

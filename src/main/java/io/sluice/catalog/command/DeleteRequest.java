@@ -9,9 +9,8 @@ import org.jspecify.annotations.Nullable;
 /** Forgets a request. A producer that is still sending files another. */
 public record DeleteRequest(String name, @Nullable Long expectedVersion, RequestContext context) implements Command {
     @Override
-    public Transition decide(Catalog catalog) {
+    public Transition decide(Catalog catalog, Draft draft) {
         TopicRequest request = Requests.find(catalog, name, expectedVersion);
-        Draft draft = new Draft(catalog, context);
         draft.governance().requests.delete(name);
         return draft.showing(request, null)
                 .finish(AuditEntry.Action.DELETE_REQUEST, name, "Deleted the request for the topic '" + name + "'.");

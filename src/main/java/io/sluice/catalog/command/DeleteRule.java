@@ -9,9 +9,8 @@ import org.jspecify.annotations.Nullable;
 /** Deletes a rule, and so also lifts the block that deleting a topic may have left. */
 public record DeleteRule(String pattern, @Nullable Long expectedVersion, RequestContext context) implements Command {
     @Override
-    public Transition decide(Catalog catalog) {
+    public Transition decide(Catalog catalog, Draft draft) {
         Rule rule = Records.find("rule", pattern, catalog.governance().rules(), Rule::version, expectedVersion);
-        Draft draft = new Draft(catalog, context);
         draft.governance().rules.delete(pattern);
         return draft.showing(rule, null)
                 .finish(AuditEntry.Action.DELETE_RULE, pattern, "Deleted the rule '" + pattern + "'.");

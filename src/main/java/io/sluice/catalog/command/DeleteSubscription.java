@@ -18,12 +18,11 @@ import org.jspecify.annotations.Nullable;
 public record DeleteSubscription(
         String group, String topic, @Nullable Long expectedVersion, RequestContext context) implements Command {
     @Override
-    public Transition decide(Catalog catalog) {
+    public Transition decide(Catalog catalog, Draft draft) {
         Group reader = Existing.group(catalog, group);
         Subscription subscription = Existing.subscription(catalog, reader, Existing.topic(catalog, topic));
         Records.checkVersion("subscription to", topic, subscription.version(), expectedVersion);
 
-        Draft draft = new Draft(catalog, context);
         Group.Orders was = reader.orders();
         Map<Long, Long> unsubscribed = new TreeMap<>(was.unsubscribed());
         unsubscribed.keySet().removeIf(topicId -> catalog.findTopic(topicId) == null);

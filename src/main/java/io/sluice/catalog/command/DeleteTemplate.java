@@ -12,17 +12,15 @@ import org.jspecify.annotations.Nullable;
 /** Deletes a template that no rule names. */
 public record DeleteTemplate(String name, @Nullable Long expectedVersion, RequestContext context) implements Command {
     @Override
-    public Transition decide(Catalog catalog) {
+    public Transition decide(Catalog catalog, Draft draft) {
         Governance now = catalog.governance();
         Template template = Records.find("template", name, now.templates(), Template::version, expectedVersion);
         for (Rule rule : now.rules().values()) {
             if (name.equals(rule.template())) {
-                return new Transition.Refused(
-                        ErrorCode.IN_USE,
+                throw ErrorCode.IN_USE.exception(
                         "The rule '%s' names the template '%s'. Change that first.".formatted(rule.pattern(), name));
             }
         }
-        Draft draft = new Draft(catalog, context);
         draft.governance().templates.delete(name);
         return draft.showing(template, null)
                 .finish(AuditEntry.Action.DELETE_TEMPLATE, name, "Deleted the template '" + name + "'.");

@@ -5,9 +5,9 @@ import io.sluice.catalog.Catalog;
 import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.Subscription;
 import io.sluice.catalog.Topic;
-import io.sluice.catalog.command.Transition.Refused;
 import io.sluice.catalog.policy.Rule;
 import io.sluice.model.ErrorCode;
+import io.sluice.model.SluiceException;
 import java.util.Collection;
 import java.util.Objects;
 import java.util.stream.Collectors;
@@ -30,18 +30,15 @@ public record DeleteTopic(
     }
 
     @Override
-    public Transition decide(Catalog catalog) {
+    public Transition decide(Catalog catalog, Draft draft) {
         Topic topic = Existing.topic(catalog, name);
-        if (topic.origin() == Topic.Origin.SYSTEM) {
-            return TopicRules.isSystem(topic, "deleted");
-        }
+        TopicRules.checkIsNotSystem(topic, "deleted");
         Records.checkVersion("topic", name, topic.version(), expectedVersion);
         Collection<Subscription> readers = catalog.subscriptions().to(topic.id());
         if (!force && !readers.isEmpty()) {
-            return subscribed(catalog, readers);
+            throw subscribed(catalog, readers);
         }
 
-        Draft draft = new Draft(catalog, context);
         draft.delete(topic);
         if (block) {
             String note = "it was deleted" + (context.reason().isEmpty() ? "" : ": " + context.reason());
@@ -52,14 +49,13 @@ public record DeleteTopic(
         return draft.showing(topic, null).finish(Action.DELETE_TOPIC, name, summary);
     }
 
-    private Refused subscribed(Catalog catalog, Collection<Subscription> readers) {
+    private SluiceException subscribed(Catalog catalog, Collection<Subscription> readers) {
         String named = readers.stream()
                 .limit(MAX_NAMED)
                 .map(each -> Objects.requireNonNull(catalog.findGroup(each.groupId()))
                         .name())
                 .collect(Collectors.joining(", ", "", readers.size() > MAX_NAMED ? ", ..." : ""));
-        return new Refused(
-                ErrorCode.IN_USE,
+        return ErrorCode.IN_USE.exception(
                 "The topic '%s' is read by %s (%s). Unsubscribe them, or delete it with force."
                         .formatted(name, Formatting.count(readers.size(), "group"), named));
     }

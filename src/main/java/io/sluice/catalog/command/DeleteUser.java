@@ -15,10 +15,9 @@ import org.jspecify.annotations.Nullable;
  */
 public record DeleteUser(String name, @Nullable Long expectedVersion, RequestContext context) implements Command {
     @Override
-    public Transition decide(Catalog catalog) {
+    public Transition decide(Catalog catalog, Draft draft) {
         User user = PutUser.find(catalog, name, expectedVersion);
         PutUser.checkIsNotLastAdmin(catalog, user);
-        Draft draft = new Draft(catalog, context);
         int records = new Disowning(name, draft).takeOff(catalog);
         String disowned = records == 0 ? "" : " Took its name off " + Formatting.count(records, "record") + ".";
         if (!draft.hasRoom()) {

@@ -26,7 +26,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A change that a command is putting together. It holds the bounds that no command may take the catalog past. */
-final class Draft {
+public final class Draft {
 
     static final int MAX_GROUPS = 100_000;
     static final int MAX_SUBSCRIPTIONS = 200_000;

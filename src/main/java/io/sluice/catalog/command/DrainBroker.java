@@ -17,13 +17,12 @@ import java.util.List;
  */
 public record DrainBroker(String name, List<String> to, RequestContext context) implements Command {
     @Override
-    public Transition decide(Catalog catalog) {
+    public Transition decide(Catalog catalog, Draft draft) {
         Broker was = Existing.broker(catalog, name);
         if (to.contains(name)) {
-            return new Transition.Refused(ErrorCode.INVALID_REQUEST, name + " cannot be drained into itself.");
+            throw ErrorCode.INVALID_REQUEST.exception(name + " cannot be drained into itself.");
         }
 
-        Draft draft = new Draft(catalog, context);
         Tally loads = new Tally(catalog);
         int moved = 0;
         for (Topic topic : catalog.topics()) {

@@ -7,7 +7,6 @@ import io.sluice.catalog.Node;
 import io.sluice.catalog.ReplicaSet;
 import io.sluice.catalog.ReplicaSet.Standing;
 import io.sluice.catalog.RequestContext;
-import io.sluice.catalog.command.Transition.Refused;
 import io.sluice.model.ErrorCode;
 import java.util.List;
 
@@ -30,25 +29,23 @@ public record ElectMaster(
         implements Command {
 
     @Override
-    public Transition decide(Catalog catalog) {
+    public Transition decide(Catalog catalog, Draft draft) {
         Broker was = Existing.broker(catalog, broker);
         ReplicaSet replicas = was.replicas();
         Records.checkVersion("broker", broker, replicas.version(), basis);
         Node node = catalog.findNode(nodeId);
         if (node == null || replicas.find(nodeId) == null) {
-            return Refused.noSuchNode(nodeId);
+            throw Existing.noSuchNode(nodeId);
         }
         boolean inSync = replicas.standingOf(nodeId) == Standing.IN_SYNC;
         if (!inSync && !force && !replicas.haveAllRestarted()) {
-            return new Refused(
-                    ErrorCode.IN_USE, "The replica at " + node.member().address() + " is not in sync.");
+            throw ErrorCode.IN_USE.exception("The replica at " + node.member().address() + " is not in sync.");
         }
         List<String> staying = inSync
                 ? others.stream()
                         .filter(replicas.standing(Standing.IN_SYNC)::contains)
                         .toList()
                 : List.of();
-        Draft draft = new Draft(catalog, context);
         Broker next = was.with(replicas.elected(draft.version(), nodeId, staying, logEpoch));
         draft.put(next);
         String summary = "Made the node at %s the master of %s, in epoch %s%s."

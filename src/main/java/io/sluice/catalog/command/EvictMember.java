@@ -22,10 +22,9 @@ public record EvictMember(String group, String member, long forMs, RequestContex
     private static final long MAX_MS = 86_400_000;
 
     @Override
-    public Transition decide(Catalog catalog) {
+    public Transition decide(Catalog catalog, Draft draft) {
         Group found = Existing.group(catalog, group);
         Group.Orders was = found.orders();
-        Draft draft = new Draft(catalog, context);
         draft.put(found.with(draft.version(), new Group.Orders(was.rebalance(), evicted(was), was.unsubscribed())));
         String summary = forMs == 0
                 ? "Let %s back into the group '%s'.".formatted(Text.quote(member), group)

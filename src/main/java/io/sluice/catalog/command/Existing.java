@@ -4,9 +4,11 @@ import io.sluice.catalog.Broker;
 import io.sluice.catalog.Catalog;
 import io.sluice.catalog.Group;
 import io.sluice.catalog.GroupTopics;
+import io.sluice.catalog.Node;
 import io.sluice.catalog.Subscription;
 import io.sluice.catalog.Topic;
 import io.sluice.model.ErrorCode;
+import io.sluice.model.SluiceException;
 import io.sluice.model.Text;
 
 /** Finds a record that a request names, or throws the refusal that says it is not there. */
@@ -21,10 +23,19 @@ public final class Existing {
         return broker;
     }
 
+    /** A node that has joined a cluster. */
+    static Node member(Catalog catalog, String id) {
+        Node node = catalog.findNode(id);
+        if (node == null || node.membership() == null) {
+            throw noSuchNode(id);
+        }
+        return node;
+    }
+
     public static Group group(Catalog catalog, String name) {
         Group group = catalog.findGroup(name);
         if (group == null) {
-            throw Transition.Refused.noSuchGroup(name).toException();
+            throw noSuchGroup(name);
         }
         return group;
     }
@@ -39,7 +50,7 @@ public final class Existing {
                     "The topic '%s' is part of its group, and has no record of its own. See 'sluice group show'."
                             .formatted(name));
         }
-        throw Transition.Refused.noSuchTopic(name).toException();
+        throw noSuchTopic(name);
     }
 
     public static Subscription subscription(Catalog catalog, Group group, Topic topic) {
@@ -49,5 +60,17 @@ public final class Existing {
                     "The group '%s' does not subscribe to the topic '%s'.".formatted(group.name(), topic.name()));
         }
         return subscription;
+    }
+
+    public static SluiceException noSuchGroup(String name) {
+        return ErrorCode.NO_SUCH_GROUP.exception("There is no group " + Text.quote(name) + ".");
+    }
+
+    public static SluiceException noSuchTopic(String name) {
+        return ErrorCode.NO_SUCH_TOPIC.exception("There is no topic " + Text.quote(name) + ".");
+    }
+
+    public static SluiceException noSuchNode(String name) {
+        return ErrorCode.NO_SUCH_NODE.exception("The cluster has no node " + Text.quote(name) + ".");
     }
 }

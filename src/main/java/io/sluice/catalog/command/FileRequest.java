@@ -20,28 +20,17 @@ public record FileRequest(String name, ProfileEdit profile, long messagesPerDay,
     }
 
     @Override
-    public Transition decide(Catalog catalog) {
-        if (catalog.findTopic(name) != null) {
-            return Transition.Refused.topicExists(name);
-        }
-        Transition.Refused badName = TopicRules.checkNew(name);
-        if (badName != null) {
-            return badName;
-        }
+    public Transition decide(Catalog catalog, Draft draft) {
+        TopicRules.checkAbsent(catalog, name);
+        TopicRules.checkNew(name);
         TopicRequest earlier = catalog.governance().requests().get(name);
         if (earlier != null && earlier.status() == TopicRequest.Status.PENDING && !earlier.firstSend()) {
-            return new Transition.Refused(
-                    ErrorCode.IN_USE,
-                    "A request for the topic '%s' is pending already, for %s."
-                            .formatted(
-                                    name,
-                                    Text.quote(
-                                            String.join(", ", earlier.profile().owners()))));
+            throw ErrorCode.IN_USE.exception("A request for the topic '%s' is pending already, for %s."
+                    .formatted(
+                            name, Text.quote(String.join(", ", earlier.profile().owners()))));
         }
-        Draft draft = new Draft(catalog, context);
         if (!Requests.makeRoom(draft, catalog, context, Requests.MAX) && earlier == null) {
-            return new Transition.Refused(
-                    ErrorCode.LIMIT_REACHED,
+            throw ErrorCode.LIMIT_REACHED.exception(
                     "There are " + Requests.MAX + " requests, which is the limit. Delete some.");
         }
         TopicRequest request =

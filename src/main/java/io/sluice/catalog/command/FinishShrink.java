@@ -15,13 +15,12 @@ import io.sluice.catalog.Topic;
 public record FinishShrink(String topic, String broker, long shrinkIndex, long seenIndex, RequestContext context)
         implements Command {
     @Override
-    public Transition decide(Catalog catalog) {
+    public Transition decide(Catalog catalog, Draft draft) {
         Topic was = catalog.findTopic(topic);
         Shrink shrink = was == null ? null : was.shrinks().get(broker);
         if (was == null || shrink == null || shrink.index() != shrinkIndex || isOvertaken(catalog, was)) {
             return new Transition.Unchanged();
         }
-        Draft draft = new Draft(catalog, context);
         Topic shrunk = was.shrunkOn(draft.version(), broker);
         draft.put(shrunk);
         int removed = was.offeredOn(broker).count() - shrink.count();

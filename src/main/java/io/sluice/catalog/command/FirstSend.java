@@ -7,6 +7,7 @@ import io.sluice.catalog.policy.Template;
 import io.sluice.config.QueueRule;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Queues;
+import io.sluice.model.SluiceException;
 import io.sluice.model.Text;
 import java.util.Map;
 import java.util.Objects;
@@ -49,9 +50,19 @@ public record FirstSend(Catalog catalog, String name, int askedQueues, boolean u
                         + catalog.governance().limits().maxTopics();
     }
 
+    /** Why no topic can have this name; null if one can. */
+    public @Nullable String nameFault() {
+        try {
+            TopicRules.checkNew(name);
+            return null;
+        } catch (SluiceException e) {
+            return e.getMessage();
+        }
+    }
+
     /** Whether nothing but the rate of creations could keep the topic from being created. */
     public boolean wouldCreate() {
-        return catalog.findTopic(name) == null && TopicRules.checkNew(name) == null && obstacle() == null;
+        return catalog.findTopic(name) == null && nameFault() == null && obstacle() == null;
     }
 
     /** Null unless too many have been created in this minute, with those that are {@code ahead} of this one. */

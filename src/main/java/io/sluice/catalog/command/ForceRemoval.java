@@ -18,10 +18,10 @@ import org.jspecify.annotations.Nullable;
  */
 public record ForceRemoval(@Nullable String topic, @Nullable String broker, RequestContext context) implements Command {
     @Override
-    public Transition decide(Catalog catalog) {
+    public Transition decide(Catalog catalog, Draft draft) {
         String subject = topic != null ? topic : broker;
         if (subject == null) {
-            return new Transition.Refused(ErrorCode.INVALID_REQUEST, "Name a topic, a broker or both.");
+            throw ErrorCode.INVALID_REQUEST.exception("Name a topic, a broker or both.");
         }
         if (topic != null) {
             Existing.topic(catalog, topic);
@@ -29,7 +29,6 @@ public record ForceRemoval(@Nullable String topic, @Nullable String broker, Requ
         if (broker != null) {
             Existing.broker(catalog, broker);
         }
-        Draft draft = new Draft(catalog, context);
         long queues = 0;
         int topics = 0;
         for (Topic was : catalog.topics()) {

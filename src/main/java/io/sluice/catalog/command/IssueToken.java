@@ -23,12 +23,11 @@ public record IssueToken(String user, String label, Secret hash, long validForMs
     }
 
     @Override
-    public Transition decide(Catalog catalog) {
+    public Transition decide(Catalog catalog, Draft draft) {
         User was = PutUser.find(catalog, user, null);
         List<Token> tokens = new ArrayList<>(was.tokens());
         tokens.removeIf(token -> token.expiresAtMs() <= context.timeMs());
         Records.checkRoom("tokens of that user", tokens.size(), MAX_PER_USER);
-        Draft draft = new Draft(catalog, context);
         tokens.add(new Token(draft.version(), label, hash, context.timeMs() + validForMs));
         User next = was.withTokens(draft.version(), List.copyOf(tokens));
         draft.governance().users.put(next);

@@ -6,7 +6,6 @@ import io.sluice.catalog.Membership;
 import io.sluice.catalog.Node;
 import io.sluice.catalog.ReplicaSet;
 import io.sluice.catalog.RequestContext;
-import io.sluice.catalog.command.Transition.Refused;
 import io.sluice.config.Role;
 import io.sluice.model.Address;
 import java.util.List;
@@ -41,18 +40,16 @@ public record JoinCluster(
     }
 
     @Override
-    public Transition decide(Catalog catalog) {
+    public Transition decide(Catalog catalog, Draft draft) {
         Node known = catalog.findNode(nodeId);
         List<Node> replaced = known != null
                 ? List.of()
                 : catalog.members()
                         .filter(node -> node.member().address().equals(address))
                         .toList();
-        Refused refused = broker == null ? null : broker.checkName(catalog, replaced);
-        if (refused != null) {
-            return refused;
+        if (broker != null) {
+            broker.checkName(catalog, replaced);
         }
-        Draft draft = new Draft(catalog, context);
         List<Node> otherVoters = catalog.voters()
                 .filter(node -> !node.id().equals(nodeId) && !replaced.contains(node))
                 .toList();
@@ -60,7 +57,7 @@ public record JoinCluster(
         if (incarnation == Incarnation.ONLY) {
             otherVoters.forEach(node -> draft.put(node.withIncarnation(draft.version(), Membership.NO_VOTE)));
         } else if (membership.votes() && otherVoters.size() >= Membership.MAX_VOTERS) {
-            return ChangeVote.tooManyVoters();
+            throw ChangeVote.tooManyVoters();
         }
         replaced.forEach(draft::delete);
         updateReplicas(catalog, draft, known, replaced);

@@ -18,7 +18,7 @@ import java.util.TreeSet;
 public record PauseQueue(String group, String topic, String broker, int queue, boolean paused, RequestContext context)
         implements Command {
     @Override
-    public Transition decide(Catalog catalog) {
+    public Transition decide(Catalog catalog, Draft draft) {
         Topic read = Existing.topic(catalog, topic);
         Subscription was = Existing.subscription(catalog, Existing.group(catalog, group), read);
         if (paused || !was.pausedOn(broker).contains(queue)) {
@@ -27,7 +27,6 @@ public record PauseQueue(String group, String topic, String broker, int queue, b
         if (was.pausedOn(broker).contains(queue) == paused) {
             return new Transition.Unchanged();
         }
-        Draft draft = new Draft(catalog, context);
         Subscription changed = was.with(draft.version(), was.settings(), pausedQueues(was));
         draft.put(changed);
         String summary = "%s queue %s of the topic '%s' on %s for the group '%s'."

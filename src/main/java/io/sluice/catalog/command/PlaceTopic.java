@@ -21,7 +21,7 @@ public record PlaceTopic(
         @Nullable Long expectedVersion,
         RequestContext context) implements Command {
     @Override
-    public Transition decide(Catalog catalog) {
+    public Transition decide(Catalog catalog, Draft draft) {
         Topic topic = Existing.topic(catalog, name);
         Records.checkVersion("topic", name, topic.version(), expectedVersion);
         return new TopicMove(catalog, topic, context).to(wanted(catalog, topic));

@@ -33,13 +33,12 @@ public record PutQuota(
     }
 
     @Override
-    public Transition decide(Catalog catalog) {
+    public Transition decide(Catalog catalog, Draft draft) {
         Map<String, Quota> all = catalog.access().quotas();
         boolean deletes = messagesPerSecond == 0 && bytesPerSecond == 0;
         Quota was = deletes || expectedVersion != null
                 ? Records.find("quota", name, all, Quota::version, expectedVersion)
                 : all.get(name);
-        Draft draft = new Draft(catalog, context);
         if (deletes) {
             draft.governance().quotas.delete(name);
             return draft.showing(was, null)

@@ -31,8 +31,7 @@ public record PutRule(
     }
 
     @Override
-    public Transition decide(Catalog catalog) {
-        Draft draft = new Draft(catalog, context);
+    public Transition decide(Catalog catalog, Draft draft) {
         Rule was = catalog.governance().rules().get(pattern);
         Rule rule = putInto(draft, catalog);
         if (was != null && was.equals(new Rule(pattern, was.version(), effect, template, note))) {

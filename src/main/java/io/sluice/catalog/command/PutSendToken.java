@@ -23,10 +23,9 @@ public record PutSendToken(String topic, @Nullable Secret token, long graceMs, R
     }
 
     @Override
-    public Transition decide(Catalog catalog) {
+    public Transition decide(Catalog catalog, Draft draft) {
         Existing.topic(catalog, topic);
         SendToken was = catalog.access().sendTokens().get(topic);
-        Draft draft = new Draft(catalog, context);
         if (token != null) {
             SendToken former = graceMs == 0 ? null : was;
             draft.governance()
@@ -42,7 +41,7 @@ public record PutSendToken(String topic, @Nullable Secret token, long graceMs, R
                     AuditEntry.Action.ISSUE_TOKEN, topic, "Gave the topic '" + topic + "' a new send token.");
         }
         if (was == null) {
-            return new Transition.Refused(ErrorCode.NO_SUCH_RECORD, "The topic '" + topic + "' has no send token.");
+            throw ErrorCode.NO_SUCH_RECORD.exception("The topic '" + topic + "' has no send token.");
         }
         draft.governance().sendTokens.delete(topic);
         return draft.finish(AuditEntry.Action.REVOKE_TOKEN, topic, "Revoked the send token of '" + topic + "'.");

@@ -25,15 +25,14 @@ public record PutSubscription(
         RequestContext context)
         implements Command {
     @Override
-    public Transition decide(Catalog catalog) {
+    public Transition decide(Catalog catalog, Draft draft) {
         Group reader = Existing.group(catalog, group);
         Topic read = Existing.topic(catalog, topic);
         SubscriptionSettings settings = values.applyTo(SubscriptionSettings.NONE);
         if (expectedVersion != null || catalog.subscriptions().find(reader.id(), read.id()) != null) {
             return new ChangeSubscription(group, topic, values, expectedVersion, context)
-                    .change(catalog, was -> settings);
+                    .change(catalog, draft, was -> settings);
         }
-        Draft draft = new Draft(catalog, context);
         Subscription subscription = Subscription.begin(reader.id(), read, draft.version(), context.timeMs(), startMs)
                 .with(draft.version(), settings, Map.of());
         draft.put(subscription);

@@ -26,7 +26,7 @@ public record PutTemplate(
     }
 
     @Override
-    public Transition decide(Catalog catalog) {
+    public Transition decide(Catalog catalog, Draft draft) {
         Map<String, Template> all = catalog.governance().templates();
         Template was = expectedVersion == null
                 ? all.get(name)
@@ -42,7 +42,6 @@ public record PutTemplate(
         if (was != null && was.equals(at(was.version(), catalog))) {
             return new Transition.Unchanged();
         }
-        Draft draft = new Draft(catalog, context);
         Template template = at(draft.version(), catalog);
         draft.governance().templates.put(template);
         String summary = "Set the template '%s' to %s.".formatted(name, template.queues());

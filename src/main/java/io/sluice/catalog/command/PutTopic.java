@@ -13,12 +13,12 @@ import java.util.Map;
  */
 public record PutTopic(String name, String broker, Queues queues, RequestContext context) implements Command {
     @Override
-    public Transition decide(Catalog catalog) {
+    public Transition decide(Catalog catalog, Draft draft) {
         Topic topic = catalog.findTopic(name);
         Existing.broker(catalog, broker);
         if (topic == null) {
             return new CreateTopic(name, TopicEdit.NONE, Placing.DEFAULT, false, context)
-                    .create(catalog, Map.of(broker, queues));
+                    .create(catalog, draft, Map.of(broker, queues));
         }
         if (name.equals(Names.TEMPLATE)) {
             return new ChangeTopic(name, templateEdit(catalog), Placing.DEFAULT, null, context).applyTo(catalog);

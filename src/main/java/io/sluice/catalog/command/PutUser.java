@@ -50,19 +50,20 @@ public record PutUser(
     }
 
     @Override
-    public Transition decide(Catalog catalog) {
+    public Transition decide(Catalog catalog, Draft draft) {
         if (mode == Mode.FIRST_ADMIN && catalog.access().admins() > 0) {
             return new Transition.Unchanged();
         }
-        return mode == Mode.CHANGE ? change(catalog, find(catalog, name, expectedVersion)) : create(catalog);
+        return mode == Mode.CHANGE
+                ? change(catalog, draft, find(catalog, name, expectedVersion))
+                : create(catalog, draft);
     }
 
-    private Transition create(Catalog catalog) {
+    private Transition create(Catalog catalog, Draft draft) {
         if (mode == Mode.CREATE && catalog.access().users().containsKey(name)) {
-            return new Transition.Refused(ErrorCode.IN_USE, "There is a user '" + name + "' already.");
+            throw ErrorCode.IN_USE.exception("There is a user '" + name + "' already.");
         }
         Records.checkRoom("users", catalog.access().users().size(), MAX_USERS);
-        Draft draft = new Draft(catalog, context);
         if (mode == Mode.FIRST_ADMIN) {
             draft.ignoreHeapLimit();
         }
@@ -89,11 +90,10 @@ public record PutUser(
                         .formatted(Formatting.count(topics, "topic"), Formatting.count(groups, "group"));
     }
 
-    private Transition change(Catalog catalog, User was) {
+    private Transition change(Catalog catalog, Draft draft, User was) {
         if (edit.applyTo(was, was.version()).equals(was)) {
             return new Transition.Unchanged();
         }
-        Draft draft = new Draft(catalog, context);
         User user = edit.applyTo(was, draft.version());
         if (user.role() != was.role()) {
             checkIsNotLastAdmin(catalog, was);

@@ -14,11 +14,11 @@ import org.jspecify.annotations.Nullable;
 public record Rebalance(
         String planId, @Nullable String cluster, @Nullable String topic, RequestContext context) implements Command {
     @Override
-    public Transition decide(Catalog catalog) {
+    public Transition decide(Catalog catalog, Draft draft) {
         Planner planner = new Planner(catalog, cluster, topic);
         RebalancePlan plan = planner.plan();
         if (!plan.id().equals(planId)) {
-            return new Transition.Refused(ErrorCode.STALE_VERSION, """
+            throw ErrorCode.STALE_VERSION.exception("""
                     %s is not the current plan: brokers or topics have changed since it was made, \
                     or it was made for another cluster or topic. Look at the plan again.\
                     """.formatted(Text.quote(planId)));
@@ -26,7 +26,6 @@ public record Rebalance(
         if (plan.moves().isEmpty()) {
             return new Transition.Unchanged();
         }
-        Draft draft = new Draft(catalog, context);
         List<Topic> moved = planner.movedTopics(draft.version(), context.timeMs());
         moved.forEach(draft::put);
         String summary = "Applied the rebalance plan %s, which moves %s of %s."

@@ -8,7 +8,7 @@ import io.sluice.catalog.RequestContext;
 public record RecordAction(AuditEntry.Action action, String subject, String summary, RequestContext context)
         implements Command {
     @Override
-    public Transition decide(Catalog catalog) {
-        return new Draft(catalog, context).finish(action, subject, summary);
+    public Transition decide(Catalog catalog, Draft draft) {
+        return draft.finish(action, subject, summary);
     }
 }

@@ -8,7 +8,6 @@ import io.sluice.catalog.ReplicaSet;
 import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.SystemTopics;
 import io.sluice.catalog.Topic;
-import io.sluice.catalog.command.Transition.Refused;
 import io.sluice.catalog.common.Profile;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Queues;
@@ -35,18 +34,14 @@ public record RegisterBroker(
         implements Command {
 
     @Override
-    public Transition decide(Catalog catalog) {
+    public Transition decide(Catalog catalog, Draft draft) {
         // A standalone node has no other members, whatever a catalog from a cluster's backup says.
-        Refused refused = checkName(catalog, catalog.members().toList());
-        if (refused != null) {
-            return refused;
-        }
+        checkName(catalog, catalog.members().toList());
         Node node = catalog.findNode(nodeId);
         Broker was = catalog.findBroker(name);
         if (node != null && node.heapBytes() == heapBytes && was != null && isAs(was)) {
             return new Transition.Unchanged();
         }
-        Draft draft = new Draft(catalog, context);
         Broker broker = addTo(catalog, draft, null);
         Node known = node != null ? node : Node.first(nodeId);
         draft.put(known.joined(draft.version(), name, heapBytes, known.membership()));
@@ -56,31 +51,31 @@ public record RegisterBroker(
     }
 
     /** A data directory holds one broker's messages, and no two that hold the same have one brokerId. */
-    @Nullable
-    Refused checkName(Catalog catalog, List<Node> leaving) {
+    void checkName(Catalog catalog, List<Node> leaving) {
         Node node = catalog.findNode(nodeId);
         if (node != null && node.broker() != null && !node.broker().equals(name)) {
-            return new Refused(ErrorCode.INVALID_REQUEST, """
+            throw ErrorCode.INVALID_REQUEST.exception("""
                     This data directory holds the messages of %s, but brokerName is %s. \
                     Set brokerName=%s, or use another storePathRootDir.\
                     """.formatted(node.broker(), name, node.broker()));
         }
         ReplicaSet replicas = catalog.replicasOf(name);
         if (replicas.find(nodeId) == null && replicas.replicas().size() - leaving.size() >= ReplicaSet.MAX_REPLICAS) {
-            return new Refused(
-                    ErrorCode.LIMIT_REACHED, "A broker may have up to " + ReplicaSet.MAX_REPLICAS + " replicas.");
+            throw ErrorCode.LIMIT_REACHED.exception(
+                    "A broker may have up to " + ReplicaSet.MAX_REPLICAS + " replicas.");
         }
-        return catalog.members()
+        catalog.members()
                 .filter(other -> name.equals(other.broker()) && !other.id().equals(nodeId) && !leaving.contains(other))
                 .filter(other -> brokerIdOf(replicas.find(other.id())) == brokerId)
                 .findAny()
                 .map(other -> other.member().address())
-                .map(address -> new Refused(ErrorCode.INVALID_REQUEST, """
+                .ifPresent(address -> {
+                    throw ErrorCode.INVALID_REQUEST.exception("""
                         The broker %s is the node at %s. Give this node a brokerName of its own, \
                         or another brokerId to make it a replica. \
                         If that one is gone for good, first run: sluice node remove %s\
-                        """.formatted(name, address, address)))
-                .orElse(null);
+                        """.formatted(name, address, address));
+                });
     }
 
     /** Puts the broker's record, unless it is unchanged, and any system topic that it lacks. */

@@ -16,14 +16,12 @@ public record RejectRequest(String name, @Nullable Long expectedVersion, Request
     }
 
     @Override
-    public Transition decide(Catalog catalog) {
+    public Transition decide(Catalog catalog, Draft draft) {
         TopicRequest request = Requests.find(catalog, name, expectedVersion);
         if (request.status() != TopicRequest.Status.PENDING) {
-            return new Transition.Refused(
-                    ErrorCode.IN_USE,
+            throw ErrorCode.IN_USE.exception(
                     "The request for '%s' is not pending, but %s.".formatted(name, Formatting.of(request.status())));
         }
-        Draft draft = new Draft(catalog, context);
         TopicRequest rejected = request.closed(draft.version(), TopicRequest.Status.REJECTED, context);
         draft.governance().requests.put(rejected);
         return draft.showing(request, rejected)

@@ -14,19 +14,17 @@ import java.util.Map;
 /** Forgets a broker that holds no queues but the system topics'. If it starts again, it registers as a new one. */
 public record RemoveBroker(String name, RequestContext context) implements Command {
     @Override
-    public Transition decide(Catalog catalog) {
+    public Transition decide(Catalog catalog, Draft draft) {
         Broker broker = Existing.broker(catalog, name);
         Loads.Load load = catalog.loads().of(name);
         if (!load.hasOnlySystemTopics()) {
-            return new Transition.Refused(
-                    ErrorCode.IN_USE,
+            throw ErrorCode.IN_USE.exception(
                     load.queues() > 0
                             ? "The broker %s still has %s. First run: sluice broker drain %s"
                                     .formatted(name, Formatting.count(load.queues(), "queue"), name)
                             : "The broker %s still has %s waiting to be read. See: sluice topic removals --broker %s"
                                     .formatted(name, Formatting.count(load.leaving(), "queue"), name));
         }
-        Draft draft = new Draft(catalog, context);
         removeFrom(catalog, draft, name);
         return draft.showing(broker, null)
                 .finish(AuditEntry.Action.REMOVE_BROKER, name, "Removed the broker " + name + ".");

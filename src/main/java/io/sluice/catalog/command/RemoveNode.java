@@ -6,7 +6,6 @@ import io.sluice.catalog.Catalog;
 import io.sluice.catalog.Node;
 import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.Topic;
-import io.sluice.catalog.command.Transition.Refused;
 
 /**
  * Forgets a node that is gone for good, and its vote. Its broker goes with it if it has no other node and no topic.
@@ -14,15 +13,11 @@ import io.sluice.catalog.command.Transition.Refused;
  */
 public record RemoveNode(String nodeId, RequestContext context) implements Command {
     @Override
-    public Transition decide(Catalog catalog) {
-        Node node = catalog.findNode(nodeId);
-        if (node == null || node.membership() == null) {
-            return Refused.noSuchNode(nodeId);
-        }
+    public Transition decide(Catalog catalog, Draft draft) {
+        Node node = Existing.member(catalog, nodeId);
         if (node.votes() && catalog.voters().count() == 1) {
-            return ChangeVote.onlyVoter(node);
+            throw ChangeVote.onlyVoter(node);
         }
-        Draft draft = new Draft(catalog, context);
         draft.delete(node);
         String address = node.member().address().toString();
         String summary = "Removed the node at " + address + "."

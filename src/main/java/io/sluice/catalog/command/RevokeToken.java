@@ -12,16 +12,14 @@ import java.util.List;
 /** Ends one of a user's API tokens. */
 public record RevokeToken(String user, String id, RequestContext context) implements Command {
     @Override
-    public Transition decide(Catalog catalog) {
+    public Transition decide(Catalog catalog, Draft draft) {
         User was = PutUser.find(catalog, user, null);
         List<Token> others = was.tokens().stream()
                 .filter(token -> !id.equals(Long.toString(token.id())))
                 .toList();
         if (others.size() == was.tokens().size()) {
-            return new Transition.Refused(
-                    ErrorCode.NO_SUCH_RECORD, "'%s' has no token %s.".formatted(user, Text.quote(id)));
+            throw ErrorCode.NO_SUCH_RECORD.exception("'%s' has no token %s.".formatted(user, Text.quote(id)));
         }
-        Draft draft = new Draft(catalog, context);
         User next = was.withTokens(draft.version(), others);
         draft.governance().users.put(next);
         return draft.showing(was.withoutSecrets(), next.withoutSecrets())

@@ -15,19 +15,16 @@ import java.util.Set;
  */
 public record TakeTopicOff(String name, Set<String> brokers, RequestContext context) implements Command {
     @Override
-    public Transition decide(Catalog catalog) {
+    public Transition decide(Catalog catalog, Draft draft) {
         if (GroupTopics.find(catalog, name) != null) {
-            return new Transition.Refused(
-                    ErrorCode.RESERVED_NAME,
+            throw ErrorCode.RESERVED_NAME.exception(
                     "The topic '" + name + "' belongs to its group. Delete the group to delete it.");
         }
         Topic topic = catalog.findTopic(name);
         if (topic == null) {
             return new Transition.Unchanged();
         }
-        if (topic.origin() == Topic.Origin.SYSTEM) {
-            return TopicRules.isSystem(topic, "deleted");
-        }
+        TopicRules.checkIsNotSystem(topic, "deleted");
         Map<String, Queues> wanted = topic.intended();
         wanted.keySet().removeAll(brokers);
         return wanted.isEmpty()

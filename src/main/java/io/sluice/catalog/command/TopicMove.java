@@ -25,9 +25,7 @@ record TopicMove(Catalog catalog, Topic topic, RequestContext context) {
         if (moved.equals(topic.changed(draft.version(), topic.placement(), topic.retentionMs()))) {
             return new Transition.Unchanged();
         }
-        if (topic.origin() == Topic.Origin.SYSTEM) {
-            return TopicRules.isSystem(topic, "changed");
-        }
+        TopicRules.checkIsNotSystem(topic, "changed");
         TopicRules.checkRetention(catalog, wanted.keySet(), edit.applyToRetention(null));
         draft.put(moved);
 

@@ -4,33 +4,30 @@ import io.sluice.catalog.Broker;
 import io.sluice.catalog.Catalog;
 import io.sluice.catalog.SystemTopics;
 import io.sluice.catalog.Topic;
-import io.sluice.catalog.command.Transition.Refused;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Names;
-import io.sluice.model.SluiceException;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The checks that several commands share. */
-public final class TopicRules {
+final class TopicRules {
     private static final long MIN_RETENTION_MS = 1000;
 
     private TopicRules() {}
 
-    /** Null if a new topic may have this name. */
-    public static @Nullable Refused checkNew(String name) {
-        try {
-            Names.checkTopic(name);
-        } catch (SluiceException e) {
-            return Refused.of(e);
-        }
+    static void checkNew(String name) {
+        Names.checkTopic(name);
         if (SystemTopics.hasReservedPrefix(name)) {
-            return new Refused(
-                    ErrorCode.RESERVED_NAME,
+            throw ErrorCode.RESERVED_NAME.exception(
                     "The topic '" + name + "' cannot be created: rmq_sys_, %RETRY% and %DLQ% begin reserved names.");
         }
-        return null;
+    }
+
+    static void checkAbsent(Catalog catalog, String name) {
+        if (catalog.findTopic(name) != null) {
+            throw ErrorCode.TOPIC_EXISTS.exception("The topic '" + name + "' already exists.");
+        }
     }
 
     static void checkRetention(Catalog catalog, Set<String> brokers, @Nullable Long retentionMs) {
@@ -51,8 +48,10 @@ public final class TopicRules {
         return catalog.topics().size() < most || catalog.usersTopics().count() < most;
     }
 
-    static Refused isSystem(Topic topic, String verb) {
-        return new Refused(
-                ErrorCode.RESERVED_NAME, "'%s' is a system topic, and cannot be %s.".formatted(topic.name(), verb));
+    static void checkIsNotSystem(Topic topic, String verb) {
+        if (topic.origin() == Topic.Origin.SYSTEM) {
+            throw ErrorCode.RESERVED_NAME.exception(
+                    "'%s' is a system topic, and cannot be %s.".formatted(topic.name(), verb));
+        }
     }
 }

@@ -3,7 +3,6 @@ package io.sluice.catalog.command;
 import io.sluice.catalog.Change;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
-import io.sluice.model.Text;
 import org.jspecify.annotations.Nullable;
 
 /** The result of a command: a change, no change, or a refusal. */
@@ -22,22 +21,6 @@ public sealed interface Transition {
     record Refused(ErrorCode code, String reason, @Nullable String field) implements Transition {
         public Refused(ErrorCode code, String reason) {
             this(code, reason, null);
-        }
-
-        public static Refused noSuchGroup(String name) {
-            return new Refused(ErrorCode.NO_SUCH_GROUP, "There is no group " + Text.quote(name) + ".");
-        }
-
-        public static Refused noSuchTopic(String name) {
-            return new Refused(ErrorCode.NO_SUCH_TOPIC, "There is no topic " + Text.quote(name) + ".");
-        }
-
-        public static Refused noSuchNode(String name) {
-            return new Refused(ErrorCode.NO_SUCH_NODE, "The cluster has no node " + Text.quote(name) + ".");
-        }
-
-        static Refused topicExists(String name) {
-            return new Refused(ErrorCode.TOPIC_EXISTS, "The topic '" + name + "' already exists.");
         }
 
         public static Refused of(SluiceException refusal) {

@@ -12,28 +12,31 @@ import java.util.function.Function;
 /** Evaluates commands and commits their changes on one thread, on a standalone node or on a cluster's leader. */
 public final class LocalCatalogStore implements CatalogStore, AutoCloseable {
 
+    private final LocalJournal copy;
     private final Journal journal;
     private final CommandLog log = new CommandLog();
 
     private final CommandQueue queue = new CommandQueue("sluice-catalog", 1);
 
-    public LocalCatalogStore(Journal journal) {
+    /** What is committed to the journal must appear in the copy. On a standalone node they are the same. */
+    public LocalCatalogStore(LocalJournal copy, Journal journal) {
+        this.copy = copy;
         this.journal = journal;
     }
 
     @Override
     public Catalog current() {
-        return journal.catalog();
+        return copy.catalog();
     }
 
     @Override
     public <F extends Follower> F follow(Function<Catalog, F> begin) {
-        return journal.follow(begin);
+        return copy.follow(begin);
     }
 
     @Override
     public void unfollow(Follower follower) {
-        journal.unfollow(follower);
+        copy.unfollow(follower);
     }
 
     @Override

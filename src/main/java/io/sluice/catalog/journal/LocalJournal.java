@@ -44,7 +44,7 @@ public final class LocalJournal implements Journal {
         return contents == null ? Catalog.EMPTY : replay(contents);
     }
 
-    @Override
+    /** The catalog with every committed change. It never blocks. */
     public Catalog catalog() {
         return catalog;
     }
@@ -54,14 +54,13 @@ public final class LocalJournal implements Journal {
         return catalog;
     }
 
-    @Override
+    /** As {@link CatalogStore#follow}. */
     public synchronized <F extends CatalogStore.Follower> F follow(Function<Catalog, F> begin) {
         F follower = begin.apply(catalog);
         followers.add(follower);
         return follower;
     }
 
-    @Override
     public synchronized void unfollow(CatalogStore.Follower follower) {
         followers.remove(follower);
     }

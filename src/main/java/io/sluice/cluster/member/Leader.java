@@ -39,7 +39,7 @@ final class Leader implements AutoCloseable {
         this.copy = copy;
         this.recent = recent;
         this.lifecycle = lifecycle;
-        this.store = new LocalCatalogStore(new RaftJournal(copy, recent, lifecycle));
+        this.store = new LocalCatalogStore(copy, new RaftJournal(recent, lifecycle));
     }
 
     Outcome submit(Submit request) throws IOException {

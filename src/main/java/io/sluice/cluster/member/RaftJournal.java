@@ -1,38 +1,19 @@
 package io.sluice.cluster.member;
 
-import io.sluice.catalog.Catalog;
 import io.sluice.catalog.CatalogJson;
 import io.sluice.catalog.Change;
-import io.sluice.catalog.journal.CatalogStore;
 import io.sluice.catalog.journal.Journal;
-import io.sluice.catalog.journal.LocalJournal;
 import io.sluice.cluster.raft.Voter;
 import io.sluice.model.ErrorCode;
 import io.sluice.thread.MonotonicClock;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.Function;
 
 /** The leader's journal: changes go through this node's voter, and come back to its copy. */
-record RaftJournal(LocalJournal copy, RecentChanges recent, VoterLifecycle lifecycle) implements Journal {
+record RaftJournal(RecentChanges recent, VoterLifecycle lifecycle) implements Journal {
     /** Just under what the node that asked will wait. */
     private static final long DECIDE_WITHIN_MS = 2300;
-
-    @Override
-    public Catalog catalog() {
-        return copy.catalog();
-    }
-
-    @Override
-    public <F extends CatalogStore.Follower> F follow(Function<Catalog, F> begin) {
-        return copy.follow(begin);
-    }
-
-    @Override
-    public void unfollow(CatalogStore.Follower follower) {
-        copy.unfollow(follower);
-    }
 
     /** {@code UNAVAILABLE} means that the change was certainly not made, and its command should be evaluated again. */
     @Override

@@ -82,7 +82,7 @@ record NodeStorage(
         journal.follow(now -> archive);
         String nodeId = directory.nodeId().toString();
         if (cluster == null) {
-            CatalogStore catalog = parts.add(new LocalCatalogStore(journal));
+            CatalogStore catalog = parts.add(new LocalCatalogStore(journal, journal));
             Blocking.await(catalog.submit(NodeOptions.registration(settings, nodeId, 0)));
             return new NodeStorage(machine.clocks(), directory, damage, catalog, null, 0);
         }

@@ -5,8 +5,8 @@ import io.sluice.catalog.Membership;
 import io.sluice.catalog.Node;
 import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.command.ChangeVote;
+import io.sluice.catalog.command.Existing;
 import io.sluice.catalog.command.RemoveNode;
-import io.sluice.catalog.command.Transition;
 import io.sluice.catalog.journal.CatalogStore;
 import io.sluice.cluster.QuorumStatus;
 import io.sluice.config.Role;
@@ -118,9 +118,7 @@ public record NodeOps(
             throw ErrorCode.INVALID_REQUEST.exception(
                     Text.quote(name) + " has several nodes. Name one of " + addresses + ".");
         }
-        return called.stream()
-                .findAny()
-                .orElseThrow(() -> Transition.Refused.noSuchNode(name).toException());
+        return called.stream().findAny().orElseThrow(() -> Existing.noSuchNode(name));
     }
 
     Future<QuorumStatus> askLeader() {

@@ -6,7 +6,6 @@ import io.sluice.catalog.TopicRequest;
 import io.sluice.catalog.command.CreateOnFirstSend;
 import io.sluice.catalog.command.FirstSend;
 import io.sluice.catalog.command.Requests;
-import io.sluice.catalog.command.TopicRules;
 import io.sluice.catalog.command.Transition;
 import io.sluice.catalog.policy.CreationLimits;
 import io.sluice.catalog.policy.Rule;
@@ -25,11 +24,11 @@ record Absence(Catalog catalog, String name) {
     private static final int ROCKETMQ_CLIENT_QUEUES = 4;
 
     List<Finding> findings() {
-        Transition.Refused badName = TopicRules.checkNew(name);
-        if (badName != null) {
-            return List.of(new Finding(Aspect.NAME, true, badName.reason()));
-        }
         FirstSend send = new FirstSend(catalog, name, 0, false);
+        String nameFault = send.nameFault();
+        if (nameFault != null) {
+            return List.of(new Finding(Aspect.NAME, true, nameFault));
+        }
         String similar = Requests.similar(catalog, name);
         TopicRequest request = catalog.governance().requests().get(name);
         return Stream.of(

@@ -8,7 +8,7 @@ import io.sluice.broker.api.QueueBrowser;
 import io.sluice.broker.api.StatsReport;
 import io.sluice.broker.api.TopicDirectory;
 import io.sluice.catalog.Group;
-import io.sluice.catalog.command.Transition;
+import io.sluice.catalog.command.Existing;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Text;
 import io.sluice.ops.cluster.BrokerOps;
@@ -109,7 +109,7 @@ record StatusHandler(
         String name = key.substring(at + 1);
         Group group = caller.principal().catalog().findGroup(name);
         if (at < 0 || group == null) {
-            throw Transition.Refused.noSuchGroup(name).toException();
+            throw Existing.noSuchGroup(name);
         }
         return statsOf(key.substring(0, at)).map(here -> here.outTo(group.id()));
     }
