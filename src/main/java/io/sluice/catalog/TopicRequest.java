@@ -1,6 +1,7 @@
 package io.sluice.catalog;
 
 import io.sluice.catalog.common.Profile;
+import io.sluice.catalog.common.Versioned;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,7 +20,8 @@ public record TopicRequest(
         Profile profile,
         @Nullable Long messagesPerDay,
         @Nullable String similar,
-        @Nullable RequestContext decided) {
+        @Nullable RequestContext decided)
+        implements Versioned {
 
     public enum Status {
         PENDING,

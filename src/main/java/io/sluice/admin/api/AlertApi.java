@@ -11,12 +11,12 @@ import io.sluice.admin.http.Exchange;
 import io.sluice.admin.http.Parameter;
 import io.sluice.admin.http.Query;
 import io.sluice.catalog.command.ChangeAlerting;
+import io.sluice.catalog.policy.Alerting;
 import io.sluice.config.UrlAllowList;
 import io.sluice.ops.alert.AlertOps;
 import io.sluice.ops.alert.AlertWatch;
 import io.sluice.ops.common.Action;
 import io.sluice.ops.view.Alert;
-import io.sluice.ops.view.AlertingView;
 import io.sluice.ops.view.Page;
 import io.vertx.core.Future;
 import java.util.List;
@@ -37,11 +37,11 @@ record AlertApi(AlertWatch watch, AlertOps alerts, Supplier<UrlAllowList> allowe
                         .taking(CLEARED, KIND, BROKER, TOPIC, GROUP)
                         .listing(Alert.class, http -> list(http.query())),
                 Endpoint.get(SETTINGS, VIEWER, "Shows the alerts' thresholds and webhook.")
-                        .showing(AlertingView.class, http -> alerts.settings()),
+                        .showing(Alerting.class, http -> alerts.settings()),
                 Endpoint.patch(SETTINGS, ADMIN, "Changes the alerts' thresholds or webhook.")
                         .conditional()
                         .accepting(AlertingChange.class, budget)
-                        .changing(AlertingView.class, this::change));
+                        .changing(Alerting.class, this::change));
     }
 
     private Future<Page<Alert>> list(Query query) {
@@ -50,7 +50,7 @@ record AlertApi(AlertWatch watch, AlertOps alerts, Supplier<UrlAllowList> allowe
         return watch.list(filter, query.paging());
     }
 
-    private Action<AlertingView> change(Exchange http, AlertingChange body) {
+    private Action<Alerting> change(Exchange http, AlertingChange body) {
         ChangeAlerting command = new ChangeAlerting(
                 body.webhookUrl(),
                 body.hotQueueRate(),

@@ -11,6 +11,7 @@ import io.sluice.admin.http.Budget;
 import io.sluice.admin.http.Endpoint;
 import io.sluice.admin.http.Exchange;
 import io.sluice.admin.http.Parameter;
+import io.sluice.catalog.command.ChangeBroker;
 import io.sluice.ops.cluster.BrokerOps;
 import io.sluice.ops.cluster.MasterOps;
 import io.sluice.ops.common.Action;
@@ -55,6 +56,7 @@ record BrokerApi(BrokerOps brokers, MasterOps masters, Budget budget) {
     }
 
     private Action<BrokerView> change(Exchange http, BrokerChange body) {
-        return brokers.change(http.name(), body.kind(), body.mode(), http.expectedVersion(), http.requestContext());
+        return brokers.change(
+                new ChangeBroker(http.name(), body.kind(), body.mode(), http.expectedVersion(), http.requestContext()));
     }
 }

@@ -12,6 +12,8 @@ import io.sluice.admin.http.Declaration;
 import io.sluice.admin.http.Endpoint;
 import io.sluice.admin.http.Exchange;
 import io.sluice.admin.http.Parameter;
+import io.sluice.catalog.command.EvictMember;
+import io.sluice.catalog.command.RebalanceGroup;
 import io.sluice.ops.common.Action;
 import io.sluice.ops.group.ConsumerOps;
 import io.sluice.ops.group.GroupOps;
@@ -43,7 +45,9 @@ record ConsumerApi(GroupOps groups, ConsumerOps consumers, ResetOps resets, Budg
                 Endpoint.post(GroupApi.GROUP + "/rebalance", GROUP_ADMIN, "Forces a rebalance.")
                         .accepting(Reason.class, changes)
                         .changing(
-                                GroupView.class, (http, body) -> groups.rebalance(http.name(), http.requestContext())),
+                                GroupView.class,
+                                (http, body) -> groups.apply(
+                                        http.name(), new RebalanceGroup(http.name(), http.requestContext()))),
                 Endpoint.post(GroupApi.GROUP + "/evict", GROUP_ADMIN, "Evicts a member.")
                         .accepting(Eviction.class, changes)
                         .changing(GroupView.class, this::evict),
@@ -67,7 +71,9 @@ record ConsumerApi(GroupOps groups, ConsumerOps consumers, ResetOps resets, Budg
     }
 
     private Action<GroupView> evict(Exchange http, Eviction body) {
-        return groups.evict(http.name(), body.checkedMember(), body.durationMs(), http.requestContext());
+        return groups.apply(
+                http.name(),
+                new EvictMember(http.name(), body.checkedMember(), body.durationMs(), http.requestContext()));
     }
 
     private Action<SubscriptionView> pause(Exchange http, QueueChoice body, boolean paused) {

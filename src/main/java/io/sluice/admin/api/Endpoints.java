@@ -66,7 +66,7 @@ public record Endpoints(Administered node, Metrics metrics, Supplier<Phase> phas
         all.addAll(new ConfigApi(ops.config(), changes).endpoints());
         all.addAll(new ClientApi(ops.clients()).endpoints());
         all.addAll(new RuleApi(new RuleOps(catalog, context), changes).endpoints());
-        all.addAll(new RequestApi(new RequestOps(catalog, ops.topics(), context), changes).endpoints());
+        all.addAll(new RequestApi(new RequestOps(catalog, context), ops.topics(), changes).endpoints());
         all.addAll(new InventoryApi(new BaselineOps(catalog, context), new ManifestOps(catalog, context), reads)
                 .endpoints());
         all.addAll(new AlertApi(watchAlerts(alerts), alerts, node::alertUrls, changes).endpoints());

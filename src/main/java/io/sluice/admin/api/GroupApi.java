@@ -18,9 +18,15 @@ import io.sluice.admin.http.Query;
 import io.sluice.admin.http.RoutePermission;
 import io.sluice.catalog.Catalog;
 import io.sluice.catalog.GroupSettings;
-import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.access.Grant;
 import io.sluice.catalog.access.Right;
+import io.sluice.catalog.command.ChangeGroup;
+import io.sluice.catalog.command.ChangeSubscription;
+import io.sluice.catalog.command.Command;
+import io.sluice.catalog.command.CreateGroup;
+import io.sluice.catalog.command.DeleteGroup;
+import io.sluice.catalog.command.DeleteSubscription;
+import io.sluice.catalog.command.PutSubscription;
 import io.sluice.model.ErrorCode;
 import io.sluice.ops.common.Action;
 import io.sluice.ops.group.GroupOps;
@@ -29,7 +35,6 @@ import io.sluice.ops.view.Page;
 import io.sluice.ops.view.SubscriptionView;
 import io.sluice.security.RequiredPermission;
 import java.util.List;
-import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -60,7 +65,8 @@ record GroupApi(GroupOps groups, Budget budget) {
                         .changing(GroupView.class, this::change),
                 Endpoint.delete(GROUP, GROUP_ADMIN, "Deletes a group, with its offsets, retries and dead letters.")
                         .conditional()
-                        .deleting(http -> groups.delete(http.name(), http.expectedVersion(), http.requestContext())),
+                        .deleting(http -> groups.act(
+                                new DeleteGroup(http.name(), http.expectedVersion(), http.requestContext()))),
                 Endpoint.get(SUBSCRIPTION, USER, "Shows a subscription.")
                         .showing(SubscriptionView.class, http -> groups.subscription(http.name(), http.path("topic"))),
                 Endpoint.put(SUBSCRIPTION, SUBSCRIBER, "Creates a subscription, or replaces all of its settings.")
@@ -92,55 +98,51 @@ record GroupApi(GroupOps groups, Budget budget) {
         http.security()
                 .check(RequiredPermission.toCreate(
                         Grant.Kind.GROUP, body.checkedName(), body.values().owners()));
-        return groups.create(body.checkedName(), body.values(), http.requestContext());
+        return groups.apply(body.name(), new CreateGroup(body.name(), body.values(), false, http.requestContext()));
     }
 
     private Action<GroupView> change(Exchange http, GroupChange body) {
         if (body.values().mode() == GroupSettings.Mode.PROXY || body.values().proxyUrl() != null) {
             http.security().check(RequiredPermission.toReadAllOf(http.security().catalog(), http.name()));
         }
-        RequestContext requestContext = http.requestContext();
-        return atVersion(
-                http, body.version(), version -> groups.change(http.name(), body.values(), version, requestContext));
+        Command command =
+                new ChangeGroup(http.name(), body.values(), version(http, body.version()), http.requestContext());
+        return withConflict(body.version(), groups.apply(http.name(), command));
     }
 
     private Action<SubscriptionView> change(Exchange http, SubscriptionChange body) {
         if (body.start() != null) {
             throw new BadField("start", "'start' is only for a new subscription. Reset its offsets instead.");
         }
-        RequestContext requestContext = http.requestContext();
-        return atVersion(
-                http,
-                body.version(),
-                version -> groups.change(http.name(), http.path("topic"), body.toEdit(), version, requestContext));
+        Long version = version(http, body.version());
+        Command command =
+                new ChangeSubscription(http.name(), http.path("topic"), body.toEdit(), version, http.requestContext());
+        return withConflict(body.version(), groups.apply(http.name(), http.path("topic"), command));
     }
 
     private Action<SubscriptionView> subscribe(Exchange http, SubscriptionChange body) {
-        RequestContext requestContext = http.requestContext();
-        return atVersion(
-                http,
-                body.version(),
-                version -> groups.subscribe(
-                        http.name(), http.path("topic"), body.toStart(), body.toEdit(), version, requestContext));
+        Long version = version(http, body.version());
+        Command command = new PutSubscription(
+                http.name(), http.path("topic"), body.startMs(), body.toEdit(), version, http.requestContext());
+        return withConflict(body.version(), groups.apply(http.name(), http.path("topic"), command));
     }
 
     private Action<Catalog> unsubscribe(Exchange http) {
-        return groups.unsubscribe(http.name(), http.path("topic"), http.expectedVersion(), http.requestContext());
+        return groups.act(
+                new DeleteSubscription(http.name(), http.path("topic"), http.expectedVersion(), http.requestContext()));
+    }
+
+    private static @Nullable Long version(Exchange http, @Nullable Long inBody) {
+        if (inBody != null && http.expectedVersion() != null) {
+            throw new BadField("version", "Give 'version' or If-Match, not both.");
+        }
+        return inBody != null ? inBody : http.expectedVersion();
     }
 
     /** A stale version in the body is a conflict. One in {@code If-Match} is a failed precondition, as HTTP has it. */
-    private static <T> Action<T> atVersion(
-            Exchange http, @Nullable Long inBody, Function<@Nullable Long, Action<T>> change) {
-        Long inHeader = http.expectedVersion();
-        if (inBody == null) {
-            return change.apply(inHeader);
-        }
-        if (inHeader != null) {
-            throw new BadField("version", "Give 'version' or If-Match, not both.");
-        }
-        return change.apply(inBody)
-                .rewording(refusal -> refusal.code() == ErrorCode.STALE_VERSION
-                        ? new HttpRefusal(HttpResponseStatus.CONFLICT, refusal.code(), refusal.getMessage())
-                        : refusal);
+    private static <T> Action<T> withConflict(@Nullable Long inBody, Action<T> change) {
+        return change.rewording(refusal -> inBody != null && refusal.code() == ErrorCode.STALE_VERSION
+                ? new HttpRefusal(HttpResponseStatus.CONFLICT, refusal.code(), refusal.getMessage())
+                : refusal);
     }
 }

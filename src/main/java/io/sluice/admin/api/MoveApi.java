@@ -12,6 +12,7 @@ import io.sluice.admin.http.Exchange;
 import io.sluice.admin.http.Parameter;
 import io.sluice.admin.http.Query;
 import io.sluice.catalog.Catalog;
+import io.sluice.catalog.command.Rebalance;
 import io.sluice.ops.common.Action;
 import io.sluice.ops.topic.MoveOps;
 import io.sluice.ops.view.Page;
@@ -53,6 +54,6 @@ record MoveApi(MoveOps moves, Budget budget) {
     }
 
     private Action<Catalog> rebalance(Exchange http, PlanChoice body) {
-        return moves.rebalance(body.plan(), body.cluster(), body.topic(), http.requestContext());
+        return moves.act(new Rebalance(body.plan(), body.cluster(), body.topic(), http.requestContext()));
     }
 }

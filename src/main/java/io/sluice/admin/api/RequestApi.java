@@ -18,13 +18,14 @@ import io.sluice.catalog.command.DeleteRequest;
 import io.sluice.catalog.command.RejectRequest;
 import io.sluice.ops.common.Action;
 import io.sluice.ops.topic.RequestOps;
+import io.sluice.ops.topic.TopicOps;
 import io.sluice.ops.view.Page;
 import io.sluice.ops.view.RequestView;
 import io.sluice.ops.view.TopicView;
 import java.util.List;
 
 /** The endpoints for topic requests. Each has the name of its topic. */
-record RequestApi(RequestOps requests, Budget budget) {
+record RequestApi(RequestOps requests, TopicOps topics, Budget budget) {
     private static final String REQUESTS = Endpoint.API + "/topic-requests";
     private static final String REQUEST = REQUESTS + "/:name";
     private static final Parameter<TopicRequest.Status> STATUS =
@@ -40,12 +41,13 @@ record RequestApi(RequestOps requests, Budget budget) {
                         .creating(
                                 RequestView.class,
                                 RequestView::name,
-                                (http, body) -> requests.file(body.toCommand(http.requestContext()))),
+                                (http, body) ->
+                                        requests.applyAndShow(body.name(), body.toCommand(http.requestContext()))),
                 Endpoint.get(REQUEST, USER, "Shows a request.")
                         .showing(RequestView.class, http -> requests.show(http.name())),
                 Endpoint.delete(REQUEST, ADMIN, "Forgets a request.")
                         .conditional()
-                        .deleting(http -> requests.delete(
+                        .deleting(http -> requests.act(
                                 new DeleteRequest(http.name(), http.expectedVersion(), http.requestContext()))),
                 Endpoint.post(REQUEST + "/approve", ADMIN, "Creates the topic that was asked for.")
                         .conditional()
@@ -65,11 +67,14 @@ record RequestApi(RequestOps requests, Budget budget) {
     }
 
     private Action<TopicView> approve(Exchange http, TopicChange body) {
-        return requests.approve(new ApproveRequest(
-                http.name(), body.toEdit(), body.toPlacing(), http.expectedVersion(), http.requestContext()));
+        return topics.applyAndShow(
+                http.name(),
+                new ApproveRequest(
+                        http.name(), body.toEdit(), body.toPlacing(), http.expectedVersion(), http.requestContext()));
     }
 
     private Action<RequestView> reject(Exchange http, Reason body) {
-        return requests.reject(new RejectRequest(http.name(), http.expectedVersion(), http.requestContext()));
+        return requests.applyAndShow(
+                http.name(), new RejectRequest(http.name(), http.expectedVersion(), http.requestContext()));
     }
 }

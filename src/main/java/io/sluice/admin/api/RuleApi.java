@@ -45,8 +45,8 @@ record RuleApi(RuleOps rules, Budget budget) {
                         .changing(RuleView.class, this::put),
                 Endpoint.delete(RULE, ADMIN, "Deletes a rule.")
                         .conditional()
-                        .deleting(http -> rules.delete(
-                                new DeleteRule(http.name(), http.expectedVersion(), http.requestContext()))),
+                        .deleting(http ->
+                                rules.act(new DeleteRule(http.name(), http.expectedVersion(), http.requestContext()))),
                 Endpoint.get(TEMPLATES, USER, "Lists the named templates.")
                         .taking(Parameter.SEARCH)
                         .showingPage(
@@ -60,7 +60,7 @@ record RuleApi(RuleOps rules, Budget budget) {
                         .changing(TemplateView.class, this::put),
                 Endpoint.delete(TEMPLATE, ADMIN, "Deletes a template that no rule names.")
                         .conditional()
-                        .deleting(http -> rules.delete(
+                        .deleting(http -> rules.act(
                                 new DeleteTemplate(http.name(), http.expectedVersion(), http.requestContext()))),
                 Endpoint.get(LIMITS, USER, "Shows the limits on new topics.")
                         .showing(LimitsView.class, http -> rules.limits()),

@@ -16,7 +16,11 @@ import io.sluice.catalog.Catalog;
 import io.sluice.catalog.Topic;
 import io.sluice.catalog.access.Grant;
 import io.sluice.catalog.access.Right;
+import io.sluice.catalog.command.ChangeTopic;
+import io.sluice.catalog.command.CreateTopic;
 import io.sluice.catalog.command.DeleteTopic;
+import io.sluice.catalog.command.PlaceTopic;
+import io.sluice.catalog.command.TopicEdit;
 import io.sluice.ops.common.Action;
 import io.sluice.ops.explain.ExplainOps;
 import io.sluice.ops.topic.TopicFilter;
@@ -29,6 +33,7 @@ import io.sluice.security.RequiredPermission;
 import io.sluice.security.SecurityContext;
 import io.vertx.core.Future;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The endpoints for topics and their routes. */
 record TopicApi(TopicOps topics, ExplainOps explain, Budget budget) {
@@ -70,11 +75,11 @@ record TopicApi(TopicOps topics, ExplainOps explain, Budget budget) {
                 Endpoint.put(SHARE, TOPIC_ADMIN, "Extends a topic to a broker, or resizes it there.")
                         .conditional()
                         .accepting(TopicShare.class, budget)
-                        .changing(TopicView.class, this::place),
+                        .changing(TopicView.class, (http, body) -> place(http, body.toEdit())),
                 Endpoint.delete(SHARE, TOPIC_ADMIN, "Begins to take a topic off a broker.")
                         .taking(Parameter.REASON)
                         .conditional()
-                        .changing(TopicView.class, (http, none) -> withdraw(http)),
+                        .changing(TopicView.class, (http, none) -> place(http, null)),
                 Endpoint.get(TOPIC + "/route", USER, "Shows the route as clients get it.")
                         .answering(RouteView.class, http -> topics.route(http.name())),
                 Endpoint.get(TOPIC + "/explanation", USER, "Says why a topic is as it is, or why there is none.")
@@ -106,12 +111,16 @@ record TopicApi(TopicOps topics, ExplainOps explain, Budget budget) {
         http.security()
                 .check(RequiredPermission.toCreate(
                         Grant.Kind.TOPIC, body.checkedName(), given.values().owners()));
-        return topics.create(body.checkedName(), given.toEdit(), given.toPlacing(), http.requestContext());
+        return topics.applyAndShow(
+                body.name(),
+                new CreateTopic(body.name(), given.toEdit(), given.toPlacing(), false, http.requestContext()));
     }
 
     private Action<TopicView> change(Exchange http, TopicChange body) {
-        return topics.change(
-                http.name(), body.toEdit(), body.toPlacing(), http.expectedVersion(), http.requestContext());
+        return topics.applyAndShow(
+                http.name(),
+                new ChangeTopic(
+                        http.name(), body.toEdit(), body.toPlacing(), http.expectedVersion(), http.requestContext()));
     }
 
     private Action<Catalog> delete(Exchange http) {
@@ -123,12 +132,10 @@ record TopicApi(TopicOps topics, ExplainOps explain, Budget budget) {
                 http.requestContext()));
     }
 
-    private Action<TopicView> place(Exchange http, TopicShare body) {
-        return topics.place(
-                http.name(), http.path("broker"), body.toEdit(), http.expectedVersion(), http.requestContext());
-    }
-
-    private Action<TopicView> withdraw(Exchange http) {
-        return topics.place(http.name(), http.path("broker"), null, http.expectedVersion(), http.requestContext());
+    private Action<TopicView> place(Exchange http, @Nullable TopicEdit values) {
+        return topics.applyAndShow(
+                http.name(),
+                new PlaceTopic(
+                        http.name(), http.path("broker"), values, http.expectedVersion(), http.requestContext()));
     }
 }

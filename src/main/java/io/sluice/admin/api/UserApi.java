@@ -16,8 +16,11 @@ import io.sluice.admin.http.Endpoint;
 import io.sluice.admin.http.Exchange;
 import io.sluice.admin.http.Parameter;
 import io.sluice.admin.http.RoutePermission;
+import io.sluice.catalog.access.Quota;
 import io.sluice.catalog.access.Secret;
 import io.sluice.catalog.command.DeleteUser;
+import io.sluice.catalog.command.PutQuota;
+import io.sluice.catalog.command.PutSendToken;
 import io.sluice.catalog.command.PutUser;
 import io.sluice.catalog.command.PutUser.Mode;
 import io.sluice.catalog.command.RevokeToken;
@@ -25,7 +28,6 @@ import io.sluice.model.ErrorCode;
 import io.sluice.ops.access.AccessOps;
 import io.sluice.ops.common.Action;
 import io.sluice.ops.view.IssuedToken;
-import io.sluice.ops.view.QuotaView;
 import io.sluice.ops.view.UserView;
 import io.sluice.security.Logins;
 import io.sluice.security.RequiredPermission;
@@ -79,25 +81,24 @@ record UserApi(AccessOps access, Logins logins, Budget budget) {
                         .changing(IssuedToken.class, this::issue),
                 Endpoint.delete(ONE_USER + "/tokens/:id", ADMIN, "Revokes an API token.")
                         .deleting(http ->
-                                access.revoke(new RevokeToken(http.name(), http.path("id"), http.requestContext()))),
+                                access.act(new RevokeToken(http.name(), http.path("id"), http.requestContext()))),
                 Endpoint.post(SEND_TOKEN, TOKEN_MAKER, "Gives a topic a new send token.")
                         .accepting(Rotation.class, budget)
                         .changing(IssuedToken.class, this::rotate),
                 Endpoint.delete(SEND_TOKEN, TOPIC_ADMIN, "Revokes a topic's send token.")
-                        .deleting(http -> access.revokeSendToken(http.name(), http.requestContext())),
+                        .deleting(http -> access.act(new PutSendToken(http.name(), null, 0, http.requestContext()))),
                 Endpoint.get(QUOTAS, USER, "Lists quotas.")
                         .taking(Parameter.SEARCH)
                         .showingPage(
-                                QuotaView.class,
-                                http -> access.quotas(http.query().paging())),
+                                Quota.class, http -> access.quotas(http.query().paging())),
                 Endpoint.put(QUOTAS + "/:name", ADMIN, "Sets the quota of user:NAME or topic:NAME.")
                         .conditional()
                         .accepting(QuotaChange.class, budget)
-                        .changing(QuotaView.class, this::putQuota),
+                        .changing(Quota.class, this::putQuota),
                 Endpoint.delete(QUOTAS + "/:name", ADMIN, "Lifts a quota.")
                         .conditional()
-                        .deleting(http ->
-                                access.deleteQuota(http.name(), http.expectedVersion(), http.requestContext())));
+                        .deleting(http -> access.act(
+                                new PutQuota(http.name(), 0, 0, http.expectedVersion(), http.requestContext()))));
     }
 
     private Action<UserView> put(Exchange http, String name, Mode mode, UserChange body) {
@@ -127,7 +128,7 @@ record UserApi(AccessOps access, Logins logins, Budget budget) {
         return access.rotateSendToken(http.name(), graceMs, http.requestContext());
     }
 
-    private Action<QuotaView> putQuota(Exchange http, QuotaChange body) {
+    private Action<Quota> putQuota(Exchange http, QuotaChange body) {
         return access.put(body.toCommand(http.name(), http.expectedVersion(), http.requestContext()));
     }
 

@@ -32,7 +32,12 @@ public record SubscriptionChange(
         return new SubscriptionEdit(values, clear == null ? List.of() : clear);
     }
 
-    public @Nullable StartAt toStart() {
-        return start == null ? null : BadField.moment("start", start);
+    /** Null lets the group's clients choose. */
+    public @Nullable Long startMs() {
+        if (start == null) {
+            return null;
+        }
+        StartAt moment = BadField.moment("start", start);
+        return moment.equals(StartAt.LATEST) ? System.currentTimeMillis() + 1 : moment.timeMs();
     }
 }

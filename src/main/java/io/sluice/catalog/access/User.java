@@ -1,6 +1,7 @@
 package io.sluice.catalog.access;
 
 import io.sluice.catalog.common.AddressRange;
+import io.sluice.catalog.common.Versioned;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +22,8 @@ public record User(
         List<AddressRange> networks,
         Secret secretKey,
         @Nullable Secret password,
-        List<Token> tokens) {
+        List<Token> tokens)
+        implements Versioned {
 
     /** What a user may do beside its grants. */
     public enum Role {

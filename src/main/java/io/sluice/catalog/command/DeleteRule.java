@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 public record DeleteRule(String pattern, @Nullable Long expectedVersion, RequestContext context) implements Command {
     @Override
     public Transition decide(Catalog catalog, Draft draft) {
-        Rule rule = Records.find("rule", pattern, catalog.governance().rules(), Rule::version, expectedVersion);
+        Rule rule = Records.find("rule", pattern, catalog.governance().rules(), expectedVersion);
         draft.governance().rules.delete(pattern);
         return draft.showing(rule, null)
                 .finish(AuditEntry.Action.DELETE_RULE, pattern, "Deleted the rule '" + pattern + "'.");

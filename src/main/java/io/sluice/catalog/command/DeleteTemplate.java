@@ -14,7 +14,7 @@ public record DeleteTemplate(String name, @Nullable Long expectedVersion, Reques
     @Override
     public Transition decide(Catalog catalog, Draft draft) {
         Governance now = catalog.governance();
-        Template template = Records.find("template", name, now.templates(), Template::version, expectedVersion);
+        Template template = Records.find("template", name, now.templates(), expectedVersion);
         for (Rule rule : now.rules().values()) {
             if (name.equals(rule.template())) {
                 throw ErrorCode.IN_USE.exception(

@@ -36,9 +36,8 @@ public record PutQuota(
     public Transition decide(Catalog catalog, Draft draft) {
         Map<String, Quota> all = catalog.access().quotas();
         boolean deletes = messagesPerSecond == 0 && bytesPerSecond == 0;
-        Quota was = deletes || expectedVersion != null
-                ? Records.find("quota", name, all, Quota::version, expectedVersion)
-                : all.get(name);
+        Quota was =
+                deletes || expectedVersion != null ? Records.find("quota", name, all, expectedVersion) : all.get(name);
         if (deletes) {
             draft.governance().quotas.delete(name);
             return draft.showing(was, null)

@@ -5,7 +5,6 @@ import io.sluice.catalog.Catalog;
 import io.sluice.catalog.Governance;
 import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.policy.Rule;
-import io.sluice.catalog.policy.Template;
 import io.sluice.model.Names;
 import org.jspecify.annotations.Nullable;
 
@@ -48,13 +47,13 @@ public record PutRule(
     Rule putInto(Draft draft, Catalog catalog) {
         Governance now = catalog.governance();
         if (expectedVersion != null) {
-            Records.find("rule", pattern, now.rules(), Rule::version, expectedVersion);
+            Records.find("rule", pattern, now.rules(), expectedVersion);
         }
         if (!now.rules().containsKey(pattern)) {
             Records.checkRoom("rules", now.rules().size(), MAX_RULES);
         }
         if (template != null) {
-            Records.find("template", template, now.templates(), Template::version, null);
+            Records.find("template", template, now.templates(), null);
         }
         Rule rule = new Rule(pattern, draft.version(), effect, template, note);
         draft.governance().rules.put(rule);

@@ -40,7 +40,7 @@ public record PutUser(
     }
 
     static User find(Catalog catalog, String name, @Nullable Long expectedVersion) {
-        return Records.find("user", name, catalog.access().users(), User::version, expectedVersion);
+        return Records.find("user", name, catalog.access().users(), expectedVersion);
     }
 
     static void checkIsNotLastAdmin(Catalog catalog, User user) {

@@ -1,22 +1,21 @@
 package io.sluice.catalog.command;
 
+import io.sluice.catalog.common.Versioned;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Text;
 import java.util.Map;
-import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Looks up records by name, and holds any record to the version that a caller expects. Refusals are thrown. */
 public final class Records {
     private Records() {}
 
-    public static <T> T find(
-            String kind, String name, Map<String, T> all, ToLongFunction<T> version, @Nullable Long expected) {
+    public static <T extends Versioned> T find(String kind, String name, Map<String, T> all, @Nullable Long expected) {
         T found = all.get(name);
         if (found == null) {
             throw ErrorCode.NO_SUCH_RECORD.exception("There is no " + kind + " " + Text.quote(name) + ".");
         }
-        checkVersion(kind, name, version.applyAsLong(found), expected);
+        checkVersion(kind, name, found.version(), expected);
         return found;
     }
 

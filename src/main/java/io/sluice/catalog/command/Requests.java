@@ -68,7 +68,6 @@ public final class Requests {
 
     /** Throws {@code NO_SUCH_RECORD} or {@code STALE_VERSION}. */
     public static TopicRequest find(Catalog catalog, String name, @Nullable Long expectedVersion) {
-        return Records.find(
-                "topic request", name, catalog.governance().requests(), TopicRequest::version, expectedVersion);
+        return Records.find("topic request", name, catalog.governance().requests(), expectedVersion);
     }
 }

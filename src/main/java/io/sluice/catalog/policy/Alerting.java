@@ -1,5 +1,6 @@
 package io.sluice.catalog.policy;
 
+import io.sluice.catalog.common.Versioned;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,7 +12,8 @@ import org.jspecify.annotations.Nullable;
  * @param diskPercent how much of the space that is open to a broker its log may take
  */
 public record Alerting(
-        long version, @Nullable String webhookUrl, int hotQueueRate, int skewRatio, long lag, int diskPercent) {
+        long version, @Nullable String webhookUrl, int hotQueueRate, int skewRatio, long lag, int diskPercent)
+        implements Versioned {
     public static final Alerting DEFAULT = new Alerting(0, null, 10_000, 3, 0, 85);
 
     /** Chat services put the secret in the path, so only the host is ever shown. */

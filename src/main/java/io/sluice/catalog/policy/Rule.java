@@ -1,6 +1,7 @@
 package io.sluice.catalog.policy;
 
 import io.sluice.catalog.common.NamePattern;
+import io.sluice.catalog.common.Versioned;
 import java.util.Comparator;
 import org.jspecify.annotations.Nullable;
 
@@ -16,7 +17,7 @@ public record Rule(
         long version,
         Effect effect,
         @Nullable String template,
-        String note) {
+        String note) implements Versioned {
     /** An exact name wins, and then the pattern that spells out most. Of two that tie, the stricter does. */
     public static final Comparator<Rule> PRECEDENCE = Comparator.comparing((Rule rule) -> !rule.pattern.contains("*"))
             .thenComparingInt(rule -> rule.pattern.replace("*", "").length())

@@ -1,6 +1,7 @@
 package io.sluice.catalog.policy;
 
 import io.sluice.catalog.common.Profile;
+import io.sluice.catalog.common.Versioned;
 import io.sluice.model.Queues;
 import org.jspecify.annotations.Nullable;
 
@@ -12,4 +13,4 @@ import org.jspecify.annotations.Nullable;
  * @param retentionMs null is as long as the brokers keep messages
  */
 public record Template(
-        String name, long version, Queues queues, @Nullable Long retentionMs, Profile profile) {}
+        String name, long version, Queues queues, @Nullable Long retentionMs, Profile profile) implements Versioned {}

@@ -1,6 +1,7 @@
 package io.sluice.cli.cluster;
 
 import io.sluice.admin.body.AlertingChange;
+import io.sluice.catalog.policy.Alerting;
 import io.sluice.cli.call.AdminClient;
 import io.sluice.cli.call.AdminOptions;
 import io.sluice.cli.call.ApiChange;
@@ -9,7 +10,6 @@ import io.sluice.cli.terminal.Columns;
 import io.sluice.cli.terminal.Output;
 import io.sluice.cli.terminal.Table;
 import io.sluice.ops.view.Alert;
-import io.sluice.ops.view.AlertingView;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -57,11 +57,11 @@ public final class AlertCommands {
                     Integer diskPercent,
             @Mixin ConditionalOptions admin) {
         if (Stream.of(url, hotQueueRate, skewRatio, lag, diskPercent).allMatch(Objects::isNull)) {
-            admin.show("/alerting", AlertingView.class, AlertCommands::print);
+            admin.show("/alerting", Alerting.class, AlertCommands::print);
             return;
         }
         AlertingChange values = new AlertingChange(url, hotQueueRate, skewRatio, lag, diskPercent, admin.reason());
-        admin.make(ApiChange.patch("/alerting", values), AlertingView.class, AlertCommands::print);
+        admin.make(ApiChange.patch("/alerting", values), Alerting.class, AlertCommands::print);
     }
 
     private static void table(List<Alert> alerts, Output out) {
@@ -75,7 +75,7 @@ public final class AlertCommands {
                 .printTo(out);
     }
 
-    private static void print(AlertingView settings, Output out) {
+    private static void print(Alerting settings, Output out) {
         new Table()
                 .row("Version", settings.version())
                 .row("webhookUrl", Objects.toString(settings.webhookUrl(), "none"))

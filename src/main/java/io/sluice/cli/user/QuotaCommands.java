@@ -1,6 +1,7 @@
 package io.sluice.cli.user;
 
 import io.sluice.admin.body.QuotaChange;
+import io.sluice.catalog.access.Quota;
 import io.sluice.cli.call.AdminClient;
 import io.sluice.cli.call.AdminOptions;
 import io.sluice.cli.call.ApiChange;
@@ -10,7 +11,6 @@ import io.sluice.cli.terminal.Converter;
 import io.sluice.cli.terminal.Output;
 import io.sluice.config.Units;
 import io.sluice.model.Text;
-import io.sluice.ops.view.QuotaView;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -30,7 +30,7 @@ import picocli.CommandLine.Parameters;
 public final class QuotaCommands {
     @Command(name = "list", description = "List the quotas.")
     void list(@Mixin AdminOptions admin) {
-        admin.printAll("/quotas", QuotaView.class, QuotaCommands::print);
+        admin.printAll("/quotas", Quota.class, QuotaCommands::print);
     }
 
     @Command(name = "set", description = "Set a quota. A rate that is left out has no limit.")
@@ -42,7 +42,7 @@ public final class QuotaCommands {
             @Mixin ChangeOptions admin) {
         admin.make(
                 ApiChange.put(AdminClient.path("quota", name), new QuotaChange(messages, bytes, admin.reason())),
-                QuotaView.class,
+                Quota.class,
                 (quota, out) -> print(List.of(quota), out));
     }
 
@@ -52,9 +52,9 @@ public final class QuotaCommands {
                 ApiChange.delete(AdminClient.path("quota", name), admin.reason()), "Lifted the quota of " + name + ".");
     }
 
-    private static void print(List<QuotaView> quotas, Output out) {
+    private static void print(List<Quota> quotas, Output out) {
         new Columns<>(quotas)
-                .add("OF", QuotaView::name)
+                .add("OF", Quota::name)
                 .add("MESSAGES/S", quota -> quota.messagesPerSecond() == 0 ? "-" : quota.messagesPerSecond())
                 .add("BYTES/S", quota -> quota.bytesPerSecond() == 0 ? "-" : Text.bytes(quota.bytesPerSecond()))
                 .printTo(out);

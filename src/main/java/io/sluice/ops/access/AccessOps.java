@@ -6,22 +6,20 @@ import io.sluice.catalog.access.Quota;
 import io.sluice.catalog.access.Secret;
 import io.sluice.catalog.access.Token;
 import io.sluice.catalog.access.User;
-import io.sluice.catalog.command.Command;
 import io.sluice.catalog.command.DeleteUser;
 import io.sluice.catalog.command.IssueToken;
 import io.sluice.catalog.command.PutQuota;
 import io.sluice.catalog.command.PutSendToken;
 import io.sluice.catalog.command.PutUser;
 import io.sluice.catalog.command.Records;
-import io.sluice.catalog.command.RevokeToken;
 import io.sluice.catalog.command.UserEdit;
 import io.sluice.catalog.journal.CatalogStore;
 import io.sluice.model.ErrorCode;
 import io.sluice.ops.common.Action;
+import io.sluice.ops.common.CatalogOps;
 import io.sluice.ops.common.Paging;
 import io.sluice.ops.view.IssuedToken;
 import io.sluice.ops.view.Page;
-import io.sluice.ops.view.QuotaView;
 import io.sluice.ops.view.UserView;
 import io.sluice.security.Authenticator;
 import io.sluice.security.Caller;
@@ -32,7 +30,7 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /** Shows and changes users, tokens and quotas. A secret is made here, and told once, to whoever asked for it. */
-public record AccessOps(CatalogStore catalog, Context context) {
+public record AccessOps(CatalogStore catalog, Context context) implements CatalogOps {
     public Page<UserView> users(Paging paging) {
         return paging.byName(
                 catalog.current().access().users().values().stream().map(user -> UserView.of(user, null)),
@@ -80,40 +78,23 @@ public record AccessOps(CatalogStore catalog, Context context) {
                 });
     }
 
-    public Action<Catalog> revoke(RevokeToken command) {
-        return act(command);
-    }
-
     public Action<IssuedToken> rotateSendToken(String topic, long graceMs, RequestContext requestContext) {
         Secret token = Authenticator.newSendToken(topic);
         return act(new PutSendToken(topic, token, graceMs, requestContext))
                 .map(after -> new IssuedToken(token.text(), null, null, Caller.HOLDER_OF + topic));
     }
 
-    public Action<Catalog> revokeSendToken(String topic, RequestContext requestContext) {
-        return act(new PutSendToken(topic, null, 0, requestContext));
+    public Page<Quota> quotas(Paging paging) {
+        return paging.byName(catalog.current().access().quotas().values().stream(), Quota::name);
     }
 
-    public Page<QuotaView> quotas(Paging paging) {
-        return paging.byName(
-                catalog.current().access().quotas().values().stream().map(QuotaView::of), QuotaView::name);
-    }
-
-    public Action<QuotaView> put(PutQuota command) {
+    public Action<Quota> put(PutQuota command) {
         return act(command)
-                .map(after -> QuotaView.of(
-                        Records.find("quota", command.name(), after.access().quotas(), Quota::version, null)));
-    }
-
-    public Action<Catalog> deleteQuota(String name, @Nullable Long expectedVersion, RequestContext requestContext) {
-        return act(new PutQuota(name, 0, 0, expectedVersion, requestContext));
-    }
-
-    private Action<Catalog> act(Command command) {
-        return Action.of(command, catalog, context);
+                .map(after ->
+                        Records.find("quota", command.name(), after.access().quotas(), null));
     }
 
     private static User find(Catalog now, String name) {
-        return Records.find("user", name, now.access().users(), User::version, null);
+        return Records.find("user", name, now.access().users(), null);
     }
 }

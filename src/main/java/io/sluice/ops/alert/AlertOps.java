@@ -3,13 +3,14 @@ package io.sluice.ops.alert;
 import io.sluice.catalog.command.BadSetting;
 import io.sluice.catalog.command.ChangeAlerting;
 import io.sluice.catalog.journal.CatalogStore;
+import io.sluice.catalog.policy.Alerting;
 import io.sluice.config.UrlAllowList;
 import io.sluice.ops.cluster.BrokerOps;
 import io.sluice.ops.cluster.NodeOps;
 import io.sluice.ops.common.Action;
+import io.sluice.ops.common.CatalogOps;
 import io.sluice.ops.stats.StatsOps;
 import io.sluice.ops.view.Alert;
-import io.sluice.ops.view.AlertingView;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import java.util.ArrayList;
@@ -20,7 +21,8 @@ import java.util.stream.Stream;
 
 /** Finds the current alerts, and changes their thresholds. It keeps no state. */
 public record AlertOps(
-        CatalogStore catalog, NodeOps nodes, BrokerOps brokers, GroupAlerts groups, StatsOps stats, Context context) {
+        CatalogStore catalog, NodeOps nodes, BrokerOps brokers, GroupAlerts groups, StatsOps stats, Context context)
+        implements CatalogOps {
     /** More of one kind would say nothing new. */
     private static final int MAX_OF_A_KIND = 1000;
 
@@ -46,18 +48,17 @@ public record AlertOps(
                                 false)));
     }
 
-    public AlertingView settings() {
-        return AlertingView.of(catalog.current().governance().alerting());
+    public Alerting settings() {
+        return catalog.current().governance().alerting().masked();
     }
 
-    public Action<AlertingView> change(ChangeAlerting command, UrlAllowList allowed) {
+    public Action<Alerting> change(ChangeAlerting command, UrlAllowList allowed) {
         String url = command.webhookUrl();
         if (url != null && !url.isEmpty() && !allowed.allows(url)) {
             throw new BadSetting(
                     "webhookUrl", "is not in this node's alertAllowedUrls, which only its settings file can change.");
         }
-        return Action.of(command, catalog, context)
-                .map(after -> AlertingView.of(after.governance().alerting()));
+        return act(command).map(after -> after.governance().alerting().masked());
     }
 
     static List<Alert> bounded(Stream<Alert> alerts) {

@@ -18,6 +18,7 @@ import io.sluice.cluster.LiveBroker;
 import io.sluice.cluster.RouteTable;
 import io.sluice.model.ErrorCode;
 import io.sluice.ops.common.Action;
+import io.sluice.ops.common.CatalogOps;
 import io.sluice.ops.common.Paging;
 import io.sluice.ops.view.Alert;
 import io.sluice.ops.view.BrokerView;
@@ -32,7 +33,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Shows the brokers and what is wrong with them, and changes, drains and removes them. */
-public record BrokerOps(CatalogStore catalog, RouteTable routes, Brokers brokers, boolean clustered, Context context) {
+public record BrokerOps(CatalogStore catalog, RouteTable routes, Brokers brokers, boolean clustered, Context context)
+        implements CatalogOps {
     private static final long SERVING_WITHIN_MS = 10_000;
 
     public Future<Page<BrokerView>> list(Paging paging) {
@@ -56,14 +58,8 @@ public record BrokerOps(CatalogStore catalog, RouteTable routes, Brokers brokers
                 .compose(done -> show(name));
     }
 
-    public Action<BrokerView> change(
-            String name,
-            Broker.@Nullable Kind kind,
-            Broker.@Nullable Mode mode,
-            @Nullable Long expectedVersion,
-            RequestContext requestContext) {
-        return Action.of(new ChangeBroker(name, kind, mode, expectedVersion, requestContext), catalog, context)
-                .then(after -> show(name));
+    public Action<BrokerView> change(ChangeBroker command) {
+        return act(command).then(after -> show(command.name()));
     }
 
     /**
@@ -86,7 +82,7 @@ public record BrokerOps(CatalogStore catalog, RouteTable routes, Brokers brokers
 
     /** Completes once every queue there is being removed, which may be long before the last one is. */
     public Action<BrokerView> drain(String name, List<String> to, RequestContext requestContext) {
-        return Action.of(new DrainBroker(name, to, requestContext), catalog, context)
+        return act(new DrainBroker(name, to, requestContext))
                 .then(after -> after.loads().of(name).queues() > 0
                         ? drain(name, to, requestContext).run()
                         : show(name));
@@ -97,7 +93,7 @@ public record BrokerOps(CatalogStore catalog, RouteTable routes, Brokers brokers
         if (addressOf(name) != null && catalog.current().loads().of(name).hasOnlySystemTopics()) {
             throw ErrorCode.IN_USE.exception("The broker " + name + " is running. Stop its node first.");
         }
-        return Action.of(new RemoveBroker(name, requestContext), catalog, context);
+        return act(new RemoveBroker(name, requestContext));
     }
 
     public List<Future<List<Alert>>> alerts() {

@@ -11,6 +11,7 @@ import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
 import io.sluice.model.Text;
 import io.sluice.ops.common.Action;
+import io.sluice.ops.common.CatalogOps;
 import io.sluice.ops.view.BrokerView;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
@@ -19,7 +20,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Changes a broker's master on an operator's request. */
-public record MasterOps(CatalogStore catalog, NodeOps nodes, BrokerOps brokers, Context context) {
+public record MasterOps(CatalogStore catalog, NodeOps nodes, BrokerOps brokers, Context context) implements CatalogOps {
     /** To a replica that is in sync: the one that is named, or else the first. */
     public Action<BrokerView> handOver(String broker, @Nullable String to, RequestContext requestContext) {
         return Action.later(nodes.askLeader().map(seen -> {
@@ -37,7 +38,7 @@ public record MasterOps(CatalogStore catalog, NodeOps nodes, BrokerOps brokers, 
                 throw refusal(
                         "That replica is " + (successor.equals(set.master()) ? "the master already." : "not in sync."));
             }
-            return act(new ElectMaster(broker, set.version(), successor, inSync, 0, false, requestContext));
+            return elect(new ElectMaster(broker, set.version(), successor, inSync, 0, false, requestContext));
         }));
     }
 
@@ -59,7 +60,7 @@ public record MasterOps(CatalogStore catalog, NodeOps nodes, BrokerOps brokers, 
                     log == null ? 0 : log.end().epoch(),
                     true,
                     requestContext);
-            return act(command).losing(() -> Future.succeededFuture(losses(set.standingOf(successor))));
+            return elect(command).losing(() -> Future.succeededFuture(losses(set.standingOf(successor))));
         }));
     }
 
@@ -75,8 +76,8 @@ public record MasterOps(CatalogStore catalog, NodeOps nodes, BrokerOps brokers, 
         };
     }
 
-    private Action<BrokerView> act(ElectMaster command) {
-        return Action.of(command, catalog, context)
+    private Action<BrokerView> elect(ElectMaster command) {
+        return act(command)
                 .then(after -> brokers.showOnceServing(
                         command.broker(), after.replicasOf(command.broker()).electedAt()));
     }

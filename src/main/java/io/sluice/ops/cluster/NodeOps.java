@@ -15,6 +15,7 @@ import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
 import io.sluice.model.Text;
 import io.sluice.ops.common.Action;
+import io.sluice.ops.common.CatalogOps;
 import io.sluice.ops.view.Alert;
 import io.sluice.ops.view.NodeView;
 import io.vertx.core.Context;
@@ -28,7 +29,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Shows a cluster's nodes and changes its voters, but never so that those who are left could not elect a leader. */
 public record NodeOps(
-        CatalogStore catalog, @Nullable Supplier<CompletableFuture<QuorumStatus>> quorumStatus, Context context) {
+        CatalogStore catalog, @Nullable Supplier<CompletableFuture<QuorumStatus>> quorumStatus, Context context)
+        implements CatalogOps {
 
     /** It works without a leader too, which is when it is needed most. */
     public Future<NodeView.Listing> list() {
@@ -43,7 +45,7 @@ public record NodeOps(
     public Action<NodeView> changeVote(
             String name, boolean votes, @Nullable Long expectedVersion, RequestContext requestContext) {
         Node node = find(name);
-        return Action.of(new ChangeVote(node.id(), votes, expectedVersion, requestContext), catalog, context)
+        return act(new ChangeVote(node.id(), votes, expectedVersion, requestContext))
                 .after(() -> askLeader().map(seen -> {
                     if (votes && !node.votes() && seen.find(node.id()) == null) {
                         throw refusal(node, "is not running. Start it, and then give it a vote.");
@@ -59,7 +61,7 @@ public record NodeOps(
 
     public Action<Catalog> remove(String name, RequestContext requestContext) {
         Node node = find(name);
-        return Action.of(new RemoveNode(node.id(), requestContext), catalog, context)
+        return act(new RemoveNode(node.id(), requestContext))
                 .after(() -> askLeader().map(seen -> {
                     if (seen.find(node.id()) != null) {
                         throw refusal(node, "is running, or has only just stopped. Stop it, and try again.");

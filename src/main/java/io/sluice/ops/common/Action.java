@@ -1,12 +1,7 @@
 package io.sluice.ops.common;
 
-import io.sluice.catalog.Catalog;
-import io.sluice.catalog.command.Command;
-import io.sluice.catalog.command.Transition;
-import io.sluice.catalog.journal.CatalogStore;
 import io.sluice.model.SluiceException;
 import io.sluice.ops.view.Preview;
-import io.vertx.core.Context;
 import io.vertx.core.Future;
 import java.util.List;
 import java.util.function.Function;
@@ -21,13 +16,6 @@ public final class Action<T> {
     public Action(Supplier<Future<Preview>> preview, Supplier<Future<T>> run) {
         this.preview = preview;
         this.run = run;
-    }
-
-    /** A command is a pure function, so its dry run is the same code on this node's copy of the catalog. */
-    public static Action<Catalog> of(Command command, CatalogStore catalog, Context context) {
-        return new Action<>(
-                () -> context.executeBlocking(() -> previewOf(command.applyTo(catalog.current())), false),
-                () -> catalog.submit(command, context));
     }
 
     /** One that takes a question to work out. */
@@ -69,14 +57,5 @@ public final class Action<T> {
 
     public Action<T> losing(Supplier<Future<List<String>>> losses) {
         return new Action<>(() -> preview().compose(found -> losses.get().map(found::losing)), run);
-    }
-
-    private static Preview previewOf(Transition transition) {
-        if (transition instanceof Transition.Refused refused) {
-            throw refused.toException();
-        }
-        return transition instanceof Transition.Applied applied
-                ? Preview.of(applied.change().audit())
-                : Preview.UNCHANGED;
     }
 }

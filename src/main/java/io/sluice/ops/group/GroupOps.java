@@ -4,22 +4,12 @@ import io.sluice.catalog.Catalog;
 import io.sluice.catalog.GroupSettings;
 import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.Topic;
-import io.sluice.catalog.command.ChangeGroup;
-import io.sluice.catalog.command.ChangeSubscription;
 import io.sluice.catalog.command.Command;
-import io.sluice.catalog.command.CreateGroup;
-import io.sluice.catalog.command.DeleteGroup;
-import io.sluice.catalog.command.DeleteSubscription;
-import io.sluice.catalog.command.EvictMember;
 import io.sluice.catalog.command.Existing;
-import io.sluice.catalog.command.GroupEdit;
 import io.sluice.catalog.command.PauseQueue;
-import io.sluice.catalog.command.PutSubscription;
-import io.sluice.catalog.command.RebalanceGroup;
-import io.sluice.catalog.command.SubscriptionEdit;
 import io.sluice.catalog.journal.CatalogStore;
-import io.sluice.model.StartAt;
 import io.sluice.ops.common.Action;
+import io.sluice.ops.common.CatalogOps;
 import io.sluice.ops.common.Paging;
 import io.sluice.ops.common.QueueName;
 import io.sluice.ops.topic.TopicFilter;
@@ -31,11 +21,8 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Lists, shows, creates, changes and deletes groups and their subscriptions. An edit is tried on this node's copy of
- * the catalog first, because the command's own refusal could not say which field is to blame.
- */
-public record GroupOps(CatalogStore catalog, Context context) {
+/** Lists, shows, creates, changes and deletes groups and their subscriptions. */
+public record GroupOps(CatalogStore catalog, Context context) implements CatalogOps {
     /** A null field matches everything. {@code label} is a label's name, or {@code NAME=VALUE}. */
     public record Filter(
             @Nullable String topic,
@@ -64,51 +51,8 @@ public record GroupOps(CatalogStore catalog, Context context) {
         return GroupView.of(now, Existing.group(now, name), showsUrl);
     }
 
-    public Action<GroupView> create(String name, GroupEdit values, RequestContext requestContext) {
-        return apply(name, new CreateGroup(name, values, false, requestContext));
-    }
-
-    public Action<GroupView> change(
-            String name, GroupEdit edit, @Nullable Long expectedVersion, RequestContext requestContext) {
-        return apply(name, new ChangeGroup(name, edit, expectedVersion, requestContext));
-    }
-
-    public Action<Catalog> delete(String name, @Nullable Long expectedVersion, RequestContext requestContext) {
-        return Action.of(new DeleteGroup(name, expectedVersion, requestContext), catalog, context);
-    }
-
-    public Action<GroupView> rebalance(String name, RequestContext requestContext) {
-        return apply(name, new RebalanceGroup(name, requestContext));
-    }
-
-    public Action<GroupView> evict(String name, String member, long forMs, RequestContext requestContext) {
-        return apply(name, new EvictMember(name, member, forMs, requestContext));
-    }
-
     public SubscriptionView subscription(String group, String topic) {
         return view(catalog.current(), group, topic);
-    }
-
-    /** Without a start, the group's clients choose. */
-    public Action<SubscriptionView> subscribe(
-            String group,
-            String topic,
-            @Nullable StartAt start,
-            SubscriptionEdit values,
-            @Nullable Long expectedVersion,
-            RequestContext requestContext) {
-        Long startMs =
-                start == null ? null : start.equals(StartAt.LATEST) ? System.currentTimeMillis() + 1 : start.timeMs();
-        return apply(group, topic, new PutSubscription(group, topic, startMs, values, expectedVersion, requestContext));
-    }
-
-    public Action<SubscriptionView> change(
-            String group,
-            String topic,
-            SubscriptionEdit edit,
-            @Nullable Long expectedVersion,
-            RequestContext requestContext) {
-        return apply(group, topic, new ChangeSubscription(group, topic, edit, expectedVersion, requestContext));
     }
 
     public Action<SubscriptionView> pause(
@@ -119,19 +63,13 @@ public record GroupOps(CatalogStore catalog, Context context) {
         return apply(group, topic, new PauseQueue(group, topic, broker, queue.queue(), paused, requestContext));
     }
 
-    public Action<Catalog> unsubscribe(
-            String group, String topic, @Nullable Long expectedVersion, RequestContext requestContext) {
-        return Action.of(new DeleteSubscription(group, topic, expectedVersion, requestContext), catalog, context);
-    }
-
     /** Whoever may change a group may see its URL. */
-    private Action<GroupView> apply(String group, Command command) {
-        return Action.of(command, catalog, context)
-                .map(after -> GroupView.of(after, Existing.group(after, group), name -> true));
+    public Action<GroupView> apply(String group, Command command) {
+        return act(command).map(after -> GroupView.of(after, Existing.group(after, group), name -> true));
     }
 
-    private Action<SubscriptionView> apply(String group, String topic, Command command) {
-        return Action.of(command, catalog, context).map(after -> view(after, group, topic));
+    public Action<SubscriptionView> apply(String group, String topic, Command command) {
+        return act(command).map(after -> view(after, group, topic));
     }
 
     private static SubscriptionView view(Catalog now, String group, String topic) {

@@ -14,6 +14,7 @@ import io.sluice.config.Source;
 import io.sluice.model.ErrorCode;
 import io.sluice.ops.cluster.NodeOps;
 import io.sluice.ops.common.Action;
+import io.sluice.ops.common.CatalogOps;
 import io.sluice.ops.local.LocalNode;
 import io.sluice.ops.local.SettingsReport;
 import io.sluice.ops.view.ConfigView;
@@ -31,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  * Shows and changes the settings of any node. A node goes by its broker's name, its address or its id, and null is
  * this one.
  */
-public record ConfigOps(CatalogStore catalog, LocalNode nodes, Context context) {
+public record ConfigOps(CatalogStore catalog, LocalNode nodes, Context context) implements CatalogOps {
 
     public String ownNode() {
         return nodes.settings().nodeId();
@@ -59,7 +60,7 @@ public record ConfigOps(CatalogStore catalog, LocalNode nodes, Context context) 
         if (!own.isEmpty() && name == null && catalog.current().members().count() > 1) {
             throw ErrorCode.INVALID_REQUEST.exception("Each node has its own " + own.get(0) + ". Name the node.");
         }
-        return Action.of(new ChangeSettings(node.id(), edit, expectedVersion, requestContext), catalog, context)
+        return act(new ChangeSettings(node.id(), edit, expectedVersion, requestContext))
                 .after(() -> own.isEmpty() ? Future.succeededFuture() : tryOut(node, edit))
                 .then(after -> show(node.id()));
     }

@@ -5,6 +5,7 @@ import io.sluice.catalog.Governance;
 import io.sluice.catalog.command.ChangeBaseline;
 import io.sluice.catalog.journal.CatalogStore;
 import io.sluice.ops.common.Action;
+import io.sluice.ops.common.CatalogOps;
 import io.sluice.ops.common.Paging;
 import io.sluice.ops.view.BaselineView;
 import io.sluice.ops.view.Page;
@@ -15,7 +16,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Shows and changes the list of the topics that are meant to exist. */
-public record BaselineOps(CatalogStore catalog, Context context) {
+public record BaselineOps(CatalogStore catalog, Context context) implements CatalogOps {
     public Future<BaselineView> show() {
         return view(catalog.current());
     }
@@ -29,7 +30,7 @@ public record BaselineOps(CatalogStore catalog, Context context) {
     }
 
     public Action<BaselineView> change(ChangeBaseline command) {
-        return Action.of(command, catalog, context).then(this::view);
+        return act(command).then(this::view);
     }
 
     private Future<BaselineView> view(Catalog now) {

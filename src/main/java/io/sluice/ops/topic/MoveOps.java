@@ -7,10 +7,10 @@ import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.Topic;
 import io.sluice.catalog.command.Existing;
 import io.sluice.catalog.command.ForceRemoval;
-import io.sluice.catalog.command.Rebalance;
 import io.sluice.catalog.command.RebalancePlan;
 import io.sluice.catalog.journal.CatalogStore;
 import io.sluice.ops.common.Action;
+import io.sluice.ops.common.CatalogOps;
 import io.sluice.ops.common.Paging;
 import io.sluice.ops.view.Page;
 import io.sluice.ops.view.RebalanceView;
@@ -23,7 +23,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Shows and forces the removal of queues, and plans and applies rebalances. */
-public record MoveOps(CatalogStore catalog, Brokers brokers, Context context) {
+public record MoveOps(CatalogStore catalog, Brokers brokers, Context context) implements CatalogOps {
 
     /** By topic and then broker, each with what it waits for. A filter that is null matches everything. */
     public Future<Page<RemovalView>> removals(@Nullable String topic, @Nullable String broker, Paging paging) {
@@ -48,7 +48,7 @@ public record MoveOps(CatalogStore catalog, Brokers brokers, Context context) {
     /** At least one of the topic and the broker must be given. */
     public Action<Catalog> force(@Nullable String topic, @Nullable String broker, RequestContext requestContext) {
         ForceRemoval command = new ForceRemoval(topic, broker, requestContext);
-        return Action.of(command, catalog, context)
+        return act(command)
                 .then(after -> after.topics().stream().anyMatch(command::covers)
                         ? force(topic, broker, requestContext).run()
                         : Future.succeededFuture(after));
@@ -58,11 +58,6 @@ public record MoveOps(CatalogStore catalog, Brokers brokers, Context context) {
     public Future<RebalanceView> plan(@Nullable String cluster, @Nullable String topic) {
         return context.executeBlocking(
                 () -> RebalanceView.of(RebalancePlan.of(catalog.current(), cluster, topic)), true);
-    }
-
-    public Action<Catalog> rebalance(
-            String plan, @Nullable String cluster, @Nullable String topic, RequestContext requestContext) {
-        return Action.of(new Rebalance(plan, cluster, topic, requestContext), catalog, context);
     }
 
     static Future<RemovalView> withProgress(Topic topic, RemovalView removal, Brokers brokers) {

@@ -2,17 +2,13 @@ package io.sluice.ops.topic;
 
 import io.sluice.catalog.Catalog;
 import io.sluice.catalog.command.ChangeLimits;
-import io.sluice.catalog.command.Command;
-import io.sluice.catalog.command.DeleteRule;
-import io.sluice.catalog.command.DeleteTemplate;
 import io.sluice.catalog.command.PutRule;
 import io.sluice.catalog.command.PutTemplate;
 import io.sluice.catalog.command.Records;
 import io.sluice.catalog.journal.CatalogStore;
 import io.sluice.catalog.policy.CreationLimits;
-import io.sluice.catalog.policy.Rule;
-import io.sluice.catalog.policy.Template;
 import io.sluice.ops.common.Action;
+import io.sluice.ops.common.CatalogOps;
 import io.sluice.ops.common.Paging;
 import io.sluice.ops.view.LimitsView;
 import io.sluice.ops.view.Page;
@@ -21,7 +17,7 @@ import io.sluice.ops.view.TemplateView;
 import io.vertx.core.Context;
 
 /** Shows and changes what decides about new topics: rules, named templates and limits. */
-public record RuleOps(CatalogStore catalog, Context context) {
+public record RuleOps(CatalogStore catalog, Context context) implements CatalogOps {
     public Page<RuleView> rules(Paging paging) {
         return paging.byName(
                 catalog.current().governance().rules().values().stream().map(RuleView::of), RuleView::pattern);
@@ -33,10 +29,6 @@ public record RuleOps(CatalogStore catalog, Context context) {
 
     public Action<RuleView> put(PutRule command) {
         return act(command).map(after -> rule(after, command.pattern()));
-    }
-
-    public Action<Catalog> delete(DeleteRule command) {
-        return act(command);
     }
 
     public Page<TemplateView> templates(Paging paging) {
@@ -52,10 +44,6 @@ public record RuleOps(CatalogStore catalog, Context context) {
         return act(command).map(after -> template(after, command.name()));
     }
 
-    public Action<Catalog> delete(DeleteTemplate command) {
-        return act(command);
-    }
-
     public LimitsView limits() {
         return limits(catalog.current());
     }
@@ -64,16 +52,12 @@ public record RuleOps(CatalogStore catalog, Context context) {
         return act(command).map(RuleOps::limits);
     }
 
-    private Action<Catalog> act(Command command) {
-        return Action.of(command, catalog, context);
-    }
-
     private static RuleView rule(Catalog now, String pattern) {
-        return RuleView.of(Records.find("rule", pattern, now.governance().rules(), Rule::version, null));
+        return RuleView.of(Records.find("rule", pattern, now.governance().rules(), null));
     }
 
     private static TemplateView template(Catalog now, String name) {
-        return TemplateView.of(Records.find("template", name, now.governance().templates(), Template::version, null));
+        return TemplateView.of(Records.find("template", name, now.governance().templates(), null));
     }
 
     private static LimitsView limits(Catalog now) {

@@ -1,5 +1,7 @@
 package io.sluice.ops.view;
 
+import io.sluice.catalog.common.Versioned;
+
 /**
  * The baseline. With no names there is none.
  *

@@ -2,6 +2,7 @@ package io.sluice.ops.view;
 
 import io.sluice.broker.api.BrokerStatusActivity;
 import io.sluice.catalog.Broker;
+import io.sluice.catalog.common.Versioned;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -5,6 +5,7 @@ import io.sluice.catalog.Group;
 import io.sluice.catalog.GroupSettings;
 import io.sluice.catalog.access.Secret;
 import io.sluice.catalog.common.AddressRange;
+import io.sluice.catalog.common.Versioned;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;

@@ -1,5 +1,6 @@
 package io.sluice.ops.view;
 
+import io.sluice.catalog.common.Versioned;
 import io.sluice.catalog.policy.CreationLimits;
 
 /** The {@link CreationLimits}, beside the number of topics that count against them. */

@@ -1,5 +1,6 @@
 package io.sluice.ops.view;
 
+import io.sluice.catalog.common.Versioned;
 import io.sluice.config.Role;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,6 +1,7 @@
 package io.sluice.ops.view;
 
 import io.sluice.catalog.AuditEntry;
+import io.sluice.catalog.command.Transition;
 import java.util.List;
 
 /**
@@ -10,10 +11,18 @@ import java.util.List;
  * @param losses what would be destroyed, a sentence each
  */
 public record Preview(boolean changes, String summary, List<String> losses, List<Difference> differences) {
-    public static final Preview UNCHANGED = new Preview(false, "Nothing would change.", List.of(), List.of());
 
-    public static Preview of(AuditEntry entry) {
-        return new Preview(true, entry.summary(), List.of(), AuditView.of(entry).differences());
+    /** Throws a refusal. */
+    public static Preview of(Transition transition) {
+        if (transition instanceof Transition.Refused refused) {
+            throw refused.toException();
+        }
+        if (transition instanceof Transition.Applied applied) {
+            AuditEntry entry = applied.change().audit();
+            return new Preview(
+                    true, entry.summary(), List.of(), AuditView.of(entry).differences());
+        }
+        return new Preview(false, "Nothing would change.", List.of(), List.of());
     }
 
     public Preview losing(List<String> lost) {

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.TopicRequest;
 import io.sluice.catalog.common.Profile;
+import io.sluice.catalog.common.Versioned;
 import org.jspecify.annotations.Nullable;
 
 /** A request for a topic, as in {@link TopicRequest}. */

@@ -1,5 +1,6 @@
 package io.sluice.ops.view;
 
+import io.sluice.catalog.common.Versioned;
 import io.sluice.catalog.policy.Rule;
 import org.jspecify.annotations.Nullable;
 

@@ -2,6 +2,7 @@ package io.sluice.ops.view;
 
 import io.sluice.catalog.Catalog;
 import io.sluice.catalog.Subscription;
+import io.sluice.catalog.common.Versioned;
 import io.sluice.model.StartAt;
 import io.sluice.model.SubscriptionSettings;
 import java.time.Instant;

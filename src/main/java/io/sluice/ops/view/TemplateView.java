@@ -2,6 +2,7 @@ package io.sluice.ops.view;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.sluice.catalog.common.Profile;
+import io.sluice.catalog.common.Versioned;
 import io.sluice.catalog.policy.Template;
 import org.jspecify.annotations.Nullable;
 

@@ -3,6 +3,7 @@ package io.sluice.ops.view;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.sluice.catalog.Topic;
 import io.sluice.catalog.common.Profile;
+import io.sluice.catalog.common.Versioned;
 import io.sluice.config.QueueRule;
 import java.time.Instant;
 import java.util.List;

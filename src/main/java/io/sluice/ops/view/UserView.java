@@ -4,6 +4,7 @@ import io.sluice.catalog.access.Secret;
 import io.sluice.catalog.access.Token;
 import io.sluice.catalog.access.User;
 import io.sluice.catalog.common.AddressRange;
+import io.sluice.catalog.common.Versioned;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

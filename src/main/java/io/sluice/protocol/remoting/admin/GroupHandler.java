@@ -7,6 +7,9 @@ import io.sluice.catalog.Catalog;
 import io.sluice.catalog.Group;
 import io.sluice.catalog.GroupSettings;
 import io.sluice.catalog.RequestContext;
+import io.sluice.catalog.command.ChangeGroup;
+import io.sluice.catalog.command.CreateGroup;
+import io.sluice.catalog.command.DeleteGroup;
 import io.sluice.catalog.command.GroupEdit;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
@@ -85,22 +88,23 @@ record GroupHandler(CallerContext caller, TopicDirectory topics, QueueBrowser br
         RequestContext cause = caller.causedBy(AdminProtocol.ACTOR);
         return caller.principal().catalog().findGroup(name) == null
                 ? create(name, edit, cause)
-                : groups.change(name, edit, null, cause).run();
+                : groups.act(new ChangeGroup(name, edit, null, cause)).run();
     }
 
     /** Tools ask each broker in turn, and this one may not have heard yet that the one before has made the group. */
     private Future<?> create(String name, GroupEdit edit, RequestContext cause) {
-        return groups.create(name, edit, cause)
+        return groups.act(new CreateGroup(name, edit, false, cause))
                 .run()
                 .recover(failure -> SluiceException.from(failure).code() == ErrorCode.GROUP_EXISTS
-                        ? groups.change(name, edit, null, cause).run()
+                        ? groups.act(new ChangeGroup(name, edit, null, cause)).run()
                         : Future.failedFuture(failure));
     }
 
     /** Tools ask each broker in turn, and only the first finds the group. */
     Future<Frame> delete(Frame request) {
         Frame done = Responses.success(request);
-        return groups.delete(new Header(request.fields()).text("groupName"), null, caller.causedBy(AdminProtocol.ACTOR))
+        String name = new Header(request.fields()).text("groupName");
+        return groups.act(new DeleteGroup(name, null, caller.causedBy(AdminProtocol.ACTOR)))
                 .run()
                 .map(done)
                 .recover(failure -> SluiceException.from(failure).code() == ErrorCode.NO_SUCH_GROUP
