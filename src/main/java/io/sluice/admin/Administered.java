@@ -9,7 +9,16 @@ import io.sluice.cluster.RouteTable;
 import io.sluice.config.Keys;
 import io.sluice.config.UrlAllowList;
 import io.sluice.ops.Operations;
+import io.sluice.ops.cluster.BrokerOps;
+import io.sluice.ops.cluster.ClientOps;
+import io.sluice.ops.group.ConsumerOps;
+import io.sluice.ops.group.GroupOps;
+import io.sluice.ops.group.ResetOps;
+import io.sluice.ops.local.LocalNode;
 import io.sluice.ops.local.OwnSettings;
+import io.sluice.ops.settings.ConfigOps;
+import io.sluice.ops.stats.StatsOps;
+import io.sluice.ops.topic.RetireOps;
 import io.sluice.security.Guard;
 import io.sluice.security.ServerTls;
 import io.vertx.core.Context;
@@ -35,14 +44,17 @@ public record Administered(
         int maxMessageBytes) {
     /** Call it once for an event loop, from the verticle that owns the context. */
     public Operations operations(Context context) {
-        return Operations.on(
-                context,
-                catalog,
-                routes,
-                new Brokers(broker, routes, context),
-                quorumStatus,
-                settings,
-                maxMessageBytes);
+        Brokers calls = new Brokers(broker, routes, context);
+        return new Operations(
+                calls,
+                new StatsOps(catalog, calls, context),
+                new BrokerOps(catalog, routes, calls, quorumStatus != null, context),
+                new ConfigOps(catalog, new LocalNode(settings, catalog, routes, context), context),
+                new ClientOps(catalog, calls),
+                new RetireOps(catalog, routes, context),
+                new GroupOps(catalog, context),
+                new ConsumerOps(catalog, calls),
+                new ResetOps(catalog, calls, context));
     }
 
     public UrlAllowList alertUrls() {

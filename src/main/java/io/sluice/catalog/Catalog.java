@@ -2,6 +2,7 @@ package io.sluice.catalog;
 
 import io.sluice.catalog.access.Access;
 import io.sluice.catalog.common.Edits;
+import io.sluice.model.Address;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
@@ -238,6 +239,21 @@ public final class Catalog {
 
     public Collection<Broker> brokers() {
         return brokers.values();
+    }
+
+    /** Those that the group subscribes to. */
+    public Stream<Topic> topicsOf(Group group) {
+        return subscriptions.of(group.id()).stream().map(each -> Objects.requireNonNull(findTopic(each.topicId())));
+    }
+
+    /** The groups that subscribe to the topic. */
+    public Stream<Group> readersOf(long topicId) {
+        return subscriptions.to(topicId).stream().map(each -> Objects.requireNonNull(findGroup(each.groupId())));
+    }
+
+    /** Of a node that has joined the cluster. */
+    public Address addressOf(String nodeId) {
+        return Objects.requireNonNull(findNode(nodeId)).member().address();
     }
 
     /** The nodes that have joined a cluster. */

@@ -12,7 +12,6 @@ import io.sluice.model.Text;
 import io.sluice.store.format.QueueKey;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -137,9 +136,7 @@ public sealed interface RequiredPermission {
         Group group = now.findGroup(name);
         return group == null
                 ? List.of()
-                : now.subscriptions().of(group.id()).stream()
-                        .map(subscription -> now.findTopic(subscription.topicId()))
-                        .filter(Objects::nonNull)
+                : now.topicsOf(group)
                         .map(topic -> topic(Right.CONSUME, topic.name()))
                         .toList();
     }

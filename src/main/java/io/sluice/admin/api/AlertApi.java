@@ -9,7 +9,6 @@ import io.sluice.admin.http.Budget;
 import io.sluice.admin.http.Endpoint;
 import io.sluice.admin.http.Exchange;
 import io.sluice.admin.http.Parameter;
-import io.sluice.admin.http.Query;
 import io.sluice.catalog.command.ChangeAlerting;
 import io.sluice.catalog.policy.Alerting;
 import io.sluice.config.UrlAllowList;
@@ -35,7 +34,7 @@ record AlertApi(AlertWatch watch, AlertOps alerts, Supplier<UrlAllowList> allowe
         return List.of(
                 Endpoint.get(Endpoint.API + "/alerts", USER, "Lists what needs an operator.")
                         .taking(CLEARED, KIND, BROKER, TOPIC, GROUP)
-                        .listing(Alert.class, http -> list(http.query())),
+                        .listing(Alert.class, this::list),
                 Endpoint.get(SETTINGS, VIEWER, "Shows the alerts' thresholds and webhook.")
                         .showing(Alerting.class, http -> alerts.settings()),
                 Endpoint.patch(SETTINGS, ADMIN, "Changes the alerts' thresholds or webhook.")
@@ -44,10 +43,10 @@ record AlertApi(AlertWatch watch, AlertOps alerts, Supplier<UrlAllowList> allowe
                         .changing(Alerting.class, this::change));
     }
 
-    private Future<Page<Alert>> list(Query query) {
+    private Future<Page<Alert>> list(Exchange http) {
         AlertWatch.Filter filter = new AlertWatch.Filter(
-                query.get(CLEARED), query.find(KIND), query.find(BROKER), query.find(TOPIC), query.find(GROUP));
-        return watch.list(filter, query.paging());
+                http.get(CLEARED), http.find(KIND), http.find(BROKER), http.find(TOPIC), http.find(GROUP));
+        return watch.list(filter, http.paging());
     }
 
     private Action<Alerting> change(Exchange http, AlertingChange body) {

@@ -5,7 +5,6 @@ import static io.sluice.admin.http.RoutePermission.VIEWER;
 import io.sluice.admin.http.Endpoint;
 import io.sluice.admin.http.Exchange;
 import io.sluice.admin.http.Parameter;
-import io.sluice.admin.http.Query;
 import io.sluice.catalog.AuditEntry;
 import io.sluice.ops.access.AuditOps;
 import io.sluice.ops.view.AuditView;
@@ -32,10 +31,9 @@ record AuditApi(AuditOps audit) {
     }
 
     private Future<Page<AuditView>> search(Exchange http) {
-        Query query = http.query();
         AuditOps.Filter filter = new AuditOps.Filter(
-                query.find(SUBJECT), query.find(ACTOR), query.find(ACTION), query.find(FROM), query.find(TO));
-        return audit.search(filter, query.paging())
+                http.find(SUBJECT), http.find(ACTOR), http.find(ACTION), http.find(FROM), http.find(TO));
+        return audit.search(filter, http.paging())
                 .map(page -> http.security().meets(RequiredPermission.Rank.ADMIN)
                         ? page
                         : page.map(AuditView::withoutProxyUrls));

@@ -6,7 +6,6 @@ import io.sluice.admin.http.Budget;
 import io.sluice.admin.http.Endpoint;
 import io.sluice.admin.http.Exchange;
 import io.sluice.admin.http.Parameter;
-import io.sluice.admin.http.Query;
 import io.sluice.ops.group.BacklogOps;
 import io.sluice.ops.view.BacklogView;
 import io.sluice.ops.view.Page;
@@ -27,12 +26,11 @@ record BacklogApi(BacklogOps backlogs, Budget budget) {
     }
 
     private Future<Page<BacklogView>> list(Exchange http) {
-        Query query = http.query();
         return backlogs.list(
-                query.find(Parameter.OWNER),
-                query.find(Parameter.LABEL),
-                query.get(SORT),
-                query.paging(),
+                http.find(Parameter.OWNER),
+                http.find(Parameter.LABEL),
+                http.get(SORT),
+                http.paging(),
                 GroupApi.showsUrl(http));
     }
 }

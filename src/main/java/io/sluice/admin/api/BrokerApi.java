@@ -27,9 +27,7 @@ record BrokerApi(BrokerOps brokers, MasterOps masters, Budget budget) {
         return List.of(
                 Endpoint.get(BROKERS, USER, "Lists brokers.")
                         .taking(Parameter.SEARCH)
-                        .listing(
-                                BrokerView.class,
-                                http -> brokers.list(http.query().paging())),
+                        .listing(BrokerView.class, http -> brokers.list(http.paging())),
                 Endpoint.get(BROKER, USER, "Shows a broker.")
                         .answering(BrokerView.class, http -> brokers.show(http.name())),
                 Endpoint.patch(BROKER, ADMIN, "Sets a broker's kind or mode.")

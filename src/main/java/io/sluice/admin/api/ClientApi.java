@@ -3,8 +3,8 @@ package io.sluice.admin.api;
 import static io.sluice.admin.http.RoutePermission.VIEWER;
 
 import io.sluice.admin.http.Endpoint;
+import io.sluice.admin.http.Exchange;
 import io.sluice.admin.http.Parameter;
-import io.sluice.admin.http.Query;
 import io.sluice.broker.api.Client;
 import io.sluice.broker.client.Clients;
 import io.sluice.ops.cluster.ClientOps;
@@ -25,13 +25,13 @@ record ClientApi(ClientOps clients) {
     List<Endpoint> endpoints() {
         return List.of(Endpoint.get(Endpoint.API + "/clients", VIEWER, "Lists the connections to the brokers.")
                 .taking(BROKER, KIND, GROUP, TEXT, Parameter.LIMIT, Parameter.CURSOR)
-                .answering(ClientView.Listing.class, http -> list(http.query())));
+                .answering(ClientView.Listing.class, this::list));
     }
 
-    private Future<ClientView.Listing> list(Query query) {
+    private Future<ClientView.Listing> list(Exchange http) {
         return clients.list(
-                query.find(BROKER),
-                new Clients.Filter(query.find(KIND), query.find(GROUP), query.find(TEXT)),
-                query.paging());
+                http.find(BROKER),
+                new Clients.Filter(http.find(KIND), http.find(GROUP), http.find(TEXT)),
+                http.paging());
     }
 }

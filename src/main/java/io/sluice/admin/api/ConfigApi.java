@@ -24,9 +24,7 @@ record ConfigApi(ConfigOps config, Budget budget) {
         return List.of(
                 Endpoint.get(CONFIG, VIEWER, "Shows the value and the source of each of a node's settings.")
                         .taking(NODE)
-                        .answering(
-                                ConfigView.class,
-                                http -> config.show(http.query().find(NODE))),
+                        .answering(ConfigView.class, http -> config.show(http.find(NODE))),
                 Endpoint.patch(CONFIG, ADMIN, "Changes settings while the nodes run.")
                         .taking(NODE)
                         .conditional()
@@ -34,12 +32,10 @@ record ConfigApi(ConfigOps config, Budget budget) {
                         .changing(ConfigView.class, this::change),
                 Endpoint.get(CONFIG + "/:name", VIEWER, "Shows one setting.")
                         .taking(NODE)
-                        .answering(
-                                SettingView.class,
-                                http -> config.show(http.query().find(NODE), http.name())));
+                        .answering(SettingView.class, http -> config.show(http.find(NODE), http.name())));
     }
 
     private Action<ConfigView> change(Exchange http, ConfigChange body) {
-        return config.change(http.query().find(NODE), body.toEdit(), http.expectedVersion(), http.requestContext());
+        return config.change(http.find(NODE), body.toEdit(), http.expectedVersion(), http.requestContext());
     }
 }

@@ -39,9 +39,7 @@ record ConsumerApi(GroupOps groups, ConsumerOps consumers, ResetOps resets, Budg
                         .answering(RebalancesView.class, http -> consumers.rebalances(http.name())),
                 look("/lag", "Shows a group's lag in each queue.")
                         .taking(TOPIC)
-                        .answering(
-                                LagView.class,
-                                http -> consumers.lag(http.name(), http.query().find(TOPIC))),
+                        .answering(LagView.class, http -> consumers.lag(http.name(), http.find(TOPIC))),
                 Endpoint.post(GroupApi.GROUP + "/rebalance", GROUP_ADMIN, "Forces a rebalance.")
                         .accepting(Reason.class, changes)
                         .changing(
@@ -82,7 +80,7 @@ record ConsumerApi(GroupOps groups, ConsumerOps consumers, ResetOps resets, Budg
 
     private Future<ResetView> reset(Exchange http, OffsetReset body) {
         ResetOps.Request request = body.toRequest(http.name(), http.path("topic"));
-        return Boolean.TRUE.equals(body.preview()) || http.query().get(Parameter.DRY_RUN)
+        return Boolean.TRUE.equals(body.preview()) || http.get(Parameter.DRY_RUN)
                 ? resets.preview(request)
                 : resets.reset(request, http.requestContext());
     }

@@ -7,7 +7,6 @@ import io.sluice.admin.http.Budget;
 import io.sluice.admin.http.Endpoint;
 import io.sluice.admin.http.Exchange;
 import io.sluice.admin.http.Parameter;
-import io.sluice.admin.http.Query;
 import io.sluice.ops.common.Action;
 import io.sluice.ops.group.DeadLetterOps;
 import io.sluice.ops.view.DeadLetterView;
@@ -35,12 +34,11 @@ record DeadLetterApi(DeadLetterOps letters, Budget changes, Budget reads) {
     }
 
     private Future<DeadLetterView.Listing> list(Exchange http) {
-        Query query = http.query();
-        return letters.list(http.name(), query.find(TOPIC), query.paging(), query.get(Parameter.ENCODING));
+        return letters.list(http.name(), http.find(TOPIC), http.paging(), http.get(Parameter.ENCODING));
     }
 
     private Future<DeadLetterView> show(Exchange http) {
-        return letters.show(http.name(), http.path("id"), http.query().get(Parameter.ENCODING));
+        return letters.show(http.name(), http.path("id"), http.get(Parameter.ENCODING));
     }
 
     private Endpoint settling(String path, String summary, boolean resend) {
@@ -54,7 +52,7 @@ record DeadLetterApi(DeadLetterOps letters, Budget changes, Budget reads) {
     }
 
     private static List<RequiredPermission> toList(Exchange http) {
-        String topic = http.query().find(TOPIC);
+        String topic = http.find(TOPIC);
         return topic == null ? toReadAll(http) : RequiredPermission.toConsume(http.name(), topic);
     }
 

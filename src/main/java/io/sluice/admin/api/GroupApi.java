@@ -14,7 +14,6 @@ import io.sluice.admin.http.Endpoint;
 import io.sluice.admin.http.Exchange;
 import io.sluice.admin.http.HttpRefusal;
 import io.sluice.admin.http.Parameter;
-import io.sluice.admin.http.Query;
 import io.sluice.admin.http.RoutePermission;
 import io.sluice.catalog.Catalog;
 import io.sluice.catalog.GroupSettings;
@@ -83,10 +82,9 @@ record GroupApi(GroupOps groups, Budget budget) {
     }
 
     private Page<GroupView> list(Exchange http) {
-        Query query = http.query();
         GroupOps.Filter filter =
-                new GroupOps.Filter(query.find(TOPIC), query.find(Parameter.OWNER), query.find(Parameter.LABEL));
-        return groups.list(filter, query.paging(), showsUrl(http));
+                new GroupOps.Filter(http.find(TOPIC), http.find(Parameter.OWNER), http.find(Parameter.LABEL));
+        return groups.list(filter, http.paging(), showsUrl(http));
     }
 
     static Predicate<String> showsUrl(Exchange http) {

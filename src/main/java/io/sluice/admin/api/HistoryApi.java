@@ -22,9 +22,7 @@ record HistoryApi(HistoryOps history, Budget budget) {
         return List.of(
                 look(Endpoint.API, "Shows the last hour's rates, latency, backlog and disk.")
                         .taking(BROKER)
-                        .answering(
-                                HistoryView.class,
-                                http -> history.ofBrokers(http.query().find(BROKER), fromMs(http))),
+                        .answering(HistoryView.class, http -> history.ofBrokers(http.find(BROKER), fromMs(http))),
                 look(GroupApi.GROUP, "Shows a group's lag over the last hour.")
                         .answering(LagHistory.class, http -> history.ofGroup(http.name(), fromMs(http))));
     }
@@ -34,7 +32,7 @@ record HistoryApi(HistoryOps history, Budget budget) {
     }
 
     private static long fromMs(Exchange http) {
-        Instant from = http.query().find(FROM);
+        Instant from = http.find(FROM);
         return from == null ? 0 : from.toEpochMilli();
     }
 }

@@ -45,10 +45,7 @@ record InventoryApi(BaselineOps baseline, ManifestOps manifests, Budget budget) 
                         .changing(BaselineView.class, this::change),
                 Endpoint.get(BASELINE + "/names", USER, "Lists the baseline's names.")
                         .taking(Parameter.SEARCH, EXISTS)
-                        .listing(
-                                BaselineView.Entry.class,
-                                http -> baseline.names(
-                                        http.query().find(EXISTS), http.query().paging())),
+                        .listing(BaselineView.Entry.class, http -> baseline.names(http.find(EXISTS), http.paging())),
                 Endpoint.get(MANIFEST, VIEWER, "Exports all topics and groups.")
                         .reserving(budget, MAX_BODY_BYTES)
                         .answering(
@@ -73,6 +70,6 @@ record InventoryApi(BaselineOps baseline, ManifestOps manifests, Budget budget) 
     }
 
     private Future<Applied> apply(Exchange http, Manifest body) {
-        return manifests.apply(body, http.query().get(Parameter.DRY_RUN), http.requestContext());
+        return manifests.apply(body, http.get(Parameter.DRY_RUN), http.requestContext());
     }
 }

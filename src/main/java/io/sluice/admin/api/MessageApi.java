@@ -10,7 +10,6 @@ import io.sluice.admin.http.Budget;
 import io.sluice.admin.http.Endpoint;
 import io.sluice.admin.http.Exchange;
 import io.sluice.admin.http.Parameter;
-import io.sluice.admin.http.Query;
 import io.sluice.admin.http.RoutePermission;
 import io.sluice.broker.operate.Recalled;
 import io.sluice.catalog.access.Right;
@@ -107,16 +106,16 @@ record MessageApi(SendOps sends, ReadOps reads, Budget sendBudget, Budget readBu
     }
 
     private Future<MessagePage> read(Exchange http) {
-        Query query = http.query();
-        QueueName queue = new QueueName(query.find(BROKER), query.get(QUEUE).intValue());
-        Long offset = query.find(OFFSET);
-        Instant from = query.find(FROM);
+        QueueName queue = new QueueName(http.find(BROKER), http.get(QUEUE).intValue());
+        Long offset = http.find(OFFSET);
+        Instant from = http.find(FROM);
         if (offset != null && from != null) {
             throw new BadField("from", "Give at most one of 'offset' and 'from'.");
         }
         Future<Long> first = from == null
                 ? Future.succeededFuture(Objects.requireNonNullElse(offset, 0L))
                 : reads.offsetAt(http.name(), queue, from.toEpochMilli());
-        return first.compose(at -> reads.read(http.name(), queue, at, query.limit(), query.get(Parameter.ENCODING)));
+        return first.compose(
+                at -> reads.read(http.name(), queue, at, http.paging().limit(), http.get(Parameter.ENCODING)));
     }
 }

@@ -10,7 +10,6 @@ import io.sluice.admin.http.Budget;
 import io.sluice.admin.http.Endpoint;
 import io.sluice.admin.http.Exchange;
 import io.sluice.admin.http.Parameter;
-import io.sluice.admin.http.Query;
 import io.sluice.catalog.Catalog;
 import io.sluice.catalog.command.Rebalance;
 import io.sluice.ops.common.Action;
@@ -33,24 +32,24 @@ record MoveApi(MoveOps moves, Budget budget) {
         return List.of(
                 Endpoint.get(REMOVALS, USER, "Lists the queues that are being removed, and what they wait for.")
                         .taking(TOPIC, BROKER)
-                        .listing(RemovalView.class, http -> list(http.query())),
+                        .listing(RemovalView.class, this::list),
                 Endpoint.post(REMOVALS + "/force", ADMIN, "Removes those queues, whether or not they have been read.")
                         .accepting(Force.class, budget)
                         .removing((http, body) -> moves.force(body.topic(), body.broker(), http.requestContext())),
                 Endpoint.get(REBALANCE, VIEWER, "Shows a plan that would even out the brokers' queues.")
                         .taking(CLUSTER, TOPIC)
-                        .answering(RebalanceView.class, http -> plan(http.query())),
+                        .answering(RebalanceView.class, this::plan),
                 Endpoint.post(REBALANCE, ADMIN, "Applies that plan.")
                         .accepting(PlanChoice.class, budget)
                         .removing(this::rebalance));
     }
 
-    private Future<Page<RemovalView>> list(Query query) {
-        return moves.removals(query.find(TOPIC), query.find(BROKER), query.paging());
+    private Future<Page<RemovalView>> list(Exchange http) {
+        return moves.removals(http.find(TOPIC), http.find(BROKER), http.paging());
     }
 
-    private Future<RebalanceView> plan(Query query) {
-        return moves.plan(query.find(CLUSTER), query.find(TOPIC));
+    private Future<RebalanceView> plan(Exchange http) {
+        return moves.plan(http.find(CLUSTER), http.find(TOPIC));
     }
 
     private Action<Catalog> rebalance(Exchange http, PlanChoice body) {

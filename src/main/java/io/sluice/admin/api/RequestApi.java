@@ -11,7 +11,6 @@ import io.sluice.admin.http.Budget;
 import io.sluice.admin.http.Endpoint;
 import io.sluice.admin.http.Exchange;
 import io.sluice.admin.http.Parameter;
-import io.sluice.admin.http.Query;
 import io.sluice.catalog.TopicRequest;
 import io.sluice.catalog.command.ApproveRequest;
 import io.sluice.catalog.command.DeleteRequest;
@@ -35,7 +34,7 @@ record RequestApi(RequestOps requests, TopicOps topics, Budget budget) {
         return List.of(
                 Endpoint.get(REQUESTS, USER, "Lists requests for topics.")
                         .taking(Parameter.SEARCH, STATUS)
-                        .showingPage(RequestView.class, http -> list(http.query())),
+                        .showingPage(RequestView.class, this::list),
                 Endpoint.post(REQUESTS, MEMBER, "Asks for a topic.")
                         .accepting(NewRequest.class, budget)
                         .creating(
@@ -62,8 +61,8 @@ record RequestApi(RequestOps requests, TopicOps topics, Budget budget) {
                         .changing(RequestView.class, this::reject));
     }
 
-    private Page<RequestView> list(Query query) {
-        return requests.list(query.find(STATUS), query.paging());
+    private Page<RequestView> list(Exchange http) {
+        return requests.list(http.find(STATUS), http.paging());
     }
 
     private Action<TopicView> approve(Exchange http, TopicChange body) {

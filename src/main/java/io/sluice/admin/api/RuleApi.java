@@ -35,8 +35,7 @@ record RuleApi(RuleOps rules, Budget budget) {
         return List.of(
                 Endpoint.get(RULES, USER, "Lists the rules for first sends.")
                         .taking(Parameter.SEARCH)
-                        .showingPage(
-                                RuleView.class, http -> rules.rules(http.query().paging())),
+                        .showingPage(RuleView.class, http -> rules.rules(http.paging())),
                 Endpoint.get(RULE, USER, "Shows the rule with this pattern.")
                         .showing(RuleView.class, http -> rules.rule(http.name())),
                 Endpoint.put(RULE, ADMIN, "Sets the rule for this pattern.")
@@ -49,9 +48,7 @@ record RuleApi(RuleOps rules, Budget budget) {
                                 rules.act(new DeleteRule(http.name(), http.expectedVersion(), http.requestContext()))),
                 Endpoint.get(TEMPLATES, USER, "Lists the named templates.")
                         .taking(Parameter.SEARCH)
-                        .showingPage(
-                                TemplateView.class,
-                                http -> rules.templates(http.query().paging())),
+                        .showingPage(TemplateView.class, http -> rules.templates(http.paging())),
                 Endpoint.get(TEMPLATE, USER, "Shows a template.")
                         .showing(TemplateView.class, http -> rules.template(http.name())),
                 Endpoint.put(TEMPLATE, ADMIN, "Creates a template, or replaces it.")

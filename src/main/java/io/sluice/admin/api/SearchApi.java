@@ -7,7 +7,6 @@ import io.sluice.admin.http.Budget;
 import io.sluice.admin.http.Endpoint;
 import io.sluice.admin.http.Exchange;
 import io.sluice.admin.http.Parameter;
-import io.sluice.admin.http.Query;
 import io.sluice.broker.find.Lookup;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Filter;
@@ -67,27 +66,25 @@ final class SearchApi {
     }
 
     private Future<FoundMessages> search(Exchange http) {
-        Query query = http.query();
-        return reads.search(http.name(), searchIn(query), query.paging(), query.get(Parameter.ENCODING));
+        return reads.search(http.name(), searchIn(http), http.paging(), http.get(Parameter.ENCODING));
     }
 
     private Future<Void> tail(Exchange http) {
         if (tails >= MAX_TAILS) {
             throw ErrorCode.UNAVAILABLE.exception(MAX_TAILS + " tails are open here, which is the limit.");
         }
-        Query query = http.query();
         String resumed = http.header("Last-Event-ID");
-        String cursor = resumed == null || resumed.isEmpty() ? query.find(AFTER) : resumed;
+        String cursor = resumed == null || resumed.isEmpty() ? http.find(AFTER) : resumed;
         Future<TopicTail> tail =
-                reads.tail(new TopicTail.Request(http.name(), searchIn(query), cursor, query.get(Parameter.ENCODING)));
+                reads.tail(new TopicTail.Request(http.name(), searchIn(http), cursor, http.get(Parameter.ENCODING)));
         tails++;
         return tail.compose(pinned -> new EventStream(http, pinned, tailBudget, vertx).run())
                 .andThen(done -> tails--);
     }
 
-    private static Search searchIn(Query query) {
-        String key = query.find(KEY);
-        String id = query.find(ID);
+    private static Search searchIn(Exchange http) {
+        String key = http.find(KEY);
+        String id = http.find(ID);
         if (key != null && id != null) {
             throw new BadField("id", "Give at most one of 'key' and 'id'.");
         }
@@ -95,8 +92,8 @@ final class SearchApi {
         if (text != null && text.isBlank()) {
             throw new BadField(key != null ? "key" : "id", "There is nothing to search for.");
         }
-        Instant from = query.find(FROM);
-        Instant to = query.find(TO);
+        Instant from = http.find(FROM);
+        Instant to = http.find(TO);
         if (from != null && to != null && to.isBefore(from)) {
             throw new BadField("to", "'to' is before 'from'.");
         }
@@ -104,7 +101,7 @@ final class SearchApi {
         return new Search(
                 text == null ? Lookup.By.TIME : by,
                 Objects.requireNonNullElse(text, ""),
-                BadField.blame("tags", () -> Filter.parse(query.get(TAGS))),
+                BadField.blame("tags", () -> Filter.parse(http.get(TAGS))),
                 from == null ? 0 : Math.max(1, from.toEpochMilli()),
                 to == null ? Long.MAX_VALUE : to.toEpochMilli());
     }

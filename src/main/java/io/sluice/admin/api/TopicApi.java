@@ -11,7 +11,6 @@ import io.sluice.admin.http.Budget;
 import io.sluice.admin.http.Endpoint;
 import io.sluice.admin.http.Exchange;
 import io.sluice.admin.http.Parameter;
-import io.sluice.admin.http.Query;
 import io.sluice.catalog.Catalog;
 import io.sluice.catalog.Topic;
 import io.sluice.catalog.access.Grant;
@@ -58,7 +57,7 @@ record TopicApi(TopicOps topics, ExplainOps explain, Budget budget) {
         return List.of(
                 Endpoint.get(TOPICS, USER, "Lists topics.")
                         .taking(Parameter.SEARCH, ORIGIN, SYSTEM, Parameter.OWNER, Parameter.LABEL, BROKER, WILD, SORT)
-                        .listing(TopicView.class, http -> list(http.query())),
+                        .listing(TopicView.class, this::list),
                 Endpoint.post(TOPICS, MEMBER, "Creates a topic.")
                         .accepting(NewTopic.class, budget)
                         .creating(TopicView.class, TopicView::name, this::create),
@@ -93,16 +92,16 @@ record TopicApi(TopicOps topics, ExplainOps explain, Budget budget) {
         return explain.explain(http.name(), seesAll ? null : security.name());
     }
 
-    private Future<Page<TopicView>> list(Query query) {
+    private Future<Page<TopicView>> list(Exchange http) {
         TopicFilter filter = new TopicFilter(
-                query.find(ORIGIN),
-                query.find(SYSTEM),
-                query.find(Parameter.OWNER),
-                query.find(Parameter.LABEL),
-                query.find(BROKER),
-                query.find(WILD),
-                query.get(SORT));
-        return topics.list(filter, query.paging());
+                http.find(ORIGIN),
+                http.find(SYSTEM),
+                http.find(Parameter.OWNER),
+                http.find(Parameter.LABEL),
+                http.find(BROKER),
+                http.find(WILD),
+                http.get(SORT));
+        return topics.list(filter, http.paging());
     }
 
     /** The route admits any member, since the name and the owners are in the body. */
@@ -125,11 +124,7 @@ record TopicApi(TopicOps topics, ExplainOps explain, Budget budget) {
 
     private Action<Catalog> delete(Exchange http) {
         return topics.delete(new DeleteTopic(
-                http.name(),
-                http.query().get(FORCE),
-                http.query().get(BLOCK),
-                http.expectedVersion(),
-                http.requestContext()));
+                http.name(), http.get(FORCE), http.get(BLOCK), http.expectedVersion(), http.requestContext()));
     }
 
     private Action<TopicView> place(Exchange http, @Nullable TopicEdit values) {

@@ -5,8 +5,8 @@ import static io.sluice.admin.http.RoutePermission.VIEWER;
 import io.sluice.admin.body.BadField;
 import io.sluice.admin.http.Budget;
 import io.sluice.admin.http.Endpoint;
+import io.sluice.admin.http.Exchange;
 import io.sluice.admin.http.Parameter;
-import io.sluice.admin.http.Query;
 import io.sluice.broker.find.Lookup;
 import io.sluice.ops.message.TraceOps;
 import io.sluice.ops.view.TraceView;
@@ -24,16 +24,16 @@ record TraceApi(TraceOps traces, Budget reads) {
         return List.of(Endpoint.get(Endpoint.API + "/trace", VIEWER, "Shows what happened to a message, oldest first.")
                 .taking(ID, KEY, TOPIC)
                 .reserving(reads, MessageApi.READ_BYTES)
-                .answering(TraceView.class, http -> trace(http.query())));
+                .answering(TraceView.class, this::trace));
     }
 
-    private Future<TraceView> trace(Query query) {
-        String id = query.find(ID);
-        String key = query.find(KEY);
+    private Future<TraceView> trace(Exchange http) {
+        String id = http.find(ID);
+        String key = http.find(KEY);
         String text = id != null ? id : key;
         if (text == null || text.isBlank() || (id != null && key != null)) {
             throw new BadField("id", "Give either an 'id' or a 'key'.");
         }
-        return traces.trace(id != null ? Lookup.By.ID : Lookup.By.KEY, text, query.find(TOPIC));
+        return traces.trace(id != null ? Lookup.By.ID : Lookup.By.KEY, text, http.find(TOPIC));
     }
 }

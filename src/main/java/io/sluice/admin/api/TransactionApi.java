@@ -6,8 +6,8 @@ import static io.sluice.admin.http.RoutePermission.VIEWER;
 import io.sluice.admin.body.TransactionChoice;
 import io.sluice.admin.http.Budget;
 import io.sluice.admin.http.Endpoint;
+import io.sluice.admin.http.Exchange;
 import io.sluice.admin.http.Parameter;
-import io.sluice.admin.http.Query;
 import io.sluice.ops.message.TransactionOps;
 import io.sluice.ops.view.TransactionView;
 import io.vertx.core.Future;
@@ -25,7 +25,7 @@ record TransactionApi(TransactionOps transactions, Budget changes, Budget reads)
                 Endpoint.get(TRANSACTIONS, VIEWER, "Lists the pending transactions, oldest first.")
                         .taking(GROUP, TOPIC, STUCK, Parameter.LIMIT, Parameter.CURSOR)
                         .reserving(reads, MessageApi.READ_BYTES)
-                        .answering(TransactionView.Listing.class, http -> list(http.query())),
+                        .answering(TransactionView.Listing.class, this::list),
                 settling("/commit", "Commits transactions, so that their messages are delivered.", true),
                 settling("/roll-back", "Rolls transactions back.", false),
                 Endpoint.get(TRANSACTIONS + "/:id", ADMIN, "Shows a pending transaction, with its message.")
@@ -33,13 +33,12 @@ record TransactionApi(TransactionOps transactions, Budget changes, Budget reads)
                         .reserving(reads, MessageApi.READ_BYTES)
                         .answering(
                                 TransactionView.class,
-                                http -> transactions.show(
-                                        http.path("id"), http.query().get(Parameter.ENCODING))));
+                                http -> transactions.show(http.path("id"), http.get(Parameter.ENCODING))));
     }
 
-    private Future<TransactionView.Listing> list(Query query) {
+    private Future<TransactionView.Listing> list(Exchange http) {
         return transactions.list(
-                new TransactionOps.Filter(query.find(GROUP), query.find(TOPIC), query.get(STUCK)), query.paging());
+                new TransactionOps.Filter(http.find(GROUP), http.find(TOPIC), http.get(STUCK)), http.paging());
     }
 
     private Endpoint settling(String path, String summary, boolean commit) {

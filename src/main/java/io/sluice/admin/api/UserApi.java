@@ -51,9 +51,7 @@ record UserApi(AccessOps access, Logins logins, Budget budget) {
         return List.of(
                 Endpoint.get(USERS, VIEWER, "Lists users.")
                         .taking(Parameter.SEARCH)
-                        .showingPage(
-                                UserView.class,
-                                http -> access.users(http.query().paging())),
+                        .showingPage(UserView.class, http -> access.users(http.paging())),
                 Endpoint.post(USERS, ADMIN, "Creates a user.")
                         .accepting(NewUser.class, budget, MAX_USER_BYTES, ErrorCode.INVALID_REQUEST)
                         .creating(
@@ -89,8 +87,7 @@ record UserApi(AccessOps access, Logins logins, Budget budget) {
                         .deleting(http -> access.act(new PutSendToken(http.name(), null, 0, http.requestContext()))),
                 Endpoint.get(QUOTAS, USER, "Lists quotas.")
                         .taking(Parameter.SEARCH)
-                        .showingPage(
-                                Quota.class, http -> access.quotas(http.query().paging())),
+                        .showingPage(Quota.class, http -> access.quotas(http.paging())),
                 Endpoint.put(QUOTAS + "/:name", ADMIN, "Sets the quota of user:NAME or topic:NAME.")
                         .conditional()
                         .accepting(QuotaChange.class, budget)

@@ -1,6 +1,8 @@
 package io.sluice.admin.http;
 
 import com.fasterxml.jackson.databind.JavaType;
+import io.sluice.admin.body.BadField;
+import io.sluice.model.Text;
 import io.vertx.core.http.HttpMethod;
 import java.util.List;
 import java.util.stream.Stream;
@@ -63,5 +65,28 @@ public record Contract(
 
     Contract answeredBy(List<Outcome> all) {
         return new Contract(method, path, permission, summary, parameters, body, isConditional, isSend, all);
+    }
+
+    /** A query parameter that is misspelt or repeated is refused, not ignored. */
+    void check(Exchange http) {
+        List<String> known = parameters.stream().map(Parameter::name).toList();
+        for (String name : http.query().names()) {
+            if (!known.contains(name)) {
+                String hint = known.isEmpty() ? "There are none." : "They are " + String.join(", ", known) + ".";
+                throw new BadField(name, Text.quote(name) + " is not one of this request's parameters. " + hint);
+            }
+            if (http.query().getAll(name).size() > 1) {
+                throw new BadField(name, Text.quote(name) + " is given more than once.");
+            }
+        }
+        for (Parameter<?> parameter : parameters) {
+            if (http.find(parameter) == null && parameter.isRequired()) {
+                throw new BadField(parameter.name(), "'" + parameter.name() + "' is missing.");
+            }
+        }
+        // A condition that was ignored would look like one that held.
+        if (http.expectedVersion() != null && !isConditional) {
+            throw new BadField("If-Match", "This request does not take If-Match.");
+        }
     }
 }

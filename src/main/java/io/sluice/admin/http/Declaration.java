@@ -112,7 +112,7 @@ public record Declaration<B>(Contract contract, Function<Exchange, Future<B>> pr
             Outcome done, BiFunction<Exchange, B, Action<A>> handler, BiFunction<Exchange, A, Future<Void>> answer) {
         return taking(Parameter.DRY_RUN).finish(List.of(done, json(OK, typeOf(Preview.class))), (http, body) -> {
             Action<A> action = handler.apply(http, body);
-            return http.query().get(Parameter.DRY_RUN)
+            return http.get(Parameter.DRY_RUN)
                     ? action.preview().compose(http::answer)
                     : action.run().compose(result -> answer.apply(http, result));
         });

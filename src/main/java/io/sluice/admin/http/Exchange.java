@@ -12,10 +12,12 @@ import io.sluice.catalog.common.Versioned;
 import io.sluice.config.TrustedProxies;
 import io.sluice.model.Address;
 import io.sluice.model.ErrorCode;
+import io.sluice.ops.common.Paging;
 import io.sluice.security.Guard;
 import io.sluice.security.RequiredPermission;
 import io.sluice.security.SecurityContext;
 import io.vertx.core.Future;
+import io.vertx.core.MultiMap;
 import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpHeaders;
@@ -82,9 +84,23 @@ public final class Exchange {
         return http.pathParam(part);
     }
 
-    public Query query() {
+    public <T> @Nullable T find(Parameter<T> parameter) {
+        String text = query().contains(parameter.name()) ? query().get(parameter.name()) : parameter.fallback();
+        return text == null ? null : parameter.parser().apply(text);
+    }
+
+    /** Of a parameter that is required, or has a fallback. */
+    public <T> T get(Parameter<T> parameter) {
+        return Objects.requireNonNull(find(parameter));
+    }
+
+    public Paging paging() {
+        return new Paging(find(Parameter.CURSOR), get(Parameter.LIMIT).intValue(), find(Parameter.SEARCH));
+    }
+
+    MultiMap query() {
         try {
-            return new Query(http.queryParams());
+            return http.queryParams();
         } catch (HttpException e) {
             throw ErrorCode.INVALID_REQUEST.exception("The query is malformed. Write a % in it as %25.", e);
         }
@@ -119,7 +135,7 @@ public final class Exchange {
 
     /** With the reason that the body or the query gives, if any. */
     public RequestContext requestContext() {
-        String reason = reasonInBody != null ? reasonInBody : query().find(Parameter.REASON);
+        String reason = reasonInBody != null ? reasonInBody : find(Parameter.REASON);
         // A page cannot set its User-Agent.
         String agent = header("X-User-Agent") != null ? header("X-User-Agent") : header("User-Agent");
         return RequestContext.now(

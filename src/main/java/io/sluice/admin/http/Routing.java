@@ -10,7 +10,6 @@ import static io.netty.handler.codec.http.HttpResponseStatus.REQUEST_URI_TOO_LON
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.TooLongHttpHeaderException;
 import io.netty.handler.codec.http.TooLongHttpLineException;
-import io.sluice.admin.body.BadField;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Text;
 import io.vertx.core.Future;
@@ -104,7 +103,7 @@ public final class Routing implements Handler<HttpServerRequest> {
         Exchange exchange = new Exchange(http, auth.guard(), auth.proxies());
         Future.succeededFuture()
                 .compose(begun -> auth.admit(endpoint.contract(), exchange, () -> {
-                    check(endpoint.contract(), exchange);
+                    endpoint.contract().check(exchange);
                     return endpoint.action().apply(exchange);
                 }))
                 .recover(failure ->
@@ -113,14 +112,6 @@ public final class Routing implements Handler<HttpServerRequest> {
                     exchange.release();
                     discardBody(request);
                 });
-    }
-
-    private static void check(Contract contract, Exchange exchange) {
-        exchange.query().check(contract.parameters());
-        // A condition that was ignored would look like one that held.
-        if (exchange.expectedVersion() != null && !contract.isConditional()) {
-            throw new BadField("If-Match", "This request does not take If-Match.");
-        }
     }
 
     /** Reads and sends are too many to log unasked. What a change did is logged by the catalog, with the same id. */

@@ -8,7 +8,6 @@ import io.sluice.catalog.ReplicaSet.Standing;
 import io.sluice.catalog.RequestContext;
 import io.sluice.model.ErrorCode;
 import java.util.Map;
-import java.util.Objects;
 import java.util.stream.Collectors;
 
 /**
@@ -31,10 +30,7 @@ public record ChangeInSync(String broker, long basis, Map<String, Standing> stan
         Broker next = was.with(replicas.with(draft.version(), standings));
         draft.put(next);
         String inSync = next.replicas().standing(Standing.IN_SYNC).stream()
-                .map(id -> Objects.requireNonNull(catalog.findNode(id))
-                        .member()
-                        .address()
-                        .toString())
+                .map(id -> catalog.addressOf(id).toString())
                 .collect(Collectors.joining(", "));
         return draft.showing(was, next)
                 .finish(

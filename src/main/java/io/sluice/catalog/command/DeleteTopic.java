@@ -2,14 +2,13 @@ package io.sluice.catalog.command;
 
 import io.sluice.catalog.AuditEntry.Action;
 import io.sluice.catalog.Catalog;
+import io.sluice.catalog.Group;
 import io.sluice.catalog.RequestContext;
-import io.sluice.catalog.Subscription;
 import io.sluice.catalog.Topic;
 import io.sluice.catalog.policy.Rule;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
-import java.util.Collection;
-import java.util.Objects;
+import java.util.List;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -34,9 +33,9 @@ public record DeleteTopic(
         Topic topic = Existing.topic(catalog, name);
         TopicRules.checkIsNotSystem(topic, "deleted");
         Records.checkVersion("topic", name, topic.version(), expectedVersion);
-        Collection<Subscription> readers = catalog.subscriptions().to(topic.id());
+        List<Group> readers = catalog.readersOf(topic.id()).toList();
         if (!force && !readers.isEmpty()) {
-            throw subscribed(catalog, readers);
+            throw subscribed(readers);
         }
 
         draft.delete(topic);
@@ -49,11 +48,10 @@ public record DeleteTopic(
         return draft.showing(topic, null).finish(Action.DELETE_TOPIC, name, summary);
     }
 
-    private SluiceException subscribed(Catalog catalog, Collection<Subscription> readers) {
+    private SluiceException subscribed(List<Group> readers) {
         String named = readers.stream()
                 .limit(MAX_NAMED)
-                .map(each -> Objects.requireNonNull(catalog.findGroup(each.groupId()))
-                        .name())
+                .map(Group::name)
                 .collect(Collectors.joining(", ", "", readers.size() > MAX_NAMED ? ", ..." : ""));
         return ErrorCode.IN_USE.exception(
                 "The topic '%s' is read by %s (%s). Unsubscribe them, or delete it with force."

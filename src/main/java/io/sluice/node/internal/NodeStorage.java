@@ -155,8 +155,7 @@ record NodeStorage(
         return now.replicasOf(self.broker()).replicas().stream()
                 .filter(replica -> !replica.nodeId().equals(self.id()))
                 .sorted(Comparator.comparing(ReplicaSet.Replica::standing))
-                .map(replica -> Objects.requireNonNull(now.findNode(replica.nodeId())))
-                .map(node -> member.replicas().copyAt(node.member().address()))
+                .map(replica -> member.replicas().copyAt(now.addressOf(replica.nodeId())))
                 .toList();
     }
 

@@ -8,7 +8,6 @@ import io.sluice.catalog.ReplicaSet.Standing;
 import io.sluice.ops.view.Alert;
 import io.sluice.ops.view.ReplicationView;
 import java.util.List;
-import java.util.Objects;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -83,9 +82,6 @@ record ReplicaViews(
     }
 
     private String addressOf(String nodeId) {
-        return Objects.requireNonNull(catalog.findNode(nodeId))
-                .member()
-                .address()
-                .toString();
+        return catalog.addressOf(nodeId).toString();
     }
 }

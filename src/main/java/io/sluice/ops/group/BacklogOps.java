@@ -18,7 +18,6 @@ import io.vertx.core.Future;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -56,16 +55,11 @@ public record BacklogOps(CatalogStore catalog, StatsOps stats, Context context) 
     private Future<Page<BacklogView>> measure(Catalog now, Page<Group> page, Predicate<String> showsUrl) {
         return context.executeBlocking(
                         () -> page.items().stream()
-                                .flatMap(group -> topicsOf(now, group))
+                                .flatMap(now::topicsOf)
                                 .collect(Collectors.toMap(Topic::id, topic -> topic, (same, again) -> same)),
                         false)
                 .compose(topics -> stats.of(topics.values()))
                 .compose(report -> context.executeBlocking(() -> views(now, page, report, showsUrl), false));
-    }
-
-    private static Stream<Topic> topicsOf(Catalog now, Group group) {
-        return now.subscriptions().of(group.id()).stream()
-                .map(each -> Objects.requireNonNull(now.findTopic(each.topicId())));
     }
 
     private static Page<BacklogView> views(
@@ -77,7 +71,7 @@ public record BacklogOps(CatalogStore catalog, StatsOps stats, Context context) 
             GroupFigures sum = byName.getOrDefault(group.name(), new GroupFigures(group.name(), Flow.NONE, 0));
             List<String> missing = report.errors().stream()
                     .map(BrokerError::broker)
-                    .filter(broker -> topicsOf(now, group)
+                    .filter(broker -> now.topicsOf(group)
                             .anyMatch(topic -> topic.placement().containsKey(broker)))
                     .toList();
             return new BacklogView(GroupView.of(now, group, showsUrl), sum.out(), sum.backlog(), missing);

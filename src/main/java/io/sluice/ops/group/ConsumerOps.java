@@ -17,7 +17,6 @@ import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
@@ -70,9 +69,9 @@ public record ConsumerOps(CatalogStore catalog, Brokers brokers) {
         long topicId = topic == null
                 ? 0
                 : Existing.subscription(now, found, Existing.topic(now, topic)).topicId();
-        Set<String> hosts = now.subscriptions().of(found.id()).stream()
-                .filter(each -> topicId == 0 || each.topicId() == topicId)
-                .flatMap(each -> Objects.requireNonNull(now.findTopic(each.topicId())).placement().keySet().stream())
+        Set<String> hosts = now.topicsOf(found)
+                .filter(each -> topicId == 0 || each.id() == topicId)
+                .flatMap(each -> each.placement().keySet().stream())
                 .collect(Collectors.toSet());
         return Answers.gather(
                         hosts,

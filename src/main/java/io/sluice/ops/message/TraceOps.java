@@ -8,7 +8,6 @@ import io.sluice.broker.operate.BrokerCall;
 import io.sluice.broker.operate.Brokers;
 import io.sluice.broker.send.TraceAuthors;
 import io.sluice.catalog.Catalog;
-import io.sluice.catalog.Group;
 import io.sluice.catalog.GroupTopics;
 import io.sluice.catalog.Topic;
 import io.sluice.catalog.command.Existing;
@@ -117,11 +116,10 @@ public record TraceOps(CatalogStore catalog, Brokers brokers, Context context) {
         }
 
         private Future<?> searchTopic(Topic topic) {
-            Stream<Group> groups = now.subscriptions().to(topic.id()).stream()
-                    .flatMap(each -> Stream.ofNullable(now.findGroup(each.groupId())));
+
             return search(topic, by, (broker, found) -> TraceSteps.stored(topic, broker, found), held)
                     .compose(done -> inTurn(
-                            groups,
+                            now.readersOf(topic.id()),
                             MAX_GROUPS,
                             group -> search(
                                     GroupTopics.find(now, GroupTopics.DEAD_PREFIX + group.name()),

@@ -5,6 +5,7 @@ import io.sluice.broker.operate.Brokers;
 import io.sluice.broker.operate.SortKeys;
 import io.sluice.catalog.Catalog;
 import io.sluice.catalog.CreationPolicy;
+import io.sluice.catalog.Group;
 import io.sluice.catalog.Topic;
 import io.sluice.model.Names;
 import io.sluice.model.Queues;
@@ -23,7 +24,6 @@ import io.vertx.core.Future;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -117,11 +117,7 @@ record TopicViews(Brokers brokers, StatsOps stats, Context context) {
                 now.governance().isWild(topic),
                 stats != null
                         && new Spread(topic, stats).skewedQueue(now.governance().alerting()) != null,
-                now.subscriptions().to(topic.id()).stream()
-                        .map(each -> Objects.requireNonNull(now.findGroup(each.groupId()))
-                                .name())
-                        .sorted()
-                        .toList(),
+                now.readersOf(topic.id()).map(Group::name).sorted().toList(),
                 placements,
                 stats == null || withQueues ? stats : stats.withoutQueues(),
                 topic.name().equals(Names.TEMPLATE) ? new TopicView.Creation(policy.enabled(), policy.rule()) : null);

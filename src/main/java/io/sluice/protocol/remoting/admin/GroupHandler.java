@@ -136,9 +136,6 @@ record GroupHandler(CallerContext caller, TopicDirectory topics, QueueBrowser br
         return Bodies.answer(
                 request,
                 caller.context(),
-                () -> new GroupList(now.subscriptions().to(topicId).stream()
-                        .map(subscription -> Objects.requireNonNull(now.findGroup(subscription.groupId()))
-                                .name())
-                        .toList()));
+                () -> new GroupList(now.readersOf(topicId).map(Group::name).toList()));
     }
 }
