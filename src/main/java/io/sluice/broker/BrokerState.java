@@ -4,6 +4,7 @@ import io.sluice.broker.client.Directory;
 import io.sluice.broker.config.BrokerOptions;
 import io.sluice.broker.delivery.ConsumerServices;
 import io.sluice.broker.fetch.Fetcher;
+import io.sluice.broker.fetch.QueueViews;
 import io.sluice.broker.group.ConsumerOffsets;
 import io.sluice.broker.group.DeletedReaders;
 import io.sluice.broker.group.GroupCoordinator;
@@ -146,7 +147,12 @@ public record BrokerState(
 
     /** For an event loop that consumes by itself. Call it from the verticle that owns the context. */
     public ConsumerServices openConsumer(Context context) {
-        return consumer(context, openWrites(context), new Fetcher(store, stats, context));
+        return consumer(context, openWrites(context), fetcher(context));
+    }
+
+    /** Call it from the verticle that owns the context. */
+    public Fetcher fetcher(Context context) {
+        return new Fetcher(new QueueViews(store, catalog::current), stats, context);
     }
 
     public ConsumerServices consumer(Context context, Writes writes, Fetcher fetcher) {

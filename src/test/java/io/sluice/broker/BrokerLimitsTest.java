@@ -9,7 +9,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import io.sluice.broker.fetch.Fetcher;
 import io.sluice.broker.fetch.LongPolls;
+import io.sluice.broker.fetch.QueueViews;
 import io.sluice.heap.HeapLimit;
 import io.sluice.model.Attributes;
 import io.sluice.model.Compression;
@@ -23,6 +25,7 @@ import io.sluice.testing.Bounds;
 import io.sluice.testing.FakeTimers;
 import io.sluice.testing.Http;
 import io.sluice.testing.RawClient;
+import io.sluice.testing.Stub;
 import io.sluice.testing.TestNode;
 import io.sluice.wire.Body;
 import io.sluice.wire.Settlement;
@@ -41,6 +44,7 @@ import io.sluice.wire.call.ReceiveResult;
 import io.sluice.wire.call.RouteChanged;
 import io.sluice.wire.call.Subscribe;
 import io.sluice.wire.frame.Frame;
+import io.vertx.core.Context;
 import io.vertx.core.Future;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -202,7 +206,8 @@ class BrokerLimitsTest {
     @Test
     void aPullsWait() {
         FakeTimers timers = new FakeTimers();
-        Future<Void> wait = new LongPolls(timers.vertx(), null, null).rest(60_001);
+        Context context = Stub.of(Context.class, Map.of("owner", none -> timers.vertx()));
+        Future<Void> wait = new LongPolls(new Fetcher(new QueueViews(null, null), null, context), null).rest(60_001);
 
         timers.advanceTo(59_999);
         assertThat(wait.isComplete()).isFalse();

@@ -6,8 +6,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.sluice.model.StartAt;
 import io.sluice.protocol.remoting.RemotingClients;
 import io.sluice.testing.Http;
+import io.sluice.testing.RawConsumer;
 import io.sluice.testing.RawMember;
 import io.sluice.testing.TestCluster;
+import io.sluice.wire.frame.Frame;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -81,6 +83,26 @@ class GroupsOnClusterTest {
                 .untilAsserted(() -> assertThat(http.get("groups/billing/lag").text("/lag"))
                         .as("the old offsets are gone")
                         .isEqualTo("2"));
+    }
+
+    @Test
+    void aDeadLetterKeepsItsNamespaceOnABrokerThatLacksItsTopic() throws IOException {
+        http.post("topics", "{'name': 'dev%orders', 'brokers': ['broker-b']}").expect(201);
+        try (RawConsumer orderly = new RawConsumer(cluster.node(0), "dev%billing", "one").join(1, "dev%orders=*")) {
+            Frame givenUp = orderly.request(
+                    310,
+                    new byte[1],
+                    "b=%RETRY%dev%billing",
+                    "e=0",
+                    "g=1",
+                    "i=RETRY_TOPIC\u0001orders\u0002",
+                    "j=3",
+                    "l=1");
+            assertThat(orderly.client.call(givenUp).code()).isZero();
+        }
+
+        assertThat(http.get("groups/dev%25billing/dead-letters").text("/items/0/message/topic"))
+                .isEqualTo("dev%orders");
     }
 
     @Test

@@ -15,11 +15,14 @@ public final class FakeTimers {
                 Vertx.class,
                 Map.of(
                         "setTimer",
-                                arguments -> {
-                                    due.put((Long) arguments[0], () -> ((Handler<Long>) arguments[1]).handle(0L));
-                                    return 0L;
-                                },
-                        "cancelTimer", id -> false));
+                        arguments -> {
+                            due.put((Long) arguments[0], () -> ((Handler<Long>) arguments[1]).handle(0L));
+                            return 0L;
+                        },
+                        "cancelTimer",
+                        id -> false,
+                        "createSharedWorkerExecutor",
+                        name -> null));
     }
 
     public void advanceTo(long timeMs) {

@@ -14,6 +14,12 @@ public interface TopicDirectory {
     /** Throws {@code NO_SUCH_TOPIC} if it is not on this broker. */
     LocalTopic get(String name);
 
+    /**
+     * The whole name of a topic that a consumer of the group has named. One with a namespace may give the topic
+     * without it, and always gives the group with it.
+     */
+    String inNamespaceOf(String group, String topic);
+
     /** Whether the topic exists, on other brokers only. */
     boolean isElsewhere(String name);
 

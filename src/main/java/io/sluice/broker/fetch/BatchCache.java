@@ -1,5 +1,6 @@
 package io.sluice.broker.fetch;
 
+import io.sluice.model.Filter;
 import io.sluice.model.SluiceException;
 import io.sluice.store.format.LogRecord;
 import io.sluice.store.format.QueueKey;
@@ -74,6 +75,7 @@ public final class BatchCache {
                         hasIt,
                         () -> fetcher.readMessages(
                                 new Read(queue, offset, 1, 0),
+                                Filter.ALL,
                                 fetched -> fetched.batches().stream()
                                         .filter(hasIt)
                                         .map(batch -> Opened.of(batch.onHeap()))

@@ -12,14 +12,17 @@ import io.sluice.store.log.Read;
 import io.sluice.wire.OffsetRange;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
+import io.vertx.core.Promise;
 import io.vertx.core.WorkerExecutor;
 import java.io.IOException;
-import java.util.HashMap;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -29,14 +32,16 @@ public final class Fetcher {
     private static final int DISK_THREADS = 8;
 
     private final Store store;
+    private final QueueViews views;
     private final BrokerStats stats;
     private final Context context;
     private final WorkerExecutor workers;
     private final BatchCache batches;
 
     /** Call it from the verticle that owns the context, which then closes the workers. */
-    public Fetcher(Store store, BrokerStats stats, Context context) {
-        this.store = store;
+    public Fetcher(QueueViews views, BrokerStats stats, Context context) {
+        this.store = views.store();
+        this.views = views;
         this.stats = stats;
         this.context = context;
         this.workers = context.owner().createSharedWorkerExecutor("sluice-read", DISK_THREADS);
@@ -69,8 +74,12 @@ public final class Fetcher {
         return () -> context.owner().cancelTimer(timer);
     }
 
+    public QueueViews views() {
+        return views;
+    }
+
     public OffsetRange range(QueueKey queue) {
-        return store.queues().range(queue);
+        return views.range(queue);
     }
 
     /** Counts messages that go to a consumer, from any thread. {@code groupId} is 0 if it has no group. */
@@ -78,22 +87,15 @@ public final class Fetcher {
         stats.traffic().countOut(groupId, queue.topicId(), messages, bytes);
     }
 
-    /** Passes batches on as they are. {@code convert} runs on any thread, and must copy what it wants to keep. */
-    public <T> Future<T> readBatches(Read read, Function<Fetched, T> convert) {
-        return readBatches(read, Filter.ALL, convert);
-    }
-
-    /** The same for a {@code convert} that applies a filter. One in SQL may be too slow for the loop. */
+    /**
+     * Passes batches on as they are. {@code convert} runs on any thread, and must copy what it wants to keep. It
+     * applies the filter, and one in SQL may be too slow for the loop.
+     */
     public <T> Future<T> readBatches(Read read, Filter filter, Function<Fetched, T> convert) {
         return read(read, convert, fetched -> filter instanceof SqlFilter);
     }
 
     /** The same for a {@code convert} that opens batches. Expanding a compressed one is too slow for the loop. */
-    public <T> Future<T> readMessages(Read read, Function<Fetched, T> convert) {
-        return readMessages(read, Filter.ALL, convert);
-    }
-
-    /** For a {@code convert} that opens batches and applies a filter. */
     public <T> Future<T> readMessages(Read read, Filter filter, Function<Fetched, T> convert) {
         return read(read, convert, fetched -> filter instanceof SqlFilter || hasCompression(fetched));
     }
@@ -114,15 +116,9 @@ public final class Fetcher {
         });
     }
 
-    /** For each queue, the offset of its first message stored at that time or later, or else its end. */
-    public Future<Map<QueueKey, Long>> offsetsAt(List<QueueKey> queues, long timeMs) {
-        return onWorker(() -> {
-            Map<QueueKey, Long> offsets = new HashMap<>();
-            for (QueueKey queue : queues) {
-                offsets.put(queue, store.reader().offsetAt(queue, timeMs));
-            }
-            return offsets;
-        });
+    /** As {@link QueueViews#offsetAt}. */
+    public Future<Long> offsetAt(QueueKey queue, long timeMs) {
+        return onWorker(() -> views.offsetAt(queue, timeMs));
     }
 
     /**
@@ -134,6 +130,24 @@ public final class Fetcher {
         Runnable watcher = () -> context.runOnContext(woken -> wake.run());
         store.watch(queue, offset, watcher);
         return () -> store.unwatch(queue, watcher);
+    }
+
+    /**
+     * Completes when one of the queues may have a message at its offset, or when the time is up. The caller may end
+     * the wait sooner.
+     */
+    public Promise<Void> awaitAny(Map<QueueKey, Long> offsets, long waitMs) {
+        Promise<Void> over = Promise.promise();
+        List<Runnable> cancels = new ArrayList<>(List.of(after(waitMs, over::tryComplete)));
+        offsets.forEach((queue, offset) -> cancels.add(await(queue, offset, over::tryComplete)));
+        over.future().onComplete(done -> cancels.forEach(Runnable::run));
+        return over;
+    }
+
+    /** Where each of the queues ends now. */
+    public Map<QueueKey, Long> ends(Stream<QueueKey> queues) {
+        return queues.collect(
+                Collectors.toMap(queue -> queue, queue -> range(queue).max()));
     }
 
     private <T> Future<T> read(Read read, Function<Fetched, T> convert, Predicate<Fetched> isSlow) {

@@ -6,14 +6,11 @@ import io.sluice.model.Text;
 import io.sluice.store.format.QueueKey;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
-import io.vertx.core.Vertx;
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
-import java.util.function.UnaryOperator;
 
 /** One connection's requests that wait for a message. */
 public final class LongPolls {
@@ -25,15 +22,15 @@ public final class LongPolls {
     private static final int BYTES_PER_FILTER_CHARACTER = 32;
 
     private final ReaderBudget.Account budget;
-    private final Vertx vertx;
+
     private final Fetcher fetcher;
     private final Set<Promise<Void>> waiting = new HashSet<>();
     private long pendingBytes;
     private boolean ended;
 
-    public LongPolls(Vertx vertx, Fetcher fetcher, ReaderBudget.Account budget) {
+    public LongPolls(Fetcher fetcher, ReaderBudget.Account budget) {
         this.budget = budget;
-        this.vertx = vertx;
+
         this.fetcher = fetcher;
     }
 
@@ -56,42 +53,27 @@ public final class LongPolls {
     public Future<Void> await(QueueKey queue, long offset, long waitMs) {
         return fetcher.range(queue).max() != offset
                 ? Future.succeededFuture()
-                : await(waitMs, wake -> fetcher.await(queue, offset, wake));
+                : awaitAny(Map.of(queue, offset), waitMs);
     }
 
     /** The same for the first of several queues, each with its offset. */
     public Future<Void> awaitAny(Map<QueueKey, Long> offsets, long waitMs) {
-        return await(waitMs, wake -> {
-            List<Runnable> cancels = new ArrayList<>();
-            offsets.forEach((queue, offset) -> cancels.add(fetcher.await(queue, offset, wake)));
-            return () -> cancels.forEach(Runnable::run);
-        });
+        if (ended || waitMs <= 0) {
+            return Future.succeededFuture();
+        }
+        Promise<Void> over = fetcher.awaitAny(offsets, Math.min(waitMs, PullService.MAX_WAIT_MS));
+        waiting.add(over);
+        return over.future().andThen(done -> waiting.remove(over));
     }
 
     /** Completes when the time is up. */
     public Future<Void> rest(long waitMs) {
-        return await(waitMs, wake -> () -> {});
+        return awaitAny(Map.of(), waitMs);
     }
 
     /** Ends every wait, now and from now on. */
     public void end() {
         ended = true;
         List.copyOf(waiting).forEach(Promise::tryComplete);
-    }
-
-    /** {@code watch} is given what ends the wait early, and returns what cancels the watch. */
-    private Future<Void> await(long waitMs, UnaryOperator<Runnable> watch) {
-        if (ended || waitMs <= 0) {
-            return Future.succeededFuture();
-        }
-        Promise<Void> over = Promise.promise();
-        waiting.add(over);
-        long timer = vertx.setTimer(Math.min(waitMs, PullService.MAX_WAIT_MS), fired -> over.tryComplete());
-        Runnable cancelWatch = watch.apply(over::tryComplete);
-        return over.future().andThen(done -> {
-            waiting.remove(over);
-            vertx.cancelTimer(timer);
-            cancelWatch.run();
-        });
     }
 }

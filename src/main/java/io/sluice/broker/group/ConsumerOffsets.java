@@ -49,14 +49,15 @@ public final class ConsumerOffsets {
         return positions.committed(readerOf(group, queue), queue.queue());
     }
 
-    /**
-     * Where the reader goes on: at its offset, or at the first message if it has none or retention has overtaken it.
-     */
+    /** As {@link Positions#resume}. Any thread may call it. */
+    public long position(Group group, QueueKey queue) {
+        return positions.resume(readerOf(group, queue), queue.queue());
+    }
+
+    /** As {@link Positions#resume}, and records what has expired ahead of the reader. */
     public long resume(Reader reader, int queue) {
-        long first = fetcher.range(new QueueKey(reader.topicId(), queue)).min();
-        long committed = Objects.requireNonNullElse(positions.committed(reader, queue), first);
         noteExpired(reader, queue, 0);
-        return Math.max(committed, first);
+        return positions.resume(reader, queue);
     }
 
     /** The same for members that have these selectors, which may be ahead of their group. */

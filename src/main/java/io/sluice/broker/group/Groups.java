@@ -13,7 +13,6 @@ import io.sluice.catalog.command.GroupEdit;
 import io.sluice.catalog.journal.CatalogStore;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.StartAt;
-import io.sluice.model.SubscriptionSettings;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import java.util.List;
@@ -90,7 +89,7 @@ public final class Groups {
         Group group = find(name);
         if (group == null) {
             FirstUse.checkGroup(catalog.current(), name);
-        } else if (!GroupTopics.isDerived(topic.id()) && readers.find(group.id(), topic.id()) == null) {
+        } else if (!GroupTopics.isDerived(topic.id()) && !isSubscribed(group, topic.id())) {
             FirstUse.checkSubscription(catalog.current(), group, topic.name());
         }
     }
@@ -99,8 +98,8 @@ public final class Groups {
         return SubscriptionConfig.of(group, readers.find(group.id(), topicId), broker);
     }
 
-    public SubscriptionSettings settings(Group group, long topicId) {
-        return config(group, topicId).settings();
+    public boolean isSubscribed(Group group, long topicId) {
+        return readers.find(group.id(), topicId) != null;
     }
 
     /** The ids of the topics that the group has subscribed to, in order. */

@@ -10,7 +10,6 @@ import io.sluice.store.Store;
 import io.sluice.store.format.QueueKey;
 import io.sluice.store.state.JumpTable;
 import io.sluice.store.state.Reader;
-import io.sluice.wire.OffsetRange;
 import java.io.IOException;
 import java.util.Comparator;
 import java.util.List;
@@ -80,11 +79,17 @@ public record Positions(Store store) {
                 : null;
     }
 
+    /** Where the reader goes on: at its offset, or at the first message if it has none or retention has overtaken it. */
+    public long resume(Reader reader, int queue) {
+        long first = store.queues().range(new QueueKey(reader.topicId(), queue)).min();
+        return Math.max(first, Objects.requireNonNullElse(committed(reader, queue), first));
+    }
+
     /** How many retained messages lie at or after the reader's offset. */
     public long unread(Reader reader, int queue) {
-        OffsetRange range = store.queues().range(new QueueKey(reader.topicId(), queue));
+        long offset = resume(reader, queue);
         return Math.max(
-                0, range.max() - Math.max(range.min(), Objects.requireNonNullElse(committed(reader, queue), 0L)));
+                0, store.queues().range(new QueueKey(reader.topicId(), queue)).max() - offset);
     }
 
     /**
@@ -95,12 +100,10 @@ public record Positions(Store store) {
         Long startMs = hasStarted(reader, topic) ? null : subscription.startMs();
         long[] offsets = new long[topic.queues().count()];
         for (int queue = 0; queue < offsets.length; queue++) {
-            QueueKey key = topic.queue(queue);
             offsets[queue] = startMs != null
                             && queue < subscription.firstQueuesOn(topic.broker().name())
-                    ? store.reader().offsetAt(key, startMs)
-                    : Math.max(
-                            store.queues().range(key).min(), Objects.requireNonNullElse(committed(reader, queue), 0L));
+                    ? store.reader().offsetAt(topic.queue(queue), startMs)
+                    : resume(reader, queue);
         }
         return offsets;
     }

@@ -17,7 +17,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Predicate;
-import java.util.stream.IntStream;
 
 /**
  * Fixes where a group starts that has never consumed a topic here, for one client's event loop. Only brokers' clocks
@@ -78,7 +77,7 @@ public final class Starts {
             throw ErrorCode.INVALID_NAME.exception("A member's name cannot begin with the character U+0000.");
         }
         return store.broadcast().offsets(member).isEmpty()
-                ? startAt(member, queues(topic, topic.queues().count()), asked.timeMs(), queue -> false)
+                ? startAt(member, topic.keys(), asked.timeMs(), queue -> false)
                 : progress.begin(member, Map.of());
     }
 
@@ -127,24 +126,23 @@ public final class Starts {
     }
 
     private Future<?> startAt(Reader reader, List<QueueKey> queues, long timeMs, Predicate<QueueKey> isReadWhole) {
-        return fetcher.offsetsAt(queues, timeMs).compose(found -> {
-            Map<Integer, Long> offsets = new HashMap<>();
-            found.forEach((queue, offset) -> offsets.put(
-                    queue.queue(),
-                    isReadWhole.test(queue) ? fetcher.range(queue).min() : offset));
-            return progress.begin(reader, offsets);
-        });
+        return fetcher.onWorker(() -> {
+                    Map<Integer, Long> offsets = new HashMap<>();
+                    for (QueueKey queue : queues) {
+                        offsets.put(
+                                queue.queue(),
+                                isReadWhole.test(queue)
+                                        ? fetcher.range(queue).min()
+                                        : store.reader().offsetAt(queue, timeMs));
+                    }
+                    return offsets;
+                })
+                .compose(offsets -> progress.begin(reader, offsets));
     }
 
     private static List<QueueKey> firstQueues(OpenTopic topic, Subscription subscription) {
-        return queues(
-                topic,
-                Math.min(
-                        topic.queues().count(),
-                        subscription.firstQueuesOn(topic.broker().name())));
-    }
-
-    private static List<QueueKey> queues(OpenTopic topic, int count) {
-        return IntStream.range(0, count).mapToObj(topic::queue).toList();
+        return topic.keys().stream()
+                .limit(subscription.firstQueuesOn(topic.broker().name()))
+                .toList();
     }
 }

@@ -12,6 +12,7 @@ import io.sluice.broker.api.StatsReport;
 import io.sluice.broker.api.StoredMessage;
 import io.sluice.broker.client.Clients;
 import io.sluice.broker.fetch.Fetcher;
+import io.sluice.broker.fetch.QueueViews;
 import io.sluice.broker.find.Finder;
 import io.sluice.broker.find.Findings;
 import io.sluice.broker.find.Lookup;
@@ -21,7 +22,6 @@ import io.sluice.broker.group.Presence;
 import io.sluice.broker.group.Resets;
 import io.sluice.broker.history.Sample;
 import io.sluice.broker.move.RemovalStatus;
-import io.sluice.broker.pull.RetryTopic;
 import io.sluice.broker.recall.Recalls;
 import io.sluice.broker.reply.Requester;
 import io.sluice.broker.retry.DeadLetters;
@@ -51,8 +51,6 @@ import io.vertx.core.Future;
 import java.net.InetSocketAddress;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
-import java.util.stream.IntStream;
 
 /**
  * Answers each {@link BrokerCall} for the broker in this process, on one event loop. It has no connection to pause, so
@@ -67,7 +65,7 @@ public final class LocalBroker {
     private final Context context;
     private final Publisher publisher;
     private final Fetcher fetcher;
-    private final RetryTopic views;
+
     private final Finder finder;
     private final HalfMessages halfMessages;
     private final LeaseService leases;
@@ -79,9 +77,9 @@ public final class LocalBroker {
         this.context = context;
         Writes writes = broker.openWrites(context);
 
-        this.fetcher = new Fetcher(broker.store(), broker.stats(), context);
-        this.views = new RetryTopic(broker.consumer(context, writes, fetcher));
-        this.finder = new Finder(broker.store(), fetcher, context.owner());
+        this.fetcher = broker.fetcher(context);
+
+        this.finder = new Finder(broker.store(), fetcher);
         Recalls recalls = new Recalls(broker.store(), writes, fetcher, look -> look);
         Sender sender = broker.sender(Admission.GRANTED, writes, recalls);
         this.publisher = sender;
@@ -96,9 +94,7 @@ public final class LocalBroker {
 
     Future<BrokerCall.Ranges> offsets(BrokerCall.OfTopic request) {
         return topic(request.topicId())
-                .map(topic -> IntStream.range(0, topic.queues().count())
-                        .mapToObj(queue -> views.rangeOf(topic.queue(queue)))
-                        .toList())
+                .map(topic -> topic.keys().stream().map(fetcher::range).toList())
                 .map(BrokerCall.Ranges::new);
     }
 
@@ -124,10 +120,14 @@ public final class LocalBroker {
     Future<QueueSlice> read(BrokerCall.ReadQueue request) {
         return topic(request.topicId()).compose(topic -> {
             QueueKey queue = topic.forReading(request.queue());
-            RetryTopic.Part part = views.partAt(queue, request.offset());
+            QueueViews.Part part = fetcher.views().partAt(queue, request.offset());
+            if (part == null) {
+                return Future.succeededFuture(
+                        new QueueSlice(List.of(), Math.max(0, request.offset()), fetcher.range(queue)));
+            }
             Read read = new Read(part.queue(), request.offset() - part.base(), request.limit(), MAX_READ_BYTES);
             return fetcher.readOnWorker(
-                    read, fetched -> slice(fetched, request.limit(), part.base(), views.rangeOf(queue)));
+                    read, fetched -> slice(fetched, request.limit(), part.base(), fetcher.range(queue)));
         });
     }
 
@@ -153,9 +153,7 @@ public final class LocalBroker {
 
     Future<Long> offsetAt(BrokerCall.OffsetAt request) {
         return topic(request.topicId())
-                .map(topic -> topic.forReading(request.queue()))
-                .compose(key -> fetcher.offsetsAt(List.of(key), request.timeMs())
-                        .map(offsets -> Objects.requireNonNull(offsets.get(key))));
+                .compose(topic -> fetcher.offsetAt(topic.forReading(request.queue()), request.timeMs()));
     }
 
     Future<Findings> find(Lookup lookup) {

@@ -9,6 +9,7 @@ import io.sluice.broker.retry.Failures;
 import io.sluice.broker.retry.RetryDecision;
 import io.sluice.broker.send.Sender;
 import io.sluice.broker.topic.OpenTopic;
+import io.sluice.broker.topic.Topics;
 import io.sluice.catalog.Group;
 import io.sluice.catalog.GroupTopics;
 import io.sluice.model.Attributes;
@@ -25,9 +26,9 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** A self-assigning consumer's failed messages. What operators have set beats what the client asks for. */
-public record PullFailures(CallerContext caller, ConsumerServices services, Sender sender) implements RetryService {
+public record PullFailures(CallerContext caller, Topics topics, ConsumerServices services, Sender sender)
+        implements RetryService {
     private static final String NO_REASON = "A RocketMQ consumer could not handle it.";
-    private static final char NAMESPACE_END = '%';
 
     @Override
     public Future<?> fail(String name, long position, Function<Attributes, Failure> failure) {
@@ -54,13 +55,14 @@ public record PullFailures(CallerContext caller, ConsumerServices services, Send
      * itself names none, and its message comes with one of the group's topics.
      */
     private Copy withTopic(Copy copy, Group group) {
-        String namespace = group.name().substring(0, group.name().indexOf(NAMESPACE_END) + 1);
-        Stream<OpenTopic> meant = copy.topic() != null
-                ? Stream.ofNullable(services.topics().find(namespace + copy.topic()))
+        String named = copy.topic();
+        Stream<String> meant = named != null
+                ? Stream.of(topics.inNamespaceOf(group.name(), named))
                 : services.groups().topicIds(group.id()).stream()
-                        .flatMap(id -> Stream.ofNullable(services.topics().find(id)));
+                        .flatMap(id -> Stream.ofNullable(services.topics().find(id)))
+                        .map(OpenTopic::name);
         return meant.findFirst()
-                .map(topic -> copy.with(copy.attributes().attempts(), Map.of(RetryProperties.TOPIC, topic.name())))
+                .map(topic -> copy.with(copy.attributes().attempts(), Map.of(RetryProperties.TOPIC, topic)))
                 .orElse(copy);
     }
 
@@ -69,12 +71,13 @@ public record PullFailures(CallerContext caller, ConsumerServices services, Send
             Failure asked = failure.apply(message);
             OpenTopic topic = services.topics().find(topicId);
             // A consumer that only pulls has not said yet that its group reads the topic.
-            if (topic != null && !services.groups().topicIds(group.id()).contains(topicId)) {
+            if (topic != null && !services.groups().isSubscribed(group, topicId)) {
                 caller.principal().checkMayRead(new QueueKey(topicId, 0)); // a retry can name any topic
                 services.groups()
                         .subscribe(group, topic, null, () -> caller.causedBy("consumer group " + group.name()));
             }
-            SubscriptionSettings settings = services.groups().settings(group, topicId);
+            SubscriptionSettings settings =
+                    services.groups().config(group, topicId).settings();
             boolean isExhausted =
                     settings.retries() == null ? asked.isExhausted() : !settings.retriesAfter(asked.failures());
             if (isExhausted || asked.retryAfterMs() < 0) {

@@ -14,7 +14,6 @@ import io.sluice.store.format.QueueKey;
 import java.net.InetSocketAddress;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Collectors;
@@ -25,6 +24,11 @@ final class PullMember implements Member.SelfAssigning {
     private static final int BYTES_PER_QUEUE = 96;
     private static final int BYTES_PER_SUBSCRIPTION = 512;
 
+    /** As in {@link #readAtMs} and {@link #isInPlace}. */
+    private record Place(long readAtMs, boolean isChecked) {
+        static final Place UNKNOWN = new Place(0, false);
+    }
+
     private final String id;
     private final Group group;
     private final CallerContext caller;
@@ -34,12 +38,9 @@ final class PullMember implements Member.SelfAssigning {
     private final PulledRetries retries;
     private final CommitGuard commits;
     private final AtomicBoolean noticeDue = new AtomicBoolean();
-    private final Map<QueueKey, Long> readAtMs = new ConcurrentHashMap<>();
+    private final Map<QueueKey, Place> places = new ConcurrentHashMap<>();
     /** By topic, when the first heartbeat with it came. */
     private volatile Map<String, Long> subscribedAtMs = Map.of();
-
-    /** The queues in which it must go back, as {@link #rewindIn} describes. */
-    private final Set<QueueKey> toRewind = ConcurrentHashMap.newKeySet();
 
     private volatile Map<String, Filter> interests = Map.of();
     private volatile boolean startsAtEnd;
@@ -88,7 +89,7 @@ final class PullMember implements Member.SelfAssigning {
 
     @Override
     public long readAtMs(QueueKey queue) {
-        return readAtMs.getOrDefault(queue, 0L);
+        return places.getOrDefault(queue, Place.UNKNOWN).readAtMs();
     }
 
     @Override
@@ -113,37 +114,30 @@ final class PullMember implements Member.SelfAssigning {
         }
     }
 
-    /**
-     * It has widened its filter in a group that disagrees. Its place in the topic's queues lies past messages that it
-     * now reads for other members too, so no commit counts there until it has gone back for them.
-     */
-    void rewindIn(long topicId) {
-        readAtMs.keySet().stream().filter(queue -> queue.topicId() == topicId).forEach(toRewind::add);
+    /** Whether the offset that its client keeps is known to have passed nothing that its present filter accepts. */
+    boolean isInPlace(QueueKey queue) {
+        return places.getOrDefault(queue, Place.UNKNOWN).isChecked();
     }
 
-    boolean mustRewind(QueueKey queue) {
-        return toRewind.contains(queue);
-    }
-
-    void noteRewound(QueueKey queue) {
-        toRewind.remove(queue);
+    void forgetPlacesIn(long topicId) {
+        places.replaceAll((queue, place) -> queue.topicId() == topicId ? new Place(place.readAtMs(), false) : place);
     }
 
     /** Call it once, as it leaves. */
     void close() {
         retries.restart();
-        heap.add(-((long) BYTES_PER_SUBSCRIPTION * subscribedAtMs.size() + (long) BYTES_PER_QUEUE * readAtMs.size()));
+        heap.add(-((long) BYTES_PER_SUBSCRIPTION * subscribedAtMs.size() + (long) BYTES_PER_QUEUE * places.size()));
     }
 
     PulledRetries retries() {
         return retries;
     }
 
-    void noteRead(QueueKey queue, long nowMs) {
-        if (!readAtMs.containsKey(queue)) {
+    void notePlace(QueueKey queue, long readAtMs, boolean isChecked) {
+        if (!places.containsKey(queue)) {
             heap.add(BYTES_PER_QUEUE);
         }
-        readAtMs.put(queue, nowMs);
+        places.put(queue, new Place(readAtMs, isChecked));
     }
 
     MemberState memberState() {

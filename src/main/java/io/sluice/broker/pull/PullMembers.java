@@ -211,7 +211,7 @@ public final class PullMembers implements MemberService {
                 OpenTopic topic = was.covers(filter) || known.readsAlone() ? null : topics.find(name);
                 if (topic != null
                         && !services.members().selectors(group, topic.id()).isEmpty()) {
-                    known.rewindIn(topic.id());
+                    known.forgetPlacesIn(topic.id());
                 }
             });
             if (known.update(told, services.fetcher().nowMs())) {

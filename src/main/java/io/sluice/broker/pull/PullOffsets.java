@@ -15,9 +15,7 @@ import io.sluice.model.Names;
 import io.sluice.store.format.QueueKey;
 import io.sluice.store.state.Reader;
 import io.vertx.core.Future;
-import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -45,7 +43,7 @@ public record PullOffsets(
     @Override
     public long end(String topic, int number) {
         QueueKey queue = topics.get(topic).queue(number);
-        long end = new RetryTopic(services).rangeOf(queue).max();
+        long end = services.fetcher().range(queue).max();
         starts.noteEnd(queue, end);
         return end;
     }
@@ -54,8 +52,7 @@ public record PullOffsets(
     public Future<Long> offsetAt(String topic, int number, long timeMs) {
         QueueKey queue = topics.get(topic).queue(number);
         starts.noteTimeQuery(queue);
-        return caller.holdUntil(services.fetcher().offsetsAt(List.of(queue), timeMs))
-                .map(offsets -> Objects.requireNonNull(offsets.get(queue)));
+        return caller.holdUntil(services.fetcher().offsetAt(queue, timeMs));
     }
 
     @Override
@@ -89,8 +86,9 @@ public record PullOffsets(
             boolean isOwn = queue.equals(GroupTopics.retryTopic(group.id()));
             return member != null && isOwn ? member.retries().commit(offset) : Future.succeededFuture();
         }
-        if (member != null && member.mustRewind(queue)) {
-            throw ErrorCode.NOT_OWNER.exception("This member has changed its filter. Pull again before committing.");
+        if (offset > starts.limit(member, topic, queue)) {
+            throw ErrorCode.NOT_OWNER.exception(
+                    "This member has reconnected or changed its filter. Pull again before committing.");
         }
         CommitGuard guard = members.commitsOf(member);
         guard.stale().checkCommit(group.name(), topic, queue.queue());

@@ -62,6 +62,9 @@ public final class PullStarts {
             if (found == null || (member != null && member.isPushed())) {
                 ends.noteOffsetQuery(client, queue, name);
             }
+            if (found == null && member != null) { // it has no offset, and chooses its start
+                member.notePlace(queue, member.readAtMs(queue), true);
+            }
             return found;
         });
     }
@@ -156,7 +159,24 @@ public final class PullStarts {
                 : Future.succeededFuture();
     }
 
-    long resume(Group group, OpenTopic topic, QueueKey queue, @Nullable PullMember member) {
+    /**
+     * The furthest that the member may be in the queue. In a group that disagrees, its commits count for every filter
+     * that its own covers. A client that has changed its filter, or may have while it had no connection here, can be
+     * past messages that those accept, so it must first go back for them.
+     */
+    long limit(@Nullable PullMember member, OpenTopic topic, QueueKey queue) {
+        return member == null
+                        || member.isInPlace(queue)
+                        || member.readsAlone()
+                        || !member.interests().containsKey(topic.name())
+                        || services.members()
+                                .selectors(member.group(), topic.id())
+                                .isEmpty()
+                ? Long.MAX_VALUE
+                : resume(member.group(), topic, queue, member);
+    }
+
+    private long resume(Group group, OpenTopic topic, QueueKey queue, @Nullable PullMember member) {
         Map<String, Filter> interests = member == null ? Map.of() : member.interests();
         Set<Selector> own = services.members().selectors(group, topic.id()).stream()
                 .filter(selector -> selector.filter().equals(interests.get(selector.topic())))

@@ -11,7 +11,6 @@ import io.sluice.broker.api.ReceiveRequest;
 import io.sluice.broker.delivery.ConsumerServices;
 import io.sluice.catalog.Group;
 import io.sluice.catalog.GroupTopics;
-import io.sluice.model.Attributes;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Filter;
 import io.sluice.model.Limits;
@@ -109,7 +108,7 @@ final class PulledRetries {
     /** Whether the topic has retries that are not acknowledged. They may be out already. */
     boolean hasAny(long topicId) {
         QueueKey queue = GroupTopics.retries(group.id(), topicId);
-        return new RetryTopic(services).progress(group, queue)
+        return services.offsets().position(group, queue)
                 < services.fetcher().range(queue).max();
     }
 
@@ -145,7 +144,7 @@ final class PulledRetries {
                 .compose(got -> got.leases().isEmpty()
                         ? Future.succeededFuture(0)
                         : services.fetcher()
-                                .onWorker(() -> write(got, receive.topicId(), request.offset(), sink))
+                                .onWorker(() -> write(got.leases(), receive, request, sink))
                                 .onFailure(failure -> leases.giveBack(receive, got.leases()))
                                 .map(written -> keep(pullGeneration, written, request.offset())));
     }
@@ -155,22 +154,25 @@ final class PulledRetries {
     }
 
     /** It may have to compress a body again, which is too slow for an event loop. */
-    private List<Pulled> write(MessageLeases got, long topicId, long fromOffset, MessageSink sink) {
-        String topic = services.topics().get(topicId).name();
+    private List<Pulled> write(
+            List<MessageLeases.Leased> got, ReceiveRequest receive, PullService.Request request, MessageSink sink) {
+        Map<String, String> topic = Map.of(
+                RetryProperties.TOPIC, services.topics().get(receive.topicId()).name());
         List<Pulled> written = new ArrayList<>();
-        for (MessageLeases.Leased lease : got.leases()) {
-            QueuedMessage message = lease.queued(lease.attempt() - 1).at(0, fromOffset + written.size());
-            Attributes marked = message.attributes().with(lease.attempt() - 1, Map.of(RetryProperties.TOPIC, topic));
+        long bytes = 0;
+        for (MessageLeases.Leased lease : got) {
+            QueuedMessage message = lease.queued(lease.attempt() - 1).at(0, request.offset() + written.size());
+            if (!written.isEmpty() && bytes + message.body().readableBytes() > request.maxBytes()) {
+                leases.giveBack(receive, got.subList(got.indexOf(lease), got.size()));
+                break;
+            }
             try {
-                sink.add(message.with(marked));
-                written.add(new Pulled(topicId, lease.id()));
+                bytes += sink.add(message.with(message.attributes().with(lease.attempt() - 1, topic)));
+                written.add(new Pulled(receive.topicId(), lease.id()));
             } catch (SluiceException notForThisClient) {
-                leases.settle(new Settlement(
-                        group.name(),
-                        topicId,
-                        List.of(lease.id()),
-                        new Settlement.Answer(
-                                Settlement.Kind.FAIL, notForThisClient.getMessage(), Consumption.GIVE_UP)));
+                Settlement.Answer giveUp =
+                        new Settlement.Answer(Settlement.Kind.FAIL, notForThisClient.getMessage(), Consumption.GIVE_UP);
+                leases.settle(new Settlement(group.name(), receive.topicId(), List.of(lease.id()), giveUp));
             }
         }
         return written;

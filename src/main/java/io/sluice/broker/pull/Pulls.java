@@ -9,6 +9,7 @@ import io.sluice.broker.delivery.ConsumerServices;
 import io.sluice.broker.delivery.FetchLimits;
 import io.sluice.broker.delivery.QueueCursor;
 import io.sluice.broker.fetch.LongPolls;
+import io.sluice.broker.fetch.QueueViews;
 import io.sluice.broker.fetch.Turns;
 import io.sluice.broker.group.Positions;
 import io.sluice.broker.group.ReadRules;
@@ -25,7 +26,6 @@ import io.sluice.wire.OffsetRange;
 import io.vertx.core.Future;
 import java.util.Map;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** One client's pulls, with long polling. */
@@ -43,7 +43,7 @@ public record Pulls(
     /** A pull that is held back by a pause or a delay comes again after this long, and so finds any change. */
     private static final long MAX_REST_MS = 500;
 
-    private record Pull(Request request, QueueKey queue, PullFilter filter, MessageSink sink) {
+    private record Pull(Request request, QueueKey queue, boolean isOwnRetries, PullFilter filter, MessageSink sink) {
         long offset() {
             return request.offset();
         }
@@ -61,9 +61,11 @@ public record Pulls(
     @Override
     public Future<Result> pull(Request request, PullFilter filter, MessageSink sink) {
         OpenTopic topic = topics.get(request.topic());
-        Pull pull = new Pull(request, topic.forReading(request.queue()), filter, sink);
-        services.groups().checkMayRead(Names.checkGroup(pull.group()), topic);
-        Group group = services.groups().find(pull.group());
+        QueueKey queue = topic.forReading(request.queue());
+        services.groups().checkMayRead(Names.checkGroup(request.group()), topic);
+        Group group = services.groups().find(request.group());
+        Pull pull = new Pull(
+                request, queue, group != null && queue.equals(GroupTopics.retryTopic(group.id())), filter, sink);
         if (group != null) {
             members.stateIn(group).check(group);
         }
@@ -71,7 +73,7 @@ public record Pulls(
             Future<Answer> answer;
             if (!GroupTopics.isRetryTopic(topic.id())) {
                 answer = start(pull, topic);
-            } else if (group != null && pull.queue().equals(GroupTopics.retryTopic(group.id()))) {
+            } else if (group != null && pull.isOwnRetries()) {
                 answer = pollRetries(pull, group);
             } else {
                 answer = inTurn(() -> browseRetries(pull));
@@ -97,14 +99,7 @@ public record Pulls(
         Group group = services.groups().find(pull.group());
         OffsetRange range = services.fetcher().range(queue);
         boolean foreign = members.commitsOf(null).stale().takePull(pull.group(), topic, queue.queue());
-        long wanted = afterReset(group, pull);
-        PullMember member = members.find(pull.group());
-        if (member != null && member.mustRewind(queue)) {
-            wanted = Math.min(wanted, starts.resume(member.group(), topic, queue, member));
-            if (wanted == pull.offset()) {
-                member.noteRewound(queue);
-            }
-        }
+        long wanted = Math.min(afterReset(group, pull), starts.limit(members.find(pull.group()), topic, queue));
         long next = foreign || wanted > range.max() ? fallBack(group, queue, range) : Math.max(wanted, range.min());
         if (group != null) {
             noteProgress(group, topic, pull, !foreign && wanted == pull.offset());
@@ -133,14 +128,12 @@ public record Pulls(
         if (pull.offset() < 0 || pull.offset() >= OffsetService.UNKNOWN_OFFSET) {
             return answer(pull, Status.OFFSET_MOVED, retries.restart(), 0);
         }
-        member.noteRead(pull.queue(), services.fetcher().nowMs());
+        member.notePlace(pull.queue(), services.fetcher().nowMs(), true);
         int generation = retries.seek(pull.offset());
         retries.commit(pull.request().commitOffset());
         Map<Long, Filter> sources = retries.sources(member.interests());
-        Map<QueueKey, Long> ends = sources.keySet().stream()
-                .map(topicId -> GroupTopics.retries(group.id(), topicId))
-                .collect(Collectors.toMap(
-                        queue -> queue, queue -> services.fetcher().range(queue).max()));
+        Map<QueueKey, Long> ends = services.fetcher()
+                .ends(sources.keySet().stream().map(topicId -> GroupTopics.retries(group.id(), topicId)));
         return inTurn(() -> retries.take(generation, sources, pull.request(), pull.sink()))
                 .compose(taken -> {
                     if (taken > 0) {
@@ -156,13 +149,13 @@ public record Pulls(
     }
 
     private Future<Answer> browseRetries(Pull pull) {
-        RetryTopic.Part part = new RetryTopic(services).partAt(pull.queue(), Math.max(0, pull.offset()));
-        if (part.queue().equals(pull.queue())) {
+        long offset = Math.max(0, pull.offset());
+        QueueViews.Part part = services.fetcher().views().partAt(pull.queue(), offset);
+        if (part == null) {
             return nothing(pull, MAX_REST_MS);
         }
         caller.principal().checkMayRead(part.queue());
-        QueueCursor cursor = services.open(
-                Reader.group(0, part.queue().topicId()), part.queue(), Math.max(0, pull.offset()) - part.base());
+        QueueCursor cursor = services.open(Reader.group(0, part.queue().topicId()), part.queue(), offset - part.base());
         MessageSink inView = message -> pull.sink().add(message.at(0, part.base() + message.offset()));
         return read(pull, cursor, ReadRules.NONE, Filter.ALL, inView, part.base());
     }
@@ -176,7 +169,7 @@ public record Pulls(
         }
         if (member != null) {
             boolean isFirst = member.readAtMs(pull.queue()) == 0;
-            member.noteRead(pull.queue(), services.fetcher().nowMs());
+            member.notePlace(pull.queue(), services.fetcher().nowMs(), offsetCounts || member.isInPlace(pull.queue()));
             // It commits nothing, so this is all that tells the removal of a queue to wait for it.
             if (member.readsAlone() && offsetCounts && !GroupTopics.isDerived(topic.id())) {
                 if (isFirst) {
@@ -253,13 +246,15 @@ public record Pulls(
     }
 
     private Future<Answer> answer(Pull pull, Status status, long nextOffset, long restMs) {
-        OffsetRange range = new RetryTopic(services).rangeOf(pull.queue());
+        // A member numbers its retries itself, so the view's offsets would tell it nothing.
+        OffsetRange range = pull.isOwnRetries()
+                ? new OffsetRange(0, nextOffset)
+                : services.fetcher().range(pull.queue());
         return Future.succeededFuture(new Answer(new Result(status, nextOffset, range), restMs));
     }
 
     /** Where to go from an offset that is not this queue's. Jumping to the end would skip messages. */
     private long fallBack(@Nullable Group group, QueueKey queue, OffsetRange range) {
-        Long committed = group == null ? null : services.offsets().committed(group, queue);
-        return committed == null ? range.min() : Math.max(range.min(), Math.min(committed, range.max()));
+        return group == null ? range.min() : Math.min(services.offsets().position(group, queue), range.max());
     }
 }

@@ -54,7 +54,7 @@ public final class BrokerLoop implements SessionFactory {
         this.broker = broker;
         this.routes = routes;
         this.log = broker.ports().open(context);
-        this.fetcher = new Fetcher(broker.store(), broker.stats(), context);
+        this.fetcher = broker.fetcher(context);
     }
 
     @Override
@@ -71,7 +71,7 @@ public final class BrokerLoop implements SessionFactory {
         // However many queues wake for a client that has stopped reading, it holds a few responses and no more.
         Turns turns = new Turns(() -> caller.isWritable() ? MAX_READS_PER_CLIENT : 0);
         ReaderBudget.Account heap = broker.members().budget().open();
-        LongPolls polls = new LongPolls(context.owner(), fetcher, heap);
+        LongPolls polls = new LongPolls(fetcher, heap);
         ShareConsumer leases = new ShareConsumer(broker.leases().from(context), caller, turns, heap);
         Runnable stop = () -> {
             sender.stop();
@@ -119,7 +119,8 @@ public final class BrokerLoop implements SessionFactory {
                             new PullStarts(caller, protocol.isSideChannel(), consumer, members, broker.endQueries());
                     PullOffsets offsets = new PullOffsets(caller, topics, consumer, members, starts);
                     Pulls pulls = new Pulls(caller, topics, consumer, members, starts, offsets, polls, turns);
-                    return new PullConsumer(members, offsets, pulls, new PullFailures(caller, consumer, sender));
+                    return new PullConsumer(
+                            members, offsets, pulls, new PullFailures(caller, topics, consumer, sender));
                 },
                 turns::start,
                 stop);

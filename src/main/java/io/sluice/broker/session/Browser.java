@@ -13,7 +13,6 @@ import io.sluice.broker.find.Finder;
 import io.sluice.broker.find.Lookup;
 import io.sluice.broker.group.Lags;
 import io.sluice.broker.group.ReadRules;
-import io.sluice.broker.pull.RetryTopic;
 import io.sluice.broker.topic.OpenTopic;
 import io.sluice.broker.topic.Topics;
 import io.sluice.catalog.Catalog;
@@ -24,7 +23,6 @@ import io.sluice.catalog.Topic;
 import io.sluice.model.Filter;
 import io.sluice.store.Store;
 import io.sluice.store.format.QueueKey;
-import io.sluice.store.log.Read;
 import io.sluice.store.state.Reader;
 import io.sluice.wire.OffsetRange;
 import io.sluice.wire.batch.BatchCursor;
@@ -33,7 +31,6 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicLong;
@@ -49,18 +46,14 @@ record Browser(CallerContext caller, Topics topics, Store store, Supplier<Catalo
 
     @Override
     public OffsetRange range(String topic, int queue) {
-        return new RetryTopic(services).rangeOf(topics.get(topic).queue(queue));
+        return services.fetcher().range(topics.get(topic).queue(queue));
     }
 
     @Override
     public Future<Long> earliestStoreTimeMs(String topic, int queue) {
-        Read first = new Read(topics.get(topic).queue(queue), 0, 1, 0);
-        return caller.holdUntil(services.fetcher()
-                .readBatches(
-                        first,
-                        read -> read.batches().isEmpty()
-                                ? -1
-                                : read.batches().get(0).storeTimeMs()));
+        QueueKey key = topics.get(topic).queue(queue);
+        return caller.holdUntil(
+                services.fetcher().onWorker(() -> services.fetcher().views().earliestStoreTimeMs(key)));
     }
 
     @Override
@@ -98,10 +91,12 @@ record Browser(CallerContext caller, Topics topics, Store store, Supplier<Catalo
                     offsets.merge(new QueueKey(topic.id(), row.queue()), row.offset(), Math::min);
                 }
             }
-            RetryTopic retries = new RetryTopic(services);
-            if (retries.rangeOf(GroupTopics.retryTopic(group.id())).max() > 0) {
-                offsets.put(GroupTopics.retryTopic(group.id()), retries.progress(group));
-            }
+            // As far below the view's end as the group has retries left to acknowledge.
+            QueueKey retries = GroupTopics.retryTopic(group.id());
+            services.fetcher().views().parts(retries).stream()
+                    .filter(part -> part.range().max() > 0)
+                    .forEach(part ->
+                            offsets.merge(retries, services.offsets().position(group, part.queue()), Long::sum));
             List<QueueOffset> progress = new ArrayList<>();
             for (Map.Entry<QueueKey, Long> each : offsets.entrySet()) {
                 OpenTopic topic = services.topics().find(each.getKey().topicId());
@@ -137,7 +132,7 @@ record Browser(CallerContext caller, Topics topics, Store store, Supplier<Catalo
         Lookup lookup = new Lookup(
                 topic.id(), by, query.text(), "*", query.fromMs(), query.toMs(), by.start(), query.limit(), 0);
         AtomicLong bytes = new AtomicLong();
-        Finder finder = new Finder(store, services.fetcher(), caller.context().owner());
+        Finder finder = new Finder(store, services.fetcher());
         return caller.holdUntil(finder.find(topic, lookup, (batch, message) -> {
             boolean fits = bytes.get() == 0 || bytes.get() + message.storedBodyLength() <= query.maxBytes();
             if (fits) {
@@ -174,11 +169,10 @@ record Browser(CallerContext caller, Topics topics, Store store, Supplier<Catalo
         for (int each :
                 number < 0 ? IntStream.range(0, topic.queues().readable()).toArray() : new int[] {number}) {
             QueueKey queue = topic.forReading(each);
-            OffsetRange range = services.fetcher().range(queue);
-            long offset = Math.max(
-                    range.min(), Objects.requireNonNullElse(services.offsets().committed(group, queue), 0L));
-            if (offset < range.max()) {
-                unread += range.max() - offset;
+            long offset = services.offsets().position(group, queue);
+            long left = store.queues().range(queue).max() - offset;
+            if (left > 0) {
+                unread += left;
                 cursors.add(services.open(Reader.group(0, topic.id()), queue, offset));
             }
         }
@@ -198,9 +192,14 @@ record Browser(CallerContext caller, Topics topics, Store store, Supplier<Catalo
 
     private QueueOffset describe(OpenTopic topic, int queue, long wanted) throws IOException {
         QueueKey key = new QueueKey(topic.id(), queue);
-        OffsetRange range = new RetryTopic(services).rangeOf(key);
+        OffsetRange range = services.fetcher().range(key);
         long offset = Math.min(wanted, range.max());
         return new QueueOffset(
-                topic.name(), topic.id(), queue, offset, range, store.reader().storeTimeMs(key, offset - 1));
+                topic.name(),
+                topic.id(),
+                queue,
+                offset,
+                range,
+                services.fetcher().views().storeTimeMs(key, offset - 1));
     }
 }

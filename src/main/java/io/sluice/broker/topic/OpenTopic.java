@@ -8,8 +8,10 @@ import io.sluice.model.ErrorCode;
 import io.sluice.model.Queues;
 import io.sluice.model.SluiceException;
 import io.sluice.store.format.QueueKey;
+import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -65,6 +67,11 @@ public record OpenTopic(Topic topic, Broker broker, Queues queues, int takingWri
     /** For offsets and locks, which a group may still need after it has lost the right to read. */
     public QueueKey queue(int queue) {
         return within(queue, queues.count(), "queues");
+    }
+
+    /** All of its queues here, by number. */
+    public List<QueueKey> keys() {
+        return IntStream.range(0, queues.count()).mapToObj(this::queue).toList();
     }
 
     public void checkReadable() {

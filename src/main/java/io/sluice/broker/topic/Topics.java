@@ -16,6 +16,8 @@ import org.jspecify.annotations.Nullable;
 
 /** This broker's topics for one client, on its event loop. */
 public final class Topics implements TopicDirectory {
+    private static final char NAMESPACE_END = '%';
+
     private final OpenTopics open;
     private final CatalogStore catalog;
     private final RouteTable routes;
@@ -33,6 +35,13 @@ public final class Topics implements TopicDirectory {
     @Override
     public @Nullable OpenTopic find(String name) {
         return open.find(name);
+    }
+
+    @Override
+    public String inNamespaceOf(String group, String topic) {
+        String whole = group.substring(0, group.indexOf(NAMESPACE_END) + 1) + topic;
+        // The catalog decides, because the topic need not be on this broker.
+        return catalog.current().findTopic(whole) == null ? topic : whole;
     }
 
     @Override

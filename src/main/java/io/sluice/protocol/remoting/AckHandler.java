@@ -2,7 +2,6 @@ package io.sluice.protocol.remoting;
 
 import io.netty.buffer.Unpooled;
 import io.sluice.broker.api.LeaseService;
-import io.sluice.broker.api.LocalTopic;
 import io.sluice.broker.api.TopicDirectory;
 import io.sluice.protocol.remoting.codec.BatchAck;
 import io.sluice.protocol.remoting.codec.Header;
@@ -21,7 +20,6 @@ import java.util.Map;
 /** Settles popped messages by their handles. */
 record AckHandler(TopicDirectory topics, LeaseService leases) {
     private static final int NO_MESSAGE = 208;
-    private static final char NAMESPACE_END = '%';
 
     private record Subscription(String group, long topicId) {}
 
@@ -78,9 +76,7 @@ record AckHandler(TopicDirectory topics, LeaseService leases) {
                                 Unpooled.EMPTY_BUFFER));
     }
 
-    /** A push consumer with a namespace gives the topic without it, and the group with it. */
     private long topicId(String group, String topic) {
-        LocalTopic inNamespace = topics.find(group.substring(0, group.indexOf(NAMESPACE_END) + 1) + topic);
-        return (inNamespace != null ? inNamespace : topics.get(topic)).id();
+        return topics.get(topics.inNamespaceOf(group, topic)).id();
     }
 }

@@ -73,6 +73,40 @@ class DisagreeingMembersTest extends OnOneNode {
         assertThat(widening.commit("orders", 0, 2)).isZero();
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"a || c", "a"})
+    void soDoesOneThatComesBackWithOtherTagsAndTheOffsetThatItHad(String tags) throws IOException {
+        subscribe();
+        RawConsumer other = stock("one").join(1, "orders=a");
+        RawConsumer before = stock("two").join(1, "orders=c");
+        send(0, "a", "c");
+        assertThat(before.pull("orders", 0, 0, "subVersion=1").bodies()).containsExactly("c");
+        before.close();
+
+        RawConsumer after = stock("two").join(2, "orders=" + tags);
+        after.commit("orders", 0, 2);
+
+        assertThat(other.offset("orders", 0))
+                .as("nobody has had the first message")
+                .isZero();
+        assertThat(after.pull("orders", 0, 2, "subVersion=2"))
+                .extracting("code", "next")
+                .containsExactly(21, 0L);
+        assertThat(after.pull("orders", 0, 0, "subVersion=2").bodies()).contains("a");
+        assertThat(after.commit("orders", 0, 2)).isZero();
+    }
+
+    @Test
+    void aNewMemberThatIsLeftToChooseItsStartIsNotSentBack() throws IOException {
+        send(0, "b", "b");
+        stock("one").join(1, "orders=a");
+        RawConsumer choosing =
+                stock("two").heartbeat("'CONSUME_ACTIVELY'", "'CLUSTERING'", "'CONSUME_FROM_TIMESTAMP'", 1, "orders=b");
+
+        assertThat(choosing.offset("orders", 0)).isNull();
+        assertThat(choosing.pull("orders", 0, 1, "subVersion=1").bodies()).containsExactly("b");
+    }
+
     @Test
     void aSluiceMemberTakesTheTagOfOneThatIsAway() throws IOException {
         RawMember staying = join(RawMember.request("billing", "one", topicId, "a", StartAt.EARLIEST));
@@ -92,6 +126,8 @@ class DisagreeingMembersTest extends OnOneNode {
         RawConsumer staying = stock("one").join(1, "orders=a");
         RawConsumer leaving = stock("two").join(1, "orders=b");
         send(0, "b", "a", "b", "c", "b");
+        leaving.pull("orders", 0, 0, "subVersion=1");
+        staying.pull("orders", 0, 0, "subVersion=1");
         assertThat(leaving.commit("orders", 0, 1)).isZero();
         assertThat(staying.commit("orders", 0, 5)).isZero();
 

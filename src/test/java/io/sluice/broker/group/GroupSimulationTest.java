@@ -3,11 +3,18 @@ package io.sluice.broker.group;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpServer;
+import io.sluice.testing.Http;
 import io.sluice.testing.RawClient;
 import io.sluice.wire.frame.Frame;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -18,6 +25,7 @@ import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -27,7 +35,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /**
  * Members of every kind join, disconnect, fail messages and change their tags in a seeded order, while the broker's
- * clock is moved on. Some messages are half messages that only a check commits. A message is owed to each member that
+ * clock is moved on and a webhook takes over once. Some messages are half messages that only a check commits. A message is owed to each member that
  * wanted it when it was sent and still does, and the group must acknowledge all that are owed.
  */
 class GroupSimulationTest extends OnOneNode {
@@ -39,7 +47,9 @@ class GroupSimulationTest extends OnOneNode {
     private final Map<SimulatedMember, Set<String>> owed = new LinkedHashMap<>();
     private final Set<SimulatedMember> present = new LinkedHashSet<>();
     private final Map<Long, String> halfMessages = new HashMap<>();
+    private final AtomicInteger posts = new AtomicInteger();
     private RawClient producer;
+    private HttpServer endpoint;
 
     static Stream<Arguments> runs() {
         return LongStream.rangeClosed(1, Long.getLong("simulation.seeds", 3))
@@ -50,6 +60,7 @@ class GroupSimulationTest extends OnOneNode {
     @AfterEach
     void disconnect() throws IOException {
         producer.close();
+        endpoint.stop(0);
         for (SimulatedMember member : present) {
             member.disconnect();
         }
@@ -58,7 +69,11 @@ class GroupSimulationTest extends OnOneNode {
     @ParameterizedTest(name = "{0} mode, seed {1}")
     @MethodSource("runs")
     void noMessageThatAMemberWantsIsPassedOver(String mode, long seed) throws IOException {
-        node.restart("filterGrace=1d");
+        endpoint = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+        endpoint.createContext("/", this::answerPost);
+        endpoint.start();
+        String url = "http://127.0.0.1:" + endpoint.getAddress().getPort() + "/hook";
+        node.restart("filterGrace=1d", "proxyAllowedUrls=" + url);
         producer = new RawClient(node.brokerPort());
         http().post("groups", "{'name': 'billing', 'mode': '%s'}".formatted(mode))
                 .expect(201);
@@ -74,8 +89,12 @@ class GroupSimulationTest extends OnOneNode {
         constant.connect();
         present.add(constant);
 
+        int webhookStep = random.nextInt(STEPS);
         for (int step = 0; step < STEPS; step++) {
             step(random, kinds, step);
+            if (step == webhookStep) {
+                letAWebhookRead(url, mode);
+            }
         }
         for (SimulatedMember member : owed.keySet()) {
             if (present.add(member)) {
@@ -114,13 +133,39 @@ class GroupSimulationTest extends OnOneNode {
         } else if (present.add(any)) {
             any.connect();
         } else if (choice == 12) {
-            any.changeTags(tags);
+            any.changeTags(tags, random.nextBoolean());
             owed.get(any).removeIf(body -> !wants(any, body));
         } else {
             advanceClock(Duration.ofSeconds(random.nextInt(8)));
             answerChecks();
             any.poll();
         }
+    }
+
+    /** Proxy mode shuts clients out, so the webhook takes over from them and hands back, perhaps in mid-request. */
+    private void letAWebhookRead(String url, String mode) throws IOException {
+        patch(GROUP, "{'mode': 'proxy', 'proxyUrl': '%s'}".formatted(url));
+        send("z-posted", 0, false);
+        await().pollInterval(Duration.ofMillis(5)).until(() -> {
+            advanceClock(Duration.ofSeconds(1)); // it waits for the leases that are out
+            return posts.get() > 0;
+        });
+        patch(GROUP, "{'mode': '%s'}".formatted(mode));
+    }
+
+    private void answerPost(HttpExchange exchange) throws IOException {
+        List<JsonNode> failedIds = new ArrayList<>();
+        for (JsonNode message : Http.parse(new String(exchange.getRequestBody().readAllBytes(), StandardCharsets.UTF_8))
+                .get("messages")) {
+            if (handle(message.get("body").asText(), message.get("attempt").asInt()) == SimulatedMember.Outcome.FAIL) {
+                failedIds.add(message.get("messageId"));
+            }
+        }
+        byte[] answer = ("{\"failed\": " + failedIds + "}").getBytes(StandardCharsets.UTF_8);
+        exchange.sendResponseHeaders(200, answer.length);
+        exchange.getResponseBody().write(answer);
+        exchange.close();
+        posts.incrementAndGet();
     }
 
     private void join(int kind, String id, String tags) throws IOException {

@@ -49,7 +49,8 @@ abstract class SimulatedMember {
     /** Drops what it holds, without a last commit if its kind can. */
     abstract void disconnect() throws IOException;
 
-    void changeTags(String changed) throws IOException {
+    /** A member that cannot change them on its connection always reconnects. */
+    void changeTags(String changed, boolean reconnects) throws IOException {
         disconnect();
         tags = changed;
         connect();
@@ -135,11 +136,15 @@ abstract class SimulatedMember {
             void connect() throws IOException {
                 offsets.clear();
                 consumer = new RawConsumer(node, "billing", id);
-                changeTags(tags);
+                changeTags(tags, false);
             }
 
             @Override
-            void changeTags(String changed) throws IOException {
+            void changeTags(String changed, boolean reconnects) throws IOException {
+                if (reconnects) { // the client lives on, and keeps its offsets
+                    consumer.close();
+                    consumer = new RawConsumer(node, "billing", id);
+                }
                 tags = changed;
                 consumer.heartbeat(
                         "'CONSUME_ACTIVELY'",
