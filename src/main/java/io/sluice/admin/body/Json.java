@@ -5,7 +5,6 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.databind.DeserializationContext;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.EnumNamingStrategies;
-import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.JsonDeserializer;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -13,6 +12,7 @@ import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.databind.ser.std.ToStringSerializer;
 import io.sluice.model.SluiceException;
+import io.sluice.ops.view.Page;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Instant;
@@ -41,8 +41,12 @@ public final class Json {
     }
 
     /** Passes over fields that a newer node has added. */
-    public static <T> T readAnswer(byte[] json, JavaType type) throws IOException {
+    public static <T> T readAnswer(byte[] json, Class<T> type) throws IOException {
         return MAPPER.readValue(json, type);
+    }
+
+    public static <T> Page<T> readPage(byte[] json, Class<T> item) throws IOException {
+        return MAPPER.readValue(json, MAPPER.getTypeFactory().constructParametricType(Page.class, item));
     }
 
     public static JsonNode tree(Object value) {

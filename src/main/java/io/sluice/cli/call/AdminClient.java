@@ -2,8 +2,6 @@ package io.sluice.cli.call;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.databind.JavaType;
-import com.fasterxml.jackson.databind.type.TypeFactory;
 import io.sluice.admin.Version;
 import io.sluice.admin.body.Json;
 import io.sluice.admin.body.Problem;
@@ -85,8 +83,7 @@ public final class AdminClient {
 
     /** The same for a plain {@link Page}, joined. */
     public <T> Page<T> list(String path, int limit, Class<T> item) {
-        JavaType type = TypeFactory.defaultInstance().constructParametricType(Page.class, item);
-        List<Page<T>> pages = pages(path, limit, answer -> this.<Page<T>>parse(answer, type));
+        List<Page<T>> pages = pages(path, limit, answer -> parsePage(answer, item));
         return new Page<>(Paged.itemsOf(pages), pages.get(pages.size() - 1).nextCursor());
     }
 
@@ -157,12 +154,16 @@ public final class AdminClient {
     }
 
     public <T> T parse(byte[] json, Class<T> type) {
-        return parse(json, TypeFactory.defaultInstance().constructType(type));
-    }
-
-    private <T> T parse(byte[] json, JavaType type) {
         try {
             return Json.readAnswer(json, type);
+        } catch (IOException e) {
+            throw notSluice();
+        }
+    }
+
+    private <T> Page<T> parsePage(byte[] json, Class<T> item) {
+        try {
+            return Json.readPage(json, item);
         } catch (IOException e) {
             throw notSluice();
         }
