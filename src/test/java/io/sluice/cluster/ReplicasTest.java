@@ -40,8 +40,11 @@ import org.apache.rocketmq.tools.command.cluster.ClusterListSubCommand;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 
 /** Nodes with one broker's name, in this process. Faults that need real processes are in {@code FaultsIT}. */
+@Execution(ExecutionMode.CONCURRENT)
 class ReplicasTest {
     private static final String BROKER = "brokers/broker-a";
 
