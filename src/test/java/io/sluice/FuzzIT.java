@@ -10,9 +10,11 @@ import io.sluice.protocol.remoting.HeaderFuzzer;
 import io.sluice.store.log.RecoveryFuzzer;
 import io.sluice.testing.Fuzzer;
 import io.sluice.wire.frame.FrameFuzzer;
+import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -25,6 +27,10 @@ import org.junit.jupiter.params.provider.MethodSource;
  */
 class FuzzIT {
     private static final int SECONDS_EACH = Integer.getInteger("fuzz.seconds", 0);
+
+    /** How the names of the jars that the fuzzers need begin. */
+    private static final List<String> LIBRARIES = List.of(
+            "jazzer", "assertj", "vertx-core", "netty", "jackson", "commons", "slf4j", "logback", "lz4", "zstd");
 
     static Stream<Arguments> fuzzers() {
         return Stream.of(
@@ -53,7 +59,7 @@ class FuzzIT {
                         "-XX:TieredStopAtLevel=" + (SECONDS_EACH > 0 ? 4 : 1),
                         "-XX:-OmitStackTraceInFastThrow",
                         "-cp",
-                        System.getProperty("java.class.path"),
+                        classPath(),
                         "com.code_intelligence.jazzer.Jazzer",
                         "--target_class=" + fuzzer.getClass().getName(),
                         "--instrumentation_includes=io.sluice.**",
@@ -76,5 +82,16 @@ class FuzzIT {
         }
         assertThat(Files.readString(log)).containsPattern("Done \\d+ runs");
         assertThat(jazzer.exitValue()).isZero();
+    }
+
+    /** Jazzer reads every class on the path as it starts, which on the tests' whole path takes most of a brief run. */
+    private static String classPath() {
+        return Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))
+                .filter(entry -> isNeeded(new File(entry)))
+                .collect(Collectors.joining(File.pathSeparator));
+    }
+
+    private static boolean isNeeded(File entry) {
+        return entry.isDirectory() || LIBRARIES.stream().anyMatch(entry.getName()::startsWith);
     }
 }
