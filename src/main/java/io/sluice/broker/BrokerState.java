@@ -175,7 +175,13 @@ public record BrokerState(
     public Transactions transactions(
             Sender sender, Writes writes, Fetcher fetcher, UnaryOperator<Future<Optional<LogRecord>>> inOrder) {
         return new Transactions(
-                store, new StoredTopics(options, catalog::current)::destination, sender, writes, fetcher, inOrder);
+                store,
+                topics,
+                new StoredTopics(options, catalog::current)::destination,
+                sender,
+                writes,
+                fetcher,
+                inOrder);
     }
 
     /** Finishes what was submitted, and syncs it. */

@@ -224,8 +224,10 @@ public final class Store implements Closeable {
     }
 
     private void writeAndWait(List<? extends Write> writes) {
-        CompletableFuture<Boolean> done = new CompletableFuture<>();
-        submit(writes, () -> done.complete(true));
-        done.join();
+        if (!writes.isEmpty()) {
+            CompletableFuture<Boolean> done = new CompletableFuture<>();
+            submit(writes, () -> done.complete(true));
+            done.join();
+        }
     }
 }

@@ -32,6 +32,16 @@ public record OffsetId(InetSocketAddress broker, long position) {
         }
     }
 
+    /** The ids of so many messages from that position on, with commas between them. */
+    public static String format(InetSocketAddress broker, long position, int count) {
+        String prefix = HEX.formatHex(broker.getAddress().getAddress()) + HEX.toHexDigits(broker.getPort());
+        StringBuilder ids = new StringBuilder(count * (prefix.length() + 2 * Long.BYTES + 1));
+        for (int i = 0; i < count; i++) {
+            ids.append(i == 0 ? "" : ",").append(prefix).append(HEX.toHexDigits(position + i));
+        }
+        return ids.toString();
+    }
+
     /** Whether it may name a broker with that address. A host's name is not looked up, so only its port counts. */
     public boolean isAt(Address address) {
         InetAddress literal = NetUtil.createInetAddressFromIpAddressString(address.host());

@@ -85,7 +85,7 @@ class FailingConsumerTest {
                 .await()
                 .indefinitely();
         LongAdder bytesRead = node.broker().stats().bytesOut();
-        long storedBytes = node.broker().stats().bytesIn().sum();
+        long storedBytes = node.broker().stats().traffic().in().bytes();
         AtomicInteger deliveries = new AtomicInteger();
 
         client.consumer("billing", ConsumerOptions.defaults().retries(0))

@@ -18,6 +18,7 @@ import io.sluice.broker.BrokerState;
 import io.sluice.broker.operate.BrokerStatus;
 import io.sluice.broker.operate.StorageProbe;
 import io.sluice.broker.traffic.BrokerStats;
+import io.sluice.broker.traffic.Traffic;
 import io.sluice.catalog.ReplicaSet;
 import io.sluice.cluster.RouteRequests;
 import io.sluice.store.DamageLog;
@@ -118,25 +119,32 @@ final class Exporter implements AutoCloseable {
     }
 
     private void bindTraffic(BrokerStats stats) {
-        FunctionCounter.builder(
-                        "sluice.delivered.messages",
-                        stats.traffic(),
-                        traffic -> traffic.out().messages())
-                .description("Messages given to consumers")
-                .register(prometheus);
-        FunctionCounter.builder(
-                        "sluice.delivered.bytes",
-                        stats.traffic(),
-                        traffic -> traffic.out().bytes())
-                .description("Bytes given to consumers")
-                .register(prometheus);
-        counter("sluice.stored.messages", "Messages stored", stats.messagesIn());
-        counter("sluice.stored.bytes", "Bytes of the batches stored", stats.bytesIn());
+        Traffic traffic = stats.traffic();
+        counter(
+                "sluice.delivered.messages",
+                "Messages given to consumers",
+                traffic,
+                all -> all.out().messages());
+        counter(
+                "sluice.delivered.bytes",
+                "Bytes given to consumers",
+                traffic,
+                all -> all.out().bytes());
+        counter(
+                "sluice.stored.messages",
+                "Messages stored",
+                traffic,
+                all -> all.in().messages());
+        counter(
+                "sluice.stored.bytes",
+                "Bytes of the batches stored",
+                traffic,
+                all -> all.in().bytes());
         counter("sluice.failed.batches", "Batches that the broker did not acknowledge", stats.failedBatches());
         counter("sluice.read.bytes", "Bytes read from the log for consumers", stats.bytesOut());
         counter("sluice.retried.messages", "Failed messages kept for another attempt", stats.retries());
         counter("sluice.dead.lettered.messages", "Failed messages that became dead letters", stats.deadLetters());
-        gauge("sluice.connections", "Open connections to the broker", stats.connections()::sum);
+        gauge("sluice.connections", "Open connections to the broker", stats.clients()::count);
     }
 
     private void bindStorage(StorageProbe storage) {
@@ -195,9 +203,11 @@ final class Exporter implements AutoCloseable {
     }
 
     private void counter(String name, String description, LongAdder count) {
-        FunctionCounter.builder(name, count, LongAdder::sum)
-                .description(description)
-                .register(prometheus);
+        counter(name, description, count, LongAdder::sum);
+    }
+
+    private <T> void counter(String name, String description, T source, ToDoubleFunction<T> count) {
+        FunctionCounter.builder(name, source, count).description(description).register(prometheus);
     }
 
     private void gauge(String name, String description, Supplier<Number> value) {

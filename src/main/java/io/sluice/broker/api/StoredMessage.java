@@ -29,11 +29,6 @@ public record StoredMessage(
         Compression compression,
         @Nullable String bodyError) {
 
-    public StoredMessage(
-            long offset, long storeTimeMs, Attributes attributes, ByteBuf body, @Nullable String bodyError) {
-        this(offset, storeTimeMs, attributes, body, Compression.NONE, bodyError);
-    }
-
     /** Copies the message at the cursor. Expanding it may be too slow for an event loop. */
     public static StoredMessage at(BatchCursor cursor, long firstOffset, long storeTimeMs) {
         long offset = firstOffset + cursor.index();
@@ -42,14 +37,15 @@ public record StoredMessage(
         try {
             stored = Unpooled.wrappedBuffer(ByteBufUtil.getBytes(cursor.storedBody()));
         } catch (SluiceException e) {
-            return new StoredMessage(offset, storeTimeMs, attributes, Unpooled.EMPTY_BUFFER, e.getMessage());
+            return new StoredMessage(
+                    offset, storeTimeMs, attributes, Unpooled.EMPTY_BUFFER, Compression.NONE, e.getMessage());
         }
         Compression compression = cursor.bodyCompression();
         try {
             ByteBuf body = compression == Compression.NONE
                     ? stored
                     : Unpooled.wrappedBuffer(Compressors.expand(compression, stored, Limits.MAX_BODY_BYTES));
-            return new StoredMessage(offset, storeTimeMs, attributes, body, null);
+            return new StoredMessage(offset, storeTimeMs, attributes, body, Compression.NONE, null);
         } catch (SluiceException e) {
             return new StoredMessage(offset, storeTimeMs, attributes, stored, compression, e.getMessage());
         }

@@ -50,6 +50,10 @@ public final class Clients {
         return client;
     }
 
+    public int count() {
+        return connected.size();
+    }
+
     /** It may look at every client, so it is not for an event loop. */
     public Found find(Filter filter, long afterNumber, int limit) {
         List<Client.Seen> found = new ArrayList<>();

@@ -110,12 +110,7 @@ public final class BatchCache {
     }
 
     private Optional<Opened> cached(Predicate<LogRecord> wanted) {
-        for (Opened batch : open) {
-            if (wanted.test(batch.record)) {
-                return Optional.of(batch);
-            }
-        }
-        return Optional.empty();
+        return open.stream().filter(batch -> wanted.test(batch.record)).findFirst();
     }
 
     private void keep(Opened batch) {

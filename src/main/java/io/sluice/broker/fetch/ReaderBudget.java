@@ -42,7 +42,7 @@ public final class ReaderBudget {
         this.maxBytes = maxBytes;
     }
 
-    /** Throws {@code LIMIT_REACHED} unless there is room. */
+    /** A negative number gives bytes back. Throws {@code LIMIT_REACHED} unless there is room. */
     public void reserve(long bytes) {
         reserve(bytes, maxBytes);
     }
@@ -53,13 +53,9 @@ public final class ReaderBudget {
 
     private void reserve(long bytes, long limitBytes) {
         if (usedBytes.addAndGet(bytes) > limitBytes && bytes > 0) {
-            release(bytes);
+            usedBytes.addAndGet(-bytes);
             throw ErrorCode.LIMIT_REACHED.exception(
                     "There is no room for this consumer: " + HeapLimit.GROUP_QUEUES.describe());
         }
-    }
-
-    public void release(long bytes) {
-        usedBytes.addAndGet(-bytes);
     }
 }

@@ -16,7 +16,6 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -37,12 +36,8 @@ public final class DeletedReaders implements CatalogStore.Follower {
                 .distinct()
                 .filter(id -> id != 0 && catalog.findGroup(id) == null)
                 .toList();
-        List<Write> writes = writes(groups, catalog.groups(), store.jumps().droppedThrough());
-        if (!writes.isEmpty()) {
-            CompletableFuture<Boolean> done = new CompletableFuture<>();
-            store.submit(writes, () -> done.complete(true));
-            done.join();
-        }
+        store.blocking()
+                .submitAndWait(writes(groups, catalog.groups(), store.jumps().droppedThrough()));
     }
 
     /** If the write fails, the next start tries again. */

@@ -92,12 +92,10 @@ public final class GroupCoordinator implements OpenTopics.Listener, CatalogStore
         changed(state, member, "joined");
     }
 
-    /** The member's last commits must be done, because the next owners start from them. */
-    public synchronized void leave(Group group, Member member) {
-        leave(group, member, "left");
-    }
-
-    /** {@code how} follows the member's id in the cause of the rebalance. */
+    /**
+     * The member's last commits must be done, because the next owners start from them. {@code how} follows the
+     * member's id in the cause of the rebalance.
+     */
     public synchronized void leave(Group group, Member member, String how) {
         GroupState state = states.get(group.id());
         if (state != null && state.remove(member)) {

@@ -97,7 +97,7 @@ final class GroupState {
     /** For a group that has been deleted. */
     void close(SluiceException reason, ReaderBudget budget) {
         members().forEach(member -> member.onEnded(reason));
-        budget.release(reservedBytes);
+        budget.reserve(-reservedBytes);
     }
 
     boolean isUnused() {

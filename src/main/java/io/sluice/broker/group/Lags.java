@@ -9,8 +9,6 @@ import io.sluice.catalog.Subscription;
 import io.sluice.model.ErrorCode;
 import io.sluice.store.Store;
 import io.sluice.store.format.QueueKey;
-import io.sluice.store.log.Fetched;
-import io.sluice.store.log.Read;
 import io.sluice.store.state.LeaseTable;
 import io.sluice.store.state.Reader;
 import io.sluice.wire.OffsetRange;
@@ -18,7 +16,6 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Works out how far groups are behind on this broker. It reads the disk, so it is not for an event loop. */
@@ -102,13 +99,14 @@ public record Lags(Store store, OpenTopics topics, GroupCoordinator members, Cat
         List<Total> totals = new ArrayList<>();
         for (Reader reader : positions.readersOf(group, topic.id())) {
             long[] offsets = positions.next(reader, subscription, topic);
-            long messages = IntStream.range(0, offsets.length)
-                    .mapToLong(queue -> Math.max(
-                            0,
-                            range(topic, queue).max()
-                                    - offsets[queue]
-                                    - leases(reader, queue).acknowledged()))
-                    .sum();
+            long messages = 0;
+            for (int queue = 0; queue < offsets.length; queue++) {
+                messages += Math.max(
+                        0,
+                        range(topic, queue).max()
+                                - offsets[queue]
+                                - leases(reader, queue).acknowledged());
+            }
             totals.add(new Total(reader, messages));
         }
         return totals;
@@ -155,12 +153,8 @@ public record Lags(Store store, OpenTopics topics, GroupCoordinator members, Cat
     }
 
     private long ageMs(QueueKey queue, long offset) throws IOException {
-        try (Fetched first = store.reader().read(new Read(queue, offset, 1, 0))) {
-            return first.batches().isEmpty()
-                    ? 0
-                    : Math.max(
-                            0, store.clock().millis() - first.batches().get(0).storeTimeMs());
-        }
+        long storedAtMs = store.reader().storeTimeMs(queue, offset);
+        return storedAtMs == 0 ? 0 : Math.max(0, store.clock().millis() - storedAtMs);
     }
 
     private OffsetRange range(OpenTopic topic, int queue) {

@@ -78,8 +78,6 @@ public final class NameExpiry {
         if (!expired.isEmpty()) {
             writes.add(new Write.Update(new ReaderMutation.Expire(expired, expireBeforeMs)));
         }
-        if (!writes.isEmpty()) {
-            store.blocking().write(writes);
-        }
+        store.blocking().write(writes);
     }
 }

@@ -116,14 +116,8 @@ public record Positions(Store store) {
     long skippedAhead(Reader reader, int queue, @Nullable Subscription subscription) {
         long first = store.queues().range(new QueueKey(reader.topicId(), queue)).min();
         Long expected = first == 0 ? null : expected(reader, queue, subscription);
-        return expected == null
-                ? 0
-                : Math.max(
-                        0,
-                        first
-                                - Math.max(
-                                        expected,
-                                        store.jumps().of(reader, queue).skippedTo()));
+        long countedTo = store.jumps().of(reader, queue).skippedTo();
+        return expected == null ? 0 : Math.max(0, first - Math.max(expected, countedTo));
     }
 
     private static long beginsAtMs(Subscription subscription) {

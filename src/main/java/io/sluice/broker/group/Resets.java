@@ -56,7 +56,7 @@ public record Resets(Store store, OpenTopics topics, GroupCoordinator members, L
 
     public record Moves(List<Move> moves) {}
 
-    private record Target(Group group, Subscription subscription, OpenTopic topic, List<Integer> queues) {}
+    private record Target(Group group, Subscription subscription, OpenTopic topic, List<QueueKey> queues) {}
 
     public Moves preview(Order order) throws IOException {
         return new Moves(plan(order, target(order)));
@@ -69,8 +69,7 @@ public record Resets(Store store, OpenTopics topics, GroupCoordinator members, L
     public Moves apply(Order order) throws IOException {
         Target target = target(order);
         Group group = target.group();
-        Set<QueueKey> queues =
-                target.queues().stream().map(target.topic()::queue).collect(Collectors.toSet());
+        Set<QueueKey> queues = Set.copyOf(target.queues());
         members.withhold(group, queues);
         try {
             BooleanSupplier released =
@@ -97,28 +96,27 @@ public record Resets(Store store, OpenTopics topics, GroupCoordinator members, L
         if (group == null || subscription == null || topic == null) {
             throw ErrorCode.NO_SUCH_SUBSCRIPTION.exception("The broker does not have this subscription.");
         }
-        List<Integer> queues = order.queue() == null
-                ? IntStream.range(0, topic.queues().count()).boxed().toList()
-                : List.of(topic.queue(order.queue()).queue());
+        List<QueueKey> queues = order.queue() == null ? topic.keys() : List.of(topic.queue(order.queue()));
         return new Target(group, subscription, topic, queues);
     }
 
     private List<Move> plan(Order order, Target target) throws IOException {
         Positions positions = new Positions(store);
-        Map<Integer, Long> goals = new TreeMap<>();
-        for (int queue : target.queues()) {
-            goals.put(queue, goal(order, target.topic().queue(queue)));
+        Map<QueueKey, Long> goals = new TreeMap<>();
+        for (QueueKey queue : target.queues()) {
+            goals.put(queue, goal(order, queue));
         }
         List<Move> moves = new ArrayList<>();
         for (Reader reader : positions.readersOf(target.group(), order.topicId())) {
             if (order.member() == null || order.member().equals(reader.member())) {
                 long[] offsets = positions.next(reader, target.subscription(), target.topic());
-                goals.forEach((queue, goal) -> moves.add(new Move(
-                        queue,
-                        reader.isGroup() ? null : reader.member(),
-                        offsets[queue],
+                String member = reader.isGroup() ? null : reader.member();
+                goals.forEach((key, goal) -> moves.add(new Move(
+                        key.queue(),
+                        member,
+                        offsets[key.queue()],
                         goal,
-                        store.queues().range(target.topic().queue(queue)).max())));
+                        store.queues().range(key).max())));
             }
         }
         return moves;

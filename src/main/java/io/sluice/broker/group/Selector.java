@@ -4,10 +4,7 @@ import io.sluice.model.Filter;
 import io.sluice.store.state.Reader;
 import java.util.Map;
 
-/**
- * What some members of a group take from a queue: one topic's messages that pass one filter. The topic is the queue's
- * own, except in the group's retry topic, which has the retries of all its topics.
- */
+/** What some members of a group take from a topic's queues: the messages that pass one filter. */
 public record Selector(String topic, Filter filter) {
     static Selector of(Reader filterReader) {
         String[] parts =

@@ -18,13 +18,11 @@ import io.sluice.wire.batch.BatchCursor;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collection;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.atomic.LongAdder;
-import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
@@ -91,12 +89,12 @@ public final class SelectorExpiry {
         Set<Selector> missed = new HashSet<>(over);
         missed.removeIf(selector -> known.absentMs().getOrDefault(selector, 0L) == GroupSelectors.WITHDRAWN);
         for (int queue = 0; queue < topic.queues().count() && !isShared(group); queue++) {
-            long count = countMissed(group, queue, missed, staying);
+            long count = countMissed(group, topic.queue(queue), missed, staying);
             if (count > 0) {
                 counts.add(new Write.Update(new ReaderMutation.PassOver(group, queue, count)));
             }
         }
-        write(counts);
+        store.blocking().write(counts);
         members.forgetSelectors(group, over);
     }
 
@@ -106,39 +104,32 @@ public final class SelectorExpiry {
         return group != null && group.mode() == GroupSettings.Mode.SHARED;
     }
 
-    private long countMissed(Reader group, int queue, Set<Selector> over, Set<Selector> staying) throws IOException {
-        LongAdder count = new LongAdder();
-        Positions positions = new Positions(store);
-        Map<Selector, Long> from = over.stream()
-                .collect(Collectors.toMap(selector -> selector, selector -> positions.of(selector, group, queue)));
-        scan(new QueueKey(group.topicId(), queue), lowest(from.values()), (batch, message) -> {
-            long offset = batch.firstOffset() + message.index();
-            if (staying.stream().noneMatch(selector -> message.matches(selector.filter()))
-                    && from.entrySet().stream()
-                            .anyMatch(each -> offset >= each.getValue()
-                                    && message.matches(each.getKey().filter()))) {
-                count.increment();
-            }
-        });
-        return count.sum();
-    }
-
     /** Reads to the queue's present end. */
-    private void scan(QueueKey queue, long from, BiConsumer<LogRecord, BatchCursor> visitor) throws IOException {
+    private long countMissed(Reader group, QueueKey queue, Set<Selector> over, Set<Selector> staying)
+            throws IOException {
+        Map<Selector, Long> from = new HashMap<>();
+        over.forEach(selector -> from.put(selector, new Positions(store).of(selector, group, queue.queue())));
+        long count = 0;
         long end = store.queues().range(queue).max();
-        for (long next = from; next < end; ) {
+        for (long next = from.values().stream().reduce(end, Math::min); next < end; ) {
             try (Fetched fetched = store.reader().read(new Read(queue, next, SCAN_MESSAGES, SCAN_BYTES))) {
                 for (LogRecord batch : fetched.batches()) {
                     for (BatchCursor message = batch.batch().cursor(); message.next(); ) {
                         long offset = batch.firstOffset() + message.index();
-                        if (offset >= next && offset < end) {
-                            visitor.accept(batch, message);
-                        }
+                        count += offset >= next && offset < end && isMissed(message, offset, from, staying) ? 1 : 0;
                     }
                 }
                 next = fetched.nextOffset();
             }
         }
+        return count;
+    }
+
+    private static boolean isMissed(BatchCursor message, long offset, Map<Selector, Long> from, Set<Selector> staying) {
+        return staying.stream().noneMatch(selector -> message.matches(selector.filter()))
+                && from.entrySet().stream()
+                        .anyMatch(each -> offset >= each.getValue()
+                                && message.matches(each.getKey().filter()));
     }
 
     /** Makes the log name just these. */
@@ -156,16 +147,6 @@ public final class SelectorExpiry {
         if (!stale.isEmpty()) {
             writes.add(new Write.Update(new ReaderMutation.Expire(stale, Long.MAX_VALUE)));
         }
-        write(writes);
-    }
-
-    private void write(List<Write> writes) throws IOException {
-        if (!writes.isEmpty()) {
-            store.blocking().write(writes);
-        }
-    }
-
-    private static long lowest(Collection<Long> offsets) {
-        return offsets.stream().mapToLong(Long::longValue).min().orElse(Long.MAX_VALUE);
+        store.blocking().write(writes);
     }
 }

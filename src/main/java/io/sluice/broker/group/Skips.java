@@ -90,9 +90,7 @@ public record Skips(Store store, OpenTopics topics, Catalog catalog) {
                 }
             }
         }
-        if (!writes.isEmpty()) {
-            store.blocking().write(writes);
-        }
+        store.blocking().write(writes);
         return anyAhead;
     }
 

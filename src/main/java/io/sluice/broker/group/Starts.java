@@ -23,24 +23,12 @@ import java.util.function.Predicate;
  * count. The start is fixed in all the queues that the topic had when the group came, so a queue without an offset is
  * then one that was added later, and is read from its beginning.
  */
-public final class Starts {
+public record Starts(Store store, ConsumerOffsets progress, Fetcher fetcher) {
     /**
      * RocketMQ's clients find a new topic up to half a minute late, and are often started beside its producer. So their
      * default start takes in the whole of a queue whose first message is no older than this.
      */
     private static final long YOUNG_QUEUE_MS = Duration.ofMinutes(10).toMillis();
-
-    private final Store store;
-    private final Positions positions;
-    private final ConsumerOffsets progress;
-    private final Fetcher fetcher;
-
-    public Starts(Store store, ConsumerOffsets progress, Fetcher fetcher) {
-        this.store = store;
-        this.positions = new Positions(store);
-        this.progress = progress;
-        this.fetcher = fetcher;
-    }
 
     /**
      * Turns "latest" into a time, which means the same on a broker that the group reaches only later.
@@ -59,7 +47,7 @@ public final class Starts {
             return Future.succeededFuture();
         }
         Reader reader = Reader.group(group.id(), topic.id());
-        if (hasOwnOffsets(group, topic) && positions.hasStarted(reader, topic)) {
+        if (hasOwnOffsets(group, topic) && new Positions(store).hasStarted(reader, topic)) {
             return progress.settled(); // the writer may be halfway through applying another member's start
         }
         return startAt(reader, queues, startMs, queue -> false);
@@ -93,7 +81,8 @@ public final class Starts {
         }
         Reader reader = Reader.group(group.id(), topic.id());
         List<QueueKey> queues = firstQueues(topic, subscription).stream()
-                .filter(queue -> !hasOwnOffsets(group, topic) || positions.committed(reader, queue.queue()) == null)
+                .filter(queue ->
+                        !hasOwnOffsets(group, topic) || new Positions(store).committed(reader, queue.queue()) == null)
                 .toList();
         long appearedAtMs = appearedAtMs(subscription, subscribedAtMs);
         return queues.isEmpty()

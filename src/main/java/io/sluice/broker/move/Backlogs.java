@@ -55,16 +55,6 @@ public record Backlogs(Store store, Readers readers) {
                 hadDeadLetters || hasDeadLetters(topic, shrink, groups));
     }
 
-    /** Blocks until timers that were aimed at a queue before its shrink have landed. Later ones go to another. */
-    void awaitFiring() {
-        store.awaitFiring();
-    }
-
-    /** After a failed sync, messages that the state does not show may still come back at the next start. */
-    boolean areCertain() {
-        return store.stoppedBy() == null;
-    }
-
     private void addUnread(long group, QueueKey queue, Map<Long, Long> unread) {
         Positions positions = new Positions(store);
         long left = readers.behind(group, queue, positions).stream()

@@ -74,7 +74,8 @@ public final class Removals implements OpenTopics.Listener {
     public void advance() throws InterruptedException, ExecutionException, TimeoutException {
         sealThoseDue();
         for (Map.Entry<Long, Removal> entry : byTopic.entrySet()) {
-            if (entry.getValue().sealed && backlogs.areCertain()) {
+            // After a failed sync, messages that the state does not show may still come back at the next start.
+            if (entry.getValue().sealed && backlogs.store().stoppedBy() == null) {
                 finishIfRead(entry.getKey(), entry.getValue().shrink);
             }
         }
@@ -114,7 +115,8 @@ public final class Removals implements OpenTopics.Listener {
         });
         if (!due.isEmpty()) {
             ports.barrier().get(BARRIER_WITHIN_SECONDS, TimeUnit.SECONDS);
-            backlogs.awaitFiring();
+            // Timers that were aimed at a queue before its shrink must land. Later ones go to another.
+            backlogs.store().awaitFiring();
             due.forEach(removal -> removal.sealed = true);
         }
     }

@@ -14,12 +14,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Calls any broker by name, for one event loop: directly if this node is its master, or else over the event bus. */
 public final class Brokers {
-    private record Local(StorageProbe storage, LocalBroker broker) {}
 
     private final Supplier<@Nullable StorageProbe> own;
     private final RouteTable routes;
     private final Context context;
-    private volatile @Nullable Local local;
+    private volatile @Nullable LocalBroker local;
 
     /** {@code own} gives null while this node is not a master. */
     public Brokers(Supplier<@Nullable StorageProbe> own, RouteTable routes, Context context) {
@@ -57,12 +56,12 @@ public final class Brokers {
         if (storage == null) {
             local = null;
         } else if (storage.broker().options().name().equals(name)) {
-            Local known = local;
-            if (known == null || !known.storage().equals(storage)) {
-                known = new Local(storage, new LocalBroker(storage, context));
+            LocalBroker known = local;
+            if (known == null || !known.probe.equals(storage)) {
+                known = new LocalBroker(storage, context);
                 local = known;
             }
-            return known.broker();
+            return known;
         }
         return null;
     }

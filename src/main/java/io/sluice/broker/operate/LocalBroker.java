@@ -51,6 +51,7 @@ import io.vertx.core.Future;
 import java.net.InetSocketAddress;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.Callable;
 
 /**
  * Answers each {@link BrokerCall} for the broker in this process, on one event loop. It has no connection to pause, so
@@ -61,12 +62,11 @@ public final class LocalBroker {
     private static final long CATCH_UP_WITHIN_MS = 2000;
 
     private final BrokerState broker;
-    private final StorageProbe probe;
+    final StorageProbe probe;
     private final Context context;
     private final Publisher publisher;
     private final Fetcher fetcher;
 
-    private final Finder finder;
     private final HalfMessages halfMessages;
     private final LeaseService leases;
 
@@ -79,7 +79,6 @@ public final class LocalBroker {
 
         this.fetcher = broker.fetcher(context);
 
-        this.finder = new Finder(broker.store(), fetcher);
         Recalls recalls = new Recalls(broker.store(), writes, fetcher, look -> look);
         Sender sender = broker.sender(Admission.GRANTED, writes, recalls);
         this.publisher = sender;
@@ -89,13 +88,13 @@ public final class LocalBroker {
     }
 
     Future<BrokerStatus> status() {
-        return context.executeBlocking(probe::measure, false);
+        return onWorker(probe::measure);
     }
 
     Future<BrokerCall.Ranges> offsets(BrokerCall.OfTopic request) {
-        return topic(request.topicId())
-                .map(topic -> topic.keys().stream().map(fetcher::range).toList())
-                .map(BrokerCall.Ranges::new);
+        List<QueueKey> queues = topic(request.topicId()).keys();
+        return Future.succeededFuture(
+                new BrokerCall.Ranges(queues.stream().map(fetcher::range).toList()));
     }
 
     Future<Stored> store(BrokerCall.StoreMessages request) {
@@ -118,17 +117,15 @@ public final class LocalBroker {
     }
 
     Future<QueueSlice> read(BrokerCall.ReadQueue request) {
-        return topic(request.topicId()).compose(topic -> {
-            QueueKey queue = topic.forReading(request.queue());
-            QueueViews.Part part = fetcher.views().partAt(queue, request.offset());
-            if (part == null) {
-                return Future.succeededFuture(
-                        new QueueSlice(List.of(), Math.max(0, request.offset()), fetcher.range(queue)));
-            }
-            Read read = new Read(part.queue(), request.offset() - part.base(), request.limit(), MAX_READ_BYTES);
-            return fetcher.readOnWorker(
-                    read, fetched -> slice(fetched, request.limit(), part.base(), fetcher.range(queue)));
-        });
+        QueueKey queue = topic(request.topicId()).forReading(request.queue());
+        QueueViews.Part part = fetcher.views().partAt(queue, request.offset());
+        if (part == null) {
+            return Future.succeededFuture(
+                    new QueueSlice(List.of(), Math.max(0, request.offset()), fetcher.range(queue)));
+        }
+        Read read = new Read(part.queue(), request.offset() - part.base(), request.limit(), MAX_READ_BYTES);
+        return fetcher.readOnWorker(
+                read, fetched -> slice(fetched, request.limit(), part.base(), fetcher.range(queue)));
     }
 
     /** Stops after the message with which the expanded bodies reach the limit. {@code base} is added to offsets. */
@@ -152,12 +149,11 @@ public final class LocalBroker {
     }
 
     Future<Long> offsetAt(BrokerCall.OffsetAt request) {
-        return topic(request.topicId())
-                .compose(topic -> fetcher.offsetAt(topic.forReading(request.queue()), request.timeMs()));
+        return fetcher.offsetAt(topic(request.topicId()).forReading(request.queue()), request.timeMs());
     }
 
     Future<Findings> find(Lookup lookup) {
-        return topic(lookup.topicId()).compose(topic -> finder.find(topic, lookup));
+        return new Finder(broker.store(), fetcher).find(topic(lookup.topicId()), lookup);
     }
 
     Future<MessageLeases> receive(ReceiveRequest request) {
@@ -169,13 +165,11 @@ public final class LocalBroker {
     }
 
     Future<RemovalStatus> removal(BrokerCall.OfTopic request) {
-        return topic(request.topicId())
-                .compose(
-                        topic -> context.executeBlocking(() -> broker.removals().status(topic), false));
+        return onWorker(() -> broker.removals().status(topic(request.topicId())));
     }
 
     Future<DeadLetters.Page> deadLetters(BrokerCall.ListDeadLetters request) {
-        return context.executeBlocking(() -> letters().list(request.choice(), request.limit()), false);
+        return onWorker(() -> letters().list(request.choice(), request.limit()));
     }
 
     Future<DeadLetters.Settled> settleDeadLetters(BrokerCall.SettleDeadLetters request) {
@@ -183,31 +177,22 @@ public final class LocalBroker {
     }
 
     Future<Presence> presence(BrokerCall.OfGroup request) {
-        return context.executeBlocking(
-                () -> Presence.of(group(catalogAt(request.index()), request.groupId()), broker.members()), false);
+        return onWorker(() -> Presence.of(group(catalogAt(request.index()), request.groupId()), broker.members()));
     }
 
     Future<Lags.Report> lag(BrokerCall.GetLag request) {
-        return context.executeBlocking(
-                () -> {
-                    Catalog now = catalogAt(request.index());
-                    return lags(now).of(group(now, request.groupId()), request.topicId());
-                },
-                false);
+        return onWorker(() -> {
+            Catalog now = catalogAt(request.index());
+            return lags(now).of(group(now, request.groupId()), request.topicId());
+        });
     }
 
     Future<Resets.Moves> reset(BrokerCall.ResetGroup request) {
-        return context.executeBlocking(
-                () -> {
-                    Resets resets = new Resets(
-                            broker.store(),
-                            broker.topics(),
-                            broker.members(),
-                            broker.ports(),
-                            catalogAt(request.index()));
-                    return request.preview() ? resets.preview(request.order()) : resets.apply(request.order());
-                },
-                false);
+        return onWorker(() -> {
+            Catalog now = catalogAt(request.index());
+            Resets resets = new Resets(broker.store(), broker.topics(), broker.members(), broker.ports(), now);
+            return request.preview() ? resets.preview(request.order()) : resets.apply(request.order());
+        });
     }
 
     Future<Sample.Series> history(BrokerCall.HistorySince request) {
@@ -215,21 +200,19 @@ public final class LocalBroker {
     }
 
     Future<GroupHealth> groupHealth() {
-        return context.executeBlocking(
-                () -> GroupHealth.find(lags(broker.catalog().current())), false);
+        return onWorker(() -> GroupHealth.find(lags(broker.catalog().current())));
     }
 
     Future<Clients.Found> clients(BrokerCall.ListClients request) {
-        return context.executeBlocking(
-                () -> broker.stats().clients().find(request.filter(), request.afterNumber(), request.limit()), false);
+        return onWorker(() -> broker.stats().clients().find(request.filter(), request.afterNumber(), request.limit()));
     }
 
     Future<StatsReport> stats(BrokerCall.GetStats request) {
-        return context.executeBlocking(() -> collector(request.index()).of(request.topicIds()), false);
+        return onWorker(() -> collector(request.index()).of(request.topicIds()));
     }
 
     Future<SortKeys> sortKeys(BrokerCall.GetSortKeys request) {
-        return context.executeBlocking(() -> collector(request.index()).sortKeys(request.measure()), false);
+        return onWorker(() -> collector(request.index()).sortKeys(request.measure()));
     }
 
     private StatsCollector collector(long index) {
@@ -237,11 +220,11 @@ public final class LocalBroker {
     }
 
     Future<HalfMessages.Page> transactions(BrokerCall.ListTransactions request) {
-        return halfMessages.list(request.choice(), request.after(), request.limit());
+        return onWorker(() -> halfMessages.list(request.choice(), request.after(), request.limit()));
     }
 
     Future<HalfMessages.Content> readTransaction(BrokerCall.ReadTransaction request) {
-        return halfMessages.read(request.id());
+        return onWorker(() -> halfMessages.read(request.id()));
     }
 
     Future<HalfMessages.Settled> settleTransactions(BrokerCall.SettleTransactions request) {
@@ -284,7 +267,11 @@ public final class LocalBroker {
         return group;
     }
 
-    private Future<OpenTopic> topic(long topicId) {
-        return Future.succeededFuture(topicId).map(broker.topics()::get);
+    private OpenTopic topic(long topicId) {
+        return broker.topics().get(topicId);
+    }
+
+    private <T> Future<T> onWorker(Callable<T> job) {
+        return context.executeBlocking(job, false);
     }
 }

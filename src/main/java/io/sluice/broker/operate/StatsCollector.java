@@ -18,7 +18,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Collects a broker's {@link StatsReport}. It may read the disk, so do not call it on an event loop. */
@@ -93,8 +92,7 @@ record StatsCollector(BrokerState broker, MessageSizes sizes, Lags lags) {
     private StatsReport.OfTopic of(OpenTopic topic) throws IOException {
         Traffic traffic = broker.stats().traffic();
         Flow in = traffic.in(topic.id());
-        List<StatsReport.OfQueue> queues = IntStream.range(0, topic.queues().count())
-                .mapToObj(topic::queue)
+        List<StatsReport.OfQueue> queues = topic.keys().stream()
                 .map(queue -> new StatsReport.OfQueue(retained(queue), traffic.messagesInPerSecond(queue)))
                 .toList();
         return new StatsReport.OfTopic(
@@ -103,8 +101,7 @@ record StatsCollector(BrokerState broker, MessageSizes sizes, Lags lags) {
 
     private long estimatedBytes(OpenTopic topic, Flow in) throws IOException {
         double bytes = 0;
-        for (int number = 0; number < topic.queues().count(); number++) {
-            QueueKey queue = topic.queue(number);
+        for (QueueKey queue : topic.keys()) {
             long messages = retained(queue);
             bytes += messages == 0 ? 0 : messages * sizes.meanBytes(queue, in);
         }

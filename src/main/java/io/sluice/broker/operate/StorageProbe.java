@@ -65,7 +65,7 @@ public record StorageProbe(
                 new BrokerStatusActivity(
                         broker.stats().traffic().in(),
                         broker.stats().traffic().out(),
-                        broker.stats().connections().sum(),
+                        broker.stats().clients().count(),
                         broker.store().timers().pending(),
                         broker.stats().startedAtMs()));
     }

@@ -43,9 +43,9 @@ final class PullMember implements Member.SelfAssigning {
     private volatile Map<String, Long> subscribedAtMs = Map.of();
 
     private volatile Map<String, Filter> interests = Map.of();
-    private volatile boolean startsAtEnd;
-    private volatile boolean isPushed;
-    private volatile boolean readsAlone;
+
+    private volatile MemberService.Membership heartbeat =
+            new MemberService.Membership("", Map.of(), false, false, false);
     private volatile boolean ended;
     private volatile MemberState memberState = MemberState.ACTIVE;
 
@@ -84,7 +84,7 @@ final class PullMember implements Member.SelfAssigning {
 
     @Override
     public boolean readsAlone() {
-        return readsAlone;
+        return heartbeat.isBroadcast();
     }
 
     @Override
@@ -157,12 +157,8 @@ final class PullMember implements Member.SelfAssigning {
         return commits;
     }
 
-    boolean isPushed() {
-        return isPushed;
-    }
-
-    boolean startsAtEnd() {
-        return startsAtEnd;
+    MemberService.Membership heartbeat() {
+        return heartbeat;
     }
 
     /** Whether that connection may be this member's side channel. */
@@ -178,9 +174,7 @@ final class PullMember implements Member.SelfAssigning {
         subscribedAtMs = told.filters().keySet().stream()
                 .collect(Collectors.toMap(topic -> topic, topic -> since.getOrDefault(topic, nowMs)));
         interests = withoutRetryTopics(told.filters());
-        startsAtEnd = told.startsAtEnd();
-        isPushed = told.isPushed();
-        readsAlone = told.isBroadcast();
+        heartbeat = told;
         return !interests.equals(was);
     }
 

@@ -238,6 +238,6 @@ public final class PullMembers implements MemberService {
     /** A consumer sends its last offsets one-way just before it goes. The others must not start without them. */
     private Future<?> leave(PullMember member) {
         member.close();
-        return services.offsets().settled().andThen(done -> services.members().leave(member.group(), member));
+        return services.offsets().settled().andThen(done -> services.members().leave(member.group(), member, "left"));
     }
 }

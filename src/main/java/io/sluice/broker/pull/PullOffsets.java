@@ -35,7 +35,7 @@ public record PullOffsets(
         QueueKey queue = topic.queue(number);
         members.commitsOf(null).stale().checkCommit(group, topic, number);
         return caller.holdUntil(services.groups()
-                        .findOrCreate(group, () -> caller.causedBy("consumer group " + group))
+                        .findOrCreate(group, starts.causedBy(group))
                         .compose(found -> starts.subscribe(found, topic).map(found)))
                 .compose(found -> commit(found, topic, queue, offset));
     }
@@ -44,14 +44,14 @@ public record PullOffsets(
     public long end(String topic, int number) {
         QueueKey queue = topics.get(topic).queue(number);
         long end = services.fetcher().range(queue).max();
-        starts.noteEnd(queue, end);
+        starts.ends().noteEnd(starts.client(), queue, end);
         return end;
     }
 
     @Override
     public Future<Long> offsetAt(String topic, int number, long timeMs) {
         QueueKey queue = topics.get(topic).queue(number);
-        starts.noteTimeQuery(queue);
+        starts.ends().noteTimeQuery(starts.client(), queue);
         return caller.holdUntil(services.fetcher().offsetAt(queue, timeMs));
     }
 

@@ -24,28 +24,10 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Where a consumer goes on in a queue: the query for its group's offset, and the first pull that follows. */
-public final class PullStarts {
+public record PullStarts(
+        CallerContext caller, boolean isSideChannel, ConsumerServices services, PullMembers members, EndQueries ends) {
     /** The C++ client gives up after 5 s, and then jumps to the end of the queue. */
     private static final long ANSWER_WITHIN_MS = 1000;
-
-    private final CallerContext caller;
-    private final ConsumerServices services;
-    private final PullMembers members;
-    private final EndQueries ends;
-    private final InetSocketAddress client;
-
-    public PullStarts(
-            CallerContext caller,
-            boolean isSideChannel,
-            ConsumerServices services,
-            PullMembers members,
-            EndQueries ends) {
-        this.caller = caller;
-        this.services = services;
-        this.members = members;
-        this.ends = ends;
-        this.client = EndQueries.clientOf(caller.address(), isSideChannel);
-    }
 
     /** As {@link OffsetService#position}. */
     Future<@Nullable Long> query(String name, OpenTopic topic, QueueKey queue) {
@@ -59,8 +41,8 @@ public final class PullStarts {
                 : inTime(position(group, topic, queue, member), group, topic, queue, member);
         return offset.<@Nullable Long>map(found -> {
             // A push consumer that asks for the end next has given up waiting for this answer.
-            if (found == null || (member != null && member.isPushed())) {
-                ends.noteOffsetQuery(client, queue, name);
+            if (found == null || (member != null && member.heartbeat().isPushed())) {
+                ends.noteOffsetQuery(client(), queue, name);
             }
             if (found == null && member != null) { // it has no offset, and chooses its start
                 member.notePlace(queue, member.readAtMs(queue), true);
@@ -69,43 +51,38 @@ public final class PullStarts {
         });
     }
 
-    void noteEnd(QueueKey queue, long end) {
-        ends.noteEnd(client, queue, end);
-    }
-
-    void noteTimeQuery(QueueKey queue) {
-        ends.noteTimeQuery(client, queue);
-    }
-
     /** Whether only a heartbeat that has yet to come can tell if this pull is a broadcast consumer's default start. */
     boolean needsHeartbeat(String group, QueueKey queue, long offset) {
         return members.find(group) == null
                 && offset > 0
-                && ends.of(client, queue, group, offset) == EndQueries.Prelude.END
+                && ends.of(client(), queue, group, offset) == EndQueries.Prelude.END
                 && services.starts().isYoung(queue, services.fetcher().nowMs());
     }
 
     /** Completes with the offset that a pull is to go on from, which is its own unless it applies the default start. */
     Future<Long> correct(String name, OpenTopic topic, QueueKey queue, long offset) {
-        EndQueries.Prelude prelude = ends.of(client, queue, name, offset);
+        EndQueries.Prelude prelude = ends.of(client(), queue, name, offset);
         PullMember member = members.find(name);
         Future<Long> start = Future.succeededFuture(offset);
         if (offset == OffsetService.UNKNOWN_OFFSET || prelude == EndQueries.Prelude.OFFSET_THEN_END) {
-            boolean isDefault =
-                    prelude == EndQueries.Prelude.OFFSET_THEN_END || (member != null && member.startsAtEnd());
+            boolean isDefault = prelude == EndQueries.Prelude.OFFSET_THEN_END
+                    || (member != null && member.heartbeat().startsAtEnd());
             start = services.groups()
                     .findOrCreate(name, causedBy(name))
                     .compose(group -> subscribe(group, topic)
                             .compose(subscription -> start(group, topic, subscription, isDefault))
                             .map(done -> Math.min(offset, resume(group, topic, queue, member))));
-        } else if (prelude == EndQueries.Prelude.END && member != null && member.readsAlone() && member.isPushed()) {
+        } else if (prelude == EndQueries.Prelude.END
+                && member != null
+                && member.readsAlone()
+                && member.heartbeat().isPushed()) {
             start = subscribe(member.group(), topic)
                     .map(subscription -> services.starts()
                                     .startsAtBeginning(subscription, queue, member.subscribedAtMs(topic.name()))
                             ? Math.min(offset, services.fetcher().range(queue).min())
                             : offset);
         }
-        return start.onSuccess(next -> ends.forget(client, queue, name));
+        return start.onSuccess(next -> ends.forget(client(), queue, name));
     }
 
     /** For a pop that asks for the last offset. */
@@ -121,7 +98,7 @@ public final class PullStarts {
 
     /** Null leaves it to the client, which is safe only in a queue that was there when its group came. */
     private Future<@Nullable Long> position(Group group, OpenTopic topic, QueueKey queue, @Nullable PullMember member) {
-        boolean isDefault = member != null && member.startsAtEnd();
+        boolean isDefault = member != null && member.heartbeat().startsAtEnd();
         return subscribe(group, topic)
                 .compose(subscription -> services.offsets()
                         .settled()
@@ -186,7 +163,11 @@ public final class PullStarts {
         return offset;
     }
 
-    private Supplier<RequestContext> causedBy(String group) {
+    InetSocketAddress client() {
+        return EndQueries.clientOf(caller.address(), isSideChannel);
+    }
+
+    Supplier<RequestContext> causedBy(String group) {
         return () -> caller.causedBy("consumer group " + group);
     }
 }

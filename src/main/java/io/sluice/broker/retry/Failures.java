@@ -24,11 +24,7 @@ import java.util.concurrent.atomic.LongAdder;
  * Takes one client's failed messages, for its event loop. Each future completes once the copy is durable, and only then
  * may the group's offset pass the original.
  */
-public final class Failures {
-    private final OpenTopics topics;
-    private final Fetcher fetcher;
-    private final Writes writes;
-    private final BrokerStats stats;
+public record Failures(OpenTopics topics, Fetcher fetcher, Writes writes, BrokerStats stats) {
 
     /** Decides about a RocketMQ consumer's message, which only the broker can look up. */
     public interface Judge {
@@ -38,13 +34,6 @@ public final class Failures {
 
     /** {@code topicId} is 0 if only the message says. */
     private record Failed(Copy copy, long topicId) {}
-
-    public Failures(OpenTopics topics, Fetcher fetcher, Writes writes, BrokerStats stats) {
-        this.topics = topics;
-        this.fetcher = fetcher;
-        this.writes = writes;
-        this.stats = stats;
-    }
 
     /**
      * For a member that the broker assigns queues to. {@code queue} is one of the topic's, or the group's {@link

@@ -23,7 +23,8 @@ import java.util.function.Supplier;
 
 /**
  * Moves the retries that 0.1.0 kept in the queue of {@code %RETRY%group} to their own topics' retry queues. Its timers
- * go on firing into that queue after an upgrade. A crash in between repeats a retry, and never loses one.
+ * go on firing into that queue after an upgrade, and sends that are not RocketMQ's still land there. A crash in between
+ * repeats a retry, and never loses one.
  */
 public record RetryMigration(Store store, OpenTopics topics, Supplier<Catalog> catalog) {
     private static final int ROUND_MESSAGES = 1000;

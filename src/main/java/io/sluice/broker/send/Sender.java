@@ -158,13 +158,8 @@ public final class Sender implements Publisher {
         if (append.failure() != null) {
             stats.failedBatches().increment();
         } else if (append.position() >= 0) {
-            stats.messagesIn().add(append.batch().count());
-            stats.bytesIn().add(append.batch().sizeBytes());
-            stats.traffic()
-                    .countIn(
-                            append.queue(),
-                            append.batch().count(),
-                            append.batch().sizeBytes());
+            Batch batch = append.batch();
+            stats.traffic().countIn(append.queue(), batch.count(), batch.sizeBytes());
         }
     }
 }

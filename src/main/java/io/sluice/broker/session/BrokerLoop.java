@@ -78,9 +78,8 @@ public final class BrokerLoop implements SessionFactory {
             leases.stop();
             polls.end();
         };
-        broker.stats().connections().increment();
+
         caller.closed().onComplete(done -> {
-            broker.stats().connections().decrement();
             leases.stop();
             polls.end();
             heap.close();
@@ -96,12 +95,7 @@ public final class BrokerLoop implements SessionFactory {
                 client,
                 topics,
                 sender,
-                new ProducerTransactions(
-                        caller,
-                        broker.topics(),
-                        sender,
-                        transactions,
-                        broker.checks().producers()),
+                new ProducerTransactions(caller, transactions, broker.checks().producers()),
                 new Replies(
                         caller, broker.requesters(), options.maxMessageBytes(), reply -> offerToOthers(reply, context)),
                 new Browser(caller, topics, broker.store(), broker.catalog()::current, consumer),

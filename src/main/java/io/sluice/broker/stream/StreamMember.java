@@ -3,7 +3,6 @@ package io.sluice.broker.stream;
 import io.sluice.broker.api.MessageLeases;
 import io.sluice.broker.api.ReceiveRequest;
 import io.sluice.broker.api.StreamListener;
-import io.sluice.broker.api.StreamService;
 import io.sluice.broker.api.StreamSubscription;
 import io.sluice.broker.delivery.AssignedMember;
 import io.sluice.broker.group.OwnedQueues;
@@ -24,27 +23,12 @@ final class StreamMember extends AssignedMember implements StreamSubscription {
     private final StreamListener listener;
     private final Streams streams;
 
-    StreamMember(
-            StreamMembers client, Group group, StreamService.Request request, StartAt start, StreamListener listener) {
-        super(
-                new Identity(
-                        request.member(),
-                        request.name(),
-                        client.caller().address(),
-                        request.topicId(),
-                        request.filter()),
-                group,
-                client.services());
+    StreamMember(StreamMembers client, Identity identity, Group group, StartAt start, StreamListener listener) {
+        super(identity, group, client.services());
         this.client = client;
         this.start = start;
         this.listener = listener;
-        this.streams = new Streams(
-                client.services(),
-                client.turns(),
-                request,
-                listener,
-                config(),
-                failure -> onEnded(SluiceException.from(failure)));
+        this.streams = new Streams(this, client.services(), client.turns(), listener);
     }
 
     @Override
@@ -78,7 +62,7 @@ final class StreamMember extends AssignedMember implements StreamSubscription {
     protected void configure() {
         SubscriptionConfig next = config();
         listener.onConfig(next.version(), next.group().mode(), next.settings(), next.pausedQueues());
-        streams.configure(next);
+        streams.configure();
     }
 
     @Override

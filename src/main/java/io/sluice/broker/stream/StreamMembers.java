@@ -6,6 +6,7 @@ import io.sluice.broker.api.LeaseService;
 import io.sluice.broker.api.StreamListener;
 import io.sluice.broker.api.StreamService;
 import io.sluice.broker.api.StreamSubscription;
+import io.sluice.broker.delivery.AssignedMember;
 import io.sluice.broker.delivery.ConsumerServices;
 import io.sluice.broker.fetch.Turns;
 import io.sluice.broker.topic.OpenTopic;
@@ -40,7 +41,10 @@ public record StreamMembers(
                             .map(group);
                 });
         return caller.holdUntil(ready).map(group -> {
-            StreamMember member = new StreamMember(this, group, request, start, listener);
+            AssignedMember.Identity identity = new AssignedMember.Identity(
+                    request.member(), request.name(), caller.address(), topic.id(), request.filter());
+            StreamMember member = new StreamMember(this, identity, group, start, listener);
+            member.addCredit(request.creditBytes());
             services.members().join(group, member);
             boolean isBroadcast = group.mode() == GroupSettings.Mode.BROADCAST;
             client.join(request.group(), new Client.Reading(true, isBroadcast, startOf(request), Map.of()));

@@ -1,7 +1,7 @@
 package io.sluice.broker.stream;
 
 import io.sluice.broker.api.StreamListener;
-import io.sluice.broker.api.StreamService;
+import io.sluice.broker.delivery.AssignedMember;
 import io.sluice.broker.delivery.ConsumerServices;
 import io.sluice.broker.delivery.DeliverableRecords;
 import io.sluice.broker.delivery.FetchChunk;
@@ -9,6 +9,7 @@ import io.sluice.broker.delivery.QueueCursor;
 import io.sluice.broker.fetch.Turns;
 import io.sluice.broker.group.OwnedQueues;
 import io.sluice.broker.group.SubscriptionConfig;
+import io.sluice.model.SluiceException;
 import io.sluice.store.format.LogRecord;
 import io.sluice.wire.batch.StoredBatch;
 import io.vertx.core.Future;
@@ -18,7 +19,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
-import java.util.function.Consumer;
 
 /**
  * Streams one subscription's queues against its credit. Queues with messages take turns, one read at a time; the
@@ -48,13 +48,13 @@ final class Streams {
             if (isQueued || !isOpen()) {
                 return;
             }
-            if (cursor.isReady(config)) {
+            if (cursor.isReady(member.config())) {
                 cursor.cancelWait();
                 isQueued = true;
                 ready.add(this);
                 pump();
             } else {
-                cursor.await(config, this);
+                cursor.await(member.config(), this);
             }
         }
     }
@@ -63,29 +63,20 @@ final class Streams {
 
     private final ConsumerServices services;
     private final Turns turns;
-    private final StreamService.Request request;
+    private final AssignedMember member;
     private final StreamListener listener;
-    private final Consumer<Throwable> onFailure;
+
     private final Map<Integer, Stream> open = new HashMap<>();
     private final Queue<Stream> ready = new ArrayDeque<>();
-    private SubscriptionConfig config;
+
     private long creditBytes;
     private boolean reading;
 
-    Streams(
-            ConsumerServices services,
-            Turns turns,
-            StreamService.Request request,
-            StreamListener listener,
-            SubscriptionConfig config,
-            Consumer<Throwable> onFailure) {
+    Streams(AssignedMember member, ConsumerServices services, Turns turns, StreamListener listener) {
+        this.member = member;
         this.services = services;
         this.turns = turns;
         this.listener = listener;
-        this.request = request;
-        this.config = config;
-        this.onFailure = onFailure;
-        this.creditBytes = request.creditBytes();
     }
 
     void open(OwnedQueues.Held held) {
@@ -95,8 +86,7 @@ final class Streams {
     }
 
     /** Every queue goes on from where it is, under the new config. */
-    void configure(SubscriptionConfig next) {
-        config = next;
+    void configure() {
         for (Stream stream : List.copyOf(open.values())) {
             stream.cursor.forgetDelay();
             stream.run();
@@ -130,8 +120,9 @@ final class Streams {
 
     private Future<?> readNext() {
         Stream stream = ready.poll();
-        Future<?> done =
-                stream == null ? Future.succeededFuture() : read(stream).onFailure(onFailure::accept);
+        Future<?> done = stream == null
+                ? Future.succeededFuture()
+                : read(stream).onFailure(failure -> member.onEnded(SluiceException.from(failure)));
         // The next read is for a later turn of the loop, so that a long backlog does not keep it from its sockets.
         return done.andThen(result -> services.context().runOnContext(later -> {
             reading = false;
@@ -141,12 +132,14 @@ final class Streams {
 
     /** What was read under a config that has changed meanwhile is thrown away, and read again. */
     private Future<?> read(Stream stream) {
-        SubscriptionConfig readUnder = config;
+        SubscriptionConfig readUnder = member.config();
         int maxBytes = (int) Math.min(creditBytes, MAX_READ_BYTES);
         return stream.cursor
-                .readBatches(readUnder, request.filter(), maxBytes, records -> encode(stream.held, records))
+                .readBatches(readUnder, member.filter(), maxBytes, records -> encode(stream.held, records))
                 .onSuccess(chunk -> {
-                    if (stream.isOpen() && readUnder.equals(config) && !config.isPaused(stream.held.number())) {
+                    if (stream.isOpen()
+                            && readUnder.equals(member.config())
+                            && !readUnder.isPaused(stream.held.number())) {
                         send(stream.cursor, chunk);
                     } else {
                         chunk.content().push().discard();

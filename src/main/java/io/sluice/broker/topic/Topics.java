@@ -2,6 +2,7 @@ package io.sluice.broker.topic;
 
 import io.sluice.broker.api.CallerContext;
 import io.sluice.broker.api.TopicDirectory;
+import io.sluice.broker.fetch.Turns;
 import io.sluice.catalog.Topic;
 import io.sluice.catalog.command.Command;
 import io.sluice.catalog.command.CreateOnFirstSend;
@@ -9,8 +10,8 @@ import io.sluice.catalog.command.Existing;
 import io.sluice.catalog.journal.CatalogStore;
 import io.sluice.cluster.RouteTable;
 import io.sluice.model.ErrorCode;
+import io.sluice.model.SluiceException;
 import io.sluice.model.TopicRoute;
-import io.vertx.core.Context;
 import io.vertx.core.Future;
 import org.jspecify.annotations.Nullable;
 
@@ -18,18 +19,20 @@ import org.jspecify.annotations.Nullable;
 public final class Topics implements TopicDirectory {
     private static final char NAMESPACE_END = '%';
 
+    /** Enough to hide the round trip to a cluster's leader, and few enough that other commands get their turn. */
+    private static final int MAX_FIRST_SENDS = 8;
+
     private final OpenTopics open;
     private final CatalogStore catalog;
     private final RouteTable routes;
-    private final Context context;
-    private final FirstSendQueue firstSends;
+    private final CallerContext caller;
+    private final Turns firstSends = new Turns(() -> MAX_FIRST_SENDS);
 
     public Topics(OpenTopics open, CatalogStore catalog, RouteTable routes, CallerContext caller) {
         this.routes = routes;
         this.open = open;
         this.catalog = catalog;
-        this.context = caller.context();
-        this.firstSends = new FirstSendQueue(catalog, open.firstSends(), caller);
+        this.caller = caller;
     }
 
     @Override
@@ -69,11 +72,24 @@ public final class Topics implements TopicDirectory {
 
     @Override
     public Future<?> apply(Command command) {
-        return catalog.submit(command, context);
+        return catalog.submit(command, caller.context());
     }
 
+    /** The connection is read on while these wait, so that a refusal need not wait behind them. */
     @Override
     public Future<?> createUnordered(CreateOnFirstSend command) {
-        return firstSends.create(command);
+        try {
+            if (!open.firstSends().enter(command)) {
+                return caller.holdUntil(apply(command));
+            }
+        } catch (SluiceException refusal) {
+            catalog.noteRefusal(command, refusal);
+            return Future.failedFuture(refusal);
+        }
+        return firstSends
+                .take(() -> caller.isOpen()
+                        ? catalog.submit(command, caller.context())
+                        : Future.failedFuture(ErrorCode.CLOSED.exception("The sender has gone.")))
+                .andThen(done -> open.firstSends().leave(command));
     }
 }

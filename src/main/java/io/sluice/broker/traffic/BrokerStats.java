@@ -6,11 +6,9 @@ import java.util.concurrent.atomic.LongAdder;
 
 /** What a broker has done since it started. Bytes are those of batches as they are stored. */
 public record BrokerStats(
-        LongAdder messagesIn,
-        LongAdder bytesIn,
         LongAdder failedBatches,
         LongAdder bytesOut,
-        LongAdder connections,
+
         LongAdder retries,
         LongAdder deadLetters,
         Latencies sendTimes,
@@ -20,9 +18,6 @@ public record BrokerStats(
 
     public BrokerStats() {
         this(
-                new LongAdder(),
-                new LongAdder(),
-                new LongAdder(),
                 new LongAdder(),
                 new LongAdder(),
                 new LongAdder(),

@@ -6,6 +6,7 @@ import io.sluice.store.state.HalfMessage;
 import io.sluice.store.state.TransactionTable;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -56,35 +57,28 @@ public record HalfMessages(TransactionChecks checks, Transactions transactions, 
     /** {@code count} got the outcome that was asked for. {@code more} is whether to ask again. */
     public record Settled(long count, boolean more) {}
 
-    public Future<Page> list(Choice choice, Place after, int limit) {
-        return context.executeBlocking(
-                () -> {
-                    long nowMs = checks.store().clock().millis();
-                    List<HalfMessage> chosen = chosen(choice);
-                    List<Item> items = chosen.stream()
-                            .filter(each -> Place.of(each).compareTo(after) > 0)
-                            .limit(limit)
-                            .map(each -> new Item(
-                                    each,
-                                    checks.policy().isStuck(each, nowMs),
-                                    checks.checkersOf(each).size()))
-                            .toList();
-                    return new Page(items, chosen.size());
-                },
-                false);
+    /** It looks at every transaction, so it is not for an event loop. */
+    public Page list(Choice choice, Place after, int limit) {
+        long nowMs = checks.store().clock().millis();
+        List<HalfMessage> chosen = chosen(choice);
+        List<Item> items = chosen.stream()
+                .filter(each -> Place.of(each).compareTo(after) > 0)
+                .limit(limit)
+                .map(each -> new Item(
+                        each,
+                        checks.policy().isStuck(each, nowMs),
+                        checks.checkersOf(each).size()))
+                .toList();
+        return new Page(items, chosen.size());
     }
 
-    public Future<Content> read(long id) {
-        return context.executeBlocking(
-                () -> {
-                    LogRecord record = checks.store().records().prepared(id);
-                    return new Content(
-                            record == null
-                                    ? null
-                                    : StoredMessage.at(
-                                            record.prepared().message(), LogRecord.NO_OFFSET, record.storeTimeMs()));
-                },
-                false);
+    /** It blocks. */
+    public Content read(long id) throws IOException {
+        LogRecord record = checks.store().records().prepared(id);
+        return new Content(
+                record == null
+                        ? null
+                        : StoredMessage.at(record.prepared().message(), LogRecord.NO_OFFSET, record.storeTimeMs()));
     }
 
     /** One round, oldest first. */
@@ -97,14 +91,13 @@ public record HalfMessages(TransactionChecks checks, Transactions transactions, 
                 round.add(transactions.decide(next.id(), null, commit));
                 bytes += commit ? next.length() : 0;
             }
-            return Future.join(round)
-                    .map(done -> new Settled(
-                            round.stream()
-                                    .map(Future::result)
-                                    .filter(each ->
-                                            each.isNew() && each.outcome().committed() == commit)
-                                    .count(),
-                            round.size() < chosen.size()));
+            return Future.join(round).map(done -> {
+                long count = round.stream()
+                        .map(Future::result)
+                        .filter(each -> each.isNew() && each.outcome().committed() == commit)
+                        .count();
+                return new Settled(count, round.size() < chosen.size());
+            });
         });
     }
 

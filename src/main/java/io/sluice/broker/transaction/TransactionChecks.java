@@ -66,10 +66,8 @@ public record TransactionChecks(
             List<Long> ids = questions.stream().map(each -> each.check.id()).toList();
             writes.add(new Write.Update(new TransactionMutation.Checked(ids)));
         }
-        if (!writes.isEmpty()) {
-            store.blocking().write(writes); // first, so that no restart can raise the limit
-            questions.forEach(TransactionChecks::ask);
-        }
+        store.blocking().write(writes); // first, so that no restart can raise the limit
+        questions.forEach(TransactionChecks::ask);
     }
 
     public long countStuck() {

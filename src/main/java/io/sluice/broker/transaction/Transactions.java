@@ -3,6 +3,7 @@ package io.sluice.broker.transaction;
 import io.sluice.broker.fetch.Fetcher;
 import io.sluice.broker.send.Sender;
 import io.sluice.broker.topic.OpenTopic;
+import io.sluice.broker.topic.OpenTopics;
 import io.sluice.broker.write.Writes;
 import io.sluice.catalog.GroupTopics;
 import io.sluice.model.ErrorCode;
@@ -27,41 +28,29 @@ import java.util.Optional;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** Begins and ends transactions for one client, on its event loop. Every protocol's come through here. */
-public final class Transactions {
+/**
+ * Begins and ends transactions for one client, on its event loop. Every protocol's come through here.
+ *
+ * @param inOrder makes the client's later requests wait for a read from the disk
+ */
+public record Transactions(
+        Store store,
+        OpenTopics topics,
+        Timers.Destinations destinations,
+        Sender sender,
+        Writes writes,
+        Fetcher fetcher,
+        UnaryOperator<Future<Optional<LogRecord>>> inOrder) {
     private static final long MAX_CHECK_AFTER_MS = 86_400_000;
 
     /** The outcome that stands, and whether it is the one that was just given. */
     public record Decision(TransactionTable.Outcome outcome, boolean isNew) {}
 
-    private final Store store;
-    private final Timers.Destinations destinations;
-
-    private final Sender sender;
-    private final Writes writes;
-    private final Fetcher fetcher;
-    private final UnaryOperator<Future<Optional<LogRecord>>> inOrder;
-
-    /** {@code inOrder} makes the client's later requests wait for a read from the disk. */
-    public Transactions(
-            Store store,
-            Timers.Destinations destinations,
-            Sender sender,
-            Writes writes,
-            Fetcher fetcher,
-            UnaryOperator<Future<Optional<LogRecord>>> inOrder) {
-        this.store = store;
-        this.destinations = destinations;
-        this.sender = sender;
-        this.writes = writes;
-        this.fetcher = fetcher;
-        this.inOrder = inOrder;
-    }
-
     /** As {@link Sender#send}. Preparing a transaction again changes nothing. */
-    Future<?> prepare(SecurityContext producer, OpenTopic topic, int queue, Prepared prepared, InetSocketAddress from) {
+    Future<?> prepare(SecurityContext producer, long topicId, int queue, Prepared prepared, InetSocketAddress from) {
         Write.Prepare write;
         try {
+            OpenTopic topic = topics.get(topicId);
             checkMayDecide(producer, prepared.id());
             QueueKey key = sender.admit(topic, queue, prepared.dueMs(), prepared.batch());
             write = new Write.Prepare(key, prepared.by(TransactionProducer.ownerOf(producer)), from);
@@ -77,12 +66,6 @@ public final class Transactions {
             checkCopies();
             return write;
         });
-    }
-
-    /** A producer's outcome. It throws unless that producer's user prepared the transaction, or is an admin. */
-    Future<Decision> decide(SecurityContext producer, long id, String group, boolean commit) {
-        checkMayDecide(producer, id);
-        return decide(id, group, commit);
     }
 
     /**
@@ -105,7 +88,8 @@ public final class Transactions {
         return written.map(write -> decision(id, !write.isPassedOver()));
     }
 
-    private void checkMayDecide(SecurityContext producer, long id) {
+    /** Throws unless that producer's user prepared the transaction, or is an admin. */
+    void checkMayDecide(SecurityContext producer, long id) {
         HalfMessage transaction = store.transactions().find(id);
         if (transaction != null) {
             producer.check(TransactionProducer.needOf(transaction, producer));

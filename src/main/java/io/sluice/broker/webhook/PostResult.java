@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.ObjectReader;
 import io.sluice.model.Text;
 import io.vertx.core.buffer.Buffer;
 import java.util.HashMap;
@@ -14,6 +15,11 @@ import org.jspecify.annotations.Nullable;
 
 /** What came of posting a {@link WebhookBatch}. */
 sealed interface PostResult {
+    ObjectReader STRICT_JSON = new ObjectMapper()
+            .reader()
+            .withFeatures(
+                    DeserializationFeature.FAIL_ON_TRAILING_TOKENS,
+                    DeserializationFeature.FAIL_ON_READING_DUP_TREE_KEY);
 
     /** {@code errors} has those that failed, by id. */
     record Handled(Map<String, String> errors) implements PostResult {}
@@ -23,6 +29,11 @@ sealed interface PostResult {
 
     /** The endpoint is down or busy, which is no message's fault. */
     record Unavailable(String error) implements PostResult {}
+
+    /** Null unless the request as a whole has gone wrong. */
+    default @Nullable String error() {
+        return null;
+    }
 
     /** Anything unexpected is a failure: taking it for success could lose messages. */
     static PostResult of(int status, Buffer body, WebhookBatch parcel) {
@@ -43,7 +54,7 @@ sealed interface PostResult {
     private static @Nullable Map<String, String> errorsIn(String text) {
         JsonNode answer;
         try {
-            answer = Strict.JSON.readTree(text);
+            answer = STRICT_JSON.readTree(text);
         } catch (JsonProcessingException e) {
             return null;
         }
@@ -59,14 +70,5 @@ sealed interface PostResult {
             errors.put(id.asText(), failure.path("error").asText("The endpoint said that it failed."));
         }
         return errors;
-    }
-
-    final class Strict {
-        private static final ObjectMapper JSON = new ObjectMapper()
-                .enable(
-                        DeserializationFeature.FAIL_ON_TRAILING_TOKENS,
-                        DeserializationFeature.FAIL_ON_READING_DUP_TREE_KEY);
-
-        private Strict() {}
     }
 }

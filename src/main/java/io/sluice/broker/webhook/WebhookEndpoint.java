@@ -1,7 +1,7 @@
 package io.sluice.broker.webhook;
 
+import io.sluice.broker.delivery.AssignedMember;
 import io.sluice.broker.fetch.Turns;
-import io.sluice.broker.group.SubscriptionConfig;
 import io.sluice.catalog.access.Sponsor;
 import io.sluice.security.RequiredPermission;
 import io.vertx.core.Future;
@@ -20,25 +20,20 @@ final class WebhookEndpoint {
     private static final long MAX_PAUSE_MS = 10_000;
 
     final WebhookBatch.Label label;
+    private final AssignedMember member;
     private final WebhookServices tools;
-    private final Turns turns;
-    private SubscriptionConfig config;
+    private final Turns turns = new Turns(this::concurrency);
+
     private long pauseMs;
     private boolean closed;
 
-    WebhookEndpoint(WebhookBatch.Label label, SubscriptionConfig config, WebhookServices tools) {
+    WebhookEndpoint(WebhookBatch.Label label, AssignedMember member, WebhookServices tools) {
         this.label = label;
-        this.config = config;
+        this.member = member;
         this.tools = tools;
-        this.turns = new Turns(this::concurrency);
     }
 
-    SubscriptionConfig config() {
-        return config;
-    }
-
-    void configure(SubscriptionConfig next) {
-        config = next;
+    void configure() {
         pauseMs = 0;
         turns.start();
     }
@@ -48,15 +43,15 @@ final class WebhookEndpoint {
         return turns.take(() -> {
             Future<Void> rested = pauseMs == 0
                     ? Future.succeededFuture()
-                    : tools.context().owner().timer(pauseMs);
+                    : tools.consumer().context().owner().timer(pauseMs);
             return rested.compose(done -> tools.turns().take(job));
         });
     }
 
     /** A request with no end would hold its turn for ever, so a timeout of 0 means the default here. */
     Future<PostResult> post(WebhookBatch parcel) {
-        long timeoutMs = Objects.requireNonNullElse(config.settings().timeoutMs(), 0L);
-        Sponsor sponsor = config.group().settings().proxySponsor();
+        long timeoutMs = Objects.requireNonNullElse(member.config().settings().timeoutMs(), 0L);
+        Sponsor sponsor = member.config().group().settings().proxySponsor();
         if (sponsor != null
                 && !tools.guard().stillAllows(sponsor, RequiredPermission.toConsume(label.group(), label.topic()))) {
             PostResult refusal = new PostResult.Unavailable(
@@ -65,7 +60,8 @@ final class WebhookEndpoint {
             note(refusal);
             return Future.succeededFuture(refusal);
         }
-        String url = Objects.requireNonNullElse(config.group().settings().proxyUrl(), "");
+        String url =
+                Objects.requireNonNullElse(member.config().group().settings().proxyUrl(), "");
         return tools.poster()
                 .post(url, parcel, timeoutMs > 0 ? timeoutMs : DEFAULT_TIMEOUT_MS)
                 .andThen(done -> note(done.result()));
@@ -77,9 +73,7 @@ final class WebhookEndpoint {
     }
 
     private void note(PostResult reply) {
-        String error = reply instanceof PostResult.Failed failed
-                ? failed.error()
-                : reply instanceof PostResult.Unavailable unavailable ? unavailable.error() : null;
+        String error = reply.error();
         if (error == null || closed) {
             pauseMs = 0;
             tools.troubles().clear(label);
@@ -92,7 +86,7 @@ final class WebhookEndpoint {
 
     /** While it is failing, one request at a time finds out whether it is back. */
     private int concurrency() {
-        int wanted = Objects.requireNonNullElse(config.settings().concurrency(), DEFAULT_CONCURRENCY);
+        int wanted = Objects.requireNonNullElse(member.config().settings().concurrency(), DEFAULT_CONCURRENCY);
         return pauseMs > 0 ? 1 : Math.min(wanted, MAX_CONCURRENCY);
     }
 }

@@ -19,23 +19,21 @@ final class WebhookMember extends AssignedMember {
 
     WebhookMember(Group group, OpenTopic topic, WebhookServices tools) {
         super(identityOn(topic), group, tools.consumer());
-        this.endpoint = new WebhookEndpoint(
-                new WebhookBatch.Label(
-                        group.name(), topic.name(), topic.broker().name()),
-                config(),
-                tools);
+        WebhookBatch.Label label = new WebhookBatch.Label(
+                group.name(), topic.name(), topic.broker().name());
+        this.endpoint = new WebhookEndpoint(label, this, tools);
         this.tools = tools;
     }
 
     @Override
     protected void configure() {
-        endpoint.configure(config());
+        endpoint.configure();
         queues.values().forEach(WebhookQueue::configure);
     }
 
     @Override
     protected void open(OwnedQueues.Held held) {
-        WebhookQueue queue = new WebhookQueue(held, owned(), endpoint, tools);
+        WebhookQueue queue = new WebhookQueue(held, this, endpoint, tools);
         queues.put(held.number(), queue);
         queue.run();
     }

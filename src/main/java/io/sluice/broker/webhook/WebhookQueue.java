@@ -1,6 +1,7 @@
 package io.sluice.broker.webhook;
 
 import io.sluice.broker.api.StoredMessage;
+import io.sluice.broker.delivery.AssignedMember;
 import io.sluice.broker.delivery.DeliverableRecords;
 import io.sluice.broker.delivery.FetchChunk;
 import io.sluice.broker.delivery.FetchLimits;
@@ -29,7 +30,7 @@ final class WebhookQueue {
     private static final long AFTER_A_FAULT_MS = 1000;
 
     private final OwnedQueues.Held held;
-    private final OwnedQueues owned;
+    private final AssignedMember member;
     private final WebhookEndpoint endpoint;
     private final WebhookServices tools;
     private final QueueCursor cursor;
@@ -41,9 +42,9 @@ final class WebhookQueue {
     private boolean closed;
     private Runnable cancelRest = () -> {};
 
-    WebhookQueue(OwnedQueues.Held held, OwnedQueues owned, WebhookEndpoint endpoint, WebhookServices tools) {
+    WebhookQueue(OwnedQueues.Held held, AssignedMember member, WebhookEndpoint endpoint, WebhookServices tools) {
         this.held = held;
-        this.owned = owned;
+        this.member = member;
         this.endpoint = endpoint;
         this.tools = tools;
         this.cursor = tools.consumer().open(held);
@@ -57,12 +58,12 @@ final class WebhookQueue {
             return;
         }
         if (closed) {
-            owned.release(held.number(), held.token());
-        } else if (cursor.isReady(endpoint.config())) {
+            member.owned().release(held.number(), held.token());
+        } else if (cursor.isReady(member.config())) {
             busy = true;
             endpoint.inTurn(this::step).otherwise(this::report).onSuccess(this::rest);
         } else {
-            cursor.await(endpoint.config(), this::run);
+            cursor.await(member.config(), this::run);
         }
     }
 
@@ -83,7 +84,7 @@ final class WebhookQueue {
         if (waitMs > 0 && !closed) {
             cancelRest = tools.consumer().fetcher().after(waitMs, this::run);
         } else {
-            tools.context().runOnContext(later -> run());
+            tools.consumer().context().runOnContext(later -> run());
         }
     }
 
@@ -96,7 +97,8 @@ final class WebhookQueue {
             }
             int failures = failedInPlace;
             long first = cursor.offset();
-            return tools.context()
+            return tools.consumer()
+                    .context()
                     .executeBlocking(() -> WebhookBatch.pack(endpoint.label, messages, failures, first), false)
                     .compose(parcel -> {
                         cursor.countDelivered(messages.size(), parcel.json().length());
@@ -106,7 +108,7 @@ final class WebhookQueue {
     }
 
     private Future<FetchChunk<List<StoredMessage>>> read() {
-        SubscriptionConfig config = endpoint.config();
+        SubscriptionConfig config = member.config();
         // One bad message must not make the same others fail at every attempt.
         int limit = failedInPlace > 0 || held.number() == Consumption.RETRY_QUEUE
                 ? 1
@@ -126,17 +128,17 @@ final class WebhookQueue {
         if (reply instanceof PostResult.Unavailable) {
             return Future.succeededFuture(0L);
         }
-        SubscriptionSettings settings = endpoint.config().settings();
+        SubscriptionSettings settings = member.config().settings();
         Map<WebhookBatch.Item, RetryDecision> failed = new LinkedHashMap<>();
         for (WebhookBatch.Item item : parcel.items()) {
             String error = reply instanceof PostResult.Handled handled
                     ? handled.errors().get(item.id())
-                    : "The endpoint failed: " + ((PostResult.Failed) reply).error();
+                    : "The endpoint failed: " + reply.error();
             if (error != null) {
                 failed.put(item, RetryDecision.under(settings, item.attempts() + 1, error));
             }
         }
-        if (!failed.isEmpty() && endpoint.config().order() != SubscriptionSettings.Order.NONE) {
+        if (!failed.isEmpty() && member.config().order() != SubscriptionSettings.Order.NONE) {
             Map.Entry<WebhookBatch.Item, RetryDecision> first =
                     failed.entrySet().iterator().next();
             boolean toBlame =
@@ -164,7 +166,7 @@ final class WebhookQueue {
     }
 
     private Future<?> fail(WebhookBatch.Item item, RetryDecision decision) {
-        return owned.fail(held.number(), held.token(), item.offset(), decision);
+        return member.owned().fail(held.number(), held.token(), item.offset(), decision);
     }
 
     /** {@code next} lies within the chunk, or at its end. */
@@ -179,11 +181,11 @@ final class WebhookQueue {
             return Future.succeededFuture();
         }
         failedInPlace = 0;
-        return owned.commit(List.of(new QueueCommit(held.number(), held.token(), next, false)));
+        return member.owned().commit(List.of(new QueueCommit(held.number(), held.token(), next, false)));
     }
 
     private boolean isPaused() {
-        return endpoint.config().isPaused(held.number());
+        return member.config().isPaused(held.number());
     }
 
     private long report(Throwable failure) {

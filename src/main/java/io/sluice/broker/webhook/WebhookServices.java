@@ -3,7 +3,6 @@ package io.sluice.broker.webhook;
 import io.sluice.broker.delivery.ConsumerServices;
 import io.sluice.broker.fetch.Turns;
 import io.sluice.security.Guard;
-import io.vertx.core.Context;
 
 /**
  * What a broker's webhooks share, on their event loop.
@@ -11,9 +10,4 @@ import io.vertx.core.Context;
  * @param turns for all of their requests together
  */
 record WebhookServices(
-        Context context,
-        Guard guard,
-        ConsumerServices consumer,
-        WebhookClient poster,
-        Turns turns,
-        WebhookFailures troubles) {}
+        Guard guard, ConsumerServices consumer, WebhookClient poster, Turns turns, WebhookFailures troubles) {}

@@ -70,7 +70,6 @@ public final class WebhookVerticle extends VerticleBase {
     @Override
     public Future<?> start() {
         WebhookServices tools = new WebhookServices(
-                context,
                 guard,
                 consumers.apply(context),
                 new WebhookClient(vertx, allowed),

@@ -16,6 +16,7 @@ import io.sluice.client.Delivery;
 import io.sluice.client.SluiceClient;
 import io.sluice.client.TopicSubscription;
 import io.sluice.model.Attributes;
+import io.sluice.model.Compression;
 import io.sluice.model.SluiceException;
 import io.sluice.model.StartAt;
 import io.sluice.ops.view.MessageView;
@@ -165,7 +166,12 @@ public final class Consume implements Callable<Integer> {
         long bornMs = got.bornTime().toEpochMilli();
         Attributes attributes = new Attributes(got.id(), bornMs, got.tag(), got.key(), got.properties(), 0, 0);
         StoredMessage message = new StoredMessage(
-                got.offset(), got.storeTime().toEpochMilli(), attributes, Unpooled.wrappedBuffer(body), null);
+                got.offset(),
+                got.storeTime().toEpochMilli(),
+                attributes,
+                Unpooled.wrappedBuffer(body),
+                Compression.NONE,
+                null);
         return MessageView.of(got.topic(), got.broker(), got.queue(), message, MessageView.Encoding.AUTO);
     }
 }

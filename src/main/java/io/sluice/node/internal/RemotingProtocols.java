@@ -10,8 +10,9 @@ import io.sluice.ops.Operations;
 import io.sluice.protocol.remoting.RemotingBroker;
 import io.sluice.protocol.remoting.RemotingEndpoint;
 import io.sluice.protocol.remoting.RemotingNamesrv;
-import io.sluice.protocol.remoting.RemotingStandby;
-import io.sluice.protocol.remoting.admin.AdminProtocol;
+import io.sluice.protocol.remoting.admin.BrokerRequests;
+import io.sluice.protocol.remoting.admin.NamesrvRequests;
+import io.sluice.protocol.remoting.admin.RemotingStandby;
 import io.sluice.wire.frame.Connection;
 import io.sluice.wire.server.Protocol;
 import io.vertx.core.Context;
@@ -31,17 +32,21 @@ final class RemotingProtocols {
     }
 
     Protocol onBroker(Connection connection, CallerContext caller, BrokerSession session, RemotingEndpoint endpoint) {
-        RemotingBroker clients = new RemotingBroker(connection, caller, session, endpoint);
-        return AdminProtocol.onBroker(
-                connection, caller, session, clients.offsets(), on(caller.context()), Version.current(), clients);
+        return new RemotingBroker(
+                connection,
+                caller,
+                session,
+                endpoint,
+                offsets -> new BrokerRequests(
+                        connection, caller, session, offsets, on(caller.context()), Version.current()));
     }
 
     Protocol onStandby(Connection connection, Context context, Supplier<SluiceException> refusal) {
-        return AdminProtocol.onStandby(connection, on(context), Version.current(), new RemotingStandby(refusal));
+        return new RemotingStandby(connection, on(context), Version.current(), refusal);
     }
 
     Protocol onNamesrv(RouteTable routes, Connection connection, Context context) {
-        return AdminProtocol.onNamesrv(connection, on(context), new RemotingNamesrv(routes, context));
+        return new RemotingNamesrv(routes, context, new NamesrvRequests(connection, on(context)));
     }
 
     private Supplier<Operations> on(Context context) {

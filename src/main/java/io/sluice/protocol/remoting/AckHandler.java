@@ -3,6 +3,7 @@ package io.sluice.protocol.remoting;
 import io.netty.buffer.Unpooled;
 import io.sluice.broker.api.LeaseService;
 import io.sluice.broker.api.TopicDirectory;
+import io.sluice.model.ErrorCode;
 import io.sluice.protocol.remoting.codec.BatchAck;
 import io.sluice.protocol.remoting.codec.Header;
 import io.sluice.protocol.remoting.codec.JsonBodies;
@@ -43,20 +44,24 @@ record AckHandler(TopicDirectory topics, LeaseService leases) {
     /** The response has no way to name the leases that had lapsed. Their messages come again. */
     Future<Frame> acknowledgeBatch(Frame request) {
         Map<Subscription, List<Long>> ids = new HashMap<>();
+        int count = 0;
         for (BatchAck.Run run : JsonBodies.read(request.body(), BatchAck.class).runs()) {
-            ids.computeIfAbsent(
-                            new Subscription(run.group(), topicId(run.group(), run.topic())),
-                            first -> new ArrayList<>())
-                    .addAll(run.leaseIds());
+            List<Long> more = run.leaseIds();
+            count += more.size();
+            if (count > Settlement.MAX_LEASES) {
+                break;
+            }
+            Subscription subscription = new Subscription(run.group(), topicId(run.group(), run.topic()));
+            ids.computeIfAbsent(subscription, first -> new ArrayList<>()).addAll(more);
         }
-        return Future.all(ids.entrySet().stream()
-                        .map(each -> leases.settle(new Settlement(
-                                each.getKey().group(),
-                                each.getKey().topicId(),
-                                each.getValue(),
-                                Settlement.Answer.ACK)))
-                        .toList())
-                .map(Responses.success(request));
+        if (ids.isEmpty() || count > Settlement.MAX_LEASES) {
+            throw ErrorCode.INVALID_REQUEST.exception(
+                    "A batch acknowledges from 1 to " + Settlement.MAX_LEASES + " messages.");
+        }
+        List<Future<?>> settled = new ArrayList<>();
+        ids.forEach((of, own) ->
+                settled.add(leases.settle(new Settlement(of.group, of.topicId, own, Settlement.Answer.ACK))));
+        return Future.all(settled).map(Responses.success(request));
     }
 
     private Future<Frame> settle(Frame request, Settlement.Answer answer) {

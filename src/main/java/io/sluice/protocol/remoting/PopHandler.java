@@ -65,7 +65,7 @@ final class PopHandler {
     private final LeaseService leases;
     private final PullConsumer consumer;
     private final HeartbeatSubscriptions subscriptions;
-    private final RunningInfos infos;
+    private final RemotingClient client;
     private final MessageWriter.Host host;
 
     /** By group, what its application allows. */
@@ -76,7 +76,7 @@ final class PopHandler {
             BrokerSession session,
             PullConsumer consumer,
             HeartbeatSubscriptions subscriptions,
-            RunningInfos infos,
+            RemotingClient client,
             MessageWriter.Host host) {
         this.caller = caller;
         this.broker = session.info();
@@ -84,7 +84,7 @@ final class PopHandler {
         this.leases = session.leases();
         this.consumer = consumer;
         this.subscriptions = subscriptions;
-        this.infos = infos;
+        this.client = client;
         this.host = host;
     }
 
@@ -94,6 +94,7 @@ final class PopHandler {
         String group = header.text("consumerGroup");
         LocalTopic topic = topics.get(header.text("topic"));
         Filter filter = filterIn(header);
+        PopTerms.Kind kind = kindIn(header);
         StartAt start = header.integer("initMode", FROM_FIRST) == FROM_FIRST ? StartAt.EARLIEST : StartAt.LATEST;
         int limit = Math.max(1, header.integer("maxMsgNums"));
         long leaseMs = Consumption.checkLease(header.number("invisibleTime"), 1);
@@ -108,7 +109,7 @@ final class PopHandler {
                 .compose(started -> retriesOf(group))
                 .compose(allowed -> {
                     ReceiveRequest receive = ReceiveRequest.over(
-                            caller.address(), group, topic.id(), filter, start, limit, leaseMs, terms(header, allowed));
+                            caller.address(), group, topic.id(), filter, start, limit, leaseMs, terms(kind, allowed));
                     Pop pop = new Pop(head, topic.name(), receive, untilMs, allowed);
                     return isCurrent.getAsBoolean()
                             ? poll(pop, isCurrent)
@@ -123,7 +124,14 @@ final class PopHandler {
         String group = header.text("consumerGroup");
         long topicId = topics.get(header.text("topic")).id();
         ReceiveRequest receive = ReceiveRequest.over(
-                caller.address(), group, topicId, filterIn(header), StartAt.EARLIEST, 0, 0, terms(header, null));
+                caller.address(),
+                group,
+                topicId,
+                filterIn(header),
+                StartAt.EARLIEST,
+                0,
+                0,
+                terms(kindIn(header), null));
         long untilMs = deadline(header.number("pollTime"));
         consumer.members().checkMayRead(group);
 
@@ -144,8 +152,11 @@ final class PopHandler {
         return RemotingFilters.parse(header.text("expType", ""), header.text("exp", ""));
     }
 
-    private static PopTerms terms(Header header, @Nullable Integer retries) {
-        PopTerms.Kind kind = header.flag("order") ? PopTerms.Kind.ORDERED : PopTerms.Kind.UNORDERED;
+    private static PopTerms.Kind kindIn(Header header) {
+        return header.flag("order") ? PopTerms.Kind.ORDERED : PopTerms.Kind.UNORDERED;
+    }
+
+    private static PopTerms terms(PopTerms.Kind kind, @Nullable Integer retries) {
         return new PopTerms(Objects.requireNonNullElse(retries, SubscriptionSettings.DEFAULT_RETRIES), kind);
     }
 
@@ -162,7 +173,7 @@ final class PopHandler {
                         group,
                         (same, known) -> known != null && !known.failed()
                                 ? known
-                                : infos.ask(group).map(RunningInfos.RunningInfo::retries))
+                                : client.ask(group).map(RemotingClient.RunningInfo::retries))
                 .<@Nullable Integer>map(count -> count);
     }
 

@@ -28,8 +28,8 @@ record PullHandler(
                 header.text("topic"),
                 header.integer("queueId"),
                 header.number("queueOffset"),
-                within(header.integer("maxMsgNums"), MAX_MESSAGES),
-                within(header.integer("maxMsgBytes", MAX_BYTES), MAX_BYTES),
+                header.limit("maxMsgNums", MAX_MESSAGES),
+                Math.max(1, Math.min(header.integer("maxMsgBytes", MAX_BYTES), MAX_BYTES)),
                 (flags & COMMITS_OFFSET) == 0 ? -1 : header.number("commitOffset"),
                 (flags & MAY_WAIT) == 0 ? 0 : header.number("suspendTimeoutMillis", 0));
         MessageBuffer messages =
@@ -53,9 +53,5 @@ record PullHandler(
                 .put("maxOffset", result.range().max())
                 .put("suggestWhichBrokerId", 0);
         return request.response(code, null, fields, messages);
-    }
-
-    private static int within(int value, int max) {
-        return Math.max(1, Math.min(value, max));
     }
 }

@@ -31,7 +31,7 @@ record QueryHandler(QueueBrowser browser, MessageWriter.Host host) {
                 // For an id the client guesses this from digits that only its own ids have, and by the sender's clock.
                 isId ? 0 : header.number("beginTimestamp", 0),
                 header.number("endTimestamp", Long.MAX_VALUE),
-                within(header.integer("maxNum")),
+                header.limit("maxNum", MAX_MESSAGES),
                 MAX_BYTES);
         MessageBuffer found = bufferFor(query.topic(), head);
         return browser.findByKey(query, found).map(done -> {
@@ -61,7 +61,7 @@ record QueryHandler(QueueBrowser browser, MessageWriter.Host host) {
                         header.text("consumerGroup"),
                         header.text("topic"),
                         header.integer("queueId", -1),
-                        within(header.integer("maxMsgNums")),
+                        header.limit("maxMsgNums", MAX_MESSAGES),
                         found)
                 .map(left -> {
                     Fields fields = new Fields()
@@ -77,9 +77,5 @@ record QueryHandler(QueueBrowser browser, MessageWriter.Host host) {
 
     private MessageBuffer bufferFor(String topic, Frame request) {
         return new MessageBuffer(new MessageWriter(topic, host, Dialect.of(request)), HEAP);
-    }
-
-    private static int within(int messages) {
-        return Math.max(1, Math.min(messages, MAX_MESSAGES));
     }
 }

@@ -18,12 +18,13 @@ import io.sluice.wire.frame.Connection;
 import io.sluice.wire.frame.Frame;
 import io.sluice.wire.server.Protocol;
 import io.vertx.core.Future;
+import java.util.function.Function;
 
 /** RocketMQ's requests on one connection to a broker. */
 public final class RemotingBroker implements Protocol {
 
     private final RemotingClient client;
-    private final OffsetService offsetService;
+    private final AdminRequests admin;
     private final SendHandler sends;
     private final MemberHandler members;
     private final PullHandler pulls;
@@ -35,20 +36,26 @@ public final class RemotingBroker implements Protocol {
     private final TransactionHandler transactions;
 
     public RemotingBroker(
-            Connection connection, CallerContext caller, BrokerSession session, RemotingEndpoint endpoint) {
+            Connection connection,
+            CallerContext caller,
+            BrokerSession session,
+            RemotingEndpoint endpoint,
+            Function<OffsetService, AdminRequests> admin) {
         BrokerInfo broker = session.info();
         MessageWriter.Host host = new MessageWriter.Host(endpoint.address(), new DeliveryProperties(broker.cluster()));
-        this.client = new RemotingClient(connection, caller.context().owner(), endpoint.isVipChannel());
+        this.client = new RemotingClient(
+                connection, session.client(), caller.context().owner(), endpoint.isVipChannel());
         PullConsumer consumer = session.pullConsumer().apply(client);
         HeartbeatSubscriptions subscriptions = new HeartbeatSubscriptions(consumer.members());
         ReplyService replies = session.replies();
         ReplyWriter replyWriter = new ReplyWriter(broker.cluster(), endpoint.address());
         NameRegistration requester = replies.register(reply -> connection.send(replyWriter.write(reply)));
-        this.offsetService = consumer.offsets();
+        this.admin = admin.apply(consumer.offsets());
         this.retries = new RetryHandler(consumer.retries(), new DelayLevels(broker.delayLevels()), host);
         this.transactions =
                 new TransactionHandler(connection, caller.context(), session.transactions(), session.client(), host);
-        this.sends = new SendHandler(caller, session, retries, transactions, requester);
+        this.sends = new SendHandler(
+                caller, broker, session.topics(), session.publisher(), replies, retries, transactions, requester);
         this.members = new MemberHandler(
                 consumer.members(),
                 subscriptions,
@@ -57,14 +64,9 @@ public final class RemotingBroker implements Protocol {
                 clientId -> requester.add(replies.qualify(clientId)));
         this.offsets = new OffsetHandler(consumer.offsets(), session.browser());
         this.pulls = new PullHandler(consumer.pulls(), subscriptions, host, connection.allocator());
-        this.pops = new PopHandler(caller, session, consumer, subscriptions, client.infos(), host);
+        this.pops = new PopHandler(caller, session, consumer, subscriptions, client, host);
         this.acks = new AckHandler(session.topics(), session.leases());
         this.queries = new QueryHandler(session.browser(), host);
-    }
-
-    /** For the admin requests on the same connection. */
-    public OffsetService offsets() {
-        return offsetService;
     }
 
     @Override
@@ -99,7 +101,7 @@ public final class RemotingBroker implements Protocol {
             case LOCK -> members.lock(request);
             case UNLOCK -> members.unlock(request);
 
-            default -> throw Responses.unsupported(request, "broker");
+            default -> admin.handle(request);
         };
     }
 
@@ -110,6 +112,6 @@ public final class RemotingBroker implements Protocol {
 
     @Override
     public void onResponse(Frame response) {
-        client.infos().onResponse(response);
+        client.onResponse(response);
     }
 }

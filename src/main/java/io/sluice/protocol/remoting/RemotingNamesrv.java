@@ -25,7 +25,7 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /** RocketMQ's requests to a name server. Its routes have no way to mark a queue offline, so those are left out. */
-public final class RemotingNamesrv implements Protocol {
+public record RemotingNamesrv(RouteTable routes, Context context, AdminRequests admin) implements Protocol {
     private static final int MASTER_ID = 0;
     private static final int TEMPLATE_BIT = 1;
     private static final String SPECIAL_SUFFIX = "-special";
@@ -41,27 +41,17 @@ public final class RemotingNamesrv implements Protocol {
 
     private record TopicList(List<String> topicList) {}
 
-    private final RouteTable routes;
-
-    private final Context context;
-
-    public RemotingNamesrv(RouteTable routes, Context context) {
-        this.context = context;
-        this.routes = routes;
-    }
-
     @Override
     public Future<Frame> handle(Frame request) {
-        Future<? extends Record> answer = switch (RequestCode.of(request)) {
+        Frame head = request.head();
+        return switch (RequestCode.of(request)) {
             case ROUTE ->
                 routes.requestedRoute(new Header(request.fields()).text("topic"), context)
-                        .map(this::route);
-            case CLUSTER_INFO -> Future.succeededFuture(clusterInfo());
-            case LIST_TOPICS -> Future.succeededFuture(topicList());
-            default -> throw Responses.unsupported(request, "name server");
+                        .map(found -> Responses.json(head, route(found)));
+            case CLUSTER_INFO -> Future.succeededFuture(Responses.json(head, clusterInfo()));
+            case LIST_TOPICS -> Future.succeededFuture(Responses.json(head, topicList()));
+            default -> admin.handle(request);
         };
-        Frame head = request.head();
-        return answer.map(body -> Responses.json(head, body));
     }
 
     @Override

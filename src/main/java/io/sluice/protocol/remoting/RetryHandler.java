@@ -12,6 +12,7 @@ import io.sluice.protocol.remoting.codec.MessageWriter;
 import io.sluice.protocol.remoting.codec.Responses;
 import io.sluice.protocol.remoting.codec.SendRequest;
 import io.sluice.wire.Consumption;
+import io.sluice.wire.OffsetId;
 import io.sluice.wire.batch.Batch;
 import io.sluice.wire.frame.Frame;
 import io.vertx.core.Future;
@@ -34,7 +35,8 @@ record RetryHandler(RetryService retries, DelayLevels levels, MessageWriter.Host
         return retries.fail(header.text("group"), position, message -> {
                     int count = message.attempts() + 1;
                     int level = levels.effective(asked > 0 ? asked : FIRST_LEVEL + (long) message.attempts());
-                    String origin = message.properties().getOrDefault(ORIGIN_ID, host.offsetId(position));
+                    String origin =
+                            message.properties().getOrDefault(ORIGIN_ID, OffsetId.format(host.address(), position, 1));
                     return new RetryService.Failure(
                             count,
                             count > (allowed < 0 ? SubscriptionSettings.DEFAULT_RETRIES : allowed),

@@ -4,7 +4,6 @@ import io.netty.buffer.ByteBufAllocator;
 import io.netty.buffer.UnpooledByteBufAllocator;
 import io.sluice.broker.api.Appended;
 import io.sluice.broker.api.BrokerInfo;
-import io.sluice.broker.api.BrokerSession;
 import io.sluice.broker.api.CallerContext;
 import io.sluice.broker.api.LocalTopic;
 import io.sluice.broker.api.NameRegistration;
@@ -27,66 +26,40 @@ import io.sluice.protocol.remoting.codec.RecallHandle;
 import io.sluice.protocol.remoting.codec.Responses;
 import io.sluice.protocol.remoting.codec.SendRequest;
 import io.sluice.protocol.remoting.codec.TransactionTerms;
+import io.sluice.wire.OffsetId;
 import io.sluice.wire.batch.Batch;
 import io.sluice.wire.batch.Sequence;
 import io.sluice.wire.frame.Fields;
 import io.sluice.wire.frame.Frame;
 import io.vertx.core.Future;
-import java.util.HexFormat;
 import java.util.Map;
 import java.util.concurrent.ThreadLocalRandom;
 
 /** Sends, single and batched. */
-final class SendHandler {
-    private static final HexFormat HEX = HexFormat.of().withUpperCase();
+record SendHandler(
+        CallerContext caller,
+        BrokerInfo broker,
+        TopicDirectory topics,
+        Publisher publisher,
+        ReplyService replies,
+        RetryHandler retries,
+        TransactionHandler transactions,
+        NameRegistration requester) {
 
     /** Most batches are one small message, for which the heap is cheaper than a pool. */
     private static final ByteBufAllocator HEAP = new UnpooledByteBufAllocator(false);
-
-    private final CallerContext caller;
-    private final BrokerInfo broker;
-    private final TopicDirectory topics;
-    private final Publisher publisher;
-    private final RetryHandler retries;
-    private final TransactionHandler transactions;
-    private final ReplyService replies;
-    private final NameRegistration requester;
-
-    private final String offsetIdPrefix;
-
-    SendHandler(
-            CallerContext caller,
-            BrokerSession session,
-            RetryHandler retries,
-            TransactionHandler transactions,
-            NameRegistration requester) {
-        this.caller = caller;
-        this.broker = session.info();
-        this.topics = session.topics();
-        this.publisher = session.publisher();
-        this.replies = session.replies();
-        this.requester = requester;
-        this.transactions = transactions;
-        this.retries = retries;
-        this.offsetIdPrefix = retries.host().offsetIdPrefix();
-    }
 
     Future<Frame> send(Frame request) {
         Frame head = request.head();
         SendRequest send;
         Batch batch;
+        long nowMs = broker.clock().millis();
         try {
-            send = SendRequest.read(
-                    request,
-                    broker.maxMessageBytes(),
-                    retries.levels(),
-                    broker.clock().millis(),
-                    this::noteRequest);
+            send = SendRequest.read(request, broker.maxMessageBytes(), retries.levels(), nowMs, this::noteRequest);
             batch = send.messages().build(HEAP, Compression.NONE);
             if (send.topic().startsWith(GroupTopics.RETRY_PREFIX)) {
 
-                return retries.receive(
-                                send, batch, Dialect.of(request), broker.clock().millis())
+                return retries.receive(send, batch, Dialect.of(request), nowMs)
                         .map(stored -> receipt(head, send, stored.position(), 1, 0, stored.offset()));
             }
         } catch (SluiceException refusal) {
@@ -119,9 +92,10 @@ final class SendHandler {
             throw ErrorCode.INVALID_REQUEST.exception("Not recalled: the handle is for the topic %s on %s."
                     .formatted(Text.quote(handle.topic()), Text.quote(handle.broker())));
         }
+        long topicId = topics.get(handle.topic()).id();
         return publisher
                 .recall(
-                        topics.get(handle.topic()).id(),
+                        topicId,
                         handle.messageId(),
                         handle.dueMs(),
                         caller.principal().name())
@@ -155,46 +129,35 @@ final class SendHandler {
         int queue = send.queue() >= 0
                 ? send.queue()
                 : ThreadLocalRandom.current().nextInt(topic.queues().writeQueues());
-        TransactionTerms config = send.transaction();
-        if (config == null) {
+        TransactionTerms terms = send.transaction();
+        if (terms == null) {
             return publisher
                     .send(topic.id(), queue, Sequence.NONE, send.dueMs(), batch, caller.address())
                     .map(stored -> receipt(request, send, batch, stored));
         }
         long id = TransactionService.newId();
+        TransactionService.Half half =
+                new TransactionService.Half(id, terms.group(), terms.checkAfterMs(), send.dueMs(), batch);
         return transactions
-                .prepare(
-                        topic.id(),
-                        queue,
-                        new TransactionService.Half(id, config.group(), config.checkAfterMs(), send.dueMs(), batch))
+                .prepare(topic.id(), queue, half)
                 .map(done -> receipt(request, send, id, 1, queue, Appended.NO_OFFSET));
     }
 
     private Frame receipt(Frame request, SendRequest send, Batch batch, Appended stored) {
         Frame receipt = receipt(request, send, stored.position(), batch.count(), stored.queue(), stored.offset());
         if (stored.offset() == Appended.NO_OFFSET && batch.count() == 1) {
-            RecallHandle handle = new RecallHandle(
-                    send.topic(),
-                    broker.name(),
-                    send.dueMs(),
-                    batch.only().attributes().id());
-            receipt.fields().put("recallHandle", handle.encode());
+            String id = batch.only().attributes().id();
+            receipt.fields()
+                    .put("recallHandle", new RecallHandle(send.topic(), broker.name(), send.dueMs(), id).encode());
         }
         return receipt;
     }
 
     private Frame receipt(Frame request, SendRequest send, long position, int count, int queue, long offset) {
-        StringBuilder ids = new StringBuilder(count * (offsetIdPrefix.length() + 2 * Long.BYTES + 1));
-        for (int i = 0; i < count; i++) {
-            ids.append(i == 0 ? "" : ",").append(offsetIdPrefix).append(HEX.toHexDigits(position + i));
-        }
-        return Responses.success(
-                request,
-                DeliveryProperties.inReceipt(
-                        new Fields()
-                                .put("msgId", ids.toString())
-                                .put("queueId", queue)
-                                .put("queueOffset", offset),
-                        send.id()));
+        Fields fields = new Fields()
+                .put("msgId", OffsetId.format(retries.host().address(), position, count))
+                .put("queueId", queue)
+                .put("queueOffset", offset);
+        return Responses.success(request, DeliveryProperties.inReceipt(fields, send.id()));
     }
 }

@@ -81,15 +81,6 @@ final class TransactionHandler {
                 .put("tranStateTableOffset", Appended.NO_OFFSET)
                 .put("msgId", messageId)
                 .put("transactionId", messageId);
-        // A client reads either encoding, whichever it writes.
-        return new Frame(
-                Frame.Encoding.JSON,
-                Frame.Kind.ONE_WAY,
-                RequestCode.CHECK_TRANSACTION.number(),
-                0,
-                0,
-                null,
-                fields,
-                body);
+        return RequestCode.CHECK_TRANSACTION.oneWay(fields, body);
     }
 }

@@ -49,8 +49,8 @@ public final class BrokerCalls implements Protocol {
         this.caller = caller;
         this.session = session;
         this.producer = new ProducerCalls(connection, caller, session);
-        this.consumer = new ConsumerCalls(
-                connection, caller.context(), session.info().clock(), session.streams(), session.leases());
+        this.consumer =
+                new ConsumerCalls(connection, caller.context(), session.info().clock(), session.streams());
     }
 
     @Override
@@ -104,14 +104,18 @@ public final class BrokerCalls implements Protocol {
                         request,
                         RecordBody.reader(Recall.class),
                         recall -> List.of(RequiredPermission.topic(Right.PUBLISH, recall.topic()))));
-            case REPLY -> producer.reply(read(request, RecordBody.reader(Reply.class), RequiredPermission.Rank.MEMBER));
+            case REPLY ->
+                session.replies()
+                        .pass(read(request, RecordBody.reader(Reply.class), RequiredPermission.Rank.MEMBER)
+                                .batch());
             case COPY_IN -> producer.copyIn(read(request, CopyIn::read, RequiredPermission.Rank.ADMIN), request.body());
             case SUBSCRIBE -> consumer.subscribe(read(request, Subscribe::read, this::toSubscribe));
             case SETTLE ->
-                consumer.settle(read(
-                        request,
-                        Settlement::read,
-                        settlement -> List.of(RequiredPermission.group(Right.CONSUME, settlement.group()))));
+                session.leases()
+                        .settle(read(
+                                request,
+                                Settlement::read,
+                                settlement -> List.of(RequiredPermission.group(Right.CONSUME, settlement.group()))));
             // These act on a subscription that the connection has.
             case CREDIT -> consumer.credit(Call.read(request, Credit.class));
             case COMMIT -> consumer.commit(Call.read(request, Commit.class));

@@ -1,6 +1,5 @@
 package io.sluice.protocol.sluice;
 
-import io.sluice.broker.api.LeaseService;
 import io.sluice.broker.api.MessageLeases;
 import io.sluice.broker.api.StoredMessage;
 import io.sluice.broker.api.StreamService;
@@ -8,7 +7,6 @@ import io.sluice.broker.api.StreamSubscription;
 import io.sluice.catalog.GroupSettings;
 import io.sluice.model.Compression;
 import io.sluice.model.ErrorCode;
-import io.sluice.wire.Settlement;
 import io.sluice.wire.batch.Batch;
 import io.sluice.wire.batch.BatchBuilder;
 import io.sluice.wire.batch.StoredBatch;
@@ -39,7 +37,7 @@ final class ConsumerCalls {
     private final Context context;
     private final InstantSource clock;
     private final StreamService streams;
-    private final LeaseService leases;
+
     private final Map<Integer, StreamSubscription> active = new HashMap<>();
     private boolean watching;
     private int failing;
@@ -47,13 +45,11 @@ final class ConsumerCalls {
     /** Counted in ticks and not read off a clock, so that the broker's own pauses are not held against the client. */
     private int silentTicks;
 
-    ConsumerCalls(
-            Connection connection, Context context, InstantSource clock, StreamService streams, LeaseService leases) {
+    ConsumerCalls(Connection connection, Context context, InstantSource clock, StreamService streams) {
         this.clock = clock;
         this.connection = connection;
         this.context = context;
         this.streams = streams;
-        this.leases = leases;
     }
 
     Future<?> subscribe(Subscribe request) {
@@ -108,10 +104,6 @@ final class ConsumerCalls {
                 .receive(request.limit(), request.waitMs(), request.leaseMs())
                 .map(got -> new ReceiveResult(
                         got.leases().stream().map(this::encode).toList()));
-    }
-
-    Future<Settlement.Result> settle(Settlement settlement) {
-        return leases.settle(settlement);
     }
 
     Future<?> unsubscribe(Unsubscribe request) {

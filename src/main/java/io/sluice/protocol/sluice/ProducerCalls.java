@@ -9,7 +9,6 @@ import io.sluice.broker.api.CallerContext;
 import io.sluice.broker.api.Client;
 import io.sluice.broker.api.NameRegistration;
 import io.sluice.broker.api.Publisher;
-import io.sluice.broker.api.ReplyService;
 import io.sluice.broker.api.TopicDirectory;
 import io.sluice.broker.api.TransactionService;
 import io.sluice.catalog.RequestContext;
@@ -19,6 +18,7 @@ import io.sluice.catalog.command.Placing;
 import io.sluice.catalog.command.TopicEdit;
 import io.sluice.model.Names;
 import io.sluice.model.SendFailure;
+import io.sluice.wire.batch.Batch;
 import io.sluice.wire.call.Call;
 import io.sluice.wire.call.Check;
 import io.sluice.wire.call.CopyIn;
@@ -49,7 +49,7 @@ final class ProducerCalls {
     private final TopicDirectory topics;
     private final Publisher publisher;
     private final TransactionService transactions;
-    private final ReplyService replies;
+
     private final NameRegistration groups;
     private final NameRegistration requester;
 
@@ -60,20 +60,16 @@ final class ProducerCalls {
         this.topics = session.topics();
         this.publisher = session.publisher();
         this.transactions = session.transactions();
-        this.replies = session.replies();
+
         this.groups = transactions.register(check -> {
-            Frame question = Call.CHECK.oneWay(
-                    new Check(
-                            check.id(),
-                            check.group(),
-                            check.topic(),
-                            check.number(),
-                            check.message().batch()),
-                    HEAP);
+            Batch batch = check.message().batch();
+            Frame question =
+                    Call.CHECK.oneWay(new Check(check.id(), check.group(), check.topic(), check.number(), batch), HEAP);
             caller.context().runOnContext(turn -> connection.send(question));
         });
-        this.requester = replies.register(
-                reply -> connection.send(Call.REPLIED.oneWay(new Reply(reply.batch()), connection.allocator())));
+        this.requester = session.replies()
+                .register(reply ->
+                        connection.send(Call.REPLIED.oneWay(new Reply(reply.batch()), connection.allocator())));
     }
 
     Future<Produced> produce(Produce request, ByteBuf memory) {
@@ -92,27 +88,20 @@ final class ProducerCalls {
                 .map(done -> new Produced(results.stream().map(Future::result).toList()));
     }
 
-    Future<?> copyIn(CopyIn request, ByteBuf memory) {
+    Future<?> copyIn(CopyIn copy, ByteBuf memory) {
         memory.retain();
         return publisher
-                .copyIn(
-                        request.topicId(),
-                        request.queue(),
-                        request.end(),
-                        request.offset(),
-                        request.batch(),
-                        caller.address())
+                .copyIn(copy.topicId(), copy.queue(), copy.end(), copy.offset(), copy.batch(), caller.address())
                 .andThen(done -> memory.release());
     }
 
     Future<Produced> prepare(Prepare request, ByteBuf memory) {
         long dueMs = Produce.Item.resolve(request.dueMs(), clock.millis());
+        TransactionService.Half half =
+                new TransactionService.Half(request.id(), request.group(), 0, dueMs, request.batch());
         memory.retain();
         return transactions
-                .prepare(
-                        request.topicId(),
-                        request.queue(),
-                        new TransactionService.Half(request.id(), request.group(), 0, dueMs, request.batch()))
+                .prepare(request.topicId(), request.queue(), half)
                 .andThen(done -> memory.release())
                 .map(Produced.Result.stored(Appended.NO_OFFSET))
                 .otherwise(failure -> Produced.Result.failed((SendFailure) failure))
@@ -150,9 +139,5 @@ final class ProducerCalls {
                 request.messageId(),
                 request.dueMs(),
                 caller.principal().name());
-    }
-
-    Future<?> reply(Reply request) {
-        return replies.pass(request.batch());
     }
 }

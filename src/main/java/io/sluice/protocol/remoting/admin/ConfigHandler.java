@@ -37,7 +37,7 @@ record ConfigHandler(Connection connection, ConfigOps config) {
 
     Future<Frame> set(Frame request) {
         LiveEdit edit = new LiveEdit(read(request.body()), List.of());
-        return config.change(config.ownNode(), edit, null, AdminProtocol.causedBy(connection))
+        return config.change(config.ownNode(), edit, null, Tool.causedBy(connection))
                 .run()
                 .map(Responses.success(request));
     }

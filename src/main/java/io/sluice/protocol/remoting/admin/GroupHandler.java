@@ -85,7 +85,7 @@ record GroupHandler(CallerContext caller, TopicDirectory topics, QueueBrowser br
     }
 
     private Future<?> put(String name, GroupEdit edit) {
-        RequestContext cause = caller.causedBy(AdminProtocol.ACTOR);
+        RequestContext cause = caller.causedBy(Tool.ACTOR);
         return caller.principal().catalog().findGroup(name) == null
                 ? create(name, edit, cause)
                 : groups.act(new ChangeGroup(name, edit, null, cause)).run();
@@ -104,7 +104,7 @@ record GroupHandler(CallerContext caller, TopicDirectory topics, QueueBrowser br
     Future<Frame> delete(Frame request) {
         Frame done = Responses.success(request);
         String name = new Header(request.fields()).text("groupName");
-        return groups.act(new DeleteGroup(name, null, caller.causedBy(AdminProtocol.ACTOR)))
+        return groups.act(new DeleteGroup(name, null, caller.causedBy(Tool.ACTOR)))
                 .run()
                 .map(done)
                 .recover(failure -> SluiceException.from(failure).code() == ErrorCode.NO_SUCH_GROUP

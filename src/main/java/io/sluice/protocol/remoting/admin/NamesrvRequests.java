@@ -4,6 +4,7 @@ import io.sluice.catalog.Broker;
 import io.sluice.catalog.journal.CatalogStore;
 import io.sluice.model.ErrorCode;
 import io.sluice.ops.Operations;
+import io.sluice.protocol.remoting.AdminRequests;
 import io.sluice.protocol.remoting.codec.Header;
 import io.sluice.protocol.remoting.codec.RequestCode;
 import io.sluice.protocol.remoting.codec.Responses;
@@ -12,23 +13,25 @@ import io.sluice.wire.frame.Fields;
 import io.sluice.wire.frame.Frame;
 import io.vertx.core.Future;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /** The admin requests to a name server. Tools repeat each for every name server, so none minds being repeated. */
-record NamesrvRequests(Connection connection, Supplier<Operations> ops) implements AdminProtocol.Requests {
+public record NamesrvRequests(Connection connection, Supplier<Operations> ops) implements AdminRequests {
     private static final String ORDER_NAMESPACE = "ORDER_TOPIC_CONFIG";
 
     @Override
-    public @Nullable Future<Frame> handle(Frame request) {
-        return switch (RequestCode.of(request)) {
-            case DELETE_TOPIC_IN_NAMESRV -> deleteTopic(request);
-            case WIPE_WRITE_PERM -> setMode(request, Broker.Mode.READ_ONLY, "wipeTopicCount");
-            case ADD_WRITE_PERM -> setMode(request, Broker.Mode.READ_WRITE, "addTopicCount");
-            case GET_NAMESRV_CONFIG -> new ConfigHandler(connection, ops.get().config()).get(request);
-            case SET_NAMESRV_CONFIG -> new ConfigHandler(connection, ops.get().config()).set(request);
-            case PUT_KEY, GET_KEY, DELETE_KEY -> Future.succeededFuture(key(request));
-            default -> null;
-        };
+    public Future<Frame> handle(Frame request) {
+        return connection.holdUntil(
+                switch (RequestCode.of(request)) {
+                    case DELETE_TOPIC_IN_NAMESRV -> deleteTopic(request);
+                    case WIPE_WRITE_PERM -> setMode(request, Broker.Mode.READ_ONLY, "wipeTopicCount");
+                    case ADD_WRITE_PERM -> setMode(request, Broker.Mode.READ_WRITE, "addTopicCount");
+                    case GET_NAMESRV_CONFIG ->
+                        new ConfigHandler(connection, ops.get().config()).get(request);
+                    case SET_NAMESRV_CONFIG ->
+                        new ConfigHandler(connection, ops.get().config()).set(request);
+                    case PUT_KEY, GET_KEY, DELETE_KEY -> Future.succeededFuture(key(request));
+                    default -> throw Responses.unsupported(request, "name server");
+                });
     }
 
     private Future<Frame> deleteTopic(Frame request) {
@@ -38,7 +41,7 @@ record NamesrvRequests(Connection connection, Supplier<Operations> ops) implemen
                 .finish(
                         new Header(request.fields()).text("topic"),
                         cluster == null || cluster.isEmpty() ? null : cluster,
-                        AdminProtocol.causedBy(connection))
+                        Tool.causedBy(connection))
                 .map(Responses.success(request));
     }
 
@@ -54,7 +57,7 @@ record NamesrvRequests(Connection connection, Supplier<Operations> ops) implemen
         Frame head = request.head();
         return ops.get()
                 .brokers()
-                .setMode(name, mode, AdminProtocol.causedBy(connection))
+                .setMode(name, mode, Tool.causedBy(connection))
                 .map(topics -> Responses.success(head, new Fields().put(countField, topics)));
     }
 

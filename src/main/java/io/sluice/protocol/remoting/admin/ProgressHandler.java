@@ -62,7 +62,7 @@ record ProgressHandler(
                 timeMs == -1 ? StartAt.LATEST : new StartAt(Math.max(0, timeMs)),
                 queue < 0 || offset < 0 ? null : offset);
         boolean force = queue >= 0 || Boolean.parseBoolean(header.text("isForce", "false"));
-        RequestContext cause = caller.causedBy(AdminProtocol.ACTOR);
+        RequestContext cause = caller.causedBy(Tool.ACTOR);
         Frame head = request.head();
         // RocketMQ's operators choose where a new group starts by resetting it, so that counts as a first use.
         Future<ResetView> reset = offsets.subscribe(order.group(), order.topic(), cause)

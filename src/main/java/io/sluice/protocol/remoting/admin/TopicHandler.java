@@ -59,7 +59,7 @@ record TopicHandler(
         Client.Seen seen = client.seen();
         RequestContext cause =
                 seen.producerGroups().isEmpty() && seen.consumerGroups().isEmpty()
-                        ? caller.causedBy(AdminProtocol.ACTOR)
+                        ? caller.causedBy(Tool.ACTOR)
                         : caller.causedBy("client " + seen.id());
         return topics.apply(new PutTopic(name, broker, queues, cause)).map(Responses.success(request));
     }
@@ -67,7 +67,7 @@ record TopicHandler(
     Future<Frame> delete(Frame request) {
         return ops.get()
                 .retiring()
-                .takeOff(new Header(request.fields()).text("topic"), broker, caller.causedBy(AdminProtocol.ACTOR))
+                .takeOff(new Header(request.fields()).text("topic"), broker, caller.causedBy(Tool.ACTOR))
                 .map(Responses.success(request));
     }
 
@@ -98,9 +98,7 @@ record TopicHandler(
                     end.queue(),
                     new Offsets(end.range().min(), end.range().max(), end.storeTimeMs())));
             return ops.get().stats().on(broker, List.of(topic.id())).compose(stats -> {
-                double rate = stats.topics().stream()
-                        .mapToDouble(each -> each.in().messagesPerSecond())
-                        .sum();
+                double rate = stats.in().messagesPerSecond();
                 return Bodies.answer(head, caller.context(), () -> new Status(table, rate));
             });
         });

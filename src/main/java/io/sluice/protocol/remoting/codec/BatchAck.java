@@ -3,7 +3,6 @@ package io.sluice.protocol.remoting.codec;
 import io.sluice.broker.api.MessageLeases;
 import io.sluice.model.ErrorCode;
 import io.sluice.wire.Consumption;
-import io.sluice.wire.Settlement;
 import java.util.Base64;
 import java.util.BitSet;
 import java.util.List;
@@ -54,12 +53,6 @@ public record BatchAck(@Nullable List<Run> acks) {
     }
 
     public List<Run> runs() {
-        List<Run> runs = JsonBodies.items(acks);
-        if (runs.isEmpty()
-                || runs.stream().mapToLong(run -> run.leaseIds().size()).sum() > Settlement.MAX_LEASES) {
-            throw ErrorCode.INVALID_REQUEST.exception(
-                    "A batch acknowledges from 1 to " + Settlement.MAX_LEASES + " messages.");
-        }
-        return runs;
+        return JsonBodies.items(acks);
     }
 }

@@ -43,6 +43,11 @@ public record Header(Fields fields) {
         return value == null ? fallback : (int) parse(name, value, Integer.MAX_VALUE);
     }
 
+    /** How many or how much a client asks for, brought within 1 and {@code max}. */
+    public int limit(String name, int max) {
+        return Math.max(1, Math.min(integer(name), max));
+    }
+
     private static long parse(String name, String value, long max) {
         try {
             long number = Long.parseLong(value);

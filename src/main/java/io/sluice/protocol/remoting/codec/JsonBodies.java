@@ -26,11 +26,7 @@ public final class JsonBodies {
 
     private JsonBodies() {}
 
-    public static <T extends Record> T read(ByteBuf body, Class<T> type) {
-        return parse(body, type);
-    }
-
-    private static <T> T parse(ByteBuf body, Class<T> type) {
+    public static <T> T read(ByteBuf body, Class<T> type) {
         if (body.readableBytes() > MAX_BYTES) {
             throw Bytes.malformed("a JSON body is over the limit of " + Text.bytes(MAX_BYTES));
         }
@@ -53,7 +49,7 @@ public final class JsonBodies {
             throw Bytes.malformed("the body has no " + key);
         }
         int from = at + mark.readableBytes();
-        return parse(body.slice(from, body.writerIndex() - from), type);
+        return read(body.slice(from, body.writerIndex() - from), type);
     }
 
     static ByteBuf write(Record body) {

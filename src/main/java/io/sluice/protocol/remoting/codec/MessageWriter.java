@@ -16,7 +16,6 @@ import io.sluice.wire.batch.Compressors;
 import java.net.Inet6Address;
 import java.net.InetSocketAddress;
 import java.util.Arrays;
-import java.util.HexFormat;
 import java.util.Map;
 import java.util.zip.CRC32;
 
@@ -44,18 +43,7 @@ public final class MessageWriter {
     private static final byte[] EMPTY_BODY = Compressors.compress(Compression.ZLIB, new byte[0]);
 
     /** The broker, as its messages name it. */
-    public record Host(InetSocketAddress address, DeliveryProperties properties) {
-        private static final HexFormat HEX = HexFormat.of().withUpperCase();
-
-        /** An offset id is this, and then the message's position. */
-        public String offsetIdPrefix() {
-            return HEX.formatHex(address.getAddress().getAddress()) + HEX.toHexDigits(address.getPort());
-        }
-
-        public String offsetId(long position) {
-            return offsetIdPrefix() + HEX.toHexDigits(position);
-        }
-    }
+    public record Host(InetSocketAddress address, DeliveryProperties properties) {}
 
     private final String topic;
     private final byte[] topicBytes;
@@ -75,25 +63,15 @@ public final class MessageWriter {
      * @param more properties, which win over its own. A transaction's check gives its group there.
      */
     public void write(QueuedMessage message, Map<String, String> more, ByteBuf out) {
-        write(message, message.attributes(), more, message.body(), message.compression(), out);
-    }
-
-    private void write(
-            QueuedMessage place,
-            Attributes attributes,
-            Map<String, String> more,
-            ByteBuf body,
-            Compression compression,
-            ByteBuf out) {
-        if (!body.isReadable() && compression == Compression.NONE && dialect.isJava()) {
-            write(place, attributes, more, Unpooled.wrappedBuffer(EMPTY_BODY), Compression.ZLIB, out);
-            return;
+        Attributes attributes = message.attributes();
+        ByteBuf body = message.body();
+        Compression compression = message.compression();
+        boolean readsAsNull = !body.isReadable() && compression == Compression.NONE && dialect.isJava();
+        if (readsAsNull || !dialect.expands(compression)) {
+            body = readsAsNull ? Unpooled.wrappedBuffer(EMPTY_BODY) : asZlib(body, compression);
+            compression = Compression.ZLIB;
         }
-        if (!dialect.expands(compression)) {
-            write(place, attributes, more, asZlib(body, compression), Compression.ZLIB, out);
-            return;
-        }
-        InetSocketAddress bornHost = place.sender();
+        InetSocketAddress bornHost = message.sender();
         boolean isPrepared = more.containsKey(TransactionTerms.GROUP);
         boolean isTransactional = isPrepared || attributes.properties().containsKey(TransactionTerms.GROUP);
         int sysFlag = SysFlag.of(compression)
@@ -104,15 +82,15 @@ public final class MessageWriter {
         byte[] name = nameFor(attributes);
         boolean longTopic = name.length > Byte.MAX_VALUE;
         out.writeInt(0).writeInt(longTopic ? LONG_TOPIC_MAGIC : MAGIC).writeInt(checksum(body));
-        out.writeInt(place.queue()).writeInt(attributes.flag());
-        out.writeLong(place.offset()).writeLong(place.position());
+        out.writeInt(message.queue()).writeInt(attributes.flag());
+        out.writeLong(message.offset()).writeLong(message.position());
         writeHost(out.writeInt(sysFlag).writeLong(attributes.bornTimeMs()), bornHost);
-        writeHost(out.writeLong(place.storeTimeMs()), host.address());
-        out.writeInt(attributes.attempts()).writeLong(place.transactionId());
+        writeHost(out.writeLong(message.storeTimeMs()), host.address());
+        out.writeInt(attributes.attempts()).writeLong(message.transactionId());
         out.writeInt(body.readableBytes()).writeBytes(body);
         (longTopic ? out.writeShort(name.length) : out.writeByte(name.length)).writeBytes(name);
         int propertiesAt = out.writeShort(0).writerIndex();
-        host.properties().write(attributes, isTransactional, topic, place.queue(), place.storeTimeMs(), out);
+        host.properties().write(attributes, isTransactional, topic, message.queue(), message.storeTimeMs(), out);
         writeOwn(attributes, more, out);
         if (out.writerIndex() - propertiesAt > Short.MAX_VALUE) {
             writeOwn(attributes, more, out.writerIndex(propertiesAt));

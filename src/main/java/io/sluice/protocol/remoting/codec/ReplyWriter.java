@@ -34,14 +34,6 @@ public record ReplyWriter(String cluster, InetSocketAddress broker) {
                 .put("bornHost", reply.from().toString())
                 .put("storeHost", broker.getAddress().getHostAddress() + ":" + broker.getPort())
                 .put("storeTimestamp", System.currentTimeMillis());
-        return new Frame(
-                Frame.Encoding.JSON,
-                Frame.Kind.ONE_WAY,
-                RequestCode.DELIVER_REPLY.number(),
-                0,
-                0,
-                null,
-                fields,
-                message.storedBody().retain());
+        return RequestCode.DELIVER_REPLY.oneWay(fields, message.storedBody().retain());
     }
 }

@@ -1,8 +1,10 @@
 package io.sluice.protocol.remoting.codec;
 
+import io.netty.buffer.ByteBuf;
 import io.sluice.catalog.Catalog;
 import io.sluice.catalog.access.Right;
 import io.sluice.security.RequiredPermission;
+import io.sluice.wire.frame.Fields;
 import io.sluice.wire.frame.Frame;
 import java.util.Arrays;
 import java.util.List;
@@ -109,6 +111,11 @@ public enum RequestCode {
 
     public int number() {
         return number;
+    }
+
+    /** From the broker. A client reads either encoding, whichever it writes. */
+    public Frame oneWay(Fields fields, ByteBuf body) {
+        return new Frame(Frame.Encoding.JSON, Frame.Kind.ONE_WAY, number, 0, 0, null, fields, body);
     }
 
     /** Throws for a request that nobody may send. */

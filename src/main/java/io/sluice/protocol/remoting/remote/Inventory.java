@@ -102,14 +102,10 @@ public record Inventory(
 
     private static Inventory of(Remotes remotes, String name, Address address, Set<String> ownTopics) {
         try (Remote broker = remotes.source(address)) {
-            Map<String, TopicConfig> topics = new TreeMap<>(broker.table(
-                    RequestCode.ALL_TOPIC_CONFIGS.number(),
-                    "topicConfigTable",
-                    new TypeReference<Map<String, TopicConfig>>() {}));
-            Map<String, GroupConfig> groups = new TreeMap<>(broker.table(
-                    RequestCode.ALL_GROUP_CONFIGS.number(),
-                    "subscriptionGroupTable",
-                    new TypeReference<Map<String, GroupConfig>>() {}));
+            Map<String, TopicConfig> topics =
+                    broker.table(RequestCode.ALL_TOPIC_CONFIGS.number(), "topicConfigTable", new TypeReference<>() {});
+            Map<String, GroupConfig> groups = broker.table(
+                    RequestCode.ALL_GROUP_CONFIGS.number(), "subscriptionGroupTable", new TypeReference<>() {});
             groups.keySet().removeIf(OWN_GROUP.asMatchPredicate());
             Map<String, Map<String, Map<Integer, Long>>> offsets = offsets(broker);
             Set<String> popping = popping(broker);
@@ -127,28 +123,21 @@ public record Inventory(
 
     private static Map<String, Map<String, Map<Integer, Long>>> offsets(Remote broker) {
         Map<String, Map<String, Map<Integer, Long>>> byTopic = new TreeMap<>();
-        broker.table(
-                        RequestCode.ALL_OFFSETS.number(),
-                        "offsetTable",
-                        new TypeReference<Map<String, Map<Integer, Long>>>() {})
-                .forEach((key, offsets) -> {
-                    String[] names = key.split("@", 2);
-                    if (names.length == 2) {
-                        byTopic.computeIfAbsent(names[0], first -> new TreeMap<>())
-                                .put(names[1], offsets);
-                    }
-                });
+        Map<String, Map<Integer, Long>> table =
+                broker.table(RequestCode.ALL_OFFSETS.number(), "offsetTable", new TypeReference<>() {});
+        table.forEach((key, offsets) -> {
+            String[] names = key.split("@", 2);
+            if (names.length == 2) {
+                byTopic.computeIfAbsent(names[0], first -> new TreeMap<>()).put(names[1], offsets);
+            }
+        });
         return byTopic;
     }
 
     private static Set<String> popping(Remote broker) {
-        return broker
-                .table(
-                        CONSUME_MODES,
-                        "messageRequestModeMap",
-                        new TypeReference<Map<String, Map<String, ConsumeMode>>>() {})
-                .values()
-                .stream()
+        Map<String, Map<String, ConsumeMode>> byTopic =
+                broker.table(CONSUME_MODES, "messageRequestModeMap", new TypeReference<>() {});
+        return byTopic.values().stream()
                 .flatMap(byGroup -> byGroup.entrySet().stream())
                 .filter(each -> "POP".equals(each.getValue().mode()))
                 .map(Map.Entry::getKey)

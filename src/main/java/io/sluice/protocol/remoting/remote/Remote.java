@@ -94,7 +94,7 @@ public final class Remote implements AutoCloseable {
         Frame answer = ask(code, new Fields(), Responses.NOT_SUPPORTED);
         try {
             JsonNode table = JSON.readTree(ByteBufUtil.getBytes(answer.body())).path(name);
-            return table.isObject() ? new TreeMap<>(JSON.treeToValue(table, type)) : Map.of();
+            return table.isObject() ? new TreeMap<>(JSON.treeToValue(table, type)) : new TreeMap<>();
         } catch (IOException e) {
             throw Bytes.malformed(
                     "the answer of %s to request %s is not the JSON that was expected".formatted(address, code));
