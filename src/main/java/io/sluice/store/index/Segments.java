@@ -1,5 +1,7 @@
 package io.sluice.store.index;
 
+import java.io.IOException;
+import java.nio.file.NoSuchFileException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -56,5 +58,23 @@ public final class Segments {
 
     public synchronized void removeOldest() {
         all = List.copyOf(all.subList(1, all.size()));
+    }
+
+    public interface Attempt<T> {
+        T run() throws IOException;
+    }
+
+    /** Retention takes a segment off the list before it deletes it, so a second attempt looks elsewhere. */
+    public <T> T despiteRetention(Attempt<T> attempt) throws IOException {
+        while (true) {
+            Segment oldest = all().get(0);
+            try {
+                return attempt.run();
+            } catch (NoSuchFileException e) {
+                if (!isRemoved(oldest)) {
+                    throw e;
+                }
+            }
+        }
     }
 }

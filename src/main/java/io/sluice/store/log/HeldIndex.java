@@ -6,7 +6,6 @@ import io.sluice.store.index.Segment;
 import io.sluice.store.index.Segments;
 import io.sluice.store.state.HeldTable;
 import java.io.IOException;
-import java.nio.file.NoSuchFileException;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -33,25 +32,18 @@ final class HeldIndex {
 
     /** The first that are selected and not released, by offset. Each is its newest copy. */
     List<Held> find(HeldMessages.Selection selection, int limit) throws IOException {
-        while (true) {
+        return segments.despiteRetention(() -> {
             NavigableMap<Long, Held> found = new TreeMap<>();
             // In this order, because a message leaves each of these only once it is in the next.
             collect(this::listedFrom, selection, limit, found);
             long firstPosition = table.firstPosition();
-            List<Segment> all = segments.all();
-            try {
-                for (Segment segment : all) {
-                    if (segment.base() >= firstPosition && segment.mayHaveHeld()) {
-                        search(segment, selection, limit, found);
-                    }
-                }
-                return List.copyOf(found.values());
-            } catch (NoSuchFileException e) {
-                if (!segments.isRemoved(all.get(0))) {
-                    throw e;
+            for (Segment segment : segments.all()) {
+                if (segment.base() >= firstPosition && segment.mayHaveHeld()) {
+                    search(segment, selection, limit, found);
                 }
             }
-        }
+            return List.copyOf(found.values());
+        });
     }
 
     /** The first of a closed segment's that are not released, from a key on and in the order of their keys. */

@@ -21,7 +21,6 @@ import io.sluice.wire.OffsetRange;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -87,7 +86,7 @@ public final class LogReader {
 
     /** May block. Checks every batch, and reports and leaves out those that are damaged and cannot be repaired. */
     public Fetched read(Read read) throws IOException {
-        return despiteRetention(() -> {
+        return segments.despiteRetention(() -> {
             OffsetRange range = queues.range(read.queue());
             Search search = search(read, range);
             Found found = search.offset() < range.max() ? index.find(search) : null;
@@ -97,7 +96,7 @@ public final class LogReader {
 
     /** May block. The offset of the first retained message stored at that time or later, or else the queue's end. */
     public long offsetAt(QueueKey queue, long timeMs) throws IOException {
-        return despiteRetention(() -> {
+        return segments.despiteRetention(() -> {
             OffsetRange range = queues.range(queue);
             Found found =
                     range.isEmpty() ? null : index.find(new Search(queue, range.min(), timeMs, range.max(), 1, 0));
@@ -109,7 +108,7 @@ public final class LogReader {
 
     /** May block. When the oldest record that the log has was written; 0 if that cannot be told. */
     public long startTimeMs() throws IOException {
-        return despiteRetention(() -> {
+        return segments.despiteRetention(() -> {
             LogRecord first = directory.firstHeader(segments.all().get(0).base());
             return first == null ? 0 : first.storeTimeMs();
         });
@@ -117,7 +116,7 @@ public final class LogReader {
 
     /** May block. When the message was stored, by the index alone; 0 if it is not retained. */
     public long storeTimeMs(QueueKey queue, long offset) throws IOException {
-        return despiteRetention(() -> {
+        return segments.despiteRetention(() -> {
             OffsetRange range = queues.range(queue);
             Found found = offset < range.min() || offset >= range.max()
                     ? null
@@ -184,24 +183,6 @@ public final class LogReader {
         String consequence = Scanned.lostBatch(queue, entry.firstOffset(), entry.count());
         long fileOffset = entry.position() - segment.base();
         directory.damage().accept(new Damage(Damage.Kind.LOST, file, fileOffset, entry.length(), consequence));
-    }
-
-    private interface Attempt<T> {
-        T run() throws IOException;
-    }
-
-    /** Retention takes a segment off the list before it deletes it, so a second attempt looks elsewhere. */
-    private <T> T despiteRetention(Attempt<T> attempt) throws IOException {
-        while (true) {
-            Segment oldest = segments.all().get(0);
-            try {
-                return attempt.run();
-            } catch (NoSuchFileException e) {
-                if (!segments.isRemoved(oldest)) {
-                    throw e;
-                }
-            }
-        }
     }
 
     private @Nullable Found findInMemory(Search search) {
