@@ -19,23 +19,23 @@ import io.sluice.broker.lease.LeaseRouter;
 import io.sluice.broker.move.Backlogs;
 import io.sluice.broker.move.Removals;
 import io.sluice.broker.pull.EndQueries;
-import io.sluice.broker.recall.Recalls;
 import io.sluice.broker.reply.Requester;
 import io.sluice.broker.retry.Failures;
 import io.sluice.broker.retry.RetryMigration;
 import io.sluice.broker.send.Admission;
+import io.sluice.broker.send.Recalls;
 import io.sluice.broker.send.Sender;
 import io.sluice.broker.topic.DeletedTopics;
 import io.sluice.broker.topic.OpenTopics;
 import io.sluice.broker.topic.StoredTopics;
 import io.sluice.broker.traffic.BrokerStats;
-import io.sluice.broker.traffic.InCatalog;
 import io.sluice.broker.transaction.TransactionChecks;
 import io.sluice.broker.transaction.Transactions;
 import io.sluice.broker.webhook.WebhookFailures;
 import io.sluice.broker.write.LogPorts;
 import io.sluice.broker.write.Writes;
 import io.sluice.catalog.RequestContext;
+import io.sluice.catalog.command.GroupEdit;
 import io.sluice.catalog.journal.CatalogStore;
 import io.sluice.store.Store;
 import io.sluice.store.format.LogDirectory;
@@ -89,8 +89,8 @@ public record BrokerState(
             throw e;
         }
         OpenTopics topics = catalog.follow(now -> new OpenTopics(options.name(), now));
-        GroupCoordinator members = catalog.follow(
-                now -> new GroupCoordinator(topics, now, store.broadcast().all().keySet(), store.clock()));
+        GroupCoordinator members = catalog.follow(now -> new GroupCoordinator(
+                topics, now, store.broadcast().all().keySet(), store.clock(), GroupEdit.MAX_MEMBERS));
 
         topics.listen(members);
         catalog.follow(now -> new DeletedTopics(store, now));
@@ -103,14 +103,14 @@ public record BrokerState(
 
         TransactionChecks checks = new TransactionChecks(store, catalog::current, options.checks(), new Directory<>());
         BrokerStats stats = new BrokerStats();
-        InCatalog existing = new InCatalog(catalog::current);
+
         List<ScheduledTasks> tasks = List.of(
                 new ScheduledTasks(
                         "record a subscription or remove a queue", List.of(readers::recordWaiting, removals::advance)),
                 new ScheduledTasks(
                         "look after its groups",
                         List.of(
-                                () -> stats.traffic().advance(existing),
+                                () -> stats.traffic().advance(catalog.current()),
                                 members::readmit,
                                 new NameExpiry(store, catalog::current, members)::advance)),
                 new ScheduledTasks(
@@ -156,7 +156,7 @@ public record BrokerState(
     }
 
     public ConsumerServices consumer(Context context, Writes writes, Fetcher fetcher) {
-        ConsumerOffsets offsets = new ConsumerOffsets(store, readers, writes, fetcher);
+        ConsumerOffsets offsets = new ConsumerOffsets(store, readers, writes);
         return new ConsumerServices(
                 context,
                 topics,

@@ -22,6 +22,9 @@ import org.jspecify.annotations.Nullable;
  * #batches}, or step through its messages with {@link #next}. It shares the read's memory, and may be on any thread.
  */
 public final class DeliverableRecords {
+    /** What a sink has taken. */
+    public record Written(int messages, int bytes) {}
+
     private final Fetched fetched;
     private final Filter filter;
     private final FetchLimits limits;
@@ -69,8 +72,8 @@ public final class DeliverableRecords {
         return batches.size() == fetched.batches().size();
     }
 
-    /** Gives the sink each message within the limits. One that it refuses becomes a dead letter. Returns its bytes. */
-    public int writeTo(MessageSink sink) {
+    /** Gives the sink each message within the limits. One that it refuses becomes a dead letter. */
+    public Written writeTo(MessageSink sink) {
         long messages = eligible.stream().mapToLong(LogRecord::count).sum();
         int expected = (int) Math.min(messages, limits.messages());
         sink.expect(expected, messages == 0 ? 0 : (int) (fetched.memory().readableBytes() / messages * expected));
@@ -87,12 +90,7 @@ public final class DeliverableRecords {
                 divertUnreadable(notForThisClient.getMessage());
             }
         }
-        return written;
-    }
-
-    /** Of the messages taken so far. */
-    public int count() {
-        return count;
+        return new Written(count, written);
     }
 
     /** Moves to the next message within the limits. One that no consumer could read is diverted on the way. */

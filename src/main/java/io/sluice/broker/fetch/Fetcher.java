@@ -58,11 +58,6 @@ public final class Fetcher {
         return store.clock().runningMs();
     }
 
-    /** When the queue's first message ever was stored; 0 if it has had none, or that is not known. */
-    public long firstStoredAtMs(QueueKey queue) {
-        return store.queues().firstStoredAtMs(queue);
-    }
-
     /** For reading single messages. */
     public BatchCache batches() {
         return batches;

@@ -1,6 +1,5 @@
 package io.sluice.broker.group;
 
-import io.sluice.broker.fetch.Fetcher;
 import io.sluice.broker.write.Writes;
 import io.sluice.catalog.Group;
 import io.sluice.heap.HeapLimit;
@@ -26,55 +25,37 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Groups' offsets and queue locks, as one client reads and writes them. All of it is kept in the commit log. */
-public final class ConsumerOffsets {
+public record ConsumerOffsets(Store store, Readers readers, Writes writes) {
     /** Roughly what one queue takes in memory while its write is in flight. */
     private static final int BYTES_PER_QUEUE = 128;
 
-    private final Store store;
-    private final Readers readers;
-    private final Positions positions;
-    private final Writes writes;
-    private final Fetcher fetcher;
-
-    public ConsumerOffsets(Store store, Readers readers, Writes writes, Fetcher fetcher) {
-        this.readers = readers;
-        this.store = store;
-        this.positions = new Positions(store);
-        this.writes = writes;
-        this.fetcher = fetcher;
-    }
-
     /** As {@link Positions#committed}. Wait for {@link #settled} first to see this client's own commits. */
     public @Nullable Long committed(Group group, QueueKey queue) {
-        return positions.committed(readerOf(group, queue), queue.queue());
+        return positions().committed(readerOf(group, queue), queue.queue());
     }
 
     /** As {@link Positions#resume}. Any thread may call it. */
     public long position(Group group, QueueKey queue) {
-        return positions.resume(readerOf(group, queue), queue.queue());
+        return positions().resume(readerOf(group, queue), queue.queue());
     }
 
     /** As {@link Positions#resume}, and records what has expired ahead of the reader. */
     public long resume(Reader reader, int queue) {
         noteExpired(reader, queue, 0);
-        return positions.resume(reader, queue);
+        return positions().resume(reader, queue);
     }
 
-    /** The same for members that have these selectors, which may be ahead of their group. */
-    public long resume(Reader group, int queue, Set<Selector> own) {
-        long offset = own.stream()
-                .mapToLong(selector -> positions.of(selector, group, queue))
-                .min()
-                .orElse(0);
-        return Math.max(offset, resume(group, queue));
+    /** The same for members with that selector, which may be ahead of their group. */
+    public long resume(Reader group, int queue, @Nullable Selector own) {
+        return Math.max(own == null ? 0 : positions().of(own, group, queue), resume(group, queue));
     }
 
     /** Records what has expired ahead of the reader, which has at least got as far as {@code reached}. */
     public void noteExpired(Reader reader, int queue, long reached) {
-        long first = fetcher.range(new QueueKey(reader.topicId(), queue)).min();
+        long first = store.queues().range(new QueueKey(reader.topicId(), queue)).min();
         Long expected = first <= reached
                 ? null
-                : positions.expected(reader, queue, readers.find(reader.groupId(), reader.topicId()));
+                : positions().expected(reader, queue, readers.find(reader.groupId(), reader.topicId()));
         if (expected != null) {
             noteSkip(reader, queue, Math.max(expected, reached), first);
         }
@@ -117,7 +98,7 @@ public final class ConsumerOffsets {
         List<Future<?>> stored = new ArrayList<>();
         long slowest = offset;
         for (Selector selector : all) {
-            long reached = positions.of(selector, group, queue);
+            long reached = positions().of(selector, group, queue);
             if (!selector.isCoveredBy(interests)) {
                 slowest = Math.min(slowest, reached);
                 if (!store.broadcast().all().containsKey(selector.readerIn(group))) {
@@ -127,7 +108,7 @@ public final class ConsumerOffsets {
                 stored.add(commit(selector.readerIn(group), Map.of(queue, offset)));
             }
         }
-        Long committed = positions.committed(group, queue);
+        Long committed = positions().committed(group, queue);
         if (committed == null || slowest > committed) {
             stored.add(commit(group, Map.of(queue, slowest)));
         }
@@ -189,14 +170,14 @@ public final class ConsumerOffsets {
     }
 
     private boolean isWithin(QueueKey queue, long offset) {
-        return offset >= 0 && offset <= fetcher.range(queue).max();
+        return offset >= 0 && offset <= store.queues().range(queue).max();
     }
 
     private void checkWithin(QueueKey queue, long offset) {
         if (!isWithin(queue, offset)) {
             throw ErrorCode.INVALID_REQUEST.exception(
                     "The offset %s cannot be committed: it must be from 0 to %s, the end of queue %s."
-                            .formatted(offset, fetcher.range(queue).max(), queue.queue()));
+                            .formatted(offset, store.queues().range(queue).max(), queue.queue()));
         }
     }
 
@@ -210,6 +191,10 @@ public final class ConsumerOffsets {
             throw ErrorCode.LIMIT_REACHED.exception("Not stored: " + HeapLimit.BROADCAST_OFFSETS.describe());
         }
         return new Write.Update(new ReaderMutation.CommitNamed(reader, offsets, onlyIfAbsent));
+    }
+
+    private Positions positions() {
+        return new Positions(store);
     }
 
     private static Reader readerOf(Group group, QueueKey queue) {

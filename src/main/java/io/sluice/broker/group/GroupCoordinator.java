@@ -7,7 +7,6 @@ import io.sluice.catalog.Catalog;
 import io.sluice.catalog.Change;
 import io.sluice.catalog.Group;
 import io.sluice.catalog.Subscription;
-import io.sluice.catalog.command.GroupEdit;
 import io.sluice.catalog.journal.CatalogStore;
 import io.sluice.cluster.Serving;
 import io.sluice.model.ErrorCode;
@@ -52,11 +51,8 @@ public final class GroupCoordinator implements OpenTopics.Listener, CatalogStore
     private long lastVersion;
 
     /** {@code stored} has the readers that the log keeps offsets for by name. */
-    public GroupCoordinator(OpenTopics topics, Catalog catalog, Set<Reader> stored, InstantSource clock) {
-        this(topics, catalog, stored, clock, GroupEdit.MAX_MEMBERS);
-    }
-
-    GroupCoordinator(OpenTopics topics, Catalog catalog, Set<Reader> stored, InstantSource clock, int maxMembers) {
+    public GroupCoordinator(
+            OpenTopics topics, Catalog catalog, Set<Reader> stored, InstantSource clock, int maxMembers) {
         this.selectors = new GroupSelectors(stored);
         this.maxMembers = maxMembers;
         this.topics = topics;

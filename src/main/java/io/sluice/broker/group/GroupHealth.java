@@ -27,11 +27,7 @@ public record GroupHealth(
                 Conflict.findAll(members),
                 lags.watched(),
                 deadLetters(lags.store(), lags.catalog()),
-                members.groups().stream()
-                        .filter(group -> members.inspect(
-                                group, state -> state.members().findAny().isPresent()))
-                        .map(Group::id)
-                        .toList(),
+                members.groups().stream().map(Group::id).toList(),
                 new Skips(lags.store(), lags.topics(), lags.catalog()).count());
     }
 

@@ -101,11 +101,8 @@ public record Lags(Store store, OpenTopics topics, GroupCoordinator members, Cat
             long[] offsets = positions.next(reader, subscription, topic);
             long messages = 0;
             for (int queue = 0; queue < offsets.length; queue++) {
-                messages += Math.max(
-                        0,
-                        range(topic, queue).max()
-                                - offsets[queue]
-                                - leases(reader, queue).acknowledged());
+                long done = offsets[queue] + leases(reader, queue).acknowledged();
+                messages += Math.max(0, range(topic, queue).max() - done);
             }
             totals.add(new Total(reader, messages));
         }

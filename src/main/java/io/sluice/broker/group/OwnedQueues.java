@@ -107,14 +107,12 @@ public final class OwnedQueues {
         });
     }
 
-    /** Gives the queue back once what has been committed is durable. Returns whether it was held under that token. */
-    public boolean release(int number, long token) {
-        if (find(number, token) == null) {
-            return false;
+    /** Gives the queue back once what has been committed is durable.  */
+    public void release(int number, long token) {
+        if (find(number, token) != null) {
+            held.remove(number);
+            progress.settled().onComplete(done -> members.release(group, member.topicId(), number, token));
         }
-        held.remove(number);
-        progress.settled().onComplete(done -> members.release(group, member.topicId(), number, token));
-        return true;
     }
 
     /** Completes once the queues have passed on, which is after the last commit. See {@link GroupCoordinator#leave}. */

@@ -96,13 +96,13 @@ public record Starts(Store store, ConsumerOffsets progress, Fetcher fetcher) {
      */
     public boolean startsAtBeginning(Subscription subscription, QueueKey queue, long subscribedAtMs) {
         long appearedAtMs = appearedAtMs(subscription, subscribedAtMs);
-        return fetcher.firstStoredAtMs(queue) >= subscribedAtMs
+        return store.queues().firstStoredAtMs(queue) >= subscribedAtMs
                 || (subscribedAtMs - appearedAtMs < YOUNG_QUEUE_MS && isYoung(queue, appearedAtMs));
     }
 
     /** Whether a group that appeared at that time gets the whole queue by default. */
     public boolean isYoung(QueueKey queue, long appearedAtMs) {
-        return fetcher.firstStoredAtMs(queue) > appearedAtMs - YOUNG_QUEUE_MS;
+        return store.queues().firstStoredAtMs(queue) > appearedAtMs - YOUNG_QUEUE_MS;
     }
 
     private long appearedAtMs(Subscription subscription, long subscribedAtMs) {

@@ -25,15 +25,10 @@ public record SubscriptionConfig(
 
     /** {@code subscription} is null if there is no record of one. */
     public static SubscriptionConfig of(Group group, @Nullable Subscription subscription, String broker) {
-        return subscription == null
-                ? new SubscriptionConfig(
-                        group, group.version(), group.settings().applyTo(SubscriptionSettings.NONE), Set.of(), null)
-                : new SubscriptionConfig(
-                        group,
-                        Math.max(group.version(), subscription.version()),
-                        group.settings().applyTo(subscription.settings()),
-                        subscription.pausedOn(broker),
-                        null);
+        SubscriptionSettings own = subscription == null ? SubscriptionSettings.NONE : subscription.settings();
+        long version = Math.max(group.version(), subscription == null ? 0 : subscription.version());
+        Set<Integer> paused = subscription == null ? Set.of() : subscription.pausedOn(broker);
+        return new SubscriptionConfig(group, version, group.settings().applyTo(own), paused, null);
     }
 
     public boolean isBroadcast() {

@@ -6,7 +6,6 @@ import io.sluice.broker.BrokerState;
 import io.sluice.broker.api.LeaseService;
 import io.sluice.broker.api.MessageLeases;
 import io.sluice.broker.api.PassedReply;
-import io.sluice.broker.api.Publisher;
 import io.sluice.broker.api.ReceiveRequest;
 import io.sluice.broker.api.StatsReport;
 import io.sluice.broker.api.StoredMessage;
@@ -22,10 +21,10 @@ import io.sluice.broker.group.Presence;
 import io.sluice.broker.group.Resets;
 import io.sluice.broker.history.Sample;
 import io.sluice.broker.move.RemovalStatus;
-import io.sluice.broker.recall.Recalls;
 import io.sluice.broker.reply.Requester;
 import io.sluice.broker.retry.DeadLetters;
 import io.sluice.broker.send.Admission;
+import io.sluice.broker.send.Recalls;
 import io.sluice.broker.send.Sender;
 import io.sluice.broker.topic.OpenTopic;
 import io.sluice.broker.transaction.HalfMessages;
@@ -64,7 +63,7 @@ public final class LocalBroker {
     private final BrokerState broker;
     final StorageProbe probe;
     private final Context context;
-    private final Publisher publisher;
+    private final Sender publisher;
     private final Fetcher fetcher;
 
     private final HalfMessages halfMessages;
@@ -80,11 +79,10 @@ public final class LocalBroker {
         this.fetcher = broker.fetcher(context);
 
         Recalls recalls = new Recalls(broker.store(), writes, fetcher, look -> look);
-        Sender sender = broker.sender(Admission.GRANTED, writes, recalls);
-        this.publisher = sender;
+        this.publisher = broker.sender(Admission.GRANTED, writes, recalls);
         this.leases = broker.leases().from(context);
-        this.halfMessages =
-                new HalfMessages(broker.checks(), broker.transactions(sender, writes, fetcher, read -> read), context);
+        this.halfMessages = new HalfMessages(
+                broker.checks(), broker.transactions(publisher, writes, fetcher, read -> read), context);
     }
 
     Future<BrokerStatus> status() {
@@ -183,7 +181,7 @@ public final class LocalBroker {
     Future<Lags.Report> lag(BrokerCall.GetLag request) {
         return onWorker(() -> {
             Catalog now = catalogAt(request.index());
-            return lags(now).of(group(now, request.groupId()), request.topicId());
+            return probe.lags(now).of(group(now, request.groupId()), request.topicId());
         });
     }
 
@@ -200,7 +198,7 @@ public final class LocalBroker {
     }
 
     Future<GroupHealth> groupHealth() {
-        return onWorker(() -> GroupHealth.find(lags(broker.catalog().current())));
+        return onWorker(() -> GroupHealth.find(probe.lags(broker.catalog().current())));
     }
 
     Future<Clients.Found> clients(BrokerCall.ListClients request) {
@@ -208,15 +206,11 @@ public final class LocalBroker {
     }
 
     Future<StatsReport> stats(BrokerCall.GetStats request) {
-        return onWorker(() -> collector(request.index()).of(request.topicIds()));
+        return onWorker(() -> probe.collectorAt(catalogAt(request.index())).of(request.topicIds()));
     }
 
     Future<SortKeys> sortKeys(BrokerCall.GetSortKeys request) {
-        return onWorker(() -> collector(request.index()).sortKeys(request.measure()));
-    }
-
-    private StatsCollector collector(long index) {
-        return new StatsCollector(broker, probe.sizes(), lags(catalogAt(index)));
+        return onWorker(() -> probe.collectorAt(catalogAt(request.index())).sortKeys(request.measure()));
     }
 
     Future<HalfMessages.Page> transactions(BrokerCall.ListTransactions request) {
@@ -243,10 +237,6 @@ public final class LocalBroker {
 
     private DeadLetters letters() {
         return new DeadLetters(broker.store(), broker.topics(), broker.catalog().current());
-    }
-
-    private Lags lags(Catalog now) {
-        return new Lags(broker.store(), broker.topics(), broker.members(), now);
     }
 
     /** Blocks. */

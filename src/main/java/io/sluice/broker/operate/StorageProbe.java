@@ -70,7 +70,11 @@ public record StorageProbe(
                         broker.stats().startedAtMs()));
     }
 
-    private StatsCollector collectorAt(Catalog now) {
-        return new StatsCollector(broker, sizes, new Lags(broker.store(), broker.topics(), broker.members(), now));
+    StatsCollector collectorAt(Catalog now) {
+        return new StatsCollector(broker, sizes, lags(now));
+    }
+
+    Lags lags(Catalog now) {
+        return new Lags(broker.store(), broker.topics(), broker.members(), now);
     }
 }

@@ -54,12 +54,7 @@ public final class PullMembers implements MemberService {
         this.topics = topics;
         this.services = services;
         this.leases = leases;
-        this.commits = new CommitGuard(
-                new StaleOffsets(heap),
-                new ResetOffsets(
-                        services.offsets(),
-                        services.members(),
-                        services.fetcher().nowMs()));
+        this.commits = new CommitGuard(new StaleOffsets(heap), new ResetOffsets(services));
         this.side = client.isSideChannel() ? new SideChannel(caller, client, services.members()) : null;
         caller.closed().onComplete(done -> leaveAllBut(List.of()));
     }

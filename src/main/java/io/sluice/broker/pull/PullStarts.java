@@ -15,12 +15,9 @@ import io.sluice.store.format.QueueKey;
 import io.sluice.store.state.Reader;
 import io.vertx.core.Future;
 import java.net.InetSocketAddress;
-import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Where a consumer goes on in a queue: the query for its group's offset, and the first pull that follows. */
@@ -36,9 +33,8 @@ public record PullStarts(
         if (group != null && queue.equals(GroupTopics.retryTopic(group.id()))) {
             return Future.succeededFuture(member == null ? 0 : member.retries().restart());
         }
-        Future<@Nullable Long> offset = group == null
-                ? Future.succeededFuture()
-                : inTime(position(group, topic, queue, member), group, topic, queue, member);
+        Future<@Nullable Long> offset =
+                group == null ? Future.succeededFuture() : position(group, topic, queue, member);
         return offset.<@Nullable Long>map(found -> {
             // A push consumer that asks for the end next has given up waiting for this answer.
             if (found == null || (member != null && member.heartbeat().isPushed())) {
@@ -96,36 +92,31 @@ public record PullStarts(
         return services.groups().subscribe(group, topic, null, causedBy(group.name()));
     }
 
-    /** Null leaves it to the client, which is safe only in a queue that was there when its group came. */
+    /**
+     * Null leaves it to the client, which is safe only in a queue that was there when its group came. While the disk or
+     * the catalog is in trouble, the offset that is already durable will do.
+     */
     private Future<@Nullable Long> position(Group group, OpenTopic topic, QueueKey queue, @Nullable PullMember member) {
         boolean isDefault = member != null && member.heartbeat().startsAtEnd();
-        return subscribe(group, topic)
+        Future<Subscription> started = subscribe(group, topic)
                 .compose(subscription -> services.offsets()
                         .settled()
                         .compose(done -> start(group, topic, subscription, isDefault))
-                        .map(done -> subscription.startMs() != null
-                                        || queue.queue()
-                                                >= subscription.firstQueuesOn(
-                                                        topic.broker().name())
-                                        || services.offsets().committed(group, queue) != null
-                                ? Long.valueOf(resume(group, topic, queue, member))
-                                : null));
-    }
-
-    /** While the disk or the catalog is in trouble, the offset that is already durable will do. */
-    private Future<@Nullable Long> inTime(
-            Future<@Nullable Long> position,
-            Group group,
-            OpenTopic topic,
-            QueueKey queue,
-            @Nullable PullMember member) {
-        return position.timeout(ANSWER_WITHIN_MS, TimeUnit.MILLISECONDS)
-                .recover(failure -> services.offsets().committed(group, queue) == null
-                        ? Future.failedFuture(
-                                failure instanceof TimeoutException
-                                        ? ErrorCode.TIMED_OUT.exception("The group's start is not stored yet.")
-                                        : failure)
-                        : Future.succeededFuture(resume(group, topic, queue, member)));
+                        .map(subscription));
+        return started.timeout(ANSWER_WITHIN_MS, TimeUnit.MILLISECONDS).<@Nullable Long>transform(done -> {
+            boolean isFixed = done.succeeded()
+                    && (done.result().startMs() != null
+                            || queue.queue()
+                                    >= done.result()
+                                            .firstQueuesOn(topic.broker().name()));
+            if (isFixed || services.offsets().committed(group, queue) != null) {
+                return Future.succeededFuture(resume(group, topic, queue, member));
+            }
+            if (done.cause() instanceof TimeoutException) {
+                throw ErrorCode.TIMED_OUT.exception("The group's start is not stored yet.");
+            }
+            return done.succeeded() ? Future.succeededFuture() : Future.failedFuture(done.cause());
+        });
     }
 
     private Future<?> start(Group group, OpenTopic topic, Subscription subscription, boolean isDefault) {
@@ -142,22 +133,22 @@ public record PullStarts(
      * past messages that those accept, so it must first go back for them.
      */
     long limit(@Nullable PullMember member, OpenTopic topic, QueueKey queue) {
-        return member == null
-                        || member.isInPlace(queue)
-                        || member.readsAlone()
-                        || !member.interests().containsKey(topic.name())
-                        || services.members()
-                                .selectors(member.group(), topic.id())
-                                .isEmpty()
+        if (member == null || member.isInPlace(queue) || member.readsAlone()) {
+            return Long.MAX_VALUE;
+        }
+        Group group = member.group();
+        boolean agrees = services.members().selectors(group, topic.id()).isEmpty();
+        return agrees || !member.interests().containsKey(topic.name())
                 ? Long.MAX_VALUE
-                : resume(member.group(), topic, queue, member);
+                : resume(group, topic, queue, member);
     }
 
     private long resume(Group group, OpenTopic topic, QueueKey queue, @Nullable PullMember member) {
-        Map<String, Filter> interests = member == null ? Map.of() : member.interests();
-        Set<Selector> own = services.members().selectors(group, topic.id()).stream()
-                .filter(selector -> selector.filter().equals(interests.get(selector.topic())))
-                .collect(Collectors.toSet());
+        Filter filter = member == null ? null : member.interests().get(topic.name());
+        Selector own = services.members().selectors(group, topic.id()).stream()
+                .filter(selector -> selector.filter().equals(filter))
+                .findAny()
+                .orElse(null);
         long offset = services.offsets().resume(Reader.group(group.id(), topic.id()), queue.queue(), own);
         members.commitsOf(member).resets().noteAnswer(group, queue, offset);
         return offset;

@@ -6,6 +6,7 @@ import io.sluice.broker.api.OffsetService;
 import io.sluice.broker.api.PullFilter;
 import io.sluice.broker.api.PullService;
 import io.sluice.broker.delivery.ConsumerServices;
+import io.sluice.broker.delivery.DeliverableRecords;
 import io.sluice.broker.delivery.FetchLimits;
 import io.sluice.broker.delivery.QueueCursor;
 import io.sluice.broker.fetch.LongPolls;
@@ -17,6 +18,7 @@ import io.sluice.broker.topic.OpenTopic;
 import io.sluice.broker.topic.Topics;
 import io.sluice.catalog.Group;
 import io.sluice.catalog.GroupTopics;
+import io.sluice.generated.rocketmq.Status;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Filter;
 import io.sluice.model.Names;
@@ -36,7 +38,6 @@ public record Pulls(
         PullMembers members,
         PullStarts starts,
         PullOffsets offsets,
-
         LongPolls polls,
         Turns turns)
         implements PullService {
@@ -56,8 +57,6 @@ public record Pulls(
     /** A result, and how long it is worth keeping the client from asking again. */
     private record Answer(Result result, long restMs) {}
 
-    private record Written(int messages, int bytes) {}
-
     @Override
     public Future<Result> pull(Request request, PullFilter filter, MessageSink sink) {
         OpenTopic topic = topics.get(request.topic());
@@ -71,12 +70,10 @@ public record Pulls(
         }
         return polls.admit(filter.length(), () -> {
             Future<Answer> answer;
-            if (!GroupTopics.isRetryTopic(topic.id())) {
-                answer = start(pull, topic);
-            } else if (group != null && pull.isOwnRetries()) {
+            if (group != null && pull.isOwnRetries()) {
                 answer = pollRetries(pull, group);
             } else {
-                answer = inTurn(() -> browseRetries(pull));
+                answer = GroupTopics.isRetryTopic(topic.id()) ? inTurn(() -> browseRetries(pull)) : start(pull, topic);
             }
             return answer.compose(found ->
                     polls.rest(Math.min(found.restMs(), request.waitMs())).map(found.result()));
@@ -226,12 +223,9 @@ public record Pulls(
             Pull pull, QueueCursor cursor, ReadRules rules, Filter filter, MessageSink sink, long base) {
         FetchLimits limits =
                 new FetchLimits(pull.request().maxMessages(), pull.request().maxBytes());
-        return cursor.readMessages(rules, filter, limits, records -> {
-                    int bytes = records.writeTo(sink);
-                    return new Written(records.count(), bytes);
-                })
+        return cursor.readMessages(rules, filter, limits, records -> records.writeTo(sink))
                 .compose(chunk -> {
-                    Written written = chunk.content();
+                    DeliverableRecords.Written written = chunk.content();
                     long next = base + chunk.nextOffset();
                     cursor.advance(chunk);
                     cursor.countDelivered(written.messages(), written.bytes());

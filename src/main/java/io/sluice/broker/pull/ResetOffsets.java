@@ -1,5 +1,6 @@
 package io.sluice.broker.pull;
 
+import io.sluice.broker.delivery.ConsumerServices;
 import io.sluice.broker.group.ConsumerOffsets;
 import io.sluice.broker.group.GroupCoordinator;
 import io.sluice.catalog.Group;
@@ -28,10 +29,10 @@ final class ResetOffsets {
     private final long sinceMs;
     private final Map<GroupQueue, Told> told = new LinkedHashMap<>(16, 0.75f, true);
 
-    ResetOffsets(ConsumerOffsets progress, GroupCoordinator members, long nowMs) {
-        this.sinceMs = nowMs - REMEMBERED_MS;
-        this.progress = progress;
-        this.members = members;
+    ResetOffsets(ConsumerServices services) {
+        this.sinceMs = services.fetcher().nowMs() - REMEMBERED_MS;
+        this.progress = services.offsets();
+        this.members = services.members();
     }
 
     /** Notes a pull, and returns the offset that it must go on from: its own, unless it has yet to follow a reset. */

@@ -1,10 +1,8 @@
 package io.sluice.broker.retry;
 
 import io.netty.buffer.ByteBuf;
-import io.netty.buffer.ByteBufAllocator;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
-import io.netty.buffer.UnpooledByteBufAllocator;
 import io.sluice.catalog.GroupTopics;
 import io.sluice.model.Attributes;
 import io.sluice.model.Compression;
@@ -44,8 +42,6 @@ public record Copy(
     private static final int MAX_ERROR_LENGTH = 1024;
     /** The dead letters of a batch that cannot be expanded each have all its bytes, up to this much together. */
     private static final long MAX_REPEATED_BYTES = 64 << 20;
-
-    private static final ByteBufAllocator HEAP = new UnpooledByteBufAllocator(false);
 
     public Copy(Attributes attributes, ByteBuf body, Compression compression, InetSocketAddress from) {
         this(attributes, body, compression, from, true);
@@ -156,7 +152,7 @@ public record Copy(
 
     private Write.@Nullable Append tryTo(QueueKey queue) {
         try {
-            Batch batch = new BatchBuilder().add(attributes, body, compression).build(HEAP, Compression.NONE);
+            Batch batch = new BatchBuilder().add(attributes, body, compression).buildOnHeap(Compression.NONE);
             return new Write.Append(queue, Sequence.NONE, batch, from);
         } catch (SluiceException tooLarge) {
             return null;

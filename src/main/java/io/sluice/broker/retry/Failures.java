@@ -32,9 +32,6 @@ public record Failures(OpenTopics topics, Fetcher fetcher, Writes writes, Broker
         RetryDecision on(Attributes message, long topicId);
     }
 
-    /** {@code topicId} is 0 if only the message says. */
-    private record Failed(Copy copy, long topicId) {}
-
     /**
      * For a member that the broker assigns queues to. {@code queue} is one of the topic's, or the group's {@link
      * GroupTopics#retries} in it. Completes with false if the message is no longer there to be copied.
@@ -54,15 +51,12 @@ public record Failures(OpenTopics topics, Fetcher fetcher, Writes writes, Broker
                 .atPosition(position, (batch, message) -> {
                     sender.checkMayRead(batch.queue());
                     long topicId = batch.queue().topicId();
-                    return new Failed(copy(batch, message), GroupTopics.isRetryTopic(topicId) ? 0 : topicId);
+                    Copy copy = copy(batch, message);
+                    return GroupTopics.isRetryTopic(topicId)
+                            ? receive(groupId, copy, judge)
+                            : store(groupId, copy, topicId, judge.on(copy.attributes(), topicId));
                 })
-                .compose(failed -> failed.topicId() == 0
-                        ? receive(groupId, failed.copy(), judge)
-                        : store(
-                                groupId,
-                                failed.copy(),
-                                failed.topicId(),
-                                judge.on(failed.copy().attributes(), failed.topicId())));
+                .compose(stored -> stored);
     }
 
     /**
@@ -90,11 +84,8 @@ public record Failures(OpenTopics topics, Fetcher fetcher, Writes writes, Broker
         QueueKey queue = batch.queue();
         OpenTopic topic = topics.find(queue.topicId());
         boolean isRetry = GroupTopics.isRetryTopic(queue.topicId()) || queue.queue() >= Limits.MAX_QUEUES_PER_BROKER;
-        return isRetry || topic == null
-                ? copy
-                : copy.marked(
-                        topic.name(),
-                        topics.broker() + ":" + queue.queue() + ":" + (batch.firstOffset() + message.index()));
+        String origin = topics.broker() + ":" + queue.queue() + ":" + (batch.firstOffset() + message.index());
+        return isRetry || topic == null ? copy : copy.marked(topic.name(), origin);
     }
 
     private long topicIdOf(Copy copy) {
@@ -109,14 +100,14 @@ public record Failures(OpenTopics topics, Fetcher fetcher, Writes writes, Broker
         return verified.compose(checked -> {
             Copy failed = checked.failed(decision);
             Write.Append retry = decision.givesUp() ? null : failed.to(GroupTopics.retries(groupId, topicId));
-            return retry == null
-                    ? submit(
-                            failed.toDeadLetters(
-                                    groupId, topicId, decision.properties().keySet()),
-                            stats.deadLetters())
-                    : submit(
-                            retry.dueAt(fetcher.nowMs() + Math.min(decision.retryAfterMs(), Limits.MAX_DELAY_MS)),
-                            stats.retries());
+            if (retry == null) {
+                return submit(
+                        failed.toDeadLetters(
+                                groupId, topicId, decision.properties().keySet()),
+                        stats.deadLetters());
+            }
+            long waitMs = Math.min(decision.retryAfterMs(), Limits.MAX_DELAY_MS);
+            return submit(retry.dueAt(fetcher.nowMs() + waitMs), stats.retries());
         });
     }
 

@@ -3,7 +3,6 @@ package io.sluice.broker.send;
 import io.sluice.broker.api.Appended;
 import io.sluice.broker.api.Publisher;
 import io.sluice.broker.config.BrokerOptions;
-import io.sluice.broker.recall.Recalls;
 import io.sluice.broker.topic.OpenTopic;
 import io.sluice.broker.topic.OpenTopics;
 import io.sluice.broker.traffic.BrokerStats;
@@ -34,8 +33,7 @@ public final class Sender implements Publisher {
     private final Recalls recalls;
     private final InstantSource clock;
     private final Writes writes;
-    private final int maxMessageBytes;
-    private final boolean takesTraces;
+    private final BrokerOptions options;
     private final BrokerStats stats;
     private boolean stopping;
 
@@ -52,8 +50,7 @@ public final class Sender implements Publisher {
         this.recalls = recalls;
         this.clock = clock;
         this.writes = writes;
-        this.maxMessageBytes = options.maxMessageBytes();
-        this.takesTraces = options.takesTraces();
+        this.options = options;
         this.stats = stats;
     }
 
@@ -109,18 +106,18 @@ public final class Sender implements Publisher {
         if (stopping) {
             throw ErrorCode.UNAVAILABLE.exception("The broker is stopping.");
         }
-        if (!takesTraces && topic.name().equals(Names.TRACES)) {
+        if (!options.takesTraces() && topic.name().equals(Names.TRACES)) {
             throw ErrorCode.NOT_WRITABLE.exception("The broker takes no traces: its traceTopicEnable is false.");
         }
         checkDue(dueMs);
-        batch.validate(maxMessageBytes);
+        batch.validate(options.maxMessageBytes());
         admission.admit(topic.name(), batch);
         return key;
     }
 
     /** Throws unless the batch may be written to that retry topic, which has no queues of its own. */
     public void admitRetry(String topic, Batch batch) {
-        batch.validate(maxMessageBytes);
+        batch.validate(options.maxMessageBytes());
         admission.admit(topic, batch);
     }
 

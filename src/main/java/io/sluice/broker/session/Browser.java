@@ -37,7 +37,6 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** Reads queues and offsets for one client, on the workers that read the disk. */
 record Browser(CallerContext caller, Topics topics, Store store, Supplier<Catalog> catalog, ConsumerServices services)
@@ -76,16 +75,11 @@ record Browser(CallerContext caller, Topics topics, Store store, Supplier<Catalo
     @Override
     public Future<List<QueueOffset>> progress(String name, Set<String> wanted) {
         Group group = services.groups().get(name);
-        long onlyTopic = wanted.size() == 1
-                ? Stream.ofNullable(topics.find(wanted.iterator().next()))
-                        .mapToLong(OpenTopic::id)
-                        .sum()
-                : 0;
+        OpenTopic only = wanted.size() == 1 ? topics.find(wanted.iterator().next()) : null;
+        Lags lags = new Lags(store, services.topics(), services.members(), catalog.get());
         return services.fetcher().onWorker(() -> {
             Map<QueueKey, Long> offsets = new TreeMap<>();
-            for (Lags.Row row : new Lags(store, services.topics(), services.members(), catalog.get())
-                    .of(group, onlyTopic)
-                    .rows()) {
+            for (Lags.Row row : lags.of(group, only == null ? 0 : only.id()).rows()) {
                 OpenTopic topic = topics.find(row.topic());
                 if (topic != null && (row.member() != null || group.mode() != GroupSettings.Mode.BROADCAST)) {
                     offsets.merge(new QueueKey(topic.id(), row.queue()), row.offset(), Math::min);
@@ -180,11 +174,10 @@ record Browser(CallerContext caller, Topics topics, Store store, Supplier<Catalo
         for (QueueCursor cursor : cursors.subList(0, Math.min(limit, cursors.size()))) {
             room = room.compose(left -> left.messages() == 0 || left.bytes() <= 0
                     ? Future.succeededFuture(left)
-                    : cursor.readMessages(ReadRules.NONE, Filter.ALL, left, records -> {
-                                int bytes = records.writeTo(sink);
-                                return new FetchLimits(left.messages() - records.count(), left.bytes() - bytes);
-                            })
-                            .map(FetchChunk::content));
+                    : cursor.readMessages(ReadRules.NONE, Filter.ALL, left, records -> records.writeTo(sink))
+                            .map(FetchChunk::content)
+                            .map(took ->
+                                    new FetchLimits(left.messages() - took.messages(), left.bytes() - took.bytes())));
         }
         long total = unread;
         return caller.holdUntil(room.map(left -> total - (limit - left.messages())));

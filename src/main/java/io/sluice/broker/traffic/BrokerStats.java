@@ -2,6 +2,7 @@ package io.sluice.broker.traffic;
 
 import io.sluice.broker.client.Clients;
 import io.sluice.store.disk.Latencies;
+import io.sluice.thread.MonotonicClock;
 import java.util.concurrent.atomic.LongAdder;
 
 /** What a broker has done since it started. Bytes are those of batches as they are stored. */
@@ -23,7 +24,7 @@ public record BrokerStats(
                 new LongAdder(),
                 new LongAdder(),
                 new Latencies(),
-                new Traffic(),
+                new Traffic(MonotonicClock::nowMs),
                 new Clients(),
                 System.currentTimeMillis());
     }

@@ -1,8 +1,9 @@
 package io.sluice.broker.traffic;
 
 import io.sluice.broker.api.Flow;
+import io.sluice.catalog.Catalog;
+import io.sluice.catalog.GroupTopics;
 import io.sluice.store.format.QueueKey;
-import io.sluice.thread.MonotonicClock;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
@@ -17,12 +18,6 @@ import org.jspecify.annotations.Nullable;
  * in the last minute, so the catalog's limits bound them.
  */
 public final class Traffic {
-    /** Says which meters are still wanted. */
-    public interface Existing {
-        boolean hasTopic(long topicId);
-
-        boolean hasReader(long groupId, long topicId);
-    }
 
     private record Meters(Meter in, Meter out, Map<Integer, Meter> queuesIn, Map<Long, Meter> groupsOut) {
         Meters() {
@@ -35,10 +30,6 @@ public final class Traffic {
     private final Map<Long, Meters> topics = new ConcurrentHashMap<>();
     private final LongSupplier clockMs;
     private volatile Window window;
-
-    public Traffic() {
-        this(MonotonicClock::nowMs);
-    }
 
     Traffic(LongSupplier clockMs) {
         this.clockMs = clockMs;
@@ -91,7 +82,7 @@ public final class Traffic {
     }
 
     /** Samples the meters if that is due, and drops those that are not needed. Call it often, from one thread. */
-    public void advance(Existing existing) {
+    public void advance(Catalog catalog) {
         long nowMs = clockMs.getAsLong();
         if (!window.isDue(nowMs)) {
             return;
@@ -101,15 +92,25 @@ public final class Traffic {
         window = window.sampledAt(nowMs);
         allIn.sample(slot);
         allOut.sample(slot);
-        topics.keySet().removeIf(topicId -> !existing.hasTopic(topicId));
+        topics.keySet().removeIf(topicId -> !hasTopic(catalog, topicId));
         topics.forEach((topicId, meters) -> {
             meters.queuesIn().values().removeIf(meter -> meter.isIdleSince(slot));
-            meters.groupsOut().keySet().removeIf(groupId -> !existing.hasReader(groupId, topicId));
+            meters.groupsOut().keySet().removeIf(groupId -> !hasReader(catalog, groupId, topicId));
             meters.in().sample(slot);
             meters.out().sample(slot);
             meters.queuesIn().values().forEach(meter -> meter.sample(slot));
             meters.groupsOut().values().forEach(meter -> meter.sample(slot));
         });
+    }
+
+    private static boolean hasTopic(Catalog catalog, long topicId) {
+        return catalog.findTopic(topicId) != null || GroupTopics.find(catalog, topicId) != null;
+    }
+
+    /** A group's own topics have no subscriptions, and go with the group. */
+    private static boolean hasReader(Catalog catalog, long groupId, long topicId) {
+        return GroupTopics.recordId(topicId) == groupId
+                || catalog.subscriptions().find(groupId, topicId) != null;
     }
 
     private Flow read(long topicId, Function<Meters, @Nullable Meter> which) {

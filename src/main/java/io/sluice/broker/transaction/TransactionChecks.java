@@ -1,5 +1,6 @@
 package io.sluice.broker.transaction;
 
+import io.sluice.broker.api.QueuedBatch;
 import io.sluice.broker.api.TransactionService;
 import io.sluice.broker.client.Directory;
 import io.sluice.broker.config.CheckPolicy;
@@ -16,7 +17,9 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -33,11 +36,9 @@ public record TransactionChecks(
 
     private static final int ROUND_BYTES = 4 << 20;
 
-    private record Question(Consumer<TransactionService.Check> checker, TransactionService.Check check) {}
-
     /** One round, oldest first. A check counts only if there is someone to ask. It blocks, and is for one thread. */
     public void advance() throws IOException {
-        List<Question> questions = new ArrayList<>();
+        Map<Long, Runnable> questions = new LinkedHashMap<>();
         List<Write> writes = new ArrayList<>();
         long bytes = 0;
         for (Iterator<HalfMessage> due = due().iterator(); due.hasNext() && bytes < ROUND_BYTES; ) {
@@ -51,23 +52,22 @@ public record TransactionChecks(
                 // Each check goes to the next producer, in case one is hung or cannot tell.
                 Consumer<TransactionService.Check> next =
                         checkers.get(Math.floorMod(transaction.id() + transaction.checks(), checkers.size()));
-                questions.add(new Question(
-                        next,
-                        new TransactionService.Check(
-                                transaction.id(),
-                                transaction.subject().group(),
-                                topic.name(),
-                                transaction.checks() + 1,
-                                LogBatches.of(record, record.prepared().batch()))));
+                QueuedBatch message = LogBatches.of(record, record.prepared().batch());
+                TransactionService.Check check = new TransactionService.Check(
+                        transaction.id(),
+                        transaction.subject().group(),
+                        topic.name(),
+                        transaction.checks() + 1,
+                        message);
+                questions.put(check.id(), () -> ask(next, check));
                 bytes += transaction.length();
             }
         }
         if (!questions.isEmpty()) {
-            List<Long> ids = questions.stream().map(each -> each.check.id()).toList();
-            writes.add(new Write.Update(new TransactionMutation.Checked(ids)));
+            writes.add(new Write.Update(new TransactionMutation.Checked(List.copyOf(questions.keySet()))));
         }
         store.blocking().write(writes); // first, so that no restart can raise the limit
-        questions.forEach(TransactionChecks::ask);
+        questions.values().forEach(Runnable::run);
     }
 
     public long countStuck() {
@@ -94,11 +94,11 @@ public record TransactionChecks(
                 .toList();
     }
 
-    private static void ask(Question question) {
+    private static void ask(Consumer<TransactionService.Check> checker, TransactionService.Check check) {
         try {
-            question.checker.accept(question.check);
+            checker.accept(check);
         } catch (SluiceException unreadable) {
-            LOG.warn("A transaction in {} cannot be checked. {}", question.check.topic(), unreadable.getMessage());
+            LOG.warn("A transaction in {} cannot be checked. {}", check.topic(), unreadable.getMessage());
         }
     }
 }

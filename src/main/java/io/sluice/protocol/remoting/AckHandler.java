@@ -21,6 +21,7 @@ import java.util.Map;
 /** Settles popped messages by their handles. */
 record AckHandler(TopicDirectory topics, LeaseService leases) {
     private static final int NO_MESSAGE = 208;
+    private static final String LAPSED = "The lease has lapsed, or was settled before.";
 
     private record Subscription(String group, long topicId) {}
 
@@ -31,14 +32,10 @@ record AckHandler(TopicDirectory topics, LeaseService leases) {
                 .put("reviveQid", serial);
     }
 
-    Future<Frame> acknowledge(Frame request) {
-        return settle(request, Settlement.Answer.ACK);
-    }
-
     /** A client also reports a failure so: it sets the time to its back-off, and lets the lease lapse. */
-    Future<Frame> extend(Frame request) {
-        long leaseMs = new Header(request.fields()).number("invisibleTime");
-        return settle(request, Settlement.Answer.extend(leaseMs == 0 ? 1 : leaseMs));
+    Future<Frame> extend(Header header, Frame head) {
+        long leaseMs = header.number("invisibleTime");
+        return settle(header, head, Settlement.Answer.extend(leaseMs == 0 ? 1 : leaseMs));
     }
 
     /** The response has no way to name the leases that had lapsed. Their messages come again. */
@@ -64,21 +61,15 @@ record AckHandler(TopicDirectory topics, LeaseService leases) {
         return Future.all(settled).map(Responses.success(request));
     }
 
-    private Future<Frame> settle(Frame request, Settlement.Answer answer) {
-        Header header = new Header(request.fields());
+    Future<Frame> settle(Header header, Frame head, Settlement.Answer answer) {
         PopHandle handle = PopHandle.parse(header.text("extraInfo"));
         String group = header.text("consumerGroup");
-        Frame head = request.head();
         Fields fields = fields(answer.ms(), handle.serial());
-        return leases.settle(
-                        new Settlement(group, topicId(group, header.text("topic")), List.of(handle.leaseId()), answer))
+        long topicId = topicId(group, header.text("topic"));
+        return leases.settle(new Settlement(group, topicId, List.of(handle.leaseId()), answer))
                 .map(result -> result.lapsed().isEmpty()
                         ? Responses.success(head, fields)
-                        : head.response(
-                                NO_MESSAGE,
-                                "The lease has lapsed, or was settled before.",
-                                fields,
-                                Unpooled.EMPTY_BUFFER));
+                        : head.response(NO_MESSAGE, LAPSED, fields, Unpooled.EMPTY_BUFFER));
     }
 
     private long topicId(String group, String topic) {

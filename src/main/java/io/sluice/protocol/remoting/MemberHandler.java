@@ -40,7 +40,11 @@ record MemberHandler(
             @Nullable String consumerGroup,
             @Nullable String clientId) {}
 
-    private record Assigned(MessageQueue messageQueue, String mode) {}
+    private record Assigned(MessageQueue messageQueue, String mode) {
+        Assigned(MemberService.BrokerQueue queue) {
+            this(MessageQueue.of(queue), queue.queue() == MemberService.BrokerQueue.ANY ? "POP" : "PULL");
+        }
+    }
 
     private record Assignment(List<Assigned> messageQueueAssignments) {}
 
@@ -55,17 +59,15 @@ record MemberHandler(
         return members.heartbeat(clientId, subscriptions.update(consumers)).map(Responses.success(request));
     }
 
-    Future<Frame> leave(Frame request) {
-        Header header = new Header(request.fields());
+    Future<Frame> leave(Header header, Frame head) {
         producing.remove(header.text("producerGroup", ""));
         client.stopProducing(header.text("producerGroup", ""));
         client.leave(header.text("consumerGroup", ""));
-        return members.leave(header.text("consumerGroup", "")).map(Responses.success(request));
+        return members.leave(header.text("consumerGroup", "")).map(Responses.success(head));
     }
 
-    Future<Frame> list(Frame request) {
-        String group = new Header(request.fields()).text("consumerGroup");
-        Frame head = request.head();
+    Future<Frame> list(Header header, Frame head) {
+        String group = header.text("consumerGroup");
         return members.memberIds(group)
                 .map(ids -> ids.isEmpty()
                         ? head.response(
@@ -81,12 +83,7 @@ record MemberHandler(
                 JsonBodies.required(query.topic(), "topic"),
                 JsonBodies.required(query.clientId(), "clientId"));
         return Responses.json(
-                request,
-                new Assignment(queues.stream()
-                        .map(queue -> new Assigned(
-                                MessageQueue.of(queue),
-                                queue.queue() == MemberService.BrokerQueue.ANY ? "POP" : "PULL"))
-                        .toList()));
+                request, new Assignment(queues.stream().map(Assigned::new).toList()));
     }
 
     Future<Frame> lock(Frame request) {

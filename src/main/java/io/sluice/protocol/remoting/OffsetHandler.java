@@ -11,54 +11,45 @@ import io.vertx.core.Future;
 /** A group's offsets, and a queue's own. */
 record OffsetHandler(OffsetService offsets, QueueBrowser browser) {
     /** Whatever fails is answered with {@link OffsetService#UNKNOWN_OFFSET}. */
-    Future<Frame> query(Frame request) {
-        Header header = new Header(request.fields());
-        Frame head = request.head();
+    Future<Frame> query(Header header, Frame head) {
         return offsets.position(header.text("consumerGroup"), header.text("topic"), header.integer("queueId"))
                 .map(found -> found == null
                         ? head.response(Responses.NOT_FOUND, "The group has committed no offset in this queue.")
                         : offset(head, found));
     }
 
-    Future<Frame> commit(Frame request) {
-        Header header = new Header(request.fields());
+    Future<Frame> commit(Header header, Frame head) {
         return offsets.commit(
                         header.text("consumerGroup"),
                         header.text("topic"),
                         header.integer("queueId"),
                         header.number("commitOffset"))
-                .map(Responses.success(request));
+                .map(Responses.success(head));
     }
 
-    Frame min(Frame request) {
-        Header header = new Header(request.fields());
+    Frame min(Header header, Frame head) {
         return offset(
-                request,
+                head,
                 browser.range(header.text("topic"), header.integer("queueId")).min());
     }
 
-    Frame max(Frame request) {
-        Header header = new Header(request.fields());
-        return offset(request, offsets.end(header.text("topic"), header.integer("queueId")));
+    Frame max(Header header, Frame head) {
+        return offset(head, offsets.end(header.text("topic"), header.integer("queueId")));
     }
 
     /** The first message at or after the time; with a 5.x client's upper boundary, the last at or before it. */
-    Future<Frame> byTime(Frame request) {
-        Header header = new Header(request.fields());
+    Future<Frame> byTime(Header header, Frame head) {
         String topic = header.text("topic");
         int queue = header.integer("queueId");
         boolean upper = header.text("boundaryType", "").equalsIgnoreCase("upper");
         long timeMs = Math.min(header.number("timestamp"), Long.MAX_VALUE - 1);
-        Frame head = request.head();
         return offsets.offsetAt(topic, queue, upper ? timeMs + 1 : timeMs)
                 .map(found -> offset(
                         head,
                         upper ? Math.max(found - 1, browser.range(topic, queue).min()) : found));
     }
 
-    Future<Frame> earliestStoreTime(Frame request) {
-        Header header = new Header(request.fields());
-        Frame head = request.head();
+    Future<Frame> earliestStoreTime(Header header, Frame head) {
         return browser.earliestStoreTimeMs(header.text("topic"), header.integer("queueId"))
                 .map(timeMs -> Responses.success(head, new Fields().put("timestamp", timeMs)));
     }

@@ -3,7 +3,6 @@ package io.sluice.protocol.remoting;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.sluice.broker.api.BrokerInfo;
-import io.sluice.broker.api.BrokerSession;
 import io.sluice.broker.api.CallerContext;
 import io.sluice.broker.api.LeaseService;
 import io.sluice.broker.api.LocalTopic;
@@ -32,7 +31,6 @@ import io.sluice.wire.frame.Fields;
 import io.sluice.wire.frame.Frame;
 import io.vertx.core.Future;
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -40,7 +38,15 @@ import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Pops, which are the leases of a shared group. A pop takes from all of the broker's queues, whichever it names. */
-final class PopHandler {
+record PopHandler(
+        CallerContext caller,
+        BrokerInfo broker,
+        TopicDirectory topics,
+        LeaseService leases,
+        PullConsumer consumer,
+        HeartbeatSubscriptions subscriptions,
+        RemotingClient client,
+        MessageWriter.Host host) {
     private static final int NOTHING_CAME = 210;
     private static final int FROM_FIRST = 0;
     private static final long REST_MS = 500;
@@ -59,38 +65,7 @@ final class PopHandler {
             long untilMs,
             @Nullable Integer clientRetries) {}
 
-    private final CallerContext caller;
-    private final BrokerInfo broker;
-    private final TopicDirectory topics;
-    private final LeaseService leases;
-    private final PullConsumer consumer;
-    private final HeartbeatSubscriptions subscriptions;
-    private final RemotingClient client;
-    private final MessageWriter.Host host;
-
-    /** By group, what its application allows. */
-    private final Map<String, Future<Integer>> retries = new HashMap<>();
-
-    PopHandler(
-            CallerContext caller,
-            BrokerSession session,
-            PullConsumer consumer,
-            HeartbeatSubscriptions subscriptions,
-            RemotingClient client,
-            MessageWriter.Host host) {
-        this.caller = caller;
-        this.broker = session.info();
-        this.topics = session.topics();
-        this.leases = session.leases();
-        this.consumer = consumer;
-        this.subscriptions = subscriptions;
-        this.client = client;
-        this.host = host;
-    }
-
-    Future<Frame> pop(Frame request) {
-        Frame head = request.head();
-        Header header = new Header(request.fields());
+    Future<Frame> pop(Header header, Frame head) {
         String group = header.text("consumerGroup");
         LocalTopic topic = topics.get(header.text("topic"));
         Filter filter = filterIn(header);
@@ -103,24 +78,23 @@ final class PopHandler {
 
         boolean isMember = subscriptions.isMember(group);
         BooleanSupplier isCurrent = () -> !isMember || isCurrent(group, topic.name(), filter);
-        return (start.equals(StartAt.LATEST)
-                        ? consumer.offsets().startByDefault(group, topic.name())
-                        : Future.succeededFuture())
-                .compose(started -> retriesOf(group))
-                .compose(allowed -> {
-                    ReceiveRequest receive = ReceiveRequest.over(
-                            caller.address(), group, topic.id(), filter, start, limit, leaseMs, terms(kind, allowed));
-                    Pop pop = new Pop(head, topic.name(), receive, untilMs, allowed);
-                    return isCurrent.getAsBoolean()
-                            ? poll(pop, isCurrent)
-                            : caller.context().owner().timer(REST_MS).map(rested -> respond(pop, List.of()));
-                });
+        Future<?> started = start.equals(StartAt.LATEST)
+                ? consumer.offsets().startByDefault(group, topic.name())
+                : Future.succeededFuture();
+        Future<@Nullable Integer> retries = started.compose(
+                done -> subscriptions.isPushed(group) ? client.retriesOf(group) : Future.succeededFuture());
+        return retries.compose(allowed -> {
+            ReceiveRequest receive = ReceiveRequest.over(
+                    caller.address(), group, topic.id(), filter, start, limit, leaseMs, terms(kind, allowed));
+            Pop pop = new Pop(head, topic.name(), receive, untilMs, allowed);
+            return isCurrent.getAsBoolean()
+                    ? poll(pop, isCurrent)
+                    : caller.context().owner().timer(REST_MS).map(rested -> respond(pop, List.of()));
+        });
     }
 
     /** Answers once a pop may find something, or when the time is up. It leases nothing. */
-    Future<Frame> notification(Frame request) {
-        Frame head = request.head();
-        Header header = new Header(request.fields());
+    Future<Frame> notification(Header header, Frame head) {
         String group = header.text("consumerGroup");
         long topicId = topics.get(header.text("topic")).id();
         ReceiveRequest receive = ReceiveRequest.over(
@@ -143,11 +117,6 @@ final class PopHandler {
                 .map(hasAny -> Responses.success(head, new Fields().put("hasMsg", hasAny.toString())));
     }
 
-    /** Its next consumer of the group may allow another number of retries. */
-    void forgetFormerMembers() {
-        retries.keySet().removeIf(group -> !subscriptions.isMember(group));
-    }
-
     private static Filter filterIn(Header header) {
         return RemotingFilters.parse(header.text("expType", ""), header.text("exp", ""));
     }
@@ -162,19 +131,6 @@ final class PopHandler {
 
     private static long deadline(long waitMs) {
         return MonotonicClock.nowMs() + Math.max(0, Math.min(waitMs, PullService.MAX_WAIT_MS));
-    }
-
-    /** A pop does not say how many retries its application allows, so the client is asked, once it has answered. */
-    private Future<@Nullable Integer> retriesOf(String group) {
-        if (!subscriptions.isPushed(group)) {
-            return Future.succeededFuture();
-        }
-        return retries.compute(
-                        group,
-                        (same, known) -> known != null && !known.failed()
-                                ? known
-                                : client.ask(group).map(RemotingClient.RunningInfo::retries))
-                .<@Nullable Integer>map(count -> count);
     }
 
     /**

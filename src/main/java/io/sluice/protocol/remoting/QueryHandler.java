@@ -20,9 +20,7 @@ record QueryHandler(QueueBrowser browser, MessageWriter.Host host) {
     private static final ByteBufAllocator HEAP = new UnpooledByteBufAllocator(false);
 
     /** The newest that fit in one response. */
-    Future<Frame> byKey(Frame request) {
-        Frame head = request.head();
-        Header header = new Header(request.fields());
+    Future<Frame> byKey(Header header, Frame head) {
         boolean isId = Boolean.parseBoolean(header.text("_UNIQUE_KEY_QUERY", ""));
         QueueBrowser.KeyQuery query = new QueueBrowser.KeyQuery(
                 header.text("topic"),
@@ -46,29 +44,19 @@ record QueryHandler(QueueBrowser browser, MessageWriter.Host host) {
         });
     }
 
-    Future<Frame> byPosition(Frame request) {
-        Frame head = request.head();
-        return browser.readAt(new Header(request.fields()).number("offset"), topic -> bufferFor(topic, head))
+    Future<Frame> byPosition(Header header, Frame head) {
+        return browser.readAt(header.number("offset"), topic -> bufferFor(topic, head))
                 .map(found -> head.response(Responses.SUCCESS, null, new Fields(), found.take()));
     }
 
     /** A negative queue is any. */
-    Future<Frame> peek(Frame request) {
-        Frame head = request.head();
-        Header header = new Header(request.fields());
-        MessageBuffer found = bufferFor(header.text("topic"), head);
-        return browser.peek(
-                        header.text("consumerGroup"),
-                        header.text("topic"),
-                        header.integer("queueId", -1),
-                        header.limit("maxMsgNums", MAX_MESSAGES),
-                        found)
+    Future<Frame> peek(Header header, Frame head) {
+        String topic = header.text("topic");
+        int limit = header.limit("maxMsgNums", MAX_MESSAGES);
+        MessageBuffer found = bufferFor(topic, head);
+        return browser.peek(header.text("consumerGroup"), topic, header.integer("queueId", -1), limit, found)
                 .map(left -> {
-                    Fields fields = new Fields()
-                            .put("popTime", 0)
-                            .put("invisibleTime", 0)
-                            .put("reviveQid", 0)
-                            .put("restNum", left);
+                    Fields fields = AckHandler.fields(0, 0).put("restNum", left);
                     ByteBuf messages = found.take();
                     return head.response(
                             messages.isReadable() ? Responses.SUCCESS : Responses.NOTHING_NEW, null, fields, messages);

@@ -10,10 +10,12 @@ import io.sluice.broker.api.ReplyService;
 import io.sluice.model.SluiceException;
 import io.sluice.protocol.remoting.codec.DelayLevels;
 import io.sluice.protocol.remoting.codec.DeliveryProperties;
+import io.sluice.protocol.remoting.codec.Header;
 import io.sluice.protocol.remoting.codec.MessageWriter;
 import io.sluice.protocol.remoting.codec.ReplyWriter;
 import io.sluice.protocol.remoting.codec.RequestCode;
 import io.sluice.protocol.remoting.codec.Responses;
+import io.sluice.wire.Settlement;
 import io.sluice.wire.frame.Connection;
 import io.sluice.wire.frame.Frame;
 import io.sluice.wire.server.Protocol;
@@ -52,19 +54,21 @@ public final class RemotingBroker implements Protocol {
         NameRegistration requester = replies.register(reply -> connection.send(replyWriter.write(reply)));
         this.admin = admin.apply(consumer.offsets());
         this.retries = new RetryHandler(consumer.retries(), new DelayLevels(broker.delayLevels()), host);
-        this.transactions =
-                new TransactionHandler(connection, caller.context(), session.transactions(), session.client(), host);
+        NameRegistration producing = session.transactions()
+                .register(TransactionHandler.checker(connection, caller.context(), session.client(), host));
+        this.transactions = new TransactionHandler(session.transactions(), producing);
         this.sends = new SendHandler(
                 caller, broker, session.topics(), session.publisher(), replies, retries, transactions, requester);
         this.members = new MemberHandler(
                 consumer.members(),
                 subscriptions,
                 session.client(),
-                transactions.groups(),
+                producing,
                 clientId -> requester.add(replies.qualify(clientId)));
         this.offsets = new OffsetHandler(consumer.offsets(), session.browser());
         this.pulls = new PullHandler(consumer.pulls(), subscriptions, host, connection.allocator());
-        this.pops = new PopHandler(caller, session, consumer, subscriptions, client, host);
+        this.pops = new PopHandler(
+                caller, broker, session.topics(), session.leases(), consumer, subscriptions, client, host);
         this.acks = new AckHandler(session.topics(), session.leases());
         this.queries = new QueryHandler(session.browser(), host);
     }
@@ -72,32 +76,35 @@ public final class RemotingBroker implements Protocol {
     @Override
     public Future<Frame> handle(Frame request) {
         client.noteRequest(request);
+        Header header = new Header(request.fields());
+        Frame head = request.head();
         return switch (RequestCode.of(request)) {
-            case SEND, SEND_BATCH, SEND_WITH_LONG_NAMES -> sends.send(request);
+            case SEND, SEND_BATCH, SEND_WITH_LONG_NAMES -> sends.send(request, head);
             case REPLY, REPLY_WITH_LONG_NAMES -> sends.reply(request);
-            case RECALL -> sends.recall(request);
+            case RECALL -> sends.recall(header, head);
             case PULL, LITE_PULL -> pulls.pull(request);
-            case FIND_BY_KEY -> queries.byKey(request);
-            case FIND_BY_POSITION -> queries.byPosition(request);
-            case QUERY_OFFSET -> offsets.query(request);
-            case COMMIT_OFFSET -> offsets.commit(request);
-            case OFFSET_BY_TIME -> offsets.byTime(request);
-            case MIN_OFFSET -> Future.succeededFuture(offsets.min(request));
-            case MAX_OFFSET -> Future.succeededFuture(offsets.max(request));
-            case EARLIEST_STORE_TIME -> offsets.earliestStoreTime(request);
+            case FIND_BY_KEY -> queries.byKey(header, head);
+            case FIND_BY_POSITION -> queries.byPosition(header, head);
+            case QUERY_OFFSET -> offsets.query(header, head);
+            case COMMIT_OFFSET -> offsets.commit(header, head);
+            case OFFSET_BY_TIME -> offsets.byTime(header, head);
+            case MIN_OFFSET -> Future.succeededFuture(offsets.min(header, head));
+            case MAX_OFFSET -> Future.succeededFuture(offsets.max(header, head));
+            case EARLIEST_STORE_TIME -> offsets.earliestStoreTime(header, head);
             case CHECK_FILTER -> Future.succeededFuture(RemotingFilters.check(request));
-            case HEARTBEAT -> members.heartbeat(request).andThen(done -> pops.forgetFormerMembers());
-            case LEAVE -> members.leave(request).andThen(done -> pops.forgetFormerMembers());
-            case LIST_MEMBERS -> members.list(request);
-            case SEND_BACK -> retries.sendBack(request);
-            case END_TRANSACTION -> transactions.end(request);
+            case HEARTBEAT ->
+                members.heartbeat(request).andThen(done -> client.forgetAllBut(members.members()::isMember));
+            case LEAVE -> members.leave(header, head).andThen(done -> client.forgetAllBut(members.members()::isMember));
+            case LIST_MEMBERS -> members.list(header, head);
+            case SEND_BACK -> retries.sendBack(header, head);
+            case END_TRANSACTION -> transactions.end(header, head);
             case QUERY_ASSIGNMENT -> Future.succeededFuture(members.assignment(request));
-            case POP -> pops.pop(request);
-            case ACK -> acks.acknowledge(request);
+            case POP -> pops.pop(header, head);
+            case ACK -> acks.settle(header, head, Settlement.Answer.ACK);
             case BATCH_ACK -> acks.acknowledgeBatch(request);
-            case PEEK -> queries.peek(request);
-            case POP_NOTIFICATION -> pops.notification(request);
-            case CHANGE_INVISIBLE_TIME -> acks.extend(request);
+            case PEEK -> queries.peek(header, head);
+            case POP_NOTIFICATION -> pops.notification(header, head);
+            case CHANGE_INVISIBLE_TIME -> acks.extend(header, head);
             case LOCK -> members.lock(request);
             case UNLOCK -> members.unlock(request);
 

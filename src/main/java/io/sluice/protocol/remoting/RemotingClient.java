@@ -22,6 +22,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The requests that the broker sends to the client on one connection, in the encoding that the client last used. */
@@ -32,7 +33,7 @@ final class RemotingClient implements PullClient {
     private static final int MAX_UNANSWERED = 1000;
 
     /** {@code retries} is the application's {@code maxReconsumeTimes}. */
-    record RunningInfo(List<Heartbeat.Subscription> subscriptions, int retries) {}
+    private record RunningInfo(List<Heartbeat.Subscription> subscriptions, int retries) {}
 
     private record Properties(@Nullable Integer maxReconsumeTimes) {}
 
@@ -41,6 +42,7 @@ final class RemotingClient implements PullClient {
     private final Vertx vertx;
     private final boolean isVipChannel;
     private final Map<Integer, Promise<RunningInfo>> unanswered = new HashMap<>();
+    private final Map<String, Future<Integer>> retriesByGroup = new HashMap<>();
     private Frame.Encoding encoding = Frame.Encoding.JSON;
     private int version;
     private int lastOpaque;
@@ -67,8 +69,23 @@ final class RemotingClient implements PullClient {
         return ask(group).map(info -> HeartbeatSubscriptions.filters(info.subscriptions()));
     }
 
+    /** A pop does not say how many retries its application allows, so the client is asked, until it has answered. */
+    Future<@Nullable Integer> retriesOf(String group) {
+        return retriesByGroup
+                .compute(
+                        group,
+                        (same, known) ->
+                                known == null || known.failed() ? ask(group).map(RunningInfo::retries) : known)
+                .<@Nullable Integer>map(count -> count);
+    }
+
+    /** Its next consumer of a group may allow another number of retries. */
+    void forgetAllBut(Predicate<String> isMember) {
+        retriesByGroup.keySet().removeIf(isMember.negate());
+    }
+
     /** Asks about one of its consumers, for what its requests do not say. It fails if the client has none or is silent. */
-    Future<RunningInfo> ask(String group) {
+    private Future<RunningInfo> ask(String group) {
         if (unanswered.size() >= MAX_UNANSWERED) {
             return Future.failedFuture(notAnswered(group));
         }

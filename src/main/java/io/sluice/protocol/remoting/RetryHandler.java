@@ -27,8 +27,7 @@ record RetryHandler(RetryService retries, DelayLevels levels, MessageWriter.Host
     /** The offset id of the first delivery. */
     private static final String ORIGIN_ID = "ORIGIN_MESSAGE_ID";
 
-    Future<Frame> sendBack(Frame request) {
-        Header header = new Header(request.fields());
+    Future<Frame> sendBack(Header header, Frame head) {
         long position = header.number("offset");
         int asked = header.integer("delayLevel", 0);
         int allowed = header.integer("maxReconsumeTimes", -1);
@@ -44,7 +43,7 @@ record RetryHandler(RetryService retries, DelayLevels levels, MessageWriter.Host
                             properties(level, origin),
                             properties(0, origin));
                 })
-                .map(Responses.success(request));
+                .map(Responses.success(head));
     }
 
     /** A consumer sends the message itself when it could not send it back, and an orderly one when it has given up. */

@@ -1,7 +1,5 @@
 package io.sluice.protocol.remoting;
 
-import io.netty.buffer.ByteBufAllocator;
-import io.netty.buffer.UnpooledByteBufAllocator;
 import io.sluice.broker.api.Appended;
 import io.sluice.broker.api.BrokerInfo;
 import io.sluice.broker.api.CallerContext;
@@ -46,17 +44,13 @@ record SendHandler(
         TransactionHandler transactions,
         NameRegistration requester) {
 
-    /** Most batches are one small message, for which the heap is cheaper than a pool. */
-    private static final ByteBufAllocator HEAP = new UnpooledByteBufAllocator(false);
-
-    Future<Frame> send(Frame request) {
-        Frame head = request.head();
+    Future<Frame> send(Frame request, Frame head) {
         SendRequest send;
         Batch batch;
         long nowMs = broker.clock().millis();
         try {
             send = SendRequest.read(request, broker.maxMessageBytes(), retries.levels(), nowMs, this::noteRequest);
-            batch = send.messages().build(HEAP, Compression.NONE);
+            batch = send.messages().buildOnHeap(Compression.NONE); // for one small message, cheaper than a pool
             if (send.topic().startsWith(GroupTopics.RETRY_PREFIX)) {
 
                 return retries.receive(send, batch, Dialect.of(request), nowMs)
@@ -85,8 +79,7 @@ record SendHandler(
     }
 
     /** A client that cannot reach the handle's broker tries another, which must not seem to succeed. */
-    Future<Frame> recall(Frame request) {
-        Header header = new Header(request.fields());
+    Future<Frame> recall(Header header, Frame head) {
         RecallHandle handle = RecallHandle.parse(header.text("recallHandle"));
         if (!handle.topic().equals(header.text("topic")) || !handle.broker().equals(broker.name())) {
             throw ErrorCode.INVALID_REQUEST.exception("Not recalled: the handle is for the topic %s on %s."
@@ -99,7 +92,7 @@ record SendHandler(
                         handle.messageId(),
                         handle.dueMs(),
                         caller.principal().name())
-                .map(Responses.success(request, new Fields().put("msgId", handle.messageId())));
+                .map(Responses.success(head, new Fields().put("msgId", handle.messageId())));
     }
 
     /**

@@ -20,30 +20,19 @@ import io.sluice.wire.frame.Frame;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import java.util.Map;
+import java.util.function.Consumer;
 
 /** Transactions. A client takes the position in its receipt for the transaction's name, so it is given the id there. */
-final class TransactionHandler {
-    private final TransactionService transactions;
-    private final NameRegistration groups;
-
-    TransactionHandler(
-            Connection connection,
-            Context context,
-            TransactionService transactions,
-            Client client,
-            MessageWriter.Host host) {
-        this.transactions = transactions;
-        this.groups = transactions.register(check -> {
+record TransactionHandler(TransactionService transactions, NameRegistration groups) {
+    /** Sends each check to the connection's client. It runs off the event loop. */
+    static Consumer<TransactionService.Check> checker(
+            Connection connection, Context context, Client client, MessageWriter.Host host) {
+        return check -> {
             Client.Seen seen = client.seen();
-            Frame question =
-                    encode(check, new MessageWriter(check.topic(), host, new Dialect(seen.language(), seen.version())));
+            Dialect dialect = new Dialect(seen.language(), seen.version());
+            Frame question = encode(check, new MessageWriter(check.topic(), host, dialect));
             context.runOnContext(turn -> connection.send(question));
-        });
-    }
-
-    /** The producer groups whose checks this connection takes. */
-    NameRegistration groups() {
-        return groups;
+        };
     }
 
     /** The sender can be asked from now on, although its first heartbeat may be half a minute away. */
@@ -52,18 +41,15 @@ final class TransactionHandler {
         return transactions.prepare(topicId, queue, message);
     }
 
-    Future<Frame> end(Frame request) {
-        Header header = new Header(request.fields());
+    Future<Frame> end(Header header, Frame head) {
         int decision = header.integer("commitOrRollback");
-        Frame done = Responses.success(request);
+        Frame done = Responses.success(head);
         if (decision != SysFlag.TRANSACTION_COMMITTED && decision != SysFlag.TRANSACTION_ROLLED_BACK) {
             return Future.succeededFuture(done); // the producer cannot tell yet
         }
+        boolean commits = decision == SysFlag.TRANSACTION_COMMITTED;
         return transactions
-                .decide(
-                        header.number("commitLogOffset"),
-                        header.text("producerGroup"),
-                        decision == SysFlag.TRANSACTION_COMMITTED)
+                .decide(header.number("commitLogOffset"), header.text("producerGroup"), commits)
                 .map(done);
     }
 

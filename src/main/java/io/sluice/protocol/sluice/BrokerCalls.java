@@ -132,9 +132,7 @@ public final class BrokerCalls implements Protocol {
     }
 
     private <T> T read(Frame request, Function<ByteBuf, T> reader, RequiredPermission need) {
-        if (caller.principal().isGuarded()) {
-            caller.principal().check(need);
-        }
+        caller.principal().check(need);
         return Call.read(request, reader);
     }
 

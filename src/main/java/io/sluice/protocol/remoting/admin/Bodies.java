@@ -15,8 +15,8 @@ final class Bodies {
 
     private Bodies() {}
 
-    static Future<Frame> answer(Frame request, Context context, Supplier<Record> body) {
-        Frame head = request.head();
+    static Future<Frame> answer(Frame head, Context context, Supplier<Record> body) {
+
         return context.executeBlocking(
                 () -> {
                     Frame response = Responses.json(head, body.get());

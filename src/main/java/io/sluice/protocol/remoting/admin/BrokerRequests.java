@@ -5,6 +5,7 @@ import io.sluice.broker.api.CallerContext;
 import io.sluice.broker.api.OffsetService;
 import io.sluice.ops.Operations;
 import io.sluice.protocol.remoting.AdminRequests;
+import io.sluice.protocol.remoting.codec.Header;
 import io.sluice.protocol.remoting.codec.RequestCode;
 import io.sluice.protocol.remoting.codec.Responses;
 import io.sluice.wire.frame.Connection;
@@ -28,27 +29,29 @@ public record BrokerRequests(
         implements AdminRequests {
     @Override
     public Future<Frame> handle(Frame request) {
+        Header header = new Header(request.fields());
+        Frame head = request.head();
 
         return connection.holdUntil(
                 switch (RequestCode.of(request)) {
-                    case PUT_TOPIC -> topics().put(request);
-                    case DELETE_TOPIC_IN_BROKER -> topics().delete(request);
-                    case TOPIC_CONFIG -> topics().config(request);
-                    case ALL_TOPIC_CONFIGS -> topics().allConfigs(request);
-                    case TOPIC_STATUS -> topics().status(request);
+                    case PUT_TOPIC -> topics().put(header, head);
+                    case DELETE_TOPIC_IN_BROKER -> topics().delete(header, head);
+                    case TOPIC_CONFIG -> topics().config(header, head);
+                    case ALL_TOPIC_CONFIGS -> topics().allConfigs(head);
+                    case TOPIC_STATUS -> topics().status(header, head);
                     case PUT_GROUP -> groups().put(request);
                     case SET_CONSUME_MODE -> groups().setMode(request);
-                    case DELETE_GROUP -> groups().delete(request);
-                    case ALL_GROUP_CONFIGS -> groups().allConfigs(request);
-                    case ALL_OFFSETS -> groups().allOffsets(request);
-                    case GROUPS_OF_TOPIC -> groups().ofTopic(request);
-                    case PROGRESS -> progress().show(request);
-                    case RESET_OFFSETS -> progress().reset(request);
-                    case CONSUMER_CONNECTIONS -> connections().consumers(request);
-                    case PRODUCER_CONNECTIONS -> connections().producers(request);
-                    case BROKER_STATUS -> status().show(request);
-                    case RATES -> status().rates(request);
-                    case GET_BROKER_CONFIG -> config().get(request);
+                    case DELETE_GROUP -> groups().delete(header, head);
+                    case ALL_GROUP_CONFIGS -> groups().allConfigs(head);
+                    case ALL_OFFSETS -> groups().allOffsets(head);
+                    case GROUPS_OF_TOPIC -> groups().ofTopic(header, head);
+                    case PROGRESS -> progress().show(header, head);
+                    case RESET_OFFSETS -> progress().reset(header, head);
+                    case CONSUMER_CONNECTIONS -> connections().consumers(header, head);
+                    case PRODUCER_CONNECTIONS -> connections().producers(header, head);
+                    case BROKER_STATUS -> status().show(head);
+                    case RATES -> status().rates(header, head);
+                    case GET_BROKER_CONFIG -> config().get(head);
                     case SET_BROKER_CONFIG -> config().set(request);
                     default -> throw Responses.unsupported(request, "broker");
                 });

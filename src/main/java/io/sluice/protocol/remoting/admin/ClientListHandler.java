@@ -45,9 +45,8 @@ record ClientListHandler(String broker, ClientOps clients, ConsumerOps consumers
             String messageModel,
             String consumeFromWhere) {}
 
-    Future<Frame> producers(Frame request) {
-        String group = new Header(request.fields()).text("producerGroup");
-        Frame head = request.head();
+    Future<Frame> producers(Header header, Frame head) {
+        String group = header.text("producerGroup");
         return clients.inGroup(group, broker).map(found -> {
             List<Link> links = found.stream()
                     .filter(client -> client.producerGroups().contains(group))
@@ -60,9 +59,8 @@ record ClientListHandler(String broker, ClientOps clients, ConsumerOps consumers
         });
     }
 
-    Future<Frame> consumers(Frame request) {
-        String group = new Header(request.fields()).text("consumerGroup");
-        Frame head = request.head();
+    Future<Frame> consumers(Header header, Frame head) {
+        String group = header.text("consumerGroup");
         return clients.inGroup(group, broker).compose(found -> {
             List<Client.Seen> reading = found.stream()
                     .filter(client -> client.consumerGroups().containsKey(group))

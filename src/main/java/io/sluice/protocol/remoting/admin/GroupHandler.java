@@ -101,9 +101,9 @@ record GroupHandler(CallerContext caller, TopicDirectory topics, QueueBrowser br
     }
 
     /** Tools ask each broker in turn, and only the first finds the group. */
-    Future<Frame> delete(Frame request) {
-        Frame done = Responses.success(request);
-        String name = new Header(request.fields()).text("groupName");
+    Future<Frame> delete(Header header, Frame head) {
+        Frame done = Responses.success(head);
+        String name = header.text("groupName");
         return groups.act(new DeleteGroup(name, null, caller.causedBy(Tool.ACTOR)))
                 .run()
                 .map(done)
@@ -112,16 +112,16 @@ record GroupHandler(CallerContext caller, TopicDirectory topics, QueueBrowser br
                         : Future.failedFuture(failure));
     }
 
-    Future<Frame> allConfigs(Frame request) {
+    Future<Frame> allConfigs(Frame head) {
         Catalog now = groups.catalog().current();
         return Bodies.answer(
-                request,
+                head,
                 caller.context(),
                 () -> new GroupConfigs(now.groups().stream().collect(Collectors.toMap(Group::name, GroupConfig::of))));
     }
 
-    Future<Frame> allOffsets(Frame request) {
-        return Bodies.answer(request, caller.context(), () -> {
+    Future<Frame> allOffsets(Frame head) {
+        return Bodies.answer(head, caller.context(), () -> {
             Map<String, Map<Integer, Long>> table = new TreeMap<>();
             browser.committedOffsets()
                     .forEach((group, byTopic) ->
@@ -130,11 +130,11 @@ record GroupHandler(CallerContext caller, TopicDirectory topics, QueueBrowser br
         });
     }
 
-    Future<Frame> ofTopic(Frame request) {
-        long topicId = topics.get(new Header(request.fields()).text("topic")).id();
+    Future<Frame> ofTopic(Header header, Frame head) {
+        long topicId = topics.get(header.text("topic")).id();
         Catalog now = groups.catalog().current();
         return Bodies.answer(
-                request,
+                head,
                 caller.context(),
                 () -> new GroupList(now.readersOf(topicId).map(Group::name).toList()));
     }

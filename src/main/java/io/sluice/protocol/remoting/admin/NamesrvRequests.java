@@ -35,13 +35,11 @@ public record NamesrvRequests(Connection connection, Supplier<Operations> ops) i
     }
 
     private Future<Frame> deleteTopic(Frame request) {
-        String cluster = request.fields().find("clusterName");
+        Header header = new Header(request.fields());
+        String cluster = header.text("clusterName", "");
         return ops.get()
                 .retiring()
-                .finish(
-                        new Header(request.fields()).text("topic"),
-                        cluster == null || cluster.isEmpty() ? null : cluster,
-                        Tool.causedBy(connection))
+                .finish(header.text("topic"), cluster.isEmpty() ? null : cluster, Tool.causedBy(connection))
                 .map(Responses.success(request));
     }
 

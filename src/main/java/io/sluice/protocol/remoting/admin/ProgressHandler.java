@@ -33,23 +33,20 @@ record ProgressHandler(
 
     private record Moved(OffsetsByQueue<Long> offsetTable) {}
 
-    Future<Frame> show(Frame request) {
-        Header header = new Header(request.fields());
+    Future<Frame> show(Header header, Frame head) {
         String name = header.text("consumerGroup");
         Group group = Existing.group(caller.principal().catalog(), name);
         Set<String> topics = Arrays.stream(
                         header.text("topicList", header.text("topic", "")).split(";"))
                 .filter(topic -> !topic.isEmpty())
                 .collect(Collectors.toSet());
-        Frame head = request.head();
         return browser.progress(name, topics)
                 .compose(queues -> describe(group, queues))
                 .compose(progress -> Bodies.answer(head, caller.context(), () -> progress));
     }
 
     /** A timestamp of -1 is the end. Without {@code isForce}, queues only go back. */
-    Future<Frame> reset(Frame request) {
-        Header header = new Header(request.fields());
+    Future<Frame> reset(Header header, Frame head) {
         long timeMs = header.number("timestamp");
         int queue = header.integer("queueId", -1);
         long offset = header.number("offset", -1);
@@ -63,7 +60,6 @@ record ProgressHandler(
                 queue < 0 || offset < 0 ? null : offset);
         boolean force = queue >= 0 || Boolean.parseBoolean(header.text("isForce", "false"));
         RequestContext cause = caller.causedBy(Tool.ACTOR);
-        Frame head = request.head();
         // RocketMQ's operators choose where a new group starts by resetting it, so that counts as a first use.
         Future<ResetView> reset = offsets.subscribe(order.group(), order.topic(), cause)
                 .compose(subscribed -> force ? resets.reset(order, cause) : resets.rewind(order, cause));
@@ -78,12 +74,11 @@ record ProgressHandler(
         OffsetsByQueue<Offsets> table = new OffsetsByQueue<>(broker);
         queues.forEach(at -> table.put(
                 at.topic(), at.queue(), new Offsets(at.range().max(), at.offset(), at.offset(), at.storeTimeMs())));
-        return stats.on(
-                        broker,
-                        queues.stream()
-                                .map(QueueBrowser.QueueOffset::topicId)
-                                .distinct()
-                                .toList())
+        List<Long> topicIds = queues.stream()
+                .map(QueueBrowser.QueueOffset::topicId)
+                .distinct()
+                .toList();
+        return stats.on(broker, topicIds)
                 .map(here -> new Progress(here.outTo(group.id()).messagesPerSecond(), table));
     }
 }

@@ -72,8 +72,7 @@ record StatusHandler(
         }
     }
 
-    Future<Frame> show(Frame request) {
-        Frame head = request.head();
+    Future<Frame> show(Frame head) {
         return brokers.summary(broker)
                 .compose(status -> browser.logStartMs().map(startMs -> Responses.json(head, table(status, startMs))));
     }
@@ -83,8 +82,7 @@ record StatusHandler(
     }
 
     /** A group's key is {@code TOPIC@GROUP}. */
-    Future<Frame> rates(Frame request) {
-        Header header = new Header(request.fields());
+    Future<Frame> rates(Header header, Frame head) {
         String name = header.text("statsName");
         String key = header.text("statsKey");
         Future<Flow> flow = switch (name) {
@@ -96,7 +94,6 @@ record StatusHandler(
             case "GROUP_GET_NUMS", "GROUP_GET_SIZE" -> outTo(key);
             default -> throw ErrorCode.UNSUPPORTED.exception("Sluice does not count " + Text.quote(name) + ".");
         };
-        Frame head = request.head();
         return flow.map(counted -> Responses.json(
                 head,
                 name.endsWith("_SIZE")

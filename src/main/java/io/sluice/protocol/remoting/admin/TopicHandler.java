@@ -45,8 +45,7 @@ record TopicHandler(
     private record Status(OffsetsByQueue<Offsets> offsetTable, double topicPutTps) {}
 
     /** An application's {@code createTopic} sends this too, and is known by its id once it has sent a heartbeat. */
-    Future<Frame> put(Frame request) {
-        Header header = new Header(request.fields());
+    Future<Frame> put(Header header, Frame head) {
         // The other attributes choose how RocketMQ stores or checks a topic, and change nothing that a client sees.
         if (header.text("attributes", "").toLowerCase(Locale.ROOT).contains("+cleanup.policy=compaction")) {
             throw ErrorCode.UNSUPPORTED.exception("Sluice does not support compacted topics.");
@@ -61,26 +60,26 @@ record TopicHandler(
                 seen.producerGroups().isEmpty() && seen.consumerGroups().isEmpty()
                         ? caller.causedBy(Tool.ACTOR)
                         : caller.causedBy("client " + seen.id());
-        return topics.apply(new PutTopic(name, broker, queues, cause)).map(Responses.success(request));
+        return topics.apply(new PutTopic(name, broker, queues, cause)).map(Responses.success(head));
     }
 
-    Future<Frame> delete(Frame request) {
+    Future<Frame> delete(Header header, Frame head) {
         return ops.get()
                 .retiring()
-                .takeOff(new Header(request.fields()).text("topic"), broker, caller.causedBy(Tool.ACTOR))
-                .map(Responses.success(request));
+                .takeOff(header.text("topic"), broker, caller.causedBy(Tool.ACTOR))
+                .map(Responses.success(head));
     }
 
-    Future<Frame> config(Frame request) {
-        LocalTopic topic = named(request);
-        return Future.succeededFuture(Responses.json(
-                request, new TopicConfig(topic.name(), topic.topic().offeredOn(broker))));
+    Future<Frame> config(Header header, Frame head) {
+        LocalTopic topic = topics.get(header.text("topic"));
+        return Future.succeededFuture(
+                Responses.json(head, new TopicConfig(topic.name(), topic.topic().offeredOn(broker))));
     }
 
-    Future<Frame> allConfigs(Frame request) {
+    Future<Frame> allConfigs(Frame head) {
         Catalog now = ops.get().groups().catalog().current();
         return Bodies.answer(
-                request,
+                head,
                 caller.context(),
                 () -> new TopicConfigs(now.topics().stream()
                         .filter(topic -> topic.placement().containsKey(broker))
@@ -88,9 +87,8 @@ record TopicHandler(
                                 Topic::name, topic -> new TopicConfig(topic.name(), topic.offeredOn(broker))))));
     }
 
-    Future<Frame> status(Frame request) {
-        LocalTopic topic = named(request);
-        Frame head = request.head();
+    Future<Frame> status(Header header, Frame head) {
+        LocalTopic topic = topics.get(header.text("topic"));
         return browser.ends(topic.name()).compose(ends -> {
             OffsetsByQueue<Offsets> table = new OffsetsByQueue<>(broker);
             ends.forEach(end -> table.put(
@@ -102,9 +100,5 @@ record TopicHandler(
                 return Bodies.answer(head, caller.context(), () -> new Status(table, rate));
             });
         });
-    }
-
-    private LocalTopic named(Frame request) {
-        return topics.get(new Header(request.fields()).text("topic"));
     }
 }

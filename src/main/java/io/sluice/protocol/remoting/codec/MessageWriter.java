@@ -91,9 +91,9 @@ public final class MessageWriter {
         (longTopic ? out.writeShort(name.length) : out.writeByte(name.length)).writeBytes(name);
         int propertiesAt = out.writeShort(0).writerIndex();
         host.properties().write(attributes, isTransactional, topic, message.queue(), message.storeTimeMs(), out);
-        writeOwn(attributes, more, out);
+        RemotingProperties.write(attributes, more, out);
         if (out.writerIndex() - propertiesAt > Short.MAX_VALUE) {
-            writeOwn(attributes, more, out.writerIndex(propertiesAt));
+            RemotingProperties.write(attributes, more, out.writerIndex(propertiesAt));
         }
         out.setShort(propertiesAt - Short.BYTES, out.writerIndex() - propertiesAt);
         out.setInt(start, out.writerIndex() - start);
@@ -117,11 +117,6 @@ public final class MessageWriter {
         byte[] zlib = Compressors.compress(Compression.ZLIB, plain);
         Batch.checkBodySize(zlib.length, Limits.MAX_BODY_BYTES);
         return Unpooled.wrappedBuffer(zlib);
-    }
-
-    private static void writeOwn(Attributes attributes, Map<String, String> more, ByteBuf out) {
-        RemotingProperties.write(attributes, out);
-        more.forEach((name, value) -> RemotingProperties.write(name, value, out));
     }
 
     private static void writeHost(ByteBuf out, InetSocketAddress host) {

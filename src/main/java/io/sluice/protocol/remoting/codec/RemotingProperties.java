@@ -57,19 +57,19 @@ public final class RemotingProperties {
         return new Attributes(id, bornTimeMs, tag, keys, others, flag, attempts);
     }
 
-    /** The id, tag and keys come last, where they win over a property with the same name. */
-    static void write(Attributes attributes, ByteBuf out) {
+    /** A later one wins over one with the same name: the id, tag and keys, and then {@code more}. */
+    static void write(Attributes attributes, Map<String, String> more, ByteBuf out) {
         attributes.properties().forEach((name, value) -> write(name, value, out));
         write(ID, attributes.id(), out);
         write(TAG, attributes.tag(), out);
         write(KEYS, attributes.key(), out);
+        more.forEach((name, value) -> write(name, value, out));
     }
 
     /** Whether a client could read them, whose length is a signed 16-bit number. */
     public static boolean fit(Attributes attributes, Map<String, String> more) {
         ByteBuf written = Unpooled.buffer();
-        write(attributes, written);
-        more.forEach((name, value) -> write(name, value, written));
+        write(attributes, more, written);
         return written.readableBytes() <= Short.MAX_VALUE;
     }
 

@@ -12,6 +12,7 @@ import io.sluice.wire.batch.BatchCursor;
 import io.sluice.wire.frame.Fields;
 import io.sluice.wire.frame.Frame;
 import java.net.InetSocketAddress;
+import java.util.Map;
 
 /** Puts a reply in the request that gives it to one of RocketMQ's clients. */
 public record ReplyWriter(String cluster, InetSocketAddress broker) {
@@ -19,7 +20,7 @@ public record ReplyWriter(String cluster, InetSocketAddress broker) {
         BatchCursor message = reply.batch().only();
         Attributes attributes = message.attributes();
         ByteBuf properties = Unpooled.buffer();
-        RemotingProperties.write(attributes, properties);
+        RemotingProperties.write(attributes, Map.of(), properties);
         // The client refuses a header that lacks any of these, though it uses few.
         Fields fields = new Fields()
                 .put("producerGroup", cluster)

@@ -51,11 +51,8 @@ public final class Responses {
     public static Frame refusal(Frame request, SluiceException failure) {
         boolean isMistaken = failure.code() == ErrorCode.UNSUPPORTED || failure.code() == ErrorCode.INVALID_REQUEST;
         if (request.code() == RequestCode.QUERY_OFFSET.number() && !isMistaken) {
-            return request.response(
-                    SUCCESS,
-                    failure.getMessage(),
-                    new Fields().put("offset", OffsetService.UNKNOWN_OFFSET),
-                    Unpooled.EMPTY_BUFFER);
+            Fields fields = new Fields().put("offset", OffsetService.UNKNOWN_OFFSET);
+            return request.response(SUCCESS, failure.getMessage(), fields, Unpooled.EMPTY_BUFFER);
         }
         boolean unknown = failure instanceof SendFailure send && send.outcome() == SendFailure.Outcome.UNKNOWN;
         return request.response(unknown ? OUTCOME_UNKNOWN : resultFor(failure.code()), failure.getMessage());

@@ -31,39 +31,24 @@ public record SendRequest(
         long dueMs,
         @Nullable TransactionTerms transaction,
         BatchBuilder messages) {
-    /** The names of the fields. Code 10 spells them out, and the others use a letter each. */
-    private record Names(
-            String group,
-            String topic,
-            String askedQueues,
-            String queue,
-            String sysFlag,
-            String bornTime,
-            String flag,
-            String properties,
-            String attempts,
-            String maxAttempts,
-            String isBatch) {}
+    /** Code 10 spells the names of the fields out, and the others use a letter each. */
+    private record Names(boolean areLong) {
+        static Names in(Frame request) {
+            int code = request.code();
+            return new Names(code == RequestCode.SEND_WITH_LONG_NAMES.number()
+                    || code == RequestCode.REPLY_WITH_LONG_NAMES.number());
+        }
 
-    private static final Names SHORT = new Names("a", "b", "d", "e", "f", "g", "h", "i", "j", "l", "m");
-    private static final Names LONG = new Names(
-            "producerGroup",
-            "topic",
-            "defaultTopicQueueNums",
-            "queueId",
-            "sysFlag",
-            "bornTimestamp",
-            "flag",
-            "properties",
-            "reconsumeTimes",
-            "maxReconsumeTimes",
-            "batch");
+        String of(String letter, String word) {
+            return areLong ? word : letter;
+        }
+    }
 
     /** In a batch's body, each message begins with its size, two unused numbers, its flag and its body's length. */
     private static final int UNUSED_BYTES = 3 * Integer.BYTES;
 
     public static String topicOf(Frame request) {
-        return new Header(request.fields()).text(namesIn(request).topic());
+        return new Header(request.fields()).text(Names.in(request).of("b", "topic"));
     }
 
     /** {@code onProperties} may change those of a single message. */
@@ -73,22 +58,22 @@ public record SendRequest(
             DelayLevels levels,
             long nowMs,
             Consumer<Map<String, String>> onProperties) {
-        Names names = namesIn(request);
+        Names names = Names.in(request);
         Header header = new Header(request.fields());
-        int sysFlag = header.integer(names.sysFlag(), 0);
+        int sysFlag = header.integer(names.of("f", "sysFlag"), 0);
 
         Attributes attributes = RemotingProperties.parse(
-                header.text(names.properties(), ""),
-                header.number(names.bornTime()),
-                header.integer(names.flag(), 0),
-                Math.max(0, header.integer(names.attempts(), 0)));
+                header.text(names.of("i", "properties"), ""),
+                header.number(names.of("g", "bornTimestamp")),
+                header.integer(names.of("h", "flag"), 0),
+                Math.max(0, header.integer(names.of("j", "reconsumeTimes"), 0)));
         long dueMs = Delay.noteDueMs(attributes.properties(), levels, nowMs);
         onProperties.accept(attributes.properties());
-        String group = header.text(names.group(), "");
+        String group = header.text(names.of("a", "producerGroup"), "");
         TransactionTerms transaction = TransactionTerms.take(attributes.properties(), sysFlag, group);
         Compression compression = SysFlag.compression(sysFlag);
         BatchBuilder messages = new BatchBuilder();
-        if (request.code() != RequestCode.SEND_BATCH.number() && !header.flag(names.isBatch())) {
+        if (request.code() != RequestCode.SEND_BATCH.number() && !header.flag(names.of("m", "batch"))) {
             Batch.checkBodySize(request.body().readableBytes(), maxBodyBytes);
             messages.add(attributes, request.body(), compression);
         } else if (compression == Compression.NONE) {
@@ -100,19 +85,12 @@ public record SendRequest(
                 group,
                 topicOf(request),
                 attributes.id(),
-                header.integer(names.askedQueues(), 0),
-                header.integer(names.queue()),
-                header.integer(names.maxAttempts(), SubscriptionSettings.DEFAULT_RETRIES),
+                header.integer(names.of("d", "defaultTopicQueueNums"), 0),
+                header.integer(names.of("e", "queueId")),
+                header.integer(names.of("l", "maxReconsumeTimes"), SubscriptionSettings.DEFAULT_RETRIES),
                 dueMs,
                 transaction,
                 messages);
-    }
-
-    private static Names namesIn(Frame request) {
-        int code = request.code();
-        return code == RequestCode.SEND_WITH_LONG_NAMES.number() || code == RequestCode.REPLY_WITH_LONG_NAMES.number()
-                ? LONG
-                : SHORT;
     }
 
     /** Each message keeps its own id, although a 5.x client also puts one in the header. */

@@ -1,6 +1,5 @@
 package io.sluice.protocol.remoting.remote;
 
-import io.netty.buffer.UnpooledByteBufAllocator;
 import io.sluice.model.Compression;
 import io.sluice.model.ErrorCode;
 import io.sluice.protocol.remoting.codec.MessageReader;
@@ -77,7 +76,7 @@ public final class QueueCopy {
             return;
         }
         skipTo(batchOffset);
-        Batch built = batch.build(new UnpooledByteBufAllocator(false), Compression.NONE);
+        Batch built = batch.buildOnHeap(Compression.NONE);
         to.broker().call(Call.COPY_IN, new CopyIn(topicId, to.queue(), end, batchOffset, built));
         end = batchOffset + built.count();
         isEmpty = false;

@@ -1,4 +1,4 @@
-package io.sluice.broker.recall;
+package io.sluice.broker.send;
 
 import io.sluice.broker.fetch.Fetcher;
 import io.sluice.broker.topic.OpenTopic;

@@ -1,5 +1,0 @@
-/** Recalling delayed messages. */
-@NullMarked
-package io.sluice.broker.recall;
-
-import org.jspecify.annotations.NullMarked;
