@@ -112,6 +112,9 @@ class RemotingGroupsTest extends OnOneNode {
         send(0, "paid", "sent", "paid");
         RawClient paid = heartbeat("a", "paid");
         RawClient sent = heartbeat("b", "sent");
+        for (RawClient member : List.of(paid, sent)) {
+            member.call(11, "consumerGroup=billing", "topic=orders", "queueId=0", "queueOffset=0", "maxMsgNums=32");
+        }
 
         commit(paid, 3);
         assertThat(lag("offset")).startsWith("0");
