@@ -79,7 +79,7 @@ public record Positions(Store store) {
                 : null;
     }
 
-    /** Where the reader goes on: at its offset, or at the first message if it has none or retention has overtaken it. */
+    /** Where the reader goes on: at its offset, or at the first message if it has none or that has expired. */
     public long resume(Reader reader, int queue) {
         long first = store.queues().range(new QueueKey(reader.topicId(), queue)).min();
         return Math.max(first, Objects.requireNonNullElse(committed(reader, queue), first));

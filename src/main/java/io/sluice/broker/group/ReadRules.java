@@ -9,17 +9,9 @@ import java.util.Set;
 /** What a subscription's settings mean for reading its queues, which go by the numbers that members know them by. */
 public interface ReadRules {
     /** For a client that reads for no group. */
-    ReadRules NONE = new ReadRules() {
-        @Override
-        public SubscriptionSettings settings() {
-            return SubscriptionSettings.NONE;
-        }
+    ReadRules NONE = new Fixed(SubscriptionSettings.NONE, Set.of());
 
-        @Override
-        public Set<Integer> pausedQueues() {
-            return Set.of();
-        }
-    };
+    record Fixed(SubscriptionSettings settings, Set<Integer> pausedQueues) implements ReadRules {}
 
     SubscriptionSettings settings();
 

@@ -18,7 +18,6 @@ import io.sluice.broker.topic.OpenTopic;
 import io.sluice.broker.topic.Topics;
 import io.sluice.catalog.Group;
 import io.sluice.catalog.GroupTopics;
-import io.sluice.generated.rocketmq.Status;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Filter;
 import io.sluice.model.Names;

@@ -84,7 +84,7 @@ final class RemotingClient implements PullClient {
         retriesByGroup.keySet().removeIf(isMember.negate());
     }
 
-    /** Asks about one of its consumers, for what its requests do not say. It fails if the client has none or is silent. */
+    /** Asks about one of its consumers, for what its requests do not say. It fails if there is none, or no answer. */
     private Future<RunningInfo> ask(String group) {
         if (unanswered.size() >= MAX_UNANSWERED) {
             return Future.failedFuture(notAnswered(group));

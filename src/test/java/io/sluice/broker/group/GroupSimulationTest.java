@@ -35,8 +35,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /**
  * Members of every kind join, disconnect, fail messages and change their tags in a seeded order, while the broker's
- * clock is moved on and a webhook takes over once. Some messages are half messages that only a check commits. A message is owed to each member that
- * wanted it when it was sent and still does, and the group must acknowledge all that are owed.
+ * clock is moved on and a webhook takes over once. Some messages are half messages that only a check commits. A message
+ * is owed to each member that wanted it when it was sent and still does, and the group must acknowledge all of those.
  */
 class GroupSimulationTest extends OnOneNode {
     private static final int STEPS = 150;
