@@ -9,9 +9,17 @@ import java.util.Set;
 /** What a subscription's settings mean for reading its queues, which go by the numbers that members know them by. */
 public interface ReadRules {
     /** For a client that reads for no group. */
-    ReadRules NONE = new Fixed(SubscriptionSettings.NONE, Set.of());
+    ReadRules NONE = new ReadRules() {
+        @Override
+        public SubscriptionSettings settings() {
+            return SubscriptionSettings.NONE;
+        }
 
-    record Fixed(SubscriptionSettings settings, Set<Integer> pausedQueues) implements ReadRules {}
+        @Override
+        public Set<Integer> pausedQueues() {
+            return Set.of();
+        }
+    };
 
     SubscriptionSettings settings();
 
