@@ -20,6 +20,7 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <micrometer.version>1.18.0</micrometer.version>
+    <protobuf.version>4.36.2</protobuf.version>
     <ratis.version>3.3.0</ratis.version>
     <maven.test.skip>false</maven.test.skip>
     <skip.rocketmq4>${maven.test.skip}</skip.rocketmq4>
@@ -92,6 +93,24 @@
     <dependency>
       <groupId>io.vertx</groupId>
       <artifactId>vertx-web</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>io.vertx</groupId>
+      <artifactId>vertx-grpc-server</artifactId>
+      <optional>true</optional>
+      <exclusions>
+        <!-- For messages in JSON, which no SDK sends. It would bring Guava and Gson. -->
+        <exclusion>
+          <groupId>com.google.protobuf</groupId>
+          <artifactId>protobuf-java-util</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>com.google.protobuf</groupId>
+      <artifactId>protobuf-java</artifactId>
+      <version>${protobuf.version}</version>
       <optional>true</optional>
     </dependency>
     <dependency>
@@ -366,6 +385,19 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <dependency>
+      <!-- It comes last, because it holds copies of LZ4 and zstd. -->
+      <groupId>org.apache.rocketmq</groupId>
+      <artifactId>rocketmq-client-java</artifactId>
+      <version>5.2.2</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
   </dependencies>
 
   <build>
@@ -373,6 +405,28 @@
       <plugin>
         <artifactId>maven-resources-plugin</artifactId>
         <version>3.5.0</version>
+      </plugin>
+      <plugin>
+        <groupId>io.github.ascopes</groupId>
+        <artifactId>protobuf-maven-plugin</artifactId>
+        <version>3.10.3</version>
+        <configuration>
+          <protocVersion>${protobuf.version}</protocVersion>
+          <sourceDescriptorPaths>
+            <sourceDescriptorPath>${project.build.directory}/rocketmq.binpb</sourceDescriptorPath>
+          </sourceDescriptorPaths>
+          <includes>
+            <include>apache/**</include>
+          </includes>
+          <ignoreProjectDependencies>true</ignoreProjectDependencies>
+        </configuration>
+        <executions>
+          <execution>
+            <goals>
+              <goal>generate</goal>
+            </goals>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
@@ -576,11 +630,44 @@
         </executions>
       </plugin>
       <plugin>
-        <!-- Records the classes that the demo loads, for bin/sluice to start from. Without that it only starts slower. -->
         <artifactId>maven-antrun-plugin</artifactId>
         <version>3.2.0</version>
+        <dependencies>
+          <dependency>
+            <groupId>org.apache.rocketmq</groupId>
+            <artifactId>rocketmq-proto</artifactId>
+            <version>2.1.2</version>
+            <exclusions>
+              <exclusion>
+                <groupId>*</groupId>
+                <artifactId>*</artifactId>
+              </exclusion>
+            </exclusions>
+          </dependency>
+          <dependency>
+            <groupId>com.google.protobuf</groupId>
+            <artifactId>protobuf-java</artifactId>
+            <version>3.25.9</version>
+          </dependency>
+        </dependencies>
         <executions>
           <execution>
+            <id>grpc-descriptors</id>
+            <phase>initialize</phase>
+            <goals>
+              <goal>run</goal>
+            </goals>
+            <configuration>
+              <target>
+                <java sourcefile="${project.basedir}/src/build/WriteDescriptors.java" fork="true" failonerror="true"
+                      classpathref="maven.plugin.classpath">
+                  <arg value="${project.build.directory}/rocketmq.binpb"/>
+                </java>
+              </target>
+            </configuration>
+          </execution>
+          <execution>
+            <!-- Records the classes that the demo loads, for bin/sluice to start from. Without that it only starts slower. -->
             <id>class-archive</id>
             <phase>package</phase>
             <goals>
@@ -754,7 +841,7 @@
                     <arg>-Werror</arg>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
-                    <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:OnlyNullMarked=true -Xep:MissingSummary:OFF</arg>
+                    <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:OnlyNullMarked=true -Xep:MissingSummary:OFF -XepExcludedPaths:.*/generated-sources/.*</arg>
                   </compilerArgs>
                   <annotationProcessorPaths>
                     <path>
