@@ -38,14 +38,16 @@ class ArchitectureTest {
 
     private static final JavaClasses SOURCE = new ClassFileImporter()
             .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
-            .importPackages("io.sluice");
+            .withImportOption(location -> !location.contains("/io/sluice/generated/"))
+.importPackages("io.sluice");
 
     @Test
     void aPackageUsesOnlyThoseAboveIt() {
         List<String> violations = SOURCE.stream()
                 .flatMap(type -> type.getDirectDependenciesFromSelf().stream())
                 .filter(use -> use.getTargetClass().getPackageName().startsWith("io.sluice."))
-                .filter(use -> !top(use.getOriginClass()).equals(top(use.getTargetClass())))
+                .filter(use -> !top(use.getTargetClass()).equals("generated"))
+.filter(use -> !top(use.getOriginClass()).equals(top(use.getTargetClass())))
                 .filter(use -> layer(use.getTargetClass()) >= layer(use.getOriginClass()))
                 .map(use -> use.getDescription())
                 .toList();
@@ -75,6 +77,12 @@ class ArchitectureTest {
                 .dependOnClassesThat(resideInAnyPackage("io.sluice.store..", "io.sluice.broker..")
                         .and(not(resideInAPackage("io.sluice.broker.api"))))
                 .check(SOURCE);
+    }
+
+    @Test
+    void onlyTheGrpcProtocolKnowsItsMessagesAndLibraries() {
+        noClasses().that().resideOutsideOfPackage("io.sluice.protocol.grpc").should().dependOnClassesThat()
+                .resideInAnyPackage("io.sluice.generated..", "io.vertx.grpc..", "com.google.protobuf..").check(SOURCE);
     }
 
     @Test
@@ -130,11 +138,11 @@ class ArchitectureTest {
     }
 
     @Test
-    void onlyThreeClassesUseTheInternalsOfVertx() {
+    void onlyFourClassesUseTheInternalsOfVertx() {
         noClasses()
                 .that()
                 .haveNameNotMatching(
-                        Connection.class.getName() + ".*|" + Loop.class.getName() + "|" + Spans.class.getName() + ".*")
+                        Connection.class.getName() + ".*|" + Loop.class.getName() + "|" + Spans.class.getName() + ".*|.*\\.Http2Handover.*")
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage("io.vertx..internal..", "io.vertx..impl..")

@@ -7,6 +7,7 @@ import java.net.InetAddress;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,6 +21,9 @@ import org.jspecify.annotations.Nullable;
  * @param autoSubscribe whether it may read a new topic even while {@code autoCreateSubscriptionGroup} is off
  * @param retries for each subscription that has no number of its own; null leaves it to the application
  * @param paused stops all its subscriptions, whatever they say
+ * @param fifo gives the order {@code FIFO} to each subscription that has none of its own
+ * @param retryDelaysMs before each retry of a gRPC push consumer, if its subscription has no back-off. The last one
+ *     repeats, and none means RocketMQ's.
  */
 public record GroupSettings(
         Mode mode,
@@ -33,7 +37,7 @@ public record GroupSettings(
         long broadcastExpiryMs,
         boolean autoSubscribe,
         @Nullable Integer retries,
-        boolean paused) {
+        boolean paused, boolean fifo, List<Long> retryDelaysMs) {
     public static final GroupSettings DEFAULT = new GroupSettings(
             Mode.CLUSTER,
             null,
@@ -45,8 +49,12 @@ public record GroupSettings(
             List.of(),
             Duration.ofDays(7).toMillis(),
             false,
-            null,
-            false);
+            null, false, false, List.of());
+
+/** Records from 0.1.0 have no delays. */
+public GroupSettings {
+retryDelaysMs = Objects.requireNonNullElse(retryDelaysMs, List.of());
+}
 
     public enum Mode {
         /** Each queue has one owner among the members. */
@@ -71,8 +79,7 @@ public record GroupSettings(
                 deny,
                 broadcastExpiryMs,
                 autoSubscribe,
-                retries,
-                paused);
+                retries, paused, fifo, retryDelaysMs);
     }
 
     public boolean admits(InetAddress address) {
@@ -82,7 +89,10 @@ public record GroupSettings(
     /** A subscription's settings, with what the group sets for them all. */
     public SubscriptionSettings applyTo(SubscriptionSettings own) {
         SubscriptionSettings settings = retries != null && own.retries() == null ? own.withRetries(retries) : own;
-        return paused ? SubscriptionSettings.PAUSED.over(settings) : settings;
+        if (fifo && own.order() == null) {
+settings = settings.withOrder(SubscriptionSettings.Order.FIFO);
+}
+return paused ? SubscriptionSettings.PAUSED.over(settings) : settings;
     }
 
     private static boolean covers(List<AddressRange> ranges, InetAddress address) {

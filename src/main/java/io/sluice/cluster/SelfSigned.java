@@ -11,6 +11,7 @@ import java.security.KeyPairGenerator;
 import java.security.KeyStore;
 import java.security.SecureRandom;
 import java.security.Signature;
+import java.security.spec.ECGenParameterSpec;
 import java.security.cert.Certificate;
 import java.security.cert.CertificateFactory;
 import java.security.spec.NamedParameterSpec;
@@ -19,10 +20,10 @@ import java.util.HexFormat;
 import javax.security.auth.x500.X500Principal;
 
 /**
- * An Ed25519 key and a certificate for it, which are the same wherever they are made from one seed. The JDK has no
- * public way to make a certificate, so the few fields that X.509 requires are written here, in DER.
+ * Keys with certificates of their own. The JDK has no public way to make a certificate, so the few fields that X.509
+ * requires are written here, in DER.
  */
-final class SelfSigned {
+public final class SelfSigned {
     private static final String ALGORITHM = "Ed25519";
     private static final int INTEGER = 0x02;
     private static final int BIT_STRING = 0x03;
@@ -33,14 +34,26 @@ final class SelfSigned {
     /** A sequence with the object identifier 1.3.101.112. */
     private static final String ED25519_ID = "300506032b6570";
 
+    /** A sequence with the object identifier 1.2.840.10045.4.3.2. */
+    private static final String ECDSA_SHA256_ID = "300a06082a8648ce3d040302";
+
     private SelfSigned() {}
 
-    /** {@code seed} has 32 bytes. */
+    /** A new P-256 key, which every TLS library takes. */
+    public static KeyStore.PrivateKeyEntry random() throws GeneralSecurityException {
+        KeyPairGenerator generator = KeyPairGenerator.getInstance("EC");
+        generator.initialize(new ECGenParameterSpec("secp256r1"));
+        KeyPair pair = generator.generateKeyPair();
+        return new KeyStore.PrivateKeyEntry(
+                pair.getPrivate(), new Certificate[] {certificateOf(pair, "SHA256withECDSA", ECDSA_SHA256_ID)});
+    }
+
+    /** An Ed25519 key, which is the same wherever it is made from these 32 bytes. */
     static KeyStore store(byte[] seed, char[] password) throws GeneralSecurityException, IOException {
         KeyPair pair = pairOf(seed);
         KeyStore store = KeyStore.getInstance("PKCS12");
         store.load(null, null);
-        store.setKeyEntry("cluster", pair.getPrivate(), password, new Certificate[] {certificateOf(pair)});
+        store.setKeyEntry("cluster", pair.getPrivate(), password, new Certificate[] {certificateOf(pair, ALGORITHM, ED25519_ID)});
         return store;
     }
 
@@ -56,8 +69,8 @@ final class SelfSigned {
         return generator.generateKeyPair();
     }
 
-    private static Certificate certificateOf(KeyPair pair) throws GeneralSecurityException {
-        byte[] algorithm = HexFormat.of().parseHex(ED25519_ID);
+    private static Certificate certificateOf(KeyPair pair, String signature, String signatureId) throws GeneralSecurityException {
+        byte[] algorithm = HexFormat.of().parseHex(signatureId);
         byte[] name = new X500Principal("CN=sluice").getEncoded();
         byte[] always = der(
                 SEQUENCE,
@@ -72,19 +85,22 @@ final class SelfSigned {
                 always,
                 name,
                 pair.getPublic().getEncoded());
-        Signature signer = Signature.getInstance(ALGORITHM);
+        Signature signer = Signature.getInstance(signature);
         signer.initSign(pair.getPrivate());
         signer.update(content);
         byte[] whole = der(SEQUENCE, content, algorithm, der(BIT_STRING, new byte[] {0}, signer.sign()));
         return CertificateFactory.getInstance("X.509").generateCertificate(new ByteArrayInputStream(whole));
     }
 
-    /** For up to 255 bytes. */
+    /** For up to 65,535 bytes. */
     private static byte[] der(int tag, byte[]... parts) {
         int length = Arrays.stream(parts).mapToInt(part -> part.length).sum();
         ByteArrayOutputStream out = new ByteArrayOutputStream();
         out.write(tag);
-        if (length >= 0x80) {
+        if (length > 0xff) {
+out.write(0x82);
+out.write(length >> 8);
+} else if (length >= 0x80) {
             out.write(0x81);
         }
         out.write(length);

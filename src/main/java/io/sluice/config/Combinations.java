@@ -37,9 +37,11 @@ final class Combinations {
         });
         fixedPort(settings, Role.NAMESRV, Keys.NAMESRV_PORT).ifPresent(ports::add);
         fixedPort(settings, Role.ADMIN, Keys.ADMIN_PORT).ifPresent(ports::add);
-        settings.usable(Keys.METRICS_PORT)
-                .filter(port -> port != 0)
-                .ifPresent(port -> ports.add(new Port("metricsPort", port, settings.source(Keys.METRICS_PORT))));
+        for (Setting<Integer> optional : List.of(Keys.METRICS_PORT, Keys.GRPC_PORT)) {
+            settings.usable(optional)
+                    .filter(port -> port != 0)
+                    .ifPresent(port -> ports.add(new Port(optional.toString(), port, settings.source(optional))));
+        }
 
         addListeners(settings, Role.NAMESRV, Keys.NAMESRV_LISTENERS, ports);
         addListeners(settings, Role.BROKER, Keys.BROKER_LISTENERS, ports);

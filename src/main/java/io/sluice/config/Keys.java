@@ -40,6 +40,9 @@ public final class Keys {
 
     public static final Setting<Integer> NAMESRV_PORT = port("namesrvPort", "9876", "The name server's port.");
 
+    public static final Setting<Integer> GRPC_PORT = withoutDefault(
+            "grpcPort", Parsers.integer(0, MAX_PORT), "A port with only gRPC, which the name server's has too.");
+
     public static final Setting<Integer> LISTEN_PORT = port("listenPort", "10911", "The broker's port.");
 
     public static final Setting<Integer> ADMIN_PORT = port("adminPort", "8080", "The port of the HTTP API.");

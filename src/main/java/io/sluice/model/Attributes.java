@@ -20,6 +20,12 @@ public record Attributes(
         int flag,
         int attempts) {
 
+    /** These three properties have RocketMQ's names, so that every kind of client sees them. */
+    public static final String MESSAGE_GROUP = "__SHARDINGKEY";
+
+    public static final String LITE_TOPIC = "__LITE_TOPIC";
+    public static final String PRIORITY = "_SYS_MSG_PRIORITY_";
+
     /** The attributes of a message that is being sent for the first time. */
     public static Attributes of(Message message, String id, long bornTimeMs) {
         return new Attributes(id, bornTimeMs, message.tag(), message.key(), message.properties(), 0, 0);
@@ -30,5 +36,20 @@ public record Attributes(
         Map<String, String> changed = changes.isEmpty() ? properties : new LinkedHashMap<>(properties);
         changes.forEach((name, value) -> changed.compute(name, (same, was) -> value.isEmpty() ? null : value));
         return new Attributes(id, bornTimeMs, tag, key, changed, flag, failures);
+    }
+
+    /** Messages of one group go to one queue, and keep their order. A lite topic is a group too. */
+    public @Nullable String messageGroup() {
+        return properties.getOrDefault(LITE_TOPIC, properties.get(MESSAGE_GROUP));
+    }
+
+    public @Nullable String liteTopic() {
+        return properties.get(LITE_TOPIC);
+    }
+
+    /** Null unless it has one that is a number from 0. */
+    public @Nullable Integer priority() {
+        String text = properties.get(PRIORITY);
+        return text != null && text.matches("[0-9]{1,9}") ? Integer.valueOf(text) : null;
     }
 }

@@ -46,6 +46,8 @@ public enum ErrorCode {
     TOO_LATE(1205, false),
     /** The client that a reply is for is not connected to any broker. */
     NO_SUCH_CLIENT(1206, false),
+    /** The topic is limited to another {@link MessageType}. */
+    WRONG_TYPE(1207, false),
 
     /** A consumer acted on a queue that it no longer owns. */
     NOT_OWNER(1301, false),

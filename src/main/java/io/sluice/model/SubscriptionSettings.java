@@ -1,5 +1,6 @@
 package io.sluice.model;
 
+import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -46,7 +47,19 @@ public record SubscriptionSettings(
     public enum Order {
         NONE,
         QUEUE,
-        KEY
+        KEY,
+        /** By message group. Messages that have none keep the order of their queue. */
+        FIFO;
+
+        /** What the message shares with those that it must follow; null if it follows none. */
+        public @Nullable String keyOf(Attributes message) {
+            return switch (this) {
+                case NONE -> null;
+                case QUEUE -> "";
+                case KEY -> message.key();
+                case FIFO -> Objects.requireNonNullElse(message.messageGroup(), "");
+            };
+        }
     }
 
     /** These values, and the other's where there are none. */

@@ -4,9 +4,7 @@ import io.sluice.model.Address;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
 import io.sluice.security.SecureListener;
-import io.sluice.wire.call.Call;
 import io.sluice.wire.frame.Connection;
-import io.sluice.wire.frame.Frame;
 import io.sluice.wire.server.Protocol;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
@@ -22,20 +20,7 @@ public final class StandbyVerticle extends VerticleBase {
         Protocol on(Connection connection, Context context, Supplier<SluiceException> refusal);
     }
 
-    /** A Sluice client backs off from a broker that hangs up, until its route changes. */
-    private record Refusing(Connection connection, Context context, Supplier<SluiceException> refusal)
-            implements Protocol {
-        @Override
-        public Future<Frame> handle(Frame request) {
-            context.runOnContext(answered -> connection.closeWhenWritten());
-            return Future.failedFuture(refusal.get());
-        }
 
-        @Override
-        public Frame refuse(Frame request, SluiceException failure) {
-            return Call.failure(request, failure);
-        }
-    }
 
     private final String broker;
     private final Listeners listeners;

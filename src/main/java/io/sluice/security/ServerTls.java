@@ -1,8 +1,11 @@
 package io.sluice.security;
 
+import io.netty.handler.ssl.ApplicationProtocolConfig;
+import io.netty.handler.ssl.ApplicationProtocolNames;
 import io.netty.handler.ssl.SslContext;
 import io.netty.handler.ssl.SslContextBuilder;
 import io.netty.handler.ssl.SslProvider;
+import io.sluice.cluster.SelfSigned;
 import io.sluice.config.ClientCertificates;
 import io.sluice.config.FileWatch;
 import io.sluice.config.Keys;
@@ -15,6 +18,9 @@ import io.vertx.core.http.ClientAuth;
 import io.vertx.core.net.ServerSSLOptions;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.security.KeyStore;
+import java.security.cert.X509Certificate;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -68,6 +74,13 @@ public final class ServerTls implements AutoCloseable {
                 : new ServerTls(settings, mode);
     }
 
+    /** With a new key that nobody has signed. It hides traffic from listeners, and proves nothing. It blocks. */
+    public static SslContext selfSigned() throws GeneralSecurityException, IOException {
+        KeyStore.PrivateKeyEntry own = SelfSigned.random();
+        return offeringHttp2(SslContextBuilder.forServer(own.getPrivateKey(), (X509Certificate) own.getCertificate()))
+                .build();
+    }
+
     public ConnectionLimiter.Tls forFrames() {
         return new ConnectionLimiter.Tls(() -> loaded.forFrames(), isRequired);
     }
@@ -104,8 +117,7 @@ public final class ServerTls implements AutoCloseable {
     private static Loaded load(Path certificates, Path key, @Nullable Path authorities, ClientCertificates asked)
             throws IOException {
         Pem pem = (authorities == null ? Pem.NONE : Pem.NONE.trusting(authorities)).showing(certificates, key);
-        SslContext frames = SslContextBuilder.forServer(pem.own())
-                .sslProvider(SslProvider.JDK)
+        SslContext frames = offeringHttp2(SslContextBuilder.forServer(pem.own()))
                 .trustManager(pem.trusted())
                 .clientAuth(io.netty.handler.ssl.ClientAuth.valueOf(asked.name()))
                 .build();
@@ -115,5 +127,15 @@ public final class ServerTls implements AutoCloseable {
             case REQUIRE -> ClientAuth.REQUIRED;
         };
         return new Loaded(frames, pem.applyTo(new ServerSSLOptions().setClientAuth(ofHttp)));
+    }
+
+    /** gRPC's clients insist on negotiating it. Other clients name no protocol. */
+    private static SslContextBuilder offeringHttp2(SslContextBuilder builder) {
+        return builder.sslProvider(SslProvider.JDK)
+                .applicationProtocolConfig(new ApplicationProtocolConfig(
+                        ApplicationProtocolConfig.Protocol.ALPN,
+                        ApplicationProtocolConfig.SelectorFailureBehavior.NO_ADVERTISE,
+                        ApplicationProtocolConfig.SelectedListenerFailureBehavior.ACCEPT,
+                        ApplicationProtocolNames.HTTP_2));
     }
 }

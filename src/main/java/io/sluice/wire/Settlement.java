@@ -19,7 +19,7 @@ public record Settlement(String group, long topicId, List<Long> leases, Answer a
      * What is to happen to each of the messages.
      *
      * @param ms for a failure the wait before its retry, {@link Consumption#GIVE_UP} or {@link #AS_SUBSCRIBED}; for an
-     *     extension the time from now
+     *     extension, or a message that is given back, the time from now until it may go out again
      */
     public record Answer(Kind kind, String error, long ms) {
         public static final long AS_SUBSCRIBED = -2;
@@ -27,9 +27,9 @@ public record Settlement(String group, long topicId, List<Long> leases, Answer a
         public static final Answer GIVE_BACK = new Answer(Kind.GIVE_BACK, "", 0);
 
         public Answer {
-            if (kind == Kind.EXTEND) {
-                Consumption.checkLease(ms, 1);
-            }
+            if (kind == Kind.EXTEND || kind == Kind.GIVE_BACK) {
+Consumption.checkLease(ms, kind == Kind.EXTEND ? 1 : 0);
+}
         }
 
         public static Answer fail(String error) {

@@ -60,7 +60,7 @@ public final class Problems {
 
     private static int statusOf(ErrorCode code) {
         return switch (code) {
-            case INVALID_REQUEST, INVALID_NAME, INVALID_MESSAGE, NO_SUCH_QUEUE -> 400;
+            case INVALID_REQUEST, INVALID_NAME, INVALID_MESSAGE, WRONG_TYPE, NO_SUCH_QUEUE -> 400;
             case UNAUTHENTICATED -> 401;
             case RESERVED_NAME, NOT_WRITABLE, NOT_READABLE, DENIED -> 403;
             case NO_SUCH_TOPIC,

@@ -26,7 +26,14 @@ public interface CallerContext {
     void resume();
 
     /** Makes its later requests wait for this step. */
-    <T> Future<T> holdUntil(Future<T> step);
+    default <T> Future<T> holdUntil(Future<T> step) {
+        if (!step.isComplete()) {
+            hold();
+            // On a later turn, so that whatever the caller chains to the step comes first.
+            step.onComplete(done -> context().runOnContext(later -> resume()));
+        }
+        return step;
+    }
 
     /** Whether it takes what it is sent. When this becomes true, call {@link BrokerSession#onWritable}. */
     boolean isWritable();

@@ -15,6 +15,8 @@ public final class Client {
     public enum Kind {
         SLUICE,
         ROCKETMQ,
+        /** One of RocketMQ's gRPC SDKs. */
+        GRPC,
         /** It has not sent a request yet. */
         UNKNOWN
     }
@@ -38,20 +40,19 @@ public final class Client {
      *
      * @param number of its connection; higher for each later one
      * @param id null until it has told
-     * @param version as in its frames; 0 while its kind is unknown
+     * @param version as in its frames; 0 if it has sent none
+     * @param release of its library, if it says that in words
      */
     public record Seen(
             long number,
             Kind kind,
             @Nullable String id,
             String address,
-            int version,
-            Language language,
-            List<String> producerGroups,
+            int version, @Nullable String release, Language language, List<String> producerGroups,
             Map<String, Reading> consumerGroups,
             long sinceMs) {}
 
-    private record Speech(Kind kind, int version, Language language) {}
+    private record Speech(Kind kind, int version, @Nullable String release, Language language) {}
 
     /** A Sluice client joins a group once for each topic. */
     private record Joined(Reading reading, int times) {}
@@ -60,7 +61,7 @@ public final class Client {
     private final String address;
     private final long sinceMs = System.currentTimeMillis();
     private final Map<String, Joined> consumerGroups = new ConcurrentHashMap<>();
-    private volatile Speech speech = new Speech(Kind.UNKNOWN, 0, Language.OTHER);
+    private volatile Speech speech = new Speech(Kind.UNKNOWN, 0, null, Language.OTHER);
     private volatile @Nullable String id;
     private volatile List<String> producerGroups = List.of();
 
@@ -77,8 +78,18 @@ public final class Client {
     /** The first request counts. */
     public void noteRequest(Kind kind, int version, Language language) {
         if (speech.kind() == Kind.UNKNOWN) {
-            speech = new Speech(kind, version, language);
+            speech = new Speech(kind, version, null, language);
         }
+    }
+
+    public void describe(Gateway.Description said) {
+        speech = new Speech(Kind.GRPC, 0, said.release(), said.language());
+        identify(said.id());
+        setGroups(said.producerGroups(), said.consumerGroups());
+    }
+
+    public Kind kind() {
+        return speech.kind();
     }
 
     public void identify(String clientId) {
@@ -115,6 +126,6 @@ public final class Client {
         consumerGroups.forEach((group, joined) -> consuming.put(group, joined.reading()));
         Speech now = speech;
         return new Seen(
-                number, now.kind(), id, address, now.version(), now.language(), producerGroups, consuming, sinceMs);
+                number, now.kind(), id, address, now.version(), now.release(), now.language(), producerGroups, consuming, sinceMs);
     }
 }

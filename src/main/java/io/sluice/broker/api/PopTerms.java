@@ -1,8 +1,8 @@
 package io.sluice.broker.api;
 
 /**
- * Marks a request as a RocketMQ pop. That client acknowledges unread whatever its own tags do not match, so it is
- * given nothing else.
+ * Marks a request as one of RocketMQ's clients'. They are given only what their own filter accepts, since a pop consumer
+ * would acknowledge anything else unread.
  *
  * @param retries that its application allows, for a subscription that does not say
  */
@@ -12,7 +12,12 @@ public record PopTerms(int retries, Kind kind) {
         /** One message of a queue is out at a time, and one that fails comes again before any later one. */
         ORDERED,
         /** Retries alone, for a pull of {@code %RETRY%group}, in a group of any mode. The leases are not logged. */
-        RETRIES
+        RETRIES,
+        /**
+         * A gRPC consumer, which is a named member. It makes its group a shared one, unless that broadcasts. The
+         * request's start is when the consumer appeared, and counts as for RocketMQ's other clients.
+         */
+        GRPC
     }
 
     /** When the message was first popped. */

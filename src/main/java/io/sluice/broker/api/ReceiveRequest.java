@@ -6,6 +6,7 @@ import io.sluice.model.Filter;
 import io.sluice.model.StartAt;
 import io.sluice.wire.Consumption;
 import java.net.InetSocketAddress;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param startMs as in {@link StartAt}
  * @param limit 0 takes none, and waits up to {@code waitMs} until there may be some
  * @param timeoutMs after which a message that is not acknowledged has failed; 0 leaves it to the subscription
+ * @param liteTopics the only ones that it takes messages of; null if it takes any
  */
 public record ReceiveRequest(
         String group,
@@ -27,9 +29,8 @@ public record ReceiveRequest(
         long waitMs,
         long timeoutMs,
         Address from,
-        @Nullable PopTerms pop) {
-
-    /** For a member of a shared group. */
+        @Nullable PopTerms pop, @Nullable Set<String> liteTopics) {
+/** For a member of a shared group. */
     public static ReceiveRequest over(
             InetSocketAddress from,
             String group,
@@ -48,19 +49,22 @@ public record ReceiveRequest(
                 Math.min(limit, Consumption.MAX_RECEIVED),
                 0,
                 leaseMs,
-                Client.addressOf(from),
-                pop);
+                Client.addressOf(from), pop, null);
     }
 
     public ReceiveRequest waiting(long forMs) {
-        return new ReceiveRequest(group, topicId, member, tags, startMs, 0, forMs, timeoutMs, from, pop);
+        return new ReceiveRequest(group, topicId, member, tags, startMs, 0, forMs, timeoutMs, from, pop, liteTopics);
     }
 
     public boolean isForRetries() {
         return pop != null && pop.kind() == PopTerms.Kind.RETRIES;
     }
 
-    public InetSocketAddress caller() {
+    public boolean isGrpc() {
+return pop != null && pop.kind() == PopTerms.Kind.GRPC;
+}
+
+public InetSocketAddress caller() {
         return new InetSocketAddress(NetUtil.createInetAddressFromIpAddressString(from.host()), from.port());
     }
 }

@@ -6,12 +6,14 @@ import io.sluice.catalog.GroupSettings;
 import io.sluice.catalog.GroupTopics;
 import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.Subscription;
+import io.sluice.catalog.command.ChangeGroup;
 import io.sluice.catalog.command.CreateGroup;
 import io.sluice.catalog.command.Existing;
 import io.sluice.catalog.command.FirstUse;
 import io.sluice.catalog.command.GroupEdit;
 import io.sluice.catalog.journal.CatalogStore;
 import io.sluice.model.ErrorCode;
+import io.sluice.model.SluiceException;
 import io.sluice.model.StartAt;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
@@ -56,6 +58,19 @@ public final class Groups {
 
         return catalog.submit(new CreateGroup(name, GroupEdit.of(mode), true, cause.get()), context)
                 .map(after -> Existing.group(after, name));
+    }
+
+    /** The same, for a client that can only lease. A group whose members own its queues becomes a shared one. */
+    public Future<Group> findForLeases(String name, Supplier<RequestContext> cause) {
+        return findOrCreate(name, GroupSettings.Mode.SHARED, cause).compose(group -> {
+            if (group.mode() != GroupSettings.Mode.CLUSTER) {
+                return Future.succeededFuture(group);
+            }
+            // If another change came first, that one stands.
+            return catalog.submit(new ChangeGroup(name, GroupEdit.of(GroupSettings.Mode.SHARED), group.version(), cause.get()), context)
+                    .transform(changed -> changed.succeeded() || SluiceException.from(changed.cause()).code() == ErrorCode.STALE_VERSION
+                        ? Future.succeededFuture(get(name)) : Future.failedFuture(changed.cause()));
+        });
     }
 
     /**

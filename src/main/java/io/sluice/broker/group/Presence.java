@@ -20,8 +20,7 @@ public record Presence(long version, List<Seen> members, List<Rebalanced> rebala
     public enum Kind {
         SLUICE,
         ROCKETMQ,
-        HTTP,
-        PROXY
+        GRPC, HTTP, PROXY
     }
 
     /**

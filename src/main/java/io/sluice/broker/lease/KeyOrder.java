@@ -4,6 +4,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayDeque;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -55,6 +56,15 @@ final class KeyOrder {
             offsets.remove(key);
         }
         return Optional.ofNullable(ofKey.peek()).filter(parked::remove);
+    }
+
+    /** Forgets the first of a key and all that wait behind it, and returns them. */
+    List<Long> removeKeyOf(long offset) {
+        Queue<Long> ofKey = offsets.remove(keys.get(offset));
+        List<Long> all = ofKey == null ? List.of(offset) : List.copyOf(ofKey);
+        all.forEach(keys::remove);
+        all.forEach(parked::remove);
+        return all;
     }
 
     boolean has(long offset) {

@@ -6,11 +6,14 @@ import io.sluice.broker.delivery.AssignedMember;
 import io.sluice.broker.fetch.Fetcher;
 import io.sluice.broker.group.OwnedQueues;
 import io.sluice.broker.group.Presence;
+import io.sluice.broker.topic.OpenTopic;
 import io.sluice.catalog.Group;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Filter;
+import io.sluice.model.MessageType;
 import io.sluice.model.Names;
 import io.sluice.model.SluiceException;
+import io.sluice.model.SubscriptionSettings;
 import io.sluice.model.Text;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
@@ -23,7 +26,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Holds a group's queues of one topic, and leases their messages. It is either the member that stands for all HTTP
+ * Holds a group's queues of one topic, and leases their messages. It is a gRPC consumer, the member that stands for all HTTP
  * callers with one name, or the <em>pool</em>. The pool serves all members of a shared group, and pulls of retries.
  */
 final class LeaseManager extends AssignedMember {
@@ -41,6 +44,8 @@ final class LeaseManager extends AssignedMember {
 
     private final LeaseServices tools;
     private final Fetcher fetcher;
+private final Presence.Kind kind;
+private final LiteInterests liteInterests;
 
     /** In the order of their next turns. */
     private final Map<Integer, SharedQueue> sharedQueues = new LinkedHashMap<>();
@@ -50,11 +55,13 @@ final class LeaseManager extends AssignedMember {
     private Future<?> lastRequest = Future.succeededFuture();
     private long usedAtMs;
 
-    LeaseManager(Identity identity, Group group, LeaseServices tools) {
-        super(identity, group, tools.consumer());
+    LeaseManager(Identity identity, Presence.Kind kind, Group group, LeaseServices tools) {
+super(identity, group, tools.consumer());
+this.kind = kind;
         this.tools = tools;
         this.fetcher = tools.consumer().fetcher();
         this.usedAtMs = fetcher.runningMs();
+this.liteInterests = new LiteInterests(usedAtMs);
     }
 
     /** The pool has no address, and reads with each request's filter. */
@@ -64,7 +71,8 @@ final class LeaseManager extends AssignedMember {
 
     /** The id is the same on every broker, so that they assign their queues alike. */
     static Identity named(String name, ReceiveRequest first) {
-        return new Identity(Names.checkClientId("http@" + name), name, first.caller(), first.topicId(), first.tags());
+        String id = first.isGrpc() ? name : "http@" + name;
+return new Identity(Names.checkClientId(id), name, first.caller(), first.topicId(), first.tags());
     }
 
     @Override
@@ -74,7 +82,7 @@ final class LeaseManager extends AssignedMember {
 
     @Override
     public Presence.Kind kind() {
-        return Presence.Kind.HTTP;
+        return kind;
     }
 
     @Override
@@ -122,8 +130,11 @@ final class LeaseManager extends AssignedMember {
             sharedQueues.values().forEach(SharedQueue::begin);
         }
         int bytes = request.member() == null ? MAX_FRAME_BYTES : MAX_BYTES;
+if (messageType() == MessageType.LITE) {
+liteInterests.note(request, usedAtMs);
+}
         ReceiveLimits wanted =
-                new ReceiveLimits(request.tags(), request.limit(), bytes, timeoutMs(request), request.pop());
+                new ReceiveLimits(request.tags(), request.limit(), bytes, timeoutMs(request), request.pop(), request.liteTopics());
         if (request.limit() == 0) {
             checkRoom();
             return await(wanted, request.waitMs());
@@ -147,6 +158,17 @@ final class LeaseManager extends AssignedMember {
                     .toList()
                     .forEach(each -> each.tryComplete(MessageLeases.READY));
         }
+    }
+
+    /** Each lite topic keeps its order, whatever the subscription says. */
+    SubscriptionSettings.Order order() {
+        return messageType() == MessageType.LITE ? SubscriptionSettings.Order.FIFO : config().order();
+    }
+
+    /** Call it every so often. */
+    void skipUnwantedLiteTopics() {
+        liteInterests.expire(fetcher.runningMs());
+        sharedQueues.values().forEach(queue -> queue.skipUnwantedLiteTopics(liteInterests::isWanted));
     }
 
     boolean isIdle() {
@@ -174,7 +196,20 @@ final class LeaseManager extends AssignedMember {
                         failure -> granted.isEmpty() ? Future.failedFuture(failure) : Future.succeededFuture());
     }
 
+    private MessageType messageType() {
+        OpenTopic topic = tools.consumer().topics().find(topicId());
+        return topic == null ? MessageType.MIXED : topic.topic().profile().messageType();
+    }
+
+    /** A priority topic's queues are read from the highest down, which begins with its retries. Others take turns. */
     private @Nullable SharedQueue nextReady(ReceiveLimits wanted) {
+        if (messageType() == MessageType.PRIORITY) {
+            return sharedQueues.entrySet().stream()
+                    .filter(each -> each.getValue().isReady(wanted))
+                    .max(Map.Entry.comparingByKey())
+                    .map(Map.Entry::getValue)
+                    .orElse(null);
+        }
         for (Map.Entry<Integer, SharedQueue> each : sharedQueues.entrySet()) {
             SharedQueue sharedQueue = each.getValue();
             if (sharedQueue.isReady(wanted)) {

@@ -7,11 +7,13 @@ import io.sluice.broker.delivery.ConsumerServices;
 import io.sluice.broker.fetch.Turns;
 import io.sluice.broker.group.Groups;
 import io.sluice.broker.group.MemberState;
+import io.sluice.broker.group.Presence;
 import io.sluice.broker.topic.OpenTopic;
 import io.sluice.catalog.Group;
 import io.sluice.catalog.GroupSettings;
 import io.sluice.catalog.RequestContext;
 import io.sluice.model.ErrorCode;
+import io.sluice.model.MessageType;
 import io.sluice.model.StartAt;
 import io.sluice.wire.Settlement;
 import io.vertx.core.Context;
@@ -55,23 +57,18 @@ final class LeaseManagers {
         AssignedMember.Identity named = name == null ? null : LeaseManager.named(name, request);
         OpenTopic topic = services.topics().get(request.topicId());
         topic.checkReadable();
+        if (request.liteTopics() != null) {
+            topic.topic().profile().messageType().checkTakes(topic.name(), MessageType.LITE);
+        }
         String actor = named == null ? "consumer group " + request.group() : "client " + named.id();
         Supplier<RequestContext> cause =
                 () -> RequestContext.now(actor, request.from().toString());
-        return groups.findOrCreate(request.group(), cause)
-                .compose(group -> {
+        return (request.isGrpc() ? groups.findForLeases(request.group(), cause) : groups.findOrCreate(request.group(), cause))
+.compose(group -> {
                     if (request.isForRetries()) {
-                        return manager(group, LeaseManager.pool(topic.id()), Future::succeededFuture);
+                        return wakePool(group, topic.id());
                     }
-                    Function<AssignedMember.Identity, Future<LeaseManager>> find = identity -> manager(
-                            group,
-                            identity,
-                            () -> services.subscribe(
-                                    group,
-                                    identity.name(),
-                                    topic,
-                                    services.starts().pin(new StartAt(request.startMs()), 0),
-                                    cause));
+                    Function<AssignedMember.Identity, Future<LeaseManager>> find = identity -> manager(group, identity, request.isGrpc() ? Presence.Kind.GRPC : Presence.Kind.HTTP, () -> start(group, topic, identity, request, cause));
                     return named == null ? pool(group, topic, find) : through(named, group, topic, request, find);
                 })
                 .compose(manager -> manager.serve(request));
@@ -86,16 +83,26 @@ final class LeaseManagers {
                 && (isAwake(new Key(group.id(), topicId, ""))
                         || services.offsets().hasLeases(group, topicId));
         Future<?> awake = group != null && hasPool
-                ? manager(group, LeaseManager.pool(topicId), Future::succeededFuture)
+                ? wakePool(group, topicId)
                 : Future.succeededFuture();
         return awake.compose(ready -> end(settlement));
     }
 
+    /** For a named member whose client has gone. */
+    Future<?> leave(String groupName, long topicId, String member) {
+        Group group = groups.find(groupName);
+        Future<LeaseManager> known = group == null ? null : managers.get(new Key(group.id(), topicId, member));
+        return known == null ? Future.succeededFuture() : known.compose(manager -> manager.leave("left"));
+    }
+
     /** Call it every so often. */
-    void dismissIdle() {
+    void onTick() {
         for (Future<LeaseManager> each : List.copyOf(managers.values())) {
-            if (each.succeeded() && !each.result().isOver() && each.result().isIdle()) {
-                each.result().leave("fell idle");
+            if (each.succeeded() && !each.result().isOver()) {
+                each.result().skipUnwantedLiteTopics();
+                if (each.result().isIdle()) {
+                    each.result().leave("fell idle");
+                }
             }
         }
         managers.values().removeIf(LeaseManagers::isGone);
@@ -151,8 +158,20 @@ final class LeaseManagers {
         return find.apply(LeaseManager.pool(topic.id()));
     }
 
+    private Future<LeaseManager> wakePool(Group group, long topicId) {
+        return manager(group, LeaseManager.pool(topicId), Presence.Kind.HTTP, Future::succeededFuture);
+    }
+
+    private Future<?> start(Group group, OpenTopic topic, AssignedMember.Identity identity, ReceiveRequest request, Supplier<RequestContext> cause) {
+        if (request.isGrpc() && isShared(group)) {
+            return groups.subscribe(group, topic, null, cause)
+                    .compose(record -> services.starts().startByDefault(group, topic, record, request.startMs()));
+        }
+        return services.subscribe(group, identity.name(), topic, services.starts().pin(new StartAt(request.startMs()), 0), cause);
+    }
+
     /** {@code start} fixes where a new one begins. */
-    private Future<LeaseManager> manager(Group group, AssignedMember.Identity identity, Supplier<Future<?>> start) {
+    private Future<LeaseManager> manager(Group group, AssignedMember.Identity identity, Presence.Kind kind, Supplier<Future<?>> start) {
         Key key = new Key(group.id(), identity.topicId(), identity.name());
         Future<LeaseManager> known = managers.get(key);
         if (known != null && known.succeeded() && !isGone(known)) {
@@ -161,23 +180,25 @@ final class LeaseManagers {
             if (!manager.isPool()
                     && services.members().stateOf(group, manager.id(), manager.address()) == MemberState.DENIED) {
                 manager.leave("lost its first caller");
-            }
+} else if (kind == Presence.Kind.GRPC && !manager.filter().equals(identity.filter())) {
+manager.leave("changed its filter");
+}
         }
         if (known != null && !isGone(known)) {
             return known;
         }
         if (managers.size() >= maxManagers) {
             throw ErrorCode.LIMIT_REACHED.exception("A broker has at most " + MAX_MANAGERS
-                    + " shared subscriptions and members that consume over HTTP.");
+                    + " shared subscriptions and members that consume over HTTP or gRPC.");
         }
-        Future<LeaseManager> joined = start.get().compose(started -> join(group, identity));
+        Future<LeaseManager> joined = start.get().compose(started -> join(group, identity, kind));
         managers.put(key, joined);
         return joined;
     }
 
     /** Completes on a later turn, by when the member has taken the queues that were free. */
-    private Future<LeaseManager> join(Group group, AssignedMember.Identity identity) {
-        LeaseManager manager = new LeaseManager(identity, group, tools);
+    private Future<LeaseManager> join(Group group, AssignedMember.Identity identity, Presence.Kind kind) {
+        LeaseManager manager = new LeaseManager(identity, kind, group, tools);
         services.members().join(group, manager);
         return Future.future(granted -> context().runOnContext(later -> granted.complete(manager)));
     }

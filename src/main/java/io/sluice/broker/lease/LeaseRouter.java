@@ -39,7 +39,7 @@ public final class LeaseRouter {
                     @Override
                     public Future<?> start() {
                         LeaseManagers started = new LeaseManagers(services.apply(context), leased, count);
-                        vertx.setPeriodic(CHECK_EVERY_MS, tick -> started.dismissIdle());
+                        vertx.setPeriodic(CHECK_EVERY_MS, tick -> started.onTick());
                         slots.set(slot, started);
                         return Future.succeededFuture();
                     }
@@ -73,6 +73,10 @@ public final class LeaseRouter {
                 return ask(settlement.group(), settlement.topicId(), loop -> loop.settle(settlement), caller);
             }
         };
+    }
+
+    void leave(String group, long topicId, String member, Context caller) {
+        ask(group, topicId, loop -> loop.leave(group, topicId, member).mapEmpty(), caller);
     }
 
     private <T> Future<T> ask(String group, long topicId, Function<LeaseManagers, Future<T>> question, Context caller) {

@@ -5,6 +5,7 @@ import io.sluice.broker.api.PopTerms;
 import io.sluice.broker.api.StoredMessage;
 import io.sluice.broker.fetch.Fetcher;
 import io.sluice.broker.group.OwnedQueues;
+import io.sluice.broker.group.Presence;
 import io.sluice.broker.retry.RetryDecision;
 import io.sluice.model.Limits;
 import io.sluice.model.SubscriptionSettings;
@@ -142,11 +143,11 @@ final class QueueLeases {
                         .map(entry -> fail(entry, answer.error(), answer.ms()))
                         .toList());
             case EXTEND -> keep(ended, entry -> lease(entry.id(), entry.offset(), entry.pop(), answer.ms()));
-            case GIVE_BACK -> keep(ended, entry -> redeliverAfter(entry.offset(), 0));
+            case GIVE_BACK -> keep(ended, entry -> redeliverAfter(entry.offset(), answer.ms()));
         };
     }
 
-    /** In a shared group the lease was the wait, so no back-off follows it. */
+    /** In a shared group, and over gRPC, the lease was the wait, so no back-off follows it. */
     void lapse(InFlightTable.Entry entry) {
         SubscriptionSettings settings = manager.config().settings();
         int failures = unacknowledged.failures(entry.offset()) + 1;
@@ -154,7 +155,7 @@ final class QueueLeases {
         boolean retries = (pop != null && settings.retries() == null)
                 ? failures <= pop.terms().retries()
                 : settings.retriesAfter(failures);
-        long retryAfterMs = isLogged ? 0 : Settlement.Answer.AS_SUBSCRIBED;
+        long retryAfterMs = isLogged || manager.kind() == Presence.Kind.GRPC ? 0 : Settlement.Answer.AS_SUBSCRIBED;
         fail(entry, LATE, retries ? retryAfterMs : Consumption.GIVE_UP);
     }
 
@@ -247,7 +248,7 @@ final class QueueLeases {
     private boolean failsInPlace(InFlightTable.Entry lease) {
         InFlightTable.Popped pop = lease.pop();
         return inherited.remove(lease.id())
-                || manager.config().order() != SubscriptionSettings.Order.NONE
+                || manager.order() != SubscriptionSettings.Order.NONE
                 || (pop != null && pop.terms().kind() == PopTerms.Kind.ORDERED);
     }
 }

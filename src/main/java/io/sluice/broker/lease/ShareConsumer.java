@@ -23,7 +23,11 @@ public final class ShareConsumer implements LeaseService {
     /** With more than this in flight, the client's requests are not read. */
     private static final int MAX_SETTLING = 1024;
 
-    private final LeaseService leases;
+    private record Joined(String group, long topicId, String member) {}
+
+private final LeaseRouter router;
+private final LeaseService leases;
+private final Set<Joined> joined = new HashSet<>();
     private final CallerContext caller;
     private final Turns turns;
     private final ReaderBudget.Account heap;
@@ -32,9 +36,10 @@ public final class ShareConsumer implements LeaseService {
     private int settling;
     private boolean stopped;
 
-    public ShareConsumer(LeaseService leases, CallerContext caller, Turns turns, ReaderBudget.Account heap) {
+    public ShareConsumer(LeaseRouter router, CallerContext caller, Turns turns, ReaderBudget.Account heap) {
         this.heap = heap;
-        this.leases = leases;
+        this.router = router;
+this.leases = router.from(caller.context());
         this.caller = caller;
         this.turns = turns;
     }
@@ -43,6 +48,9 @@ public final class ShareConsumer implements LeaseService {
     public Future<MessageLeases> receive(ReceiveRequest request, BooleanSupplier isWanted) {
         checkRoom();
         heap.add(BYTES_PER_REQUEST);
+if (request.member() != null) {
+joined.add(new Joined(request.group(), request.topicId(), request.member()));
+}
         Promise<MessageLeases> answer = Promise.promise();
         answer.future().onComplete(done -> heap.add(-BYTES_PER_REQUEST));
         BooleanSupplier wanted = () -> caller.isOpen() && isWanted.getAsBoolean();
@@ -66,9 +74,11 @@ public final class ShareConsumer implements LeaseService {
         return (++settling > MAX_SETTLING ? caller.holdUntil(settled) : settled).andThen(done -> settling--);
     }
 
-    /** Ends the waits, and refuses to lease from now on. */
+    /** Ends the waits and the memberships, and refuses to lease from now on. */
     public void stop() {
         stopped = true;
+joined.forEach(each -> router.leave(each.group(), each.topicId(), each.member(), caller.context()));
+joined.clear();
         List.copyOf(waiting).forEach(each -> each.tryComplete(MessageLeases.NONE));
     }
 

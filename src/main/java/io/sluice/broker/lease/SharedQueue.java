@@ -20,7 +20,10 @@ import io.sluice.wire.Consumption;
 import io.vertx.core.Future;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One queue that a {@link LeaseManager} holds. It reads the queue, and chooses which messages go to which request.
@@ -41,7 +44,8 @@ final class SharedQueue implements QueueLeases.Listener {
 
     private final Redeliveries again = new Redeliveries();
 
-    private long learnedTo = -1;
+    private final LiteBacklog lite = new LiteBacklog();
+private long learnedTo = -1;
 
     private boolean hasBegun;
     private boolean revoked;
@@ -79,15 +83,15 @@ final class SharedQueue implements QueueLeases.Listener {
 
     boolean isReady(ReceiveLimits wanted) {
         boolean isOffered = !wanted.is(PopTerms.Kind.RETRIES) || held.number() == Consumption.RETRY_QUEUE;
-        return isOffered && isReady(wanted.takes(), isOneAtATime(wanted));
+        return isOffered && isReady(wanted.takes(), wanted.liteTopics(), isOneAtATime(wanted));
     }
 
-    /** For a client that takes only what that filter accepts. */
-    private boolean isReady(Filter takes, boolean isOneAtATime) {
+    /** For a client that takes only what that filter accepts, in those lite topics. */
+private boolean isReady(Filter takes, @Nullable Set<String> liteTopics, boolean isOneAtATime) {
         boolean hasNew =
                 cursor.isReady(manager.config()) && unacknowledged.size() < (isOneAtATime ? 1 : MAX_UNACKNOWLEDGED);
-        return mayGrant()
-                && (hasNew || lacksKeys() || (again.hasAnyFor(takes) && (!isOneAtATime || leases.count() == 0)));
+        boolean hasOld = again.hasAnyFor(takes) || lite.hasAnyOf(liteTopics);
+return mayGrant() && (hasNew || lacksKeys() || (hasOld && (!isOneAtATime || leases.count() == 0)));
     }
 
     /** Call it when the config changes. */
@@ -102,7 +106,10 @@ final class SharedQueue implements QueueLeases.Listener {
         if (lacksKeys()) {
             return learnNextKey().map(QueueLeases.Granted.NONE);
         }
-        Long offset = again.firstFor(wanted.takes());
+        if (!again.hasAnyFor(wanted.takes())) {
+lite.takeOneOf(wanted.liteTopics()).ifPresent(again::add);
+}
+Long offset = again.firstFor(wanted.takes());
         if (offset != null) {
 
             return readAgain(offset)
@@ -129,6 +136,23 @@ final class SharedQueue implements QueueLeases.Listener {
         announce();
     }
 
+    /**
+     * Messages of lite topics that nobody subscribes to are kept for a member that may come. Once they fill the queue
+     * and hold up the others, those that have waited longest count as skipped.
+     */
+    void skipUnwantedLiteTopics(Predicate<String> isWanted) {
+        if (unacknowledged.size() < MAX_UNACKNOWLEDGED || !mayGrant()) {
+            return;
+        }
+        for (String name : lite.names()) {
+            if (unacknowledged.size() > MAX_UNACKNOWLEDGED / 2 && !isWanted.test(name)) {
+                List<Long> skipped = keys.removeKeyOf(lite.take(name));
+                skipped.forEach(offset -> cursor.countPassedOver());
+                leases.acknowledge(skipped);
+            }
+        }
+    }
+
     /** Gives the queue back once its leases have ended. */
     void revoke() {
         revoked = true;
@@ -150,7 +174,7 @@ final class SharedQueue implements QueueLeases.Listener {
 
     /** The log has no keys of the messages that were leased before a restart, or before the order was set. */
     private boolean lacksKeys() {
-        return manager.config().order() == SubscriptionSettings.Order.KEY && keys.size() < unacknowledged.size();
+        return isKeyed() && keys.size() < unacknowledged.size();
     }
 
     private Future<?> learnNextKey() {
@@ -165,7 +189,7 @@ final class SharedQueue implements QueueLeases.Listener {
                         offset,
                         chunk.content().isEmpty()
                                 ? null
-                                : chunk.content().get(0).message().attributes().key());
+                                : manager.order().keyOf(chunk.content().get(0).message().attributes()));
             }
         });
     }
@@ -198,7 +222,7 @@ final class SharedQueue implements QueueLeases.Listener {
             boolean isTaken = isFor(wanted, message);
             boolean matters = isTaken || isWantedByAnother(message) || held.number() == Consumption.RETRY_QUEUE;
             long offset = found.message().offset();
-            if (matters && unacknowledged.add(offset, message.attempts()) && isNextOfItsKey(offset, message)) {
+            if (matters && unacknowledged.add(offset, message.attempts()) && isNextOfItsKey(offset, message) && isInLiteTopicsOf(wanted, offset, message)) {
                 (isTaken ? fresh : refused).add(found);
             }
         }
@@ -222,8 +246,9 @@ final class SharedQueue implements QueueLeases.Listener {
             return QueueLeases.Granted.NONE;
         }
         StoredMessage message = chunk.content().get(0).message();
-        if (!isNextOfItsKey(offset, message.attributes())) {
-            again.remove(offset);
+        if (!isNextOfItsKey(offset, message.attributes()) || !isInLiteTopicsOf(wanted, offset, message.attributes())) {
+again.remove(offset);
+announce();
             return QueueLeases.Granted.NONE;
         }
         if (!isFor(wanted, message.attributes())) {
@@ -253,7 +278,21 @@ final class SharedQueue implements QueueLeases.Listener {
 
     /** Under key order, any other waits until the one before it is done, and is then read again. */
     private boolean isNextOfItsKey(long offset, Attributes message) {
-        return manager.config().order() != SubscriptionSettings.Order.KEY || keys.admit(offset, message.key());
+        return !isKeyed() || keys.admit(offset, manager.order().keyOf(message));
+    }
+
+    private boolean isKeyed() {
+        SubscriptionSettings.Order order = manager.order();
+        return order == SubscriptionSettings.Order.KEY || order == SubscriptionSettings.Order.FIFO;
+    }
+
+    /** Keeps the message for another member if this one does not subscribe to its lite topic. */
+    private boolean isInLiteTopicsOf(ReceiveLimits wanted, long offset, Attributes message) {
+        boolean isTaken = wanted.takesLiteTopicOf(message);
+        if (!isTaken) {
+            lite.add(message, offset);
+        }
+        return isTaken;
     }
 
     private boolean isWantedByAnother(Attributes message) {
@@ -264,7 +303,7 @@ final class SharedQueue implements QueueLeases.Listener {
     private void announce() {
         if (revoked && !leases.isClosed() && leases.areSettled()) {
             close();
-        } else if (isReady(Filter.ALL, false)) {
+        } else if (isReady(Filter.ALL, null, false)) {
             manager.wake(this);
         }
     }
@@ -279,6 +318,6 @@ final class SharedQueue implements QueueLeases.Listener {
     }
 
     private boolean isOneAtATime(ReceiveLimits wanted) {
-        return manager.config().order() == SubscriptionSettings.Order.QUEUE || wanted.is(PopTerms.Kind.ORDERED);
+        return manager.order() == SubscriptionSettings.Order.QUEUE || wanted.is(PopTerms.Kind.ORDERED);
     }
 }

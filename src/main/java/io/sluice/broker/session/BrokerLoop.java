@@ -72,7 +72,7 @@ public final class BrokerLoop implements SessionFactory {
         Turns turns = new Turns(() -> caller.isWritable() ? MAX_READS_PER_CLIENT : 0);
         ReaderBudget.Account heap = broker.members().budget().open();
         LongPolls polls = new LongPolls(fetcher, heap);
-        ShareConsumer leases = new ShareConsumer(broker.leases().from(context), caller, turns, heap);
+        ShareConsumer leases = new ShareConsumer(broker.leases(), caller, turns, heap);
         Runnable stop = () -> {
             sender.stop();
             leases.stop();

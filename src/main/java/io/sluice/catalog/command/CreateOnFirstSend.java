@@ -10,6 +10,7 @@ import io.sluice.catalog.common.Profile;
 import io.sluice.catalog.policy.Rule;
 import io.sluice.catalog.policy.Template;
 import io.sluice.model.ErrorCode;
+import io.sluice.model.MessageType;
 import io.sluice.model.Queues;
 import io.sluice.model.Text;
 import java.util.Map;
@@ -22,9 +23,13 @@ import org.jspecify.annotations.Nullable;
  * @param askedQueues how many the client would like on each broker; 0 if it does not say
  * @param usesTemplateRoute whether the client will spread its sends, for a while, over the template's read queues, up
  *     to the number that it asked for. The topic must cover those.
+ * @param messageType null unless the message needs a topic of its own type. A type in the template comes first.
  */
-public record CreateOnFirstSend(String name, int askedQueues, boolean usesTemplateRoute, RequestContext context)
-        implements Command {
+public record CreateOnFirstSend(String name, int askedQueues, boolean usesTemplateRoute, @Nullable MessageType messageType, RequestContext context) implements Command {
+    public CreateOnFirstSend(String name, int askedQueues, boolean usesTemplateRoute, RequestContext context) {
+        this(name, askedQueues, usesTemplateRoute, null, context);
+    }
+
 
     @Override
     public Transition decide(Catalog catalog, Draft draft) {
@@ -44,13 +49,13 @@ public record CreateOnFirstSend(String name, int askedQueues, boolean usesTempla
     private Transition create(FirstSend send, Draft draft) {
         Map<String, Queues> placement = send.placement();
         Template template = send.template();
-        Topic topic = draft.addTopic(
+        Profile profile = template == null ? Profile.NONE : template.profile();
+Topic topic = draft.addTopic(
                 name,
                 Topic.Origin.AUTOMATIC,
                 placement,
                 template == null ? null : template.retentionMs(),
-                template == null ? Profile.NONE : template.profile(),
-                send.account());
+                profile.messageType() == MessageType.MIXED ? ProfileEdit.of(messageType).applyTo(profile) : profile, send.account());
         draft.governance().put(send.catalog().governance().creationRate().plusOne(context.timeMs()));
         String summary = "Created the topic '%s' on its first send with %s. %s"
                 .formatted(name, Formatting.of(placement), send.account());

@@ -78,7 +78,7 @@ final class Disowning {
     }
 
     private Profile without(Profile profile) {
-        return new Profile(without(profile.owners()), profile.description(), profile.labels());
+        return profile.withOwners(without(profile.owners()));
     }
 
     private List<String> without(List<String> owners) {

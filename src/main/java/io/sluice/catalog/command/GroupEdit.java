@@ -26,24 +26,26 @@ public record GroupEdit(
         @Nullable Long broadcastExpiryMs,
         @Nullable Boolean autoSubscribe,
         @Nullable Integer retries,
-        @Nullable Boolean paused) {
+        @Nullable Boolean paused, @Nullable Boolean fifo, @Nullable List<Long> retryDelaysMs) {
     /** As {@code retries}, for which 0 is a number like any other. */
     public static final int NO_RETRIES_SET = -1;
 
     public static final int MAX_MEMBERS = 10_000;
 
-    private static final int MAX_RANGES = 256;
+    public static final int MAX_RETRY_DELAYS = 64;
+
+private static final int MAX_RANGES = 256;
     private static final int MAX_TEXT_LENGTH = 128;
     private static final int MAX_URL_LENGTH = 2048;
     private static final int MAX_PORT = 65_535;
     private static final long MIN_EXPIRY_MS = 1000;
 
     public static GroupEdit of(GroupSettings.Mode mode) {
-        return new GroupEdit(mode, null, null, null, null, null, null, null, null, null, null);
+        return new GroupEdit(mode, null, null, null, null, null, null, null, null, null, null, null, null);
     }
 
-    public static GroupEdit autoSubscribing(int retries, boolean paused) {
-        return new GroupEdit(null, null, null, null, null, null, null, null, true, retries, paused);
+    public static GroupEdit autoSubscribing(int retries, boolean paused, @Nullable Boolean fifo, @Nullable List<Long> retryDelaysMs) {
+        return new GroupEdit(null, null, null, null, null, null, null, null, true, retries, paused, fifo, retryDelaysMs);
     }
 
     /** Throws a {@link BadSetting}. */
@@ -61,7 +63,7 @@ public record GroupEdit(
                 broadcastExpiryMs == null ? was.broadcastExpiryMs() : checkedExpiry(broadcastExpiryMs),
                 Objects.requireNonNullElse(autoSubscribe, was.autoSubscribe()),
                 retries == null ? was.retries() : checkedRetries(retries),
-                Objects.requireNonNullElse(paused, was.paused()));
+                Objects.requireNonNullElse(paused, was.paused()), Objects.requireNonNullElse(fifo, was.fifo()), retryDelaysMs == null ? was.retryDelaysMs() : checkedDelays(retryDelaysMs));
         if (settings.mode() == GroupSettings.Mode.PROXY && settings.proxyUrl() == null) {
             throw new BadSetting("proxyUrl", "is missing. A group in proxy mode needs it.");
         }
@@ -84,6 +86,14 @@ public record GroupEdit(
     private static @Nullable Integer checkedRetries(int retries) {
         BadSetting.checkRange("retries", retries, NO_RETRIES_SET, SubscriptionEdit.MAX_RETRIES);
         return retries == NO_RETRIES_SET ? null : retries;
+    }
+
+    private static List<Long> checkedDelays(List<Long> delaysMs) {
+        if (delaysMs.size() > MAX_RETRY_DELAYS || delaysMs.stream().anyMatch(Objects::isNull)) {
+            throw new BadSetting("retryDelaysMs", "must be a list of up to " + MAX_RETRY_DELAYS + " numbers.");
+        }
+        delaysMs.forEach(delayMs -> BadSetting.checkRange("retryDelaysMs", delayMs, 0, Limits.MAX_DELAY_MS));
+        return List.copyOf(delaysMs);
     }
 
     private static long checkedExpiry(long expiryMs) {

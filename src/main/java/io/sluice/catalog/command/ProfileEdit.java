@@ -1,6 +1,7 @@
 package io.sluice.catalog.command;
 
 import io.sluice.catalog.common.Profile;
+import io.sluice.model.MessageType;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
@@ -13,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 public record ProfileEdit(
         @Nullable List<String> owners,
         @Nullable String description,
-        @Nullable Map<String, String> labels) {
+        @Nullable Map<String, String> labels, @Nullable MessageType messageType) {
 
     public static final ProfileEdit NONE = new ProfileEdit(null, null, null);
 
@@ -26,6 +27,14 @@ public record ProfileEdit(
         owners = owners == null ? null : checkedOwners(owners);
         labels = labels == null ? null : checkedLabels(labels);
         BadSetting.checkLength("description", description, MAX_DESCRIPTION_LENGTH);
+    }
+
+    public ProfileEdit(@Nullable List<String> owners, @Nullable String description, @Nullable Map<String, String> labels) {
+        this(owners, description, labels, null);
+    }
+
+    public static ProfileEdit of(@Nullable MessageType messageType) {
+        return new ProfileEdit(null, null, null, messageType);
     }
 
     static List<String> checkedOwners(List<String> owners) {
@@ -43,7 +52,7 @@ public record ProfileEdit(
         return new Profile(
                 Objects.requireNonNullElse(owners, was.owners()),
                 Objects.requireNonNullElse(description, was.description()),
-                Objects.requireNonNullElse(labels, was.labels()));
+                Objects.requireNonNullElse(labels, was.labels()), Objects.requireNonNullElse(messageType, was.messageType()));
     }
 
     private static void checkTexts(String field, Collection<String> texts) {

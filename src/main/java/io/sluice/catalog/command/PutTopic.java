@@ -3,21 +3,30 @@ package io.sluice.catalog.command;
 import io.sluice.catalog.Catalog;
 import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.Topic;
+import io.sluice.model.MessageType;
 import io.sluice.model.Names;
 import io.sluice.model.Queues;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Makes a topic have these queues on one broker, whatever that broker's kind and mode, and creates the topic if need
  * be. Repeating it changes nothing. The template is one for all brokers.
+ *
+ * @param messageType null leaves it as it is
  */
-public record PutTopic(String name, String broker, Queues queues, RequestContext context) implements Command {
+public record PutTopic(String name, String broker, Queues queues, @Nullable MessageType messageType, RequestContext context) implements Command {
+    public PutTopic(String name, String broker, Queues queues, RequestContext context) {
+        this(name, broker, queues, null, context);
+    }
+
     @Override
     public Transition decide(Catalog catalog, Draft draft) {
         Topic topic = catalog.findTopic(name);
         Existing.broker(catalog, broker);
+TopicEdit edit = new TopicEdit(null, null, null, null, ProfileEdit.of(messageType));
         if (topic == null) {
-            return new CreateTopic(name, TopicEdit.NONE, Placing.DEFAULT, false, context)
+            return new CreateTopic(name, edit, Placing.DEFAULT, false, context)
                     .create(catalog, draft, Map.of(broker, queues));
         }
         if (name.equals(Names.TEMPLATE)) {
@@ -25,7 +34,7 @@ public record PutTopic(String name, String broker, Queues queues, RequestContext
         }
         Map<String, Queues> wanted = topic.intended();
         wanted.put(broker, queues);
-        return new TopicMove(catalog, topic, context).to(wanted);
+        return new TopicMove(catalog, topic, context).to(wanted, edit, "");
     }
 
     /** This request always carries the counts, so only different ones mean that the template is being sized. */

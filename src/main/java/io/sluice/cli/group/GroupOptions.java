@@ -56,6 +56,14 @@ final class GroupOptions {
     @Nullable
     Boolean paused;
 
+    @Option(names = "--fifo", arity = "1", paramLabel = "true|false", description = "Keep each message group in order.")
+    @Nullable
+    Boolean fifo;
+
+    @Option(names = "--retry-delays", split = ",", paramLabel = "TIME", description = "Before each retry of a gRPC push consumer.")
+    @Nullable
+    List<Duration> retryDelays;
+
     GroupEdit toEdit() {
         return new GroupEdit(
                 mode,
@@ -67,7 +75,6 @@ final class GroupOptions {
                 ProfileOptions.given(deny),
                 broadcastExpiry == null ? null : broadcastExpiry.toMillis(),
                 autoSubscribe,
-                retries,
-                paused);
+                retries, paused, fifo, retryDelays == null ? null : retryDelays.stream().map(Duration::toMillis).toList());
     }
 }

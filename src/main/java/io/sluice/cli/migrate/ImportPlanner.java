@@ -276,7 +276,7 @@ final class ImportPlanner {
         }
         GroupSettings.Mode mode = pops(name) ? GroupSettings.Mode.SHARED : GroupSettings.Mode.CLUSTER;
         GroupEdit values =
-                new GroupEdit(mode, null, null, null, null, null, null, null, true, retries, !config.consumeEnable());
+                new GroupEdit(mode, null, null, null, null, null, null, null, true, retries, !config.consumeEnable(), null, null);
         return new NewGroup(name, values, ImportRun.REASON);
     }
 }

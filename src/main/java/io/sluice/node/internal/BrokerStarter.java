@@ -1,8 +1,11 @@
 package io.sluice.node.internal;
 
+import io.sluice.broker.gateway.LinkCall;
+import io.sluice.broker.gateway.LinkHost;
 import io.sluice.broker.operate.BrokerCall;
 import io.sluice.broker.operate.LocalBroker;
 import io.sluice.broker.operate.StorageProbe;
+import io.sluice.broker.session.BrokerLoop;
 import io.sluice.broker.topic.RoutePublisher;
 import io.sluice.catalog.ReplicaSet;
 import io.sluice.cluster.LiveBroker;
@@ -41,7 +44,9 @@ record BrokerStarter(NodeStorage nodeStorage, LiveSettings settings, Roles roles
         own.serving(live);
         CallVerticle<LocalBroker> calls =
                 new CallVerticle<>(BusAddress.of(live), BrokerCall.all(), context -> new LocalBroker(storage, context));
-        Future<String> onBus = roles.verticles().deployOnBusSoon(calls, parts);
+        CallVerticle<LinkHost> links = new CallVerticle<>(LinkCall.addressOf(live), LinkCall.ALL,
+                context -> new LinkHost(() -> new BrokerLoop(storage.broker(), roles.routes(), context), roles.administered().guard(), context));
+        Future<?> onBus = Future.join(roles.verticles().deployOnBusSoon(calls, parts), roles.verticles().deployOnBusSoon(links, parts));
         if (set.replicas().size() == 1) {
             Threads.poll(onBus::isComplete, ON_BUS_WITHIN_MS); // after a failover, clients come before operators
         }

@@ -19,6 +19,7 @@ import io.sluice.model.Address;
 import io.sluice.namesrv.NamesrvVerticle;
 import io.sluice.protocol.BrokerPort;
 import io.sluice.protocol.BrokerVerticle;
+import io.sluice.protocol.GrpcVerticle;
 import io.sluice.protocol.StandbyVerticle;
 import io.sluice.protocol.remoting.RemotingAuthorizer;
 import io.sluice.security.SecureListener;
@@ -35,9 +36,18 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Deploys the verticles of each role, and says where they are reached. */
-record Roles(Settings settings, Verticles verticles, Administered administered, SecureListener secureListener) {
+record Roles(Settings settings, Verticles verticles, Administered administered, SecureListener secureListener, GrpcServices grpc) {
+    /** Verticles that ask for the same negative port share a free one. A broker's ports have the numbers above these. */
+    private static final int ANY_GRPC_PORT = -1000;
+
+    private static final int FIRST_ANY_NAMESRV_PORT = ANY_GRPC_PORT - 1;
+
+    private Roles(Settings settings, Verticles verticles, Administered administered, SecureListener secureListener) {
+        this(settings, verticles, administered, secureListener, new GrpcServices(administered, settings, secureListener.limiter()));
+    }
+
     Roles(Settings settings, Verticles verticles, Administered administered) {
-        this(settings, verticles, administered, secureListenerFor(administered, settings, 1 + verticles.brokerLoops()));
+        this(settings, verticles, administered, secureListenerFor(administered, settings, 2 * verticles.brokerLoops()));
     }
 
     RouteTable routes() {
@@ -60,14 +70,7 @@ record Roles(Settings settings, Verticles verticles, Administered administered, 
         owner.add(() -> routes().serving().unlisten(broker.members()));
         List<BrokerPort> ports = NodeOptions.brokerPorts(settings);
         RemotingProtocols remoting = new RemotingProtocols(administered);
-        List<BrokerVerticle> loops = Stream.generate(() -> new BrokerVerticle(
-                        context -> new BrokerLoop(broker, routes(), context),
-                        broker.options().host(),
-                        ports,
-                        secureListener,
-                        remoting::onBroker))
-                .limit(verticles.brokerLoops())
-                .toList();
+        List<BrokerVerticle> loops = onEachLoop(() -> new BrokerVerticle(context -> new BrokerLoop(broker, routes(), context), broker.options().host(), ports, secureListener, remoting::onBroker));
         verticles.deploy(loops, owner);
         verticles.deploy(
                 List.of(new WebhookVerticle(
@@ -98,28 +101,41 @@ record Roles(Settings settings, Verticles verticles, Administered administered, 
     /** By the names of their listeners; the usual one's is empty. */
     Map<String, Address> nameServers() throws IOException {
         Map<String, Address> addresses = new HashMap<>();
-        addresses.put("", nameServer("", settings.get(Keys.NAMESRV_PORT)));
+        addresses.put("", nameServer("", settings.get(Keys.NAMESRV_PORT), 0));
         for (Listener listener : settings.find(Keys.NAMESRV_LISTENERS).orElse(List.of())) {
-            addresses.put(listener.name(), nameServer(listener.name(), listener.port()));
+            addresses.put(listener.name(), nameServer(listener.name(), listener.port(), addresses.size()));
         }
         return addresses;
     }
 
-    private Address nameServer(String listener, int port) throws IOException {
+    Address grpcPort(int port) throws IOException {
+        String host = NodeOptions.bound(settings).getHostAddress();
+        List<GrpcVerticle> loops = onEachLoop(() -> new GrpcVerticle(host, port == 0 ? ANY_GRPC_PORT : port, secureListener, grpc::on));
+        verticles.deploy(loops);
+        return new Address(NodeOptions.advertised(settings), loops.get(0).port());
+    }
+
+    private <V> List<V> onEachLoop(Supplier<V> verticle) {
+        return Stream.generate(verticle).limit(verticles.brokerLoops()).toList();
+    }
+
+    /** It has as many event loops as the broker, because gRPC clients send and receive through it. */
+    private Address nameServer(String listener, int port, int number) throws IOException {
         String host = NodeOptions.bound(settings).getHostAddress();
         RouteTable own = routes().forListener(listener);
         RemotingProtocols remoting = new RemotingProtocols(administered);
         int listeners =
                 1 + settings.find(Keys.NAMESRV_LISTENERS).orElse(List.of()).size();
-        NamesrvVerticle namesrv = new NamesrvVerticle(
+        List<NamesrvVerticle> loops = onEachLoop(() -> new NamesrvVerticle(
                 host,
-                port,
+                port == 0 ? FIRST_ANY_NAMESRV_PORT - number : port,
                 own,
-                HeapLimit.ROUTE_WATCHES.max() / listeners,
+                HeapLimit.ROUTE_WATCHES.max() / listeners / verticles.brokerLoops(),
                 secureListener,
-                (connection, context) -> remoting.onNamesrv(own, connection, context));
-        verticles.deploy(List.of(namesrv));
-        return new Address(NodeOptions.advertised(settings), namesrv.port());
+                (connection, context) -> remoting.onNamesrv(own, connection, context),
+                grpc::on));
+        verticles.deploy(loops);
+        return new Address(NodeOptions.advertised(settings), loops.get(0).port());
     }
 
     private static SecureListener secureListenerFor(Administered administered, Settings settings, int eventLoops) {

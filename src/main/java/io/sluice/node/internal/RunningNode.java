@@ -47,6 +47,7 @@ public final class RunningNode implements AutoCloseable {
     private final OwnBroker own = new OwnBroker();
     private @Nullable Address adminAddress;
     private @Nullable Address metricsAddress;
+private @Nullable Address grpcAddress;
     private @Nullable Address clusterAddress;
     private boolean encrypted;
     private volatile Phase phase = Phase.STARTING;
@@ -115,7 +116,12 @@ public final class RunningNode implements AutoCloseable {
         return metricsAddress;
     }
 
-    /** Null if it is standalone. */
+    /** Null without a {@code grpcPort}. */
+public @Nullable Address grpcAddress() {
+return grpcAddress;
+}
+
+/** Null if it is standalone. */
     public @Nullable Address clusterAddress() {
         return clusterAddress;
     }
@@ -153,8 +159,10 @@ public final class RunningNode implements AutoCloseable {
         if (has(Role.NAMESRV)) {
             namesrvAddresses.putAll(roles.nameServers());
         }
-        if (broker != null) {
-            parts.closeFirst(broker); // while the name server is still there to tell its clients
+        if (given.find(Keys.GRPC_PORT).isPresent()) {
+grpcAddress = roles.grpcPort(given.get(Keys.GRPC_PORT));
+}
+if (broker != null) { parts.closeFirst(broker); // while the name server is still there to tell its clients
         }
         parts.add(settings.watch());
         nodeStorage.onExpelled(this::stopBecause);

@@ -2,6 +2,7 @@ package io.sluice.ops.message;
 
 import io.sluice.client.internal.produce.WritableQueues;
 import io.sluice.client.internal.produce.WritableQueues.Place;
+import io.sluice.model.Attributes;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
 import io.sluice.model.TopicRoute;
@@ -10,7 +11,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Picks a message's queue as the Sluice client would. It belongs to one context. */
-final class QueuePicker {
+public final class QueuePicker {
     private static final int TURN_SLOTS = 4096;
 
     /**
@@ -31,8 +32,15 @@ final class QueuePicker {
         return place;
     }
 
+    /** By the message's group, or else in turn. A priority names the queue on the broker whose turn it is. */
+    public Place choose(TopicRoute route, Attributes message) {
+        Place place = choose(route, message.messageGroup(), null);
+        Integer priority = message.priority();
+        return priority == null ? place : place.withPriority(priority);
+    }
+
     /** Whether {@link #choose} would throw because a broker is offline. */
-    boolean isOffline(TopicRoute route, @Nullable String key, @Nullable QueueName named) {
+    public boolean isOffline(TopicRoute route, @Nullable String key, @Nullable QueueName named) {
         try {
             return find(route, key, named).broker().master() == null;
         } catch (SluiceException noSuchQueue) {

@@ -59,7 +59,7 @@ public final class ReceiveOps {
 
         private ReceiveRequest request(long topicId, int limit, long waitMs) {
             return new ReceiveRequest(
-                    group, topicId, member, tags, start.timeMs(), limit, waitMs, timeoutMs, from, null);
+                    group, topicId, member, tags, start.timeMs(), limit, waitMs, timeoutMs, from, null, null);
         }
     }
 

@@ -7,10 +7,10 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Names a transaction in the cluster. */
-record TransactionId(String broker, long id) {
+public record TransactionId(String broker, long id) {
     private static final Pattern FORM = Pattern.compile("([^:]{1,100}):([0-7][0-9a-f]{15})");
 
-    static TransactionId parse(String text) {
+    public static TransactionId parse(String text) {
         Matcher parts = FORM.matcher(text);
         if (!parts.matches()) {
             throw ErrorCode.INVALID_REQUEST.exception(

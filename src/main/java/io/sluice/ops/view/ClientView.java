@@ -42,7 +42,8 @@ public record ClientView(
                 switch (client.kind()) {
                     case SLUICE -> "protocol " + client.version();
                     case ROCKETMQ -> release(client.version());
-                    case UNKNOWN -> null;
+                    case GRPC -> client.release();
+ case UNKNOWN -> null;
                 },
                 client.kind() == Client.Kind.UNKNOWN ? null : client.language(),
                 client.producerGroups(),

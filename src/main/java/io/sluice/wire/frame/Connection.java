@@ -8,8 +8,6 @@ import io.netty.channel.ChannelFutureListener;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.handler.codec.ByteToMessageDecoder;
-import io.netty.handler.ssl.OptionalSslHandler;
-import io.netty.handler.ssl.SslContext;
 import io.netty.handler.ssl.SslHandler;
 import io.sluice.model.SluiceException;
 import io.vertx.core.Future;
@@ -69,7 +67,7 @@ public final class Connection {
 
     private Connection(NetSocket socket) {
         context = ContextInternal.current();
-        channel = ((NetSocketInternal) socket).channelHandlerContext().channel();
+        channel = channelOf(socket);
         remoteAddress = (InetSocketAddress) channel.remoteAddress();
         outbox = new Outbox(channel, () -> context.runOnContext(ignored -> onDrained()));
     }
@@ -87,6 +85,16 @@ public final class Connection {
         return connection;
     }
 
+    public static Channel channelOf(NetSocket socket) {
+        return ((NetSocketInternal) socket).channelHandlerContext().channel();
+    }
+
+    /** Makes a step run as the current context's own, though Netty calls it directly. It runs at once. */
+    public static Runnable onCurrentContext(Runnable step) {
+        ContextInternal context = ContextInternal.current();
+        return () -> context.dispatch(step);
+    }
+
     public InetSocketAddress remoteAddress() {
         return remoteAddress;
     }
@@ -95,10 +103,7 @@ public final class Connection {
         return ((InetSocketAddress) channel.localAddress()).getPort();
     }
 
-    /** For a server, before anything is read: a peer that begins with a TLS handshake gets one. */
-    public void offerTls(SslContext tls) {
-        channel.pipeline().addFirst(new OptionalSslHandler(tls));
-    }
+
 
     public boolean isEncrypted() {
         return channel.pipeline().get(SslHandler.class) != null;

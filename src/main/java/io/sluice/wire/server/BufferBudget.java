@@ -1,7 +1,7 @@
 package io.sluice.wire.server;
 
 import io.sluice.model.Text;
-import io.sluice.wire.frame.Connection;
+import java.net.InetSocketAddress;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
@@ -14,7 +14,7 @@ import org.slf4j.LoggerFactory;
  * whose peers stop reading would still use up the node's memory. Past the budget, those that have stalled longest are
  * closed. It belongs to the server's event loop.
  */
-final class BufferBudget {
+public final class BufferBudget {
     private static final Logger LOG = LoggerFactory.getLogger(BufferBudget.class);
 
     private static final Comparator<Account> WORST_FIRST = Comparator.<Account>comparingInt(
@@ -22,29 +22,39 @@ final class BufferBudget {
             .thenComparingLong(account -> account.bytes)
             .reversed();
 
+    /** A connection of any protocol. */
+    public interface Holder {
+        long bufferedBytes();
+
+        InetSocketAddress remoteAddress();
+
+        /** From then on it has no buffered bytes. */
+        void close();
+    }
+
     /** The bytes that one connection has buffered. */
-    final class Account {
-        private final Connection connection;
+    public final class Account {
+        private final Holder connection;
         private long bytes;
         private int stalledTicks;
 
-        private Account(Connection connection) {
+        private Account(Holder connection) {
             this.connection = connection;
         }
 
-        void onBuffered() {
+        public void onBuffered() {
             count();
             if (usedBytes > recountAboveBytes) {
                 enforce();
             }
         }
 
-        void onTick() {
+        public void onTick() {
             count();
             stalledTicks += bytes > 0 ? 1 : 0;
         }
 
-        void close() {
+        public void close() {
             accounts.remove(this);
             usedBytes -= bytes;
             bytes = 0;
@@ -73,7 +83,7 @@ final class BufferBudget {
         this.recountAboveBytes = maxBytes;
     }
 
-    Account open(Connection connection) {
+    public Account open(Holder connection) {
         Account account = new Account(connection);
         accounts.add(account);
         return account;

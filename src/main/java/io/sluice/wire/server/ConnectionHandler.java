@@ -3,12 +3,13 @@ package io.sluice.wire.server;
 import io.sluice.model.ErrorCode;
 import io.sluice.wire.frame.Connection;
 import io.sluice.wire.frame.Frame;
+import java.net.InetSocketAddress;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Applies a server's limits to one connection, and passes its frames on. Time is counted in the server's ticks. */
-final class ConnectionHandler implements Connection.Listener {
+final class ConnectionHandler implements Connection.Listener, BufferBudget.Holder {
     static final int TICK_MS = 500;
 
     private static final Logger LOG = LoggerFactory.getLogger(ConnectionHandler.class);
@@ -39,13 +40,9 @@ final class ConnectionHandler implements Connection.Listener {
         this.connection = connection;
         this.responder = responder;
         this.pool = pool;
-        this.buffers = budget.open(connection);
+        this.buffers = budget.open(this);
         this.maxHalfSentTicks = limiter.idleSeconds() * 1000 / 2 / TICK_MS;
-        ConnectionLimiter.Tls tls = limiter.tls();
-        if (tls != null) {
-            connection.offerTls(tls.context().get());
-            needsTls = tls.isRequired();
-        }
+        this.needsTls = limiter.needsTls();
     }
 
     @Override
@@ -86,6 +83,21 @@ final class ConnectionHandler implements Connection.Listener {
         buffers.close();
         forgetPart();
         responder.onClose();
+    }
+
+    @Override
+    public long bufferedBytes() {
+        return connection.bufferedBytes();
+    }
+
+    @Override
+    public InetSocketAddress remoteAddress() {
+        return connection.remoteAddress();
+    }
+
+    @Override
+    public void close() {
+        connection.close();
     }
 
     void onTick() {

@@ -56,6 +56,10 @@ public final class ConnectionLimiter {
         counts.computeIfPresent(host, (same, count) -> count == 1 ? null : count - 1);
     }
 
+    public boolean needsTls() {
+        return tls != null && tls.isRequired();
+    }
+
     int idleSeconds() {
         return idleSeconds;
     }

@@ -1,5 +1,7 @@
 package io.sluice.wire.server;
 
+import io.netty.channel.Channel;
+import io.netty.handler.ssl.OptionalSslHandler;
 import io.sluice.model.Limits;
 import io.sluice.wire.frame.Connection;
 import io.vertx.core.Future;
@@ -7,11 +9,13 @@ import io.vertx.core.Vertx;
 import io.vertx.core.net.NetServer;
 import io.vertx.core.net.NetServerOptions;
 import io.vertx.core.net.NetSocket;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Accepts connections for one verticle, on its event loop, and lets them finish when it stops. */
 public final class FrameServer {
@@ -26,6 +30,7 @@ public final class FrameServer {
     private final int maxConnections;
     private final BufferBudget budget;
     private final ReceiveBufferPool pool = new ReceiveBufferPool();
+    private @Nullable Http2Service http2;
     private boolean ticking;
     private boolean stopping;
 
@@ -55,6 +60,12 @@ public final class FrameServer {
         this.responders = responders;
     }
 
+    /** Call it before {@link #listen}. */
+    public FrameServer alsoServing(Http2Service service) {
+        http2 = service;
+        return this;
+    }
+
     /**
      * Listens until the verticle is undeployed, and completes with the port. Verticles that ask for the same port share
      * it; so do those that ask for the same negative one, which picks a free port.
@@ -76,8 +87,11 @@ public final class FrameServer {
     /** Completes when every connection has had its answers, or a peer has been too slow to take them. */
     public Future<?> stop() {
         stopping = true;
-        List<Future<Void>> closed =
-                open.keySet().stream().map(Connection::closed).toList();
+        List<Future<?>> closed = new ArrayList<>();
+        open.keySet().forEach(connection -> closed.add(connection.closed()));
+        if (http2 != null) {
+            closed.add(http2.stop());
+        }
         List.copyOf(open.values()).forEach(ConnectionHandler::stop);
         return Future.any(Future.join(closed), vertx.timer(STOP_WITHIN_SECONDS, TimeUnit.SECONDS));
     }
@@ -88,14 +102,31 @@ public final class FrameServer {
             socket.close();
             return;
         }
+        Channel channel = Connection.channelOf(socket);
+        channel.closeFuture().addListener(closed -> limiter.leave(host));
+        ConnectionLimiter.Tls tls = limiter.tls();
+        Http2Service other = http2;
+        if (other != null) {
+            channel.pipeline()
+                    .addFirst(new ProtocolDetector(
+                            tls,
+                            other,
+                            Connection.onCurrentContext(() -> serveFrames(socket)),
+                            Connection.onCurrentContext(() -> other.accept(socket, budget))));
+            return;
+        }
+        if (tls != null) {
+            channel.pipeline().addFirst(new OptionalSslHandler(tls.context().get()));
+        }
+        serveFrames(socket);
+    }
+
+    private void serveFrames(NetSocket socket) {
         Connection.open(socket, connection -> {
             ConnectionHandler handler =
                     new ConnectionHandler(connection, responders.apply(connection), pool, budget, limiter);
             open.put(connection, handler);
-            connection.closed().onComplete(done -> {
-                open.remove(connection);
-                limiter.leave(host);
-            });
+            connection.closed().onComplete(done -> open.remove(connection));
             return handler;
         });
         keepTicking();

@@ -1,6 +1,5 @@
 package io.sluice.client.internal.consume;
 
-import io.sluice.model.SubscriptionSettings;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -137,26 +136,20 @@ final class OrderingQueues {
     }
 
     private static boolean mayGo(QueueOrder order, StreamedDelivery message, EffectiveConfig config, Object call) {
-        Object key = keyOf(message, config);
+        Object key = config.isOrdered() ? config.order().keyOf(message.attributes()) : null;
         Busy busy = key == null ? null : order.busy.get(key);
         return order.pendingRetries == 0 && !message.isPaused() && (busy == null || busy.call.equals(call));
     }
 
     private static void occupy(QueueOrder order, StreamedDelivery message, EffectiveConfig config, Object call) {
-        Object key = keyOf(message, config);
+        Object key = config.isOrdered() ? config.order().keyOf(message.attributes()) : null;
         if (key != null) {
             order.busy.computeIfAbsent(key, first -> new Busy(call)).count++;
             message.occupy(key);
         }
     }
 
-    private static @Nullable Object keyOf(StreamedDelivery message, EffectiveConfig config) {
-        return switch (config.order()) {
-            case NONE -> null;
-            case QUEUE -> SubscriptionSettings.Order.QUEUE;
-            case KEY -> message.attributes().key();
-        };
-    }
+
 
     private void park(QueueOrder order, StreamedDelivery message) {
         order.waiting.add(message);

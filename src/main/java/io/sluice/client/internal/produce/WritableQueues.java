@@ -7,7 +7,12 @@ import java.util.List;
 /** The queues of a topic that a message may go to, numbered from 0 by broker and then by queue. */
 public record WritableQueues(long topicId, List<BrokerRoute> brokers) {
     /** {@code queue} is its number on that broker. */
-    public record Place(long topicId, BrokerRoute broker, int queue) {}
+    public record Place(long topicId, BrokerRoute broker, int queue) {
+        /** A priority is the number of its queue. The last queue takes all higher ones too. */
+        public Place withPriority(int priority) {
+            return new Place(topicId, broker, Math.min(priority, broker.queues().writable() - 1));
+        }
+    }
 
     /** The offline ones too, so that a key keeps its queue. */
     public static WritableQueues of(TopicRoute route) {

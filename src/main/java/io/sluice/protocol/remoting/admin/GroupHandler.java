@@ -15,6 +15,7 @@ import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
 import io.sluice.model.SubscriptionSettings;
 import io.sluice.ops.group.GroupOps;
+import io.sluice.protocol.remoting.codec.GroupRetryPolicy;
 import io.sluice.protocol.remoting.codec.Header;
 import io.sluice.protocol.remoting.codec.JsonBodies;
 import io.sluice.protocol.remoting.codec.Responses;
@@ -33,13 +34,13 @@ record GroupHandler(CallerContext caller, TopicDirectory topics, QueueBrowser br
     private record GroupConfig(
             @Nullable String groupName,
             @Nullable Boolean consumeEnable,
-            @Nullable Integer retryMaxTimes) {
+            @Nullable Integer retryMaxTimes, @Nullable Boolean consumeMessageOrderly, @Nullable GroupRetryPolicy groupRetryPolicy) {
         static GroupConfig of(Group group) {
             GroupSettings settings = group.settings();
             return new GroupConfig(
                     group.name(),
                     !settings.paused(),
-                    Objects.requireNonNullElse(settings.retries(), SubscriptionSettings.DEFAULT_RETRIES));
+                    Objects.requireNonNullElse(settings.retries(), SubscriptionSettings.DEFAULT_RETRIES), settings.fifo(), GroupRetryPolicy.of(settings.retryDelaysMs()));
         }
 
         /** Tools always send a number of retries. The default must not replace the one that an application chose. */
@@ -47,7 +48,7 @@ record GroupHandler(CallerContext caller, TopicDirectory topics, QueueBrowser br
             int retries = retryMaxTimes == null || retryMaxTimes == SubscriptionSettings.DEFAULT_RETRIES
                     ? GroupEdit.NO_RETRIES_SET
                     : retryMaxTimes;
-            return GroupEdit.autoSubscribing(retries, Boolean.FALSE.equals(consumeEnable));
+            return GroupEdit.autoSubscribing(retries, Boolean.FALSE.equals(consumeEnable), consumeMessageOrderly, groupRetryPolicy == null ? null : groupRetryPolicy.delaysMs());
         }
     }
 

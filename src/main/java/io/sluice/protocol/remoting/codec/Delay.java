@@ -41,6 +41,16 @@ public final class Delay {
         return dueMs;
     }
 
+    public static void setInstant(Map<String, String> properties, long dueMs) {
+        properties.put(INSTANT, Long.toString(dueMs));
+    }
+
+    /** When its producer wanted it delivered; null if it does not say. */
+    public static @Nullable Long instantOf(Map<String, String> properties) {
+        String text = properties.getOrDefault(INSTANT, properties.get(DUE_AT));
+        return text != null && text.matches("\\d{1,15}") ? Long.valueOf(text) : null;
+    }
+
     /** What a retry at that level changes, or a dead letter at level 0. An empty value removes its property. */
     public static Map<String, String> ofRetry(int level) {
         return Map.of(LEVEL, Integer.toString(level), SECONDS, "", MILLIS, "", INSTANT, "");

@@ -82,7 +82,7 @@ public final class Responses {
                     NO_SUCH_BROKER,
                     NO_SUCH_NODE,
                     TOO_LATE -> BAD_PARAMETER;
-            case INVALID_MESSAGE, MESSAGE_TOO_LARGE -> MESSAGE_ILLEGAL;
+            case INVALID_MESSAGE, WRONG_TYPE, MESSAGE_TOO_LARGE -> MESSAGE_ILLEGAL;
             case RESERVED_NAME, NOT_WRITABLE, NOT_READABLE, UNAUTHENTICATED, DENIED -> NO_PERMISSION;
             case OVER_QUOTA -> BUSY;
             case NO_SUCH_TOPIC, CREATION_DISABLED, NO_ELIGIBLE_BROKER -> TOPIC_NOT_EXIST;

@@ -1,0 +1,123 @@
+package io.sluice.broker.gateway;
+
+import io.sluice.broker.api.Appended;
+import io.sluice.broker.api.CallerContext;
+import io.sluice.broker.api.Client;
+import io.sluice.broker.api.Gateway;
+import io.sluice.broker.api.MessageLeases;
+import io.sluice.broker.api.ReceiveRequest;
+import io.sluice.broker.api.TransactionService;
+import io.sluice.cluster.LiveBroker;
+import io.sluice.cluster.bus.BusAddress;
+import io.sluice.cluster.bus.NodeCall;
+import io.sluice.model.SendFailure;
+import io.sluice.model.SluiceException;
+import io.sluice.wire.Settlement;
+import io.sluice.wire.batch.Batch;
+import io.vertx.core.Future;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** Passes one client's calls to another node's broker, where a {@link LinkHost} keeps its session. */
+final class RemoteLink implements OwnedLink {
+    /** With more than this on its way, the client's sends wait. */
+    private static final long MAX_BYTES_IN_FLIGHT = 8 << 20;
+
+    private static final long AFTER_A_FAULT_MS = 1000;
+
+    private final BusAddress broker;
+    private final CallerContext caller;
+    private final Consumer<TransactionService.Check> checker;
+    private final LinkCall.Origin origin;
+    private long bytesInFlight;
+
+    /** Null once the link is closed. */
+    private Gateway.@Nullable Description described;
+
+    RemoteLink(LiveBroker broker, CallerContext caller, String clientId, Consumer<TransactionService.Check> checker) {
+        this.broker = LinkCall.addressOf(broker);
+        this.caller = caller;
+        this.checker = checker;
+        this.origin = new LinkCall.Origin(
+                UUID.randomUUID().toString(), Client.addressOf(caller.address()), caller.user(), clientId);
+    }
+
+    @Override
+    public void describe(Gateway.Description client) {
+        described = client;
+        poll(client);
+    }
+
+    @Override
+    public Future<Appended> send(long topicId, int queue, long dueMs, Batch batch) {
+        return store(LinkCall.SEND, new LinkCall.Send(origin, topicId, queue, dueMs, batch), batch);
+    }
+
+    @Override
+    public Future<?> prepare(long topicId, int queue, TransactionService.Half message) {
+        return store(LinkCall.PREPARE, new LinkCall.Prepare(origin, topicId, queue, message), message.batch());
+    }
+
+    @Override
+    public Future<TransactionService.Outcome> decide(long id, String group, boolean commit) {
+        return call(LinkCall.DECIDE, new LinkCall.Decide(origin, id, group, commit));
+    }
+
+    @Override
+    public Future<?> recall(long topicId, String messageId, long dueMs) {
+        return call(LinkCall.RECALL, new LinkCall.Recall(origin, topicId, messageId, dueMs));
+    }
+
+    @Override
+    public Future<MessageLeases> receive(ReceiveRequest request, BooleanSupplier isWanted) {
+        return call(LinkCall.RECEIVE, new LinkCall.Receive(origin, request)).map(got -> {
+            if (got.leases().isEmpty() || isWanted.getAsBoolean()) {
+                return got;
+            }
+            giveBack(request, got.leases());
+            return MessageLeases.NONE;
+        });
+    }
+
+    @Override
+    public Future<Settlement.Result> settle(Settlement settlement) {
+        return call(LinkCall.SETTLE, new LinkCall.Settle(origin, settlement));
+    }
+
+    @Override
+    public void close() {
+        described = null;
+        call(LinkCall.CLOSE, origin);
+    }
+
+    /** A newer description has a poll of its own, which ends this one. */
+    private void poll(Gateway.Description client) {
+        if (client.equals(described)) {
+            call(LinkCall.POLL, new LinkCall.Poll(origin, client))
+                    .compose(
+                            asked -> {
+                                asked.checks().forEach(checker);
+                                return Future.succeededFuture();
+                            },
+                            failure -> caller.context().owner().timer(AFTER_A_FAULT_MS))
+                    .onComplete(done -> poll(client));
+        }
+    }
+
+    /** Only the broker can say that a message was not stored. */
+    private <Q, A> Future<A> store(NodeCall<LinkHost, Q, A> call, Q request, Batch batch) {
+        bytesInFlight += batch.sizeBytes();
+        Future<A> stored = call(call, request).andThen(done -> bytesInFlight -= batch.sizeBytes());
+        return (bytesInFlight > MAX_BYTES_IN_FLIGHT ? caller.holdUntil(stored) : stored).recover(failure -> {
+            SluiceException cause = SluiceException.from(failure);
+            return Future.failedFuture(
+                    cause instanceof SendFailure ? cause : SendFailure.unknown(cause.code(), cause.getMessage()));
+        });
+    }
+
+    private <Q, A> Future<A> call(NodeCall<LinkHost, Q, A> call, Q request) {
+        return call.send(broker, request, caller.context());
+    }
+}

@@ -1,0 +1,166 @@
+package io.sluice.protocol.grpc;
+
+import io.netty.buffer.ByteBuf;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelFutureListener;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.handler.ssl.SslHandler;
+import io.sluice.broker.api.Gateway;
+import io.sluice.generated.rocketmq.Code;
+import io.sluice.model.ErrorCode;
+import io.sluice.model.Names;
+import io.sluice.security.Guard;
+import io.sluice.wire.server.BufferBudget;
+import io.vertx.core.Context;
+import io.vertx.core.Future;
+import io.vertx.core.MultiMap;
+import io.vertx.core.Promise;
+import io.vertx.core.http.HttpConnection;
+import io.vertx.core.http.HttpServerRequest;
+import java.net.InetSocketAddress;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** One HTTP/2 connection: its clients, of which Node.js and load balancers put several on one, and its buffers. */
+final class GrpcConnection implements BufferBudget.Holder {
+    static final int MAX_CLIENTS = 256;
+
+    private static final int RECOUNT_EVERY_BYTES = 1 << 20;
+
+    private final Channel channel;
+    private final InetSocketAddress address;
+    private final BufferBudget.Account account;
+    private final Guard guard;
+    private final Gateway gateway;
+    private final Context context;
+    private final Promise<Void> closed = Promise.promise();
+    private final Map<String, GrpcClient> clients = new HashMap<>();
+    private final Set<GrpcCall> calls = new LinkedHashSet<>();
+    private @Nullable HttpConnection http;
+    private long readBytes;
+    private long uncountedBytes;
+    private boolean discarding;
+
+    GrpcConnection(Channel channel, BufferBudget budget, Guard guard, Gateway gateway, Context context) {
+        this.channel = channel;
+        this.address = (InetSocketAddress) channel.remoteAddress();
+        this.guard = guard;
+        this.gateway = gateway;
+        this.context = context;
+        this.account = budget.open(this);
+        channel.pipeline().addBefore("handler", null, new ChannelInboundHandlerAdapter() {
+            @Override
+            public void channelRead(ChannelHandlerContext pipeline, Object bytes) {
+                int length = ((ByteBuf) bytes).readableBytes();
+                readBytes += length;
+                pipeline.fireChannelRead(bytes);
+                onBuffered(length);
+            }
+        });
+        channel.closeFuture().addListener(done -> context.runOnContext(turn -> onClose()));
+    }
+
+    /** {@code rpc} is null if there is no such call. */
+    GrpcCall open(HttpServerRequest request, @Nullable Rpc<?> rpc, boolean needsTls) {
+        http = request.connection();
+        Future<GrpcClient> client = Future.succeededFuture(request.headers()).map(headers -> {
+            if (needsTls && channel.pipeline().get(SslHandler.class) == null) {
+                throw ErrorCode.UNAUTHENTICATED.exception("This port accepts only TLS. Turn on TLS in the client.");
+            }
+            return clientOf(headers);
+        });
+        GrpcCall call = new GrpcCall(request, rpc, client, readBytes, this::onBuffered);
+        calls.add(call);
+        call.closed().onComplete(done -> calls.remove(call));
+        return call;
+    }
+
+    /** What has come since the oldest request that is incomplete bounds them all, and so does each stream's window. */
+    @Override
+    public long bufferedBytes() {
+        long oldestAt = readBytes;
+        long arriving = 0;
+        long unsent = 0;
+        for (GrpcCall call : calls) {
+            unsent += call.unsentBytes();
+            if (call.isArriving()) {
+                oldestAt = Math.min(oldestAt, call.beganAtByte());
+                arriving += call.readBytes() + GrpcEndpoint.STREAM_WINDOW_BYTES;
+            }
+        }
+        return discarding ? 0 : unsent + Math.min(arriving, readBytes - oldestAt);
+    }
+
+    @Override
+    public InetSocketAddress remoteAddress() {
+        return address;
+    }
+
+    @Override
+    public void close() {
+        discarding = true;
+        // Past the HTTP/2 handler, which would first wait for streams that may never end.
+        ChannelHandlerContext first = channel.pipeline().firstContext();
+        (first == null ? channel.close() : first.close()).addListener(ChannelFutureListener.CLOSE_ON_FAILURE);
+    }
+
+    Future<Void> closed() {
+        return closed.future();
+    }
+
+    void onTick() {
+        account.onTick();
+        List.copyOf(calls).forEach(GrpcCall::onTick);
+        List.copyOf(clients.values()).forEach(GrpcClient::onTick);
+    }
+
+    /** The client is told to make its next calls elsewhere, and those that it has made are answered. */
+    Future<?> stop(long withinSeconds) {
+        if (http == null) {
+            close();
+        } else {
+            http.shutdown(withinSeconds, TimeUnit.SECONDS);
+            List.copyOf(clients.values()).forEach(GrpcClient::stop);
+        }
+        return closed();
+    }
+
+    private GrpcClient clientOf(MultiMap headers) {
+        String id = headers.get("x-mq-client-id");
+        if (id == null) {
+            throw new Refusal(Code.CLIENT_ID_REQUIRED, "The call has no x-mq-client-id header.");
+        }
+        GrpcClient known = clients.get(id);
+        if (known != null) {
+            return known;
+        }
+        Names.checkClientId(id);
+        if (clients.size() >= MAX_CLIENTS) {
+            throw ErrorCode.LIMIT_REACHED.exception("A connection serves at most " + MAX_CLIENTS + " clients.");
+        }
+        GrpcClient client = new GrpcClient(id, headers, address, guard.newContext(address), gateway, context);
+        clients.put(id, client);
+        client.closed().onComplete(done -> clients.remove(id));
+        return client;
+    }
+
+    private void onBuffered(int bytes) {
+        uncountedBytes += bytes;
+        if (uncountedBytes >= RECOUNT_EVERY_BYTES && !closed().isComplete()) {
+            uncountedBytes = 0;
+            account.onBuffered();
+        }
+    }
+
+    private void onClose() {
+        account.close();
+        closed.complete();
+        List.copyOf(clients.values()).forEach(GrpcClient::onLost);
+    }
+}
