@@ -39,7 +39,7 @@ class ArchitectureTest {
     private static final JavaClasses SOURCE = new ClassFileImporter()
             .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
             .withImportOption(location -> !location.contains("/io/sluice/generated/"))
-.importPackages("io.sluice");
+            .importPackages("io.sluice");
 
     @Test
     void aPackageUsesOnlyThoseAboveIt() {
@@ -47,7 +47,7 @@ class ArchitectureTest {
                 .flatMap(type -> type.getDirectDependenciesFromSelf().stream())
                 .filter(use -> use.getTargetClass().getPackageName().startsWith("io.sluice."))
                 .filter(use -> !top(use.getTargetClass()).equals("generated"))
-.filter(use -> !top(use.getOriginClass()).equals(top(use.getTargetClass())))
+                .filter(use -> !top(use.getOriginClass()).equals(top(use.getTargetClass())))
                 .filter(use -> layer(use.getTargetClass()) >= layer(use.getOriginClass()))
                 .map(use -> use.getDescription())
                 .toList();
@@ -81,8 +81,13 @@ class ArchitectureTest {
 
     @Test
     void onlyTheGrpcProtocolKnowsItsMessagesAndLibraries() {
-        noClasses().that().resideOutsideOfPackage("io.sluice.protocol.grpc").should().dependOnClassesThat()
-                .resideInAnyPackage("io.sluice.generated..", "io.vertx.grpc..", "com.google.protobuf..").check(SOURCE);
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("io.sluice.protocol.grpc")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("io.sluice.generated..", "io.vertx.grpc..", "com.google.protobuf..")
+                .check(SOURCE);
     }
 
     @Test
@@ -141,8 +146,8 @@ class ArchitectureTest {
     void onlyFourClassesUseTheInternalsOfVertx() {
         noClasses()
                 .that()
-                .haveNameNotMatching(
-                        Connection.class.getName() + ".*|" + Loop.class.getName() + "|" + Spans.class.getName() + ".*|.*\\.Http2Handover.*")
+                .haveNameNotMatching(Connection.class.getName() + ".*|" + Loop.class.getName() + "|"
+                        + Spans.class.getName() + ".*|.*\\.Http2Handover.*")
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage("io.vertx..internal..", "io.vertx..impl..")

@@ -37,7 +37,9 @@ public record GroupSettings(
         long broadcastExpiryMs,
         boolean autoSubscribe,
         @Nullable Integer retries,
-        boolean paused, boolean fifo, List<Long> retryDelaysMs) {
+        boolean paused,
+        boolean fifo,
+        List<Long> retryDelaysMs) {
     public static final GroupSettings DEFAULT = new GroupSettings(
             Mode.CLUSTER,
             null,
@@ -49,12 +51,15 @@ public record GroupSettings(
             List.of(),
             Duration.ofDays(7).toMillis(),
             false,
-            null, false, false, List.of());
+            null,
+            false,
+            false,
+            List.of());
 
-/** Records from 0.1.0 have no delays. */
-public GroupSettings {
-retryDelaysMs = Objects.requireNonNullElse(retryDelaysMs, List.of());
-}
+    /** Records from 0.1.0 have no delays. */
+    public GroupSettings {
+        retryDelaysMs = Objects.requireNonNullElse(retryDelaysMs, List.of());
+    }
 
     public enum Mode {
         /** Each queue has one owner among the members. */
@@ -79,7 +84,10 @@ retryDelaysMs = Objects.requireNonNullElse(retryDelaysMs, List.of());
                 deny,
                 broadcastExpiryMs,
                 autoSubscribe,
-                retries, paused, fifo, retryDelaysMs);
+                retries,
+                paused,
+                fifo,
+                retryDelaysMs);
     }
 
     public boolean admits(InetAddress address) {
@@ -90,9 +98,9 @@ retryDelaysMs = Objects.requireNonNullElse(retryDelaysMs, List.of());
     public SubscriptionSettings applyTo(SubscriptionSettings own) {
         SubscriptionSettings settings = retries != null && own.retries() == null ? own.withRetries(retries) : own;
         if (fifo && own.order() == null) {
-settings = settings.withOrder(SubscriptionSettings.Order.FIFO);
-}
-return paused ? SubscriptionSettings.PAUSED.over(settings) : settings;
+            settings = settings.withOrder(SubscriptionSettings.Order.FIFO);
+        }
+        return paused ? SubscriptionSettings.PAUSED.over(settings) : settings;
     }
 
     private static boolean covers(List<AddressRange> ranges, InetAddress address) {

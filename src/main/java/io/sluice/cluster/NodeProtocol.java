@@ -20,9 +20,12 @@ import com.fasterxml.jackson.databind.ser.std.ToStringSerializer;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
+import io.netty.util.NetUtil;
+import io.sluice.model.Address;
 import io.sluice.model.Filter;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.InetSocketAddress;
 
 /**
  * The version and the JSON encoding of everything that nodes send each other. These rules let a cluster be upgraded one
@@ -50,6 +53,23 @@ public final class NodeProtocol {
                         @Override
                         public Filter deserialize(JsonParser in, DeserializationContext context) throws IOException {
                             return Filter.parse(in.getText());
+                        }
+                    })
+                    .addSerializer(InetSocketAddress.class, new JsonSerializer<InetSocketAddress>() {
+                        @Override
+                        public void serialize(InetSocketAddress peer, JsonGenerator out, SerializerProvider provider)
+                                throws IOException {
+                            out.writeString(NetUtil.toSocketAddressString(peer));
+                        }
+                    })
+                    // Jackson's own would leave it unresolved.
+                    .addDeserializer(InetSocketAddress.class, new JsonDeserializer<InetSocketAddress>() {
+                        @Override
+                        public InetSocketAddress deserialize(JsonParser in, DeserializationContext context)
+                                throws IOException {
+                            Address peer = Address.parse(in.getText());
+                            return new InetSocketAddress(
+                                    NetUtil.createInetAddressFromIpAddressString(peer.host()), peer.port());
                         }
                     })
                     .addSerializer(ByteBuf.class, new JsonSerializer<ByteBuf>() {

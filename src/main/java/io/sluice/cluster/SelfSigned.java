@@ -11,9 +11,9 @@ import java.security.KeyPairGenerator;
 import java.security.KeyStore;
 import java.security.SecureRandom;
 import java.security.Signature;
-import java.security.spec.ECGenParameterSpec;
 import java.security.cert.Certificate;
 import java.security.cert.CertificateFactory;
+import java.security.spec.ECGenParameterSpec;
 import java.security.spec.NamedParameterSpec;
 import java.util.Arrays;
 import java.util.HexFormat;
@@ -53,7 +53,8 @@ public final class SelfSigned {
         KeyPair pair = pairOf(seed);
         KeyStore store = KeyStore.getInstance("PKCS12");
         store.load(null, null);
-        store.setKeyEntry("cluster", pair.getPrivate(), password, new Certificate[] {certificateOf(pair, ALGORITHM, ED25519_ID)});
+        store.setKeyEntry(
+                "cluster", pair.getPrivate(), password, new Certificate[] {certificateOf(pair, ALGORITHM, ED25519_ID)});
         return store;
     }
 
@@ -69,7 +70,8 @@ public final class SelfSigned {
         return generator.generateKeyPair();
     }
 
-    private static Certificate certificateOf(KeyPair pair, String signature, String signatureId) throws GeneralSecurityException {
+    private static Certificate certificateOf(KeyPair pair, String signature, String signatureId)
+            throws GeneralSecurityException {
         byte[] algorithm = HexFormat.of().parseHex(signatureId);
         byte[] name = new X500Principal("CN=sluice").getEncoded();
         byte[] always = der(
@@ -98,9 +100,9 @@ public final class SelfSigned {
         ByteArrayOutputStream out = new ByteArrayOutputStream();
         out.write(tag);
         if (length > 0xff) {
-out.write(0x82);
-out.write(length >> 8);
-} else if (length >= 0x80) {
+            out.write(0x82);
+            out.write(length >> 8);
+        } else if (length >= 0x80) {
             out.write(0x81);
         }
         out.write(length);

@@ -22,7 +22,7 @@ public final class NamesrvVerticle extends VerticleBase {
     private final SecureListener secureListener;
     private final BiFunction<Connection, Context, Protocol> remoting;
     private final Function<Context, Http2Service> http2;
-private @Nullable FrameServer server;
+    private @Nullable FrameServer server;
     private volatile int port;
 
     /** It serves one listener's routes on one port. {@code remoting} makes the handler for RocketMQ's requests. */
@@ -32,8 +32,9 @@ private @Nullable FrameServer server;
             RouteTable routes,
             int maxWatches,
             SecureListener secureListener,
-            BiFunction<Connection, Context, Protocol> remoting, Function<Context, Http2Service> http2) {
-this.http2 = http2;
+            BiFunction<Connection, Context, Protocol> remoting,
+            Function<Context, Http2Service> http2) {
+        this.http2 = http2;
         this.secureListener = secureListener;
         this.host = host;
         this.port = port;
@@ -61,10 +62,13 @@ this.http2 = http2;
                 context.runOnContext(ignored -> watches.allChanged());
             }
         });
-        server = secureListener.server(
-                vertx,
-                (connection, visitor) -> new SecureListener.Protocols(
-                        new RouteCalls(routes, watches, connection, context), remoting.apply(connection, context))).alsoServing(http2.apply(context));
+        server = secureListener
+                .server(
+                        vertx,
+                        (connection, visitor) -> new SecureListener.Protocols(
+                                new RouteCalls(routes, watches, connection, context),
+                                remoting.apply(connection, context)))
+                .alsoServing(http2.apply(context));
         return server.listen(host, port, routes.listener().isEmpty() ? "namesrvPort" : "namesrvListeners")
                 .onSuccess(actual -> port = actual);
     }

@@ -36,9 +36,13 @@ public final class GrpcVerticle extends VerticleBase {
 
     @Override
     public Future<?> start() {
-        Supplier<SluiceException> refusal = () -> ErrorCode.UNSUPPORTED.exception("This port serves only gRPC. Give this client a name server's address.");
+        Supplier<SluiceException> refusal = () -> ErrorCode.UNSUPPORTED.exception(
+                "This port serves only gRPC. Give this client a name server's address.");
         server = secureListener
-                .server(vertx, (connection, security) -> new SecureListener.Protocols(new Refusing(connection, context, refusal), new RemotingStandby(refusal)))
+                .server(
+                        vertx,
+                        (connection, security) -> new SecureListener.Protocols(
+                                new Refusing(connection, context, refusal), new RemotingStandby(refusal)))
                 .alsoServing(grpc.apply(context));
         return server.listen(host, port, "grpcPort").onSuccess(actual -> port = actual);
     }

@@ -20,8 +20,6 @@ public final class StandbyVerticle extends VerticleBase {
         Protocol on(Connection connection, Context context, Supplier<SluiceException> refusal);
     }
 
-
-
     private final String broker;
     private final Listeners listeners;
     private final SecureListener secureListener;

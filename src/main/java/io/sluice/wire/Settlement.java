@@ -28,8 +28,8 @@ public record Settlement(String group, long topicId, List<Long> leases, Answer a
 
         public Answer {
             if (kind == Kind.EXTEND || kind == Kind.GIVE_BACK) {
-Consumption.checkLease(ms, kind == Kind.EXTEND ? 1 : 0);
-}
+                Consumption.checkLease(ms, kind == Kind.EXTEND ? 1 : 0);
+            }
         }
 
         public static Answer fail(String error) {

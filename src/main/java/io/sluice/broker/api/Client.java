@@ -48,7 +48,10 @@ public final class Client {
             Kind kind,
             @Nullable String id,
             String address,
-            int version, @Nullable String release, Language language, List<String> producerGroups,
+            int version,
+            @Nullable String release,
+            Language language,
+            List<String> producerGroups,
             Map<String, Reading> consumerGroups,
             long sinceMs) {}
 
@@ -126,6 +129,15 @@ public final class Client {
         consumerGroups.forEach((group, joined) -> consuming.put(group, joined.reading()));
         Speech now = speech;
         return new Seen(
-                number, now.kind(), id, address, now.version(), now.release(), now.language(), producerGroups, consuming, sinceMs);
+                number,
+                now.kind(),
+                id,
+                address,
+                now.version(),
+                now.release(),
+                now.language(),
+                producerGroups,
+                consuming,
+                sinceMs);
     }
 }

@@ -29,8 +29,9 @@ public record ReceiveRequest(
         long waitMs,
         long timeoutMs,
         Address from,
-        @Nullable PopTerms pop, @Nullable Set<String> liteTopics) {
-/** For a member of a shared group. */
+        @Nullable PopTerms pop,
+        @Nullable Set<String> liteTopics) {
+    /** For a member of a shared group. */
     public static ReceiveRequest over(
             InetSocketAddress from,
             String group,
@@ -49,7 +50,9 @@ public record ReceiveRequest(
                 Math.min(limit, Consumption.MAX_RECEIVED),
                 0,
                 leaseMs,
-                Client.addressOf(from), pop, null);
+                Client.addressOf(from),
+                pop,
+                null);
     }
 
     public ReceiveRequest waiting(long forMs) {
@@ -61,10 +64,10 @@ public record ReceiveRequest(
     }
 
     public boolean isGrpc() {
-return pop != null && pop.kind() == PopTerms.Kind.GRPC;
-}
+        return pop != null && pop.kind() == PopTerms.Kind.GRPC;
+    }
 
-public InetSocketAddress caller() {
+    public InetSocketAddress caller() {
         return new InetSocketAddress(NetUtil.createInetAddressFromIpAddressString(from.host()), from.port());
     }
 }

@@ -1,6 +1,5 @@
 package io.sluice.broker.gateway;
 
-import io.netty.util.NetUtil;
 import io.sluice.broker.api.CallerContext;
 import io.sluice.broker.api.TransactionService;
 import io.sluice.security.Caller;
@@ -30,8 +29,7 @@ final class ForwardedCaller implements CallerContext {
 
     ForwardedCaller(LinkCall.Origin origin, Guard guard, Context context) {
         this.context = context;
-        this.address = new InetSocketAddress(
-                NetUtil.createInetAddressFromIpAddressString(origin.from().host()), origin.from().port());
+        this.address = origin.from();
         this.principal = guard.newContext(address);
         String user = origin.user();
         if (user != null) {

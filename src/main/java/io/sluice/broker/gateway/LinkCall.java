@@ -9,9 +9,9 @@ import io.sluice.broker.api.TransactionService;
 import io.sluice.cluster.LiveBroker;
 import io.sluice.cluster.bus.BusAddress;
 import io.sluice.cluster.bus.NodeCall;
-import io.sluice.model.Address;
 import io.sluice.wire.Settlement;
 import io.sluice.wire.batch.Batch;
+import java.net.InetSocketAddress;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -28,7 +28,8 @@ public final class LinkCall {
      *
      * @param link is unique
      */
-    public record Origin(String link, Address from, @Nullable String user, String clientId) {}
+    public record Origin(
+            String link, InetSocketAddress from, @Nullable String user, String clientId) {}
 
     public record Send(Origin origin, long topicId, int queue, long dueMs, Batch batch) {}
 
@@ -50,28 +51,51 @@ public final class LinkCall {
     public record Done() {}
 
     static final NodeCall<LinkHost, Send, Appended> SEND = new NodeCall<>(
-            "link.send", Send.class, Appended.class, any -> SLOW_MS,
-            (host, call) -> host.paced(call.origin(), link -> link.send(call.topicId(), call.queue(), call.dueMs(), call.batch())));
+            "link.send",
+            Send.class,
+            Appended.class,
+            any -> SLOW_MS,
+            (host, call) -> host.paced(
+                    call.origin(), link -> link.send(call.topicId(), call.queue(), call.dueMs(), call.batch())));
 
     static final NodeCall<LinkHost, Prepare, Done> PREPARE = new NodeCall<>(
-            "link.prepare", Prepare.class, Done.class, any -> SLOW_MS,
-            (host, call) -> host.paced(call.origin(), link -> link.prepare(call.topicId(), call.queue(), call.message()).map(new Done())));
+            "link.prepare",
+            Prepare.class,
+            Done.class,
+            any -> SLOW_MS,
+            (host, call) -> host.paced(
+                    call.origin(),
+                    link -> link.prepare(call.topicId(), call.queue(), call.message())
+                            .map(new Done())));
 
     static final NodeCall<LinkHost, Decide, TransactionService.Outcome> DECIDE = new NodeCall<>(
-            "link.decide", Decide.class, TransactionService.Outcome.class, any -> SLOW_MS,
+            "link.decide",
+            Decide.class,
+            TransactionService.Outcome.class,
+            any -> SLOW_MS,
             (host, call) -> host.of(call.origin()).decide(call.id(), call.group(), call.commit()));
 
     static final NodeCall<LinkHost, Recall, Done> RECALL = new NodeCall<>(
-            "link.recall", Recall.class, Done.class, any -> SLOW_MS,
-            (host, call) -> host.of(call.origin()).recall(call.topicId(), call.messageId(), call.dueMs()).map(new Done()));
+            "link.recall",
+            Recall.class,
+            Done.class,
+            any -> SLOW_MS,
+            (host, call) -> host.of(call.origin())
+                    .recall(call.topicId(), call.messageId(), call.dueMs())
+                    .map(new Done()));
 
     static final NodeCall<LinkHost, Receive, MessageLeases> RECEIVE = new NodeCall<>(
-            "link.receive", Receive.class, MessageLeases.class,
+            "link.receive",
+            Receive.class,
+            MessageLeases.class,
             call -> call.request().limit() == 0 ? QUICK_MS + call.request().waitMs() : SLOW_MS,
             (host, call) -> host.of(call.origin()).receive(call.request(), () -> true));
 
     static final NodeCall<LinkHost, Settle, Settlement.Result> SETTLE = new NodeCall<>(
-            "link.settle", Settle.class, Settlement.Result.class, any -> SLOW_MS,
+            "link.settle",
+            Settle.class,
+            Settlement.Result.class,
+            any -> SLOW_MS,
             (host, call) -> host.of(call.origin()).settle(call.settlement()));
 
     static final NodeCall<LinkHost, Poll, Checks> POLL =
@@ -80,7 +104,8 @@ public final class LinkCall {
     static final NodeCall<LinkHost, Origin, Done> CLOSE =
             new NodeCall<>("link.close", Origin.class, Done.class, any -> QUICK_MS, LinkHost::close);
 
-    public static final List<NodeCall<LinkHost, ?, ?>> ALL = List.of(SEND, PREPARE, DECIDE, RECALL, RECEIVE, SETTLE, POLL, CLOSE);
+    public static final List<NodeCall<LinkHost, ?, ?>> ALL =
+            List.of(SEND, PREPARE, DECIDE, RECALL, RECEIVE, SETTLE, POLL, CLOSE);
 
     private LinkCall() {}
 

@@ -74,7 +74,8 @@ final class LocalLink implements OwnedLink {
     LocalLink(SessionFactory broker, CallerContext client, Consumer<TransactionService.Check> checker) {
         this.caller = new Linked(client, closed.future());
         this.session = broker.connect(caller, "");
-        this.checked = session.transactions().register(check -> client.context().runOnContext(turn -> checker.accept(check)));
+        this.checked =
+                session.transactions().register(check -> client.context().runOnContext(turn -> checker.accept(check)));
     }
 
     @Override

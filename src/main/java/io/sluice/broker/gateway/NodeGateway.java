@@ -40,7 +40,8 @@ public final class NodeGateway implements Gateway {
     }
 
     @Override
-    public Links connect(CallerContext caller, Description client, BiConsumer<String, TransactionService.Check> checker) {
+    public Links connect(
+            CallerContext caller, Description client, BiConsumer<String, TransactionService.Check> checker) {
         return new ClientLinks(caller, client, checker);
     }
 
@@ -65,7 +66,9 @@ public final class NodeGateway implements Gateway {
             this.caller = caller;
             this.client = client;
             this.checker = checker;
-            caller.closed().onComplete(done -> links.values().forEach(open -> open.link().close()));
+            caller.closed()
+                    .onComplete(
+                            done -> links.values().forEach(open -> open.link().close()));
         }
 
         @Override

@@ -2,7 +2,6 @@ package io.sluice.broker.gateway;
 
 import io.sluice.broker.api.Appended;
 import io.sluice.broker.api.CallerContext;
-import io.sluice.broker.api.Client;
 import io.sluice.broker.api.Gateway;
 import io.sluice.broker.api.MessageLeases;
 import io.sluice.broker.api.ReceiveRequest;
@@ -15,9 +14,9 @@ import io.sluice.model.SluiceException;
 import io.sluice.wire.Settlement;
 import io.sluice.wire.batch.Batch;
 import io.vertx.core.Future;
+import java.util.UUID;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
-import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** Passes one client's calls to another node's broker, where a {@link LinkHost} keeps its session. */
@@ -40,8 +39,7 @@ final class RemoteLink implements OwnedLink {
         this.broker = LinkCall.addressOf(broker);
         this.caller = caller;
         this.checker = checker;
-        this.origin = new LinkCall.Origin(
-                UUID.randomUUID().toString(), Client.addressOf(caller.address()), caller.user(), clientId);
+        this.origin = new LinkCall.Origin(UUID.randomUUID().toString(), caller.address(), caller.user(), clientId);
     }
 
     @Override

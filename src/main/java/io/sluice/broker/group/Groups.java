@@ -67,9 +67,14 @@ public final class Groups {
                 return Future.succeededFuture(group);
             }
             // If another change came first, that one stands.
-            return catalog.submit(new ChangeGroup(name, GroupEdit.of(GroupSettings.Mode.SHARED), group.version(), cause.get()), context)
-                    .transform(changed -> changed.succeeded() || SluiceException.from(changed.cause()).code() == ErrorCode.STALE_VERSION
-                        ? Future.succeededFuture(get(name)) : Future.failedFuture(changed.cause()));
+            return catalog.submit(
+                            new ChangeGroup(
+                                    name, GroupEdit.of(GroupSettings.Mode.SHARED), group.version(), cause.get()),
+                            context)
+                    .transform(changed -> changed.succeeded()
+                                    || SluiceException.from(changed.cause()).code() == ErrorCode.STALE_VERSION
+                            ? Future.succeededFuture(get(name))
+                            : Future.failedFuture(changed.cause()));
         });
     }
 

@@ -20,7 +20,9 @@ public record Presence(long version, List<Seen> members, List<Rebalanced> rebala
     public enum Kind {
         SLUICE,
         ROCKETMQ,
-        GRPC, HTTP, PROXY
+        GRPC,
+        HTTP,
+        PROXY
     }
 
     /**

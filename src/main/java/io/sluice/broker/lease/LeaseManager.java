@@ -44,8 +44,8 @@ final class LeaseManager extends AssignedMember {
 
     private final LeaseServices tools;
     private final Fetcher fetcher;
-private final Presence.Kind kind;
-private final LiteInterests liteInterests;
+    private final Presence.Kind kind;
+    private final LiteInterests liteInterests;
 
     /** In the order of their next turns. */
     private final Map<Integer, SharedQueue> sharedQueues = new LinkedHashMap<>();
@@ -56,12 +56,12 @@ private final LiteInterests liteInterests;
     private long usedAtMs;
 
     LeaseManager(Identity identity, Presence.Kind kind, Group group, LeaseServices tools) {
-super(identity, group, tools.consumer());
-this.kind = kind;
+        super(identity, group, tools.consumer());
+        this.kind = kind;
         this.tools = tools;
         this.fetcher = tools.consumer().fetcher();
         this.usedAtMs = fetcher.runningMs();
-this.liteInterests = new LiteInterests(usedAtMs);
+        this.liteInterests = new LiteInterests(usedAtMs);
     }
 
     /** The pool has no address, and reads with each request's filter. */
@@ -72,7 +72,7 @@ this.liteInterests = new LiteInterests(usedAtMs);
     /** The id is the same on every broker, so that they assign their queues alike. */
     static Identity named(String name, ReceiveRequest first) {
         String id = first.isGrpc() ? name : "http@" + name;
-return new Identity(Names.checkClientId(id), name, first.caller(), first.topicId(), first.tags());
+        return new Identity(Names.checkClientId(id), name, first.caller(), first.topicId(), first.tags());
     }
 
     @Override
@@ -130,11 +130,11 @@ return new Identity(Names.checkClientId(id), name, first.caller(), first.topicId
             sharedQueues.values().forEach(SharedQueue::begin);
         }
         int bytes = request.member() == null ? MAX_FRAME_BYTES : MAX_BYTES;
-if (messageType() == MessageType.LITE) {
-liteInterests.note(request, usedAtMs);
-}
-        ReceiveLimits wanted =
-                new ReceiveLimits(request.tags(), request.limit(), bytes, timeoutMs(request), request.pop(), request.liteTopics());
+        if (messageType() == MessageType.LITE) {
+            liteInterests.note(request, usedAtMs);
+        }
+        ReceiveLimits wanted = new ReceiveLimits(
+                request.tags(), request.limit(), bytes, timeoutMs(request), request.pop(), request.liteTopics());
         if (request.limit() == 0) {
             checkRoom();
             return await(wanted, request.waitMs());

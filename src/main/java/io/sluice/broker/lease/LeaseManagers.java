@@ -63,12 +63,18 @@ final class LeaseManagers {
         String actor = named == null ? "consumer group " + request.group() : "client " + named.id();
         Supplier<RequestContext> cause =
                 () -> RequestContext.now(actor, request.from().toString());
-        return (request.isGrpc() ? groups.findForLeases(request.group(), cause) : groups.findOrCreate(request.group(), cause))
-.compose(group -> {
+        return (request.isGrpc()
+                        ? groups.findForLeases(request.group(), cause)
+                        : groups.findOrCreate(request.group(), cause))
+                .compose(group -> {
                     if (request.isForRetries()) {
                         return wakePool(group, topic.id());
                     }
-                    Function<AssignedMember.Identity, Future<LeaseManager>> find = identity -> manager(group, identity, request.isGrpc() ? Presence.Kind.GRPC : Presence.Kind.HTTP, () -> start(group, topic, identity, request, cause));
+                    Function<AssignedMember.Identity, Future<LeaseManager>> find = identity -> manager(
+                            group,
+                            identity,
+                            request.isGrpc() ? Presence.Kind.GRPC : Presence.Kind.HTTP,
+                            () -> start(group, topic, identity, request, cause));
                     return named == null ? pool(group, topic, find) : through(named, group, topic, request, find);
                 })
                 .compose(manager -> manager.serve(request));
@@ -82,9 +88,7 @@ final class LeaseManagers {
                 && isShared(group)
                 && (isAwake(new Key(group.id(), topicId, ""))
                         || services.offsets().hasLeases(group, topicId));
-        Future<?> awake = group != null && hasPool
-                ? wakePool(group, topicId)
-                : Future.succeededFuture();
+        Future<?> awake = group != null && hasPool ? wakePool(group, topicId) : Future.succeededFuture();
         return awake.compose(ready -> end(settlement));
     }
 
@@ -162,16 +166,23 @@ final class LeaseManagers {
         return manager(group, LeaseManager.pool(topicId), Presence.Kind.HTTP, Future::succeededFuture);
     }
 
-    private Future<?> start(Group group, OpenTopic topic, AssignedMember.Identity identity, ReceiveRequest request, Supplier<RequestContext> cause) {
+    private Future<?> start(
+            Group group,
+            OpenTopic topic,
+            AssignedMember.Identity identity,
+            ReceiveRequest request,
+            Supplier<RequestContext> cause) {
         if (request.isGrpc() && isShared(group)) {
             return groups.subscribe(group, topic, null, cause)
                     .compose(record -> services.starts().startByDefault(group, topic, record, request.startMs()));
         }
-        return services.subscribe(group, identity.name(), topic, services.starts().pin(new StartAt(request.startMs()), 0), cause);
+        return services.subscribe(
+                group, identity.name(), topic, services.starts().pin(new StartAt(request.startMs()), 0), cause);
     }
 
     /** {@code start} fixes where a new one begins. */
-    private Future<LeaseManager> manager(Group group, AssignedMember.Identity identity, Presence.Kind kind, Supplier<Future<?>> start) {
+    private Future<LeaseManager> manager(
+            Group group, AssignedMember.Identity identity, Presence.Kind kind, Supplier<Future<?>> start) {
         Key key = new Key(group.id(), identity.topicId(), identity.name());
         Future<LeaseManager> known = managers.get(key);
         if (known != null && known.succeeded() && !isGone(known)) {
@@ -180,9 +191,9 @@ final class LeaseManagers {
             if (!manager.isPool()
                     && services.members().stateOf(group, manager.id(), manager.address()) == MemberState.DENIED) {
                 manager.leave("lost its first caller");
-} else if (kind == Presence.Kind.GRPC && !manager.filter().equals(identity.filter())) {
-manager.leave("changed its filter");
-}
+            } else if (kind == Presence.Kind.GRPC && !manager.filter().equals(identity.filter())) {
+                manager.leave("changed its filter");
+            }
         }
         if (known != null && !isGone(known)) {
             return known;

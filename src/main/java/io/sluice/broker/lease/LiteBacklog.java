@@ -49,6 +49,8 @@ final class LiteBacklog {
     }
 
     private Optional<String> find(@Nullable Set<String> names) {
-        return nextOffsets.keySet().stream().filter(name -> names == null || names.contains(name)).findFirst();
+        return nextOffsets.keySet().stream()
+                .filter(name -> names == null || names.contains(name))
+                .findFirst();
     }
 }

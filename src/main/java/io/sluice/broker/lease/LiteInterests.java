@@ -34,6 +34,7 @@ final class LiteInterests {
     }
 
     boolean isWanted(String name) {
-        return byMember.values().stream().anyMatch(asked -> asked.names() == null || asked.names().contains(name));
+        return byMember.values().stream()
+                .anyMatch(asked -> asked.names() == null || asked.names().contains(name));
     }
 }

@@ -14,7 +14,8 @@ record ReceiveLimits(
         int count,
         int bytes,
         long leaseMs,
-        @Nullable PopTerms pop, @Nullable Set<String> liteTopics) {
+        @Nullable PopTerms pop,
+        @Nullable Set<String> liteTopics) {
     ReceiveLimits less(List<MessageLeases.Leased> granted) {
         long sizeBytes =
                 granted.stream().mapToLong(entry -> entry.message().sizeBytes()).sum();

@@ -25,9 +25,9 @@ public final class ShareConsumer implements LeaseService {
 
     private record Joined(String group, long topicId, String member) {}
 
-private final LeaseRouter router;
-private final LeaseService leases;
-private final Set<Joined> joined = new HashSet<>();
+    private final LeaseRouter router;
+    private final LeaseService leases;
+    private final Set<Joined> joined = new HashSet<>();
     private final CallerContext caller;
     private final Turns turns;
     private final ReaderBudget.Account heap;
@@ -39,7 +39,7 @@ private final Set<Joined> joined = new HashSet<>();
     public ShareConsumer(LeaseRouter router, CallerContext caller, Turns turns, ReaderBudget.Account heap) {
         this.heap = heap;
         this.router = router;
-this.leases = router.from(caller.context());
+        this.leases = router.from(caller.context());
         this.caller = caller;
         this.turns = turns;
     }
@@ -48,9 +48,9 @@ this.leases = router.from(caller.context());
     public Future<MessageLeases> receive(ReceiveRequest request, BooleanSupplier isWanted) {
         checkRoom();
         heap.add(BYTES_PER_REQUEST);
-if (request.member() != null) {
-joined.add(new Joined(request.group(), request.topicId(), request.member()));
-}
+        if (request.member() != null) {
+            joined.add(new Joined(request.group(), request.topicId(), request.member()));
+        }
         Promise<MessageLeases> answer = Promise.promise();
         answer.future().onComplete(done -> heap.add(-BYTES_PER_REQUEST));
         BooleanSupplier wanted = () -> caller.isOpen() && isWanted.getAsBoolean();
@@ -77,8 +77,8 @@ joined.add(new Joined(request.group(), request.topicId(), request.member()));
     /** Ends the waits and the memberships, and refuses to lease from now on. */
     public void stop() {
         stopped = true;
-joined.forEach(each -> router.leave(each.group(), each.topicId(), each.member(), caller.context()));
-joined.clear();
+        joined.forEach(each -> router.leave(each.group(), each.topicId(), each.member(), caller.context()));
+        joined.clear();
         List.copyOf(waiting).forEach(each -> each.tryComplete(MessageLeases.NONE));
     }
 

@@ -45,7 +45,7 @@ final class SharedQueue implements QueueLeases.Listener {
     private final Redeliveries again = new Redeliveries();
 
     private final LiteBacklog lite = new LiteBacklog();
-private long learnedTo = -1;
+    private long learnedTo = -1;
 
     private boolean hasBegun;
     private boolean revoked;
@@ -87,11 +87,11 @@ private long learnedTo = -1;
     }
 
     /** For a client that takes only what that filter accepts, in those lite topics. */
-private boolean isReady(Filter takes, @Nullable Set<String> liteTopics, boolean isOneAtATime) {
+    private boolean isReady(Filter takes, @Nullable Set<String> liteTopics, boolean isOneAtATime) {
         boolean hasNew =
                 cursor.isReady(manager.config()) && unacknowledged.size() < (isOneAtATime ? 1 : MAX_UNACKNOWLEDGED);
         boolean hasOld = again.hasAnyFor(takes) || lite.hasAnyOf(liteTopics);
-return mayGrant() && (hasNew || lacksKeys() || (hasOld && (!isOneAtATime || leases.count() == 0)));
+        return mayGrant() && (hasNew || lacksKeys() || (hasOld && (!isOneAtATime || leases.count() == 0)));
     }
 
     /** Call it when the config changes. */
@@ -107,9 +107,9 @@ return mayGrant() && (hasNew || lacksKeys() || (hasOld && (!isOneAtATime || leas
             return learnNextKey().map(QueueLeases.Granted.NONE);
         }
         if (!again.hasAnyFor(wanted.takes())) {
-lite.takeOneOf(wanted.liteTopics()).ifPresent(again::add);
-}
-Long offset = again.firstFor(wanted.takes());
+            lite.takeOneOf(wanted.liteTopics()).ifPresent(again::add);
+        }
+        Long offset = again.firstFor(wanted.takes());
         if (offset != null) {
 
             return readAgain(offset)
@@ -189,7 +189,8 @@ Long offset = again.firstFor(wanted.takes());
                         offset,
                         chunk.content().isEmpty()
                                 ? null
-                                : manager.order().keyOf(chunk.content().get(0).message().attributes()));
+                                : manager.order()
+                                        .keyOf(chunk.content().get(0).message().attributes()));
             }
         });
     }
@@ -222,7 +223,10 @@ Long offset = again.firstFor(wanted.takes());
             boolean isTaken = isFor(wanted, message);
             boolean matters = isTaken || isWantedByAnother(message) || held.number() == Consumption.RETRY_QUEUE;
             long offset = found.message().offset();
-            if (matters && unacknowledged.add(offset, message.attempts()) && isNextOfItsKey(offset, message) && isInLiteTopicsOf(wanted, offset, message)) {
+            if (matters
+                    && unacknowledged.add(offset, message.attempts())
+                    && isNextOfItsKey(offset, message)
+                    && isInLiteTopicsOf(wanted, offset, message)) {
                 (isTaken ? fresh : refused).add(found);
             }
         }
@@ -247,8 +251,8 @@ Long offset = again.firstFor(wanted.takes());
         }
         StoredMessage message = chunk.content().get(0).message();
         if (!isNextOfItsKey(offset, message.attributes()) || !isInLiteTopicsOf(wanted, offset, message.attributes())) {
-again.remove(offset);
-announce();
+            again.remove(offset);
+            announce();
             return QueueLeases.Granted.NONE;
         }
         if (!isFor(wanted, message.attributes())) {

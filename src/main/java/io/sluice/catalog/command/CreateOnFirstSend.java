@@ -25,11 +25,16 @@ import org.jspecify.annotations.Nullable;
  *     to the number that it asked for. The topic must cover those.
  * @param messageType null unless the message needs a topic of its own type. A type in the template comes first.
  */
-public record CreateOnFirstSend(String name, int askedQueues, boolean usesTemplateRoute, @Nullable MessageType messageType, RequestContext context) implements Command {
+public record CreateOnFirstSend(
+        String name,
+        int askedQueues,
+        boolean usesTemplateRoute,
+        @Nullable MessageType messageType,
+        RequestContext context)
+        implements Command {
     public CreateOnFirstSend(String name, int askedQueues, boolean usesTemplateRoute, RequestContext context) {
         this(name, askedQueues, usesTemplateRoute, null, context);
     }
-
 
     @Override
     public Transition decide(Catalog catalog, Draft draft) {
@@ -50,12 +55,15 @@ public record CreateOnFirstSend(String name, int askedQueues, boolean usesTempla
         Map<String, Queues> placement = send.placement();
         Template template = send.template();
         Profile profile = template == null ? Profile.NONE : template.profile();
-Topic topic = draft.addTopic(
+        Topic topic = draft.addTopic(
                 name,
                 Topic.Origin.AUTOMATIC,
                 placement,
                 template == null ? null : template.retentionMs(),
-                profile.messageType() == MessageType.MIXED ? ProfileEdit.of(messageType).applyTo(profile) : profile, send.account());
+                profile.messageType() == MessageType.MIXED
+                        ? ProfileEdit.of(messageType).applyTo(profile)
+                        : profile,
+                send.account());
         draft.governance().put(send.catalog().governance().creationRate().plusOne(context.timeMs()));
         String summary = "Created the topic '%s' on its first send with %s. %s"
                 .formatted(name, Formatting.of(placement), send.account());

@@ -26,7 +26,9 @@ public record GroupEdit(
         @Nullable Long broadcastExpiryMs,
         @Nullable Boolean autoSubscribe,
         @Nullable Integer retries,
-        @Nullable Boolean paused, @Nullable Boolean fifo, @Nullable List<Long> retryDelaysMs) {
+        @Nullable Boolean paused,
+        @Nullable Boolean fifo,
+        @Nullable List<Long> retryDelaysMs) {
     /** As {@code retries}, for which 0 is a number like any other. */
     public static final int NO_RETRIES_SET = -1;
 
@@ -34,7 +36,7 @@ public record GroupEdit(
 
     public static final int MAX_RETRY_DELAYS = 64;
 
-private static final int MAX_RANGES = 256;
+    private static final int MAX_RANGES = 256;
     private static final int MAX_TEXT_LENGTH = 128;
     private static final int MAX_URL_LENGTH = 2048;
     private static final int MAX_PORT = 65_535;
@@ -44,8 +46,10 @@ private static final int MAX_RANGES = 256;
         return new GroupEdit(mode, null, null, null, null, null, null, null, null, null, null, null, null);
     }
 
-    public static GroupEdit autoSubscribing(int retries, boolean paused, @Nullable Boolean fifo, @Nullable List<Long> retryDelaysMs) {
-        return new GroupEdit(null, null, null, null, null, null, null, null, true, retries, paused, fifo, retryDelaysMs);
+    public static GroupEdit autoSubscribing(
+            int retries, boolean paused, @Nullable Boolean fifo, @Nullable List<Long> retryDelaysMs) {
+        return new GroupEdit(
+                null, null, null, null, null, null, null, null, true, retries, paused, fifo, retryDelaysMs);
     }
 
     /** Throws a {@link BadSetting}. */
@@ -63,7 +67,9 @@ private static final int MAX_RANGES = 256;
                 broadcastExpiryMs == null ? was.broadcastExpiryMs() : checkedExpiry(broadcastExpiryMs),
                 Objects.requireNonNullElse(autoSubscribe, was.autoSubscribe()),
                 retries == null ? was.retries() : checkedRetries(retries),
-                Objects.requireNonNullElse(paused, was.paused()), Objects.requireNonNullElse(fifo, was.fifo()), retryDelaysMs == null ? was.retryDelaysMs() : checkedDelays(retryDelaysMs));
+                Objects.requireNonNullElse(paused, was.paused()),
+                Objects.requireNonNullElse(fifo, was.fifo()),
+                retryDelaysMs == null ? was.retryDelaysMs() : checkedDelays(retryDelaysMs));
         if (settings.mode() == GroupSettings.Mode.PROXY && settings.proxyUrl() == null) {
             throw new BadSetting("proxyUrl", "is missing. A group in proxy mode needs it.");
         }

@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
 public record ProfileEdit(
         @Nullable List<String> owners,
         @Nullable String description,
-        @Nullable Map<String, String> labels, @Nullable MessageType messageType) {
+        @Nullable Map<String, String> labels,
+        @Nullable MessageType messageType) {
 
     public static final ProfileEdit NONE = new ProfileEdit(null, null, null);
 
@@ -29,7 +30,8 @@ public record ProfileEdit(
         BadSetting.checkLength("description", description, MAX_DESCRIPTION_LENGTH);
     }
 
-    public ProfileEdit(@Nullable List<String> owners, @Nullable String description, @Nullable Map<String, String> labels) {
+    public ProfileEdit(
+            @Nullable List<String> owners, @Nullable String description, @Nullable Map<String, String> labels) {
         this(owners, description, labels, null);
     }
 
@@ -52,7 +54,8 @@ public record ProfileEdit(
         return new Profile(
                 Objects.requireNonNullElse(owners, was.owners()),
                 Objects.requireNonNullElse(description, was.description()),
-                Objects.requireNonNullElse(labels, was.labels()), Objects.requireNonNullElse(messageType, was.messageType()));
+                Objects.requireNonNullElse(labels, was.labels()),
+                Objects.requireNonNullElse(messageType, was.messageType()));
     }
 
     private static void checkTexts(String field, Collection<String> texts) {

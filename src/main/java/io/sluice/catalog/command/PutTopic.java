@@ -15,7 +15,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param messageType null leaves it as it is
  */
-public record PutTopic(String name, String broker, Queues queues, @Nullable MessageType messageType, RequestContext context) implements Command {
+public record PutTopic(
+        String name, String broker, Queues queues, @Nullable MessageType messageType, RequestContext context)
+        implements Command {
     public PutTopic(String name, String broker, Queues queues, RequestContext context) {
         this(name, broker, queues, null, context);
     }
@@ -24,7 +26,7 @@ public record PutTopic(String name, String broker, Queues queues, @Nullable Mess
     public Transition decide(Catalog catalog, Draft draft) {
         Topic topic = catalog.findTopic(name);
         Existing.broker(catalog, broker);
-TopicEdit edit = new TopicEdit(null, null, null, null, ProfileEdit.of(messageType));
+        TopicEdit edit = new TopicEdit(null, null, null, null, ProfileEdit.of(messageType));
         if (topic == null) {
             return new CreateTopic(name, edit, Placing.DEFAULT, false, context)
                     .create(catalog, draft, Map.of(broker, queues));

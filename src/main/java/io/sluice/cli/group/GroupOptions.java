@@ -60,7 +60,11 @@ final class GroupOptions {
     @Nullable
     Boolean fifo;
 
-    @Option(names = "--retry-delays", split = ",", paramLabel = "TIME", description = "Before each retry of a gRPC push consumer.")
+    @Option(
+            names = "--retry-delays",
+            split = ",",
+            paramLabel = "TIME",
+            description = "Before each retry of a gRPC push consumer.")
     @Nullable
     List<Duration> retryDelays;
 
@@ -75,6 +79,11 @@ final class GroupOptions {
                 ProfileOptions.given(deny),
                 broadcastExpiry == null ? null : broadcastExpiry.toMillis(),
                 autoSubscribe,
-                retries, paused, fifo, retryDelays == null ? null : retryDelays.stream().map(Duration::toMillis).toList());
+                retries,
+                paused,
+                fifo,
+                retryDelays == null
+                        ? null
+                        : retryDelays.stream().map(Duration::toMillis).toList());
     }
 }

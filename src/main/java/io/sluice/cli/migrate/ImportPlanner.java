@@ -275,8 +275,8 @@ final class ImportPlanner {
                             .formatted(name, config.retryMaxTimes(), SubscriptionEdit.MAX_RETRIES));
         }
         GroupSettings.Mode mode = pops(name) ? GroupSettings.Mode.SHARED : GroupSettings.Mode.CLUSTER;
-        GroupEdit values =
-                new GroupEdit(mode, null, null, null, null, null, null, null, true, retries, !config.consumeEnable(), null, null);
+        GroupEdit values = new GroupEdit(
+                mode, null, null, null, null, null, null, null, true, retries, !config.consumeEnable(), null, null);
         return new NewGroup(name, values, ImportRun.REASON);
     }
 }

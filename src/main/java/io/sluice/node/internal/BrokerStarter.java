@@ -44,9 +44,16 @@ record BrokerStarter(NodeStorage nodeStorage, LiveSettings settings, Roles roles
         own.serving(live);
         CallVerticle<LocalBroker> calls =
                 new CallVerticle<>(BusAddress.of(live), BrokerCall.all(), context -> new LocalBroker(storage, context));
-        CallVerticle<LinkHost> links = new CallVerticle<>(LinkCall.addressOf(live), LinkCall.ALL,
-                context -> new LinkHost(() -> new BrokerLoop(storage.broker(), roles.routes(), context), roles.administered().guard(), context));
-        Future<?> onBus = Future.join(roles.verticles().deployOnBusSoon(calls, parts), roles.verticles().deployOnBusSoon(links, parts));
+        CallVerticle<LinkHost> links = new CallVerticle<>(
+                LinkCall.addressOf(live),
+                LinkCall.ALL,
+                context -> new LinkHost(
+                        () -> new BrokerLoop(storage.broker(), roles.routes(), context),
+                        roles.administered().guard(),
+                        context));
+        Future<?> onBus = Future.join(
+                roles.verticles().deployOnBusSoon(calls, parts),
+                roles.verticles().deployOnBusSoon(links, parts));
         if (set.replicas().size() == 1) {
             Threads.poll(onBus::isComplete, ON_BUS_WITHIN_MS); // after a failover, clients come before operators
         }

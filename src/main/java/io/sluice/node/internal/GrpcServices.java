@@ -27,7 +27,12 @@ final class GrpcServices {
         this.node = node;
         boolean offersTls = settings.find(Keys.TLS_MODE).orElse(null) != TlsMode.DISABLED;
         this.shared = new GrpcService.Shared(
-                node.catalog(), node.routes(), node.guard(), node.maxMessageBytes(), limiter.needsTls(), offersTls ? this::ownCertificate : null);
+                node.catalog(),
+                node.routes(),
+                node.guard(),
+                node.maxMessageBytes(),
+                limiter.needsTls(),
+                offersTls ? this::ownCertificate : null);
     }
 
     Http2Service on(Context context) {

@@ -36,14 +36,24 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Deploys the verticles of each role, and says where they are reached. */
-record Roles(Settings settings, Verticles verticles, Administered administered, SecureListener secureListener, GrpcServices grpc) {
+record Roles(
+        Settings settings,
+        Verticles verticles,
+        Administered administered,
+        SecureListener secureListener,
+        GrpcServices grpc) {
     /** Verticles that ask for the same negative port share a free one. A broker's ports have the numbers above these. */
     private static final int ANY_GRPC_PORT = -1000;
 
     private static final int FIRST_ANY_NAMESRV_PORT = ANY_GRPC_PORT - 1;
 
     private Roles(Settings settings, Verticles verticles, Administered administered, SecureListener secureListener) {
-        this(settings, verticles, administered, secureListener, new GrpcServices(administered, settings, secureListener.limiter()));
+        this(
+                settings,
+                verticles,
+                administered,
+                secureListener,
+                new GrpcServices(administered, settings, secureListener.limiter()));
     }
 
     Roles(Settings settings, Verticles verticles, Administered administered) {
@@ -70,7 +80,12 @@ record Roles(Settings settings, Verticles verticles, Administered administered, 
         owner.add(() -> routes().serving().unlisten(broker.members()));
         List<BrokerPort> ports = NodeOptions.brokerPorts(settings);
         RemotingProtocols remoting = new RemotingProtocols(administered);
-        List<BrokerVerticle> loops = onEachLoop(() -> new BrokerVerticle(context -> new BrokerLoop(broker, routes(), context), broker.options().host(), ports, secureListener, remoting::onBroker));
+        List<BrokerVerticle> loops = onEachLoop(() -> new BrokerVerticle(
+                context -> new BrokerLoop(broker, routes(), context),
+                broker.options().host(),
+                ports,
+                secureListener,
+                remoting::onBroker));
         verticles.deploy(loops, owner);
         verticles.deploy(
                 List.of(new WebhookVerticle(
@@ -110,7 +125,8 @@ record Roles(Settings settings, Verticles verticles, Administered administered, 
 
     Address grpcPort(int port) throws IOException {
         String host = NodeOptions.bound(settings).getHostAddress();
-        List<GrpcVerticle> loops = onEachLoop(() -> new GrpcVerticle(host, port == 0 ? ANY_GRPC_PORT : port, secureListener, grpc::on));
+        List<GrpcVerticle> loops =
+                onEachLoop(() -> new GrpcVerticle(host, port == 0 ? ANY_GRPC_PORT : port, secureListener, grpc::on));
         verticles.deploy(loops);
         return new Address(NodeOptions.advertised(settings), loops.get(0).port());
     }

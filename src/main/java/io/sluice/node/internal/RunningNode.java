@@ -47,7 +47,7 @@ public final class RunningNode implements AutoCloseable {
     private final OwnBroker own = new OwnBroker();
     private @Nullable Address adminAddress;
     private @Nullable Address metricsAddress;
-private @Nullable Address grpcAddress;
+    private @Nullable Address grpcAddress;
     private @Nullable Address clusterAddress;
     private boolean encrypted;
     private volatile Phase phase = Phase.STARTING;
@@ -117,11 +117,11 @@ private @Nullable Address grpcAddress;
     }
 
     /** Null without a {@code grpcPort}. */
-public @Nullable Address grpcAddress() {
-return grpcAddress;
-}
+    public @Nullable Address grpcAddress() {
+        return grpcAddress;
+    }
 
-/** Null if it is standalone. */
+    /** Null if it is standalone. */
     public @Nullable Address clusterAddress() {
         return clusterAddress;
     }
@@ -160,9 +160,10 @@ return grpcAddress;
             namesrvAddresses.putAll(roles.nameServers());
         }
         if (given.find(Keys.GRPC_PORT).isPresent()) {
-grpcAddress = roles.grpcPort(given.get(Keys.GRPC_PORT));
-}
-if (broker != null) { parts.closeFirst(broker); // while the name server is still there to tell its clients
+            grpcAddress = roles.grpcPort(given.get(Keys.GRPC_PORT));
+        }
+        if (broker != null) {
+            parts.closeFirst(broker); // while the name server is still there to tell its clients
         }
         parts.add(settings.watch());
         nodeStorage.onExpelled(this::stopBecause);

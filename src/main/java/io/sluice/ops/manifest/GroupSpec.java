@@ -38,7 +38,9 @@ public record GroupSpec(
         @Nullable List<String> deny,
         @Nullable Long broadcastExpiryMs,
         @Nullable Boolean autoSubscribe,
-        @Nullable Integer retries, @Nullable Boolean fifo, @Nullable List<Long> retryDelaysMs,
+        @Nullable Integer retries,
+        @Nullable Boolean fifo,
+        @Nullable List<Long> retryDelaysMs,
         @Nullable List<Reading> subscriptions) {
 
     /** A subscription. {@code fromEarliest} counts only when it is new; without it, the group's clients choose. */
@@ -65,7 +67,9 @@ public record GroupSpec(
                 texts(own.deny()),
                 Manifest.unless(usual.broadcastExpiryMs(), own.broadcastExpiryMs()),
                 Manifest.unless(usual.autoSubscribe(), own.autoSubscribe()),
-                own.retries(), Manifest.unless(usual.fifo(), own.fifo()), Manifest.unless(usual.retryDelaysMs(), own.retryDelaysMs()),
+                own.retries(),
+                Manifest.unless(usual.fifo(), own.fifo()),
+                Manifest.unless(usual.retryDelaysMs(), own.retryDelaysMs()),
                 Manifest.unless(List.of(), readings));
     }
 
@@ -80,7 +84,10 @@ public record GroupSpec(
                 Objects.requireNonNullElse(deny, List.of()),
                 Objects.requireNonNullElse(broadcastExpiryMs, 0L),
                 Objects.requireNonNullElse(autoSubscribe, false),
-                Objects.requireNonNullElse(retries, GroupEdit.NO_RETRIES_SET), null, Objects.requireNonNullElse(fifo, false), Objects.requireNonNullElse(retryDelaysMs, List.of()));
+                Objects.requireNonNullElse(retries, GroupEdit.NO_RETRIES_SET),
+                null,
+                Objects.requireNonNullElse(fifo, false),
+                Objects.requireNonNullElse(retryDelaysMs, List.of()));
         List<Command> commands = new ArrayList<>();
         commands.add(
                 now.findGroup(name) == null

@@ -43,7 +43,7 @@ public record ClientView(
                     case SLUICE -> "protocol " + client.version();
                     case ROCKETMQ -> release(client.version());
                     case GRPC -> client.release();
- case UNKNOWN -> null;
+                    case UNKNOWN -> null;
                 },
                 client.kind() == Client.Kind.UNKNOWN ? null : client.language(),
                 client.producerGroups(),

@@ -131,7 +131,9 @@ final class ConsumerState {
 
     Map<String, Client.Reading> readings() {
         Map<String, Client.Reading> readings = new HashMap<>();
-        byTopic.values().forEach(entry -> readings.put(entry.group(), new Client.Reading(isPushed, false, Client.Start.LATEST, Map.of())));
+        byTopic.values()
+                .forEach(entry -> readings.put(
+                        entry.group(), new Client.Reading(isPushed, false, Client.Start.LATEST, Map.of())));
         return readings;
     }
 

@@ -18,15 +18,22 @@ import java.util.function.Function;
 
 /** Acknowledges, extends, fails and gives up messages by their handles. */
 record GrpcAcks(GrpcRoutes routes) {
-    private static final Status LAPSED = Statuses.of(Code.INVALID_RECEIPT_HANDLE, "The lease has lapsed, or was settled before.");
+    private static final Status LAPSED =
+            Statuses.of(Code.INVALID_RECEIPT_HANDLE, "The lease has lapsed, or was settled before.");
 
     Future<AckMessageResponse> acknowledge(AckMessageRequest request, GrpcClient client) {
         List<Future<Status>> results = request.getEntriesList().stream()
-                .map(entry -> settle(request.getGroup(), request.getTopic(), entry.getReceiptHandle(), client, any -> Settlement.Answer.ACK))
+                .map(entry -> settle(
+                        request.getGroup(),
+                        request.getTopic(),
+                        entry.getReceiptHandle(),
+                        client,
+                        any -> Settlement.Answer.ACK))
                 .toList();
         return Future.all(results).map(done -> {
             List<Status> statuses = done.list();
-            AckMessageResponse.Builder response = AckMessageResponse.newBuilder().setStatus(Statuses.ofAll(statuses));
+            AckMessageResponse.Builder response =
+                    AckMessageResponse.newBuilder().setStatus(Statuses.ofAll(statuses));
             for (int i = 0; i < statuses.size(); i++) {
                 response.addEntries(AckMessageResultEntry.newBuilder()
                         .setMessageId(request.getEntries(i).getMessageId())
@@ -39,14 +46,25 @@ record GrpcAcks(GrpcRoutes routes) {
 
     /** The handle stays the same, and is given back after a failure too, since the Java SDK keeps whatever it gets. */
     Future<ChangeInvisibleDurationResponse> change(ChangeInvisibleDurationRequest request, GrpcClient client) {
-        return settle(request.getGroup(), request.getTopic(), request.getReceiptHandle(), client, handle -> answerTo(request, handle))
-                .map(status -> ChangeInvisibleDurationResponse.newBuilder().setStatus(status).setReceiptHandle(request.getReceiptHandle()).build());
+        return settle(
+                        request.getGroup(),
+                        request.getTopic(),
+                        request.getReceiptHandle(),
+                        client,
+                        handle -> answerTo(request, handle))
+                .map(status -> ChangeInvisibleDurationResponse.newBuilder()
+                        .setStatus(status)
+                        .setReceiptHandle(request.getReceiptHandle())
+                        .build());
     }
 
     /** The client repeats this for ever unless it succeeds, so a lease that has ended counts as success. */
-    Future<ForwardMessageToDeadLetterQueueResponse> giveUp(ForwardMessageToDeadLetterQueueRequest request, GrpcClient client) {
+    Future<ForwardMessageToDeadLetterQueueResponse> giveUp(
+            ForwardMessageToDeadLetterQueueRequest request, GrpcClient client) {
         Settlement.Answer answer = new Settlement.Answer(
-                Settlement.Kind.FAIL, "Its consumer gave up after " + request.getDeliveryAttempt() + " attempts.", Consumption.GIVE_UP);
+                Settlement.Kind.FAIL,
+                "Its consumer gave up after " + request.getDeliveryAttempt() + " attempts.",
+                Consumption.GIVE_UP);
         return settle(request.getGroup(), request.getTopic(), request.getReceiptHandle(), client, any -> answer)
                 .map(status -> ForwardMessageToDeadLetterQueueResponse.newBuilder()
                         .setStatus(status.getCode() == Code.INVALID_RECEIPT_HANDLE ? Statuses.OK : status)
@@ -56,18 +74,32 @@ record GrpcAcks(GrpcRoutes routes) {
     /** A push consumer reports a failure this way. Its own idea of the wait may be minutes old. */
     private Settlement.Answer answerTo(ChangeInvisibleDurationRequest request, ReceiptHandle handle) {
         if (handle.isRenewed() && !request.getSuspend()) {
-            RetrySchedule schedule = RetrySchedule.of(routes.catalog(), request.getGroup().getName(), request.getTopic().getName());
-            return new Settlement.Answer(Settlement.Kind.FAIL, "Its listener reported a failure.", schedule.retryAfterMs(handle.attempt()));
+            RetrySchedule schedule = RetrySchedule.of(
+                    routes.catalog(),
+                    request.getGroup().getName(),
+                    request.getTopic().getName());
+            return new Settlement.Answer(
+                    Settlement.Kind.FAIL, "Its listener reported a failure.", schedule.retryAfterMs(handle.attempt()));
         }
-        long ms = Refusal.as(Code.ILLEGAL_INVISIBLE_TIME, () -> Consumption.checkLease(Times.msOf(request.getInvisibleDuration()), 0));
-        return request.getSuspend() ? new Settlement.Answer(Settlement.Kind.GIVE_BACK, "", ms) : Settlement.Answer.extend(Math.max(1, ms));
+        long ms = Refusal.as(
+                Code.ILLEGAL_INVISIBLE_TIME,
+                () -> Consumption.checkLease(Times.msOf(request.getInvisibleDuration()), 0));
+        return request.getSuspend()
+                ? new Settlement.Answer(Settlement.Kind.GIVE_BACK, "", ms)
+                : Settlement.Answer.extend(Math.max(1, ms));
     }
 
-    private Future<Status> settle(Resource group, Resource topic, String text, GrpcClient client, Function<ReceiptHandle, Settlement.Answer> answer) {
+    private Future<Status> settle(
+            Resource group,
+            Resource topic,
+            String text,
+            GrpcClient client,
+            Function<ReceiptHandle, Settlement.Answer> answer) {
         return Future.succeededFuture()
                 .compose(now -> {
                     ReceiptHandle handle = ReceiptHandle.parse(text, routes.idOf(topic.getName()));
-                    LeaseRenewer.Source source = new LeaseRenewer.Source(handle.broker(), group.getName(), handle.topicId());
+                    LeaseRenewer.Source source =
+                            new LeaseRenewer.Source(handle.broker(), group.getName(), handle.topicId());
                     List<Long> lease = List.of(handle.lease());
                     // Not every SDK tries again, so after a failure the lease must be left to lapse.
                     client.renewer().remove(source, lease);

@@ -34,7 +34,12 @@ final class GrpcCall {
     private int stalledTicks;
 
     /** {@code beganAtByte} is how much its connection had read by then. */
-    GrpcCall(HttpServerRequest http, @Nullable Rpc<?> rpc, Future<GrpcClient> client, long beganAtByte, IntConsumer onBuffered) {
+    GrpcCall(
+            HttpServerRequest http,
+            @Nullable Rpc<?> rpc,
+            Future<GrpcClient> client,
+            long beganAtByte,
+            IntConsumer onBuffered) {
         this.http = http;
         this.rpc = rpc;
         this.client = client;
@@ -74,7 +79,8 @@ final class GrpcCall {
         }
         grpc.invalidMessageHandler(tooLarge -> refuse(
                 known,
-                ErrorCode.MESSAGE_TOO_LARGE.exception("The request is over its limit of " + Text.bytes(maxBytes) + ".")));
+                ErrorCode.MESSAGE_TOO_LARGE.exception(
+                        "The request is over its limit of " + Text.bytes(maxBytes) + ".")));
         grpc.messageHandler(message -> onMessage(known, caller.result(), message));
         grpc.endHandler(last -> {
             if (known.isStream()) {

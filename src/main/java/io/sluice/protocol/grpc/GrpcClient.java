@@ -48,10 +48,17 @@ final class GrpcClient implements CallerContext {
     private int silentTicks;
     private boolean stopping;
 
-    GrpcClient(String id, MultiMap headers, InetSocketAddress address, SecurityContext security, Gateway gateway, Context context) {
+    GrpcClient(
+            String id,
+            MultiMap headers,
+            InetSocketAddress address,
+            SecurityContext security,
+            Gateway gateway,
+            Context context) {
         this.id = id;
         this.language = languageOf(headers.get("x-mq-language"));
-        this.release = StringUtils.left(Objects.requireNonNullElse(headers.get("x-mq-client-version"), ""), MAX_RELEASE_LENGTH);
+        this.release = StringUtils.left(
+                Objects.requireNonNullElse(headers.get("x-mq-client-version"), ""), MAX_RELEASE_LENGTH);
         this.address = address;
         this.security = security;
         this.context = context;
@@ -206,11 +213,12 @@ final class GrpcClient implements CallerContext {
     }
 
     private void ask(String broker, TransactionService.Check check) {
-        context.executeBlocking(() -> GrpcTransactions.question(broker, check), false).onSuccess(command -> {
-            if (telemetry != null) {
-                telemetry.push(command);
-            }
-        });
+        context.executeBlocking(() -> GrpcTransactions.question(broker, check), false)
+                .onSuccess(command -> {
+                    if (telemetry != null) {
+                        telemetry.push(command);
+                    }
+                });
     }
 
     private static Language languageOf(@Nullable String header) {

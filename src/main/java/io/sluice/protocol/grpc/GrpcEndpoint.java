@@ -75,7 +75,9 @@ final class GrpcEndpoint {
                 .setTracingPolicy(TracingPolicy.IGNORE);
         return Http2Handover.open(context, options, this::onRequest).map(sockets -> {
             http2 = sockets;
-            context.owner().setPeriodic(TICK_MS, tick -> List.copyOf(connections.values()).forEach(GrpcConnection::onTick));
+            context.owner()
+                    .setPeriodic(
+                            TICK_MS, tick -> List.copyOf(connections.values()).forEach(GrpcConnection::onTick));
             return this;
         });
     }

@@ -1,5 +1,6 @@
 package io.sluice.protocol.grpc;
 
+import com.google.protobuf.ByteString;
 import com.google.protobuf.UnsafeByteOperations;
 import io.sluice.broker.api.PopTerms;
 import io.sluice.broker.api.StoredMessage;
@@ -9,13 +10,13 @@ import io.sluice.generated.rocketmq.DeadLetterQueue;
 import io.sluice.generated.rocketmq.Digest;
 import io.sluice.generated.rocketmq.DigestType;
 import io.sluice.generated.rocketmq.Encoding;
+import io.sluice.generated.rocketmq.Message;
+import io.sluice.generated.rocketmq.MessageType;
 import io.sluice.generated.rocketmq.Resource;
 import io.sluice.generated.rocketmq.SystemProperties;
 import io.sluice.model.Attributes;
 import io.sluice.model.Compression;
 import io.sluice.model.ErrorCode;
-import io.sluice.generated.rocketmq.Message;
-import io.sluice.generated.rocketmq.MessageType;
 import io.sluice.model.Text;
 import io.sluice.protocol.remoting.codec.Delay;
 import io.sluice.wire.RetryProperties;
@@ -28,7 +29,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.apache.commons.lang3.StringUtils;
-import com.google.protobuf.ByteString;
 
 /** Turns the protocol's messages into Sluice's and back. System properties are stored under RocketMQ's names. */
 final class GrpcMessages {
@@ -59,7 +59,8 @@ final class GrpcMessages {
         Map<String, String> properties = new LinkedHashMap<>();
         message.getUserPropertiesMap().forEach((name, value) -> {
             if (name.isEmpty() || RESERVED.contains(name) || name.indexOf('\1') >= 0) {
-                throw new Refusal(Code.ILLEGAL_MESSAGE_PROPERTY_KEY, "A property may not be named " + Text.quote(name) + ".");
+                throw new Refusal(
+                        Code.ILLEGAL_MESSAGE_PROPERTY_KEY, "A property may not be named " + Text.quote(name) + ".");
             }
             properties.put(checked(name), checked(value));
         });
@@ -71,7 +72,8 @@ final class GrpcMessages {
         }
         if (system.hasPriority()) {
             if (system.getPriority() < 0) {
-                throw ErrorCode.INVALID_MESSAGE.exception("The priority is " + system.getPriority() + ", but the lowest is 0.");
+                throw ErrorCode.INVALID_MESSAGE.exception(
+                        "The priority is " + system.getPriority() + ", but the lowest is 0.");
             }
             put(properties, Attributes.PRIORITY, Integer.toString(system.getPriority()));
         }
@@ -97,14 +99,18 @@ final class GrpcMessages {
             return Compression.NONE;
         }
         if (message.getBody().startsWith(ByteString.fromHex("1f8b"))) {
-            throw ErrorCode.UNSUPPORTED.exception("Sluice takes a body that is plain or in zlib's format, and not in gzip's.");
+            throw ErrorCode.UNSUPPORTED.exception(
+                    "Sluice takes a body that is plain or in zlib's format, and not in gzip's.");
         }
         return Compression.ZLIB;
     }
 
     static String checkLiteTopic(String name) {
         if (name.isBlank() || name.length() > MAX_LITE_TOPIC_LENGTH) {
-            throw new Refusal(Code.ILLEGAL_LITE_TOPIC, "A lite topic's name has from 1 to %s characters, and %s does not.".formatted(MAX_LITE_TOPIC_LENGTH, Text.quote(name)));
+            throw new Refusal(
+                    Code.ILLEGAL_LITE_TOPIC,
+                    "A lite topic's name has from 1 to %s characters, and %s does not."
+                            .formatted(MAX_LITE_TOPIC_LENGTH, Text.quote(name)));
         }
         return name;
     }
@@ -125,7 +131,8 @@ final class GrpcMessages {
             system.setMessageType(typeOf(io.sluice.model.MessageType.of(attributes, dueMs != null, false)));
         }
         Optional.ofNullable(attributes.tag()).ifPresent(system::setTag);
-        Optional.ofNullable(attributes.key()).ifPresent(keys -> system.addAllKeys(List.of(StringUtils.split(keys, ' '))));
+        Optional.ofNullable(attributes.key())
+                .ifPresent(keys -> system.addAllKeys(List.of(StringUtils.split(keys, ' '))));
         Optional.ofNullable(properties.get(Attributes.MESSAGE_GROUP)).ifPresent(system::setMessageGroup);
         Optional.ofNullable(properties.get(TRACE_CONTEXT)).ifPresent(system::setTraceContext);
         Optional.ofNullable(attributes.liteTopic()).ifPresent(system::setLiteTopic);
@@ -136,7 +143,10 @@ final class GrpcMessages {
                     .setTopic(properties.getOrDefault(RetryProperties.TOPIC, ""))
                     .setMessageId(attributes.id()));
         }
-        Message.Builder encoded = Message.newBuilder().setTopic(Resource.newBuilder().setName(topic)).setSystemProperties(system).setBody(body);
+        Message.Builder encoded = Message.newBuilder()
+                .setTopic(Resource.newBuilder().setName(topic))
+                .setSystemProperties(system)
+                .setBody(body);
         properties.forEach((name, value) -> {
             if (!RESERVED.contains(name)) {
                 encoded.putUserProperties(name, value);
@@ -155,7 +165,10 @@ final class GrpcMessages {
         try {
             MessageDigest md5 = MessageDigest.getInstance("MD5");
             md5.update(body.asReadOnlyByteBuffer());
-            return Digest.newBuilder().setType(DigestType.MD5).setChecksum(HexFormat.of().withUpperCase().formatHex(md5.digest())).build();
+            return Digest.newBuilder()
+                    .setType(DigestType.MD5)
+                    .setChecksum(HexFormat.of().withUpperCase().formatHex(md5.digest()))
+                    .build();
         } catch (NoSuchAlgorithmException e) {
             throw new IllegalStateException(e);
         }

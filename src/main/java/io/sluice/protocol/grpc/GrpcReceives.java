@@ -28,8 +28,11 @@ record GrpcReceives(GrpcRoutes routes) {
 
     private static final int LIMITED_BYTES = 4 << 20;
 
-    private static final Message FOUND = ReceiveMessageResponse.newBuilder().setStatus(Statuses.OK).build();
-    private static final Message NOTHING = ReceiveMessageResponse.newBuilder().setStatus(Statuses.of(Code.MESSAGE_NOT_FOUND, "No new message.")).build();
+    private static final Message FOUND =
+            ReceiveMessageResponse.newBuilder().setStatus(Statuses.OK).build();
+    private static final Message NOTHING = ReceiveMessageResponse.newBuilder()
+            .setStatus(Statuses.of(Code.MESSAGE_NOT_FOUND, "No new message."))
+            .build();
 
     private record Encoded(MessageLeases.Leased lease, ReceiveMessageResponse response) {}
 
@@ -41,7 +44,9 @@ record GrpcReceives(GrpcRoutes routes) {
                 return Future.succeededFuture(List.of(NOTHING));
             }
             PendingReceive.Taken taken = found.get();
-            long bytes = taken.leases().stream().mapToLong(lease -> lease.message().body().readableBytes()).sum();
+            long bytes = taken.leases().stream()
+                    .mapToLong(lease -> lease.message().body().readableBytes())
+                    .sum();
             Future<List<Encoded>> encoded = bytes <= MAX_INLINE_BYTES
                     ? Future.succeededFuture(encode(request, taken))
                     : client.context().executeBlocking(() -> encode(request, taken), false);
@@ -49,11 +54,17 @@ record GrpcReceives(GrpcRoutes routes) {
         });
     }
 
-    private List<Message> deliver(ReceiveMessageRequest request, LeaseRenewer.Source source, List<Encoded> messages, GrpcClient client, GrpcCall call) {
+    private List<Message> deliver(
+            ReceiveMessageRequest request,
+            LeaseRenewer.Source source,
+            List<Encoded> messages,
+            GrpcClient client,
+            GrpcCall call) {
         List<Message> responses = new ArrayList<>(List.of(FOUND));
         List<MessageLeases.Leased> delivered = new ArrayList<>();
         for (Encoded message : messages) {
-            Settlement.Answer instead = call.isOpen() ? deadLetter(message, client.language()) : Settlement.Answer.GIVE_BACK;
+            Settlement.Answer instead =
+                    call.isOpen() ? deadLetter(message, client.language()) : Settlement.Answer.GIVE_BACK;
             if (instead == null) {
                 responses.add(message.response());
                 delivered.add(message.lease());
@@ -62,10 +73,22 @@ record GrpcReceives(GrpcRoutes routes) {
             }
         }
         if (request.getAutoRenew()) {
-            Long timeoutMs = RetrySchedule.of(routes.catalog(), source.group(), request.getMessageQueue().getTopic().getName()).settings().timeoutMs();
-            client.renewer().add(source, delivered, timeoutMs == null || timeoutMs == 0 ? LeaseRenewer.MAX_HELD_MS : timeoutMs, request.getAttemptId());
+            Long timeoutMs = RetrySchedule.of(
+                            routes.catalog(),
+                            source.group(),
+                            request.getMessageQueue().getTopic().getName())
+                    .settings()
+                    .timeoutMs();
+            client.renewer()
+                    .add(
+                            source,
+                            delivered,
+                            timeoutMs == null || timeoutMs == 0 ? LeaseRenewer.MAX_HELD_MS : timeoutMs,
+                            request.getAttemptId());
         }
-        responses.add(ReceiveMessageResponse.newBuilder().setDeliveryTimestamp(Times.timestamp(System.currentTimeMillis())).build());
+        responses.add(ReceiveMessageResponse.newBuilder()
+                .setDeliveryTimestamp(Times.timestamp(System.currentTimeMillis()))
+                .build());
         return delivered.isEmpty() ? List.of(NOTHING) : responses;
     }
 
@@ -84,9 +107,16 @@ record GrpcReceives(GrpcRoutes routes) {
         List<Encoded> encoded = new ArrayList<>();
         for (MessageLeases.Leased lease : taken.leases()) {
             StoredMessage message = lease.message();
-            RetryProperties.Place place = RetryProperties.shownPlace(lease.queue(), message.offset(), message.attributes());
+            RetryProperties.Place place =
+                    RetryProperties.shownPlace(lease.queue(), message.offset(), message.attributes());
             SystemProperties.Builder system = SystemProperties.newBuilder()
-                    .setReceiptHandle(new ReceiptHandle(source.broker(), source.topicId(), lease.id(), lease.attempt(), request.getAutoRenew()).encode())
+                    .setReceiptHandle(new ReceiptHandle(
+                                    source.broker(),
+                                    source.topicId(),
+                                    lease.id(),
+                                    lease.attempt(),
+                                    request.getAutoRenew())
+                            .encode())
                     .setDeliveryAttempt(lease.attempt())
                     .setQueueId(place.queue())
                     .setQueueOffset(place.offset())
@@ -95,7 +125,11 @@ record GrpcReceives(GrpcRoutes routes) {
             if (request.hasInvisibleDuration()) {
                 system.setInvisibleDuration(request.getInvisibleDuration());
             }
-            encoded.add(new Encoded(lease, ReceiveMessageResponse.newBuilder().setMessage(GrpcMessages.encode(topic, message, system)).build()));
+            encoded.add(new Encoded(
+                    lease,
+                    ReceiveMessageResponse.newBuilder()
+                            .setMessage(GrpcMessages.encode(topic, message, system))
+                            .build()));
         }
         return encoded;
     }

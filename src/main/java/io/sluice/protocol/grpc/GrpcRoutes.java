@@ -1,13 +1,16 @@
 package io.sluice.protocol.grpc;
 
-import io.sluice.generated.rocketmq.Endpoints;
-import io.sluice.generated.rocketmq.Broker;
 import io.sluice.catalog.Catalog;
 import io.sluice.catalog.GroupTopics;
 import io.sluice.catalog.Topic;
 import io.sluice.cluster.RouteTable;
 import io.sluice.generated.rocketmq.Assignment;
+import io.sluice.generated.rocketmq.Broker;
 import io.sluice.generated.rocketmq.Code;
+import io.sluice.generated.rocketmq.Endpoints;
+import io.sluice.generated.rocketmq.MessageQueue;
+import io.sluice.generated.rocketmq.MessageType;
+import io.sluice.generated.rocketmq.Permission;
 import io.sluice.generated.rocketmq.QueryAssignmentRequest;
 import io.sluice.generated.rocketmq.QueryAssignmentResponse;
 import io.sluice.generated.rocketmq.QueryRouteRequest;
@@ -15,11 +18,8 @@ import io.sluice.generated.rocketmq.QueryRouteResponse;
 import io.sluice.generated.rocketmq.Resource;
 import io.sluice.model.BrokerRoute;
 import io.sluice.model.ErrorCode;
-import io.sluice.generated.rocketmq.MessageType;
 import io.sluice.model.Names;
-import io.sluice.generated.rocketmq.Permission;
 import io.sluice.model.TopicRoute;
-import io.sluice.generated.rocketmq.MessageQueue;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -32,7 +32,8 @@ record GrpcRoutes(RouteTable routes) {
     private static final int ALL_QUEUES = -1;
 
     /** Older SDKs refuse a whole route that has one of the newer types. */
-    private static final List<MessageType> MIXED = List.of(MessageType.NORMAL, MessageType.FIFO, MessageType.DELAY, MessageType.TRANSACTION);
+    private static final List<MessageType> MIXED =
+            List.of(MessageType.NORMAL, MessageType.FIFO, MessageType.DELAY, MessageType.TRANSACTION);
 
     QueryRouteResponse route(QueryRouteRequest request) {
         return QueryRouteResponse.newBuilder()
@@ -42,9 +43,11 @@ record GrpcRoutes(RouteTable routes) {
     }
 
     QueryAssignmentResponse assignment(QueryAssignmentRequest request) {
-        QueryAssignmentResponse.Builder response = QueryAssignmentResponse.newBuilder().setStatus(Statuses.OK);
+        QueryAssignmentResponse.Builder response =
+                QueryAssignmentResponse.newBuilder().setStatus(Statuses.OK);
         queues(request.getTopic(), ALL_QUEUES, request.getEndpoints())
-                .forEach(queue -> response.addAssignments(Assignment.newBuilder().setMessageQueue(queue)));
+                .forEach(
+                        queue -> response.addAssignments(Assignment.newBuilder().setMessageQueue(queue)));
         return response.build();
     }
 
@@ -75,7 +78,9 @@ record GrpcRoutes(RouteTable routes) {
 
     io.sluice.model.MessageType typeOf(String name) {
         Topic topic = catalog().findTopic(name);
-        return topic == null ? io.sluice.model.MessageType.MIXED : topic.profile().messageType();
+        return topic == null
+                ? io.sluice.model.MessageType.MIXED
+                : topic.profile().messageType();
     }
 
     /** They are always open, so that a client hears the reason for a refusal from the call that is refused. */
@@ -85,7 +90,8 @@ record GrpcRoutes(RouteTable routes) {
         }
         String name = topicOf(topic);
         io.sluice.model.MessageType type = typeOf(name);
-        List<BrokerRoute> brokers = Objects.requireNonNullElseGet(find(name), () -> routes.route(Names.TEMPLATE)).brokers();
+        List<BrokerRoute> brokers = Objects.requireNonNullElseGet(find(name), () -> routes.route(Names.TEMPLATE))
+                .brokers();
         if (brokers.isEmpty()) {
             throw ErrorCode.UNAVAILABLE.exception("The cluster has no broker yet.");
         }
@@ -95,7 +101,8 @@ record GrpcRoutes(RouteTable routes) {
                         .setId(id)
                         .setPermission(Permission.READ_WRITE)
                         .setBroker(Broker.newBuilder().setName(broker.broker()).setEndpoints(accessPoint))
-                        .addAllAcceptMessageTypes(type == io.sluice.model.MessageType.MIXED ? MIXED : List.of(GrpcMessages.typeOf(type)))
+                        .addAllAcceptMessageTypes(
+                                type == io.sluice.model.MessageType.MIXED ? MIXED : List.of(GrpcMessages.typeOf(type)))
                         .build())
                 .toList();
     }

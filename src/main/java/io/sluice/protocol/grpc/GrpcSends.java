@@ -5,6 +5,7 @@ import io.sluice.broker.api.Appended;
 import io.sluice.broker.api.TransactionService;
 import io.sluice.catalog.command.CreateOnFirstSend;
 import io.sluice.client.internal.produce.WritableQueues;
+import io.sluice.generated.rocketmq.Message;
 import io.sluice.generated.rocketmq.RecallMessageRequest;
 import io.sluice.generated.rocketmq.RecallMessageResponse;
 import io.sluice.generated.rocketmq.SendMessageRequest;
@@ -14,7 +15,6 @@ import io.sluice.generated.rocketmq.SystemProperties;
 import io.sluice.model.Attributes;
 import io.sluice.model.Compression;
 import io.sluice.model.ErrorCode;
-import io.sluice.generated.rocketmq.Message;
 import io.sluice.model.MessageType;
 import io.sluice.model.SendFailure;
 import io.sluice.model.SluiceException;
@@ -46,7 +46,8 @@ final class GrpcSends {
 
     Future<SendMessageResponse> send(SendMessageRequest request, GrpcClient client) {
         if (request.getMessagesCount() == 0 || request.getMessagesCount() > MAX_MESSAGES) {
-            throw SendFailure.notStored(ErrorCode.INVALID_REQUEST, "A send has from 1 to " + MAX_MESSAGES + " messages.");
+            throw SendFailure.notStored(
+                    ErrorCode.INVALID_REQUEST, "A send has from 1 to " + MAX_MESSAGES + " messages.");
         }
         List<Future<SendResultEntry>> entries = new ArrayList<>();
         for (Message message : request.getMessagesList()) {
@@ -59,7 +60,8 @@ final class GrpcSends {
         return Future.all(entries).map(done -> {
             List<SendResultEntry> results = done.list();
             return SendMessageResponse.newBuilder()
-                    .setStatus(Statuses.ofAll(results.stream().map(SendResultEntry::getStatus).toList()))
+                    .setStatus(Statuses.ofAll(
+                            results.stream().map(SendResultEntry::getStatus).toList()))
                     .addAllEntries(results)
                     .build();
         });
@@ -68,11 +70,15 @@ final class GrpcSends {
     Future<RecallMessageResponse> recall(RecallMessageRequest request, GrpcClient client) {
         RecallHandle handle = RecallHandle.parse(request.getRecallHandle());
         if (!handle.topic().equals(request.getTopic().getName())) {
-            throw ErrorCode.INVALID_REQUEST.exception("Not recalled: the handle is for the topic " + Text.quote(handle.topic()) + ".");
+            throw ErrorCode.INVALID_REQUEST.exception(
+                    "Not recalled: the handle is for the topic " + Text.quote(handle.topic()) + ".");
         }
         return client.link(handle.broker())
                 .recall(node.routes().route(handle.topic()).id(), handle.messageId(), handle.dueMs())
-                .map(RecallMessageResponse.newBuilder().setStatus(Statuses.OK).setMessageId(handle.messageId()).build());
+                .map(RecallMessageResponse.newBuilder()
+                        .setStatus(Statuses.OK)
+                        .setMessageId(handle.messageId())
+                        .build());
     }
 
     /** A message that would be refused creates no topic. */
@@ -82,14 +88,19 @@ final class GrpcSends {
         Attributes attributes = GrpcMessages.attributesOf(message);
         Batch.checkBodySize(message.getBody().size(), node.maxMessageBytes());
         Batch batch = new BatchBuilder()
-                .add(attributes, Unpooled.wrappedBuffer(message.getBody().asReadOnlyByteBuffer()), GrpcMessages.compressionOf(message))
+                .add(
+                        attributes,
+                        Unpooled.wrappedBuffer(message.getBody().asReadOnlyByteBuffer()),
+                        GrpcMessages.compressionOf(message))
                 .buildOnHeap(Compression.NONE);
         MessageType type = MessageType.of(
                 attributes,
                 system.hasDeliveryTimestamp(),
                 system.getMessageType() == GrpcMessages.typeOf(MessageType.TRANSACTION));
         return createIfMissing(topic, type, client)
-                .compose(exists -> node.routes().openedRoute(topic, route -> !picker.isOffline(route, attributes.messageGroup(), null), context))
+                .compose(exists -> node.routes()
+                        .openedRoute(
+                                topic, route -> !picker.isOffline(route, attributes.messageGroup(), null), context))
                 .compose(route -> {
                     routes.typeOf(topic).checkTakes(topic, type);
                     return store(topic, picker.choose(route, attributes), type, system, batch, client);
@@ -97,7 +108,12 @@ final class GrpcSends {
     }
 
     private Future<SendResultEntry.Builder> store(
-            String topic, WritableQueues.Place place, MessageType type, SystemProperties system, Batch batch, GrpcClient client) {
+            String topic,
+            WritableQueues.Place place,
+            MessageType type,
+            SystemProperties system,
+            Batch batch,
+            GrpcClient client) {
         SendResultEntry.Builder entry = SendResultEntry.newBuilder().setStatus(Statuses.OK);
         String broker = place.broker().broker();
         long dueMs = system.hasDeliveryTimestamp() ? Math.max(0, Times.msOf(system.getDeliveryTimestamp())) : 0;
@@ -106,7 +122,10 @@ final class GrpcSends {
             long checkAfterMs = Times.msOf(system.getOrphanedTransactionRecoveryDuration());
             client.produces(List.of(topic));
             return client.link(broker)
-                    .prepare(place.topicId(), place.queue(), new TransactionService.Half(id, topic, checkAfterMs, dueMs, batch))
+                    .prepare(
+                            place.topicId(),
+                            place.queue(),
+                            new TransactionService.Half(id, topic, checkAfterMs, dueMs, batch))
                     .map(entry.setTransactionId(new TransactionId(broker, id).toString()));
         }
         String id = system.getMessageId();
@@ -122,14 +141,18 @@ final class GrpcSends {
             return Future.succeededFuture();
         }
         boolean needsOwnTopic = type == MessageType.LITE || type == MessageType.PRIORITY;
-        CreateOnFirstSend create = new CreateOnFirstSend(topic, 0, false, needsOwnTopic ? type : null, client.causedBy("client " + client.id()));
+        CreateOnFirstSend create = new CreateOnFirstSend(
+                topic, 0, false, needsOwnTopic ? type : null, client.causedBy("client " + client.id()));
         return client.holdUntil(node.catalog().submit(create, context));
     }
 
     /** A link gives each of its own failures an outcome, so any other came before it. */
     private static Throwable withOutcome(Throwable failure) {
         return failure instanceof Refusal refusal
-                ? new Refusal(refusal.code(), SendFailure.notStored(ErrorCode.INVALID_MESSAGE, String.valueOf(refusal.getMessage())).getMessage())
+                ? new Refusal(
+                        refusal.code(),
+                        SendFailure.notStored(ErrorCode.INVALID_MESSAGE, String.valueOf(refusal.getMessage()))
+                                .getMessage())
                 : SendFailure.notStored(SluiceException.from(failure));
     }
 }

@@ -1,9 +1,7 @@
 package io.sluice.protocol.grpc;
 
 import io.sluice.broker.api.BrokerLink;
-import io.sluice.generated.rocketmq.Subscription;
 import io.sluice.catalog.access.Right;
-import io.sluice.generated.rocketmq.Settings;
 import io.sluice.generated.rocketmq.Code;
 import io.sluice.generated.rocketmq.ExponentialBackoff;
 import io.sluice.generated.rocketmq.FilterExpression;
@@ -12,6 +10,8 @@ import io.sluice.generated.rocketmq.HeartbeatResponse;
 import io.sluice.generated.rocketmq.Metric;
 import io.sluice.generated.rocketmq.OffsetOption;
 import io.sluice.generated.rocketmq.RetryPolicy;
+import io.sluice.generated.rocketmq.Settings;
+import io.sluice.generated.rocketmq.Subscription;
 import io.sluice.generated.rocketmq.SubscriptionEntry;
 import io.sluice.generated.rocketmq.SyncLiteSubscriptionRequest;
 import io.sluice.generated.rocketmq.SyncLiteSubscriptionResponse;
@@ -44,7 +44,10 @@ record GrpcSettings(GrpcRoutes routes, int maxMessageBytes) {
 
     private static final RetryPolicy SEND_RETRIES = RetryPolicy.newBuilder()
             .setMaxAttempts(3)
-            .setExponentialBackoff(ExponentialBackoff.newBuilder().setInitial(Times.duration(10)).setMax(Times.duration(1000)).setMultiplier(2))
+            .setExponentialBackoff(ExponentialBackoff.newBuilder()
+                    .setInitial(Times.duration(10))
+                    .setMax(Times.duration(1000))
+                    .setMultiplier(2))
             .build();
 
     /** It refuses as little as it can, since the SDKs hide the reason here and show it for a send or a receive. */
@@ -53,13 +56,17 @@ record GrpcSettings(GrpcRoutes routes, int maxMessageBytes) {
         if (!command.hasSettings()) {
             return Optional.empty();
         }
-        Settings.Builder settings = command.getSettings().toBuilder().setMetric(Metric.newBuilder().setOn(false));
+        Settings.Builder settings =
+                command.getSettings().toBuilder().setMetric(Metric.newBuilder().setOn(false));
         if (settings.hasSubscription()) {
             configureConsumer(settings, client);
         } else {
             configureProducer(settings, client);
         }
-        return Optional.of(TelemetryCommand.newBuilder().setStatus(Statuses.OK).setSettings(settings).build());
+        return Optional.of(TelemetryCommand.newBuilder()
+                .setStatus(Statuses.OK)
+                .setSettings(settings)
+                .build());
     }
 
     /** A consumer that is too busy to receive stays a member. */
@@ -71,7 +78,8 @@ record GrpcSettings(GrpcRoutes routes, int maxMessageBytes) {
     static SyncLiteSubscriptionResponse syncLiteTopics(SyncLiteSubscriptionRequest request, GrpcClient client) {
         OffsetOption start = request.getOffsetOption();
         if (request.hasOffsetOption() && !(start.hasPolicy() && start.getPolicy() == OffsetOption.Policy.LAST)) {
-            throw ErrorCode.UNSUPPORTED.exception("A lite topic is read from where its group has got to. Leave the offset option out, or use LAST.");
+            throw ErrorCode.UNSUPPORTED.exception(
+                    "A lite topic is read from where its group has got to. Leave the offset option out, or use LAST.");
         }
         request.getLiteTopicSetList().forEach(GrpcMessages::checkLiteTopic);
         Set<String> names = new HashSet<>(client.subscriptions().liteTopics());
@@ -80,10 +88,14 @@ record GrpcSettings(GrpcRoutes routes, int maxMessageBytes) {
             case PARTIAL_REMOVE -> request.getLiteTopicSetList().forEach(names::remove);
             case COMPLETE_ADD -> names = new HashSet<>(request.getLiteTopicSetList());
             case COMPLETE_REMOVE -> names.clear();
-            case UNRECOGNIZED -> throw ErrorCode.UNSUPPORTED.exception("Sluice does not know the action " + request.getActionValue() + ".");
+            case UNRECOGNIZED ->
+                throw ErrorCode.UNSUPPORTED.exception(
+                        "Sluice does not know the action " + request.getActionValue() + ".");
         }
         if (names.size() > ConsumerState.MAX_LITE_TOPICS) {
-            throw new Refusal(Code.LITE_SUBSCRIPTION_QUOTA_EXCEEDED, "A consumer reads at most " + ConsumerState.MAX_LITE_TOPICS + " lite topics.");
+            throw new Refusal(
+                    Code.LITE_SUBSCRIPTION_QUOTA_EXCEEDED,
+                    "A consumer reads at most " + ConsumerState.MAX_LITE_TOPICS + " lite topics.");
         }
         client.subscriptions().setLiteTopics(names);
         return SyncLiteSubscriptionResponse.newBuilder().setStatus(Statuses.OK).build();
@@ -92,12 +104,17 @@ record GrpcSettings(GrpcRoutes routes, int maxMessageBytes) {
     static Filter filterOf(FilterExpression filter) {
         return Refusal.as(
                 Code.ILLEGAL_FILTER_EXPRESSION,
-                () -> filter.getType() == FilterType.SQL ? SqlFilter.parse(filter.getExpression()) : TagFilter.parse(filter.getExpression()));
+                () -> filter.getType() == FilterType.SQL
+                        ? SqlFilter.parse(filter.getExpression())
+                        : TagFilter.parse(filter.getExpression()));
     }
 
     /** Types are checked here, where the refusal can say what to do. */
     private void configureProducer(Settings.Builder settings, GrpcClient client) {
-        settings.setBackoffPolicy(SEND_RETRIES).getPublishingBuilder().setMaxBodySize(maxMessageBytes).setValidateMessageType(false);
+        settings.setBackoffPolicy(SEND_RETRIES)
+                .getPublishingBuilder()
+                .setMaxBodySize(maxMessageBytes)
+                .setValidateMessageType(false);
         client.produces(settings.getPublishing().getTopicsList().stream()
                 .map(GrpcRoutes::topicOf)
                 .filter(topic -> client.principal().meets(RequiredPermission.topic(Right.PUBLISH, topic)))
@@ -128,12 +145,15 @@ record GrpcSettings(GrpcRoutes routes, int maxMessageBytes) {
                 .map(topic -> RetrySchedule.of(routes.catalog(), group, topic))
                 .toList();
         Optional<RetrySchedule> ordered = schedules.stream()
-                .filter(each -> each.settings().order() != null && each.settings().order() != SubscriptionSettings.Order.NONE)
+                .filter(each ->
+                        each.settings().order() != null && each.settings().order() != SubscriptionSettings.Order.NONE)
                 .findFirst();
         RetrySchedule schedule = ordered.orElse(schedules.get(0));
         subscription
                 .setFifo(ordered.isPresent())
-                .setReceiveBatchSize(Math.min(Consumption.MAX_RECEIVED, Objects.requireNonNullElse(schedule.settings().pullBatch(), RECEIVE_BATCH)))
+                .setReceiveBatchSize(Math.min(
+                        Consumption.MAX_RECEIVED,
+                        Objects.requireNonNullElse(schedule.settings().pullBatch(), RECEIVE_BATCH)))
                 .setLongPollingTimeout(Times.duration(LONG_POLL_MS))
                 .setLiteSubscriptionQuota(ConsumerState.MAX_LITE_TOPICS)
                 .setMaxLiteTopicSize(GrpcMessages.MAX_LITE_TOPIC_LENGTH);
@@ -142,11 +162,15 @@ record GrpcSettings(GrpcRoutes routes, int maxMessageBytes) {
 
     /** Makes the client known to the brokers of its topics. Whatever fails here is reported by its next receive. */
     private void joinAll(GrpcClient client) {
-        client.producedTopics().forEach(topic -> onEachBroker(topic, client, (link, topicId) -> Future.succeededFuture()));
+        client.producedTopics()
+                .forEach(topic -> onEachBroker(topic, client, (link, topicId) -> Future.succeededFuture()));
         ConsumerState subscriptions = client.subscriptions();
         for (ConsumerState.Entry entry : subscriptions.all()) {
             if (mayRead(client, entry.group(), entry.topic())) {
-                onEachBroker(entry.topic(), client, (link, topicId) -> link.receive(subscriptions.request(entry, topicId, 0, 0), () -> true));
+                onEachBroker(
+                        entry.topic(),
+                        client,
+                        (link, topicId) -> link.receive(subscriptions.request(entry, topicId, 0, 0), () -> true));
             }
         }
     }

@@ -35,7 +35,8 @@ final class Http2Handover {
                 new HttpServerMetrics<Void, Void>() {},
                 false);
         server.requestHandler(requests);
-        SocketAddress anyPort = SocketAddress.inetSocketAddress(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
+        SocketAddress anyPort =
+                SocketAddress.inetSocketAddress(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
         return server.listen((ContextInternal) context, anyPort).compose(listening -> {
             Handler<NetSocket> sockets = server.tcpServer().connectHandler();
             return server.close().map(sockets);
@@ -43,6 +44,8 @@ final class Http2Handover {
     }
 
     static Channel channelOf(HttpServerRequest request) {
-        return ((HttpServerConnection) request.connection()).channelHandlerContext().channel();
+        return ((HttpServerConnection) request.connection())
+                .channelHandlerContext()
+                .channel();
     }
 }

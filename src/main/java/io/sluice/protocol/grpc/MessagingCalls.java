@@ -59,62 +59,122 @@ final class MessagingCalls {
     }
 
     private void addSession(GrpcRoutes routes, GrpcSettings settings) {
-        add("QueryRoute", QueryRouteRequest.parser(), QueryRouteResponse.getDefaultInstance(),
+        add(
+                "QueryRoute",
+                QueryRouteRequest.parser(),
+                QueryRouteResponse.getDefaultInstance(),
                 (request, now) -> List.of(),
                 (request, client) -> Future.succeededFuture(routes.route(request)));
-        add("Heartbeat", HeartbeatRequest.parser(), HeartbeatResponse.getDefaultInstance(),
+        add(
+                "Heartbeat",
+                HeartbeatRequest.parser(),
+                HeartbeatResponse.getDefaultInstance(),
                 (request, now) -> List.of(),
                 (request, client) -> Future.succeededFuture(settings.heartbeat(client)));
-        add("NotifyClientTermination", NotifyClientTerminationRequest.parser(), NotifyClientTerminationResponse.getDefaultInstance(),
+        add(
+                "NotifyClientTermination",
+                NotifyClientTerminationRequest.parser(),
+                NotifyClientTerminationResponse.getDefaultInstance(),
                 (request, now) -> List.of(),
                 (request, client) -> {
                     client.onTerminated();
-                    return Future.succeededFuture(NotifyClientTerminationResponse.newBuilder().setStatus(Statuses.OK).build());
+                    return Future.succeededFuture(NotifyClientTerminationResponse.newBuilder()
+                            .setStatus(Statuses.OK)
+                            .build());
                 });
-        byPath.put(PREFIX + "Telemetry", new Rpc<>(TelemetryCommand.parser(), TelemetryCommand.getDefaultInstance(), true,
-                (command, now) -> List.of(),
-                (command, client, stream) -> Future.succeededFuture(List.copyOf(settings.onCommand(command, client, stream).stream().toList()))));
+        byPath.put(
+                PREFIX + "Telemetry",
+                new Rpc<>(
+                        TelemetryCommand.parser(),
+                        TelemetryCommand.getDefaultInstance(),
+                        true,
+                        (command, now) -> List.of(),
+                        (command, client, stream) ->
+                                Future.succeededFuture(List.copyOf(settings.onCommand(command, client, stream).stream()
+                                        .toList()))));
     }
 
     private void addProducing(GrpcSends sends) {
-        add("SendMessage", SendMessageRequest.parser(), SendMessageResponse.getDefaultInstance(),
+        add(
+                "SendMessage",
+                SendMessageRequest.parser(),
+                SendMessageResponse.getDefaultInstance(),
                 (request, now) -> request.getMessagesList().stream()
-                        .flatMap(message -> RequiredPermission.toSend(now, message.getTopic().getName()).stream())
+                        .flatMap(message -> RequiredPermission.toSend(
+                                now, message.getTopic().getName())
+                                .stream())
                         .toList(),
                 sends::send);
-        add("RecallMessage", RecallMessageRequest.parser(), RecallMessageResponse.getDefaultInstance(),
+        add(
+                "RecallMessage",
+                RecallMessageRequest.parser(),
+                RecallMessageResponse.getDefaultInstance(),
                 (request, now) -> toPublish(request.getTopic()),
                 sends::recall);
-        add("EndTransaction", EndTransactionRequest.parser(), EndTransactionResponse.getDefaultInstance(),
+        add(
+                "EndTransaction",
+                EndTransactionRequest.parser(),
+                EndTransactionResponse.getDefaultInstance(),
                 (request, now) -> toPublish(request.getTopic()),
                 GrpcTransactions::end);
     }
 
     private void addConsuming(GrpcRoutes routes, GrpcReceives receives, GrpcAcks acks) {
-        add("QueryAssignment", QueryAssignmentRequest.parser(), QueryAssignmentResponse.getDefaultInstance(),
+        add(
+                "QueryAssignment",
+                QueryAssignmentRequest.parser(),
+                QueryAssignmentResponse.getDefaultInstance(),
                 (request, now) -> toConsume(request.getGroup(), request.getTopic()),
                 (request, client) -> Future.succeededFuture(routes.assignment(request)));
-        byPath.put(PREFIX + "ReceiveMessage", new Rpc<>(ReceiveMessageRequest.parser(), ReceiveMessageResponse.getDefaultInstance(), false,
-                (request, now) -> toConsume(request.getGroup(), request.getMessageQueue().getTopic()),
-                receives::receive));
-        add("AckMessage", AckMessageRequest.parser(), AckMessageResponse.getDefaultInstance(),
+        byPath.put(
+                PREFIX + "ReceiveMessage",
+                new Rpc<>(
+                        ReceiveMessageRequest.parser(),
+                        ReceiveMessageResponse.getDefaultInstance(),
+                        false,
+                        (request, now) -> toConsume(
+                                request.getGroup(), request.getMessageQueue().getTopic()),
+                        receives::receive));
+        add(
+                "AckMessage",
+                AckMessageRequest.parser(),
+                AckMessageResponse.getDefaultInstance(),
                 (request, now) -> toConsume(request.getGroup(), request.getTopic()),
                 acks::acknowledge);
-        add("ChangeInvisibleDuration", ChangeInvisibleDurationRequest.parser(), ChangeInvisibleDurationResponse.getDefaultInstance(),
+        add(
+                "ChangeInvisibleDuration",
+                ChangeInvisibleDurationRequest.parser(),
+                ChangeInvisibleDurationResponse.getDefaultInstance(),
                 (request, now) -> toConsume(request.getGroup(), request.getTopic()),
                 acks::change);
-        add("ForwardMessageToDeadLetterQueue", ForwardMessageToDeadLetterQueueRequest.parser(), ForwardMessageToDeadLetterQueueResponse.getDefaultInstance(),
+        add(
+                "ForwardMessageToDeadLetterQueue",
+                ForwardMessageToDeadLetterQueueRequest.parser(),
+                ForwardMessageToDeadLetterQueueResponse.getDefaultInstance(),
                 (request, now) -> toConsume(request.getGroup(), request.getTopic()),
                 acks::giveUp);
-        add("SyncLiteSubscription", SyncLiteSubscriptionRequest.parser(), SyncLiteSubscriptionResponse.getDefaultInstance(),
+        add(
+                "SyncLiteSubscription",
+                SyncLiteSubscriptionRequest.parser(),
+                SyncLiteSubscriptionResponse.getDefaultInstance(),
                 (request, now) -> toConsume(request.getGroup(), request.getTopic()),
                 (request, client) -> Future.succeededFuture(GrpcSettings.syncLiteTopics(request, client)));
     }
 
     private <Q extends Message, A extends Message> void add(
-            String name, Parser<Q> parser, A responseType, BiFunction<Q, Catalog, List<RequiredPermission>> needs, BiFunction<Q, GrpcClient, Future<A>> answer) {
-        byPath.put(PREFIX + name, new Rpc<>(parser, responseType, false, needs,
-                (request, client, call) -> answer.apply(request, client).map(List::<Message>of)));
+            String name,
+            Parser<Q> parser,
+            A responseType,
+            BiFunction<Q, Catalog, List<RequiredPermission>> needs,
+            BiFunction<Q, GrpcClient, Future<A>> answer) {
+        byPath.put(
+                PREFIX + name,
+                new Rpc<>(
+                        parser,
+                        responseType,
+                        false,
+                        needs,
+                        (request, client, call) -> answer.apply(request, client).map(List::<Message>of)));
     }
 
     private static List<RequiredPermission> toPublish(Resource topic) {

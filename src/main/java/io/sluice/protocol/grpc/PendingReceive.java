@@ -55,13 +55,18 @@ final class PendingReceive {
         this.call = call;
         this.leaseMs = request.getAutoRenew()
                 ? LeaseRenewer.LEASE_MS
-                : Refusal.as(Code.ILLEGAL_INVISIBLE_TIME, () -> Consumption.checkLease(Times.msOf(request.getInvisibleDuration()), 1));
+                : Refusal.as(
+                        Code.ILLEGAL_INVISIBLE_TIME,
+                        () -> Consumption.checkLease(Times.msOf(request.getInvisibleDuration()), 1));
         String group = GrpcRoutes.groupOf(request.getGroup());
         if (routes.catalog().findGroup(group) == null) {
             FirstUse.checkGroup(routes.catalog(), group);
         }
         this.entry = client.subscriptions()
-                .note(group, GrpcRoutes.topicOf(request.getMessageQueue().getTopic()), GrpcSettings.filterOf(request.getFilterExpression()));
+                .note(
+                        group,
+                        GrpcRoutes.topicOf(request.getMessageQueue().getTopic()),
+                        GrpcSettings.filterOf(request.getFilterExpression()));
     }
 
     Future<Optional<Taken>> run() {
@@ -80,7 +85,7 @@ final class PendingReceive {
     /** What it waits for may no longer be what the client wants. */
     private void startOver() {
         entry = client.subscriptions().latest(entry);
-awaited.clear();
+        awaited.clear();
         ready.add(request.getMessageQueue().getBroker().getName());
         step();
     }
@@ -123,8 +128,11 @@ awaited.clear();
                 .onComplete((got, failure) -> {
                     isBusy = false;
                     if (failure == null && !got.leases().isEmpty()) {
-                        result.complete(Optional.of(new Taken(new LeaseRenewer.Source(broker, entry.group(), topicId), got.leases())));
-                    } else if (failure == null || (hasOthers && SluiceException.from(failure).code().isTemporary())) {
+                        result.complete(Optional.of(
+                                new Taken(new LeaseRenewer.Source(broker, entry.group(), topicId), got.leases())));
+                    } else if (failure == null
+                            || (hasOthers
+                                    && SluiceException.from(failure).code().isTemporary())) {
                         step();
                     } else {
                         result.fail(failure);
@@ -149,9 +157,13 @@ awaited.clear();
     /** A push consumer has a receive open for each broker. If none may be read, one is left to give the reason. */
     private List<String> brokersOf(TopicRoute route) {
         String named = request.getMessageQueue().getBroker().getName();
-        List<BrokerRoute> own = route.brokers().stream().filter(each -> request.getAutoRenew() && each.broker().equals(named)).toList();
-        List<BrokerRoute> online = (own.isEmpty() ? route.brokers() : own).stream().filter(each -> each.master() != null).toList();
-        boolean anyReadable = route.brokers().stream().anyMatch(each -> each.queues().permission().canRead());
+        List<BrokerRoute> own = route.brokers().stream()
+                .filter(each -> request.getAutoRenew() && each.broker().equals(named))
+                .toList();
+        List<BrokerRoute> online = (own.isEmpty() ? route.brokers() : own)
+                .stream().filter(each -> each.master() != null).toList();
+        boolean anyReadable = route.brokers().stream()
+                .anyMatch(each -> each.queues().permission().canRead());
         return online.stream()
                 .filter(each -> !anyReadable || each.queues().permission().canRead())
                 .map(BrokerRoute::broker)

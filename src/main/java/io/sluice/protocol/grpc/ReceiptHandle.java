@@ -18,7 +18,8 @@ record ReceiptHandle(String broker, long topicId, long lease, int attempt, boole
     static ReceiptHandle parse(String text, long topicId) {
         Matcher parts = FORM.matcher(text);
         if (!parts.matches() || HexFormat.fromHexDigitsToLong(parts.group(2)) != topicId) {
-            throw new Refusal(Code.INVALID_RECEIPT_HANDLE, Text.quote(text) + " is not a receipt handle of this topic.");
+            throw new Refusal(
+                    Code.INVALID_RECEIPT_HANDLE, Text.quote(text) + " is not a receipt handle of this topic.");
         }
         return new ReceiptHandle(
                 parts.group(1),
@@ -30,6 +31,7 @@ record ReceiptHandle(String broker, long topicId, long lease, int attempt, boole
 
     String encode() {
         HexFormat hex = HexFormat.of();
-        return broker + ":" + hex.toHexDigits(topicId) + ":" + hex.toHexDigits(lease) + ":" + attempt + (isRenewed ? ":p" : ":s");
+        return broker + ":" + hex.toHexDigits(topicId) + ":" + hex.toHexDigits(lease) + ":" + attempt
+                + (isRenewed ? ":p" : ":s");
     }
 }

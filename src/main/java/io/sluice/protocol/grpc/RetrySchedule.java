@@ -19,7 +19,8 @@ import java.util.stream.LongStream;
 /** When a push consumer's failed message comes again: by the subscription's back-off, or else by the group's delays. */
 record RetrySchedule(SubscriptionSettings settings, List<Long> delaysMs) {
     /** RocketMQ's. */
-    private static final List<Long> DEFAULT_MS = LongStream.of(1, 5, 10, 30, 60, 120, 180, 240, 300, 360, 420, 480, 540, 600, 1200, 1800, 3600, 7200)
+    private static final List<Long> DEFAULT_MS = LongStream.of(
+                    1, 5, 10, 30, 60, 120, 180, 240, 300, 360, 420, 480, 540, 600, 1200, 1800, 3600, 7200)
             .mapToObj(seconds -> seconds * 1000)
             .toList();
 
@@ -27,7 +28,8 @@ record RetrySchedule(SubscriptionSettings settings, List<Long> delaysMs) {
     static RetrySchedule of(Catalog now, String groupName, String topicName) {
         Group group = now.findGroup(groupName);
         Topic topic = now.findTopic(topicName);
-        Subscription subscription = group == null || topic == null ? null : now.subscriptions().find(group.id(), topic.id());
+        Subscription subscription =
+                group == null || topic == null ? null : now.subscriptions().find(group.id(), topic.id());
         GroupSettings ofGroup = group == null ? GroupSettings.DEFAULT : group.settings();
         return new RetrySchedule(
                 ofGroup.applyTo(subscription == null ? SubscriptionSettings.NONE : subscription.settings()),
@@ -42,7 +44,8 @@ record RetrySchedule(SubscriptionSettings settings, List<Long> delaysMs) {
     /** For the client, which goes by it only when it retries a FIFO message in memory. */
     RetryPolicy toPolicy(Language language) {
         RetryPolicy.Builder policy = RetryPolicy.newBuilder()
-                .setMaxAttempts(1 + Objects.requireNonNullElse(settings.retries(), SubscriptionSettings.DEFAULT_RETRIES));
+                .setMaxAttempts(
+                        1 + Objects.requireNonNullElse(settings.retries(), SubscriptionSettings.DEFAULT_RETRIES));
         int steps = Math.max(DEFAULT_MS.size(), delaysMs.size());
         if (language == Language.NODE_JS) {
             // That SDK knows only this kind, and takes its seconds for milliseconds.

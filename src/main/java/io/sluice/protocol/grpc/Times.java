@@ -28,7 +28,10 @@ final class Times {
     }
 
     static Duration duration(long ms) {
-        return Duration.newBuilder().setSeconds(ms / 1000).setNanos((int) (ms % 1000) * NANOS_PER_MS).build();
+        return Duration.newBuilder()
+                .setSeconds(ms / 1000)
+                .setNanos((int) (ms % 1000) * NANOS_PER_MS)
+                .build();
     }
 
     private static long msOf(long seconds, int nanos) {

@@ -103,8 +103,6 @@ public final class Connection {
         return ((InetSocketAddress) channel.localAddress()).getPort();
     }
 
-
-
     public boolean isEncrypted() {
         return channel.pipeline().get(SslHandler.class) != null;
     }

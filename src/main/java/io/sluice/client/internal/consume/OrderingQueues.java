@@ -149,8 +149,6 @@ final class OrderingQueues {
         }
     }
 
-
-
     private void park(QueueOrder order, StreamedDelivery message) {
         order.waiting.add(message);
         addBytes(message.heapBytes());

@@ -34,13 +34,17 @@ record GroupHandler(CallerContext caller, TopicDirectory topics, QueueBrowser br
     private record GroupConfig(
             @Nullable String groupName,
             @Nullable Boolean consumeEnable,
-            @Nullable Integer retryMaxTimes, @Nullable Boolean consumeMessageOrderly, @Nullable GroupRetryPolicy groupRetryPolicy) {
+            @Nullable Integer retryMaxTimes,
+            @Nullable Boolean consumeMessageOrderly,
+            @Nullable GroupRetryPolicy groupRetryPolicy) {
         static GroupConfig of(Group group) {
             GroupSettings settings = group.settings();
             return new GroupConfig(
                     group.name(),
                     !settings.paused(),
-                    Objects.requireNonNullElse(settings.retries(), SubscriptionSettings.DEFAULT_RETRIES), settings.fifo(), GroupRetryPolicy.of(settings.retryDelaysMs()));
+                    Objects.requireNonNullElse(settings.retries(), SubscriptionSettings.DEFAULT_RETRIES),
+                    settings.fifo(),
+                    GroupRetryPolicy.of(settings.retryDelaysMs()));
         }
 
         /** Tools always send a number of retries. The default must not replace the one that an application chose. */
@@ -48,7 +52,11 @@ record GroupHandler(CallerContext caller, TopicDirectory topics, QueueBrowser br
             int retries = retryMaxTimes == null || retryMaxTimes == SubscriptionSettings.DEFAULT_RETRIES
                     ? GroupEdit.NO_RETRIES_SET
                     : retryMaxTimes;
-            return GroupEdit.autoSubscribing(retries, Boolean.FALSE.equals(consumeEnable), consumeMessageOrderly, groupRetryPolicy == null ? null : groupRetryPolicy.delaysMs());
+            return GroupEdit.autoSubscribing(
+                    retries,
+                    Boolean.FALSE.equals(consumeEnable),
+                    consumeMessageOrderly,
+                    groupRetryPolicy == null ? null : groupRetryPolicy.delaysMs());
         }
     }
 

@@ -8,7 +8,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The part of RocketMQ's group configuration that says how long a gRPC consumer's retries wait. */
 public record GroupRetryPolicy(
-        @Nullable String type, @Nullable Listed customizedRetryPolicy, @Nullable Growing exponentialRetryPolicy) {
+        @Nullable String type,
+        @Nullable Listed customizedRetryPolicy,
+        @Nullable Growing exponentialRetryPolicy) {
     /** In milliseconds. */
     public record Listed(@Nullable List<Long> next) {}
 
@@ -25,7 +27,9 @@ public record GroupRetryPolicy(
     /** Empty for the default. */
     public List<Long> delaysMs() {
         if (!"EXPONENTIAL".equals(type)) {
-            return customizedRetryPolicy == null ? List.of() : Objects.requireNonNullElse(customizedRetryPolicy.next(), List.of());
+            return customizedRetryPolicy == null
+                    ? List.of()
+                    : Objects.requireNonNullElse(customizedRetryPolicy.next(), List.of());
         }
         Growing growth = Objects.requireNonNullElse(exponentialRetryPolicy, DEFAULT_GROWTH);
         return DoubleStream.iterate(growth.initial(), ms -> ms * growth.multiplier())
