@@ -14,7 +14,9 @@ import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Serves routes to both kinds of client, and tells Sluice clients when they change. It passes HTTP/2 connections on. */
+/**
+ * Serves routes to both kinds of client, and tells Sluice clients when they change. It passes HTTP/2 connections on.
+ */
 public final class NamesrvVerticle extends VerticleBase {
     private final String host;
     private final RouteTable routes;

@@ -1,8 +1,8 @@
 package io.sluice.broker.api;
 
 /**
- * Marks a request as one of RocketMQ's clients'. They are given only what their own filter accepts, since a pop consumer
- * would acknowledge anything else unread.
+ * Marks a request as one of RocketMQ's clients'. They are given only what their own filter accepts, since a pop
+ * consumer would acknowledge anything else unread.
  *
  * @param retries that its application allows, for a subscription that does not say
  */

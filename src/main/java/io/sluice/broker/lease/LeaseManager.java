@@ -26,8 +26,9 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Holds a group's queues of one topic, and leases their messages. It is a gRPC consumer, the member that stands for all HTTP
- * callers with one name, or the <em>pool</em>. The pool serves all members of a shared group, and pulls of retries.
+ * Holds a group's queues of one topic, and leases their messages. It is a gRPC consumer, the member that stands for all
+ * HTTP callers with one name, or the <em>pool</em>. The pool serves all members of a shared group, and pulls of
+ * retries.
  */
 final class LeaseManager extends AssignedMember {
     private static final int MAX_LEASES = 10_000;

@@ -42,7 +42,9 @@ record Roles(
         Administered administered,
         SecureListener secureListener,
         GrpcServices grpc) {
-    /** Verticles that ask for the same negative port share a free one. A broker's ports have the numbers above these. */
+    /**
+     * Verticles that ask for the same negative port share a free one. A broker's ports have the numbers above these.
+     */
     private static final int ANY_GRPC_PORT = -1000;
 
     private static final int FIRST_ANY_NAMESRV_PORT = ANY_GRPC_PORT - 1;

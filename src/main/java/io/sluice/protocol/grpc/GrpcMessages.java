@@ -17,6 +17,7 @@ import io.sluice.generated.rocketmq.SystemProperties;
 import io.sluice.model.Attributes;
 import io.sluice.model.Compression;
 import io.sluice.model.ErrorCode;
+import io.sluice.model.Limits;
 import io.sluice.model.Text;
 import io.sluice.protocol.remoting.codec.Delay;
 import io.sluice.wire.RetryProperties;
@@ -78,7 +79,11 @@ final class GrpcMessages {
             put(properties, Attributes.PRIORITY, Integer.toString(system.getPriority()));
         }
         if (system.hasDeliveryTimestamp()) {
-            Delay.setInstant(properties, Times.msOf(system.getDeliveryTimestamp()));
+            long dueMs = Times.msOf(system.getDeliveryTimestamp());
+            if (dueMs - System.currentTimeMillis() > Limits.MAX_DELAY_MS) {
+                throw new Refusal(Code.ILLEGAL_DELIVERY_TIME, "The message is due more than a year ahead.");
+            }
+            Delay.setInstant(properties, dueMs);
         }
         if (system.getMessageId().isEmpty()) {
             throw new Refusal(Code.ILLEGAL_MESSAGE_ID, "The message has no id.");

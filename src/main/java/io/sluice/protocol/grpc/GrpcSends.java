@@ -16,8 +16,6 @@ import io.sluice.model.Attributes;
 import io.sluice.model.Compression;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.MessageType;
-import io.sluice.model.SendFailure;
-import io.sluice.model.SluiceException;
 import io.sluice.model.Text;
 import io.sluice.ops.message.QueuePicker;
 import io.sluice.ops.message.TransactionId;
@@ -46,15 +44,14 @@ final class GrpcSends {
 
     Future<SendMessageResponse> send(SendMessageRequest request, GrpcClient client) {
         if (request.getMessagesCount() == 0 || request.getMessagesCount() > MAX_MESSAGES) {
-            throw SendFailure.notStored(
-                    ErrorCode.INVALID_REQUEST, "A send has from 1 to " + MAX_MESSAGES + " messages.");
+            throw ErrorCode.INVALID_REQUEST.exception("A send has from 1 to " + MAX_MESSAGES + " messages.");
         }
         List<Future<SendResultEntry>> entries = new ArrayList<>();
         for (Message message : request.getMessagesList()) {
             String id = message.getSystemProperties().getMessageId();
             entries.add(Future.succeededFuture(message)
                     .compose(each -> send(each, client))
-                    .otherwise(failure -> SendResultEntry.newBuilder().setStatus(Statuses.of(withOutcome(failure))))
+                    .otherwise(failure -> SendResultEntry.newBuilder().setStatus(Statuses.ofSend(failure)))
                     .map(entry -> entry.setMessageId(id).build()));
         }
         return Future.all(entries).map(done -> {
@@ -144,15 +141,5 @@ final class GrpcSends {
         CreateOnFirstSend create = new CreateOnFirstSend(
                 topic, 0, false, needsOwnTopic ? type : null, client.causedBy("client " + client.id()));
         return client.holdUntil(node.catalog().submit(create, context));
-    }
-
-    /** A link gives each of its own failures an outcome, so any other came before it. */
-    private static Throwable withOutcome(Throwable failure) {
-        return failure instanceof Refusal refusal
-                ? new Refusal(
-                        refusal.code(),
-                        SendFailure.notStored(ErrorCode.INVALID_MESSAGE, String.valueOf(refusal.getMessage()))
-                                .getMessage())
-                : SendFailure.notStored(SluiceException.from(failure));
     }
 }

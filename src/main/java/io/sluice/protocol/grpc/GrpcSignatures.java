@@ -12,7 +12,7 @@ import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The {@code authorization} header. The SDKs sign the date alone, in forms and zones that differ, so it is not read. */
+/** The {@code authorization} header. The SDKs sign only a date, whose form and zone differ, so it is not read. */
 final class GrpcSignatures {
     /** Go and C++ put a region and a service after the key. */
     private static final Pattern FORM = Pattern.compile(

@@ -6,6 +6,7 @@ import com.google.protobuf.Message;
 import com.google.protobuf.Parser;
 import com.google.protobuf.UnsafeByteOperations;
 import io.sluice.catalog.Catalog;
+import io.sluice.generated.rocketmq.SendMessageResponse;
 import io.sluice.model.ErrorCode;
 import io.sluice.security.RequiredPermission;
 import io.sluice.security.SecurityContext;
@@ -47,9 +48,12 @@ record Rpc<Q extends Message>(
     }
 
     Message refusal(Throwable failure) {
+        boolean isSend = responseType instanceof SendMessageResponse;
         return responseType
                 .newBuilderForType()
-                .setField(responseType.getDescriptorForType().findFieldByName("status"), Statuses.of(failure))
+                .setField(
+                        responseType.getDescriptorForType().findFieldByName("status"),
+                        isSend ? Statuses.ofSend(failure) : Statuses.of(failure))
                 .build();
     }
 }

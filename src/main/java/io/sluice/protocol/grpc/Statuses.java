@@ -35,6 +35,12 @@ final class Statuses {
                 String.valueOf(refusal.getMessage()));
     }
 
+    /** A link gives each of its own failures an outcome, so any other came before the message could be stored. */
+    static Status ofSend(Throwable failure) {
+        Status status = of(failure);
+        return failure instanceof SendFailure ? status : of(status.getCode(), "Not stored: " + status.getMessage());
+    }
+
     /** For a call with several entries. */
     static Status ofAll(List<Status> entries) {
         Status first = entries.isEmpty() ? OK : entries.get(0);

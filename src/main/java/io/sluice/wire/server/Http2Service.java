@@ -5,7 +5,9 @@ import io.vertx.core.Future;
 import io.vertx.core.net.NetSocket;
 import org.jspecify.annotations.Nullable;
 
-/** Takes the connections of a {@link FrameServer} that turn out to be HTTP/2. It is called on that server's event loop. */
+/**
+ * Takes the connections of a {@link FrameServer} that turn out to be HTTP/2. It is called on that server's event loop.
+ */
 public interface Http2Service {
     /** For a node that has been given no certificate. Null if TLS is turned off. */
     @Nullable

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import io.sluice.broker.gateway.LinkCall;
 import io.sluice.broker.operate.BrokerCall;
 import io.sluice.catalog.command.Command;
 import io.sluice.catalog.command.CommandIds;
@@ -67,7 +68,8 @@ class NodeProtocolTest {
             Class<?> type = command.reflect();
             lines.add("command " + CommandIds.idOf(type.asSubclass(Command.class)) + " " + shape(type));
         }
-        Stream.<NodeCall<?, ?, ?>>concat(BrokerCall.all().stream(), LocalNode.CALLS.stream())
+        Stream.of(BrokerCall.all(), LocalNode.CALLS, LinkCall.ALL)
+                .<NodeCall<?, ?, ?>>flatMap(List::stream)
                 .forEach(call -> lines.add("bus-call " + call.id() + " " + shape(call.requestType()) + " -> "
                         + shape(call.responseType())));
         Collections.sort(lines);
