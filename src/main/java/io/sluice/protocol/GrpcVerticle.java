@@ -2,7 +2,6 @@ package io.sluice.protocol;
 
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
-import io.sluice.protocol.remoting.RemotingStandby;
 import io.sluice.security.SecureListener;
 import io.sluice.wire.server.FrameServer;
 import io.sluice.wire.server.Http2Service;
@@ -42,7 +41,7 @@ public final class GrpcVerticle extends VerticleBase {
                 .server(
                         vertx,
                         (connection, security) -> new SecureListener.Protocols(
-                                new Refusing(connection, context, refusal), new RemotingStandby(refusal)))
+                                new Refusing(connection, context, refusal), new Refusing(connection, context, refusal)))
                 .alsoServing(grpc.apply(context));
         return server.listen(host, port, "grpcPort").onSuccess(actual -> port = actual);
     }

@@ -1,6 +1,7 @@
 package io.sluice.protocol;
 
 import io.sluice.model.SluiceException;
+import io.sluice.protocol.remoting.codec.Responses;
 import io.sluice.wire.call.Call;
 import io.sluice.wire.frame.Connection;
 import io.sluice.wire.frame.Frame;
@@ -9,7 +10,7 @@ import io.vertx.core.Context;
 import io.vertx.core.Future;
 import java.util.function.Supplier;
 
-/** Refuses a Sluice client's calls. That client backs off from a server that hangs up, until its route changes. */
+/** Refuses every request, and hangs up. A Sluice client backs off then, until its route changes. */
 record Refusing(Connection connection, Context context, Supplier<SluiceException> refusal) implements Protocol {
     @Override
     public Future<Frame> handle(Frame request) {
@@ -19,6 +20,6 @@ record Refusing(Connection connection, Context context, Supplier<SluiceException
 
     @Override
     public Frame refuse(Frame request, SluiceException failure) {
-        return Call.failure(request, failure);
+        return Call.covers(request) ? Call.failure(request, failure) : Responses.refusal(request, failure);
     }
 }

@@ -172,14 +172,14 @@ public final class RawGrpc implements AutoCloseable {
 
     public static RawGrpc connect(Address address, String clientId) {
         Vertx vertx = Vertx.vertx(new VertxOptions().setEventLoopPoolSize(1));
-        HttpClientOptions options = new HttpClientOptions()
-                .setProtocolVersion(HttpVersion.HTTP_2)
-                .setHttp2ClearTextUpgrade(false);
+        HttpClientOptions options =
+                new HttpClientOptions().setProtocolVersion(HttpVersion.HTTP_2).setHttp2ClearTextUpgrade(false);
         HttpClientAgent client = vertx.createHttpClient(options);
         HttpClientConnection connection = client.connect(
                         new HttpConnectOptions().setHost(address.host()).setPort(address.port()))
-// As the SDKs do, so that one stream cannot use up the window of all.
-.andThen(opened -> opened.result().setWindowSize(64 << 20)).await();
+                // As the SDKs do, so that one stream cannot use up the window of all.
+                .andThen(opened -> opened.result().setWindowSize(64 << 20))
+                .await();
         return new RawGrpc(
                 new Owner(vertx, client),
                 connection,

@@ -38,11 +38,16 @@ record TopicHandler(
         Supplier<Operations> ops) {
     private static final String MESSAGE_TYPE = "message.type";
 
-private record TopicConfig(String topicName, int readQueueNums, int writeQueueNums, int perm, Map<String, String> attributes) {
+    private record TopicConfig(
+            String topicName, int readQueueNums, int writeQueueNums, int perm, Map<String, String> attributes) {
         static TopicConfig of(Topic topic, String broker) {
             Queues queues = topic.offeredOn(broker);
-            return new TopicConfig(topic.name(), queues.readQueues(), queues.writeQueues(), RemotingNamesrv.permOf(topic.name(), queues),
-                Map.of(MESSAGE_TYPE, topic.profile().messageType().name()));
+            return new TopicConfig(
+                    topic.name(),
+                    queues.readQueues(),
+                    queues.writeQueues(),
+                    RemotingNamesrv.permOf(topic.name(), queues),
+                    Map.of(MESSAGE_TYPE, topic.profile().messageType().name()));
         }
     }
 
@@ -54,7 +59,8 @@ private record TopicConfig(String topicName, int readQueueNums, int writeQueueNu
 
     /** An application's {@code createTopic} sends this too, and is known by its id once it has sent a heartbeat. */
     Future<Frame> put(Header header, Frame head) {
-        // Apart from this and the type, attributes choose how RocketMQ stores a topic, and change nothing that a client sees.
+        // Apart from this and the type, attributes choose how RocketMQ stores a topic, and change nothing that a client
+        // sees.
         if (header.text("attributes", "").toLowerCase(Locale.ROOT).contains("+cleanup.policy=compaction")) {
             throw ErrorCode.UNSUPPORTED.exception("Sluice does not support compacted topics.");
         }
@@ -68,7 +74,8 @@ private record TopicConfig(String topicName, int readQueueNums, int writeQueueNu
                 seen.producerGroups().isEmpty() && seen.consumerGroups().isEmpty()
                         ? caller.causedBy(Tool.ACTOR)
                         : caller.causedBy("client " + seen.id());
-        return topics.apply(new PutTopic(name, broker, queues, typeIn(header.text("attributes", "")), cause)).map(Responses.success(head));
+        return topics.apply(new PutTopic(name, broker, queues, typeIn(header.text("attributes", "")), cause))
+                .map(Responses.success(head));
     }
 
     Future<Frame> delete(Header header, Frame head) {
@@ -80,8 +87,7 @@ private record TopicConfig(String topicName, int readQueueNums, int writeQueueNu
 
     Future<Frame> config(Header header, Frame head) {
         LocalTopic topic = topics.get(header.text("topic"));
-        return Future.succeededFuture(
-                Responses.json(head, TopicConfig.of(topic.topic(), broker)));
+        return Future.succeededFuture(Responses.json(head, TopicConfig.of(topic.topic(), broker)));
     }
 
     Future<Frame> allConfigs(Frame head) {
@@ -91,8 +97,7 @@ private record TopicConfig(String topicName, int readQueueNums, int writeQueueNu
                 caller.context(),
                 () -> new TopicConfigs(now.topics().stream()
                         .filter(topic -> topic.placement().containsKey(broker))
-                        .collect(Collectors.toMap(
-                                Topic::name, topic -> TopicConfig.of(topic, broker)))));
+                        .collect(Collectors.toMap(Topic::name, topic -> TopicConfig.of(topic, broker)))));
     }
 
     Future<Frame> status(Header header, Frame head) {
@@ -121,8 +126,8 @@ private record TopicConfig(String topicName, int readQueueNums, int writeQueueNu
                 return Stream.of(MessageType.values())
                         .filter(type -> type.name().equalsIgnoreCase(name))
                         .findFirst()
-                        .orElseThrow(() -> ErrorCode.INVALID_REQUEST.exception(
-                                "The message.type %s is not one of %s.".formatted(Text.quote(name), List.of(MessageType.values()))));
+                        .orElseThrow(() -> ErrorCode.INVALID_REQUEST.exception("The message.type %s is not one of %s."
+                                .formatted(Text.quote(name), List.of(MessageType.values()))));
             }
         }
         return null;
