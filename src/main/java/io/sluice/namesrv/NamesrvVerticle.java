@@ -1,7 +1,6 @@
 package io.sluice.namesrv;
 
 import io.sluice.cluster.RouteTable;
-import io.sluice.cluster.Serving;
 import io.sluice.security.SecureListener;
 import io.sluice.wire.frame.Connection;
 import io.sluice.wire.server.FrameServer;
@@ -20,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 public final class NamesrvVerticle extends VerticleBase {
     private final String host;
     private final RouteTable routes;
-    private final int maxWatches;
+    private final RouteWatches watches;
     private final SecureListener secureListener;
     private final BiFunction<Connection, Context, Protocol> remoting;
     private final Function<Context, Http2Service> http2;
@@ -32,7 +31,7 @@ public final class NamesrvVerticle extends VerticleBase {
             String host,
             int port,
             RouteTable routes,
-            int maxWatches,
+            RouteWatches watches,
             SecureListener secureListener,
             BiFunction<Connection, Context, Protocol> remoting,
             Function<Context, Http2Service> http2) {
@@ -41,7 +40,7 @@ public final class NamesrvVerticle extends VerticleBase {
         this.host = host;
         this.port = port;
         this.routes = routes;
-        this.maxWatches = maxWatches;
+        this.watches = watches;
         this.remoting = remoting;
     }
 
@@ -52,18 +51,6 @@ public final class NamesrvVerticle extends VerticleBase {
 
     @Override
     public Future<?> start() {
-        RouteWatches watches = new RouteWatches(maxWatches);
-        routes.serving().listen(new Serving.Listener() {
-            @Override
-            public void onTopicChanged(String topic) {
-                context.runOnContext(ignored -> watches.changed(topic));
-            }
-
-            @Override
-            public void onBrokersChanged() {
-                context.runOnContext(ignored -> watches.allChanged());
-            }
-        });
         server = secureListener
                 .server(
                         vertx,

@@ -36,11 +36,11 @@ record RouteCalls(RouteTable routes, RouteWatches watches, Connection connection
 
     @Override
     public void onClose() {
-        watches.forget(connection);
+        watches.forget(new RouteWatches.Watcher(connection, context));
     }
 
     private Future<RouteAnswer> find(String topic) {
-        watches.watch(connection, Names.checkTopic(topic));
+        watches.watch(new RouteWatches.Watcher(connection, context), Names.checkTopic(topic));
         return routes.requestedRoute(topic, context).map(RouteAnswer::new);
     }
 }

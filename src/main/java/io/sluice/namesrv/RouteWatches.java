@@ -1,8 +1,10 @@
 package io.sluice.namesrv;
 
+import io.sluice.cluster.Serving;
 import io.sluice.wire.call.Call;
 import io.sluice.wire.call.RouteChanged;
 import io.sluice.wire.frame.Connection;
+import io.vertx.core.Context;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -15,56 +17,64 @@ import java.util.Set;
 
 /**
  * Which clients are to be told when a route changes. A notice ends the watch, so a client is sent no more notices than
- * it has sent requests. It belongs to the name server's event loop.
+ * it has sent requests. One name server's event loops share it.
  */
-final class RouteWatches {
+public final class RouteWatches implements Serving.Listener {
+    /** A client, which is told on its own event loop. */
+    record Watcher(Connection connection, Context context) {}
+
     /** Beyond this the longest-standing watch goes, and its client notices a change at its next refresh. */
     private static final int MAX_PER_CONNECTION = 20_000;
 
-    private final Map<String, Set<Connection>> byTopic = new HashMap<>();
-    private final Map<Connection, Set<String>> byConnection = new HashMap<>();
+    private final Map<String, Set<Watcher>> byTopic = new HashMap<>();
+    private final Map<Watcher, Set<String>> byWatcher = new HashMap<>();
 
     private final int maxInAll;
     private int count;
 
     /** Past {@code maxInAll}, the connection with the most watches loses its oldest. */
-    RouteWatches(int maxInAll) {
+    public RouteWatches(int maxInAll) {
         this.maxInAll = maxInAll;
     }
 
-    void watch(Connection connection, String topic) {
-        Set<String> topics = byConnection.computeIfAbsent(connection, key -> new LinkedHashSet<>());
+    synchronized void watch(Watcher watcher, String topic) {
+        Set<String> topics = byWatcher.computeIfAbsent(watcher, key -> new LinkedHashSet<>());
         count += topics.add(topic) ? 1 : 0;
-        byTopic.computeIfAbsent(topic, key -> new HashSet<>()).add(connection);
+        byTopic.computeIfAbsent(topic, key -> new HashSet<>()).add(watcher);
         if (topics.size() > MAX_PER_CONNECTION) {
-            unwatch(connection, topics.iterator().next());
+            unwatch(watcher, topics.iterator().next());
         } else if (count > maxInAll) {
-            Map.Entry<Connection, Set<String>> largest = Collections.max(
-                    byConnection.entrySet(),
+            Map.Entry<Watcher, Set<String>> largest = Collections.max(
+                    byWatcher.entrySet(),
                     Comparator.comparingInt(each -> each.getValue().size()));
             unwatch(largest.getKey(), largest.getValue().iterator().next());
         }
     }
 
-    void forget(Connection connection) {
-        List.copyOf(byConnection.getOrDefault(connection, Set.of())).forEach(topic -> unwatch(connection, topic));
+    synchronized void forget(Watcher watcher) {
+        List.copyOf(byWatcher.getOrDefault(watcher, Set.of())).forEach(topic -> unwatch(watcher, topic));
     }
 
-    void changed(String topic) {
-        for (Connection connection : List.copyOf(byTopic.getOrDefault(topic, Set.of()))) {
-            unwatch(connection, topic);
-            connection.send(Call.ROUTE_CHANGED.oneWay(new RouteChanged(topic), connection.allocator()));
+    @Override
+    public synchronized void onTopicChanged(String topic) {
+        for (Watcher watcher : List.copyOf(byTopic.getOrDefault(topic, Set.of()))) {
+            unwatch(watcher, topic);
+            Connection connection = watcher.connection();
+            watcher.context()
+                    .runOnContext(turn -> connection.send(
+                            Call.ROUTE_CHANGED.oneWay(new RouteChanged(topic), connection.allocator())));
         }
     }
 
-    void allChanged() {
-        List.copyOf(byTopic.keySet()).forEach(this::changed);
+    @Override
+    public synchronized void onBrokersChanged() {
+        List.copyOf(byTopic.keySet()).forEach(this::onTopicChanged);
     }
 
-    private void unwatch(Connection connection, String topic) {
+    private void unwatch(Watcher watcher, String topic) {
         count--;
-        remove(byTopic, topic, connection);
-        remove(byConnection, connection, topic);
+        remove(byTopic, topic, watcher);
+        remove(byWatcher, watcher, topic);
     }
 
     private static <K, V> void remove(Map<K, Set<V>> sets, K key, V value) {

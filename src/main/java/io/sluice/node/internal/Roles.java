@@ -17,6 +17,7 @@ import io.sluice.config.UrlAllowList;
 import io.sluice.heap.HeapLimit;
 import io.sluice.model.Address;
 import io.sluice.namesrv.NamesrvVerticle;
+import io.sluice.namesrv.RouteWatches;
 import io.sluice.protocol.BrokerPort;
 import io.sluice.protocol.BrokerVerticle;
 import io.sluice.protocol.GrpcVerticle;
@@ -144,11 +145,13 @@ record Roles(
         RemotingProtocols remoting = new RemotingProtocols(administered);
         int listeners =
                 1 + settings.find(Keys.NAMESRV_LISTENERS).orElse(List.of()).size();
+        RouteWatches watches = new RouteWatches(HeapLimit.ROUTE_WATCHES.max() / listeners);
+        own.serving().listen(watches);
         List<NamesrvVerticle> loops = onEachLoop(() -> new NamesrvVerticle(
                 host,
                 port == 0 ? FIRST_ANY_NAMESRV_PORT - number : port,
                 own,
-                HeapLimit.ROUTE_WATCHES.max() / listeners / verticles.brokerLoops(),
+                watches,
                 secureListener,
                 (connection, context) -> remoting.onNamesrv(own, connection, context),
                 grpc::on));

@@ -32,7 +32,7 @@ public record GroupRetryPolicy(
                     : Objects.requireNonNullElse(customizedRetryPolicy.next(), List.of());
         }
         Growing growth = Objects.requireNonNullElse(exponentialRetryPolicy, DEFAULT_GROWTH);
-        return DoubleStream.iterate(growth.initial(), ms -> ms * growth.multiplier())
+        return DoubleStream.iterate((double) growth.initial(), ms -> ms * growth.multiplier())
                 .limit(GroupEdit.MAX_RETRY_DELAYS)
                 .mapToObj(ms -> Math.min((long) ms, growth.max()))
                 .distinct()
