@@ -34,32 +34,43 @@ import org.apache.rocketmq.client.consumer.DefaultMQPushConsumer;
 import org.apache.rocketmq.client.producer.DefaultMQProducer;
 import org.apache.rocketmq.common.consumer.ConsumeFromWhere;
 import org.apache.rocketmq.common.message.MessageExt;
+import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.parallel.Execution;
-import org.junit.jupiter.api.parallel.ExecutionMode;
 
 /** Creation and moves on three real nodes, with both kinds of client. */
-@Execution(ExecutionMode.CONCURRENT)
 class MovingQueuesTest {
     private static final int PRODUCERS_OF_EACH_KIND = 25;
 
-    private TestCluster cluster;
-    private Http http;
+    private static TestCluster cluster;
+    private static Http http;
 
-    @BeforeEach
-    void start(@TempDir Path directory) {
+    @BeforeAll
+    static void start(@TempDir Path directory) {
         // The RocketMQ clients here fetch routes every 300 ms.
         cluster = TestCluster.start(directory, "queueWriteGrace=4s");
         http = cluster.http(0);
         IntStream.range(0, 3).forEach(node -> cluster.awaitRoute(node, Names.TEMPLATE, 0, 1, 2));
     }
 
-    @AfterEach
-    void stop() {
+    @AfterAll
+    static void stop() {
         cluster.close();
+    }
+
+    @AfterEach
+    void reset() {
+        for (JsonNode topic : http.get("topics").json().get("items")) {
+            if (!topic.get("origin").asText().equals("system")) {
+                http.call("DELETE", "topics/" + topic.get("name").asText() + "?force=true", "")
+                        .expect(204);
+            }
+        }
+        http.call("PATCH", "brokers/broker-c", "{'kind':'normal','mode':'read-write'}")
+                .expect(200);
+        IntStream.range(0, 3).forEach(node -> cluster.awaitRoute(node, Names.TEMPLATE, 0, 1, 2));
     }
 
     @Test
@@ -301,14 +312,14 @@ class MovingQueuesTest {
         http.call("PUT", "topics/put/brokers/broker-x", "{}").expectProblem(404, "NO_SUCH_BROKER");
     }
 
-    private void send(String topic, String broker, int queue, String body) {
+    private static void send(String topic, String broker, int queue, String body) {
         http.post(
                         "topics/" + topic + "/messages",
                         "{'broker':'%s','queue':%s,'body':'%s'}".formatted(broker, queue, body))
                 .expect(200);
     }
 
-    private void awaitSpread(String topic, String expected) {
+    private static void awaitSpread(String topic, String expected) {
         soon().untilAsserted(() -> assertThat(spread(http, topic)).isEqualTo(expected));
     }
 
