@@ -48,6 +48,7 @@ class TopicApiTest {
                         "owners",
                         "description",
                         "labels",
+                        "messageType",
                         "retentionMs",
                         "wild",
                         "skewed",
