@@ -1,7 +1,7 @@
 package io.sluice.heap;
 
 /**
- * The limits that follow from the maximum heap. Each has a share of it, and the shares add up to 80%, so all can be
+ * The limits that follow from the maximum heap. Each has a share of it, and the shares add up to 86%, so all can be
  * reached at once. The rest is for the node's own objects and for garbage.
  *
  * <p>Another replica, or the next start, may have another heap. So these limits decide only what is accepted: whatever
@@ -26,6 +26,8 @@ public enum HeapLimit {
     /** What the broker keeps for each queue that a connected group reads. A pull that waits counts as two. */
     GROUP_QUEUES("queues being read by groups", 8, 640, 10_000_000),
     CONNECTIONS("connections", 9, 6500, 1_000_000),
+    /** A call that is open, or a client. What a consumer subscribes to counts by its size. */
+    GRPC_CALLS("open gRPC calls", 6, 6200, 1_000_000),
     /** The routes whose changes a node's name server tells clients of. */
     ROUTE_WATCHES("route watches", 1.5, 500, 10_000_000),
     /** In bytes. The HTTP API divides them among its kinds of request. */

@@ -10,14 +10,14 @@ import org.junit.jupiter.params.provider.ValueSource;
 class HeapLimitTest {
     @ParameterizedTest
     @ValueSource(longs = {64, 256, 1024, 65_536})
-    void allLimitsTogetherLeaveAFifthOfTheHeap(long heapMib) {
+    void allLimitsTogetherLeaveASeventhOfTheHeap(long heapMib) {
         long heapBytes = heapMib << 20;
 
         long usedBytes = Arrays.stream(HeapLimit.values())
                 .mapToLong(limit -> (long) limit.maxIn(heapBytes) * limit.entryBytes())
                 .sum();
 
-        assertThat(usedBytes).isLessThanOrEqualTo(heapBytes * 4 / 5);
+        assertThat(usedBytes).isLessThanOrEqualTo(heapBytes * 86 / 100);
     }
 
     @Test

@@ -252,6 +252,10 @@ public final class RawGrpc implements AutoCloseable {
         return (Status) response.getField(response.getDescriptorForType().findFieldByName("status"));
     }
 
+    public long maxStreams() {
+        return connection.maxActiveStreams();
+    }
+
     public Stream open(String call) {
         return open(call, true);
     }

@@ -1,5 +1,6 @@
 package io.sluice.broker.fetch;
 
+import io.sluice.broker.api.HeapBudget;
 import io.sluice.broker.api.PullService;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Text;
@@ -21,14 +22,14 @@ public final class LongPolls {
     private static final int BYTES_PER_PULL = 1024;
     private static final int BYTES_PER_FILTER_CHARACTER = 32;
 
-    private final ReaderBudget.Account budget;
+    private final HeapBudget.Account budget;
 
     private final Fetcher fetcher;
     private final Set<Promise<Void>> waiting = new HashSet<>();
     private long pendingBytes;
     private boolean ended;
 
-    public LongPolls(Fetcher fetcher, ReaderBudget.Account budget) {
+    public LongPolls(Fetcher fetcher, HeapBudget.Account budget) {
         this.budget = budget;
 
         this.fetcher = fetcher;

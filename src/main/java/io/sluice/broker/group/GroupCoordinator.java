@@ -1,6 +1,6 @@
 package io.sluice.broker.group;
 
-import io.sluice.broker.fetch.ReaderBudget;
+import io.sluice.broker.api.HeapBudget;
 import io.sluice.broker.topic.OpenTopic;
 import io.sluice.broker.topic.OpenTopics;
 import io.sluice.catalog.Catalog;
@@ -9,6 +9,7 @@ import io.sluice.catalog.Group;
 import io.sluice.catalog.Subscription;
 import io.sluice.catalog.journal.CatalogStore;
 import io.sluice.cluster.Serving;
+import io.sluice.heap.HeapLimit;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Names;
 import io.sluice.model.SluiceException;
@@ -41,7 +42,10 @@ public final class GroupCoordinator implements OpenTopics.Listener, CatalogStore
     private final InstantSource clock;
     private final int maxMembers;
     private final GroupSelectors selectors;
-    private final ReaderBudget budget = new ReaderBudget();
+
+    /** For a queue that a consumer is granted or pulls from, a subscription, or a pull that waits. */
+    private final HeapBudget budget = new HeapBudget("consumer", HeapLimit.GROUP_QUEUES);
+
     private final Map<Long, GroupState> states = new HashMap<>();
     private final Deque<Rebalanced> history = new ArrayDeque<>();
     private final Set<GroupQueue> withheld = ConcurrentHashMap.newKeySet();
@@ -257,7 +261,7 @@ public final class GroupCoordinator implements OpenTopics.Listener, CatalogStore
         return reader.apply(state == null ? new GroupState(group, topics, withheld, selectors, clock) : state);
     }
 
-    public ReaderBudget budget() {
+    public HeapBudget budget() {
         return budget;
     }
 

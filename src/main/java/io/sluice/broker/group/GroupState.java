@@ -1,6 +1,6 @@
 package io.sluice.broker.group;
 
-import io.sluice.broker.fetch.ReaderBudget;
+import io.sluice.broker.api.HeapBudget;
 import io.sluice.broker.topic.OpenTopic;
 import io.sluice.broker.topic.OpenTopics;
 import io.sluice.catalog.Catalog;
@@ -78,7 +78,7 @@ final class GroupState {
     }
 
     /** Takes or gives back its part of the budget. Throws, and changes nothing, if there is no room. */
-    void account(ReaderBudget budget) {
+    void account(HeapBudget budget) {
         long queues = 0;
         for (Map.Entry<Long, QueueOwnership> each : shares.entrySet()) {
             OpenTopic topic = topics.find(each.getKey());
@@ -95,7 +95,7 @@ final class GroupState {
     }
 
     /** For a group that has been deleted. */
-    void close(SluiceException reason, ReaderBudget budget) {
+    void close(SluiceException reason, HeapBudget budget) {
         members().forEach(member -> member.onEnded(reason));
         budget.reserve(-reservedBytes);
     }

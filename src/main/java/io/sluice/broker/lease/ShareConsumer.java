@@ -1,10 +1,10 @@
 package io.sluice.broker.lease;
 
 import io.sluice.broker.api.CallerContext;
+import io.sluice.broker.api.HeapBudget;
 import io.sluice.broker.api.LeaseService;
 import io.sluice.broker.api.MessageLeases;
 import io.sluice.broker.api.ReceiveRequest;
-import io.sluice.broker.fetch.ReaderBudget;
 import io.sluice.broker.fetch.Turns;
 import io.sluice.model.ErrorCode;
 import io.sluice.wire.Settlement;
@@ -30,13 +30,13 @@ public final class ShareConsumer implements LeaseService {
     private final Set<Joined> joined = new HashSet<>();
     private final CallerContext caller;
     private final Turns turns;
-    private final ReaderBudget.Account heap;
+    private final HeapBudget.Account heap;
     private final Set<Promise<MessageLeases>> waiting = new HashSet<>();
     private int asking;
     private int settling;
     private boolean stopped;
 
-    public ShareConsumer(LeaseRouter router, CallerContext caller, Turns turns, ReaderBudget.Account heap) {
+    public ShareConsumer(LeaseRouter router, CallerContext caller, Turns turns, HeapBudget.Account heap) {
         this.heap = heap;
         this.router = router;
         this.leases = router.from(caller.context());

@@ -1,9 +1,9 @@
 package io.sluice.broker.pull;
 
 import io.sluice.broker.api.CallerContext;
+import io.sluice.broker.api.HeapBudget;
 import io.sluice.broker.api.MemberService;
 import io.sluice.broker.api.PullClient;
-import io.sluice.broker.fetch.ReaderBudget;
 import io.sluice.broker.group.Member;
 import io.sluice.broker.group.MemberState;
 import io.sluice.catalog.Group;
@@ -34,7 +34,7 @@ final class PullMember implements Member.SelfAssigning {
     private final CallerContext caller;
     private final PullClient client;
     private final @Nullable String user;
-    private final ReaderBudget.Account heap;
+    private final HeapBudget.Account heap;
     private final PulledRetries retries;
     private final CommitGuard commits;
     private final AtomicBoolean noticeDue = new AtomicBoolean();
@@ -54,7 +54,7 @@ final class PullMember implements Member.SelfAssigning {
             Group group,
             CallerContext caller,
             PullClient client,
-            ReaderBudget.Account heap,
+            HeapBudget.Account heap,
             CommitGuard commits,
             PulledRetries retries) {
         this.heap = heap;

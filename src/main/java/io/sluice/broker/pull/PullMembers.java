@@ -1,11 +1,11 @@
 package io.sluice.broker.pull;
 
 import io.sluice.broker.api.CallerContext;
+import io.sluice.broker.api.HeapBudget;
 import io.sluice.broker.api.LeaseService;
 import io.sluice.broker.api.MemberService;
 import io.sluice.broker.api.PullClient;
 import io.sluice.broker.delivery.ConsumerServices;
-import io.sluice.broker.fetch.ReaderBudget;
 import io.sluice.broker.group.AssignmentStrategies;
 import io.sluice.broker.group.MemberState;
 import io.sluice.broker.topic.OpenTopic;
@@ -35,7 +35,7 @@ public final class PullMembers implements MemberService {
     private final PullClient client;
     private final Topics topics;
     private final ConsumerServices services;
-    private final ReaderBudget.Account heap;
+    private final HeapBudget.Account heap;
     private final LeaseService leases;
     private final CommitGuard commits;
     private final @Nullable SideChannel side;
@@ -46,7 +46,7 @@ public final class PullMembers implements MemberService {
             PullClient client,
             Topics topics,
             ConsumerServices services,
-            ReaderBudget.Account heap,
+            HeapBudget.Account heap,
             LeaseService leases) {
         this.heap = heap;
         this.caller = caller;

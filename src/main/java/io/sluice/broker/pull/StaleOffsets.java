@@ -1,6 +1,6 @@
 package io.sluice.broker.pull;
 
-import io.sluice.broker.fetch.ReaderBudget;
+import io.sluice.broker.api.HeapBudget;
 import io.sluice.broker.topic.OpenTopic;
 import io.sluice.model.ErrorCode;
 import java.util.BitSet;
@@ -24,9 +24,9 @@ final class StaleOffsets {
 
     private final Map<Key, Pulled> pulled = new LinkedHashMap<>(16, 0.75f, true);
 
-    private final ReaderBudget.Account heap;
+    private final HeapBudget.Account heap;
 
-    StaleOffsets(ReaderBudget.Account heap) {
+    StaleOffsets(HeapBudget.Account heap) {
         this.heap = heap;
     }
 

@@ -5,6 +5,7 @@ import io.sluice.broker.api.BrokerInfo;
 import io.sluice.broker.api.BrokerSession;
 import io.sluice.broker.api.CallerContext;
 import io.sluice.broker.api.Client;
+import io.sluice.broker.api.HeapBudget;
 import io.sluice.broker.api.PassedReply;
 import io.sluice.broker.api.PullConsumer;
 import io.sluice.broker.api.SessionFactory;
@@ -12,7 +13,6 @@ import io.sluice.broker.config.BrokerOptions;
 import io.sluice.broker.delivery.ConsumerServices;
 import io.sluice.broker.fetch.Fetcher;
 import io.sluice.broker.fetch.LongPolls;
-import io.sluice.broker.fetch.ReaderBudget;
 import io.sluice.broker.fetch.Turns;
 import io.sluice.broker.lease.ShareConsumer;
 import io.sluice.broker.operate.BrokerCall;
@@ -70,7 +70,7 @@ public final class BrokerLoop implements SessionFactory {
         ConsumerServices consumer = broker.consumer(context, writes, fetcher);
         // However many queues wake for a client that has stopped reading, it holds a few responses and no more.
         Turns turns = new Turns(() -> caller.isWritable() ? MAX_READS_PER_CLIENT : 0);
-        ReaderBudget.Account heap = broker.members().budget().open();
+        HeapBudget.Account heap = broker.members().budget().open();
         LongPolls polls = new LongPolls(fetcher, heap);
         ShareConsumer leases = new ShareConsumer(broker.leases(), caller, turns, heap);
         Runnable stop = () -> {

@@ -3,11 +3,13 @@ package io.sluice.node.internal;
 import io.netty.handler.ssl.SslContext;
 import io.sluice.admin.Administered;
 import io.sluice.broker.BrokerState;
+import io.sluice.broker.api.HeapBudget;
 import io.sluice.broker.gateway.NodeGateway;
 import io.sluice.broker.operate.StorageProbe;
 import io.sluice.config.Keys;
 import io.sluice.config.Settings;
 import io.sluice.config.TlsMode;
+import io.sluice.heap.HeapLimit;
 import io.sluice.protocol.grpc.GrpcService;
 import io.sluice.security.ServerTls;
 import io.sluice.wire.server.ConnectionLimiter;
@@ -30,6 +32,7 @@ final class GrpcServices {
                 node.catalog(),
                 node.routes(),
                 node.guard(),
+                new HeapBudget("call", HeapLimit.GRPC_CALLS),
                 node.maxMessageBytes(),
                 limiter.needsTls(),
                 offersTls ? this::ownCertificate : null);

@@ -23,13 +23,24 @@ final class ConsumerState {
     static final int MAX_TOPICS = 1000;
     static final int MAX_LITE_TOPICS = 2000;
 
+    /** What a name in a set takes of the heap. */
+    static final int NAME_BYTES = 200;
+
+    private static final int ENTRY_BYTES = 1024;
+    private static final int BYTES_PER_FILTER_CHARACTER = 32;
+
     /** Short, because a wait on a broker that dies is only found out by its timeout. */
     private static final long WAIT_MS = 5000;
 
     private static final PopTerms TERMS = new PopTerms(SubscriptionSettings.DEFAULT_RETRIES, PopTerms.Kind.GRPC);
 
     /** {@code sinceMs} is when this node first heard of it. A new group or broadcast member starts there. */
-    record Entry(String group, String topic, Filter filter, long sinceMs) {}
+    record Entry(String group, String topic, Filter filter, long sinceMs) {
+        private long heapBytes() {
+            return ENTRY_BYTES
+                    + (long) BYTES_PER_FILTER_CHARACTER * filter.toString().length();
+        }
+    }
 
     private record Wait(String broker, ReceiveRequest request) {}
 
@@ -52,7 +63,12 @@ final class ConsumerState {
         if (liteTopics == null && (type == ClientType.LITE_PUSH_CONSUMER || type == ClientType.LITE_SIMPLE_CONSUMER)) {
             liteTopics = Set.of();
         }
-        byTopic.keySet().retainAll(filters.keySet());
+        for (Entry entry : all()) {
+            if (!filters.containsKey(entry.topic())) {
+                byTopic.remove(entry.topic());
+                client.reserve(-entry.heapBytes());
+            }
+        }
         filters.forEach((topic, filter) -> put(group, topic, filter));
         client.describe();
     }
@@ -85,6 +101,7 @@ final class ConsumerState {
 
     void setLiteTopics(Set<String> names) {
         if (!names.equals(liteTopics)) {
+            client.reserve((long) (names.size() - liteTopics().size()) * NAME_BYTES);
             liteTopics = Set.copyOf(names);
             wake();
         }
@@ -143,6 +160,7 @@ final class ConsumerState {
             throw ErrorCode.LIMIT_REACHED.exception("A consumer reads at most " + MAX_TOPICS + " topics.");
         }
         Entry entry = new Entry(group, topic, filter, known == null ? System.currentTimeMillis() : known.sinceMs());
+        client.reserve(entry.heapBytes() - (known == null ? 0 : known.heapBytes()));
         byTopic.put(topic, entry);
         return entry;
     }

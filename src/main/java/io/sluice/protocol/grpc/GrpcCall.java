@@ -120,6 +120,10 @@ final class GrpcCall {
         return call == null ? 0 : call.timeout();
     }
 
+    boolean isAdmitted() {
+        return client.succeeded();
+    }
+
     boolean isArriving() {
         return !arrived.future().isComplete();
     }

@@ -34,7 +34,7 @@ final class GrpcClient implements CallerContext {
     private final String id;
     private final Language language;
     private final String release;
-    private final InetSocketAddress address;
+    private final GrpcConnection connection;
     private final SecurityContext security;
     private final Context context;
     private final Promise<Void> closed = Promise.promise();
@@ -44,6 +44,7 @@ final class GrpcClient implements CallerContext {
     private final LeaseRenewer renewer = new LeaseRenewer(this);
     private final Set<String> producedTopics = new LinkedHashSet<>();
     private @Nullable GrpcCall telemetry;
+    private long heapBytes;
     private long unsentBytes;
     private int silentTicks;
     private boolean stopping;
@@ -51,7 +52,7 @@ final class GrpcClient implements CallerContext {
     GrpcClient(
             String id,
             MultiMap headers,
-            InetSocketAddress address,
+            GrpcConnection connection,
             SecurityContext security,
             Gateway gateway,
             Context context) {
@@ -59,7 +60,7 @@ final class GrpcClient implements CallerContext {
         this.language = languageOf(headers.get("x-mq-language"));
         this.release = StringUtils.left(
                 Objects.requireNonNullElse(headers.get("x-mq-client-version"), ""), MAX_RELEASE_LENGTH);
-        this.address = address;
+        this.connection = connection;
         this.security = security;
         this.context = context;
         this.links = gateway.connect(this, description(), this::ask);
@@ -102,7 +103,14 @@ final class GrpcClient implements CallerContext {
 
     /** It is asked about the transactions of these topics, since the protocol has no producer groups. */
     void produces(Collection<String> topics) {
-        if (producedTopics.size() < ConsumerState.MAX_TOPICS && producedTopics.addAll(topics)) {
+        List<String> more = topics.stream()
+                .filter(topic -> !producedTopics.contains(topic))
+                .distinct()
+                .limit(ConsumerState.MAX_TOPICS - producedTopics.size())
+                .toList();
+        if (!more.isEmpty()) {
+            reserve((long) more.size() * ConsumerState.NAME_BYTES);
+            producedTopics.addAll(more);
             describe();
         }
     }
@@ -123,6 +131,18 @@ final class GrpcClient implements CallerContext {
         if (former != null && !former.equals(stream)) {
             former.end();
         }
+    }
+
+    /** Until it closes. A negative number gives bytes back. Throws {@code LIMIT_REACHED} unless there is room. */
+    void reserve(long bytes) {
+        if (isOpen()) {
+            connection.reserve(bytes);
+            heapBytes += bytes;
+        }
+    }
+
+    boolean mayWaitLong() {
+        return connection.hasSpareStreams();
     }
 
     void countUnsent(long bytes) {
@@ -160,6 +180,7 @@ final class GrpcClient implements CallerContext {
             renewer.lapseSoon();
         }
         stop();
+        reserve(-heapBytes);
         closed.tryComplete();
     }
 
@@ -170,7 +191,7 @@ final class GrpcClient implements CallerContext {
 
     @Override
     public InetSocketAddress address() {
-        return address;
+        return connection.remoteAddress();
     }
 
     @Override

@@ -7,10 +7,11 @@ import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.handler.ssl.SslHandler;
 import io.sluice.broker.api.Gateway;
+import io.sluice.broker.api.HeapBudget;
 import io.sluice.generated.rocketmq.Code;
+import io.sluice.heap.HeapLimit;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Names;
-import io.sluice.security.Guard;
 import io.sluice.wire.server.BufferBudget;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
@@ -31,12 +32,17 @@ import org.jspecify.annotations.Nullable;
 final class GrpcConnection implements BufferBudget.Holder {
     static final int MAX_CLIENTS = 256;
 
+    /** The other streams are kept for acknowledgements and heartbeats, which a client would otherwise hold back. */
+    static final int MAX_WAITING_RECEIVES = GrpcEndpoint.MAX_STREAMS * 3 / 4;
+
+    private static final int CALL_BYTES = HeapLimit.GRPC_CALLS.entryBytes();
     private static final int RECOUNT_EVERY_BYTES = 1 << 20;
 
     private final Channel channel;
     private final InetSocketAddress address;
     private final BufferBudget.Account account;
-    private final Guard guard;
+    private final GrpcService.Shared node;
+    private final HeapBudget.Account heap;
     private final Gateway gateway;
     private final Context context;
     private final Promise<Void> closed = Promise.promise();
@@ -47,10 +53,11 @@ final class GrpcConnection implements BufferBudget.Holder {
     private long uncountedBytes;
     private boolean discarding;
 
-    GrpcConnection(Channel channel, BufferBudget budget, Guard guard, Gateway gateway, Context context) {
+    GrpcConnection(Channel channel, BufferBudget budget, GrpcService.Shared node, Gateway gateway, Context context) {
         this.channel = channel;
         this.address = (InetSocketAddress) channel.remoteAddress();
-        this.guard = guard;
+        this.node = node;
+        this.heap = node.heap().open();
         this.gateway = gateway;
         this.context = context;
         this.account = budget.open(this);
@@ -67,17 +74,25 @@ final class GrpcConnection implements BufferBudget.Holder {
     }
 
     /** {@code rpc} is null if there is no such call. */
-    GrpcCall open(HttpServerRequest request, @Nullable Rpc<?> rpc, boolean needsTls) {
+    GrpcCall open(HttpServerRequest request, @Nullable Rpc<?> rpc, boolean isSend) {
         http = request.connection();
         Future<GrpcClient> client = Future.succeededFuture(request.headers()).map(headers -> {
-            if (needsTls && channel.pipeline().get(SslHandler.class) == null) {
+            if (node.needsTls() && channel.pipeline().get(SslHandler.class) == null) {
                 throw ErrorCode.UNAUTHENTICATED.exception("This port accepts only TLS. Turn on TLS in the client.");
             }
-            return clientOf(headers);
+            GrpcClient found = clientOf(headers);
+            // Only for that code do producers back off.
+            return isSend ? Refusal.as(Code.TOO_MANY_REQUESTS, () -> admit(found)) : admit(found);
         });
         GrpcCall call = new GrpcCall(request, rpc, client, readBytes, this::onBuffered);
         calls.add(call);
-        call.closed().onComplete(done -> calls.remove(call));
+        call.closed().onComplete(done -> {
+            calls.remove(call);
+            heap.add(client.succeeded() ? -CALL_BYTES : 0);
+        });
+        if (client.failed()) {
+            onBuffered(CALL_BYTES);
+        }
         return call;
     }
 
@@ -88,7 +103,7 @@ final class GrpcConnection implements BufferBudget.Holder {
         long arriving = 0;
         long unsent = 0;
         for (GrpcCall call : calls) {
-            unsent += call.unsentBytes();
+            unsent += call.unsentBytes() + (call.isAdmitted() ? 0 : CALL_BYTES);
             if (call.isArriving()) {
                 oldestAt = Math.min(oldestAt, call.beganAtByte());
                 arriving += call.readBytes() + GrpcEndpoint.STREAM_WINDOW_BYTES;
@@ -131,6 +146,21 @@ final class GrpcConnection implements BufferBudget.Holder {
         return closed();
     }
 
+    /** Whether one more receive may wait for long. */
+    boolean hasSpareStreams() {
+        return calls.size() <= MAX_WAITING_RECEIVES;
+    }
+
+    /** As {@link HeapBudget.Account#add}. */
+    void reserve(long bytes) {
+        heap.add(bytes);
+    }
+
+    private GrpcClient admit(GrpcClient client) {
+        heap.add(CALL_BYTES);
+        return client;
+    }
+
     private GrpcClient clientOf(MultiMap headers) {
         String id = headers.get("x-mq-client-id");
         if (id == null) {
@@ -144,7 +174,8 @@ final class GrpcConnection implements BufferBudget.Holder {
         if (clients.size() >= MAX_CLIENTS) {
             throw ErrorCode.LIMIT_REACHED.exception("A connection serves at most " + MAX_CLIENTS + " clients.");
         }
-        GrpcClient client = new GrpcClient(id, headers, address, guard.newContext(address), gateway, context);
+        GrpcClient client = new GrpcClient(id, headers, this, node.guard().newContext(address), gateway, context);
+        client.reserve(CALL_BYTES);
         clients.put(id, client);
         client.closed().onComplete(done -> clients.remove(id));
         return client;
@@ -160,6 +191,7 @@ final class GrpcConnection implements BufferBudget.Holder {
 
     private void onClose() {
         account.close();
+        heap.close();
         closed.complete();
         List.copyOf(clients.values()).forEach(GrpcClient::onLost);
     }

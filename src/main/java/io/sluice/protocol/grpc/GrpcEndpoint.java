@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Takes one event loop's gRPC connections, and gives each call to its handler. */
 final class GrpcEndpoint {
-    static final int MAX_STREAMS = 1000;
+    static final int MAX_STREAMS = 512;
 
     /** The most that a client can send on a stream that is not being read. */
     static final int STREAM_WINDOW_BYTES = 65_535;
@@ -84,7 +84,7 @@ final class GrpcEndpoint {
 
     void accept(NetSocket socket, BufferBudget budget) {
         Channel channel = Connection.channelOf(socket);
-        GrpcConnection connection = new GrpcConnection(channel, budget, node.guard(), gateway, context);
+        GrpcConnection connection = new GrpcConnection(channel, budget, node, gateway, context);
         connections.put(channel, connection);
         connection.closed().onComplete(done -> connections.remove(channel));
         // Vert.x flushes a response's headers, each message and its trailers apart.
@@ -115,8 +115,8 @@ final class GrpcEndpoint {
             request.connection().close();
             return;
         }
-        GrpcCall call = connection.open(request, calls.get(request.path()), node.needsTls());
         boolean isSend = MessagingCalls.SEND_PATH.equals(request.path());
+        GrpcCall call = connection.open(request, calls.get(request.path()), isSend);
         call.start(isSend, () -> {
             starting = call;
             try {

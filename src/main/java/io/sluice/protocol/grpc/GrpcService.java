@@ -2,6 +2,7 @@ package io.sluice.protocol.grpc;
 
 import io.netty.handler.ssl.SslContext;
 import io.sluice.broker.api.Gateway;
+import io.sluice.broker.api.HeapBudget;
 import io.sluice.catalog.journal.CatalogStore;
 import io.sluice.cluster.RouteTable;
 import io.sluice.security.Guard;
@@ -28,6 +29,7 @@ public final class GrpcService implements Http2Service {
             CatalogStore catalog,
             RouteTable routes,
             Guard guard,
+            HeapBudget heap,
             int maxMessageBytes,
             boolean needsTls,
             @Nullable Callable<SslContext> ownCertificate) {}

@@ -118,7 +118,6 @@ record GrpcSettings(GrpcRoutes routes, int maxMessageBytes) {
         client.produces(settings.getPublishing().getTopicsList().stream()
                 .map(GrpcRoutes::topicOf)
                 .filter(topic -> client.principal().meets(RequiredPermission.topic(Right.PUBLISH, topic)))
-                .limit(ConsumerState.MAX_TOPICS)
                 .toList());
         joinAll(client);
     }

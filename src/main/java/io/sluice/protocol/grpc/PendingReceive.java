@@ -172,6 +172,9 @@ final class PendingReceive {
 
     /** Older SDKs give only a deadline. */
     private long waitMs() {
+        if (!client.mayWaitLong()) {
+            return MIN_WAIT_MS;
+        }
         long askedMs = request.hasLongPollingTimeout() ? Times.msOf(request.getLongPollingTimeout()) : MAX_WAIT_MS;
         long allowedMs = call.timeoutMs() == 0 ? MAX_WAIT_MS : call.timeoutMs() - BEFORE_DEADLINE_MS;
         return Math.max(MIN_WAIT_MS, Math.min(MAX_WAIT_MS, Math.min(askedMs, allowedMs)));

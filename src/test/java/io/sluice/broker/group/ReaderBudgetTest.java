@@ -2,7 +2,7 @@ package io.sluice.broker.group;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.sluice.broker.fetch.ReaderBudget;
+import io.sluice.broker.api.HeapBudget;
 import io.sluice.heap.HeapLimit;
 import io.sluice.model.StartAt;
 import io.sluice.testing.RawConsumer;
@@ -16,7 +16,7 @@ class ReaderBudgetTest extends OnOneNode {
     @Test
     void aConsumerThatDoesNotFitIsRefusedUntilAnotherLeaves() throws IOException {
         long bytesPerQueue = HeapLimit.GROUP_QUEUES.entryBytes();
-        ReaderBudget budget = node.broker().members().budget();
+        HeapBudget budget = node.broker().members().budget();
         budget.reserve((HeapLimit.GROUP_QUEUES.max() - 7) * bytesPerQueue);
         RawMember first = joinAlone("one");
         Subscribe another = RawMember.request("audit", "two", topicId, "*", StartAt.EARLIEST);

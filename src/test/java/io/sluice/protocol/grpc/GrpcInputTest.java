@@ -14,7 +14,6 @@ import io.sluice.generated.rocketmq.FilterExpression;
 import io.sluice.generated.rocketmq.FilterType;
 import io.sluice.generated.rocketmq.HeartbeatRequest;
 import io.sluice.generated.rocketmq.HeartbeatResponse;
-import io.sluice.generated.rocketmq.LiteSubscriptionAction;
 import io.sluice.generated.rocketmq.Message;
 import io.sluice.generated.rocketmq.PullMessageRequest;
 import io.sluice.generated.rocketmq.QueryRouteRequest;
@@ -23,19 +22,13 @@ import io.sluice.generated.rocketmq.ReceiveMessageRequest;
 import io.sluice.generated.rocketmq.SendMessageRequest;
 import io.sluice.generated.rocketmq.SendMessageResponse;
 import io.sluice.generated.rocketmq.Status;
-import io.sluice.generated.rocketmq.SyncLiteSubscriptionRequest;
-import io.sluice.generated.rocketmq.SyncLiteSubscriptionResponse;
 import io.sluice.generated.rocketmq.SystemProperties;
-import io.sluice.testing.Bounds;
 import io.sluice.testing.Http;
 import io.sluice.testing.RawGrpc;
 import io.sluice.testing.TestNode;
 import io.vertx.core.buffer.Buffer;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.List;
-import java.util.function.IntFunction;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -225,29 +218,5 @@ class GrpcInputTest {
                         .getStatus()
                         .getCode())
                 .isEqualTo(Code.OK);
-    }
-
-    @Test
-    void aConnectionHasALimitOfClientsAndAConsumerOneOfLiteTopics() {
-        try (RawGrpc crowded = RawGrpc.connect(node, "many")) {
-            List<Code> codes = IntStream.rangeClosed(0, GrpcConnection.MAX_CLIENTS)
-                    .mapToObj(number -> crowded.with("x-mq-client-id", "c" + number)
-                            .call("Heartbeat", HeartbeatRequest.newBuilder(), HeartbeatResponse.getDefaultInstance())
-                            .getStatus()
-                            .getCode())
-                    .toList();
-            assertThat(codes.indexOf(Code.BAD_REQUEST)).isEqualTo(256);
-        }
-        IntFunction<Code> subscribe = count -> grpc.with("x-mq-client-id", "lite")
-                .call(
-                        "SyncLiteSubscription",
-                        SyncLiteSubscriptionRequest.newBuilder()
-                                .setAction(LiteSubscriptionAction.COMPLETE_ADD)
-                                .addAllLiteTopicSet(Bounds.many(count, "%064d"::formatted)),
-                        SyncLiteSubscriptionResponse.getDefaultInstance())
-                .getStatus()
-                .getCode();
-        assertThat(subscribe.apply(2000)).isEqualTo(Code.OK);
-        assertThat(subscribe.apply(2001)).isEqualTo(Code.LITE_SUBSCRIPTION_QUOTA_EXCEEDED);
     }
 }

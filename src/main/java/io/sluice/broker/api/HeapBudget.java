@@ -1,18 +1,15 @@
-package io.sluice.broker.fetch;
+package io.sluice.broker.api;
 
 import io.sluice.heap.HeapLimit;
 import io.sluice.model.ErrorCode;
 import java.util.concurrent.atomic.AtomicLong;
 
-/**
- * The heap that a broker's connected consumers hold: a queue that one is granted or pulls from, a subscription, or a
- * pull that waits. Thread-safe.
- */
-public final class ReaderBudget {
+/** One share of the heap, for what connected clients hold while they stay. Thread-safe. */
+public final class HeapBudget {
     /** Once three quarters of the budget are in use, a client that holds more than this gets no more. */
     private static final long FAIR_SHARE_BYTES = 32 << 10;
 
-    /** What one self-assigning client holds. */
+    /** What one connection holds. */
     public final class Account {
         private long heldBytes;
         private boolean isClosed;
@@ -31,14 +28,19 @@ public final class ReaderBudget {
         }
     }
 
+    private final String holder;
+    private final HeapLimit limit;
     private final long maxBytes;
     private final AtomicLong usedBytes = new AtomicLong();
 
-    public ReaderBudget() {
-        this((long) HeapLimit.GROUP_QUEUES.max() * HeapLimit.GROUP_QUEUES.entryBytes());
+    /** {@code holder} is what a refusal calls the one that it refuses. */
+    public HeapBudget(String holder, HeapLimit limit) {
+        this(holder, limit, (long) limit.max() * limit.entryBytes());
     }
 
-    public ReaderBudget(long maxBytes) {
+    public HeapBudget(String holder, HeapLimit limit, long maxBytes) {
+        this.holder = holder;
+        this.limit = limit;
         this.maxBytes = maxBytes;
     }
 
@@ -54,8 +56,7 @@ public final class ReaderBudget {
     private void reserve(long bytes, long limitBytes) {
         if (usedBytes.addAndGet(bytes) > limitBytes && bytes > 0) {
             usedBytes.addAndGet(-bytes);
-            throw ErrorCode.LIMIT_REACHED.exception(
-                    "There is no room for this consumer: " + HeapLimit.GROUP_QUEUES.describe());
+            throw ErrorCode.LIMIT_REACHED.exception("There is no room for this " + holder + ": " + limit.describe());
         }
     }
 }
