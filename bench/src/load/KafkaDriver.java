@@ -1,6 +1,5 @@
 package load;
 
-import io.sluice.config.Settings;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.HashMap;

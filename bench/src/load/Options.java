@@ -15,6 +15,8 @@ final class Options {
             "load.RocketMqDriver",
             "rocketmq-batch",
             "load.RocketMqDriver$Batching",
+            "grpc",
+            "load.GrpcDriver",
             "kafka",
             "load.KafkaDriver",
             "sluice",
@@ -92,8 +94,8 @@ final class Options {
         size = number("--size", 1024, Ledger.HEADER, 1 << 20);
         queues = number("--queues", 8, 1, 100_000);
         topics = number("--topics", 1, 1, 100_000);
-        inflight = number(
-                "--inflight", driver.equals("rocketmq") ? 1024 : Math.min((16 << 20) / size, 1 << 16), 1, 1 << 24);
+        boolean singleSends = driver.equals("rocketmq") || driver.equals("grpc");
+        inflight = number("--inflight", singleSends ? 1024 : Math.min((16 << 20) / size, 1 << 16), 1, 1 << 24);
         rate = number("--rate", latency ? 10_000 : 0, latency ? 1 : 0, 100_000_000);
         liveRate = number("--live", 0, 0, 100_000);
         seconds = number("--seconds", 10, 1, 3600);

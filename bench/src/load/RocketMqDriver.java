@@ -1,6 +1,5 @@
 package load;
 
-import io.sluice.config.Settings;
 import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.List;
@@ -21,6 +20,7 @@ import org.apache.rocketmq.common.TopicConfig;
 import org.apache.rocketmq.common.consumer.ConsumeFromWhere;
 import org.apache.rocketmq.common.message.Message;
 import org.apache.rocketmq.common.message.MessageQueue;
+import org.apache.rocketmq.remoting.protocol.subscription.SubscriptionGroupConfig;
 
 /**
  * RocketMQ's stock client, sending one message per request. {@code --set} takes serialize (ROCKETMQ or JSON),
@@ -71,10 +71,8 @@ public class RocketMqDriver implements Driver {
 
     /** Shares each topic's queues among all the masters. */
     @Override
-    @SuppressWarnings("deprecation") // the supported route, the admin tool, starts a second client
     public void createTopics(List<String> topics, int queues) throws Exception {
-        MQClientAPIImpl api =
-                producer.getDefaultMQProducerImpl().getMqClientFactory().getMQClientAPIImpl();
+        MQClientAPIImpl api = api();
         List<String> masters = awaitMasters(api);
         int share = (queues + masters.size() - 1) / masters.size();
         for (String topic : topics) {
@@ -89,6 +87,19 @@ public class RocketMqDriver implements Driver {
         for (String topic : topics) {
             routes.put(topic, awaitRoute(topic, share * masters.size()));
         }
+    }
+
+    void createGroup(String group) throws Exception {
+        SubscriptionGroupConfig config = new SubscriptionGroupConfig();
+        config.setGroupName(group);
+        for (String master : awaitMasters(api())) {
+            api().createSubscriptionGroup(master, config, TIMEOUT_MILLIS);
+        }
+    }
+
+    @SuppressWarnings("deprecation") // the supported route, the admin tool, starts a second client
+    private MQClientAPIImpl api() {
+        return producer.getDefaultMQProducerImpl().getMqClientFactory().getMQClientAPIImpl();
     }
 
     /** RocketMQ's broker can say that it has started before the name server lists it. */

@@ -6,7 +6,6 @@ import io.sluice.client.ProducerOptions;
 import io.sluice.client.SluiceClient;
 import io.sluice.client.SluiceConsumer;
 import io.sluice.client.SluiceProducer;
-import io.sluice.config.Settings;
 import io.sluice.model.Compression;
 import io.sluice.model.Message;
 import io.smallrye.mutiny.Multi;

@@ -7,6 +7,7 @@ import java.util.stream.Stream;
 /** What Sluice aims for, and what was measured. {@code figure} is NaN if the runs for it were not made. */
 record Target(String title, double figure, boolean atLeast, double bound, String unit) {
     private static final String RATE = "msg_per_s";
+    private static final String CPU = "broker_cpu_us";
     private static final String TIMES = "×";
     private static final double MB_PER_MIB = 1.048576;
 
@@ -19,12 +20,30 @@ record Target(String title, double figure, boolean atLeast, double bound, String
                         atLeast("Single sends: rate, over RocketMQ's", sluice.over("rocketmq", "single-1k", RATE), 1.3),
                         atMost(
                                 "Single sends: broker CPU, over RocketMQ's",
-                                sluice.over("rocketmq", "single-1k", "broker_cpu_us"),
+                                sluice.over("rocketmq", "single-1k", CPU),
                                 1 / 3.0),
                         atLeast(
                                 "Single sends, synced: rate, over RocketMQ's",
                                 sluice.over("rocketmq", "single-sync", RATE),
                                 2),
+                        atLeast("gRPC sends: rate, over RocketMQ's", sluice.over("rocketmq", "grpc-1k", RATE), 2),
+                        atMost(
+                                "gRPC sends: server CPU, over RocketMQ's",
+                                sluice.over("rocketmq", "grpc-1k", CPU),
+                                1 / 3.0),
+                        atLeast(
+                                "gRPC sends, synced: rate, over RocketMQ's",
+                                sluice.over("rocketmq", "grpc-sync", RATE),
+                                2),
+                        atMost(
+                                "gRPC sends, synced: server CPU, over RocketMQ's",
+                                sluice.over("rocketmq", "grpc-sync", CPU),
+                                1 / 3.0),
+                        atLeast("gRPC receives: rate, over RocketMQ's", sluice.over("rocketmq", "grpc-drain", RATE), 2),
+                        atMost(
+                                "gRPC receives: server CPU, over RocketMQ's",
+                                sluice.over("rocketmq", "grpc-drain", CPU),
+                                1 / 3.0),
                         atLeast("1 KiB in and out: rate, over Kafka's", sluice.over("kafka", "batch-1k", RATE), 1.5),
                         atLeast(
                                 "1 KiB in and out: rate, over RocketMQ's",

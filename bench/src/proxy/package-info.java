@@ -1,0 +1,2 @@
+/** Starts RocketMQ's broker and its gRPC proxy for {@code bench/peer}. */
+package proxy;
