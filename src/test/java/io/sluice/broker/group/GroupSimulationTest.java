@@ -52,7 +52,7 @@ class GroupSimulationTest extends OnOneNode {
     private HttpServer endpoint;
 
     static Stream<Arguments> runs() {
-        return LongStream.rangeClosed(1, Long.getLong("simulation.seeds", 3))
+        return LongStream.rangeClosed(1, Long.getLong("simulation.seeds", 4))
                 .boxed()
                 .flatMap(seed -> Stream.of(Arguments.of("cluster", seed), Arguments.of("shared", seed)));
     }
@@ -83,7 +83,8 @@ class GroupSimulationTest extends OnOneNode {
                         "{'start': 'earliest', 'backoffMs': 5000, 'maxBackoffMs': 5000, 'retries': 100}");
         Random random = new Random(seed);
         // The Sluice client takes every member's tags at once, which would hide mistakes, so not every run has it.
-        int kinds = 2 + (int) ((seed - 1) % 3);
+        // Nor has every run a gRPC member, which makes the group a shared one.
+        int kinds = 2 + (int) ((seed - 1) % 4);
         // A group whose members all agree may change its tags for good. With this one here, they never all agree.
         SimulatedMember constant = SimulatedMember.rocketMq(node, "constant", "z", this::handle);
         constant.connect();
@@ -170,6 +171,7 @@ class GroupSimulationTest extends OnOneNode {
 
     private void join(int kind, String id, String tags) throws IOException {
         SimulatedMember member = switch (kind) {
+            case 4 -> SimulatedMember.grpc(node, id, tags, this::handle);
             case 3 -> SimulatedMember.sluice(node, id, tags, this::handle);
             case 2 -> SimulatedMember.http(node, id, tags, this::handle);
             default -> SimulatedMember.rocketMq(node, id, tags, this::handle);

@@ -1,12 +1,16 @@
 package io.sluice.broker.group;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.sluice.client.SluiceClient;
+import io.sluice.generated.rocketmq.ReceiveMessageRequest;
+import io.sluice.generated.rocketmq.SystemProperties;
 import io.sluice.testing.Http;
 import io.sluice.testing.RawConsumer;
+import io.sluice.testing.RawGrpc;
 import io.sluice.testing.TestNode;
 import io.sluice.wire.frame.Frame;
 import io.smallrye.mutiny.Uni;
@@ -122,6 +126,50 @@ abstract class SimulatedMember {
 
             @Override
             void disconnect() {}
+        };
+    }
+
+    /** A simple consumer, which lets the lease of a message that fails lapse. */
+    static SimulatedMember grpc(TestNode node, String name, String first, Application application) {
+        return new SimulatedMember(name, first) {
+            private RawGrpc grpc;
+
+            @Override
+            void connect() {
+                grpc = RawGrpc.connect(node, id);
+                poll();
+            }
+
+            @Override
+            void changeTags(String changed, boolean reconnects) throws IOException {
+                if (reconnects) {
+                    super.changeTags(changed, true);
+                } else {
+                    tags = changed;
+                    poll();
+                }
+            }
+
+            @Override
+            void poll() {
+                ReceiveMessageRequest.Builder request = RawGrpc.receiveFrom("billing", "orders")
+                        .setBatchSize(4)
+                        .setInvisibleDuration(RawGrpc.duration(Duration.ofSeconds(30)));
+                request.getFilterExpressionBuilder().setExpression(tags);
+                grpc.receive(request).messages().forEach(message -> {
+                    SystemProperties system = message.getSystemProperties();
+                    assertThat(tags).contains(system.getTag());
+                    if (application.handle(message.getBody().toStringUtf8(), system.getDeliveryAttempt())
+                            == Outcome.ACKNOWLEDGE) {
+                        grpc.acknowledge("billing", "orders", system.getReceiptHandle());
+                    }
+                });
+            }
+
+            @Override
+            void disconnect() {
+                grpc.close();
+            }
         };
     }
 
