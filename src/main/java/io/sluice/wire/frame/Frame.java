@@ -65,7 +65,7 @@ public record Frame(
 
     /** As much of this request as its response needs. Keep that while it waits, because the rest may be large. */
     public Frame head() {
-        return new Frame(encoding, kind, code, version, opaque, null, new Fields(), Unpooled.EMPTY_BUFFER);
+        return new Frame(encoding, kind, code, version, opaque, null, new Fields(), Unpooled.EMPTY_BUFFER, language);
     }
 
     /** The response to this request. It does not touch the body, so it may be called after the handler returned. */

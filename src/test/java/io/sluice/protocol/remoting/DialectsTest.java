@@ -167,6 +167,45 @@ class DialectsTest {
     }
 
     @Test
+    void aPopAndAQueryKnowTheLanguageToo() throws IOException {
+        byte[] zstd = Compressors.compress(Compression.ZSTD, "a".getBytes(UTF_8));
+        producer.call(producer.request(310, zstd, "b=popped", "d=1", "e=0", "f=" + 0x201, "g=1", "i=KEYS\1k\2"));
+        String[] fields = {
+            "consumerGroup=popped",
+            "topic=popped",
+            "key=k",
+            "maxNum=1",
+            "queueId=-1",
+            "maxMsgNums=1",
+            "initMode=0",
+            "invisibleTime=60000",
+            "pollTime=20000"
+        };
+
+        Http.to(node).post("groups", "{'name':'popped','mode':'shared'}").expect(201);
+
+        for (int code : List.of(12, 200_050)) {
+            // With a version at which a Java client would expand it.
+            Frame java = producer.request(code, new byte[0], fields);
+            Frame go = new Frame(
+                    java.encoding(),
+                    java.kind(),
+                    code,
+                    475,
+                    java.opaque(),
+                    null,
+                    java.fields(),
+                    java.body(),
+                    Language.GO);
+            Frame answer = producer.call(go);
+            assertThat(MessageReader.readAll(answer.body()))
+                    .as("%s: %s", code, answer.remark())
+                    .extracting(MessageReader.Read::compression)
+                    .containsExactly(Compression.ZLIB);
+        }
+    }
+
+    @Test
     void aGoConsumerThatSendsItsOwnRetryGetsEveryAttemptAndAShortTopicName() throws IOException {
         String group = "g".repeat(130);
         producer.putTopic("own", 1, 1, 6);
