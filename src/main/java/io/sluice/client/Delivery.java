@@ -32,6 +32,13 @@ public interface Delivery {
     @Nullable
     String tag();
 
+    /** Its {@link io.sluice.model.Message#group(String) message group}, and not the group that consumes it. */
+    @Nullable
+    String group();
+
+    @Nullable
+    Integer priority();
+
     /** The map cannot be changed. */
     Map<String, String> properties();
 

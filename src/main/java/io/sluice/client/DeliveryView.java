@@ -49,6 +49,16 @@ record DeliveryView(DeliveryAttempt message) implements Delivery {
     }
 
     @Override
+    public @Nullable String group() {
+        return message.attributes().messageGroup();
+    }
+
+    @Override
+    public @Nullable Integer priority() {
+        return message.attributes().priority();
+    }
+
+    @Override
     public Map<String, String> properties() {
         return message.attributes().properties();
     }

@@ -2,6 +2,7 @@ package io.sluice.model;
 
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,6 +27,8 @@ public record Attributes(
     public static final String LITE_TOPIC = "__LITE_TOPIC";
     public static final String PRIORITY = "_SYS_MSG_PRIORITY_";
 
+    private static final Pattern DIGITS = Pattern.compile("[0-9]{1,9}");
+
     /** The attributes of a message that is being sent for the first time. */
     public static Attributes of(Message message, String id, long bornTimeMs) {
         return new Attributes(id, bornTimeMs, message.tag(), message.key(), message.properties(), 0, 0);
@@ -40,7 +43,7 @@ public record Attributes(
 
     /** Messages of one group go to one queue, and keep their order. A lite topic is a group too. */
     public @Nullable String messageGroup() {
-        return properties.getOrDefault(LITE_TOPIC, properties.get(MESSAGE_GROUP));
+        return groupIn(properties);
     }
 
     public @Nullable String liteTopic() {
@@ -49,7 +52,14 @@ public record Attributes(
 
     /** Null unless it has one that is a number from 0. */
     public @Nullable Integer priority() {
-        String text = properties.get(PRIORITY);
-        return text != null && text.matches("[0-9]{1,9}") ? Integer.valueOf(text) : null;
+        return priorityOf(properties.get(PRIORITY));
+    }
+
+    static @Nullable String groupIn(Map<String, String> properties) {
+        return properties.getOrDefault(LITE_TOPIC, properties.get(MESSAGE_GROUP));
+    }
+
+    static @Nullable Integer priorityOf(@Nullable String text) {
+        return text != null && DIGITS.matcher(text).matches() ? Integer.valueOf(text) : null;
     }
 }

@@ -46,6 +46,9 @@ public final class Message {
             int queue,
             Due due,
             byte[] body) {
+        if (queue != ANY_QUEUE && properties.containsKey(Attributes.PRIORITY)) {
+            throw invalid("A priority chooses the queue, so a message cannot have both.");
+        }
         this.topic = topic;
         this.key = key;
         this.tag = tag;
@@ -83,6 +86,30 @@ public final class Message {
         return key;
     }
 
+    /**
+     * Messages of one group go to one queue, whatever their keys and whichever kind of client sends them. A consumer
+     * with the order {@code FIFO} handles them one after another.
+     */
+    public Message group(String group) {
+        return property(Attributes.MESSAGE_GROUP, checkText("The message group", group));
+    }
+
+    public @Nullable String group() {
+        return Attributes.groupIn(properties);
+    }
+
+    /**
+     * From 0, the lowest. Only a topic whose message type is {@code PRIORITY} takes such a message, and a first send
+     * creates one. Consumers that lease their messages get the higher priorities first.
+     */
+    public Message priority(int priority) {
+        return property(Attributes.PRIORITY, Integer.toString(priority));
+    }
+
+    public @Nullable Integer priority() {
+        return Attributes.priorityOf(properties.get(Attributes.PRIORITY));
+    }
+
     /** Consumers can subscribe to some tags only. */
     public Message tag(String tag) {
         return new Message(topic, key, checkText("The tag", tag), properties, queue, due, body);
@@ -96,6 +123,9 @@ public final class Message {
         if (RESERVED_PROPERTIES.contains(checkText("A property's name", name)) || name.indexOf('\1') >= 0) {
             throw invalid("A property may not be named " + Text.quote(name) + ".");
         }
+        if (name.equals(Attributes.PRIORITY) && Attributes.priorityOf(value) == null) {
+            throw invalid("The priority is " + Text.quote(value) + ", but must be from 0 to 999,999,999.");
+        }
         Map<String, String> changed = new LinkedHashMap<>(properties);
         changed.put(name, value.isEmpty() ? value : checkText("The property " + Text.quote(name), value));
         return new Message(topic, key, tag, Collections.unmodifiableMap(changed), queue, due, body);
@@ -105,7 +135,7 @@ public final class Message {
         return properties;
     }
 
-    /** Names the queue, whatever the key: an index into the topic's writable queues, ordered by broker and number. */
+    /** Names the queue, whatever the key or group: an index into the topic's writable queues, ordered by broker and number. */
     public Message queue(int index) {
         if (index < 0) {
             throw invalid("The queue is " + index + ", but queues are numbered from 0.");

@@ -1,5 +1,9 @@
 package io.sluice.model;
 
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
 /** The kinds of message, by RocketMQ's names. A topic may be limited to one. */
 public enum MessageType {
     /** For a topic: it takes normal, FIFO, delayed and transactional messages. */
@@ -17,11 +21,9 @@ public enum MessageType {
         if (isTransactional) {
             return TRANSACTION;
         }
-        if (message.liteTopic() != null) {
-            return LITE;
-        }
-        if (message.properties().containsKey(Attributes.PRIORITY)) {
-            return PRIORITY;
+        MessageType own = neededBy(message.properties());
+        if (own != null) {
+            return own;
         }
         if (message.messageGroup() != null) {
             return FIFO;
@@ -29,12 +31,29 @@ public enum MessageType {
         return isDelayed ? DELAY : NORMAL;
     }
 
+    /** The type that a topic must have to take a message with these properties; null if {@code MIXED} will do. */
+    public static @Nullable MessageType neededBy(Map<String, String> properties) {
+        if (properties.containsKey(Attributes.LITE_TOPIC)) {
+            return LITE;
+        }
+        return properties.containsKey(Attributes.PRIORITY) ? PRIORITY : null;
+    }
+
+    /** Throws unless a topic of this type takes the message, and would heed its priority. */
+    public void checkTakes(String topic, Attributes message, boolean isDelayed, boolean isTransactional) {
+        checkTakes(topic, of(message, isDelayed, isTransactional));
+        if (message.properties().containsKey(Attributes.PRIORITY)) {
+            checkTakes(topic, PRIORITY);
+        }
+    }
+
     /** Throws unless a topic of this type takes such a message. */
     public void checkTakes(String topic, MessageType message) {
-        if (message != this && (this != MIXED || message == LITE || message == PRIORITY)) {
-            throw ErrorCode.WRONG_TYPE.exception(
-                    "The topic '%s' has the message type %s, so it takes no %s message. See 'sluice topic update'."
-                            .formatted(topic, this, message));
+        MessageType widest = message == LITE || message == PRIORITY ? message : MIXED;
+        if (this != message && this != widest) {
+            throw ErrorCode.WRONG_TYPE.exception(("The topic '%s' has the message type %s, so it takes no %s message."
+                            + " To change that: sluice topic update %s --message-type %s")
+                    .formatted(topic, this, message, topic, widest.name().toLowerCase(Locale.ROOT)));
         }
     }
 }

@@ -120,6 +120,23 @@ class ImportTest {
     }
 
     @Test
+    void aTopicKeepsItsTypeWithItsOtherMessagesAndAGroupItsOrderAndDelays() throws IOException {
+        send(0, "normal");
+        from.call("PATCH", "topics/" + topic, "{'messageType':'fifo'}").expect(200);
+        from.post("groups", "{'name':'orderly','fifo':true,'retryDelaysMs':[100,2000]}")
+                .expect(201);
+        try (RawClient client = new RawClient(source.brokerPort())) {
+            client.call(15, "consumerGroup=orderly", "topic=" + topic, "queueId=0", "commitOffset=0");
+        }
+
+        assertThat(run().expect(0).out()).contains("orderly (fifo)", "Copied 1 messages");
+
+        assertThat(to.get("topics/" + topic).text("/messageType")).isEqualTo("fifo");
+        assertThat(to.get("groups/orderly").text("/fifo")).isEqualTo("true");
+        assertThat(to.get("groups/orderly").json().get("retryDelaysMs")).hasToString("[100,2000]");
+    }
+
+    @Test
     void queuesThatAreOnlyReadStaySo() {
         from.post("topics", "{'name':'draining','readQueues':4,'writeQueues':3}")
                 .expect(201);

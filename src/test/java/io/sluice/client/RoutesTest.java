@@ -95,7 +95,7 @@ class RoutesTest extends ScriptedTest {
         creation.answer(new RouteAnswer(new TopicRoute("fresh", 9, 1, List.of(server.asBroker("a", 1)))));
         sends.forEach(CompletableFuture::join);
 
-        assertThat(creation.read(CreateTopicRequest.class)).isEqualTo(new CreateTopicRequest("fresh", 0, true, "me"));
+        assertThat(creation.read(CreateTopicRequest::read)).isEqualTo(new CreateTopicRequest("fresh", 0, true, "me"));
         assertThat(server.waiting(Call.CREATE_TOPIC)).isEmpty();
         assertThat(broker.queue(0)).isEqualTo(texts);
     }
@@ -121,7 +121,7 @@ class RoutesTest extends ScriptedTest {
         Request creation = server.next(Call.CREATE_TOPIC);
         creation.answer(new RouteAnswer(route));
 
-        assertThat(creation.read(CreateTopicRequest.class)).isEqualTo(new CreateTopicRequest("fresh", 3, false, "me"));
+        assertThat(creation.read(CreateTopicRequest::read)).isEqualTo(new CreateTopicRequest("fresh", 3, false, "me"));
         assertThat(created.join()).isEqualTo(route);
         assertThat(routeOf(client, "fresh")).isEqualTo(route);
     }

@@ -91,11 +91,14 @@ class EveryKindOfStateTest {
         }
         assertThat(bodies(topic)).hasSize(5).endsWith("stock");
         assertThat(values("topics/" + topic, "team")).containsExactly("shop");
+        assertThat(values("topics/" + topic, "messageType")).containsExactly("mixed");
     }
 
     private void offsets(String age) {
         String group = "groups/" + age + "-billing";
         assertThat(values(group, "maxMembers")).containsExactly("4");
+        assertThat(values(group, "fifo")).containsExactly("false");
+        assertThat(root.get(group).json().get("retryDelaysMs")).isEmpty();
         assertThat(values(group + "/subscriptions/" + age + "-orders", "retries"))
                 .containsExactly("5");
         assertThat(values(group + "/lag", "offset")).containsExactly("3");

@@ -21,6 +21,8 @@ public record NewMessage(
         @Nullable String bodyBase64,
         @Nullable String key,
         @Nullable String tag,
+        @Nullable String messageGroup,
+        @Nullable Integer priority,
         @Nullable Map<String, String> properties,
         @Nullable String broker,
         @Nullable Integer queue,
@@ -37,7 +39,10 @@ public record NewMessage(
         Message message = timed(Message.to(topic).body(bytes(maxBodyBytes)));
         message = key == null ? message : text("key", key, message::key);
         message = tag == null ? message : text("tag", tag, message::tag);
-        return properties == null ? message : withProperties(message, properties);
+        message = properties == null ? message : withProperties(message, properties);
+        Message grouped = messageGroup == null ? message : text("messageGroup", messageGroup, message::group);
+        Integer wanted = priority;
+        return wanted == null ? grouped : BadField.blame("priority", () -> grouped.priority(wanted));
     }
 
     private @Nullable QueueName toQueue() {

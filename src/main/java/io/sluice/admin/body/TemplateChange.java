@@ -2,6 +2,7 @@ package io.sluice.admin.body;
 
 import io.sluice.catalog.command.ProfileEdit;
 import io.sluice.catalog.command.TopicEdit;
+import io.sluice.model.MessageType;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -22,10 +23,11 @@ public record TemplateChange(
         @Nullable List<String> owners,
         @Nullable String description,
         @Nullable Map<String, String> labels,
+        @Nullable MessageType messageType,
         @Nullable String reason) {
 
     public TopicEdit toEdit() {
         TopicShare share = new TopicShare(queues, readQueues, writeQueues, perm, reason);
-        return share.toEdit(retentionMs, new ProfileEdit(owners, description, labels));
+        return share.toEdit(retentionMs, new ProfileEdit(owners, description, labels, messageType));
     }
 }

@@ -1,6 +1,7 @@
 package io.sluice.broker.send;
 
 import io.sluice.broker.api.CallerContext;
+import io.sluice.broker.api.Client;
 import io.sluice.catalog.access.Right;
 import io.sluice.security.RequiredPermission;
 import io.sluice.security.SecurityContext;
@@ -15,13 +16,18 @@ public interface Admission {
     /** Throws to refuse the batch. */
     void admit(String topic, Batch batch);
 
+    /** Whether its messages must be of their topic's type. */
+    default boolean isHeldToTypes() {
+        return true;
+    }
+
     /** Who the sender has proved to be, if it has. */
     default @Nullable String user() {
         return null;
     }
 
     /** Holds a client's sends to its rights and quotas. It slows the client down by not reading its next request. */
-    static Admission of(CallerContext caller) {
+    static Admission of(CallerContext caller, Client client) {
         SecurityContext principal = caller.principal();
         return new Admission() {
             @Override
@@ -34,6 +40,12 @@ public interface Admission {
                     caller.hold();
                     caller.context().owner().setTimer(waitMs, over -> caller.resume());
                 }
+            }
+
+            /** RocketMQ's brokers do not hold their remoting clients to a type either. */
+            @Override
+            public boolean isHeldToTypes() {
+                return client.kind() != Client.Kind.ROCKETMQ;
             }
 
             @Override

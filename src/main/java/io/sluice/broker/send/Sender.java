@@ -9,6 +9,7 @@ import io.sluice.broker.traffic.BrokerStats;
 import io.sluice.broker.write.Writes;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Limits;
+import io.sluice.model.MessageType;
 import io.sluice.model.Names;
 import io.sluice.model.SendFailure;
 import io.sluice.model.SluiceException;
@@ -17,6 +18,7 @@ import io.sluice.store.log.Write;
 import io.sluice.store.state.Mutation;
 import io.sluice.wire.OffsetRange;
 import io.sluice.wire.batch.Batch;
+import io.sluice.wire.batch.BatchCursor;
 import io.sluice.wire.batch.Sequence;
 import io.vertx.core.Future;
 import java.net.InetSocketAddress;
@@ -27,6 +29,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Stores one client's batches, in the order in which they are given. Every protocol's sends come through here. */
 public final class Sender implements Publisher {
+
+    private enum Purpose {
+        SEND,
+        TRANSACTION,
+        IMPORT
+    }
 
     private final OpenTopics topics;
     private final Admission admission;
@@ -66,7 +74,7 @@ public final class Sender implements Publisher {
         Batch stored;
         try {
             OpenTopic topic = topics.get(topicId);
-            key = admit(topic, topic.forWriting(queue), dueMs, batch);
+            key = admit(topic, topic.forWriting(queue), dueMs, batch, Purpose.SEND);
             stored = topic.name().equals(Names.TRACES) ? TraceAuthors.mark(batch, admission.user()) : batch;
         } catch (SluiceException refusal) {
             return refuse(refusal);
@@ -82,7 +90,7 @@ public final class Sender implements Publisher {
             if (batch == null) {
                 return skipTo(topic.forImport(queue), end, offset);
             }
-            QueueKey key = admit(topic, topic.forImport(queue), 0, batch);
+            QueueKey key = admit(topic, topic.forImport(queue), 0, batch, Purpose.IMPORT);
             return store(new Write.Append(key, Sequence.NONE, batch, from).placedAt(offset, end));
         } catch (SluiceException refusal) {
             return refuse(refusal);
@@ -99,10 +107,10 @@ public final class Sender implements Publisher {
         if (topic.name().equals(Names.TRACES)) { // it would not be marked with its author
             throw ErrorCode.NOT_WRITABLE.exception("A trace cannot be sent in a transaction.");
         }
-        return admit(topic, topic.forWriting(queue), dueMs, batch);
+        return admit(topic, topic.forWriting(queue), dueMs, batch, Purpose.TRANSACTION);
     }
 
-    private QueueKey admit(OpenTopic topic, QueueKey key, long dueMs, Batch batch) {
+    private QueueKey admit(OpenTopic topic, QueueKey key, long dueMs, Batch batch, Purpose purpose) {
         if (stopping) {
             throw ErrorCode.UNAVAILABLE.exception("The broker is stopping.");
         }
@@ -110,8 +118,14 @@ public final class Sender implements Publisher {
             throw ErrorCode.NOT_WRITABLE.exception("The broker takes no traces: its traceTopicEnable is false.");
         }
         checkDue(dueMs);
-        batch.validate(options.maxMessageBytes());
+        boolean needsOwnType = batch.validate(options.maxMessageBytes());
         admission.admit(topic.name(), batch);
+        MessageType type = topic.topic().profile().messageType();
+        if ((needsOwnType || type != MessageType.MIXED) && purpose != Purpose.IMPORT && admission.isHeldToTypes()) {
+            for (BatchCursor message = batch.cursor(); message.next(); ) {
+                type.checkTakes(topic.name(), message.attributes(), dueMs > 0, purpose == Purpose.TRANSACTION);
+            }
+        }
         return key;
     }
 

@@ -65,7 +65,7 @@ public final class BrokerLoop implements SessionFactory {
         Writes writes = new Writes(log, broker.bytesInFlight(), caller::hold, caller::resume);
         Topics topics = new Topics(broker.topics(), broker.catalog(), routes.forListener(listener), caller);
         Sender sender = broker.sender(
-                Admission.of(caller), writes, new Recalls(broker.store(), writes, fetcher, caller::holdUntil));
+                Admission.of(caller, client), writes, new Recalls(broker.store(), writes, fetcher, caller::holdUntil));
         Transactions transactions = broker.transactions(sender, writes, fetcher, caller::holdUntil);
         ConsumerServices consumer = broker.consumer(context, writes, fetcher);
         // However many queues wake for a client that has stopped reading, it holds a few responses and no more.

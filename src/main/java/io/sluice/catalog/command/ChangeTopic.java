@@ -37,7 +37,8 @@ public record ChangeTopic(
     private Transition changeTemplate(Catalog catalog, Draft draft) {
         if (edit.applyToRetention(null) != null || !edit.profile().equals(ProfileEdit.NONE)) {
             throw ErrorCode.INVALID_REQUEST.exception(
-                    "The template has queues and a permission, but no retention, owners, description or labels.");
+                    "The template has queues and a permission, but no retention, message type, owners, description"
+                            + " or labels.");
         }
         if (!placing.equals(Placing.DEFAULT)) {
             throw ErrorCode.INVALID_REQUEST.exception("The template is always on every broker, with equal queues.");

@@ -3,6 +3,9 @@ package io.sluice.cli.group;
 import io.sluice.catalog.GroupSettings;
 import io.sluice.catalog.command.GroupEdit;
 import io.sluice.cli.call.ProfileOptions;
+import io.sluice.cli.terminal.CommandFailure;
+import io.sluice.cli.terminal.Exit;
+import io.sluice.config.Units;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -66,7 +69,7 @@ final class GroupOptions {
             paramLabel = "TIME",
             description = "Before each retry of a gRPC push consumer.")
     @Nullable
-    List<Duration> retryDelays;
+    List<String> retryDelays;
 
     GroupEdit toEdit() {
         return new GroupEdit(
@@ -82,8 +85,20 @@ final class GroupOptions {
                 retries,
                 paused,
                 fifo,
-                retryDelays == null
-                        ? null
-                        : retryDelays.stream().map(Duration::toMillis).toList());
+                retryDelaysMs());
+    }
+
+    /** They are parsed here, since picocli would take '' for a malformed time. */
+    private @Nullable List<Long> retryDelaysMs() {
+        List<String> given = ProfileOptions.given(retryDelays);
+        try {
+            return given == null
+                    ? null
+                    : given.stream()
+                            .map(text -> Units.parseDuration(text).toMillis())
+                            .toList();
+        } catch (IllegalArgumentException e) {
+            throw new CommandFailure(Exit.USAGE, "--retry-delays: " + e.getMessage());
+        }
     }
 }

@@ -53,7 +53,7 @@ final class SubscriptionOptions {
     @Nullable
     Long lagAlarm;
 
-    @Option(names = "--order", paramLabel = "BY", description = "none, queue or key.")
+    @Option(names = "--order", paramLabel = "BY", description = "none, queue, key or fifo.")
     SubscriptionSettings.@Nullable Order order;
 
     SubscriptionSettings toSettings() {

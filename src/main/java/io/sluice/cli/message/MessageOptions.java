@@ -18,6 +18,14 @@ final class MessageOptions {
     @Nullable
     String tag;
 
+    @Option(names = "--message-group", paramLabel = "NAME", description = "It chooses the queue, whatever the key.")
+    @Nullable
+    String group;
+
+    @Option(names = "--priority", paramLabel = "N", description = "From 0, the lowest. It needs a priority topic.")
+    @Nullable
+    Integer priority;
+
     @Option(names = "--property", paramLabel = "NAME=VALUE", description = "May be given several times.")
     Map<String, String> properties = new LinkedHashMap<>();
 
@@ -29,6 +37,8 @@ final class MessageOptions {
         Message message = Message.to(topic).delay(delay);
         message = key == null ? message : message.key(decoded(key));
         message = tag == null ? message : message.tag(decoded(tag));
+        message = group == null ? message : message.group(decoded(group));
+        message = priority == null ? message : message.priority(priority);
         for (Map.Entry<String, String> property : properties.entrySet()) {
             message = message.property(decoded(property.getKey()), decoded(property.getValue()));
         }

@@ -56,6 +56,8 @@ final class MessagePublish implements Callable<Integer> {
                         null,
                         pattern.key(),
                         pattern.tag(),
+                        each.group,
+                        each.priority,
                         pattern.properties(),
                         broker,
                         queue,

@@ -4,6 +4,7 @@ import io.sluice.admin.body.NewGroup;
 import io.sluice.catalog.GroupSettings;
 import io.sluice.cli.terminal.Output;
 import io.sluice.cli.terminal.Table;
+import io.sluice.model.MessageType;
 import io.sluice.model.Permission;
 import io.sluice.model.Queues;
 import io.sluice.protocol.remoting.remote.Inventory;
@@ -15,6 +16,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What an import is to do, worked out from both sides as they are now.
@@ -55,7 +57,12 @@ record ImportPlan(List<Topic> topics, List<NewGroup> groups, List<Omission> omis
     }
 
     /** {@code placed} is how many queues it has on each of Sluice's brokers now; empty if it does not exist. */
-    record Topic(String name, List<Queue> queues, Map<String, Integer> placed, Map<String, String> labels) {
+    record Topic(
+            String name,
+            List<Queue> queues,
+            Map<String, Integer> placed,
+            Map<String, String> labels,
+            @Nullable MessageType messageType) {
         /** Its queues on one of Sluice's brokers. Only the last of them can be closed to writes by themselves. */
         Queues share(String broker) {
             List<Permission> each = queues.stream()
@@ -118,6 +125,7 @@ record ImportPlan(List<Topic> topics, List<NewGroup> groups, List<Omission> omis
     private static String describe(NewGroup group) {
         return group.name()
                 + (group.values().mode() == GroupSettings.Mode.SHARED ? " (shared)" : "")
+                + (Boolean.TRUE.equals(group.values().fifo()) ? " (fifo)" : "")
                 + (Boolean.TRUE.equals(group.values().paused()) ? " (paused)" : "");
     }
 }

@@ -8,6 +8,8 @@ import io.sluice.catalog.command.SubscriptionEdit;
 import io.sluice.cli.call.AdminClient;
 import io.sluice.cli.terminal.CommandFailure;
 import io.sluice.cli.terminal.Exit;
+import io.sluice.model.Limits;
+import io.sluice.model.MessageType;
 import io.sluice.model.Permission;
 import io.sluice.model.Queues;
 import io.sluice.model.SluiceException;
@@ -123,11 +125,25 @@ final class ImportPlanner {
                 name,
                 queues,
                 now,
-                existing.map(found -> found.profile().labels()).orElse(Map.of()));
+                existing.map(found -> found.profile().labels()).orElse(Map.of()),
+                typeOf(name));
         checkQueues(topic);
         queues.forEach(queue -> checkHeld(name, queue));
         checkPermissions(topic, placed);
         return topic;
+    }
+
+    /** None where RocketMQ's brokers disagree. */
+    private @Nullable MessageType typeOf(String topic) {
+        List<MessageType> types = sources.stream()
+                .flatMap(source -> Stream.ofNullable(source.topics().get(topic)))
+                .flatMap(config -> Stream.ofNullable(config.messageType()))
+                .distinct()
+                .toList();
+        if (types.size() > 1) {
+            omit(Omission.Kind.SETTINGS, "%s has the message types %s on different brokers.".formatted(topic, types));
+        }
+        return types.size() == 1 ? types.get(0) : null;
     }
 
     /** Every queue that exists stays readable, so that none of its messages is stranded. */
@@ -276,7 +292,33 @@ final class ImportPlanner {
         }
         GroupSettings.Mode mode = pops(name) ? GroupSettings.Mode.SHARED : GroupSettings.Mode.CLUSTER;
         GroupEdit values = new GroupEdit(
-                mode, null, null, null, null, null, null, null, true, retries, !config.consumeEnable(), null, null);
+                mode,
+                null,
+                null,
+                null,
+                null,
+                null,
+                null,
+                null,
+                true,
+                retries,
+                !config.consumeEnable(),
+                config.consumeMessageOrderly(),
+                delaysOf(name, config));
         return new NewGroup(name, values, ImportRun.REASON);
+    }
+
+    private List<Long> delaysOf(String group, Inventory.GroupConfig config) {
+        List<Long> delaysMs = config.retryDelaysMs().stream()
+                .limit(GroupEdit.MAX_RETRY_DELAYS)
+                .map(ms -> Math.max(0, Math.min(ms, Limits.MAX_DELAY_MS)))
+                .toList();
+        if (!delaysMs.equals(config.retryDelaysMs())) {
+            omit(
+                    Omission.Kind.SETTINGS,
+                    "The group %s gets only its first %s retry delays, each of up to a year."
+                            .formatted(group, GroupEdit.MAX_RETRY_DELAYS));
+        }
+        return delaysMs;
     }
 }

@@ -108,7 +108,16 @@ final class ImportRun {
         Queues share = topic.share(broker);
         int perm = share.permission().bits();
         TemplateChange values = new TemplateChange(
-                null, share.readQueues(), share.writeQueues(), perm, null, null, null, topic.neededLabels(), REASON);
+                null,
+                share.readQueues(),
+                share.writeQueues(),
+                perm,
+                null,
+                null,
+                null,
+                topic.neededLabels(),
+                topic.messageType(),
+                REASON);
         return new NewTopic(topic.name(), new TopicChange(values, List.of(broker), null, null, null));
     }
 

@@ -12,6 +12,7 @@ import io.sluice.ops.view.SubscriptionView;
 import java.time.Duration;
 import java.util.List;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Groups and their subscriptions, for people. */
@@ -57,6 +58,10 @@ public final class GroupTables {
                 group.mode() == GroupSettings.Mode.BROADCAST ? time(group.broadcastExpiryMs()) : null);
         table.rowIfAny("Auto-subscribe", group.autoSubscribe() ? "true" : null);
         table.rowIfAny("Retries", group.retries());
+        table.rowIfAny(
+                "Retry delays",
+                group.retryDelaysMs().stream().map(GroupTables::duration).collect(Collectors.joining(",")));
+        table.rowIfAny("FIFO", group.fifo() ? "true" : null);
         table.rowIfAny("Paused", group.paused() ? "true" : null);
         group.evictedUntil().forEach((member, until) -> table.row("Evicted", member + " until " + until));
         table.printTo(out);
@@ -91,6 +96,10 @@ public final class GroupTables {
     }
 
     private static @Nullable String time(@Nullable Long millis) {
-        return millis == null ? null : Units.formatDuration(Duration.ofMillis(millis));
+        return millis == null ? null : duration(millis);
+    }
+
+    private static String duration(long millis) {
+        return Units.formatDuration(Duration.ofMillis(millis));
     }
 }

@@ -55,6 +55,7 @@ public final class TopicTables {
                 .rowIfAny("Labels", labels(topic.profile().labels()))
                 .rowIfAny("Subscribers", String.join(",", topic.subscribers()))
                 .rowIfAny("Notes", notes(topic))
+                .row("Message type", topic.profile().messageType())
                 .row("Retention", retention(topic.retentionMs()));
         for (Placement on : topic.brokers()) {
             table.row(

@@ -52,6 +52,7 @@ public final class TemplateCommands {
                 .add("WRITE", TemplateView::writeQueues)
                 .add("PERM", TemplateView::perm)
                 .add("RETENTION", each -> TopicTables.retention(each.retentionMs()))
+                .add("TYPE", each -> each.profile().messageType())
                 .add("OWNERS", each -> each.profile().owners())
                 .add("VERSION", TemplateView::version)
                 .printTo(out);

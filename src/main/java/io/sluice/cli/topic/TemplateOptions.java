@@ -2,6 +2,7 @@ package io.sluice.cli.topic;
 
 import io.sluice.admin.body.TemplateChange;
 import io.sluice.cli.call.ProfileOptions;
+import io.sluice.model.MessageType;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
@@ -36,6 +37,13 @@ final class TemplateOptions {
     @Nullable
     String description;
 
+    @Option(
+            names = "--message-type",
+            paramLabel = "TYPE",
+            description = "mixed, normal, fifo, delay, transaction, lite or priority.")
+    @Nullable
+    MessageType messageType;
+
     @Mixin
     ProfileOptions profile = new ProfileOptions();
 
@@ -49,6 +57,7 @@ final class TemplateOptions {
                 profile.owners(),
                 description,
                 profile.labels(),
+                messageType,
                 reason);
     }
 }

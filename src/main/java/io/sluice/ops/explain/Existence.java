@@ -4,6 +4,7 @@ import io.sluice.catalog.Broker;
 import io.sluice.catalog.Catalog;
 import io.sluice.catalog.Topic;
 import io.sluice.model.BrokerRoute;
+import io.sluice.model.MessageType;
 import io.sluice.model.Permission;
 import io.sluice.model.Queues;
 import io.sluice.model.TopicRoute;
@@ -25,6 +26,13 @@ record Existence(Catalog catalog, Topic topic, TopicRoute route) {
                         Aspect.PERMISSION,
                         permission != Permission.READ_WRITE,
                         "It has perm %s%s.".formatted(permission.bits(), effectOf(permission)))));
+        MessageType type = topic.profile().messageType();
+        if (type != MessageType.MIXED) {
+            findings.add(new Finding(
+                    Aspect.MESSAGE_TYPE,
+                    false,
+                    "It takes only %s messages, except from RocketMQ's remoting clients.".formatted(type)));
+        }
         if (catalog.governance().isWild(topic)) {
             findings.add(new Finding(
                     Aspect.BASELINE,

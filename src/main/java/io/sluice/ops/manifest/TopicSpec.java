@@ -9,6 +9,7 @@ import io.sluice.catalog.command.ProfileEdit;
 import io.sluice.catalog.command.TopicEdit;
 import io.sluice.catalog.common.Profile;
 import io.sluice.model.ErrorCode;
+import io.sluice.model.MessageType;
 import io.sluice.model.Names;
 import io.sluice.model.Permission;
 import io.sluice.model.Queues;
@@ -35,7 +36,8 @@ public record TopicSpec(
         @Nullable Long retentionMs,
         @Nullable List<String> owners,
         @Nullable String description,
-        @Nullable Map<String, String> labels) {
+        @Nullable Map<String, String> labels,
+        @Nullable MessageType messageType) {
 
     public record Share(int readQueues, int writeQueues, int perm) {}
 
@@ -65,7 +67,8 @@ public record TopicSpec(
                 topic.retentionMs(),
                 Manifest.unless(List.of(), profile.owners()),
                 Manifest.unless("", profile.description()),
-                Manifest.unless(Map.of(), profile.labels()));
+                Manifest.unless(Map.of(), profile.labels()),
+                Manifest.unless(MessageType.MIXED, profile.messageType()));
     }
 
     Command toCommand(RequestContext requestContext) {
@@ -89,7 +92,8 @@ public record TopicSpec(
                 new ProfileEdit(
                         Objects.requireNonNullElse(owners, List.of()),
                         Objects.requireNonNullElse(description, ""),
-                        Objects.requireNonNullElse(labels, Map.of())));
+                        Objects.requireNonNullElse(labels, Map.of()),
+                        Objects.requireNonNullElse(messageType, MessageType.MIXED)));
         Placing placing = new Placing(Objects.requireNonNullElse(brokers, List.of()), null, null, null);
         return new ApplyTopic(name, values, placing, exact, requestContext);
     }

@@ -34,9 +34,7 @@ public final class QueuePicker {
 
     /** By the message's group, or else in turn. A priority names the queue on the broker whose turn it is. */
     public Place choose(TopicRoute route, Attributes message) {
-        Place place = choose(route, message.messageGroup(), null);
-        Integer priority = message.priority();
-        return priority == null ? place : place.withPriority(priority);
+        return choose(route, message.messageGroup(), null).withPriority(message.priority());
     }
 
     /** Whether {@link #choose} would throw because a broker is offline. */

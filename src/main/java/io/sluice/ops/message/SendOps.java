@@ -12,12 +12,14 @@ import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.command.CreateOnFirstSend;
 import io.sluice.catalog.journal.CatalogStore;
 import io.sluice.client.internal.produce.MessageIds;
+import io.sluice.client.internal.produce.WritableQueues;
 import io.sluice.client.internal.produce.WritableQueues.Place;
 import io.sluice.cluster.RouteTable;
 import io.sluice.model.Address;
 import io.sluice.model.Attributes;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Message;
+import io.sluice.model.MessageType;
 import io.sluice.model.Names;
 import io.sluice.model.Receipt;
 import io.sluice.model.SendFailure;
@@ -41,12 +43,16 @@ public final class SendOps {
     /**
      * A message whose attributes are not too large, and where it is to go.
      *
-     * @param queue null lets the key choose, or else takes the queues in turn
+     * @param queue null lets the group or key choose, or else takes the queues in turn
      */
     public record Addressed(Message message, @Nullable QueueName queue) {
         private static final String ANY_ID = new MessageIds(new SecureRandom()).next();
 
         public Addressed {
+            if (queue != null && message.priority() != null) {
+                throw ErrorCode.INVALID_MESSAGE.exception(
+                        "A priority chooses the queue, so a message cannot have both.");
+            }
             // The builder refuses attributes that are too large, and copies no body until it builds.
             new BatchBuilder().add(Attributes.of(message, ANY_ID, 0), message.body());
         }
@@ -115,15 +121,15 @@ public final class SendOps {
     }
 
     private boolean isOnline(List<Addressed> all, TopicRoute route) {
-        return all.stream()
-                .noneMatch(one -> picker.isOffline(route, one.message().key(), one.queue()));
+        return all.stream().noneMatch(one -> picker.isOffline(route, WritableQueues.keyOf(one.message()), one.queue()));
     }
 
     private Future<Receipt> add(Addressed one, TopicRoute route, long nowMs, Map<Place, QueueRun> runs) {
         Message message = one.message();
         Place place;
         try {
-            place = picker.choose(route, message.key(), one.queue());
+            place = picker.choose(route, WritableQueues.keyOf(message), one.queue())
+                    .withPriority(message.priority());
         } catch (SluiceException refusal) {
             return Future.failedFuture(SendFailure.notStored(refusal));
         }
@@ -149,7 +155,10 @@ public final class SendOps {
         if (queue != null && now.policy().enabled()) {
             checkAgainstTemplate(message.topic(), queue);
         }
-        return catalog.submit(new CreateOnFirstSend(message.topic(), 0, false, requestContext), context);
+        return catalog.submit(
+                new CreateOnFirstSend(
+                        message.topic(), 0, false, MessageType.neededBy(message.properties()), requestContext),
+                context);
     }
 
     private void checkAgainstTemplate(String topic, QueueName queue) {

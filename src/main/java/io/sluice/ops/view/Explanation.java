@@ -30,6 +30,7 @@ public record Explanation(
         QUEUES,
         BROKERS,
         PERMISSION,
+        MESSAGE_TYPE,
         ACCESS,
         BASELINE
     }

@@ -10,6 +10,7 @@ import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -35,9 +36,15 @@ public record GroupView(
         boolean autoSubscribe,
         @Nullable Integer retries,
         boolean paused,
+        boolean fifo,
+        List<Long> retryDelaysMs,
         Map<String, Instant> evictedUntil,
         List<SubscriptionView> subscriptions)
         implements Versioned {
+    /** An older node's answer has no delays. */
+    public GroupView {
+        retryDelaysMs = Objects.requireNonNullElse(retryDelaysMs, List.of());
+    }
 
     /** A URL can hold a secret, so {@code showsUrl} says by the group's name whether the caller may see it. */
     public static GroupView of(Catalog catalog, Group group, Predicate<String> showsUrl) {
@@ -63,6 +70,8 @@ public record GroupView(
                 settings.autoSubscribe(),
                 settings.retries(),
                 settings.paused(),
+                settings.fifo(),
+                settings.retryDelaysMs(),
                 evicted,
                 catalog.subscriptions().of(group.id()).stream()
                         .map(each -> SubscriptionView.of(catalog, each))

@@ -32,13 +32,13 @@ final class GrpcSends {
     static final int MAX_MESSAGES = 1000;
 
     private final GrpcService.Shared node;
-    private final GrpcRoutes routes;
+
     private final Context context;
     private final QueuePicker picker = new QueuePicker();
 
-    GrpcSends(GrpcService.Shared node, GrpcRoutes routes, Context context) {
+    GrpcSends(GrpcService.Shared node, Context context) {
         this.node = node;
-        this.routes = routes;
+
         this.context = context;
     }
 
@@ -98,10 +98,7 @@ final class GrpcSends {
                 .compose(exists -> node.routes()
                         .openedRoute(
                                 topic, route -> !picker.isOffline(route, attributes.messageGroup(), null), context))
-                .compose(route -> {
-                    routes.typeOf(topic).checkTakes(topic, type);
-                    return store(topic, picker.choose(route, attributes), type, system, batch, client);
-                });
+                .compose(route -> store(topic, picker.choose(route, attributes), type, system, batch, client));
     }
 
     private Future<SendResultEntry.Builder> store(

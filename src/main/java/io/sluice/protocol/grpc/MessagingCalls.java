@@ -53,7 +53,7 @@ final class MessagingCalls {
         GrpcRoutes routes = new GrpcRoutes(node.routes());
         MessagingCalls calls = new MessagingCalls();
         calls.addSession(routes, new GrpcSettings(routes, node.maxMessageBytes()));
-        calls.addProducing(new GrpcSends(node, routes, context));
+        calls.addProducing(new GrpcSends(node, context));
         calls.addConsuming(routes, new GrpcReceives(routes), new GrpcAcks(routes));
         return Map.copyOf(calls.byPath);
     }

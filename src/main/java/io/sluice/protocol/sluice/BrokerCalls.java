@@ -97,8 +97,7 @@ public final class BrokerCalls implements Protocol {
             // Each outcome and each transaction check is authorized for the transaction's topic.
             case DECIDE -> producer.decide(Call.read(request, Decide.class));
             case REGISTER_PRODUCER -> producer.register(Call.read(request, RegisterProducer.class));
-            case CREATE_TOPIC ->
-                producer.create(read(request, RecordBody.reader(CreateTopicRequest.class), this::toCreate));
+            case CREATE_TOPIC -> producer.create(read(request, CreateTopicRequest::read, this::toCreate));
             case RECALL ->
                 producer.recall(read(
                         request,

@@ -127,7 +127,8 @@ final class ProducerCalls {
         Integer queues = request.queues() == 0 ? null : request.queues();
         TopicEdit values = new TopicEdit(queues, queues, null, null);
         Future<?> created = request.firstSend()
-                ? topics.createUnordered(new CreateOnFirstSend(request.topic(), request.queues(), false, cause))
+                ? topics.createUnordered(
+                        new CreateOnFirstSend(request.topic(), request.queues(), false, request.messageType(), cause))
                 : caller.holdUntil(
                         topics.apply(new CreateTopic(request.topic(), values, Placing.DEFAULT, true, cause)));
         return created.map(done -> new RouteAnswer(topics.route(request.topic())));

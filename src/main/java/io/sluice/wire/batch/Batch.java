@@ -110,8 +110,12 @@ public record Batch(ByteBuf bytes) {
         return new BatchCursor(this);
     }
 
-    /** Checks everything that readers rely on, short of expanding compressed bodies. */
-    public void validate(int maxBodyBytes) {
+    /**
+     * Checks everything that readers rely on, short of expanding compressed bodies.
+     *
+     * @return whether a message has a priority or a lite topic, which saves most sends a second pass to find that out
+     */
+    public boolean validate(int maxBodyBytes) {
         if (!matchesChecksum()) {
             throw ErrorCode.DAMAGED.exception("The batch does not match its checksum.");
         }
@@ -132,6 +136,7 @@ public record Batch(ByteBuf bytes) {
         if (directory.hasMore() || total != bodiesLength() || (plain && total != sizeBytes() - bodiesAt())) {
             throw Bytes.malformed("a batch's directory does not match its contents");
         }
+        return directory.hasTypedName();
     }
 
     /** Returns the size, or throws {@code MESSAGE_TOO_LARGE}. */

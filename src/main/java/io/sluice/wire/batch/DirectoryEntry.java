@@ -112,7 +112,9 @@ final class DirectoryEntry {
         size += (marks & PACKED_ID) == 0 ? validateText(in, false) : 2L * in.skipText();
         skipNumbers(in);
         for (int left = in.readLength(); left > 0; left--) {
-            size += validateText(in, true) + BYTES_PER_PROPERTY;
+            int nameLength = validateText(in, true);
+            in.noteName(nameLength);
+            size += nameLength + BYTES_PER_PROPERTY;
             size += validateText(in, false);
         }
         checkSize(size);

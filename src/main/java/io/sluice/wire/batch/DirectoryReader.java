@@ -4,16 +4,22 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
+import io.sluice.model.Attributes;
 import io.sluice.wire.Bytes;
+import java.util.Arrays;
 
 /**
  * Reads a batch's directory as {@link Bytes} would, but from an array. A message has many parts of a byte or two,
  * and a slice of pooled memory checks at each byte that it is still alive.
  */
 final class DirectoryReader {
+    private static final byte[] PRIORITY = Attributes.PRIORITY.getBytes(UTF_8);
+    private static final byte[] LITE_TOPIC = Attributes.LITE_TOPIC.getBytes(UTF_8);
+
     private final byte[] bytes;
     private final int end;
     private int at;
+    private boolean hasTypedName;
 
     DirectoryReader(ByteBuf from, int index, int length) {
         bytes = from.hasArray() ? from.array() : ByteBufUtil.getBytes(from, index, length);
@@ -71,5 +77,19 @@ final class DirectoryReader {
     String readText() {
         int length = skipText();
         return length == 0 ? "" : new String(bytes, at - length, length, UTF_8);
+    }
+
+    /** Call it just after skipping a property's name. */
+    void noteName(int length) {
+        hasTypedName |= follows(PRIORITY, length) || follows(LITE_TOPIC, length);
+    }
+
+    /** Whether a name that was noted is that of a priority or of a lite topic. */
+    boolean hasTypedName() {
+        return hasTypedName;
+    }
+
+    private boolean follows(byte[] text, int length) {
+        return length == text.length && Arrays.equals(bytes, at - length, at, text, 0, length);
     }
 }

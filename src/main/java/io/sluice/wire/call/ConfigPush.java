@@ -28,7 +28,7 @@ public record ConfigPush(
         implements Body {
 
     public static ConfigPush read(ByteBuf in) {
-        return new ConfigPush(
+        ConfigPush known = new ConfigPush(
                 in.readInt(),
                 in.readLong(),
                 in.readBoolean(),
@@ -47,6 +47,7 @@ public record ConfigPush(
                         optional(in, from -> SubscriptionSettings.Order.valueOf(Bytes.readText(from))),
                         optional(in, ByteBuf::readBoolean)),
                 Bytes.readList(in, Consumption.RETRY_QUEUE + 1, Bytes::readCount));
+        return in.isReadable() && in.readBoolean() ? known.inFifoOrder() : known;
     }
 
     @Override
@@ -65,9 +66,27 @@ public record ConfigPush(
                 settings.lagAlarm())) {
             write(out, number, (to, value) -> Bytes.writeVarlong(to, value.longValue()));
         }
-        write(out, settings.order(), (to, order) -> Bytes.writeText(to, order.name()));
+        // A client of 0.1.0 fails on the name FIFO. It reads QUEUE, which is stricter, and not the flag at the end.
+        boolean isFifo = settings.order() == SubscriptionSettings.Order.FIFO;
+        write(
+                out,
+                isFifo ? SubscriptionSettings.Order.QUEUE : settings.order(),
+                (to, order) -> Bytes.writeText(to, order.name()));
         write(out, settings.paused(), ByteBuf::writeBoolean);
         Bytes.writeList(out, pausedQueues, (queue, to) -> Bytes.writeVarlong(to, queue));
+        if (isFifo) {
+            out.writeBoolean(true);
+        }
+    }
+
+    private ConfigPush inFifoOrder() {
+        return new ConfigPush(
+                subscription,
+                version,
+                broadcast,
+                shared,
+                settings.withOrder(SubscriptionSettings.Order.FIFO),
+                pausedQueues);
     }
 
     private static <T> @Nullable T optional(ByteBuf in, Function<ByteBuf, T> reader) {

@@ -1,10 +1,13 @@
 package io.sluice.protocol.remoting;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.sluice.testing.Http;
+import io.sluice.testing.RawClient;
 import io.sluice.testing.TestNode;
 import java.nio.file.Path;
 import java.util.List;
@@ -83,6 +86,26 @@ class RemotingAdminTest {
         assertThatThrownBy(() -> mqadmin.run(new DeleteTopicSubCommand(), CLUSTER + "-t TBW102"))
                 .rootCause()
                 .hasMessageContaining("system topic");
+    }
+
+    @Test
+    void aTopicsTypeAndAGroupsOrderAreSetAndReadBack() throws Exception {
+        assumeTrue(System.getProperty("remoting.client.version", "V5").startsWith("V5"), "RocketMQ 4 has neither");
+        mqadmin.run(new UpdateTopicSubCommand(), CLUSTER + "-t typed -a +message.type=FIFO");
+        mqadmin.run(new UpdateTopicSubCommand(), CLUSTER + "-t typed -r 2 -w 2");
+        mqadmin.run(
+                new UpdateSubGroupSubCommand(),
+                CLUSTER
+                        + "-g orderly -o true -p {\"type\":\"CUSTOMIZED\",\"customizedRetryPolicy\":{\"next\":[100,2000]}}");
+
+        assertThat(http.get("topics/typed").text("/messageType")).isEqualTo("fifo");
+        assertThat(http.get("groups/orderly").text("/fifo")).isEqualTo("true");
+        assertThat(http.get("groups/orderly").json().get("retryDelaysMs")).hasToString("[100,2000]");
+        try (RawClient client = new RawClient(node.brokerPort())) {
+            assertThat(client.call(21).body().toString(UTF_8)).contains("\"message.type\":\"FIFO\"");
+            assertThat(client.call(201).body().toString(UTF_8))
+                    .contains("\"consumeMessageOrderly\":true", "[100,2000]");
+        }
     }
 
     @Test

@@ -54,9 +54,7 @@ public final class CallSamples {
                 new Sample(new Settlement.Result(List.of(d)), Settlement.Result::read),
                 new Sample(new RouteChanged(text), RecordBody.reader(RouteChanged.class)::apply),
                 new Sample(new RouteAnswer(new TopicRoute(text, c, d, brokers)), RouteAnswer::read),
-                new Sample(
-                        new CreateTopicRequest(text, a, flag, "id"),
-                        RecordBody.reader(CreateTopicRequest.class)::apply),
+                new Sample(new CreateTopicRequest(text, a, flag, "id"), CreateTopicRequest::read),
                 new Sample(new Produce(List.of(new Produce.Item(d, a, sequence, Batches.of(text)))), Produce::read),
                 new Sample(new Produced(List.of(Produced.Result.stored(c))), Produced::read),
                 new Sample(new Fail(a, b, c, d, 3, Consumption.GIVE_UP, text), RecordBody.reader(Fail.class)::apply),

@@ -3,10 +3,12 @@ package io.sluice.wire.call;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SendFailure;
 import io.sluice.model.SluiceException;
+import io.sluice.model.SubscriptionSettings;
 import io.sluice.testing.Batches;
 import io.sluice.testing.Samples;
 import io.sluice.wire.frame.Fields;
@@ -47,6 +49,19 @@ class CallTest {
                 .toList();
 
         assertThat(bodies).containsExactlyElementsOf(Files.readAllLines(Path.of("src/test/resources/call-bodies.txt")));
+    }
+
+    @Example
+    void theOrderFifoIsQueueForAClientThatStopsBeforeTheLastField() {
+        ConfigPush push = new ConfigPush(
+                1, 2, false, false, SubscriptionSettings.NONE.withOrder(SubscriptionSettings.Order.FIFO), List.of(3));
+        ByteBuf bytes = push.encode(Batches.HEAP);
+
+        assertThat(ConfigPush.read(bytes.slice())).isEqualTo(push);
+        assertThat(ConfigPush.read(bytes.slice(0, bytes.readableBytes() - 1))
+                        .settings()
+                        .order())
+                .isEqualTo(SubscriptionSettings.Order.QUEUE);
     }
 
     @Property(seed = "2", tries = 2000)

@@ -78,9 +78,9 @@ final class PendingSend implements UniSubscription, Runnable {
         cancelled = true;
     }
 
-    /** Whether any queue will do. */
+    /** Whether any broker will do. */
     boolean isFree() {
-        return message.key() == null && message.queue() == Message.ANY_QUEUE;
+        return WritableQueues.keyOf(message) == null && message.queue() == Message.ANY_QUEUE;
     }
 
     /** As in {@link Produce.Item}. */

@@ -65,7 +65,11 @@ final class ProducerQueues {
         if (queueCount == 0) {
             return null;
         }
-        return send.isFree() ? nextInTurn(send) : atQueueOf(send, BrokerAccumulators::accumulator);
+        if (!send.isFree()) {
+            return atQueueOf(send, BrokerAccumulators::accumulator);
+        }
+        Integer priority = send.message.priority();
+        return priority == null ? nextInTurn(send) : nextWith(priority);
     }
 
     /** Whether the queue of a send that has a key or an index has an accumulator. */
@@ -166,14 +170,16 @@ final class ProducerQueues {
 
     /** Looks at the queue that a send's index or key names. Returns null if there is none. */
     private <T> @Nullable T atQueueOf(PendingSend send, BiFunction<BrokerAccumulators, Integer, T> look) {
-        String key = send.message.key();
+        String key = WritableQueues.keyOf(send.message);
+        Integer priority = send.message.priority();
         int rest = send.message.queue();
         if (rest == Message.ANY_QUEUE && key != null) {
             rest = KeyHash.queueOf(key, queueCount);
         }
         for (BrokerAccumulators broker : brokers) {
             if (rest < broker.queueCount()) {
-                return look.apply(broker, rest);
+                return look.apply(
+                        broker, priority == null ? rest : WritableQueues.queueOf(priority, broker.queueCount()));
             }
             rest -= broker.queueCount();
         }
@@ -192,6 +198,14 @@ final class ProducerQueues {
             runMessages = 1;
         }
         return current;
+    }
+
+    /** The brokers take turns, and the priority names the queue. */
+    private QueueAccumulator nextWith(int priority) {
+        advance();
+        current = null;
+        BrokerAccumulators broker = brokers.get(brokerIndex);
+        return broker.accumulator(WritableQueues.queueOf(priority, broker.queueCount()));
     }
 
     private void advance() {

@@ -309,6 +309,6 @@ final class QueueAccumulator implements SendHolder {
     }
 
     private static boolean mayBeAboutOneMessage(ErrorCode code) {
-        return code == ErrorCode.MESSAGE_TOO_LARGE || code == ErrorCode.INVALID_MESSAGE;
+        return code == ErrorCode.MESSAGE_TOO_LARGE || code == ErrorCode.INVALID_MESSAGE || code == ErrorCode.WRONG_TYPE;
     }
 }

@@ -6,6 +6,7 @@ import io.sluice.client.internal.route.RouteWatcher;
 import io.sluice.client.internal.route.Routes;
 import io.sluice.client.internal.route.TopicCreator;
 import io.sluice.model.ErrorCode;
+import io.sluice.model.MessageType;
 import io.sluice.model.SendFailure;
 import io.sluice.model.SluiceException;
 import io.sluice.model.TopicRoute;
@@ -229,11 +230,14 @@ final class TopicSender implements SendHolder, AccumulatorListener, RouteWatcher
     }
 
     private Future<TopicRoute> createIfMissing(Throwable failure) {
-        if (SluiceException.from(failure).code() != ErrorCode.NO_SUCH_TOPIC || held.isEmpty()) {
+        PendingSend first = held.peek();
+        if (SluiceException.from(failure).code() != ErrorCode.NO_SUCH_TOPIC || first == null) {
             return Future.failedFuture(failure);
         }
         creating = true;
-        return creator.createForSend(topic, parts.settings().queuesOnCreation()).andThen(done -> creating = false);
+        return creator.createForSend(
+                        topic, parts.settings().queuesOnCreation(), MessageType.neededBy(first.message.properties()))
+                .andThen(done -> creating = false);
     }
 
     private void onResolved(TopicRoute found) {

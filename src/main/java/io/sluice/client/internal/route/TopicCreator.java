@@ -5,6 +5,7 @@ import io.sluice.client.internal.net.Network;
 import io.sluice.model.Address;
 import io.sluice.model.BrokerRoute;
 import io.sluice.model.ErrorCode;
+import io.sluice.model.MessageType;
 import io.sluice.model.Names;
 import io.sluice.model.SluiceException;
 import io.sluice.model.TopicRoute;
@@ -15,6 +16,7 @@ import io.vertx.core.Future;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
 
 /** Asks one of the template's brokers to create a topic. Asking twice is harmless, so it may try several. */
 public final class TopicCreator {
@@ -37,8 +39,8 @@ public final class TopicCreator {
     }
 
     /** Creates the topic because a send needs it. With 0 queues, the template decides. */
-    public Future<TopicRoute> createForSend(String topic, int queues) {
-        return request(new CreateTopicRequest(topic, queues, true, clientId));
+    public Future<TopicRoute> createForSend(String topic, int queues, @Nullable MessageType messageType) {
+        return request(new CreateTopicRequest(topic, queues, true, clientId, messageType));
     }
 
     private Future<TopicRoute> request(CreateTopicRequest request) {

@@ -38,7 +38,7 @@ public final class TransactionRouter {
         String topic = message.topic();
         return (afterFailure ? routes.of(topic).refresh() : routes.of(topic).get())
                 .recover(failure -> SluiceException.from(failure).code() == ErrorCode.NO_SUCH_TOPIC
-                        ? creator.createForSend(topic, queuesOnCreation)
+                        ? creator.createForSend(topic, queuesOnCreation, null)
                         : Future.failedFuture(failure))
                 .map(route -> choose(route, message));
     }
@@ -51,7 +51,7 @@ public final class TransactionRouter {
         if (message.queue() != Message.ANY_QUEUE) {
             return queues.at(message.queue());
         }
-        String key = message.key();
+        String key = WritableQueues.keyOf(message);
         if (key != null) {
             return queues.forKey(key);
         }

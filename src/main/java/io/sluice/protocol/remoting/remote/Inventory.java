@@ -4,10 +4,12 @@ import com.fasterxml.jackson.core.type.TypeReference;
 import io.sluice.catalog.SystemTopics;
 import io.sluice.model.Address;
 import io.sluice.model.ErrorCode;
+import io.sluice.model.MessageType;
 import io.sluice.model.Permission;
 import io.sluice.model.Queues;
 import io.sluice.model.SluiceException;
 import io.sluice.model.Text;
+import io.sluice.protocol.remoting.codec.GroupRetryPolicy;
 import io.sluice.protocol.remoting.codec.RequestCode;
 import java.util.HashSet;
 import java.util.List;
@@ -17,6 +19,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,8 +40,8 @@ public record Inventory(
     private static final int CONSUME_MODES = 402;
     private static final String MASTER = "0";
 
-    private static final Pattern USUAL_ATTRIBUTE =
-            Pattern.compile("message\\.type=.*|queue\\.type=SimpleCQ|cleanup\\.policy=DELETE|reserve\\.time=-1");
+    private static final Pattern USUAL_ATTRIBUTE = Pattern.compile(
+            "message\\.type=(UNSPECIFIED)?|queue\\.type=SimpleCQ|cleanup\\.policy=DELETE|reserve\\.time=-1");
     private static final Pattern OWN_GROUP = Pattern.compile(
             "TOOLS_CONSUMER|FILTERSRV_CONSUMER|SELF_TEST_C_GROUP|CID_ONS-HTTP-PROXY|CID_ONSAPI_.*|CID_RMQ_SYS_.*");
 
@@ -49,14 +52,25 @@ public record Inventory(
             int perm,
             @Nullable Map<String, String> attributes) {
         private static final int PERMISSION_BITS = 6;
+        private static final String MESSAGE_TYPE = "message.type";
 
         public Permission permission() {
             return Permission.ofBits(perm & PERMISSION_BITS);
         }
 
-        /** Those that make it behave unlike a topic of Sluice's, which takes every type of message. */
+        /** Null if it has none, or one that Sluice does not know. */
+        public @Nullable MessageType messageType() {
+            String name = attributes == null ? null : attributes.get(MESSAGE_TYPE);
+            return Stream.of(MessageType.values())
+                    .filter(type -> type.name().equals(name))
+                    .findAny()
+                    .orElse(null);
+        }
+
+        /** Those that make it behave unlike a topic of Sluice's. */
         public List<String> unusualAttributes() {
             return Objects.requireNonNullElse(attributes, Map.<String, String>of()).entrySet().stream()
+                    .filter(attribute -> !attribute.getKey().equals(MESSAGE_TYPE) || messageType() == null)
                     .map(attribute -> attribute.getKey() + "=" + attribute.getValue())
                     .filter(attribute -> !USUAL_ATTRIBUTE.matcher(attribute).matches())
                     .toList();
@@ -67,7 +81,15 @@ public record Inventory(
         }
     }
 
-    public record GroupConfig(boolean consumeEnable, int retryMaxTimes) {}
+    public record GroupConfig(
+            boolean consumeEnable,
+            int retryMaxTimes,
+            boolean consumeMessageOrderly,
+            @Nullable GroupRetryPolicy groupRetryPolicy) {
+        public List<Long> retryDelaysMs() {
+            return groupRetryPolicy == null ? List.of() : groupRetryPolicy.delaysMs();
+        }
+    }
 
     /** {@code brokerAddrs} are by broker id. */
     public record Listed(String cluster, Map<String, String> brokerAddrs) {}
