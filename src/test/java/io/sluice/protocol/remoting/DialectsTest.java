@@ -167,24 +167,14 @@ class DialectsTest {
     }
 
     @Test
-    void aPopAndAQueryKnowTheLanguageToo() throws IOException {
+    void aQueryAndAPeekKnowTheLanguageToo() throws IOException {
         byte[] zstd = Compressors.compress(Compression.ZSTD, "a".getBytes(UTF_8));
-        producer.call(producer.request(310, zstd, "b=popped", "d=1", "e=0", "f=" + 0x201, "g=1", "i=KEYS\1k\2"));
-        String[] fields = {
-            "consumerGroup=popped",
-            "topic=popped",
-            "key=k",
-            "maxNum=1",
-            "queueId=-1",
-            "maxMsgNums=1",
-            "initMode=0",
-            "invisibleTime=60000",
-            "pollTime=20000"
-        };
+        producer.call(producer.request(310, zstd, "b=peeked", "d=1", "e=0", "f=" + 0x201, "g=1", "i=KEYS\1k\2"));
+        String[] fields = {"consumerGroup=peeked", "topic=peeked", "key=k", "maxNum=1", "queueId=-1", "maxMsgNums=1"};
 
-        Http.to(node).post("groups", "{'name':'popped','mode':'shared'}").expect(201);
+        Http.to(node).post("groups", "{'name':'peeked'}").expect(201);
 
-        for (int code : List.of(12, 200_050)) {
+        for (int code : List.of(12, 200_052)) {
             // With a version at which a Java client would expand it.
             Frame java = producer.request(code, new byte[0], fields);
             Frame go = new Frame(
