@@ -172,6 +172,8 @@ final class GrpcClient implements CallerContext {
     /** It has said that it is closing, so it has begun none of the messages that it still has. */
     void onTerminated() {
         renewer.giveBackAll();
+        // It ends its stream itself. If the server does, Node.js opens another, and its process never exits.
+        telemetry = null;
         onLost();
     }
 

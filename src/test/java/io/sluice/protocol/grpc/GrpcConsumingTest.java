@@ -11,12 +11,14 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.google.protobuf.ByteString;
 import io.sluice.generated.rocketmq.ChangeInvisibleDurationRequest;
 import io.sluice.generated.rocketmq.ChangeInvisibleDurationResponse;
+import io.sluice.generated.rocketmq.ClientType;
 import io.sluice.generated.rocketmq.Code;
 import io.sluice.generated.rocketmq.FilterExpression;
 import io.sluice.generated.rocketmq.FilterType;
 import io.sluice.generated.rocketmq.NotifyClientTerminationRequest;
 import io.sluice.generated.rocketmq.NotifyClientTerminationResponse;
 import io.sluice.generated.rocketmq.ReceiveMessageRequest;
+import io.sluice.generated.rocketmq.Settings;
 import io.sluice.generated.rocketmq.SystemProperties;
 import io.sluice.testing.Http;
 import io.sluice.testing.RawGrpc;
@@ -127,6 +129,21 @@ class GrpcConsumingTest {
                         .getDeliveryAttempt())
                 .isEqualTo(1);
         await().untilAsserted(() -> assertThat(members()).containsExactly("grpc two"));
+    }
+
+    /** The Node.js SDK opens a new stream if the server ends one, even after its shutdown, and then never exits. */
+    @Test
+    void aClientThatClosesIsLeftToEndItsOwnStream() {
+        RawGrpc.Stream telemetry = grpc.handshake(Settings.newBuilder().setClientType(ClientType.PRODUCER));
+
+        grpc.call(
+                "NotifyClientTermination",
+                NotifyClientTerminationRequest.newBuilder(),
+                NotifyClientTerminationResponse.getDefaultInstance());
+        grpc.send(topic, "a round trip later");
+
+        assertThat(telemetry.isDone()).isFalse();
+        assertThat(telemetry.end().grpcStatus()).isEqualTo("0");
     }
 
     @Test
