@@ -82,7 +82,8 @@ public final class LinkHost {
         Hosted client = hosted.get(origin);
         if (client == null) {
             if (hosted.size() >= HeapLimit.CONNECTIONS.max()) {
-                throw ErrorCode.LIMIT_REACHED.exception(HeapLimit.CONNECTIONS.describe());
+                throw ErrorCode.LIMIT_REACHED.exception(
+                        "There is no room for this client: " + HeapLimit.CONNECTIONS.describe());
             }
             if (broker == null) {
                 broker = newBroker.get();

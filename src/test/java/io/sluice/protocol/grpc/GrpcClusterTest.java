@@ -6,6 +6,7 @@ import static io.sluice.testing.RawGrpc.receiveFrom;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.sluice.generated.rocketmq.Code;
 import io.sluice.generated.rocketmq.EndTransactionRequest;
 import io.sluice.generated.rocketmq.EndTransactionResponse;
@@ -21,46 +22,76 @@ import io.sluice.generated.rocketmq.SubscriptionEntry;
 import io.sluice.generated.rocketmq.TelemetryCommand;
 import io.sluice.generated.rocketmq.TransactionResolution;
 import io.sluice.testing.Bounds;
+import io.sluice.testing.GuardedNode;
 import io.sluice.testing.Http;
 import io.sluice.testing.RawGrpc;
 import io.sluice.testing.TestCluster;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** A client that can reach one node only, and that node has no broker. */
+/** A client that can reach one node only, and that node has no broker. Access is controlled. */
 class GrpcClusterTest {
     private static TestCluster cluster;
 
+    private static RawGrpc connection;
     private static RawGrpc grpc;
     private static Http http;
 
     @BeforeAll
     static void start(@TempDir Path directory) throws IOException {
+        Path secret = Files.writeString(directory.resolve("secret"), "a secret that all nodes of this cluster share");
         cluster = new TestCluster(directory, 3);
         TestCluster.together(
                 index -> cluster.add(
                         index,
+                        "aclEnable=true",
+                        "clusterSecretFile=" + secret,
                         "transactionTimeOut=200",
                         "transactionCheckInterval=200",
                         index == 0 ? "roles=namesrv,admin" : "roles=broker"),
                 0,
                 1,
                 2);
-        http = cluster.http(0);
-        grpc = RawGrpc.connect(cluster.node(0), "one");
-        await().until(() -> cluster.routedBrokers(0, "TBW102").size() == 2);
+        Path first = IntStream.range(0, 3)
+                .mapToObj(cluster::data)
+                .filter(data -> Files.exists(data.resolve("admin.credentials")))
+                .findAny()
+                .orElseThrow();
+        http = cluster.http(0)
+                .with(
+                        "Authorization",
+                        GuardedNode.basic("admin", GuardedNode.firstAdmin(first).getProperty("secretKey")));
+        for (String user : List.of("shop", "other")) {
+            http.post(
+                            "users",
+                            "{'name':'%s','role':'member','secretKey':'key-of-%s','grants':[%s,%s]}"
+                                    .formatted(
+                                            user,
+                                            user,
+                                            GuardedNode.grant("topic", "*", "administer"),
+                                            GuardedNode.grant("group", "*", "administer")))
+                    .expect(201);
+        }
+        connection = RawGrpc.connect(cluster.node(0), "one");
+        grpc = connection.as("shop", "key-of-shop");
+        await().until(() -> http.get("topics/TBW102/route").json().findValues("address").stream()
+                        .filter(JsonNode::isTextual)
+                        .count()
+                == 2);
     }
 
     @AfterAll
     static void stop() {
-        grpc.close();
+        connection.close();
         cluster.close();
     }
 
@@ -90,10 +121,11 @@ class GrpcClusterTest {
     }
 
     @Test
-    void anyProducerOfATopicIsAskedAboutItsTransactions() {
+    void anyProducerOfATopicIsAskedAboutItsUsersTransactionsAndOnlyThatUserDecides() {
         String id;
         try (RawGrpc crashing = RawGrpc.connect(cluster.node(0), "two")) {
-            id = crashing.send(message("paid", "half", system -> system.setMessageType(MessageType.TRANSACTION)))
+            id = crashing.as("shop", "key-of-shop")
+                    .send(message("paid", "half", system -> system.setMessageType(MessageType.TRANSACTION)))
                     .getTransactionId();
         }
 
@@ -104,14 +136,33 @@ class GrpcClusterTest {
                 .extracting(TelemetryCommand::getRecoverOrphanedTransactionCommand)
                 .anyMatch(check -> check.getTransactionId().equals(id)
                         && check.getMessage().getBody().toStringUtf8().equals("half")));
-        grpc.call(
-                "EndTransaction",
-                EndTransactionRequest.newBuilder()
-                        .setTopic(named("paid"))
-                        .setTransactionId(id)
-                        .setResolution(TransactionResolution.COMMIT),
-                EndTransactionResponse.getDefaultInstance());
+        EndTransactionRequest.Builder commit = EndTransactionRequest.newBuilder()
+                .setTopic(named("paid"))
+                .setTransactionId(id)
+                .setResolution(TransactionResolution.COMMIT);
+        assertThat(connection
+                        .as("other", "key-of-other")
+                        .call("EndTransaction", commit, EndTransactionResponse.getDefaultInstance())
+                        .getStatus()
+                        .getCode())
+                .isEqualTo(Code.FORBIDDEN);
+        grpc.call("EndTransaction", commit, EndTransactionResponse.getDefaultInstance());
         assertThat(grpc.awaitMessages(receiveFrom("all", "paid")).bodies()).containsExactly("half");
+    }
+
+    @Test
+    void aUsersQuotaHoldsAtTheOtherNode() {
+        RawGrpc other = connection.as("other", "key-of-other");
+        other.send("rationed", "first");
+        http.call("PUT", "quotas/user:other", "{'bytesPerSecond':1}").expect(200);
+
+        await().until(() ->
+                other.trySend(message("rationed", "x".repeat(100), system -> system.setMessageGroup("one broker")))
+                                .getStatus()
+                                .getCode()
+                        == Code.TOO_MANY_REQUESTS);
+
+        grpc.send("rationed", "from another user");
     }
 
     @Test
@@ -138,10 +189,12 @@ class GrpcClusterTest {
                 () -> http.get("clients?group=watching").json().get("items").findValuesAsText("broker");
 
         try (RawGrpc consumer = RawGrpc.connect(cluster.node(0), "three")) {
-            consumer.handshake(Settings.newBuilder()
-                    .setSubscription(Subscription.newBuilder()
-                            .setGroup(named("watching"))
-                            .addSubscriptions(SubscriptionEntry.newBuilder().setTopic(named("shown")))));
+            consumer.as("shop", "key-of-shop")
+                    .handshake(Settings.newBuilder()
+                            .setSubscription(Subscription.newBuilder()
+                                    .setGroup(named("watching"))
+                                    .addSubscriptions(
+                                            SubscriptionEntry.newBuilder().setTopic(named("shown")))));
             await().until(brokers, List.of(TestCluster.brokerName(1), TestCluster.brokerName(2))::equals);
         }
 

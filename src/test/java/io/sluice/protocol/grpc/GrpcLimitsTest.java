@@ -22,6 +22,7 @@ import io.sluice.generated.rocketmq.SyncLiteSubscriptionRequest;
 import io.sluice.generated.rocketmq.SyncLiteSubscriptionResponse;
 import io.sluice.heap.HeapLimit;
 import io.sluice.testing.Bounds;
+import io.sluice.testing.Http;
 import io.sluice.testing.RawGrpc;
 import io.sluice.testing.TestNode;
 import java.nio.file.Path;
@@ -95,6 +96,24 @@ class GrpcLimitsTest {
             crowd.forEach(RawGrpc::close);
         }
         await().until(() -> subscribeToLiteTopics(2000) == Code.OK);
+    }
+
+    @Test
+    void aSendOverAQuotaIsThrottledOnceItsClientIsReadAgain() {
+        grpc.send("rationed", "first");
+        Http.to(node)
+                .call("PUT", "quotas/topic:rationed", "{'bytesPerSecond':10}")
+                .expect(200);
+        grpc.send("rationed", "x".repeat(1000));
+
+        RawGrpc.Stream held = grpc.start(
+                "SendMessage", SendMessageRequest.newBuilder().addMessages(message("rationed", "x", system -> {})));
+
+        assertThat(held.all(SendMessageResponse.getDefaultInstance())
+                        .get(0)
+                        .getStatus()
+                        .getCode())
+                .isEqualTo(Code.TOO_MANY_REQUESTS);
     }
 
     @Test

@@ -2,7 +2,9 @@ package io.sluice.protocol.grpc;
 
 import static io.sluice.testing.RawGrpc.message;
 import static io.sluice.testing.RawGrpc.receiveFrom;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.netty.handler.ssl.util.InsecureTrustManagerFactory;
@@ -14,10 +16,13 @@ import io.sluice.testing.RawGrpc;
 import io.sluice.testing.TestNode;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.cert.Certificate;
 import java.security.cert.CertificateFactory;
+import java.util.ArrayList;
+import java.util.List;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLParameters;
 import javax.net.ssl.SSLSocket;
@@ -75,6 +80,26 @@ class GrpcPortsTest {
             node.restart("tls.server.mode=disabled");
 
             assertThatThrownBy(() -> handshake(node)).isInstanceOf(IOException.class);
+        }
+    }
+
+    @Test
+    void connectionsThatFallSilentAreClosedWhateverTheyHadBegun() throws Exception {
+        try (TestNode node = TestNode.start(directory, "serverChannelMaxIdleTimeSeconds=2")) {
+            List<Socket> sockets = new ArrayList<>();
+            for (String sent : List.of("", "P", "\26\3", "PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n\0\0\0\4\0\0\0\0\0")) {
+                Socket socket =
+                        new Socket("127.0.0.1", node.node().namesrvAddress().port());
+                socket.setSoTimeout(8000);
+                socket.getOutputStream().write(sent.getBytes(UTF_8));
+                sockets.add(socket);
+            }
+
+            for (Socket socket : sockets) {
+                try (socket) {
+                    assertThatCode(() -> socket.getInputStream().readAllBytes()).doesNotThrowAnyException();
+                }
+            }
         }
     }
 
