@@ -18,6 +18,7 @@ import io.sluice.client.Verdict;
 import io.sluice.model.Message;
 import io.sluice.testing.Chromium;
 import io.sluice.testing.Http;
+import io.sluice.testing.RawGrpc;
 import io.sluice.testing.Tab;
 import io.sluice.testing.TestNode;
 import io.smallrye.mutiny.Uni;
@@ -100,6 +101,39 @@ class ConsoleIT {
 
         assertThat(tab.main()).not().containsText("Wild");
         assertThat(http.get("baseline/names?q=stray").text("/items/0/exists")).isEqualTo("true");
+    }
+
+    @Test
+    void aTopicsTypeAndAGroupsOrderAreEditedAndAGrpcMemberIsShown() {
+        createTopic("ranked");
+        http.post("groups", "{'name':'rankers'}").expect(201);
+        tab.go("topics/ranked");
+        tab.press("Edit");
+        tab.field("Message type").selectOption("priority");
+        tab.submit("Save");
+        assertThat(Tab.valueOf(tab.main(), "Message type")).hasText("Priority");
+        tab.press("Send");
+        tab.field("Body").fill("urgent");
+        tab.field("Priority").fill("1");
+        tab.submit("Send");
+
+        tab.go("groups/rankers?tab=settings");
+        press(tab.main().locator("header"), "Edit");
+        tab.field("Retry delays").fill("500ms, 2m");
+        tab.field("Keeps each message group in order").check();
+        tab.submit("Save");
+        assertThat(Tab.valueOf(tab.main(), "Keeps each message group in order")).hasText("Yes");
+        assertThat(http.get("groups/rankers").json().get("retryDelaysMs").toString())
+                .isEqualTo("[500,120000]");
+
+        try (RawGrpc grpc = RawGrpc.connect(node, "sdk-1")) {
+            assertThat(grpc.awaitMessages(RawGrpc.receiveFrom("rankers", "ranked"))
+                            .only()
+                            .getPriority())
+                    .isOne();
+            tab.go("groups/rankers?tab=members");
+            assertThat(tab.card("Members")).containsText("gRPC");
+        }
     }
 
     @Test

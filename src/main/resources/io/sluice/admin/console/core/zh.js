@@ -8,6 +8,7 @@ export default {
     "同一个 Key 可能转到别的队列，而它较早的消息尚未读完。",
   "A message that fails its last retry waits here, to be resent or discarded.":
     "最后一次重试仍失败的消息会留在这里，等待重发或丢弃。",
+  "A mixed topic takes all but lite and priority messages.": "混合主题接收除轻量和优先级消息之外的所有消息。",
   "A node's settings applied": "应用节点配置",
   "A send to an unknown topic creates it": "向不存在的主题发送消息时创建它",
   "A special broker gets a topic only when it is named.": "只有被明确指定时，专用 Broker 才会分到主题。",
@@ -204,6 +205,7 @@ export default {
   "Exist, but are not listed": "存在，但不在基线中",
   "Exists": "存在",
   "Expired unread": "过期未读",
+  "FIFO": "顺序",
   "Failed": "失败",
   "Field": "字段",
   "File": "配置文件",
@@ -218,6 +220,7 @@ export default {
   "Following": "跟踪中",
   "For a node that is gone for good. It cannot join again with its data.":
     "仅用于永久下线的节点。它不能再带着原有数据加入。",
+  "For gRPC push consumers. The last one repeats.": "用于 gRPC Push 消费者。最后一个间隔会重复使用。",
   "For how long": "时长",
   "For subscriptions without an alarm of their own.": "用于没有单独设置告警阈值的订阅。",
   "For the audit log": "记入审计日志",
@@ -228,6 +231,7 @@ export default {
   "Forget the request for {name}": "清除对 {name} 的申请",
   "Free": "可用空间",
   "From": "开始时间",
+  "From 0, for a priority topic.": "从 0 开始，用于优先级主题。",
   "From a refused send": "来自被拒绝的发送",
   "Give a message's id, or the offset id that RocketMQ's clients report.":
     "请输入消息 ID，或 RocketMQ 客户端返回的 offsetMsgId。",
@@ -269,6 +273,7 @@ export default {
   "It gets no queues meanwhile.": "在此期间它不会分到队列。",
   "It is not in the baseline.": "它不在基线中。",
   "It is not shown again.": "之后不会再显示。",
+  "It picks the queue, whatever the key.": "由它选择队列，不论 Key 是什么。",
   "It reads no topic yet": "尚未订阅任何主题",
   "Its message is damaged, so it can only be rolled back.": "其消息已损坏，只能回滚。",
   "It sends to one topic and does nothing else. It replaces that topic's last one.":
@@ -280,6 +285,7 @@ export default {
     "其主题会在别处获得同样多的队列，原有队列读完后移除。",
   "Joining": "加入中",
   "Keep {n} queues in all": "保持总共 {n} 个队列",
+  "Keeps each message group in order": "按消息组顺序投递",
   "Kept for {time}": "保留 {time}",
   "Key": "Key",
   "Kind": "类型",
@@ -303,6 +309,7 @@ export default {
   "List the topics that are meant to exist. Any other is then marked as wild.":
     "列出应当存在的主题，其余主题会被标记为未登记。",
   "Listed, but do not exist": "在基线中，但不存在",
+  "Lite": "轻量",
   "Live": "实时",
   "Load": "负载",
   "Loading…": "加载中…",
@@ -322,7 +329,9 @@ export default {
   "Member evicted": "驱逐成员",
   "Members": "成员",
   "Message": "消息",
+  "Message group": "消息组",
   "Message id": "消息 ID",
+  "Message type": "消息类型",
   "Messages": "消息",
   "Messages a day": "每日消息量",
   "Messages a second": "每秒消息数",
@@ -334,6 +343,7 @@ export default {
   "Messages that no consumer sees until they are committed. Stuck ones wait for you.":
     "提交之前消费者看不到这些消息。悬挂的事务需要你来处理。",
   "Missing": "缺失",
+  "Mixed": "混合",
   "Mode": "模式",
   "Most members": "成员数上限",
   "Move": "迁移",
@@ -433,6 +443,7 @@ export default {
   "Preview": "预览",
   "Previous": "上一页",
   "Previous message": "上一条",
+  "Priority": "优先级",
   "Produced": "生产时间",
   "Producer group": "生产者组",
   "Producers": "生产者",
@@ -508,6 +519,7 @@ export default {
   "Retention": "保留时长",
   "Retried": "已重试",
   "Retries": "重试次数",
+  "Retry delays": "重试间隔",
   "Revoke": "吊销",
   "Rights": "权限",
   "RocketMQ's clients ask for 4.": "RocketMQ 客户端默认请求 4 个。",
@@ -709,6 +721,7 @@ export default {
   "With none chosen, all that are eligible.": "不选则使用所有符合条件的 Broker。",
   "Withhold them, whatever else gives them": "禁止这些权限，优先于其他授权",
   "Within a key": "同一个 Key 内有序",
+  "Within a message group": "消息组内有序",
   "Within a queue": "同一队列内有序",
   "Write a time with its unit, such as 500ms, 30s, 5m, 2h or 7d.":
     "请输入带单位的时长，例如 500ms、30s、5m、2h 或 7d。",

@@ -71,6 +71,15 @@ export const lines = kind({ control: area, write: (value = []) => value.join("\n
 export const pairs = kind({ control: area, write: writePairs, read: readPairs, blank: {}, placeholder: "name=value" });
 export const span = kind({ control: input("text"), write: writeSpan, read: readSpan, blank: 0 });
 
+export const spans = kind({
+  control: input("text"),
+  write: (value = []) => value.map(writeSpan).join(", "),
+  read(entered) {
+    return split(entered).map(readSpan, this);
+  },
+  blank: [],
+});
+
 export const moment = kind({
   control: input("datetime-local", 1),
   write: (time) => (Number.isNaN(Date.parse(time)) ? "" : localIso(time).slice(0, 19)),

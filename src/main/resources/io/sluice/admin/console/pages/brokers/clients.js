@@ -5,7 +5,7 @@ import { filterMenu, listing, searchBox, toolbar } from "../../ui/listing.js";
 import { card, chips, code, empty, orDash, stacked, when, wordFor } from "../../ui/parts.js";
 import { table } from "../../ui/table.js";
 
-const KINDS = { sluice: "Sluice", rocketmq: "RocketMQ", unknown: t("Unknown") };
+const KINDS = { sluice: "Sluice", rocketmq: "RocketMQ", grpc: "gRPC", unknown: t("Unknown") };
 
 /** The connections to one broker, or without a name to all. */
 export function clients(broker) {

@@ -7,7 +7,7 @@ import { change } from "../../ui/change.js";
 import { badge, button, card, loaded, orDash, stacked, wordFor } from "../../ui/parts.js";
 import { actionsColumn, table } from "../../ui/table.js";
 import { countFields, nameField, permissionField, profileFields, retentionField } from "../topics/fields.js";
-import { PERMISSIONS, TEMPLATE } from "../topics/parts.js";
+import { MESSAGE_TYPES, PERMISSIONS, TEMPLATE } from "../topics/parts.js";
 
 /** `standard` is the topic TBW102, once it has loaded. */
 export function templates(standard, named) {
@@ -22,6 +22,7 @@ export function templates(standard, named) {
     { title: t("Read queues"), kind: "number", minor: true, cell: (each) => count(each.readQueues) },
     { title: t("Write queues"), kind: "number", cell: (each) => count(each.writeQueues) },
     { title: t("Permission"), minor: true, cell: (each) => wordFor(PERMISSIONS, each.perm) },
+    { title: t("Message type"), minor: true, cell: (each) => wordFor(MESSAGE_TYPES, each.messageType) },
     { title: t("Retention"), minor: true, cell: (each) => orDash(each.retentionMs && duration(each.retentionMs)) },
     { title: t("Owners"), kind: "value", minor: true, cell: (each) => orDash(each.owners.join(", ")) },
     actionsColumn(actions),

@@ -2,7 +2,7 @@ import { t } from "../../core/i18n.js";
 import { go, href } from "../../core/router.js";
 import { path } from "../../core/url.js";
 import { change } from "../../ui/change.js";
-import { choice, flag, list, number, span, text } from "../../ui/fields.js";
+import { choice, flag, list, number, span, spans, text } from "../../ui/fields.js";
 import { groupHref } from "../../ui/links.js";
 import { labelsField, nameField, ownersField } from "../topics/fields.js";
 
@@ -28,6 +28,11 @@ const CONTROLS = [
   list("allow", t("Allowed addresses"), { half: true, placeholder: "10.0.0.0/8" }),
   list("deny", t("Denied addresses"), { half: true }),
   span("broadcastExpiryMs", t("An absent member is remembered for"), { when: inMode("broadcast") }),
+  spans("retryDelaysMs", t("Retry delays"), {
+    placeholder: "1s, 5s, 10s, 30s, 1m",
+    hint: t("For gRPC push consumers. The last one repeats."),
+  }),
+  flag("fifo", t("Keeps each message group in order")),
   flag("autoSubscribe", t("May subscribe to any topic")),
 ];
 

@@ -11,7 +11,7 @@ import { button, card, code, empty, loaded, orDash, stacked, status, when, wordF
 import { actionsColumn, table } from "../../ui/table.js";
 
 const MAX_REBALANCES = 10;
-const KINDS = { sluice: "Sluice", rocketmq: "RocketMQ", http: "HTTP", proxy: t("Proxy") };
+const KINDS = { sluice: "Sluice", rocketmq: "RocketMQ", grpc: "gRPC", http: "HTTP", proxy: t("Proxy") };
 
 const STANDINGS = {
   active: t("Active"),

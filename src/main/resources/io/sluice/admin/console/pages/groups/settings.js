@@ -46,6 +46,8 @@ function about(group) {
     [t("Labels"), labels(group.labels)],
     [t("Most members"), group.maxMembers ? count(group.maxMembers) : t("Any number")],
     [t("Retries"), group.retries ?? t("The application's")],
+    [t("Retry delays"), group.retryDelaysMs.length > 0 ? chips(group.retryDelaysMs.map(duration)) : t("Default")],
+    [t("Keeps each message group in order"), yesOrNo(group.fifo)],
     [t("Allowed addresses"), group.allow.length > 0 ? chips(group.allow) : t("All")],
     [t("Denied addresses"), chips(group.deny)],
     [t("May subscribe to any topic"), yesOrNo(group.autoSubscribe)],

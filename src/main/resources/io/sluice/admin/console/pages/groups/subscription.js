@@ -12,7 +12,13 @@ export const SUBSCRIPTION_FIELDS = [
   text("tags", t("Tags or SQL"), own),
   choice("order", t("Order"), {
     ...own,
-    words: { "": t("The application's"), none: t("None"), queue: t("Within a queue"), key: t("Within a key") },
+    words: {
+      "": t("The application's"),
+      none: t("None"),
+      queue: t("Within a queue"),
+      key: t("Within a key"),
+      fifo: t("Within a message group"),
+    },
   }),
   number("retries", t("Retries"), own),
   number("lagAlarm", t("Lag alarm"), { ...own, placeholder: t("The cluster's") }),

@@ -49,6 +49,8 @@ function details(message, more) {
       [t("Message id"), html`${code(id)} <a href=${href("trace", { id, topic: origin })}>${t("Trace")}</a>`],
       [t("Key"), sameKey],
       [t("Tag"), chips(message.tag ? [message.tag] : [])],
+      ...(message.messageGroup ? [[t("Message group"), code(message.messageGroup)]] : []),
+      ...("priority" in message ? [[t("Priority"), String(message.priority)]] : []),
       [t("Produced"), timestamp(message.bornAt)],
       ...(more ?? place),
     ])}

@@ -3,7 +3,7 @@ import { href } from "../../core/router.js";
 import { path } from "../../core/url.js";
 import { html } from "../../core/view.js";
 import { change } from "../../ui/change.js";
-import { flag, longText, pairs, span, text } from "../../ui/fields.js";
+import { flag, longText, number, pairs, span, text } from "../../ui/fields.js";
 import { placeOf } from "./table.js";
 
 const TOPIC_ERRORS = ["INVALID_NAME", "RESERVED_NAME", "NO_SUCH_TOPIC", "CREATION_DISABLED", "NOT_WRITABLE"];
@@ -21,6 +21,8 @@ export function sendMessage(topic) {
       flag("isBase64", t("The body is in base64")),
       text("key", t("Key"), { half: true, hint: t("One key always picks the same queue.") }),
       text("tag", t("Tag"), { half: true }),
+      text("messageGroup", t("Message group"), { half: true, hint: t("It picks the queue, whatever the key.") }),
+      number("priority", t("Priority"), { half: true, hint: t("From 0, for a priority topic.") }),
       pairs("properties", t("Properties")),
       span("delayMs", t("Delay"), { placeholder: t("None"), hint: t("Such as 30s or 5m.") }),
     ],

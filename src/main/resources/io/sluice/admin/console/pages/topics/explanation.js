@@ -19,6 +19,7 @@ const ASPECTS = {
   queues: t("Queues"),
   brokers: t("Brokers"),
   permission: t("Permission"),
+  "message-type": t("Message type"),
   access: t("Access"),
   baseline: t("Baseline"),
 };

@@ -28,7 +28,7 @@ import { addToBaseline } from "../governance/baseline.js";
 import { sendMessage } from "../messages/send.js";
 import { explanation } from "./explanation.js";
 import { deleteTopic, editTopic, moveTopic, resizeTopic } from "./forms.js";
-import { ORIGINS, topicMarks, writeQueuesOf } from "./parts.js";
+import { MESSAGE_TYPES, ORIGINS, topicMarks, writeQueuesOf } from "./parts.js";
 import { queueMap } from "./queues.js";
 
 export function topicPage(name) {
@@ -93,6 +93,7 @@ function about(topic) {
     facts([
       [t("Owners"), chips(topic.owners)],
       [t("Labels"), labels(topic.labels)],
+      [t("Message type"), wordFor(MESSAGE_TYPES, topic.messageType)],
       [t("Retention"), topic.retentionMs ? duration(topic.retentionMs) : t("As long as the broker's")],
       [t("Created"), dateTime(topic.createdAt)],
       [t("Created by"), topic.createdBy],
