@@ -188,6 +188,8 @@ public final class Keys {
 
     public static final Setting<Boolean> TRACE_TOPIC_ENABLE = setting(
             "traceTopicEnable", "true", Parsers::bool, "Whether the broker takes the traces that clients send.");
+    public static final Setting<Boolean> GRPC_TRACES =
+            setting("grpcTraceEnable", "false", Parsers::bool, "Whether the node reports traces for its gRPC clients.");
 
     public static final Setting<Duration> TRANSACTION_TIMEOUT = setting(
             "transactionTimeOut",

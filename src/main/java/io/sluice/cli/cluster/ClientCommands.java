@@ -28,7 +28,7 @@ public final class ClientCommands {
     void list(
             @Option(names = "--broker", paramLabel = "NAME", description = "Only on this broker.") @Nullable
                     String broker,
-            @Option(names = "--kind", paramLabel = "KIND", description = "sluice, rocketmq or unknown.") @Nullable
+            @Option(names = "--kind", paramLabel = "KIND", description = "sluice, rocketmq, grpc or unknown.") @Nullable
                     String kind,
             @Option(names = "--group", paramLabel = "NAME", description = "Only its producers and consumers.") @Nullable
                     String group,

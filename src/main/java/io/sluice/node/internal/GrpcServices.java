@@ -5,11 +5,14 @@ import io.sluice.admin.Administered;
 import io.sluice.broker.BrokerState;
 import io.sluice.broker.api.HeapBudget;
 import io.sluice.broker.gateway.NodeGateway;
+import io.sluice.broker.operate.Brokers;
 import io.sluice.broker.operate.StorageProbe;
 import io.sluice.config.Keys;
 import io.sluice.config.Settings;
 import io.sluice.config.TlsMode;
 import io.sluice.heap.HeapLimit;
+import io.sluice.ops.message.SendOps;
+import io.sluice.ops.message.TraceWriter;
 import io.sluice.protocol.grpc.GrpcService;
 import io.sluice.security.ServerTls;
 import io.sluice.wire.server.ConnectionLimiter;
@@ -35,11 +38,18 @@ final class GrpcServices {
                 new HeapBudget("call", HeapLimit.GRPC_CALLS),
                 node.maxMessageBytes(),
                 limiter.needsTls(),
-                offersTls ? this::ownCertificate : null);
+                offersTls ? this::ownCertificate : null,
+                settings.get(Keys.GRPC_TRACES) ? this::traceWriter : null);
     }
 
     Http2Service on(Context context) {
         return new GrpcService(shared, () -> new NodeGateway(this::ownBroker, node.routes(), context), context);
+    }
+
+    private TraceWriter traceWriter(Context context) {
+        Brokers brokers = new Brokers(node.broker(), node.routes(), context);
+        return new TraceWriter(
+                new SendOps(node.catalog(), node.routes(), brokers, context, node.maxMessageBytes()), context);
     }
 
     private @Nullable BrokerState ownBroker() {

@@ -29,6 +29,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.apache.commons.lang3.StringUtils;
 
 /** Turns the protocol's messages into Sluice's and back. System properties are stored under RocketMQ's names. */
@@ -37,6 +38,12 @@ final class GrpcMessages {
 
     private static final String BORN_HOST = "__BORNHOST";
     private static final String TRACE_CONTEXT = "TRACE_CONTEXT";
+
+    /** W3C's name and form for a trace context, which other clients go by. */
+    private static final String TRACEPARENT = "traceparent";
+
+    private static final Pattern TRACEPARENT_FORM =
+            Pattern.compile("[0-9a-f]{2}-[0-9a-f]{32}-[0-9a-f]{16}-[0-9a-f]{2}");
 
     /** Those that brokers and clients act on. A user cannot set them, and is not shown them. */
     private static final Set<String> RESERVED = Set.of(String.join(
@@ -67,6 +74,10 @@ final class GrpcMessages {
         });
         put(properties, BORN_HOST, system.getBornHost());
         put(properties, TRACE_CONTEXT, system.getTraceContext());
+        if (system.hasTraceContext()
+                && TRACEPARENT_FORM.matcher(system.getTraceContext()).matches()) {
+            properties.putIfAbsent(TRACEPARENT, system.getTraceContext());
+        }
         put(properties, Attributes.MESSAGE_GROUP, system.getMessageGroup());
         if (system.hasLiteTopic()) {
             put(properties, Attributes.LITE_TOPIC, checkLiteTopic(system.getLiteTopic()));
@@ -139,7 +150,8 @@ final class GrpcMessages {
         Optional.ofNullable(attributes.key())
                 .ifPresent(keys -> system.addAllKeys(List.of(StringUtils.split(keys, ' '))));
         Optional.ofNullable(properties.get(Attributes.MESSAGE_GROUP)).ifPresent(system::setMessageGroup);
-        Optional.ofNullable(properties.get(TRACE_CONTEXT)).ifPresent(system::setTraceContext);
+        Optional.ofNullable(properties.getOrDefault(TRACE_CONTEXT, properties.get(TRACEPARENT)))
+                .ifPresent(system::setTraceContext);
         Optional.ofNullable(attributes.liteTopic()).ifPresent(system::setLiteTopic);
         Optional.ofNullable(attributes.priority()).ifPresent(system::setPriority);
         Optional.ofNullable(dueMs).map(Times::timestamp).ifPresent(system::setDeliveryTimestamp);

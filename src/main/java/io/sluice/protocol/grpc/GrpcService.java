@@ -5,6 +5,7 @@ import io.sluice.broker.api.Gateway;
 import io.sluice.broker.api.HeapBudget;
 import io.sluice.catalog.journal.CatalogStore;
 import io.sluice.cluster.RouteTable;
+import io.sluice.ops.message.TraceWriter;
 import io.sluice.security.Guard;
 import io.sluice.wire.server.BufferBudget;
 import io.sluice.wire.server.Http2Service;
@@ -13,6 +14,7 @@ import io.vertx.core.Future;
 import io.vertx.core.net.NetSocket;
 import java.util.Objects;
 import java.util.concurrent.Callable;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -24,6 +26,7 @@ public final class GrpcService implements Http2Service {
      * What a node's event loops share.
      *
      * @param ownCertificate is called on a worker; null if TLS is turned off
+     * @param traces null unless the node reports for its clients
      */
     public record Shared(
             CatalogStore catalog,
@@ -32,7 +35,8 @@ public final class GrpcService implements Http2Service {
             HeapBudget heap,
             int maxMessageBytes,
             boolean needsTls,
-            @Nullable Callable<SslContext> ownCertificate) {}
+            @Nullable Callable<SslContext> ownCertificate,
+            @Nullable Function<Context, TraceWriter> traces) {}
 
     private static final Logger LOG = LoggerFactory.getLogger(GrpcService.class);
 

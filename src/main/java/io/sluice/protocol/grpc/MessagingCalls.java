@@ -30,6 +30,7 @@ import io.sluice.generated.rocketmq.SendMessageResponse;
 import io.sluice.generated.rocketmq.SyncLiteSubscriptionRequest;
 import io.sluice.generated.rocketmq.SyncLiteSubscriptionResponse;
 import io.sluice.generated.rocketmq.TelemetryCommand;
+import io.sluice.ops.message.TraceWriter;
 import io.sluice.security.RequiredPermission;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
@@ -37,6 +38,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 
 /** The calls of {@code apache.rocketmq.v2.MessagingService} that any SDK makes, each with the rights that it needs. */
 final class MessagingCalls {
@@ -55,6 +57,11 @@ final class MessagingCalls {
         calls.addSession(routes, new GrpcSettings(routes, node.maxMessageBytes()));
         calls.addProducing(new GrpcSends(node, context));
         calls.addConsuming(routes, new GrpcReceives(routes), new GrpcAcks(routes));
+        Function<Context, TraceWriter> writers = node.traces();
+        if (writers != null) {
+            GrpcTraces traces = new GrpcTraces(writers.apply(context));
+            calls.byPath.replaceAll((path, rpc) -> traces.around(rpc));
+        }
         return Map.copyOf(calls.byPath);
     }
 

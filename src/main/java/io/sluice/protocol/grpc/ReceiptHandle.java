@@ -29,6 +29,11 @@ record ReceiptHandle(String broker, long topicId, long lease, int attempt, boole
                 parts.group(5).equals("p"));
     }
 
+    /** For one that is known to be well formed. */
+    static boolean isRenewed(String text) {
+        return text.endsWith(":p");
+    }
+
     String encode() {
         HexFormat hex = HexFormat.of();
         return broker + ":" + hex.toHexDigits(topicId) + ":" + hex.toHexDigits(lease) + ":" + attempt

@@ -1,6 +1,8 @@
 package io.sluice.protocol.remoting.admin;
 
 import io.sluice.broker.api.Client;
+import io.sluice.catalog.Group;
+import io.sluice.catalog.GroupSettings;
 import io.sluice.model.Text;
 import io.sluice.ops.cluster.ClientOps;
 import io.sluice.ops.group.ConsumerOps;
@@ -72,7 +74,7 @@ record ClientListHandler(String broker, ClientOps clients, ConsumerOps consumers
         });
     }
 
-    private static Consumers describe(String group, List<Client.Seen> clients, MembersView members) {
+    private Consumers describe(String group, List<Client.Seen> clients, MembersView members) {
         Client.Reading reading =
                 Objects.requireNonNull(clients.get(0).consumerGroups().get(group));
         Map<String, Subscribed> topics = new TreeMap<>();
@@ -84,11 +86,19 @@ record ClientListHandler(String broker, ClientOps clients, ConsumerOps consumers
                 clients.stream().map(Link::of).toList(),
                 topics,
                 reading.pushed() ? "CONSUME_PASSIVELY" : "CONSUME_ACTIVELY",
-                reading.broadcast() ? "BROADCASTING" : "CLUSTERING",
+                broadcasts(group, clients.get(0), reading) ? "BROADCASTING" : "CLUSTERING",
                 switch (reading.start()) {
                     case EARLIEST -> "CONSUME_FROM_FIRST_OFFSET";
                     case LATEST -> "CONSUME_FROM_LAST_OFFSET";
                     case TIME -> "CONSUME_FROM_TIMESTAMP";
                 });
+    }
+
+    /** A gRPC client has no say in it, and follows its group's mode. */
+    private boolean broadcasts(String name, Client.Seen client, Client.Reading reading) {
+        Group group = consumers.catalog().current().findGroup(name);
+        return client.kind() == Client.Kind.GRPC
+                ? group != null && group.mode() == GroupSettings.Mode.BROADCAST
+                : reading.broadcast();
     }
 }
