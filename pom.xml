@@ -386,6 +386,23 @@
       </exclusions>
     </dependency>
     <dependency>
+      <groupId>org.apache.rocketmq</groupId>
+      <artifactId>rocketmq-v5-client-spring-boot-starter</artifactId>
+      <version>2.3.1</version>
+      <scope>test</scope>
+      <exclusions>
+        <!-- As for the other starter. -->
+        <exclusion>
+          <groupId>org.springframework.boot</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>org.springframework</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
       <!-- It comes last, because it holds copies of LZ4 and zstd. -->
       <groupId>org.apache.rocketmq</groupId>
       <artifactId>rocketmq-client-java</artifactId>

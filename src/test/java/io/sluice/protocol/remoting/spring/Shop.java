@@ -17,7 +17,8 @@ import org.springframework.messaging.Message;
 import org.springframework.stereotype.Component;
 
 /** An application as one is written for RocketMQ. Nothing in it knows of Sluice. */
-@SpringBootApplication
+// The tests' class path has the gRPC starter too, whose beans have the same names.
+@SpringBootApplication(excludeName = "org.apache.rocketmq.client.autoconfigure.RocketMQAutoConfiguration")
 public class Shop {
     public record Order(int number, String item) {}
 
