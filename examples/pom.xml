@@ -34,6 +34,12 @@
       </exclusions>
     </dependency>
     <dependency>
+      <!-- For Grpc. It comes after the others, because it holds copies of LZ4 and zstd. -->
+      <groupId>org.apache.rocketmq</groupId>
+      <artifactId>rocketmq-client-java</artifactId>
+      <version>5.2.2</version>
+    </dependency>
+    <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-simple</artifactId>
       <version>2.0.17</version>

@@ -32,7 +32,9 @@
         <include>deploy/*.yaml</include>
         <include>docs/**</include>
         <include>examples/*.java</include>
+        <include>examples/*.js</include>
         <include>examples/README.md</include>
+        <include>examples/package.json</include>
         <include>examples/pom.xml</include>
       </includes>
       <fileMode>0644</fileMode>

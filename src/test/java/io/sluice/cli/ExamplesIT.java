@@ -1,6 +1,7 @@
 package io.sluice.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.sluice.node.SluiceNode;
 import java.io.File;
@@ -55,6 +56,20 @@ class ExamplesIT {
     void stock() throws Exception {
         assertThat(java(WITH_ROCKETMQ, "Stock", node.namesrvAddress()))
                 .containsExactly("Sent: SEND_OK", "Received: 2 kettles");
+    }
+
+    @Test
+    void grpc() throws Exception {
+        assertThat(java(WITH_ROCKETMQ, "Grpc", node.namesrvAddress())).last().isEqualTo("Received: 3 boxes");
+    }
+
+    @Test
+    void grpcOnNodeJs() throws Exception {
+        assumeTrue(
+                Files.isDirectory(EXAMPLES.resolve("node_modules")), "Run npm install in examples, as .ci/run does.");
+        List<String> command = List.of("node", EXAMPLES.resolve("grpc.js").toString(), node.namesrvAddress());
+
+        assertThat(run(command)).last().isEqualTo("Received: Ada");
     }
 
     @Test
