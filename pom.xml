@@ -105,6 +105,11 @@
           <groupId>com.google.protobuf</groupId>
           <artifactId>protobuf-java-util</artifactId>
         </exclusion>
+        <!-- It declares Guava, and uses none of it. -->
+        <exclusion>
+          <groupId>com.google.guava</groupId>
+          <artifactId>guava</artifactId>
+        </exclusion>
       </exclusions>
     </dependency>
     <dependency>
@@ -581,6 +586,7 @@
                     <exclude>META-INF/io.netty.versions.properties</exclude>
                     <exclude>META-INF/maven/io.netty/**</exclude>
                     <exclude>META-INF/maven/org.jctools/**</exclude>
+                    <exclude>google/protobuf/**</exclude>
                     <exclude>org/jspecify/**</exclude>
                   </excludes>
                 </filter>

@@ -9,17 +9,21 @@ import io.sluice.client.ClientOptions;
 import io.sluice.client.SluiceClient;
 import io.sluice.client.SluiceProducer;
 import io.sluice.model.Message;
+import io.sluice.testing.GrpcSdk;
 import io.sluice.testing.Http;
 import io.sluice.testing.TestPorts;
+import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
+import org.apache.rocketmq.client.apis.ClientConfiguration;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -69,6 +73,36 @@ class StartIT {
             node.process().destroy();
 
             node.exits(0);
+        }
+    }
+
+    @Test
+    void grpcIsLoadedForItsFirstClientAndAnswersItWithoutWarnings() throws Exception {
+        Path loaded = directory.resolve("classes.txt");
+        ProcessBuilder start = Launched.command(directory, "start", "namesrvPort=0", "listenPort=0", "adminPort=0");
+        start.environment().put("SLUICE_JAVA_OPTS", "-Xlog:class+load:file=" + loaded + ":none");
+        try (Launched node = Launched.start(start).awaitOutput(Server.READY);
+                SluiceClient client = SluiceClient.create(node.address("name server"))) {
+            client.producer().send(Message.to("orders").body("tea")).await().atMost(Duration.ofSeconds(60));
+            // Vert.x loads every service provider on the class path, and this one names a second class.
+            assertThat(grpcClassesIn(loaded))
+                    .isSubsetOf(
+                            "io.vertx.grpc.common.impl.GrpcRequestLocalRegistration", "io.vertx.grpc.common.GrpcLocal");
+
+            for (boolean tls : List.of(false, true)) {
+                try (GrpcSdk sdk = new GrpcSdk(ClientConfiguration.newBuilder()
+                        .setEndpoints(node.address("name server"))
+                        .setRequestTimeout(Duration.ofSeconds(60))
+                        .enableSsl(tls)
+                        .build())) {
+                    assertThat(GrpcSdk.consume(sdk.simple("tls-" + tls, "orders"), 1))
+                            .map(GrpcSdk::text)
+                            .containsExactly("tea");
+                }
+            }
+
+            assertThat(grpcClassesIn(loaded)).anyMatch(name -> name.startsWith("io.sluice.generated"));
+            assertThat(node.out() + node.err()).doesNotContain("WARN", "ERROR");
         }
     }
 
@@ -135,5 +169,12 @@ class StartIT {
 
     private static String place(JsonNode message) {
         return message.get("queue") + "/" + message.get("offset");
+    }
+
+    private static List<String> grpcClassesIn(Path log) throws IOException {
+        return Files.readAllLines(log).stream()
+                .map(line -> line.split(" ")[0])
+                .filter(name -> name.matches("(com.google.protobuf|io.vertx.grpc|io.sluice.generated).*"))
+                .toList();
     }
 }
