@@ -29,7 +29,8 @@ public final class BlockingReceiver implements AutoCloseable {
     /**
      * The next message, or nothing if none comes in time. An interrupt ends the wait too, and stays set.
      *
-     * @throws SluiceException if this or its client has been closed, or a server refused the subscription
+     * @throws io.sluice.model.SluiceException if this or its client has been closed, or a server refused the
+     *     subscription
      * @throws IllegalStateException on an event loop
      */
     public Optional<Delivery> receive(Duration timeout) {

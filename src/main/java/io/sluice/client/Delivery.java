@@ -51,7 +51,7 @@ public interface Delivery {
     /**
      * The body as it was sent, in a new array at each call.
      *
-     * @throws SluiceException {@code DAMAGED}, if its producer's compressed data cannot be expanded
+     * @throws io.sluice.model.SluiceException {@code DAMAGED}, if its producer's compressed data cannot be expanded
      */
     byte[] body();
 
