@@ -135,7 +135,7 @@ public final class Message {
         return properties;
     }
 
-    /** Names the queue, whatever the key or group: an index into the topic's writable queues, ordered by broker and number. */
+    /** Names the queue, whatever the key or group: an index into the writable queues, by broker and then number. */
     public Message queue(int index) {
         if (index < 0) {
             throw invalid("The queue is " + index + ", but queues are numbered from 0.");

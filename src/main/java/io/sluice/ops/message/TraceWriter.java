@@ -15,7 +15,7 @@ import java.util.Objects;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Stores the entries that a node reports for its clients. It belongs to one context, and drops what it cannot store. */
+/** Stores the entries that a node reports for its clients, or drops them if it cannot. It belongs to one context. */
 public final class TraceWriter {
     private static final Logger LOG = LoggerFactory.getLogger(TraceWriter.class);
     private static final int MAX_SENDS_IN_FLIGHT = 64;

@@ -25,7 +25,6 @@ import io.sluice.model.Names;
 import io.sluice.ops.message.TraceWriter;
 import io.sluice.wire.TraceEntry;
 import io.sluice.wire.TraceEntry.Field;
-import io.sluice.wire.TraceEntry.Type;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
@@ -38,7 +37,7 @@ final class GrpcTraces {
 
     /** One answered call. */
     private record Exchange(GrpcClient client, long beganMs) {
-        TraceEntry entry(Type type, long timeMs) {
+        TraceEntry entry(TraceEntry.Type type, long timeMs) {
             return TraceEntry.of(type, timeMs).set(Field.CLIENT, client.id());
         }
     }
@@ -96,7 +95,7 @@ final class GrpcTraces {
         } else if (request instanceof RecallMessageRequest recall
                 && response instanceof RecallMessageResponse recalled) {
             report(
-                    exchange.entry(Type.RECALL, exchange.beganMs)
+                    exchange.entry(TraceEntry.Type.RECALL, exchange.beganMs)
                             .set(Field.TOPIC, recall.getTopic().getName())
                             .set(Field.ID, recalled.getMessageId()),
                     exchange);
@@ -104,7 +103,7 @@ final class GrpcTraces {
     }
 
     private void sent(Message message, SendResultEntry result, Exchange exchange) {
-        TraceEntry entry = about(message, exchange.entry(Type.SEND, exchange.beganMs))
+        TraceEntry entry = about(message, exchange.entry(TraceEntry.Type.SEND, exchange.beganMs))
                 .set(Field.TAG, message.getSystemProperties().getTag())
                 .set(Field.BODY_BYTES, message.getBody().size())
                 .set(Field.TOOK_MS, System.currentTimeMillis() - exchange.beganMs);
@@ -119,7 +118,7 @@ final class GrpcTraces {
 
     private void delivered(Resource group, Message message, Exchange exchange) {
         SystemProperties system = message.getSystemProperties();
-        TraceEntry entry = about(message, exchange.entry(Type.DELIVERY, System.currentTimeMillis()))
+        TraceEntry entry = about(message, exchange.entry(TraceEntry.Type.DELIVERY, System.currentTimeMillis()))
                 .set(Field.GROUP, group.getName())
                 .set(Field.CALL, system.getReceiptHandle())
                 .set(Field.RETRIES, system.getDeliveryAttempt() - 1);
@@ -130,7 +129,7 @@ final class GrpcTraces {
     private void answered(Resource group, String id, String handle, boolean succeeded, Exchange exchange) {
         Opened delivery = forget(handle, exchange);
         report(
-                exchange.entry(Type.RESULT, exchange.beganMs)
+                exchange.entry(TraceEntry.Type.RESULT, exchange.beganMs)
                         .set(Field.GROUP, group.getName())
                         .set(Field.ID, id)
                         .set(Field.KEY, delivery.key)
@@ -145,7 +144,7 @@ final class GrpcTraces {
         boolean commit = end.getResolution() == TransactionResolution.COMMIT;
         if (commit || end.getResolution() == TransactionResolution.ROLLBACK) {
             report(
-                    exchange.entry(Type.VERDICT, exchange.beganMs)
+                    exchange.entry(TraceEntry.Type.VERDICT, exchange.beganMs)
                             .set(Field.TOPIC, end.getTopic().getName())
                             .set(Field.ID, end.getMessageId())
                             .set(Field.KEY, forget(end.getTransactionId(), exchange).key)

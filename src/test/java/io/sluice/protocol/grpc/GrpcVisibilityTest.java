@@ -4,6 +4,7 @@ import static io.sluice.testing.GrpcSdk.draft;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.sluice.catalog.RequestContext;
 import io.sluice.cli.Cli;
 import io.sluice.client.BlockingReceiver;
 import io.sluice.client.Delivery;
@@ -11,6 +12,7 @@ import io.sluice.client.SluiceClient;
 import io.sluice.model.Message;
 import io.sluice.protocol.remoting.Mqadmin;
 import io.sluice.testing.GrpcSdk;
+import io.sluice.testing.GuardedNode;
 import io.sluice.testing.Http;
 import io.sluice.testing.RawGrpc;
 import io.sluice.testing.TestNode;
@@ -92,6 +94,20 @@ class GrpcVisibilityTest {
         assertThat(steps("key=o-18")).containsExactly("sent", "rolled-back");
         assertThat(http.get("trace?id=" + id).json().findValuesAsText("attempt"))
                 .containsExactly("1", "1", "2", "2");
+    }
+
+    @Test
+    void aStepIsUnderItsUserWhoNeedsNoRightToTheTraceTopic(@TempDir Path directory) throws Exception {
+        try (GuardedNode guarded = GuardedNode.start(directory, "grpcTraceEnable=true");
+                RawGrpc grpc = RawGrpc.connect(guarded.node(), "till")) {
+            String id = grpc.as("owner", guarded.keyOf("owner"))
+                    .send(RawGrpc.message("orders", "a", system -> {}))
+                    .getMessageId();
+
+            await().untilAsserted(() -> assertThat(
+                            guarded.admin().get("trace?id=" + id).json().findValuesAsText("by"))
+                    .contains(RequestContext.actor("owner", "till-owner")));
+        }
     }
 
     @Test

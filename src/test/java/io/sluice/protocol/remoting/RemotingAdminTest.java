@@ -96,7 +96,8 @@ class RemotingAdminTest {
         mqadmin.run(
                 new UpdateSubGroupSubCommand(),
                 CLUSTER
-                        + "-g orderly -o true -p {\"type\":\"CUSTOMIZED\",\"customizedRetryPolicy\":{\"next\":[100,2000]}}");
+                        + "-g orderly -o true -p "
+                        + "{\"type\":\"CUSTOMIZED\",\"customizedRetryPolicy\":{\"next\":[100,2000]}}");
 
         assertThat(http.get("topics/typed").text("/messageType")).isEqualTo("fifo");
         assertThat(http.get("groups/orderly").text("/fifo")).isEqualTo("true");

@@ -59,9 +59,9 @@ function memberTable(group, members, queues) {
   ]);
 }
 
-function originOf({ kind, name, connections }) {
+function originOf({ id, kind, name, connections }) {
   const hosts = new Set(connections.map(({ address }) => address?.replace(/:\d+$/, "")));
-  return [wordFor(KINDS, kind), name, ...hosts].filter(Boolean).join(" · ");
+  return [wordFor(KINDS, kind), name !== id && name, ...hosts].filter(Boolean).join(" · ");
 }
 
 function assignment(group, { subscriptions }, queues) {
