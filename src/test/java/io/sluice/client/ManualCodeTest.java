@@ -31,6 +31,7 @@ class ManualCodeTest {
             import io.vertx.core.Vertx;
             import io.vertx.tracing.opentelemetry.*;
             import java.time.*;
+            import org.apache.rocketmq.client.apis.ClientConfiguration;
 
             public class Example extends Application {
                 protected void run() throws Exception {
