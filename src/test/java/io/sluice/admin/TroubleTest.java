@@ -78,6 +78,23 @@ class TroubleTest {
     }
 
     @Test
+    void aReceiveWhoseLeasesCannotBeWrittenHoldsNoMessageAndCostsNoAttempt() {
+        String receive = "groups/billing/subscriptions/orders/receive";
+        String terms = "{'waitMs':10000,'ackTimeoutMs':3600000}";
+        http.post("groups", "{'name':'billing','mode':'shared'}").expect(201);
+        assertThat(http.post(receive, terms).json().get("items")).hasSize(1);
+        http.post(MESSAGES, "{'body':'the second','queue':0}").expect(200);
+
+        disk.failWrites = true;
+        assertThat(http.post(receive, terms).text("/detail")).contains("could not write to its disk");
+        disk.failWrites = false;
+
+        Answer again = http.post(receive, terms);
+        assertThat(again.text("/items/0/message/body")).isEqualTo("the second");
+        assertThat(again.text("/items/0/attempt")).isEqualTo("1");
+    }
+
+    @Test
     void damageIsSkippedAndRaisesAnAlert() throws IOException {
         http.post(MESSAGES, "{'body':'the second','queue':0}").expect(200);
         node.close();

@@ -23,6 +23,7 @@ public final class TroubledDisk implements Disk {
     public final Set<String> threads = ConcurrentHashMap.newKeySet();
 
     public volatile long freeBytes = Long.MAX_VALUE / 2;
+    public volatile boolean failWrites;
     public volatile boolean failSyncs;
     public volatile long syncMs;
 
@@ -116,6 +117,9 @@ public final class TroubledDisk implements Disk {
 
         @Override
         public void write(ByteBuffer from, long position) throws IOException {
+            if (failWrites) {
+                throw new IOException("No space left on device");
+            }
             file.write(from, position);
         }
 

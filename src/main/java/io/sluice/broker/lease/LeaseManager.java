@@ -146,6 +146,7 @@ final class LeaseManager extends AssignedMember {
         // The next request need not wait for these leases to be synced.
         return read.compose(done -> Future.all(
                         granted.stream().map(QueueLeases.Granted::kept).toList()))
+                .onFailure(notKept -> granted.forEach(each -> each.undo().run()))
                 .map(kept -> new MessageLeases(
                         granted.stream().flatMap(each -> each.leases().stream()).toList(), false));
     }

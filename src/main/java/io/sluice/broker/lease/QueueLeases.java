@@ -33,9 +33,12 @@ final class QueueLeases {
     private static final long AFTER_A_FAULT_MS = 1000;
     private static final String LATE = "It was not acknowledged before its lease lapsed.";
 
-    /** {@code kept} completes once the leases are durable, if they are to be. */
-    record Granted(List<MessageLeases.Leased> leases, Future<?> kept) {
-        static final Granted NONE = new Granted(List.of(), Future.succeededFuture());
+    /**
+     * @param kept completes once the leases are durable, if they are to be
+     * @param undo frees the messages, at the cost of no attempt, if the request fails after all
+     */
+    record Granted(List<MessageLeases.Leased> leases, Future<?> kept, Runnable undo) {
+        static final Granted NONE = new Granted(List.of(), Future.succeededFuture(), () -> {});
     }
 
     /** Hears what has come of the messages. */
@@ -130,7 +133,7 @@ final class QueueLeases {
             fetcher.countDelivery(
                     held.reader().groupId(), held.queue(), 1, message.body().readableBytes());
         }
-        return new Granted(granted, keep(wanted.is(PopTerms.Kind.RETRIES) ? Map.of() : leases));
+        return new Granted(granted, keep(wanted.is(PopTerms.Kind.RETRIES) ? Map.of() : leases), () -> undo(leases));
     }
 
     /** For leases that the table has just ended. Completes once what comes of it is durable. */
@@ -192,6 +195,17 @@ final class QueueLeases {
                     listener.onSettled(List.of());
                     return Future.succeededFuture();
                 });
+    }
+
+    /** Nothing is written, since a write has just failed. If the log has these leases, a restart lets them lapse. */
+    private void undo(Map<Long, Lease> granted) {
+        granted.forEach((offset, lease) -> {
+            if (leases.remove(offset, lease.id())) {
+                tools.inFlight().cancel(lease.id());
+                redeliverAfter(offset, AFTER_A_FAULT_MS);
+            }
+        });
+        listener.onSettled(List.of());
     }
 
     /** Completes once the message is sure to come again, or is a dead letter. */
