@@ -24,7 +24,8 @@ import org.junit.jupiter.api.io.TempDir;
  * of one kind, on the master. The seed fixes the faults, and not the timing.
  */
 class FaultsIT {
-    private static final int FAULTS = Integer.getInteger("faults", 3);
+    private static final int IN_THE_BUILD = 3;
+    private static final int FAULTS = Integer.getInteger("faults", IN_THE_BUILD);
     private static final long SEED = Long.getLong("seed", 1);
     private static final String ONLY = System.getProperty("fault");
 
@@ -43,11 +44,13 @@ class FaultsIT {
                     .expect(201);
             try (Workload work = new Workload(site.nameServers(), history);
                     LeaseWorkload leases = new LeaseWorkload(site);
-                    Postponing postponing = new Postponing(site)) {
+                    Postponing postponing = new Postponing(site);
+                    GrpcWorkload grpc = new GrpcWorkload(site)) {
                 awaitProgress(work);
+                grpc.awaitProgress();
                 for (int number = 0; number < FAULTS; number++) {
                     Runnable release = leases.hold();
-                    strike(number, site, work, random);
+                    strike(number, site, work, grpc, random);
                     release.run();
                     for (JsonNode queue : site.http(0)
                             .get("groups/" + Workload.GROUP + "/lag")
@@ -58,6 +61,7 @@ class FaultsIT {
                     }
                 }
                 work.stopSending();
+                grpc.stopSending();
                 postponing.check();
                 List<Stored> log = readAll(site);
                 history.check(log);
@@ -65,6 +69,7 @@ class FaultsIT {
                         .until(() -> history.consumed.size() == 2
                                 && history.consumed.values().stream().allMatch(seen -> seen.containsAll(log)));
                 leases.check(log);
+                grpc.check();
                 history.check(readAll(site));
             }
             await().atMost(Site.PATIENCE)
@@ -76,7 +81,8 @@ class FaultsIT {
                 FAULTS, history.acknowledged.size(), history.refused.size(), history.inDoubt.size());
     }
 
-    private static void strike(int number, Site site, Workload work, Random random) throws Exception {
+    private static void strike(int number, Site site, Workload work, GrpcWorkload grpc, Random random)
+            throws Exception {
         Fault[] all = Fault.values();
         Fault fault =
                 ONLY != null ? Fault.valueOf(ONLY) : all[number < all.length ? number : random.nextInt(all.length)];
@@ -90,6 +96,7 @@ class FaultsIT {
                 number + 1, fault, node, node == master ? ", the master" : "", leads ? ", the leader" : "");
         work.own.takeLongestGapMs();
         work.stock.takeLongestGapMs();
+        grpc.takeLongestGapsMs();
         fault.strike(site, node, random, () -> {
             long wanted = work.stock.count() + 30;
             long ownWanted = work.own.count() + 150;
@@ -97,9 +104,13 @@ class FaultsIT {
         });
         site.makeWhole();
         awaitProgress(work);
+        // The SDK's back-off adds seconds to each fault, so the build waits for it only after the last.
+        if (FAULTS > IN_THE_BUILD || number == FAULTS - 1) {
+            grpc.awaitProgress();
+        }
         System.out.printf(
-                "   longest pause: %s ms for Sluice's client, %s ms for RocketMQ's%n",
-                work.own.takeLongestGapMs(), work.stock.takeLongestGapMs());
+                "   longest pause: %s ms for Sluice's client, %s ms for RocketMQ's, %s for gRPC%n",
+                work.own.takeLongestGapMs(), work.stock.takeLongestGapMs(), grpc.takeLongestGapsMs());
     }
 
     private static void awaitProgress(Workload work) {
@@ -113,12 +124,7 @@ class FaultsIT {
     private static List<Stored> readAll(Site site) {
         List<Stored> log = new ArrayList<>();
         for (int queue = 0; queue < Workload.QUEUES; queue++) {
-            for (JsonNode message : site.readAll(Workload.TOPIC, queue)) {
-                log.add(new Stored(
-                        queue,
-                        message.get("offset").asLong(),
-                        message.get("body").asText()));
-            }
+            log.addAll(site.stored(Workload.TOPIC, queue));
         }
         return log;
     }

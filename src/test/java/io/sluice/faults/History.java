@@ -23,6 +23,10 @@ final class History {
 
     private final Map<Integer, Long> committed = new HashMap<>();
 
+    void onFailed(String body, Throwable failure) {
+        (String.valueOf(failure.getMessage()).contains("Not stored: ") ? refused : inDoubt).add(body);
+    }
+
     void onConsumed(String group, Stored message) {
         consumed.computeIfAbsent(group, first -> ConcurrentHashMap.newKeySet()).add(message);
     }

@@ -90,6 +90,10 @@ final class Site implements AutoCloseable {
         return members.indexOf(Address.parse(http(0).get("brokers/broker-a").text("/replication/master")));
     }
 
+    Address nameServer(int node) {
+        return nameServers.get(node);
+    }
+
     String nameServers() {
         return nameServers.stream().map(Address::toString).collect(Collectors.joining(";"));
     }
@@ -110,6 +114,13 @@ final class Site implements AutoCloseable {
             end = page.get("maxOffset").asLong();
         }
         return messages;
+    }
+
+    List<History.Stored> stored(String topic, int queue) {
+        return readAll(topic, queue).stream()
+                .map(each -> new History.Stored(
+                        queue, each.get("offset").asLong(), each.get("body").asText()))
+                .toList();
     }
 
     /** Oldest first. */

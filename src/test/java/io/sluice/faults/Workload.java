@@ -114,7 +114,7 @@ final class Workload implements AutoCloseable {
                     .subscribe()
                     .with(
                             receipt -> acknowledge(own, new Stored(queue, receipt.offset(), body)),
-                            failure -> fail(body, failure));
+                            failure -> history.onFailed(body, failure));
             Threads.pause(SEND_EVERY_MS);
         }
         room.acquireUninterruptibly(MAX_IN_FLIGHT);
@@ -129,7 +129,7 @@ final class Workload implements AutoCloseable {
                 SendResult result = producer.send(RemotingClients.message(TOPIC, body), queue, 3000);
                 acknowledge(stock, new Stored(2, result.getQueueOffset(), body));
             } catch (MQClientException | MQBrokerException | RemotingException | InterruptedException e) {
-                fail(body, e);
+                history.onFailed(body, e);
             }
             Threads.pause(SEND_EVERY_MS);
         }
@@ -138,9 +138,5 @@ final class Workload implements AutoCloseable {
     private void acknowledge(Pulse pulse, Stored message) {
         history.acknowledged.add(message);
         pulse.beat();
-    }
-
-    private void fail(String body, Throwable failure) {
-        (String.valueOf(failure.getMessage()).contains("Not stored: ") ? history.refused : history.inDoubt).add(body);
     }
 }
