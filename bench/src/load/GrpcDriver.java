@@ -18,8 +18,8 @@ import org.apache.rocketmq.client.exception.MQClientException;
  * RocketMQ's gRPC SDK: asynchronous single sends, and a push consumer, which acknowledges each message. {@code --set}
  * takes grpcPort (by default the name server's), tls and consumeThreads.
  *
- * <p>The protocol can choose neither a queue nor where a new group starts. Sluice starts one at the beginning of a topic
- * under 10 minutes old, and RocketMQ while that is in memory. A run beyond those bounds reports a loss.
+ * <p>The protocol can choose neither a queue nor where a new group starts. Sluice starts one at the beginning of a
+ * topic under 10 minutes old, and RocketMQ while that is in memory. A run beyond those bounds reports a loss.
  */
 public final class GrpcDriver implements Driver {
     private static final ClientServiceProvider SDK = ClientServiceProvider.loadService();

@@ -23,7 +23,7 @@ import org.springframework.boot.SpringApplication;
 import org.springframework.boot.logging.LoggingSystem;
 import org.springframework.context.ConfigurableApplicationContext;
 
-/** {@link Depot} on rocketmq-v5-client-spring-boot-starter, given only Sluice's address. No topic exists at its start. */
+/** {@link Depot} on rocketmq-v5-client-spring-boot-starter, given only Sluice's address, and no topics. */
 class GrpcSpringBootIT {
     private static final Duration PATIENCE = Duration.ofSeconds(60);
 
