@@ -11,8 +11,11 @@ import io.sluice.cluster.bus.BusAddress;
 import io.sluice.cluster.bus.NodeCall;
 import io.sluice.wire.Settlement;
 import io.sluice.wire.batch.Batch;
+import io.vertx.core.Future;
 import java.net.InetSocketAddress;
 import java.util.List;
+import java.util.function.BiFunction;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** The calls with which a node serves its client from another node's broker. Each is that of {@link BrokerLink}. */
@@ -50,7 +53,7 @@ public final class LinkCall {
 
     public record Done() {}
 
-    static final NodeCall<LinkHost, Send, Appended> SEND = new NodeCall<>(
+    static final NodeCall<LinkHost, Send, Appended> SEND = ordered(
             "link.send",
             Send.class,
             Appended.class,
@@ -58,7 +61,7 @@ public final class LinkCall {
             (host, call) -> host.paced(
                     call.origin(), link -> link.send(call.topicId(), call.queue(), call.dueMs(), call.batch())));
 
-    static final NodeCall<LinkHost, Prepare, Done> PREPARE = new NodeCall<>(
+    static final NodeCall<LinkHost, Prepare, Done> PREPARE = ordered(
             "link.prepare",
             Prepare.class,
             Done.class,
@@ -68,14 +71,14 @@ public final class LinkCall {
                     link -> link.prepare(call.topicId(), call.queue(), call.message())
                             .map(new Done())));
 
-    static final NodeCall<LinkHost, Decide, TransactionService.Outcome> DECIDE = new NodeCall<>(
+    static final NodeCall<LinkHost, Decide, TransactionService.Outcome> DECIDE = ordered(
             "link.decide",
             Decide.class,
             TransactionService.Outcome.class,
             any -> SLOW_MS,
             (host, call) -> host.of(call.origin()).decide(call.id(), call.group(), call.commit()));
 
-    static final NodeCall<LinkHost, Recall, Done> RECALL = new NodeCall<>(
+    static final NodeCall<LinkHost, Recall, Done> RECALL = ordered(
             "link.recall",
             Recall.class,
             Done.class,
@@ -84,14 +87,14 @@ public final class LinkCall {
                     .recall(call.topicId(), call.messageId(), call.dueMs())
                     .map(new Done()));
 
-    static final NodeCall<LinkHost, Receive, MessageLeases> RECEIVE = new NodeCall<>(
+    static final NodeCall<LinkHost, Receive, MessageLeases> RECEIVE = ordered(
             "link.receive",
             Receive.class,
             MessageLeases.class,
             call -> call.request().limit() == 0 ? QUICK_MS + call.request().waitMs() : SLOW_MS,
             (host, call) -> host.of(call.origin()).receive(call.request(), () -> true));
 
-    static final NodeCall<LinkHost, Settle, Settlement.Result> SETTLE = new NodeCall<>(
+    static final NodeCall<LinkHost, Settle, Settlement.Result> SETTLE = ordered(
             "link.settle",
             Settle.class,
             Settlement.Result.class,
@@ -99,15 +102,25 @@ public final class LinkCall {
             (host, call) -> host.of(call.origin()).settle(call.settlement()));
 
     static final NodeCall<LinkHost, Poll, Checks> POLL =
-            new NodeCall<>("link.poll", Poll.class, Checks.class, any -> QUICK_MS + POLL_MS, LinkHost::poll);
+            ordered("link.poll", Poll.class, Checks.class, any -> QUICK_MS + POLL_MS, LinkHost::poll);
 
     static final NodeCall<LinkHost, Origin, Done> CLOSE =
-            new NodeCall<>("link.close", Origin.class, Done.class, any -> QUICK_MS, LinkHost::close);
+            ordered("link.close", Origin.class, Done.class, any -> QUICK_MS, LinkHost::close);
 
     public static final List<NodeCall<LinkHost, ?, ?>> ALL =
             List.of(SEND, PREPARE, DECIDE, RECALL, RECEIVE, SETTLE, POLL, CLOSE);
 
     private LinkCall() {}
+
+    /** Or a message could overtake an earlier one of its message group, and a close the answers before it. */
+    private static <Q, A> NodeCall<LinkHost, Q, A> ordered(
+            String id,
+            Class<Q> requestType,
+            Class<A> responseType,
+            ToLongFunction<Q> timeoutMs,
+            BiFunction<LinkHost, Q, Future<A>> handler) {
+        return new NodeCall<>(id, requestType, responseType, timeoutMs, handler, true);
+    }
 
     public static BusAddress addressOf(LiveBroker broker) {
         BusAddress usual = BusAddress.of(broker);

@@ -22,15 +22,26 @@ import java.util.function.ToLongFunction;
  * @param id names the call on the wire, and never changes
  * @param timeoutMs how long another node waits for the response to a request
  * @param handler answers a request with the service {@code S} of the node that receives it
+ * @param isOrdered whether it is handled in the order in which one context sent it and other such calls
  */
 public record NodeCall<S, Q, A>(
         String id,
         Class<Q> requestType,
         Class<A> responseType,
         ToLongFunction<Q> timeoutMs,
-        BiFunction<S, Q, Future<A>> handler) {
+        BiFunction<S, Q, Future<A>> handler,
+        boolean isOrdered) {
     static final String ID_HEADER = "call";
     static final String VERSION_HEADER = "version";
+
+    public NodeCall(
+            String id,
+            Class<Q> requestType,
+            Class<A> responseType,
+            ToLongFunction<Q> timeoutMs,
+            BiFunction<S, Q, Future<A>> handler) {
+        this(id, requestType, responseType, timeoutMs, handler, false);
+    }
 
     /** Answers in this process. A failure comes in the future, and is never thrown. */
     public Future<A> answer(S service, Q request) {
@@ -43,7 +54,7 @@ public record NodeCall<S, Q, A>(
                 .addHeader(ID_HEADER, id)
                 .addHeader(VERSION_HEADER, Integer.toString(NodeProtocol.VERSION))
                 .setSendTimeout(timeoutMs.applyAsLong(request));
-        return encode(request, context)
+        return encode(request, context, isOrdered)
                 .compose(json -> context.owner().eventBus().<Buffer>request(target.address(), json, options))
                 .recover(failure -> Future.failedFuture(explain(failure, target)))
                 .compose(reply -> context.executeBlocking(
@@ -51,13 +62,13 @@ public record NodeCall<S, Q, A>(
     }
 
     Future<Buffer> answerJson(S service, Buffer json, Context context) {
-        return context.executeBlocking(() -> NodeProtocol.readStrictly(json.getBytes(), requestType), false)
+        return context.executeBlocking(() -> NodeProtocol.readStrictly(json.getBytes(), requestType), isOrdered)
                 .compose(request -> answer(service, request))
-                .compose(response -> encode(response, context));
+                .compose(response -> encode(response, context, false));
     }
 
-    private static Future<Buffer> encode(Object value, Context context) {
-        return context.executeBlocking(() -> Buffer.buffer(NodeProtocol.write(value)), false);
+    private static Future<Buffer> encode(Object value, Context context, boolean inOrder) {
+        return context.executeBlocking(() -> Buffer.buffer(NodeProtocol.write(value)), inOrder);
     }
 
     private static SluiceException explain(Throwable failure, BusAddress target) {

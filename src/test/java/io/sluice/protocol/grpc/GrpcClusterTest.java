@@ -15,6 +15,8 @@ import io.sluice.generated.rocketmq.MessageType;
 import io.sluice.generated.rocketmq.Publishing;
 import io.sluice.generated.rocketmq.RecallMessageRequest;
 import io.sluice.generated.rocketmq.RecallMessageResponse;
+import io.sluice.generated.rocketmq.SendMessageRequest;
+import io.sluice.generated.rocketmq.SendMessageResponse;
 import io.sluice.generated.rocketmq.SendResultEntry;
 import io.sluice.generated.rocketmq.Settings;
 import io.sluice.generated.rocketmq.Subscription;
@@ -93,6 +95,25 @@ class GrpcClusterTest {
     static void stop() {
         connection.close();
         cluster.close();
+    }
+
+    @Test
+    void aMessageGroupKeepsItsOrderWithinOneSend() {
+        grpc.send("ordered", "first");
+        SendMessageRequest.Builder request = SendMessageRequest.newBuilder();
+        for (int i = 0; i < 50; i++) {
+            // A small message is quicker to pass on than the large one before it.
+            String body = "x".repeat(i % 10 == 0 ? 500_000 : 1);
+            request.addMessages(RawGrpc.message("ordered", body, system -> system.setMessageGroup("a")));
+        }
+
+        SendMessageResponse response = grpc.call("SendMessage", request, SendMessageResponse.getDefaultInstance());
+
+        assertThat(response.getStatus().getCode()).isEqualTo(Code.OK);
+        assertThat(response.getEntriesList().stream()
+                        .map(SendResultEntry::getOffset)
+                        .toList())
+                .isSorted();
     }
 
     @Test
