@@ -17,7 +17,6 @@ import io.vertx.core.Future;
 import java.util.UUID;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /** Passes one client's calls to another node's broker, where a {@link LinkHost} keeps its session. */
 final class RemoteLink implements OwnedLink {
@@ -32,8 +31,8 @@ final class RemoteLink implements OwnedLink {
     private final LinkCall.Origin origin;
     private long bytesInFlight;
 
-    /** Null once the link is closed. */
-    private Gateway.@Nullable Description described;
+    /** Goes up with each description, and at the close. */
+    private int version;
 
     RemoteLink(LiveBroker broker, CallerContext caller, String clientId, Consumer<TransactionService.Check> checker) {
         this.broker = LinkCall.addressOf(broker);
@@ -44,8 +43,7 @@ final class RemoteLink implements OwnedLink {
 
     @Override
     public void describe(Gateway.Description client) {
-        described = client;
-        poll(client);
+        poll(client, ++version);
     }
 
     @Override
@@ -86,13 +84,13 @@ final class RemoteLink implements OwnedLink {
 
     @Override
     public void close() {
-        described = null;
+        version++;
         call(LinkCall.CLOSE, origin);
     }
 
     /** A newer description has a poll of its own, which ends this one. */
-    private void poll(Gateway.Description client) {
-        if (client.equals(described)) {
+    private void poll(Gateway.Description client, int ofVersion) {
+        if (ofVersion == version) {
             call(LinkCall.POLL, new LinkCall.Poll(origin, client))
                     .compose(
                             asked -> {
@@ -100,7 +98,7 @@ final class RemoteLink implements OwnedLink {
                                 return Future.succeededFuture();
                             },
                             failure -> caller.context().owner().timer(AFTER_A_FAULT_MS))
-                    .onComplete(done -> poll(client));
+                    .onComplete(done -> poll(client, ofVersion));
         }
     }
 
