@@ -28,6 +28,7 @@ final class GrpcCall {
     private final IntConsumer onBuffered;
     private final Promise<Void> closed = Promise.promise();
     private final Promise<Void> arrived = Promise.promise();
+    private final Promise<Void> cutOff = Promise.promise();
     private @Nullable GrpcServerRequest<Buffer, Buffer> call;
     private boolean ended;
     private long unsentBytes;
@@ -115,6 +116,11 @@ final class GrpcCall {
         return closed.future();
     }
 
+    /** Completes only if some of its answer could not be sent. */
+    Future<Void> cutOff() {
+        return cutOff.future();
+    }
+
     /** 0 if the call has no deadline. */
     long timeoutMs() {
         return call == null ? 0 : call.timeout();
@@ -182,7 +188,10 @@ final class GrpcCall {
             if (isOpen() && call != null) {
                 byte[] bytes = response.toByteArray();
                 countUnsent(bytes.length);
-                call.response().write(Buffer.buffer(bytes)).onComplete(sent -> countUnsent(-bytes.length));
+                call.response()
+                        .write(Buffer.buffer(bytes))
+                        .onComplete(sent -> countUnsent(-bytes.length))
+                        .onFailure(unsent -> cutOff.tryComplete());
                 onBuffered.accept(bytes.length);
             }
         }

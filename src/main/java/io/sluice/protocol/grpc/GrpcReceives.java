@@ -72,6 +72,8 @@ record GrpcReceives(GrpcRoutes routes) {
                 client.renewer().settle(source, List.of(message.lease().id()), instead);
             }
         }
+        List<Long> leases = delivered.stream().map(MessageLeases.Leased::id).toList();
+        call.cutOff().onSuccess(unseen -> client.renewer().lapseNow(source, leases));
         if (request.getAutoRenew()) {
             Long timeoutMs = RetrySchedule.of(
                             routes.catalog(),

@@ -65,6 +65,12 @@ final class LeaseRenewer {
         end(any -> true, Settlement.Answer.extend(AFTER_LOSS_MS));
     }
 
+    /** For an answer that was cut off. It is an attempt too, or a message that its client refuses would never end. */
+    void lapseNow(Source source, List<Long> leases) {
+        remove(source, leases);
+        settle(source, leases, Settlement.Answer.extend(1));
+    }
+
     void onTick() {
         long nowMs = MonotonicClock.nowMs();
         end(each -> each.untilMs() <= nowMs, Settlement.Answer.extend(1));

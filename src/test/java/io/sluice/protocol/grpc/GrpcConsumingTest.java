@@ -15,6 +15,8 @@ import io.sluice.generated.rocketmq.ClientType;
 import io.sluice.generated.rocketmq.Code;
 import io.sluice.generated.rocketmq.FilterExpression;
 import io.sluice.generated.rocketmq.FilterType;
+import io.sluice.generated.rocketmq.HeartbeatRequest;
+import io.sluice.generated.rocketmq.HeartbeatResponse;
 import io.sluice.generated.rocketmq.NotifyClientTerminationRequest;
 import io.sluice.generated.rocketmq.NotifyClientTerminationResponse;
 import io.sluice.generated.rocketmq.ReceiveMessageRequest;
@@ -171,6 +173,21 @@ class GrpcConsumingTest {
         assertThat(grpc.awaitMessages(simple()).only().getDeliveryAttempt()).isEqualTo(1);
     }
 
+    /** The Go and Rust SDKs do not repeat the id of such a receive. */
+    @Test
+    void aMessageWhoseAnswerWasCutOffIsNotRenewed() {
+        grpc.send(message(topic, "", system -> {}).setBody(ByteString.copyFrom(new byte[3 << 20])));
+        RawGrpc.Stream cutOff = grpc.open("ReceiveMessage", false)
+                .write(pushed().setLongPollingTimeout(duration(Duration.ofSeconds(20)))
+                        .build())
+                .end();
+        await().until(cutOff::isBeingAnswered);
+
+        cutOff.cancel();
+
+        assertThat(grpc.awaitMessages(pushed()).only().getDeliveryAttempt()).isEqualTo(2);
+    }
+
     @Test
     void eachMemberGetsOnlyWhatItsFilterAcceptsAndMayChangeIt() {
         RawGrpc other = grpc.with("x-mq-client-id", "two");
@@ -302,7 +319,11 @@ class GrpcConsumingTest {
     }
 
     private ChangeInvisibleDurationResponse change(String handle, Duration duration, boolean suspend) {
-        return grpc.call(
+        return change(grpc, handle, duration, suspend);
+    }
+
+    private ChangeInvisibleDurationResponse change(RawGrpc client, String handle, Duration duration, boolean suspend) {
+        return client.call(
                 "ChangeInvisibleDuration",
                 ChangeInvisibleDurationRequest.newBuilder()
                         .setGroup(named(group))
