@@ -11,6 +11,7 @@ import io.sluice.generated.rocketmq.ForwardMessageToDeadLetterQueueResponse;
 import io.sluice.generated.rocketmq.Resource;
 import io.sluice.generated.rocketmq.Status;
 import io.sluice.wire.Consumption;
+import io.sluice.wire.Language;
 import io.sluice.wire.Settlement;
 import io.vertx.core.Future;
 import java.util.List;
@@ -51,7 +52,7 @@ record GrpcAcks(GrpcRoutes routes) {
                         request.getTopic(),
                         request.getReceiptHandle(),
                         client,
-                        handle -> answerTo(request, handle))
+                        handle -> answerTo(request, handle, client.language()))
                 .map(status -> ChangeInvisibleDurationResponse.newBuilder()
                         .setStatus(status)
                         .setReceiptHandle(request.getReceiptHandle())
@@ -72,14 +73,21 @@ record GrpcAcks(GrpcRoutes routes) {
     }
 
     /** A push consumer reports a failure this way. Its own idea of the wait may be minutes old. */
-    private Settlement.Answer answerTo(ChangeInvisibleDurationRequest request, ReceiptHandle handle) {
+    private Settlement.Answer answerTo(
+            ChangeInvisibleDurationRequest request, ReceiptHandle handle, Language language) {
         if (handle.isRenewed() && !request.getSuspend()) {
             RetrySchedule schedule = RetrySchedule.of(
                     routes.catalog(),
                     request.getGroup().getName(),
                     request.getTopic().getName());
-            return new Settlement.Answer(
-                    Settlement.Kind.FAIL, "Its listener reported a failure.", schedule.retryAfterMs(handle.attempt()));
+            // Only Go's lets the application extend a lease, which differs from a failure in nothing but its time.
+            if (language != Language.GO
+                    || Times.msOf(request.getInvisibleDuration()) == schedule.delayMs(handle.attempt())) {
+                return new Settlement.Answer(
+                        Settlement.Kind.FAIL,
+                        "Its listener reported a failure.",
+                        schedule.retryAfterMs(handle.attempt()));
+            }
         }
         long ms = Refusal.as(
                 Code.ILLEGAL_INVISIBLE_TIME,

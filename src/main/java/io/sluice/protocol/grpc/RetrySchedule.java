@@ -60,7 +60,7 @@ record RetrySchedule(SubscriptionSettings settings, List<Long> delaysMs) {
         return policy.setCustomizedBackoff(delays).build();
     }
 
-    private long delayMs(int failures) {
+    long delayMs(int failures) {
         return settings.backoffMs() != null || settings.maxBackoffMs() != null
                 ? settings.backoffAfter(failures)
                 : delaysMs.get(Math.max(1, Math.min(failures, delaysMs.size())) - 1);

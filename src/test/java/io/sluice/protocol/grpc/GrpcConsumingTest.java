@@ -189,6 +189,20 @@ class GrpcConsumingTest {
     }
 
     @Test
+    void aGoPushConsumerExtendsALeaseWithAnyTimeButItsBackOff() {
+        grpc.send(topic, "slow", "failing");
+        RawGrpc go = grpc.with("x-mq-client-id", "two").with("x-mq-language", "GO");
+        String slow = go.awaitMessages(pushed().setBatchSize(1)).only().getReceiptHandle();
+        String failing = go.awaitMessages(pushed()).only().getReceiptHandle();
+
+        change(go, slow, Duration.ofMinutes(5), false);
+        change(go, failing, Duration.ofSeconds(1), false);
+
+        assertThat(go.acknowledge(group, topic, slow).getCode()).isEqualTo(Code.OK);
+        assertThat(go.acknowledge(group, topic, failing).getCode()).isEqualTo(Code.INVALID_RECEIPT_HANDLE);
+    }
+
+    @Test
     void eachMemberGetsOnlyWhatItsFilterAcceptsAndMayChangeIt() {
         RawGrpc other = grpc.with("x-mq-client-id", "two");
         grpc.receive(tagged("a"));
