@@ -49,6 +49,7 @@ final class ConsumerState {
     private final Map<Wait, Future<MessageLeases>> waits = new HashMap<>();
     private final Set<Runnable> receives = new HashSet<>();
     private boolean isPushed;
+    private boolean knowsType;
 
     /** Null unless it is a lite consumer. It is replaced, and never changed, since other threads read it. */
     private @Nullable Set<String> liteTopics;
@@ -60,9 +61,6 @@ final class ConsumerState {
     /** The settings list every topic. */
     void set(ClientType type, String group, Map<String, Filter> filters) {
         isPushed = type == ClientType.PUSH_CONSUMER || type == ClientType.LITE_PUSH_CONSUMER;
-        if (liteTopics == null && (type == ClientType.LITE_PUSH_CONSUMER || type == ClientType.LITE_SIMPLE_CONSUMER)) {
-            liteTopics = Set.of();
-        }
         for (Entry entry : all()) {
             if (!filters.containsKey(entry.topic())) {
                 byTopic.remove(entry.topic());
@@ -71,6 +69,20 @@ final class ConsumerState {
         }
         filters.forEach((topic, filter) -> put(group, topic, filter));
         client.describe();
+        noteType(type);
+    }
+
+    /** Its settings say this, and so does each heartbeat. */
+    void noteType(ClientType type) {
+        if (liteTopics == null && (type == ClientType.LITE_PUSH_CONSUMER || type == ClientType.LITE_SIMPLE_CONSUMER)) {
+            liteTopics = Set.of();
+        }
+        knowsType |= type != ClientType.CLIENT_TYPE_UNSPECIFIED;
+    }
+
+    /** Whether it is known which lite topics it reads. After a reconnect, a receive can come before that. */
+    boolean knowsLiteTopics() {
+        return knowsType || liteTopics != null;
     }
 
     /** A change is not announced before a receive has it. */

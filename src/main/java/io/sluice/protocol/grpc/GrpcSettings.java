@@ -6,6 +6,7 @@ import io.sluice.generated.rocketmq.Code;
 import io.sluice.generated.rocketmq.ExponentialBackoff;
 import io.sluice.generated.rocketmq.FilterExpression;
 import io.sluice.generated.rocketmq.FilterType;
+import io.sluice.generated.rocketmq.HeartbeatRequest;
 import io.sluice.generated.rocketmq.HeartbeatResponse;
 import io.sluice.generated.rocketmq.Metric;
 import io.sluice.generated.rocketmq.OffsetOption;
@@ -70,7 +71,8 @@ record GrpcSettings(GrpcRoutes routes, int maxMessageBytes) {
     }
 
     /** A consumer that is too busy to receive stays a member. */
-    HeartbeatResponse heartbeat(GrpcClient client) {
+    HeartbeatResponse heartbeat(HeartbeatRequest request, GrpcClient client) {
+        client.subscriptions().noteType(request.getClientType());
         joinAll(client);
         return HeartbeatResponse.newBuilder().setStatus(Statuses.OK).build();
     }

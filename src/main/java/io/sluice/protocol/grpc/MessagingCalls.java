@@ -77,7 +77,7 @@ final class MessagingCalls {
                 HeartbeatRequest.parser(),
                 HeartbeatResponse.getDefaultInstance(),
                 (request, now) -> List.of(),
-                (request, client) -> Future.succeededFuture(settings.heartbeat(client)));
+                (request, client) -> Future.succeededFuture(settings.heartbeat(request, client)));
         add(
                 "NotifyClientTermination",
                 NotifyClientTerminationRequest.parser(),

@@ -5,6 +5,7 @@ import io.sluice.catalog.command.FirstUse;
 import io.sluice.generated.rocketmq.Code;
 import io.sluice.generated.rocketmq.ReceiveMessageRequest;
 import io.sluice.model.BrokerRoute;
+import io.sluice.model.MessageType;
 import io.sluice.model.SluiceException;
 import io.sluice.model.TopicRoute;
 import io.sluice.security.RequiredPermission;
@@ -103,7 +104,7 @@ final class PendingReceive {
             TopicRoute route = routes.find(entry.topic());
             List<String> brokers = route == null ? List.of() : brokersOf(route);
             ready.retainAll(brokers);
-            if (route == null || brokers.isEmpty() || !client.isWritable()) {
+            if (route == null || brokers.isEmpty() || !client.isWritable() || mayTakeOthersLiteTopics()) {
                 isBusy = true;
                 client.context().owner().setTimer(REST_MS, rested -> {
                     isBusy = false;
@@ -117,6 +118,10 @@ final class PendingReceive {
         } catch (SluiceException refusal) {
             result.tryFail(refusal);
         }
+    }
+
+    private boolean mayTakeOthersLiteTopics() {
+        return !client.subscriptions().knowsLiteTopics() && routes.typeOf(entry.topic()) == MessageType.LITE;
     }
 
     private void take(String broker, long topicId, boolean hasOthers) {

@@ -202,6 +202,25 @@ class GrpcConsumingTest {
         assertThat(go.acknowledge(group, topic, failing).getCode()).isEqualTo(Code.INVALID_RECEIPT_HANDLE);
     }
 
+    /** After a reconnect a receive can come before the settings, which say whether it is a lite consumer. */
+    @Test
+    void aClientThatHasNotSaidItsTypeGetsNoLiteTopic() {
+        topic += "-lite";
+        grpc.send(message(topic, "another's", system -> system.setLiteTopic("theirs")));
+
+        assertThat(grpc.receive(simple().setLongPollingTimeout(duration(Duration.ofMillis(300))))
+                        .bodies())
+                .isEmpty();
+
+        RawGrpc.Stream waiting =
+                grpc.start("ReceiveMessage", simple().setLongPollingTimeout(duration(Duration.ofSeconds(20))));
+        grpc.call(
+                "Heartbeat",
+                HeartbeatRequest.newBuilder().setClientType(ClientType.SIMPLE_CONSUMER),
+                HeartbeatResponse.getDefaultInstance());
+        assertThat(waiting.received().bodies()).containsExactly("another's");
+    }
+
     @Test
     void eachMemberGetsOnlyWhatItsFilterAcceptsAndMayChangeIt() {
         RawGrpc other = grpc.with("x-mq-client-id", "two");
