@@ -9,9 +9,11 @@ import io.sluice.model.ErrorCode;
 import io.sluice.model.Filter;
 import io.sluice.model.SubscriptionSettings;
 import io.vertx.core.Future;
+import io.vertx.core.Promise;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -46,7 +48,7 @@ final class ConsumerState {
 
     private final GrpcClient client;
     private final Map<String, Entry> byTopic = new HashMap<>();
-    private final Map<Wait, Future<MessageLeases>> waits = new HashMap<>();
+    private final Map<Wait, Set<Promise<MessageLeases>>> waits = new HashMap<>();
     private final Set<Runnable> receives = new HashSet<>();
     private boolean isPushed;
     private boolean knowsType;
@@ -134,18 +136,26 @@ final class ConsumerState {
                 liteTopics);
     }
 
-    /** Receives that want the same share one wait, which outlasts those that another broker has answered. */
-    Future<MessageLeases> await(String broker, Entry entry, long topicId) {
+    /**
+     * Receives that want the same share one wait, which outlasts those that another broker has answered. It forgets
+     * each that is {@code done}, or it would keep their messages in memory.
+     */
+    Future<MessageLeases> await(String broker, Entry entry, long topicId, Future<?> done) {
         Wait key = new Wait(broker, request(entry, topicId, 0, 0).waiting(WAIT_MS));
-        Future<MessageLeases> known = waits.get(key);
-        if (known != null && !known.isComplete()) {
-            return known;
+        boolean isFirst = !waits.containsKey(key);
+        Set<Promise<MessageLeases>> sharers = waits.computeIfAbsent(key, first -> new LinkedHashSet<>());
+        Promise<MessageLeases> own = Promise.promise();
+        sharers.add(own);
+        done.onComplete(over -> sharers.remove(own));
+        if (isFirst) {
+            Future.succeededFuture()
+                    .compose(now -> client.link(broker).receive(key.request(), () -> true))
+                    .onComplete(woken -> {
+                        waits.remove(key);
+                        List.copyOf(sharers).forEach(each -> each.handle(woken));
+                    });
         }
-        Future<MessageLeases> wait =
-                Future.succeededFuture().compose(now -> client.link(broker).receive(key.request(), () -> true));
-        waits.put(key, wait);
-        wait.onComplete(done -> waits.remove(key, wait));
-        return wait;
+        return own.future();
     }
 
     /** Until {@code done}, {@link #wake} runs it. */

@@ -148,7 +148,7 @@ final class PendingReceive {
     /** After a failure the broker is asked for messages, which tells whether the client must hear of it. */
     private void await(String broker, long topicId) {
         client.subscriptions()
-                .await(broker, entry, topicId)
+                .await(broker, entry, topicId, result.future())
                 .recover(failure -> client.context().owner().timer(REST_MS).map(MessageLeases.READY))
                 .onSuccess(woken -> {
                     awaited.remove(broker);
