@@ -33,6 +33,7 @@ final class PendingReceive {
     private static final long BEFORE_DEADLINE_MS = 1000;
 
     private static final long REST_MS = 200;
+    private static final long AFTER_A_FAULT_MS = 1000;
 
     /** {@code leases} are not empty. */
     record Taken(LeaseRenewer.Source source, List<MessageLeases.Leased> leases) {}
@@ -135,9 +136,15 @@ final class PendingReceive {
                     if (failure == null && !got.leases().isEmpty()) {
                         result.complete(Optional.of(
                                 new Taken(new LeaseRenewer.Source(broker, entry.group(), topicId), got.leases())));
-                    } else if (failure == null
-                            || (hasOthers
-                                    && SluiceException.from(failure).code().isTemporary())) {
+                    } else if (failure == null) {
+                        step();
+                    } else if (hasOthers && SluiceException.from(failure).code().isTemporary()) {
+                        // It may well say at once that it has messages, and fail again.
+                        awaited.add(broker);
+                        client.context().owner().setTimer(AFTER_A_FAULT_MS, rested -> {
+                            awaited.remove(broker);
+                            step();
+                        });
                         step();
                     } else {
                         result.fail(failure);

@@ -15,6 +15,7 @@ import io.sluice.generated.rocketmq.MessageType;
 import io.sluice.generated.rocketmq.Publishing;
 import io.sluice.generated.rocketmq.RecallMessageRequest;
 import io.sluice.generated.rocketmq.RecallMessageResponse;
+import io.sluice.generated.rocketmq.ReceiveMessageRequest;
 import io.sluice.generated.rocketmq.SendMessageRequest;
 import io.sluice.generated.rocketmq.SendMessageResponse;
 import io.sluice.generated.rocketmq.SendResultEntry;
@@ -28,9 +29,11 @@ import io.sluice.testing.GuardedNode;
 import io.sluice.testing.Http;
 import io.sluice.testing.RawGrpc;
 import io.sluice.testing.TestCluster;
+import io.sluice.testing.TroubledDisk;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -42,6 +45,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** A client that can reach one node only, and that node has no broker. Access is controlled. */
 class GrpcClusterTest {
+    private static final TroubledDisk DISK = new TroubledDisk();
+
     private static TestCluster cluster;
 
     private static RawGrpc connection;
@@ -55,6 +60,7 @@ class GrpcClusterTest {
         TestCluster.together(
                 index -> cluster.add(
                         index,
+                        DISK,
                         "aclEnable=true",
                         "clusterSecretFile=" + secret,
                         "transactionTimeOut=200",
@@ -114,6 +120,27 @@ class GrpcClusterTest {
                         .map(SendResultEntry::getOffset)
                         .toList())
                 .isSorted();
+    }
+
+    /** Each try leases messages to nobody. */
+    @Test
+    void aBrokerThatCannotWriteIsNotAskedAgainAtOnce() {
+        ReceiveMessageRequest.Builder one = receiveFrom("resting", "unwritable").setBatchSize(1);
+        for (int i = 0; i < 20; i++) {
+            grpc.send(RawGrpc.message("unwritable", "x", system -> system.setMessageGroup("a")));
+        }
+        grpc.awaitMessages(one);
+
+        DISK.failWrites = true;
+        try {
+            assertThat(grpc.receive(one.setLongPollingTimeout(RawGrpc.duration(Duration.ofMillis(500))))
+                            .bodies())
+                    .isEmpty();
+        } finally {
+            DISK.failWrites = false;
+        }
+
+        assertThat(grpc.awaitMessages(one.setBatchSize(32)).bodies()).hasSizeGreaterThan(15);
     }
 
     @Test
