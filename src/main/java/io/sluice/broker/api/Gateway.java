@@ -12,6 +12,9 @@ public interface Gateway {
         /** Throws {@code UNAVAILABLE} if the broker has no master now. */
         BrokerLink to(String broker);
 
+        /** Fails the calls to masters that have been replaced, which would else wait for their timeouts. */
+        void dropStale();
+
         /** Tells the brokers that it has a link to, now or later. */
         void describe(Description client);
     }

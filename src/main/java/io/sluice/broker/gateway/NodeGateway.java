@@ -13,8 +13,8 @@ import io.sluice.model.ErrorCode;
 import io.sluice.model.Text;
 import io.vertx.core.Context;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -45,15 +45,17 @@ public final class NodeGateway implements Gateway {
         return new ClientLinks(caller, client, checker);
     }
 
-    /** Lets go of a broker that has stopped. */
-    private @Nullable Own findOwn(String broker) {
+    /** As in {@link Open}; null if there is none. It lets go of a broker in this process that has stopped. */
+    private @Nullable Object masterOf(String broker) {
         BrokerState state = ownBroker.get();
         if (state == null) {
             own = null;
         } else if (own == null || !own.state().store().equals(state.store())) {
             own = new Own(state, new BrokerLoop(state, routes, context));
         }
-        return own != null && own.state().options().name().equals(broker) ? own : null;
+        return own != null && own.state().options().name().equals(broker)
+                ? own.sessions()
+                : routes.serving().findBroker(broker);
     }
 
     private final class ClientLinks implements Links {
@@ -73,26 +75,36 @@ public final class NodeGateway implements Gateway {
 
         @Override
         public BrokerLink to(String broker) {
-            Own here = findOwn(broker);
-            LiveBroker live = routes.serving().findBroker(broker);
-            Object master = here != null ? here.sessions() : live;
+            Object master = masterOf(broker);
             Open open = links.get(broker);
-            if (open != null && !open.master().equals(master)) {
-                links.remove(broker);
-                open.link().close();
-            } else if (open != null) {
+            if (open != null && open.master().equals(master)) {
                 return open.link();
+            }
+            if (open != null) {
+                dropStale();
+                return to(broker); // those that heard of the failures may have opened the next link
             }
             if (master == null || !caller.isOpen()) {
                 throw ErrorCode.UNAVAILABLE.exception("The broker " + Text.quote(broker) + " cannot be reached.");
             }
             Consumer<TransactionService.Check> ask = check -> checker.accept(broker, check);
-            OwnedLink link = here != null
-                    ? new LocalLink(here.sessions(), caller, ask)
-                    : new RemoteLink(Objects.requireNonNull(live), caller, client.id(), ask);
+            OwnedLink link = master instanceof LiveBroker live
+                    ? new RemoteLink(live, caller, client.id(), ask)
+                    : new LocalLink((SessionFactory) master, caller, ask);
             link.describe(client);
             links.put(broker, new Open(master, link));
             return link;
+        }
+
+        @Override
+        public void dropStale() {
+            for (String broker : List.copyOf(links.keySet())) {
+                Open open = links.get(broker);
+                if (open != null && !open.master().equals(masterOf(broker))) {
+                    links.remove(broker);
+                    open.link().abandon();
+                }
+            }
         }
 
         @Override

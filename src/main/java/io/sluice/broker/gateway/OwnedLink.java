@@ -8,4 +8,9 @@ interface OwnedLink extends BrokerLink {
     void describe(Gateway.Description client);
 
     void close();
+
+    /** As {@link #close}, when its master will answer no more. */
+    default void abandon() {
+        close();
+    }
 }

@@ -9,11 +9,16 @@ import io.sluice.broker.api.TransactionService;
 import io.sluice.cluster.LiveBroker;
 import io.sluice.cluster.bus.BusAddress;
 import io.sluice.cluster.bus.NodeCall;
+import io.sluice.model.ErrorCode;
 import io.sluice.model.SendFailure;
 import io.sluice.model.SluiceException;
 import io.sluice.wire.Settlement;
 import io.sluice.wire.batch.Batch;
 import io.vertx.core.Future;
+import io.vertx.core.Promise;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
 import java.util.UUID;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
@@ -29,6 +34,7 @@ final class RemoteLink implements OwnedLink {
     private final CallerContext caller;
     private final Consumer<TransactionService.Check> checker;
     private final LinkCall.Origin origin;
+    private final Set<Promise<?>> unanswered = new HashSet<>();
     private long bytesInFlight;
 
     /** Goes up with each description, and at the close. */
@@ -88,6 +94,14 @@ final class RemoteLink implements OwnedLink {
         call(LinkCall.CLOSE, origin);
     }
 
+    @Override
+    public void abandon() {
+        List<Promise<?>> calls = List.copyOf(unanswered);
+        close();
+        calls.forEach(call ->
+                call.tryFail(ErrorCode.UNAVAILABLE.exception("The " + broker.label() + " has lost its master.")));
+    }
+
     /** A newer description has a poll of its own, which ends this one. */
     private void poll(Gateway.Description client, int ofVersion) {
         if (ofVersion == version) {
@@ -114,6 +128,9 @@ final class RemoteLink implements OwnedLink {
     }
 
     private <Q, A> Future<A> call(NodeCall<LinkHost, Q, A> call, Q request) {
-        return call.send(broker, request, caller.context());
+        Promise<A> answer = Promise.promise();
+        unanswered.add(answer);
+        call.send(broker, request, caller.context()).onComplete(answer::tryComplete, answer::tryFail);
+        return answer.future().andThen(done -> unanswered.remove(answer));
     }
 }

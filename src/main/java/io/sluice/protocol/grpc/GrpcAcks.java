@@ -111,9 +111,12 @@ record GrpcAcks(GrpcRoutes routes) {
                     List<Long> lease = List.of(handle.lease());
                     // Not every SDK tries again, so after a failure the lease must be left to lapse.
                     client.renewer().remove(source, lease);
-                    return client.renewer().settle(source, lease, answer.apply(handle));
+                    Settlement.Answer given = answer.apply(handle);
+                    return (given.kind() == Settlement.Kind.ACK
+                                    ? client.acks().acknowledge(source, handle.lease())
+                                    : client.renewer().settle(source, lease, given))
+                            .map(result -> result.lapsed().contains(handle.lease()) ? LAPSED : Statuses.OK);
                 })
-                .map(result -> result.lapsed().isEmpty() ? Statuses.OK : LAPSED)
                 .otherwise(Statuses::of);
     }
 }

@@ -10,6 +10,7 @@ import io.vertx.core.http.HttpServerRequest;
 import io.vertx.grpc.common.GrpcMessage;
 import io.vertx.grpc.common.GrpcStatus;
 import io.vertx.grpc.server.GrpcServerRequest;
+import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +21,11 @@ final class GrpcCall {
     private static final int MAX_STALLED_TICKS = 30;
 
     private static final long HTTP2_CANCEL = 8;
+
+    /** A flag and a length come before each message. */
+    private static final int PREFIX_BYTES = 1 + Integer.BYTES;
+
+    private static final byte UNCOMPRESSED = 0;
 
     private final HttpServerRequest http;
     private final @Nullable Rpc<?> rpc;
@@ -183,18 +189,29 @@ final class GrpcCall {
         end();
     }
 
+    /** They are framed here and written as one. The library would make two HTTP/2 frames of each. */
     private void write(List<Message> responses) {
-        for (Message response : responses) {
-            if (isOpen() && call != null) {
-                byte[] bytes = response.toByteArray();
-                countUnsent(bytes.length);
-                call.response()
-                        .write(Buffer.buffer(bytes))
-                        .onComplete(sent -> countUnsent(-bytes.length))
-                        .onFailure(unsent -> cutOff.tryComplete());
-                onBuffered.accept(bytes.length);
-            }
+        if (!isOpen() || call == null) {
+            return;
         }
+        int size = 0;
+        for (Message response : responses) {
+            size += PREFIX_BYTES + response.getSerializedSize();
+        }
+        ByteBuffer framed = ByteBuffer.allocate(size);
+        for (Message response : responses) {
+            framed.put(UNCOMPRESSED).putInt(response.getSerializedSize()).put(response.toByteArray());
+        }
+        if (!http.response().headWritten()) {
+            call.response().writeHead();
+        }
+        long bytes = size;
+        countUnsent(bytes);
+        http.response()
+                .write(Buffer.buffer(framed.array()))
+                .onComplete(sent -> countUnsent(-bytes))
+                .onFailure(unsent -> cutOff.tryComplete());
+        onBuffered.accept(size);
     }
 
     private void countUnsent(long bytes) {

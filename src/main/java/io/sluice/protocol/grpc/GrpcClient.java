@@ -42,6 +42,7 @@ final class GrpcClient implements CallerContext {
     private final Gateway.Links links;
     private final ConsumerState subscriptions = new ConsumerState(this);
     private final LeaseRenewer renewer = new LeaseRenewer(this);
+    private final AckBatcher acks = new AckBatcher(this);
     private final Set<String> producedTopics = new LinkedHashSet<>();
     private @Nullable GrpcCall telemetry;
     private long heapBytes;
@@ -90,6 +91,10 @@ final class GrpcClient implements CallerContext {
 
     ConsumerState subscriptions() {
         return subscriptions;
+    }
+
+    AckBatcher acks() {
+        return acks;
     }
 
     LeaseRenewer renewer() {
@@ -154,6 +159,7 @@ final class GrpcClient implements CallerContext {
     }
 
     void onTick() {
+        links.dropStale();
         renewer.onTick();
         if (++silentTicks > MAX_SILENT_TICKS || !security.isStillAuthorized()) {
             onLost();
@@ -178,6 +184,7 @@ final class GrpcClient implements CallerContext {
     }
 
     void onLost() {
+        acks.flush();
         if (!stopping) {
             renewer.lapseSoon();
         }

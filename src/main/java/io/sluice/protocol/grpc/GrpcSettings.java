@@ -38,7 +38,11 @@ import java.util.stream.Stream;
 
 /** The handshake, heartbeats and lite subscriptions: what a client says of itself, and what it is told. */
 record GrpcSettings(GrpcRoutes routes, int maxMessageBytes) {
-    private static final int RECEIVE_BATCH = 32;
+    /** A push consumer has one receive open on each broker, so this bounds its rate. Its cache bounds what it holds. */
+    private static final int RECEIVE_BATCH = 256;
+
+    /** A FIFO consumer may handle a batch's messages one after another. */
+    private static final int FIFO_BATCH = 32;
 
     /** A push consumer's close waits for its open receives. */
     private static final long LONG_POLL_MS = 5000;
@@ -154,7 +158,8 @@ record GrpcSettings(GrpcRoutes routes, int maxMessageBytes) {
                 .setFifo(ordered.isPresent())
                 .setReceiveBatchSize(Math.min(
                         Consumption.MAX_RECEIVED,
-                        Objects.requireNonNullElse(schedule.settings().pullBatch(), RECEIVE_BATCH)))
+                        Objects.requireNonNullElse(
+                                schedule.settings().pullBatch(), ordered.isPresent() ? FIFO_BATCH : RECEIVE_BATCH)))
                 .setLongPollingTimeout(Times.duration(LONG_POLL_MS))
                 .setLiteSubscriptionQuota(ConsumerState.MAX_LITE_TOPICS)
                 .setMaxLiteTopicSize(GrpcMessages.MAX_LITE_TOPIC_LENGTH);

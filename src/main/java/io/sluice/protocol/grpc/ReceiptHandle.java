@@ -12,7 +12,8 @@ import java.util.regex.Pattern;
  * @param isRenewed whether it went to a push consumer
  */
 record ReceiptHandle(String broker, long topicId, long lease, int attempt, boolean isRenewed) {
-    private static final Pattern FORM = Pattern.compile("(.{1,255}):([0-9a-f]{16}):([0-9a-f]{16}):([0-9]{1,9}):([ps])");
+    private static final Pattern FORM =
+            Pattern.compile("([^:]{1,255}):([0-9a-f]{16}):([0-9a-f]{16}):([0-9]{1,9}):([ps])");
 
     /** The topic's id is the client's word, so it must be that of the topic whose rights were checked. */
     static ReceiptHandle parse(String text, long topicId) {
