@@ -7,12 +7,15 @@ import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
+import io.vertx.core.Promise;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.eventbus.DeliveryOptions;
 import io.vertx.core.eventbus.ReplyException;
 import io.vertx.core.eventbus.ReplyFailure;
 import java.io.IOException;
+import java.util.concurrent.Callable;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.function.ToLongFunction;
 
 /**
@@ -54,21 +57,37 @@ public record NodeCall<S, Q, A>(
                 .addHeader(ID_HEADER, id)
                 .addHeader(VERSION_HEADER, Integer.toString(NodeProtocol.VERSION))
                 .setSendTimeout(timeoutMs.applyAsLong(request));
-        return encode(request, context, isOrdered)
-                .compose(json -> context.owner().eventBus().<Buffer>request(target.address(), json, options))
+        return onWorker(
+                        () -> Buffer.buffer(NodeProtocol.write(request)),
+                        json -> context.owner().eventBus().<Buffer>request(target.address(), json, options),
+                        context)
                 .recover(failure -> Future.failedFuture(explain(failure, target)))
                 .compose(reply -> context.executeBlocking(
                         () -> NodeProtocol.readLeniently(reply.body().getBytes(), responseType), false));
     }
 
     Future<Buffer> answerJson(S service, Buffer json, Context context) {
-        return context.executeBlocking(() -> NodeProtocol.readStrictly(json.getBytes(), requestType), isOrdered)
-                .compose(request -> answer(service, request))
-                .compose(response -> encode(response, context, false));
+        return onWorker(
+                        () -> NodeProtocol.readStrictly(json.getBytes(), requestType),
+                        request -> answer(service, request),
+                        context)
+                .compose(response -> context.executeBlocking(() -> Buffer.buffer(NodeProtocol.write(response)), false));
     }
 
-    private static Future<Buffer> encode(Object value, Context context, boolean inOrder) {
-        return context.executeBlocking(() -> Buffer.buffer(NodeProtocol.write(value)), inOrder);
+    /**
+     * The worker itself queues {@code then} on the context. If that were chained to the worker's future, it would run
+     * at once for a job that had finished already, ahead of those of earlier calls.
+     */
+    private <T, R> Future<R> onWorker(Callable<T> job, Function<T, Future<R>> then, Context context) {
+        Promise<T> done = Promise.promise();
+        Future<R> result = done.future().compose(then);
+        Callable<T> queueing = () -> {
+            T value = job.call();
+            context.runOnContext(turn -> done.complete(value));
+            return value;
+        };
+        context.executeBlocking(queueing, isOrdered).onFailure(done::fail);
+        return result;
     }
 
     private static SluiceException explain(Throwable failure, BusAddress target) {

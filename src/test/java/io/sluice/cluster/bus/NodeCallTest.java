@@ -2,6 +2,7 @@ package io.sluice.cluster.bus;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import io.sluice.cluster.NodeProtocol;
 import io.sluice.model.ErrorCode;
@@ -9,10 +10,13 @@ import io.sluice.model.SendFailure;
 import io.sluice.model.SluiceException;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
+import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.eventbus.DeliveryOptions;
+import java.lang.reflect.Proxy;
 import java.util.List;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AfterEach;
@@ -83,6 +87,39 @@ class NodeCallTest {
         assertThatThrownBy(() -> send("echo", new Newer("", null)))
                 .isInstanceOf(SendFailure.class)
                 .hasMessage("Not stored: It is empty.");
+    }
+
+    /** The second call is encoded before its caller looks, while the result of the first still waits for the loop. */
+    @Test
+    void orderedCallsAreHandledInTheirOrder() {
+        BusAddress address = new BusAddress("ordered", "broker broker-a");
+        NodeCall<List<String>, Older, Older> note = new NodeCall<>(
+                "note",
+                Older.class,
+                Older.class,
+                any -> 30_000,
+                (seen, request) -> {
+                    seen.add(request.name());
+                    return Future.succeededFuture(request);
+                },
+                true);
+        vertx.deployVerticle(new CallVerticle<>(address, List.of(note), own -> handled))
+                .await();
+        Context hasty = (Context) Proxy.newProxyInstance(
+                getClass().getClassLoader(), new Class<?>[] {Context.class}, (proxy, method, arguments) -> {
+                    if (!method.getName().equals("executeBlocking")) {
+                        return method.invoke(context, arguments);
+                    }
+                    Future<?> job = Future.succeededFuture(((Callable<?>) arguments[0]).call());
+                    Promise<Object> late = Promise.promise();
+                    context.runOnContext(turn -> late.complete(job.result()));
+                    return job.result().toString().contains("slow") ? late.future() : job;
+                });
+
+        context.runOnContext(
+                turn -> List.of("slow", "quick").forEach(name -> note.send(address, new Older(name), hasty)));
+
+        await().untilAsserted(() -> assertThat(handled).containsExactly("slow", "quick"));
     }
 
     private Older send(String id, Newer request) {
