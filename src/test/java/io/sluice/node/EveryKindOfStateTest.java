@@ -44,6 +44,9 @@ class EveryKindOfStateTest {
                 timers(age + "-timers");
                 failures(age);
                 leases(age + "-leases");
+                if (!List.of("0.1.0", "0.2.0").contains(version)) {
+                    types(age + "-typed");
+                }
                 root.get("topics/" + age + "-gone").expect(404);
             }
             assertThat(root.get("audit?subject=old-gone").response().body())
@@ -127,6 +130,12 @@ class EveryKindOfStateTest {
 
     private void leases(String name) {
         assertThat(receive(name, 2)).containsExactlyInAnyOrder("held, attempt 2", "untouched, attempt 1");
+    }
+
+    private void types(String name) {
+        assertThat(values("topics/" + name, "messageType")).containsExactly("fifo");
+        assertThat(values("groups/" + name, "fifo")).containsExactly("true");
+        assertThat(root.get("groups/" + name).json().get("retryDelaysMs")).hasToString("[7,8]");
     }
 
     private List<String> receive(String name, int count) {

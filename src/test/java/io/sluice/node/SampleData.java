@@ -73,6 +73,8 @@ class SampleData {
         failures(age + "-letters", "{'retries':0}", 2);
         ok("POST", "groups/" + age + "-letters/dead-letters/discard", "{'ids':['broker-a:0']}");
         leases(age + "-leases");
+        ok("POST", "topics", "{'name':'" + age + "-typed','messageType':'fifo'}");
+        ok("POST", "groups", "{'name':'" + age + "-typed','fifo':true,'retryDelaysMs':[7,8]}");
         send(topic(age + "-gone"), "gone");
         ok("DELETE", "topics/" + age + "-gone", "");
     }
