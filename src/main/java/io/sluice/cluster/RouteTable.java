@@ -16,6 +16,7 @@ import io.sluice.thread.MonotonicClock;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -49,14 +50,13 @@ public record RouteTable(Serving serving, String listener, RouteRequests request
         if (topic == null) {
             throw Existing.noSuchTopic(name);
         }
-        List<Broker> brokers = topic.placement().keySet().stream()
-                .map(broker -> Objects.requireNonNull(now.findBroker(broker)))
-                .toList();
-        List<BrokerRoute> routes = name.equals(Names.TEMPLATE)
-                ? templateRoutes(topic, brokers)
-                : brokers.stream()
-                        .map(broker -> routeOn(topic, broker, topic.routedOn(broker)))
-                        .toList();
+        List<Broker> brokers = new ArrayList<>();
+        topic.placement().keySet().forEach(broker -> brokers.add(Objects.requireNonNull(now.findBroker(broker))));
+        if (name.equals(Names.TEMPLATE)) {
+            return new TopicRoute(name, topic.id(), topic.version(), templateRoutes(topic, brokers));
+        }
+        List<BrokerRoute> routes = new ArrayList<>();
+        brokers.forEach(broker -> routes.add(routeOn(topic, broker, topic.routedOn(broker))));
         return new TopicRoute(name, topic.id(), topic.version(), routes);
     }
 
@@ -121,8 +121,10 @@ public record RouteTable(Serving serving, String listener, RouteRequests request
     }
 
     private Future<TopicRoute> awaitOpening(TopicRoute route, Predicate<TopicRoute> willDo, Vertx vertx, long untilMs) {
-        boolean isOpening =
-                route.brokers().stream().anyMatch(on -> on.master() == null && serving.findBroker(on.broker()) != null);
+        boolean isOpening = false;
+        for (BrokerRoute on : route.brokers()) {
+            isOpening |= on.master() == null && serving.findBroker(on.broker()) != null;
+        }
         return isOpening && !willDo.test(route) && MonotonicClock.nowMs() < untilMs
                 ? vertx.timer(OPEN_POLL_MS).compose(later -> awaitOpening(route(route.topic()), willDo, vertx, untilMs))
                 : Future.succeededFuture(route);

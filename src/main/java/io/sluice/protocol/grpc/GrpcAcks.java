@@ -72,22 +72,31 @@ record GrpcAcks(GrpcRoutes routes) {
                         .build());
     }
 
-    /** A push consumer reports a failure this way. Its own idea of the wait may be minutes old. */
+    /** A push consumer reports a failure by a change of the lease. */
+    boolean reportsFailure(ChangeInvisibleDurationRequest request, Language language) {
+        ReceiptHandle handle = ReceiptHandle.parse(request.getReceiptHandle());
+        // Only Go's lets the application extend a lease, which differs from a failure in nothing but its time.
+        return handle.isRenewed()
+                && !request.getSuspend()
+                && (language != Language.GO
+                        || Times.msOf(request.getInvisibleDuration())
+                                == scheduleOf(request).delayMs(handle.attempt()));
+    }
+
+    private RetrySchedule scheduleOf(ChangeInvisibleDurationRequest request) {
+        return RetrySchedule.of(
+                routes.catalog(),
+                request.getGroup().getName(),
+                request.getTopic().getName());
+    }
+
     private Settlement.Answer answerTo(
             ChangeInvisibleDurationRequest request, ReceiptHandle handle, Language language) {
-        if (handle.isRenewed() && !request.getSuspend()) {
-            RetrySchedule schedule = RetrySchedule.of(
-                    routes.catalog(),
-                    request.getGroup().getName(),
-                    request.getTopic().getName());
-            // Only Go's lets the application extend a lease, which differs from a failure in nothing but its time.
-            if (language != Language.GO
-                    || Times.msOf(request.getInvisibleDuration()) == schedule.delayMs(handle.attempt())) {
-                return new Settlement.Answer(
-                        Settlement.Kind.FAIL,
-                        "Its listener reported a failure.",
-                        schedule.retryAfterMs(handle.attempt()));
-            }
+        if (reportsFailure(request, language)) { // the client's own idea of the wait may be minutes old
+            return new Settlement.Answer(
+                    Settlement.Kind.FAIL,
+                    "Its listener reported a failure.",
+                    scheduleOf(request).retryAfterMs(handle.attempt()));
         }
         long ms = Refusal.as(
                 Code.ILLEGAL_INVISIBLE_TIME,

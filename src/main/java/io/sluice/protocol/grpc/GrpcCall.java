@@ -6,11 +6,13 @@ import io.sluice.model.Text;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.buffer.Buffer;
+import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerRequest;
+import io.vertx.core.http.HttpServerResponse;
+import io.vertx.grpc.common.GrpcHeaderNames;
 import io.vertx.grpc.common.GrpcMessage;
 import io.vertx.grpc.common.GrpcStatus;
 import io.vertx.grpc.server.GrpcServerRequest;
-import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +28,11 @@ final class GrpcCall {
     private static final int PREFIX_BYTES = 1 + Integer.BYTES;
 
     private static final byte UNCOMPRESSED = 0;
+    private static final CharSequence CONTENT_TYPE = HttpHeaders.createOptimized("application/grpc");
+    private static final CharSequence OK = HttpHeaders.createOptimized(GrpcStatus.OK.toString());
+
+    /** Under half a stream's window, so that reading this much does not invite more. */
+    private static final int LARGE_BYTES = 16 << 10;
 
     private final HttpServerRequest http;
     private final @Nullable Rpc<?> rpc;
@@ -35,7 +42,9 @@ final class GrpcCall {
     private final Promise<Void> closed = Promise.promise();
     private final Promise<Void> arrived = Promise.promise();
     private final Promise<Void> cutOff = Promise.promise();
-    private @Nullable GrpcServerRequest<Buffer, Buffer> call;
+    private long timeoutMs;
+    private boolean hasRequest;
+    private boolean isAtGate;
     private boolean ended;
     private long unsentBytes;
     private int stalledTicks;
@@ -55,28 +64,35 @@ final class GrpcCall {
         http.response().closeHandler(gone -> onClose());
     }
 
-    /** {@code begin} leads to {@link #serve}. A send waits, unread, for its turn. */
-    void start(boolean isSend, Runnable begin) {
-        if (!isSend || client.failed()) {
-            begin.run();
-            return;
+    /** Makes a large send wait for its turn to be read. Returns false if this may still turn out to be one. */
+    boolean pauseIfLarge() {
+        if (hasRequest || !isArriving()) {
+            return true;
+        }
+        if (readBytes() < LARGE_BYTES) {
+            return false;
         }
         http.pause();
-        client.result().sends().add(() -> {
+        isAtGate = true;
+        client.result().sends().addLarge(() -> {
+            isAtGate = false;
             if (isOpen()) {
-                begin.run();
                 http.resume();
             }
             return arrived.future();
         });
+        return true;
     }
 
     void serve(GrpcServerRequest<Buffer, Buffer> grpc, int maxBytes) {
-        call = grpc;
+        timeoutMs = grpc.timeout();
         Rpc<?> known = rpc;
         if (known == null) {
-            grpc.response().status(GrpcStatus.UNIMPLEMENTED).statusMessage("Sluice does not serve this call.");
-            end();
+            ended = true;
+            grpc.response()
+                    .status(GrpcStatus.UNIMPLEMENTED)
+                    .statusMessage("Sluice does not serve this call.")
+                    .end();
             return;
         }
         Future<GrpcClient> caller = client.map(each -> each.authenticate(http.headers()));
@@ -92,7 +108,7 @@ final class GrpcCall {
         grpc.endHandler(last -> {
             if (known.isStream()) {
                 end();
-            } else if (isArriving()) {
+            } else if (!hasRequest) {
                 refuse(known, ErrorCode.INVALID_REQUEST.exception("The call has no request."));
             }
         });
@@ -100,17 +116,13 @@ final class GrpcCall {
 
     /** For a stream. What a client has no room for is dropped. */
     void push(Message command) {
-        if (call != null && !call.response().writeQueueFull()) {
-            write(List.of(command));
+        if (isOpen() && !http.response().writeQueueFull()) {
+            write(List.of(command), false);
         }
     }
 
     void end() {
-        arrived.tryComplete();
-        if (isOpen() && call != null) {
-            ended = true;
-            call.response().end();
-        }
+        end(List.of());
     }
 
     /** Whether an answer can still be sent. */
@@ -129,7 +141,7 @@ final class GrpcCall {
 
     /** 0 if the call has no deadline. */
     long timeoutMs() {
-        return call == null ? 0 : call.timeout();
+        return timeoutMs;
     }
 
     boolean isAdmitted() {
@@ -153,7 +165,7 @@ final class GrpcCall {
     }
 
     void onTick() {
-        boolean isStalled = unsentBytes > 0 || ended || (call != null && isArriving());
+        boolean isStalled = unsentBytes > 0 || ended || (isArriving() && !isAtGate);
         stalledTicks = isStalled ? stalledTicks + 1 : 0;
         if (stalledTicks > MAX_STALLED_TICKS) {
             http.response().reset(HTTP2_CANCEL);
@@ -162,7 +174,20 @@ final class GrpcCall {
     }
 
     private void onMessage(Rpc<?> known, GrpcClient caller, GrpcMessage message) {
-        if (!isOpen() || !(known.isStream() || isArriving())) {
+        if (hasRequest && !known.isStream()) {
+            return;
+        }
+        hasRequest = true;
+        if (known.isSend()) {
+            isAtGate = true;
+            caller.sends().addArrived(() -> answer(known, caller, message));
+        } else {
+            answer(known, caller, message);
+        }
+    }
+
+    private void answer(Rpc<?> known, GrpcClient caller, GrpcMessage message) {
+        if (!isOpen()) {
             return;
         }
         Future<List<Message>> answer = Future.succeededFuture(message).compose(request -> {
@@ -171,53 +196,69 @@ final class GrpcCall {
             }
             return known.answer(request.payload().getBytes(), caller, this);
         });
-        arrived.tryComplete(); // only now, so that the next send comes after this one
+        arrived.tryComplete();
         answer.onComplete((responses, failure) -> {
             if (failure != null) {
                 refuse(known, failure);
             } else if (known.isStream()) {
                 responses.forEach(this::push);
             } else {
-                write(responses);
-                end();
+                end(responses);
             }
         });
     }
 
     private void refuse(Rpc<?> known, Throwable failure) {
-        write(List.of(known.refusal(failure)));
-        end();
+        end(List.of(known.refusal(failure)));
     }
 
-    /** They are framed here and written as one. The library would make two HTTP/2 frames of each. */
-    private void write(List<Message> responses) {
-        if (!isOpen() || call == null) {
+    private void end(List<Message> responses) {
+        arrived.tryComplete();
+        write(responses, true);
+    }
+
+    /** The library would make two HTTP/2 frames of each response, add headers that no SDK needs, and flush each. */
+    private void write(List<Message> responses, boolean isLast) {
+        if (!isOpen()) {
             return;
         }
+        HttpServerResponse response = http.response();
+        if (!response.headWritten()) {
+            response.putHeader(HttpHeaders.CONTENT_TYPE, CONTENT_TYPE).putTrailer(GrpcHeaderNames.GRPC_STATUS, OK);
+        }
+        Buffer framed = frame(responses);
+        int bytes = framed.length();
+        countUnsent(bytes);
+        ended = isLast;
+        (isLast ? response.end(framed) : response.write(framed)).onComplete((sent, failure) -> {
+            countUnsent(-bytes);
+            if (failure != null) {
+                cutOff.tryComplete();
+            }
+        });
+        onBuffered.accept(bytes);
+    }
+
+    private static Buffer frame(List<Message> responses) {
         int size = 0;
         for (Message response : responses) {
             size += PREFIX_BYTES + response.getSerializedSize();
         }
-        ByteBuffer framed = ByteBuffer.allocate(size);
+        Buffer framed = Buffer.buffer(size);
         for (Message response : responses) {
-            framed.put(UNCOMPRESSED).putInt(response.getSerializedSize()).put(response.toByteArray());
+            framed.appendByte(UNCOMPRESSED)
+                    .appendInt(response.getSerializedSize())
+                    .appendBytes(response.toByteArray());
         }
-        if (!http.response().headWritten()) {
-            call.response().writeHead();
-        }
-        long bytes = size;
-        countUnsent(bytes);
-        http.response()
-                .write(Buffer.buffer(framed.array()))
-                .onComplete(sent -> countUnsent(-bytes))
-                .onFailure(unsent -> cutOff.tryComplete());
-        onBuffered.accept(size);
+        return framed;
     }
 
     private void countUnsent(long bytes) {
         if (!closed().isComplete()) {
             unsentBytes += bytes;
-            client.onSuccess(each -> each.countUnsent(bytes));
+            if (client.succeeded()) {
+                client.result().countUnsent(bytes);
+            }
         }
     }
 

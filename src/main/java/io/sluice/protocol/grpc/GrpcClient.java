@@ -1,5 +1,6 @@
 package io.sluice.protocol.grpc;
 
+import com.google.protobuf.Message;
 import io.sluice.broker.api.BrokerLink;
 import io.sluice.broker.api.CallerContext;
 import io.sluice.broker.api.Gateway;
@@ -30,6 +31,11 @@ final class GrpcClient implements CallerContext {
     private static final int MAX_SILENT_TICKS = 120;
 
     private static final int MAX_RELEASE_LENGTH = 64;
+
+    /** These SDKs keep gRPC's default limit. A larger message would fail its whole call. */
+    private static final Set<Language> LIMITED = Set.of(Language.NODE_JS, Language.DOTNET, Language.RUST);
+
+    private static final int LIMITED_BYTES = 4 << 20;
 
     private final String id;
     private final Language language;
@@ -83,6 +89,10 @@ final class GrpcClient implements CallerContext {
 
     Language language() {
         return language;
+    }
+
+    boolean canReceive(Message response) {
+        return !LIMITED.contains(language) || response.getSerializedSize() <= LIMITED_BYTES;
     }
 
     SendGate sends() {
@@ -245,7 +255,7 @@ final class GrpcClient implements CallerContext {
     private void ask(String broker, TransactionService.Check check) {
         context.executeBlocking(() -> GrpcTransactions.question(broker, check), false)
                 .onSuccess(command -> {
-                    if (telemetry != null) {
+                    if (telemetry != null && canReceive(command)) {
                         telemetry.push(command);
                     }
                 });

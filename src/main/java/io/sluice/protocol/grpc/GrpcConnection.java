@@ -18,8 +18,10 @@ import io.vertx.core.Future;
 import io.vertx.core.MultiMap;
 import io.vertx.core.Promise;
 import io.vertx.core.http.HttpConnection;
+import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerRequest;
 import java.net.InetSocketAddress;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -37,6 +39,7 @@ final class GrpcConnection implements BufferBudget.Holder {
 
     private static final int CALL_BYTES = HeapLimit.GRPC_CALLS.entryBytes();
     private static final int RECOUNT_EVERY_BYTES = 1 << 20;
+    private static final CharSequence CLIENT_ID = HttpHeaders.createOptimized("x-mq-client-id");
 
     private final Channel channel;
     private final InetSocketAddress address;
@@ -48,6 +51,9 @@ final class GrpcConnection implements BufferBudget.Holder {
     private final Promise<Void> closed = Promise.promise();
     private final Map<String, GrpcClient> clients = new HashMap<>();
     private final Set<GrpcCall> calls = new LinkedHashSet<>();
+    /** The sends that began in a recent read, and are neither complete nor known to be large. */
+    private final List<GrpcCall> beginning = new ArrayList<>();
+
     private @Nullable HttpConnection http;
     private long readBytes;
     private long uncountedBytes;
@@ -67,6 +73,7 @@ final class GrpcConnection implements BufferBudget.Holder {
                 int length = ((ByteBuf) bytes).readableBytes();
                 readBytes += length;
                 pipeline.fireChannelRead(bytes);
+                beginning.removeIf(GrpcCall::pauseIfLarge);
                 onBuffered(length);
             }
         });
@@ -74,7 +81,8 @@ final class GrpcConnection implements BufferBudget.Holder {
     }
 
     /** {@code rpc} is null if there is no such call. */
-    GrpcCall open(HttpServerRequest request, @Nullable Rpc<?> rpc, boolean isSend) {
+    GrpcCall open(HttpServerRequest request, @Nullable Rpc<?> rpc) {
+        boolean isSend = rpc != null && rpc.isSend();
         http = request.connection();
         Future<GrpcClient> client = Future.succeededFuture(request.headers()).map(headers -> {
             if (node.needsTls() && channel.pipeline().get(SslHandler.class) == null) {
@@ -92,6 +100,8 @@ final class GrpcConnection implements BufferBudget.Holder {
         });
         if (client.failed()) {
             onBuffered(CALL_BYTES);
+        } else if (isSend) {
+            beginning.add(call);
         }
         return call;
     }
@@ -162,7 +172,7 @@ final class GrpcConnection implements BufferBudget.Holder {
     }
 
     private GrpcClient clientOf(MultiMap headers) {
-        String id = headers.get("x-mq-client-id");
+        String id = headers.get(CLIENT_ID);
         if (id == null) {
             throw new Refusal(Code.CLIENT_ID_REQUIRED, "The call has no x-mq-client-id header.");
         }

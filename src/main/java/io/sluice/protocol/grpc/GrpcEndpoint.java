@@ -1,7 +1,7 @@
 package io.sluice.protocol.grpc;
 
 import io.netty.channel.Channel;
-import io.netty.handler.flush.FlushConsolidationHandler;
+import io.netty.channel.MaxMessagesRecvByteBufAllocator;
 import io.sluice.broker.api.Gateway;
 import io.sluice.wire.frame.Connection;
 import io.sluice.wire.server.BufferBudget;
@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Takes one event loop's gRPC connections, and gives each call to its handler. */
 final class GrpcEndpoint {
-    static final int MAX_STREAMS = 512;
+    static final int MAX_STREAMS = 1024;
 
     /** The most that a client can send on a stream that is not being read. */
     static final int STREAM_WINDOW_BYTES = 65_535;
@@ -37,7 +37,12 @@ final class GrpcEndpoint {
     /** Room in a send for what surrounds its body. */
     private static final int SEND_OVERHEAD_BYTES = 128 << 10;
 
-    private static final int FLUSH_AFTER_WRITES = 256;
+    /**
+     * With Netty's 16, one turn would take all of a busy client's calls. The client would be idle until they were
+     * answered, and the collector would have to copy them all.
+     */
+    private static final int READS_PER_TURN = 2;
+
     private static final long TICK_MS = 1000;
     private static final long STOP_WITHIN_SECONDS = 5;
 
@@ -87,8 +92,10 @@ final class GrpcEndpoint {
         GrpcConnection connection = new GrpcConnection(channel, budget, node, gateway, context);
         connections.put(channel, connection);
         connection.closed().onComplete(done -> connections.remove(channel));
-        // Vert.x flushes a response's headers, each message and its trailers apart.
-        channel.pipeline().addBefore("handler", null, new FlushConsolidationHandler(FLUSH_AFTER_WRITES, true));
+        channel.pipeline().addBefore("handler", null, new WriteCoalescer());
+        channel.config()
+                .<MaxMessagesRecvByteBufAllocator>getRecvByteBufAllocator()
+                .maxMessagesPerRead(READS_PER_TURN);
         http2.handle(socket);
     }
 
@@ -115,15 +122,12 @@ final class GrpcEndpoint {
             request.connection().close();
             return;
         }
-        boolean isSend = MessagingCalls.SEND_PATH.equals(request.path());
-        GrpcCall call = connection.open(request, calls.get(request.path()), isSend);
-        call.start(isSend, () -> {
-            starting = call;
-            try {
-                (isSend ? sends : others).handle(request);
-            } finally {
-                starting = null;
-            }
-        });
+        Rpc<?> rpc = calls.get(request.path());
+        starting = connection.open(request, rpc);
+        try {
+            (rpc != null && rpc.isSend() ? sends : others).handle(request);
+        } finally {
+            starting = null;
+        }
     }
 }

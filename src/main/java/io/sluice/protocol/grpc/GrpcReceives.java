@@ -9,24 +9,17 @@ import io.sluice.generated.rocketmq.ReceiveMessageRequest;
 import io.sluice.generated.rocketmq.ReceiveMessageResponse;
 import io.sluice.generated.rocketmq.SystemProperties;
 import io.sluice.wire.Consumption;
-import io.sluice.wire.Language;
 import io.sluice.wire.RetryProperties;
 import io.sluice.wire.Settlement;
 import io.vertx.core.Future;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Answers a receive with its messages. */
 record GrpcReceives(GrpcRoutes routes) {
     /** With more than this, the digests are left to a worker. */
     private static final long MAX_INLINE_BYTES = 256 << 10;
-
-    /** These SDKs keep gRPC's default limit. A larger message would fail all that came with it. */
-    private static final Set<Language> LIMITED = Set.of(Language.NODE_JS, Language.DOTNET, Language.RUST);
-
-    private static final int LIMITED_BYTES = 4 << 20;
 
     private static final Message FOUND =
             ReceiveMessageResponse.newBuilder().setStatus(Statuses.OK).build();
@@ -63,8 +56,7 @@ record GrpcReceives(GrpcRoutes routes) {
         List<Message> responses = new ArrayList<>(List.of(FOUND));
         List<MessageLeases.Leased> delivered = new ArrayList<>();
         for (Encoded message : messages) {
-            Settlement.Answer instead =
-                    call.isOpen() ? deadLetter(message, client.language()) : Settlement.Answer.GIVE_BACK;
+            Settlement.Answer instead = call.isOpen() ? deadLetter(message, client) : Settlement.Answer.GIVE_BACK;
             if (instead == null) {
                 responses.add(message.response());
                 delivered.add(message.lease());
@@ -95,9 +87,9 @@ record GrpcReceives(GrpcRoutes routes) {
     }
 
     /** Null if the client can read the message. */
-    private static Settlement.@Nullable Answer deadLetter(Encoded message, Language language) {
+    private static Settlement.@Nullable Answer deadLetter(Encoded message, GrpcClient client) {
         String error = message.lease().message().bodyError();
-        if (LIMITED.contains(language) && message.response().getSerializedSize() > LIMITED_BYTES) {
+        if (!client.canReceive(message.response())) {
             error = "It is larger than the 4 MiB that this gRPC SDK can receive.";
         }
         return error == null ? null : new Settlement.Answer(Settlement.Kind.FAIL, error, Consumption.GIVE_UP);

@@ -29,7 +29,8 @@ import org.jspecify.annotations.Nullable;
  * the real queues, and serves them all. A topic that does not exist yet has the brokers that it would be on.
  */
 record GrpcRoutes(RouteTable routes) {
-    private static final int ALL_QUEUES = -1;
+    /** With only one, the SDK's threads take turns at each message of an answer, and mostly wait for each other. */
+    private static final int RECEIVES_PER_CLIENT = 8;
 
     /** Older SDKs refuse a whole route that has one of the newer types. */
     private static final List<MessageType> MIXED =
@@ -38,16 +39,22 @@ record GrpcRoutes(RouteTable routes) {
     QueryRouteResponse route(QueryRouteRequest request) {
         return QueryRouteResponse.newBuilder()
                 .setStatus(Statuses.OK)
-                .addAllMessageQueues(queues(request.getTopic(), 0, request.getEndpoints()))
+                .addAllMessageQueues(queues(request.getTopic(), request.getEndpoints()))
                 .build();
     }
 
-    QueryAssignmentResponse assignment(QueryAssignmentRequest request) {
+    /** A push consumer keeps a receive open for each. Their ids only tell them apart: each takes from any queue. */
+    QueryAssignmentResponse assignment(QueryAssignmentRequest request, GrpcClient client) {
         QueryAssignmentResponse.Builder response =
                 QueryAssignmentResponse.newBuilder().setStatus(Statuses.OK);
-        queues(request.getTopic(), ALL_QUEUES, request.getEndpoints())
-                .forEach(
-                        queue -> response.addAssignments(Assignment.newBuilder().setMessageQueue(queue)));
+        List<MessageQueue> brokers = queues(request.getTopic(), request.getEndpoints());
+        int topics = Math.max(1, client.subscriptions().all().size());
+        for (int id = 0; id < Math.max(1, RECEIVES_PER_CLIENT / topics / brokers.size()); id++) {
+            for (MessageQueue broker : brokers) {
+                response.addAssignments(Assignment.newBuilder()
+                        .setMessageQueue(broker.toBuilder().setId(id)));
+            }
+        }
         return response.build();
     }
 
@@ -84,7 +91,7 @@ record GrpcRoutes(RouteTable routes) {
     }
 
     /** They are always open, so that a client hears the reason for a refusal from the call that is refused. */
-    private List<MessageQueue> queues(Resource topic, int id, Endpoints accessPoint) {
+    private List<MessageQueue> queues(Resource topic, Endpoints accessPoint) {
         if (accessPoint.getAddressesCount() == 0) {
             throw new Refusal(Code.ILLEGAL_ACCESS_POINT, "The request does not say which address the client used.");
         }
@@ -98,7 +105,6 @@ record GrpcRoutes(RouteTable routes) {
         return brokers.stream()
                 .map(broker -> MessageQueue.newBuilder()
                         .setTopic(topic)
-                        .setId(id)
                         .setPermission(Permission.READ_WRITE)
                         .setBroker(Broker.newBuilder().setName(broker.broker()).setEndpoints(accessPoint))
                         .addAllAcceptMessageTypes(

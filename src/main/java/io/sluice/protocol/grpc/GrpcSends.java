@@ -11,12 +11,14 @@ import io.sluice.generated.rocketmq.RecallMessageResponse;
 import io.sluice.generated.rocketmq.SendMessageRequest;
 import io.sluice.generated.rocketmq.SendMessageResponse;
 import io.sluice.generated.rocketmq.SendResultEntry;
+import io.sluice.generated.rocketmq.Status;
 import io.sluice.generated.rocketmq.SystemProperties;
 import io.sluice.model.Attributes;
 import io.sluice.model.Compression;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.MessageType;
 import io.sluice.model.Text;
+import io.sluice.model.TopicRoute;
 import io.sluice.ops.message.QueuePicker;
 import io.sluice.ops.message.TransactionId;
 import io.sluice.protocol.remoting.codec.RecallHandle;
@@ -30,6 +32,10 @@ import java.util.List;
 /** Sends and recalls. A send names no queue that could be trusted, so one is chosen as for a send over HTTP. */
 final class GrpcSends {
     static final int MAX_MESSAGES = 1000;
+
+    /** A message that has been checked, and whose topic exists. */
+    private record Routed(
+            TopicRoute route, Attributes attributes, MessageType type, SystemProperties system, Batch batch) {}
 
     private final GrpcService.Shared node;
 
@@ -46,22 +52,15 @@ final class GrpcSends {
         if (request.getMessagesCount() == 0 || request.getMessagesCount() > MAX_MESSAGES) {
             throw ErrorCode.INVALID_REQUEST.exception("A send has from 1 to " + MAX_MESSAGES + " messages.");
         }
-        List<Future<SendResultEntry>> entries = new ArrayList<>();
+        List<Future<Routed>> routed = new ArrayList<>(request.getMessagesCount());
+        // Only these are kept until the answer, so that the request's bytes do not outlive a collection.
+        List<String> ids = new ArrayList<>(request.getMessagesCount());
         for (Message message : request.getMessagesList()) {
-            String id = message.getSystemProperties().getMessageId();
-            entries.add(Future.succeededFuture(message)
-                    .compose(each -> send(each, client))
-                    .otherwise(failure -> SendResultEntry.newBuilder().setStatus(Statuses.ofSend(failure)))
-                    .map(entry -> entry.setMessageId(id).build()));
+            ids.add(message.getSystemProperties().getMessageId());
+            routed.add(Future.succeededFuture(message).compose(each -> route(each, client)));
         }
-        return Future.all(entries).map(done -> {
-            List<SendResultEntry> results = done.list();
-            return SendMessageResponse.newBuilder()
-                    .setStatus(Statuses.ofAll(
-                            results.stream().map(SendResultEntry::getStatus).toList()))
-                    .addAllEntries(results)
-                    .build();
-        });
+        // One that waits for its topic must not be passed by a later one of its message group.
+        return client.holdUntil(join(routed)).transform(all -> storeInOrder(ids, routed, client));
     }
 
     Future<RecallMessageResponse> recall(RecallMessageRequest request, GrpcClient client) {
@@ -78,8 +77,29 @@ final class GrpcSends {
                         .build());
     }
 
+    private Future<SendMessageResponse> storeInOrder(List<String> ids, List<Future<Routed>> routed, GrpcClient client) {
+        List<Future<SendResultEntry.Builder>> entries = new ArrayList<>(routed.size());
+        for (Future<Routed> message : routed) {
+            entries.add(message.compose(each -> store(each, client)));
+        }
+        return join(entries).transform(all -> {
+            SendMessageResponse.Builder response = SendMessageResponse.newBuilder();
+            List<Status> statuses = new ArrayList<>(entries.size());
+            for (int i = 0; i < entries.size(); i++) {
+                Future<SendResultEntry.Builder> stored = entries.get(i);
+                Status status = stored.succeeded() ? Statuses.OK : Statuses.ofSend(stored.cause());
+                statuses.add(status);
+                response.addEntries((stored.succeeded() ? stored.result() : SendResultEntry.newBuilder())
+                        .setStatus(status)
+                        .setMessageId(ids.get(i)));
+            }
+            return Future.succeededFuture(
+                    response.setStatus(Statuses.ofAll(statuses)).build());
+        });
+    }
+
     /** A message that would be refused creates no topic. */
-    private Future<SendResultEntry.Builder> send(Message message, GrpcClient client) {
+    private Future<Routed> route(Message message, GrpcClient client) {
         String topic = GrpcRoutes.topicOf(message.getTopic());
         SystemProperties system = message.getSystemProperties();
         Attributes attributes = GrpcMessages.attributesOf(message);
@@ -98,20 +118,18 @@ final class GrpcSends {
                 .compose(exists -> node.routes()
                         .openedRoute(
                                 topic, route -> !picker.isOffline(route, attributes.messageGroup(), null), context))
-                .compose(route -> store(topic, picker.choose(route, attributes), type, system, batch, client));
+                .map(route -> new Routed(route, attributes, type, system, batch));
     }
 
-    private Future<SendResultEntry.Builder> store(
-            String topic,
-            WritableQueues.Place place,
-            MessageType type,
-            SystemProperties system,
-            Batch batch,
-            GrpcClient client) {
-        SendResultEntry.Builder entry = SendResultEntry.newBuilder().setStatus(Statuses.OK);
+    private Future<SendResultEntry.Builder> store(Routed message, GrpcClient client) {
+        String topic = message.route().topic();
+        SystemProperties system = message.system();
+        Batch batch = message.batch();
+        WritableQueues.Place place = picker.choose(message.route(), message.attributes());
+        SendResultEntry.Builder entry = SendResultEntry.newBuilder();
         String broker = place.broker().broker();
         long dueMs = system.hasDeliveryTimestamp() ? Math.max(0, Times.msOf(system.getDeliveryTimestamp())) : 0;
-        if (type == MessageType.TRANSACTION) {
+        if (message.type() == MessageType.TRANSACTION) {
             long id = TransactionService.newId();
             long checkAfterMs = Times.msOf(system.getOrphanedTransactionRecoveryDuration());
             client.produces(List.of(topic));
@@ -137,6 +155,11 @@ final class GrpcSends {
         boolean needsOwnTopic = type == MessageType.LITE || type == MessageType.PRIORITY;
         CreateOnFirstSend create = new CreateOnFirstSend(
                 topic, 0, false, needsOwnTopic ? type : null, client.causedBy("client " + client.id()));
-        return client.holdUntil(node.catalog().submit(create, context));
+        return node.catalog().submit(create, context);
+    }
+
+    /** The SDKs nearly always send one message. */
+    private static Future<?> join(List<? extends Future<?>> steps) {
+        return steps.size() == 1 ? steps.get(0) : Future.join(steps);
     }
 }

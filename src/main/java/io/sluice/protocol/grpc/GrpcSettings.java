@@ -38,8 +38,8 @@ import java.util.stream.Stream;
 
 /** The handshake, heartbeats and lite subscriptions: what a client says of itself, and what it is told. */
 record GrpcSettings(GrpcRoutes routes, int maxMessageBytes) {
-    /** A push consumer has one receive open on each broker, so this bounds its rate. Its cache bounds what it holds. */
-    private static final int RECEIVE_BATCH = 256;
+    /** With a push consumer's open receives, this bounds its rate. Its cache bounds what it holds. */
+    private static final int RECEIVE_BATCH = 128;
 
     /** A FIFO consumer may handle a batch's messages one after another. */
     private static final int FIFO_BATCH = 32;

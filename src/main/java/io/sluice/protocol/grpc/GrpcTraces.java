@@ -45,12 +45,14 @@ final class GrpcTraces {
     private record Opened(long timeMs, String key) {}
 
     private final TraceWriter writer;
+    private final GrpcAcks acks;
 
     /** By receipt handle or transaction id, oldest first. The call that ends one does not repeat its key. */
     private final Map<String, Opened> open = new LinkedHashMap<>();
 
-    GrpcTraces(TraceWriter writer) {
+    GrpcTraces(TraceWriter writer, GrpcAcks acks) {
         this.writer = writer;
+        this.acks = acks;
     }
 
     /** The same call, with its outcome reported. */
@@ -83,8 +85,7 @@ final class GrpcTraces {
         } else if (request instanceof ChangeInvisibleDurationRequest change
                 && response instanceof ChangeInvisibleDurationResponse changed
                 && isOk(changed.getStatus())
-                && !change.getSuspend()
-                && ReceiptHandle.isRenewed(change.getReceiptHandle())) {
+                && acks.reportsFailure(change, exchange.client.language())) {
             answered(change.getGroup(), change.getMessageId(), change.getReceiptHandle(), false, exchange);
         } else if (request instanceof ForwardMessageToDeadLetterQueueRequest forward
                 && response instanceof ForwardMessageToDeadLetterQueueResponse forwarded

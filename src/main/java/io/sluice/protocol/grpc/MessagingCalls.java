@@ -44,8 +44,6 @@ import java.util.function.Function;
 final class MessagingCalls {
     private static final String PREFIX = "/apache.rocketmq.v2.MessagingService/";
 
-    static final String SEND_PATH = PREFIX + "SendMessage";
-
     private final Map<String, Rpc<?>> byPath = new HashMap<>();
 
     private MessagingCalls() {}
@@ -56,10 +54,11 @@ final class MessagingCalls {
         MessagingCalls calls = new MessagingCalls();
         calls.addSession(routes, new GrpcSettings(routes, node.maxMessageBytes()));
         calls.addProducing(new GrpcSends(node, context));
-        calls.addConsuming(routes, new GrpcReceives(routes), new GrpcAcks(routes));
+        GrpcAcks acks = new GrpcAcks(routes);
+        calls.addConsuming(routes, new GrpcReceives(routes), acks);
         Function<Context, TraceWriter> writers = node.traces();
         if (writers != null) {
-            GrpcTraces traces = new GrpcTraces(writers.apply(context));
+            GrpcTraces traces = new GrpcTraces(writers.apply(context), acks);
             calls.byPath.replaceAll((path, rpc) -> traces.around(rpc));
         }
         return Map.copyOf(calls.byPath);
@@ -132,7 +131,7 @@ final class MessagingCalls {
                 QueryAssignmentRequest.parser(),
                 QueryAssignmentResponse.getDefaultInstance(),
                 (request, now) -> toConsume(request.getGroup(), request.getTopic()),
-                (request, client) -> Future.succeededFuture(routes.assignment(request)));
+                (request, client) -> Future.succeededFuture(routes.assignment(request, client)));
         byPath.put(
                 PREFIX + "ReceiveMessage",
                 new Rpc<>(

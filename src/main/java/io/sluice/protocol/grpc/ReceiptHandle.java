@@ -17,22 +17,28 @@ record ReceiptHandle(String broker, long topicId, long lease, int attempt, boole
 
     /** The topic's id is the client's word, so it must be that of the topic whose rights were checked. */
     static ReceiptHandle parse(String text, long topicId) {
+        ReceiptHandle handle = parse(text);
+        if (handle.topicId != topicId) {
+            throw refusalOf(text);
+        }
+        return handle;
+    }
+
+    static ReceiptHandle parse(String text) {
         Matcher parts = FORM.matcher(text);
-        if (!parts.matches() || HexFormat.fromHexDigitsToLong(parts.group(2)) != topicId) {
-            throw new Refusal(
-                    Code.INVALID_RECEIPT_HANDLE, Text.quote(text) + " is not a receipt handle of this topic.");
+        if (!parts.matches()) {
+            throw refusalOf(text);
         }
         return new ReceiptHandle(
                 parts.group(1),
-                topicId,
+                HexFormat.fromHexDigitsToLong(parts.group(2)),
                 HexFormat.fromHexDigitsToLong(parts.group(3)),
                 Integer.parseInt(parts.group(4)),
                 parts.group(5).equals("p"));
     }
 
-    /** For one that is known to be well formed. */
-    static boolean isRenewed(String text) {
-        return text.endsWith(":p");
+    private static Refusal refusalOf(String text) {
+        return new Refusal(Code.INVALID_RECEIPT_HANDLE, Text.quote(text) + " is not a receipt handle of this topic.");
     }
 
     String encode() {

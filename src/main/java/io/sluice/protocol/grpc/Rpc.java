@@ -47,13 +47,16 @@ record Rpc<Q extends Message>(
         return action.answer(request, client, call);
     }
 
+    boolean isSend() {
+        return responseType instanceof SendMessageResponse;
+    }
+
     Message refusal(Throwable failure) {
-        boolean isSend = responseType instanceof SendMessageResponse;
         return responseType
                 .newBuilderForType()
                 .setField(
                         responseType.getDescriptorForType().findFieldByName("status"),
-                        isSend ? Statuses.ofSend(failure) : Statuses.of(failure))
+                        isSend() ? Statuses.ofSend(failure) : Statuses.of(failure))
                 .build();
     }
 }

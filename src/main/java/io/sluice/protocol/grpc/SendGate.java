@@ -6,20 +6,26 @@ import java.util.Queue;
 import java.util.function.Supplier;
 
 /**
- * Reads one client's sends a few at a time, in order, and none while it is held. A client interleaves its streams, so
- * without this every large send that it has begun would be in memory at once.
+ * Passes one client's sends on in the order in which they finish arriving, and none while the client is held. Large
+ * ones are read a few at a time: a client interleaves its streams, so all that it has begun would be in memory at once.
  */
 final class SendGate {
-    private static final int MAX_ARRIVING = 2;
+    private static final int MAX_LARGE_ARRIVING = 2;
 
-    private final Queue<Supplier<Future<?>>> waiting = new ArrayDeque<>();
-    private int arriving;
+    private final Queue<Runnable> arrived = new ArrayDeque<>();
+    private final Queue<Supplier<Future<?>>> large = new ArrayDeque<>();
+    private int largeArriving;
     private int holds;
     private boolean draining;
 
-    /** {@code read} begins to read one, and completes when all of it has come. */
-    void add(Supplier<Future<?>> read) {
-        waiting.add(read);
+    void addArrived(Runnable passOn) {
+        arrived.add(passOn);
+        drain();
+    }
+
+    /** {@code read} goes on reading a send, and completes when that has been passed on or dropped. */
+    void addLarge(Supplier<Future<?>> read) {
+        large.add(read);
         drain();
     }
 
@@ -38,12 +44,18 @@ final class SendGate {
         }
         draining = true;
         try {
-            while (holds == 0 && arriving < MAX_ARRIVING && !waiting.isEmpty()) {
-                arriving++;
-                waiting.remove().get().onComplete(done -> {
-                    arriving--;
-                    drain();
-                });
+            while (holds == 0) {
+                if (!arrived.isEmpty()) {
+                    arrived.remove().run();
+                } else if (largeArriving < MAX_LARGE_ARRIVING && !large.isEmpty()) {
+                    largeArriving++;
+                    large.remove().get().onComplete(done -> {
+                        largeArriving--;
+                        drain();
+                    });
+                } else {
+                    return;
+                }
             }
         } finally {
             draining = false;

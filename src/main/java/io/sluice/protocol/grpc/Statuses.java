@@ -44,9 +44,12 @@ final class Statuses {
     /** For a call with several entries. */
     static Status ofAll(List<Status> entries) {
         Status first = entries.isEmpty() ? OK : entries.get(0);
-        return entries.stream().allMatch(entry -> entry.getCode() == first.getCode())
-                ? first
-                : of(Code.MULTIPLE_RESULTS, "The entries have different results.");
+        for (Status entry : entries) {
+            if (entry.getCodeValue() != first.getCodeValue()) {
+                return of(Code.MULTIPLE_RESULTS, "The entries have different results.");
+            }
+        }
+        return first;
     }
 
     private static Code codeOf(ErrorCode code) {

@@ -16,19 +16,27 @@ import io.sluice.generated.rocketmq.HeartbeatRequest;
 import io.sluice.generated.rocketmq.HeartbeatResponse;
 import io.sluice.generated.rocketmq.Message;
 import io.sluice.generated.rocketmq.PullMessageRequest;
+import io.sluice.generated.rocketmq.QueryAssignmentRequest;
+import io.sluice.generated.rocketmq.QueryAssignmentResponse;
 import io.sluice.generated.rocketmq.QueryRouteRequest;
 import io.sluice.generated.rocketmq.QueryRouteResponse;
 import io.sluice.generated.rocketmq.ReceiveMessageRequest;
 import io.sluice.generated.rocketmq.SendMessageRequest;
 import io.sluice.generated.rocketmq.SendMessageResponse;
+import io.sluice.generated.rocketmq.Settings;
 import io.sluice.generated.rocketmq.Status;
+import io.sluice.generated.rocketmq.Subscription;
+import io.sluice.generated.rocketmq.SubscriptionEntry;
 import io.sluice.generated.rocketmq.SystemProperties;
+import io.sluice.testing.Bounds;
 import io.sluice.testing.Http;
 import io.sluice.testing.RawGrpc;
 import io.sluice.testing.TestNode;
 import io.vertx.core.buffer.Buffer;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -160,6 +168,27 @@ class GrpcInputTest {
                 .singleElement()
                 .satisfies(queue -> assertThat(queue.getBroker().getEndpoints()).isEqualTo(mapped));
         Http.to(node).get("topics/unsent").expect(404);
+    }
+
+    @Test
+    void aPushConsumersReceivesAreSharedAmongItsTopics() {
+        RawGrpc consumer = grpc.with("x-mq-client-id", "assigned");
+        Subscription.Builder topics = Subscription.newBuilder().setGroup(named("billing"));
+        QueryAssignmentRequest.Builder request = QueryAssignmentRequest.newBuilder()
+                .setGroup(named("billing"))
+                .setTopic(named("t0"))
+                .setEndpoints(
+                        Endpoints.newBuilder().addAddresses(Address.newBuilder().setHost("localhost")));
+
+        List<Integer> receives = Bounds.many(9, number -> {
+            topics.addSubscriptions(SubscriptionEntry.newBuilder().setTopic(named("t" + number)));
+            consumer.handshake(Settings.newBuilder().setSubscription(topics));
+            return Set.copyOf(consumer.call("QueryAssignment", request, QueryAssignmentResponse.getDefaultInstance())
+                            .getAssignmentsList())
+                    .size();
+        });
+
+        assertThat(receives).containsExactly(8, 4, 2, 2, 1, 1, 1, 1, 1);
     }
 
     @Test

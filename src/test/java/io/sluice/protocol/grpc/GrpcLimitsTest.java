@@ -25,6 +25,7 @@ import io.sluice.testing.Bounds;
 import io.sluice.testing.Http;
 import io.sluice.testing.RawGrpc;
 import io.sluice.testing.TestNode;
+import io.vertx.core.buffer.Buffer;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -66,12 +67,12 @@ class GrpcLimitsTest {
 
     @Test
     void waitingReceivesLeaveStreamsForOtherCalls() {
-        List<RawGrpc.Stream> waiting = Bounds.many(384, number -> grpc.start("ReceiveMessage", WAITING));
+        List<RawGrpc.Stream> waiting = Bounds.many(768, number -> grpc.start("ReceiveMessage", WAITING));
 
         assertThat(grpc.receive(WAITING).status().getCode()).isEqualTo(Code.MESSAGE_NOT_FOUND);
 
         assertThat(waiting).noneMatch(RawGrpc.Stream::isDone);
-        assertThat(grpc.maxStreams()).isEqualTo(512);
+        assertThat(grpc.maxStreams()).isEqualTo(1024);
     }
 
     @Test
@@ -114,6 +115,29 @@ class GrpcLimitsTest {
                         .getStatus()
                         .getCode())
                 .isEqualTo(Code.TOO_MANY_REQUESTS);
+    }
+
+    @Test
+    void largeSendsAreReadTwoAtATimeAndHoldUpNoSmallOne() {
+        Buffer large = RawGrpc.frame(SendMessageRequest.newBuilder()
+                .addMessages(message("sizes", "x".repeat(200_000), system -> {}))
+                .build()
+                .toByteArray());
+        List<RawGrpc.Stream> begun =
+                Bounds.many(2, number -> grpc.open("SendMessage").write(large.getBuffer(0, 30_000)));
+        grpc.send("sizes", "after two that have begun");
+
+        RawGrpc.Stream third = grpc.open("SendMessage").write(large).end();
+        Bounds.many(20, number -> grpc.send(message("sizes", "after the third", system -> {})));
+        assertThat(third.isDone()).isFalse();
+
+        begun.get(0).write(large.getBuffer(30_000, large.length())).end();
+        assertThat(List.of(begun.get(0), third))
+                .map(send -> send.all(SendMessageResponse.getDefaultInstance())
+                        .get(0)
+                        .getStatus()
+                        .getCode())
+                .containsOnly(Code.OK);
     }
 
     @Test

@@ -9,6 +9,11 @@ import io.sluice.cli.Cli;
 import io.sluice.client.BlockingReceiver;
 import io.sluice.client.Delivery;
 import io.sluice.client.SluiceClient;
+import io.sluice.generated.rocketmq.AckMessageEntry;
+import io.sluice.generated.rocketmq.AckMessageRequest;
+import io.sluice.generated.rocketmq.AckMessageResponse;
+import io.sluice.generated.rocketmq.ChangeInvisibleDurationRequest;
+import io.sluice.generated.rocketmq.ChangeInvisibleDurationResponse;
 import io.sluice.model.Message;
 import io.sluice.protocol.remoting.Mqadmin;
 import io.sluice.testing.GrpcSdk;
@@ -94,6 +99,40 @@ class GrpcVisibilityTest {
         assertThat(steps("key=o-18")).containsExactly("sent", "rolled-back");
         assertThat(http.get("trace?id=" + id).json().findValuesAsText("attempt"))
                 .containsExactly("1", "1", "2", "2");
+    }
+
+    @Test
+    void aGoPushConsumersExtensionIsNoFailure() {
+        try (RawGrpc grpc = RawGrpc.connect(node, "slow")) {
+            RawGrpc go = grpc.with("x-mq-language", "GO");
+            String id = go.send(RawGrpc.message("extended", "a", system -> {})).getMessageId();
+            String handle = go.awaitMessages(
+                            RawGrpc.receiveFrom("slow", "extended").setAutoRenew(true))
+                    .only()
+                    .getReceiptHandle();
+
+            go.call(
+                    "ChangeInvisibleDuration",
+                    ChangeInvisibleDurationRequest.newBuilder()
+                            .setGroup(RawGrpc.named("slow"))
+                            .setTopic(RawGrpc.named("extended"))
+                            .setMessageId(id)
+                            .setReceiptHandle(handle)
+                            .setInvisibleDuration(RawGrpc.duration(RawGrpc.LONG_LEASE)),
+                    ChangeInvisibleDurationResponse.getDefaultInstance());
+            go.call(
+                    "AckMessage",
+                    AckMessageRequest.newBuilder()
+                            .setGroup(RawGrpc.named("slow"))
+                            .setTopic(RawGrpc.named("extended"))
+                            .addEntries(AckMessageEntry.newBuilder()
+                                    .setMessageId(id)
+                                    .setReceiptHandle(handle)),
+                    AckMessageResponse.getDefaultInstance());
+
+            await().untilAsserted(() ->
+                    assertThat(steps("id=" + id)).contains("consumed").doesNotContain("failed"));
+        }
     }
 
     @Test

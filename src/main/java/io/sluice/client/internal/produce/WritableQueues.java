@@ -4,6 +4,7 @@ import io.sluice.model.BrokerRoute;
 import io.sluice.model.Message;
 import io.sluice.model.TopicRoute;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The queues of a topic that a message may go to, numbered from 0 by broker and then by queue. */
@@ -32,22 +33,22 @@ public record WritableQueues(long topicId, List<BrokerRoute> brokers) {
 
     /** The offline ones too, so that a key keeps its queue. */
     public static WritableQueues of(TopicRoute route) {
-        return new WritableQueues(
-                route.id(),
-                route.brokers().stream()
-                        .filter(each -> each.queues().writable() > 0)
-                        .toList());
+        return new WritableQueues(route.id(), route.brokers())
+                .only(each -> each.queues().writable() > 0);
     }
 
     /** Those that are online, unless none is. */
     public WritableQueues preferOnline() {
-        List<BrokerRoute> online =
-                brokers.stream().filter(each -> each.master() != null).toList();
-        return online.isEmpty() ? this : new WritableQueues(topicId, online);
+        WritableQueues online = only(each -> each.master() != null);
+        return online.brokers.isEmpty() ? this : online;
     }
 
     public int count() {
-        return brokers.stream().mapToInt(each -> each.queues().writable()).sum();
+        int count = 0;
+        for (BrokerRoute broker : brokers) {
+            count += broker.queues().writable();
+        }
+        return count;
     }
 
     public Place forKey(String key) {
@@ -63,5 +64,16 @@ public record WritableQueues(long topicId, List<BrokerRoute> brokers) {
             rest -= broker.queues().writable();
         }
         throw new IndexOutOfBoundsException(index);
+    }
+
+    /** Every send over HTTP or gRPC comes here, and nearly always keeps all. */
+    private WritableQueues only(Predicate<BrokerRoute> wanted) {
+        for (BrokerRoute broker : brokers) {
+            if (!wanted.test(broker)) {
+                return new WritableQueues(
+                        topicId, brokers.stream().filter(wanted).toList());
+            }
+        }
+        return this;
     }
 }
