@@ -4,8 +4,10 @@ import io.sluice.model.ErrorCode;
 import io.sluice.model.SendFailure;
 import io.sluice.store.log.LogWriter;
 import io.sluice.store.log.Write;
-import java.util.ArrayList;
+import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.List;
+import java.util.Queue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
@@ -15,25 +17,40 @@ import org.slf4j.LoggerFactory;
 
 /**
  * The thread that runs the {@link LogWriter}. It takes all queued writes as one group commit, and never waits for a
- * group to fill. The queue has no bound of its own, because submitters limit their bytes in flight.
+ * group to fill. A second thread waits for a large group's sync and replicas, while this one writes the next. The queue
+ * has no bound of its own, because submitters limit their bytes in flight.
  */
 final class WriterThread {
     private static final Logger LOG = LoggerFactory.getLogger(WriterThread.class);
     private static final long MARK_WHEN_IDLE_MS = 20;
 
-    private record Submission(List<? extends Write> writes, Runnable done) {}
+    private static final class Submission {
+        final List<? extends Write> writes;
+        final Runnable done;
+
+        /** It is done once the writer has settled this many groups. */
+        long groups;
+
+        Submission(List<? extends Write> writes, Runnable done) {
+            this.writes = writes;
+            this.done = done;
+        }
+    }
 
     private final Submission stop = new Submission(List.of(), () -> {});
     private final BlockingQueue<Submission> queue = new LinkedBlockingQueue<>();
-    private final List<Submission> taken = new ArrayList<>();
+    private final Queue<Submission> taken = new ArrayDeque<>();
     private final LogWriter writer;
     private final Runnable afterCommit;
     private final Thread thread = new Thread(this::run, "sluice-writer");
+    private final Repeater committer;
     private boolean stopping;
+    private boolean hasTakenStop;
 
     WriterThread(LogWriter writer, Runnable afterCommit) {
         this.writer = writer;
         this.afterCommit = afterCommit;
+        this.committer = Repeater.every("sluice-commit", Duration.ofDays(1), this::awaitDurable);
         thread.start();
     }
 
@@ -55,19 +72,19 @@ final class WriterThread {
             queue.add(stop);
         }
         thread.join();
+        committer.stop();
     }
 
     private void run() {
-        while (!taken.contains(stop)) {
-            taken.clear();
+        while (!hasTakenStop) {
             try {
                 writeGroup();
             } catch (InterruptedException | RuntimeException | Error e) {
                 writer.stop(e);
                 SendFailure failure = SendFailure.unknown(ErrorCode.STORE_FAILED, "the broker's writer failed: " + e);
-                taken.forEach(submission -> submission.writes().forEach(write -> write.fail(failure)));
+                taken.forEach(submission -> submission.writes.forEach(write -> write.fail(failure)));
             }
-            taken.forEach(WriterThread::complete);
+            completeSettled();
             afterCommit.run();
         }
     }
@@ -77,12 +94,35 @@ final class WriterThread {
         if (next == null) {
             writer.mark();
         }
+        writer.applyDurable();
+        completeSettled();
         while (next != null) {
             taken.add(next);
-            next.writes().forEach(writer::add);
+            hasTakenStop |= next == stop;
+            next.writes.forEach(writer::add);
+            next.groups = writer.begunGroups();
             next = writer.isGroupFull() ? null : queue.poll();
         }
-        writer.commit();
+        // Its wake-up may have been among those just taken.
+        writer.applyDurable();
+        if (hasTakenStop) {
+            writer.commit();
+        } else if (writer.advance()) {
+            committer.nudge();
+        }
+    }
+
+    /** In their order, which makes any write a barrier. */
+    private void completeSettled() {
+        while (!taken.isEmpty() && taken.element().groups <= writer.settledGroups()) {
+            complete(taken.remove());
+        }
+    }
+
+    /** On the second thread. */
+    private void awaitDurable() {
+        writer.awaitDurable();
+        queue.add(new Submission(List.of(), () -> {}));
     }
 
     private @Nullable Submission awaitWork() throws InterruptedException {
@@ -91,7 +131,7 @@ final class WriterThread {
 
     private static void complete(Submission submission) {
         try {
-            submission.done().run();
+            submission.done.run();
         } catch (RuntimeException e) {
             LOG.error("A write could not be handed back", e);
         }

@@ -17,9 +17,9 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Says whether the disk and the heap have room for a write. Near a limit it commits the group first, since only then is
- * the count exact. What is refused here never reaches the log, where a replica with more heap would apply it. For the
- * writer only.
+ * Says whether the disk and the heap have room for a write. Near a limit it commits what is staged first, since only
+ * then is the count exact. What is refused here never reaches the log, where a replica with more heap would apply it.
+ * For the writer only.
  */
 final class Capacity {
     private static final int MAX_QUEUES = HeapLimit.QUEUES.max();
@@ -27,22 +27,25 @@ final class Capacity {
     private final LogState state;
     private final BrokerClock clock;
     private final FreeSpace freeSpace;
-    private final WriteGroup group;
+    private final StagedGroups staged;
     private final Sequencer sequencer;
     private final Runnable commit;
 
-    Capacity(Recovered log, LogOptions options, WriteGroup group, Sequencer sequencer, Runnable commit) {
+    Capacity(Recovered log, LogOptions options, StagedGroups staged, Sequencer sequencer, Runnable commit) {
         this.state = log.state();
         this.clock = log.clock();
         this.freeSpace = new FreeSpace(log, options);
-        this.group = group;
+        this.staged = staged;
         this.sequencer = sequencer;
         this.commit = commit;
     }
 
-    /** Call it before each write. Only between groups do the disk and the state show all that has been counted. */
+    /** Call it before each write. Only with nothing staged do the disk and the state show all that has been counted. */
     void refresh() throws IOException {
-        if (group.sizeBytes() == 0) {
+        if (staged.inFlight() > 0 && freeSpace.isOverdue(clock.runningMs())) {
+            commit.run();
+        }
+        if (staged.isEmpty()) {
             freeSpace.measure(clock.runningMs());
         }
     }
@@ -54,7 +57,7 @@ final class Capacity {
             return null; // its room was set aside when it was prepared
         }
         boolean isDeadLetter = append.heldLabel != null;
-        if (state.queues().count() + sequencer.newQueues() >= MAX_QUEUES
+        if (state.queues().count() + staged.sum(group -> group.newQueues) >= MAX_QUEUES
                 && !sequencer.isUsed(append.queue())
                 && append.queue().isOrdinary()
                 && !isDeadLetter) {
@@ -86,7 +89,7 @@ final class Capacity {
     @Nullable
     SendFailure take(Mutation.CommitOffsets offsets) {
         Set<GroupQueue> keys = offsets.offsets().keySet();
-        if (!state.offsets().hasRoomFor(keys, group.entries())) {
+        if (!state.offsets().hasRoomFor(keys, staged.sum(WriteGroup::entries))) {
             commit.run();
         }
         return state.offsets().hasRoomFor(keys) ? null : limitReached(HeapLimit.OFFSETS.describe());
@@ -95,7 +98,7 @@ final class Capacity {
     /** Leaves out the locks that there is no room for. */
     Mutation.ChangeLocks fitting(Mutation.ChangeLocks request) {
         LockTable locks = state.locks();
-        if (!locks.hasRoomFor(request.queues().size() + group.entries(), request.clientId())) {
+        if (!locks.hasRoomFor(request.queues().size() + staged.sum(WriteGroup::entries), request.clientId())) {
             commit.run();
         }
         return new Mutation.ChangeLocks(
@@ -103,7 +106,8 @@ final class Capacity {
     }
 
     private boolean fits(Shares shares, Shares.Claim claim) {
-        if (shares.fits(claim, 0) && !shares.fits(claim, group.writes().size())) {
+        if (shares.fits(claim, 0)
+                && !shares.fits(claim, staged.sum(group -> group.writes().size()))) {
             commit.run();
         }
         return shares.fits(claim, 0);

@@ -17,6 +17,7 @@ import org.slf4j.LoggerFactory;
 final class FreeSpace {
     private static final Logger LOG = LoggerFactory.getLogger(FreeSpace.class);
     private static final long MEASURE_EVERY_MS = 100;
+    private static final long OVERDUE_AFTER_MS = 1000;
 
     private final LogDirectory directory;
     private final LogState state;
@@ -31,6 +32,10 @@ final class FreeSpace {
         this.directory = log.directory();
         this.state = log.state();
         this.options = options;
+    }
+
+    boolean isOverdue(long runningMs) {
+        return runningMs - measuredAtMs >= OVERDUE_AFTER_MS;
     }
 
     /** Asks the disk and the state again, unless that was done a moment ago. */

@@ -12,6 +12,7 @@ import io.sluice.store.state.LogState;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -21,12 +22,20 @@ import org.slf4j.LoggerFactory;
  * Appends to the log by group commit: {@link #add} each queued write, then {@link #commit} them with one write and one
  * sync. The {@link RecordAppender} decides which record each write becomes.
  *
- * <p>One thread calls everything here, except {@link #sync} and the getters beside it. The state, the index and so
- * the readers see a record only after it is committed, and a group that fails leaves no trace in them.
+ * <p>A commit has three stages, which can be pipelined: {@link #flush} writes a group, {@link #awaitDurable} moves the
+ * high watermark, and {@link #applyDurable} shows what that has passed. The state, the index and so the readers see a
+ * record only then, and a group that fails leaves no trace in them.
+ *
+ * <p>One thread calls everything here, except {@link #awaitDurable}, {@link #sync} and the getters beside it.
  */
 public final class LogWriter implements Closeable {
     private static final Logger LOG = LoggerFactory.getLogger(LogWriter.class);
     private static final int GROUP_BYTES = 2 << 20;
+
+    /** A smaller group is written in less time than it takes to hand it to another thread and back. */
+    private static final int PIPELINE_FROM_BYTES = 256 << 10;
+
+    private static final int MAX_IN_FLIGHT = 8;
 
     private final Recovered log;
     private final LogState state;
@@ -38,7 +47,15 @@ public final class LogWriter implements Closeable {
     private final Tail tail;
     private final Sequencer sequencer;
     private final RecordAppender appender;
-    private final WriteGroup group = new WriteGroup();
+    private final StagedGroups staged = new StagedGroups();
+
+    /** Where the last group that was flushed ends. */
+    private volatile long flushed;
+
+    private final AtomicLong highWatermark = new AtomicLong();
+
+    /** Why the high watermark will not move again: the log has stopped, or has another master. */
+    private volatile @Nullable IOException notDurable;
 
     private long snapshotEnd;
     private boolean rollNeeded;
@@ -57,8 +74,8 @@ public final class LogWriter implements Closeable {
         this.replication = options.replication();
         this.epoch = replication.begin(log.directory(), log.segments(), new LogEnd(log.lastEpoch(), last.end()));
         this.tail = new Tail(log.directory(), last.base(), last.end());
-        this.sequencer = new Sequencer(state);
-        this.appender = new RecordAppender(this, log, options, group, sequencer);
+        this.sequencer = new Sequencer(state, staged);
+        this.appender = new RecordAppender(this, log, options, staged, sequencer);
         this.snapshotEnd = last.base();
         this.rollNeeded = log.needsSnapshot();
     }
@@ -94,34 +111,97 @@ public final class LogWriter implements Closeable {
 
     /** Whether adding more would delay the writes in the group for no gain. */
     public boolean isGroupFull() {
-        return group.sizeBytes() >= GROUP_BYTES;
+        return staged.open().sizeBytes() >= GROUP_BYTES;
     }
 
+    /**
+     * Moves the open group on, unless it is small and may as well grow until the group before it is durable.
+     *
+     * @return whether another thread must now call {@link #awaitDurable}, and then have {@link #applyDurable} called
+     */
+    public boolean advance() {
+        // Behind a slow sync the groups grow, so that a few of them keep the disk busy.
+        int largeBytes = Math.min(GROUP_BYTES, PIPELINE_FROM_BYTES << staged.inFlight());
+        boolean isLarge = staged.open().sizeBytes() >= largeBytes;
+        boolean waits = options.syncBeforeAck() || replication != Replication.NONE;
+        if (isLarge && waits && staged.inFlight() < MAX_IN_FLIGHT) {
+            flush();
+            return true;
+        }
+        if (isLarge || staged.inFlight() == 0) {
+            commit();
+        }
+        return false;
+    }
+
+    /** Gives every write that has been added its outcome. */
     public void commit() {
-        if (group.sizeBytes() == 0) {
+        flush();
+        settleInFlight();
+    }
+
+    /** Writes the open group, and lets the replicas fetch it. */
+    void flush() {
+        if (staged.open().sizeBytes() == 0) {
             return;
         }
         try {
-            writeGroup(options.syncBeforeAck());
-            unmarkedEnd = tail.written();
-            sequencer.stagedQueues().forEach(onAdvance);
-            withholdIfShort();
+            write();
+            flushed = tail.written();
+            staged.advance();
         } catch (IOException e) {
-            ErrorCode code = noteFailure(e);
-            // Only a write that was cut back is certain not to come back.
-            SendFailure failure = code != ErrorCode.WRITE_FAILED
-                    ? SendFailure.unknown(code, describe(e))
-                    : SendFailure.notStored(code, describe(e));
-            group.writes().forEach(write -> write.fail(failure));
-        } finally {
-            group.clear();
-            sequencer.clear();
+            settleInFlight();
+            failStaged(e);
         }
+    }
+
+    /** Any thread may call this. It returns when all that was flushed is synced and copied, or never will be. */
+    public void awaitDurable() {
+        long end = flushed;
+        try {
+            awaitDurable(end, options.syncBeforeAck());
+            highWatermark.accumulateAndGet(end, Math::max);
+        } catch (IOException e) {
+            notDurable = e;
+        } catch (RuntimeException e) {
+            tail.stop(e);
+            notDurable = new IOException(e);
+        }
+    }
+
+    /** Gives their outcome to the groups that the high watermark has passed, or that it never will. */
+    public void applyDurable() {
+        IOException failure = notDurable; // first: the high watermark may have moved just before it
+        try {
+            while (staged.inFlight() > 0 && staged.oldest().end() <= highWatermark.get()) {
+                WriteGroup group = staged.oldest();
+                apply(group);
+                unmarkedEnd = group.end();
+                group.endOffsets.keySet().forEach(onAdvance);
+                withholdIfShort(group);
+                staged.settleOldest();
+            }
+        } catch (IOException e) {
+            tail.stop(e); // the state lacks part of what the log has
+            failure = e;
+        }
+        if (failure != null) {
+            failStaged(failure);
+        }
+    }
+
+    /** Every write that has been added so far has its outcome once {@link #settledGroups} has reached this. */
+    public long begunGroups() {
+        return staged.begun();
+    }
+
+    public long settledGroups() {
+        return staged.settled();
     }
 
     /** Whether {@link #mark} has anything to do, now or after a sync. */
     public boolean isUnmarked() {
-        return unmarkedEnd >= 0 && tail.stoppedBy() == null;
+        return unmarkedEnd >= 0 && staged.isEmpty() && tail.stoppedBy() == null;
     }
 
     /** Records how far the log is synced, so that damage to the last group is not taken for a torn tail. */
@@ -131,11 +211,12 @@ public final class LogWriter implements Closeable {
             try {
                 prepare();
                 begin(RecordType.MARKER).seal(log.directory().salt());
-                apply(write()); // it changes nothing, so it need not wait for the other copies
+                write();
+                apply(staged.open()); // it changes nothing, so it need not wait for the other copies
             } catch (IOException e) {
                 noteFailure(e);
             } finally {
-                group.clear();
+                staged.open().clear();
             }
         }
     }
@@ -165,14 +246,13 @@ public final class LogWriter implements Closeable {
     /** After an unexpected error the state may no longer be the fold of the log, so nothing more may be written. */
     public void stop(Throwable cause) {
         tail.stop(cause);
-        group.clear();
-        sequencer.clear();
+        failStaged(new IOException(cause));
     }
 
     @Override
     public void close() throws IOException {
         try (tail;
-                group) {
+                staged) {
             commit();
             sync();
             mark();
@@ -181,7 +261,7 @@ public final class LogWriter implements Closeable {
     }
 
     /** A copy that was dropped while the group waited for it may have left too few. */
-    private void withholdIfShort() {
+    private void withholdIfShort(WriteGroup group) {
         String shortage = replication.shortage();
         if (shortage != null) {
             SendFailure failure = SendFailure.unknown(ErrorCode.UNAVAILABLE, shortage);
@@ -197,12 +277,12 @@ public final class LogWriter implements Closeable {
     /** Makes the group and the segment ready for one more record. */
     void prepare() throws IOException {
         rollNeeded |= isSegmentFull();
-        if (rollNeeded || group.sizeBytes() >= 2 * GROUP_BYTES) {
+        if (rollNeeded || staged.open().sizeBytes() >= 2 * GROUP_BYTES) {
             commit();
         }
         tail.checkRunning();
         replication.checkIsMaster();
-        if (group.sizeBytes() > 0) {
+        if (!staged.isEmpty()) {
             return;
         }
         if (rollNeeded && log.segments().last().sizeBytes() > 0) {
@@ -216,8 +296,8 @@ public final class LogWriter implements Closeable {
     }
 
     private boolean isSegmentFull() {
-        return tail.written() + group.sizeBytes() - snapshotEnd >= options.segmentBytes()
-                || openIndex().heapBytesAfter(group.batches()) >= options.indexBytes();
+        return tail.written() + staged.open().sizeBytes() - snapshotEnd >= options.segmentBytes()
+                || openIndex().heapBytesAfter(staged.sum(WriteGroup::batches)) >= options.indexBytes();
     }
 
     /** Always synced, because retention deletes older segments on the strength of it. */
@@ -226,9 +306,11 @@ public final class LogWriter implements Closeable {
             begin(RecordType.SNAPSHOT)
                     .content(state::writeSnapshot)
                     .seal(log.directory().salt());
-            writeGroup(true);
+            write();
+            awaitDurable(tail.written(), true);
+            apply(staged.open());
         } finally {
-            group.clear();
+            staged.open().clear();
         }
         log.segments().last().markSnapshot();
         snapshotEnd = tail.written();
@@ -236,33 +318,49 @@ public final class LogWriter implements Closeable {
     }
 
     LogRecord begin(RecordType type) {
-        LogRecord record = group.begin(type, tail.written())
+        LogRecord record = staged.open()
+                .begin(type, tail.written())
                 .stamp(tail.synced(), epoch, log.clock().millis());
         return type.hasRunningTime() ? record.runningTime(log.clock().runningMs()) : record;
     }
 
-    /** The other copies take the group while this one syncs it. */
-    private void writeGroup(boolean sync) throws IOException {
-        long start = write();
+    private void settleInFlight() {
+        if (staged.inFlight() > 0) {
+            awaitDurable();
+            applyDurable();
+        }
+    }
+
+    /** The later groups fail too, since their offsets follow from the earlier ones'. */
+    private void failStaged(IOException cause) {
+        while (!staged.isEmpty()) {
+            ErrorCode code = noteFailure(cause);
+            // Only a write that was cut back is certain not to come back.
+            SendFailure failure = code != ErrorCode.WRITE_FAILED
+                    ? SendFailure.unknown(code, describe(cause))
+                    : SendFailure.notStored(code, describe(cause));
+            staged.oldest().writes().forEach(write -> write.fail(failure));
+            staged.settleOldest();
+        }
+    }
+
+    /** The replicas copy the log while this node syncs it. */
+    private void awaitDurable(long end, boolean sync) throws IOException {
         if (sync) {
             tail.sync();
         }
-        replication.awaitCopies(tail.written());
-        apply(start);
+        replication.awaitCopies(end);
     }
 
-    /** Returns where the group begins. */
-    private long write() throws IOException {
-        long start = tail.written();
-        tail.append(group.bytes());
+    private void write() throws IOException {
+        tail.append(staged.open().bytes());
         replication.onWritten(tail.written());
-        return start;
     }
 
-    private void apply(long start) throws IOException {
+    private void apply(WriteGroup group) throws IOException {
         failing = false;
-        recent.add(start, group.bytes(), group.batches() > 0);
-        log.segments().last().extendTo(tail.written());
+        recent.add(group.start(), group.bytes(), group.batches() > 0);
+        log.segments().last().extendTo(group.end());
         MemoryIndex index = openIndex();
         for (LogRecord record : group.records()) {
             // Readers go by the state, so the index must be ahead of it.

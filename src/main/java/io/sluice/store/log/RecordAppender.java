@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Turns each kind of {@link Write} into its record in the group, or refuses it. The state shows only what is committed,
- * so where a decision depends on the group, that is committed first. Only the writer thread uses it.
+ * so a decision that depends on what is staged looks there too, or commits it first. Only the writer thread uses it.
  */
 final class RecordAppender {
 
@@ -27,20 +27,20 @@ final class RecordAppender {
     private final int salt;
     private final BrokerClock clock;
     private final Replication replication;
-    private final WriteGroup group;
+    private final StagedGroups staged;
     private final Sequencer sequencer;
     private final Capacity capacity;
     private final TimerFloor floor;
 
-    RecordAppender(LogWriter writer, Recovered log, LogOptions options, WriteGroup group, Sequencer sequencer) {
+    RecordAppender(LogWriter writer, Recovered log, LogOptions options, StagedGroups staged, Sequencer sequencer) {
         this.writer = writer;
         this.state = log.state();
         this.salt = log.directory().salt();
         this.clock = log.clock();
         this.replication = options.replication();
-        this.group = group;
+        this.staged = staged;
         this.sequencer = sequencer;
-        this.capacity = new Capacity(log, options, group, sequencer, writer::commit);
+        this.capacity = new Capacity(log, options, staged, sequencer, writer::commit);
         this.floor = new TimerFloor(state.timers());
     }
 
@@ -107,7 +107,7 @@ final class RecordAppender {
             record.committing(append.transactionId());
         }
         record.batch(append.batch()).seal(salt);
-        group.add(append);
+        staged.open().add(append);
     }
 
     /**
@@ -117,7 +117,8 @@ final class RecordAppender {
     private boolean isInTurn(Write write) {
         long id = write.transactionId();
         boolean isCopy = write instanceof Write.Prepare prepare && prepare.isCopy;
-        if (group.transactions().contains(id) || (isCopy && group.hasUpdates())) { // an update may drop its topic
+        if (staged.any(group -> group.transactions().contains(id))
+                || (isCopy && staged.any(WriteGroup::hasUpdates))) { // an update may drop its topic
             writer.commit();
         }
         boolean pending = state.transactions().find(id) != null;
@@ -144,7 +145,7 @@ final class RecordAppender {
                         write.prepared,
                         original == null ? 0 : original.subject().preparedAtMs())
                 .seal(salt);
-        group.add(write);
+        staged.open().add(write);
     }
 
     private @Nullable SendFailure refusalOf(Write.Prepare fresh) {
@@ -172,7 +173,7 @@ final class RecordAppender {
             record.skipping(take.length);
         }
         record.taking(take.timer).seal(salt);
-        group.add(take);
+        staged.open().add(take);
     }
 
     private void addKeep(Write.Keep keep) throws IOException {
@@ -186,7 +187,7 @@ final class RecordAppender {
                     .copiedFrom(keep.segmentBase)
                     .batch(keep.message.batch())
                     .seal(salt);
-            group.add(keep);
+            staged.open().add(keep);
         }
     }
 
@@ -222,7 +223,7 @@ final class RecordAppender {
         SendFailure refusal = null;
         if (mutation instanceof Mutation.CommitOffsets commit) {
             // Idle consumers commit the same offsets again every few seconds.
-            if (!group.hasUpdates() && state.offsets().alreadyHas(commit.offsets())) {
+            if (!staged.any(WriteGroup::hasUpdates) && state.offsets().alreadyHas(commit.offsets())) {
                 return;
             }
             refusal = capacity.take(commit);
@@ -235,7 +236,7 @@ final class RecordAppender {
         }
         if (prepareInOrder(update)) {
             writer.begin(mutation.type()).content(mutation::write).seal(salt);
-            group.add(update);
+            staged.open().add(update);
         }
     }
 

@@ -7,31 +7,27 @@ import io.sluice.store.format.QueueKey;
 import io.sluice.store.state.LogState;
 import io.sluice.store.state.ProducerTable;
 import io.sluice.wire.batch.Sequence;
-import java.util.HashMap;
-import java.util.Map;
-import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Assigns offsets and checks the sequence numbers of idempotent producers, against the committed state and the open
- * group commit. A group that cannot be written is discarded, because the state has not changed.
+ * Assigns offsets and checks the sequence numbers of idempotent producers, against the committed state and the staged
+ * groups. A group that cannot be written is discarded, because the state has not changed.
  */
 final class Sequencer {
     private final LogState state;
-    private final Map<QueueKey, Long> stagedOffsets = new HashMap<>();
-    private final Map<ProducerTable.Key, Long> stagedNumbers = new HashMap<>();
+    private final StagedGroups staged;
 
-    private int newQueues;
-
-    Sequencer(LogState state) {
+    Sequencer(LogState state, StagedGroups staged) {
         this.state = state;
+        this.staged = staged;
     }
 
-    /** Whether this may repeat a batch in the group, whose fate must then be settled first. */
+    /** Whether this may repeat a batch that is staged, whose fate must then be settled first. */
     boolean mayRepeatStaged(Write.Append append) {
         if (!append.sequence.isIdempotent()) {
             return false;
         }
-        Long next = stagedNumbers.get(key(append));
+        Long next = stagedNumber(key(append));
         return next != null && append.sequence.number() < next;
     }
 
@@ -49,9 +45,9 @@ final class Sequencer {
             return true;
         }
         ProducerTable.Key key = key(append);
-        Long staged = stagedNumbers.get(key);
-        long expected = staged != null ? staged : state.producers().next(key);
-        if (staged == null && sequence.resent() && state.producers().mayHaveForgotten(key, nowMs)) {
+        Long next = stagedNumber(key);
+        long expected = next != null ? next : state.producers().next(key);
+        if (next == null && sequence.resent() && state.producers().mayHaveForgotten(key, nowMs)) {
             append.fail(SendFailure.unknown(
                     ErrorCode.OUT_OF_SEQUENCE,
                     "the broker keeps at most %s sequences of idempotent producers, and may have forgotten this one."
@@ -72,15 +68,15 @@ final class Sequencer {
     /** Returns the first of the queue's next offsets. */
     long takeOffsets(QueueKey queue, int count) {
         long offset = end(queue);
-        newQueues += offset == 0 ? 1 : 0;
-        stagedOffsets.put(queue, offset + count);
+        staged.open().newQueues += offset == 0 ? 1 : 0;
+        staged.open().endOffsets.put(queue, offset + count);
         return offset;
     }
 
     /** Gives an admitted batch its offsets, unless it has to wait. */
     void place(Write.Append append, long position, boolean waits) {
         if (append.skipped > 0) {
-            stagedOffsets.put(append.queue(), end(append.queue()) + append.skipped);
+            staged.open().endOffsets.put(append.queue(), end(append.queue()) + append.skipped);
         }
         append.place(
                 waits
@@ -88,7 +84,7 @@ final class Sequencer {
                         : takeOffsets(append.queue(), append.batch().count()),
                 position);
         if (append.sequence.isIdempotent()) {
-            stagedNumbers.put(key(append), append.sequence.number() + 1);
+            staged.open().nextNumbers.put(key(append), append.sequence.number() + 1);
         }
     }
 
@@ -96,24 +92,13 @@ final class Sequencer {
         return end(queue) > 0;
     }
 
-    /** How many queues have their first batch in the group. */
-    int newQueues() {
-        return newQueues;
-    }
-
-    Set<QueueKey> stagedQueues() {
-        return stagedOffsets.keySet();
-    }
-
-    void clear() {
-        newQueues = 0;
-        stagedOffsets.clear();
-        stagedNumbers.clear();
-    }
-
     private long end(QueueKey queue) {
-        Long staged = stagedOffsets.get(queue);
-        return staged != null ? staged : state.queues().range(queue).max();
+        Long end = staged.newest(group -> group.endOffsets.get(queue));
+        return end != null ? end : state.queues().range(queue).max();
+    }
+
+    private @Nullable Long stagedNumber(ProducerTable.Key key) {
+        return staged.newest(group -> group.nextNumbers.get(key));
     }
 
     private void answerDuplicate(Write.Append append, ProducerTable.Key key) {

@@ -4,23 +4,35 @@ import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.sluice.heap.HeapLimit;
 import io.sluice.store.format.LogRecord;
+import io.sluice.store.format.QueueKey;
 import io.sluice.store.format.RecordType;
 import io.sluice.store.state.Mutation;
+import io.sluice.store.state.ProducerTable;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /** The records of one group commit, laid out as they will be in the file. Only the writer thread uses it. */
 final class WriteGroup implements AutoCloseable {
     private static final int INITIAL_BYTES = 64 << 10;
-    private static final int KEEP_BYTES = 16 << 20;
+    private static final int KEEP_BYTES = 4 << 20;
 
     private final ByteBuf bytes = Unpooled.directBuffer(INITIAL_BYTES);
     private final List<LogRecord> records = new ArrayList<>();
     private final List<Write> writes = new ArrayList<>();
     private final Set<Long> transactions = new HashSet<>();
+    /** Where its queues end, and the next numbers of its producers. */
+    final Map<QueueKey, Long> endOffsets = new HashMap<>();
+
+    final Map<ProducerTable.Key, Long> nextNumbers = new HashMap<>();
+
+    /** How many queues have their first batch in it. */
+    int newQueues;
+
     private int batches;
     private int entries;
     private boolean hasUpdates;
@@ -51,6 +63,15 @@ final class WriteGroup implements AutoCloseable {
 
     int sizeBytes() {
         return bytes.writerIndex();
+    }
+
+    /** Where it begins in the log. It must have a record. */
+    long start() {
+        return records.get(0).position();
+    }
+
+    long end() {
+        return start() + sizeBytes();
     }
 
     int batches() {
@@ -87,6 +108,9 @@ final class WriteGroup implements AutoCloseable {
         records.clear();
         writes.clear();
         transactions.clear();
+        endOffsets.clear();
+        nextNumbers.clear();
+        newQueues = 0;
         batches = 0;
         entries = 0;
         hasUpdates = false;

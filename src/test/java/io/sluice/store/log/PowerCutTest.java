@@ -40,7 +40,8 @@ class PowerCutTest {
 
         assertThat(seen)
                 .as("the schedules reach every case")
-                .contains("DISK_FULL", "WRITE_FAILED", "STORE_FAILED", "torn tail", "duplicate", "expired", "no start");
+                .contains("DISK_FULL", "WRITE_FAILED", "STORE_FAILED", "torn tail", "duplicate", "expired", "no start")
+                .contains("pipelined");
     }
 
     @Test
@@ -169,9 +170,25 @@ class PowerCutTest {
                         random.nextInt(group.size() + 1),
                         sent(LogRig.PAYMENTS, unanswered.sequence(), unanswered.bodies()));
             }
-            group.forEach(each -> rig.log.writer().add(each.append()));
+            for (Sent each : group) {
+                rig.log.writer().add(each.append());
+                runStages();
+            }
             rig.log.writer().commit();
             group.forEach(this::note);
+        }
+
+        /** Each may run at any moment, so that several groups are in flight when something fails. */
+        private void runStages() {
+            LogWriter writer = rig.log.writer();
+            for (Runnable stage : List.<Runnable>of(writer::flush, writer::awaitDurable, writer::applyDurable)) {
+                if (random.nextInt(3) == 0) {
+                    stage.run();
+                }
+            }
+            if (writer.begunGroups() - writer.settledGroups() > 2) {
+                seen.add("pipelined");
+            }
         }
 
         private Sent sent(QueueKey queue, Sequence sequence, List<String> bodies) {
