@@ -11,13 +11,12 @@ public final class Reactive {
 
     public static void main(String[] args) {
         try (SluiceClient client = SluiceClient.create(args.length > 0 ? args[0] : "127.0.0.1:9876")) {
-            // The first send creates the topic. At most 100 sends wait for their receipts at once.
-            int sent = Multi.createFrom()
+            Multi<Message> orders = Multi.createFrom()
                     .items("o-17", "o-18", "o-19")
-                    .map(order -> Message.to("orders").key(order).tag("paid").body("48.00 EUR"))
-                    .onItem()
-                    .transformToUni(client.producer()::send)
-                    .merge(100)
+                    .map(order -> Message.to("orders").key(order).tag("paid").body("48.00 EUR"));
+            // The first send creates the topic.
+            int sent = client.producer()
+                    .sendAll(orders)
                     .collect()
                     .asList()
                     .await()

@@ -19,7 +19,6 @@ import java.util.SplittableRandom;
 public record Timers(SluiceClient client, int count, long firstDueMs, long spreadMs) {
     private static final String TOPIC = "timers";
     private static final int BODY_BYTES = 100;
-    private static final int IN_FLIGHT = 4096;
 
     /** The arguments are {@code schedule|check NAMESRV COUNT FIRST-DUE-MS SPREAD-MS}. */
     public static void main(String[] args) {
@@ -38,16 +37,14 @@ public record Timers(SluiceClient client, int count, long firstDueMs, long sprea
 
     private void schedule() {
         long beganNs = System.nanoTime();
-        Multi.createFrom()
-                .range(0, count)
-                .onItem()
-                .transformToUni(number -> client.producer()
-                        .send(Message.to(TOPIC)
+        client.producer()
+                .sendAll(Multi.createFrom()
+                        .range(0, count)
+                        .map(number -> Message.to(TOPIC)
                                 .body(ByteBuffer.allocate(BODY_BYTES)
                                         .putInt(number)
                                         .array())
                                 .deliverAt(Instant.ofEpochMilli(dueMs(number)))))
-                .merge(IN_FLIGHT)
                 .collect()
                 .last()
                 .await()

@@ -16,20 +16,18 @@ import io.sluice.model.SendFailure;
 import io.sluice.model.SluiceException;
 import io.sluice.wire.call.Recall;
 import io.smallrye.common.annotation.CheckReturnValue;
+import io.smallrye.mutiny.Multi;
 import io.smallrye.mutiny.Uni;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Objects;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Flow;
 import java.util.function.Function;
 
 /**
  * An idempotent producer, for any topic: it retries by itself, and never stores a message twice. Sends that one thread
  * subscribes to are stored in that order within each queue, so there is no need to wait for one before the next.
- *
- * <pre>{@code
- * Multi<Receipt> receipts = messages.onItem().transformToUni(producer::send).merge(1_000);
- * }</pre>
  */
 public final class SluiceProducer {
     private final Dispatcher dispatcher;
@@ -50,6 +48,19 @@ public final class SluiceProducer {
     @CheckReturnValue
     public Uni<Receipt> send(Message message) {
         return send(message, true);
+    }
+
+    /**
+     * Sends a stream of messages as fast as the brokers take them, and emits their receipts in the same order. It asks
+     * for messages only while the producer's buffer has room, on the subscriber's Vert.x context or else on the
+     * client's event loop, so their source must not block.
+     *
+     * <p>It ends with the {@link SendFailure} of the first message that fails, after the receipts of all before it.
+     * Those after it that it had taken may be stored. If the source fails, the messages that it gave are sent first.
+     */
+    @CheckReturnValue
+    public Multi<Receipt> sendAll(Flow.Publisher<Message> messages) {
+        return dispatcher.sendAll(Objects.requireNonNull(messages, "messages"), this::send);
     }
 
     /**

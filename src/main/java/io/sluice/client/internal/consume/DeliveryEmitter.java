@@ -1,6 +1,5 @@
 package io.sluice.client.internal.consume;
 
-import io.sluice.client.internal.loop.Callers;
 import io.sluice.client.internal.loop.Loop;
 import io.smallrye.mutiny.helpers.Subscriptions;
 import io.vertx.core.Context;
@@ -70,13 +69,8 @@ public final class DeliveryEmitter<T> implements Flow.Subscription {
     }
 
     private void signal() {
-        if (signals.getAndIncrement() != 0) {
-            return;
-        }
-        if (context == null) {
-            loop.execute(this::drain);
-        } else {
-            Callers.runOn(context, this::drain);
+        if (signals.getAndIncrement() == 0) {
+            loop.executeOn(context, this::drain);
         }
     }
 

@@ -47,6 +47,15 @@ public final class Loop {
         }
     }
 
+    /** From any thread. {@code caller} is as {@link #callerContext} gave it. */
+    public void executeOn(@Nullable Context caller, Runnable task) {
+        if (caller == null) {
+            execute(task);
+        } else {
+            Callers.runOn(caller, task);
+        }
+    }
+
     /** From any thread. Each subscription runs the step here, and gets its result on the subscriber's context. */
     public <T> Uni<T> call(Supplier<Future<T>> step) {
         return Uni.createFrom().emitter(emitter -> {

@@ -13,9 +13,12 @@ import io.sluice.model.SendFailure;
 import io.sluice.model.SluiceException;
 import io.sluice.model.Text;
 import io.sluice.thread.MonotonicClock;
+import io.smallrye.mutiny.Multi;
 import io.smallrye.mutiny.Uni;
 import io.smallrye.mutiny.infrastructure.Infrastructure;
+import io.smallrye.mutiny.operators.AbstractMulti;
 import io.smallrye.mutiny.operators.AbstractUni;
+import io.smallrye.mutiny.subscription.MultiSubscriber;
 import io.smallrye.mutiny.subscription.UniSubscriber;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
@@ -23,7 +26,9 @@ import java.security.SecureRandom;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Flow;
 import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The entry point of a producer. It admits sends, passes them to their topics, and fails those that time out. */
@@ -80,6 +85,16 @@ public final class Dispatcher {
                         Dispatcher.this, message, subscriber, onCallerContext ? loop.callerContext() : null);
                 subscriber.onSubscribe(send);
                 submit(send);
+            }
+        });
+    }
+
+    /** From any thread. {@code send} leads to {@link #send}. */
+    public Multi<Receipt> sendAll(Flow.Publisher<Message> messages, Function<Message, Uni<Receipt>> send) {
+        return Infrastructure.onMultiCreation(new AbstractMulti<Receipt>() {
+            @Override
+            public void subscribe(MultiSubscriber<? super Receipt> subscriber) {
+                messages.subscribe(new SendStream(loop, settings.bufferBytes(), send, subscriber));
             }
         });
     }

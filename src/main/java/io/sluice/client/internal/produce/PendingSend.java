@@ -110,7 +110,7 @@ final class PendingSend implements UniSubscription, Runnable {
         });
     }
 
-    private static long sizeOf(Message message) {
+    static long sizeOf(Message message) {
         long bytes = (long) OVERHEAD_BYTES + message.body().length + sizeOf(message.key()) + sizeOf(message.tag());
         if (!message.properties().isEmpty()) {
             for (Map.Entry<String, String> property : message.properties().entrySet()) {
