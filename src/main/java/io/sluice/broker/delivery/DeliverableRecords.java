@@ -74,9 +74,14 @@ public final class DeliverableRecords {
 
     /** Gives the sink each message within the limits. One that it refuses becomes a dead letter. */
     public Written writeTo(MessageSink sink) {
-        long messages = eligible.stream().mapToLong(LogRecord::count).sum();
+        long messages = 0;
+        long storedBytes = 0;
+        for (LogRecord record : eligible) {
+            messages += record.count();
+            storedBytes += record.length();
+        }
         int expected = (int) Math.min(messages, limits.messages());
-        sink.expect(expected, messages == 0 ? 0 : (int) (fetched.memory().readableBytes() / messages * expected));
+        sink.expect(expected, messages == 0 ? 0 : (int) (storedBytes / messages * expected));
         int written = 0;
         QueuedBatch current = null;
         while (next()) {
@@ -148,6 +153,11 @@ public final class DeliverableRecords {
         return copy;
     }
 
+    /** How many {@link #next} has given. */
+    int count() {
+        return count;
+    }
+
     List<Copy> diverted() {
         return diverted;
     }
@@ -176,6 +186,10 @@ public final class DeliverableRecords {
                 return false;
             }
             message = eligible.get(++batchIndex).batch().cursor();
+            if (batchIndex == 0 && fetched.first() != null) {
+                message.returnTo(fetched.first());
+                return true;
+            }
         }
         return true;
     }

@@ -1,5 +1,6 @@
 package io.sluice.broker.delivery;
 
+import io.sluice.broker.fetch.ScanSizes;
 import io.sluice.broker.group.ReadRules;
 import io.sluice.broker.retry.Copy;
 import io.sluice.model.Filter;
@@ -17,8 +18,6 @@ import java.util.function.Function;
  * letter, or counted as skipped.
  */
 public final class QueueCursor {
-    /** With a filter, at least this many messages are looked at in each read, however few are wanted. */
-    private static final int MIN_FILTERED_MESSAGES = 1024;
 
     private final ConsumerServices services;
     private final Reader reader;
@@ -97,19 +96,24 @@ public final class QueueCursor {
      */
     public <T> Future<FetchChunk<T>> readMessages(
             ReadRules config, Filter asked, FetchLimits wanted, Function<DeliverableRecords, T> encode) {
-        record Encoded<T>(FetchChunk<T> chunk, List<Copy> diverted) {}
+        record Encoded<T>(FetchChunk<T> chunk, List<Copy> diverted, int accepted) {}
         Filter filter = config.filter(number, asked);
         FetchLimits limits = new FetchLimits(Math.min(wanted.messages(), config.pullBatch()), wanted.bytes());
-        int scanned = filter.acceptsAll() ? limits.messages() : Math.max(limits.messages(), MIN_FILTERED_MESSAGES);
+        ScanSizes scans = services.fetcher().scanSizes();
+        int scanned = scans.of(queue, filter, limits.messages());
         long from = offset;
         return services.fetcher()
                 .readMessages(new Read(queue, from, scanned, limits.bytes()), filter, fetched -> {
                     DeliverableRecords records = open(fetched, config, filter, limits);
-                    return new Encoded<>(records.finish(from, encode.apply(records)), records.diverted());
+                    return new Encoded<>(
+                            records.finish(from, encode.apply(records)), records.diverted(), records.count());
                 })
-                .compose(read -> read.diverted.isEmpty() || reader.groupId() == 0
-                        ? Future.succeededFuture(read.chunk)
-                        : store(read.diverted).map(read.chunk));
+                .compose(read -> {
+                    scans.note(queue, filter, read.chunk.nextOffset() - from, read.accepted);
+                    return read.diverted.isEmpty() || reader.groupId() == 0
+                            ? Future.succeededFuture(read.chunk)
+                            : store(read.diverted).map(read.chunk);
+                });
     }
 
     /** Moves past a chunk that is being delivered, and records what was missing from it. */

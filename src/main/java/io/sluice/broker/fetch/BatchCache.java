@@ -1,10 +1,14 @@
 package io.sluice.broker.fetch;
 
+import io.netty.buffer.Unpooled;
+import io.sluice.model.Compression;
 import io.sluice.model.Filter;
 import io.sluice.model.SluiceException;
 import io.sluice.store.format.LogRecord;
 import io.sluice.store.format.QueueKey;
+import io.sluice.store.log.Fetched;
 import io.sluice.store.log.Read;
+import io.sluice.wire.OffsetRange;
 import io.sluice.wire.batch.BatchCursor;
 import io.vertx.core.Future;
 import java.util.ArrayDeque;
@@ -17,8 +21,8 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /**
- * Finds single messages for one event loop, and keeps their batches open for a moment. Failures come in runs, and
- * reading and expanding a whole batch again for each would cost the square of its size.
+ * Keeps batches open for a moment, for one event loop. Failures come in runs, and a pull may take 32 messages of
+ * thousands. Reading and expanding the whole batch again for each would cost the square of its size.
  */
 public final class BatchCache {
     private static final int MAX_BATCHES = 64;
@@ -27,23 +31,39 @@ public final class BatchCache {
 
     private static final long KEEP_MS = 1000;
 
-    /** A batch on the heap, already expanded, with the place of each of its messages. */
-    private record Opened(LogRecord record, BatchCursor cursor, List<BatchCursor.Mark> marks, long bytes) {
+    /**
+     * A batch on the heap, already expanded, with the place of each of its messages.
+     *
+     * @param isPlain whether no body needs expanding
+     */
+    record Opened(LogRecord record, BatchCursor cursor, List<BatchCursor.Mark> marks, long bytes, boolean isPlain) {
         /** It may take too long for an event loop. */
-        static Opened of(LogRecord onHeap) {
-            BatchCursor cursor = onHeap.batch().cursor();
-            List<BatchCursor.Mark> marks = new ArrayList<>(onHeap.count());
-            long bytes = onHeap.length();
+        static Opened of(LogRecord stored) {
+            LogRecord record = expand(stored);
+            BatchCursor cursor = record.batch().cursor();
+            List<BatchCursor.Mark> marks = new ArrayList<>(record.count());
+            boolean isPlain = record.batch().compression() == Compression.NONE;
             while (cursor.next()) {
                 marks.add(cursor.mark());
-                bytes += cursor.storedBodyLength() + BYTES_PER_MARK;
+                isPlain &= cursor.bodyCompression() == Compression.NONE;
             }
+            return new Opened(record, cursor, marks, record.length() + (long) BYTES_PER_MARK * marks.size(), isPlain);
+        }
+
+        private static LogRecord expand(LogRecord stored) {
             try {
-                cursor.storedBody();
+                return stored.batch().compression() == Compression.NONE
+                        ? stored.onHeap()
+                        : stored.onHeapWith(stored.batch().expanded());
             } catch (SluiceException unreadable) {
-                bytes = onHeap.length(); // the cursor throws it again for each message
+                return stored.onHeap(); // its cursor throws it again for each message
             }
-            return new Opened(onHeap, cursor, marks, bytes);
+        }
+
+        /** As if it had just been read from that offset. Any thread may use the result. */
+        Fetched from(long offset, OffsetRange range) {
+            BatchCursor.Mark first = marks.get((int) (offset - record.firstOffset()));
+            return new Fetched(List.of(record), offset, record.endOffset(), range, Unpooled.EMPTY_BUFFER, first);
         }
 
         <T> T read(long index, BiFunction<LogRecord, BatchCursor, T> reader) {
@@ -61,6 +81,7 @@ public final class BatchCache {
     private final Deque<Opened> open = new ArrayDeque<>();
 
     private long bytes;
+    private boolean isClearDue;
 
     BatchCache(Fetcher fetcher) {
         this.fetcher = fetcher;
@@ -68,17 +89,15 @@ public final class BatchCache {
 
     /** Empty if the message has expired, or is damaged. {@code reader} runs on this loop, and copies what it keeps. */
     public <T> Future<Optional<T>> atOffset(QueueKey queue, long offset, BiFunction<LogRecord, BatchCursor, T> reader) {
-        Predicate<LogRecord> hasIt = batch -> batch.firstOffset() <= offset
-                && offset < batch.endOffset()
-                && batch.queue().equals(queue);
+        Predicate<LogRecord> hasIt = having(queue, offset);
         return find(
                         hasIt,
-                        () -> fetcher.readMessages(
+                        () -> fetcher.readStored(
                                 new Read(queue, offset, 1, 0),
                                 Filter.ALL,
                                 fetched -> fetched.batches().stream()
                                         .filter(hasIt)
-                                        .map(batch -> Opened.of(batch.onHeap()))
+                                        .map(batch -> Opened.of(batch))
                                         .findAny()))
                 .map(found -> found.map(batch -> batch.read(offset - batch.record.firstOffset(), reader)));
     }
@@ -90,6 +109,30 @@ public final class BatchCache {
         return find(hasIt, () -> fetcher.readAt(position, batch -> Optional.of(Opened.of(batch))))
                 .map(Optional::orElseThrow)
                 .map(batch -> batch.read(position - batch.record.position(), reader));
+    }
+
+    /** For a reader that goes through the queue in order. It lets go of the batch that the reader has just finished. */
+    Optional<Opened> continuing(QueueKey queue, long offset) {
+        if (open.isEmpty()) {
+            return Optional.empty();
+        }
+        cached(batch -> batch.endOffset() == offset && batch.queue().equals(queue))
+                .ifPresent(finished -> {
+                    open.remove(finished);
+                    bytes -= finished.bytes;
+                });
+        return cached(having(queue, offset));
+    }
+
+    /** Readers that took turns at pushing out each other's batches would only add the cost of opening them. */
+    boolean hasRoom() {
+        return open.size() < MAX_BATCHES && bytes < MAX_BYTES / 4 * 3;
+    }
+
+    private static Predicate<LogRecord> having(QueueKey queue, long offset) {
+        return batch -> batch.firstOffset() <= offset
+                && offset < batch.endOffset()
+                && batch.queue().equals(queue);
     }
 
     private Future<Optional<Opened>> find(Predicate<LogRecord> wanted, Supplier<Future<Optional<Opened>>> load) {
@@ -113,9 +156,11 @@ public final class BatchCache {
         return open.stream().filter(batch -> wanted.test(batch.record)).findFirst();
     }
 
-    private void keep(Opened batch) {
-        if (open.isEmpty()) {
+    void keep(Opened batch) {
+        if (!isClearDue) {
+            isClearDue = true;
             fetcher.after(KEEP_MS, () -> {
+                isClearDue = false;
                 open.clear();
                 bytes = 0;
             });

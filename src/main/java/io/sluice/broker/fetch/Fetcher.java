@@ -18,11 +18,13 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -37,6 +39,7 @@ public final class Fetcher {
     private final Context context;
     private final WorkerExecutor workers;
     private final BatchCache batches;
+    private final ScanSizes scanSizes = new ScanSizes();
 
     /** Call it from the verticle that owns the context, which then closes the workers. */
     public Fetcher(QueueViews views, BrokerStats stats, Context context) {
@@ -56,6 +59,10 @@ public final class Fetcher {
     /** By the broker's steady clock, for how long things take. Only differences mean anything. */
     public long runningMs() {
         return store.clock().runningMs();
+    }
+
+    public ScanSizes scanSizes() {
+        return scanSizes;
     }
 
     /** For reading single messages. */
@@ -92,6 +99,32 @@ public final class Fetcher {
 
     /** The same for a {@code convert} that opens batches. Expanding a compressed one is too slow for the loop. */
     public <T> Future<T> readMessages(Read read, Filter filter, Function<Fetched, T> convert) {
+        record Converted<T>(T value, BatchCache.@Nullable Opened rest) {}
+        OffsetRange range = store.queues().range(read.queue());
+        BatchCache.Opened open = batches.continuing(read.queue(), read.offset()).orElse(null);
+        if (open != null && read.offset() >= range.min() && read.offset() < range.max()) {
+            Fetched fetched = open.from(read.offset(), range);
+            return open.isPlain() && !(filter instanceof SqlFilter)
+                    ? Future.succeededFuture(fetched).map(convert)
+                    : onWorker(() -> convert.apply(fetched));
+        }
+        boolean mayKeep = batches.hasRoom();
+        return readStored(read, filter, fetched -> {
+                    if (!mayKeep || !takesLittleOfItsBatch(read, fetched)) {
+                        return new Converted<>(convert.apply(fetched), null);
+                    }
+                    BatchCache.Opened batch =
+                            BatchCache.Opened.of(fetched.batches().get(0));
+                    return new Converted<>(convert.apply(batch.from(fetched.fromOffset(), fetched.range())), batch);
+                })
+                .map(converted -> {
+                    Optional.ofNullable(converted.rest()).ifPresent(batches::keep);
+                    return converted.value();
+                });
+    }
+
+    /** As {@link #readMessages}, past the open batches. */
+    <T> Future<T> readStored(Read read, Filter filter, Function<Fetched, T> convert) {
         return read(read, convert, fetched -> filter instanceof SqlFilter || hasCompression(fetched));
     }
 
@@ -178,6 +211,13 @@ public final class Fetcher {
             }
         };
         return workers.executeBlocking(reporting, false);
+    }
+
+    private static boolean takesLittleOfItsBatch(Read read, Fetched fetched) {
+        LogRecord first = fetched.batches().isEmpty() ? null : fetched.batches().get(0);
+        return first != null
+                && first.firstOffset() <= fetched.fromOffset()
+                && first.endOffset() - fetched.fromOffset() > 2L * read.maxMessages();
     }
 
     private static boolean hasCompression(Fetched fetched) {

@@ -367,4 +367,12 @@ public final class LogRecord {
     public LogRecord onHeap() {
         return new LogRecord(Unpooled.wrappedBuffer(ByteBufUtil.getBytes(buffer, at, length())), 0);
     }
+
+    /** As {@link #onHeap}, with another form of its batch. Its header's checksums no longer hold. */
+    public LogRecord onHeapWith(Batch batch) {
+        int length = HEADER_BYTES + batch.sizeBytes();
+        ByteBuf copy = Unpooled.wrappedBuffer(new byte[length]).clear();
+        copy.writeBytes(buffer, at, HEADER_BYTES).writeBytes(batch.bytes(), 0, batch.sizeBytes());
+        return new LogRecord(copy.setInt(LENGTH_AT, length), 0);
+    }
 }

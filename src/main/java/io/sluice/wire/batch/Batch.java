@@ -1,6 +1,7 @@
 package io.sluice.wire.batch;
 
 import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
 import io.sluice.model.Attributes;
 import io.sluice.model.Compression;
 import io.sluice.model.ErrorCode;
@@ -68,6 +69,23 @@ public record Batch(ByteBuf bytes) {
             }
         }
         return rest.count() == count() ? this : rest.count() == 0 ? null : rest.buildOnHeap(compression());
+    }
+
+    /** The same messages on the heap, without the batch's own compression. It may throw {@code DAMAGED}. */
+    public Batch expanded() {
+        byte[] bodies = expandBodies();
+        ByteBuf plain =
+                Unpooled.wrappedBuffer(new byte[bodiesAt() + bodies.length]).clear();
+        plain.writeBytes(bytes, 0, bodiesAt()).writeBytes(bodies).setByte(COMPRESSION_AT, Compression.NONE.number());
+        return new Batch(plain.setInt(CRC_AT, computeChecksum(plain)));
+    }
+
+    byte[] expandBodies() {
+        byte[] plain = Compressors.expand(compression(), storedBodies(), bodiesLength());
+        if (plain.length != bodiesLength()) {
+            throw ErrorCode.DAMAGED.exception("The producer's compressed bodies end early.");
+        }
+        return plain;
     }
 
     public int sizeBytes() {

@@ -5,7 +5,6 @@ import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
 import io.sluice.model.Attributes;
 import io.sluice.model.Compression;
-import io.sluice.model.ErrorCode;
 import io.sluice.model.Filter;
 import io.sluice.model.SluiceException;
 import io.sluice.model.TagFilter;
@@ -127,14 +126,8 @@ public final class BatchCursor {
     }
 
     private ByteBuf expandBodies() {
-        ByteBuf stored = batch.storedBodies();
-        if (batch.compression() == Compression.NONE) {
-            return stored;
-        }
-        byte[] plain = Compressors.expand(batch.compression(), stored, batch.bodiesLength());
-        if (plain.length != batch.bodiesLength()) {
-            throw ErrorCode.DAMAGED.exception("The producer's compressed bodies end early.");
-        }
-        return Unpooled.wrappedBuffer(plain);
+        return batch.compression() == Compression.NONE
+                ? batch.storedBodies()
+                : Unpooled.wrappedBuffer(batch.expandBodies());
     }
 }
