@@ -76,14 +76,14 @@ record MessageApi(SendOps sends, ReadOps reads, Budget sendBudget, Budget readBu
 
     private Future<Receipt> send(Exchange http, NewMessage body) {
         String topic = http.name();
-        return http.onWorker(() -> body.toAddressed(topic, sends.maxMessageBytes()))
+        return http.decoding(() -> body.toAddressed(topic, sends.maxMessageBytes()))
                 .compose(message -> throttled(http, List.of(message))
                         .compose(paid -> sends.send(message, http.requestContext(), http.peer())));
     }
 
     private Future<SendResults> sendAll(Exchange http, NewMessages body) {
         String topic = http.name();
-        return http.onWorker(() -> body.toAddressed(topic, sends.maxMessageBytes()))
+        return http.decoding(() -> body.toAddressed(topic, sends.maxMessageBytes()))
                 .compose(messages -> throttled(http, messages)
                         .compose(paid -> sends.sendAll(messages, http.requestContext(), http.peer())));
     }

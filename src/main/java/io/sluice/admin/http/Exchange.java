@@ -12,6 +12,7 @@ import io.sluice.catalog.common.Versioned;
 import io.sluice.config.TrustedProxies;
 import io.sluice.model.Address;
 import io.sluice.model.ErrorCode;
+import io.sluice.model.Receipt;
 import io.sluice.ops.common.Paging;
 import io.sluice.security.Guard;
 import io.sluice.security.RequiredPermission;
@@ -35,16 +36,20 @@ import java.util.concurrent.Callable;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** One request and its answer. JSON is read and written on a worker, because a body can be megabytes long. */
+/** One request and its answer. Large JSON is read and written on a worker: a body can be megabytes long. */
 public final class Exchange {
     /** What a request costs in objects, whatever its size. It also bounds how many are in flight. */
     private static final int OVERHEAD_BYTES = 16 << 10;
+
+    /** Up to this size, decoding a body takes less time than handing it to a worker and back. */
+    private static final int SMALL_BODY_BYTES = 16 << 10;
 
     private final RoutingContext http;
     private final InetSocketAddress peer;
     private final SecurityContext security;
     private Supplier<List<RequiredPermission>> permissions = List::of;
     private Budget.@Nullable Claim claim;
+    private int bodyBytes;
     private volatile @Nullable String reasonInBody;
 
     Exchange(RoutingContext http, Guard guard, TrustedProxies proxies) {
@@ -172,7 +177,8 @@ public final class Exchange {
                 .compose(bytes -> {
                     keepOnly(OVERHEAD_BYTES + bytes.length());
                     security.check(permissions.get());
-                    return onWorker(() -> {
+                    bodyBytes = bytes.length();
+                    return decoding(() -> {
                         JsonNode tree = StrictJson.parse(RequestBody.decode(bytes));
                         reasonInBody = tree.path("reason").textValue();
                         return StrictJson.read(tree, type);
@@ -197,13 +203,19 @@ public final class Exchange {
         if (body instanceof Versioned record) {
             response().putHeader(HttpHeaders.ETAG, "\"" + record.version() + "\"");
         }
-        return onWorker(() -> Buffer.buffer(Json.write(body)).appendString("\n"))
+        Supplier<Buffer> encode = () -> Buffer.buffer(Json.write(body)).appendString("\n");
+        return (body instanceof Receipt ? Future.succeededFuture(encode.get()) : onWorker(encode::get))
                 .compose(json -> {
                     keepOnly(json.length());
                     return response()
                             .putHeader(HttpHeaders.CONTENT_TYPE, Contract.JSON)
                             .end(json);
                 });
+    }
+
+    /** For a job whose time goes by the size of the request's body. */
+    public <T> Future<T> decoding(Supplier<T> job) {
+        return bodyBytes <= SMALL_BODY_BYTES ? Future.succeededFuture(job).map(Supplier::get) : onWorker(job::get);
     }
 
     public <T> Future<T> onWorker(Callable<T> job) {

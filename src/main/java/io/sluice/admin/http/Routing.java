@@ -119,6 +119,9 @@ public final class Routing implements Handler<HttpServerRequest> {
         int status = request.response().getStatusCode();
         boolean notable =
                 status >= INTERNAL_SERVER_ERROR.code() && !request.path().startsWith("/health/");
+        if (!notable && !LOG.isDebugEnabled()) {
+            return;
+        }
         LOG.atLevel(notable ? Level.INFO : Level.DEBUG)
                 .log(
                         "{} {} from {}: {} in {} ms (request {})",
