@@ -101,7 +101,7 @@ public record BrokerState(
         Removals removals = new Removals(options, catalog, topics, ports, new Backlogs(store, readers));
         topics.listen(removals);
 
-        TransactionChecks checks = new TransactionChecks(store, catalog::current, options.checks(), new Directory<>());
+        TransactionChecks checks = new TransactionChecks(store, catalog::current, options.checks());
         BrokerStats stats = new BrokerStats();
 
         List<ScheduledTasks> tasks = List.of(

@@ -206,7 +206,7 @@ final class GroupState {
                 moved += share.assign(wanted(share, topic, isLive));
             }
         }
-        selfAssigning.forEach(member -> member.onMembersChanged(membership.stateOf(member)));
+        selfAssigning.forEach(member -> member.onMembersChanged(membership.stateOf(member), selfAssigning.size()));
         return moved;
     }
 

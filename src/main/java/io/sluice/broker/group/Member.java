@@ -33,7 +33,8 @@ public sealed interface Member {
         /** When it last read the queue; 0 if it never has. */
         long readAtMs(QueueKey queue);
 
-        void onMembersChanged(MemberState standing);
+        /** {@code members} is how many the group has now. */
+        void onMembersChanged(MemberState standing, int members);
 
         /** When this broker first heard that it reads the topic, by the broker's clock; the end of time if never. */
         long subscribedAtMs(String topic);

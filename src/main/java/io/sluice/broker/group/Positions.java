@@ -116,8 +116,14 @@ public record Positions(Store store) {
     long skippedAhead(Reader reader, int queue, @Nullable Subscription subscription) {
         long first = store.queues().range(new QueueKey(reader.topicId(), queue)).min();
         Long expected = first == 0 ? null : expected(reader, queue, subscription);
-        long countedTo = store.jumps().of(reader, queue).skippedTo();
-        return expected == null ? 0 : Math.max(0, first - Math.max(expected, countedTo));
+        return expected == null || expected >= first
+                ? 0
+                : Math.max(
+                        0,
+                        first
+                                - Math.max(
+                                        expected,
+                                        store.jumps().of(reader, queue).skippedTo()));
     }
 
     private static long beginsAtMs(Subscription subscription) {

@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 final class PullMember implements Member.SelfAssigning {
     private static final int BYTES_PER_QUEUE = 96;
     private static final int BYTES_PER_SUBSCRIPTION = 512;
+    private static final int LARGE_GROUP_MEMBERS = 50;
 
     /** As in {@link #readAtMs} and {@link #isInPlace}. */
     private record Place(long readAtMs, boolean isChecked) {
@@ -103,15 +104,27 @@ final class PullMember implements Member.SelfAssigning {
         ended = true;
     }
 
+    /**
+     * Each notice makes a client ask for the whole list. So in a large group it waits a millisecond for each member,
+     * and covers the changes of that time, which holds the group to a thousand notices a second.
+     */
     @Override
-    public void onMembersChanged(MemberState now) {
+    public void onMembersChanged(MemberState now, int members) {
         memberState = now;
-        if (noticeDue.compareAndSet(false, true)) {
-            caller.context().runOnContext(ignored -> {
-                noticeDue.set(false);
-                client.onMembersChanged(group.name());
+        if (!noticeDue.get() && noticeDue.compareAndSet(false, true)) {
+            caller.context().runOnContext(turn -> {
+                if (members < LARGE_GROUP_MEMBERS) {
+                    sendNotice();
+                } else {
+                    caller.context().owner().setTimer(members, due -> sendNotice());
+                }
             });
         }
+    }
+
+    private void sendNotice() {
+        noticeDue.set(false);
+        client.onMembersChanged(group.name());
     }
 
     /** Whether the offset that its client keeps is known to have passed nothing that its present filter accepts. */

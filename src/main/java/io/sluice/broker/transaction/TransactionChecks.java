@@ -27,8 +27,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Asks producers about the transactions that they have left undecided. */
-public record TransactionChecks(
-        Store store, Supplier<Catalog> catalog, CheckPolicy policy, Directory<TransactionProducer> producers) {
+public final class TransactionChecks {
     private static final Logger LOG = LoggerFactory.getLogger(TransactionChecks.class);
 
     /** RocketMQ's clients queue 2,000 checks, and drop any more. */
@@ -36,8 +35,38 @@ public record TransactionChecks(
 
     private static final int ROUND_BYTES = 4 << 20;
 
+    /** A round looks at every pending transaction. After one that found none due, it rests a round for this many. */
+    private static final int TRANSACTIONS_PER_REST = 10_000;
+
+    private final Store store;
+    private final Supplier<Catalog> catalog;
+    private final CheckPolicy policy;
+    private final Directory<TransactionProducer> producers = new Directory<>();
+    private int rests;
+
+    public TransactionChecks(Store store, Supplier<Catalog> catalog, CheckPolicy policy) {
+        this.store = store;
+        this.catalog = catalog;
+        this.policy = policy;
+    }
+
+    public Store store() {
+        return store;
+    }
+
+    public CheckPolicy policy() {
+        return policy;
+    }
+
+    public Directory<TransactionProducer> producers() {
+        return producers;
+    }
+
     /** One round, oldest first. A check counts only if there is someone to ask. It blocks, and is for one thread. */
     public void advance() throws IOException {
+        if (rests-- > 0) {
+            return;
+        }
         Map<Long, Runnable> questions = new LinkedHashMap<>();
         List<Write> writes = new ArrayList<>();
         long bytes = 0;
@@ -66,6 +95,7 @@ public record TransactionChecks(
         if (!questions.isEmpty()) {
             writes.add(new Write.Update(new TransactionMutation.Checked(List.copyOf(questions.keySet()))));
         }
+        rests = writes.isEmpty() ? store.transactions().count() / TRANSACTIONS_PER_REST : 0;
         store.blocking().write(writes); // first, so that no restart can raise the limit
         questions.values().forEach(Runnable::run);
     }
@@ -82,9 +112,18 @@ public record TransactionChecks(
         long nowMs = store.clock().millis();
         return store.transactions()
                 .all()
-                .filter(each -> policy.isDue(each, nowMs) && !checkersOf(each).isEmpty())
+                .filter(each -> policy.isDue(each, nowMs) && hasChecker(each))
                 .sorted(Comparator.comparingLong(HalfMessage::checkedAtMs).thenComparingLong(HalfMessage::position))
                 .limit(ROUND_CHECKS);
+    }
+
+    private boolean hasChecker(HalfMessage transaction) {
+        for (TransactionProducer producer : producers.find(transaction.subject().group())) {
+            if (producer.mayDecide(transaction)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     List<Consumer<TransactionService.Check>> checkersOf(HalfMessage transaction) {

@@ -14,4 +14,15 @@ public record GroupQueue(long groupId, QueueKey queue) {
         Bytes.writeVarlong(out, groupId);
         queue.write(out);
     }
+
+    @Override
+    public boolean equals(Object other) {
+        return other instanceof GroupQueue key && groupId == key.groupId && queue.equals(key.queue);
+    }
+
+    /** By default, a thousand groups in a thousand queues would have only 32,000 different hashes. */
+    @Override
+    public int hashCode() {
+        return Long.hashCode(groupId) * 0x85EBCA6B + queue.hashCode();
+    }
 }

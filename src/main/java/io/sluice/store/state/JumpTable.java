@@ -32,7 +32,17 @@ public final class JumpTable {
     }
 
     /** One reader in one queue. */
-    public record Key(Reader reader, int queue) {}
+    public record Key(Reader reader, int queue) {
+        @Override
+        public boolean equals(Object other) {
+            return other instanceof Key key && queue == key.queue && reader.equals(key.reader);
+        }
+
+        @Override
+        public int hashCode() {
+            return reader.in(queue).hashCode() + reader.member().hashCode();
+        }
+    }
 
     private final Map<Key, Jumps> jumps = new ConcurrentHashMap<>();
     private volatile long droppedThrough;
