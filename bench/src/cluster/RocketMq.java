@@ -13,7 +13,7 @@ record RocketMq(Site site, Path directory) implements AutoCloseable {
                 "BROKERS=3",
                 peer.script(),
                 "start",
-                "rocketmq-5.3.3",
+                "rocketmq-5.5.1",
                 peer.directory.toString(),
                 Integer.toString(site.port()),
                 "flushDiskType=SYNC_FLUSH",

@@ -16,7 +16,8 @@ import org.apache.rocketmq.client.exception.MQClientException;
 
 /**
  * RocketMQ's gRPC SDK: asynchronous single sends, and a push consumer, which acknowledges each message. {@code --set}
- * takes grpcPort (by default the name server's), tls, consumeThreads, and consumer=remoting to read with the other client.
+ * takes grpcPort (by default the name server's), tls, consumeThreads, and consumer=remoting to read with the other
+ * client.
  *
  * <p>The protocol can choose neither a queue nor where a new group starts. Sluice starts one at the beginning of a
  * topic under 10 minutes old, and RocketMQ while that is in memory. A run beyond those bounds reports a loss.

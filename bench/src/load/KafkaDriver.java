@@ -5,6 +5,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
@@ -65,7 +66,7 @@ public final class KafkaDriver implements Driver {
         try (Admin admin = Admin.create(config(Map.of()))) {
             // One at a time, because the controller refuses a request that makes over 10,000 records.
             for (String topic : topics) {
-                admin.createTopics(List.of(new NewTopic(topic, queues, (short) 1)))
+                admin.createTopics(List.of(new NewTopic(topic, Optional.of(queues), Optional.empty())))
                         .all()
                         .get();
             }

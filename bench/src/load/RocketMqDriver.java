@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
 import org.apache.rocketmq.client.consumer.DefaultMQPushConsumer;
 import org.apache.rocketmq.client.consumer.listener.ConsumeConcurrentlyStatus;
@@ -20,15 +21,24 @@ import org.apache.rocketmq.common.TopicConfig;
 import org.apache.rocketmq.common.consumer.ConsumeFromWhere;
 import org.apache.rocketmq.common.message.Message;
 import org.apache.rocketmq.common.message.MessageQueue;
+import org.apache.rocketmq.common.message.MessageRequestMode;
 import org.apache.rocketmq.remoting.protocol.subscription.SubscriptionGroupConfig;
 
 /**
  * RocketMQ's stock client, sending one message per request. {@code --set} takes serialize (ROCKETMQ or JSON),
- * queueType (SimpleCQ or BatchCQ), batchBytes, pullBatchSize and consumeThreads.
+ * queueType (SimpleCQ or BatchCQ), batchBytes, pullBatchSize and consumeThreads, and these:
+ *
+ * <ul>
+ *   <li>unwanted=N follows each message with N under another tag, which the consumer filters out.
+ *   <li>delayMs=N has each message delivered that much later.
+ *   <li>consumer=pop reads under leases, and acknowledges each message.
+ * </ul>
  */
 public class RocketMqDriver implements Driver {
-    private static final int TIMEOUT_MILLIS = 15_000;
+    static final int TIMEOUT_MILLIS = 15_000;
     private static final int REGISTRATION_MILLIS = 45_000;
+    private static final String WANTED = "wanted";
+    private static final int MAX_POP_MESSAGES = 32;
 
     /** The same client with autoBatch, writing to BatchCQ topics, which store a batch as one record. */
     public static final class Batching extends RocketMqDriver {
@@ -39,6 +49,8 @@ public class RocketMqDriver implements Driver {
 
     private final Settings settings;
     private final String queueType;
+    private final int unwanted;
+    private final long delayMs;
     protected final DefaultMQProducer producer;
     protected final Map<String, List<MessageQueue>> routes = new HashMap<>();
 
@@ -49,6 +61,8 @@ public class RocketMqDriver implements Driver {
     private RocketMqDriver(Settings settings, boolean batching) throws MQClientException {
         this.settings = settings;
         queueType = setting("queueType", batching ? "BatchCQ" : "SimpleCQ");
+        unwanted = Integer.parseInt(setting("unwanted", "0"));
+        delayMs = Long.parseLong(setting("delayMs", "0"));
         // A client with no name server address asks a public address server for one.
         System.setProperty(MixAll.NAMESRV_ADDR_PROPERTY, settings.server());
         System.setProperty("rocketmq.serialize.type", setting("serialize", "ROCKETMQ"));
@@ -135,11 +149,32 @@ public class RocketMqDriver implements Driver {
 
     @Override
     public void send(String topic, int queue, byte[] body, Consumer<Throwable> done) throws Exception {
+        Message message = unwanted == 0 ? new Message(topic, body) : new Message(topic, WANTED, body);
+        if (delayMs > 0) {
+            message.setDeliverTimeMs(System.currentTimeMillis() + delayMs);
+        }
+        MessageQueue chosen = queue == ANY_QUEUE ? null : routes.get(topic).get(queue);
+        if (chosen == null && unwanted > 0) { // in turn, each queue would get only one of the tags
+            List<MessageQueue> all = routes.get(topic);
+            chosen = all.get(ThreadLocalRandom.current().nextInt(all.size()));
+        }
+        send(message, chosen, done);
+        for (int i = 0; i < unwanted; i++) {
+            send(new Message(topic, "unwanted", body), chosen, failure -> {});
+        }
+    }
+
+    /** Null if the message was stored. */
+    static Throwable failureOf(SendResult result) {
+        SendStatus status = result.getSendStatus();
+        return status == SendStatus.SEND_OK ? null : new IllegalStateException(status.name());
+    }
+
+    private void send(Message message, MessageQueue queue, Consumer<Throwable> done) throws Exception {
         SendCallback callback = new SendCallback() {
             @Override
             public void onSuccess(SendResult result) {
-                SendStatus status = result.getSendStatus();
-                done.accept(status == SendStatus.SEND_OK ? null : new IllegalStateException(status.name()));
+                done.accept(failureOf(result));
             }
 
             @Override
@@ -147,10 +182,10 @@ public class RocketMqDriver implements Driver {
                 done.accept(failure);
             }
         };
-        if (queue == ANY_QUEUE) {
-            producer.send(new Message(topic, body), callback);
+        if (queue == null) {
+            producer.send(message, callback);
         } else {
-            producer.send(new Message(topic, body), routes.get(topic).get(queue), callback);
+            producer.send(message, queue, callback);
         }
     }
 
@@ -169,7 +204,13 @@ public class RocketMqDriver implements Driver {
         consumer.setConsumeConcurrentlyMaxSpan(65_535);
         consumer.setPullThresholdSizeForQueue(32);
         for (String topic : topics) {
-            consumer.subscribe(topic, "*");
+            consumer.subscribe(topic, unwanted == 0 ? "*" : WANTED);
+        }
+        if (setting("consumer", "pull").equals("pop")) {
+            askForPops(topics, group);
+            consumer.setClientRebalance(false);
+            consumer.setPopBatchNums(MAX_POP_MESSAGES);
+            consumer.setPopThresholdForQueue(1024);
         }
         consumer.registerMessageListener((MessageListenerConcurrently) (messages, context) -> {
             for (Message message : messages) {
@@ -179,6 +220,15 @@ public class RocketMqDriver implements Driver {
         });
         consumer.start();
         return consumer::shutdown;
+    }
+
+    private void askForPops(List<String> topics, String group) throws Exception {
+        createGroup(group);
+        for (String master : awaitMasters(api())) {
+            for (String topic : topics) {
+                api().setMessageRequestMode(master, topic, group, MessageRequestMode.POP, 8, TIMEOUT_MILLIS);
+            }
+        }
     }
 
     @Override

@@ -1,9 +1,7 @@
-package proxy;
+package peer;
 
 import io.grpc.Server;
 import io.grpc.netty.shaded.io.grpc.netty.NettyServerBuilder;
-import java.lang.reflect.Field;
-import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import org.apache.rocketmq.broker.BrokerController;
 import org.apache.rocketmq.broker.BrokerStartup;
@@ -27,7 +25,6 @@ public final class ProxiedBroker extends ProxyStartup {
     /** The arguments are those of the stock launcher. */
     public static void main(String[] args) {
         try {
-            keepToLoopback();
             initConfiguration(parseCommandLineArgument(args));
             Server server = serve(ConfigurationManager.getProxyConfig());
             System.out.println("proxy boot success");
@@ -56,18 +53,5 @@ public final class ProxiedBroker extends ProxyStartup {
                 .intercept(new HeaderInterceptor())
                 .build()
                 .start();
-    }
-
-    /** The broker opens some listeners by port alone, whatever its settings say, so the JDK's wildcard is replaced. */
-    private static void keepToLoopback() throws Exception {
-        Field implField = InetAddress.class.getDeclaredField("impl");
-        implField.setAccessible(true);
-        Object impl = implField.get(null);
-        Field wildcard = impl.getClass().getDeclaredField("anyLocalAddress");
-        wildcard.setAccessible(true);
-        wildcard.set(impl, InetAddress.getByName("127.0.0.1"));
-        if (!new InetSocketAddress(0).getAddress().isLoopbackAddress()) {
-            throw new IllegalStateException("this JDK would still listen on every address");
-        }
     }
 }

@@ -1,2 +1,2 @@
-/** Starts RocketMQ's broker and its gRPC proxy for {@code bench/peer}. */
-package proxy;
+/** Starts RocketMQ's servers for {@code bench/peer}. */
+package peer;

@@ -16,63 +16,50 @@ record Target(String title, double figure, boolean atLeast, double bound, String
         double slowdown = sluice.in("drain-1k", "live_p99_ms") / sluice.in("drain-1k", "live_alone_p99_ms");
         double overBetterPeer =
                 Math.min(sluice.over("rocketmq", "queues-10k", RATE), sluice.over("kafka", "queues-10k", RATE));
-        return Stream.of(
-                        atLeast("Single sends: rate, over RocketMQ's", sluice.over("rocketmq", "single-1k", RATE), 1.3),
-                        atMost(
-                                "Single sends: broker CPU, over RocketMQ's",
-                                sluice.over("rocketmq", "single-1k", CPU),
-                                1 / 3.0),
-                        atLeast(
-                                "Single sends, synced: rate, over RocketMQ's",
-                                sluice.over("rocketmq", "single-sync", RATE),
-                                2),
-                        atLeast("gRPC sends: rate, over RocketMQ's", sluice.over("rocketmq", "grpc-1k", RATE), 2),
-                        atMost(
-                                "gRPC sends: server CPU, over RocketMQ's",
-                                sluice.over("rocketmq", "grpc-1k", CPU),
-                                1 / 3.0),
-                        atLeast(
-                                "gRPC sends, synced: rate, over RocketMQ's",
-                                sluice.over("rocketmq", "grpc-sync", RATE),
-                                2),
-                        atMost(
-                                "gRPC sends, synced: server CPU, over RocketMQ's",
-                                sluice.over("rocketmq", "grpc-sync", CPU),
-                                1 / 3.0),
-                        atLeast("gRPC receives: rate, over RocketMQ's", sluice.over("rocketmq", "grpc-drain", RATE), 2),
-                        atMost(
-                                "gRPC receives: server CPU, over RocketMQ's",
-                                sluice.over("rocketmq", "grpc-drain", CPU),
-                                1 / 3.0),
-                        atLeast("1 KiB in and out: rate, over Kafka's", sluice.over("kafka", "batch-1k", RATE), 1.5),
-                        atLeast(
-                                "1 KiB in and out: rate, over RocketMQ's",
-                                sluice.over("rocketmq", "batch-1k", RATE),
-                                3),
-                        atLeast("128 B in and out: rate, over Kafka's", sluice.over("kafka", "batch-128", RATE), 1.5),
-                        atLeast(
-                                "128 B in and out: rate, over RocketMQ's",
-                                sluice.over("rocketmq", "batch-128", RATE),
-                                3),
-                        atLeast("Batches, synced: rate, over Kafka's", sluice.over("kafka", "batch-sync", RATE), 2),
-                        atLeast(
-                                "Batches, synced: rate, over a plain writer's",
-                                sluice.over("plain", "batch-sync", RATE),
-                                0.7),
-                        atLeast("Draining: rate, over Kafka's", sluice.over("kafka", "drain-1k", RATE), 1.5),
-                        atMost("Draining: a producer's p99, over its p99 alone", slowdown, 2),
-                        atMost("End-to-end p99, over RocketMQ's", sluice.over("rocketmq", "latency-10k", "p99_ms"), 1),
-                        atMost("End-to-end p99, over Kafka's", sluice.over("kafka", "latency-10k", "p99_ms"), 1),
-                        atLeast("10,000 queues: rate, over the better peer's", overBetterPeer, 3),
-                        atLeast(
-                                "10,000 queues: rate, over that on 8",
-                                sluice.over("sluice-8-queues", "queues-10k", RATE),
-                                0.7),
-                        new Target("Idle: ready", sluice.in("startup", "ready_ms") / 1000, false, 1, " s"),
-                        new Target(
-                                "Idle: resident", sluice.in("startup", "idle_rss_mib") * MB_PER_MIB, false, 130, " MB"),
-                        new Target(
-                                "p99 collection pause, in the worst case", sluice.worst("gc_p99_ms"), false, 20, " ms"))
+        Stream<Target> overKafka = Stream.of(
+                atLeast("Batches, synced: rate, over Kafka's", sluice.over("kafka", "batch-sync", RATE), 2.5),
+                atLeast("Batches, synced: rate, over a plain writer's", sluice.over("plain", "batch-sync", RATE), 0.8),
+                atLeast("Batches, with slow syncs: rate, over Kafka's", sluice.over("kafka", "batch-slow", RATE), 2),
+                atLeast("Three replicas, synced: rate, over Kafka's", sluice.over("kafka", "replicas", RATE), 2),
+                atLeast("1 KiB in and out: rate, over Kafka's", sluice.over("kafka", "batch-1k", RATE), 2),
+                atLeast("128 B in and out: rate, over Kafka's", sluice.over("kafka", "batch-128", RATE), 2),
+                atLeast("Draining: rate, over Kafka's", sluice.over("kafka", "drain-1k", RATE), 1.5),
+                atMost("Draining: a producer's p99, over its p99 alone", slowdown, 2),
+                atMost("10,000 a second: p99, over the better peer's", sluice.overLower("latency-10k", "p99_ms"), 0.5),
+                atMost(
+                        "10,000 a second: broker CPU, over the better peer's",
+                        sluice.overLower("latency-10k", CPU),
+                        0.5),
+                atLeast("10,000 queues: rate, over the better peer's", overBetterPeer, 3),
+                atLeast(
+                        "10,000 queues: rate, over that on 8",
+                        sluice.over("sluice-8-queues", "queues-10k", RATE),
+                        0.7));
+        Stream<Target> overRocketMq = Stream.of(
+                sluice.rate("Single sends, 1,024 in flight", "single-1k", 3),
+                sluice.cpu("Single sends, 1,024 in flight", "single-1k"),
+                sluice.rate("Single sends, 64 in flight", "single-64", 3),
+                sluice.rate("Single sends, 1 in flight", "single-one", 2.5),
+                sluice.rate("Single sends, synced", "single-sync", 2),
+                sluice.rate("Transactions", "transactions", 2),
+                sluice.rate("Delayed sends", "delayed", 2),
+                sluice.rate("Pulls", "pull-1k", 2),
+                sluice.cpu("Pulls", "pull-1k"),
+                sluice.rate("Pulls with a tag filter", "pull-tags", 2),
+                sluice.rate("Pops", "pop-1k", 2),
+                sluice.rate("gRPC sends", "grpc-1k", 2),
+                sluice.cpu("gRPC sends", "grpc-1k"),
+                sluice.rate("gRPC sends, synced", "grpc-sync", 2),
+                sluice.cpu("gRPC sends, synced", "grpc-sync"),
+                sluice.rate("gRPC receives", "grpc-drain", 2),
+                sluice.cpu("gRPC receives", "grpc-drain"));
+        Stream<Target> own = Stream.of(
+                atLeast("HTTP sends: rate, over single sends'", 1 / sluice.over("sluice-http", "single-64", RATE), 1),
+                new Target("Idle: ready", sluice.in("startup", "ready_ms") / 1000, false, 1, " s"),
+                new Target("Idle: resident", sluice.in("startup", "idle_rss_mib") * MB_PER_MIB, false, 130, " MB"),
+                new Target("p99 collection pause, in the worst case", sluice.worst("gc_p99_ms"), false, 10, " ms"));
+        return Stream.of(overKafka, overRocketMq, own)
+                .flatMap(targets -> targets)
                 .filter(target -> !Double.isNaN(target.figure()))
                 .toList();
     }
@@ -101,6 +88,19 @@ record Target(String title, double figure, boolean atLeast, double bound, String
 
         double over(String peer, String caseName, String field) {
             return in(caseName, field) / results.median(caseName, peer, field);
+        }
+
+        /** For a figure of which less is better. */
+        double overLower(String caseName, String field) {
+            return Math.max(over("rocketmq", caseName, field), over("kafka", caseName, field));
+        }
+
+        Target rate(String work, String caseName, double bound) {
+            return atLeast(work + ": rate, over RocketMQ's", over("rocketmq", caseName, RATE), bound);
+        }
+
+        Target cpu(String work, String caseName) {
+            return atMost(work + ": broker CPU, over RocketMQ's", over("rocketmq", caseName, CPU), 1 / 3.0);
         }
 
         double worst(String field) {
