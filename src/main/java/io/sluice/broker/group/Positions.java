@@ -116,14 +116,11 @@ public record Positions(Store store) {
     long skippedAhead(Reader reader, int queue, @Nullable Subscription subscription) {
         long first = store.queues().range(new QueueKey(reader.topicId(), queue)).min();
         Long expected = first == 0 ? null : expected(reader, queue, subscription);
-        return expected == null || expected >= first
-                ? 0
-                : Math.max(
-                        0,
-                        first
-                                - Math.max(
-                                        expected,
-                                        store.jumps().of(reader, queue).skippedTo()));
+        if (expected == null || expected >= first) {
+            return 0;
+        }
+        long countedTo = store.jumps().of(reader, queue).skippedTo();
+        return Math.max(0, first - Math.max(expected, countedTo));
     }
 
     private static long beginsAtMs(Subscription subscription) {
