@@ -22,6 +22,7 @@ final class WriteCoalescer extends ChannelOutboundHandlerAdapter {
     private boolean flushScheduled;
 
     @Override
+    @SuppressWarnings("FutureReturnValueIgnored") // it is the caller's promise
     public void write(ChannelHandlerContext pipeline, Object message, ChannelPromise promise) {
         if (!(message instanceof ByteBuf bytes) || bytes.readableBytes() >= COPY_BELOW_BYTES) {
             writeGathered(pipeline);
@@ -48,6 +49,7 @@ final class WriteCoalescer extends ChannelOutboundHandlerAdapter {
     }
 
     @Override
+    @SuppressWarnings("FutureReturnValueIgnored") // it is the caller's promise
     public void close(ChannelHandlerContext pipeline, ChannelPromise promise) {
         flushNow(pipeline);
         pipeline.close(promise);

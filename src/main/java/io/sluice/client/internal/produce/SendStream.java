@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Sends a stream of messages, and emits their receipts in the same order. It takes messages only while those whose
- * receipts have not been emitted fit in the producer's buffer. It works on its subscriber's context, where results come.
+ * receipts have not been emitted fit in the producer's buffer. It works on its subscriber's context.
  */
 public final class SendStream implements MultiSubscriber<Message>, ContextSupport, Flow.Subscription {
     /** Their sizes are not known before they come, so this many may exceed the buffer. */
