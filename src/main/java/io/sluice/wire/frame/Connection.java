@@ -30,7 +30,7 @@ import org.slf4j.LoggerFactory;
 public final class Connection {
     private static final Logger LOG = LoggerFactory.getLogger(Connection.class);
 
-    /** The most that one read of the socket brings. */
+    /** The most that one read of the socket brings, except into a larger frame's own buffer. */
     private static final int READ_BYTES = 64 << 10;
 
     /** What a connection tells its owner. */
@@ -55,6 +55,7 @@ public final class Connection {
     private final Channel channel;
     private final InetSocketAddress remoteAddress;
     private final Outbox outbox;
+    private final FrameReads reads = new FrameReads(this::restOfFrame);
     private final Promise<Void> closed = Promise.promise();
 
     private @Nullable Listener listener;
@@ -77,6 +78,7 @@ public final class Connection {
         Connection connection = new Connection(socket);
         connection.listener = listeners.apply(connection);
         if (connection.channel.isActive()) {
+            connection.channel.config().setRecvByteBufAllocator(connection.reads);
             connection.channel.pipeline().addBefore("handler", "frames", connection.new Inbound());
         } else {
             connection.ended = true;
@@ -262,10 +264,21 @@ public final class Connection {
     private void allocateWholeFrame() {
         int frameBytes = FrameCodec.announcedBytes(unread);
         if (holds == 0 && frameBytes > READ_BYTES && unread.readableBytes() + unread.writableBytes() < frameBytes) {
-            ByteBuf whole = allocator().ioBuffer(frameBytes + READ_BYTES).writeBytes(unread);
+            int spareBytes = isEncrypted() ? READ_BYTES : FrameCodec.PREFIX_BYTES;
+            ByteBuf whole = allocator().ioBuffer(frameBytes + spareBytes).writeBytes(unread);
             unread.release();
             unread = whole;
         }
+    }
+
+    /** It ends after the next frame's prefix, so that a large one can get its own buffer before it is read. */
+    private @Nullable ByteBuf restOfFrame() {
+        int frameBytes = FrameCodec.announcedBytes(unread);
+        int missing = frameBytes - unread.readableBytes();
+        int room = Math.min(missing + FrameCodec.PREFIX_BYTES, unread.writableBytes());
+        return frameBytes > READ_BYTES && missing > 0 && room >= missing && unread.isDirect() && !isEncrypted()
+                ? unread.retainedSlice(unread.writerIndex(), room).clear()
+                : null;
     }
 
     private void compact(boolean finished) {
@@ -282,7 +295,13 @@ public final class Connection {
 
         @Override
         public void channelRead(ChannelHandlerContext pipeline, Object message) {
-            unread = ByteToMessageDecoder.MERGE_CUMULATOR.cumulate(pipeline.alloc(), unread, (ByteBuf) message);
+            ByteBuf read = (ByteBuf) message;
+            if (reads.isInPlace(read)) {
+                unread.writerIndex(unread.writerIndex() + read.readableBytes());
+                read.release();
+            } else {
+                unread = ByteToMessageDecoder.MERGE_CUMULATOR.cumulate(pipeline.alloc(), unread, read);
+            }
             context.dispatch(dispatch);
         }
 

@@ -18,9 +18,10 @@ public final class FrameCodec {
     /** Far above a send's 32 KiB of properties, even with every character escaped in JSON. */
     static final int MAX_HEADER_BYTES = 1 << 20;
 
+    static final int PREFIX_BYTES = 8;
+
     private static final int ENCODING_AT = 4;
     private static final int HEADER_LENGTH_AT = 5;
-    private static final int PREFIX_BYTES = 8;
     private static final int JSON = 0;
     private static final int BINARY = 1;
 
