@@ -74,7 +74,7 @@ public final class SluiceDriver implements Driver {
         List<Cancellable> streams = topics.stream()
                 .map(topic -> consumer.subscribe(topic)
                         .deliveries()
-                        .invoke(delivery -> listener.accept(ByteBuffer.wrap(delivery.body())))
+                        .invoke(delivery -> listener.accept(delivery.bodyBuffer()))
                         .call(Delivery::ack)
                         .subscribe()
                         .with(delivery -> {}, failure -> System.err.println("load: " + topic + ": " + failure)))

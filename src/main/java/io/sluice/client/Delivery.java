@@ -2,6 +2,7 @@ package io.sluice.client;
 
 import io.smallrye.common.annotation.CheckReturnValue;
 import io.smallrye.mutiny.Uni;
+import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
@@ -54,6 +55,9 @@ public interface Delivery {
      * @throws io.sluice.model.SluiceException {@code DAMAGED}, if its producer's compressed data cannot be expanded
      */
     byte[] body();
+
+    /** The {@link #body} without a copy, unless it was compressed. Its bytes are shared, so do not change them. */
+    ByteBuffer bodyBuffer();
 
     /** The {@link #body}, read as UTF-8. */
     String bodyText();

@@ -5,6 +5,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.sluice.client.internal.consume.DeliveryAttempt;
 import io.sluice.model.Limits;
 import io.smallrye.mutiny.Uni;
+import io.smallrye.mutiny.helpers.EmptyUniSubscription;
+import io.smallrye.mutiny.infrastructure.Infrastructure;
+import io.smallrye.mutiny.operators.AbstractUni;
+import io.smallrye.mutiny.subscription.UniSubscriber;
+import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
@@ -79,6 +84,11 @@ record DeliveryView(DeliveryAttempt message) implements Delivery {
     }
 
     @Override
+    public ByteBuffer bodyBuffer() {
+        return message.bodyBuffer();
+    }
+
+    @Override
     public String bodyText() {
         return new String(body(), UTF_8);
     }
@@ -90,13 +100,12 @@ record DeliveryView(DeliveryAttempt message) implements Delivery {
 
     @Override
     public Uni<Void> ack() {
-        return Uni.createFrom().voidItem().invoke(() -> message.answer(null));
+        return answer(null);
     }
 
     @Override
     public Uni<Void> nack(Throwable cause) {
-        Objects.requireNonNull(cause, "cause");
-        return Uni.createFrom().voidItem().invoke(() -> message.answer(cause));
+        return answer(Objects.requireNonNull(cause, "cause"));
     }
 
     @Override
@@ -107,5 +116,17 @@ record DeliveryView(DeliveryAttempt message) implements Delivery {
     @Override
     public String toString() {
         return message.toString();
+    }
+
+    /** One object, where Mutiny's operators would make five for each message. */
+    private Uni<Void> answer(@Nullable Throwable failure) {
+        return Infrastructure.onUniCreation(new AbstractUni<Void>() {
+            @Override
+            public void subscribe(UniSubscriber<? super Void> subscriber) {
+                subscriber.onSubscribe(EmptyUniSubscription.DONE);
+                message.answer(failure);
+                subscriber.onItem(null);
+            }
+        });
     }
 }

@@ -1,5 +1,6 @@
 package io.sluice.client;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
@@ -305,7 +306,20 @@ class ConsumerTest extends ScriptedTest {
         ScriptedFeed.accept(server, 0).deliver(2, new StoredBatch(0, 1, lying));
 
         assertThat(items(subscriber, 2))
-                .allSatisfy(delivery -> assertThatThrownBy(delivery::body).hasMessageContaining("LZ4"));
+                .allSatisfy(delivery -> assertThatThrownBy(delivery::body).hasMessageContaining("LZ4"))
+                .allSatisfy(delivery -> assertThatThrownBy(delivery::bodyBuffer).hasMessageContaining("LZ4"));
+    }
+
+    @Test
+    void aBodyBufferHasOnlyItsOwnBodyEachTime() throws Exception {
+        AssertSubscriber<Delivery> subscriber = subscribe(EAGER, 10);
+        ScriptedFeed.accept(server, 0).deliver(3, new StoredBatch(0, 1, ScriptedFeed.batch("one", "", "three")));
+
+        for (int reading = 0; reading < 2; reading++) {
+            assertThat(items(subscriber, 3))
+                    .map(delivery -> UTF_8.decode(delivery.bodyBuffer()).toString())
+                    .containsExactly("one", "", "three");
+        }
     }
 
     @Test

@@ -8,6 +8,7 @@ import io.sluice.model.Compression;
 import io.sluice.model.Filter;
 import io.sluice.model.SluiceException;
 import io.sluice.model.TagFilter;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Walks the messages of a valid {@link Batch}, decoding only what it is asked for. */
@@ -25,6 +26,7 @@ public final class BatchCursor {
 
     private int index = -1;
     private int marks;
+    private int attempts;
     private int entryAt;
     private int attributesAt;
     private int nextEntryAt;
@@ -48,7 +50,7 @@ public final class BatchCursor {
         bodyLength = directory.readCount();
         marks = directory.readCount();
         attributesAt = directory.position();
-        DirectoryEntry.skipAttributes(directory);
+        attempts = DirectoryEntry.skipAttributes(directory);
         nextEntryAt = directory.position();
         return true;
     }
@@ -78,6 +80,18 @@ public final class BatchCursor {
 
     public Attributes attributes() {
         return DirectoryEntry.readAttributes(directory.moveTo(attributesAt), marks);
+    }
+
+    /** Decodes this message's {@link #attributes} later, on any thread. It keeps the directory in memory. */
+    public Supplier<Attributes> laterAttributes() {
+        int at = attributesAt;
+        int ownMarks = marks;
+        return () -> DirectoryEntry.readAttributes(directory.copyAt(at), ownMarks);
+    }
+
+    /** As in its {@link #attributes}. */
+    public int attempts() {
+        return attempts;
     }
 
     /** How the producer compressed this one body, apart from any compression of the whole batch. */

@@ -75,10 +75,10 @@ final class DirectoryEntry {
         return text.isEmpty() ? null : text;
     }
 
-    /** Skips from the tag on. */
-    static void skipAttributes(DirectoryReader in) {
+    /** Skips from the tag on, and returns the attempts. */
+    static int skipAttributes(DirectoryReader in) {
         skipTexts(in, 3);
-        skipAfterId(in);
+        return skipAfterId(in);
     }
 
     /** Skips from the start of an entry. */
@@ -88,9 +88,11 @@ final class DirectoryEntry {
         in.skipText();
     }
 
-    static void skipAfterId(DirectoryReader in) {
-        skipNumbers(in);
+    /** Returns the attempts. */
+    static int skipAfterId(DirectoryReader in) {
+        int attempts = skipNumbers(in);
         skipTexts(in, 2 * in.readLength());
+        return attempts;
     }
 
     /** The bytes that {@link #write} stores for an id. */
@@ -171,10 +173,10 @@ final class DirectoryEntry {
         }
     }
 
-    /** Born time, flag and attempts. */
-    private static void skipNumbers(DirectoryReader in) {
+    /** Born time, flag and attempts, which it returns. */
+    private static int skipNumbers(DirectoryReader in) {
         in.readNumber();
         in.readNumber();
-        in.readCount();
+        return in.readCount();
     }
 }

@@ -27,6 +27,17 @@ final class DirectoryReader {
         end = at + length;
     }
 
+    private DirectoryReader(byte[] bytes, int at, int end) {
+        this.bytes = bytes;
+        this.at = at;
+        this.end = end;
+    }
+
+    /** Another reader of the same bytes. It changes nothing here, so any thread may call it. */
+    DirectoryReader copyAt(int position) {
+        return new DirectoryReader(bytes, position, end);
+    }
+
     /** The array that {@link #position} is in, for those who scan a text in place. */
     byte[] array() {
         return bytes;

@@ -1,16 +1,15 @@
 package io.sluice.client.internal.consume;
 
 import io.sluice.client.internal.trace.Handling;
+import io.sluice.client.internal.trace.Tracing;
 import io.sluice.model.Attributes;
 import io.smallrye.mutiny.Uni;
+import java.nio.ByteBuffer;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /** One attempt to deliver a message. */
 public abstract class DeliveryAttempt {
-    /** What is the same in every attempt. */
-    record Content(Attributes attributes, Payload payload, long storeTimeMs) {}
-
     final Inbox inbox;
     final Content content;
     final int attempt;
@@ -45,6 +44,10 @@ public abstract class DeliveryAttempt {
         return content.payload().read();
     }
 
+    public ByteBuffer bodyBuffer() {
+        return content.payload().view();
+    }
+
     public int attempt() {
         return attempt;
     }
@@ -58,9 +61,9 @@ public abstract class DeliveryAttempt {
     }
 
     void onHandedOver() {
-        Handling traced = inbox.spec().tracing().onHandedOver(inbox.spec().group(), topic(), attributes(), attempt);
-        if (traced != null) {
-            handling = traced;
+        Tracing tracing = inbox.spec().tracing();
+        if (tracing.isOn()) {
+            handling = tracing.onHandedOver(inbox.spec().group(), topic(), attributes(), attempt);
         }
     }
 

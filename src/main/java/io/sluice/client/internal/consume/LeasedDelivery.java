@@ -43,7 +43,7 @@ final class LeasedDelivery extends DeliveryAttempt {
                 inbox,
                 source,
                 lease,
-                new Content(attributes, payload, lease.message().storeTimeMs()));
+                new Content(() -> attributes, payload, lease.message().storeTimeMs()));
     }
 
     @Override

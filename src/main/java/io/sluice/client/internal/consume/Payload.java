@@ -7,6 +7,7 @@ import io.sluice.model.Compression;
 import io.sluice.model.SluiceException;
 import io.sluice.wire.batch.BatchCursor;
 import io.sluice.wire.batch.Compressors;
+import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,6 +38,10 @@ record Payload(
         return compression == Compression.NONE
                 ? ByteBufUtil.getBytes(bytes)
                 : Compressors.expand(compression, bytes, BatchCursor.MAX_EXPANDED_BODY_BYTES);
+    }
+
+    ByteBuffer view() {
+        return damage == null && compression == Compression.NONE ? bytes.nioBuffer() : ByteBuffer.wrap(read());
     }
 
     /** A copy that does not keep the rest of its batch in memory. */

@@ -2,7 +2,6 @@ package io.sluice.client.internal.consume;
 
 import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
-import io.sluice.model.Attributes;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Filter;
 import io.sluice.wire.batch.Batch;
@@ -77,10 +76,8 @@ final class ReceivedChunk {
                     ? queue.progress.take(queue.generation, item.firstOffset() + at.index(), item.storeTimeMs())
                     : null;
             if (mark != null) {
-                Attributes attributes = at.attributes();
-                DeliveryAttempt.Content content =
-                        new DeliveryAttempt.Content(attributes, Payload.at(at), item.storeTimeMs());
-                return new StreamedDelivery(inbox, queue, mark, content, attributes.attempts() + 1);
+                Content content = new Content(at.laterAttributes(), Payload.at(at), item.storeTimeMs());
+                return new StreamedDelivery(inbox, queue, mark, content, at.attempts() + 1);
             }
         }
         return null;

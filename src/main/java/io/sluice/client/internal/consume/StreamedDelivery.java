@@ -62,8 +62,7 @@ final class StreamedDelivery extends DeliveryAttempt {
     /** Marks it as answered, and returns its next attempt, which does not keep the rest of its batch in memory. */
     StreamedDelivery putAside(int failures) {
         queue.progress.nack(mark);
-        Content kept = new Content(content.attributes(), content.payload().detached(), content.storeTimeMs());
-        return new StreamedDelivery(inbox, queue, mark, kept, attempt + failures);
+        return new StreamedDelivery(inbox, queue, mark, content.detached(), attempt + failures);
     }
 
     /** On the loop. Completes with whether the broker has taken it. */

@@ -36,6 +36,9 @@ final class Pipeline {
 
     private static final int MAX_REQUESTS_IN_FLIGHT = 4;
 
+    /** While full requests wait. A broker's pipeline has more stages than four requests can fill. */
+    private static final int MAX_FULL_REQUESTS_IN_FLIGHT = 8;
+
     /** A larger batch goes alone. */
     private static final int REQUEST_BYTES = 1 << 20;
 
@@ -51,6 +54,10 @@ final class Pipeline {
     private @Nullable Link link;
     private @Nullable SluiceException blockedBy;
     private int requestsInFlight;
+
+    /** Whether the last request had no room for all that was ready. */
+    private boolean wasFull;
+
     private boolean connecting;
     private boolean closed;
 
@@ -114,12 +121,17 @@ final class Pipeline {
         if (open == null && !connecting && !ready.isEmpty()) {
             connect();
         }
-        while (open != null && open.isOpen() && requestsInFlight < MAX_REQUESTS_IN_FLIGHT && !ready.isEmpty()) {
+        while (open != null && open.isOpen() && requestsInFlight < maxInFlight() && !ready.isEmpty()) {
             List<ProducerBatch> batches = collect(open);
+            wasFull = !ready.isEmpty();
             if (!batches.isEmpty()) {
                 send(open, batches);
             }
         }
+    }
+
+    private int maxInFlight() {
+        return wasFull ? MAX_FULL_REQUESTS_IN_FLIGHT : MAX_REQUESTS_IN_FLIGHT;
     }
 
     private List<ProducerBatch> collect(Link open) {

@@ -46,9 +46,12 @@ public record Tracing(@Nullable Spans spans, @Nullable TraceLog log) {
         finish(begin(TraceEntry.Type.RECALL, "", topic, null).set(Field.ID, messageId), null);
     }
 
-    /** Null if tracing is off. */
-    public @Nullable Handling onHandedOver(String group, String topic, Attributes message, int attempt) {
-        return spans == null && log == null ? null : new Handling(this, group, topic, message, attempt);
+    public Handling onHandedOver(String group, String topic, Attributes message, int attempt) {
+        return new Handling(this, group, topic, message, attempt);
+    }
+
+    public boolean isOn() {
+        return spans != null || log != null;
     }
 
     static TraceEntry begin(TraceEntry.Type type, String group, String topic, @Nullable String key) {
