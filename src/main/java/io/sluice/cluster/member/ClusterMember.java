@@ -19,6 +19,7 @@ import io.sluice.cluster.peer.PeerClient;
 import io.sluice.cluster.peer.PeerServer;
 import io.sluice.cluster.raft.RaftLimits;
 import io.sluice.cluster.raft.Voter;
+import io.sluice.cluster.replica.CopyCalls.Confirm;
 import io.sluice.cluster.replica.CopyCalls.Fetch;
 import io.sluice.cluster.replica.CopyCalls.Match;
 import io.sluice.cluster.replica.CopyCalls.Read;
@@ -199,7 +200,12 @@ public final class ClusterMember implements DirectBrokerCalls, Closeable {
             case FETCH_LOG ->
                 replicas.own()
                         .fetch(NodeProtocol.readStrictly(request, Fetch.class))
-                        .encode();
+                        .encoded()
+                        .array();
+            case CONFIRM_LOG -> {
+                replicas.own().confirm(NodeProtocol.readStrictly(request, Confirm.class));
+                yield new byte[0];
+            }
             case READ_LOG -> replicas.read(NodeProtocol.readStrictly(request, Read.class));
             case REQUEST_VOTE, APPEND_ENTRIES, INSTALL_SNAPSHOT, START_ELECTION -> {
                 Voter voter = lifecycle.voter();

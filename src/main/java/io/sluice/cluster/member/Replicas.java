@@ -4,6 +4,7 @@ import io.sluice.cluster.QuorumStatus;
 import io.sluice.cluster.peer.PeerCall;
 import io.sluice.cluster.replica.CopyCalls;
 import io.sluice.cluster.replica.CopyCalls.Chunk;
+import io.sluice.cluster.replica.CopyCalls.Confirm;
 import io.sluice.cluster.replica.CopyCalls.Fetch;
 import io.sluice.cluster.replica.CopyCalls.Match;
 import io.sluice.cluster.replica.CopyCalls.Matched;
@@ -14,6 +15,7 @@ import io.sluice.store.format.LogDirectory;
 import io.sluice.store.format.OtherCopy;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -55,7 +57,12 @@ public final class Replicas {
 
             @Override
             public Chunk fetch(Fetch request) throws IOException {
-                return Chunk.decode(peers.send(node, PeerCall.FETCH_LOG, request, FETCH_TIMEOUT_MS));
+                return new Chunk(ByteBuffer.wrap(peers.send(node, PeerCall.FETCH_LOG, request, FETCH_TIMEOUT_MS)));
+            }
+
+            @Override
+            public void confirm(Confirm request) throws IOException {
+                peers.send(node, PeerCall.CONFIRM_LOG, request, FETCH_TIMEOUT_MS);
             }
         };
     }

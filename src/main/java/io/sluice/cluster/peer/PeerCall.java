@@ -19,7 +19,8 @@ public enum PeerCall {
     MATCH_LOG(11),
     FETCH_LOG(12),
     READ_LOG(13),
-    ENTRIES(14);
+    ENTRIES(14),
+    CONFIRM_LOG(15);
 
     /** Answers calls, on many threads at once. What it throws reaches the caller as an {@link IOException}. */
     public interface Handler {

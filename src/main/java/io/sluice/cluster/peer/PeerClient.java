@@ -32,6 +32,9 @@ public final class PeerClient implements Closeable {
     /** Enough for the largest catalog. */
     private static final int MAX_ANSWER_BYTES = 512 << 20;
 
+    /** Enough for a chunk of a log. */
+    private static final int USUAL_ANSWER_BYTES = 8 << 20;
+
     private static final int MAX_CONNECT_MS = 1000;
     private static final int MAX_PROBE_MS = 100;
     private static final long KEEP_IDLE_NS = TimeUnit.MILLISECONDS.toNanos(PeerServer.MAX_IDLE_MS / 2);
@@ -107,7 +110,7 @@ public final class PeerClient implements Closeable {
             guard.cancel(false);
         }
         peer.socket().setSoTimeout(timeoutMs);
-        return PeerFrame.read(peer.socket().getInputStream(), MAX_ANSWER_BYTES);
+        return PeerFrame.read(peer.socket().getInputStream(), MAX_ANSWER_BYTES, USUAL_ANSWER_BYTES);
     }
 
     private PeerSocket acquire(Address node, int timeoutMs) throws IOException {

@@ -9,6 +9,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.ProtocolException;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 
 /**
  * A request or its answer. A connection carries one call at a time.
@@ -31,16 +32,24 @@ record PeerFrame(int version, int kind, byte[] body) {
     private static final int MAGIC = 0x534C4350;
 
     private static final int HEADER_BYTES = 14;
-    private static final int PART_BYTES = 64 << 10;
+
+    /** The JDK passes each read and write through a direct buffer of its size, which the thread then keeps. */
+    private static final int PART_BYTES = 128 << 10;
 
     PeerFrame(int kind, byte[] body) {
         this(NodeProtocol.VERSION, kind, body);
     }
 
+    /** Memory grows with what arrives, and not with what is announced. */
     static PeerFrame read(InputStream stream, int maxBytes) throws IOException {
-        ByteBuffer header = ByteBuffer.wrap(readFully(stream, HEADER_BYTES));
+        return read(stream, maxBytes, PART_BYTES);
+    }
+
+    /** A body of up to {@code trustedBytes} gets its whole array at once. */
+    static PeerFrame read(InputStream stream, int maxBytes, int trustedBytes) throws IOException {
+        ByteBuffer header = ByteBuffer.wrap(readFully(stream, HEADER_BYTES, HEADER_BYTES));
         if (header.getInt() != MAGIC) {
-            throw new ProtocolException("The other side is not the catalog port of a Sluice node ");
+            throw new ProtocolException("The other side is not the catalog port of a Sluice node");
         }
         int version = Byte.toUnsignedInt(header.get());
         int kind = Byte.toUnsignedInt(header.get());
@@ -48,7 +57,7 @@ record PeerFrame(int version, int kind, byte[] body) {
         if (length < 0 || length > maxBytes) {
             throw new ProtocolException("A frame of " + length + " bytes is over the limit of " + maxBytes);
         }
-        byte[] body = readFully(stream, length);
+        byte[] body = readFully(stream, length, trustedBytes);
         if (header.getInt() != checksum(body)) {
             throw new ProtocolException("A frame does not match its checksum");
         }
@@ -56,20 +65,29 @@ record PeerFrame(int version, int kind, byte[] body) {
     }
 
     void write(OutputStream stream) throws IOException {
-        ByteBuffer frame = ByteBuffer.allocate(HEADER_BYTES + body.length);
-        frame.putInt(MAGIC).put((byte) version).put((byte) kind);
-        frame.putInt(body.length).putInt(checksum(body)).put(body);
-        // The JDK passes each write through a direct buffer of its size, which the thread then keeps.
-        for (int at = 0; at < frame.capacity(); at += PART_BYTES) {
-            stream.write(frame.array(), at, Math.min(PART_BYTES, frame.capacity() - at));
+        int first = Math.min(body.length, PART_BYTES - HEADER_BYTES);
+        ByteBuffer start = ByteBuffer.allocate(HEADER_BYTES + first);
+        start.putInt(MAGIC).put((byte) version).put((byte) kind);
+        stream.write(start.putInt(body.length)
+                .putInt(checksum(body))
+                .put(body, 0, first)
+                .array());
+        for (int at = first; at < body.length; at += PART_BYTES) {
+            stream.write(body, at, Math.min(PART_BYTES, body.length - at));
         }
     }
 
-    /** Memory grows with what arrives, not with what is announced. */
-    private static byte[] readFully(InputStream stream, int length) throws IOException {
-        byte[] bytes = stream.readNBytes(length);
-        if (bytes.length < length) {
-            throw new EOFException("The connection was closed");
+    private static byte[] readFully(InputStream stream, int length, int trustedBytes) throws IOException {
+        byte[] bytes = new byte[Math.min(length, trustedBytes)];
+        for (int at = 0; at < length; ) {
+            if (at == bytes.length) {
+                bytes = Arrays.copyOf(bytes, (int) Math.min(length, 2L * at));
+            }
+            int count = stream.read(bytes, at, Math.min(PART_BYTES, bytes.length - at));
+            if (count < 0) {
+                throw new EOFException("The connection was closed");
+            }
+            at += count;
         }
         return bytes;
     }

@@ -16,6 +16,8 @@ public final class CopyCalls {
         Matched match(Match request) throws IOException;
 
         Chunk fetch(Fetch request) throws IOException;
+
+        void confirm(Confirm request) throws IOException;
     }
 
     /** Asks the master of {@code masterEpoch} where its records of {@code epoch} end. */
@@ -24,8 +26,11 @@ public final class CopyCalls {
     /** {@code firstBase} is where the master's log begins. */
     public record Matched(int salt, long firstBase, LogEnd end) {}
 
-    /** Says that the replica has the log up to {@code position}, and asks for what follows. */
-    public record Fetch(String broker, int masterEpoch, String nodeId, long run, long position) {}
+    /** Says that the replica has the log up to {@code position}, as durably as the master asks. */
+    public record Confirm(String broker, int masterEpoch, String nodeId, long run, long position) {}
+
+    /** Asks for what follows {@code position}. If it {@code confirms}, it is also a {@link Confirm}. */
+    public record Fetch(String broker, int masterEpoch, String nodeId, long run, long position, boolean confirms) {}
 
     /** Asks any replica for bytes with which to repair a log. */
     public record Read(long base, long position, int length) {
@@ -39,25 +44,34 @@ public final class CopyCalls {
      * 0            8      16           17
      * | first base | base | must sync | bytes |
      * </pre>
-     *
-     * @param firstBase where the master's log begins. If that is past the position asked for, there are no bytes.
-     * @param mustSync before the next {@link Fetch} says that it has them
      */
-    public record Chunk(long firstBase, long base, boolean mustSync, ByteBuffer bytes) {
-        private static final int HEADER_BYTES = 2 * Long.BYTES + 1;
+    public record Chunk(ByteBuffer encoded) {
+        private static final int BASE_AT = Long.BYTES;
+        private static final int MUST_SYNC_AT = BASE_AT + Long.BYTES;
+        private static final int BYTES_AT = MUST_SYNC_AT + 1;
 
-        public byte[] encode() {
-            return ByteBuffer.allocate(HEADER_BYTES + bytes.remaining())
-                    .putLong(firstBase)
-                    .putLong(base)
-                    .put((byte) (mustSync ? 1 : 0))
-                    .put(bytes.duplicate())
-                    .array();
+        /** Its {@link #bytes} are zeros, to be filled in place. */
+        static Chunk allocate(long firstBase, long base, boolean mustSync, int sizeBytes) {
+            ByteBuffer encoded = ByteBuffer.allocate(BYTES_AT + sizeBytes);
+            return new Chunk(encoded.putLong(firstBase).putLong(base).put((byte) (mustSync ? 1 : 0)));
         }
 
-        public static Chunk decode(byte[] encoded) {
-            ByteBuffer in = ByteBuffer.wrap(encoded);
-            return new Chunk(in.getLong(), in.getLong(), in.get() != 0, in.slice());
+        /** Where the master's log begins. If that is past the position asked for, there are no bytes. */
+        long firstBase() {
+            return encoded.getLong(0);
+        }
+
+        long base() {
+            return encoded.getLong(BASE_AT);
+        }
+
+        /** Whether the replica syncs the bytes before it confirms them. */
+        boolean mustSync() {
+            return encoded.get(MUST_SYNC_AT) != 0;
+        }
+
+        ByteBuffer bytes() {
+            return encoded.slice(BYTES_AT, encoded.capacity() - BYTES_AT);
         }
     }
 }

@@ -6,6 +6,7 @@ import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.command.ChangeInSync;
 import io.sluice.catalog.journal.CatalogStore;
 import io.sluice.cluster.replica.CopyCalls.Chunk;
+import io.sluice.cluster.replica.CopyCalls.Confirm;
 import io.sluice.cluster.replica.CopyCalls.Fetch;
 import io.sluice.cluster.replica.CopyCalls.Match;
 import io.sluice.cluster.replica.CopyCalls.Matched;
@@ -156,9 +157,8 @@ public final class Master implements Replication, CopyCalls.Source, AutoCloseabl
         MasterFiles log;
         synchronized (this) {
             log = admit(request.broker(), request.masterEpoch());
-            if (request.position() <= begun().written()) {
-                begun().onCopied(request.nodeId(), request.run(), request.position());
-                notifyAll();
+            if (request.confirms()) {
+                onCopied(request.nodeId(), request.run(), request.position());
             }
             Threads.await(this, () -> deposed != null || begun().written() != request.position(), CopyCalls.WAIT_MS);
             written = begun().written();
@@ -167,8 +167,21 @@ public final class Master implements Replication, CopyCalls.Source, AutoCloseabl
     }
 
     @Override
+    public synchronized void confirm(Confirm request) throws IOException {
+        admit(request.broker(), request.masterEpoch());
+        onCopied(request.nodeId(), request.run(), request.position());
+    }
+
+    @Override
     public void close() {
         depose("the broker is stopping.");
+    }
+
+    private void onCopied(String nodeId, long run, long position) {
+        if (position <= begun().written()) {
+            begun().onCopied(nodeId, run, position);
+            notifyAll();
+        }
     }
 
     private synchronized void depose(String reason) {

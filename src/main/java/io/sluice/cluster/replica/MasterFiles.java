@@ -9,7 +9,6 @@ import io.sluice.store.index.Segments;
 import io.sluice.store.log.Epochs;
 import io.sluice.store.log.LogEnd;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.util.List;
 
 /**
@@ -34,15 +33,16 @@ record MasterFiles(LogDirectory directory, Segments segments, LogEnd inherited, 
         for (int i = all.size() - 1; i >= 0 && position < written; i--) {
             long base = all.get(i).base();
             if (base <= position) {
-                ByteBuffer bytes = ByteBuffer.allocate((int) Math.min(end - position, MAX_CHUNK_BYTES));
+                int size = (int) Math.min(end - position, MAX_CHUNK_BYTES);
+                Chunk chunk = Chunk.allocate(all.get(0).base(), base, mustSync, size);
                 try (DiskFile file = directory.disk().openToRead(directory.segmentFile(base))) {
-                    file.read(bytes, position - base);
+                    file.read(chunk.bytes(), position - base);
                 }
-                return new Chunk(all.get(0).base(), base, mustSync, bytes.clear());
+                return chunk;
             }
             end = Math.min(end, base);
         }
-        return new Chunk(all.get(0).base(), position, mustSync, ByteBuffer.allocate(0));
+        return Chunk.allocate(all.get(0).base(), position, mustSync, 0);
     }
 
     /** After a failover or a replica's restart, the answer is at hand. */

@@ -2,6 +2,7 @@ package io.sluice.cluster.replica;
 
 import io.sluice.catalog.ReplicaSet.Standing;
 import io.sluice.cluster.replica.CopyCalls.Chunk;
+import io.sluice.cluster.replica.CopyCalls.Confirm;
 import io.sluice.cluster.replica.CopyCalls.Fetch;
 import io.sluice.cluster.replica.CopyCalls.Match;
 import io.sluice.cluster.replica.CopyCalls.Matched;
@@ -11,20 +12,26 @@ import io.sluice.thread.MonotonicClock;
 import io.sluice.thread.Threads;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Copies one master's log to this node, on its own thread. Each fetch tells the master how far the copy has got. The
- * thread holds the lock only while it uses the files, so closing does not wait for a frozen master.
+ * Copies one master's log to this node, on its own thread. The thread holds the lock only while it uses the files, so
+ * closing does not wait for a frozen master.
+ *
+ * <p>A small chunk is synced at once, and the next fetch confirms it. Large ones are streamed: a second thread syncs
+ * and confirms them, while this one fetches the next.
  */
 public final class ReplicaFetcher implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(ReplicaFetcher.class);
     private static final long RETRY_MS = 25;
     private static final long RETRY_SLOWLY_MS = 1000;
     private static final long SYNC_EVERY_MS = 500;
+    private static final int STREAM_FROM_BYTES = 256 << 10;
 
     /** {@code bytesPerSecond} is the most that it copies while it is behind; 0 is any. */
     public record Options(String broker, String nodeId, long run, int masterEpoch, long bytesPerSecond) {}
@@ -38,6 +45,12 @@ public final class ReplicaFetcher implements AutoCloseable {
     private final LogCopy log;
     private final Supplier<Standing> standing;
     private final Thread thread = Threads.daemon("sluice-copy", this::run);
+    private final ExecutorService syncer = Threads.timer("sluice-copy-sync");
+    private CompletableFuture<?> syncing = CompletableFuture.completedFuture(null);
+
+    /** How far the copy is as durable as the master asks. */
+    private volatile long durable;
+
     private volatile boolean closed;
     private volatile boolean rejoined;
     private long firstBase = -1;
@@ -86,10 +99,12 @@ public final class ReplicaFetcher implements AutoCloseable {
                 Threads.pause(RETRY_MS);
             }
         }
+        syncer.shutdown();
     }
 
     /** Cuts back to what it shares with the master, and returns that position. */
     private long rejoin() throws IOException {
+        syncing.join(); // it must not confirm what is about to be cut off
         Matched first = match(0);
         // Bad bytes are fetched again, unless this could be elected while it is without what follows them.
         long limit = onFiles(() -> {
@@ -107,6 +122,7 @@ public final class ReplicaFetcher implements AutoCloseable {
             }
             return log.end();
         });
+        durable = position;
         rejoined = true;
         LOG.info("Copying the log of {} from position {}, in epoch {}", options.broker, position, options.masterEpoch);
         return position;
@@ -114,8 +130,9 @@ public final class ReplicaFetcher implements AutoCloseable {
 
     private long copy(long position) throws IOException {
         long beganMs = MonotonicClock.nowMs();
-        Chunk chunk =
-                master.fetch(new Fetch(options.broker, options.masterEpoch, options.nodeId, options.run, position));
+        boolean confirms = durable == position;
+        Chunk chunk = master.fetch(
+                new Fetch(options.broker, options.masterEpoch, options.nodeId, options.run, position, confirms));
         int size = chunk.bytes().remaining();
         long end = onFiles(() -> store(chunk));
         long rate = options.bytesPerSecond;
@@ -131,15 +148,41 @@ public final class ReplicaFetcher implements AutoCloseable {
         } else if (chunk.bytes().hasRemaining()) {
             log.append(chunk.base(), chunk.bytes());
         }
-        if (chunk.mustSync() || MonotonicClock.nowMs() - syncedAtMs >= SYNC_EVERY_MS) {
+        if (!chunk.mustSync()) {
+            durable = log.end();
+            if (syncing.isDone() && MonotonicClock.nowMs() - syncedAtMs >= SYNC_EVERY_MS) {
+                syncedAtMs = MonotonicClock.nowMs();
+                syncLater(false);
+            }
+        } else if (chunk.bytes().remaining() >= STREAM_FROM_BYTES || !syncing.isDone()) {
+            syncLater(true);
+        } else {
             log.sync();
-            syncedAtMs = MonotonicClock.nowMs();
+            durable = log.end();
         }
         if (chunk.firstBase() != firstBase) {
             log.deleteBefore(chunk.firstBase());
             firstBase = chunk.firstBase();
         }
         return log.end();
+    }
+
+    private void syncLater(boolean confirms) {
+        LogCopy.Sync sync = log.laterSync();
+        syncing = CompletableFuture.runAsync(() -> sync(sync, confirms), syncer);
+    }
+
+    private void sync(LogCopy.Sync sync, boolean confirms) {
+        try {
+            long end = sync.run();
+            if (confirms && end > durable) {
+                durable = end;
+                master.confirm(new Confirm(options.broker, options.masterEpoch, options.nodeId, options.run, end));
+            }
+        } catch (IOException | RuntimeException e) {
+            // A failed sync stops the copy, and a later fetch confirms what this call did not.
+            LOG.debug("The copy of {} was not confirmed", options.broker, e);
+        }
     }
 
     private Matched match(int epoch) throws IOException {

@@ -22,6 +22,12 @@ import org.jspecify.annotations.Nullable;
  * Recovery} opens it like any other log if the replica takes over. For one thread at a time.
  */
 public final class LogCopy implements Closeable {
+    /** It may be run after the copy has been closed. */
+    public interface Sync {
+        /** Returns how far the copy is synced. */
+        long run() throws IOException;
+    }
+
     private final Disk disk;
     private final Path path;
     private final Consumer<Damage> damage;
@@ -110,6 +116,15 @@ public final class LogCopy implements Closeable {
 
     public void sync() throws IOException {
         openTail().sync();
+    }
+
+    /** A {@link #sync} of what has been appended, for another thread to run while more is. */
+    public Sync laterSync() {
+        Tail open = openTail();
+        return () -> {
+            open.sync();
+            return open.synced();
+        };
     }
 
     /** Whether a sync has failed, after which the files may show bytes that the disk does not have. */

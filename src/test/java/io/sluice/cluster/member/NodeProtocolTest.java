@@ -51,6 +51,7 @@ class NodeProtocolTest {
             Map.entry("standby", Standby.class),
             Map.entry("match", CopyCalls.Match.class),
             Map.entry("matched", CopyCalls.Matched.class),
+            Map.entry("confirm", CopyCalls.Confirm.class),
             Map.entry("fetch", CopyCalls.Fetch.class),
             Map.entry("read", CopyCalls.Read.class));
 
