@@ -1,4 +1,4 @@
-/** How a node divides its heap among the things that grow. Internal. */
+/** How a node divides its heap among the things that grow, and sizes itself to its machine. Internal. */
 @NullMarked
 package io.sluice.heap;
 

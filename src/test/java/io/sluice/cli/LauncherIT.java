@@ -2,6 +2,7 @@ package io.sluice.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -10,8 +11,11 @@ import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.FileTime;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
+import java.util.Objects;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class LauncherIT {
     @TempDir
@@ -44,6 +48,23 @@ class LauncherIT {
         command.environment().put("JAVA_HOME", directory.resolve("jdk").toString());
 
         assertThat(Launched.start(command).exits(1).err()).hasLineCount(1).contains("Java 8", "17 or later");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"7,,-XX:+UseSerialGC", "8,,-XX:+UseG1GC", "8,-XX:+UseZGC,-XX:+UseZGC"})
+    void theCollectorFollowsTheCoresUnlessOneIsChosen(int cores, String options, String collector) throws Exception {
+        Path limit = Path.of("/sys/fs/cgroup/cpu.max");
+        assumeTrue(!Files.exists(limit) || Files.readString(limit).startsWith("max"), "The CPU is limited here");
+        script(directory.resolve("jdk/bin/java"), "echo 'openjdk version \"17.0.1\"' \"$@\"");
+        script(directory.resolve("tools/getconf"), "echo " + cores);
+        ProcessBuilder start = Launched.command(directory, "start");
+        start.environment().put("JAVA_HOME", directory.resolve("jdk").toString());
+        start.environment().put("PATH", directory.resolve("tools") + ":" + System.getenv("PATH"));
+        start.environment().put("SLUICE_JAVA_OPTS", Objects.requireNonNullElse(options, ""));
+
+        assertThat(Launched.start(start).exits(0).out().split(" "))
+                .filteredOn(flag -> flag.endsWith("GC"))
+                .containsExactly(collector);
     }
 
     @Test

@@ -1,6 +1,7 @@
 package io.sluice.broker.fetch;
 
 import io.sluice.broker.traffic.BrokerStats;
+import io.sluice.heap.Machine;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Filter;
 import io.sluice.model.SqlFilter;
@@ -31,7 +32,6 @@ import org.slf4j.LoggerFactory;
 /** Reads the log for one event loop: at once if the messages are recent, and on a worker if the disk may be needed. */
 public final class Fetcher {
     private static final Logger LOG = LoggerFactory.getLogger(Fetcher.class);
-    private static final int DISK_THREADS = 8;
 
     private final Store store;
     private final QueueViews views;
@@ -47,7 +47,8 @@ public final class Fetcher {
         this.views = views;
         this.stats = stats;
         this.context = context;
-        this.workers = context.owner().createSharedWorkerExecutor("sluice-read", DISK_THREADS);
+        this.workers = context.owner()
+                .createSharedWorkerExecutor("sluice-read", Machine.current().readThreads());
         this.batches = new BatchCache(this);
     }
 

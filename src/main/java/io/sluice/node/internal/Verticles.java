@@ -4,6 +4,7 @@ import io.sluice.admin.metrics.Metrics;
 import io.sluice.catalog.Catalog;
 import io.sluice.cluster.ClusterOptions;
 import io.sluice.cluster.share.Grid;
+import io.sluice.heap.Machine;
 import io.sluice.thread.Threads;
 import io.vertx.core.Deployable;
 import io.vertx.core.DeploymentOptions;
@@ -32,11 +33,9 @@ final class Verticles implements AutoCloseable {
     private @Nullable CompletableFuture<Vertx> vertx;
     private volatile @Nullable Grid grid;
 
-    /** With 0 for {@code brokerLoops}, half of the cores are left for the writer, the disk readers and the kernel. */
+    /** With 0 for {@code brokerLoops}, their number follows from the cores. */
     Verticles(int brokerLoops, @Nullable Metrics metrics, Closeables parts) {
-        this.brokerLoops = brokerLoops > 0
-                ? brokerLoops
-                : Math.max(1, Math.min(Runtime.getRuntime().availableProcessors() / 2, 16));
+        this.brokerLoops = brokerLoops > 0 ? brokerLoops : Machine.current().brokerLoops();
         this.metrics = metrics;
         this.parts = parts;
     }

@@ -1,6 +1,7 @@
 package io.sluice.store.log;
 
 import io.sluice.heap.HeapLimit;
+import io.sluice.heap.Machine;
 import io.sluice.thread.BrokerClock;
 
 /**
@@ -32,7 +33,7 @@ public record LogOptions(
                 segmentBytes,
                 HeapLimit.SEGMENT_INDEX.max(),
                 reserveBytes,
-                32 << 20,
+                Machine.current().recentBytes(),
                 clocks,
                 replication);
     }

@@ -359,7 +359,7 @@ public final class LogWriter implements Closeable {
 
     private void apply(WriteGroup group) throws IOException {
         failing = false;
-        recent.add(group.start(), group.bytes(), group.batches() > 0);
+        recent.add(group.start(), group.bytes());
         log.segments().last().extendTo(group.end());
         MemoryIndex index = openIndex();
         for (LogRecord record : group.records()) {

@@ -2,6 +2,7 @@ package io.sluice.store.log;
 
 import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,34 +10,35 @@ import org.jspecify.annotations.Nullable;
  * disk. The writer never waits for a reader: a reader copies, and then checks that it was not overtaken.
  */
 final class RecentBytes {
+    /** Pages are allocated when they are first written, so that a quiet node does not pay for the whole ring. */
+    private static final int PAGE_BYTES = 1 << 20;
+
     private final int capacity;
-    private volatile @Nullable ByteBuffer ring;
+    private final @Nullable ByteBuffer[] pages;
     private volatile long start;
     private volatile long end;
 
     RecentBytes(int capacity) {
         this.capacity = capacity;
+        this.pages = new ByteBuffer[(capacity + PAGE_BYTES - 1) / PAGE_BYTES];
     }
 
-    /**
-     * Only the writer thread uses it. The ring is allocated with the first messages, so an idle node does not pay for
-     * it.
-     */
-    void add(long position, ByteBuffer bytes, boolean hasMessages) {
-        if (ring == null && hasMessages) {
-            ring = ByteBuffer.allocateDirect(capacity);
-        }
-        ByteBuffer into = ring;
+    /** Only the writer thread uses it. */
+    void add(long position, ByteBuffer bytes) {
         int length = bytes.remaining();
-        if (into == null || length > capacity) {
+        if (length > capacity) {
             start = position + length;
         } else {
             long oldest = position == end ? start : position;
             start = Math.max(oldest, position + length - capacity);
             VarHandle.storeStoreFence();
-            int at = (int) (position % capacity);
-            int first = Math.min(length, capacity - at);
-            into.put(at, bytes, 0, first).put(0, bytes, first, length - first);
+            for (int done = 0; done < length; ) {
+                int at = (int) ((position + done) % capacity);
+                ByteBuffer page = pageToWrite(at / PAGE_BYTES);
+                int count = Math.min(length - done, page.capacity() - at % PAGE_BYTES);
+                page.put(at % PAGE_BYTES, bytes, done, count);
+                done += count;
+            }
         }
         end = position + length;
     }
@@ -47,15 +49,27 @@ final class RecentBytes {
 
     /** Fills the buffer from this position, and returns whether the ring had those bytes throughout. */
     boolean read(ByteBuffer into, long position) {
-        ByteBuffer from = ring;
         int length = into.remaining();
-        if (from == null || position + length > end || !reachesBackTo(position)) {
+        if (position + length > end || !reachesBackTo(position)) {
             return false;
         }
-        int at = (int) (position % capacity);
-        int first = Math.min(length, capacity - at);
-        into.put(into.position(), from, at, first).put(into.position() + first, from, 0, length - first);
+        for (int done = 0; done < length; ) {
+            int at = (int) ((position + done) % capacity);
+            ByteBuffer page = Objects.requireNonNull(pages[at / PAGE_BYTES]);
+            int count = Math.min(length - done, page.capacity() - at % PAGE_BYTES);
+            into.put(into.position() + done, page, at % PAGE_BYTES, count);
+            done += count;
+        }
         VarHandle.acquireFence();
         return reachesBackTo(position);
+    }
+
+    private ByteBuffer pageToWrite(int index) {
+        ByteBuffer page = pages[index];
+        if (page == null) {
+            page = ByteBuffer.allocateDirect(Math.min(PAGE_BYTES, capacity - index * PAGE_BYTES));
+            pages[index] = page;
+        }
+        return page;
     }
 }
