@@ -99,15 +99,34 @@ final class WriterThread {
         while (next != null) {
             taken.add(next);
             hasTakenStop |= next == stop;
-            next.writes.forEach(writer::add);
+            boolean hasFilledGroup = add(next.writes);
             next.groups = writer.begunGroups();
-            next = writer.isGroupFull() ? null : queue.poll();
+            next = hasFilledGroup ? null : queue.poll();
         }
         // Its wake-up may have been among those just taken.
         writer.applyDurable();
         if (hasTakenStop) {
             writer.commit();
-        } else if (writer.advance()) {
+        } else {
+            advance();
+        }
+    }
+
+    /** One submission can fill several groups. Each moves on at once, so that its buffer need not grow. */
+    private boolean add(List<? extends Write> writes) {
+        boolean hasFilledGroup = false;
+        for (Write write : writes) {
+            if (writer.isGroupFull()) {
+                advance();
+                hasFilledGroup = true;
+            }
+            writer.add(write);
+        }
+        return hasFilledGroup || writer.isGroupFull();
+    }
+
+    private void advance() {
+        if (writer.advance()) {
             committer.nudge();
         }
     }

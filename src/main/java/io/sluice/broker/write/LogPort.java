@@ -4,6 +4,7 @@ import io.sluice.store.Store;
 import io.sluice.store.log.Write;
 import io.vertx.core.Context;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
@@ -13,6 +14,9 @@ import java.util.concurrent.CompletableFuture;
  */
 public final class LogPort {
     private static final long UNHURRIED_WITHIN_MS = 100;
+
+    /** A reader gets a queue's batches with one system call if they are neighbours in the log. The sort is stable. */
+    private static final Comparator<Write> BY_QUEUE = Comparator.comparing(write -> ((Write.Append) write).queue());
 
     private final Store store;
     private final Context context;
@@ -26,7 +30,10 @@ public final class LogPort {
         this.context = context;
     }
 
-    /** Writes go in the order in which they are added. One that is not urgent waits a little for company. */
+    /**
+     * Writes go in the order in which they are added, except that appends to different queues may pass one another. One
+     * that is not urgent waits a little for company.
+     */
     void add(Write write, boolean urgent, Runnable done) {
         writes.add(write);
         callbacks.add(done);
@@ -55,6 +62,9 @@ public final class LogPort {
     public void flush() {
         if (writes.isEmpty()) {
             return;
+        }
+        if (writes.size() > 2 && writes.stream().allMatch(Write.Append.class::isInstance)) {
+            writes.sort(BY_QUEUE);
         }
         List<Runnable> submitted = callbacks;
         store.submit(writes, () -> context.runOnContext(back -> submitted.forEach(Runnable::run)));

@@ -15,6 +15,7 @@ import io.sluice.wire.batch.BatchCursor;
 import io.sluice.wire.batch.Compressors;
 import java.net.Inet6Address;
 import java.net.InetSocketAddress;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.zip.CRC32;
@@ -33,6 +34,9 @@ public final class MessageWriter {
     static final int MAGIC = 0xDAA320A7;
     /** Says that the topic's length is an i16, which a long group's retry topic needs. */
     static final int LONG_TOPIC_MAGIC = 0xDAA320AB;
+
+    /** The fields before the body, with two IPv6 hosts. */
+    private static final int MAX_HEAD_BYTES = 112;
 
     /** A message grows by about this much in this layout. */
     public static final int GROWTH_BYTES = 192;
@@ -81,13 +85,15 @@ public final class MessageWriter {
         int start = out.writerIndex();
         byte[] name = nameFor(attributes);
         boolean longTopic = name.length > Byte.MAX_VALUE;
-        out.writeInt(0).writeInt(longTopic ? LONG_TOPIC_MAGIC : MAGIC).writeInt(checksum(body));
-        out.writeInt(message.queue()).writeInt(attributes.flag());
-        out.writeLong(message.offset()).writeLong(message.position());
-        writeHost(out.writeInt(sysFlag).writeLong(attributes.bornTimeMs()), bornHost);
-        writeHost(out.writeLong(message.storeTimeMs()), host.address());
-        out.writeInt(attributes.attempts()).writeLong(message.transactionId());
-        out.writeInt(body.readableBytes()).writeBytes(body);
+        // One copy of these costs less than sixteen checked writes to the response.
+        ByteBuffer head = ByteBuffer.allocate(MAX_HEAD_BYTES);
+        head.putInt(0).putInt(longTopic ? LONG_TOPIC_MAGIC : MAGIC).putInt(checksum(body));
+        head.putInt(message.queue()).putInt(attributes.flag());
+        head.putLong(message.offset()).putLong(message.position());
+        putHost(head.putInt(sysFlag).putLong(attributes.bornTimeMs()), bornHost);
+        putHost(head.putLong(message.storeTimeMs()), host.address());
+        head.putInt(attributes.attempts()).putLong(message.transactionId()).putInt(body.readableBytes());
+        out.writeBytes(head.array(), 0, head.position()).writeBytes(body);
         (longTopic ? out.writeShort(name.length) : out.writeByte(name.length)).writeBytes(name);
         int propertiesAt = out.writeShort(0).writerIndex();
         host.properties().write(attributes, isTransactional, topic, message.queue(), message.storeTimeMs(), out);
@@ -119,8 +125,8 @@ public final class MessageWriter {
         return Unpooled.wrappedBuffer(zlib);
     }
 
-    private static void writeHost(ByteBuf out, InetSocketAddress host) {
-        out.writeBytes(host.getAddress().getAddress()).writeInt(host.getPort());
+    private static void putHost(ByteBuffer head, InetSocketAddress host) {
+        head.put(host.getAddress().getAddress()).putInt(host.getPort());
     }
 
     static int checksum(ByteBuf body) {
