@@ -27,6 +27,8 @@ public record Attributes(
     public static final String LITE_TOPIC = "__LITE_TOPIC";
     public static final String PRIORITY = "_SYS_MSG_PRIORITY_";
 
+    private static final long FIXED_LENGTH = 96;
+    private static final long LENGTH_PER_PROPERTY = 3;
     private static final Pattern DIGITS = Pattern.compile("[0-9]{1,9}");
 
     /** The attributes of a message that is being sent for the first time. */
@@ -53,6 +55,15 @@ public record Attributes(
     /** Null unless it has one that is a number from 0. */
     public @Nullable Integer priority() {
         return priorityOf(properties.get(PRIORITY));
+    }
+
+    /** About how many characters they take as text, with the names of the fields. */
+    public long approximateLength() {
+        long length = FIXED_LENGTH + id.length() + (tag == null ? 0 : tag.length()) + (key == null ? 0 : key.length());
+        for (Map.Entry<String, String> property : properties.entrySet()) {
+            length += property.getKey().length() + property.getValue().length() + LENGTH_PER_PROPERTY;
+        }
+        return length;
     }
 
     static @Nullable String groupIn(Map<String, String> properties) {

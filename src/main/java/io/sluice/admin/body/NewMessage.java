@@ -103,8 +103,10 @@ public record NewMessage(
 
     /** JSON can spell half of a surrogate pair, which would be stored as a question mark. */
     private static String wellFormed(String text) {
-        if (text.codePoints().anyMatch(c -> c >= Character.MIN_SURROGATE && c <= Character.MAX_SURROGATE)) {
-            throw ErrorCode.INVALID_MESSAGE.exception("The text has half of a surrogate pair.");
+        for (int at = 0; at < text.length(); at++) {
+            if (Character.isSurrogate(text.charAt(at)) && Character.isBmpCodePoint(text.codePointAt(at++))) {
+                throw ErrorCode.INVALID_MESSAGE.exception("The text has half of a surrogate pair.");
+            }
         }
         return text;
     }

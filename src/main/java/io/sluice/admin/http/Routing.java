@@ -45,7 +45,10 @@ public final class Routing implements Handler<HttpServerRequest> {
     public Routing(Vertx vertx, HttpConnections connections, HttpAuthHandler auth, List<Endpoint> endpoints) {
         this.connections = connections;
         router = Router.router(vertx);
-        for (Endpoint endpoint : endpoints) {
+        // The router tries each route in turn, so the most frequent come first.
+        Comparator<Endpoint> sendsFirst =
+                Comparator.comparing(endpoint -> !endpoint.contract().isSend());
+        for (Endpoint endpoint : endpoints.stream().sorted(sendsFirst).toList()) {
             Contract contract = endpoint.contract();
             Route route = router.route(contract.method(), contract.path());
             if (contract.method().equals(HttpMethod.GET)) {

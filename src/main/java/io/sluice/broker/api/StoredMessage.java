@@ -72,7 +72,7 @@ public record StoredMessage(
 
     /** About how many bytes it adds to an answer. */
     public long sizeBytes() {
-        return (long) body.readableBytes() + attributes.toString().length();
+        return (long) body.readableBytes() + attributes.approximateLength();
     }
 
     public String base64() {

@@ -40,8 +40,8 @@ final class QueueRun {
 
     /** Completes with the message's offset, which is negative if it is not due yet. */
     Future<Stored> add(Outgoing message, Due due) {
-        long bytes = (long) message.body().readableBytes()
-                + message.attributes().toString().length();
+        long bytes =
+                (long) message.body().readableBytes() + message.attributes().approximateLength();
         if (parts.isEmpty() || !parts.getLast().due.equals(due) || parts.getLast().bytes + bytes > BATCH_BYTES) {
             parts.add(new Part(due));
         }
