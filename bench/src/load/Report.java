@@ -32,6 +32,7 @@ final class Report {
         put("client_cpu_us", spent.client() * 1e6 / messages);
         if (!options.pids.isEmpty()) {
             put("broker_cpu_us", spent.broker() * 1e6 / messages);
+            spent.jobs().forEach((job, seconds) -> put(job + "_cpu_us", seconds * 1e6 / messages));
             put("broker_anon_mib", usage.peakAnonKib / 1024);
             put("broker_file_mib", usage.peakFileKib / 1024);
         }

@@ -31,7 +31,7 @@ import org.apache.rocketmq.remoting.protocol.subscription.SubscriptionGroupConfi
  * <ul>
  *   <li>unwanted=N follows each message with N under another tag, which the consumer filters out.
  *   <li>delayMs=N has each message delivered that much later.
- *   <li>consumer=pop reads under leases, and acknowledges each message.
+ *   <li>consumer=pop reads under leases, and acknowledges each message. It needs serialize=JSON.
  * </ul>
  */
 public class RocketMqDriver implements Driver {

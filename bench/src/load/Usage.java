@@ -1,28 +1,48 @@
 package load;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Reads CPU time and memory use from /proc. */
 final class Usage {
     private static final double TICKS_PER_SECOND = 100;
 
-    /** Wall and CPU seconds. {@code jit} is the part of {@code broker + client} that went on compiling. */
-    record Times(double wall, double broker, double client, double jit, double machine) {
-        static final Times ZERO = new Times(0, 0, 0, 0, 0);
+    /** How the names of Sluice's threads begin, by their job. The kernel keeps 15 characters of a name. */
+    private static final Map<String, Pattern> JOBS = Map.of(
+            "loops", Pattern.compile("vert.x-eventloo"),
+            "writer", Pattern.compile("sluice-writer"),
+            "sync", Pattern.compile("sluice-(commit|sync)"),
+            "readers", Pattern.compile("sluice-read"),
+            "timers", Pattern.compile("sluice-timers"),
+            "sealer", Pattern.compile("sluice-retentio"),
+            "collector", Pattern.compile("VM Thread"));
+
+    /**
+     * Wall and CPU seconds. {@code jit} is the part of {@code broker + client} that went on compiling, and {@code jobs}
+     * are parts of {@code broker}.
+     */
+    record Times(double wall, double broker, double client, double jit, double machine, Map<String, Double> jobs) {
+        static final Times ZERO = new Times(0, 0, 0, 0, 0, Map.of());
 
         /** These times plus those spent between two readings. */
         Times plus(Times from, Times to) {
+            Map<String, Double> sums = new TreeMap<>(jobs);
+            to.jobs.forEach((job, cpu) -> sums.merge(job, cpu - from.jobs.getOrDefault(job, 0.0), Double::sum));
             return new Times(
                     wall + to.wall - from.wall,
                     broker + to.broker - from.broker,
                     client + to.client - from.client,
                     jit + to.jit - from.jit,
-                    machine + to.machine - from.machine);
+                    machine + to.machine - from.machine,
+                    sums);
         }
     }
 
@@ -33,17 +53,14 @@ final class Usage {
     volatile long peakFileKib;
     volatile boolean brokerDied;
 
-    Usage(List<Long> pids) throws IOException {
+    Usage(List<Long> pids) {
         brokers = pids.stream().map(pid -> Path.of("/proc/" + pid)).toList();
         sampleMemory();
         if (brokerDied) {
             throw new IllegalArgumentException("--pid: not all of " + pids + " are running");
         }
         for (Path process : Stream.concat(brokers.stream(), Stream.of(self)).toList()) {
-            try (Stream<Path> threads = Files.list(process.resolve("task"))) {
-                threads.filter(thread -> read(thread.resolve("comm")).contains("CompilerThre"))
-                        .forEach(compilers::add);
-            }
+            compilers.addAll(threads(process, Pattern.compile("CompilerThre")));
         }
         Thread sampler = new Thread(
                 () -> {
@@ -63,8 +80,27 @@ final class Usage {
         for (int field : new int[] {1, 2, 3, 6, 7, 8}) { // user, nice, system, irq, softirq, steal
             busy += Long.parseLong(cpu[field]);
         }
-        return new Times(
-                System.nanoTime() / 1e9, cpu(brokers), cpu(List.of(self)), cpu(compilers), busy / TICKS_PER_SECOND);
+        double machine = busy / TICKS_PER_SECOND;
+        return new Times(System.nanoTime() / 1e9, cpu(brokers), cpu(List.of(self)), cpu(compilers), machine, jobs());
+    }
+
+    /** Empty unless the broker is one Sluice process. */
+    private Map<String, Double> jobs() {
+        Map<String, Double> jobs = new TreeMap<>();
+        if (brokers.size() == 1 && !threads(brokers.get(0), JOBS.get("writer")).isEmpty()) {
+            JOBS.forEach((job, name) -> jobs.put(job, cpu(threads(brokers.get(0), name))));
+        }
+        return jobs;
+    }
+
+    private static List<Path> threads(Path process, Pattern name) {
+        try (Stream<Path> threads = Files.list(process.resolve("task"))) {
+            return threads.filter(
+                            thread -> name.matcher(read(thread.resolve("comm"))).find())
+                    .toList();
+        } catch (IOException | UncheckedIOException gone) {
+            return List.of();
+        }
     }
 
     private static double cpu(List<Path> tasks) {

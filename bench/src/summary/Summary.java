@@ -40,6 +40,14 @@ public final class Summary {
                     new Figure("broker_anon_mib", "Memory, MiB", "%,.0f"),
                     new Figure("gc_p99_ms", "Pause p99, ms", "%,.1f")),
             List.of(
+                    new Figure("writer_cpu_us", "Writer, µs", "%.2f"),
+                    new Figure("sync_cpu_us", "Sync", "%.2f"),
+                    new Figure("sealer_cpu_us", "Sealing", "%.2f"),
+                    new Figure("timers_cpu_us", "Timers", "%.2f"),
+                    new Figure("collector_cpu_us", "Collector", "%.2f"),
+                    new Figure("loops_cpu_us", "Event loops", "%.2f"),
+                    new Figure("readers_cpu_us", "Readers", "%.2f")),
+            List.of(
                     new Figure("live_alone_p99_ms", "A producer's p99 alone, ms", "%,.2f", true),
                     new Figure("live_p99_ms", "Beside the drain, ms", "%,.2f", true)),
             List.of(

@@ -57,6 +57,7 @@ record Target(String title, double figure, boolean atLeast, double bound, String
                 atLeast("HTTP sends: rate, over single sends'", 1 / sluice.over("sluice-http", "single-64", RATE), 1),
                 new Target("Idle: ready", sluice.in("startup", "ready_ms") / 1000, false, 1, " s"),
                 new Target("Idle: resident", sluice.in("startup", "idle_rss_mib") * MB_PER_MIB, false, 130, " MB"),
+                new Target("Longest send, under retention", sluice.in("retention", "max_ms"), false, 10, " ms"),
                 new Target("p99 collection pause, in the worst case", sluice.worst("gc_p99_ms"), false, 10, " ms"));
         return Stream.of(overKafka, overRocketMq, own)
                 .flatMap(targets -> targets)
