@@ -192,6 +192,18 @@ class MessageApiTest {
     }
 
     @Test
+    void onlyWholeSurrogatePairsAreText() {
+        for (String half : List.of("\\ud83dx", "x\\ude00", "\\ude00\\ud83d", "\\ud83d\\ude00\\ud83d")) {
+            http.post("topics/faces/messages", "{'body':'" + half + "'}").expectProblem(400, "INVALID_MESSAGE");
+        }
+
+        http.post("topics/faces/messages", "{'body':'\\ud83d\\ude00\\ud83d\\ude00','queue':0}");
+
+        assertThat(http.get("topics/faces/messages?queue=0").text("/items/0/body"))
+                .isEqualTo("😀😀");
+    }
+
+    @Test
     void permissionsAndQueueCountsAreEnforced() {
         http.post("topics", "{'name':'readonly','perm':4}").expect(201);
         http.post("topics", "{'name':'writeonly','perm':2}").expect(201);
