@@ -31,7 +31,11 @@ import org.junit.jupiter.api.io.TempDir;
 /** A replica on real files, whose syncs the test holds up or fails. */
 class ReplicaFetcherTest {
     private static final int CHUNK_BYTES = 512 << 10;
-    private static final long LOG_BYTES = 3 * CHUNK_BYTES + 10;
+
+    /** The first chunk is always synced at once, since it says where the master's log begins. */
+    private static final int FIRST_BYTES = 100;
+
+    private static final long LOG_BYTES = FIRST_BYTES + 3 * CHUNK_BYTES + 10;
 
     private final CompletableFuture<Boolean> syncsSucceed = new CompletableFuture<>();
     private final AtomicLong fetched = new AtomicLong();
@@ -55,7 +59,7 @@ class ReplicaFetcherTest {
 
     @Test
     void itFetchesOnDuringASyncAndConfirmsOnlyAfterIt() {
-        assertThat(confirmed).hasValue(0);
+        assertThat(confirmed).hasValue(FIRST_BYTES);
 
         syncsSucceed.complete(true);
 
@@ -76,7 +80,7 @@ class ReplicaFetcherTest {
         syncsSucceed.complete(false);
 
         await().until(replica::hasFailed);
-        assertThat(confirmed).hasValue(0);
+        assertThat(confirmed).hasValue(FIRST_BYTES);
     }
 
     private Disk gatedDisk() {
@@ -120,7 +124,8 @@ class ReplicaFetcherTest {
                 confirmed.accumulateAndGet(request.position(), Math::max);
             }
             fetched.set(request.position());
-            int size = (int) Math.min(CHUNK_BYTES, LOG_BYTES - request.position());
+            int most = request.position() == 0 ? FIRST_BYTES : CHUNK_BYTES;
+            int size = (int) Math.min(most, LOG_BYTES - request.position());
             if (size == 0) {
                 Threads.pause(20); // as a master does that has nothing new
             }
