@@ -82,7 +82,7 @@ class RemotingAdminTest {
         mqadmin.run(new DeleteTopicSubCommand(), CLUSTER + "-t orders");
 
         http.get("topics/orders").expect(404);
-        assertThat(http.get("audit?limit=1").response().body()).contains("delete-topic", "mqadmin", "127.0.0.1:");
+        assertThat(http.get("audit?limit=1&actor=mqadmin").response().body()).contains("delete-topic", "127.0.0.1:");
         assertThatThrownBy(() -> mqadmin.run(new DeleteTopicSubCommand(), CLUSTER + "-t TBW102"))
                 .rootCause()
                 .hasMessageContaining("system topic");
@@ -245,8 +245,9 @@ class RemotingAdminTest {
         assertThat(lastChange()).isEqualTo("mqadmin delete-group billing");
     }
 
+    /** The broker finishes another test's shrink in its own time, and that is audited too. */
     private static String lastChange() {
-        Http.Answer audit = http.get("audit?limit=1");
+        Http.Answer audit = http.get("audit?limit=1&actor=mqadmin");
         return String.join(
                 " ", audit.text("/items/0/actor"), audit.text("/items/0/action"), audit.text("/items/0/subject"));
     }
