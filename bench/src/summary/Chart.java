@@ -30,7 +30,7 @@ final class Chart {
         results.rows().stream()
                 .map(Row::caseName)
                 .distinct()
-                .filter(name -> !name.startsWith("latency")) // its rate is fixed
+                .filter(name -> !name.startsWith("latency") && !name.equals("retention")) // their rates are fixed
                 .forEach(name -> chart.addCase(results.in(name).stream()
                         .filter(row -> LOOKS.containsKey(row.broker()) && !Double.isNaN(row.median(RATE)))
                         .toList()));
