@@ -30,9 +30,9 @@ final class Chart {
         results.rows().stream()
                 .map(Row::caseName)
                 .distinct()
-                .filter(name -> !name.startsWith("latency") && !name.equals("retention")) // their rates are fixed
                 .forEach(name -> chart.addCase(results.in(name).stream()
                         .filter(row -> LOOKS.containsKey(row.broker()) && !Double.isNaN(row.median(RATE)))
+                        .filter(row -> row.median("rate") == 0) // a run at a fixed --rate has no speed to compare
                         .toList()));
         return """
                 <svg xmlns='http://www.w3.org/2000/svg' width='%d' height='%d' font-family='sans-serif' font-size='12'>
