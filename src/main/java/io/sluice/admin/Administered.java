@@ -1,7 +1,7 @@
 package io.sluice.admin;
 
 import io.sluice.broker.operate.Brokers;
-import io.sluice.broker.operate.StorageProbe;
+import io.sluice.broker.operate.LocalMasters;
 import io.sluice.catalog.journal.AuditFiles;
 import io.sluice.catalog.journal.CatalogStore;
 import io.sluice.cluster.QuorumStatus;
@@ -29,13 +29,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * The parts of a node that the HTTP API and RocketMQ's admin tools use.
  *
- * @param broker gives the one that this node is serving now, or null
+ *
  * @param quorumStatus asks the cluster's leader; null on a standalone node
  */
 public record Administered(
         CatalogStore catalog,
         RouteTable routes,
-        Supplier<@Nullable StorageProbe> broker,
+        LocalMasters masters,
+        NodeHealth health,
         @Nullable Supplier<CompletableFuture<QuorumStatus>> quorumStatus,
         OwnSettings settings,
         AuditFiles audit,
@@ -44,7 +45,7 @@ public record Administered(
         int maxMessageBytes) {
     /** Call it once for an event loop, from the verticle that owns the context. */
     public Operations operations(Context context) {
-        Brokers calls = new Brokers(broker, routes, context);
+        Brokers calls = new Brokers(masters, routes, context);
         return new Operations(
                 calls,
                 new StatsOps(catalog, calls, context),
@@ -59,9 +60,5 @@ public record Administered(
 
     public UrlAllowList alertUrls() {
         return settings.latest().find(Keys.ALERT_ALLOWED_URLS).orElse(UrlAllowList.NONE);
-    }
-
-    public @Nullable StorageProbe storage() {
-        return broker.get();
     }
 }

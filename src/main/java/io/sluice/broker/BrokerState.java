@@ -54,7 +54,7 @@ import java.util.function.UnaryOperator;
 /**
  * What all of a broker's event loops share. Every part is thread-safe.
  *
- * @param bytesInFlight of the writes that have been accepted and are not done
+ * @param bytesInFlight of the writes that the node's brokers have accepted, and that are not done
  */
 public record BrokerState(
         BrokerOptions options,
@@ -77,7 +77,12 @@ public record BrokerState(
 
     /** Recovers the commit log, which blocks, and opens the queues that the catalog gives this broker. */
     public static BrokerState open(
-            BrokerOptions options, CatalogStore catalog, LogDirectory directory, LogOptions log, Duration syncEvery)
+            BrokerOptions options,
+            CatalogStore catalog,
+            LogDirectory directory,
+            LogOptions log,
+            Duration syncEvery,
+            AtomicLong bytesInFlight)
             throws IOException {
         StoredTopics stored = new StoredTopics(options, catalog::current);
         Store store = new Store(
@@ -137,7 +142,7 @@ public record BrokerState(
                 new EndQueries(),
                 tasks,
                 stats,
-                new AtomicLong());
+                bytesInFlight);
     }
 
     /** For an event loop that writes with no connection to hold back, and so must bound its writes itself. */

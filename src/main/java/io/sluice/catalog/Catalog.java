@@ -219,6 +219,11 @@ public final class Catalog {
         return found == null ? ReplicaSet.NONE : found.replicas();
     }
 
+    /** The brokers that have a replica on the node. */
+    public Stream<Broker> brokersOn(String nodeId) {
+        return brokers().stream().filter(broker -> broker.replicas().find(nodeId) != null);
+    }
+
     public @Nullable Node findNode(String id) {
         return nodes.get(id);
     }
@@ -253,7 +258,12 @@ public final class Catalog {
 
     /** Of a node that has joined the cluster. */
     public Address addressOf(String nodeId) {
-        return Objects.requireNonNull(findNode(nodeId)).member().address();
+        return membershipOf(nodeId).address();
+    }
+
+    /** Of a node that has joined the cluster. */
+    public Membership membershipOf(String nodeId) {
+        return Objects.requireNonNull(findNode(nodeId)).member();
     }
 
     /** The nodes that have joined a cluster. */

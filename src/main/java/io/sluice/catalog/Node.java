@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A node that has joined the cluster, identified by its data directory.
  *
- * @param broker whose messages it holds; null if it has never had that role
+ * @param broker its own, which its {@code brokerName} names; null if it has never had that role
  * @param heapBytes its maximum heap when it last started; 0 if that is not known
  * @param settings what its own settings said when it last read them
  * @param membership null while it is standalone
@@ -37,9 +37,10 @@ public record Node(
             @Nullable Integer readQueues,
             @Nullable Integer writeQueues,
             @Nullable Permission permission,
-            @Nullable Boolean autoCreateGroups) {
+            @Nullable Boolean autoCreateGroups,
+            @Nullable Integer replicationFactor) {
 
-        public static final Settings NONE = new Settings(null, null, null, null, null, null);
+        public static final Settings NONE = new Settings(null, null, null, null, null, null, null);
     }
 
     /** A node of which nothing is known yet. */
@@ -64,7 +65,11 @@ public record Node(
     }
 
     public Node withIncarnation(long newVersion, long incarnation) {
-        return new Node(id, newVersion, broker, heapBytes, settings, member().withIncarnation(incarnation), overrides);
+        return with(newVersion, member().withIncarnation(incarnation));
+    }
+
+    public Node with(long newVersion, Membership changed) {
+        return new Node(id, newVersion, broker, heapBytes, settings, changed, overrides);
     }
 
     public Node withSettings(long newVersion, Settings newSettings) {

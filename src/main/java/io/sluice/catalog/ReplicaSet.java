@@ -4,6 +4,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -16,10 +17,21 @@ import org.jspecify.annotations.Nullable;
  * @param epoch that the master writes with; higher for each
  * @param electedAt the index of the change that made it master
  * @param replicas in the order of their {@code brokerId}s
+ * @param chosen the node that an operator wants as the master. It is forgotten when that node is no longer in sync, or
+ *     when one of the broker's own nodes starts.
  */
-public record ReplicaSet(long version, @Nullable String master, int epoch, long electedAt, List<Replica> replicas) {
+public record ReplicaSet(
+        long version,
+        @Nullable String master,
+        int epoch,
+        long electedAt,
+        List<Replica> replicas,
+        @Nullable String chosen) {
     public static final int MAX_REPLICAS = 16;
-    public static final ReplicaSet NONE = new ReplicaSet(0, null, 0, 0, List.of());
+    /** The most replicas of other nodes' brokers that one node holds. */
+    public static final int MAX_SLOT = 15;
+
+    public static final ReplicaSet NONE = new ReplicaSet(0, null, 0, 0, List.of(), null);
 
     public enum Standing {
         IN_SYNC,
@@ -28,11 +40,53 @@ public record ReplicaSet(long version, @Nullable String master, int epoch, long 
         BEHIND
     }
 
-    /** {@code run} is as in {@link Membership}. */
-    public record Replica(String nodeId, int brokerId, long run, Standing standing) {
+    /** A replica's part in a reassignment. */
+    public enum Move {
+        /** It has never been in sync, so the broker does not count on it yet. */
+        ADDING,
+        /** It is dropped once the replicas that stay are in sync. */
+        REMOVING
+    }
+
+    /**
+     * @param run as in {@link Membership}
+     * @param slot 0 on a node whose own broker this is. Otherwise the catalog has placed it there, and its ports follow
+     *     from this number.
+     */
+    public record Replica(
+            String nodeId,
+            int brokerId,
+            long run,
+            Standing standing,
+            int slot,
+            @Nullable Move move) {
         public boolean isMember() {
             return standing != Standing.BEHIND;
         }
+
+        public boolean isOwn() {
+            return slot == 0;
+        }
+
+        public boolean stays() {
+            return move != Move.REMOVING;
+        }
+
+        public Replica moving(@Nullable Move next) {
+            return new Replica(nodeId, brokerId, run, standing, slot, next);
+        }
+
+        private Replica ranked(Standing next) {
+            boolean hasArrived = next == Standing.IN_SYNC && move == Move.ADDING;
+            return new Replica(nodeId, brokerId, run, next, slot, hasArrived ? null : move);
+        }
+    }
+
+    public ReplicaSet {
+        String wanted = chosen;
+        chosen = replicas.stream().anyMatch(each -> each.nodeId.equals(wanted) && each.standing == Standing.IN_SYNC)
+                ? wanted
+                : null;
     }
 
     public @Nullable Replica find(String nodeId) {
@@ -55,6 +109,21 @@ public record ReplicaSet(long version, @Nullable String master, int epoch, long 
                 .toList();
     }
 
+    /** How many replicas the broker counts on, which is all but those that are being added. */
+    public int established() {
+        return (int)
+                replicas.stream().filter(replica -> replica.move != Move.ADDING).count();
+    }
+
+    public List<Replica> staying() {
+        return replicas.stream().filter(Replica::stays).toList();
+    }
+
+    /** Whether an operator has given it replicas, by starting nodes with its name and other {@code brokerId}s. */
+    public boolean isLaidOutById() {
+        return replicas.stream().anyMatch(replica -> replica.isOwn() && replica.brokerId > 0);
+    }
+
     /** Whether there are members, and none has been running all along. Only their logs can then tell which is whole. */
     public boolean haveAllRestarted() {
         return standing(Standing.IN_SYNC).isEmpty()
@@ -65,46 +134,69 @@ public record ReplicaSet(long version, @Nullable String master, int epoch, long 
      * A node has started. A broker's first master is the node with id 0, which may bring a log of its own. After that,
      * only a broker's only replica is master just by starting.
      *
+     * @param as what the node is to be. Its standing and its run are worked out here.
      * @param logEpoch the highest in its log
      */
-    public ReplicaSet joined(long index, String nodeId, int brokerId, int logEpoch) {
-        Standing standing = standingOf(nodeId) == Standing.BEHIND ? Standing.BEHIND : Standing.RESTARTED;
-        ReplicaSet others = without(index, nodeId);
-        List<Replica> all = Stream.concat(
-                        others.replicas.stream(), Stream.of(new Replica(nodeId, brokerId, index, standing)))
+    public ReplicaSet joined(long index, Replica as, int logEpoch) {
+        Standing standing = standingOf(as.nodeId) == Standing.BEHIND ? Standing.BEHIND : Standing.RESTARTED;
+        ReplicaSet next = without(index, as.nodeId)
+                .with(index, new Replica(as.nodeId, as.brokerId, index, standing, as.slot, as.move))
+                .choosing(index, as.isOwn() ? null : chosen);
+        boolean leads = epoch == 0 ? as.brokerId == 0 : next.replicas.size() == 1;
+        return leads ? next.elected(index, as.nodeId, List.of(), logEpoch) : next;
+    }
+
+    /** Adds the replica, or replaces that node's. A placed replica gives up its id to a node whose setting it is. */
+    public ReplicaSet with(long index, Replica replica) {
+        Stream<Replica> others = replicas.stream()
+                .filter(each -> !each.nodeId.equals(replica.nodeId))
+                .map(each -> each.brokerId != replica.brokerId
+                        ? each
+                        : new Replica(each.nodeId, freeBrokerId(), each.run, each.standing, each.slot, each.move));
+        List<Replica> all = Stream.concat(others, Stream.of(replica))
                 .sorted(Comparator.comparingInt(Replica::brokerId))
                 .toList();
-        ReplicaSet next = new ReplicaSet(index, others.master, epoch, electedAt, all);
-        boolean leads = epoch == 0 ? brokerId == 0 : all.size() == 1;
-        return leads ? next.elected(index, nodeId, List.of(), logEpoch) : next;
+        return new ReplicaSet(index, master, epoch, electedAt, all, chosen);
+    }
+
+    /** The lowest above 0. */
+    public int freeBrokerId() {
+        return IntStream.iterate(1, id -> id + 1)
+                .filter(id -> replicas.stream().noneMatch(each -> each.brokerId == id))
+                .findFirst()
+                .orElseThrow();
     }
 
     public ReplicaSet without(long index, String nodeId) {
-        return new ReplicaSet(
-                index,
-                nodeId.equals(master) ? null : master,
-                epoch,
-                electedAt,
-                replicas.stream()
-                        .filter(replica -> !replica.nodeId.equals(nodeId))
-                        .toList());
+        List<Replica> others = replicas.stream()
+                .filter(replica -> !replica.nodeId.equals(nodeId))
+                .toList();
+        return new ReplicaSet(index, nodeId.equals(master) ? null : master, epoch, electedAt, others, chosen);
     }
 
     /** Only the new master and {@code others} stay in sync. */
     public ReplicaSet elected(long index, String nodeId, List<String> others, int logEpoch) {
         List<Replica> all = ranked(each ->
                 each.nodeId.equals(nodeId) || others.contains(each.nodeId) ? Standing.IN_SYNC : Standing.BEHIND);
-        return new ReplicaSet(index, nodeId, Math.max(epoch, logEpoch) + 1, index, all);
+        return new ReplicaSet(
+                index, nodeId, Math.max(epoch, logEpoch) + 1, index, all, nodeId.equals(chosen) ? chosen : null);
+    }
+
+    public ReplicaSet choosing(long index, @Nullable String nodeId) {
+        return new ReplicaSet(index, master, epoch, electedAt, replicas, nodeId);
     }
 
     public ReplicaSet with(long index, Map<String, Standing> standings) {
         return new ReplicaSet(
-                index, master, epoch, electedAt, ranked(each -> standings.getOrDefault(each.nodeId, each.standing)));
+                index,
+                master,
+                epoch,
+                electedAt,
+                ranked(each -> standings.getOrDefault(each.nodeId, each.standing)),
+                chosen);
     }
 
     private List<Replica> ranked(Function<Replica, Standing> standing) {
-        return replicas.stream()
-                .map(each -> new Replica(each.nodeId, each.brokerId, each.run, standing.apply(each)))
-                .toList();
+        return replicas.stream().map(each -> each.ranked(standing.apply(each))).toList();
     }
 }

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param bindHost to listen on, and to connect from
  * @param address where other nodes reach this one
  * @param seeds the {@code clusterMembers}, among which this node appears as {@code address} if it is one of them
+ * @param zone null if the settings name none
  * @param secret null if nodes do not authenticate each other
  */
 public record ClusterOptions(
@@ -18,6 +19,7 @@ public record ClusterOptions(
         Address address,
         List<Address> seeds,
         List<Role> roles,
+        @Nullable String zone,
         @Nullable ClusterSecret secret) {
     public boolean isSeed() {
         return seeds.contains(address);

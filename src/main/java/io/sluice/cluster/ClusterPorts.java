@@ -6,14 +6,14 @@ import java.security.SecureRandom;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 
-/** A node's three cluster ports: {@code clusterPort} for Hazelcast, then the event bus, then the catalog. */
+/** A node's four cluster ports: {@code clusterPort} for Hazelcast, then the event bus, the catalog and forwarding. */
 public final class ClusterPorts {
-    public static final int COUNT = 3;
+    public static final int COUNT = 4;
 
     /** Below the range from which systems pick ports for connections, so one that is found free stays free. */
     private static final int FIRST_PICKED = 20_000;
 
-    private static final int PICKED_RUNS = 4000;
+    private static final int PICKED_RUNS = 3000;
     private static final AtomicInteger NEXT_RUN = new AtomicInteger(new SecureRandom().nextInt(PICKED_RUNS));
 
     private ClusterPorts() {}
@@ -26,7 +26,11 @@ public final class ClusterPorts {
         return clusterPort + 2;
     }
 
-    /** A {@code clusterPort} whose three ports are free now. Successive calls give different ones. */
+    public static int forwarding(int clusterPort) {
+        return clusterPort + 3;
+    }
+
+    /** A {@code clusterPort} whose four ports are free now. Successive calls give different ones. */
     public static int pickFree(String host) throws IOException {
         for (int tries = 0; tries < PICKED_RUNS; tries++) {
             int first = FIRST_PICKED + COUNT * Math.floorMod(NEXT_RUN.getAndIncrement(), PICKED_RUNS);
@@ -34,16 +38,17 @@ public final class ClusterPorts {
                 return first;
             }
         }
-        throw new IOException("There are no three free ports in a row on " + host + ", for clusterPort.");
+        throw new IOException("There are no four free ports in a row on " + host + ", for clusterPort.");
     }
 
     /**
-     * Throws unless the two ports that are opened only after the catalog has been joined are free now. A node that
+     * Throws unless the ports that are opened only after the catalog has been joined are free now. A node that
      * failed on them so late would have made the others wait for it, and could keep them from starting.
      */
     public static void checkFree(String host, int clusterPort) throws IOException {
         Ports.checkFree(host, clusterPort, "clusterPort");
         Ports.checkFree(host, eventBus(clusterPort), "clusterPort plus 1, for the event bus");
+        Ports.checkFree(host, forwarding(clusterPort), "clusterPort plus 3, for forwarding");
     }
 
     /** Whether the host is, or names, one of this machine's addresses. */

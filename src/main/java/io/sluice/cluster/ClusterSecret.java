@@ -6,9 +6,8 @@ import io.sluice.config.FileText;
 import io.sluice.wire.crypto.Hmac;
 import io.sluice.wire.crypto.Pem;
 import io.vertx.core.buffer.Buffer;
-import io.vertx.core.eventbus.EventBusOptions;
-import io.vertx.core.http.ClientAuth;
 import io.vertx.core.net.PfxOptions;
+import io.vertx.core.net.TCPSSLOptions;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.net.Socket;
@@ -89,14 +88,15 @@ public final class ClusterSecret {
         return socket;
     }
 
-    /** Vert.x passes these options through JSON, which a PKCS#12 store survives and a key manager would not. */
-    public void secure(EventBusOptions bus) {
+    /**
+     * For either end of a connection between nodes. A server must also require a certificate of its clients. Vert.x
+     * passes the event bus's options through JSON, which a PKCS#12 store survives and a key manager would not.
+     */
+    public void secure(TCPSSLOptions options) {
         PfxOptions keys = new PfxOptions().setValue(store).setPassword(STORE_PASSWORD);
-        bus.setSsl(true)
+        options.setSsl(true)
                 .setEnabledSecureTransportProtocols(Set.of("TLSv1.3"))
                 .setKeyCertOptions(keys)
-                .setTrustOptions(keys)
-                .setTrustAll(false)
-                .setClientAuth(ClientAuth.REQUIRED);
+                .setTrustOptions(keys);
     }
 }

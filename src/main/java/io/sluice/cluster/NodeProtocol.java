@@ -41,7 +41,7 @@ import java.net.InetSocketAddress;
  * </ul>
  */
 public final class NodeProtocol {
-    public static final int VERSION = 2;
+    public static final int VERSION = 3;
 
     private static final ObjectMapper JSON = new ObjectMapper()
             .setVisibility(PropertyAccessor.IS_GETTER, Visibility.NONE)

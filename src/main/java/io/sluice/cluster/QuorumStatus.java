@@ -3,6 +3,7 @@ package io.sluice.cluster;
 import io.sluice.model.Address;
 import io.sluice.store.log.LogEnd;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,13 +16,11 @@ public record QuorumStatus(Address leader, List<Long> voters, List<Present> pres
     /**
      * @param index of its copy of the catalog
      * @param incarnation of the voter that it is running, if any
-     * @param idleLog null unless it is a replica that has no master
+     * @param idleLogs by broker, of its replicas that have no master
+     * @param routesRemoting whether its name server has lately given a route to one of RocketMQ's remoting clients
      */
     public record Present(
-            String nodeId,
-            long index,
-            long incarnation,
-            @Nullable IdleLog idleLog) {}
+            String nodeId, long index, long incarnation, Map<String, IdleLog> idleLogs, boolean routesRemoting) {}
 
     /** Where a replica's log ends, which holds for as long as its {@code ReplicaSet} stays at that version. */
     public record IdleLog(long version, LogEnd end) {}

@@ -3,6 +3,7 @@ package io.sluice.cluster;
 import io.sluice.catalog.Broker;
 import io.sluice.catalog.Catalog;
 import io.sluice.catalog.GroupTopics;
+import io.sluice.catalog.Membership;
 import io.sluice.catalog.ReplicaSet;
 import io.sluice.catalog.Topic;
 import io.sluice.catalog.command.Existing;
@@ -24,6 +25,7 @@ import java.util.Objects;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /**
  * Builds routes, with the addresses that the clients of one listener should use. Thread-safe.
@@ -98,22 +100,33 @@ public record RouteTable(Serving serving, String listener, RouteRequests request
     }
 
     /**
-     * The addresses of the other in-sync replicas, by broker id. Clients know the master as id 0, so the replica that
+     * The addresses of the other in-sync replicas, by broker id, without those whose nodes are stopping. Clients know the master as id 0, so the replica that
      * has id 0 is listed under the master's own id.
      */
     public Map<Integer, Address> standbysOf(String broker) {
-        LiveBroker live = serving.findBroker(broker);
-        ReplicaSet set = serving.catalog().replicasOf(broker);
+        Catalog now = serving.catalog();
+        ReplicaSet set = now.replicasOf(broker);
         ReplicaSet.Replica master = set.master() == null ? null : set.find(set.master());
         Map<Integer, Address> addresses = new TreeMap<>();
         for (ReplicaSet.Replica replica : set.replicas()) {
-            Standby standby = live == null ? null : serving.findStandby(live, replica.nodeId());
-            if (standby != null && master != null && replica.standing() == ReplicaSet.Standing.IN_SYNC) {
+            ReplicaEndpoint standby = serving.findEndpoint(broker, replica.nodeId());
+            boolean stands = replica.standing() == ReplicaSet.Standing.IN_SYNC
+                    && now.membershipOf(replica.nodeId()).condition() != Membership.Condition.STOPPING;
+            if (standby != null && master != null && stands && !replica.equals(master)) {
                 int id = replica.brokerId() == 0 ? master.brokerId() : replica.brokerId();
                 addresses.put(id, standby.addressFor(listener));
             }
         }
         return addresses;
+    }
+
+    /** Every address at which one of the broker's replicas listens. A message's offset id may name any of them. */
+    public Stream<Address> addressesOf(LiveBroker broker) {
+        Stream<Address> ofReplicas = serving.catalog().replicasOf(broker.name()).replicas().stream()
+                .flatMap(replica -> Stream.ofNullable(serving.findEndpoint(broker.name(), replica.nodeId())))
+                .flatMap(endpoint -> endpoint.addresses().values().stream());
+        return Stream.of(Stream.of(broker.address()), broker.listeners().values().stream(), ofReplicas)
+                .flatMap(each -> each);
     }
 
     public List<String> topicNames() {
@@ -144,6 +157,11 @@ public record RouteTable(Serving serving, String listener, RouteRequests request
     }
 
     private BrokerRoute routeOn(Topic topic, Broker broker, Queues routed) {
+        ReplicaEndpoint standIn = serving.findStandIn(broker.name());
+        if (standIn != null) {
+            return new BrokerRoute(broker.cluster(), broker.name(), standIn.addressFor(listener), routed);
+        }
+
         LiveBroker live = serving.findBroker(broker.name());
         if (live != null && GroupTopics.isDerived(topic.id())) {
             return new BrokerRoute(broker.cluster(), broker.name(), live.addressFor(listener), routed);

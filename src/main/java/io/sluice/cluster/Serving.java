@@ -1,12 +1,17 @@
 package io.sluice.cluster;
 
+import io.sluice.catalog.Broker;
 import io.sluice.catalog.Catalog;
 import io.sluice.catalog.Change;
 import io.sluice.catalog.GroupTopics;
+import io.sluice.catalog.Node;
+import io.sluice.catalog.ReplicaSet;
+import io.sluice.catalog.Succession;
 import io.sluice.catalog.Topic;
 import io.sluice.catalog.journal.CatalogStore;
 import io.vertx.core.Future;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -25,6 +30,9 @@ public final class Serving implements RouteChanges, CatalogStore.Follower {
     /** Brokers need a few milliseconds. This is for when one is frozen, and its lease has not lapsed yet. */
     private static final long SETTLE_WITHIN_MS = 300;
 
+    /** How long routes go by the catalog after it has shown a change of master. A new one serves well within this. */
+    private static final long CHANGE_MASTER_WITHIN_MS = 10_000;
+
     private static final CompletableFuture<Void> SETTLED = CompletableFuture.completedFuture(null);
 
     /** Is called, on any thread, once routes show a change. */
@@ -37,12 +45,17 @@ public final class Serving implements RouteChanges, CatalogStore.Follower {
 
     private record Key(String broker, String topic) {}
 
+    private record ReplicaKey(String broker, String nodeId) {}
+
     /** A topic that has just changed, and that some live broker has yet to publish. */
     private record Unsettled(Topic topic, CompletableFuture<Void> settled) {}
 
     private final Map<String, LiveBroker> brokers = new ConcurrentHashMap<>();
     private final Map<Key, OpenQueues> queues = new ConcurrentHashMap<>();
-    private final Map<String, Standby> standbys = new ConcurrentHashMap<>();
+    private final Map<ReplicaKey, ReplicaEndpoint> endpoints = new ConcurrentHashMap<>();
+    /** By broker, the index of the last change that gave it a new master or a reason to hand over, for a while. */
+    private final Map<String, Long> changingMaster = new ConcurrentHashMap<>();
+
     private final Map<String, Unsettled> unsettled = new ConcurrentHashMap<>();
     private final List<Listener> listeners = new CopyOnWriteArrayList<>();
     private volatile Catalog catalog;
@@ -71,14 +84,48 @@ public final class Serving implements RouteChanges, CatalogStore.Follower {
         return brokers.get(name);
     }
 
-    /** Null unless that node follows this run of the broker. */
-    public @Nullable Standby findStandby(LiveBroker broker, String nodeId) {
-        Standby standby = standbys.get(nodeId);
-        return standby != null && standby.masterEpoch() == broker.epoch() ? standby : null;
+    /** Whether the broker has just been given a new master, or is about to be. */
+    public boolean isChangingMaster(String broker) {
+        return changingMaster.containsKey(broker);
     }
 
-    public void put(Standby standby) {
-        standbys.put(standby.nodeId(), standby);
+    /** Where to send a call for a broker of a cluster. Null if it is down. */
+    public @Nullable MasterNode findMaster(String broker) {
+        Catalog now = catalog;
+        ReplicaSet set = now.replicasOf(broker);
+        LiveBroker live = brokers.get(broker);
+        if (isSuperseded(live, set) && set.master() != null && isChangingMaster(broker)) {
+            return masterOn(now, broker, set.master(), set.electedAt());
+        }
+        return live == null ? null : masterOn(now, broker, live.nodeId(), live.epoch());
+    }
+
+    /**
+     * What routes give for a broker that is between two masters, or null if it is not. A route without it would cost
+     * RocketMQ's clients its queues for 30 s. The elected replica comes first, but any will do, since it forwards.
+     */
+    public @Nullable ReplicaEndpoint findStandIn(String broker) {
+        ReplicaSet set = catalog.replicasOf(broker);
+        if (!isChangingMaster(broker) || !isSuperseded(brokers.get(broker), set)) {
+            return null;
+        }
+        return set.standing(ReplicaSet.Standing.IN_SYNC).stream()
+                .sorted(Comparator.comparing(nodeId -> !nodeId.equals(set.master())))
+                .flatMap(nodeId -> Stream.ofNullable(findEndpoint(broker, nodeId)))
+                .findFirst()
+                .orElse(null);
+    }
+
+    public @Nullable ReplicaEndpoint findEndpoint(String broker, String nodeId) {
+        ReplicaEndpoint endpoint = endpoints.get(new ReplicaKey(broker, nodeId));
+        return endpoint == null || endpoint.isObsoleteIn(catalog) ? null : endpoint;
+    }
+
+    public void put(ReplicaEndpoint endpoint) {
+        endpoints.merge(
+                new ReplicaKey(endpoint.broker(), endpoint.nodeId()),
+                endpoint,
+                (known, next) -> next.index() >= known.index() ? next : known);
     }
 
     /** The queues that this run of the broker has open for this topic, and not for an earlier topic with its name. */
@@ -112,13 +159,21 @@ public final class Serving implements RouteChanges, CatalogStore.Follower {
     public void dropObsolete() {
         Catalog now = catalog;
         queues.values().removeIf(open -> open.isObsoleteIn(now));
-        standbys.keySet().removeIf(nodeId -> now.findNode(nodeId) == null);
+        endpoints.values().removeIf(endpoint -> endpoint.isObsoleteIn(now));
     }
 
     /** Runs before the catalog shows the change, so that every topic in the catalog has a route. */
     @Override
     public void prepare(Catalog after, Change change) {
         change.topics().forEach(this::awaitBrokers);
+        for (Broker broker : change.nodes().isEmpty() ? change.brokers() : after.brokers()) {
+            ReplicaSet set = broker.replicas();
+            boolean isElected =
+                    set.electedAt() != catalog.replicasOf(broker.name()).electedAt();
+            if (set.replicas().size() > 1 && (isElected || new Succession(after, set).handover() != null)) {
+                awaitMaster(broker.name(), after.index());
+            }
+        }
         catalog = after;
     }
 
@@ -165,6 +220,28 @@ public final class Serving implements RouteChanges, CatalogStore.Follower {
         if (queues.remove(new Key(broker, topic)) != null) {
             topicChanged(topic);
         }
+    }
+
+    private static boolean isSuperseded(@Nullable LiveBroker live, ReplicaSet set) {
+        return live == null || live.epoch() < set.electedAt();
+    }
+
+    private static @Nullable MasterNode masterOn(Catalog now, String broker, String nodeId, long epoch) {
+        Node node = now.findNode(nodeId);
+        return node == null || node.membership() == null
+                ? null
+                : new MasterNode(broker, nodeId, node.member().address(), epoch);
+    }
+
+    private void awaitMaster(String broker, long index) {
+        changingMaster.put(broker, index);
+        CompletableFuture.delayedExecutor(CHANGE_MASTER_WITHIN_MS, TimeUnit.MILLISECONDS, Runnable::run)
+                .execute(() -> {
+                    if (changingMaster.remove(broker, index)
+                            && isSuperseded(brokers.get(broker), catalog.replicasOf(broker))) {
+                        brokersChanged();
+                    }
+                });
     }
 
     private void awaitBrokers(Topic topic) {

@@ -40,7 +40,7 @@ final class AddressParser {
     private static Address member(String text) {
         Address address = Address.parse(text);
         if (address.port() > Keys.MAX_CLUSTER_PORT) {
-            throw Parsers.bad(text, "has a port above " + Keys.MAX_CLUSTER_PORT + ". A node uses the next two also.");
+            throw Parsers.bad(text, "has a port above " + Keys.MAX_CLUSTER_PORT + ". A node uses the next three also.");
         }
         return new Address(HostParser.advertised(address.host()), address.port());
     }

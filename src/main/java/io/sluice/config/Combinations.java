@@ -119,6 +119,9 @@ final class Combinations {
             }
         };
         needsCluster.accept(Keys.BROKER_ID, id > 0);
+        needsCluster.accept(
+                Keys.REPLICATION_FACTOR,
+                settings.usable(Keys.REPLICATION_FACTOR).orElse(1) > 1);
         needsCluster.accept(Keys.BROKER_ROLE, role == BrokerRole.SYNC_MASTER);
         needsCluster.accept(
                 Keys.MIN_IN_SYNC_REPLICAS,
@@ -143,6 +146,10 @@ final class Combinations {
         for (Listener listener : settings.usable(setting).orElse(List.of())) {
             if (hasRole(settings, role) && listener.port() != 0) {
                 ports.add(new Port(listener.name() + " in " + setting, listener.port(), settings.source(setting)));
+                if (role == Role.BROKER) {
+                    String name = "the VIP channel of %s in %s (its port less 2)".formatted(listener.name(), setting);
+                    ports.add(new Port(name, listener.port() - VIP_PORT_DISTANCE, settings.source(setting)));
+                }
             }
         }
     }
@@ -154,6 +161,7 @@ final class Combinations {
             ports.add(new Port("clusterPort", first, source));
             ports.add(new Port("the event bus (clusterPort plus 1)", first + 1, source));
             ports.add(new Port("the catalog (clusterPort plus 2)", first + 2, source));
+            ports.add(new Port("forwarding (clusterPort plus 3)", first + 3, source));
         }
     }
 

@@ -17,8 +17,8 @@ import org.jspecify.annotations.Nullable;
 public final class Keys {
     static final int MAX_PORT = 65_535;
 
-    /** A node uses the next two ports also. */
-    static final int MAX_CLUSTER_PORT = MAX_PORT - 2;
+    /** A node uses the next three ports also. */
+    static final int MAX_CLUSTER_PORT = MAX_PORT - 3;
 
     private static final int MAX_FLUSH_INTERVAL_MS = 3_600_000;
     static final String OLD_SEGMENT_SIZE_KEY = "mapedFileSizeCommitLog";
@@ -65,6 +65,20 @@ public final class Keys {
     public static final Setting<BrokerRole> BROKER_ROLE = withoutDefault(
             "brokerRole", Parsers.oneOf(BrokerRole.class), "As in RocketMQ. SYNC_MASTER asks for two copies.");
 
+    /** It has no fixed default: that is decided when a cluster is founded. */
+    public static final Setting<Integer> REPLICATION_FACTOR = withoutDefault(
+            "replicationFactor",
+            Parsers.integer(1, 5),
+            "How many nodes hold each broker's log. Default: 3 if three brokers founded the cluster.");
+
+    public static final Setting<String> ZONE = withoutDefault(
+            "zone", Parsers::name, "The node's rack or zone. A broker's replicas are spread over zones.");
+    /** RocketMQ's clients ask for routes every 30 s. */
+    public static final Setting<Duration> HANDOVER_GRACE = setting(
+            "handoverGrace",
+            "35s",
+            Parsers.duration(Duration.ZERO, Duration.ofHours(1)),
+            "How long a stopping node forwards RocketMQ's requests after it has handed over.");
     /** It has no fixed default: that is a majority of three or more replicas, and otherwise 1. */
     public static final Setting<Integer> MIN_IN_SYNC_REPLICAS = withoutDefault(
             "minInSyncReplicas",
@@ -85,7 +99,7 @@ public final class Keys {
     public static final Setting<List<Address>> CLUSTER_MEMBERS = withoutDefault(
             "clusterMembers", AddressParser::members, "The clusterPort of each of the 1, 3 or 5 first voters.");
     public static final Setting<Integer> CLUSTER_PORT = setting(
-            "clusterPort", "5701", Parsers.integer(0, MAX_CLUSTER_PORT), "The first of three ports for other nodes.");
+            "clusterPort", "5701", Parsers.integer(0, MAX_CLUSTER_PORT), "The first of four ports for other nodes.");
     public static final Setting<String> CLUSTER_HOST =
             withoutDefault("clusterHost", HostParser::advertised, "Where other nodes reach this one.");
     public static final Setting<Duration> BROKER_HEARTBEAT_INTERVAL = setting(
@@ -266,10 +280,11 @@ public final class Keys {
             DEFAULT_TOPIC_QUEUE_NUMS,
             READ_QUEUE_NUMS,
             WRITE_QUEUE_NUMS,
-            PERM);
+            PERM,
+            REPLICATION_FACTOR);
 
     private static final Set<Setting<?>> OF_NODE =
-            Set.of(BROKER_HEARTBEAT_INTERVAL, BROKER_NOT_ACTIVE_TIMEOUT, QUEUE_WRITE_GRACE);
+            Set.of(BROKER_HEARTBEAT_INTERVAL, BROKER_NOT_ACTIVE_TIMEOUT, QUEUE_WRITE_GRACE, HANDOVER_GRACE);
 
     /** Every allow-list that can change belongs here. */
     private static final Set<Setting<?>> OF_FILE = Set.of(PROXY_ALLOWED_URLS, ALERT_ALLOWED_URLS);

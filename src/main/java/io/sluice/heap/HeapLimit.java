@@ -1,8 +1,15 @@
 package io.sluice.heap;
 
+import java.util.EnumSet;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
+
 /**
- * The limits that follow from the maximum heap. Each has a share of it, and the shares add up to 86%, so all can be
+ * The limits that follow from the maximum heap. Each has a share of it, and the shares add up to 89%, so all can be
  * reached at once. The rest is for the node's own objects and for garbage.
+ *
+ * <p>A node may become the master of every broker that it has a replica of. So the share of what a broker keeps is
+ * divided among those.
  *
  * <p>Another replica, or the next start, may have another heap. So these limits decide only what is accepted: whatever
  * is already in a log is loaded whole.
@@ -35,12 +42,19 @@ public enum HeapLimit {
     /** In bytes. Every node holds the whole catalog, so the smallest heap in the cluster decides. */
     CATALOG("bytes of the catalog", 11, 1, 512 << 20),
     /** In bytes. */
-    WRITES_IN_FLIGHT("bytes of writes in flight", 4, 1, 64 << 20);
+    WRITES_IN_FLIGHT("bytes of writes in flight", 4, 1, 64 << 20),
+    /** In bytes. Half is for the requests that wait for a master or its answer, and half for clients' last heartbeats. */
+    FORWARDED("bytes of forwarded requests", 3, 1, 128 << 20);
 
     /** The size of an entry includes this much text, such as ids and names. */
     private static final int INCLUDED_TEXT_BYTES = 96;
 
     private static final long HEAP_BYTES = Runtime.getRuntime().maxMemory();
+
+    private static final Set<HeapLimit> OF_A_BROKER = EnumSet.range(SEGMENT_INDEX, GROUP_QUEUES);
+
+    /** It is static because the heap is, whichever nodes run in this process. */
+    private static final AtomicInteger BROKERS = new AtomicInteger(1);
 
     private final String what;
     private final double percent;
@@ -63,9 +77,20 @@ public enum HeapLimit {
         return HEAP_BYTES;
     }
 
-    /** The limit in this process. */
+    /** How many brokers' replicas share this process's heap. */
+    public static int brokers() {
+        return BROKERS.get();
+    }
+
+    /** Gives a replica of another node's broker its part of the heap, until the result is closed. */
+    public static AutoCloseable shareWithOneMore() {
+        BROKERS.incrementAndGet();
+        return BROKERS::decrementAndGet;
+    }
+
+    /** The limit in this process now. */
     public int max() {
-        return maxIn(HEAP_BYTES);
+        return maxIn(HEAP_BYTES / sharers());
     }
 
     public int maxIn(long heapBytes) {
@@ -97,9 +122,14 @@ public enum HeapLimit {
 
     /** The reason for a refusal, as the end of a sentence. It says how to raise the limit, if that can be done. */
     public String describe() {
+        String each = sharers() == 1 ? "" : " for each of its " + sharers() + " brokers";
         return max() == ceiling
-                ? "a node keeps at most %s %s.".formatted(ceiling, what)
-                : "a node with a heap of %s MiB keeps at most %s %s. A larger heap (-Xmx) allows more."
-                        .formatted(HEAP_BYTES >> 20, max(), what);
+                ? "a node keeps at most %s %s%s.".formatted(ceiling, what, each)
+                : "a node with a heap of %s MiB keeps at most %s %s%s. A larger heap (-Xmx) allows more."
+                        .formatted(HEAP_BYTES >> 20, max(), what, each);
+    }
+
+    private int sharers() {
+        return OF_A_BROKER.contains(this) ? brokers() : 1;
     }
 }

@@ -13,6 +13,22 @@ import java.net.InetAddress;
  */
 public record BrokerPort(
         String listener, int port, String advertisedHost, InetAddress advertisedIp, int advertisedPort) {
+    /** RocketMQ's clients with {@code vipChannelEnabled} dial this far below the broker's port. */
+    static final int VIP_PORT_BELOW = 2;
+
+    /** Each replica takes its port and that of its VIP channel. */
+    private static final int PORTS_PER_SLOT = 3;
+
+    /** The same port of the replica that has that slot on this node. */
+    public BrokerPort inSlot(int slot) {
+        int above = PORTS_PER_SLOT * slot;
+        return new BrokerPort(
+                listener,
+                port == 0 ? 0 : port + above,
+                advertisedHost,
+                advertisedIp,
+                advertisedPort == 0 ? 0 : advertisedPort + above);
+    }
 
     Address advertised(int actualPort) {
         return new Address(advertisedHost, advertisedPort == 0 ? actualPort : advertisedPort);

@@ -1,70 +1,71 @@
 package io.sluice.protocol;
 
-import io.sluice.broker.api.BrokerSession;
-import io.sluice.broker.api.CallerContext;
-import io.sluice.broker.api.SessionFactory;
-import io.sluice.model.Address;
-import io.sluice.protocol.remoting.RemotingEndpoint;
-import io.sluice.protocol.sluice.BrokerCalls;
 import io.sluice.security.SecureListener;
-import io.sluice.wire.frame.Connection;
-import io.sluice.wire.server.Protocol;
-import io.vertx.core.Context;
+import io.sluice.wire.server.FrameServer;
 import io.vertx.core.Future;
 import io.vertx.core.VerticleBase;
-import java.net.InetSocketAddress;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
-import java.util.function.Function;
 
-/** One of a broker's event loops. They all listen on the same ports, and each serves the connections that it gets. */
+/**
+ * One event loop on the ports of one replica. All its loops listen on the same ports, and each serves the connections
+ * that it gets. The ports stay open whether or not the replica is the master.
+ */
 public final class BrokerVerticle extends VerticleBase {
-    /** Makes the handler for RocketMQ's requests on a connection. */
-    public interface Remoting {
-        Protocol on(Connection connection, CallerContext caller, BrokerSession session, RemotingEndpoint endpoint);
-    }
+    /** More than a replica has ports. */
+    private static final int ANY_PORTS_PER_SLOT = 16;
 
-    private final Function<Context, SessionFactory> broker;
-    private final Listeners listeners;
+    private final BrokerConnections connections;
+    private final String host;
+    private final List<BrokerPort> ports;
+    private final int slot;
     private final SecureListener secureListener;
-    private final Remoting remoting;
+    private final List<FrameServer> servers = new ArrayList<>();
 
+    /** {@code ports} are those of the node's own broker, from which the ones of that slot follow. */
     public BrokerVerticle(
-            Function<Context, SessionFactory> broker,
+            BrokerConnections connections,
             String host,
             List<BrokerPort> ports,
-            SecureListener secureListener,
-            Remoting remoting) {
-        this.broker = broker;
-        this.listeners = new Listeners(host, ports);
+            int slot,
+            SecureListener secureListener) {
+        this.connections = connections;
+        this.host = host;
+        this.ports = ports;
+        this.slot = slot;
         this.secureListener = secureListener;
-        this.remoting = remoting;
-    }
-
-    /** As they are advertised, by listener. Known once it has started. */
-    public Map<String, Address> addresses() {
-        return listeners.addresses();
     }
 
     @Override
     public Future<?> start() {
-        SessionFactory api = broker.apply(context);
-        return listeners.start(port -> secureListener.server(vertx, (connection, principal) -> {
-            CallerContext caller = new ConnectionCaller(connection, principal, context);
-            BrokerSession session = api.connect(caller, port.listener());
-            int advertisedPort =
-                    Objects.requireNonNull(addresses().get(port.listener())).port();
-            RemotingEndpoint endpoint = new RemotingEndpoint(
-                    new InetSocketAddress(port.advertisedIp(), advertisedPort),
-                    listeners.isVipChannel(port, connection.localPort()));
-            return new SecureListener.Protocols(
-                    new BrokerCalls(connection, caller, session), remoting.on(connection, caller, session, endpoint));
-        }));
+        return Future.join(ports.stream().map(port -> listen(port.inSlot(slot))).toList());
     }
 
     @Override
     public Future<?> stop() {
-        return listeners.stop();
+        return Future.join(servers.stream().map(FrameServer::stop).toList());
+    }
+
+    private Future<?> listen(BrokerPort port) {
+        int vipPort = port.port() - BrokerPort.VIP_PORT_BELOW;
+        FrameServer server = secureListener.server(vertx, (connection, principal) -> {
+            boolean isVipChannel = connection.localPort() == vipPort;
+            return connections.accept(
+                    new ClientOrigin(connection, principal, context, port.listener(), isVipChannel, false));
+        });
+        servers.add(server);
+
+        String setting = port.listener().isEmpty() ? "listenPort" : "brokerListeners";
+        String name = slot == 0
+                ? setting
+                : "the port of %s here, which follows from %s".formatted(connections.broker(), setting);
+        // Verticles that ask Vert.x for the same negative port share a free one.
+        int asked = port.port() == 0 ? -(ANY_PORTS_PER_SLOT * slot + servers.size()) : port.port();
+        return server.listen(host, asked, name).compose(actual -> {
+            connections.onListening(port, actual);
+            return port.port() == 0
+                    ? Future.succeededFuture()
+                    : server.listen(host, vipPort, name + " less 2, the VIP channel");
+        });
     }
 }

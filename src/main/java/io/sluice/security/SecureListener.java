@@ -24,7 +24,12 @@ public record SecureListener(int eventLoops, ConnectionLimiter limiter, Guard gu
             return new Responder(
                     connection,
                     new AuthFilter(connection, security, new CallAuthorizer(connection.allocator()), protocol.sluice()),
-                    new AuthFilter(connection, security, remoting, protocol.remoting()));
+                    guarded(connection, security, protocol.remoting()));
         });
+    }
+
+    /** Puts the checks for RocketMQ's requests before their handler. */
+    public Protocol guarded(Connection connection, SecurityContext security, Protocol handler) {
+        return new AuthFilter(connection, security, remoting, handler);
     }
 }

@@ -40,7 +40,12 @@ public record Backup(Disk disk, Path from, Path to) {
         }
         disk.createDirectory(to);
         disk.copyPermissions(from, to);
-        long bytes = copyLog(DataDirectory.COMMIT_LOG, progress) + copyLog(DataDirectory.CATALOG, copied -> {});
+        long bytes = copyLog(DataDirectory.COMMIT_LOG, progress);
+        for (String name : DataDirectory.placedLogsIn(disk, from)) {
+            long before = bytes;
+            bytes += copyLog(name, copied -> progress.accept(before + copied));
+        }
+        bytes += copyLog(DataDirectory.CATALOG, copied -> {});
         copyAudit();
         // Until it has this file, no node takes the copy for whole.
         copyFile(Path.of(Stamp.FILE_NAME));

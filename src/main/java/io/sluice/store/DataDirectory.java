@@ -10,6 +10,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
 import java.util.function.Consumer;
@@ -17,6 +18,9 @@ import java.util.function.Consumer;
 /** A node's {@code storePathRootDir}, locked for as long as this is open. */
 public final class DataDirectory implements Closeable {
     static final String COMMIT_LOG = "commitlog";
+    /** Followed by the broker's name. */
+    private static final String PLACED_LOG = COMMIT_LOG + "-";
+
     static final String CATALOG = "catalog";
     static final String AUDIT = "audit";
     private static final String RAFT = "raft";
@@ -77,8 +81,32 @@ public final class DataDirectory implements Closeable {
         return disk;
     }
 
+    /** Of the node's own broker. */
     public Path commitLogPath() {
         return root.resolve(COMMIT_LOG);
+    }
+
+    /** Of a replica of another node's broker. */
+    public Path placedLogPath(String broker) {
+        return root.resolve(PLACED_LOG + broker);
+    }
+
+    /** The other nodes' brokers that have a log here. */
+    public List<String> placedBrokers() throws IOException {
+        return placedLogsIn(disk, root).stream()
+                .map(name -> name.substring(PLACED_LOG.length()))
+                .toList();
+    }
+
+    /** The names of their directories. */
+    static List<String> placedLogsIn(Disk disk, Path root) throws IOException {
+        List<String> names = new ArrayList<>();
+        for (String name : disk.list(root)) {
+            if (name.startsWith(PLACED_LOG) && disk.list(root.resolve(name)).contains(Stamp.FILE_NAME)) {
+                names.add(name);
+            }
+        }
+        return names;
     }
 
     public Path catalogPath() {

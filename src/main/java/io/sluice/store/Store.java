@@ -188,6 +188,11 @@ public final class Store implements Closeable {
         return log.committedBytes();
     }
 
+    /** Whether the disk refused the last write. */
+    public boolean isFailing() {
+        return log.writer().isFailing();
+    }
+
     /** Why writing has stopped for good, if it has. */
     public @Nullable Throwable stoppedBy() {
         return log.writer().stoppedBy();

@@ -119,7 +119,7 @@ class CatalogLimitsTest extends CatalogTest {
     private static Command joinWithHeap(int number, long mib) {
         Address address = new Address("127.0.0.1", number);
         return new JoinCluster(
-                "n" + number, address, List.of(), mib << 20, JoinCluster.Incarnation.KEEP, null, CONTEXT);
+                "n" + number, address, List.of(), null, mib << 20, JoinCluster.Incarnation.KEEP, null, null, CONTEXT);
     }
 
     @Test
@@ -189,12 +189,29 @@ class CatalogLimitsTest extends CatalogTest {
                 number -> run(join(
                         number,
                         JoinCluster.Incarnation.KEEP,
-                        new RegisterBroker("n" + number, "b", "main", 3_600_000, number - 1, 0, 0, CONTEXT))));
+                        new RegisterBroker(
+                                "n" + number,
+                                "b",
+                                "main",
+                                3_600_000,
+                                new Broker.LogPolicy(0, true),
+                                number - 1,
+                                0,
+                                0,
+                                CONTEXT))));
     }
 
     private static Command join(int number, JoinCluster.Incarnation incarnation, RegisterBroker broker) {
         return new JoinCluster(
-                "n" + number, new Address("127.0.0.1", number), List.of(Role.BROKER), 0, incarnation, broker, CONTEXT);
+                "n" + number,
+                new Address("127.0.0.1", number),
+                List.of(Role.BROKER),
+                null,
+                0,
+                incarnation,
+                broker,
+                null,
+                CONTEXT);
     }
 
     private static Command request(String topic, RequestContext context) {

@@ -25,7 +25,8 @@ abstract class CatalogTest {
 
     void register(String cluster, String... brokers) {
         for (String broker : brokers) {
-            apply(new RegisterBroker("node-" + broker, broker, cluster, 3_600_000, 0, 0, 0, CONTEXT));
+            apply(new RegisterBroker(
+                    "node-" + broker, broker, cluster, 3_600_000, new Broker.LogPolicy(0, true), 0, 0, 0, CONTEXT));
         }
     }
 

@@ -37,8 +37,10 @@ class CommandsTest extends CatalogTest {
 
     @BeforeEach
     void registerTwoBrokers() {
-        apply(new RegisterBroker("node-a", "broker-a", "DefaultCluster", 3_600_000, 0, 0, 0, CONTEXT));
-        apply(new RegisterBroker("node-b", "broker-b", "DefaultCluster", 3_600_000, 0, 0, 0, CONTEXT));
+        apply(new RegisterBroker(
+                "node-a", "broker-a", "DefaultCluster", 3_600_000, new Broker.LogPolicy(0, true), 0, 0, 0, CONTEXT));
+        apply(new RegisterBroker(
+                "node-b", "broker-b", "DefaultCluster", 3_600_000, new Broker.LogPolicy(0, true), 0, 0, 0, CONTEXT));
     }
 
     @ParameterizedTest(name = "template {1}/{2} under {0}, {3} asked: {5}/{6}")
@@ -56,7 +58,8 @@ class CommandsTest extends CatalogTest {
     })
     void aFirstSendSizesItsTopicByTheRuleOnEveryBroker(
             QueueRule rule, Integer read, Integer write, int asked, boolean remoting, int gotRead, int gotWrite) {
-        applyIfChanged(new ApplySettings("node-a", new Node.Settings(null, rule, read, write, null, null), CONTEXT));
+        applyIfChanged(
+                new ApplySettings("node-a", new Node.Settings(null, rule, read, write, null, null, null), CONTEXT));
 
         apply(new CreateOnFirstSend("orders", asked, remoting, CONTEXT));
 
@@ -174,7 +177,8 @@ class CommandsTest extends CatalogTest {
     @Test
     void aDataDirectoryKeepsItsBrokersName() {
         assertRefused(
-                new RegisterBroker("node-a", "broker-c", "DefaultCluster", 1, 0, 0, 0, CONTEXT),
+                new RegisterBroker(
+                        "node-a", "broker-c", "DefaultCluster", 1, new Broker.LogPolicy(0, true), 0, 0, 0, CONTEXT),
                 ErrorCode.INVALID_REQUEST,
                 "Set brokerName=broker-a");
     }
@@ -204,6 +208,7 @@ class CommandsTest extends CatalogTest {
     }
 
     private static Command settings(Boolean autoCreate, Integer queues) {
-        return new ApplySettings("node-a", new Node.Settings(autoCreate, null, queues, queues, null, null), CONTEXT);
+        return new ApplySettings(
+                "node-a", new Node.Settings(autoCreate, null, queues, queues, null, null, null), CONTEXT);
     }
 }

@@ -32,8 +32,8 @@ import org.junit.jupiter.api.Test;
 
 class JournalTest {
     private static final RequestContext CONTEXT = new RequestContext("test", "", 1000, "");
-    private static final Command REGISTER =
-            new RegisterBroker("node", "broker-a", "DefaultCluster", 3_600_000, 0, 0, 0, CONTEXT);
+    private static final Command REGISTER = new RegisterBroker(
+            "node", "broker-a", "DefaultCluster", 3_600_000, new Broker.LogPolicy(0, true), 0, 0, 0, CONTEXT);
 
     private final List<Damage> damage = new ArrayList<>();
 

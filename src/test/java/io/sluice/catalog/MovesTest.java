@@ -83,9 +83,18 @@ class MovesTest extends CatalogTest {
         assertThat(early.applyTo(catalog)).isEqualTo(new Transition.Unchanged());
 
         early = finish("orders", "a");
-        RegisterBroker broker = new RegisterBroker("node-a", "a", "east", 3_600_000, 0, 0, 0, CONTEXT);
+        RegisterBroker broker =
+                new RegisterBroker("node-a", "a", "east", 3_600_000, new Broker.LogPolicy(0, true), 0, 0, 0, CONTEXT);
         apply(new JoinCluster(
-                "node-a", new Address("127.0.0.1", 1), List.of(), 0, JoinCluster.Incarnation.NEW, broker, CONTEXT));
+                "node-a",
+                new Address("127.0.0.1", 1),
+                List.of(),
+                null,
+                0,
+                JoinCluster.Incarnation.NEW,
+                broker,
+                null,
+                CONTEXT));
         assertThat(early.applyTo(catalog)).isEqualTo(new Transition.Unchanged());
 
         Command standing = finish("orders", "a");

@@ -22,7 +22,8 @@ import org.junit.jupiter.api.extension.ExtendWith;
 /** The route that a send over HTTP goes by, of a topic that its broker has not opened. */
 @ExtendWith(VertxExtension.class)
 class OpeningRouteTest extends CatalogTest {
-    private static final LiveBroker BROKER = new LiveBroker("east", "a", Address.parse("127.0.0.1:10911"), Map.of(), 1);
+    private static final LiveBroker BROKER =
+            new LiveBroker("east", "a", "node-a", Address.parse("127.0.0.1:10911"), Map.of(), 1);
 
     private Serving serving;
 

@@ -40,7 +40,7 @@ class PlacementTest extends CatalogTest {
 
         assertThat(spread("orders")).isEqualTo("a=4 w=4");
         register("east", "d");
-        apply(new RegisterBroker("node-b", "b", "east", 7_200_000, 0, 0, 0, CONTEXT));
+        apply(new RegisterBroker("node-b", "b", "east", 7_200_000, new Broker.LogPolicy(0, true), 0, 0, 0, CONTEXT));
         set("c", null, READ_WRITE);
         apply(new CreateOnFirstSend("later", 4, true, CONTEXT));
         assertThat(spread("later")).isEqualTo("a=4 c=4 d=4 w=4");

@@ -54,6 +54,7 @@ final class LaunchedCluster implements AutoCloseable {
                 "clusterMembers=" + join(members, ","),
                 "clusterPort=" + members.get(index).port(),
                 "namesrvPort=" + nameServers.get(index).port(),
+                "replicationFactor=1",
                 "listenPort=0",
                 "adminPort=0");
         // Three optimising compilers would take the cores, and no node lives long enough to gain from one.

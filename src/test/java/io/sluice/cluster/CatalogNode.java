@@ -39,7 +39,7 @@ final class CatalogNode implements AutoCloseable {
 
     CatalogNode(Path root, Address address, List<Address> seeds) {
         this.root = root;
-        this.options = new ClusterOptions("127.0.0.1", address, seeds, List.of(Role.NAMESRV), null);
+        this.options = new ClusterOptions("127.0.0.1", address, seeds, List.of(Role.NAMESRV), null, null);
     }
 
     void start() {
@@ -47,8 +47,8 @@ final class CatalogNode implements AutoCloseable {
         try {
             directory = DataDirectory.openOrCreate(new LocalDisk(), root, damage::add);
             member = new ClusterMember(
-                    options, SMALL, directory, LocalJournal.open(directory.openCatalog()), damage::add);
-            member.join(null, () -> MonotonicClock.nowMs() > untilMs);
+                    options, null, SMALL, directory, LocalJournal.open(directory.openCatalog()), damage::add);
+            member.join(null, awaited -> {}, () -> MonotonicClock.nowMs() > untilMs);
         } catch (IOException e) {
             close();
             throw new UncheckedIOException(e.getMessage(), e);

@@ -63,7 +63,7 @@ class ClusterSecretTest {
 
     private static boolean isAnswered(Address node, ClusterSecret secret) {
         ClusterOptions stranger =
-                new ClusterOptions("127.0.0.1", new Address("127.0.0.1", 1), List.of(), List.of(), secret);
+                new ClusterOptions("127.0.0.1", new Address("127.0.0.1", 1), List.of(), List.of(), null, secret);
         try (PeerClient client = new PeerClient(stranger, (call, request) -> request)) {
             return client.call(node, PeerCall.STATUS, new byte[0], 10_000).length > 0;
         } catch (IOException refused) {

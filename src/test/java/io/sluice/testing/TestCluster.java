@@ -54,8 +54,16 @@ public final class TestCluster implements AutoCloseable {
         this(directory, voters, index -> "127.0.0.1");
     }
 
-    /** Three voters with every role. Each override is {@code KEY=VALUE}. */
+    /** Three voters with every role, each with a broker that has no other replica. Each override is {@code KEY=VALUE}. */
     public static TestCluster start(Path directory, String... overrides) {
+        return replicated(
+                directory,
+                Stream.concat(Stream.of("replicationFactor=1"), Stream.of(overrides))
+                        .toArray(String[]::new));
+    }
+
+    /** The same, as it is by default: each node has a replica of every broker. */
+    public static TestCluster replicated(Path directory, String... overrides) {
         TestCluster cluster = new TestCluster(directory, 3);
         together(index -> cluster.add(index, overrides), 0, 1, 2);
         return cluster;
@@ -97,7 +105,10 @@ public final class TestCluster implements AutoCloseable {
                 .mapToObj(voter -> address(voter).toString())
                 .collect(Collectors.joining(","));
         return List.of(
-                "clusterMembers=" + members, "clusterPort=" + address(index).port(), "brokerName=" + brokerName(index));
+                "clusterMembers=" + members,
+                "clusterPort=" + address(index).port(),
+                "brokerName=" + brokerName(index),
+                "handoverGrace=0s");
     }
 
     public synchronized Address address(int index) {

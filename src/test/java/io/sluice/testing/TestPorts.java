@@ -17,7 +17,7 @@ public final class TestPorts {
 
     private TestPorts() {}
 
-    /** The first of three free ports in a row. */
+    /** The first of four free ports in a row. */
     public static int pick() {
         try {
             int port;

@@ -1,7 +1,6 @@
 package io.sluice.admin.api;
 
 import io.sluice.admin.Administered;
-import io.sluice.admin.Phase;
 import io.sluice.admin.http.Endpoint;
 import io.sluice.admin.http.HttpAuthHandler;
 import io.sluice.admin.http.HttpConnections;
@@ -46,25 +45,43 @@ public final class AdminVerticle extends VerticleBase {
         public Setting<Integer> port() {
             return this == ALL ? Keys.ADMIN_PORT : Keys.METRICS_PORT;
         }
+
+        HttpServerOptions serverOptions(@Nullable ServerTls tls) {
+            HttpServerOptions options =
+                    new HttpServerOptions().setHttp2ClearTextEnabled(false).setIdleTimeout(MAX_IDLE_SECONDS);
+            if (tls != null) {
+                ServerSSLOptions ssl = sslOptions(tls);
+                options.setSsl(true)
+                        .setKeyCertOptions(ssl.getKeyCertOptions())
+                        .setTrustOptions(ssl.getTrustOptions())
+                        .setClientAuth(ssl.getClientAuth());
+            }
+            return options;
+        }
+
+        /** A health probe has no certificate to show. */
+        private ServerSSLOptions sslOptions(ServerTls tls) {
+            return this == ALL ? tls.forHttp() : tls.forHttp().copy().setClientAuth(ClientAuth.NONE);
+        }
     }
 
     private final String host;
     private final Scope scope;
     private final Administered node;
     private final Metrics metrics;
-    private final Supplier<Phase> phase;
+    private final Supplier<Future<?>> freePort;
     private volatile int port;
     private @Nullable HttpServer server;
 
-    /** Port 0 picks a free one. */
+    /** Port 0 picks a free one. {@code freePort} ends what has held it while the node started. */
     public AdminVerticle(
-            String host, int port, Scope scope, Administered node, Metrics metrics, Supplier<Phase> phase) {
+            String host, int port, Scope scope, Administered node, Metrics metrics, Supplier<Future<?>> freePort) {
         this.port = port;
         this.host = host;
         this.scope = scope;
         this.node = node;
         this.metrics = metrics;
-        this.phase = phase;
+        this.freePort = freePort;
     }
 
     /** Known once it has started. */
@@ -74,11 +91,10 @@ public final class AdminVerticle extends VerticleBase {
 
     @Override
     public Future<?> start() {
-        HttpServerOptions options =
-                new HttpServerOptions().setHttp2ClearTextEnabled(false).setIdleTimeout(MAX_IDLE_SECONDS);
         ServerTls tls = node.tls();
         if (tls != null) {
-            secure(options, tls);
+            tls.onRenewal(() -> context.runOnContext(
+                    now -> Objects.requireNonNull(server).updateSSLOptions(scope.sslOptions(tls), true)));
         }
         Settings settings = node.settings().atStart();
         HttpConnections connections = new HttpConnections(
@@ -91,13 +107,15 @@ public final class AdminVerticle extends VerticleBase {
                 logins,
                 settings.find(Keys.ADMIN_TRUSTED_PROXIES).orElse(TrustedProxies.NONE),
                 scope == Scope.ALL ? new SiteCheck(ownNames(settings)) : null);
-        Endpoints api = new Endpoints(node, metrics, phase, context);
+        Endpoints api = new Endpoints(node, metrics, context);
         List<Endpoint> endpoints = scope == Scope.ALL ? api.all(logins) : api.monitoring();
-        server = vertx.createHttpServer(options)
+        HttpServer made = vertx.createHttpServer(scope.serverOptions(tls))
                 .connectionHandler(connections::admit)
                 .invalidRequestHandler(Routing::refuseUnreadable)
                 .requestHandler(new Routing(vertx, connections, auth, endpoints));
-        return server.listen(port, host)
+        server = made;
+        return Future.fromCompletionStage(freePort.get().toCompletionStage(), context)
+                .compose(free -> made.listen(port, host))
                 .recover(failure -> Future.failedFuture(
                         Ports.cannotListen(host, port, scope.port().name(), failure)))
                 .andThen((listening, failure) -> port = failure == null ? listening.actualPort() : port);
@@ -116,20 +134,5 @@ public final class AdminVerticle extends VerticleBase {
         return Stream.concat(Stream.of("localhost"), Stream.concat(configured, allowed))
                 .map(name -> name.toLowerCase(Locale.ROOT))
                 .collect(Collectors.toSet());
-    }
-
-    private void secure(HttpServerOptions options, ServerTls tls) {
-        ServerSSLOptions ssl = sslOptions(tls);
-        options.setSsl(true)
-                .setKeyCertOptions(ssl.getKeyCertOptions())
-                .setTrustOptions(ssl.getTrustOptions())
-                .setClientAuth(ssl.getClientAuth());
-        tls.onRenewal(() ->
-                context.runOnContext(now -> Objects.requireNonNull(server).updateSSLOptions(sslOptions(tls), true)));
-    }
-
-    /** A health probe has no certificate to show. */
-    private ServerSSLOptions sslOptions(ServerTls tls) {
-        return scope == Scope.ALL ? tls.forHttp() : tls.forHttp().copy().setClientAuth(ClientAuth.NONE);
     }
 }

@@ -1,7 +1,6 @@
 package io.sluice.admin.api;
 
 import io.sluice.admin.Administered;
-import io.sluice.admin.Phase;
 import io.sluice.admin.body.Json;
 import io.sluice.admin.http.Assets;
 import io.sluice.admin.http.Budget;
@@ -40,10 +39,9 @@ import io.sluice.security.Logins;
 import io.vertx.core.Context;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Supplier;
 
 /** Puts the API together for one event loop, and gives each kind of request its budget. */
-public record Endpoints(Administered node, Metrics metrics, Supplier<Phase> phase, Context context) {
+public record Endpoints(Administered node, Metrics metrics, Context context) {
     private static final int SMALL_REQUEST_BYTES = 1 << 20;
     /** For a message of the default {@code maxMessageSize}, in base64. */
     private static final int LARGE_SEND_BYTES = 6 << 20;
@@ -103,7 +101,7 @@ public record Endpoints(Administered node, Metrics metrics, Supplier<Phase> phas
 
     /** Health and metrics. */
     public List<Endpoint> monitoring() {
-        return new HealthApi(phase, node, metrics).endpoints();
+        return new HealthApi(node, metrics).endpoints();
     }
 
     private AlertWatch watchAlerts(AlertOps alerts) {
@@ -111,8 +109,8 @@ public record Endpoints(Administered node, Metrics metrics, Supplier<Phase> phas
                 () -> node.catalog().current().governance().alerting().webhookUrl(),
                 node::alertUrls,
                 () -> alerts.nodes().isFirstAdmin(node.settings().nodeId()));
-        AlertWatch watch = new AlertWatch(
-                alerts, new Webhook(context.owner(), target, Json::write), () -> phase.get() == Phase.SERVING);
+        AlertWatch watch =
+                new AlertWatch(alerts, new Webhook(context.owner(), target, Json::write), node.health()::isServing);
         watch.start(context.owner(), node.settings().atStart().get(Keys.ALERT_INTERVAL));
         return watch;
     }

@@ -7,6 +7,7 @@ import io.sluice.admin.body.NodeChange;
 import io.sluice.admin.http.Budget;
 import io.sluice.admin.http.Endpoint;
 import io.sluice.admin.http.Exchange;
+import io.sluice.model.ErrorCode;
 import io.sluice.ops.cluster.NodeOps;
 import io.sluice.ops.common.Action;
 import io.sluice.ops.view.NodeView;
@@ -21,15 +22,24 @@ record NodeApi(NodeOps nodes, Budget budget) {
         return List.of(
                 Endpoint.get(NODES, USER, "Lists a cluster's nodes, and its leader.")
                         .answering(NodeView.Listing.class, http -> nodes.list()),
-                Endpoint.patch(NODE, ADMIN, "Gives a node a vote, or takes it away.")
+                Endpoint.patch(NODE, ADMIN, "Gives a node a vote or takes it away, or drains it of its replicas.")
                         .conditional()
                         .accepting(NodeChange.class, budget)
                         .changing(NodeView.class, this::change),
-                Endpoint.delete(NODE, ADMIN, "Forgets a node that is gone for good.")
+                Endpoint.delete(
+                                NODE,
+                                ADMIN,
+                                "Forgets a node. One that runs has its replicas moved first, and goes once it stops.")
                         .deleting(http -> nodes.remove(http.name(), http.requestContext())));
     }
 
     private Action<NodeView> change(Exchange http, NodeChange body) {
-        return nodes.changeVote(http.name(), body.votes(), http.expectedVersion(), http.requestContext());
+        if (body.votes() != null && body.drained() == null) {
+            return nodes.changeVote(http.name(), body.votes(), http.expectedVersion(), http.requestContext());
+        }
+        if (body.drained() != null && body.votes() == null) {
+            return nodes.changeDrain(http.name(), body.drained(), http.expectedVersion(), http.requestContext());
+        }
+        throw ErrorCode.INVALID_REQUEST.exception("Give either 'votes' or 'drained'.");
     }
 }

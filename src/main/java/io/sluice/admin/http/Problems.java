@@ -24,7 +24,7 @@ public final class Problems {
     private Problems() {}
 
     /** A refusal of a send that does not say its outcome came before any attempt to store. */
-    static Future<Void> answer(HttpServerRequest request, Throwable failure, boolean isSend) {
+    public static Future<Void> answer(HttpServerRequest request, Throwable failure, boolean isSend) {
         HttpServerResponse response = request.response();
         if (response.closed() || response.headWritten()) {
             return Future.succeededFuture();

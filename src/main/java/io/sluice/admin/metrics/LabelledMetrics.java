@@ -10,6 +10,7 @@ import io.prometheus.metrics.model.snapshots.MetricSnapshot;
 import io.prometheus.metrics.model.snapshots.MetricSnapshots;
 import io.sluice.admin.Administered;
 import io.sluice.admin.body.Json;
+import io.sluice.broker.BrokerState;
 import io.sluice.broker.api.StatsReport;
 import io.sluice.broker.group.Skips;
 import io.sluice.broker.operate.StorageProbe;
@@ -22,18 +23,26 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The metrics whose series come and go, and the histograms. They are put together afresh at each scrape. */
 record LabelledMetrics(Administered node, Creations creations) implements MultiCollector {
-    /** The most topics, and the most subscriptions, that have series of their own. */
+    /** The most topics, and the most subscriptions, that have series of their own on one broker. */
     static final int MAX_SERIES = 500;
 
     private static final Logger LOG = LoggerFactory.getLogger(LabelledMetrics.class);
 
     private record Labelled<T>(Labels labels, T stats) {}
+
+    /** Those of one broker. */
+    private record Series(
+            List<Labelled<StatsReport.OfTopic>> busiest,
+            List<Labelled<StatsReport.OfGroup>> slowest,
+            List<Labelled<Skips.Skipped>> skipped,
+            List<Labelled<Integer>> omitted) {}
 
     @Override
     public MetricSnapshots collect() {
@@ -48,18 +57,20 @@ record LabelledMetrics(Administered node, Creations creations) implements MultiC
                 "First sends that created no topic",
                 by("reason", creations.refused()),
                 LongAdder::sum));
-        StorageProbe storage = node.storage();
-        if (storage != null) {
+        List<StorageProbe> masters = node.masters().storages();
+        if (!masters.isEmpty()) {
             all.add(histogram(
                     "sluice_send_duration_seconds",
                     "From accepting a batch until it may be acknowledged",
-                    storage.broker().stats().sendTimes()));
+                    masters,
+                    broker -> broker.stats().sendTimes()));
             all.add(histogram(
                     "sluice_fsync_duration_seconds",
                     "Syncs of the commit log",
-                    storage.broker().store().syncTimes()));
+                    masters,
+                    broker -> broker.store().syncTimes()));
             try {
-                addTopics(storage, all);
+                addTopics(masters, all);
             } catch (IOException e) {
                 LOG.warn(
                         "The metrics leave out topics and groups, because the disk could not be read: {}",
@@ -69,30 +80,56 @@ record LabelledMetrics(Administered node, Creations creations) implements MultiC
         return new MetricSnapshots(all);
     }
 
-    private void addTopics(StorageProbe storage, List<MetricSnapshot> all) throws IOException {
+    private Series seriesOf(StorageProbe storage) throws IOException {
         Catalog now = node.catalog().current();
+        Labels broker = labelsOf(storage);
         List<Labelled<StatsReport.OfTopic>> topics = new ArrayList<>();
         List<Labelled<StatsReport.OfGroup>> groups = new ArrayList<>();
         for (StatsReport.OfTopic topic : storage.stats(now).topics()) {
-            String name = Objects.requireNonNull(now.findTopic(topic.id())).name();
-            topics.add(new Labelled<>(Labels.of("topic", name), topic));
+            Labels ofTopic = broker.add(
+                    "topic", Objects.requireNonNull(now.findTopic(topic.id())).name());
+            topics.add(new Labelled<>(ofTopic, topic));
             for (StatsReport.OfGroup group : topic.groups()) {
-                String groupName =
-                        Objects.requireNonNull(now.findGroup(group.id())).name();
-                groups.add(new Labelled<>(Labels.of("group", groupName, "topic", name), group));
+                groups.add(new Labelled<>(
+                        ofTopic.add(
+                                "group",
+                                Objects.requireNonNull(now.findGroup(group.id()))
+                                        .name()),
+                        group));
             }
         }
+
         List<Labelled<StatsReport.OfTopic>> busiest = top(
                 topics, topic -> topic.in().messagesPerSecond() + topic.out().messagesPerSecond());
         List<Labelled<StatsReport.OfGroup>> slowest = top(groups, StatsReport.OfGroup::backlog);
         List<Labelled<Skips.Skipped>> skipped = new Skips(
                         storage.broker().store(), storage.broker().topics(), now)
                 .count().stream()
-                        .map(each -> new Labelled<>(Labels.of("group", each.group(), "topic", each.topic()), each))
+                        .map(each ->
+                                new Labelled<>(broker.add("group", each.group()).add("topic", each.topic()), each))
                         .toList();
-        List<Labelled<Integer>> omitted = List.of(
-                new Labelled<>(Labels.of("kind", "topic"), topics.size() - busiest.size()),
-                new Labelled<>(Labels.of("kind", "subscription"), groups.size() - slowest.size()));
+        return new Series(
+                busiest,
+                slowest,
+                top(skipped, Skips.Skipped::messages),
+                List.of(
+                        new Labelled<>(broker.add("kind", "topic"), topics.size() - busiest.size()),
+                        new Labelled<>(broker.add("kind", "subscription"), groups.size() - slowest.size())));
+    }
+
+    private void addTopics(List<StorageProbe> masters, List<MetricSnapshot> all) throws IOException {
+        List<Labelled<StatsReport.OfTopic>> busiest = new ArrayList<>();
+        List<Labelled<StatsReport.OfGroup>> slowest = new ArrayList<>();
+        List<Labelled<Skips.Skipped>> skipped = new ArrayList<>();
+        List<Labelled<Integer>> omitted = new ArrayList<>();
+        for (StorageProbe storage : masters) {
+            Series series = seriesOf(storage);
+            busiest.addAll(series.busiest());
+            slowest.addAll(series.slowest());
+            skipped.addAll(series.skipped());
+            omitted.addAll(series.omitted());
+        }
+
         all.addAll(List.of(
                 counter(
                         "sluice_topic_stored_messages",
@@ -122,7 +159,7 @@ record LabelledMetrics(Administered node, Creations creations) implements MultiC
                 gauge(
                         "sluice_group_skipped_messages",
                         "Messages on this broker that the group never got, and did not ask to skip",
-                        top(skipped, Skips.Skipped::messages),
+                        skipped,
                         Skips.Skipped::messages),
                 gauge(
                         "sluice_omitted_series",
@@ -164,16 +201,24 @@ record LabelledMetrics(Administered node, Creations creations) implements MultiC
         return gauge.build();
     }
 
-    private static MetricSnapshot histogram(String name, String help, Latencies times) {
-        ClassicHistogramBuckets.Builder buckets = ClassicHistogramBuckets.builder();
-        times.buckets().forEach(bucket -> buckets.bucket(bucket.upToSeconds(), bucket.count()));
-        return HistogramSnapshot.builder()
-                .name(name)
-                .help(help)
-                .dataPoint(HistogramSnapshot.HistogramDataPointSnapshot.builder()
-                        .classicHistogramBuckets(buckets.build())
-                        .sum(times.totalSeconds())
-                        .build())
-                .build();
+    private static Labels labelsOf(StorageProbe storage) {
+        return Labels.of("broker", storage.broker().options().name());
+    }
+
+    private static MetricSnapshot histogram(
+            String name, String help, List<StorageProbe> masters, Function<BrokerState, Latencies> measured) {
+        HistogramSnapshot.Builder histogram =
+                HistogramSnapshot.builder().name(name).help(help);
+        for (StorageProbe storage : masters) {
+            Latencies times = measured.apply(storage.broker());
+            ClassicHistogramBuckets.Builder buckets = ClassicHistogramBuckets.builder();
+            times.buckets().forEach(bucket -> buckets.bucket(bucket.upToSeconds(), bucket.count()));
+            histogram.dataPoint(HistogramSnapshot.HistogramDataPointSnapshot.builder()
+                    .labels(labelsOf(storage))
+                    .classicHistogramBuckets(buckets.build())
+                    .sum(times.totalSeconds())
+                    .build());
+        }
+        return histogram.build();
     }
 }

@@ -9,7 +9,8 @@ import java.util.function.Function;
  * @param client what operators are shown of it. The protocol fills it in.
  * @param pullConsumer for a client that assigns queues itself. Call it once at most.
  * @param onWritable to be run when the client takes what it is sent again
- * @param stop answers the requests that wait, and refuses new sends and leases, so that the server can stop
+ * @param endWaits answers the requests that wait for a message, and refuses new leases
+ * @param stop does that and refuses new sends, so that the server can stop
  */
 public record BrokerSession(
         BrokerInfo info,
@@ -23,4 +24,5 @@ public record BrokerSession(
         LeaseService leases,
         Function<PullClient, PullConsumer> pullConsumer,
         Runnable onWritable,
+        Runnable endWaits,
         Runnable stop) {}

@@ -3,6 +3,7 @@ package io.sluice.broker.api;
 import io.sluice.heap.HeapLimit;
 import io.sluice.model.ErrorCode;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.LongSupplier;
 
 /** One share of the heap, for what connected clients hold while they stay. Thread-safe. */
 public final class HeapBudget {
@@ -17,7 +18,8 @@ public final class HeapBudget {
         /** A negative number gives bytes back. Throws {@code LIMIT_REACHED} unless there is room. */
         public synchronized void add(long bytes) {
             if (!isClosed) {
-                reserve(bytes, heldBytes + bytes > FAIR_SHARE_BYTES ? maxBytes / 4 * 3 : maxBytes);
+                long allBytes = maxBytes.getAsLong();
+                reserve(bytes, heldBytes + bytes > FAIR_SHARE_BYTES ? allBytes / 4 * 3 : allBytes);
                 heldBytes += bytes;
             }
         }
@@ -30,15 +32,15 @@ public final class HeapBudget {
 
     private final String holder;
     private final HeapLimit limit;
-    private final long maxBytes;
+    private final LongSupplier maxBytes;
     private final AtomicLong usedBytes = new AtomicLong();
 
     /** {@code holder} is what a refusal calls the one that it refuses. */
     public HeapBudget(String holder, HeapLimit limit) {
-        this(holder, limit, (long) limit.max() * limit.entryBytes());
+        this(holder, limit, () -> (long) limit.max() * limit.entryBytes());
     }
 
-    public HeapBudget(String holder, HeapLimit limit, long maxBytes) {
+    public HeapBudget(String holder, HeapLimit limit, LongSupplier maxBytes) {
         this.holder = holder;
         this.limit = limit;
         this.maxBytes = maxBytes;
@@ -46,7 +48,7 @@ public final class HeapBudget {
 
     /** A negative number gives bytes back. Throws {@code LIMIT_REACHED} unless there is room. */
     public void reserve(long bytes) {
-        reserve(bytes, maxBytes);
+        reserve(bytes, maxBytes.getAsLong());
     }
 
     public Account open() {

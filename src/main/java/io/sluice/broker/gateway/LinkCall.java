@@ -6,8 +6,6 @@ import io.sluice.broker.api.Gateway;
 import io.sluice.broker.api.MessageLeases;
 import io.sluice.broker.api.ReceiveRequest;
 import io.sluice.broker.api.TransactionService;
-import io.sluice.cluster.LiveBroker;
-import io.sluice.cluster.bus.BusAddress;
 import io.sluice.cluster.bus.NodeCall;
 import io.sluice.wire.Settlement;
 import io.sluice.wire.batch.Batch;
@@ -120,10 +118,5 @@ public final class LinkCall {
             ToLongFunction<Q> timeoutMs,
             BiFunction<LinkHost, Q, Future<A>> handler) {
         return new NodeCall<>(id, requestType, responseType, timeoutMs, handler, true);
-    }
-
-    public static BusAddress addressOf(LiveBroker broker) {
-        BusAddress usual = BusAddress.of(broker);
-        return new BusAddress(usual.address() + ".links", usual.label());
     }
 }

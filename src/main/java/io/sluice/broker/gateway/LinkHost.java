@@ -3,6 +3,9 @@ package io.sluice.broker.gateway;
 import io.sluice.broker.api.BrokerLink;
 import io.sluice.broker.api.Gateway;
 import io.sluice.broker.api.SessionFactory;
+import io.sluice.broker.operate.LocalMaster;
+import io.sluice.broker.session.BrokerLoop;
+import io.sluice.cluster.RouteTable;
 import io.sluice.heap.HeapLimit;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SendFailure;
@@ -17,10 +20,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
-/** Keeps the sessions of other nodes' clients with this node's broker, on one event loop. */
+/** Keeps the sessions of other nodes' clients with one of this node's brokers, on one event loop and for one term. */
 public final class LinkHost {
     /** A node that has died closes nothing. */
     private static final long CLOSE_AFTER_MS = 3 * LinkCall.POLL_MS;
@@ -37,18 +38,26 @@ public final class LinkHost {
         }
     }
 
-    private final Supplier<SessionFactory> newBroker;
+    private final SessionFactory broker;
     private final Guard guard;
     private final Context context;
     private final Map<LinkCall.Origin, Hosted> hosted = new HashMap<>();
-    private @Nullable SessionFactory broker;
 
-    /** Call it from the verticle that owns the context. {@code newBroker} is called when the first client comes. */
-    public LinkHost(Supplier<SessionFactory> newBroker, Guard guard, Context context) {
-        this.newBroker = newBroker;
+    private LinkHost(LocalMaster master, SessionFactory broker, Guard guard, Context context) {
+        this.broker = broker;
         this.guard = guard;
         this.context = context;
-        context.owner().setPeriodic(LinkCall.POLL_MS, tick -> closeSilent());
+        long timer = context.owner().setPeriodic(LinkCall.POLL_MS, tick -> closeSilent());
+        master.onEnd(context, () -> {
+            context.owner().cancelTimer(timer);
+            List.copyOf(hosted.keySet()).forEach(this::close);
+        });
+    }
+
+    /** Call it from the verticle that owns the context. */
+    public static LinkHost of(LocalMaster master, RouteTable routes, Guard guard, Context context) {
+        SessionFactory sessions = BrokerLoop.of(master, routes, context);
+        return master.serviceOn(context, LinkHost.class, () -> new LinkHost(master, sessions, guard, context));
     }
 
     BrokerLink of(LinkCall.Origin origin) {
@@ -85,9 +94,7 @@ public final class LinkHost {
                 throw ErrorCode.LIMIT_REACHED.exception(
                         "There is no room for this client: " + HeapLimit.CONNECTIONS.describe());
             }
-            if (broker == null) {
-                broker = newBroker.get();
-            }
+
             ForwardedCaller caller = new ForwardedCaller(origin, guard, context);
             client = new Hosted(caller, new LocalLink(broker, caller, caller::ask));
             // A call may overtake the first poll.

@@ -1,15 +1,16 @@
 package io.sluice.broker.gateway;
 
-import io.sluice.broker.BrokerState;
 import io.sluice.broker.api.BrokerLink;
 import io.sluice.broker.api.CallerContext;
 import io.sluice.broker.api.Gateway;
-import io.sluice.broker.api.SessionFactory;
 import io.sluice.broker.api.TransactionService;
+import io.sluice.broker.operate.LocalMaster;
+import io.sluice.broker.operate.LocalMasters;
 import io.sluice.broker.session.BrokerLoop;
-import io.sluice.cluster.LiveBroker;
+import io.sluice.cluster.MasterNode;
+import io.sluice.cluster.MasterRetry;
+import io.sluice.cluster.NotMasterException;
 import io.sluice.cluster.RouteTable;
-import io.sluice.model.ErrorCode;
 import io.sluice.model.Text;
 import io.vertx.core.Context;
 import java.util.HashMap;
@@ -17,24 +18,21 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Links clients to the broker in this process by calls, and to any other over the event bus. */
+/** Links clients to the brokers in this process by calls, and to any other over the event bus. */
 public final class NodeGateway implements Gateway {
-    /** {@code master} is the broker in this process, or else the other node's entry in the routes. */
+    /** {@code master} is a {@link LocalMaster} or a {@link MasterNode}. */
     private record Open(Object master, OwnedLink link) {}
 
-    private record Own(BrokerState state, SessionFactory sessions) {}
-
-    private final Supplier<@Nullable BrokerState> ownBroker;
+    private final LocalMasters masters;
     private final RouteTable routes;
     private final Context context;
-    private @Nullable Own own;
+    private final MasterRetry retry;
 
-    /** {@code ownBroker} gives null while this node is not a master. */
-    public NodeGateway(Supplier<@Nullable BrokerState> ownBroker, RouteTable routes, Context context) {
-        this.ownBroker = ownBroker;
+    public NodeGateway(LocalMasters masters, RouteTable routes, Context context) {
+        this.masters = masters;
+        this.retry = new MasterRetry(routes.serving(), context.owner());
         this.routes = routes;
         this.context = context;
     }
@@ -45,17 +43,10 @@ public final class NodeGateway implements Gateway {
         return new ClientLinks(caller, client, checker);
     }
 
-    /** As in {@link Open}; null if there is none. It lets go of a broker in this process that has stopped. */
+    /** As in {@link Open}; null if there is none. */
     private @Nullable Object masterOf(String broker) {
-        BrokerState state = ownBroker.get();
-        if (state == null) {
-            own = null;
-        } else if (own == null || !own.state().store().equals(state.store())) {
-            own = new Own(state, new BrokerLoop(state, routes, context));
-        }
-        return own != null && own.state().options().name().equals(broker)
-                ? own.sessions()
-                : routes.serving().findBroker(broker);
+        LocalMaster here = masters.find(broker);
+        return here != null ? here : routes.serving().findMaster(broker);
     }
 
     private final class ClientLinks implements Links {
@@ -75,6 +66,11 @@ public final class NodeGateway implements Gateway {
 
         @Override
         public BrokerLink to(String broker) {
+            current(broker); // it throws if the broker is down
+            return new FailoverLink(broker, () -> current(broker), retry);
+        }
+
+        private BrokerLink current(String broker) {
             Object master = masterOf(broker);
             Open open = links.get(broker);
             if (open != null && open.master().equals(master)) {
@@ -82,15 +78,15 @@ public final class NodeGateway implements Gateway {
             }
             if (open != null) {
                 dropStale();
-                return to(broker); // those that heard of the failures may have opened the next link
+                return current(broker); // those that heard of the failures may have opened the next link
             }
             if (master == null || !caller.isOpen()) {
-                throw ErrorCode.UNAVAILABLE.exception("The broker " + Text.quote(broker) + " cannot be reached.");
+                throw NotMasterException.of(Text.quote(broker));
             }
             Consumer<TransactionService.Check> ask = check -> checker.accept(broker, check);
-            OwnedLink link = master instanceof LiveBroker live
-                    ? new RemoteLink(live, caller, client.id(), ask)
-                    : new LocalLink((SessionFactory) master, caller, ask);
+            OwnedLink link = master instanceof MasterNode node
+                    ? new RemoteLink(node, caller, client.id(), ask)
+                    : new LocalLink(BrokerLoop.of((LocalMaster) master, routes, context), caller, ask);
             link.describe(client);
             links.put(broker, new Open(master, link));
             return link;

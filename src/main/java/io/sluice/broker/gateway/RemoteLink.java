@@ -6,12 +6,11 @@ import io.sluice.broker.api.Gateway;
 import io.sluice.broker.api.MessageLeases;
 import io.sluice.broker.api.ReceiveRequest;
 import io.sluice.broker.api.TransactionService;
-import io.sluice.cluster.LiveBroker;
+import io.sluice.cluster.MasterNode;
+import io.sluice.cluster.MasterRetry;
 import io.sluice.cluster.bus.BusAddress;
 import io.sluice.cluster.bus.NodeCall;
 import io.sluice.model.ErrorCode;
-import io.sluice.model.SendFailure;
-import io.sluice.model.SluiceException;
 import io.sluice.wire.Settlement;
 import io.sluice.wire.batch.Batch;
 import io.vertx.core.Future;
@@ -29,6 +28,8 @@ final class RemoteLink implements OwnedLink {
     private static final long MAX_BYTES_IN_FLIGHT = 8 << 20;
 
     private static final long AFTER_A_FAULT_MS = 1000;
+    /** A master that hands over has answered everything, but this node may hear of its successor first. */
+    private static final long LAST_ANSWERS_WITHIN_MS = 500;
 
     private final BusAddress broker;
     private final CallerContext caller;
@@ -40,8 +41,8 @@ final class RemoteLink implements OwnedLink {
     /** Goes up with each description, and at the close. */
     private int version;
 
-    RemoteLink(LiveBroker broker, CallerContext caller, String clientId, Consumer<TransactionService.Check> checker) {
-        this.broker = LinkCall.addressOf(broker);
+    RemoteLink(MasterNode master, CallerContext caller, String clientId, Consumer<TransactionService.Check> checker) {
+        this.broker = BusAddress.of(BusAddress.Service.LINKS, master);
         this.caller = caller;
         this.checker = checker;
         this.origin = new LinkCall.Origin(UUID.randomUUID().toString(), caller.address(), caller.user(), clientId);
@@ -98,8 +99,12 @@ final class RemoteLink implements OwnedLink {
     public void abandon() {
         List<Promise<?>> calls = List.copyOf(unanswered);
         close();
-        calls.forEach(call ->
-                call.tryFail(ErrorCode.UNAVAILABLE.exception("The " + broker.label() + " has lost its master.")));
+        caller.context()
+                .owner()
+                .setTimer(
+                        LAST_ANSWERS_WITHIN_MS,
+                        late -> calls.forEach(call -> call.tryFail(
+                                ErrorCode.UNAVAILABLE.exception("The " + broker.label() + " has lost its master."))));
     }
 
     /** A newer description has a poll of its own, which ends this one. */
@@ -116,15 +121,10 @@ final class RemoteLink implements OwnedLink {
         }
     }
 
-    /** Only the broker can say that a message was not stored. */
     private <Q, A> Future<A> store(NodeCall<LinkHost, Q, A> call, Q request, Batch batch) {
         bytesInFlight += batch.sizeBytes();
         Future<A> stored = call(call, request).andThen(done -> bytesInFlight -= batch.sizeBytes());
-        return (bytesInFlight > MAX_BYTES_IN_FLIGHT ? caller.holdUntil(stored) : stored).recover(failure -> {
-            SluiceException cause = SluiceException.from(failure);
-            return Future.failedFuture(
-                    cause instanceof SendFailure ? cause : SendFailure.unknown(cause.code(), cause.getMessage()));
-        });
+        return MasterRetry.withOutcome(bytesInFlight > MAX_BYTES_IN_FLIGHT ? caller.holdUntil(stored) : stored);
     }
 
     private <Q, A> Future<A> call(NodeCall<LinkHost, Q, A> call, Q request) {

@@ -66,7 +66,7 @@ public final class GroupCoordinator implements OpenTopics.Listener, CatalogStore
 
     /** RocketMQ's clients divide only the queues of live brokers, and members that share with them must do the same. */
     public synchronized void watch(Serving serving) {
-        isLive = broker -> serving.findBroker(broker) != null;
+        isLive = broker -> serving.findBroker(broker) != null || serving.findStandIn(broker) != null;
         serving.listen(this);
     }
 

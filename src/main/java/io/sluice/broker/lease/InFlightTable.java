@@ -16,7 +16,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The leases that are out on one event loop. They lapse by the broker's clock. */
 final class InFlightTable {
-    static final int MAX_LEASES = HeapLimit.LEASES.max();
 
     /** The clock may be set, so it is read at least this often while any lease is out. */
     private static final long MAX_SLEEP_MS = 250;
@@ -56,7 +55,7 @@ final class InFlightTable {
 
     /** How many more the broker may have out. */
     int room() {
-        return MAX_LEASES - leased.get();
+        return HeapLimit.LEASES.max() - leased.get();
     }
 
     long newId(int queue, long offset) {

@@ -8,6 +8,7 @@ import io.sluice.broker.group.OwnedQueues;
 import io.sluice.broker.group.Presence;
 import io.sluice.broker.topic.OpenTopic;
 import io.sluice.catalog.Group;
+import io.sluice.heap.HeapLimit;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Filter;
 import io.sluice.model.MessageType;
@@ -247,11 +248,10 @@ final class LeaseManager extends AssignedMember {
 
     private int checkRoom() {
         if (room() <= 0) {
-            throw ErrorCode.LIMIT_REACHED.exception(
-                    """
+            throw ErrorCode.LIMIT_REACHED.exception("""
 Too many messages are unacknowledged. A broker leases at most %s to a member, %s to a shared group and %s in all. \
 Acknowledge some before receiving more.\
-""".formatted(MAX_LEASES, MAX_POOL_LEASES, InFlightTable.MAX_LEASES));
+""".formatted(MAX_LEASES, MAX_POOL_LEASES, HeapLimit.LEASES.max()));
         }
         return room();
     }

@@ -61,7 +61,7 @@ public final class LocalBroker {
     private static final long CATCH_UP_WITHIN_MS = 2000;
 
     private final BrokerState broker;
-    final StorageProbe probe;
+    private final StorageProbe probe;
     private final Context context;
     private final Sender publisher;
     private final Fetcher fetcher;
@@ -70,7 +70,11 @@ public final class LocalBroker {
     private final LeaseService leases;
 
     /** Call it from the verticle that owns the context. */
-    public LocalBroker(StorageProbe probe, Context context) {
+    public static LocalBroker of(LocalMaster master, Context context) {
+        return master.serviceOn(context, LocalBroker.class, () -> new LocalBroker(master.storage(), context));
+    }
+
+    private LocalBroker(StorageProbe probe, Context context) {
         this.broker = probe.broker();
         this.probe = probe;
         this.context = context;

@@ -8,18 +8,18 @@ import io.sluice.broker.history.History;
 import io.sluice.broker.history.Reading;
 import io.sluice.catalog.Catalog;
 import io.sluice.store.DamageLog;
-import io.sluice.store.DataDirectory;
+import io.sluice.store.format.LogDirectory;
 import java.io.IOException;
 
 /** Measures the storage and traffic of the broker in this process. Thread-safe. */
 public record StorageProbe(
         BrokerState broker,
-        DataDirectory directory,
+        LogDirectory directory,
         DamageLog damage,
         long reserveBytes,
         MessageSizes sizes,
         History history) {
-    public StorageProbe(BrokerState broker, DataDirectory directory, DamageLog damage, long reserveBytes) {
+    public StorageProbe(BrokerState broker, LogDirectory directory, DamageLog damage, long reserveBytes) {
         this(broker, directory, damage, reserveBytes, new MessageSizes(broker.store()), new History());
     }
 
@@ -48,7 +48,7 @@ public record StorageProbe(
 
     /** Asks the file system, and so may block. The writer's own figure is only as new as the last send. */
     public BrokerStatus measure() throws IOException {
-        long freeBytes = directory.disk().freeBytes(directory.commitLogPath());
+        long freeBytes = directory.disk().freeBytes(directory.path());
         Throwable stoppedBy = broker.store().stoppedBy();
         return new BrokerStatus(
                 broker.store().sizeBytes(),

@@ -16,6 +16,7 @@ import io.sluice.broker.fetch.LongPolls;
 import io.sluice.broker.fetch.Turns;
 import io.sluice.broker.lease.ShareConsumer;
 import io.sluice.broker.operate.BrokerCall;
+import io.sluice.broker.operate.LocalMaster;
 import io.sluice.broker.pull.PullFailures;
 import io.sluice.broker.pull.PullMembers;
 import io.sluice.broker.pull.PullOffsets;
@@ -39,6 +40,7 @@ import io.sluice.model.Text;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Wires the services of the broker in this process for the clients of one event loop. */
 public final class BrokerLoop implements SessionFactory {
@@ -50,7 +52,11 @@ public final class BrokerLoop implements SessionFactory {
     private final Fetcher fetcher;
 
     /** Call it from the verticle that owns the context. */
-    public BrokerLoop(BrokerState broker, RouteTable routes, Context context) {
+    public static BrokerLoop of(LocalMaster master, RouteTable routes, Context context) {
+        return master.serviceOn(context, BrokerLoop.class, () -> new BrokerLoop(master.broker(), routes, context));
+    }
+
+    private BrokerLoop(BrokerState broker, RouteTable routes, Context context) {
         this.broker = broker;
         this.routes = routes;
         this.log = broker.ports().open(context);
@@ -73,15 +79,16 @@ public final class BrokerLoop implements SessionFactory {
         HeapBudget.Account heap = broker.members().budget().open();
         LongPolls polls = new LongPolls(fetcher, heap);
         ShareConsumer leases = new ShareConsumer(broker.leases(), caller, turns, heap);
-        Runnable stop = () -> {
-            sender.stop();
+        Runnable endWaits = () -> {
             leases.stop();
             polls.end();
         };
-
+        Runnable stop = () -> {
+            sender.stop();
+            endWaits.run();
+        };
         caller.closed().onComplete(done -> {
-            leases.stop();
-            polls.end();
+            endWaits.run();
             heap.close();
             log.flush();
         });
@@ -117,6 +124,7 @@ public final class BrokerLoop implements SessionFactory {
                             members, offsets, pulls, new PullFailures(caller, topics, consumer, sender));
                 },
                 turns::start,
+                endWaits,
                 stop);
     }
 
@@ -126,8 +134,9 @@ public final class BrokerLoop implements SessionFactory {
                 "The requester " + Text.quote(reply.to()) + " is not connected to any broker.");
         List<Future<Void>> offers = routes.liveBrokers().stream()
                 .filter(other -> !other.name().equals(broker.options().name()))
+                .flatMap(other -> Stream.ofNullable(routes.serving().findMaster(other.name())))
                 .map(other -> BrokerCall.PASS_REPLY
-                        .send(BusAddress.of(other), reply, context)
+                        .send(BusAddress.of(BusAddress.Service.BROKERS, other), reply, context)
                         .expecting(PassedReply.Outcome::taken)
                         .<Void>mapEmpty())
                 .toList();

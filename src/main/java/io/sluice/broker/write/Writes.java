@@ -9,7 +9,7 @@ import java.util.concurrent.atomic.AtomicLong;
 
 /**
  * One client's writes. When it has too many bytes in flight its connection is no longer read, so TCP makes it wait
- * and no one else does. When the broker as a whole has too many, each client is held to one write at a time.
+ * and no one else does. When the node as a whole has too many, each client is held to one write at a time.
  */
 public final class Writes {
     private static final long MAX_CLIENT_BYTES = 8 << 20;

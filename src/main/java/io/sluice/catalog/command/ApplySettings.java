@@ -30,9 +30,13 @@ public record ApplySettings(String nodeId, Node.Settings settings, RequestContex
         draft.put(policy);
         String summary = """
                 Applied the node's settings: autoCreateTopicEnable=%s, autoCreateQueueRule=%s, template of %s, \
-                autoCreateSubscriptionGroup=%s.\
+                autoCreateSubscriptionGroup=%s, replicationFactor=%s.\
                 """.formatted(
-                        policy.enabled(), Formatting.of(policy.rule()), policy.template(), policy.createsGroups());
+                        policy.enabled(),
+                        Formatting.of(policy.rule()),
+                        policy.template(),
+                        policy.createsGroups(),
+                        policy.factor().value());
         return draft.showing(catalog.policy(), policy)
                 .finish(Action.APPLY_SETTINGS, Objects.requireNonNullElse(node.broker(), nodeId), summary);
     }
@@ -42,14 +46,19 @@ public record ApplySettings(String nodeId, Node.Settings settings, RequestContex
         Queues standard = CreationPolicy.DEFAULT.template();
         boolean resized = differs(last, Node.Settings::readQueues) || differs(last, Node.Settings::writeQueues);
         return new CreationPolicy(
-                pick(last, Node.Settings::autoCreate, now.enabled(), CreationPolicy.DEFAULT.enabled()),
-                differs(last, Node.Settings::queueRule) ? settings.queueRule() : now.chosenRule(),
-                new Queues(
-                        pick(last, Node.Settings::readQueues, template.readQueues(), standard.readQueues()),
-                        pick(last, Node.Settings::writeQueues, template.writeQueues(), standard.writeQueues()),
-                        pick(last, Node.Settings::permission, template.permission(), standard.permission())),
-                resized ? settings.readQueues() != null || settings.writeQueues() != null : now.templateSized(),
-                !pick(last, Node.Settings::autoCreateGroups, now.createsGroups(), true));
+                        pick(last, Node.Settings::autoCreate, now.enabled(), CreationPolicy.DEFAULT.enabled()),
+                        differs(last, Node.Settings::queueRule) ? settings.queueRule() : now.chosenRule(),
+                        new Queues(
+                                pick(last, Node.Settings::readQueues, template.readQueues(), standard.readQueues()),
+                                pick(last, Node.Settings::writeQueues, template.writeQueues(), standard.writeQueues()),
+                                pick(last, Node.Settings::permission, template.permission(), standard.permission())),
+                        resized ? settings.readQueues() != null || settings.writeQueues() != null : now.templateSized(),
+                        !pick(last, Node.Settings::autoCreateGroups, now.createsGroups(), true),
+                        now.replication())
+                .with(
+                        differs(last, Node.Settings::replicationFactor)
+                                ? now.factor().choosing(settings.replicationFactor())
+                                : now.factor());
     }
 
     private <T> T pick(Node.Settings last, Function<Node.Settings, @Nullable T> setting, T current, T standard) {

@@ -80,18 +80,25 @@ public record ChangeSettings(
                         now.template().writeQueues()),
                 pick(Keys.PERM, ownTemplate.permission(), now.template().permission()));
         return new CreationPolicy(
-                pick(
-                        Keys.AUTO_CREATE_TOPIC_ENABLE,
-                        Objects.requireNonNullElse(own.autoCreate(), standard.enabled()),
-                        now.enabled()),
-                edit.find(Keys.AUTO_CREATE_QUEUE_RULE)
-                        .orElse(edit.unsets(Keys.AUTO_CREATE_QUEUE_RULE) ? own.queueRule() : now.chosenRule()),
-                template,
-                isSized(now, own, template),
-                !pick(
-                        Keys.AUTO_CREATE_SUBSCRIPTION_GROUP,
-                        Objects.requireNonNullElse(own.autoCreateGroups(), standard.createsGroups()),
-                        now.createsGroups()));
+                        pick(
+                                Keys.AUTO_CREATE_TOPIC_ENABLE,
+                                Objects.requireNonNullElse(own.autoCreate(), standard.enabled()),
+                                now.enabled()),
+                        edit.find(Keys.AUTO_CREATE_QUEUE_RULE)
+                                .orElse(edit.unsets(Keys.AUTO_CREATE_QUEUE_RULE) ? own.queueRule() : now.chosenRule()),
+                        template,
+                        isSized(now, own, template),
+                        !pick(
+                                Keys.AUTO_CREATE_SUBSCRIPTION_GROUP,
+                                Objects.requireNonNullElse(own.autoCreateGroups(), standard.createsGroups()),
+                                now.createsGroups()),
+                        now.replication())
+                .with(now.factor()
+                        .choosing(edit.find(Keys.REPLICATION_FACTOR)
+                                .orElse(
+                                        edit.unsets(Keys.REPLICATION_FACTOR)
+                                                ? own.replicationFactor()
+                                                : now.factor().chosen())));
     }
 
     private boolean isSized(CreationPolicy now, Node.Settings own, Queues template) {

@@ -46,7 +46,12 @@ public record ChangeTopic(
         CreationPolicy was = catalog.policy();
         boolean sized = was.templateSized() || edit.readQueues() != null || edit.writeQueues() != null;
         CreationPolicy policy = new CreationPolicy(
-                was.enabled(), was.chosenRule(), edit.applyTo(was.template()), sized, was.refusesNewGroups());
+                was.enabled(),
+                was.chosenRule(),
+                edit.applyTo(was.template()),
+                sized,
+                was.refusesNewGroups(),
+                was.replication());
         if (policy.equals(was)) {
             return new Transition.Unchanged();
         }

@@ -21,6 +21,7 @@ public final class CommandIds {
             Map.entry("change-subscription", ChangeSubscription.class),
             Map.entry("change-topic", ChangeTopic.class),
             Map.entry("change-vote", ChangeVote.class),
+            Map.entry("choose-master", ChooseMaster.class),
             Map.entry("create-group", CreateGroup.class),
             Map.entry("create-on-first-send", CreateOnFirstSend.class),
             Map.entry("create-subscription", CreateSubscription.class),
@@ -33,6 +34,7 @@ public final class CommandIds {
             Map.entry("delete-topic", DeleteTopic.class),
             Map.entry("delete-user", DeleteUser.class),
             Map.entry("drain-broker", DrainBroker.class),
+            Map.entry("drain-node", DrainNode.class),
             Map.entry("elect-master", ElectMaster.class),
             Map.entry("evict-member", EvictMember.class),
             Map.entry("file-request", FileRequest.class),
@@ -41,6 +43,7 @@ public final class CommandIds {
             Map.entry("issue-token", IssueToken.class),
             Map.entry("join-cluster", JoinCluster.class),
             Map.entry("pause-queue", PauseQueue.class),
+            Map.entry("place-replicas", PlaceReplicas.class),
             Map.entry("place-topic", PlaceTopic.class),
             Map.entry("put-quota", PutQuota.class),
             Map.entry("put-rule", PutRule.class),
@@ -56,6 +59,7 @@ public final class CommandIds {
             Map.entry("reject-request", RejectRequest.class),
             Map.entry("remove-broker", RemoveBroker.class),
             Map.entry("remove-node", RemoveNode.class),
+            Map.entry("report-condition", ReportCondition.class),
             Map.entry("revoke-token", RevokeToken.class),
             Map.entry("take-topic-off", TakeTopicOff.class));
 

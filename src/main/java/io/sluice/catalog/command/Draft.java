@@ -10,6 +10,7 @@ import io.sluice.catalog.CreationPolicy;
 import io.sluice.catalog.Group;
 import io.sluice.catalog.GroupSettings;
 import io.sluice.catalog.Node;
+import io.sluice.catalog.ReplicationFactor;
 import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.Subscription;
 import io.sluice.catalog.Topic;
@@ -156,6 +157,11 @@ public final class Draft {
             placement.replaceAll((broker, queues) -> changed.template());
             put(template.changed(version(), placement, null));
         }
+    }
+
+    /** For the change that founds a cluster, which may also be putting the template for the first time. */
+    void putReplication(ReplicationFactor factor) {
+        policy = catalog.policy().with(factor);
     }
 
     void delete(Topic topic) {

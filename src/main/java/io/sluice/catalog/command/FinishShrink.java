@@ -32,11 +32,9 @@ public record FinishShrink(String topic, String broker, long shrinkIndex, long s
         return draft.showing(was, shrunk).finish(AuditEntry.Action.REMOVE_QUEUES, topic, summary);
     }
 
-    /** A new group has read nothing yet, and a broker that has started again takes writes for another grace. */
+    /** A new group has read nothing yet, and a new master takes writes for another grace. */
     private boolean isOvertaken(Catalog catalog, Topic was) {
         return catalog.subscriptions().to(was.id()).stream().anyMatch(reader -> reader.version() > seenIndex)
-                || catalog.members()
-                        .anyMatch(node ->
-                                broker.equals(node.broker()) && node.member().run() > seenIndex);
+                || catalog.replicasOf(broker).electedAt() > seenIndex;
     }
 }

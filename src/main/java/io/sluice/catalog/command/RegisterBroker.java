@@ -27,6 +27,7 @@ public record RegisterBroker(
         String name,
         String cluster,
         long retentionMs,
+        Broker.LogPolicy logPolicy,
         int brokerId,
         int logEpoch,
         long heapBytes,
@@ -92,6 +93,7 @@ public record RegisterBroker(
                 draft.version(),
                 cluster,
                 retentionMs,
+                logPolicy,
                 was == null ? Broker.Kind.NORMAL : was.kind(),
                 was == null ? Broker.Mode.READ_WRITE : was.mode(),
                 changed == null ? catalog.replicasOf(name) : changed);
@@ -104,7 +106,9 @@ public record RegisterBroker(
     }
 
     private boolean isAs(Broker broker) {
-        return broker.cluster().equals(cluster) && broker.retentionMs() == retentionMs;
+        return broker.cluster().equals(cluster)
+                && broker.retentionMs() == retentionMs
+                && logPolicy.equals(broker.logPolicy());
     }
 
     /** A user's topic that already has the name of a new cluster or broker is left as it is. */

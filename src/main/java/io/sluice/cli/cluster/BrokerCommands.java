@@ -99,7 +99,8 @@ public final class BrokerCommands {
     @Command(name = "handover", description = "Make another replica that is in sync the master.")
     void handover(
             @Parameters(paramLabel = "NAME") String name,
-            @Option(names = "--to", paramLabel = "NODE", description = "Its address. Default: the first.") @Nullable
+            @Option(names = "--to", paramLabel = "NODE", description = "Its address. Default: the least busy.")
+                    @Nullable
                     String to,
             @Mixin ChangeOptions admin) {
         admin.make(

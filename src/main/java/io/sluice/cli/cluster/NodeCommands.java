@@ -13,12 +13,16 @@ import io.sluice.model.Text;
 import io.sluice.ops.view.NodeView;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "node", description = "List a cluster's nodes, change their votes, and remove them.", footer = """
+@Command(
+        name = "node",
+        description = "List a cluster's nodes, change their votes, and drain or remove them.",
+        footer = """
 
         NODE is a node's broker name, the HOST:PORT of its clusterPort, or its id.
 
@@ -26,25 +30,36 @@ import picocli.CommandLine.Parameters;
           sluice node list
           sluice node vote broker-d
           sluice node unvote 10.0.0.3:5701
+          sluice node drain broker-d
           sluice node remove broker-c --reason 'disk failed'\
         """)
 public final class NodeCommands {
-    @Command(name = "list", description = "List all nodes, with their votes.")
+    @Command(name = "list", description = "List all nodes, with their votes and replicas.")
     void list(@Mixin AdminOptions admin) {
         admin.show("/nodes", NodeView.Listing.class, NodeCommands::print);
     }
 
     @Command(name = "vote", description = "Give a running node a vote on the catalog.")
     void vote(@Parameters(paramLabel = "NODE") String name, @Mixin ChangeOptions admin) {
-        change(name, new NodeChange(true, admin.reason()), admin);
+        change(name, new NodeChange(true, null, admin.reason()), admin);
     }
 
     @Command(name = "unvote", description = "Take a node's vote away. It goes on serving.")
     void unvote(@Parameters(paramLabel = "NODE") String name, @Mixin ChangeOptions admin) {
-        change(name, new NodeChange(false, admin.reason()), admin);
+        change(name, new NodeChange(false, null, admin.reason()), admin);
     }
 
-    @Command(name = "remove", description = "Forget a node that is stopped and will not come back.")
+    @Command(name = "drain", description = "Move a node's replicas to other nodes.")
+    void drain(@Parameters(paramLabel = "NODE") String name, @Mixin ChangeOptions admin) {
+        change(name, new NodeChange(null, true, admin.reason()), admin);
+    }
+
+    @Command(name = "undrain", description = "Let a drained node hold replicas again.")
+    void undrain(@Parameters(paramLabel = "NODE") String name, @Mixin ChangeOptions admin) {
+        change(name, new NodeChange(null, false, admin.reason()), admin);
+    }
+
+    @Command(name = "remove", description = "Forget a node for good. One that runs is drained first.")
     void remove(@Parameters(paramLabel = "NODE") String name, @Mixin Confirmation yes, @Mixin ChangeOptions admin) {
         ApiChange change = ApiChange.delete(path(name), admin.reason());
         admin.confirm(
@@ -53,7 +68,18 @@ public final class NodeCommands {
                 "Remove the node " + Text.quote(name) + " from its cluster for good?",
                 "Removing a node cannot be undone.",
                 "The node was not removed.");
-        admin.make(change, "Removed the node " + name + ".");
+        admin.make(
+                change,
+                answer -> admin.say(
+                        isBeingRemoved(name, admin)
+                                ? "Moving the replicas of " + name
+                                        + ". Stop it once 'sluice node list' shows none, and it is removed."
+                                : "Removed the node " + name + "."));
+    }
+
+    private static boolean isBeingRemoved(String name, AdminOptions admin) {
+        return admin.client().get("/nodes", NodeView.Listing.class).items().stream()
+                .anyMatch(node -> name.equals(node.id()) || name.equals(node.address()) || name.equals(node.broker()));
     }
 
     private static void change(String name, NodeChange change, ChangeOptions admin) {
@@ -79,6 +105,14 @@ public final class NodeCommands {
                 .add("ROLES", NodeView::roles)
                 .add("VOTE", NodeView::vote)
                 .add("PRESENT", node -> presence(node.present()))
+                .add("ZONE", NodeView::zone)
+                .add("REPLICAS", node -> node.replicas().size())
+                .add("MASTER OF", NodeView::masters)
+                .add(
+                        "STATE",
+                        node -> Stream.<Enum<?>>concat(
+                                        Stream.ofNullable(node.departure()), Stream.ofNullable(node.condition()))
+                                .toList())
                 .add("CATALOG", node -> Objects.toString(node.catalogIndex(), "?"))
                 .printTo(out);
     }

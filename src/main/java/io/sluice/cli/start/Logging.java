@@ -65,7 +65,6 @@ public final class Logging {
                 context,
                 Level.OFF,
                 "com.hazelcast",
-                "io.vertx.spi.cluster",
                 "io.vertx.core.net.impl.ConnectionBase",
                 "org.apache.ratis.server.RaftServer$Division");
         context.getLogger("io.sluice").setLevel(Level.toLevel(System.getProperty("sluice.log.level"), level));

@@ -38,6 +38,10 @@ final class StoreDump implements Callable<Integer> {
     @Nullable
     String topic;
 
+    @Option(names = "--replica", paramLabel = "BROKER", description = "From the replica of another node's broker.")
+    @Nullable
+    String replica;
+
     @Option(names = "--json", description = "Print each message as a line of JSON, with its whole body.")
     boolean json;
 
@@ -56,7 +60,8 @@ final class StoreDump implements Callable<Integer> {
             for (Topic known : catalog.topics()) {
                 topicNames.put(known.id(), known.name());
             }
-            Inspection.walk(LogDirectory.open(directory.disk(), directory.commitLogPath(), this::report), this::print);
+            Path log = replica == null ? directory.commitLogPath() : directory.placedLogPath(replica);
+            Inspection.walk(LogDirectory.open(directory.disk(), log, this::report), this::print);
         }
         return exitCode;
     }

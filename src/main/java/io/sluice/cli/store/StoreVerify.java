@@ -57,6 +57,9 @@ final class StoreVerify implements Callable<Integer> {
         try (DataDirectory directory = StoreCommands.open(root, this::note)) {
             int topics = countTopics(directory);
             int segments = Inspection.walk(log(directory, directory.commitLogPath()), this::count);
+            for (String broker : directory.placedBrokers()) {
+                segments += Inspection.walk(log(directory, directory.placedLogPath(broker)), this::count);
+            }
             report = new Report(topics, segments, intactBytes, messages, lostPlaces, harmlessPlaces, findings);
         }
         int exitCode = lostPlaces == 0 ? Exit.OK : Exit.FAILED;

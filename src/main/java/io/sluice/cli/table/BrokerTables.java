@@ -40,7 +40,7 @@ public final class BrokerTables {
         if (replication == null || (replication.replicas().size() < 2 && replication.trouble() == null)) {
             return;
         }
-        Table table = new Table().row("NODE", "ID", "STANDING", "LAG");
+        Table table = new Table().row("NODE", "ID", "STANDING", "LAG", "ZONE", "MOVE");
         for (ReplicationView.Replica each : replication.replicas()) {
             table.row(
                     each.node(),
@@ -48,7 +48,9 @@ public final class BrokerTables {
                     each.node().equals(replication.master())
                             ? "master, epoch " + replication.epoch()
                             : Json.name(each.standing()),
-                    each.lagBytes() == null ? "?" : Text.bytes(each.lagBytes()));
+                    each.lagBytes() == null ? "?" : Text.bytes(each.lagBytes()),
+                    each.zone(),
+                    each.move());
         }
         out.line("");
         table.printTo(out);
@@ -83,7 +85,7 @@ public final class BrokerTables {
         long count = replication.replicas().stream()
                 .filter(each -> each.standing() == ReplicaSet.Standing.IN_SYNC)
                 .count();
-        return count + " of " + replication.replicas().size();
+        return count + " of " + Math.max(replication.wanted(), count);
     }
 
     private static String bytes(BrokerView broker, ToLongFunction<BrokerView.Storage> size) {

@@ -12,34 +12,33 @@ import io.vertx.core.buffer.Buffer;
 import io.vertx.core.eventbus.Message;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
+import java.util.function.BiFunction;
 import java.util.stream.Collectors;
 
 /** Answers the {@link NodeCall}s at one address. The callers' HTTP budgets bound how many are in flight. */
 public final class CallVerticle<S> extends VerticleBase {
-    private final BusAddress address;
+    private final String address;
     private final Map<String, NodeCall<S, ?, ?>> calls;
-    private final Function<Context, S> newService;
+    private final BiFunction<String, Context, S> services;
 
-    /** {@code newService} is called once, on this verticle's context. */
-    public CallVerticle(BusAddress address, List<NodeCall<S, ?, ?>> calls, Function<Context, S> newService) {
+    /** {@code services} gives the one for a call's {@link BusAddress#target}, on this verticle's context, or throws. */
+    public CallVerticle(String address, List<NodeCall<S, ?, ?>> calls, BiFunction<String, Context, S> services) {
         this.address = address;
         this.calls = calls.stream().collect(Collectors.toUnmodifiableMap(NodeCall::id, call -> call));
-        this.newService = newService;
+        this.services = services;
     }
 
     @Override
     public Future<?> start() {
-        S service = newService.apply(context);
+
         return vertx.eventBus()
                 .<Buffer>consumer(
-                        address.address(),
-                        message ->
-                                answer(service, message).onComplete(message::reply, failure -> fail(message, failure)))
+                        address,
+                        message -> answer(message).onComplete(message::reply, failure -> fail(message, failure)))
                 .completion();
     }
 
-    private Future<Buffer> answer(S service, Message<Buffer> message) {
+    private Future<Buffer> answer(Message<Buffer> message) {
         try {
             String version = message.headers().get(NodeCall.VERSION_HEADER);
             NodeProtocol.checkVersion(version == null ? 0 : Integer.parseInt(version));
@@ -48,7 +47,8 @@ public final class CallVerticle<S> extends VerticleBase {
             if (call == null) {
                 throw IncompatibleNodeException.unknown("call", id);
             }
-            return call.answerJson(service, message.body(), context);
+            String target = String.valueOf(message.headers().get(NodeCall.TARGET_HEADER));
+            return call.answerJson(() -> services.apply(target, context), message.body(), context);
         } catch (IncompatibleNodeException | NumberFormatException e) {
             return Future.failedFuture(e);
         }
@@ -56,7 +56,7 @@ public final class CallVerticle<S> extends VerticleBase {
 
     private void fail(Message<Buffer> message, Throwable failure) {
         Throwable refusal = failure instanceof IncompatibleNodeException
-                ? ErrorCode.UNSUPPORTED.exception("The " + address.label() + " refused a call. " + failure.getMessage())
+                ? ErrorCode.UNSUPPORTED.exception("A node refused a call. " + failure.getMessage())
                 : failure;
         message.fail(0, new String(NodeProtocol.write(CallFailure.of(refusal)), UTF_8));
     }

@@ -16,6 +16,7 @@ import java.io.IOException;
 import java.util.concurrent.Callable;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
 
 /**
@@ -35,6 +36,7 @@ public record NodeCall<S, Q, A>(
         BiFunction<S, Q, Future<A>> handler,
         boolean isOrdered) {
     static final String ID_HEADER = "call";
+    static final String TARGET_HEADER = "target";
     static final String VERSION_HEADER = "version";
 
     public NodeCall(
@@ -55,6 +57,7 @@ public record NodeCall<S, Q, A>(
     public Future<A> send(BusAddress target, Q request, Context context) {
         DeliveryOptions options = new DeliveryOptions()
                 .addHeader(ID_HEADER, id)
+                .addHeader(TARGET_HEADER, target.target())
                 .addHeader(VERSION_HEADER, Integer.toString(NodeProtocol.VERSION))
                 .setSendTimeout(timeoutMs.applyAsLong(request));
         return onWorker(
@@ -66,10 +69,10 @@ public record NodeCall<S, Q, A>(
                         () -> NodeProtocol.readLeniently(reply.body().getBytes(), responseType), false));
     }
 
-    Future<Buffer> answerJson(S service, Buffer json, Context context) {
+    Future<Buffer> answerJson(Supplier<S> service, Buffer json, Context context) {
         return onWorker(
                         () -> NodeProtocol.readStrictly(json.getBytes(), requestType),
-                        request -> answer(service, request),
+                        request -> answer(service.get(), request),
                         context)
                 .compose(response -> context.executeBlocking(() -> Buffer.buffer(NodeProtocol.write(response)), false));
     }

@@ -11,7 +11,9 @@ import io.sluice.cluster.LivenessLease;
 import io.sluice.cluster.NodeProtocol;
 import io.sluice.cluster.Published;
 import io.sluice.cluster.QuorumStatus;
+import io.sluice.cluster.member.PeerBodies.CallBack;
 import io.sluice.cluster.member.PeerBodies.Follow;
+import io.sluice.cluster.member.PeerBodies.OfBroker;
 import io.sluice.cluster.member.PeerBodies.Status;
 import io.sluice.cluster.member.PeerBodies.Submit;
 import io.sluice.cluster.peer.PeerCall;
@@ -35,7 +37,7 @@ import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A node's membership of its cluster's catalog, from joining to leaving. Joining and closing block. */
@@ -43,9 +45,11 @@ public final class ClusterMember implements DirectBrokerCalls, Closeable {
     private static final long SETTLE_WITHIN_MS = 15_000;
     private static final int LEASE_TIMEOUT_MS = 700;
     private static final int ENTRIES_TIMEOUT_MS = 5000;
+    private static final int CALL_BACK_TIMEOUT_MS = 2500;
 
     private final UUID process = UUID.randomUUID();
     private final LocalMember self;
+    private final @Nullable RegisterBroker broker;
     private final Peers peers;
     private final VoterLifecycle lifecycle;
     private final Leader leader;
@@ -56,25 +60,32 @@ public final class ClusterMember implements DirectBrokerCalls, Closeable {
     private final PeerServer server;
     private final Thread supervisor;
     private final CompletableFuture<String> expelled = new CompletableFuture<>();
-    private volatile Supplier<@Nullable LivenessLease> ownLease = () -> null;
-    private volatile Supplier<@Nullable Published> ownEntries = () -> null;
+    private volatile Function<String, @Nullable LivenessLease> ownLease = broker -> null;
+    private volatile Function<String, @Nullable Published> ownEntries = broker -> null;
     private volatile boolean closed;
 
-    /** Opens the catalog's port. {@code copy} is this node's own, and from now on only the cluster changes it. */
+    /**
+     * Opens the catalog's port.
+     *
+     * @param broker null if the node does not have that role
+     * @param copy this node's own, which from now on only the cluster changes
+     */
     public ClusterMember(
             ClusterOptions options,
+            @Nullable RegisterBroker broker,
             RaftLimits limits,
             DataDirectory directory,
             LocalJournal copy,
             Consumer<Damage> damage)
             throws IOException {
+        this.broker = broker;
         self = new LocalMember(options, directory, copy, damage);
         PeerClient client = new PeerClient(options, this::answer);
         RecentChanges recent = copy.follow(RecentChanges::new);
         peers = new Peers(client, directory::clusterId);
         lifecycle = new VoterLifecycle(self, client, limits);
         leader = new Leader(copy, recent, lifecycle);
-        replicas = new Replicas(peers, directory);
+        replicas = new Replicas(peers, self);
         elector = new Elector(self, lifecycle, leader, client);
         link = new LeaderLink(self, peers, lifecycle, replicas);
         store = new ClusterCatalogStore(self, peers, link, recent);
@@ -87,12 +98,14 @@ public final class ClusterMember implements DirectBrokerCalls, Closeable {
     /**
      * Returns once this node has caught up, with the number of its run: see {@link Membership#run}.
      *
-     * @param broker null if the node does not have that role
+     * @param factor the {@code replicationFactor} in its settings, for a cluster that it founds
+     * @param waiting is told what it is waiting for
      * @throws IOException if it is refused, with the reason, or {@code cancelled}
      */
-    public long join(@Nullable RegisterBroker broker, BooleanSupplier cancelled) throws IOException {
+    public long join(@Nullable Integer factor, Consumer<String> waiting, BooleanSupplier cancelled) throws IOException {
         boolean first = !lifecycle.isClustered();
-        Address leading = new Joining(self, peers, lifecycle, link, this::status, broker).run(cancelled);
+        Address leading =
+                new Joining(self, peers, lifecycle, link, this::status, broker, factor).run(waiting, cancelled);
         long run = Objects.requireNonNull(self.membership()).run();
         lifecycle.followCatalog(null);
         store.follow(now -> (after, change) -> checkIsStillOurs(run));
@@ -116,21 +129,39 @@ public final class ClusterMember implements DirectBrokerCalls, Closeable {
         return store.quorumStatus();
     }
 
+    /** Sets what the heartbeats say in {@link QuorumStatus.Present#routesRemoting}. */
+    public void reportRemoting(BooleanSupplier lately) {
+        link.reportRemoting(lately);
+    }
+
+    /** Whether the node with that address reaches this process, when it calls the address that this node goes by. It blocks. */
+    public boolean isReachedBy(Address node) {
+        try {
+            CallBack request = new CallBack(self.options().address());
+            return peers.call(node, PeerCall.CALL_BACK, request, Status.class, CALL_BACK_TIMEOUT_MS)
+                    .process()
+                    .equals(process);
+        } catch (IOException e) {
+            return false;
+        }
+    }
+
     @Override
-    public void answerWith(Supplier<@Nullable LivenessLease> leaseLeft, Supplier<@Nullable Published> published) {
+    public void answerWith(
+            Function<String, @Nullable LivenessLease> leaseLeft, Function<String, @Nullable Published> published) {
         ownLease = leaseLeft;
         ownEntries = published;
     }
 
     @Override
-    public LivenessLease askForLease(Address node) throws IOException {
-        return peers.call(node, PeerCall.LEASE, null, LivenessLease.class, LEASE_TIMEOUT_MS);
+    public LivenessLease askForLease(Address node, String name) throws IOException {
+        return peers.call(node, PeerCall.LEASE, new OfBroker(name), LivenessLease.class, LEASE_TIMEOUT_MS);
     }
 
     @Override
-    public Published askForEntries(Address node) throws IOException {
+    public Published askForEntries(Address node, String name) throws IOException {
 
-        return peers.call(node, PeerCall.ENTRIES, null, Published.class, ENTRIES_TIMEOUT_MS);
+        return peers.call(node, PeerCall.ENTRIES, new OfBroker(name), Published.class, ENTRIES_TIMEOUT_MS);
     }
 
     /** Completes, with the reason, if the cluster no longer knows this process as the node. It must then stop. */
@@ -182,7 +213,8 @@ public final class ClusterMember implements DirectBrokerCalls, Closeable {
                 lifecycle.isClustered(),
                 self.options().seeds(),
                 lifecycle.leading() != null,
-                link.leader());
+                link.leader(),
+                broker == null ? null : broker.name());
     }
 
     /** Any node may ask for the status, so that it can join. Raft checks the cluster's id by itself. */
@@ -194,16 +226,22 @@ public final class ClusterMember implements DirectBrokerCalls, Closeable {
             case FOLLOW -> NodeProtocol.write(leader.follow(NodeProtocol.readStrictly(request, Follow.class)));
             case SNAPSHOT -> NodeProtocol.write(store.current().snapshot());
             case QUORUM_STATUS -> NodeProtocol.write(leader.quorumStatus());
-            case LEASE -> ofBroker(ownLease.get());
-            case ENTRIES -> ofBroker(ownEntries.get());
-            case MATCH_LOG -> NodeProtocol.write(replicas.own().match(NodeProtocol.readStrictly(request, Match.class)));
-            case FETCH_LOG ->
-                replicas.own()
-                        .fetch(NodeProtocol.readStrictly(request, Fetch.class))
-                        .encoded()
-                        .array();
+            case CALL_BACK ->
+                NodeProtocol.write(callBack(
+                        NodeProtocol.readStrictly(request, CallBack.class).address()));
+            case LEASE -> ofBroker(ownLease, request);
+            case ENTRIES -> ofBroker(ownEntries, request);
+            case MATCH_LOG -> {
+                Match match = NodeProtocol.readStrictly(request, Match.class);
+                yield NodeProtocol.write(replicas.masterOf(match.broker()).match(match));
+            }
+            case FETCH_LOG -> {
+                Fetch fetch = NodeProtocol.readStrictly(request, Fetch.class);
+                yield replicas.masterOf(fetch.broker()).fetch(fetch).encoded().array();
+            }
             case CONFIRM_LOG -> {
-                replicas.own().confirm(NodeProtocol.readStrictly(request, Confirm.class));
+                Confirm confirm = NodeProtocol.readStrictly(request, Confirm.class);
+                replicas.masterOf(confirm.broker()).confirm(confirm);
                 yield new byte[0];
             }
             case READ_LOG -> replicas.read(NodeProtocol.readStrictly(request, Read.class));
@@ -217,9 +255,24 @@ public final class ClusterMember implements DirectBrokerCalls, Closeable {
         };
     }
 
-    private static byte[] ofBroker(@Nullable Record answer) throws IOException {
+    /** It calls members only, so that nobody can aim it at another address. */
+    private Status callBack(Address node) throws IOException {
+        boolean isMember = store.current()
+                .members()
+                .anyMatch(each -> each.member().address().equals(node));
+        Status status = isMember ? peers.status(node) : null;
+        if (status == null) {
+            throw new IOException("This node does not reach " + node);
+        }
+        return status;
+    }
+
+    private static byte[] ofBroker(Function<String, ? extends @Nullable Record> answers, byte[] request)
+            throws IOException {
+        Record answer =
+                answers.apply(NodeProtocol.readStrictly(request, OfBroker.class).broker());
         if (answer == null) {
-            throw new IOException("This node has no broker serving");
+            throw new IOException("This node does not serve that broker");
         }
         return NodeProtocol.write(answer);
     }

@@ -2,11 +2,17 @@ package io.sluice.cluster.member;
 
 import io.sluice.catalog.Broker;
 import io.sluice.catalog.Catalog;
+import io.sluice.catalog.Membership;
 import io.sluice.catalog.Node;
 import io.sluice.catalog.ReplicaSet;
 import io.sluice.catalog.ReplicaSet.Standing;
 import io.sluice.catalog.RequestContext;
+import io.sluice.catalog.Succession;
+import io.sluice.catalog.command.Command;
 import io.sluice.catalog.command.ElectMaster;
+import io.sluice.catalog.command.PlaceReplicas;
+import io.sluice.catalog.command.RemoveNode;
+import io.sluice.catalog.command.Transition;
 import io.sluice.cluster.QuorumStatus;
 import io.sluice.cluster.peer.PeerClient;
 import io.sluice.cluster.replica.Election;
@@ -18,17 +24,20 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Elects a new master for each broker that has lost its own, while this node leads the catalog. A wrong suspicion costs
- * a failover, but no message. It has its own thread.
+ * While this node leads the catalog, it elects a new master for each broker that has lost its own, places replicas, and
+ * forgets the drained nodes that have stopped. A wrong suspicion costs a failover, but no message. It has its own thread.
  */
 final class Elector implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Elector.class);
     private static final long LOOK_EVERY_MS = 50;
     private static final long GONE_AFTER_MS = 2000;
+    /** Also without a change to the catalog, since nodes come back. */
+    private static final long PLACE_EVERY_MS = 500;
 
     /** A running node calls the leader more often than this. */
     private static final long OVERDUE_AFTER_MS = PeerBodies.FOLLOW_WAIT_MS + 200;
@@ -42,6 +51,9 @@ final class Elector implements AutoCloseable {
 
     /** How long this node has led without a pause. It cannot judge a silence that is longer. */
     private long watchedMs;
+
+    private long placedIndex;
+    private long placeAtMs;
 
     Elector(LocalMember self, VoterLifecycle lifecycle, Leader leader, PeerClient client) {
         this.self = self;
@@ -69,10 +81,32 @@ final class Elector implements AutoCloseable {
             Catalog now = self.copy().catalog();
             for (Broker broker : now.brokers()) {
                 if (watchedMs > 0 && needsMaster(now, broker.replicas())) {
-                    elect(broker);
+                    elect(now, broker);
                 }
             }
+            if (watchedMs > 0 && (now.index() != placedIndex || MonotonicClock.nowMs() >= placeAtMs)) {
+                placedIndex = now.index();
+                placeAtMs = MonotonicClock.nowMs() + PLACE_EVERY_MS;
+                place(now);
+            }
         }
+    }
+
+    private void place(Catalog now) {
+        Set<String> running = leader.heardWithin(OVERDUE_AFTER_MS).stream()
+                .map(QuorumStatus.Present::nodeId)
+                .collect(Collectors.toSet());
+        PlaceReplicas command = new PlaceReplicas(running, cause(""));
+        if (command.applyTo(now) instanceof Transition.Applied) {
+            submit(command, "Replicas could not be placed");
+        }
+        now.members()
+                .filter(node -> node.member().departure() == Membership.Departure.REMOVING)
+                .filter(node -> now.brokersOn(node.id()).findAny().isEmpty())
+                .filter(node -> Math.min(leader.silenceOf(node.id()), watchedMs) >= GONE_AFTER_MS)
+                .forEach(node -> submit(
+                        new RemoveNode(node.id(), cause("it was drained, and has stopped")),
+                        "A node could not be removed"));
     }
 
     private boolean needsMaster(Catalog now, ReplicaSet set) {
@@ -88,28 +122,34 @@ final class Elector implements AutoCloseable {
                 || client.isRefusedBy(master.member().address());
     }
 
-    private void elect(Broker broker) {
+    private void elect(Catalog now, Broker broker) {
         ReplicaSet set = broker.replicas();
         Set<String> running = new HashSet<>();
         Map<String, LogEnd> logs = new HashMap<>();
         for (QuorumStatus.Present node : leader.heardWithin(OVERDUE_AFTER_MS)) {
             running.add(node.nodeId());
-            QuorumStatus.IdleLog log = node.idleLog();
+            QuorumStatus.IdleLog log = node.idleLogs().get(broker.name());
             if (log != null && log.version() == set.version() && set.find(node.nodeId()) != null) {
                 logs.put(node.nodeId(), log.end());
             }
         }
         String why = set.master() == null ? "it had no master" : "its master was not heard from";
         ElectMaster command = new Election(set, running, logs)
-                .decide(
-                        broker.name(),
-                        RequestContext.now("the catalog's leader", "").because(why));
-        try {
-            if (command != null) {
-                leader.submit(PeerBodies.Submit.of(command, null));
-            }
-        } catch (IOException | RuntimeException e) {
-            LOG.warn("A master for {} could not be elected yet: {}", broker.name(), e.toString());
+                .decide(broker.name(), new Succession(now, set).preference(), cause(why));
+        if (command != null) {
+            submit(command, "A master for " + broker.name() + " could not be elected");
         }
+    }
+
+    private void submit(Command command, String failure) {
+        try {
+            leader.submit(PeerBodies.Submit.of(command, null));
+        } catch (IOException | RuntimeException e) {
+            LOG.warn("{} yet: {}", failure, e.toString());
+        }
+    }
+
+    private static RequestContext cause(String reason) {
+        return RequestContext.now("the catalog's leader", "").because(reason);
     }
 }

@@ -2,6 +2,7 @@ package io.sluice.cluster.member;
 
 import io.sluice.catalog.Change;
 import io.sluice.catalog.Membership;
+import io.sluice.catalog.ReplicationFactor;
 import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.command.JoinCluster;
 import io.sluice.catalog.command.RegisterBroker;
@@ -20,6 +21,7 @@ import io.sluice.thread.Threads;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -38,6 +40,7 @@ final class Joining {
     private final LeaderLink link;
     private final Supplier<Status> status;
     private final @Nullable RegisterBroker broker;
+    private final @Nullable Integer factor;
     private final Position position;
 
     Joining(
@@ -46,7 +49,9 @@ final class Joining {
             VoterLifecycle lifecycle,
             LeaderLink link,
             Supplier<Status> status,
-            @Nullable RegisterBroker broker) {
+            @Nullable RegisterBroker broker,
+            @Nullable Integer factor) {
+        this.factor = factor;
         this.self = self;
         this.peers = peers;
         this.lifecycle = lifecycle;
@@ -57,7 +62,7 @@ final class Joining {
     }
 
     /** Returns the leader's address. It waits for as long as it takes, unless it is {@code cancelled}. */
-    Address run(BooleanSupplier cancelled) throws IOException {
+    Address run(Consumer<String> waiting, BooleanSupplier cancelled) throws IOException {
         checkHasNoTwin();
         lifecycle.resume();
         long reportAtMs = MonotonicClock.nowMs() + LeaderLink.ELECTION_MS;
@@ -72,9 +77,10 @@ final class Joining {
                 return leader.address();
             }
             if (leader == null && (survey.mayFound() || wasTheOnlyVoter())) {
-                found();
+                found(ReplicationFactor.foundedWith(survey.brokers(), factor));
                 return self.options().address();
             }
+            waiting.accept(survey.awaited());
             if (MonotonicClock.nowMs() >= reportAtMs) {
                 reportAtMs = MonotonicClock.nowMs() + REPORT_EVERY_MS;
                 LOG.warn("Waiting for {}", survey.awaited());
@@ -103,9 +109,9 @@ final class Joining {
                 && self.copy().catalog().voters().count() == 1;
     }
 
-    private void found() throws IOException {
-        Transition transition =
-                command(JoinCluster.Incarnation.ONLY).applyTo(self.copy().catalog());
+    private void found(ReplicationFactor replication) throws IOException {
+        Transition transition = command(JoinCluster.Incarnation.ONLY, replication)
+                .applyTo(self.copy().catalog());
         if (transition instanceof Transition.Refused refused) {
             throw new IOException(refused.reason());
         }
@@ -124,7 +130,7 @@ final class Joining {
                 ? lifecycle.hasLostItsIncarnation()
                 : self.options().isSeed();
         Submit request = Submit.of(
-                command(needsIncarnation ? JoinCluster.Incarnation.NEW : JoinCluster.Incarnation.KEEP), position);
+                command(needsIncarnation ? JoinCluster.Incarnation.NEW : JoinCluster.Incarnation.KEEP, null), position);
         Transition.Refused refusal;
         try {
             Outcome outcome = peers.call(leader.address(), PeerCall.SUBMIT, request, Outcome.class, JOIN_TIMEOUT_MS);
@@ -145,10 +151,18 @@ final class Joining {
         return false;
     }
 
-    private JoinCluster command(JoinCluster.Incarnation incarnation) {
+    private JoinCluster command(JoinCluster.Incarnation incarnation, @Nullable ReplicationFactor replication) {
         ClusterOptions options = self.options();
         RequestContext cause = RequestContext.now("node " + options.address(), "");
         return new JoinCluster(
-                self.id(), options.address(), options.roles(), HeapLimit.heapBytes(), incarnation, broker, cause);
+                self.id(),
+                options.address(),
+                options.roles(),
+                options.zone(),
+                HeapLimit.heapBytes(),
+                incarnation,
+                broker,
+                replication,
+                cause);
     }
 }

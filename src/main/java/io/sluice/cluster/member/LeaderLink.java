@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -45,6 +46,7 @@ final class LeaderLink implements AutoCloseable {
     private final Thread thread = Threads.daemon("sluice-follow", this::run);
     private volatile @Nullable Address leader;
     private volatile @Nullable List<Long> voters;
+    private volatile BooleanSupplier routesRemoting = () -> false;
     private volatile boolean closed;
     private long lostAtMs = MonotonicClock.nowMs();
     private List<Address> hints = List.of();
@@ -56,6 +58,10 @@ final class LeaderLink implements AutoCloseable {
         this.peers = peers;
         this.lifecycle = lifecycle;
         this.replicas = replicas;
+    }
+
+    void reportRemoting(BooleanSupplier lately) {
+        routesRemoting = lately;
     }
 
     void start(Address first) {
@@ -188,7 +194,11 @@ final class LeaderLink implements AutoCloseable {
 
     private void follow(Address source) throws IOException {
         QuorumStatus.Present own = new QuorumStatus.Present(
-                self.id(), self.copy().catalog().index(), lifecycle.runningIncarnation(), replicas.idleLog());
+                self.id(),
+                self.copy().catalog().index(),
+                lifecycle.runningIncarnation(),
+                replicas.idleLogs(),
+                routesRemoting.getAsBoolean());
 
         Update update = peers.call(source, PeerCall.FOLLOW, new Follow(own), Update.class, FOLLOW_TIMEOUT_MS);
         found(source);

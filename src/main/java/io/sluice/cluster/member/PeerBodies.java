@@ -31,6 +31,7 @@ final class PeerBodies {
      * @param index of its copy of the catalog; 0 if it is empty, and then its {@code clusterId} means nothing
      * @param clustered whether it has ever joined a cluster
      * @param leader where it last found the leader
+     * @param broker its {@code brokerName}; null without that role
      */
     record Status(
             Address address,
@@ -41,7 +42,14 @@ final class PeerBodies {
             boolean clustered,
             List<Address> seeds,
             boolean leads,
-            @Nullable Address leader) {}
+            @Nullable Address leader,
+            @Nullable String broker) {}
+
+    /** Asks a node for the {@link Status} that it gets when it calls this address. */
+    record CallBack(Address address) {}
+
+    /** Asks about a broker that the node is the master of. */
+    record OfBroker(String broker) {}
 
     /**
      * A point in a catalog's history.

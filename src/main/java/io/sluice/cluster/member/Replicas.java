@@ -1,5 +1,6 @@
 package io.sluice.cluster.member;
 
+import io.sluice.catalog.ReplicaSet;
 import io.sluice.cluster.QuorumStatus;
 import io.sluice.cluster.peer.PeerCall;
 import io.sluice.cluster.replica.CopyCalls;
@@ -16,10 +17,13 @@ import io.sluice.store.format.OtherCopy;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Carries the calls between this node's replica and the broker's other replicas, on the catalog's port. Thread-safe.
+ * Carries the calls between this node's replicas and those on other nodes, on the catalog's port. Thread-safe.
  */
 public final class Replicas {
     /** The master may have to read a segment or two. */
@@ -28,23 +32,23 @@ public final class Replicas {
     private static final int FETCH_TIMEOUT_MS = 1500;
 
     private final Peers peers;
-    private final DataDirectory directory;
-    private volatile CopyCalls.@Nullable Source own;
-    private volatile QuorumStatus.@Nullable IdleLog idleLog;
+    private final Map<String, CopyCalls.Source> masters = new ConcurrentHashMap<>();
+    private final Map<String, QuorumStatus.IdleLog> idleLogs = new ConcurrentHashMap<>();
+    private final LocalMember self;
 
-    Replicas(Peers peers, DataDirectory directory) {
+    Replicas(Peers peers, LocalMember self) {
         this.peers = peers;
-        this.directory = directory;
+        this.self = self;
     }
 
-    /** Null while this node is not a master. */
-    public void serve(CopyCalls.@Nullable Source master) {
-        own = master;
+    /** Null while this node is not the broker's master. */
+    public void serve(String broker, CopyCalls.@Nullable Source master) {
+        masters.compute(broker, (same, was) -> master);
     }
 
-    /** Sets what the next heartbeat tells the leader about this replica's log. */
-    public void report(QuorumStatus.@Nullable IdleLog log) {
-        idleLog = log;
+    /** Sets what the next heartbeat tells the leader about this node's log of the broker. */
+    public void report(String broker, QuorumStatus.@Nullable IdleLog log) {
+        idleLogs.compute(broker, (same, was) -> log);
     }
 
     /** The master on the node with this address. */
@@ -67,12 +71,12 @@ public final class Replicas {
         };
     }
 
-    /** The log of the node with this address, whether or not it is the master. */
-    public OtherCopy copyAt(Address node) {
+    /** The broker's log on the node with this address, whether or not that is the master. */
+    public OtherCopy copyAt(String broker, Address node) {
         return (base, position, length) -> {
             ByteArrayOutputStream all = new ByteArrayOutputStream();
             for (int asked = 0; asked < length && all.size() == asked; asked += Read.MAX_BYTES) {
-                Read read = new Read(base, position + asked, Math.min(length - asked, Read.MAX_BYTES));
+                Read read = new Read(broker, base, position + asked, Math.min(length - asked, Read.MAX_BYTES));
                 all.writeBytes(peers.send(node, PeerCall.READ_LOG, read, FETCH_TIMEOUT_MS));
             }
             return all.toByteArray();
@@ -83,18 +87,25 @@ public final class Replicas {
         if (request.position() < request.base() || request.length() < 0 || request.length() > Read.MAX_BYTES) {
             throw new IOException("The range is outside the segment, or is over " + Read.MAX_BYTES + " bytes");
         }
-        return LogDirectory.open(directory.disk(), directory.commitLogPath(), reportedAtStart -> {})
+        ReplicaSet.Replica replica =
+                self.copy().catalog().replicasOf(request.broker()).find(self.id());
+        if (replica == null) {
+            throw new IOException("This node has no replica of that broker");
+        }
+        DataDirectory directory = self.directory();
+        Path path = replica.isOwn() ? directory.commitLogPath() : directory.placedLogPath(request.broker());
+        return LogDirectory.open(directory.disk(), path, reportedAtStart -> {})
                 .read(request.base(), request.position(), request.length());
     }
 
-    QuorumStatus.@Nullable IdleLog idleLog() {
-        return idleLog;
+    Map<String, QuorumStatus.IdleLog> idleLogs() {
+        return Map.copyOf(idleLogs);
     }
 
-    CopyCalls.Source own() throws IOException {
-        CopyCalls.Source master = own;
+    CopyCalls.Source masterOf(String broker) throws IOException {
+        CopyCalls.Source master = masters.get(broker);
         if (master == null) {
-            throw new IOException("This node is not a master");
+            throw new IOException("This node is not the master of that broker");
         }
         return master;
     }

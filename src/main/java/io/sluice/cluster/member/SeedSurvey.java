@@ -37,6 +37,11 @@ record SeedSurvey(Status own, Catalog catalog, Map<Address, Status> answers) {
                                 .nodeId());
     }
 
+    /** How many different brokers the seeds have. */
+    long brokers() {
+        return seeds().map(Status::broker).filter(Objects::nonNull).distinct().count();
+    }
+
     /** Why this node must not go on, if there is a reason that waiting will not remove. */
     @Nullable
     String refusal() {

@@ -20,7 +20,8 @@ public enum PeerCall {
     FETCH_LOG(12),
     READ_LOG(13),
     ENTRIES(14),
-    CONFIRM_LOG(15);
+    CONFIRM_LOG(15),
+    CALL_BACK(16);
 
     /** Answers calls, on many threads at once. What it throws reaches the caller as an {@link IOException}. */
     public interface Handler {

@@ -33,7 +33,7 @@ public final class CopyCalls {
     public record Fetch(String broker, int masterEpoch, String nodeId, long run, long position, boolean confirms) {}
 
     /** Asks any replica for bytes with which to repair a log. */
-    public record Read(long base, long position, int length) {
+    public record Read(String broker, long base, long position, int length) {
         public static final int MAX_BYTES = 4 << 20;
     }
 

@@ -19,9 +19,10 @@ import org.jspecify.annotations.Nullable;
  */
 public record Election(ReplicaSet set, Set<String> running, Map<String, LogEnd> logs) {
     /** Null if no replica that is running is certain to have every acknowledged message. */
-    public @Nullable ElectMaster decide(String broker, RequestContext cause) {
+    public @Nullable ElectMaster decide(String broker, Comparator<String> preference, RequestContext cause) {
         List<String> inSync = set.standing(Standing.IN_SYNC).stream()
                 .filter(nodeId -> running.contains(nodeId) && !nodeId.equals(set.master()))
+                .sorted(preference)
                 .toList();
         String chosen = inSync.isEmpty() ? longest() : inSync.get(0);
         int logEpoch = logs.values().stream().mapToInt(LogEnd::epoch).max().orElse(0);
@@ -37,7 +38,7 @@ public record Election(ReplicaSet set, Set<String> running, Map<String, LogEnd> 
                 Comparator.comparing(replica -> logs.getOrDefault(replica.nodeId(), LogEnd.NONE));
         return set.replicas().stream()
                 .filter(replica -> logs.containsKey(replica.nodeId()))
-                .max(byLog.thenComparing(ReplicaSet.Replica::isMember))
+                .max(byLog.thenComparing(ReplicaSet.Replica::isMember).thenComparing(ReplicaSet.Replica::isOwn))
                 .map(ReplicaSet.Replica::nodeId)
                 .orElse(null);
     }

@@ -218,7 +218,7 @@ public final class Master implements Replication, CopyCalls.Source, AutoCloseabl
     }
 
     private void count(Followers all) {
-        int needed = options.minInSync.of(set.replicas().size());
+        int needed = options.minInSync.of(set.established());
         shortage = all.members() >= needed
                 ? null
                 : "%s has %s in sync, and minInSyncReplicas is %s. Sends resume when a replica has caught up."

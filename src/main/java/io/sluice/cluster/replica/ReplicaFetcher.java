@@ -31,10 +31,22 @@ public final class ReplicaFetcher implements AutoCloseable {
     private static final long RETRY_MS = 25;
     private static final long RETRY_SLOWLY_MS = 1000;
     private static final long SYNC_EVERY_MS = 500;
+    private static final long MEASURE_EVERY_MS = 100;
     private static final int STREAM_FROM_BYTES = 256 << 10;
 
-    /** {@code bytesPerSecond} is the most that it copies while it is behind; 0 is any. */
-    public record Options(String broker, String nodeId, long run, int masterEpoch, long bytesPerSecond) {}
+    /**
+     * @param bytesPerSecond the most that it copies while it is behind; 0 is any
+     * @param floorBytes it copies nothing while the disk has less free, so that the node's catalog can still be written
+     * @param isNew whether the catalog has only just placed it here, so that another log in its directory is a leftover
+     */
+    public record Options(
+            String broker,
+            String nodeId,
+            long run,
+            int masterEpoch,
+            long bytesPerSecond,
+            long floorBytes,
+            boolean isNew) {}
 
     private interface Step<T> {
         T run() throws IOException;
@@ -55,6 +67,10 @@ public final class ReplicaFetcher implements AutoCloseable {
     private volatile boolean rejoined;
     private long firstBase = -1;
     private long syncedAtMs;
+    private long measuredAtMs;
+    /** After a failed write it confirms nothing until one works, or the master would wait for it again and again. */
+    private boolean cannotWrite;
+
     private String reported = "";
 
     public ReplicaFetcher(Options options, CopyCalls.Source master, LogCopy log, Supplier<Standing> standing) {
@@ -92,6 +108,7 @@ public final class ReplicaFetcher implements AutoCloseable {
                 position = position < 0 ? rejoin() : copy(position);
             } catch (UncheckedIOException e) {
                 report(e.getCause());
+                cannotWrite = true;
                 position = -1;
                 Threads.pause(RETRY_SLOWLY_MS);
             } catch (IOException | RuntimeException e) {
@@ -108,6 +125,9 @@ public final class ReplicaFetcher implements AutoCloseable {
         Matched first = match(0);
         // Bad bytes are fetched again, unless this could be elected while it is without what follows them.
         long limit = onFiles(() -> {
+            if (options.isNew && log.holdsAnotherThan(first.salt())) {
+                log.discard();
+            }
             log.belongTo(first.salt());
             return standing.get() == Standing.IN_SYNC ? Long.MAX_VALUE : log.wholeUpTo();
         });
@@ -130,16 +150,38 @@ public final class ReplicaFetcher implements AutoCloseable {
 
     private long copy(long position) throws IOException {
         long beganMs = MonotonicClock.nowMs();
-        boolean confirms = durable == position;
+        boolean confirms = durable == position && !cannotWrite;
         Chunk chunk = master.fetch(
                 new Fetch(options.broker, options.masterEpoch, options.nodeId, options.run, position, confirms));
         int size = chunk.bytes().remaining();
+        if (size > 0 && !onFiles(() -> hasRoom(chunk))) {
+            report(new IOException("the disk is full"));
+            cannotWrite = true;
+            Threads.pause(RETRY_SLOWLY_MS);
+            return position;
+        }
         long end = onFiles(() -> store(chunk));
+        cannotWrite = false;
         long rate = options.bytesPerSecond;
         if (rate > 0 && standing.get() == Standing.BEHIND) {
             Threads.pause(Math.max(0, beganMs + 1000L * size / rate - MonotonicClock.nowMs()));
         }
         return end;
+    }
+
+    /** One that is behind follows the master's retention all the same, since nothing else frees its disk. */
+    private boolean hasRoom(Chunk chunk) throws IOException {
+        if (MonotonicClock.nowMs() - measuredAtMs < MEASURE_EVERY_MS) {
+            return true;
+        }
+        if (log.freeBytes() >= options.floorBytes) {
+            measuredAtMs = MonotonicClock.nowMs();
+            return true;
+        }
+        if (standing.get() == Standing.BEHIND) {
+            log.deleteBefore(chunk.firstBase());
+        }
+        return false;
     }
 
     private long store(Chunk chunk) throws IOException {

@@ -16,8 +16,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Asks a broker directly for a liveness lease or route entries that have not arrived. While Hazelcast splits or merges
- * its calls stall, and the event bus can lose renewals between healthy nodes for longer than a lease lasts.
+ * Asks a broker directly for a liveness lease or route entries that have not arrived. While Hazelcast splits, merges or
+ * restarts, its calls stall. The event bus can hold a renewal up behind large calls, or in a connection that has died.
  *
  * <p>No method blocks. Each call has its own thread, so a frozen broker does not delay the others.
  */
@@ -44,12 +44,12 @@ final class DirectChecks implements AutoCloseable {
 
     void askTheOverdue() {
         for (String broker : table.overdue()) {
-            begin(new Question(broker, "lease"), node -> table.extend(direct.askForLease(node)));
+            begin(new Question(broker, "lease"), node -> table.extend(direct.askForLease(node, broker)));
         }
     }
 
     void askForEntries(String broker) {
-        begin(new Question(broker, "entries"), node -> fold(direct.askForEntries(node)));
+        begin(new Question(broker, "entries"), node -> fold(direct.askForEntries(node, broker)));
     }
 
     @Override

@@ -5,7 +5,6 @@ import com.hazelcast.config.Config;
 import com.hazelcast.config.JavaSerializationFilterConfig;
 import com.hazelcast.config.JoinConfig;
 import com.hazelcast.config.MapConfig;
-import com.hazelcast.config.MultiMapConfig;
 import com.hazelcast.config.SerializationConfig;
 import com.hazelcast.config.ServerSocketEndpointConfig;
 import com.hazelcast.instance.EndpointQualifier;
@@ -34,20 +33,18 @@ final class GridConfig {
         ClusterSecret secret = options.secret();
         String suffix = secret == null ? "" : "-" + HexFormat.of().formatHex(secret.derive("grid"));
         Config config = new Config().setClusterName("sluice-" + clusterId + suffix);
-        // Vert.x wants this of an instance that it did not start.
-        config.getMemberAttributeConfig()
-                .setAttribute("__vertx.nodeId", UUID.randomUUID().toString());
+
         config.getJetConfig().setEnabled(false);
         config.getMetricsConfig().setEnabled(false);
         config.getManagementCenterConfig().setDataAccessEnabled(false);
-        config.addMapConfig(new MapConfig("*").setBackupCount(BACKUPS).setStatisticsEnabled(false));
+
         // Just after a member has joined, a backup can go astray. A write that waited for it would hold up all of a
         // broker's later routes for 5 s, and brokers write their entries again anyway if any are lost.
         config.addMapConfig(new MapConfig("sluice.*")
                 .setBackupCount(0)
                 .setAsyncBackupCount(BACKUPS)
                 .setStatisticsEnabled(false));
-        config.addMultiMapConfig(new MultiMapConfig("*").setBackupCount(BACKUPS).setStatisticsEnabled(false));
+
         setNetwork(config, options, members);
         setTimes(config);
         setThreads(config);

@@ -9,8 +9,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -23,17 +23,15 @@ final class LivenessTable {
 
     private static final Logger LOG = LoggerFactory.getLogger(LivenessTable.class);
 
-    /** {@code untilMs} is later than {@code renewedUntilMs} once the lease has been extended. */
-    private record Held(long epoch, long durationMs, long renewedUntilMs, long untilMs) {}
-
-    private record Own(String broker, long epoch) {}
+    private record Held(long epoch, long durationMs, long untilMs) {}
 
     private final RouteChanges routes;
     private final Map<String, LiveBroker> published = new HashMap<>();
     private final Map<String, Held> leases = new HashMap<>();
     private final Set<String> routed = new HashSet<>();
     private long awakeMs;
-    private volatile @Nullable Own own;
+    /** The epochs of the brokers that this node serves. */
+    private final Map<String, Long> own = new ConcurrentHashMap<>();
 
     LivenessTable(RouteChanges routes) {
         this.routes = routes;
@@ -41,26 +39,24 @@ final class LivenessTable {
 
     /** From now on this node serves that broker, and puts it in the routes by itself. */
     synchronized void own(String broker, long epoch) {
-        own = new Own(broker, epoch);
+        own.put(broker, epoch);
         if (routed.remove(broker)) {
             routes.removeBroker(broker);
         }
     }
 
     /** Its successor may have been heard from already. */
-    synchronized void disown() {
-        Own was = own;
-        own = null;
-        if (was != null) {
-            leases.computeIfPresent(was.broker(), (broker, held) -> held.epoch() > was.epoch() ? held : null);
-            update(was.broker(), "it is stopping");
+    synchronized void disown(String broker) {
+        Long epoch = own.remove(broker);
+        if (epoch != null) {
+            leases.computeIfPresent(broker, (same, held) -> held.epoch() > epoch ? held : null);
+            update(broker, "it is stopping");
         }
     }
 
     /** Whether an entry is one that this node knows better than the maps do. */
     boolean isOwn(String broker, long epoch) {
-        Own now = own;
-        return now != null && now.broker().equals(broker) && epoch <= now.epoch();
+        return epoch <= own.getOrDefault(broker, -1L);
     }
 
     synchronized void onPublished(LiveBroker broker) {
@@ -78,7 +74,7 @@ final class LivenessTable {
                 LOG.info("The broker {} now has leases of {} ms", lease.broker(), lease.durationMs());
             }
             long untilMs = awakeMs + lease.durationMs();
-            leases.put(lease.broker(), new Held(lease.epoch(), lease.durationMs(), untilMs, untilMs));
+            leases.put(lease.broker(), new Held(lease.epoch(), lease.durationMs(), untilMs));
         } else {
             leases.remove(lease.broker());
         }
@@ -112,14 +108,8 @@ final class LivenessTable {
         Held held = leases.get(left.broker());
         if (held != null && held.epoch() == left.epoch()) {
             long untilMs = Math.max(held.untilMs(), awakeMs + left.durationMs());
-            leases.put(left.broker(), new Held(held.epoch(), held.durationMs(), held.renewedUntilMs(), untilMs));
+            leases.put(left.broker(), new Held(held.epoch(), held.durationMs(), untilMs));
         }
-    }
-
-    /** Whether its renewals are arriving. */
-    synchronized boolean isRenewed(String broker) {
-        Held held = leases.get(broker);
-        return isOwn(broker, 0) || (held != null && held.renewedUntilMs() > awakeMs);
     }
 
     /** The brokers that renew their leases, but whose entries have not arrived. */

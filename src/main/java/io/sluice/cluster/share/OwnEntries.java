@@ -7,19 +7,16 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
-/** This broker's entries in a shared map. Any thread changes them without waiting, and one thread writes them out. */
+/** This node's entries in a shared map. Any thread changes them without waiting, and one thread writes them out. */
 final class OwnEntries<T extends Record> {
     private static final int MAX_PER_WRITE = 1000;
 
-    private final SharedMap<T> map;
     private final Map<String, T> entries = new HashMap<>();
     private final Map<String, T> removed = new HashMap<>();
     private final Set<String> unwritten = new LinkedHashSet<>();
-
-    OwnEntries(SharedMap<T> map) {
-        this.map = map;
-    }
 
     synchronized void put(String key, T value) {
         entries.put(key, value);
@@ -34,9 +31,13 @@ final class OwnEntries<T extends Record> {
         }
     }
 
-    /** Leaves the entries in the map to the broker's next master, and never writes them again. */
-    synchronized void abandon() {
-        entries.clear();
+    /** Leaves those entries in the map to their broker's next master, and never writes them again. */
+    synchronized void abandon(Predicate<T> which) {
+        entries.values().removeIf(which);
+    }
+
+    synchronized @Nullable T find(String key) {
+        return entries.get(key);
     }
 
     synchronized List<T> values() {
@@ -50,7 +51,7 @@ final class OwnEntries<T extends Record> {
     /**
      * If it throws, call {@link #rewriteAll}. A removal that was lost is harmless: see {@link OpenQueues#isObsoleteIn}.
      */
-    void write() {
+    void writeTo(SharedMap<T> map) {
         for (Map<String, T> batch = takeUnwritten(); !batch.isEmpty(); batch = takeUnwritten()) {
             map.putAll(batch);
         }

@@ -33,6 +33,7 @@ final class ClusterSettings {
                 address,
                 seeds,
                 List.copyOf(settings.get(Keys.ROLES)),
+                settings.find(Keys.ZONE).orElse(null),
                 secretFile == null ? null : ClusterSecret.read(secretFile));
     }
 

@@ -2,11 +2,9 @@ package io.sluice.node.internal;
 
 import io.netty.handler.ssl.SslContext;
 import io.sluice.admin.Administered;
-import io.sluice.broker.BrokerState;
 import io.sluice.broker.api.HeapBudget;
 import io.sluice.broker.gateway.NodeGateway;
 import io.sluice.broker.operate.Brokers;
-import io.sluice.broker.operate.StorageProbe;
 import io.sluice.config.Keys;
 import io.sluice.config.Settings;
 import io.sluice.config.TlsMode;
@@ -43,18 +41,13 @@ final class GrpcServices {
     }
 
     Http2Service on(Context context) {
-        return new GrpcService(shared, () -> new NodeGateway(this::ownBroker, node.routes(), context), context);
+        return new GrpcService(shared, () -> new NodeGateway(node.masters(), node.routes(), context), context);
     }
 
     private TraceWriter traceWriter(Context context) {
-        Brokers brokers = new Brokers(node.broker(), node.routes(), context);
+        Brokers brokers = new Brokers(node.masters(), node.routes(), context);
         return new TraceWriter(
                 new SendOps(node.catalog(), node.routes(), brokers, context, node.maxMessageBytes()), context);
-    }
-
-    private @Nullable BrokerState ownBroker() {
-        StorageProbe storage = node.storage();
-        return storage == null ? null : storage.broker();
     }
 
     private synchronized SslContext ownCertificate() throws GeneralSecurityException, IOException {

@@ -34,12 +34,13 @@ final class LiveSettings implements OwnSettings {
     private static final Logger LOG = LoggerFactory.getLogger(LiveSettings.class);
     private static final long LOOK_EVERY_MS = 400;
 
-    private record Values(LeaseTimes lease, Duration writeGrace, UrlAllowList proxyUrls) {
+    private record Values(LeaseTimes lease, Duration writeGrace, Duration handoverGrace, UrlAllowList proxyUrls) {
         static Values of(Settings settings) {
             return new Values(
                     new LeaseTimes(
                             settings.get(Keys.BROKER_HEARTBEAT_INTERVAL), settings.get(Keys.BROKER_NOT_ACTIVE_TIMEOUT)),
                     settings.get(Keys.QUEUE_WRITE_GRACE),
+                    settings.get(Keys.HANDOVER_GRACE),
                     settings.find(Keys.PROXY_ALLOWED_URLS).orElse(UrlAllowList.NONE));
         }
     }
@@ -102,6 +103,10 @@ final class LiveSettings implements OwnSettings {
 
     UrlAllowList proxyUrls() {
         return values.proxyUrls();
+    }
+
+    Duration handoverGrace() {
+        return values.handoverGrace();
     }
 
     Duration writeGrace() {

@@ -1,8 +1,10 @@
 package io.sluice.node.internal;
 
 import io.netty.util.NetUtil;
+import io.sluice.admin.api.AdminVerticle;
 import io.sluice.broker.config.BrokerOptions;
 import io.sluice.broker.config.CheckPolicy;
+import io.sluice.catalog.Broker;
 import io.sluice.catalog.Node;
 import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.command.RegisterBroker;
@@ -49,14 +51,32 @@ final class NodeOptions {
         return bound(settings).isAnyLocalAddress() ? ownAddress() : settings.get(Keys.BIND_ADDRESS);
     }
 
-    static BrokerOptions broker(Settings settings, Supplier<Duration> writeGrace) throws IOException {
+    static List<AdminVerticle.Scope> httpScopes(Settings settings) {
+        List<AdminVerticle.Scope> scopes = new ArrayList<>();
+        if (settings.get(Keys.ROLES).contains(Role.ADMIN)) {
+            scopes.add(AdminVerticle.Scope.ALL);
+        }
+        if (settings.find(Keys.METRICS_PORT).isPresent()) {
+            scopes.add(AdminVerticle.Scope.MONITORING);
+        }
+        return scopes;
+    }
+
+    /** The node's own broker keeps its log as the settings say. Another node's does as that node has reported. */
+    static Broker.LogPolicy logPolicy(Settings settings, Broker broker) {
+        return isOwn(settings, broker) || broker.logPolicy() == null ? logPolicy(settings) : broker.logPolicy();
+    }
+
+    static BrokerOptions broker(Settings settings, Broker broker, Supplier<Duration> writeGrace) throws IOException {
         return new BrokerOptions(
-                settings.get(Keys.BROKER_CLUSTER_NAME),
-                settings.get(Keys.BROKER_NAME),
+                broker.cluster(),
+                broker.name(),
                 bound(settings).getHostAddress(),
                 settings.get(Keys.MAX_MESSAGE_SIZE),
-                settings.get(Keys.FILE_RESERVED_TIME),
-                settings.get(Keys.RETENTION_BYTES),
+                isOwn(settings, broker)
+                        ? settings.get(Keys.FILE_RESERVED_TIME)
+                        : Duration.ofMillis(broker.retentionMs()),
+                logPolicy(settings, broker).retentionBytes(),
                 writeGrace,
                 new CheckPolicy(
                         settings.get(Keys.TRANSACTION_TIMEOUT).toMillis(),
@@ -87,6 +107,7 @@ final class NodeOptions {
                 settings.get(Keys.BROKER_NAME),
                 settings.get(Keys.BROKER_CLUSTER_NAME),
                 settings.get(Keys.FILE_RESERVED_TIME).toMillis(),
+                logPolicy(settings),
                 settings.get(Keys.BROKER_ID),
                 logEpoch,
                 HeapLimit.heapBytes(),
@@ -98,18 +119,19 @@ final class NodeOptions {
         return RequestContext.now("settings of " + (isBroker ? settings.get(Keys.BROKER_NAME) : "a node"), "");
     }
 
-    static Master.Options master(Settings settings, String nodeId) {
-        boolean asksForTwo = settings.find(Keys.BROKER_ROLE).orElse(null) == BrokerRole.SYNC_MASTER;
+    static Master.Options master(Settings settings, Broker broker, String nodeId) {
+        boolean asksForTwo =
+                isOwn(settings, broker) && settings.find(Keys.BROKER_ROLE).orElse(null) == BrokerRole.SYNC_MASTER;
         return new Master.Options(
-                settings.get(Keys.BROKER_NAME),
+                broker.name(),
                 nodeId,
                 new InSyncMinimum(settings.find(Keys.MIN_IN_SYNC_REPLICAS).orElse(null), asksForTwo ? 2 : 1),
-                settings.get(Keys.FLUSH_DISK_TYPE) == FlushDiskType.SYNC_FLUSH);
+                logPolicy(settings, broker).syncsBeforeAck());
     }
 
-    static LogOptions log(Settings settings, BrokerClock.Source clocks, Replication replication) {
+    static LogOptions log(Settings settings, Broker broker, BrokerClock.Source clocks, Replication replication) {
         return LogOptions.of(
-                settings.get(Keys.FLUSH_DISK_TYPE) == FlushDiskType.SYNC_FLUSH,
+                logPolicy(settings, broker).syncsBeforeAck(),
                 settings.get(Keys.MAPPED_FILE_SIZE_COMMIT_LOG),
                 settings.get(Keys.DISK_RESERVE_BYTES),
                 clocks,
@@ -124,7 +146,17 @@ final class NodeOptions {
                 settings.find(Keys.READ_QUEUE_NUMS).or(() -> both).orElse(null),
                 settings.find(Keys.WRITE_QUEUE_NUMS).or(() -> both).orElse(null),
                 settings.find(Keys.PERM).orElse(null),
-                settings.find(Keys.AUTO_CREATE_SUBSCRIPTION_GROUP).orElse(null));
+                settings.find(Keys.AUTO_CREATE_SUBSCRIPTION_GROUP).orElse(null),
+                settings.find(Keys.REPLICATION_FACTOR).orElse(null));
+    }
+
+    private static boolean isOwn(Settings settings, Broker broker) {
+        return broker.name().equals(settings.get(Keys.BROKER_NAME));
+    }
+
+    private static Broker.LogPolicy logPolicy(Settings settings) {
+        return new Broker.LogPolicy(
+                settings.get(Keys.RETENTION_BYTES), settings.get(Keys.FLUSH_DISK_TYPE) == FlushDiskType.SYNC_FLUSH);
     }
 
     private static InetAddress resolve(String host, String setting) throws IOException {

@@ -1,20 +1,15 @@
 package io.sluice.node.internal;
 
-import io.sluice.broker.BrokerState;
-import io.sluice.broker.ScheduledTasks;
-import io.sluice.broker.operate.StorageProbe;
+import io.sluice.admin.NodeHealth;
 import io.sluice.catalog.Broker;
 import io.sluice.catalog.Catalog;
 import io.sluice.catalog.Membership;
-import io.sluice.catalog.Node;
-import io.sluice.catalog.ReplicaSet;
 import io.sluice.catalog.command.RegisterBroker;
 import io.sluice.catalog.journal.AuditArchive;
 import io.sluice.catalog.journal.CatalogStore;
 import io.sluice.catalog.journal.LocalCatalogStore;
 import io.sluice.catalog.journal.LocalJournal;
 import io.sluice.cluster.ClusterOptions;
-import io.sluice.cluster.ClusterPorts;
 import io.sluice.cluster.QuorumStatus;
 import io.sluice.cluster.member.ClusterMember;
 import io.sluice.cluster.raft.RaftLimits;
@@ -24,18 +19,13 @@ import io.sluice.config.Role;
 import io.sluice.config.Settings;
 import io.sluice.store.DamageLog;
 import io.sluice.store.DataDirectory;
-import io.sluice.store.format.LogDirectory;
-import io.sluice.store.format.OtherCopy;
 import io.sluice.store.log.LogCopy;
 import io.sluice.store.log.LogEnd;
-import io.sluice.store.log.Replication;
 import io.sluice.thread.BrokerClock;
 import io.sluice.thread.MonotonicClock;
 import io.sluice.thread.Threads;
 import io.vertx.core.Future;
 import java.io.IOException;
-import java.time.Duration;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.BooleanSupplier;
@@ -62,12 +52,15 @@ record NodeStorage(
     /** A broker that is following the catalog and takes longer than this is still recovering its log. */
     private static final long ROUTES_WITHIN_MS = 15_000;
 
+    private static final long FIRST_REPLICAS_WITHIN_MS = 5000;
+
     /** Blocks until the node has joined. What must be closed is added to {@code parts}. */
     static NodeStorage open(
             Settings settings,
             @Nullable ClusterOptions cluster,
             Machine machine,
             Closeables parts,
+            NodeHealth health,
             BooleanSupplier cancelled)
             throws IOException {
         DamageLog damage = new DamageLog();
@@ -86,44 +79,43 @@ record NodeStorage(
             Blocking.await(catalog.submit(NodeOptions.registration(settings, nodeId, 0)));
             return new NodeStorage(machine.clocks(), directory, damage, catalog, null, 0);
         }
-        ClusterPorts.checkFree(cluster.bindHost(), cluster.address().port());
-        ClusterMember member = parts.add(new ClusterMember(cluster, RaftLimits.DEFAULT, directory, journal, damage));
+
         RegisterBroker broker = null;
         if (cluster.roles().contains(Role.BROKER)) {
-            LogEnd end = copyIn(directory, damage).endOf(Integer.MAX_VALUE, Long.MAX_VALUE);
+            LogEnd end = new LogCopy(directory.disk(), directory.commitLogPath(), damage)
+                    .endOf(Integer.MAX_VALUE, Long.MAX_VALUE);
             broker = NodeOptions.registration(settings, nodeId, end.epoch());
         }
-        long run = member.join(broker, cancelled);
+        ClusterMember member =
+                parts.add(new ClusterMember(cluster, broker, RaftLimits.DEFAULT, directory, journal, damage));
+        long run = member.join(
+                settings.find(Keys.REPLICATION_FACTOR).orElse(null),
+                awaited -> health.enter(NodeHealth.Reason.QUORUM, "It needs " + awaited + "."),
+                cancelled);
         return new NodeStorage(machine.clocks(), directory, damage, member.catalog(), member, run);
     }
 
-    /** Blocks while the log recovers. */
-    StorageProbe openBroker(LiveSettings live, CatalogStore catalog, Replication replication, Closeables parts)
-            throws IOException {
-        Settings settings = live.atStart();
-        BrokerState broker = BrokerState.open(
-                NodeOptions.broker(settings, live::writeGrace),
-                catalog,
-                directory.openCommitLog().repairedFrom(this::otherCopies),
-                NodeOptions.log(settings, clocks, replication),
-                Duration.ofMillis(settings.get(Keys.FLUSH_INTERVAL_COMMIT_LOG)));
-        StorageProbe probe =
-                new StorageProbe(parts.add(broker), directory, damage, settings.get(Keys.DISK_RESERVE_BYTES));
-        parts.add(new ScheduledTasks("record its history", List.of(probe::recordHistory)));
-        return probe;
+    String nodeId() {
+        return directory.nodeId().toString();
     }
 
-    /** Null if the log has no other copy. */
-    @Nullable
-    LogDirectory repairableLog() throws IOException {
-        return otherCopies().isEmpty()
-                ? null
-                : LogDirectory.open(directory.disk(), directory.commitLogPath(), damage)
-                        .repairedFrom(this::otherCopies);
+    /** Throws if the node is standalone. */
+    ClusterMember cluster() {
+        return Objects.requireNonNull(member);
     }
 
-    LogCopy copyOfLog() {
-        return copyIn(directory, damage);
+    /** The log of the node's own broker, or its replica of another's. */
+    ReplicaLog logOf(String broker, boolean isOwn) {
+        return isOwn
+                ? new ReplicaLog(this, broker, directory.commitLogPath(), damage)
+                : new ReplicaLog(this, broker, directory.placedLogPath(broker), new DamageLog());
+    }
+
+    /**
+     * Gives the replicas of a broker that is as new as this node a moment to catch up, so that its first messages are not on one disk.
+     */
+    void awaitFirstReplicas(BooleanSupplier cancelled) {
+        Threads.poll(() -> cancelled.getAsBoolean() || !isBeingReplicated(catalog.current()), FIRST_REPLICAS_WITHIN_MS);
     }
 
     /** Waits until this node has the routes of every broker that the leader sees. */
@@ -145,35 +137,32 @@ record NodeStorage(
         }
     }
 
-    /** Those in sync come first: the others may not answer. */
-    private List<OtherCopy> otherCopies() {
-        Catalog now = catalog.current();
-        Node self = now.findNode(directory.nodeId().toString());
-        if (member == null || self == null || self.broker() == null) {
-            return List.of();
-        }
-        return now.replicasOf(self.broker()).replicas().stream()
-                .filter(replica -> !replica.nodeId().equals(self.id()))
-                .sorted(Comparator.comparing(ReplicaSet.Replica::standing))
-                .map(replica -> member.replicas().copyAt(now.addressOf(replica.nodeId())))
-                .toList();
+    /** The cluster as its leader sees it, or null if there is none to ask. It blocks. */
+    @Nullable
+    QuorumStatus askLeader() {
+        return cluster().quorumStatus().exceptionally(failure -> null).join();
+    }
+
+    private boolean isBeingReplicated(Catalog now) {
+        long hosts = now.members()
+                .filter(node -> node.member().roles().contains(Role.BROKER))
+                .count();
+        return now.brokersOn(nodeId())
+                .map(Broker::replicas)
+                .anyMatch(set -> set.epoch() == 1
+                        && now.policy().factor().appliesTo(set)
+                        && set.established()
+                                < Math.min(hosts, now.policy().factor().value()));
     }
 
     /** Without a leader to ask, any may be. */
     private List<String> runningBrokers() {
-        QuorumStatus seen = Objects.requireNonNull(member)
-                .quorumStatus()
-                .exceptionally(failure -> null)
-                .join();
+        QuorumStatus seen = askLeader();
         return catalog.current().brokers().stream()
                 .filter(broker -> broker.replicas().master() != null)
                 .filter(broker -> seen == null
                         || seen.find(Objects.requireNonNull(broker.replicas().master())) != null)
                 .map(Broker::name)
                 .toList();
-    }
-
-    private static LogCopy copyIn(DataDirectory directory, DamageLog damage) {
-        return new LogCopy(directory.disk(), directory.commitLogPath(), damage);
     }
 }

@@ -5,8 +5,8 @@ import io.sluice.admin.Version;
 import io.sluice.broker.api.BrokerSession;
 import io.sluice.broker.api.CallerContext;
 import io.sluice.cluster.RouteTable;
-import io.sluice.model.SluiceException;
 import io.sluice.ops.Operations;
+import io.sluice.protocol.BrokerConnections;
 import io.sluice.protocol.remoting.RemotingBroker;
 import io.sluice.protocol.remoting.RemotingEndpoint;
 import io.sluice.protocol.remoting.RemotingNamesrv;
@@ -21,7 +21,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 
 /** Makes the handlers for RocketMQ's requests on each connection. Thread-safe. */
-final class RemotingProtocols {
+final class RemotingProtocols implements BrokerConnections.Remoting {
     private final Administered node;
 
     /** By event loop, and made when that loop gets its first admin request. */
@@ -31,7 +31,9 @@ final class RemotingProtocols {
         this.node = node;
     }
 
-    Protocol onBroker(Connection connection, CallerContext caller, BrokerSession session, RemotingEndpoint endpoint) {
+    @Override
+    public Protocol onMaster(
+            Connection connection, CallerContext caller, BrokerSession session, RemotingEndpoint endpoint) {
         return new RemotingBroker(
                 connection,
                 caller,
@@ -41,8 +43,9 @@ final class RemotingProtocols {
                         connection, caller, session, offsets, on(caller.context()), Version.current()));
     }
 
-    Protocol onStandby(Connection connection, Context context, Supplier<SluiceException> refusal) {
-        return new RemotingStandby(connection, on(context), Version.current(), refusal);
+    @Override
+    public RemotingStandby onStandby(Connection connection, Context context) {
+        return new RemotingStandby(connection, on(context), Version.current());
     }
 
     Protocol onNamesrv(RouteTable routes, Connection connection, Context context) {

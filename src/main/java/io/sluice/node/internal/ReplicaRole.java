@@ -1,99 +1,140 @@
 package io.sluice.node.internal;
 
-import io.sluice.broker.operate.StorageProbe;
+import io.sluice.catalog.Broker;
+import io.sluice.catalog.Membership;
 import io.sluice.catalog.Node;
 import io.sluice.catalog.ReplicaSet;
 import io.sluice.catalog.ReplicaSet.Standing;
-import io.sluice.catalog.RequestContext;
-import io.sluice.catalog.command.ChangeInSync;
-import io.sluice.catalog.command.Command;
-import io.sluice.catalog.command.ElectMaster;
 import io.sluice.cluster.QuorumStatus;
-import io.sluice.cluster.member.Replicas;
-import io.sluice.cluster.replica.Election;
-import io.sluice.cluster.replica.Master;
+import io.sluice.cluster.ReplicaEndpoint;
 import io.sluice.cluster.replica.ReplicaFetcher;
 import io.sluice.cluster.replica.Scrubber;
 import io.sluice.config.Keys;
-import io.sluice.model.ErrorCode;
-import io.sluice.model.SluiceException;
+import io.sluice.config.Settings;
+import io.sluice.heap.HeapLimit;
+import io.sluice.protocol.BrokerConnections;
 import io.sluice.store.log.LogCopy;
 import io.sluice.store.log.Replication;
+import io.sluice.thread.MonotonicClock;
 import io.sluice.thread.Threads;
 import java.io.IOException;
-import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Gives a clustered node the role that the catalog assigns: master of its broker, a replica that fetches the master's
- * log, or idle while there is no master. One role at a time has the log's files. After {@link #start}, this class's
- * thread owns them.
+ * Gives one of a clustered node's replicas the role that the catalog assigns: master of its broker, a replica that
+ * fetches the master's log, or idle while there is no master. One role at a time has the log's files. After {@link
+ * #start}, this class's thread owns them. The replica's ports stay open throughout.
  */
 final class ReplicaRole implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(ReplicaRole.class);
     private static final long LOOK_EVERY_MS = 250;
-    private static final int LEAVE_ATTEMPTS = 3;
+    private static final long MAX_FLOOR_BYTES = 64 << 20;
 
-    private final BrokerStarter starter;
-    private final NodeStorage nodeStorage;
-    private final Replicas replicas;
-    private final Master.Options options;
-    private final Consumer<String> stopNode;
+    private final ReplicaContext node;
+    private final String broker;
+    private final int slot;
+    private final ReplicaLog log;
+    private final Handovers handovers;
+    private final Closeables ports = new Closeables();
+    private final BrokerConnections connections;
     private final Semaphore changes = new Semaphore(0);
     private final Thread thread = Threads.daemon("sluice-replica", this::run);
+
     private ReplicaSet acted = ReplicaSet.NONE;
     private Closeables parts = new Closeables();
-    private volatile @Nullable Master master;
+    private volatile @Nullable MasterTerm term;
     private @Nullable ReplicaFetcher fetcher;
+    private volatile long masterAtMs = Long.MIN_VALUE / 2;
     private volatile boolean closed;
 
-    /** {@code stopNode} is told why, if this node cannot be what the catalog says. */
-    ReplicaRole(BrokerStarter starter, Consumer<String> stopNode) {
-        this.starter = starter;
-        this.nodeStorage = starter.nodeStorage();
-        this.replicas = Objects.requireNonNull(nodeStorage.member()).replicas();
-        this.options = NodeOptions.master(
-                starter.settings().atStart(), starter.settings().nodeId());
-        this.stopNode = stopNode;
+    /** Opens the replica's ports, or throws. {@code condition} is the node's, which the catalog may not have yet. */
+    ReplicaRole(ReplicaContext node, String broker, int slot, Supplier<Membership.@Nullable Condition> condition)
+            throws IOException {
+        this.node = node;
+        this.broker = broker;
+        this.slot = slot;
+        this.log = node.storage().logOf(broker, slot == 0);
+        this.handovers = new Handovers(node, broker, condition);
+        this.connections = node.roles().listen(broker, slot, node.forwarding(), ports);
+        ports.add(node.forwarding().add(connections));
+        if (slot != 0) {
+            ports.add(HeapLimit.shareWithOneMore());
+        }
+
+        ReplicaEndpoint endpoint =
+                new ReplicaEndpoint(broker, node.nodeId(), node.catalog().index(), connections.addresses());
+        node.shared().put(endpoint);
+        ports.add(() -> node.shared().remove(endpoint));
     }
 
-    /** A node that is the master already serves before this returns. */
-    void start() throws IOException {
-        nodeStorage.catalog().follow(now -> (after, change) -> onChange());
-        act();
+    /** With {@code isAwaited}, a replica that is the master already serves before this returns. */
+    void start(boolean isAwaited) throws IOException {
+        if (isAwaited) {
+            act();
+        }
         thread.start();
+        changes.release();
     }
 
-    /** A master answers what is in flight and hands over. Another replica tells it not to wait. */
+    String broker() {
+        return broker;
+    }
+
+    int slot() {
+        return slot;
+    }
+
+    BrokerConnections connections() {
+        return connections;
+    }
+
+    /** When it was last the master, by the {@link MonotonicClock}. RocketMQ's clients may still come here for a while. */
+    long masterAtMs() {
+        return term != null ? MonotonicClock.nowMs() : masterAtMs;
+    }
+
+    /** Whether it is the master, and has a successor to hand over to. */
+    boolean isHandingOver() {
+        return node.nodeId().equals(current().master()) && handovers.find() != null;
+    }
+
+    /** From any thread, after each change to the catalog. */
+    void onChange() {
+        MasterTerm serving = term;
+        if (serving != null) {
+            serving.replication().follow(current());
+        }
+        changes.release();
+    }
+
+    /** Answers what is in flight, and closes the ports. A master gives way to any replica that is in sync. */
     @Override
     public void close() throws IOException {
         closed = true;
         changes.release();
-        Master starting = master;
-        if (starting != null && starter.own().live() == null) {
-            starting.close();
+        MasterTerm last = term;
+        if (last != null && !last.isServing()) {
+            last.replication().close();
         }
         Threads.join(thread);
-        boolean clean = parts.close();
-        leave();
+
+        last = term;
+        if (last != null) {
+            last.leaveRoutes();
+        }
+        boolean clean = ports.close();
+        clean &= parts.close();
+        node.storage().cluster().replicas().report(broker, null);
+        handovers.leave();
         if (!clean) {
             throw new IOException("The broker did not stop cleanly");
         }
-    }
-
-    private void onChange() {
-        Master serving = master;
-        if (serving != null) {
-            serving.follow(current());
-        }
-        changes.release();
     }
 
     private void run() {
@@ -109,157 +150,136 @@ final class ReplicaRole implements AutoCloseable {
         } catch (IOException | InterruptedException | RuntimeException e) {
             LOG.debug("The replica has failed", e);
             if (!closed) {
-                stopNode.accept("This node's replica of " + options.broker() + " cannot go on: " + e + ".");
+                node.stopNode().accept("This node's replica of " + broker + " cannot go on: " + e + ".");
             }
         }
     }
 
     private void act() throws IOException {
-        ReplicaSet set = current();
+        Broker record = node.catalog().findBroker(broker);
+        ReplicaSet.Replica self = record == null ? null : record.replicas().find(node.nodeId());
+        if (record == null || self == null || self.slot() != slot) {
+            endTerm();
+            acted = ReplicaSet.NONE;
+            return;
+        }
+
+        ReplicaSet set = record.replicas();
         checkDisk(set);
         boolean sameTerm = set.epoch() == acted.epoch() && Objects.equals(set.master(), acted.master());
         if (set.master() == null ? set.version() == acted.version() : sameTerm) {
-            if (options.nodeId().equals(set.master())) {
-                standDownIfCutOff(set);
+            if (node.nodeId().equals(set.master())) {
+                stayOrGo(set);
             }
             return;
         }
+
         endTerm();
         acted = set;
-        replicas.report(null);
         if (set.master() == null) {
             report(set);
-        } else if (set.master().equals(options.nodeId())) {
-            lead(set);
+        } else if (set.master().equals(node.nodeId())) {
+            lead(record);
         } else {
-            copy(set, set.master());
+            copy(set, self, set.master());
         }
     }
 
     private void endTerm() {
         parts.close();
         parts = new Closeables();
-        master = null;
+        masterAtMs = masterAtMs();
+        term = null;
         fetcher = null;
+        node.storage().cluster().replicas().report(broker, null);
     }
 
     /**
-     * Most likely another has been elected, and clients that stayed here would not find it. If not, this node asks for
-     * a new epoch until the catalog answers.
+     * A master that is cut off has most likely been replaced, and clients that stayed here would not find the other.
+     * If it has not, or a handover has failed, this node asks for a new epoch until the catalog answers.
      */
-    private void standDownIfCutOff(ReplicaSet set) {
-        Master serving = master;
-        if (serving != null && serving.isCutOff()) {
-            LOG.warn("{} stops here: this node reaches neither one of its replicas nor the catalog", options.broker());
-            serving.close();
+    private void stayOrGo(ReplicaSet set) {
+        MasterTerm serving = term;
+        if (serving == null) {
+            handovers.elect(set, node.nodeId(), "it had stopped serving");
+        } else if (serving.replication().isCutOff()) {
+            LOG.warn("{} stops here: this node reaches neither one of its replicas nor the catalog", broker);
+            serving.replication().close();
             endTerm();
-        }
-        if (master == null) {
-            Blocking.submit(
-                    nodeStorage.catalog(),
-                    new ElectMaster(
-                            options.broker(),
-                            set.version(),
-                            options.nodeId(),
-                            set.standing(Standing.IN_SYNC),
-                            0,
-                            false,
-                            requestContext("it had been cut off")));
+        } else {
+            handovers.handOverIfDue(this::endTerm);
         }
     }
 
-    /**
-     * After a failed sync the files cannot be trusted until they are recovered, so a node with other replicas stops.
-     */
+    /** After a failed sync the files cannot be trusted until they are recovered, so a node with other replicas stops. */
     private void checkDisk(ReplicaSet set) throws IOException {
-        StorageProbe storage = starter.own().storage();
-        boolean masterFailed = storage != null && storage.logHasStopped();
+        MasterTerm serving = term;
         boolean replaceable =
                 set.epoch() != acted.epoch() || set.standing(Standing.IN_SYNC).size() > 1;
-        if ((masterFailed && replaceable) || (fetcher != null && fetcher.hasFailed())) {
+        if ((serving != null && serving.hasStopped() && replaceable) || (fetcher != null && fetcher.hasFailed())) {
             throw new IOException("its disk has failed a sync");
         }
     }
 
-    private void lead(ReplicaSet set) throws IOException {
-        Master next = new Master(options, nodeStorage.catalog(), set);
-        master = next;
-        next.follow(current());
+    private void lead(Broker record) throws IOException {
+        MasterTerm next = parts.add(new MasterTerm(node, record));
+        term = next;
+        next.replication().follow(current());
         if (closed) {
-            next.close();
+            next.replication().close();
         }
+
         try {
-            starter.start(next, set, parts);
+            next.start(log, connections);
         } catch (Replication.Deposed e) {
-            LOG.info("This node did not begin to serve: {}", e.getMessage());
+            LOG.info("This node did not begin to serve {}: {}", broker, e.getMessage());
             return;
         }
-        if (set.replicas().size() > 1) {
-            LOG.info("This node is the master of {}, in epoch {}", options.broker(), set.epoch());
+        if (record.replicas().replicas().size() > 1) {
+            LOG.info(
+                    "This node is the master of {}, in epoch {}",
+                    broker,
+                    record.replicas().epoch());
         }
     }
 
-    private void copy(ReplicaSet set, String masterId) throws IOException {
-        Node source = nodeStorage.catalog().current().findNode(masterId);
+    private void copy(ReplicaSet set, ReplicaSet.Replica self, String masterId) {
+        Node source = node.catalog().findNode(masterId);
         if (source == null) {
             return; // it has just been removed, and the next version says so
         }
+
+        Settings settings = node.settings().atStart();
         ReplicaFetcher.Options copying = new ReplicaFetcher.Options(
-                options.broker(),
-                options.nodeId(),
-                nodeStorage.run(),
+                broker,
+                node.nodeId(),
+                node.storage().run(),
                 set.epoch(),
-                starter.settings().atStart().get(Keys.REPLICA_COPY_RATE));
+                settings.get(Keys.REPLICA_COPY_RATE),
+                Math.min(settings.get(Keys.DISK_RESERVE_BYTES) / 4, MAX_FLOOR_BYTES),
+                !self.isOwn() && self.move() == ReplicaSet.Move.ADDING);
         ReplicaFetcher started = parts.add(new ReplicaFetcher(
                         copying,
-                        replicas.at(source.member().address()),
-                        nodeStorage.copyOfLog(),
-                        () -> current().standingOf(options.nodeId()))
+                        node.storage().cluster().replicas().at(source.member().address()),
+                        log.copy(),
+                        () -> current().standingOf(node.nodeId()))
                 .start());
         fetcher = started;
-        parts.add(new Scrubber(() -> started.hasRejoined() ? nodeStorage.repairableLog() : null).start());
-        starter.standBy(options.broker(), options.nodeId(), set, parts);
+        parts.add(new Scrubber(() -> started.hasRejoined() ? log.repairable() : null).start());
     }
 
-    /**
-     * A replica that was catching up may have a hole, which recovery would take for damage to acknowledged messages.
-     */
+    /** A replica that was catching up may have a hole, which recovery would take for damage to acknowledged messages. */
     private void report(ReplicaSet set) throws IOException {
-        try (LogCopy log = nodeStorage.copyOfLog()) {
-            long limit = set.standingOf(options.nodeId()) == Standing.BEHIND ? log.wholeUpTo() : Long.MAX_VALUE;
-            replicas.report(new QuorumStatus.IdleLog(set.version(), log.endOf(Integer.MAX_VALUE, limit)));
+        try (LogCopy copy = log.copy()) {
+            long limit = set.standingOf(node.nodeId()) == Standing.BEHIND ? copy.wholeUpTo() : Long.MAX_VALUE;
+            node.storage()
+                    .cluster()
+                    .replicas()
+                    .report(broker, new QuorumStatus.IdleLog(set.version(), copy.endOf(Integer.MAX_VALUE, limit)));
         }
-    }
-
-    /** It only saves time: without it, the others notice within seconds. */
-    private void leave() {
-        for (int attempt = 0; attempt < LEAVE_ATTEMPTS; attempt++) {
-            Command command = leaveCommand(current(), requestContext("it is stopping"));
-            SluiceException failure = command == null ? null : Blocking.submit(nodeStorage.catalog(), command);
-            if (failure == null || failure.code() != ErrorCode.STALE_VERSION) {
-                return;
-            }
-        }
-    }
-
-    private @Nullable Command leaveCommand(ReplicaSet set, RequestContext requestContext) {
-        ReplicaSet.Replica self = set.find(options.nodeId());
-        if (self == null || self.run() != nodeStorage.run() || !self.isMember() || set.master() == null) {
-            return null;
-        }
-        if (!set.master().equals(options.nodeId())) {
-            return new ChangeInSync(
-                    options.broker(), set.version(), Map.of(options.nodeId(), Standing.BEHIND), requestContext);
-        }
-        return new Election(set, Set.copyOf(set.standing(Standing.IN_SYNC)), Map.of())
-                .decide(options.broker(), requestContext);
-    }
-
-    private RequestContext requestContext(String reason) {
-        return RequestContext.now("replica of " + options.broker(), "").because(reason);
     }
 
     private ReplicaSet current() {
-        return nodeStorage.catalog().current().replicasOf(options.broker());
+        return node.catalog().replicasOf(broker);
     }
 }

@@ -1,15 +1,25 @@
 package io.sluice.node.internal;
 
 import io.sluice.admin.Administered;
-import io.sluice.admin.Phase;
 import io.sluice.admin.api.AdminVerticle;
 import io.sluice.admin.metrics.Metrics;
 import io.sluice.broker.BrokerState;
+import io.sluice.broker.api.SessionFactory;
+import io.sluice.broker.gateway.LinkCall;
+import io.sluice.broker.gateway.LinkHost;
+import io.sluice.broker.operate.BrokerCall;
+import io.sluice.broker.operate.LocalBroker;
+import io.sluice.broker.operate.LocalMaster;
+import io.sluice.broker.operate.LocalMasters;
 import io.sluice.broker.operate.StorageProbe;
 import io.sluice.broker.session.BrokerLoop;
 import io.sluice.broker.webhook.WebhookVerticle;
+import io.sluice.catalog.Node;
+import io.sluice.cluster.ClusterOptions;
 import io.sluice.cluster.LiveBroker;
 import io.sluice.cluster.RouteTable;
+import io.sluice.cluster.bus.BusAddress;
+import io.sluice.cluster.bus.CallVerticle;
 import io.sluice.config.Keys;
 import io.sluice.config.Listener;
 import io.sluice.config.Settings;
@@ -18,14 +28,17 @@ import io.sluice.heap.HeapLimit;
 import io.sluice.model.Address;
 import io.sluice.namesrv.NamesrvVerticle;
 import io.sluice.namesrv.RouteWatches;
+import io.sluice.protocol.BrokerConnections;
 import io.sluice.protocol.BrokerPort;
 import io.sluice.protocol.BrokerVerticle;
+import io.sluice.protocol.Forwarding;
+import io.sluice.protocol.ForwardingVerticle;
 import io.sluice.protocol.GrpcVerticle;
-import io.sluice.protocol.StandbyVerticle;
 import io.sluice.protocol.remoting.RemotingAuthorizer;
 import io.sluice.security.SecureListener;
 import io.sluice.security.ServerTls;
 import io.sluice.wire.server.ConnectionLimiter;
+import io.vertx.core.Context;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.util.HashMap;
@@ -33,8 +46,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Deploys the verticles of each role, and says where they are reached. */
 record Roles(
@@ -67,29 +82,37 @@ record Roles(
         return administered.routes();
     }
 
-    Address http(AdminVerticle.Scope scope, Metrics metrics, Supplier<Phase> phase) throws IOException {
+    Address http(AdminVerticle.Scope scope, Metrics metrics, StartupHttp startup) throws IOException {
         InetAddress bound = NodeOptions.bound(settings);
         AdminVerticle admin = new AdminVerticle(
-                bound.getHostAddress(), settings.get(scope.port()), scope, administered, metrics, phase);
+                bound.getHostAddress(),
+                settings.get(scope.port()),
+                scope,
+                administered,
+                metrics,
+                () -> startup.release(scope));
         verticles.deploy(List.of(admin));
         return new Address(
                 bound.isAnyLocalAddress() ? NodeOptions.advertised(settings) : bound.getHostAddress(), admin.port());
     }
 
-    LiveBroker broker(StorageProbe storage, long epoch, Supplier<UrlAllowList> proxyUrls, Closeables owner)
+    /** Opens a replica's ports. {@code forwarding} is null on a standalone node. */
+    BrokerConnections listen(String broker, int slot, @Nullable Forwarding forwarding, Closeables owner)
+            throws IOException {
+        BrokerConnections connections = new BrokerConnections(broker, new RemotingProtocols(administered), forwarding);
+        String host = NodeOptions.bound(settings).getHostAddress();
+        List<BrokerPort> ports = NodeOptions.brokerPorts(settings);
+        verticles.deploy(onEachLoop(() -> new BrokerVerticle(connections, host, ports, slot, secureListener)), owner);
+        return connections;
+    }
+
+    /** Starts what a master runs beside its log, and lets this node's own calls reach it. Returns its sessions, by event loop. */
+    Function<Context, SessionFactory> master(StorageProbe storage, Supplier<UrlAllowList> proxyUrls, Closeables owner)
             throws IOException {
         BrokerState broker = storage.broker();
         broker.members().watch(routes().serving());
         owner.add(() -> routes().serving().unlisten(broker.members()));
-        List<BrokerPort> ports = NodeOptions.brokerPorts(settings);
-        RemotingProtocols remoting = new RemotingProtocols(administered);
-        List<BrokerVerticle> loops = onEachLoop(() -> new BrokerVerticle(
-                context -> new BrokerLoop(broker, routes(), context),
-                broker.options().host(),
-                ports,
-                secureListener,
-                remoting::onBroker));
-        verticles.deploy(loops, owner);
+
         verticles.deploy(
                 List.of(new WebhookVerticle(
                         broker.catalog(),
@@ -98,22 +121,41 @@ record Roles(
                         administered.guard(),
                         proxyUrls)),
                 owner);
-        verticles.deploy(broker.leases().verticles(loops.size(), broker::openConsumer), owner);
-        Map<String, Address> listeners = new TreeMap<>(loops.get(0).addresses());
-        Address usual = Objects.requireNonNull(listeners.remove(""));
-        return new LiveBroker(broker.options().cluster(), broker.options().name(), usual, listeners, epoch);
+        verticles.deploy(broker.leases().verticles(verticles.brokerLoops(), broker::openConsumer), owner);
+
+        owner.add(administered.masters().add(storage));
+        LocalMaster master = administered.masters().get(broker.options().name());
+        return context -> BrokerLoop.of(master, routes(), context);
     }
 
-    /** Returns its addresses, by listener. */
-    Map<String, Address> standby(String broker, Closeables owner) throws IOException {
-        StandbyVerticle standby = new StandbyVerticle(
-                broker,
-                NodeOptions.bound(settings).getHostAddress(),
-                NodeOptions.brokerPorts(settings),
-                secureListener,
-                new RemotingProtocols(administered)::onStandby);
-        verticles.deploy(List.of(standby), owner);
-        return Map.copyOf(standby.addresses());
+    /** What routes are to say of a master that listens there. */
+    LiveBroker liveBroker(BrokerState broker, BrokerConnections connections, long epoch) {
+        Map<String, Address> listeners = new TreeMap<>(connections.addresses());
+        Address usual = Objects.requireNonNull(listeners.remove(""));
+        return new LiveBroker(
+                broker.options().cluster(),
+                broker.options().name(),
+                administered.settings().nodeId(),
+                usual,
+                listeners,
+                epoch);
+    }
+
+    /** Opens what other nodes reach this node's masters by: the event bus and the forwarding port. */
+    Forwarding serveOtherNodes(ClusterOptions cluster, Node self) throws IOException {
+        LocalMasters masters = administered.masters();
+        verticles.deploy(List.of(new CallVerticle<>(
+                BusAddress.Service.BROKERS.at(self),
+                BrokerCall.all(),
+                (broker, context) -> LocalBroker.of(masters.get(broker), context))));
+        verticles.deploy(List.of(new CallVerticle<>(
+                BusAddress.Service.LINKS.at(self),
+                LinkCall.ALL,
+                (broker, context) -> LinkHost.of(masters.get(broker), routes(), administered.guard(), context))));
+
+        Forwarding forwarding = new Forwarding(cluster, self.id(), routes().serving());
+        verticles.deploy(ForwardingVerticle.onLoops(verticles.brokerLoops(), forwarding, secureListener));
+        return forwarding;
     }
 
     /** By the names of their listeners; the usual one's is empty. */

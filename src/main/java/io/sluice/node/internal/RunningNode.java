@@ -1,15 +1,20 @@
 package io.sluice.node.internal;
 
 import io.sluice.admin.Administered;
-import io.sluice.admin.Phase;
+import io.sluice.admin.NodeHealth;
 import io.sluice.admin.api.AdminVerticle;
 import io.sluice.admin.metrics.Metrics;
+import io.sluice.broker.BrokerState;
+import io.sluice.broker.api.SessionFactory;
+import io.sluice.broker.operate.LocalMaster;
+import io.sluice.broker.operate.LocalMasters;
 import io.sluice.broker.operate.StorageProbe;
 import io.sluice.broker.topic.RoutePublisher;
+import io.sluice.catalog.Node;
 import io.sluice.catalog.journal.AuditFiles;
 import io.sluice.catalog.journal.CatalogStore;
 import io.sluice.cluster.ClusterOptions;
-import io.sluice.cluster.DirectBrokerCalls;
+import io.sluice.cluster.ClusterPorts;
 import io.sluice.cluster.LiveBroker;
 import io.sluice.cluster.RouteTable;
 import io.sluice.cluster.Serving;
@@ -23,14 +28,20 @@ import io.sluice.config.Role;
 import io.sluice.config.Settings;
 import io.sluice.model.Address;
 import io.sluice.ops.local.LocalNode;
+import io.sluice.protocol.BrokerConnections;
+import io.sluice.protocol.Forwarding;
 import io.sluice.security.ServerTls;
 import io.sluice.store.log.Replication;
+import io.vertx.core.Context;
 import java.io.IOException;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -44,17 +55,19 @@ public final class RunningNode implements AutoCloseable {
     private final BooleanSupplier cancelled;
     private final Map<String, Address> namesrvAddresses = new HashMap<>();
     private final CompletableFuture<String> expelled = new CompletableFuture<>();
-    private final OwnBroker own = new OwnBroker();
+    private final LocalMasters masters = new LocalMasters();
+    private final NodeHealth health;
+    private @Nullable Serving serving;
     private @Nullable Address adminAddress;
     private @Nullable Address metricsAddress;
     private @Nullable Address grpcAddress;
     private @Nullable Address clusterAddress;
     private boolean encrypted;
-    private volatile Phase phase = Phase.STARTING;
 
     private RunningNode(Settings settings, BooleanSupplier cancelled) {
         this.settings = new LiveSettings(settings);
         this.cancelled = cancelled;
+        this.health = new NodeHealth(masters, !settings.get(Keys.ACL_ENABLE));
     }
 
     public static RunningNode start(Settings settings, Machine machine) throws IOException {
@@ -71,7 +84,7 @@ public final class RunningNode implements AutoCloseable {
         RunningNode node = new RunningNode(settings, cancelled);
         try {
             node.startParts(settings, machine);
-            node.phase = Phase.SERVING;
+
             return node;
         } catch (IOException | RuntimeException | LinkageError e) {
             node.close();
@@ -87,18 +100,20 @@ public final class RunningNode implements AutoCloseable {
         return ofRole(namesrvAddresses.get(listener), Role.NAMESRV);
     }
 
+    /** Of its own broker. Throws unless it {@link #servesBroker}. */
     public Address brokerAddress() {
-        return ofRole(own.live(), Role.BROKER).address();
+        return ofRole(ownBroker(), Role.BROKER).address();
     }
 
-    /** Null unless it serves a broker now. */
+    /** Of its own broker; null unless it is the master now. */
     public @Nullable StorageProbe storage() {
-        return own.storage();
+        LocalMaster master = masters.find(settings.atStart().get(Keys.BROKER_NAME));
+        return master == null ? null : master.storage();
     }
 
-    /** False also for a replica that is not its broker's master. */
+    /** Whether it is the master of its own broker. */
     public boolean servesBroker() {
-        return own.live() != null;
+        return ownBroker() != null;
     }
 
     /** Where the HTTP API is reached: at the address that it is bound to, unless that is every address. */
@@ -131,9 +146,9 @@ public final class RunningNode implements AutoCloseable {
         return expelled;
     }
 
-    /** Leaves the routes, answers what is in flight, and then syncs. Returns whether all of that went well. */
+    /** Hands its brokers over or leaves the routes, answers what is in flight, and then syncs. Returns whether all of that went well. */
     public boolean stop() {
-        phase = Phase.STOPPING;
+        health.enter(NodeHealth.Reason.STOPPING, "");
         return parts.close();
     }
 
@@ -145,17 +160,34 @@ public final class RunningNode implements AutoCloseable {
     private void startParts(Settings given, Machine machine) throws IOException {
         Metrics metrics = startMetrics(given);
         ServerTls tls = startTls(given);
-        Verticles verticles = parts.add(new Verticles(given.get(Keys.BROKER_EVENT_LOOPS), metrics, parts));
-        NodeStorage nodeStorage = openStorage(given, machine, verticles);
-        Administered administered = administer(given, nodeStorage, metrics, tls);
-        Roles roles = new Roles(given, verticles, administered);
-
-        ClusterMember member = nodeStorage.member();
-        SharedRoutes shared = member == null ? null : joinBus(roles, member);
-        if (metrics != null) {
-            serveHttp(roles, metrics); // first to start and so last to stop, to say that the node is not ready
+        StartupHttp startup = parts.add(new StartupHttp(given, tls, health));
+        ClusterOptions cluster = ClusterSettings.read(given);
+        if (cluster != null) {
+            clusterAddress = cluster.address();
+            ClusterPorts.checkFree(cluster.bindHost(), cluster.address().port());
         }
-        AutoCloseable broker = shared == null ? serveAlone(roles) : serveInCluster(roles, nodeStorage, shared);
+
+        // Vert.x takes as long to load as the storage does, so it begins first.
+        Verticles verticles = parts.add(new Verticles(given.get(Keys.BROKER_EVENT_LOOPS), metrics, parts));
+        verticles.load(cluster);
+        NodeStorage storage = NodeStorage.open(given, cluster, machine, parts, health, cancelled);
+        Roles roles = new Roles(given, verticles, administer(given, storage, metrics, tls));
+
+        health.enter(NodeHealth.Reason.RECOVERY, "");
+        AutoCloseable broker;
+        Supplier<NodeHealth.@Nullable Unready> readiness = () -> null;
+        if (cluster == null) {
+            StorageProbe log = storage.logOf(given.get(Keys.BROKER_NAME), true)
+                    .open(settings, roles.administered().catalog(), Replication.NONE, masters.bytesInFlight(), parts);
+            serveHttp(roles, metrics, startup);
+            broker = serveAlone(roles, log);
+        } else {
+            SharedRoutes shared = joinRoutes(roles, storage, cluster);
+            serveHttp(roles, metrics, startup);
+            readiness = parts.add(new ClusterReadiness(storage, roles.routes().serving()).start())::check;
+            broker = serveInCluster(roles, storage, shared, cluster);
+        }
+
         if (has(Role.NAMESRV)) {
             namesrvAddresses.putAll(roles.nameServers());
         }
@@ -165,12 +197,14 @@ public final class RunningNode implements AutoCloseable {
         if (broker != null) {
             parts.closeFirst(broker); // while the name server is still there to tell its clients
         }
+
         parts.add(settings.watch());
-        nodeStorage.onExpelled(this::stopBecause);
+        storage.onExpelled(this::stopBecause);
+        health.serve(readiness);
     }
 
     private @Nullable Metrics startMetrics(Settings given) {
-        if (has(Role.ADMIN) || given.find(Keys.METRICS_PORT).isPresent()) {
+        if (!NodeOptions.httpScopes(given).isEmpty()) {
             return parts.add(new Metrics());
         }
         LOG.warn("This node serves no metrics or health checks. Give it the admin role, or a metricsPort.");
@@ -183,40 +217,23 @@ public final class RunningNode implements AutoCloseable {
         return tls == null ? null : parts.add(tls);
     }
 
-    /** Vert.x takes as long to load as the storage does, so it begins as soon as it can: in a cluster, once joined. */
-    private NodeStorage openStorage(Settings given, Machine machine, Verticles verticles) throws IOException {
-        ClusterOptions cluster = ClusterSettings.read(given);
-        if (cluster == null) {
-            verticles.loadAlone();
-        }
-        NodeStorage nodeStorage = NodeStorage.open(given, cluster, machine, parts, cancelled);
-        if (cluster != null) {
-            clusterAddress = cluster.address();
-            verticles.loadClustered(
-                    cluster,
-                    nodeStorage.directory().clusterId(),
-                    nodeStorage.catalog().current());
-        }
-        return nodeStorage;
-    }
-
-    /** Readies all that the roles stand on: the routes, the settings, a standalone node's log, and access control. */
+    /** Readies all that the roles stand on: the routes, the settings and access control. */
     private Administered administer(
             Settings given, NodeStorage nodeStorage, @Nullable Metrics metrics, @Nullable ServerTls tls)
             throws IOException {
-        Serving serving = nodeStorage.catalog().follow(Serving::new);
-        CatalogStore settling = new SettlingCatalogStore(nodeStorage.catalog(), serving);
+        Serving routes = nodeStorage.catalog().follow(Serving::new);
+        serving = routes;
+        CatalogStore settling = new SettlingCatalogStore(nodeStorage.catalog(), routes);
         CatalogStore catalog = metrics == null ? settling : metrics.instrument(settling);
         settings.follow(catalog, nodeStorage.directory().nodeId().toString());
         settings.share(catalog, cancelled);
         ClusterMember member = nodeStorage.member();
-        if (member == null) {
-            own.hold(nodeStorage.openBroker(settings, catalog, Replication.NONE, parts), parts);
-        }
+
         return new Administered(
                 catalog,
-                new RouteTable(serving),
-                own::storage,
+                new RouteTable(routes),
+                masters,
+                health,
                 member == null ? null : member::quorumStatus,
                 settings,
                 new AuditFiles(
@@ -226,49 +243,74 @@ public final class RunningNode implements AutoCloseable {
                 given.get(Keys.MAX_MESSAGE_SIZE));
     }
 
-    private SharedRoutes joinBus(Roles roles, DirectBrokerCalls line) throws IOException {
-        Verticles verticles = roles.verticles();
-        SharedRoutes shared =
-                new SharedRoutes(verticles.grid(), line, roles.routes().serving(), settings::leaseTimes);
-        verticles.deployOnBus(shared.verticle());
-        parts.add(shared).start();
+    private SharedRoutes joinRoutes(Roles roles, NodeStorage storage, ClusterOptions cluster) throws IOException {
         CatalogStore catalog = roles.administered().catalog();
-        BusAddress address =
-                BusAddress.of(Objects.requireNonNull(catalog.current().findNode(settings.nodeId())));
-        verticles.deployOnBus(new CallVerticle<>(
-                address, LocalNode.CALLS, context -> new LocalNode(settings, catalog, roles.routes(), context)));
+        RouteTable routes = roles.routes();
+        Node self = Objects.requireNonNull(catalog.current().findNode(settings.nodeId()));
+        SharedRoutes shared = new SharedRoutes(
+                cluster,
+                storage.directory().clusterId(),
+                self,
+                storage.cluster(),
+                routes.serving(),
+                settings::leaseTimes);
+        roles.verticles().deploy(List.of(shared.verticle()));
+        parts.add(shared).start();
+
+        storage.cluster().reportRemoting(() -> routes.requests().hasRemotingWithin(settings.handoverGrace()));
+        roles.verticles()
+                .deploy(List.of(new CallVerticle<>(
+                        BusAddress.Service.NODE.at(self),
+                        LocalNode.CALLS,
+                        (none, context) -> new LocalNode(settings, catalog, routes, context))));
         return shared;
     }
 
-    private void serveHttp(Roles roles, Metrics metrics) throws IOException {
-        if (has(Role.ADMIN)) {
-            adminAddress = roles.http(AdminVerticle.Scope.ALL, metrics, () -> phase);
+    /** It starts before the brokers and so stops after them, to say that the node is not ready. */
+    private void serveHttp(Roles roles, @Nullable Metrics metrics, StartupHttp startup) throws IOException {
+        for (AdminVerticle.Scope scope : NodeOptions.httpScopes(settings.atStart())) {
+            Address address = roles.http(scope, Objects.requireNonNull(metrics), startup);
+            if (scope == AdminVerticle.Scope.ALL) {
+                adminAddress = address;
+            } else {
+                metricsAddress = address;
+            }
         }
-        if (settings.atStart().find(Keys.METRICS_PORT).isPresent()) {
-            metricsAddress = roles.http(AdminVerticle.Scope.MONITORING, metrics, () -> phase);
-        }
+        startup.close();
     }
 
     /** Returns what takes the broker out of the routes. */
-    private AutoCloseable serveAlone(Roles roles) throws IOException {
-        StorageProbe storage = Objects.requireNonNull(own.storage());
-        LiveBroker live = roles.broker(storage, storage.broker().store().epoch(), settings::proxyUrls, parts);
-        own.serving(live);
-        return parts.add(RoutePublisher.start(
-                roles.routes().serving(), live, storage.broker().topics()));
+    private AutoCloseable serveAlone(Roles roles, StorageProbe storage) throws IOException {
+        BrokerState broker = storage.broker();
+        Function<Context, SessionFactory> sessions = roles.master(storage, settings::proxyUrls, parts);
+        BrokerConnections connections = roles.listen(broker.options().name(), 0, null, parts);
+        connections.serve(sessions);
+        LiveBroker live = roles.liveBroker(broker, connections, broker.store().epoch());
+        return parts.add(RoutePublisher.start(roles.routes().serving(), live, broker.topics()));
     }
 
     /** The same, or null without that role. It also waits for the other brokers' routes. */
-    private @Nullable AutoCloseable serveInCluster(Roles roles, NodeStorage nodeStorage, SharedRoutes shared)
-            throws IOException {
-        ReplicaRole replica = null;
+    private @Nullable AutoCloseable serveInCluster(
+            Roles roles, NodeStorage storage, SharedRoutes shared, ClusterOptions cluster) throws IOException {
+        NodeReplicas replicas = null;
         if (has(Role.BROKER)) {
-            replica = parts.add(
-                    new ReplicaRole(new BrokerStarter(nodeStorage, settings, roles, shared, own), this::stopBecause));
-            replica.start();
+            Node self = Objects.requireNonNull(storage.catalog().current().findNode(settings.nodeId()));
+            Forwarding forwarding = roles.serveOtherNodes(cluster, self);
+            replicas = parts.add(new NodeReplicas(
+                    new ReplicaContext(storage, settings, roles, shared, forwarding, this::stopBecause)));
+            replicas.start();
         }
-        nodeStorage.awaitRoutes(shared, cancelled);
-        return replica;
+
+        health.enter(NodeHealth.Reason.ROUTES, "");
+        storage.awaitRoutes(shared, cancelled);
+        storage.awaitFirstReplicas(cancelled);
+        return replicas;
+    }
+
+    private @Nullable LiveBroker ownBroker() {
+        LiveBroker live =
+                Objects.requireNonNull(serving).findBroker(settings.atStart().get(Keys.BROKER_NAME));
+        return live != null && live.nodeId().equals(settings.nodeId()) ? live : null;
     }
 
     private boolean has(Role role) {

@@ -7,6 +7,7 @@ import io.sluice.broker.operate.Brokers;
 import io.sluice.catalog.Broker;
 import io.sluice.catalog.Catalog;
 import io.sluice.catalog.Loads;
+import io.sluice.catalog.Node;
 import io.sluice.catalog.ReplicaSet;
 import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.command.ChangeBroker;
@@ -48,7 +49,7 @@ public record BrokerOps(CatalogStore catalog, RouteTable routes, Brokers brokers
         return view(Existing.broker(catalog.current(), name));
     }
 
-    /** Gives the master that was elected at that index a few seconds to be in this node's routes. */
+    /** Gives a master that was elected at that index or later a few seconds to be in this node's routes. */
     Future<BrokerView> showOnceServing(String name, long electedAt) {
         BooleanSupplier serves = () -> {
             LiveBroker live = routes.serving().findBroker(name);
@@ -88,9 +89,13 @@ public record BrokerOps(CatalogStore catalog, RouteTable routes, Brokers brokers
                         : show(name));
     }
 
-    /** A broker that runs would stay in the name servers' tables, where clients would find it. */
+    /** A broker whose own node runs would be registered again. Its replicas on other nodes go with it. */
     public Action<Catalog> remove(String name, RequestContext requestContext) {
-        if (addressOf(name) != null && catalog.current().loads().of(name).hasOnlySystemTopics()) {
+        LiveBroker live = routes.serving().findBroker(name);
+        Node master = live == null ? null : catalog.current().findNode(live.nodeId());
+        if (master != null
+                && name.equals(master.broker())
+                && catalog.current().loads().of(name).hasOnlySystemTopics()) {
             throw ErrorCode.IN_USE.exception("The broker " + name + " is running. Stop its node first.");
         }
         return act(new RemoveBroker(name, requestContext));

@@ -1,8 +1,11 @@
 package io.sluice.ops.cluster;
 
+import io.sluice.catalog.Catalog;
 import io.sluice.catalog.ReplicaSet;
 import io.sluice.catalog.ReplicaSet.Standing;
 import io.sluice.catalog.RequestContext;
+import io.sluice.catalog.Succession;
+import io.sluice.catalog.command.ChooseMaster;
 import io.sluice.catalog.command.ElectMaster;
 import io.sluice.catalog.command.Existing;
 import io.sluice.catalog.journal.CatalogStore;
@@ -21,24 +24,22 @@ import org.jspecify.annotations.Nullable;
 
 /** Changes a broker's master on an operator's request. */
 public record MasterOps(CatalogStore catalog, NodeOps nodes, BrokerOps brokers, Context context) implements CatalogOps {
-    /** To a replica that is in sync: the one that is named, or else the first. */
+    /** To a replica that is in sync: the one that is named, or else the best. The master first answers what is in flight. */
     public Action<BrokerView> handOver(String broker, @Nullable String to, RequestContext requestContext) {
         return Action.later(nodes.askLeader().map(seen -> {
-            ReplicaSet set = replicas(broker);
-            List<String> inSync = set.standing(Standing.IN_SYNC).stream()
-                    .filter(id -> seen.find(id) != null)
-                    .toList();
+            Catalog now = catalog.current();
+            ReplicaSet set = Existing.broker(now, broker).replicas();
             String successor = to != null
                     ? running(broker, set, to, seen)
-                    : inSync.stream()
-                            .filter(id -> !id.equals(set.master()))
-                            .findFirst()
-                            .orElseThrow(() -> refusal("No other replica of " + broker + " is running and in sync."));
-            if (successor.equals(set.master()) || !inSync.contains(successor)) {
-                throw refusal(
-                        "That replica is " + (successor.equals(set.master()) ? "the master already." : "not in sync."));
-            }
-            return elect(new ElectMaster(broker, set.version(), successor, inSync, 0, false, requestContext));
+                    : new Succession(now, set)
+                            .candidates().stream()
+                                    .filter(id -> seen.find(id) != null)
+                                    .findFirst()
+                                    .orElseThrow(() ->
+                                            refusal("No other replica of " + broker + " is running and in sync."));
+            return act(new ChooseMaster(broker, successor, requestContext))
+                    .then(after -> brokers.showOnceServing(
+                            broker, after.replicasOf(broker).version()));
         }));
     }
 
@@ -51,7 +52,7 @@ public record MasterOps(CatalogStore catalog, NodeOps nodes, BrokerOps brokers, 
                 throw refusal("The master of " + broker + " is running. Use: sluice broker handover " + broker);
             }
             QuorumStatus.IdleLog log =
-                    Objects.requireNonNull(seen.find(successor)).idleLog();
+                    Objects.requireNonNull(seen.find(successor)).idleLogs().get(broker);
             ElectMaster command = new ElectMaster(
                     broker,
                     set.version(),

@@ -1,10 +1,12 @@
 package io.sluice.ops.cluster;
 
+import io.sluice.catalog.Broker;
 import io.sluice.catalog.Catalog;
 import io.sluice.catalog.Membership;
 import io.sluice.catalog.Node;
 import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.command.ChangeVote;
+import io.sluice.catalog.command.DrainNode;
 import io.sluice.catalog.command.Existing;
 import io.sluice.catalog.command.RemoveNode;
 import io.sluice.catalog.journal.CatalogStore;
@@ -27,7 +29,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Shows a cluster's nodes and changes its voters, but never so that those who are left could not elect a leader. */
+/** Shows a cluster's nodes, drains them and changes its voters, but never so that those who are left could not elect a leader. */
 public record NodeOps(
         CatalogStore catalog, @Nullable Supplier<CompletableFuture<QuorumStatus>> quorumStatus, Context context)
         implements CatalogOps {
@@ -59,16 +61,32 @@ public record NodeOps(
                 .then(after -> askLeader().otherwiseEmpty().map(seen -> view(find(name), seen)));
     }
 
+    /** Has its replicas moved to other nodes, or ends that. */
+    public Action<NodeView> changeDrain(
+            String name, boolean drains, @Nullable Long expectedVersion, RequestContext requestContext) {
+        return act(new DrainNode(
+                        find(name).id(),
+                        drains ? Membership.Departure.DRAINING : null,
+                        expectedVersion,
+                        requestContext))
+                .then(after -> askLeader().otherwiseEmpty().map(seen -> view(find(name), seen)));
+    }
+
+    /** A node that runs has its replicas moved first, and is forgotten when it has none and stops. */
     public Action<Catalog> remove(String name, RequestContext requestContext) {
         Node node = find(name);
-        return act(new RemoveNode(node.id(), requestContext))
-                .after(() -> askLeader().map(seen -> {
-                    if (seen.find(node.id()) != null) {
-                        throw refusal(node, "is running, or has only just stopped. Stop it, and try again.");
-                    }
-                    checkQuorumWithout(node, seen);
-                    return seen;
-                }));
+        return Action.later(askLeader().map(seen -> {
+            checkQuorumWithout(node, seen);
+            if (seen.find(node.id()) == null) {
+                return act(new RemoveNode(node.id(), requestContext))
+                        .losing(() -> Future.succeededFuture(losses(node)));
+            }
+            if (catalog.current().brokersOn(node.id()).findAny().isEmpty()
+                    || node.member().condition() == Membership.Condition.STOPPING) {
+                throw refusal(node, "is running, or has only just stopped. Stop it, and try again.");
+            }
+            return act(new DrainNode(node.id(), Membership.Departure.REMOVING, null, requestContext));
+        }));
     }
 
     /** Picks one of the admin nodes that are running. Without a leader to ask, each must think itself the one. */
@@ -94,6 +112,16 @@ public record NodeOps(
                             ? new Alert(Alert.Kind.NO_QUORUM, Alert.Severity.CRITICAL, null, nodes.warning())
                             : new Alert(Alert.Kind.VOTERS_AT_RISK, Alert.Severity.WARNING, null, nodes.warning()));
         });
+    }
+
+    private List<String> losses(Node node) {
+        Catalog now = catalog.current();
+        return now.brokersOn(node.id())
+                .filter(broker -> !now.loads().of(broker.name()).hasOnlySystemTopics())
+                .filter(broker -> broker.replicas().replicas().stream()
+                        .noneMatch(each -> each.isMember() && !each.nodeId().equals(node.id())))
+                .map(broker -> "No other node is certain to have every message of " + broker.name() + ".")
+                .toList();
     }
 
     private void checkQuorumWithout(Node leaving, QuorumStatus seen) {
@@ -137,7 +165,8 @@ public record NodeOps(
                 .toList();
     }
 
-    private static NodeView view(Node node, @Nullable QuorumStatus seen) {
+    private NodeView view(Node node, @Nullable QuorumStatus seen) {
+        List<Broker> held = catalog.current().brokersOn(node.id()).toList();
         QuorumStatus.Present present = seen == null ? null : seen.find(node.id());
         return new NodeView(
                 node.member().address().toString(),
@@ -145,6 +174,14 @@ public record NodeOps(
                 node.version(),
                 node.member().roles(),
                 node.broker(),
+                node.member().zone(),
+                held.stream().map(Broker::name).toList(),
+                held.stream()
+                        .filter(broker -> node.id().equals(broker.replicas().master()))
+                        .map(Broker::name)
+                        .toList(),
+                node.member().condition(),
+                node.member().departure(),
                 vote(node.member(), seen),
                 seen == null ? null : present != null,
                 present == null ? null : present.index());

@@ -19,12 +19,22 @@ record ReplicaViews(
         ReplicaSet set = broker.replicas();
         List<ReplicationView.Replica> replicas = set.replicas().stream()
                 .map(each -> new ReplicationView.Replica(
-                        addressOf(each.nodeId()), each.brokerId(), each.standing(), lagOf(each.nodeId())))
+                        addressOf(each.nodeId()),
+                        each.brokerId(),
+                        each.isOwn(),
+                        catalog.membershipOf(each.nodeId()).zone(),
+                        each.standing(),
+                        each.move(),
+                        lagOf(each.nodeId())))
                 .toList();
         return replicas.isEmpty()
                 ? null
                 : new ReplicationView(
-                        set.master() == null ? null : addressOf(set.master()), set.epoch(), replicas, trouble());
+                        set.master() == null ? null : addressOf(set.master()),
+                        set.epoch(),
+                        catalog.policy().factor().wantedOf(set),
+                        replicas,
+                        trouble());
     }
 
     List<Alert> alerts() {
@@ -35,19 +45,27 @@ record ReplicaViews(
         }
         ReplicaSet set = broker.replicas();
         int inSync = set.standing(Standing.IN_SYNC).size();
-        String message = "%s of the %s replicas of %s are in sync."
-                .formatted(inSync, set.replicas().size(), broker.name());
-        if (inSync == set.replicas().size() || set.replicas().size() == 1) {
+        int wanted = catalog.policy().factor().wantedOf(set);
+        if (!catalog.policy().factor().isShortIn(set) || wanted == 1) {
             return List.of();
         }
+
+        String message = "%s of the %s replicas of %s are in sync.".formatted(inSync, wanted, broker.name());
+        if (set.staying().size() < wanted) {
+            message += " No node can take another. Add one, or lower replicationFactor.";
+        } else if (set.staying().stream().anyMatch(each -> each.move() == ReplicaSet.Move.ADDING)) {
+            message += " New ones are being copied.";
+        }
+        // A broker that has never had a second copy is no worse off than it was.
+        boolean isDownToOne = inSync <= 1 && set.established() > 1;
         return List.of(
-                inSync > 1
-                        ? new Alert(Alert.Kind.REPLICA_BEHIND, Alert.Severity.WARNING, broker.name(), message)
-                        : new Alert(
+                isDownToOne
+                        ? new Alert(
                                 Alert.Kind.REPLICA_BEHIND,
                                 Alert.Severity.CRITICAL,
                                 broker.name(),
-                                message + " New messages are on one disk only. Bring another replica back."));
+                                message + " New messages are on one disk only. Bring another replica back.")
+                        : new Alert(Alert.Kind.REPLICA_BEHIND, Alert.Severity.WARNING, broker.name(), message));
     }
 
     private @Nullable String trouble() {

@@ -103,8 +103,7 @@ public record ReadOps(RouteTable routes, Brokers brokers, Context context) {
         for (LiveBroker live : routes.liveBrokers()) {
             if (id != null
                     && brokersOf(route).contains(live.name())
-                    && (id.isAt(live.address())
-                            || live.listeners().values().stream().anyMatch(id::isAt))) {
+                    && routes.addressesOf(live).anyMatch(id::isAt)) {
                 lookups.put(live.name(), exact.on(route.id(), id.position(), 1, 0));
             }
         }

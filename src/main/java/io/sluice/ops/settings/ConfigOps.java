@@ -118,7 +118,10 @@ public record ConfigOps(CatalogStore catalog, LocalNode nodes, Context context) 
         String text = policy.asSettings().get(setting.name());
         boolean same = own != null
                 && (own.text() == null
-                        ? policy.chosenRule() == null // the one that has no default
+                        ? (setting.equals(Keys.REPLICATION_FACTOR)
+                                        ? policy.factor().chosen()
+                                        : policy.chosenRule())
+                                == null
                         : text != null && setting.parse(text).equals(setting.parse(own.text())));
         return new SettingsReport.Value(text, own != null && same ? own.source() : Source.CLUSTER, null);
     }

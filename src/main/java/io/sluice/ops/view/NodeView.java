@@ -1,5 +1,6 @@
 package io.sluice.ops.view;
 
+import io.sluice.catalog.Membership;
 import io.sluice.catalog.common.Versioned;
 import io.sluice.config.Role;
 import java.util.List;
@@ -9,6 +10,10 @@ import org.jspecify.annotations.Nullable;
  * A node of a cluster.
  *
  * @param address of its {@code clusterPort}
+ * @param replicas the brokers that it holds a replica of
+ * @param masters those that it is the master of
+ * @param condition why it should not be a master, as it last reported
+ * @param departure null unless its replicas are being moved away, or have been
  * @param present whether it is following the catalog; null if there is no leader to ask
  * @param catalogIndex of its copy, if it is present
  */
@@ -18,6 +23,11 @@ public record NodeView(
         long version,
         List<Role> roles,
         @Nullable String broker,
+        @Nullable String zone,
+        List<String> replicas,
+        List<String> masters,
+        Membership.@Nullable Condition condition,
+        Membership.@Nullable Departure departure,
         Vote vote,
         @Nullable Boolean present,
         @Nullable Long catalogIndex)

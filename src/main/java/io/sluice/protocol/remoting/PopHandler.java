@@ -15,7 +15,9 @@ import io.sluice.broker.api.ReceiveRequest;
 import io.sluice.broker.api.TopicDirectory;
 import io.sluice.catalog.Catalog;
 import io.sluice.catalog.command.Existing;
+import io.sluice.model.ErrorCode;
 import io.sluice.model.Filter;
+import io.sluice.model.SluiceException;
 import io.sluice.model.StartAt;
 import io.sluice.model.SubscriptionSettings;
 import io.sluice.protocol.remoting.codec.Dialect;
@@ -35,6 +37,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Pops, which are the leases of a shared group. A pop takes from all of the broker's queues, whichever it names. */
@@ -148,7 +151,10 @@ record PopHandler(
             long leftMs = pop.untilMs() - MonotonicClock.nowMs();
             return !got.leases().isEmpty() || leftMs <= 0 || !isCurrent.getAsBoolean()
                     ? Future.succeededFuture(respond(pop, got.leases()))
-                    : leases.receive(pop.receive().waiting(leftMs), isCurrent).compose(ready -> poll(pop, isCurrent));
+                    : unlessStopping(
+                            leases.receive(pop.receive().waiting(leftMs), isCurrent)
+                                    .compose(ready -> poll(pop, isCurrent)),
+                            () -> respond(pop, List.of()));
         });
     }
 
@@ -156,7 +162,16 @@ record PopHandler(
         return leases.receive(receive.waiting(untilMs - MonotonicClock.nowMs()), () -> true)
                 .compose(woken -> woken.isReady() || untilMs <= MonotonicClock.nowMs()
                         ? Future.succeededFuture(woken.isReady())
-                        : awaitMessages(receive, untilMs));
+                        : unlessStopping(
+                                Future.succeededFuture().compose(again -> awaitMessages(receive, untilMs)),
+                                () -> false));
+    }
+
+    /** A master that hands over ends every wait. After an error the client would rest for 3 s, and not ask again at once. */
+    private static <T> Future<T> unlessStopping(Future<T> afterWait, Supplier<T> nothing) {
+        return afterWait.recover(failure -> SluiceException.from(failure).code() == ErrorCode.UNAVAILABLE
+                ? Future.succeededFuture(nothing.get())
+                : Future.failedFuture(failure));
     }
 
     /** A message whose properties leave no room for a handle goes alone, and the client builds one from the header. */

@@ -80,6 +80,7 @@ public record RemotingNamesrv(RouteTable routes, Context context, AdminRequests 
     }
 
     private Route route(TopicRoute whole) {
+        routes.requests().noteRemoting();
         String topic = whole.topic();
         Route route = new Route(new ArrayList<>(), new ArrayList<>(), Map.of());
         for (BrokerRoute broker : whole.brokers()) {

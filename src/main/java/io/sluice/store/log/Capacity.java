@@ -22,7 +22,6 @@ import org.jspecify.annotations.Nullable;
  * For the writer only.
  */
 final class Capacity {
-    private static final int MAX_QUEUES = HeapLimit.QUEUES.max();
 
     private final LogState state;
     private final BrokerClock clock;
@@ -57,7 +56,7 @@ final class Capacity {
             return null; // its room was set aside when it was prepared
         }
         boolean isDeadLetter = append.heldLabel != null;
-        if (state.queues().count() + staged.sum(group -> group.newQueues) >= MAX_QUEUES
+        if (state.queues().count() + staged.sum(group -> group.newQueues) >= HeapLimit.QUEUES.max()
                 && !sequencer.isUsed(append.queue())
                 && append.queue().isOrdinary()
                 && !isDeadLetter) {

@@ -66,12 +66,36 @@ public final class LogCopy implements Closeable {
         if (exists() && directory().salt() == salt) {
             return;
         }
-        if (!endOf(Integer.MAX_VALUE, Long.MAX_VALUE).equals(LogEnd.NONE)) {
+        if (holdsAnotherThan(salt)) {
             throw new UnreadableDataException(
                     path + " holds another log than the master's. Stop this node, and move that directory away.");
         }
         disk.createDirectory(path);
         Stamp.write(disk, path, ByteBuffer.allocate(Integer.BYTES).putInt(salt).array());
+    }
+
+    public boolean holdsAnotherThan(int salt) throws IOException {
+        return exists()
+                && directory().salt() != salt
+                && !endOf(Integer.MAX_VALUE, Long.MAX_VALUE).equals(LogEnd.NONE);
+    }
+
+    /** Deletes the copy and its directory. The stamp goes last, so that a crash leaves a log that can be opened. */
+    public void discard() throws IOException {
+        if (exists()) {
+            deleteFrom(0);
+        }
+        for (String name : disk.list(path)) {
+            if (!name.equals(Stamp.FILE_NAME)) {
+                disk.delete(path.resolve(name));
+            }
+        }
+        disk.delete(path.resolve(Stamp.FILE_NAME));
+        disk.delete(path);
+    }
+
+    public long freeBytes() throws IOException {
+        return disk.freeBytes(path);
     }
 
     /** Cuts off what follows the end of a record, syncs the rest, and opens it for {@link #append}. */

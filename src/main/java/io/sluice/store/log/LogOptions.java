@@ -33,7 +33,7 @@ public record LogOptions(
                 segmentBytes,
                 HeapLimit.SEGMENT_INDEX.max(),
                 reserveBytes,
-                Machine.current().recentBytes(),
+                Machine.current().recentBytes() / HeapLimit.brokers(),
                 clocks,
                 replication);
     }

@@ -59,7 +59,7 @@ public final class LogWriter implements Closeable {
 
     private long snapshotEnd;
     private boolean rollNeeded;
-    private boolean failing;
+    private volatile boolean failing;
 
     /** The end of the last record that no header yet shows to be synced, or -1. */
     private long unmarkedEnd = -1;
@@ -355,6 +355,11 @@ public final class LogWriter implements Closeable {
     private void write() throws IOException {
         tail.append(staged.open().bytes());
         replication.onWritten(tail.written());
+    }
+
+    /** Whether the last write failed. Any thread may ask. */
+    public boolean isFailing() {
+        return failing;
     }
 
     private void apply(WriteGroup group) throws IOException {

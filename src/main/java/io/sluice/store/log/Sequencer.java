@@ -1,5 +1,6 @@
 package io.sluice.store.log;
 
+import io.sluice.heap.HeapLimit;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SendFailure;
 import io.sluice.store.format.LogRecord;
@@ -51,7 +52,7 @@ final class Sequencer {
             append.fail(SendFailure.unknown(
                     ErrorCode.OUT_OF_SEQUENCE,
                     "the broker keeps at most %s sequences of idempotent producers, and may have forgotten this one."
-                            .formatted(ProducerTable.MAX_ENTRIES)));
+                            .formatted(HeapLimit.SEQUENCES.max())));
         } else if (sequence.number() > expected) {
             append.fail(SendFailure.notStored(
                     ErrorCode.OUT_OF_SEQUENCE,

@@ -12,7 +12,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The offsets that groups have committed. Any thread may read it. */
 public final class OffsetTable {
-    private static final int MAX_ENTRIES = HeapLimit.OFFSETS.max();
 
     private final Map<GroupQueue, Long> offsets = new ConcurrentHashMap<>();
 
@@ -44,7 +43,7 @@ public final class OffsetTable {
 
     /** The same, if {@code staged} other entries come first. */
     public boolean hasRoomFor(Set<GroupQueue> keys, int staged) {
-        return Tables.fits(keys, offsets.keySet(), MAX_ENTRIES - offsets.size() - staged);
+        return Tables.fits(keys, offsets.keySet(), HeapLimit.OFFSETS.max() - offsets.size() - staged);
     }
 
     void put(GroupQueue key, long offset, boolean onlyIfAbsent) {

@@ -18,7 +18,6 @@ import org.jspecify.annotations.Nullable;
  * the writer thread uses it.
  */
 public final class ProducerTable {
-    public static final int MAX_ENTRIES = HeapLimit.SEQUENCES.max();
 
     /** Longer than any producer retries, so that expiry never lets a duplicate in. */
     static final long LIFE_MS = Limits.MAX_SEND_TIMEOUT_MS + 5 * 60_000;
@@ -144,7 +143,7 @@ public final class ProducerTable {
         for (Iterator<Progress> oldest = producers.values().iterator(); oldest.hasNext(); ) {
             long expiresAtMs = oldest.next().lastTimeMs + LIFE_MS;
             if (expiresAtMs > nowMs) {
-                if (producers.size() <= MAX_ENTRIES) {
+                if (producers.size() <= HeapLimit.SEQUENCES.max()) {
                     return;
                 }
                 unsureUntilMs = Math.max(unsureUntilMs, expiresAtMs);

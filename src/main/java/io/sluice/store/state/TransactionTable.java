@@ -14,9 +14,6 @@ import org.jspecify.annotations.Nullable;
 /** The pending half messages, and the outcomes of the latest transactions. Any thread may read it. */
 public final class TransactionTable {
 
-    /** They are kept so that a request which is repeated, or comes second, can be told what stands. */
-    private static final int MAX_OUTCOMES = HeapLimit.TRANSACTION_OUTCOMES.max();
-
     /** How a transaction ended, and if it was committed, where its message went. A delayed one has no offset. */
     public record Outcome(boolean committed, int queue, long offset) {
         static final Outcome ROLLED_BACK = new Outcome(false, 0, 0);
@@ -81,7 +78,8 @@ public final class TransactionTable {
             shares.remove(ended.subject().claim());
             bytes.addAndGet(-ended.length());
         }
-        while (outcomes.size() > MAX_OUTCOMES) {
+        // Outcomes are kept so that a request which is repeated, or comes second, can be told what stands.
+        while (outcomes.size() > HeapLimit.TRANSACTION_OUTCOMES.max()) {
             outcomes.remove(outcomes.keySet().iterator().next());
         }
     }

@@ -53,7 +53,7 @@ public final class Connection {
 
     private final ContextInternal context;
     private final Channel channel;
-    private final InetSocketAddress remoteAddress;
+    private volatile InetSocketAddress remoteAddress;
     private final Outbox outbox;
     private final FrameReads reads = new FrameReads(this::restOfFrame);
     private final Promise<Void> closed = Promise.promise();
@@ -99,6 +99,11 @@ public final class Connection {
 
     public InetSocketAddress remoteAddress() {
         return remoteAddress;
+    }
+
+    /** For a connection on which another node passes on that client's requests. */
+    public void actFor(InetSocketAddress client) {
+        remoteAddress = client;
     }
 
     public int localPort() {

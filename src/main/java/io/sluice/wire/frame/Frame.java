@@ -68,6 +68,11 @@ public record Frame(
         return new Frame(encoding, kind, code, version, opaque, null, new Fields(), Unpooled.EMPTY_BUFFER, language);
     }
 
+    /** The same, as another sender passes it on. */
+    public Frame resent(Kind asKind, int withOpaque, ByteBuf content) {
+        return new Frame(encoding, asKind, code, version, withOpaque, remark, fields, content, language);
+    }
+
     /** The response to this request. It does not touch the body, so it may be called after the handler returned. */
     public Frame response(int result, @Nullable String text, Fields values, ByteBuf content) {
         return new Frame(encoding, Kind.RESPONSE, result, version, opaque, text, values, content);

@@ -14,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +32,7 @@ public final class FrameServer {
     private final BufferBudget budget;
     private final ReceiveBufferPool pool = new ReceiveBufferPool();
     private @Nullable Http2Service http2;
+    private Consumer<NetServerOptions> transport = options -> {};
     private boolean ticking;
     private boolean stopping;
 
@@ -66,6 +68,12 @@ public final class FrameServer {
         return this;
     }
 
+    /** Call it before {@link #listen}, to secure the port otherwise than clients' ports are. */
+    public FrameServer configured(Consumer<NetServerOptions> change) {
+        transport = change;
+        return this;
+    }
+
     /**
      * Listens until the verticle is undeployed, and completes with the port. Verticles that ask for the same port share
      * it; so do those that ask for the same negative one, which picks a free port.
@@ -77,6 +85,7 @@ public final class FrameServer {
                 .setAcceptBacklog(ACCEPT_BACKLOG)
                 .setReadIdleTimeout(limiter.idleSeconds())
                 .setRegisterWriteHandler(false);
+        transport.accept(options);
         return vertx.createNetServer(options)
                 .connectHandler(this::accept)
                 .listen(port, host)

@@ -4,8 +4,9 @@ import static org.awaitility.Awaitility.await;
 
 import io.sluice.broker.api.CallerContext;
 import io.sluice.broker.api.Gateway;
-import io.sluice.cluster.LiveBroker;
+import io.sluice.cluster.MasterNode;
 import io.sluice.cluster.NodeProtocol;
+import io.sluice.cluster.bus.BusAddress;
 import io.sluice.model.Address;
 import io.sluice.security.SecurityContext;
 import io.sluice.wire.Language;
@@ -73,9 +74,11 @@ class RemoteLinkTest {
     /** Each poll ends the one before it, so two that both went on would never rest. */
     @Test
     void onlyOnePollGoesOnWhenADescriptionChangesAndChangesBack() {
-        LiveBroker broker = new LiveBroker("cluster", "broker-a", new Address("127.0.0.1", 1), Map.of(), 1);
+        MasterNode broker = new MasterNode("broker-a", "node-a", new Address("127.0.0.1", 1), 1);
         List<Message<Buffer>> polls = new CopyOnWriteArrayList<>();
-        vertx.eventBus().<Buffer>consumer(LinkCall.addressOf(broker).address(), polls::add);
+        vertx.eventBus()
+                .<Buffer>consumer(
+                        BusAddress.of(BusAddress.Service.LINKS, broker).address(), polls::add);
         Context context = vertx.getOrCreateContext();
         RemoteLink link = new RemoteLink(broker, new Idle(context), "one", check -> {});
         context.runOnContext(turn -> List.of("a", "b", "a")

@@ -3,6 +3,7 @@ package io.sluice.broker.traffic;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sluice.broker.api.Flow;
+import io.sluice.catalog.Broker;
 import io.sluice.catalog.Catalog;
 import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.command.Command;
@@ -17,7 +18,7 @@ import org.junit.jupiter.api.Test;
 class TrafficTest {
     private static final RequestContext CAUSE = new RequestContext("test", "", 1000, "");
     private static final Catalog CATALOG = after(
-            new RegisterBroker("node-a", "a", "main", 3_600_000, 0, 0, 0, CAUSE),
+            new RegisterBroker("node-a", "a", "main", 3_600_000, new Broker.LogPolicy(0, true), 0, 0, 0, CAUSE),
             new CreateTopic("orders", new TopicEdit(2, 2, null, null), Placing.DEFAULT, false, CAUSE));
     private static final long TOPIC = CATALOG.findTopic("orders").id();
     private static final long UNSUBSCRIBED_GROUP = TOPIC + 1;

@@ -25,7 +25,7 @@ import org.junit.jupiter.api.Test;
 
 /** A node of this release and one of a later release, which has added a field to a request and to a response. */
 class NodeCallTest {
-    private static final BusAddress ADDRESS = new BusAddress("test", "broker broker-a");
+    private static final BusAddress ADDRESS = new BusAddress("test", "broker-a", "broker broker-a");
 
     record Older(String name) {}
 
@@ -45,7 +45,7 @@ class NodeCallTest {
                     seen.add(request.name());
                     return Future.succeededFuture(new Newer(request.name(), "more"));
                 });
-        vertx.deployVerticle(new CallVerticle<>(ADDRESS, List.of(echo), own -> handled))
+        vertx.deployVerticle(new CallVerticle<>(ADDRESS.address(), List.of(echo), (target, own) -> handled))
                 .await();
     }
 
@@ -92,7 +92,7 @@ class NodeCallTest {
     /** The second call is encoded before its caller looks, while the result of the first still waits for the loop. */
     @Test
     void orderedCallsAreHandledInTheirOrder() {
-        BusAddress address = new BusAddress("ordered", "broker broker-a");
+        BusAddress address = new BusAddress("ordered", "broker-a", "broker broker-a");
         NodeCall<List<String>, Older, Older> note = new NodeCall<>(
                 "note",
                 Older.class,
@@ -103,7 +103,7 @@ class NodeCallTest {
                     return Future.succeededFuture(request);
                 },
                 true);
-        vertx.deployVerticle(new CallVerticle<>(address, List.of(note), own -> handled))
+        vertx.deployVerticle(new CallVerticle<>(address.address(), List.of(note), (target, own) -> handled))
                 .await();
         Context hasty = (Context) Proxy.newProxyInstance(
                 getClass().getClassLoader(), new Class<?>[] {Context.class}, (proxy, method, arguments) -> {

@@ -28,7 +28,8 @@ import org.junit.jupiter.api.io.TempDir;
 class NewerCommandTest {
     @Test
     void theLeaderRefusesWhatItDoesNotKnowAndChangesNothing(@TempDir Path directory) throws IOException {
-        ClusterOptions newer = new ClusterOptions("127.0.0.1", new Address("127.0.0.1", 1), List.of(), List.of(), null);
+        ClusterOptions newer =
+                new ClusterOptions("127.0.0.1", new Address("127.0.0.1", 1), List.of(), List.of(), null, null);
         AtomicReference<UUID> clusterId = new AtomicReference<>(UUID.randomUUID());
         try (TestCluster cluster = new TestCluster(directory, 1);
                 Peers peers = new Peers(new PeerClient(newer, (call, request) -> request), clusterId::get)) {

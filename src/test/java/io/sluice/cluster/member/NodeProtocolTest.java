@@ -1,5 +1,7 @@
 package io.sluice.cluster.member;
 
+import io.sluice.protocol.Forwarding;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -13,7 +15,7 @@ import io.sluice.cluster.LivenessLease;
 import io.sluice.cluster.NodeProtocol;
 import io.sluice.cluster.Published;
 import io.sluice.cluster.QuorumStatus;
-import io.sluice.cluster.Standby;
+import io.sluice.cluster.ReplicaEndpoint;
 import io.sluice.cluster.bus.NodeCall;
 import io.sluice.cluster.peer.PeerCall;
 import io.sluice.cluster.replica.CopyCalls;
@@ -42,13 +44,16 @@ class NodeProtocolTest {
 
     private static final Map<String, Class<?>> PEER_BODIES = Map.ofEntries(
             Map.entry("status", PeerBodies.Status.class),
-            Map.entry("submit", PeerBodies.Submit.class),
+            Map.entry("call-back", PeerBodies.CallBack.class),
+Map.entry("of-broker", PeerBodies.OfBroker.class),
+Map.entry("forward-open", Forwarding.Open.class),
+Map.entry("submit", PeerBodies.Submit.class),
             Map.entry("outcome", PeerBodies.Outcome.class),
             Map.entry("follow", PeerBodies.Follow.class),
             Map.entry("quorum", QuorumStatus.class),
             Map.entry("lease", LivenessLease.class),
             Map.entry("published", Published.class),
-            Map.entry("standby", Standby.class),
+            Map.entry("replica-endpoint", ReplicaEndpoint.class),
             Map.entry("match", CopyCalls.Match.class),
             Map.entry("matched", CopyCalls.Matched.class),
             Map.entry("confirm", CopyCalls.Confirm.class),

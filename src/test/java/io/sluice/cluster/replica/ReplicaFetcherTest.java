@@ -46,7 +46,7 @@ class ReplicaFetcherTest {
     @BeforeEach
     void copyWhileNoSyncEnds(@TempDir Path directory) {
         LogCopy copy = new LogCopy(gatedDisk(), directory.resolve("commitlog"), damage -> {});
-        ReplicaFetcher.Options options = new ReplicaFetcher.Options("broker-a", "n2", 1, 1, 0);
+        ReplicaFetcher.Options options = new ReplicaFetcher.Options("broker-a", "n2", 1, 1, 0, 0, false);
         replica = new ReplicaFetcher(options, new ScriptedMaster(), copy, () -> Standing.IN_SYNC).start();
         await().until(() -> fetched.get() == LOG_BYTES);
     }

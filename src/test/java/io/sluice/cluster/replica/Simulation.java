@@ -2,6 +2,7 @@ package io.sluice.cluster.replica;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sluice.catalog.Broker;
 import io.sluice.catalog.Catalog;
 import io.sluice.catalog.ReplicaSet;
 import io.sluice.catalog.ReplicaSet.Standing;
@@ -17,6 +18,7 @@ import io.sluice.store.log.LogEnd;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -101,7 +103,7 @@ final class Simulation {
                 .filter(each -> each.up && set.master() == null && each.view().version() == set.version())
                 .collect(Collectors.toMap(each -> each.id, each -> each.endOf(Integer.MAX_VALUE)));
         if (suspects || !running.contains(set.master())) {
-            Command command = new Election(set, running, logs).decide(BROKER, CAUSE);
+            Command command = new Election(set, running, logs).decide(BROKER, Comparator.naturalOrder(), CAUSE);
             if (command != null) {
                 inFlight.add(() -> apply(command));
             }
@@ -167,6 +169,7 @@ final class Simulation {
                         BROKER,
                         "main",
                         1000,
+                        new Broker.LogPolicy(0, true),
                         brokerId,
                         endOf(Integer.MAX_VALUE).epoch(),
                         0,
@@ -175,9 +178,11 @@ final class Simulation {
                         id,
                         new Address("127.0.0.1", 1 + brokerId),
                         List.of(Role.BROKER),
+                        null,
                         0,
                         JoinCluster.Incarnation.KEEP,
                         broker,
+                        null,
                         CAUSE));
                 up = true;
                 run = set().find(id).run();

@@ -69,7 +69,7 @@ class LivenessTableTest {
         table.extend(new LivenessLease("a", 6, 5000));
         pass(800);
         assertThat(serving.brokers()).containsExactly(broker(7));
-        assertThat(table.isRenewed("a")).isFalse();
+
         pass(100);
         table.extend(new LivenessLease("a", 7, 900));
 
@@ -84,6 +84,6 @@ class LivenessTableTest {
     }
 
     private static LiveBroker broker(long epoch) {
-        return new LiveBroker("cluster", "a", new Address("127.0.0.1", (int) epoch), Map.of(), epoch);
+        return new LiveBroker("cluster", "a", "node-a", new Address("127.0.0.1", (int) epoch), Map.of(), epoch);
     }
 }

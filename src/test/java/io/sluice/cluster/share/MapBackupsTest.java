@@ -12,10 +12,10 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class MapBackupsTest {
     @ParameterizedTest
-    @ValueSource(strings = {"sluice.brokers", "sluice.queues", "sluice.standbys"})
+    @ValueSource(strings = {"sluice.brokers", "sluice.queues", "sluice.replicas"})
     void aRouteIsBackedUpAndItsWriteDoesNotWaitForThat(String map) {
         Address own = new Address("127.0.0.1", 5701);
-        ClusterOptions options = new ClusterOptions("127.0.0.1", own, List.of(own), List.of(), null);
+        ClusterOptions options = new ClusterOptions("127.0.0.1", own, List.of(own), List.of(), null, null);
 
         MapConfig config = GridConfig.of(options, new UUID(0, 0), List.of(own)).findMapConfig(map);
 

@@ -4,10 +4,10 @@ import static io.sluice.store.log.LogRig.ORDERS;
 import static io.sluice.store.log.LogRig.PAYMENTS;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sluice.heap.HeapLimit;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SendFailure.Outcome;
 import io.sluice.store.format.QueueKey;
-import io.sluice.store.state.ProducerTable;
 import io.sluice.wire.batch.Sequence;
 import java.io.IOException;
 import java.util.List;
@@ -85,7 +85,7 @@ class SequenceTest {
         rig.segmentBytes = Integer.MAX_VALUE;
         rig.reopen();
         send(ORDERS, 0, 0, "first");
-        for (int other = 0; other < ProducerTable.MAX_ENTRIES; other++) {
+        for (int other = 0; other < HeapLimit.SEQUENCES.max(); other++) {
             rig.log.writer().add(LogRig.append(PAYMENTS, new Sequence(1000 + other, 0, 0, false), List.of("")));
         }
 

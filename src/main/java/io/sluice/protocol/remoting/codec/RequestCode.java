@@ -113,6 +113,33 @@ public enum RequestCode {
         return number;
     }
 
+    /** Whether doing it twice does no harm, so that it can be sent again to a new master when its answer was lost. */
+    public boolean isRepeatable() {
+        return switch (this) {
+            case HEARTBEAT,
+                    LEAVE,
+                    LIST_MEMBERS,
+                    QUERY_ASSIGNMENT,
+                    LOCK,
+                    UNLOCK,
+                    PULL,
+                    LITE_PULL,
+                    QUERY_OFFSET,
+                    COMMIT_OFFSET,
+                    OFFSET_BY_TIME,
+                    MAX_OFFSET,
+                    MIN_OFFSET,
+                    POP,
+                    POP_NOTIFICATION,
+                    END_TRANSACTION -> true;
+            default -> false;
+        };
+    }
+
+    public boolean isSend() {
+        return this == SEND || this == SEND_BATCH || this == SEND_WITH_LONG_NAMES;
+    }
+
     /** From the broker. A client reads either encoding, whichever it writes. */
     public Frame oneWay(Fields fields, ByteBuf body) {
         return new Frame(Frame.Encoding.JSON, Frame.Kind.ONE_WAY, number, 0, 0, null, fields, body);

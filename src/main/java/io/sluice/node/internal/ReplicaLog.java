@@ -1,0 +1,83 @@
+package io.sluice.node.internal;
+
+import io.sluice.broker.BrokerState;
+import io.sluice.broker.ScheduledTasks;
+import io.sluice.broker.operate.StorageProbe;
+import io.sluice.catalog.Broker;
+import io.sluice.catalog.Catalog;
+import io.sluice.catalog.ReplicaSet;
+import io.sluice.catalog.command.Existing;
+import io.sluice.catalog.journal.CatalogStore;
+import io.sluice.config.Keys;
+import io.sluice.config.Settings;
+import io.sluice.store.DamageLog;
+import io.sluice.store.disk.Disk;
+import io.sluice.store.format.LogDirectory;
+import io.sluice.store.format.OtherCopy;
+import io.sluice.store.log.LogCopy;
+import io.sluice.store.log.Replication;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/** This node's files of one broker's log. */
+record ReplicaLog(NodeStorage node, String broker, Path path, DamageLog damage) {
+    /** Opens them as the master's. It blocks while the log recovers. */
+    StorageProbe open(
+            LiveSettings live,
+            CatalogStore catalog,
+            Replication replication,
+            AtomicLong bytesInFlight,
+            Closeables parts)
+            throws IOException {
+        Settings settings = live.atStart();
+        Broker record = Existing.broker(catalog.current(), broker);
+        LogDirectory directory = LogDirectory.openOrCreate(disk(), path, damage).repairedFrom(this::otherCopies);
+        BrokerState state = BrokerState.open(
+                NodeOptions.broker(settings, record, live::writeGrace),
+                catalog,
+                directory,
+                NodeOptions.log(settings, record, node.clocks(), replication),
+                Duration.ofMillis(settings.get(Keys.FLUSH_INTERVAL_COMMIT_LOG)),
+                bytesInFlight);
+
+        StorageProbe probe =
+                new StorageProbe(parts.add(state), directory, damage, settings.get(Keys.DISK_RESERVE_BYTES));
+        parts.add(new ScheduledTasks("record its history", List.of(probe::recordHistory)));
+        return probe;
+    }
+
+    /** Opens them as a copy of the master's. */
+    LogCopy copy() {
+        return new LogCopy(disk(), path, damage);
+    }
+
+    /** Null if the log has no other copy. */
+    @Nullable
+    LogDirectory repairable() throws IOException {
+        return otherCopies().isEmpty()
+                ? null
+                : LogDirectory.open(disk(), path, damage).repairedFrom(this::otherCopies);
+    }
+
+    private Disk disk() {
+        return node.directory().disk();
+    }
+
+    /** Those in sync come first: the others may not answer. */
+    private List<OtherCopy> otherCopies() {
+        Catalog now = node.catalog().current();
+        if (node.member() == null) {
+            return List.of();
+        }
+        return now.replicasOf(broker).replicas().stream()
+                .filter(replica -> !replica.nodeId().equals(node.nodeId()))
+                .sorted(Comparator.comparing(ReplicaSet.Replica::standing))
+                .map(replica -> node.cluster().replicas().copyAt(broker, now.addressOf(replica.nodeId())))
+                .toList();
+    }
+}
