@@ -135,6 +135,10 @@ public final class RawClient implements AutoCloseable {
         return pushes.isEmpty() ? readFromSocket() : pushes.remove();
     }
 
+    public String localAddress() {
+        return socket.getLocalAddress().getHostAddress() + ":" + socket.getLocalPort();
+    }
+
     public boolean hasPushes() {
         return !pushes.isEmpty();
     }

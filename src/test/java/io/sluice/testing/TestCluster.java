@@ -3,6 +3,7 @@ package io.sluice.testing;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.sluice.model.Address;
 import io.sluice.store.disk.Disk;
 import io.sluice.store.disk.LocalDisk;
@@ -17,6 +18,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.IntConsumer;
@@ -139,6 +141,10 @@ public final class TestCluster implements AutoCloseable {
     public int leader(int asked) {
         String address =
                 await().atMost(PATIENCE).until(() -> http(asked).get("nodes").text("/leader"), Objects::nonNull);
+        return indexOf(address);
+    }
+
+    private int indexOf(String address) {
         return ports.indexOf(Address.parse(address).port());
     }
 
@@ -152,6 +158,41 @@ public final class TestCluster implements AutoCloseable {
                             .get("brokerDatas")
                             .findValuesAsText("brokerName");
         }
+    }
+
+    /** Where a broker's replicas listen, in the order of their nodes. Its own node must be the master. */
+    public List<Address> replicaAddresses(int index, String broker) throws IOException {
+        try (RawClient namesrv = new RawClient(node(index).node().namesrvAddress())) {
+            String info =
+                    namesrv.call(106).body().toString(StandardCharsets.UTF_8).replaceAll("([{,])(\\d+):", "$1\"$2\":");
+            Map<Integer, Address> byNode = new TreeMap<>();
+            JsonNode addresses = Http.parse(info).at("/brokerAddrTable/" + broker + "/brokerAddrs");
+            for (JsonNode replica : http(index).get("brokers/" + broker).json().at("/replication/replicas")) {
+                JsonNode address = addresses.get(replica.get("brokerId").asText());
+                if (address != null) {
+                    byNode.put(indexOf(replica.get("node").asText()), Address.parse(address.asText()));
+                }
+            }
+            return List.copyOf(byNode.values());
+        }
+    }
+
+    /** The index of the node that is the broker's master, as the one that is asked has it; -1 if there is none. */
+    public int master(int asked, String broker) {
+        String address = http(asked).get("brokers/" + broker).text("/replication/master");
+        return address == null ? -1 : indexOf(address);
+    }
+
+    /** Returns once that node serves the broker. */
+    public void handOver(String broker, int to) {
+        await().atMost(PATIENCE)
+                .until(() -> master(to, broker) == to
+                        || http(to).post("brokers/" + broker + "/handover", "{'to':'" + address(to) + "'}")
+                                        .status()
+                                == 200);
+        await().atMost(PATIENCE)
+                .until(() -> master(to, broker) == to
+                        && http(to).get("brokers/" + broker).text("/error") == null);
     }
 
     public void awaitRoute(int index, String topic, int... brokers) {

@@ -44,6 +44,11 @@ public final class TestNode implements AutoCloseable {
         return node.storage().broker();
     }
 
+    /** Of any broker that it is the master of. */
+    public BrokerState master(String broker) {
+        return node.storageOf(broker).broker();
+    }
+
     /** The name server keeps its port, so that clients find the node again. {@code KEY=} removes a setting. */
     public void restart(String... overrides) {
         close();

@@ -1,8 +1,10 @@
 package io.sluice.testing;
 
 import io.sluice.cluster.ClusterPorts;
+import io.sluice.wire.server.Ports;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.stream.IntStream;
 
 /**
  * Ports that must be known before a node starts, or still be free when it starts again. Port 0 cannot give those,
@@ -15,15 +17,30 @@ public final class TestPorts {
 
     private static final int OWN_SHARE = Integer.getInteger("test.fork", 0) % SHARES;
 
+    private static final int RUN = 16;
+
     private TestPorts() {}
 
+    /** The first of {@value #RUN} free ports in a row, for a node whose replicas' ports follow from its own. */
+    public static synchronized int pickRun() {
+        int first;
+        do {
+            first = pick();
+        } while (first % RUN != 0
+                || !IntStream.range(first, first + RUN).allMatch(port -> Ports.isFree("127.0.0.1", port)));
+        for (int taken = ClusterPorts.COUNT; taken < RUN; taken += ClusterPorts.COUNT) {
+            pick();
+        }
+        return first;
+    }
+
     /** The first of four free ports in a row. */
-    public static int pick() {
+    public static synchronized int pick() {
         try {
             int port;
             do {
                 port = ClusterPorts.pickFree("127.0.0.1");
-            } while (port / ClusterPorts.COUNT % SHARES != OWN_SHARE);
+            } while (port / RUN % SHARES != OWN_SHARE);
             return port;
         } catch (IOException e) {
             throw new UncheckedIOException(e);

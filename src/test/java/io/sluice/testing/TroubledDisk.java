@@ -35,7 +35,7 @@ public final class TroubledDisk implements Disk {
         this("commitlog");
     }
 
-    /** It troubles the syncs in the directory of that name instead. */
+    /** It troubles the syncs in the directories whose names begin so instead. */
     public TroubledDisk(String troubled) {
         this.troubled = troubled;
     }
@@ -59,7 +59,7 @@ public final class TroubledDisk implements Disk {
     public DiskFile openToWrite(Path path) throws IOException {
         threads.add(Thread.currentThread().getName());
         DiskFile file = real.openToWrite(path);
-        return path.getParent().endsWith(troubled) ? new TroubledFile(file) : file;
+        return path.getParent().getFileName().toString().startsWith(troubled) ? new TroubledFile(file) : file;
     }
 
     @Override

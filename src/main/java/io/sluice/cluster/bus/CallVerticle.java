@@ -55,8 +55,10 @@ public final class CallVerticle<S> extends VerticleBase {
     }
 
     private void fail(Message<Buffer> message, Throwable failure) {
+        String target = message.headers().get(NodeCall.TARGET_HEADER);
+        String who = target == null || target.isEmpty() ? "The node" : "The broker " + target;
         Throwable refusal = failure instanceof IncompatibleNodeException
-                ? ErrorCode.UNSUPPORTED.exception("A node refused a call. " + failure.getMessage())
+                ? ErrorCode.UNSUPPORTED.exception(who + " refused a call. " + failure.getMessage())
                 : failure;
         message.fail(0, new String(NodeProtocol.write(CallFailure.of(refusal)), UTF_8));
     }

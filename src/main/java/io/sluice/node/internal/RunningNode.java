@@ -107,7 +107,11 @@ public final class RunningNode implements AutoCloseable {
 
     /** Of its own broker; null unless it is the master now. */
     public @Nullable StorageProbe storage() {
-        LocalMaster master = masters.find(settings.atStart().get(Keys.BROKER_NAME));
+        return storageOf(settings.atStart().get(Keys.BROKER_NAME));
+    }
+
+    public @Nullable StorageProbe storageOf(String broker) {
+        LocalMaster master = masters.find(broker);
         return master == null ? null : master.storage();
     }
 

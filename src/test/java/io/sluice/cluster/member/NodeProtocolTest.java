@@ -1,7 +1,5 @@
 package io.sluice.cluster.member;
 
-import io.sluice.protocol.Forwarding;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -21,6 +19,7 @@ import io.sluice.cluster.peer.PeerCall;
 import io.sluice.cluster.replica.CopyCalls;
 import io.sluice.model.Filter;
 import io.sluice.ops.local.LocalNode;
+import io.sluice.protocol.Forwarding;
 import java.io.IOException;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
@@ -45,9 +44,9 @@ class NodeProtocolTest {
     private static final Map<String, Class<?>> PEER_BODIES = Map.ofEntries(
             Map.entry("status", PeerBodies.Status.class),
             Map.entry("call-back", PeerBodies.CallBack.class),
-Map.entry("of-broker", PeerBodies.OfBroker.class),
-Map.entry("forward-open", Forwarding.Open.class),
-Map.entry("submit", PeerBodies.Submit.class),
+            Map.entry("of-broker", PeerBodies.OfBroker.class),
+            Map.entry("forward-open", Forwarding.Open.class),
+            Map.entry("submit", PeerBodies.Submit.class),
             Map.entry("outcome", PeerBodies.Outcome.class),
             Map.entry("follow", PeerBodies.Follow.class),
             Map.entry("quorum", QuorumStatus.class),
