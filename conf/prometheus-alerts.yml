@@ -8,6 +8,18 @@ groups:
         labels: {severity: critical}
         annotations:
           summary: "{{ $labels.instance }} cannot be scraped."
+      - alert: SluiceNodeNotReady
+        expr: sluice_unready == 1
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }} is not ready: {{ $labels.reason }}."
+      - alert: SluiceUnderReplicated
+        expr: max by (job) (sluice_under_replicated_brokers) > 0
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $value }} of the brokers have too few replicas in sync. See sluice broker list."
       - alert: SluiceBrokerDown
         expr: sluice_brokers - sluice_live_brokers > 0
         for: 2m
@@ -26,7 +38,7 @@ groups:
         expr: sluice_log_stopped == 1
         labels: {severity: critical}
         annotations:
-          summary: "The log of {{ $labels.instance }} has stopped. Check its disk, and restart it."
+          summary: "The log of {{ $labels.broker }} on {{ $labels.instance }} has stopped. Check its disk, and restart it."
       - alert: SluiceDiskFull
         expr: sluice_disk_full == 1
         labels: {severity: critical}
@@ -48,13 +60,13 @@ groups:
         for: 10m
         labels: {severity: warning}
         annotations:
-          summary: "{{ $labels.instance }} keeps refusing sends."
+          summary: "{{ $labels.broker }} keeps refusing sends."
       - alert: SluiceSendsSlow
         expr: histogram_quantile(0.99, rate(sluice_send_duration_seconds_bucket[5m])) > 0.5
         for: 10m
         labels: {severity: warning}
         annotations:
-          summary: "One send in a hundred takes over half a second on {{ $labels.instance }}."
+          summary: "One send in a hundred takes over half a second on {{ $labels.broker }}."
       - alert: SluiceSyncsSlow
         expr: histogram_quantile(0.99, rate(sluice_fsync_duration_seconds_bucket[5m])) > 0.25
         for: 10m

@@ -33,11 +33,9 @@ class ManualCommandsIT {
     /** These need a container engine, root or hours. {@link TarballIT} follows the installation. */
     private static final List<String> PAGES_LEFT_OUT = List.of("deploy.md", "install.md", "performance.md");
 
-    /** The shop's nodes all run, it has no replicas, and nobody reads what a drain waits for. */
-    private static final Map<String, String> REFUSALS = Map.of(
-            "broker handover", "No other replica",
-            "broker remove", "waiting to be read",
-            "node remove", "running");
+    /** The shop has no replicas, and nobody reads what a drain waits for. */
+    private static final Map<String, String> REFUSALS =
+            Map.of("broker handover", "No other replica", "broker remove", "waiting to be read");
 
     @TempDir
     static Path directory;
@@ -130,6 +128,9 @@ class ManualCommandsIT {
 
     private static void call(String command, String[] words) throws IOException {
         Stream<String> end = command.startsWith("message tail") ? Stream.of("--from=1h", "--count=1") : Stream.of();
+        if (command.matches("node (drain|remove) .*")) {
+            end = Stream.of("--dry-run"); // or brokers would be moving during the next listings
+        }
         String[] rest = Stream.concat(Arrays.stream(words).skip(1), end).toArray(String[]::new);
         Cli.Result result = shop.cli().run(words[0], rest);
         if (result.err().contains("--yes")) { // a reader would be asked

@@ -2,6 +2,8 @@ package io.sluice.config;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sluice.catalog.ReplicaSet;
+import io.sluice.cluster.ClusterPorts;
 import io.sluice.model.Address;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -11,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -92,13 +95,11 @@ class DocumentationTest {
     private static List<Integer> ports(Settings node) {
         int broker = node.get(Keys.LISTEN_PORT);
         int cluster = node.get(Keys.CLUSTER_PORT);
-        return List.of(
-                node.get(Keys.NAMESRV_PORT),
-                node.get(Keys.ADMIN_PORT),
-                broker,
-                broker - 2,
-                cluster,
-                cluster + 1,
-                cluster + 2);
+        return Stream.of(
+                        IntStream.of(node.get(Keys.NAMESRV_PORT), node.get(Keys.ADMIN_PORT)),
+                        IntStream.rangeClosed(broker - 2, broker + 3 * ReplicaSet.MAX_SLOT),
+                        IntStream.range(cluster, cluster + ClusterPorts.COUNT))
+                .flatMap(IntStream::boxed)
+                .toList();
     }
 }
