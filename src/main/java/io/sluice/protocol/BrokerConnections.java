@@ -38,7 +38,7 @@ public final class BrokerConnections {
         Protocol onMaster(
                 Connection connection, CallerContext caller, BrokerSession session, RemotingEndpoint endpoint);
 
-        RemotingStandby onStandby(Connection connection, Context context);
+        RemotingStandby onStandby(String broker, Connection connection, Context context);
     }
 
     private record Listening(Address advertised, InetAddress ip) {}
@@ -133,7 +133,7 @@ public final class BrokerConnections {
     }
 
     RemotingStandby standby(ClientOrigin origin) {
-        return remoting.onStandby(origin.connection(), origin.context());
+        return remoting.onStandby(broker, origin.connection(), origin.context());
     }
 
     void countRemotingClient(int change) {

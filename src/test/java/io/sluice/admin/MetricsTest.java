@@ -79,12 +79,12 @@ class MetricsTest {
     void theyCountWhatHappened() {
         assertThat(scrape)
                 .contains(
-                        "sluice_stored_messages_total 3.0",
-                        "sluice_delivered_messages_total 3.0",
-                        "sluice_topic_stored_messages_total{topic=\"orders\"} 3.0",
-                        "sluice_group_lag_messages{group=\"billing\",topic=\"orders\"} 3.0",
+                        "sluice_stored_messages_total{broker=\"broker-a\"} 3.0",
+                        "sluice_delivered_messages_total{broker=\"broker-a\"} 3.0",
+                        "sluice_topic_stored_messages_total{broker=\"broker-a\",topic=\"orders\"} 3.0",
+                        "sluice_group_lag_messages{broker=\"broker-a\",group=\"billing\",topic=\"orders\"} 3.0",
                         "sluice_topic_creations_total{origin=\"automatic\"} 1.0",
-                        "sluice_send_duration_seconds_bucket{le=\"+Inf\"} 3");
+                        "sluice_send_duration_seconds_bucket{broker=\"broker-a\",le=\"+Inf\"} 3");
         assertThat(samples(scrape))
                 .filteredOn(sample -> sample.name().matches("sluice_(route_requests_total|\\w+_seconds_(sum|count))"))
                 .hasSize(6)
@@ -120,7 +120,9 @@ class MetricsTest {
                 .forEach(i ->
                         http.post("topics", "{'name':'t" + i + "','queues':1}").expect(201));
         assertThat(http.get("/metrics").response().body())
-                .contains("sluice_omitted_series{kind=\"topic\"} 2.0", "creations_total{origin=\"manual\"} 501.0");
+                .contains(
+                        "sluice_omitted_series{broker=\"broker-a\",kind=\"topic\"} 2.0",
+                        "creations_total{origin=\"manual\"} 501.0");
 
         node.restart("autoCreateTopicEnable=false");
         Http.to(node).post("topics/wild/messages", "{'body':'x'}").expect(404);

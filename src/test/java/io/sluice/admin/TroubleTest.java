@@ -56,7 +56,7 @@ class TroubleTest {
         assertThat(refused.expectProblem(507, "DISK_FULL").text("/outcome")).isEqualTo("not-stored");
         assertThat(alerts()).containsExactly("disk-full");
         assertThat(http.get("brokers").text("/items/0/storage/freeBytes")).isEqualTo("1000");
-        assertThat(metrics()).contains("sluice_disk_full 1.0");
+        assertThat(metrics()).contains("sluice_disk_full{broker=\"broker-a\"} 1.0");
         http.get("/health/ready").expect(200);
         assertThat(http.get(MESSAGES + "?queue=0").text("/items/0/body")).isEqualTo("the first message");
 
@@ -65,7 +65,7 @@ class TroubleTest {
     }
 
     @Test
-    void aFailedSyncLeavesTheOutcomeUnknownAndTheNodeNotReady() {
+    void aFailedSyncLeavesTheOutcomeUnknownAndTheNodeNeitherReadyNorLive() {
         disk.failSyncs = true;
 
         Answer failed = http.post(MESSAGES, "{'body':'x'}");
@@ -73,7 +73,7 @@ class TroubleTest {
         assertThat(failed.expect(503).text("/outcome")).isEqualTo("unknown");
         assertThat(http.post(MESSAGES, "{'body':'y'}").text("/outcome")).isEqualTo("not-stored");
         http.get("/health/ready").expectProblem(503, "STORE_FAILED");
-        http.get("/health/live").expect(200);
+        http.get("/health/live").expectProblem(503, "STORE_FAILED");
         assertThat(alerts()).containsExactly("log-stopped");
     }
 
@@ -105,7 +105,7 @@ class TroubleTest {
         assertThat(http.get(MESSAGES + "?queue=0").json().findValuesAsText("body"))
                 .containsExactly("the second");
         assertThat(alerts()).containsExactly("data-lost");
-        assertThat(metrics()).contains("sluice_lost_places_total 1.0");
+        assertThat(metrics()).contains("sluice_lost_places_total{broker=\"broker-a\"} 1.0");
     }
 
     @Test

@@ -167,6 +167,7 @@ class FailureTest {
             together(
                     node -> cluster.add(
                             node,
+                            "replicationFactor=1",
                             "bindAddress=" + Switchboard.boundHost(node),
                             "clusterHost=" + Switchboard.knownHost(node)),
                     0,

@@ -78,7 +78,7 @@ class GrowthTest {
             assertThat(http.get("nodes").text("/warning")).contains("2 voters");
             http.call("PATCH", "nodes/broker-c", "{'votes':true}").expect(200);
             awaitVotes(http, "leader", "voter", "voter");
-            assertThat(http.call("DELETE", "nodes/broker-c", "").expect(400).text("/detail"))
+            assertThat(http.call("DELETE", first, "").expect(400).text("/detail"))
                     .contains("is running");
 
             cluster.node(2).close();

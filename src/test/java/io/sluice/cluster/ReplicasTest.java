@@ -1,7 +1,6 @@
 package io.sluice.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -128,7 +127,8 @@ class ReplicasTest {
         assertThat(cluster.http(0).get("alerts").json().findValuesAsText("kind"))
                 .contains("too-few-replicas");
         assertThat(cluster.http(0).get("/metrics").response().body())
-                .contains("sluice_in_sync_replicas 1.0", "sluice_replicas 3.0");
+                .contains(
+                        "sluice_in_sync_replicas{broker=\"broker-a\"} 1.0", "sluice_replicas{broker=\"broker-a\"} 3.0");
 
         disks.forEach(TroubledDisk::resumeSyncs);
         awaitInSync(0, 3);
@@ -200,7 +200,7 @@ class ReplicasTest {
 
     @Test
     @SuppressWarnings("deprecation") // the only way to the client's own view of a route
-    void routesHaveTheMasterAsZeroAndTheOthersAboveItAndOnlyTheMasterTakesSends() throws Exception {
+    void routesHaveTheMasterAsZeroAndTheOthersAboveItAndThoseForward() throws Exception {
         start();
         try (RemotingClients remoting = new RemotingClients(cluster.namesrvAddresses())) {
             MQClientAPIImpl api = remoting.producer()
@@ -222,8 +222,9 @@ class ReplicasTest {
                                 .containsEntry(0L, address));
             }
             String replica = addresses.call().get(2L);
-            assertThatThrownBy(() -> api.getMaxOffset(replica, new MessageQueue("orders", "broker-a", 0), 3000))
-                    .hasMessageContaining("This is a replica of broker-a");
+            send(0, "one").expect(200);
+            assertThat(api.getMaxOffset(replica, new MessageQueue("orders", "broker-a", 0), 3000))
+                    .isOne();
             assertThat(new Mqadmin(cluster.namesrvAddresses()).run(new ClusterListSubCommand(), ""))
                     .contains("broker-a 2 " + replica);
 

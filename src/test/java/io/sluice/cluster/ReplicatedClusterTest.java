@@ -79,6 +79,16 @@ class ReplicatedClusterTest {
                         "sluice_masters 2.0",
                         "sluice_in_sync_replicas{broker=\"broker-b\"} 3.0",
                         "sluice_under_replicated_brokers 0.0");
+
+        // A broker without topics goes with its node, though another is its master by then.
+        cluster.node(3).close();
+        await().atMost(TestCluster.PATIENCE)
+                .until(() ->
+                        cluster.http(0).call("DELETE", "nodes/broker-d", "").status() == 204);
+        await().untilAsserted(() ->
+                assertThat(cluster.data(0).resolve("commitlog-broker-d")).doesNotExist());
+        cluster.handOver("broker-b", 0);
+        send(2, "broker-b", "after");
     }
 
     @Test
@@ -109,6 +119,35 @@ class ReplicatedClusterTest {
         disks.get(1).failWrites = false;
         awaitMaster("broker-b", master -> master == 1);
         assertThat(bodies(1, "broker-b")).containsExactly("full", "failing");
+    }
+
+    @Test
+    void roomThatOneBrokerHasSetAsideIsNotTakenByAnotherAndAFailedSyncHandsOverAtOnce() {
+        List<TroubledDisk> disks = List.of(new TroubledDisk(), new TroubledDisk(), new TroubledDisk());
+        cluster = new TestCluster(directory, 3);
+        TestCluster.together(
+                index -> cluster.add(index, disks.get(index), "maxMessageSize=1MiB", "handoverGrace=5s"), 0, 1, 2);
+        cluster.http(0).post("topics", "{'name':'orders','queues':1}").expect(201);
+        BROKERS.forEach(broker -> awaitHolders(broker, 0, 1, 2));
+        String delayed = "{'body':'%s','broker':'broker-a','queue':0,'delayMs':3600000}".formatted("x".repeat(500_000));
+        IntStream.range(0, 8)
+                .forEach(number ->
+                        cluster.http(0).post("topics/orders/messages", delayed).expect(200));
+
+        // That is above the reserve of 1 MiB, and below what broker-a needs to deliver its 4 MB.
+        disks.forEach(disk -> disk.freeBytes = 4 << 20);
+        await().untilAsserted(() -> post(1, "broker-b", "x").expectProblem(507, "DISK_FULL"));
+        disks.forEach(disk -> disk.freeBytes = Long.MAX_VALUE / 2);
+        BROKERS.forEach(broker -> awaitMaster(broker, master -> master == BROKERS.indexOf(broker)));
+        await().until(() -> post(1, "broker-b", "x").status() == 200);
+
+        await().until(() ->
+                cluster.routedBrokers(0, "orders").size() == 3); // so the node will wait for a remoting client
+        disks.get(1).failSyncs = true;
+        await().atMost(TestCluster.PATIENCE)
+                .until(() -> post(0, "broker-b", "y").status() == 200 && cluster.master(0, "broker-b") != 1);
+        assertThat(cluster.node(1).node().expelled()).isNotDone();
+        await().atMost(TestCluster.PATIENCE).until(cluster.node(1).node().expelled()::isDone);
     }
 
     @Test

@@ -117,7 +117,7 @@ class SettingsTest {
             clusterMembers=a:1,b:1,a:1         | an address twice
             clusterMembers=node-1              | Write HOST:PORT
             clusterMembers=0.0.0.0:5701        | set bindAddress
-            clusterMembers=a:65534             | the next two
+            clusterMembers=a:65534             | the next three
             brokerHeartbeatInterval=2s         | at least twice
             brokerNotActiveTimeoutMillis=100   | from 500ms
             brokerListeners=outside:20911      | NAME:PORT@HOST

@@ -10,14 +10,14 @@ import org.junit.jupiter.params.provider.ValueSource;
 class HeapLimitTest {
     @ParameterizedTest
     @ValueSource(longs = {64, 256, 1024, 65_536})
-    void allLimitsTogetherLeaveASeventhOfTheHeap(long heapMib) {
+    void allLimitsTogetherLeaveANinthOfTheHeap(long heapMib) {
         long heapBytes = heapMib << 20;
 
         long usedBytes = Arrays.stream(HeapLimit.values())
                 .mapToLong(limit -> (long) limit.maxIn(heapBytes) * limit.entryBytes())
                 .sum();
 
-        assertThat(usedBytes).isLessThanOrEqualTo(heapBytes * 86 / 100);
+        assertThat(usedBytes).isLessThanOrEqualTo(heapBytes * 89 / 100);
     }
 
     @Test

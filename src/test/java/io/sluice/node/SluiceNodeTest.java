@@ -33,8 +33,9 @@ class SluiceNodeTest {
             try (SluiceNode busy = start("busy", Map.of())) {
                 new Http(busy.adminPort()).post("topics/t/messages", "{'body':'x'}");
 
-                assertThat(metrics(busy)).contains("sluice_stored_messages_total 1.0", "jvm_memory_used_bytes");
-                assertThat(metrics(idle)).contains("sluice_stored_messages_total 0.0");
+                assertThat(metrics(busy))
+                        .contains("sluice_stored_messages_total{broker=\"broker-a\"} 1.0", "jvm_memory_used_bytes");
+                assertThat(metrics(idle)).contains("sluice_stored_messages_total{broker=\"broker-a\"} 0.0");
             }
             assertThat(metrics(idle)).contains("vertx_http_server_requests_total{code=\"200\",route=\"GET /metrics\"}");
         }

@@ -136,14 +136,14 @@ public record Http(Address node, List<String> headers) {
                         CHECKERS);
     }
 
-    /** All nodes serve the same, so the first one that answers is asked. A {@code metricsPort} has none. */
+    /** All nodes serve the same, so the first one that answers is asked. A {@code metricsPort} has none, and nor has a node that is starting. */
     private Optional<ApiDocument> document() {
         synchronized (Http.class) {
             if (document == null) {
                 HttpResponse<String> served = CLIENT.sendAsync(
                                 new Http(node).request("/openapi.json").build(), BodyHandlers.ofString())
                         .join();
-                document = served.statusCode() == 404 ? null : new ApiDocument(served.body());
+                document = served.statusCode() != 200 ? null : new ApiDocument(served.body());
             }
             return Optional.ofNullable(document);
         }

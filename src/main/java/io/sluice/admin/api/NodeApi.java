@@ -3,11 +3,11 @@ package io.sluice.admin.api;
 import static io.sluice.admin.http.RoutePermission.ADMIN;
 import static io.sluice.admin.http.RoutePermission.USER;
 
+import io.sluice.admin.body.BadField;
 import io.sluice.admin.body.NodeChange;
 import io.sluice.admin.http.Budget;
 import io.sluice.admin.http.Endpoint;
 import io.sluice.admin.http.Exchange;
-import io.sluice.model.ErrorCode;
 import io.sluice.ops.cluster.NodeOps;
 import io.sluice.ops.common.Action;
 import io.sluice.ops.view.NodeView;
@@ -40,6 +40,6 @@ record NodeApi(NodeOps nodes, Budget budget) {
         if (body.drained() != null && body.votes() == null) {
             return nodes.changeDrain(http.name(), body.drained(), http.expectedVersion(), http.requestContext());
         }
-        throw ErrorCode.INVALID_REQUEST.exception("Give either 'votes' or 'drained'.");
+        throw new BadField("votes", "Give either 'votes' or 'drained'.");
     }
 }

@@ -49,12 +49,14 @@ public record StorageProbe(
     /** Asks the file system, and so may block. The writer's own figure is only as new as the last send. */
     public BrokerStatus measure() throws IOException {
         long freeBytes = directory.disk().freeBytes(directory.path());
+        long committedBytes =
+                broker.store().committedBytes() + broker.store().replication().othersCommittedBytes();
         Throwable stoppedBy = broker.store().stoppedBy();
         return new BrokerStatus(
                 broker.store().sizeBytes(),
                 freeBytes,
                 reserveBytes,
-                freeBytes - broker.store().committedBytes() - broker.options().maxMessageBytes() < reserveBytes,
+                freeBytes - committedBytes - broker.options().maxMessageBytes() < reserveBytes,
                 stoppedBy == null ? null : stoppedBy.toString(),
                 damage.latest(),
                 broker.webhookFailures().list(),

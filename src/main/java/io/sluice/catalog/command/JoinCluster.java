@@ -141,6 +141,6 @@ public record JoinCluster(
                         node.votes() ? "with a vote" : "without a vote",
                         replaced.isEmpty()
                                 ? ""
-                                : " It has another data directory than the last node there, and none of its data.");
+                                : " It has another data directory than the last node there, and none of its messages.");
     }
 }

@@ -3,6 +3,7 @@ package io.sluice.catalog.journal;
 import io.sluice.catalog.AuditEntry;
 import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.command.Transition;
+import io.sluice.model.ErrorCode;
 import io.sluice.model.Text;
 import java.util.HashSet;
 import java.util.Set;
@@ -29,6 +30,9 @@ final class CommandLog {
     }
 
     synchronized void refused(Transition.Refused refusal, RequestContext context) {
+        if (refusal.code() == ErrorCode.STALE_VERSION && context.address().isEmpty()) {
+            return; // nodes race one another as a matter of course, and the loser looks again
+        }
         if (Math.abs(context.timeMs() - periodStartMs) >= PERIOD_MS) {
             periodStartMs = context.timeMs();
             refusals.clear();

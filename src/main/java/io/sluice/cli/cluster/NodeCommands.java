@@ -31,6 +31,7 @@ import picocli.CommandLine.Parameters;
           sluice node vote broker-d
           sluice node unvote 10.0.0.3:5701
           sluice node drain broker-d
+          sluice node undrain broker-d
           sluice node remove broker-c --reason 'disk failed'\
         """)
 public final class NodeCommands {

@@ -91,10 +91,10 @@ public final class Server {
         if (roles.contains(Role.NAMESRV)) {
             text.append("  name server  ").append(node.namesrvAddress()).append('\n');
         }
-        if (roles.contains(Role.BROKER)) {
+        if (node.holdsBroker()) {
             text.append("  broker       ")
-                    .append(node.servesBroker() ? node.brokerAddress() : "a replica")
-                    .append('\n');
+                    .append(node.brokerAddress())
+                    .append(node.servesBroker() ? "\n" : " (a replica)\n");
         }
         if (roles.contains(Role.ADMIN)) {
             text.append("  HTTP API     ").append(node.adminUrl()).append('\n');

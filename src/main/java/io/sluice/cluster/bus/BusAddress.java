@@ -43,6 +43,11 @@ public record BusAddress(String address, String target, String label) {
         return new BusAddress(Service.NODE.at(node), "", "node " + node.name());
     }
 
+    /** An address on the same node at which nothing listens. */
+    String unheard() {
+        return "unheard." + address;
+    }
+
     SluiceException unanswered(Throwable failure) {
         return failure instanceof ReplyException reply && reply.failureType() == ReplyFailure.TIMEOUT
                 ? ErrorCode.TIMED_OUT.exception("The " + label + " did not answer in time.", failure)

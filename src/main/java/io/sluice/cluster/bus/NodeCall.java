@@ -8,8 +8,10 @@ import io.sluice.model.SluiceException;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
+import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.eventbus.DeliveryOptions;
+import io.vertx.core.eventbus.Message;
 import io.vertx.core.eventbus.ReplyException;
 import io.vertx.core.eventbus.ReplyFailure;
 import java.io.IOException;
@@ -35,6 +37,8 @@ public record NodeCall<S, Q, A>(
         ToLongFunction<Q> timeoutMs,
         BiFunction<S, Q, Future<A>> handler,
         boolean isOrdered) {
+    private static final long PROBE_AFTER_MS = 100;
+
     static final String ID_HEADER = "call";
     static final String TARGET_HEADER = "target";
     static final String VERSION_HEADER = "version";
@@ -62,7 +66,7 @@ public record NodeCall<S, Q, A>(
                 .setSendTimeout(timeoutMs.applyAsLong(request));
         return onWorker(
                         () -> Buffer.buffer(NodeProtocol.write(request)),
-                        json -> context.owner().eventBus().<Buffer>request(target.address(), json, options),
+                        json -> request(target, json, options, context.owner()),
                         context)
                 .recover(failure -> Future.failedFuture(explain(failure, target)))
                 .compose(reply -> context.executeBlocking(
@@ -75,6 +79,26 @@ public record NodeCall<S, Q, A>(
                         request -> answer(service.get(), request),
                         context)
                 .compose(response -> context.executeBlocking(() -> Buffer.buffer(NodeProtocol.write(response)), false));
+    }
+
+    /**
+     * Vert.x lets a request wait for its timeout even if the node refuses the connection. A plain message does fail then,
+     * so one follows a request that is not answered at once.
+     */
+    private static Future<Message<Buffer>> request(
+            BusAddress target, Buffer json, DeliveryOptions options, Vertx vertx) {
+        Promise<Message<Buffer>> answer = Promise.promise();
+        long probe = vertx.setTimer(
+                PROBE_AFTER_MS,
+                slow -> vertx.eventBus().sender(target.unheard()).write(null).onFailure(failure -> {
+                    if (!(failure instanceof ReplyException)) { // which only says that nobody listens, on this node
+                        answer.tryFail(failure);
+                    }
+                }));
+        vertx.eventBus()
+                .<Buffer>request(target.address(), json, options)
+                .onComplete(answer::tryComplete, answer::tryFail);
+        return answer.future().andThen(done -> vertx.cancelTimer(probe));
     }
 
     /**

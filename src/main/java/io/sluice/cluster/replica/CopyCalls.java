@@ -41,19 +41,20 @@ public final class CopyCalls {
      * Bytes of one segment. They need not end at a record.
      *
      * <pre>
-     * 0            8      16           17
-     * | first base | base | must sync | bytes |
+     * 0            8      16                24          25
+     * | first base | base | committed bytes | must sync | bytes |
      * </pre>
      */
     public record Chunk(ByteBuffer encoded) {
         private static final int BASE_AT = Long.BYTES;
-        private static final int MUST_SYNC_AT = BASE_AT + Long.BYTES;
+        private static final int COMMITTED_AT = BASE_AT + Long.BYTES;
+        private static final int MUST_SYNC_AT = COMMITTED_AT + Long.BYTES;
         private static final int BYTES_AT = MUST_SYNC_AT + 1;
 
         /** Its {@link #bytes} are zeros, to be filled in place. */
         static Chunk allocate(long firstBase, long base, boolean mustSync, int sizeBytes) {
             ByteBuffer encoded = ByteBuffer.allocate(BYTES_AT + sizeBytes);
-            return new Chunk(encoded.putLong(firstBase).putLong(base).put((byte) (mustSync ? 1 : 0)));
+            return new Chunk(encoded.putLong(firstBase).putLong(base).put(MUST_SYNC_AT, (byte) (mustSync ? 1 : 0)));
         }
 
         /** Where the master's log begins. If that is past the position asked for, there are no bytes. */
@@ -63,6 +64,16 @@ public final class CopyCalls {
 
         long base() {
             return encoded.getLong(BASE_AT);
+        }
+
+        Chunk committing(long bytes) {
+            encoded.putLong(COMMITTED_AT, bytes);
+            return this;
+        }
+
+        /** The free space that the master has set aside, to finish what it has accepted. */
+        long committedBytes() {
+            return encoded.getLong(COMMITTED_AT);
         }
 
         /** Whether the replica syncs the bytes before it confirms them. */

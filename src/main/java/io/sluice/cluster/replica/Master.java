@@ -22,6 +22,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -38,8 +39,16 @@ public final class Master implements Replication, CopyCalls.Source, AutoCloseabl
     /** The catalog elects a new leader in less than this. */
     private static final long CUT_OFF_AFTER_MS = 3000;
 
-    /** {@code mustSync} is whether the other replicas sync a record before it is committed. */
-    public record Options(String broker, String nodeId, InSyncMinimum minInSync, boolean mustSync) {}
+    /**
+     * @param mustSync whether the other replicas sync a record before it is committed
+     * @param othersCommittedBytes as in {@link Replication}
+     */
+    public record Options(
+            String broker,
+            String nodeId,
+            InSyncMinimum minInSync,
+            boolean mustSync,
+            LongSupplier othersCommittedBytes) {}
 
     private final Options options;
     private final CatalogStore catalog;
@@ -50,6 +59,7 @@ public final class Master implements Replication, CopyCalls.Source, AutoCloseabl
     private @Nullable Followers followers;
     private @Nullable MasterFiles files;
     private CompletableFuture<?> proposal = CompletableFuture.completedFuture(null);
+    private volatile LongSupplier committedBytes = () -> 0;
     private volatile long unansweredMs;
     private volatile @Nullable String deposed;
     private volatile @Nullable String shortage;
@@ -80,6 +90,11 @@ public final class Master implements Replication, CopyCalls.Source, AutoCloseabl
     /** Whether it has lost a replica and cannot get the catalog to drop it. Nothing can be committed until it does. */
     public boolean isCutOff() {
         return unansweredMs >= CUT_OFF_AFTER_MS;
+    }
+
+    /** Sets what the other replicas are told to set aside on their disks. */
+    public void reportCommitted(LongSupplier bytes) {
+        committedBytes = bytes;
     }
 
     /** A write that still waits for a replica after this long is given up, so that the node can stop. */
@@ -136,6 +151,11 @@ public final class Master implements Replication, CopyCalls.Source, AutoCloseabl
     }
 
     @Override
+    public long othersCommittedBytes() {
+        return options.othersCommittedBytes.getAsLong();
+    }
+
+    @Override
     public synchronized Map<String, Long> lagBytes() {
         return followers == null ? Map.of() : followers.lagBytes();
     }
@@ -163,7 +183,7 @@ public final class Master implements Replication, CopyCalls.Source, AutoCloseabl
             Threads.await(this, () -> deposed != null || begun().written() != request.position(), CopyCalls.WAIT_MS);
             written = begun().written();
         }
-        return log.read(request.position(), written);
+        return log.read(request.position(), written).committing(committedBytes.getAsLong());
     }
 
     @Override

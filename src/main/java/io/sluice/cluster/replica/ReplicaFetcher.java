@@ -63,6 +63,7 @@ public final class ReplicaFetcher implements AutoCloseable {
     /** How far the copy is as durable as the master asks. */
     private volatile long durable;
 
+    private volatile long committedBytes;
     private volatile boolean closed;
     private volatile boolean rejoined;
     private long firstBase = -1;
@@ -88,6 +89,11 @@ public final class ReplicaFetcher implements AutoCloseable {
     /** Whether it has truncated the records that the master does not have. */
     public boolean hasRejoined() {
         return rejoined;
+    }
+
+    /** The free space that its master last said it has set aside. */
+    public long committedBytes() {
+        return committedBytes;
     }
 
     public synchronized boolean hasFailed() {
@@ -153,6 +159,7 @@ public final class ReplicaFetcher implements AutoCloseable {
         boolean confirms = durable == position && !cannotWrite;
         Chunk chunk = master.fetch(
                 new Fetch(options.broker, options.masterEpoch, options.nodeId, options.run, position, confirms));
+        committedBytes = chunk.committedBytes();
         int size = chunk.bytes().remaining();
         if (size > 0 && !onFiles(() -> hasRoom(chunk))) {
             report(new IOException("the disk is full"));

@@ -11,6 +11,7 @@ import io.sluice.cluster.replica.Scrubber;
 import io.sluice.protocol.BrokerConnections;
 import io.sluice.thread.Threads;
 import java.io.IOException;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** One term of this node as a broker's master, from recovering the log to closing it. */
@@ -31,7 +32,7 @@ final class MasterTerm implements AutoCloseable {
         this.node = node;
         this.elected = broker.replicas();
         this.replication = new Master(
-                NodeOptions.master(node.settings().atStart(), broker, node.nodeId()),
+                NodeOptions.master(node.settings().atStart(), broker, node.nodeId(), node.disk()),
                 node.storage().catalog(),
                 elected);
     }
@@ -66,6 +67,9 @@ final class MasterTerm implements AutoCloseable {
                 roles.administered().masters().bytesInFlight(),
                 parts);
         parts.add(() -> replication.giveUpAfter(LAST_WRITES_WITHIN_MS));
+        LongSupplier committedBytes = opened.broker().store()::committedBytes;
+        replication.reportCommitted(committedBytes);
+        parts.add(node.disk().add(log.broker(), committedBytes));
         parts.add(new Scrubber(log::repairable).start());
 
         connections.serve(roles.master(opened, node.settings()::proxyUrls, parts));

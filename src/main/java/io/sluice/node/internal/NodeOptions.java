@@ -119,14 +119,15 @@ final class NodeOptions {
         return RequestContext.now("settings of " + (isBroker ? settings.get(Keys.BROKER_NAME) : "a node"), "");
     }
 
-    static Master.Options master(Settings settings, Broker broker, String nodeId) {
+    static Master.Options master(Settings settings, Broker broker, String nodeId, SharedDisk disk) {
         boolean asksForTwo =
                 isOwn(settings, broker) && settings.find(Keys.BROKER_ROLE).orElse(null) == BrokerRole.SYNC_MASTER;
         return new Master.Options(
                 broker.name(),
                 nodeId,
                 new InSyncMinimum(settings.find(Keys.MIN_IN_SYNC_REPLICAS).orElse(null), asksForTwo ? 2 : 1),
-                logPolicy(settings, broker).syncsBeforeAck());
+                logPolicy(settings, broker).syncsBeforeAck(),
+                () -> disk.committedBytesWithout(broker.name()));
     }
 
     static LogOptions log(Settings settings, Broker broker, BrokerClock.Source clocks, Replication replication) {

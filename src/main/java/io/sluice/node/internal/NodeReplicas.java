@@ -46,10 +46,7 @@ final class NodeReplicas implements AutoCloseable {
 
     NodeReplicas(ReplicaContext node) {
         this.node = node;
-        this.disk = new DiskWatch(
-                node.storage().directory(),
-                node.roles().administered().masters(),
-                node.settings().atStart());
+        this.disk = new DiskWatch(node);
         this.graceful = new GracefulStop(node, roles.values());
     }
 

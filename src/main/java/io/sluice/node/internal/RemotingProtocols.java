@@ -44,8 +44,8 @@ final class RemotingProtocols implements BrokerConnections.Remoting {
     }
 
     @Override
-    public RemotingStandby onStandby(Connection connection, Context context) {
-        return new RemotingStandby(connection, on(context), Version.current());
+    public RemotingStandby onStandby(String broker, Connection connection, Context context) {
+        return new RemotingStandby(broker, connection, on(context), Version.current());
     }
 
     Protocol onNamesrv(RouteTable routes, Connection connection, Context context) {

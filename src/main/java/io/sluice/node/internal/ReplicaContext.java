@@ -19,6 +19,7 @@ record ReplicaContext(
         Roles roles,
         SharedRoutes shared,
         Forwarding forwarding,
+        SharedDisk disk,
         Consumer<String> stopNode) {
     String nodeId() {
         return storage.nodeId();

@@ -150,6 +150,9 @@ final class ReplicaRole implements AutoCloseable {
         } catch (IOException | InterruptedException | RuntimeException e) {
             LOG.debug("The replica has failed", e);
             if (!closed) {
+                // The node takes its time to stop, and this broker cannot wait for that.
+                endTerm();
+                handovers.leave();
                 node.stopNode().accept("This node's replica of " + broker + " cannot go on: " + e + ".");
             }
         }
@@ -265,6 +268,7 @@ final class ReplicaRole implements AutoCloseable {
                         () -> current().standingOf(node.nodeId()))
                 .start());
         fetcher = started;
+        parts.add(node.disk().add(broker, started::committedBytes));
         parts.add(new Scrubber(() -> started.hasRejoined() ? log.repairable() : null).start());
     }
 

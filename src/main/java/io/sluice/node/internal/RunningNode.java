@@ -16,6 +16,7 @@ import io.sluice.catalog.journal.CatalogStore;
 import io.sluice.cluster.ClusterOptions;
 import io.sluice.cluster.ClusterPorts;
 import io.sluice.cluster.LiveBroker;
+import io.sluice.cluster.ReplicaEndpoint;
 import io.sluice.cluster.RouteTable;
 import io.sluice.cluster.Serving;
 import io.sluice.cluster.SettlingCatalogStore;
@@ -100,9 +101,14 @@ public final class RunningNode implements AutoCloseable {
         return ofRole(namesrvAddresses.get(listener), Role.NAMESRV);
     }
 
-    /** Of its own broker. Throws unless it {@link #servesBroker}. */
+    /** Where its own broker's clients reach it, be it the master or not. Throws unless it {@link #holdsBroker}. */
     public Address brokerAddress() {
-        return ofRole(ownBroker(), Role.BROKER).address();
+        return ofRole(findBrokerAddress(), Role.BROKER);
+    }
+
+    /** False without that role, and for a node that has been drained. */
+    public boolean holdsBroker() {
+        return findBrokerAddress() != null;
     }
 
     /** Of its own broker; null unless it is the master now. */
@@ -300,8 +306,8 @@ public final class RunningNode implements AutoCloseable {
         if (has(Role.BROKER)) {
             Node self = Objects.requireNonNull(storage.catalog().current().findNode(settings.nodeId()));
             Forwarding forwarding = roles.serveOtherNodes(cluster, self);
-            replicas = parts.add(new NodeReplicas(
-                    new ReplicaContext(storage, settings, roles, shared, forwarding, this::stopBecause)));
+            replicas = parts.add(new NodeReplicas(new ReplicaContext(
+                    storage, settings, roles, shared, forwarding, new SharedDisk(), this::stopBecause)));
             replicas.start();
         }
 
@@ -309,6 +315,13 @@ public final class RunningNode implements AutoCloseable {
         storage.awaitRoutes(shared, cancelled);
         storage.awaitFirstReplicas(cancelled);
         return replicas;
+    }
+
+    private @Nullable Address findBrokerAddress() {
+        LiveBroker live = ownBroker();
+        ReplicaEndpoint replica = Objects.requireNonNull(serving)
+                .findEndpoint(settings.atStart().get(Keys.BROKER_NAME), settings.nodeId());
+        return live != null ? live.address() : replica != null ? replica.addressFor("") : null;
     }
 
     private @Nullable LiveBroker ownBroker() {

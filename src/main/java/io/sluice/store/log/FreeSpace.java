@@ -23,6 +23,7 @@ final class FreeSpace {
     private final LogState state;
     private final LogOptions options;
     private long freeBytes;
+    private long othersBytes;
     private Commitments commitments = Commitments.NONE;
     private long measuredAtMs = Long.MIN_VALUE / 2;
     private boolean isFresh;
@@ -43,6 +44,7 @@ final class FreeSpace {
         if (runningMs - measuredAtMs >= MEASURE_EVERY_MS) {
             freeBytes = directory.disk().freeBytes(directory.path());
             commitments = Commitments.of(state);
+            othersBytes = options.replication().othersCommittedBytes();
             measuredAtMs = runningMs;
             isFresh = true;
         }
@@ -52,7 +54,7 @@ final class FreeSpace {
     @Nullable
     SendFailure take(int bytes, Commitments more) {
         Commitments after = commitments.plus(more);
-        boolean fits = freeBytes - bytes - after.bytes(options.segmentBytes()) >= options.reserveBytes();
+        boolean fits = freeBytes - bytes - othersBytes - after.bytes(options.segmentBytes()) >= options.reserveBytes();
         if (isFresh) { // once for each measurement, or small and large messages in turn would flood the log
             note(!fits);
             isFresh = false;
@@ -75,7 +77,7 @@ final class FreeSpace {
     }
 
     private String describe() {
-        long committedBytes = commitments.bytes(options.segmentBytes());
+        long committedBytes = othersBytes + commitments.bytes(options.segmentBytes());
         String committed = committedBytes == 0
                 ? ""
                 : " It needs %s more for the delayed messages, transactions and dead letters that it has."

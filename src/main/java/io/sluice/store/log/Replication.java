@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The log writer's interface to the replicas. The high watermark passes a record once every in-sync replica has it.
- * Only {@link #lagBytes} and {@link #shortage} are called from other threads.
+ * Only {@link #lagBytes}, {@link #shortage} and {@link #othersCommittedBytes} are called from other threads.
  */
 public interface Replication {
     /** For a log that has no other. */
@@ -37,6 +37,11 @@ public interface Replication {
     /** Why there are too few copies for a message to be acknowledged, as the end of a sentence; or null. */
     default @Nullable String shortage() {
         return null;
+    }
+
+    /** The free space that the replicas of other brokers on the same disk have set aside. */
+    default long othersCommittedBytes() {
+        return 0;
     }
 
     /** How far each copy that has been heard from is behind, by its node's id. */

@@ -132,7 +132,8 @@ abstract class OnOneNode {
                 .response()
                 .body()
                 .lines()
-                .filter(line -> line.startsWith("sluice_group_skipped_messages{group=\"billing\",topic=\"orders\"}"))
+                .filter(line -> line.startsWith(
+                        "sluice_group_skipped_messages{broker=\"broker-a\",group=\"billing\",topic=\"orders\"}"))
                 .mapToLong(line -> (long) Double.parseDouble(line.substring(line.lastIndexOf(' '))))
                 .sum();
     }

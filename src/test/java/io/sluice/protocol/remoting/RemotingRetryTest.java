@@ -230,7 +230,7 @@ class RemotingRetryTest {
         assertThat(stored.get(0).getStoreTimestamp()).isGreaterThanOrEqualTo(startMs + 1000);
         assertThat(stored.get(0).getDelayTimeLevel()).isOne();
         assertThat(stored.get(1).getStoreTimestamp()).isGreaterThanOrEqualTo(laterMs);
-        assertThat(Http.to(node).get("/metrics").response().body()).contains("sluice_timers 1.0");
+        assertThat(Http.to(node).get("/metrics").response().body()).contains("sluice_timers{broker=\"broker-a\"} 1.0");
     }
 
     @Test

@@ -51,7 +51,7 @@ public record BrokerRequests(
                     case PRODUCER_CONNECTIONS -> connections().producers(header, head);
                     case BROKER_STATUS -> status().show(head);
                     case RATES -> status().rates(header, head);
-                    case GET_BROKER_CONFIG -> config().get(head);
+                    case GET_BROKER_CONFIG -> config().get(head, session.info().name());
                     case SET_BROKER_CONFIG -> config().set(request);
                     default -> throw Responses.unsupported(request, "broker");
                 });

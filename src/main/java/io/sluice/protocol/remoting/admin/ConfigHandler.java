@@ -24,15 +24,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Shows and changes this node's settings, which travel as the text of Java properties. */
 record ConfigHandler(Connection connection, ConfigOps config) {
     private static final int MAX_BODY_BYTES = 64 << 10;
 
-    Future<Frame> get(Frame request) {
+    /** {@code broker} is the one whose port was asked, which need not be the node's own; null for a name server's. */
+    Future<Frame> get(Frame request, @Nullable String broker) {
         Frame head = request.head();
         return config.show(null)
-                .map(view -> head.response(Responses.SUCCESS, null, new Fields(), write(view.settings())));
+                .map(view -> head.response(Responses.SUCCESS, null, new Fields(), write(view.settings(), broker)));
     }
 
     Future<Frame> set(Frame request) {
@@ -57,13 +59,17 @@ record ConfigHandler(Connection connection, ConfigOps config) {
                         key -> key, key -> properties.getProperty(key).strip()));
     }
 
-    private static ByteBuf write(List<SettingView> settings) {
+    private static ByteBuf write(List<SettingView> settings, @Nullable String broker) {
         Properties properties = new Properties();
         for (SettingView setting : settings) {
             if (setting.value() != null) {
                 properties.setProperty(setting.name(), plain(LiveEdit.known(setting.name()), setting.value()));
             }
         }
+        if (broker != null) {
+            properties.setProperty(Keys.BROKER_NAME.name(), broker);
+        }
+
         ByteArrayOutputStream out = new ByteArrayOutputStream();
         try {
             properties.store(out, null);

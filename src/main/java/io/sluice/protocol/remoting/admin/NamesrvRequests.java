@@ -26,7 +26,7 @@ public record NamesrvRequests(Connection connection, Supplier<Operations> ops) i
                     case WIPE_WRITE_PERM -> setMode(request, Broker.Mode.READ_ONLY, "wipeTopicCount");
                     case ADD_WRITE_PERM -> setMode(request, Broker.Mode.READ_WRITE, "addTopicCount");
                     case GET_NAMESRV_CONFIG ->
-                        new ConfigHandler(connection, ops.get().config()).get(request);
+                        new ConfigHandler(connection, ops.get().config()).get(request, null);
                     case SET_NAMESRV_CONFIG ->
                         new ConfigHandler(connection, ops.get().config()).set(request);
                     case PUT_KEY, GET_KEY, DELETE_KEY -> Future.succeededFuture(key(request));
