@@ -5,7 +5,9 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Says whether a broker's master should hand over, and to which replica. Every node finds the same from one catalog. */
+/**
+ * Says whether a broker's master should hand over, and to which replica. Every node finds the same from one catalog.
+ */
 public record Succession(Catalog catalog, ReplicaSet set) {
     /** Why a master hands over. */
     public enum Reason {

@@ -100,8 +100,8 @@ public record RouteTable(Serving serving, String listener, RouteRequests request
     }
 
     /**
-     * The addresses of the other in-sync replicas, by broker id, without those whose nodes are stopping. Clients know the master as id 0, so the replica that
-     * has id 0 is listed under the master's own id.
+     * The addresses of the other in-sync replicas, by broker id, without those whose nodes are stopping. Clients know
+     * the master as id 0, so the replica that has id 0 is listed under the master's own id.
      */
     public Map<Integer, Address> standbysOf(String broker) {
         Catalog now = serving.catalog();

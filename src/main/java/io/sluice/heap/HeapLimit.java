@@ -43,7 +43,9 @@ public enum HeapLimit {
     CATALOG("bytes of the catalog", 11, 1, 512 << 20),
     /** In bytes. */
     WRITES_IN_FLIGHT("bytes of writes in flight", 4, 1, 64 << 20),
-    /** In bytes. Half is for the requests that wait for a master or its answer, and half for clients' last heartbeats. */
+    /**
+     * In bytes. Half is for the requests that wait for a master or its answer, and half for clients' last heartbeats.
+     */
     FORWARDED("bytes of forwarded requests", 3, 1, 128 << 20);
 
     /** The size of an entry includes this much text, such as ids and names. */

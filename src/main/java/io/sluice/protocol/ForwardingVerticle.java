@@ -44,7 +44,10 @@ public final class ForwardingVerticle extends VerticleBase {
         this.isFirst = isFirst;
     }
 
-    /** One for each of so many event loops. A node stands for many clients, so it has no limit of its own on connections. */
+    /**
+     * One for each of so many event loops. A node stands for many clients, so it has no limit of its own on
+     * connections.
+     */
     public static List<ForwardingVerticle> onLoops(int count, Forwarding forwarding, SecureListener clients) {
         ConnectionLimiter limiter = new ConnectionLimiter(Integer.MAX_VALUE, MAX_IDLE_SECONDS, null);
         return IntStream.range(0, count)

@@ -202,7 +202,10 @@ class ReplicaPlacementTest extends CatalogTest {
         return new JoinCluster(node, address, List.of(Role.BROKER), zone, 0, vote, registration, factor, CONTEXT);
     }
 
-    /** Does what the leader and the masters would, until nothing changes. No step may cost a broker a copy that it needs. */
+    /**
+     * Does what the leader and the masters would, until nothing changes. No step may cost a broker a copy that it
+     * needs.
+     */
     private void settle() {
         for (long index = -1, rounds = 0; index != catalog.index(); rounds++) {
             assertThat(rounds).as("rounds").isLessThan(500);

@@ -136,7 +136,10 @@ public record Http(Address node, List<String> headers) {
                         CHECKERS);
     }
 
-    /** All nodes serve the same, so the first one that answers is asked. A {@code metricsPort} has none, and nor has a node that is starting. */
+    /**
+     * All nodes serve the same, so the first one that answers is asked. A {@code metricsPort} has none, and nor has a
+     * node that is starting.
+     */
     private Optional<ApiDocument> document() {
         synchronized (Http.class) {
             if (document == null) {

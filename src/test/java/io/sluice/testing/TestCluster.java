@@ -56,7 +56,9 @@ public final class TestCluster implements AutoCloseable {
         this(directory, voters, index -> "127.0.0.1");
     }
 
-    /** Three voters with every role, each with a broker that has no other replica. Each override is {@code KEY=VALUE}. */
+    /**
+     * Three voters with every role, each with a broker that has no other replica. Each override is {@code KEY=VALUE}.
+     */
     public static TestCluster start(Path directory, String... overrides) {
         return replicated(
                 directory,

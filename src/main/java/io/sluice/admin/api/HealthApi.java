@@ -22,7 +22,7 @@ record HealthApi(Administered node, Metrics metrics) {
                 Endpoint.get(
                                 "/health/ready",
                                 PUBLIC,
-                                "Fails, and says why, unless the node serves, its peers reach it and its replicas are in sync.")
+                                "Says why not, unless the node serves, is reached by its peers and is in sync.")
                         .writing(Contract.JSON, http -> up(node.health()::checkReady, http.response())),
                 Endpoint.get("/metrics", VIEWER, "Gives this node's metrics, for Prometheus.")
                         .writing("text/plain", this::scrape));

@@ -28,7 +28,9 @@ public final class LocalMaster {
         return storage.broker();
     }
 
-    /** The event loop's one service of that type, made at its first use. It is kept here so that it goes with the term. */
+    /**
+     * The event loop's one service of that type, made at its first use. It is kept here so that it goes with the term.
+     */
     public <T> T serviceOn(Context context, Class<T> type, Supplier<T> maker) {
         return type.cast(services.computeIfAbsent(new Key(context, type), first -> maker.get()));
     }

@@ -82,8 +82,8 @@ public record NodeCall<S, Q, A>(
     }
 
     /**
-     * Vert.x lets a request wait for its timeout even if the node refuses the connection. A plain message does fail then,
-     * so one follows a request that is not answered at once.
+     * Vert.x lets a request wait for its timeout even if the node refuses the connection. A plain message does fail
+     * then, so one follows a request that is not answered at once.
      */
     private static Future<Message<Buffer>> request(
             BusAddress target, Buffer json, DeliveryOptions options, Vertx vertx) {

@@ -134,7 +134,10 @@ public final class ClusterMember implements DirectBrokerCalls, Closeable {
         link.reportRemoting(lately);
     }
 
-    /** Whether the node with that address reaches this process, when it calls the address that this node goes by. It blocks. */
+    /**
+     * Whether the node with that address reaches this process, when it calls the address that this node goes by. It
+     * blocks.
+     */
     public boolean isReachedBy(Address node) {
         try {
             CallBack request = new CallBack(self.options().address());

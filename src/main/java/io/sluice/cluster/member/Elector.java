@@ -30,7 +30,8 @@ import org.slf4j.LoggerFactory;
 
 /**
  * While this node leads the catalog, it elects a new master for each broker that has lost its own, places replicas, and
- * forgets the drained nodes that have stopped. A wrong suspicion costs a failover, but no message. It has its own thread.
+ * forgets the drained nodes that have stopped. A wrong suspicion costs a failover, but no message. It has its own
+ * thread.
  */
 final class Elector implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Elector.class);

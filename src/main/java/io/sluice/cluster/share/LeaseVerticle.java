@@ -21,8 +21,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Renews the liveness leases of this node's brokers, and receives the other brokers' leases, on the event bus. If leases
- * were in a map, one frozen member would stall every renewal, and all leases would expire together.
+ * Renews the liveness leases of this node's brokers, and receives the other brokers' leases, on the event bus. If
+ * leases were in a map, one frozen member would stall every renewal, and all leases would expire together.
  */
 final class LeaseVerticle extends VerticleBase {
     private static final Logger LOG = LoggerFactory.getLogger(LeaseVerticle.class);

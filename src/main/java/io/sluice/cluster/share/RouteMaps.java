@@ -91,9 +91,7 @@ final class RouteMaps implements AutoCloseable {
             } catch (RuntimeException | InterruptedException e) {
                 if (!closed && !reported.equals(e.getMessage())) {
                     reported = String.valueOf(e.getMessage());
-                    LOG.warn(
-                            "This node's Hazelcast member is being restarted: {}. Routes come by direct calls until then.",
-                            reported);
+                    LOG.warn("Hazelcast is being restarted here: {}. Meanwhile routes come by direct calls.", reported);
                 }
             } finally {
                 end(member);
@@ -173,7 +171,9 @@ final class RouteMaps implements AutoCloseable {
         read();
     }
 
-    /** That an entry is missing proves nothing: the member that held it may have died. The catalog and leases decide. */
+    /**
+     * That an entry is missing proves nothing: the member that held it may have died. The catalog and leases decide.
+     */
     private void readAll(Maps maps) {
         maps.queues().readAll().forEach((key, open) -> {
             if (open.isObsoleteIn(serving.catalog())) {

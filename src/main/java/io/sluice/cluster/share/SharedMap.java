@@ -20,7 +20,10 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** One of Hazelcast's maps, holding records as bytes. Its calls block while any member is silent, up to the grid's limit. */
+/**
+ * One of Hazelcast's maps, holding records as bytes. Its calls block while any member is silent, up to the grid's
+ * limit.
+ */
 final class SharedMap<T extends Record> {
     private static final Logger LOG = LoggerFactory.getLogger(SharedMap.class);
     private static final int SEAL_BYTES = 32;

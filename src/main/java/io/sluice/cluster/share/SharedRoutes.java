@@ -65,7 +65,10 @@ public final class SharedRoutes implements RouteChanges, AutoCloseable {
         gapChecker.start();
     }
 
-    /** Whether the maps are joined, these brokers are in this node's routes, and every broker that is has all its queues there. */
+    /**
+     * Whether the maps are joined, these brokers are in this node's routes, and every broker that is has all its queues
+     * there.
+     */
     public boolean isCompleteWith(Collection<String> expected) {
         return maps.hasRead()
                 && expected.stream().allMatch(broker -> serving.findBroker(broker) != null)

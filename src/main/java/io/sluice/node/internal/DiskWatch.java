@@ -14,7 +14,9 @@ final class DiskWatch {
         this.node = node;
     }
 
-    /** It takes a quarter of the reserve more to stop being full, so that masters do not come and go with each segment. */
+    /**
+     * It takes a quarter of the reserve more to stop being full, so that masters do not come and go with each segment.
+     */
     boolean isFull() throws IOException {
         Settings settings = node.settings().atStart();
         long reserveBytes = settings.get(Keys.DISK_RESERVE_BYTES);

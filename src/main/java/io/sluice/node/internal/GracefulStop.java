@@ -22,7 +22,9 @@ record GracefulStop(ReplicaContext node, Collection<ReplicaRole> roles) {
     private static final long HAND_OVER_WITHIN_MS = 10_000;
     private static final long QUIET_MS = 3000;
 
-    /** It takes at most 10 s and twice {@code handoverGrace}. The second grace is for a client that missed a refresh. */
+    /**
+     * It takes at most 10 s and twice {@code handoverGrace}. The second grace is for a client that missed a refresh.
+     */
     void await() {
         Threads.poll(() -> roles.stream().noneMatch(ReplicaRole::isHandingOver), HAND_OVER_WITHIN_MS);
 

@@ -112,7 +112,8 @@ record NodeStorage(
     }
 
     /**
-     * Gives the replicas of a broker that is as new as this node a moment to catch up, so that its first messages are not on one disk.
+     * Gives the replicas of a broker that is as new as this node a moment to catch up, so that its first messages are
+     * not on one disk.
      */
     void awaitFirstReplicas(BooleanSupplier cancelled) {
         Threads.poll(() -> cancelled.getAsBoolean() || !isBeingReplicated(catalog.current()), FIRST_REPLICAS_WITHIN_MS);

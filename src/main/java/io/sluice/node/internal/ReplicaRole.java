@@ -94,7 +94,9 @@ final class ReplicaRole implements AutoCloseable {
         return connections;
     }
 
-    /** When it was last the master, by the {@link MonotonicClock}. RocketMQ's clients may still come here for a while. */
+    /**
+     * When it was last the master, by the {@link MonotonicClock}. RocketMQ's clients may still come here for a while.
+     */
     long masterAtMs() {
         return term != null ? MonotonicClock.nowMs() : masterAtMs;
     }
@@ -214,7 +216,9 @@ final class ReplicaRole implements AutoCloseable {
         }
     }
 
-    /** After a failed sync the files cannot be trusted until they are recovered, so a node with other replicas stops. */
+    /**
+     * After a failed sync the files cannot be trusted until they are recovered, so a node with other replicas stops.
+     */
     private void checkDisk(ReplicaSet set) throws IOException {
         MasterTerm serving = term;
         boolean replaceable =
@@ -272,7 +276,9 @@ final class ReplicaRole implements AutoCloseable {
         parts.add(new Scrubber(() -> started.hasRejoined() ? log.repairable() : null).start());
     }
 
-    /** A replica that was catching up may have a hole, which recovery would take for damage to acknowledged messages. */
+    /**
+     * A replica that was catching up may have a hole, which recovery would take for damage to acknowledged messages.
+     */
     private void report(ReplicaSet set) throws IOException {
         try (LogCopy copy = log.copy()) {
             long limit = set.standingOf(node.nodeId()) == Standing.BEHIND ? copy.wholeUpTo() : Long.MAX_VALUE;

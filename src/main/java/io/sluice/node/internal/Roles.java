@@ -106,7 +106,10 @@ record Roles(
         return connections;
     }
 
-    /** Starts what a master runs beside its log, and lets this node's own calls reach it. Returns its sessions, by event loop. */
+    /**
+     * Starts what a master runs beside its log, and lets this node's own calls reach it. Returns its sessions, by event
+     * loop.
+     */
     Function<Context, SessionFactory> master(StorageProbe storage, Supplier<UrlAllowList> proxyUrls, Closeables owner)
             throws IOException {
         BrokerState broker = storage.broker();

@@ -156,7 +156,10 @@ public final class RunningNode implements AutoCloseable {
         return expelled;
     }
 
-    /** Hands its brokers over or leaves the routes, answers what is in flight, and then syncs. Returns whether all of that went well. */
+    /**
+     * Hands its brokers over or leaves the routes, answers what is in flight, and then syncs. Returns whether all of
+     * that went well.
+     */
     public boolean stop() {
         health.enter(NodeHealth.Reason.STOPPING, "");
         return parts.close();

@@ -24,7 +24,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Changes a broker's master on an operator's request. */
 public record MasterOps(CatalogStore catalog, NodeOps nodes, BrokerOps brokers, Context context) implements CatalogOps {
-    /** To a replica that is in sync: the one that is named, or else the best. The master first answers what is in flight. */
+    /**
+     * To a replica that is in sync: the one that is named, or else the best. The master first answers what is in
+     * flight.
+     */
     public Action<BrokerView> handOver(String broker, @Nullable String to, RequestContext requestContext) {
         return Action.later(nodes.askLeader().map(seen -> {
             Catalog now = catalog.current();

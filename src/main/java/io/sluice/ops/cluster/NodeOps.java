@@ -29,7 +29,10 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Shows a cluster's nodes, drains them and changes its voters, but never so that those who are left could not elect a leader. */
+/**
+ * Shows a cluster's nodes, drains them and changes its voters, but never so that those who are left could not elect a
+ * leader.
+ */
 public record NodeOps(
         CatalogStore catalog, @Nullable Supplier<CompletableFuture<QuorumStatus>> quorumStatus, Context context)
         implements CatalogOps {

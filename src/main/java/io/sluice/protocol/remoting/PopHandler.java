@@ -167,7 +167,10 @@ record PopHandler(
                                 () -> false));
     }
 
-    /** A master that hands over ends every wait. After an error the client would rest for 3 s, and not ask again at once. */
+    /**
+     * A master that hands over ends every wait. After an error the client would rest for 3 s, and not ask again at
+     * once.
+     */
     private static <T> Future<T> unlessStopping(Future<T> afterWait, Supplier<T> nothing) {
         return afterWait.recover(failure -> SluiceException.from(failure).code() == ErrorCode.UNAVAILABLE
                 ? Future.succeededFuture(nothing.get())
