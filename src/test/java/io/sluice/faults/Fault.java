@@ -7,19 +7,22 @@ import io.sluice.cli.Launched;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Random;
-import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
 /** Something that goes wrong with one node, or with all. Whatever it has killed is started again afterwards. */
 enum Fault {
-    KILL,
-    FREEZE,
     PARTITION,
     WIPE,
+    /** SIGTERM and a new start for each node, in a random order. No send may fail. */
+    ROLLING_RESTART,
+    KILL,
+    FREEZE,
     TERMINATE,
     FLIP_A_BIT,
     KILL_ALL,
@@ -31,8 +34,18 @@ enum Fault {
     /** Another node is frozen until it is behind, and wakes as this one dies: a stale candidate. */
     KILL_WHILE_ONE_LAGS;
 
-    /** {@code meanwhile} runs while it lasts. */
-    void strike(Site site, int node, Random random, Runnable meanwhile) throws IOException, InterruptedException {
+    /** A rolling restart takes as long as several other faults. */
+    private static final int ROLLS_ONE_IN = 25;
+
+    static Fault pick(Random random) {
+        List<Fault> others =
+                Stream.of(values()).filter(fault -> fault != ROLLING_RESTART).toList();
+        return random.nextInt(ROLLS_ONE_IN) == 0 ? ROLLING_RESTART : others.get(random.nextInt(others.size()));
+    }
+
+    /** {@code broker} is the one that is damaged or handed over. {@code meanwhile} runs while it lasts. */
+    void strike(Site site, int node, String broker, Random random, Runnable meanwhile)
+            throws IOException, InterruptedException {
         Launched victim = site.node(node);
         Launched another = site.node((node + 1) % Site.ALL.size());
         switch (this) {
@@ -43,21 +56,22 @@ enum Fault {
             case PARTITION -> site.network.isolate(node);
             case ONE_WAY_PARTITION -> site.network.cutOneWay(node, random.nextBoolean());
             case FILL_THE_DISK -> limitFiles(victim, "1");
-            case HAND_OVER -> site.http(node).post("brokers/broker-a/handover", "{}");
+            case HAND_OVER -> handOver(site, node, broker, "{}");
+            case ROLLING_RESTART -> restartInTurn(site, random);
             case CHANGE_VOTERS -> vote(site, node, false);
             case KILL_WHILE_ONE_LAGS -> another.signal("STOP");
         }
-        if (this != KILL_ALL) {
+        if (this != KILL_ALL && this != ROLLING_RESTART) {
             meanwhile.run();
         }
         switch (this) {
-            case KILL, HAND_OVER -> {}
+            case KILL, ROLLING_RESTART -> {}
+            case HAND_OVER ->
+                handOver(site, node, broker, "{'to':'" + site.member(Site.BROKERS.indexOf(broker)) + "'}");
             case KILL_ALL -> Site.ALL.forEach(each -> site.node(each).close());
-            case TERMINATE ->
-                assertThat(victim.process().waitFor(Site.PATIENCE.toSeconds(), TimeUnit.SECONDS))
-                        .isTrue();
+            case TERMINATE -> site.awaitExit(node);
             case WIPE -> wipe(site.data(node));
-            case FLIP_A_BIT, SHORTEN_THE_LOG -> damage(site.segments(node), random);
+            case FLIP_A_BIT, SHORTEN_THE_LOG -> damage(site.segments(node, broker), random);
             case FREEZE -> victim.signal("CONT");
             case PARTITION, ONE_WAY_PARTITION -> site.network.heal();
             case FILL_THE_DISK -> limitFiles(victim, "unlimited");
@@ -68,6 +82,22 @@ enum Fault {
                 meanwhile.run();
             }
         }
+    }
+
+    private static void restartInTurn(Site site, Random random) throws IOException, InterruptedException {
+        List<Integer> order = new ArrayList<>(Site.ALL);
+        Collections.shuffle(order, random);
+        for (int node : order) {
+            site.restart(node);
+        }
+    }
+
+    /** A master that is just returning to its own node can make it fail once. */
+    private static void handOver(Site site, int node, String broker, String body) {
+        await().atMost(Site.PATIENCE)
+                .untilAsserted(() -> site.http(node)
+                        .post("brokers/" + broker + "/handover", body)
+                        .expect(200));
     }
 
     private void damage(List<Path> segments, Random random) throws IOException {

@@ -13,15 +13,15 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 
 /** What the clients were told, and the checks of that against what the log holds in the end. Thread-safe. */
 final class History {
-    /** A body is {@code SENDER-NUMBER}. Each sender keeps to one queue, and sends in the order of the numbers. */
-    record Stored(int queue, long offset, String body) {}
+    /** A body is {@code SENDER-NUMBER}. Each sender sends in the order of the numbers. */
+    record Stored(String broker, int queue, long offset, String body) {}
 
     final Queue<Stored> acknowledged = new ConcurrentLinkedQueue<>();
     final Queue<String> refused = new ConcurrentLinkedQueue<>();
     final Queue<String> inDoubt = new ConcurrentLinkedQueue<>();
     final Map<String, Set<Stored>> consumed = new ConcurrentHashMap<>();
 
-    private final Map<Integer, Long> committed = new HashMap<>();
+    private final Map<String, Long> committed = new HashMap<>();
 
     void onFailed(String body, Throwable failure) {
         (String.valueOf(failure.getMessage()).contains("Not stored: ") ? refused : inDoubt).add(body);
@@ -31,7 +31,8 @@ final class History {
         consumed.computeIfAbsent(group, first -> ConcurrentHashMap.newKeySet()).add(message);
     }
 
-    void onCommitted(int queue, long offset) {
+    void onCommitted(String broker, int number, long offset) {
+        String queue = broker + "/" + number;
         assertThat(offset)
                 .as("the committed offset of queue %s", queue)
                 .isGreaterThanOrEqualTo(committed.getOrDefault(queue, 0L));
@@ -62,8 +63,9 @@ final class History {
                 .toList()) {
             String[] parts = each.body().split("-");
             long number = Long.parseLong(parts[1]);
-            assertThat(number).as("the order at %s", each).isGreaterThan(last.getOrDefault(parts[0], -1L));
-            last.put(parts[0], number);
+            String sequence = parts[0] + " to " + each.broker() + "/" + each.queue();
+            assertThat(number).as("the order at %s", each).isGreaterThan(last.getOrDefault(sequence, -1L));
+            last.put(sequence, number);
         }
     }
 }

@@ -16,7 +16,7 @@ final class LeaseHistory {
     private static final long SLACK_MS = 100;
 
     /** One attempt at a message, in the queue that it came from. */
-    record Lent(int queue, long offset, int attempt, String body) {}
+    record Lent(String broker, int queue, long offset, int attempt, String body) {}
 
     private record Seen(Lent lent, long atMs) {}
 

@@ -35,13 +35,15 @@ final class LeaseWorkload implements AutoCloseable {
 
     private final LeaseHistory history = new LeaseHistory();
     private final Site site;
+    private final Continuity continuity;
     private final SluiceClient client;
     private final RemotingClients stockClients;
     private final Thread overHttp = new Thread(this::consumeOverHttp);
     private volatile boolean stopping;
 
-    LeaseWorkload(Site site) throws MQClientException, ReflectiveOperationException {
+    LeaseWorkload(Site site, Continuity continuity) throws MQClientException, ReflectiveOperationException {
         this.site = site;
+        this.continuity = continuity;
         site.http(0)
                 .post("groups", "{'name':'" + GROUP + "','mode':'shared','retries':1000}")
                 .expect(201);
@@ -49,14 +51,16 @@ final class LeaseWorkload implements AutoCloseable {
         client.consumer(GROUP, ConsumerOptions.defaults().shared(Duration.ofSeconds(3)))
                 .subscribe(Workload.TOPIC)
                 .handle(each -> {
-                    history.onHandled(
-                            new LeaseHistory.Lent(each.queue(), each.offset(), each.attempt(), each.bodyText()));
+                    onHandled(new LeaseHistory.Lent(
+                            each.broker(), each.queue(), each.offset(), each.attempt(), each.bodyText()));
                     return Uni.createFrom().voidItem();
                 });
         stockClients = new RemotingClients(site.nameServers());
         DefaultMQPushConsumer consumer = stockClients.pushConsumer(GROUP, Workload.TOPIC, "*");
+        consumer.setPollNameServerInterval(Workload.ROUTE_REFRESH_MS);
         consumer.registerMessageListener((MessageListenerConcurrently) (messages, context) -> {
-            messages.forEach(each -> history.onHandled(new LeaseHistory.Lent(
+            messages.forEach(each -> onHandled(new LeaseHistory.Lent(
+                    each.getBrokerName(),
                     each.getQueueId(),
                     each.getQueueOffset(),
                     each.getReconsumeTimes() + 1,
@@ -92,7 +96,9 @@ final class LeaseWorkload implements AutoCloseable {
     void check(List<History.Stored> log) {
         await().atMost(Site.PATIENCE).untilAsserted(() -> {
             JsonNode lag = site.http(0).get("groups/" + GROUP + "/lag").json();
-            assertThat(lag.path("lag").asLong(-1) + lag.path("retries").size())
+            assertThat(lag.path("lag").asLong(-1)
+                            + lag.path("retries").size()
+                            + lag.path("unreachable").size())
                     .as("%s", lag)
                     .isZero();
         });
@@ -105,6 +111,11 @@ final class LeaseWorkload implements AutoCloseable {
         Threads.join(overHttp);
         stockClients.close();
         client.close();
+    }
+
+    private void onHandled(LeaseHistory.Lent lent) {
+        history.onHandled(lent);
+        continuity.onConsumed(GROUP, lent.broker());
     }
 
     private void consumeOverHttp() {
@@ -168,6 +179,7 @@ final class LeaseWorkload implements AutoCloseable {
     private static LeaseHistory.Lent lent(JsonNode item) {
         JsonNode message = item.get("message");
         return new LeaseHistory.Lent(
+                message.get("broker").asText(),
                 message.get("queue").asInt(),
                 message.get("offset").asLong(),
                 item.get("attempt").asInt(),

@@ -16,6 +16,7 @@ import io.sluice.model.Receipt;
 import io.sluice.model.SendFailure;
 import io.sluice.model.SluiceException;
 import io.sluice.protocol.remoting.RemotingClients;
+import io.sluice.thread.MonotonicClock;
 import io.sluice.thread.Threads;
 import io.smallrye.mutiny.Uni;
 import java.time.Duration;
@@ -24,13 +25,14 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.function.Consumer;
+import java.util.function.Function;
 import org.apache.rocketmq.client.exception.MQBrokerException;
 import org.apache.rocketmq.client.exception.MQClientException;
 import org.apache.rocketmq.client.producer.DefaultMQProducer;
 import org.apache.rocketmq.client.producer.LocalTransactionState;
 import org.apache.rocketmq.client.producer.TransactionMQProducer;
 import org.apache.rocketmq.remoting.exception.RemotingException;
+import org.jspecify.annotations.Nullable;
 
 /** Producers of both kinds whose messages wait, for a verdict or for a time, through every fault. */
 final class Postponing implements AutoCloseable {
@@ -42,15 +44,17 @@ final class Postponing implements AutoCloseable {
     private static final String GROUP = "checkout";
 
     private final Site site;
+    private final Continuity continuity;
     private final Outcomes outcomes = new Outcomes();
     private final SluiceClient client;
     private final RemotingClients stock;
     private final List<Thread> senders = new ArrayList<>();
     private volatile boolean stopping;
 
-    Postponing(Site site) throws MQClientException {
+    Postponing(Site site, Continuity continuity) throws MQClientException {
         this.site = site;
-        site.http(0).post("topics", "{'name':'" + TOPIC + "','queues':1}").expect(201);
+        this.continuity = continuity;
+        site.createTopic(TOPIC, 1);
         client = SluiceClient.create(site.nameServers());
         stock = new RemotingClients(site.nameServers());
         TransactionalProducer own = client.producer()
@@ -78,10 +82,19 @@ final class Postponing implements AutoCloseable {
             JsonNode undecided = site.http(0).get("transactions").json();
             assertThat(List.of(undecided.get("items"), undecided.get("unreachable")))
                     .allMatch(JsonNode::isEmpty);
-            assertThat(site.http(site.master()).get("/metrics").response().body())
-                    .contains("\nsluice_timers 0.0");
+            for (String broker : Site.BROKERS) {
+                assertThat(site.http(site.master(broker))
+                                .get("/metrics")
+                                .response()
+                                .body()
+                                .lines())
+                        .filteredOn(line -> line.startsWith("sluice_timers{") && line.contains(broker))
+                        .singleElement()
+                        .asString()
+                        .endsWith(" 0.0");
+            }
         });
-        outcomes.check(site.readAll(TOPIC, 0));
+        outcomes.check(site.readAll(TOPIC, 1));
         System.out.println("Postponed messages: " + outcomes);
     }
 
@@ -97,10 +110,16 @@ final class Postponing implements AutoCloseable {
         senders.forEach(Threads::join);
     }
 
-    private void repeat(String name, Consumer<String> send) {
+    /** {@code send} returns why the send failed, or null. */
+    private void repeat(String name, Function<String, @Nullable Exception> send) {
         Thread sender = new Thread(() -> {
             for (long number = 0; !stopping; number++) {
-                send.accept(name + "-" + number);
+                String body = name + "-" + number;
+                long sentAtMs = MonotonicClock.nowMs();
+                Exception failure = send.apply(body);
+                if (failure != null) {
+                    continuity.onFailed(body, sentAtMs, failure);
+                }
                 Threads.pause(SEND_EVERY_MS);
             }
         });
@@ -109,7 +128,7 @@ final class Postponing implements AutoCloseable {
         sender.start();
     }
 
-    private void transact(TransactionalProducer producer, String body) {
+    private @Nullable Exception transact(TransactionalProducer producer, String body) {
         try {
             Transaction transaction =
                     producer.prepare(Message.to(TOPIC).body(body)).await().indefinitely();
@@ -119,19 +138,23 @@ final class Postponing implements AutoCloseable {
                         .await()
                         .indefinitely();
             }
+            return null;
         } catch (SluiceException failure) {
             outcomes.fates.putIfAbsent(body, Fate.NEVER);
             if (failure.code() == ErrorCode.TOO_LATE || failure.code() == ErrorCode.NO_SUCH_MESSAGE) {
                 outcomes.lies.add(body + ": " + failure.getMessage());
             }
+            return failure;
         }
     }
 
-    private void transact(TransactionMQProducer producer, String body) {
+    private @Nullable Exception transact(TransactionMQProducer producer, String body) {
         try {
             producer.sendMessageInTransaction(RemotingClients.message(TOPIC, body), null);
+            return null;
         } catch (MQClientException notPrepared) {
             outcomes.fates.putIfAbsent(body, Fate.NEVER);
+            return notPrepared;
         }
     }
 
@@ -147,7 +170,7 @@ final class Postponing implements AutoCloseable {
         return fate == null ? Verdict.UNKNOWN : fate == Fate.ONCE ? Verdict.COMMIT : Verdict.ROLL_BACK;
     }
 
-    private void delay(String body) {
+    private @Nullable Exception delay(String body) {
         Random random = ThreadLocalRandom.current();
         Instant due = Instant.ofEpochMilli(System.currentTimeMillis() + random.nextInt(MAX_DELAY_MS));
         outcomes.dueTimes.put(body, due);
@@ -155,8 +178,10 @@ final class Postponing implements AutoCloseable {
             Receipt receipt = client.producer()
                     .sendAndAwait(Message.to(TOPIC).deliverAt(due).body(body));
             outcomes.fates.put(body, receipt.dueAt() != null && random.nextBoolean() ? recall(receipt) : Fate.ONCE);
+            return null;
         } catch (SendFailure failure) {
             outcomes.fates.put(body, fateAfter(failure));
+            return failure;
         }
     }
 
@@ -169,15 +194,17 @@ final class Postponing implements AutoCloseable {
         }
     }
 
-    private void delay(DefaultMQProducer producer, String body) {
+    private @Nullable Exception delay(DefaultMQProducer producer, String body) {
         var message = RemotingClients.message(TOPIC, body);
         message.setDelayTimeLevel(1);
         outcomes.dueTimes.put(body, Instant.ofEpochMilli(System.currentTimeMillis() + 1000));
         try {
             producer.send(message);
             outcomes.fates.put(body, Fate.ONCE);
+            return null;
         } catch (MQClientException | MQBrokerException | RemotingException | InterruptedException e) {
             outcomes.fates.put(body, fateAfter(e));
+            return e;
         }
     }
 

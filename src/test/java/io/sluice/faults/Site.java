@@ -17,61 +17,110 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.awaitility.core.ConditionFactory;
+import org.jspecify.annotations.Nullable;
 
-/** Three replicas of one broker, each a process and a voter, on a network that can be cut. */
+/** Three nodes in the default layout, each a process and a voter, on a network that can be cut. */
 final class Site implements AutoCloseable {
     static final List<Integer> ALL = List.of(0, 1, 2);
+
+    /** Each is the own broker of the node with its index. */
+    static final List<String> BROKERS = List.of("broker-a", "broker-b", "broker-c");
+
     static final Duration PATIENCE = Duration.ofSeconds(120);
+
+    /** Each replica takes three ports, of which the first is two below its {@code listenPort}. */
+    private static final int BROKER_PORTS = 12;
 
     /** Each look takes several requests, on cores that the nodes need. */
     private static final ConditionFactory PATIENTLY =
-            await().atMost(PATIENCE).pollInSameThread().pollInterval(Duration.ofMillis(300));
+            await().atMost(PATIENCE).pollInSameThread().pollDelay(Duration.ZERO).pollInterval(Duration.ofMillis(300));
 
     final Switchboard network = new Switchboard();
 
     private final Path directory;
+    private final @Nullable Path firstBuild;
     private final List<Address> members = new ArrayList<>();
     private final List<Address> nameServers = new ArrayList<>();
     private final List<Address> admins = new ArrayList<>();
+    private final List<Integer> listenPorts = new ArrayList<>();
     private final Map<Integer, Launched> nodes = new HashMap<>();
 
-    Site(Path directory) throws IOException {
+    /** Each node first runs {@code firstBuild}, a checkout that has been built, if there is one. */
+    Site(Path directory, @Nullable Path firstBuild) throws IOException {
+        this.firstBuild = firstBuild;
         this.directory = directory;
         for (int node : ALL) {
             String host = Switchboard.boundHost(node);
             members.add(new Address(Switchboard.knownHost(node), ClusterPorts.pickFree(host)));
             nameServers.add(new Address(host, ClusterPorts.pickFree(host)));
             admins.add(new Address(host, ClusterPorts.pickFree(host)));
+            listenPorts.add(pickListenPort(host));
             network.relay(node, members.get(node).port());
         }
     }
 
-    /** Starts the nodes that are not running, and waits until all three vote, are in sync and reach the master. */
+    /** Starts the nodes that are not running, and waits until all three vote, are in sync and reach the masters. */
     void makeWhole() throws IOException {
         for (int node : ALL) {
             if (!nodes.containsKey(node) || !nodes.get(node).process().isAlive()) {
                 launch(node);
             }
         }
+        ALL.forEach(this::awaitReady);
         PATIENTLY.ignoreExceptions().untilAsserted(() -> {
             for (int node : ALL) {
                 http(node).get("/health/ready").expect(200);
-                JsonNode broker = http(node).get("brokers/broker-a").json();
-                assertThat(broker.findValuesAsText("standing"))
-                        .as("%s", broker)
-                        .containsExactly("in-sync", "in-sync", "in-sync");
-                assertThat(broker.has("error"))
-                        .as("node %s sees %s", node, broker)
-                        .isFalse();
+                for (String name : BROKERS) {
+                    JsonNode broker = http(node).get("brokers/" + name).json();
+                    assertThat(broker.findValuesAsText("standing"))
+                            .as("%s", broker)
+                            .containsExactly("in-sync", "in-sync", "in-sync");
+                    assertThat(broker.has("error"))
+                            .as("node %s sees %s", node, broker)
+                            .isFalse();
+                }
             }
             JsonNode listing = http(0).get("nodes").json();
             assertThat(listing.findValuesAsText("vote"))
                     .as("%s", listing)
                     .containsExactlyInAnyOrder("leader", "voter", "voter");
         });
+    }
+
+    /** As an orchestrator does it, which knows only the process and its readiness. */
+    void restart(int node) throws IOException, InterruptedException {
+        node(node).signal("TERM");
+        awaitExit(node);
+        launch(node);
+        awaitReady(node);
+    }
+
+    void awaitExit(int node) throws InterruptedException {
+        assertThat(node(node).process().waitFor(PATIENCE.toSeconds(), TimeUnit.SECONDS))
+                .as("node %s has stopped", node)
+                .isTrue();
+    }
+
+    void awaitMastersOnOwnNodes() {
+        PATIENTLY.untilAsserted(() -> assertThat(BROKERS.stream().map(this::master))
+                .as("the masters' nodes")
+                .isEqualTo(ALL));
+    }
+
+    /** With that many queues on each broker. */
+    void createTopic(String name, int queues) {
+        http(0).post("topics", "{'name':'%s','queues':%s}".formatted(name, queues))
+                .expect(201);
+    }
+
+    /** The jar that the node's process is running. */
+    Path jar(int node) {
+        List<String> arguments = List.of(node(node).process().info().arguments().orElseThrow());
+        return Path.of(arguments.get(arguments.indexOf("-jar") + 1));
     }
 
     Launched node(int node) {
@@ -86,8 +135,8 @@ final class Site implements AutoCloseable {
         return members.get(node);
     }
 
-    int master() {
-        return members.indexOf(Address.parse(http(0).get("brokers/broker-a").text("/replication/master")));
+    int master(String broker) {
+        return members.indexOf(Address.parse(http(0).get("brokers/" + broker).text("/replication/master")));
     }
 
     Address nameServer(int node) {
@@ -102,30 +151,38 @@ final class Site implements AutoCloseable {
         return directory.resolve("node-" + node);
     }
 
-    /** A queue's messages, as the HTTP API gives them. */
-    List<JsonNode> readAll(String topic, int queue) {
+    /** The messages of a topic with that many queues on each broker, as the HTTP API gives them, queue after queue. */
+    List<JsonNode> readAll(String topic, int queues) {
         List<JsonNode> messages = new ArrayList<>();
-        for (long offset = 0, end = 1; offset < end; ) {
-            JsonNode page = http(0).get("topics/" + topic + "/messages?limit=1000&queue=" + queue + "&offset=" + offset)
-                    .expect(200)
-                    .json();
-            page.get("items").forEach(messages::add);
-            offset = page.get("nextOffset").asLong();
-            end = page.get("maxOffset").asLong();
+        for (String broker : BROKERS) {
+            for (int queue = 0; queue < queues; queue++) {
+                String path = "topics/%s/messages?limit=1000&broker=%s&queue=%s".formatted(topic, broker, queue);
+                for (long offset = 0, end = 1; offset < end; ) {
+                    JsonNode page =
+                            http(0).get(path + "&offset=" + offset).expect(200).json();
+                    page.get("items").forEach(messages::add);
+                    offset = page.get("nextOffset").asLong();
+                    end = page.get("maxOffset").asLong();
+                }
+            }
         }
         return messages;
     }
 
-    List<History.Stored> stored(String topic, int queue) {
-        return readAll(topic, queue).stream()
+    List<History.Stored> stored(String topic, int queues) {
+        return readAll(topic, queues).stream()
                 .map(each -> new History.Stored(
-                        queue, each.get("offset").asLong(), each.get("body").asText()))
+                        each.get("broker").asText(),
+                        each.get("queue").asInt(),
+                        each.get("offset").asLong(),
+                        each.get("body").asText()))
                 .toList();
     }
 
-    /** Oldest first. */
-    List<Path> segments(int node) throws IOException {
-        try (Stream<Path> files = Files.list(data(node).resolve("commitlog"))) {
+    /** Of the node's replica of that broker, oldest first. */
+    List<Path> segments(int node, String broker) throws IOException {
+        String log = broker.equals(BROKERS.get(node)) ? "commitlog" : "commitlog-" + broker;
+        try (Stream<Path> files = Files.list(data(node).resolve(log))) {
             return files.filter(file -> file.toString().endsWith(".log"))
                     .sorted()
                     .toList();
@@ -138,12 +195,32 @@ final class Site implements AutoCloseable {
         network.close();
     }
 
+    private void awaitReady(int node) {
+        PATIENTLY
+                .ignoreExceptions()
+                .failFast(() -> assertThat(node(node).process().isAlive())
+                        .as(() -> "node " + node + " has ended: " + node(node).errFile())
+                        .isTrue())
+                .untilAsserted(() -> http(node).get("/health/ready").expect(200));
+    }
+
+    /** It is fixed, since clients' routes must outlast a restart. */
+    private static int pickListenPort(String host) throws IOException {
+        int first = ClusterPorts.pickFree(host);
+        for (int end = first + ClusterPorts.COUNT; end - first < BROKER_PORTS; ) {
+            int next = ClusterPorts.pickFree(host);
+            first = next == end ? first : next;
+            end = next + ClusterPorts.COUNT;
+        }
+        return first + 2;
+    }
+
     private void launch(int node) throws IOException {
         ProcessBuilder command = Launched.command(
-                directory,
+                Files.createDirectories(directory.resolve("output-" + node)),
                 "start",
-                "brokerId=" + node,
-                "minInSyncReplicas=2",
+                "brokerName=" + BROKERS.get(node),
+                "handoverGrace=3s",
                 "transactionTimeOut=1s",
                 "transactionCheckInterval=1s",
                 "transactionCheckMax=1000",
@@ -156,7 +233,10 @@ final class Site implements AutoCloseable {
                 "clusterPort=" + members.get(node).port(),
                 "namesrvPort=" + nameServers.get(node).port(),
                 "adminPort=" + admins.get(node).port(),
-                "listenPort=0");
+                "listenPort=" + listenPorts.get(node));
+        if (firstBuild != null && !nodes.containsKey(node)) {
+            command.command().set(0, firstBuild.resolve("bin/sluice").toString());
+        }
         // Three optimising compilers would take the cores, and no node lives long enough to gain from one.
         command.environment().put("SLUICE_JAVA_OPTS", "-XX:TieredStopAtLevel=1");
         nodes.put(node, Launched.start(command));
