@@ -26,6 +26,7 @@ import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Builds routes, with the addresses that the clients of one listener should use. Thread-safe.
@@ -90,6 +91,13 @@ public record RouteTable(Serving serving, String listener, RouteRequests request
     public Future<TopicRoute> requestedRoute(String name, Context context) {
         return settledRoute(name, context)
                 .andThen((route, failure) -> (failure == null ? requests.found() : requests.missing()).increment());
+    }
+
+    /** Where clients are sent for the broker, also while its master changes. Null if it is down. */
+    public @Nullable Address findAddress(String broker) {
+        ReplicaEndpoint standIn = serving.findStandIn(broker);
+        LiveBroker live = serving.findBroker(broker);
+        return standIn != null ? standIn.addressFor(listener) : live == null ? null : live.addressFor(listener);
     }
 
     /** In the order of their names. */

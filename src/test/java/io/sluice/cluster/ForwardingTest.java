@@ -34,6 +34,7 @@ import org.junit.jupiter.api.io.TempDir;
 class ForwardingTest {
     private static final int HEARTBEAT = 34;
     private static final int LIST_MEMBERS = 38;
+    private static final int CLUSTER_INFO = 106;
     private static final int NOTHING_NEW = 19;
 
     private TestCluster cluster;
@@ -140,6 +141,11 @@ class ForwardingTest {
         do {
             for (int index = 0; index < 3; index++) {
                 assertThat(cluster.routedBrokers(index, "routed")).containsExactly("broker-a");
+                try (RawClient namesrv =
+                        new RawClient(cluster.node(index).node().namesrvAddress())) {
+                    assertThat(namesrv.call(CLUSTER_INFO).body().toString(UTF_8))
+                            .contains("broker-a");
+                }
                 cluster.http(index)
                         .post("topics/routed/messages", "{'body':'x'}")
                         .expect(200);

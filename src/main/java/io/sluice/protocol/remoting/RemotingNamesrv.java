@@ -2,7 +2,6 @@ package io.sluice.protocol.remoting;
 
 import io.sluice.catalog.Broker;
 import io.sluice.catalog.GroupTopics;
-import io.sluice.cluster.LiveBroker;
 import io.sluice.cluster.RouteTable;
 import io.sluice.model.Address;
 import io.sluice.model.BrokerRoute;
@@ -104,15 +103,15 @@ public record RemotingNamesrv(RouteTable routes, Context context, AdminRequests 
      */
     private ClusterInfo clusterInfo() {
         ClusterInfo info = new ClusterInfo(new TreeMap<>(), new TreeMap<>());
-        for (LiveBroker broker : routes.liveBrokers()) {
-            Broker record = routes.serving().catalog().findBroker(broker.name());
-            boolean special = record != null && record.kind() == Broker.Kind.SPECIAL;
-            String cluster = broker.cluster() + (special ? SPECIAL_SUFFIX : "");
-            info.brokerAddrTable()
-                    .put(broker.name(), brokerData(cluster, broker.name(), broker.addressFor(routes.listener())));
-            info.clusterAddrTable()
-                    .computeIfAbsent(cluster, name -> new ArrayList<>())
-                    .add(broker.name());
+        for (Broker broker : routes.serving().catalog().brokers()) {
+            Address master = routes.findAddress(broker.name());
+            if (master != null) {
+                String cluster = broker.cluster() + (broker.kind() == Broker.Kind.SPECIAL ? SPECIAL_SUFFIX : "");
+                info.brokerAddrTable().put(broker.name(), brokerData(cluster, broker.name(), master));
+                info.clusterAddrTable()
+                        .computeIfAbsent(cluster, name -> new ArrayList<>())
+                        .add(broker.name());
+            }
         }
         return info;
     }
