@@ -188,6 +188,11 @@ public final class Store implements Closeable {
         return log.committedBytes();
     }
 
+    /** As {@link CommitLog#rollAbove}. It blocks. */
+    public boolean rollAbove(long bytes) {
+        return log.rollAbove(bytes, this::writeAndWait);
+    }
+
     /** Whether the disk refused the last write. */
     public boolean isFailing() {
         return log.writer().isFailing();

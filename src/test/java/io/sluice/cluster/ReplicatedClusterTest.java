@@ -92,6 +92,25 @@ class ReplicatedClusterTest {
     }
 
     @Test
+    void aSuccessorInheritsIndexesAndASmallOpenSegment() {
+        cluster = TestCluster.replicated(directory);
+        cluster.http(0).post("topics", "{'name':'orders','queues':1}").expect(201);
+        IntStream.range(0, 6).forEach(number -> send(0, "broker-a", "x".repeat(3 << 20)));
+
+        cluster.handOver("broker-a", 1);
+        assertThat(cluster.data(1).resolve("commitlog-broker-a").toFile().list((log, name) -> name.endsWith(".log")))
+                .hasSize(2);
+        cluster.http(1)
+                .get("topics/orders/messages?queue=0&offset=0&limit=1&broker=broker-a")
+                .expect(200);
+
+        // Node 2 has never been the master, so it has built no index.
+        String index = "commitlog-broker-a/" + "0".repeat(20) + ".index";
+        await().untilAsserted(() -> assertThat(cluster.data(2).resolve(index))
+                .hasSameBinaryContentAs(cluster.data(1).resolve(index)));
+    }
+
+    @Test
     void aMasterWithAFullOrFailingDiskHandsOverAndReturnsOnceItIsWell() {
         List<TroubledDisk> disks = List.of(new TroubledDisk(), new TroubledDisk(), new TroubledDisk());
         cluster = new TestCluster(directory, 3);

@@ -21,6 +21,7 @@ import io.sluice.cluster.peer.PeerClient;
 import io.sluice.cluster.peer.PeerServer;
 import io.sluice.cluster.raft.RaftLimits;
 import io.sluice.cluster.raft.Voter;
+import io.sluice.cluster.replica.CopyCalls;
 import io.sluice.cluster.replica.CopyCalls.Confirm;
 import io.sluice.cluster.replica.CopyCalls.Fetch;
 import io.sluice.cluster.replica.CopyCalls.Match;
@@ -247,6 +248,7 @@ public final class ClusterMember implements DirectBrokerCalls, Closeable {
                 replicas.masterOf(confirm.broker()).confirm(confirm);
                 yield new byte[0];
             }
+            case READ_INDEX -> replicas.read(NodeProtocol.readStrictly(request, CopyCalls.ReadIndex.class));
             case READ_LOG -> replicas.read(NodeProtocol.readStrictly(request, Read.class));
             case REQUEST_VOTE, APPEND_ENTRIES, INSTALL_SNAPSHOT, START_ELECTION -> {
                 Voter voter = lifecycle.voter();

@@ -10,6 +10,7 @@ import io.sluice.cluster.replica.CopyCalls.Fetch;
 import io.sluice.cluster.replica.CopyCalls.Match;
 import io.sluice.cluster.replica.CopyCalls.Matched;
 import io.sluice.cluster.replica.CopyCalls.Read;
+import io.sluice.cluster.replica.IndexCopier;
 import io.sluice.model.Address;
 import io.sluice.store.DataDirectory;
 import io.sluice.store.format.LogDirectory;
@@ -83,19 +84,21 @@ public final class Replicas {
         };
     }
 
+    /** The broker's index files on the node with this address. */
+    public IndexCopier.Source indexesAt(String broker, Address node) {
+        return base -> peers.send(node, PeerCall.READ_INDEX, new CopyCalls.ReadIndex(broker, base), MATCH_TIMEOUT_MS);
+    }
+
+    byte[] read(CopyCalls.ReadIndex request) throws IOException {
+        LogDirectory log = logOf(request.broker());
+        return log.disk().readAll(log.indexFile(request.base()));
+    }
+
     byte[] read(Read request) throws IOException {
         if (request.position() < request.base() || request.length() < 0 || request.length() > Read.MAX_BYTES) {
             throw new IOException("The range is outside the segment, or is over " + Read.MAX_BYTES + " bytes");
         }
-        ReplicaSet.Replica replica =
-                self.copy().catalog().replicasOf(request.broker()).find(self.id());
-        if (replica == null) {
-            throw new IOException("This node has no replica of that broker");
-        }
-        DataDirectory directory = self.directory();
-        Path path = replica.isOwn() ? directory.commitLogPath() : directory.placedLogPath(request.broker());
-        return LogDirectory.open(directory.disk(), path, reportedAtStart -> {})
-                .read(request.base(), request.position(), request.length());
+        return logOf(request.broker()).read(request.base(), request.position(), request.length());
     }
 
     Map<String, QuorumStatus.IdleLog> idleLogs() {
@@ -108,5 +111,15 @@ public final class Replicas {
             throw new IOException("This node is not the master of that broker");
         }
         return master;
+    }
+
+    private LogDirectory logOf(String broker) throws IOException {
+        ReplicaSet.Replica replica = self.copy().catalog().replicasOf(broker).find(self.id());
+        if (replica == null) {
+            throw new IOException("This node has no replica of that broker");
+        }
+        DataDirectory directory = self.directory();
+        Path path = replica.isOwn() ? directory.commitLogPath() : directory.placedLogPath(broker);
+        return LogDirectory.open(directory.disk(), path, reportedAtStart -> {});
     }
 }

@@ -21,7 +21,8 @@ public enum PeerCall {
     READ_LOG(13),
     ENTRIES(14),
     CONFIRM_LOG(15),
-    CALL_BACK(16);
+    CALL_BACK(16),
+    READ_INDEX(17);
 
     /** Answers calls, on many threads at once. What it throws reaches the caller as an {@link IOException}. */
     public interface Handler {

@@ -32,6 +32,9 @@ public final class CopyCalls {
     /** Asks for what follows {@code position}. If it {@code confirms}, it is also a {@link Confirm}. */
     public record Fetch(String broker, int masterEpoch, String nodeId, long run, long position, boolean confirms) {}
 
+    /** Asks for the whole index file of a closed segment. */
+    public record ReadIndex(String broker, long base) {}
+
     /** Asks any replica for bytes with which to repair a log. */
     public record Read(String broker, long base, long position, int length) {
         public static final int MAX_BYTES = 4 << 20;

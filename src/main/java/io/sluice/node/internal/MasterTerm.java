@@ -20,6 +20,8 @@ final class MasterTerm implements AutoCloseable {
     private static final long LAST_WRITES_WITHIN_MS = 5000;
 
     private static final long LAST_ANSWERS_WITHIN_MS = 2000;
+    private static final long ROLL_ABOVE_BYTES = 16 << 20;
+    private static final long PASS_THE_END_MS = 100;
 
     private final ReplicaContext node;
     private final Master replication;
@@ -80,6 +82,17 @@ final class MasterTerm implements AutoCloseable {
         LiveBroker live = roles.liveBroker(opened.broker(), connections, elected.electedAt());
         node.shared().own(live.name(), live.epoch());
         inRoutes.add(RoutePublisher.start(node.shared(), live, opened.broker().topics()));
+    }
+
+    /**
+     * The next master reads the open segment before it serves, and so does each replica before it copies. So a large one
+     * is closed now, while clients are still served, and live consumers get a moment to pass its end.
+     */
+    void prepareHandover() {
+        StorageProbe serving = storage;
+        if (serving != null && serving.broker().store().rollAbove(ROLL_ABOVE_BYTES)) {
+            Threads.pause(PASS_THE_END_MS);
+        }
     }
 
     void leaveRoutes() {

@@ -7,11 +7,14 @@ import io.sluice.catalog.ReplicaSet;
 import io.sluice.catalog.ReplicaSet.Standing;
 import io.sluice.cluster.QuorumStatus;
 import io.sluice.cluster.ReplicaEndpoint;
+import io.sluice.cluster.member.Replicas;
+import io.sluice.cluster.replica.IndexCopier;
 import io.sluice.cluster.replica.ReplicaFetcher;
 import io.sluice.cluster.replica.Scrubber;
 import io.sluice.config.Keys;
 import io.sluice.config.Settings;
 import io.sluice.heap.HeapLimit;
+import io.sluice.model.Address;
 import io.sluice.protocol.BrokerConnections;
 import io.sluice.store.log.LogCopy;
 import io.sluice.store.log.Replication;
@@ -212,7 +215,10 @@ final class ReplicaRole implements AutoCloseable {
             serving.replication().close();
             endTerm();
         } else {
-            handovers.handOverIfDue(this::endTerm);
+            handovers.handOverIfDue(() -> {
+                serving.prepareHandover();
+                endTerm();
+            });
         }
     }
 
@@ -265,14 +271,17 @@ final class ReplicaRole implements AutoCloseable {
                 settings.get(Keys.REPLICA_COPY_RATE),
                 Math.min(settings.get(Keys.DISK_RESERVE_BYTES) / 4, MAX_FLOOR_BYTES),
                 !self.isOwn() && self.move() == ReplicaSet.Move.ADDING);
+        Replicas replicas = node.storage().cluster().replicas();
+        Address master = source.member().address();
         ReplicaFetcher started = parts.add(new ReplicaFetcher(
                         copying,
-                        node.storage().cluster().replicas().at(source.member().address()),
+                        replicas.at(master),
                         log.copy(),
                         () -> current().standingOf(node.nodeId()))
                 .start());
         fetcher = started;
         parts.add(node.disk().add(broker, started::committedBytes));
+        parts.add(new IndexCopier(replicas.indexesAt(broker, master), log.copy(), started::hasRejoined).start());
         parts.add(new Scrubber(() -> started.hasRejoined() ? log.repairable() : null).start());
     }
 

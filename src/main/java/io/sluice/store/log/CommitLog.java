@@ -10,6 +10,7 @@ import io.sluice.thread.BrokerClock;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.Collection;
+import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
@@ -107,6 +108,15 @@ public final class CommitLog implements Closeable {
 
     public long sizeBytes() {
         return log.segments().sizeBytes();
+    }
+
+    /** Closes the open segment if it has more than so many bytes, and returns whether it had. */
+    public boolean rollAbove(long bytes, BlockingWriter writes) {
+        boolean isLarge = log.segments().last().sizeBytes() > bytes;
+        if (isLarge) {
+            writes.submitAndWait(List.of(new Write.Roll()));
+        }
+        return isLarge;
     }
 
     /** The free space that is set aside, on top of the reserve, to finish what has been accepted. */

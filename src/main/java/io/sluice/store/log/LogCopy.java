@@ -14,12 +14,13 @@ import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A replica's copy of its master's log: the same files, with the same bytes. It keeps no state and no index, and {@link
- * Recovery} opens it like any other log if the replica takes over. For one thread at a time.
+ * A replica's copy of its master's log: the same files, with the same bytes. It keeps no state and builds no index, and
+ * {@link Recovery} opens it like any other log if the replica takes over. For one thread at a time.
  */
 public final class LogCopy implements Closeable {
     /** It may be run after the copy has been closed. */
@@ -92,6 +93,25 @@ public final class LogCopy implements Closeable {
         }
         disk.delete(path.resolve(Stamp.FILE_NAME));
         disk.delete(path);
+    }
+
+    /** The closed segments that have no index file, oldest first. */
+    public List<Long> unindexed() throws IOException {
+        LogDirectory directory = directory();
+        List<Long> bases = directory.bases();
+        Set<String> names = Set.copyOf(disk.list(path));
+        return bases.stream()
+                .limit(Math.max(0, bases.size() - 1))
+                .filter(base ->
+                        !names.contains(directory.indexFile(base).getFileName().toString()))
+                .toList();
+    }
+
+    /** One that is damaged is found so when it is read, and is then rebuilt like any other. */
+    public void storeIndex(long base, byte[] index) throws IOException {
+        if (!disk.isNearlyFull(path)) {
+            disk.replace(directory().indexFile(base), index);
+        }
     }
 
     public long freeBytes() throws IOException {

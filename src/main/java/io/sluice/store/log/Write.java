@@ -211,7 +211,7 @@ public abstract sealed class Write {
     /** Records the running time in an idle log, so that a restart loses little of it. */
     static final class Heartbeat extends Write {}
 
-    /** Closes the open segment, so that retention can remove it. */
+    /** Closes the open segment, so that retention can remove it, or a new master need not read it. */
     static final class Roll extends Write {}
 
     /**

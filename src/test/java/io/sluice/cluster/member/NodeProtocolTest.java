@@ -53,6 +53,7 @@ class NodeProtocolTest {
             Map.entry("lease", LivenessLease.class),
             Map.entry("published", Published.class),
             Map.entry("replica-endpoint", ReplicaEndpoint.class),
+            Map.entry("read-index", CopyCalls.ReadIndex.class),
             Map.entry("match", CopyCalls.Match.class),
             Map.entry("matched", CopyCalls.Matched.class),
             Map.entry("confirm", CopyCalls.Confirm.class),
