@@ -245,7 +245,7 @@ final class Forwarder implements Connection.Listener {
         String reason = "the master of " + master.broker() + " was lost before it had answered.";
         for (RequestQueue.Entry entry : lost) {
             RequestCode code = RequestCode.of(entry.request().head());
-            if (code.isRepeatable()) {
+            if (code.isRepeatable() && entry.mayBeRepeated()) {
                 entry.requeue();
             } else {
                 entry.answer()

@@ -15,6 +15,8 @@ import java.util.concurrent.atomic.AtomicLong;
  */
 final class RequestQueue {
     private static final long MAX_CONNECTION_BYTES = 8 << 20;
+    /** A request may itself be why masters close the connection. */
+    private static final int MAX_LOSSES = 3;
 
     /** A request, until it has its answer. */
     final class Entry {
@@ -23,6 +25,7 @@ final class RequestQueue {
         private final Promise<Frame> answer = Promise.promise();
         private long queuedAtMs;
         private int countedBytes;
+        private int losses;
 
         private Entry(KeptRequest request) {
             this.request = request;
@@ -35,6 +38,11 @@ final class RequestQueue {
 
         Promise<Frame> answer() {
             return answer;
+        }
+
+        /** Notes that its answer was lost, and returns whether that has happened only a few times. */
+        boolean mayBeRepeated() {
+            return ++losses <= MAX_LOSSES;
         }
 
         /** Puts it back in its place, when the master that it went to has not done it. */

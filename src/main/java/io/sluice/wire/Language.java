@@ -21,6 +21,11 @@ public enum Language {
 
     private static final Language[] ALL = values();
 
+    @SuppressWarnings("EnumOrdinal") // the order is the wire format
+    public int number() {
+        return ordinal();
+    }
+
     public static Language numbered(int number) {
         return number >= 0 && number < ALL.length ? ALL[number] : OTHER;
     }

@@ -4,10 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.netty.buffer.Unpooled;
 import io.sluice.model.Address;
 import io.sluice.testing.Http;
 import io.sluice.testing.RawClient;
 import io.sluice.testing.TestCluster;
+import io.sluice.wire.Language;
+import io.sluice.wire.frame.Fields;
 import io.sluice.wire.frame.Frame;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -116,7 +119,7 @@ class ForwardingTest {
     }
 
     @Test
-    void theMasterSeesTheClientsOwnAddressAndGetsWhatItSentJustBeforeItClosed() throws IOException {
+    void theMasterSeesTheClientsOwnAddressAndLanguageAndGetsWhatItSentJustBeforeItClosed() throws IOException {
         create("last-words", 1);
         try (RawClient client = new RawClient(replicas.get(1))) {
             Frame send = client.sendRequest("last-words", 0, "bye".getBytes(UTF_8));
@@ -125,9 +128,23 @@ class ForwardingTest {
         try (RawClient client = new RawClient(replicas.get(2))) {
             await().until(() -> client.maxOffset("last-words", 0) == 1);
             greet(client, "four");
-            members(client);
+            Frame asGo = new Frame(
+                    Frame.Encoding.BINARY,
+                    Frame.Kind.REQUEST,
+                    LIST_MEMBERS,
+                    317,
+                    99,
+                    null,
+                    new Fields().put("consumerGroup", "raw"),
+                    Unpooled.EMPTY_BUFFER,
+                    Language.GO);
+            assertThat(client.call(asGo).code()).isZero();
 
-            assertThat(cluster.http(0).get("clients").response().body()).contains(client.localAddress() + "\"");
+            assertThat(cluster.http(0).get("clients").json().get("items"))
+                    .filteredOn(seen -> seen.toString().contains(client.localAddress() + "\""))
+                    .singleElement()
+                    .asString()
+                    .containsIgnoringCase("\"go\"");
         }
     }
 

@@ -19,7 +19,6 @@ import java.util.stream.IntStream;
  * </pre>
  */
 final class BinaryHeader {
-    private static final int JAVA = 0;
 
     /** Nearly every name in a send, and half of the values, is one character. */
     private static final String[] ONE_CHARACTER = IntStream.range(0, 128)
@@ -63,7 +62,7 @@ final class BinaryHeader {
     }
 
     static void write(Frame frame, ByteBuf out) {
-        out.writeShort(frame.code()).writeByte(JAVA).writeShort(frame.version());
+        out.writeShort(frame.code()).writeByte(frame.language().number()).writeShort(frame.version());
         out.writeInt(frame.opaque()).writeInt(frame.kind().flags());
         writeValue(out, frame.remark() == null ? "" : frame.remark());
         int lengthAt = out.writerIndex();
