@@ -18,14 +18,16 @@ class ClusterDemoIT {
     private Path temp;
 
     @Test
-    void itKillsABrokerAndLosesNothing() throws Exception {
+    void itKillsAndWipesANodeAndLosesNothing() throws Exception {
         try (Launched demo = start()) {
             List<ProcessHandle> nodes = nodesOf(demo);
             demo.awaitOutput("3. Killing").exits(0);
 
             assertThat(demo.out())
-                    .containsPattern("broker-b +offline +8 +0\n")
-                    .containsPattern("sent +(\\d+)\n +acknowledged +\\1\n +received +\\1\n");
+                    .containsPattern("(?s)3\\. Killing.*broker-b +node-[ac] +node-a,node-c +\\d+\n.*4\\. Starting")
+                    .containsPattern("(?s)4\\. Starting.*broker-b +node-b +node-a,node-b,node-c +\\d+\n")
+                    .containsPattern(
+                            "sent +(\\d+)\n +acknowledged +\\1\n +received meanwhile +\\1\n +still there +\\1\n");
             assertThat(demo.err()).isEmpty();
             assertThat(nodes).noneMatch(ProcessHandle::isAlive);
             assertThat(temp).isEmptyDirectory();

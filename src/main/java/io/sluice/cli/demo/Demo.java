@@ -33,7 +33,7 @@ public final class Demo implements Callable<Integer> {
 
     @Option(
             names = "--cluster",
-            description = "Start three nodes instead. Without --serve, kill one while messages flow.")
+            description = "Start three nodes instead. Without --serve, kill and wipe one while messages flow.")
     boolean cluster;
 
     @Option(names = "--serve", description = "Keep running with sample traffic, to look at in the console.")

@@ -91,6 +91,16 @@ final class ScratchCluster implements AutoCloseable {
         process(broker).destroyForcibly().onExit().join();
     }
 
+    /** Deletes the data directory of a node that has been killed. */
+    void wipe(String broker) {
+        Scratch.delete(directory.resolve(broker));
+    }
+
+    /** Of its {@code clusterPort}, by which the HTTP API names a node. */
+    String address(String broker) {
+        return portsOf(broker).cluster().toString();
+    }
+
     long pid(String broker) {
         return process(broker).pid();
     }
