@@ -2,10 +2,12 @@ package io.sluice.admin;
 
 import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
 
+import com.microsoft.playwright.Locator;
 import io.sluice.testing.Chromium;
 import io.sluice.testing.Tab;
 import io.sluice.testing.TestCluster;
 import java.nio.file.Path;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -30,6 +32,43 @@ class ReplicasConsoleIT {
                 cluster.node(1).close();
                 assertThat(tab.row(cluster.address(0).toString())).containsText("Master");
                 assertThat(tab.row(cluster.address(1).toString())).containsText("Behind");
+            }
+        }
+    }
+
+    @Test
+    void aNodeIsDrainedAndUndrainedAndMissingReplicasAreShown(@TempDir Path directory) {
+        try (Chromium chromium = Chromium.launch();
+                TestCluster cluster = new TestCluster(directory, 1)) {
+            cluster.add(0, "zone=east", "replicationFactor=2");
+            try (Tab tab = chromium.open("http://" + cluster.http(0).node())) {
+                tab.go("brokers");
+                assertThat(tab.main()).containsText("Under-replicated: broker-a");
+                assertThat(tab.main()).containsText("1 of 2 replicas in sync");
+
+                cluster.add(1, "zone=west");
+                cluster.add(2, "zone=north");
+                Locator node = tab.row(cluster.address(2).toString());
+                assertThat(node).containsText(Pattern.compile("north\\s*2\\s*broker-c"));
+                assertThat(tab.main()).not().containsText("Under-replicated");
+
+                Tab.press(node, "Drain");
+                tab.submit("Drain");
+                assertThat(node).containsText(Pattern.compile("Draining\\s*north\\s*0"));
+                tab.go("brokers/broker-c");
+                assertThat(tab.card("Replicas")).containsText("2 of 2 replicas in sync");
+                assertThat(tab.card("Replicas")).not().containsText("Own node");
+
+                tab.go("brokers");
+                Tab.press(node, "Undrain");
+                tab.submit("Undrain");
+                tab.go("brokers/broker-c");
+                assertThat(tab.row(cluster.address(2).toString()))
+                        .containsText(Pattern.compile("Master\\s*Own node\\s*In sync\\s*north"));
+
+                tab.go("governance?tab=audit&action=drain-node");
+                assertThat(tab.main().locator(".trail h3"))
+                        .containsText(new String[] {"Node drained or undrained", "Node drained or undrained"});
             }
         }
     }

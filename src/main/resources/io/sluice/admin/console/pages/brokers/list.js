@@ -10,7 +10,7 @@ import { nodes } from "./nodes.js";
 import { brokerState, diskMeter, watchBrokers } from "./parts.js";
 import { rebalancePlan } from "./rebalance.js";
 import { removals } from "./removals.js";
-import { replicaCount } from "./replicas.js";
+import { replicaCount, underReplicated } from "./replicas.js";
 
 export function brokersPage() {
   return page(
@@ -27,7 +27,9 @@ function brokers() {
   const none = empty(t("No brokers yet"), t("Start a node with the broker role, and it registers itself."));
   return card(
     {},
-    loaded(watchBrokers(), ({ items }) => (items.length > 0 ? brokerTable(items) : none)),
+    loaded(watchBrokers(), ({ items }) =>
+      items.length > 0 ? html`${underReplicated(items)}${brokerTable(items)}` : none,
+    ),
   );
 }
 

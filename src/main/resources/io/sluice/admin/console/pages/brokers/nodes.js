@@ -1,4 +1,4 @@
-// The nodes of a cluster, and their votes.
+// The nodes of a cluster, with their replicas and their votes.
 import { watch } from "../../core/data.js";
 import { count } from "../../core/format.js";
 import { t } from "../../core/i18n.js";
@@ -8,11 +8,13 @@ import { html, nothing } from "../../core/view.js";
 import { change } from "../../ui/change.js";
 import { nodeLink } from "../../ui/links.js";
 import { page } from "../../ui/page.js";
-import { badge, button, card, chips, notice, stacked, status, wordFor } from "../../ui/parts.js";
+import { badge, button, card, notice, orDash, stacked, status, wordFor } from "../../ui/parts.js";
 import { actionsColumn, table } from "../../ui/table.js";
 import { settings } from "./settings.js";
 
 const VOTES = { none: t("No vote"), joining: t("Joining"), voter: t("Voter"), leader: t("Leader") };
+const DEPARTURES = { draining: t("Draining"), removing: t("Being removed") };
+const CONDITIONS = { stopping: t("Stopping"), "disk-full": t("Disk full") };
 
 /** Gives each node a `name`: its broker's, unless it has none or shares that with other replicas. */
 export function named(all) {
@@ -38,7 +40,6 @@ export function nodes() {
   if (!data?.items.length) {
     return nothing;
   }
-  const presence = ({ present }) => ({ true: t("Online"), false: t("Offline") })[present] ?? t("Unknown");
   return card(
     { title: t("Nodes"), note: t("The voters keep the catalog. Changes need more than half of them.") },
     html`
@@ -48,8 +49,11 @@ export function nodes() {
           title: t("Node"),
           cell: (node) => stacked(nodeLink(node.name), node.name === node.broker ? node.address : node.broker),
         },
-        { title: t("State"), cell: (node) => status(presence(node), nodeTone(node)) },
-        { title: t("Roles"), minor: true, cell: (node) => chips(node.roles) },
+        { title: t("State"), cell: state },
+        data.items.some((node) => node.zone) && { title: t("Zone"), cell: (node) => orDash(node.zone) },
+        { title: t("Replicas"), kind: "number", cell: replicasOn },
+        { title: t("Master of"), cell: (node) => lines(node.masters) },
+        { title: t("Roles"), minor: true, cell: (node) => lines(node.roles, "lesser") },
         { title: t("Vote"), cell: (node) => badge(voteOf(node), node.vote === "leader" ? "info" : "") },
         { title: t("Catalog version"), kind: "number", minor: true, cell: (node) => count(node.catalogIndex) },
         actionsColumn(actions),
@@ -57,11 +61,60 @@ export function nodes() {
   );
 }
 
+/** A condition is what the node last reported, so one that is offline has finished stopping. */
+function state(node) {
+  const { present, departure, condition } = node;
+  const presence = { true: t("Online"), false: t("Offline") }[present] ?? t("Unknown");
+  const reported = present === false ? undefined : condition;
+  const badges = [
+    departure && badge(wordFor(DEPARTURES, departure), "warn"),
+    reported && badge(wordFor(CONDITIONS, reported), reported === "disk-full" ? "bad" : "warn"),
+  ];
+  return html`${status(presence, nodeTone(node))}${badges.map((each) => each && html`<div>${each}</div>`)}`;
+}
+
+/** One below another, since the table has no room for them side by side. */
+function lines(texts, kind = "") {
+  return orDash(texts.map((text) => html`<div class=${kind}>${text}</div>`));
+}
+
+function replicasOn({ replicas }) {
+  return html`<span title=${replicas.join(", ")}>${count(replicas.length)}</span>`;
+}
+
 function actions(node) {
   const label = node.vote === "none" ? t("Give a vote") : t("Take its vote");
   return html`
     ${node.present === false ? button(t("Remove"), () => remove(node), { kind: "quiet" }) : nothing}
+    ${drainButton(node)}
     ${button(label, () => changeVote(node, label), { kind: "quiet" })}`;
+}
+
+function drainButton(node) {
+  if (node.departure) {
+    return button(t("Undrain"), () => undrain(node), { kind: "quiet" });
+  }
+  return node.replicas.length > 0 ? button(t("Drain"), () => drain(node), { kind: "quiet" }) : nothing;
+}
+
+function drain(node) {
+  change({
+    title: t("Drain the node {name}", node),
+    note: t("Its replicas move to other nodes while their brokers serve. It stays in the cluster."),
+    action: t("Drain"),
+    request: () => ({ method: "PATCH", path: path`nodes/${node.id}`, body: { drained: true } }),
+    done: () => t("{name} is draining.", node),
+  });
+}
+
+function undrain(node) {
+  change({
+    title: t("Undrain the node {name}", node),
+    note: t("It holds replicas again, and its own broker returns to it."),
+    action: t("Undrain"),
+    request: () => ({ method: "PATCH", path: path`nodes/${node.id}`, body: { drained: false } }),
+    done: () => t("Saved."),
+  });
 }
 
 function changeVote(node, label) {

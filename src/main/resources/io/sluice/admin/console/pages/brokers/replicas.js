@@ -5,22 +5,31 @@ import { path } from "../../core/url.js";
 import { html, nothing } from "../../core/view.js";
 import { change } from "../../ui/change.js";
 import { nodeLink } from "../../ui/links.js";
-import { badge, button, card, notice, status, wordFor } from "../../ui/parts.js";
+import { badge, button, card, meter, notice, orDash, stacked, status, wordFor } from "../../ui/parts.js";
 import { actionsColumn, table } from "../../ui/table.js";
 
 const STANDINGS = { "in-sync": t("In sync"), restarted: t("Restarted"), behind: t("Behind") };
+const MOVES = { adding: t("Being added"), removing: t("Being removed") };
 
-const isReplicated = ({ replication }) => replication?.replicas.length > 1;
+const isReplicated = ({ replication }) => replication?.replicas.length > 1 || replication?.wanted > 1;
 const isInSync = (replica) => replica.standing === "in-sync";
+const inSyncCount = (broker) => broker.replication.replicas.filter(isInSync).length;
+const isUnderReplicated = (broker) => isReplicated(broker) && inSyncCount(broker) < broker.replication.wanted;
+
+/** Nothing while every broker has as many replicas in sync as it should. */
+export function underReplicated(brokers) {
+  const names = brokers.filter(isUnderReplicated).map((broker) => broker.name);
+  return names.length > 0 ? notice("warn", t("Under-replicated: {names}", { names: names.join(", ") })) : nothing;
+}
 
 /** Nothing for a broker on one node. So it is with `replicas`. */
 export function replicaCount(broker) {
   if (!isReplicated(broker)) {
     return nothing;
   }
-  const all = broker.replication.replicas;
-  const n = all.filter(isInSync).length;
-  return status(t("{n} of {all} replicas in sync", { n, all: all.length }), n < all.length ? "warn" : "good");
+  const n = inSyncCount(broker);
+  const all = Math.max(n, broker.replication.wanted);
+  return status(t("{n} of {all} replicas in sync", { n, all }), n < all ? "warn" : "good");
 }
 
 export function replicas(broker) {
@@ -28,22 +37,44 @@ export function replicas(broker) {
     return nothing;
   }
   const { master, epoch, trouble } = broker.replication;
-  const standing = (replica) => status(wordFor(STANDINGS, replica.standing), isInSync(replica) ? "good" : "warn");
+  const note = t("Epoch {epoch}. A send is acknowledged when all in sync have it.", { epoch });
   return card(
-    { title: t("Replicas"), note: t("Epoch {epoch}. A send is acknowledged when all in sync have it.", { epoch }) },
+    { title: t("Replicas"), note, actions: replicaCount(broker) },
     html`
       ${trouble && notice("bad", trouble)}
       ${table(broker.replication.replicas, [
-        {
-          title: t("Node"),
-          cell: ({ node }) => html`${nodeLink(node)} ${node === master ? badge(t("Master"), "info") : nothing}`,
-        },
-        { title: t("State"), cell: standing },
+        { title: t("Node"), cell: (replica) => nodeOf(replica, master) },
+        { title: t("State"), cell: state },
+        broker.replication.replicas.some(({ zone }) => zone) && { title: t("Zone"), cell: ({ zone }) => orDash(zone) },
         { title: "brokerId", kind: "number", minor: true, cell: (replica) => replica.brokerId },
-        { title: t("Lag"), kind: "number", cell: (replica) => bytes(replica.lagBytes) },
+        { title: t("Lag"), kind: "number", cell: (replica) => lag(replica, broker.storage) },
         actionsColumn((replica) => action(broker, replica)),
       ])}`,
   );
+}
+
+function nodeOf({ node, own }, master) {
+  return html`
+    ${nodeLink(node)}
+    ${node === master ? badge(t("Master"), "info") : nothing}
+    ${own ? badge(t("Own node")) : nothing}`;
+}
+
+function state(replica) {
+  return html`
+    ${status(wordFor(STANDINGS, replica.standing), isInSync(replica) ? "good" : "warn")}
+    ${replica.move && badge(wordFor(MOVES, replica.move), "warn")}`;
+}
+
+/** For one that is catching up, also how much of the log it has. */
+function lag(replica, storage) {
+  const { lagBytes } = replica;
+  if (isInSync(replica) || lagBytes === undefined || !storage?.logBytes) {
+    return bytes(lagBytes);
+  }
+  const copied = Math.max(0, storage.logBytes - lagBytes);
+  const percent = Math.floor((100 * copied) / storage.logBytes);
+  return stacked(bytes(lagBytes), meter(t("{percent}% copied", { percent }), copied, storage.logBytes));
 }
 
 function action(broker, replica) {
@@ -51,7 +82,9 @@ function action(broker, replica) {
     return nothing;
   }
   if (isInSync(replica)) {
-    return button(t("Make master"), () => handOver(broker, replica), { kind: "quiet" });
+    return replica.move === "removing"
+      ? nothing
+      : button(t("Make master"), () => handOver(broker, replica), { kind: "quiet" });
   }
   return broker.error ? button(t("Force an election"), () => elect(broker, replica), { kind: "quiet" }) : nothing;
 }

@@ -47,10 +47,16 @@ const ACTIONS = {
   "change-broker": t("Broker changed"),
   "drain-broker": t("Broker drained"),
   "remove-broker": t("Broker removed"),
+  "elect-master": t("Master elected"),
+  "choose-master": t("Master chosen"),
+  "change-in-sync": t("In-sync replicas changed"),
+  "place-replicas": t("Replicas placed"),
   "apply-settings": t("A node's settings applied"),
   "change-settings": t("Settings changed"),
   "join-cluster": t("Node joined"),
   "change-vote": t("Vote changed"),
+  "drain-node": t("Node drained or undrained"),
+  "report-condition": t("Node's condition reported"),
   "remove-node": t("Node removed"),
 };
 
