@@ -111,7 +111,6 @@ export default {
   "Bytes a second": "每秒字节数",
   "Cancel": "取消",
   "Catalog": "元数据",
-  "Catalog version": "元数据版本",
   "Cause": "原因",
   "Changeable here": "仅可在线修改",
   "Check the address.": "请检查地址。",

@@ -35,12 +35,13 @@ function brokers() {
 
 function brokerTable(all) {
   const mostQueues = largest(all, (broker) => broker.queues);
+  const hasSeveralClusters = all.some((broker) => broker.cluster !== all[0].cluster);
   return table(
     all,
     [
       { title: t("Broker"), cell: (broker) => stacked(brokerLink(broker.name), broker.address) },
       { title: t("State"), cell: (broker) => stacked(brokerState(broker), replicaCount(broker)) },
-      { title: t("Cluster"), minor: true, cell: (broker) => broker.cluster },
+      hasSeveralClusters && { title: t("Cluster"), minor: true, cell: (broker) => broker.cluster },
       { title: t("Queues"), kind: "number", cell: (broker) => meter(count(broker.queues), broker.queues, mostQueues) },
       { title: t("In"), kind: "number", cell: (broker) => rate(broker.activity?.in.messagesPerSecond) },
       { title: t("Out"), kind: "number", cell: (broker) => rate(broker.activity?.out.messagesPerSecond) },

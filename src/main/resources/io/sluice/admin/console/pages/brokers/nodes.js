@@ -55,7 +55,7 @@ export function nodes() {
         { title: t("Master of"), cell: (node) => lines(node.masters) },
         { title: t("Roles"), minor: true, cell: (node) => lines(node.roles, "lesser") },
         { title: t("Vote"), cell: (node) => badge(voteOf(node), node.vote === "leader" ? "info" : "") },
-        { title: t("Catalog version"), kind: "number", minor: true, cell: (node) => count(node.catalogIndex) },
+        { title: t("Catalog"), kind: "number", minor: true, cell: (node) => count(node.catalogIndex) },
         actionsColumn(actions),
       ])}`,
   );
