@@ -30,8 +30,8 @@ USER 10001:10001
 WORKDIR /var/lib/sluice
 VOLUME /var/lib/sluice
 
-# The name server, the VIP channel, the broker, the HTTP API, and health and metrics.
-EXPOSE 9876 10909 10911 8080 9464
+# The name server, four replicas with their VIP channels, the HTTP API, and health and metrics.
+EXPOSE 9876 10909-10920 8080 9464
 
 HEALTHCHECK --interval=10s --timeout=5s --start-period=2m CMD ["sluice-ready"]
 

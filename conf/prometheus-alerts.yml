@@ -38,7 +38,7 @@ groups:
         expr: sluice_log_stopped == 1
         labels: {severity: critical}
         annotations:
-          summary: "The log of {{ $labels.broker }} on {{ $labels.instance }} has stopped. Check its disk, and restart it."
+          summary: "The log of {{ $labels.broker }} has stopped. Check the disk, and restart {{ $labels.instance }}."
       - alert: SluiceDiskFull
         expr: sluice_disk_full == 1
         labels: {severity: critical}

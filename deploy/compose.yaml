@@ -1,4 +1,4 @@
-# Three nodes on one machine. docs/deploy.md says how to start them.
+# Three nodes on one machine, each with a replica of every broker. docs/deploy.md says how to start them.
 # Clients on the host use 127.0.0.1:9876;127.0.0.1:9877;127.0.0.1:9878.
 # Those in this network use broker-a:9876;broker-b:9876;broker-c:9876.
 name: sluice
@@ -7,7 +7,8 @@ x-node: &node
   image: sluice
   pull_policy: never
   restart: unless-stopped
-  stop_grace_period: 60s
+  # A stopping node hands over, and forwards RocketMQ's requests for up to twice handoverGrace.
+  stop_grace_period: 120s
   mem_limit: 1g
   secrets:
     - cluster
@@ -17,7 +18,8 @@ x-settings: &settings
   SLUICE_CLUSTER_SECRET_FILE: /run/secrets/cluster
   # The ports are published on loopback only. Before you publish them elsewhere, put SLUICE_ACL_ENABLE here instead.
   SLUICE_ALLOW_OPEN_ACCESS: "true"
-  # Whoever asks on this port is sent to the brokers' published ports.
+  # Whoever asks on this port is sent to the brokers' published ports. Each range below has those of four replicas,
+  # which are 3 apart, and each one's VIP channel, which is 2 below it.
   SLUICE_NAMESRV_LISTENERS: host:19876
 
 services:
@@ -31,7 +33,7 @@ services:
       SLUICE_BROKER_LISTENERS: host:20911@127.0.0.1:10911
     ports:
       - "127.0.0.1:9876:19876"
-      - "127.0.0.1:10911:20911"
+      - "127.0.0.1:10909-10920:20909-20920"
       - "127.0.0.1:8080:8080"
     volumes:
       - broker-a:/var/lib/sluice
@@ -43,10 +45,10 @@ services:
       SLUICE_BROKER_NAME: broker-b
       SLUICE_BROKER_IP1: broker-b
       SLUICE_CLUSTER_HOST: broker-b
-      SLUICE_BROKER_LISTENERS: host:20911@127.0.0.1:10921
+      SLUICE_BROKER_LISTENERS: host:20911@127.0.0.1:11011
     ports:
       - "127.0.0.1:9877:19876"
-      - "127.0.0.1:10921:20911"
+      - "127.0.0.1:11009-11020:20909-20920"
       - "127.0.0.1:8081:8080"
     volumes:
       - broker-b:/var/lib/sluice
@@ -58,10 +60,10 @@ services:
       SLUICE_BROKER_NAME: broker-c
       SLUICE_BROKER_IP1: broker-c
       SLUICE_CLUSTER_HOST: broker-c
-      SLUICE_BROKER_LISTENERS: host:20911@127.0.0.1:10931
+      SLUICE_BROKER_LISTENERS: host:20911@127.0.0.1:11111
     ports:
       - "127.0.0.1:9878:19876"
-      - "127.0.0.1:10931:20911"
+      - "127.0.0.1:11109-11120:20909-20920"
       - "127.0.0.1:8082:8080"
     volumes:
       - broker-c:/var/lib/sluice

@@ -1,4 +1,4 @@
-# Three nodes, with access control. docs/deploy.md says how to start them.
+# Three nodes with access control, each with a replica of every broker. docs/deploy.md says how to start them.
 ---
 # Gives each pod its name, by which the other nodes and the clients reach it.
 apiVersion: v1
@@ -7,7 +7,7 @@ metadata:
   name: sluice-nodes
 spec:
   clusterIP: None
-  # No node is ready until it has found the others.
+  # No node is ready until the others reach it, and one that is stopping still forwards its clients' requests.
   publishNotReadyAddresses: true
   selector:
     app.kubernetes.io/name: sluice
@@ -38,6 +38,10 @@ spec:
   replicas: 3
   # One at a time, the first would wait for ever for a quorum.
   podManagementPolicy: Parallel
+  # An update restarts one pod, and goes on when that has been ready for long enough to get its broker back.
+  updateStrategy:
+    type: RollingUpdate
+  minReadySeconds: 10
   selector:
     matchLabels:
       app.kubernetes.io/name: sluice
@@ -49,7 +53,8 @@ spec:
       automountServiceAccountToken: false
       # Their SLUICE_* variables would be taken for misspelt settings.
       enableServiceLinks: false
-      terminationGracePeriodSeconds: 60
+      # A stopping node hands over, and forwards RocketMQ's requests for up to twice handoverGrace.
+      terminationGracePeriodSeconds: 120
       securityContext:
         runAsNonRoot: true
         runAsUser: 10001
@@ -67,6 +72,13 @@ spec:
                 labelSelector:
                   matchLabels:
                     app.kubernetes.io/name: sluice
+      topologySpreadConstraints:
+        - topologyKey: topology.kubernetes.io/zone
+          maxSkew: 1
+          whenUnsatisfiable: ScheduleAnyway
+          labelSelector:
+            matchLabels:
+              app.kubernetes.io/name: sluice
       containers:
         - name: sluice
           image: registry.example.com/sluice:0.1.0
@@ -89,6 +101,11 @@ spec:
               value: $(POD).$(NODES)
             - name: SLUICE_CLUSTER_HOST
               value: $(POD).$(NODES)
+            # Empty, and so not set, unless the pod has been given its machine's zone as a label.
+            - name: SLUICE_ZONE
+              valueFrom:
+                fieldRef:
+                  fieldPath: metadata.labels['topology.kubernetes.io/zone']
             - name: SLUICE_CLUSTER_MEMBERS
               value: sluice-0.$(NODES):5701,sluice-1.$(NODES):5701,sluice-2.$(NODES):5701
             - name: SLUICE_CLUSTER_SECRET_FILE
@@ -107,15 +124,16 @@ spec:
             - {name: broker, containerPort: 10911}
             - {name: http, containerPort: 8080}
             - {name: metrics, containerPort: 9464}
-          # The port opens only once there is a quorum, and a restart brings none. So this waits for a day.
+          # A node is live from its first second, also while it waits for a quorum or recovers its logs.
           startupProbe:
             httpGet: {path: /health/live, port: metrics}
             periodSeconds: 2
-            failureThreshold: 43200
+            failureThreshold: 30
           livenessProbe:
             httpGet: {path: /health/live, port: metrics}
             timeoutSeconds: 5
             failureThreshold: 6
+          # Ready means that the other nodes reach it, and that its replicas are in sync.
           readinessProbe:
             httpGet: {path: /health/ready, port: metrics}
             periodSeconds: 5
@@ -146,7 +164,8 @@ spec:
         accessModes: [ReadWriteOnce]
         resources:
           requests:
-            storage: 50Gi
+            # For the logs of three brokers.
+            storage: 150Gi
 ---
 apiVersion: policy/v1
 kind: PodDisruptionBudget
@@ -170,8 +189,8 @@ spec:
   ingress:
     - ports:
         - port: 9876
-        - port: 10909
-        - port: 10911
+        # The ports of every replica that a node can hold, with their VIP channels.
+        - {port: 10909, endPort: 10956}
         - port: 8080
         - port: 9464
     - from:
@@ -182,3 +201,4 @@ spec:
         - port: 5701
         - port: 5702
         - port: 5703
+        - port: 5704

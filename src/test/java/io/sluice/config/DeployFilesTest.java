@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.sluice.catalog.ReplicaSet;
+import io.sluice.cluster.ClusterPorts;
 import io.sluice.model.Address;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -13,8 +15,12 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.yaml.snakeyaml.Yaml;
 
 /** Gives the environments in the deployment files to the code that would read them. */
@@ -35,10 +41,11 @@ class DeployFilesTest {
 
             Listener broker = node.find(Keys.BROKER_LISTENERS).orElseThrow().get(0);
             Listener namesrv = node.find(Keys.NAMESRV_LISTENERS).orElseThrow().get(0);
-            String advertised = environment.get("SLUICE_BROKER_LISTENERS").split("@")[1];
+            Address advertised =
+                    Address.parse(environment.get("SLUICE_BROKER_LISTENERS").split("@")[1]);
             assertThat(broker.name()).isEqualTo(namesrv.name());
             assertThat(service.get("ports").valueStream().map(JsonNode::asText))
-                    .contains(advertised + ":" + broker.port())
+                    .contains(advertised.host() + ":" + fourSlots(advertised.port()) + ":" + fourSlots(broker.port()))
                     .anyMatch(port -> port.endsWith(":" + namesrv.port()))
                     .allMatch(port -> port.startsWith("127.0.0.1:"));
             assertThat(node.warnings()).singleElement().asString().contains("NO ACCESS CONTROL");
@@ -72,6 +79,42 @@ class DeployFilesTest {
                 .containsExactly(nodes.get(0).find(Keys.METRICS_PORT).orElseThrow());
     }
 
+    @Test
+    void theNetworkPolicyAdmitsClientsToEverySlotAndNodesToEveryClusterPort() throws IOException {
+        JsonNode ingress = documents("deploy/kubernetes.yaml").get(4).at("/spec/ingress");
+        Settings defaults = Settings.of(Map.of());
+        int broker = defaults.get(Keys.LISTEN_PORT);
+        int cluster = defaults.get(Keys.CLUSTER_PORT);
+
+        assertThat(ingress.at("/0/ports"))
+                .anyMatch(range -> range.get("port").asInt() == broker - 2
+                        && range.path("endPort").asInt() == broker + 3 * ReplicaSet.MAX_SLOT);
+        assertThat(ingress.at("/1/ports"))
+                .map(each -> each.get("port").asInt())
+                .isEqualTo(IntStream.range(cluster, cluster + ClusterPorts.COUNT)
+                        .boxed()
+                        .toList());
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "deploy/compose.yaml, stop_grace_period",
+        "deploy/kubernetes.yaml, terminationGracePeriodSeconds",
+        "deploy/sluice.service, TimeoutStopSec"
+    })
+    void aStoppingNodeHasTimeToHandOverToForwardAndToClose(Path file, String key) throws IOException {
+        Matcher seconds = Pattern.compile(key + "[:= ]+(\\d+)").matcher(Files.readString(file));
+        long graceSeconds = Settings.of(Map.of()).get(Keys.HANDOVER_GRACE).toSeconds();
+
+        assertThat(seconds.find()).isTrue();
+        assertThat(Long.parseLong(seconds.group(1))).isGreaterThan(10 + 2 * graceSeconds + 20);
+    }
+
+    /** From the VIP channel of slot 0 to the port of slot 3. */
+    private static String fourSlots(int port) {
+        return (port - 2) + "-" + (port + 9);
+    }
+
     private static void assertOneCluster(List<Settings> nodes) {
         List<Address> members = nodes.stream()
                 .map(node -> new Address(node.find(Keys.CLUSTER_HOST).orElseThrow(), node.get(Keys.CLUSTER_PORT)))
@@ -98,7 +141,8 @@ class DeployFilesTest {
         for (JsonNode variable : container.get("env")) {
             String value = variable.has("value")
                     ? REFERENCE.matcher(variable.get("value").asText()).replaceAll(use -> environment.get(use.group(1)))
-                    : fields.get(variable.at("/valueFrom/fieldRef/fieldPath").asText());
+                    : fields.getOrDefault(
+                            variable.at("/valueFrom/fieldRef/fieldPath").asText(), "");
             environment.put(variable.get("name").asText(), value);
         }
         return environment;
