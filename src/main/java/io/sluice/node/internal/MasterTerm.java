@@ -85,8 +85,8 @@ final class MasterTerm implements AutoCloseable {
     }
 
     /**
-     * The next master reads the open segment before it serves, and so does each replica before it copies. So a large one
-     * is closed now, while clients are still served, and live consumers get a moment to pass its end.
+     * The next master reads the open segment before it serves, and so does each replica before it copies. So a large
+     * one is closed now, while clients are still served, and live consumers get a moment to pass its end.
      */
     void prepareHandover() {
         StorageProbe serving = storage;
