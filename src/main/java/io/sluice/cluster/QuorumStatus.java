@@ -13,6 +13,9 @@ import org.jspecify.annotations.Nullable;
  * @param present the nodes that are following the catalog
  */
 public record QuorumStatus(Address leader, List<Long> voters, List<Present> present) {
+    /** A node counts as present for this long after its last heartbeat, which is four of them. */
+    public static final long PRESENT_FOR_MS = 2000;
+
     /**
      * @param index of its copy of the catalog
      * @param incarnation of the voter that it is running, if any

@@ -92,14 +92,14 @@ class ClusterIT {
     @Test
     @Order(2)
     @EnabledOnOs(OS.LINUX)
-    void aNodeListensOnItsSixPortsAtItsBindAddressAndNowhereElse() throws Exception {
+    void aNodeListensOnItsSevenPortsAtItsBindAddressAndNowhereElse() throws Exception {
         cluster.complete();
         for (int index : ALL) {
             Launched node = cluster.node(index);
             int first = cluster.member(index).port();
             Stream<Integer> ofRoles = Stream.of("name server", "  broker ", "HTTP API")
                     .map(label -> Address.parse(node.address(label)).port());
-            List<InetSocketAddress> expected = Stream.concat(ofRoles, Stream.of(first, first + 1, first + 2))
+            List<InetSocketAddress> expected = Stream.concat(ofRoles, Stream.of(first, first + 1, first + 2, first + 3))
                     .map(port -> new InetSocketAddress("127.0.0.1", port))
                     .toList();
 
@@ -145,7 +145,8 @@ class ClusterIT {
 
         assertThat(cluster.command(follower, "node list").exits(0).out())
                 .hasLineCount(4)
-                .containsPattern(cluster.member(leader) + " +broker-. +namesrv,broker,admin +leader +yes +\\d+")
+                .containsPattern(cluster.member(leader)
+                        + " +broker-. +namesrv,broker,admin +leader +yes +- +1 +broker-. +- +\\d+")
                 .containsPattern(name + " +\\S+ +voter +yes");
 
         Launched unvoted = cluster.command(follower, "node unvote " + name + " --reason repairs --json");
@@ -170,15 +171,12 @@ class ClusterIT {
         int leaving = (leader + 1) % ALL.size();
         String remove = "node remove " + TestCluster.brokerName(leaving);
 
-        assertThat(cluster.command(leader, remove + " --yes").exits(1).err()).contains("is running");
+        assertThat(cluster.command(leader, remove + " --dry-run").exits(0).out())
+                .contains("Began to move 1 replica");
         cluster.node(leaving).signal("TERM");
         cluster.node(leaving).exits(0);
 
-        // The leader counts it as running until its last poll has lapsed.
-        await().atMost(TestCluster.PATIENCE)
-                .untilAsserted(() -> assertThat(
-                                cluster.command(leader, remove).exits(2).err())
-                        .contains("--yes"));
+        assertThat(cluster.command(leader, remove).exits(2).err()).contains("--yes");
         cluster.command(leader, remove + " --yes").exits(0);
 
         assertThat(cluster.http(leader).get("nodes").json().findValuesAsText("address"))

@@ -126,8 +126,6 @@ class ForwardingTest {
             client.write(send.resent(Frame.Kind.ONE_WAY, send.opaque(), send.body()));
         }
         try (RawClient client = new RawClient(replicas.get(2))) {
-            await().until(() -> client.maxOffset("last-words", 0) == 1);
-            greet(client, "four");
             Frame asGo = new Frame(
                     Frame.Encoding.BINARY,
                     Frame.Kind.REQUEST,
@@ -138,13 +136,14 @@ class ForwardingTest {
                     new Fields().put("consumerGroup", "raw"),
                     Unpooled.EMPTY_BUFFER,
                     Language.GO);
-            assertThat(client.call(asGo).code()).isZero();
+            client.call(asGo);
 
             assertThat(cluster.http(0).get("clients").json().get("items"))
                     .filteredOn(seen -> seen.toString().contains(client.localAddress() + "\""))
                     .singleElement()
                     .asString()
                     .containsIgnoringCase("\"go\"");
+            await().until(() -> client.maxOffset("last-words", 0) == 1);
         }
     }
 

@@ -25,7 +25,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Answers other nodes' calls while this node is the catalog's leader. Thread-safe. */
 final class Leader implements AutoCloseable {
-    private static final long PRESENT_FOR_MS = 4L * PeerBodies.FOLLOW_WAIT_MS;
 
     private record Seen(QuorumStatus.Present node, long atMs) {}
 
@@ -72,7 +71,7 @@ final class Leader implements AutoCloseable {
 
     QuorumStatus quorumStatus() throws IOException {
         Voter voter = leading();
-        seen.values().removeIf(last -> MonotonicClock.nowMs() - last.atMs() > PRESENT_FOR_MS);
+        seen.values().removeIf(last -> MonotonicClock.nowMs() - last.atMs() > QuorumStatus.PRESENT_FOR_MS);
         return new QuorumStatus(
                 voter.incarnation().address(),
                 incarnations(voter),

@@ -11,6 +11,7 @@ import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import java.io.IOException;
 import java.util.EnumMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -60,12 +61,15 @@ final class StartupHttp implements AutoCloseable {
     @Override
     public void close() throws IOException {
         Vertx running;
+        Future<?> listening;
         synchronized (this) {
             wanted.clear();
+            listening = Future.join(List.copyOf(deployed.values())).otherwiseEmpty();
             running = vertx;
             vertx = null;
         }
         if (running != null) {
+            Blocking.await(listening); // or Netty reports the port that it was still opening
             Blocking.await(running.close());
         }
     }

@@ -78,7 +78,13 @@ public record NodeOps(
     /** A node that runs has its replicas moved first, and is forgotten when it has none and stops. */
     public Action<Catalog> remove(String name, RequestContext requestContext) {
         Node node = find(name);
-        return Action.later(askLeader().map(seen -> {
+        Future<QuorumStatus> settled = askLeader()
+                .compose(seen -> seen.find(node.id()) == null
+                        ? Future.succeededFuture(seen)
+                        : context.owner()
+                                .timer(QuorumStatus.PRESENT_FOR_MS)
+                                .compose(later -> askLeader())); // it may have only just stopped
+        return Action.later(settled.map(seen -> {
             checkQuorumWithout(node, seen);
             if (seen.find(node.id()) == null) {
                 return act(new RemoveNode(node.id(), requestContext))
@@ -86,7 +92,7 @@ public record NodeOps(
             }
             if (catalog.current().brokersOn(node.id()).findAny().isEmpty()
                     || node.member().condition() == Membership.Condition.STOPPING) {
-                throw refusal(node, "is running, or has only just stopped. Stop it, and try again.");
+                throw refusal(node, "is running. Stop it, and try again once it has stopped.");
             }
             return act(new DrainNode(node.id(), Membership.Departure.REMOVING, null, requestContext));
         }));
