@@ -40,10 +40,10 @@ groups:
         annotations:
           summary: "The log of {{ $labels.broker }} has stopped. Check the disk, and restart {{ $labels.instance }}."
       - alert: SluiceDiskFull
-        expr: sluice_disk_full == 1
+        expr: sluice_disk_full == 1 or sluice_node_disk_full == 1
         labels: {severity: critical}
         annotations:
-          summary: "{{ $labels.instance }} refuses messages, because its disk is full."
+          summary: "The disk of {{ $labels.instance }} is full, so it takes no messages as a master."
       - alert: SluiceDiskFilling
         expr: predict_linear(sluice_disk_free_bytes[1h], 4 * 3600) < sluice_disk_reserve_bytes
         for: 30m

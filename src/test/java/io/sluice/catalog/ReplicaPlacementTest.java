@@ -144,6 +144,17 @@ class ReplicaPlacementTest extends CatalogTest {
         assertThat(catalog.replicasOf("c").master()).isEqualTo("c");
     }
 
+    @Test
+    void aNodeHoldsAtMost15OtherBrokersReplicas() {
+        join("a", "a", 0, "west", ReplicationFactor.foundedWith(3, 2));
+        "bcdefghijklmnopqr".chars().mapToObj(Character::toString).forEach(name -> join(name, name, 0, "east"));
+        settle();
+
+        assertThat(catalog.brokersOn("a")).hasSize(1 + ReplicaSet.MAX_SLOT);
+        assertThat(catalog.brokers())
+                .allMatch(broker -> broker.replicas().replicas().size() == 2);
+    }
+
     @ParameterizedTest(name = "seed {0}")
     @ValueSource(longs = {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12})
     void whateverNodesComeAndGoEachBrokerEndsWithItsReplicasSpreadEvenly(long seed) {

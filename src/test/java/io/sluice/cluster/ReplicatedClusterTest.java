@@ -123,10 +123,12 @@ class ReplicatedClusterTest {
         send(0, "broker-b", "full");
         assertThat(cluster.http(0).get("nodes").json().findValuesAsText("condition"))
                 .containsExactly("disk-full");
-        assertThat(cluster.http(1).get("/health/ready").expect(503).text("/detail"))
-                .contains("replicas", "broker-b");
+        await().untilAsserted(() -> assertThat(
+                        cluster.http(1).get("/health/ready").expect(503).text("/detail"))
+                .contains("replicas", "broker-b"));
         assertThat(cluster.http(0).get("alerts").json().findValuesAsText("kind"))
-                .contains("replica-behind");
+                .contains("replica-behind", "disk-full");
+        assertThat(cluster.http(1).get("/metrics").response().body()).contains("sluice_node_disk_full 1.0");
 
         disks.get(1).freeBytes = Long.MAX_VALUE / 2;
         awaitMaster("broker-b", master -> master == 1);

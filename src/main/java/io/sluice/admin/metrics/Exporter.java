@@ -15,6 +15,8 @@ import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import io.sluice.admin.Administered;
 import io.sluice.broker.operate.StorageProbe;
 import io.sluice.catalog.Catalog;
+import io.sluice.catalog.Membership;
+import io.sluice.catalog.Node;
 import io.sluice.cluster.RouteRequests;
 import java.util.HashMap;
 import java.util.List;
@@ -61,6 +63,12 @@ final class Exporter implements AutoCloseable {
                         .current()
                         .brokersOn(node.settings().nodeId())
                         .count());
+        gauge("sluice.node.disk.full", "1 if this node is to be no master, because its disk is full", () -> {
+            Node own = node.catalog().current().findNode(node.settings().nodeId());
+            return own != null && own.membership() != null && own.member().condition() == Membership.Condition.DISK_FULL
+                    ? 1
+                    : 0;
+        });
         gauge(
                 "sluice.replication.factor",
                 "How many replicas each broker is to have",

@@ -69,12 +69,12 @@ final class ClusterReadiness implements AutoCloseable {
      */
     private boolean isAwaited(Broker broker) {
         ReplicaSet.Replica own = Objects.requireNonNull(broker.replicas().find(storage.nodeId()));
+        ReplicaSet set = broker.replicas();
+        boolean isBeingElected = set.master() == null
+                && !set.standing(ReplicaSet.Standing.IN_SYNC).isEmpty();
         return own.move() == null
-                && switch (own.standing()) {
-                    case IN_SYNC -> false;
-                    case RESTARTED -> true;
-                    case BEHIND -> serving.findMaster(broker.name()) != null;
-                };
+                && own.standing() != ReplicaSet.Standing.IN_SYNC
+                && (isBeingElected || serving.findMaster(broker.name()) != null);
     }
 
     private void run() {

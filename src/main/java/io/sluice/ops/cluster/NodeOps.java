@@ -22,6 +22,7 @@ import io.sluice.ops.view.Alert;
 import io.sluice.ops.view.NodeView;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -113,13 +114,24 @@ public record NodeOps(
 
     public Future<List<Alert>> alerts() {
         return list().map(nodes -> {
-            if (nodes.warning() == null) {
-                return List.of();
+            List<Alert> alerts = new ArrayList<>();
+            if (nodes.warning() != null) {
+                alerts.add(
+                        nodes.leader() == null
+                                ? new Alert(Alert.Kind.NO_QUORUM, Alert.Severity.CRITICAL, null, nodes.warning())
+                                : new Alert(Alert.Kind.VOTERS_AT_RISK, Alert.Severity.WARNING, null, nodes.warning()));
             }
-            return List.of(
-                    nodes.leader() == null
-                            ? new Alert(Alert.Kind.NO_QUORUM, Alert.Severity.CRITICAL, null, nodes.warning())
-                            : new Alert(Alert.Kind.VOTERS_AT_RISK, Alert.Severity.WARNING, null, nodes.warning()));
+            // A master raises this itself.
+            nodes.items().stream()
+                    .filter(node -> node.condition() == Membership.Condition.DISK_FULL
+                            && node.masters().isEmpty())
+                    .forEach(node -> alerts.add(new Alert(
+                            Alert.Kind.DISK_FULL,
+                            Alert.Severity.CRITICAL,
+                            node.broker(),
+                            "The disk of the node at %s is full, so it is the master of no broker. Free some space."
+                                    .formatted(node.address()))));
+            return alerts;
         });
     }
 
