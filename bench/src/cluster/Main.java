@@ -45,6 +45,7 @@ public final class Main {
                     case "rebalance" -> Rebalance.onSluice(nodes, rounds, report);
                     case "topics" -> ManyTopics.run(nodes, report);
                     case "replicas" -> Replication.run(nodes, rounds, report);
+                    case "outage" -> Outage.run(nodes, report);
                     case "lists" -> Lists.run(nodes, report);
                     default -> throw new IllegalArgumentException("there is no case " + name);
                 }

@@ -9,37 +9,38 @@ import java.net.http.HttpResponse.BodyHandlers;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** One of the three Sluice nodes: {@code bin/sluice start} with every role, and the default settings. */
+/** One of the three Sluice nodes: {@code bin/sluice start} with every role, and the default settings of its layout. */
 final class NodeProcess {
     private static final HttpClient HTTP =
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
-    // Its ports, counted from its first. The broker also has the one 2 below its own, and the cluster the next two.
+    // Its ports, counted from its first. Three replicas take those from 2 to 10, and the cluster takes four.
     private static final int NAMESRV = 0;
     private static final int ADMIN = 1;
     private static final int BROKER = 4;
-    private static final int CLUSTER = 5;
+    private static final int CLUSTER = 12;
 
     private final Site site;
     private final Path directory;
     private final int index;
-    private final boolean replica;
+    private final Layout layout;
     private Process process;
 
-    /** Replicas all hold the first broker. */
-    NodeProcess(Site site, Path directory, int index, boolean replica) {
-        this.replica = replica;
+    NodeProcess(Site site, Path directory, int index, Layout layout) {
+        this.layout = layout;
         this.site = site;
         this.directory = directory;
         this.index = index;
     }
 
     String broker() {
-        return Site.BROKERS.get(replica ? 0 : index);
+        return layout.broker(index);
     }
 
     String namesrv() {
@@ -55,18 +56,18 @@ final class NodeProcess {
         String members = IntStream.range(0, Site.BROKERS.size())
                 .mapToObj(node -> address(node, CLUSTER))
                 .collect(Collectors.joining(","));
-        process = new ProcessBuilder(
-                        site.root().resolve("bin/sluice").toString(),
-                        "start",
-                        "brokerName=" + broker(),
-                        "brokerId=" + (replica ? index : 0),
-                        "minInSyncReplicas=1", // so that the master can be measured alone
-                        "storePathRootDir=" + file(""),
-                        "clusterMembers=" + members,
-                        "clusterPort=" + (first + CLUSTER),
-                        "namesrvPort=" + (first + NAMESRV),
-                        "listenPort=" + (first + BROKER),
-                        "adminPort=" + (first + ADMIN))
+        List<String> command = new ArrayList<>(List.of(
+                site.root().resolve("bin/sluice").toString(),
+                "start",
+                "brokerName=" + broker(),
+                "storePathRootDir=" + file(""),
+                "clusterMembers=" + members,
+                "clusterPort=" + (first + CLUSTER),
+                "namesrvPort=" + (first + NAMESRV),
+                "listenPort=" + (first + BROKER),
+                "adminPort=" + (first + ADMIN)));
+        command.addAll(layout.settings(index));
+        process = new ProcessBuilder(command)
                 .redirectOutput(file(".out").toFile())
                 .redirectError(ProcessBuilder.Redirect.appendTo(file(".log").toFile()))
                 .start();

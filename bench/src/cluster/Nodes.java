@@ -5,7 +5,9 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CompletionException;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -16,7 +18,7 @@ record Nodes(List<NodeProcess> all) implements AutoCloseable {
     static Nodes start(Site site, String name) throws Exception {
         Path directory = Files.createTempDirectory(site.directory(), name + "-");
         Nodes nodes = new Nodes(IntStream.range(0, Site.BROKERS.size())
-                .mapToObj(index -> new NodeProcess(site, directory, index, name.equals("replicas")))
+                .mapToObj(index -> new NodeProcess(site, directory, index, Layout.ofCase(name)))
                 .toList());
         for (NodeProcess node : nodes.all) {
             node.launch();
@@ -61,6 +63,21 @@ record Nodes(List<NodeProcess> all) implements AutoCloseable {
                 .filter(node -> node.clusterAddress().equals(address))
                 .findFirst()
                 .orElseThrow();
+    }
+
+    /** Also waits until all their replicas are in sync. */
+    void awaitMastersOnOwnNodes() throws Exception {
+        for (NodeProcess node : all) {
+            Wait.until(node.broker() + " to be on its own node", Duration.ofMillis(250), () -> {
+                try {
+                    JsonNode broker = JSON.readTree(node.call("GET", "brokers/" + node.broker(), ""));
+                    return broker.at("/replication/master").asText().equals(node.clusterAddress())
+                            && node.inSync() == all.size();
+                } catch (CompletionException notBackYet) {
+                    return false;
+                }
+            });
+        }
     }
 
     void awaitInSync(int replicas) throws Exception {

@@ -9,14 +9,14 @@ import java.util.List;
  *
  * @param root the checkout
  * @param directory gets a sub-directory for each set of servers, with their {@code *.pid} files
- * @param port the first of 80: RocketMQ has 40, and then each Sluice node has 10
+ * @param port the first of 100: RocketMQ has 40, and then each Sluice node has 20
  */
 record Site(Path root, Path directory, int port) {
     static final String HOST = "127.0.0.1";
     static final List<String> BROKERS = List.of("broker-a", "broker-b", "broker-c");
 
     int firstPortOfNode(int index) {
-        return port + 40 + 10 * index;
+        return port + 40 + 20 * index;
     }
 
     static void run(String... command) throws IOException, InterruptedException {
