@@ -88,6 +88,8 @@ final class LeaseVerticle extends VerticleBase {
         table.tick(nowMs - tickedAtMs);
         tickedAtMs = nowMs;
         checks.askTheOverdue();
+        // A node that has just started can be a master before it has joined Hazelcast, and sends wait for its entries.
+        table.unpublished().forEach(checks::askForEntries);
         if (nowMs - renewedAtMs > times.get().renewEvery().toMillis() - LivenessTable.TICK_MS / 2) {
             renew();
         }
