@@ -117,7 +117,7 @@ final class EveryClient implements AutoCloseable {
         repeat(
                 "Sluice's client",
                 number -> client.producer().send(Message.to(topic).body(BODY)).subscribeAsCompletionStage());
-        repeat("Sluice's client, to a named queue", number -> {
+        repeat("Sluice's client, to a named queue", Site.BROKERS.size(), number -> {
             int queue = number % Site.BROKERS.size();
             return client.producer()
                     .send(Message.to(topic).queue(queue).body(Site.BROKERS.get(queue)))
@@ -223,14 +223,20 @@ final class EveryClient implements AutoCloseable {
     }
 
     private void repeat(String name, Send send) {
+        repeat(name, 1, send);
+    }
+
+    /** Its sends take turns among that many streams, whose pauses are measured apart. */
+    private void repeat(String name, int streams, Send send) {
         Tally tally = new Tally();
         producers.put(name, tally);
         senders.add(new Thread(() -> {
             for (int number = 0; sending; number++) {
+                String stream = Integer.toString(number % streams);
                 inFlight.incrementAndGet();
                 attempt(send, number).whenComplete((result, failure) -> {
                     if (failure == null) {
-                        tally.onSuccess(name);
+                        tally.onSuccess(stream);
                     } else {
                         tally.onFailure();
                     }

@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
+import org.slf4j.LoggerFactory;
 
 /**
  * Runs the cases that {@code bench/cluster} names. That script checks the arguments, and stops what is left running.
@@ -15,6 +16,10 @@ public final class Main {
 
     /** The arguments are ROOT DIRECTORY PORT ROUNDS PEERS CASE... */
     public static void main(String[] args) {
+        // The gRPC SDK's own copy of SLF4J would read this property too, and fail on it.
+        LoggerFactory.getILoggerFactory();
+        System.clearProperty("slf4j.provider");
+
         Site site = new Site(Path.of(args[0]), Path.of(args[1]), Integer.parseInt(args[2]));
         List<String> cases = List.of(args).subList(FIRST_CASE, args.length);
         Report report = new Report();
