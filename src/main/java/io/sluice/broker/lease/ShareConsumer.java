@@ -59,9 +59,11 @@ public final class ShareConsumer implements LeaseService {
             leases.receive(request, wanted).onComplete(answer::tryComplete, answer::tryFail);
             return answer.future().andThen(done -> waiting.remove(answer));
         }
+        // A gRPC call outlasts its session when the master hands over. By then nothing can be given back here.
+        BooleanSupplier deliverable = request.isGrpc() ? isWanted : wanted;
         asking++;
         turns.take(() -> (wanted.getAsBoolean()
-                        ? leases.receive(request, wanted)
+                        ? leases.receive(request, deliverable)
                         : Future.succeededFuture(MessageLeases.NONE))
                 .andThen(done -> asking--)
                 .onComplete(answer));
