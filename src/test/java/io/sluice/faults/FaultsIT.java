@@ -60,6 +60,9 @@ class FaultsIT {
                     GrpcWorkload grpc = new GrpcWorkload(site, continuity)) {
                 awaitProgress(work);
                 grpc.awaitProgress();
+                if (FROM == null) {
+                    site.archiveClasses();
+                }
                 for (int number = 0; number < FAULTS; number++) {
                     Runnable release = leases.hold();
                     strike(number, site, work, grpc);

@@ -99,6 +99,15 @@ final class Site implements AutoCloseable {
         awaitReady(node);
     }
 
+    /**
+     * Restarts the first node, which leaves the classes that it has loaded in an archive for every later start. The
+     * build's archive lacks a cluster's classes, and loading those would be much of the time that a fault takes.
+     */
+    void archiveClasses() throws IOException, InterruptedException {
+        restart(0);
+        makeWhole();
+    }
+
     void awaitExit(int node) throws InterruptedException {
         assertThat(node(node).process().waitFor(PATIENCE.toSeconds(), TimeUnit.SECONDS))
                 .as("node %s has stopped", node)
@@ -215,6 +224,19 @@ final class Site implements AutoCloseable {
         return first + 2;
     }
 
+    private Path classArchive() {
+        return directory.resolve("node.jsa");
+    }
+
+    /** An archive is recorded only on top of the JDK's own. */
+    private String archiveFlags(int node) {
+        Path base = Path.of(System.getProperty("java.home"), "lib/server/classes.jsa");
+        if (firstBuild == null && node == 0 && !nodes.containsKey(node) && Files.exists(base)) {
+            return "-XX:SharedArchiveFile=" + base + " -XX:ArchiveClassesAtExit=" + classArchive();
+        }
+        return Files.exists(classArchive()) ? "-XX:SharedArchiveFile=" + classArchive() : "";
+    }
+
     private void launch(int node) throws IOException {
         ProcessBuilder command = Launched.command(
                 Files.createDirectories(directory.resolve("output-" + node)),
@@ -238,7 +260,8 @@ final class Site implements AutoCloseable {
             command.command().set(0, firstBuild.resolve("bin/sluice").toString());
         }
         // Three optimising compilers would take the cores, and no node lives long enough to gain from one.
-        command.environment().put("SLUICE_JAVA_OPTS", "-XX:TieredStopAtLevel=1");
+        command.environment().put("SLUICE_JAVA_OPTS", "-XX:TieredStopAtLevel=1 " + archiveFlags(node));
+        command.environment().put("JAVA_HOME", System.getProperty("java.home"));
         nodes.put(node, Launched.start(command));
     }
 }
