@@ -16,7 +16,7 @@ public record MasterRetry(Serving serving, Vertx vertx) {
     /** This node may hear of a handover just after its first effects. */
     private static final long UNEXPLAINED_WAIT_MS = 250;
 
-    private static final long RETRY_MS = 25;
+    public static final long RETRY_MS = 25;
 
     /** Repeats the attempt while the master is changing, unless its outcome is unknown. The attempt may throw. */
     public <T> Future<T> retry(String broker, Supplier<Future<T>> attempt) {
@@ -34,13 +34,21 @@ public record MasterRetry(Serving serving, Vertx vertx) {
         });
     }
 
-    private <T> Future<T> afterFailure(String broker, Supplier<Future<T>> attempt, Throwable failure, long sinceMs) {
+    /**
+     * Whether to try again after this failure, for a call that has been trying since then, by the {@link
+     * MonotonicClock}.
+     */
+    public boolean isWorthRetrying(String broker, Throwable failure, long sinceMs) {
         boolean wasRefused = failure instanceof SluiceException refusal
                 && refusal.code() == ErrorCode.UNAVAILABLE
                 && !(refusal instanceof SendFailure send && send.outcome() == SendFailure.Outcome.UNKNOWN);
         boolean mayMove = serving.catalog().replicasOf(broker).replicas().size() > 1;
         long waitMs = serving.isChangingMaster(broker) ? WAIT_MS : UNEXPLAINED_WAIT_MS;
-        if (!wasRefused || !mayMove || MonotonicClock.nowMs() - sinceMs >= waitMs) {
+        return wasRefused && mayMove && MonotonicClock.nowMs() - sinceMs < waitMs;
+    }
+
+    private <T> Future<T> afterFailure(String broker, Supplier<Future<T>> attempt, Throwable failure, long sinceMs) {
+        if (!isWorthRetrying(broker, failure, sinceMs)) {
             return Future.failedFuture(failure);
         }
         return vertx.timer(RETRY_MS)

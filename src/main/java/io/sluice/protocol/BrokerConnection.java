@@ -8,10 +8,12 @@ import io.sluice.model.SluiceException;
 import io.sluice.protocol.remoting.codec.RequestCode;
 import io.sluice.protocol.remoting.codec.Responses;
 import io.sluice.security.SecureListener;
+import io.sluice.thread.MonotonicClock;
 import io.sluice.wire.call.Call;
 import io.sluice.wire.frame.Frame;
 import io.sluice.wire.server.Protocol;
 import io.vertx.core.Future;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -37,6 +39,9 @@ final class BrokerConnection implements Protocol {
     private boolean isRemoting;
     /** A forwarded connection lasts for one term, so that its node can tell which of its requests were done. */
     private boolean hasHadSession;
+
+    /** When its client last had the master here, or acted as if it had. */
+    private long usedAtMs = Long.MIN_VALUE / 2;
 
     private boolean isAdvancing;
     private boolean isResting;
@@ -94,6 +99,7 @@ final class BrokerConnection implements Protocol {
         Future<Frame> own = local == null ? replica.standby(origin).handle(request) : null;
         if (own == null && !isGreeting) {
             replica.noteForwarded();
+            usedAtMs = MonotonicClock.nowMs();
         }
         return own != null ? own : enqueue(request);
     }
@@ -176,7 +182,10 @@ final class BrokerConnection implements Protocol {
             if (isSluice) {
                 origin.connection().closeWhenWritten();
             } else {
+                usedAtMs = MonotonicClock.nowMs();
                 onServing();
+                introduce();
+                advance();
             }
         });
     }
@@ -250,6 +259,26 @@ final class BrokerConnection implements Protocol {
         if (remote != null && remote.hasEnded()) {
             remote = null;
             openSession();
+            introduce();
+        }
+    }
+
+    /**
+     * Tells a master elsewhere of a client that has nothing to ask it, and may never have greeted its node. Otherwise
+     * the group's other members would divide that client's queues on every broker among themselves.
+     */
+    private void introduce() {
+        List<Frame> greeting = heartbeats.requests();
+        boolean isRecent = MonotonicClock.nowMs() - usedAtMs < Forwarder.MAX_IDLE_MS;
+        if (local == null
+                && remote == null
+                && queue.isEmpty()
+                && !greeting.isEmpty()
+                && isRecent
+                && !isClosed
+                && !isStopping) {
+            queue.add(greeting.get(greeting.size() - 1))
+                    .onSuccess(answer -> answer.body().release());
         }
     }
 

@@ -134,6 +134,7 @@ final class Forwarder implements Connection.Listener {
             end();
         } else {
             state = State.RETIRING;
+            onClientWritable(); // the last answers must be read, however slow the client is
             origin.context().owner().setTimer(LAST_ANSWERS_WITHIN_MS, late -> end());
         }
     }
@@ -165,7 +166,7 @@ final class Forwarder implements Connection.Listener {
             onAnswer(frame);
         }
 
-        if (!holding && !hasEnded() && !origin.connection().isWritable()) {
+        if (!holding && isOpen() && !origin.connection().isWritable()) {
             holding = true;
             link().hold();
         }

@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -102,6 +103,22 @@ class ReplicaPlacementTest extends CatalogTest {
         });
         assertThat(catalog.replicasOf("a").find("empty").slot()).isEqualTo(slot);
         assertThat(catalog.replicasOf("b").master()).isNull();
+    }
+
+    @Test
+    void aNewReplicaOnANodeThatIsLostGoesElsewhereAndAnOnlyReplicaKeepsItsNodeABroker() {
+        found(2, "a", "b", "c");
+        apply(drain("a", Membership.Departure.DRAINING));
+        apply(place());
+        assertThat(layout()).startsWith("a:ab ");
+
+        apply(new PlaceReplicas(Set.of("a", "c"), Set.of("b"), CONTEXT));
+        assertThat(layout()).startsWith("a:ac ");
+        settle();
+
+        JoinCluster withoutRole = new JoinCluster(
+                "c", addressOf("c"), List.of(Role.NAMESRV), null, 0, JoinCluster.Incarnation.KEEP, null, null, CONTEXT);
+        assertRefused(withoutRole, ErrorCode.IN_USE, "the only complete replica of a");
     }
 
     @Test
@@ -256,7 +273,7 @@ class ReplicaPlacementTest extends CatalogTest {
     }
 
     private Command place() {
-        return new PlaceReplicas(catalog.members().map(Node::id).collect(Collectors.toSet()), CONTEXT);
+        return new PlaceReplicas(catalog.members().map(Node::id).collect(Collectors.toSet()), Set.of(), CONTEXT);
     }
 
     private Succession.Handover handover(String broker) {

@@ -5,10 +5,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.netty.buffer.Unpooled;
+import io.sluice.generated.rocketmq.Code;
+import io.sluice.generated.rocketmq.SendMessageRequest;
+import io.sluice.generated.rocketmq.SendMessageResponse;
+import io.sluice.generated.rocketmq.SendResultEntry;
 import io.sluice.model.Address;
 import io.sluice.testing.Http;
 import io.sluice.testing.RawClient;
+import io.sluice.testing.RawGrpc;
 import io.sluice.testing.TestCluster;
+import io.sluice.thread.Threads;
 import io.sluice.wire.Language;
 import io.sluice.wire.frame.Fields;
 import io.sluice.wire.frame.Frame;
@@ -93,6 +99,41 @@ class ForwardingTest {
     }
 
     @Test
+    void aGrpcClientsMessageGroupKeepsItsOrderAcrossHandovers() {
+        create("fifo", 1);
+        CompletableFuture<Void> handovers = CompletableFuture.runAsync(
+                () -> List.of(1, 2, 0, 1).forEach(next -> cluster.handOver("broker-a", next)),
+                job -> new Thread(job).start());
+        SendMessageRequest.Builder request = SendMessageRequest.newBuilder();
+        IntStream.range(0, 20)
+                .forEach(number ->
+                        request.addMessages(RawGrpc.message("fifo", "x", system -> system.setMessageGroup("a"))));
+
+        try (RawGrpc grpc = RawGrpc.connect(cluster.node(1), "ordered")) {
+            long next = 0;
+            do {
+                // Later requests are under way while earlier ones wait for the master.
+                List<RawGrpc.Stream> calls = new ArrayList<>();
+                for (int call = 0; call < 5; call++) {
+                    calls.add(grpc.start("SendMessage", request));
+                    Threads.pause(10);
+                }
+                for (RawGrpc.Stream call : calls) {
+                    for (SendResultEntry entry : call.all(SendMessageResponse.getDefaultInstance())
+                            .get(0)
+                            .getEntriesList()) {
+                        assertThat(entry.getStatus().getCode())
+                                .as(entry.getStatus().getMessage())
+                                .isEqualTo(Code.OK);
+                        assertThat(entry.getOffset()).isEqualTo(next++);
+                    }
+                }
+            } while (!handovers.isDone());
+        }
+        handovers.join();
+    }
+
+    @Test
     void aWaitingPullIsAnsweredWithoutAnErrorAndTheNextMasterKnowsItsMember() throws IOException {
         create("events", 1);
         try (RawClient atMaster = new RawClient(replicas.get(0));
@@ -101,7 +142,7 @@ class ForwardingTest {
             greet(atMaster, "one");
             greet(onlyGreeting, "two");
             greet(throughReplica, "three");
-            assertThat(members(throughReplica)).containsExactly("one", "three");
+            await().untilAsserted(() -> assertThat(members(throughReplica)).containsExactly("one", "three"));
             Frame direct = atMaster.pullRequest("events", 0, 0, 30_000);
             Frame forwarded = throughReplica.pullRequest("events", 0, 0, 30_000);
             atMaster.write(direct);
@@ -115,6 +156,20 @@ class ForwardingTest {
             assertThat(answerTo(forwarded, throughReplica).code()).isEqualTo(NOTHING_NEW);
             assertThat(members(atMaster)).contains("one", "two");
             assertThat(members(throughReplica)).containsExactly("one", "three", "two");
+        }
+    }
+
+    @Test
+    void aMemberThatHasGreetedOnlyTheOldMasterAndAsksNothingIsKnownToEachNextOne() throws IOException {
+        create("quiet", 1);
+        try (RawClient idle = new RawClient(replicas.get(0))) {
+            greet(idle, "idle");
+            for (int next : List.of(1, 2)) {
+                cluster.handOver("broker-a", next);
+                try (RawClient asker = new RawClient(replicas.get(next))) {
+                    await().untilAsserted(() -> assertThat(members(asker)).containsExactly("idle"));
+                }
+            }
         }
     }
 

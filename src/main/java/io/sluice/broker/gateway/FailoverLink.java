@@ -2,29 +2,38 @@ package io.sluice.broker.gateway;
 
 import io.sluice.broker.api.Appended;
 import io.sluice.broker.api.BrokerLink;
+import io.sluice.broker.api.CallerContext;
 import io.sluice.broker.api.MessageLeases;
 import io.sluice.broker.api.ReceiveRequest;
 import io.sluice.broker.api.TransactionService;
 import io.sluice.cluster.MasterRetry;
 import io.sluice.cluster.NotMasterException;
-import io.sluice.model.SendFailure;
+import io.sluice.model.Text;
 import io.sluice.wire.Settlement;
 import io.sluice.wire.batch.Batch;
 import io.vertx.core.Future;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
-/** A link that follows its broker's master. {@code current} gives the link to the present one, or throws. */
-record FailoverLink(String broker, Supplier<BrokerLink> current, MasterRetry retry) implements BrokerLink {
+/** A link that follows its broker's master. {@code current} gives the link to the present one, if any. */
+record FailoverLink(String broker, Supplier<@Nullable BrokerLink> current, MasterRetry retry, OrderedSends sends)
+        implements BrokerLink {
+    FailoverLink(String broker, Supplier<@Nullable BrokerLink> current, MasterRetry retry, CallerContext caller) {
+        this(broker, current, retry, new OrderedSends(broker, current, retry, caller));
+    }
+
     @Override
     public Future<Appended> send(long topicId, int queue, long dueMs, Batch batch) {
-        return store(link -> link.send(topicId, queue, dueMs, batch));
+        return sends.send(batch.sizeBytes(), link -> link.send(topicId, queue, dueMs, batch));
     }
 
     @Override
     public Future<?> prepare(long topicId, int queue, TransactionService.Half message) {
-        return store(link -> link.prepare(topicId, queue, message).mapEmpty());
+        return sends.send(
+                message.batch().sizeBytes(),
+                link -> link.prepare(topicId, queue, message).mapEmpty());
     }
 
     @Override
@@ -47,13 +56,10 @@ record FailoverLink(String broker, Supplier<BrokerLink> current, MasterRetry ret
         return call(link -> link.settle(settlement));
     }
 
-    private <T> Future<T> store(Function<BrokerLink, Future<T>> send) {
-        return call(send)
-                .recover(failure -> Future.failedFuture(
-                        failure instanceof NotMasterException none ? SendFailure.notStored(none) : failure));
-    }
-
     private <T> Future<T> call(Function<BrokerLink, Future<T>> call) {
-        return retry.retry(broker, () -> call.apply(current.get()));
+        return retry.retry(broker, () -> {
+            BrokerLink link = current.get();
+            return link == null ? Future.failedFuture(NotMasterException.of(Text.quote(broker))) : call.apply(link);
+        });
     }
 }

@@ -16,6 +16,7 @@ import io.vertx.core.Context;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -53,6 +54,7 @@ public final class NodeGateway implements Gateway {
         private final CallerContext caller;
         private final BiConsumer<String, TransactionService.Check> checker;
         private final Map<String, Open> links = new HashMap<>();
+        private final Map<String, FailoverLink> following = new HashMap<>();
         private Description client;
 
         ClientLinks(CallerContext caller, Description client, BiConsumer<String, TransactionService.Check> checker) {
@@ -66,11 +68,14 @@ public final class NodeGateway implements Gateway {
 
         @Override
         public BrokerLink to(String broker) {
-            current(broker); // it throws if the broker is down
-            return new FailoverLink(broker, () -> current(broker), retry);
+            if (current(broker) == null) {
+                throw NotMasterException.of(Text.quote(broker));
+            }
+            return following.computeIfAbsent(
+                    broker, name -> new FailoverLink(name, () -> current(name), retry, caller));
         }
 
-        private BrokerLink current(String broker) {
+        private @Nullable BrokerLink current(String broker) {
             Object master = masterOf(broker);
             Open open = links.get(broker);
             if (open != null && open.master().equals(master)) {
@@ -81,7 +86,7 @@ public final class NodeGateway implements Gateway {
                 return current(broker); // those that heard of the failures may have opened the next link
             }
             if (master == null || !caller.isOpen()) {
-                throw NotMasterException.of(Text.quote(broker));
+                return null;
             }
             Consumer<TransactionService.Check> ask = check -> checker.accept(broker, check);
             OwnedLink link = master instanceof MasterNode node
@@ -98,6 +103,8 @@ public final class NodeGateway implements Gateway {
                 Open open = links.get(broker);
                 if (open != null && !open.master().equals(masterOf(broker))) {
                     links.remove(broker);
+                    Optional.ofNullable(following.get(broker))
+                            .ifPresent(link -> link.sends().forgetLink());
                     open.link().abandon();
                 }
             }

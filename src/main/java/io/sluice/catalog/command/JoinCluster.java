@@ -11,6 +11,7 @@ import io.sluice.catalog.ReplicationFactor;
 import io.sluice.catalog.RequestContext;
 import io.sluice.config.Role;
 import io.sluice.model.Address;
+import io.sluice.model.ErrorCode;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -92,6 +93,13 @@ public record JoinCluster(
             // Without the role it copies and serves nothing. With another name, the ports of slot 0 are another
             // broker's.
             boolean keeps = broker != null && !was.isOwn();
+            if (broker == null
+                    && !was.isOwn()
+                    && formerId.equals(nodeId)
+                    && set.replicas().stream().noneMatch(each -> each.isMember() && !each.equals(was))) {
+                throw ErrorCode.IN_USE.exception("This node has the only complete replica of " + other.name()
+                        + ". Start it with the broker role, and drain it first.");
+            }
             draft.put(other.with(
                     keeps
                             ? rejoin(set, was, was.brokerId(), was.slot(), 0, draft)

@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -80,8 +81,9 @@ final class ReplicaPlacer {
     }
 
     /** Does what can be done now for one broker, and returns that in words. Stop at the first that changes. */
-    List<String> advance(String broker) {
+    List<String> advance(String broker, Set<String> lost) {
         set = catalog.replicasOf(broker);
+        replaceStuck(broker, lost);
         vacate(broker);
         returnToOwnNodes(broker);
         if (factor.appliesTo(set)) {
@@ -99,6 +101,17 @@ final class ReplicaPlacer {
             improve(broker);
         }
         return steps;
+    }
+
+    /** One that was never in sync holds nothing that is needed, and would hold up every other move. */
+    private void replaceStuck(String broker, Set<String> lost) {
+        for (Replica replica :
+                placed().filter(each -> each.move() == Move.ADDING).toList()) {
+            if (lost.contains(replica.nodeId())
+                    || catalog.membershipOf(replica.nodeId()).condition() == Membership.Condition.DISK_FULL) {
+                bestHost(broker, replica.nodeId()).ifPresent(host -> move(broker, replica, host));
+            }
+        }
     }
 
     private void vacate(String broker) {

@@ -37,6 +37,8 @@ final class Elector implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Elector.class);
     private static final long LOOK_EVERY_MS = 50;
     private static final long GONE_AFTER_MS = 2000;
+    /** Longer than a restart takes, so that one does not cost a copy that is under way. */
+    private static final long LOST_AFTER_MS = 120_000;
     /** Also without a change to the catalog, since nodes come back. */
     private static final long PLACE_EVERY_MS = 500;
 
@@ -97,7 +99,11 @@ final class Elector implements AutoCloseable {
         Set<String> running = leader.heardWithin(OVERDUE_AFTER_MS).stream()
                 .map(QuorumStatus.Present::nodeId)
                 .collect(Collectors.toSet());
-        PlaceReplicas command = new PlaceReplicas(running, cause(""));
+        Set<String> lost = now.members()
+                .map(Node::id)
+                .filter(id -> Math.min(leader.silenceOf(id), watchedMs) >= LOST_AFTER_MS)
+                .collect(Collectors.toSet());
+        PlaceReplicas command = new PlaceReplicas(running, lost, cause(""));
         if (command.applyTo(now) instanceof Transition.Applied) {
             submit(command, "Replicas could not be placed");
         }

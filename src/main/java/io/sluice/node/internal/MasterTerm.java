@@ -89,6 +89,7 @@ final class MasterTerm implements AutoCloseable {
      * one is closed now, while clients are still served, and live consumers get a moment to pass its end.
      */
     void prepareHandover() {
+        replication.giveUpAfter(LAST_WRITES_WITHIN_MS); // the roll waits for the replicas
         StorageProbe serving = storage;
         if (serving != null && serving.broker().store().rollAbove(ROLL_ABOVE_BYTES)) {
             Threads.pause(PASS_THE_END_MS);

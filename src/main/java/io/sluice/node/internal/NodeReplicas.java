@@ -18,6 +18,7 @@ import java.util.Objects;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -30,6 +31,7 @@ final class NodeReplicas implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(NodeReplicas.class);
     private static final long LOOK_EVERY_MS = 250;
     private static final long RETRY_PORTS_MS = 2000;
+    private static final int REPORT_ATTEMPTS = 2;
 
     private final ReplicaContext node;
     private final DiskWatch disk;
@@ -75,7 +77,9 @@ final class NodeReplicas implements AutoCloseable {
         Threads.join(thread);
 
         condition = Membership.Condition.STOPPING;
-        if (report() && !node.storage().cluster().expelled().isDone()) {
+        // A report fails when the leader is lost just then, and the next goes to its successor.
+        if (IntStream.range(0, REPORT_ATTEMPTS).anyMatch(attempt -> report())
+                && !node.storage().cluster().expelled().isDone()) {
             roles.values().forEach(ReplicaRole::onChange);
             graceful.await();
         }
