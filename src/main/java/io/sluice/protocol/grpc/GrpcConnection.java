@@ -17,6 +17,7 @@ import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.MultiMap;
 import io.vertx.core.Promise;
+import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpConnection;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerRequest;
@@ -37,6 +38,7 @@ final class GrpcConnection implements BufferBudget.Holder {
     /** The other streams are kept for acknowledgements and heartbeats, which a client would otherwise hold back. */
     static final int MAX_WAITING_RECEIVES = GrpcEndpoint.MAX_STREAMS * 3 / 4;
 
+    private static final long PING_WITHIN_MS = 1000;
     private static final int CALL_BYTES = HeapLimit.GRPC_CALLS.entryBytes();
     private static final int RECOUNT_EVERY_BYTES = 1 << 20;
     private static final CharSequence CLIENT_ID = HttpHeaders.createOptimized("x-mq-client-id");
@@ -147,12 +149,22 @@ final class GrpcConnection implements BufferBudget.Holder {
 
     /** The client is told to make its next calls elsewhere, and those that it has made are answered. */
     Future<?> stop(long withinSeconds) {
-        if (http == null) {
+        HttpConnection open = http;
+        if (open == null) {
             close();
-        } else {
-            http.shutdown(withinSeconds, TimeUnit.SECONDS);
-            List.copyOf(clients.values()).forEach(GrpcClient::stop);
+            return closed();
         }
+
+        // A GOAWAY that names the last stream fails the calls that are on their way, so a first one names none.
+        // When the ping is answered the client has read it, and all its calls are here.
+        open.goAway(0, Integer.MAX_VALUE);
+        open.ping(Buffer.buffer(new byte[Long.BYTES]))
+                .timeout(PING_WITHIN_MS, TimeUnit.MILLISECONDS)
+                .onComplete(answered -> {
+                    open.shutdown(withinSeconds, TimeUnit.SECONDS);
+                    List.copyOf(clients.values()).forEach(GrpcClient::stop);
+                });
+        context.owner().setTimer(PING_WITHIN_MS + TimeUnit.SECONDS.toMillis(withinSeconds), late -> close());
         return closed();
     }
 
