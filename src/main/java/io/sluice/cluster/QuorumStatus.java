@@ -20,10 +20,16 @@ public record QuorumStatus(Address leader, List<Long> voters, List<Present> pres
      * @param index of its copy of the catalog
      * @param incarnation of the voter that it is running, if any
      * @param idleLogs by broker, of its replicas that have no master
+     * @param hasStarted whether every role of it serves
      * @param routesRemoting whether its name server has lately given a route to one of RocketMQ's remoting clients
      */
     public record Present(
-            String nodeId, long index, long incarnation, Map<String, IdleLog> idleLogs, boolean routesRemoting) {}
+            String nodeId,
+            long index,
+            long incarnation,
+            Map<String, IdleLog> idleLogs,
+            boolean hasStarted,
+            boolean routesRemoting) {}
 
     /** Where a replica's log ends, which holds for as long as its {@code ReplicaSet} stays at that version. */
     public record IdleLog(long version, LogEnd end) {}

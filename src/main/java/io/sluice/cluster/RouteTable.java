@@ -37,9 +37,6 @@ public record RouteTable(Serving serving, String listener, RouteRequests request
     private static final long OPEN_WITHIN_MS = 3_000;
     private static final long OPEN_POLL_MS = 20;
 
-    /** A master that hands over can leave the routes before this node's catalog says why. */
-    private static final long UNEXPLAINED_WAIT_MS = 500;
-
     public RouteTable(Serving serving) {
         this(serving, "", new RouteRequests());
     }
@@ -81,8 +78,8 @@ public record RouteTable(Serving serving, String listener, RouteRequests request
      * opened the topic yet, unless {@code willDo} accepts the route without that broker.
      */
     public Future<TopicRoute> openedRoute(String name, Predicate<TopicRoute> willDo, Context context) {
-        long sinceMs = MonotonicClock.nowMs();
-        return settledRoute(name, context).compose(route -> awaitOpening(route, willDo, context.owner(), sinceMs));
+        long untilMs = MonotonicClock.nowMs() + OPEN_WITHIN_MS;
+        return settledRoute(name, context).compose(route -> awaitOpening(route, willDo, context.owner(), untilMs));
     }
 
     /** The same, for a caller that can use any of the topic's brokers. */
@@ -144,18 +141,13 @@ public record RouteTable(Serving serving, String listener, RouteRequests request
         return serving.catalog().topics().stream().map(Topic::name).toList();
     }
 
-    private Future<TopicRoute> awaitOpening(TopicRoute route, Predicate<TopicRoute> willDo, Vertx vertx, long sinceMs) {
-        long waitMs = 0;
+    private Future<TopicRoute> awaitOpening(TopicRoute route, Predicate<TopicRoute> willDo, Vertx vertx, long untilMs) {
+        boolean isOpening = false;
         for (BrokerRoute on : route.brokers()) {
-            if (on.master() == null && serving.findBroker(on.broker()) != null) {
-                waitMs = OPEN_WITHIN_MS;
-            } else if (on.master() == null
-                    && serving.catalog().replicasOf(on.broker()).replicas().size() > 1) {
-                waitMs = Math.max(waitMs, UNEXPLAINED_WAIT_MS);
-            }
+            isOpening |= on.master() == null && serving.findBroker(on.broker()) != null;
         }
-        return MonotonicClock.nowMs() - sinceMs < waitMs && !willDo.test(route)
-                ? vertx.timer(OPEN_POLL_MS).compose(later -> awaitOpening(route(route.topic()), willDo, vertx, sinceMs))
+        return isOpening && !willDo.test(route) && MonotonicClock.nowMs() < untilMs
+                ? vertx.timer(OPEN_POLL_MS).compose(later -> awaitOpening(route(route.topic()), willDo, vertx, untilMs))
                 : Future.succeededFuture(route);
     }
 

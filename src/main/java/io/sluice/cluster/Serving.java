@@ -9,6 +9,7 @@ import io.sluice.catalog.ReplicaSet;
 import io.sluice.catalog.Succession;
 import io.sluice.catalog.Topic;
 import io.sluice.catalog.journal.CatalogStore;
+import io.sluice.thread.MonotonicClock;
 import io.vertx.core.Future;
 import java.util.Collection;
 import java.util.Comparator;
@@ -33,6 +34,9 @@ public final class Serving implements RouteChanges, CatalogStore.Follower {
     /** How long routes go by the catalog after it has shown a change of master. A new one serves well within this. */
     private static final long CHANGE_MASTER_WITHIN_MS = 10_000;
 
+    /** A master that hands over can leave the routes before this node's catalog says why. */
+    private static final long EXPLAIN_WITHIN_MS = 2000;
+
     private static final CompletableFuture<Void> SETTLED = CompletableFuture.completedFuture(null);
 
     /** Is called, on any thread, once routes show a change. */
@@ -53,7 +57,7 @@ public final class Serving implements RouteChanges, CatalogStore.Follower {
     private final Map<String, LiveBroker> brokers = new ConcurrentHashMap<>();
     private final Map<Key, OpenQueues> queues = new ConcurrentHashMap<>();
     private final Map<ReplicaKey, ReplicaEndpoint> endpoints = new ConcurrentHashMap<>();
-    /** By broker, the index of the last change that gave it a new master or a reason to hand over, for a while. */
+    /** By broker, until when it counts as changing its master, by the {@link MonotonicClock}. */
     private final Map<String, Long> changingMaster = new ConcurrentHashMap<>();
 
     private final Map<String, Unsettled> unsettled = new ConcurrentHashMap<>();
@@ -171,7 +175,7 @@ public final class Serving implements RouteChanges, CatalogStore.Follower {
             boolean isElected =
                     set.electedAt() != catalog.replicasOf(broker.name()).electedAt();
             if (set.replicas().size() > 1 && (isElected || new Succession(after, set).handover() != null)) {
-                awaitMaster(broker.name(), after.index());
+                awaitMaster(broker.name(), CHANGE_MASTER_WITHIN_MS);
             }
         }
         catalog = after;
@@ -210,6 +214,9 @@ public final class Serving implements RouteChanges, CatalogStore.Follower {
 
     @Override
     public void removeBroker(String broker) {
+        if (catalog.replicasOf(broker).standing(ReplicaSet.Standing.IN_SYNC).size() > 1) {
+            awaitMaster(broker, EXPLAIN_WITHIN_MS);
+        }
         if (brokers.remove(broker) != null) {
             brokersChanged();
         }
@@ -233,11 +240,12 @@ public final class Serving implements RouteChanges, CatalogStore.Follower {
                 : new MasterNode(broker, nodeId, node.member().address(), epoch);
     }
 
-    private void awaitMaster(String broker, long index) {
-        changingMaster.put(broker, index);
-        CompletableFuture.delayedExecutor(CHANGE_MASTER_WITHIN_MS, TimeUnit.MILLISECONDS, Runnable::run)
+    private void awaitMaster(String broker, long withinMs) {
+        long untilMs = MonotonicClock.nowMs() + withinMs;
+        changingMaster.merge(broker, untilMs, Math::max);
+        CompletableFuture.delayedExecutor(withinMs, TimeUnit.MILLISECONDS, Runnable::run)
                 .execute(() -> {
-                    if (changingMaster.remove(broker, index)
+                    if (changingMaster.remove(broker, untilMs)
                             && isSuperseded(brokers.get(broker), catalog.replicasOf(broker))) {
                         brokersChanged();
                     }

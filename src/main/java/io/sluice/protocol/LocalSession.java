@@ -118,6 +118,11 @@ final class LocalSession implements CallerContext {
     }
 
     @Override
+    public boolean isForwarded() {
+        return origin.isForwarded();
+    }
+
+    @Override
     public void hold() {
         holds++;
         connection.hold();

@@ -156,6 +156,12 @@ class ForwardingTest {
             assertThat(answerTo(forwarded, throughReplica).code()).isEqualTo(NOTHING_NEW);
             assertThat(members(atMaster)).contains("one", "two");
             assertThat(members(throughReplica)).containsExactly("one", "three", "two");
+
+            greet(onlyGreeting, "three"); // as if that client had found the new master
+            assertThat(cluster.http(0).get("groups/raw/members").json().findValuesAsText("id"))
+                    .containsOnlyOnce("three");
+            assertThat(cluster.http(0).get("alerts").json().findValuesAsText("kind"))
+                    .doesNotContain("duplicate-member");
         }
     }
 

@@ -20,6 +20,11 @@ public interface CallerContext {
     @Nullable
     String user();
 
+    /** Whether a replica passes its requests on. It may then have a connection of its own too. From any thread. */
+    default boolean isForwarded() {
+        return false;
+    }
+
     /** Stops reading its requests until as many calls to {@link #resume}. */
     void hold();
 

@@ -33,7 +33,7 @@ public record Conflict(Kind kind, String group, String message) {
 
     private static Optional<Conflict> sameId(Group group, GroupMembership membership) {
         Set<List<String>> seen = new HashSet<>();
-        for (Member member : membership.members()) {
+        for (Member member : membership.clients()) {
             boolean byName = member instanceof Member.Assigned && group.mode() == GroupSettings.Mode.BROADCAST;
             String identity = byName ? ((Member.Assigned) member).name() : member.id();
             for (String topic : membership.wants(member).keySet()) {

@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -53,6 +54,17 @@ final class GroupMembership {
     /** By id. */
     Set<Member> members() {
         return interests.keySet();
+    }
+
+    /** By id, and with each client once, though it may be connected both directly and through replicas. */
+    List<Member> clients() {
+        Set<String> ids = members().stream()
+                .filter(member -> !member.isForwarded())
+                .map(Member::id)
+                .collect(Collectors.toCollection(HashSet::new));
+        return members().stream()
+                .filter(member -> !member.isForwarded() || ids.add(member.id()))
+                .toList();
     }
 
     MemberState stateOf(Member member) {

@@ -19,6 +19,11 @@ public sealed interface Member {
     @Nullable
     InetSocketAddress address();
 
+    /** Whether it comes through a replica. Another with its id is then the same client, on its own connection. */
+    default boolean isForwarded() {
+        return false;
+    }
+
     /** It is no longer a member. */
     void onEnded(SluiceException reason);
 

@@ -44,7 +44,7 @@ public record Presence(long version, List<Seen> members, List<Rebalanced> rebala
         GroupMembership membership = members.inspect(group, GroupState::membership);
         return new Presence(
                 rebalances.isEmpty() ? 0 : rebalances.get(0).version(),
-                membership.members().stream()
+                membership.clients().stream()
                         .map(member -> seen(member, membership))
                         .toList(),
                 rebalances);

@@ -79,6 +79,11 @@ final class PullMember implements Member.SelfAssigning {
     }
 
     @Override
+    public boolean isForwarded() {
+        return caller.isForwarded();
+    }
+
+    @Override
     public Map<String, Filter> interests() {
         return interests;
     }

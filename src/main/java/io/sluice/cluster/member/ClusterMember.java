@@ -130,9 +130,9 @@ public final class ClusterMember implements DirectBrokerCalls, Closeable {
         return store.quorumStatus();
     }
 
-    /** Sets what the heartbeats say in {@link QuorumStatus.Present#routesRemoting}. */
-    public void reportRemoting(BooleanSupplier lately) {
-        link.reportRemoting(lately);
+    /** Sets what the heartbeats say in {@link QuorumStatus.Present}. */
+    public void report(BooleanSupplier hasStarted, BooleanSupplier routesRemoting) {
+        link.report(hasStarted, routesRemoting);
     }
 
     /**

@@ -46,6 +46,7 @@ final class LeaderLink implements AutoCloseable {
     private final Thread thread = Threads.daemon("sluice-follow", this::run);
     private volatile @Nullable Address leader;
     private volatile @Nullable List<Long> voters;
+    private volatile BooleanSupplier hasStarted = () -> false;
     private volatile BooleanSupplier routesRemoting = () -> false;
     private volatile boolean closed;
     private long lostAtMs = MonotonicClock.nowMs();
@@ -60,8 +61,9 @@ final class LeaderLink implements AutoCloseable {
         this.replicas = replicas;
     }
 
-    void reportRemoting(BooleanSupplier lately) {
-        routesRemoting = lately;
+    void report(BooleanSupplier started, BooleanSupplier remoting) {
+        hasStarted = started;
+        routesRemoting = remoting;
     }
 
     void start(Address first) {
@@ -198,6 +200,7 @@ final class LeaderLink implements AutoCloseable {
                 self.copy().catalog().index(),
                 lifecycle.runningIncarnation(),
                 replicas.idleLogs(),
+                hasStarted.getAsBoolean(),
                 routesRemoting.getAsBoolean());
 
         Update update = peers.call(source, PeerCall.FOLLOW, new Follow(own), Update.class, FOLLOW_TIMEOUT_MS);

@@ -64,7 +64,7 @@ final class Handovers {
         // Without a leader nobody could be elected, and the broker is better served from here than not at all.
         QuorumStatus seen = node.storage().askLeader();
         String successor = handover.successors().stream()
-                .filter(id -> seen != null && seen.find(id) != null)
+                .filter(id -> seen != null && mayTakeOver(seen.find(id), handover.reason()))
                 .findFirst()
                 .orElse(null);
         ReplicaSet before = current();
@@ -102,6 +102,11 @@ final class Handovers {
             return new Election(set, Set.copyOf(set.standing(Standing.IN_SYNC)), Map.of())
                     .decide(broker, new Succession(now, set).preference(), cause);
         });
+    }
+
+    /** A node that is still starting would be slow to serve, which only an urgent handover is worth. */
+    private static boolean mayTakeOver(QuorumStatus.@Nullable Present successor, Succession.Reason reason) {
+        return successor != null && (successor.hasStarted() || reason != Succession.Reason.RETURN);
     }
 
     private ElectMaster election(ReplicaSet set, String nodeId, String reason) {

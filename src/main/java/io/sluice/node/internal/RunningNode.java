@@ -270,7 +270,8 @@ public final class RunningNode implements AutoCloseable {
         roles.verticles().deploy(List.of(shared.verticle()));
         parts.add(shared).start();
 
-        storage.cluster().reportRemoting(() -> routes.requests().hasRemotingWithin(settings.handoverGrace()));
+        storage.cluster()
+                .report(health::isServing, () -> routes.requests().hasRemotingWithin(settings.handoverGrace()));
         roles.verticles()
                 .deploy(List.of(new CallVerticle<>(
                         BusAddress.Service.NODE.at(self),
