@@ -796,8 +796,22 @@
           <execution>
             <goals>
               <goal>integration-test</goal>
+            </goals>
+            <configuration>
+              <excludedGroups>alone</excludedGroups>
+            </configuration>
+          </execution>
+          <execution>
+            <!-- RocketMQ's clients give a send 3 s, so a test in which none may fail cannot share the cores. -->
+            <id>alone</id>
+            <goals>
+              <goal>integration-test</goal>
               <goal>verify</goal>
             </goals>
+            <configuration>
+              <groups>alone</groups>
+              <forkCount>1</forkCount>
+            </configuration>
           </execution>
         </executions>
       </plugin>

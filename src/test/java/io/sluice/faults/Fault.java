@@ -74,7 +74,10 @@ enum Fault {
             case FLIP_A_BIT, SHORTEN_THE_LOG -> damage(site.segments(node, broker), random);
             case FREEZE -> victim.signal("CONT");
             case PARTITION, ONE_WAY_PARTITION -> site.network.heal();
-            case FILL_THE_DISK -> limitFiles(victim, "unlimited");
+            case FILL_THE_DISK -> {
+                limitFiles(victim, "unlimited");
+                site.allowToStop(node);
+            }
             case CHANGE_VOTERS -> await().atMost(Site.PATIENCE).until(() -> vote(site, node, true) == 200);
             case KILL_WHILE_ONE_LAGS -> {
                 victim.close();

@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.function.BooleanSupplier;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.CleanupMode;
 import org.junit.jupiter.api.io.TempDir;
@@ -29,6 +30,7 @@ import org.junit.jupiter.api.io.TempDir;
  * the build in that checkout, and this one from their next start. {@code -Dpauses=true} also fails a rolling restart
  * that pauses a consumer for over 3 s, which a busy machine can cause by itself.
  */
+@Tag("alone")
 class FaultsIT {
     private static final int IN_THE_BUILD = 3;
     private static final int FAULTS = Integer.getInteger("faults", IN_THE_BUILD);

@@ -15,8 +15,10 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -42,6 +44,7 @@ final class Site implements AutoCloseable {
     final Switchboard network = new Switchboard();
 
     private final Path directory;
+    private final Set<Integer> mayStop = new HashSet<>();
     private final @Nullable Path firstBuild;
     private final List<Address> members = new ArrayList<>();
     private final List<Address> nameServers = new ArrayList<>();
@@ -70,8 +73,13 @@ final class Site implements AutoCloseable {
                 launch(node);
             }
         }
-        ALL.forEach(this::awaitReady);
+        ALL.stream().filter(node -> !mayStop.contains(node)).forEach(this::awaitReady);
         PATIENTLY.ignoreExceptions().untilAsserted(() -> {
+            for (int node : mayStop) {
+                if (!node(node).process().isAlive()) {
+                    launch(node);
+                }
+            }
             for (int node : ALL) {
                 http(node).get("/health/ready").expect(200);
                 for (String name : BROKERS) {
@@ -89,6 +97,12 @@ final class Site implements AutoCloseable {
                     .as("%s", listing)
                     .containsExactlyInAnyOrder("leader", "voter", "voter");
         });
+        mayStop.clear();
+    }
+
+    /** A node whose log has stopped ends by itself, in its own time. The next {@link #makeWhole} starts it again. */
+    void allowToStop(int node) {
+        mayStop.add(node);
     }
 
     /** As an orchestrator does it, which knows only the process and its readiness. */

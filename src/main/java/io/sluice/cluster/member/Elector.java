@@ -8,6 +8,7 @@ import io.sluice.catalog.ReplicaSet;
 import io.sluice.catalog.ReplicaSet.Standing;
 import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.Succession;
+import io.sluice.catalog.command.ChangeInSync;
 import io.sluice.catalog.command.Command;
 import io.sluice.catalog.command.ElectMaster;
 import io.sluice.catalog.command.PlaceReplicas;
@@ -22,6 +23,7 @@ import io.sluice.thread.Threads;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -87,10 +89,41 @@ final class Elector implements AutoCloseable {
                     elect(now, broker);
                 }
             }
+            if (watchedMs > 0) {
+                now.members().forEach(this::dropIfDead);
+            }
             if (watchedMs > 0 && (now.index() != placedIndex || MonotonicClock.nowMs() >= placeAtMs)) {
                 placedIndex = now.index();
                 placeAtMs = MonotonicClock.nowMs() + PLACE_EVERY_MS;
                 place(now);
+            }
+        }
+    }
+
+    /** Its masters would wait 2 s for it, and every send with them, though nothing listens on its port. */
+    private void dropIfDead(Node node) {
+        if (leader.silenceOf(node.id()) < OVERDUE_AFTER_MS) {
+            return;
+        }
+        List<Broker> waiting = self.copy()
+                .catalog()
+                .brokersOn(node.id())
+                .filter(broker -> {
+                    ReplicaSet set = broker.replicas();
+                    return set.standingOf(node.id()) != Standing.BEHIND
+                            && set.master() != null
+                            && leader.silenceOf(set.master()) < OVERDUE_AFTER_MS;
+                })
+                .toList();
+        if (!waiting.isEmpty() && client.isRefusedBy(node.member().address())) {
+            for (Broker broker : waiting) {
+                submit(
+                        new ChangeInSync(
+                                broker.name(),
+                                broker.replicas().version(),
+                                Map.of(node.id(), Standing.BEHIND),
+                                cause("a replica's node has died")),
+                        "A dead replica could not be dropped");
             }
         }
     }

@@ -155,10 +155,10 @@ final class ReplicaRole implements AutoCloseable {
         } catch (IOException | InterruptedException | RuntimeException e) {
             LOG.debug("The replica has failed", e);
             if (!closed) {
+                node.stopNode().accept("This node's replica of " + broker + " cannot go on: " + e + ".");
                 // The node takes its time to stop, and this broker cannot wait for that.
                 endTerm();
                 handovers.leave();
-                node.stopNode().accept("This node's replica of " + broker + " cannot go on: " + e + ".");
             }
         }
     }
