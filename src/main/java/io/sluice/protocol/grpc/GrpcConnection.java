@@ -148,6 +148,7 @@ final class GrpcConnection implements BufferBudget.Holder {
     }
 
     /** The client is told to make its next calls elsewhere, and those that it has made are answered. */
+    @SuppressWarnings("deprecation") // shutdown, which replaces goAway, cannot leave out the last stream
     Future<?> stop(long withinSeconds) {
         HttpConnection open = http;
         if (open == null) {
