@@ -10,9 +10,14 @@ import io.vertx.core.VertxOptions;
 import io.vertx.core.eventbus.EventBusOptions;
 import io.vertx.core.http.ClientAuth;
 import io.vertx.core.json.JsonObject;
+import java.util.Arrays;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.slf4j.event.Level;
 
 /** Builds a Vert.x whose event bus spans the cluster. */
 public final class ClusterBus {
+    private static final Logger LOG = LoggerFactory.getLogger(ClusterBus.class);
     private static final int PING_MS = 1000;
     private static final int TIMEOUT_MS = 3000;
 
@@ -25,8 +30,22 @@ public final class ClusterBus {
                 .buildClustered()
                 .map(vertx -> {
                     vertx.eventBus().serializableChecker(name -> false);
-                    return vertx;
+                    return vertx.exceptionHandler(ClusterBus::report);
                 });
+    }
+
+    /**
+     * When a write to a node fails, Vert.x 5.2 fails the send and then throws, since its own promise denies having been
+     * completed. That needs nobody, and happens whenever a node dies.
+     */
+    private static void report(Throwable failure) {
+        boolean isOfFailedWrite = failure instanceof IllegalStateException
+                && "Promise already completed".equals(failure.getMessage())
+                && Arrays.stream(failure.getStackTrace())
+                        .noneMatch(frame -> frame.getClassName().startsWith("io.sluice."));
+        LOG.atLevel(isOfFailedWrite ? Level.DEBUG : Level.ERROR)
+                .setCause(failure)
+                .log("Unhandled exception");
     }
 
     private static EventBusOptions busOptions(ClusterOptions options) {
