@@ -13,6 +13,7 @@ import io.sluice.testing.TroubledDisk;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
@@ -92,6 +93,33 @@ class TroubleTest {
         Answer again = http.post(receive, terms);
         assertThat(again.text("/items/0/message/body")).isEqualTo("the second");
         assertThat(again.text("/items/0/attempt")).isEqualTo("1");
+    }
+
+    @Test
+    void aLogThatStopsRightAfterStoringARetryHasItsOriginalAsDone() {
+        String subscription = "groups/billing/subscriptions/orders";
+        http.post("groups", "{'name':'billing','mode':'shared'}").expect(201);
+        disk.fatalText = "the first message";
+        http.post(subscription + "/receive", "{'waitMs':10000,'ackTimeoutMs':1000}")
+                .expect(200);
+        soon().until(() -> alerts().contains("log-stopped"));
+        disk.fatalText = null;
+        disk.failSyncs = false;
+        node.restart();
+        http = Http.to(node);
+
+        List<String> attempts = new ArrayList<>();
+        soon().until(() -> {
+            Answer received = http.post(subscription + "/receive", "{'waitMs':200,'ackTimeoutMs':3600000}");
+            attempts.addAll(received.json().findValuesAsText("attempt"));
+            for (String receipt : received.json().findValuesAsText("receipt")) {
+                http.post(subscription + "/ack", "{'receipts':['%s']}".formatted(receipt))
+                        .expect(200);
+            }
+            return !attempts.isEmpty()
+                    && http.get("groups/billing/lag").text("/lag").equals("0");
+        });
+        assertThat(attempts).containsExactly("2");
     }
 
     @Test

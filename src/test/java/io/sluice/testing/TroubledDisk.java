@@ -1,5 +1,7 @@
 package io.sluice.testing;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import io.sluice.store.disk.Disk;
 import io.sluice.store.disk.DiskFile;
 import io.sluice.store.disk.LocalDisk;
@@ -25,6 +27,9 @@ public final class TroubledDisk implements Disk {
     public volatile long freeBytes = Long.MAX_VALUE / 2;
     public volatile boolean failWrites;
     public volatile boolean failSyncs;
+    /** Syncs fail from the first write that has this text. */
+    public volatile String fatalText;
+
     public volatile long syncMs;
 
     private final String troubled;
@@ -119,6 +124,10 @@ public final class TroubledDisk implements Disk {
         public void write(ByteBuffer from, long position) throws IOException {
             if (failWrites) {
                 throw new IOException("No space left on device");
+            }
+            if (fatalText != null
+                    && ISO_8859_1.decode(from.duplicate()).toString().contains(fatalText)) {
+                failSyncs = true;
             }
             file.write(from, position);
         }

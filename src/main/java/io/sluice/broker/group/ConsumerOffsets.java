@@ -125,6 +125,12 @@ public record ConsumerOffsets(Store store, Readers readers, Writes writes) {
         return store.leases().of(queue);
     }
 
+    /** Whether the log shows that a shared group is done with that message. */
+    public boolean isDone(GroupQueue queue, long offset) {
+        return store.leases()
+                .isDone(queue, Objects.requireNonNullElse(store.offsets().find(queue), 0L), offset);
+    }
+
     /** Null if a shared group may lease messages that it has not leased before. */
     public @Nullable SluiceException leaseRefusal() {
         return store.leases().refusal();

@@ -92,6 +92,10 @@ public final class OwnedQueues {
 
     /** Completes once the message is kept for a retry, or as a dead letter. Throws if the token is not current. */
     public Future<?> fail(int number, long token, long offset, RetryDecision decision) {
+        return fail(number, token, offset, decision, Failures.LastStep.NONE);
+    }
+
+    public Future<?> fail(int number, long token, long offset, RetryDecision decision, Failures.LastStep last) {
         Held queue = find(number, token);
         if (queue == null) {
             throw ErrorCode.NOT_OWNER.exception("The queue has passed to another member.");
@@ -100,7 +104,7 @@ public final class OwnedQueues {
             throw ErrorCode.INVALID_REQUEST.exception(
                     "A broadcast group has no retry queue: its members retry by themselves.");
         }
-        return failures.fail(group.id(), queue.queue(), offset, decision).andThen((kept, failure) -> {
+        return failures.fail(group.id(), queue.queue(), offset, decision, last).andThen((kept, failure) -> {
             if (failure == null && !kept) {
                 progress.notePassedOver(queue.reader(), queue.queue().queue());
             }

@@ -7,8 +7,10 @@ import io.sluice.broker.fetch.Fetcher;
 import io.sluice.broker.group.OwnedQueues;
 import io.sluice.broker.group.Presence;
 import io.sluice.broker.retry.RetryDecision;
+import io.sluice.model.ErrorCode;
 import io.sluice.model.Limits;
 import io.sluice.model.SubscriptionSettings;
+import io.sluice.store.log.Write;
 import io.sluice.store.state.Lease;
 import io.sluice.store.state.LeaseChange;
 import io.sluice.wire.Consumption;
@@ -182,11 +184,13 @@ final class QueueLeases {
         beingKept++;
         return tools.failing()
                 .take(() -> manager.owned()
-                        .fail(held.number(), held.token(), offset, decision)
+                        .fail(held.number(), held.token(), offset, decision, copy -> acknowledging(offset, copy))
                         .mapEmpty())
                 .transform(kept -> {
                     beingKept--;
-                    if (kept.succeeded()) {
+                    // A write whose outcome was unknown may be in the log all the same.
+                    if (kept.succeeded()
+                            || (isLogged && tools.consumer().offsets().isDone(held.key(), offset))) {
                         return acknowledge(List.of(offset));
                     }
                     if (!closed) {
@@ -195,6 +199,17 @@ final class QueueLeases {
                     listener.onSettled(List.of());
                     return Future.succeededFuture();
                 });
+    }
+
+    /**
+     * Logs the original as done in the copy's own group commit. With two commits, a master that took over between them
+     * would inherit the lease, and make a second copy. For the same reason a queue that has passed on makes none.
+     */
+    private Write.Append acknowledging(long offset, Write.Append copy) {
+        if (isLogged && closed) {
+            throw ErrorCode.NOT_OWNER.exception("The queue has passed on, and its lease with it.");
+        }
+        return isLogged ? copy.togetherWith(new LeaseChange(held.key(), Map.of(), Map.of(offset, offset + 1))) : copy;
     }
 
     /** Nothing is written, since a write has just failed. If the log has these leases, a restart lets them lapse. */

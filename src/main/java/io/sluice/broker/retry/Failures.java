@@ -19,6 +19,7 @@ import io.sluice.wire.batch.BatchCursor;
 import io.vertx.core.Future;
 import java.util.Set;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.UnaryOperator;
 
 /**
  * Takes one client's failed messages, for its event loop. Each future completes once the copy is durable, and only then
@@ -32,16 +33,21 @@ public record Failures(OpenTopics topics, Fetcher fetcher, Writes writes, Broker
         RetryDecision on(Attributes message, long topicId);
     }
 
+    /** Sees the copy just before it is submitted, on the client's event loop. If it throws, nothing is stored. */
+    public interface LastStep extends UnaryOperator<Write.Append> {
+        LastStep NONE = copy -> copy;
+    }
+
     /**
      * For a member that the broker assigns queues to. {@code queue} is one of the topic's, or the group's {@link
      * GroupTopics#retries} in it. Completes with false if the message is no longer there to be copied.
      */
-    public Future<Boolean> fail(long groupId, QueueKey queue, long offset, RetryDecision decision) {
+    public Future<Boolean> fail(long groupId, QueueKey queue, long offset, RetryDecision decision, LastStep last) {
 
         return fetcher.batches()
                 .atOffset(queue, offset, this::copy)
-                .compose(found -> found.map(copy ->
-                                store(groupId, copy, queue.topicId(), decision).map(true))
+                .compose(found -> found.map(copy -> store(groupId, copy, queue.topicId(), decision, last)
+                                .map(true))
                         .orElse(Future.succeededFuture(false)));
     }
 
@@ -54,7 +60,7 @@ public record Failures(OpenTopics topics, Fetcher fetcher, Writes writes, Broker
                     Copy copy = copy(batch, message);
                     return GroupTopics.isRetryTopic(topicId)
                             ? receive(groupId, copy, judge)
-                            : store(groupId, copy, topicId, judge.on(copy.attributes(), topicId));
+                            : store(groupId, copy, topicId, judge.on(copy.attributes(), topicId), LastStep.NONE);
                 })
                 .compose(stored -> stored);
     }
@@ -70,7 +76,7 @@ public record Failures(OpenTopics topics, Fetcher fetcher, Writes writes, Broker
             throw SendFailure.notStored(
                     ErrorCode.NO_SUCH_TOPIC, "the topic of this retry is not on " + topics.broker() + ".");
         }
-        return store(groupId, copy, topicId, decision);
+        return store(groupId, copy, topicId, decision, LastStep.NONE);
     }
 
     /** Makes a dead letter of a message that no consumer could read. */
@@ -93,7 +99,7 @@ public record Failures(OpenTopics topics, Fetcher fetcher, Writes writes, Broker
         return topic == null ? 0 : topic.id();
     }
 
-    private Future<Write.Append> store(long groupId, Copy copy, long topicId, RetryDecision decision) {
+    private Future<Write.Append> store(long groupId, Copy copy, long topicId, RetryDecision decision, LastStep last) {
         Future<Copy> verified = copy.compression() == Compression.NONE
                 ? Future.succeededFuture(copy)
                 : fetcher.onWorker(copy::verified);
@@ -102,12 +108,12 @@ public record Failures(OpenTopics topics, Fetcher fetcher, Writes writes, Broker
             Write.Append retry = decision.givesUp() ? null : failed.to(GroupTopics.retries(groupId, topicId));
             if (retry == null) {
                 return submit(
-                        failed.toDeadLetters(
-                                groupId, topicId, decision.properties().keySet()),
+                        last.apply(failed.toDeadLetters(
+                                groupId, topicId, decision.properties().keySet())),
                         stats.deadLetters());
             }
             long waitMs = Math.min(decision.retryAfterMs(), Limits.MAX_DELAY_MS);
-            return submit(retry.dueAt(fetcher.nowMs() + waitMs), stats.retries());
+            return submit(last.apply(retry.dueAt(fetcher.nowMs() + waitMs)), stats.retries());
         });
     }
 

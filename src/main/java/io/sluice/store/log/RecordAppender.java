@@ -108,6 +108,9 @@ final class RecordAppender {
         }
         record.batch(append.batch()).seal(salt);
         staged.open().add(append);
+        if (append.companion != null) {
+            stage(new Write.Update(append.companion), append.companion);
+        }
     }
 
     /**
@@ -235,9 +238,13 @@ final class RecordAppender {
             return;
         }
         if (prepareInOrder(update)) {
-            writer.begin(mutation.type()).content(mutation::write).seal(salt);
-            staged.open().add(update);
+            stage(update, mutation);
         }
+    }
+
+    private void stage(Write.Update update, Mutation mutation) {
+        writer.begin(mutation.type()).content(mutation::write).seal(salt);
+        staged.open().add(update);
     }
 
     /** Whoever fires a timer first waits for the writes before that moment, so it sees each recall that gets past. */

@@ -72,6 +72,9 @@ public abstract sealed class Write {
         @Nullable
         Long heldLabel;
 
+        @Nullable
+        Mutation companion;
+
         /** {@link LogRecord#NO_OFFSET} if any will do. */
         long neededEnd = LogRecord.NO_OFFSET;
 
@@ -98,6 +101,12 @@ public abstract sealed class Write {
         /** The batch, which must be one message with no sequence or due time, is also {@link Held}. */
         public Append heldAs(long label) {
             heldLabel = label;
+            return this;
+        }
+
+        /** That change is written right after the batch, in the same group commit, and only if the batch is. */
+        public Append togetherWith(Mutation change) {
+            companion = change;
             return this;
         }
 

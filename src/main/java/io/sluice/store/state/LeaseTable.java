@@ -58,6 +58,12 @@ public final class LeaseTable {
         return new Counts((int) leased, done);
     }
 
+    /** Whether the message is done, given that the group is at that offset. */
+    public synchronized boolean isDone(GroupQueue key, long groupOffset, long offset) {
+        Ahead ahead = queues.get(key);
+        return offset < groupOffset || (ahead != null && ahead.done.skip(offset) > offset);
+    }
+
     public synchronized boolean hasAny(long groupId, long topicId) {
         return queues.keySet().stream()
                 .anyMatch(key -> key.groupId() == groupId && key.queue().topicId() == topicId);
