@@ -22,6 +22,10 @@ public enum ErrorCode {
     DENIED(1010, false),
     /** The sender was slowed down, and is still too far over its quota. */
     OVER_QUOTA(1011, true),
+    /** A change would go beyond the dry run that it confirms. */
+    STALE_PREVIEW(1012, false),
+    /** A change that may only add a record found one with that name. */
+    ALREADY_EXISTS(1013, false),
 
     NO_SUCH_TOPIC(1101, false),
     TOPIC_EXISTS(1102, false),

@@ -59,7 +59,7 @@ record ConsumerApi(GroupOps groups, ConsumerOps consumers, ResetOps resets, Budg
                                 GroupApi.SUBSCRIPTION + "/reset",
                                 GROUP_ADMIN,
                                 "Resets offsets, or says what that would skip and repeat.")
-                        .taking(Parameter.DRY_RUN)
+                        .taking(Parameter.DRY_RUN, Parameter.BOUNDS)
                         .accepting(OffsetReset.class, changes)
                         .answering(ResetView.class, this::reset));
     }
@@ -82,6 +82,6 @@ record ConsumerApi(GroupOps groups, ConsumerOps consumers, ResetOps resets, Budg
         ResetOps.Request request = body.toRequest(http.name(), http.path("topic"));
         return Boolean.TRUE.equals(body.preview()) || http.get(Parameter.DRY_RUN)
                 ? resets.preview(request)
-                : resets.reset(request, http.requestContext());
+                : resets.reset(request, http.find(Parameter.BOUNDS), http.requestContext());
     }
 }

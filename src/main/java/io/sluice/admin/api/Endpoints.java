@@ -23,6 +23,7 @@ import io.sluice.ops.cluster.NodeOps;
 import io.sluice.ops.explain.ExplainOps;
 import io.sluice.ops.group.BacklogOps;
 import io.sluice.ops.group.DeadLetterOps;
+import io.sluice.ops.group.GroupRemovalOps;
 import io.sluice.ops.manifest.ManifestOps;
 import io.sluice.ops.message.ReadOps;
 import io.sluice.ops.message.ReceiveOps;
@@ -72,7 +73,7 @@ public record Endpoints(Administered node, Metrics metrics, Context context) {
         all.addAll(new MessageApi(sends, messages, budget(LARGE_SEND_BYTES, 15), reads).endpoints());
         all.addAll(new SearchApi(messages, reads, budget(MessageApi.READ_BYTES, 35), context.owner()).endpoints());
         all.addAll(new ReceiveApi(new ReceiveOps(routes, calls, context), changes, reads, context.owner()).endpoints());
-        all.addAll(new GroupApi(ops.groups(), changes).endpoints());
+        all.addAll(new GroupApi(ops.groups(), new GroupRemovalOps(catalog, calls, context), changes).endpoints());
         all.addAll(new ConsumerApi(ops.groups(), ops.consumers(), ops.resets(), changes, reads).endpoints());
         all.addAll(new DeadLetterApi(new DeadLetterOps(catalog, calls, context), changes, reads).endpoints());
         all.addAll(new TransactionApi(new TransactionOps(catalog, calls, context), changes, reads).endpoints());

@@ -29,6 +29,7 @@ import io.sluice.catalog.command.PutSubscription;
 import io.sluice.model.ErrorCode;
 import io.sluice.ops.common.Action;
 import io.sluice.ops.group.GroupOps;
+import io.sluice.ops.group.GroupRemovalOps;
 import io.sluice.ops.view.GroupView;
 import io.sluice.ops.view.Page;
 import io.sluice.ops.view.SubscriptionView;
@@ -38,7 +39,7 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The endpoints for the records of groups and their subscriptions. */
-record GroupApi(GroupOps groups, Budget budget) {
+record GroupApi(GroupOps groups, GroupRemovalOps removals, Budget budget) {
     static final String GROUPS = Endpoint.API + "/groups";
     static final String GROUP = GROUPS + "/:name";
     static final String SUBSCRIPTION = GROUP + "/subscriptions/:topic";
@@ -64,7 +65,7 @@ record GroupApi(GroupOps groups, Budget budget) {
                         .changing(GroupView.class, this::change),
                 Endpoint.delete(GROUP, GROUP_ADMIN, "Deletes a group, with its offsets, retries and dead letters.")
                         .conditional()
-                        .deleting(http -> groups.act(
+                        .deleting(http -> removals.delete(
                                 new DeleteGroup(http.name(), http.expectedVersion(), http.requestContext()))),
                 Endpoint.get(SUBSCRIPTION, USER, "Shows a subscription.")
                         .showing(SubscriptionView.class, http -> groups.subscription(http.name(), http.path("topic"))),
@@ -126,7 +127,7 @@ record GroupApi(GroupOps groups, Budget budget) {
     }
 
     private Action<Catalog> unsubscribe(Exchange http) {
-        return groups.act(
+        return removals.unsubscribe(
                 new DeleteSubscription(http.name(), http.path("topic"), http.expectedVersion(), http.requestContext()));
     }
 

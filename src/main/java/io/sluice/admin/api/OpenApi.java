@@ -14,6 +14,7 @@ import io.sluice.admin.http.Endpoint;
 import io.sluice.admin.http.Parameter;
 import io.sluice.admin.http.Problems;
 import io.sluice.ops.view.Preview;
+import io.vertx.core.http.HttpMethod;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
@@ -102,6 +103,10 @@ final class OpenApi {
         if (contract.isConditional()) {
             parameter(all, "If-Match", "header", Schemas.typed("string"))
                     .put("description", "An ETag, with its quotes. The change is made only at that version.");
+        }
+        if (contract.isConditional() && contract.method().equals(HttpMethod.PUT)) {
+            parameter(all, "If-None-Match", "header", Schemas.typed("string"))
+                    .put("description", "With *, it only adds: a record that exists is not replaced.");
         }
     }
 

@@ -86,7 +86,8 @@ public record Contract(
         }
         // A condition that was ignored would look like one that held.
         if (http.expectedVersion() != null && !isConditional) {
-            throw new BadField("If-Match", "This request does not take If-Match.");
+            String header = http.header("If-Match") != null ? "If-Match" : "If-None-Match";
+            throw new BadField(header, "This request does not take " + header + ".");
         }
     }
 }

@@ -110,12 +110,13 @@ public record Declaration<B>(Contract contract, Function<Exchange, Future<B>> pr
 
     private <A> Endpoint acting(
             Outcome done, BiFunction<Exchange, B, Action<A>> handler, BiFunction<Exchange, A, Future<Void>> answer) {
-        return taking(Parameter.DRY_RUN).finish(List.of(done, json(OK, typeOf(Preview.class))), (http, body) -> {
-            Action<A> action = handler.apply(http, body);
-            return http.get(Parameter.DRY_RUN)
-                    ? action.preview().compose(http::answer)
-                    : action.run().compose(result -> answer.apply(http, result));
-        });
+        return taking(Parameter.DRY_RUN, Parameter.BOUNDS)
+                .finish(List.of(done, json(OK, typeOf(Preview.class))), (http, body) -> {
+                    Action<A> action = handler.apply(http, body);
+                    return http.get(Parameter.DRY_RUN)
+                            ? action.preview().compose(http::answer)
+                            : action.run(http.find(Parameter.BOUNDS)).compose(result -> answer.apply(http, result));
+                });
     }
 
     private Endpoint finish(List<Outcome> outcomes, BiFunction<Exchange, B, Future<Void>> handler) {

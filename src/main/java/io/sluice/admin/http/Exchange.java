@@ -150,8 +150,14 @@ public final class Exchange {
                 .inRequest(RequestId.of(http.request()));
     }
 
-    /** The version that {@code If-Match} names; null if any will do. */
+    /** The version that {@code If-Match} names; null if any will do. {@code If-None-Match: *} makes a PUT only add. */
     public @Nullable Long expectedVersion() {
+        if (http.request().method().equals(HttpMethod.PUT) && header("If-None-Match") != null) {
+            if (!"*".equals(header("If-None-Match")) || header("If-Match") != null) {
+                throw new BadField("If-None-Match", "If-None-Match must be *, and come without If-Match.");
+            }
+            return Versioned.ABSENT;
+        }
         String tags = String.join(",", http.request().headers().getAll(HttpHeaders.IF_MATCH));
         if (!http.request().headers().contains(HttpHeaders.IF_MATCH) || tags.equals("*")) {
             return null;

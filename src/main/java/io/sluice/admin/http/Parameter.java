@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sluice.admin.body.BadField;
 import io.sluice.admin.body.Schemas;
 import io.sluice.model.Text;
+import io.sluice.ops.common.Bounds;
 import io.sluice.ops.view.MessageView.Encoding;
 import java.time.Instant;
 import java.util.function.Function;
@@ -34,6 +35,11 @@ public record Parameter<T>(
     public static final Parameter<String> LABEL = text("label", "Only those with this label: NAME, or NAME=VALUE.");
     public static final Parameter<String> REASON = text("reason", "Why, for the audit log.");
     public static final Parameter<Boolean> DRY_RUN = flag("dryRun", "Say what would happen, and change nothing.");
+    public static final Parameter<Bounds> BOUNDS = of(
+            "bounds",
+            "As a dry run answered it. The change then destroys no more than that showed.",
+            Schemas.typed("string"),
+            Bounds::parse);
     public static final Parameter<Encoding> ENCODING = oneOf(
                     "encoding", "Under auto, a body that is text is given as text.", Encoding.class)
             .orElse("auto");

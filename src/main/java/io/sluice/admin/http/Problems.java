@@ -80,7 +80,7 @@ public final class Problems {
                     NO_ELIGIBLE_BROKER,
                     IN_USE,
                     TOO_LATE -> 409;
-            case STALE_VERSION -> 412;
+            case STALE_VERSION, STALE_PREVIEW, ALREADY_EXISTS -> 412;
             case MESSAGE_TOO_LARGE -> 413;
             case OVER_QUOTA -> 429;
             case INTERNAL, DAMAGED -> 500;

@@ -123,6 +123,20 @@ final class GroupState {
         return !holdersOf(queue).isEmpty();
     }
 
+    /** As {@link Member#deliveredTo}, for the members that commit to that reader's offsets. */
+    long deliveredTo(Reader reader, QueueKey queue) {
+        Stream<? extends Member> holders = holdersOf(queue).stream()
+                .filter(member -> reader.isGroup() || member.name().equals(reader.member()));
+        Stream<? extends Member> pulling = selfAssigning.stream()
+                .filter(member -> reader.isGroup() && !member.readsAlone())
+                .max(Comparator.comparingLong(member -> member.readAtMs(queue)))
+                .stream();
+        return Stream.concat(holders, pulling)
+                .mapToLong(member -> member.deliveredTo(queue))
+                .max()
+                .orElse(0);
+    }
+
     /** The id of the member that holds the queue, or else of the self-assigning one that read it last. */
     Optional<String> ownerOf(Reader reader, QueueKey queue) {
         Optional<String> holder = holdersOf(queue).stream()

@@ -24,6 +24,11 @@ public sealed interface Member {
         return false;
     }
 
+    /** The offset up to which it has been sent the queue's messages, committed or not; 0 if that is not known. */
+    default long deliveredTo(QueueKey queue) {
+        return 0;
+    }
+
     /** It is no longer a member. */
     void onEnded(SluiceException reason);
 

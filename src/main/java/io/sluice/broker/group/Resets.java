@@ -12,6 +12,7 @@ import io.sluice.store.Store;
 import io.sluice.store.format.QueueKey;
 import io.sluice.store.log.Write;
 import io.sluice.store.state.GroupQueue;
+import io.sluice.store.state.LeaseChange;
 import io.sluice.store.state.Mutation;
 import io.sluice.store.state.Reader;
 import io.sluice.store.state.ReaderMutation;
@@ -42,6 +43,7 @@ public record Resets(Store store, OpenTopics topics, GroupCoordinator members, L
      * @param queue null is all
      * @param member a broadcast member's name; null is all
      * @param timeMs as in {@link StartAt}; it counts if {@code offset} is null
+     * @param limit from the preview that this confirms, if any
      */
     public record Order(
             long groupId,
@@ -49,17 +51,31 @@ public record Resets(Store store, OpenTopics topics, GroupCoordinator members, L
             @Nullable Integer queue,
             @Nullable String member,
             long timeMs,
-            @Nullable Long offset) {}
+            @Nullable Long offset,
+            @Nullable Limit limit) {}
 
-    /** {@code member} is null for the group as a whole. */
-    public record Move(int queue, @Nullable String member, long from, long to, long endOffset) {}
+    /** Messages from that log position on are not skipped, and the reset is refused if it would skip more than so many. */
+    public record Limit(long position, long skipped) {}
 
-    public record Moves(List<Move> moves) {}
+    /**
+     * @param member null for the group as a whole
+     * @param skipped of the messages that it passes, those that are not acknowledged
+     * @param repeated those from {@code to} on that have been delivered, acknowledged or not
+     */
+    public record Move(
+            int queue, @Nullable String member, long from, long to, long endOffset, long skipped, long repeated) {}
+
+    /** {@code position} is the log's end, as the moves saw it. */
+    public record Moves(List<Move> moves, long position) {
+        public long skipped() {
+            return moves.stream().mapToLong(Move::skipped).sum();
+        }
+    }
 
     private record Target(Group group, Subscription subscription, OpenTopic topic, List<QueueKey> queues) {}
 
     public Moves preview(Order order) throws IOException {
-        return new Moves(plan(order, target(order)));
+        return plan(order, target(order));
     }
 
     /**
@@ -70,6 +86,8 @@ public record Resets(Store store, OpenTopics topics, GroupCoordinator members, L
         Target target = target(order);
         Group group = target.group();
         Set<QueueKey> queues = Set.copyOf(target.queues());
+        // Members forget what they were sent when they give their queues back.
+        Moves expected = plan(order, target);
         members.withhold(group, queues);
         try {
             BooleanSupplier released =
@@ -80,9 +98,9 @@ public record Resets(Store store, OpenTopics topics, GroupCoordinator members, L
                         "Members did not give their queues back in time. Nothing was reset.");
             }
             ports.barrier().join();
-            List<Move> moves = plan(order, target);
-            store.blocking().write(writes(order, target, moves));
-            return new Moves(moves);
+            Moves moves = plan(order, target);
+            store.blocking().write(writes(order, target, moves.moves()));
+            return new Moves(withRepeatsOf(expected, moves), moves.position());
         } finally {
             members.restore(group, queues);
             store.wake(order.topicId());
@@ -100,26 +118,80 @@ public record Resets(Store store, OpenTopics topics, GroupCoordinator members, L
         return new Target(group, subscription, topic, queues);
     }
 
-    private List<Move> plan(Order order, Target target) throws IOException {
+    private Moves plan(Order order, Target target) throws IOException {
+        Limit limit = order.limit();
+        long position = limit == null ? store.reader().endPosition() : limit.position();
         Positions positions = new Positions(store);
-        Map<QueueKey, Long> goals = new TreeMap<>();
+        Map<QueueKey, Goal> goals = new TreeMap<>();
         for (QueueKey queue : target.queues()) {
-            goals.put(queue, goal(order, queue));
+            goals.put(queue, new Goal(goal(order, queue), store.reader().endOffsetAt(queue, position)));
         }
         List<Move> moves = new ArrayList<>();
         for (Reader reader : positions.readersOf(target.group(), order.topicId())) {
             if (order.member() == null || order.member().equals(reader.member())) {
                 long[] offsets = positions.next(reader, target.subscription(), target.topic());
-                String member = reader.isGroup() ? null : reader.member();
-                goals.forEach((key, goal) -> moves.add(new Move(
-                        key.queue(),
-                        member,
-                        offsets[key.queue()],
-                        goal,
-                        store.queues().range(key).max())));
+                goals.forEach((key, goal) -> moves.add(move(target.group(), reader, key, offsets[key.queue()], goal)));
             }
         }
-        return moves;
+        Moves planned = new Moves(moves, position);
+        if (limit != null && planned.skipped() > limit.skipped()) {
+            throw ErrorCode.STALE_PREVIEW.exception(
+                    "The reset would now skip %s messages here, and its preview showed %s. Preview it again."
+                            .formatted(planned.skipped(), limit.skipped()));
+        }
+        return planned;
+    }
+
+    /** {@code end} is the queue's when the preview looked, or now. */
+    private record Goal(long offset, long end) {
+        /** A reader that has passed that end by itself is not taken back to it. */
+        long startingAt(long from) {
+            return offset < end ? offset : Math.max(end, Math.min(offset, from));
+        }
+    }
+
+    private Move move(Group group, Reader reader, QueueKey queue, long from, Goal goal) {
+        long to = goal.startingAt(from);
+        long delivered = members.inspect(group, state -> state.deliveredTo(reader, queue));
+        long skipped = Math.max(0, to - from);
+        long repeated = Math.max(0, Math.max(from, delivered) - to);
+        if (reader.isGroup()) {
+            // A reset forgets what a shared group has leased and acknowledged beyond its offset.
+            LeaseChange ahead = store.leases().of(reader.in(queue.queue()));
+            for (Map.Entry<Long, Long> run : ahead.done().entrySet()) {
+                skipped -= Math.max(0, Math.min(run.getValue(), to) - Math.max(run.getKey(), from));
+                repeated += Math.max(0, run.getValue() - Math.max(run.getKey(), to));
+            }
+            repeated += ahead.leases().keySet().stream()
+                    .filter(offset -> offset >= to)
+                    .count();
+        }
+        return new Move(
+                queue.queue(),
+                reader.isGroup() ? null : reader.member(),
+                from,
+                to,
+                store.queues().range(queue).max(),
+                skipped,
+                repeated);
+    }
+
+    private static List<Move> withRepeatsOf(Moves before, Moves after) {
+        record Place(int queue, @Nullable String member, long to) {}
+        Map<Place, Long> repeats = before.moves().stream()
+                .collect(Collectors.toMap(move -> new Place(move.queue(), move.member(), move.to()), Move::repeated));
+        return after.moves().stream()
+                .map(move -> new Move(
+                        move.queue(),
+                        move.member(),
+                        move.from(),
+                        move.to(),
+                        move.endOffset(),
+                        move.skipped(),
+                        Math.max(
+                                move.repeated(),
+                                repeats.getOrDefault(new Place(move.queue(), move.member(), move.to()), 0L))))
+                .toList();
     }
 
     private long goal(Order order, QueueKey queue) throws IOException {

@@ -18,20 +18,19 @@ public record Backlogs(Store store, Readers readers) {
     /**
      * @param unreadByGroup by the group's id, for those that have not read everything
      * @param timers and undecided transactions, whose messages would land here after the topic has left
-     * @param hasDeadLetters which could not be resent after the topic has left
+     * @param deadLetters which could not be resent after the topic has left
      */
-    record Backlog(
-            long messages, boolean hasReaders, Map<Long, Long> unreadByGroup, long timers, boolean hasDeadLetters) {
+    record Backlog(long messages, boolean hasReaders, Map<Long, Long> unreadByGroup, long timers, long deadLetters) {
         /** Messages that no group has asked for yet count as unread. */
         boolean isRead() {
-            return timers == 0 && !hasDeadLetters && unreadByGroup.isEmpty() && (messages == 0 || hasReaders);
+            return timers == 0 && deadLetters == 0 && unreadByGroup.isEmpty() && (messages == 0 || hasReaders);
         }
     }
 
     /** A failing message moves among timers, queues and dead letters, so those are looked at before and after. */
     Backlog of(OpenTopic topic, Shrink shrink) {
         Set<Long> groups = readers.of(topic.id());
-        boolean hadDeadLetters = hasDeadLetters(topic, shrink, groups);
+        long deadLetters = deadLetters(topic, shrink, groups);
         long timers = timers(topic, shrink, groups);
         Map<Long, Long> unread = new HashMap<>();
         long messages = 0;
@@ -52,7 +51,7 @@ public record Backlogs(Store store, Readers readers) {
                 !groups.isEmpty(),
                 unread,
                 Math.max(timers, timers(topic, shrink, groups)),
-                hadDeadLetters || hasDeadLetters(topic, shrink, groups));
+                Math.max(deadLetters, deadLetters(topic, shrink, groups)));
     }
 
     private void addUnread(long group, QueueKey queue, Map<Long, Long> unread) {
@@ -66,10 +65,12 @@ public record Backlogs(Store store, Readers readers) {
         }
     }
 
-    private boolean hasDeadLetters(OpenTopic topic, Shrink shrink, Set<Long> groups) {
+    private long deadLetters(OpenTopic topic, Shrink shrink, Set<Long> groups) {
         return shrink.leavesBroker()
-                && groups.stream()
-                        .anyMatch(group -> store.held().count(GroupTopics.deadLetters(group), topic.id()) > 0);
+                ? groups.stream()
+                        .mapToLong(group -> store.held().count(GroupTopics.deadLetters(group), topic.id()))
+                        .sum()
+                : 0;
     }
 
     private long timers(OpenTopic topic, Shrink shrink, Set<Long> groups) {

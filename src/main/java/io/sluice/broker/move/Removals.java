@@ -85,7 +85,7 @@ public final class Removals implements OpenTopics.Listener {
     public RemovalStatus status(OpenTopic topic) {
         Removal removal = byTopic.get(topic.id());
         if (removal == null) {
-            return new RemovalStatus(RemovalStatus.Wait.CATALOG, 0, 0, List.of(), 0);
+            return new RemovalStatus(RemovalStatus.Wait.CATALOG, 0, 0, List.of(), 0, 0, 0);
         }
         boolean sealed = removal.sealed;
         Backlogs.Backlog backlog = backlogs.of(topic, removal.shrink);
@@ -102,7 +102,9 @@ public final class Removals implements OpenTopics.Listener {
                 sealed ? 0 : graceLeftMs(removal),
                 backlog.messages(),
                 behind,
-                backlog.unreadByGroup().size());
+                backlog.unreadByGroup().size(),
+                backlog.timers(),
+                backlog.deadLetters());
     }
 
     private void sealThoseDue() throws InterruptedException, ExecutionException, TimeoutException {
@@ -145,7 +147,7 @@ public final class Removals implements OpenTopics.Listener {
         if (backlog.timers() > 0 && backlog.unreadByGroup().isEmpty()) {
             return RemovalStatus.Wait.TIMERS;
         }
-        if (backlog.hasDeadLetters() && backlog.unreadByGroup().isEmpty()) {
+        if (backlog.deadLetters() > 0 && backlog.unreadByGroup().isEmpty()) {
             return RemovalStatus.Wait.DEAD_LETTERS;
         }
         return backlog.hasReaders() ? RemovalStatus.Wait.READERS : RemovalStatus.Wait.FIRST_READER;

@@ -25,9 +25,9 @@ final class PullMember implements Member.SelfAssigning {
     private static final int BYTES_PER_SUBSCRIPTION = 512;
     private static final int LARGE_GROUP_MEMBERS = 50;
 
-    /** As in {@link #readAtMs} and {@link #isInPlace}. */
-    private record Place(long readAtMs, boolean isChecked) {
-        static final Place UNKNOWN = new Place(0, false);
+    /** As in {@link #readAtMs}, {@link #isInPlace} and {@link #deliveredTo}. */
+    private record Place(long readAtMs, boolean isChecked, long pulledFrom) {
+        static final Place UNKNOWN = new Place(0, false, 0);
     }
 
     private final String id;
@@ -99,6 +99,11 @@ final class PullMember implements Member.SelfAssigning {
     }
 
     @Override
+    public long deliveredTo(QueueKey queue) {
+        return places.getOrDefault(queue, Place.UNKNOWN).pulledFrom();
+    }
+
+    @Override
     public long subscribedAtMs(String topic) {
         return subscribedAtMs.getOrDefault(topic, Long.MAX_VALUE);
     }
@@ -138,7 +143,7 @@ final class PullMember implements Member.SelfAssigning {
     }
 
     void forgetPlacesIn(long topicId) {
-        places.replaceAll((queue, place) -> queue.topicId() == topicId ? new Place(place.readAtMs(), false) : place);
+        places.replaceAll((queue, place) -> queue.topicId() == topicId ? new Place(place.readAtMs(), false, 0) : place);
     }
 
     /** Call it once, as it leaves. */
@@ -151,11 +156,11 @@ final class PullMember implements Member.SelfAssigning {
         return retries;
     }
 
-    void notePlace(QueueKey queue, long readAtMs, boolean isChecked) {
+    void notePlace(QueueKey queue, long readAtMs, boolean isChecked, long pulledFrom) {
         if (!places.containsKey(queue)) {
             heap.add(BYTES_PER_QUEUE);
         }
-        places.put(queue, new Place(readAtMs, isChecked));
+        places.put(queue, new Place(readAtMs, isChecked, pulledFrom));
     }
 
     MemberState memberState() {

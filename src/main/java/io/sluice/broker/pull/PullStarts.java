@@ -41,7 +41,7 @@ public record PullStarts(
                 ends.noteOffsetQuery(client(), queue, name);
             }
             if (found == null && member != null) { // it has no offset, and chooses its start
-                member.notePlace(queue, member.readAtMs(queue), true);
+                member.notePlace(queue, member.readAtMs(queue), true, member.deliveredTo(queue));
             }
             return found;
         });

@@ -124,7 +124,7 @@ public record Pulls(
         if (pull.offset() < 0 || pull.offset() >= OffsetService.UNKNOWN_OFFSET) {
             return answer(pull, Status.OFFSET_MOVED, retries.restart(), 0);
         }
-        member.notePlace(pull.queue(), services.fetcher().nowMs(), true);
+        member.notePlace(pull.queue(), services.fetcher().nowMs(), true, 0);
         int generation = retries.seek(pull.offset());
         retries.commit(pull.request().commitOffset());
         Map<Long, Filter> sources = retries.sources(member.interests());
@@ -165,7 +165,11 @@ public record Pulls(
         }
         if (member != null) {
             boolean isFirst = member.readAtMs(pull.queue()) == 0;
-            member.notePlace(pull.queue(), services.fetcher().nowMs(), offsetCounts || member.isInPlace(pull.queue()));
+            member.notePlace(
+                    pull.queue(),
+                    services.fetcher().nowMs(),
+                    offsetCounts || member.isInPlace(pull.queue()),
+                    offsetCounts ? pull.offset() : 0);
             // It commits nothing, so this is all that tells the removal of a queue to wait for it.
             if (member.readsAlone() && offsetCounts && !GroupTopics.isDerived(topic.id())) {
                 if (isFirst) {

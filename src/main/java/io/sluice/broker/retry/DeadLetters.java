@@ -40,6 +40,10 @@ public record DeadLetters(Store store, OpenTopics topics, Catalog catalog) {
             return new Choice(groupId, topicId, offset, endOffset, offsets);
         }
 
+        public Choice before(long offset) {
+            return new Choice(groupId, topicId, fromOffset, offset, offsets);
+        }
+
         public Choice only(List<Long> named) {
             return new Choice(groupId, topicId, fromOffset, endOffset, named);
         }
@@ -60,9 +64,13 @@ public record DeadLetters(Store store, OpenTopics topics, Catalog catalog) {
     /**
      * @param total of the group's in that topic, wherever the page begins
      * @param nextOffset where the next page begins, if there is one
+     * @param endOffset the total counts all that lie before it; null from a node that does not tell
      */
     public record Page(
-            List<Letter> letters, long total, @Nullable Long nextOffset) {}
+            List<Letter> letters,
+            long total,
+            @Nullable Long nextOffset,
+            @Nullable Long endOffset) {}
 
     /**
      * @param stranded those that could not be resent, because their topic has left this broker or their group has
@@ -75,6 +83,9 @@ public record DeadLetters(Store store, OpenTopics topics, Catalog catalog) {
 
     /** Fewer than {@code limit} if they are large. */
     public Page list(Choice choice, int limit) throws IOException {
+        // The end is read before the count, so that the count has all that lie before the end.
+        long end =
+                store.queues().range(GroupTopics.deadLetters(choice.groupId())).max();
         List<Letter> letters = new ArrayList<>();
         long bytes = 0;
         Iterator<Held> rest =
@@ -90,7 +101,7 @@ public record DeadLetters(Store store, OpenTopics topics, Catalog catalog) {
             }
         }
         return new Page(
-                letters, count(choice), rest.hasNext() ? rest.next().key().offset() : null);
+                letters, count(choice), rest.hasNext() ? rest.next().key().offset() : null, end);
     }
 
     /** Gives one round of them back to their group alone, with no attempts, or else discards them. */

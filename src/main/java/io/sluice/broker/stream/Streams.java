@@ -15,10 +15,10 @@ import io.sluice.wire.batch.StoredBatch;
 import io.vertx.core.Future;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
+import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * Streams one subscription's queues against its credit. Queues with messages take turns, one read at a time; the
@@ -33,6 +33,8 @@ final class Streams {
         final QueueCursor cursor;
         /** Whether it is among those that are ready, or is being read. */
         boolean isQueued;
+
+        volatile long deliveredTo;
 
         Stream(OwnedQueues.Held held) {
             this.held = held;
@@ -66,7 +68,9 @@ final class Streams {
     private final AssignedMember member;
     private final StreamListener listener;
 
-    private final Map<Integer, Stream> open = new HashMap<>();
+    /** Other threads read it for {@link #deliveredTo}. */
+    private final Map<Integer, Stream> open = new ConcurrentHashMap<>();
+
     private final Queue<Stream> ready = new ArrayDeque<>();
 
     private long creditBytes;
@@ -99,6 +103,12 @@ final class Streams {
             stream.cursor.cancelWait();
             ready.remove(stream);
         }
+    }
+
+    /** For any thread. */
+    long deliveredTo(int queue) {
+        Stream stream = open.get(queue);
+        return stream == null ? 0 : stream.deliveredTo;
     }
 
     void closeAll() {
@@ -141,6 +151,7 @@ final class Streams {
                             && readUnder.equals(member.config())
                             && !readUnder.isPaused(stream.held.number())) {
                         send(stream.cursor, chunk);
+                        stream.deliveredTo = stream.cursor.offset();
                     } else {
                         chunk.content().push().discard();
                     }

@@ -14,7 +14,7 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 
 /** Formats records for audit entries and error messages. */
-final class Formatting {
+public final class Formatting {
     private static final ObjectMapper JSON = new ObjectMapper();
 
     private Formatting() {}
@@ -38,7 +38,7 @@ final class Formatting {
         return Units.formatDuration(Duration.ofMillis(ms));
     }
 
-    static String count(long number, String noun) {
+    public static String count(long number, String noun) {
         return number + " " + noun + (number == 1 ? "" : "s");
     }
 

@@ -36,8 +36,9 @@ public record PutQuota(
     public Transition decide(Catalog catalog, Draft draft) {
         Map<String, Quota> all = catalog.access().quotas();
         boolean deletes = messagesPerSecond == 0 && bytesPerSecond == 0;
-        Quota was =
-                deletes || expectedVersion != null ? Records.find("quota", name, all, expectedVersion) : all.get(name);
+        Quota was = deletes
+                ? Records.find("quota", name, all, expectedVersion)
+                : Records.findToPut("quota", name, all, expectedVersion);
         if (deletes) {
             draft.governance().quotas.delete(name);
             return draft.showing(was, null)

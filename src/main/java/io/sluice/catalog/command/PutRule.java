@@ -46,10 +46,7 @@ public record PutRule(
 
     Rule putInto(Draft draft, Catalog catalog) {
         Governance now = catalog.governance();
-        if (expectedVersion != null) {
-            Records.find("rule", pattern, now.rules(), expectedVersion);
-        }
-        if (!now.rules().containsKey(pattern)) {
+        if (Records.findToPut("rule", pattern, now.rules(), expectedVersion) == null) {
             Records.checkRoom("rules", now.rules().size(), MAX_RULES);
         }
         if (template != null) {

@@ -29,7 +29,7 @@ public record PutSubscription(
         Group reader = Existing.group(catalog, group);
         Topic read = Existing.topic(catalog, topic);
         SubscriptionSettings settings = values.applyTo(SubscriptionSettings.NONE);
-        if (expectedVersion != null || catalog.subscriptions().find(reader.id(), read.id()) != null) {
+        if (!Records.mayCreate(expectedVersion) || catalog.subscriptions().find(reader.id(), read.id()) != null) {
             return new ChangeSubscription(group, topic, values, expectedVersion, context)
                     .change(catalog, draft, was -> settings);
         }

@@ -28,7 +28,7 @@ public record PutTemplate(
     @Override
     public Transition decide(Catalog catalog, Draft draft) {
         Map<String, Template> all = catalog.governance().templates();
-        Template was = expectedVersion == null ? all.get(name) : Records.find("template", name, all, expectedVersion);
+        Template was = Records.findToPut("template", name, all, expectedVersion);
         if (was == null) {
             Records.checkRoom("templates", all.size(), MAX_TEMPLATES);
         }

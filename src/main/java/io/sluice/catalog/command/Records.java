@@ -19,7 +19,21 @@ public final class Records {
         return found;
     }
 
+    /** For a command that creates or replaces. Null if it creates. */
+    static <T extends Versioned> @Nullable T findToPut(
+            String kind, String name, Map<String, T> all, @Nullable Long expected) {
+        return !all.containsKey(name) && mayCreate(expected) ? null : find(kind, name, all, expected);
+    }
+
+    static boolean mayCreate(@Nullable Long expected) {
+        return expected == null || expected == Versioned.ABSENT;
+    }
+
     static void checkVersion(String kind, String name, long version, @Nullable Long expected) {
+        if (expected != null && expected == Versioned.ABSENT) {
+            throw ErrorCode.ALREADY_EXISTS.exception(
+                    "The %s '%s' already exists. Edit it instead.".formatted(kind, name));
+        }
         if (expected != null && expected != version) {
             throw ErrorCode.STALE_VERSION.exception(
                     "The %s '%s' is at version %s, not %s: someone else has changed it. Read it again."

@@ -32,6 +32,11 @@ public record ApiChange(
         return new ApiChange(method, path, body, expected);
     }
 
+    /** With the bounds of a dry run, if there are any. */
+    public ApiChange within(@Nullable String bounds) {
+        return new ApiChange(method, AdminClient.with(path, "bounds", bounds), body, version);
+    }
+
     public byte[] make(AdminClient client) {
         return client.call(method, path, body, version);
     }

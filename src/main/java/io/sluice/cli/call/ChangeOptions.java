@@ -39,14 +39,18 @@ public class ChangeOptions extends AdminOptions {
         }
     }
 
-    /** Says what the change would destroy, and then asks as {@link Confirmation#ask} does. */
-    public void confirm(ApiChange change, Confirmation yes, String question, String warning, String declined) {
-        if (!dryRun && !yes.given) {
-            client().parse(qualified(change).rehearse(client()), Preview.class)
-                    .losses()
-                    .forEach(Terminal::warn);
-            yes.ask(question, warning, declined);
+    /**
+     * Says what the change would destroy, and then asks as {@link Confirmation#ask} does. Returns the change within the
+     * bounds of what the user was shown.
+     */
+    public ApiChange confirm(ApiChange change, Confirmation yes, String question, String warning, String declined) {
+        if (dryRun || yes.isSettled()) {
+            return change.within(yes.bounds);
         }
+        Preview preview = client().parse(qualified(change).rehearse(client()), Preview.class);
+        preview.losses().forEach(Terminal::warn);
+        yes.ask(question, warning, declined);
+        return change.within(preview.bounds());
     }
 
     /** The change as it is sent. */

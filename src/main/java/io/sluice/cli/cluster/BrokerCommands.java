@@ -89,11 +89,19 @@ public final class BrokerCommands {
                     @Nullable
                     List<String> to,
             @Option(names = "--wait", description = "Show progress until the last queue has gone.") boolean wait,
+            @Option(names = "--bounds", paramLabel = "TEXT", description = "As --dry-run gave it.") @Nullable
+                    String bounds,
             @Mixin ChangeOptions admin) {
-        admin.make(ApiChange.post(path(name) + "/drain", new Drain(to, admin.reason())), answer -> {
-            admin.print(wait ? awaitDrained(name, admin.client()) : answer, BrokerView.class, BrokerCommands::print);
-            admin.say(wait ? "It is drained." : "Follow it with: sluice topic removals --broker " + name);
-        });
+        admin.make(
+                ApiChange.post(path(name) + "/drain", new Drain(to, admin.reason()))
+                        .within(bounds),
+                answer -> {
+                    admin.print(
+                            wait ? awaitDrained(name, admin.client()) : answer,
+                            BrokerView.class,
+                            BrokerCommands::print);
+                    admin.say(wait ? "It is drained." : "Follow it with: sluice topic removals --broker " + name);
+                });
     }
 
     @Command(name = "handover", description = "Make another replica that is in sync the master.")
@@ -116,13 +124,13 @@ public final class BrokerCommands {
             @Mixin Confirmation yes,
             @Mixin ChangeOptions admin) {
         ApiChange change = ApiChange.post(path(name) + "/elect", new ForcedElection(node, admin.reason()));
-        admin.confirm(
+        ApiChange confirmed = admin.confirm(
                 change,
                 yes,
                 "Elect it anyway?",
                 "A forced election can lose acknowledged messages.",
                 "Nobody was elected.");
-        admin.make(change, BrokerView.class, BrokerCommands::print);
+        admin.make(confirmed, BrokerView.class, BrokerCommands::print);
     }
 
     @Command(name = "remove", description = "Forget a broker that is stopped and holds no queues.")

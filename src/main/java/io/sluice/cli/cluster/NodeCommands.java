@@ -63,14 +63,14 @@ public final class NodeCommands {
     @Command(name = "remove", description = "Forget a node for good. One that runs is drained first.")
     void remove(@Parameters(paramLabel = "NODE") String name, @Mixin Confirmation yes, @Mixin ChangeOptions admin) {
         ApiChange change = ApiChange.delete(path(name), admin.reason());
-        admin.confirm(
+        ApiChange confirmed = admin.confirm(
                 change,
                 yes,
                 "Remove the node " + Text.quote(name) + " from its cluster for good?",
                 "Removing a node cannot be undone.",
                 "The node was not removed.");
         admin.make(
-                change,
+                confirmed,
                 answer -> admin.say(
                         isBeingRemoved(name, admin)
                                 ? "Moving the replicas of " + name

@@ -12,8 +12,10 @@ import io.sluice.cli.terminal.Confirmation;
 import io.sluice.cli.terminal.Exit;
 import io.sluice.cli.terminal.Output;
 import io.sluice.cli.terminal.Table;
+import io.sluice.cli.terminal.Terminal;
 import io.sluice.model.Text;
 import io.sluice.ops.view.DeadLetterView;
+import io.sluice.ops.view.Effect;
 import io.sluice.ops.view.Paged;
 import java.util.ArrayList;
 import java.util.List;
@@ -81,27 +83,35 @@ final class DeadLetterCommands {
     }
 
     @Command(name = "resend", description = "Give them back to this group alone, with their attempts at 0.")
-    void resend(@Mixin Which which, @Mixin ChangeOptions admin) {
+    void resend(
+            @Mixin Which which,
+            @Option(names = "--bounds", paramLabel = "TEXT", description = "As --dry-run gave it.") @Nullable
+                    String bounds,
+            @Mixin ChangeOptions admin) {
         admin.make(
-                ApiChange.post(path(which.group) + "/resend", which.toChoice(admin.reason())),
+                ApiChange.post(path(which.group) + "/resend", which.toChoice(admin.reason()))
+                        .within(bounds),
                 answer -> report(answer, "Resent", admin));
     }
 
     @Command(name = "discard", description = "Take them off the list for good.")
     void discard(@Mixin Which which, @Mixin Confirmation yes, @Mixin ChangeOptions admin) {
         ApiChange change = ApiChange.post(path(which.group) + "/discard", which.toChoice(admin.reason()));
-        admin.confirm(
+        ApiChange confirmed = admin.confirm(
                 change,
                 yes,
                 "Discard these dead letters of " + Text.quote(which.group) + "?",
                 "Discarding cannot be undone.",
                 "Nothing was discarded.");
-        admin.make(change, answer -> report(answer, "Discarded", admin));
+        admin.make(confirmed, answer -> report(answer, "Discarded", admin));
     }
 
     private static void report(byte[] answer, String verb, AdminOptions admin) {
         DeadLetterView.Settled settled = admin.print(
                 answer, DeadLetterView.Settled.class, (done, out) -> out.line(verb + " " + done.count() + "."));
+        settled.passedOver().stream()
+                .filter(each -> each.kind() == Effect.Kind.DEAD_LETTERS_GONE)
+                .forEach(each -> Terminal.warn(each.text()));
         checkReached(settled.unreachable());
         if (settled.stranded() > 0) {
             throw new CommandFailure(

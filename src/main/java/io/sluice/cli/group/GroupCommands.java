@@ -35,7 +35,6 @@ import io.sluice.ops.view.ResetView;
 import io.sluice.ops.view.SubscriptionView;
 import java.time.Duration;
 import java.util.List;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -118,13 +117,13 @@ public final class GroupCommands {
     void delete(
             @Parameters(paramLabel = "GROUP") String name, @Mixin Confirmation yes, @Mixin ConditionalOptions admin) {
         ApiChange change = ApiChange.delete(path(name), admin.reason());
-        admin.confirm(
+        ApiChange confirmed = admin.confirm(
                 change,
                 yes,
                 "Delete the group " + Text.quote(name) + ", with its offsets and dead letters?",
                 "Deleting a group destroys its offsets and dead letters.",
                 "Nothing was deleted.");
-        admin.make(change, "Deleted the group " + name + ".");
+        admin.make(confirmed, "Deleted the group " + name + ".");
     }
 
     @Command(name = "subscribe", description = "Subscribe a group to a topic, or replace all of those settings.")
@@ -162,13 +161,13 @@ public final class GroupCommands {
     @Command(name = "unsubscribe", description = "Delete a subscription, with its offsets and retries.")
     void unsubscribe(@Mixin SubscriptionName name, @Mixin Confirmation yes, @Mixin ChangeOptions admin) {
         ApiChange change = ApiChange.delete(name.path(), admin.reason());
-        admin.confirm(
+        ApiChange confirmed = admin.confirm(
                 change,
                 yes,
                 "Delete the subscription, with its offsets?",
                 "Unsubscribing destroys the group's offsets in the topic.",
                 "Nothing was deleted.");
-        admin.make(change, "Unsubscribed " + name.group + " from " + name.topic + ".");
+        admin.make(confirmed, "Unsubscribed " + name.group + " from " + name.topic + ".");
     }
 
     @Command(name = "pause", description = "Stop delivering a subscription, or one of its queues.")
@@ -206,17 +205,20 @@ public final class GroupCommands {
             @Mixin ReasonOption reason,
             @Mixin AdminOptions admin) {
         CommandFailure.checkUsage((to == null) != (offset == null), "Give either --to or --offset.");
-        Consumer<Boolean> call = onlyShow -> admin.post(
-                name.path() + "/reset",
-                new OffsetReset(to, offset, only.broker, only.queue, member, onlyShow, reason.text),
-                ResetView.class,
-                ConsumerTables::reset);
-        if (preview || !yes.given) {
-            call.accept(true);
+        String path = name.path() + "/reset";
+        OffsetReset reset = new OffsetReset(to, offset, only.broker, only.queue, member, null, reason.text);
+        ApiChange change = ApiChange.post(path, reset);
+        String bounds = yes.bounds;
+        if (preview || !yes.isSettled()) {
+            bounds = admin.print(
+                            change.rehearse(admin.client()),
+                            ResetView.class,
+                            preview ? ConsumerTables::resetPreview : ConsumerTables::reset)
+                    .bounds();
         }
         if (!preview) {
             yes.ask("Reset these offsets?", "A reset skips or repeats messages.", "Nothing was reset.");
-            call.accept(false);
+            admin.print(change.within(bounds).make(admin.client()), ResetView.class, ConsumerTables::reset);
         }
     }
 

@@ -12,12 +12,14 @@ import io.sluice.cli.terminal.Confirmation;
 import io.sluice.cli.terminal.Exit;
 import io.sluice.cli.terminal.Output;
 import io.sluice.cli.terminal.Table;
+import io.sluice.ops.view.Effect;
 import io.sluice.ops.view.MessageView;
 import io.sluice.ops.view.Paged;
 import io.sluice.ops.view.TransactionView;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -66,15 +68,16 @@ public final class TransactionCommands {
                     path,
                     new TransactionChoice(
                             filter.stuck ? null : ids, filter.stuck, filter.group, filter.topic, admin.reason()));
-            admin.confirm(change, yes, question, "A commit or a rollback cannot be undone.", "Nothing was decided.");
-            admin.make(change, answer -> {
+            ApiChange confirmed = admin.confirm(
+                    change, yes, question, "A commit or a rollback cannot be undone.", "Nothing was decided.");
+            admin.make(confirmed, answer -> {
                 TransactionView.Settled settled = admin.print(
                         answer, TransactionView.Settled.class, (all, out) -> out.line(done + " " + all.count() + "."));
                 MessageTables.checkReached(settled.unreachable());
                 if (settled.count() < Set.copyOf(ids).size()) {
                     throw new CommandFailure(
                             Exit.NOT_FOUND,
-                            "The other transactions were already committed or rolled back, or do not exist.");
+                            settled.passedOver().stream().map(Effect::text).collect(Collectors.joining(" ")));
                 }
             });
         }

@@ -8,6 +8,7 @@ import io.sluice.ops.view.Difference;
 import io.sluice.ops.view.Preview;
 import java.util.List;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Changes that were made or would be, for people. */
 public final class AuditTables {
@@ -36,6 +37,13 @@ public final class AuditTables {
         out.line(preview.changes() ? "The audit log would say: " + preview.summary() : preview.summary());
         differences(preview.differences(), out);
         preview.losses().forEach(out::line);
+        bounds(preview.bounds(), out);
+    }
+
+    static void bounds(@Nullable String bounds, Output out) {
+        if (bounds != null) {
+            out.line("To do this and no more, repeat the command with: --bounds " + bounds);
+        }
     }
 
     public static void differences(List<Difference> differences, Output out) {

@@ -81,7 +81,14 @@ public final class ConsumerTables {
                         ? "This would skip %s messages and repeat %s."
                         : "Done. It skips %s messages and repeats %s.")
                 .formatted(view.skipped(), view.repeated()));
+        out.line("That counts the messages in the queues, also those that the group's filter leaves out.");
         unreachable(view.unreachable(), out);
+    }
+
+    /** For a command that ends with the preview. */
+    public static void resetPreview(ResetView view, Output out) {
+        reset(view, out);
+        AuditTables.bounds(view.bounds(), out);
     }
 
     static void unreachable(List<BrokerError> errors, Output out) {

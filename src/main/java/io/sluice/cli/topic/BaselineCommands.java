@@ -87,8 +87,9 @@ public final class BaselineCommands {
     @Command(name = "clear", description = "Have no baseline, so that no topic is wild.")
     void clear(@Mixin Confirmation yes, @Mixin ChangeOptions admin) {
         ApiChange change = ApiChange.put(PATH, new NewBaseline(List.of(), admin.reason()));
-        admin.confirm(change, yes, "Forget the baseline?", "Clearing the baseline forgets its names.", "It was kept.");
-        admin.make(change, BaselineView.class, BaselineCommands::print);
+        ApiChange confirmed = admin.confirm(
+                change, yes, "Forget the baseline?", "Clearing the baseline forgets its names.", "It was kept.");
+        admin.make(confirmed, BaselineView.class, BaselineCommands::print);
     }
 
     private static void print(BaselineView baseline, Output out) {

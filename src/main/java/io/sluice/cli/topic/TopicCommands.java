@@ -108,13 +108,13 @@ public final class TopicCommands {
             @Mixin ChangeOptions admin) {
         CommandFailure.checkUsage(name != null || broker != null, "Name a topic, a --broker or both.");
         ApiChange change = ApiChange.post("/removals/force", new Force(name, broker, admin.reason()));
-        admin.confirm(
+        ApiChange confirmed = admin.confirm(
                 change,
                 yes,
                 "Remove the queues, and leave their messages unread?",
                 "Forcing a removal can leave messages unread.",
                 "Nothing was removed.");
-        admin.make(change, "None of those queues is left.");
+        admin.make(confirmed, "None of those queues is left.");
     }
 
     @Command(name = "delete", description = "Delete a topic, with its messages and its groups' offsets.")
@@ -124,20 +124,17 @@ public final class TopicCommands {
             @Option(names = "--block", description = "Keep producers from bringing it back.") boolean block,
             @Mixin Confirmation yes,
             @Mixin ConditionalOptions admin) {
-        // What the user agrees to is this topic, and not one that takes its place meanwhile.
-        if (admin.version == null && !yes.given) {
-            admin.version = admin.client().get(path(name), TopicView.class).version();
-        }
+
         String path = AdminClient.with(AdminClient.with(path(name), "force", force), "block", block);
         ApiChange change = ApiChange.delete(path, admin.reason());
-        admin.confirm(
+        ApiChange confirmed = admin.confirm(
                 change,
                 yes,
                 "Delete the topic " + Text.quote(name) + " and all of its messages?",
                 "Deleting a topic destroys its messages.",
                 "Nothing was deleted.");
         admin.make(
-                change,
+                confirmed,
                 "Deleted the topic " + name + (block ? ". To allow it again: sluice rule delete " + name : "."));
     }
 

@@ -157,8 +157,9 @@ public final class UserCommands {
     @Command(name = "delete", description = "Delete a user.")
     void delete(@Parameters(paramLabel = "NAME") String name, @Mixin Confirmation yes, @Mixin ChangeOptions admin) {
         ApiChange change = ApiChange.delete(path(name), admin.reason());
-        admin.confirm(change, yes, "Delete " + name + "?", "Its clients would be cut off.", "Nothing was deleted.");
-        admin.make(change, "Deleted the user " + name + ".");
+        ApiChange confirmed = admin.confirm(
+                change, yes, "Delete " + name + "?", "Its clients would be cut off.", "Nothing was deleted.");
+        admin.make(confirmed, "Deleted the user " + name + ".");
     }
 
     static String path(String name) {

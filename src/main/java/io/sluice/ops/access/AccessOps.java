@@ -56,7 +56,7 @@ public record AccessOps(CatalogStore catalog, Context context) implements Catalo
 
     /** One that owns very much takes several changes. */
     public Action<Catalog> delete(DeleteUser command) {
-        return act(command).then(after -> {
+        return act(command).destructive().then(after -> {
             User left = after.access().users().get(command.name());
             return left == null
                     ? Future.succeededFuture(after)

@@ -84,6 +84,7 @@ public record BrokerOps(CatalogStore catalog, RouteTable routes, Brokers brokers
     /** Completes once every queue there is being removed, which may be long before the last one is. */
     public Action<BrokerView> drain(String name, List<String> to, RequestContext requestContext) {
         return act(new DrainBroker(name, to, requestContext))
+                .destructive()
                 .then(after -> after.loads().of(name).queues() > 0
                         ? drain(name, to, requestContext).run()
                         : show(name));

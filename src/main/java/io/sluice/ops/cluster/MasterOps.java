@@ -16,6 +16,7 @@ import io.sluice.model.Text;
 import io.sluice.ops.common.Action;
 import io.sluice.ops.common.CatalogOps;
 import io.sluice.ops.view.BrokerView;
+import io.sluice.ops.view.Effect;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import java.util.List;
@@ -68,15 +69,11 @@ public record MasterOps(CatalogStore catalog, NodeOps nodes, BrokerOps brokers, 
         }));
     }
 
-    private static List<String> losses(Standing standing) {
-        String consequence = " The other replicas will cut those off for good, and their offsets will be used again.";
+    private static List<Effect> losses(Standing standing) {
         return switch (standing) {
             case IN_SYNC -> List.of();
-            case RESTARTED ->
-                List.of("It was in sync when it stopped, and lacks messages only if its disk lost them." + consequence);
-            case BEHIND ->
-                List.of("It lacks the messages and offsets from after it fell behind; 'sluice audit' says when."
-                        + consequence);
+            case RESTARTED -> List.of(Effect.Kind.REPLICA_MAY_LACK.about(null));
+            case BEHIND -> List.of(Effect.Kind.REPLICA_LACKS.about(null));
         };
     }
 

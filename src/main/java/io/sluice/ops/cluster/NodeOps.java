@@ -19,6 +19,7 @@ import io.sluice.model.Text;
 import io.sluice.ops.common.Action;
 import io.sluice.ops.common.CatalogOps;
 import io.sluice.ops.view.Alert;
+import io.sluice.ops.view.Effect;
 import io.sluice.ops.view.NodeView;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
@@ -135,13 +136,13 @@ public record NodeOps(
         });
     }
 
-    private List<String> losses(Node node) {
+    private List<Effect> losses(Node node) {
         Catalog now = catalog.current();
         return now.brokersOn(node.id())
                 .filter(broker -> !now.loads().of(broker.name()).hasOnlySystemTopics())
                 .filter(broker -> broker.replicas().replicas().stream()
                         .noneMatch(each -> each.isMember() && !each.nodeId().equals(node.id())))
-                .map(broker -> "No other node is certain to have every message of " + broker.name() + ".")
+                .map(broker -> Effect.Kind.LAST_COPY.about(broker.name()))
                 .toList();
     }
 

@@ -4,6 +4,7 @@ import io.sluice.catalog.Broker;
 import io.sluice.catalog.Catalog;
 import io.sluice.model.SluiceException;
 import io.sluice.ops.view.BrokerError;
+import io.sluice.ops.view.Effect;
 import io.vertx.core.Future;
 import java.util.Collection;
 import java.util.List;
@@ -51,11 +52,9 @@ public record Answers<T>(Map<String, T> given, Map<String, SluiceException> fail
         return given.values().stream().mapToLong(count).sum();
     }
 
-    /** For a dry run: a sentence for each broker that gave no answer. */
-    public List<String> notCounted() {
-        return failures.keySet().stream()
-                .map(broker -> "Those on " + broker + " are not counted: it did not answer.")
-                .toList();
+    /** One for each broker that gave no answer. */
+    public List<Effect> unanswered(Effect.Kind kind) {
+        return failures.keySet().stream().map(kind::about).toList();
     }
 
     public List<BrokerError> errors() {

@@ -10,6 +10,7 @@ import io.sluice.catalog.GroupSettings;
 import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.Topic;
 import io.sluice.catalog.command.Existing;
+import io.sluice.catalog.command.Formatting;
 import io.sluice.catalog.command.RecordAction;
 import io.sluice.catalog.journal.CatalogStore;
 import io.sluice.model.ErrorCode;
@@ -17,8 +18,10 @@ import io.sluice.model.SluiceException;
 import io.sluice.ops.access.AuditOps;
 import io.sluice.ops.common.Action;
 import io.sluice.ops.common.Answers;
+import io.sluice.ops.common.Bounds;
 import io.sluice.ops.common.Paging;
 import io.sluice.ops.view.DeadLetterView;
+import io.sluice.ops.view.Effect;
 import io.sluice.ops.view.MessageView.Encoding;
 import io.sluice.ops.view.Page;
 import io.sluice.ops.view.Preview;
@@ -29,8 +32,10 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -91,45 +96,122 @@ public record DeadLetterOps(CatalogStore catalog, Brokers brokers, Context conte
                             LetterId::broker, Collectors.mapping(LetterId::offset, Collectors.toList())))
                     .forEach((broker, offsets) -> chosen.put(broker, all.only(offsets)));
         }
+        Order order = new Order(group, topic, chosen, resend);
         return new Action<>(
-                () -> preview(group, topic, chosen, resend),
-                () -> settle(group, topic, chosen, resend, requestContext));
+                () -> preview(order), bounds -> settle(bounds == null ? order : order.within(bounds), requestContext));
     }
 
-    private Future<Preview> preview(String group, @Nullable String topic, Map<String, Choice> chosen, boolean resend) {
-        return count(chosen.keySet(), broker -> Objects.requireNonNull(chosen.get(broker)))
+    /** {@code chosen} is by broker. */
+    private record Order(String group, @Nullable String topic, Map<String, Choice> chosen, boolean resend) {
+        String digest() {
+            return Bounds.digestOf(
+                    Set.copyOf(chosen.values()).stream()
+                            .map(Choice::toString)
+                            .sorted()
+                            .toList(),
+                    resend);
+        }
+
+        /** Letters that came after the preview have higher offsets. A broker that it did not count is left out. */
+        Order within(Bounds bounds) {
+            bounds.checkIsFor(digest());
+            Map<String, Choice> seen = new TreeMap<>();
+            chosen.forEach((broker, choice) -> {
+                Bounds.Limit limit = bounds.limits().get(broker);
+                if (limit != null) {
+                    seen.put(broker, choice.before(limit.mark()));
+                }
+            });
+            return new Order(group, topic, seen, resend);
+        }
+
+        /** Of those that are named by id on these brokers, how many were not found. */
+        long missing(Predicate<String> answered, long found) {
+            long named = chosen.entrySet().stream()
+                    .filter(each -> answered.test(each.getKey()))
+                    .flatMap(each -> Stream.ofNullable(each.getValue().offsets()))
+                    .mapToLong(offsets -> Set.copyOf(offsets).size())
+                    .sum();
+            return Math.max(0, named - found);
+        }
+
+        AuditEntry.Action action() {
+            return resend ? AuditEntry.Action.RESEND_DEAD_LETTERS : AuditEntry.Action.DISCARD_DEAD_LETTERS;
+        }
+
+        String summary(long count) {
+            return "%s %s of the group '%s'%s."
+                    .formatted(
+                            resend ? "Resent" : "Discarded",
+                            Formatting.count(count, "dead letter"),
+                            group,
+                            topic == null ? "" : " in '" + topic + "'");
+        }
+    }
+
+    /** For the preview of its deletion. */
+    Future<List<Effect>> lostWith(String group) {
+        Choice all = choose(group, null);
+        return count(Answers.everyBroker(catalog.current()), broker -> all)
+                .map(answers -> Stream.concat(
+                                Effect.Kind.DEAD_LETTERS_DESTROYED.ifAny(answers.sum(DeadLetters.Page::total)).stream(),
+                                answers.unanswered(Effect.Kind.NOT_COUNTED).stream())
+                        .toList());
+    }
+
+    private Future<Preview> preview(Order order) {
+        return count(order.chosen.keySet(), broker -> Objects.requireNonNull(order.chosen.get(broker)))
                 .map(answers -> {
                     long count = answers.sum(DeadLetters.Page::total);
-                    List<String> losses = new ArrayList<>();
-                    if (!resend && count > 0) {
-                        losses.add(count + " dead letters would be destroyed.");
-                    }
-                    losses.addAll(answers.notCounted());
-                    return new Preview(count > 0, summary(group, topic, resend, count), losses, List.of());
+                    Map<String, Bounds.Limit> limits = new TreeMap<>();
+                    answers.given().forEach((broker, page) -> {
+                        if (page.total() > 0) {
+                            limits.put(
+                                    broker,
+                                    new Bounds.Limit(Objects.requireNonNullElse(page.endOffset(), 0L), page.total()));
+                        }
+                    });
+                    List<Effect> effects =
+                            new ArrayList<>(Effect.Kind.DEAD_LETTERS_DESTROYED.ifAny(order.resend ? 0 : count));
+                    effects.addAll(
+                            Effect.Kind.DEAD_LETTERS_GONE.ifAny(order.missing(answers.given()::containsKey, count)));
+                    effects.addAll(answers.unanswered(Effect.Kind.LEFT_ALONE));
+                    return Preview.destructive(
+                            count > 0 ? order.action() : null,
+                            order.summary(count),
+                            Effect.explaining(count, effects),
+                            new Bounds(order.digest(), limits).toString());
                 });
     }
 
-    private Future<DeadLetterView.Settled> settle(
-            String group,
-            @Nullable String topic,
-            Map<String, Choice> chosen,
-            boolean resend,
-            RequestContext requestContext) {
+    private Future<DeadLetterView.Settled> settle(Order order, RequestContext requestContext) {
         Tally tally = new Tally();
-        List<Future<Void>> rounds = chosen.entrySet().stream()
-                .map(each -> settleOn(each.getKey(), each.getValue(), resend, tally))
+        List<Future<Void>> rounds = order.chosen.entrySet().stream()
+                .map(each -> settleOn(each.getKey(), each.getValue(), order.resend, tally))
                 .toList();
         return Future.join(rounds)
                 .eventually(() -> tally.count == 0
                         ? Future.succeededFuture()
-                        : audit(group, topic, resend, tally.count, requestContext))
-                .map(done -> new DeadLetterView.Settled(tally.count, tally.stranded, tally.unreachable));
+                        : AuditOps.record(
+                                new RecordAction(
+                                        order.action(), order.group, order.summary(tally.count), requestContext),
+                                catalog,
+                                context))
+                .map(done -> tally.toView(order));
     }
 
     private static final class Tally {
         final List<String> unreachable = new ArrayList<>();
         long count;
         long stranded;
+
+        DeadLetterView.Settled toView(Order order) {
+            List<Effect> passedOver = new ArrayList<>(Effect.Kind.DEAD_LETTERS_NOT_RESENT.ifAny(stranded));
+            passedOver.addAll(Effect.Kind.DEAD_LETTERS_GONE.ifAny(
+                    order.missing(broker -> !unreachable.contains(broker), count + stranded)));
+            unreachable.forEach(broker -> passedOver.add(Effect.Kind.LEFT_ALONE.about(broker)));
+            return new DeadLetterView.Settled(count, stranded, unreachable, Effect.explaining(count, passedOver));
+        }
     }
 
     private Future<Void> settleOn(String broker, Choice choice, boolean resend, Tally tally) {
@@ -149,19 +231,6 @@ public record DeadLetterOps(CatalogStore catalog, Brokers brokers, Context conte
                             tally.unreachable.add(broker);
                             return Future.succeededFuture();
                         });
-    }
-
-    private Future<Void> audit(
-            String group, @Nullable String topic, boolean resend, long count, RequestContext requestContext) {
-        String summary = summary(group, topic, resend, count);
-        AuditEntry.Action action =
-                resend ? AuditEntry.Action.RESEND_DEAD_LETTERS : AuditEntry.Action.DISCARD_DEAD_LETTERS;
-        return AuditOps.record(new RecordAction(action, group, summary, requestContext), catalog, context);
-    }
-
-    private static String summary(String group, @Nullable String topic, boolean resend, long count) {
-        return "%s %s dead letters of the group '%s'%s."
-                .formatted(resend ? "Resent" : "Discarded", count, group, topic == null ? "" : " in '" + topic + "'");
     }
 
     private Future<Page<DeadLetterView>> page(Choice choice, List<LetterId> starts, int limit, Encoding encoding) {

@@ -16,6 +16,7 @@ import io.sluice.model.SluiceException;
 import io.sluice.model.StartAt;
 import io.sluice.model.Text;
 import io.sluice.ops.common.Answers;
+import io.sluice.ops.common.Bounds;
 import io.sluice.ops.common.QueueName;
 import io.sluice.ops.view.ResetView;
 import io.vertx.core.Context;
@@ -24,6 +25,9 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -46,13 +50,17 @@ public record ResetOps(CatalogStore catalog, Brokers brokers, Context context) {
             @Nullable Long offset) {}
 
     public Future<ResetView> preview(Request request) {
-        return ask(request, true).map(answers -> {
+        return preview(request, null);
+    }
+
+    private Future<ResetView> preview(Request request, @Nullable Bounds confirmed) {
+        return ask(request, true, confirmed).map(answers -> {
             for (SluiceException failure : answers.failures().values()) {
                 if (!failure.code().isTemporary()) {
                     throw failure;
                 }
             }
-            ResetView view = view(answers, true);
+            ResetView view = view(answers, boundsOf(request, answers).toString());
             if (request.member() != null
                     && view.moves().isEmpty()
                     && view.unreachable().isEmpty()) {
@@ -63,9 +71,20 @@ public record ResetOps(CatalogStore catalog, Brokers brokers, Context context) {
         });
     }
 
-    /** The audit entry comes first, so that no reset goes without one. */
     public Future<ResetView> reset(Request request, RequestContext requestContext) {
-        return preview(request)
+        return reset(request, null, requestContext);
+    }
+
+    /**
+     * The audit entry comes first, so that no reset goes without one.
+     *
+     * @param confirmed a preview's bounds: what has arrived since is not skipped
+     */
+    public Future<ResetView> reset(Request request, @Nullable Bounds confirmed, RequestContext requestContext) {
+        if (confirmed != null) {
+            confirmed.checkIsFor(digestOf(request));
+        }
+        return preview(request, confirmed)
                 .compose(preview -> {
                     checkAllAnswered(preview, "Nothing was reset. Try again later, or name a broker.");
                     return catalog.submit(
@@ -76,9 +95,9 @@ public record ResetOps(CatalogStore catalog, Brokers brokers, Context context) {
                                     requestContext),
                             context);
                 })
-                .compose(recorded -> ask(request, false))
+                .compose(recorded -> ask(request, false, confirmed))
                 .map(answers -> {
-                    ResetView done = view(answers, false);
+                    ResetView done = view(answers, null);
                     checkAllAnswered(
                             done,
                             "The reset is certain only on " + answers.given().keySet() + ". Repeat it.");
@@ -107,42 +126,64 @@ public record ResetOps(CatalogStore catalog, Brokers brokers, Context context) {
                             move.to());
                     steps = steps.compose(before -> reset(one, requestContext)).map(done -> moves.addAll(done.moves()));
                 } else {
-                    moves.add(new ResetView.Move(
-                            move.broker(), move.queue(), move.member(), move.from(), move.from(), move.endOffset()));
+                    moves.add(move.notMade());
                 }
             }
-            return steps.map(done -> ResetView.of(false, moves, List.of()));
+            return steps.map(done -> ResetView.of(moves, List.of(), null));
         });
     }
 
-    private Future<Answers<Resets.Moves>> ask(Request request, boolean preview) {
+    private Future<Answers<Resets.Moves>> ask(Request request, boolean preview, @Nullable Bounds confirmed) {
         Catalog now = catalog.current();
         Group group = Existing.group(now, request.group());
         Topic topic = Existing.topic(now, request.topic());
         long topicId = Existing.subscription(now, group, topic).topicId();
-        Resets.Order order = new Resets.Order(
+        Function<String, Resets.Order> orderFor = broker -> new Resets.Order(
                 group.id(),
                 topicId,
                 request.queue(),
                 request.member(),
                 request.to().timeMs(),
-                request.offset());
+                request.offset(),
+                limitOn(broker, confirmed));
         Collection<String> hosts = request.broker() == null && request.queue() == null
                 ? topic.placement().keySet()
                 : List.of(QueueName.brokerOf(topic, request.broker()));
         return Answers.gather(
                 hosts,
-                broker ->
-                        brokers.call(broker, BrokerCall.RESET, new BrokerCall.ResetGroup(now.index(), order, preview)));
+                broker -> brokers.call(
+                        broker,
+                        BrokerCall.RESET,
+                        new BrokerCall.ResetGroup(now.index(), orderFor.apply(broker), preview)));
     }
 
-    private static ResetView view(Answers<Resets.Moves> answers, boolean preview) {
-        List<ResetView.Move> moves = answers.flatten(
-                        Resets.Moves::moves,
-                        (broker, move) -> new ResetView.Move(
-                                broker, move.queue(), move.member(), move.from(), move.to(), move.endOffset()))
-                .toList();
-        return ResetView.of(preview, moves, answers.errors());
+    private static Resets.@Nullable Limit limitOn(String broker, @Nullable Bounds confirmed) {
+        if (confirmed == null) {
+            return null;
+        }
+        Bounds.Limit limit = confirmed.limits().get(broker);
+        if (limit == null) {
+            throw ErrorCode.STALE_PREVIEW.exception(
+                    "Nothing was reset: the preview did not count " + broker + ". Preview it again, or name a broker.");
+        }
+        return new Resets.Limit(limit.mark(), limit.count());
+    }
+
+    private Bounds boundsOf(Request request, Answers<Resets.Moves> answers) {
+        Map<String, Bounds.Limit> limits = new TreeMap<>();
+        answers.given()
+                .forEach((broker, moves) -> limits.put(broker, new Bounds.Limit(moves.position(), moves.skipped())));
+        return new Bounds(digestOf(request), limits);
+    }
+
+    private String digestOf(Request request) {
+        Catalog now = catalog.current();
+        return Bounds.digestOf(request, Existing.group(now, request.group()).id());
+    }
+
+    private static ResetView view(Answers<Resets.Moves> answers, @Nullable String bounds) {
+        return ResetView.of(
+                answers.flatten(Resets.Moves::moves, ResetView.Move::of).toList(), answers.errors(), bounds);
     }
 
     private static void checkAllAnswered(ResetView view, String consequence) {

@@ -8,6 +8,7 @@ import io.sluice.catalog.Broker;
 import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.Topic;
 import io.sluice.catalog.command.Existing;
+import io.sluice.catalog.command.Formatting;
 import io.sluice.catalog.command.RecordAction;
 import io.sluice.catalog.journal.CatalogStore;
 import io.sluice.model.ErrorCode;
@@ -15,7 +16,9 @@ import io.sluice.model.Text;
 import io.sluice.ops.access.AuditOps;
 import io.sluice.ops.common.Action;
 import io.sluice.ops.common.Answers;
+import io.sluice.ops.common.Bounds;
 import io.sluice.ops.common.Paging;
+import io.sluice.ops.view.Effect;
 import io.sluice.ops.view.MessageView;
 import io.sluice.ops.view.Page;
 import io.sluice.ops.view.Preview;
@@ -30,6 +33,8 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.BiFunction;
 import java.util.stream.Collectors;
@@ -96,45 +101,113 @@ public record TransactionOps(CatalogStore catalog, Brokers brokers, Context cont
     public Action<TransactionView.Settled> settle(
             Filter filter, @Nullable List<String> ids, boolean commit, RequestContext requestContext) {
         Map<String, HalfMessages.Choice> chosen = choose(filter, ids);
-        return new Action<>(
-                () -> preview(filter, chosen, commit), () -> settle(filter, chosen, commit, requestContext));
+        String digest = Bounds.digestOf(filter, ids, commit);
+        return new Action<>(() -> preview(filter, chosen, commit, digest), bounds -> {
+            if (bounds == null) {
+                return settle(filter, chosen, commit, requestContext);
+            }
+            bounds.checkIsFor(digest);
+            return within(bounds, chosen).compose(seen -> settle(filter, seen, commit, requestContext));
+        });
     }
 
-    private Future<Preview> preview(Filter filter, Map<String, HalfMessages.Choice> chosen, boolean commit) {
-        return ask(
-                        chosen,
-                        (broker, choice) -> brokers.call(
-                                broker,
-                                BrokerCall.TRANSACTIONS,
-                                new BrokerCall.ListTransactions(choice, HalfMessages.Place.FIRST, 0)))
-                .map(answers -> {
-                    long count = answers.sum(HalfMessages.Page::total);
-                    List<String> losses = new ArrayList<>();
-                    if (count > 0) {
-                        losses.add(
-                                "The messages of %s transactions would be %s, whatever became of their producers' work."
-                                        .formatted(count, commit ? "delivered" : "destroyed"));
-                    }
-                    losses.addAll(answers.notCounted());
-                    return new Preview(count > 0, summary(filter, commit, count), losses, List.of());
-                });
+    private Future<Preview> preview(
+            Filter filter, Map<String, HalfMessages.Choice> chosen, boolean commit, String digest) {
+        return count(chosen).map(answers -> {
+            long count = answers.sum(HalfMessages.Page::total);
+            Map<String, Bounds.Limit> limits = new TreeMap<>();
+            answers.given().forEach((broker, page) -> {
+                if (page.total() > 0) {
+                    limits.put(broker, new Bounds.Limit(page.atMs(), page.total()));
+                }
+            });
+            Effect.Kind kind = commit ? Effect.Kind.TRANSACTIONS_COMMITTED : Effect.Kind.TRANSACTIONS_ROLLED_BACK;
+            List<Effect> effects = new ArrayList<>(kind.ifAny(count));
+            effects.addAll(passedOver(chosen, answers, 0, commit));
+            return Preview.destructive(
+                    count > 0 ? actionOf(commit) : null,
+                    summary(filter, commit, count),
+                    Effect.explaining(count, effects),
+                    new Bounds(digest, limits).toString());
+        });
+    }
+
+    /** Those that were stuck when the preview counted them. They can be more only if the checks' settings have changed. */
+    private Future<Map<String, HalfMessages.Choice>> within(Bounds bounds, Map<String, HalfMessages.Choice> chosen) {
+        Map<String, HalfMessages.Choice> seen = new TreeMap<>();
+        chosen.forEach((broker, choice) -> {
+            Bounds.Limit limit = bounds.limits().get(broker);
+            if (limit != null) {
+                seen.put(broker, choice.stuckBy(limit.mark()));
+            }
+        });
+        return count(seen).map(answers -> {
+            answers.given().forEach((broker, page) -> {
+                if (page.total()
+                        > bounds.limits()
+                                .getOrDefault(broker, Bounds.Limit.NONE)
+                                .count()) {
+                    throw Bounds.exceeded();
+                }
+            });
+            return seen;
+        });
     }
 
     private Future<TransactionView.Settled> settle(
             Filter filter, Map<String, HalfMessages.Choice> chosen, boolean commit, RequestContext requestContext) {
         LongAdder count = new LongAdder();
-        AuditEntry.Action action =
-                commit ? AuditEntry.Action.COMMIT_TRANSACTIONS : AuditEntry.Action.ROLL_BACK_TRANSACTIONS;
         String subject =
                 Objects.requireNonNullElse(filter.topic, Objects.requireNonNullElse(filter.group, "transactions"));
         return ask(chosen, (broker, choice) -> settleOn(broker, choice, commit, count))
                 .eventually(() -> count.sum() == 0
                         ? Future.succeededFuture()
                         : AuditOps.record(
-                                new RecordAction(action, subject, summary(filter, commit, count.sum()), requestContext),
+                                new RecordAction(
+                                        actionOf(commit),
+                                        subject,
+                                        summary(filter, commit, count.sum()),
+                                        requestContext),
                                 catalog,
                                 context))
-                .map(answers -> new TransactionView.Settled(count.sum(), answers.errors()));
+                .compose(settled -> count(chosen)
+                        .map(after -> new TransactionView.Settled(
+                                count.sum(),
+                                settled.errors(),
+                                Effect.explaining(count.sum(), passedOver(chosen, after, count.sum(), commit)))));
+    }
+
+    /** What became of those that were named by id and are not pending, without the {@code own} that this call settled. */
+    private static List<Effect> passedOver(
+            Map<String, HalfMessages.Choice> chosen, Answers<HalfMessages.Page> answers, long own, boolean commit) {
+        long named = answers.given().keySet().stream()
+                .flatMap(broker -> Stream.ofNullable(
+                        Objects.requireNonNull(chosen.get(broker)).ids()))
+                .mapToLong(ids -> Set.copyOf(ids).size())
+                .sum();
+        long known = answers.sum(page -> page.total() + page.committed() + page.rolledBack());
+        return Stream.of(
+                        Effect.Kind.ALREADY_COMMITTED.ifAny(
+                                answers.sum(HalfMessages.Page::committed) - (commit ? own : 0)),
+                        Effect.Kind.ALREADY_ROLLED_BACK.ifAny(
+                                answers.sum(HalfMessages.Page::rolledBack) - (commit ? 0 : own)),
+                        Effect.Kind.TRANSACTIONS_GONE.ifAny(named - known),
+                        answers.unanswered(Effect.Kind.LEFT_ALONE))
+                .flatMap(List::stream)
+                .toList();
+    }
+
+    private Future<Answers<HalfMessages.Page>> count(Map<String, HalfMessages.Choice> chosen) {
+        return ask(
+                chosen,
+                (broker, choice) -> brokers.call(
+                        broker,
+                        BrokerCall.TRANSACTIONS,
+                        new BrokerCall.ListTransactions(choice, HalfMessages.Place.FIRST, 0)));
+    }
+
+    private static AuditEntry.Action actionOf(boolean commit) {
+        return commit ? AuditEntry.Action.COMMIT_TRANSACTIONS : AuditEntry.Action.ROLL_BACK_TRANSACTIONS;
     }
 
     private Future<HalfMessages.Settled> settleOn(
@@ -221,11 +294,10 @@ public record TransactionOps(CatalogStore catalog, Brokers brokers, Context cont
     }
 
     private static String summary(Filter filter, boolean commit, long count) {
-        return "%s %s %stransactions%s%s."
+        return "%s %s%s%s."
                 .formatted(
                         commit ? "Committed" : "Rolled back",
-                        count,
-                        filter.onlyStuck ? "stuck " : "",
+                        Formatting.count(count, filter.onlyStuck ? "stuck transaction" : "transaction"),
                         filter.group == null ? "" : " of the group " + Text.quote(filter.group),
                         filter.topic == null ? "" : " in '" + filter.topic + "'");
     }

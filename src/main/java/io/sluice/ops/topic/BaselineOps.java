@@ -30,7 +30,7 @@ public record BaselineOps(CatalogStore catalog, Context context) implements Cata
     }
 
     public Action<BaselineView> change(ChangeBaseline command) {
-        return act(command).then(this::view);
+        return (command.replace() ? act(command).destructive() : act(command)).then(this::view);
     }
 
     private Future<BaselineView> view(Catalog now) {

@@ -1,5 +1,6 @@
 package io.sluice.ops.topic;
 
+import io.sluice.broker.move.RemovalStatus;
 import io.sluice.broker.operate.BrokerCall;
 import io.sluice.broker.operate.Brokers;
 import io.sluice.catalog.Catalog;
@@ -12,13 +13,17 @@ import io.sluice.catalog.journal.CatalogStore;
 import io.sluice.ops.common.Action;
 import io.sluice.ops.common.CatalogOps;
 import io.sluice.ops.common.Paging;
+import io.sluice.ops.view.Effect;
 import io.sluice.ops.view.Page;
 import io.sluice.ops.view.RebalanceView;
 import io.sluice.ops.view.RemovalView;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -49,9 +54,40 @@ public record MoveOps(CatalogStore catalog, Brokers brokers, Context context) im
     public Action<Catalog> force(@Nullable String topic, @Nullable String broker, RequestContext requestContext) {
         ForceRemoval command = new ForceRemoval(topic, broker, requestContext);
         return act(command)
+                .losing(() -> losses(topic, broker))
                 .then(after -> after.topics().stream().anyMatch(command::covers)
                         ? force(topic, broker, requestContext).run()
                         : Future.succeededFuture(after));
+    }
+
+    private Future<List<Effect>> losses(@Nullable String topic, @Nullable String broker) {
+        return removals(topic, broker, new Paging(null, Integer.MAX_VALUE - 1, null))
+                .map(page -> {
+                    List<RemovalStatus> known = page.items().stream()
+                            .flatMap(each -> Stream.ofNullable(each.progress()))
+                            .toList();
+                    List<Effect> losses = new ArrayList<>();
+                    known.stream()
+                            .flatMap(each -> each.behind().stream())
+                            .collect(Collectors.toMap(
+                                    RemovalStatus.Unread::group,
+                                    RemovalStatus.Unread::messages,
+                                    Long::sum,
+                                    TreeMap::new))
+                            .forEach((group, unread) -> losses.add(Effect.Kind.LEFT_UNREAD.of(unread, group)));
+                    losses.addAll(Effect.Kind.QUEUES_REMOVED.ifAny(
+                            known.stream().mapToLong(RemovalStatus::messages).sum()));
+                    losses.addAll(Effect.Kind.TIMERS_DESTROYED.ifAny(
+                            known.stream().mapToLong(RemovalStatus::timers).sum()));
+                    losses.addAll(Effect.Kind.DEAD_LETTERS_STRANDED.ifAny(
+                            known.stream().mapToLong(RemovalStatus::deadLetters).sum()));
+                    page.items().stream()
+                            .filter(each -> each.error() != null)
+                            .map(RemovalView::broker)
+                            .distinct()
+                            .forEach(silent -> losses.add(Effect.Kind.NOT_COUNTED.about(silent)));
+                    return losses;
+                });
     }
 
     /** Plans are worked out one at a time, because each takes memory for every topic. */

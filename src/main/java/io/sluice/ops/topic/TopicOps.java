@@ -8,11 +8,11 @@ import io.sluice.catalog.command.DeleteTopic;
 import io.sluice.catalog.command.Existing;
 import io.sluice.catalog.journal.CatalogStore;
 import io.sluice.cluster.RouteTable;
-import io.sluice.model.Text;
 import io.sluice.ops.common.Action;
 import io.sluice.ops.common.CatalogOps;
 import io.sluice.ops.common.Paging;
 import io.sluice.ops.stats.StatsOps;
+import io.sluice.ops.view.Effect;
 import io.sluice.ops.view.Page;
 import io.sluice.ops.view.RouteView;
 import io.sluice.ops.view.TopicFigures;
@@ -54,21 +54,18 @@ public record TopicOps(CatalogStore catalog, RouteTable routes, Brokers brokers,
         return routes.settledRoute(name, context).transform(settled -> views().show(now, topic));
     }
 
-    private Future<List<String>> losses(String name) {
+    private Future<List<Effect>> losses(String name) {
         Topic topic = Existing.topic(catalog.current(), name);
         return stats.of(List.of(topic)).map(report -> {
-            List<String> losses = new ArrayList<>();
+            List<Effect> losses = new ArrayList<>();
             TopicFigures held = report.find(topic);
             if (held != null) {
-                losses.add("%s messages (about %s) would be destroyed."
-                        .formatted(held.messages(), Text.bytes(held.estimatedBytes())));
+                losses.add(Effect.Kind.MESSAGES_DESTROYED.of(held.messages(), null));
                 held.groups()
-                        .forEach(group -> losses.add("The group '%s' would lose its offsets, with %s messages unread."
-                                .formatted(group.group(), group.backlog())));
+                        .forEach(
+                                group -> losses.add(Effect.Kind.GROUP_OFFSETS_LOST.of(group.backlog(), group.group())));
             }
-            report.errors()
-                    .forEach(error ->
-                            losses.add("What is on " + error.broker() + " is not counted: it did not answer."));
+            report.errors().forEach(error -> losses.add(Effect.Kind.NOT_COUNTED.about(error.broker())));
             return losses;
         });
     }

@@ -29,8 +29,11 @@ public record DeadLetterView(
             List<DeadLetterView> items, @Nullable String nextCursor, long total, List<String> unreachable)
             implements Paged<DeadLetterView> {}
 
-    /** @param stranded those that were not resent, because their topic has left their broker or is unsubscribed */
-    public record Settled(long count, long stranded, List<String> unreachable) {}
+    /**
+     * @param stranded those that were not resent, because their topic has left their broker or is unsubscribed
+     * @param passedOver why it did less than was asked
+     */
+    public record Settled(long count, long stranded, List<String> unreachable, List<Effect> passedOver) {}
 
     public static DeadLetterView of(
             String broker, @Nullable String topic, StoredMessage letter, MessageView.Encoding encoding) {

@@ -3,14 +3,24 @@ package io.sluice.ops.view;
 import io.sluice.catalog.AuditEntry;
 import io.sluice.catalog.command.Transition;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The result of a dry run. A change that would be refused fails with the same error as the real call.
  *
- * @param summary as the audit log would have it
- * @param losses what would be destroyed, a sentence each
+ * @param action as the audit log would have it, as is {@code summary}; null if nothing would change
+ * @param losses the text of each of the {@code effects}
+ * @param bounds for the real call to carry; null if the change destroys nothing
  */
-public record Preview(boolean changes, String summary, List<String> losses, List<Difference> differences) {
+public record Preview(
+        boolean changes,
+        AuditEntry.@Nullable Action action,
+        String summary,
+        List<String> losses,
+        List<Effect> effects,
+        List<Difference> differences,
+        @Nullable String bounds) {
+    private static final String NO_CHANGE = "Nothing would change.";
 
     /** Throws a refusal. */
     public static Preview of(Transition transition) {
@@ -20,12 +30,22 @@ public record Preview(boolean changes, String summary, List<String> losses, List
         if (transition instanceof Transition.Applied applied) {
             AuditEntry entry = applied.change().audit();
             return new Preview(
-                    true, entry.summary(), List.of(), AuditView.of(entry).differences());
+                    true,
+                    entry.action(),
+                    entry.summary(),
+                    List.of(),
+                    List.of(),
+                    AuditView.of(entry).differences(),
+                    null);
         }
-        return new Preview(false, "Nothing would change.", List.of(), List.of());
+        return new Preview(false, null, NO_CHANGE, List.of(), List.of(), List.of(), null);
     }
 
-    public Preview losing(List<String> lost) {
-        return new Preview(changes, summary, lost, differences);
+    /** It has no differences: the fields of a record that goes say nothing of what is lost with it. */
+    public static Preview destructive(
+            AuditEntry.@Nullable Action action, String summary, List<Effect> effects, String bounds) {
+        List<String> losses = effects.stream().map(Effect::text).toList();
+        return new Preview(
+                action != null, action, action == null ? NO_CHANGE : summary, losses, effects, List.of(), bounds);
     }
 }

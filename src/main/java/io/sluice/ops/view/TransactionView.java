@@ -31,6 +31,6 @@ public record TransactionView(
             List<TransactionView> items, @Nullable String nextCursor, long total, List<BrokerError> unreachable)
             implements Paged<TransactionView> {}
 
-    /** {@code count} leaves out those that were committed or rolled back first. */
-    public record Settled(long count, List<BrokerError> unreachable) {}
+    /** {@code passedOver} says why it did less than was asked, as for those that were decided first. */
+    public record Settled(long count, List<BrokerError> unreachable, List<Effect> passedOver) {}
 }

@@ -106,6 +106,21 @@ public final class LogReader {
         });
     }
 
+    /** The log position after the last message that has been committed. */
+    public long endPosition() {
+        return segments.last().end();
+    }
+
+    /** May block. The queue's end when the log ended at that position, or else its first retained offset. */
+    public long endOffsetAt(QueueKey queue, long position) throws IOException {
+        return segments.despiteRetention(() -> {
+            OffsetRange range = queues.range(queue);
+            return range.isEmpty()
+                    ? range.max()
+                    : Math.min(range.max(), Math.max(range.min(), index.endOffsetBefore(queue, position)));
+        });
+    }
+
     /** May block. When the oldest record that the log has was written; 0 if that cannot be told. */
     public long startTimeMs() throws IOException {
         return segments.despiteRetention(() -> {

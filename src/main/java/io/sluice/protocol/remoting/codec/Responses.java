@@ -75,6 +75,8 @@ public final class Responses {
             case INVALID_REQUEST,
                     INVALID_NAME,
                     STALE_VERSION,
+                    STALE_PREVIEW,
+                    ALREADY_EXISTS,
                     NO_SUCH_RECORD,
                     TOPIC_EXISTS,
                     GROUP_EXISTS,
