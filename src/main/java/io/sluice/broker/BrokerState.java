@@ -34,8 +34,8 @@ import io.sluice.broker.transaction.Transactions;
 import io.sluice.broker.webhook.WebhookFailures;
 import io.sluice.broker.write.LogPorts;
 import io.sluice.broker.write.Writes;
+import io.sluice.catalog.GroupSettings;
 import io.sluice.catalog.RequestContext;
-import io.sluice.catalog.command.GroupEdit;
 import io.sluice.catalog.journal.CatalogStore;
 import io.sluice.store.Store;
 import io.sluice.store.format.LogDirectory;
@@ -95,7 +95,7 @@ public record BrokerState(
         }
         OpenTopics topics = catalog.follow(now -> new OpenTopics(options.name(), now));
         GroupCoordinator members = catalog.follow(now -> new GroupCoordinator(
-                topics, now, store.broadcast().all().keySet(), store.clock(), GroupEdit.MAX_MEMBERS));
+                topics, now, store.broadcast().all().keySet(), store.clock(), GroupSettings.MEMBER_LIMIT));
 
         topics.listen(members);
         catalog.follow(now -> new DeletedTopics(store, now));

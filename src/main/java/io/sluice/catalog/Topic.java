@@ -2,6 +2,7 @@ package io.sluice.catalog;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import io.sluice.catalog.common.Profile;
+import io.sluice.catalog.common.TopicSettings;
 import io.sluice.model.Permission;
 import io.sluice.model.Queues;
 import java.util.Collections;
@@ -103,6 +104,10 @@ public record Topic(
                 createdBy,
                 creation,
                 profile);
+    }
+
+    public TopicSettings settings() {
+        return new TopicSettings(retentionMs, profile);
     }
 
     public Topic described(Profile newProfile) {

@@ -51,7 +51,6 @@ import io.sluice.ops.topic.TopicFilter;
 import io.sluice.ops.view.Alert;
 import java.io.PrintWriter;
 import java.time.Duration;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -180,8 +179,7 @@ final class Commands {
     }
 
     private static <E extends Enum<?>> void nameAsInApi(CommandLine line, Class<E> type) {
-        List<String> names =
-                Arrays.stream(type.getEnumConstants()).map(Json::name).toList();
+        List<String> names = Json.names(type);
         line.registerConverter(type, text -> {
             if (!names.contains(text)) {
                 throw new TypeConversionException(Text.quote(text) + " is not one of " + String.join(", ", names));

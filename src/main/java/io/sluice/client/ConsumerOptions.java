@@ -1,6 +1,7 @@
 package io.sluice.client;
 
 import io.sluice.client.internal.consume.ConsumerSettings;
+import io.sluice.model.Descriptor;
 import io.sluice.model.Limits;
 import io.sluice.model.Names;
 import io.sluice.model.StartAt;
@@ -91,14 +92,14 @@ public final class ConsumerOptions {
     /** Which messages wait for the answer to the one before. This and the rest yield to what operators set. */
     @CheckReturnValue
     public ConsumerOptions order(SubscriptionSettings.Order order) {
-        return withDefaults(now.clientDefaults().withOrder(Objects.requireNonNull(order, "order")));
+        return withDefaults(
+                SubscriptionSettings.ORDER.setIn(now.clientDefaults(), Objects.requireNonNull(order, "order")));
     }
 
     /** Attempts after the first, before a message is a dead letter. Up to 1,000; 16 by default. */
     @CheckReturnValue
     public ConsumerOptions retries(int count) {
-        Preconditions.range("retries", count, 0, 1000);
-        return withDefaults(now.clientDefaults().withRetries(count));
+        return withDefault(SubscriptionSettings.RETRIES, count);
     }
 
     /**
@@ -107,29 +108,43 @@ public final class ConsumerOptions {
      */
     @CheckReturnValue
     public ConsumerOptions backoff(Duration first, Duration longest) {
-        long firstMs = Preconditions.millis("The first back-off", first, 1, DAY_MS);
+        long firstMs = Preconditions.millis(
+                "The first back-off",
+                first,
+                1,
+                SubscriptionSettings.BACKOFF.domain().max());
         return withDefaults(now.clientDefaults()
-                .withBackoff(firstMs, Preconditions.millis("The longest back-off", longest, firstMs, 7 * DAY_MS)));
+                .withBackoff(
+                        firstMs,
+                        Preconditions.millis(
+                                "The longest back-off",
+                                longest,
+                                firstMs,
+                                SubscriptionSettings.MAX_BACKOFF.domain().max())));
     }
 
     /** How many calls of a handler may be in progress. 1 to 1,024; 16 by default. */
     @CheckReturnValue
     public ConsumerOptions concurrency(int calls) {
-        Preconditions.range("concurrency", calls, 1, 1024);
-        return withDefaults(now.clientDefaults().withConcurrency(calls));
+        return withDefault(SubscriptionSettings.CONCURRENCY, calls);
     }
 
     /** The most messages in one call of a handler that takes batches. 1 to 4,096; 32 by default. */
     @CheckReturnValue
     public ConsumerOptions consumeBatch(int messages) {
-        Preconditions.range("consumeBatch", messages, 1, 4096);
-        return withDefaults(now.clientDefaults().withConsumeBatch(messages));
+        return withDefault(SubscriptionSettings.CONSUME_BATCH, messages);
     }
 
     /** After which a handler's call has failed. Up to a day; by default 0, which is never. */
     @CheckReturnValue
     public ConsumerOptions timeout(Duration timeout) {
-        return withDefaults(now.clientDefaults().withTimeout(Preconditions.millis("timeout", timeout, 0, DAY_MS)));
+        return withDefaults(SubscriptionSettings.TIMEOUT.setIn(
+                now.clientDefaults(),
+                Preconditions.millis(
+                        "timeout",
+                        timeout,
+                        0,
+                        SubscriptionSettings.TIMEOUT.domain().max())));
     }
 
     @Override
@@ -139,6 +154,12 @@ public final class ConsumerOptions {
 
     ConsumerSettings settings() {
         return now;
+    }
+
+    private ConsumerOptions withDefault(Descriptor<Integer> setting, int value) {
+        Preconditions.range(
+                setting.name(), value, setting.domain().min(), setting.domain().max());
+        return withDefaults(setting.setIn(now.clientDefaults(), value));
     }
 
     private ConsumerOptions withDefaults(SubscriptionSettings clientDefaults) {

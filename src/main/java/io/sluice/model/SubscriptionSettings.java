@@ -1,22 +1,13 @@
 package io.sluice.model;
 
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Objects;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
  * How a group consumes one topic, as its operators have set it. A value that is null is left to the application, and
  * failing that to the default.
- *
- * @param tags an expression that replaces the application's, as in {@link Filter#parse}
- * @param retries further attempts after the first has failed, before the message is a dead letter
- * @param backoffMs before the first retry; each later one waits twice as long, up to {@code maxBackoffMs}
- * @param concurrency handler calls in progress at once, in each member
- * @param pullBatch the most messages that a broker reads from one queue at a time
- * @param consumeBatch the most messages in one call of a handler that takes batches
- * @param timeoutMs after which a handler's call counts as failed; 0 is never
- * @param delayMs how old a message must be before it is delivered
- * @param lagAlarm the number of unread messages at which an alert is raised; 0 is never
  */
 public record SubscriptionSettings(
         @Nullable String tags,
@@ -32,10 +23,50 @@ public record SubscriptionSettings(
         @Nullable Order order,
         @Nullable Boolean paused) {
 
-    public static final SubscriptionSettings NONE =
-            new SubscriptionSettings(null, null, null, null, null, null, null, null, null, null, null, null);
+    private static final long DAY_MS = 86_400_000;
+    private static final String LEFT_TO_APPLICATION = "The application's";
 
-    public static final SubscriptionSettings PAUSED = NONE.with(next -> next.paused = true);
+    public static final Descriptor<String> TAGS = Descriptor.of(
+                    "tags", Domain.text(1024).and((name, text) -> BadSetting.parse(name, text, Filter::parse)))
+            .alias("filter")
+            .whenUnset(LEFT_TO_APPLICATION)
+            .describe("Filter", "Tags, such as 'paid || refunded', or a condition, such as 'sql: amount > 100'.");
+    public static final Descriptor<Integer> RETRIES = Descriptor.<Integer>of("retries", Domain.number(0, 1000))
+            .whenUnset(LEFT_TO_APPLICATION)
+            .describe("Retries", "Further attempts before a message is a dead letter.");
+    public static final Descriptor<Long> BACKOFF = Descriptor.of("backoffMs", Domain.duration(1, DAY_MS))
+            .whenUnset(LEFT_TO_APPLICATION)
+            .describe("Backoff", "Before the first retry; it then doubles.");
+    public static final Descriptor<Long> MAX_BACKOFF = Descriptor.of("maxBackoffMs", Domain.duration(1, 7 * DAY_MS))
+            .whenUnset(LEFT_TO_APPLICATION)
+            .describe("Max backoff", "The longest wait for a retry.");
+    public static final Descriptor<Integer> CONCURRENCY = Descriptor.<Integer>of("concurrency", Domain.number(1, 1024))
+            .whenUnset(LEFT_TO_APPLICATION)
+            .describe("Concurrency", "Handler calls at once, in each member.");
+    public static final Descriptor<Integer> PULL_BATCH = Descriptor.<Integer>of("pullBatch", Domain.number(1, 4096))
+            .whenUnset(LEFT_TO_APPLICATION)
+            .describe("Pull batch", "Messages read from a queue at a time.");
+    public static final Descriptor<Integer> CONSUME_BATCH = Descriptor.<Integer>of(
+                    "consumeBatch", Domain.number(1, 4096))
+            .whenUnset(LEFT_TO_APPLICATION)
+            .describe("Consume batch", "Messages in one call of a batch handler.");
+    public static final Descriptor<Long> TIMEOUT = Descriptor.of("timeoutMs", Domain.duration(0, DAY_MS))
+            .whenUnset(LEFT_TO_APPLICATION)
+            .describe("Timeout", "For one handler call. 0 is none.");
+    public static final Descriptor<Long> DELAY = Descriptor.of("delayMs", Domain.duration(0, Limits.MAX_DELAY_MS))
+            .whenUnset("None")
+            .describe("Delay", "How old a message must be to be delivered.");
+    public static final Descriptor<Long> LAG_ALARM = Descriptor.<Long>of(
+                    "lagAlarm", Domain.number(0, 1_000_000_000_000L))
+            .whenUnset("The cluster's")
+            .describe("Lag alarm", "Unread messages that raise an alert. 0 is never.");
+    public static final Descriptor<Order> ORDER = Descriptor.of("order", Domain.<Order>choice())
+            .whenUnset(LEFT_TO_APPLICATION)
+            .describe("Order", "Which messages are handled one after another.");
+    public static final Descriptor<Boolean> PAUSED =
+            Descriptor.of("paused", Domain.flag()).describe("Paused", "Stop delivering it.");
+
+    public static final SubscriptionSettings NONE = Descriptors.defaults(SubscriptionSettings.class);
 
     /** As in RocketMQ. */
     public static final int DEFAULT_RETRIES = 16;
@@ -64,50 +95,25 @@ public record SubscriptionSettings(
 
     /** These values, and the other's where there are none. */
     public SubscriptionSettings over(SubscriptionSettings other) {
-        return new SubscriptionSettings(
-                tags != null ? tags : other.tags,
-                retries != null ? retries : other.retries,
-                backoffMs != null ? backoffMs : other.backoffMs,
-                maxBackoffMs != null ? maxBackoffMs : other.maxBackoffMs,
-                concurrency != null ? concurrency : other.concurrency,
-                pullBatch != null ? pullBatch : other.pullBatch,
-                consumeBatch != null ? consumeBatch : other.consumeBatch,
-                timeoutMs != null ? timeoutMs : other.timeoutMs,
-                delayMs != null ? delayMs : other.delayMs,
-                lagAlarm != null ? lagAlarm : other.lagAlarm,
-                order != null ? order : other.order,
-                paused != null ? paused : other.paused);
+        Map<String, Object> own = new HashMap<>();
+        for (Descriptor<?> setting : Descriptors.of(SubscriptionSettings.class).all()) {
+            own.compute(setting.name(), (name, none) -> setting.valueIn(this));
+        }
+        return Descriptors.with(other, own);
     }
 
-    public SubscriptionSettings withTags(String expression) {
-        return with(next -> next.tags = expression);
-    }
-
-    public SubscriptionSettings withRetries(int count) {
-        return with(next -> next.retries = count);
+    /** Throws a {@link BadSetting} if its values contradict each other. */
+    public SubscriptionSettings checked() {
+        BadSetting.checkRange(
+                MAX_BACKOFF.name(),
+                maxBackoffMs,
+                Objects.requireNonNullElse(backoffMs, 1L),
+                MAX_BACKOFF.domain().max());
+        return this;
     }
 
     public SubscriptionSettings withBackoff(long firstMs, long longestMs) {
-        return with(next -> {
-            next.backoffMs = firstMs;
-            next.maxBackoffMs = longestMs;
-        });
-    }
-
-    public SubscriptionSettings withConcurrency(int calls) {
-        return with(next -> next.concurrency = calls);
-    }
-
-    public SubscriptionSettings withConsumeBatch(int messages) {
-        return with(next -> next.consumeBatch = messages);
-    }
-
-    public SubscriptionSettings withTimeout(long ms) {
-        return with(next -> next.timeoutMs = ms);
-    }
-
-    public SubscriptionSettings withOrder(Order wanted) {
-        return with(next -> next.order = wanted);
+        return MAX_BACKOFF.setIn(BACKOFF.setIn(this, firstMs), longestMs);
     }
 
     /** Whether a message that has failed this many times is tried again. */
@@ -120,36 +126,5 @@ public record SubscriptionSettings(
         long firstMs = backoffMs != null ? backoffMs : DEFAULT_BACKOFF_MS;
         long maxMs = maxBackoffMs != null ? maxBackoffMs : Math.max(firstMs, DEFAULT_MAX_BACKOFF_MS);
         return (long) Math.min((double) maxMs, Math.scalb((double) firstMs, failures - 1));
-    }
-
-    private SubscriptionSettings with(Consumer<Draft> change) {
-        Draft next = new Draft();
-        change.accept(next);
-        return new SubscriptionSettings(
-                next.tags,
-                next.retries,
-                next.backoffMs,
-                next.maxBackoffMs,
-                next.concurrency,
-                pullBatch,
-                next.consumeBatch,
-                next.timeoutMs,
-                delayMs,
-                lagAlarm,
-                next.order,
-                next.paused);
-    }
-
-    /** The values of a copy that can be set, which begin as these are. */
-    private final class Draft {
-        private @Nullable String tags = tags();
-        private @Nullable Integer retries = retries();
-        private @Nullable Long backoffMs = backoffMs();
-        private @Nullable Long maxBackoffMs = maxBackoffMs();
-        private @Nullable Integer concurrency = concurrency();
-        private @Nullable Integer consumeBatch = consumeBatch();
-        private @Nullable Long timeoutMs = timeoutMs();
-        private @Nullable Order order = order();
-        private @Nullable Boolean paused = paused();
     }
 }

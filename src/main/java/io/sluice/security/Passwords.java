@@ -3,7 +3,7 @@ package io.sluice.security;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.sluice.catalog.access.Secret;
-import io.sluice.catalog.command.BadSetting;
+import io.sluice.model.BadSetting;
 import io.sluice.wire.crypto.Hmac;
 import java.security.GeneralSecurityException;
 import java.text.Normalizer;

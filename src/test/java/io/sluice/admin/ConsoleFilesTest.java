@@ -2,14 +2,20 @@ package io.sluice.admin;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sluice.catalog.GroupSettings;
+import io.sluice.catalog.common.TopicSettings;
+import io.sluice.model.Descriptors;
+import io.sluice.model.SubscriptionSettings;
 import io.sluice.testing.Http;
 import io.sluice.testing.TestNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
@@ -34,7 +40,12 @@ class ConsoleFilesTest {
         Set<String> used = sources().stream()
                 .flatMap(source -> PHRASE.matcher(source).results())
                 .map(phrase -> phrase.group(1))
-                .collect(Collectors.toSet());
+                .collect(Collectors.toCollection(HashSet::new));
+        Stream.of(TopicSettings.class, GroupSettings.class, SubscriptionSettings.class)
+                .flatMap(type -> Descriptors.of(type).all().stream())
+                .flatMap(setting -> Stream.of(setting.label(), setting.help(), setting.whenUnset()))
+                .filter(Objects::nonNull)
+                .forEach(used::add);
 
         assertThat(chinese.keySet()).isNotEmpty().containsExactlyInAnyOrderElementsOf(used);
         chinese.forEach((english, translated) ->

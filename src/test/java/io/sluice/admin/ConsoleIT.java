@@ -120,9 +120,9 @@ class ConsoleIT {
         tab.go("groups/rankers?tab=settings");
         press(tab.main().locator("header"), "Edit");
         tab.field("Retry delays").fill("500ms, 2m");
-        tab.field("Keeps each message group in order").check();
+        tab.field("FIFO").check();
         tab.submit("Save");
-        assertThat(Tab.valueOf(tab.main(), "Keeps each message group in order")).hasText("Yes");
+        assertThat(Tab.valueOf(tab.main(), "FIFO")).hasText("Yes");
         assertThat(http.get("groups/rankers").json().get("retryDelaysMs").toString())
                 .isEqualTo("[500,120000]");
 
@@ -449,9 +449,9 @@ class ConsoleIT {
         assertThat(http.get("groups/workers").text("/paused")).isEqualTo("true");
 
         follow(tab.main(), "Settings");
-        editSubscription("Handler timeout", "2s");
-        assertThat(tab.row("jobs")).containsText("Handler timeout 2s");
-        editSubscription("Handler timeout", "");
+        editSubscription("Timeout", "2s");
+        assertThat(tab.row("jobs")).containsText("Timeout 2s");
+        editSubscription("Timeout", "");
         assertThat(tab.row("jobs")).containsText("The application's");
 
         http.post("groups/workers/subscriptions/jobs/receive", "{}").expect(200);

@@ -18,7 +18,6 @@ import io.sluice.catalog.command.FileRequest;
 import io.sluice.catalog.command.IssueToken;
 import io.sluice.catalog.command.JoinCluster;
 import io.sluice.catalog.command.Placing;
-import io.sluice.catalog.command.ProfileEdit;
 import io.sluice.catalog.command.PutQuota;
 import io.sluice.catalog.command.PutRule;
 import io.sluice.catalog.command.PutTemplate;
@@ -215,7 +214,7 @@ class CatalogLimitsTest extends CatalogTest {
     }
 
     private static Command request(String topic, RequestContext context) {
-        return new FileRequest(topic, new ProfileEdit(List.of("payments"), null, null), 0, context);
+        return new FileRequest(topic, Profile.OWNERS.setIn(Profile.NONE, List.of("payments")), 0, context);
     }
 
     private static RequestContext after(long ms) {

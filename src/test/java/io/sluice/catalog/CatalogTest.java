@@ -35,11 +35,11 @@ abstract class CatalogTest {
     }
 
     static Command create(String topic, Integer queues, Placing placing) {
-        return new CreateTopic(topic, new TopicEdit(queues, queues, null, null), placing, false, CONTEXT);
+        return new CreateTopic(topic, TopicEdit.ofQueues(queues), placing, false, CONTEXT);
     }
 
     static Command change(String topic, Integer queues, Placing placing) {
-        return new ChangeTopic(topic, new TopicEdit(queues, queues, null, null), placing, null, CONTEXT);
+        return new ChangeTopic(topic, TopicEdit.ofQueues(queues), placing, null, CONTEXT);
     }
 
     static Placing on(String... brokers) {

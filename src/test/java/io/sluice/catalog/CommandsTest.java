@@ -13,6 +13,7 @@ import io.sluice.catalog.command.PutTopic;
 import io.sluice.catalog.command.RegisterBroker;
 import io.sluice.catalog.command.TopicEdit;
 import io.sluice.catalog.command.Transition;
+import io.sluice.catalog.common.TopicSettings;
 import io.sluice.catalog.journal.AuditArchive;
 import io.sluice.config.QueueRule;
 import io.sluice.model.ErrorCode;
@@ -155,7 +156,11 @@ class CommandsTest extends CatalogTest {
         apply(firstSend("a".repeat(127)));
         assertRefused(
                 new ChangeTopic(
-                        "a".repeat(127), new TopicEdit(null, null, null, 3_600_001L), Placing.DEFAULT, null, CONTEXT),
+                        "a".repeat(127),
+                        TopicEdit.NONE.with(TopicSettings.UNCHANGED.set(TopicSettings.RETENTION, 3_600_001L)),
+                        Placing.DEFAULT,
+                        null,
+                        CONTEXT),
                 ErrorCode.INVALID_REQUEST,
                 "from 1s to 1h");
     }

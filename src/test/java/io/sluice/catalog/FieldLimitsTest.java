@@ -6,8 +6,10 @@ import static io.sluice.testing.Bounds.assertRange;
 import static io.sluice.testing.Bounds.many;
 import static io.sluice.testing.Bounds.text;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.sluice.admin.body.Json;
 import io.sluice.catalog.access.Grant;
 import io.sluice.catalog.access.Right;
 import io.sluice.catalog.access.Secret;
@@ -15,19 +17,18 @@ import io.sluice.catalog.command.ChangeAlerting;
 import io.sluice.catalog.command.ChangeLimits;
 import io.sluice.catalog.command.Command;
 import io.sluice.catalog.command.CreateTopic;
-import io.sluice.catalog.command.GroupEdit;
 import io.sluice.catalog.command.IssueToken;
 import io.sluice.catalog.command.Placing;
-import io.sluice.catalog.command.ProfileEdit;
 import io.sluice.catalog.command.PutQuota;
 import io.sluice.catalog.command.PutRule;
 import io.sluice.catalog.command.PutSendToken;
 import io.sluice.catalog.command.PutUser;
-import io.sluice.catalog.command.SubscriptionEdit;
 import io.sluice.catalog.command.TopicEdit;
 import io.sluice.catalog.command.Transition;
 import io.sluice.catalog.command.UserEdit;
 import io.sluice.catalog.common.AddressRange;
+import io.sluice.catalog.common.Profile;
+import io.sluice.catalog.common.TopicSettings;
 import io.sluice.catalog.policy.Rule;
 import io.sluice.model.Names;
 import io.sluice.model.SqlFilter;
@@ -56,8 +57,8 @@ class FieldLimitsTest extends CatalogTest {
 
     @Test
     void queues() {
-        assertRange(1, 10_000, count -> new TopicEdit(count, 1, null, null));
-        assertRange(1, 10_000, count -> new TopicEdit(1, count, null, null));
+        assertRange(1, 10_000, count -> new TopicEdit(count, 1, null, TopicSettings.UNCHANGED));
+        assertRange(1, 10_000, count -> new TopicEdit(1, count, null, TopicSettings.UNCHANGED));
         assertRange(1, 10_000, CatalogTest::total);
         assertLongRange(0, 10_000_000_000L, perDay -> new Placing(List.of(), null, null, perDay));
     }
@@ -66,30 +67,34 @@ class FieldLimitsTest extends CatalogTest {
     void retention() {
         register("main", "a");
         Bounds.LongUse keep = ms -> {
-            Command command = new CreateTopic("t", new TopicEdit(1, 1, null, ms), Placing.DEFAULT, false, CONTEXT);
+            Command command = new CreateTopic(
+                    "t",
+                    TopicEdit.ofQueues(1).with(TopicSettings.UNCHANGED.set(TopicSettings.RETENTION, ms)),
+                    Placing.DEFAULT,
+                    false,
+                    CONTEXT);
             if (command.applyTo(catalog) instanceof Transition.Refused refused) {
                 throw refused.toException();
             }
         };
 
-        Bounds.assertEdge(1000, 999, "1s", keep);
+        Bounds.assertEdge(1000, 999, "1000", keep);
         Bounds.assertEdge(3_600_000, 3_600_001, "fileReservedTime", keep);
     }
 
     @Test
     void profiles() {
-        assertMost(32, count -> new ProfileEdit(many(count, number -> "o" + number), null, null));
+        assertMost(32, count -> TopicSettings.UNCHANGED.set(Profile.OWNERS, many(count, number -> "o" + number)));
         assertMost(
                 32,
-                count -> new ProfileEdit(
-                        null,
-                        null,
+                count -> TopicSettings.UNCHANGED.set(
+                        Profile.LABELS,
                         many(count, number -> "l" + number).stream()
                                 .collect(Collectors.toMap(key -> key, key -> "v"))));
-        assertMost(128, length -> new ProfileEdit(List.of(text(length)), null, null));
-        assertMost(128, length -> new ProfileEdit(null, null, Map.of(text(length), "v")));
-        assertMost(128, length -> new ProfileEdit(null, null, Map.of("l", text(length))));
-        assertMost(1024, length -> new ProfileEdit(null, text(length), null));
+        assertMost(128, length -> TopicSettings.UNCHANGED.set(Profile.OWNERS, List.of(text(length))));
+        assertMost(128, length -> TopicSettings.UNCHANGED.set(Profile.LABELS, Map.of(text(length), "v")));
+        assertMost(128, length -> TopicSettings.UNCHANGED.set(Profile.LABELS, Map.of("l", text(length))));
+        assertMost(1024, length -> TopicSettings.UNCHANGED.set(Profile.DESCRIPTION, text(length)));
     }
 
     @Test
@@ -112,7 +117,8 @@ class FieldLimitsTest extends CatalogTest {
     @Test
     void groups() {
         assertRange(0, 10_000, count -> group("maxMembers", count));
-        assertRange(-1, 1000, count -> group("retries", count));
+        assertMost(1000, count -> group("retries", count));
+        assertThatThrownBy(() -> group("retries", -2)).hasMessageContaining("from 0 to 1000");
         assertLongRange(1000, 366 * DAY_MS, ms -> group("broadcastExpiryMs", ms));
         assertMost(256, count -> group("allow", many(count, number -> "127.0.0.1")));
         assertMost(256, count -> group("deny", many(count, number -> "127.0.0.1")));
@@ -177,12 +183,14 @@ class FieldLimitsTest extends CatalogTest {
     }
 
     private static void group(String field, Object value) {
-        JSON.convertValue(Map.of(field, value), GroupEdit.class).applyTo(GroupSettings.DEFAULT, CatalogTest.CONTEXT);
+        GroupSettings.DEFAULT.patched(
+                Json.bindPatch(JSON.valueToTree(Map.of(field, value)), GroupSettings.class), CatalogTest.CONTEXT);
     }
 
     private static void subscription(String field, Object value) {
-        new SubscriptionEdit(JSON.convertValue(Map.of(field, value), SubscriptionSettings.class), List.of())
-                .applyTo(SubscriptionSettings.NONE);
+        Json.bindPatch(JSON.valueToTree(Map.of(field, value)), SubscriptionSettings.class)
+                .applyToDefaults()
+                .checked();
     }
 
     private static Grant grant(int networks) {

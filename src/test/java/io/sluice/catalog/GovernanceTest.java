@@ -14,12 +14,14 @@ import io.sluice.catalog.command.DeleteTemplate;
 import io.sluice.catalog.command.DeleteTopic;
 import io.sluice.catalog.command.FileRequest;
 import io.sluice.catalog.command.Placing;
-import io.sluice.catalog.command.ProfileEdit;
 import io.sluice.catalog.command.PutRule;
 import io.sluice.catalog.command.PutTemplate;
 import io.sluice.catalog.command.Requests;
 import io.sluice.catalog.command.TopicEdit;
 import io.sluice.catalog.command.Transition;
+import io.sluice.catalog.common.Patch;
+import io.sluice.catalog.common.Profile;
+import io.sluice.catalog.common.TopicSettings;
 import io.sluice.catalog.policy.Rule;
 import io.sluice.model.ErrorCode;
 import java.io.IOException;
@@ -59,8 +61,11 @@ class GovernanceTest extends CatalogTest {
 
     @Test
     void aNamedTemplateSizesATopicButNeverBelowWhatTheClientAlreadyUses() {
-        ProfileEdit profile = new ProfileEdit(List.of("platform"), null, Map.of("tier", "bulk"));
-        apply(new PutTemplate("small", new TopicEdit(2, 2, null, 60_000L, profile), null, CONTEXT));
+        Patch<TopicSettings> settings = TopicSettings.UNCHANGED
+                .set(TopicSettings.RETENTION, 60_000L)
+                .set(Profile.OWNERS, List.of("platform"))
+                .set(Profile.LABELS, Map.of("tier", "bulk"));
+        apply(new PutTemplate("small", new TopicEdit(2, 2, null, settings), null, CONTEXT));
         apply(rule("logs-*", Rule.Effect.CREATE, "small"));
 
         apply(new CreateOnFirstSend("logs-own", 0, false, CONTEXT));
@@ -124,7 +129,7 @@ class GovernanceTest extends CatalogTest {
 
         assertThat(send("one-more", 0).applyTo(catalog)).isInstanceOf(Transition.Refused.class);
         assertRefused(send("one-more", 0), ErrorCode.CREATION_DISABLED, "limit of 1000 requests");
-        apply(new FileRequest("refunds", new ProfileEdit(List.of("payments"), null, null), 40_000_000, CONTEXT));
+        apply(new FileRequest("refunds", Profile.OWNERS.setIn(Profile.NONE, List.of("payments")), 40_000_000, CONTEXT));
         apply(new ApproveRequest("refunds", TopicEdit.NONE, Placing.DEFAULT, null, CONTEXT));
         assertThat(spread("refunds")).isEqualTo("a=20 b=20");
     }

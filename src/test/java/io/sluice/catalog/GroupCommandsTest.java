@@ -10,12 +10,11 @@ import io.sluice.catalog.command.DeleteGroup;
 import io.sluice.catalog.command.DeleteSubscription;
 import io.sluice.catalog.command.DeleteTopic;
 import io.sluice.catalog.command.EvictMember;
-import io.sluice.catalog.command.GroupEdit;
 import io.sluice.catalog.command.PauseQueue;
 import io.sluice.catalog.command.Placing;
 import io.sluice.catalog.command.PutSubscription;
-import io.sluice.catalog.command.SubscriptionEdit;
 import io.sluice.catalog.command.Transition;
+import io.sluice.catalog.common.Patch;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SubscriptionSettings;
 import java.util.ArrayList;
@@ -28,7 +27,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class GroupCommandsTest extends CatalogTest {
-    private static final SubscriptionEdit NOTHING = new SubscriptionEdit(SubscriptionSettings.NONE, List.of());
+    private static final Patch<SubscriptionSettings> NOTHING = Patch.of(SubscriptionSettings.class);
 
     @BeforeEach
     void registerBroker() {
@@ -46,7 +45,7 @@ class GroupCommandsTest extends CatalogTest {
                 ErrorCode.INVALID_REQUEST,
                 "'maxBackoffMs' is 100. It must be from 500");
         assertRefused(
-                new ChangeGroup("billing", GroupEdit.of(GroupSettings.Mode.PROXY), null, CONTEXT),
+                new ChangeGroup("billing", GroupSettings.inMode(GroupSettings.Mode.PROXY), null, CONTEXT),
                 ErrorCode.INVALID_REQUEST,
                 "'proxyUrl' is missing");
         assertRefused(
@@ -103,9 +102,7 @@ class GroupCommandsTest extends CatalogTest {
         };
     }
 
-    private static SubscriptionEdit backoff(Long firstMs, Long maxMs) {
-        return new SubscriptionEdit(
-                new SubscriptionSettings(null, null, firstMs, maxMs, null, null, null, null, null, null, null, null),
-                List.of());
+    private static Patch<SubscriptionSettings> backoff(Long firstMs, Long maxMs) {
+        return NOTHING.set(SubscriptionSettings.BACKOFF, firstMs).set(SubscriptionSettings.MAX_BACKOFF, maxMs);
     }
 }

@@ -12,6 +12,7 @@ import io.sluice.catalog.command.Placing;
 import io.sluice.catalog.command.RegisterBroker;
 import io.sluice.catalog.command.TopicEdit;
 import io.sluice.catalog.command.Transition;
+import io.sluice.catalog.common.TopicSettings;
 import io.sluice.catalog.journal.LocalJournal;
 import io.sluice.store.disk.DiskFile;
 import io.sluice.store.format.Damage;
@@ -165,7 +166,11 @@ class JournalTest {
             case 1 ->
                 new ChangeTopic(
                         topic,
-                        new TopicEdit(1 + random.nextInt(9), null, null, 60_000L),
+                        new TopicEdit(
+                                1 + random.nextInt(9),
+                                null,
+                                null,
+                                TopicSettings.UNCHANGED.set(TopicSettings.RETENTION, 60_000L)),
                         Placing.DEFAULT,
                         null,
                         CONTEXT);

@@ -98,8 +98,7 @@ class MovesTest extends CatalogTest {
         assertThat(early.applyTo(catalog)).isEqualTo(new Transition.Unchanged());
 
         Command standing = finish("orders", "a");
-        apply(new ChangeTopic(
-                "orders", new TopicEdit(null, null, Permission.READ, null), Placing.DEFAULT, null, CONTEXT));
+        apply(new ChangeTopic("orders", TopicEdit.ofPermission(Permission.READ), Placing.DEFAULT, null, CONTEXT));
         apply(standing);
         assertThat(routed("a")).isEqualTo(new Queues(2, 2, Permission.READ));
     }

@@ -3,6 +3,7 @@ package io.sluice.admin.api;
 import io.sluice.admin.http.Assets;
 import io.sluice.admin.http.Budget;
 import io.sluice.admin.http.Endpoint;
+import io.sluice.admin.http.RoutePermission;
 import java.util.List;
 
 /** The web console. It is only files: all that it shows and does goes through the API. */
@@ -18,6 +19,8 @@ record ConsolePages(Budget budget) {
         Assets assets = new Assets(budget, Assets.OWN_FILES_ONLY + TEMPLATES_ONLY);
         return List.of(
                 assets.serve("/", OWN + "index.html"),
+                Endpoint.get("/console/settings.json", RoutePermission.PUBLIC, "The settings that forms have.")
+                        .showing(SettingFields.class, http -> SettingFields.describe()),
                 assets.serveFolder("/console/lib/lit-html/", LIT_HTML),
                 assets.serveFolder("/console/lib/uplot/", UPLOT),
                 assets.serveFolder("/console/", OWN));

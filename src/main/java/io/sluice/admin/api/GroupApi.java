@@ -96,12 +96,13 @@ record GroupApi(GroupOps groups, GroupRemovalOps removals, Budget budget) {
     private Action<GroupView> create(Exchange http, NewGroup body) {
         http.security()
                 .check(RequiredPermission.toCreate(
-                        Grant.Kind.GROUP, body.checkedName(), body.values().owners()));
+                        Grant.Kind.GROUP, body.checkedName(), body.values().find(GroupSettings.OWNERS)));
         return groups.apply(body.name(), new CreateGroup(body.name(), body.values(), false, http.requestContext()));
     }
 
     private Action<GroupView> change(Exchange http, GroupChange body) {
-        if (body.values().mode() == GroupSettings.Mode.PROXY || body.values().proxyUrl() != null) {
+        if (body.values().find(GroupSettings.MODE) == GroupSettings.Mode.PROXY
+                || body.values().touches(GroupSettings.PROXY_URL)) {
             http.security().check(RequiredPermission.toReadAllOf(http.security().catalog(), http.name()));
         }
         Command command =
@@ -115,14 +116,14 @@ record GroupApi(GroupOps groups, GroupRemovalOps removals, Budget budget) {
         }
         Long version = version(http, body.version());
         Command command =
-                new ChangeSubscription(http.name(), http.path("topic"), body.toEdit(), version, http.requestContext());
+                new ChangeSubscription(http.name(), http.path("topic"), body.values(), version, http.requestContext());
         return withConflict(body.version(), groups.apply(http.name(), http.path("topic"), command));
     }
 
     private Action<SubscriptionView> subscribe(Exchange http, SubscriptionChange body) {
         Long version = version(http, body.version());
         Command command = new PutSubscription(
-                http.name(), http.path("topic"), body.startMs(), body.toEdit(), version, http.requestContext());
+                http.name(), http.path("topic"), body.startMs(), body.values(), version, http.requestContext());
         return withConflict(body.version(), groups.apply(http.name(), http.path("topic"), command));
     }
 

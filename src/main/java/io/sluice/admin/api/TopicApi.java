@@ -20,6 +20,7 @@ import io.sluice.catalog.command.CreateTopic;
 import io.sluice.catalog.command.DeleteTopic;
 import io.sluice.catalog.command.PlaceTopic;
 import io.sluice.catalog.command.TopicEdit;
+import io.sluice.catalog.common.Profile;
 import io.sluice.ops.common.Action;
 import io.sluice.ops.explain.ExplainOps;
 import io.sluice.ops.topic.TopicFilter;
@@ -109,7 +110,9 @@ record TopicApi(TopicOps topics, ExplainOps explain, Budget budget) {
         TopicChange given = body.values();
         http.security()
                 .check(RequiredPermission.toCreate(
-                        Grant.Kind.TOPIC, body.checkedName(), given.values().owners()));
+                        Grant.Kind.TOPIC,
+                        body.checkedName(),
+                        given.values().settings().find(Profile.OWNERS)));
         return topics.applyAndShow(
                 body.name(),
                 new CreateTopic(body.name(), given.toEdit(), given.toPlacing(), false, http.requestContext()));

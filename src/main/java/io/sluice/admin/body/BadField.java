@@ -1,6 +1,6 @@
 package io.sluice.admin.body;
 
-import io.sluice.catalog.command.BadSetting;
+import io.sluice.model.BadSetting;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Names;
 import io.sluice.model.SluiceException;
@@ -8,7 +8,6 @@ import io.sluice.model.StartAt;
 import io.sluice.model.Text;
 import java.time.DateTimeException;
 import java.time.Instant;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -60,8 +59,7 @@ public final class BadField extends BadSetting {
 
     /** A constant, by the name that answers give it. */
     public static <E extends Enum<E>> E constant(String field, String name, Class<E> type) {
-        List<String> names =
-                Arrays.stream(type.getEnumConstants()).map(Json::name).toList();
+        List<String> names = Json.names(type);
         if (!names.contains(name)) {
             throw new BadField(
                     field,

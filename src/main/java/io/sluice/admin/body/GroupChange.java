@@ -1,7 +1,8 @@
 package io.sluice.admin.body;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
-import io.sluice.catalog.command.GroupEdit;
+import io.sluice.catalog.GroupSettings;
+import io.sluice.catalog.common.Patch;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,6 +11,6 @@ import org.jspecify.annotations.Nullable;
  * @param version the change is made only if the group is still at it
  */
 public record GroupChange(
-        @JsonUnwrapped GroupEdit values,
+        @JsonUnwrapped Patch<GroupSettings> values,
         @Nullable Long version,
         @Nullable String reason) {}

@@ -5,17 +5,21 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.databind.DeserializationContext;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.EnumNamingStrategies;
+import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.JsonDeserializer;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.databind.ser.std.ToStringSerializer;
+import io.sluice.catalog.common.Patch;
 import io.sluice.model.SluiceException;
 import io.sluice.ops.view.Page;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Instant;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Objects;
 
 /** Answers as JSON: nulls are left out, constants are in kebab case, and times are RFC 3339 in UTC. */
@@ -55,10 +59,18 @@ public final class Json {
 
     /** For a tree that has passed its {@link SchemaCheck}. */
     static <T extends Record> T bind(JsonNode tree, Class<T> type) {
+        return bind(tree, MAPPER.constructType(type));
+    }
+
+    public static <R extends Record> Patch<R> bindPatch(JsonNode tree, Class<R> type) {
+        return bind(tree, MAPPER.getTypeFactory().constructParametricType(Patch.class, type));
+    }
+
+    private static <T> T bind(JsonNode tree, JavaType type) {
         try {
             return MAPPER.treeToValue(tree, type);
         } catch (IOException e) {
-            // A record's own constructor may refuse.
+            // A record's own constructor may refuse, and so may a patch.
             throw SluiceException.from(Objects.requireNonNullElse(e.getCause(), e));
         }
     }
@@ -66,6 +78,12 @@ public final class Json {
     /** A constant as it appears in JSON. */
     public static String name(Enum<?> constant) {
         return EnumNamingStrategies.KEBAB_CASE.convertEnumToExternalName(constant.name());
+    }
+
+    public static List<String> names(Class<?> constants) {
+        return Arrays.stream(constants.getEnumConstants())
+                .map(constant -> name((Enum<?>) constant))
+                .toList();
     }
 
     private static final class InstantReader extends JsonDeserializer<Instant> {

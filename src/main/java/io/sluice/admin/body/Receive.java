@@ -1,7 +1,7 @@
 package io.sluice.admin.body;
 
-import io.sluice.catalog.command.BadSetting;
 import io.sluice.model.Address;
+import io.sluice.model.BadSetting;
 import io.sluice.model.Filter;
 import io.sluice.model.Limits;
 import io.sluice.model.StartAt;

@@ -3,12 +3,15 @@ package io.sluice.admin.body;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.type.TypeFactory;
 import io.sluice.catalog.common.AddressRange;
+import io.sluice.catalog.common.Patch;
+import io.sluice.model.Descriptor;
+import io.sluice.model.Descriptors;
 import java.lang.reflect.RecordComponent;
+import java.lang.reflect.Type;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
@@ -45,15 +48,12 @@ public final class Schemas {
 
     public static ObjectNode oneOf(Class<?> constants) {
         ObjectNode schema = typed("string");
-        ArrayNode names = schema.putArray("enum");
-        for (Object constant : constants.getEnumConstants()) {
-            names.add(Json.name((Enum<?>) constant));
-        }
+        Json.names(constants).forEach(schema.putArray("enum")::add);
         return schema;
     }
 
     private ObjectNode of(JavaType type, boolean closed) {
-        if (type.isRecordType() && !type.hasRawClass(AddressRange.class)) {
+        if ((type.isRecordType() && !type.hasRawClass(AddressRange.class)) || type.hasRawClass(Patch.class)) {
             return JsonNodeFactory.instance.objectNode().put("$ref", REFERENCE + define(type, closed));
         }
         if (type.isCollectionLikeType()) {
@@ -102,7 +102,39 @@ public final class Schemas {
         return closed ? schema.put("additionalProperties", false) : schema;
     }
 
+    private void addSettings(Class<?> type, boolean isPatch, ObjectNode schema) {
+        Descriptors settings = Descriptors.of(type);
+        ObjectNode properties = schema.withObjectProperty("properties");
+        for (Descriptor<?> setting : settings.all()) {
+            Type valueType = settings.componentOf(setting.name()).getGenericType();
+            ObjectNode field = of(TypeFactory.defaultInstance().constructType(valueType), isPatch)
+                    .put("description", setting.help());
+            if (field.path("type").asText().equals("integer")) {
+                long min = setting.domain().min();
+                field.put(
+                        "minimum", setting.unsetBy() instanceof Number unset ? Math.min(min, unset.longValue()) : min);
+                field.put("maximum", setting.domain().max());
+            }
+            properties.set(setting.name(), field);
+            if (!isPatch && setting.defaultValue() != null) {
+                schema.withArrayProperty("required").add(setting.name());
+            }
+        }
+        if (isPatch) {
+            properties.set(
+                    Patch.CLEAR,
+                    typed("array")
+                            .put("description", "The names of the settings to unset.")
+                            .set("items", typed("string")));
+        }
+    }
+
     private void addFields(JavaType type, ObjectNode schema, boolean closed) {
+        boolean isPatch = type.hasRawClass(Patch.class);
+        if (isPatch || Descriptors.areIn(type.getRawClass())) {
+            addSettings((isPatch ? type.containedType(0) : type).getRawClass(), isPatch, schema);
+            return;
+        }
         for (RecordComponent field : type.getRawClass().getRecordComponents()) {
             JavaType fieldType =
                     TypeFactory.defaultInstance().resolveMemberType(field.getGenericType(), type.getBindings());

@@ -1,7 +1,7 @@
 package io.sluice.admin.body;
 
-import io.sluice.catalog.command.ProfileEdit;
 import io.sluice.catalog.command.TopicEdit;
+import io.sluice.catalog.common.TopicSettings;
 import io.sluice.model.Permission;
 import io.sluice.model.Queues;
 import org.jspecify.annotations.Nullable;
@@ -19,18 +19,14 @@ public record TopicShare(
     }
 
     public TopicEdit toEdit() {
-        return toEdit(null, ProfileEdit.NONE);
-    }
 
-    TopicEdit toEdit(@Nullable Long retentionMs, ProfileEdit profile) {
         Integer both = checked("queues", queues);
         Integer bits = perm;
         return new TopicEdit(
                 readQueues == null ? both : checked("readQueues", readQueues),
                 writeQueues == null ? both : checked("writeQueues", writeQueues),
                 bits == null ? null : BadField.blame("perm", () -> Permission.ofBits(bits)),
-                retentionMs,
-                profile);
+                TopicSettings.UNCHANGED);
     }
 
     private static @Nullable Integer checked(String field, @Nullable Integer count) {

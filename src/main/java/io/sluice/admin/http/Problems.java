@@ -3,7 +3,7 @@ package io.sluice.admin.http;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.sluice.admin.body.Json;
 import io.sluice.admin.body.Problem;
-import io.sluice.catalog.command.BadSetting;
+import io.sluice.model.BadSetting;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SendFailure;
 import io.sluice.model.SluiceException;

@@ -10,7 +10,6 @@ import io.sluice.catalog.command.ChangeGroup;
 import io.sluice.catalog.command.CreateGroup;
 import io.sluice.catalog.command.Existing;
 import io.sluice.catalog.command.FirstUse;
-import io.sluice.catalog.command.GroupEdit;
 import io.sluice.catalog.journal.CatalogStore;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
@@ -56,7 +55,7 @@ public final class Groups {
             return Future.succeededFuture(group);
         }
 
-        return catalog.submit(new CreateGroup(name, GroupEdit.of(mode), true, cause.get()), context)
+        return catalog.submit(new CreateGroup(name, GroupSettings.inMode(mode), true, cause.get()), context)
                 .map(after -> Existing.group(after, name));
     }
 
@@ -69,7 +68,10 @@ public final class Groups {
             // If another change came first, that one stands.
             return catalog.submit(
                             new ChangeGroup(
-                                    name, GroupEdit.of(GroupSettings.Mode.SHARED), group.version(), cause.get()),
+                                    name,
+                                    GroupSettings.inMode(GroupSettings.Mode.SHARED),
+                                    group.version(),
+                                    cause.get()),
                             context)
                     .transform(changed -> changed.succeeded()
                                     || SluiceException.from(changed.cause()).code() == ErrorCode.STALE_VERSION

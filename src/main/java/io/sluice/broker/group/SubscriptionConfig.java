@@ -41,7 +41,7 @@ public record SubscriptionConfig(
 
     /** For members that disagree. Each is then given all of it, unless an operator has set the tags. */
     SubscriptionConfig wanting(Filter union) {
-        SubscriptionSettings onlyTags = SubscriptionSettings.NONE.withTags(union.toString());
+        SubscriptionSettings onlyTags = SubscriptionSettings.TAGS.setIn(SubscriptionSettings.NONE, union.toString());
         return new SubscriptionConfig(group, version, settings.over(onlyTags), pausedQueues, union);
     }
 

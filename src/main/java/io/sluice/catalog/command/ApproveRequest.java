@@ -6,6 +6,7 @@ import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.Topic;
 import io.sluice.catalog.TopicRequest;
 import io.sluice.catalog.common.Profile;
+import io.sluice.catalog.common.TopicSettings;
 import io.sluice.catalog.policy.Template;
 import io.sluice.model.Queues;
 import java.util.Map;
@@ -31,22 +32,18 @@ public record ApproveRequest(
         FirstSend send = new FirstSend(catalog, name, 0, false);
         Template template = send.template();
         Map<String, Queues> placement = placement(catalog, send.size(), request.messagesPerDay());
-        Long retentionMs = values.applyToRetention(template == null ? null : template.retentionMs());
-        TopicRules.checkRetention(catalog, placement.keySet(), retentionMs);
+        Profile asked = request.firstSend() && template != null ? template.profile() : request.profile();
+        TopicSettings settings =
+                values.settings().applyTo(new TopicSettings(template == null ? null : template.retentionMs(), asked));
+        TopicRules.checkRetention(catalog, placement.keySet(), settings.retentionMs());
         String account = "It was asked for by %s%s."
                 .formatted(
                         request.filed().actor(),
                         request.messagesPerDay() == null
                                 ? ""
                                 : ", for " + request.messagesPerDay() + " messages a day");
-        Profile asked = request.firstSend() && template != null ? template.profile() : request.profile();
         Topic topic = draft.addTopic(
-                name,
-                Topic.Origin.APPROVED,
-                placement,
-                retentionMs,
-                values.profile().applyTo(asked),
-                account);
+                name, Topic.Origin.APPROVED, placement, settings.retentionMs(), settings.profile(), account);
         draft.governance().requests.put(request.closed(draft.version(), TopicRequest.Status.APPROVED, context));
         if (!catalog.governance().baseline().isEmpty()) {
             draft.governance().baseline.put(name);

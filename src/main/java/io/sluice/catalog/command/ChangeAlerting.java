@@ -4,6 +4,7 @@ import io.sluice.catalog.AuditEntry;
 import io.sluice.catalog.Catalog;
 import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.policy.Alerting;
+import io.sluice.model.BadSetting;
 import io.sluice.model.Limits;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;

@@ -5,6 +5,7 @@ import io.sluice.catalog.Catalog;
 import io.sluice.catalog.Group;
 import io.sluice.catalog.GroupSettings;
 import io.sluice.catalog.RequestContext;
+import io.sluice.catalog.common.Patch;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,12 +14,13 @@ import org.jspecify.annotations.Nullable;
  * @param expectedVersion null accepts any
  */
 public record ChangeGroup(
-        String name, GroupEdit edit, @Nullable Long expectedVersion, RequestContext context) implements Command {
+        String name, Patch<GroupSettings> edit, @Nullable Long expectedVersion, RequestContext context)
+        implements Command {
     @Override
     public Transition decide(Catalog catalog, Draft draft) {
         Group group = Existing.group(catalog, name);
         Records.checkVersion("group", name, group.version(), expectedVersion);
-        GroupSettings settings = edit.applyTo(group.settings(), context);
+        GroupSettings settings = group.settings().patched(edit, context);
         if (settings.equals(group.settings())) {
             return new Transition.Unchanged();
         }

@@ -4,6 +4,7 @@ import io.sluice.catalog.AuditEntry;
 import io.sluice.catalog.Catalog;
 import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.policy.CreationLimits;
+import io.sluice.model.BadSetting;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 

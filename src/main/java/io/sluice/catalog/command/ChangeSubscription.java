@@ -4,8 +4,8 @@ import io.sluice.catalog.AuditEntry;
 import io.sluice.catalog.Catalog;
 import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.Subscription;
+import io.sluice.catalog.common.Patch;
 import io.sluice.model.SubscriptionSettings;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,19 +16,17 @@ import org.jspecify.annotations.Nullable;
 public record ChangeSubscription(
         String group,
         String topic,
-        SubscriptionEdit edit,
+        Patch<SubscriptionSettings> edit,
         @Nullable Long expectedVersion,
-        RequestContext context) implements Command {
+        RequestContext context)
+        implements Command {
     @Override
     public Transition decide(Catalog catalog, Draft draft) {
-        return change(catalog, draft, edit::applyTo);
-    }
 
-    Transition change(Catalog catalog, Draft draft, UnaryOperator<SubscriptionSettings> change) {
         Subscription was =
                 Existing.subscription(catalog, Existing.group(catalog, group), Existing.topic(catalog, topic));
         Records.checkVersion("subscription to", topic, was.version(), expectedVersion);
-        SubscriptionSettings settings = change.apply(was.settings());
+        SubscriptionSettings settings = edit.applyTo(was.settings()).checked();
         if (settings.equals(was.settings())) {
             return new Transition.Unchanged();
         }

@@ -5,6 +5,8 @@ import io.sluice.catalog.Catalog;
 import io.sluice.catalog.CreationPolicy;
 import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.Topic;
+import io.sluice.catalog.common.TopicSettings;
+import io.sluice.model.Descriptors;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Names;
 import org.jspecify.annotations.Nullable;
@@ -35,7 +37,7 @@ public record ChangeTopic(
     }
 
     private Transition changeTemplate(Catalog catalog, Draft draft) {
-        if (edit.applyToRetention(null) != null || !edit.profile().equals(ProfileEdit.NONE)) {
+        if (!edit.settings().applyToDefaults().equals(Descriptors.defaults(TopicSettings.class))) {
             throw ErrorCode.INVALID_REQUEST.exception(
                     "The template has queues and a permission, but no retention, message type, owners, description"
                             + " or labels.");

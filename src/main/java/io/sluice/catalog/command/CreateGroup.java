@@ -4,6 +4,7 @@ import io.sluice.catalog.AuditEntry;
 import io.sluice.catalog.Catalog;
 import io.sluice.catalog.GroupSettings;
 import io.sluice.catalog.RequestContext;
+import io.sluice.catalog.common.Patch;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Names;
 
@@ -12,10 +13,11 @@ import io.sluice.model.Names;
  *
  * @param firstUse a client asks, and is content if the group exists
  */
-public record CreateGroup(String name, GroupEdit values, boolean firstUse, RequestContext context) implements Command {
+public record CreateGroup(String name, Patch<GroupSettings> values, boolean firstUse, RequestContext context)
+        implements Command {
     /** On the first use by a member of a cluster. */
     public CreateGroup(String name, RequestContext context) {
-        this(name, GroupEdit.of(GroupSettings.Mode.CLUSTER), true, context);
+        this(name, Patch.of(GroupSettings.class), true, context);
     }
 
     @Override
@@ -30,7 +32,7 @@ public record CreateGroup(String name, GroupEdit values, boolean firstUse, Reque
             FirstUse.checkGroup(catalog, name);
         }
         String summary = "Created the group '%s'%s.".formatted(name, firstUse ? " on its first use" : "");
-        return draft.showing(null, draft.addGroup(name, values.applyTo(GroupSettings.DEFAULT, context)))
+        return draft.showing(null, draft.addGroup(name, GroupSettings.DEFAULT.patched(values, context)))
                 .finish(AuditEntry.Action.CREATE_GROUP, name, summary);
     }
 }

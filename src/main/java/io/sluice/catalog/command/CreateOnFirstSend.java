@@ -6,6 +6,7 @@ import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.Topic;
 import io.sluice.catalog.TopicRequest;
 import io.sluice.catalog.command.Transition.Refused;
+import io.sluice.catalog.common.Patch;
 import io.sluice.catalog.common.Profile;
 import io.sluice.catalog.policy.Rule;
 import io.sluice.catalog.policy.Template;
@@ -61,7 +62,9 @@ public record CreateOnFirstSend(
                 placement,
                 template == null ? null : template.retentionMs(),
                 profile.messageType() == MessageType.MIXED
-                        ? ProfileEdit.of(messageType).applyTo(profile)
+                        ? Patch.of(Profile.class)
+                                .set(Profile.MESSAGE_TYPE, messageType)
+                                .applyTo(profile)
                         : profile,
                 send.account());
         draft.governance().put(send.catalog().governance().creationRate().plusOne(context.timeMs()));

@@ -4,7 +4,7 @@ import io.sluice.catalog.AuditEntry;
 import io.sluice.catalog.Catalog;
 import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.Topic;
-import io.sluice.catalog.common.Profile;
+import io.sluice.catalog.common.TopicSettings;
 import io.sluice.model.Queues;
 import java.util.Map;
 
@@ -25,15 +25,15 @@ public record CreateTopic(String name, TopicEdit values, Placing placing, boolea
     }
 
     Transition create(Catalog catalog, Draft draft, Map<String, Queues> placement) {
-        Long retentionMs = values.applyToRetention(null);
+        TopicSettings settings = values.settings().applyToDefaults();
         TopicRules.checkNew(name);
-        TopicRules.checkRetention(catalog, placement.keySet(), retentionMs);
+        TopicRules.checkRetention(catalog, placement.keySet(), settings.retentionMs());
         Topic topic = draft.addTopic(
                 name,
                 Topic.Origin.MANUAL,
                 placement,
-                retentionMs,
-                values.profile().applyTo(Profile.NONE),
+                settings.retentionMs(),
+                settings.profile(),
                 placing.explain().strip());
         String summary =
                 "Created the topic '%s' with %s.%s".formatted(name, Formatting.of(placement), placing.explain());

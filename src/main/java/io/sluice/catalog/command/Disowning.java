@@ -38,7 +38,9 @@ final class Disowning {
         for (Group group : catalog.groups()) {
             GroupSettings was = group.settings();
             Sponsor sponsor = was.proxySponsor();
-            GroupSettings settings = was.with(without(was.owners()), sponsor == null ? null : ended(sponsor));
+            GroupSettings settings = GroupSettings.OWNERS
+                    .setIn(was, without(was.owners()))
+                    .sponsoredBy(sponsor == null ? null : ended(sponsor));
             if (!settings.equals(was)) {
                 put(group.with(version, settings), draft::put);
             }
@@ -78,7 +80,7 @@ final class Disowning {
     }
 
     private Profile without(Profile profile) {
-        return profile.withOwners(without(profile.owners()));
+        return Profile.OWNERS.setIn(profile, without(profile.owners()));
     }
 
     private List<String> without(List<String> owners) {

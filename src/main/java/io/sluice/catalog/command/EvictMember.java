@@ -4,6 +4,7 @@ import io.sluice.catalog.AuditEntry;
 import io.sluice.catalog.Catalog;
 import io.sluice.catalog.Group;
 import io.sluice.catalog.RequestContext;
+import io.sluice.model.BadSetting;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Names;
 import io.sluice.model.Text;

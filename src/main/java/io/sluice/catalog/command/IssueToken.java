@@ -6,6 +6,7 @@ import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.access.Secret;
 import io.sluice.catalog.access.Token;
 import io.sluice.catalog.access.User;
+import io.sluice.model.BadSetting;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;

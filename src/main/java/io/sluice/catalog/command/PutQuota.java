@@ -4,6 +4,7 @@ import io.sluice.catalog.AuditEntry;
 import io.sluice.catalog.Catalog;
 import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.access.Quota;
+import io.sluice.model.BadSetting;
 import io.sluice.model.Names;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

@@ -5,6 +5,7 @@ import io.sluice.catalog.Catalog;
 import io.sluice.catalog.Governance;
 import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.policy.Rule;
+import io.sluice.model.BadSetting;
 import io.sluice.model.Names;
 import org.jspecify.annotations.Nullable;
 

@@ -5,6 +5,7 @@ import io.sluice.catalog.Catalog;
 import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.access.Secret;
 import io.sluice.catalog.access.SendToken;
+import io.sluice.model.BadSetting;
 import io.sluice.model.ErrorCode;
 import org.jspecify.annotations.Nullable;
 

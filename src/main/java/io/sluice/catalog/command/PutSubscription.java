@@ -6,6 +6,7 @@ import io.sluice.catalog.Group;
 import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.Subscription;
 import io.sluice.catalog.Topic;
+import io.sluice.catalog.common.Patch;
 import io.sluice.model.SubscriptionSettings;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +21,7 @@ public record PutSubscription(
         String group,
         String topic,
         @Nullable Long startMs,
-        SubscriptionEdit values,
+        Patch<SubscriptionSettings> values,
         @Nullable Long expectedVersion,
         RequestContext context)
         implements Command {
@@ -28,13 +29,12 @@ public record PutSubscription(
     public Transition decide(Catalog catalog, Draft draft) {
         Group reader = Existing.group(catalog, group);
         Topic read = Existing.topic(catalog, topic);
-        SubscriptionSettings settings = values.applyTo(SubscriptionSettings.NONE);
         if (!Records.mayCreate(expectedVersion) || catalog.subscriptions().find(reader.id(), read.id()) != null) {
-            return new ChangeSubscription(group, topic, values, expectedVersion, context)
-                    .change(catalog, draft, was -> settings);
+            return new ChangeSubscription(group, topic, values.clearingTheRest(), expectedVersion, context)
+                    .decide(catalog, draft);
         }
         Subscription subscription = Subscription.begin(reader.id(), read, draft.version(), context.timeMs(), startMs)
-                .with(draft.version(), settings, Map.of());
+                .with(draft.version(), values.applyToDefaults().checked(), Map.of());
         draft.put(subscription);
         String summary = "Subscribed the group '%s' to the topic '%s'.".formatted(group, topic);
         return draft.showing(null, subscription).finish(AuditEntry.Action.SUBSCRIBE, group, summary);

@@ -4,8 +4,9 @@ import io.sluice.catalog.AuditEntry;
 import io.sluice.catalog.Broker;
 import io.sluice.catalog.Catalog;
 import io.sluice.catalog.RequestContext;
-import io.sluice.catalog.common.Profile;
+import io.sluice.catalog.common.TopicSettings;
 import io.sluice.catalog.policy.Template;
+import io.sluice.model.BadSetting;
 import io.sluice.model.Names;
 import java.util.Map;
 import java.util.Set;
@@ -36,7 +37,7 @@ public record PutTemplate(
                 .filter(Broker::isEligible)
                 .map(Broker::name)
                 .collect(Collectors.toSet());
-        TopicRules.checkRetention(catalog, brokers, values.applyToRetention(null));
+        TopicRules.checkRetention(catalog, brokers, values.settings().find(TopicSettings.RETENTION));
         if (was != null && was.equals(at(was.version(), catalog))) {
             return new Transition.Unchanged();
         }
@@ -47,11 +48,8 @@ public record PutTemplate(
     }
 
     private Template at(long version, Catalog catalog) {
+        TopicSettings settings = values.settings().applyToDefaults();
         return new Template(
-                name,
-                version,
-                values.applyTo(catalog.policy().template()),
-                values.applyToRetention(null),
-                values.profile().applyTo(Profile.NONE));
+                name, version, values.applyTo(catalog.policy().template()), settings.retentionMs(), settings.profile());
     }
 }

@@ -3,6 +3,8 @@ package io.sluice.catalog.command;
 import io.sluice.catalog.Catalog;
 import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.Topic;
+import io.sluice.catalog.common.Profile;
+import io.sluice.catalog.common.TopicSettings;
 import io.sluice.model.MessageType;
 import io.sluice.model.Names;
 import io.sluice.model.Queues;
@@ -26,7 +28,7 @@ public record PutTopic(
     public Transition decide(Catalog catalog, Draft draft) {
         Topic topic = catalog.findTopic(name);
         Existing.broker(catalog, broker);
-        TopicEdit edit = new TopicEdit(null, null, null, null, ProfileEdit.of(messageType));
+        TopicEdit edit = TopicEdit.NONE.with(TopicSettings.UNCHANGED.set(Profile.MESSAGE_TYPE, messageType));
         if (topic == null) {
             return new CreateTopic(name, edit, Placing.DEFAULT, false, context)
                     .create(catalog, draft, Map.of(broker, queues));
@@ -44,6 +46,6 @@ public record PutTopic(
         Queues template = catalog.policy().template();
         boolean keepsSize =
                 queues.readQueues() == template.readQueues() && queues.writeQueues() == template.writeQueues();
-        return keepsSize ? new TopicEdit(null, null, queues.permission(), null) : TopicEdit.of(queues);
+        return keepsSize ? TopicEdit.ofPermission(queues.permission()) : TopicEdit.of(queues);
     }
 }

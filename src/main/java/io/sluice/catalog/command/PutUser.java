@@ -5,6 +5,7 @@ import io.sluice.catalog.Catalog;
 import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.access.Secret;
 import io.sluice.catalog.access.User;
+import io.sluice.model.BadSetting;
 import io.sluice.model.ErrorCode;
 import java.util.List;
 import java.util.Objects;

@@ -4,6 +4,7 @@ import io.sluice.catalog.AuditEntry;
 import io.sluice.catalog.Catalog;
 import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.TopicRequest;
+import io.sluice.model.BadSetting;
 import io.sluice.model.ErrorCode;
 import org.jspecify.annotations.Nullable;
 

@@ -1,23 +1,18 @@
 package io.sluice.catalog.command;
 
+import io.sluice.catalog.common.Patch;
+import io.sluice.catalog.common.TopicSettings;
 import io.sluice.model.Permission;
 import io.sluice.model.Queues;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A change to a topic. A null field stays as it is, or comes from the template for a new topic.
- *
- * @param retentionMs {@link #BROKER_RETENTION} goes back to the brokers' own
- */
+/** A change to a topic. A null field stays as it is, or comes from the template for a new topic. */
 public record TopicEdit(
         @Nullable Integer readQueues,
         @Nullable Integer writeQueues,
         @Nullable Permission permission,
-        @Nullable Long retentionMs,
-        ProfileEdit profile) {
-
-    public static final long BROKER_RETENTION = 0;
-    public static final TopicEdit NONE = new TopicEdit(null, null, null, null);
+        Patch<TopicSettings> settings) {
+    public static final TopicEdit NONE = ofQueues(null);
 
     public TopicEdit {
         if (readQueues != null) {
@@ -28,16 +23,21 @@ public record TopicEdit(
         }
     }
 
-    public TopicEdit(
-            @Nullable Integer readQueues,
-            @Nullable Integer writeQueues,
-            @Nullable Permission permission,
-            @Nullable Long retentionMs) {
-        this(readQueues, writeQueues, permission, retentionMs, ProfileEdit.NONE);
+    public static TopicEdit of(Queues queues) {
+        return new TopicEdit(queues.readQueues(), queues.writeQueues(), queues.permission(), TopicSettings.UNCHANGED);
     }
 
-    public static TopicEdit of(Queues queues) {
-        return new TopicEdit(queues.readQueues(), queues.writeQueues(), queues.permission(), null);
+    /** For reading and writing. */
+    public static TopicEdit ofQueues(@Nullable Integer count) {
+        return new TopicEdit(count, count, null, TopicSettings.UNCHANGED);
+    }
+
+    public static TopicEdit ofPermission(@Nullable Permission permission) {
+        return new TopicEdit(null, null, permission, TopicSettings.UNCHANGED);
+    }
+
+    public TopicEdit with(Patch<TopicSettings> others) {
+        return new TopicEdit(readQueues, writeQueues, permission, others);
     }
 
     Queues applyTo(Queues queues) {
@@ -45,13 +45,5 @@ public record TopicEdit(
                 readQueues == null ? queues.readQueues() : readQueues,
                 writeQueues == null ? queues.writeQueues() : writeQueues,
                 permission == null ? queues.permission() : permission);
-    }
-
-    @Nullable
-    Long applyToRetention(@Nullable Long currentMs) {
-        if (retentionMs == null) {
-            return currentMs;
-        }
-        return retentionMs == BROKER_RETENTION ? null : retentionMs;
     }
 }

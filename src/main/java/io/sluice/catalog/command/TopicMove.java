@@ -4,6 +4,7 @@ import io.sluice.catalog.AuditEntry;
 import io.sluice.catalog.Catalog;
 import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.Topic;
+import io.sluice.catalog.common.TopicSettings;
 import io.sluice.model.Queues;
 import java.util.HashMap;
 import java.util.Map;
@@ -18,15 +19,17 @@ record TopicMove(Catalog catalog, Topic topic, RequestContext context) {
     Transition to(Map<String, Queues> wanted, TopicEdit edit, String remark) {
         Draft draft = new Draft(catalog, context);
         Map<String, Queues> held = new HashMap<>(topic.placement());
-        held.replaceAll((broker, queues) -> new TopicEdit(null, null, edit.permission(), null).applyTo(queues));
-        Topic moved = topic.changed(topic.version(), held, edit.applyToRetention(topic.retentionMs()))
+        held.replaceAll(
+                (broker, queues) -> TopicEdit.ofPermission(edit.permission()).applyTo(queues));
+        TopicSettings settings = edit.settings().applyTo(topic.settings());
+        Topic moved = topic.changed(topic.version(), held, settings.retentionMs())
                 .movedTo(draft.version(), wanted, context.timeMs())
-                .described(edit.profile().applyTo(topic.profile()));
+                .described(settings.profile());
         if (moved.equals(topic.changed(draft.version(), topic.placement(), topic.retentionMs()))) {
             return new Transition.Unchanged();
         }
         TopicRules.checkIsNotSystem(topic, "changed");
-        TopicRules.checkRetention(catalog, wanted.keySet(), edit.applyToRetention(null));
+        TopicRules.checkRetention(catalog, wanted.keySet(), edit.settings().find(TopicSettings.RETENTION));
         draft.put(moved);
 
         return draft.showing(topic, moved).finish(AuditEntry.Action.CHANGE_TOPIC, topic.name(), summary(moved, remark));

@@ -12,7 +12,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The checks that several commands share. */
 final class TopicRules {
-    private static final long MIN_RETENTION_MS = 1000;
 
     private TopicRules() {}
 
@@ -33,7 +32,7 @@ final class TopicRules {
     static void checkRetention(Catalog catalog, Set<String> brokers, @Nullable Long retentionMs) {
         for (String name : brokers) {
             Broker broker = Objects.requireNonNull(catalog.findBroker(name));
-            if (retentionMs != null && (retentionMs < MIN_RETENTION_MS || retentionMs > broker.retentionMs())) {
+            if (retentionMs != null && retentionMs > broker.retentionMs()) {
                 throw ErrorCode.INVALID_REQUEST.exception(
                         "A topic's retention must be from 1s to %s, which is how long %s keeps messages (%s)."
                                 .formatted(

@@ -1,6 +1,7 @@
 package io.sluice.catalog.command;
 
 import io.sluice.catalog.Change;
+import io.sluice.model.BadSetting;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
 import org.jspecify.annotations.Nullable;

@@ -5,6 +5,7 @@ import io.sluice.catalog.access.Right;
 import io.sluice.catalog.access.Secret;
 import io.sluice.catalog.access.User;
 import io.sluice.catalog.common.AddressRange;
+import io.sluice.model.BadSetting;
 import io.sluice.model.Names;
 import io.sluice.model.Text;
 import java.util.List;

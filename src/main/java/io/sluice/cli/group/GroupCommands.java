@@ -2,7 +2,6 @@ package io.sluice.cli.group;
 
 import io.sluice.admin.body.Eviction;
 import io.sluice.admin.body.GroupChange;
-import io.sluice.admin.body.Json;
 import io.sluice.admin.body.NewGroup;
 import io.sluice.admin.body.OffsetReset;
 import io.sluice.admin.body.QueueChoice;
@@ -15,6 +14,7 @@ import io.sluice.cli.call.ChangeOptions;
 import io.sluice.cli.call.ConditionalOptions;
 import io.sluice.cli.call.ListFilter;
 import io.sluice.cli.call.ReasonOption;
+import io.sluice.cli.call.SettingOptions;
 import io.sluice.cli.call.SubscriptionName;
 import io.sluice.cli.call.When;
 import io.sluice.cli.table.ConsumerTables;
@@ -22,7 +22,6 @@ import io.sluice.cli.table.GroupTables;
 import io.sluice.cli.table.HistoryTables;
 import io.sluice.cli.terminal.CommandFailure;
 import io.sluice.cli.terminal.Confirmation;
-import io.sluice.model.SubscriptionSettings;
 import io.sluice.model.Text;
 import io.sluice.ops.group.BacklogOps;
 import io.sluice.ops.view.BacklogView;
@@ -34,7 +33,6 @@ import io.sluice.ops.view.RebalancesView;
 import io.sluice.ops.view.ResetView;
 import io.sluice.ops.view.SubscriptionView;
 import java.time.Duration;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -89,9 +87,12 @@ public final class GroupCommands {
     }
 
     @Command(name = "create", description = "Create a group.")
-    void create(@Parameters(paramLabel = "GROUP") String name, @Mixin GroupOptions values, @Mixin ChangeOptions admin) {
+    void create(
+            @Parameters(paramLabel = "GROUP") String name,
+            @Mixin SettingOptions.OfGroup values,
+            @Mixin ChangeOptions admin) {
         admin.make(
-                ApiChange.post("/groups", new NewGroup(name, values.toEdit(), admin.reason())),
+                ApiChange.post("/groups", new NewGroup(name, values.toPatch(), admin.reason())),
                 GroupView.class,
                 GroupTables::group);
     }
@@ -104,12 +105,11 @@ public final class GroupCommands {
     @Command(name = "update", description = "Change a group. A list replaces the old one, and '' empties it.")
     void update(
             @Parameters(paramLabel = "GROUP") String name,
-            @Mixin GroupOptions values,
+            @Mixin SettingOptions.OfGroup values,
             @Mixin ConditionalOptions admin) {
         CommandFailure.checkUsage(
-                !Json.tree(values.toEdit()).isEmpty(),
-                "Say what to change, such as --mode, --owners, --max-members or --deny.");
-        GroupChange change = new GroupChange(values.toEdit(), null, admin.reason());
+                !values.toPatch().isEmpty(), "Say what to change, such as --mode, --owners, --max-members or --deny.");
+        GroupChange change = new GroupChange(values.toPatch(), null, admin.reason());
         admin.make(ApiChange.patch(path(name), change), GroupView.class, GroupTables::group);
     }
 
@@ -130,31 +130,19 @@ public final class GroupCommands {
     void subscribe(
             @Mixin SubscriptionName name,
             @Option(names = "--start", paramLabel = "WHEN", description = MOMENT) @Nullable String start,
-            @Mixin SubscriptionOptions values,
+            @Mixin SettingOptions.OfSubscription values,
             @Mixin ChangeOptions admin) {
-        SubscriptionChange change = new SubscriptionChange(values.toSettings(), null, start, null, admin.reason());
+        SubscriptionChange change = new SubscriptionChange(values.toPatch(), start, null, admin.reason());
         admin.make(ApiChange.put(name.path(), change), SubscriptionView.class, GroupTables::subscription);
     }
 
     @Command(name = "set", description = "Change settings of a subscription.")
     void set(
             @Mixin SubscriptionName name,
-            @Mixin SubscriptionOptions values,
-            @Option(
-                            names = "--clear",
-                            split = ",",
-                            paramLabel = "SETTING",
-                            description = "Leave it to the application.")
-                    @Nullable
-                    List<String> clear,
+            @Mixin SettingOptions.OfSubscription values,
             @Mixin ConditionalOptions admin) {
-        CommandFailure.checkUsage(
-                !values.toSettings().equals(SubscriptionSettings.NONE) || clear != null,
-                "Say what to change, such as --retries or --clear.");
-        List<String> fields = clear == null
-                ? null
-                : clear.stream().map(SubscriptionOptions::fieldFor).toList();
-        SubscriptionChange change = new SubscriptionChange(values.toSettings(), fields, null, null, admin.reason());
+        CommandFailure.checkUsage(!values.toPatch().isEmpty(), "Say what to change, such as --retries or --clear.");
+        SubscriptionChange change = new SubscriptionChange(values.toPatch(), null, null, admin.reason());
         admin.make(ApiChange.patch(name.path(), change), SubscriptionView.class, GroupTables::subscription);
     }
 

@@ -164,7 +164,8 @@ public final class Import implements Callable<Integer> {
     private Set<String> importedBefore(AdminClient sluice) {
         return sluice.all("/topics", TopicView.class).stream()
                 .filter(topic -> topics.isEmpty() || topics.contains(topic.name()))
-                .flatMap(topic -> SourceLabels.brokersIn(topic.profile().labels()).stream())
+                .flatMap(topic ->
+                        SourceLabels.brokersIn(topic.settings().profile().labels()).stream())
                 .collect(Collectors.toSet());
     }
 

@@ -123,9 +123,10 @@ record ImportPlan(List<Topic> topics, List<NewGroup> groups, List<Omission> omis
     }
 
     private static String describe(NewGroup group) {
+        GroupSettings settings = group.values().applyToDefaults();
         return group.name()
-                + (group.values().mode() == GroupSettings.Mode.SHARED ? " (shared)" : "")
-                + (Boolean.TRUE.equals(group.values().fifo()) ? " (fifo)" : "")
-                + (Boolean.TRUE.equals(group.values().paused()) ? " (paused)" : "");
+                + (settings.mode() == GroupSettings.Mode.SHARED ? " (shared)" : "")
+                + (settings.fifo() ? " (fifo)" : "")
+                + (settings.paused() ? " (paused)" : "");
     }
 }

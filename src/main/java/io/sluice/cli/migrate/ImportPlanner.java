@@ -3,8 +3,7 @@ package io.sluice.cli.migrate;
 import io.sluice.admin.body.NewGroup;
 import io.sluice.catalog.Broker;
 import io.sluice.catalog.GroupSettings;
-import io.sluice.catalog.command.GroupEdit;
-import io.sluice.catalog.command.SubscriptionEdit;
+import io.sluice.catalog.common.Patch;
 import io.sluice.cli.call.AdminClient;
 import io.sluice.cli.terminal.CommandFailure;
 import io.sluice.cli.terminal.Exit;
@@ -125,7 +124,7 @@ final class ImportPlanner {
                 name,
                 queues,
                 now,
-                existing.map(found -> found.profile().labels()).orElse(Map.of()),
+                existing.map(found -> found.settings().profile().labels()).orElse(Map.of()),
                 typeOf(name));
         checkQueues(topic);
         queues.forEach(queue -> checkHeld(name, queue));
@@ -281,43 +280,36 @@ final class ImportPlanner {
                 .flatMap(source -> Stream.ofNullable(source.groups().get(name)))
                 .findFirst()
                 .orElseThrow();
+        int maxRetries = (int) GroupSettings.RETRIES.domain().max();
         Integer retries = config.retryMaxTimes() == SubscriptionSettings.DEFAULT_RETRIES
                 ? null
-                : Math.max(0, Math.min(config.retryMaxTimes(), SubscriptionEdit.MAX_RETRIES));
-        if (config.retryMaxTimes() > SubscriptionEdit.MAX_RETRIES) {
+                : Math.max(0, Math.min(config.retryMaxTimes(), maxRetries));
+        if (config.retryMaxTimes() > maxRetries) {
             omit(
                     Omission.Kind.SETTINGS,
                     "The group %s has retryMaxTimes %s, and gets the limit of %s."
-                            .formatted(name, config.retryMaxTimes(), SubscriptionEdit.MAX_RETRIES));
+                            .formatted(name, config.retryMaxTimes(), maxRetries));
         }
         GroupSettings.Mode mode = pops(name) ? GroupSettings.Mode.SHARED : GroupSettings.Mode.CLUSTER;
-        GroupEdit values = new GroupEdit(
-                mode,
-                null,
-                null,
-                null,
-                null,
-                null,
-                null,
-                null,
-                true,
-                retries,
-                !config.consumeEnable(),
-                config.consumeMessageOrderly(),
-                delaysOf(name, config));
+        Patch<GroupSettings> values = GroupSettings.inMode(mode)
+                .set(GroupSettings.AUTO_SUBSCRIBE, true)
+                .set(GroupSettings.RETRIES, retries)
+                .set(GroupSettings.PAUSED, !config.consumeEnable())
+                .set(GroupSettings.FIFO, config.consumeMessageOrderly())
+                .set(GroupSettings.RETRY_DELAYS, delaysOf(name, config));
         return new NewGroup(name, values, ImportRun.REASON);
     }
 
     private List<Long> delaysOf(String group, Inventory.GroupConfig config) {
         List<Long> delaysMs = config.retryDelaysMs().stream()
-                .limit(GroupEdit.MAX_RETRY_DELAYS)
+                .limit(GroupSettings.MAX_RETRY_DELAYS)
                 .map(ms -> Math.max(0, Math.min(ms, Limits.MAX_DELAY_MS)))
                 .toList();
         if (!delaysMs.equals(config.retryDelaysMs())) {
             omit(
                     Omission.Kind.SETTINGS,
                     "The group %s gets only its first %s retry delays, each of up to a year."
-                            .formatted(group, GroupEdit.MAX_RETRY_DELAYS));
+                            .formatted(group, GroupSettings.MAX_RETRY_DELAYS));
         }
         return delaysMs;
     }

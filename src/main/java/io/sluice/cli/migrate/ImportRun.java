@@ -4,6 +4,9 @@ import io.sluice.admin.body.NewTopic;
 import io.sluice.admin.body.TemplateChange;
 import io.sluice.admin.body.TopicChange;
 import io.sluice.admin.body.TopicShare;
+import io.sluice.catalog.common.Patch;
+import io.sluice.catalog.common.Profile;
+import io.sluice.catalog.common.TopicSettings;
 import io.sluice.cli.call.AdminClient;
 import io.sluice.cli.terminal.CommandFailure;
 import io.sluice.cli.terminal.Exit;
@@ -107,17 +110,11 @@ final class ImportRun {
     private static NewTopic newTopic(ImportPlan.Topic topic, String broker) {
         Queues share = topic.share(broker);
         int perm = share.permission().bits();
-        TemplateChange values = new TemplateChange(
-                null,
-                share.readQueues(),
-                share.writeQueues(),
-                perm,
-                null,
-                null,
-                null,
-                topic.neededLabels(),
-                topic.messageType(),
-                REASON);
+        Patch<TopicSettings> settings = TopicSettings.UNCHANGED
+                .set(Profile.LABELS, topic.neededLabels())
+                .set(Profile.MESSAGE_TYPE, topic.messageType());
+        TemplateChange values =
+                new TemplateChange(null, share.readQueues(), share.writeQueues(), perm, settings, REASON);
         return new NewTopic(topic.name(), new TopicChange(values, List.of(broker), null, null, null));
     }
 

@@ -1,6 +1,6 @@
 package io.sluice.cli.migrate;
 
-import io.sluice.catalog.command.ProfileEdit;
+import io.sluice.catalog.common.Profile;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.Set;
@@ -31,9 +31,9 @@ final class SourceLabels {
         int number = 1;
         for (String broker : brokers) {
             String value = named.get(PREFIX + number);
-            if (value != null && value.length() + broker.length() < ProfileEdit.MAX_TEXT_LENGTH) {
+            if (value != null && value.length() + broker.length() < Profile.MAX_TEXT_LENGTH) {
                 named.put(PREFIX + number, value + "," + broker);
-            } else if (named.size() < ProfileEdit.MAX_ENTRIES) {
+            } else if (named.size() < Profile.MAX_ENTRIES) {
                 number += value == null ? 0 : 1;
                 named.put(PREFIX + number, broker);
             }

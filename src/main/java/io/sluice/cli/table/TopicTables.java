@@ -2,17 +2,16 @@ package io.sluice.cli.table;
 
 import io.sluice.admin.body.Json;
 import io.sluice.broker.api.Flow;
+import io.sluice.catalog.common.TopicSettings;
 import io.sluice.cli.terminal.Columns;
 import io.sluice.cli.terminal.Output;
 import io.sluice.cli.terminal.Table;
-import io.sluice.config.Units;
 import io.sluice.model.Text;
 import io.sluice.ops.view.RouteView;
 import io.sluice.ops.view.TopicFigures;
 import io.sluice.ops.view.TopicView;
 import io.sluice.ops.view.TopicView.Offsets;
 import io.sluice.ops.view.TopicView.Placement;
-import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -33,9 +32,9 @@ public final class TopicTables {
                 .add("READ", topic -> each(topic, Placement::readQueues))
                 .add("WRITE", topic -> each(topic, Placement::writeQueues))
                 .add("PERM", topic -> each(topic, Placement::perm))
-                .add("RETENTION", topic -> retention(topic.retentionMs()))
+                .add("RETENTION", topic -> retention(topic.settings().retentionMs()))
                 .add("BROKERS", topic -> each(topic, Placement::broker))
-                .add("OWNERS", topic -> topic.profile().owners())
+                .add("OWNERS", topic -> topic.settings().profile().owners())
                 .add("IN/S", topic -> stat(topic, stats -> rate(stats.in())))
                 .add("OUT/S", topic -> stat(topic, stats -> rate(stats.out())))
                 .add("BACKLOG", topic -> stat(topic, TopicFigures::backlog))
@@ -50,13 +49,9 @@ public final class TopicTables {
                 .row("Version", topic.version())
                 .row("Origin", topic.origin())
                 .row("Created", Table.time(topic.createdAt()) + " by " + topic.createdBy())
-                .rowIfAny("Owners", String.join(",", topic.profile().owners()))
-                .rowIfAny("Description", topic.profile().description())
-                .rowIfAny("Labels", labels(topic.profile().labels()))
                 .rowIfAny("Subscribers", String.join(",", topic.subscribers()))
-                .rowIfAny("Notes", notes(topic))
-                .row("Message type", topic.profile().messageType())
-                .row("Retention", retention(topic.retentionMs()));
+                .rowIfAny("Notes", notes(topic));
+        SettingRows.add(topic.settings(), table);
         for (Placement on : topic.brokers()) {
             table.row(
                     "Queues",
@@ -114,7 +109,7 @@ public final class TopicTables {
     }
 
     public static String retention(@Nullable Long retentionMs) {
-        return retentionMs == null ? "broker's" : Units.formatDuration(Duration.ofMillis(retentionMs));
+        return retentionMs == null ? "broker's" : SettingRows.text(TopicSettings.RETENTION, retentionMs);
     }
 
     private static Object stat(TopicView topic, Function<TopicFigures, Object> value) {

@@ -3,12 +3,14 @@ package io.sluice.cli.topic;
 import io.sluice.admin.body.NewRequest;
 import io.sluice.admin.body.Reason;
 import io.sluice.catalog.TopicRequest;
+import io.sluice.catalog.common.Patch;
+import io.sluice.catalog.common.Profile;
 import io.sluice.cli.call.AdminClient;
 import io.sluice.cli.call.AdminOptions;
 import io.sluice.cli.call.ApiChange;
 import io.sluice.cli.call.ChangeOptions;
 import io.sluice.cli.call.ConditionalOptions;
-import io.sluice.cli.call.ProfileOptions;
+import io.sluice.cli.call.SettingOptions;
 import io.sluice.cli.table.AuditTables;
 import io.sluice.cli.table.TopicTables;
 import io.sluice.cli.terminal.Columns;
@@ -18,7 +20,6 @@ import io.sluice.cli.terminal.Table;
 import io.sluice.ops.view.RequestView;
 import io.sluice.ops.view.TopicView;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -59,13 +60,12 @@ public final class RequestCommands {
             @Parameters(paramLabel = "TOPIC") String name,
             @Option(names = "--messages-per-day", required = true, paramLabel = "N", description = "As expected.")
                     long perDay,
-            @Option(names = "--description", paramLabel = "TEXT", description = "What it is for.") @Nullable
-                    String description,
-            @Mixin ProfileOptions profile,
+            @Mixin SettingOptions.OfRequest values,
             @Mixin ChangeOptions admin) {
-        List<String> owners = Objects.requireNonNullElse(profile.owners(), List.of());
-        CommandFailure.checkUsage(!owners.isEmpty(), "Name at least one owner of the topic with --owners.");
-        NewRequest request = new NewRequest(name, owners, perDay, description, profile.labels(), admin.reason());
+        Patch<Profile> profile = values.toPatch();
+        CommandFailure.checkUsage(
+                !profile.applyToDefaults().owners().isEmpty(), "Name at least one owner of the topic with --owners.");
+        NewRequest request = new NewRequest(name, profile, perDay, admin.reason());
         admin.make(ApiChange.post(PATH, request), RequestView.class, RequestCommands::details);
     }
 

@@ -51,9 +51,9 @@ public final class TemplateCommands {
                 .add("READ", TemplateView::readQueues)
                 .add("WRITE", TemplateView::writeQueues)
                 .add("PERM", TemplateView::perm)
-                .add("RETENTION", each -> TopicTables.retention(each.retentionMs()))
-                .add("TYPE", each -> each.profile().messageType())
-                .add("OWNERS", each -> each.profile().owners())
+                .add("RETENTION", each -> TopicTables.retention(each.settings().retentionMs()))
+                .add("TYPE", each -> each.settings().profile().messageType())
+                .add("OWNERS", each -> each.settings().profile().owners())
                 .add("VERSION", TemplateView::version)
                 .printTo(out);
     }

@@ -1,9 +1,7 @@
 package io.sluice.cli.topic;
 
 import io.sluice.admin.body.TemplateChange;
-import io.sluice.cli.call.ProfileOptions;
-import io.sluice.model.MessageType;
-import java.time.Duration;
+import io.sluice.cli.call.SettingOptions;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -26,38 +24,10 @@ final class TemplateOptions {
     @Nullable
     Integer perm;
 
-    @Option(
-            names = "--retention",
-            paramLabel = "TIME",
-            description = "How long to keep messages, such as 12h. 0 is as long as the broker does.")
-    @Nullable
-    Duration retention;
-
-    @Option(names = "--description", paramLabel = "TEXT", description = "What it is for.")
-    @Nullable
-    String description;
-
-    @Option(
-            names = "--message-type",
-            paramLabel = "TYPE",
-            description = "mixed, normal, fifo, delay, transaction, lite or priority.")
-    @Nullable
-    MessageType messageType;
-
     @Mixin
-    ProfileOptions profile = new ProfileOptions();
+    SettingOptions.OfTopic settings = new SettingOptions.OfTopic();
 
     TemplateChange toChange(@Nullable String reason) {
-        return new TemplateChange(
-                queues,
-                readQueues,
-                writeQueues,
-                perm,
-                retention == null ? null : retention.toMillis(),
-                profile.owners(),
-                description,
-                profile.labels(),
-                messageType,
-                reason);
+        return new TemplateChange(queues, readQueues, writeQueues, perm, settings.toPatch(), reason);
     }
 }

@@ -1,10 +1,10 @@
 package io.sluice.ops.alert;
 
-import io.sluice.catalog.command.BadSetting;
 import io.sluice.catalog.command.ChangeAlerting;
 import io.sluice.catalog.journal.CatalogStore;
 import io.sluice.catalog.policy.Alerting;
 import io.sluice.config.UrlAllowList;
+import io.sluice.model.BadSetting;
 import io.sluice.ops.cluster.BrokerOps;
 import io.sluice.ops.cluster.NodeOps;
 import io.sluice.ops.common.Action;

@@ -6,8 +6,8 @@ import io.sluice.broker.operate.BrokerCall;
 import io.sluice.broker.operate.Brokers;
 import io.sluice.catalog.Broker;
 import io.sluice.catalog.Catalog;
+import io.sluice.catalog.GroupSettings;
 import io.sluice.catalog.command.Existing;
-import io.sluice.catalog.command.GroupEdit;
 import io.sluice.catalog.journal.CatalogStore;
 import io.sluice.ops.common.Answers;
 import io.sluice.ops.common.Paging;
@@ -63,7 +63,9 @@ public record ClientOps(CatalogStore catalog, Brokers brokers) {
         return Answers.gather(
                         Answers.everyBroker(catalog.current()),
                         name -> brokers.call(
-                                name, BrokerCall.CLIENTS, new BrokerCall.ListClients(filter, 0, GroupEdit.MAX_MEMBERS)))
+                                name,
+                                BrokerCall.CLIENTS,
+                                new BrokerCall.ListClients(filter, 0, GroupSettings.MEMBER_LIMIT)))
                 .map(answers -> {
                     Map<String, List<Client.Seen>> byId = new TreeMap<>();
                     answers.given()

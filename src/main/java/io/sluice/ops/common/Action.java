@@ -1,6 +1,6 @@
 package io.sluice.ops.common;
 
-import io.sluice.catalog.command.BadSetting;
+import io.sluice.model.BadSetting;
 import io.sluice.model.SluiceException;
 import io.sluice.ops.view.Effect;
 import io.sluice.ops.view.Preview;

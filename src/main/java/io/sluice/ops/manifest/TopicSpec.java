@@ -1,15 +1,15 @@
 package io.sluice.ops.manifest;
 
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.Topic;
 import io.sluice.catalog.command.ApplyTopic;
 import io.sluice.catalog.command.Command;
 import io.sluice.catalog.command.Placing;
-import io.sluice.catalog.command.ProfileEdit;
 import io.sluice.catalog.command.TopicEdit;
-import io.sluice.catalog.common.Profile;
+import io.sluice.catalog.common.Patch;
+import io.sluice.catalog.common.TopicSettings;
 import io.sluice.model.ErrorCode;
-import io.sluice.model.MessageType;
 import io.sluice.model.Names;
 import io.sluice.model.Permission;
 import io.sluice.model.Queues;
@@ -33,12 +33,7 @@ public record TopicSpec(
         @Nullable Integer perm,
         @Nullable List<String> brokers,
         @Nullable Map<String, Share> placement,
-        @Nullable Long retentionMs,
-        @Nullable List<String> owners,
-        @Nullable String description,
-        @Nullable Map<String, String> labels,
-        @Nullable MessageType messageType) {
-
+        @JsonUnwrapped Patch<TopicSettings> settings) {
     public record Share(int readQueues, int writeQueues, int perm) {}
 
     /** One that is on just the {@code eligible} brokers names none, so that the file fits another cluster too. */
@@ -54,7 +49,7 @@ public record TopicSpec(
                         queues.readQueues(),
                         queues.writeQueues(),
                         queues.permission().bits())));
-        Profile profile = topic.profile();
+
         return new TopicSpec(
                 topic.name(),
                 plain ? first.writeQueues() : null,
@@ -64,11 +59,7 @@ public record TopicSpec(
                         : null,
                 plain && !intended.keySet().equals(eligible) ? List.copyOf(intended.keySet()) : null,
                 plain ? null : shares,
-                topic.retentionMs(),
-                Manifest.unless(List.of(), profile.owners()),
-                Manifest.unless("", profile.description()),
-                Manifest.unless(Map.of(), profile.labels()),
-                Manifest.unless(MessageType.MIXED, profile.messageType()));
+                Patch.leadingTo(TopicSettings.class, topic.settings()));
     }
 
     Command toCommand(RequestContext requestContext) {
@@ -84,16 +75,8 @@ public record TopicSpec(
                 .forEach((broker, share) -> exact.put(
                         broker, new Queues(share.readQueues(), share.writeQueues(), Permission.ofBits(share.perm()))));
         Permission permission = perm == null ? Permission.READ_WRITE : Permission.ofBits(perm);
-        TopicEdit values = new TopicEdit(
-                queues,
-                queues,
-                placement == null ? permission : null,
-                Objects.requireNonNullElse(retentionMs, TopicEdit.BROKER_RETENTION),
-                new ProfileEdit(
-                        Objects.requireNonNullElse(owners, List.of()),
-                        Objects.requireNonNullElse(description, ""),
-                        Objects.requireNonNullElse(labels, Map.of()),
-                        Objects.requireNonNullElse(messageType, MessageType.MIXED)));
+        TopicEdit values =
+                new TopicEdit(queues, queues, placement == null ? permission : null, settings.clearingTheRest());
         Placing placing = new Placing(Objects.requireNonNullElse(brokers, List.of()), null, null, null);
         return new ApplyTopic(name, values, placing, exact, requestContext);
     }

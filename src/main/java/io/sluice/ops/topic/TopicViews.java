@@ -112,8 +112,7 @@ record TopicViews(Brokers brokers, StatsOps stats, Context context) {
                 topic.origin(),
                 Instant.ofEpochMilli(topic.createdAtMs()),
                 topic.createdBy(),
-                topic.profile(),
-                topic.retentionMs(),
+                topic.settings(),
                 now.governance().isWild(topic),
                 stats != null
                         && new Spread(topic, stats).skewedQueue(now.governance().alerting()) != null,

@@ -1,10 +1,9 @@
 package io.sluice.ops.view;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
-import io.sluice.catalog.common.Profile;
+import io.sluice.catalog.common.TopicSettings;
 import io.sluice.catalog.common.Versioned;
 import io.sluice.catalog.policy.Template;
-import org.jspecify.annotations.Nullable;
 
 /** A named template, as in {@link Template}. */
 public record TemplateView(
@@ -13,9 +12,7 @@ public record TemplateView(
         int readQueues,
         int writeQueues,
         int perm,
-        @Nullable Long retentionMs,
-        @JsonUnwrapped Profile profile)
-        implements Versioned {
+        @JsonUnwrapped TopicSettings settings) implements Versioned {
 
     public static TemplateView of(Template template) {
         return new TemplateView(
@@ -24,7 +21,6 @@ public record TemplateView(
                 template.queues().readQueues(),
                 template.queues().writeQueues(),
                 template.queues().permission().bits(),
-                template.retentionMs(),
-                template.profile());
+                new TopicSettings(template.retentionMs(), template.profile()));
     }
 }

@@ -2,7 +2,7 @@ package io.sluice.ops.view;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.sluice.catalog.Topic;
-import io.sluice.catalog.common.Profile;
+import io.sluice.catalog.common.TopicSettings;
 import io.sluice.catalog.common.Versioned;
 import io.sluice.config.QueueRule;
 import java.time.Instant;
@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A topic.
  *
- * @param retentionMs null if it keeps messages as long as its brokers do
+ *
  * @param wild whether there is a baseline that lacks it
  * @param skewed whether one queue takes far more than its share of the traffic
  * @param figures null if none of its brokers answered
@@ -25,8 +25,7 @@ public record TopicView(
         Topic.Origin origin,
         Instant createdAt,
         String createdBy,
-        @JsonUnwrapped Profile profile,
-        @Nullable Long retentionMs,
+        @JsonUnwrapped TopicSettings settings,
         boolean wild,
         boolean skewed,
         List<String> subscribers,

@@ -125,7 +125,7 @@ final class ProducerCalls {
     Future<RouteAnswer> create(CreateTopicRequest request) {
         RequestContext cause = caller.causedBy("client " + request.clientId());
         Integer queues = request.queues() == 0 ? null : request.queues();
-        TopicEdit values = new TopicEdit(queues, queues, null, null);
+        TopicEdit values = TopicEdit.ofQueues(queues);
         Future<?> created = request.firstSend()
                 ? topics.createUnordered(
                         new CreateOnFirstSend(request.topic(), request.queues(), false, request.messageType(), cause))

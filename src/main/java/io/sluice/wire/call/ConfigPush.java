@@ -1,14 +1,16 @@
 package io.sluice.wire.call;
 
 import io.netty.buffer.ByteBuf;
+import io.sluice.model.Descriptor;
+import io.sluice.model.Descriptors;
 import io.sluice.model.SubscriptionSettings;
 import io.sluice.wire.Body;
 import io.sluice.wire.Bytes;
 import io.sluice.wire.Consumption;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
-import java.util.function.BiConsumer;
-import java.util.function.Function;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,76 +29,81 @@ public record ConfigPush(
         List<Integer> pausedQueues)
         implements Body {
 
+    private static final Descriptors DESCRIPTORS = Descriptors.of(SubscriptionSettings.class);
+
+    /** What 0.1.0 reads, before the paused queues. If those cannot say everything, all settings follow at the end. */
+    private static final List<Descriptor<?>> FIRST_SETTINGS = DESCRIPTORS.all().subList(0, 12);
+
     public static ConfigPush read(ByteBuf in) {
-        ConfigPush known = new ConfigPush(
-                in.readInt(),
-                in.readLong(),
-                in.readBoolean(),
-                in.readBoolean(),
-                new SubscriptionSettings(
-                        optional(in, Bytes::readText),
-                        optional(in, Bytes::readCount),
-                        optional(in, Bytes::readVarlong),
-                        optional(in, Bytes::readVarlong),
-                        optional(in, Bytes::readCount),
-                        optional(in, Bytes::readCount),
-                        optional(in, Bytes::readCount),
-                        optional(in, Bytes::readVarlong),
-                        optional(in, Bytes::readVarlong),
-                        optional(in, Bytes::readVarlong),
-                        optional(in, from -> SubscriptionSettings.Order.valueOf(Bytes.readText(from))),
-                        optional(in, ByteBuf::readBoolean)),
-                Bytes.readList(in, Consumption.RETRY_QUEUE + 1, Bytes::readCount));
-        return in.isReadable() && in.readBoolean() ? known.inFifoOrder() : known;
+        int subscription = in.readInt();
+        long version = in.readLong();
+        boolean broadcast = in.readBoolean();
+        boolean shared = in.readBoolean();
+        SubscriptionSettings first = read(in, FIRST_SETTINGS, SubscriptionSettings.NONE);
+        List<Integer> paused = Bytes.readList(in, Consumption.RETRY_QUEUE + 1, Bytes::readCount);
+        return new ConfigPush(subscription, version, broadcast, shared, read(in, DESCRIPTORS.all(), first), paused);
     }
 
     @Override
     public void write(ByteBuf out) {
         out.writeInt(subscription).writeLong(version).writeBoolean(broadcast).writeBoolean(shared);
-        write(out, settings.tags(), Bytes::writeText);
-        for (Number number : Arrays.<@Nullable Number>asList(
-                settings.retries(),
-                settings.backoffMs(),
-                settings.maxBackoffMs(),
-                settings.concurrency(),
-                settings.pullBatch(),
-                settings.consumeBatch(),
-                settings.timeoutMs(),
-                settings.delayMs(),
-                settings.lagAlarm())) {
-            write(out, number, (to, value) -> Bytes.writeVarlong(to, value.longValue()));
-        }
-        // A client of 0.1.0 fails on the name FIFO. It reads QUEUE, which is stricter, and not the flag at the end.
-        boolean isFifo = settings.order() == SubscriptionSettings.Order.FIFO;
-        write(
-                out,
-                isFifo ? SubscriptionSettings.Order.QUEUE : settings.order(),
-                (to, order) -> Bytes.writeText(to, order.name()));
-        write(out, settings.paused(), ByteBuf::writeBoolean);
+        SubscriptionSettings first = inFirstVersion();
+        FIRST_SETTINGS.forEach(setting -> write(out, setting.valueIn(first)));
         Bytes.writeList(out, pausedQueues, (queue, to) -> Bytes.writeVarlong(to, queue));
-        if (isFifo) {
-            out.writeBoolean(true);
+        if (!first.equals(settings)) {
+            DESCRIPTORS.all().forEach(setting -> write(out, setting.valueIn(settings)));
         }
     }
 
-    private ConfigPush inFifoOrder() {
-        return new ConfigPush(
-                subscription,
-                version,
-                broadcast,
-                shared,
-                settings.withOrder(SubscriptionSettings.Order.FIFO),
-                pausedQueues);
+    /** A client of 0.1.0 fails on the name FIFO, so it gets QUEUE, which is stricter. */
+    private SubscriptionSettings inFirstVersion() {
+        Map<String, @Nullable Object> known = new HashMap<>();
+        FIRST_SETTINGS.forEach(setting -> known.put(setting.name(), setting.valueIn(settings)));
+        known.replace(
+                SubscriptionSettings.ORDER.name(), SubscriptionSettings.Order.FIFO, SubscriptionSettings.Order.QUEUE);
+        return Descriptors.with(SubscriptionSettings.NONE, known);
     }
 
-    private static <T> @Nullable T optional(ByteBuf in, Function<ByteBuf, T> reader) {
-        return in.readBoolean() ? reader.apply(in) : null;
+    /** An older broker sends fewer. */
+    private static SubscriptionSettings read(ByteBuf in, List<Descriptor<?>> wanted, SubscriptionSettings base) {
+        Map<String, Object> values = new HashMap<>();
+        for (Descriptor<?> setting : wanted) {
+            if (in.isReadable() && in.readBoolean()) {
+                values.put(
+                        setting.name(),
+                        read(in, DESCRIPTORS.componentOf(setting.name()).getType()));
+            }
+        }
+        return Descriptors.with(base, values);
     }
 
-    private static <T> void write(ByteBuf out, @Nullable T value, BiConsumer<ByteBuf, T> writer) {
+    private static Object read(ByteBuf in, Class<?> type) {
+        if (type == Boolean.class) {
+            return in.readBoolean();
+        }
+        if (type == Integer.class) {
+            return Bytes.readCount(in);
+        }
+        if (type == Long.class) {
+            return Bytes.readVarlong(in);
+        }
+        String text = Bytes.readText(in);
+        return !type.isEnum()
+                ? text
+                : Arrays.stream(type.getEnumConstants())
+                        .filter(constant -> constant.toString().equals(text))
+                        .findAny()
+                        .orElseThrow(() -> new IllegalArgumentException(type.getSimpleName() + " has no " + text));
+    }
+
+    private static void write(ByteBuf out, @Nullable Object value) {
         out.writeBoolean(value != null);
-        if (value != null) {
-            writer.accept(out, value);
+        if (value instanceof Boolean flag) {
+            out.writeBoolean(flag);
+        } else if (value instanceof Number number) {
+            Bytes.writeVarlong(out, number.longValue());
+        } else if (value != null) {
+            Bytes.writeText(out, value.toString());
         }
     }
 }

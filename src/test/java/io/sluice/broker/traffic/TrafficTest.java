@@ -19,7 +19,7 @@ class TrafficTest {
     private static final RequestContext CAUSE = new RequestContext("test", "", 1000, "");
     private static final Catalog CATALOG = after(
             new RegisterBroker("node-a", "a", "main", 3_600_000, new Broker.LogPolicy(0, true), 0, 0, 0, CAUSE),
-            new CreateTopic("orders", new TopicEdit(2, 2, null, null), Placing.DEFAULT, false, CAUSE));
+            new CreateTopic("orders", TopicEdit.ofQueues(2), Placing.DEFAULT, false, CAUSE));
     private static final long TOPIC = CATALOG.findTopic("orders").id();
     private static final long UNSUBSCRIBED_GROUP = TOPIC + 1;
     private static final QueueKey QUEUE = new QueueKey(TOPIC, 1);

@@ -54,11 +54,17 @@ class CallTest {
     @Example
     void theOrderFifoIsQueueForAClientThatStopsBeforeTheLastField() {
         ConfigPush push = new ConfigPush(
-                1, 2, false, false, SubscriptionSettings.NONE.withOrder(SubscriptionSettings.Order.FIFO), List.of(3));
+                1,
+                2,
+                false,
+                false,
+                SubscriptionSettings.ORDER.setIn(SubscriptionSettings.NONE, SubscriptionSettings.Order.FIFO),
+                List.of(3));
         ByteBuf bytes = push.encode(Batches.HEAP);
 
         assertThat(ConfigPush.read(bytes.slice())).isEqualTo(push);
-        assertThat(ConfigPush.read(bytes.slice(0, bytes.readableBytes() - 1))
+        int endBytes = 12 + 1 + "FIFO".length(); // a flag for each setting, and one text
+        assertThat(ConfigPush.read(bytes.slice(0, bytes.readableBytes() - endBytes))
                         .settings()
                         .order())
                 .isEqualTo(SubscriptionSettings.Order.QUEUE);

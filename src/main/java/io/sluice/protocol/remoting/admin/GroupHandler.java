@@ -10,7 +10,7 @@ import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.command.ChangeGroup;
 import io.sluice.catalog.command.CreateGroup;
 import io.sluice.catalog.command.DeleteGroup;
-import io.sluice.catalog.command.GroupEdit;
+import io.sluice.catalog.common.Patch;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
 import io.sluice.model.SubscriptionSettings;
@@ -48,15 +48,15 @@ record GroupHandler(CallerContext caller, TopicDirectory topics, QueueBrowser br
         }
 
         /** Tools always send a number of retries. The default must not replace the one that an application chose. */
-        GroupEdit toEdit() {
-            int retries = retryMaxTimes == null || retryMaxTimes == SubscriptionSettings.DEFAULT_RETRIES
-                    ? GroupEdit.NO_RETRIES_SET
-                    : retryMaxTimes;
-            return GroupEdit.autoSubscribing(
-                    retries,
-                    Boolean.FALSE.equals(consumeEnable),
-                    consumeMessageOrderly,
-                    groupRetryPolicy == null ? null : groupRetryPolicy.delaysMs());
+        Patch<GroupSettings> toEdit() {
+            Patch<GroupSettings> edit = Patch.of(GroupSettings.class)
+                    .set(GroupSettings.AUTO_SUBSCRIBE, true)
+                    .set(GroupSettings.PAUSED, Boolean.FALSE.equals(consumeEnable))
+                    .set(GroupSettings.FIFO, consumeMessageOrderly)
+                    .set(GroupSettings.RETRY_DELAYS, groupRetryPolicy == null ? null : groupRetryPolicy.delaysMs());
+            return retryMaxTimes == null || retryMaxTimes == SubscriptionSettings.DEFAULT_RETRIES
+                    ? edit.clear(GroupSettings.RETRIES)
+                    : edit.set(GroupSettings.RETRIES, retryMaxTimes);
         }
     }
 
@@ -88,12 +88,12 @@ record GroupHandler(CallerContext caller, TopicDirectory topics, QueueBrowser br
         Group group = caller.principal().catalog().findGroup(name);
         boolean isShared = group != null && group.mode() == GroupSettings.Mode.SHARED;
         Future<?> done = mode == GroupSettings.Mode.SHARED || isShared
-                ? put(name, GroupEdit.of(mode))
+                ? put(name, GroupSettings.inMode(mode))
                 : Future.succeededFuture();
         return done.map(Responses.success(request));
     }
 
-    private Future<?> put(String name, GroupEdit edit) {
+    private Future<?> put(String name, Patch<GroupSettings> edit) {
         RequestContext cause = caller.causedBy(Tool.ACTOR);
         return caller.principal().catalog().findGroup(name) == null
                 ? create(name, edit, cause)
@@ -101,7 +101,7 @@ record GroupHandler(CallerContext caller, TopicDirectory topics, QueueBrowser br
     }
 
     /** Tools ask each broker in turn, and this one may not have heard yet that the one before has made the group. */
-    private Future<?> create(String name, GroupEdit edit, RequestContext cause) {
+    private Future<?> create(String name, Patch<GroupSettings> edit, RequestContext cause) {
         return groups.act(new CreateGroup(name, edit, false, cause))
                 .run()
                 .recover(failure -> SluiceException.from(failure).code() == ErrorCode.GROUP_EXISTS

@@ -1,6 +1,6 @@
 package io.sluice.protocol.remoting.codec;
 
-import io.sluice.catalog.command.GroupEdit;
+import io.sluice.catalog.GroupSettings;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.DoubleStream;
@@ -33,7 +33,7 @@ public record GroupRetryPolicy(
         }
         Growing growth = Objects.requireNonNullElse(exponentialRetryPolicy, DEFAULT_GROWTH);
         return DoubleStream.iterate((double) growth.initial(), ms -> ms * growth.multiplier())
-                .limit(GroupEdit.MAX_RETRY_DELAYS)
+                .limit(GroupSettings.MAX_RETRY_DELAYS)
                 .mapToObj(ms -> Math.min((long) ms, growth.max()))
                 .distinct()
                 .toList();

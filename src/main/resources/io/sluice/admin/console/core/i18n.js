@@ -8,7 +8,7 @@ const numbers = new Intl.NumberFormat(language);
 
 document.documentElement.lang = language;
 
-/** `english` must be a literal. Each `{name}` in it is replaced by that value. */
+/** `english` is a literal, or words of a setting. Each `{name}` in it is replaced by that value. */
 export function t(english, values = {}) {
   return (translations[english] ?? english).replace(/\{(\w+)\}/g, (_, name) =>
     typeof values[name] === "number" ? numbers.format(values[name]) : values[name],

@@ -8,16 +8,10 @@ import { number } from "../../ui/fields.js";
 import { topicLink } from "../../ui/links.js";
 import { listing, searchBox, segments, toolbar } from "../../ui/listing.js";
 import { badge, button, card, empty, orDash, stacked, when, wordFor } from "../../ui/parts.js";
+import { only, TOPIC_SETTINGS } from "../../ui/settings.js";
 import { actionsColumn, table } from "../../ui/table.js";
 import { watchBrokers } from "../brokers/parts.js";
-import {
-  descriptionField,
-  labelsField,
-  nameField,
-  ownersField,
-  placementFields,
-  retentionField,
-} from "../topics/fields.js";
+import { nameField, placementFields } from "../topics/fields.js";
 
 const STATUSES = {
   pending: t("Pending"),
@@ -91,14 +85,13 @@ export function fileRequest() {
     action: t("File the request"),
     fields: [
       nameField,
-      { ...ownersField, required: true, half: true },
+      { ...only(TOPIC_SETTINGS, "owners")[0], required: true, half: true },
       number("messagesPerDay", t("Messages a day"), {
         required: true,
         half: true,
         hint: t("One queue for each million."),
       }),
-      descriptionField,
-      labelsField,
+      ...only(TOPIC_SETTINGS, "description", "labels", "messageType"),
     ],
     request: (body) => ({ method: "POST", path: "topic-requests", body }),
     done(request) {
@@ -112,7 +105,7 @@ function approve(request, brokers) {
   change({
     title: t("Approve {name}", request),
     action: t("Approve"),
-    fields: [...placementFields(brokers), { ...retentionField, half: false }],
+    fields: [...placementFields(brokers), ...only(TOPIC_SETTINGS, "retentionMs")],
     request: ({ sizing, ...body }) => ({ ...about(request, "/approve"), method: "POST", body }),
     done: (topic) => html`${t("Approved and created:")} ${topicLink(topic.name)}`,
   });

@@ -5,9 +5,10 @@ import { path } from "../../core/url.js";
 import { html, nothing } from "../../core/view.js";
 import { change } from "../../ui/change.js";
 import { badge, button, card, loaded, orDash, stacked, wordFor } from "../../ui/parts.js";
+import { MESSAGE_TYPES, TOPIC_SETTINGS } from "../../ui/settings.js";
 import { actionsColumn, table } from "../../ui/table.js";
-import { countFields, nameField, permissionField, profileFields, retentionField } from "../topics/fields.js";
-import { MESSAGE_TYPES, PERMISSIONS, TEMPLATE } from "../topics/parts.js";
+import { countFields, nameField, permissionField } from "../topics/fields.js";
+import { PERMISSIONS, TEMPLATE } from "../topics/parts.js";
 
 /** `standard` is the topic TBW102, once it has loaded. */
 export function templates(standard, named) {
@@ -62,13 +63,7 @@ function putTemplate(template) {
     title: template ? t("Edit {name}", template) : t("Add a template"),
     action: t("Save"),
     values: { perm: 6, ...template },
-    fields: [
-      !template && nameField,
-      ...countFields({ placeholder: t("Default") }),
-      permissionField,
-      retentionField,
-      ...profileFields,
-    ],
+    fields: [!template && nameField, ...countFields({ placeholder: t("Default") }), permissionField, ...TOPIC_SETTINGS],
     request: ({ name = template.name, ...body }) => ({
       method: "PUT",
       path: path`templates/${name}`,

@@ -2,45 +2,15 @@ import { t } from "../../core/i18n.js";
 import { go, href } from "../../core/router.js";
 import { path } from "../../core/url.js";
 import { change } from "../../ui/change.js";
-import { choice, flag, list, number, span, spans, text } from "../../ui/fields.js";
 import { groupHref } from "../../ui/links.js";
-import { labelsField, nameField, ownersField } from "../topics/fields.js";
-
-export const GROUP_MODES = {
-  cluster: t("One owner a queue"),
-  shared: t("Shared, by lease"),
-  broadcast: t("Broadcast"),
-  proxy: t("Proxy"),
-};
-
-const inMode = (mode) => (entered) => entered.mode === mode;
-
-const ABOUT = [
-  choice("mode", t("Mode"), { words: GROUP_MODES }),
-  text("proxyUrl", t("URL to post to"), { required: true, when: inMode("proxy") }),
-  ownersField,
-  labelsField,
-];
-
-const CONTROLS = [
-  number("maxMembers", t("Most members"), { half: true, hint: t("The rest stand by. 0 is any number.") }),
-  number("retries", t("Retries"), { half: true, blank: -1, hint: t("Unless a subscription has its own.") }),
-  list("allow", t("Allowed addresses"), { half: true, placeholder: "10.0.0.0/8" }),
-  list("deny", t("Denied addresses"), { half: true }),
-  span("broadcastExpiryMs", t("An absent member is remembered for"), { when: inMode("broadcast") }),
-  spans("retryDelaysMs", t("Retry delays"), {
-    placeholder: "1s, 5s, 10s, 30s, 1m",
-    hint: t("For gRPC push consumers. The last one repeats."),
-  }),
-  flag("fifo", t("Keeps each message group in order")),
-  flag("autoSubscribe", t("May subscribe to any topic")),
-];
+import { GROUP_SETTINGS, only, patchOf } from "../../ui/settings.js";
+import { nameField } from "../topics/fields.js";
 
 export function createGroup() {
   change({
     title: t("Create a group"),
     action: t("Create"),
-    fields: [nameField, ...ABOUT],
+    fields: [nameField, ...only(GROUP_SETTINGS, "mode", "proxyUrl", "owners", "labels")],
     request: (body) => ({ method: "POST", path: "groups", body }),
     done(group) {
       go(groupHref(group.name));
@@ -54,8 +24,13 @@ export function editGroup(group) {
     title: t("Edit {name}", group),
     action: t("Save"),
     values: group,
-    fields: [...ABOUT, ...CONTROLS],
-    request: (_, body) => ({ method: "PATCH", path: path`groups/${group.name}`, body, version: group.version }),
+    fields: GROUP_SETTINGS,
+    request: (_, changes) => ({
+      method: "PATCH",
+      path: path`groups/${group.name}`,
+      body: patchOf(changes),
+      version: group.version,
+    }),
     done: () => t("Saved."),
   });
 }

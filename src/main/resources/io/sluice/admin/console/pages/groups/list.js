@@ -6,8 +6,9 @@ import { groupLink, joined, topicLink } from "../../ui/links.js";
 import { listing, searchBox, toolbar } from "../../ui/listing.js";
 import { page } from "../../ui/page.js";
 import { badge, button, card, empty, lagMeter, orDash, unreachable, wordFor } from "../../ui/parts.js";
+import { GROUP_MODES } from "../../ui/settings.js";
 import { table } from "../../ui/table.js";
-import { createGroup, GROUP_MODES } from "./forms.js";
+import { createGroup } from "./forms.js";
 
 const MAX_TOPICS_NAMED = 3;
 

@@ -1,11 +1,11 @@
-import { count, dateTime, duration } from "../../core/format.js";
+import { dateTime } from "../../core/format.js";
 import { t } from "../../core/i18n.js";
 import { html } from "../../core/view.js";
 import { topicLink } from "../../ui/links.js";
-import { button, card, chips, code, empty, facts, labels, wordFor, yesOrNo } from "../../ui/parts.js";
+import { button, card, chips, empty, facts } from "../../ui/parts.js";
+import { factsOf, GROUP_SETTINGS, SUBSCRIPTION_SETTINGS } from "../../ui/settings.js";
 import { actionsColumn, table } from "../../ui/table.js";
-import { GROUP_MODES } from "./forms.js";
-import { editSubscription, SUBSCRIPTION_FIELDS, subscribe, unsubscribe } from "./subscription.js";
+import { editSubscription, subscribe, unsubscribe } from "./subscription.js";
 
 export function settingsTab(group) {
   const none = empty(t("It reads no topic yet"), t("Start a consumer, or subscribe it to a topic now."));
@@ -29,28 +29,11 @@ function subscriptions(group) {
 }
 
 function settingsOf(settings) {
-  const given = SUBSCRIPTION_FIELDS.filter((field) => field.name in settings);
-  const describe = (field) => {
-    const value = field.write(settings[field.name]);
-    return html`${field.label} <b>${field.words?.[value] ?? value}</b>`;
-  };
+  const given = SUBSCRIPTION_SETTINGS.filter((field) => field.name in settings);
+  const describe = (field) => html`${field.label} <b>${field.show(settings[field.name])}</b>`;
   return given.length > 0 ? chips(given.map(describe)) : html`<span class="muted">${t("The application's")}</span>`;
 }
 
 function about(group) {
-  return [
-    [t("Mode"), wordFor(GROUP_MODES, group.mode)],
-    group.mode === "proxy" && [t("URL to post to"), code(group.proxyUrl)],
-    group.mode === "broadcast" && [t("An absent member is remembered for"), duration(group.broadcastExpiryMs)],
-    [t("Owners"), chips(group.owners)],
-    [t("Labels"), labels(group.labels)],
-    [t("Most members"), group.maxMembers ? count(group.maxMembers) : t("Any number")],
-    [t("Retries"), group.retries ?? t("The application's")],
-    [t("Retry delays"), group.retryDelaysMs.length > 0 ? chips(group.retryDelaysMs.map(duration)) : t("Default")],
-    [t("Keeps each message group in order"), yesOrNo(group.fifo)],
-    [t("Allowed addresses"), group.allow.length > 0 ? chips(group.allow) : t("All")],
-    [t("Denied addresses"), chips(group.deny)],
-    [t("May subscribe to any topic"), yesOrNo(group.autoSubscribe)],
-    [t("Created"), dateTime(group.createdAt)],
-  ].filter(Boolean);
+  return [...factsOf(GROUP_SETTINGS, group), [t("Created"), dateTime(group.createdAt)]];
 }

@@ -3,33 +3,8 @@ import { Problem } from "../../core/api.js";
 import { t } from "../../core/i18n.js";
 import { path } from "../../core/url.js";
 import { change } from "../../ui/change.js";
-import { choice, number, span, text } from "../../ui/fields.js";
-
-/** Blank means that the setting is to be cleared, which the API is told in a list of its own. */
-const own = { half: true, blank: null, placeholder: t("The application's") };
-
-export const SUBSCRIPTION_FIELDS = [
-  text("tags", t("Tags or SQL"), own),
-  choice("order", t("Order"), {
-    ...own,
-    words: {
-      "": t("The application's"),
-      none: t("None"),
-      queue: t("Within a queue"),
-      key: t("Within a key"),
-      fifo: t("Within a message group"),
-    },
-  }),
-  number("retries", t("Retries"), own),
-  number("lagAlarm", t("Lag alarm"), { ...own, placeholder: t("The cluster's") }),
-  span("backoffMs", t("First wait for a retry"), own),
-  span("maxBackoffMs", t("Longest wait for a retry"), own),
-  number("concurrency", t("Handler calls at once"), own),
-  span("timeoutMs", t("Handler timeout"), own),
-  number("pullBatch", t("Messages in a pull"), own),
-  number("consumeBatch", t("Messages in a handler call"), own),
-  span("delayMs", t("Delay"), { ...own, placeholder: t("None") }),
-];
+import { choice, text } from "../../ui/fields.js";
+import { patchOf, SUBSCRIPTION_SETTINGS } from "../../ui/settings.js";
 
 export function subscribe(group) {
   const starts = { "": t("Where its clients choose"), earliest: t("The oldest message"), latest: t("The end") };
@@ -57,11 +32,8 @@ export function editSubscription(group, { topic, settings, version }) {
     note: t("Running consumers follow within a second."),
     action: t("Save"),
     values: settings,
-    fields: SUBSCRIPTION_FIELDS,
-    request(_, changes) {
-      const clear = Object.keys(changes).filter((name) => changes[name] === null);
-      return { method: "PATCH", path: pathOf(group, topic), body: { ...changes, clear }, version };
-    },
+    fields: SUBSCRIPTION_SETTINGS,
+    request: (_, changes) => ({ method: "PATCH", path: pathOf(group, topic), body: patchOf(changes), version }),
     done: () => t("Saved."),
   });
 }

@@ -1,27 +1,11 @@
 // The fields that topics, templates and requests have in common.
 import { t } from "../../core/i18n.js";
-import { choice, list, number, pairs, several, span, text } from "../../ui/fields.js";
-import { MESSAGE_TYPES, PERMISSIONS } from "./parts.js";
+import { choice, number, several, text } from "../../ui/fields.js";
+import { PERMISSIONS } from "./parts.js";
 
 export const NAME_ERRORS = ["INVALID_NAME", "RESERVED_NAME", "TOPIC_EXISTS", "GROUP_EXISTS"];
 
 export const nameField = text("name", t("Name"), { required: true, blamedFor: NAME_ERRORS });
-export const ownersField = list("owners", t("Owners"), { hint: t("Separate them with commas.") });
-export const labelsField = pairs("labels", t("Labels"));
-export const descriptionField = text("description", t("Description"));
-
-const messageTypeField = choice("messageType", t("Message type"), {
-  words: MESSAGE_TYPES,
-  hint: t("A mixed topic takes all but lite and priority messages."),
-});
-
-export const profileFields = [messageTypeField, descriptionField, ownersField, labelsField];
-
-export const retentionField = span("retentionMs", t("Retention"), {
-  half: true,
-  placeholder: t("As long as the broker's"),
-  hint: t("Such as 12h or 3d."),
-});
 
 export const permissionField = choice("perm", t("Permission"), { half: true, words: PERMISSIONS, read: Number });
 

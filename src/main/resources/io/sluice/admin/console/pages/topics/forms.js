@@ -5,16 +5,8 @@ import { path } from "../../core/url.js";
 import { change } from "../../ui/change.js";
 import { flag } from "../../ui/fields.js";
 import { topicHref } from "../../ui/links.js";
-import {
-  brokersField,
-  countFields,
-  nameField,
-  permissionField,
-  placementFields,
-  profileFields,
-  retentionField,
-  sizeFields,
-} from "./fields.js";
+import { patchOf, TOPIC_SETTINGS } from "../../ui/settings.js";
+import { brokersField, countFields, nameField, permissionField, placementFields, sizeFields } from "./fields.js";
 import { writeQueuesOf } from "./parts.js";
 
 const ABOUT_MOVES = t("New queues open at once, and old ones go once they have been read. A key may change its queue.");
@@ -23,7 +15,7 @@ export function createTopic(brokers) {
   change({
     title: t("Create a topic"),
     action: t("Create"),
-    fields: [nameField, ...placementFields(brokers), { ...retentionField, half: false }, ...profileFields],
+    fields: [nameField, ...placementFields(brokers), ...TOPIC_SETTINGS],
     request: ({ sizing, ...body }) => ({ method: "POST", path: "topics", body }),
     done(topic) {
       go(topicHref(topic.name));
@@ -37,8 +29,8 @@ export function editTopic(topic) {
     title: t("Edit {name}", topic),
     action: t("Save"),
     values: { ...topic, perm: topic.brokers[0].perm },
-    fields: [...profileFields, retentionField, permissionField],
-    request: (_, changes) => patch(topic, changes),
+    fields: [permissionField, ...TOPIC_SETTINGS],
+    request: (_, changes) => patch(topic, patchOf(changes)),
     done: () => t("Saved."),
   });
 }

@@ -10,16 +10,6 @@ export const ORIGINS = { automatic: t("Automatic"), manual: t("Manual"), approve
 
 export const PERMISSIONS = { 6: t("Read and write"), 4: t("Read only"), 2: t("Write only"), 0: t("Disabled") };
 
-export const MESSAGE_TYPES = {
-  mixed: t("Mixed"),
-  normal: t("Normal"),
-  fifo: t("FIFO"),
-  delay: t("Delay"),
-  transaction: t("Transaction"),
-  lite: t("Lite"),
-  priority: t("Priority"),
-};
-
 export const writeQueuesOf = (topic) => sum(topic.brokers, (on) => on.writeQueues);
 
 /** What is out of the ordinary about a topic. */

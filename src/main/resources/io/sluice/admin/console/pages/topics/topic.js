@@ -1,5 +1,5 @@
 import { watch } from "../../core/data.js";
-import { amount, bytes, count, dateTime, duration, largest, rate } from "../../core/format.js";
+import { amount, bytes, count, dateTime, largest, rate } from "../../core/format.js";
 import { plural, t } from "../../core/i18n.js";
 import { href } from "../../core/router.js";
 import { path } from "../../core/url.js";
@@ -10,10 +10,8 @@ import {
   badge,
   button,
   card,
-  chips,
   empty,
   facts,
-  labels,
   lagMeter,
   loaded,
   notice,
@@ -21,6 +19,7 @@ import {
   unreachable,
   wordFor,
 } from "../../ui/parts.js";
+import { factsOf, TOPIC_SETTINGS } from "../../ui/settings.js";
 import { table } from "../../ui/table.js";
 import { flowStat, watchBrokers } from "../brokers/parts.js";
 import { removals } from "../brokers/removals.js";
@@ -28,7 +27,7 @@ import { addToBaseline } from "../governance/baseline.js";
 import { sendMessage } from "../messages/send.js";
 import { explanation } from "./explanation.js";
 import { deleteTopic, editTopic, moveTopic, resizeTopic } from "./forms.js";
-import { MESSAGE_TYPES, ORIGINS, topicMarks, writeQueuesOf } from "./parts.js";
+import { ORIGINS, topicMarks, writeQueuesOf } from "./parts.js";
 import { queueMap } from "./queues.js";
 
 export function topicPage(name) {
@@ -91,10 +90,7 @@ function about(topic) {
   return card(
     { title: t("Details") },
     facts([
-      [t("Owners"), chips(topic.owners)],
-      [t("Labels"), labels(topic.labels)],
-      [t("Message type"), wordFor(MESSAGE_TYPES, topic.messageType)],
-      [t("Retention"), topic.retentionMs ? duration(topic.retentionMs) : t("As long as the broker's")],
+      ...factsOf(TOPIC_SETTINGS, topic),
       [t("Created"), dateTime(topic.createdAt)],
       [t("Created by"), topic.createdBy],
     ]),

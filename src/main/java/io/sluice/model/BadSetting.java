@@ -1,8 +1,5 @@
-package io.sluice.catalog.command;
+package io.sluice.model;
 
-import io.sluice.model.ErrorCode;
-import io.sluice.model.SluiceException;
-import io.sluice.model.Text;
 import java.util.Collection;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -16,7 +13,7 @@ public class BadSetting extends SluiceException {
         this(ErrorCode.INVALID_REQUEST, Text.quote(field) + " " + complaint, field);
     }
 
-    protected BadSetting(ErrorCode code, String message, String field) {
+    public BadSetting(ErrorCode code, String message, String field) {
         super(code, message);
         this.field = field;
     }
@@ -27,7 +24,7 @@ public class BadSetting extends SluiceException {
         }
     }
 
-    static void checkTexts(String field, @Nullable Collection<String> texts, int maxCount, int maxLength) {
+    public static void checkTexts(String field, @Nullable Collection<String> texts, int maxCount, int maxLength) {
         if (texts != null
                 && (texts.size() > maxCount
                         || texts.stream()
@@ -37,14 +34,14 @@ public class BadSetting extends SluiceException {
         }
     }
 
-    static void checkLength(String field, @Nullable String text, int maxLength) {
+    public static void checkLength(String field, @Nullable String text, int maxLength) {
         if (text != null && text.length() > maxLength) {
             throw new BadSetting(field, "may have up to " + maxLength + " characters.");
         }
     }
 
     /** Blames the field for whatever the parser refuses. */
-    static <T> T parse(String field, String text, Function<String, T> parser) {
+    public static <T> T parse(String field, String text, Function<String, T> parser) {
         try {
             return parser.apply(text);
         } catch (SluiceException e) {
