@@ -1,5 +1,6 @@
 package io.sluice.config;
 
+import java.time.Duration;
 import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -44,5 +45,12 @@ public record Setting<T>(
     @Override
     public String toString() {
         return name;
+    }
+
+    /** The time that a number without a unit stands for, with its unit; null for any other value. */
+    public @Nullable String meaningOf(String text) {
+        return text.matches("0*[1-9][0-9]*") && parse(text) instanceof Duration time
+                ? Units.formatDuration(time)
+                : null;
     }
 }

@@ -35,6 +35,11 @@ record AlertApi(AlertWatch watch, AlertOps alerts, Supplier<UrlAllowList> allowe
                 Endpoint.get(Endpoint.API + "/alerts", USER, "Lists what needs an operator.")
                         .taking(CLEARED, KIND, BROKER, TOPIC, GROUP)
                         .listing(Alert.class, this::list),
+                Endpoint.get(
+                                Endpoint.API + "/alerts/summary",
+                                USER,
+                                "Counts the open alerts by kind, the most urgent first.")
+                        .answering(Alert.Summary.class, http -> watch.summary()),
                 Endpoint.get(SETTINGS, VIEWER, "Shows the alerts' thresholds and webhook.")
                         .showing(Alerting.class, http -> alerts.settings()),
                 Endpoint.patch(SETTINGS, ADMIN, "Changes the alerts' thresholds or webhook.")

@@ -58,7 +58,7 @@ public record Endpoints(Administered node, Metrics metrics, Context context) {
         TopicOps topics = new TopicOps(catalog, routes, calls, ops.stats(), context);
         SendOps sends = new SendOps(catalog, routes, calls, context, node.maxMessageBytes());
         ReadOps messages = new ReadOps(routes, calls, context);
-        NodeOps nodes = new NodeOps(catalog, node.quorumStatus(), context);
+        NodeOps nodes = new NodeOps(catalog, ops.config().nodes(), node.quorumStatus(), context);
         AuditOps audit = new AuditOps(catalog::current, node.audit(), context);
 
         ExplainOps explain = new ExplainOps(

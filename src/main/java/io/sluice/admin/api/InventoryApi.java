@@ -17,19 +17,28 @@ import io.sluice.ops.common.Action;
 import io.sluice.ops.manifest.Manifest;
 import io.sluice.ops.manifest.ManifestOps;
 import io.sluice.ops.topic.BaselineOps;
+import io.sluice.ops.topic.NameTable;
 import io.sluice.ops.view.Applied;
 import io.sluice.ops.view.BaselineView;
 import io.sluice.security.RequiredPermission;
 import io.vertx.core.Future;
+import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The endpoints for the baseline and for manifests. */
 record InventoryApi(BaselineOps baseline, ManifestOps manifests, Budget budget) {
     private static final int MAX_BODY_BYTES = 16 << 20;
+    private static final int MAX_WARNINGS = 20;
     private static final String BASELINE = Endpoint.API + "/baseline";
     private static final String MANIFEST = Endpoint.API + "/manifest";
     private static final Parameter<Boolean> EXISTS =
             Parameter.truth("exists", "Only names that a topic has, or lacks.");
+
+    /** As in {@link NameTable}. */
+    record Table(String text, @Nullable String column) {}
+
+    record TableNames(List<String> names, List<String> warnings) {}
 
     List<Endpoint> endpoints() {
         return List.of(
@@ -43,6 +52,12 @@ record InventoryApi(BaselineOps baseline, ManifestOps manifests, Budget budget) 
                         .conditional()
                         .accepting(BaselineChange.class, budget, MAX_BODY_BYTES, ErrorCode.INVALID_REQUEST)
                         .changing(BaselineView.class, this::change),
+                Endpoint.post(
+                                BASELINE + "/parse",
+                                ADMIN,
+                                "Finds the topics' names in a list or a table, and changes nothing.")
+                        .accepting(Table.class, budget, MAX_BODY_BYTES, ErrorCode.INVALID_REQUEST)
+                        .answering(TableNames.class, InventoryApi::parse),
                 Endpoint.get(BASELINE + "/names", USER, "Lists the baseline's names.")
                         .taking(Parameter.SEARCH, EXISTS)
                         .listing(BaselineView.Entry.class, http -> baseline.names(http.find(EXISTS), http.paging())),
@@ -55,6 +70,18 @@ record InventoryApi(BaselineOps baseline, ManifestOps manifests, Budget budget) 
                         .taking(Parameter.DRY_RUN, Parameter.REASON)
                         .accepting(Manifest.class, budget, MAX_BODY_BYTES, ErrorCode.INVALID_REQUEST)
                         .answering(Applied.class, this::apply));
+    }
+
+    private static Future<TableNames> parse(Exchange http, Table body) {
+        return http.onWorker(() -> {
+            List<String> warnings = new ArrayList<>();
+            NameTable table = new NameTable(body.text(), body.column(), warning -> {
+                if (warnings.size() < MAX_WARNINGS) {
+                    warnings.add(warning);
+                }
+            });
+            return new TableNames(BadField.blame("text", table::read), warnings);
+        });
     }
 
     private Action<BaselineView> replace(Exchange http, NewBaseline body) {

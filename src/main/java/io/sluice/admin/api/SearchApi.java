@@ -31,6 +31,8 @@ final class SearchApi {
             .orElse("*");
     private static final Parameter<Instant> FROM = Parameter.time("from", "Only those stored then or later.");
     private static final Parameter<Instant> TO = Parameter.time("to", "Only those stored then or earlier.");
+    private static final Parameter<Boolean> LATEST =
+            Parameter.flag("latest", "The newest first. Not with a key, an id or a time.");
     private static final Parameter<String> AFTER =
             Parameter.text("after", "An event's id, to resume after it. Last-Event-ID overrides it.");
 
@@ -53,8 +55,8 @@ final class SearchApi {
                 Endpoint.get(
                                 TopicApi.TOPIC + "/search",
                                 TOPIC_READER,
-                                "Finds messages by key or id, newest first, or by time, oldest first.")
-                        .taking(KEY, ID, TAGS, FROM, TO, Parameter.LIMIT, Parameter.CURSOR, Parameter.ENCODING)
+                                "Finds messages by key or id or the latest, newest first, or by time, oldest first.")
+                        .taking(KEY, ID, LATEST, TAGS, FROM, TO, Parameter.LIMIT, Parameter.CURSOR, Parameter.ENCODING)
                         .reserving(readBudget, MessageApi.READ_BYTES)
                         .answering(FoundMessages.class, this::search),
                 Endpoint.get(
@@ -97,9 +99,14 @@ final class SearchApi {
         if (from != null && to != null && to.isBefore(from)) {
             throw new BadField("to", "'to' is before 'from'.");
         }
+        boolean latest = http.get(LATEST);
+        if (latest && (text != null || from != null || to != null)) {
+            throw new BadField("latest", "'latest' cannot be given with a key, an id or a time.");
+        }
         Lookup.By by = key != null ? Lookup.By.KEY : Lookup.By.ID;
+        Lookup.By order = latest ? Lookup.By.LATEST : Lookup.By.TIME;
         return new Search(
-                text == null ? Lookup.By.TIME : by,
+                text == null ? order : by,
                 Objects.requireNonNullElse(text, ""),
                 BadField.blame("tags", () -> Filter.parse(http.get(TAGS))),
                 from == null ? 0 : Math.max(1, from.toEpochMilli()),

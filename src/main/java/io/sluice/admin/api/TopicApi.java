@@ -40,6 +40,8 @@ record TopicApi(TopicOps topics, ExplainOps explain, Budget budget) {
     static final String TOPICS = Endpoint.API + "/topics";
     static final String TOPIC = TOPICS + "/:name";
 
+    static final Parameter<String> OWNER_SEARCH =
+            Parameter.text("ownerSearch", "Only those with this text in an owner's name, in either case.");
     private static final String SHARE = TOPIC + "/brokers/:broker";
     private static final Parameter<Boolean> FORCE = Parameter.flag("force", "Even if groups subscribe to it.");
     private static final Parameter<Boolean> BLOCK =
@@ -57,7 +59,16 @@ record TopicApi(TopicOps topics, ExplainOps explain, Budget budget) {
     List<Endpoint> endpoints() {
         return List.of(
                 Endpoint.get(TOPICS, USER, "Lists topics.")
-                        .taking(Parameter.SEARCH, ORIGIN, SYSTEM, Parameter.OWNER, Parameter.LABEL, BROKER, WILD, SORT)
+                        .taking(
+                                Parameter.SEARCH,
+                                ORIGIN,
+                                SYSTEM,
+                                Parameter.OWNER,
+                                OWNER_SEARCH,
+                                Parameter.LABEL,
+                                BROKER,
+                                WILD,
+                                SORT)
                         .listing(TopicView.class, this::list),
                 Endpoint.post(TOPICS, MEMBER, "Creates a topic.")
                         .accepting(NewTopic.class, budget)
@@ -98,6 +109,7 @@ record TopicApi(TopicOps topics, ExplainOps explain, Budget budget) {
                 http.find(ORIGIN),
                 http.find(SYSTEM),
                 http.find(Parameter.OWNER),
+                http.find(OWNER_SEARCH),
                 http.find(Parameter.LABEL),
                 http.find(BROKER),
                 http.find(WILD),

@@ -12,6 +12,7 @@ import io.sluice.ops.message.TraceOps;
 import io.sluice.ops.view.TraceView;
 import io.vertx.core.Future;
 import java.util.List;
+import java.util.Locale;
 
 /** The endpoint for a message's trace. */
 record TraceApi(TraceOps traces, Budget reads) {
@@ -34,6 +35,8 @@ record TraceApi(TraceOps traces, Budget reads) {
         if (text == null || text.isBlank() || (id != null && key != null)) {
             throw new BadField("id", "Give either an 'id' or a 'key'.");
         }
-        return traces.trace(id != null ? Lookup.By.ID : Lookup.By.KEY, text, http.find(TOPIC));
+        // Clients report an id in upper case, and it is found in their reports as a key.
+        String wanted = id != null && id.matches("[0-9a-fA-F]{32,}") ? id.toUpperCase(Locale.ROOT) : text;
+        return traces.trace(id != null ? Lookup.By.ID : Lookup.By.KEY, wanted, http.find(TOPIC));
     }
 }

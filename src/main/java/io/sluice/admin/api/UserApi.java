@@ -5,6 +5,7 @@ import static io.sluice.admin.http.RoutePermission.TOPIC_ADMIN;
 import static io.sluice.admin.http.RoutePermission.USER;
 import static io.sluice.admin.http.RoutePermission.VIEWER;
 
+import io.sluice.admin.body.BadField;
 import io.sluice.admin.body.NewPassword;
 import io.sluice.admin.body.NewToken;
 import io.sluice.admin.body.NewUser;
@@ -17,6 +18,7 @@ import io.sluice.admin.http.Exchange;
 import io.sluice.admin.http.Parameter;
 import io.sluice.admin.http.RoutePermission;
 import io.sluice.catalog.access.Quota;
+import io.sluice.catalog.access.Right;
 import io.sluice.catalog.access.Secret;
 import io.sluice.catalog.command.DeleteUser;
 import io.sluice.catalog.command.PutQuota;
@@ -28,12 +30,16 @@ import io.sluice.model.ErrorCode;
 import io.sluice.ops.access.AccessOps;
 import io.sluice.ops.common.Action;
 import io.sluice.ops.view.IssuedToken;
+import io.sluice.ops.view.Page;
+import io.sluice.ops.view.SendTokenView;
 import io.sluice.ops.view.UserView;
 import io.sluice.security.Logins;
 import io.sluice.security.RequiredPermission;
+import io.sluice.security.SecurityContext;
 import io.vertx.core.Future;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 
 /** The endpoints for users and their tokens, topics' send tokens, and quotas. */
 record UserApi(AccessOps access, Logins logins, Budget budget) {
@@ -46,6 +52,11 @@ record UserApi(AccessOps access, Logins logins, Budget budget) {
     private static final int MAX_USER_BYTES = 1 << 20;
 
     private static final RoutePermission TOKEN_MAKER = http -> RequiredPermission.toMakeSendToken(http.name());
+
+    private static final Parameter<String> TOPIC = Parameter.text("topic", "Its name.");
+    private static final Parameter<String> GROUP = Parameter.text("group", "In place of a topic.");
+
+    record Rights(List<Right> rights) {}
 
     List<Endpoint> endpoints() {
         return List.of(
@@ -80,6 +91,12 @@ record UserApi(AccessOps access, Logins logins, Budget budget) {
                 Endpoint.delete(ONE_USER + "/tokens/:id", ADMIN, "Revokes an API token.")
                         .deleting(http ->
                                 access.act(new RevokeToken(http.name(), http.path("id"), http.requestContext()))),
+                Endpoint.get(Endpoint.API + "/rights", USER, "Says what the caller may do with a topic or a group.")
+                        .taking(TOPIC, GROUP)
+                        .showing(Rights.class, UserApi::rights),
+                Endpoint.get(Endpoint.API + "/send-tokens", USER, "Lists the topics that have a send token.")
+                        .taking(Parameter.SEARCH)
+                        .showingPage(SendTokenView.class, this::sendTokens),
                 Endpoint.post(SEND_TOKEN, TOKEN_MAKER, "Gives a topic a new send token.")
                         .accepting(Rotation.class, budget)
                         .changing(IssuedToken.class, this::rotate),
@@ -96,6 +113,31 @@ record UserApi(AccessOps access, Logins logins, Budget budget) {
                         .conditional()
                         .deleting(http -> access.act(
                                 new PutQuota(http.name(), 0, 0, http.expectedVersion(), http.requestContext()))));
+    }
+
+    /** Unlike a dry run, the question is not audited as a denial. */
+    private static Rights rights(Exchange http) {
+        String topic = http.find(TOPIC);
+        String group = http.find(GROUP);
+        if ((topic == null) == (group == null)) {
+            throw new BadField("topic", "Give either a 'topic' or a 'group'.");
+        }
+        return new Rights(Stream.of(Right.values())
+                .filter(right -> http.security()
+                        .meets(
+                                topic != null
+                                        ? RequiredPermission.topic(right, topic)
+                                        : RequiredPermission.group(right, Objects.requireNonNull(group))))
+                .toList());
+    }
+
+    /** A member sees those of the topics that it administers. */
+    private Page<SendTokenView> sendTokens(Exchange http) {
+        SecurityContext security = http.security();
+        return access.sendTokens(
+                topic -> security.meets(RequiredPermission.Rank.VIEWER)
+                        || security.meets(RequiredPermission.topic(Right.ADMINISTER, topic)),
+                http.paging());
     }
 
     private Action<UserView> put(Exchange http, String name, Mode mode, UserChange body) {

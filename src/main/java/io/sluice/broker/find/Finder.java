@@ -23,7 +23,7 @@ public record Finder(Store store, Fetcher fetcher) {
     /** It does not wait. */
     public Future<LogSearch.Stop> find(OpenTopic topic, Lookup lookup, Sink sink) {
         topic.checkReadable();
-        return fetcher.onWorker(() -> new Walk(store, lookup, sink).run());
+        return fetcher.onWorker(() -> new Walk(store, topic, lookup, sink).run());
     }
 
     /** After a wait the answer is empty: the caller asks again, when it has room for more. */

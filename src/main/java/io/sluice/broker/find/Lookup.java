@@ -19,12 +19,14 @@ public record Lookup(
     public enum By {
         /** Newest first. */
         KEY,
-        /** Newest first. A message that was sent twice is there twice. */
+        /** Newest first, in either case. A message that was sent twice is there twice. */
         ID,
         /** The one message at the position. */
         POSITION,
         /** Oldest first. */
-        TIME;
+        TIME,
+        /** Newest first. */
+        LATEST;
 
         public long start() {
             return this == TIME ? 0 : END;

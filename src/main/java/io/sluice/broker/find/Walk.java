@@ -1,29 +1,37 @@
 package io.sluice.broker.find;
 
+import io.sluice.broker.topic.OpenTopic;
 import io.sluice.model.Filter;
 import io.sluice.model.Limits;
 import io.sluice.store.Store;
 import io.sluice.store.format.LogRecord;
 import io.sluice.store.format.QueueKey;
+import io.sluice.store.log.LogReader;
 import io.sluice.store.log.LogSearch;
 import io.sluice.wire.batch.BatchCursor;
 import io.sluice.wire.batch.SearchTerms;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.Locale;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One lookup's way through the log. The index names batches that may match; only the messages themselves decide. */
 final class Walk {
     private final Store store;
+    private final OpenTopic topic;
     private final Lookup lookup;
     private final Filter tags;
     private final LogSearch.Scope scope;
     private final Finder.Sink sink;
     private int found;
 
-    Walk(Store store, Lookup lookup, Finder.Sink sink) {
+    Walk(Store store, OpenTopic topic, Lookup lookup, Finder.Sink sink) {
         this.store = store;
+        this.topic = topic;
         this.lookup = lookup;
         this.tags = Filter.parse(lookup.tags());
         this.scope = new LogSearch.Scope(lookup.topicId(), lookup.fromMs(), lookup.toMs());
@@ -34,8 +42,10 @@ final class Walk {
     LogSearch.Stop run() throws IOException {
         LogSearch search = store.search();
         return switch (lookup.by()) {
-            case KEY -> search.backward(scope, SearchTerms.ofKey(lookup.text()), lookup.position(), this::newestFirst);
-            case ID -> search.backward(scope, SearchTerms.ofId(lookup.text()), lookup.position(), this::newestFirst);
+            case KEY ->
+                search.backward(scope, Set.of(SearchTerms.ofKey(lookup.text())), lookup.position(), this::newestFirst);
+            case ID -> search.backward(scope, idTerms(), lookup.position(), this::newestFirst);
+            case LATEST -> latest();
             case TIME -> search.forward(scope, lookup.position(), this::oldestFirst);
             case POSITION -> {
                 LogRecord batch = store.records().batchWith(lookup.position());
@@ -45,6 +55,28 @@ final class Walk {
                 yield new LogSearch.Stop(0, false);
             }
         };
+    }
+
+    /** Ids are nearly always hex in upper case, and logs often print them in lower. */
+    private Set<Long> idTerms() {
+        return Stream.of(lookup.text(), lookup.text().toUpperCase(Locale.ROOT))
+                .map(SearchTerms::ofId)
+                .collect(Collectors.toSet());
+    }
+
+    /** It goes by the queues' indexes, so a quiet topic costs no walk through what others have written. */
+    private LogSearch.Stop latest() throws IOException {
+        LogReader.Newest newest = store.reader().newestBatches(topic.keys(), lookup.position(), lookup.limit());
+        long reached = lookup.position();
+        for (long position : newest.positions()) {
+            LogRecord batch = store.records().batchWith(position);
+            Long stopped = batch == null ? null : newestFirst(batch);
+            if (stopped != null) {
+                return new LogSearch.Stop(stopped, true);
+            }
+            reached = position;
+        }
+        return new LogSearch.Stop(reached, newest.more());
     }
 
     private @Nullable Long oldestFirst(LogRecord batch) {
@@ -91,7 +123,8 @@ final class Walk {
                                 && SearchTerms.hasKey(message.attributes().key(), lookup.text());
                     case ID ->
                         position < lookup.position()
-                                && message.attributes().id().equals(lookup.text());
+                                && message.attributes().id().equalsIgnoreCase(lookup.text());
+                    case LATEST -> position < lookup.position();
                     case POSITION -> position == lookup.position();
                     case TIME -> position >= lookup.position();
                 };

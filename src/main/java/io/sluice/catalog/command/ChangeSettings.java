@@ -134,6 +134,10 @@ public record ChangeSettings(
 
     private String describe(String key) {
         String value = edit.set().get(key);
-        return value == null ? key + " unset" : key + "=" + Text.escape(value);
+        if (value == null) {
+            return key + " unset";
+        }
+        String meaning = LiveEdit.known(key).meaningOf(value);
+        return key + "=" + Text.escape(value) + (meaning == null ? "" : " (" + meaning + ")");
     }
 }

@@ -1,6 +1,7 @@
 package io.sluice.catalog.command;
 
 import io.sluice.catalog.Catalog;
+import io.sluice.catalog.TopicRequest;
 import io.sluice.catalog.command.Transition.Refused;
 import io.sluice.catalog.policy.Rule;
 import io.sluice.catalog.policy.Template;
@@ -40,6 +41,10 @@ public record FirstSend(Catalog catalog, String name, int askedQueues, boolean u
             return "the rule '%s' %s%s"
                     .formatted(
                             rule.pattern(), effect, rule.note().isEmpty() ? "" : " (" + Text.escape(rule.note()) + ")");
+        }
+        TopicRequest request = catalog.governance().requests().get(name);
+        if (catalog.policy().enabled() && request != null && request.status() == TopicRequest.Status.REJECTED) {
+            return "an operator decided against it";
         }
         if (!catalog.policy().enabled()) {
             return "autoCreateTopicEnable is false";

@@ -97,7 +97,7 @@ public final class ConfigCommands {
                 .filter(setting -> shown.test(setting.name()))
                 .forEach(setting -> table.row(
                         setting.name(),
-                        setting.value(),
+                        setting.meaning() == null ? setting.value() : setting.value() + " (" + setting.meaning() + ")",
                         setting.scope(),
                         setting.place()
                                 + (setting.afterRestart() == null

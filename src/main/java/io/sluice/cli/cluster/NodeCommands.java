@@ -14,7 +14,6 @@ import io.sluice.ops.view.NodeView;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
@@ -105,7 +104,7 @@ public final class NodeCommands {
                 .add("BROKER", NodeView::broker)
                 .add("ROLES", NodeView::roles)
                 .add("VOTE", NodeView::vote)
-                .add("PRESENT", node -> presence(node.present()))
+                .add("PRESENT", NodeCommands::presence)
                 .add("ZONE", NodeView::zone)
                 .add("REPLICAS", node -> node.replicas().size())
                 .add("MASTER OF", NodeView::masters)
@@ -118,11 +117,14 @@ public final class NodeCommands {
                 .printTo(out);
     }
 
-    private static String presence(@Nullable Boolean present) {
-        if (present == null) {
-            return "?";
+    private static String presence(NodeView node) {
+        if (node.present() != null) {
+            return node.present() ? "yes" : "no";
         }
-        return present ? "yes" : "no";
+        if (node.answers() != null) {
+            return node.answers() ? "? (answers)" : "? (no answer)";
+        }
+        return "?";
     }
 
     private static String path(String name) {

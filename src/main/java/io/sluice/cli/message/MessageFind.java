@@ -39,6 +39,9 @@ final class MessageFind implements Runnable {
     @Nullable
     String id;
 
+    @Option(names = "--latest", description = "The newest first, without a key, an id or a time.")
+    boolean latest;
+
     @Mixin
     FilterOption filter = new FilterOption();
 
@@ -78,6 +81,7 @@ final class MessageFind implements Runnable {
     private FoundMessages search() {
         String path = AdminClient.with(AdminClient.path("topic", topic) + "/search", "tags", filter.text);
         path = AdminClient.with(AdminClient.with(path, "key", key), "id", id);
+        path = AdminClient.with(path, "latest", latest ? true : null);
         path = When.addTo(When.addTo(path, "from", from), "to", to);
         List<FoundMessages> pages = admin.client().pages(path, limit, FoundMessages.class);
         List<BrokerError> unreachable = pages.stream()

@@ -54,6 +54,9 @@ public final class BrokerTables {
         }
         out.line("");
         table.printTo(out);
+        if (broker.error() != null) {
+            out.line("That is as last recorded: the master did not answer.");
+        }
         if (replication.trouble() != null) {
             out.line(replication.trouble());
         }

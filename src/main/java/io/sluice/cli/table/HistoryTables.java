@@ -23,13 +23,14 @@ public final class HistoryTables {
                 .add("BACKLOG", HistoryView.Point::backlog)
                 .add("LOG", point -> Text.bytes(point.logBytes()))
                 .add("FREE", point -> Text.bytes(point.freeBytes()))
+                .add("NOT COUNTED", HistoryView.Point::missingBrokers)
                 .printTo(out);
         ConsumerTables.unreachable(history.unreachable(), out);
     }
 
     public static void lag(LagHistory history, Output out) {
-        Table table = new Table().row("TIME", "LAG");
-        history.points().forEach(point -> table.row(point.at(), point.lag()));
+        Table table = new Table().row("TIME", "LAG", "NOT COUNTED");
+        history.points().forEach(point -> table.row(point.at(), point.lag(), point.missingBrokers()));
         table.printTo(out);
         ConsumerTables.unreachable(history.unreachable(), out);
     }

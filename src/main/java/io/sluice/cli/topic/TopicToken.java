@@ -4,7 +4,12 @@ import io.sluice.admin.body.Rotation;
 import io.sluice.cli.call.AdminClient;
 import io.sluice.cli.call.ApiChange;
 import io.sluice.cli.call.ChangeOptions;
+import io.sluice.cli.terminal.CommandFailure;
+import io.sluice.cli.terminal.Exit;
+import io.sluice.cli.terminal.Table;
+import io.sluice.model.Text;
 import io.sluice.ops.view.IssuedToken;
+import io.sluice.ops.view.SendTokenView;
 import java.time.Duration;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -30,13 +35,31 @@ final class TopicToken implements Runnable {
     @Option(names = "--revoke", description = "End the last one, and make none.")
     boolean revoke;
 
+    @Option(names = "--show", description = "Say whether it has one, and make none.")
+    boolean show;
+
     @Mixin
     ChangeOptions admin = new ChangeOptions();
 
     @Override
     public void run() {
         String path = AdminClient.path("topic", topic) + "/send-token";
-        if (revoke) {
+        CommandFailure.checkUsage(!(show && revoke), "Give at most one of --show and --revoke.");
+        if (show) {
+            SendTokenView token =
+                    admin.client().all(AdminClient.with("/send-tokens", "q", topic), SendTokenView.class).stream()
+                            .filter(each -> each.topic().equals(topic))
+                            .findAny()
+                            .orElseThrow(() -> new CommandFailure(
+                                    Exit.NOT_FOUND, "The topic " + Text.quote(topic) + " has no send token."));
+            admin.print(
+                    token,
+                    out -> new Table()
+                            .row("Access key", token.accessKey())
+                            .rowIfAny("Made by", token.sponsor())
+                            .rowIfAny("The last one works until", token.formerValidUntil())
+                            .printTo(out));
+        } else if (revoke) {
             admin.make(ApiChange.delete(path, admin.reason()), "Revoked the send token of " + topic + ".");
         } else {
             admin.make(

@@ -4,8 +4,10 @@ import io.sluice.catalog.Catalog;
 import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.access.Quota;
 import io.sluice.catalog.access.Secret;
+import io.sluice.catalog.access.Sponsor;
 import io.sluice.catalog.access.Token;
 import io.sluice.catalog.access.User;
+import io.sluice.catalog.command.BadSetting;
 import io.sluice.catalog.command.DeleteUser;
 import io.sluice.catalog.command.IssueToken;
 import io.sluice.catalog.command.PutQuota;
@@ -13,6 +15,7 @@ import io.sluice.catalog.command.PutSendToken;
 import io.sluice.catalog.command.PutUser;
 import io.sluice.catalog.command.Records;
 import io.sluice.catalog.command.UserEdit;
+import io.sluice.catalog.common.AddressRange;
 import io.sluice.catalog.journal.CatalogStore;
 import io.sluice.model.ErrorCode;
 import io.sluice.ops.common.Action;
@@ -20,13 +23,17 @@ import io.sluice.ops.common.CatalogOps;
 import io.sluice.ops.common.Paging;
 import io.sluice.ops.view.IssuedToken;
 import io.sluice.ops.view.Page;
+import io.sluice.ops.view.SendTokenView;
 import io.sluice.ops.view.UserView;
 import io.sluice.security.Authenticator;
 import io.sluice.security.Caller;
 import io.sluice.security.Passwords;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
+import java.net.InetAddress;
 import java.time.Instant;
+import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Shows and changes users, tokens and quotas. A secret is made here, and told once, to whoever asked for it. */
@@ -43,7 +50,28 @@ public record AccessOps(CatalogStore catalog, Context context) implements Catalo
 
     /** {@code newKey} is that of the command, if the caller does not know it. */
     public Action<UserView> put(PutUser command, @Nullable Secret newKey) {
+        checkLeavesAWayIn(command);
         return act(command).map(after -> UserView.of(find(after, command.name()), newKey));
+    }
+
+    /** The caller's address is the only one from which an admin is known to reach the cluster. */
+    private void checkLeavesAWayIn(PutUser command) {
+        Sponsor caller = command.context().sponsor();
+        List<AddressRange> networks = command.edit().networks();
+        if (caller == null || networks == null || !caller.user().equals(command.name())) {
+            return;
+        }
+        InetAddress from = caller.from().network();
+        boolean otherAdminMay = catalog.current().access().users().values().stream()
+                .anyMatch(user -> user.role() == User.Role.ADMIN
+                        && !user.name().equals(command.name())
+                        && AddressRange.admit(user.networks(), from));
+        if (!otherAdminMay && !AddressRange.admit(networks, from)) {
+            throw new BadSetting(
+                    "networks",
+                    "leaves out your own address, %s, and no other admin may connect from there. Keep it until you have connected from a new one."
+                            .formatted(caller.from()));
+        }
     }
 
     public Future<UserView> setPassword(String name, String password, RequestContext requestContext) {
@@ -82,6 +110,14 @@ public record AccessOps(CatalogStore catalog, Context context) implements Catalo
         Secret token = Authenticator.newSendToken(topic);
         return act(new PutSendToken(topic, token, graceMs, requestContext))
                 .map(after -> new IssuedToken(token.text(), null, null, Caller.HOLDER_OF + topic));
+    }
+
+    public Page<SendTokenView> sendTokens(Predicate<String> showsTopic, Paging paging) {
+        return paging.byName(
+                catalog.current().access().sendTokens().values().stream()
+                        .filter(token -> showsTopic.test(token.topic()))
+                        .map(SendTokenView::of),
+                SendTokenView::topic);
     }
 
     public Page<Quota> quotas(Paging paging) {

@@ -52,7 +52,7 @@ public record AuditOps(Supplier<Catalog> catalog, AuditFiles archive, Context co
                 .otherwiseEmpty();
     }
 
-    /** Newest first. The paging's search is in the summaries. */
+    /** Newest first. The paging's search is in the summaries and the reasons. */
     public Future<Page<AuditView>> search(Filter filter, Paging paging) {
         long before = paging.numberOr(Long.MAX_VALUE);
         return context.executeBlocking(() -> new Scan(filter, paging, before).run(), false);
@@ -108,7 +108,9 @@ public record AuditOps(Supplier<Catalog> catalog, AuditFiles archive, Context co
                 AuditEntry entry = oldestFirst.get(i);
                 if (entry.index() < before) {
                     before = entry.index();
-                    if (filter.admits(entry) && paging.matches(entry.summary())) {
+                    if (filter.admits(entry)
+                            && (paging.matches(entry.summary())
+                                    || paging.matches(entry.context().reason()))) {
                         found.add(entry);
                     }
                 }

@@ -74,6 +74,7 @@ final class AlertBoard {
                 news.add(clear(gone));
             }
         }
+        next.sort(Alert.BY_URGENCY);
         open = next;
         return news;
     }

@@ -9,6 +9,7 @@ import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import java.time.Duration;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -71,6 +72,16 @@ public final class AlertWatch {
     public Future<Page<Alert>> list(Filter filter, Paging paging) {
         return look().map(done -> paging.slice(
                 (filter.cleared() ? board.cleared() : board.open()).stream().filter(filter::admits)));
+    }
+
+    public Future<Alert.Summary> summary() {
+        return look().map(done -> new Alert.Summary(board.open().stream()
+                .collect(Collectors.groupingBy(
+                        alert -> List.of(alert.severity(), alert.kind()), LinkedHashMap::new, Collectors.toList()))
+                .values()
+                .stream()
+                .map(alike -> new Alert.Fold(alike.get(0), alike.size()))
+                .toList()));
     }
 
     private Future<Void> sweep() {

@@ -58,7 +58,8 @@ public record GroupAlerts(CatalogStore catalog, Brokers brokers) {
                 .map(group -> {
                     String message = "The group '%1$s' has dead letters: %2$s. See: sluice group dead-letters list %1$s"
                             .formatted(group.name(), counts.get(group.id()));
-                    return Alert.about(null, group.name(), Alert.Kind.DEAD_LETTERS, message);
+                    return Alert.about(null, group.name(), Alert.Kind.DEAD_LETTERS, message)
+                            .counting(counts.getOrDefault(group.id(), 0L));
                 });
     }
 
@@ -74,7 +75,8 @@ public record GroupAlerts(CatalogStore catalog, Brokers brokers) {
                         The group '%1$s' has missed %2$s messages of the topic '%3$s'. They expired before it read \
                         them, are damaged, or were wanted only by a member that left. See: sluice group lag %1$s\
                         """.formatted(
-                                total.group(), total.messages(), total.topic())));
+                                        total.group(), total.messages(), total.topic()))
+                        .counting(total.messages()));
     }
 
     private static Stream<Alert> conflicts(Answers<GroupHealth> answers) {
@@ -110,6 +112,7 @@ public record GroupAlerts(CatalogStore catalog, Brokers brokers) {
         String who = reader.isGroup() ? "The group" : Text.quote(reader.member()) + " of the group";
         String message = "%s '%s' is %s messages behind in the topic '%s'. Its lagAlarm is %s."
                 .formatted(who, group.name(), lag, topic.name(), alarm);
-        return Alert.about(topic.name(), group.name(), Alert.Kind.GROUP_LAG, message);
+        return Alert.about(topic.name(), group.name(), Alert.Kind.GROUP_LAG, message)
+                .counting(lag);
     }
 }

@@ -71,7 +71,8 @@ record TopicAlerts(Catalog catalog) {
                         spread.topic().name(),
                         Math.round(spread.stats().in().messagesPerSecond()),
                         spread.queues().size());
-        return Alert.about(spread.topic().name(), null, Kind.HOT_TOPIC, message);
+        return Alert.about(spread.topic().name(), null, Kind.HOT_TOPIC, message)
+                .counting(Math.round(spread.stats().in().messagesPerSecond()));
     }
 
     private Stream<Alert> ofGroup(Topic topic, GroupFigures stats, Set<Long> activeGroups) {
@@ -88,10 +89,12 @@ record TopicAlerts(Catalog catalog) {
         long threshold = catalog.governance().alerting().lag();
         if (settings.lagAlarm() == null && threshold > 0 && stats.backlog() >= threshold) {
             String message = behind + ". The cluster's threshold is " + threshold + ".";
-            alerts.add(Alert.about(topic.name(), group.name(), Kind.GROUP_LAG, message));
+            alerts.add(Alert.about(topic.name(), group.name(), Kind.GROUP_LAG, message)
+                    .counting(stats.backlog()));
         }
         if (!activeGroups.contains(group.id()) && !Boolean.TRUE.equals(settings.paused())) {
-            alerts.add(Alert.about(topic.name(), group.name(), Kind.NO_CONSUMERS, behind + ", and has no members."));
+            alerts.add(Alert.about(topic.name(), group.name(), Kind.NO_CONSUMERS, behind + ", and has no members.")
+                    .counting(stats.backlog()));
         }
         return alerts.build();
     }

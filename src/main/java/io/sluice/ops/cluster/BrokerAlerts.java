@@ -53,7 +53,8 @@ public final class BrokerAlerts {
         if (status.stuckTransactions() > 0) {
             String message = "No producer has decided %s of its transactions. See: sluice transaction list --stuck"
                     .formatted(status.stuckTransactions());
-            alerts.add(new Alert(Kind.STUCK_TRANSACTIONS, Severity.WARNING, broker, message));
+            alerts.add(new Alert(Kind.STUCK_TRANSACTIONS, Severity.WARNING, broker, message)
+                    .counting(status.stuckTransactions()));
         }
         if (status.clockJump() != null) {
             alerts.add(new Alert(Kind.CLOCK_JUMP, Severity.WARNING, broker, describe(status.clockJump())));

@@ -17,7 +17,9 @@ import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
 import io.sluice.model.Text;
 import io.sluice.ops.common.Action;
+import io.sluice.ops.common.Answers;
 import io.sluice.ops.common.CatalogOps;
+import io.sluice.ops.local.LocalNode;
 import io.sluice.ops.view.Alert;
 import io.sluice.ops.view.Effect;
 import io.sluice.ops.view.NodeView;
@@ -26,8 +28,12 @@ import io.vertx.core.Future;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -36,17 +42,41 @@ import org.jspecify.annotations.Nullable;
  * leader.
  */
 public record NodeOps(
-        CatalogStore catalog, @Nullable Supplier<CompletableFuture<QuorumStatus>> quorumStatus, Context context)
+        CatalogStore catalog,
+        LocalNode local,
+        @Nullable Supplier<CompletableFuture<QuorumStatus>> quorumStatus,
+        Context context)
         implements CatalogOps {
 
-    /** It works without a leader too, which is when it is needed most. */
+    /** It works without a leader too, which is when it is needed most. Each node is then asked whether it runs. */
     public Future<NodeView.Listing> list() {
+        return asTheLeaderSees()
+                .compose(nodes -> nodes.leader() != null || nodes.items().isEmpty()
+                        ? Future.succeededFuture(nodes)
+                        : askEach(nodes.warning()));
+    }
+
+    private Future<NodeView.Listing> askEach(@Nullable String warning) {
+        Map<String, Node> members = catalog.current().members().collect(Collectors.toMap(Node::id, node -> node));
+        return Answers.gather(
+                        members.keySet(),
+                        id -> local.call(
+                                Objects.requireNonNull(members.get(id)),
+                                LocalNode.SETTINGS,
+                                new LocalNode.GetSettings(0, null)))
+                .map(answers -> new NodeView.Listing(
+                        views(node -> view(node, null, answers.given().containsKey(node.id()))), null, warning));
+    }
+
+    private Future<NodeView.Listing> asTheLeaderSees() {
         if (quorumStatus == null) {
             return Future.succeededFuture(new NodeView.Listing(List.of(), null, null));
         }
         return askLeader()
-                .map(seen -> new NodeView.Listing(views(seen), seen.leader().toString(), warning(seen)))
-                .otherwise(failure -> new NodeView.Listing(views(null), null, failure.getMessage()));
+                .map(seen -> new NodeView.Listing(
+                        views(node -> view(node, seen, null)), seen.leader().toString(), warning(seen)))
+                .otherwise(failure ->
+                        new NodeView.Listing(views(node -> view(node, null, null)), null, failure.getMessage()));
     }
 
     public Action<NodeView> changeVote(
@@ -63,7 +93,7 @@ public record NodeOps(
                     return seen;
                 }))
                 // A leader that has just lost its vote is handing over, and cannot be asked.
-                .then(after -> askLeader().otherwiseEmpty().map(seen -> view(find(name), seen)));
+                .then(after -> askLeader().otherwiseEmpty().map(seen -> view(find(name), seen, null)));
     }
 
     /** Has its replicas moved to other nodes, or ends that. */
@@ -74,7 +104,7 @@ public record NodeOps(
                         drains ? Membership.Departure.DRAINING : null,
                         expectedVersion,
                         requestContext))
-                .then(after -> askLeader().otherwiseEmpty().map(seen -> view(find(name), seen)));
+                .then(after -> askLeader().otherwiseEmpty().map(seen -> view(find(name), seen, null)));
     }
 
     /** A node that runs has its replicas moved first, and is forgotten when it has none and stops. */
@@ -114,7 +144,7 @@ public record NodeOps(
     }
 
     public Future<List<Alert>> alerts() {
-        return list().map(nodes -> {
+        return asTheLeaderSees().map(nodes -> {
             List<Alert> alerts = new ArrayList<>();
             if (nodes.warning() != null) {
                 alerts.add(
@@ -179,15 +209,15 @@ public record NodeOps(
                 : Future.fromCompletionStage(quorumStatus.get(), context);
     }
 
-    private List<NodeView> views(@Nullable QuorumStatus seen) {
+    private List<NodeView> views(Function<Node, NodeView> view) {
         return catalog.current()
                 .members()
-                .map(node -> view(node, seen))
+                .map(view)
                 .sorted(Comparator.comparing(NodeView::address))
                 .toList();
     }
 
-    private NodeView view(Node node, @Nullable QuorumStatus seen) {
+    private NodeView view(Node node, @Nullable QuorumStatus seen, @Nullable Boolean answers) {
         List<Broker> held = catalog.current().brokersOn(node.id()).toList();
         QuorumStatus.Present present = seen == null ? null : seen.find(node.id());
         return new NodeView(
@@ -206,6 +236,7 @@ public record NodeOps(
                 node.member().departure(),
                 vote(node.member(), seen),
                 seen == null ? null : present != null,
+                answers,
                 present == null ? null : present.index());
     }
 

@@ -4,6 +4,7 @@ import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
 import io.sluice.model.Text;
 import io.sluice.ops.view.Page;
+import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -24,6 +25,11 @@ public record Paging(
 
     public boolean matches(String name) {
         return search == null || has(name, search);
+    }
+
+    /** A null part matches everything, even an empty list. */
+    public static boolean anyHas(List<String> texts, @Nullable String part) {
+        return part == null || texts.stream().anyMatch(text -> has(text, part));
     }
 
     public static boolean has(String text, String part) {

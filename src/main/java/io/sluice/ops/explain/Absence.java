@@ -100,7 +100,9 @@ record Absence(Catalog catalog, String name) {
                 : "The request was rejected by %s%s"
                         .formatted(decided.actor(), decided.reason().isEmpty() ? "." : ": " + decided.reason());
         return new Finding(
-                Aspect.REQUEST, false, "It was asked for by " + request.filed().actor() + ". " + state);
+                Aspect.REQUEST,
+                request.status() == TopicRequest.Status.REJECTED,
+                "It was asked for by " + request.filed().actor() + ". " + state);
     }
 
     private Finding queues(FirstSend plain) {

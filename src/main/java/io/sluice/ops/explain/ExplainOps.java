@@ -2,6 +2,7 @@ package io.sluice.ops.explain;
 
 import io.sluice.catalog.AuditEntry;
 import io.sluice.catalog.Catalog;
+import io.sluice.catalog.GroupTopics;
 import io.sluice.catalog.Node;
 import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.Topic;
@@ -63,7 +64,12 @@ public record ExplainOps(
         Topic topic = now.findTopic(name);
         List<Finding> findings;
         String summary;
-        if (topic == null) {
+        Topic ofGroup = GroupTopics.find(now, name);
+        if (ofGroup != null) {
+            summary = "It is part of %s, and has no record of its own.".formatted(ofGroup.createdBy());
+            findings = List.of(new Finding(
+                    Explanation.Aspect.ORIGIN, false, "It comes and goes with " + ofGroup.createdBy() + "."));
+        } else if (topic == null) {
             Absence absence = new Absence(now, name);
             findings = withAccess(absence.findings(), history);
             summary = absence.summary(findings);
@@ -73,7 +79,14 @@ public record ExplainOps(
             summary = existence.summary();
         }
         return new Explanation(
-                name, topic != null, summary, findings, firstSend(now, name), agree(servers), servers, history);
+                name,
+                topic != null || ofGroup != null,
+                summary,
+                findings,
+                firstSend(now, name),
+                agree(servers),
+                servers,
+                history);
     }
 
     static boolean agree(List<NameServer> servers) {

@@ -34,11 +34,16 @@ public record BacklogOps(CatalogStore catalog, StatsOps stats, Context context) 
 
     /** Full stats are asked only for the page's own topics. */
     public Future<Page<BacklogView>> list(
-            @Nullable String owner, @Nullable String label, Order order, Paging paging, Predicate<String> showsUrl) {
+            GroupOps.Filter filter,
+            @Nullable String ownerSearch,
+            Order order,
+            Paging paging,
+            Predicate<String> showsUrl) {
         Catalog now = catalog.current();
-        GroupOps.Filter filter = new GroupOps.Filter(null, owner, label);
-        Stream<Group> admitted =
-                now.groups().stream().filter(group -> paging.matches(group.name()) && filter.admits(group.settings()));
+
+        Stream<Group> admitted = now.groups().stream()
+                .filter(group -> paging.matches(group.name()) && filter.admits(group.settings()))
+                .filter(group -> Paging.anyHas(group.settings().owners(), ownerSearch));
         return choose(admitted, order, paging).compose(page -> measure(now, page, showsUrl));
     }
 

@@ -101,6 +101,7 @@ public record ConfigOps(CatalogStore catalog, LocalNode nodes, Context context) 
                 views.add(new SettingView(
                         setting.name(),
                         value.text(),
+                        value.text() == null ? null : setting.meaningOf(value.text()),
                         value.source().kind(),
                         value.source().place(),
                         Keys.scopeOf(setting),

@@ -4,6 +4,8 @@ import io.sluice.broker.history.History;
 import io.sluice.broker.history.Sample;
 import io.sluice.broker.operate.BrokerCall;
 import io.sluice.broker.operate.Brokers;
+import io.sluice.catalog.Catalog;
+import io.sluice.catalog.Group;
 import io.sluice.catalog.command.Existing;
 import io.sluice.catalog.journal.CatalogStore;
 import io.sluice.ops.common.Answers;
@@ -13,9 +15,13 @@ import io.vertx.core.Context;
 import io.vertx.core.Future;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Adds up what the brokers remember of the last hour. */
@@ -33,10 +39,16 @@ public record HistoryOps(CatalogStore catalog, Brokers brokers, Context context)
     }
 
     public Future<LagHistory> ofGroup(String name, long fromMs) {
+        Catalog now = catalog.current();
+        Group group = Existing.group(now, name);
+        List<String> hosts = now.topicsOf(group)
+                .flatMap(topic -> topic.placement().keySet().stream())
+                .distinct()
+                .toList();
         return gather(
-                Answers.everyBroker(catalog.current()),
+                hosts.isEmpty() ? Answers.everyBroker(now) : hosts,
                 fromMs,
-                Existing.group(catalog.current(), name).id(),
+                group.id(),
                 answers -> new LagHistory(History.STEP_MS, points(answers, LagHistory.Point::of), answers.errors()));
     }
 
@@ -49,8 +61,20 @@ public record HistoryOps(CatalogStore catalog, Brokers brokers, Context context)
                 .compose(answers -> context.executeBlocking(() -> view.apply(answers), false));
     }
 
-    private static <P> List<P> points(Answers<Sample.Series> answers, Function<Sample, P> point) {
-        return sum(answers.given().values()).stream().map(point).toList();
+    private static <P> List<P> points(Answers<Sample.Series> answers, BiFunction<Sample, List<String>, P> point) {
+        Map<String, Set<Long>> recorded = new TreeMap<>();
+        answers.failures().keySet().forEach(broker -> recorded.put(broker, Set.of()));
+        answers.given()
+                .forEach((broker, series) -> recorded.put(
+                        broker, series.samples().stream().map(Sample::timeMs).collect(Collectors.toSet())));
+        return sum(answers.given().values()).stream()
+                .map(sample -> point.apply(
+                        sample,
+                        recorded.entrySet().stream()
+                                .filter(each -> !each.getValue().contains(sample.timeMs()))
+                                .map(Map.Entry::getKey)
+                                .toList()))
+                .toList();
     }
 
     /** The newest step is held back while a broker is about to record it, or every chart would end in a drop. */

@@ -3,18 +3,21 @@ package io.sluice.ops.topic;
 import io.sluice.broker.operate.SortKeys;
 import io.sluice.catalog.Catalog;
 import io.sluice.catalog.Topic;
+import io.sluice.ops.common.Paging;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Which topics a list has, and in what order. A null field matches everything.
  *
+ * @param ownerSearch any part of an owner's name, in either case
  * @param label a label's name, or {@code NAME=VALUE}
  */
 public record TopicFilter(
         Topic.@Nullable Origin origin,
         @Nullable Boolean system,
         @Nullable String owner,
+        @Nullable String ownerSearch,
         @Nullable String label,
         @Nullable String broker,
         @Nullable Boolean wild,
@@ -34,6 +37,7 @@ public record TopicFilter(
         return (origin == null || origin == topic.origin())
                 && (system == null || system == (topic.origin() == Topic.Origin.SYSTEM))
                 && (owner == null || topic.profile().owners().contains(owner))
+                && Paging.anyHas(topic.profile().owners(), ownerSearch)
                 && (label == null || hasLabel(topic.profile().labels(), label))
                 && (broker == null || topic.placement().containsKey(broker))
                 && (wild == null || wild == now.governance().isWild(topic));

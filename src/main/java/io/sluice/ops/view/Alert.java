@@ -1,11 +1,14 @@
 package io.sluice.ops.view;
 
 import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Something that an operator should look at. It is about the whole cluster if it names no broker, topic or group.
  *
+ * @param count the figure that its message is about, such as the lag, if there is one
  * @param raisedAt when the node that answers first saw it
  * @param clearedAt null while it is open
  */
@@ -16,9 +19,21 @@ public record Alert(
         @Nullable String topic,
         @Nullable String group,
         String message,
+        @Nullable Long count,
         Instant raisedAt,
         @Nullable Instant clearedAt) {
 
+    /** Critical ones first, and then by kind. */
+    public static final Comparator<Alert> BY_URGENCY =
+            Comparator.comparing(Alert::severity).thenComparing(Alert::kind);
+
+    /** The open alerts, with those of one kind and severity folded into one item. */
+    public record Summary(List<Fold> items) {}
+
+    /** {@code count} includes the first. */
+    public record Fold(Alert first, int count) {}
+
+    /** The more urgent come first. */
     public enum Kind {
         BROKER_UNREACHABLE,
         NO_MASTER,
@@ -45,10 +60,10 @@ public record Alert(
         /** Two members of a group have one id, or in a broadcast group one name. */
         DUPLICATE_MEMBER,
         SUBSCRIPTIONS_DIFFER,
-        WILD_TOPIC,
+        WEBHOOK_FAILING,
         SKEWED_TOPIC,
         HOT_TOPIC,
-        WEBHOOK_FAILING
+        WILD_TOPIC
     }
 
     public enum Severity {
@@ -57,14 +72,18 @@ public record Alert(
     }
 
     public Alert(Kind kind, Severity severity, @Nullable String broker, String message) {
-        this(kind, severity, broker, null, null, message, Instant.now(), null);
+        this(kind, severity, broker, null, null, message, null, Instant.now(), null);
     }
 
     public static Alert about(@Nullable String topic, @Nullable String group, Kind kind, String message) {
-        return new Alert(kind, Severity.WARNING, null, topic, group, message, Instant.now(), null);
+        return new Alert(kind, Severity.WARNING, null, topic, group, message, null, Instant.now(), null);
     }
 
     public Alert between(Instant raised, @Nullable Instant cleared) {
-        return new Alert(kind, severity, broker, topic, group, message, raised, cleared);
+        return new Alert(kind, severity, broker, topic, group, message, count, raised, cleared);
+    }
+
+    public Alert counting(long figure) {
+        return new Alert(kind, severity, broker, topic, group, message, figure, raisedAt, clearedAt);
     }
 }

@@ -14,6 +14,7 @@ public record HistoryView(long stepMs, List<Point> points, List<BrokerError> unr
      * @param sendP50Ms from accepting a batch until it may be acknowledged; null without sends, as is the next
      * @param backlog the lag of all groups
      * @param freeBytes on the broker that has least
+     * @param missingBrokers those whose share it lacks: they are down, or have lost their record of that step
      */
     public record Point(
             Instant at,
@@ -25,9 +26,10 @@ public record HistoryView(long stepMs, List<Point> points, List<BrokerError> unr
             @Nullable Double sendP99Ms,
             long backlog,
             long logBytes,
-            long freeBytes) {
+            long freeBytes,
+            List<String> missingBrokers) {
 
-        public static Point of(Sample sample) {
+        public static Point of(Sample sample, List<String> missingBrokers) {
             return new Point(
                     Instant.ofEpochMilli(sample.timeMs()),
                     sample.in().messages(),
@@ -38,7 +40,8 @@ public record HistoryView(long stepMs, List<Point> points, List<BrokerError> unr
                     Latencies.quantileMs(sample.sendTimes(), 0.99),
                     sample.backlog(),
                     sample.logBytes(),
-                    sample.freeBytes());
+                    sample.freeBytes(),
+                    missingBrokers);
         }
     }
 }

@@ -6,9 +6,10 @@ import java.util.List;
 
 /** A group's lag in the last hour, over all its topics and without retries, oldest first. */
 public record LagHistory(long stepMs, List<Point> points, List<BrokerError> unreachable) {
-    public record Point(Instant at, long lag) {
-        public static Point of(Sample sample) {
-            return new Point(Instant.ofEpochMilli(sample.timeMs()), sample.backlog());
+    /** {@code missingBrokers} are as in {@link HistoryView.Point}. */
+    public record Point(Instant at, long lag, List<String> missingBrokers) {
+        public static Point of(Sample sample, List<String> missingBrokers) {
+            return new Point(Instant.ofEpochMilli(sample.timeMs()), sample.backlog(), missingBrokers);
         }
     }
 }

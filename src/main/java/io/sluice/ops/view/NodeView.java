@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param condition why it should not be a master, as it last reported
  * @param departure null unless its replicas are being moved away, or have been
  * @param present whether it is following the catalog; null if there is no leader to ask
+ * @param answers only while there is no leader: whether it answers the node that was asked
  * @param catalogIndex of its copy, if it is present
  */
 public record NodeView(
@@ -30,6 +31,7 @@ public record NodeView(
         Membership.@Nullable Departure departure,
         Vote vote,
         @Nullable Boolean present,
+        @Nullable Boolean answers,
         @Nullable Long catalogIndex)
         implements Versioned {
 

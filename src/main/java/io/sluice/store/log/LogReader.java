@@ -24,6 +24,8 @@ import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.NavigableSet;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -119,6 +121,48 @@ public final class LogReader {
                     ? range.max()
                     : Math.min(range.max(), Math.max(range.min(), index.endOffsetBefore(queue, position)));
         });
+    }
+
+    /**
+     * Log positions of batches, newest first, with none left out between them.
+     *
+     * @param more whether there are older ones
+     */
+    public record Newest(List<Long> positions, boolean more) {}
+
+    /** May block. By the index alone, the last batches of these queues that begin before the position. */
+    public Newest newestBatches(List<QueueKey> keys, long position, int messages) throws IOException {
+        NavigableSet<Long> found = new TreeSet<>();
+        // Below it, some queue has batches that were not looked at.
+        long horizon = -1;
+        for (QueueKey queue : keys) {
+            long end = endOffsetAt(queue, position);
+            long first = queues.range(queue).min();
+            List<IndexEntry> entries = entries(queue, Math.max(first, end - messages), end);
+            entries.forEach(entry -> found.add(entry.position()));
+            if (!entries.isEmpty() && entries.get(0).firstOffset() > first) {
+                horizon = Math.max(horizon, entries.get(0).position());
+            }
+            while (found.size() > messages) {
+                found.pollFirst();
+                horizon = Math.max(horizon, found.first());
+            }
+        }
+        return new Newest(List.copyOf(found.tailSet(horizon, true).descendingSet()), horizon >= 0);
+    }
+
+    private List<IndexEntry> entries(QueueKey queue, long from, long end) throws IOException {
+        List<IndexEntry> entries = new ArrayList<>();
+        for (long offset = from; offset < end; ) {
+            Search search = new Search(queue, offset, Long.MIN_VALUE, end, (int) (end - offset), Integer.MAX_VALUE);
+            Found found = segments.despiteRetention(() -> index.find(search));
+            if (found == null) {
+                break;
+            }
+            entries.addAll(found.entries());
+            offset = endOffset(entries);
+        }
+        return entries;
     }
 
     /** May block. When the oldest record that the log has was written; 0 if that cannot be told. */

@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -72,12 +73,12 @@ public final class LogSearch {
         return walk(ahead, start, (rows, from) -> after(rows, scope, from), visitor);
     }
 
-    /** Newest first, those that begin before the position and may have this one of the {@code SearchTerms}. */
-    public Stop backward(Scope scope, long term, long position, Visitor visitor) throws IOException {
+    /** Newest first, those that begin before the position and may have one of these {@code SearchTerms}. */
+    public Stop backward(Scope scope, Set<Long> terms, long position, Visitor visitor) throws IOException {
         List<Segment> behind = new ArrayList<>(log.segments().all());
         behind.removeIf(segment -> segment.base() >= position);
         Collections.reverse(behind);
-        return walk(behind, position, (rows, from) -> before(rows, scope, term, from), visitor);
+        return walk(behind, position, (rows, from) -> before(rows, scope, terms, from), visitor);
     }
 
     private Stop walk(List<Segment> segments, long start, Step step, Visitor visitor) throws IOException {
@@ -133,8 +134,11 @@ public final class LogSearch {
         return new Chunk(rows, Math.max(position, all.get(at - 1).end()), at - first);
     }
 
-    private static Chunk before(Searchable index, Scope scope, long term, long position) throws IOException {
-        BitSet numbers = scope.overlaps(index) ? index.batchesWith(scope.topicId(), term) : new BitSet();
+    private static Chunk before(Searchable index, Scope scope, Set<Long> terms, long position) throws IOException {
+        BitSet numbers = new BitSet();
+        for (long term : scope.overlaps(index) ? terms : Set.<Long>of()) {
+            numbers.or(index.batchesWith(scope.topicId(), term));
+        }
         List<BatchRow> rows = new ArrayList<>();
         long next = position;
         int lookedAt = 0;

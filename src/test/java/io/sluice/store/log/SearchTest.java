@@ -14,6 +14,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 class SearchTest {
@@ -112,7 +113,7 @@ class SearchTest {
         List<Long> positions = new ArrayList<>();
         LogSearch.Stop stop = new LogSearch.Stop(Long.MAX_VALUE, true);
         while (stop.more()) {
-            stop = rig.log.search().backward(scope, term, stop.position(), batch -> {
+            stop = rig.log.search().backward(scope, Set.of(term), stop.position(), batch -> {
                 positions.add(batch.position());
                 return positions.size() % 700 == 3 ? batch.position() : null;
             });

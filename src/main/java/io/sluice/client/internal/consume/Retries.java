@@ -34,8 +34,15 @@ final class Retries {
         this.onChange = onChange;
     }
 
-    static String describe(Throwable cause) {
-        return cause.toString().substring(0, Math.min(cause.toString().length(), MAX_ERROR_LENGTH));
+    /** With its causes, a line each. The length also ends a chain of causes that loops. */
+    static String describe(Throwable failure) {
+        StringBuilder text = new StringBuilder(failure.toString());
+        for (Throwable cause = failure.getCause();
+                cause != null && text.length() < MAX_ERROR_LENGTH;
+                cause = cause.getCause()) {
+            text.append("\nCaused by: ").append(cause);
+        }
+        return text.substring(0, Math.min(text.length(), MAX_ERROR_LENGTH));
     }
 
     /** Of those that wait for another attempt here, or for the broker to take them. */
