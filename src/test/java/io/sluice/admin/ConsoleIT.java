@@ -450,7 +450,7 @@ class ConsoleIT {
 
         follow(tab.main(), "Settings");
         editSubscription("Timeout", "2s");
-        assertThat(tab.row("jobs")).containsText("Timeout 2s");
+        assertThat(tab.row("jobs")).containsText("Timeout 2 sec");
         editSubscription("Timeout", "");
         assertThat(tab.row("jobs")).containsText("The application's");
 

@@ -123,7 +123,7 @@ class EverySettingTest {
         http.call("PATCH", each.path(), "{'clear':['" + each.setting().name() + "']}")
                 .expect(200);
         assertThat(each.value()).isEqualTo(unset);
-        assertThat(http.get("openapi.json")
+        assertThat(http.get("/openapi.json")
                         .text("/components/schemas/%s/properties/%s/description"
                                 .formatted(each.schema(), each.setting().name())))
                 .isEqualTo(each.setting().help());
