@@ -9,10 +9,12 @@ import io.sluice.cluster.RouteTable;
 import io.sluice.config.Keys;
 import io.sluice.config.UrlAllowList;
 import io.sluice.ops.Operations;
+import io.sluice.ops.access.AccessOps;
 import io.sluice.ops.cluster.BrokerOps;
 import io.sluice.ops.cluster.ClientOps;
 import io.sluice.ops.group.ConsumerOps;
 import io.sluice.ops.group.GroupOps;
+import io.sluice.ops.group.MemberOps;
 import io.sluice.ops.group.ResetOps;
 import io.sluice.ops.local.LocalNode;
 import io.sluice.ops.local.OwnSettings;
@@ -46,6 +48,7 @@ public record Administered(
     /** Call it once for an event loop, from the verticle that owns the context. */
     public Operations operations(Context context) {
         Brokers calls = new Brokers(masters, routes, context);
+        ConsumerOps consumers = new ConsumerOps(catalog, calls);
         return new Operations(
                 calls,
                 new StatsOps(catalog, calls, context),
@@ -54,8 +57,10 @@ public record Administered(
                 new ClientOps(catalog, calls),
                 new RetireOps(catalog, routes, context),
                 new GroupOps(catalog, context),
-                new ConsumerOps(catalog, calls),
-                new ResetOps(catalog, calls, context));
+                consumers,
+                new MemberOps(catalog, calls, consumers, context),
+                new ResetOps(catalog, calls, context),
+                new AccessOps(catalog, context));
     }
 
     public UrlAllowList alertUrls() {

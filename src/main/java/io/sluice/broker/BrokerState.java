@@ -46,6 +46,8 @@ import io.vertx.core.Future;
 import java.io.Closeable;
 import java.io.IOException;
 import java.time.Duration;
+import java.time.LocalDate;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
@@ -116,6 +118,7 @@ public record BrokerState(
                         "look after its groups",
                         List.of(
                                 () -> stats.traffic().advance(catalog.current()),
+                                () -> stats.timeline().advance(LocalDate.now(ZoneId.systemDefault())),
                                 members::readmit,
                                 new NameExpiry(store, catalog::current, members)::advance)),
                 new ScheduledTasks(

@@ -2,7 +2,9 @@ package io.sluice.catalog;
 
 import io.sluice.catalog.access.Access;
 import io.sluice.catalog.common.Edits;
+import io.sluice.config.Keys;
 import io.sluice.model.Address;
+import java.time.Duration;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
@@ -317,5 +319,19 @@ public final class Catalog {
                     .toList());
         }
         return after.plus(change.subscriptions());
+    }
+
+    /** How long the broker keeps messages. */
+    public long retentionMsOf(Broker broker) {
+        return overriddenRetentionOf(broker.name()).map(Duration::toMillis).orElse(broker.retentionMs());
+    }
+
+    /** What an operator has set on the broker's own node, over its settings. Of several such nodes, the longest counts. */
+    public Optional<Duration> overriddenRetentionOf(String broker) {
+        return nodes.values().stream()
+                .filter(node -> broker.equals(node.broker()))
+                .flatMap(node -> Stream.ofNullable(node.overrides().get(Keys.FILE_RESERVED_TIME.name())))
+                .map(Keys.FILE_RESERVED_TIME::parse)
+                .max(Comparator.naturalOrder());
     }
 }

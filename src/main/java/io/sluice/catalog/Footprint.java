@@ -43,6 +43,7 @@ final class Footprint {
                 + sum(catalog.subscriptions().all(), Footprint::of)
                 + sum(governance.requests().values().stream(), Footprint::of)
                 + sum(governance.baseline().values().stream(), Footprint::of)
+                + sum(governance.keyValues().values().stream(), Footprint::of)
                 + of(catalog.access().users().values().stream(), catalog.access());
     }
 
@@ -66,6 +67,7 @@ final class Footprint {
         return bytes
                 + sum(named(edits.requests(), TopicRequest::name, governance.requests()), Footprint::of)
                 + sum(named(edits.baseline(), name -> name, governance.baseline()), Footprint::of)
+                + sum(named(edits.keyValues(), KeyValue::id, governance.keyValues()), Footprint::of)
                 + of(
                         named(
                                 access == null ? null : access.users(),
@@ -141,6 +143,10 @@ final class Footprint {
         return OTHER_RECORD_BYTES * (1L + user.tokens().size())
                 + (long) ADDRESS_RANGE_BYTES * user.networks().size()
                 + sum(user.grants().stream(), Footprint::of);
+    }
+
+    private static long of(KeyValue entry) {
+        return 2 * of(entry.id()) + of(entry.value());
     }
 
     private static long of(Grant grant) {

@@ -13,7 +13,8 @@ import org.pcollections.PSortedMap;
 import org.pcollections.TreePMap;
 
 /**
- * The topic policy (rules, templates, requests, the baseline and limits), with alerting and access. Immutable.
+ * The topic policy (rules, templates, requests, the baseline and limits), with alerting, access and the
+ * name servers' key-value store. Immutable.
  *
  * @param baseline the names of the topics that are meant to exist, each under itself; empty if there is no baseline
  */
@@ -26,7 +27,8 @@ public record Governance(
         CreationLimits limits,
         CreationRate creationRate,
         Alerting alerting,
-        Access access) {
+        Access access,
+        PSortedMap<String, KeyValue> keyValues) {
 
     public static final Governance NONE = new Governance(
             TreePMap.empty(),
@@ -37,7 +39,8 @@ public record Governance(
             CreationLimits.DEFAULT,
             CreationRate.NONE,
             Alerting.DEFAULT,
-            Access.NONE);
+            Access.NONE,
+            TreePMap.empty());
 
     /** The one that decides for this name, if any fits. */
     public @Nullable Rule ruleFor(String name) {
@@ -45,6 +48,11 @@ public record Governance(
                 .filter(rule -> rule.fits(name))
                 .max(Rule.PRECEDENCE)
                 .orElse(null);
+    }
+
+    public @Nullable String findValue(String namespace, String key) {
+        KeyValue entry = keyValues.get(KeyValue.idOf(namespace, key));
+        return entry == null ? null : entry.value();
     }
 
     public boolean isWild(Topic topic) {
@@ -64,7 +72,8 @@ public record Governance(
                 Objects.requireNonNullElse(by.limits(), limits),
                 Objects.requireNonNullElse(by.creationRate(), creationRate),
                 Objects.requireNonNullElse(by.alerting(), alerting),
-                access.with(by.access()));
+                access.with(by.access()),
+                Edits.applied(keyValues, by.keyValues(), KeyValue::id));
     }
 
     /** What turns an older one into this. Since {@link #NONE}, that is its stored form. */
@@ -78,6 +87,7 @@ public record Governance(
                 limits,
                 creationRate,
                 alerting,
-                access.since(older.access));
+                access.since(older.access),
+                keyValues.equals(older.keyValues) ? null : Edits.between(older.keyValues, keyValues));
     }
 }

@@ -20,4 +20,5 @@ public record PolicyChange(
         @Nullable CreationLimits limits,
         @JsonProperty("pace") @Nullable CreationRate creationRate,
         @Nullable Alerting alerting,
-        Access.@Nullable Difference access) {}
+        Access.@Nullable Difference access,
+        @Nullable Edits<KeyValue> keyValues) {}

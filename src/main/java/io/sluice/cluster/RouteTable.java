@@ -137,10 +137,6 @@ public record RouteTable(Serving serving, String listener, RouteRequests request
                 .flatMap(each -> each);
     }
 
-    public List<String> topicNames() {
-        return serving.catalog().topics().stream().map(Topic::name).toList();
-    }
-
     private Future<TopicRoute> awaitOpening(TopicRoute route, Predicate<TopicRoute> willDo, Vertx vertx, long untilMs) {
         boolean isOpening = false;
         for (BrokerRoute on : route.brokers()) {

@@ -202,6 +202,11 @@ public final class Keys {
 
     public static final Setting<Boolean> TRACE_TOPIC_ENABLE = setting(
             "traceTopicEnable", "true", Parsers::bool, "Whether the broker takes the traces that clients send.");
+    public static final Setting<Boolean> ORDER_MESSAGE_ENABLE = setting(
+            "orderMessageEnable",
+            "false",
+            Parsers::bool,
+            "Whether routes carry the queues that updateOrderConf has fixed for a topic.");
     public static final Setting<Boolean> GRPC_TRACES =
             setting("grpcTraceEnable", "false", Parsers::bool, "Whether the node reports traces for its gRPC clients.");
 
@@ -283,8 +288,12 @@ public final class Keys {
             PERM,
             REPLICATION_FACTOR);
 
-    private static final Set<Setting<?>> OF_NODE =
-            Set.of(BROKER_HEARTBEAT_INTERVAL, BROKER_NOT_ACTIVE_TIMEOUT, QUEUE_WRITE_GRACE, HANDOVER_GRACE);
+    private static final Set<Setting<?>> OF_NODE = Set.of(
+            BROKER_HEARTBEAT_INTERVAL,
+            BROKER_NOT_ACTIVE_TIMEOUT,
+            QUEUE_WRITE_GRACE,
+            HANDOVER_GRACE,
+            FILE_RESERVED_TIME);
 
     /** Every allow-list that can change belongs here. */
     private static final Set<Setting<?>> OF_FILE = Set.of(PROXY_ALLOWED_URLS, ALERT_ALLOWED_URLS);

@@ -1,10 +1,12 @@
 package io.sluice.ops;
 
 import io.sluice.broker.operate.Brokers;
+import io.sluice.ops.access.AccessOps;
 import io.sluice.ops.cluster.BrokerOps;
 import io.sluice.ops.cluster.ClientOps;
 import io.sluice.ops.group.ConsumerOps;
 import io.sluice.ops.group.GroupOps;
+import io.sluice.ops.group.MemberOps;
 import io.sluice.ops.group.ResetOps;
 import io.sluice.ops.settings.ConfigOps;
 import io.sluice.ops.stats.StatsOps;
@@ -25,4 +27,6 @@ public record Operations(
         RetireOps retiring,
         GroupOps groups,
         ConsumerOps consumers,
-        ResetOps resets) {}
+        MemberOps members,
+        ResetOps resets,
+        AccessOps access) {}

@@ -1,8 +1,15 @@
 package io.sluice.store;
 
+import io.sluice.model.ErrorCode;
 import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -20,6 +27,7 @@ final class Repeater {
     }
 
     private final Semaphore nudges = new Semaphore(0);
+    private final Queue<CompletableFuture<Void>> waiting = new ConcurrentLinkedQueue<>();
     private final Thread thread;
     private volatile boolean stopping;
 
@@ -41,6 +49,17 @@ final class Repeater {
         nudges.release();
     }
 
+    /** As {@link #nudge}, and completes with the outcome of that run. */
+    CompletableFuture<Void> runSoon() {
+        CompletableFuture<Void> done = new CompletableFuture<>();
+        waiting.add(done);
+        nudge();
+        if (stopping) {
+            cancelWaiting();
+        }
+        return done;
+    }
+
     void stop() throws InterruptedException {
         stopping = true;
         nudge();
@@ -57,7 +76,7 @@ final class Repeater {
                 }
                 waitMs = interval.toMillis();
                 if (!stopping) {
-                    waitMs = Math.min(waitMs, job.run());
+                    waitMs = Math.min(waitMs, run(job));
                 }
                 lastFailure = "";
             } catch (Exception e) {
@@ -70,5 +89,28 @@ final class Repeater {
                 lastFailure = e.toString();
             }
         }
+        cancelWaiting();
+    }
+
+    private long run(PacedJob job) throws Exception {
+        List<CompletableFuture<Void>> served = takeWaiting();
+        try {
+            long waitMs = job.run();
+            served.forEach(done -> done.complete(null));
+            return waitMs;
+        } catch (Exception e) {
+            served.forEach(done -> done.completeExceptionally(e));
+            throw e;
+        }
+    }
+
+    private void cancelWaiting() {
+        takeWaiting()
+                .forEach(
+                        done -> done.completeExceptionally(ErrorCode.UNAVAILABLE.exception("The broker is stopping.")));
+    }
+
+    private List<CompletableFuture<Void>> takeWaiting() {
+        return Stream.generate(waiting::poll).takeWhile(Objects::nonNull).toList();
     }
 }

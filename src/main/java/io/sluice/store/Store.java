@@ -183,6 +183,19 @@ public final class Store implements Closeable {
         return log.sizeBytes();
     }
 
+    public long firstPosition() {
+        return log.firstPosition();
+    }
+
+    public long unsyncedBytes() {
+        return log.writer().unsyncedBytes();
+    }
+
+    /** Completes after a round of retention that began after this call. */
+    public CompletableFuture<Void> applyRetention() {
+        return maintainer.runSoon();
+    }
+
     /** As {@link CommitLog#committedBytes}. */
     public long committedBytes() {
         return log.committedBytes();

@@ -148,6 +148,11 @@ public final class SimulatedDisk implements Disk {
         return capacityBytes - usedBytes();
     }
 
+    @Override
+    public long totalBytes(Path directory) {
+        return capacityBytes;
+    }
+
     private long usedBytes() {
         return visible.values().stream().mapToLong(SimulatedFile::size).sum();
     }

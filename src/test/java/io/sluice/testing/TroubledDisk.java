@@ -103,6 +103,11 @@ public final class TroubledDisk implements Disk {
         return freeBytes;
     }
 
+    @Override
+    public long totalBytes(Path directory) {
+        return freeBytes;
+    }
+
     private final class TroubledFile implements DiskFile {
         private final DiskFile file;
 

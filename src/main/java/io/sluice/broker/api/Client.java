@@ -67,6 +67,7 @@ public final class Client {
     private volatile Speech speech = new Speech(Kind.UNKNOWN, 0, null, Language.OTHER);
     private volatile @Nullable String id;
     private volatile List<String> producerGroups = List.of();
+    private volatile @Nullable ConsumerInspector inspector;
 
     public Client(long number, InetSocketAddress from) {
         this.number = number;
@@ -122,6 +123,16 @@ public final class Client {
     public void stopProducing(String group) {
         producerGroups =
                 producerGroups.stream().filter(each -> !each.equals(group)).toList();
+    }
+
+    /** For a protocol in which the broker can ask its client about its consumers. */
+    public void inspectWith(ConsumerInspector asked) {
+        inspector = asked;
+    }
+
+    /** Null unless it has that id, consumes for the group, and can be asked. */
+    public @Nullable ConsumerInspector findInspector(String group, String clientId) {
+        return clientId.equals(id) && consumerGroups.containsKey(group) ? inspector : null;
     }
 
     public Seen seen() {

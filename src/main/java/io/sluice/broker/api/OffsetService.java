@@ -15,7 +15,8 @@ public interface OffsetService {
     /** Where the group goes on. Null leaves the start to the client. It answers within a second. */
     Future<@Nullable Long> position(String group, String topic, int queue);
 
-    Future<?> commit(String group, String topic, int queue, long offset);
+    /** {@code isAwaited} if the client waits for the answer, as tools do and running consumers do not. */
+    Future<?> commit(String group, String topic, int queue, long offset, boolean isAwaited);
 
     /** The high watermark. */
     long end(String topic, int queue);

@@ -10,7 +10,12 @@ import java.util.function.Function;
 /** Looks at queues and offsets, and moves no group. */
 public interface QueueBrowser {
     /** {@code storeTimeMs} is that of the message before the offset, or 0 if that is not retained. */
-    record QueueOffset(String topic, long topicId, int queue, long offset, OffsetRange range, long storeTimeMs) {}
+    record QueueOffset(String topic, int queue, long offset, OffsetRange range, long storeTimeMs) {}
+
+    /** {@code at} is where the group goes on. Beyond it, {@code inFlight} messages have been delivered. */
+    record GroupOffset(QueueOffset at, long inFlight) {}
+
+    record TopicProgress(String topic, double deliveredPerSecond, List<GroupOffset> queues) {}
 
     /** {@code text} is a key, or with {@code isId} a message's id. The times are store times. */
     record KeyQuery(String topic, String text, boolean isId, long fromMs, long toMs, int limit, int maxBytes) {}
@@ -20,17 +25,22 @@ public interface QueueBrowser {
     /** Of the queue's oldest message; -1 if it has none. */
     Future<Long> earliestStoreTimeMs(String topic, int queue);
 
-    /** When the oldest record in the log was written; 0 if that cannot be told. */
-    Future<Long> logStartMs();
-
     /** The end of each of the topic's queues. */
     Future<List<QueueOffset>> ends(String topic);
 
     /**
-     * Where the group goes on in each queue of these topics, or of all if none is given, and in its retry topic. Of a
-     * broadcast group's members, the slowest counts.
-     */
-    Future<List<QueueOffset>> progress(String group, Set<String> topics);
+     * Where the group goes on in each queue of these topics, or of all if none is given, in its retry topic, and in the
+     * dead-letter topics that it reads. Of a broadcast group's members, the slowest counts. */
+    Future<List<TopicProgress>> progress(String group, Set<String> topics);
+
+    /** The same for every group, by its name. */
+    Future<Map<String, List<TopicProgress>>> allProgress();
+
+    /** The groups that subscribe to the topic. Those of a group's own topics are found by their offsets. */
+    Future<List<String>> readersOf(String topic);
+
+    /** Up to {@code limit} of the queue's messages from that offset on, and fewer if they are large. */
+    Future<?> read(String topic, int queue, long offset, int limit, MessageSink sink);
 
     /** By group, topic and queue. Any thread may call it, and it is too slow for an event loop. */
     Map<String, Map<String, Map<Integer, Long>>> committedOffsets();

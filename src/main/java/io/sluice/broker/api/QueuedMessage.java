@@ -31,4 +31,9 @@ public record QueuedMessage(
         return new QueuedMessage(
                 queue, offset, position, storeTimeMs, sender, transactionId, changed, body, compression);
     }
+
+    public QueuedMessage withBody(ByteBuf copy) {
+        return new QueuedMessage(
+                queue, offset, position, storeTimeMs, sender, transactionId, attributes, copy, compression);
+    }
 }

@@ -19,18 +19,4 @@ public record StatsReport(List<OfTopic> topics) {
 
     /** {@code backlog} counts unread messages without retries; in a broadcast group, the slowest member's. */
     public record OfGroup(long id, Flow out, long backlog) {}
-
-    /** Over all the topics. */
-    public Flow in() {
-        return topics.stream().map(OfTopic::in).reduce(Flow.NONE, Flow::plus);
-    }
-
-    /** Over all the topics. */
-    public Flow outTo(long groupId) {
-        return topics.stream()
-                .flatMap(topic -> topic.groups().stream())
-                .filter(group -> group.id() == groupId)
-                .map(OfGroup::out)
-                .reduce(Flow.NONE, Flow::plus);
-    }
 }

@@ -2,11 +2,15 @@ package io.sluice.broker.client;
 
 import io.sluice.broker.api.CallerContext;
 import io.sluice.broker.api.Client;
+import io.sluice.broker.api.ConsumerInspector;
+import io.sluice.model.ErrorCode;
+import io.sluice.model.Text;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ConcurrentNavigableMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The clients that are connected to a broker, one for each connection. Thread-safe. */
@@ -72,5 +76,15 @@ public final class Clients {
             }
         }
         return new Found(found, false);
+    }
+
+    /** Of the consumer's newest connection. It may look at every client, so it is not for an event loop. */
+    public ConsumerInspector inspectorOf(String group, String clientId) {
+        return connected.descendingMap().values().stream()
+                .flatMap(client -> Stream.ofNullable(client.findInspector(group, clientId)))
+                .findFirst()
+                .orElseThrow(() -> ErrorCode.NO_SUCH_CLIENT.exception(
+                        "No remoting client %s consumes for the group %s on this broker. Other kinds cannot be asked."
+                                .formatted(Text.quote(clientId), Text.quote(group))));
     }
 }

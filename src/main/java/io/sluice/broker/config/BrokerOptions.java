@@ -8,6 +8,7 @@ import java.util.function.Supplier;
  * A broker's own settings.
  *
  * @param host to listen on
+ * @param retention as the settings of its own node say now; an operator's override comes first
  * @param retentionBytes 0 is no limit
  * @param writeGrace how long a queue takes writes after routes stop offering it; it can change while the broker runs
  */
@@ -17,7 +18,7 @@ public record BrokerOptions(
         String host,
 
         int maxMessageBytes,
-        Duration retention,
+        Supplier<Duration> retention,
         long retentionBytes,
         Supplier<Duration> writeGrace,
         CheckPolicy checks,

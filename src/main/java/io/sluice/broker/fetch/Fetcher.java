@@ -88,6 +88,7 @@ public final class Fetcher {
     /** Counts messages that go to a consumer, from any thread. {@code groupId} is 0 if it has no group. */
     public void countDelivery(long groupId, QueueKey queue, int messages, long bytes) {
         stats.traffic().countOut(groupId, queue.topicId(), messages, bytes);
+        stats.timeline().countRead(messages);
     }
 
     /**
@@ -183,7 +184,12 @@ public final class Fetcher {
         try {
             Fetched recent = store.reader().readRecent(read);
             if (recent == null) {
-                return onWorker(() -> finish(store.reader().read(read), convert));
+                return onWorker(() -> {
+                    long startNs = System.nanoTime();
+                    Fetched stored = store.reader().read(read);
+                    stats.timeline().noteDiskReadSince(startNs);
+                    return finish(stored, convert);
+                });
             }
             if (isSlow.test(recent)) {
                 return onWorker(() -> finish(recent, convert));

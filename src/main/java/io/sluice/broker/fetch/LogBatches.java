@@ -1,8 +1,10 @@
 package io.sluice.broker.fetch;
 
 import io.sluice.broker.api.QueuedBatch;
+import io.sluice.broker.api.QueuedMessage;
 import io.sluice.store.format.LogRecord;
 import io.sluice.wire.batch.Batch;
+import io.sluice.wire.batch.BatchCursor;
 
 /** Turns log records into the API's batches. */
 public final class LogBatches {
@@ -22,5 +24,15 @@ public final class LogBatches {
                 record.sender(),
                 record.committedTransaction(),
                 batch);
+    }
+
+    /** The batch's message at that position. A retry is shown in queue 0, as in its group's retry topic. */
+    public static QueuedMessage messageAt(LogRecord batch, long position) {
+        BatchCursor cursor = batch.batch().cursor();
+        for (long at = batch.position(); at <= position; at++) {
+            cursor.next();
+        }
+        QueuedMessage message = of(batch).messageAt(cursor);
+        return batch.queue().isOrdinary() ? message : message.at(0, message.offset());
     }
 }

@@ -31,6 +31,7 @@ public record Lags(Store store, OpenTopics topics, GroupCoordinator members, Cat
      * @param owner null if nobody reads the queue
      * @param skipped messages that it never got, as {@link Skips} counts them
      * @param leases of a shared group
+     * @param inFlight messages that have been delivered, and are not yet committed or acknowledged
      */
     public record Row(
             String topic,
@@ -42,7 +43,8 @@ public record Lags(Store store, OpenTopics topics, GroupCoordinator members, Cat
             @Nullable String owner,
             long skipped,
             boolean paused,
-            LeaseTable.Counts leases) {
+            LeaseTable.Counts leases,
+            long inFlight) {
         public long lag() {
             return Math.max(0, endOffset - offset - leases.acknowledged());
         }
@@ -120,18 +122,23 @@ public record Lags(Store store, OpenTopics topics, GroupCoordinator members, Cat
             }
             for (int queue = 0; queue < offsets.length; queue++) {
                 QueueKey key = topic.queue(queue);
+
+                long endOffset = Math.max(offsets[queue], range(topic, queue).max());
+                long deliveredTo = Math.min(endOffset, members.inspect(group, state -> state.deliveredTo(reader, key)));
+                LeaseTable.Counts leases = leases(reader, queue);
                 rows.add(new Row(
                         topic.name(),
                         queue,
                         reader.isGroup() ? null : reader.member(),
                         offsets[queue],
-                        Math.max(offsets[queue], range(topic, queue).max()),
+                        endOffset,
                         ageMs(key, offsets[queue]),
                         members.inspect(group, state -> state.ownerOf(reader, key))
                                 .orElse(null),
                         store.jumps().of(reader, queue).skipped() + positions.skippedAhead(reader, queue, subscription),
                         config.isPaused(queue),
-                        leases(reader, queue)));
+                        leases,
+                        Math.max(leases.leased(), deliveredTo - offsets[queue])));
             }
         }
     }

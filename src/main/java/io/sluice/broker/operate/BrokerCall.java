@@ -1,8 +1,12 @@
 package io.sluice.broker.operate;
 
+import io.sluice.broker.api.ConsumerReport;
+import io.sluice.broker.api.Counter;
+import io.sluice.broker.api.DirectDelivery;
 import io.sluice.broker.api.MessageLeases;
 import io.sluice.broker.api.PassedReply;
 import io.sluice.broker.api.ReceiveRequest;
+import io.sluice.broker.api.RuntimeStats;
 import io.sluice.broker.api.StatsReport;
 import io.sluice.broker.client.Clients;
 import io.sluice.broker.find.Findings;
@@ -43,12 +47,44 @@ public final class BrokerCall {
     public static final NodeCall<LocalBroker, Empty, BrokerStatus> STATUS =
             declare("broker.status", Empty.class, BrokerStatus.class, QUICK_MS, (broker, request) -> broker.status());
 
+    public static final NodeCall<LocalBroker, Empty, RuntimeStats> RUNTIME_STATS = declare(
+            "broker.runtime-stats",
+            Empty.class,
+            RuntimeStats.class,
+            QUICK_MS,
+            (broker, request) -> broker.runtimeStats());
+
+    public static final NodeCall<LocalBroker, Counter, Counter.Value> COUNT =
+            declare("broker.count", Counter.class, Counter.Value.class, QUICK_MS, LocalBroker::count);
+
+    /** Deletes what has expired, without waiting for the next round of retention. */
+    public static final NodeCall<LocalBroker, Empty, Empty> APPLY_RETENTION = declare(
+            "broker.apply-retention",
+            Empty.class,
+            Empty.class,
+            SLOW_MS,
+            (broker, request) -> broker.applyRetention().map(request));
+
     /** As in {@link io.sluice.broker.history.History#since}. */
     public static final NodeCall<LocalBroker, HistorySince, Sample.Series> HISTORY =
             declare("broker.history", HistorySince.class, Sample.Series.class, QUICK_MS, LocalBroker::history);
 
     public static final NodeCall<LocalBroker, ListClients, Clients.Found> CLIENTS =
             declare("clients.list", ListClients.class, Clients.Found.class, QUICK_MS, LocalBroker::clients);
+
+    public static final NodeCall<LocalBroker, InspectConsumer, ConsumerReport> INSPECT_CONSUMER = declare(
+            "clients.inspect",
+            InspectConsumer.class,
+            ConsumerReport.class,
+            SLOW_MS,
+            (broker, request) -> broker.inspections().report(request));
+
+    public static final NodeCall<LocalBroker, DeliverDirectly, DirectDelivery> DELIVER_DIRECTLY = declare(
+            "clients.deliver",
+            DeliverDirectly.class,
+            DirectDelivery.class,
+            SLOW_MS,
+            (broker, request) -> broker.inspections().deliver(request));
 
     /** Gives a reply to a requester that is connected to this broker. */
     public static final NodeCall<LocalBroker, PassedReply, PassedReply.Outcome> PASS_REPLY =
@@ -156,6 +192,10 @@ public final class BrokerCall {
     public record HistorySince(long fromMs, long groupId) {}
 
     public record ListClients(Clients.Filter filter, long afterNumber, int limit) {}
+
+    public record InspectConsumer(String group, String clientId, boolean withThreads) {}
+
+    public record DeliverDirectly(String group, String clientId, long topicId, long position) {}
 
     public record OfTopic(long topicId) {}
 

@@ -1,7 +1,6 @@
 package io.sluice.broker.operate;
 
 import io.sluice.broker.api.BrokerStatusActivity;
-import io.sluice.broker.api.BrokerSummary;
 import io.sluice.store.format.Damage;
 import io.sluice.thread.BrokerClock;
 import java.util.List;
@@ -30,8 +29,4 @@ public record BrokerStatus(
         @Nullable String shortage,
         long stuckTransactions,
         BrokerClock.@Nullable Jump clockJump,
-        BrokerStatusActivity activity) {
-    public BrokerSummary summary() {
-        return new BrokerSummary(stoppedBy == null, logBytes, freeBytes, activity);
-    }
-}
+        BrokerStatusActivity activity) {}

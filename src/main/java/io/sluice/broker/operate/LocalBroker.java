@@ -3,10 +3,12 @@ package io.sluice.broker.operate;
 import io.netty.buffer.ByteBufAllocator;
 import io.netty.util.NetUtil;
 import io.sluice.broker.BrokerState;
+import io.sluice.broker.api.Counter;
 import io.sluice.broker.api.LeaseService;
 import io.sluice.broker.api.MessageLeases;
 import io.sluice.broker.api.PassedReply;
 import io.sluice.broker.api.ReceiveRequest;
+import io.sluice.broker.api.RuntimeStats;
 import io.sluice.broker.api.StatsReport;
 import io.sluice.broker.api.StoredMessage;
 import io.sluice.broker.client.Clients;
@@ -91,6 +93,22 @@ public final class LocalBroker {
 
     Future<BrokerStatus> status() {
         return onWorker(probe::measure);
+    }
+
+    Future<RuntimeStats> runtimeStats() {
+        return onWorker(probe::runtimeStats);
+    }
+
+    Future<Counter.Value> count(Counter counter) {
+        return Future.succeededFuture(broker.stats().traffic().read(counter));
+    }
+
+    Future<Void> applyRetention() {
+        return Future.fromCompletionStage(broker.store().applyRetention(), context);
+    }
+
+    Inspections inspections() {
+        return new Inspections(broker, fetcher, context);
     }
 
     Future<BrokerCall.Ranges> offsets(BrokerCall.OfTopic request) {

@@ -2,12 +2,17 @@ package io.sluice.broker.operate;
 
 import io.sluice.broker.BrokerState;
 import io.sluice.broker.api.BrokerStatusActivity;
+import io.sluice.broker.api.DiskSpace;
+import io.sluice.broker.api.RuntimeStats;
 import io.sluice.broker.api.StatsReport;
 import io.sluice.broker.group.Lags;
 import io.sluice.broker.history.History;
 import io.sluice.broker.history.Reading;
+import io.sluice.broker.traffic.BrokerStats;
+import io.sluice.broker.traffic.Timeline;
 import io.sluice.catalog.Catalog;
 import io.sluice.store.DamageLog;
+import io.sluice.store.Store;
 import io.sluice.store.format.LogDirectory;
 import java.io.IOException;
 
@@ -70,6 +75,32 @@ public record StorageProbe(
                         broker.stats().clients().count(),
                         broker.store().timers().pending(),
                         broker.stats().startedAtMs()));
+    }
+
+    /** It may block. */
+    RuntimeStats runtimeStats() throws IOException {
+        Store store = broker.store();
+        BrokerStats stats = broker.stats();
+        Timeline timeline = stats.timeline();
+        return new RuntimeStats(
+                !logHasStopped(),
+                stats.startedAtMs(),
+                stats.clients().count(),
+                store.timers().pending(),
+                new RuntimeStats.Log(
+                        store.firstPosition(),
+                        store.reader().endPosition(),
+                        store.reader().startTimeMs(),
+                        store.unsyncedBytes()),
+                new DiskSpace(
+                        directory.disk().totalBytes(directory.path()),
+                        directory.disk().freeBytes(directory.path())),
+                timeline.sends(stats.failedBatches().sum()),
+                timeline.in(),
+                timeline.out(),
+                timeline.readsFound(),
+                timeline.readsEmpty(),
+                timeline.slowestReadMs());
     }
 
     StatsCollector collectorAt(Catalog now) {

@@ -30,14 +30,14 @@ public record PullOffsets(
     }
 
     @Override
-    public Future<?> commit(String group, String name, int number, long offset) {
+    public Future<?> commit(String group, String name, int number, long offset, boolean isAwaited) {
         OpenTopic topic = topics.get(name);
         QueueKey queue = topic.queue(number);
         members.commitsOf(null).stale().checkCommit(group, topic, number);
         return caller.holdUntil(services.groups()
                         .findOrCreate(group, starts.causedBy(group))
                         .compose(found -> starts.subscribe(found, topic).map(found)))
-                .compose(found -> commit(found, topic, queue, offset));
+                .compose(found -> commit(found, topic, queue, offset, isAwaited));
     }
 
     @Override
@@ -77,7 +77,7 @@ public record PullOffsets(
     }
 
     /** A member that may no longer read still stores its last offsets. */
-    private Future<?> commit(Group group, OpenTopic topic, QueueKey queue, long offset) {
+    private Future<?> commit(Group group, OpenTopic topic, QueueKey queue, long offset, boolean isAwaited) {
         PullMember member = members.find(group, queue);
         if (member == null || member.readAtMs(queue) == 0) {
             members.stateIn(group).check(group);
@@ -92,7 +92,9 @@ public record PullOffsets(
         }
         CommitGuard guard = members.commitsOf(member);
         guard.stale().checkCommit(group.name(), topic, queue.queue());
-        if (!guard.resets().allowsCommit(group, queue, offset)) {
+        // A tool has no earlier place in the queue, with which it could undo a reset by accident.
+        boolean isTool = isAwaited && member == null && guard.resets().isStranger(group, queue);
+        if (!isTool && !guard.resets().allowsCommit(group, queue, offset)) {
             throw ErrorCode.NOT_OWNER.exception(
                     "An operator has reset this offset. Pull from the new one before committing.");
         }

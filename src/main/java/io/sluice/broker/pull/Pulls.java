@@ -43,6 +43,9 @@ public record Pulls(
     /** A pull that is held back by a pause or a delay comes again after this long, and so finds any change. */
     private static final long MAX_REST_MS = 500;
 
+    /** RocketMQ's tools look at messages in this group's name, and expect it to exist even where none is created. */
+    private static final String TOOLS_GROUP = "TOOLS_CONSUMER";
+
     private record Pull(Request request, QueueKey queue, boolean isOwnRetries, PullFilter filter, MessageSink sink) {
         long offset() {
             return request.offset();
@@ -60,7 +63,9 @@ public record Pulls(
     public Future<Result> pull(Request request, PullFilter filter, MessageSink sink) {
         OpenTopic topic = topics.get(request.topic());
         QueueKey queue = topic.forReading(request.queue());
-        services.groups().checkMayRead(Names.checkGroup(request.group()), topic);
+        if (!request.group().equals(TOOLS_GROUP)) {
+            services.groups().checkMayRead(Names.checkGroup(request.group()), topic);
+        }
         Group group = services.groups().find(request.group());
         Pull pull = new Pull(
                 request, queue, group != null && queue.equals(GroupTopics.retryTopic(group.id())), filter, sink);

@@ -73,6 +73,11 @@ final class ResetOffsets {
         return was != null && (was.followed() ? offset >= was.offset() : offset == was.offset());
     }
 
+    /** Whether this connection has shown no interest in the queue, and no reset of it is under way. */
+    synchronized boolean isStranger(Group group, QueueKey queue) {
+        return !members.isWithheld(group, queue) && !told.containsKey(new GroupQueue(group.id(), queue));
+    }
+
     private @Nullable Told find(Group group, QueueKey queue, long resetAtMs) {
         Told was = told.get(new GroupQueue(group.id(), queue));
         return was != null && was.resetAtMs() == resetAtMs ? was : null;

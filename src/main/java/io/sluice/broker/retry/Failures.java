@@ -103,18 +103,20 @@ public record Failures(OpenTopics topics, Fetcher fetcher, Writes writes, Broker
         Future<Copy> verified = copy.compression() == Compression.NONE
                 ? Future.succeededFuture(copy)
                 : fetcher.onWorker(copy::verified);
-        return verified.compose(checked -> {
-            Copy failed = checked.failed(decision);
-            Write.Append retry = decision.givesUp() ? null : failed.to(GroupTopics.retries(groupId, topicId));
-            if (retry == null) {
-                return submit(
-                        last.apply(failed.toDeadLetters(
-                                groupId, topicId, decision.properties().keySet())),
-                        stats.deadLetters());
-            }
-            long waitMs = Math.min(decision.retryAfterMs(), Limits.MAX_DELAY_MS);
-            return submit(last.apply(retry.dueAt(fetcher.nowMs() + waitMs)), stats.retries());
-        });
+        return verified.<Write.Append>compose(checked -> {
+                    Copy failed = checked.failed(decision);
+                    Write.Append retry = decision.givesUp() ? null : failed.to(GroupTopics.retries(groupId, topicId));
+                    if (retry == null) {
+                        return submit(
+                                last.apply(failed.toDeadLetters(
+                                        groupId, topicId, decision.properties().keySet())),
+                                stats.deadLetters());
+                    }
+                    long waitMs = Math.min(decision.retryAfterMs(), Limits.MAX_DELAY_MS);
+                    return submit(last.apply(retry.dueAt(fetcher.nowMs() + waitMs)), stats.retries());
+                })
+                .onSuccess(stored -> stats.traffic()
+                        .countFailure(groupId, topicId, stored.batch().sizeBytes()));
     }
 
     private Future<Write.Append> submit(Write.Append append, LongAdder counter) {

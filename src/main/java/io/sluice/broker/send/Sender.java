@@ -165,7 +165,7 @@ public final class Sender implements Publisher {
     }
 
     private void count(Write.Append append, long startNs) {
-        stats.sendTimes().recordSince(startNs);
+        stats.timeline().countSendSince(startNs);
         if (append.failure() != null) {
             stats.failedBatches().increment();
         } else if (append.position() >= 0) {

@@ -105,7 +105,13 @@ public final class BrokerLoop implements SessionFactory {
                 new ProducerTransactions(caller, transactions, broker.checks().producers()),
                 new Replies(
                         caller, broker.requesters(), options.maxMessageBytes(), reply -> offerToOthers(reply, context)),
-                new Browser(caller, topics, broker.store(), broker.catalog()::current, consumer),
+                new Browser(
+                        caller,
+                        topics,
+                        broker.store(),
+                        broker.catalog()::current,
+                        consumer,
+                        broker.stats().traffic()),
                 new StreamMembers(caller, client, consumer, turns, leases),
                 leases,
                 protocol -> {

@@ -3,21 +3,21 @@ package io.sluice.broker.session;
 import io.sluice.broker.api.CallerContext;
 import io.sluice.broker.api.MessageSink;
 import io.sluice.broker.api.QueueBrowser;
-import io.sluice.broker.api.QueuedMessage;
+import io.sluice.broker.api.QueueBrowser.TopicProgress;
 import io.sluice.broker.delivery.ConsumerServices;
 import io.sluice.broker.delivery.FetchChunk;
 import io.sluice.broker.delivery.FetchLimits;
 import io.sluice.broker.delivery.QueueCursor;
 import io.sluice.broker.fetch.LogBatches;
+import io.sluice.broker.fetch.QueueViews;
 import io.sluice.broker.find.Finder;
 import io.sluice.broker.find.Lookup;
-import io.sluice.broker.group.Lags;
 import io.sluice.broker.group.ReadRules;
 import io.sluice.broker.topic.OpenTopic;
 import io.sluice.broker.topic.Topics;
+import io.sluice.broker.traffic.Traffic;
 import io.sluice.catalog.Catalog;
 import io.sluice.catalog.Group;
-import io.sluice.catalog.GroupSettings;
 import io.sluice.catalog.GroupTopics;
 import io.sluice.catalog.Topic;
 import io.sluice.model.Filter;
@@ -25,9 +25,7 @@ import io.sluice.store.Store;
 import io.sluice.store.format.QueueKey;
 import io.sluice.store.state.Reader;
 import io.sluice.wire.OffsetRange;
-import io.sluice.wire.batch.BatchCursor;
 import io.vertx.core.Future;
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -39,7 +37,13 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /** Reads queues and offsets for one client, on the workers that read the disk. */
-record Browser(CallerContext caller, Topics topics, Store store, Supplier<Catalog> catalog, ConsumerServices services)
+record Browser(
+        CallerContext caller,
+        Topics topics,
+        Store store,
+        Supplier<Catalog> catalog,
+        ConsumerServices services,
+        Traffic traffic)
         implements QueueBrowser {
     private static final int MAX_PEEK_BYTES = 1 << 20;
 
@@ -56,50 +60,48 @@ record Browser(CallerContext caller, Topics topics, Store store, Supplier<Catalo
     }
 
     @Override
-    public Future<Long> logStartMs() {
-        return services.fetcher().onWorker(store.reader()::startTimeMs);
-    }
-
-    @Override
     public Future<List<QueueOffset>> ends(String name) {
         OpenTopic topic = topics.get(name);
         return services.fetcher().onWorker(() -> {
             List<QueueOffset> ends = new ArrayList<>();
             for (int queue = 0; queue < topic.queues().count(); queue++) {
-                ends.add(describe(topic, queue, Long.MAX_VALUE));
+                ends.add(reports().describe(topic, queue, Long.MAX_VALUE));
             }
             return ends;
         });
     }
 
     @Override
-    public Future<List<QueueOffset>> progress(String name, Set<String> wanted) {
+    public Future<List<TopicProgress>> progress(String name, Set<String> wanted) {
         Group group = services.groups().get(name);
-        OpenTopic only = wanted.size() == 1 ? topics.find(wanted.iterator().next()) : null;
-        Lags lags = new Lags(store, services.topics(), services.members(), catalog.get());
-        return services.fetcher().onWorker(() -> {
-            Map<QueueKey, Long> offsets = new TreeMap<>();
-            for (Lags.Row row : lags.of(group, only == null ? 0 : only.id()).rows()) {
-                OpenTopic topic = topics.find(row.topic());
-                if (topic != null && (row.member() != null || group.mode() != GroupSettings.Mode.BROADCAST)) {
-                    offsets.merge(new QueueKey(topic.id(), row.queue()), row.offset(), Math::min);
-                }
-            }
-            // As far below the view's end as the group has retries left to acknowledge.
-            QueueKey retries = GroupTopics.retryTopic(group.id());
-            services.fetcher().views().parts(retries).stream()
-                    .filter(part -> part.range().max() > 0)
-                    .forEach(part ->
-                            offsets.merge(retries, services.offsets().position(group, part.queue()), Long::sum));
-            List<QueueOffset> progress = new ArrayList<>();
-            for (Map.Entry<QueueKey, Long> each : offsets.entrySet()) {
-                OpenTopic topic = services.topics().find(each.getKey().topicId());
-                if (topic != null && (wanted.isEmpty() || wanted.contains(topic.name()))) {
-                    progress.add(describe(topic, each.getKey().queue(), each.getValue()));
-                }
-            }
-            return progress;
-        });
+        return services.fetcher().onWorker(() -> reports().of(group, wanted));
+    }
+
+    @Override
+    public Future<Map<String, List<TopicProgress>>> allProgress() {
+        return services.fetcher().onWorker(reports()::ofAll);
+    }
+
+    @Override
+    public Future<List<String>> readersOf(String name) {
+        long topicId = topics.get(name).id();
+        return services.fetcher()
+                .onWorker(() -> reports().readersOf(topicId).map(Group::name).toList());
+    }
+
+    @Override
+    public Future<?> read(String name, int queue, long offset, int limit, MessageSink sink) {
+        QueueViews.Part part =
+                services.fetcher().views().partAt(topics.get(name).forReading(queue), offset);
+        return part == null
+                ? Future.succeededFuture()
+                : services.open(Reader.group(0, part.queue().topicId()), part.queue(), offset - part.base())
+                        .readMessages(
+                                ReadRules.NONE,
+                                Filter.ALL,
+                                new FetchLimits(limit, MAX_PEEK_BYTES),
+                                records -> records.writeTo(
+                                        message -> sink.add(message.at(queue, part.base() + message.offset()))));
     }
 
     @Override
@@ -142,13 +144,8 @@ record Browser(CallerContext caller, Topics topics, Store store, Supplier<Catalo
             caller.principal().checkMayRead(batch.queue());
             OpenTopic topic = services.topics().get(batch.queue().topicId());
             topic.checkReadable();
-            BatchCursor cursor = batch.batch().cursor();
-            for (long at = batch.position(); at <= position; at++) {
-                cursor.next();
-            }
-            QueuedMessage message = LogBatches.of(batch).messageAt(cursor);
             S sink = sinkForTopic.apply(topic.name());
-            sink.add(batch.queue().isOrdinary() ? message : message.at(0, message.offset()));
+            sink.add(LogBatches.messageAt(batch, position));
             return sink;
         }));
     }
@@ -183,16 +180,7 @@ record Browser(CallerContext caller, Topics topics, Store store, Supplier<Catalo
         return caller.holdUntil(room.map(left -> total - (limit - left.messages())));
     }
 
-    private QueueOffset describe(OpenTopic topic, int queue, long wanted) throws IOException {
-        QueueKey key = new QueueKey(topic.id(), queue);
-        OffsetRange range = services.fetcher().range(key);
-        long offset = Math.min(wanted, range.max());
-        return new QueueOffset(
-                topic.name(),
-                topic.id(),
-                queue,
-                offset,
-                range,
-                services.fetcher().views().storeTimeMs(key, offset - 1));
+    private ProgressReports reports() {
+        return new ProgressReports(store, services, traffic, catalog.get());
     }
 }

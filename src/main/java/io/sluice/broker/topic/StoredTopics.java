@@ -86,17 +86,20 @@ public final class StoredTopics {
                 : new QueueKey(queue.topicId(), queue.queue() % staying.writeQueues());
     }
 
-    /** Asked every second, so it is worked out only when the catalog has changed. */
+    /** Asked every second, so it is worked out only when the catalog or the settings have changed. */
     public synchronized RetentionPolicy retention() {
         Catalog now = catalog.get();
-        if (retention == null || retentionIndex != now.index()) {
+        Duration maxAge = now.overriddenRetentionOf(options.name()).orElseGet(options.retention());
+        if (retention == null
+                || retentionIndex != now.index()
+                || !retention.maxAge().equals(maxAge)) {
             Map<Long, Duration> shorter = new HashMap<>();
             for (Topic topic : now.topics()) {
                 if (topic.retentionMs() != null) {
                     shorter.put(topic.id(), Duration.ofMillis(topic.retentionMs()));
                 }
             }
-            retention = new RetentionPolicy(options.retention(), options.retentionBytes(), shorter);
+            retention = new RetentionPolicy(maxAge, options.retentionBytes(), shorter);
             retentionIndex = now.index();
         }
         return retention;

@@ -14,17 +14,23 @@ public record BrokerStats(
         LongAdder deadLetters,
         Latencies sendTimes,
         Traffic traffic,
+        Timeline timeline,
         Clients clients,
         long startedAtMs) {
 
     public BrokerStats() {
+        this(new Latencies(), new Traffic(MonotonicClock::nowMs));
+    }
+
+    private BrokerStats(Latencies sendTimes, Traffic traffic) {
         this(
                 new LongAdder(),
                 new LongAdder(),
                 new LongAdder(),
                 new LongAdder(),
-                new Latencies(),
-                new Traffic(MonotonicClock::nowMs),
+                sendTimes,
+                traffic,
+                new Timeline(traffic, sendTimes, MonotonicClock::nowMs),
                 new Clients(),
                 System.currentTimeMillis());
     }

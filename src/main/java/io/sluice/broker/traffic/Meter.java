@@ -1,5 +1,6 @@
 package io.sluice.broker.traffic;
 
+import io.sluice.broker.api.Counter;
 import io.sluice.broker.api.Flow;
 import java.util.concurrent.atomic.LongAdder;
 
@@ -24,14 +25,15 @@ final class Meter {
         return messages.sum() == earlierMessages[slot];
     }
 
-    synchronized Flow read(Window window, long nowMs) {
+    synchronized Counter.Value read(Window window, long nowMs) {
         long messageCount = messages.sum();
         long byteCount = bytes.sum();
+        long recentMessages = messageCount - earlierMessages[window.oldest()];
+        long recentBytes = byteCount - earlierBytes[window.oldest()];
         double seconds = window.secondsUntil(nowMs);
-        return new Flow(
-                messageCount,
-                byteCount,
-                (messageCount - earlierMessages[window.oldest()]) / seconds,
-                (byteCount - earlierBytes[window.oldest()]) / seconds);
+        return new Counter.Value(
+                new Flow(messageCount, byteCount, recentMessages / seconds, recentBytes / seconds),
+                recentMessages,
+                recentBytes);
     }
 }

@@ -1,9 +1,11 @@
 package io.sluice.broker.traffic;
 
+import io.sluice.broker.api.Counter;
 import io.sluice.broker.api.Flow;
 import io.sluice.catalog.Catalog;
 import io.sluice.catalog.GroupTopics;
 import io.sluice.store.format.QueueKey;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
@@ -14,14 +16,24 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a broker has stored in each topic and queue, and delivered to each group. Thread-safe.
  *
- * <p>There is a meter for each topic that was used, each subscription that was read, and each queue that was written
+ * <p>There is a meter for each topic that was used, each subscription that was read or failed, and each queue that was written
  * in the last minute, so the catalog's limits bound them.
  */
 public final class Traffic {
 
-    private record Meters(Meter in, Meter out, Map<Integer, Meter> queuesIn, Map<Long, Meter> groupsOut) {
+    private record Meters(
+            Meter in,
+            Meter out,
+            Map<Integer, Meter> queuesIn,
+            Map<Long, Meter> groupsOut,
+            Map<Long, Meter> groupsFailed) {
         Meters() {
-            this(new Meter(), new Meter(), new ConcurrentHashMap<>(), new ConcurrentHashMap<>());
+            this(
+                    new Meter(),
+                    new Meter(),
+                    new ConcurrentHashMap<>(),
+                    new ConcurrentHashMap<>(),
+                    new ConcurrentHashMap<>());
         }
     }
 
@@ -56,12 +68,37 @@ public final class Traffic {
         }
     }
 
+    public void countFailure(long groupId, long topicId, long bytes) {
+        findOrAdd(findOrAdd(topics, topicId, Meters::new).groupsFailed(), groupId, Meter::new)
+                .add(1, bytes);
+    }
+
+    public Counter.Value read(Counter counter) {
+        if (counter.topicId() == 0) {
+            return read(
+                    switch (counter.kind()) {
+                        case STORED -> allIn;
+                        case DELIVERED -> allOut;
+                        case FAILED -> null;
+                    });
+        }
+        Meters meters = topics.get(counter.topicId());
+        return meters == null
+                ? Counter.Value.NONE
+                : read(
+                        switch (counter.kind()) {
+                            case STORED -> meters.in();
+                            case DELIVERED -> meters.groupsOut().get(counter.groupId());
+                            case FAILED -> meters.groupsFailed().get(counter.groupId());
+                        });
+    }
+
     public Flow in() {
-        return read(allIn);
+        return read(allIn).flow();
     }
 
     public Flow out() {
-        return read(allOut);
+        return read(allOut).flow();
     }
 
     public Flow in(long topicId) {
@@ -95,11 +132,13 @@ public final class Traffic {
         topics.keySet().removeIf(topicId -> !hasTopic(catalog, topicId));
         topics.forEach((topicId, meters) -> {
             meters.queuesIn().values().removeIf(meter -> meter.isIdleSince(slot));
-            meters.groupsOut().keySet().removeIf(groupId -> !hasReader(catalog, groupId, topicId));
+            for (Map<Long, Meter> byGroup : List.of(meters.groupsOut(), meters.groupsFailed())) {
+                byGroup.keySet().removeIf(groupId -> !hasReader(catalog, groupId, topicId));
+                byGroup.values().forEach(meter -> meter.sample(slot));
+            }
             meters.in().sample(slot);
             meters.out().sample(slot);
             meters.queuesIn().values().forEach(meter -> meter.sample(slot));
-            meters.groupsOut().values().forEach(meter -> meter.sample(slot));
         });
     }
 
@@ -115,11 +154,11 @@ public final class Traffic {
 
     private Flow read(long topicId, Function<Meters, @Nullable Meter> which) {
         Meters meters = topics.get(topicId);
-        return read(meters == null ? null : which.apply(meters));
+        return read(meters == null ? null : which.apply(meters)).flow();
     }
 
-    private Flow read(@Nullable Meter meter) {
-        return meter == null ? Flow.NONE : meter.read(window, clockMs.getAsLong());
+    private Counter.Value read(@Nullable Meter meter) {
+        return meter == null ? Counter.Value.NONE : meter.read(window, clockMs.getAsLong());
     }
 
     /** {@code computeIfAbsent} alone may take a lock even when the key is there. */

@@ -45,6 +45,7 @@ public final class CommandIds {
             Map.entry("pause-queue", PauseQueue.class),
             Map.entry("place-replicas", PlaceReplicas.class),
             Map.entry("place-topic", PlaceTopic.class),
+            Map.entry("put-key-value", PutKeyValue.class),
             Map.entry("put-quota", PutQuota.class),
             Map.entry("put-rule", PutRule.class),
             Map.entry("put-send-token", PutSendToken.class),
@@ -59,7 +60,9 @@ public final class CommandIds {
             Map.entry("reject-request", RejectRequest.class),
             Map.entry("remove-broker", RemoveBroker.class),
             Map.entry("remove-node", RemoveNode.class),
+            Map.entry("replace-grants", ReplaceGrants.class),
             Map.entry("report-condition", ReportCondition.class),
+            Map.entry("report-retention", ReportRetention.class),
             Map.entry("revoke-token", RevokeToken.class),
             Map.entry("take-topic-off", TakeTopicOff.class));
 

@@ -9,6 +9,7 @@ import io.sluice.catalog.CreationInfo;
 import io.sluice.catalog.CreationPolicy;
 import io.sluice.catalog.Group;
 import io.sluice.catalog.GroupSettings;
+import io.sluice.catalog.KeyValue;
 import io.sluice.catalog.Node;
 import io.sluice.catalog.ReplicationFactor;
 import io.sluice.catalog.RequestContext;
@@ -171,6 +172,9 @@ public final class Draft {
         }
         if (catalog.access().sendTokens().containsKey(topic.name())) {
             governance.sendTokens.delete(topic.name());
+        }
+        if (catalog.governance().findValue(KeyValue.ORDER_NAMESPACE, topic.name()) != null) {
+            governance.keyValues.delete(KeyValue.idOf(KeyValue.ORDER_NAMESPACE, topic.name()));
         }
     }
 

@@ -1,5 +1,6 @@
 package io.sluice.catalog.command;
 
+import io.sluice.catalog.KeyValue;
 import io.sluice.catalog.PolicyChange;
 import io.sluice.catalog.TopicRequest;
 import io.sluice.catalog.access.Access;
@@ -25,6 +26,7 @@ final class PolicyEdit {
     final Pending<User> users = new Pending<>();
     final Pending<SendToken> sendTokens = new Pending<>();
     final Pending<Quota> quotas = new Pending<>();
+    final Pending<KeyValue> keyValues = new Pending<>();
     private @Nullable CreationLimits limits;
     private @Nullable CreationRate creationRate;
     private @Nullable Alerting alerting;
@@ -73,7 +75,10 @@ final class PolicyEdit {
                 limits,
                 creationRate,
                 alerting,
-                access.equals(new Access.Difference(null, null, null)) ? null : access);
-        return change.equals(new PolicyChange(null, null, null, null, null, null, null, null, null)) ? null : change;
+                access.equals(new Access.Difference(null, null, null)) ? null : access,
+                keyValues.finish());
+        return change.equals(new PolicyChange(null, null, null, null, null, null, null, null, null, null))
+                ? null
+                : change;
     }
 }

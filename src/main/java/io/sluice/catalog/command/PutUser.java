@@ -23,6 +23,8 @@ public record PutUser(
 
     public enum Mode {
         CREATE,
+        /** As {@link #CREATE}, but it changes nothing if the user is already just as the edit says. */
+        CREATE_ONCE,
         CHANGE,
         /** Either, and only while there is no admin. */
         FIRST_ADMIN
@@ -61,7 +63,13 @@ public record PutUser(
     }
 
     private Transition create(Catalog catalog, Draft draft) {
-        if (mode == Mode.CREATE && catalog.access().users().containsKey(name)) {
+        User existing = catalog.access().users().get(name);
+        if (existing != null
+                && mode == Mode.CREATE_ONCE
+                && edit.applyTo(existing, existing.version()).equals(existing)) {
+            return new Transition.Unchanged();
+        }
+        if (existing != null && mode != Mode.FIRST_ADMIN) {
             throw ErrorCode.IN_USE.exception("There is a user '" + name + "' already.");
         }
         Records.checkRoom("users", catalog.access().users().size(), MAX_USERS);

@@ -1,6 +1,5 @@
 package io.sluice.catalog.command;
 
-import io.sluice.catalog.Broker;
 import io.sluice.catalog.Catalog;
 import io.sluice.catalog.SystemTopics;
 import io.sluice.catalog.Topic;
@@ -31,12 +30,12 @@ final class TopicRules {
 
     static void checkRetention(Catalog catalog, Set<String> brokers, @Nullable Long retentionMs) {
         for (String name : brokers) {
-            Broker broker = Objects.requireNonNull(catalog.findBroker(name));
-            if (retentionMs != null && retentionMs > broker.retentionMs()) {
+            long keptMs =
+                    retentionMs == null ? 0 : catalog.retentionMsOf(Objects.requireNonNull(catalog.findBroker(name)));
+            if (retentionMs != null && retentionMs > keptMs) {
                 throw ErrorCode.INVALID_REQUEST.exception(
                         "A topic's retention must be from 1s to %s, which is how long %s keeps messages (%s)."
-                                .formatted(
-                                        Formatting.duration(broker.retentionMs()), broker.name(), "fileReservedTime"));
+                                .formatted(Formatting.duration(keptMs), name, "fileReservedTime"));
             }
         }
     }

@@ -1,12 +1,16 @@
 package io.sluice.node.internal;
 
 import io.sluice.catalog.Node;
+import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.command.ApplySettings;
+import io.sluice.catalog.command.Command;
+import io.sluice.catalog.command.ReportRetention;
 import io.sluice.catalog.command.Transition;
 import io.sluice.catalog.journal.CatalogStore;
 import io.sluice.cluster.share.LeaseTimes;
 import io.sluice.config.FileWatch;
 import io.sluice.config.Keys;
+import io.sluice.config.Role;
 import io.sluice.config.Setting;
 import io.sluice.config.Settings;
 import io.sluice.config.SettingsException;
@@ -200,11 +204,19 @@ final class LiveSettings implements OwnSettings {
 
     /** Returns why not, or null. */
     private @Nullable SluiceException trySharing(CatalogStore catalog) {
-        ApplySettings command =
-                new ApplySettings(nodeId, NodeOptions.clusterWide(latest), NodeOptions.requestContext(atStart));
-        if (command.applyTo(catalog.current()) instanceof Transition.Unchanged) {
-            return null;
+        RequestContext cause = NodeOptions.requestContext(atStart);
+        SluiceException failure =
+                submitIfNew(catalog, new ApplySettings(nodeId, NodeOptions.clusterWide(latest), cause));
+        if (failure != null || !atStart.get(Keys.ROLES).contains(Role.BROKER)) {
+            return failure;
         }
-        return Blocking.submit(catalog, command);
+        long retentionMs = latest.get(Keys.FILE_RESERVED_TIME).toMillis();
+        return submitIfNew(catalog, new ReportRetention(atStart.get(Keys.BROKER_NAME), retentionMs, cause));
+    }
+
+    private static @Nullable SluiceException submitIfNew(CatalogStore catalog, Command command) {
+        return command.applyTo(catalog.current()) instanceof Transition.Unchanged
+                ? null
+                : Blocking.submit(catalog, command);
     }
 }

@@ -5,6 +5,7 @@ import io.sluice.admin.api.AdminVerticle;
 import io.sluice.broker.config.BrokerOptions;
 import io.sluice.broker.config.CheckPolicy;
 import io.sluice.catalog.Broker;
+import io.sluice.catalog.Catalog;
 import io.sluice.catalog.Node;
 import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.command.RegisterBroker;
@@ -67,17 +68,20 @@ final class NodeOptions {
         return isOwn(settings, broker) || broker.logPolicy() == null ? logPolicy(settings) : broker.logPolicy();
     }
 
-    static BrokerOptions broker(Settings settings, Broker broker, Supplier<Duration> writeGrace) throws IOException {
+    static BrokerOptions broker(LiveSettings live, Broker broker, Supplier<Catalog> catalog) throws IOException {
+        Settings settings = live.atStart();
         return new BrokerOptions(
                 broker.cluster(),
                 broker.name(),
                 bound(settings).getHostAddress(),
                 settings.get(Keys.MAX_MESSAGE_SIZE),
                 isOwn(settings, broker)
-                        ? settings.get(Keys.FILE_RESERVED_TIME)
-                        : Duration.ofMillis(broker.retentionMs()),
+                        ? () -> live.latest().get(Keys.FILE_RESERVED_TIME)
+                        : () -> Duration.ofMillis(
+                                Objects.requireNonNullElse(catalog.get().findBroker(broker.name()), broker)
+                                        .retentionMs()),
                 logPolicy(settings, broker).retentionBytes(),
-                writeGrace,
+                live::writeGrace,
                 new CheckPolicy(
                         settings.get(Keys.TRANSACTION_TIMEOUT).toMillis(),
                         settings.get(Keys.TRANSACTION_CHECK_INTERVAL).toMillis(),

@@ -5,6 +5,7 @@ import io.sluice.admin.Version;
 import io.sluice.broker.api.BrokerSession;
 import io.sluice.broker.api.CallerContext;
 import io.sluice.cluster.RouteTable;
+import io.sluice.config.Keys;
 import io.sluice.ops.Operations;
 import io.sluice.protocol.BrokerConnections;
 import io.sluice.protocol.remoting.RemotingBroker;
@@ -23,6 +24,7 @@ import java.util.function.Supplier;
 /** Makes the handlers for RocketMQ's requests on each connection. Thread-safe. */
 final class RemotingProtocols implements BrokerConnections.Remoting {
     private final Administered node;
+    private final long startedAtMs = System.currentTimeMillis();
 
     /** By event loop, and made when that loop gets its first admin request. */
     private final Map<Context, Operations> operations = new ConcurrentHashMap<>();
@@ -45,11 +47,12 @@ final class RemotingProtocols implements BrokerConnections.Remoting {
 
     @Override
     public RemotingStandby onStandby(String broker, Connection connection, Context context) {
-        return new RemotingStandby(broker, connection, on(context), Version.current());
+        return new RemotingStandby(broker, connection, on(context), Version.current(), startedAtMs);
     }
 
     Protocol onNamesrv(RouteTable routes, Connection connection, Context context) {
-        return new RemotingNamesrv(routes, context, new NamesrvRequests(connection, on(context)));
+        boolean fixesOrder = node.settings().atStart().get(Keys.ORDER_MESSAGE_ENABLE);
+        return new RemotingNamesrv(routes, context, fixesOrder, new NamesrvRequests(connection, context, on(context)));
     }
 
     private Supplier<Operations> on(Context context) {

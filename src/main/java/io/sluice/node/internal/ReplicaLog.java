@@ -38,7 +38,7 @@ record ReplicaLog(NodeStorage node, String broker, Path path, DamageLog damage) 
         Broker record = Existing.broker(catalog.current(), broker);
         LogDirectory directory = LogDirectory.openOrCreate(disk(), path, damage).repairedFrom(this::otherCopies);
         BrokerState state = BrokerState.open(
-                NodeOptions.broker(settings, record, live::writeGrace),
+                NodeOptions.broker(live, record, catalog::current),
                 catalog,
                 directory,
                 NodeOptions.log(settings, record, node.clocks(), replication),

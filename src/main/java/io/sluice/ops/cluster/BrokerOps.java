@@ -1,9 +1,10 @@
 package io.sluice.ops.cluster;
 
-import io.sluice.broker.api.BrokerSummary;
+import io.sluice.broker.api.RuntimeStats;
 import io.sluice.broker.operate.BrokerCall;
 import io.sluice.broker.operate.BrokerStatus;
 import io.sluice.broker.operate.Brokers;
+import io.sluice.catalog.AuditEntry;
 import io.sluice.catalog.Broker;
 import io.sluice.catalog.Catalog;
 import io.sluice.catalog.Loads;
@@ -13,6 +14,7 @@ import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.command.ChangeBroker;
 import io.sluice.catalog.command.DrainBroker;
 import io.sluice.catalog.command.Existing;
+import io.sluice.catalog.command.RecordAction;
 import io.sluice.catalog.command.RemoveBroker;
 import io.sluice.catalog.journal.CatalogStore;
 import io.sluice.cluster.LiveBroker;
@@ -73,8 +75,30 @@ public record BrokerOps(CatalogStore catalog, RouteTable routes, Brokers brokers
                         .count());
     }
 
-    public Future<BrokerSummary> summary(String name) {
-        return status(name).map(BrokerStatus::summary);
+    public Future<RuntimeStats> runtimeStats(String name) {
+        return brokers.call(name, BrokerCall.RUNTIME_STATS, new BrokerCall.Empty());
+    }
+
+    /** That node's copy of the log, as far as the master knows it. It fails if the master has not heard from it. */
+    public Future<RuntimeStats.Log> copyOn(String name, String nodeId) {
+        return status(name)
+                .compose(status -> runtimeStats(name).map(master -> {
+                    Long lagBytes = status.replicaLagBytes().get(nodeId);
+                    if (lagBytes == null) {
+                        throw ErrorCode.UNAVAILABLE.exception(
+                                "The master of " + name + " has not heard from this replica.");
+                    }
+                    RuntimeStats.Log log = master.log();
+                    return new RuntimeStats.Log(log.firstPosition(), log.endPosition() - lagBytes, log.startMs(), 0);
+                }));
+    }
+
+    /** Deletes what has expired on the broker, which it would do by itself within a second. */
+    public Future<?> applyRetention(String name, RequestContext requestContext) {
+        RecordAction audit = new RecordAction(
+                AuditEntry.Action.APPLY_RETENTION, name, "Had " + name + " delete what has expired.", requestContext);
+        return catalog.submit(audit, context)
+                .compose(recorded -> brokers.call(name, BrokerCall.APPLY_RETENTION, new BrokerCall.Empty()));
     }
 
     private Future<BrokerStatus> status(String name) {
@@ -141,7 +165,7 @@ public record BrokerOps(CatalogStore catalog, RouteTable routes, Brokers brokers
                 broker.kind(),
                 broker.mode(),
                 addressOf(broker.name()),
-                broker.retentionMs(),
+                catalog.current().retentionMsOf(broker),
                 load.queues(),
                 load.leaving(),
                 status == null

@@ -9,6 +9,7 @@ import io.sluice.catalog.Catalog;
 import io.sluice.catalog.GroupSettings;
 import io.sluice.catalog.command.Existing;
 import io.sluice.catalog.journal.CatalogStore;
+import io.sluice.model.ErrorCode;
 import io.sluice.ops.common.Answers;
 import io.sluice.ops.common.Paging;
 import io.sluice.ops.view.ClientView;
@@ -74,6 +75,21 @@ public record ClientOps(CatalogStore catalog, Brokers brokers) {
                                             client -> Objects.requireNonNullElse(client.id(), client.address())))
                                     .forEach(broker.equals(preferred) ? byId::put : byId::putIfAbsent));
                     return byId.values().stream().flatMap(List::stream).toList();
+                });
+    }
+
+    /** Those of one broker. It fails if they do not fit in one answer. */
+    public Future<List<Client.Seen>> on(String broker) {
+        return brokers.call(
+                        broker,
+                        BrokerCall.CLIENTS,
+                        new BrokerCall.ListClients(new Clients.Filter(null, null, null), 0, Integer.MAX_VALUE))
+                .map(found -> {
+                    if (found.more()) {
+                        throw ErrorCode.LIMIT_REACHED.exception(
+                                "The broker has too many clients for one answer. Run 'sluice client list'.");
+                    }
+                    return found.clients();
                 });
     }
 

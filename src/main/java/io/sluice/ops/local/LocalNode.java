@@ -1,15 +1,19 @@
 package io.sluice.ops.local;
 
+import io.sluice.broker.api.DiskSpace;
 import io.sluice.catalog.Node;
 import io.sluice.catalog.journal.CatalogStore;
 import io.sluice.cluster.RouteTable;
 import io.sluice.cluster.bus.BusAddress;
 import io.sluice.cluster.bus.NodeCall;
+import io.sluice.config.Keys;
 import io.sluice.model.SluiceException;
 import io.sluice.ops.view.RouteView;
+import io.sluice.store.disk.LocalDisk;
 import io.sluice.thread.Threads;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -42,6 +46,17 @@ public record LocalNode(OwnSettings settings, CatalogStore catalog, RouteTable r
     /** This node's record in the catalog. */
     public Node node() {
         return Objects.requireNonNull(catalog.current().findNode(settings.nodeId()));
+    }
+
+    /** Of this node's data directory. */
+    public Future<DiskSpace> diskSpace() {
+        return context.executeBlocking(
+                () -> {
+                    Path directory = settings.atStart().get(Keys.STORE_PATH_ROOT_DIR);
+                    LocalDisk disk = new LocalDisk();
+                    return new DiskSpace(disk.totalBytes(directory), disk.freeBytes(directory));
+                },
+                false);
     }
 
     public <Q, A> Future<A> call(Node node, NodeCall<LocalNode, Q, A> call, Q request) {

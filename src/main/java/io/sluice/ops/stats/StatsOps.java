@@ -1,5 +1,6 @@
 package io.sluice.ops.stats;
 
+import io.sluice.broker.api.Counter;
 import io.sluice.broker.api.Flow;
 import io.sluice.broker.api.StatsReport;
 import io.sluice.broker.operate.BrokerCall;
@@ -69,11 +70,8 @@ public record StatsOps(CatalogStore catalog, Brokers brokers, Context context) {
     }
 
     /** One broker's own, which fails if it does not answer. */
-    public Future<StatsReport> on(String broker, List<Long> topicIds) {
-        return brokers.call(
-                broker,
-                BrokerCall.STATS,
-                new BrokerCall.GetStats(catalog.current().index(), topicIds));
+    public Future<Counter.Value> count(String broker, Counter counter) {
+        return brokers.call(broker, BrokerCall.COUNT, counter);
     }
 
     private Future<Report> gather(Collection<String> asked, Function<String, @Nullable List<Long>> ids) {

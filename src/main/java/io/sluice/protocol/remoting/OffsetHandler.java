@@ -23,7 +23,8 @@ record OffsetHandler(OffsetService offsets, QueueBrowser browser) {
                         header.text("consumerGroup"),
                         header.text("topic"),
                         header.integer("queueId"),
-                        header.number("commitOffset"))
+                        header.number("commitOffset"),
+                        head.kind() == Frame.Kind.REQUEST)
                 .map(Responses.success(head));
     }
 

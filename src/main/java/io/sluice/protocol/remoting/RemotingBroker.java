@@ -45,8 +45,7 @@ public final class RemotingBroker implements Protocol {
             Function<OffsetService, AdminRequests> admin) {
         BrokerInfo broker = session.info();
         MessageWriter.Host host = new MessageWriter.Host(endpoint.address(), new DeliveryProperties(broker.cluster()));
-        this.client = new RemotingClient(
-                connection, session.client(), caller.context().owner(), endpoint.isVipChannel());
+        this.client = new RemotingClient(connection, caller, session, host, endpoint.isVipChannel());
         PullConsumer consumer = session.pullConsumer().apply(client);
         HeartbeatSubscriptions subscriptions = new HeartbeatSubscriptions(consumer.members());
         ReplyService replies = session.replies();
@@ -92,8 +91,10 @@ public final class RemotingBroker implements Protocol {
             case MAX_OFFSET -> Future.succeededFuture(offsets.max(header, head));
             case EARLIEST_STORE_TIME -> offsets.earliestStoreTime(header, head);
             case CHECK_FILTER -> Future.succeededFuture(RemotingFilters.check(request));
-            case HEARTBEAT ->
-                members.heartbeat(request).andThen(done -> client.forgetAllBut(members.members()::isMember));
+            case HEARTBEAT -> {
+                members.client().inspectWith(client);
+                yield members.heartbeat(request).andThen(done -> client.forgetAllBut(members.members()::isMember));
+            }
             case LEAVE -> members.leave(header, head).andThen(done -> client.forgetAllBut(members.members()::isMember));
             case LIST_MEMBERS -> members.list(header, head);
             case SEND_BACK -> retries.sendBack(header, head);

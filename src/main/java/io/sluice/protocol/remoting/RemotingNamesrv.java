@@ -1,7 +1,8 @@
 package io.sluice.protocol.remoting;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import io.sluice.catalog.Broker;
-import io.sluice.catalog.GroupTopics;
+import io.sluice.catalog.KeyValue;
 import io.sluice.cluster.RouteTable;
 import io.sluice.model.Address;
 import io.sluice.model.BrokerRoute;
@@ -21,10 +22,14 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** RocketMQ's requests to a name server. Its routes have no way to mark a queue offline, so those are left out. */
-public record RemotingNamesrv(RouteTable routes, Context context, AdminRequests admin) implements Protocol {
+/** RocketMQ's requests to a name server. Its routes have no way to mark a queue offline, so those are left out.
+ *
+ * @param fixesOrder whether a route has its topic's order configuration, which producers then follow in its place
+ */
+public record RemotingNamesrv(RouteTable routes, Context context, boolean fixesOrder, AdminRequests admin)
+        implements Protocol {
     private static final int MASTER_ID = 0;
     private static final int TEMPLATE_BIT = 1;
     private static final String SPECIAL_SUFFIX = "-special";
@@ -34,11 +39,14 @@ public record RemotingNamesrv(RouteTable routes, Context context, AdminRequests 
     private record QueueData(String brokerName, int readQueueNums, int writeQueueNums, int perm, int topicSysFlag) {}
 
     private record Route(
-            List<BrokerData> brokerDatas, List<QueueData> queueDatas, Map<String, List<String>> filterServerTable) {}
+            List<BrokerData> brokerDatas,
+            List<QueueData> queueDatas,
+            Map<String, List<String>> filterServerTable,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            String orderTopicConf) {}
 
     private record ClusterInfo(Map<String, BrokerData> brokerAddrTable, Map<String, List<String>> clusterAddrTable) {}
-
-    private record TopicList(List<String> topicList) {}
 
     @Override
     public Future<Frame> handle(Frame request) {
@@ -48,7 +56,7 @@ public record RemotingNamesrv(RouteTable routes, Context context, AdminRequests 
                 routes.requestedRoute(new Header(request.fields()).text("topic"), context)
                         .map(found -> Responses.json(head, route(found)));
             case CLUSTER_INFO -> Future.succeededFuture(Responses.json(head, clusterInfo()));
-            case LIST_TOPICS -> Future.succeededFuture(Responses.json(head, topicList()));
+
             default -> admin.handle(request);
         };
     }
@@ -63,12 +71,12 @@ public record RemotingNamesrv(RouteTable routes, Context context, AdminRequests 
         return queues.permission().bits() | (topic.equals(Names.TEMPLATE) ? TEMPLATE_BIT : 0);
     }
 
-    /** Tools find the groups by their retry topics. */
-    private TopicList topicList() {
-        Stream<String> retries =
-                routes.serving().catalog().groups().stream().map(group -> GroupTopics.RETRY_PREFIX + group.name());
-        return new TopicList(
-                Stream.concat(routes.topicNames().stream(), retries).toList());
+    /**
+     * A tool that is given a cluster sends the same request to each of its brokers, which cannot tell that they were
+     * not named. So special brokers are listed as a cluster of their own.
+     */
+    public static String clusterOf(Broker broker) {
+        return broker.cluster() + (broker.kind() == Broker.Kind.SPECIAL ? SPECIAL_SUFFIX : "");
     }
 
     private BrokerData brokerData(String cluster, String broker, Address master) {
@@ -81,7 +89,9 @@ public record RemotingNamesrv(RouteTable routes, Context context, AdminRequests 
     private Route route(TopicRoute whole) {
         routes.requests().noteRemoting();
         String topic = whole.topic();
-        Route route = new Route(new ArrayList<>(), new ArrayList<>(), Map.of());
+        String order =
+                fixesOrder ? routes.serving().catalog().governance().findValue(KeyValue.ORDER_NAMESPACE, topic) : null;
+        Route route = new Route(new ArrayList<>(), new ArrayList<>(), Map.of(), order);
         for (BrokerRoute broker : whole.brokers()) {
             if (broker.master() != null) {
                 Queues queues = broker.queues();
@@ -97,16 +107,12 @@ public record RemotingNamesrv(RouteTable routes, Context context, AdminRequests 
         return route;
     }
 
-    /**
-     * A tool that is given a cluster sends the same request to each of its brokers, which cannot tell that they were
-     * not named. So special brokers are listed as a cluster of their own.
-     */
     private ClusterInfo clusterInfo() {
         ClusterInfo info = new ClusterInfo(new TreeMap<>(), new TreeMap<>());
         for (Broker broker : routes.serving().catalog().brokers()) {
             Address master = routes.findAddress(broker.name());
             if (master != null) {
-                String cluster = broker.cluster() + (broker.kind() == Broker.Kind.SPECIAL ? SPECIAL_SUFFIX : "");
+                String cluster = clusterOf(broker);
                 info.brokerAddrTable().put(broker.name(), brokerData(cluster, broker.name(), master));
                 info.clusterAddrTable()
                         .computeIfAbsent(cluster, name -> new ArrayList<>())

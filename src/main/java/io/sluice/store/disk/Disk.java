@@ -39,6 +39,9 @@ public interface Disk {
 
     long freeBytes(Path directory) throws IOException;
 
+    /** What is used of the file system that has the directory, and what this process may still use. */
+    long totalBytes(Path directory) throws IOException;
+
     /** Whether a write may fail for want of room: the largest, an index or a snapshot, takes a few tens of MiB. */
     default boolean isNearlyFull(Path directory) throws IOException {
         return freeBytes(directory) < 64 << 20;

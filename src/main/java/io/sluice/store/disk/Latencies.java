@@ -34,8 +34,8 @@ public final class Latencies {
             Stream.generate(LongAdder::new).limit(BOUNDS_US.length + 1).toList();
     private final LongAdder totalNs = new LongAdder();
 
-    /** {@code startNs} is from {@link System#nanoTime}. */
-    public void recordSince(long startNs) {
+    /** {@code startNs} is from {@link System#nanoTime}. Returns the duration, in nanoseconds. */
+    public long recordSince(long startNs) {
         long ns = System.nanoTime() - startNs;
         int bucket = 0;
         while (bucket < BOUNDS_US.length && ns > BOUNDS_US[bucket] * 1000) {
@@ -43,6 +43,7 @@ public final class Latencies {
         }
         counts.get(bucket).increment();
         totalNs.add(ns);
+        return ns;
     }
 
     public List<Bucket> buckets() {

@@ -92,6 +92,11 @@ public final class LocalDisk implements Disk {
         return directory.toFile().getUsableSpace();
     }
 
+    @Override
+    public long totalBytes(Path directory) {
+        return directory.toFile().getTotalSpace() - directory.toFile().getFreeSpace() + freeBytes(directory);
+    }
+
     private record LocalFile(FileChannel channel) implements DiskFile {
         /** The JDK passes a heap buffer through a direct one of the same size, which each thread then keeps. */
         private static final int MAX_HEAP_TRANSFER_BYTES = 256 << 10;

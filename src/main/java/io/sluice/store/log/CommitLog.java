@@ -110,6 +110,11 @@ public final class CommitLog implements Closeable {
         return log.segments().sizeBytes();
     }
 
+    /** Of the oldest record that is retained. */
+    public long firstPosition() {
+        return log.segments().all().get(0).base();
+    }
+
     /** Closes the open segment if it has more than so many bytes, and returns whether it had. */
     public boolean rollAbove(long bytes, BlockingWriter writes) {
         boolean isLarge = log.segments().last().sizeBytes() > bytes;

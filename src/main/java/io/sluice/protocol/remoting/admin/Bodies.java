@@ -6,6 +6,7 @@ import io.sluice.protocol.remoting.codec.Responses;
 import io.sluice.wire.frame.Frame;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
+import java.util.List;
 import java.util.function.Supplier;
 
 /** Answers that can be long, and so are put together on a worker. */
@@ -16,10 +17,17 @@ final class Bodies {
     private Bodies() {}
 
     static Future<Frame> answer(Frame head, Context context, Supplier<Record> body) {
+        return bounded(context, () -> Responses.json(head, body.get()));
+    }
 
+    static Future<Frame> list(Frame head, Context context, Supplier<List<? extends Record>> body) {
+        return bounded(context, () -> Responses.json(head, body.get()));
+    }
+
+    private static Future<Frame> bounded(Context context, Supplier<Frame> answer) {
         return context.executeBlocking(
                 () -> {
-                    Frame response = Responses.json(head, body.get());
+                    Frame response = answer.get();
                     if (response.body().readableBytes() > MAX_BYTES) {
                         throw ErrorCode.LIMIT_REACHED.exception(
                                 "The answer is over %s. Sluice's own CLI and HTTP API give it in pages."

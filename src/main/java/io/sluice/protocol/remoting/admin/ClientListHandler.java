@@ -9,9 +9,12 @@ import io.sluice.ops.group.ConsumerOps;
 import io.sluice.ops.view.MembersView;
 import io.sluice.protocol.remoting.codec.Header;
 import io.sluice.protocol.remoting.codec.Responses;
+import io.sluice.protocol.remoting.codec.SubscriptionData;
 import io.sluice.wire.Language;
 import io.sluice.wire.frame.Frame;
+import io.vertx.core.Context;
 import io.vertx.core.Future;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -36,13 +39,17 @@ record ClientListHandler(String broker, ClientOps clients, ConsumerOps consumers
         }
     }
 
-    private record Subscribed(String topic, String subString) {}
+    /** Its time is when it connected. */
+    private record Producer(
+            @Nullable String clientId, String remoteIP, Language language, int version, long lastUpdateTimestamp) {}
+
+    private record ProducerTable(Map<String, List<Producer>> data) {}
 
     private record Producers(List<Link> connectionSet) {}
 
     private record Consumers(
             List<Link> connectionSet,
-            Map<String, Subscribed> subscriptionTable,
+            Map<String, SubscriptionData> subscriptionTable,
             String consumeType,
             String messageModel,
             String consumeFromWhere) {}
@@ -61,6 +68,23 @@ record ClientListHandler(String broker, ClientOps clients, ConsumerOps consumers
         });
     }
 
+    /** This one is about this broker alone. */
+    Future<Frame> allProducers(Frame head, Context context) {
+        return clients.on(broker)
+                .compose(found -> Bodies.answer(head, context, () -> {
+                    Map<String, List<Producer>> byGroup = new TreeMap<>();
+                    for (Client.Seen client : found) {
+                        Link link = Link.of(client);
+                        Producer producer = new Producer(
+                                link.clientId(), link.clientAddr(), link.language(), link.version(), client.sinceMs());
+                        client.producerGroups()
+                                .forEach(group -> byGroup.computeIfAbsent(group, first -> new ArrayList<>())
+                                        .add(producer));
+                    }
+                    return new ProducerTable(byGroup);
+                }));
+    }
+
     Future<Frame> consumers(Header header, Frame head) {
         String group = header.text("consumerGroup");
         return clients.inGroup(group, broker).compose(found -> {
@@ -77,11 +101,13 @@ record ClientListHandler(String broker, ClientOps clients, ConsumerOps consumers
     private Consumers describe(String group, List<Client.Seen> clients, MembersView members) {
         Client.Reading reading =
                 Objects.requireNonNull(clients.get(0).consumerGroups().get(group));
-        Map<String, Subscribed> topics = new TreeMap<>();
+        Map<String, SubscriptionData> topics = new TreeMap<>();
         members.members()
                 .forEach(member -> member.subscriptions()
                         .forEach((topic, tags) -> topics.put(
-                                topic, new Subscribed(topic, reading.spellings().getOrDefault(topic, tags)))));
+                                topic,
+                                SubscriptionData.of(
+                                        topic, tags, reading.spellings().get(topic)))));
         return new Consumers(
                 clients.stream().map(Link::of).toList(),
                 topics,

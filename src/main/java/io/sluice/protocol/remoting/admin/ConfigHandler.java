@@ -2,9 +2,12 @@ package io.sluice.protocol.remoting.admin;
 
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
+import io.sluice.catalog.Broker;
+import io.sluice.catalog.Catalog;
 import io.sluice.config.Keys;
 import io.sluice.config.LiveEdit;
 import io.sluice.config.Setting;
+import io.sluice.config.Units;
 import io.sluice.model.Text;
 import io.sluice.ops.settings.ConfigOps;
 import io.sluice.ops.view.SettingView;
@@ -37,9 +40,13 @@ record ConfigHandler(Connection connection, ConfigOps config) {
                 .map(view -> head.response(Responses.SUCCESS, null, new Fields(), write(view.settings(), broker)));
     }
 
-    Future<Frame> set(Frame request) {
+    /** A broker's retention is a setting of its own node, whichever node has its port now. */
+    Future<Frame> set(Frame request, @Nullable String broker) {
         LiveEdit edit = new LiveEdit(read(request.body()), List.of());
-        return config.change(config.ownNode(), edit, null, Tool.causedBy(connection))
+        boolean isForOther = broker != null
+                && !broker.equals(config.nodes().node().broker())
+                && edit.find(Keys.FILE_RESERVED_TIME).isPresent();
+        return config.change(isForOther ? broker : config.ownNode(), edit, null, Tool.causedBy(connection))
                 .run()
                 .map(Responses.success(request));
     }
@@ -59,15 +66,19 @@ record ConfigHandler(Connection connection, ConfigOps config) {
                         key -> key, key -> properties.getProperty(key).strip()));
     }
 
-    private static ByteBuf write(List<SettingView> settings, @Nullable String broker) {
+    private ByteBuf write(List<SettingView> settings, @Nullable String broker) {
         Properties properties = new Properties();
         for (SettingView setting : settings) {
             if (setting.value() != null) {
                 properties.setProperty(setting.name(), plain(LiveEdit.known(setting.name()), setting.value()));
             }
         }
-        if (broker != null) {
-            properties.setProperty(Keys.BROKER_NAME.name(), broker);
+        Catalog now = config.catalog().current();
+        Broker asked = broker == null ? null : now.findBroker(broker);
+        if (asked != null) {
+            properties.setProperty(Keys.BROKER_NAME.name(), asked.name());
+            String retention = Units.formatDuration(Duration.ofMillis(now.retentionMsOf(asked)));
+            properties.setProperty(Keys.FILE_RESERVED_TIME.name(), plain(Keys.FILE_RESERVED_TIME, retention));
         }
 
         ByteArrayOutputStream out = new ByteArrayOutputStream();

@@ -2,7 +2,6 @@ package io.sluice.protocol.remoting.admin;
 
 import io.sluice.broker.api.CallerContext;
 import io.sluice.broker.api.QueueBrowser;
-import io.sluice.broker.api.TopicDirectory;
 import io.sluice.catalog.Catalog;
 import io.sluice.catalog.Group;
 import io.sluice.catalog.GroupSettings;
@@ -10,6 +9,7 @@ import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.command.ChangeGroup;
 import io.sluice.catalog.command.CreateGroup;
 import io.sluice.catalog.command.DeleteGroup;
+import io.sluice.catalog.command.Existing;
 import io.sluice.catalog.common.Patch;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
@@ -29,7 +29,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Creates, changes, lists and deletes groups. A group is one for all brokers, whichever of them is asked. */
-record GroupHandler(CallerContext caller, TopicDirectory topics, QueueBrowser browser, GroupOps groups) {
+record GroupHandler(CallerContext caller, QueueBrowser browser, GroupOps groups) {
     /** As much of a group's configuration as means something here. */
     private record GroupConfig(
             @Nullable String groupName,
@@ -62,7 +62,7 @@ record GroupHandler(CallerContext caller, TopicDirectory topics, QueueBrowser br
 
     private record GroupConfigs(Map<String, GroupConfig> subscriptionGroupTable) {}
 
-    private record GroupList(List<String> groupList) {}
+    private record NewGroups(@Nullable List<GroupConfig> groupConfigList) {}
 
     /** By {@code TOPIC@GROUP} and queue. */
     private record Offsets(Map<String, Map<Integer, Long>> offsetTable) {}
@@ -139,12 +139,18 @@ record GroupHandler(CallerContext caller, TopicDirectory topics, QueueBrowser br
         });
     }
 
-    Future<Frame> ofTopic(Header header, Frame head) {
-        long topicId = topics.get(header.text("topic")).id();
-        Catalog now = groups.catalog().current();
-        return Bodies.answer(
-                head,
-                caller.context(),
-                () -> new GroupList(now.readersOf(topicId).map(Group::name).toList()));
+    Future<Frame> config(Header header, Frame head) {
+        return Future.succeededFuture(Responses.json(
+                head, GroupConfig.of(Existing.group(groups.catalog().current(), header.text("group")))));
+    }
+
+    Future<Frame> putAll(Frame request) {
+        List<GroupConfig> configs = JsonBodies.items(
+                JsonBodies.read(request.body(), NewGroups.class).groupConfigList());
+        return Tool.inTurn(
+                        configs,
+                        config -> String.valueOf(config.groupName()),
+                        config -> put(JsonBodies.required(config.groupName(), "groupName"), config.toEdit()))
+                .map(Responses.success(request));
     }
 }

@@ -1,35 +1,48 @@
 package io.sluice.protocol.remoting.admin;
 
 import io.sluice.catalog.Broker;
+import io.sluice.catalog.Catalog;
+import io.sluice.catalog.command.Existing;
 import io.sluice.catalog.journal.CatalogStore;
 import io.sluice.model.ErrorCode;
 import io.sluice.ops.Operations;
 import io.sluice.protocol.remoting.AdminRequests;
+import io.sluice.protocol.remoting.RemotingNamesrv;
 import io.sluice.protocol.remoting.codec.Header;
 import io.sluice.protocol.remoting.codec.RequestCode;
 import io.sluice.protocol.remoting.codec.Responses;
 import io.sluice.wire.frame.Connection;
 import io.sluice.wire.frame.Fields;
 import io.sluice.wire.frame.Frame;
+import io.vertx.core.Context;
 import io.vertx.core.Future;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** The admin requests to a name server. Tools repeat each for every name server, so none minds being repeated. */
-public record NamesrvRequests(Connection connection, Supplier<Operations> ops) implements AdminRequests {
-    private static final String ORDER_NAMESPACE = "ORDER_TOPIC_CONFIG";
+public record NamesrvRequests(Connection connection, Context context, Supplier<Operations> ops)
+        implements AdminRequests {
 
     @Override
     public Future<Frame> handle(Frame request) {
+        Header header = new Header(request.fields());
+        Frame head = request.head();
         return connection.holdUntil(
                 switch (RequestCode.of(request)) {
+                    case LIST_TOPICS -> list(head, now -> TopicList.on(now, broker -> true));
+                    case TOPICS_OF_CLUSTER -> topicsOf(header.text("cluster"), head);
+                    case SYSTEM_TOPICS_IN_NAMESRV -> list(head, TopicList::ofSystem);
                     case DELETE_TOPIC_IN_NAMESRV -> deleteTopic(request);
                     case WIPE_WRITE_PERM -> setMode(request, Broker.Mode.READ_ONLY, "wipeTopicCount");
                     case ADD_WRITE_PERM -> setMode(request, Broker.Mode.READ_WRITE, "addTopicCount");
                     case GET_NAMESRV_CONFIG ->
                         new ConfigHandler(connection, ops.get().config()).get(request, null);
                     case SET_NAMESRV_CONFIG ->
-                        new ConfigHandler(connection, ops.get().config()).set(request);
-                    case PUT_KEY, GET_KEY, DELETE_KEY -> Future.succeededFuture(key(request));
+                        new ConfigHandler(connection, ops.get().config()).set(request, null);
+                    case PUT_KEY -> keys().put(header, head);
+                    case GET_KEY -> keys().get(header, head);
+                    case DELETE_KEY -> keys().delete(header, head);
+                    case LIST_KEYS -> keys().list(header, head);
                     default -> throw Responses.unsupported(request, "name server");
                 });
     }
@@ -59,16 +72,21 @@ public record NamesrvRequests(Connection connection, Supplier<Operations> ops) i
                 .map(topics -> Responses.success(head, new Fields().put(countField, topics)));
     }
 
-    /**
-     * Tools keep a key for each ordered topic, which RocketMQ's name server uses only under {@code orderMessageEnable}.
-     * Sluice's routes always list every queue in order, so it keeps none.
-     */
-    private static Frame key(Frame request) {
-        if (!ORDER_NAMESPACE.equals(new Header(request.fields()).text("namespace"))) {
-            throw ErrorCode.UNSUPPORTED.exception("Sluice's name server does not store keys and values.");
-        }
-        return request.code() == RequestCode.GET_KEY.number()
-                ? request.response(Responses.NOT_FOUND, "Sluice keeps no order configuration.")
-                : Responses.success(request);
+    private Future<Frame> topicsOf(String cluster, Frame head) {
+        return list(
+                head,
+                now -> TopicList.on(
+                        now,
+                        broker -> RemotingNamesrv.clusterOf(Existing.broker(now, broker))
+                                .equals(cluster)));
+    }
+
+    private Future<Frame> list(Frame head, Function<Catalog, TopicList> topics) {
+        Catalog now = ops.get().config().catalog().current();
+        return Bodies.answer(head, context, () -> topics.apply(now));
+    }
+
+    private KeyValueHandler keys() {
+        return new KeyValueHandler(connection, ops.get().config().catalog(), context);
     }
 }

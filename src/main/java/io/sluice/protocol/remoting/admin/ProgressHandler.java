@@ -3,46 +3,92 @@ package io.sluice.protocol.remoting.admin;
 import io.sluice.broker.api.CallerContext;
 import io.sluice.broker.api.OffsetService;
 import io.sluice.broker.api.QueueBrowser;
-import io.sluice.catalog.Group;
+import io.sluice.broker.api.QueueBrowser.GroupOffset;
+import io.sluice.broker.api.QueueBrowser.TopicProgress;
+import io.sluice.catalog.Governance;
+import io.sluice.catalog.KeyValue;
 import io.sluice.catalog.RequestContext;
-import io.sluice.catalog.command.Existing;
 import io.sluice.model.StartAt;
 import io.sluice.ops.group.ResetOps;
-import io.sluice.ops.stats.StatsOps;
 import io.sluice.ops.view.ResetView;
 import io.sluice.protocol.remoting.codec.Header;
+import io.sluice.protocol.remoting.codec.TableByQueue;
 import io.sluice.wire.frame.Frame;
 import io.vertx.core.Future;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /** Shows and resets a group's offsets on this broker. */
 record ProgressHandler(
-        String broker,
-        CallerContext caller,
-        QueueBrowser browser,
-        OffsetService offsets,
-        ResetOps resets,
-        StatsOps stats) {
-    /** Sluice does not note how far a consumer has pulled, so nothing shows as in flight. */
+        String broker, CallerContext caller, QueueBrowser browser, OffsetService offsets, ResetOps resets) {
     private record Offsets(long brokerOffset, long consumerOffset, long pullOffset, long lastTimestamp) {}
 
-    private record Progress(double consumeTps, OffsetsByQueue<Offsets> offsetTable) {}
+    private record Progress(double consumeTps, TableByQueue<Offsets> offsetTable) {}
 
-    private record Moved(OffsetsByQueue<Long> offsetTable) {}
+    private record AllProgress(
+            List<Map<String, List<Progress>>> consumeStatsList, long totalDiff, long totalInflightDiff) {}
+
+    private record GroupList(List<String> groupList) {}
+
+    private record Moved(TableByQueue<Long> offsetTable) {}
 
     Future<Frame> show(Header header, Frame head) {
         String name = header.text("consumerGroup");
-        Group group = Existing.group(caller.principal().catalog(), name);
+
         Set<String> topics = Arrays.stream(
                         header.text("topicList", header.text("topic", "")).split(";"))
                 .filter(topic -> !topic.isEmpty())
                 .collect(Collectors.toSet());
         return browser.progress(name, topics)
-                .compose(queues -> describe(group, queues))
-                .compose(progress -> Bodies.answer(head, caller.context(), () -> progress));
+                .compose(found -> Bodies.answer(head, caller.context(), () -> describe(found)));
+    }
+
+    Future<Frame> showAll(Header header, Frame head) {
+        Governance now = caller.principal().catalog().governance();
+        Predicate<TopicProgress> isWanted = header.flag("isOrder")
+                ? topic -> now.findValue(KeyValue.ORDER_NAMESPACE, topic.topic()) != null
+                : topic -> true;
+        return browser.allProgress()
+                .compose(byGroup -> Bodies.answer(head, caller.context(), () -> {
+                    List<Map<String, List<Progress>>> groups = new ArrayList<>();
+                    byGroup.forEach((group, topics) -> groups.add(Map.of(
+                            group,
+                            topics.stream()
+                                    .filter(isWanted)
+                                    .map(topic -> describe(List.of(topic)))
+                                    .toList())));
+                    List<GroupOffset> queues = byGroup.values().stream()
+                            .flatMap(List::stream)
+                            .filter(isWanted)
+                            .flatMap(topic -> topic.queues().stream())
+                            .toList();
+                    return new AllProgress(
+                            groups,
+                            queues.stream()
+                                    .mapToLong(each ->
+                                            each.at().range().max() - each.at().offset())
+                                    .sum(),
+                            queues.stream().mapToLong(GroupOffset::inFlight).sum());
+                }));
+    }
+
+    Future<Frame> topics(Header header, Frame head) {
+        return browser.progress(header.text("group"), Set.of())
+                .compose(found -> Bodies.answer(
+                        head,
+                        caller.context(),
+                        () -> new TopicList(
+                                found.stream().map(TopicProgress::topic).toList())));
+    }
+
+    Future<Frame> groups(Header header, Frame head) {
+        return browser.readersOf(header.text("topic"))
+                .compose(groups -> Bodies.answer(head, caller.context(), () -> new GroupList(groups)));
     }
 
     /** A timestamp of -1 is the end. Without {@code isForce}, queues only go back. */
@@ -64,21 +110,23 @@ record ProgressHandler(
         Future<ResetView> reset = offsets.subscribe(order.group(), order.topic(), cause)
                 .compose(subscribed -> force ? resets.reset(order, cause) : resets.rewind(order, cause));
         return reset.compose(done -> {
-            OffsetsByQueue<Long> table = new OffsetsByQueue<>(broker);
-            done.moves().forEach(move -> table.put(order.topic(), move.queue(), move.to()));
+            TableByQueue<Long> table = new TableByQueue<>();
+            done.moves().forEach(move -> table.put(order.topic(), broker, move.queue(), move.to()));
             return Bodies.answer(head, caller.context(), () -> new Moved(table));
         });
     }
 
-    private Future<Progress> describe(Group group, List<QueueBrowser.QueueOffset> queues) {
-        OffsetsByQueue<Offsets> table = new OffsetsByQueue<>(broker);
-        queues.forEach(at -> table.put(
-                at.topic(), at.queue(), new Offsets(at.range().max(), at.offset(), at.offset(), at.storeTimeMs())));
-        List<Long> topicIds = queues.stream()
-                .map(QueueBrowser.QueueOffset::topicId)
-                .distinct()
-                .toList();
-        return stats.on(broker, topicIds)
-                .map(here -> new Progress(here.outTo(group.id()).messagesPerSecond(), table));
+    private Progress describe(List<TopicProgress> topics) {
+        TableByQueue<Offsets> table = new TableByQueue<>();
+        topics.stream().flatMap(topic -> topic.queues().stream()).forEach(each -> {
+            QueueBrowser.QueueOffset at = each.at();
+            table.put(
+                    at.topic(),
+                    broker,
+                    at.queue(),
+                    new Offsets(at.range().max(), at.offset(), at.offset() + each.inFlight(), at.storeTimeMs()));
+        });
+        return new Progress(
+                topics.stream().mapToDouble(TopicProgress::deliveredPerSecond).sum(), table);
     }
 }

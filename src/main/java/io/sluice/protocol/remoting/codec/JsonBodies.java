@@ -1,7 +1,5 @@
 package io.sluice.protocol.remoting.codec;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -27,32 +25,27 @@ public final class JsonBodies {
     private JsonBodies() {}
 
     public static <T> T read(ByteBuf body, Class<T> type) {
+        return read(bytesOf(body), type);
+    }
+
+    /** A copy, which outlives the frame. */
+    public static byte[] bytesOf(ByteBuf body) {
         if (body.readableBytes() > MAX_BYTES) {
             throw Bytes.malformed("a JSON body is over the limit of " + Text.bytes(MAX_BYTES));
         }
+        return ByteBufUtil.getBytes(body);
+    }
+
+    public static <T> T read(byte[] body, Class<T> type) {
         try {
-            return required(JSON.readValue(ByteBufUtil.getBytes(body), type), "content");
+            return required(JSON.readValue(body, type), "content");
         } catch (IOException e) {
             String cause = e instanceof JsonProcessingException bad ? bad.getOriginalMessage() : e.toString();
             throw Bytes.malformed("the body is not the JSON that was expected: " + Text.quote(cause));
         }
     }
 
-    /**
-     * Reads the value under one key of a body that is not all JSON, because fastjson writes objects as keys. The key
-     * must occur nowhere before it.
-     */
-    public static <T> T readMember(ByteBuf body, String key, Class<T> type) {
-        ByteBuf mark = Unpooled.copiedBuffer("\"" + key + "\":", UTF_8);
-        int at = ByteBufUtil.indexOf(mark, body);
-        if (at < 0) {
-            throw Bytes.malformed("the body has no " + key);
-        }
-        int from = at + mark.readableBytes();
-        return read(body.slice(from, body.writerIndex() - from), type);
-    }
-
-    static ByteBuf write(Record body) {
+    static ByteBuf write(Object body) {
         try {
             return Unpooled.wrappedBuffer(JSON.writeValueAsBytes(body));
         } catch (JsonProcessingException e) {

@@ -1,6 +1,7 @@
 package io.sluice.protocol.remoting.codec;
 
 import io.sluice.catalog.Catalog;
+import io.sluice.catalog.KeyValue;
 import io.sluice.catalog.access.Right;
 import io.sluice.security.RequiredPermission;
 import io.sluice.wire.frame.Frame;
@@ -19,8 +20,13 @@ interface Needs {
         throw RequiredPermission.withoutRule("Request code " + request.code());
     };
 
-    /** The fields in which admin requests' bodies name a group. */
-    record Named(@Nullable String groupName, @Nullable String consumerGroup) {}
+    /** The fields in which admin requests' bodies name groups and topics. */
+    record Named(
+            @Nullable String groupName,
+            @Nullable String consumerGroup,
+            @Nullable String topicName,
+            @Nullable List<Named> groupConfigList,
+            @Nullable List<Named> topicConfigList) {}
 
     List<RequiredPermission> of(Frame request, Catalog catalog);
 
@@ -82,9 +88,58 @@ interface Needs {
     }
 
     static List<RequiredPermission> toPutTopic(Frame request, Catalog catalog) {
-        String topic = field(request, "topic");
+        return List.of(toChangeTopic(field(request, "topic"), catalog));
+    }
+
+    static List<RequiredPermission> toPutTopics(Frame request, Catalog catalog) {
+        return JsonBodies.items(JsonBodies.read(request.body(), Named.class).topicConfigList()).stream()
+                .map(each -> toChangeTopic(JsonBodies.required(each.topicName(), "topicName"), catalog))
+                .toList();
+    }
+
+    static List<RequiredPermission> toPutGroups(Frame request, Catalog catalog) {
+        return JsonBodies.items(JsonBodies.read(request.body(), Named.class).groupConfigList()).stream()
+                .flatMap(each -> toChange(each.groupName(), catalog).stream())
+                .toList();
+    }
+
+    /** Stack traces show the inside of somebody's application. */
+    static List<RequiredPermission> toInspect(Frame request, Catalog catalog) {
         return List.of(
-                RequiredPermission.topic(catalog.findTopic(topic) == null ? Right.CREATE : Right.ADMINISTER, topic));
+                new Header(request.fields()).flag("jstackEnable")
+                        ? RequiredPermission.group(Right.ADMINISTER, field(request, "consumerGroup"))
+                        : RequiredPermission.Rank.USER);
+    }
+
+    static List<RequiredPermission> toDeliver(Frame request, Catalog catalog) {
+        return RequiredPermission.toSubscribe(field(request, "consumerGroup"), field(request, "topic"));
+    }
+
+    /** A topic's order goes with the topic. */
+    static List<RequiredPermission> toPutKey(Frame request, Catalog catalog) {
+        return List.of(
+                isAboutOrder(request)
+                        ? RequiredPermission.topic(Right.ADMINISTER, field(request, "key"))
+                        : RequiredPermission.Rank.ADMIN);
+    }
+
+    /** Tools delete a topic's order after the topic, when its owner has no rights left, and the key has gone with it. */
+    static List<RequiredPermission> toDeleteKey(Frame request, Catalog catalog) {
+        boolean isGone = isAboutOrder(request)
+                && catalog.governance().findValue(KeyValue.ORDER_NAMESPACE, field(request, "key")) == null;
+        return isGone ? List.of(RequiredPermission.Rank.USER) : toPutKey(request, catalog);
+    }
+
+    static List<RequiredPermission> toReadKeys(Frame request, Catalog catalog) {
+        return List.of(isAboutOrder(request) ? RequiredPermission.Rank.USER : RequiredPermission.Rank.VIEWER);
+    }
+
+    private static boolean isAboutOrder(Frame request) {
+        return field(request, "namespace").equals(KeyValue.ORDER_NAMESPACE);
+    }
+
+    private static RequiredPermission toChangeTopic(String topic, Catalog catalog) {
+        return RequiredPermission.topic(catalog.findTopic(topic) == null ? Right.CREATE : Right.ADMINISTER, topic);
     }
 
     static List<RequiredPermission> toPutGroup(Frame request, Catalog catalog) {

@@ -7,6 +7,7 @@ import io.sluice.model.SendFailure;
 import io.sluice.model.SluiceException;
 import io.sluice.wire.frame.Fields;
 import io.sluice.wire.frame.Frame;
+import java.util.List;
 
 /** RocketMQ's result codes, and responses made with them. */
 public final class Responses {
@@ -40,6 +41,10 @@ public final class Responses {
     }
 
     public static Frame json(Frame request, Record body) {
+        return request.response(SUCCESS, null, new Fields(), JsonBodies.write(body));
+    }
+
+    public static Frame json(Frame request, List<? extends Record> body) {
         return request.response(SUCCESS, null, new Fields(), JsonBodies.write(body));
     }
 
