@@ -95,12 +95,14 @@ enum Fault {
         }
     }
 
-    /** A master that is just returning to its own node can make it fail once. */
+    /** A master that is just returning to its own node can make it fail once, or can get there first. */
     private static void handOver(Site site, int node, String broker, String body) {
-        await().atMost(Site.PATIENCE)
-                .untilAsserted(() -> site.http(node)
-                        .post("brokers/" + broker + "/handover", body)
-                        .expect(200));
+        await().atMost(Site.PATIENCE).untilAsserted(() -> {
+            Http.Answer answer = site.http(node).post("brokers/" + broker + "/handover", body);
+            if (!answer.response().body().contains("is the master already")) {
+                answer.expect(200);
+            }
+        });
     }
 
     private void damage(List<Path> segments, Random random) throws IOException {
