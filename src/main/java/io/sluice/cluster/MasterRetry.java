@@ -18,6 +18,9 @@ public record MasterRetry(Serving serving, Vertx vertx) {
 
     public static final long RETRY_MS = 25;
 
+    /** A master that hands over has answered everything, but this node may hear of its successor first. */
+    public static final long LAST_ANSWERS_WITHIN_MS = 500;
+
     /** Repeats the attempt while the master is changing, unless its outcome is unknown. The attempt may throw. */
     public <T> Future<T> retry(String broker, Supplier<Future<T>> attempt) {
         return tryOnce(attempt).recover(failure -> afterFailure(broker, attempt, failure, MonotonicClock.nowMs()));

@@ -3,6 +3,7 @@ package io.sluice.protocol;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.sluice.cluster.MasterNode;
+import io.sluice.cluster.MasterRetry;
 import io.sluice.cluster.NodeProtocol;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SendFailure;
@@ -29,8 +30,7 @@ final class Forwarder implements Connection.Listener {
     static final long MAX_IDLE_MS = 60_000;
 
     private static final long OPEN_WITHIN_MS = 1500;
-    /** A master that hands over has answered everything, but this node may hear of its successor first. */
-    private static final long LAST_ANSWERS_WITHIN_MS = 500;
+
     /** For a request whose answer nobody waits for. */
     private static final int UNHEEDED = -1;
 
@@ -135,7 +135,7 @@ final class Forwarder implements Connection.Listener {
         } else {
             state = State.RETIRING;
             onClientWritable(); // the last answers must be read, however slow the client is
-            origin.context().owner().setTimer(LAST_ANSWERS_WITHIN_MS, late -> end());
+            origin.context().owner().setTimer(MasterRetry.LAST_ANSWERS_WITHIN_MS, late -> end());
         }
     }
 

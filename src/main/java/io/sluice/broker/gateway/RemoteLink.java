@@ -28,8 +28,6 @@ final class RemoteLink implements OwnedLink {
     private static final long MAX_BYTES_IN_FLIGHT = 8 << 20;
 
     private static final long AFTER_A_FAULT_MS = 1000;
-    /** A master that hands over has answered everything, but this node may hear of its successor first. */
-    private static final long LAST_ANSWERS_WITHIN_MS = 500;
 
     private final BusAddress broker;
     private final CallerContext caller;
@@ -102,7 +100,7 @@ final class RemoteLink implements OwnedLink {
         caller.context()
                 .owner()
                 .setTimer(
-                        LAST_ANSWERS_WITHIN_MS,
+                        MasterRetry.LAST_ANSWERS_WITHIN_MS,
                         late -> calls.forEach(call -> call.tryFail(
                                 ErrorCode.UNAVAILABLE.exception("The " + broker.label() + " has lost its master."))));
     }
