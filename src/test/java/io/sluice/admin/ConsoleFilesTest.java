@@ -2,10 +2,15 @@ package io.sluice.admin;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sluice.admin.body.Json;
+import io.sluice.catalog.AuditEntry;
 import io.sluice.catalog.GroupSettings;
 import io.sluice.catalog.common.TopicSettings;
 import io.sluice.model.Descriptors;
+import io.sluice.model.ErrorCode;
 import io.sluice.model.SubscriptionSettings;
+import io.sluice.ops.view.Alert;
+import io.sluice.ops.view.Effect;
 import io.sluice.testing.Http;
 import io.sluice.testing.TestNode;
 import java.io.IOException;
@@ -52,6 +57,16 @@ class ConsoleFilesTest {
                 assertThat(placeholders(translated)).as(english).isEqualTo(placeholders(english)));
     }
 
+    /** A code without words would be shown raw, and in English. */
+    @Test
+    void everyCodeOfTheNodeHasItsWords() throws IOException {
+        assertThat(keysIn("core/errors.js"))
+                .containsAll(Stream.of(ErrorCode.values()).map(Enum::name).toList());
+        assertThat(keysIn("pages/alerts/kinds.js")).containsAll(namesOf(Alert.Kind.values()));
+        assertThat(keysIn("ui/effects.js")).containsAll(namesOf(Effect.Kind.values()));
+        assertThat(keysIn("core/actions.js")).containsAll(namesOf(AuditEntry.Action.values()));
+    }
+
     /** The formatter leaves templates and comments as they are. */
     @Test
     void noLineIsLong() throws IOException {
@@ -93,5 +108,17 @@ class ConsoleFilesTest {
 
     private static Set<String> placeholders(String text) {
         return PLACEHOLDER.matcher(text).results().map(MatchResult::group).collect(Collectors.toSet());
+    }
+
+    private static List<String> keysIn(String file) throws IOException {
+        return Pattern.compile("(?m)^  \"?([\\w-]+)\"?:")
+                .matcher(Files.readString(SOURCE.resolve(file)))
+                .results()
+                .map(key -> key.group(1))
+                .toList();
+    }
+
+    private static List<String> namesOf(Enum<?>[] constants) {
+        return Stream.of(constants).map(Json::name).toList();
     }
 }

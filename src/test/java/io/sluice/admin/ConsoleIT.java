@@ -340,7 +340,7 @@ class ConsoleIT {
         }
         tab.go("groups/wary?tab=dead-letters");
         assertShownAsText(tab.row(topic));
-        tab.go("groups?owner=" + URLEncoder.encode(MARKUP, StandardCharsets.UTF_8));
+        tab.go("groups?ownerSearch=" + URLEncoder.encode(MARKUP, StandardCharsets.UTF_8));
         assertThat(tab.field("Owner")).hasValue(MARKUP);
 
         // Even a mistake in the console's own code could not parse it.

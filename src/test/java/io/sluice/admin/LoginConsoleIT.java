@@ -28,8 +28,9 @@ class LoginConsoleIT {
 
             tab.press("Add a user");
             tab.field("Name").fill("shop");
-            tab.submit("Create");
-            String key = Tab.valueOf(tab.card("Copy this now"), "Secret key").innerText();
+            Tab.press(tab.dialog(), "Create");
+            String key = Tab.valueOf(tab.dialog(), "Secret key").innerText();
+            Tab.press(tab.dialog(), "Done");
             Tab.follow(tab.main(), "shop");
             tab.press("Add a grant");
             tab.field("Pattern").fill("orders");

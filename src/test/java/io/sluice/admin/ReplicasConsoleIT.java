@@ -54,7 +54,7 @@ class ReplicasConsoleIT {
 
                 Tab.press(node, "Drain");
                 tab.submit("Drain");
-                assertThat(node).containsText(Pattern.compile("Draining\\s*north\\s*0"));
+                assertThat(node).containsText(Pattern.compile("Drained: safe to stop\\s*north\\s*0"));
                 tab.go("brokers/broker-c");
                 assertThat(tab.card("Replicas")).containsText("2 of 2 replicas in sync");
                 assertThat(tab.card("Replicas")).not().containsText("Own node");

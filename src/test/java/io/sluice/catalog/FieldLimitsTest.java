@@ -170,7 +170,7 @@ class FieldLimitsTest extends CatalogTest {
     void tokensAndQuotas() {
         assertMost(128, length -> new IssueToken("u", text(length), SECRET, 1, CONTEXT));
         assertLongRange(1, 3660 * DAY_MS, ms -> new IssueToken("u", "", SECRET, ms, CONTEXT));
-        assertLongRange(0, 30 * DAY_MS, ms -> new PutSendToken("t", SECRET, ms, CONTEXT));
+        assertLongRange(0, 30 * DAY_MS, ms -> new PutSendToken("t", SECRET, ms, null, CONTEXT));
         assertLongRange(0, 1L << 40, rate -> new PutQuota("user:u", rate, 0, null, CONTEXT));
         assertLongRange(0, 1L << 40, rate -> new PutQuota("user:u", 0, rate, null, CONTEXT));
     }

@@ -101,7 +101,8 @@ record UserApi(AccessOps access, Logins logins, Budget budget) {
                         .accepting(Rotation.class, budget)
                         .changing(IssuedToken.class, this::rotate),
                 Endpoint.delete(SEND_TOKEN, TOPIC_ADMIN, "Revokes a topic's send token.")
-                        .deleting(http -> access.act(new PutSendToken(http.name(), null, 0, http.requestContext()))),
+                        .deleting(http ->
+                                access.act(new PutSendToken(http.name(), null, 0, null, http.requestContext()))),
                 Endpoint.get(QUOTAS, USER, "Lists quotas.")
                         .taking(Parameter.SEARCH)
                         .showingPage(Quota.class, http -> access.quotas(http.paging())),
@@ -164,7 +165,8 @@ record UserApi(AccessOps access, Logins logins, Budget budget) {
 
     private Action<IssuedToken> rotate(Exchange http, Rotation body) {
         long graceMs = Objects.requireNonNullElse(body.graceMs(), 0L);
-        return access.rotateSendToken(http.name(), graceMs, http.requestContext());
+        return access.rotateSendToken(
+                http.name(), graceMs, Boolean.TRUE.equals(body.onlyIfAbsent()), http.requestContext());
     }
 
     private Action<Quota> putQuota(Exchange http, QuotaChange body) {

@@ -37,7 +37,12 @@ record Placer(Catalog catalog, String topic) {
         if (placing.choosesBrokers()) {
             brokers = choose(placing, was.placement().keySet());
         } else if (placing.total() != null) {
-            brokers = homes(now.keySet(), "");
+            // A resize must not put queues back on a broker that the topic is leaving.
+            List<String> homes = homes(now.keySet(), "");
+            List<String> staying = homes.stream()
+                    .filter(name -> now.containsKey(name) || !was.placement().containsKey(name))
+                    .toList();
+            brokers = staying.isEmpty() ? homes : staying;
         }
         return spread(now, brokers, placing, edit, largestShare(was));
     }

@@ -14,9 +14,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param token null takes it away
  * @param graceMs for which the one before still works
+ * @param onlyIfAbsent true refuses to replace one
  */
-public record PutSendToken(String topic, @Nullable Secret token, long graceMs, RequestContext context)
-        implements Command {
+public record PutSendToken(
+        String topic,
+        @Nullable Secret token,
+        long graceMs,
+        @Nullable Boolean onlyIfAbsent,
+        RequestContext context) implements Command {
     static final long MAX_GRACE_MS = 30 * 86_400_000L;
 
     public PutSendToken {
@@ -27,6 +32,10 @@ public record PutSendToken(String topic, @Nullable Secret token, long graceMs, R
     public Transition decide(Catalog catalog, Draft draft) {
         Existing.topic(catalog, topic);
         SendToken was = catalog.access().sendTokens().get(topic);
+        if (was != null && Boolean.TRUE.equals(onlyIfAbsent)) {
+            throw ErrorCode.ALREADY_EXISTS.exception(
+                    "The topic '" + topic + "' has a send token already. Replace that one.");
+        }
         if (token != null) {
             SendToken former = graceMs == 0 ? null : was;
             draft.governance()

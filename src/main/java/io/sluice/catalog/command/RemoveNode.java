@@ -43,6 +43,6 @@ public record RemoveNode(String nodeId, RequestContext context) implements Comma
         long ofUsers = catalog.usersTopics()
                 .filter(topic -> topic.placement().containsKey(broker))
                 .count();
-        return ofUsers == 0 ? null : " stays, because %s topics are placed on it.".formatted(ofUsers);
+        return ofUsers == 0 ? null : " stays, because it holds " + Formatting.count(ofUsers, "topic") + ".";
     }
 }

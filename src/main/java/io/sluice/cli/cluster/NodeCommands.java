@@ -1,6 +1,8 @@
 package io.sluice.cli.cluster;
 
+import io.sluice.admin.body.Json;
 import io.sluice.admin.body.NodeChange;
+import io.sluice.catalog.Membership;
 import io.sluice.cli.call.AdminClient;
 import io.sluice.cli.call.AdminOptions;
 import io.sluice.cli.call.ApiChange;
@@ -108,13 +110,18 @@ public final class NodeCommands {
                 .add("ZONE", NodeView::zone)
                 .add("REPLICAS", node -> node.replicas().size())
                 .add("MASTER OF", NodeView::masters)
-                .add(
-                        "STATE",
-                        node -> Stream.<Enum<?>>concat(
-                                        Stream.ofNullable(node.departure()), Stream.ofNullable(node.condition()))
-                                .toList())
+                .add("STATE", NodeCommands::states)
                 .add("CATALOG", node -> Objects.toString(node.catalogIndex(), "?"))
                 .printTo(out);
+    }
+
+    private static List<String> states(NodeView node) {
+        Stream<String> departure = Stream.ofNullable(node.departure())
+                .map(each -> node.replicas().isEmpty() && each == Membership.Departure.DRAINING
+                        ? "drained"
+                        : Json.name(each));
+        return Stream.concat(departure, Stream.ofNullable(node.condition()).map(Json::name))
+                .toList();
     }
 
     private static String presence(NodeView node) {

@@ -63,7 +63,7 @@ final class TopicToken implements Runnable {
             admin.make(ApiChange.delete(path, admin.reason()), "Revoked the send token of " + topic + ".");
         } else {
             admin.make(
-                    ApiChange.post(path, new Rotation(grace.toMillis(), admin.reason())),
+                    ApiChange.post(path, new Rotation(grace.toMillis(), null, admin.reason())),
                     IssuedToken.class,
                     (issued, out) -> out.line(issued.token()));
         }

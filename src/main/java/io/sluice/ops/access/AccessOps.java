@@ -106,9 +106,10 @@ public record AccessOps(CatalogStore catalog, Context context) implements Catalo
                 });
     }
 
-    public Action<IssuedToken> rotateSendToken(String topic, long graceMs, RequestContext requestContext) {
+    public Action<IssuedToken> rotateSendToken(
+            String topic, long graceMs, boolean onlyIfAbsent, RequestContext requestContext) {
         Secret token = Authenticator.newSendToken(topic);
-        return act(new PutSendToken(topic, token, graceMs, requestContext))
+        return act(new PutSendToken(topic, token, graceMs, onlyIfAbsent ? true : null, requestContext))
                 .map(after -> new IssuedToken(token.text(), null, null, Caller.HOLDER_OF + topic));
     }
 

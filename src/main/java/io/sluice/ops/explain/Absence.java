@@ -5,6 +5,7 @@ import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.TopicRequest;
 import io.sluice.catalog.command.CreateOnFirstSend;
 import io.sluice.catalog.command.FirstSend;
+import io.sluice.catalog.command.Formatting;
 import io.sluice.catalog.command.Requests;
 import io.sluice.catalog.command.Transition;
 import io.sluice.catalog.policy.CreationLimits;
@@ -90,7 +91,8 @@ record Absence(Catalog catalog, String name) {
         return new Finding(
                 Aspect.LIMITS,
                 count >= limits.maxTopics(),
-                "The cluster has %s topics, and maxTopics is %s.".formatted(count, limits.maxTopics()));
+                "The cluster has %s, and maxTopics is %s."
+                        .formatted(Formatting.count(count, "topic"), limits.maxTopics()));
     }
 
     private static Finding request(TopicRequest request) {

@@ -42,11 +42,20 @@ function missingPage() {
   return page({ title: t("Not found") }, empty(t("There is no such page"), t("Check the address."), back));
 }
 
+/** Whose dialogs, secrets and answers the page may be holding. */
+let owner;
+
 mount(document.body, () => {
   const asked = session();
   if (!asked.data) {
     return html`<main class="login">${loaded(asked)}</main>`;
   }
+  if (owner && asked.data.user !== owner) {
+    // Only a new page is certain to keep nothing of a session for whoever logs in next.
+    location.reload();
+    return html`<main></main>`;
+  }
+  owner = asked.data.user;
   if (asked.data.enforced && !asked.data.user) {
     return loginPage();
   }

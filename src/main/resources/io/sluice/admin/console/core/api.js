@@ -1,3 +1,4 @@
+import { describeError } from "./errors.js";
 import { t } from "./i18n.js";
 import { withQuery } from "./url.js";
 import { update } from "./view.js";
@@ -9,7 +10,7 @@ const HEAVY_PAGE_CHARS = 1 << 20;
 /** The node refused, in its own words. `field` names what is to blame, if anything is. */
 export class Problem extends Error {
   constructor({ detail, code, field, status }) {
-    super(detail);
+    super(describeError(code, detail));
     this.code = code;
     this.field = field;
     this.status = status;
@@ -34,10 +35,15 @@ export function apiUrl(path, query) {
   return withQuery(`api/v1/${path}`, query);
 }
 
+/** As a `version`: the change may only add, and is refused if the record exists. */
+export const ABSENT = Symbol("absent");
+
 /** With a `version`, a change is refused if someone else has changed the record since. */
 export async function call({ method = "GET", path, query, body, version, signal }) {
   const headers = { "Content-Type": "application/json", "X-User-Agent": "sluice-console" };
-  if (version !== undefined) {
+  if (version === ABSENT) {
+    headers["If-None-Match"] = "*";
+  } else if (version !== undefined) {
     headers["If-Match"] = `"${version}"`;
   }
   const signals = [AbortSignal.timeout(ANSWER_WITHIN_MS), signal].filter(Boolean);

@@ -71,7 +71,8 @@ export class Resource {
       return;
     }
     Object.assign(this, { data, error, isPending: false });
-    if (this.#everyMs && !document.hidden) {
+    // Each refusal is audited, so a question that is denied is not repeated.
+    if (this.#everyMs && !document.hidden && error?.code !== "DENIED") {
       this.refresh(this.#everyMs);
     }
     update();

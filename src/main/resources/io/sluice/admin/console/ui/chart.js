@@ -3,23 +3,39 @@ import { t } from "../core/i18n.js";
 import { theme } from "../core/theme.js";
 import { html, keep, nothing, update } from "../core/view.js";
 import uPlot from "../lib/uplot/uPlot.esm.js";
+import { partial } from "./parts.js";
 
 const HEIGHT = 168;
 const MIN_SPAN_S = 120;
 const TIME_STEPS_S = [10, 30, 60, 120, 300, 600, 900, 1800, 3600];
-const BINARY_STEPS = Array.from({ length: 50 }, (_, power) => 2 ** power);
+export const BINARY_STEPS = Array.from({ length: 50 }, (_, power) => 2 ** power);
+
+/** For an axis, from the least step that its labels can tell apart. */
+export function decimalSteps(least) {
+  return Array.from({ length: 16 }, (_, power) =>
+    [1, 2, 5].map((n) => Number((n * least * 10 ** power).toPrecision(1))),
+  ).flat();
+}
 
 /**
  * Draws a history of the API's over time. Each of the `series` has a `label`, the `key` of its figure in a point, and
  * a `color`, without which it is only in the legend. That shows the point under the pointer, or else the last.
+ * Points that lack a broker's share are dashed. A series that `isNoSum` is then not known to be too low.
  */
 export function chart(spec, history) {
   const plot = keep(`chart ${spec.title} ${theme}`, () => new Plot(spec));
   plot.show(history);
   const point = plot.pointedAt ?? history?.points.at(-1);
-  const entry = ({ label, key, color }) =>
-    html`<div class=${color ?? nothing}><dt>${label}</dt><dd>${spec.format(point?.[key])}</dd></div>`;
-  const waiting = html`<p class="waiting">${t("The first point comes within 10 seconds.")}</p>`;
+  const entry = ({ label, key, color, isNoSum }) => html`
+    <div class=${color ?? nothing}>
+      <dt>${label}</dt><dd>${partial(spec.format, point?.[key], point?.missingBrokers, isNoSum ? "≈" : "≥")}</dd>
+    </div>`;
+  const names = [...new Set(history?.points.flatMap((each) => each.missingBrokers))].join(", ");
+  const why =
+    history?.unreachable.length > 0
+      ? t("Not known: a broker is unreachable.")
+      : t("The first point comes within 10 seconds.");
+  const waiting = html`<p class="waiting">${why}</p>`;
   return html`
     <figure class="card chart">
       <figcaption>
@@ -28,6 +44,7 @@ export function chart(spec, history) {
       </figcaption>
       ${plot.element}
       ${history?.points.length === 0 ? waiting : nothing}
+      ${names && html`<p class="lesser">${t("Dashed lines lack the share of {names}.", { names })}</p>`}
     </figure>`;
 }
 
@@ -40,7 +57,7 @@ class Plot {
   #history;
   #points = [];
 
-  constructor({ series, format, isBytes }) {
+  constructor({ series, format, steps = decimalSteps(1) }) {
     this.#lines = series.filter((each) => each.color);
     const axis = {
       stroke: colorOf("muted"),
@@ -54,7 +71,10 @@ class Plot {
       padding: [10, 28, 0, 0],
       legend: { show: false },
       cursor: { y: false, drag: { x: false }, sync: { key: "time" } },
-      scales: { x: { range: timeRange }, y: { range: (_plot, _min, max) => [0, max * 1.15 || 4] } },
+      scales: {
+        x: { range: timeRange },
+        y: { range: (_plot, _min, max) => [0, Math.max(max * 1.15 || 4, 2 * steps[0])] },
+      },
       axes: [
         { ...axis, grid: { show: false }, size: 28, space: 70, incrs: TIME_STEPS_S, values: timeLabels },
         {
@@ -62,10 +82,10 @@ class Plot {
           size: 68,
           space: 32,
           values: (_, ticks) => ticks.map(format),
-          ...(isBytes && { incrs: BINARY_STEPS }),
+          incrs: steps,
         },
       ],
-      series: [{}, ...this.#lines.map(lineOf)],
+      series: [{}, ...this.#lines.map(lineOf).flatMap((line) => [line, { ...line, fill: undefined, dash: [3, 4] }])],
       hooks: { setCursor: [(plot) => this.#pointAt(plot.cursor.idx)] },
     };
     this.element.className = "plot";
@@ -90,7 +110,9 @@ class Plot {
 
   #columns() {
     const times = this.#points.map((point) => new Date(point.at) / 1000);
-    return [times, ...this.#lines.map(({ key }) => this.#points.map((point) => point[key] ?? null))];
+    const column = (key, isWhole) =>
+      this.#points.map((point) => (isWhole === !point.missingBrokers?.length ? (point[key] ?? null) : null));
+    return [times, ...this.#lines.flatMap(({ key }) => [column(key, true), column(key, false)])];
   }
 
   #pointAt(index) {

@@ -37,6 +37,11 @@ const area = ({ field, id, entered, enter, isInvalid }) => html`
     spellcheck="false" aria-invalid=${isInvalid} aria-describedby="${id}-note"
     .value=${live(entered)} @input=${(event) => enter(event.target.value)}></textarea>`;
 
+const areaWithFile = (state) => html`
+  ${area(state)}
+  <input type="file" accept=".txt,.csv,.tsv,text/*" aria-label=${t("Load a file")}
+    @change=${({ target }) => target.files[0]?.text().then(state.enter)}>`;
+
 const menu = ({ field, id, entered, enter, isInvalid }) => html`
   <select id=${id} aria-invalid=${isInvalid} aria-describedby="${id}-note"
     @change=${(event) => enter(event.target.value)}>
@@ -67,7 +72,7 @@ export const password = kind({ control: input("password"), write: asText, read: 
 export const longText = kind({ control: area, write: asText, read: asIs, blank: "" });
 export const number = kind({ control: input("text"), write: asText, read: readNumber, blank: 0 });
 export const list = kind({ control: input("text"), write: (value = []) => value.join(", "), read: split, blank: [] });
-export const lines = kind({ control: area, write: (value = []) => value.join("\n"), read: split, blank: [] });
+export const fileText = kind({ control: areaWithFile, write: asText, read: asIs, blank: "" });
 export const pairs = kind({ control: area, write: writePairs, read: readPairs, blank: {}, placeholder: "name=value" });
 export const span = kind({ control: input("text"), write: writeSpan, read: readSpan, blank: 0 });
 
@@ -85,6 +90,10 @@ export const moment = kind({
   write: (time) => (Number.isNaN(Date.parse(time)) ? "" : localIso(time).slice(0, 19)),
   read: (entered) => new Date(entered).toISOString(),
 });
+
+/** The end of a period. Times are shown to the second, so it takes in all of that second. */
+export const until = (name, label, options) =>
+  moment(name, label, { read: (entered) => new Date(Date.parse(entered) + 999).toISOString(), ...options });
 
 /** Its `words` are the labels, by value. Without a value it has the first. */
 export const choice = kind({
@@ -107,8 +116,9 @@ export const flag = kind({
 });
 
 function readNumber(entered) {
-  const digits = entered.replace(/[\s,]/g, "");
-  if (!/^-?\d{1,15}$/.test(digits)) {
+  // A comma may only part thousands: to many, 1,5 is one and a half.
+  const digits = entered.trim().replace(/[\s,]/g, "");
+  if (!/^-?(\d{1,15}|[1-9]\d{0,2}([\s,]\d{3}){1,4})$/.test(entered.trim())) {
     throw new Problem({ field: this.name, detail: t("Write a whole number.") });
   }
   return Number(digits);

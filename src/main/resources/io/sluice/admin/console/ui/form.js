@@ -28,6 +28,16 @@ export class Form {
     return this.#read(this.#shown.filter((field) => !this.#isBlank(field)));
   }
 
+  /** The Problem that `values` would throw, if any. */
+  get fault() {
+    try {
+      this.values();
+      return undefined;
+    } catch (problem) {
+      return problem;
+    }
+  }
+
   /** Of the fields that were edited, so that a change leaves the others alone. */
   changes() {
     const isEdited = ({ name }) => String(this.entered[name]) !== String(this.#initial[name]);

@@ -4,9 +4,8 @@ import { watch } from "../core/data.js";
 import { t } from "../core/i18n.js";
 import { go, here, route } from "../core/router.js";
 import { html, keep, live, nothing } from "../core/view.js";
-import { moment } from "./fields.js";
 import { icon } from "./icons.js";
-import { button, empty, loaded, unreachable } from "./parts.js";
+import { button, empty, loaded, unlessUnreachable, unreachable } from "./parts.js";
 
 export const PAGE_SIZE = 50;
 
@@ -17,7 +16,15 @@ export const PAGE_SIZE = 50;
 export function listing({ path, filters = [], query, draw, none }) {
   const chosen = Object.fromEntries([...filters, "cursor"].map((name) => [name, route.query[name]]));
   const list = watch(path, { limit: PAGE_SIZE, ...chosen, ...query }, { slot: `listing ${path}`, ask: callForPage });
-  const nothingToShow = (page) => (page.nextCursor || Object.values(chosen).some(Boolean) ? noMatch(chosen) : none);
+  const nothingToShow = (page) => {
+    const { cursor, ...criteria } = chosen;
+    if (cursor && !page.nextCursor) {
+      const first = html`<a href=${here({ cursor: undefined })}>${t("First page")}</a>`;
+      return empty(t("There are no more"), t("What was on this page has gone, or moved to an earlier one."), first);
+    }
+    const isNarrowed = page.nextCursor || Object.values(criteria).some(Boolean);
+    return unlessUnreachable(page.unreachable, isNarrowed ? noMatch(chosen) : none);
+  };
   return loaded(
     list,
     (page) => html`
@@ -48,10 +55,18 @@ export function pager(nextCursor, isPending = false) {
     return nothing;
   }
   return html`
-    <footer class="pager">
+    <footer class="pager" @click=${showFirstRow}>
       ${button(cursor && !cameFrom.has(cursor) ? t("First page") : t("Previous"), back, { disabled: !cursor })}
       ${button(t("Next"), forward, { disabled: !nextCursor || isPending })}
     </footer>`;
+}
+
+/** The buttons are below the list, and the new page is read from its top. */
+function showFirstRow({ target }) {
+  const card = target.closest("[aria-disabled=false]")?.closest(".card");
+  if (card?.getBoundingClientRect().top < 0) {
+    card.scrollIntoView();
+  }
 }
 
 export function toolbar(...controls) {
@@ -85,8 +100,7 @@ export function filterSwitch(name, label) {
     </label>`;
 }
 
-export function filterTime(name, label) {
-  const { write, read } = moment(name, label);
+export function filterTime({ name, label, write, read }) {
   return html`
     <label class="check">
       ${label}

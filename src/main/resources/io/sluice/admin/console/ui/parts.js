@@ -1,6 +1,8 @@
 // The small pieces that pages are made of.
+
 import { ago, count, dateTime, UNKNOWN } from "../core/format.js";
 import { t } from "../core/i18n.js";
+import { isAdmin, may } from "../core/session.js";
 import { html, nothing } from "../core/view.js";
 import { icon } from "./icons.js";
 
@@ -15,12 +17,26 @@ export function card({ title, note, actions }, content) {
   return html`<section class="card" aria-label=${title ?? nothing}>${title && header}${content}</section>`;
 }
 
-/** `kind` is "primary", "danger" or "quiet". One that is `disabled` keeps the focus, which `?disabled` would drop. */
-export function button(label, onClick, { kind = "", symbol, disabled = false } = {}) {
+/**
+ * `kind` is "primary", "danger" or "quiet". One that is `disabled` keeps the focus, which `?disabled` would drop. One
+ * that the user is `denied` is disabled too, and says why.
+ */
+export function button(label, onClick, { kind = "", symbol, disabled = false, denied = false } = {}) {
+  const isOff = disabled || denied;
   return html`
-    <button type="button" class="button ${kind}" aria-disabled=${disabled} @click=${() => disabled || onClick()}>
+    <button type="button" class="button ${kind}" aria-disabled=${isOff} @click=${() => isOff || onClick()}
+      title=${denied ? t("You do not have the right to do this.") : nothing}>
       ${symbol && icon(symbol)}${label}
     </button>`;
+}
+
+export function adminButton(label, onClick, options) {
+  return button(label, onClick, { ...options, denied: !isAdmin() });
+}
+
+/** For whoever may administer that group. */
+export function groupButton({ name }, label, onClick, options) {
+  return button(label, onClick, { ...options, denied: !may("administer", { group: name }) });
 }
 
 export function iconButton(symbol, label, onClick, { disabled = false } = {}) {
@@ -46,9 +62,28 @@ export function notice(tone, text, actions) {
 }
 
 /** Whatever is shown beside this leaves those brokers out. Each is a name, or a name with an error. */
-export function unreachable(brokers = []) {
-  const names = [...new Set(brokers.map((each) => each.broker ?? each))].join(", ");
+export function unreachable(brokers) {
+  const names = namesOf(brokers);
   return names && notice("warn", t("No answer from {names}, whose share is left out.", { names }));
+}
+
+/** A figure that lacks those brokers' share is marked, and one that is then 0 is not known at all. */
+export function partial(format, value, brokers, sign = "≥") {
+  const names = namesOf(brokers);
+  if (!names) {
+    return format(value);
+  }
+  const text = value ? `${sign} ${format(value)}` : UNKNOWN;
+  return html`<abbr class="partial" title=${t("It lacks the share of {names}.", { names })}>${text}</abbr>`;
+}
+
+/** In place of `none`, which says that there is nothing, when some brokers could not be asked. */
+export function unlessUnreachable(brokers, none) {
+  return brokers?.length > 0 ? empty(t("Not known"), t("There may be some on a broker that is unreachable.")) : none;
+}
+
+function namesOf(brokers = []) {
+  return [...new Set(brokers.map((each) => each.broker ?? each))].join(", ");
 }
 
 /** `advice` says what to do next. */
@@ -90,8 +125,8 @@ export function meter(text, value, max, tone = "") {
 }
 
 /** Against the largest lag in its list. A few messages in flight are no cause for a full bar. */
-export function lagMeter(lag, largest) {
-  return meter(count(lag), lag, Math.max(largest, MIN_FULL_LAG), "warn");
+export function lagMeter(lag, largest, missingBrokers) {
+  return meter(partial(count, lag, missingBrokers), lag, Math.max(largest, MIN_FULL_LAG), "warn");
 }
 
 export function when(time) {

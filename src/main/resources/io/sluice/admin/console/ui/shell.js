@@ -1,7 +1,7 @@
 // What is around every page: the navigation, the state of the connection, and dialogs.
 import { call, lostAt } from "../core/api.js";
 import { refreshAll, watch } from "../core/data.js";
-import { clock } from "../core/format.js";
+import { clock, sum } from "../core/format.js";
 import { language, switchLanguage, t } from "../core/i18n.js";
 import { href, route } from "../core/router.js";
 import { session } from "../core/session.js";
@@ -11,14 +11,14 @@ import { changeDialog } from "./change.js";
 import { icon } from "./icons.js";
 import { userHref } from "./links.js";
 import { button, notice } from "./parts.js";
-import { toastArea } from "./toast.js";
+import { toast, toastArea } from "./toast.js";
 
 const MAX_COUNTED = 99;
 
-export const openAlerts = () => watch("alerts", { limit: MAX_COUNTED });
+export const openAlerts = () => watch("alerts/summary");
 export const pendingRequests = () => watch("topic-requests", { status: "pending", limit: MAX_COUNTED });
 
-/** Of one of the two lists above; undefined if it is empty. */
+/** Of a list with that limit; undefined if it is empty. */
 export function countOf({ data }) {
   return data?.items.length ? `${data.items.length}${data.nextCursor ? "+" : ""}` : undefined;
 }
@@ -53,7 +53,7 @@ function navigation() {
       ${link("brokers", t("Brokers"))}
       ${link("governance", t("Governance"), countOf(pendingRequests()))}
       ${link("access", t("Access"))}
-      ${link("alerts", t("Alerts"), countOf(openAlerts()))}
+      ${link("alerts", t("Alerts"), sum(openAlerts().data?.items ?? [], (fold) => fold.count) || undefined)}
     </nav>`;
 }
 
@@ -71,7 +71,10 @@ function preferences() {
 
 function account() {
   const { user } = session().data;
-  const logOut = () => call({ method: "DELETE", path: "session" }).then(refreshAll, refreshAll);
+  const logOut = () =>
+    call({ method: "DELETE", path: "session" }).then(refreshAll, () =>
+      toast(t("You are still logged in: the node did not confirm. Try again."), "bad"),
+    );
   return user
     ? html`
       <a href=${userHref(user)}>${icon("user")}<span>${user}</span></a>

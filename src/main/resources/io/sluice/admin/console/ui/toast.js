@@ -6,20 +6,25 @@ import { iconButton } from "./parts.js";
 const SHOWN_MS = 6000;
 
 let shown;
+let shownTone;
 let timer;
 
-/** Says that something has been done. Plain text goes by itself, but a template may have a link, and so it waits. */
-export function toast(content) {
+/** Says how something went. Plain good news goes by itself, but a warning or a template, with its link, waits. */
+export function toast(content, tone = "good") {
   clearTimeout(timer);
   shown = content;
-  if (typeof content === "string") {
+  shownTone = tone;
+  if (typeof content === "string" && tone === "good") {
     timer = setTimeout(dismiss, SHOWN_MS);
   }
   update();
 }
 
 export function toastArea() {
-  const box = html`<div class="toast">${icon("check")}<p>${shown}</p>${iconButton("close", t("Close"), dismiss)}</div>`;
+  const box = html`
+    <div class="toast ${shownTone}">
+      ${icon(shownTone === "good" ? "check" : "warning")}<p>${shown}</p>${iconButton("close", t("Close"), dismiss)}
+    </div>`;
   return html`<div class="toast-area" role="status">${shown && box}</div>`;
 }
 

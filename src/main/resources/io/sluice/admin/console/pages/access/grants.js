@@ -1,9 +1,8 @@
 import { t } from "../../core/i18n.js";
-import { isAdmin } from "../../core/session.js";
 import { path } from "../../core/url.js";
 import { change } from "../../ui/change.js";
 import { choice, flag, several, text } from "../../ui/fields.js";
-import { badge, button, card, chips, code, empty, wordFor } from "../../ui/parts.js";
+import { adminButton, badge, card, chips, code, empty, wordFor } from "../../ui/parts.js";
 import { actionsColumn, table } from "../../ui/table.js";
 import { networksField } from "./users.js";
 
@@ -11,20 +10,19 @@ const KINDS = { topic: t("Topic"), group: t("Group") };
 const RIGHTS = ["publish", "consume", "create", "administer"];
 
 export function grants(user) {
-  const disabled = !isAdmin();
   const columns = [
     { title: t("Effect"), cell: ({ deny }) => (deny ? badge(t("Deny"), "bad") : badge(t("Allow"), "good")) },
     { title: t("Kind"), cell: (grant) => wordFor(KINDS, grant.on) },
     { title: t("Pattern"), cell: (grant) => code(grant.pattern) },
     { title: t("Rights"), cell: (grant) => chips(grant.rights) },
     { title: t("Allowed addresses"), kind: "wide", minor: true, cell: (grant) => chips(grant.networks ?? []) },
-    actionsColumn((grant) => button(t("Remove"), () => remove(user, grant), { kind: "quiet", disabled })),
+    actionsColumn((grant) => adminButton(t("Remove"), () => remove(user, grant), { kind: "quiet" })),
   ];
   return card(
     {
       title: t("Grants"),
       note: t("A consumer needs one for its group and one for the topic. Owners need none."),
-      actions: button(t("Add a grant"), () => add(user), { symbol: "plus", disabled }),
+      actions: adminButton(t("Add a grant"), () => add(user), { symbol: "plus" }),
     },
     user.grants.length > 0
       ? table(user.grants, columns)
@@ -51,7 +49,7 @@ function add(user) {
 function remove(user, grant) {
   const others = user.grants.filter((each) => each !== grant);
   change({
-    title: t("Delete {name}", { name: grant.pattern }),
+    title: t("Remove the grant on {pattern} from {name}", { pattern: grant.pattern, name: user.name }),
     action: t("Remove"),
     request: () => patch(user, others),
     done: () => t("Saved."),

@@ -1,19 +1,18 @@
+import { ABSENT } from "../../core/api.js";
 import { byteRate, rate } from "../../core/format.js";
 import { t } from "../../core/i18n.js";
-import { isAdmin } from "../../core/session.js";
 import { path } from "../../core/url.js";
 import { html } from "../../core/view.js";
 import { change } from "../../ui/change.js";
 import { number, text } from "../../ui/fields.js";
 import { listing } from "../../ui/listing.js";
-import { button, card, code, empty } from "../../ui/parts.js";
+import { adminButton, card, code, empty } from "../../ui/parts.js";
 import { actionsColumn, table } from "../../ui/table.js";
 
 export function quotasTab() {
-  const disabled = !isAdmin();
   const actions = (quota) => html`
-    ${button(t("Edit"), () => putQuota(quota), { kind: "quiet", disabled })}
-    ${button(t("Delete"), () => deleteQuota(quota), { kind: "quiet", disabled })}`;
+    ${adminButton(t("Edit"), () => putQuota(quota), { kind: "quiet" })}
+    ${adminButton(t("Delete"), () => deleteQuota(quota), { kind: "quiet" })}`;
   const draw = (items) =>
     table(items, [
       { title: t("Name"), kind: "wide", cell: (quota) => code(quota.name) },
@@ -25,7 +24,7 @@ export function quotasTab() {
     {
       title: t("Quotas"),
       note: t("On each node. A sender is slowed down before it is refused."),
-      actions: button(t("Add a quota"), () => putQuota(), { symbol: "plus", disabled }),
+      actions: adminButton(t("Add a quota"), () => putQuota(), { symbol: "plus" }),
     },
     listing({ path: "quotas", draw, none: empty(t("No quotas"), t("Add one for a user or a topic.")) }),
   );
@@ -37,7 +36,12 @@ function putQuota(quota) {
     action: t("Save"),
     values: quota,
     fields: [
-      !quota && text("name", t("Name"), { required: true, placeholder: "user:shop, topic:orders" }),
+      !quota &&
+        text("name", t("Name"), {
+          required: true,
+          placeholder: "user:shop, topic:orders",
+          blamedFor: ["ALREADY_EXISTS"],
+        }),
       number("messagesPerSecond", t("Messages a second"), { half: true }),
       number("bytesPerSecond", t("Bytes a second"), { half: true }),
     ],
@@ -45,7 +49,7 @@ function putQuota(quota) {
       method: "PUT",
       path: path`quotas/${name}`,
       body,
-      version: quota?.version,
+      version: quota?.version ?? ABSENT,
     }),
     done: () => t("Saved."),
   });

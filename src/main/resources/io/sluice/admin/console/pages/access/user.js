@@ -9,9 +9,8 @@ import { password } from "../../ui/fields.js";
 import { page } from "../../ui/page.js";
 import { button, loaded } from "../../ui/parts.js";
 import { grants } from "./grants.js";
-import { newSecret } from "./secret.js";
 import { tokens } from "./tokens.js";
-import { networksField, revealKeys, roleBadge, roleField } from "./users.js";
+import { keysOf, networksField, roleBadge, roleField } from "./users.js";
 
 export function userPage(name) {
   const user = watch(path`users/${name}`);
@@ -23,18 +22,18 @@ export function userPage(name) {
       note: user.data?.networks.join(", "),
       actions: user.data && actions(user.data),
     },
-    loaded(user, (found) => html`${newSecret()}${grants(found)}${tokens(found)}`),
+    loaded(user, (found) => html`${grants(found)}${tokens(found)}`),
   );
 }
 
 function actions(user) {
-  const disabled = !isAdmin();
+  const denied = !isAdmin();
   const isOwn = user.name === session().data.user;
   return html`
-    ${button(t("Set the password"), () => setPassword(user, disabled), { disabled: disabled && !isOwn })}
-    ${button(t("New secret key"), () => renewKey(user), { disabled })}
-    ${button(t("Edit"), () => edit(user), { disabled })}
-    ${button(t("Delete"), () => remove(user), { kind: "danger", disabled })}`;
+    ${button(t("Set the password"), () => setPassword(user, denied), { denied: denied && !isOwn })}
+    ${button(t("New secret key"), () => renewKey(user), { denied })}
+    ${button(t("Edit"), () => edit(user), { denied })}
+    ${button(t("Delete"), () => remove(user), { kind: "danger", denied })}`;
 }
 
 function edit({ name, version, role, networks }) {
@@ -70,7 +69,7 @@ function renewKey({ name, version }) {
     action: t("Create"),
     danger: true,
     request: () => ({ method: "PATCH", path: path`users/${name}`, body: { newSecretKey: true }, version }),
-    done: revealKeys,
+    secrets: keysOf,
   });
 }
 

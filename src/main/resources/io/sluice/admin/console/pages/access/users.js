@@ -1,17 +1,18 @@
 import { t } from "../../core/i18n.js";
-import { isAdmin } from "../../core/session.js";
 import { change } from "../../ui/change.js";
 import { choice, list, text } from "../../ui/fields.js";
 import { userLink } from "../../ui/links.js";
 import { listing } from "../../ui/listing.js";
-import { badge, button, card, chips, empty, wordFor } from "../../ui/parts.js";
+import { adminButton, badge, card, chips, empty, wordFor } from "../../ui/parts.js";
 import { table } from "../../ui/table.js";
-import { reveal } from "./secret.js";
 
 const ROLES = { member: t("Member"), viewer: t("Viewer"), admin: t("Admin") };
 
 export const roleBadge = (role) => badge(wordFor(ROLES, role), role === "admin" ? "warn" : "");
-export const revealKeys = ({ name, secretKey }) => reveal([t("Access key"), name], [t("Secret key"), secretKey]);
+export const keysOf = ({ name, secretKey }) => [
+  [t("Access key"), name],
+  [t("Secret key"), secretKey],
+];
 export const networksField = () => list("networks", t("Allowed addresses"), { placeholder: "10.0.0.0/8" });
 export const roleField = () => choice("role", t("Role"), { words: ROLES });
 
@@ -25,7 +26,7 @@ export function usersTab() {
       { title: t("API tokens"), kind: "number", minor: true, cell: (user) => user.tokens.length },
     ]);
   return card(
-    { title: t("Users"), actions: button(t("Add a user"), createUser, { symbol: "plus", disabled: !isAdmin() }) },
+    { title: t("Users"), actions: adminButton(t("Add a user"), createUser, { symbol: "plus" }) },
     listing({ path: "users", draw, none: empty(t("No users"), t("Add one for each application and each person.")) }),
   );
 }
@@ -36,6 +37,6 @@ function createUser() {
     action: t("Create"),
     fields: [text("name", t("Name"), { required: true, blamedFor: ["IN_USE"] }), roleField(), networksField()],
     request: (body) => ({ method: "POST", path: "users", body }),
-    done: revealKeys,
+    secrets: keysOf,
   });
 }

@@ -1,21 +1,26 @@
 import { watch } from "../../core/data.js";
 import { t } from "../../core/i18n.js";
 import { href, route } from "../../core/router.js";
+import { isAdmin } from "../../core/session.js";
 import { html } from "../../core/view.js";
 import { change } from "../../ui/change.js";
 import { number, text } from "../../ui/fields.js";
 import { filterMenu, listing, segments, toolbar } from "../../ui/listing.js";
 import { page } from "../../ui/page.js";
-import { button, card, empty } from "../../ui/parts.js";
-import { ALERT_KINDS, alertTable, noAlerts } from "./table.js";
+import { adminButton, card, empty } from "../../ui/parts.js";
+import { ALERT_KINDS } from "./kinds.js";
+import { alertTable, noAlerts } from "./table.js";
 
 export function alertsPage() {
   const state = route.query.state === "cleared" ? "cleared" : "open";
-  const { data: settings } = watch("alerting");
+  const settings = isAdmin() && watch("alerting").data;
   const states = { open: t("Still open"), cleared: t("Cleared") };
   const noneCleared = empty(t("No alert has cleared"), t("Open alerts move here when their cause is gone."));
   return page(
-    { title: t("Alerts"), actions: button(t("Thresholds"), () => editThresholds(settings), { disabled: !settings }) },
+    {
+      title: t("Alerts"),
+      actions: adminButton(t("Thresholds"), () => editThresholds(settings), { disabled: !settings }),
+    },
     card(
       {},
       html`

@@ -1,34 +1,10 @@
 import { t } from "../../core/i18n.js";
 import { href } from "../../core/router.js";
-import { html } from "../../core/view.js";
+import { html, nothing } from "../../core/view.js";
 import { brokerLink, groupLink, joined, topicLink } from "../../ui/links.js";
-import { empty, orDash, status, when, wordFor } from "../../ui/parts.js";
+import { empty, orDash, stacked, status, when, wordFor } from "../../ui/parts.js";
 import { table } from "../../ui/table.js";
-
-export const ALERT_KINDS = {
-  "broker-unreachable": t("Broker unreachable"),
-  "log-stopped": t("Log stopped"),
-  "disk-filling": t("Disk filling"),
-  "disk-full": t("Disk full"),
-  "data-lost": t("Data lost"),
-  "redundant-damage": t("Damage repaired"),
-  "torn-tail": t("Torn write"),
-  "clock-jump": t("Clock jump"),
-  "no-quorum": t("No quorum"),
-  "voters-at-risk": t("Voters at risk"),
-  "group-lag": t("Group lagging"),
-  "dead-letters": t("Dead letters"),
-  "messages-skipped": t("Messages skipped"),
-  "stuck-transactions": t("Stuck transactions"),
-  "no-consumers": t("No consumers"),
-  "duplicate-member": t("Duplicate member"),
-  "subscriptions-differ": t("Subscriptions differ"),
-  "proxy-failing": t("Proxy failing"),
-  "wild-topic": t("Wild topic"),
-  "skewed-topic": t("Skewed topic"),
-  "hot-topic": t("Hot topic"),
-  "webhook-failing": t("Webhook failing"),
-};
+import { ALERT_KINDS, translateAlert } from "./kinds.js";
 
 /** Where a group's page has the cause. */
 const GROUP_TABS = { "dead-letters": "dead-letters", "duplicate-member": "members", "subscriptions-differ": "members" };
@@ -39,12 +15,26 @@ export function alertTable(alerts) {
     [
       { title: t("Alert"), cell: kindOf },
       { title: t("About"), cell: subjectsOf },
-      { title: t("Detail"), kind: "wide", cell: (alert) => alert.message },
+      { title: t("Detail"), kind: "wide", cell: detailOf },
       { title: t("Raised"), minor: true, cell: (alert) => when(alert.raisedAt) },
       alerts[0].clearedAt && { title: t("Cleared"), cell: (alert) => when(alert.clearedAt) },
     ],
     { stacks: true },
   );
+}
+
+/** One row for each kind, so that many of one do not hide the others. */
+export function foldedAlerts(folds) {
+  return alertTable(folds.map(({ first, count }) => ({ ...first, others: count - 1 })));
+}
+
+function detailOf(alert) {
+  const translated = translateAlert(alert);
+  const others =
+    alert.others > 0
+      ? html`<a href=${href("alerts", { kind: alert.kind })}>${t("{n} more of this kind", { n: alert.others })}</a>`
+      : nothing;
+  return stacked(html`${translated ?? alert.message} ${others}`, translated && alert.message);
 }
 
 export function noAlerts() {

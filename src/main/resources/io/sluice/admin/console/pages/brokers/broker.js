@@ -1,16 +1,17 @@
 import { watch } from "../../core/data.js";
 import { bytes, count, duration } from "../../core/format.js";
 import { t } from "../../core/i18n.js";
-import { go, href } from "../../core/router.js";
+import { go, here, href, route } from "../../core/router.js";
 import { path } from "../../core/url.js";
-import { html } from "../../core/view.js";
+import { html, nothing } from "../../core/view.js";
 import { change } from "../../ui/change.js";
 import { choice, several } from "../../ui/fields.js";
+import { segments } from "../../ui/listing.js";
 import { page, tabs } from "../../ui/page.js";
-import { button, loaded, notice, stats } from "../../ui/parts.js";
+import { adminButton, loaded, notice, stats } from "../../ui/parts.js";
 import { brokerCharts } from "./charts.js";
 import { clients } from "./clients.js";
-import { BROKER_MODES, brokerState, flowStat, watchBrokers } from "./parts.js";
+import { BROKER_MODES, brokerState, flowStat, isDrained, watchBrokers } from "./parts.js";
 import { removals } from "./removals.js";
 import { replicas } from "./replicas.js";
 import { settings } from "./settings.js";
@@ -34,15 +35,16 @@ function actions(broker) {
   const others = watchBrokers().data?.items.filter((each) => each.name !== broker.name) ?? [];
   return html`
     <a class="button" href=${href("topics", { broker: broker.name })}>${t("Its topics")}</a>
-    ${button(t("Edit"), () => edit(broker))}
-    ${button(t("Drain"), () => drain(broker, others), { disabled: broker.queues === 0 || others.length === 0 })}
-    ${broker.error && button(t("Remove"), () => remove(broker), { kind: "danger" })}`;
+    ${adminButton(t("Edit"), () => edit(broker))}
+    ${adminButton(t("Drain"), () => drain(broker, others), { disabled: broker.queues === 0 || others.length === 0 })}
+    ${broker.error && adminButton(t("Remove"), () => remove(broker), { kind: "danger" })}`;
 }
 
 function details(broker) {
   const { name, error, activity, storage, queues, leavingQueues, retentionMs } = broker;
   return html`
-    ${error && notice("bad", error)}
+    ${error && notice("bad", `${t("{name} is unreachable, so its figures are not known.", broker)}\n${error}`)}
+    ${isDrained(broker) ? notice("good", t("It holds no queues, so it is safe to stop.")) : nothing}
     ${stats([
       flowStat(t("In"), activity?.in),
       flowStat(t("Out"), activity?.out),
@@ -54,9 +56,23 @@ function details(broker) {
     ${removals({ broker: name })}
     ${tabs([
       { id: "load", label: t("Load"), draw: () => brokerCharts(name) },
-      { id: "settings", label: t("Settings"), draw: () => settings(name) },
+      { id: "settings", label: t("Settings"), draw: () => settingsOf(broker) },
       { id: "clients", label: t("Clients"), count: activity?.connections, draw: () => clients(name) },
     ])}`;
+}
+
+/** Settings belong to a node, and a broker may have replicas on several. */
+function settingsOf({ name, replication }) {
+  const nodes = replication?.replicas.map((replica) => replica.node) ?? [];
+  if (nodes.length < 2) {
+    return settings(nodes[0] ?? name);
+  }
+  const chosen = nodes.includes(route.query.node) ? route.query.node : (replication.master ?? nodes[0]);
+  const words = Object.fromEntries(nodes.map((node) => [node, node]));
+  return settings(
+    chosen,
+    segments(t("Node"), words, chosen, (node) => here({ node })),
+  );
 }
 
 function edit(broker) {

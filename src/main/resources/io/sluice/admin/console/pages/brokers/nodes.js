@@ -1,5 +1,7 @@
 // The nodes of a cluster, with their replicas and their votes.
+
 import { watch } from "../../core/data.js";
+import { inOwnLanguage } from "../../core/errors.js";
 import { count } from "../../core/format.js";
 import { t } from "../../core/i18n.js";
 import { href } from "../../core/router.js";
@@ -8,8 +10,9 @@ import { html, nothing } from "../../core/view.js";
 import { change } from "../../ui/change.js";
 import { nodeLink } from "../../ui/links.js";
 import { page } from "../../ui/page.js";
-import { badge, button, card, notice, orDash, stacked, status, wordFor } from "../../ui/parts.js";
+import { adminButton, badge, card, notice, orDash, stacked, status, wordFor } from "../../ui/parts.js";
 import { actionsColumn, table } from "../../ui/table.js";
+import { translateAlert } from "../alerts/kinds.js";
 import { settings } from "./settings.js";
 
 const VOTES = { none: t("No vote"), joining: t("Joining"), voter: t("Voter"), leader: t("Leader") };
@@ -24,8 +27,14 @@ export function named(all) {
 
 export const voteOf = (node) => wordFor(VOTES, node.vote);
 
-/** Without a leader nobody knows who is there. */
-export const nodeTone = ({ present }) => ({ true: "good", false: "bad" })[present] ?? "warn";
+/** Without a leader, all that is known of a node is whether it answers. */
+export const nodeTone = ({ present, answers }) =>
+  ({ true: "good", false: "bad" })[present] ?? (answers === false ? "bad" : "warn");
+
+export function presenceOf({ present, answers }) {
+  const withoutLeader = { true: t("Running, without a leader"), false: t("No answer") }[answers];
+  return { true: t("Online"), false: t("Offline") }[present] ?? withoutLeader ?? t("Unknown");
+}
 
 export function nodePage(name) {
   return page(
@@ -43,13 +52,13 @@ export function nodes() {
   return card(
     { title: t("Nodes"), note: t("The voters keep the catalog. Changes need more than half of them.") },
     html`
-      ${data.warning && notice("warn", data.warning)}
+      ${data.warning && warning(data)}
       ${table(named(data.items), [
         {
           title: t("Node"),
           cell: (node) => stacked(nodeLink(node.name), node.name === node.broker ? node.address : node.broker),
         },
-        { title: t("State"), cell: state },
+        { title: t("State"), cell: (node) => state(node, data.items) },
         data.items.some((node) => node.zone) && { title: t("Zone"), cell: (node) => orDash(node.zone) },
         { title: t("Replicas"), kind: "number", cell: replicasOn },
         { title: t("Master of"), cell: (node) => lines(node.masters) },
@@ -61,16 +70,32 @@ export function nodes() {
   );
 }
 
+function warning({ leader, warning: message }) {
+  const translated = translateAlert({ kind: leader ? "voters-at-risk" : "no-quorum" });
+  return notice(leader ? "warn" : "bad", inOwnLanguage(translated, message));
+}
+
+/** A drained node may still be one of the voters that the catalog cannot do without. */
+function departureOf(node, all) {
+  if (node.replicas.length > 0 || !node.present) {
+    return badge(wordFor(DEPARTURES, node.departure), "warn");
+  }
+  const voters = all.filter((each) => each.vote === "voter" || each.vote === "leader");
+  const others = voters.filter((each) => each.present && each.id !== node.id);
+  return 2 * others.length > voters.length
+    ? badge(t("Drained: safe to stop"), "good")
+    : badge(t("Drained, but its vote is needed"), "warn");
+}
+
 /** A condition is what the node last reported, so one that is offline has finished stopping. */
-function state(node) {
+function state(node, all) {
   const { present, departure, condition } = node;
-  const presence = { true: t("Online"), false: t("Offline") }[present] ?? t("Unknown");
   const reported = present === false ? undefined : condition;
   const badges = [
-    departure && badge(wordFor(DEPARTURES, departure), "warn"),
+    departure && departureOf(node, all),
     reported && badge(wordFor(CONDITIONS, reported), reported === "disk-full" ? "bad" : "warn"),
   ];
-  return html`${status(presence, nodeTone(node))}${badges.map((each) => each && html`<div>${each}</div>`)}`;
+  return html`${status(presenceOf(node), nodeTone(node))}${badges.map((each) => each && html`<div>${each}</div>`)}`;
 }
 
 /** One below another, since the table has no room for them side by side. */
@@ -85,16 +110,16 @@ function replicasOn({ replicas }) {
 function actions(node) {
   const label = node.vote === "none" ? t("Give a vote") : t("Take its vote");
   return html`
-    ${node.present === false ? button(t("Remove"), () => remove(node), { kind: "quiet" }) : nothing}
+    ${node.present === false ? adminButton(t("Remove"), () => remove(node), { kind: "quiet" }) : nothing}
     ${drainButton(node)}
-    ${button(label, () => changeVote(node, label), { kind: "quiet" })}`;
+    ${adminButton(label, () => changeVote(node, label), { kind: "quiet" })}`;
 }
 
 function drainButton(node) {
   if (node.departure) {
-    return button(t("Undrain"), () => undrain(node), { kind: "quiet" });
+    return adminButton(t("Undrain"), () => undrain(node), { kind: "quiet" });
   }
-  return node.replicas.length > 0 ? button(t("Drain"), () => drain(node), { kind: "quiet" }) : nothing;
+  return node.replicas.length > 0 ? adminButton(t("Drain"), () => drain(node), { kind: "quiet" }) : nothing;
 }
 
 function drain(node) {
@@ -102,7 +127,7 @@ function drain(node) {
     title: t("Drain the node {name}", node),
     note: t("Its replicas move to other nodes while their brokers serve. It stays in the cluster."),
     action: t("Drain"),
-    request: () => ({ method: "PATCH", path: path`nodes/${node.id}`, body: { drained: true } }),
+    request: () => ({ method: "PATCH", path: path`nodes/${node.id}`, body: { drained: true }, version: node.version }),
     done: () => t("{name} is draining.", node),
   });
 }
@@ -112,7 +137,7 @@ function undrain(node) {
     title: t("Undrain the node {name}", node),
     note: t("It holds replicas again, and its own broker returns to it."),
     action: t("Undrain"),
-    request: () => ({ method: "PATCH", path: path`nodes/${node.id}`, body: { drained: false } }),
+    request: () => ({ method: "PATCH", path: path`nodes/${node.id}`, body: { drained: false }, version: node.version }),
     done: () => t("Saved."),
   });
 }
@@ -121,7 +146,12 @@ function changeVote(node, label) {
   change({
     title: `${node.name}: ${label}`,
     action: label,
-    request: () => ({ method: "PATCH", path: path`nodes/${node.id}`, body: { votes: node.vote === "none" } }),
+    request: () => ({
+      method: "PATCH",
+      path: path`nodes/${node.id}`,
+      body: { votes: node.vote === "none" },
+      version: node.version,
+    }),
     done: () => t("Saved."),
   });
 }

@@ -1,7 +1,7 @@
 import { watch } from "../../core/data.js";
 import { byteRate, bytes, rate } from "../../core/format.js";
 import { t } from "../../core/i18n.js";
-import { meter, orDash, status } from "../../ui/parts.js";
+import { meter, orDash, partial, status } from "../../ui/parts.js";
 
 const FILLING = 0.85;
 
@@ -10,7 +10,8 @@ export const BROKER_MODES = { "read-write": t("Read and write"), "read-only": t(
 export const watchBrokers = () => watch("brokers", { limit: 1000 });
 
 /** The one thing about it that matters most. */
-export function brokerState({ error, mode, kind, queues, leavingQueues }) {
+export function brokerState(broker) {
+  const { error, mode, kind, queues } = broker;
   if (error) {
     return status(t("Offline"), "bad");
   }
@@ -20,8 +21,15 @@ export function brokerState({ error, mode, kind, queues, leavingQueues }) {
   if (kind !== "special") {
     return status(t("Online"), "good");
   }
-  return queues === 0 && leavingQueues > 0 ? status(t("Draining"), "warn") : status(t("Special"), "info");
+  if (isDrained(broker)) {
+    return status(t("Drained"), "info");
+  }
+  return queues === 0 ? status(t("Draining"), "warn") : status(t("Special"), "info");
 }
+
+/** A drain makes a broker special, so that it gets no new queues. */
+export const isDrained = ({ error, kind, queues, leavingQueues }) =>
+  !error && kind === "special" && queues + leavingQueues === 0;
 
 /** The log, against the room that is open to it. */
 export function diskMeter({ storage }) {
@@ -34,6 +42,10 @@ export function diskMeter({ storage }) {
   return meter(text, logBytes, room, logBytes > FILLING * room ? "bad" : "");
 }
 
-export function flowStat(label, flow) {
-  return [label, rate(flow?.messagesPerSecond), byteRate(flow?.bytesPerSecond)];
+export function flowStat(label, flow, missingBrokers) {
+  return [
+    label,
+    partial(rate, flow?.messagesPerSecond, missingBrokers),
+    partial(byteRate, flow?.bytesPerSecond, missingBrokers),
+  ];
 }

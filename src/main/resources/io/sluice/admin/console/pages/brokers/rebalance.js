@@ -5,7 +5,7 @@ import { t } from "../../core/i18n.js";
 import { html, nothing } from "../../core/view.js";
 import { change } from "../../ui/change.js";
 import { brokerLink, topicLink } from "../../ui/links.js";
-import { button, card, empty, loaded, meter, notice } from "../../ui/parts.js";
+import { adminButton, card, empty, loaded, meter, notice } from "../../ui/parts.js";
 import { table } from "../../ui/table.js";
 
 /** A plan goes through every topic. */
@@ -37,7 +37,7 @@ function moves(plan) {
     return card({}, empty(t("There is nothing to move"), t("Come back after you have added a broker.")));
   }
   return card(
-    { title: t("Moves"), actions: button(t("Apply the plan"), () => apply(plan), { kind: "primary" }) },
+    { title: t("Moves"), actions: adminButton(t("Apply the plan"), () => apply(plan), { kind: "primary" }) },
     html`
       ${plan.complete ? nothing : notice("warn", t("Another plan must follow this one."))}
       ${table(plan.moves, [

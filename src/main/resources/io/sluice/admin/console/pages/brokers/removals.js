@@ -5,7 +5,7 @@ import { t } from "../../core/i18n.js";
 import { html, nothing } from "../../core/view.js";
 import { change } from "../../ui/change.js";
 import { brokerLink, groupLink, joined, topicLink } from "../../ui/links.js";
-import { button, card, stacked, when, wordFor } from "../../ui/parts.js";
+import { adminButton, card, stacked, when, wordFor } from "../../ui/parts.js";
 import { actionsColumn, table } from "../../ui/table.js";
 
 const MAX_SHOWN = 20;
@@ -31,9 +31,13 @@ export function removals(filter) {
       { title: t("Topic"), cell: (removal) => topicLink(removal.topic) },
       { title: t("Broker"), cell: (removal) => brokerLink(removal.broker) },
       { title: t("Queues"), kind: "number", cell: (removal) => count(removal.queues) },
-      { title: t("Waits for"), kind: "wide", cell: (removal) => removal.error ?? progressOf(removal.progress) },
+      {
+        title: t("Waits for"),
+        kind: "wide",
+        cell: (removal) => (removal.error ? t("Not known: a broker is unreachable.") : progressOf(removal.progress)),
+      },
       { title: t("Begun"), minor: true, cell: (removal) => when(removal.since) },
-      actionsColumn((removal) => button(t("Stop waiting"), () => force(removal), { kind: "quiet" })),
+      actionsColumn((removal) => adminButton(t("Stop waiting"), () => force(removal), { kind: "quiet" })),
     ]),
   );
 }
@@ -46,7 +50,8 @@ function progressOf({ waitsFor, graceLeftMs, behind }) {
 
 function force({ topic, broker }) {
   change({
-    title: t("Remove the queues now"),
+    title: t("Remove the queues of {topic} from {broker} now", { topic, broker }),
+    destroysTraffic: true,
     note: t("Messages in them that have not been read will not be delivered."),
     action: t("Remove"),
     danger: true,

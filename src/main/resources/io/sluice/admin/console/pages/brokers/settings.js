@@ -1,12 +1,14 @@
 // A node's settings, each with where its value came from.
+
 import { watch } from "../../core/data.js";
+import { describeError } from "../../core/errors.js";
 import { t } from "../../core/i18n.js";
 import { route } from "../../core/router.js";
 import { html, nothing } from "../../core/view.js";
 import { change } from "../../ui/change.js";
 import { text } from "../../ui/fields.js";
 import { filterSwitch, noMatch, searchBox, toolbar } from "../../ui/listing.js";
-import { badge, button, card, code, loaded, notice, stacked, wordFor } from "../../ui/parts.js";
+import { adminButton, badge, card, code, loaded, notice, stacked, wordFor } from "../../ui/parts.js";
 import { actionsColumn, table } from "../../ui/table.js";
 
 const SOURCES = {
@@ -19,7 +21,8 @@ const SOURCES = {
   cluster: t("Cluster"),
 };
 
-export function settings(node) {
+/** `chooser` is a control that picks another node. */
+export function settings(node, chooser) {
   const { q = "", set, live } = route.query;
   const passes = (setting) =>
     setting.name.toLowerCase().includes(q.toLowerCase()) &&
@@ -28,13 +31,14 @@ export function settings(node) {
   const draw = (config) => {
     const shown = config.settings.filter(passes);
     return html`
-      ${config.error && notice("warn", config.error)}
+      ${config.error && notice("warn", describeError("UNAVAILABLE", config.error))}
       ${shown.length > 0 ? settingTable(node, config, shown) : noMatch({ q, set, live })}`;
   };
   return card(
     {},
     html`
       ${toolbar(
+        chooser,
         searchBox(t("Search settings")),
         filterSwitch("set", t("Not the default")),
         filterSwitch("live", t("Changeable here")),
@@ -44,7 +48,7 @@ export function settings(node) {
 }
 
 function settingTable(node, config, shown) {
-  const editButton = (setting) => button(t("Edit"), () => edit(node, config, setting), { kind: "quiet" });
+  const editButton = (setting) => adminButton(t("Edit"), () => edit(node, config, setting), { kind: "quiet" });
   return table(
     shown,
     [
@@ -57,8 +61,11 @@ function settingTable(node, config, shown) {
   );
 }
 
-function valueIn({ value, afterRestart }) {
-  return stacked(code(value), afterRestart && badge(t("After a restart: {value}", { value: afterRestart }), "warn"));
+function valueIn({ value, meaning, afterRestart }) {
+  return stacked(
+    code(meaning ? `${value} (${meaning})` : value),
+    afterRestart && badge(t("After a restart: {value}", { value: afterRestart }), "warn"),
+  );
 }
 
 function sourceOf({ source, place }) {

@@ -1,11 +1,13 @@
 // What a first send to an unknown topic does.
+
 import { watch } from "../../core/data.js";
 import { count } from "../../core/format.js";
 import { t } from "../../core/i18n.js";
+import { isAdmin } from "../../core/session.js";
 import { html } from "../../core/view.js";
 import { change } from "../../ui/change.js";
 import { choice, flag, number } from "../../ui/fields.js";
-import { button, card, facts, loaded, meter, status, wordFor } from "../../ui/parts.js";
+import { adminButton, card, facts, loaded, meter, status, wordFor } from "../../ui/parts.js";
 import { TEMPLATE } from "../topics/parts.js";
 import { rules } from "./rules.js";
 import { templates } from "./templates.js";
@@ -25,7 +27,10 @@ export function creationTab() {
 }
 
 function firstSends(standard) {
-  const edit = button(t("Edit"), () => editFirstSends(standard.data.creation), { disabled: !standard.data });
+  const config = isAdmin() && watch("config").data;
+  const edit = adminButton(t("Edit"), () => editFirstSends(standard.data.creation, config), {
+    disabled: !standard.data || !config,
+  });
   return card(
     { title: t("Creation on first send"), actions: edit },
     loaded(standard, ({ creation }) =>
@@ -38,7 +43,7 @@ function firstSends(standard) {
 }
 
 function limits(resource) {
-  const edit = button(t("Edit"), () => editLimits(resource.data), { disabled: !resource.data });
+  const edit = adminButton(t("Edit"), () => editLimits(resource.data), { disabled: !resource.data });
   return card(
     { title: t("Limits"), actions: edit },
     loaded(resource, ({ topics, maxTopics, maxPerMinute }) =>
@@ -50,11 +55,13 @@ function limits(resource) {
   );
 }
 
-function editFirstSends(creation) {
+/** The switch is read from the same answer as the version that guards it. */
+function editFirstSends(creation, { settings, version }) {
+  const isOn = settings.find(({ name }) => name === "autoCreateTopicEnable").value === "true";
   change({
     title: t("Creation on first send"),
     action: t("Save"),
-    values: creation,
+    values: { ...creation, autoCreateTopicEnable: isOn },
     fields: [
       flag("autoCreateTopicEnable", t("A send to an unknown topic creates it")),
       choice("autoCreateQueueRule", t("Number of queues"), {
@@ -65,7 +72,7 @@ function editFirstSends(creation) {
     // The rule is sent only if it was edited: until one is chosen, it follows the template.
     request({ autoCreateTopicEnable }, { autoCreateQueueRule }) {
       const set = { autoCreateTopicEnable: String(autoCreateTopicEnable), autoCreateQueueRule };
-      return { method: "PATCH", path: "config", body: { set } };
+      return { method: "PATCH", path: "config", body: { set }, version };
     },
     done: () => t("Saved."),
   });

@@ -1,13 +1,14 @@
 import { amount } from "../../core/format.js";
 import { t } from "../../core/i18n.js";
 import { go, href, route } from "../../core/router.js";
+import { isViewer } from "../../core/session.js";
 import { path } from "../../core/url.js";
 import { html, nothing } from "../../core/view.js";
 import { change } from "../../ui/change.js";
 import { number } from "../../ui/fields.js";
 import { topicLink } from "../../ui/links.js";
 import { listing, searchBox, segments, toolbar } from "../../ui/listing.js";
-import { badge, button, card, empty, orDash, stacked, when, wordFor } from "../../ui/parts.js";
+import { adminButton, badge, button, card, empty, orDash, stacked, when, wordFor } from "../../ui/parts.js";
 import { only, TOPIC_SETTINGS } from "../../ui/settings.js";
 import { actionsColumn, table } from "../../ui/table.js";
 import { watchBrokers } from "../brokers/parts.js";
@@ -29,7 +30,7 @@ export function requestsTab() {
     segments(t("State"), views, status, (value) => href("governance", { status: value })),
     searchBox(t("Search requests")),
     html`<span class="grow"></span>`,
-    button(t("Request a topic"), fileRequest, { kind: "primary", symbol: "plus" }),
+    button(t("Request a topic"), fileRequest, { kind: "primary", symbol: "plus", denied: isViewer() }),
   );
   const list = listing({
     path: "topic-requests",
@@ -46,10 +47,10 @@ function requestTable(requests, brokers) {
   const actions = (request) => html`
     ${
       request.status === "pending"
-        ? button(t("Reject"), () => reject(request), { kind: "danger" })
-        : button(t("Forget"), () => forget(request), { kind: "quiet" })
+        ? adminButton(t("Reject"), () => reject(request), { kind: "danger" })
+        : adminButton(t("Forget"), () => forget(request), { kind: "quiet" })
     }
-    ${canApprove(request) ? button(t("Approve"), () => approve(request, brokers)) : nothing}`;
+    ${canApprove(request) ? adminButton(t("Approve"), () => approve(request, brokers)) : nothing}`;
   return table(
     requests,
     [

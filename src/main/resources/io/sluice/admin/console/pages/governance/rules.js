@@ -1,10 +1,11 @@
+import { ABSENT } from "../../core/api.js";
 import { t } from "../../core/i18n.js";
 import { path } from "../../core/url.js";
 import { html } from "../../core/view.js";
 import { change } from "../../ui/change.js";
 import { choice, text } from "../../ui/fields.js";
 import { listing } from "../../ui/listing.js";
-import { badge, button, card, code, empty, orDash, wordFor } from "../../ui/parts.js";
+import { adminButton, badge, card, code, empty, orDash, wordFor } from "../../ui/parts.js";
 import { actionsColumn, table } from "../../ui/table.js";
 import { TEMPLATE } from "../topics/parts.js";
 
@@ -13,8 +14,8 @@ const TONES = { create: "good", "require-approval": "warn", refuse: "bad" };
 
 export function rules(templates) {
   const actions = (rule) => html`
-    ${button(t("Edit"), () => putRule(templates, rule), { kind: "quiet" })}
-    ${button(t("Delete"), () => deleteRule(rule), { kind: "quiet" })}`;
+    ${adminButton(t("Edit"), () => putRule(templates, rule), { kind: "quiet" })}
+    ${adminButton(t("Delete"), () => deleteRule(rule), { kind: "quiet" })}`;
   const draw = (items) =>
     table(items, [
       { title: t("Pattern"), cell: (rule) => code(rule.pattern) },
@@ -27,7 +28,7 @@ export function rules(templates) {
     {
       title: t("Rules"),
       note: t("An exact name wins, and then the pattern that spells out most."),
-      actions: button(t("Add a rule"), () => putRule(templates), { symbol: "plus" }),
+      actions: adminButton(t("Add a rule"), () => putRule(templates), { symbol: "plus" }),
     },
     listing({
       path: "rules",
@@ -45,7 +46,12 @@ function putRule(templates, rule) {
     values: rule,
     fields: [
       !rule &&
-        text("pattern", t("Pattern"), { required: true, placeholder: "test-*", hint: t("A * stands for any text.") }),
+        text("pattern", t("Pattern"), {
+          required: true,
+          placeholder: "test-*",
+          blamedFor: ["ALREADY_EXISTS"],
+          hint: t("A * stands for any text."),
+        }),
       choice("effect", t("Effect"), { half: true, words: EFFECTS }),
       choice("template", t("Template"), { half: true, words: names, when: ({ effect }) => effect !== "refuse" }),
       text("note", t("Told to senders"), { when: ({ effect }) => effect !== "create" }),
@@ -54,7 +60,7 @@ function putRule(templates, rule) {
       method: "PUT",
       path: path`rules/${pattern}`,
       body,
-      version: rule?.version,
+      version: rule?.version ?? ABSENT,
     }),
     done: () => t("Saved."),
   });

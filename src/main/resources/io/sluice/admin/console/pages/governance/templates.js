@@ -1,10 +1,11 @@
 // What new topics are made from: TBW102, and the named templates that rules can choose instead.
+import { ABSENT } from "../../core/api.js";
 import { count, duration } from "../../core/format.js";
 import { t } from "../../core/i18n.js";
 import { path } from "../../core/url.js";
 import { html, nothing } from "../../core/view.js";
 import { change } from "../../ui/change.js";
-import { badge, button, card, loaded, orDash, stacked, wordFor } from "../../ui/parts.js";
+import { adminButton, badge, card, loaded, orDash, stacked, wordFor } from "../../ui/parts.js";
 import { MESSAGE_TYPES, TOPIC_SETTINGS } from "../../ui/settings.js";
 import { actionsColumn, table } from "../../ui/table.js";
 import { countFields, nameField, permissionField } from "../topics/fields.js";
@@ -32,7 +33,7 @@ export function templates(standard, named) {
     {
       title: t("Templates"),
       note: t("Queues are on each broker. A change applies to the next topic, not to those that exist."),
-      actions: button(t("Add a template"), putTemplate, { symbol: "plus" }),
+      actions: adminButton(t("Add a template"), putTemplate, { symbol: "plus" }),
     },
     loaded(named, ({ items }) => table([...first, ...items], columns)),
   );
@@ -40,11 +41,11 @@ export function templates(standard, named) {
 
 function actions(template) {
   if (template.name === TEMPLATE) {
-    return button(t("Edit"), () => editStandard(template), { kind: "quiet" });
+    return adminButton(t("Edit"), () => editStandard(template), { kind: "quiet" });
   }
   return html`
-    ${button(t("Edit"), () => putTemplate(template), { kind: "quiet" })}
-    ${button(t("Delete"), () => deleteTemplate(template), { kind: "quiet" })}`;
+    ${adminButton(t("Edit"), () => putTemplate(template), { kind: "quiet" })}
+    ${adminButton(t("Delete"), () => deleteTemplate(template), { kind: "quiet" })}`;
 }
 
 function editStandard(template) {
@@ -68,7 +69,7 @@ function putTemplate(template) {
       method: "PUT",
       path: path`templates/${name}`,
       body,
-      version: template?.version,
+      version: template?.version ?? ABSENT,
     }),
     done: () => t("Saved."),
   });

@@ -41,6 +41,7 @@ export function deleteGroup(group) {
     note: t("Its offsets, retries and dead letters go too. Stop its consumers first, or they may create it again."),
     action: t("Delete"),
     danger: true,
+    destroysTraffic: true,
     confirmation: group.name,
     request: () => ({ method: "DELETE", path: path`groups/${group.name}`, version: group.version }),
     done() {

@@ -8,7 +8,7 @@ import { html, nothing } from "../../core/view.js";
 import { chart } from "../../ui/chart.js";
 import { topicLink } from "../../ui/links.js";
 import { localListing } from "../../ui/listing.js";
-import { badge, button, card, code, empty, lagMeter, loaded, orDash } from "../../ui/parts.js";
+import { badge, card, code, empty, groupButton, lagMeter, loaded, orDash } from "../../ui/parts.js";
 import { actionsColumn, table } from "../../ui/table.js";
 import { pauseQueueButton, pauseSubscriptionButton } from "./pause.js";
 import { resetOffsets } from "./reset.js";
@@ -23,22 +23,22 @@ const CHART = {
 export function lagTab(group, lag) {
   const { subscriptions } = group;
   if (subscriptions.length === 0) {
-    const action = button(t("Subscribe"), () => subscribe(group));
+    const action = groupButton(group, t("Subscribe"), () => subscribe(group));
     return card({}, empty(t("It reads no topic yet"), t("Start a consumer, or subscribe it to a topic now."), action));
   }
   const chosen = subscriptions.find((each) => each.topic === route.query.topic) ?? subscriptions[0];
   return html`
     ${chart(CHART, watch(path`groups/${group.name}/history`).data)}
-    ${loaded(lag, ({ queues }) => {
+    ${loaded(lag, ({ queues, unreachable: silent }) => {
       const byTopic = Map.groupBy(queues, (queue) => queue.topic);
       const queuesOf = ({ topic }) => byTopic.get(topic) ?? [];
       return html`
-        ${subscriptions.length > 1 ? topics(subscriptions, chosen, queuesOf) : nothing}
+        ${subscriptions.length > 1 ? topics(subscriptions, chosen, queuesOf, silent) : nothing}
         ${queueCard(group, chosen, queuesOf(chosen))}`;
     })}`;
 }
 
-function topics(subscriptions, chosen, queuesOf) {
+function topics(subscriptions, chosen, queuesOf, silent) {
   const target = ({ topic }) => here({ topic, cursor: undefined });
   const lagOf = (each) => sum(queuesOf(each), (queue) => queue.lag);
   const most = largest(subscriptions, lagOf);
@@ -49,7 +49,7 @@ function topics(subscriptions, chosen, queuesOf) {
       subscriptions,
       [
         { title: t("Topic"), kind: "wide", cell: name },
-        { title: t("Lag"), kind: "number", cell: (each) => lagMeter(lagOf(each), most) },
+        { title: t("Lag"), kind: "number", cell: (each) => lagMeter(lagOf(each), most, silent) },
       ],
       { tone: (each) => each === chosen && "info", open: (each) => go(target(each)) },
     ),
@@ -63,7 +63,7 @@ function queueCard(group, subscription, queues) {
     html`<a href=${href("messages", { topic, by: "offset", broker, queue, offset })}>${count(offset)}</a>`;
   const actions = (queue) => html`
     ${pauseQueueButton(group, subscription, queue)}
-    ${button(t("Reset"), () => resetOffsets(group, topic, queue), { kind: "quiet" })}`;
+    ${groupButton(group, t("Reset"), () => resetOffsets(group, topic, queue), { kind: "quiet" })}`;
   const columns = [
     { title: t("Queue"), cell: (queue) => html`${queue.broker} #${queue.queue} ${pausedMark(queue)}` },
     group.mode === "broadcast" && { title: t("Member"), cell: (queue) => orDash(queue.member) },
@@ -96,7 +96,7 @@ function queueCard(group, subscription, queues) {
       note: html`${topicLink(topic)} ${pausedMark(subscription.settings)}`,
       actions: [
         pauseSubscriptionButton(group, subscription),
-        button(t("Reset offsets"), () => resetOffsets(group, topic)),
+        groupButton(group, t("Reset offsets"), () => resetOffsets(group, topic)),
       ],
     },
     localListing(queues, (rows) => table(rows, columns)),

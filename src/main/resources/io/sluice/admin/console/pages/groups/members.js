@@ -7,7 +7,20 @@ import { html, nothing } from "../../core/view.js";
 import { change } from "../../ui/change.js";
 import { span } from "../../ui/fields.js";
 import { localListing } from "../../ui/listing.js";
-import { button, card, code, empty, loaded, orDash, stacked, status, when, wordFor } from "../../ui/parts.js";
+import {
+  card,
+  code,
+  empty,
+  groupButton,
+  loaded,
+  orDash,
+  partial,
+  stacked,
+  status,
+  unlessUnreachable,
+  when,
+  wordFor,
+} from "../../ui/parts.js";
 import { actionsColumn, table } from "../../ui/table.js";
 
 const MAX_REBALANCES = 10;
@@ -21,20 +34,23 @@ const STANDINGS = {
   "wrong-mode": t("Wrong mode"),
 };
 
-export function membersTab(group, resource, queues) {
+export function membersTab(group, resource, lag) {
   const none = empty(
     t("Nobody is connected"),
     t("Start a consumer in this group. It goes on from the group's offsets."),
   );
-  const draw = ({ members }) =>
-    members.length > 0 ? localListing(members, (rows) => memberTable(group, rows, queues)) : none;
+  const draw = ({ members, unreachable }) =>
+    members.length > 0
+      ? localListing(members, (rows) => memberTable(group, rows, lag))
+      : unlessUnreachable(unreachable, none);
+  const actions = groupButton(group, t("Rebalance"), () => rebalance(group));
   return html`
-    ${card({ title: t("Members"), actions: button(t("Rebalance"), () => rebalance(group)) }, loaded(resource, draw))}
+    ${card({ title: t("Members"), actions }, loaded(resource, draw))}
     ${rebalances(group)}`;
 }
 
-function memberTable(group, members, queues) {
-  const byOwner = Map.groupBy(queues, (queue) => queue.owner);
+function memberTable(group, members, lag) {
+  const byOwner = Map.groupBy(lag?.queues ?? [], (queue) => queue.owner);
   const queuesOf = (member) => byOwner.get(member.id) ?? [];
   const standing = (member) => {
     const until = member.standing === "evicted" ? group.evictedUntil[member.id] : undefined;
@@ -45,7 +61,9 @@ function memberTable(group, members, queues) {
     );
   };
   const action = (member) =>
-    button(member.standing === "evicted" ? t("Readmit") : t("Evict"), () => evict(group, member), { kind: "quiet" });
+    groupButton(group, member.standing === "evicted" ? t("Readmit") : t("Evict"), () => evict(group, member), {
+      kind: "quiet",
+    });
   return table(members, [
     { title: t("Member"), kind: "long", cell: (member) => stacked(code(member.id), originOf(member)) },
     { title: t("State"), cell: standing },
@@ -53,7 +71,7 @@ function memberTable(group, members, queues) {
     group.mode !== "shared" && {
       title: t("Lag"),
       kind: "number",
-      cell: (member) => count(sum(queuesOf(member), (queue) => queue.lag)),
+      cell: (member) => partial(count, lag && sum(queuesOf(member), (queue) => queue.lag), lag?.unreachable),
     },
     actionsColumn(action),
   ]);

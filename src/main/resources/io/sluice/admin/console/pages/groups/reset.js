@@ -4,7 +4,7 @@ import { path } from "../../core/url.js";
 import { html, nothing } from "../../core/view.js";
 import { change } from "../../ui/change.js";
 import { choice, moment, number } from "../../ui/fields.js";
-import { badge, stats, unreachable } from "../../ui/parts.js";
+import { badge, partial, stats, unreachable } from "../../ui/parts.js";
 import { table } from "../../ui/table.js";
 
 const MAX_MOVES_SHOWN = 100;
@@ -32,12 +32,17 @@ export function resetOffsets(group, topic, only) {
       body: { broker, queue, member, ...(target === "offset" ? { offset } : { to }) },
     }),
     preview,
-    done: (reset) => t("Reset: {skipped} skipped, {repeated} to be read again.", reset),
+    done: (reset) =>
+      reset.moves.some(hasEffect)
+        ? t("Reset: {skipped} skipped, {repeated} to be read again.", reset)
+        : { warning: t("Nothing was changed: the group is there already.") },
   });
 }
 
+const hasEffect = (move) => move.from !== move.to || move.repeated > 0;
+
 function preview(reset) {
-  const moves = reset.moves.filter((move) => move.from !== move.to);
+  const moves = reset.moves.filter(hasEffect);
   const columns = [
     { title: t("Queue"), cell: (move) => `${move.broker} #${move.queue} ${move.member ?? ""}` },
     { title: t("Now"), kind: "number", cell: (move) => count(move.from) },
@@ -47,13 +52,16 @@ function preview(reset) {
   return html`
     ${unreachable(reset.unreachable)}
     ${stats([
-      [t("Will be skipped"), count(reset.skipped)],
-      [t("Will be read again"), count(reset.repeated)],
+      [t("Will be skipped"), partial(count, reset.skipped, reset.unreachable)],
+      [t("Will be read again"), partial(count, reset.repeated, reset.unreachable)],
     ])}
+    <p class="muted">${t("These count all messages in the queues, also those that the group's filter leaves out.")}</p>
     ${moves.length > 0 ? table(moves.slice(0, MAX_MOVES_SHOWN), columns) : nothing}
     ${moves.length > MAX_MOVES_SHOWN ? t("Only the first {n} are shown.", { n: MAX_MOVES_SHOWN }) : nothing}`;
 }
 
-function effectOf({ from, to }) {
-  return to > from ? badge(t("Skips {n}", { n: to - from }), "bad") : badge(t("Repeats {n}", { n: from - to }), "info");
+function effectOf({ skipped, repeated }) {
+  return html`
+    ${skipped > 0 ? badge(t("Skips {n}", { n: skipped }), "bad") : nothing}
+    ${repeated > 0 ? badge(t("Repeats {n}", { n: repeated }), "info") : nothing}`;
 }

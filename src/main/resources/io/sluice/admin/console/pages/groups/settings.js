@@ -2,7 +2,7 @@ import { dateTime } from "../../core/format.js";
 import { t } from "../../core/i18n.js";
 import { html } from "../../core/view.js";
 import { topicLink } from "../../ui/links.js";
-import { button, card, chips, empty, facts } from "../../ui/parts.js";
+import { card, chips, empty, facts, groupButton } from "../../ui/parts.js";
 import { factsOf, GROUP_SETTINGS, SUBSCRIPTION_SETTINGS } from "../../ui/settings.js";
 import { actionsColumn, table } from "../../ui/table.js";
 import { editSubscription, subscribe, unsubscribe } from "./subscription.js";
@@ -11,7 +11,10 @@ export function settingsTab(group) {
   const none = empty(t("It reads no topic yet"), t("Start a consumer, or subscribe it to a topic now."));
   return html`
     ${card(
-      { title: t("Subscriptions"), actions: button(t("Subscribe"), () => subscribe(group), { symbol: "plus" }) },
+      {
+        title: t("Subscriptions"),
+        actions: groupButton(group, t("Subscribe"), () => subscribe(group), { symbol: "plus" }),
+      },
       group.subscriptions.length > 0 ? subscriptions(group) : none,
     )}
     ${card({ title: t("Details") }, facts(about(group)))}`;
@@ -19,8 +22,8 @@ export function settingsTab(group) {
 
 function subscriptions(group) {
   const actions = (each) => html`
-    ${button(t("Edit"), () => editSubscription(group, each), { kind: "quiet" })}
-    ${button(t("Unsubscribe"), () => unsubscribe(group, each), { kind: "quiet" })}`;
+    ${groupButton(group, t("Edit"), () => editSubscription(group, each), { kind: "quiet" })}
+    ${groupButton(group, t("Unsubscribe"), () => unsubscribe(group, each), { kind: "quiet" })}`;
   return table(group.subscriptions, [
     { title: t("Topic"), cell: (each) => topicLink(each.topic) },
     { title: t("Settings"), kind: "wide", cell: (each) => settingsOf(each.settings) },

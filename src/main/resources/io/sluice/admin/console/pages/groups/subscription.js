@@ -1,5 +1,5 @@
 // How a group reads one topic.
-import { Problem } from "../../core/api.js";
+import { ABSENT } from "../../core/api.js";
 import { t } from "../../core/i18n.js";
 import { path } from "../../core/url.js";
 import { change } from "../../ui/change.js";
@@ -12,16 +12,14 @@ export function subscribe(group) {
     title: t("Subscribe {name}", group),
     action: t("Subscribe"),
     fields: [
-      text("topic", t("Topic"), { required: true, suggest: "topics", blamedFor: ["NO_SUCH_TOPIC", "INVALID_NAME"] }),
+      text("topic", t("Topic"), {
+        required: true,
+        suggest: "topics",
+        blamedFor: ["NO_SUCH_TOPIC", "INVALID_NAME", "ALREADY_EXISTS"],
+      }),
       choice("start", t("Start at"), { words: starts }),
     ],
-    request({ topic, start }) {
-      if (group.subscriptions.some((each) => each.topic === topic)) {
-        // The API would replace that subscription's settings.
-        throw new Problem({ field: "topic", detail: t("The group already reads this topic.") });
-      }
-      return { method: "PUT", path: pathOf(group, topic), body: { start } };
-    },
+    request: ({ topic, start }) => ({ method: "PUT", path: pathOf(group, topic), body: { start }, version: ABSENT }),
     done: () => t("Saved."),
   });
 }
@@ -44,6 +42,7 @@ export function unsubscribe(group, { topic, version }) {
     note: t("The group's offsets in this topic are forgotten."),
     action: t("Unsubscribe"),
     danger: true,
+    destroysTraffic: true,
     request: () => ({ method: "DELETE", path: pathOf(group, topic), version }),
     done: () => t("Saved."),
   });

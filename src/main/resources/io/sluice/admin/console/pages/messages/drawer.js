@@ -57,3 +57,8 @@ function details(message, more) {
     ${bodyOf(message)}
     ${properties.length > 0 ? html`<section><h3>${t("Properties")}</h3>${facts(properties)}</section>` : nothing}`;
 }
+
+/** For a dialog, which covers the message that it is about. */
+export function nameOf(id, { key }) {
+  return key ? t("{id}, with the key {key}", { id, key }) : id;
+}

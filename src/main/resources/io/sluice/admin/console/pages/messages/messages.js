@@ -9,16 +9,16 @@ import { Form } from "../../ui/form.js";
 import { topicHref } from "../../ui/links.js";
 import { pager, segments, toolbar } from "../../ui/listing.js";
 import { page } from "../../ui/page.js";
-import { button, card, empty, loaded, notice, unreachable } from "../../ui/parts.js";
+import { card, empty, loaded, notice, unlessUnreachable, unreachable } from "../../ui/parts.js";
 import { noTopics } from "../topics/parts.js";
 import { messageDrawer } from "./drawer.js";
 import { SEARCHES } from "./searches.js";
-import { sendMessage } from "./send.js";
+import { sendButton } from "./send.js";
 import { messageTable, placeOf } from "./table.js";
 import { tail } from "./tail.js";
 
 const SUGGESTED = 12;
-const GROUP_TOPIC = /^%(DLQ|RETRY)%/;
+
 const TOPIC_FIELD = text("topic", t("Topic"), { suggest: "topics" });
 
 export function messagesPage() {
@@ -26,7 +26,7 @@ export function messagesPage() {
   const actions = html`
     ${topic && html`<a class="button" href=${topicHref(topic)}>${t("About the topic")}</a>`}
     <a class="button" href=${href("trace", { topic })}>${t("Trace a message")}</a>
-    ${button(t("Send a message"), () => sendMessage(topic), { kind: "primary", symbol: "send" })}`;
+    ${sendButton(t("Send a message"), topic, "primary")}`;
   return page({ title: t("Messages"), actions }, card({}, topic ? browser(topic) : chooser()));
 }
 
@@ -45,8 +45,7 @@ function chooser() {
 }
 
 function browser(name) {
-  // A group's own topics have a route and messages, but the API does not give the ends of their queues.
-  const ids = Object.keys(SEARCHES).filter((id) => id !== "latest" || !GROUP_TOPIC.test(name));
+  const ids = Object.keys(SEARCHES);
   const by = ids.includes(route.query.by) ? route.query.by : ids[0];
   const labels = Object.fromEntries(ids.map((id) => [id, SEARCHES[id].label]));
   return html`
@@ -87,7 +86,9 @@ function results(topic, by) {
   const none = empty(t("No messages found"), search.advice);
   const draw = ({ items, nextCursor, unreachable: silent }) => html`
     ${unreachable(silent)}
-    <div aria-busy=${found.isPending}>${items.length > 0 ? messageTable(items) : none}</div>
+    <div aria-busy=${found.isPending}>
+      ${items.length > 0 ? messageTable(items) : unlessUnreachable(silent, none)}
+    </div>
     ${pager(nextCursor, found.isPending)}`;
   return html`
     ${searchForm(form, topic, by, found.error)}
@@ -98,6 +99,9 @@ function results(topic, by) {
 function searchForm(form, topic, by, problem) {
   const submit = (event) => {
     event.preventDefault();
+    if (form.fault) {
+      return;
+    }
     const target = href("messages", { topic: topic.name, by, ...form.values() });
     if (target === here({})) {
       refreshAll();
@@ -105,11 +109,11 @@ function searchForm(form, topic, by, problem) {
       go(target);
     }
   };
-  const { action, note } = SEARCHES[by];
+
   return html`
     <form class="criteria" @submit=${submit}>
-      ${form.draw(problem)}${note && html`<p class="muted">${note}</p>`}
-      <button type="submit" class="button">${action}</button>
+      ${form.draw(form.fault ?? problem)}
+      <button type="submit" class="button">${SEARCHES[by].action}</button>
     </form>`;
 }
 
@@ -120,12 +124,12 @@ function opened(topic, messages) {
     return nothing;
   }
   const query = { broker, queue, offset, limit: 1 };
-  const read = load("open message", place, (signal) => call({ path: path`topics/${topic}/messages`, query, signal }));
+  const read = load(`message ${place}`, place, (signal) =>
+    call({ path: path`topics/${topic}/messages`, query, signal }),
+  );
   const draw = (show) =>
     loaded(read, ({ items: [message] }) =>
-      message && (read.isPending || placeOf(message) === place)
-        ? show(message)
-        : notice("warn", t("That message is no longer kept.")),
+      message && placeOf(message) === place ? show(message) : notice("warn", t("That message is no longer kept.")),
     );
   return messageDrawer({ title: t("Message"), siblings: messages.map(placeOf) }, draw);
 }

@@ -1,26 +1,22 @@
 // The ways to look at a topic. `find` is given the topic's name and brokers, the criteria from the URL, a cursor and
-// a signal, and answers as the API's search does. Even numbers are text fields, which the node judges.
+// a signal, and answers as the API's search does.
 import { call, callForPage } from "../../core/api.js";
 import { t } from "../../core/i18n.js";
 import { path } from "../../core/url.js";
-import { choice, moment, text } from "../../ui/fields.js";
+import { choice, moment, number, text, until } from "../../ui/fields.js";
 import { PAGE_SIZE } from "../../ui/listing.js";
-import { newestFirst } from "./table.js";
-
-/** Each costs a request. */
-const MAX_QUEUES_READ = 32;
 
 const tags = text("tags", t("Tags or SQL"), { placeholder: "paid || refunded · sql: amount > 100" });
-const period = [moment("from", t("From")), moment("to", t("Until"))];
+const period = [moment("from", t("From")), until("to", t("Until"))];
 
 export const SEARCHES = {
   latest: {
     label: t("Latest"),
     action: t("Refresh"),
-    note: t("The last few of each queue, from up to {n} queues, newest first.", { n: MAX_QUEUES_READ }),
+
     advice: t("Send one, or watch them arrive under Live."),
-    fields: () => [],
-    find: latest,
+    fields: () => [tags],
+    find: (topic, criteria, ...rest) => search(topic, { ...criteria, latest: true }, ...rest),
   },
   time: {
     label: t("By time"),
@@ -35,8 +31,8 @@ export const SEARCHES = {
     advice: t("Try another queue, or a lower offset."),
     fields: (topic) => [
       choice("broker", t("Broker"), { words: Object.fromEntries(topic.brokers.map((on) => [on.broker, on.broker])) }),
-      text("queue", t("Queue"), { placeholder: "0", blamedFor: ["NO_SUCH_QUEUE"] }),
-      text("offset", t("Offset"), { placeholder: t("The oldest") }),
+      number("queue", t("Queue"), { placeholder: "0", blamedFor: ["NO_SUCH_QUEUE"] }),
+      number("offset", t("Offset"), { placeholder: t("The oldest") }),
     ],
     find: fromOffset,
   },
@@ -68,27 +64,6 @@ function search(topic, criteria, cursor, signal) {
 async function fromOffset(topic, { broker = topic.brokers[0].broker, queue = 0, offset }, cursor, signal) {
   const page = await read(topic, { broker, queue, offset: cursor ?? offset, limit: PAGE_SIZE }, signal);
   return { items: page.items, nextCursor: page.nextOffset < page.maxOffset ? String(page.nextOffset) : undefined };
-}
-
-async function latest({ name }, _criteria, _cursor, signal) {
-  const topic = await call({ path: path`topics/${name}`, signal });
-  const queues = topic.brokers
-    .flatMap(({ broker, readQueues, offsets = [] }) =>
-      offsets.slice(0, readQueues).map((each) => ({ broker, ...each })),
-    )
-    .filter((queue) => queue.maxOffset > queue.minOffset)
-    .sort((a, b) => b.maxOffset - a.maxOffset)
-    .slice(0, MAX_QUEUES_READ);
-  const limit = Math.ceil(PAGE_SIZE / queues.length);
-  const pages = await Promise.all(
-    queues.map(({ broker, queue, maxOffset }) =>
-      read(topic, { broker, queue, offset: Math.max(0, maxOffset - limit), limit }, signal),
-    ),
-  );
-  return {
-    items: pages.flatMap((page) => page.items).sort(newestFirst),
-    unreachable: topic.brokers.filter((on) => on.error),
-  };
 }
 
 function read(topic, query, signal) {

@@ -1,14 +1,25 @@
 import { t } from "../../core/i18n.js";
 import { href } from "../../core/router.js";
+import { isViewer, may } from "../../core/session.js";
 import { path } from "../../core/url.js";
 import { html } from "../../core/view.js";
 import { change } from "../../ui/change.js";
 import { flag, longText, number, pairs, span, text } from "../../ui/fields.js";
+import { button } from "../../ui/parts.js";
 import { placeOf } from "./table.js";
 
 const TOPIC_ERRORS = ["INVALID_NAME", "RESERVED_NAME", "NO_SUCH_TOPIC", "CREATION_DISABLED", "NOT_WRITABLE"];
 
-export function sendMessage(topic) {
+/** Without a topic, the form asks for one. */
+export function sendButton(label, topic, kind) {
+  return button(label, () => sendMessage(topic), {
+    kind,
+    symbol: "send",
+    denied: topic ? !may("publish", { topic }) : isViewer(),
+  });
+}
+
+function sendMessage(topic) {
   change({
     title: t("Send a message"),
     action: t("Send"),

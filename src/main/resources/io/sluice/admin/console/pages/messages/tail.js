@@ -101,7 +101,7 @@ class Tail {
     on("open", () => Object.assign(this, { isOpen: true, error: undefined, silentBrokers: new Set() }));
     on("message", (event) => this.#take(event));
     on("broker", (event) => this.#noteBroker(JSON.parse(event.data)));
-    on("end", (event) => this.#end(JSON.parse(event.data).detail));
+    on("end", (event) => this.#end(new Problem(JSON.parse(event.data)).message));
     on("error", () => this.#recover());
     this.#source = source;
   }

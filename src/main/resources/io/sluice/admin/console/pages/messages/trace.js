@@ -7,7 +7,18 @@ import { html, keep, nothing } from "../../core/view.js";
 import { text } from "../../ui/fields.js";
 import { Form } from "../../ui/form.js";
 import { page } from "../../ui/page.js";
-import { card, code, empty, loaded, notice, orDash, stacked, status, unreachable } from "../../ui/parts.js";
+import {
+  card,
+  code,
+  empty,
+  loaded,
+  notice,
+  orDash,
+  stacked,
+  status,
+  unlessUnreachable,
+  unreachable,
+} from "../../ui/parts.js";
 import { table } from "../../ui/table.js";
 
 const FIELDS = [text("id", t("Message id")), text("key", t("Key")), text("topic", t("Topic"), { suggest: "topics" })];
@@ -38,10 +49,11 @@ export function tracePage() {
     refreshAll();
   };
   const advice = t("Give an id or a key. Add the topic if its sender does not report traces.");
+  const none = (trace) => unlessUnreachable(trace.unreachable, empty(t("Nothing is known of it"), advice));
   const draw = (trace) => html`
     ${unreachable(trace.unreachable)}
     ${trace.partial ? notice("warn", t("There is too much to show it all.")) : nothing}
-    ${trace.steps.length > 0 ? timeline(trace.steps) : empty(t("Nothing is known of it"), advice)}`;
+    ${trace.steps.length > 0 ? timeline(trace.steps) : none(trace)}`;
   return page(
     { title: t("Trace"), parent: [t("Messages"), href("messages", { topic })] },
     card(

@@ -5,10 +5,10 @@ import { href } from "../../core/router.js";
 import { html, nothing } from "../../core/view.js";
 import { groupLink, topicLink } from "../../ui/links.js";
 import { page } from "../../ui/page.js";
-import { badge, card, empty, lagMeter, loaded, meter } from "../../ui/parts.js";
+import { badge, card, empty, lagMeter, loaded, meter, partial } from "../../ui/parts.js";
 import { openAlerts } from "../../ui/shell.js";
 import { table } from "../../ui/table.js";
-import { alertTable, noAlerts } from "../alerts/table.js";
+import { foldedAlerts, noAlerts } from "../alerts/table.js";
 import { brokerCharts } from "../brokers/charts.js";
 import { noTopics } from "../topics/parts.js";
 import { clusterPicture } from "./picture.js";
@@ -18,20 +18,19 @@ const TOP = 5;
 export function overviewPage() {
   const alerts = openAlerts();
   return page(
-    { title: t("Overview"), badges: health(alerts.data?.items) },
+    { title: t("Overview"), badges: health(alerts.data?.items.map((fold) => fold.first)) },
     html`
       ${clusterPicture()}
       ${brokerCharts()}
       ${card(
         { title: t("Open alerts"), actions: more("alerts") },
-        loaded(alerts, ({ items }) => (items.length > 0 ? alertTable(criticalFirst(items).slice(0, TOP)) : noAlerts())),
+        loaded(alerts, ({ items }) => (items.length > 0 ? foldedAlerts(items) : noAlerts())),
       )}
       <div class="columns">${busiestTopics()}${slowestGroups()}</div>`,
   );
 }
 
 const isCritical = (alert) => alert.severity === "critical";
-const criticalFirst = (alerts) => alerts.toSorted((a, b) => isCritical(b) - isCritical(a));
 
 function health(alerts) {
   if (!alerts) {
@@ -51,9 +50,14 @@ function busiestTopics() {
       {
         title: t("In"),
         kind: "number",
-        cell: (topic) => meter(rate(perSecond(topic)), perSecond(topic), perSecond(topics[0])),
+        cell: (topic) =>
+          meter(partial(rate, perSecond(topic), topic.figures?.missingBrokers), perSecond(topic), perSecond(topics[0])),
       },
-      { title: t("Backlog"), kind: "number", cell: (topic) => amount(topic.figures?.backlog) },
+      {
+        title: t("Backlog"),
+        kind: "number",
+        cell: (topic) => partial(amount, topic.figures?.backlog, topic.figures?.missingBrokers),
+      },
     ]);
   };
   return card(
@@ -71,9 +75,9 @@ function slowestGroups() {
       {
         title: t("Lag"),
         kind: "number",
-        cell: (row) => lagMeter(row.backlog, rows[0].backlog),
+        cell: (row) => lagMeter(row.backlog, rows[0].backlog, row.missingBrokers),
       },
-      { title: t("Out"), kind: "number", cell: (row) => rate(row.out.messagesPerSecond) },
+      { title: t("Out"), kind: "number", cell: (row) => partial(rate, row.out.messagesPerSecond, row.missingBrokers) },
     ]);
   return card(
     { title: t("Groups furthest behind"), actions: more("groups", { sort: "backlog" }) },

@@ -5,8 +5,8 @@ import { byteRate, rate, sum } from "../../core/format.js";
 import { plural, t } from "../../core/i18n.js";
 import { html, nothing } from "../../core/view.js";
 import { brokerHref, nodeHref } from "../../ui/links.js";
-import { card, loaded, status } from "../../ui/parts.js";
-import { named, nodeTone, voteOf } from "../brokers/nodes.js";
+import { card, loaded, partial, status } from "../../ui/parts.js";
+import { named, nodeTone, presenceOf, voteOf } from "../brokers/nodes.js";
 import { brokerState, diskMeter, watchBrokers } from "../brokers/parts.js";
 import { replicaCount } from "../brokers/replicas.js";
 
@@ -38,12 +38,12 @@ function standalone() {
 
 function nameServers(nodes) {
   const serving = nodes.filter((node) => node.roles.includes("namesrv"));
-  return tier("name-servers", t("Name servers"), serving, (node) => (node.present === false ? t("Offline") : ""));
+  return tier("name-servers", t("Name servers"), serving, (node) => (node.present ? "" : presenceOf(node)));
 }
 
 function voters(nodes) {
   const voting = nodes.filter((node) => node.vote !== "none");
-  return tier("voters", t("Catalog"), voting, (node) => (node.present === false ? t("Offline") : voteOf(node)));
+  return tier("voters", t("Catalog"), voting, (node) => (node.present ? voteOf(node) : presenceOf(node)));
 }
 
 function tier(place, label, nodes, noteOf) {
@@ -59,12 +59,13 @@ function tier(place, label, nodes, noteOf) {
 function end(place, label, brokers, direction) {
   const messages = sum(brokers, (each) => each.activity?.[direction].messagesPerSecond);
   const volume = sum(brokers, (each) => each.activity?.[direction].bytesPerSecond);
+  const silent = brokers.filter((each) => each.error).map((each) => each.name);
   return html`
     <div class="end ${place} ${messages > 0 ? "flowing" : ""}">
       <h3>${label}</h3>
-      <strong>${rate(messages)}</strong>
+      <strong>${partial(rate, messages, silent)}</strong>
       <svg class="pipe" aria-hidden="true"><line x1="2" x2="100%" y1="50%" y2="50%"></line></svg>
-      <small>${byteRate(volume)}</small>
+      <small>${partial(byteRate, volume, silent)}</small>
     </div>`;
 }
 

@@ -3,7 +3,7 @@ import { t } from "../../core/i18n.js";
 import { choice, number, several, text } from "../../ui/fields.js";
 import { PERMISSIONS } from "./parts.js";
 
-export const NAME_ERRORS = ["INVALID_NAME", "RESERVED_NAME", "TOPIC_EXISTS", "GROUP_EXISTS"];
+export const NAME_ERRORS = ["INVALID_NAME", "RESERVED_NAME", "TOPIC_EXISTS", "GROUP_EXISTS", "ALREADY_EXISTS"];
 
 export const nameField = text("name", t("Name"), { required: true, blamedFor: NAME_ERRORS });
 

@@ -7,7 +7,7 @@ import { flag } from "../../ui/fields.js";
 import { topicHref } from "../../ui/links.js";
 import { patchOf, TOPIC_SETTINGS } from "../../ui/settings.js";
 import { brokersField, countFields, nameField, permissionField, placementFields, sizeFields } from "./fields.js";
-import { writeQueuesOf } from "./parts.js";
+import { intended, sharesOf, writeQueuesOf } from "./parts.js";
 
 const ABOUT_MOVES = t("New queues open at once, and old ones go once they have been read. A key may change its queue.");
 
@@ -28,7 +28,7 @@ export function editTopic(topic) {
   change({
     title: t("Edit {name}", topic),
     action: t("Save"),
-    values: { ...topic, perm: topic.brokers[0].perm },
+    values: { ...topic, perm: sharesOf(topic)[0].perm },
     fields: [permissionField, ...TOPIC_SETTINGS],
     request: (_, changes) => patch(topic, patchOf(changes)),
     done: () => t("Saved."),
@@ -36,8 +36,9 @@ export function editTopic(topic) {
 }
 
 export function resizeTopic(topic) {
-  const most = (count) => largest(topic.brokers, (on) => intended(on)[count]);
-  const isEven = topic.brokers.every((on) => on.writeQueues === topic.brokers[0].writeQueues);
+  const shares = sharesOf(topic);
+  const most = (count) => largest(shares, (on) => on[count]);
+  const isEven = shares.every((on) => on.writeQueues === shares[0].writeQueues);
   change({
     title: t("Resize {name}", topic),
     note: ABOUT_MOVES,
@@ -78,7 +79,7 @@ export function moveTopic(topic, brokers) {
     title: t("Move {name}", topic),
     note: ABOUT_MOVES,
     action: t("Move"),
-    values: { brokers: topic.brokers.filter((on) => intended(on).writeQueues > 0).map((on) => on.broker) },
+    values: { brokers: sharesOf(topic).map((on) => on.broker) },
     fields: [brokersField(brokers, { required: true }), flag("keepTotal", t("Keep {n} queues in all", { n: total }))],
     request: (values) => patch(topic, { brokers: values.brokers, totalQueues: values.keepTotal ? total : undefined }),
     done: () => t("The queues are moving."),
@@ -90,6 +91,7 @@ export function deleteTopic(topic) {
     title: t("Delete {name}", topic),
     action: t("Delete"),
     danger: true,
+    destroysTraffic: true,
     confirmation: topic.name,
     fields: [flag("block", t("Add a rule, so that no send creates it again"))],
     request: ({ block }) => ({
@@ -108,9 +110,4 @@ export function deleteTopic(topic) {
 
 function patch(topic, body) {
   return { method: "PATCH", path: path`topics/${topic.name}`, body, version: topic.version };
-}
-
-/** What a broker is to have, once a shrink there is over. */
-function intended(on) {
-  return on.removal ? { readQueues: on.removal.readQueuesAfter, writeQueues: on.removal.writeQueuesAfter } : on;
 }

@@ -1,8 +1,8 @@
 import { sum } from "../../core/format.js";
 import { t } from "../../core/i18n.js";
 import { html, nothing } from "../../core/view.js";
-import { badge, button, empty } from "../../ui/parts.js";
-import { sendMessage } from "../messages/send.js";
+import { badge, empty } from "../../ui/parts.js";
+import { sendButton } from "../messages/send.js";
 
 export const TEMPLATE = "TBW102";
 
@@ -10,7 +10,18 @@ export const ORIGINS = { automatic: t("Automatic"), manual: t("Manual"), approve
 
 export const PERMISSIONS = { 6: t("Read and write"), 4: t("Read only"), 2: t("Write only"), 0: t("Disabled") };
 
-export const writeQueuesOf = (topic) => sum(topic.brokers, (on) => on.writeQueues);
+/** What a broker is to have, once a shrink there is over. */
+export function intended(on) {
+  const { removal } = on;
+  return removal ? { ...on, readQueues: removal.readQueuesAfter, writeQueues: removal.writeQueuesAfter } : on;
+}
+
+export const isLeaving = ({ removal }) => removal?.readQueuesAfter === 0 && removal.writeQueuesAfter === 0;
+
+/** The topic on the brokers where it stays. Figures and forms go by this, so that a move does not distort them. */
+export const sharesOf = (topic) => topic.brokers.filter((on) => !isLeaving(on)).map(intended);
+
+export const writeQueuesOf = (topic) => sum(sharesOf(topic), (on) => on.writeQueues);
 
 /** What is out of the ordinary about a topic. */
 export function topicMarks({ wild, skewed, brokers }) {
@@ -24,6 +35,6 @@ export function noTopics() {
   return empty(
     t("No topics yet"),
     t("The first message that is sent to a topic creates it."),
-    button(t("Send a message"), sendMessage, { symbol: "send" }),
+    sendButton(t("Send a message")),
   );
 }

@@ -2,15 +2,17 @@ import { watch } from "../../core/data.js";
 import { count, timestamp } from "../../core/format.js";
 import { plural, t } from "../../core/i18n.js";
 import { go, here, route } from "../../core/router.js";
+import { isAdmin } from "../../core/session.js";
 import { path } from "../../core/url.js";
 import { html, nothing } from "../../core/view.js";
 import { change } from "../../ui/change.js";
+import { reportSettled } from "../../ui/effects.js";
 import { topicLink } from "../../ui/links.js";
 import { filterChip, filterSwitch, listing, toolbar } from "../../ui/listing.js";
 import { page } from "../../ui/page.js";
-import { button, card, code, empty, loaded, notice, status, when } from "../../ui/parts.js";
+import { adminButton, card, code, empty, loaded, notice, status, when } from "../../ui/parts.js";
 import { table } from "../../ui/table.js";
-import { closeDrawer, messageDrawer } from "../messages/drawer.js";
+import { closeDrawer, messageDrawer, nameOf } from "../messages/drawer.js";
 
 const OUTCOMES = {
   commit: {
@@ -44,8 +46,8 @@ export function transactionsPage() {
     filterChip("group", t("Producer group")),
     filterChip("topic", t("Topic")),
     html`<span class="grow"></span>`,
-    button(t("Roll back all stuck"), () => settle("roll-back", stuck), { kind: "danger", disabled }),
-    button(t("Commit all stuck"), () => settle("commit", stuck), { disabled }),
+    adminButton(t("Roll back all stuck"), () => settle("roll-back", stuck), { kind: "danger", disabled }),
+    adminButton(t("Commit all stuck"), () => settle("commit", stuck), { disabled }),
   );
   const note = t("Messages that no consumer sees until they are committed. Stuck ones wait for you.");
   return page(
@@ -77,10 +79,15 @@ function stateOf({ stuck }) {
 }
 
 function opened(id, shown) {
-  const resource = watch(path`transactions/${id}`, {}, { slot: "open transaction", everyMs: 0 });
+  // Only an admin may read its message.
+  const resource = isAdmin()
+    ? watch(path`transactions/${id}`, {}, { everyMs: 0 })
+    : { error: { message: t("You do not have the right to do this.") } };
+  const disabled = !resource.data;
+  const settleIt = (outcome) => () => settle(outcome, { ids: [id] }, nameOf(id, resource.data));
   const actions = html`
-    ${button(t("Roll back"), () => settle("roll-back", { ids: [id] }), { kind: "danger" })}
-    ${button(t("Commit"), () => settle("commit", { ids: [id] }), { kind: "primary" })}`;
+    ${adminButton(t("Roll back"), settleIt("roll-back"), { kind: "danger", disabled })}
+    ${adminButton(t("Commit"), settleIt("commit"), { kind: "primary", disabled })}`;
   const factsOf = (transaction) => [
     [t("State"), stateOf(transaction)],
     [t("Producer group"), transaction.group],
@@ -96,18 +103,17 @@ function opened(id, shown) {
   );
 }
 
-function settle(outcome, choice) {
+function settle(outcome, choice, note) {
   const { title, action, done } = OUTCOMES[outcome];
   change({
     title,
+    note,
     action,
     danger: true,
     request: () => ({ method: "POST", path: `transactions/${outcome}`, body: choice }),
     done(settled) {
       closeDrawer();
-      const names = settled.unreachable.map((each) => each.broker).join(", ");
-      const silent = names && t("No answer from {names}, whose share is left out.", { names });
-      return `${done(settled.count)} ${silent}`.trim();
+      return reportSettled(done(settled.count), settled);
     },
   });
 }
