@@ -39,7 +39,7 @@ final class Policy {
 
     private static boolean allows(Catalog now, String name, InetAddress from, RequiredPermission permission) {
         User user = now.access().users().get(name);
-        if (user == null || !AddressRange.admit(user.networks(), from)) {
+        if (user == null || user.disabled() || !AddressRange.admit(user.networks(), from)) {
             return false;
         }
         if (user.role() == User.Role.ADMIN) {

@@ -2,6 +2,7 @@ package io.sluice.security;
 
 import io.sluice.catalog.Catalog;
 import io.sluice.catalog.access.Right;
+import io.sluice.catalog.access.User;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Limits;
 import io.sluice.model.SluiceException;
@@ -203,6 +204,10 @@ public final class SecurityContext {
     }
 
     private String describe(Catalog now, Caller known, RequiredPermission permission) {
+        User user = now.access().users().get(known.name());
+        if (user != null && user.disabled()) {
+            return "do anything while it is disabled";
+        }
         boolean mayConnect = Policy.allows(now, known, peer.getAddress(), RequiredPermission.Rank.KNOWN);
         return mayConnect
                 ? permission.describe()

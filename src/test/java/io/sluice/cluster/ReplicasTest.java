@@ -227,6 +227,15 @@ class ReplicasTest {
                     .isOne();
             assertThat(new Mqadmin(cluster.namesrvAddresses()).run(new ClusterListSubCommand(), ""))
                     .contains("broker-a 2 " + replica);
+            String master = addresses.call().get(0L);
+            await().untilAsserted(() -> assertThat(
+                            api.getBrokerRuntimeInfo(replica, 3000).getTable())
+                    .containsEntry("brokerActive", "false")
+                    .containsEntry(
+                            "commitLogMaxOffset",
+                            api.getBrokerRuntimeInfo(master, 3000).getTable().get("commitLogMaxOffset")));
+            assertThat(api.getBrokerHAStatus(replica, 3000).getInSyncSlaveNums())
+                    .isEqualTo(2);
 
             cluster.node(2).close();
             await().untilAsserted(() -> assertThat(addresses.call()).containsOnlyKeys(0L, 1L));

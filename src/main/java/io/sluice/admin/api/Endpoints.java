@@ -12,7 +12,6 @@ import io.sluice.cluster.RouteTable;
 import io.sluice.config.Keys;
 import io.sluice.heap.HeapLimit;
 import io.sluice.ops.Operations;
-import io.sluice.ops.access.AccessOps;
 import io.sluice.ops.access.AuditOps;
 import io.sluice.ops.alert.AlertOps;
 import io.sluice.ops.alert.AlertWatch;
@@ -75,6 +74,7 @@ public record Endpoints(Administered node, Metrics metrics, Context context) {
         all.addAll(new ReceiveApi(new ReceiveOps(routes, calls, context), changes, reads, context.owner()).endpoints());
         all.addAll(new GroupApi(ops.groups(), new GroupRemovalOps(catalog, calls, context), changes).endpoints());
         all.addAll(new ConsumerApi(ops.groups(), ops.consumers(), ops.resets(), changes, reads).endpoints());
+        all.addAll(new MemberApi(ops.members(), reads).endpoints());
         all.addAll(new DeadLetterApi(new DeadLetterOps(catalog, calls, context), changes, reads).endpoints());
         all.addAll(new TransactionApi(new TransactionOps(catalog, calls, context), changes, reads).endpoints());
         all.addAll(new TraceApi(new TraceOps(catalog, calls, context), reads).endpoints());
@@ -89,7 +89,7 @@ public record Endpoints(Administered node, Metrics metrics, Context context) {
         all.addAll(new InventoryApi(new BaselineOps(catalog, context), new ManifestOps(catalog, context), reads)
                 .endpoints());
         all.addAll(new AlertApi(watchAlerts(alerts), alerts, node::alertUrls, changes).endpoints());
-        all.addAll(new UserApi(new AccessOps(catalog, context), logins, changes).endpoints());
+        all.addAll(new UserApi(ops.access(), logins, changes).endpoints());
         all.addAll(new SessionApi(logins, budget(SMALL_REQUEST_BYTES, 5)).endpoints());
         all.addAll(new AuditApi(audit).endpoints());
         all.addAll(new NodeApi(nodes, changes).endpoints());

@@ -16,6 +16,6 @@ public record NewUser(
         @Nullable String reason) {
 
     public UserChange values() {
-        return new UserChange(role, grants, networks, secretKey, secretKey == null, reason);
+        return new UserChange(role, null, grants, networks, secretKey, secretKey == null, reason);
     }
 }

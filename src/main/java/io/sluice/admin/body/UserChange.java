@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record UserChange(
         User.@Nullable Role role,
+        @Nullable Boolean disabled,
         @Nullable List<GrantView> grants,
         @Nullable List<AddressRange> networks,
         @Nullable String secretKey,
@@ -36,6 +37,7 @@ public record UserChange(
                 grants == null ? null : grants.stream().map(GrantView::toGrant).toList(),
                 networks,
                 secretKey == null ? madeKey : new Secret(secretKey),
-                null);
+                null,
+                disabled);
     }
 }

@@ -12,6 +12,7 @@ import io.sluice.admin.Administered;
 import io.sluice.admin.body.Json;
 import io.sluice.broker.BrokerState;
 import io.sluice.broker.api.StatsReport;
+import io.sluice.broker.group.FailedMessages;
 import io.sluice.broker.group.Skips;
 import io.sluice.broker.operate.StorageProbe;
 import io.sluice.catalog.Catalog;
@@ -30,7 +31,7 @@ import org.slf4j.LoggerFactory;
 
 /** The metrics whose series come and go, and the histograms. They are put together afresh at each scrape. */
 record LabelledMetrics(Administered node, Creations creations) implements MultiCollector {
-    /** The most topics, and the most subscriptions, that have series of their own on one broker. */
+    /** The most topics, subscriptions and groups, each, that have series of their own on one broker. */
     static final int MAX_SERIES = 500;
 
     private static final Logger LOG = LoggerFactory.getLogger(LabelledMetrics.class);
@@ -42,6 +43,7 @@ record LabelledMetrics(Administered node, Creations creations) implements MultiC
             List<Labelled<StatsReport.OfTopic>> busiest,
             List<Labelled<StatsReport.OfGroup>> slowest,
             List<Labelled<Skips.Skipped>> skipped,
+            List<Labelled<FailedMessages>> failed,
             List<Labelled<Integer>> omitted) {}
 
     @Override
@@ -108,25 +110,36 @@ record LabelledMetrics(Administered node, Creations creations) implements MultiC
                         .map(each ->
                                 new Labelled<>(broker.add("group", each.group()).add("topic", each.topic()), each))
                         .toList();
+        List<Labelled<FailedMessages>> failures = FailedMessages.byGroup(
+                        storage.broker().store(), now)
+                .stream()
+                .map(each -> new Labelled<>(broker.add("group", each.group()), each))
+                .toList();
+        List<Labelled<FailedMessages>> failed =
+                top(failures, each -> each.deadLetters() + each.waitingRetries() + each.dueRetries());
         return new Series(
                 busiest,
                 slowest,
                 top(skipped, Skips.Skipped::messages),
+                failed,
                 List.of(
                         new Labelled<>(broker.add("kind", "topic"), topics.size() - busiest.size()),
-                        new Labelled<>(broker.add("kind", "subscription"), groups.size() - slowest.size())));
+                        new Labelled<>(broker.add("kind", "subscription"), groups.size() - slowest.size()),
+                        new Labelled<>(broker.add("kind", "group"), failures.size() - failed.size())));
     }
 
     private void addTopics(List<StorageProbe> masters, List<MetricSnapshot> all) throws IOException {
         List<Labelled<StatsReport.OfTopic>> busiest = new ArrayList<>();
         List<Labelled<StatsReport.OfGroup>> slowest = new ArrayList<>();
         List<Labelled<Skips.Skipped>> skipped = new ArrayList<>();
+        List<Labelled<FailedMessages>> failed = new ArrayList<>();
         List<Labelled<Integer>> omitted = new ArrayList<>();
         for (StorageProbe storage : masters) {
             Series series = seriesOf(storage);
             busiest.addAll(series.busiest());
             slowest.addAll(series.slowest());
             skipped.addAll(series.skipped());
+            failed.addAll(series.failed());
             omitted.addAll(series.omitted());
         }
 
@@ -162,8 +175,23 @@ record LabelledMetrics(Administered node, Creations creations) implements MultiC
                         skipped,
                         Skips.Skipped::messages),
                 gauge(
+                        "sluice_group_dead_letters",
+                        "The group's dead letters on this broker that are neither resent nor discarded",
+                        failed,
+                        FailedMessages::deadLetters),
+                gauge(
+                        "sluice_group_waiting_retries",
+                        "The group's failed messages on this broker whose back-off has not ended",
+                        failed,
+                        FailedMessages::waitingRetries),
+                gauge(
+                        "sluice_group_due_retries",
+                        "Those whose back-off has ended, and that are not yet acknowledged",
+                        failed,
+                        FailedMessages::dueRetries),
+                gauge(
                         "sluice_omitted_series",
-                        "Topics and subscriptions beyond the limit on series",
+                        "Topics, subscriptions and groups beyond the limit on series",
                         omitted,
                         count -> count)));
     }

@@ -251,15 +251,14 @@ final class GroupState {
                     .filter(Member.Assigned::isPool)
                     .forEach(pool -> wanted.put(Consumption.RETRY_QUEUE, List.of(pool)));
         }
-        if (active.isEmpty()) {
-            return wanted;
+        if (!active.isEmpty()) {
+            wanted.putAll(
+                    switch (group.mode()) {
+                        case BROADCAST -> Assignor.toEveryone(topic, active);
+                        case SHARED -> Assignor.toPool(topic, active.get(0));
+                        case CLUSTER, PROXY -> new Assignor(topic, isLive).share(active, membership);
+                    });
         }
-        wanted.putAll(
-                switch (group.mode()) {
-                    case BROADCAST -> Assignor.toEveryone(topic, active);
-                    case SHARED -> Assignor.toPool(topic, active.get(0));
-                    case CLUSTER, PROXY -> new Assignor(topic, isLive).share(active, membership);
-                });
         wanted.keySet()
                 .removeIf(queue ->
                         withheld.contains(Reader.group(group.id(), topic.id()).in(queue)));

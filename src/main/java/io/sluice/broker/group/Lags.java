@@ -73,11 +73,12 @@ public record Lags(Store store, OpenTopics topics, GroupCoordinator members, Cat
             if (topic != null && (topicId == 0 || topicId == topic.id())) {
                 addRows(group, subscription, topic, rows);
                 QueueKey queue = GroupTopics.retries(group.id(), topic.id());
-                retries.add(retries(group, topic.name(), queue, store.timers().pendingRetries(queue)));
+                retries.add(retries(
+                        store, group, topic.name(), queue, store.timers().pendingRetries(queue)));
             }
         }
         QueueKey puller = GroupTopics.retryTopic(group.id());
-        retries.add(retries(group, null, puller, store.timers().pendingIn(puller.topicId())));
+        retries.add(retries(store, group, null, puller, store.timers().pendingIn(puller.topicId())));
         return new Report(rows, retries);
     }
 
@@ -143,13 +144,15 @@ public record Lags(Store store, OpenTopics topics, GroupCoordinator members, Cat
         }
     }
 
-    private Retries retries(Group group, @Nullable String topic, QueueKey queue, long waiting) {
+    static Retries retries(Store store, Group group, @Nullable String topic, QueueKey queue, long waiting) {
         Reader reader = Reader.group(group.id(), queue.topicId());
         long unread = new Positions(store).unread(reader, queue.queue());
         return new Retries(
                 topic,
                 waiting,
-                Math.max(0, unread - leases(reader, queue.queue()).acknowledged()));
+                Math.max(
+                        0,
+                        unread - store.leases().count(reader.in(queue.queue())).acknowledged()));
     }
 
     private LeaseTable.Counts leases(Reader reader, int queue) {

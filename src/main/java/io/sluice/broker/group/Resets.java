@@ -1,10 +1,12 @@
 package io.sluice.broker.group;
 
+import io.sluice.broker.fetch.QueueViews;
 import io.sluice.broker.topic.OpenTopic;
 import io.sluice.broker.topic.OpenTopics;
 import io.sluice.broker.write.LogPorts;
 import io.sluice.catalog.Catalog;
 import io.sluice.catalog.Group;
+import io.sluice.catalog.GroupTopics;
 import io.sluice.catalog.Subscription;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.StartAt;
@@ -72,10 +74,42 @@ public record Resets(Store store, OpenTopics topics, GroupCoordinator members, L
         }
     }
 
-    private record Target(Group group, Subscription subscription, OpenTopic topic, List<QueueKey> queues) {}
+    /** For a group's retry topic, {@code queues} are the parts of that view: its retries in each of its topics. */
+    private record Target(Group group, Subscription subscription, OpenTopic topic, List<QueueKey> queues) {
+        boolean isRetries() {
+            return GroupTopics.isRetryTopic(topic.id());
+        }
+
+        /** By the numbers under which members hold them. */
+        Set<QueueKey> held() {
+            return queues.stream()
+                    .map(queue -> isRetries() ? new QueueKey(queue.topicId(), Consumption.RETRY_QUEUE) : queue)
+                    .collect(Collectors.toSet());
+        }
+
+        /** Clients see all the retries as one queue. */
+        Moves shown(Moves moves) {
+            if (!isRetries()) {
+                return moves;
+            }
+            Move sum = moves.moves().stream()
+                    .reduce(
+                            new Move(0, null, 0, 0, 0, 0, 0),
+                            (a, b) -> new Move(
+                                    0,
+                                    null,
+                                    a.from() + b.from(),
+                                    a.to() + b.to(),
+                                    a.endOffset() + b.endOffset(),
+                                    a.skipped() + b.skipped(),
+                                    a.repeated() + b.repeated()));
+            return new Moves(List.of(sum), moves.position());
+        }
+    }
 
     public Moves preview(Order order) throws IOException {
-        return plan(order, target(order));
+        Target target = target(order);
+        return target.shown(plan(order, target));
     }
 
     /**
@@ -85,9 +119,9 @@ public record Resets(Store store, OpenTopics topics, GroupCoordinator members, L
     public Moves apply(Order order) throws IOException {
         Target target = target(order);
         Group group = target.group();
-        Set<QueueKey> queues = Set.copyOf(target.queues());
+        Set<QueueKey> queues = target.held();
         // Members forget what they were sent when they give their queues back.
-        Moves expected = plan(order, target);
+        Moves expected = target.shown(plan(order, target));
         members.withhold(group, queues);
         try {
             BooleanSupplier released =
@@ -100,27 +134,54 @@ public record Resets(Store store, OpenTopics topics, GroupCoordinator members, L
             ports.barrier().join();
             Moves moves = plan(order, target);
             store.blocking().write(writes(order, target, moves.moves()));
-            return new Moves(withRepeatsOf(expected, moves), moves.position());
+            return new Moves(withRepeatsOf(expected, target.shown(moves)), moves.position());
         } finally {
             members.restore(group, queues);
-            store.wake(order.topicId());
+            queues.stream().map(QueueKey::topicId).distinct().forEach(store::wake);
         }
     }
 
     private Target target(Order order) {
         Group group = catalog.findGroup(order.groupId());
-        Subscription subscription = catalog.subscriptions().find(order.groupId(), order.topicId());
         OpenTopic topic = topics.find(order.topicId());
+        // A group's own topics have no record of who reads them, and are read from the beginning.
+        Subscription subscription = topic != null && GroupTopics.isDerived(topic.id())
+                ? Subscription.begin(order.groupId(), topic.topic(), 0, 0, StartAt.EARLIEST.timeMs())
+                : catalog.subscriptions().find(order.groupId(), order.topicId());
         if (group == null || subscription == null || topic == null) {
             throw ErrorCode.NO_SUCH_SUBSCRIPTION.exception("The broker does not have this subscription.");
         }
         List<QueueKey> queues = order.queue() == null ? topic.keys() : List.of(topic.queue(order.queue()));
+        if (GroupTopics.isRetryTopic(topic.id())) {
+            if (GroupTopics.recordId(topic.id()) != group.id()) {
+                throw ErrorCode.NO_SUCH_SUBSCRIPTION.exception("Only its own group has an offset in a retry topic.");
+            }
+            queues = views().parts(topic.queue(0)).stream()
+                    .map(QueueViews.Part::queue)
+                    .toList();
+        }
         return new Target(group, subscription, topic, queues);
+    }
+
+    private QueueViews views() {
+        return new QueueViews(store, () -> catalog);
     }
 
     private Moves plan(Order order, Target target) throws IOException {
         Limit limit = order.limit();
         long position = limit == null ? store.reader().endPosition() : limit.position();
+        Moves planned = new Moves(
+                target.isRetries() ? planRetries(order, target, position) : planQueues(order, target, position),
+                position);
+        if (limit != null && planned.skipped() > limit.skipped()) {
+            throw ErrorCode.STALE_PREVIEW.exception(
+                    "The reset would now skip %s messages here, and its preview showed %s. Preview it again."
+                            .formatted(planned.skipped(), limit.skipped()));
+        }
+        return planned;
+    }
+
+    private List<Move> planQueues(Order order, Target target, long position) throws IOException {
         Positions positions = new Positions(store);
         Map<QueueKey, Goal> goals = new TreeMap<>();
         for (QueueKey queue : target.queues()) {
@@ -133,13 +194,32 @@ public record Resets(Store store, OpenTopics topics, GroupCoordinator members, L
                 goals.forEach((key, goal) -> moves.add(move(target.group(), reader, key, offsets[key.queue()], goal)));
             }
         }
-        Moves planned = new Moves(moves, position);
-        if (limit != null && planned.skipped() > limit.skipped()) {
-            throw ErrorCode.STALE_PREVIEW.exception(
-                    "The reset would now skip %s messages here, and its preview showed %s. Preview it again."
-                            .formatted(planned.skipped(), limit.skipped()));
+        return moves;
+    }
+
+    /** One move for each of the target's queues, in their order. Retries that are not due yet still come. */
+    private List<Move> planRetries(Order order, Target target, long position) throws IOException {
+        QueueKey view = target.topic().queue(0);
+        Long offset = order.offset();
+        if (offset != null) {
+            checkWithin(offset, views().range(view), 0);
         }
-        return planned;
+        List<Move> moves = new ArrayList<>();
+        for (QueueViews.Part part : views().parts(view)) {
+            QueueKey queue = part.queue();
+            Reader reader = Reader.group(order.groupId(), queue.topicId());
+            long goal = offset == null
+                    ? store.reader().offsetAt(queue, order.timeMs())
+                    : Math.max(part.range().min(), Math.min(part.range().max(), offset - part.base()));
+            long from = new Positions(store).resume(reader, queue.queue());
+            moves.add(move(
+                    target.group(),
+                    reader,
+                    queue,
+                    from,
+                    new Goal(goal, store.reader().endOffsetAt(queue, position))));
+        }
+        return moves;
     }
 
     /** {@code end} is the queue's when the preview looked, or now. */
@@ -196,16 +276,31 @@ public record Resets(Store store, OpenTopics topics, GroupCoordinator members, L
 
     private long goal(Order order, QueueKey queue) throws IOException {
         Long offset = order.offset();
-        OffsetRange range = store.queues().range(queue);
-        if (offset != null && (offset < range.min() || offset > range.max())) {
-            throw ErrorCode.INVALID_REQUEST.exception("'offset' is %s. In queue %s it must be from %s to %s."
-                    .formatted(offset, queue.queue(), range.min(), range.max()));
+        if (offset == null) {
+            return store.reader().offsetAt(queue, order.timeMs());
         }
-        return offset != null ? offset : store.reader().offsetAt(queue, order.timeMs());
+        checkWithin(offset, store.queues().range(queue), queue.queue());
+        return offset;
+    }
+
+    private static void checkWithin(long offset, OffsetRange range, int queue) {
+        if (offset < range.min() || offset > range.max()) {
+            throw ErrorCode.INVALID_REQUEST.exception("'offset' is %s. In queue %s it must be from %s to %s."
+                    .formatted(offset, queue, range.min(), range.max()));
+        }
     }
 
     private List<Write> writes(Order order, Target target, List<Move> moves) throws IOException {
         List<Write> writes = new ArrayList<>();
+        if (target.isRetries()) {
+            for (int part = 0; part < moves.size(); part++) {
+                QueueKey queue = target.queues().get(part);
+                writes.add(new Write.Update(new ReaderMutation.Reset(
+                        Reader.group(order.groupId(), queue.topicId()),
+                        Map.of(queue.queue(), moves.get(part).to()))));
+            }
+            return writes;
+        }
         Reader whole = Reader.group(order.groupId(), order.topicId());
         Positions positions = new Positions(store);
         if (target.subscription().startMs() != null && !positions.hasStarted(whole, target.topic())) {

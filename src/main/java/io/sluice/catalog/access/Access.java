@@ -37,8 +37,6 @@ public record Access(
     }
 
     public long admins() {
-        return users.values().stream()
-                .filter(user -> user.role() == User.Role.ADMIN)
-                .count();
+        return users.values().stream().filter(User::isActiveAdmin).count();
     }
 }

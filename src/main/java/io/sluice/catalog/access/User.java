@@ -1,5 +1,6 @@
 package io.sluice.catalog.access;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import io.sluice.catalog.common.AddressRange;
 import io.sluice.catalog.common.Versioned;
 import java.util.List;
@@ -12,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param networks that it may come from; all, if there are none
  * @param secretKey as it is, because RocketMQ's signatures can be checked in no other way
  * @param password a slow hash; null if it cannot log in to the console
+ * @param disabled it keeps all that it has, and may do nothing
  */
 public record User(
         String name,
@@ -22,7 +24,8 @@ public record User(
         List<AddressRange> networks,
         Secret secretKey,
         @Nullable Secret password,
-        List<Token> tokens)
+        List<Token> tokens,
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean disabled)
         implements Versioned {
 
     /** What a user may do beside its grants. */
@@ -34,8 +37,12 @@ public record User(
         ADMIN
     }
 
+    public boolean isActiveAdmin() {
+        return role == Role.ADMIN && !disabled;
+    }
+
     public User withTokens(long nextVersion, List<Token> next) {
-        return new User(name, nextVersion, createdIndex, role, grants, networks, secretKey, password, next);
+        return new User(name, nextVersion, createdIndex, role, grants, networks, secretKey, password, next, disabled);
     }
 
     /** As the audit log may have it. */
@@ -52,6 +59,7 @@ public record User(
                 networks,
                 Secret.HIDDEN,
                 password == null ? null : Secret.HIDDEN,
-                hidden);
+                hidden,
+                disabled);
     }
 }

@@ -47,7 +47,7 @@ public record PutUser(
     }
 
     static void checkIsNotLastAdmin(Catalog catalog, User user) {
-        if (user.role() == User.Role.ADMIN && catalog.access().admins() == 1) {
+        if (user.isActiveAdmin() && catalog.access().admins() == 1) {
             throw ErrorCode.IN_USE.exception("'" + user.name() + "' is the only admin. Make another first.");
         }
     }
@@ -77,7 +77,8 @@ public record PutUser(
             draft.ignoreHeapLimit();
         }
         Secret key = Objects.requireNonNull(edit.secretKey());
-        User blank = new User(name, 0, draft.version(), User.Role.MEMBER, List.of(), List.of(), key, null, List.of());
+        User blank =
+                new User(name, 0, draft.version(), User.Role.MEMBER, List.of(), List.of(), key, null, List.of(), false);
         User user = edit.applyTo(blank, draft.version());
         draft.governance().users.put(user);
         String summary =
@@ -104,11 +105,12 @@ public record PutUser(
             return new Transition.Unchanged();
         }
         User user = edit.applyTo(was, draft.version());
-        if (user.role() != was.role()) {
+        if (!user.isActiveAdmin()) {
             checkIsNotLastAdmin(catalog, was);
         }
         draft.governance().users.put(user);
         String summary = "Changed the user '" + name + "'."
+                + (user.disabled() == was.disabled() ? "" : user.disabled() ? " It is disabled." : " It is enabled.")
                 + (user.secretKey().equals(was.secretKey()) ? "" : " It has a new secret key.")
                 + (Objects.equals(user.password(), was.password()) ? "" : " It has a new password.");
         return draft.showing(was.withoutSecrets(), user.withoutSecrets())

@@ -18,7 +18,8 @@ public record UserEdit(
         @Nullable List<Grant> grants,
         @Nullable List<AddressRange> networks,
         @Nullable Secret secretKey,
-        @Nullable Secret password) {
+        @Nullable Secret password,
+        @Nullable Boolean disabled) {
 
     static final int MAX_GRANTS = 1000;
     static final int MAX_NETWORKS = 64;
@@ -44,6 +45,15 @@ public record UserEdit(
         }
     }
 
+    public UserEdit(
+            User.@Nullable Role role,
+            @Nullable List<Grant> grants,
+            @Nullable List<AddressRange> networks,
+            @Nullable Secret secretKey,
+            @Nullable Secret password) {
+        this(role, grants, networks, secretKey, password, null);
+    }
+
     User applyTo(User was, long version) {
         return new User(
                 was.name(),
@@ -54,7 +64,8 @@ public record UserEdit(
                 Objects.requireNonNullElse(networks, was.networks()),
                 Objects.requireNonNullElse(secretKey, was.secretKey()),
                 password != null ? password : was.password(),
-                was.tokens());
+                was.tokens(),
+                Objects.requireNonNullElse(disabled, was.disabled()));
     }
 
     private static void check(Grant grant) {

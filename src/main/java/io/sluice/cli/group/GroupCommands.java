@@ -20,6 +20,7 @@ import io.sluice.cli.call.When;
 import io.sluice.cli.table.ConsumerTables;
 import io.sluice.cli.table.GroupTables;
 import io.sluice.cli.table.HistoryTables;
+import io.sluice.cli.table.MemberTables;
 import io.sluice.cli.terminal.CommandFailure;
 import io.sluice.cli.terminal.Confirmation;
 import io.sluice.model.Text;
@@ -28,6 +29,7 @@ import io.sluice.ops.view.BacklogView;
 import io.sluice.ops.view.GroupView;
 import io.sluice.ops.view.LagHistory;
 import io.sluice.ops.view.LagView;
+import io.sluice.ops.view.MemberStateView;
 import io.sluice.ops.view.MembersView;
 import io.sluice.ops.view.RebalancesView;
 import io.sluice.ops.view.ResetView;
@@ -223,6 +225,18 @@ public final class GroupCommands {
     @Command(name = "members", description = "List a group's members.")
     void members(@Parameters(paramLabel = "GROUP") String name, @Mixin AdminOptions admin) {
         admin.show(path(name) + "/members", MembersView.class, ConsumerTables::members);
+    }
+
+    @Command(name = "member", description = "Show a running consumer's queues, and what it holds.")
+    void member(
+            @Parameters(paramLabel = "GROUP") String name,
+            @Parameters(paramLabel = "MEMBER") String member,
+            @Option(names = "--threads", description = "Also print the stack traces of its process.") boolean threads,
+            @Mixin AdminOptions admin) {
+        admin.show(
+                AdminClient.with(path(name) + (threads ? "/member/threads" : "/member"), "id", member),
+                MemberStateView.class,
+                MemberTables::show);
     }
 
     @Command(name = "evict", description = "Take a member's queues from it for a while.")

@@ -14,14 +14,14 @@ public final class UserTables {
     public static void list(List<UserView> users, Output out) {
         Table table = new Table().row("NAME", "ROLE", "GRANTS", "TOKENS", "FROM");
         users.forEach(user -> table.row(
-                user.name(), user.role(), user.grants().size(), user.tokens().size(), from(user.networks())));
+                user.name(), roleOf(user), user.grants().size(), user.tokens().size(), from(user.networks())));
         table.printTo(out);
     }
 
     public static void show(UserView user, Output out) {
         new Table()
                 .row("Name", user.name())
-                .row("Role", user.role())
+                .row("Role", roleOf(user))
                 .row("From", from(user.networks()))
                 .row("Password", user.hasPassword() ? "set" : "none")
                 .row("Version", user.version())
@@ -55,5 +55,9 @@ public final class UserTables {
 
     private static String from(List<AddressRange> networks) {
         return networks.isEmpty() ? "anywhere" : Table.text(networks);
+    }
+
+    private static String roleOf(UserView user) {
+        return Table.text(user.role()) + (user.disabled() ? " (disabled)" : "");
     }
 }

@@ -81,9 +81,19 @@ public final class UserCommands {
         admin.make(ApiChange.post("/users", body), UserView.class, UserTables::keys);
     }
 
-    @Command(name = "update", description = "Change a user's role or networks.")
-    void update(@Parameters(paramLabel = "NAME") String name, @Mixin Values values, @Mixin ChangeOptions admin) {
-        UserChange body = new UserChange(values.role, null, values.networks, null, null, admin.reason());
+    @Command(name = "update", description = "Change a user's role or networks, or disable it.")
+    void update(
+            @Parameters(paramLabel = "NAME") String name,
+            @Mixin Values values,
+            @Option(
+                            names = "--disabled",
+                            arity = "1",
+                            paramLabel = "true|false",
+                            description = "Whether it is locked out.")
+                    @Nullable
+                    Boolean disabled,
+            @Mixin ChangeOptions admin) {
+        UserChange body = new UserChange(values.role, disabled, null, values.networks, null, null, admin.reason());
         admin.make(ApiChange.patch(path(name), body), UserView.class, UserTables::show);
     }
 
@@ -117,7 +127,7 @@ public final class UserCommands {
 
     @Command(name = "new-key", description = "Replace a user's secret key, and print its keys.")
     void newKey(@Parameters(paramLabel = "NAME") String name, @Mixin ChangeOptions admin) {
-        UserChange body = new UserChange(null, null, null, null, true, admin.reason());
+        UserChange body = new UserChange(null, null, null, null, null, true, admin.reason());
         admin.make(ApiChange.patch(path(name), body), UserView.class, UserTables::keys);
     }
 
@@ -168,8 +178,8 @@ public final class UserCommands {
 
     private static void editGrants(String name, UnaryOperator<Stream<GrantView>> edit, ChangeOptions admin) {
         UserView was = admin.client().get(path(name), UserView.class);
-        UserChange body =
-                new UserChange(null, edit.apply(was.grants().stream()).toList(), null, null, null, admin.reason());
+        UserChange body = new UserChange(
+                null, null, edit.apply(was.grants().stream()).toList(), null, null, null, admin.reason());
         admin.make(ApiChange.patch(path(name), body).at(was.version()), UserView.class, UserTables::show);
     }
 

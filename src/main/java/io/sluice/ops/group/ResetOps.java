@@ -6,6 +6,7 @@ import io.sluice.broker.operate.Brokers;
 import io.sluice.catalog.AuditEntry;
 import io.sluice.catalog.Catalog;
 import io.sluice.catalog.Group;
+import io.sluice.catalog.GroupTopics;
 import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.Topic;
 import io.sluice.catalog.command.Existing;
@@ -136,8 +137,11 @@ public record ResetOps(CatalogStore catalog, Brokers brokers, Context context) {
     private Future<Answers<Resets.Moves>> ask(Request request, boolean preview, @Nullable Bounds confirmed) {
         Catalog now = catalog.current();
         Group group = Existing.group(now, request.group());
-        Topic topic = Existing.topic(now, request.topic());
-        long topicId = Existing.subscription(now, group, topic).topicId();
+        Topic derived = GroupTopics.find(now, request.topic());
+        Topic topic = derived != null ? derived : Existing.topic(now, request.topic());
+        long topicId = derived != null
+                ? derived.id()
+                : Existing.subscription(now, group, topic).topicId();
         Function<String, Resets.Order> orderFor = broker -> new Resets.Order(
                 group.id(),
                 topicId,

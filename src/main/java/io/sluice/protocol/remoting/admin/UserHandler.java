@@ -44,12 +44,20 @@ record UserHandler(CallerContext caller, AccessOps access) {
             @Nullable String userType,
             @Nullable String userStatus) {
         UserEdit toEdit() {
-            if (isGiven(userStatus) && !"enable".equalsIgnoreCase(userStatus)) {
-                throw ErrorCode.UNSUPPORTED.exception(
-                        "A user cannot be disabled. Give it a new password, or delete it.");
-            }
+            Boolean disabled = switch (Objects.requireNonNullElse(userStatus, "")
+                    .toLowerCase(Locale.ROOT)) {
+                case "" -> null;
+                case "enable" -> false;
+                case "disable" -> true;
+                default -> throw ErrorCode.INVALID_REQUEST.exception("The user's status must be enable or disable.");
+            };
             return new UserEdit(
-                    role(), null, null, password == null || password.text().isEmpty() ? null : password, null);
+                    role(),
+                    null,
+                    null,
+                    password == null || password.text().isEmpty() ? null : password,
+                    null,
+                    disabled);
         }
 
         private User.@Nullable Role role() {
@@ -64,7 +72,10 @@ record UserHandler(CallerContext caller, AccessOps access) {
 
     private record UserInfo(String username, String userType, String userStatus) {
         static UserInfo of(User user) {
-            return new UserInfo(user.name(), user.role() == User.Role.ADMIN ? "Super" : "Normal", "enable");
+            return new UserInfo(
+                    user.name(),
+                    user.role() == User.Role.ADMIN ? "Super" : "Normal",
+                    user.disabled() ? "disable" : "enable");
         }
     }
 
@@ -231,9 +242,5 @@ record UserHandler(CallerContext caller, AccessOps access) {
             throw ErrorCode.INVALID_REQUEST.exception("The subject must be User:NAME.");
         }
         return subject.substring(SUBJECT_PREFIX.length());
-    }
-
-    private static boolean isGiven(@Nullable String text) {
-        return text != null && !text.isEmpty();
     }
 }

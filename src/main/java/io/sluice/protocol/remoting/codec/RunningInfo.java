@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.MissingNode;
 import io.sluice.broker.api.ConsumerReport;
 import io.sluice.broker.api.ConsumerReport.HeldQueue;
 import io.sluice.broker.api.ConsumerReport.TopicRates;
+import io.sluice.catalog.GroupTopics;
 import io.sluice.model.Filter;
 import io.sluice.model.SubscriptionSettings;
 import java.util.ArrayList;
@@ -68,16 +69,19 @@ public record RunningInfo(
         }
 
         HeldQueue in(MessageQueue queue, boolean isOrdered) {
+            String topic = String.valueOf(queue.topic());
+            // A member's offsets in its retry topic are numbers of its own, which match nothing that an operator sees.
+            boolean hasOffsets = !topic.startsWith(GroupTopics.RETRY_PREFIX);
             return new HeldQueue(
-                    String.valueOf(queue.topic()),
+                    topic,
                     String.valueOf(queue.brokerName()),
                     queue.queueId(),
-                    commitOffset < 0 ? null : commitOffset,
+                    commitOffset < 0 || !hasOffsets ? null : commitOffset,
                     cachedMsgCount + transactionMsgCount,
-                    cachedMsgCount == 0
+                    cachedMsgCount == 0 || !hasOffsets
                             ? null
                             : new ConsumerReport.Prefetched(cachedMsgMinOffset, cachedMsgMaxOffset, cachedMsgSizeInMiB),
-                    isOrdered || locked
+                    isOrdered
                             ? new ConsumerReport.QueueLock(
                                     locked,
                                     lastLockTimestamp,
