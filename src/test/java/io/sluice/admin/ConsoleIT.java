@@ -7,7 +7,6 @@ import static io.sluice.testing.Tab.valueOf;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.options.AriaRole;
 import io.sluice.client.BlockingReceiver;
@@ -19,6 +18,7 @@ import io.sluice.model.Message;
 import io.sluice.testing.Chromium;
 import io.sluice.testing.Http;
 import io.sluice.testing.RawGrpc;
+import io.sluice.testing.Seeder;
 import io.sluice.testing.Tab;
 import io.sluice.testing.TestNode;
 import io.smallrye.mutiny.Uni;
@@ -47,6 +47,7 @@ class ConsoleIT {
     private static Chromium chromium;
     private static TestNode node;
     private static Http http;
+    private static Seeder seed;
 
     private Tab tab;
 
@@ -55,6 +56,7 @@ class ConsoleIT {
         chromium = Chromium.launch();
         node = TestNode.start(directory);
         http = Http.to(node);
+        seed = new Seeder(http);
     }
 
     @AfterAll
@@ -77,7 +79,7 @@ class ConsoleIT {
 
     @Test
     void aFirstSendMakesAWildTopicUntilTheBaselineHasIt() {
-        createTopic("planned");
+        seed.createTopic("planned");
         tab.go("governance?tab=baseline");
         tab.press("Take all present topics");
         tab.submit("Add");
@@ -105,7 +107,7 @@ class ConsoleIT {
 
     @Test
     void aTopicsTypeAndAGroupsOrderAreEditedAndAGrpcMemberIsShown() {
-        createTopic("ranked");
+        seed.createTopic("ranked");
         http.post("groups", "{'name':'rankers'}").expect(201);
         tab.go("topics/ranked");
         tab.press("Edit");
@@ -220,8 +222,8 @@ class ConsoleIT {
 
     @Test
     void aMessageIsFoundByKeyIdOffsetAndTimeAndItsUrlRestoresIt() {
-        createTopic("parcels");
-        sendNumbered("parcels", 60);
+        seed.createTopic("parcels");
+        seed.sendNumbered("parcels", 60);
         Instant since = Instant.now().truncatedTo(ChronoUnit.SECONDS).plusSeconds(1);
         await().until(() -> Instant.now().isAfter(since));
         // As a double, that number would lose its last digits.
@@ -261,9 +263,9 @@ class ConsoleIT {
 
     @Test
     void aResetIsPreviewedAndThenMovesTheOffset() {
-        createTopic("events");
-        subscribe("replayer", "events", "{'start':'earliest'}");
-        sendNumbered("events", 30);
+        seed.createTopic("events");
+        seed.subscribe("replayer", "events", "{'start':'earliest'}");
+        seed.sendNumbered("events", 30);
 
         tab.go("groups/replayer");
         assertThat(valueOf(tab.main(), "Lag")).hasText("30");
@@ -280,16 +282,17 @@ class ConsoleIT {
         tab.submit("Reset");
 
         assertThat(valueOf(tab.main(), "Lag")).hasText("12");
-        assertThat(receive("replayer", "events").at("/message/body").asText()).isEqualTo("number 18");
+        assertThat(seed.receive("replayer", "events").at("/message/body").asText())
+                .isEqualTo("number 18");
     }
 
     @Test
     void aDeadLetterIsResentToItsGroup() {
-        createTopic("charges");
-        subscribe("biller", "charges", "{'start':'earliest','retries':0}");
-        sendNumbered("charges", 2);
-        fail("biller", "charges", "card declined");
-        fail("biller", "charges", "no such account");
+        seed.createTopic("charges");
+        seed.subscribe("biller", "charges", "{'start':'earliest','retries':0}");
+        seed.sendNumbered("charges", 2);
+        seed.fail("biller", "charges", "card declined");
+        seed.fail("biller", "charges", "no such account");
 
         tab.go("groups/biller?tab=dead-letters");
         assertThat(tab.rows()).hasCount(2);
@@ -298,7 +301,8 @@ class ConsoleIT {
         tab.submit("Resend");
 
         tab.expectRows("card declined");
-        assertThat(receive("biller", "charges").at("/message/body").asText()).isEqualTo("number 1");
+        assertThat(seed.receive("biller", "charges").at("/message/body").asText())
+                .isEqualTo("number 1");
 
         tab.rows().getByRole(AriaRole.LINK).click();
         assertThat(tab.dialog().locator("pre")).hasText("number 0");
@@ -313,7 +317,7 @@ class ConsoleIT {
         String encoded = URLEncoder.encode(topic, StandardCharsets.UTF_8);
         http.post("topics", "{'name':'%s','queues':1,'description':'%s','reason':'%2$s'}".formatted(topic, MARKUP))
                 .expect(201);
-        subscribe("wary", encoded, "{'start':'earliest','retries':0}");
+        seed.subscribe("wary", encoded, "{'start':'earliest','retries':0}");
         try (SluiceClient client = SluiceClient.create(node.namesrvAddress())) {
             String json = "{\"%s\":\"%1$s\"}".formatted(MARKUP);
             client.producer()
@@ -323,7 +327,7 @@ class ConsoleIT {
                             .property(MARKUP, MARKUP)
                             .body(json));
         }
-        fail("wary", encoded, MARKUP);
+        seed.fail("wary", encoded, MARKUP);
 
         tab.go("topics?q=odd");
         assertShownAsText(tab.row(MARKUP));
@@ -391,9 +395,9 @@ class ConsoleIT {
 
     @Test
     void aDeletionSaysWhatIsLostAndNeedsTheName() {
-        createTopic("doomed");
-        subscribe("mourners", "doomed", "{'start':'earliest'}");
-        sendNumbered("doomed", 3);
+        seed.createTopic("doomed");
+        seed.subscribe("mourners", "doomed", "{'start':'earliest'}");
+        seed.sendNumbered("doomed", 3);
         tab.go("topics/doomed");
         tab.press("Delete");
         tab.field("Add a rule, so that no send creates it again").check();
@@ -412,7 +416,7 @@ class ConsoleIT {
 
     @Test
     void aChangeIsRefusedIfSomeoneElseMadeOneMeanwhile() {
-        createTopic("contested");
+        seed.createTopic("contested");
         tab.go("topics/contested");
         tab.press("Edit");
         tab.field("Description").fill("mine");
@@ -430,7 +434,7 @@ class ConsoleIT {
 
     @Test
     void aGroupIsMadeAndSteered() {
-        createTopic("jobs");
+        seed.createTopic("jobs");
         tab.go("groups");
         tab.press("Create a group");
         tab.field("Name").fill("workers");
@@ -483,7 +487,7 @@ class ConsoleIT {
                 .mapToObj("{'name':'bulk-%s','queues':1}"::formatted)
                 .collect(Collectors.joining(","));
         http.post("manifest/apply", "{'topics':[" + topics + "]}").expect(200);
-        sendNumbered("bulk-161", 5);
+        seed.sendNumbered("bulk-161", 5);
 
         tab.go("topics");
         assertThat(tab.rows().first()).isVisible();
@@ -501,7 +505,7 @@ class ConsoleIT {
 
     @Test
     void aLostConnectionIsShownAndATailGoesOnAfterIt() {
-        createTopic("ticks");
+        seed.createTopic("ticks");
         tab.go("messages?topic=ticks&by=live");
         assertThat(tab.main()).containsText("Following");
         http.post("topics/ticks/messages", "{'body':'before'}").expect(200);
@@ -523,9 +527,9 @@ class ConsoleIT {
     @Test
     void everyPageFitsAPhoneInChineseAndInTheDark() {
         String name = "long".repeat(30);
-        createTopic(name);
-        subscribe(name, name, "{}");
-        sendNumbered(name, 1);
+        seed.createTopic(name);
+        seed.subscribe(name, name, "{}");
+        seed.sendNumbered(name, 1);
         tab.go("");
         press(tab.page().locator("aside"), "Dark theme");
         press(tab.page().locator("aside"), "简体中文");
@@ -574,40 +578,5 @@ class ConsoleIT {
         assertThat(part).containsText(MARKUP);
         assertThat(tab.page().locator("body :is(img[src=x], script), b:text('&')"))
                 .hasCount(0);
-    }
-
-    private static void createTopic(String name) {
-        http.post("topics", "{'name':'" + name + "','queues':1}").expect(201);
-    }
-
-    private static void subscribe(String group, String topic, String settings) {
-        http.post("groups", "{'name':'" + group + "'}").expect(201);
-        http.call("PUT", subscription(group, topic), settings).expect(200);
-    }
-
-    private static void sendNumbered(String topic, int count) {
-        String messages = IntStream.range(0, count)
-                .mapToObj("{'body':'number %s'}"::formatted)
-                .collect(Collectors.joining(","));
-        http.post("topics/" + topic + "/batches", "{'messages':[" + messages + "]}")
-                .expect(200);
-    }
-
-    private static JsonNode receive(String group, String topic) {
-        return http.post(subscription(group, topic) + "/receive", "{'waitMs':20000}")
-                .expect(200)
-                .json()
-                .at("/items/0");
-    }
-
-    /** The next message becomes a dead letter, if the subscription has no retries. */
-    private static void fail(String group, String topic, String error) {
-        String receipt = receive(group, topic).get("receipt").asText();
-        http.post(subscription(group, topic) + "/nack", "{'receipts':['%s'],'error':'%s'}".formatted(receipt, error))
-                .expect(200);
-    }
-
-    private static String subscription(String group, String topic) {
-        return "groups/" + group + "/subscriptions/" + topic;
     }
 }

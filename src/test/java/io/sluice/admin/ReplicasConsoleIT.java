@@ -3,6 +3,7 @@ package io.sluice.admin;
 import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
 
 import com.microsoft.playwright.Locator;
+import com.microsoft.playwright.options.AriaRole;
 import io.sluice.testing.Chromium;
 import io.sluice.testing.Tab;
 import io.sluice.testing.TestCluster;
@@ -25,6 +26,12 @@ class ReplicasConsoleIT {
 
                 tab.go("brokers/broker-a");
                 assertThat(tab.row(cluster.address(0).toString())).containsText("Master");
+                Tab.follow(tab.main(), "Settings");
+                Tab.follow(
+                        tab.main().getByRole(AriaRole.NAVIGATION).last(),
+                        cluster.address(1).toString());
+                assertThat(tab.row("brokerId").locator("td").nth(1)).hasText("1");
+                Tab.follow(tab.main(), "Load");
                 tab.press("Make master");
                 tab.submit("Make master");
                 assertThat(tab.row(cluster.address(1).toString())).containsText("Master");

@@ -45,6 +45,11 @@ public final class Tab implements AutoCloseable {
         page.evaluate("new Promise(drawn => requestAnimationFrame(drawn))");
     }
 
+    /** Makes the page ask again now, as it does when its tab is shown, so that a test need not wait for a poll. */
+    public void refresh() {
+        page.evaluate("document.dispatchEvent(new Event('visibilitychange'))");
+    }
+
     /** Chromium logs each request that fails. Those that a test brings about are forgiven, and must have happened. */
     public void expectErrors(String regex) {
         Pattern expected = Pattern.compile(regex);
@@ -64,6 +69,10 @@ public final class Tab implements AutoCloseable {
     /** The one on top. */
     public Locator dialog() {
         return page.getByRole(AriaRole.DIALOG).last();
+    }
+
+    public Locator toast() {
+        return page.locator(".toast");
     }
 
     public Locator preview() {

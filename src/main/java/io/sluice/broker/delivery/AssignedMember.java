@@ -6,10 +6,13 @@ import io.sluice.broker.group.SubscriptionConfig;
 import io.sluice.catalog.Group;
 import io.sluice.model.Filter;
 import io.sluice.model.SluiceException;
+import io.sluice.store.format.QueueKey;
 import io.sluice.wire.Consumption;
 import io.vertx.core.Future;
 import java.net.InetSocketAddress;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +27,9 @@ public abstract class AssignedMember implements Member.Assigned {
     private final Identity identity;
     private final ConsumerServices services;
     private final OwnedQueues owned;
+    /** Other threads read it. */
+    private final Map<QueueKey, Long> deliveredTo = new ConcurrentHashMap<>();
+
     private SubscriptionConfig config;
     private boolean over;
 
@@ -84,7 +90,11 @@ public abstract class AssignedMember implements Member.Assigned {
 
     @Override
     public final void onGrant(int queue, long token) {
-        onOwnLoop(() -> open(owned.take(queue, token, config)));
+        onOwnLoop(() -> {
+            OwnedQueues.Held held = owned.take(queue, token, config);
+            deliveredTo.remove(held.queue());
+            open(held);
+        });
     }
 
     @Override
@@ -98,6 +108,15 @@ public abstract class AssignedMember implements Member.Assigned {
     @Override
     public final void onEnded(SluiceException reason) {
         onOwnLoop(() -> leave("was ended: " + reason.getMessage(), reason));
+    }
+
+    @Override
+    public final long deliveredTo(QueueKey queue) {
+        return deliveredTo.getOrDefault(queue, 0L);
+    }
+
+    public final void noteDelivered(OwnedQueues.Held held, long endOffset) {
+        deliveredTo.put(held.queue(), endOffset);
     }
 
     public final SubscriptionConfig config() {

@@ -232,6 +232,9 @@ final class SharedQueue implements QueueLeases.Listener {
         }
         unacknowledged.readTo(chunk.nextOffset());
         cursor.moveTo(unacknowledged.next());
+        if (!leases.isLogged) { // or else the log says which have been delivered
+            manager.noteDelivered(held, unacknowledged.next());
+        }
         refused.forEach(found -> setAside(found.message(), wanted.takes()));
         QueueLeases.Granted granted = leases.grant(fresh, wanted);
         if (unacknowledged.next() > before && unacknowledged.size() == 0) {

@@ -11,7 +11,6 @@ import io.sluice.broker.retry.RetryDecision;
 import io.sluice.catalog.Group;
 import io.sluice.model.SluiceException;
 import io.sluice.model.StartAt;
-import io.sluice.store.format.QueueKey;
 import io.sluice.wire.QueueCommit;
 import io.vertx.core.Future;
 import java.util.List;
@@ -57,11 +56,6 @@ final class StreamMember extends AssignedMember implements StreamSubscription {
         ReceiveRequest receive = ReceiveRequest.over(
                 client.caller().address(), group.name(), topicId(), filter(), start, limit, leaseMs, null);
         return client.leases().receive(limit == 0 ? receive.waiting(waitMs) : receive, () -> !isOver());
-    }
-
-    @Override
-    public long deliveredTo(QueueKey queue) {
-        return queue.topicId() == topicId() ? streams.deliveredTo(queue.queue()) : 0;
     }
 
     @Override

@@ -15,10 +15,10 @@ import io.sluice.wire.batch.StoredBatch;
 import io.vertx.core.Future;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
-import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * Streams one subscription's queues against its credit. Queues with messages take turns, one read at a time; the
@@ -33,8 +33,6 @@ final class Streams {
         final QueueCursor cursor;
         /** Whether it is among those that are ready, or is being read. */
         boolean isQueued;
-
-        volatile long deliveredTo;
 
         Stream(OwnedQueues.Held held) {
             this.held = held;
@@ -68,9 +66,7 @@ final class Streams {
     private final AssignedMember member;
     private final StreamListener listener;
 
-    /** Other threads read it for {@link #deliveredTo}. */
-    private final Map<Integer, Stream> open = new ConcurrentHashMap<>();
-
+    private final Map<Integer, Stream> open = new HashMap<>();
     private final Queue<Stream> ready = new ArrayDeque<>();
 
     private long creditBytes;
@@ -103,12 +99,6 @@ final class Streams {
             stream.cursor.cancelWait();
             ready.remove(stream);
         }
-    }
-
-    /** For any thread. */
-    long deliveredTo(int queue) {
-        Stream stream = open.get(queue);
-        return stream == null ? 0 : stream.deliveredTo;
     }
 
     void closeAll() {
@@ -151,7 +141,7 @@ final class Streams {
                             && readUnder.equals(member.config())
                             && !readUnder.isPaused(stream.held.number())) {
                         send(stream.cursor, chunk);
-                        stream.deliveredTo = stream.cursor.offset();
+                        member.noteDelivered(stream.held, stream.cursor.offset());
                     } else {
                         chunk.content().push().discard();
                     }

@@ -55,13 +55,13 @@ export function pager(nextCursor, isPending = false) {
     return nothing;
   }
   return html`
-    <footer class="pager" @click=${showFirstRow}>
+    <footer class="pager" @click=${{ handleEvent: showFirstRow, capture: true }}>
       ${button(cursor && !cameFrom.has(cursor) ? t("First page") : t("Previous"), back, { disabled: !cursor })}
       ${button(t("Next"), forward, { disabled: !nextCursor || isPending })}
     </footer>`;
 }
 
-/** The buttons are below the list, and the new page is read from its top. */
+/** The buttons are below the list, and the new page is read from its top. It runs before they are disabled. */
 function showFirstRow({ target }) {
   const card = target.closest("[aria-disabled=false]")?.closest(".card");
   if (card?.getBoundingClientRect().top < 0) {
