@@ -6,6 +6,7 @@ import static io.sluice.testing.Tab.valueOf;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.sluice.cli.Cli;
 import io.sluice.testing.Chromium;
 import io.sluice.testing.Http;
 import io.sluice.testing.Seeder;
@@ -26,7 +27,8 @@ class OutageConsoleIT {
             int lost = cluster.leader(0) == 1 ? 2 : 1;
             String broker = TestCluster.brokerName(lost);
             Seeder seed = new Seeder(cluster.http(0));
-            seed.createPair("split");
+            seed.createTopic("split");
+            seed.subscribe("split", "split", "{'start':'earliest','lagAlarm':1}");
             seed.send("split", 5, ",'broker':'broker-a','queue':0");
             seed.send("split", 621, ",'broker':'%s','queue':0".formatted(broker));
             seed.http()
@@ -37,7 +39,7 @@ class OutageConsoleIT {
 
             aMoveLeavesFiguresAndFormsAlone(tab, seed);
             cluster.node(lost).close();
-            sumsAreMarked(tab, broker);
+            sumsAreMarked(tab, cluster, broker);
             aDeletionThatCouldNotCountIsNotConfirmedOnceItCan(tab, cluster, lost);
             TestCluster.together(index -> cluster.node(index).close(), 1, 2);
             nodesAreToldApartWithoutAQuorum(tab, cluster);
@@ -62,7 +64,7 @@ class OutageConsoleIT {
                 .isEqualTo("0");
     }
 
-    private static void sumsAreMarked(Tab tab, String broker) {
+    private static void sumsAreMarked(Tab tab, TestCluster cluster, String broker) {
         tab.go("groups");
         assertThat(tab.row("split").locator("td").last()).hasText("≥ 5");
         assertThat(tab.row("far").locator("td").last()).hasText("–");
@@ -75,6 +77,10 @@ class OutageConsoleIT {
         tab.go("groups/split");
         assertThat(valueOf(tab.main(), "Lag")).hasText("≥ 5");
         assertThat(valueOf(tab.main(), "Dead letters")).hasText("–");
+
+        assertThat(new Cli(cluster.http(0).node()).ok("group backlogs")).containsPattern("split +>=5 ");
+        assertThat(cluster.http(0).get("alerts?kind=group-lag&group=split").text("/items/0/message"))
+                .contains("Not counted: " + broker);
 
         tab.go("brokers/" + broker);
         assertThat(tab.main().locator("figure").first()).containsText("unreachable");

@@ -8,8 +8,10 @@ import io.sluice.cli.call.AdminClient;
 import io.sluice.client.BlockingReceiver;
 import io.sluice.client.SluiceClient;
 import io.sluice.testing.Http;
+import io.sluice.testing.RawConsumer;
 import io.sluice.testing.Seeder;
 import io.sluice.testing.TestNode;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -196,6 +198,38 @@ class PreviewBoundsTest {
         Http.Answer fresh = preview("DELETE", "groups/doomed", "");
         seed.createTopic("unrelated");
         confirm("DELETE", "groups/doomed", "", fresh).expect(204);
+    }
+
+    @Test
+    void aTopicsDeletionCountsItsDelayedMessages() {
+        seed.createTopic("later");
+        seed.send("later", 1, ",'delayMs':3600000");
+        seed.send("later", 1, ",'delayMs':3600000");
+
+        assertThat(preview("DELETE", "topics/later", "").text("/losses/1"))
+                .startsWith("At least 2 messages would not be delivered");
+    }
+
+    @Test
+    void aResetCountsWhatARocketMqConsumerHasPulledAndNotCommitted() throws IOException {
+        seed.createPair("pulled");
+        seed.sendNumbered("pulled", 20);
+        try (RawConsumer consumer = new RawConsumer(node, "pulled", "one").join(1, "pulled=*")) {
+            consumer.pull("pulled", 0, consumer.pull("pulled", 0, 0).next());
+
+            assertThat(preview("POST", reset("pulled"), "{'to':'earliest'}").text("/repeated"))
+                    .isEqualTo("20");
+        }
+    }
+
+    @Test
+    void resumingATopicSaysThatItsGroupIsStillPaused() {
+        seed.createPair("twice");
+        http.call("PATCH", "groups/twice", "{'paused':true}").expect(200);
+
+        assertThat(Cli.to(node).run("group resume twice twice").err()).contains("group update twice --paused=false");
+        Cli.to(node).ok("group update twice --paused=false");
+        assertThat(Cli.to(node).run("group resume twice twice").err()).isEmpty();
     }
 
     @Test

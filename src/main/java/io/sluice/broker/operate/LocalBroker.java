@@ -36,6 +36,7 @@ import io.sluice.catalog.Group;
 import io.sluice.model.Compression;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
+import io.sluice.store.Store;
 import io.sluice.store.format.LogRecord;
 import io.sluice.store.format.QueueKey;
 import io.sluice.store.log.Fetched;
@@ -113,8 +114,12 @@ public final class LocalBroker {
 
     Future<BrokerCall.Ranges> offsets(BrokerCall.OfTopic request) {
         List<QueueKey> queues = topic(request.topicId()).keys();
-        return Future.succeededFuture(
-                new BrokerCall.Ranges(queues.stream().map(fetcher::range).toList()));
+        List<OffsetRange> ranges = queues.stream().map(fetcher::range).toList();
+        Store store = broker.store();
+        return onWorker(() -> new BrokerCall.Ranges(
+                ranges,
+                store.timers().pendingIn(request.topicId())
+                        + store.transactions().countIn(request.topicId())));
     }
 
     Future<Stored> store(BrokerCall.StoreMessages request) {

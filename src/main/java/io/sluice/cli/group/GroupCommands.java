@@ -23,6 +23,7 @@ import io.sluice.cli.table.HistoryTables;
 import io.sluice.cli.table.MemberTables;
 import io.sluice.cli.terminal.CommandFailure;
 import io.sluice.cli.terminal.Confirmation;
+import io.sluice.cli.terminal.Terminal;
 import io.sluice.model.Text;
 import io.sluice.ops.group.BacklogOps;
 import io.sluice.ops.view.BacklogView;
@@ -271,6 +272,14 @@ public final class GroupCommands {
                         name.path() + (paused ? "/pause" : "/resume"),
                         new QueueChoice(only.broker, only.queue, admin.reason()));
         admin.make(change, SubscriptionView.class, GroupTables::subscription);
+        if (!paused
+                && admin.client()
+                        .get(path(name.group), GroupView.class)
+                        .settings()
+                        .paused()) {
+            Terminal.warn("The group itself is still paused. Lift that with: sluice group update " + name.group
+                    + " --paused=false");
+        }
     }
 
     private static String path(String name) {

@@ -31,8 +31,8 @@ public final class GroupTables {
     public static void backlogs(List<BacklogView> rows, Output out) {
         new Columns<>(rows)
                 .add("GROUP", row -> row.group().name())
-                .add("LAG", BacklogView::backlog)
-                .add("OUT/S", row -> Math.round(row.out().messagesPerSecond()))
+                .add("LAG", row -> Table.partial(row.backlog(), row.missingBrokers()))
+                .add("OUT/S", row -> Table.partial(Math.round(row.out().messagesPerSecond()), row.missingBrokers()))
                 .add("NOT COUNTED", BacklogView::missingBrokers)
                 .printTo(out);
     }

@@ -113,7 +113,9 @@ public final class TopicTables {
     }
 
     private static Object stat(TopicView topic, Function<TopicFigures, Object> value) {
-        return topic.figures() == null ? "?" : value.apply(topic.figures());
+        return topic.figures() == null
+                ? "?"
+                : Table.partial(value.apply(topic.figures()), topic.figures().missingBrokers());
     }
 
     private static String rate(Flow flow) {

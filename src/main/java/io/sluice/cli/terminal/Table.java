@@ -36,6 +36,11 @@ public final class Table {
         return cell instanceof Enum<?> constant ? Json.name(constant) : Objects.toString(cell, "-");
     }
 
+    /** A figure that lacks those brokers' share is marked. */
+    public static String partial(Object figure, List<String> missingBrokers) {
+        return (missingBrokers.isEmpty() ? "" : ">=") + text(figure);
+    }
+
     public static String time(Instant time) {
         return time.truncatedTo(ChronoUnit.SECONDS).toString();
     }

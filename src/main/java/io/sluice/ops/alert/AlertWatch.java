@@ -126,12 +126,22 @@ public final class AlertWatch {
                 .collect(Collectors.toSet());
         List<Alert> all = Stream.of(found, inTraffic, webhook.alerts())
                 .flatMap(List::stream)
+                .map(alert -> alert.lacking(notCounted(silent, alert)))
                 .toList();
         List<Alert> news = board.update(all, alert -> dependsOn(silent, alert));
         news.forEach(
                 alert -> LOG.info("Alert {}: {}", alert.clearedAt() == null ? "raised" : "cleared", alert.message()));
         webhook.add(news);
         return null;
+    }
+
+    /** The silent brokers that have a share of the alert's figure. */
+    private List<String> notCounted(Set<String> silent, Alert alert) {
+        boolean isSum = alert.count() != null && alert.broker() == null;
+        return silent.stream()
+                .filter(broker -> isSum && dependsOn(Set.of(broker), alert))
+                .sorted()
+                .toList();
     }
 
     /** A broker that does not answer has not said that its alerts are over. */

@@ -74,32 +74,36 @@ public final class Action<T> {
                 bounds -> check.get().compose(passed -> run(bounds)));
     }
 
-    /** For a destructive change whose summary says all. A run with bounds is refused if that would now differ. */
+    /** For a destructive change whose summary and differences say all. A run with bounds is refused if they have changed. */
     public Action<T> destructive() {
-        return losing(() -> Future.succeededFuture(List.of()));
+        return confirming(() ->
+                preview().map(found -> withBounds(found, List.of()).showing(found.differences())));
     }
 
     /**
-     * For a destructive change that is made whole or not at all. A run with bounds counts the losses again, just before
-     * the change, and is refused if there are more.
+     * For a destructive change that is made whole or not at all. A run with bounds counts the losses again, just before the change, and is refused if there are more. The losses stand in for the differences, whose fields say nothing of what goes with a record.
      */
     public Action<T> losing(Supplier<Future<List<Effect>>> losses) {
-        Supplier<Future<Preview>> counted = () -> preview()
-                .compose(found -> losses.get().map(lost -> {
-                    // What a record would become has the next version in it, which any other change moves.
-                    List<String> before = found.differences().stream()
-                            .map(each -> each.field() + "=" + each.before())
-                            .toList();
-                    Bounds bounds = Bounds.around(Bounds.digestOf(found.summary(), before), lost);
-                    return Preview.destructive(found.action(), found.summary(), lost, bounds.toString());
-                }));
+        return confirming(() -> preview().compose(found -> losses.get().map(lost -> withBounds(found, lost))));
+    }
+
+    private Action<T> confirming(Supplier<Future<Preview>> bounded) {
         return new Action<>(
-                counted,
+                bounded,
                 bounds -> bounds == null
                         ? run()
-                        : counted.get().compose(now -> {
+                        : bounded.get().compose(now -> {
                             bounds.checkCovers(Bounds.parse(Objects.requireNonNull(now.bounds())));
                             return run();
                         }));
+    }
+
+    private static Preview withBounds(Preview found, List<Effect> lost) {
+        // What a record would become has the next version in it, which any other change moves.
+        List<String> before = found.differences().stream()
+                .map(each -> each.field() + "=" + each.before())
+                .toList();
+        Bounds bounds = Bounds.around(Bounds.digestOf(found.summary(), before), lost);
+        return Preview.destructive(found.action(), found.summary(), lost, bounds.toString());
     }
 }

@@ -1,5 +1,6 @@
 package io.sluice.ops.topic;
 
+import io.sluice.broker.operate.BrokerCall;
 import io.sluice.broker.operate.Brokers;
 import io.sluice.catalog.Catalog;
 import io.sluice.catalog.Topic;
@@ -9,6 +10,7 @@ import io.sluice.catalog.command.Existing;
 import io.sluice.catalog.journal.CatalogStore;
 import io.sluice.cluster.RouteTable;
 import io.sluice.ops.common.Action;
+import io.sluice.ops.common.Answers;
 import io.sluice.ops.common.CatalogOps;
 import io.sluice.ops.common.Paging;
 import io.sluice.ops.stats.StatsOps;
@@ -56,18 +58,23 @@ public record TopicOps(CatalogStore catalog, RouteTable routes, Brokers brokers,
 
     private Future<List<Effect>> losses(String name) {
         Topic topic = Existing.topic(catalog.current(), name);
-        return stats.of(List.of(topic)).map(report -> {
-            List<Effect> losses = new ArrayList<>();
-            TopicFigures held = report.find(topic);
-            if (held != null) {
-                losses.add(Effect.Kind.MESSAGES_DESTROYED.of(held.messages(), null));
-                held.groups()
-                        .forEach(
-                                group -> losses.add(Effect.Kind.GROUP_OFFSETS_LOST.of(group.backlog(), group.group())));
-            }
-            report.errors().forEach(error -> losses.add(Effect.Kind.NOT_COUNTED.about(error.broker())));
-            return losses;
-        });
+        Future<Answers<BrokerCall.Ranges>> ends = Answers.gather(
+                topic.placement().keySet(),
+                broker -> brokers.call(broker, BrokerCall.OFFSETS, new BrokerCall.OfTopic(topic.id())));
+        return stats.of(List.of(topic))
+                .compose(report -> ends.map(answers -> {
+                    List<Effect> losses = new ArrayList<>(
+                            Effect.Kind.TIMERS_DESTROYED.ifAny(answers.sum(BrokerCall.Ranges::pending)));
+                    TopicFigures held = report.find(topic);
+                    if (held != null) {
+                        losses.add(Effect.Kind.MESSAGES_DESTROYED.of(held.messages(), null));
+                        held.groups()
+                                .forEach(group ->
+                                        losses.add(Effect.Kind.GROUP_OFFSETS_LOST.of(group.backlog(), group.group())));
+                    }
+                    report.errors().forEach(error -> losses.add(Effect.Kind.NOT_COUNTED.about(error.broker())));
+                    return losses;
+                }));
     }
 
     private TopicViews views() {

@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  * Something that an operator should look at. It is about the whole cluster if it names no broker, topic or group.
  *
  * @param count the figure that its message is about, such as the lag, if there is one
+ * @param missingBrokers those whose share that figure lacks, if there are any
  * @param raisedAt when the node that answers first saw it
  * @param clearedAt null while it is open
  */
@@ -20,6 +21,7 @@ public record Alert(
         @Nullable String group,
         String message,
         @Nullable Long count,
+        @Nullable List<String> missingBrokers,
         Instant raisedAt,
         @Nullable Instant clearedAt) {
 
@@ -72,18 +74,25 @@ public record Alert(
     }
 
     public Alert(Kind kind, Severity severity, @Nullable String broker, String message) {
-        this(kind, severity, broker, null, null, message, null, Instant.now(), null);
+        this(kind, severity, broker, null, null, message, null, null, Instant.now(), null);
     }
 
     public static Alert about(@Nullable String topic, @Nullable String group, Kind kind, String message) {
-        return new Alert(kind, Severity.WARNING, null, topic, group, message, null, Instant.now(), null);
+        return new Alert(kind, Severity.WARNING, null, topic, group, message, null, null, Instant.now(), null);
     }
 
     public Alert between(Instant raised, @Nullable Instant cleared) {
-        return new Alert(kind, severity, broker, topic, group, message, count, raised, cleared);
+        return new Alert(kind, severity, broker, topic, group, message, count, missingBrokers, raised, cleared);
     }
 
     public Alert counting(long figure) {
-        return new Alert(kind, severity, broker, topic, group, message, figure, raisedAt, clearedAt);
+        return new Alert(kind, severity, broker, topic, group, message, figure, missingBrokers, raisedAt, clearedAt);
+    }
+
+    public Alert lacking(List<String> brokers) {
+        String marked = message + " (Not counted: " + String.join(", ", brokers) + ".)";
+        return brokers.isEmpty()
+                ? this
+                : new Alert(kind, severity, broker, topic, group, marked, count, brokers, raisedAt, clearedAt);
     }
 }

@@ -11,19 +11,21 @@ import org.jspecify.annotations.Nullable;
  * @param subject the group, topic or broker that the kind names
  */
 public record Effect(Kind kind, long count, @Nullable String subject, String text) {
-    /** In each sentence the first value is the count, and the second the subject. */
+    /** They are listed in this order. In each sentence the first value is the count, and the second the subject. */
     public enum Kind {
         MESSAGES_DESTROYED("%s would be destroyed.", "message"),
+        DEAD_LETTERS_DESTROYED("%s would be destroyed.", "dead letter"),
         /** Of a group that reads a topic which is deleted. */
         GROUP_OFFSETS_LOST("The group '%2$s' would lose its offsets, with %1$s unread.", "message"),
         /** In a topic that a group stops reading. */
         TOPIC_OFFSETS_LOST("Its offsets in the topic '%2$s' would be lost, with %1$s unread.", "message"),
         RETRIES_DESTROYED("%s awaiting a retry would be destroyed.", "message"),
-        DEAD_LETTERS_DESTROYED("%s would be destroyed.", "dead letter"),
+        LEFT_UNREAD("The group '%2$s' would never get %1$s.", "message"),
         /** The queues of a shrink, with all that they hold. */
         QUEUES_REMOVED("The queues hold %s, read or not, which would be destroyed.", "message"),
-        LEFT_UNREAD("The group '%2$s' would never get %1$s.", "message"),
-        TIMERS_DESTROYED("%s would not be delivered: they are delayed, retried or in a transaction.", "message"),
+        /** A delayed batch counts as one. */
+        TIMERS_DESTROYED(
+                "At least %s would not be delivered: they are delayed, retried or in a transaction.", "message"),
         DEAD_LETTERS_STRANDED("%s could no longer be resent.", "dead letter"),
         TRANSACTIONS_COMMITTED(
                 "The messages of %s would be delivered, whatever became of their producers' work.", "transaction"),

@@ -2,6 +2,7 @@ package io.sluice.ops.view;
 
 import io.sluice.catalog.AuditEntry;
 import io.sluice.catalog.command.Transition;
+import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -41,11 +42,17 @@ public record Preview(
         return new Preview(false, null, NO_CHANGE, List.of(), List.of(), List.of(), null);
     }
 
-    /** It has no differences: the fields of a record that goes say nothing of what is lost with it. */
+    /** Without an action, nothing would change. */
     public static Preview destructive(
             AuditEntry.@Nullable Action action, String summary, List<Effect> effects, String bounds) {
-        List<String> losses = effects.stream().map(Effect::text).toList();
+        List<Effect> sorted =
+                effects.stream().sorted(Comparator.comparing(Effect::kind)).toList();
+        List<String> losses = sorted.stream().map(Effect::text).toList();
         return new Preview(
-                action != null, action, action == null ? NO_CHANGE : summary, losses, effects, List.of(), bounds);
+                action != null, action, action == null ? NO_CHANGE : summary, losses, sorted, List.of(), bounds);
+    }
+
+    public Preview showing(List<Difference> shown) {
+        return new Preview(changes, action, summary, losses, effects, shown, bounds);
     }
 }

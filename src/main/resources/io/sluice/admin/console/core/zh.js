@@ -81,6 +81,8 @@ export default {
   "Approved and created:": "已批准并创建：",
   "As the template says": "按模板",
   "Assignment": "分配的队列",
+  "At least {count} delayed, retried or undecided messages would not be delivered.":
+    "至少 {count} 条延迟、重试或未决的事务消息将不会被投递。",
   "Attempt": "第几次",
   "Attempts": "尝试次数",
   "Audit log": "审计日志",
@@ -914,8 +916,6 @@ export default {
   "{broker} refuses sends, because too few of its replicas are in sync.": "{broker} 的同步副本不足，因此拒绝发送。",
   "{count} dead letters could no longer be resent.": "{count} 条死信将无法再重发。",
   "{count} dead letters would be destroyed.": "{count} 条死信将被销毁。",
-  "{count} delayed, retried or transactional messages would not be delivered.":
-    "{count} 条延迟、重试或事务消息将不会被投递。",
   "{count} messages awaiting a retry would be destroyed.": "{count} 条等待重试的消息将被销毁。",
   "{count} messages would be destroyed.": "{count} 条消息将被销毁。",
   "{count} stayed: their topic has left their broker, or is unsubscribed.":

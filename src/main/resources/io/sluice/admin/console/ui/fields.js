@@ -39,8 +39,11 @@ const area = ({ field, id, entered, enter, isInvalid }) => html`
 
 const areaWithFile = (state) => html`
   ${area(state)}
-  <input type="file" accept=".txt,.csv,.tsv,text/*" aria-label=${t("Load a file")}
-    @change=${({ target }) => target.files[0]?.text().then(state.enter)}>`;
+  <label class="button file">
+    ${t("Load a file")}
+    <input type="file" class="unseen" accept=".txt,.csv,.tsv,text/*"
+      @change=${({ target }) => target.files[0]?.text().then(state.enter)}>
+  </label>`;
 
 const menu = ({ field, id, entered, enter, isInvalid }) => html`
   <select id=${id} aria-invalid=${isInvalid} aria-describedby="${id}-note"

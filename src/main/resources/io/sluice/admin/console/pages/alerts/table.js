@@ -34,7 +34,9 @@ function detailOf(alert) {
     alert.others > 0
       ? html`<a href=${href("alerts", { kind: alert.kind })}>${t("{n} more of this kind", { n: alert.others })}</a>`
       : nothing;
-  return stacked(html`${translated ?? alert.message} ${others}`, translated && alert.message);
+  const names = translated && alert.missingBrokers?.join(", ");
+  const gap = names && t("It lacks the share of {names}.", { names });
+  return stacked(html`${translated ?? alert.message}${gap} ${others}`, translated && alert.message);
 }
 
 export function noAlerts() {

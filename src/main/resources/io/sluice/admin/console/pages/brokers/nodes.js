@@ -77,8 +77,11 @@ function warning({ leader, warning: message }) {
 
 /** A drained node may still be one of the voters that the catalog cannot do without. */
 function departureOf(node, all) {
-  if (node.replicas.length > 0 || !node.present) {
+  if (node.replicas.length > 0) {
     return badge(wordFor(DEPARTURES, node.departure), "warn");
+  }
+  if (!node.present) {
+    return badge(t("Drained"), "info");
   }
   const voters = all.filter((each) => each.vote === "voter" || each.vote === "leader");
   const others = voters.filter((each) => each.present && each.id !== node.id);
@@ -89,8 +92,8 @@ function departureOf(node, all) {
 
 /** A condition is what the node last reported, so one that is offline has finished stopping. */
 function state(node, all) {
-  const { present, departure, condition } = node;
-  const reported = present === false ? undefined : condition;
+  const { present, answers, departure, condition } = node;
+  const reported = (present ?? answers) === false ? undefined : condition;
   const badges = [
     departure && departureOf(node, all),
     reported && badge(wordFor(CONDITIONS, reported), reported === "disk-full" ? "bad" : "warn"),

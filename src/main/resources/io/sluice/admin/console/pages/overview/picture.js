@@ -1,8 +1,10 @@
 // The cluster as messages see it: from producers through the brokers to consumers, with the name servers above and
 // the catalog's voters below.
+
 import { watch } from "../../core/data.js";
 import { byteRate, rate, sum } from "../../core/format.js";
 import { plural, t } from "../../core/i18n.js";
+import { session } from "../../core/session.js";
 import { html, nothing } from "../../core/view.js";
 import { brokerHref, nodeHref } from "../../ui/links.js";
 import { card, loaded, partial, status } from "../../ui/parts.js";
@@ -31,7 +33,7 @@ export function clusterPicture() {
 
 /** A node that is in no cluster lists no nodes, but its settings say what it is. */
 function standalone() {
-  const { data } = watch("config", {}, { everyMs: 0 });
+  const data = session().data.role === "member" ? undefined : watch("config", {}, { everyMs: 0 }).data;
   const roles = data?.settings.find((setting) => setting.name === "roles").value;
   return data ? [{ broker: data.node, roles: roles.split(/\W+/), vote: "none", present: true }] : [];
 }
