@@ -15,6 +15,7 @@ import io.sluice.client.SluiceClient;
 import io.sluice.client.TransactionalProducer;
 import io.sluice.client.Verdict;
 import io.sluice.model.Message;
+import io.sluice.protocol.remoting.RemotingClients;
 import io.sluice.testing.Chromium;
 import io.sluice.testing.Http;
 import io.sluice.testing.RawGrpc;
@@ -33,6 +34,7 @@ import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.apache.rocketmq.client.consumer.DefaultMQPushConsumer;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -135,6 +137,28 @@ class ConsoleIT {
                     .isOne();
             tab.go("groups/rankers?tab=members");
             assertThat(tab.card("Members")).containsText("gRPC");
+            follow(tab.card("Members"), "sdk-1");
+            assertThat(tab.dialog()).containsText("this is what the brokers know");
+        }
+    }
+
+    @Test
+    void aRocketMqConsumerShowsItsQueuesAndThreads() throws Exception {
+        http.post("topics", "{'name':'inspected','queues':1}").expect(201);
+        try (RemotingClients clients = new RemotingClients(node.namesrvAddress())) {
+            DefaultMQPushConsumer consumer = clients.pushConsumer("inspectors", "inspected", "*");
+            RemotingClients.listen(consumer);
+            RemotingClients.soon()
+                    .until(() -> http.get("groups/inspectors/members")
+                            .response()
+                            .body()
+                            .contains(consumer.buildMQClientId()));
+
+            tab.go("groups/inspectors?tab=members");
+            follow(tab.card("Members"), consumer.buildMQClientId());
+            assertThat(tab.dialog()).containsText("broker-a #0");
+            press(tab.dialog(), "Take stack traces");
+            assertThat(tab.dialog().locator("pre")).containsText("PullMessageService");
         }
     }
 

@@ -195,7 +195,7 @@ public final class BrokerCall {
 
     public record InspectConsumer(String group, String clientId, boolean withThreads) {}
 
-    public record DeliverDirectly(String group, String clientId, long topicId, long position) {}
+    public record DeliverDirectly(String group, String clientId, long position) {}
 
     public record OfTopic(long topicId) {}
 

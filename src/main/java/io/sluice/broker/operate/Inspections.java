@@ -9,10 +9,6 @@ import io.sluice.broker.api.DirectDelivery;
 import io.sluice.broker.api.QueuedMessage;
 import io.sluice.broker.fetch.Fetcher;
 import io.sluice.broker.fetch.LogBatches;
-import io.sluice.broker.topic.OpenTopic;
-import io.sluice.catalog.GroupTopics;
-import io.sluice.model.ErrorCode;
-import io.sluice.store.format.QueueKey;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
@@ -26,27 +22,17 @@ record Inspections(BrokerState broker, Fetcher fetcher, Context context) {
     }
 
     Future<DirectDelivery> deliver(BrokerCall.DeliverDirectly request) {
-        OpenTopic topic = broker.topics().get(request.topicId());
-        topic.checkReadable();
+        record Found(String topic, QueuedMessage message) {}
         return fetcher.readAt(request.position(), batch -> {
-                    // The operator's rights were checked for the topic that was named, and a position can be anywhere.
-                    QueueKey queue = batch.queue();
-                    boolean isItsRetry = !queue.isOrdinary()
-                            && GroupTopics.retryTopic(GroupTopics.groupOf(queue))
-                                            .topicId()
-                                    == topic.id()
-                            && !GroupTopics.isDerived(queue.topicId());
-                    if (queue.topicId() != topic.id() && !isItsRetry) {
-                        throw ErrorCode.NO_SUCH_MESSAGE.exception(
-                                "The message at that position is not in the topic '" + topic.name() + "'.");
-                    }
                     QueuedMessage message = LogBatches.messageAt(batch, request.position());
-                    return message.withBody(Unpooled.wrappedBuffer(ByteBufUtil.getBytes(message.body())));
+                    return new Found(
+                            broker.topics().get(batch.queue().topicId()).name(),
+                            message.withBody(Unpooled.wrappedBuffer(ByteBufUtil.getBytes(message.body()))));
                 })
-                .compose(message -> ask(
+                .compose(found -> ask(
                         request.group(),
                         request.clientId(),
-                        client -> client.deliver(request.group(), topic.name(), message)));
+                        client -> client.deliver(request.group(), found.topic(), found.message())));
     }
 
     private <T> Future<T> ask(String group, String clientId, Function<ConsumerInspector, Future<T>> question) {

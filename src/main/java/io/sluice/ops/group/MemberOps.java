@@ -2,7 +2,6 @@ package io.sluice.ops.group;
 
 import io.sluice.broker.api.ConsumerReport;
 import io.sluice.broker.api.DirectDelivery;
-import io.sluice.broker.api.LocalTopic;
 import io.sluice.broker.group.Presence;
 import io.sluice.broker.operate.BrokerCall;
 import io.sluice.broker.operate.Brokers;
@@ -56,24 +55,20 @@ public record MemberOps(CatalogStore catalog, Brokers brokers, ConsumerOps consu
         });
     }
 
-    /** Has one consumer handle the message at that position of the broker's log. The audit entry comes first. */
+    /** Has one consumer handle the message at that position of the broker's log. The caller has checked that the
+     * operator may read it, and found its topic. The audit entry comes first. */
     public Future<DirectDelivery> deliver(
-            String group,
-            String clientId,
-            String broker,
-            LocalTopic topic,
-            long position,
-            RequestContext requestContext) {
+            String group, String clientId, String broker, String topic, long position, RequestContext requestContext) {
         Existing.group(catalog.current(), group);
         String summary =
                 "Ordered the message at position %s on %s, of the topic '%s', to be given to the consumer %s of the group '%s'."
-                        .formatted(position, broker, topic.name(), Text.quote(clientId), group);
+                        .formatted(position, broker, topic, Text.quote(clientId), group);
         return catalog.submit(
                         new RecordAction(AuditEntry.Action.DELIVER_MESSAGE, group, summary, requestContext), context)
                 .compose(recorded -> brokers.call(
                         broker,
                         BrokerCall.DELIVER_DIRECTLY,
-                        new BrokerCall.DeliverDirectly(group, clientId, topic.id(), position)));
+                        new BrokerCall.DeliverDirectly(group, clientId, position)));
     }
 
     private Future<MemberStateView> asBrokersSeeIt(

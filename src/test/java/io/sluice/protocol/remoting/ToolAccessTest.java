@@ -6,11 +6,15 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import io.sluice.testing.GuardedNode;
 import io.sluice.testing.Http;
+import io.sluice.wire.OffsetId;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Properties;
 import org.apache.rocketmq.acl.common.AclClientRPCHook;
 import org.apache.rocketmq.acl.common.SessionCredentials;
+import org.apache.rocketmq.client.impl.MQClientAPIImpl;
 import org.apache.rocketmq.common.TopicConfig;
 import org.apache.rocketmq.remoting.protocol.body.AclInfo;
 import org.apache.rocketmq.remoting.protocol.body.UserInfo;
@@ -130,12 +134,28 @@ class ToolAccessTest {
         try {
             team.createAndUpdateTopicConfigList(broker, List.of(new TopicConfig("team-a")));
             team.createOrUpdateOrderConf("team-a", "broker-a:1", true);
+            admin.createAcl(broker, "User:team", List.of("Group:team"), List.of("All"), null, "Allow");
+            guarded.admin()
+                    .post("topics/orders/messages", "{'body':'theirs','queue':0}")
+                    .expect(200);
+            long position = admin.queryConsumeQueue(broker, "orders", 0, 0, 1, null)
+                    .getQueueData()
+                    .get(0)
+                    .getPhysicOffset();
+            String theirs = OffsetId.format(
+                    new InetSocketAddress(
+                            InetAddress.getLoopbackAddress(), guarded.node().brokerPort()),
+                    position,
+                    1);
+            MQClientAPIImpl api =
+                    team.getDefaultMQAdminExtImpl().getMqClientInstance().getMQClientAPIImpl();
             List<ThrowingCallable> refused = List.of(
                     () -> team.createAndUpdateTopicConfigList(
                             broker, List.of(new TopicConfig("team-b"), new TopicConfig("orders"))),
                     () -> team.createOrUpdateOrderConf("orders", "broker-a:1", true),
                     () -> team.createAndUpdateKvConfig("space", "key", "value"),
                     () -> team.getConsumerRunningInfo("theirs", "anyone", true),
+                    () -> api.consumeMessageDirectly(broker, "team", "anyone", "team-a", theirs, 3000),
                     () -> team.queryConsumeQueue(broker, "orders", 0, 0, 1, null),
                     () -> team.deleteExpiredCommitLogByAddr(broker),
                     () -> team.listUser(broker, ""),

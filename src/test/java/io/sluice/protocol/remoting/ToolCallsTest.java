@@ -124,14 +124,13 @@ class ToolCallsTest {
         http.get("groups/couriers/member?id=nobody").expect(404);
         stuck.countDown();
 
-        assertThat(admin.consumeMessageDirectly("couriers", id, "parcels", sent.getOffsetMsgId())
+        // The dashboard names no topic.
+        assertThat(admin.consumeMessageDirectly("couriers", id, null, sent.getOffsetMsgId())
                         .getConsumeResult())
                 .isEqualTo(CMResult.CR_SUCCESS);
         assertThat(handled).containsExactly("one", "one");
         assertThat(http.get("audit?limit=1&actor=mqadmin").text("/items/0/action"))
                 .isEqualTo("deliver-message");
-        assertThatThrownBy(() -> admin.consumeMessageDirectly("couriers", id, "TBW102", sent.getOffsetMsgId()))
-                .hasMessageContaining("not in the topic");
 
         SendResult other = producer.send(new Message("parcels", "abroad", "two".getBytes(UTF_8)));
         http.post("groups/couriers/subscriptions/parcels/reset", "{'to':'latest'}")

@@ -149,7 +149,7 @@ public record BrokerRequests(
         return new ConsumerHandler(
                 session.info().name(),
                 caller,
-                session.topics(),
+                session.browser(),
                 ops.get().members(),
                 ops.get().clients());
     }

@@ -2,7 +2,9 @@ package io.sluice.protocol.remoting.admin;
 
 import io.sluice.broker.api.CallerContext;
 import io.sluice.broker.api.Client;
-import io.sluice.broker.api.TopicDirectory;
+import io.sluice.broker.api.MessageSink;
+import io.sluice.broker.api.QueueBrowser;
+import io.sluice.broker.api.QueuedMessage;
 import io.sluice.model.ErrorCode;
 import io.sluice.ops.cluster.ClientOps;
 import io.sluice.ops.group.MemberOps;
@@ -17,7 +19,15 @@ import java.util.Map;
 
 /** The requests about one running consumer. */
 record ConsumerHandler(
-        String broker, CallerContext caller, TopicDirectory topics, MemberOps members, ClientOps clients) {
+        String broker, CallerContext caller, QueueBrowser browser, MemberOps members, ClientOps clients) {
+    /** Takes no more of a message than its topic. */
+    private record TopicOf(String topic) implements MessageSink {
+        @Override
+        public int add(QueuedMessage message) {
+            return 0;
+        }
+    }
+
     Future<Frame> runningInfo(Header header, Frame head) {
         String group = header.text("consumerGroup");
         String id = header.text("clientId");
@@ -32,18 +42,17 @@ record ConsumerHandler(
         });
     }
 
+    /** The request need not name the message's topic. Reading the message finds it, and checks the caller's right to it. */
     Future<Frame> consumeDirectly(Header header, Frame head) {
         OffsetId message = OffsetId.parse(header.text("msgId"));
         if (message == null) {
             throw ErrorCode.INVALID_REQUEST.exception("The field 'msgId' is not an offset id.");
         }
-        return members.deliver(
-                        header.text("consumerGroup"),
-                        header.text("clientId"),
-                        broker,
-                        topics.get(header.text("topic")),
-                        message.position(),
-                        caller.causedBy(Tool.ACTOR))
+        String group = header.text("consumerGroup");
+        String id = header.text("clientId");
+        return browser.readAt(message.position(), TopicOf::new)
+                .compose(found -> members.deliver(
+                        group, id, broker, found.topic(), message.position(), caller.causedBy(Tool.ACTOR)))
                 .map(done -> Responses.json(head, DirectResult.of(done)));
     }
 

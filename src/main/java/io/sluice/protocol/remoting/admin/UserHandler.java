@@ -115,12 +115,15 @@ record UserHandler(CallerContext caller, AccessOps access) {
 
     Future<Frame> delete(Header header, Frame head) {
         String name = header.text("username");
-        boolean isRepeat =
-                users().containsKey(name) || recentlyWas(name, AuditEntry.Action.DELETE_USER, before -> true);
+        boolean isKnown = users().containsKey(name);
+        if (!isKnown && recentlyWas(name, AuditEntry.Action.DELETE_USER, before -> true)) {
+            return Future.succeededFuture(Responses.success(head));
+        }
+        // This node may not have heard yet that the broker before has deleted it.
         return access.delete(new DeleteUser(name, null, caller.causedBy(Tool.ACTOR)))
                 .run()
                 .map(Responses.success(head))
-                .recover(failure -> isRepeat && SluiceException.from(failure).code() == ErrorCode.NO_SUCH_RECORD
+                .recover(failure -> isKnown && SluiceException.from(failure).code() == ErrorCode.NO_SUCH_RECORD
                         ? Future.succeededFuture(Responses.success(head))
                         : Future.failedFuture(failure));
     }

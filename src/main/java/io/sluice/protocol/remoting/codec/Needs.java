@@ -111,10 +111,6 @@ interface Needs {
                         : RequiredPermission.Rank.USER);
     }
 
-    static List<RequiredPermission> toDeliver(Frame request, Catalog catalog) {
-        return RequiredPermission.toSubscribe(field(request, "consumerGroup"), field(request, "topic"));
-    }
-
     /** A topic's order goes with the topic. */
     static List<RequiredPermission> toPutKey(Frame request, Catalog catalog) {
         return List.of(

@@ -82,7 +82,8 @@ public enum RequestCode {
     ALL_PRODUCERS(328, Needs.VIEWER),
     /** The broker passes this and the next on to a consumer. */
     RUNNING_INFO(307, Needs::toInspect),
-    CONSUME_DIRECTLY(309, Needs::toDeliver),
+    /** It is checked again for the message that it names. */
+    CONSUME_DIRECTLY(309, Needs.group(Right.ADMINISTER, "consumerGroup")),
     BROKER_STATUS(28, Needs.USER),
     REPLICA_STATUS(907, Needs.USER),
     DELETE_EXPIRED_LOG(329, Needs.ADMIN),

@@ -5,7 +5,7 @@ import { isAdmin, session } from "../../core/session.js";
 import { path } from "../../core/url.js";
 import { html } from "../../core/view.js";
 import { change } from "../../ui/change.js";
-import { password } from "../../ui/fields.js";
+import { flag, password } from "../../ui/fields.js";
 import { page } from "../../ui/page.js";
 import { button, loaded } from "../../ui/parts.js";
 import { grants } from "./grants.js";
@@ -18,7 +18,7 @@ export function userPage(name) {
     {
       title: name,
       parent: [t("Access"), href("access")],
-      badges: user.data && roleBadge(user.data.role),
+      badges: user.data && roleBadge(user.data),
       note: user.data?.networks.join(", "),
       actions: user.data && actions(user.data),
     },
@@ -36,12 +36,12 @@ function actions(user) {
     ${button(t("Delete"), () => remove(user), { kind: "danger", denied })}`;
 }
 
-function edit({ name, version, role, networks }) {
+function edit({ name, version, role, networks, disabled }) {
   change({
     title: t("Edit {name}", { name }),
     action: t("Save"),
-    values: { role, networks },
-    fields: [roleField(), networksField()],
+    values: { role, networks, disabled },
+    fields: [roleField(), networksField(), flag("disabled", t("Disabled"))],
     request: (_, body) => ({ method: "PATCH", path: path`users/${name}`, body, version }),
     done: () => t("Saved."),
   });

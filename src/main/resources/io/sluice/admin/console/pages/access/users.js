@@ -8,7 +8,8 @@ import { table } from "../../ui/table.js";
 
 const ROLES = { member: t("Member"), viewer: t("Viewer"), admin: t("Admin") };
 
-export const roleBadge = (role) => badge(wordFor(ROLES, role), role === "admin" ? "warn" : "");
+export const roleBadge = ({ role, disabled }) =>
+  disabled ? badge(t("Disabled"), "bad") : badge(wordFor(ROLES, role), role === "admin" ? "warn" : "");
 export const keysOf = ({ name, secretKey }) => [
   [t("Access key"), name],
   [t("Secret key"), secretKey],
@@ -20,7 +21,7 @@ export function usersTab() {
   const draw = (items) =>
     table(items, [
       { title: t("Name"), cell: (user) => userLink(user.name) },
-      { title: t("Role"), cell: (user) => roleBadge(user.role) },
+      { title: t("Role"), cell: (user) => roleBadge(user) },
       { title: t("Allowed addresses"), kind: "wide", minor: true, cell: (user) => chips(user.networks) },
       { title: t("Grants"), kind: "number", cell: (user) => user.grants.length },
       { title: t("API tokens"), kind: "number", minor: true, cell: (user) => user.tokens.length },

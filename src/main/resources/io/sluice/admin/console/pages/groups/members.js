@@ -22,6 +22,7 @@ import {
   wordFor,
 } from "../../ui/parts.js";
 import { actionsColumn, table } from "../../ui/table.js";
+import { memberDrawer, memberLink } from "./member.js";
 
 const MAX_REBALANCES = 10;
 const KINDS = { sluice: "Sluice", rocketmq: "RocketMQ", grpc: "gRPC", http: "HTTP", proxy: t("Proxy") };
@@ -46,7 +47,8 @@ export function membersTab(group, resource, lag) {
   const actions = groupButton(group, t("Rebalance"), () => rebalance(group));
   return html`
     ${card({ title: t("Members"), actions }, loaded(resource, draw))}
-    ${rebalances(group)}`;
+    ${rebalances(group)}
+    ${memberDrawer(group)}`;
 }
 
 function memberTable(group, members, lag) {
@@ -65,7 +67,7 @@ function memberTable(group, members, lag) {
       kind: "quiet",
     });
   return table(members, [
-    { title: t("Member"), kind: "long", cell: (member) => stacked(code(member.id), originOf(member)) },
+    { title: t("Member"), kind: "long", cell: (member) => stacked(memberLink(member.id), originOf(member)) },
     { title: t("State"), cell: standing },
     { title: t("Assignment"), kind: "wide", cell: (member) => assignment(group, member, queuesOf(member)) },
     group.mode !== "shared" && {
