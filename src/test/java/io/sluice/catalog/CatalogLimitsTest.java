@@ -5,6 +5,7 @@ import static io.sluice.testing.Bounds.assertLongRange;
 import static io.sluice.testing.Bounds.assertMost;
 import static io.sluice.testing.Bounds.many;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.sluice.catalog.access.Secret;
 import io.sluice.catalog.command.ChangeBaseline;
@@ -18,6 +19,7 @@ import io.sluice.catalog.command.FileRequest;
 import io.sluice.catalog.command.IssueToken;
 import io.sluice.catalog.command.JoinCluster;
 import io.sluice.catalog.command.Placing;
+import io.sluice.catalog.command.PutKeyValue;
 import io.sluice.catalog.command.PutQuota;
 import io.sluice.catalog.command.PutRule;
 import io.sluice.catalog.command.PutTemplate;
@@ -166,6 +168,21 @@ class CatalogLimitsTest extends CatalogTest {
         assertHolds(10_000, number -> run(new PutUser("u" + number, PutUser.Mode.CREATE, edit, null, CONTEXT)));
         assertHolds(100, number -> run(new IssueToken("u1", "", new Secret("hash" + number), 1000, CONTEXT)));
         assertHolds(20_000, number -> run(new PutQuota("topic:t" + number, 1, 0, null, CONTEXT)));
+    }
+
+    @Test
+    void keysAndValues() {
+        String longest = "k".repeat(512);
+        run(new PutKeyValue(longest, longest, "v".repeat(8192), CONTEXT));
+        run(new PutKeyValue(longest, longest, null, CONTEXT));
+
+        assertThatThrownBy(() -> new PutKeyValue(longest + "k", "k", "v", CONTEXT))
+                .hasMessageContaining("512");
+        assertThatThrownBy(() -> new PutKeyValue("n", longest + "k", "v", CONTEXT))
+                .hasMessageContaining("512");
+        assertThatThrownBy(() -> new PutKeyValue("n", "k", "v".repeat(8193), CONTEXT))
+                .hasMessageContaining("8192");
+        assertHolds(10_000, number -> run(new PutKeyValue("team", "k" + number, "v", CONTEXT)));
     }
 
     @Test

@@ -57,19 +57,25 @@ class EveryRequestTest {
             GET (/api/v1|/openapi.*|/health/.*)                             = nobody viewer stranger owner
             \\w+ session                                                     = nobody viewer stranger owner
             GET (topics/orders/(messages|search|tail)|.*dead-letters.*)     = owner
+            GET groups/billing/member/threads                               = owner
             GET transactions/7                                              =
             GET (users|users/other|audit|clients|config.*|alerting|manifest) = viewer
             GET (rebalance|trace|transactions|/metrics)                     = viewer
             GET (topics|groups|brokers|rules|templates|topic-requests).*    = viewer stranger owner
             GET (backlogs|nodes|history|removals|alerts|limits|quotas|baseline.*) = viewer stranger owner
+            GET (rights|send-tokens)                                        = viewer stranger owner
             POST (topics|groups|topic-requests)                             = stranger owner
             (POST|PUT|PATCH|DELETE) (topics/orders|groups/billing).*        = owner
             (POST|PUT|PATCH|DELETE) .*                                      =
             """;
 
     private static final String CODES = """
+            (GET|LIST)_(KEY|USER|ACL)S?|ALL_PRODUCERS                 = viewer
+            (PUT|DELETE)_KEY|\\w+_(USER|ACL)|DELETE_(EXPIRED|UNUSED)_\\w+ =
+            (SYSTEM_)?TOPICS_\\w+|GROUP_CONFIG|ALL_PROGRESS|RUNNING_INFO = ANY
+            PUT_GROUPS|QUEUE_ENTRIES|CONSUME_DIRECTLY                 = owner
             ROUTE|LEAVE|END_TRANSACTION|CLUSTER_INFO|LIST_\\w+|(MIN|MAX)_OFFSET|OFFSET_BY_TIME = ANY
-            EARLIEST_STORE_TIME|CHECK_FILTER|QUERY_ASSIGNMENT|FIND_BY_POSITION|(PUT|GET|DELETE)_KEY = ANY
+            EARLIEST_STORE_TIME|CHECK_FILTER|QUERY_ASSIGNMENT|FIND_BY_POSITION = ANY
             (ALL_\\w+|TOPIC)_CONFIGS?|\\w+_STATUS|GROUPS_OF_TOPIC|PROGRESS|CONSUMER_CONNECTIONS|RATES|ALL_OFFSETS = ANY
             POP.*|PEEK|(BATCH_)?ACK|CHANGE_INVISIBLE_TIME             = owner
             REPLY.*                                                   = stranger owner
@@ -83,7 +89,6 @@ class EveryRequestTest {
     private static final Set<String> PUSHES = Set.of(
             "MEMBERS_CHANGED",
             "CHECK_TRANSACTION",
-            "RUNNING_INFO",
             "DELIVER_REPLY",
             "GRANT",
             "REVOKE",
@@ -92,10 +97,11 @@ class EveryRequestTest {
             "CONFIG",
             "ROUTE_CHANGED",
             "CHECK",
-            "REPLIED");
+            "REPLIED",
+            "DUMP_THREADS");
 
     private static final String CALLS = """
-            FIND_ROUTE|PING|REGISTER_PRODUCER|DECIDE|CREDIT|COMMIT|FAIL|RECEIVE|UNSUBSCRIBE = viewer stranger owner
+            FIND_ROUTE|PING|REGISTER_PRODUCER|DECIDE|CREDIT|COMMIT|FAIL|RECEIVE|UNSUBSCRIBE|THREADS = viewer stranger owner
             COPY_IN                                                           =
             REPLY                                                             = stranger owner
             PRODUCE|PREPARE|RECALL|CREATE_TOPIC|SUBSCRIBE|SETTLE              = owner
@@ -219,6 +225,7 @@ class EveryRequestTest {
         byte[] body = """
                 {"groupName":"billing","consumerGroup":"billing","mqSet":[{"topic":"orders"}],
                  "acks":[{"c":"billing","t":"orders","b":"AQ=="}],
+                 "topicConfigList":[{"topicName":"orders"}],"groupConfigList":[{"groupName":"billing"}],
                  "consumerDataSet":[{"groupName":"billing","subscriptionDataSet":[{"topic":"orders"}]}]}
                 """.getBytes(UTF_8);
         try (RawClient client = new RawClient(port)) {
@@ -227,6 +234,7 @@ class EveryRequestTest {
                     body,
                     "topic=orders",
                     "b=orders",
+                    "namespace=team",
                     "consumerGroup=billing",
                     "group=billing",
                     "groupName=billing");

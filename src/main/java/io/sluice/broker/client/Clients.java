@@ -84,7 +84,7 @@ public final class Clients {
                 .flatMap(client -> Stream.ofNullable(client.findInspector(group, clientId)))
                 .findFirst()
                 .orElseThrow(() -> ErrorCode.NO_SUCH_CLIENT.exception(
-                        "No remoting client %s consumes for the group %s on this broker. Other kinds cannot be asked."
+                        "No client %s that can be asked consumes for the group %s on this broker."
                                 .formatted(Text.quote(clientId), Text.quote(group))));
     }
 }

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** Sets a key of the name servers' key-value store. A null value deletes it. Repeating it changes nothing. */
 public record PutKeyValue(
         String namespace, String key, @Nullable String value, RequestContext context) implements Command {
-    static final int MAX_KEYS = 100_000;
+    static final int MAX_KEYS = 10_000;
     static final int MAX_NAME_LENGTH = 512;
     static final int MAX_VALUE_LENGTH = 8192;
 

@@ -9,7 +9,6 @@ import io.sluice.cli.terminal.Table;
 import io.sluice.ops.view.MemberStateView;
 import java.time.Instant;
 import java.util.Locale;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** One running consumer, for people. Its settings are many, so only the JSON has them. */
@@ -26,9 +25,7 @@ public final class MemberTables {
                         "According to",
                         view.selfReported()
                                 ? "the consumer"
-                                : "the brokers. "
-                                        + Objects.requireNonNullElse(
-                                                view.error(), "Only RocketMQ's remoting clients can be asked."))
+                                : "the brokers" + (view.error() == null ? "" : ". " + view.error()))
                 .printTo(out);
         out.line("");
         new Columns<>(state.queues())

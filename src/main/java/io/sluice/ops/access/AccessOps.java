@@ -63,7 +63,7 @@ public record AccessOps(CatalogStore catalog, Context context) implements Catalo
         }
         InetAddress from = caller.from().network();
         boolean otherAdminMay = catalog.current().access().users().values().stream()
-                .anyMatch(user -> user.role() == User.Role.ADMIN
+                .anyMatch(user -> user.isActiveAdmin()
                         && !user.name().equals(command.name())
                         && AddressRange.admit(user.networks(), from));
         if (!otherAdminMay && !AddressRange.admit(networks, from)) {

@@ -43,15 +43,19 @@ public record MemberOps(CatalogStore catalog, Brokers brokers, ConsumerOps consu
                                 all.unreachable().isEmpty() ? "" : " on the brokers that answered"));
             }
             MembersView.Member first = found.get(0);
-            if (first.kind() != Presence.Kind.ROCKETMQ) {
-                return asBrokersSeeIt(group, id, found, null);
+            if (first.kind() == Presence.Kind.ROCKETMQ) {
+                return ask(group, first, id, withThreads)
+                        .map(report -> new MemberStateView(id, first.kind(), true, report, null, List.of()))
+                        .recover(failure -> asBrokersSeeIt(group, id, found, null, failure.getMessage()));
             }
-            return brokers.call(
-                            first.connections().get(0).broker(),
-                            BrokerCall.INSPECT_CONSUMER,
-                            new BrokerCall.InspectConsumer(group, id, withThreads))
-                    .map(report -> new MemberStateView(id, first.kind(), true, report, null, List.of()))
-                    .recover(failure -> asBrokersSeeIt(group, id, found, failure.getMessage()));
+            if (first.kind() != Presence.Kind.SLUICE || !withThreads) {
+                return asBrokersSeeIt(group, id, found, null, null);
+            }
+            return ask(group, first, first.id().replaceFirst("#[^#]*$", ""), true)
+                    .transform(asked -> asked.succeeded()
+                            ? asBrokersSeeIt(group, id, found, asked.result().threads(), null)
+                            : asBrokersSeeIt(
+                                    group, id, found, null, asked.cause().getMessage()));
         });
     }
 
@@ -71,8 +75,19 @@ public record MemberOps(CatalogStore catalog, Brokers brokers, ConsumerOps consu
                         new BrokerCall.DeliverDirectly(group, clientId, position)));
     }
 
+    private Future<ConsumerReport> ask(String group, MembersView.Member member, String clientId, boolean withThreads) {
+        return brokers.call(
+                member.connections().get(0).broker(),
+                BrokerCall.INSPECT_CONSUMER,
+                new BrokerCall.InspectConsumer(group, clientId, withThreads));
+    }
+
     private Future<MemberStateView> asBrokersSeeIt(
-            String group, String id, List<MembersView.Member> members, @Nullable String error) {
+            String group,
+            String id,
+            List<MembersView.Member> members,
+            @Nullable String threads,
+            @Nullable String error) {
         Catalog now = catalog.current();
         BrokerCall.GetLag question =
                 new BrokerCall.GetLag(now.index(), Existing.group(now, group).id(), 0);
@@ -105,7 +120,7 @@ public record MemberOps(CatalogStore catalog, Brokers brokers, ConsumerOps consu
                             id,
                             members.get(0).kind(),
                             false,
-                            new ConsumerReport(Map.of(), subscriptions, queues, List.of(), null),
+                            new ConsumerReport(Map.of(), subscriptions, queues, List.of(), threads),
                             error,
                             answers.errors());
                 });

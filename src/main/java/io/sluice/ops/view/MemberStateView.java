@@ -6,11 +6,11 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one running consumer is doing. Only RocketMQ's remoting clients can be asked. Of any other, and of one that does
- * not answer, the brokers say what they know.
+ * What one running consumer is doing. RocketMQ's remoting clients report on themselves. Of any other, and of one that
+ * does not answer, the brokers say what they know. Sluice's clients add their threads.
  *
- * @param selfReported whether the consumer itself has answered
- * @param error why it has not, if it was asked
+ * @param selfReported whether the queues are by the consumer's own account
+ * @param error why it has not answered, if it was asked
  */
 public record MemberStateView(
         String id,

@@ -28,6 +28,7 @@ import io.sluice.wire.call.RecordBody;
 import io.sluice.wire.call.RegisterProducer;
 import io.sluice.wire.call.Reply;
 import io.sluice.wire.call.Subscribe;
+import io.sluice.wire.call.ThreadDump;
 import io.sluice.wire.call.Unsubscribe;
 import io.sluice.wire.frame.Connection;
 import io.sluice.wire.frame.Frame;
@@ -43,11 +44,13 @@ public final class BrokerCalls implements Protocol {
     private final BrokerSession session;
     private final ProducerCalls producer;
     private final ConsumerCalls consumer;
+    private final ThreadDumps threads;
 
     public BrokerCalls(Connection connection, CallerContext caller, BrokerSession session) {
         this.connection = connection;
         this.caller = caller;
         this.session = session;
+        this.threads = new ThreadDumps(connection, caller.context());
         this.producer = new ProducerCalls(connection, caller, session);
         this.consumer =
                 new ConsumerCalls(connection, caller.context(), session.info().clock(), session.streams());
@@ -60,6 +63,9 @@ public final class BrokerCalls implements Protocol {
         String clientId = request.fields().find(Call.CLIENT_ID_FIELD);
         if (clientId != null) {
             session.client().identify(clientId);
+            if (request.fields().find(Call.DUMPS_THREADS_FIELD) != null) {
+                session.client().inspectWith(threads);
+            }
         }
         Frame head = request.head();
         return answer(request)
@@ -121,9 +127,13 @@ public final class BrokerCalls implements Protocol {
             case FAIL -> consumer.fail(Call.read(request, Fail.class));
             case RECEIVE -> consumer.receive(Call.read(request, ReceiveCall.class));
             case UNSUBSCRIBE -> consumer.unsubscribe(Call.read(request, Unsubscribe.class));
+            case THREADS -> {
+                threads.onAnswer(Call.read(request, ThreadDump.class));
+                yield Future.succeededFuture();
+            }
             case PING -> Future.succeededFuture();
             case FIND_ROUTE, CHALLENGE, AUTHENTICATE -> throw notForABroker(call);
-            case CONFIG, GRANT, REVOKE, DELIVER, ENDED, ROUTE_CHANGED, CHECK, REPLIED ->
+            case CONFIG, GRANT, REVOKE, DELIVER, ENDED, ROUTE_CHANGED, CHECK, REPLIED, DUMP_THREADS ->
                 throw caller.principal().isGuarded()
                         ? RequiredPermission.withoutRule(call.name())
                         : notForABroker(call);

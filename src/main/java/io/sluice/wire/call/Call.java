@@ -50,6 +50,8 @@ public enum Call {
     SETTLE(31_021),
     /** To a broker: {@link CopyIn}, answered with no body once it is durable. */
     COPY_IN(31_022),
+    /** {@link ThreadDump}, with its text: the answer to {@link #DUMP_THREADS}. */
+    THREADS(31_023),
     /** To either, with no body, and answered by {@link Challenge}. */
     CHALLENGE(31_050),
     /** To either: {@link Authenticate}, answered with no body. */
@@ -70,13 +72,18 @@ public enum Call {
     /** Pushed, one-way: {@link Check}. */
     CHECK(31_107),
     /** Pushed, one-way: {@link Reply}. */
-    REPLIED(31_108);
+    REPLIED(31_108),
+    /** {@link ThreadDump}, without text. It goes only to a client that has sent {@link #DUMPS_THREADS_FIELD}. */
+    DUMP_THREADS(31_109);
 
     /** The newest that this side reads. A frame has the oldest version that can read its call. */
     public static final int VERSION = 2;
 
     /** The header field in which a connection's first request may name its client. */
     public static final String CLIENT_ID_FIELD = "clientId";
+
+    /** Beside the id. A client without it would close its connection at a request that it does not know. */
+    public static final String DUMPS_THREADS_FIELD = "dumpsThreads";
 
     private static final int FIRST_CODE = 31_000;
     private static final int LAST_CODE = 31_999;

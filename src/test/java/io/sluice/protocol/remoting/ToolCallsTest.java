@@ -141,7 +141,7 @@ class ToolCallsTest {
     }
 
     @Test
-    void brokersSpeakForAConsumerThatCannotBeAsked() throws Exception {
+    void brokersSpeakForASluiceConsumerWhichAddsItsThreads() throws Exception {
         createTopic("letters");
         List<Delivery> held = new CopyOnWriteArrayList<>();
         try (SluiceClient client = SluiceClient.create(node.namesrvAddress())) {
@@ -160,7 +160,8 @@ class ToolCallsTest {
                     .iterator()
                     .next()
                     .getClientId();
-            ConsumerRunningInfo info = admin.getConsumerRunningInfo("postmen", id, false);
+            ConsumerRunningInfo info = admin.getConsumerRunningInfo("postmen", id, true);
+            assertThat(info.getJstack()).contains("brokersSpeakForASluiceConsumerWhichAddsItsThreads");
             assertThat(info.getMqTable().get(queueOf("letters")).getCachedMsgCount())
                     .isEqualTo(2);
             assertThat(ConsumerRunningInfo.analyzeSubscription(new TreeMap<>(Map.of(id, info))))

@@ -52,6 +52,7 @@ public final class CallSamples {
                         ReceiveResult::read),
                 new Sample(new Settlement(text, c, List.of(c, d), Settlement.Answer.fail(text)), Settlement::read),
                 new Sample(new Settlement.Result(List.of(d)), Settlement.Result::read),
+                new Sample(new ThreadDump(a, text), RecordBody.reader(ThreadDump.class)::apply),
                 new Sample(new RouteChanged(text), RecordBody.reader(RouteChanged.class)::apply),
                 new Sample(new RouteAnswer(new TopicRoute(text, c, d, brokers)), RouteAnswer::read),
                 new Sample(new CreateTopicRequest(text, a, flag, "id"), CreateTopicRequest::read),

@@ -13,6 +13,7 @@ import io.sluice.wire.call.Ended;
 import io.sluice.wire.call.Fail;
 import io.sluice.wire.call.QueueGrant;
 import io.sluice.wire.call.Revoke;
+import io.sluice.wire.call.ThreadDump;
 import io.sluice.wire.frame.Frame;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
@@ -107,6 +108,7 @@ final class ConsumerLink implements Link.Listener {
                 tell(Call.read(frame, ConfigPush::read), ConfigPush::subscription, SubscriptionSession::onConfig);
             case REVOKE -> tell(Call.read(frame, Revoke.class), Revoke::subscription, SubscriptionSession::onRevoke);
             case ENDED -> tell(Call.read(frame, Ended.class), Ended::subscription, SubscriptionSession::onEnded);
+            case DUMP_THREADS -> dumpThreads(Call.read(frame, ThreadDump.class).id());
             default -> {}
         }
     }
@@ -132,5 +134,10 @@ final class ConsumerLink implements Link.Listener {
                 keepPinging(open);
             }
         });
+    }
+
+    /** Not on a worker: an operator asks just when the application's threads are all stuck. */
+    private void dumpThreads(int id) {
+        link.onSuccess(open -> open.tell(Call.THREADS, new ThreadDump(id, StackTraces.of(Thread.getAllStackTraces()))));
     }
 }

@@ -100,7 +100,7 @@ public final class Link {
         Frame frame = call.request(++lastOpaque, body, allocator());
         if (!named) {
             named = true;
-            frame.fields().put(Call.CLIENT_ID_FIELD, clientId);
+            frame.fields().put(Call.CLIENT_ID_FIELD, clientId).put(Call.DUMPS_THREADS_FIELD, "true");
         }
         Promise<T> answer = Promise.promise();
         unanswered.put(frame.opaque(), new Request<>(answer, reader, timeoutMs, ticks, QUEUEING.contains(call)));

@@ -502,8 +502,6 @@ export default {
   "One queue's rate, in times the others' mean.": "单个队列的速率是其余队列均值的多少倍。",
   "One value for the whole cluster.": "整个集群共用一个值。",
   "Online": "在线",
-  "Only RocketMQ's remoting clients can be asked, so this is what the brokers know.":
-    "只有 RocketMQ 的 Remoting 客户端可以直接询问，以下是 Broker 所知的情况。",
   "Only stuck": "仅看悬挂的",
   "Only the first {n} are shown.": "仅显示前 {n} 项。",
   "Only the first {size} are shown. Download it for the rest.": "仅显示前 {size}，其余内容请下载查看。",
@@ -825,6 +823,8 @@ export default {
   "They do not all give the same route.": "它们给出的路由不一致。",
   "They go to this group alone, with their attempts back at 0.": "只重发给此消费组，尝试次数归零。",
   "This is not supported.": "不支持此操作。",
+  "This kind of consumer does not report its queues, so this is what the brokers know.":
+    "这类消费者不上报自己的队列，以下是 Broker 所知的情况。",
   "This node's settings.": "此节点的配置。",
   "This topic is wild: it exists, but the baseline does not list it.": "此主题未登记：它存在，但不在基线中。",
   "Threads": "线程",

@@ -24,24 +24,27 @@ export function memberDrawer(group) {
   );
 }
 
-function details(group, { id, selfReported, error, state, unreachable: silent }) {
+function details(group, { id, kind, selfReported, error, state, unreachable: silent }) {
   const coded = (pairs) => facts(Object.entries(pairs).map(([name, value]) => [name, code(value)]));
   const source = error
     ? notice("warn", t("The consumer did not answer, so this is what the brokers know. {error}", { error }))
-    : notice("", t("Only RocketMQ's remoting clients can be asked, so this is what the brokers know."));
+    : notice("", t("This kind of consumer does not report its queues, so this is what the brokers know."));
   return html`
     ${unreachable(silent)}
     ${selfReported ? nothing : source}
-    ${section(t("Queues"), state.queues.length > 0 ? queues(state.queues, selfReported) : t("It has no queue of its own."))}
+    ${section(t("Queues"), queues(state.queues, selfReported))}
     ${state.rates.length > 0 ? section(t("Its last minute"), rates(state.rates)) : nothing}
     ${section(t("Subscriptions"), coded(state.subscriptions))}
-    ${selfReported ? section(t("Threads"), threads(group, id)) : nothing}
+    ${kind === "rocketmq" || kind === "sluice" ? section(t("Threads"), threads(group, id)) : nothing}
     ${selfReported ? html`<details><summary>${t("Settings")}</summary>${coded(state.settings)}</details>` : nothing}`;
 }
 
 const section = (title, content) => html`<section><h3>${title}</h3>${content}</section>`;
 
 function queues(all, hasTimes) {
+  if (all.length === 0) {
+    return t("It has no queue of its own.");
+  }
   const name = ({ topic, broker, queue }) => stacked(topic, queue < 0 ? broker : `${broker} #${queue}`);
   return table(all, [
     { title: t("Queue"), kind: "wide", cell: (each) => html`${name(each)}${mark(each)}` },
