@@ -138,7 +138,8 @@ public final class LogReader {
         for (QueueKey queue : keys) {
             long end = endOffsetAt(queue, position);
             long first = queues.range(queue).min();
-            List<IndexEntry> entries = entries(queue, Math.max(first, end - messages), end);
+            List<IndexEntry> entries =
+                    segments.despiteRetention(() -> entries(queue, Math.max(first, end - messages), end));
             entries.forEach(entry -> found.add(entry.position()));
             if (!entries.isEmpty() && entries.get(0).firstOffset() > first) {
                 horizon = Math.max(horizon, entries.get(0).position());
@@ -155,7 +156,7 @@ public final class LogReader {
         List<IndexEntry> entries = new ArrayList<>();
         for (long offset = from; offset < end; ) {
             Search search = new Search(queue, offset, Long.MIN_VALUE, end, (int) (end - offset), Integer.MAX_VALUE);
-            Found found = segments.despiteRetention(() -> index.find(search));
+            Found found = index.find(search);
             if (found == null) {
                 break;
             }
