@@ -29,7 +29,9 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** A change does what its dialog said, while messages arrive and others make changes. Each test has names of its own. */
+/**
+ * A change does what its dialog said, while messages arrive and others make changes. Each test has names of its own.
+ */
 class ChangesConsoleIT {
     private static Chromium chromium;
     private static TestNode node;

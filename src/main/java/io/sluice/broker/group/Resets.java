@@ -56,7 +56,9 @@ public record Resets(Store store, OpenTopics topics, GroupCoordinator members, L
             @Nullable Long offset,
             @Nullable Limit limit) {}
 
-    /** Messages from that log position on are not skipped, and the reset is refused if it would skip more than so many. */
+    /**
+     * Messages from that log position on are not skipped, and the reset is refused if it would skip more than so many.
+     */
     public record Limit(long position, long skipped) {}
 
     /**

@@ -9,7 +9,8 @@ import java.util.List;
  * @param messages that the queues still hold, read or not
  * @param behind the groups with most left to read, at most {@link #MAX_GROUPS_SHOWN}
  * @param groupsBehind how many there are in all
- * @param timers delayed messages, retries and transactions of a topic that leaves the broker; likewise {@code deadLetters}
+ * @param timers delayed messages, retries and transactions of a topic that leaves the broker; likewise {@code
+ *     deadLetters}
  */
 public record RemovalStatus(
         Wait waitsFor,

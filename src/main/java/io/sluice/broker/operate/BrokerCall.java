@@ -231,7 +231,10 @@ public final class BrokerCall {
 
     public record SettleTransactions(HalfMessages.Choice choice, boolean commit) {}
 
-    /** One for each of the topic's queues on this broker, by queue number. {@code pending} have no offset yet: they are delayed, retried or in a transaction. */
+    /**
+     * One for each of the topic's queues on this broker, by queue number. {@code pending} have no offset yet: they are
+     * delayed, retried or in a transaction.
+     */
     public record Ranges(List<OffsetRange> ranges, long pending) {}
 
     private BrokerCall() {}

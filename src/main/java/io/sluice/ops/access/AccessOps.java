@@ -69,8 +69,8 @@ public record AccessOps(CatalogStore catalog, Context context) implements Catalo
         if (!otherAdminMay && !AddressRange.admit(networks, from)) {
             throw new BadSetting(
                     "networks",
-                    "leaves out your own address, %s, and no other admin may connect from there. Keep it until you have connected from a new one."
-                            .formatted(caller.from()));
+                    "leaves out your own address, " + caller.from() + ", and no other admin may connect from there."
+                            + " Keep it until you have connected from a new one.");
         }
     }
 

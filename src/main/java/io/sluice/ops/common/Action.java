@@ -74,14 +74,19 @@ public final class Action<T> {
                 bounds -> check.get().compose(passed -> run(bounds)));
     }
 
-    /** For a destructive change whose summary and differences say all. A run with bounds is refused if they have changed. */
+    /**
+     * For a destructive change whose summary and differences say all. A run with bounds is refused if they have
+     * changed.
+     */
     public Action<T> destructive() {
         return confirming(() ->
                 preview().map(found -> withBounds(found, List.of()).showing(found.differences())));
     }
 
     /**
-     * For a destructive change that is made whole or not at all. A run with bounds counts the losses again, just before the change, and is refused if there are more. The losses stand in for the differences, whose fields say nothing of what goes with a record.
+     * For a destructive change that is made whole or not at all. A run with bounds counts the losses again, just
+     * before the change, and is refused if there are more. The losses stand in for the differences, whose fields say
+     * nothing of what goes with a record.
      */
     public Action<T> losing(Supplier<Future<List<Effect>>> losses) {
         return confirming(() -> preview().compose(found -> losses.get().map(lost -> withBounds(found, lost))));

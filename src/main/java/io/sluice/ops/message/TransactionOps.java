@@ -132,7 +132,9 @@ public record TransactionOps(CatalogStore catalog, Brokers brokers, Context cont
         });
     }
 
-    /** Those that were stuck when the preview counted them. They can be more only if the checks' settings have changed. */
+    /**
+     * Those that were stuck when the preview counted them. They can be more only if the checks' settings have changed.
+     */
     private Future<Map<String, HalfMessages.Choice>> within(Bounds bounds, Map<String, HalfMessages.Choice> chosen) {
         Map<String, HalfMessages.Choice> seen = new TreeMap<>();
         chosen.forEach((broker, choice) -> {
@@ -177,7 +179,9 @@ public record TransactionOps(CatalogStore catalog, Brokers brokers, Context cont
                                 Effect.explaining(count.sum(), passedOver(chosen, after, count.sum(), commit)))));
     }
 
-    /** What became of those that were named by id and are not pending, without the {@code own} that this call settled. */
+    /**
+     * What became of those that were named by id and are not pending, without the {@code own} that this call settled.
+     */
     private static List<Effect> passedOver(
             Map<String, HalfMessages.Choice> chosen, Answers<HalfMessages.Page> answers, long own, boolean commit) {
         long named = answers.given().keySet().stream()

@@ -47,7 +47,10 @@ public record NameTable(String text, @Nullable String column, Consumer<String> w
     /** Where the names begin. */
     private record Start(int row, int column) {}
 
-    /** Throws {@code INVALID_REQUEST}. The separator is the one under which a heading is found; failing that, the one that parts most cells. */
+    /**
+     * Throws {@code INVALID_REQUEST}. The separator is the one under which a heading is found; failing that, the one
+     * that parts most cells.
+     */
     public List<String> read() {
         List<List<Row>> readings = new ArrayList<>();
         SluiceException unreadable = null;
