@@ -3,6 +3,7 @@ package io.sluice.admin;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.sluice.cli.Cli;
 import io.sluice.cli.call.AdminClient;
 import io.sluice.client.BlockingReceiver;
@@ -144,13 +145,19 @@ class PreviewBoundsTest {
         http.call("PUT", Seeder.subscription("leased", "leased"), "{'start':'earliest'}")
                 .expect(200);
         seed.sendNumbered("leased", 20);
-        seed.acknowledge(
-                "leased", "leased", seed.receive("leased", "leased", 20).subList(1, 20));
+        List<JsonNode> leased = seed.receive("leased", "leased", 20);
+        seed.acknowledge("leased", "leased", leased.subList(1, 20));
 
         assertThat(preview("POST", reset("leased"), TO_THE_END).text("/skipped"))
                 .isEqualTo("1");
         assertThat(preview("POST", reset("leased"), "{'to':'earliest'}").text("/repeated"))
                 .isEqualTo("20");
+        // A reset waits for a lease that is running.
+        http.post(
+                        Seeder.subscription("leased", "leased") + "/extend",
+                        "{'receipts':['%s'],'ackTimeoutMs':100}"
+                                .formatted(leased.get(0).get("receipt").asText()))
+                .expect(200);
         assertThat(http.post(reset("leased"), "{'to':'earliest'}").text("/repeated"))
                 .isEqualTo("20");
         assertThat(seed.receive("leased", "leased", 20)).hasSize(20);
