@@ -326,7 +326,9 @@ public final class Catalog {
         return overriddenRetentionOf(broker.name()).map(Duration::toMillis).orElse(broker.retentionMs());
     }
 
-    /** What an operator has set on the broker's own node, over its settings. Of several such nodes, the longest counts. */
+    /**
+     * What an operator has set on the broker's own node, over its settings. Of several such nodes, the longest counts.
+     */
     public Optional<Duration> overriddenRetentionOf(String broker) {
         return nodes.values().stream()
                 .filter(node -> broker.equals(node.broker()))

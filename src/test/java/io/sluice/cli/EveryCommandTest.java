@@ -187,6 +187,10 @@ class EveryCommandTest {
                                 .findValuesAsText("receipt"))
                 && receipts.size() == 3);
         run("group members billing", "m1");
+        String member = Http.parse(run("group members billing --json", "{"))
+                .at("/members/0/id")
+                .asText();
+        run("group member billing " + member, "the brokers");
         run("client list", "BROKER");
         run("message extend billing orders --for 5m " + receipts.get(0), "Extended 1");
         run("message ack billing orders " + receipts.get(0), "Acknowledged 1");

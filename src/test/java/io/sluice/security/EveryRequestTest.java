@@ -63,7 +63,7 @@ class EveryRequestTest {
             GET (rebalance|trace|transactions|/metrics)                     = viewer
             GET (topics|groups|brokers|rules|templates|topic-requests).*    = viewer stranger owner
             GET (backlogs|nodes|history|removals|alerts|limits|quotas|baseline.*) = viewer stranger owner
-            GET (rights|send-tokens)                                        = viewer stranger owner
+            GET (rights|send-tokens|alerts/summary)                         = viewer stranger owner
             POST (topics|groups|topic-requests)                             = stranger owner
             (POST|PUT|PATCH|DELETE) (topics/orders|groups/billing).*        = owner
             (POST|PUT|PATCH|DELETE) .*                                      =
@@ -101,7 +101,8 @@ class EveryRequestTest {
             "DUMP_THREADS");
 
     private static final String CALLS = """
-            FIND_ROUTE|PING|REGISTER_PRODUCER|DECIDE|CREDIT|COMMIT|FAIL|RECEIVE|UNSUBSCRIBE|THREADS = viewer stranger owner
+            FIND_ROUTE|PING|REGISTER_PRODUCER|DECIDE|CREDIT|COMMIT|FAIL|RECEIVE|UNSUBSCRIBE = viewer stranger owner
+            THREADS                                                           = viewer stranger owner
             COPY_IN                                                           =
             REPLY                                                             = stranger owner
             PRODUCE|PREPARE|RECALL|CREATE_TOPIC|SUBSCRIBE|SETTLE              = owner

@@ -26,7 +26,10 @@ public final class Timeline {
     private static final int[] SEND_BOUNDS_MS =
             RuntimeStats.SEND_BOUNDS_MS.stream().mapToInt(bound -> bound).toArray();
 
-    /** {@code sendTimes} has the buckets of {@link Latencies}, and {@code sendsByDuration} those of {@link RuntimeStats}. */
+    /**
+     * {@code sendTimes} has the buckets of {@link Latencies}, and {@code sendsByDuration} those of {@link
+     * RuntimeStats}.
+     */
     private record Totals(
             long atMs,
             long in,

@@ -16,8 +16,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a broker has stored in each topic and queue, and delivered to each group. Thread-safe.
  *
- * <p>There is a meter for each topic that was used, each subscription that was read or failed, and each queue that was written
- * in the last minute, so the catalog's limits bound them.
+ * <p>There is a meter for each topic that was used, each subscription that was read or failed, and each queue
+ * that was written in the last minute, so the catalog's limits bound them.
  */
 public final class Traffic {
 

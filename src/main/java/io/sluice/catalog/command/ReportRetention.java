@@ -5,7 +5,9 @@ import io.sluice.catalog.Broker;
 import io.sluice.catalog.Catalog;
 import io.sluice.catalog.RequestContext;
 
-/** Records the retention that a node's edited settings give its own broker, which that broker's other replicas follow. */
+/**
+ * Records the retention that a node's edited settings give its own broker, which that broker's other replicas follow.
+ */
 public record ReportRetention(String broker, long retentionMs, RequestContext context) implements Command {
     @Override
     public Transition decide(Catalog catalog, Draft draft) {

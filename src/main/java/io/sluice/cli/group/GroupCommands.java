@@ -58,6 +58,7 @@ import picocli.CommandLine.Parameters;
                   sluice group set billing orders --concurrency 8 --clear retries
                   sluice group unsubscribe billing orders --yes
                   sluice group members billing
+                  sluice group member billing worker-3 --threads
                   sluice group evict billing worker-3 --for 10m
                   sluice group rebalance billing
                   sluice group rebalances billing

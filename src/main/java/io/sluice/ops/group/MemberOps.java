@@ -65,7 +65,7 @@ public record MemberOps(CatalogStore catalog, Brokers brokers, ConsumerOps consu
             String group, String clientId, String broker, String topic, long position, RequestContext requestContext) {
         Existing.group(catalog.current(), group);
         String summary =
-                "Ordered the message at position %s on %s, of the topic '%s', to be given to the consumer %s of the group '%s'."
+                "Ordered the message at position %s on %s, of the topic '%s', to be given to %s in the group '%s'."
                         .formatted(position, broker, topic, Text.quote(clientId), group);
         return catalog.submit(
                         new RecordAction(AuditEntry.Action.DELIVER_MESSAGE, group, summary, requestContext), context)

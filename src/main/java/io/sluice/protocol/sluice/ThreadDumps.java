@@ -47,7 +47,7 @@ final class ThreadDumps implements ConsumerInspector {
     @Override
     public Future<DirectDelivery> deliver(String group, String topic, QueuedMessage message) {
         throw ErrorCode.UNSUPPORTED.exception(
-                "A Sluice consumer takes no message out of turn. Use 'sluice group reset', or resend the dead letter to its group.");
+                "A Sluice consumer takes no message out of turn. Reset its group, or resend the dead letter to that.");
     }
 
     void onAnswer(ThreadDump dump) {

@@ -55,7 +55,7 @@ record AclEntry(
                 .map(kind -> List.of(new Target(kind, parts[1])))
                 .findFirst()
                 .orElseThrow(() -> refusal(
-                        "The resource %s is none of Topic:NAME, Group:NAME and *. Rights to the cluster come with a user's role."
+                        "%s is none of Topic:NAME, Group:NAME and *. Rights to the cluster come with a user's role."
                                 .formatted(Text.quote(resource))));
     }
 
@@ -85,9 +85,8 @@ record AclEntry(
             }
         }
         if (grants.isEmpty()) {
-            throw refusal(
-                    "The entry for %s would change nothing: every user may get and list, and nobody publishes to a group."
-                            .formatted(Text.quote(String.valueOf(resource))));
+            throw refusal("The entry for %s would change nothing: all may get and list, and none publishes to a group."
+                    .formatted(Text.quote(String.valueOf(resource))));
         }
         return grants;
     }
@@ -125,7 +124,7 @@ record AclEntry(
                     .allMatch(action -> asked.contains(action) || (action.equals("pub") && kind == Grant.Kind.GROUP));
             if (!denies() && !asksForAll) {
                 throw refusal(
-                        "In Sluice whoever may update or delete something may do everything with it. Allow All, or neither.");
+                        "Whoever may update or delete something may do everything with it. Allow All, or neither.");
             }
             rights.add(Right.ADMINISTER);
         }

@@ -42,7 +42,9 @@ record ConsumerHandler(
         });
     }
 
-    /** The request need not name the message's topic. Reading the message finds it, and checks the caller's right to it. */
+    /**
+     * The request need not name the message's topic. Reading the message finds it, and checks the caller's right to it.
+     */
     Future<Frame> consumeDirectly(Header header, Frame head) {
         OffsetId message = OffsetId.parse(header.text("msgId"));
         if (message == null) {

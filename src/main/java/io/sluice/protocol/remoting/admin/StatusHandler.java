@@ -19,7 +19,9 @@ import io.vertx.core.Future;
 import java.util.List;
 import java.util.Objects;
 
-/** This broker's status, replicas and rates. Where RocketMQ counts by the hour or the day, Sluice counts from its start. */
+/**
+ * This broker's status, replicas and rates. Where RocketMQ counts by the hour or the day, Sluice counts from its start.
+ */
 record StatusHandler(
         String broker, CallerContext caller, TopicDirectory topics, BrokerOps brokers, StatsOps stats, String version) {
     private record Period(long sum, double tps) {}
@@ -66,7 +68,9 @@ record StatusHandler(
                 }));
     }
 
-    /** The log and the queues' indexes expire together, so one round of retention serves all the requests to clean up. */
+    /**
+     * The log and the queues' indexes expire together, so one round of retention serves all the requests to clean up.
+     */
     Future<Frame> deleteExpired(Frame head) {
         return brokers.applyRetention(broker, caller.causedBy(Tool.ACTOR)).map(Responses.success(head));
     }

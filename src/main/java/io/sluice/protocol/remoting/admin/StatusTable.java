@@ -12,7 +12,10 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** The body of {@code brokerStatus}. RocketMQ's exporter parses every one of these names, and gives up if one is missing. */
+/**
+ * The body of {@code brokerStatus}. RocketMQ's exporter parses every one of these names, and gives up if one is
+ * missing.
+ */
 record StatusTable(Map<String, String> table) {
     /** RocketMQ's number for 5.3.3, the newest whose requests are all known here. */
     private static final int PROTOCOL_VERSION = 479;

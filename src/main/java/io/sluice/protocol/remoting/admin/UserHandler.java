@@ -155,7 +155,7 @@ record UserHandler(CallerContext caller, AccessOps access) {
             for (AclEntry entry : JsonBodies.items(policy.entries())) {
                 if (entry.denies() && "Default".equalsIgnoreCase(policy.policyType())) {
                     throw ErrorCode.INVALID_REQUEST.exception(
-                            "Sluice denies whatever is not allowed, and a denial would override what is. Leave the default out.");
+                            "Leave out a default that denies. It would override what is allowed; the rest is denied.");
                 }
                 grants.addAll(entry.toGrants());
                 replaced.addAll(entry.targets());

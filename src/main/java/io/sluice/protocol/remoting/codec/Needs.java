@@ -119,7 +119,9 @@ interface Needs {
                         : RequiredPermission.Rank.ADMIN);
     }
 
-    /** Tools delete a topic's order after the topic, when its owner has no rights left, and the key has gone with it. */
+    /**
+     * Tools delete a topic's order after the topic, when its owner has no rights left, and the key has gone with it.
+     */
     static List<RequiredPermission> toDeleteKey(Frame request, Catalog catalog) {
         boolean isGone = isAboutOrder(request)
                 && catalog.governance().findValue(KeyValue.ORDER_NAMESPACE, field(request, "key")) == null;

@@ -11,7 +11,9 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.StringJoiner;
 
-/** A table whose keys are queues. They are written as objects, which is not JSON, but is what RocketMQ's fastjson does. */
+/**
+ * A table whose keys are queues. They are written as objects, which is not JSON, but is what RocketMQ's fastjson does.
+ */
 public final class TableByQueue<V> extends JsonSerializable.Base {
     private final Map<MessageQueue, V> rows = new LinkedHashMap<>();
 
