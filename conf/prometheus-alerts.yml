@@ -44,6 +44,12 @@ groups:
         labels: {severity: critical}
         annotations:
           summary: "The disk of {{ $labels.instance }} is full, so it takes no messages as a master."
+      - alert: SluiceArchiveFailing
+        expr: sluice_archive_failing == 1 or sluice_archive_lag_seconds > 120
+        for: 2m
+        labels: {severity: critical}
+        annotations:
+          summary: "The archive of {{ $labels.broker }} is failing or slow, so its log grows. See: sluice alert list"
       - alert: SluiceDiskFilling
         expr: predict_linear(sluice_disk_free_bytes[1h], 4 * 3600) < sluice_disk_reserve_bytes
         for: 30m

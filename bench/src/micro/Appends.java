@@ -1,5 +1,6 @@
 package micro;
 
+import io.sluice.store.archive.ArchiveOptions;
 import io.sluice.store.disk.LocalDisk;
 import io.sluice.store.format.LogDirectory;
 import io.sluice.store.format.QueueKey;
@@ -55,7 +56,8 @@ public class Appends {
     public void open() throws IOException {
         directory = Files.createTempDirectory("sluice");
         LogDirectory files = LogDirectory.openOrCreate(new LocalDisk(), directory, damage -> {});
-        LogOptions options = LogOptions.of(false, 256 << 20, 0, BrokerClock.Source.SYSTEM, Replication.NONE);
+        LogOptions options =
+                LogOptions.of(false, 256 << 20, 0, BrokerClock.Source.SYSTEM, Replication.NONE, ArchiveOptions.FOLDER);
         log = CommitLog.open(files, options, List::of, queue -> {});
     }
 

@@ -27,7 +27,7 @@ class ArchitectureTest {
             List.of("client"),
             List.of("config"),
             List.of("store"),
-            List.of("catalog"),
+            List.of("catalog", "s3"),
             List.of("cluster"),
             List.of("security"),
             List.of("namesrv", "broker"),
@@ -117,6 +117,7 @@ class ArchitectureTest {
                         "ch.qos.logback..",
                         "org.pcollections..",
                         "org.apache..",
+                        "software.amazon..",
                         "picocli..")
                 .check(SOURCE);
     }

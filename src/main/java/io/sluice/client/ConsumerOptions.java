@@ -22,8 +22,6 @@ public final class ConsumerOptions {
     private static final ConsumerOptions DEFAULTS = new ConsumerOptions(
             new ConsumerSettings(StartAt.EARLIEST, 4 << 20, 1_000, 100_000, SubscriptionSettings.NONE, null, 0));
 
-    private static final long DAY_MS = 86_400_000;
-
     private final ConsumerSettings now;
 
     private ConsumerOptions(ConsumerSettings settings) {

@@ -3,6 +3,7 @@ package io.sluice.config;
 import io.sluice.model.Address;
 import io.sluice.model.Limits;
 import io.sluice.model.Permission;
+import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -168,6 +169,18 @@ public final class Keys {
     public static final Setting<Long> RETENTION_BYTES = setting(
             "retentionBytes", "0", Units::parseBytes, "The log size above which old segments go. 0 is no limit.");
 
+    public static final Setting<BucketUrl> ARCHIVE_URL = withoutDefault(
+            "archiveUrl",
+            BucketUrl::parse,
+            "Where topics go that outlast the log: s3://BUCKET/PREFIX. Default: a folder.");
+    public static final Setting<URI> ARCHIVE_ENDPOINT = withoutDefault(
+            "archiveEndpoint", BucketUrl::parseEndpoint, "The URL of a server that is compatible with S3.");
+    public static final Setting<String> ARCHIVE_REGION =
+            withoutDefault("archiveRegion", Parsers::name, "The bucket's region. Default: from the usual AWS sources.");
+    public static final Setting<String> ARCHIVE_ACCESS_KEY = withoutDefault(
+            "archiveAccessKey", BucketUrl::parseKey, "The id of the key for S3. Default: from the usual AWS sources.");
+    public static final Setting<String> ARCHIVE_SECRET_KEY =
+            withoutDefault("archiveSecretKey", BucketUrl::parseKey, "That key's secret.");
     public static final Setting<Long> DISK_RESERVE_BYTES =
             setting("diskReserveBytes", "256MiB", Units::parseBytes, "Sends are refused while less than this is free.");
 
@@ -303,6 +316,11 @@ public final class Keys {
     /** Whether a running node follows an edit to it. */
     public static boolean isLive(Setting<?> setting) {
         return scopeOf(setting) != Scope.START;
+    }
+
+    /** Whether its value must not be shown or logged. */
+    public static boolean isSecret(Setting<?> setting) {
+        return setting.equals(ARCHIVE_ACCESS_KEY) || setting.equals(ARCHIVE_SECRET_KEY);
     }
 
     public static Scope scopeOf(Setting<?> setting) {

@@ -1,5 +1,6 @@
 package io.sluice.config;
 
+import java.util.List;
 import java.util.function.BiConsumer;
 
 /** Checks that the security settings are complete, and reports what they leave open. */
@@ -8,6 +9,7 @@ final class Protections {
 
     static void check(Settings settings, SettingProblems findings) {
         checkTls(settings, findings);
+        checkArchive(settings, findings);
         boolean guarded = settings.usable(Keys.ACL_ENABLE).orElse(false);
         boolean clusterIsOpen = settings.has(Keys.CLUSTER_MEMBERS) && !settings.has(Keys.CLUSTER_SECRET_FILE);
         if (guarded && clusterIsOpen) {
@@ -33,14 +35,26 @@ final class Protections {
         }
     }
 
-    private static void checkTls(Settings settings, SettingProblems findings) {
-        TlsMode mode = settings.usable(Keys.TLS_MODE).orElse(null);
-        ClientCertificates asked = settings.usable(Keys.TLS_CLIENT_AUTH).orElse(ClientCertificates.NONE);
-        BiConsumer<Setting<?>, Setting<?>> needs = (asker, needed) -> {
+    private static BiConsumer<Setting<?>, Setting<?>> needs(Settings settings, SettingProblems findings) {
+        return (asker, needed) -> {
             if (settings.has(asker) && !settings.has(needed)) {
                 findings.problem(settings.source(asker), asker + " needs " + needed + ".");
             }
         };
+    }
+
+    private static void checkArchive(Settings settings, SettingProblems findings) {
+        BiConsumer<Setting<?>, Setting<?>> needs = needs(settings, findings);
+        needs.accept(Keys.ARCHIVE_ACCESS_KEY, Keys.ARCHIVE_SECRET_KEY);
+        needs.accept(Keys.ARCHIVE_SECRET_KEY, Keys.ARCHIVE_ACCESS_KEY);
+        List.of(Keys.ARCHIVE_ENDPOINT, Keys.ARCHIVE_REGION, Keys.ARCHIVE_ACCESS_KEY)
+                .forEach(key -> needs.accept(key, Keys.ARCHIVE_URL));
+    }
+
+    private static void checkTls(Settings settings, SettingProblems findings) {
+        TlsMode mode = settings.usable(Keys.TLS_MODE).orElse(null);
+        ClientCertificates asked = settings.usable(Keys.TLS_CLIENT_AUTH).orElse(ClientCertificates.NONE);
+        BiConsumer<Setting<?>, Setting<?>> needs = needs(settings, findings);
         needs.accept(Keys.TLS_CERT_PATH, Keys.TLS_KEY_PATH);
         needs.accept(Keys.TLS_KEY_PATH, Keys.TLS_CERT_PATH);
         if (mode != null && mode != TlsMode.DISABLED) {

@@ -5,7 +5,7 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /**
- * The limits that follow from the maximum heap. Each has a share of it, and the shares add up to 89%, so all can be
+ * The limits that follow from the maximum heap. Each has a share of it, and the shares add up to 96%, so all can be
  * reached at once. The rest is for the node's own objects and for garbage.
  *
  * <p>A node may become the master of every broker that it has a replica of. So the share of what a broker keeps is
@@ -17,6 +17,9 @@ import java.util.concurrent.atomic.AtomicInteger;
 public enum HeapLimit {
     /** In bytes. The share holds two: the open segment's, and that of the one being sealed. */
     SEGMENT_INDEX("bytes of a segment's index", 10, 2, 24 << 20),
+    /** In bytes. The share holds two: the cache of archived blocks, and the index of the object that is being made. */
+    ARCHIVE("bytes of the archive's cache", 7, 2, 128 << 20),
+
     QUEUES("queues that have had messages", 5, 130, 1_000_000),
     /** This and the next include what is remembered of a reset or of skipped messages, which each offset may have. */
     OFFSETS("offsets", 10, 280, 1_000_000),

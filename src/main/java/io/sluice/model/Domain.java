@@ -15,12 +15,19 @@ import java.util.function.BiFunction;
  * @param check is given the setting's name and a value, and returns it as it is stored or throws a {@link BadSetting}
  */
 public record Domain<T>(Kind kind, long min, long max, BiFunction<String, T, T> check) {
+    /** As in Kafka. People write it as {@code unlimited}. */
+    public static final long UNLIMITED = -1;
+
     /** How people write and read a value. */
     public enum Kind {
         TEXT,
         NUMBER,
         /** In milliseconds. */
         DURATION,
+        /** A duration, or {@link #UNLIMITED}. */
+        RETENTION,
+        /** In bytes. */
+        SIZE,
         FLAG,
         CHOICE,
         LIST,
@@ -38,6 +45,19 @@ public record Domain<T>(Kind kind, long min, long max, BiFunction<String, T, T> 
 
     public static Domain<Long> duration(long minMs, long maxMs) {
         return range(Kind.DURATION, minMs, maxMs);
+    }
+
+    public static Domain<Long> retention(long minMs, long maxMs) {
+        return new Domain<>(
+                Kind.RETENTION,
+                UNLIMITED,
+                maxMs,
+                (name, ms) ->
+                        ms == UNLIMITED ? ms : duration(minMs, maxMs).check.apply(name, ms));
+    }
+
+    public static Domain<Long> size(long minBytes, long maxBytes) {
+        return range(Kind.SIZE, minBytes, maxBytes);
     }
 
     public static Domain<Boolean> flag() {

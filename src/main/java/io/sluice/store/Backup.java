@@ -1,8 +1,10 @@
 package io.sluice.store;
 
+import io.sluice.store.archive.FolderStore;
 import io.sluice.store.disk.Disk;
 import io.sluice.store.disk.DiskFile;
 import io.sluice.store.format.LogDirectory;
+import io.sluice.store.format.ObjectName;
 import io.sluice.store.format.Stamp;
 import io.sluice.store.format.UnreadableDataException;
 import io.sluice.store.log.Epochs;
@@ -11,7 +13,9 @@ import java.nio.ByteBuffer;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.LongConsumer;
 import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
@@ -59,9 +63,12 @@ public record Backup(Disk disk, Path from, Path to) {
         disk.createDirectory(to.resolve(name));
         copyFile(Path.of(name, Stamp.FILE_NAME));
         LogDirectory target = LogDirectory.open(disk, to.resolve(name), damage -> {});
+        target.markRestored();
+        // What the pinned log names was there before this, or comes before the second pass.
+        long bytes = copyArchive(name, 0, progress);
         List<Pinned> segments = pin(LogDirectory.open(disk, from.resolve(name), damage -> {}));
-        long bytes = 0;
         try {
+            bytes = copyArchive(name, bytes, progress);
             for (int i = 0; i < segments.size(); i++) {
                 copy(segments.get(i), target, i >= segments.size() - SEGMENTS_CHECKED);
                 bytes += segments.get(i).size();
@@ -71,6 +78,27 @@ public record Backup(Disk disk, Path from, Path to) {
             close(segments);
         }
         cutPartOfARecord(target);
+        return bytes;
+    }
+
+    /** Copies the objects of the log's folder that the backup lacks. Returns the bytes so far. */
+    private long copyArchive(String log, long copied, LongConsumer progress) throws IOException {
+        FolderStore source = FolderStore.in(disk, from.resolve(log));
+        FolderStore target = FolderStore.in(disk, to.resolve(log));
+        Set<ObjectName> lacking = new HashSet<>(source.names());
+        lacking.removeAll(target.names());
+        long bytes = copied;
+        for (ObjectName name : lacking) {
+            try (DiskFile file = disk.openToRead(source.fileOf(name))) {
+                Pinned object = new Pinned(0, file, file.size());
+                disk.createDirectory(target.path());
+                disk.replace(target.fileOf(name), out -> read(object, out));
+                bytes += object.size();
+            } catch (NoSuchFileException expired) {
+                continue;
+            }
+            progress.accept(bytes);
+        }
         return bytes;
     }
 

@@ -1,5 +1,6 @@
 package io.sluice.store;
 
+import io.sluice.store.archive.ArchiveStatus;
 import io.sluice.store.disk.Latencies;
 import io.sluice.store.format.LogDirectory;
 import io.sluice.store.format.QueueKey;
@@ -13,7 +14,9 @@ import io.sluice.store.log.RecordReader;
 import io.sluice.store.log.Replication;
 import io.sluice.store.log.RetentionPolicy;
 import io.sluice.store.log.Timers;
+import io.sluice.store.log.TopicSizes;
 import io.sluice.store.log.Write;
+import io.sluice.store.state.ArchiveTable;
 import io.sluice.store.state.BroadcastTable;
 import io.sluice.store.state.HeldTable;
 import io.sluice.store.state.JumpTable;
@@ -52,23 +55,24 @@ public final class Store implements Closeable {
 
     private final Watchers watchers = new Watchers();
     private final CommitLog log;
+    private final Topics topics;
     private final Repeater syncer;
     private final WriterThread writer;
     private final Repeater maintainer;
     private final Repeater firer;
+    private final Repeater archiver;
     private long lastTimerSeen;
 
     /** Recovers the log, which blocks. */
     public Store(LogDirectory directory, LogOptions options, Duration syncEvery, Topics topics) throws IOException {
+        this.topics = topics;
         log = CommitLog.open(directory, options, topics.queues(), watchers::wake);
         syncer = Repeater.every("sluice-sync", syncEvery, log.writer()::sync);
         firer = new Repeater(
                 "sluice-timers", MAINTAIN_EVERY, () -> log.timers().fire(topics.destinations(), this::writeAndWait));
         writer = new WriterThread(log.writer(), this::afterCommit);
-        maintainer = Repeater.every(
-                "sluice-retention",
-                MAINTAIN_EVERY,
-                () -> log.maintain(topics.retention().get(), topics.destinations(), this::writeAndWait));
+        archiver = Repeater.every("sluice-archive", MAINTAIN_EVERY, this::upload);
+        maintainer = Repeater.every("sluice-retention", MAINTAIN_EVERY, this::maintain);
         firer.nudge();
     }
 
@@ -183,6 +187,23 @@ public final class Store implements Closeable {
         return log.sizeBytes();
     }
 
+    public ArchiveTable archive() {
+        return log.state().archive();
+    }
+
+    /** Whether the topic is kept for longer than the log. */
+    public boolean archives(long topicId) {
+        return topics.retention().get().archives(topicId);
+    }
+
+    public ArchiveStatus archiveStatus() {
+        return log.archiveStatus();
+    }
+
+    public TopicSizes sizes() {
+        return log.sizes();
+    }
+
     public long firstPosition() {
         return log.firstPosition();
     }
@@ -220,6 +241,8 @@ public final class Store implements Closeable {
     @Override
     public void close() throws IOException {
         try {
+            log.abandonArchive();
+            archiver.stop();
             maintainer.stop();
             firer.stop();
             writer.stop();
@@ -231,6 +254,19 @@ public final class Store implements Closeable {
         log.close();
         if (stoppedBy() != null) {
             throw new IOException("The commit log had stopped, so its end may not be synced", stoppedBy());
+        }
+    }
+
+    private void maintain() throws IOException {
+        log.maintain(topics.retention().get(), topics.destinations(), this::writeAndWait);
+        if (log.hasArchivingDue()) {
+            archiver.nudge();
+        }
+    }
+
+    private void upload() {
+        if (log.archive(topics.retention().get(), this::writeAndWait)) {
+            maintainer.nudge();
         }
     }
 

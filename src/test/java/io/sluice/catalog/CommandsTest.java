@@ -3,7 +3,6 @@ package io.sluice.catalog;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sluice.catalog.command.ApplySettings;
-import io.sluice.catalog.command.ChangeTopic;
 import io.sluice.catalog.command.Command;
 import io.sluice.catalog.command.CreateOnFirstSend;
 import io.sluice.catalog.command.CreateTopic;
@@ -13,7 +12,6 @@ import io.sluice.catalog.command.PutTopic;
 import io.sluice.catalog.command.RegisterBroker;
 import io.sluice.catalog.command.TopicEdit;
 import io.sluice.catalog.command.Transition;
-import io.sluice.catalog.common.TopicSettings;
 import io.sluice.catalog.journal.AuditArchive;
 import io.sluice.config.QueueRule;
 import io.sluice.model.ErrorCode;
@@ -154,15 +152,6 @@ class CommandsTest extends CatalogTest {
         assertRefused(
                 new PutTopic("SELF_TEST_TOPIC", "broker-a", Queues.of(2), CONTEXT), ErrorCode.RESERVED_NAME, "changed");
         apply(firstSend("a".repeat(127)));
-        assertRefused(
-                new ChangeTopic(
-                        "a".repeat(127),
-                        TopicEdit.NONE.with(TopicSettings.UNCHANGED.set(TopicSettings.RETENTION, 3_600_001L)),
-                        Placing.DEFAULT,
-                        null,
-                        CONTEXT),
-                ErrorCode.INVALID_REQUEST,
-                "from 1s to 1h");
     }
 
     @Test

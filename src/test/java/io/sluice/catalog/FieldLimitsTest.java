@@ -30,6 +30,7 @@ import io.sluice.catalog.common.AddressRange;
 import io.sluice.catalog.common.Profile;
 import io.sluice.catalog.common.TopicSettings;
 import io.sluice.catalog.policy.Rule;
+import io.sluice.model.Domain;
 import io.sluice.model.Names;
 import io.sluice.model.SqlFilter;
 import io.sluice.model.SubscriptionSettings;
@@ -64,7 +65,7 @@ class FieldLimitsTest extends CatalogTest {
     }
 
     @Test
-    void retention() {
+    void retention() throws Exception {
         register("main", "a");
         Bounds.LongUse keep = ms -> {
             Command command = new CreateTopic(
@@ -78,8 +79,9 @@ class FieldLimitsTest extends CatalogTest {
             }
         };
 
-        Bounds.assertEdge(1000, 999, "1000", keep);
-        Bounds.assertEdge(3_600_000, 3_600_001, "fileReservedTime", keep);
+        assertLongRange(1000, 36_500 * DAY_MS, keep);
+        keep.with(Domain.UNLIMITED);
+        assertLongRange(1 << 20, 1L << 52, bytes -> TopicSettings.UNCHANGED.set(Profile.RETENTION_BYTES, bytes));
     }
 
     @Test

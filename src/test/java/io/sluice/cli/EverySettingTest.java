@@ -148,6 +148,8 @@ class EverySettingTest {
             case TEXT -> new Sample("http://127.0.0.1/a", "\"http://127.0.0.1/a\"");
             case NUMBER -> new Sample("7", "7");
             case DURATION -> new Sample("1h", "3600000");
+            case RETENTION -> new Sample("unlimited", "-1");
+            case SIZE -> new Sample("1.5GiB", "1610612736");
             case FLAG -> new Sample("true", "true");
             case CHOICE ->
                 new Sample(

@@ -7,10 +7,13 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.sluice.cluster.Switchboard;
 import io.sluice.faults.History.Stored;
+import io.sluice.store.archive.FolderStore;
+import io.sluice.store.disk.LocalDisk;
 import io.sluice.thread.MonotonicClock;
 import io.sluice.thread.Threads;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.LocalTime;
 import java.util.ArrayList;
@@ -19,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.CleanupMode;
@@ -28,7 +32,8 @@ import org.junit.jupiter.api.io.TempDir;
  * The fault harness. {@code -Dfaults=N} and {@code -Dseed=N} choose its schedule, and {@code -Dfault=KILL} makes all
  * of one kind, on a master. The seed fixes the faults, and not the timing. With {@code -Dfrom=DIR} the nodes first run
  * the build in that checkout, and this one from their next start. {@code -Dpauses=true} also fails a rolling restart
- * that pauses a consumer for over 3 s, which a busy machine can cause by itself.
+ * that pauses a consumer for over 3 s, which a busy machine can cause by itself. {@code -Darchive=S3} or
+ * {@code NONE} says where messages go after 8 s in the log, in place of a folder.
  */
 @Tag("alone")
 class FaultsIT {
@@ -38,6 +43,8 @@ class FaultsIT {
     private static final String ONLY = System.getProperty("fault");
     private static final String FROM = System.getProperty("from");
     private static final boolean LIMITS_PAUSES = Boolean.getBoolean("pauses");
+    private static final ArchiveFaults.Kind ARCHIVE =
+            ArchiveFaults.Kind.valueOf(System.getProperty("archive", FROM == null ? "FOLDER" : "NONE"));
     private static final long MAX_PAUSE_MS = 3000;
     private static final Path THIS_BUILD = Path.of("target/sluice.jar");
 
@@ -51,7 +58,9 @@ class FaultsIT {
     @Test
     void noFaultBreaksAPromise(@TempDir(cleanup = CleanupMode.ON_SUCCESS) Path directory) throws Exception {
         assumeTrue(Switchboard.isPossible());
-        try (Site site = new Site(directory, FROM == null ? null : Path.of(FROM).toAbsolutePath())) {
+        try (ArchiveFaults archive = new ArchiveFaults(ARCHIVE, directory, SEED);
+                Site site =
+                        new Site(directory, FROM == null ? null : Path.of(FROM).toAbsolutePath(), archive.settings())) {
             site.makeWhole();
             if (FROM != null) {
                 checkBuildsDiffer(site);
@@ -67,7 +76,8 @@ class FaultsIT {
                 }
                 for (int number = 0; number < FAULTS; number++) {
                     Runnable release = leases.hold();
-                    strike(number, site, work, grpc);
+                    int turn = number;
+                    archive.during(() -> strike(turn, site, work, grpc));
                     release.run();
                     for (JsonNode queue : site.http(0)
                             .get("groups/" + Workload.GROUP + "/lag")
@@ -91,9 +101,11 @@ class FaultsIT {
                                 && history.consumed.values().stream().allMatch(seen -> seen.containsAll(log)));
                 leases.check(log);
                 grpc.check();
+                archive.awaitArchived(site);
                 history.check(site.stored(Workload.TOPIC, Workload.QUEUES));
             }
             await().atMost(Site.PATIENCE)
+                    .ignoreException(NoSuchFileException.class)
                     .untilAsserted(() -> assertThat(List.of(checksums(site, 1), checksums(site, 2)))
                             .containsOnly(checksums(site, 0)));
         }
@@ -102,7 +114,8 @@ class FaultsIT {
                 FAULTS, history.acknowledged.size(), history.refused.size(), history.inDoubt.size());
     }
 
-    private void strike(int number, Site site, Workload work, GrpcWorkload grpc) throws Exception {
+    private void strike(int number, Site site, Workload work, GrpcWorkload grpc)
+            throws IOException, InterruptedException {
         Fault[] all = Fault.values();
         Fault fault = ONLY != null ? Fault.valueOf(ONLY) : number < all.length ? all[number] : Fault.pick(random);
         String broker = Site.BROKERS.get(random.nextInt(Site.BROKERS.size()));
@@ -191,7 +204,11 @@ class FaultsIT {
     private static List<String> checksums(Site site, int node) throws IOException {
         List<String> checksums = new ArrayList<>();
         for (String broker : Site.BROKERS) {
-            for (Path segment : site.segments(node, broker)) {
+            FolderStore archive = FolderStore.in(new LocalDisk(), site.log(node, broker));
+            for (Path segment : Stream.concat(
+                            site.segments(node, broker).stream(),
+                            archive.names().stream().map(archive::fileOf).sorted())
+                    .toList()) {
                 checksums.add(
                         broker + " " + segment.getFileName() + " " + Arrays.hashCode(Files.readAllBytes(segment)));
             }

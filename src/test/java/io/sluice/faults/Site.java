@@ -8,6 +8,7 @@ import io.sluice.cli.Launched;
 import io.sluice.cluster.ClusterPorts;
 import io.sluice.cluster.Switchboard;
 import io.sluice.model.Address;
+import io.sluice.model.Domain;
 import io.sluice.testing.Http;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -44,6 +45,7 @@ final class Site implements AutoCloseable {
     final Switchboard network = new Switchboard();
 
     private final Path directory;
+    private final List<String> settings;
     private final Set<Integer> mayStop = new HashSet<>();
     private final @Nullable Path firstBuild;
     private final List<Address> members = new ArrayList<>();
@@ -53,7 +55,8 @@ final class Site implements AutoCloseable {
     private final Map<Integer, Launched> nodes = new HashMap<>();
 
     /** Each node first runs {@code firstBuild}, a checkout that has been built, if there is one. */
-    Site(Path directory, @Nullable Path firstBuild) throws IOException {
+    Site(Path directory, @Nullable Path firstBuild, List<String> settings) throws IOException {
+        this.settings = settings;
         this.firstBuild = firstBuild;
         this.directory = directory;
         for (int node : ALL) {
@@ -134,9 +137,12 @@ final class Site implements AutoCloseable {
                 .isEqualTo(ALL));
     }
 
-    /** With that many queues on each broker. */
+    /** With that many queues on each broker. It keeps every message, however short the log. */
     void createTopic(String name, int queues) {
-        http(0).post("topics", "{'name':'%s','queues':%s}".formatted(name, queues))
+        http(0).post(
+                        "topics",
+                        "{'name':'%s','queues':%s,'retentionMs':%s}"
+                                .formatted(name, queues, settings.isEmpty() ? 0 : Domain.UNLIMITED))
                 .expect(201);
     }
 
@@ -204,12 +210,15 @@ final class Site implements AutoCloseable {
 
     /** Of the node's replica of that broker, oldest first. */
     List<Path> segments(int node, String broker) throws IOException {
-        String log = broker.equals(BROKERS.get(node)) ? "commitlog" : "commitlog-" + broker;
-        try (Stream<Path> files = Files.list(data(node).resolve(log))) {
+        try (Stream<Path> files = Files.list(log(node, broker))) {
             return files.filter(file -> file.toString().endsWith(".log"))
                     .sorted()
                     .toList();
         }
+    }
+
+    Path log(int node, String broker) {
+        return data(node).resolve(broker.equals(BROKERS.get(node)) ? "commitlog" : "commitlog-" + broker);
     }
 
     @Override
@@ -270,6 +279,7 @@ final class Site implements AutoCloseable {
                 "namesrvPort=" + nameServers.get(node).port(),
                 "adminPort=" + admins.get(node).port(),
                 "listenPort=" + listenPorts.get(node));
+        command.command().addAll(settings);
         if (firstBuild != null && !nodes.containsKey(node)) {
             command.command().set(0, firstBuild.resolve("bin/sluice").toString());
         }

@@ -3,6 +3,7 @@ package io.sluice.node;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sluice.store.Inspection;
+import io.sluice.store.archive.ArchiveOptions;
 import io.sluice.store.disk.LocalDisk;
 import io.sluice.store.format.Damage;
 import io.sluice.store.format.Held;
@@ -114,7 +115,7 @@ class LogUpgradeTest {
         BrokerClock.Source clocks = new BrokerClock.Source(() -> nowMs, () -> nowMs);
         log = CommitLog.open(
                 directory,
-                new LogOptions(false, 1 << 20, 1 << 20, 0, 1 << 10, clocks, Replication.NONE),
+                new LogOptions(false, 1 << 20, 1 << 20, 0, 1 << 10, clocks, Replication.NONE, ArchiveOptions.FOLDER),
                 List::of,
                 queue -> {});
     }

@@ -50,7 +50,13 @@ final class HttpSurface {
     }
 
     private void addSchema(String name, JsonNode schema) {
-        schema.get("properties").forEachEntry((field, type) -> addType(name + "." + field, type));
+        schema.get("properties").forEachEntry((field, described) -> {
+            ObjectNode type = described.deepCopy();
+            if (type.has("maximum")) {
+                lines.add("%s.%s is from %s to %s".formatted(name, field, type.get("minimum"), type.get("maximum")));
+            }
+            addType(name + "." + field, type.remove(List.of("description", "minimum", "maximum")));
+        });
         List<String> required = schema.path("required")
                 .valueStream()
                 .map(JsonNode::asText)

@@ -5,7 +5,6 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.databind.DeserializationContext;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.EnumNamingStrategies;
-import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.JsonDeserializer;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -59,16 +58,20 @@ public final class Json {
 
     /** For a tree that has passed its {@link SchemaCheck}. */
     static <T extends Record> T bind(JsonNode tree, Class<T> type) {
-        return bind(tree, MAPPER.constructType(type));
+        return bind(() -> MAPPER.treeToValue(tree, type));
     }
 
     public static <R extends Record> Patch<R> bindPatch(JsonNode tree, Class<R> type) {
-        return bind(tree, MAPPER.getTypeFactory().constructParametricType(Patch.class, type));
+        return bind(() -> MAPPER.treeToValue(tree, MAPPER.getTypeFactory().constructParametricType(Patch.class, type)));
     }
 
-    private static <T> T bind(JsonNode tree, JavaType type) {
+    private interface Binding<T> {
+        T run() throws IOException;
+    }
+
+    private static <T> T bind(Binding<T> binding) {
         try {
-            return MAPPER.treeToValue(tree, type);
+            return binding.run();
         } catch (IOException e) {
             // A record's own constructor may refuse, and so may a patch.
             throw SluiceException.from(Objects.requireNonNullElse(e.getCause(), e));

@@ -12,6 +12,7 @@ import io.sluice.broker.traffic.BrokerStats;
 import io.sluice.broker.traffic.Traffic;
 import io.sluice.catalog.ReplicaSet;
 import io.sluice.store.DamageLog;
+import io.sluice.store.archive.ArchiveStatus;
 import io.sluice.thread.BrokerClock;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -121,6 +122,33 @@ final class BrokerMetrics {
             return jump == null ? 0 : jump.byMs() / 1000;
         });
         gauge("sluice.log.size.bytes", "Size of the commit log", broker.store()::sizeBytes);
+        Supplier<ArchiveStatus> archive = broker.store()::archiveStatus;
+        gauge(
+                "sluice.archive.size.bytes",
+                "Size of the batches in the archive",
+                () -> archive.get().bytes());
+        gauge(
+                "sluice.archive.lag.bytes",
+                "Expired log that waits to be archived",
+                () -> archive.get().lagBytes());
+        gauge(
+                "sluice.archive.lag.seconds",
+                "How long its oldest segment has waited",
+                () -> archive.get().lagMs() / 1000);
+        gauge(
+                "sluice.archive.failing",
+                "1 if the archive cannot be written or read",
+                () -> archive.get().failure() == null ? 0 : 1);
+        counter(
+                "sluice.archive.reads",
+                "Requests for bytes of the archive",
+                broker.store(),
+                store -> store.archiveStatus().reads());
+        counter(
+                "sluice.archive.writes",
+                "Uploads of objects",
+                broker.store(),
+                store -> store.archiveStatus().writes());
         gauge("sluice.log.stopped", "1 if the log has stopped for good", () -> storage.logHasStopped() ? 1 : 0);
         gauge("sluice.disk.reserve.bytes", "Free space at which sends are refused", storage::reserveBytes);
         gauge(

@@ -41,6 +41,8 @@ record LabelledMetrics(Administered node, Creations creations) implements MultiC
     /** Those of one broker. */
     private record Series(
             List<Labelled<StatsReport.OfTopic>> busiest,
+            List<Labelled<StatsReport.OfTopic>> largest,
+
             List<Labelled<StatsReport.OfGroup>> slowest,
             List<Labelled<Skips.Skipped>> skipped,
             List<Labelled<FailedMessages>> failed,
@@ -119,6 +121,7 @@ record LabelledMetrics(Administered node, Creations creations) implements MultiC
                 top(failures, each -> each.deadLetters() + each.waitingRetries() + each.dueRetries());
         return new Series(
                 busiest,
+                top(topics, StatsReport.OfTopic::estimatedBytes),
                 slowest,
                 top(skipped, Skips.Skipped::messages),
                 failed,
@@ -130,6 +133,7 @@ record LabelledMetrics(Administered node, Creations creations) implements MultiC
 
     private void addTopics(List<StorageProbe> masters, List<MetricSnapshot> all) throws IOException {
         List<Labelled<StatsReport.OfTopic>> busiest = new ArrayList<>();
+        List<Labelled<StatsReport.OfTopic>> largest = new ArrayList<>();
         List<Labelled<StatsReport.OfGroup>> slowest = new ArrayList<>();
         List<Labelled<Skips.Skipped>> skipped = new ArrayList<>();
         List<Labelled<FailedMessages>> failed = new ArrayList<>();
@@ -137,6 +141,7 @@ record LabelledMetrics(Administered node, Creations creations) implements MultiC
         for (StorageProbe storage : masters) {
             Series series = seriesOf(storage);
             busiest.addAll(series.busiest());
+            largest.addAll(series.largest());
             slowest.addAll(series.slowest());
             skipped.addAll(series.skipped());
             failed.addAll(series.failed());
@@ -164,6 +169,16 @@ record LabelledMetrics(Administered node, Creations creations) implements MultiC
                         "Bytes given to consumers",
                         busiest,
                         topic -> topic.out().bytes()),
+                gauge(
+                        "sluice_topic_log_bytes",
+                        "Size of the topic's messages in the log",
+                        largest,
+                        StatsReport.OfTopic::logBytes),
+                gauge(
+                        "sluice_topic_archive_bytes",
+                        "Size of those in the archive",
+                        largest,
+                        StatsReport.OfTopic::archiveBytes),
                 gauge(
                         "sluice_group_lag_messages",
                         "Messages on this broker that the group has yet to commit",

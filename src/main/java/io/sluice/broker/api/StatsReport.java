@@ -8,11 +8,19 @@ public record StatsReport(List<OfTopic> topics) {
      * One topic. Bytes in are as stored, and bytes out as sent.
      *
      * @param estimatedBytes of the retained messages, from the mean size of some
+     * @param logBytes of those that are in the log. Some may be in the archive as well.
      * @param queues by number
      * @param groups every one that subscribes
      */
     public record OfTopic(
-            long id, Flow in, Flow out, long estimatedBytes, List<OfQueue> queues, List<OfGroup> groups) {}
+            long id,
+            Flow in,
+            Flow out,
+            long estimatedBytes,
+            long logBytes,
+            long archiveBytes,
+            List<OfQueue> queues,
+            List<OfGroup> groups) {}
 
     /** {@code messages} are those that are retained. */
     public record OfQueue(long messages, double inPerSecond) {}

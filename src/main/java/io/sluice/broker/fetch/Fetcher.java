@@ -6,6 +6,7 @@ import io.sluice.model.ErrorCode;
 import io.sluice.model.Filter;
 import io.sluice.model.SqlFilter;
 import io.sluice.store.Store;
+import io.sluice.store.archive.ArchiveException;
 import io.sluice.store.format.LogRecord;
 import io.sluice.store.format.QueueKey;
 import io.sluice.store.log.Fetched;
@@ -38,6 +39,10 @@ public final class Fetcher {
     private final BrokerStats stats;
     private final Context context;
     private final WorkerExecutor workers;
+
+    /** A stalled archive must not take the threads of other topics' readers. */
+    private final WorkerExecutor archiveWorkers;
+
     private final BatchCache batches;
     private final ScanSizes scanSizes = new ScanSizes();
 
@@ -49,6 +54,9 @@ public final class Fetcher {
         this.context = context;
         this.workers = context.owner()
                 .createSharedWorkerExecutor("sluice-read", Machine.current().readThreads());
+        this.archiveWorkers = context.owner()
+                .createSharedWorkerExecutor(
+                        "sluice-read-archive", Machine.current().readThreads());
         this.batches = new BatchCache(this);
     }
 
@@ -148,7 +156,7 @@ public final class Fetcher {
 
     /** As {@link QueueViews#offsetAt}. */
     public Future<Long> offsetAt(QueueKey queue, long timeMs) {
-        return onWorker(() -> views.offsetAt(queue, timeMs));
+        return onWorker(workersFor(queue), () -> views.offsetAt(queue, timeMs));
     }
 
     /**
@@ -184,7 +192,7 @@ public final class Fetcher {
         try {
             Fetched recent = store.reader().readRecent(read);
             if (recent == null) {
-                return onWorker(() -> {
+                return onWorker(workersFor(read.queue()), () -> {
                     long startNs = System.nanoTime();
                     Fetched stored = store.reader().read(read);
                     stats.timeline().noteDiskReadSince(startNs);
@@ -209,15 +217,25 @@ public final class Fetcher {
 
     /** Runs a job that reads the disk. */
     public <T> Future<T> onWorker(Callable<T> job) {
+        return onWorker(workers, job);
+    }
+
+    private WorkerExecutor workersFor(QueueKey queue) {
+        return store.reader().isArchived(queue) ? archiveWorkers : workers;
+    }
+
+    private static <T> Future<T> onWorker(WorkerExecutor pool, Callable<T> job) {
         Callable<T> reporting = () -> {
             try {
                 return job.call();
+            } catch (ArchiveException e) {
+                throw ErrorCode.STORE_FAILED.exception(String.valueOf(e.getMessage()), e);
             } catch (IOException e) {
                 LOG.error("Reading the commit log failed: {}", e.toString());
                 throw ErrorCode.STORE_FAILED.exception("The broker could not read its disk: " + e, e);
             }
         };
-        return workers.executeBlocking(reporting, false);
+        return pool.executeBlocking(reporting, false);
     }
 
     private static boolean takesLittleOfItsBatch(Read read, Fetched fetched) {

@@ -48,7 +48,7 @@ final class Walk {
             case LATEST -> latest();
             case TIME -> search.forward(scope, lookup.position(), this::oldestFirst);
             case POSITION -> {
-                LogRecord batch = store.records().batchWith(lookup.position());
+                LogRecord batch = store.records().batchWith(topic.id(), lookup.position());
                 if (batch != null && scope.has(batch.queue().topicId(), batch.storeTimeMs())) {
                     oldestFirst(batch);
                 }
@@ -69,7 +69,7 @@ final class Walk {
         LogReader.Newest newest = store.reader().newestBatches(topic.keys(), lookup.position(), lookup.limit());
         long reached = lookup.position();
         for (long position : newest.positions()) {
-            LogRecord batch = store.records().batchWith(position);
+            LogRecord batch = store.records().batchWith(topic.id(), position);
             Long stopped = batch == null ? null : newestFirst(batch);
             if (stopped != null) {
                 return new LogSearch.Stop(stopped, true);

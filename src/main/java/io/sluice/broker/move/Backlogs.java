@@ -19,11 +19,22 @@ public record Backlogs(Store store, Readers readers) {
      * @param unreadByGroup by the group's id, for those that have not read everything
      * @param timers and undecided transactions, whose messages would land here after the topic has left
      * @param deadLetters which could not be resent after the topic has left
+     * @param isKept whether the queues have messages of a topic that is kept for longer than the log, read or not
      */
-    record Backlog(long messages, boolean hasReaders, Map<Long, Long> unreadByGroup, long timers, long deadLetters) {
+    record Backlog(
+            long messages,
+            boolean hasReaders,
+            Map<Long, Long> unreadByGroup,
+            long timers,
+            long deadLetters,
+            boolean isKept) {
         /** Messages that no group has asked for yet count as unread. */
         boolean isRead() {
-            return timers == 0 && deadLetters == 0 && unreadByGroup.isEmpty() && (messages == 0 || hasReaders);
+            return !isKept
+                    && timers == 0
+                    && deadLetters == 0
+                    && unreadByGroup.isEmpty()
+                    && (messages == 0 || hasReaders);
         }
     }
 
@@ -51,7 +62,8 @@ public record Backlogs(Store store, Readers readers) {
                 !groups.isEmpty(),
                 unread,
                 Math.max(timers, timers(topic, shrink, groups)),
-                Math.max(deadLetters, deadLetters(topic, shrink, groups)));
+                Math.max(deadLetters, deadLetters(topic, shrink, groups)),
+                messages > 0 && store.archives(topic.id()));
     }
 
     private void addUnread(long group, QueueKey queue, Map<Long, Long> unread) {

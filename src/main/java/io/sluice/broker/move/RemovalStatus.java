@@ -33,6 +33,8 @@ public record RemovalStatus(
 
         /** The topic is leaving the broker, which has dead letters of it for an operator to resend or discard. */
         DEAD_LETTERS,
+        /** The topic is kept for longer than the log, and the queues' messages have yet to expire. */
+        RETENTION,
         /** Nothing is left to read; the catalog has yet to record it. */
         CATALOG
     }

@@ -150,6 +150,9 @@ public final class Removals implements OpenTopics.Listener {
         if (backlog.deadLetters() > 0 && backlog.unreadByGroup().isEmpty()) {
             return RemovalStatus.Wait.DEAD_LETTERS;
         }
+        if (backlog.isKept() && backlog.unreadByGroup().isEmpty()) {
+            return RemovalStatus.Wait.RETENTION;
+        }
         return backlog.hasReaders() ? RemovalStatus.Wait.READERS : RemovalStatus.Wait.FIRST_READER;
     }
 

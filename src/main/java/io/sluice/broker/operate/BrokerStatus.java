@@ -1,6 +1,7 @@
 package io.sluice.broker.operate;
 
 import io.sluice.broker.api.BrokerStatusActivity;
+import io.sluice.store.archive.ArchiveStatus;
 import io.sluice.store.format.Damage;
 import io.sluice.thread.BrokerClock;
 import java.util.List;
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param replicaLagBytes by the nodes' ids
  * @param shortage why sends are refused because too few replicas are in sync, if they are
  * @param clockJump of the system clock, if there has been one in the last hour
+ * @param archive null from a node that is too old to have one
  */
 public record BrokerStatus(
         long logBytes,
@@ -29,4 +31,5 @@ public record BrokerStatus(
         @Nullable String shortage,
         long stuckTransactions,
         BrokerClock.@Nullable Jump clockJump,
-        BrokerStatusActivity activity) {}
+        BrokerStatusActivity activity,
+        @Nullable ArchiveStatus archive) {}

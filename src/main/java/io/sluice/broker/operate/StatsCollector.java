@@ -11,6 +11,7 @@ import io.sluice.broker.traffic.Traffic;
 import io.sluice.catalog.Subscription;
 import io.sluice.catalog.Topic;
 import io.sluice.store.format.QueueKey;
+import io.sluice.store.state.ArchivedTopic;
 import io.sluice.wire.OffsetRange;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -95,11 +96,18 @@ record StatsCollector(BrokerState broker, MessageSizes sizes, Lags lags) {
         List<StatsReport.OfQueue> queues = topic.keys().stream()
                 .map(queue -> new StatsReport.OfQueue(retained(queue), traffic.messagesInPerSecond(queue)))
                 .toList();
+        long bytes = estimatedBytes(topic, in);
+        ArchivedTopic archived = broker.store().archive().of(topic.id());
+        long logBytes = archived.isEmpty() ? bytes : broker.store().sizes().bytesFrom(topic.id(), 0);
         return new StatsReport.OfTopic(
-                topic.id(), in, traffic.out(topic.id()), estimatedBytes(topic, in), queues, groupsOf(topic));
+                topic.id(), in, traffic.out(topic.id()), bytes, logBytes, archived.bytes(), queues, groupsOf(topic));
     }
 
     private long estimatedBytes(OpenTopic topic, Flow in) throws IOException {
+        ArchivedTopic archived = broker.store().archive().of(topic.id());
+        if (!archived.isEmpty()) {
+            return archived.bytes() + broker.store().sizes().bytesFrom(topic.id(), archived.position());
+        }
         double bytes = 0;
         for (QueueKey queue : topic.keys()) {
             long messages = retained(queue);

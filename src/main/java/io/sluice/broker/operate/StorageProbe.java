@@ -74,7 +74,8 @@ public record StorageProbe(
                         broker.stats().traffic().out(),
                         broker.stats().clients().count(),
                         broker.store().timers().pending(),
-                        broker.stats().startedAtMs()));
+                        broker.stats().startedAtMs()),
+                broker.store().archiveStatus());
     }
 
     /** It may block. */

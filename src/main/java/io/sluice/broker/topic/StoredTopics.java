@@ -4,6 +4,7 @@ import io.sluice.broker.config.BrokerOptions;
 import io.sluice.catalog.Catalog;
 import io.sluice.catalog.GroupTopics;
 import io.sluice.catalog.Topic;
+import io.sluice.model.Domain;
 import io.sluice.model.Queues;
 import io.sluice.store.Store;
 import io.sluice.store.format.QueueKey;
@@ -93,13 +94,22 @@ public final class StoredTopics {
         if (retention == null
                 || retentionIndex != now.index()
                 || !retention.maxAge().equals(maxAge)) {
-            Map<Long, Duration> shorter = new HashMap<>();
+            Map<Long, Duration> maxAges = new HashMap<>();
+            Map<Long, Long> maxBytes = new HashMap<>();
             for (Topic topic : now.topics()) {
-                if (topic.retentionMs() != null) {
-                    shorter.put(topic.id(), Duration.ofMillis(topic.retentionMs()));
+                Long ms = topic.retentionMs();
+                Duration own =
+                        ms == null ? null : ms == Domain.UNLIMITED ? RetentionPolicy.UNLIMITED : Duration.ofMillis(ms);
+                // What a topic has left behind on this broker cannot be read, so it is not worth archiving.
+                if (own != null
+                        && (own.compareTo(maxAge) < 0 || topic.placement().containsKey(options.name()))) {
+                    maxAges.put(topic.id(), own);
+                }
+                if (topic.profile().retentionBytes() != null) {
+                    maxBytes.put(topic.id(), topic.profile().retentionBytes());
                 }
             }
-            retention = new RetentionPolicy(maxAge, options.retentionBytes(), shorter);
+            retention = new RetentionPolicy(maxAge, options.retentionBytes(), maxAges, maxBytes);
             retentionIndex = now.index();
         }
         return retention;

@@ -35,7 +35,6 @@ public record ApproveRequest(
         Profile asked = request.firstSend() && template != null ? template.profile() : request.profile();
         TopicSettings settings =
                 values.settings().applyTo(new TopicSettings(template == null ? null : template.retentionMs(), asked));
-        TopicRules.checkRetention(catalog, placement.keySet(), settings.retentionMs());
         String account = "It was asked for by %s%s."
                 .formatted(
                         request.filed().actor(),

@@ -27,7 +27,6 @@ public record CreateTopic(String name, TopicEdit values, Placing placing, boolea
     Transition create(Catalog catalog, Draft draft, Map<String, Queues> placement) {
         TopicSettings settings = values.settings().applyToDefaults();
         TopicRules.checkNew(name);
-        TopicRules.checkRetention(catalog, placement.keySet(), settings.retentionMs());
         Topic topic = draft.addTopic(
                 name,
                 Topic.Origin.MANUAL,

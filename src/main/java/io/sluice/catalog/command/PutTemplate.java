@@ -1,7 +1,6 @@
 package io.sluice.catalog.command;
 
 import io.sluice.catalog.AuditEntry;
-import io.sluice.catalog.Broker;
 import io.sluice.catalog.Catalog;
 import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.common.TopicSettings;
@@ -9,8 +8,6 @@ import io.sluice.catalog.policy.Template;
 import io.sluice.model.BadSetting;
 import io.sluice.model.Names;
 import java.util.Map;
-import java.util.Set;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Sets a named template. What is not given is as {@code TBW102} has it now. Topics that exist stay as they are. */
@@ -33,11 +30,7 @@ public record PutTemplate(
         if (was == null) {
             Records.checkRoom("templates", all.size(), MAX_TEMPLATES);
         }
-        Set<String> brokers = catalog.brokers().stream()
-                .filter(Broker::isEligible)
-                .map(Broker::name)
-                .collect(Collectors.toSet());
-        TopicRules.checkRetention(catalog, brokers, values.settings().find(TopicSettings.RETENTION));
+
         if (was != null && was.equals(at(was.version(), catalog))) {
             return new Transition.Unchanged();
         }

@@ -5,6 +5,7 @@ import io.sluice.catalog.Catalog;
 import io.sluice.catalog.RequestContext;
 import io.sluice.catalog.Topic;
 import io.sluice.catalog.common.TopicSettings;
+import io.sluice.model.Domain;
 import io.sluice.model.Queues;
 import java.util.HashMap;
 import java.util.Map;
@@ -29,7 +30,6 @@ record TopicMove(Catalog catalog, Topic topic, RequestContext context) {
             return new Transition.Unchanged();
         }
         TopicRules.checkIsNotSystem(topic, "changed");
-        TopicRules.checkRetention(catalog, wanted.keySet(), edit.settings().find(TopicSettings.RETENTION));
         draft.put(moved);
 
         return draft.showing(topic, moved).finish(AuditEntry.Action.CHANGE_TOPIC, topic.name(), summary(moved, remark));
@@ -47,7 +47,12 @@ record TopicMove(Catalog catalog, Topic topic, RequestContext context) {
     private static String describe(Topic topic) {
         Long retentionMs = topic.retentionMs();
         return Formatting.of(topic.intended())
-                + (retentionMs == null ? "" : ", kept for " + Formatting.duration(retentionMs));
+                + (retentionMs == null
+                        ? ""
+                        : ", kept "
+                                + (retentionMs == Domain.UNLIMITED
+                                        ? "without a limit"
+                                        : "for " + Formatting.duration(retentionMs)));
     }
 
     private static String describeShrinks(Topic topic) {

@@ -5,9 +5,6 @@ import io.sluice.catalog.SystemTopics;
 import io.sluice.catalog.Topic;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Names;
-import java.util.Objects;
-import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /** The checks that several commands share. */
 final class TopicRules {
@@ -25,18 +22,6 @@ final class TopicRules {
     static void checkAbsent(Catalog catalog, String name) {
         if (catalog.findTopic(name) != null) {
             throw ErrorCode.TOPIC_EXISTS.exception("The topic '" + name + "' already exists.");
-        }
-    }
-
-    static void checkRetention(Catalog catalog, Set<String> brokers, @Nullable Long retentionMs) {
-        for (String name : brokers) {
-            long keptMs =
-                    retentionMs == null ? 0 : catalog.retentionMsOf(Objects.requireNonNull(catalog.findBroker(name)));
-            if (retentionMs != null && retentionMs > keptMs) {
-                throw ErrorCode.INVALID_REQUEST.exception(
-                        "A topic's retention must be from 1s to %s, which is how long %s keeps messages (%s)."
-                                .formatted(Formatting.duration(keptMs), name, "fileReservedTime"));
-            }
         }
     }
 

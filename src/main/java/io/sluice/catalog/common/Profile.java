@@ -7,9 +7,15 @@ import io.sluice.model.MessageType;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
-/** A topic's owners, description and labels, and the type of message that it takes. */
-public record Profile(List<String> owners, String description, Map<String, String> labels, MessageType messageType) {
+/** A topic's owners, description and labels, the type of message that it takes, and its cap. */
+public record Profile(
+        List<String> owners,
+        String description,
+        Map<String, String> labels,
+        MessageType messageType,
+        @Nullable Long retentionBytes) {
     public static final int MAX_ENTRIES = 32;
     public static final int MAX_TEXT_LENGTH = 128;
 
@@ -27,6 +33,11 @@ public record Profile(List<String> owners, String description, Map<String, Strin
                     "messageType", Domain.<MessageType>choice())
             .byDefault(MessageType.MIXED)
             .describe("Message type", "A mixed topic takes all but lite and priority messages.");
+
+    public static final Descriptor<Long> RETENTION_BYTES = Descriptor.of(
+                    "retentionBytes", Domain.size(1 << 20, 1L << 52))
+            .whenUnset("None")
+            .describe("Size cap", "The most that it keeps on each broker, in the log and the archive, such as 50GiB.");
 
     public static final Profile NONE = Descriptors.defaults(Profile.class);
 

@@ -8,10 +8,12 @@ import io.sluice.catalog.common.Patch;
 import io.sluice.catalog.common.Profile;
 import io.sluice.catalog.common.TopicSettings;
 import io.sluice.cli.terminal.CommandFailure;
+import io.sluice.cli.terminal.Converter;
 import io.sluice.cli.terminal.Exit;
 import io.sluice.config.Units;
 import io.sluice.model.Descriptor;
 import io.sluice.model.Descriptors;
+import io.sluice.model.Domain;
 import io.sluice.model.SubscriptionSettings;
 import io.sluice.model.Text;
 import java.time.Duration;
@@ -110,6 +112,12 @@ public abstract sealed class SettingOptions<R extends Record> {
                         option.type(value == Long.class || value == long.class ? Long.class : Integer.class)
                                 .paramLabel("N");
                     case DURATION -> option.type(Duration.class).paramLabel("TIME");
+                    case RETENTION ->
+                        option.type(Long.class)
+                                .paramLabel("TIME")
+                                .converters(new Converter<>(SettingOptions::retentionMs));
+                    case SIZE ->
+                        option.type(Long.class).paramLabel("SIZE").converters(new Converter<>(Units::parseBytes));
                     case FLAG -> option.type(Boolean.class).arity("1").paramLabel("true|false");
                     case CHOICE ->
                         option.type(value)
@@ -132,7 +140,7 @@ public abstract sealed class SettingOptions<R extends Record> {
 
     private static Object valueOf(Descriptor<?> setting, OptionSpec option) {
         return switch (setting.domain().kind()) {
-            case TEXT, NUMBER, FLAG, CHOICE -> option.getValue();
+            case TEXT, NUMBER, RETENTION, SIZE, FLAG, CHOICE -> option.getValue();
             case DURATION -> option.<Duration>getValue().toMillis();
             case LIST -> entriesOf(option);
             case DURATIONS ->
@@ -147,6 +155,12 @@ public abstract sealed class SettingOptions<R extends Record> {
                 .map(String::strip)
                 .filter(entry -> !entry.isEmpty())
                 .toList();
+    }
+
+    private static long retentionMs(String text) {
+        return text.strip().equalsIgnoreCase("unlimited")
+                ? Domain.UNLIMITED
+                : Units.parseDuration(text).toMillis();
     }
 
     private static long millis(OptionSpec option, String text) {

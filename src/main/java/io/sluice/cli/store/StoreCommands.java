@@ -12,7 +12,9 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -30,6 +32,7 @@ import picocli.CommandLine.Parameters;
 public final class StoreCommands {
     static final String DIRECTORY_HELP = "The node's storePathRootDir. Default: ./data.";
 
+    static final String CONFIG_HELP = "The node's settings, if its archive is in S3.";
     private static final long REPORT_EVERY_MS = 2000;
 
     @Command(name = "backup", description = "Copy a node's data, catalog included. The node may be running.")
@@ -43,11 +46,18 @@ public final class StoreCommands {
     @Command(name = "restore", description = "Make a data directory from a backup, and check every checksum in it.")
     int restore(
             @Parameters(paramLabel = "BACKUP") Path from,
-            @Parameters(paramLabel = "DIRECTORY", description = "A new or empty storePathRootDir.") Path to)
+            @Parameters(paramLabel = "DIRECTORY", description = "A new or empty storePathRootDir.") Path to,
+            @Option(
+                            names = {"-c", "--config"},
+                            paramLabel = "FILE",
+                            description = CONFIG_HELP)
+                    @Nullable
+                    Path config)
             throws IOException {
         copy(from, to);
         StoreVerify verify = new StoreVerify();
         verify.root = to;
+        verify.config = config;
         return verify.call();
     }
 

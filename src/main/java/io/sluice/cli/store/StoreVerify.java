@@ -1,13 +1,18 @@
 package io.sluice.cli.store;
 
 import io.sluice.catalog.journal.LocalJournal;
+import io.sluice.cli.terminal.CommandFailure;
 import io.sluice.cli.terminal.Exit;
 import io.sluice.cli.terminal.FailureReporter;
 import io.sluice.cli.terminal.Output;
 import io.sluice.cli.terminal.Table;
+import io.sluice.config.Keys;
+import io.sluice.config.Settings;
 import io.sluice.model.Text;
 import io.sluice.ops.cluster.BrokerAlerts;
 import io.sluice.ops.view.Alert;
+import io.sluice.s3.S3Store;
+import io.sluice.store.ArchiveInspection;
 import io.sluice.store.DataDirectory;
 import io.sluice.store.Inspection;
 import io.sluice.store.format.Damage;
@@ -20,6 +25,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -35,6 +41,8 @@ final class StoreVerify implements Callable<Integer> {
             int segments,
             long intactBytes,
             long messages,
+            long archivedObjects,
+            long archivedMessages,
             long lostPlaces,
             long harmlessPlaces,
             List<Finding> findings) {}
@@ -45,22 +53,41 @@ final class StoreVerify implements Callable<Integer> {
     @Option(names = "--json", description = "Print the report as JSON.")
     boolean json;
 
+    @Option(
+            names = {"-c", "--config"},
+            paramLabel = "FILE",
+            description = StoreCommands.CONFIG_HELP)
+    @Nullable
+    Path config;
+
     private final List<Finding> findings = new ArrayList<>();
     private long intactBytes;
     private long messages;
+    private long archivedObjects;
+    private long archivedMessages;
     private long lostPlaces;
     private long harmlessPlaces;
 
     @Override
     public Integer call() throws IOException {
         Report report;
-        try (DataDirectory directory = StoreCommands.open(root, this::note)) {
+        try (DataDirectory directory = StoreCommands.open(root, this::note);
+                S3Store shared = sharedArchive()) {
             int topics = countTopics(directory);
-            int segments = Inspection.walk(log(directory, directory.commitLogPath()), this::count);
+            int segments = check(log(directory, directory.commitLogPath()), shared);
             for (String broker : directory.placedBrokers()) {
-                segments += Inspection.walk(log(directory, directory.placedLogPath(broker)), this::count);
+                segments += check(log(directory, directory.placedLogPath(broker)), shared);
             }
-            report = new Report(topics, segments, intactBytes, messages, lostPlaces, harmlessPlaces, findings);
+            report = new Report(
+                    topics,
+                    segments,
+                    intactBytes,
+                    messages,
+                    archivedObjects,
+                    archivedMessages,
+                    lostPlaces,
+                    harmlessPlaces,
+                    findings);
         }
         int exitCode = lostPlaces == 0 ? Exit.OK : Exit.FAILED;
         try (Output out = new Output()) {
@@ -69,6 +96,35 @@ final class StoreVerify implements Callable<Integer> {
             return exitCode;
         }
         return exitCode;
+    }
+
+    private @Nullable S3Store sharedArchive() {
+        Settings settings = config == null ? null : Settings.load(config, System.getenv(), List.of());
+        return settings != null && settings.find(Keys.ARCHIVE_URL).isPresent() ? S3Store.open(settings) : null;
+    }
+
+    /** Returns the number of its segments. */
+    private int check(LogDirectory log, @Nullable S3Store shared) throws IOException {
+        ArchiveInspection archive = new ArchiveInspection();
+        int segments = Inspection.walk(log, record -> {
+            count(record);
+            archive.visit(record);
+        });
+        ArchiveInspection.Result result = archive.check(log, shared);
+        if (shared == null && result.unreadable() > 0 && result.unreadable() == result.objects()) {
+            throw new CommandFailure(
+                    Exit.USAGE,
+                    "%s has none of its %s archived objects. If they are in S3, give the node's settings with -c."
+                            .formatted(log.path(), result.objects()));
+        }
+        if (result.problem() != null) {
+            note(new Finding(
+                    Alert.Kind.DATA_LOST,
+                    "%s archived objects cannot be read. %s".formatted(result.unreadable(), result.problem())));
+        }
+        archivedObjects += result.objects();
+        archivedMessages += result.messages();
+        return segments;
     }
 
     /** The commit log is worth checking even if the catalog is beyond reading. */
@@ -125,6 +181,9 @@ final class StoreVerify implements Callable<Integer> {
                 .row("Segments", report.segments())
                 .row("Intact", Text.bytes(intactBytes))
                 .row("Messages", messages)
+                .rowIfAny(
+                        "Archive",
+                        archivedObjects == 0 ? null : archivedMessages + " messages in " + archivedObjects + " objects")
                 .row("Damaged places", lostPlaces + " with lost data, " + harmlessPlaces + " harmless")
                 .printTo(out);
         out.line(lostPlaces == 0 ? "Nothing is lost." : "Data is lost.");

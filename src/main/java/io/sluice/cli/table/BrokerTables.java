@@ -9,6 +9,7 @@ import io.sluice.model.Text;
 import io.sluice.ops.view.BrokerView;
 import io.sluice.ops.view.RebalanceView;
 import io.sluice.ops.view.ReplicationView;
+import io.sluice.store.archive.ArchiveStatus;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.ToLongFunction;
@@ -28,6 +29,7 @@ public final class BrokerTables {
                 .add("QUEUES", BrokerView::queues)
                 .add("LEAVING", BrokerView::leavingQueues)
                 .add("LOG", broker -> bytes(broker, BrokerView.Storage::logBytes))
+                .add("ARCHIVE", BrokerTables::archive)
                 .add("FREE", broker -> bytes(broker, BrokerView.Storage::freeBytes))
                 .add("IN SYNC", broker -> inSync(broker.replication()))
                 .add("VERSION", BrokerView::version)
@@ -89,6 +91,15 @@ public final class BrokerTables {
                 .filter(each -> each.standing() == ReplicaSet.Standing.IN_SYNC)
                 .count();
         return count + " of " + Math.max(replication.wanted(), count);
+    }
+
+    private static String archive(BrokerView broker) {
+        ArchiveStatus archive =
+                broker.storage() == null ? null : broker.storage().archive();
+        return archive == null
+                ? "?"
+                : Text.bytes(archive.bytes())
+                        + (archive.lagBytes() == 0 ? "" : ", " + Text.bytes(archive.lagBytes()) + " waiting");
     }
 
     private static String bytes(BrokerView broker, ToLongFunction<BrokerView.Storage> size) {

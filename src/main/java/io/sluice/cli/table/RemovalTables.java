@@ -45,6 +45,8 @@ public final class RemovalTables {
             case READERS -> groups(progress);
             case TIMERS -> "delayed messages, retries and transactions";
             case DEAD_LETTERS -> "dead letters to be resent or discarded";
+            case RETENTION ->
+                "its " + progress.messages() + " messages to expire, since the topic is kept for longer than the log";
             case CATALOG -> "the catalog to record it";
         };
     }

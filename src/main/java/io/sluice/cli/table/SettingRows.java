@@ -4,6 +4,8 @@ import io.sluice.cli.terminal.Table;
 import io.sluice.config.Units;
 import io.sluice.model.Descriptor;
 import io.sluice.model.Descriptors;
+import io.sluice.model.Domain;
+import io.sluice.model.Text;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -30,6 +32,8 @@ final class SettingRows {
         }
         return switch (setting.domain().kind()) {
             case DURATION -> duration(value);
+            case RETENTION -> value.equals(Domain.UNLIMITED) ? "unlimited" : duration(value);
+            case SIZE -> Text.bytes((Long) value);
             case DURATIONS ->
                 ((List<?>) value).stream().map(SettingRows::duration).collect(Collectors.joining(","));
             case PAIRS ->

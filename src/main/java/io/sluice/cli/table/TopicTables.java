@@ -79,6 +79,10 @@ public final class TopicTables {
             out.line("It takes %s messages a second, gives out %s, holds about %s, and has a backlog of %s."
                     .formatted(
                             rate(stats.in()), rate(stats.out()), Text.bytes(stats.estimatedBytes()), stats.backlog()));
+            if (stats.archiveBytes() > 0) {
+                out.line("It has %s in the log, and %s in the archive."
+                        .formatted(Text.bytes(stats.logBytes()), Text.bytes(stats.archiveBytes())));
+            }
             out.line("");
         }
         Table table = new Table().row("BROKER", "QUEUE", "MIN OFFSET", "MAX OFFSET", "MESSAGES");

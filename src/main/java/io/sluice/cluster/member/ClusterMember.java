@@ -248,6 +248,11 @@ public final class ClusterMember implements DirectBrokerCalls, Closeable {
                 replicas.masterOf(confirm.broker()).confirm(confirm);
                 yield new byte[0];
             }
+            case FOLLOW_ARCHIVE -> {
+                CopyCalls.FollowArchive follow = NodeProtocol.readStrictly(request, CopyCalls.FollowArchive.class);
+                yield NodeProtocol.write(replicas.masterOf(follow.broker()).followArchive(follow));
+            }
+            case READ_OBJECT -> replicas.read(NodeProtocol.readStrictly(request, CopyCalls.ReadObject.class));
             case READ_INDEX -> replicas.read(NodeProtocol.readStrictly(request, CopyCalls.ReadIndex.class));
             case READ_LOG -> replicas.read(NodeProtocol.readStrictly(request, Read.class));
             case REQUEST_VOTE, APPEND_ENTRIES, INSTALL_SNAPSHOT, START_ELECTION -> {

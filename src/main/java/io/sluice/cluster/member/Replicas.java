@@ -13,11 +13,14 @@ import io.sluice.cluster.replica.CopyCalls.Read;
 import io.sluice.cluster.replica.IndexCopier;
 import io.sluice.model.Address;
 import io.sluice.store.DataDirectory;
+import io.sluice.store.archive.FolderStore;
+import io.sluice.store.archive.ObjectSource;
 import io.sluice.store.format.LogDirectory;
 import io.sluice.store.format.OtherCopy;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -31,6 +34,7 @@ public final class Replicas {
     private static final int MATCH_TIMEOUT_MS = 30_000;
 
     private static final int FETCH_TIMEOUT_MS = 1500;
+    private static final int OBJECT_TIMEOUT_MS = 3000;
 
     private final Peers peers;
     private final Map<String, CopyCalls.Source> masters = new ConcurrentHashMap<>();
@@ -69,6 +73,16 @@ public final class Replicas {
             public void confirm(Confirm request) throws IOException {
                 peers.send(node, PeerCall.CONFIRM_LOG, request, FETCH_TIMEOUT_MS);
             }
+
+            @Override
+            public CopyCalls.ArchiveNews followArchive(CopyCalls.FollowArchive request) throws IOException {
+                return peers.call(
+                        node,
+                        PeerCall.FOLLOW_ARCHIVE,
+                        request,
+                        CopyCalls.ArchiveNews.class,
+                        CopyCalls.ARCHIVE_WAIT_MS + OBJECT_TIMEOUT_MS);
+            }
         };
     }
 
@@ -87,6 +101,36 @@ public final class Replicas {
     /** The broker's index files on the node with this address. */
     public IndexCopier.Source indexesAt(String broker, Address node) {
         return base -> peers.send(node, PeerCall.READ_INDEX, new CopyCalls.ReadIndex(broker, base), MATCH_TIMEOUT_MS);
+    }
+
+    /** The broker's archive folder on the node with this address. */
+    public ObjectSource archiveAt(String broker, Address node) {
+        return (name, from, length) -> {
+            ByteArrayOutputStream all = new ByteArrayOutputStream();
+            for (int asked = 0; asked < length && all.size() == asked; asked += Read.MAX_BYTES) {
+                CopyCalls.ReadObject read =
+                        new CopyCalls.ReadObject(broker, name, from + asked, Math.min(length - asked, Read.MAX_BYTES));
+                byte[] answer = peers.send(node, PeerCall.READ_OBJECT, read, OBJECT_TIMEOUT_MS);
+                if (answer.length == 0) {
+                    throw new NoSuchFileException(name.key());
+                }
+                all.write(answer, 1, answer.length - 1);
+            }
+            return all.toByteArray();
+        };
+    }
+
+    byte[] read(CopyCalls.ReadObject request) throws IOException {
+        if (request.from() < 0 || request.length() < 0 || request.length() > Read.MAX_BYTES) {
+            throw new IOException("The range is outside the object, or is over " + Read.MAX_BYTES + " bytes");
+        }
+        LogDirectory log = logOf(request.broker());
+        try {
+            byte[] bytes = FolderStore.in(log.disk(), log.path()).get(request.name(), request.from(), request.length());
+            return ByteBuffer.allocate(1 + bytes.length).put(1, bytes).array();
+        } catch (NoSuchFileException absent) {
+            return new byte[0];
+        }
     }
 
     byte[] read(CopyCalls.ReadIndex request) throws IOException {

@@ -22,7 +22,9 @@ public enum PeerCall {
     ENTRIES(14),
     CONFIRM_LOG(15),
     CALL_BACK(16),
-    READ_INDEX(17);
+    READ_INDEX(17),
+    FOLLOW_ARCHIVE(18),
+    READ_OBJECT(19);
 
     /** Answers calls, on many threads at once. What it throws reaches the caller as an {@link IOException}. */
     public interface Handler {

@@ -1,13 +1,19 @@
 package io.sluice.cluster.replica;
 
+import io.sluice.store.archive.ArchiveManifest;
+import io.sluice.store.format.ObjectName;
 import io.sluice.store.log.LogEnd;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
 
 /** The bodies of the calls between a broker's replicas. */
 public final class CopyCalls {
     /** How long the master holds a {@link Fetch} when there is nothing new. */
     static final int WAIT_MS = 500;
+
+    /** The same for a {@link FollowArchive}. */
+    public static final int ARCHIVE_WAIT_MS = 2000;
 
     private CopyCalls() {}
 
@@ -18,6 +24,8 @@ public final class CopyCalls {
         Chunk fetch(Fetch request) throws IOException;
 
         void confirm(Confirm request) throws IOException;
+
+        ArchiveNews followArchive(FollowArchive request) throws IOException;
     }
 
     /** Asks the master of {@code masterEpoch} where its records of {@code epoch} end. */
@@ -34,6 +42,17 @@ public final class CopyCalls {
 
     /** Asks for the whole index file of a closed segment. */
     public record ReadIndex(String broker, long base) {}
+
+    /** Says that the replica's folder is as that version of the manifest has it, and asks for the next. */
+    public record FollowArchive(String broker, int masterEpoch, String nodeId, long run, long version) {}
+
+    /** {@code manifest} is null if there is no newer one. */
+    public record ArchiveNews(long version, @Nullable ArchiveManifest manifest) {}
+
+    /**
+     * Asks any replica for bytes of an object in its folder. The answer is a byte and those, or empty if it lacks it.
+     */
+    public record ReadObject(String broker, ObjectName name, long from, int length) {}
 
     /** Asks any replica for bytes with which to repair a log. */
     public record Read(String broker, long base, long position, int length) {

@@ -2,6 +2,7 @@ package io.sluice.cluster.replica;
 
 import io.sluice.catalog.ReplicaSet;
 import io.sluice.catalog.ReplicaSet.Standing;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -124,6 +125,13 @@ final class Followers {
     boolean isHeldUp() {
         return followers.entrySet().stream()
                 .anyMatch(each -> isAwaited(each.getKey(), each.getValue()) && isLate(each.getValue()));
+    }
+
+    List<String> awaited() {
+        return followers.entrySet().stream()
+                .filter(each -> isAwaited(each.getKey(), each.getValue()))
+                .map(Map.Entry::getKey)
+                .toList();
     }
 
     long basis() {

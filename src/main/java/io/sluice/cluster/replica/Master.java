@@ -10,6 +10,7 @@ import io.sluice.cluster.replica.CopyCalls.Confirm;
 import io.sluice.cluster.replica.CopyCalls.Fetch;
 import io.sluice.cluster.replica.CopyCalls.Match;
 import io.sluice.cluster.replica.CopyCalls.Matched;
+import io.sluice.store.archive.ArchiveManifest;
 import io.sluice.store.format.LogDirectory;
 import io.sluice.store.index.Segments;
 import io.sluice.store.log.LogEnd;
@@ -53,6 +54,7 @@ public final class Master implements Replication, CopyCalls.Source, AutoCloseabl
     private final Options options;
     private final CatalogStore catalog;
     private final int epoch;
+    private final ArchiveFeed archive = new ArchiveFeed();
     private final ScheduledThreadPoolExecutor ticker = Threads.timer("sluice-in-sync");
     private @Nullable ScheduledFuture<?> ticking;
     private ReplicaSet set;
@@ -193,15 +195,39 @@ public final class Master implements Replication, CopyCalls.Source, AutoCloseabl
     }
 
     @Override
+    public void publish(ArchiveManifest manifest) {
+        archive.publish(manifest);
+    }
+
+    @Override
+    public synchronized boolean isArchiveCopied() {
+        return archive.requireLatest(begun().awaited());
+    }
+
+    @Override
+    public CopyCalls.ArchiveNews followArchive(CopyCalls.FollowArchive request) throws IOException {
+        synchronized (this) {
+            admit(request.broker(), request.masterEpoch());
+        }
+        return archive.follow(request);
+    }
+
+    @Override
     public void close() {
         depose("the broker is stopping.");
     }
 
+    /** A replica that is not in sync counts for nothing until it also has the objects that the log names. */
     private void onCopied(String nodeId, long run, long position) {
-        if (position <= begun().written()) {
+        if (position <= begun().written() && (archive.hasRequired(nodeId, run) || isInSync(nodeId, run))) {
             begun().onCopied(nodeId, run, position);
             notifyAll();
         }
+    }
+
+    private boolean isInSync(String nodeId, long run) {
+        ReplicaSet.Replica replica = set.find(nodeId);
+        return replica != null && replica.run() == run && replica.standing() == Standing.IN_SYNC;
     }
 
     private synchronized void depose(String reason) {

@@ -192,7 +192,9 @@ final class LiveSettings implements OwnSettings {
     }
 
     private synchronized void report(Setting<?> setting, Settings next, boolean isAsAtStart) {
-        String text = next.text(setting).map(Text::quote).orElse("not set");
+        String text = next.text(setting)
+                .map(value -> Keys.isSecret(setting) ? "different" : Text.quote(value))
+                .orElse("not set");
         if (overrides.containsKey(setting.name())) {
             LOG.warn("{} is now {}, but stays overridden until: sluice config unset {}", setting, text, setting);
         } else if (Keys.isLive(setting)) {

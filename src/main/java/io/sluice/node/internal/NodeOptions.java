@@ -19,6 +19,7 @@ import io.sluice.config.Role;
 import io.sluice.config.Settings;
 import io.sluice.heap.HeapLimit;
 import io.sluice.protocol.BrokerPort;
+import io.sluice.store.archive.ArchiveOptions;
 import io.sluice.store.log.LogOptions;
 import io.sluice.store.log.Replication;
 import io.sluice.thread.BrokerClock;
@@ -134,13 +135,19 @@ final class NodeOptions {
                 () -> disk.committedBytesWithout(broker.name()));
     }
 
-    static LogOptions log(Settings settings, Broker broker, BrokerClock.Source clocks, Replication replication) {
+    static LogOptions log(
+            Settings settings,
+            Broker broker,
+            BrokerClock.Source clocks,
+            Replication replication,
+            ArchiveOptions archive) {
         return LogOptions.of(
                 logPolicy(settings, broker).syncsBeforeAck(),
                 settings.get(Keys.MAPPED_FILE_SIZE_COMMIT_LOG),
                 settings.get(Keys.DISK_RESERVE_BYTES),
                 clocks,
-                replication);
+                replication,
+                archive);
     }
 
     static Node.Settings clusterWide(Settings settings) {

@@ -17,8 +17,10 @@ import io.sluice.cluster.share.SharedRoutes;
 import io.sluice.config.Keys;
 import io.sluice.config.Role;
 import io.sluice.config.Settings;
+import io.sluice.s3.S3Store;
 import io.sluice.store.DamageLog;
 import io.sluice.store.DataDirectory;
+import io.sluice.store.archive.ObjectStore;
 import io.sluice.store.log.LogCopy;
 import io.sluice.store.log.LogEnd;
 import io.sluice.thread.BrokerClock;
@@ -38,6 +40,7 @@ import org.slf4j.LoggerFactory;
  * A node's data directory and its catalog, which in a cluster it has caught up with.
  *
  * @param member null if the node is standalone
+ * @param sharedArchive null if each log keeps its archive in a folder
  * @param run see {@link Membership#run}
  */
 record NodeStorage(
@@ -46,7 +49,8 @@ record NodeStorage(
         DamageLog damage,
         CatalogStore catalog,
         @Nullable ClusterMember member,
-        long run) {
+        long run,
+        @Nullable ObjectStore sharedArchive) {
     private static final Logger LOG = LoggerFactory.getLogger(NodeStorage.class);
 
     /** A broker that is following the catalog and takes longer than this is still recovering its log. */
@@ -70,6 +74,7 @@ record NodeStorage(
             throw new IOException(
                     directory.root() + " belongs to a node of a cluster. Start it with its clusterMembers.");
         }
+        ObjectStore shared = settings.find(Keys.ARCHIVE_URL).isPresent() ? parts.add(S3Store.open(settings)) : null;
         LocalJournal journal = LocalJournal.open(directory.openCatalog());
         AuditArchive archive = new AuditArchive(machine.disk(), directory.auditPath());
         journal.follow(now -> archive);
@@ -77,7 +82,7 @@ record NodeStorage(
         if (cluster == null) {
             CatalogStore catalog = parts.add(new LocalCatalogStore(journal, journal));
             Blocking.await(catalog.submit(NodeOptions.registration(settings, nodeId, 0)));
-            return new NodeStorage(machine.clocks(), directory, damage, catalog, null, 0);
+            return new NodeStorage(machine.clocks(), directory, damage, catalog, null, 0, shared);
         }
 
         RegisterBroker broker = null;
@@ -92,7 +97,7 @@ record NodeStorage(
                 settings.find(Keys.REPLICATION_FACTOR).orElse(null),
                 awaited -> health.enter(NodeHealth.Reason.QUORUM, "It needs " + awaited + "."),
                 cancelled);
-        return new NodeStorage(machine.clocks(), directory, damage, member.catalog(), member, run);
+        return new NodeStorage(machine.clocks(), directory, damage, member.catalog(), member, run, shared);
     }
 
     String nodeId() {

@@ -8,9 +8,12 @@ import io.sluice.catalog.Catalog;
 import io.sluice.catalog.ReplicaSet;
 import io.sluice.catalog.command.Existing;
 import io.sluice.catalog.journal.CatalogStore;
+import io.sluice.cluster.member.Replicas;
 import io.sluice.config.Keys;
 import io.sluice.config.Settings;
+import io.sluice.model.Address;
 import io.sluice.store.DamageLog;
+import io.sluice.store.archive.ArchiveOptions;
 import io.sluice.store.disk.Disk;
 import io.sluice.store.format.LogDirectory;
 import io.sluice.store.format.OtherCopy;
@@ -41,7 +44,12 @@ record ReplicaLog(NodeStorage node, String broker, Path path, DamageLog damage) 
                 NodeOptions.broker(live, record, catalog::current),
                 catalog,
                 directory,
-                NodeOptions.log(settings, record, node.clocks(), replication),
+                NodeOptions.log(
+                        settings,
+                        record,
+                        node.clocks(),
+                        replication,
+                        ArchiveOptions.of(node.sharedArchive(), () -> others(Replicas::archiveAt))),
                 Duration.ofMillis(settings.get(Keys.FLUSH_INTERVAL_COMMIT_LOG)),
                 bytesInFlight);
 
@@ -68,8 +76,16 @@ record ReplicaLog(NodeStorage node, String broker, Path path, DamageLog damage) 
         return node.directory().disk();
     }
 
-    /** Those in sync come first: the others may not answer. */
     private List<OtherCopy> otherCopies() {
+        return others(Replicas::copyAt);
+    }
+
+    private interface Reach<T> {
+        T at(Replicas replicas, String broker, Address node);
+    }
+
+    /** Those in sync come first: the others may not answer. */
+    private <T> List<T> others(Reach<T> reach) {
         Catalog now = node.catalog().current();
         if (node.member() == null) {
             return List.of();
@@ -77,7 +93,7 @@ record ReplicaLog(NodeStorage node, String broker, Path path, DamageLog damage) 
         return now.replicasOf(broker).replicas().stream()
                 .filter(replica -> !replica.nodeId().equals(node.nodeId()))
                 .sorted(Comparator.comparing(ReplicaSet.Replica::standing))
-                .map(replica -> node.cluster().replicas().copyAt(broker, now.addressOf(replica.nodeId())))
+                .map(replica -> reach.at(node.cluster().replicas(), broker, now.addressOf(replica.nodeId())))
                 .toList();
     }
 }

@@ -8,6 +8,7 @@ import io.sluice.catalog.ReplicaSet.Standing;
 import io.sluice.cluster.QuorumStatus;
 import io.sluice.cluster.ReplicaEndpoint;
 import io.sluice.cluster.member.Replicas;
+import io.sluice.cluster.replica.ArchiveCopier;
 import io.sluice.cluster.replica.IndexCopier;
 import io.sluice.cluster.replica.ReplicaFetcher;
 import io.sluice.cluster.replica.Scrubber;
@@ -24,6 +25,8 @@ import java.io.IOException;
 import java.util.Objects;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -52,6 +55,7 @@ final class ReplicaRole implements AutoCloseable {
     private ReplicaSet acted = ReplicaSet.NONE;
     private Closeables parts = new Closeables();
     private volatile @Nullable MasterTerm term;
+    private final Lock archiveTurn = new ReentrantLock();
     private @Nullable ReplicaFetcher fetcher;
     private volatile long masterAtMs = Long.MIN_VALUE / 2;
     private volatile boolean closed;
@@ -282,6 +286,13 @@ final class ReplicaRole implements AutoCloseable {
         fetcher = started;
         parts.add(node.disk().add(broker, started::committedBytes));
         parts.add(new IndexCopier(replicas.indexesAt(broker, master), log.copy(), started::hasRejoined).start());
+        parts.add(new ArchiveCopier(
+                        copying,
+                        replicas.at(master),
+                        replicas.archiveAt(broker, master),
+                        log.copy(),
+                        started::hasRejoined)
+                .start(archiveTurn));
         parts.add(new Scrubber(() -> started.hasRejoined() ? log.repairable() : null).start());
     }
 

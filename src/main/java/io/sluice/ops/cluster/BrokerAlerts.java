@@ -7,14 +7,18 @@ import io.sluice.model.Text;
 import io.sluice.ops.view.Alert;
 import io.sluice.ops.view.Alert.Kind;
 import io.sluice.ops.view.Alert.Severity;
+import io.sluice.store.archive.ArchiveStatus;
 import io.sluice.store.format.Damage;
 import io.sluice.thread.BrokerClock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the alerts in a broker's status. */
 public final class BrokerAlerts {
+    private static final long SLOW_ARCHIVE_MS = 120_000;
+
     private BrokerAlerts() {}
 
     public static Kind kindOf(Damage damage) {
@@ -46,6 +50,10 @@ public final class BrokerAlerts {
                             Text.bytes(status.reserveBytes()));
             alerts.add(new Alert(Kind.DISK_FILLING, Severity.WARNING, broker, message));
         }
+        String archiving = status.archive() == null ? null : describe(status.archive());
+        if (archiving != null) {
+            alerts.add(new Alert(Kind.ARCHIVE_FAILING, Severity.CRITICAL, broker, archiving));
+        }
         for (Damage damage : status.damage()) {
             Severity severity = damage.kind() == Damage.Kind.LOST ? Severity.CRITICAL : Severity.WARNING;
             alerts.add(new Alert(kindOf(damage), severity, broker, damage.toString()));
@@ -67,6 +75,22 @@ public final class BrokerAlerts {
     static Alert unreachable(String broker, Throwable failure) {
         String message = "The broker did not give its status: " + failure.getMessage();
         return new Alert(Kind.BROKER_UNREACHABLE, Severity.CRITICAL, broker, message);
+    }
+
+    private static @Nullable String describe(ArchiveStatus archive) {
+        String kept = archive.lagBytes() == 0
+                ? ""
+                : " Meanwhile %s of the log that has expired is kept.".formatted(Text.bytes(archive.lagBytes()));
+        if (archive.failure() != null) {
+            return archive.failure() + kept;
+        }
+        return archive.lagMs() < SLOW_ARCHIVE_MS
+                ? null
+                : "The archive at %s is slow: a segment has waited for it for %s.%s"
+                        .formatted(
+                                archive.location(),
+                                Units.formatDuration(Duration.ofSeconds(archive.lagMs() / 1000)),
+                                kept);
     }
 
     private static String describe(BrokerClock.Jump jump) {

@@ -170,7 +170,8 @@ public record BrokerOps(CatalogStore catalog, RouteTable routes, Brokers brokers
                 load.leaving(),
                 status == null
                         ? null
-                        : new BrokerView.Storage(status.logBytes(), status.freeBytes(), status.reserveBytes()),
+                        : new BrokerView.Storage(
+                                status.logBytes(), status.freeBytes(), status.reserveBytes(), status.archive()),
                 status == null ? null : status.activity(),
                 replicas(broker, status).view(),
                 error);

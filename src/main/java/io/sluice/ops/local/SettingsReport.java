@@ -1,5 +1,6 @@
 package io.sluice.ops.local;
 
+import io.sluice.catalog.access.Secret;
 import io.sluice.config.Keys;
 import io.sluice.config.Scope;
 import io.sluice.config.Setting;
@@ -40,12 +41,15 @@ public record SettingsReport(Map<String, Value> values, List<String> problems) {
                     new Value(
                             used.text(setting).map(text -> shown(setting, text)).orElse(null),
                             used.source(setting),
-                            waits ? next.orElse("") : null));
+                            waits ? next.map(text -> shown(setting, text)).orElse("") : null));
         }
         return new SettingsReport(values, tried == null ? List.of() : problems(own.latest(), tried));
     }
 
     private static String shown(Setting<?> setting, String text) {
+        if (Keys.isSecret(setting)) {
+            return Secret.HIDDEN.text();
+        }
         return Keys.scopeOf(setting) == Scope.FILE && setting.parse(text) instanceof UrlAllowList urls
                 ? urls.withoutPaths()
                 : text;

@@ -114,6 +114,8 @@ public record StatsOps(CatalogStore catalog, Brokers brokers, Context context) {
                 parts.stream().map(StatsReport.OfTopic::out).reduce(Flow.NONE, Flow::plus),
                 queues.stream().mapToLong(TopicFigures.QueueFigures::messages).sum(),
                 parts.stream().mapToLong(StatsReport.OfTopic::estimatedBytes).sum(),
+                parts.stream().mapToLong(StatsReport.OfTopic::logBytes).sum(),
+                parts.stream().mapToLong(StatsReport.OfTopic::archiveBytes).sum(),
                 groups.stream()
                         .mapToLong(TopicFigures.GroupFigures::backlog)
                         .max()

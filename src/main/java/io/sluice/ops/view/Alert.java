@@ -43,6 +43,8 @@ public record Alert(
         REPLICA_BEHIND,
         LOG_STOPPED,
         PROXY_FAILING,
+        /** The archive cannot be written or read, or is slow. */
+        ARCHIVE_FAILING,
         DISK_FILLING,
         DISK_FULL,
         DATA_LOST,

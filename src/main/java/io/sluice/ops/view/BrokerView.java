@@ -3,6 +3,7 @@ package io.sluice.ops.view;
 import io.sluice.broker.api.BrokerStatusActivity;
 import io.sluice.catalog.Broker;
 import io.sluice.catalog.common.Versioned;
+import io.sluice.store.archive.ArchiveStatus;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,5 +31,9 @@ public record BrokerView(
         @Nullable ReplicationView replication,
         @Nullable String error)
         implements Versioned {
-    public record Storage(long logBytes, long freeBytes, long reserveBytes) {}
+    public record Storage(
+            long logBytes,
+            long freeBytes,
+            long reserveBytes,
+            @Nullable ArchiveStatus archive) {}
 }

@@ -9,6 +9,7 @@ import java.util.List;
  *
  * @param messages those that are retained
  * @param estimatedBytes of those messages, from the mean size of some
+ * @param logBytes of those that are in the log. Some may be in the archive as well.
  * @param backlog that of the group with the largest
  * @param queues empty in lists
  * @param groups every one that subscribes, in the order of their names
@@ -19,6 +20,8 @@ public record TopicFigures(
         Flow out,
         long messages,
         long estimatedBytes,
+        long logBytes,
+        long archiveBytes,
         long backlog,
         List<QueueFigures> queues,
         List<GroupFigures> groups,
@@ -34,6 +37,7 @@ public record TopicFigures(
     }
 
     public TopicFigures withoutQueues() {
-        return new TopicFigures(in, out, messages, estimatedBytes, backlog, List.of(), groups, missingBrokers);
+        return new TopicFigures(
+                in, out, messages, estimatedBytes, logBytes, archiveBytes, backlog, List.of(), groups, missingBrokers);
     }
 }

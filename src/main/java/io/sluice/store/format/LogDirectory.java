@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record LogDirectory(Disk disk, Path path, int salt, Consumer<Damage> damage, Supplier<List<OtherCopy>> copies) {
     private static final int NAME_DIGITS = 20;
+    private static final String RESTORED = "restored";
     private static final Pattern SEGMENT_NAME = Pattern.compile("0\\d{19}\\.log");
 
     public static LogDirectory openOrCreate(Disk disk, Path path, Consumer<Damage> damage) throws IOException {
@@ -63,9 +64,23 @@ public record LogDirectory(Disk disk, Path path, int salt, Consumer<Damage> dama
 
     /** The header of a segment's first record, without its payload; null if it is damaged. */
     public @Nullable LogRecord firstHeader(long base) throws IOException {
-        byte[] bytes = Arrays.copyOf(read(base, base, LogRecord.HEADER_BYTES), LogRecord.HEADER_BYTES);
-        LogRecord first = new LogRecord(Unpooled.wrappedBuffer(bytes), 0);
-        return first.hasValidHeader(base, salt) ? first : null;
+        return headerAt(base, base);
+    }
+
+    /** Where a full disk had the rest of that segment cut off; {@link Long#MAX_VALUE} if it did not. */
+    public long cutPosition(long base) throws IOException {
+        long position;
+        try (DiskFile file = disk.openToRead(segmentFile(base))) {
+            position = base + Math.max(0, file.size() - LogRecord.HEADER_BYTES);
+        }
+        LogRecord last = headerAt(base, position);
+        return last != null && last.isCut() ? position : Long.MAX_VALUE;
+    }
+
+    private @Nullable LogRecord headerAt(long base, long position) throws IOException {
+        byte[] bytes = Arrays.copyOf(read(base, position, LogRecord.HEADER_BYTES), LogRecord.HEADER_BYTES);
+        LogRecord header = new LogRecord(Unpooled.wrappedBuffer(bytes), 0);
+        return header.hasValidHeader(position, salt) ? header : null;
     }
 
     /** The first position of each segment, in order. */
@@ -87,6 +102,20 @@ public record LogDirectory(Disk disk, Path path, int salt, Consumer<Damage> dama
     /** Where a torn tail that began at this position is kept, for whoever wants to look at it. */
     public Path tornFile(long position) {
         return file(position, ".torn");
+    }
+
+    /** Says that this is a backup's copy of a log, whose original may go on using the archive. */
+    public void markRestored() throws IOException {
+        disk.replace(path.resolve(RESTORED), new byte[0]);
+    }
+
+    public boolean isRestored() throws IOException {
+        return disk.list(path).contains(RESTORED);
+    }
+
+    public void forgetRestore() throws IOException {
+        disk.delete(path.resolve(RESTORED));
+        disk.syncDirectory(path);
     }
 
     /** Deletes everything that is named after a position below this one, and what a crash left half written. */

@@ -46,7 +46,8 @@ public enum RecordType {
     /** Nothing: what followed in this segment had expired, and was cut off to make room. The segment is about to go. */
     CUT(28),
     LEASES(31),
-    PASS_OVER(32);
+    PASS_OVER(32),
+    ARCHIVE(33);
 
     private static final RecordType[] ALL = values();
 

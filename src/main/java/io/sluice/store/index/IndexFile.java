@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * Format 3 has no held messages, and no cells for its timers. A file of any other format is treated as a missing one,
  * and so rebuilt.
  */
-public final class IndexFile implements Searchable, Closeable {
+public final class IndexFile implements SegmentIndex, Closeable {
     private static final int FORMAT = 4;
     private static final int OLDEST_FORMAT = 3;
     private static final int HEADER_BYTES = 56;
@@ -51,14 +51,14 @@ public final class IndexFile implements Searchable, Closeable {
 
     private IndexFile(DiskFile file, LogDirectory directory, Segment segment) throws IOException {
         this.file = file;
-        Pages pages = new Pages(file, salt(directory, segment));
+        Pages pages = new Pages(file::read, salt(directory, segment));
         ByteBuffer header = pages.read(0);
         format = header.getInt();
         if (format < OLDEST_FORMAT || format > FORMAT) {
             throw new NoSuchFileException(directory.indexFile(segment.base()) + " in format " + FORMAT);
         }
         if (header.getLong() != segment.base() || header.getLong() != segment.end()) {
-            throw new Pages.DamagedPageException(0);
+            throw new DamagedPageException(0);
         }
         newestTimeMs = header.getLong();
         int queueCount = header.getInt();
@@ -92,7 +92,7 @@ public final class IndexFile implements Searchable, Closeable {
             throws IOException {
         List<QueueRow> rows = merge(index, carried);
         directory.disk().replace(directory.indexFile(segment.base()), file -> {
-            Pages pages = new Pages(file, salt(directory, segment));
+            Pages pages = new Pages(file::write, salt(directory, segment));
             ByteBuffer header = pages.append(HEADER_BYTES).putInt(FORMAT);
             header.putLong(segment.base()).putLong(segment.end()).putLong(index.newestTimeMs());
             Rows<BatchRow> batches = index.batches();
@@ -144,21 +144,28 @@ public final class IndexFile implements Searchable, Closeable {
     }
 
     public List<QueueRow> rows() throws IOException {
-        List<QueueRow> all = new ArrayList<>(queues.size());
-        for (int i = 0; i < queues.size(); i++) {
-            all.add(queues.get(i));
+        return queues.toList();
+    }
+
+    /** Those of the topic's queues that have batches in this segment. */
+    List<QueueKey> queuesOf(long topicId) throws IOException {
+        List<QueueKey> found = new ArrayList<>();
+        for (int i = queues.first(row -> row.queue().topicId() >= topicId);
+                i < queues.size() && queues.get(i).queue().topicId() == topicId;
+                i++) {
+            if (queues.get(i).entryCount() > 0) {
+                found.add(queues.get(i).queue());
+            }
         }
-        return all;
+        return found;
     }
 
     @Nullable
     QueueRow findRow(QueueKey queue) throws IOException {
-        int index = queues.first(row -> row.queue().compareTo(queue) >= 0);
-        QueueRow row = index < queues.size() ? queues.get(index) : null;
-        return row != null && row.queue().equals(queue) ? row : null;
+        return QueueRow.find(queues, queue);
     }
 
-    Rows<IndexEntry> entries(QueueKey queue) throws IOException {
+    public Rows<IndexEntry> entries(QueueKey queue) throws IOException {
         QueueRow row = findRow(queue);
         return row == null ? Rows.none() : entries.part(row.firstEntry(), row.entryCount());
     }

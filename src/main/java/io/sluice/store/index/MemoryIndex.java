@@ -17,7 +17,7 @@ import java.util.concurrent.ConcurrentSkipListMap;
 import org.jspecify.annotations.Nullable;
 
 /** The index of a segment that has not been sealed. One thread adds to it, and any may read it without a lock. */
-public final class MemoryIndex implements Searchable {
+public final class MemoryIndex implements SegmentIndex {
     /** Heap for each, as measured. Arrays may be half empty, and a term is copied while its segment is being sealed. */
     private static final int BATCH_BYTES = 112;
 

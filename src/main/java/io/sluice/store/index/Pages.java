@@ -1,6 +1,5 @@
 package io.sluice.store.index;
 
-import io.sluice.store.disk.DiskFile;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.function.Function;
@@ -14,29 +13,27 @@ final class Pages {
     static final int PAGE_BYTES = 4096;
     private static final int CRC_AT = PAGE_BYTES - Integer.BYTES;
 
-    /** A page does not match its checksum. */
-    static final class DamagedPageException extends IOException {
-        private final long fileOffset;
-
-        DamagedPageException(int page) {
-            super("Index page " + page + " is damaged");
-            fileOffset = (long) page * PAGE_BYTES;
-        }
-
-        long fileOffset() {
-            return fileOffset;
-        }
+    /** Moves a page from or to that place. */
+    interface Transfer {
+        void run(ByteBuffer page, long fileOffset) throws IOException;
     }
 
-    private final DiskFile file;
+    private final Transfer file;
     private final int salt;
     private ByteBuffer page = ByteBuffer.allocate(PAGE_BYTES);
     private int number = -1;
 
-    /** The salt is mixed into each checksum, with the page's number, so that a misplaced page does not pass. */
-    Pages(DiskFile file, int salt) {
+    /**
+     * For reading or for writing. The salt is mixed into each checksum, with the page's number, so that a misplaced
+     * page does not pass.
+     */
+    Pages(Transfer file, int salt) {
         this.file = file;
         this.salt = salt;
+    }
+
+    static boolean isWhole(byte[] page, int number, int salt) {
+        return ByteBuffer.wrap(page).getInt(CRC_AT) == checksum(page, number, salt);
     }
 
     static int pagesFor(int rows, int rowBytes) {
@@ -53,8 +50,8 @@ final class Pages {
     ByteBuffer read(int wanted) throws IOException {
         if (number != wanted) {
             number = -1;
-            file.read(page.clear(), (long) wanted * PAGE_BYTES);
-            if (page.hasRemaining() || page.getInt(CRC_AT) != checksum(wanted)) {
+            file.run(page.clear(), (long) wanted * PAGE_BYTES);
+            if (page.hasRemaining() || !isWhole(page.array(), wanted, salt)) {
                 throw new DamagedPageException(wanted);
             }
             number = wanted;
@@ -74,15 +71,15 @@ final class Pages {
     void endTable() throws IOException {
         if (page.position() > 0) {
             number++;
-            page.putInt(CRC_AT, checksum(number));
-            file.write(page.clear(), (long) number * PAGE_BYTES);
+            page.putInt(CRC_AT, checksum(page.array(), number, salt));
+            file.run(page.clear(), (long) number * PAGE_BYTES);
             page = ByteBuffer.allocate(PAGE_BYTES);
         }
     }
 
-    private int checksum(int pageNumber) {
+    private static int checksum(byte[] page, int pageNumber, int salt) {
         CRC32C crc = new CRC32C();
-        crc.update(page.array(), 0, CRC_AT);
+        crc.update(page, 0, CRC_AT);
         return (int) crc.getValue() ^ salt ^ pageNumber;
     }
 }

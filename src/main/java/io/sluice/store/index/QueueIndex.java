@@ -3,7 +3,9 @@ package io.sluice.store.index;
 import io.sluice.store.format.QueueKey;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Finds a queue's batches across all segments. */
@@ -15,7 +17,7 @@ public final class QueueIndex {
      * @param endOffset batches from here on are left out, because they were not yet committed when the caller looked
      */
     public record Search(QueueKey queue, long offset, long timeMs, long endOffset, int maxMessages, int maxBytes) {
-        private boolean isReached(long end, long latestTimeMs) {
+        boolean isReached(long end, long latestTimeMs) {
             return end > offset && latestTimeMs >= timeMs;
         }
     }
@@ -82,6 +84,26 @@ public final class QueueIndex {
         return 0;
     }
 
+    /** May block. The topic's batches in one segment, by queue. */
+    public Map<QueueKey, List<IndexEntry>> entriesOf(long topicId, Segment segment) throws IOException {
+        Map<QueueKey, List<IndexEntry>> found = new HashMap<>();
+        MemoryIndex index = segment.memoryIndex();
+        if (index == null) {
+            return sealed.query(segment, file -> {
+                for (QueueKey queue : file.queuesOf(topicId)) {
+                    found.put(queue, file.entries(queue).toList());
+                }
+                return found;
+            });
+        }
+        for (QueueKey queue : index.queues()) {
+            if (queue.topicId() == topicId) {
+                found.put(queue, index.entries(queue).toList());
+            }
+        }
+        return found;
+    }
+
     /** A segment's row also speaks for the segments before it, so the search can end here. */
     private static long endOffsetBefore(IndexFile file, QueueKey queue, long position) throws IOException {
         QueueRow row = file.findRow(queue);
@@ -91,7 +113,7 @@ public final class QueueIndex {
     }
 
     /** Returns -1 if the segment has none of the queue's batches before the position. */
-    private static long endOffsetBefore(Rows<IndexEntry> rows, long position) throws IOException {
+    static long endOffsetBefore(Rows<IndexEntry> rows, long position) throws IOException {
         int after = rows.first(entry -> entry.position() >= position);
         return after == 0 ? -1 : rows.get(after - 1).endOffset();
     }
@@ -104,7 +126,7 @@ public final class QueueIndex {
                 });
     }
 
-    private static List<IndexEntry> select(Rows<IndexEntry> rows, Search search) throws IOException {
+    static List<IndexEntry> select(Rows<IndexEntry> rows, Search search) throws IOException {
         List<IndexEntry> selected = new ArrayList<>();
         long messages = 0;
         long bytes = 0;

@@ -1,7 +1,9 @@
 package io.sluice.store.index;
 
 import io.sluice.store.format.QueueKey;
+import java.io.IOException;
 import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A queue in a sealed index. Every queue with retained messages has a row, even if none of them is in this segment:
@@ -21,6 +23,12 @@ public record QueueRow(QueueKey queue, long endOffset, long latestTimeMs, int fi
     static QueueRow read(ByteBuffer in) {
         return new QueueRow(
                 new QueueKey(in.getLong(), in.getInt()), in.getLong(), in.getLong(), in.getInt(), in.getInt());
+    }
+
+    static @Nullable QueueRow find(Rows<QueueRow> rows, QueueKey queue) throws IOException {
+        int index = rows.first(row -> row.queue().compareTo(queue) >= 0);
+        QueueRow row = index < rows.size() ? rows.get(index) : null;
+        return row != null && row.queue().equals(queue) ? row : null;
     }
 
     void write(ByteBuffer out) {

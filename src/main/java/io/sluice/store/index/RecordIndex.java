@@ -14,7 +14,7 @@ public record RecordIndex(SealedIndexes sealed) {
 
     /** Something to find out from a segment's index. It is run again if the index has to be rebuilt. */
     public interface Search<T> {
-        T in(Searchable index) throws IOException;
+        T in(SegmentIndex index) throws IOException;
     }
 
     public <T> T search(Segment segment, Search<T> search) throws IOException {
@@ -24,7 +24,8 @@ public record RecordIndex(SealedIndexes sealed) {
 
     /** The last batch that begins at or before the position. */
     public @Nullable Extent batchAround(Segment segment, long position) throws IOException {
-        return search(segment, index -> Optional.ofNullable(around(index.batches(), position)))
+        return search(segment, index -> Optional.ofNullable(index.batchAround(position)))
+                .map(BatchRow::extent)
                 .orElse(null);
     }
 
@@ -61,10 +62,5 @@ public record RecordIndex(SealedIndexes sealed) {
         }
         return sealed.query(segment, file -> Optional.ofNullable(file.hasTimerCell(cell)))
                 .orElse(null);
-    }
-
-    private static @Nullable Extent around(Rows<BatchRow> batches, long position) throws IOException {
-        int after = batches.first(batch -> batch.position() > position);
-        return after == 0 ? null : batches.get(after - 1).extent();
     }
 }

@@ -1,6 +1,8 @@
 package io.sluice.store.index;
 
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Predicate;
 
 /** A sorted list whose items may have to be read from the disk. */
@@ -33,6 +35,14 @@ public record Rows<T>(int size, Reader<T> reader) {
             }
         }
         return low;
+    }
+
+    public List<T> toList() throws IOException {
+        List<T> all = new ArrayList<>(size);
+        for (int i = 0; i < size; i++) {
+            all.add(get(i));
+        }
+        return all;
     }
 
     Rows<T> part(int from, int count) {

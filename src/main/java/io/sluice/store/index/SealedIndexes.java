@@ -65,7 +65,7 @@ public final class SealedIndexes {
     public <T extends @Nullable Object> T query(Segment segment, Query<T> query) throws IOException {
         try {
             return run(segment, query);
-        } catch (NoSuchFileException | Pages.DamagedPageException e) {
+        } catch (NoSuchFileException | DamagedPageException e) {
             rebuild(segment);
             return run(segment, query);
         }
@@ -78,7 +78,7 @@ public final class SealedIndexes {
             return true;
         } catch (NoSuchFileException e) {
             return false;
-        } catch (Pages.DamagedPageException e) {
+        } catch (DamagedPageException e) {
             directory
                     .damage()
                     .accept(new Damage(

@@ -1,11 +1,10 @@
 package io.sluice.store.index;
 
-import io.sluice.store.format.Held;
 import java.io.IOException;
 import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
-/** What a search needs of a segment's index, in memory or sealed. */
+/** What a search needs of an index: a segment's, or an archived object's. */
 public interface Searchable {
     /** Of the messages in this segment; {@link Long#MAX_VALUE} if it has none. */
     long oldestTimeMs();
@@ -16,10 +15,12 @@ public interface Searchable {
     /** In the order of the log. */
     Rows<BatchRow> batches();
 
-    /** The first held message with this key or a higher one. */
-    @Nullable
-    Held heldFrom(Held.Key key) throws IOException;
-
     /** The numbers of the batches that may have a message of the topic with this one of the {@code SearchTerms}. */
     BitSet batchesWith(long topicId, long term) throws IOException;
+
+    /** The last batch that begins at or before the position. */
+    default @Nullable BatchRow batchAround(long position) throws IOException {
+        int after = batches().first(batch -> batch.position() > position);
+        return after == 0 ? null : batches().get(after - 1);
+    }
 }

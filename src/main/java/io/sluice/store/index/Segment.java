@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 public final class Segment {
     private final long base;
     private volatile long end;
-    private volatile long cutAt = Long.MAX_VALUE;
+
     private volatile boolean hasSnapshot;
     private volatile boolean mayHaveHeld = true;
     private volatile @Nullable MemoryIndex memoryIndex;
@@ -61,15 +61,6 @@ public final class Segment {
 
     public void markNoneHeld() {
         mayHaveHeld = false;
-    }
-
-    /** Whether the record at this position had expired and has been cut off, which is no damage. */
-    public boolean isCutOff(long position) {
-        return position >= cutAt;
-    }
-
-    public void markCut(long position) {
-        cutAt = position;
     }
 
     public void markSnapshot() {

@@ -1,5 +1,10 @@
 package io.sluice.store.log;
 
+import io.sluice.heap.HeapLimit;
+import io.sluice.store.archive.Archive;
+import io.sluice.store.archive.ArchiveStatus;
+import io.sluice.store.archive.ArchiveStores;
+import io.sluice.store.archive.FolderStore;
 import io.sluice.store.format.LogDirectory;
 import io.sluice.store.format.QueueKey;
 import io.sluice.store.index.QueueIndex;
@@ -25,6 +30,10 @@ public final class CommitLog implements Closeable {
     private final Timers timers;
     private final HeldMessages held;
     private final Retention retention;
+    private final ArchiveStores stores;
+    private final Archive archive;
+    private final TopicSizes sizes;
+    private final Archiver archiver;
 
     private CommitLog(Recovered log, LogOptions options, Consumer<QueueKey> onAdvance) throws IOException {
         RecentBytes recent = new RecentBytes(options.recentBytes());
@@ -32,12 +41,20 @@ public final class CommitLog implements Closeable {
         this.options = options;
         this.sealed =
                 new SealedIndexes(log.directory(), log.segments(), log.state().queues());
-        this.reader = new LogReader(log, new QueueIndex(log.segments(), sealed), recent);
+        QueueIndex index = new QueueIndex(log.segments(), sealed);
+        this.stores = new ArchiveStores(
+                FolderStore.in(log.directory().disk(), log.directory().path()),
+                options.archive(),
+                log.clock()::runningMs);
+        this.archive = new Archive(log.state().archive(), log.directory(), stores, HeapLimit.ARCHIVE.max());
+        this.sizes = new TopicSizes(log, index);
+        this.archiver = new Archiver(log, options, stores, archive, sealed, sizes);
+        this.reader = new LogReader(log, new Tiers(index, archive), recent);
         this.writer = new LogWriter(log, options, recent, onAdvance);
-        this.records = new RecordReader(log, new RecordIndex(sealed));
+        this.records = new RecordReader(log, new RecordIndex(sealed), archive);
         this.timers = new Timers(log, new RecordIndex(sealed));
         this.held = new HeldMessages(log, new RecordIndex(sealed));
-        this.retention = new Retention(log, sealed);
+        this.retention = new Retention(log, sealed, archiver, sizes);
     }
 
     /**
@@ -78,7 +95,7 @@ public final class CommitLog implements Closeable {
     }
 
     public LogSearch search() {
-        return new LogSearch(log, new RecordIndex(sealed));
+        return new LogSearch(log, new RecordIndex(sealed), archive);
     }
 
     public Timers timers() {
@@ -135,8 +152,32 @@ public final class CommitLog implements Closeable {
         retention.apply(policy, new Rescue(log, timers, destinations, held, writer, writes), writes);
     }
 
+    /** Whether retention waits for {@link #archive}. */
+    public boolean hasArchivingDue() {
+        return archiver.isWanted();
+    }
+
+    /** Uploads, expires and sweeps. Call it now and then, from one thread. Returns whether retention can go on. */
+    public boolean archive(RetentionPolicy policy, BlockingWriter writes) {
+        return archiver.run(policy, new ArchiveJournal(log, stores, options.replication(), writer, writes));
+    }
+
+    public ArchiveStatus archiveStatus() {
+        return archiver.status();
+    }
+
+    public TopicSizes sizes() {
+        return sizes;
+    }
+
+    /** Fails every call to the archive's stores, now and later, so that nothing waits for one. */
+    public void abandonArchive() {
+        stores.close();
+    }
+
     @Override
     public void close() throws IOException {
+        stores.close();
         writer.close();
     }
 }

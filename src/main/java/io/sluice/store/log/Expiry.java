@@ -1,6 +1,7 @@
 package io.sluice.store.log;
 
 import io.sluice.store.format.LogRecord;
+import io.sluice.store.format.QueueKey;
 import io.sluice.store.index.Segment;
 import io.sluice.store.state.HalfMessage;
 import io.sluice.store.state.TimerTable;
@@ -17,11 +18,13 @@ final class Expiry {
     record Contents(long endOfBatches, boolean hasHeld) {}
 
     private final Recovered log;
+    private final RetentionPolicy policy;
     private final long maxBytes;
     private final long expiredBefore;
 
     Expiry(Recovered log, RetentionPolicy policy, long nowMs) {
         this.log = log;
+        this.policy = policy;
         this.maxBytes = policy.maxBytes();
         this.expiredBefore =
                 log.state().ages().positionAt(nowMs - policy.maxAge().toMillis());
@@ -48,6 +51,18 @@ final class Expiry {
                                 - Commitments.of(log.state()).toKeepBytes()
                         > maxBytes
                 && log.segments().snapshotsAfter(segment) >= Retention.LATER_SNAPSHOTS;
+    }
+
+    /** About where the log would begin if nothing held retention up. */
+    long dueBefore() {
+        return maxBytes == 0
+                ? expiredBefore
+                : Math.max(expiredBefore, log.segments().last().end() - maxBytes);
+    }
+
+    /** Whether the queue's batches go to the archive, and so do not expire with their segment. */
+    boolean spares(QueueKey queue) {
+        return policy.archives(queue.topicId());
     }
 
     private long pendingBytes(Segment segment) {

@@ -1,5 +1,6 @@
 package io.sluice.store.log;
 
+import io.sluice.store.archive.FolderStore;
 import io.sluice.store.disk.Disk;
 import io.sluice.store.disk.DiskFile;
 import io.sluice.store.format.Damage;
@@ -86,6 +87,7 @@ public final class LogCopy implements Closeable {
         if (exists()) {
             deleteFrom(0);
         }
+        archive().discard();
         for (String name : disk.list(path)) {
             if (!name.equals(Stamp.FILE_NAME)) {
                 disk.delete(path.resolve(name));
@@ -111,6 +113,17 @@ public final class LogCopy implements Closeable {
     public void storeIndex(long base, byte[] index) throws IOException {
         if (!disk.isNearlyFull(path)) {
             disk.replace(directory().indexFile(base), index);
+        }
+    }
+
+    public FolderStore archive() {
+        return FolderStore.in(disk, path);
+    }
+
+    /** Its master has dealt with the restore, or was not restored. */
+    public void forgetRestore() throws IOException {
+        if (directory().isRestored()) {
+            directory().forgetRestore();
         }
     }
 

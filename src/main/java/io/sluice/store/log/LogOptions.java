@@ -2,6 +2,7 @@ package io.sluice.store.log;
 
 import io.sluice.heap.HeapLimit;
 import io.sluice.heap.Machine;
+import io.sluice.store.archive.ArchiveOptions;
 import io.sluice.thread.BrokerClock;
 
 /**
@@ -20,14 +21,15 @@ public record LogOptions(
         long reserveBytes,
         int recentBytes,
         BrokerClock.Source clocks,
-        Replication replication) {
-
+        Replication replication,
+        ArchiveOptions archive) {
     public static LogOptions of(
             boolean syncBeforeAck,
             int segmentBytes,
             long reserveBytes,
             BrokerClock.Source clocks,
-            Replication replication) {
+            Replication replication,
+            ArchiveOptions archive) {
         return new LogOptions(
                 syncBeforeAck,
                 segmentBytes,
@@ -35,6 +37,7 @@ public record LogOptions(
                 reserveBytes,
                 Machine.current().recentBytes() / HeapLimit.brokers(),
                 clocks,
-                replication);
+                replication,
+                archive);
     }
 }

@@ -3,6 +3,8 @@ package io.sluice.store.log;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufAllocator;
 import io.netty.buffer.Unpooled;
+import io.sluice.store.archive.Archive;
+import io.sluice.store.archive.ArchiveException;
 import io.sluice.store.disk.DiskFile;
 import io.sluice.store.format.Damage;
 import io.sluice.store.format.LogDirectory;
@@ -11,7 +13,6 @@ import io.sluice.store.format.QueueKey;
 import io.sluice.store.format.Scanned;
 import io.sluice.store.format.SegmentScanner;
 import io.sluice.store.index.IndexEntry;
-import io.sluice.store.index.QueueIndex;
 import io.sluice.store.index.QueueIndex.Found;
 import io.sluice.store.index.QueueIndex.Search;
 import io.sluice.store.index.Segment;
@@ -36,10 +37,10 @@ public final class LogReader {
     private final LogDirectory directory;
     private final QueueTable queues;
     private final Segments segments;
-    private final QueueIndex index;
+    private final Tiers index;
     private final RecentBytes recent;
 
-    LogReader(Recovered log, QueueIndex index, RecentBytes recent) {
+    LogReader(Recovered log, Tiers index, RecentBytes recent) {
         this.directory = log.directory();
         this.queues = log.state().queues();
         this.segments = log.segments();
@@ -91,20 +92,41 @@ public final class LogReader {
         return segments.despiteRetention(() -> {
             OffsetRange range = queues.range(read.queue());
             Search search = search(read, range);
-            Found found = search.offset() < range.max() ? index.find(search) : null;
-            return found == null ? nothing(search, range) : readFile(search, found, range);
+            Fetched fetched = search.offset() >= range.max()
+                    ? null
+                    : index.read(search, new Tiers.Reader<>() {
+                        @Override
+                        public Fetched inLog(Found found) throws IOException {
+                            return readFile(search, found, range);
+                        }
+
+                        @Override
+                        public Fetched inArchive(Archive.Found found) throws IOException {
+                            return readObject(search, found, range);
+                        }
+                    });
+            return fetched == null ? nothing(search, range) : fetched;
         });
+    }
+
+    /** Never blocks. Whether a {@link #read} of the queue may have to wait for the archive. */
+    public boolean isArchived(QueueKey queue) {
+        return index.archive().has(queue.topicId());
     }
 
     /** May block. The offset of the first retained message stored at that time or later, or else the queue's end. */
     public long offsetAt(QueueKey queue, long timeMs) throws IOException {
+        if (timeMs <= 0) {
+            return queues.range(queue).min();
+        }
         return segments.despiteRetention(() -> {
             OffsetRange range = queues.range(queue);
-            Found found =
-                    range.isEmpty() ? null : index.find(new Search(queue, range.min(), timeMs, range.max(), 1, 0));
-            return found == null
+            List<IndexEntry> found = range.isEmpty()
+                    ? List.of()
+                    : index.entries(new Search(queue, range.min(), timeMs, range.max(), 1, 0));
+            return found.isEmpty()
                     ? range.max()
-                    : Math.max(range.min(), found.entries().get(0).firstOffset());
+                    : Math.max(range.min(), found.get(0).firstOffset());
         });
     }
 
@@ -156,11 +178,11 @@ public final class LogReader {
         List<IndexEntry> entries = new ArrayList<>();
         for (long offset = from; offset < end; ) {
             Search search = new Search(queue, offset, Long.MIN_VALUE, end, (int) (end - offset), Integer.MAX_VALUE);
-            Found found = index.find(search);
-            if (found == null) {
+            List<IndexEntry> found = index.entries(search);
+            if (found.isEmpty()) {
                 break;
             }
-            entries.addAll(found.entries());
+            entries.addAll(found);
             offset = endOffset(entries);
         }
         return entries;
@@ -174,15 +196,32 @@ public final class LogReader {
         });
     }
 
-    /** May block. When the message was stored, by the index alone; 0 if it is not retained. */
+    /** May block. When the message was stored, by the index alone; 0 if it is not retained, or is in an archive that
+     * cannot be read, so that a group's lag still shows then.
+     */
     public long storeTimeMs(QueueKey queue, long offset) throws IOException {
-        return segments.despiteRetention(() -> {
-            OffsetRange range = queues.range(queue);
-            Found found = offset < range.min() || offset >= range.max()
-                    ? null
-                    : index.find(new Search(queue, offset, Long.MIN_VALUE, range.max(), 1, 0));
-            return found == null ? 0 : found.entries().get(0).latestTimeMs();
-        });
+        OffsetRange range = queues.range(queue);
+        if (offset < range.min() || offset >= range.max()) {
+            return 0;
+        }
+        try {
+            List<IndexEntry> found = segments.despiteRetention(
+                    () -> index.entries(new Search(queue, offset, Long.MIN_VALUE, range.max(), 1, 0)));
+            return found.isEmpty() ? 0 : found.get(0).latestTimeMs();
+        } catch (ArchiveException reported) {
+            return 0;
+        }
+    }
+
+    private static Fetched readObject(Search search, Archive.Found found, OffsetRange range) throws IOException {
+        ByteBuf memory = allocate(found.entries());
+        try {
+            List<LogRecord> batches = found.object().read(search.queue(), found.entries(), memory);
+            return new Fetched(batches, search.offset(), endOffset(found.entries()), range, memory);
+        } catch (IOException | RuntimeException e) {
+            memory.release();
+            throw e;
+        }
     }
 
     private Fetched readFile(Search search, Found found, OffsetRange range) throws IOException {
@@ -196,11 +235,13 @@ public final class LogReader {
             int at = 0;
             for (IndexEntry entry : entries) {
                 LogRecord record = new LogRecord(memory, at);
-                if (found.segment().isCutOff(entry.position())) {
+                boolean isWhole = record.isWhole(entry.position(), directory.salt());
+                if (!isWhole
+                        && entry.position()
+                                >= directory.cutPosition(found.segment().base())) {
                     break;
                 }
-                if (record.isWhole(entry.position(), directory.salt())
-                        || repair(found.segment(), entry, memory.nioBuffer(at, entry.length()), record)) {
+                if (isWhole || repair(found.segment(), entry, memory.nioBuffer(at, entry.length()), record)) {
                     batches.add(record);
                 } else {
                     report(search.queue(), found.segment(), entry);
@@ -247,7 +288,7 @@ public final class LogReader {
 
     private @Nullable Found findInMemory(Search search) {
         try {
-            return index.findInMemory(search);
+            return index.log().findInMemory(search);
         } catch (IOException e) {
             throw new UncheckedIOException("An index in memory has no file to fail", e);
         }

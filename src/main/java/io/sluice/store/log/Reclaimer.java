@@ -27,7 +27,7 @@ import org.slf4j.LoggerFactory;
 /**
  * Frees space on a full disk. Retention needs space to delete a segment: for the records that it copies, for an index,
  * and for snapshots. This class needs none: it truncates each expired segment after the last record that is still
- * needed.
+ * needed. It stops at one that has batches for the archive.
  *
  * <p>It reads the segments themselves, since there may have been no room for their indexes. No timer may fire
  * meanwhile. For one thread.
@@ -89,7 +89,7 @@ final class Reclaimer {
         boolean goes = survey.wasCut
                 || expiry.hasExpired(segment, new Expiry.Contents(survey.endOfBatches, survey.hasHeld))
                 || expiry.isExcess(segment);
-        return goes ? survey : null;
+        return goes && survey.endOffsets.keySet().stream().noneMatch(expiry::spares) ? survey : null;
     }
 
     /** Returns whether the record is wanted even when its segment has expired. */
@@ -145,7 +145,7 @@ final class Reclaimer {
         if (spareBytes <= 0) {
             return;
         }
-        segment.markCut(survey.wantedUpTo);
+
         ByteBuf header = Unpooled.buffer();
         LogRecord.begin(header, RecordType.CUT, survey.wantedUpTo).seal(directory.salt());
         long fileOffset = survey.wantedUpTo - segment.base();

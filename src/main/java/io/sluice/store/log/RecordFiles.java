@@ -37,26 +37,17 @@ final class RecordFiles implements Closeable {
      */
     @Nullable
     LogRecord read(Extent extent, String what) throws IOException {
-        Segment segment = segments.containing(extent.position());
-        if (segment == null) {
-            throw new NoSuchFileException("The segment with position " + extent.position());
-        }
+        Segment segment = segmentOf(extent);
         Path path = directory.segmentFile(segment.base());
-        DiskFile file = open.get(segment.base());
-        if (file == null) {
-            file = directory.disk().openToRead(path);
-            open.put(segment.base(), file);
-        }
-        byte[] bytes = new byte[extent.length()];
         long fileOffset = extent.position() - segment.base();
-        file.read(ByteBuffer.wrap(bytes), fileOffset);
+        byte[] bytes = readUnchecked(extent);
         LogRecord record = new LogRecord(Unpooled.wrappedBuffer(bytes), 0);
-        if (segment.isCutOff(extent.position())) {
+        boolean whole = record.isWhole(extent.position(), directory.salt());
+        if (!whole && extent.position() >= directory.cutPosition(segment.base())) {
             return null;
         }
-        boolean whole = record.isWhole(extent.position(), directory.salt());
         if (!whole && SegmentScanner.repair(directory, segment.base(), segment.end(), extent.position())) {
-            file.read(ByteBuffer.wrap(bytes), fileOffset);
+            record = new LogRecord(Unpooled.wrappedBuffer(readUnchecked(extent)), 0);
             whole = record.isWhole(extent.position(), directory.salt());
         }
         if (whole) {
@@ -66,6 +57,27 @@ final class RecordFiles implements Closeable {
                 .damage()
                 .accept(new Damage(Damage.Kind.LOST, path, fileOffset, bytes.length, "They held " + what + "."));
         return null;
+    }
+
+    /** The bytes as they are, with zeros for any that the file lacks. */
+    byte[] readUnchecked(Extent extent) throws IOException {
+        long base = segmentOf(extent).base();
+        DiskFile file = open.get(base);
+        if (file == null) {
+            file = directory.disk().openToRead(directory.segmentFile(base));
+            open.put(base, file);
+        }
+        byte[] bytes = new byte[extent.length()];
+        file.read(ByteBuffer.wrap(bytes), extent.position() - base);
+        return bytes;
+    }
+
+    private Segment segmentOf(Extent extent) throws NoSuchFileException {
+        Segment segment = segments.containing(extent.position());
+        if (segment == null) {
+            throw new NoSuchFileException("The segment with position " + extent.position());
+        }
+        return segment;
     }
 
     @Override

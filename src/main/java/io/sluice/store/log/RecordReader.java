@@ -1,5 +1,6 @@
 package io.sluice.store.log;
 
+import io.sluice.store.archive.Archive;
 import io.sluice.store.format.LogRecord;
 import io.sluice.store.format.Scanned;
 import io.sluice.store.format.TimerKey;
@@ -19,14 +20,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Reads messages that are named by something other than a queue's offset. Any thread may use it; it may block. */
 public final class RecordReader {
     private final Recovered log;
     private final RecordIndex index;
+    private final Archive archive;
 
-    RecordReader(Recovered log, RecordIndex index) {
+    RecordReader(Recovered log, RecordIndex index, Archive archive) {
+        this.archive = archive;
         this.log = log;
         this.index = index;
     }
@@ -36,18 +40,30 @@ public final class RecordReader {
      * longer retained. A client may name any number, so only the index is believed.
      */
     public @Nullable LogRecord batchWith(long position) throws IOException {
-        Segment segment = log.segments().containing(position);
-        try (RecordFiles files = new RecordFiles(log)) {
-            Extent extent = segment == null ? null : index.batchAround(segment, position);
-            LogRecord batch = extent == null ? null : files.read(extent, "a batch of messages");
-            if (batch == null || position - batch.position() >= batch.count()) {
-                return null;
-            }
-            long offset = batch.firstOffset() + position - batch.position();
-            OffsetRange range = log.state().queues().range(batch.queue());
-            return offset >= range.min() && offset < range.max() ? batch : null;
-        } catch (NoSuchFileException expired) {
+        return batchWith(0, position);
+    }
+
+    /** The same. Knowing the topic spares a search of the others' archives. */
+    public @Nullable LogRecord batchWith(long topicId, long position) throws IOException {
+        LogRecord batch = log.segments()
+                .despiteRetention(() -> Optional.ofNullable(batchAround(topicId, position)))
+                .orElse(null);
+        if (batch == null || position - batch.position() >= batch.count()) {
             return null;
+        }
+        long offset = batch.firstOffset() + position - batch.position();
+        OffsetRange range = log.state().queues().range(batch.queue());
+        return offset >= range.min() && offset < range.max() ? batch : null;
+    }
+
+    private @Nullable LogRecord batchAround(long topicId, long position) throws IOException {
+        Segment segment = log.segments().containing(position);
+        if (segment == null) {
+            return archive.batchAround(topicId, position);
+        }
+        try (RecordFiles files = new RecordFiles(log)) {
+            Extent extent = index.batchAround(segment, position);
+            return extent == null ? null : files.read(extent, "a batch of messages");
         }
     }
 

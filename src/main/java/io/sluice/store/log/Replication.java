@@ -1,5 +1,6 @@
 package io.sluice.store.log;
 
+import io.sluice.store.archive.ArchiveManifest;
 import io.sluice.store.format.LogDirectory;
 import io.sluice.store.index.Segments;
 import java.io.IOException;
@@ -8,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The log writer's interface to the replicas. The high watermark passes a record once every in-sync replica has it.
- * Only {@link #lagBytes}, {@link #shortage} and {@link #othersCommittedBytes} are called from other threads.
+ * Only the writer calls {@link #begin}, {@link #onWritten} and {@link #awaitCopies}.
  */
 public interface Replication {
     /** For a log that has no other. */
@@ -42,6 +43,14 @@ public interface Replication {
     /** The free space that the replicas of other brokers on the same disk have set aside. */
     default long othersCommittedBytes() {
         return 0;
+    }
+
+    /** Sets what the replicas are to have in their archive folders. It may be called before {@link #begin}. */
+    default void publish(ArchiveManifest manifest) {}
+
+    /** Whether every copy that could take over has the last manifest's objects. From then on no other joins without. */
+    default boolean isArchiveCopied() {
+        return true;
     }
 
     /** How far each copy that has been heard from is behind, by its node's id. */

@@ -61,13 +61,17 @@ final class Retention {
     private final SealedIndexes sealed;
     private final QueueIndex index;
     private final BrokerClock clock;
+    private final Archiver archiver;
+    private final TopicSizes sizes;
     private final Map<Long, Long> trimmedAtMs = new HashMap<>();
 
     private long reclaimAtMs;
     private long heartbeatAtMs;
     private long uncheckedDowntimeMs;
 
-    Retention(Recovered log, SealedIndexes sealed) {
+    Retention(Recovered log, SealedIndexes sealed, Archiver archiver, TopicSizes sizes) {
+        this.archiver = archiver;
+        this.sizes = sizes;
         this.log = log;
         this.state = log.state();
         this.directory = log.directory();
@@ -102,12 +106,13 @@ final class Retention {
             writer.submitAndWait(List.of(new Write.Heartbeat()));
         }
         trimTopics(policy.topicMaxAges(), nowMs, writer);
+        capTopics(policy.topicMaxBytes(), writer);
     }
 
     private void tidy(RetentionPolicy policy, Expiry expiry, long nowMs, Rescue rescue, BlockingWriter writer)
             throws IOException {
         // Deleting comes before anything that needs room, so that a disk with none can get some.
-        while (removeOldest(expiry, rescue, writer)) {
+        while (removeOldest(policy, expiry, rescue, writer)) {
             sealIfRoom();
         }
         MemoryIndex open = segments.last().memoryIndex();
@@ -148,7 +153,8 @@ final class Retention {
                 || queues.keys().stream().anyMatch(queue -> !queues.range(queue).isEmpty());
     }
 
-    private boolean removeOldest(Expiry expiry, Rescue rescue, BlockingWriter writer) throws IOException {
+    private boolean removeOldest(RetentionPolicy policy, Expiry expiry, Rescue rescue, BlockingWriter writer)
+            throws IOException {
         Segment oldest = segments.all().get(0);
         if (segments.all().size() == 1) {
             return false;
@@ -160,6 +166,7 @@ final class Retention {
         boolean hasHeld = endOfBatches == 0 && rescue.held().hasAnyIn(oldest);
         boolean expired = expiry.hasExpired(oldest, new Expiry.Contents(endOfBatches, hasHeld));
         if (!expired && !expiry.isExcess(oldest)) {
+            archiver.cancel();
             return false;
         }
         if (segments.snapshotsAfter(oldest) < LATER_SNAPSHOTS) {
@@ -169,10 +176,15 @@ final class Retention {
             }
             return worthRolling;
         }
+        if (!archiver.isDone(oldest, policy, Math.max(expiry.dueBefore(), oldest.end()) - oldest.base())) {
+            return false;
+        }
         rescue.from(oldest);
         Map<QueueKey, Long> minOffsets = new HashMap<>();
         for (QueueRow row : sealed.query(oldest, IndexFile::rows)) {
-            minOffsets.put(row.queue(), row.endOffset());
+            if (!policy.archives(row.queue().topicId())) {
+                minOffsets.put(row.queue(), row.endOffset());
+            }
         }
         try {
             trim(minOffsets, writer);
@@ -187,7 +199,7 @@ final class Retention {
                 "Deleted the segment at {} ({}), because {}.",
                 oldest.base(),
                 Text.bytes(oldest.sizeBytes()),
-                expired ? "nothing in it is retained" : "the log was over retentionBytes");
+                expired ? "nothing in it is retained in the log" : "the log was over retentionBytes");
         return true;
     }
 
@@ -216,6 +228,25 @@ final class Retention {
                     && due.contains(queue.topicId())
                     && !queues.range(queue).isEmpty()) {
                 minOffsets.put(queue, index.endOffsetBefore(queue, state.ages().positionAt(nowMs - maxAge.toMillis())));
+            }
+        }
+        trim(minOffsets, writer);
+    }
+
+    /** What is over a cap in the archive is dropped by the archiver. */
+    private void capTopics(Map<Long, Long> maxBytes, BlockingWriter writer) throws IOException {
+        Map<Long, Long> positions = new HashMap<>();
+        for (Map.Entry<Long, Long> cap : maxBytes.entrySet()) {
+            long position = sizes.positionWithin(cap.getKey(), cap.getValue());
+            if (position > 0) {
+                positions.put(cap.getKey(), position);
+            }
+        }
+        Map<QueueKey, Long> minOffsets = new HashMap<>();
+        for (QueueKey queue : positions.isEmpty() ? Set.<QueueKey>of() : queues.keys()) {
+            Long position = positions.get(queue.topicId());
+            if (position != null) {
+                minOffsets.put(queue, index.endOffsetBefore(queue, position));
             }
         }
         trim(minOffsets, writer);

@@ -50,6 +50,15 @@ public final class AgeTable {
         return later == 0 ? 0 : checkpoints.get(later - 1).position;
     }
 
+    /** A running time by which everything before the position had been written; {@code nowMs} if none is known. */
+    public synchronized long timeAt(long position, long nowMs) {
+        return checkpoints.stream()
+                .filter(each -> each.position >= position)
+                .mapToLong(Checkpoint::runningMs)
+                .findFirst()
+                .orElse(nowMs);
+    }
+
     /** The time of the last checkpoint; 0 if there is none. */
     public synchronized long latestMs() {
         return checkpoints.isEmpty() ? 0 : last().runningMs;

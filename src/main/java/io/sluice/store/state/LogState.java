@@ -20,9 +20,12 @@ public record LogState(
         TransactionTable transactions,
         RecallTable recalls,
         LeaseTable leases,
-        AgeTable ages) {
+        AgeTable ages,
+        ArchiveTable archive) {
+    private static final int SNAPSHOT_FORMAT = 7;
 
-    private static final int SNAPSHOT_FORMAT = 6;
+    /** It ends before the archive. A log that has never had one keeps this format. */
+    private static final int FORMAT_WITHOUT_ARCHIVE = 6;
 
     /** What version 0.1.0 wrote. It ends after the leases. */
     private static final int OLDEST_SNAPSHOT_FORMAT = 5;
@@ -40,7 +43,8 @@ public record LogState(
                 new TransactionTable(),
                 new RecallTable(),
                 new LeaseTable(),
-                new AgeTable());
+                new AgeTable(),
+                new ArchiveTable());
     }
 
     public static LogState fromSnapshot(ByteBuf in) throws UnreadableDataException {
@@ -48,7 +52,7 @@ public record LogState(
         if (format < OLDEST_SNAPSHOT_FORMAT || format > SNAPSHOT_FORMAT) {
             throw UnreadableDataException.newer("A snapshot has format " + format);
         }
-        boolean isCurrent = format == SNAPSHOT_FORMAT;
+        boolean isCurrent = format > OLDEST_SNAPSHOT_FORMAT;
         LogState state = empty();
         state.queues.read(in, isCurrent);
         state.producers.read(in);
@@ -67,11 +71,15 @@ public record LogState(
             state.producers.readClock(in);
             state.held.read(in);
         }
+        if (format > FORMAT_WITHOUT_ARCHIVE) {
+            state.archive.apply(ArchiveChange.read(in));
+        }
         return state;
     }
 
     public void writeSnapshot(ByteBuf out) {
-        out.writeByte(SNAPSHOT_FORMAT);
+        boolean hasArchive = archive.lineage() != 0;
+        out.writeByte(hasArchive ? SNAPSHOT_FORMAT : FORMAT_WITHOUT_ARCHIVE);
         queues.write(out);
         producers.write(out);
         offsets.write(out);
@@ -87,6 +95,9 @@ public record LogState(
         ages.write(out);
         producers.writeClock(out);
         held.write(out);
+        if (hasArchive) {
+            archive.write(out);
+        }
     }
 
     /** Of a batch, this needs only the header. */

@@ -14,6 +14,7 @@ public sealed interface Mutation
                 Mutation.Trim,
                 Mutation.DropTopic,
                 Mutation.ForgetTimers,
+                ArchiveChange,
                 HeldMutation,
                 LeaseChange,
                 ReaderMutation,
@@ -108,6 +109,7 @@ public sealed interface Mutation
             state.held().dropTopic(topicId);
             state.transactions().dropTopic(topicId);
             state.recalls().dropTopic(topicId);
+            state.archive().dropTopic(topicId);
         }
     }
 

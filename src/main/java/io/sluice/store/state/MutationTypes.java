@@ -37,6 +37,7 @@ final class MutationTypes {
         add(RecordType.PASS_OVER, ReaderMutation.PassOver.class, ReaderMutation.PassOver::read);
         add(RecordType.RESET, ReaderMutation.Reset.class, ReaderMutation.Reset::read);
         add(RecordType.DROP_READERS, ReaderMutation.Drop.class, ReaderMutation.Drop::read);
+        add(RecordType.ARCHIVE, ArchiveChange.class, ArchiveChange::read);
         add(RecordType.LEASES, LeaseChange.class, LeaseChange::read);
         add(RecordType.RECALL, RecallMutation.Recall.class, in -> RecallMutation.Recall.read(in, true));
         add(

@@ -35,6 +35,12 @@ public final class QueueTable {
         return Collections.unmodifiableSet(queues.keySet());
     }
 
+    /** It may look at every queue. */
+    public boolean hasTopic(long topicId) {
+        return queues.containsKey(new QueueKey(topicId, 0))
+                || queues.keySet().stream().anyMatch(queue -> queue.topicId() == topicId);
+    }
+
     public int count() {
         return queues.size();
     }

@@ -114,6 +114,11 @@ class ReplicaFetcherTest {
 
     private final class ScriptedMaster implements CopyCalls.Source {
         @Override
+        public CopyCalls.ArchiveNews followArchive(CopyCalls.FollowArchive request) throws IOException {
+            throw new IOException("A fetcher does not follow the archive");
+        }
+
+        @Override
         public Matched match(Match request) {
             return new Matched(7, 0, LogEnd.NONE);
         }

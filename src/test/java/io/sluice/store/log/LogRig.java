@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.sluice.heap.HeapLimit;
 import io.sluice.model.Attributes;
 import io.sluice.model.Compression;
+import io.sluice.store.archive.ArchiveOptions;
+import io.sluice.store.archive.ObjectStore;
 import io.sluice.store.format.Damage;
 import io.sluice.store.format.Held;
 import io.sluice.store.format.LogDirectory;
@@ -43,6 +45,8 @@ final class LogRig {
     int segmentBytes = 2000;
     int indexBytes = HeapLimit.SEGMENT_INDEX.ceiling();
     long reserveBytes;
+    ObjectStore shared;
+    int objectBytes = 3000;
     Timers.Destinations destinations = queue -> queue;
     long nowMs = 1_700_000_000_000L;
 
@@ -63,7 +67,8 @@ final class LogRig {
                 reserveBytes,
                 1500,
                 new BrokerClock.Source(() -> nowMs + clockErrorMs, () -> nowMs),
-                Replication.NONE);
+                Replication.NONE,
+                new ArchiveOptions(shared, List::of, Runnable::run, objectBytes));
         log = CommitLog.open(directory(), options, () -> QUEUES, queue -> {});
         return this;
     }
@@ -112,7 +117,9 @@ final class LogRig {
     }
 
     void maintain(RetentionPolicy policy) throws IOException {
-        log.maintain(policy, destinations, this::writeAll);
+        do {
+            log.maintain(policy, destinations, this::writeAll);
+        } while (log.archive(policy, this::writeAll));
     }
 
     /** Fires every timer that is due. */

@@ -3,6 +3,7 @@ package io.sluice.store.log;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sluice.model.SendFailure;
+import io.sluice.store.archive.FolderStore;
 import io.sluice.store.format.Damage;
 import io.sluice.store.format.QueueKey;
 import io.sluice.store.state.GroupQueue;
@@ -22,6 +23,8 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /**
  * Runs the log through several lives, each with its own faults and ended by a crash at any step, recovery included.
@@ -36,7 +39,7 @@ class PowerCutTest {
 
     @Test
     void acknowledgedMessagesSurvivePowerCutsInOrder() {
-        Seeds.forEach(3000, seed -> new Schedule(seed, true).run());
+        Seeds.forEach(3000, seed -> new Schedule(seed, true, Kept.NOWHERE).run());
 
         assertThat(seen)
                 .as("the schedules reach every case")
@@ -46,9 +49,26 @@ class PowerCutTest {
 
     @Test
     void withAsyncFlushTheySurviveTheProcessAndOnceSyncedTheMachine() {
-        Seeds.forEach(1500, seed -> new Schedule(seed, false).run());
+        Seeds.forEach(1500, seed -> new Schedule(seed, false, Kept.NOWHERE).run());
 
         assertThat(seen).contains("torn tail", "lost unsynced");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"FOLDER, true", "FOLDER, false", "SHARED, true", "SHARED, false"})
+    void anArchivedTopicLosesNothingAndLeavesNoObjectBehind(Kept kept, boolean syncBeforeAck) {
+        Seeds.forEach(Integer.getInteger("schedules", 150), seed -> new Schedule(seed, syncBeforeAck, kept).run());
+
+        assertThat(seen).contains("archived", "expired", "archive failed", "left behind");
+        assertThat(seen.contains("late upload")).isEqualTo(kept == Kept.SHARED);
+    }
+
+    /** Where the topic of ORDERS goes when its segments do. */
+    enum Kept {
+        NOWHERE,
+        FOLDER,
+        /** In a store that fails, and lets uploads that timed out land later. */
+        SHARED
     }
 
     private record Stored(QueueKey queue, long offset, String body, long timeMs) {}
@@ -58,6 +78,9 @@ class PowerCutTest {
     private final class Schedule {
         private final Random random;
         private final LogRig rig;
+        private final Kept kept;
+        private final MemoryStore store;
+        private final RetentionPolicy policy;
 
         private final List<Stored> durable = new ArrayList<>();
         private final List<Stored> unsynced = new ArrayList<>();
@@ -75,9 +98,16 @@ class PowerCutTest {
         /** The last offset that is certainly committed, and those tried since. */
         private final Set<Long> possibleOffsets = new HashSet<>();
 
-        Schedule(long seed, boolean syncBeforeAck) {
+        Schedule(long seed, boolean syncBeforeAck, Kept kept) {
             random = new Random(seed);
             rig = new LogRig(seed);
+            this.kept = kept;
+            store = new MemoryStore(seed, rig.disk::hasCrashed);
+            rig.shared = kept == Kept.SHARED ? store : null;
+            policy = kept == Kept.NOWHERE
+                    ? new RetentionPolicy(RETENTION, 0, Map.of())
+                    : new RetentionPolicy(
+                            RETENTION.dividedBy(5), 0, Map.of(LogRig.ORDERS.topicId(), RetentionPolicy.UNLIMITED));
             rig.syncBeforeAck = syncBeforeAck;
             rig.segmentBytes = 500 + random.nextInt(4000);
             rig.indexBytes = 600 + random.nextInt(4000);
@@ -93,15 +123,42 @@ class PowerCutTest {
                     cutPower();
                 }
                 if (life == LIVES - 1 || random.nextBoolean()) {
+                    store.failures = 0;
                     rig.open();
                     check();
                     rig.kill();
                 }
             }
+            if (kept != Kept.NOWHERE) {
+                checkSweep();
+            }
+        }
+
+        private void checkSweep() throws IOException {
+            rig.open();
+            store.landStalledUploads();
+            if (objects() > rig.log.archiveStatus().objects()) {
+                seen.add("left behind");
+            }
+            rig.maintain(policy);
+            assertThat(rig.log.archiveStatus().failure()).isNull();
+            assertThat(objects()).isEqualTo(rig.log.archiveStatus().objects());
+            if (objects() > 0) {
+                seen.add("archived");
+            }
+            check();
+        }
+
+        private long objects() throws IOException {
+            return store.objects.size()
+                    + rig.disk
+                            .list(FolderStore.in(rig.disk, LogRig.DIRECTORY).path())
+                            .size();
         }
 
         private void live() {
-            rig.disk.crashAfter(1 + random.nextInt(120));
+            rig.disk.crashAfter(1 + random.nextInt(kept == Kept.NOWHERE ? 120 : 240));
+            store.failures = kept == Kept.SHARED && random.nextBoolean() ? 0.3 : 0;
             rig.disk.failSometimes(random.nextInt(3) == 0 ? 0.08 : 0, random.nextInt(3) == 0 ? 0.04 : 0);
             if (random.nextInt(4) == 0) {
                 rig.disk.leaveFree(random.nextInt(4000));
@@ -138,7 +195,12 @@ class PowerCutTest {
 
         private void maintain() {
             try {
-                rig.maintain(new RetentionPolicy(RETENTION, 0, Map.of()));
+                rig.maintain(policy);
+                if (rig.log.archiveStatus().failure() != null) {
+                    seen.add("archive failed");
+                } else if (store.landStalledUploads()) {
+                    seen.add("late upload");
+                }
             } catch (IOException e) {
                 seen.add("no maintenance");
             }
@@ -251,7 +313,9 @@ class PowerCutTest {
             unsynced.clear();
             for (Stored stored : durable) {
                 String body = found.get(stored.queue()).get(stored.offset());
-                if (body == null && stored.timeMs() < rig.nowMs - RETENTION.toMillis()) {
+                if (body == null
+                        && stored.timeMs()
+                                < rig.nowMs - policy.maxAgeMsOf(stored.queue().topicId())) {
                     seen.add("expired");
                 } else {
                     assertThat(body).as("%s", stored).isEqualTo(stored.body());

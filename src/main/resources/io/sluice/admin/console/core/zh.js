@@ -299,7 +299,6 @@ export default {
   "Hot topic": "热点主题",
   "How it came to be": "由来",
   "How its members divide the messages.": "成员之间如何分配消息。",
-  "How long to keep messages, such as 12h or 3d.": "消息保留多久，如 12h 或 3d。",
   "How old a message must be to be delivered.": "消息存入多久之后才投递。",
   "How to look": "查找方式",
   "How {group} reads {topic}": "{group} 如何消费 {topic}",
@@ -958,4 +957,19 @@ export default {
   "{topic} is not in the baseline. Add it, or delete it.": "{topic} 不在基线中，请将其加入基线或删除。",
   "{topic} takes {count} messages a second. Add queues.": "{topic} 每秒接收 {count} 条消息，请增加队列。",
   "{used} of {room}": "{used} / {room}",
+  "Unlimited": "无限",
+  "Write a size with its unit, such as 500MiB or 2TiB.": "请写明大小和单位，如 500MiB 或 2TiB。",
+  "In the log": "日志中",
+  "In the archive": "归档中",
+  "Archive": "归档",
+  "{size} has waited {time}": "{size} 已等待 {time}",
+  "Up to date": "没有积压",
+  "Archive failing": "归档异常",
+  "The archive is down, slow or refuses this node. The log is kept meanwhile.":
+    "归档存储不可用、过慢或拒绝了此节点。在此期间日志会被保留。",
+  "How long to keep messages, such as 12h, 90d or unlimited.": "消息保留多久，如 12h、90d 或 unlimited。",
+  "Size cap": "容量上限",
+  "The most that it keeps on each broker, in the log and the archive, such as 50GiB.":
+    "每个 Broker 上日志与归档合计最多保留多少，如 50GiB。",
+  "Its messages to expire": "其消息过期",
 };

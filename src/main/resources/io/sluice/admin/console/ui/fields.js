@@ -7,6 +7,10 @@ import { t } from "../core/i18n.js";
 import { html, live, nothing } from "../core/view.js";
 
 const MAX_SUGGESTIONS = 20;
+const SIZE_UNITS = ["", "k", "m", "g", "t"];
+
+/** As a retention. */
+export const UNLIMITED = -1;
 
 /**
  * A field's options are `hint`, `placeholder`, `autocomplete` and `required`, and:
@@ -79,6 +83,19 @@ export const fileText = kind({ control: areaWithFile, write: asText, read: asIs,
 export const pairs = kind({ control: area, write: writePairs, read: readPairs, blank: {}, placeholder: "name=value" });
 export const span = kind({ control: input("text"), write: writeSpan, read: readSpan, blank: 0 });
 
+export const retention = kind({
+  control: input("text"),
+  write: (ms) => (ms === UNLIMITED ? "unlimited" : writeSpan(ms)),
+  read(entered) {
+    return ["unlimited", t("Unlimited").toLowerCase()].includes(entered.trim().toLowerCase())
+      ? UNLIMITED
+      : readSpan.call(this, entered);
+  },
+  blank: 0,
+});
+
+export const size = kind({ control: input("text"), write: writeSize, read: readSize, blank: 0 });
+
 export const spans = kind({
   control: input("text"),
   write: (value = []) => value.map(writeSpan).join(", "),
@@ -142,6 +159,23 @@ function readPairs(entered) {
     throw new Problem({ field: this.name, detail: t("Write one name=value on each line.") });
   }
   return Object.fromEntries(found);
+}
+
+function writeSize(bytes) {
+  const power = SIZE_UNITS.findLastIndex((_, each) => bytes % 1024 ** each === 0);
+  return power > 0 && bytes ? `${bytes / 1024 ** power}${SIZE_UNITS[power].toUpperCase()}iB` : asText(bytes);
+}
+
+function readSize(entered) {
+  const [, figure, unit] =
+    entered
+      .trim()
+      .toLowerCase()
+      .match(/^(\d+(?:\.\d+)?)\s*([kmgt]?)(?:i?b)?$/) ?? [];
+  if (!figure) {
+    throw new Problem({ field: this.name, detail: t("Write a size with its unit, such as 500MiB or 2TiB.") });
+  }
+  return Math.round(figure * 1024 ** SIZE_UNITS.indexOf(unit));
 }
 
 function writeSpan(ms) {

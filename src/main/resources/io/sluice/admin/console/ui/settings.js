@@ -1,7 +1,7 @@
 // The settings of topics, groups and subscriptions, as the node declares them: their fields, and how they are shown.
-import { count, duration } from "../core/format.js";
+import { bytes, count, duration } from "../core/format.js";
 import { t } from "../core/i18n.js";
-import { choice, flag, list, number, pairs, span, spans, text } from "./fields.js";
+import { choice, flag, list, number, pairs, retention, size, span, spans, text, UNLIMITED } from "./fields.js";
 import { chips, labels, wordFor, yesOrNo } from "./parts.js";
 
 export const GROUP_MODES = {
@@ -35,6 +35,8 @@ const KINDS = {
   text: { field: text, show: String },
   number: { field: number, show: count, half: true },
   duration: { field: span, show: duration, half: true },
+  retention: { field: retention, show: keptFor, half: true },
+  size: { field: size, show: bytes, half: true },
   flag: { field: flag, show: yesOrNo },
   choice: { field: choice, show: (value, words) => wordFor(words, value) },
   list: { field: list, show: chips },
@@ -47,6 +49,10 @@ const declared = await (await fetch("console/settings.json")).json();
 export const TOPIC_SETTINGS = fieldsOf(declared.topic);
 export const GROUP_SETTINGS = fieldsOf(declared.group);
 export const SUBSCRIPTION_SETTINGS = fieldsOf(declared.subscription);
+
+export function keptFor(ms) {
+  return ms === UNLIMITED ? t("Unlimited") : duration(ms);
+}
 
 export function only(fields, ...names) {
   return names.map((name) => fields.find((field) => field.name === name));

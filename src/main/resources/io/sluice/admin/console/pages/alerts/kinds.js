@@ -17,6 +17,10 @@ const KINDS = {
     () => t("The log has stopped, so sends are refused. Check the disk, and restart the node."),
   ],
   "proxy-failing": [t("Proxy failing"), () => t("Messages cannot be posted to a proxy group's URL.")],
+  "archive-failing": [
+    t("Archive failing"),
+    () => t("The archive is down, slow or refuses this node. The log is kept meanwhile."),
+  ],
   "disk-filling": [t("Disk filling"), () => t("The disk is filling. Free some space, or shorten retention.")],
   "disk-full": [t("Disk full"), () => t("The disk is full. Free some space, or shorten retention.")],
   "data-lost": [t("Data lost"), () => t("Stored data is damaged, and could not be repaired.")],

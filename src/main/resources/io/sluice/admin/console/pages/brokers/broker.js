@@ -50,6 +50,7 @@ function details(broker) {
       flowStat(t("Out"), activity?.out),
       [t("Queues"), count(queues), leavingQueues > 0 ? t("{n} leaving", { n: leavingQueues }) : ""],
       [t("Log"), bytes(storage?.logBytes), t("Kept for {time}", { time: duration(retentionMs) })],
+      archiveStat(storage?.archive),
       [t("Free"), bytes(storage?.freeBytes), storage && t("{size} reserved", { size: bytes(storage.reserveBytes) })],
     ])}
     ${replicas(broker)}
@@ -59,6 +60,13 @@ function details(broker) {
       { id: "settings", label: t("Settings"), draw: () => settingsOf(broker) },
       { id: "clients", label: t("Clients"), count: activity?.connections, draw: () => clients(name) },
     ])}`;
+}
+
+function archiveStat(archive) {
+  const waiting =
+    archive?.lagBytes > 0 &&
+    t("{size} has waited {time}", { size: bytes(archive.lagBytes), time: duration(archive.lagMs) });
+  return [t("Archive"), bytes(archive?.bytes), waiting || (archive && t("Up to date"))];
 }
 
 /** Settings belong to a node, and a broker may have replicas on several. */

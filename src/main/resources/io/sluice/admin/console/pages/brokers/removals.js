@@ -11,6 +11,7 @@ import { actionsColumn, table } from "../../ui/table.js";
 const MAX_SHOWN = 20;
 
 const WAITS = {
+  retention: t("Its messages to expire"),
   grace: t("Senders to hear of the new route"),
   "first-reader": t("A group to read the topic"),
   readers: t("Groups to read to the end"),

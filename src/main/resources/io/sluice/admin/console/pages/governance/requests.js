@@ -106,7 +106,7 @@ function approve(request, brokers) {
   change({
     title: t("Approve {name}", request),
     action: t("Approve"),
-    fields: [...placementFields(brokers), ...only(TOPIC_SETTINGS, "retentionMs")],
+    fields: [...placementFields(brokers), ...only(TOPIC_SETTINGS, "retentionMs", "retentionBytes")],
     request: ({ sizing, ...body }) => ({ ...about(request, "/approve"), method: "POST", body }),
     done: (topic) => html`${t("Approved and created:")} ${topicLink(topic.name)}`,
   });

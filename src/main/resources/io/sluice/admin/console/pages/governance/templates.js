@@ -1,12 +1,12 @@
 // What new topics are made from: TBW102, and the named templates that rules can choose instead.
 import { ABSENT } from "../../core/api.js";
-import { count, duration } from "../../core/format.js";
+import { count } from "../../core/format.js";
 import { t } from "../../core/i18n.js";
 import { path } from "../../core/url.js";
 import { html, nothing } from "../../core/view.js";
 import { change } from "../../ui/change.js";
 import { adminButton, badge, card, loaded, orDash, stacked, wordFor } from "../../ui/parts.js";
-import { MESSAGE_TYPES, TOPIC_SETTINGS } from "../../ui/settings.js";
+import { keptFor, MESSAGE_TYPES, TOPIC_SETTINGS } from "../../ui/settings.js";
 import { actionsColumn, table } from "../../ui/table.js";
 import { countFields, nameField, permissionField } from "../topics/fields.js";
 import { PERMISSIONS, TEMPLATE } from "../topics/parts.js";
@@ -25,7 +25,7 @@ export function templates(standard, named) {
     { title: t("Write queues"), kind: "number", cell: (each) => count(each.writeQueues) },
     { title: t("Permission"), minor: true, cell: (each) => wordFor(PERMISSIONS, each.perm) },
     { title: t("Message type"), minor: true, cell: (each) => wordFor(MESSAGE_TYPES, each.messageType) },
-    { title: t("Retention"), minor: true, cell: (each) => orDash(each.retentionMs && duration(each.retentionMs)) },
+    { title: t("Retention"), minor: true, cell: (each) => orDash(each.retentionMs && keptFor(each.retentionMs)) },
     { title: t("Owners"), kind: "value", minor: true, cell: (each) => orDash(each.owners.join(", ")) },
     actionsColumn(actions),
   ];

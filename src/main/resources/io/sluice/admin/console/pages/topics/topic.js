@@ -106,18 +106,21 @@ function details(topic) {
       {
         id: "queues",
         label: t("Queues"),
-        draw: () => html`${queueMap(topic)}${removals({ topic: name })}${about(topic)}`,
+        draw: () => html`${queueMap(topic)}${removals({ topic: name })}${about(topic, silent)}`,
       },
       { id: "groups", label: t("Groups"), count: topic.subscribers.length, draw: () => groups(topic) },
       { id: "origin", label: t("How it came to be"), draw: () => explanation(name) },
     ])}`;
 }
 
-function about(topic) {
+function about(topic, silent) {
+  const { figures } = topic;
   return card(
     { title: t("Details") },
     facts([
       ...factsOf(TOPIC_SETTINGS, topic),
+      [t("In the log"), partial(bytes, figures?.logBytes, silent)],
+      [t("In the archive"), partial(bytes, figures?.archiveBytes, silent)],
       [t("Created"), dateTime(topic.createdAt)],
       [t("Created by"), topic.createdBy],
     ]),

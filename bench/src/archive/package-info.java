@@ -1,0 +1,2 @@
+/** The client of {@code bench/archive}. */
+package archive;
