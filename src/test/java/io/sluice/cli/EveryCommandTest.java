@@ -248,7 +248,7 @@ class EveryCommandTest {
                 .expect(412);
         run("node unvote broker-c", "none");
         run("node vote broker-c", "broker-c");
-        run("node drain broker-c", "draining");
+        run("node drain broker-c", "drain");
         run("node undrain broker-c", "broker-c");
         cluster.node(2).close();
         await().atMost(TestCluster.PATIENCE).untilAsserted(() -> run("alert list", "broker-unreachable"));

@@ -29,8 +29,8 @@ public final class HistoryTables {
     }
 
     public static void lag(LagHistory history, Output out) {
-        Table table = new Table().row("TIME", "LAG", "NOT COUNTED");
-        history.points().forEach(point -> table.row(point.at(), point.lag(), point.missingBrokers()));
+        Table table = new Table().row("TIME", "LAG");
+        history.points().forEach(point -> table.row(point.at(), Table.partial(point.lag(), point.missingBrokers())));
         table.printTo(out);
         ConsumerTables.unreachable(history.unreachable(), out);
     }
