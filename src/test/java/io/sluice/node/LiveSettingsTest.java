@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 import ch.qos.logback.classic.Logger;
 import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.core.AppenderBase;
+import io.sluice.cli.Cli;
 import io.sluice.config.Settings;
 import io.sluice.node.internal.Machine;
 import io.sluice.node.internal.RunningNode;
@@ -73,6 +74,22 @@ class LiveSettingsTest {
 
             edit("");
             await().until(() -> templateQueues(http), queues -> queues == 8);
+        }
+    }
+
+    @Test
+    void anEditedRetentionCountsUnlessAnOperatorHasOverriddenIt() throws IOException {
+        edit("fileReservedTime=2h");
+        try (RunningNode node = start()) {
+            Http http = new Http(node.adminAddress());
+            Cli cli = new Cli(node.adminAddress());
+            cli.ok("config set fileReservedTime=3h");
+            edit("fileReservedTime=1h");
+            awaitLogged("The settings of broker-a now keep messages for 1h");
+            assertThat(http.get("brokers/broker-a").text("/retentionMs")).isEqualTo("10800000");
+
+            cli.ok("config unset fileReservedTime");
+            assertThat(http.get("brokers/broker-a").text("/retentionMs")).isEqualTo("3600000");
         }
     }
 
