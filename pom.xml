@@ -633,6 +633,13 @@
                   </excludes>
                 </filter>
                 <filter>
+                  <artifact>software.amazon.awssdk:third-party-jackson-core</artifact>
+                  <excludes>
+                    <exclude>META-INF/FastDoubleParser-*</exclude>
+                    <exclude>META-INF/Schubfach-LICENSE</exclude>
+                  </excludes>
+                </filter>
+                <filter>
                   <artifact>io.netty:netty-common</artifact>
                   <excludes>
                     <exclude>META-INF/maven/org.jctools/**</exclude>

@@ -95,7 +95,7 @@ public record Backlog(String namesrv, int count) {
             for (int i = 0; i < count; i++) {
                 Delivery delivery = receiver.receive(Duration.ofSeconds(30)).orElseThrow();
                 seen.set(ByteBuffer.wrap(delivery.body()).getInt());
-                delivery.ack();
+                delivery.ack().await().indefinitely();
             }
             if (seen.cardinality() != count) {
                 throw new IllegalStateException((count - seen.cardinality()) + " messages did not come");
