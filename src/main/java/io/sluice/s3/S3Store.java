@@ -6,6 +6,7 @@ import io.sluice.config.Settings;
 import io.sluice.model.Text;
 import io.sluice.store.archive.ObjectStore;
 import io.sluice.store.format.ObjectName;
+import java.io.DataInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -86,10 +87,18 @@ public final class S3Store implements ObjectStore, AutoCloseable {
     public byte[] get(ObjectName name, long from, int length) throws IOException {
         return call(s3 -> {
             try {
-                return s3.getObjectAsBytes(get -> get.bucket(url.bucket())
+                return s3.getObject(
+                        get -> get.bucket(url.bucket())
                                 .key(keyOf(name))
-                                .range("bytes=" + from + "-" + (from + length - 1)))
-                        .asByteArrayUnsafe();
+                                .range("bytes=" + from + "-" + (from + length - 1)),
+                        (response, body) -> {
+                            if (response.contentLength() == null || response.contentLength() > length) {
+                                throw new IOException("The server did not keep to the range that it was asked for.");
+                            }
+                            byte[] bytes = new byte[response.contentLength().intValue()];
+                            new DataInputStream(body).readFully(bytes);
+                            return bytes;
+                        });
             } catch (NoSuchKeyException e) {
                 throw new NoSuchFileException(keyOf(name));
             } catch (S3Exception e) {
