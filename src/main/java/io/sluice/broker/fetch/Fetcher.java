@@ -70,6 +70,11 @@ public final class Fetcher {
         return store.clock().runningMs();
     }
 
+    /** When this master began. */
+    public long startedAtMs() {
+        return stats.startedAtMs();
+    }
+
     public ScanSizes scanSizes() {
         return scanSizes;
     }

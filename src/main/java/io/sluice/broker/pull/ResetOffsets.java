@@ -27,10 +27,12 @@ final class ResetOffsets {
     private final ConsumerOffsets progress;
     private final GroupCoordinator members;
     private final long sinceMs;
+    private final long startedAtMs;
     private final Map<GroupQueue, Told> told = new LinkedHashMap<>(16, 0.75f, true);
 
     ResetOffsets(ConsumerServices services) {
         this.sinceMs = services.fetcher().nowMs() - REMEMBERED_MS;
+        this.startedAtMs = services.fetcher().startedAtMs();
         this.progress = services.offsets();
         this.members = services.members();
     }
@@ -73,9 +75,14 @@ final class ResetOffsets {
         return was != null && (was.followed() ? offset >= was.offset() : offset == was.offset());
     }
 
-    /** Whether this connection has shown no interest in the queue, and no reset of it is under way. */
+    /**
+     * Whether this connection has shown no interest in the queue, and no reset of it is under way. After a reset that
+     * an earlier master made, every consumer is on a new connection, so none counts as one.
+     */
     synchronized boolean isStranger(Group group, QueueKey queue) {
-        return !members.isWithheld(group, queue) && !told.containsKey(new GroupQueue(group.id(), queue));
+        return !members.isWithheld(group, queue)
+                && progress.resetAtMs(group, queue) >= startedAtMs
+                && !told.containsKey(new GroupQueue(group.id(), queue));
     }
 
     private @Nullable Told find(Group group, QueueKey queue, long resetAtMs) {

@@ -31,8 +31,9 @@ final class BlockCache {
     }
 
     /** If it fails, its reader asks again. */
+    @SuppressWarnings("FutureReturnValueIgnored")
     void prefetch(ObjectName name, long from, int length) {
-        CompletableFuture<byte[]> unused = request(new Block(name, from, length));
+        request(new Block(name, from, length));
     }
 
     /** So that an object which has been put right is read again. */

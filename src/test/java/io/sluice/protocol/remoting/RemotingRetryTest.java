@@ -119,7 +119,10 @@ class RemotingRetryTest {
                 .expect(200)
                 .json();
 
-        assertThat(discarded).isEqualTo(Http.parse("{\"count\":1,\"stranded\":0,\"unreachable\":[\"gone\"]}"));
+        assertThat(discarded.get("count").asInt()).isOne();
+        assertThat(discarded.get("stranded").asInt()).isZero();
+        assertThat(discarded.get("unreachable").toString()).isEqualTo("[\"gone\"]");
+        assertThat(discarded.get("passedOver")).isNotEmpty();
         http.get(LETTERS + "/broker-a:1").expectProblem(404, "NO_SUCH_MESSAGE");
         assertThat(letters().findValuesAsText("id")).containsExactly("broker-a:0", "broker-a:2");
     }
