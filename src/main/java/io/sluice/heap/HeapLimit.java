@@ -5,7 +5,7 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /**
- * The limits that follow from the maximum heap. Each has a share of it, and the shares add up to 96%, so all can be
+ * The limits that follow from the maximum heap. Each has a share of it, and the shares add up to 89%, so all can be
  * reached at once. The rest is for the node's own objects and for garbage.
  *
  * <p>A node may become the master of every broker that it has a replica of. So the share of what a broker keeps is
@@ -16,9 +16,9 @@ import java.util.concurrent.atomic.AtomicInteger;
  */
 public enum HeapLimit {
     /** In bytes. The share holds two: the open segment's, and that of the one being sealed. */
-    SEGMENT_INDEX("bytes of a segment's index", 10, 2, 24 << 20),
+    SEGMENT_INDEX("bytes of a segment's index", 7, 2, 24 << 20),
     /** In bytes. The share holds two: the cache of archived blocks, and the index of the object that is being made. */
-    ARCHIVE("bytes of the archive's cache", 7, 2, 128 << 20),
+    ARCHIVE("bytes of the archive's cache", 4, 2, 128 << 20),
 
     QUEUES("queues that have had messages", 5, 130, 1_000_000),
     /** This and the next include what is remembered of a reset or of skipped messages, which each offset may have. */
@@ -34,7 +34,7 @@ public enum HeapLimit {
     TRANSACTION_OUTCOMES("outcomes of transactions", 1, 110, 50_000),
     RELEASED_RANGES("ranges of settled dead letters", 0.5, 110, 100_000),
     /** What the broker keeps for each queue that a connected group reads. A pull that waits counts as two. */
-    GROUP_QUEUES("queues being read by groups", 8, 640, 10_000_000),
+    GROUP_QUEUES("queues being read by groups", 7, 640, 10_000_000),
     CONNECTIONS("connections", 9, 6500, 1_000_000),
     /** A call that is open, or a client. What a consumer subscribes to counts by its size. */
     GRPC_CALLS("open gRPC calls", 6, 6200, 1_000_000),

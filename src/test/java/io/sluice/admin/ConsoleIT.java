@@ -457,6 +457,26 @@ class ConsoleIT {
     }
 
     @Test
+    void aTopicIsKeptWithoutALimitAndCapped() {
+        seed.createTopic("ledger");
+        tab.go("topics/ledger");
+
+        tab.press("Edit");
+        tab.field("Retention").fill("Unlimited");
+        tab.field("Size cap").fill("1.5 GiB");
+        tab.submit("Save");
+        assertThat(Tab.valueOf(tab.main(), "Retention")).hasText("Unlimited");
+        assertThat(http.get("topics/ledger").text("/retentionBytes")).isEqualTo("1610612736");
+
+        tab.press("Edit");
+        assertThat(tab.field("Size cap")).hasValue("1536MiB");
+        tab.field("Size cap").fill("");
+        tab.submit("Save");
+        assertThat(Tab.valueOf(tab.main(), "Size cap")).hasText("None");
+        assertThat(http.get("topics/ledger").text("/retentionMs")).isEqualTo("-1");
+    }
+
+    @Test
     void aGroupIsMadeAndSteered() {
         seed.createTopic("jobs");
         tab.go("groups");

@@ -83,10 +83,11 @@ class TopicApiTest {
     }
 
     @Test
-    void retentionGoesBackToTheBrokersAndCannotExceedIt() {
+    void retentionMayExceedTheBrokersAndGoesBackToIt() {
         http.post("topics", "{'name':'orders','retentionMs':5000}").expect(201);
 
-        http.call("PATCH", "topics/orders", "{'retentionMs':999999999999}").expectProblem(400, "INVALID_REQUEST");
+        http.call("PATCH", "topics/orders", "{'retentionMs':999999999999}").expect(200);
+        http.call("PATCH", "topics/orders", "{'retentionMs':-2}").expectProblem(400, "INVALID_REQUEST");
         Answer reset = http.call("PATCH", "topics/orders", "{'retentionMs':0}").expect(200);
 
         assertThat(reset.json().has("retentionMs")).isFalse();

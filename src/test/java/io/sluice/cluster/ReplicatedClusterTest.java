@@ -73,7 +73,8 @@ class ReplicatedClusterTest {
 
         cluster.handOver("broker-b", 3);
         assertThat(bodies(0, "broker-b")).containsExactly("before", "while");
-        assertThat(cluster.node(3).master("broker-b").options().retention()).isEqualTo(Duration.ofHours(72));
+        assertThat(cluster.node(3).master("broker-b").options().retention().get())
+                .isEqualTo(Duration.ofHours(72));
         assertThat(cluster.http(3).get("/metrics").response().body())
                 .contains(
                         "sluice_masters 2.0",

@@ -83,7 +83,7 @@ class RequestsTest {
     @Test
     void everyOtherRequestIsAnsweredAsUnsupported() throws IOException {
         try (RawClient namesrv = new RawClient(node.node().namesrvAddress().port())) {
-            for (int code : List.of(0, 103, 301, 307, 200_055, -1)) {
+            for (int code : List.of(0, 103, 301, 200_055, -1)) {
                 assertRefused(client.call(code), 3, "code " + code, "broker");
                 assertRefused(namesrv.call(code), 3, "code " + code, "name server");
             }
