@@ -30,7 +30,17 @@ class FuzzIT {
 
     /** How the names of the jars that the fuzzers need begin. */
     private static final List<String> LIBRARIES = List.of(
-            "jazzer", "assertj", "vertx-core", "netty", "jackson", "commons", "slf4j", "logback", "lz4", "zstd");
+            "jazzer",
+            "assertj",
+            "vertx-core",
+            "netty",
+            "jackson",
+            "commons",
+            "slf4j",
+            "logback",
+            "lz4",
+            "zstd",
+            "pcollections");
 
     static Stream<Arguments> fuzzers() {
         return Stream.of(

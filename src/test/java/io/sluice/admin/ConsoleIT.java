@@ -458,22 +458,22 @@ class ConsoleIT {
 
     @Test
     void aTopicIsKeptWithoutALimitAndCapped() {
-        seed.createTopic("ledger");
-        tab.go("topics/ledger");
+        seed.createTopic("receipts");
+        tab.go("topics/receipts");
 
         tab.press("Edit");
         tab.field("Retention").fill("Unlimited");
         tab.field("Size cap").fill("1.5 GiB");
         tab.submit("Save");
         assertThat(Tab.valueOf(tab.main(), "Retention")).hasText("Unlimited");
-        assertThat(http.get("topics/ledger").text("/retentionBytes")).isEqualTo("1610612736");
+        assertThat(http.get("topics/receipts").text("/retentionBytes")).isEqualTo("1610612736");
 
         tab.press("Edit");
         assertThat(tab.field("Size cap")).hasValue("1536MiB");
         tab.field("Size cap").fill("");
         tab.submit("Save");
         assertThat(Tab.valueOf(tab.main(), "Size cap")).hasText("None");
-        assertThat(http.get("topics/ledger").text("/retentionMs")).isEqualTo("-1");
+        assertThat(http.get("topics/receipts").text("/retentionMs")).isEqualTo("-1");
     }
 
     @Test

@@ -70,7 +70,8 @@ class CommandsIT {
                         .out())
                 .contains("application=shop", "10.0.0.0/8,::1");
         assertThat(admin("group update audit --deny= --max-members 2").exits(0).out())
-                .containsPattern("Deny +-");
+                .containsPattern("Max members +2")
+                .doesNotContain("Deny");
         admin("group subscribe audit invoices --start earliest --max-backoff 5m")
                 .exits(0);
         assertThat(admin("group set audit invoices --delay 2s --clear max-backoff")

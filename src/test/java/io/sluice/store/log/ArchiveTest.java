@@ -16,6 +16,7 @@ import io.sluice.store.format.QueueKey;
 import io.sluice.store.state.ArchivedTopic;
 import io.sluice.store.state.Mutation;
 import io.sluice.testing.Batches;
+import io.sluice.testing.Heap;
 import io.sluice.wire.OffsetRange;
 import io.sluice.wire.batch.SearchTerms;
 import java.io.IOException;
@@ -285,17 +286,24 @@ class ArchiveTest {
     void theSnapshotDoesNotGrowWithTheArchiveAndALookupIsABinarySearch() throws IOException {
         int segments = Integer.getInteger("segments", 2000);
         rig.objectBytes = 1;
+        // A short log, so that the hourly sweep of all objects does not run for every other segment.
+        RetentionPolicy policy =
+                new RetentionPolicy(Duration.ofSeconds(2), 0, Map.of(ORDERS.topicId(), RetentionPolicy.UNLIMITED));
         List<Integer> snapshotBytes = new ArrayList<>();
         for (int i = 1; i <= segments; i++) {
             rig.send(ORDERS, i + "x".repeat(rig.segmentBytes));
-            pass(HOUR_MS / 2, FOR_EVER);
+            pass(1000, policy);
             if (i == 100 || i == segments) {
                 ByteBuf snapshot = Unpooled.buffer();
                 rig.log.state().writeSnapshot(snapshot);
                 snapshotBytes.add(snapshot.readableBytes());
             }
         }
-        rig.reopen();
+        long withLogBytes = Heap.usedBytes();
+        rig.log.close();
+        rig.log = null;
+        long logBytes = withLogBytes - Heap.usedBytes();
+        rig.open();
         store.reads.clear();
 
         try (Fetched fetched = rig.log.reader().read(new Read(ORDERS, segments / 3, 1, 1))) {
@@ -305,8 +313,8 @@ class ArchiveTest {
         assertThat(snapshotBytes.get(1)).isLessThan(snapshotBytes.get(0) + 32);
         assertThat(store.reads).hasSizeLessThanOrEqualTo(2 + Integer.SIZE - Integer.numberOfLeadingZeros(segments));
         System.out.printf(
-                "%s objects: snapshot of %s bytes, %s requests for a lookup%n",
-                store.objects.size(), snapshotBytes, store.reads.size());
+                "%s objects: snapshot of %s bytes, %s KiB of heap, %s requests for a lookup%n",
+                store.objects.size(), snapshotBytes, logBytes >> 10, store.reads.size());
     }
 
     private static RetentionPolicy keeping(Duration retention) {

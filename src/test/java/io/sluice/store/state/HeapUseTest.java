@@ -11,6 +11,7 @@ import io.sluice.store.format.QueueKey;
 import io.sluice.store.format.RecordType;
 import io.sluice.store.index.MemoryIndex;
 import io.sluice.testing.Batches;
+import io.sluice.testing.Heap;
 import io.sluice.wire.batch.Batch;
 import io.sluice.wire.batch.Sequence;
 import java.io.IOException;
@@ -42,11 +43,11 @@ class HeapUseTest {
         state = LogState.fromSnapshot(snapshot); // which shares no text or key among entries
         snapshot = null;
 
-        long fullBytes = usedBytes();
+        long fullBytes = Heap.usedBytes();
         state = null;
         indexes = null;
 
-        assertThat(fullBytes - usedBytes()).isBetween(allowedBytes / 2, allowedBytes);
+        assertThat(fullBytes - Heap.usedBytes()).isBetween(allowedBytes / 2, allowedBytes);
     }
 
     /** Returns false for a limit that is not the store's. */
@@ -95,17 +96,5 @@ class HeapUseTest {
             index.add((type == RecordType.BATCH ? record.held(1, 0) : record).seal(0));
         }
         return index;
-    }
-
-    /** The serial collector leaves some garbage in place, except at every fourth collection. */
-    private static long usedBytes() {
-        long least = Long.MAX_VALUE;
-        for (int i = 0; i < 4; i++) {
-            System.gc();
-            least = Math.min(
-                    least,
-                    Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory());
-        }
-        return least;
     }
 }
