@@ -90,6 +90,14 @@
       <version>1.0.1</version>
     </dependency>
 
+    <dependency>
+      <!-- The application's own, if it traces. -->
+      <groupId>io.opentelemetry</groupId>
+      <artifactId>opentelemetry-api</artifactId>
+      <version>1.46.0</version>
+      <scope>provided</scope>
+    </dependency>
+
     <!-- The node: optional, so that the plain artifact stays a thin client -->
     <dependency>
       <groupId>io.vertx</groupId>
