@@ -249,7 +249,10 @@ class EveryCommandTest {
         run("node unvote broker-c", "none");
         run("node vote broker-c", "broker-c");
         run("node drain broker-c", "drain");
+        // The drain may or may not have moved the broker by the next command, so let it, and let it come back.
+        await().atMost(TestCluster.PATIENCE).untilAsserted(() -> run("node list", "drained"));
         run("node undrain broker-c", "broker-c");
+        cluster.awaitHolders("broker-c", 2);
         cluster.node(2).close();
         await().atMost(TestCluster.PATIENCE).untilAsserted(() -> run("alert list", "broker-unreachable"));
         await().atMost(TestCluster.PATIENCE)

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.sluice.cli.Cli;
 import io.sluice.model.SluiceException;
 import io.sluice.protocol.remoting.codec.Responses;
@@ -27,7 +26,6 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -58,13 +56,13 @@ class ReplicatedClusterTest {
 
         cli.ok("config set replicationFactor=3");
         BROKERS.forEach(broker -> send(0, broker, "while"));
-        awaitHolders("broker-b", 0, 1, 2);
+        cluster.awaitHolders("broker-b", 0, 1, 2);
         cluster.http(0).call("PATCH", "nodes/broker-b", "{'drained':true}").expectProblem(409, "IN_USE");
 
         cluster.add(3, "fileReservedTime=1h");
         assertThat(cli.ok("node remove broker-b --yes")).contains("Moving the replicas");
-        BROKERS.forEach(broker -> awaitHolders(broker, 0, 2, 3));
-        awaitHolders("broker-d", 0, 2, 3);
+        BROKERS.forEach(broker -> cluster.awaitHolders(broker, 0, 2, 3));
+        cluster.awaitHolders("broker-d", 0, 2, 3);
         await().untilAsserted(() ->
                 assertThat(cluster.data(1).toFile().list()).noneMatch(name -> name.startsWith("commitlog-")));
         cluster.node(1).close();
@@ -117,7 +115,7 @@ class ReplicatedClusterTest {
         cluster = new TestCluster(directory, 3);
         TestCluster.together(index -> cluster.add(index, disks.get(index)), 0, 1, 2);
         cluster.http(0).post("topics", "{'name':'orders','queues':1}").expect(201);
-        awaitHolders("broker-b", 0, 1, 2);
+        cluster.awaitHolders("broker-b", 0, 1, 2);
 
         disks.get(1).freeBytes = 1000;
         awaitMaster("broker-b", master -> master != 1);
@@ -150,7 +148,7 @@ class ReplicatedClusterTest {
         TestCluster.together(
                 index -> cluster.add(index, disks.get(index), "maxMessageSize=1MiB", "handoverGrace=5s"), 0, 1, 2);
         cluster.http(0).post("topics", "{'name':'orders','queues':1}").expect(201);
-        BROKERS.forEach(broker -> awaitHolders(broker, 0, 1, 2));
+        BROKERS.forEach(broker -> cluster.awaitHolders(broker, 0, 1, 2));
         String delayed = "{'body':'%s','broker':'broker-a','queue':0,'delayMs':3600000}".formatted("x".repeat(500_000));
         IntStream.range(0, 8)
                 .forEach(number ->
@@ -241,23 +239,12 @@ class ReplicatedClusterTest {
                     .contains("2 of the 3 replicas"));
         }
 
-        BROKERS.forEach(broker -> awaitHolders(broker, 0, 1, 2));
+        BROKERS.forEach(broker -> cluster.awaitHolders(broker, 0, 1, 2));
         await().until(() -> health.get("/health/ready").status() == 200);
         assertThat(List.of(
                         cluster.replicaAddresses(1, "broker-b").get(0).port(),
                         cluster.replicaAddresses(2, "broker-c").get(0).port()))
                 .containsExactlyInAnyOrder(listenPort + 3, listenPort + 6);
-    }
-
-    private void awaitHolders(String broker, Integer... nodes) {
-        await().atMost(TestCluster.PATIENCE).untilAsserted(() -> {
-            JsonNode replicas = cluster.http(0).get("brokers/" + broker).json().at("/replication/replicas");
-            assertThat(replicas.findValuesAsText("node"))
-                    .containsExactlyInAnyOrderElementsOf(Stream.of(nodes)
-                            .map(node -> cluster.address(node).toString())
-                            .toList());
-            assertThat(replicas.findValuesAsText("standing")).containsOnly("in-sync");
-        });
     }
 
     private void awaitMaster(String broker, Predicate<Integer> wanted) {

@@ -218,4 +218,16 @@ public final class TestCluster implements AutoCloseable {
                 .map(thread -> thread.getKey().getName() + " " + Arrays.toString(thread.getValue()))
                 .collect(Collectors.joining("\n"));
     }
+
+    /** Waits until exactly these nodes hold the broker's log, all in sync. */
+    public void awaitHolders(String broker, Integer... nodes) {
+        await().atMost(PATIENCE).untilAsserted(() -> {
+            JsonNode replicas = http(0).get("brokers/" + broker).json().at("/replication/replicas");
+            assertThat(replicas.findValuesAsText("node"))
+                    .containsExactlyInAnyOrderElementsOf(Stream.of(nodes)
+                            .map(node -> address(node).toString())
+                            .toList());
+            assertThat(replicas.findValuesAsText("standing")).containsOnly("in-sync");
+        });
+    }
 }

@@ -98,9 +98,12 @@ class RetryViewTest extends OnOneNode {
 
     private void retryAll(String topic, int retriesThen) throws IOException {
         for (MessageExt message : consumer.pull(topic, 0, 0).messages()) {
+            long before = consumer.client.maxOffset(RETRIES, 0);
             consumer.sendBack(message);
+            // Retries have no order: one that is due by the time it is written overtakes one that has a timer.
+            soon().until(() -> consumer.client.maxOffset(RETRIES, 0) > before);
         }
-        soon().until(() -> consumer.client.maxOffset(RETRIES, 0) == retriesThen);
+        assertThat(consumer.client.maxOffset(RETRIES, 0)).isEqualTo(retriesThen);
     }
 
     private long ask(int code, String field, long timeMs) throws IOException {
