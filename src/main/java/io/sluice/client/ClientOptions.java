@@ -1,6 +1,7 @@
 package io.sluice.client;
 
 import io.sluice.client.internal.ClientSettings;
+import io.sluice.client.internal.LibraryCheck;
 import io.sluice.client.internal.Namespace;
 import io.sluice.client.internal.net.Security;
 import io.sluice.model.Address;
@@ -38,6 +39,7 @@ public final class ClientOptions {
      * @param nameServers {@code HOST:PORT}, or several separated by {@code ;} or commas; the first one used is random
      */
     public static ClientOptions of(String nameServers) {
+        LibraryCheck.require(); // every client begins here, and the options already use Vert.x
         String clientId = "sluice-" + ProcessHandle.current().pid();
         return new ClientOptions(new ClientSettings(
                 Address.parseList(nameServers),
