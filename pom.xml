@@ -19,8 +19,8 @@
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
-    <aws.version>2.59.7</aws.version>
-    <micrometer.version>1.18.0</micrometer.version>
+    <aws.version>2.59.16</aws.version>
+    <micrometer.version>1.18.1</micrometer.version>
     <protobuf.version>4.36.2</protobuf.version>
     <ratis.version>3.3.0</ratis.version>
     <maven.test.skip>false</maven.test.skip>
@@ -44,6 +44,20 @@
         <scope>import</scope>
       </dependency>
       <dependency>
+        <groupId>io.netty</groupId>
+        <artifactId>netty-bom</artifactId>
+        <version>4.2.22.Final</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+      <dependency>
+        <groupId>com.fasterxml.jackson</groupId>
+        <artifactId>jackson-bom</artifactId>
+        <version>2.21.10</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+      <dependency>
         <groupId>io.vertx</groupId>
         <artifactId>vertx-stack-depchain</artifactId>
         <version>5.2.3</version>
@@ -63,11 +77,31 @@
     <dependency>
       <groupId>io.vertx</groupId>
       <artifactId>vertx-core</artifactId>
+      <exclusions>
+        <exclusion>
+          <groupId>io.netty</groupId>
+          <artifactId>netty-codec-classes-quic</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <!--
+        Users of the classifiers get these dependencies too. A BOM for Netty 4.1 does not know this module, which would
+        bring netty-codec-base 4.2, and so a second copy of classes that the application's Netty has.
+      -->
+      <groupId>io.netty</groupId>
+      <artifactId>netty-codec-classes-quic</artifactId>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>io.smallrye.reactive</groupId>
       <artifactId>mutiny</artifactId>
-      <version>3.3.0</version>
+      <version>3.3.2</version>
     </dependency>
     <dependency>
       <groupId>at.yawk.lz4</groupId>
@@ -77,12 +111,12 @@
     <dependency>
       <groupId>com.github.luben</groupId>
       <artifactId>zstd-jni</artifactId>
-      <version>1.6.0-1</version>
+      <version>1.6.0-3</version>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-api</artifactId>
-      <version>2.0.17</version>
+      <version>2.0.20</version>
     </dependency>
     <dependency>
       <groupId>org.jspecify</groupId>
@@ -136,6 +170,20 @@
       <groupId>io.micrometer</groupId>
       <artifactId>micrometer-registry-prometheus</artifactId>
       <version>${micrometer.version}</version>
+      <optional>true</optional>
+      <exclusions>
+        <!-- Prometheus's binary format. A node writes text. -->
+        <exclusion>
+          <groupId>io.prometheus</groupId>
+          <artifactId>prometheus-metrics-exposition-formats</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.prometheus</groupId>
+      <artifactId>prometheus-metrics-exposition-textformats</artifactId>
+      <version>1.10.0</version>
+      <scope>runtime</scope>
       <optional>true</optional>
     </dependency>
     <dependency>
@@ -276,7 +324,7 @@
     <dependency>
       <groupId>ch.qos.logback</groupId>
       <artifactId>logback-classic</artifactId>
-      <version>1.6.8</version>
+      <version>1.6.10</version>
       <optional>true</optional>
     </dependency>
 
@@ -328,7 +376,7 @@
     <dependency>
       <groupId>org.awaitility</groupId>
       <artifactId>awaitility</artifactId>
-      <version>4.4.0</version>
+      <version>4.4.1</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -340,7 +388,7 @@
     <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
-      <version>1.5.0</version>
+      <version>1.5.1</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -593,35 +641,54 @@
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>
         <version>3.6.2</version>
+        <configuration>
+          <createDependencyReducedPom>false</createDependencyReducedPom>
+          <filters>
+            <filter>
+              <artifact>*:*</artifact>
+              <excludes>
+                <exclude>**/module-info.class</exclude>
+                <exclude>META-INF/MANIFEST.MF</exclude>
+                <exclude>META-INF/*.SF</exclude>
+                <exclude>META-INF/*.RSA</exclude>
+                <exclude>META-INF/INDEX.LIST</exclude>
+                <!-- These describe one library's jar, and are wrong about this one. -->
+                <exclude>META-INF/DEPENDENCIES</exclude>
+                <exclude>META-INF/jandex.idx</exclude>
+                <exclude>META-INF/native-image/**</exclude>
+                <!-- A program with this jar on its class path keeps its own providers. The commands name Logback themselves. -->
+                <exclude>META-INF/services/org.slf4j.spi.SLF4JServiceProvider</exclude>
+                <exclude>META-INF/services/jakarta.*</exclude>
+                <exclude>META-INF/services/javax.*</exclude>
+                <!-- Neither jar is a multi-release jar, so Java would not read these. -->
+                <exclude>META-INF/versions/**</exclude>
+              </excludes>
+            </filter>
+          </filters>
+          <transformers>
+            <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+              <resource>META-INF/LICENSE</resource>
+            </transformer>
+            <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+              <resource>META-INF/LICENSE.txt</resource>
+            </transformer>
+            <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
+            <transformer implementation="org.apache.maven.plugins.shade.resource.ApacheNoticeResourceTransformer">
+              <addHeader>false</addHeader>
+            </transformer>
+          </transformers>
+        </configuration>
         <executions>
           <execution>
+            <!-- target/sluice.jar: the server and the commands, with every library under its own name. -->
+            <id>server</id>
             <goals>
               <goal>shade</goal>
             </goals>
             <configuration>
               <finalName>sluice</finalName>
-              <shadedArtifactAttached>true</shadedArtifactAttached>
-              <shadedClassifierName>all</shadedClassifierName>
-              <createDependencyReducedPom>false</createDependencyReducedPom>
-              <filters>
-                <filter>
-                  <artifact>*:*</artifact>
-                  <excludes>
-                    <exclude>**/module-info.class</exclude>
-                    <exclude>META-INF/MANIFEST.MF</exclude>
-                    <exclude>META-INF/*.SF</exclude>
-                    <exclude>META-INF/*.RSA</exclude>
-                    <exclude>META-INF/INDEX.LIST</exclude>
-                    <!-- These describe one library's jar, and are wrong about this one. -->
-                    <exclude>META-INF/DEPENDENCIES</exclude>
-                    <exclude>META-INF/jandex.idx</exclude>
-                    <exclude>META-INF/native-image/**</exclude>
-                    <!-- An application that embeds a node keeps its own providers. The commands name Logback themselves. -->
-                    <exclude>META-INF/services/org.slf4j.spi.SLF4JServiceProvider</exclude>
-                    <exclude>META-INF/services/jakarta.*</exclude>
-                    <exclude>META-INF/services/javax.*</exclude>
-                  </excludes>
-                </filter>
+              <shadedClassifierName>server</shadedClassifierName>
+              <filters combine.children="append">
                 <filter>
                   <!-- This and the next two hold copies of other libraries, whose files would hide the originals'. -->
                   <artifact>org.apache.ratis:ratis-thirdparty-misc</artifact>
@@ -631,6 +698,12 @@
                     <exclude>META-INF/maven/org.jctools/**</exclude>
                     <exclude>google/protobuf/**</exclude>
                     <exclude>org/jspecify/**</exclude>
+                    <!-- For Ratis's own transports. Its log uses Netty's utilities, and its messages Netty's buffers. -->
+                    <exclude>META-INF/native/**</exclude>
+                    <exclude>META-INF/license/**</exclude>
+                    <exclude>META-INF/services/*.grpc.*</exclude>
+                    <exclude>%regex[org/apache/ratis/thirdparty/io/(?!netty/(util|buffer)/).*]</exclude>
+                    <exclude>%regex[org/apache/ratis/thirdparty/com/google/(?!common/|protobuf/|thirdparty/).*]</exclude>
                   </excludes>
                 </filter>
                 <filter>
@@ -638,6 +711,14 @@
                   <excludes>
                     <exclude>META-INF/FastDoubleParser-LICENSE</exclude>
                     <exclude>META-INF/maven/com.fasterxml.*/**</exclude>
+                    <!-- For configuration files, JDBC and JSON, and the Jackson that they use. GridConfig reads no file. -->
+                    <exclude>%regex[hazelcast-.*\.(xsd|xml|yaml|json)]</exclude>
+                    <exclude>release_notes.txt</exclude>
+                    <exclude>com/hazelcast/shaded/com/zaxxer/**</exclude>
+                    <exclude>com/hazelcast/shaded/org/everit/**</exclude>
+                    <exclude>com/hazelcast/shaded/org/snakeyaml/**</exclude>
+                    <exclude>com/hazelcast/shaded/**/jackson/databind/**</exclude>
+                    <exclude>META-INF/services/com.hazelcast.shaded.*</exclude>
                   </excludes>
                 </filter>
                 <filter>
@@ -672,22 +753,16 @@
                   </includes>
                 </filter>
               </filters>
-              <transformers>
-                <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
-                  <resource>META-INF/LICENSE</resource>
-                </transformer>
-                <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
-                  <resource>META-INF/LICENSE.txt</resource>
-                </transformer>
+              <transformers combine.children="append">
                 <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
                   <resource>META-INF/io.netty.versions.properties</resource>
                 </transformer>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
                   <resource>ratis-version.properties</resource>
                 </transformer>
-                <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
-                <transformer implementation="org.apache.maven.plugins.shade.resource.ApacheNoticeResourceTransformer">
-                  <addHeader>false</addHeader>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.IncludeResourceTransformer">
+                  <resource>META-INF/THIRD-PARTY.md</resource>
+                  <file>${project.build.directory}/THIRD-PARTY.md</file>
                 </transformer>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
                   <mainClass>io.sluice.cli.Main</mainClass>
@@ -763,27 +838,6 @@
         </executions>
       </plugin>
       <plugin>
-        <artifactId>maven-assembly-plugin</artifactId>
-        <version>3.8.0</version>
-        <executions>
-          <execution>
-            <id>tarball</id>
-            <phase>package</phase>
-            <goals>
-              <goal>single</goal>
-            </goals>
-            <configuration>
-              <descriptors>
-                <descriptor>src/build/tarball.xml</descriptor>
-              </descriptors>
-              <appendAssemblyId>false</appendAssemblyId>
-              <attach>false</attach>
-              <tarLongFileMode>posix</tarLongFileMode>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-      <plugin>
         <artifactId>maven-source-plugin</artifactId>
         <version>3.4.0</version>
         <executions>
@@ -830,6 +884,86 @@
             <goals>
               <goal>install</goal>
             </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <version>3.11.0</version>
+        <executions>
+          <execution>
+            <!-- ClassPathIT runs the artifacts beside these. They are old on purpose. -->
+            <id>other-libraries</id>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <skip>${skipITs}</skip>
+              <outputDirectory>${project.build.directory}/other-libraries</outputDirectory>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>io.netty</groupId>
+                  <artifactId>netty-all</artifactId>
+                  <version>4.1.65.Final</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>io.vertx</groupId>
+                  <artifactId>vertx-core</artifactId>
+                  <version>4.5.27</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.rocketmq</groupId>
+                  <artifactId>rocketmq-client</artifactId>
+                  <version>4.9.4</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.rocketmq</groupId>
+                  <artifactId>rocketmq-common</artifactId>
+                  <version>4.9.4</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.rocketmq</groupId>
+                  <artifactId>rocketmq-remoting</artifactId>
+                  <version>4.9.4</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.rocketmq</groupId>
+                  <artifactId>rocketmq-logging</artifactId>
+                  <version>4.9.4</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.slf4j</groupId>
+                  <artifactId>slf4j-api</artifactId>
+                  <version>1.7.36</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>ch.qos.logback</groupId>
+                  <artifactId>logback-classic</artifactId>
+                  <version>1.2.13</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>ch.qos.logback</groupId>
+                  <artifactId>logback-core</artifactId>
+                  <version>1.2.13</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.logging.log4j</groupId>
+                  <artifactId>log4j-api</artifactId>
+                  <version>2.26.1</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.logging.log4j</groupId>
+                  <artifactId>log4j-core</artifactId>
+                  <version>2.26.1</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.logging.log4j</groupId>
+                  <artifactId>log4j-slf4j2-impl</artifactId>
+                  <version>2.26.1</version>
+                </artifactItem>
+              </artifactItems>
+            </configuration>
           </execution>
         </executions>
       </plugin>
@@ -913,6 +1047,167 @@
   </build>
 
   <profiles>
+    <profile>
+      <!-- All that is given to others: the bill of materials, the two classifiers and the tarball. bin/sluice needs none. -->
+      <id>distribution</id>
+      <activation>
+        <property>
+          <name>!server.only</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.cyclonedx</groupId>
+            <artifactId>cyclonedx-maven-plugin</artifactId>
+            <version>2.9.3</version>
+            <executions>
+              <execution>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>makeBom</goal>
+                </goals>
+                <configuration>
+                  <!-- third-party.xsl names this version. -->
+                  <schemaVersion>1.6</schemaVersion>
+                  <projectType>application</projectType>
+                  <includeProvidedScope>false</includeProvidedScope>
+                  <outputName>sluice.cdx</outputName>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-shade-plugin</artifactId>
+            <executions>
+              <execution>
+                <!-- The client, with only Mutiny and SLF4J in common with the application. -->
+                <id>shaded</id>
+                <goals>
+                  <goal>shade</goal>
+                </goals>
+                <configuration>
+                  <shadedArtifactAttached>true</shadedArtifactAttached>
+                  <artifactSet>
+                    <includes>
+                      <include>io.vertx:vertx-core*</include>
+                      <include>io.netty:*</include>
+                      <include>com.fasterxml.jackson.core:jackson-core</include>
+                      <include>at.yawk.lz4:lz4-java</include>
+                    </includes>
+                    <excludes>
+                      <exclude>io.netty:*epoll</exclude>
+                    </excludes>
+                  </artifactSet>
+                  <filters combine.children="append">
+                    <filter>
+                      <artifact>io.sluice:sluice</artifact>
+                      <includes>
+                        <include>%regex[io/sluice/(client|heap|isolation|model|thread|wire)/.*]</include>
+                      </includes>
+                      <excludes>
+                        <!-- artifacts.xml adds these as they are. -->
+                        <exclude>io/sluice/client/jackson/**</exclude>
+                        <exclude>io/sluice/wire/batch/JniZstdCodec.class</exclude>
+                      </excludes>
+                    </filter>
+                    <filter>
+                      <artifact>*:*</artifact>
+                      <excludes>
+                        <!-- The application's own copies of these libraries would read them. -->
+                        <exclude>META-INF/io.netty.versions.properties</exclude>
+                        <exclude>META-INF/maven/**</exclude>
+                        <exclude>META-INF/services/reactor.*</exclude>
+                        <!-- Relocated, LZ4 cannot call its native code, and uses its Java code. -->
+                        <exclude>**/liblz4-java.*</exclude>
+                      </excludes>
+                    </filter>
+                  </filters>
+                  <relocations>
+                    <relocation>
+                      <pattern>io.vertx</pattern>
+                      <shadedPattern>io.sluice.shaded.io.vertx</shadedPattern>
+                    </relocation>
+                    <relocation>
+                      <pattern>io.netty</pattern>
+                      <shadedPattern>io.sluice.shaded.io.netty</shadedPattern>
+                    </relocation>
+                    <relocation>
+                      <pattern>com.fasterxml.jackson</pattern>
+                      <shadedPattern>io.sluice.shaded.com.fasterxml.jackson</shadedPattern>
+                    </relocation>
+                    <relocation>
+                      <pattern>net.jpountz</pattern>
+                      <shadedPattern>io.sluice.shaded.net.jpountz</shadedPattern>
+                    </relocation>
+                    <relocation>
+                      <pattern>META-INF/vertx/</pattern>
+                      <shadedPattern>META-INF/sluice/vertx/</shadedPattern>
+                    </relocation>
+                    <relocation>
+                      <!-- Vert.x's system properties, which Quarkus sets for its own. Netty's follow its package. -->
+                      <pattern>vertx.</pattern>
+                      <shadedPattern>io.sluice.shaded.vertx.</shadedPattern>
+                    </relocation>
+                  </relocations>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-antrun-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>licences</id>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>run</goal>
+                </goals>
+                <configuration>
+                  <target>
+                    <ant antfile="src/build/artifacts.xml" target="licences"/>
+                  </target>
+                </configuration>
+              </execution>
+              <execution>
+                <id>classifiers</id>
+                <phase>package</phase>
+                <goals>
+                  <goal>run</goal>
+                </goals>
+                <configuration>
+                  <target>
+                    <ant antfile="src/build/artifacts.xml" target="classifiers"/>
+                    <attachartifact file="${project.build.directory}/${project.build.finalName}-all.jar" classifier="all"/>
+                  </target>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-assembly-plugin</artifactId>
+            <version>3.8.0</version>
+            <executions>
+              <execution>
+                <id>tarball</id>
+                <phase>package</phase>
+                <goals>
+                  <goal>single</goal>
+                </goals>
+                <configuration>
+                  <descriptors>
+                    <descriptor>src/build/tarball.xml</descriptor>
+                  </descriptors>
+                  <appendAssemblyId>false</appendAssemblyId>
+                  <attach>false</attach>
+                  <tarLongFileMode>posix</tarLongFileMode>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <profile>
       <!-- Compiles the source, not the tests, under Error Prone and NullAway, with warnings as errors. -->
       <id>typecheck</id>

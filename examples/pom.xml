@@ -15,7 +15,13 @@
 
   <dependencies>
     <dependency>
-      <!-- Only Embedded needs the classifier. It comes first, so that its libraries win over older ones. -->
+      <groupId>io.sluice</groupId>
+      <artifactId>sluice</artifactId>
+      <version>${sluice.version}</version>
+      <classifier>shaded</classifier>
+    </dependency>
+    <dependency>
+      <!-- For Embedded. -->
       <groupId>io.sluice</groupId>
       <artifactId>sluice</artifactId>
       <version>${sluice.version}</version>
@@ -34,7 +40,7 @@
       </exclusions>
     </dependency>
     <dependency>
-      <!-- For Grpc. It comes after the others, because it holds copies of LZ4 and zstd. -->
+      <!-- For Grpc. -->
       <groupId>org.apache.rocketmq</groupId>
       <artifactId>rocketmq-client-java</artifactId>
       <version>5.2.2</version>
@@ -42,7 +48,7 @@
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-simple</artifactId>
-      <version>2.0.17</version>
+      <version>2.0.20</version>
     </dependency>
   </dependencies>
 
@@ -50,6 +56,16 @@
     <sourceDirectory>.</sourceDirectory>
     <defaultGoal>compile exec:exec</defaultGoal>
     <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <version>3.16.0</version>
+        <configuration>
+          <!-- The services below this directory are projects of their own. -->
+          <includes>
+            <include>*.java</include>
+          </includes>
+        </configuration>
+      </plugin>
       <plugin>
         <groupId>org.codehaus.mojo</groupId>
         <artifactId>exec-maven-plugin</artifactId>

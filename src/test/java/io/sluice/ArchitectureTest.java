@@ -22,7 +22,7 @@ import org.junit.jupiter.api.Test;
 class ArchitectureTest {
     /** Each line may use only the lines above it. */
     private static final List<List<String>> LAYERS = List.of(
-            List.of("model", "thread", "heap"),
+            List.of("model", "thread", "heap", "isolation"),
             List.of("wire"),
             List.of("client"),
             List.of("config"),
@@ -152,6 +152,16 @@ class ArchitectureTest {
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage("io.vertx..internal..", "io.vertx..impl..")
+                .check(SOURCE);
+    }
+
+    /** The client and an embedded node log through the application's SLF4J, which may be 1.7. */
+    @Test
+    void nothingUsesTheFluentApiOfSlf4j() {
+        noClasses()
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("org.slf4j.spi", "org.slf4j.event")
                 .check(SOURCE);
     }
 

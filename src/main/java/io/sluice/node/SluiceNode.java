@@ -1,15 +1,13 @@
 package io.sluice.node;
 
-import io.sluice.config.Keys;
-import io.sluice.config.Settings;
-import io.sluice.node.internal.Machine;
+import io.sluice.isolation.NestedJar;
+import io.sluice.node.internal.EmbeddedNode;
 import io.sluice.node.internal.MissingLibrary;
-import io.sluice.node.internal.RunningNode;
-import io.sluice.node.internal.Scratch;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A node in this process: name server, broker and HTTP API, on threads of its own.
@@ -20,17 +18,16 @@ import java.util.Map;
  * }
  * }</pre>
  *
- * Starting and closing block, so call neither on an event loop. It needs the artifact with the classifier {@code all}.
+ * Starting and closing block, so call neither on an event loop. It needs the artifact with the classifier {@code all},
+ * anywhere on the class path. The node then has a class loader of its own, and shares only SLF4J with the application.
  */
 public final class SluiceNode implements AutoCloseable {
-    private final RunningNode node;
-    private final Path directory;
-    private final boolean temporary;
+    private static EmbeddedNode.@Nullable Starter starter;
 
-    private SluiceNode(Settings settings, boolean temporary) throws IOException {
-        this.node = RunningNode.start(settings, Machine.local());
-        this.directory = settings.get(Keys.STORE_PATH_ROOT_DIR);
-        this.temporary = temporary;
+    private final EmbeddedNode node;
+
+    private SluiceNode(EmbeddedNode node) {
+        this.node = node;
     }
 
     /**
@@ -41,7 +38,7 @@ public final class SluiceNode implements AutoCloseable {
      * @throws UncheckedIOException if the data directory or a port cannot be used, or a library is missing
      */
     public static SluiceNode start(Map<String, String> settings) {
-        return unchecked(() -> new SluiceNode(Settings.of(settings), false));
+        return unchecked(() -> starter().start(settings));
     }
 
     /** Starts a node for a test: on free ports, with its data in a directory that is deleted when it closes. */
@@ -55,40 +52,46 @@ public final class SluiceNode implements AutoCloseable {
      * @throws IllegalArgumentException also if they name a {@code storePathRootDir}
      */
     public static SluiceNode startTemporary(Map<String, String> settings) {
-        return unchecked(() -> Scratch.start(settings, all -> new SluiceNode(all, true)));
+        return unchecked(() -> starter().startTemporary(settings));
     }
 
     public Path dataDirectory() {
-        return directory;
+        return node.dataDirectory();
     }
 
     /** {@code HOST:PORT}, for either kind of client. Throws if the node does not have that role. */
     public String namesrvAddress() {
-        return node.namesrvAddress().toString();
+        return node.namesrvAddress();
     }
 
     public int brokerPort() {
-        return node.brokerAddress().port();
+        return node.brokerPort();
     }
 
     /** The port of the HTTP API. Throws if the node does not have that role. */
     public int adminPort() {
-        return node.adminAddress().port();
+        return node.adminPort();
     }
 
     /** Finishes what is in flight, syncs it and frees the ports and the data directory. */
     @Override
     public void close() {
         node.close();
-        if (temporary) {
-            Scratch.delete(directory);
+    }
+
+    /** All nodes share one class loader, so only the first waits for its classes. */
+    private static synchronized EmbeddedNode.Starter starter() {
+        if (starter == null) {
+            starter = NestedJar.instantiate(
+                    EmbeddedNode.Starter.class, "sluice.jar", "io.sluice.node.internal.EmbeddedNodes");
         }
+        return starter;
     }
 
     private static SluiceNode unchecked(Start start) {
         IOException failure;
         try {
-            return start.run();
+            return new SluiceNode(start.run());
         } catch (IOException e) {
             failure = e;
         } catch (LinkageError e) {
@@ -98,6 +101,6 @@ public final class SluiceNode implements AutoCloseable {
     }
 
     private interface Start {
-        SluiceNode run() throws IOException;
+        EmbeddedNode run() throws IOException;
     }
 }

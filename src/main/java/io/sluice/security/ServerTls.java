@@ -31,7 +31,6 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.slf4j.event.Level;
 
 /** A node's certificate, which it reads again when the files change. Open connections keep the one they had. */
 public final class ServerTls implements AutoCloseable {
@@ -106,7 +105,11 @@ public final class ServerTls implements AutoCloseable {
             try {
                 loaded = load(certificates, key, authorities, asked);
                 listeners.forEach(Runnable::run);
-                LOG.atLevel(firstLook ? Level.DEBUG : Level.INFO).log("New connections get {}", certificates);
+                if (firstLook) {
+                    LOG.debug("New connections get {}", certificates);
+                } else {
+                    LOG.info("New connections get {}", certificates);
+                }
             } catch (IOException e) {
                 LOG.error("The former certificate stays in use. {}", e.getMessage());
             }

@@ -69,7 +69,7 @@ public record Launched(Process process, Path outFile, Path errFile) implements A
     }
 
     /** Also checks that there was no stack trace. */
-    Launched exits(int code) throws InterruptedException {
+    public Launched exits(int code) throws InterruptedException {
         try (this) {
             assertThat(process.waitFor(PATIENCE.toSeconds(), TimeUnit.SECONDS))
                     .as(this::err)
@@ -87,7 +87,7 @@ public record Launched(Process process, Path outFile, Path errFile) implements A
         return line.substring(line.indexOf("127.0.0.1"));
     }
 
-    String out() {
+    public String out() {
         return read(outFile);
     }
 

@@ -2,6 +2,8 @@ package io.sluice.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import io.sluice.cli.start.Server;
 import io.sluice.testing.Http;
 import io.sluice.testing.Listing;
@@ -96,6 +98,20 @@ class TarballIT {
         use.environment().put("SLUICE_JAVA_OPTS", "-Xlog:class+load");
 
         assertThat(Launched.start(use).exits(0).out()).contains("io.sluice.cli.Main source: shared objects file");
+    }
+
+    @Test
+    void itsListOfLicencesHasEveryLibraryInItsBillOfMaterials() throws IOException {
+        JsonNode bill =
+                new ObjectMapper().readTree(home.resolve("sluice.cdx.json").toFile());
+        String licences = Files.readString(home.resolve("THIRD-PARTY.md"));
+
+        assertThat(bill.get("bomFormat").asText()).isEqualTo("CycloneDX");
+        assertThat(bill.get("components"))
+                .map(library -> library.get("name").asText() + " | "
+                        + library.get("version").asText())
+                .anyMatch(library -> library.startsWith("ratis-server |"))
+                .allMatch(licences::contains);
     }
 
     @Test

@@ -28,7 +28,6 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.slf4j.event.Level;
 
 /** Takes each request to its endpoint, and sees to it that whatever goes wrong is a problem document. */
 public final class Routing implements Handler<HttpServerRequest> {
@@ -125,15 +124,14 @@ public final class Routing implements Handler<HttpServerRequest> {
         if (!notable && !LOG.isDebugEnabled()) {
             return;
         }
-        LOG.atLevel(notable ? Level.INFO : Level.DEBUG)
-                .log(
-                        "{} {} from {}: {} in {} ms (request {})",
-                        request.method(),
-                        request.path(),
-                        request.remoteAddress(),
-                        status,
-                        TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - beganNs),
-                        id);
+        String format = "{} {} from {}: {} in {} ms (request {})";
+        long tookMs = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - beganNs);
+        Object[] values = {request.method(), request.path(), request.remoteAddress(), status, tookMs, id};
+        if (notable) {
+            LOG.info(format, values);
+        } else {
+            LOG.debug(format, values);
+        }
     }
 
     /** Closing on a client that is still sending would reset the connection before it had read the answer. */

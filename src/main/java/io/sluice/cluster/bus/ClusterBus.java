@@ -13,7 +13,6 @@ import io.vertx.core.json.JsonObject;
 import java.util.Arrays;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.slf4j.event.Level;
 
 /** Builds a Vert.x whose event bus spans the cluster. */
 public final class ClusterBus {
@@ -43,9 +42,11 @@ public final class ClusterBus {
                 && "Promise already completed".equals(failure.getMessage())
                 && Arrays.stream(failure.getStackTrace())
                         .noneMatch(frame -> frame.getClassName().startsWith("io.sluice."));
-        LOG.atLevel(isOfFailedWrite ? Level.DEBUG : Level.ERROR)
-                .setCause(failure)
-                .log("Unhandled exception");
+        if (isOfFailedWrite) {
+            LOG.debug("Unhandled exception", failure);
+        } else {
+            LOG.error("Unhandled exception", failure);
+        }
     }
 
     private static EventBusOptions busOptions(ClusterOptions options) {

@@ -7,7 +7,7 @@ public final class MissingLibrary extends IOException {
     public MissingLibrary(LinkageError cause) {
         super(
                 "A library on the class path is missing, or is not the version that a node needs. "
-                        + "Put Sluice's artifact with the classifier 'all' before the others. " + cause,
+                        + "Add Sluice's artifact with the classifier 'all'. " + cause,
                 cause);
     }
 }

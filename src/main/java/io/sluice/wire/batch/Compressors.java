@@ -1,9 +1,8 @@
 package io.sluice.wire.batch;
 
-import com.github.luben.zstd.Zstd;
-import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufInputStream;
+import io.sluice.isolation.NestedJar;
 import io.sluice.model.Compression;
 import io.sluice.model.ErrorCode;
 import java.io.ByteArrayOutputStream;
@@ -30,7 +29,7 @@ public final class Compressors {
     public static byte[] compress(Compression compression, byte[] plain) {
         return switch (compression) {
             case NONE -> plain;
-            case ZSTD -> Zstd.compress(plain, ZSTD_LEVEL);
+            case ZSTD -> Zstd.CODEC.compress(plain, ZSTD_LEVEL);
             case LZ4, ZLIB -> compressByStream(compression, plain);
         };
     }
@@ -50,6 +49,12 @@ public final class Compressors {
             }
             return left;
         });
+    }
+
+    /** A class of its own, so that zstd is loaded only when it is used. */
+    private static final class Zstd {
+        static final ZstdCodec CODEC =
+                NestedJar.instantiate(ZstdCodec.class, "zstd.jar", "io.sluice.wire.batch.JniZstdCodec");
     }
 
     private interface StreamReader<T> {
@@ -85,7 +90,7 @@ public final class Compressors {
         return switch (compression) {
             case NONE -> in;
             case LZ4 -> new LZ4FrameInputStream(in);
-            case ZSTD -> new ZstdInputStreamNoFinalizer(in).setLongMax(ZSTD_MAX_WINDOW_LOG);
+            case ZSTD -> Zstd.CODEC.expanding(in, ZSTD_MAX_WINDOW_LOG);
             case ZLIB -> new InflaterInputStream(in);
         };
     }
