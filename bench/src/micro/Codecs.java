@@ -3,7 +3,6 @@ package micro;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufAllocator;
 import io.sluice.model.Attributes;
-import io.sluice.model.Compression;
 import io.sluice.wire.batch.Batch;
 import io.sluice.wire.batch.BatchBuilder;
 import io.sluice.wire.batch.BatchCursor;
@@ -86,7 +85,7 @@ public class Codecs {
         for (int i = 0; i < messages; i++) {
             builder.add(ATTRIBUTES, BODY);
         }
-        return builder.build(ByteBufAllocator.DEFAULT, Compression.NONE);
+        return builder.build(ByteBufAllocator.DEFAULT);
     }
 
     private static ByteBuf send(Frame.Encoding encoding) {

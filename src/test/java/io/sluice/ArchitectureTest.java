@@ -13,7 +13,7 @@ import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import io.sluice.client.internal.loop.Loop;
-import io.sluice.client.internal.trace.Spans;
+import io.sluice.client.internal.trace.VertxSpans;
 import io.sluice.wire.frame.Connection;
 import java.util.List;
 import org.jspecify.annotations.NullMarked;
@@ -35,6 +35,11 @@ class ArchitectureTest {
             List.of("protocol", "admin"),
             List.of("node"),
             List.of("cli"));
+
+    /** Each uses a library of the application's own. */
+    private static final String[] INTEGRATIONS = {
+        "io.sluice.client.jackson", "io.sluice.client.micrometer", "io.sluice.client.otel"
+    };
 
     private static final JavaClasses SOURCE = new ClassFileImporter()
             .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
@@ -106,6 +111,8 @@ class ArchitectureTest {
         classes()
                 .that()
                 .resideInAnyPackage("io.sluice.model..", "io.sluice.thread..", "io.sluice.wire..", "io.sluice.client..")
+                .and()
+                .resideOutsideOfPackages(INTEGRATIONS)
                 .should()
                 .onlyDependOnClassesThat()
                 .resideOutsideOfPackages(
@@ -114,11 +121,30 @@ class ArchitectureTest {
                         "io.vertx.ext..",
                         "io.vertx.micrometer..",
                         "io.micrometer..",
+                        "io.opentelemetry..",
                         "ch.qos.logback..",
                         "org.pcollections..",
                         "org.apache..",
                         "software.amazon..",
                         "picocli..")
+                .check(SOURCE);
+    }
+
+    @Test
+    void anIntegrationIsLoadedOnlyByTheApplicationAndUsesNothingThatIsRelocated() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackages(INTEGRATIONS)
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(INTEGRATIONS)
+                .check(SOURCE);
+        noClasses()
+                .that()
+                .resideInAnyPackage(INTEGRATIONS)
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("io.vertx..", "io.netty..")
                 .check(SOURCE);
     }
 
@@ -148,7 +174,7 @@ class ArchitectureTest {
         noClasses()
                 .that()
                 .haveNameNotMatching(Connection.class.getName() + ".*|" + Loop.class.getName() + "|"
-                        + Spans.class.getName() + ".*|.*\\.Http2Handover.*")
+                        + VertxSpans.class.getName() + ".*|.*\\.Http2Handover.*")
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage("io.vertx..internal..", "io.vertx..impl..")

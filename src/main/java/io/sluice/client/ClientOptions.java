@@ -4,6 +4,7 @@ import io.sluice.client.internal.ClientSettings;
 import io.sluice.client.internal.LibraryCheck;
 import io.sluice.client.internal.Namespace;
 import io.sluice.client.internal.net.Security;
+import io.sluice.client.spi.ClientTracer;
 import io.sluice.model.Address;
 import io.sluice.wire.crypto.Pem;
 import io.smallrye.common.annotation.CheckReturnValue;
@@ -13,6 +14,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How a client finds and talks to its cluster. It is immutable: each method returns a changed copy, and throws at once
@@ -49,7 +51,8 @@ public final class ClientOptions {
                 10_000,
                 Namespace.NONE,
                 false,
-                Security.NONE));
+                Security.NONE,
+                null));
     }
 
     /** What audit entries and lists of members call this client. It need not be unique. By default, sluice-PID. */
@@ -73,7 +76,10 @@ public final class ClientOptions {
         return with(next -> next.requestTimeoutMs = ms);
     }
 
-    /** How long closing waits for sends and commits. Up to an hour; 10 s by default. */
+    /**
+     * How long closing waits for handlers, commits and sends. A rebalance waits as long for the handlers of a queue
+     * that moves, and at least 5 s. Up to an hour; 10 s by default.
+     */
     @CheckReturnValue
     public ClientOptions closeTimeout(Duration timeout) {
         long ms = Preconditions.millis("closeTimeout", timeout, 0, HOUR_MS);
@@ -93,6 +99,16 @@ public final class ClientOptions {
     @CheckReturnValue
     public ClientOptions traces(boolean on) {
         return with(next -> next.traces = on);
+    }
+
+    /**
+     * Carries traces from senders to handlers, as {@code OpenTelemetryTracer} does. By default the client uses the
+     * tracer of its Vert.x, if that has one.
+     */
+    @CheckReturnValue
+    public ClientOptions tracer(ClientTracer tracer) {
+        Objects.requireNonNull(tracer, "tracer");
+        return with(next -> next.tracer = tracer);
     }
 
     /** The client's credentials, for a cluster with access control. The secret key never leaves this process. */
@@ -158,7 +174,8 @@ public final class ClientOptions {
                 next.closeTimeoutMs,
                 next.namespace,
                 next.traces,
-                next.security));
+                next.security,
+                next.tracer));
     }
 
     /** The values of a copy, which begin as these are. */
@@ -171,5 +188,8 @@ public final class ClientOptions {
         Namespace namespace = now.namespace();
         boolean traces = now.traces();
         Security security = now.security();
+
+        @Nullable
+        ClientTracer tracer = now.tracer();
     }
 }

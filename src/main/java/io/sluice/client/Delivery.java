@@ -9,7 +9,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A message, as one member of a group received it. Answer each with {@link #ack} or {@link #nack}, from any thread and
+ * A message, as one member of a group received it. Answer each with {@link #ack}, {@link #nack} or
+ * {@link #reject}, from any thread and
  * in any order. The first answer counts, and any other is ignored.
  *
  * <p>A delivery keeps the batch that it came in on the heap. Later versions may add methods to this interface.
@@ -81,6 +82,15 @@ public interface Delivery {
      */
     @CheckReturnValue
     Uni<Void> nack(Throwable cause);
+
+    /**
+     * Says that the message can never be handled. It becomes a dead letter without any retry. It completes at once, on
+     * the subscribing thread.
+     *
+     * @param cause for the log and the dead letter
+     */
+    @CheckReturnValue
+    Uni<Void> reject(Throwable cause);
 
     /**
      * In a shared group, makes the lease end this long from now: up to 12 h. It completes once the broker has stored

@@ -17,7 +17,13 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The application's view of one attempt to deliver a message. */
-record DeliveryView(DeliveryAttempt message) implements Delivery {
+class DeliveryView implements Delivery {
+    final DeliveryAttempt message;
+
+    DeliveryView(DeliveryAttempt message) {
+        this.message = message;
+    }
+
     @Override
     public String id() {
         return message.attributes().id();
@@ -106,6 +112,12 @@ record DeliveryView(DeliveryAttempt message) implements Delivery {
     @Override
     public Uni<Void> nack(Throwable cause) {
         return answer(Objects.requireNonNull(cause, "cause"));
+    }
+
+    @Override
+    public Uni<Void> reject(Throwable cause) {
+        Objects.requireNonNull(cause, "cause");
+        return Uni.createFrom().voidItem().invoke(() -> message.reject(cause));
     }
 
     @Override

@@ -32,7 +32,10 @@ public final class ProducerOptions {
         return DEFAULTS;
     }
 
-    /** How the bodies of a batch are compressed together. Consumers need no setting. {@code NONE} by default. */
+    /**
+     * How the bodies of a batch are compressed together, on threads of the client's own. Consumers need no setting.
+     * {@code NONE} by default.
+     */
     @CheckReturnValue
     public ProducerOptions compression(Compression compression) {
         return with(next -> next.compression = Objects.requireNonNull(compression, "compression"));

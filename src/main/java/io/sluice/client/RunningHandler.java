@@ -19,7 +19,10 @@ public final class RunningHandler implements AutoCloseable {
         return Uni.createFrom().completionStage(runner.ended()::toCompletionStage);
     }
 
-    /** Begins no more calls, gives those in progress 5 s, commits and leaves. This itself never fails. */
+    /**
+     * Begins no more calls, gives those in progress the client's {@link ClientOptions#closeTimeout}, commits and
+     * leaves. This itself never fails.
+     */
     @CheckReturnValue
     public Uni<Void> closeAsync() {
         return ended().onSubscription().invoke(runner::stop).onFailure().recoverWithNull();

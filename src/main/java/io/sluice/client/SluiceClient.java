@@ -1,12 +1,15 @@
 package io.sluice.client;
 
 import io.sluice.client.internal.Engine;
+import io.sluice.client.spi.ClientListener;
+import io.sluice.model.ClientHealth;
 import io.sluice.model.Limits;
 import io.sluice.model.TopicRoute;
 import io.smallrye.common.annotation.CheckReturnValue;
 import io.smallrye.mutiny.Uni;
 import io.vertx.core.Context;
 import io.vertx.core.Vertx;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 
 /**
@@ -89,8 +92,28 @@ public final class SluiceClient implements AutoCloseable {
     }
 
     /**
-     * Completes the streams of deliveries, commits what is acknowledged, lets the sends finish, and disconnects. A send
-     * that has not finished by {@link ClientOptions#closeTimeout} fails with {@code CLOSED}. This itself never fails.
+     * Whether the client can reach its cluster, and if not why. The first call connects and waits for the answers. From
+     * then on the client checks each second, and this gives the last result at once. It never fails.
+     */
+    @CheckReturnValue
+    public Uni<ClientHealth> health() {
+        return engine.health();
+    }
+
+    /** The size of all producers' sends that have not finished, counted as {@link ProducerOptions#bufferBytes} is. */
+    public long bufferedBytes() {
+        return engine.bufferedBytes();
+    }
+
+    /** The listener hears of the sends and deliveries that begin from now on, for as long as the client lasts. */
+    public void addListener(ClientListener listener) {
+        engine.addListener(Objects.requireNonNull(listener, "listener"));
+    }
+
+    /**
+     * Completes the streams of deliveries, lets handlers finish, commits, lets the sends finish, and disconnects. At
+     * {@link ClientOptions#closeTimeout}, handlers are stopped and sends fail with {@code CLOSED}. This itself never
+     * fails.
      */
     @CheckReturnValue
     public Uni<Void> closeAsync() {

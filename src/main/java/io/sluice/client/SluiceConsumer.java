@@ -56,6 +56,7 @@ public final class SluiceConsumer {
                         topic,
                         engine.services().tracing(),
                         filter,
-                        settings));
+                        settings,
+                        engine.closeTimeoutMs()));
     }
 }

@@ -8,6 +8,7 @@ import io.sluice.client.internal.produce.Dispatcher;
 import io.sluice.client.internal.produce.ProducerSettings;
 import io.sluice.client.internal.request.ReplyRequest;
 import io.sluice.client.internal.retry.RecallRequest;
+import io.sluice.client.spi.ClientTracer;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Limits;
 import io.sluice.model.Message;
@@ -47,7 +48,7 @@ public final class SluiceProducer {
      */
     @CheckReturnValue
     public Uni<Receipt> send(Message message) {
-        return send(message, true);
+        return send(message, services.tracing().caller(), true);
     }
 
     /**
@@ -60,7 +61,7 @@ public final class SluiceProducer {
      */
     @CheckReturnValue
     public Multi<Receipt> sendAll(Flow.Publisher<Message> messages) {
-        return dispatcher.sendAll(Objects.requireNonNull(messages, "messages"), this::send);
+        return dispatcher.sendAll(Objects.requireNonNull(messages, "messages"), sender());
     }
 
     /**
@@ -72,7 +73,9 @@ public final class SluiceProducer {
     public Receipt sendAndAwait(Message message) {
         Callers.checkMayBlock("sendAndAwait()", "send()");
         try {
-            return send(message, false).subscribeAsCompletionStage().get();
+            return send(message, services.tracing().caller(), false)
+                    .subscribeAsCompletionStage()
+                    .get();
         } catch (ExecutionException e) {
             throw SluiceException.from(Objects.requireNonNullElse(e.getCause(), e));
         } catch (InterruptedException e) {
@@ -112,7 +115,8 @@ public final class SluiceProducer {
     public Uni<Message> request(Message message, Duration timeout) {
         long timeoutMs = Preconditions.millis("timeout", timeout, 1, Limits.MAX_SEND_TIMEOUT_MS);
         services.namespace().topic(message.topic()); // so that a name which is too long throws at the call
-        return services.executor().run(() -> services.requests().newRequest(message, timeoutMs, this::send), timeoutMs);
+        Function<Message, Uni<Receipt>> send = sender();
+        return services.executor().run(() -> services.requests().newRequest(message, timeoutMs, send), timeoutMs);
     }
 
     /**
@@ -141,12 +145,19 @@ public final class SluiceProducer {
                 services, settings, services.namespace().group(group), Objects.requireNonNull(checker, "checker"));
     }
 
-    private Uni<Receipt> send(Message message, boolean onCallerContext) {
+    /** Sends later, and on other threads, in the trace of this call. */
+    private Function<Message, Uni<Receipt>> sender() {
+        ClientTracer.Caller caller = services.tracing().caller();
+        return message -> send(message, caller, true);
+    }
+
+    private Uni<Receipt> send(Message message, ClientTracer.Caller caller, boolean onCallerContext) {
         Objects.requireNonNull(message, "message");
         Namespace namespace = services.namespace();
         boolean hasPrefix = !namespace.prefix().isEmpty();
         Uni<Receipt> sent = services.tracing()
                 .sending(
+                        caller,
                         hasPrefix ? namespace.apply(message) : message,
                         "",
                         traced -> dispatcher.send(traced, onCallerContext),

@@ -7,6 +7,7 @@ import io.sluice.client.internal.consume.HandlerRunner;
 import io.sluice.client.internal.consume.Handlers;
 import io.sluice.client.internal.consume.InboxPoller;
 import io.sluice.client.internal.consume.SubscriptionSpec;
+import io.sluice.model.Codec;
 import io.smallrye.common.annotation.CheckReturnValue;
 import io.smallrye.mutiny.Multi;
 import io.smallrye.mutiny.Uni;
@@ -22,6 +23,12 @@ public final class TopicSubscription {
     TopicSubscription(ConsumerMembers members, SubscriptionSpec spec) {
         this.members = members;
         this.spec = spec;
+    }
+
+    /** The same subscription, with its bodies decoded. One that does not decode becomes a dead letter. */
+    @CheckReturnValue
+    public <T> TypedSubscription<T> as(Codec<T> codec) {
+        return new TypedSubscription<>(this, Objects.requireNonNull(codec, "codec"));
     }
 
     /**

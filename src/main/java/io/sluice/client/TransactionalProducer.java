@@ -55,7 +55,7 @@ public final class TransactionalProducer implements AutoCloseable {
     public Uni<Transaction> prepare(Message message) {
         Message named = services.namespace().apply(Objects.requireNonNull(message, "message"));
         return services.tracing()
-                .sending(named, group, this::store, PreparedMessage::messageId)
+                .sending(services.tracing().caller(), named, group, this::store, PreparedMessage::messageId)
                 .map(prepared -> new Transaction(services, prepared, settings.sendTimeoutMs()));
     }
 
@@ -68,7 +68,8 @@ public final class TransactionalProducer implements AutoCloseable {
     private Uni<PreparedMessage> store(Message message) {
         return services.executor()
                 .run(
-                        () -> new PrepareRequest(services.links(), services.router(), settings, group, message),
+                        () -> new PrepareRequest(
+                                services.loop(), services.links(), services.router(), settings, group, message),
                         settings.sendTimeoutMs());
     }
 }

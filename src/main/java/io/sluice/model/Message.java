@@ -2,6 +2,7 @@ package io.sluice.model;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
@@ -182,6 +183,15 @@ public final class Message {
     /** The text, in UTF-8. */
     public Message body(String text) {
         return body(text.getBytes(UTF_8));
+    }
+
+    /** The value, encoded now. Throws {@code INVALID_MESSAGE} if the codec cannot encode it. */
+    public <T> Message body(T value, Codec<T> codec) {
+        try {
+            return body(codec.encode(Objects.requireNonNull(value, "value")));
+        } catch (IOException e) {
+            throw ErrorCode.INVALID_MESSAGE.exception("The body cannot be encoded. " + e.getMessage(), e);
+        }
     }
 
     public byte[] body() {

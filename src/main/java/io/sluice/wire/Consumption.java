@@ -11,8 +11,11 @@ public final class Consumption {
     /** In place of a wait before a retry: the message becomes a dead letter. */
     public static final long GIVE_UP = -1;
 
-    /** A member that has not released a revoked queue after this long loses it. */
+    /** A member that has not released a revoked queue after this long loses it, unless it has asked for longer. */
     public static final long MAX_REVOKE_MS = 8_000;
+
+    /** The longest that a member may ask to wait for its handlers, before it releases a revoked queue. */
+    public static final long MAX_HANDLER_WAIT_MS = 3_600_000;
 
     /** The most messages that one request leases. A larger limit counts as this. */
     public static final int MAX_RECEIVED = 1000;

@@ -138,7 +138,7 @@ class MessageApiTest {
         for (int i = 0; i < 50; i++) {
             batch.add(PLAIN, Unpooled.wrappedBuffer(Compressors.compress(Compression.ZLIB, body)), Compression.ZLIB);
         }
-        store("squeezed", batch.build(Batches.HEAP, Compression.ZSTD));
+        store("squeezed", batch.buildOnHeap(Compression.ZSTD));
 
         Answer page = http.get("topics/squeezed/messages?queue=0");
 
@@ -151,7 +151,7 @@ class MessageApiTest {
         BatchBuilder batch = new BatchBuilder()
                 .add(PLAIN, Unpooled.copiedBuffer("not zlib", UTF_8), Compression.ZLIB)
                 .add(PLAIN, "fine".getBytes(UTF_8));
-        store("broken", batch.build(Batches.HEAP, Compression.NONE));
+        store("broken", batch.build(Batches.HEAP));
 
         Answer first = http.get("topics/broken/messages?queue=0");
 

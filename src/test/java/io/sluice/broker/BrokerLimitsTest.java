@@ -399,6 +399,7 @@ class BrokerLimitsTest {
                 Filter.ALL,
                 StartAt.EARLIEST,
                 1 << 20,
+                0,
                 0);
     }
 

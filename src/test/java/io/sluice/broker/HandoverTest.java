@@ -118,8 +118,8 @@ class HandoverTest {
     }
 
     private void subscribe(RawClient client, String member) throws IOException {
-        Subscribe subscribe =
-                new Subscribe(1, "billing", member, member, false, false, topicId, Filter.ALL, StartAt.EARLIEST, 0, 0);
+        Subscribe subscribe = new Subscribe(
+                1, "billing", member, member, false, false, topicId, Filter.ALL, StartAt.EARLIEST, 0, 0, 0);
         assertThat(client.call(Call.SUBSCRIBE, subscribe).code()).isZero();
     }
 

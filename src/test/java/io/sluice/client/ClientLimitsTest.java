@@ -3,7 +3,6 @@ package io.sluice.client;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import io.netty.buffer.UnpooledByteBufAllocator;
 import io.sluice.client.ScriptedServer.Request;
 import io.sluice.client.internal.Engine;
 import io.sluice.client.internal.produce.Dispatcher;
@@ -91,7 +90,7 @@ class ClientLimitsTest extends ScriptedTest {
         for (int offset = 0; offset < 9; offset++) {
             BatchBuilder builder = new BatchBuilder();
             builder.add(new Attributes("AB", 1_000, null, null, Map.of(), 0, 0), new byte[4 << 20]);
-            Batch batch = builder.build(new UnpooledByteBufAllocator(false), Compression.NONE);
+            Batch batch = builder.buildOnHeap(Compression.NONE);
             feed.deliver(offset + 1, new StoredBatch(offset, ScriptedFeed.STORE_TIME_MS, batch));
         }
 

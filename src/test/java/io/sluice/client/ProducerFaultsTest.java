@@ -4,7 +4,10 @@ import static io.sluice.model.SendFailure.Outcome.NOT_STORED;
 import static io.sluice.model.SendFailure.Outcome.UNKNOWN;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.sluice.client.ScriptedServer.Request;
+import io.sluice.client.micrometer.SluiceMetrics;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Receipt;
 import io.sluice.model.SendFailure;
@@ -27,7 +30,10 @@ class ProducerFaultsTest extends ScriptedTest {
 
     @Test
     void afterALostConnectionTheSameBatchesGoAgainInOrder() throws Exception {
-        SluiceProducer producer = client().producer();
+        SluiceClient client = client();
+        MeterRegistry meters = new SimpleMeterRegistry();
+        new SluiceMetrics(client).bindTo(meters);
+        SluiceProducer producer = client.producer();
         CompletableFuture<Receipt> first = start(producer, order("1"));
         Produce.Item stored = itemOf(server.next(Call.PRODUCE));
         broker.store(stored);
@@ -44,6 +50,7 @@ class ProducerFaultsTest extends ScriptedTest {
         assertThat(again.read(Produce::read).items().get(0).batch()).isEqualTo(stored.batch());
         assertThat(List.of(first.join().offset(), second.join().offset())).containsExactly(0L, 1L);
         assertThat(broker.queue(0)).containsExactly("1", "2");
+        assertThat(meters.get("sluice.client.send.retries").counter().count()).isEqualTo(2);
     }
 
     @Test

@@ -2,7 +2,6 @@ package io.sluice.client;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.netty.buffer.UnpooledByteBufAllocator;
 import io.sluice.client.ScriptedServer.Request;
 import io.sluice.model.Attributes;
 import io.sluice.model.Compression;
@@ -34,7 +33,7 @@ record ScriptedFeed(Request request, Subscribe subscribe, long token) {
         for (String text : texts) {
             builder.add(new Attributes("AB", 1_000, text, "key", Map.of("p", "v"), 0, 0), text.getBytes(UTF_8));
         }
-        return builder.build(new UnpooledByteBufAllocator(false), Compression.NONE);
+        return builder.buildOnHeap(Compression.NONE);
     }
 
     ScriptedFeed grant(long offset) {

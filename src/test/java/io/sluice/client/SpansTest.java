@@ -14,13 +14,18 @@ import io.opentelemetry.sdk.testing.exporter.InMemorySpanExporter;
 import io.opentelemetry.sdk.trace.SdkTracerProvider;
 import io.opentelemetry.sdk.trace.data.SpanData;
 import io.opentelemetry.sdk.trace.export.SimpleSpanProcessor;
+import io.sluice.client.otel.OpenTelemetryTracer;
 import io.sluice.model.Message;
+import io.sluice.model.Receipt;
 import io.sluice.testing.TestNode;
+import io.smallrye.mutiny.Multi;
+import io.smallrye.mutiny.Uni;
 import io.vertx.core.Vertx;
 import io.vertx.tracing.opentelemetry.OpenTelemetryTracingFactory;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,6 +34,8 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Trace context from one service to the next, through OpenTelemetry. */
 class SpansTest {
@@ -62,8 +69,10 @@ class SpansTest {
         telemetry.close();
     }
 
-    @Test
-    void theContextFollowsAMessageThroughEveryKindOfHandler() {
+    @ParameterizedTest(name = "with the client's own tracer: {0}")
+    @ValueSource(booleans = {false, true})
+    void theContextFollowsAMessageThroughEveryKindOfHandler(boolean own) {
+        useOwnTracerIf(own);
         SluiceProducer producer = client.producer();
         client.consumer("x")
                 .subscribe("a")
@@ -90,8 +99,10 @@ class SpansTest {
                                 "/root/send a/process a as x/send b/process b as y/send c/process c as z failed"));
     }
 
-    @Test
-    void onlyAMessageThatIsSentWithinATraceCarriesOne() {
+    @ParameterizedTest(name = "with the client's own tracer: {0}")
+    @ValueSource(booleans = {false, true})
+    void onlyAMessageThatIsSentWithinATraceCarriesOne(boolean own) {
+        useOwnTracerIf(own);
         client.producer().sendAndAwait(Message.to("a").key("k"));
         assertThat(paths()).isEmpty();
         String trace =
@@ -116,6 +127,49 @@ class SpansTest {
 
         await().atMost(PATIENCE)
                 .untilAsserted(() -> assertThat(paths()).containsExactlyInAnyOrder("/root", "/root/process a as x"));
+    }
+
+    @Test
+    void theClientsOwnTracerFollowsEveryKindOfSendFromAnyThread() {
+        useOwnTracerIf(true);
+        SluiceProducer producer = client.producer();
+        client.consumer("x").subscribe("asked").handle(each -> producer.reply(each, new byte[0]));
+        Uni<Receipt> madeOutside = producer.send(Message.to("subscribed"));
+        List<Uni<?>> forLater = new ArrayList<>();
+
+        inTraceOnThisThread(() -> {
+            producer.sendAndAwait(Message.to("blocking"));
+            madeOutside.await().atMost(PATIENCE);
+            forLater.add(producer.send(Message.to("first")).chain(() -> producer.send(Message.to("chained"))));
+            forLater.add(producer.sendAll(Multi.createFrom().item(Message.to("streamed")))
+                    .toUni());
+            forLater.add(producer.request(Message.to("asked"), PATIENCE));
+            forLater.add(producer.transactions("t", check -> Uni.createFrom().item(Verdict.UNKNOWN))
+                    .prepare(Message.to("prepared")));
+        });
+        forLater.forEach(call -> call.await().atMost(PATIENCE));
+        producer.sendAndAwait(Message.to("untraced"));
+
+        await().atMost(PATIENCE)
+                .untilAsserted(() -> assertThat(paths())
+                        .containsExactlyInAnyOrder(
+                                "/root",
+                                "/root/send blocking",
+                                "/root/send subscribed",
+                                "/root/send first",
+                                "/root/send chained",
+                                "/root/send streamed",
+                                "/root/send asked",
+                                "/root/send asked/process asked as x",
+                                "/root/send prepared"));
+    }
+
+    private void useOwnTracerIf(boolean own) {
+        if (own) {
+            client.close();
+            client = SluiceClient.create(
+                    ClientOptions.of(node.namesrvAddress()).tracer(OpenTelemetryTracer.of(telemetry)));
+        }
     }
 
     /** On a context of Vert.x, where its tracer looks. Returns the trace's id. */

@@ -14,6 +14,7 @@ import io.sluice.client.ClientOptions;
 import io.sluice.client.ConsumerOptions;
 import io.sluice.client.Delivery;
 import io.sluice.client.SluiceClient;
+import io.sluice.model.ClientHealth;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Message;
 import io.sluice.model.SendFailure;
@@ -104,8 +105,14 @@ class AccessTest {
                         .isInstanceOfSatisfying(
                                 SendFailure.class,
                                 failure -> assertThat(failure.code()).isEqualTo(ErrorCode.UNAUTHENTICATED));
+                ClientHealth health = client.health().await().indefinitely();
+                assertThat(health.state()).isEqualTo(ClientHealth.State.DISCONNECTED);
+                assertThat(health.problems()).singleElement().asString().containsAnyOf("key", "credentials");
             }
             assertThat(wrong.toString()).doesNotContain("not-the-key");
+        }
+        try (SluiceClient client = node.client("stranger")) {
+            assertThat(client.health().await().indefinitely().problems()).isEmpty();
         }
     }
 

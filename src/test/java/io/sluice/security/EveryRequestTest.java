@@ -282,7 +282,7 @@ class EveryRequestTest {
             case CREATE_TOPIC -> new CreateTopicRequest("orders", 0, true, "test");
             case SUBSCRIBE ->
                 new Subscribe(
-                        1, "billing", "test", "test", false, false, orders, TagFilter.ALL, StartAt.LATEST, 1024, 0);
+                        1, "billing", "test", "test", false, false, orders, TagFilter.ALL, StartAt.LATEST, 1024, 0, 0);
             case SETTLE -> new Settlement("billing", orders, List.of(1L), Settlement.Answer.ACK);
             default -> Body.EMPTY;
         };

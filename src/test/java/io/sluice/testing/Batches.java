@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.netty.buffer.UnpooledByteBufAllocator;
 import io.sluice.model.Attributes;
-import io.sluice.model.Compression;
 import io.sluice.wire.batch.Batch;
 import io.sluice.wire.batch.BatchBuilder;
 import io.sluice.wire.batch.BatchCursor;
@@ -21,7 +20,7 @@ public final class Batches {
     public static Batch of(List<String> bodies) {
         BatchBuilder builder = new BatchBuilder();
         bodies.forEach(body -> builder.add(new Attributes("", 0, null, null, Map.of(), 0, 0), body.getBytes(UTF_8)));
-        return builder.build(HEAP, Compression.NONE);
+        return builder.build(HEAP);
     }
 
     public static Batch of(String... bodies) {

@@ -44,7 +44,7 @@ public final class RawMember implements AutoCloseable {
     }
 
     public static Subscribe request(String group, String id, long topicId, String tags, StartAt start) {
-        return new Subscribe(1, group, id, id, false, false, topicId, Filter.parse(tags), start, 1 << 20, 0);
+        return new Subscribe(1, group, id, id, false, false, topicId, Filter.parse(tags), start, 1 << 20, 0, 0);
     }
 
     /** Returns the refusal, if there is one. */

@@ -28,7 +28,7 @@ public interface StreamListener {
 
     void onGrant(int queue, long token, long offset);
 
-    /** The member is to commit and release the queue within {@link Consumption#MAX_REVOKE_MS}. */
+    /** The member is to commit and release the queue within {@link Consumption#MAX_REVOKE_MS}, or its own time. */
     void onRevoke(int queue, long token);
 
     /** It has left, or with a reason the broker has ended it. */

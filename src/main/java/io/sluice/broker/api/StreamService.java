@@ -12,6 +12,7 @@ public interface StreamService {
      * @param name the same after a restart; a broadcast group keeps the member's offsets under it
      * @param mode of the group, if this creates it
      * @param startedMsAgo how far back {@link StartAt#LATEST} lies, if the application had to wait for this broker
+     * @param handlerWaitMs how long the member waits for its handlers before it releases a revoked queue
      */
     record Request(
             String group,
@@ -22,7 +23,8 @@ public interface StreamService {
             Filter filter,
             StartAt start,
             long startedMsAgo,
-            int creditBytes) {}
+            int creditBytes,
+            long handlerWaitMs) {}
 
     /** The listener hears nothing until after the result has completed. */
     Future<StreamSubscription> subscribe(Request request, StreamListener listener);

@@ -21,6 +21,11 @@ import org.jspecify.annotations.Nullable;
  * the queues and the config. A delivery policy adds what is done with each queue.
  */
 public abstract class AssignedMember implements Member.Assigned {
+    /** The time that a member has to release a queue, after its handlers' time is over. */
+    private static final long RELEASE_MARGIN_MS = 3_000;
+
+    private static final long CHECK_REVOKED_EVERY_MS = 1_000;
+
     /** As in {@link Member.Assigned}. */
     public record Identity(String id, String name, @Nullable InetSocketAddress address, long topicId, Filter filter) {}
 
@@ -50,6 +55,11 @@ public abstract class AssignedMember implements Member.Assigned {
 
     /** It has left its group. {@code reason} is null unless the broker has ended it. */
     protected abstract void close(@Nullable SluiceException reason);
+
+    /** How long it may wait for work in progress before it releases a queue. A reset does not wait for that. */
+    protected long handlerWaitMs() {
+        return 0;
+    }
 
     protected void drop(OwnedQueues.Held queue) {
         owned.release(queue.number(), queue.token());
@@ -101,7 +111,7 @@ public abstract class AssignedMember implements Member.Assigned {
     public final void onRevoke(int queue, long token) {
         withHeld(queue, token, held -> {
             revoke(held);
-            services.fetcher().after(Consumption.MAX_REVOKE_MS, () -> withHeld(queue, token, this::drop));
+            dropLater(held, Consumption.MAX_REVOKE_MS, handlerWaitMs() + RELEASE_MARGIN_MS);
         });
     }
 
@@ -143,6 +153,20 @@ public abstract class AssignedMember implements Member.Assigned {
             close(reason);
         }
         return left;
+    }
+
+    private void dropLater(OwnedQueues.Held revoked, long checkAfterMs, long leftMs) {
+        services.fetcher()
+                .after(
+                        checkAfterMs,
+                        () -> withHeld(revoked.number(), revoked.token(), held -> {
+                            QueueKey numbered = new QueueKey(topicId(), held.number());
+                            if (leftMs <= checkAfterMs || services.members().isWithheld(config.group(), numbered)) {
+                                drop(held);
+                            } else {
+                                dropLater(held, CHECK_REVOKED_EVERY_MS, leftMs - checkAfterMs);
+                            }
+                        }));
     }
 
     private void withHeld(int queue, long token, Consumer<OwnedQueues.Held> step) {

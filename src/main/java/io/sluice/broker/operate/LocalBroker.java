@@ -127,7 +127,7 @@ public final class LocalBroker {
         try {
             BatchBuilder builder = new BatchBuilder();
             request.messages().forEach(each -> builder.add(each.attributes(), each.body(), Compression.NONE));
-            batch = builder.build(ByteBufAllocator.DEFAULT, Compression.NONE);
+            batch = builder.build(ByteBufAllocator.DEFAULT);
         } catch (SluiceException refusal) {
             return publisher.refuse(refusal);
         }

@@ -11,6 +11,7 @@ import io.sluice.broker.retry.RetryDecision;
 import io.sluice.catalog.Group;
 import io.sluice.model.SluiceException;
 import io.sluice.model.StartAt;
+import io.sluice.wire.Consumption;
 import io.sluice.wire.QueueCommit;
 import io.vertx.core.Future;
 import java.util.List;
@@ -20,13 +21,21 @@ import org.jspecify.annotations.Nullable;
 final class StreamMember extends AssignedMember implements StreamSubscription {
     private final StreamMembers client;
     private final StartAt start;
+    private final long handlerWaitMs;
     private final StreamListener listener;
     private final Streams streams;
 
-    StreamMember(StreamMembers client, Identity identity, Group group, StartAt start, StreamListener listener) {
+    StreamMember(
+            StreamMembers client,
+            Identity identity,
+            Group group,
+            StartAt start,
+            long handlerWaitMs,
+            StreamListener listener) {
         super(identity, group, client.services());
         this.client = client;
         this.start = start;
+        this.handlerWaitMs = Math.min(handlerWaitMs, Consumption.MAX_HANDLER_WAIT_MS);
         this.listener = listener;
         this.streams = new Streams(this, client.services(), client.turns(), listener);
     }
@@ -75,6 +84,11 @@ final class StreamMember extends AssignedMember implements StreamSubscription {
     protected void revoke(OwnedQueues.Held held) {
         streams.close(held.number());
         listener.onRevoke(held.number(), held.token());
+    }
+
+    @Override
+    protected long handlerWaitMs() {
+        return handlerWaitMs;
     }
 
     @Override

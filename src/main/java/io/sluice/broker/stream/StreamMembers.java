@@ -43,7 +43,7 @@ public record StreamMembers(
         return caller.holdUntil(ready).map(group -> {
             AssignedMember.Identity identity = new AssignedMember.Identity(
                     request.member(), request.name(), caller.address(), topic.id(), request.filter());
-            StreamMember member = new StreamMember(this, identity, group, start, listener);
+            StreamMember member = new StreamMember(this, identity, group, start, request.handlerWaitMs(), listener);
             member.addCredit(request.creditBytes());
             services.members().join(group, member);
             boolean isBroadcast = group.mode() == GroupSettings.Mode.BROADCAST;

@@ -1,8 +1,10 @@
 package io.sluice.client.internal;
 
 import io.sluice.client.internal.net.Security;
+import io.sluice.client.spi.ClientTracer;
 import io.sluice.model.Address;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The values of {@code ClientOptions}, which checks and explains them. */
 public record ClientSettings(
@@ -13,4 +15,5 @@ public record ClientSettings(
         long closeTimeoutMs,
         Namespace namespace,
         boolean traces,
-        Security security) {}
+        Security security,
+        @Nullable ClientTracer tracer) {}

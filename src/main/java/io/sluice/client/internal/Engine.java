@@ -1,6 +1,7 @@
 package io.sluice.client.internal;
 
 import io.sluice.client.internal.consume.ConsumerMembers;
+import io.sluice.client.internal.health.HealthMonitor;
 import io.sluice.client.internal.loop.Callers;
 import io.sluice.client.internal.loop.Loop;
 import io.sluice.client.internal.net.Network;
@@ -12,11 +13,15 @@ import io.sluice.client.internal.retry.ProducerRegistration;
 import io.sluice.client.internal.retry.RetryExecutor;
 import io.sluice.client.internal.route.Routes;
 import io.sluice.client.internal.route.TopicCreator;
-import io.sluice.client.internal.trace.Spans;
+import io.sluice.client.internal.trace.Listeners;
 import io.sluice.client.internal.trace.TraceLog;
 import io.sluice.client.internal.trace.Tracing;
+import io.sluice.client.internal.trace.VertxSpans;
 import io.sluice.client.internal.transaction.Checkers;
 import io.sluice.client.internal.transaction.TransactionRouter;
+import io.sluice.client.spi.ClientListener;
+import io.sluice.client.spi.ClientTracer;
+import io.sluice.model.ClientHealth;
 import io.sluice.model.TopicRoute;
 import io.smallrye.mutiny.Uni;
 import io.vertx.core.Closeable;
@@ -33,6 +38,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BooleanSupplier;
+import java.util.function.IntConsumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -55,6 +61,8 @@ public final class Engine {
     private final ConsumerMembers members;
     private final RetryExecutor executor;
     private final Services services;
+    private final HealthMonitor health;
+    private final Listeners listeners = new Listeners();
     private final @Nullable TraceLog traceLog;
     private final Map<ProducerSettings, Dispatcher> dispatchers = new ConcurrentHashMap<>();
     private final Set<Promise<TopicRoute>> lookups = new HashSet<>();
@@ -76,11 +84,19 @@ public final class Engine {
         creator = new TopicCreator(network, routes, settings.clientId());
         members = new ConsumerMembers(loop, network, routes, settings.clientId());
         executor = new RetryExecutor(loop);
-        traceLog = settings.traces() ? new TraceLog(loop, settings.clientId(), this::newDispatcher) : null;
-        Tracing tracing = new Tracing(Spans.of(loop), traceLog);
+        traceLog = settings.traces()
+                ? new TraceLog(
+                        loop,
+                        settings.clientId(),
+                        (sending, refusing) -> newDispatcher(sending, refusing, messages -> {}))
+                : null;
+        ClientTracer tracer = settings.tracer() != null ? settings.tracer() : VertxSpans.of(loop);
+        Tracing tracing = new Tracing(tracer, listeners, traceLog, settings.namespace()::strip);
         BrokerLinks links = new BrokerLinks(network, routes);
         ProducerRegistration registration = new ProducerRegistration(loop, links);
+        health = new HealthMonitor(loop, routes, links, members::problems);
         services = new Services(
+                loop,
                 executor,
                 links,
                 new TransactionRouter(routes, creator),
@@ -124,7 +140,24 @@ public final class Engine {
     }
 
     public Dispatcher dispatcher(ProducerSettings settings) {
-        return dispatchers.computeIfAbsent(settings, key -> newDispatcher(key, () -> refusingSends));
+        return dispatchers.computeIfAbsent(
+                settings,
+                key -> newDispatcher(
+                        key, () -> refusingSends, messages -> listeners.tell(listener -> listener.onResent(messages))));
+    }
+
+    public Uni<ClientHealth> health() {
+        return loop.call(health::get);
+    }
+
+    public void addListener(ClientListener listener) {
+        listeners.add(listener);
+    }
+
+    public long bufferedBytes() {
+        return dispatchers.values().stream()
+                .mapToLong(Dispatcher::bufferedBytes)
+                .sum();
     }
 
     public Services services() {
@@ -133,6 +166,10 @@ public final class Engine {
 
     public Namespace namespace() {
         return services.namespace();
+    }
+
+    public long closeTimeoutMs() {
+        return closeTimeoutMs;
     }
 
     public ConsumerMembers members() {
@@ -153,8 +190,8 @@ public final class Engine {
         });
     }
 
-    private Dispatcher newDispatcher(ProducerSettings settings, BooleanSupplier refusing) {
-        return new Dispatcher(loop, network, routes, creator, settings, idleMs, refusing);
+    private Dispatcher newDispatcher(ProducerSettings settings, BooleanSupplier refusing, IntConsumer onResent) {
+        return new Dispatcher(loop, network, routes, creator, settings, idleMs, refusing, onResent);
     }
 
     private Uni<TopicRoute> lookUp(Supplier<Future<TopicRoute>> request) {
@@ -173,6 +210,7 @@ public final class Engine {
     private void beginClosing() {
         if (!closing) {
             closing = true;
+            health.close();
             loop.after(closeTimeoutMs, this::abort);
             members.close()
                     .transform(left -> executor.flush())
@@ -194,6 +232,7 @@ public final class Engine {
         aborted = true;
         closing = true;
         refusingSends = true;
+        health.close();
         members.abort();
         executor.abort();
         dispatchers.values().forEach(Dispatcher::abort);

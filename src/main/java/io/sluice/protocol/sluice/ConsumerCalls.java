@@ -68,7 +68,8 @@ final class ConsumerCalls {
                 request.filter(),
                 request.start(),
                 request.startedMsAgo(),
-                request.creditBytes());
+                request.creditBytes(),
+                request.handlerWaitMs());
         return streams.subscribe(joining, new Pushes(connection, number, () -> active.remove(number)))
                 .onSuccess(subscription -> {
                     active.put(number, subscription);

@@ -1,6 +1,7 @@
 package io.sluice.wire.batch;
 
 import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
 import io.sluice.model.Attributes;
 import io.sluice.model.Compression;
@@ -73,11 +74,28 @@ public record Batch(ByteBuf bytes) {
 
     /** The same messages on the heap, without the batch's own compression. It may throw {@code DAMAGED}. */
     public Batch expanded() {
-        byte[] bodies = expandBodies();
-        ByteBuf plain =
+        return withBodies(expandBodies(), Compression.NONE);
+    }
+
+    /** For a batch without compression: a compressed copy on the heap, or this if that would be no smaller. */
+    public Batch compressed(Compression compression) {
+        if (compression == Compression.NONE) {
+            return this;
+        }
+        byte[] bodies = Compressors.compress(compression, ByteBufUtil.getBytes(storedBodies()));
+        return bodies.length < bodiesLength() ? withBodies(bodies, compression) : this;
+    }
+
+    /** Writes the checksum of bytes that are otherwise complete. */
+    static Batch seal(ByteBuf bytes) {
+        return new Batch(bytes.setInt(CRC_AT, computeChecksum(bytes)));
+    }
+
+    private Batch withBodies(byte[] bodies, Compression compression) {
+        ByteBuf copy =
                 Unpooled.wrappedBuffer(new byte[bodiesAt() + bodies.length]).clear();
-        plain.writeBytes(bytes, 0, bodiesAt()).writeBytes(bodies).setByte(COMPRESSION_AT, Compression.NONE.number());
-        return new Batch(plain.setInt(CRC_AT, computeChecksum(plain)));
+        return seal(
+                copy.writeBytes(bytes, 0, bodiesAt()).writeBytes(bodies).setByte(COMPRESSION_AT, compression.number()));
     }
 
     byte[] expandBodies() {
@@ -193,7 +211,8 @@ public record Batch(ByteBuf bytes) {
         return DIRECTORY_AT + directoryLength();
     }
 
-    int bodiesLength() {
+    /** The length of all the bodies, without the batch's own compression. */
+    public int bodiesLength() {
         return bytes.getInt(BODIES_LENGTH_AT);
     }
 

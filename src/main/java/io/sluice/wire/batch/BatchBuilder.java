@@ -49,44 +49,25 @@ public final class BatchBuilder {
         return Batch.DIRECTORY_AT + directory.size() + bodiesLength;
     }
 
-    /** The caller releases the batch's bytes. Bodies that compression would not shrink are left as they are. */
-    public Batch build(ByteBufAllocator allocator, Compression compression) {
+    /** Without compression. The caller releases the batch's bytes. */
+    public Batch build(ByteBufAllocator allocator) {
         Batch.checkSize(count(), sizeBytes());
-        if (compression != Compression.NONE) {
-            byte[] plain = new byte[bodiesLength];
-            writeBodies(Unpooled.wrappedBuffer(plain).clear());
-            byte[] compressed = Compressors.compress(compression, plain);
-            if (compressed.length < plain.length) {
-                return seal(start(allocator, compression, compressed.length).writeBytes(compressed));
-            }
+        ByteBuf bytes = directory.copyTo(allocator
+                .buffer(sizeBytes())
+                .writeInt(0)
+                .writeByte(Batch.VERSION)
+                .writeByte(Compression.NONE.number())
+                .writeInt(count())
+                .writeInt(directory.size())
+                .writeInt(bodiesLength));
+        for (ByteBuf body : bodies) {
+            bytes.writeBytes(body, body.readerIndex(), body.readableBytes());
         }
-        return seal(writeBodies(start(allocator, Compression.NONE, bodiesLength)));
+        return Batch.seal(bytes);
     }
 
     /** For a batch that nobody has to release. */
     public Batch buildOnHeap(Compression compression) {
-        return build(HEAP, compression);
-    }
-
-    private ByteBuf start(ByteBufAllocator allocator, Compression compression, int storedBodiesLength) {
-        return directory.copyTo(allocator
-                .buffer(Batch.DIRECTORY_AT + directory.size() + storedBodiesLength)
-                .writeInt(0)
-                .writeByte(Batch.VERSION)
-                .writeByte(compression.number())
-                .writeInt(count())
-                .writeInt(directory.size())
-                .writeInt(bodiesLength));
-    }
-
-    private ByteBuf writeBodies(ByteBuf out) {
-        for (ByteBuf body : bodies) {
-            out.writeBytes(body, body.readerIndex(), body.readableBytes());
-        }
-        return out;
-    }
-
-    private static Batch seal(ByteBuf bytes) {
-        return new Batch(bytes.setInt(Batch.CRC_AT, Batch.computeChecksum(bytes)));
+        return build(HEAP).compressed(compression);
     }
 }

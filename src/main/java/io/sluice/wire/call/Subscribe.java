@@ -16,6 +16,7 @@ import io.sluice.wire.Bytes;
  * @param broadcast the mode of the group, if this creates it; so is {@code shared}
  * @param creditBytes the first {@link Credit}
  * @param startedMsAgo how far back {@link StartAt#LATEST} lies, if the application had to wait for this broker
+ * @param handlerWaitMs how long the member waits for its handlers before it releases a revoked queue
  */
 public record Subscribe(
         int subscription,
@@ -28,7 +29,8 @@ public record Subscribe(
         Filter filter,
         StartAt start,
         int creditBytes,
-        long startedMsAgo)
+        long startedMsAgo,
+        long handlerWaitMs)
         implements Body {
 
     /** A broker closes a connection with subscriptions when it has read nothing from it for this long. */
@@ -49,6 +51,7 @@ public record Subscribe(
                 Filter.parse(Bytes.readText(in)),
                 new StartAt(in.readLong()),
                 in.readInt(),
+                in.isReadable() ? Bytes.readVarlong(in) : 0,
                 in.isReadable() ? Bytes.readVarlong(in) : 0);
     }
 
@@ -61,5 +64,6 @@ public record Subscribe(
         out.writeBoolean(broadcast).writeBoolean(shared).writeLong(topicId);
         Bytes.writeText(out, filter.toString());
         Bytes.writeVarlong(out.writeLong(start.timeMs()).writeInt(creditBytes), startedMsAgo);
+        Bytes.writeVarlong(out, handlerWaitMs);
     }
 }

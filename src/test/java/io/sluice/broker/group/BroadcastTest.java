@@ -97,7 +97,7 @@ class BroadcastTest extends OnOneNode {
 
     private RawMember broadcast(String id, String name, StartAt start) throws IOException {
         RawMember member =
-                join(new Subscribe(1, "billing", id, name, true, false, topicId, Filter.ALL, start, 1 << 20, 0));
+                join(new Subscribe(1, "billing", id, name, true, false, topicId, Filter.ALL, start, 1 << 20, 0, 0));
         eventually(() -> assertThat(member.queues()).hasSize(2));
         return member;
     }

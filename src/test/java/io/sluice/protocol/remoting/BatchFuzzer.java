@@ -9,7 +9,6 @@ import io.sluice.model.Attributes;
 import io.sluice.model.Compression;
 import io.sluice.model.SluiceException;
 import io.sluice.protocol.remoting.codec.MessageReader;
-import io.sluice.testing.Batches;
 import io.sluice.testing.Fuzzer;
 import io.sluice.wire.Bytes;
 import io.sluice.wire.batch.Batch;
@@ -42,7 +41,7 @@ public final class BatchFuzzer implements Fuzzer {
             Batch batch = new BatchBuilder()
                     .add(new Attributes("0AFF", 5, "paid", "k 订单", Map.of("a", "2"), 1, 2), new byte[200])
                     .add(new Attributes("id", 0, null, null, Map.of(), 0, 0), packed, compression)
-                    .build(Batches.HEAP, compression);
+                    .buildOnHeap(compression);
             seeds.add(ByteBufUtil.getBytes(batch.bytes(), Integer.BYTES, batch.sizeBytes() - Integer.BYTES));
         }
         return seeds;

@@ -6,7 +6,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
-import io.sluice.model.Compression;
 import io.sluice.protocol.remoting.codec.Heartbeat;
 import io.sluice.protocol.remoting.codec.JsonBodies;
 import io.sluice.protocol.remoting.codec.PopHandle;
@@ -67,7 +66,7 @@ public final class HeaderFuzzer implements Fuzzer {
     private static Batch batchIn(Frame send) {
         Batch batch = SendRequest.read(send, 1000, Redelivery.LEVELS, 0, properties -> {})
                 .messages()
-                .build(Batches.HEAP, Compression.NONE);
+                .build(Batches.HEAP);
         batch.validate(1000);
         return batch;
     }

@@ -69,7 +69,7 @@ class MessageCodecTest {
                 new BatchBuilder().add(attributes, Unpooled.wrappedBuffer(Compressors.compress(own, body)), own);
         InetSocketAddress host = new InetSocketAddress(ipv6 ? "::1" : "127.0.0.1", 10_911);
 
-        MessageExt read = deliver(builder.build(Batches.HEAP, whole), host);
+        MessageExt read = deliver(builder.buildOnHeap(whole), host);
 
         assertThat(read.getBody()).isEqualTo(body);
         assertThat(Stream.of("MSG_REGION", "TRACE_ON", "CLUSTER", "WAIT").map(read.getProperties()::remove))
@@ -86,7 +86,7 @@ class MessageCodecTest {
     void theLargestAttributesStillFitTheStockLayout() {
         Map<String, String> properties = Map.of("p", "v".repeat(Limits.MAX_ATTRIBUTE_BYTES - 7));
         Attributes attributes = new Attributes("AB", 0, "t", "k", properties, 0, 0);
-        Batch batch = new BatchBuilder().add(attributes, new byte[1]).build(Batches.HEAP, Compression.NONE);
+        Batch batch = new BatchBuilder().add(attributes, new byte[1]).build(Batches.HEAP);
 
         assertThat(deliver(batch, new InetSocketAddress("127.0.0.1", 1)).getProperties())
                 .isEqualTo(stockProperties(attributes));
@@ -97,7 +97,7 @@ class MessageCodecTest {
             @ForAll @Size(min = 1, max = 4) List<@From("attributes") Attributes> all, @ForAll("body") byte[] body) {
         Batch batch = SendRequest.read(batchSend(encode(all, body)), 10_000, Redelivery.LEVELS, 0, properties -> {})
                 .messages()
-                .build(Batches.HEAP, Compression.NONE);
+                .build(Batches.HEAP);
 
         BatchCursor cursor = batch.cursor();
         for (Attributes sent : all) {
@@ -116,7 +116,7 @@ class MessageCodecTest {
 
         Throwable failure = catchThrowable(() -> SendRequest.read(send, 10_000, Redelivery.LEVELS, 0, properties -> {})
                 .messages()
-                .build(Batches.HEAP, Compression.NONE)
+                .build(Batches.HEAP)
                 .validate(10_000));
 
         assertThat(failure == null || failure instanceof SluiceException)
@@ -134,7 +134,7 @@ class MessageCodecTest {
         InetSocketAddress host = new InetSocketAddress("127.0.0.1", 1);
         LogRecord record = LogRecord.begin(memory, RecordType.BATCH, 0)
                 .sender(host, Sequence.NONE)
-                .batch(builder.build(Batches.HEAP, Compression.NONE))
+                .batch(builder.build(Batches.HEAP))
                 .seal(0);
         Fetched fetched = new Fetched(List.of(record), 0, 1000, new OffsetRange(0, 1000), memory);
 

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sluice.heap.HeapLimit;
 import io.sluice.model.Attributes;
-import io.sluice.model.Compression;
 import io.sluice.store.archive.ArchiveOptions;
 import io.sluice.store.archive.ObjectStore;
 import io.sluice.store.format.Damage;
@@ -103,7 +102,7 @@ final class LogRig {
     Write.Append sendKeyed(QueueKey queue, List<String> keys) {
         BatchBuilder builder = new BatchBuilder();
         keys.forEach(key -> builder.add(new Attributes("id-" + key, 0, null, key, Map.of(), 0, 0), new byte[0]));
-        return write(new Write.Append(queue, Sequence.NONE, builder.build(Batches.HEAP, Compression.NONE), SENDER));
+        return write(new Write.Append(queue, Sequence.NONE, builder.build(Batches.HEAP), SENDER));
     }
 
     Write.Update update(Mutation mutation) {

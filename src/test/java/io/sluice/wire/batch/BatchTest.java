@@ -104,7 +104,7 @@ class BatchTest {
         assertThatThrownBy(() -> builder.add(withProperty(32_745 - 2), new byte[0]))
                 .hasMessageContaining("32746 bytes, over the limit of 32745");
 
-        Batch batch = builder.build(Batches.HEAP, Compression.NONE);
+        Batch batch = builder.build(Batches.HEAP);
         batch.validate(MAX_BODY_BYTES);
         assertThat(batch.count()).isEqualTo(1);
     }
@@ -127,6 +127,6 @@ class BatchTest {
             byte[] body = Compressors.compress(message.own(), message.body());
             builder.add(message.attributes(), Unpooled.wrappedBuffer(body), message.own());
         }
-        return builder.build(Batches.HEAP, whole);
+        return builder.buildOnHeap(whole);
     }
 }

@@ -71,7 +71,8 @@ public final class CallSamples {
                                 List.of(0, 7)),
                         ConfigPush::read),
                 new Sample(
-                        new Subscribe(a, text, "member", "name", flag, !flag, c, filter, new StartAt(d), b, d >>> 1),
+                        new Subscribe(
+                                a, text, "member", "name", flag, !flag, c, filter, new StartAt(d), b, d >>> 1, c >>> 1),
                         Subscribe::read),
                 new Sample(new Authenticate(text, "proof"), RecordBody.reader(Authenticate.class)::apply),
                 new Sample(new Challenge(text), RecordBody.reader(Challenge.class)::apply),

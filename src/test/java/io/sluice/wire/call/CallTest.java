@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
+import io.netty.buffer.Unpooled;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SendFailure;
 import io.sluice.model.SluiceException;
@@ -49,6 +50,16 @@ class CallTest {
                 .toList();
 
         assertThat(bodies).containsExactlyElementsOf(Files.readAllLines(Path.of("src/test/resources/call-bodies.txt")));
+    }
+
+    @Example
+    void aReleasedClientsSubscriptionAsksForNoTimeForItsHandlers() {
+        String released = "bb1ad5730474657874066d656d626572046e616d65000168fb0e6f684df9"
+                + "92042a207c7c352cccfc0946b8f019b89cd8f8b88da5e0cf99cb1a";
+
+        Subscribe read = Subscribe.read(Unpooled.wrappedBuffer(ByteBufUtil.decodeHexDump(released)));
+
+        assertThat(read).returns("member", Subscribe::member).returns(0L, Subscribe::handlerWaitMs);
     }
 
     @Example

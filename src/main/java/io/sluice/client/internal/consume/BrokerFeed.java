@@ -14,6 +14,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -43,6 +44,7 @@ final class BrokerFeed {
     private @Nullable SubscriptionSession session;
     private @Nullable Address subscribedAt;
 
+    private @Nullable SluiceException endedBy;
     private boolean waiting;
     private boolean left;
 
@@ -87,6 +89,7 @@ final class BrokerFeed {
     }
 
     void onSubscribed(SubscriptionSession subscribed) {
+        endedBy = null;
         member.onSubscribed();
         loop.after(SETTLED_AFTER_MS, () -> {
             if (session == subscribed) {
@@ -98,6 +101,7 @@ final class BrokerFeed {
 
     void onEnded(SluiceException cause, Collection<OwnedQueue> queues) {
         session = null;
+        endedBy = cause;
         queues.forEach(queue -> interrupted.put(queue.number, queue));
         if (cause.code() == ErrorCode.NO_SUCH_TOPIC) {
             forgetInterrupted();
@@ -108,6 +112,13 @@ final class BrokerFeed {
         } else {
             member.fail(cause);
         }
+    }
+
+    /** A topic that does not exist is no problem: its first send will create it. */
+    Stream<String> problem() {
+        return endedBy == null || endedBy.code() == ErrorCode.NO_SUCH_TOPIC
+                ? Stream.empty()
+                : Stream.of("%s is not subscribed on %s. %s".formatted(member, broker, endedBy.getMessage()));
     }
 
     void commitInBackground() {

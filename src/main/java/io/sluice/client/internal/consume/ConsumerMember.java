@@ -20,6 +20,8 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -34,6 +36,7 @@ final class ConsumerMember implements RouteWatcher {
     private final Inbox inbox;
     private final SubscriptionSpec spec;
     private final String id;
+    private final BooleanSupplier isBusy;
     private final long joinedAtMs = MonotonicClock.nowMs();
     private final Backoff backoff = new Backoff();
     private final LogThrottle waitNotice = new LogThrottle();
@@ -47,11 +50,19 @@ final class ConsumerMember implements RouteWatcher {
 
     private boolean hasWaited;
     private boolean graceful;
+    private boolean cancelled;
     private boolean subscribed;
     private boolean leaving;
 
-    /** A {@code graceful} member, when it leaves, gives emitted messages time to be acknowledged. */
-    ConsumerMember(Loop loop, Routes routes, ConsumerMembers members, Inbox inbox, String id, boolean graceful) {
+    /** A {@code graceful} member, when it leaves, waits until its deliveries are answered and it is not busy. */
+    ConsumerMember(
+            Loop loop,
+            Routes routes,
+            ConsumerMembers members,
+            Inbox inbox,
+            String id,
+            boolean graceful,
+            BooleanSupplier isBusy) {
         this.loop = loop;
         this.routes = routes;
         this.members = members;
@@ -59,6 +70,7 @@ final class ConsumerMember implements RouteWatcher {
         this.spec = inbox.spec();
         this.id = id;
         this.graceful = graceful;
+        this.isBusy = isBusy;
         this.start = spec.settings().startAt();
     }
 
@@ -76,9 +88,16 @@ final class ConsumerMember implements RouteWatcher {
             leaving = true;
             inbox.endAndSignal(null);
             routes.of(spec.topic()).unwatch(this);
-            leaveWhenAnswered(MonotonicClock.nowMs() + SubscriptionSession.GRACE_MS);
+            long graceMs = cancelled ? SubscriptionSpec.SHORT_GRACE_MS : spec.closeTimeoutMs();
+            leaveWhenAnswered(MonotonicClock.nowMs() + graceMs);
         }
         return left.future();
+    }
+
+    /** Leaves, and waits only briefly: an operator that cancels a stream often drops the deliveries that it holds. */
+    void cancel() {
+        cancelled |= !leaving;
+        leave();
     }
 
     /** Leaves at once, without waiting to hear that its commits were stored. */
@@ -89,14 +108,19 @@ final class ConsumerMember implements RouteWatcher {
         left.tryComplete();
     }
 
-    /** If it is only waiting for answers before it leaves, it waits no more. */
+    /** If it was cancelled, and is only waiting for answers, it waits no more. */
     void endGracePeriod() {
-        graceful &= !leaving;
+        graceful &= !cancelled;
     }
 
     void fail(SluiceException cause) {
+        members.onRefused(this, cause);
         inbox.end(cause);
         leave();
+    }
+
+    Stream<String> problems() {
+        return leaving ? Stream.empty() : feeds.values().stream().flatMap(BrokerFeed::problem);
     }
 
     boolean competesWith(ConsumerMember other) {
@@ -161,7 +185,8 @@ final class ConsumerMember implements RouteWatcher {
                 spec.filter(),
                 from,
                 creditBytes,
-                isLate || hasWaited ? MonotonicClock.nowMs() - joinedAtMs : 0);
+                isLate || hasWaited ? MonotonicClock.nowMs() - joinedAtMs : 0,
+                spec.rebalanceWaitMs());
     }
 
     @Override
@@ -208,7 +233,7 @@ final class ConsumerMember implements RouteWatcher {
     private void leaveWhenAnswered(long deadlineMs) {
         if (graceful
                 && MonotonicClock.nowMs() < deadlineMs
-                && feeds.values().stream().anyMatch(BrokerFeed::awaitsAnswers)) {
+                && (isBusy.getAsBoolean() || feeds.values().stream().anyMatch(BrokerFeed::awaitsAnswers))) {
             loop.after(SubscriptionSession.GRACE_POLL_MS, () -> leaveWhenAnswered(deadlineMs));
             return;
         }

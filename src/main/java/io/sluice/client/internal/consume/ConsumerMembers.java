@@ -4,22 +4,32 @@ import io.sluice.client.internal.loop.Loop;
 import io.sluice.client.internal.net.Network;
 import io.sluice.client.internal.route.Routes;
 import io.sluice.model.Address;
+import io.sluice.model.SluiceException;
 import io.vertx.core.Future;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
 
 /** All of a client's subscribers, and the connections that they share. */
 public final class ConsumerMembers {
+    private static final int MAX_PROBLEMS = 100;
+
     private final Loop loop;
     private final Network network;
     private final Routes routes;
     private final String clientId;
     private final Set<ConsumerMember> members = new LinkedHashSet<>();
     private final Map<Address, ConsumerLink> links = new HashMap<>();
+
+    /** Why a subscription has stopped, by its group and topic, until the application subscribes to those again. */
+    private final Map<String, String> refusals = new LinkedHashMap<>();
+
     private boolean closing;
 
     public ConsumerMembers(Loop loop, Network network, Routes routes, String clientId) {
@@ -31,6 +41,14 @@ public final class ConsumerMembers {
 
     public Loop loop() {
         return loop;
+    }
+
+    /** A sentence for each subscription that has been refused, or cannot subscribe on one of its brokers. */
+    public List<String> problems() {
+        return Stream.concat(refusals.values().stream(), members.stream().flatMap(ConsumerMember::problems))
+                .distinct()
+                .limit(MAX_PROBLEMS)
+                .toList();
     }
 
     /** Completes when every member has committed and left. */
@@ -48,8 +66,8 @@ public final class ConsumerMembers {
     }
 
     /** From any thread. */
-    ConsumerMember newMember(Inbox inbox, boolean graceful) {
-        return new ConsumerMember(loop, routes, this, inbox, clientId + "#" + UUID.randomUUID(), graceful);
+    ConsumerMember newMember(Inbox inbox, boolean graceful, BooleanSupplier isBusy) {
+        return new ConsumerMember(loop, routes, this, inbox, clientId + "#" + UUID.randomUUID(), graceful, isBusy);
     }
 
     String clientId() {
@@ -64,7 +82,14 @@ public final class ConsumerMembers {
         // An application that cancels and subscribes again should not wait for its former self.
         members.stream().filter(member::competesWith).forEach(ConsumerMember::endGracePeriod);
         members.add(member);
+        refusals.remove(member.toString());
         return true;
+    }
+
+    void onRefused(ConsumerMember member, SluiceException cause) {
+        if (refusals.size() < MAX_PROBLEMS) {
+            refusals.put(member.toString(), member + " has stopped. " + cause.getMessage());
+        }
     }
 
     void remove(ConsumerMember member) {

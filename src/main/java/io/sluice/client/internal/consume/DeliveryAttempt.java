@@ -2,7 +2,9 @@ package io.sluice.client.internal.consume;
 
 import io.sluice.client.internal.trace.Handling;
 import io.sluice.client.internal.trace.Tracing;
+import io.sluice.client.spi.ClientListener.Outcome;
 import io.sluice.model.Attributes;
+import io.sluice.wire.Consumption;
 import io.smallrye.mutiny.Uni;
 import java.nio.ByteBuffer;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -63,7 +65,7 @@ public abstract class DeliveryAttempt {
     void onHandedOver() {
         Tracing tracing = inbox.spec().tracing();
         if (tracing.isOn()) {
-            handling = tracing.onHandedOver(inbox.spec().group(), topic(), attributes(), attempt);
+            handling = tracing.onHandedOver(inbox.spec().group(), topic(), content::attributes, attempt);
         }
     }
 
@@ -80,11 +82,19 @@ public abstract class DeliveryAttempt {
     /** With null, acknowledges it. */
     public void answer(@Nullable Throwable failure) {
         if (answered.compareAndSet(false, true)) {
-            Handling traced = handling;
-            if (traced != null) {
-                traced.end(failure);
+            if (failure == null) {
+                endHandling(Outcome.ACKNOWLEDGED, null);
+                onAcknowledged();
+            } else {
+                fail(failure, inbox.config().retryAfterMs(attempt));
             }
-            onAnswer(failure);
+        }
+    }
+
+    /** Makes it a dead letter, unless it has been answered. */
+    public void reject(Throwable cause) {
+        if (answered.compareAndSet(false, true)) {
+            fail(cause, Consumption.GIVE_UP);
         }
     }
 
@@ -92,6 +102,20 @@ public abstract class DeliveryAttempt {
         return answered.get();
     }
 
-    /** Called once, on any thread. */
-    abstract void onAnswer(@Nullable Throwable failure);
+    /** This or {@link #onFailed} is called once, on any thread. */
+    abstract void onAcknowledged();
+
+    abstract void onFailed(Throwable cause, long retryAfterMs);
+
+    private void fail(Throwable cause, long retryAfterMs) {
+        endHandling(retryAfterMs == Consumption.GIVE_UP ? Outcome.DEAD_LETTER : Outcome.RETRY, cause);
+        onFailed(cause, retryAfterMs);
+    }
+
+    private void endHandling(Outcome outcome, @Nullable Throwable failure) {
+        Handling traced = handling;
+        if (traced != null) {
+            traced.end(outcome, failure);
+        }
+    }
 }

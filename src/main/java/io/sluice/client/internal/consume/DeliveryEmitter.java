@@ -41,7 +41,7 @@ public final class DeliveryEmitter<T> implements Flow.Subscription {
         this.context = loop.callerContext();
         this.subscriber = subscriber;
         this.inbox = new Inbox(loop, spec, this::signal);
-        this.member = members.newMember(inbox, true);
+        this.member = members.newMember(inbox, true, () -> false);
     }
 
     public void start() {
@@ -64,7 +64,7 @@ public final class DeliveryEmitter<T> implements Flow.Subscription {
         if (!done) {
             done = true;
             inbox.end(null);
-            loop.execute(member::leave);
+            loop.execute(member::cancel);
         }
     }
 

@@ -60,7 +60,7 @@ public final class HandlerRunner {
         this.handler = handler;
         this.takesBatches = takesBatches;
         this.inbox = new Inbox(loop, spec, this::signal);
-        this.member = members.newMember(inbox, true);
+        this.member = members.newMember(inbox, true, this::isBusy);
         loop.execute(member::join);
     }
 
@@ -72,6 +72,11 @@ public final class HandlerRunner {
     /** Completes once it has left its group, or fails if a server refused it. */
     public Future<Void> ended() {
         return ended.future();
+    }
+
+    /** A call counts although it has answered its messages, or their connection is gone. */
+    private boolean isBusy() {
+        return running.stream().anyMatch(call -> !call.timedOut);
     }
 
     private void signal() {

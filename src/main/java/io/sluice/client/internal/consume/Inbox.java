@@ -20,6 +20,7 @@ final class Inbox {
     private static final Logger LOG = LoggerFactory.getLogger(Inbox.class);
     private static final long MAX_HELD_BYTES = 32 << 20;
 
+    private final Loop loop;
     private final SubscriptionSpec spec;
     private final Runnable onChange;
     private final Queue<ReceivedChunk> arrived = new ConcurrentLinkedQueue<>();
@@ -35,11 +36,20 @@ final class Inbox {
 
     /** {@code onChange} runs, on any thread, when the poller should poll again. */
     Inbox(Loop loop, SubscriptionSpec spec, Runnable onChange) {
+        this.loop = loop;
         this.spec = spec;
         this.onChange = onChange;
         this.retries = new Retries(loop, spec, ordering, onChange);
         this.prefetched = new PrefetchBuffer(loop, onChange);
         this.config = new EffectiveConfig(0, false, false, spec.settings().clientDefaults());
+    }
+
+    Loop loop() {
+        return loop;
+    }
+
+    void wake() {
+        onChange.run();
     }
 
     SubscriptionSpec spec() {
@@ -147,8 +157,8 @@ final class Inbox {
         return next;
     }
 
-    void onFailed(StreamedDelivery message, Throwable cause) {
-        retries.fail(message, cause, config);
+    void onFailed(StreamedDelivery message, Throwable cause, long retryAfterMs) {
+        retries.fail(message, cause, retryAfterMs, config);
     }
 
     /** {@code key} is the ordering key that the message held, if any. */
@@ -174,9 +184,12 @@ final class Inbox {
             if (next != null && ordering.admit(next, now, call)) {
                 return next;
             }
-            current = next != null ? current : arrived.poll();
-            if (current == null) {
-                break;
+            if (next == null) {
+                boolean isExpanding = current != null && !current.isExhausted();
+                current = isExpanding ? current : arrived.poll();
+                if (isExpanding || current == null) {
+                    break;
+                }
             }
         }
         return null;

@@ -19,7 +19,7 @@ public final class InboxPoller {
     public InboxPoller(ConsumerMembers members, SubscriptionSpec spec) {
         this.loop = members.loop();
         this.inbox = new Inbox(loop, spec, this::signal);
-        this.member = members.newMember(inbox, false);
+        this.member = members.newMember(inbox, false, () -> false);
         loop.execute(member::join);
     }
 

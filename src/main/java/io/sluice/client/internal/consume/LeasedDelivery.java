@@ -10,7 +10,6 @@ import io.sluice.wire.call.ReceiveResult;
 import io.smallrye.mutiny.Uni;
 import io.vertx.core.Future;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** A delivery in a shared group, which is the member's only until its lease lapses. */
 final class LeasedDelivery extends DeliveryAttempt {
@@ -67,15 +66,14 @@ final class LeasedDelivery extends DeliveryAttempt {
     }
 
     @Override
-    void onAnswer(@Nullable Throwable failure) {
-        source.answer(
-                this,
-                failure == null
-                        ? Settlement.Answer.ACK
-                        : new Settlement.Answer(
-                                Settlement.Kind.FAIL,
-                                Retries.describe(failure),
-                                inbox.config().retryAfterMs(attempt)));
+    void onAcknowledged() {
+        source.answer(this, Settlement.Answer.ACK);
+        inbox.onAnswered();
+    }
+
+    @Override
+    void onFailed(Throwable cause, long retryAfterMs) {
+        source.answer(this, new Settlement.Answer(Settlement.Kind.FAIL, Retries.describe(cause), retryAfterMs));
         inbox.onAnswered();
     }
 

@@ -2,6 +2,8 @@ package io.sluice.client.internal.consume;
 
 import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
+import io.sluice.client.internal.loop.CompressionPool;
+import io.sluice.model.Compression;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Filter;
 import io.sluice.wire.batch.Batch;
@@ -14,6 +16,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One push from a broker, decoded a message at a time. The loop makes it, and then only the poller uses it. */
 final class ReceivedChunk {
+    /** Expanding this much takes about as long as handing it to another thread. */
+    private static final int MAX_BYTES_EXPANDED_IN_PLACE = 16 << 10;
+
     private final SubscriptionSession session;
     private final OwnedQueue queue;
     private final Queue<StoredBatch> items;
@@ -22,6 +27,7 @@ final class ReceivedChunk {
     private final int costBytes;
 
     private @Nullable BatchCursor cursor;
+    private volatile boolean expanding;
 
     /** Throws {@code DAMAGED} if a batch does not match its checksum. */
     ReceivedChunk(SubscriptionSession session, OwnedQueue queue, Deliver push, Filter filter) {
@@ -51,12 +57,22 @@ final class ReceivedChunk {
         return session == other;
     }
 
-    /** The next message to emit. At the end it returns null, and the broker gets its credit back. */
+    boolean isExhausted() {
+        return items.isEmpty();
+    }
+
+    /**
+     * The next message to emit. At the end it returns null, and the broker gets its credit back. It also returns null
+     * while a batch is being expanded, and then wakes the poller.
+     */
     @Nullable
     StreamedDelivery next(Inbox inbox) {
         for (StoredBatch item = items.peek(); item != null; item = items.peek()) {
             if (cursor == null) {
-                cursor = item.batch().cursor();
+                cursor = open(item.batch(), inbox);
+            }
+            if (expanding) {
+                return null;
             }
             StreamedDelivery received = nextIn(item, cursor, inbox);
             if (received != null) {
@@ -68,6 +84,19 @@ final class ReceivedChunk {
         queue.progress.pass(queue.generation, nextOffset);
         session.returnCredit(costBytes);
         return null;
+    }
+
+    private BatchCursor open(Batch batch, Inbox inbox) {
+        BatchCursor opened = batch.cursor();
+        if (batch.compression() != Compression.NONE && batch.bodiesLength() > MAX_BYTES_EXPANDED_IN_PLACE) {
+            expanding = true;
+            // The cursor keeps the bodies, or the reason why they cannot be read.
+            CompressionPool.run(inbox.loop(), opened::storedBody).onComplete(done -> {
+                expanding = false;
+                inbox.wake();
+            });
+        }
+        return opened;
     }
 
     private @Nullable StreamedDelivery nextIn(StoredBatch item, BatchCursor at, Inbox inbox) {

@@ -51,8 +51,7 @@ final class Retries {
     }
 
     /** The message counts as unanswered until its fate is settled, so its queue is not handed over before. */
-    void fail(StreamedDelivery message, Throwable cause, EffectiveConfig config) {
-        long afterMs = config.retryAfterMs(message.attempt());
+    void fail(StreamedDelivery message, Throwable cause, long afterMs, EffectiveConfig config) {
         String error = describe(cause);
         heldBytes.addAndGet(message.heapBytes());
         loop.execute(() -> {

@@ -45,13 +45,14 @@ final class StreamedDelivery extends DeliveryAttempt {
     }
 
     @Override
-    void onAnswer(@Nullable Throwable failure) {
-        if (failure == null) {
-            queue.progress.ack(mark);
-            settle();
-        } else {
-            inbox.onFailed(this, failure);
-        }
+    void onAcknowledged() {
+        queue.progress.ack(mark);
+        settle();
+    }
+
+    @Override
+    void onFailed(Throwable cause, long retryAfterMs) {
+        inbox.onFailed(this, cause, retryAfterMs);
     }
 
     /** It has been acknowledged, handed back or put aside. */

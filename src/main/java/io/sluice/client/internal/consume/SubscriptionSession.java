@@ -40,8 +40,6 @@ import org.slf4j.LoggerFactory;
 
 /** One subscription on one connection: the queues that it was granted, their commits, and its credit. */
 final class SubscriptionSession {
-    /** How long emitted messages have to be acknowledged when their queue is given up. Brokers wait longer. */
-    static final long GRACE_MS = 5_000;
 
     static final long GRACE_POLL_MS = 10;
 
@@ -119,6 +117,8 @@ final class SubscriptionSession {
     }
 
     void onGrant(QueueGrant grant) {
+        // The broker has stopped waiting for the earlier grant, so there is nothing left to release.
+        revoked.removeIf(earlier -> earlier.number == grant.queue());
         OwnedQueue replaced = owned.put(grant.queue(), feed.own(grant));
         if (replaced != null) {
             replaced.progress.stop();
@@ -147,7 +147,7 @@ final class SubscriptionSession {
             owned.remove(queue.number);
             revoked.add(queue);
             inbox.recheck();
-            releaseWhenAnswered(queue, MonotonicClock.nowMs() + GRACE_MS);
+            releaseWhenAnswered(queue, MonotonicClock.nowMs() + inbox.spec().rebalanceWaitMs());
         }
     }
 
@@ -243,7 +243,7 @@ final class SubscriptionSession {
     }
 
     private void releaseWhenAnswered(OwnedQueue queue, long deadlineMs) {
-        if (link == null || leaving) {
+        if (link == null || leaving || !revoked.contains(queue)) {
             return;
         }
         if (queue.progress.awaitsAnswers() && MonotonicClock.nowMs() < deadlineMs) {

@@ -45,6 +45,11 @@ final class Backlog {
         return true;
     }
 
+    /** From any thread. */
+    long reservedBytes() {
+        return reservedBytes.get();
+    }
+
     void add(PendingSend send) {
         send.older = newest;
         if (newest == null) {

@@ -2,9 +2,11 @@ package io.sluice.client.internal.produce;
 
 import io.netty.buffer.ByteBufAllocator;
 import io.sluice.model.Attributes;
+import io.sluice.model.Compression;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SendFailure;
 import io.sluice.model.SluiceException;
+import io.sluice.wire.batch.Batch;
 import io.sluice.wire.batch.BatchBuilder;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,9 +30,11 @@ record Batcher(ProducerSettings settings, Backlog backlog) {
             return null;
         }
         try {
-            return new ProducerBatch(accumulator, number, builder.build(allocator, settings.compression()), sends);
-        } catch (RuntimeException | LinkageError | OutOfMemoryError e) {
-            // A compressor's native library did not load, or direct memory has run out.
+            boolean compresses = settings.compression() != Compression.NONE;
+            Batch plain = compresses ? builder.buildOnHeap(Compression.NONE) : builder.build(allocator);
+            return new ProducerBatch(accumulator, number, plain, compresses, sends);
+        } catch (RuntimeException | OutOfMemoryError e) {
+            // Direct memory has run out.
             SendFailure failure = SendFailure.notStored(ErrorCode.INTERNAL, "The batch could not be built: " + e);
             sends.forEach(send -> backlog.fail(send, failure));
             return null;

@@ -29,6 +29,7 @@ import java.util.Map;
 import java.util.concurrent.Flow;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
+import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** The entry point of a producer. It admits sends, passes them to their topics, and fails those that time out. */
@@ -61,7 +62,8 @@ public final class Dispatcher {
             TopicCreator creator,
             ProducerSettings settings,
             long idleMs,
-            BooleanSupplier closing) {
+            BooleanSupplier closing,
+            IntConsumer onResent) {
         this.loop = loop;
         this.routes = routes;
         this.creator = creator;
@@ -73,7 +75,13 @@ public final class Dispatcher {
         sweep = new Deferred(loop, idleMs, this::closeIdleTopics);
         backlog = new Backlog(settings, new Deferred(loop, this::onSpaceFreed)::request);
         parts = new ProducerServices(
-                loop, settings, backlog, new Batcher(settings, backlog), new Pipelines(loop, network), random);
+                loop,
+                settings,
+                backlog,
+                new Batcher(settings, backlog),
+                new Pipelines(loop, network, settings.compression()),
+                random,
+                onResent);
     }
 
     /** From any thread. Without {@code onCallerContext} the result comes on the loop, for a caller that blocks. */
@@ -97,6 +105,11 @@ public final class Dispatcher {
                 messages.subscribe(new SendStream(loop, settings.bufferBytes(), send, subscriber));
             }
         });
+    }
+
+    /** From any thread. The size of the sends that have not finished, those that wait for the buffer too. */
+    public long bufferedBytes() {
+        return backlog.reservedBytes();
     }
 
     /** Completes when the client is closing and no send is left. */

@@ -49,6 +49,8 @@ final class PendingSend implements UniSubscription, Runnable {
     /** Set once a batch with it was refused for something that may have been another message's fault. */
     boolean alone;
 
+    boolean wasSent;
+
     /** A finished send may linger in a queue, and is skipped there. */
     boolean finished;
 

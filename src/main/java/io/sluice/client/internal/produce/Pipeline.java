@@ -7,6 +7,7 @@ import io.sluice.client.internal.loop.Loop;
 import io.sluice.client.internal.net.Link;
 import io.sluice.client.internal.net.Network;
 import io.sluice.model.Address;
+import io.sluice.model.Compression;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SendFailure;
 import io.sluice.model.SluiceException;
@@ -45,6 +46,7 @@ final class Pipeline {
     private final Loop loop;
     private final Network network;
     private final Address address;
+    private final RequestCompressor compressor;
     private final Deferred pump;
     private final LatencyDetector latency;
     private final Backoff backoff = new Backoff();
@@ -61,10 +63,11 @@ final class Pipeline {
     private boolean connecting;
     private boolean closed;
 
-    Pipeline(Loop loop, Network network, Address address, DoubleSupplier peersUsualMs) {
+    Pipeline(Loop loop, Network network, Address address, Compression compression, DoubleSupplier peersUsualMs) {
         this.loop = loop;
         this.network = network;
         this.address = address;
+        this.compressor = new RequestCompressor(loop, compression);
         this.pump = new Deferred(loop, this::pump);
         this.latency = new LatencyDetector(loop, peersUsualMs, this::onHealthChanged);
     }
@@ -125,7 +128,8 @@ final class Pipeline {
             List<ProducerBatch> batches = collect(open);
             wasFull = !ready.isEmpty();
             if (!batches.isEmpty()) {
-                send(open, batches);
+                requestsInFlight++;
+                compressor.whenReady(batches, () -> send(open, batches), failure -> withhold(batches, failure));
             }
         }
     }
@@ -155,10 +159,19 @@ final class Pipeline {
         return batches;
     }
 
+    /** For a request that has not been written. */
+    private void withhold(List<ProducerBatch> batches, Throwable cause) {
+        Produced.Result notStored = Produced.Result.failed(SendFailure.notStored(SluiceException.from(cause)));
+        onAnswer(batches, Collections.nCopies(batches.size(), notStored));
+    }
+
     private void send(Link open, List<ProducerBatch> batches) {
+        if (!open.isOpen()) {
+            withhold(batches, ErrorCode.UNAVAILABLE.exception("The connection to " + address + " was lost."));
+            return;
+        }
         List<Produce.Item> items = new ArrayList<>(batches.size());
         batches.forEach(batch -> items.add(batch.accumulator.itemOf(batch)));
-        requestsInFlight++;
         long beganMs = latency.beginWait();
         open.call(Call.PRODUCE, new Produce(items), in -> readResults(in, items.size()))
                 .onComplete(answer -> {

@@ -3,6 +3,7 @@ package io.sluice.client.internal.produce;
 import io.sluice.client.internal.loop.Loop;
 import io.sluice.client.internal.net.Network;
 import io.sluice.model.Address;
+import io.sluice.model.Compression;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -13,9 +14,11 @@ final class Pipelines {
 
     private final Loop loop;
     private final Network network;
+    private final Compression compression;
     private final Map<Target, Pipeline> byTarget = new HashMap<>();
 
-    Pipelines(Loop loop, Network network) {
+    Pipelines(Loop loop, Network network, Compression compression) {
+        this.compression = compression;
         this.loop = loop;
         this.network = network;
     }
@@ -23,7 +26,7 @@ final class Pipelines {
     Pipeline join(Address address, BrokerAccumulators user) {
         Pipeline pipeline = byTarget.computeIfAbsent(
                 new Target(user.name(), address),
-                target -> new Pipeline(loop, network, address, () -> quickestMsBesides(target)));
+                target -> new Pipeline(loop, network, address, compression, () -> quickestMsBesides(target)));
         pipeline.add(user);
         return pipeline;
     }

@@ -9,8 +9,12 @@ import org.jspecify.annotations.Nullable;
 final class ProducerBatch {
     final QueueAccumulator accumulator;
     final long number;
-    final Batch batch;
     final List<PendingSend> sends;
+
+    Batch batch;
+
+    /** A batch that is to be compressed is on the heap, so a worker may read it whatever becomes of its sends. */
+    boolean needsCompressing;
 
     boolean inFlight;
 
@@ -21,12 +25,30 @@ final class ProducerBatch {
     @Nullable
     SendFailure failure;
 
-    ProducerBatch(QueueAccumulator accumulator, long number, Batch batch, List<PendingSend> sends) {
+    ProducerBatch(
+            QueueAccumulator accumulator, long number, Batch batch, boolean needsCompressing, List<PendingSend> sends) {
         this.accumulator = accumulator;
         this.number = number;
         this.batch = batch;
+        this.needsCompressing = needsCompressing;
         this.sends = sends;
         sends.forEach(send -> send.batch = this);
+    }
+
+    /** Returns how many of its sends have gone before, in this batch or another. */
+    int countAttempt() {
+        int repeated = 0;
+        for (PendingSend send : sends) {
+            repeated += send.wasSent ? 1 : 0;
+            send.wasSent = true;
+        }
+        return repeated;
+    }
+
+    /** Takes the form in which it goes from now on. */
+    void onCompressed(Batch compressed) {
+        batch = compressed;
+        needsCompressing = false;
     }
 
     boolean mayBeStored() {

@@ -1,6 +1,7 @@
 package io.sluice.client.internal.produce;
 
 import io.sluice.client.internal.loop.Loop;
+import java.util.function.IntConsumer;
 import java.util.random.RandomGenerator;
 
 /** The parts that all of one producer's topics and accumulators share. */
@@ -10,4 +11,5 @@ record ProducerServices(
         Backlog backlog,
         Batcher batcher,
         Pipelines pipelines,
-        RandomGenerator random) {}
+        RandomGenerator random,
+        IntConsumer onResent) {}

@@ -90,6 +90,10 @@ final class QueueAccumulator implements SendHolder {
             nextNumber++;
             window.addLast(batch);
         }
+        int repeated = batch.countAttempt();
+        if (repeated > 0) {
+            parts.onResent().accept(repeated);
+        }
         batch.inFlight = true;
         inFlight++;
         return batch;

@@ -64,8 +64,7 @@ final class NameServers {
                         prefer(answer.result().server());
                     }
                 })
-                .recover(failure ->
-                        Future.failedFuture(Failover.isTemporary(failure) ? noneAnswered(failure) : failure));
+                .recover(this::explain);
     }
 
     /** Asks all but one at once, and passes on each answer as it comes, so that a frozen one delays nothing. */
@@ -85,6 +84,19 @@ final class NameServers {
         quiet.clear();
         due.forEach((address, link) ->
                 link.call(Call.PING, Body.EMPTY, in -> link, MAX_WAIT_MS).onSuccess(open -> quiet.put(address, open)));
+    }
+
+    /** Completes as soon as any answers. */
+    Future<?> pingAll() {
+        return Future.any(addresses.stream()
+                        .map(address -> network.shared(address, new Notices(address))
+                                .compose(link -> link.call(Call.PING, Body.EMPTY, in -> link, MAX_WAIT_MS)))
+                        .toList())
+                .recover(this::explain);
+    }
+
+    private <T> Future<T> explain(Throwable failure) {
+        return Future.failedFuture(Failover.isTemporary(failure) ? noneAnswered(failure) : failure);
     }
 
     private Future<Answer> ask(Address address, String topic) {

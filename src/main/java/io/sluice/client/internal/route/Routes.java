@@ -5,6 +5,7 @@ import io.sluice.client.internal.loop.Loop;
 import io.sluice.client.internal.net.Network;
 import io.sluice.model.Address;
 import io.sluice.thread.MonotonicClock;
+import io.vertx.core.Future;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -37,6 +38,11 @@ public final class Routes {
     public CachedRoute of(String topic) {
         nextSweep.request();
         return topics.computeIfAbsent(topic, name -> new CachedRoute(loop, nameServers, name));
+    }
+
+    /** Completes as soon as any name server answers. */
+    public Future<?> pingNameServers() {
+        return nameServers.pingAll();
     }
 
     private void sweep() {

@@ -1,10 +1,13 @@
 package io.sluice.client.internal.trace;
 
+import io.sluice.client.spi.ClientListener;
+import io.sluice.client.spi.ClientTracer;
 import io.sluice.model.Attributes;
-import io.sluice.thread.MonotonicClock;
 import io.sluice.wire.TraceEntry;
 import io.sluice.wire.TraceEntry.Field;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One delivery, from when the application gets it until it is answered. Thread-safe. */
@@ -15,23 +18,27 @@ public final class Handling {
     private final Tracing tracing;
     private final String group;
     private final String topic;
-    private final Attributes message;
-    private final String call = Long.toHexString(ThreadLocalRandom.current().nextLong());
-    private final long beganMs = MonotonicClock.nowMs();
-    private Spans.@Nullable Incoming incoming;
+    private final Supplier<Attributes> message;
+    private final long call = ThreadLocalRandom.current().nextLong();
+    private final long beganNs = System.nanoTime();
+    private ClientTracer.@Nullable Span span;
     private boolean ended;
 
-    Handling(Tracing tracing, String group, String topic, Attributes message, int attempt) {
+    Handling(Tracing tracing, String group, String topic, Supplier<Attributes> message, int attempt) {
         this.tracing = tracing;
         this.group = group;
         this.topic = topic;
         this.message = message;
-        tracing.finish(entry(TraceEntry.Type.DELIVERY).set(Field.RETRIES, attempt - 1), null);
+        tracing.listeners()
+                .tell(listener -> listener.onDelivered(tracing.bareName().apply(group), topic, attempt));
+        if (tracing.log() != null) {
+            tracing.finish(entry(TraceEntry.Type.DELIVERY).set(Field.RETRIES, attempt - 1), null);
+        }
     }
 
     /** Calls the application, here and now, with the delivery's span as the current one. */
     public void within(Runnable task) {
-        Spans.Incoming begun = beginSpan();
+        ClientTracer.Span begun = beginSpan();
         if (begun == null) {
             task.run();
         } else {
@@ -39,27 +46,35 @@ public final class Handling {
         }
     }
 
-    public synchronized void end(@Nullable Throwable failure) {
+    public synchronized void end(ClientListener.Outcome outcome, @Nullable Throwable failure) {
+        long tookNs = System.nanoTime() - beganNs;
         ended = true;
-        if (incoming != null) {
-            incoming.span().end(failure);
+        tracing.listeners()
+                .tell(listener -> listener.onAnswered(tracing.bareName().apply(group), topic, tookNs, outcome));
+        if (span != null) {
+            span.end(failure);
         }
-        tracing.finish(
-                entry(TraceEntry.Type.RESULT)
-                        .set(Field.TOOK_MS, MonotonicClock.nowMs() - beganMs)
-                        .set(Field.RESULT, failure == null ? SUCCESS : EXCEPTION),
-                failure);
+        if (tracing.log() != null) {
+            tracing.finish(
+                    entry(TraceEntry.Type.RESULT)
+                            .set(Field.TOOK_MS, TimeUnit.NANOSECONDS.toMillis(tookNs))
+                            .set(Field.RESULT, failure == null ? SUCCESS : EXCEPTION),
+                    failure);
+        }
     }
 
-    private synchronized Spans.@Nullable Incoming beginSpan() {
-        Spans spans = tracing.spans();
-        incoming = spans == null || ended ? null : spans.handling(group, topic, message);
-        return incoming;
+    private synchronized ClientTracer.@Nullable Span beginSpan() {
+        ClientTracer tracer = tracing.tracer();
+        span = tracer == null || ended
+                ? null
+                : tracer.beginDelivery(
+                        group, topic, message.get().id(), message.get().properties());
+        return span;
     }
 
     private TraceEntry entry(TraceEntry.Type type) {
-        return Tracing.begin(type, group, topic, message.key())
-                .set(Field.ID, message.id())
-                .set(Field.CALL, call);
+        return Tracing.begin(type, group, topic, message.get().key())
+                .set(Field.ID, message.get().id())
+                .set(Field.CALL, Long.toHexString(call));
     }
 }

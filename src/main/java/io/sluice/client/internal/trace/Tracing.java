@@ -1,34 +1,68 @@
 package io.sluice.client.internal.trace;
 
 import io.sluice.client.internal.produce.PreparedMessage;
+import io.sluice.client.spi.ClientTracer;
 import io.sluice.model.Attributes;
+import io.sluice.model.ErrorCode;
 import io.sluice.model.Message;
+import io.sluice.model.SendFailure;
 import io.sluice.model.SluiceException;
 import io.sluice.wire.TraceEntry;
 import io.sluice.wire.TraceEntry.Field;
 import io.smallrye.mutiny.Uni;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** Reports a client's messages to Vert.x's tracer and to the trace topic, if it has them. Any thread may call it. */
-public record Tracing(@Nullable Spans spans, @Nullable TraceLog log) {
+/**
+ * Reports a client's messages to its tracer, its listeners and the trace topic, if it has them. Any thread may call it.
+ *
+ * @param bareName takes the namespace off a name
+ */
+public record Tracing(
+        @Nullable ClientTracer tracer,
+        Listeners listeners,
+        @Nullable TraceLog log,
+        UnaryOperator<String> bareName) {
+    private static final ClientTracer.Caller UNTRACED = (topic, properties) -> null;
+
+    /** To be asked on the application's thread, in its call of the producer. */
+    public ClientTracer.Caller caller() {
+        return tracer == null ? UNTRACED : tracer.caller();
+    }
+
     /** {@code group} is a transaction's, or empty. A send that fails has no id, so only its key can find it. */
-    public <T> Uni<T> sending(Message message, String group, Function<Message, Uni<T>> send, Function<T, String> idOf) {
-        if (spans == null && log == null) {
+    public <T> Uni<T> sending(
+            ClientTracer.Caller caller,
+            Message message,
+            String group,
+            Function<Message, Uni<T>> send,
+            Function<T, String> idOf) {
+        if (!isOn()) {
             return send.apply(message);
         }
         return Uni.createFrom().deferred(() -> {
-            Spans.Outgoing outgoing =
-                    spans == null ? new Spans.Outgoing(message, failure -> {}) : spans.sending(message);
-            TraceEntry entry = begin(TraceEntry.Type.SEND, group, message.topic(), message.key())
-                    .set(Field.TAG, message.tag())
-                    .set(Field.BODY_BYTES, message.body().length);
-            return send.apply(outgoing.message()).onTermination().invoke((result, failure, cancelled) -> {
-                outgoing.span().end(failure);
-                if (!cancelled) {
+            long beganNs = System.nanoTime();
+            Map<String, String> carried = new LinkedHashMap<>();
+            ClientTracer.Span span = caller.beginSend(message.topic(), carried::put);
+            TraceEntry entry = log == null
+                    ? null
+                    : begin(TraceEntry.Type.SEND, group, message.topic(), message.key())
+                            .set(Field.TAG, message.tag())
+                            .set(Field.BODY_BYTES, message.body().length);
+            Uni<T> sent = send.apply(with(carried, message)).onTermination().invoke((result, failure, cancelled) -> {
+                onSent(message.topic(), System.nanoTime() - beganNs, cancelled ? cancellation() : failure);
+                if (span != null) {
+                    span.end(failure);
+                }
+                if (entry != null && !cancelled) {
                     finish(entry.set(Field.ID, result == null ? null : idOf.apply(result)), failure);
                 }
             });
+            return span == null ? sent : sent.emitOn(span::within);
         });
     }
 
@@ -46,12 +80,13 @@ public record Tracing(@Nullable Spans spans, @Nullable TraceLog log) {
         finish(begin(TraceEntry.Type.RECALL, "", topic, null).set(Field.ID, messageId), null);
     }
 
-    public Handling onHandedOver(String group, String topic, Attributes message, int attempt) {
+    /** The attributes are decoded only if a tracer or the trace topic needs them. */
+    public Handling onHandedOver(String group, String topic, Supplier<Attributes> message, int attempt) {
         return new Handling(this, group, topic, message, attempt);
     }
 
     public boolean isOn() {
-        return spans != null || log != null;
+        return tracer != null || log != null || !listeners.isEmpty();
     }
 
     static TraceEntry begin(TraceEntry.Type type, String group, String topic, @Nullable String key) {
@@ -70,5 +105,22 @@ public record Tracing(@Nullable Spans spans, @Nullable TraceLog log) {
             log.add(entry.set(Field.SUCCEEDED, failure == null)
                     .set(Field.ERROR, failure instanceof SluiceException ? failure.getMessage() : failure));
         }
+    }
+
+    private void onSent(String topic, long tookNs, @Nullable Throwable thrown) {
+        SendFailure failure = thrown == null ? null : SendFailure.notStored(SluiceException.from(thrown));
+        listeners.tell(listener -> listener.onSent(bareName.apply(topic), tookNs, failure));
+    }
+
+    private static Message with(Map<String, String> properties, Message message) {
+        Message marked = message;
+        for (Map.Entry<String, String> property : properties.entrySet()) {
+            marked = marked.property(property.getKey(), property.getValue());
+        }
+        return marked;
+    }
+
+    private static SendFailure cancellation() {
+        return SendFailure.unknown(ErrorCode.TIMED_OUT, "The application stopped waiting for the send.");
     }
 }

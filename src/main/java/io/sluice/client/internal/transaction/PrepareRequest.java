@@ -1,5 +1,7 @@
 package io.sluice.client.internal.transaction;
 
+import io.sluice.client.internal.loop.CompressionPool;
+import io.sluice.client.internal.loop.Loop;
 import io.sluice.client.internal.net.Link;
 import io.sluice.client.internal.net.Network;
 import io.sluice.client.internal.produce.PreparedMessage;
@@ -9,6 +11,7 @@ import io.sluice.client.internal.produce.WritableQueues.Place;
 import io.sluice.client.internal.retry.BrokerLinks;
 import io.sluice.client.internal.retry.RetryableRequest;
 import io.sluice.model.Attributes;
+import io.sluice.model.Compression;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Limits;
 import io.sluice.model.Message;
@@ -34,6 +37,7 @@ public final class PrepareRequest implements RetryableRequest<PreparedMessage> {
 
     private record Content(long id, String messageId, Batch batch) {}
 
+    private final Loop loop;
     private final BrokerLinks links;
     private final TransactionRouter router;
     private final ProducerSettings settings;
@@ -41,12 +45,18 @@ public final class PrepareRequest implements RetryableRequest<PreparedMessage> {
     private final Message message;
     private final long bornTimeMs = System.currentTimeMillis();
     private final long beganMs = MonotonicClock.nowMs();
-    private @Nullable Content content;
+    private @Nullable Future<Content> content;
     private @Nullable Place inDoubt;
     private boolean ended;
 
     public PrepareRequest(
-            BrokerLinks links, TransactionRouter router, ProducerSettings settings, String group, Message message) {
+            Loop loop,
+            BrokerLinks links,
+            TransactionRouter router,
+            ProducerSettings settings,
+            String group,
+            Message message) {
+        this.loop = loop;
         this.links = links;
         this.router = router;
         this.settings = settings;
@@ -57,8 +67,11 @@ public final class PrepareRequest implements RetryableRequest<PreparedMessage> {
     @Override
     public Future<PreparedMessage> attempt() {
         boolean isRepeat = content != null;
-        Content made = content != null ? content : make();
-        content = made;
+        content = content != null ? content : make();
+        return content.compose(made -> attempt(made, isRepeat));
+    }
+
+    private Future<PreparedMessage> attempt(Content made, boolean isRepeat) {
         Future<Place> placed = inDoubt != null
                 ? Future.succeededFuture(inDoubt)
                 : router.place(message, settings.queuesOnCreation(), isRepeat);
@@ -89,13 +102,17 @@ public final class PrepareRequest implements RetryableRequest<PreparedMessage> {
         ended = true;
     }
 
-    private Content make() {
+    private Future<Content> make() {
         Batch.checkBodySize(message.body().length, Limits.MAX_BODY_BYTES);
         String messageId = router.newMessageId();
         Batch batch = new BatchBuilder()
                 .add(Attributes.of(message, messageId, bornTimeMs), message.body())
-                .buildOnHeap(settings.compression());
-        return new Content(router.newTransactionId(), messageId, batch);
+                .buildOnHeap(Compression.NONE);
+        long id = router.newTransactionId();
+        Future<Batch> ready = settings.compression() == Compression.NONE
+                ? Future.succeededFuture(batch)
+                : CompressionPool.run(loop, () -> batch.compressed(settings.compression()));
+        return ready.map(stored -> new Content(id, messageId, stored));
     }
 
     private Future<PreparedMessage> send(Link link, Place place, Content made) {

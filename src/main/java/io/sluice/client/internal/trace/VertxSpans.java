@@ -1,18 +1,18 @@
 package io.sluice.client.internal.trace;
 
 import io.sluice.client.internal.loop.Loop;
-import io.sluice.model.Attributes;
-import io.sluice.model.Message;
+import io.sluice.client.spi.ClientTracer;
 import io.vertx.core.Context;
 import io.vertx.core.internal.ContextInternal;
 import io.vertx.core.spi.tracing.SpanKind;
 import io.vertx.core.spi.tracing.TagExtractor;
 import io.vertx.core.spi.tracing.VertxTracer;
 import io.vertx.core.tracing.TracingPolicy;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,25 +21,26 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>It uses Vert.x's internal API, because the public one gives a library no way to the tracer.
  */
-public final class Spans {
-    /** One that has begun. */
-    interface Span {
-        void end(@Nullable Throwable failure);
-    }
-
-    /** A message with its span's context among its properties. */
-    record Outgoing(Message message, Span span) {}
-
-    /** A delivery's span, which is the current one in {@code context}. */
-    record Incoming(Context context, Span span) {
-        void within(Runnable task) {
-            ContextInternal own = (ContextInternal) context;
-            ContextInternal before = own.beginDispatch();
+public final class VertxSpans implements ClientTracer {
+    /** {@code context} is the one in which the span is current, or null if the application's own will do. */
+    private record VertxSpan(@Nullable ContextInternal context, Consumer<@Nullable Throwable> onEnd) implements Span {
+        @Override
+        public void within(Runnable task) {
+            if (context == null) {
+                task.run();
+                return;
+            }
+            ContextInternal before = context.beginDispatch();
             try {
                 task.run();
             } finally {
-                own.endDispatch(before);
+                context.endDispatch(before);
             }
+        }
+
+        @Override
+        public void end(@Nullable Throwable failure) {
+            onEnd.accept(failure);
         }
     }
 
@@ -63,67 +64,57 @@ public final class Spans {
     private final ContextInternal loopContext;
     private final VertxTracer<Object, Object> tracer;
 
-    private Spans(ContextInternal loopContext, VertxTracer<Object, Object> tracer) {
+    private VertxSpans(ContextInternal loopContext, VertxTracer<Object, Object> tracer) {
         this.loopContext = loopContext;
         this.tracer = tracer;
     }
 
     /** Null if that Vert.x has no tracer. */
     @SuppressWarnings("unchecked") // a tracer is only given back what it has made
-    public static @Nullable Spans of(Loop loop) {
+    public static @Nullable VertxSpans of(Loop loop) {
         ContextInternal context = (ContextInternal) loop.context();
         VertxTracer<Object, Object> tracer = context.tracer();
-        return tracer == null ? null : new Spans(context, tracer);
+        return tracer == null ? null : new VertxSpans(context, tracer);
     }
 
-    Outgoing sending(Message message) {
+    /** Vert.x keeps a trace in its context, and gives results to the one that subscribes. So that one counts. */
+    @Override
+    public Caller caller() {
+        return this::beginSend;
+    }
+
+    private Span beginSend(String topic, BiConsumer<String, String> properties) {
         Context context = current();
-        Map<String, String> headers = new LinkedHashMap<>();
         Object span = tracer.sendRequest(
                 context,
                 SpanKind.MESSAGING,
                 TracingPolicy.PROPAGATE,
-                tagsOf("send", message.topic()),
-                "send " + message.topic(),
-                headers::put,
+                SpanAttributes.ofSend(topic),
+                "send " + topic,
+                properties,
                 TAGS);
-        Message marked = message;
-        for (Map.Entry<String, String> header : headers.entrySet()) {
-            marked = marked.property(header.getKey(), header.getValue());
-        }
-        return new Outgoing(
-                marked, failure -> tracer.receiveResponse(context, null, span, failure, TagExtractor.empty()));
+        return new VertxSpan(
+                null, failure -> tracer.receiveResponse(context, null, span, failure, TagExtractor.empty()));
     }
 
     /** Many deliveries are under way on one context, so each gets a duplicate of it. */
-    Incoming handling(String group, String topic, Attributes message) {
-        Context context = current().duplicate();
-        Map<String, String> tags = tagsOf("process", topic);
-        tags.put("messaging.consumer.group.name", group);
-        tags.put("messaging.message.id", message.id());
+    @Override
+    public Span beginDelivery(String group, String topic, String messageId, Map<String, String> properties) {
+        ContextInternal context = current().duplicate();
+        Map<String, String> tags = SpanAttributes.ofDelivery(group, topic, messageId);
         Object span = tracer.receiveRequest(
                 context,
                 SpanKind.MESSAGING,
                 TracingPolicy.PROPAGATE,
                 tags,
                 "process " + topic,
-                message.properties().entrySet(),
+                properties.entrySet(),
                 TAGS);
-        return new Incoming(
+        return new VertxSpan(
                 context, failure -> tracer.sendResponse(context, null, span, failure, TagExtractor.empty()));
     }
 
     private ContextInternal current() {
         return Objects.requireNonNullElse(ContextInternal.current(), loopContext);
-    }
-
-    private static Map<String, String> tagsOf(String operation, String topic) {
-        return new LinkedHashMap<>(Map.of(
-                "messaging.system",
-                "sluice",
-                "messaging.operation.name",
-                operation,
-                "messaging.destination.name",
-                topic));
     }
 }

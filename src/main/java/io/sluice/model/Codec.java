@@ -1,0 +1,14 @@
+package io.sluice.model;
+
+import java.io.IOException;
+
+/**
+ * Turns values of one type into message bodies, and back. Many threads use a codec at once, event loops among them, so
+ * it must not block.
+ */
+public interface Codec<T> {
+    byte[] encode(T value) throws IOException;
+
+    /** Any exception means that the body will never decode, and makes its message a dead letter. */
+    T decode(byte[] body) throws IOException;
+}
