@@ -140,7 +140,7 @@ class MetricsTest {
                 .filter(name -> name.startsWith("sluice_"))
                 .map(name -> "`" + name.replaceAll("_(bucket|count|sum)$", "") + "`")
                 .toList();
-        assertThat(Files.readString(Path.of("docs/metrics.md"))).contains(names);
+        assertThat(Files.readString(Path.of("docs/monitoring.md"))).contains(names);
     }
 
     @Test

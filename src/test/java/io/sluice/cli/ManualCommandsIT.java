@@ -81,7 +81,7 @@ class ManualCommandsIT {
     @Test
     void theManifestApplies() throws IOException {
         Listing manifest = Listing.in("yaml").stream()
-                .filter(listing -> listing.isOn("governance.md"))
+                .filter(listing -> listing.isOn("topics.md"))
                 .findFirst()
                 .orElseThrow();
         shop.prepareFor(manifest);

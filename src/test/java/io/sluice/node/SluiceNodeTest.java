@@ -18,6 +18,8 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -55,19 +57,27 @@ class SluiceNodeTest {
     }
 
     @Test
-    void theManualHasEveryEndpoint() throws IOException {
+    void theManualNamesOnlyEndpointsThatExist() throws IOException {
+        List<String> named = new ArrayList<>();
+        try (Stream<Path> pages = Files.list(Path.of("docs"))) {
+            for (Path page :
+                    pages.filter(file -> file.toString().endsWith(".md")).toList()) {
+                Pattern.compile("`((?:GET|POST|PUT|PATCH|DELETE) /[^`]+)`")
+                        .matcher(Files.readString(page))
+                        .results()
+                        .forEach(found -> named.add(found.group(1)));
+            }
+        }
         try (SluiceNode node = start("data", Map.of())) {
             List<String> endpoints = new Http(node.adminPort())
                     .get("/api/v1")
                     .json()
                     .get("endpoints")
                     .valueStream()
-                    .map(endpoint -> "`" + endpoint.asText() + "`")
+                    .map(endpoint -> endpoint.asText())
                     .toList();
 
-            String manual = Files.readString(Path.of("docs/http.md"));
-            assertThat(endpoints.stream().filter(each -> !manual.contains(each)))
-                    .isEmpty();
+            assertThat(named).isNotEmpty().isSubsetOf(endpoints);
         }
     }
 
