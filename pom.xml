@@ -855,6 +855,10 @@
         <configuration>
           <sourceFileIncludes>
             <include>io/sluice/client/*.java</include>
+            <include>io/sluice/client/jackson/*.java</include>
+            <include>io/sluice/client/micrometer/*.java</include>
+            <include>io/sluice/client/otel/*.java</include>
+            <include>io/sluice/client/spi/*.java</include>
             <include>io/sluice/model/*.java</include>
             <include>io/sluice/node/*.java</include>
           </sourceFileIncludes>
@@ -1014,6 +1018,7 @@
               <include>src/**/*.java</include>
               <include>bench/**/*.java</include>
               <include>examples/*.java</include>
+              <include>examples/*/src/**/*.java</include>
             </includes>
             <palantirJavaFormat>
               <version>2.103.0</version>
@@ -1032,6 +1037,7 @@
             <sourceDirectory>bench</sourceDirectory>
             <sourceDirectory>examples</sourceDirectory>
           </sourceDirectories>
+          <excludes>**/target/**,**/node_modules/**</excludes>
           <includeResources>false</includeResources>
           <includeTestResources>false</includeTestResources>
         </configuration>

@@ -36,6 +36,8 @@
         <include>examples/README.md</include>
         <include>examples/package.json</include>
         <include>examples/pom.xml</include>
+        <include>examples/*/pom.xml</include>
+        <include>examples/*/src/**</include>
       </includes>
       <fileMode>0644</fileMode>
       <directoryMode>0755</directoryMode>

@@ -15,6 +15,8 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Compiles the programs in {@code examples}, and runs each as a process. */
 class ExamplesIT {
@@ -84,9 +86,10 @@ class ExamplesIT {
                 .anyMatch(line -> line.contains("\"settled\":1"));
     }
 
-    @Test
-    void theirProjectNamesThisVersion() {
-        assertThat(EXAMPLES.resolve("pom.xml"))
+    @ParameterizedTest
+    @ValueSource(strings = {"pom.xml", "spring-boot/pom.xml", "quarkus/pom.xml"})
+    void theirProjectsNameThisVersion(String project) {
+        assertThat(EXAMPLES.resolve(project))
                 .content()
                 .contains("<sluice.version>" + System.getProperty("sluice.version") + "<");
     }

@@ -9,6 +9,8 @@ import java.util.List;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What the jars hold. */
 class ArtifactsIT {
@@ -22,6 +24,19 @@ class ArtifactsIT {
                 .filteredOn(
                         name -> !name.matches("io/sluice/.*|META-INF/(sluice/|services/io\\.sluice\\.).*|" + NOTICES))
                 .isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"jackson", "micrometer", "otel"})
+    void shadedKeepsTheReferencesToTheApplicationsLibraries(String integration) throws IOException {
+        List<String> classes = files(Jars.PLAIN).stream()
+                .filter(name -> name.startsWith("io/sluice/client/" + integration + "/"))
+                .toList();
+
+        assertThat(classes).isNotEmpty();
+        for (String name : classes) {
+            assertThat(read(Jars.SHADED, name)).as(name).isEqualTo(read(Jars.PLAIN, name));
+        }
     }
 
     @Test
