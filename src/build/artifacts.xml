@@ -7,6 +7,10 @@
   <available property="has.bom" file="${target}/sluice.cdx.xml"/>
 
   <target name="licences" if="has.bom">
+    <!-- What is optional for the plain artifact is part of the server, and scanners may pass over optional parts. -->
+    <replaceregexp match="(scope\W+)optional" replace="\1required" flags="g" encoding="UTF-8">
+      <fileset dir="${target}" includes="sluice.cdx.*"/>
+    </replaceregexp>
     <xslt in="${target}/sluice.cdx.xml" style="src/build/third-party.xsl" force="true" out="${target}/THIRD-PARTY.md"/>
     <xslt in="${target}/sluice.cdx.xml" style="src/build/third-party.xsl" force="true" out="${target}/shaded/THIRD-PARTY.md">
       <param name="only" expression=" vertx-core vertx-core-logging io.netty jackson-core lz4-java zstd-jni "/>

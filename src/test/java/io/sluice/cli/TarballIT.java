@@ -108,6 +108,7 @@ class TarballIT {
 
         assertThat(bill.get("bomFormat").asText()).isEqualTo("CycloneDX");
         assertThat(bill.get("components"))
+                .allMatch(library -> library.get("scope").asText().equals("required"))
                 .map(library -> library.get("name").asText() + " | "
                         + library.get("version").asText())
                 .anyMatch(library -> library.startsWith("ratis-server |"))
