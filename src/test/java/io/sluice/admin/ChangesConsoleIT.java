@@ -10,59 +10,21 @@ import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Route;
 import com.microsoft.playwright.options.AriaRole;
 import com.microsoft.playwright.options.FilePayload;
-import io.sluice.testing.Chromium;
-import io.sluice.testing.Http;
 import io.sluice.testing.Seeder;
-import io.sluice.testing.Tab;
-import io.sluice.testing.TestNode;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Path;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
 /**
  * A change does what its dialog said, while messages arrive and others make changes. Each test has names of its own.
  */
-class ChangesConsoleIT {
-    private static Chromium chromium;
-    private static TestNode node;
-    private static Http http;
-    private static Seeder seed;
-    private Tab tab;
-
-    @BeforeAll
-    static void start(@TempDir Path directory) {
-        chromium = Chromium.launch();
-        node = TestNode.start(directory, "transactionTimeOut=1ms", "transactionCheckMax=0");
-        http = Http.to(node);
-        seed = new Seeder(http);
-    }
-
-    @AfterAll
-    static void stop() {
-        if (chromium != null) {
-            chromium.close();
-            node.close();
-        }
-    }
-
-    @BeforeEach
-    void open() {
-        tab = chromium.open("http://" + http.node());
-    }
-
-    @AfterEach
-    void closeWithoutErrors() {
-        tab.close();
+class ChangesConsoleIT extends ConsoleOnOneNode {
+    ChangesConsoleIT() {
+        super("transactionTimeOut=1ms", "transactionCheckMax=0");
     }
 
     @Test

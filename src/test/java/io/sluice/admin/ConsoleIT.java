@@ -16,16 +16,11 @@ import io.sluice.client.TransactionalProducer;
 import io.sluice.client.Verdict;
 import io.sluice.model.Message;
 import io.sluice.protocol.remoting.RemotingClients;
-import io.sluice.testing.Chromium;
-import io.sluice.testing.Http;
 import io.sluice.testing.RawGrpc;
-import io.sluice.testing.Seeder;
 import io.sluice.testing.Tab;
-import io.sluice.testing.TestNode;
 import io.smallrye.mutiny.Uni;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDateTime;
@@ -35,49 +30,11 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.rocketmq.client.consumer.DefaultMQPushConsumer;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
 /** Drives the console in Chromium, against one real node. Each test has names of its own. */
-class ConsoleIT {
+class ConsoleIT extends ConsoleOnOneNode {
     private static final String MARKUP = "<img src=x onerror=alert(1)><script>alert(2)</script><b>&amp;</b>";
-
-    private static Chromium chromium;
-    private static TestNode node;
-    private static Http http;
-    private static Seeder seed;
-
-    private Tab tab;
-
-    @BeforeAll
-    static void start(@TempDir Path directory) {
-        chromium = Chromium.launch();
-        node = TestNode.start(directory);
-        http = Http.to(node);
-        seed = new Seeder(http);
-    }
-
-    @AfterAll
-    static void stop() {
-        if (chromium != null) {
-            chromium.close();
-            node.close();
-        }
-    }
-
-    @BeforeEach
-    void open() {
-        tab = chromium.open("http://" + http.node());
-    }
-
-    @AfterEach
-    void closeWithoutErrors() {
-        tab.close();
-    }
 
     @Test
     void aFirstSendMakesAWildTopicUntilTheBaselineHasIt() {

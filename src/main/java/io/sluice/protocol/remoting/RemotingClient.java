@@ -30,7 +30,6 @@ import io.sluice.wire.frame.Frame;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
-import io.vertx.core.Vertx;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Predicate;
@@ -40,9 +39,6 @@ import org.jspecify.annotations.Nullable;
 final class RemotingClient implements PullClient, ConsumerInspector {
     /** For what the client's own request is waiting on. */
     private static final long ANSWER_WITHIN_MS = 1500;
-
-    /** Under the 5 s for which tools wait, so that they can still be told why. */
-    private static final long REPORT_WITHIN_MS = 4000;
 
     private static final long HANDLE_WITHIN_MS = 10_000;
 
@@ -165,15 +161,7 @@ final class RemotingClient implements PullClient, ConsumerInspector {
         Promise<byte[]> answer = Promise.promise();
         unanswered.put(opaque, answer);
         send(Frame.Kind.REQUEST, code, opaque, fields, body);
-        Vertx vertx = context().owner();
-        long timer = vertx.setTimer(
-                withinMs,
-                late -> answer.tryFail(
-                        ErrorCode.TIMED_OUT.exception("The client did not answer within " + withinMs + " ms.")));
-        return answer.future().andThen(done -> {
-            unanswered.remove(opaque);
-            vertx.cancelTimer(timer);
-        });
+        return awaitAnswer(answer, withinMs).andThen(done -> unanswered.remove(opaque));
     }
 
     void onResponse(Frame response) {

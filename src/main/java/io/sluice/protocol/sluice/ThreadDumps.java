@@ -17,9 +17,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Asks one of Sluice's clients for its threads. The broker itself knows the rest of what its consumers do. */
 final class ThreadDumps implements ConsumerInspector {
-    /** Under the 5 s for which RocketMQ's tools wait. */
-    private static final long ANSWER_WITHIN_MS = 4000;
-
     private final Connection connection;
     private final Context context;
 
@@ -60,14 +57,6 @@ final class ThreadDumps implements ConsumerInspector {
         Promise<String> answer = Promise.promise();
         pending = answer;
         connection.send(Call.DUMP_THREADS.oneWay(new ThreadDump(++lastId, ""), connection.allocator()));
-        long timer = context.owner()
-                .setTimer(
-                        ANSWER_WITHIN_MS,
-                        late -> answer.tryFail(ErrorCode.TIMED_OUT.exception(
-                                "The client did not answer within " + ANSWER_WITHIN_MS + " ms.")));
-        return answer.future().andThen(done -> {
-            pending = null;
-            context.owner().cancelTimer(timer);
-        });
+        return awaitAnswer(answer, REPORT_WITHIN_MS).andThen(done -> pending = null);
     }
 }

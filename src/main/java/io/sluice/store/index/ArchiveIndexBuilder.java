@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
+import java.util.SortedMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -130,18 +131,8 @@ public final class ArchiveIndexBuilder {
     }
 
     private List<QueueRow> rowsAfter(List<QueueRow> carried) {
-        Map<QueueKey, QueueRow> rows = new TreeMap<>();
-        carried.forEach(
-                row -> rows.put(row.queue(), new QueueRow(row.queue(), row.endOffset(), row.latestTimeMs(), 0, 0)));
-        int firstEntry = 0;
-        for (Map.Entry<QueueKey, List<Numbered>> queue : queues.entrySet()) {
-            int count = queue.getValue().size();
-            IndexEntry last = queue.getValue().get(count - 1).entry;
-            QueueRow before = rows.get(queue.getKey());
-            long latestMs = Math.max(last.latestTimeMs(), before == null ? Long.MIN_VALUE : before.latestTimeMs());
-            rows.put(queue.getKey(), new QueueRow(queue.getKey(), last.endOffset(), latestMs, firstEntry, count));
-            firstEntry += count;
-        }
-        return List.copyOf(rows.values());
+        SortedMap<QueueKey, QueueRow.Run> runs = new TreeMap<>();
+        queues.forEach((queue, own) -> runs.put(queue, new QueueRow.Run(own.get(own.size() - 1).entry, own.size())));
+        return QueueRow.merge(carried, runs);
     }
 }

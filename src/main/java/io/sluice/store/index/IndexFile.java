@@ -11,9 +11,8 @@ import java.nio.file.NoSuchFileException;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
-import java.util.Map;
+import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -214,20 +213,12 @@ public final class IndexFile implements SegmentIndex, Closeable {
     }
 
     private static List<QueueRow> merge(MemoryIndex index, List<QueueRow> carried) throws IOException {
-        Map<QueueKey, QueueRow> rows = new TreeMap<>();
-        for (QueueRow row : carried) {
-            rows.put(row.queue(), new QueueRow(row.queue(), row.endOffset(), row.latestTimeMs(), 0, 0));
-        }
-        int firstEntry = 0;
-        for (QueueKey queue : new TreeSet<>(index.queues())) {
+        SortedMap<QueueKey, QueueRow.Run> runs = new TreeMap<>();
+        for (QueueKey queue : index.queues()) {
             Rows<IndexEntry> entries = index.entries(queue);
-            IndexEntry last = entries.get(entries.size() - 1);
-            QueueRow before = rows.get(queue);
-            long latestMs = before == null ? last.latestTimeMs() : Math.max(before.latestTimeMs(), last.latestTimeMs());
-            rows.put(queue, new QueueRow(queue, last.endOffset(), latestMs, firstEntry, entries.size()));
-            firstEntry += entries.size();
+            runs.put(queue, new QueueRow.Run(entries.get(entries.size() - 1), entries.size()));
         }
-        return List.copyOf(rows.values());
+        return QueueRow.merge(carried, runs);
     }
 
     private static int salt(LogDirectory directory, Segment segment) {

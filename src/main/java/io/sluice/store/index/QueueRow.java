@@ -3,6 +3,10 @@ package io.sluice.store.index;
 import io.sluice.store.format.QueueKey;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,6 +23,24 @@ import org.jspecify.annotations.Nullable;
  */
 public record QueueRow(QueueKey queue, long endOffset, long latestTimeMs, int firstEntry, int entryCount) {
     static final int SIZE_BYTES = 36;
+
+    /** A queue's entries in one index. */
+    record Run(IndexEntry last, int count) {}
+
+    /** The rows of an index with these entries, which follows one whose rows were {@code carried}. */
+    static List<QueueRow> merge(List<QueueRow> carried, SortedMap<QueueKey, Run> runs) {
+        Map<QueueKey, QueueRow> rows = new TreeMap<>();
+        carried.forEach(row -> rows.put(row.queue, new QueueRow(row.queue, row.endOffset, row.latestTimeMs, 0, 0)));
+        int firstEntry = 0;
+        for (Map.Entry<QueueKey, Run> each : runs.entrySet()) {
+            Run run = each.getValue();
+            QueueRow before = rows.get(each.getKey());
+            long latestMs = Math.max(run.last.latestTimeMs(), before == null ? Long.MIN_VALUE : before.latestTimeMs);
+            rows.put(each.getKey(), new QueueRow(each.getKey(), run.last.endOffset(), latestMs, firstEntry, run.count));
+            firstEntry += run.count;
+        }
+        return List.copyOf(rows.values());
+    }
 
     static QueueRow read(ByteBuffer in) {
         return new QueueRow(
