@@ -2,7 +2,6 @@ package io.sluice.client;
 
 import io.sluice.client.internal.consume.InboxPoller;
 import io.sluice.client.internal.loop.Callers;
-import io.vertx.core.Context;
 import io.vertx.core.Future;
 import java.time.Duration;
 import java.util.Optional;
@@ -51,7 +50,7 @@ public final class BlockingReceiver implements AutoCloseable {
     @Override
     public void close() {
         Future<Void> left = poller.close();
-        if (!Context.isOnEventLoopThread()) {
+        if (Callers.mayBlock()) {
             left.toCompletionStage().toCompletableFuture().join();
         }
     }

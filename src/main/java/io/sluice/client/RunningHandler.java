@@ -1,9 +1,9 @@
 package io.sluice.client;
 
 import io.sluice.client.internal.consume.HandlerRunner;
+import io.sluice.client.internal.loop.Callers;
 import io.smallrye.common.annotation.CheckReturnValue;
 import io.smallrye.mutiny.Uni;
-import io.vertx.core.Context;
 
 /** A handler that is a member of its group, until this or its client is closed. */
 public final class RunningHandler implements AutoCloseable {
@@ -32,7 +32,7 @@ public final class RunningHandler implements AutoCloseable {
     @Override
     public void close() {
         runner.stop();
-        if (!Context.isOnEventLoopThread()) {
+        if (Callers.mayBlock()) {
             runner.ended()
                     .otherwiseEmpty()
                     .toCompletionStage()

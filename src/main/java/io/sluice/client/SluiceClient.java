@@ -1,13 +1,13 @@
 package io.sluice.client;
 
 import io.sluice.client.internal.Engine;
+import io.sluice.client.internal.loop.Callers;
 import io.sluice.client.spi.ClientListener;
 import io.sluice.model.ClientHealth;
 import io.sluice.model.Limits;
 import io.sluice.model.TopicRoute;
 import io.smallrye.common.annotation.CheckReturnValue;
 import io.smallrye.mutiny.Uni;
-import io.vertx.core.Context;
 import io.vertx.core.Vertx;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
@@ -124,7 +124,7 @@ public final class SluiceClient implements AutoCloseable {
     @Override
     public void close() {
         CompletableFuture<Void> closed = engine.close();
-        if (!Context.isOnEventLoopThread()) {
+        if (Callers.mayBlock()) {
             closed.join();
         }
     }

@@ -9,7 +9,7 @@ import java.util.List;
  */
 public record ClientHealth(State state, List<String> problems) {
     public enum State {
-        /** A name server and every broker answer, and no subscription has been refused. */
+        /** A name server and every broker answer, and no subscription has failed. */
         CONNECTED,
         /** At least one broker answers, but there is a problem. */
         DEGRADED,

@@ -2,6 +2,9 @@ package io.sluice.client;
 
 import static org.awaitility.Awaitility.await;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.opentelemetry.api.OpenTelemetry;
 import io.sluice.model.Message;
 import io.smallrye.mutiny.Multi;
@@ -39,6 +42,8 @@ public abstract class Application implements AutoCloseable {
     protected final Executor executor = ForkJoinPool.commonPool();
     protected final DefaultMQProducer producer = new DefaultMQProducer("shop");
     protected final OpenTelemetry openTelemetry = OpenTelemetry.noop();
+    protected final ObjectMapper mapper = new ObjectMapper();
+    protected final MeterRegistry registry = new SimpleMeterRegistry();
     protected SluiceClient client;
     protected TopicSubscription paid;
     protected Multi<Delivery> deliveries;

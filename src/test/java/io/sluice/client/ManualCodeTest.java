@@ -25,6 +25,9 @@ class ManualCodeTest {
     private static final Pattern HANDLER = Pattern.compile("(bill|insert|resize)\\(delivery");
     private static final String SOURCE = """
             import io.sluice.client.*;
+            import io.sluice.client.jackson.*;
+            import io.sluice.client.micrometer.*;
+            import io.sluice.client.otel.*;
             import io.sluice.model.*;
             import io.sluice.node.*;
             import io.smallrye.mutiny.*;

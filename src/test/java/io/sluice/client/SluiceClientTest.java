@@ -14,6 +14,7 @@ import io.sluice.wire.call.Call;
 import io.sluice.wire.call.Commit;
 import io.smallrye.mutiny.Uni;
 import io.smallrye.mutiny.helpers.test.AssertSubscriber;
+import io.smallrye.mutiny.infrastructure.Infrastructure;
 import io.vertx.core.Context;
 import io.vertx.core.Vertx;
 import java.time.Duration;
@@ -169,5 +170,18 @@ class SluiceClientTest extends ScriptedTest {
                         item -> context.complete(Vertx.currentContext()),
                         failure -> context.complete(Vertx.currentContext())));
         return context;
+    }
+
+    @Test
+    void aBlockingCallIsRefusedOnAThreadThatAFrameworkHasToldMutinyOf() {
+        SluiceProducer producer = client().producer();
+        Thread eventLoop = Thread.currentThread();
+        Infrastructure.setCanCallerThreadBeBlockedSupplier(() -> !eventLoop.equals(Thread.currentThread()));
+        try {
+            assertThatThrownBy(() -> producer.sendAndAwait(order("1")))
+                    .hasMessageContaining("would block an event loop");
+        } finally {
+            Infrastructure.resetCanCallerThreadBeBlockedSupplier();
+        }
     }
 }

@@ -102,6 +102,17 @@ class ClassPathIT {
     }
 
     @Test
+    void thePlainClientBehindAnOldZstdStopsAtThatMessageAndSaysToUseShaded() throws Exception {
+        List<List<Path>> jars = List.of(
+                current("rocketmq-client-java"),
+                List.of(ALL, PLAIN),
+                current(VERTX_5 + "|lz4|zstd|slf4j-api|" + MUTINY));
+
+        assertThat(run(jars, Application.class, "sluice"))
+                .anyMatch(line -> line.matches("Failed: A compression library .*setLongMax.*<classifier>shaded.*"));
+    }
+
+    @Test
     void thePlainClientOnNetty41SaysToUseShaded() throws Exception {
         List<List<Path>> jars = List.of(List.of(PLAIN), other("netty"), current(VERTX_5 + "|slf4j-api|" + MUTINY));
 

@@ -5,6 +5,7 @@ import io.netty.buffer.ByteBufInputStream;
 import io.sluice.isolation.NestedJar;
 import io.sluice.model.Compression;
 import io.sluice.model.ErrorCode;
+import io.sluice.model.SluiceException;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -49,6 +50,14 @@ public final class Compressors {
             }
             return left;
         });
+    }
+
+    /** Explains an error from a compression library that did not load, or is too old. */
+    public static SluiceException unusable(LinkageError cause) {
+        return ErrorCode.INTERNAL.exception("""
+                A compression library cannot be used (%s). If the class path has an older copy of it, as RocketMQ's \
+                gRPC client has, add <classifier>shaded</classifier> to the dependency on io.sluice:sluice.\
+                """.formatted(cause), cause);
     }
 
     /** A class of its own, so that zstd is loaded only when it is used. */

@@ -7,6 +7,7 @@ import io.sluice.client.ProducerOptions;
 import io.sluice.client.SluiceClient;
 import io.sluice.model.Compression;
 import io.sluice.model.Message;
+import io.sluice.model.SluiceException;
 import io.sluice.node.SluiceNode;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -54,6 +55,8 @@ public final class Application {
                             + delivery.bodyText().equals(BODY));
                     delivery.ack().await().indefinitely();
                 }
+            } catch (SluiceException e) {
+                System.out.println("Failed: " + e.getMessage());
             }
         }
     }

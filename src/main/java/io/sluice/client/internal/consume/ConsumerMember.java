@@ -20,6 +20,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -87,6 +88,7 @@ final class ConsumerMember implements RouteWatcher {
         if (!leaving) {
             leaving = true;
             inbox.endAndSignal(null);
+            Optional.ofNullable(inbox.failure()).ifPresent(cause -> members.onStopped(this, cause));
             routes.of(spec.topic()).unwatch(this);
             long graceMs = cancelled ? SubscriptionSpec.SHORT_GRACE_MS : spec.closeTimeoutMs();
             leaveWhenAnswered(MonotonicClock.nowMs() + graceMs);
@@ -114,7 +116,6 @@ final class ConsumerMember implements RouteWatcher {
     }
 
     void fail(SluiceException cause) {
-        members.onRefused(this, cause);
         inbox.end(cause);
         leave();
     }

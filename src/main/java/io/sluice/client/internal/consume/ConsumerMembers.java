@@ -4,7 +4,6 @@ import io.sluice.client.internal.loop.Loop;
 import io.sluice.client.internal.net.Network;
 import io.sluice.client.internal.route.Routes;
 import io.sluice.model.Address;
-import io.sluice.model.SluiceException;
 import io.vertx.core.Future;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -28,7 +27,7 @@ public final class ConsumerMembers {
     private final Map<Address, ConsumerLink> links = new HashMap<>();
 
     /** Why a subscription has stopped, by its group and topic, until the application subscribes to those again. */
-    private final Map<String, String> refusals = new LinkedHashMap<>();
+    private final Map<String, String> failures = new LinkedHashMap<>();
 
     private boolean closing;
 
@@ -43,9 +42,9 @@ public final class ConsumerMembers {
         return loop;
     }
 
-    /** A sentence for each subscription that has been refused, or cannot subscribe on one of its brokers. */
+    /** A sentence for each subscription that has failed, or cannot subscribe on one of its brokers. */
     public List<String> problems() {
-        return Stream.concat(refusals.values().stream(), members.stream().flatMap(ConsumerMember::problems))
+        return Stream.concat(failures.values().stream(), members.stream().flatMap(ConsumerMember::problems))
                 .distinct()
                 .limit(MAX_PROBLEMS)
                 .toList();
@@ -82,13 +81,13 @@ public final class ConsumerMembers {
         // An application that cancels and subscribes again should not wait for its former self.
         members.stream().filter(member::competesWith).forEach(ConsumerMember::endGracePeriod);
         members.add(member);
-        refusals.remove(member.toString());
+        failures.remove(member.toString());
         return true;
     }
 
-    void onRefused(ConsumerMember member, SluiceException cause) {
-        if (refusals.size() < MAX_PROBLEMS) {
-            refusals.put(member.toString(), member + " has stopped. " + cause.getMessage());
+    void onStopped(ConsumerMember member, Throwable cause) {
+        if (failures.size() < MAX_PROBLEMS) {
+            failures.put(member.toString(), member + " has stopped. " + cause.getMessage());
         }
     }
 

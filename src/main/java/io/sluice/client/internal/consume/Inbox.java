@@ -4,6 +4,7 @@ import io.sluice.client.internal.loop.Loop;
 import io.sluice.model.SluiceException;
 import io.sluice.model.Text;
 import io.sluice.thread.LogThrottle;
+import io.sluice.wire.batch.Compressors;
 import io.sluice.wire.call.ConfigPush;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -149,6 +150,9 @@ final class Inbox {
             next = next != null ? next : prefetched.poll();
         } catch (RuntimeException undecodable) {
             end(SluiceException.from(undecodable));
+        } catch (LinkageError e) {
+            // The message is sound, so it must not become a dead letter.
+            end(Compressors.unusable(e));
         }
         if (next != null) {
             unanswered.incrementAndGet();

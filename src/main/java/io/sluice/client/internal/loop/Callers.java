@@ -1,5 +1,6 @@
 package io.sluice.client.internal.loop;
 
+import io.smallrye.mutiny.infrastructure.Infrastructure;
 import io.vertx.core.Context;
 import java.util.concurrent.RejectedExecutionException;
 import org.jspecify.annotations.Nullable;
@@ -38,9 +39,14 @@ public final class Callers {
         LOG.error("A callback on the Sluice client's event loop threw", thrown);
     }
 
+    /** Mutiny knows the event loops of a framework such as Quarkus, which the shaded client's Vert.x does not. */
+    public static boolean mayBlock() {
+        return !Context.isOnEventLoopThread() && Infrastructure.canCallerThreadBeBlocked();
+    }
+
     /** Throws if the calling thread is an event loop, which {@code method} would block. */
     public static void checkMayBlock(String method, String alternative) {
-        if (Context.isOnEventLoopThread()) {
+        if (!mayBlock()) {
             throw new IllegalStateException(
                     "%s would block an event loop. Use %s there.".formatted(method, alternative));
         }

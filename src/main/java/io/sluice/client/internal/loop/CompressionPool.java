@@ -1,7 +1,8 @@
 package io.sluice.client.internal.loop;
 
-import io.sluice.model.ErrorCode;
+import io.sluice.model.SluiceException;
 import io.sluice.thread.Threads;
+import io.sluice.wire.batch.Compressors;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import java.util.concurrent.Executor;
@@ -26,9 +27,10 @@ public final class CompressionPool {
             try {
                 T result = job.get();
                 loop.execute(() -> done.complete(result));
+            } catch (LinkageError e) {
+                loop.execute(() -> done.fail(Compressors.unusable(e)));
             } catch (RuntimeException | Error e) {
-                // Most likely a native library did not load.
-                loop.execute(() -> done.fail(ErrorCode.INTERNAL.exception("The compressor failed: " + e, e)));
+                loop.execute(() -> done.fail(SluiceException.from(e)));
             }
         });
         return done.future();
