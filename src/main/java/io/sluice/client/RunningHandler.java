@@ -28,11 +28,11 @@ public final class RunningHandler implements AutoCloseable {
         return ended().onSubscription().invoke(runner::stop).onFailure().recoverWithNull();
     }
 
-    /** Does what {@link #closeAsync} does, and waits for it. On an event loop it returns without waiting. */
+    /** Does what {@link #closeAsync} does, and waits for it. On an event loop, or in the handler, it does not wait. */
     @Override
     public void close() {
         runner.stop();
-        if (Callers.mayBlock()) {
+        if (Callers.mayBlock() && !runner.isCalling()) {
             runner.ended()
                     .otherwiseEmpty()
                     .toCompletionStage()

@@ -112,19 +112,19 @@ public final class SluiceClient implements AutoCloseable {
 
     /**
      * Completes the streams of deliveries, lets handlers finish, commits, lets the sends finish, and disconnects. At
-     * {@link ClientOptions#closeTimeout}, handlers are stopped and sends fail with {@code CLOSED}. This itself never
-     * fails.
+     * {@link ClientOptions#closeTimeout}, handlers are stopped and sends fail with {@code CLOSED}. If handlers have
+     * used up that time, commits and sends get up to 3 s more. This itself never fails.
      */
     @CheckReturnValue
     public Uni<Void> closeAsync() {
         return engine.closeOnSubscription();
     }
 
-    /** Does what {@link #closeAsync} does, and waits for it. On an event loop it returns without waiting. */
+    /** Does what {@link #closeAsync} does, and waits for it. On an event loop, or in a handler, it does not wait. */
     @Override
     public void close() {
         CompletableFuture<Void> closed = engine.close();
-        if (Callers.mayBlock()) {
+        if (Callers.mayBlock() && !engine.members().isCalling()) {
             closed.join();
         }
     }

@@ -8,6 +8,7 @@ import io.sluice.client.internal.produce.Dispatcher;
 import io.sluice.client.internal.produce.ProducerSettings;
 import io.sluice.client.internal.request.ReplyRequest;
 import io.sluice.client.internal.retry.RecallRequest;
+import io.sluice.client.internal.trace.Tracing;
 import io.sluice.client.spi.ClientTracer;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Limits;
@@ -61,7 +62,14 @@ public final class SluiceProducer {
      */
     @CheckReturnValue
     public Multi<Receipt> sendAll(Flow.Publisher<Message> messages) {
-        return dispatcher.sendAll(Objects.requireNonNull(messages, "messages"), sender());
+        Objects.requireNonNull(messages, "messages");
+        Tracing tracing = services.tracing();
+        ClientTracer.Caller atCall = tracing.caller();
+        return dispatcher.sendAll(messages, () -> {
+            // A message that its source emits in a trace belongs to that one.
+            ClientTracer.Caller ofStream = atCall.or(tracing.caller());
+            return message -> send(message, tracing.caller().or(ofStream), true);
+        });
     }
 
     /**
@@ -115,7 +123,8 @@ public final class SluiceProducer {
     public Uni<Message> request(Message message, Duration timeout) {
         long timeoutMs = Preconditions.millis("timeout", timeout, 1, Limits.MAX_SEND_TIMEOUT_MS);
         services.namespace().topic(message.topic()); // so that a name which is too long throws at the call
-        Function<Message, Uni<Receipt>> send = sender();
+        ClientTracer.Caller caller = services.tracing().caller();
+        Function<Message, Uni<Receipt>> send = marked -> send(marked, caller, true);
         return services.executor().run(() -> services.requests().newRequest(message, timeoutMs, send), timeoutMs);
     }
 
@@ -143,12 +152,6 @@ public final class SluiceProducer {
     public TransactionalProducer transactions(String group, Function<TransactionCheck, Uni<Verdict>> checker) {
         return new TransactionalProducer(
                 services, settings, services.namespace().group(group), Objects.requireNonNull(checker, "checker"));
-    }
-
-    /** Sends later, and on other threads, in the trace of this call. */
-    private Function<Message, Uni<Receipt>> sender() {
-        ClientTracer.Caller caller = services.tracing().caller();
-        return message -> send(message, caller, true);
     }
 
     private Uni<Receipt> send(Message message, ClientTracer.Caller caller, boolean onCallerContext) {

@@ -16,12 +16,15 @@ final class TypedView<T> extends DeliveryView implements TypedDelivery<T> {
         this.value = value;
     }
 
-    /** Empty if the body does not decode. The message has then been made a dead letter, since no retry could help. */
+    /** Empty if the body does not decode. The message has then been answered, as {@link Codec#decode} says. */
     static <T> Optional<TypedDelivery<T>> decode(Delivery delivery, Codec<T> codec) {
         DeliveryAttempt message = ((DeliveryView) delivery).message;
         try {
             return Optional.of(
                     new TypedView<>(message, Objects.requireNonNull(codec.decode(message.body()), "It holds null.")));
+        } catch (IllegalStateException codecsFault) {
+            message.answer(codecsFault);
+            return Optional.empty();
         } catch (IOException | RuntimeException e) {
             message.reject(ErrorCode.INVALID_MESSAGE.exception("The body cannot be decoded.", e));
             return Optional.empty();

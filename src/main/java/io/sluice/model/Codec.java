@@ -9,6 +9,10 @@ import java.io.IOException;
 public interface Codec<T> {
     byte[] encode(T value) throws IOException;
 
-    /** Any exception means that the body will never decode, and makes its message a dead letter. */
+    /**
+     * An exception means that the body will never decode, and makes its message a dead letter.
+     *
+     * @throws IllegalStateException if the fault is the codec's and not the body's; the message is then retried
+     */
     T decode(byte[] body) throws IOException;
 }

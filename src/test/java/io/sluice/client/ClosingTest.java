@@ -4,9 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.sluice.model.Message;
+import io.sluice.model.Receipt;
 import io.sluice.testing.Http;
 import io.sluice.testing.TestNode;
 import io.sluice.wire.Consumption;
+import io.smallrye.mutiny.Multi;
 import io.smallrye.mutiny.Uni;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -111,6 +113,76 @@ class ClosingTest {
         closed.join();
 
         assertThat(events).containsExactly("acknowledged", "acknowledged", "sent", "sent");
+    }
+
+    @Test
+    void aCloseThatRunsOutOfTimeStillCommitsAndFinishesItsSends() {
+        SluiceClient client = client(Duration.ofSeconds(1));
+        ConsumerOptions lazy = ConsumerOptions.defaults().commitInterval(Duration.ofHours(1));
+        client.producer().sendAndAwait(Message.to("orders").queue(0).body("stuck"));
+        client.consumer("billing", lazy).subscribe("orders").handleBlocking(delivery -> {
+            events.add(delivery.bodyText());
+            if (delivery.bodyText().equals("stuck")) {
+                finish.await();
+            }
+        });
+        soon().until(() -> events.size() == 3);
+        CompletableFuture<Receipt> sends = client.producer()
+                .sendAll(Multi.createBy()
+                        .repeating()
+                        .supplier(() -> Message.to("bills"))
+                        .indefinitely())
+                .collect()
+                .last()
+                .subscribeAsCompletionStage();
+
+        client.close();
+
+        assertThat(lag("billing")).isOne();
+        assertThat(ScriptedTest.failureOf(sends)).hasMessage("Not stored: The client has been closed.");
+    }
+
+    @Test
+    void aMemberThatWaitsForOneHandlerGivesUpItsOtherQueue() {
+        SluiceClient client = client(A_MINUTE);
+        RunningHandler leaving = client.consumer("billing").subscribe("orders").handleBlocking(delivery -> {
+            events.add(delivery.bodyText());
+            if (delivery.queue() == 0) {
+                finish.await();
+            }
+        });
+        soon().until(() -> events.size() == 2);
+
+        CompletableFuture<Void> left = leaving.closeAsync().subscribeAsCompletionStage();
+        client.consumer("billing").subscribe("orders").handleBlocking(each -> events.add("next " + each.bodyText()));
+        soon().until(() ->
+                http.get("groups/billing/rebalances").json().toString().contains("is leaving"));
+        client.producer().sendAndAwait(Message.to("orders").queue(0).body("c"));
+        client.producer().sendAndAwait(Message.to("orders").queue(1).body("d"));
+
+        soon().until(() -> events.contains("next d"));
+        assertThat(left).isNotDone();
+        assertThat(events).hasSize(3);
+        finish.countDown();
+        soon().untilAsserted(() -> assertThat(events.subList(2, events.size())).containsExactly("next d", "next c"));
+    }
+
+    @Test
+    void aHandlerThatClosesItselfOrItsClientDoesNotWaitForItself() {
+        SluiceClient client = client(Duration.ofHours(1));
+        CompletableFuture<RunningHandler> own = new CompletableFuture<>();
+
+        own.complete(client.consumer("billing", ConsumerOptions.defaults().concurrency(1))
+                .subscribe("orders")
+                .handleBlocking(delivery -> {
+                    own.join().close();
+                    client.close();
+                    events.add("returned");
+                }));
+
+        own.join().ended().await().atMost(A_MINUTE);
+        assertThat(events).containsExactly("returned");
+        assertThat(lag("billing")).isOne();
     }
 
     private RunningHandler work(SluiceClient client, String group) {

@@ -15,6 +15,7 @@ import io.opentelemetry.sdk.trace.SdkTracerProvider;
 import io.opentelemetry.sdk.trace.data.SpanData;
 import io.opentelemetry.sdk.trace.export.SimpleSpanProcessor;
 import io.sluice.client.otel.OpenTelemetryTracer;
+import io.sluice.client.spi.ClientTracer;
 import io.sluice.model.Message;
 import io.sluice.model.Receipt;
 import io.sluice.testing.TestNode;
@@ -29,6 +30,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -162,6 +164,52 @@ class SpansTest {
                                 "/root/send asked",
                                 "/root/send asked/process asked as x",
                                 "/root/send prepared"));
+    }
+
+    @Test
+    void aStreamOfSendsFollowsItsSubscriberOrEachOfItsMessages() {
+        useOwnTracerIf(true);
+        SluiceProducer producer = client.producer();
+        producer.sendAll(client.consumer("x")
+                        .subscribe("a")
+                        .deliveries()
+                        .call(Delivery::ack)
+                        .map(each -> Message.to("b")))
+                .subscribe()
+                .with(stored -> {});
+        Multi<Receipt> madeOutside = producer.sendAll(Multi.createFrom().item(Message.to("a")));
+
+        inTraceOnThisThread(() -> madeOutside.toUni().await().atMost(PATIENCE));
+
+        await().atMost(PATIENCE)
+                .untilAsserted(() -> assertThat(paths())
+                        .containsExactlyInAnyOrder(
+                                "/root",
+                                "/root/send a",
+                                "/root/send a/process a as x",
+                                "/root/send a/process a as x/send b"));
+    }
+
+    @Test
+    void aTracerThatThrowsCostsNoMessage() {
+        client.close();
+        client = SluiceClient.create(ClientOptions.of(node.namesrvAddress()).tracer(new ClientTracer() {
+            @Override
+            public Caller caller() {
+                return (topic, properties) -> beginDelivery("", topic, "", Map.of());
+            }
+
+            @Override
+            public Span beginDelivery(String group, String topic, String messageId, Map<String, String> properties) {
+                throw new IllegalStateException("broken");
+            }
+        }));
+        CompletableFuture<String> handled = new CompletableFuture<>();
+
+        client.consumer("x").subscribe("a").handleBlocking(each -> handled.complete(each.bodyText()));
+        client.producer().sendAndAwait(Message.to("a").body("kept"));
+
+        assertThat(handled).succeedsWithin(PATIENCE).isEqualTo("kept");
     }
 
     private void useOwnTracerIf(boolean own) {

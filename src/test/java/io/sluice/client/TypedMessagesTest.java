@@ -20,6 +20,7 @@ import io.smallrye.mutiny.Uni;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -104,6 +105,24 @@ class TypedMessagesTest {
                 soon().until(() -> letters("billing"), all -> all.size() == 1).get(0);
         assertThat(letter.get("lastError").asText()).isEqualTo("java.io.IOException: no such customer");
         assertThat(letter.get("attempts").asInt()).isOne();
+    }
+
+    @Test
+    void aMessageThatTheMapperIsNotSetUpForIsRetried() {
+        record Timed(Instant at) {}
+        send(Message.to("orders").body("{\"at\":1}"));
+        ConsumerOptions quick =
+                ConsumerOptions.defaults().retries(2).backoff(Duration.ofMillis(1), Duration.ofMillis(1));
+
+        client.consumer("billing", quick)
+                .subscribe("orders")
+                .as(JsonCodec.of(MAPPER, Timed.class))
+                .handleBlocking(each -> {});
+
+        JsonNode letter =
+                soon().until(() -> letters("billing"), all -> all.size() == 1).get(0);
+        assertThat(letter.get("attempts").asInt()).isEqualTo(3);
+        assertThat(letter.get("lastError").asText()).contains("The mapper cannot read this type.", "Instant");
     }
 
     @Test

@@ -102,7 +102,7 @@ class EveryRequestTest {
 
     private static final String CALLS = """
             FIND_ROUTE|PING|REGISTER_PRODUCER|DECIDE|CREDIT|COMMIT|FAIL|RECEIVE|UNSUBSCRIBE = viewer stranger owner
-            THREADS                                                           = viewer stranger owner
+            THREADS|DRAIN                                                     = viewer stranger owner
             COPY_IN                                                           =
             REPLY                                                             = stranger owner
             PRODUCE|PREPARE|RECALL|CREATE_TOPIC|SUBSCRIBE|SETTLE              = owner

@@ -18,6 +18,9 @@ public interface StreamSubscription {
     /** For a member of a shared group, as in {@link ReceiveRequest}. */
     Future<MessageLeases> receive(int limit, long waitMs, long leaseMs);
 
+    /** For a member that will leave when its handlers have finished. Its queues are revoked, and it gets no more. */
+    void drain();
+
     /** Completes once its queues have passed on. {@code how} follows the member's id in the rebalance's cause. */
     Future<?> leave(String how);
 }

@@ -103,6 +103,14 @@ public final class GroupCoordinator implements OpenTopics.Listener, CatalogStore
         }
     }
 
+    /** For a member that has begun to {@linkplain Member.Assigned#isDraining drain}. */
+    public synchronized void onDraining(Group group, Member.Assigned member) {
+        GroupState state = states.get(group.id());
+        if (state != null) {
+            changed(state, member, "is leaving");
+        }
+    }
+
     /** The member now asks for other topics or tags. */
     public synchronized void update(Group group, Member.SelfAssigning member) {
         GroupState state = states.get(group.id());

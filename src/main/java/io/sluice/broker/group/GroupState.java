@@ -241,7 +241,7 @@ final class GroupState {
             QueueOwnership share, OpenTopic topic, Predicate<String> isLive) {
         boolean shared = group.mode() == GroupSettings.Mode.SHARED;
         List<Member.Assigned> active = share.members().stream()
-                .filter(member -> member.isPool() == shared)
+                .filter(member -> member.isPool() == shared && !member.isDraining())
                 .filter(member -> shared || membership.stateOf(member) == MemberState.ACTIVE)
                 .toList();
         Map<Integer, List<Member.Assigned>> wanted = new HashMap<>();

@@ -69,6 +69,11 @@ public sealed interface Member {
             return false;
         }
 
+        /** Whether it is about to leave, and is to have no queues. */
+        default boolean isDraining() {
+            return false;
+        }
+
         /** Comes before the first grant, and at each change. */
         void onConfig(SubscriptionConfig config);
 

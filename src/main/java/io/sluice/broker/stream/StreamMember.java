@@ -24,6 +24,7 @@ final class StreamMember extends AssignedMember implements StreamSubscription {
     private final long handlerWaitMs;
     private final StreamListener listener;
     private final Streams streams;
+    private volatile boolean draining;
 
     StreamMember(
             StreamMembers client,
@@ -65,6 +66,19 @@ final class StreamMember extends AssignedMember implements StreamSubscription {
         ReceiveRequest receive = ReceiveRequest.over(
                 client.caller().address(), group.name(), topicId(), filter(), start, limit, leaseMs, null);
         return client.leases().receive(limit == 0 ? receive.waiting(waitMs) : receive, () -> !isOver());
+    }
+
+    @Override
+    public void drain() {
+        if (!draining) {
+            draining = true;
+            client.services().members().onDraining(config().group(), this);
+        }
+    }
+
+    @Override
+    public boolean isDraining() {
+        return draining;
     }
 
     @Override

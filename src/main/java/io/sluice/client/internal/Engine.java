@@ -23,6 +23,7 @@ import io.sluice.client.spi.ClientListener;
 import io.sluice.client.spi.ClientTracer;
 import io.sluice.model.ClientHealth;
 import io.sluice.model.TopicRoute;
+import io.sluice.thread.MonotonicClock;
 import io.smallrye.mutiny.Uni;
 import io.vertx.core.Closeable;
 import io.vertx.core.Context;
@@ -49,6 +50,9 @@ public final class Engine {
      * broker forgets its producer id.
      */
     private static final long IDLE_MS = 5 * 60_000;
+
+    /** When handlers have used up the time for closing, the last commits and sends still get this long. */
+    private static final long LAST_STEPS_MS = 3_000;
 
     private final Vertx vertx;
     private final boolean ownsVertx;
@@ -211,8 +215,12 @@ public final class Engine {
         if (!closing) {
             closing = true;
             health.close();
-            loop.after(closeTimeoutMs, this::abort);
+            long deadlineMs = MonotonicClock.nowMs() + closeTimeoutMs;
+            long lastStepsMs = Math.min(closeTimeoutMs, LAST_STEPS_MS);
+            loop.after(closeTimeoutMs + lastStepsMs, this::abort);
             members.close()
+                    .andThen(
+                            left -> loop.after(Math.max(deadlineMs - MonotonicClock.nowMs(), lastStepsMs), this::abort))
                     .transform(left -> executor.flush())
                     .transform(done -> flushSends())
                     .transform(sent -> traceLog == null ? Future.succeededFuture() : traceLog.flush())

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.ObjectWriter;
+import com.fasterxml.jackson.databind.exc.InvalidDefinitionException;
 import io.sluice.model.Codec;
 import java.io.IOException;
 
@@ -41,6 +42,10 @@ public final class JsonCodec<T> implements Codec<T> {
 
     @Override
     public T decode(byte[] body) throws IOException {
-        return reader.readValue(body);
+        try {
+            return reader.readValue(body);
+        } catch (InvalidDefinitionException e) {
+            throw new IllegalStateException("The mapper cannot read this type.", e);
+        }
     }
 }

@@ -24,6 +24,14 @@ public interface ClientTracer {
          */
         @Nullable
         Span beginSend(String topic, BiConsumer<String, String> properties);
+
+        /** This trace, or the other if this has none. */
+        default Caller or(Caller other) {
+            return (topic, properties) -> {
+                Span span = beginSend(topic, properties);
+                return span != null ? span : other.beginSend(topic, properties);
+            };
+        }
     }
 
     /** Called on the application's thread, in its call of the producer. */

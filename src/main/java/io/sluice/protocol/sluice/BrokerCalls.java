@@ -126,6 +126,7 @@ public final class BrokerCalls implements Protocol {
             case COMMIT -> consumer.commit(Call.read(request, Commit.class));
             case FAIL -> consumer.fail(Call.read(request, Fail.class));
             case RECEIVE -> consumer.receive(Call.read(request, ReceiveCall.class));
+            case DRAIN -> consumer.drain(Call.read(request, Unsubscribe.class));
             case UNSUBSCRIBE -> consumer.unsubscribe(Call.read(request, Unsubscribe.class));
             case THREADS -> {
                 threads.onAnswer(Call.read(request, ThreadDump.class));

@@ -107,6 +107,11 @@ final class ConsumerCalls {
                         got.leases().stream().map(this::encode).toList()));
     }
 
+    Future<?> drain(Unsubscribe request) {
+        get(request.subscription()).drain();
+        return Future.succeededFuture();
+    }
+
     Future<?> unsubscribe(Unsubscribe request) {
         StreamSubscription subscription = active.get(request.subscription());
         return subscription == null ? Future.succeededFuture() : subscription.leave("left");

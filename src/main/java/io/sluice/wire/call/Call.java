@@ -43,6 +43,8 @@ public enum Call {
     RECALL(31_013),
     /** To a broker: {@link Reply}, answered with no body once it is on its way to the requester. */
     REPLY(31_014),
+    /** To a broker: {@link Unsubscribe}, answered with no body. The member stays, but all its queues are revoked. */
+    DRAIN(31_015),
 
     /** To a broker: {@link ReceiveCall}, answered by {@link ReceiveResult} once the leases are durable. */
     RECEIVE(31_020),

@@ -127,6 +127,12 @@ final class BrokerFeed {
         }
     }
 
+    void drain() {
+        if (session != null) {
+            session.drain();
+        }
+    }
+
     boolean awaitsAnswers() {
         return session != null && (session.awaitsAnswers() || leaseFetcher.awaitsAnswers());
     }

@@ -31,6 +31,9 @@ import org.slf4j.LoggerFactory;
 final class ConsumerMember implements RouteWatcher {
     private static final Logger LOG = LoggerFactory.getLogger(ConsumerMember.class);
 
+    /** A member that takes longer than this to leave gives up its idle queues first. */
+    private static final long DRAIN_AFTER_MS = 250;
+
     private final Loop loop;
     private final Routes routes;
     private final ConsumerMembers members;
@@ -90,8 +93,7 @@ final class ConsumerMember implements RouteWatcher {
             inbox.endAndSignal(null);
             Optional.ofNullable(inbox.failure()).ifPresent(cause -> members.onStopped(this, cause));
             routes.of(spec.topic()).unwatch(this);
-            long graceMs = cancelled ? SubscriptionSpec.SHORT_GRACE_MS : spec.closeTimeoutMs();
-            leaveWhenAnswered(MonotonicClock.nowMs() + graceMs);
+            leaveWhenAnswered(MonotonicClock.nowMs());
         }
         return left.future();
     }
@@ -231,11 +233,16 @@ final class ConsumerMember implements RouteWatcher {
         });
     }
 
-    private void leaveWhenAnswered(long deadlineMs) {
+    private void leaveWhenAnswered(long sinceMs) {
+        long waitedMs = MonotonicClock.nowMs() - sinceMs;
         if (graceful
-                && MonotonicClock.nowMs() < deadlineMs
+                && waitedMs < (cancelled ? SubscriptionSpec.SHORT_GRACE_MS : spec.closeTimeoutMs())
                 && (isBusy.getAsBoolean() || feeds.values().stream().anyMatch(BrokerFeed::awaitsAnswers))) {
-            loop.after(SubscriptionSession.GRACE_POLL_MS, () -> leaveWhenAnswered(deadlineMs));
+            if (waitedMs >= DRAIN_AFTER_MS) {
+                inbox.prefetched().giveBack(unseen -> true);
+                feeds.values().forEach(BrokerFeed::drain);
+            }
+            loop.after(SubscriptionSession.GRACE_POLL_MS, () -> leaveWhenAnswered(sinceMs));
             return;
         }
         List<Future<Void>> departures = new ArrayList<>();

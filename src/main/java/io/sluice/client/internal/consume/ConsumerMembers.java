@@ -42,6 +42,12 @@ public final class ConsumerMembers {
         return loop;
     }
 
+    /** From any thread. Whether that thread is in a call of one of their blocking handlers. */
+    public boolean isCalling() {
+        Inbox calling = Handlers.calling();
+        return calling != null && calling.loop().equals(loop);
+    }
+
     /** A sentence for each subscription that has failed, or cannot subscribe on one of its brokers. */
     public List<String> problems() {
         return Stream.concat(failures.values().stream(), members.stream().flatMap(ConsumerMember::problems))

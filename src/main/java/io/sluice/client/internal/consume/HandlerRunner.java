@@ -69,6 +69,11 @@ public final class HandlerRunner {
         inbox.endAndSignal(null);
     }
 
+    /** Whether the calling thread is in one of its calls. */
+    public boolean isCalling() {
+        return inbox.equals(Handlers.calling());
+    }
+
     /** Completes once it has left its group, or fails if a server refused it. */
     public Future<Void> ended() {
         return ended.future();

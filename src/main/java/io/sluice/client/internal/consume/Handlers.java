@@ -24,12 +24,19 @@ public final class Handlers {
     private static final ExecutorService THREADS =
             Executors.newCachedThreadPool(job -> Threads.daemon("sluice-handler", job));
 
+    private static final ThreadLocal<@Nullable Inbox> CALLING = new ThreadLocal<>();
+
     /** A handler that may block. */
     public interface Blocking {
         void handle(DeliveryAttempt delivery) throws Exception;
     }
 
     private Handlers() {}
+
+    /** The inbox whose blocking handler the calling thread is in. A close that waited there would wait for itself. */
+    static @Nullable Inbox calling() {
+        return CALLING.get();
+    }
 
     /** It runs on {@code context}, or if that is null on the client's loop. */
     public static HandlerRunner.Handler reactive(
@@ -68,11 +75,14 @@ public final class Handlers {
     }
 
     private static @Nullable Throwable attempt(Blocking handler, DeliveryAttempt delivery) {
+        CALLING.set(delivery.inbox);
         try {
             handler.handle(delivery);
             return null;
         } catch (Exception | Error e) {
             return e;
+        } finally {
+            CALLING.remove();
         }
     }
 

@@ -63,6 +63,8 @@ final class SubscriptionSession {
     private Filter filter;
     private int id;
     private boolean committing;
+    private boolean accepted;
+    private boolean draining;
     private boolean leaving;
     private boolean ended;
 
@@ -174,6 +176,14 @@ final class SubscriptionSession {
         commit(link, moved, false).onComplete(answer -> committing = false);
     }
 
+    /** Has its queues revoked, so that each passes on once it is answered. A broker that refuses keeps them here. */
+    void drain() {
+        if (link != null && accepted && !draining) {
+            draining = true;
+            link.call(Call.DRAIN, new Unsubscribe(id));
+        }
+    }
+
     boolean awaitsAnswers() {
         return queues().anyMatch(queue -> queue.progress.awaitsAnswers());
     }
@@ -220,7 +230,13 @@ final class SubscriptionSession {
     private void subscribe(Link open, Subscribe request) {
         if (!ended) {
             link = open;
-            open.call(Call.SUBSCRIBE, request).onComplete(answer -> feed.onSubscribed(this), this::end);
+            open.call(Call.SUBSCRIBE, request)
+                    .onComplete(
+                            answer -> {
+                                accepted = true;
+                                feed.onSubscribed(this);
+                            },
+                            this::end);
         }
     }
 

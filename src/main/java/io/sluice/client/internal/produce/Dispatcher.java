@@ -30,6 +30,7 @@ import java.util.concurrent.Flow;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.IntConsumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The entry point of a producer. It admits sends, passes them to their topics, and fails those that time out. */
@@ -97,12 +98,12 @@ public final class Dispatcher {
         });
     }
 
-    /** From any thread. {@code send} leads to {@link #send}. */
-    public Multi<Receipt> sendAll(Flow.Publisher<Message> messages, Function<Message, Uni<Receipt>> send) {
+    /** From any thread. {@code send} is asked at each subscription, for a function that leads to {@link #send}. */
+    public Multi<Receipt> sendAll(Flow.Publisher<Message> messages, Supplier<Function<Message, Uni<Receipt>>> send) {
         return Infrastructure.onMultiCreation(new AbstractMulti<Receipt>() {
             @Override
             public void subscribe(MultiSubscriber<? super Receipt> subscriber) {
-                messages.subscribe(new SendStream(loop, settings.bufferBytes(), send, subscriber));
+                messages.subscribe(new SendStream(loop, settings.bufferBytes(), send.get(), subscriber));
             }
         });
     }

@@ -31,6 +31,8 @@ public final class SendStream implements MultiSubscriber<Message>, ContextSuppor
     /** More would not make larger batches, and would only wait. */
     private static final int MAX_IN_FLIGHT = 1 << 16;
 
+    private record Arrival(long sizeBytes, Uni<Receipt> sending) {}
+
     private final class Send implements UniSubscriber<Receipt> {
         final long sizeBytes;
 
@@ -73,7 +75,7 @@ public final class SendStream implements MultiSubscriber<Message>, ContextSuppor
     private final Function<Message, Uni<Receipt>> send;
     private final MultiSubscriber<? super Receipt> subscriber;
     private final io.smallrye.mutiny.Context subscriberContext;
-    private final Queue<Message> arrived = Queues.createMpscQueue();
+    private final Queue<Arrival> arrived = Queues.createMpscQueue();
     private final Queue<Send> sends = new ArrayDeque<>();
     private final AtomicLong demand = new AtomicLong();
 
@@ -112,9 +114,16 @@ public final class SendStream implements MultiSubscriber<Message>, ContextSuppor
         subscriber.onSubscribe(this);
     }
 
+    /** The send is made here, where the message's trace is current. It is subscribed to when there is room. */
     @Override
     public void onItem(Message message) {
-        arrived.add(message);
+        Uni<Receipt> sending;
+        try {
+            sending = send.apply(message);
+        } catch (RuntimeException refused) {
+            sending = Uni.createFrom().failure(refused);
+        }
+        arrived.add(new Arrival(PendingSend.sizeOf(message), sending));
         signal();
     }
 
@@ -180,12 +189,12 @@ public final class SendStream implements MultiSubscriber<Message>, ContextSuppor
 
     private void take() {
         boolean hasEnded = sourceEnded; // first, so that no message can come after the queue is found empty
-        for (Message next = arrived.peek(); next != null && !done; next = arrived.peek()) {
-            long bytes = PendingSend.sizeOf(next);
+        for (Arrival next = arrived.peek(); next != null && !done; next = arrived.peek()) {
+            long bytes = next.sizeBytes();
             if (!sends.isEmpty() && (sizeBytes + bytes > bufferBytes || sends.size() >= MAX_IN_FLIGHT)) {
                 return;
             }
-            Uni<Receipt> sending = send.apply(arrived.remove());
+            Uni<Receipt> sending = arrived.remove().sending();
             Send one = new Send(bytes);
             requested--;
             sizeBytes += bytes;

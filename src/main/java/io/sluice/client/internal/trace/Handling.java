@@ -1,5 +1,6 @@
 package io.sluice.client.internal.trace;
 
+import io.sluice.client.internal.loop.Callers;
 import io.sluice.client.spi.ClientListener;
 import io.sluice.client.spi.ClientTracer;
 import io.sluice.model.Attributes;
@@ -51,8 +52,9 @@ public final class Handling {
         ended = true;
         tracing.listeners()
                 .tell(listener -> listener.onAnswered(tracing.bareName().apply(group), topic, tookNs, outcome));
-        if (span != null) {
-            span.end(failure);
+        ClientTracer.Span begun = span;
+        if (begun != null) {
+            Callers.guard(() -> begun.end(failure));
         }
         if (tracing.log() != null) {
             tracing.finish(
@@ -67,8 +69,8 @@ public final class Handling {
         ClientTracer tracer = tracing.tracer();
         span = tracer == null || ended
                 ? null
-                : tracer.beginDelivery(
-                        group, topic, message.get().id(), message.get().properties());
+                : Tracing.guarded(() -> tracer.beginDelivery(
+                        group, topic, message.get().id(), message.get().properties()));
         return span;
     }
 

@@ -1,5 +1,6 @@
 package io.sluice.client.internal.trace;
 
+import io.sluice.client.internal.loop.Callers;
 import io.sluice.client.internal.produce.PreparedMessage;
 import io.sluice.client.spi.ClientTracer;
 import io.sluice.model.Attributes;
@@ -47,7 +48,7 @@ public record Tracing(
         return Uni.createFrom().deferred(() -> {
             long beganNs = System.nanoTime();
             Map<String, String> carried = new LinkedHashMap<>();
-            ClientTracer.Span span = caller.beginSend(message.topic(), carried::put);
+            ClientTracer.Span span = guarded(() -> caller.beginSend(message.topic(), carried::put));
             TraceEntry entry = log == null
                     ? null
                     : begin(TraceEntry.Type.SEND, group, message.topic(), message.key())
@@ -56,7 +57,7 @@ public record Tracing(
             Uni<T> sent = send.apply(with(carried, message)).onTermination().invoke((result, failure, cancelled) -> {
                 onSent(message.topic(), System.nanoTime() - beganNs, cancelled ? cancellation() : failure);
                 if (span != null) {
-                    span.end(failure);
+                    Callers.guard(() -> span.end(failure));
                 }
                 if (entry != null && !cancelled) {
                     finish(entry.set(Field.ID, result == null ? null : idOf.apply(result)), failure);
@@ -104,6 +105,16 @@ public record Tracing(
                             missing -> Long.toString(System.currentTimeMillis() - entry.number(Field.TIME)));
             log.add(entry.set(Field.SUCCEEDED, failure == null)
                     .set(Field.ERROR, failure instanceof SluiceException ? failure.getMessage() : failure));
+        }
+    }
+
+    /** A fault in a tracer costs its span, and not the message. */
+    static ClientTracer.@Nullable Span guarded(Supplier<ClientTracer.@Nullable Span> begin) {
+        try {
+            return begin.get();
+        } catch (RuntimeException | LinkageError e) {
+            Callers.report(e);
+            return null;
         }
     }
 
