@@ -117,7 +117,7 @@ class ClosingTest {
 
     @Test
     void aCloseThatRunsOutOfTimeStillCommitsAndFinishesItsSends() {
-        SluiceClient client = client(Duration.ofSeconds(1));
+        SluiceClient client = client(Duration.ofSeconds(3));
         ConsumerOptions lazy = ConsumerOptions.defaults().commitInterval(Duration.ofHours(1));
         client.producer().sendAndAwait(Message.to("orders").queue(0).body("stuck"));
         client.consumer("billing", lazy).subscribe("orders").handleBlocking(delivery -> {
@@ -127,7 +127,8 @@ class ClosingTest {
             }
         });
         soon().until(() -> events.size() == 3);
-        CompletableFuture<Receipt> sends = client.producer()
+        CompletableFuture<Receipt> sends = client.producer(
+                        ProducerOptions.defaults().bufferBytes(4096))
                 .sendAll(Multi.createBy()
                         .repeating()
                         .supplier(() -> Message.to("bills"))

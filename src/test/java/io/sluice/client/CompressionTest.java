@@ -37,7 +37,8 @@ class CompressionTest {
     @BeforeEach
     void start(@TempDir Path directory) {
         node = TestNode.start(directory);
-        client = SluiceClient.create(vertx, ClientOptions.of(node.namesrvAddress()));
+        client = SluiceClient.create(
+                vertx, ClientOptions.of(node.namesrvAddress()).closeTimeout(Duration.ofSeconds(3)));
         client.producer(ZSTD).sendAndAwait(LARGE);
         Loop loop = new Loop(vertx);
         IntStream.range(0, Runtime.getRuntime().availableProcessors())
@@ -76,12 +77,12 @@ class CompressionTest {
 
     @Test
     void aBatchWhoseConnectionIsLostBeforeItIsWrittenIsNotInDoubt() {
-        SluiceProducer producer = client.producer(ZSTD.sendTimeout(Duration.ofSeconds(3)));
-        CompletableFuture<Receipt> send = producer.send(LARGE).subscribeAsCompletionStage();
+        CompletableFuture<Receipt> send = client.producer(ZSTD).send(LARGE).subscribeAsCompletionStage();
         client.producer().sendAndAwait(LARGE);
         node.close();
         await().until(() -> !client.health().await().indefinitely().isConnected());
         released.complete(null);
+        client.close();
 
         assertThat(ScriptedTest.failureOf(send).outcome()).isEqualTo(SendFailure.Outcome.NOT_STORED);
     }
