@@ -76,8 +76,7 @@ class FaultsIT {
                 }
                 for (int number = 0; number < FAULTS; number++) {
                     Runnable release = leases.hold();
-                    int turn = number;
-                    archive.during(() -> strike(turn, site, work, grpc));
+                    strike(number, site, archive, work, grpc);
                     release.run();
                     for (JsonNode queue : site.http(0)
                             .get("groups/" + Workload.GROUP + "/lag")
@@ -114,7 +113,7 @@ class FaultsIT {
                 FAULTS, history.acknowledged.size(), history.refused.size(), history.inDoubt.size());
     }
 
-    private void strike(int number, Site site, Workload work, GrpcWorkload grpc)
+    private void strike(int number, Site site, ArchiveFaults archive, Workload work, GrpcWorkload grpc)
             throws IOException, InterruptedException {
         Fault[] all = Fault.values();
         Fault fault = ONLY != null ? Fault.valueOf(ONLY) : number < all.length ? all[number] : Fault.pick(random);
@@ -142,9 +141,11 @@ class FaultsIT {
         long sentBefore = continuity.sentCount();
         continuity.takeSendGapsMs();
         continuity.takeConsumerGapsMs();
-        fault.strike(site, node, broker, random, () -> Threads.poll(work.progress(15, 2), LASTS_UP_TO_MS));
-        site.makeWhole();
-        awaitProgress(work);
+        archive.during(() -> {
+            fault.strike(site, node, broker, random, () -> Threads.poll(work.progress(15, 2), LASTS_UP_TO_MS));
+            site.makeWhole();
+            awaitProgress(work);
+        });
         // The SDK's back-off adds seconds to each fault, so the build waits for it only after the last.
         if (FAULTS > IN_THE_BUILD || number == FAULTS - 1) {
             grpc.awaitProgress();
