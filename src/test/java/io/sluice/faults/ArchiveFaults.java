@@ -42,8 +42,8 @@ final class ArchiveFaults implements AutoCloseable {
     }
 
     /**
-     * The step must not wait for a consumer, which may need the archive. A lease whose answer was lost lasts longer than
-     * the log keeps its message, so even a consumer that has kept up can be waiting for the store.
+     * The step must not wait for a consumer, which may need the archive. A lease whose answer was lost lasts longer
+     * than the log keeps its message, so even a consumer that has kept up can be waiting for the store.
      */
     void during(Step fault) throws IOException, InterruptedException {
         switch (minio == null ? -1 : random.nextInt(4)) {
