@@ -53,7 +53,8 @@ public record Administered(
                 calls,
                 new StatsOps(catalog, calls, context),
                 new BrokerOps(catalog, routes, calls, quorumStatus != null, context),
-                new ConfigOps(catalog, new LocalNode(settings, catalog, routes, context), context),
+                new ConfigOps(
+                        catalog, new LocalNode(settings, catalog, routes, context), quorumStatus != null, context),
                 new ClientOps(catalog, calls),
                 new RetireOps(catalog, routes, context),
                 new GroupOps(catalog, context),

@@ -11,6 +11,12 @@ public record StartAt(long timeMs) {
     /** The oldest message that is still retained. */
     public static final StartAt EARLIEST = new StartAt(Long.MIN_VALUE);
 
+    /**
+     * The start of the group's subscription if an operator gave one, and otherwise {@link #EARLIEST}. An older broker
+     * takes it for a time before every message.
+     */
+    public static final StartAt DEFAULT = new StartAt(Long.MIN_VALUE + 1);
+
     /** The first message stored after the group subscribes. */
     public static final StartAt LATEST = new StartAt(Long.MAX_VALUE);
 

@@ -84,6 +84,9 @@ class BackupTest {
             assertThat(Http.to(node).get("topics/orders/messages?queue=0").text("/items/0/body"))
                     .isEqualTo("kept");
             assertThat(Http.to(node).get("alerts").json().get("items")).isEmpty();
+
+            Cli.to(node).ok("config set queueWriteGrace=1s");
+            assertThat(Cli.to(node).ok("config get queueWriteGrace")).isEqualTo("1s\n");
         }
     }
 

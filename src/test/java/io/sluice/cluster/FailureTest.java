@@ -96,7 +96,8 @@ class FailureTest {
             await().atMost(PATIENCE).until(() -> cluster.http(last).get("nodes").text("/leader") == null);
             Http.Answer refusal =
                     cluster.http(last).post("topics", "{'name':'refused'}").expectProblem(503, "NO_QUORUM");
-            assertThat(refusal.text("/detail")).contains("no quorum", "Nothing was changed");
+            assertThat(refusal.text("/detail"))
+                    .contains("no quorum", "Nothing was changed", "only while all its in-sync replicas run");
             assertThat(cluster.http(last).get("alerts").json().findValuesAsText("kind"))
                     .contains("no-quorum");
             List<String> without = TestMessages.send(client, "orders", "without", 30);

@@ -47,7 +47,7 @@ public record Receive(
                 topic,
                 name,
                 BadField.blame("tags", () -> Filter.parse(Objects.requireNonNullElse(tags, "*"))),
-                from == null ? StartAt.EARLIEST : BadField.moment("from", from),
+                from == null ? StartAt.DEFAULT : BadField.moment("from", from),
                 ackTimeoutMs == null ? 0 : checkAckTimeout(ackTimeoutMs),
                 caller);
     }

@@ -101,7 +101,7 @@ public final class Groups {
             return Future.succeededFuture(known);
         }
         FirstUse.checkSubscription(catalog.current(), group, topic.name());
-        Long startMs = start == null ? null : start.timeMs();
+        Long startMs = start == null ? null : Starts.resolve(start, null);
         return Future.fromCompletionStage(readers.record(group.id(), topic.topic(), startMs, cause.get()), context)
                 .recover(failure -> Future.failedFuture(Readers.unwrap(failure)));
     }

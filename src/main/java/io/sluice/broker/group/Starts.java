@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Fixes where a group starts that has never consumed a topic here, for one client's event loop. Only brokers' clocks
@@ -39,18 +40,27 @@ public record Starts(Store store, ConsumerOffsets progress, Fetcher fetcher) {
         return start.equals(StartAt.LATEST) ? new StartAt(fetcher.nowMs() + 1 - agoMs) : start;
     }
 
-    /** The earlier of {@code asked} and the subscription's start counts. */
+    /** The time that a member asks for. Its default gives way to {@code givenMs}. */
+    static long resolve(StartAt asked, @Nullable Long givenMs) {
+        return asked.equals(StartAt.DEFAULT)
+                ? Objects.requireNonNullElse(givenMs, StartAt.EARLIEST.timeMs())
+                : asked.timeMs();
+    }
+
+    /** The subscription's start counts, unless the member has chosen an earlier one. */
     public Future<?> start(Group group, OpenTopic topic, Subscription subscription, StartAt asked) {
-        long startMs = Math.min(asked.timeMs(), Objects.requireNonNullElse(subscription.startMs(), Long.MAX_VALUE));
+        long askedMs = resolve(asked, subscription.startMs());
+        long givenMs = Objects.requireNonNullElse(subscription.startMs(), askedMs);
         List<QueueKey> queues = firstQueues(topic, subscription);
-        if (startMs == StartAt.EARLIEST.timeMs() || queues.isEmpty()) {
+        // A start that overrides the subscription's needs offsets, or the lag would still count from the later one.
+        if (givenMs == StartAt.EARLIEST.timeMs() || queues.isEmpty()) {
             return Future.succeededFuture();
         }
         Reader reader = Reader.group(group.id(), topic.id());
         if (hasOwnOffsets(group, topic) && new Positions(store).hasStarted(reader, topic)) {
             return progress.settled(); // the writer may be halfway through applying another member's start
         }
-        return startAt(reader, queues, startMs, queue -> false);
+        return startAt(reader, queues, Math.min(askedMs, givenMs), queue -> false);
     }
 
     /**
@@ -65,7 +75,7 @@ public record Starts(Store store, ConsumerOffsets progress, Fetcher fetcher) {
             throw ErrorCode.INVALID_NAME.exception("A member's name cannot begin with the character U+0000.");
         }
         return store.broadcast().offsets(member).isEmpty()
-                ? startAt(member, topic.keys(), asked.timeMs(), queue -> false)
+                ? startAt(member, topic.keys(), resolve(asked, operatorsStartMs(subscription)), queue -> false)
                 : progress.begin(member, Map.of());
     }
 
@@ -91,18 +101,32 @@ public record Starts(Store store, ConsumerOffsets progress, Fetcher fetcher) {
     }
 
     /**
-     * Whether a RocketMQ consumer that broadcasts, and has no offset, is to read the queue from its beginning. Only
-     * the first members of a group get a young queue's earlier messages.
+     * Where a RocketMQ consumer that broadcasts, and has no offset, is to read the queue from. Only the first members
+     * of a group go back to an operator's start, or get a young queue's earlier messages.
+     *
+     * @param end the offset that the consumer would start at by itself
      */
-    public boolean startsAtBeginning(Subscription subscription, QueueKey queue, long subscribedAtMs) {
+    public Future<Long> startAlone(Subscription subscription, QueueKey queue, long subscribedAtMs, long end) {
         long appearedAtMs = appearedAtMs(subscription, subscribedAtMs);
-        return store.queues().firstStoredAtMs(queue) >= subscribedAtMs
-                || (subscribedAtMs - appearedAtMs < YOUNG_QUEUE_MS && isYoung(queue, appearedAtMs));
+        boolean isAmongFirst = subscribedAtMs - appearedAtMs < YOUNG_QUEUE_MS;
+        Long givenMs = operatorsStartMs(subscription);
+        if (isAmongFirst && givenMs != null) {
+            return fetcher.onWorker(() -> Math.min(end, store.reader().offsetAt(queue, givenMs)));
+        }
+        boolean isReadWhole = store.queues().firstStoredAtMs(queue) >= subscribedAtMs
+                || (isAmongFirst && isYoung(queue, appearedAtMs));
+        return Future.succeededFuture(
+                isReadWhole ? Math.min(end, fetcher.range(queue).min()) : end);
     }
 
     /** Whether a group that appeared at that time gets the whole queue by default. */
     public boolean isYoung(QueueKey queue, long appearedAtMs) {
         return store.queues().firstStoredAtMs(queue) > appearedAtMs - YOUNG_QUEUE_MS;
+    }
+
+    /** Broadcast members start apart, so the first one's choice does not bind the others. */
+    private static @Nullable Long operatorsStartMs(Subscription subscription) {
+        return subscription.startedByOperator() ? subscription.startMs() : null;
     }
 
     private long appearedAtMs(Subscription subscription, long subscribedAtMs) {

@@ -73,10 +73,8 @@ public record PullStarts(
                 && member.readsAlone()
                 && member.heartbeat().isPushed()) {
             start = subscribe(member.group(), topic)
-                    .map(subscription -> services.starts()
-                                    .startsAtBeginning(subscription, queue, member.subscribedAtMs(topic.name()))
-                            ? Math.min(offset, services.fetcher().range(queue).min())
-                            : offset);
+                    .compose(subscription -> services.starts()
+                            .startAlone(subscription, queue, member.subscribedAtMs(topic.name()), offset));
         }
         return start.onSuccess(next -> ends.forget(client(), queue, name));
     }

@@ -128,7 +128,7 @@ final class PulledRetries {
                     group.name(),
                     topicId,
                     filter,
-                    StartAt.EARLIEST,
+                    StartAt.DEFAULT,
                     request.maxMessages(),
                     Limits.MAX_LEASE_MS,
                     TERMS);

@@ -34,6 +34,7 @@ public record PutSubscription(
                     .decide(catalog, draft);
         }
         Subscription subscription = Subscription.begin(reader.id(), read, draft.version(), context.timeMs(), startMs)
+                .byOperator()
                 .with(draft.version(), values.applyToDefaults().checked(), Map.of());
         draft.put(subscription);
         String summary = "Subscribed the group '%s' to the topic '%s'.".formatted(group, topic);

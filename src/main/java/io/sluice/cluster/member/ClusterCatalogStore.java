@@ -96,7 +96,8 @@ final class ClusterCatalogStore implements CatalogStore, AutoCloseable {
     private Outcome evaluate(Submit request) {
         long untilMs = MonotonicClock.nowMs() + TIMEOUT_MS;
         while (true) {
-            Address leader = awaitLeader(untilMs, " Nothing was changed. Existing topics and groups go on working.");
+            Address leader = awaitLeader(
+                    untilMs, " Nothing was changed. A broker serves only while all its in-sync replicas run.");
             Outcome outcome = send(leader, request);
             if (outcome.evaluated()) {
                 return outcome;

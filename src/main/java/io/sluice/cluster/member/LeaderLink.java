@@ -227,7 +227,8 @@ final class LeaderLink implements AutoCloseable {
     private synchronized void reportIfLong() {
         if (reported != null && MonotonicClock.nowMs() - lostAtMs > ELECTION_MS) {
             reported = null;
-            LOG.warn("This node cannot reach a leader of the catalog. Existing topics go on, but nothing can change");
+            LOG.warn("This node cannot reach a leader of the catalog. Nothing can be changed,"
+                    + " and a broker serves only while all its in-sync replicas run");
         }
     }
 }

@@ -31,8 +31,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * Shows and changes the settings of any node. A node goes by its broker's name, its address or its id, and null is
  * this one.
+ *
+ * @param isClustered false on a node that runs alone, even if its catalog came from a cluster and lists other nodes
  */
-public record ConfigOps(CatalogStore catalog, LocalNode nodes, Context context) implements CatalogOps {
+public record ConfigOps(CatalogStore catalog, LocalNode nodes, boolean isClustered, Context context)
+        implements CatalogOps {
 
     public String ownNode() {
         return nodes.settings().nodeId();
@@ -57,7 +60,10 @@ public record ConfigOps(CatalogStore catalog, LocalNode nodes, Context context) 
             @Nullable String name, LiveEdit edit, @Nullable Long expectedVersion, RequestContext requestContext) {
         Node node = find(name);
         List<String> own = edit.keysIn(Scope.NODE);
-        if (!own.isEmpty() && name == null && catalog.current().members().count() > 1) {
+        if (!own.isEmpty()
+                && name == null
+                && isClustered
+                && catalog.current().members().count() > 1) {
             throw ErrorCode.INVALID_REQUEST.exception("Each node has its own " + own.get(0) + ". Name the node.");
         }
         return act(new ChangeSettings(node.id(), edit, expectedVersion, requestContext))

@@ -73,7 +73,7 @@ record PopHandler(
         LocalTopic topic = topics.get(header.text("topic"));
         Filter filter = filterIn(header);
         PopTerms.Kind kind = kindIn(header);
-        StartAt start = header.integer("initMode", FROM_FIRST) == FROM_FIRST ? StartAt.EARLIEST : StartAt.LATEST;
+        StartAt start = header.integer("initMode", FROM_FIRST) == FROM_FIRST ? StartAt.DEFAULT : StartAt.LATEST;
         int limit = Math.max(1, header.integer("maxMsgNums"));
         long leaseMs = Consumption.checkLease(header.number("invisibleTime"), 1);
         long untilMs = deadline(header.number("pollTime", 0));
@@ -101,14 +101,7 @@ record PopHandler(
         String group = header.text("consumerGroup");
         long topicId = topics.get(header.text("topic")).id();
         ReceiveRequest receive = ReceiveRequest.over(
-                caller.address(),
-                group,
-                topicId,
-                filterIn(header),
-                StartAt.EARLIEST,
-                0,
-                0,
-                terms(kindIn(header), null));
+                caller.address(), group, topicId, filterIn(header), StartAt.DEFAULT, 0, 0, terms(kindIn(header), null));
         long untilMs = deadline(header.number("pollTime"));
         consumer.members().checkMayRead(group);
 

@@ -71,8 +71,32 @@ class RemotingStartTest {
                 assertThat(RemotingClients.bodies(received)).containsExactlyInAnyOrder("first", "second"));
     }
 
+    @ParameterizedTest(name = "broadcasts: {0}")
+    @ValueSource(booleans = {false, true})
+    void aPushConsumerBeginsAtAnOperatorsStartEvenInAYoungQueue(boolean broadcasts) throws Exception {
+        send("before");
+        Http.to(node).post("groups", "{'name': 'billing'}").expect(201);
+        Http.to(node)
+                .call("PUT", "groups/billing/subscriptions/orders", "{'start': 'latest'}")
+                .expect(200);
+        long answeredMs = System.currentTimeMillis();
+        soon().until(() -> System.currentTimeMillis() > answeredMs + 1);
+        send("after");
+        DefaultMQPushConsumer consumer = clients.pushConsumer("billing", "orders", "*");
+        consumer.setConsumeFromWhere(ConsumeFromWhere.CONSUME_FROM_LAST_OFFSET);
+        consumer.setConsumeThreadMin(1); // so that "before" would be handled first
+        if (broadcasts) {
+            RemotingClients.broadcast(consumer);
+        }
+
+        List<MessageExt> received = RemotingClients.listen(consumer);
+
+        soon().until(() -> !received.isEmpty());
+        assertThat(RemotingClients.bodies(received)).containsExactly("after");
+    }
+
     @Test
-    void soDoesALitePullConsumer() throws Exception {
+    void aLitePullConsumerGetsAYoungQueuesFirstMessages() throws Exception {
         send("first", "second");
         DefaultLitePullConsumer consumer = clients.litePull("billing");
         consumer.setConsumeFromWhere(ConsumeFromWhere.CONSUME_FROM_LAST_OFFSET);
