@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ConsumerOptions {
     private static final ConsumerOptions DEFAULTS = new ConsumerOptions(
-            new ConsumerSettings(StartAt.EARLIEST, 4 << 20, 1_000, 100_000, SubscriptionSettings.NONE, null, 0));
+            new ConsumerSettings(StartAt.DEFAULT, 4 << 20, 1_000, 100_000, SubscriptionSettings.NONE, null, 0));
 
     private final ConsumerSettings now;
 
@@ -32,7 +32,7 @@ public final class ConsumerOptions {
         return DEFAULTS;
     }
 
-    /** Where a group starts in a topic that it has never consumed. {@code EARLIEST} by default. */
+    /** Where a group starts in a topic that it has never consumed. {@link StartAt#DEFAULT} unless it is set. */
     @CheckReturnValue
     public ConsumerOptions startAt(StartAt start) {
         return with(next -> next.startAt = Objects.requireNonNull(start, "start"));

@@ -53,7 +53,7 @@ public record StreamMembers(
     }
 
     private static Client.Start startOf(Request request) {
-        if (request.start().equals(StartAt.EARLIEST)) {
+        if (request.start().equals(StartAt.EARLIEST) || request.start().equals(StartAt.DEFAULT)) {
             return Client.Start.EARLIEST;
         }
         return request.start().equals(StartAt.LATEST) ? Client.Start.LATEST : Client.Start.TIME;

@@ -64,9 +64,11 @@ public final class Consume implements Callable<Integer> {
     @Option(
             names = "--from",
             paramLabel = "WHEN",
-            description = "Where a group that is new to the topic starts: earliest (the default), latest, "
-                    + "a time such as 2026-01-31T09:00:00Z, or an age such as 15m.")
-    String from = "earliest";
+            description = "Where a group that is new to the topic starts: earliest, latest, "
+                    + "a time such as 2026-01-31T09:00:00Z, or an age such as 15m. "
+                    + "Default: the subscription's start, or earliest.")
+    @Nullable
+    String from;
 
     @Option(
             names = {"--filter", "--tags"},
@@ -155,6 +157,9 @@ public final class Consume implements Callable<Integer> {
     }
 
     private StartAt startAt() {
+        if (from == null) {
+            return StartAt.DEFAULT;
+        }
         return switch (from) {
             case "earliest" -> StartAt.EARLIEST;
             case "latest" -> StartAt.LATEST;

@@ -2,9 +2,12 @@ package io.sluice.broker.group;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sluice.client.BlockingReceiver;
+import io.sluice.client.SluiceClient;
 import io.sluice.model.StartAt;
 import io.sluice.testing.RawMember;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -40,6 +43,19 @@ class StartsTest extends OnOneNode {
 
         eventually(() -> assertThat(member.delivered).containsExactly("0:1"));
         assertThat(lag("lag")).containsExactly("1", "0");
+    }
+
+    @Test
+    void anOperatorsStartDecidesOverTheDefaultOfTheSluiceClient() throws IOException {
+        subscribeAtLatest("cluster");
+        send(0, "new");
+
+        try (SluiceClient client = SluiceClient.create(node.namesrvAddress());
+                BlockingReceiver receiver =
+                        client.consumer("billing").subscribe("orders").openReceiver()) {
+            assertThat(receiver.receive(Duration.ofSeconds(30)).orElseThrow().offset())
+                    .isEqualTo(1);
+        }
     }
 
     @Test
