@@ -29,7 +29,9 @@
     <skipTests>false</skipTests>
     <skipITs>${skipTests}</skipITs>
     <!-- The slow tests wait for leases and elections, so more JVMs than cores still helps. -->
-    <test.forks>3</test.forks>
+    <test.forks>4</test.forks>
+    <!-- These start processes, and three JVMs of them keep two cores busy. -->
+    <it.forks>3</it.forks>
     <test.jvm>-Xmx768m -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Dtest.fork=${surefire.forkNumber}</test.jvm>
   </properties>
 
@@ -977,7 +979,7 @@
         <version>3.6.1</version>
         <configuration>
           <argLine>${test.jvm}</argLine>
-          <forkCount>${test.forks}</forkCount>
+          <forkCount>${it.forks}</forkCount>
           <classesDirectory>${project.build.outputDirectory}</classesDirectory>
           <systemPropertyVariables>
             <user.home>${project.build.directory}/test-home</user.home>

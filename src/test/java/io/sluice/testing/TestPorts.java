@@ -12,7 +12,7 @@ import java.util.stream.IntStream;
  * from its own share of the ports that the system never hands out.
  */
 public final class TestPorts {
-    /** At least the build's {@code test.forks}. */
+    /** At least the build's {@code test.forks} and {@code it.forks}. */
     private static final int SHARES = 8;
 
     private static final int OWN_SHARE = Integer.getInteger("test.fork", 0) % SHARES;
