@@ -229,4 +229,19 @@ class ChangesConsoleIT extends ConsoleOnOneNode {
         assertThat(tab.main()).containsText("消费组不存在。");
         tab.forgiveErrors("404 .*groups/nobody");
     }
+
+    @Test
+    void aLinkThatIsFollowedWhileTheChineseWordsLoadIsShownAfterwards() {
+        tab.go("");
+        List<Route> held = new ArrayList<>();
+        tab.page().route("**/zh.js", held::add);
+        press(tab.page().locator("aside"), "简体中文");
+        tab.page().waitForCondition(() -> !held.isEmpty());
+
+        tab.page()
+                .evaluate("new Promise(heard => { onhashchange = () => heard(); location.hash = '#/no-such-page'; })");
+        held.get(0).resume();
+
+        assertThat(tab.main()).containsText("没有这个页面");
+    }
 }

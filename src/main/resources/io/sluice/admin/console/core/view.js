@@ -19,9 +19,9 @@ export function mount(container, template) {
   update();
 }
 
-/** Draws again, once for all the changes of this turn. */
+/** Draws again, once for all the changes of this turn. Events can come before `mount`, while translations load. */
 export function update() {
-  if (!isScheduled) {
+  if (paint && !isScheduled) {
     isScheduled = true;
     queueMicrotask(draw);
   }
