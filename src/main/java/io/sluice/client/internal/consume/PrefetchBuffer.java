@@ -44,9 +44,8 @@ final class PrefetchBuffer {
         loop.execute(this::ask);
     }
 
-    /** For the poller. */
-    @Nullable
-    LeasedDelivery poll() {
+    /** For the poller. It takes a message and lowers the demand in one step, as {@link #unmetDemand} needs. */
+    synchronized @Nullable LeasedDelivery poll() {
         LeasedDelivery next = messages.poll();
         while (next != null && next.hasLapsed()) {
             next = messages.poll();
@@ -80,8 +79,13 @@ final class PrefetchBuffer {
         }
     }
 
+    /** Between the poller's two steps this would be one too high, and lease a message that nobody has asked for. */
+    private synchronized int unmetDemand() {
+        return demand.get() - messages.size();
+    }
+
     private void ask() {
-        int count = demand.get() - messages.size();
+        int count = unmetDemand();
         if (asking || count <= 0 || ready.isEmpty()) {
             return;
         }
