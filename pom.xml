@@ -825,15 +825,15 @@
             </goals>
             <configuration>
               <target>
-                <property name="archive" value="${project.build.directory}/sluice.jsa"/>
-                <delete file="${archive}" quiet="true"/>
+                <property name="class.archive" value="${project.build.directory}/sluice.jsa"/>
+                <delete file="${class.archive}" quiet="true"/>
                 <java jar="${project.build.directory}/sluice.jar" fork="true" timeout="120000"
                       output="${project.build.directory}/class-archive.log">
-                  <jvmarg value="-XX:ArchiveClassesAtExit=${archive}.partial"/>
+                  <jvmarg value="-XX:ArchiveClassesAtExit=${class.archive}.partial"/>
                   <jvmarg line="-XX:+UseSerialGC -XX:TieredStopAtLevel=1"/>
                   <arg value="demo"/>
                 </java>
-                <move file="${archive}.partial" tofile="${archive}" failonerror="false" quiet="true"/>
+                <move file="${class.archive}.partial" tofile="${class.archive}" failonerror="false" quiet="true"/>
               </target>
             </configuration>
           </execution>
